@@ -1,0 +1,102 @@
+"""What a player can choose to do."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from mypy_extensions import i64
+
+from dragonwood_tui.engine.cards import (
+    ATTACKS,
+    CARDS,
+    STANDARD_DECK,
+    Card,
+    ForestCard,
+    cards_in,
+    mask_of,
+    spell_out,
+)
+from dragonwood_tui.engine.errors import InvalidAttack
+from dragonwood_tui.engine.hand import index_of
+
+
+class Action:
+    """A `Reload`, a `Capture` or a `Give`. Actions are equal when they do the same."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Action) and self.identity() == other.identity()
+
+    def __hash__(self) -> int:
+        return hash(self.identity())
+
+    def identity(self) -> tuple[int, int, int, int]:
+        return (-1, 0, 0, 0)
+
+
+class Reload(Action):
+    """Draw an Adventurer card."""
+
+    def __repr__(self) -> str:
+        return "Reload"
+
+
+class Give(Action):
+    """Give up a `card`: as a wound, as a discard, or to the neighbour in a Wind Storm."""
+
+    def __init__(self, card: Card) -> None:
+        self.card = card
+
+    def identity(self) -> tuple[int, int, int, int]:
+        return (-2, 0, self.card.bit, 0)
+
+    def __repr__(self) -> str:
+        return f"Give {self.card}"
+
+
+class Capture(Action):
+    """An attempt on a `target` with an `attack` and `cards`, `using` one-use enhancements. See `capture`."""
+
+    def __init__(self, target: ForestCard, kind: i64, mask: i64, boosts: i64) -> None:
+        self.target = target
+        self.kind = kind
+        self.mask = mask
+        self.boosts = boosts
+
+    @property
+    def attack(self) -> str:
+        return ATTACKS[self.kind]
+
+    @property
+    def cards(self) -> list[Card]:
+        return cards_in(self.mask)
+
+    @property
+    def using(self) -> list[str]:
+        return [card.short.lower() for card in STANDARD_DECK.boosts(self.boosts)]
+
+    def identity(self) -> tuple[int, int, int, int]:
+        return (self.target.index, self.kind, self.mask, self.boosts)
+
+    def __repr__(self) -> str:
+        means = [*spell_out(self.mask).split(), *[f"+{name.title()}" for name in self.using]]
+        return f"{self.attack.title()} {self.target} with {' '.join(means)}"
+
+
+RELOAD: Final = Reload()
+_GIVES: Final = [Give(card) for card in CARDS]
+BOOST_NAMES: Final[dict[str, int]] = {c.short.lower(): c.boost for c in STANDARD_DECK.cards if c.boost}
+
+
+def giving(one_card: i64) -> Give:
+    return _GIVES[index_of(one_card)]
+
+
+def capture(target: ForestCard, attack: str, cards: Iterable[Card], using: Iterable[str] = ()) -> Capture:
+    """An attempt by "strike", "stomp", "scream" or "spell", `using` any of "bunny", "bolt" and "potion"."""
+    if attack.lower() not in ATTACKS:
+        raise InvalidAttack(f"There is no attack {attack!r}. Choose from {', '.join(ATTACKS)}.")
+    boosts = 0
+    for name in using:
+        if name.lower() not in BOOST_NAMES:
+            raise InvalidAttack(f"{name!r} is not a one-use enhancement: {', '.join(BOOST_NAMES)}.")
+        boosts |= BOOST_NAMES[name.lower()]
+    return Capture(target, ATTACKS.index(attack.lower()), mask_of(cards), boosts)

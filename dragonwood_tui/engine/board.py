@@ -1,0 +1,161 @@
+"""Everything about a game that is public. Nothing here leads to a hand, a deck's order or the seed."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from mypy_extensions import i64
+
+from dragonwood_tui.engine.cards import STANDARD_DECK, STOMP, STRIKE, Deck, ForestCard
+
+VARIANTS: Final = {
+    "short_game": "the Adventurer deck is gone through once",
+    "full_forest": "no Dragonwood cards are removed",
+    "dragon_spell": "a one-colour run of three can bewitch a dragon",
+}
+MIN_PLAYERS: Final = 2
+MAX_PLAYERS: Final = 4
+HAND_LIMIT: Final = 9
+LANDSCAPE_SIZE: Final = 5
+
+# The pending decision.
+TURN: Final = 0
+WOUND: Final = 1
+LIMIT: Final = 2
+THUNDER: Final = 3
+WIND: Final = 4
+OVER: Final = 5
+DECISIONS: Final = ("turn", "wound", "discard", "discard", "pass", "over")
+
+
+class Rules:
+    """What is settled before the deal."""
+
+    def __init__(self, players: int = 2, variants: Iterable[str] = (), deck: Deck = STANDARD_DECK) -> None:
+        chosen = set(variants)
+        if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+            raise ValueError(f"Dragonwood is for {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
+        for name in chosen:
+            if name not in VARIANTS:
+                raise ValueError(f"there is no variant {name!r}; choose from {', '.join(VARIANTS)}")
+        removed = 0 if "full_forest" in chosen else 16 - 2 * players
+        self.players: i64 = players
+        self.variants: list[str] = [name for name in VARIANTS if name in chosen]
+        self.deck = deck
+        self.passes: i64 = 1 if "short_game" in chosen else 2
+        self.removed: i64 = removed
+        self.lair: i64 = (len(deck.others) - removed) // 2 + len(
+            deck.dragons
+        )  # the cards that hide the dragons
+        self.dragon_spell: bool = "dragon_spell" in chosen
+
+
+class Player:
+    """What everyone knows of one seat: its `points`, `creatures`, `hand_size` and more."""
+
+    def __init__(self) -> None:
+        self.hand_size: i64 = 0
+        self.points: i64 = 0
+        self.creatures: i64 = 0
+        self.won: i64 = 0  # Dragonwood cards held, by their bits
+        self.strike_bonus: i64 = 0
+        self.stomp_bonus: i64 = 0
+        self.scream_bonus: i64 = 0
+        self.boosts: i64 = 0
+        self.rerolls: bool = False
+        self.breaks_ties: bool = False
+        self.shown: i64 = 0  # cards shown in a failed attack, and still held
+        self.blown: i64 = 0  # shown before the Wind Storm, so one of them may have moved on
+        self.attempts: i64 = 0
+        self.hits: i64 = 0
+
+    def bonus(self, attack: i64) -> i64:
+        if attack == STRIKE:
+            return self.strike_bonus
+        return self.stomp_bonus if attack == STOMP else self.scream_bonus
+
+    def gain(self, card: ForestCard) -> None:
+        self.won |= card.bit
+        self.points += card.points
+        if card.creature:
+            self.creatures += 1
+        self.strike_bonus += card.strike_bonus
+        self.stomp_bonus += card.stomp_bonus
+        self.scream_bonus += card.scream_bonus
+        self.boosts |= card.boost
+        self.rerolls = self.rerolls or card.rerolls
+        self.breaks_ties = self.breaks_ties or card.breaks_ties
+
+    def copy(self) -> "Player":
+        new = Player()
+        new.hand_size, new.points, new.creatures, new.won = (
+            self.hand_size,
+            self.points,
+            self.creatures,
+            self.won,
+        )
+        new.strike_bonus, new.stomp_bonus = self.strike_bonus, self.stomp_bonus
+        new.scream_bonus, new.boosts = self.scream_bonus, self.boosts
+        new.rerolls, new.breaks_ties = self.rerolls, self.breaks_ties
+        new.shown, new.blown, new.attempts, new.hits = self.shown, self.blown, self.attempts, self.hits
+        return new
+
+
+class Board:
+    """The public state of a game."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.players: list[Player] = []
+        self.landscape: list[ForestCard] = []  # the longest there comes first
+        self.slots: list[int] = []  # where each of them lies on the table, from 0 to 4
+        self.forest_left: i64 = 0
+        self.forest_discards: i64 = 0
+        self.returned: i64 = 0  # events seen at set-up, and so known to be in the deck
+        self.dragons_left: i64 = len(rules.deck.dragons)
+        self.deck_left: i64 = 0
+        self.deck_pass: i64 = 1
+        self.discards: i64 = 0
+        self.ladybugs_out: i64 = 0
+        self.kept: i64 = 0  # in some hand since the last reshuffle, and so not in the deck
+        self.current: i64 = 0  # whose turn it is
+        self.actor: i64 = 0  # whose decision it is
+        self.decision: i64 = TURN
+        self.wounds: i64 = 0
+        self.turn: i64 = 0  # turns completed
+        self.step: i64 = 0  # decisions answered
+        self.turns_left: i64 = -1  # counts down, this turn included, once the last round is due
+
+    def left_of(self, seat: i64) -> i64:
+        if seat + 1 == self.rules.players:
+            return 0
+        return seat + 1
+
+    def right_of(self, seat: i64) -> i64:
+        return seat - 1 if seat else self.rules.players - 1
+
+    def at(self, slot: int) -> ForestCard | None:
+        """The Landscape card in a place on the table. Cards stay in their places."""
+        return self.landscape[self.slots.index(slot)] if slot in self.slots else None
+
+    def slot_of(self, card: ForestCard) -> int:
+        return self.slots[self.landscape.index(card)]
+
+    def copy(self) -> "Board":
+        new = Board(self.rules)
+        new.players = [player.copy() for player in self.players]
+        new.landscape, new.slots = self.landscape.copy(), self.slots.copy()
+        new.forest_left, new.forest_discards, new.returned = (
+            self.forest_left,
+            self.forest_discards,
+            self.returned,
+        )
+        new.dragons_left, new.deck_left, new.deck_pass = self.dragons_left, self.deck_left, self.deck_pass
+        new.discards, new.ladybugs_out, new.kept = self.discards, self.ladybugs_out, self.kept
+        new.current, new.actor, new.decision, new.wounds = (
+            self.current,
+            self.actor,
+            self.decision,
+            self.wounds,
+        )
+        new.turn, new.step, new.turns_left = self.turn, self.step, self.turns_left
+        return new

@@ -1,0 +1,112 @@
+"""The game's randomness, and the exact odds of its dice."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import Final, TypeVar
+
+from mypy_extensions import i64
+
+from dragonwood_tui.engine.hand import MAX_DICE
+
+T = TypeVar("T")
+FACES: Final = b"\x01\x02\x02\x03\x03\x04"
+MAX_SEED: Final = 0x7FFFFFFFFFFFFFFF
+_WORD: Final = 0xFFFFFFFF
+_TOTALS: Final = 26  # six dice show at most 24
+
+
+def _scramble(word: i64) -> i64:
+    word = ((word ^ (word >> 16)) * 0x45D9F3B) & _WORD
+    word = ((word ^ (word >> 16)) * 0x45D9F3B) & _WORD
+    return word ^ (word >> 16)
+
+
+class Rng:
+    """One stream of the sfc32 generator.
+
+    `random` does not promise the same shuffles on every Python, and saves depend on them. Words of
+    32 bits never overflow a compiled i64, so both builds agree.
+    """
+
+    def __init__(self, seed: i64, stream: i64 = 0) -> None:
+        self.a: i64 = _scramble(seed & _WORD)
+        self.b: i64 = _scramble((seed >> 32) & _WORD)
+        self.c: i64 = _scramble(stream & _WORD)
+        self.counter: i64 = 1
+        for _ in range(12):
+            self.word()
+
+    def word(self) -> i64:
+        b, c = self.b, self.c
+        result = (self.a + b + self.counter) & _WORD
+        self.counter = (self.counter + 1) & _WORD
+        self.a = b ^ (b >> 9)
+        self.b = (c + (c << 3)) & _WORD
+        self.c = ((c << 21 | c >> 11) + result) & _WORD
+        return result
+
+    def below(self, limit: i64) -> i64:
+        """A whole number from 0 to `limit` - 1."""
+        return (self.word() * limit) >> 32
+
+    def seed(self) -> i64:
+        """A seed for another generator."""
+        high = self.word() >> 1
+        return high << 32 | self.word()
+
+    def roll(self) -> i64:
+        return FACES[self.below(6)]
+
+    def shuffle(self, items: list[T]) -> None:
+        place: i64 = len(items) - 1
+        while place > 0:
+            other = self.below(place + 1)
+            items[place], items[other] = items[other], items[place]
+            place -= 1
+
+    def state(self) -> list[int]:
+        return [self.a, self.b, self.c, self.counter]
+
+
+def _count_ways() -> list[int]:
+    """How many of the 6 ** (dice + 1) outcomes reach each total; the extra die is the re-roll."""
+    ways = [0] * (2 * (MAX_DICE + 1) * _TOTALS)
+    rolls: dict[tuple[int, int], int] = {(0, 4): 1}  # by total and lowest die
+    for dice in range(1, MAX_DICE + 1):
+        grown: Counter[tuple[int, int]] = Counter()
+        for (total, low), times in rolls.items():
+            for face in FACES:
+                grown[total + face, min(low, face)] += times
+        rolls = dict(grown)
+        for (total, low), times in rolls.items():
+            for need in range(total + 1):
+                ways[dice * _TOTALS + need] += 6 * times
+            for face in FACES:
+                for need in range(max(total, total - low + face) + 1):
+                    ways[(MAX_DICE + 1 + dice) * _TOTALS + need] += times
+    return ways
+
+
+_WAYS: Final = _count_ways()
+_CHANCES: Final[list[float]] = [n / 6 ** (at // _TOTALS % (MAX_DICE + 1) + 1) for at, n in enumerate(_WAYS)]
+
+
+def _place(dice: i64, need: i64, reroll: bool) -> i64:
+    if need < 0:
+        need = 0
+    elif need >= _TOTALS:
+        need = _TOTALS - 1
+    if reroll:
+        dice += MAX_DICE + 1
+    return dice * _TOTALS + need
+
+
+def chance(dice: i64, need: i64, reroll: bool) -> float:
+    return _CHANCES[_place(dice, need, reroll)]
+
+
+def odds(dice: int, need: int, mushroom: bool = False) -> Fraction:
+    """The exact chance that 1 to 6 dice total `need` or more."""
+    if not 1 <= dice <= MAX_DICE:
+        raise ValueError(f"an attack rolls 1 to {MAX_DICE} dice, not {dice}")
+    return Fraction(_WAYS[_place(dice, max(0, min(need, _TOTALS)), mushroom)], 6 ** (dice + 1))

@@ -1,0 +1,410 @@
+"""A game from the deal to the end. It never calls a player: it waits for the next action."""
+
+from collections.abc import Iterable
+from secrets import randbits
+from typing import Final
+
+from mypy_extensions import i64
+
+from dragonwood_tui.engine import events as ev
+from dragonwood_tui.engine import scoring
+from dragonwood_tui.engine.actions import Action, Capture, Give, Reload
+from dragonwood_tui.engine.attacks import check, dice_for, may_reroll, need_for, wounds_for
+from dragonwood_tui.engine.board import (
+    HAND_LIMIT,
+    LANDSCAPE_SIZE,
+    LIMIT,
+    OVER,
+    THUNDER,
+    TURN,
+    WIND,
+    WOUND,
+    Board,
+    Player,
+    Rules,
+)
+from dragonwood_tui.engine.cards import CARDS, LADYBUG, LADYBUGS, SPELL, ForestCard, cards_in
+from dragonwood_tui.engine.dice import MAX_SEED, Rng, chance
+from dragonwood_tui.engine.errors import CardNotAvailable, GameOver, WrongDecision
+from dragonwood_tui.engine.hand import ALL_CARDS, count, index_of
+from dragonwood_tui.engine.view import SPECTATOR, View
+
+OPENING_HAND: Final = 5
+SUNNY_DAY_DRAWS: Final = 2
+_SHUFFLES: Final = 0
+_DICE: Final = 1
+_SEATS: Final = 2
+
+
+class Game:
+    """A whole game, secrets included. Start one with `new_game`."""
+
+    def __init__(self, board: Board, shuffles: Rng, dice: Rng) -> None:
+        self.board = board
+        self.shuffles = shuffles
+        self.dice = dice
+        self.seats: list[View] = []  # live, and the home of each hand
+        self.deck: list[int] = []  # card indexes; the top is last
+        self.forest: list[ForestCard] = []  # the top is last
+        self.passing: list[int] = []  # the Wind Storm's cards so far, by seat
+        self.log: list[ev.Event] | None = None  # None where nobody will read it
+
+    @property
+    def over(self) -> bool:
+        return self.board.decision == OVER
+
+    @property
+    def actor(self) -> int:
+        """The seat whose decision is pending, counting from 0."""
+        return self.board.actor
+
+    @property
+    def turns(self) -> int:
+        """Turns completed."""
+        return self.board.turn
+
+    def scores(self) -> list[int]:
+        """Each seat's score, with the creature bonus, if the game ended now."""
+        return [scoring.score(self.board.players, player) for player in self.board.players]
+
+    def winners(self) -> list[int]:
+        """The seats that win if the game ends now."""
+        return scoring.winners(self.board.players)
+
+    def view(self, seat: int) -> View:
+        """A copy of what this seat can see now."""
+        if seat == SPECTATOR:
+            return View(self.board.copy(), SPECTATOR, 0)
+        if not 0 <= seat < len(self.seats):
+            raise ValueError(f"seats run from 0 to {len(self.seats) - 1}, not {seat}")
+        return self.seats[seat].on(self.board.copy())
+
+    def events(self, seat: int, start: int = 0) -> list[ev.Event]:
+        return [ev.as_seen_by(event, seat) for event in (self.log or [])[start:]]
+
+    def fork(self, seed: i64) -> "Game":
+        """A copy without a log, whose future dice and reshuffles come from `seed`."""
+        new = Game(self.board.copy(), Rng(seed, _SHUFFLES), Rng(seed, _DICE))
+        new.seats = [view.on(new.board) for view in self.seats]
+        new.deck, new.forest, new.passing = self.deck.copy(), self.forest.copy(), self.passing.copy()
+        return new
+
+    def play(self, action: Action) -> None:
+        """Answer the pending decision. An illegal action raises `IllegalAction` and changes nothing."""
+        board = self.board
+        if board.decision == OVER:
+            raise GameOver("The game is over.")
+        if board.decision != TURN:
+            if not isinstance(action, Give):
+                raise WrongDecision("You must give up a card first.")
+            self._give(action)
+        elif isinstance(action, Reload):
+            self._draw(board.current, 1)
+            if board.players[board.current].hand_size > HAND_LIMIT:
+                board.decision = LIMIT
+            else:
+                self._end_turn()
+        elif isinstance(action, Capture):
+            player = board.players[board.current]
+            check(board, player, self.seats[board.current].held, action)
+            self.settle(action, self._roll(player, action))
+        else:
+            raise WrongDecision("No card is owed: Reload or Capture.")
+        board.step += 1
+
+    def settle(self, action: Capture, hit: bool) -> None:
+        """Carry out a legal attempt whose result is known. Search calls this to follow both results."""
+        board = self.board
+        player = board.players[board.current]
+        player.attempts += 1
+        if action.boosts:
+            player.boosts &= ~action.boosts
+            for spent in board.rules.deck.boosts(action.boosts):
+                player.won &= ~spent.bit
+                board.forest_discards |= spent.bit
+        if not hit:
+            self._reveal(board.current, action.mask)
+            player.shown |= action.mask
+            board.wounds = wounds_for(action.kind)
+            self._ask_wound()
+            return
+        self._discard(board.current, action.mask)
+        self._lift(action.target)
+        player.hits += 1
+        player.gain(action.target)
+        if action.target.dragon:
+            board.dragons_left -= 1
+        if board.dragons_left:
+            self._refill()
+        else:
+            board.turn += 1
+            self._finish()
+
+    def deal(self) -> None:
+        board, rules = self.board, self.board.rules
+        forest = rules.deck.others.copy()
+        self.shuffles.shuffle(forest)
+        low = rules.lair - len(rules.deck.dragons)
+        lair = forest[:low] + rules.deck.dragons
+        self.shuffles.shuffle(lair)
+        self.forest = lair + forest[low : len(forest) - rules.removed]
+        while len(board.landscape) < LANDSCAPE_SIZE:
+            card = self.forest.pop()
+            if card.event:
+                board.returned |= card.bit
+                self.forest.insert(self.shuffles.below(len(self.forest) + 1), card)
+            else:
+                self._lay(card)
+        board.forest_left = len(self.forest)
+        self._shuffle_deck(ALL_CARDS, LADYBUGS)
+        for seat in range(rules.players):
+            self._draw(seat, OPENING_HAND)
+
+    def _roll(self, player: Player, action: Capture) -> bool:
+        dice = dice_for(action.kind, count(action.mask), action.boosts)
+        need = need_for(self.board.rules, player, action.target, action.kind, action.boosts)
+        reroll = may_reroll(player, action.target, action.kind)
+        faces: list[int] | None = None if self.log is None else []
+        total: i64 = 0
+        low: i64 = 4
+        for _ in range(dice):
+            face = self.dice.roll()
+            total += face
+            low = face if face < low else low
+            if faces is not None:
+                faces.append(face)
+        rerolled: i64 = 0
+        if reroll and total < need:
+            face = self.dice.roll()
+            total += face - low
+            rerolled = low
+            if faces is not None:
+                faces.remove(low)
+                faces.append(face)
+        if faces is not None:
+            value = need if action.kind == SPELL else action.target.value(action.kind)
+            odds, seat = chance(dice, need, reroll), self.board.current
+            self._note(
+                ev.Attacked(seat, action, tuple(faces), rerolled, value - need, value, odds, total >= need)
+            )
+        return total >= need
+
+    def _give(self, action: Give) -> None:
+        board = self.board
+        seat, decision, bit = board.actor, board.decision, action.card.bit
+        if not self.seats[seat].held & bit:
+            raise CardNotAvailable(f"You do not hold {action.card}.")
+        if decision == WIND:
+            self.passing[seat] = bit
+        else:
+            self._discard(seat, bit)
+            if self.log is not None:
+                self._note(ev.Discarded(seat, action.card, decision == WOUND))
+        if decision == WOUND:
+            board.wounds -= 1
+            self._ask_wound()
+        elif not self._ask(decision, seat, decision != LIMIT):
+            if decision == WIND:
+                self._blow()
+            self._refill()
+
+    def _ask_wound(self) -> None:
+        board = self.board
+        if board.wounds and board.players[board.current].hand_size:
+            board.decision = WOUND
+        else:
+            board.wounds = 0
+            self._end_turn()
+
+    def _ask(self, decision: i64, seat: i64, answered: bool) -> bool:
+        """Go round from `seat` to the next player who owes a card. False when nobody is left."""
+        board = self.board
+        while True:
+            if not answered and board.players[seat].hand_size > (HAND_LIMIT if decision == LIMIT else 0):
+                board.actor, board.decision = seat, decision
+                return True
+            seat, answered = board.left_of(seat), False
+            if seat == board.current:
+                return False
+
+    def _blow(self) -> None:
+        """Move the Wind Storm's cards, all together."""
+        board = self.board
+        for view in self.seats:
+            player = board.players[view.seat]
+            view.given = self.passing[view.seat]
+            view.held = view.held & ~view.given | self.passing[board.left_of(view.seat)]
+            player.hand_size = count(view.held)
+            player.blown, player.shown = player.shown, 0
+            if view.given and self.log is not None:
+                self._note(ev.Passed(view.seat, board.right_of(view.seat), CARDS[index_of(view.given)]))
+        self.passing = []
+
+    def _refill(self) -> None:
+        board = self.board
+        while len(board.landscape) < LANDSCAPE_SIZE and self.forest:
+            card = self.forest.pop()
+            board.forest_left -= 1
+            if self.log is not None:
+                self._note(ev.Dealt(card))
+            if not card.event:
+                self._lay(card)
+            elif self._start_event(card):
+                return
+        self._end_turn()
+
+    def _start_event(self, event: ForestCard) -> bool:
+        """True if the event now waits for a decision."""
+        board = self.board
+        board.forest_discards |= event.bit
+        board.returned &= ~event.bit
+        if event.power == "draw":
+            for offset in range(board.rules.players):
+                self._draw((board.current + offset) % board.rules.players, SUNNY_DAY_DRAWS)
+            return self._ask(LIMIT, board.current, False)
+        if event.power == "discard":
+            return self._ask(THUNDER, board.current, False)
+        if event.power == "pass":
+            asked = self._ask(WIND, board.current, False)
+            self.passing = [0] * len(self.seats) if asked else []
+            return asked
+        for card in [card for card in board.landscape if not card.creature]:
+            self._lift(card)
+            board.forest_discards |= card.bit
+            if self.log is not None:
+                self._note(ev.Swept(card))
+        return False
+
+    def _lay(self, card: ForestCard) -> None:
+        slot = 0
+        while slot in self.board.slots:
+            slot += 1
+        self.board.landscape.append(card)
+        self.board.slots.append(slot)
+
+    def _lift(self, card: ForestCard) -> None:
+        place = 0
+        while self.board.landscape[place] is not card:
+            place += 1
+        self.board.landscape.pop(place)
+        self.board.slots.pop(place)
+
+    def _draw(self, seat: i64, owed: i64) -> None:
+        board = self.board
+        drawn: i64 = 0
+        ladybugs: i64 = 0
+        cards: i64 = 0
+        while drawn < owed:
+            if not board.deck_left:
+                self._reshuffle()
+            index: i64 = self.deck.pop()
+            board.deck_left -= 1
+            if index == LADYBUG:
+                board.ladybugs_out += 1
+                ladybugs += 1
+                owed += 1
+            else:
+                cards |= 1 << index
+                drawn += 1
+            if not board.deck_left and board.deck_pass == board.rules.passes:
+                board.turns_left = board.rules.players + 1
+                self._note(ev.LastRound())
+        self.seats[seat].held |= cards
+        board.players[seat].hand_size += drawn
+        if self.log is not None:
+            self._note(ev.Drew(seat, drawn, ladybugs, tuple(cards_in(cards))))
+
+    def _reshuffle(self) -> None:
+        board = self.board
+        self._shuffle_deck(board.discards, board.ladybugs_out)
+        board.kept = ALL_CARDS & ~board.discards
+        board.discards, board.ladybugs_out = 0, 0
+        board.deck_pass += 1
+        if self.log is not None:
+            self._note(ev.Reshuffled())
+
+    def _shuffle_deck(self, cards: i64, ladybugs: i64) -> None:
+        self.deck = stack(cards, ladybugs)
+        self.shuffles.shuffle(self.deck)
+        self.board.deck_left = len(self.deck)
+
+    def _discard(self, seat: i64, cards: i64) -> None:
+        board = self.board
+        player = board.players[seat]
+        self._reveal(seat, cards)
+        self.seats[seat].held &= ~cards
+        player.hand_size -= count(cards)
+        player.shown &= ~cards
+        board.discards |= cards
+        board.kept &= ~cards
+
+    def _reveal(self, seat: i64, cards: i64) -> None:
+        """These cards are seen in this hand, which may settle where the Wind Storm left others."""
+        board = self.board
+        giver = board.left_of(seat)
+        self.seats[giver].given &= ~cards
+        board.players[seat].blown &= ~cards
+        neighbour = board.players[giver]
+        if neighbour.blown & cards:
+            neighbour.shown |= neighbour.blown & ~cards
+            neighbour.blown = 0
+
+    def _end_turn(self) -> None:
+        board = self.board
+        board.turn += 1
+        if board.turns_left > 0:
+            board.turns_left -= 1
+        if board.turns_left == 0:
+            self._finish()
+        else:
+            board.current = board.actor = board.left_of(board.current)
+            board.decision = TURN
+
+    def _finish(self) -> None:
+        self.board.decision = OVER
+        if self.log is not None:
+            self._note(ev.Ended(self.board.dragons_left == 0))
+
+    def _note(self, event: ev.Event) -> None:
+        if self.log is not None:
+            self.log.append(event)
+
+
+def stack(cards: i64, ladybugs: i64) -> list[int]:
+    """An unshuffled deck of these cards."""
+    deck = [LADYBUG] * int(ladybugs)
+    while cards:
+        deck.append(index_of(cards & -cards))
+        cards &= cards - 1
+    return deck
+
+
+def start(rules: Rules, seed: i64, first: i64, logged: bool) -> Game:
+    """Deal a game. A `first` below 0 leaves it to chance who starts."""
+    game = Game(Board(rules), Rng(seed, _SHUFFLES), Rng(seed, _DICE))
+    keys = Rng(seed, _SEATS)
+    by_chance = keys.below(rules.players)
+    game.board.current = game.board.actor = by_chance if first < 0 else first
+    for seat in range(rules.players):
+        game.board.players.append(Player())
+        game.seats.append(View(game.board, seat, keys.seed()))
+    game.log = [] if logged else None
+    game.deal()
+    return game
+
+
+def fresh_seed() -> int:
+    return randbits(63)
+
+
+def new_game(
+    players: int = 2, *, seed: int | None = None, first: int | None = None, variants: Iterable[str] = ()
+) -> Game:
+    """Deal a game. The same seed and actions give the same game everywhere; `first` counts from 0."""
+    if seed is not None and not 0 <= seed <= MAX_SEED:
+        raise ValueError(f"a seed runs from 0 to {MAX_SEED}")
+    if first is not None and not 0 <= first < players:
+        raise ValueError(f"the first player is a seat from 0 to {players - 1}")
+    return start(
+        Rules(players, variants), fresh_seed() if seed is None else seed, -1 if first is None else first, True
+    )

@@ -1,0 +1,200 @@
+"""Sets of Adventurer cards as 60-bit masks: 12 bits a colour, with the number 1 lowest.
+
+A set of *numbers* is 12 bits, small enough to index a table. All the engine's bit tricks are here.
+
+In hot code, `x if test else 0` is written as an `if`: mypyc boxes a choice between an i64 and a literal.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from dragonwood_tui.engine.cards import SCREAM, STOMP, STRIKE
+
+ALL_CARDS: Final = 0xFFFFFFFFFFFFFFF
+ALL_NUMBERS: Final = 0xFFF
+_ONE_OF_EACH_COLOUR: Final = 0x001001001001001
+MAX_DICE: Final = 6
+
+
+def _longest_runs() -> bytes:
+    runs = bytearray(4096)
+    for numbers in range(1, 4096):
+        runs[numbers] = 1 + runs[numbers & (numbers >> 1)]
+    return bytes(runs)
+
+
+_COUNT: Final = bytes([numbers.bit_count() for numbers in range(4096)])
+_LONGEST_RUN: Final = _longest_runs()
+
+
+def count_numbers(numbers: i64) -> i64:
+    return _COUNT[numbers]
+
+
+def longest_run(numbers: i64) -> i64:
+    return _LONGEST_RUN[numbers]
+
+
+def in_colour(cards: i64, colour: i64) -> i64:
+    """The numbers held in one colour."""
+    return (cards >> (12 * colour)) & ALL_NUMBERS
+
+
+def of_colour(colour: i64) -> i64:
+    """Every card of one colour."""
+    return ALL_NUMBERS << (12 * colour)
+
+
+def of_numbers(numbers: i64) -> i64:
+    """Every card that bears one of these numbers."""
+    return numbers * _ONE_OF_EACH_COLOUR
+
+
+def numbers_in(cards: i64) -> i64:
+    return (cards | cards >> 12 | cards >> 24 | cards >> 36 | cards >> 48) & ALL_NUMBERS
+
+
+def count(cards: i64) -> i64:
+    cards -= (cards >> 1) & 0x555555555555555
+    cards = (cards & 0x333333333333333) + ((cards >> 2) & 0x333333333333333)
+    cards = (cards + (cards >> 4)) & 0xF0F0F0F0F0F0F0F
+    cards += cards >> 8
+    cards += cards >> 16
+    return (cards + (cards >> 32)) & 0x7F
+
+
+def lowest(bits: i64) -> i64:
+    return bits & -bits
+
+
+def index_of(one_card: i64) -> i64:
+    return count(one_card - 1)
+
+
+def first_card(cards: i64) -> i64:
+    """The card with the lowest number, and among those the first colour."""
+    return lowest(cards & of_numbers(lowest(numbers_in(cards))))
+
+
+def first_few(cards: i64, many: i64) -> i64:
+    """Up to `many` of these cards, by colour and then by number."""
+    rest = cards
+    while many > 0 and rest:
+        rest &= rest - 1
+        many -= 1
+    return cards ^ rest
+
+
+def run_starts(numbers: i64, length: i64) -> i64:
+    """The numbers at which a run of this length begins."""
+    while length > 1:
+        numbers &= numbers >> 1
+        length -= 1
+    return numbers
+
+
+def run_from(start: i64, length: i64) -> i64:
+    return (start << length) - start
+
+
+def one_of_each(cards: i64, numbers: i64, keep: i64) -> i64:
+    """A card for each of these numbers: the first colour, but one of `keep` only when there is no other."""
+    chosen: i64 = 0
+    while numbers:
+        column = cards & of_numbers(lowest(numbers))
+        spare = column & ~keep
+        chosen |= lowest(spare if spare else column)
+        numbers &= numbers - 1
+    return chosen
+
+
+def repeated(cards: i64, times: i64) -> i64:
+    """The numbers held at least this many times."""
+    while times > 1:
+        cards = _drop_one_of_each(cards)
+        times -= 1
+    return numbers_in(cards)
+
+
+def _drop_one_of_each(cards: i64) -> i64:
+    earlier = (cards & 0xFFFFFFFFFFFF) << 12
+    earlier |= (earlier & 0xFFFFFFFFFFFF) << 12
+    earlier |= (earlier & 0xFFFFFFFFF) << 24
+    return cards & earlier
+
+
+def _playable(size: i64) -> i64:
+    if size > MAX_DICE:
+        return MAX_DICE
+    return size
+
+
+def strike_size(cards: i64) -> i64:
+    return _playable(longest_run(numbers_in(cards)))
+
+
+def stomp_size(cards: i64) -> i64:
+    size: i64 = 0
+    while cards:
+        cards = _drop_one_of_each(cards)
+        size += 1
+    return size
+
+
+def scream_size(cards: i64) -> i64:
+    size: i64 = 0
+    while cards:
+        held = count_numbers(cards & ALL_NUMBERS)
+        if held > size:
+            size = held
+        cards >>= 12
+    return _playable(size)
+
+
+def group_size(cards: i64, attack: i64) -> i64:
+    """The size of the largest playable group for a Strike, Stomp or Scream."""
+    if attack == STRIKE:
+        return strike_size(cards)
+    return stomp_size(cards) if attack == STOMP else scream_size(cards)
+
+
+def largest_group(cards: i64, attack: i64) -> i64:
+    """The largest playable group: among equals the lowest numbers or the first colour, and the first cards."""
+    size = group_size(cards, attack)
+    if attack == STRIKE:
+        return one_of_each(cards, run_from(lowest(run_starts(numbers_in(cards), size)), size), 0)
+    if attack == STOMP:
+        return cards & of_numbers(lowest(repeated(cards, size)))
+    colour: i64 = 0
+    while count_numbers(in_colour(cards, colour)) < size:
+        colour += 1
+    return first_few(cards & of_colour(colour), size)
+
+
+def forms(cards: i64, attack: i64, wild: bool) -> bool:
+    """Whether all these cards, and a wild one if there is one, show the pattern of an attack."""
+    if not cards:
+        return wild
+    numbers = numbers_in(cards)
+    if attack == STOMP:
+        return numbers == lowest(numbers)
+    one_colour = cards & ~of_colour(index_of(lowest(cards)) // 12) == 0
+    if attack == SCREAM:
+        return one_colour
+    size = count(cards)
+    if count_numbers(numbers) != size:
+        return False
+    if attack == STRIKE:
+        return numbers & ~run_from(lowest(numbers), size + 1 if wild else size) == 0
+    return one_colour and size == 3 and longest_run(numbers) == 3 and not wild
+
+
+def subsets(cards: i64) -> list[int]:
+    """Every subset, the empty one included."""
+    found: list[int] = [0]
+    subset = cards
+    while subset:
+        found.append(subset)
+        subset = (subset - 1) & cards
+    return found

@@ -1,0 +1,55 @@
+"""Scores and winners, of a finished game or of one that ended now."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from dragonwood_tui.engine.board import Board, Player
+from dragonwood_tui.engine.cards import ForestCard
+
+SOLE_BONUS: Final = 3
+SHARED_BONUS: Final = 2
+
+
+def bonus(players: list[Player], player: Player) -> i64:
+    """The points for having the most creatures."""
+    if player.creatures == 0:
+        return 0
+    shared = False
+    for rival in players:
+        if rival.creatures > player.creatures:
+            return 0
+        shared = shared or (rival is not player and rival.creatures == player.creatures)
+    return SHARED_BONUS if shared else SOLE_BONUS
+
+
+def score(players: list[Player], player: Player) -> i64:
+    return player.points + bonus(players, player)
+
+
+def wins(players: list[Player], player: Player) -> bool:
+    """Whether this player wins, alone or not."""
+    mine = score(players, player)
+    for rival in players:
+        if rival is not player:
+            theirs = score(players, rival)
+            if theirs > mine or (theirs == mine and rival.breaks_ties):
+                return False
+    return True
+
+
+def winners(players: list[Player]) -> list[int]:
+    return [seat for seat, player in enumerate(players) if wins(players, player)]
+
+
+def ends_game(board: Board, target: ForestCard) -> bool:
+    return target.dragon and board.dragons_left == 1
+
+
+def wins_with(board: Board, seat: i64, target: ForestCard) -> bool:
+    """Whether this seat would win if it captured the target and the game ended there."""
+    players = board.players.copy()
+    player = players[seat].copy()
+    player.gain(target)
+    players[seat] = player
+    return wins(players, player)
