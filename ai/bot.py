@@ -13,3 +13,8 @@ class Bot:
     def choose(self, view: View) -> Action:
         """Answer the view's pending decision."""
         raise NotImplementedError(f"{type(self).__name__} has no choose(self, view) method")
+
+
+@mypyc_attr(native_class=False)
+class Forfeit(Exception):
+    """A user's bot could not answer. The message says what it did instead."""

@@ -10,7 +10,7 @@ from dragonwood_tui.engine.cards import STANDARD_DECK, STOMP, STRIKE, Deck, Fore
 VARIANTS: Final = {
     "short_game": "the Adventurer deck is gone through once",
     "full_forest": "no Dragonwood cards are removed",
-    "dragon_spell": "a one-colour run of three can bewitch a dragon",
+    "dragon_spell": "a one-colour run of 3 can bewitch a dragon",
 }
 MIN_PLAYERS: Final = 2
 MAX_PLAYERS: Final = 4

@@ -160,7 +160,7 @@ def group_size(cards: i64, attack: i64) -> i64:
 
 
 def largest_group(cards: i64, attack: i64) -> i64:
-    """The largest playable group: among equals the lowest numbers or the first colour, and the first cards."""
+    """The largest playable group. Among equals: the lowest numbers or first colour, and the first cards."""
     size = group_size(cards, attack)
     if attack == STRIKE:
         return one_of_each(cards, run_from(lowest(run_starts(numbers_in(cards), size)), size), 0)

@@ -17,10 +17,19 @@ _PLAYER = _numbers(Player())
 _BOARD = _numbers(Board(Rules()))
 
 
+def pack_rules(rules: Rules) -> tuple[Any, ...]:
+    return rules.players, rules.variants, None if rules.deck is STANDARD_DECK else rules.deck.figures
+
+
+def unpack_rules(data: tuple[Any, ...]) -> Rules:
+    players, variants, figures = data
+    return Rules(players, variants, deck_with(figures) if figures else STANDARD_DECK)
+
+
 def pack(view: View) -> tuple[Any, ...]:
-    board, rules = view.board, view.board.rules
+    board = view.board
     return (
-        (rules.variants, None if rules.deck is STANDARD_DECK else rules.deck.figures),
+        pack_rules(board.rules),
         [getattr(board, name) for name in _BOARD],
         [[getattr(player, name) for name in _PLAYER] for player in board.players],
         ([card.index for card in board.landscape], board.slots),
@@ -29,8 +38,8 @@ def pack(view: View) -> tuple[Any, ...]:
 
 
 def unpack(data: tuple[Any, ...]) -> View:
-    (variants, figures), numbers, players, (landscape, slots), (seat, key, held, given) = data
-    board = Board(Rules(len(players), variants, deck_with(figures) if figures else STANDARD_DECK))
+    rules, numbers, players, (landscape, slots), (seat, key, held, given) = data
+    board = Board(unpack_rules(rules))
     board.players = [Player() for _ in players]
     parts: list[tuple[object, list[str], list[int]]] = [(board, _BOARD, numbers)]
     parts += [(player, _PLAYER, values) for player, values in zip(board.players, players, strict=True)]

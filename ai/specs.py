@@ -1,0 +1,161 @@
+"""Bots as settings. A `[bots.NAME]` table has one shape in configs, saves and standings."""
+
+import tomllib
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.resources import files
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from ai.weights import WEIGHTS
+from dragonwood_tui.errors import BadInput
+from dragonwood_tui.schema import MAX_NAME, Table, convert, known_keys, pick
+from dragonwood_tui.text import fold, printable, quoted
+
+YARDSTICKS = {
+    "random": "Yardstick: any sensible move, at random.",
+    "eager": "Yardstick: takes the most points that average dice would reach.",
+    "threshold": "Yardstick: takes the card that its dice only just cover.",
+}
+LEVELS = ("easy", "normal", "hard", "expert")
+PERSONALITIES = ("tuned", "cautious", "reckless", "collector")
+SEATS = (2, 3, 4)
+MAX_BOTS = 500
+MAX_PLAYOUTS = 1_000_000
+
+_Weight = Annotated[float, Meta(ge=-1e6, le=1e6)]
+_KINDS: dict[str, Any] = {
+    "extends": str,
+    "class": Annotated[str, Meta(max_length=1000)],
+    "about": Annotated[str, Meta(max_length=200)],
+    "playouts": Annotated[int, Meta(ge=0, le=MAX_PLAYOUTS)],
+    "seats": Any,
+    **dict.fromkeys(WEIGHTS, _Weight),
+    "blunder": Annotated[float, Meta(ge=0, le=1)],
+}
+
+
+@dataclass(frozen=True)
+class BotSpec:
+    """All that decides how a bot plays. It is a yardstick, a user's class, or a set of weights."""
+
+    name: str
+    about: str = ""
+    yardstick: str = ""
+    user_class: str = ""  # "file.py:Class", as the config has it
+    weights: dict[int, dict[str, float]] = field(default_factory=dict)  # by the number of seats
+    playouts: int = 0  # above 0, it searches
+    path: str = ""  # of the class's file, and its text, once the bot is seated
+    source: str = ""
+
+    @property
+    def slow(self) -> bool:
+        return bool(self.playouts or self.user_class)
+
+    def table(self) -> Table:
+        """These settings, as a table that resolves to them again."""
+        about = {"about": self.about} if self.about else {}
+        if self.user_class:
+            return {"class": self.user_class, **about}
+        if self.yardstick:
+            return {"extends": self.yardstick}
+        base = self.weights[SEATS[0]]
+        seats = {str(n): {k: v for k, v in self.weights[n].items() if v != base[k]} for n in SEATS}
+        table = {
+            "extends": "tuned",
+            **about,
+            **({"playouts": self.playouts} if self.playouts else {}),
+            **base,
+        }
+        return table | ({"seats": {n: own for n, own in seats.items() if own}} if any(seats.values()) else {})
+
+
+@cache
+def built_in() -> dict[str, BotSpec]:
+    specs = {name: BotSpec(name, about, yardstick=name) for name, about in YARDSTICKS.items()}
+    blank = BotSpec("", weights={seats: dict.fromkeys(WEIGHTS, 0.0) for seats in SEATS})
+    for name, table in tomllib.loads(files("ai").joinpath("profiles.toml").read_text("utf-8")).items():
+        specs[name] = _derive(name, specs.get(table.get("extends", ""), blank), table)
+    return specs
+
+
+def resolve(tables: dict[str, Any]) -> dict[str, BotSpec]:
+    """The built-in bots and those of these tables, by name."""
+    if len(tables) > MAX_BOTS:
+        raise BadInput(f"it defines {len(tables):,} bots, and the limit is {MAX_BOTS}.")
+    known = {fold(name): spec for name, spec in built_in().items()}
+    pending: dict[str, tuple[str, Table]] = {}
+    for name, table in tables.items():
+        if fold(name) in pending:
+            raise BadInput(f"the bots {quoted(pending[fold(name)][0])} and {quoted(name)} clash. Rename one.")
+        pending[fold(name)] = (_checked_name(name), _checked_table(table, f"bots.{name}", _KINDS))
+    while pending:
+        chain = [next(iter(pending))]
+        while (base := fold(pending[chain[-1]][1].get("extends", ""))) in pending:
+            if base == chain[-1] and base in known:
+                break  # a bot that takes a built-in's name may extend that built-in
+            if base in chain:
+                loop = " > ".join(pending[key][0] for key in [*chain[chain.index(base) :], base])
+                raise BadInput(f"'extends' goes round in a loop: {loop}. Let one of them extend 'tuned'.")
+            chain.append(base)
+        for key in reversed(chain):
+            name, table = pending.pop(key)
+            wanted = table.get("extends", name if key in known else "tuned")
+            if fold(wanted) not in known:
+                pick(wanted, [*built_in(), *tables], f"bot for {quoted(name)} to extend called")
+            spec = _derive(key if key in known else name, known[fold(wanted)], table)
+            if key in YARDSTICKS and spec.yardstick != key:
+                raise BadInput(f"{quoted(name)} is a frozen yardstick. Give your bot another name.")
+            known[key] = spec
+    return {spec.name: spec for spec in known.values()}
+
+
+def from_table(name: str, table: Any) -> BotSpec:
+    """One bot of a save or of standings, whose table owes nothing to any config."""
+    return find(name, resolve({name: table}))
+
+
+def find(name: str, bots: dict[str, BotSpec]) -> BotSpec:
+    return bots[pick(name, bots, "bot")]
+
+
+def _checked_name(name: str) -> str:
+    if not 0 < len(name.strip()) <= MAX_NAME or printable(name) != name or "," in name:
+        raise BadInput(f"the bot name {quoted(name)} must be 1 to {MAX_NAME} printable characters, no comma.")
+    return name.strip()
+
+
+def _checked_table(table: Any, where: str, kinds: dict[str, Any]) -> Table:
+    checked = {}
+    for key, value in known_keys(table, kinds, where).items():
+        if key == "seats":
+            weights = {name: _KINDS[name] for name in WEIGHTS}
+            by_seats = known_keys(value, map(str, SEATS), f"{where}.seats").items()
+            checked[key] = {n: _checked_table(own, f"{where}.seats.{n}", weights) for n, own in by_seats}
+        else:
+            checked[key] = convert(value, kinds[key], f"[{where}]", key)
+    return checked
+
+
+def _derive(name: str, base: BotSpec, table: Table) -> BotSpec:
+    tunings = [key for key in table if key not in ("extends", "about", "class")]
+    about = printable(table.get("about", ""))
+    if "class" in table:
+        file, _, class_name = table["class"].rpartition(":")
+        if not file.strip() or not class_name.strip().isidentifier() or "\0" in file:
+            raise BadInput(f'bots.{name}.class must be a file and a class, like "my_bot.py:MyBot".')
+        if tunings or "extends" in table:
+            raise BadInput(
+                f"bots.{name} has a class, so {[*tunings, 'extends'][0]!r} does nothing. Remove it."
+            )
+        return BotSpec(name, about, user_class=table["class"])
+    if tunings and not base.weights:
+        raise BadInput(f"bots.{name}: {base.name} has no weights, such as {tunings[0]!r}. Extend 'tuned'.")
+    shared = {key: float(table[key]) for key in WEIGHTS if key in table}
+    own = table.get("seats", {})
+    weights = {n: {**values, **shared, **own.get(str(n), {})} for n, values in base.weights.items()}
+    about = about or (base.about if name == base.name else "")
+    return replace(
+        base, name=name, about=about, weights=weights, playouts=table.get("playouts", base.playouts)
+    )

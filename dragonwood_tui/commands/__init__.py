@@ -1,0 +1,1 @@
+"""The Click commands: flags in, results out. The work itself is done elsewhere."""

@@ -1,0 +1,53 @@
+"""Drawing with ASCII alone, for terminals that can show nothing else."""
+
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+
+from rich.cells import cell_len
+
+_LOOKALIKES = {
+    "-": "─╌–—▁▔",
+    "=": "━═",
+    "|": "│▏▕▌▐▎▊",
+    "#": "┃║█▀▄▓▉▋▍▂▃▅▆▇",
+    "+": "╭╮╰╯┌┐└┘├┤┬┴┼┏┓┗┛╔╗╚╝",
+    ">": "►→»",
+    "<": "◄←«",
+    "^": "▲↑",
+    "v": "▼↓",
+    "*": "★●•◆✓",
+    ".": "·…░",
+    "~": "≈",
+    "x": "×",
+    "'": "‘’",
+}
+_ASCII = {glyph: plain for plain, glyphs in _LOOKALIKES.items() for glyph in glyphs}
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+
+
+@lru_cache(maxsize=1024)
+def _stand_in(glyph: str) -> str:
+    base, width = unicodedata.normalize("NFD", glyph)[0], cell_len(glyph)
+    return _ASCII.get(glyph) or (base if base.isascii() and width == 1 else "?" * width)
+
+
+def to_ascii(text: str) -> str:
+    """The text in ASCII, each character as wide as it was."""
+    return _NOT_ASCII.sub(lambda match: _stand_in(match[0]), text)
+
+
+def names_utf8(environ: Mapping[str, str]) -> bool:
+    """Whether an environment's locale is UTF-8. Naming none counts, as nearly every terminal now is."""
+    name = next((environ[key] for key in ("LC_ALL", "LC_CTYPE", "LANG") if environ.get(key)), "utf8")
+    return "utf8" in name.lower().replace("-", "")
+
+
+def locale_is_utf8() -> bool:
+    environ = dict(os.environ)
+    if sys.flags.utf8_mode and environ.get("LC_CTYPE") == "C.UTF-8" and environ.get("LANG") in ("C", "POSIX"):
+        del environ["LC_CTYPE"]  # Python put it there in place of the user's C locale
+    return names_utf8(environ) and "utf" in (getattr(sys.__stdout__, "encoding", None) or "utf").lower()

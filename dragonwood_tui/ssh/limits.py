@@ -1,0 +1,19 @@
+"""How much of a server its guests may use. docs/hosting.md states these."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    connections: int = 64
+    idle_seconds: float = 1800
+    away_seconds: float = 30  # before the others may let a bot stand in
+    login_seconds: float = 20
+    tables_a_key: int = 5  # unfinished ones
+    tables: int = 200
+    saves_a_key: int = 100
+    name_length: int = 32
+    columns: int = 400
+    lines: int = 150
+    presses_a_second: int = 100
+    presses_at_once: int = 500

@@ -1,0 +1,55 @@
+"""Users' text, made safe to show."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+_UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
+_JOINERS = "\u200c\u200d"  # Persian and Indic scripts need these
+
+
+def printable(text: str) -> str:
+    """The text on one line, with "?" for anything that a terminal might obey instead of showing."""
+    if text.isprintable():
+        return text
+    return "".join("?" if unicodedata.category(c) in _UNPRINTABLE and c not in _JOINERS else c for c in text)
+
+
+def fold(name: str) -> str:
+    """The form in which two names are compared."""
+    return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def quoted(text: object) -> str:
+    shown = str(text)
+    return f"'{printable(shown[:70])}{'...' if len(shown) > 70 else ''}'"
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest spelling, or else the choices."""
+    choices = {fold(name): name for name in known}
+    close = difflib.get_close_matches(fold(word)[:70], choices, n=1, cutoff=0.6)
+    if close:
+        return f"Did you mean {quoted(choices[close[0]])}?"
+    if len(choices) <= 16:
+        return f"Choose from {', '.join(choices.values())}."
+    nearest = difflib.get_close_matches(fold(word)[:70], choices, n=1, cutoff=0)
+    return f"The nearest is {quoted(choices[nearest[0]])}."
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(words: Iterable[str]) -> str:
+    """Like "a, b and c"."""
+    *rest, last = list(words) or [""]
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def percent(chance: float) -> str:
+    """Rounded, but never to 0% or 100% unless it is so."""
+    whole = round(100 * chance)
+    if 0 < chance < 1 and whole in (0, 100):
+        return ">99%" if whole else "<1%"
+    return f"{whole}%"

@@ -1,0 +1,119 @@
+"""The first screen."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from dragonwood_tui.config import expand
+from dragonwood_tui.errors import Problem
+from dragonwood_tui.text import printable
+from dragonwood_tui.ui.screens.base import BaseScreen
+from dragonwood_tui.ui.screens.dialogs import Ask, AskText
+from dragonwood_tui.ui.screens.forms import NewGameScreen, SettingsScreen
+from dragonwood_tui.ui.screens.load import LoadScreen
+from dragonwood_tui.ui.screens.pages import Pages
+from dragonwood_tui.ui.widgets.picker import Picker
+from dragonwood_tui.ui.widgets.scene import Control
+from dragonwood_tui.ui.words.lessons import guided_game
+
+_TREES = r"""
+     /\        /\/\  _/^\_                /\          /\
+    /  \  /\  /    \/  o  >~~~      /\   /  \   /\   /  \
+    /  \ /  \ \/\/\/  /vv          /  \  /  \  /  \  /  \
+____/_.._\_||_____~(__)_____________||__/_.._\__||__/_.._\___"""
+_TITLE = """\
+█▀▀▄ █▀▀▄ ▄▀▀▄ ▄▀▀▀ ▄▀▀▄ █▄  █ █   █ ▄▀▀▄ ▄▀▀▄ █▀▀▄
+█  █ █▄▄▀ █▄▄█ █ ▀█ █  █ █ ▀▄█ █ █ █ █  █ █  █ █  █
+█▄▄▀ █  █ █  █ ▀▄▄▀ ▀▄▄▀ █   █ ▀▄▀▄▀ ▀▄▄▀ ▀▄▄▀ █▄▄▀"""
+_CREDIT = "Dragonwood is by Darren Kisgen, published by Gamewright. This is unofficial."
+
+
+class MenuScreen(BaseScreen[None]):
+    def body(self) -> Iterable[Widget]:
+        yield Vertical(
+            Static(Content(_TREES), id="trees"),
+            Static(id="title"),
+            Picker(id="menu"),
+            Static(_CREDIT, id="credit"),
+            id="front",
+        )
+
+    def controls(self) -> list[Control]:
+        return [("up|down", "move"), ("confirm", "choose"), ("help", "help"), ("quit", "quit")]
+
+    def entries(self) -> dict[str, tuple[str, str]]:
+        home = self.app.home
+        entries = {
+            "new": ("New game", "against bots, or friends at this keyboard"),
+            "load": ("Load", "resume, review or replay a save"),
+            "learn": ("Learn", "a guided game, the rules and the cards"),
+            "record": ("Your record", "against each bot"),
+            "standings": ("Standings", "the results of a bot tournament"),
+            "settings": ("Settings", "theme, speed and more"),
+            "quit": ("Quit", ""),
+        }
+        with self.app.reporting():
+            if latest := home.latest():
+                about = (
+                    " ".join(latest.describe().split()) if latest.summary else f"{latest.label} is damaged"
+                )
+                return {"continue": ("Continue", about), **entries}
+        return entries
+
+    def on_screen_resume(self) -> None:
+        entries = self.entries().items()
+        self.query_one(Picker).show({id: f" {name:13}{about}" for id, (name, about) in entries})
+        self.query_one("#title", Static).update(
+            "\nD R A G O N W O O D\n" if self.app.home.ui.ascii else _TITLE
+        )
+
+    def do_back(self) -> None:
+        """There is nothing behind the menu, and Esc never quits."""
+
+    def do_continue(self) -> None:
+        with self.app.reporting():
+            if latest := self.app.home.latest():
+                self.app.open_save(latest.path)
+
+    def do_new(self) -> None:
+        self.app.push_screen(NewGameScreen())
+
+    def do_load(self) -> None:
+        self.app.push_screen(LoadScreen())
+
+    def do_settings(self) -> None:
+        self.app.push_screen(SettingsScreen())
+
+    def do_record(self) -> None:
+        self.app.show_help("Your record")
+
+    def do_learn(self) -> None:
+        def chosen(answer: str | None) -> None:
+            if answer == "guided":
+                self.app.start_game(guided_game(self.app.home.player))
+            elif answer:
+                self.app.show_help(answer)
+
+        ways = {"guided": "Play a guided first game", "Rules": "Read the rules", "Cards": "See all the cards"}
+        self.app.push_screen(Ask("How would you like to learn?", {**ways, "Keys": "See the keys"}), chosen)
+
+    def do_standings(self) -> None:
+        self._open_standings(self.app.home.config.tournament.out)
+
+    def _open_standings(self, file: str | None) -> None:
+        from tournaments.report import report
+        from tournaments.standings import read_standings
+
+        if not file:
+            return
+        try:
+            standings = read_standings(expand(file))
+        except Problem as error:
+            question = f"{error}\n\n'dragonwood tournament run' writes standings. Which file shall I open?"
+            self.app.push_screen(AskText(question, printable(file), 1000), self._open_standings)
+        else:
+            self.app.push_screen(Pages({f"Standings: {printable(file)}": partial(report, standings, file)}))

@@ -1,0 +1,1 @@
+"""The way between Textual and a real terminal, local or over SSH."""

@@ -1,0 +1,88 @@
+"""A Textual driver over any stream of bytes."""
+
+import asyncio
+import contextvars
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, cast
+
+from textual import events
+from textual.app import App
+from textual.driver import Driver
+
+from dragonwood_tui.ui.terminal.internals import events_of
+from dragonwood_tui.ui.terminal.tokens import Tokenizer
+
+if TYPE_CHECKING:
+    from dragonwood_tui.ui.app import DragonwoodApp
+
+# The other screen, no cursor, no wrapping, and marked pastes.
+ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
+LEAVE = "\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?1049l\x1b[?25h"
+# Clicks and the wheel only. Reporting motion too would send bytes for every twitch of the mouse.
+MOUSE_ON = "\x1b[?1000h\x1b[?1006h"
+MOUSE_OFF = "\x1b[?1000l\x1b[?1006l"
+
+
+class Link:
+    """A terminal at the other end of a stream. While an app runs, its driver sets the two callbacks."""
+
+    def __init__(self, size: tuple[int, int], colours: int) -> None:
+        self.size = size
+        self.colours = colours
+        self.on_input: Callable[[bytes], object] = lambda data: None
+        self.on_resize: Callable[[], object] = lambda: None
+
+    def send(self, data: bytes) -> None:
+        raise NotImplementedError
+
+    def driver_class(self) -> type[Driver]:
+        return StreamDriver
+
+
+class StreamDriver(Driver):
+    def __init__(self, app: App[Any], **options: Any) -> None:
+        super().__init__(app, **options)
+        self.app = cast("DragonwoodApp", app)
+        assert self.app.link is not None
+        self.link = self.app.link
+        self.tokenizer = Tokenizer()
+        self.timer: asyncio.TimerHandle | None = None
+        self.active = False
+
+    def write(self, data: str) -> None:
+        if self.active:
+            self.link.send(self.app.for_terminal(data).encode("utf-8", "replace"))
+
+    def start_application_mode(self) -> None:
+        self.active = True
+        self.write(ENTER + (MOUSE_ON if self.app.home.ui.mouse else ""))
+        context = contextvars.copy_context()  # Textual finds the running app through it
+        self.link.on_input = lambda data: context.copy().run(self.receive, data)
+        self.link.on_resize = lambda: context.copy().run(self.resized)
+        self.resized()
+
+    def resized(self) -> None:
+        self.process_message(events.Resize.from_dimensions(self.link.size, None))
+
+    def receive(self, data: bytes) -> None:
+        loop = asyncio.get_running_loop()
+        if self.timer:
+            self.timer.cancel()
+        self.deliver(self.tokenizer.feed(data, loop.time()))
+        if wait := self.tokenizer.wait:
+            self.timer = loop.call_later(wait, lambda: self.deliver(self.tokenizer.expire()))
+
+    def deliver(self, tokens: list[str]) -> None:
+        for token in tokens:
+            for event in events_of(token):
+                self.process_message(event)
+
+    def disable_input(self) -> None:
+        self.link.on_input, self.link.on_resize = lambda data: None, lambda: None
+        if self.timer:
+            self.timer.cancel()
+
+    def stop_application_mode(self) -> None:
+        self.disable_input()
+        self.write(MOUSE_OFF + LEAVE)
+        self.active = False

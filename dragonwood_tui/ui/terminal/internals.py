@@ -1,0 +1,56 @@
+"""Every use of Textual's private parts. pyproject.toml bounds its version for the sake of this file."""
+
+import io
+import sys
+from typing import Any
+
+from rich.console import Console
+from textual import events
+from textual._xterm_parser import XTermParser
+from textual.app import App
+from textual.filter import Monochrome
+
+from dragonwood_tui.text import printable
+from dragonwood_tui.ui.terminal.tokens import PASTE_END, PASTE_START
+
+
+def events_of(token: str) -> list[events.Event]:
+    """The event for one whole key press or click. A sequence that Textual does not know gives none."""
+    if token == "\x1b":
+        return [events.Key("escape", token)]
+    if token.startswith(PASTE_START):
+        lines = token.removeprefix(PASTE_START).removesuffix(PASTE_END).splitlines()
+        return [events.Paste(printable(lines[0]))] if lines else []
+    try:
+        parsed = list(XTermParser().feed(token))
+    except (ValueError, OverflowError):
+        return []
+    wanted: list[events.Event] = [
+        event for event in parsed if isinstance(event, events.Key | events.MouseEvent)
+    ]
+    return wanted if len(wanted) == 1 else []
+
+
+def detach(app: App[Any]) -> None:
+    """Make an app independent of this process's environment and streams, so that several can share it.
+
+    It then always draws in full colour, which `palette` reduces for each terminal.
+    """
+    app.console = Console(
+        color_system="truecolor",
+        file=app.console.file,
+        highlight=False,
+        emoji=False,
+        legacy_windows=False,
+        force_terminal=True,
+        safe_box=False,
+        no_color=False,
+    )
+    app.no_color = False
+    app._filters = [each for each in app._filters if not isinstance(each, Monochrome)]
+    app._capture_stdout, app._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
+    app.error_console = Console(file=io.StringIO())  # its traceback would show hidden cards among the locals
+
+
+def crash_of(app: App[Any]) -> BaseException | None:
+    return app._exception

@@ -1,0 +1,76 @@
+"""The two themes. Cards and panels are painted with these names, and stylesheets use Textual's."""
+
+from functools import cache
+
+from rich.style import Style
+from textual.theme import Theme
+
+_BOTH = {
+    "white": "#ffffff",
+    "ink": "#10140f",
+    "ivory": "#f6f0dc",
+    "alarm": "#c62828",
+    "call": "#f2c14e",
+    # The faces of Adventurer cards, by their initials.
+    "R": "#b8322a",
+    "O": "#b85c08",
+    "G": "#1f7d43",
+    "B": "#2763bd",
+    "P": "#7d42b3",
+}
+_PALETTES = {
+    "dark": {
+        "felt": "#111815",
+        "panel": "#1d2822",
+        "text": "#e6e9dc",
+        "muted": "#98a596",
+        "faint": "#55645a",
+        "gold": "#f2c14e",
+        "good": "#7ddf84",
+        "bad": "#ff8172",
+        "creature": "#7fb069",
+        "enhancement": "#6cc4e6",
+        "dragon": "#ff9f43",
+        # The names of Adventurer cards in running text.
+        **{"r": "#ff7a70", "o": "#ffab4a", "g": "#62d48a", "b": "#74a4ff", "p": "#c792f5"},
+    },
+    "light": {
+        "felt": "#f4f1e4",
+        "panel": "#e3dfcb",
+        "text": "#20261f",
+        "muted": "#5a6357",
+        "faint": "#909382",
+        "gold": "#8a5a00",
+        "good": "#1c7430",
+        "bad": "#b3261e",
+        "creature": "#3c7028",
+        "enhancement": "#136590",
+        "dragon": "#b34700",
+        **{"r": "#b8322a", "o": "#a85200", "g": "#1a733d", "b": "#2158ad", "p": "#7438ab"},
+    },
+}
+
+
+@cache
+def style(theme: str, words: str) -> Style:
+    """A style such as "bold gold on panel", over the theme's plain text on its felt."""
+    colours = _BOTH | _PALETTES[theme]
+    return Style.parse(" ".join(colours.get(word, word) for word in f"text on felt {words}".split()))
+
+
+def textual_theme(name: str) -> Theme:
+    colours = _PALETTES[name]
+    return Theme(
+        name=f"dragonwood-{name}",
+        dark=name == "dark",
+        primary=colours["gold"],
+        secondary=colours["creature"],
+        accent=colours["gold"],
+        success=colours["good"],
+        error=colours["bad"],
+        foreground=colours["text"],
+        background=colours["felt"],
+        surface=colours["panel"],
+        panel=colours["panel"],
+        variables={"text-muted": colours["muted"]},
+    )

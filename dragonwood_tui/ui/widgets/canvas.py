@@ -1,0 +1,54 @@
+"""A widget that is painted cell by cell, and sends the terminal only the cells that changed."""
+
+from collections.abc import Callable
+
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from dragonwood_tui.ui.widgets.grid import Grid
+
+
+class Canvas(Widget):
+    class Clicked(Message):
+        def __init__(self, command: str, time: float) -> None:
+            super().__init__()
+            self.command = command
+            self.time = time
+
+    def __init__(self, paint: Callable[[Grid], None], id: str) -> None:
+        super().__init__(id=id)
+        self.paint = paint
+        self.grid = Grid(0, 0)
+
+    def _painted(self) -> Grid:
+        grid = Grid(*self.size)
+        if grid.width and grid.height:
+            self.paint(grid)
+        return grid
+
+    def repaint(self) -> None:
+        before, self.grid = self.grid, self._painted()
+        if (before.width, before.height) != self.size:
+            self.refresh()
+            return
+        for y, (old, new) in enumerate(zip(before.rows, self.grid.rows, strict=True)):
+            if old != new:
+                changed = [x for x, (was, now) in enumerate(zip(old, new, strict=True)) if was != now]
+                left, right = changed[0], changed[-1] + 1
+                left -= not new[left][0]  # never part of a wide character
+                right += right < len(new) and not new[right][0]
+                self.refresh(Region(left, y, right - left, 1))
+
+    def render_line(self, y: int) -> Strip:
+        if (self.grid.width, self.grid.height) != self.size:
+            self.grid = self._painted()
+        if y >= self.grid.height:
+            return Strip.blank(self.size.width)
+        return self.grid.strip(y, "dark" if self.app.current_theme.dark else "light")
+
+    def on_click(self, event: events.Click) -> None:
+        if event.button == 1 and (command := self.grid.command_at(event.x, event.y)):
+            self.post_message(self.Clicked(command, event.time))

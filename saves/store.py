@@ -1,0 +1,262 @@
+"""The folder of saves: names, locks and backups."""
+
+import os
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import filelock
+import platformdirs
+
+from dragonwood_tui.config import APP, expand
+from dragonwood_tui.errors import BadInput, Problem, cause
+from dragonwood_tui.files import read_text, write_atomically
+from dragonwood_tui.schema import MAX_NAME, NewerFormat
+from dragonwood_tui.text import fold, printable, quoted, suggest
+from saves.format import Summary, dumps, loads, peek
+from saves.record import Record
+
+_FORBIDDEN = re.compile(r'[/\\:*?"<>|]')
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # not files on Windows
+_MAX_BYTES = 200
+
+
+class Taken(BadInput):
+    """A new save's name belongs to another."""
+
+
+class Damaged(BadInput):
+    """A save that does not open, though its backup does."""
+
+    def __init__(self, reason: str, turn: int, path: Path) -> None:
+        self.offer = f"{reason} It has been kept, and its backup from turn {turn + 1} is sound."
+        name = path.stem if path.parent == Store.default().folder else path
+        super().__init__(f"{self.offer} To use it: dragonwood saves restore {quoted(name)}")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A save in a list. It has either a summary or a problem."""
+
+    path: Path
+    saved: float
+    summary: Summary | None
+    problem: str = ""
+
+    @property
+    def label(self) -> str:
+        return printable(self.path.stem)
+
+    @property
+    def when(self) -> str:
+        return time.strftime("%Y-%m-%d %H:%M", time.localtime(self.saved))
+
+    @property
+    def has_backup(self) -> bool:
+        return _backup(self.path).exists()
+
+    def describe(self) -> str:
+        if self.summary is None:
+            return f"cannot be opened: {self.problem.replace(f'{self.path.parent}{os.sep}', '')}"
+        summary = self.summary
+        scores = ", ".join(
+            f"{name} {score}" for name, score in zip(summary.players, summary.scores, strict=False)
+        )
+        return printable(f"{'finished' if summary.finished else f'turn {summary.turn + 1}':8}  {scores}")
+
+    def facts(self) -> dict[str, Any]:
+        known = self.summary and {name: getattr(self.summary, name) for name in Summary.__struct_fields__}
+        return {"name": self.path.stem, "saved": self.when, **(known or {"error": self.problem})}
+
+
+def _backup(path: Path) -> Path:
+    return path.with_name(path.name + ".bak")
+
+
+def load(path: Path) -> Record:
+    try:
+        return loads(read_text(path), path)
+    except NewerFormat:
+        raise
+    except BadInput as error:
+        try:
+            turn = loads(read_text(_backup(path)), path).game.turns
+        except BadInput:
+            raise error from None
+        raise Damaged(str(error), turn, path) from None
+
+
+class Slot:
+    """The right to write one save. The system drops the lock when its process ends, however it ends."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.lock = filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=0, thread_local=False)
+        self.claimed = False
+        with suppress(OSError):  # a folder that takes no lock takes no save, and `write` will say so
+            self._claim()
+
+    def _claim(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            self.lock.acquire()
+        except filelock.Timeout:
+            raise Problem(
+                f"{quoted(self.path.stem)} is already open in another Dragonwood. Quit that one first."
+            ) from None
+        self.claimed = True
+        for draft in self.path.parent.glob(".*.tmp"):  # left by a kill in the middle of a write
+            if re.fullmatch(rf"\.{re.escape(self.path.name)}(\.bak)?\.\d+\.tmp", draft.name):
+                draft.unlink(missing_ok=True)
+
+    def write(self, record: Record) -> None:
+        """Raises OSError and leaves the old save as it was, if the new one cannot be written."""
+        if not self.claimed:
+            self._claim()
+        text = dumps(record)
+        write_atomically(self.path, text)
+        with suppress(OSError):
+            write_atomically(_backup(self.path), text, durable=False)
+
+    def close(self) -> None:
+        self.lock.release(force=True)
+        self.claimed = False
+
+    def erase(self) -> None:
+        self.path.unlink(missing_ok=True)
+        for path in (_backup(self.path), Path(self.lock.lock_file)):
+            with suppress(OSError):
+                path.unlink()
+
+    def __enter__(self) -> "Slot":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def restore_backup(path: Path) -> Path:
+    """Replace a damaged save with its backup, and return where the damaged file now is."""
+    with Slot(path) as slot:
+        try:
+            load(path)
+        except Damaged:
+            record = load(_backup(path))
+        else:
+            raise BadInput(f"{quoted(path.stem)} is sound, so there is nothing to restore.")
+        kept = next(p for n in count(1) if not (p := path.with_name(f"{path.name}.damaged{n}")).exists())
+        kept.write_bytes(path.read_bytes())
+        slot.write(record)
+    return kept
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @classmethod
+    def default(cls) -> "Store":
+        chosen = os.environ.get("DRAGONWOOD_SAVES")
+        return cls(expand(chosen) if chosen else platformdirs.user_data_path(APP, appauthor=False) / "saves")
+
+    def names(self) -> list[str]:
+        try:
+            files = os.listdir(self.folder)  # noqa: PTH208
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            raise Problem(f"Cannot read the saves in {self.folder}: {cause(error)}.") from error
+        return sorted(name[:-5] for name in files if name.endswith(".toml") and not name.startswith("."))
+
+    def entries(self) -> list[Entry]:
+        """Every save, the latest first. One that is damaged does not stop the rest."""
+        entries = []
+        for name in self.names():
+            path, saved = self.folder / f"{name}.toml", 0.0
+            try:
+                saved = path.stat().st_mtime
+                entries.append(Entry(path, saved, peek(read_text(path), path)))
+            except (BadInput, OSError) as error:
+                entries.append(Entry(path, saved, None, printable(str(error))))
+        return sorted(entries, key=lambda entry: -entry.saved)
+
+    def find(self, name: str) -> Path:
+        """The save of this name, in any letter case. It is always inside the folder."""
+        names = self.names()
+        for wanted in (name, name.removesuffix(".toml")):
+            matches = [wanted] if wanted in names else [each for each in names if fold(each) == fold(wanted)]
+            if matches[1:]:
+                raise BadInput(
+                    f"{quoted(name)} could be {' or '.join(map(quoted, matches))}. Type one exactly."
+                )
+            if matches:
+                return self.folder / f"{matches[0]}.toml"
+        advice = suggest(name, names) if names else f"There are none in {self.folder}."
+        raise BadInput(f"There is no save {quoted(name)}. {advice}")
+
+    def locate(self, name_or_path: str) -> Path:
+        """A save by its name, or else any file by its path."""
+        try:
+            return self.find(name_or_path)
+        except BadInput:
+            if os.path.lexists(expand(name_or_path)) or "/" in name_or_path or os.sep in name_or_path:
+                return Path(os.path.realpath(expand(name_or_path)))
+            raise
+
+    def free_name(self, stem: str = "") -> str:
+        """A name that is not taken, made from `stem`, or from today's date."""
+        stem = _FORBIDDEN.sub("-", printable(stem)).strip(". ")[: _MAX_BYTES // 4 - 5]
+        stem = stem if stem and not _DEVICES.fullmatch(stem) else time.strftime("game-%Y-%m-%d")
+        taken = {fold(name) for name in self.names()}
+        return next(name for n in count(1) if fold(name := stem if n == 1 else f"{stem}-{n}") not in taken)
+
+    def create(self, name: str | None = None) -> Slot:
+        """A slot for a new save, which never takes the place of another."""
+        if name is None:
+            for attempt in count(1):  # another copy may be taking the same name just now
+                with suppress(Taken):
+                    return self.create(self.free_name() + ("" if attempt == 1 else f"-{attempt}"))
+        assert name is not None
+        name = name.strip().removesuffix(".toml")
+        if (
+            not 0 < len(name) <= MAX_NAME
+            or len(name.encode("utf-8", "replace")) > _MAX_BYTES
+            or printable(name) != name
+            or name.startswith(".")
+            or _FORBIDDEN.search(name)
+            or _DEVICES.fullmatch(name)
+        ):
+            raise BadInput(
+                f"{quoted(name)} cannot name a save. Use 1 to {MAX_NAME} characters, "
+                'with no leading dot and none of / \\ : * ? " < > |'
+            )
+        taken = Taken(
+            f"A save called {quoted(name)} already exists. Resume it, delete it, or pick another name."
+        )
+        try:
+            slot = Slot(self.folder / f"{name}.toml")
+        except Problem:
+            raise taken from None
+        if fold(name) in map(fold, self.names()):
+            slot.close()
+            raise taken
+        return slot
+
+    def add(self, record: Record, name: str) -> str:
+        with self.create(name) as slot:
+            try:
+                slot.write(record)
+            except OSError as error:
+                raise Problem(f"Cannot write {slot.path}: {cause(error)}.") from error
+        return slot.path.stem
+
+    def delete(self, path: Path) -> None:
+        with Slot(path) as slot:
+            try:
+                slot.erase()
+            except OSError as error:
+                raise Problem(f"Cannot delete {path}: {cause(error)}.") from error

@@ -1,0 +1,66 @@
+"""The journal beside an unfinished run's standings, from which `--resume` carries on."""
+
+from pathlib import Path
+
+import msgspec
+import tomli_w
+from msgspec import Struct
+
+from dragonwood_tui.errors import BadInput
+from dragonwood_tui.files import MEGABYTE, parse_toml, read_text, write_atomically
+from dragonwood_tui.schema import check_format, convert
+from tournaments.games import WIN
+from tournaments.schedule import Schedule
+from tournaments.standings import Amount, Settings
+from tournaments.tally import Tally
+
+FORMAT = 1
+MAX_SIZE = 64 * MEGABYTE
+
+
+class Journal(Struct):
+    format: int
+    seconds: Amount
+    settings: Settings
+    tallies: list[Tally]
+
+
+def journal_path(out: Path) -> Path:
+    return out.with_name(out.name + ".journal")
+
+
+def write_journal(path: Path, journal: Journal) -> None:
+    write_atomically(path, tomli_w.dumps(msgspec.to_builtins(journal)))
+
+
+def read_journal(path: Path) -> Journal:
+    data = parse_toml(read_text(path, MAX_SIZE), path)
+    check_format(data, FORMAT, path, "a journal")
+    return convert(data, Journal, path)
+
+
+def check_same(before: Settings, schedule: Schedule) -> None:
+    """Refuse to mix the games of two different tournaments."""
+    now = Settings.of(schedule)
+    for name in Settings.__struct_fields__:
+        old, new = getattr(before, name), getattr(now, name)
+        if old != new:
+            change = f"{name} was {old}, and is now {new}"
+            if isinstance(old, dict):
+                changed = [bot for bot in {**old, **new} if old.get(bot) != new.get(bot)]
+                change = f"the bot '{changed[0]}' is not as it was"
+            raise BadInput(
+                f"Cannot resume with changed settings: {change}. Change it back, or drop --resume."
+            )
+
+
+def check_sound(journal: Journal, schedule: Schedule, path: Path) -> None:
+    seats = schedule.players
+    if len(journal.tallies) != len(schedule.lineups) or not all(
+        tally.deals <= schedule.deals
+        and len(tally.entrants) == seats
+        and all(len(e.seat_wins) == len(e.ahead) == len(e.products) == seats for e in tally.entrants)
+        and sum(entrant.wins for entrant in tally.entrants) == WIN * tally.games
+        for tally in journal.tallies
+    ):
+        raise BadInput(f"{path} is damaged: its totals do not add up. Drop --resume to start again.")
