@@ -17,7 +17,7 @@ from dragonwood_tui.engine.dice import chance
 from dragonwood_tui.engine.hand import MAX_DICE, count, group_size, largest_group, lowest
 from dragonwood_tui.engine.view import View
 
-_WORST: Final = -1e30
+_WORST: Final = -1e300
 _SIZES: Final = 8  # outlooks kept for each attack
 
 

@@ -23,8 +23,9 @@ PERSONALITIES = ("tuned", "cautious", "reckless", "collector")
 SEATS = (2, 3, 4)
 MAX_BOTS = 500
 MAX_PLAYOUTS = 1_000_000
+MAX_WEIGHT = 1e6
 
-_Weight = Annotated[float, Meta(ge=-1e6, le=1e6)]
+_Weight = Annotated[float, Meta(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 _KINDS: dict[str, Any] = {
     "extends": str,
     "class": Annotated[str, Meta(max_length=1000)],

@@ -24,7 +24,7 @@ COMMANDS = {
     "save_as": ("n", "name this save"),
     "stand_in": ("b", "let a bot play for someone away"),
     "help": ("?", "help, rules and cards"),
-    "menu": ("m", "save and go to the menu"),
+    "menu": ("m", "the menu: settings, or save and leave"),
     "quit": ("q", "save and quit"),
 }
 _NAMED = [

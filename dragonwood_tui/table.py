@@ -51,10 +51,11 @@ class Table:
         self.time_limit = time_limit
         self.offload = offload
         self.pace = 0.0
-        self.watchers: list[Callable[[], None]] = []
+        self.watchers: set[Callable[[], None]] = set()
         self.on_finish: Callable[[Record], object] = lambda record: None
         self.stand_ins: dict[int, str] = {}  # seats that a bot is minding, and why
         self.save_error = ""
+        self.closed = False
         self.hosted = False  # whether its people are at different terminals
         self.away: dict[int, float] = {}  # at a hosted table, by seat: since when
         self.patience = 0.0  # how long they may be away before a bot may stand in
@@ -68,6 +69,10 @@ class Table:
     @property
     def vacancies(self) -> list[int]:
         return [seat for seat in self.record.people if self.hosted and not self.record.seats[seat].key]
+
+    @property
+    def in_play(self) -> bool:
+        return not (self.game.over or self.vacancies or self.closed)
 
     def save(self) -> None:
         try:
@@ -104,7 +109,7 @@ class Table:
 
     def act(self, seat: int, step: int, action: Action) -> bool:
         """Answer decision number `step` for a seat. False, and no change, if that is not the one pending."""
-        if self.game.over or self.vacancies or (seat, step) != (self.game.actor, self.game.board.step):
+        if not self.in_play or (seat, step) != (self.game.actor, self.game.board.step):
             return False
         self.record.play(action)
         self.save()
@@ -114,7 +119,7 @@ class Table:
         return True
 
     def bot_to_move(self) -> BotSpec | None:
-        if self.game.over or self.vacancies:
+        if not self.in_play:
             return None
         seat = self.game.actor
         spec = built_in()[STAND_IN] if seat in self.stand_ins else self.record.seats[seat].bot
@@ -162,5 +167,6 @@ class Table:
     def close(self) -> None:
         if self.save_error:
             self.save()
+        self.closed = True
         self._bots.clear()
         self.slot.close()

@@ -96,9 +96,14 @@ class Slot:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lock = filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=0, thread_local=False)
-        self.claimed = False
+        self.claimed, self.found = False, self._written_at()
         with suppress(OSError):  # a folder that takes no lock takes no save, and `write` will say so
             self._claim()
+
+    def _written_at(self) -> float:
+        with suppress(OSError):
+            return self.path.stat().st_mtime
+        return 0
 
     def _claim(self) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -116,6 +121,8 @@ class Slot:
     def write(self, record: Record) -> None:
         """Raises OSError and leaves the old save as it was, if the new one cannot be written."""
         if not self.claimed:
+            if self._written_at() != self.found:
+                raise Problem("another Dragonwood has since written this save")
             self._claim()
         text = dumps(record)
         write_atomically(self.path, text)

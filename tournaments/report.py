@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
+from msgspec.structs import asdict
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from dragonwood_tui.text import listed, plural, printable
+from dragonwood_tui.text import fold, listed, plural, printable
 from tournaments.standings import Row, Standings
 
 _BAR = 20
@@ -45,11 +46,11 @@ def report(standings: Standings, file: str) -> RenderableType:
             "",
         ]
         seats = ", ".join(f"{rate:.1%}" for rate in about.seat_win_rates)
-        endings = [f"{count:,} by {how}" for how, count in about.endings.items() if count]
+        endings = [f"{count:,} by {how}" for how, count in asdict(about.endings).items() if count]
         parts.append(_text(f"Win rate by seat, from the first to move: {seats}."))
         parts.append(_text(f"Games ended: {listed(endings) or 'none'}."))
     for fault in standings.faults:
-        forfeits = sum(row.forfeits for row in rows if row.bot == fault.bot)
+        forfeits = sum(row.forfeits for row in rows if fold(row.bot) == fold(fault.bot))
         parts.append(
             _text(f"{fault.bot} forfeited {plural(forfeits, 'game')}. First it {fault.fault}", "red")
         )
@@ -95,7 +96,8 @@ def _head_to_head(rows: list[Row]) -> Table:
     rivals = rows[:_MAX_CROSS_TABLE]
     table = _table(f"v {rival.rank}" for rival in rivals)
     for row in rows:
-        rates = [row.head_to_head.get(rival.bot) for rival in rivals]
+        against = {fold(name): rate for name, rate in row.head_to_head.items()}
+        rates = [against.get(fold(rival.bot)) for rival in rivals]
         cells = ["   ·" if rate is None else f"{100 * rate:4.{1 if len(rows) < 9 else 0}f}" for rate in rates]
         table.add_row(str(row.rank), _text(row.bot), *cells)
     return table

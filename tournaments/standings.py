@@ -56,12 +56,18 @@ def checksum(source: str) -> str:
     return hashlib.sha256(source.encode("utf-8", "replace")).hexdigest()[:16]
 
 
+class Endings(Struct):
+    dragons: Count = 0
+    deck: Count = 0
+    forfeit: Count = 0
+
+
 class Tournament(Settings, kw_only=True):
     games: Count
     turns: Count
     complete: bool
     seat_win_rates: list[Rate] = []
-    endings: dict[str, Count] = {}
+    endings: Endings = msgspec.field(default_factory=Endings)
 
 
 class Style(Struct):

@@ -9,7 +9,18 @@ from dragonwood_tui.text import fold
 from tournaments import statistics
 from tournaments.games import WIN
 from tournaments.schedule import Schedule, sorted_places
-from tournaments.standings import FORMAT, FirstFault, Match, Row, Run, Settings, Standings, Style, Tournament
+from tournaments.standings import (
+    FORMAT,
+    Endings,
+    FirstFault,
+    Match,
+    Row,
+    Run,
+    Settings,
+    Standings,
+    Style,
+    Tournament,
+)
 from tournaments.statistics import Stratum
 from tournaments.tally import Entrant, Tally
 
@@ -55,7 +66,7 @@ def _tournament(schedule: Schedule, tallies: list[Tally]) -> Tournament:
         turns=total.turns,
         complete=all(tally.deals == schedule.deals for tally in tallies),
         seat_win_rates=[_ratio(wins / WIN, total.games) for wins in everyone.seat_wins],
-        endings={"dragons": total.by_dragons, "deck": by_deck, "forfeit": everyone.forfeits},
+        endings=Endings(total.by_dragons, by_deck, everyone.forfeits),
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import fsum, log
 
-from ai.specs import BotSpec
+from ai.specs import MAX_WEIGHT, BotSpec
 from ai.weights import WEIGHTS
 from dragonwood_tui.errors import BadInput, import_extra
 from tournaments import runner, statistics
@@ -39,6 +39,8 @@ class Plan:
             raise BadInput(
                 f"'{self.bot.name}' has no weights to tune. Try 'tuned', or a bot that extends it."
             )
+        if not self.step > 0:
+            raise BadInput(f"--step is {self.step}. Give it a number such as 0.2.")
         if self.total > MAX_GAMES:
             raise BadInput(f"That is {self.total:,} games. Keep to {MAX_GAMES:,}.")
 
@@ -72,7 +74,7 @@ class Tuner:
     def _bot_at(self, point: list[float]) -> BotSpec:
         """Each axis is scaled to its weight's starting size, so that one step suits them all."""
         moved = {
-            name: round(self.start[name] + float(steps) * (0.3 + abs(self.start[name])), 4)
+            name: _weight(self.start[name] + float(steps) * (0.3 + abs(self.start[name])))
             for name, steps in zip(TUNED, point, strict=True)
         }
         return replace(
@@ -125,6 +127,10 @@ class Tuner:
             for tally in self._play(pairs, "check", deals, workers, report)
         ]
         return [(rival.name, results[2 * i], results[2 * i + 1]) for i, rival in enumerate(plan.opponents)]
+
+
+def _weight(value: float) -> float:
+    return round(max(-MAX_WEIGHT, min(MAX_WEIGHT, value)), 4)
 
 
 def _win_rate(tally: Tally) -> float:

@@ -27,7 +27,7 @@ class Lobby:
         self.limits = limits
         self.offload = offload
         self.tables: list[Table] = []
-        self.watchers: list[Callable[[], None]] = []
+        self.watchers: set[Callable[[], None]] = set()
         self._bots: dict[Table, asyncio.Task[None]] = {}
         self._rematches: dict[Table, Table] = {}
 
@@ -52,7 +52,7 @@ class Lobby:
         table = Table(record, slot, self.config.tournament.time_limit, self.offload)
         table.hosted, table.pace, table.patience = True, PACE[self.config.ui.speed], self.limits.away_seconds
         table.away = {seat: time.monotonic() for seat in record.people if record.seats[seat].key}
-        table.watchers.append(self._announce)
+        table.watchers.add(self._announce)
         self.tables.append(table)
         self._bots[table] = asyncio.create_task(self._run_bots(table))
         for finished in [each for each in self.tables if each.game.over][:-FINISHED_KEPT]:

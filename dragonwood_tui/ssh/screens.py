@@ -7,7 +7,7 @@ from rich.cells import set_cell_size
 from textual.message import Message
 from textual.widget import Widget
 
-from dragonwood_tui.errors import BadInput
+from dragonwood_tui.errors import BadInput, Problem
 from dragonwood_tui.ssh.guest import GuestHome
 from dragonwood_tui.ssh.lobby import VACANT
 from dragonwood_tui.table import Table
@@ -29,12 +29,15 @@ class GuestApp(DragonwoodApp):
         return GuestMenu()
 
     def open_first_screen(self) -> None:
-        self.show_menu()
-        with self.reporting():
-            if table := self.home.last_game():
-                self.sit_at(table)
-            else:
-                self.push_screen(LobbyScreen())
+        try:
+            table = self.home.last_game()
+        except (Problem, OSError):  # the menu's Continue will explain
+            table = None
+        if table:
+            self.sit_at(table)
+        else:
+            self.show_menu()
+            self.push_screen(LobbyScreen())
 
     def sit_at(self, table: Table) -> None:
         super().sit_at(table)
@@ -88,11 +91,11 @@ class LobbyScreen(BaseScreen[None]):
         yield self.picker
 
     def on_mount(self) -> None:
-        self.home.lobby.watchers.append(self.notice_change)
+        self.home.lobby.watchers.add(self.notice_change)
         self.on_lobby_screen_changed()
 
     def on_unmount(self) -> None:
-        self.home.lobby.watchers.remove(self.notice_change)
+        self.home.lobby.watchers.discard(self.notice_change)
 
     def notice_change(self) -> None:
         self.post_message(self.Changed())

@@ -8,7 +8,7 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -40,17 +40,19 @@ class Host:
         self.lobby = Lobby(folder / "tables", config, limits, self.offload)
         self.connections = 0
         self.playing: dict[str, tuple[GuestSession, asyncio.Task[None]]] = {}  # by key
-        self.pool = new_pool(max(2, cores()))
+        self.pool: ProcessPoolExecutor | None = None
 
     async def offload(self, function: Callable[..., Any], *args: Any) -> Any:
         """Search and review run in other processes, where they hold up no guest's screen."""
-        pool = self.pool
-        try:
-            return await asyncio.wrap_future(pool.submit(function, *args))
-        except BrokenExecutor:
-            if self.pool is pool:
-                self.pool = new_pool(max(2, cores()))
-            return await asyncio.wrap_future(self.pool.submit(function, *args))
+        for last_try in (False, True):
+            pool = self.pool = self.pool or new_pool(max(2, cores()))
+            try:
+                return await asyncio.wrap_future(pool.submit(function, *args))
+            except BrokenExecutor:  # a worker was killed
+                self.pool = None if self.pool is pool else self.pool
+                if last_try:
+                    raise
+        return None
 
     def seat(self, session: GuestSession, key: str) -> None:
         earlier = self.playing.get(key)
@@ -83,7 +85,8 @@ class Host:
             await asyncio.wait([task for _, task in self.playing.values()], timeout=3)
             await asyncio.sleep(0.1)  # for the farewells to leave
         self.lobby.close()
-        kill_pool(self.pool)
+        if self.pool:
+            kill_pool(self.pool)
 
 
 class Connection(asyncssh.SSHServer):

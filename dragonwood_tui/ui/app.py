@@ -1,5 +1,6 @@
 """The Textual app: it holds the table in play, and takes the player from screen to screen."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -32,6 +33,7 @@ from saves.record import Record
 from saves.store import Damaged, restore_backup
 
 INTERRUPTED = 130
+_POINTER_SHAPE = re.compile("\x1b]22;[^\x07]*\x07")  # Textual sends this, and older terminals print it
 
 
 class DragonwoodApp(App[None], inherit_bindings=False):
@@ -79,12 +81,17 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         self.call_later(self.exit, return_code=status)
 
     def for_terminal(self, output: str) -> str:
+        output = _POINTER_SHAPE.sub("", output)
         output = reduce_colours(output, self.link.colours) if self.link else output
         return to_ascii(output) if self.home.ui.ascii else output
 
     def command_for(self, event: events.Key) -> str:
         typed = event.character.lower() if event.character and event.is_printable else ""
         return self.commands.get(event.key) or self.commands.get(typed, "")
+
+    def simulate_key(self, key: str) -> None:
+        """As if from the terminal. An event sent in a screen's name would stop at that screen."""
+        self.post_message(events.Key(key, None).set_sender(self))
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent) and not event.is_forwarded:

@@ -33,11 +33,16 @@ _CREDIT = "Dragonwood is by Darren Kisgen, published by Gamewright. This is unof
 
 
 class MenuScreen(BaseScreen[None]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.picker = Picker(id="entries")
+        self.banner = Static(id="title")
+
     def body(self) -> Iterable[Widget]:
         yield Vertical(
             Static(Content(_TREES), id="trees"),
-            Static(id="title"),
-            Picker(id="menu"),
+            self.banner,
+            self.picker,
             Static(_CREDIT, id="credit"),
             id="front",
         )
@@ -66,10 +71,8 @@ class MenuScreen(BaseScreen[None]):
 
     def on_screen_resume(self) -> None:
         entries = self.entries().items()
-        self.query_one(Picker).show({id: f" {name:13}{about}" for id, (name, about) in entries})
-        self.query_one("#title", Static).update(
-            "\nD R A G O N W O O D\n" if self.app.home.ui.ascii else _TITLE
-        )
+        self.picker.show({id: f" {name:13}{about}" for id, (name, about) in entries})
+        self.banner.update("\nD R A G O N W O O D\n" if self.app.home.ui.ascii else _TITLE)
 
     def do_back(self) -> None:
         """There is nothing behind the menu, and Esc never quits."""

@@ -85,7 +85,7 @@ class TableScreen(BaseScreen[None]):
     # Keeping up with the game
 
     def on_mount(self) -> None:
-        self.table.watchers.append(self.notice_change)
+        self.table.watchers.add(self.notice_change)
         if self.table.hosted:
             self.set_interval(1, self.watch_the_away)
         else:
@@ -97,7 +97,7 @@ class TableScreen(BaseScreen[None]):
             self.repaint()
 
     def on_unmount(self) -> None:
-        self.table.watchers.remove(self.notice_change)
+        self.table.watchers.discard(self.notice_change)
 
     def notice_change(self) -> None:
         self.post_message(self.TableChanged())

@@ -3,11 +3,13 @@
 import asyncio
 import contextvars
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, cast
 
 from textual import events
 from textual.app import App
 from textual.driver import Driver
+from textual.message_pump import MessagePump
 
 from dragonwood_tui.ui.terminal.internals import events_of
 from dragonwood_tui.ui.terminal.tokens import Tokenizer
@@ -39,6 +41,14 @@ class Link:
         return StreamDriver
 
 
+async def _emptied(pump: MessagePump) -> None:
+    reached = asyncio.Event()
+    if pump.call_later(reached.set):
+        with suppress(TimeoutError):  # it was closed first
+            async with asyncio.timeout(0.25):
+                await reached.wait()
+
+
 class StreamDriver(Driver):
     def __init__(self, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
@@ -48,6 +58,8 @@ class StreamDriver(Driver):
         self.tokenizer = Tokenizer()
         self.timer: asyncio.TimerHandle | None = None
         self.active = False
+        self.waiting: asyncio.Queue[events.Event] = asyncio.Queue()
+        self.feeder: asyncio.Task[None] | None = None
 
     def write(self, data: str) -> None:
         if self.active:
@@ -60,6 +72,7 @@ class StreamDriver(Driver):
         self.link.on_input = lambda data: context.copy().run(self.receive, data)
         self.link.on_resize = lambda: context.copy().run(self.resized)
         self.resized()
+        self.feeder = asyncio.create_task(self.feed())
 
     def resized(self) -> None:
         self.process_message(events.Resize.from_dimensions(self.link.size, None))
@@ -75,12 +88,28 @@ class StreamDriver(Driver):
     def deliver(self, tokens: list[str]) -> None:
         for token in tokens:
             for event in events_of(token):
-                self.process_message(event)
+                self.waiting.put_nowait(event)
+
+    async def feed(self) -> None:
+        """One event at a time. Keys that lag has bunched together would otherwise overtake each other."""
+        while True:
+            event = await self.waiting.get()
+            await self.drain()
+            self.app.post_message(event.set_sender(self.app))
+            await self.drain()
+
+    async def drain(self) -> None:
+        """Wait for the message queues through which an event, and whatever it causes, must pass."""
+        await _emptied(self.app)
+        if self.app.screen_stack:
+            for node in (self.app.focused or self.app.screen).ancestors_with_self:
+                await _emptied(node)
 
     def disable_input(self) -> None:
         self.link.on_input, self.link.on_resize = lambda data: None, lambda: None
-        if self.timer:
-            self.timer.cancel()
+        for pending in (self.timer, self.feeder):
+            if pending:
+                pending.cancel()
 
     def stop_application_mode(self) -> None:
         self.disable_input()

@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from rich.console import Console
+from rich.theme import Theme
 from textual import events
 from textual._xterm_parser import XTermParser
 from textual.app import App
@@ -45,6 +46,9 @@ def detach(app: App[Any]) -> None:
         force_terminal=True,
         safe_box=False,
         no_color=False,
+        theme=Theme(
+            {"markdown.h2": "bold underline", "markdown.table.header": "bold", "markdown.table.border": "dim"}
+        ),
     )
     app.no_color = False
     app._filters = [each for each in app._filters if not isinstance(each, Monochrome)]

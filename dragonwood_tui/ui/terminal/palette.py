@@ -4,8 +4,9 @@ import colorsys
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from math import dist
 
-from rich.color import Color, ColorSystem
+from rich.color import Color
 
 TRUE_COLOUR = 1 << 24
 _STYLE = re.compile(r"\x1b\[([0-9;]+)m")
@@ -38,7 +39,7 @@ def _style(codes: str, colours: int) -> str:
                 kept += [
                     code,
                     "5",
-                    str(Color.from_rgb(red, green, blue).downgrade(ColorSystem.EIGHT_BIT).number),
+                    str(_of_256(red, green, blue)),
                 ]
             elif colours:
                 kept.append(str(_of_sixteen(red, green, blue, code == "38")))
@@ -47,6 +48,12 @@ def _style(codes: str, colours: int) -> str:
         elif colours or not re.fullmatch(r"([349]|10)\d", code):
             kept.append(code)
     return f"\x1b[{';'.join(kept)}m" if kept else ""
+
+
+@lru_cache(maxsize=256)
+def _of_256(*wanted: int) -> int:
+    """Rich's own choice leaves out the greys, and so makes the felt and the panels both black."""
+    return min(range(16, 256), key=lambda number: dist(wanted, Color.from_ansi(number).get_truecolor()))
 
 
 def _of_sixteen(red: int, green: int, blue: int, foreground: bool) -> int:

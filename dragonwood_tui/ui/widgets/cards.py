@@ -107,10 +107,12 @@ def _hand_card(grid: Grid, area: Region, item: Item, chosen: bool, scene: Scene)
     inner = area.shrink((1, 1, 1, 1))
     grid.put(inner.x, inner.y, str(item) if isinstance(item, Card) else item.short, f"bold {face}")
     if isinstance(item, Card) and inner.height > 2 and inner.width > 5:
-        grid.centre(inner, inner.y + 1, item.colour, face)
+        grid.put(inner.x, inner.y + 1, item.colour, face)
     if chosen:
         grid.put(inner.right - 1, inner.bottom - 1, "✓", face)
     elif item in scene.fresh:
         grid.put(inner.x, inner.bottom - 1, "new", "muted on panel")
     if scene.selection and item is scene.selection.cursor:
-        grid.put(inner.x, area.bottom - 1, "▲" * inner.width, "bold reverse gold")
+        grid.put(
+            inner.x, area.bottom - 1, f"{'▲' * (2 - inner.width % 2):^{inner.width}}", "bold reverse gold"
+        )

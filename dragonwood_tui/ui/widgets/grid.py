@@ -16,6 +16,7 @@ Cell = tuple[str, str]  # a character, or "" after a wide one; and its style, in
 Span = tuple[str, str]
 
 _CARD_NAME = re.compile(r"\b([ROGBP](?:1[0-2]|[1-9]))\b")
+_BREAK = re.compile(r"(?<! v) (?!v \d)")  # a space, but not one in "9 v 7"
 THIN, THICK = "╭─╮│╰╯", "┏━┓┃┗┛"
 
 
@@ -37,7 +38,7 @@ def fit(text: str, width: int) -> str:
 
 def wrap(text: str, width: int) -> list[str]:
     lines = [""]
-    for word in text.split(" "):
+    for word in _BREAK.split(text):
         for part in chop_cells(word, width) or [""]:
             if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(part) > width:
                 lines.append("")

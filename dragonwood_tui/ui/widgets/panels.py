@@ -51,7 +51,7 @@ def paint_players(grid: Grid, area: Region, scene: Scene) -> None:
             (f" {player.creatures:2}", "bold"),
             (" caught ", "muted"),
             (f"{player.hand_size:2}", "bold"),
-            (" cards ", "muted"),
+            (" card  " if player.hand_size == 1 else " cards ", "muted"),
         ]
         x = grid.write(area.x + 2 + room, y, figures)
         if note := scene.notes.get(seat):

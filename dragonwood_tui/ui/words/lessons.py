@@ -12,7 +12,7 @@ from dragonwood_tui.keys import Keymap, label
 from dragonwood_tui.ui import aiming
 from saves.record import Record, Seat, distinct
 
-SEED = 0  # deals a hand that makes all three attacks, and dice that let them hit
+SEED = 419  # deals a hand that makes all three attacks, and dice that let them hit
 _GOOD_ODDS = 0.6
 _TEACHING = (
     "A STRIKE is numbers in a row, of any colours.",

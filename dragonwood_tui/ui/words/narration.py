@@ -59,7 +59,7 @@ def narrate(event: ev.Event, names: Sequence[str]) -> Line:
 
 
 def story(events: Sequence[ev.Event], names: Sequence[str]) -> list[Line]:
-    """The log. To save room, a wound or a new Landscape card shares the line of the attack before it."""
+    """The log. To save room, a wound or a discard shares the line of the move that caused it."""
     lines: list[Line] = []
     granted = len(names)  # draws still to come that are not Reloads: the deal's, or a Sunny Day's
     for event in events:
@@ -69,9 +69,11 @@ def story(events: Sequence[ev.Event], names: Sequence[str]) -> list[Line]:
             granted = max(0, granted - 1)
         elif isinstance(event, ev.Dealt) and event.card.power == "draw":
             granted = len(names)
-        elif isinstance(event, ev.Discarded) and event.wound:
-            attack = lines.pop()
-            line = Line(f"{attack.text} Lost {event.card}.", attack.tone, attack.mover)
+        elif isinstance(event, ev.Discarded) and lines[-1].mover == event.seat:
+            move = lines.pop()
+            line = Line(
+                f"{move.text} {'Lost' if event.wound else 'Discarded'} {event.card}.", move.tone, move.mover
+            )
         lines.append(line)
     return lines
 

@@ -1,0 +1,113 @@
+"""Tournament speed against OpenSpiel's C++ crazy_eights, as ratios within one run."""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import pyspiel
+
+from benchmarks.machine import tournament
+from benchmarks.terminal import DRAGONWOOD
+from dragonwood_tui.api import built_in_bot
+from dragonwood_tui.config import Config
+from dragonwood_tui.home import Home
+from saves.format import dumps
+from saves.record import Record
+from saves.store import Store
+
+ROUNDS = 5
+
+
+def baseline(moves: int = 1_000_000) -> float:
+    """Moves a second, counting the deal's chance moves, which are the cheapest and so flatter it."""
+    game, chance, made = pyspiel.load_game("crazy_eights"), random.Random(1), 0
+    began = time.perf_counter()
+    while made < moves:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(chance.choice(state.legal_actions()))
+            made += 1
+    return made / (time.perf_counter() - began)
+
+
+def match(bots: str, games: int, jobs: int = 1, interpreted: bool = False) -> tuple[float, float]:
+    """Turns and games a second."""
+    result = tournament("match", *bots.split(), "--games", games, "--jobs", jobs, interpreted=interpreted)
+    assert result["run"]["compiled"] != interpreted, "this benchmark needs a compiled build"
+    return result["tournament"]["turns"] / result["run"]["seconds"], games / result["run"]["seconds"]
+
+
+def seconds(*arguments: str, saves: str = "") -> float:
+    began = time.perf_counter()
+    environ = {**os.environ, "DRAGONWOOD_SAVES": saves}
+    subprocess.run([*DRAGONWOOD, *arguments], check=True, capture_output=True, env=environ)
+    return time.perf_counter() - began
+
+
+def peak_megabytes(games: int) -> float:
+    """The largest process of a run, workers included."""
+    command = [
+        *DRAGONWOOD,
+        "tournament",
+        "match",
+        "eager",
+        "threshold",
+        "--games",
+        str(games),
+        "--out",
+        os.devnull,
+    ]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return os.wait4(process.pid, 0)[2].ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+
+
+def listing() -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        record = Record.deal(Home(Config(), Store(Path(folder))).seats(["bot:tuned"] * 4), 1, 0)
+        bot = built_in_bot("tuned", 4)
+        while not record.game.over:
+            record.play(bot.choose(record.game.view(record.game.actor)))
+        for number in range(1000):
+            Path(folder, f"game-{number}.toml").write_text(dumps(record))
+        return median(seconds("saves", "list", saves=folder) for _ in range(ROUNDS))
+
+
+def main() -> None:
+    rounds = [
+        (
+            baseline(),
+            match("eager threshold", 40_000),
+            match("tuned tuned", 12_000),
+            match("tuned tuned", 24_000, 2),
+        )
+        for _ in range(ROUNDS)
+    ]
+    base = median(each[0] for each in rounds)
+    print(f"baseline: {base:,.0f} moves/s")
+    for name, rates in (
+        ("eager v threshold", [r[1] for r in rounds]),
+        ("tuned v tuned", [r[2] for r in rounds]),
+    ):
+        ratios = sorted(turns / each[0] for (turns, _), each in zip(rates, rounds, strict=True))
+        turns, games = median(rate[0] for rate in rates), median(rate[1] for rate in rates)
+        ratio = f"{median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+        print(f"{name}: {turns:,.0f} turns/s, {games:,.0f} games/s, ratio {ratio}")
+    gains = sorted(each[3][0] / each[2][0] for each in rounds)
+    print(f"--jobs 2 over --jobs 1: {median(gains):.2f} ({gains[0]:.2f} to {gains[-1]:.2f})")
+    for bots, count in (("eager threshold", 2000), ("tuned tuned", 400)):
+        turns, games = match(bots, count, interpreted=True)
+        print(f"interpreted {bots}: {turns:,.0f} turns/s, {games:,.0f} games/s, ratio {turns / base:.3f}")
+    print(f"--help: {median(seconds('--help') for _ in range(11)):.3f} s")
+    print(f"default round robin: {seconds('tournament', 'run', '--out', os.devnull):.2f} s")
+    print(f"list 1,000 saves: {listing():.2f} s")
+    for count in (10_000, 1_000_000):
+        print(f"peak memory at {count:,} games: {peak_megabytes(count):.1f} MB")
+
+
+if __name__ == "__main__":
+    main()

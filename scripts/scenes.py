@@ -1,0 +1,91 @@
+"""Each screen of the app, set up the same way every time. Screenshots and snapshot tests share these."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from textual.pilot import Pilot
+
+from ai.factory import make_bot
+from ai.specs import built_in
+from dragonwood_tui.config import Config
+from dragonwood_tui.engine.view import View
+from dragonwood_tui.home import Home
+from dragonwood_tui.ui.app import DragonwoodApp
+from dragonwood_tui.ui.words.lessons import guided_game
+from saves.record import Record, Seat
+from saves.store import Store
+
+
+def game_at(names: str, seed: int, wanted: Callable[[View], object]) -> Record:
+    """The first position that suits, with the first seat to decide. The frozen `eager` makes every move."""
+    record = Record.deal([Seat(name, built_in().get(name)) for name in names.split()], seed, 0)
+    bot = make_bot(built_in()["eager"], len(record.seats))
+    while not record.game.over and not (record.game.actor == 0 and wanted(record.game.view(0))):
+        record.play(bot.choose(record.game.view(record.game.actor)))
+    return record
+
+
+def _rich_hand(view: View) -> bool:
+    return (
+        view.decision == "turn"
+        and len(view.hand) >= 7
+        and view.players[0].boosts > 0
+        and view.board.turn > 30
+    )
+
+
+@dataclass(frozen=True)
+class Shot:
+    shows: str  # text that must be on screen
+    keys: str = ""
+    record: Callable[[], Record] | None = None
+    size: tuple[int, int] = (80, 24)
+    theme: str = "dark"
+
+    def app(self, folder: Path) -> DragonwoodApp:
+        home = Home(Config(), Store(folder), {"speed": "instant", "theme": self.theme})
+        return DragonwoodApp(home, home.start(self.record(), "sunday") if self.record else None)
+
+    async def play(self, pilot: Pilot[None]) -> None:
+        for key in self.keys.split():
+            await pilot.pause(0.5 if key == "enter" else 0.05)
+            await pilot.press(key)
+        await pilot.pause(0.05)
+
+
+def _midgame() -> Record:
+    return game_at("Ann tuned collector", 20, _rich_hand)
+
+
+def _finished() -> Record:
+    return game_at("Ann tuned eager", 5, lambda view: False)
+
+
+SHOTS = {
+    "menu": Shot("New game"),
+    "new-game": Shot("Who starts", "enter"),
+    "settings": Shot("Bot speed", "up up enter"),
+    "no-saves": Shot("No saves yet", "down enter"),
+    "keys": Shot("ask the coach", "question_mark"),
+    "rules": Shot("Reload.", "question_mark right"),
+    "cards": Shot("Grumpy Troll", "question_mark right right"),
+    "table": Shot("Enter Attack", "2", _midgame),
+    "table-light": Shot("Your turn, Ann", "", _midgame, theme="light"),
+    "table-large": Shot("Enter Attack", "2", _midgame, (150, 42)),
+    "wound": Shot(
+        "costs a wound", "", lambda: game_at("Ann tuned", 5, lambda view: view.decision == "wound")
+    ),
+    "last-round": Shot(
+        "LAST ROUND", "", lambda: game_at("Ann tuned eager easy", 5, lambda view: view.last_round)
+    ),
+    "hand-over": Shot(
+        "Pass the keyboard to Ann", "", lambda: game_at("Ann Bob", 5, lambda view: view.board.turn > 9)
+    ),
+    "lesson": Shot("Lesson 1 of 3", "", lambda: guided_game("You")),
+    "discards": Shot("Adventurer discards", "d", _midgame),
+    "pause": Shot("Name this save", "m", _midgame),
+    "result": Shot("had the most creatures", "", _finished),
+    "replay": Shot("Replay 22/", "right right enter down down right", _finished),
+    "too-small": Shot("Too small", "", _midgame, (40, 8)),
+}

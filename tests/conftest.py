@@ -1,0 +1,63 @@
+import os
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from dragonwood_tui.cli import main
+from dragonwood_tui.config import Config
+from dragonwood_tui.home import Home
+from saves.store import Store
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, monkeypatch):
+    """No test sees the user's saves or settings."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DRAGONWOOD_SAVES", str(tmp_path / "saves-folder"))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "TMPDIR"):
+        monkeypatch.setenv(name, str(tmp_path))
+    for name in ("LC_ALL", "LC_CTYPE", "NO_COLOR", "FORCE_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    def refused(self, *words, status=2):
+        """One line, which names the cause."""
+        assert self.status == status, self
+        assert self.err.startswith("Error: ") and self.err.count("\n") == 1, self.err
+        for word in words:
+            assert word in self.err, self.err
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    def run(*arguments, typed=""):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["dragonwood", *map(str, arguments)])
+        reader, writer = os.pipe()
+        os.write(writer, typed.encode())
+        os.close(writer)
+        with os.fdopen(reader) as stdin, pytest.raises(SystemExit) as stopped:
+            monkeypatch.setattr(sys, "stdin", stdin)
+            main()
+        return Result(stopped.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def home():
+    return Home(Config(), Store.default(), {"speed": "instant"})

@@ -1,0 +1,205 @@
+import errno
+import io
+import json
+import os
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from ai.factory import make_bot
+from benchmarks.screen import kills
+from dragonwood_tui.api import Reload
+from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.errors import BadInput
+from saves.format import dumps
+from saves.store import Store, load
+from tests.rigging import played
+
+
+@pytest.fixture
+def store():
+    return Store.default()
+
+
+def test_a_game_resumed_at_every_decision_ends_as_the_unbroken_one(store):
+    unbroken = played("normal", "easy", "random", seed=3, variants=["full_forest", "short_game"])
+    record = unbroken.before(0)
+    with store.create("game") as slot:
+        while not record.game.over:
+            seat = record.game.actor
+            record.play(make_bot(record.seats[seat].bot, 3).choose(record.game.view(seat)))
+            slot.write(record)
+            record = load(slot.path)
+    assert dumps(record) == dumps(unbroken)
+
+
+def test_list_show_and_delete(cli, store):
+    record = played("Ann", "tuned", moves=9)
+    store.add(record, "Sunday")
+    (listed,) = json.loads(cli("saves", "list", "--json").out)
+    shown = json.loads(cli("saves", "show", "sunday", "--json").out)
+    for facts in (listed, shown):
+        assert (facts["name"], facts["turn"], facts["finished"]) == ("Sunday", record.game.turns, False)
+        assert facts["players"] == ["Ann", "tuned"]
+    assert shown["landscape"] == [record.game.board.at(slot).name for slot in range(5)]
+    cli("saves", "delete", "sundae").refused("Did you mean 'Sunday'")
+    assert cli("saves", "delete", "Sunday").status == 0 and not list(store.folder.iterdir())
+    cli("resume").refused("no unfinished game")
+
+
+@pytest.mark.parametrize("step", ["write", "fsync", "replace"])
+def test_a_failed_save_leaves_the_old_one_and_play_goes_on(home, monkeypatch, step):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    class FullFile(io.FileIO):
+        write = full
+
+    table = home.start(played("Ann", "Bob", moves=0), "game")
+    before = table.slot.path.read_bytes()
+    with monkeypatch.context() as patch:
+        if step == "write":
+            patch.setattr("dragonwood_tui.files.open", FullFile, raising=False)
+        else:
+            patch.setattr(os, step, full)
+        assert table.act(0, 0, Reload())
+    assert table.save_error == "no space left on device" and table.slot.path.read_bytes() == before
+    assert not list(home.store.folder.glob("*.tmp"))
+    assert table.act(1, 1, Reload())
+    assert not table.save_error and load(table.slot.path).game.turns == 2
+
+
+def test_a_late_or_doubled_action_does_nothing(home):
+    table = home.start(played("Ann", "Bob", moves=0))
+    assert [table.act(*answer, Reload()) for answer in ((1, 0), (0, 0), (0, 0), (1, 0))] == [
+        False,
+        True,
+        False,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: "",
+        lambda text: text[: len(text) // 2],
+        lambda text: text.replace('"reload"', '"give R1"', 1),
+        lambda text: text.replace("actor = ", "actor = 1"),
+        lambda text: text.replace("seed = 1", "seed = 2"),
+        lambda text: text.replace("turn = ", "turn = 9"),
+    ],
+)
+def test_a_damaged_save_is_kept_and_its_backup_offered(cli, store, spoil):
+    record = played("Ann", "tuned", moves=12)
+    store.add(record, "good")
+    path = store.find(store.add(record, "bad"))
+    path.write_text(spoilt := spoil(path.read_text()))
+    cli("resume", "bad").refused("bad.toml", "saves restore 'bad'")
+    assert {each["name"]: "error" in each for each in json.loads(cli("saves", "list", "--json").out)} == {
+        "good": False,
+        "bad": True,
+    }
+    assert path.read_text() == spoilt and cli("saves", "restore", "bad").status == 0
+    assert load(path).moves == record.moves
+    assert path.with_name("bad.toml.damaged1").read_text() == spoilt
+    cli("saves", "restore", "good").refused("is sound")
+
+
+def test_a_newer_format_is_refused_untouched(cli, store):
+    path = store.find(store.add(played("Ann", "tuned", moves=2), "later"))
+    path.write_text(text := path.read_text().replace("format = 1", "format = 2\nnovelty = true"))
+    for command in (["resume"], ["saves", "restore"], ["replay"]):
+        cli(*command, "later").refused("newer")
+    assert path.read_text() == text
+
+
+def test_a_game_in_play_cannot_be_opened_or_deleted(cli, home):
+    table = home.start(played("Ann", "tuned", moves=0), "mine")
+    cli("resume", "mine").refused("already open", status=1)
+    cli("resume", table.slot.path).refused("already open", status=1)
+    cli("saves", "delete", "mine").refused("already open", status=1)
+    table.close()
+    assert cli("resume", "mine").status == 0
+
+
+def test_a_new_game_never_takes_anothers_place(cli, store):
+    for _ in range(2):
+        cli("play")
+    cli("play", "--save", "one")
+    cli("play", "--save", "ONE").refused("already exists")
+    assert len(store.names()) == 3
+
+
+@pytest.mark.parametrize(
+    "name", ["../out", "a/b", "a\\b", "..", "", ".hidden", "x" * 65, "nul", "a\x1b[2Jb", "c:d"]
+)
+def test_a_name_cannot_leave_the_folder(store, name):
+    with pytest.raises(BadInput, match="cannot name a save"):
+        store.create(name)
+
+
+def test_delete_takes_no_path(cli, store):
+    store.add(played("Ann", "tuned", moves=0), "mine")
+    Path("outside.toml").write_text("precious")
+    cli("saves", "delete", "../outside").refused("no save")
+    assert Path("outside.toml").exists()
+
+
+def test_renaming_moves_the_save(home):
+    table = home.start(played("Ann", "tuned", moves=0))
+    table.move_to(home.store.create("龍 [red] it's"))
+    assert home.store.names() == ["龍 [red] it's"]
+
+
+def test_a_save_runs_no_code_and_keeps_its_own_bots_and_deck(cli, store):
+    Path("mine.py").write_text(
+        "open('ran', 'w')\nclass Mine:\n    def choose(self, view): return view.actions()[0]"
+    )
+    Path("own.toml").write_text('[bots.mine]\nclass = "mine.py:Mine"\n[bots.odd]\nrisk = 7')
+    cli(
+        "play",
+        "--config",
+        "own.toml",
+        "--seat",
+        "Ann",
+        "--seat",
+        "bot:mine",
+        "--seat",
+        "bot:odd",
+        "--first",
+        1,
+        "--save",
+        "s",
+    )
+    Path("ran").unlink()
+    path = store.find("s")
+    path.write_text(path.read_text().replace('"Wild Boar" = [2, 3,', '"Wild Boar" = [2, 9,'))
+    assert "'tuned' plays for mine" in cli("resume", "s", typed="r\n").out
+    assert not Path("ran").exists()
+    saved = tomllib.loads(path.read_text())
+    assert (
+        saved["seats"][2]["settings"]["risk"],
+        saved["deck"]["Wild Boar"][1],
+        saved["summary"]["turn"],
+    ) == (7, 9, 3)
+
+
+def test_settings_and_record_outlast_the_program(cli, home):
+    home.choose(theme="light")
+    assert 'theme = "light"' in cli("config").out
+    home.choose(speed="slow")
+    Path("config.toml").write_text('[ui]\nspeed = "fast"')  # changed since, so the file wins
+    assert 'speed = "fast"' in cli("config").out and 'theme = "light"' in cli("config").out
+    whole = played("Ann", "random", "tuned", seed=2)
+    table = home.start(whole.before(len(whole.moves) - 1))
+    table.act(table.game.actor, table.game.board.step, read_move(table.game.board, whole.moves[-1]))
+    record = home.profile.record()
+    ann, random, tuned = whole.game.scores()
+    assert random < ann < tuned
+    assert [(record[bot].games, record[bot].ahead) for bot in ("random", "tuned")] == [(1, 1), (1, 0)]
+
+
+def test_kills_at_random_moments_lose_nothing(tmp_path):
+    assert kills(str(tmp_path), 12) > 12

@@ -1,0 +1,258 @@
+"""The server, with the real OpenSSH client on loopback."""
+
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+from benchmarks.hosting import Server, join_table, open_table
+from benchmarks.terminal import ENTER
+from dragonwood_tui.engine.view import SPECTATOR
+from saves.store import load
+
+CARD = re.compile(r"\b[ROGBP]\d+\b")
+
+
+def patched(code):
+    return [
+        sys.executable,
+        "-c",
+        f"{code}\nfrom dragonwood_tui.cli import main\nif __name__ == '__main__': main()",
+    ]
+
+
+def saved(server):
+    return load(server.folder / "data" / "tables" / "table.toml")
+
+
+def ssh(server, owner, *flags, command=(), name=None):
+    line = ["ssh", *server.options(owner), *flags, "-l", name or owner, "127.0.0.1", *command]
+    done = subprocess.run(line, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=30)
+    assert done.returncode != 0
+    return done.stdout + done.stderr
+
+
+def cards_sent(guest):
+    return set(CARD.findall(re.sub(r"\x1b\[[^a-zA-Z]*[a-zA-Z]", " ", guest.output.decode())))
+
+
+def seat_two(server, **more):
+    ann, bob = server.connect("ann"), server.connect("bob")
+    open_table(ann, **more)
+    join_table(bob)
+    ann.wait_for("Your turn")
+    return ann, bob
+
+
+def play(server, guests, until):
+    deadline = time.monotonic() + 150
+    while not until(game := saved(server).game):
+        assert time.monotonic() < deadline
+        for guest in guests:
+            guest.settle(0.02)
+        if game.actor < len(guests) and "► Your" in guests[game.actor].text:
+            guests[game.actor].send("r" if game.view(0).decision == "turn" else ENTER)
+
+
+def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
+    quick = patched("from dragonwood_tui.ui.screens import base; base.GUARD = 0")
+    with Server(tmp_path, program=quick) as server:
+        ann, bob = seat_two(server, with_bot=True)
+        cat = server.connect("cat")
+        cat.click("Watch")
+        play(server, [ann, bob], lambda game: game.turns >= 7 and game.actor == 1)
+        record = saved(server)
+        for guest, seat in ((ann, 0), (bob, 1), (cat, SPECTATOR)):
+            guest.wait_for(f"Turn {record.game.turns + 1}")
+            assert cards_sent(guest) <= set(CARD.findall(repr(record.game.events(seat))))
+            assert str(record.seed).encode() not in guest.output
+        assert cards_sent(ann) >= set(map(str, record.game.view(0).hand))
+        bob.process.kill()
+        ann.wait_for("bob is away")
+        bob = server.connect("bob", "someone else")
+        bob.wait_for("Your .*, bob")
+        for how, turns in ((signal.SIGTERM, 20), (signal.SIGKILL, 30)):
+            play(server, [ann, bob], lambda game, turns=turns: game.turns >= turns)
+            fingerprint = server.greeting
+            assert server.stop(how) == (0 if how == signal.SIGTERM else -9)
+            server.start()
+            assert server.greeting == fingerprint and "SHA256:" in fingerprint
+            ann, bob = server.connect("ann"), server.connect("bob")
+        play(server, [ann, bob], lambda game: game.over)
+        for guest in (ann, bob):
+            guest.wait_for("Rematch")
+            guest.press(ENTER, "Turn [12] ")
+        assert len(list((tmp_path / "data" / "tables").glob("*.toml"))) == 2 and server.log == ""
+
+
+def test_a_player_is_their_key_and_a_second_login_takes_over(tmp_path):
+    with Server(tmp_path) as server:
+        ann, _ = seat_two(server)
+        impostor = server.connect("eve", "ann")
+        impostor.click("Watch")
+        impostor.wait_for("Hands are hidden")
+        impostor.send("r")
+        impostor.settle()
+        assert saved(server).moves == []
+        again = server.connect("ann")
+        again.wait_for("Your turn, ann")
+        assert "logged in elsewhere" in ann.wait_for("closed")
+        again.press("r", "bob to play")
+
+
+def test_a_bot_stands_in_until_the_player_returns(tmp_path):
+    with Server(tmp_path, "--away-seconds", "1") as server:
+        ann, bob = seat_two(server)
+        bob.process.kill()
+        ann.press("r", "b lets a bot play")
+        ann.press("b", "Turn 3")
+        server.connect("bob").wait_for("ann to play")
+        ann.press("r", "bob to play")
+        assert "(bot)" not in ann.text
+
+
+def test_private_games_resume_and_are_out_of_others_reach(tmp_path):
+    with Server(tmp_path) as server:
+        ann = server.connect("ann", env={"LANG": "C", "NO_COLOR": "1"}, size=(130, 40))
+        ann.click("Menu:")
+        assert "Standings" not in ann.wait_for("Your record")
+        ann.click("New game")
+        ann.click("[ Start ]")
+        ann.wait_for("Your turn, ann")
+        ann.send("h")
+        ann.wait_for("Hint: ")
+        ann.resize(40, 10)
+        ann.wait_for("Too small")
+        ann.send("q")
+        assert ann.exit_status() == 0 and ann.output.isascii() and b"38;5" not in ann.output
+        server.connect("ann").wait_for("Your turn, ann")
+        eve = server.connect("eve", "ann")
+        eve.click("Menu:")
+        eve.click("Load")
+        eve.wait_for("No saves yet")
+
+
+def test_a_stalled_or_crashing_guest_disturbs_nobody(tmp_path):
+    bug = "from dragonwood_tui.ui.screens.table import TableScreen as T; T.do_sort = lambda self: 1 / 0"
+    with Server(tmp_path, program=patched(bug)) as server:
+        ann, bob = seat_two(server)
+        cat = server.connect("cat")
+        cat.click("Watch")
+        cat.wait_for("Hands are hidden")
+        cat.process.send_signal(signal.SIGSTOP)
+        ann.press("r", "bob to play")
+        bob.press("s", "Sorry")
+        assert bob.exit_status() == 1 and b"Traceback" not in bob.output and b"ZeroDivision" not in bob.output
+        ann.wait_for("bob is away")
+        cat.process.send_signal(signal.SIGCONT)
+        cat.wait_for("bob to play")
+        assert "ZeroDivisionError" in server.log
+
+
+def test_a_client_that_stops_reading_is_sent_nothing_more_until_it_reads(tmp_path):
+    import asyncio
+
+    import asyncssh
+
+    async def stall(server):
+        options = {"username": "ann", "client_keys": [server.key("ann")], "known_hosts": None, "config": None}
+        async with asyncssh.connect("127.0.0.1", int(server.port), agent_path=None, **options) as connection:
+            process = await connection.create_process(
+                term_type="xterm", term_size=(80, 24), window=16_384, encoding=None
+            )
+            for _ in range(30):  # each of these is a whole screen, of about 5 KB
+                await asyncio.sleep(0.15)
+                process.stdin.write(b"?")
+            process.stdin.write(b"?\x1b[C\x1b[C")
+            await asyncio.sleep(1)
+            received = b""
+            while b"Grumpy Troll" not in received:
+                received += await asyncio.wait_for(process.stdout.read(65536), 20)
+            return len(received)
+
+    with Server(tmp_path) as server:
+        assert asyncio.run(stall(server)) < 70_000
+
+
+def test_nothing_but_the_game_is_on_offer(tmp_path):
+    with Server(tmp_path) as server:
+        assert "ssh -t" in ssh(server, "ann", "-T")
+        assert "runs no commands" in ssh(server, "ann", "-tt", command=["touch", tmp_path / "ran"])
+        assert "subsystem request failed" in ssh(server, "ann", "-s", command=["sftp"])
+        assert "open failed" in ssh(server, "ann", "-W", f"127.0.0.1:{server.port}")
+        assert "forwarding failed" in ssh(
+            server, "ann", "-N", "-o", "ExitOnForwardFailure=yes", "-R", f"0:127.0.0.1:{server.port}"
+        )
+        assert "at most 32 characters" in ssh(server, "ann", "-tt", name="x" * 33)
+        assert not (tmp_path / "ran").exists()
+        server.connect("ann", size=(500, 24)).wait_for("at most 400x150")
+        flood = server.connect("ann")
+        flood.wait_for("Lobby")
+        flood.press("x" * 2000, "Too much input")
+
+
+def test_keys_are_read_afresh_and_no_restriction_is_ignored(tmp_path):
+    keys = tmp_path / "keys"
+    keys.write_text("# nobody yet\n")
+    with Server(tmp_path, "--authorized-keys", keys) as server:
+        line = server.key("ann").with_suffix(".key.pub").read_text()
+        assert "Permission denied" in ssh(server, "ann", "-T")
+        for options in ("", 'from="127.0.0.0/8",no-port-forwarding ', "restrict,pty "):
+            keys.write_text(f"not a key\n\n{options}{line}", "utf-8-sig", newline="\r\n")
+            assert "ssh -t" in ssh(server, "ann", "-T")
+        assert "Permission denied" in ssh(server, "bob", "-T", name="ann")
+        restrictions = [
+            'from="192.0.2.1"',
+            'FROM="192.0.2.1"',
+            'command="x"',
+            'expiry-time="20000101"',
+            "no-pty",
+            "restrict",
+        ]
+        for options in [*restrictions, "cert-authority", "verify-required"]:
+            keys.write_text(f"{options} {line}")
+            assert "Permission denied" in ssh(server, "ann", "-T"), options
+        assert "expiry-time" in server.log
+        keys.unlink()
+        assert "Permission denied" in ssh(server, "ann", "-T")
+
+
+def test_limits_on_connections_and_idling(tmp_path):
+    with Server(tmp_path, "--max-connections", "1", "--idle-seconds", "4") as server:
+        server.key("bob")
+        ann = server.connect("ann")
+        ann.wait_for("Lobby")
+        assert "server is full" in ssh(server, "bob", "-tt")
+        ann.wait_for("You were idle")
+
+
+def test_limits_on_login_time_and_tables(tmp_path):
+    tight = "import functools; from dragonwood_tui.ssh.limits import Limits as L\n"
+    tight += "L.__init__ = functools.partialmethod(L.__init__, login_seconds=3, tables_a_key=1)"
+    with Server(tmp_path, program=patched(tight)) as server:
+        with socket.create_connection(("127.0.0.1", int(server.port)), timeout=20) as silent:
+            assert silent.makefile("rb").read().startswith(b"SSH-2.0")  # which returns only once it is closed
+        ann = server.connect("ann")
+        open_table(ann)
+        assert not CARD.search(ann.text)
+        ann.press("m", "Back to the game")
+        ann.click("main menu")
+        ann.click("Lobby")
+        ann.click("Open a new table")
+        ann.click("[ Start ]")
+        ann.wait_for("which is the limit")
+        ann.click("[ Back ]")
+        ann.click("Return")
+        ann.click("Give up my seat")
+        ann.click("Give it up")
+        ann.until(lambda: "Open a new table" in ann.text and "Return" not in ann.text)
+        assert not list((tmp_path / "data" / "tables").iterdir())
+
+
+def test_two_servers_cannot_share_a_folder_or_a_port(cli, tmp_path):
+    with Server(tmp_path) as server:
+        cli("serve", "--data-dir", tmp_path / "data", "--port", 0).refused("Another server", status=1)
+        cli("serve", "--data-dir", tmp_path / "other", "--port", server.port).refused("--port", status=1)
+        assert (tmp_path / "data" / "host_key").stat().st_mode & 0o077 == 0

@@ -1,0 +1,216 @@
+"""The config, saves and standings: as people save them, as they break, and as each release wrote them."""
+
+import random
+import re
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from dragonwood_tui.config import Config, UiSettings, load_config
+from dragonwood_tui.errors import BadInput
+from dragonwood_tui.ui.words.position import public_facts
+from saves.format import dumps
+from saves.profile import Profile
+from saves.store import load
+from tests.engine.test_invariants import check_no_card_is_lost_or_doubled
+from tests.rigging import FIXTURES, ROOT
+from tournaments.journal import read_journal
+from tournaments.report import report
+from tournaments.standings import read_standings
+
+COMMANDS = {
+    "config-1.toml": ["config", "--config"],
+    "save-1.toml": ["saves", "show"],
+    "standings-1.toml": ["tournament", "show"],
+}
+
+
+def shouted_keys(text):
+    """Keys and headings in capitals, except where they are the names of bots."""
+    text = re.sub(r"(?m)^(?!tuned|eager|mine|gambler)([a-z_0-9]+) =", lambda match: match[0].upper(), text)
+    return re.sub(r"(?m)^\[+[a-z]+", lambda match: match[0].upper(), text)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: ("\n\n" + text.replace("\n", "  \n\n").rstrip()).encode(),
+        lambda text: shouted_keys(text).encode(),
+    ],
+)
+def test_a_resaved_file_reads_like_a_clean_one(cli, name, resave):
+    path = Path(shutil.copy(FIXTURES / name, "file.toml"))
+    clean = cli(*COMMANDS[name], path)
+    path.write_bytes(resave(path.read_text("utf-8")))
+    assert clean.status == 0 and cli(*COMMANDS[name], path) == clean
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"#" * 9_000_000, "limit of"),
+        (b"a = " + b"[" * 100_000, "nests deeper"),
+        (b"a" + b".a" * 200_000 + b" = 1", "nests deeper"),
+        (b"format = " + b"9" * 9000, "too many digits"),
+        (b"format = 1\n# caf\xe9", "line 2"),
+        ("format = “1”".encode(), "curly quotes"),
+        (b"\x1b[2J = 1", "not valid TOML"),
+        (None, "is a folder"),
+    ],
+    ids=range(8),
+)
+def test_files_past_a_limit_or_not_toml(cli, name, content, cause):
+    path = Path("file.toml")
+    path.mkdir() if content is None else path.write_bytes(content)
+    cli(*COMMANDS[name], path).refused("file.toml", cause)
+
+
+def mutations(text, count):
+    chance, lines = random.Random(7), text.split("\n")
+    values = [
+        "nan",
+        "-1",
+        "0",
+        "5",
+        "1e308",
+        "9" * 30,
+        '""',
+        '"\\u001b[2J"',
+        "[]",
+        "[[]]",
+        "{}",
+        "true",
+        "1979-05-27",
+        '"\\u0000"',
+    ]
+    for _ in range(count):
+        changed = list(lines)
+        for _ in range(chance.choice([1, 1, 2])):
+            at, other = chance.randrange(len(changed)), chance.choice(lines)
+            line, value = changed[at], chance.choice(values)
+            changed[at] = chance.choice(
+                [
+                    "",
+                    other,
+                    line[: chance.randrange(len(line) + 1)],
+                    re.sub(r"= .*[^\[]$", lambda _, value=value: f"= {value}", line),
+                    re.sub(r"^ +.*,$", lambda _, value=value: f"{value},", line),
+                    re.sub(r"\d", str(chance.randrange(10)), line, count=1),
+                ]
+            )
+        yield "\n".join(changed)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_fuzzed_files_give_a_clear_error_or_a_sound_result(cli, name):
+    path, outcomes = Path("file.toml"), set()
+    for number, text in enumerate(mutations((FIXTURES / name).read_text("utf-8"), 500)):
+        path.write_text(text, "utf-8")
+        result = cli(*COMMANDS[name], path)
+        outcomes.add(result.status)
+        assert "\x1b" not in result.out + result.err
+        if result.status:
+            result.refused("file.toml")
+        elif name.startswith("save"):
+            check_no_card_is_lost_or_doubled(load(path).game)
+        elif name.startswith("standings") and number % 3 == 0:
+            assert cli("tournament", "game", path, 1).status in (0, 2)
+    assert outcomes == {0, 2}
+
+
+def test_format_1_still_opens_whole():
+    config = load_config(FIXTURES / "config-1.toml")
+    assert (config.bots["gambler"].weights[4]["risk"], config.keys["quit"]) == (1.2, ["q"])
+    record = load(FIXTURES / "save-1.toml")
+    assert public_facts(record)["decision"] == "pass" and any(record.game.passing)
+    assert record.names == ["Zoë 龍", "tuned", "eager", "expert"]
+    old, new = (
+        tomllib.loads(text) for text in ((FIXTURES / "save-1.toml").read_text("utf-8"), dumps(record))
+    )
+    assert all(old[table] == new[table] for table in ("rules", "deck", "history", "position"))
+    standings = read_standings(FIXTURES / "standings-1.toml")
+    assert (standings.tournament.games, standings.faults[0].bot) == (60, "mine") and report(standings, "file")
+    assert sum(tally.games for tally in read_journal(FIXTURES / "journal-1.toml").tallies) > 0
+    shutil.copy(FIXTURES / "profile-1.toml", ".profile")
+    profile = Profile(Path())
+    assert (profile.settings(UiSettings()).theme, profile.record()["tuned"].games) == ("light", 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("[ui]\nthem = 'dark'", ["'ui.them'", "Did you mean 'theme'"]),
+        ("[ui]\n[tornament]", ["Did you mean 'tournament'"]),
+        ("[ui]\ntheme = 'dark'\nTheme = 'light'", ["twice"]),
+        ("[ui]\nspeed = 'quick'", ["quick", "instant"]),
+        ("[tournament]\nplayers = 5", ["players", "at most 4"]),
+        ("[tournament]\nbots = ['tunde']", ["Did you mean 'tuned'"]),
+        ("[game]\nseats = ['a', 'b', 'c', 'd', 'e']", ["2 to 4"]),
+        ("[game]\nvariants = ['short']", ["short_game"]),
+        ("[bots.x]\nrisk = nan", ["bots.x", "risk", "nan"]),
+        ("[bots.x]\nrisk = 'inf'", ["risk", "inf"]),
+        ("[bots.x]\nrsik = 1", ["Did you mean 'risk'"]),
+        ("[bots.x.seats.5]\nrisk = 1", ["2, 3, 4"]),
+        ("[bots.a]\nextends = 'b'\n[bots.b]\nextends = 'A'", ["loop: a > b > a"]),
+        ("[bots.a]\nextends = 'a'", ["loop"]),
+        ("[bots.a]\nextends = 'tunes'", ["Did you mean 'tuned'"]),
+        ("[bots.a]\nextends = 'eager'\nrisk = 1", ["no weights"]),
+        ("[bots.eager]\nextends = 'tuned'", ["frozen"]),
+        ("[bots.a]\n[bots.A]", ["clash"]),
+        ("[bots.a]\nclass = 'a.py'", ["my_bot.py:MyBot"]),
+        (f"[bots.{'x' * 65}]", ["1 to 64"]),
+        ("[keys]\nreload = 'h'", ["keys.reload and keys.hint"]),
+        ("[keys]\nreload = 'entre'", ["Did you mean 'enter'"]),
+        ("[keys]\nquit = 'esc'\nback = 'x'", ["escape cannot"]),
+    ],
+)
+def test_a_bad_config_gets_one_line_with_the_cause(cli, text, words):
+    Path("config.toml").write_text(text)
+    cli("config").refused("config.toml", *words)
+
+
+def test_the_first_config_found_wins_but_not_another_programs(cli):
+    Path("dragonwood").mkdir()
+    Path("dragonwood/config.toml").write_text("[tournament]\nseed = 3")
+    for foreign in ("[server]\nport = 1", "game = 'chess'", "not = = toml"):
+        Path("config.toml").write_text(foreign)
+        assert load_config().tournament.seed == 3
+    Path("config.toml").write_text("[Tournament]\nseed = 2")
+    assert load_config().tournament.seed == 2
+    Path("config.toml").write_text("[tournament]\nseed = = 2")
+    with pytest.raises(BadInput, match="line 2"):
+        load_config()
+    Path("given.toml").write_text("[tournament]\nseed = 4")
+    assert "seed = 4" in cli("--config", "given.toml", "config").out
+
+
+def test_the_example_config_is_complete_and_holds_the_defaults():
+    defaults = Config().tables(UiSettings())
+    example = tomllib.loads((ROOT / "config.toml").read_text())
+    assert example.pop("bots") and example == defaults
+
+
+def test_printed_settings_paste_back(cli):
+    Path("config.toml").write_text("".join(cli("bots", name).out for name in Config().bots))
+    assert load_config().bots == Config().bots
+    shutil.copy(ROOT / "config.toml", "config.toml")
+    Path("copy.toml").write_text(cli("config").out)
+    assert load_config(Path("copy.toml")).bots == load_config().bots
+
+
+def test_an_awkward_bot_name_survives_the_trip(cli):
+    name = 'a.b "x" [/red] \\'
+    Path("config.toml").write_text(f"[bots.'{name}']\nextends = 'Reckless'")
+    cli("tournament", "match", name, "eager", "--games", 2, "--jobs", 1)
+    Path("config.toml").unlink()
+    assert name in cli("tournament", "show", "standings.toml").out
+    assert name in cli("saves", "show", cli("tournament", "game", "standings.toml", 1).out.strip()).out

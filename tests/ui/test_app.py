@@ -1,0 +1,293 @@
+import asyncio
+import os
+import re
+from dataclasses import replace
+
+import pytest
+from rich.cells import cell_len
+
+from dragonwood_tui.engine.board import LIMIT
+from dragonwood_tui.keys import keymap
+from dragonwood_tui.ui.screens import base
+from dragonwood_tui.ui.words.lessons import guided_game
+from saves.store import load
+from tests.rigging import hand, load_dice, played, rig
+from tests.ui.driving import in_loop, lines, playing
+
+HOSTILE = ["[/]", "Al [b", "[red]x", "x\\"]
+
+
+@pytest.fixture(autouse=True)
+def _no_guard(monkeypatch):
+    monkeypatch.setattr(base, "GUARD", 0)
+
+
+def rigged(*hands, names=("Ann", "Bob"), **more):
+    record = played(*names, moves=0, variants=more.pop("variants", ()))
+    rig(*hands, into=record.game, **more)
+    return record
+
+
+def best_place(screen):
+    """The place in the Landscape with the best chance on show, if that is a good one."""
+    rows = screen.split("\n")[4:7]
+    chances = [
+        max(map(int, re.findall(r"(\d+)%", " ".join(r[16 * n : 16 * n + 16] for r in rows))), default=0)
+        for n in range(5)
+    ]
+    return chances.index(max(chances)) if max(chances) >= 60 else None
+
+
+@in_loop
+async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(home, monkeypatch):
+    monkeypatch.setattr("saves.record.fresh_seed", lambda: 11)
+    async with playing(home) as ann:
+        await ann.press("enter up A n n down down down down space enter")  # a new, short game
+        while "Rematch" not in (screen := ann.text):
+            if "Go back" in screen:
+                await ann.press("down enter")
+            elif "Your turn" in screen:
+                await ann.press("r" if (place := best_place(screen)) is None else f"{place + 1} enter")
+            else:
+                await ann.press("enter" if "► Your" in screen else "")
+        record = load(ann.app.table.slot.path)
+        assert (
+            record.game.over and record.names == ["Ann", "normal"] and record.game.board.players[0].hits > 2
+        )
+        assert all(
+            re.search(rf"{name} .* {score} \n", screen)
+            for name, score in zip(record.names, record.game.scores(), strict=True)
+        )
+        await ann.press("right enter")
+        assert "Luck: hits" in await ann.wait_for("Play from move")
+        await ann.press("escape left enter")
+        assert ann.app.table.record.first != record.first and not ann.app.table.game.over
+    assert home.profile.record()["normal"].games == 1
+
+
+@in_loop
+async def test_a_whole_game_by_clicks(home, monkeypatch):
+    monkeypatch.setattr("saves.record.fresh_seed", lambda: 12)
+    async with playing(home) as ann:
+        for label in ("New game", "Short game", "[ Start ]"):
+            await ann.click(label)
+        while "Rematch" not in (screen := ann.text):
+            if "Go back" in screen:
+                await ann.click("Attack anyway")
+            elif "Your turn" in screen and (place := best_place(screen)) is not None:
+                await ann.pilot.click(offset=(16 * place + 5, 3))
+                await ann.wait_for("Enter Attack")
+                await ann.click("Enter Attack")
+            elif "► Your" in screen:
+                await ann.click("Reload ]" if "Your turn" in screen else "[Enter")
+            else:
+                await ann.press("")
+        assert ann.app.table.game.board.players[0].hits > 2
+        assert "Load" in await ann.click("[ Menu ]")
+        await ann.click("Quit")
+    assert ann.app.return_code == 0
+
+
+@in_loop
+async def test_other_cards_and_enhancements_can_be_picked(home):
+    record = rigged("R3 G3 B3 G4 B5", "R1", names=("Ann", "eager"), owns=["Bolt"])
+    async with playing(home, record) as ann:
+        assert "Stomp Hungry Bear with R3 G3 B3: 6+ on 3 dice, 88%" in await ann.press("3")
+        assert "Strike Hungry Bear with R3 G4 B5: 7+ on 3 dice, 72%" in await ann.press("up")
+        assert "with R3 G4 B5 +Bolt: 3+ on 3 dice, 100%" in await ann.press("left space")
+        assert "with R3 G4 +Bolt: 3+ on 2 dice, 97%" in await ann.click("B5", slice(19, 23))
+        await ann.press("enter")
+        assert record.moves[0] == "strike 3 R3 G4 +bolt"
+
+
+@in_loop
+async def test_a_refusal_gives_the_reason_and_the_way_out(home):
+    record = rigged("R3 G4 B5", "R1", names=("Ann", "eager"))
+    async with playing(home, record) as ann:
+        screen = await ann.press("3 down right space right space")
+        assert "R3 G4 B5 is not a Stomp: that takes the same number" in screen and "switches to" in screen
+        assert "Strike Hungry Bear with R3 G4 B5: 7+" in await ann.press("enter")
+        assert record.moves == []
+
+
+@pytest.mark.parametrize(("place", "question"), [("1", "cannot succeed"), ("2", "ends the game at once")])
+@in_loop
+async def test_it_asks_before_a_bad_attack(home, place, question):
+    record = rigged(
+        "R3 G3", "", names=("Ann", "eager"), landscape="Sword Blue", owns=["Cloak", "Orange Ogre"]
+    )
+    async with playing(home, record) as ann:
+        assert question in await ann.press(
+            f"{place} up " * (place == "1") + f"{place} " * (place == "2") + "enter"
+        )
+        await ann.press("enter enter escape")  # neither a doubled Enter nor Esc agrees
+        assert record.moves == []
+        await ann.press("enter down enter")
+        assert record.moves
+
+
+@in_loop
+async def test_escape_never_quits_or_commits(home):
+    record = rigged("R3 G3", "", names=("Ann", "eager"))
+    async with playing(home, record) as ann:
+        assert "First aim at" in await ann.press("1 escape escape escape enter")
+        assert "New game" in await ann.press("m down down down enter escape escape")
+        assert record.moves == [] and ann.app.return_code is None
+
+
+@in_loop
+async def test_the_hand_over_hides_the_hands(home):
+    record = played("Ann", "Bob", moves=0)
+    async with playing(home, record) as players:
+        for seat, name in enumerate(["Ann", "Bob"]):
+            assert f"Pass the keyboard to {name}" in await players.press("r 1 h")
+            assert (
+                not re.search(r"\b[ROGBP]\d", players.text + await players.press("l"))
+                and len(record.moves) == seat
+            )
+            shown = set(re.findall(r"\b[ROGBP]\d+", await players.press("escape enter")))
+            assert shown == set(hand(record.game, seat).split())
+            await players.press("r")
+
+
+@pytest.mark.parametrize("decision", ["turn", "discard"])
+@in_loop
+async def test_the_fullest_table_fits(home, decision):
+    cards = "R10 O10 G10 B10 P10 R11 O11 G11 R12" + " O12 G12 B12 P12 B11 P11" * (decision == "discard")
+    everything = "Sword Spinach Disguise Cloak Unicorn Mushroom Bunny Bolt Potion"
+    names = ("A very long name indeed", "tuned", "eager", "easy")
+    record = rigged(
+        cards,
+        "",
+        "",
+        "",
+        names=names,
+        landscape="Blue Bats Ants Bear Troll",
+        forest="",
+        owns=[everything],
+        variants=["dragon_spell"],
+    )
+    if decision == "discard":
+        record.game.board.decision = LIMIT
+    async with playing(home, record) as ann:
+        screen = await ann.press("1")
+    assert re.findall(r"[ROGBP]\d+", screen.splitlines()[20]) == hand(record.game, 0).split()
+    wanted = ["Swo Spi Dis Clo Uni Mus Bun Bol Pot", "easy", "Spell", "the same colour", "q quit", "drew"]
+    assert [
+        words for words in wanted + ["Bunny", "Potion"] * (decision == "turn") if words not in screen
+    ] == []
+
+
+def missing(screen):
+    return [name for name in HOSTILE if name not in screen]
+
+
+@in_loop
+async def test_names_appear_literally_everywhere(home):
+    async with playing(home, played(*HOSTILE, moves=9)) as players:
+        for keys in ("", "enter", "l", "right", "escape m down down down enter down down enter"):
+            screen = await players.press(keys)
+            assert missing(screen) == []
+        assert missing(await players.press("enter down down enter")) == []
+        players.app.start_game(played(*HOSTILE, variants=["short_game"]))
+        assert missing(await players.press("")) == []
+        await players.press("right enter")
+        screen = await players.wait_for("Luck")
+        assert missing(screen) == []
+
+
+@in_loop
+async def test_wide_names_keep_columns_aligned(home):
+    async with playing(home, played("龍龍龍", "龍" * 30, "Zoe\u0301", moves=0)) as players:
+        rows = lines(players.app)
+    assert {cell_len(row) for row in rows} == {80}
+    assert len({cell_len(row.partition("caught")[0]) for row in rows if " caught " in row}) == 1
+
+
+@in_loop
+async def test_keys_can_be_remapped_and_the_hand_sorted(home):
+    home.config = replace(home.config, keys=keymap({"reload": "x", "down": "j", "confirm": ["g", "tab"]}))
+    record = rigged("R9 G1", "", names=("Ann", "eager"), deck="R2")
+    async with playing(home, record) as ann:
+        assert "x reload" in await ann.press("r") and record.moves == []
+        await ann.press("X")
+        assert re.findall(r"[RG]\d", lines(ann.app)[20]) == ["G1", "R2", "R9"]
+        await ann.press("s")
+        assert re.findall(r"[RG]\d", lines(ann.app)[20]) == ["R2", "R9", "G1"]
+        for key in "mjg":
+            await ann.press(key)
+        await ann.wait_for("A name for this save")
+
+
+@in_loop
+async def test_the_log_marks_what_is_new(home):
+    async with playing(home, played("Ann", "eager", "threshold", moves=0)) as ann:
+        await ann.press("r")
+        await ann.wait_for("Your turn")
+        marks = {
+            row.split()[1]: row[0]
+            for row in lines(ann.app)
+            if re.match(r"[│┃] \w+ (drew|caught|missed)", row)
+        }
+        assert marks.pop("Ann", "│") == "│" and set(marks.values()) == {"┃"}
+
+
+@in_loop
+async def test_dice_tumble_after_the_save_and_any_key_skips(home, monkeypatch):
+    monkeypatch.setattr("dragonwood_tui.ui.screens.table.FRAME_SECONDS", 60)
+    home.ui.speed = "slow"
+    record = played("Ann", "eager", moves=0)
+    async with playing(home, record) as ann:
+        await ann.press("4 enter")
+        assert "needs" in ann.text and load(ann.app.table.slot.path).moves
+        assert re.search("HIT|miss", await ann.press("z"))
+
+
+@in_loop
+async def test_the_guided_game_teaches_the_three_attacks(home):
+    record = guided_game("Ann")
+    async with playing(home, record) as ann:
+        for kind in ("STRIKE", "STOMP", "SCREAM"):
+            screen = " ".join((await ann.wait_for(kind)).split())
+            await ann.press(re.search(r"Press (\d)", screen)[1] + " enter")
+            assert any(move.startswith(kind.lower()) for move in record.moves)
+        await ann.wait_for("all three attacks")
+    assert record.game.board.players[0].hits == 3
+
+
+@in_loop
+async def test_a_hint_selects_a_move_and_makes_none(home):
+    record = rigged("R3 G3 B3 P3", "", names=("Ann", "eager"), landscape="Ogre")
+    load_dice(record.game, 4)
+    async with playing(home, record) as ann:
+        dice = record.game.dice.state()
+        await ann.press("h")
+        assert "Hint: Stomp Angry Ogre with R3 G3 B3 P3 at 78%" in await ann.wait_for("next best")
+        assert record.moves == [] and record.game.dice.state() == dice
+
+
+@in_loop
+async def test_a_failing_save_shows_a_warning_until_it_works(home, monkeypatch):
+    def fail(*_):
+        raise OSError(28, "No space left on device")
+
+    async with playing(home, played("Ann", "eager", moves=0)) as ann:
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "replace", fail)
+            assert "NOT SAVED: no space left" in await ann.press("r 1 escape")
+            assert "Leave anyway" in await ann.press("q")
+        await ann.press("enter")
+        await ann.wait_for("Your turn")
+        assert "NOT SAVED" not in await ann.press("r")
+
+
+@in_loop
+async def test_a_damaged_save_offers_its_backup_and_settings_persist(home):
+    home.store.find(home.store.add(played("Ann", "eager", moves=0), "torn")).write_text("")
+    async with playing(home) as ann:
+        assert "its backup" in " ".join((await ann.press("enter")).replace("│", "").split())
+        assert "Your turn" in await ann.press("down enter")
+        await ann.press("m down down enter right")
+        await asyncio.sleep(0)
+        assert not ann.app.current_theme.dark
+    assert home.profile.settings(home.config.ui).theme == "light"
