@@ -1,4 +1,4 @@
-"""Play-outs: a sampled game is played a few rounds on by the heuristic, and then valued."""
+"""Play-outs: a sampled game is played on for a while by the heuristic, and then valued."""
 
 from mypy_extensions import i64
 

@@ -10,8 +10,8 @@ from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.view import View
 
 CANDIDATES = 6
-ROUNDS = 2  # played before the fitted value takes over
-TRUST = 0.004  # winning chance credited to a move for each point of its heuristic score
+ROUNDS = 1  # played before the fitted value takes over
+TRUST = 0.015  # winning chance credited to a move for each point of its heuristic score
 
 
 def candidates(bot: HeuristicBot, view: View) -> dict[Action, float]:

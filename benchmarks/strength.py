@@ -9,7 +9,7 @@ from ai.specs import built_in, from_table
 from benchmarks.machine import tournament, win_rate
 from dragonwood_tui.engine.game import new_game
 
-BUDGETS = (20, 60, 200, 600, 2000)
+BUDGETS = (30, 100, 300, 1000)
 
 
 @click.group(help=__doc__)

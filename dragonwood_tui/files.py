@@ -73,6 +73,7 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         advice = ' Retype its curly quotes as ".' if re.search("[“”‘’]", bare) else ""
+        advice += " Remove its ``` lines." if "```" in bare else ""
         advice += " Retype its no-break spaces." if "\xa0" in bare else ""
         raise BadInput(f"{path} is not valid TOML: {str(error)[:200]}.{advice}") from error
     except ValueError as error:

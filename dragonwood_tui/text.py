@@ -17,7 +17,7 @@ def printable(text: str) -> str:
 
 def fold(name: str) -> str:
     """The form in which two names are compared."""
-    return unicodedata.normalize("NFC", name).strip().casefold()
+    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def quoted(text: object) -> str:

@@ -1,6 +1,6 @@
 """Fit ai/value.json, the network behind winning chances, to games of `tuned` against itself.
 
-    uv run --extra tune python scripts/fit_value.py
+    .venv/bin/python scripts/fit_value.py
 
 Run it again after retuning `tuned` or changing the features in ai/value.py. It takes about ten minutes.
 """

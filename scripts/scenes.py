@@ -55,7 +55,7 @@ class Shot:
 
 
 def _midgame() -> Record:
-    return game_at("Ann tuned collector", 20, _rich_hand)
+    return game_at("Ann tuned collector", 275, _rich_hand)
 
 
 def _finished() -> Record:
@@ -70,9 +70,9 @@ SHOTS = {
     "keys": Shot("ask the coach", "question_mark"),
     "rules": Shot("Reload.", "question_mark right"),
     "cards": Shot("Grumpy Troll", "question_mark right right"),
-    "table": Shot("Enter Attack", "2", _midgame),
+    "table": Shot("Enter Attack", "1", _midgame),
     "table-light": Shot("Your turn, Ann", "", _midgame, theme="light"),
-    "table-large": Shot("Enter Attack", "2", _midgame, (150, 42)),
+    "table-large": Shot("Enter Attack", "1", _midgame, (150, 42)),
     "wound": Shot(
         "costs a wound", "", lambda: game_at("Ann tuned", 5, lambda view: view.decision == "wound")
     ),

@@ -114,7 +114,7 @@ def paint_dice(grid: Grid, area: Region, scene: Scene) -> None:
         die, style = Region(x + place * pitch, y, width, height), f"ink on {'call' if again else 'ivory'}"
         grid.box(die, style if height > 3 else "gold" if again else "text")
         if height == 3:
-            grid.put(die.x + 1, y + 1, f"{face:^{width - 2}}", f"bold {style}")
+            grid.put(die.x + 1, y + 1, f"{face:^{width - 2}}", f"bold {style * (width > 3)}")
         else:
             for row, pips in enumerate(_PIPS[face]):
                 grid.put(die.x + 2, y + 1 + row, pips, style)
