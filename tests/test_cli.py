@@ -155,8 +155,8 @@ def test_the_manuals_commands_parse():
         command, words = program, shlex.split(re.split(r" [>|#]", line)[0])[1:]
         while isinstance(command, click.Group) and words and words[0] in command.commands:
             command = command.commands[words.pop(0)]
-        with command.make_context("dragonwood", words):
-            assert not isinstance(command, click.Group) or words[0].startswith("-"), line
+        assert not (isinstance(command, click.Group) and words), line
+        command.make_context("dragonwood", words).close()
 
 
 def test_the_manual_names_the_whole_api_has_the_apps_rules_and_no_dead_link():

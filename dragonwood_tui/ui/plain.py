@@ -232,9 +232,7 @@ class Plain:
                 raise IllegalAction("A card is owed first.")
             return Give(card(answer.split()[-1]))
         elif command.startswith("aim_") and (target := view.board.at(int(command[-1]) - 1)):
-            selection.aim(target)
-            if taught and taught.target is target:
-                selection.adopt(taught)
+            selection.aim(target, taught)
             tries = [aiming.best_of_kind(view, target, kind) for kind in aiming.kinds(view)]
             self.say(
                 *[aiming.in_words(view, each) for each in tries if each]

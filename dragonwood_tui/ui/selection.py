@@ -53,8 +53,10 @@ class Selection:
             self.kind, self.cards, self.boosts = action.kind, action.mask, action.boosts
         self.cursor = next((item for item in self.items if self.holds(item)), None)
 
-    def aim(self, target: ForestCard) -> None:
-        self.adopt(aiming.best_attack(self.view, target) or Capture(target, 0, 0, 0))
+    def aim(self, target: ForestCard, taught: Capture | None) -> None:
+        """Select the best attack on a card, or the lesson's if that is aimed at it."""
+        attack = taught if taught and taught.target is target else aiming.best_attack(self.view, target)
+        self.adopt(attack or Capture(target, 0, 0, 0))
 
     def back(self) -> None:
         if not self.giving:

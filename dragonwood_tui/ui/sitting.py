@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from dragonwood_tui.engine.actions import Capture, Give
-from dragonwood_tui.engine.cards import SPELL
+from dragonwood_tui.engine.cards import SPELL, ForestCard
 from dragonwood_tui.engine.events import Attacked, Drew
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.home import Home
@@ -78,6 +78,37 @@ class Sitting:
     def take_over(self) -> None:
         self.viewer = self.view.board.actor
         self.catch_up()
+
+    def choose(self, selection: Selection, command: str, number: int) -> None:
+        """Change the selection. `number` is the place, card or attack that the command names, if any."""
+        self.remark = None
+        if command in ("left", "right"):
+            selection.move(1 if command == "right" else -1)
+        elif command == "pick" and (selection.giving or selection.target):
+            for item in selection.items[number : number + 1]:
+                selection.toggle(item)
+        elif selection.giving:
+            return
+        elif command == "aim":
+            self._aim(selection, self.view.board.at(number - 1))
+        elif selection.target is None and selection.looking_at and command in ("toggle", "down"):
+            self._aim(selection, selection.looking_at)
+        elif selection.target is None:
+            self.remark = Remark("First aim at a Landscape card: press its key, or click it.")
+        elif command == "kind":
+            selection.switch(number)
+        elif command in ("up", "down"):
+            selection.switch(
+                (selection.kind + (1 if command == "down" else -1)) % len(aiming.kinds(self.view))
+            )
+        elif selection.cursor:
+            selection.toggle(selection.cursor)
+
+    def _aim(self, selection: Selection, target: ForestCard | None) -> None:
+        if target is None:
+            self.remark = Remark("That place is empty: the Dragonwood deck has run out.")
+        else:
+            selection.aim(target, self.lesson.attack if self.lesson else None)
 
     @property
     def overdue(self) -> list[int]:

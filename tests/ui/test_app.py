@@ -1,6 +1,7 @@
 import asyncio
 import os
 import re
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -11,7 +12,7 @@ from dragonwood_tui.keys import keymap
 from dragonwood_tui.ui.screens import base
 from dragonwood_tui.ui.words.lessons import guided_game
 from saves.store import load
-from tests.rigging import hand, load_dice, played, rig
+from tests.rigging import FIXTURES, hand, load_dice, played, rig
 from tests.ui.driving import in_loop, lines, playing
 
 HOSTILE = ["[/]", "Al [b", "[red]x", "x\\"]
@@ -279,6 +280,16 @@ async def test_a_failing_save_shows_a_warning_until_it_works(home, monkeypatch):
         await ann.press("enter")
         await ann.wait_for("Your turn")
         assert "NOT SAVED" not in await ann.press("r")
+
+
+@in_loop
+async def test_standings_can_come_from_any_file(home):
+    shutil.copy(FIXTURES / "standings-1.toml", "x")
+    async with playing(home) as ann:
+        assert "Cannot read standings.toml" in await ann.press("up up up enter")
+        assert "Head to head" in await ann.press("x enter")
+        assert "Which file?" in await ann.press("enter")
+        assert "Head to head" in await ann.press("x enter")
 
 
 @in_loop

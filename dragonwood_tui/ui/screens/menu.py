@@ -1,21 +1,17 @@
 """The first screen."""
 
 from collections.abc import Iterable
-from functools import partial
 
 from textual.containers import Vertical
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from dragonwood_tui.config import expand
-from dragonwood_tui.errors import Problem
-from dragonwood_tui.text import printable
 from dragonwood_tui.ui.screens.base import BaseScreen
-from dragonwood_tui.ui.screens.dialogs import Ask, AskText
+from dragonwood_tui.ui.screens.dialogs import Ask
 from dragonwood_tui.ui.screens.forms import NewGameScreen, SettingsScreen
 from dragonwood_tui.ui.screens.load import LoadScreen
-from dragonwood_tui.ui.screens.pages import Pages
+from dragonwood_tui.ui.screens.standings import open_standings
 from dragonwood_tui.ui.widgets.picker import Picker
 from dragonwood_tui.ui.widgets.scene import Control
 from dragonwood_tui.ui.words.lessons import guided_game
@@ -105,18 +101,4 @@ class MenuScreen(BaseScreen[None]):
         self.app.push_screen(Ask("How would you like to learn?", {**ways, "Keys": "See the keys"}), chosen)
 
     def do_standings(self) -> None:
-        self._open_standings(self.app.home.config.tournament.out)
-
-    def _open_standings(self, file: str | None) -> None:
-        from tournaments.report import report
-        from tournaments.standings import read_standings
-
-        if not file:
-            return
-        try:
-            standings = read_standings(expand(file))
-        except Problem as error:
-            question = f"{error}\n\n'dragonwood tournament run' writes standings. Which file shall I open?"
-            self.app.push_screen(AskText(question, printable(file), 1000), self._open_standings)
-        else:
-            self.app.push_screen(Pages({f"Standings: {printable(file)}": partial(report, standings, file)}))
+        open_standings(self.app, self.app.home.config.tournament.out)

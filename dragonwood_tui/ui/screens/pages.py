@@ -66,4 +66,7 @@ class Pages(BaseScreen[None]):
     def do_help(self) -> None:
         self.do_back()
 
-    do_confirm = do_log = do_discards = do_help
+    def do_confirm(self) -> None:
+        self.do_back()
+
+    do_log = do_discards = do_help

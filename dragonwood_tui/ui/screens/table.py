@@ -4,7 +4,6 @@ import random
 from collections.abc import Iterable
 from functools import partial
 
-from rich.text import Text
 from textual.message import Message
 from textual.timer import Timer
 from textual.widget import Widget
@@ -31,7 +30,7 @@ from dragonwood_tui.ui.widgets.canvas import Canvas
 from dragonwood_tui.ui.widgets.grid import Grid
 from dragonwood_tui.ui.widgets.scene import Control
 from dragonwood_tui.ui.widgets.table import paint_table
-from dragonwood_tui.ui.words.position import describe_piles
+from dragonwood_tui.ui.words import pages
 
 FRAMES, FRAME_SECONDS = 5, 0.08
 _CHOOSING = ("aim", "pick", "kind", "left", "right", "up", "down", "toggle")
@@ -63,16 +62,13 @@ class TableScreen(BaseScreen[None]):
     def paint(self, grid: Grid) -> None:
         scene = self.sitting.scene()
         if self.tumbling:
-            scene.roll, scene.tumble, scene.marked = (
-                self.tumbling,
-                self.frames[-1],
-                self.tumbling.action.target,
-            )
+            scene.roll, scene.tumble = self.tumbling, self.frames[-1]
+            scene.marked = self.tumbling.action.target
             scene.prompt, scene.tone = f"{scene.names[self.tumbling.seat]}: {self.tumbling.action}...", "gold"
         paint_table(grid, scene)
 
     def repaint(self) -> None:
-        """Once the keys already waiting have been dealt with, so that a burst of them is one repaint."""
+        """Once the messages already waiting have been dealt with, so that a burst is one repaint."""
         if not self.stale:
             self.stale = True
             self.call_later(self._repaint)
@@ -150,7 +146,7 @@ class TableScreen(BaseScreen[None]):
 
     def obey(self, command: str, time: float) -> bool:
         command, sitting = command.replace("aim_", "aim "), self.sitting
-        name = command.partition(" ")[0]
+        name, _, argument = command.partition(" ")
         if self.tumbling:
             self.settle()  # any key skips the dice
         if name in _DECIDING and (
@@ -160,38 +156,12 @@ class TableScreen(BaseScreen[None]):
         elif name in _CHOOSING:
             obeyed = True
             if sitting.selection:
-                sitting.remark, self.safe_at = None, self.safe_at if sitting.selection.giving else time
-                self.choose(sitting.selection, name, int(command.partition(" ")[2] or 0))
+                self.safe_at = self.safe_at if sitting.selection.giving else time
+                sitting.choose(sitting.selection, name, int(argument or 0))
         else:
             obeyed = super().obey(command, time)
         self.repaint()
         return obeyed
-
-    def choose(self, selection: Selection, name: str, number: int) -> None:
-        view, lesson = selection.view, self.sitting.lesson
-        if name in ("left", "right"):
-            selection.move(1 if name == "right" else -1)
-        elif name == "pick" and number < len(selection.items) and (selection.giving or selection.target):
-            selection.toggle(selection.items[number])
-        elif selection.giving:
-            return
-        elif name == "aim" or (
-            selection.target is None and selection.looking_at and name in ("toggle", "down")
-        ):
-            target = view.board.at(number - 1) if name == "aim" else selection.looking_at
-            if target is None:
-                self.sitting.remark = Remark("That place is empty: the Dragonwood deck has run out.")
-            elif lesson and lesson.attack and lesson.attack.target is target:
-                selection.adopt(lesson.attack)
-            else:
-                selection.aim(target)
-        elif selection.target is None:
-            self.sitting.remark = Remark("First aim at a Landscape card: press its key, or click it.")
-        elif name in ("up", "down", "kind"):
-            step = 1 if name == "down" else -1
-            selection.switch(number if name == "kind" else (selection.kind + step) % len(aiming.kinds(view)))
-        elif name == "toggle" and selection.cursor:
-            selection.toggle(selection.cursor)
 
     def commit(self, step: int, action: Action) -> None:
         if self.table.act(self.sitting.view.seat, step, action):
@@ -207,7 +177,7 @@ class TableScreen(BaseScreen[None]):
         elif selection is None:
             return
         elif (action := selection.action) is None:
-            self.choose(selection, "toggle", 0)
+            sitting.choose(selection, "toggle", 0)
             self.safe_at = now() + base.GUARD * (selection.target is not None)
         elif isinstance(action, Capture) and aiming.refusal(view, action):
             selection.adopt(aiming.way_out(view, action))
@@ -264,15 +234,11 @@ class TableScreen(BaseScreen[None]):
 
     def do_log(self, page: int = 0) -> None:
         scene = self.sitting.scene()
-        log = [
-            Text(f"{'┃' if n >= scene.first_new else '│'} {line.text}") for n, line in enumerate(scene.log)
-        ]
-        piles = [
-            Text.assemble((f"{head}\n", "bold"), f"  {text}\n")
-            for head, text in describe_piles(scene.view, scene.names)
-        ]
-        pages = {"Log": lambda: Text("\n").join(log), "Discards": lambda: Text("\n").join(piles)}
-        self.app.push_screen(Pages(pages, page, at_end=not page))
+        tabs = {
+            "Log": partial(pages.log_page, scene.log, scene.first_new),
+            "Discards": partial(pages.piles_page, scene.view, scene.names),
+        }
+        self.app.push_screen(Pages(tabs, page, at_end=not page))
 
     def do_discards(self) -> None:
         self.do_log(1)
@@ -286,12 +252,7 @@ class TableScreen(BaseScreen[None]):
         entries |= {"leave": "Save and go to the main menu", "quit": "Save and quit"}
         if self.table.hosted:
             del entries["save_as"]
-        title = (
-            "This table is saved after every move."
-            if self.table.hosted
-            else f"This game saves itself as {quoted(self.table.name)}."
-        )
-        self.app.push_screen(Ask(title, entries), chosen)
+        self.app.push_screen(Ask(f"This game saves itself as {quoted(self.table.name)}.", entries), chosen)
 
     def do_settings(self) -> None:
         self.app.push_screen(SettingsScreen())

@@ -1,4 +1,4 @@
-"""The reference pages: keys, rules, cards, and a player's record."""
+"""The reference pages: keys, rules, cards, a player's record, and a game's log and piles."""
 
 from importlib.resources import files
 
@@ -7,8 +7,11 @@ from rich.table import Table
 from rich.text import Text
 
 from dragonwood_tui.engine.cards import STANDARD_DECK
+from dragonwood_tui.engine.view import View
 from dragonwood_tui.keys import COMMANDS, Keymap, label
 from dragonwood_tui.text import printable
+from dragonwood_tui.ui.words.narration import Line
+from dragonwood_tui.ui.words.position import describe_piles
 from saves.profile import Score
 
 
@@ -68,4 +71,16 @@ def record_page(scores: dict[str, Score]) -> RenderableType:
         table.add_row(Text(printable(bot)), *map(str, figures))
     return Group(
         table, "", Text("A game with one person counts. You win against each bot that you finish above.")
+    )
+
+
+def log_page(log: list[Line], first_new: int) -> RenderableType:
+    return Text(
+        "\n".join(f"{'┃' if index >= first_new else '│'} {line.text}" for index, line in enumerate(log))
+    )
+
+
+def piles_page(view: View, names: list[str]) -> RenderableType:
+    return Group(
+        *(Text.assemble((f"{head}\n", "bold"), f"{text}\n") for head, text in describe_piles(view, names))
     )
