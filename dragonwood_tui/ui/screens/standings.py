@@ -19,7 +19,6 @@ class StandingsScreen(Pages):
         return [("confirm", "open another"), *super().controls()]
 
     def do_confirm(self) -> None:
-        self.dismiss(None)
         _ask_for_file(self.app, "", "")
 
 
