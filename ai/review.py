@@ -6,7 +6,7 @@ from typing import Any
 
 from ai.coach import adviser
 from ai.playouts import play_on, try_out
-from ai.search import ROUNDS, candidates, race
+from ai.search import ROUNDS, TRUST, candidates, race
 from dragonwood_tui.engine import wire
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.build import COMPILED
@@ -18,8 +18,8 @@ from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.engine.view import SPECTATOR, View
 
 # Budgets for each decision: a race to find the best rival move, then fresh samples to judge it by.
-SCOUTING, JUDGING, CHARTING = (400, 250, 40) if COMPILED else (12, 12, 3)
-ERRORS = 3.0 if COMPILED else 4.0  # standard errors that a cost must clear; few samples need more
+SCOUTING, JUDGING, CHARTING = (600, 400, 40) if COMPILED else (36, 36, 6)
+ERRORS = 3.0  # standard errors that a cost must clear: more than two, since a game has many decisions
 SMALLEST_COST = 0.005
 STRETCH = 8
 
@@ -75,7 +75,8 @@ def judge(view: View, played: Action) -> tuple[Action, float, float] | None:
         for good, own in (try_out(view, [better, played], bot, ROUNDS, rng) for _ in range(JUDGING))
     ]
     cost, error = fmean(gaps), stdev(gaps) / JUDGING**0.5
-    return (better, cost, error) if cost > max(SMALLEST_COST, ERRORS * error) else None
+    doubt = TRUST * max(0.0, scores.get(played, scores[better]) - scores[better])  # as a hint would allow
+    return (better, cost, error) if cost - doubt > max(SMALLEST_COST, ERRORS * error) else None
 
 
 def review_stretch(script: Script, graded: list[int], first: int) -> list[Step]:

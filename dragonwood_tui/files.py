@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import stat
+import sys
 import tomllib
 from contextlib import suppress
 from itertools import accumulate
@@ -40,7 +41,7 @@ def read_text(path: Path, limit: int = MEGABYTE) -> str:
             raise BadInput(f"{path} is a folder. Name a file instead.")
         # A pipe with no writer would make a plain open wait for ever.
         with open(path, "rb", opener=lambda name, flags: os.open(name, flags | _NO_WAIT)) as file:
-            if stat.S_ISFIFO(mode):
+            if sys.platform != "win32" and stat.S_ISFIFO(mode):
                 os.set_blocking(file.fileno(), True)
             data = file.read(limit + 1) or b""
     except OSError as error:

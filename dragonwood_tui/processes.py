@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -39,7 +40,7 @@ def kill_pool(pool: ProcessPoolExecutor) -> None:
 @contextmanager
 def interrupts_held() -> Iterator[None]:
     """Put off Ctrl-C. Processes started meanwhile inherit this, so none dies before it can ignore it."""
-    if not hasattr(signal, "pthread_sigmask"):
+    if sys.platform == "win32":
         yield
         return
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})

@@ -74,6 +74,11 @@ def test_files_past_a_limit_or_not_toml(cli, name, content, cause):
     cli(*COMMANDS[name], path).refused("file.toml", cause)
 
 
+def test_standings_with_too_many_entrants_are_refused(cli):
+    Path("file.toml").write_text("format = 1" + "\n[[standings]]" * 65)
+    cli("tournament", "show", "file.toml").refused("64 entrants")
+
+
 def mutations(text, count):
     chance, lines = random.Random(7), text.split("\n")
     values = [

@@ -142,11 +142,15 @@ def write_standings(path: Path, standings: Standings) -> None:
 
 
 def read_standings(path: Path) -> Standings:
-    data = parse_toml(read_text(path, MAX_SIZE), path)
+    text = read_text(path, MAX_SIZE)
+    too_many = BadInput(f"{path} has more than the limit of {MAX_ENTRANTS} entrants.")
+    if text.count("\n[[standings]]") > MAX_ENTRANTS:  # counted first, since a large file parses slowly
+        raise too_many
+    data = parse_toml(text, path)
     check_format(data, FORMAT, path, "a standings file")
     standings = convert(data, Standings, path)
     if max(len(standings.standings), len(standings.tournament.entrants)) > MAX_ENTRANTS:
-        raise BadInput(f"{path} has more than the limit of {MAX_ENTRANTS} entrants.")
+        raise too_many
     for row in standings.standings:
         if row.wins > row.games or len(row.seat_win_rates) not in (0, standings.tournament.players):
             raise BadInput(f"{path}: the figures of {quoted(row.bot)} do not agree with each other.")

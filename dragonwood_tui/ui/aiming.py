@@ -34,16 +34,17 @@ def _merit(view: View, attack: Capture) -> tuple[float, int]:
     return chance, -count(attack.mask) if chance else count(attack.mask)
 
 
-def needs(view: View, attack: Capture) -> tuple[int, int]:
-    """How many dice it rolls, and what they must total."""
+def needs(view: View, attack: Capture) -> tuple[str, int]:
+    """The dice that it rolls, like "3 dice", and what they must total."""
     me, kind, boosts = view.players[view.seat], attack.kind, attack.boosts
     need = attacks.need_for(view.board.rules, me, attack.target, kind, boosts)
-    return attacks.dice_for(kind, count(attack.mask), boosts), max(1, need)
+    dice = attacks.dice_for(kind, count(attack.mask), boosts)
+    return "1 die" if dice == 1 else f"{dice} dice", max(1, need)
 
 
 def in_words(view: View, attack: Capture) -> str:
     dice, need = needs(view, attack)
-    return f"{attack}: {need}+ on {dice} {'die' if dice == 1 else 'dice'}, {percent(view.chance(attack))}."
+    return f"{attack}: {need}+ on {dice}, {percent(view.chance(attack))}."
 
 
 def refusal(view: View, attack: Capture) -> str:

@@ -77,6 +77,9 @@ class Plain:
             line = sys.stdin.readline(1000)
         except OSError:  # the terminal has gone
             line = ""
+        if not (line and sys.stdin.isatty()):  # no Enter was echoed
+            with suppress(OSError):
+                print()
         answer = line.lstrip("\ufeff").strip().lower()
         if not line or answer == "quit" or self.commands.get(answer) == "quit":
             raise _Quit

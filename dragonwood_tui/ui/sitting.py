@@ -134,11 +134,7 @@ class Sitting:
         if selection:
             selection.sort = scene.sort
         scene.roll, scene.selection, scene.chances = self.roll, selection, self.chances
-        scene.notes = (
-            dict.fromkeys(table.away, "away")
-            | dict.fromkeys(table.stand_ins, "bot")
-            | dict.fromkeys(table.vacancies, "free")
-        )
+        scene.notes = dict.fromkeys(table.away, "away") | dict.fromkeys(table.stand_ins, "bot")
         own = [e for e in self.events[len(names) :] if isinstance(e, Drew | Attacked) and e.seat == view.seat]
         scene.fresh = own[-1].cards if own and isinstance(own[-1], Drew) else ()
         scene.urgent = bool(selection) or self.handing_over

@@ -60,7 +60,7 @@ async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(home, monkeypatc
             for name, score in zip(record.names, record.game.scores(), strict=True)
         )
         await ann.press("right enter")
-        assert "Luck: hits" in await ann.wait_for("Play from move")
+        assert "Luck: hits" in await ann.wait_for("Play from")
         await ann.press("escape left enter")
         assert ann.app.table.record.first != record.first and not ann.app.table.game.over
     assert home.profile.record()["normal"].games == 1

@@ -57,7 +57,7 @@ class ReviewScreen(BaseScreen[None]):
         self.text.update(review_report(review, record, listed))
         moves = [each.move for seat in listed for each in review.mistakes.get(seat, [])[:SHOWN]]
         if self.only is None:
-            buttons = [button(f"Play from move {move + 1}", f"from-{move}") for move in moves[:SHOWN]]
+            buttons = [button(f"Play from {move + 1}", f"from-{move}") for move in moves[:SHOWN]]
             await self.query_one("#foot").mount_all(buttons)
 
     def obey(self, command: str, time: float) -> bool:

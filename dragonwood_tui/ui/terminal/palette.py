@@ -64,4 +64,6 @@ def _of_sixteen(red: int, green: int, blue: int, foreground: bool) -> int:
             return 40 if value < 0.5 else 47
         return 30 if value < 0.3 else 90 if value < 0.6 else 37 if value < 0.85 else 97
     colour = next(colour for bound, colour in _HUES if hue * 360 < bound)
+    if foreground and colour == 4 and value > 0.8:
+        colour = 6  # many terminals' blue cannot be read on black
     return colour + (40 if not foreground else 90 if value > 0.8 else 30)

@@ -1,4 +1,4 @@
-"""Paints the table's panels: the header, the players, the log, the dice and the attacks."""
+"""Paints the table's panels: the header, the players, the log and the attacks."""
 
 from rich.cells import cell_len
 from textual.geometry import Region
@@ -8,7 +8,7 @@ from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.attacks import PATTERNS
 from dragonwood_tui.engine.cards import ATTACKS, SPELL, spell_out
 from dragonwood_tui.engine.hand import largest_group
-from dragonwood_tui.text import percent, plural
+from dragonwood_tui.text import percent
 from dragonwood_tui.ui import aiming
 from dragonwood_tui.ui.widgets.cards import chance_tone
 from dragonwood_tui.ui.widgets.grid import Grid, fit, with_cards_coloured, wrap
@@ -16,7 +16,7 @@ from dragonwood_tui.ui.widgets.scene import Scene
 from dragonwood_tui.ui.words.position import counted, enhancements
 
 BUTTON = 15
-_PIPS = {1: ("", "  ●", ""), 2: ("●", "", "    ●"), 3: ("●", "  ●", "    ●"), 4: ("●   ●", "", "●   ●")}
+_ODDS = 16
 
 
 def paint_header(grid: Grid, area: Region, scene: Scene) -> None:
@@ -38,12 +38,8 @@ def paint_players(grid: Grid, area: Region, scene: Scene) -> None:
     room = min(max(8, *map(cell_len, scene.names)), max(12, area.width - 76))
     for seat, player in enumerate(players):
         y, acting = area.y + seat * rows, seat == view.board.actor and view.decision != "over"
-        grid.put(
-            area.x,
-            y,
-            f"{'►' if acting else ' '} {fit(scene.names[seat], room)}",
-            "bold gold" if acting else "bold",
-        )
+        name = f"{'►' if acting else ' '} {fit(scene.names[seat], room)}"
+        grid.put(area.x, y, name, "bold gold" if acting else "bold")
         bonus = scoring.bonus(players, player)
         figures = [
             (f" ★{player.points:2}", "bold gold"),
@@ -57,16 +53,19 @@ def paint_players(grid: Grid, area: Region, scene: Scene) -> None:
         if note := scene.notes.get(seat):
             x = grid.put(x, y, f"({note}) ", "bold bad")
         owned = [card.short for card in enhancements(view, seat)]
-        text = next(
-            t
-            for size in (9, 5, 4, 3, 2)
-            if len(t := " ".join(n[:size] for n in owned)) <= area.right - x or size == 2
-        )
-        grid.put(x, y, fit(text, area.right - x), "enhancement")
+        grid.put(x, y, _squeezed(owned, area.right - x), "enhancement")
         if rows > 1:
             creatures = counted([card for card in view.captured(seat) if card.creature])
             grid.put(area.x + 4, y + 1, fit(creatures, area.width - 5), "muted")
     grid.zone(area, "discards")
+
+
+def _squeezed(names: list[str], width: int) -> str:
+    """All the names, each cut as short as it must be."""
+    for letters in (9, 5, 4, 3, 2):
+        if len(text := " ".join(name[:letters] for name in names)) <= width:
+            break
+    return fit(text, width)
 
 
 def paint_log(grid: Grid, area: Region, scene: Scene) -> None:
@@ -86,42 +85,6 @@ def paint_log(grid: Grid, area: Region, scene: Scene) -> None:
     grid.zone(area, "log")
 
 
-def paint_dice(grid: Grid, area: Region, scene: Scene) -> None:
-    if (roll := scene.roll) is None or not area.height:
-        return
-    faces, tone = scene.tumble or roll.dice, "good" if roll.hit else "bad"
-    total = f"{sum(roll.dice)}" + (f"+{roll.bonus}" if roll.bonus else "")
-    result = [fit(scene.names[roll.seat], 9), f"{total} v {roll.value}", "HIT!" if roll.hit else "miss"]
-    if scene.tumble:
-        result[1:], tone = [f"needs {max(1, roll.value - roll.bonus)}", percent(roll.chance)], "gold"
-    if area.height < 3:
-        grid.put(
-            area.x, area.y, fit(f"{''.join(f'[{face}]' for face in faces)} {result[2]}", area.width), tone
-        )
-        return
-    width, height = (
-        (9, 5)
-        if area.height >= 5 and area.width >= 70
-        else (5 if len(faces) * 5 + 10 <= area.width else 3, 3)
-    )
-    pitch = width + (width == 9)
-    x, y = (
-        area.x + (area.width - pitch * len(faces) - 10) // (2 if width == 9 else 1),
-        area.y + (area.height - height) // 2,
-    )
-    for place, face in enumerate(faces):
-        again = roll.rerolled and place == len(faces) - 1 and not scene.tumble
-        die, style = Region(x + place * pitch, y, width, height), f"ink on {'call' if again else 'ivory'}"
-        grid.box(die, style if height > 3 else "gold" if again else "text")
-        if height == 3:
-            grid.put(die.x + 1, y + 1, f"{face:^{width - 2}}", f"bold {style * (width > 3)}")
-        else:
-            for row, pips in enumerate(_PIPS[face]):
-                grid.put(die.x + 2, y + 1 + row, pips, style)
-    for row, (text, style) in enumerate(zip(result, ("muted", "bold", f"bold {tone}"), strict=True)):
-        grid.put(x + pitch * len(faces) + 1, y + (height - 3) // 2 + row, text, style)
-
-
 def paint_attacks(grid: Grid, area: Region, scene: Scene) -> None:
     """Each attack's pattern, with the hand's best group for it, and its odds on the card aimed at."""
     view, selection = scene.view, scene.selection
@@ -132,35 +95,26 @@ def paint_attacks(grid: Grid, area: Region, scene: Scene) -> None:
         back = "on panel" if chosen else ""
         grid.fill(row, back)
         name = f"{'►' if chosen else ' '} {ATTACKS[kind].title():7}"
-        x = grid.write(
-            row.x,
-            row.y,
-            [(name, f"bold {'gold' * chosen} {back}"), (f"{PATTERNS[kind]:17} ", f"muted {back}")],
-        )
-        cards = (
-            attack.mask if attack else largest_group(view.held, kind) if view.held and kind != SPELL else 0
-        )
-        grid.write(x, row.y, with_cards_coloured(fit(spell_out(cards), row.right - 16 - x), back))
+        x = grid.put(row.x, row.y, name, f"bold {'gold' * chosen} {back}")
+        x = grid.put(x, row.y, f"{PATTERNS[kind]:17} ", f"muted {back}")
+        cards = largest_group(view.held, kind) if view.held and kind != SPELL else 0
         if attack:
+            cards = attack.mask
             _odds(grid, row, attack, scene, back)
+        grid.write(x, row.y, with_cards_coloured(fit(spell_out(cards), row.right - _ODDS - x), back))
         grid.zone(row, f"kind {kind}")
     for row_number, (command, word) in enumerate(scene.buttons):
         button = Region(area.right - BUTTON, area.y + row_number, BUTTON, 1)
         style = "bold reverse call on ink" if command == "confirm" else "bold on panel"
-        grid.put(
-            button.x, button.y, f"[{fit(f'{scene.key(command):>5} {word}', BUTTON - 2):{BUTTON - 2}}]", style
-        )
+        label = fit(f"{scene.key(command):>5} {word}", BUTTON - 2)
+        grid.put(button.x, button.y, f"[{label:{BUTTON - 2}}]", style)
         grid.zone(button, command)
 
 
 def _odds(grid: Grid, row: Region, attack: Capture, scene: Scene, back: str) -> None:
     if aiming.refusal(scene.view, attack):
-        grid.put(row.right - 12, row.y, "not allowed", f"bad {back}")
+        grid.put(row.right - _ODDS, row.y, f"{'not allowed':>15}", f"bad {back}")
         return
     (dice, need), chance = aiming.needs(scene.view, attack), scene.view.chance(attack)
-    rolled = f"{plural(dice, 'die').replace('dies', 'dice'):6} {f'{need}+':>3}"
-    grid.write(
-        row.right - 16,
-        row.y,
-        [(rolled, f"muted {back}"), (f"{percent(chance):>5}", f"bold {chance_tone(chance)} {back}")],
-    )
+    x = grid.put(row.right - _ODDS, row.y, f"{dice:6} {need:2}+", f"muted {back}")
+    grid.put(x, row.y, f"{percent(chance):>5}", f"bold {chance_tone(chance)} {back}")

@@ -4,6 +4,7 @@ from textual.geometry import Region
 
 from dragonwood_tui.ui import aiming
 from dragonwood_tui.ui.widgets import cards, panels
+from dragonwood_tui.ui.widgets.dice import paint_dice
 from dragonwood_tui.ui.widgets.grid import Grid, fit, with_cards_coloured, wrap
 from dragonwood_tui.ui.widgets.scene import Scene
 
@@ -24,10 +25,8 @@ def paint_table(grid: Grid, scene: Scene) -> None:
     side = None
     if width >= _SIDE_LOG_FROM:
         main = 5 * min(22, (width - 34) // 5)
-        rest, side = (
-            Region(rest.x + 1, rest.y, main, rest.height),
-            Region(rest.x + main + 2, rest.y + 1, width - main - 3, rest.height - 2),
-        )
+        side = Region(rest.x + main + 2, rest.y + 1, width - main - 3, rest.height - 2)
+        rest = Region(rest.x + 1, rest.y, main, rest.height)
 
     def take(rows: int, from_top: bool = True) -> Region:
         nonlocal rest
@@ -42,13 +41,9 @@ def paint_table(grid: Grid, scene: Scene) -> None:
         return enough
 
     if scene.warning:
-        row = take(1)
-        grid.put(
-            row.x,
-            row.y,
-            f" {fit(scene.warning, row.width - 1)}".ljust(row.width),
-            "bold reverse alarm on white",
-        )
+        row, alarm = take(1), "bold reverse alarm on white"
+        grid.fill(row, alarm)
+        grid.put(row.x + 1, row.y, fit(scene.warning, row.width - 1), alarm)
     card_rows = cards.LARGE_CARD if can_spare(cards.LARGE_CARD - cards.SMALL_CARD) else cards.SMALL_CARD
     hand_rows, gap, player_rows = 4 + 2 * can_spare(2), int(can_spare(6)), 1 + can_spare(seats)
     take(gap)
@@ -65,8 +60,8 @@ def paint_table(grid: Grid, scene: Scene) -> None:
         grid.write(prompt.x + 1, y, with_cards_coloured(line, f"bold {scene.tone}"))
     if side:
         panels.paint_log(grid, side, scene)
-        panels.paint_dice(grid, rest, scene)
+        paint_dice(grid, rest, scene)
     else:
         log, dice = rest.split_vertical(rest.width - _DICE * (scene.roll is not None))
         panels.paint_log(grid, log, scene)
-        panels.paint_dice(grid, dice, scene)
+        paint_dice(grid, dice, scene)

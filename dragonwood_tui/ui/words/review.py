@@ -44,7 +44,7 @@ def _chart(review: Review, names: Sequence[str]) -> Table:
             eighths = [max(1, round(8 * height * column[seat])) - 8 * row for column in columns]
             bars = Text("".join(_BLOCKS[max(0, min(8, each))] for each in eighths), _COLOURS[seat])
             label, scale = (name, "100%") if row == height - 1 else ("", "0%" if row == 0 else "")
-            label = label or (percent(review.chances[-1][seat]) + " now" if row == height - 2 else "")
+            label = label or (f"ends {percent(review.chances[-1][seat])}" if row == height - 2 else "")
             table.add_row(Text(label, "bold"), Text(f"{scale}┤" if scale else "│", "dim"), bars)
     table.add_row("", "", Text(f"turn 1{f'turn {max(1, turns - 1)}':>{_WIDTH - 6}}", "dim"))
     return table
