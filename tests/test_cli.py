@@ -43,6 +43,7 @@ def test_every_command_has_help_with_examples(cli, path):
         ("tournament run --time-limit nan", "nan"),
         ("tournament match a b c d e", "2 to 4"),
         ("tournament tune tuned --step nan", "step"),
+        ("tournament run --cluster 127.0.0.1", "missing port"),
         ("tournament show nothing.toml", "no such file"),
         ("serve --host 0.0.0.0", "--authorized-keys"),
         ("serve --authorized-keys nothing", "no such file"),

@@ -80,10 +80,13 @@ class TournamentRun:
                     report(games)
 
                 runner.play(schedule.lineups, schedule.deals, self.journal.tallies, workers, note)
-        except Problem:
+        except Problem as problem:
             if self.played:
                 self._finish(count)
-            elif self.path:
+                raise Problem(
+                    f"{problem} {self.out} has the games so far; add --resume to go on."
+                ) from problem
+            if self.path:
                 self.path.unlink(missing_ok=True)
             raise
         except KeyboardInterrupt:

@@ -73,5 +73,5 @@ def _result(future: Future[Any]) -> tuple[Tally, float]:
     except Problem:
         raise
     except Exception as error:  # a killed pool, a lost scheduler, a cancelled task: each has its own type
-        raise Problem(f"The workers failed ({type(error).__name__}: {error})") from error
+        raise Problem(f"The workers were lost, with {error!r}.") from error
     return msgspec.convert(totals, Tally), seconds

@@ -5,11 +5,11 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from dragonwood_tui.errors import Problem, import_extra
+from dragonwood_tui.errors import BadInput, Problem, import_extra
 from dragonwood_tui.processes import cores, interrupts_held, kill_pool, new_pool
 from dragonwood_tui.version import fingerprint
 
@@ -63,7 +63,11 @@ def _pool(jobs: int) -> Iterator[Workers]:
 @contextmanager
 def _cluster(address: str) -> Iterator[Workers]:
     distributed = import_extra("distributed", "cluster")
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.getLogger("distributed").handlers = [logging.NullHandler()]  # its tracebacks repeat our errors
+    try:
+        distributed.comm.resolve_address(address)
+    except (OSError, ValueError) as error:  # a Client given such an address takes long to die
+        raise BadInput(f"--cluster {address}: {error}. Give an address like tcp://host:8786.") from error
 
     def installed() -> str:  # nested, so that it is sent whole and runs where we are not installed
         try:
@@ -89,4 +93,5 @@ def _cluster(address: str) -> Iterator[Workers]:
                 )
         yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), 3, 0.5)
     finally:
-        client.close(timeout=1)
+        with suppress(TimeoutError):
+            client.close(timeout=1)

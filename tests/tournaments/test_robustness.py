@@ -61,6 +61,14 @@ def test_a_broken_run_resumes_to_the_same_standings(cli, how):
     assert cli(*LONG, "--resume").status == 0 and standings() == standings("unbroken.toml")
 
 
+def test_a_killed_worker_fails_the_run_but_keeps_its_games():
+    process = under_way(*LONG, "--jobs", "2")
+    psutil.Process(process.pid).children()[-1].kill()
+    _, errors = process.communicate()
+    assert process.returncode == 1 and "--resume" in errors and "Traceback" not in errors
+    assert standings()["tournament"]["games"] > 0
+
+
 @pytest.mark.parametrize("out", [".", "missing/standings.toml", "file/standings.toml"])
 def test_an_unwritable_out_fails_before_any_game(cli, out):
     Path("file").touch()
