@@ -36,6 +36,8 @@ def latencies(clients: list[Terminal]) -> list[float]:
             each for each in pressed if heard.get(each, 0) > pressed[each] and now - heard[each] > _QUIET
         ]:
             times.append(heard[client] - pressed.pop(client))
+            pair = next(pair for pair in due if client in pair)
+            due[pair] = max(due[pair], heard[client] + 0.45)  # or the guard on wounds would ignore the key
         for pair in [pair for pair, at in due.items() if at < now and not pressed.keys() & set(pair)]:
             due[pair] = now + chance.uniform(0.5, 0.6)
             for client in pair:

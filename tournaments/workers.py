@@ -63,7 +63,7 @@ def _pool(jobs: int) -> Iterator[Workers]:
 @contextmanager
 def _cluster(address: str) -> Iterator[Workers]:
     distributed = import_extra("distributed", "cluster")
-    logging.getLogger("distributed").handlers = [logging.NullHandler()]  # its tracebacks repeat our errors
+    logging.disable()  # dask logs tracebacks, through many loggers, for errors that we report
     try:
         distributed.comm.resolve_address(address)
     except (OSError, ValueError) as error:  # a Client given such an address takes long to die

@@ -196,7 +196,9 @@ async def _listen(host: Host, addresses: list[str], port: int) -> None:
     stopping = asyncio.Event()
     with suppress(NotImplementedError):  # Windows
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
-    gc.freeze()  # spares every later collection the libraries' objects
+    # A full collection stops every guest's screen, so make them rarer, and spare them the libraries.
+    gc.freeze()
+    gc.set_threshold(3000)
     try:
         await stopping.wait()
     finally:

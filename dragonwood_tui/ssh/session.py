@@ -16,7 +16,7 @@ from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.screens import GuestApp
 from dragonwood_tui.text import printable
 from dragonwood_tui.ui.terminal.driver import LEAVE, MOUSE_OFF, Link
-from dragonwood_tui.ui.terminal.internals import crash_of
+from dragonwood_tui.ui.terminal.internals import crash_of, forget_closed_apps
 from dragonwood_tui.ui.terminal.palette import colours_in
 
 log = logging.getLogger("dragonwood")
@@ -123,6 +123,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         finally:
             idling.cancel()
             app.release_table()
+            forget_closed_apps()
             self.app, link.redraw = None, lambda: None
         if crash := crash_of(app):
             raise crash

@@ -7,6 +7,7 @@ from typing import Any
 from rich.console import Console
 from rich.theme import Theme
 from textual import events
+from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.filter import Monochrome
@@ -54,6 +55,11 @@ def detach(app: App[Any]) -> None:
     app._filters = [each for each in app._filters if not isinstance(each, Monochrome)]
     app._capture_stdout, app._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
     app.error_console = Console(file=io.StringIO())  # its traceback would show hidden cards among the locals
+
+
+def forget_closed_apps() -> None:
+    """A cache on a method keeps up to a thousand closed widgets alive, each with its whole app."""
+    StylesCache.get_inner_outer.cache_clear()
 
 
 def crash_of(app: App[Any]) -> BaseException | None:
