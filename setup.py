@@ -42,7 +42,9 @@ def extensions() -> list[Extension]:
     if sys.platform != "win32":
         for module in modules:
             # A fused multiply-add rounds differently from Python, and would change bots' moves.
-            module.extra_compile_args += ["-ffp-contract=off", "-fno-semantic-interposition", "-Wno-error"]
+            module.extra_compile_args += ["-ffp-contract=off", "-Wno-error"]
+            # These let the many small functions be inlined. Clang ignores the last.
+            module.extra_compile_args += ["-fvisibility=hidden", "-finline-limit=1000"]
     return modules
 
 

@@ -25,23 +25,15 @@ _TURNS_A_DRAW: Final = 1.3
 _TURNS_A_CAPTURE: Final = 4.2
 _CARDS_A_PASS: Final = 50
 _TURNS_A_GAME: Final = 120.0
-_REALS: Final = [float(number) for number in range(-256, 256)]
-
-
-def real(number: i64) -> float:
-    """`float(number)`, which compiles to a slow call, by table for the small numbers that games have."""
-    if -256 <= number < 256:
-        return _REALS[number + 256]
-    return float(number)
 
 
 def turns_to_go(board: Board) -> float:
     """About how many turns, of all players, follow this one."""
     if board.turns_left >= 0:
-        return real(board.turns_left - 1)
+        return float(board.turns_left - 1)
     draws = board.deck_left + _CARDS_A_PASS * (board.rules.passes - board.deck_pass)
-    by_deck = _TURNS_A_DRAW * real(draws) + real(board.rules.players)
-    by_dragons = _TURNS_A_CAPTURE * real(board.forest_left + 1 + board.dragons_left)
+    by_deck = _TURNS_A_DRAW * float(draws) + float(board.rules.players)
+    by_dragons = _TURNS_A_CAPTURE * float(board.forest_left + 1 + board.dragons_left)
     return by_deck if by_deck < by_dragons else by_dragons
 
 
@@ -63,7 +55,7 @@ class Appraisal:
 
     def update(self, board: Board, me: Player) -> None:
         w = self.w
-        turns, seats = turns_to_go(board), real(board.rules.players)
+        turns, seats = turns_to_go(board), float(board.rules.players)
         horizon = 1.0 + 10.0 * abs(w.horizon)
         own_turns = turns / seats
         future = 0.0 if turns < seats else 1.0 if own_turns >= horizon else own_turns / horizon
@@ -74,23 +66,23 @@ class Appraisal:
             if rival is not me:
                 points = rival.points if rival.points > points else points
                 creatures = rival.creatures if rival.creatures > creatures else creatures
-        gap = real(me.creatures - creatures) + 0.5
-        owned = real(me.strike_bonus + me.stomp_bonus + me.scream_bonus) / 3.0
+        gap = float(me.creatures - creatures) + 0.5
+        owned = float(me.strike_bonus + me.stomp_bonus + me.scream_bonus) / 3.0
         self.future, self.early = future, early
-        self.card = future * (w.card + w.card_early * early - w.crowding * real(me.hand_size) / HAND_LIMIT)
+        self.card = future * (w.card + w.card_early * early - w.crowding * float(me.hand_size) / HAND_LIMIT)
         self.wound = future * w.wound
-        self.risk = w.risk + w.catch_up * real(points - me.points) / 10.0
+        self.risk = w.risk + w.catch_up * float(points - me.points) / 10.0
         self.creature = w.creature + w.race / (1.0 + gap * gap / (1.0 + 8.0 * early))
         self.lasting = future * early * (1.0 + w.fading * (1.0 - early)) * (1.0 + w.stacking * owned)
-        self.strike_group = 0.1 * w.strike_group * (1.0 + w.specialist * real(me.strike_bonus))
-        self.stomp_group = 0.1 * w.stomp_group * (1.0 + w.specialist * real(me.stomp_bonus))
-        self.scream_group = 0.1 * w.scream_group * (1.0 + w.specialist * real(me.scream_bonus))
+        self.strike_group = 0.1 * w.strike_group * (1.0 + w.specialist * float(me.strike_bonus))
+        self.stomp_group = 0.1 * w.stomp_group * (1.0 + w.specialist * float(me.stomp_bonus))
+        self.scream_group = 0.1 * w.scream_group * (1.0 + w.specialist * float(me.scream_bonus))
 
     def prize(self, view: View, target: ForestCard) -> float:
         """The worth of capturing a card."""
         w = self.w
         if target.creature:
-            points = real(target.points)
+            points = float(target.points)
             worth = w.points * points + 0.1 * w.big_game * points * points + self.creature
             if ends_game(view.board, target):
                 if not wins_with(view.board, view.seat, target):
@@ -123,11 +115,11 @@ class Appraisal:
         strike, stomp, scream = strike_size(hand), stomp_size(hand), scream_size(hand)
         numbers = numbers_in(hand)
         return self.future * (
-            self.strike_group * real(strike * strike)
-            + self.stomp_group * real(stomp * stomp)
-            + self.scream_group * real(scream * scream)
-            + self.w.links * real(count_numbers(numbers & numbers >> 1))
-            + self.w.pairs * real(count_numbers(repeated(hand, 2)))
+            self.strike_group * float(strike * strike)
+            + self.stomp_group * float(stomp * stomp)
+            + self.scream_group * float(scream * scream)
+            + self.w.links * float(count_numbers(numbers & numbers >> 1))
+            + self.w.pairs * float(count_numbers(repeated(hand, 2)))
         )
 
     def gain(self, chance: float, prize: float, cards: float, kind: i64) -> float:

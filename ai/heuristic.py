@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from ai.appraisal import Appraisal, real
+from ai.appraisal import Appraisal
 from ai.bot import Bot
 from ai.shape import anchors, group_at, improvers
 from ai.weights import Weights
@@ -18,6 +18,7 @@ from dragonwood_tui.engine.hand import MAX_DICE, count, group_size, largest_grou
 from dragonwood_tui.engine.view import View
 
 _WORST: Final = -1e300
+_NO_PLACE: Final = -2
 _SIZES: Final = 8  # outlooks kept for each attack
 
 
@@ -39,6 +40,15 @@ class _Outlook:
         self.second = 0.0
         self.place: i64 = -1
 
+    def note(self, gain: float, best: float, place: i64) -> None:
+        """Written as choices of a value, which compile to no jumps: these are too random to predict."""
+        exactly, first, second, holder = self.exactly, self.best, self.second, self.place
+        lesser = best if best < first else first
+        self.exactly = gain if gain > exactly else exactly
+        self.second = lesser if lesser > second else second
+        self.place = place if best > first else holder
+        self.best = best if best > first else first
+
 
 class _Prize:
     def __init__(self) -> None:
@@ -55,10 +65,11 @@ class HeuristicBot(Bot):
         self.outlooks = [_Outlook() for _ in range(SPELL * _SIZES)]
         self.best: Action = RELOAD
         self.best_score = 0.0
+        self.prospect_now = 0.0
         self.options: list[Option] | None = None  # collected only for `rank`
 
     def choose(self, view: View) -> Action:
-        if self.w.blunder > 0.0 and real(view.rng().seed() & 255) < 256.0 * self.w.blunder:
+        if self.w.blunder > 0.0 and float(view.rng().seed() & 255) < 256.0 * self.w.blunder:
             return RandomBot().choose(view)
         self._think(view)
         return self.best
@@ -77,6 +88,7 @@ class HeuristicBot(Bot):
         self.best_score = _WORST
         self.worth.update(board, me)
         self._survey(view, me)
+        self.prospect_now = self._prospect(hand, _NO_PLACE)
         if board.decision != TURN:
             self._weigh_gifts(view)
             return
@@ -128,17 +140,14 @@ class HeuristicBot(Bot):
                 size = (need + 3) >> 2  # fewer dice cannot reach it
                 if size < 1:
                     size = 1
-                cards = real(size) if size <= reach else 0.0
+                if size > reach:
+                    continue
+                cards = float(size)
                 while size <= reach:
                     outlook = self.outlooks[first + size]
                     gain = worth.gain(chance(size, need, reroll), prize, cards, kind)
                     best = gain if gain > best else best
-                    if gain > outlook.exactly:
-                        outlook.exactly = gain
-                    if best > outlook.best:
-                        outlook.second, outlook.best, outlook.place = outlook.best, best, place
-                    elif best > outlook.second:
-                        outlook.second = best
+                    outlook.note(gain, best, place)
                     size, cards = size + 1, cards + 1.0
             kind += 1
 
@@ -153,18 +162,17 @@ class HeuristicBot(Bot):
             kind += 1
         return best
 
-    def _promise(self, hand: i64, drawable: i64) -> float:
-        """How much one draw adds to this hand's prospect, on average."""
-        now = self._prospect(hand, -2)
+    def _promise(self, hand: i64, now: float, drawable: i64) -> float:
+        """How much one draw adds to this hand's prospect, which is `now`, on average."""
         total = 0.0
         kind: i64 = 0
         while hand and kind < SPELL:
             size = group_size(hand, kind)
             better = self.outlooks[kind * _SIZES + size + 1].best - now if size < MAX_DICE else 0.0
             if better > 0.0:
-                total += better * real(count(improvers(hand, kind, size) & drawable))
+                total += better * float(count(improvers(hand, kind, size) & drawable))
             kind += 1
-        return self.w.patience * self.worth.future * total / real(count(drawable) + 1)
+        return self.w.patience * self.worth.future * total / float(count(drawable) + 1)
 
     def _weigh_gifts(self, view: View) -> None:
         hand, drawable = view.held, view.drawable()
@@ -173,8 +181,9 @@ class HeuristicBot(Bot):
             card = lowest(rest)
             rest ^= card
             shape = self.worth.shape(hand ^ card)
-            prospect = self.w.prospect * self.worth.future * self._prospect(hand ^ card, -2)
-            promise = self._promise(hand ^ card, drawable)
+            best = self._prospect(hand ^ card, _NO_PLACE)
+            prospect = self.w.prospect * self.worth.future * best
+            promise = self._promise(hand ^ card, best, drawable)
             if self._offer(giving(card), shape + prospect + promise):
                 self._explain({"groups kept": shape, "next attack": prospect, "good draws": promise})
 
@@ -182,7 +191,7 @@ class HeuristicBot(Bot):
         w, worth = self.w, self.worth
         draw = worth.future * (w.reload + w.reload_early * worth.early)
         full = -worth.future * w.full_hand if me.hand_size >= HAND_LIMIT else 0.0
-        promise = self._promise(view.held, view.drawable())
+        promise = self._promise(view.held, self.prospect_now, view.drawable())
         if self._offer(RELOAD, draw + full + promise):
             self._explain({"a new card": draw, "full hand": full, "good draws": promise})
 
@@ -199,21 +208,25 @@ class HeuristicBot(Bot):
     def _weigh_attempts(self, view: View, me: Player, kind: i64, size: i64, boosts: i64) -> None:
         board, hand, worth = view.board, view.held, self.worth
         spent = self.w.thrift * worth.boosts(boosts)
-        cards: i64 = -1
+        cards: i64 = -1  # found only when some target is worth it
+        broken = 0.0
         places: i64 = len(board.landscape)
         for place in range(places):
             target: ForestCard = board.landscape[place]
             odds = chance_for(board.rules, me, target, kind, size, boosts)
+            if odds == 0.0:
+                continue
             prize = self.prizes[place].worth
-            gain = worth.gain(odds, prize, real(size), kind) - spent
-            if odds == 0.0 or not self._could_win(gain) or objection(board.rules, target, kind, boosts):
+            gain = worth.gain(odds, prize, float(size), kind) - spent
+            if not self._could_win(gain) or objection(board.rules, target, kind, boosts):
                 continue
             if cards < 0:
                 cards = self._cheapest_group(hand, kind, size, boosts & POTION != 0)
+                broken = worth.shape(hand ^ cards) - worth.shape(hand)
             if size and not cards:
                 return
-            prospect = self._prospect(hand ^ cards, place) - self._prospect(hand, -2)
-            left = worth.shape(hand ^ cards) - worth.shape(hand) + self.w.prospect * worth.future * prospect
+            prospect = self._prospect(hand ^ cards, place) - self.prospect_now
+            left = broken + self.w.prospect * worth.future * prospect
             left = odds * left if left < 0.0 else 0.0
             if self._offer(Capture(target, kind, cards, boosts), gain + left):
                 played, risk = -odds * worth.card * float(size), odds * prize * worth.risk * (1.0 - odds)

@@ -13,6 +13,7 @@ FACES: Final = b"\x01\x02\x02\x03\x03\x04"
 MAX_SEED: Final = 0x7FFFFFFFFFFFFFFF
 _WORD: Final = 0xFFFFFFFF
 _TOTALS: Final = 26  # six dice show at most 24
+_OUTCOMES: Final = 6**7  # of six dice and a re-roll
 
 
 def _scramble(word: i64) -> i64:
@@ -69,7 +70,7 @@ class Rng:
 
 
 def _count_ways() -> list[int]:
-    """How many of the 6 ** (dice + 1) outcomes reach each total; the extra die is the re-roll."""
+    """How many of the outcomes of all the dice and a re-roll reach each total, with so many dice counted."""
     ways = [0] * (2 * (MAX_DICE + 1) * _TOTALS)
     rolls: dict[tuple[int, int], int] = {(0, 4): 1}  # by total and lowest die
     for dice in range(1, MAX_DICE + 1):
@@ -77,18 +78,25 @@ def _count_ways() -> list[int]:
         for (total, low), times in rolls.items():
             for face in FACES:
                 grown[total + face, min(low, face)] += times
-        rolls = dict(grown)
+        rolls, uncounted = dict(grown), 6 ** (MAX_DICE - dice)
         for (total, low), times in rolls.items():
             for need in range(total + 1):
-                ways[dice * _TOTALS + need] += 6 * times
+                ways[dice * _TOTALS + need] += 6 * times * uncounted
             for face in FACES:
                 for need in range(max(total, total - low + face) + 1):
-                    ways[(MAX_DICE + 1 + dice) * _TOTALS + need] += times
+                    ways[(MAX_DICE + 1 + dice) * _TOTALS + need] += times * uncounted
     return ways
 
 
+class _Chance:
+    """Compiled code reads a float from an attribute much faster than from a list."""
+
+    def __init__(self, ways: int) -> None:
+        self.value = ways / _OUTCOMES
+
+
 _WAYS: Final = _count_ways()
-_CHANCES: Final[list[float]] = [n / 6 ** (at // _TOTALS % (MAX_DICE + 1) + 1) for at, n in enumerate(_WAYS)]
+_CHANCES: Final = [_Chance(ways) for ways in _WAYS]
 
 
 def _place(dice: i64, need: i64, reroll: bool) -> i64:
@@ -102,11 +110,11 @@ def _place(dice: i64, need: i64, reroll: bool) -> i64:
 
 
 def chance(dice: i64, need: i64, reroll: bool) -> float:
-    return _CHANCES[_place(dice, need, reroll)]
+    return _CHANCES[_place(dice, need, reroll)].value
 
 
 def odds(dice: int, need: int, mushroom: bool = False) -> Fraction:
     """The exact chance that 1 to 6 dice total `need` or more."""
     if not 1 <= dice <= MAX_DICE:
         raise ValueError(f"an attack rolls 1 to {MAX_DICE} dice, not {dice}")
-    return Fraction(_WAYS[_place(dice, max(0, min(need, _TOTALS)), mushroom)], 6 ** (dice + 1))
+    return Fraction(_WAYS[_place(dice, max(0, min(need, _TOTALS)), mushroom)], _OUTCOMES)

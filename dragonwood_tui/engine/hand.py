@@ -143,13 +143,17 @@ def stomp_size(cards: i64) -> i64:
 
 
 def scream_size(cards: i64) -> i64:
-    size: i64 = 0
-    while cards:
-        held = count_numbers(cards & ALL_NUMBERS)
-        if held > size:
-            size = held
-        cards >>= 12
-    return _playable(size)
+    """All five colours are counted at once, each in its own 12 bits."""
+    cards -= (cards >> 1) & 0x555555555555555
+    cards = (cards & 0x333333333333333) + ((cards >> 2) & 0x333333333333333)
+    cards += (cards >> 4) + (cards >> 8)
+    first = _larger(cards & 15, (cards >> 12) & 15)
+    second = _larger((cards >> 24) & 15, (cards >> 36) & 15)
+    return _playable(_larger(_larger(first, second), (cards >> 48) & 15))
+
+
+def _larger(one: i64, other: i64) -> i64:
+    return one if one > other else other
 
 
 def group_size(cards: i64, attack: i64) -> i64:
