@@ -1,4 +1,4 @@
-"""Drawing with ASCII alone, for terminals that can show nothing else."""
+"""Characters on a terminal: the columns that they take, and ASCII for terminals with nothing else."""
 
 import os
 import re
@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
-from rich.cells import cell_len
+from rich.cells import cell_len, split_graphemes
 
 _LOOKALIKES = {
     "-": "─╌–—▁▔",
@@ -38,6 +38,15 @@ def _stand_in(glyph: str) -> str:
 def to_ascii(text: str) -> str:
     """The text in ASCII, each character as wide as it was."""
     return _NOT_ASCII.sub(lambda match: _stand_in(match[0]), text)
+
+
+@lru_cache(maxsize=2048)
+def cells_of(text: str) -> tuple[str, ...]:
+    """What stands in each column of the text: a character, or "" for the right half of a wide one."""
+    if text.isascii():
+        return tuple(text)
+    spans, _ = split_graphemes(text)
+    return tuple(part for start, end, width in spans for part in [text[start:end], "", ""][:width])
 
 
 def names_utf8(environ: Mapping[str, str]) -> bool:

@@ -1,6 +1,5 @@
 """The Textual app: it holds the table in play, and takes the player from screen to screen."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -27,13 +26,13 @@ from dragonwood_tui.ui.screens.table import TableScreen
 from dragonwood_tui.ui.terminal.driver import Link
 from dragonwood_tui.ui.terminal.internals import detach
 from dragonwood_tui.ui.terminal.palette import reduce_colours
+from dragonwood_tui.ui.terminal.shadow import Shadow
 from dragonwood_tui.ui.widgets.table import MIN_HEIGHT, MIN_WIDTH
 from dragonwood_tui.ui.words import pages
 from saves.record import Record
 from saves.store import Damaged, restore_backup
 
 INTERRUPTED = 130
-_POINTER_SHAPE = re.compile("\x1b]22;[^\x07]*\x07")  # Textual sends this, and older terminals print it
 
 
 class DragonwoodApp(App[None], inherit_bindings=False):
@@ -52,6 +51,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         detach(self)
         self.home = home
         self.link = link
+        self.shadow = Shadow()
         self.opening = opening
         self.table = opening if isinstance(opening, Table) else None
         self.commands = {key: command for command, keys in home.config.keys.items() for key in keys}
@@ -81,9 +81,8 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         self.call_later(self.exit, return_code=status)
 
     def for_terminal(self, output: str) -> str:
-        output = _POINTER_SHAPE.sub("", output)
         output = reduce_colours(output, self.link.colours) if self.link else output
-        return to_ascii(output) if self.home.ui.ascii else output
+        return self.shadow.changes(to_ascii(output) if self.home.ui.ascii else output)
 
     def command_for(self, event: events.Key) -> str:
         typed = event.character.lower() if event.character and event.is_printable else ""
@@ -115,7 +114,12 @@ class DragonwoodApp(App[None], inherit_bindings=False):
             self.redraw()
         return problem
 
+    def on_resize(self) -> None:
+        if self.screen_stack:
+            self.redraw()
+
     def redraw(self) -> None:
+        self.shadow.forget()
         self.screen.refresh(layout=True)
 
     # Questions

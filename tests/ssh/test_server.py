@@ -126,7 +126,7 @@ def test_private_games_resume_and_are_out_of_others_reach(tmp_path):
         ann.resize(40, 10)
         ann.wait_for("Too small")
         ann.send("q")
-        assert ann.exit_status() == 0 and ann.output.isascii() and b"38;5" not in ann.output
+        assert ann.exit_status() == 0 and ann.output.isascii() and b"38;5;" not in ann.output
         server.connect("ann").wait_for("Your turn, ann")
         eve = server.connect("eve", "ann")
         eve.click("Menu:")

@@ -6,12 +6,14 @@ import sys
 import termios
 import time
 
+import pyte
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.terminal import DOWN, DRAGONWOOD, ENTER, RIGHT, UP, Terminal
 from dragonwood_tui.ui.terminal.internals import events_of
+from dragonwood_tui.ui.terminal.shadow import Shadow
 from dragonwood_tui.ui.terminal.tokens import Tokenizer
 from saves.store import Store, load
 
@@ -136,7 +138,7 @@ def test_ascii_only(flag, env):
 
 
 @pytest.mark.parametrize(
-    ("env", "allowed"), [({"NO_COLOR": "1"}, "[0-9]"), ({"TERM": "xterm"}, "[0-9]|[349][0-7]")]
+    ("env", "allowed"), [({"NO_COLOR": "1"}, "2?[0-9]"), ({"TERM": "xterm"}, "2?[0-9]|[349][0-79]")]
 )
 def test_few_colours_or_none(env, allowed):
     with start(env=env) as terminal:
@@ -199,3 +201,33 @@ def test_after_any_bytes_and_a_pause_the_next_key_works(chunks):
             assert len(events_of(token)) <= 1
     tokenizer.expire()
     assert tokenizer.feed(b"r\x1b[A\xe9\xbe\x8d", 9) == ["r", "\x1b[A", "龍"]
+
+
+STYLES = st.lists(
+    st.sampled_from(["1", "2", "4", "7", "31", "97", "44", "38;5;7", "48;2;1;38;4"]), unique=True
+)
+
+
+@given(st.lists(st.tuples(STYLES, st.sampled_from(["ab", " ", "a b", "c"]), st.integers(1, 4)), max_size=12))
+def test_the_shadow_sends_less_that_draws_the_same(runs):
+    shadow, whole, spared = Shadow(), pyte.Screen(9, 1), pyte.Screen(9, 1)
+    writes = [f"\x1b[1;{x}H\x1b[{';'.join(codes) or 0}m{text}\x1b[0m" for codes, text, x in runs]
+    for output in ("".join(writes[:6]), *writes[6:]):
+        pyte.Stream(whole).feed(output)
+        pyte.Stream(spared).feed(shadow.changes(output))
+    for x in range(9):
+        one, other = whole.buffer[0][x], spared.buffer[0][x]
+        blank = one.data == " " and not one.reverse and not one.underscore
+        assert one == (other._replace(fg=one.fg, bold=one.bold) if blank else other)
+    assert not writes or shadow.changes(writes[-1]) == ""
+
+
+def test_partial_redraws_leave_the_screen_as_a_whole_redraw_would():
+    with start("--seat", "龍a龍", "--seat", "bot:reckless") as terminal:
+        for key in ["1", RIGHT, " ", "r", "3", DOWN, "r", "s", "2"]:
+            terminal.send(key)
+            terminal.settle()
+        patched = terminal.text
+        terminal.press("?", "ask the coach")
+        terminal.send("?")
+        terminal.until(lambda: terminal.text == patched)

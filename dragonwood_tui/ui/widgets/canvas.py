@@ -1,4 +1,4 @@
-"""A widget that is painted cell by cell, and sends the terminal only the cells that changed."""
+"""A widget that is painted cell by cell, and refreshes only the lines that changed."""
 
 from collections.abc import Callable
 
@@ -36,11 +36,7 @@ class Canvas(Widget):
             return
         for y, (old, new) in enumerate(zip(before.rows, self.grid.rows, strict=True)):
             if old != new:
-                changed = [x for x, (was, now) in enumerate(zip(old, new, strict=True)) if was != now]
-                left, right = changed[0], changed[-1] + 1
-                left -= not new[left][0]  # never part of a wide character
-                right += right < len(new) and not new[right][0]
-                self.refresh(Region(left, y, right - left, 1))
+                self.refresh(Region(0, y, self.grid.width, 1))
 
     def render_line(self, y: int) -> Strip:
         if (self.grid.width, self.grid.height) != self.size:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import groupby
 
-from rich.cells import cell_len, chop_cells, split_graphemes
+from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 
+from dragonwood_tui.glyphs import cells_of
 from dragonwood_tui.ui import themes
 
 Cell = tuple[str, str]  # a character, or "" after a wide one; and its style, in `themes.style`'s words
@@ -20,19 +20,11 @@ _BREAK = re.compile(r"(?<! v) (?!v \d)")  # a space, but not one in "9 v 7"
 THIN, THICK = "╭─╮│╰╯", "┏━┓┃┗┛"
 
 
-@lru_cache(maxsize=2048)
-def _cells(text: str) -> tuple[str, ...]:
-    if text.isascii():
-        return tuple(text)
-    spans, _ = split_graphemes(text)
-    return tuple(part for start, end, width in spans for part in [text[start:end], "", ""][:width])
-
-
 def fit(text: str, width: int) -> str:
     """The text, cut with an ellipsis if it is wider than this."""
     if cell_len(text) <= width:
         return text
-    cells = _cells(text)[: max(0, width)]
+    cells = cells_of(text)[: max(0, width)]
     return "".join(cells[: -2 if cells[-1:] == ("",) else -1]) + "…" * (width > 0)
 
 
@@ -59,7 +51,7 @@ class Grid:
 
     def put(self, x: int, y: int, text: str, style: str = "") -> int:
         """Returns the column after the text."""
-        cells = _cells(text)
+        cells = cells_of(text)
         if 0 <= y < self.height and 0 <= x < self.width and cells:
             row, end = self.rows[y], min(self.width, x + len(cells))
             if not row[x][0]:  # half of a wide character is no character
