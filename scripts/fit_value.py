@@ -8,6 +8,7 @@ Run it again after retuning `tuned` or changing the features in ai/value.py. It 
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
@@ -21,7 +22,7 @@ from dragonwood_tui.engine.board import TURN, Rules
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import start
 
-Array = NDArray[np.float32]
+Array = NDArray[np.floating[Any]]
 FIRST_SEED = 7_000_000_000  # far from any seed that a benchmark reports
 STRIDE = 3  # turns between kept positions
 LOOK_AHEAD = 0.7  # TD(lambda): 1 would learn from results alone, which are far noisier
