@@ -65,7 +65,6 @@ class Host:
 
     async def _serve(self, session: GuestSession, key: str, earlier: asyncio.Task[None] | None) -> None:
         try:
-            await asyncio.sleep(0)  # Textual makes tasks start at once, before `seat` has listed this one
             if earlier:
                 await asyncio.wait([earlier])  # it holds this guest's saves until it has gone
             await session.play(

@@ -1,5 +1,6 @@
 """The Textual app: it holds the table in play, and takes the player from screen to screen."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -62,6 +63,10 @@ class DragonwoodApp(App[None], inherit_bindings=False):
 
     def menu(self) -> MenuScreen:
         return MenuScreen()
+
+    def on_load(self) -> None:
+        """From Python 3.12, Textual makes the whole loop start tasks eagerly, and then SSH logins hang."""
+        asyncio.get_running_loop().set_task_factory(None)
 
     def on_mount(self) -> None:
         self.open_first_screen()

@@ -35,7 +35,7 @@ def test_throwing_away_a_won_game_is_a_mistake_and_winning_it_is_not():
         "R5 O5 G5 B5 P5",
         "R1 O1 G1 B1 P1",
         landscape="Blue",
-        owns=["Cloak Spinach Unicorn", "Orange"],
+        owns=["Cloak Spinach Unicorn Bear", "Orange"],
         into=game,
     )
     game.board.turns_left = 1

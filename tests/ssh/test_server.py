@@ -1,5 +1,6 @@
 """The server, with the real OpenSSH client on loopback."""
 
+import asyncio
 import re
 import signal
 import socket
@@ -10,6 +11,7 @@ import time
 from benchmarks.hosting import Server, join_table, open_table
 from benchmarks.terminal import ENTER
 from dragonwood_tui.engine.view import SPECTATOR
+from dragonwood_tui.errors import import_extra
 from saves.store import load
 
 CARD = re.compile(r"\b[ROGBP]\d+\b")
@@ -152,9 +154,7 @@ def test_a_stalled_or_crashing_guest_disturbs_nobody(tmp_path):
 
 
 def test_a_client_that_stops_reading_is_sent_nothing_more_until_it_reads(tmp_path):
-    import asyncio
-
-    import asyncssh
+    asyncssh = import_extra("asyncssh", "ssh")
 
     async def stall(server):
         options = {"username": "ann", "client_keys": [server.key("ann")], "known_hosts": None, "config": None}
