@@ -20,7 +20,7 @@ from saves.format import dumps
 from saves.record import Record
 from saves.store import Store
 
-ROUNDS = 5
+ROUNDS = 9
 
 
 def baseline(moves: int = 1_000_000) -> float:
@@ -81,9 +81,9 @@ def main() -> None:
     rounds = [
         (
             baseline(),
-            match("eager threshold", 40_000),
-            match("tuned tuned", 12_000),
-            match("tuned tuned", 24_000, 2),
+            match("eager threshold", 60_000),
+            match("tuned tuned", 24_000),
+            match("tuned tuned", 48_000, 2),
         )
         for _ in range(ROUNDS)
     ]

@@ -49,7 +49,10 @@ def play(
     while waiting or running:
         while waiting and len(running) < workers.count * workers.depth and held_back < _MAX_EARLY:
             progress = waiting.popleft()
-            batch = range(progress.handed_out, min(deals, progress.handed_out + progress.batch))
+            size = progress.batch
+            if len(waiting) < workers.count - 1:  # taper off, so that the workers finish together
+                size = min(size, max(1, size // 16, (deals - progress.handed_out) // (4 * workers.count)))
+            batch = range(progress.handed_out, min(deals, progress.handed_out + size))
             future = workers.executor.submit(play_batch, lineups[progress.index], batch, fingerprint())
             running[future] = (progress, batch.start)
             progress.handed_out = batch.stop
