@@ -17,12 +17,11 @@ from saves.store import load
 CARD = re.compile(r"\b[ROGBP]\d+\b")
 
 
-def patched(code):
-    return [
-        sys.executable,
-        "-c",
-        f"{code}\nfrom dragonwood_tui.cli import main\nif __name__ == '__main__': main()",
-    ]
+def serving(folder, *flags, patch=""):
+    """A server that deals the same game every time, after running `patch`."""
+    seeded = "import saves.record; saves.record.fresh_seed = lambda: 987654321012"
+    code = f"{seeded}\n{patch}\nfrom dragonwood_tui.cli import main; main()"
+    return Server(folder, *flags, program=[sys.executable, "-c", code])
 
 
 def saved(server):
@@ -59,8 +58,8 @@ def play(server, guests, until):
 
 
 def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
-    quick = patched("from dragonwood_tui.ui.screens import base; base.GUARD = 0")
-    with Server(tmp_path, program=quick) as server:
+    quick = "from dragonwood_tui.ui.screens import base; base.GUARD = 0"
+    with serving(tmp_path, patch=quick) as server:
         ann, bob = seat_two(server, with_bot=True)
         cat = server.connect("cat")
         cat.click("Watch")
@@ -90,7 +89,7 @@ def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
 
 
 def test_a_player_is_their_key_and_a_second_login_takes_over(tmp_path):
-    with Server(tmp_path) as server:
+    with serving(tmp_path) as server:
         ann, _ = seat_two(server)
         impostor = server.connect("eve", "ann")
         impostor.click("Watch")
@@ -105,7 +104,7 @@ def test_a_player_is_their_key_and_a_second_login_takes_over(tmp_path):
 
 
 def test_a_bot_stands_in_until_the_player_returns(tmp_path):
-    with Server(tmp_path, "--away-seconds", "1") as server:
+    with serving(tmp_path, "--away-seconds", "1") as server:
         ann, bob = seat_two(server)
         bob.process.kill()
         ann.press("r", "b lets a bot play")
@@ -116,7 +115,7 @@ def test_a_bot_stands_in_until_the_player_returns(tmp_path):
 
 
 def test_private_games_resume_and_are_out_of_others_reach(tmp_path):
-    with Server(tmp_path) as server:
+    with serving(tmp_path) as server:
         ann = server.connect("ann", env={"LANG": "C", "NO_COLOR": "1"}, size=(130, 40))
         ann.click("Menu:")
         assert "Standings" not in ann.wait_for("Your record")
@@ -138,7 +137,7 @@ def test_private_games_resume_and_are_out_of_others_reach(tmp_path):
 
 def test_a_stalled_or_crashing_guest_disturbs_nobody(tmp_path):
     bug = "from dragonwood_tui.ui.screens.table import TableScreen as T; T.do_sort = lambda self: 1 / 0"
-    with Server(tmp_path, program=patched(bug)) as server:
+    with serving(tmp_path, patch=bug) as server:
         ann, bob = seat_two(server)
         cat = server.connect("cat")
         cat.click("Watch")
@@ -172,12 +171,12 @@ def test_a_client_that_stops_reading_is_sent_nothing_more_until_it_reads(tmp_pat
                 received += await asyncio.wait_for(process.stdout.read(65536), 20)
             return len(received)
 
-    with Server(tmp_path) as server:
+    with serving(tmp_path) as server:
         assert asyncio.run(stall(server)) < 70_000
 
 
 def test_nothing_but_the_game_is_on_offer(tmp_path):
-    with Server(tmp_path) as server:
+    with serving(tmp_path) as server:
         assert "ssh -t" in ssh(server, "ann", "-T")
         assert "runs no commands" in ssh(server, "ann", "-tt", command=["touch", tmp_path / "ran"])
         assert "subsystem request failed" in ssh(server, "ann", "-s", command=["sftp"])
@@ -196,7 +195,7 @@ def test_nothing_but_the_game_is_on_offer(tmp_path):
 def test_keys_are_read_afresh_and_no_restriction_is_ignored(tmp_path):
     keys = tmp_path / "keys"
     keys.write_text("# nobody yet\n")
-    with Server(tmp_path, "--authorized-keys", keys) as server:
+    with serving(tmp_path, "--authorized-keys", keys) as server:
         line = server.key("ann").with_suffix(".key.pub").read_text()
         assert "Permission denied" in ssh(server, "ann", "-T")
         for options in ("", 'from="127.0.0.0/8",no-port-forwarding ', "restrict,pty "):
@@ -220,7 +219,7 @@ def test_keys_are_read_afresh_and_no_restriction_is_ignored(tmp_path):
 
 
 def test_limits_on_connections_and_idling(tmp_path):
-    with Server(tmp_path, "--max-connections", "1", "--idle-seconds", "4") as server:
+    with serving(tmp_path, "--max-connections", "1", "--idle-seconds", "4") as server:
         server.key("bob")
         ann = server.connect("ann")
         ann.wait_for("Lobby")
@@ -231,7 +230,7 @@ def test_limits_on_connections_and_idling(tmp_path):
 def test_limits_on_login_time_and_tables(tmp_path):
     tight = "import functools; from dragonwood_tui.ssh.limits import Limits as L\n"
     tight += "L.__init__ = functools.partialmethod(L.__init__, login_seconds=3, tables_a_key=1)"
-    with Server(tmp_path, program=patched(tight)) as server:
+    with serving(tmp_path, patch=tight) as server:
         with socket.create_connection(("127.0.0.1", int(server.port)), timeout=20) as silent:
             assert silent.makefile("rb").read().startswith(b"SSH-2.0")  # which returns only once it is closed
         ann = server.connect("ann")
@@ -252,7 +251,7 @@ def test_limits_on_login_time_and_tables(tmp_path):
 
 
 def test_two_servers_cannot_share_a_folder_or_a_port(cli, tmp_path):
-    with Server(tmp_path) as server:
+    with serving(tmp_path) as server:
         cli("serve", "--data-dir", tmp_path / "data", "--port", 0).refused("Another server", status=1)
         cli("serve", "--data-dir", tmp_path / "other", "--port", server.port).refused("--port", status=1)
         assert (tmp_path / "data" / "host_key").stat().st_mode & 0o077 == 0

@@ -18,7 +18,7 @@ from tests.rigging import ROOT
 from tests.tournaments.test_fairness import standings
 from tournaments.journal import read_journal
 
-LONG = ["tournament", "run", "--bots", "tuned,eager,threshold", "--games", "12000" if COMPILED else "200"]
+LONG = ["tournament", "run", "--bots", "tuned,eager,threshold", "--games", "24000" if COMPILED else "200"]
 
 
 def wait_until(done):
