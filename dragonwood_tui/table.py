@@ -12,6 +12,7 @@ from ai.factory import make_bot, move_of
 from ai.specs import BotSpec, built_in
 from dragonwood_tui.engine import wire
 from dragonwood_tui.engine.actions import Action
+from dragonwood_tui.engine.board import TURN
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.errors import Problem, cause
@@ -152,7 +153,7 @@ class Table:
                 since, step = loop.time(), self.game.board.step
             self._changed.clear()
             spec = self.bot_to_move()
-            pace = self.pace if self.game.view(0).decision == "turn" else self.pace / 2
+            pace = self.pace if self.game.board.decision == TURN else self.pace / 2
             if spec and loop.time() >= since + pace:
                 await self.play_bot(spec)
                 await asyncio.sleep(0)

@@ -89,7 +89,7 @@ def review(name: str, seat: int | None, from_move: int | None, save: str | None,
     """Grade a game: winning chances, luck, and the costliest decisions."""
     from ai.review import STRETCH, assemble, review_stretch
     from dragonwood_tui.commands import output
-    from dragonwood_tui.ui.words.review import graded_seats, review_report
+    from dragonwood_tui.ui.words.review import graded_seats, listed_seats, review_report
     from saves.store import Store, load
 
     store = Store.default()
@@ -107,7 +107,7 @@ def review(name: str, seat: int | None, from_move: int | None, save: str | None,
         return
     if save is not None:
         raise BadInput("--save names the game that --from-move makes. Give both.")
-    listed = [seat - 1] if seat else record.people or list(range(len(record.seats)))
+    listed = [seat - 1] if seat else listed_seats(record)
     graded, script, steps = graded_seats(record, listed), record.script(), []
     with output.progress("Reviewing", len(record.moves) + 1) as advance:
         for first in range(0, len(record.moves) + 1, STRETCH):

@@ -52,7 +52,7 @@ class Sitting:
         watcher = SPECTATOR if self.waiting else self.viewer  # or one could look at a hand and change seats
         self.view, self.events = game.view(watcher), game.events(watcher)
         self.log = narration.story(self.events, table.record.names)
-        self.roll = next((event for event in reversed(self.events) if isinstance(event, Attacked)), None)
+        self.roll = narration.latest_roll(self.events)
         self.selection = Selection(self.view, self.home.ui.sort) if ours and not self.handing_over else None
         self.remark = None
         self.lesson: lessons.Lesson | None = None
@@ -72,8 +72,7 @@ class Sitting:
         )
 
     def unseen_roll(self) -> Attacked | None:
-        fresh = self.table.game.events(SPECTATOR, len(self.events))
-        return next((event for event in reversed(fresh) if isinstance(event, Attacked)), None)
+        return narration.latest_roll(self.table.game.events(SPECTATOR, len(self.events)))
 
     def take_over(self) -> None:
         self.viewer = self.view.board.actor

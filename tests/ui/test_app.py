@@ -283,6 +283,19 @@ async def test_a_failing_save_shows_a_warning_until_it_works(home, monkeypatch):
 
 
 @in_loop
+async def test_a_button_can_carry_an_argument(home):
+    record = played("random", "tuned", variants=["short_game"])
+    async with playing(home, record) as ann:
+        await ann.press("question_mark")
+        assert "Grumpy Troll" in await ann.click("[ Cards ]")
+        await ann.press("escape right enter")
+        move = int(re.search(r"Play from (\d+)", await ann.wait_for("Play from"))[1])
+        await ann.click("Play from")
+        assert ann.app.table.record is not record
+        assert ann.app.table.record.moves[: move - 1] == record.moves[: move - 1]
+
+
+@in_loop
 async def test_standings_can_come_from_any_file(home):
     shutil.copy(FIXTURES / "standings-1.toml", "x")
     async with playing(home) as ann:

@@ -111,7 +111,8 @@ class BaseScreen(Screen[Result]):
             self.app.simulate_key(_NATIVE[message.command])
 
     def on_button_pressed(self, message: Button.Pressed) -> None:
-        self._obey_widget(message.button.id, message.time)
+        # A widget's id cannot hold a space, so a dash comes before a command's argument.
+        self._obey_widget((message.button.id or "").replace("-", " ", 1), message.time)
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
         self._obey_widget(message.option.id, message.time)

@@ -11,7 +11,17 @@ from dragonwood_tui.ui.screens.base import BaseScreen, button
 from dragonwood_tui.ui.widgets.scene import Control
 
 
-class Pages(BaseScreen[None]):
+class ScrollingScreen(BaseScreen[None]):
+    """A screen with one page that up and down scroll."""
+
+    def do_up(self) -> None:
+        self.query_one(VerticalScroll).scroll_relative(y=-4, animate=False)
+
+    def do_down(self) -> None:
+        self.query_one(VerticalScroll).scroll_relative(y=4, animate=False)
+
+
+class Pages(ScrollingScreen):
     AUTO_FOCUS = "#page"
 
     def __init__(
@@ -45,9 +55,6 @@ class Pages(BaseScreen[None]):
         page = self.query_one(VerticalScroll)
         (page.scroll_end if self.at_end else page.scroll_home)(animate=False)
 
-    def obey(self, command: str, time: float) -> bool:
-        return super().obey(command.replace("tab-", "tab "), time)
-
     def do_tab(self, number: str) -> None:
         self.turn_to(int(number))
 
@@ -56,12 +63,6 @@ class Pages(BaseScreen[None]):
 
     def do_right(self) -> None:
         self.turn_to(self.index + 1)
-
-    def do_up(self) -> None:
-        self.query_one(VerticalScroll).scroll_relative(y=-4, animate=False)
-
-    def do_down(self) -> None:
-        self.query_one(VerticalScroll).scroll_relative(y=4, animate=False)
 
     def do_help(self) -> None:
         self.do_back()

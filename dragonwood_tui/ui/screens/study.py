@@ -9,20 +9,20 @@ from textual.widgets import Static
 
 from ai.review import STRETCH, assemble, review_stretch
 from dragonwood_tui.engine.actions import Capture
-from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.ui.screens.base import BaseScreen, button
+from dragonwood_tui.ui.screens.pages import ScrollingScreen
 from dragonwood_tui.ui.selection import Selection
 from dragonwood_tui.ui.widgets.canvas import Canvas
 from dragonwood_tui.ui.widgets.grid import Grid
 from dragonwood_tui.ui.widgets.scene import Control, Scene
 from dragonwood_tui.ui.widgets.table import paint_table
-from dragonwood_tui.ui.words.narration import story
+from dragonwood_tui.ui.words.narration import latest_roll, story
 from dragonwood_tui.ui.words.replay import frames
-from dragonwood_tui.ui.words.review import SHOWN, graded_seats, review_report
+from dragonwood_tui.ui.words.review import SHOWN, graded_seats, listed_seats, review_report
 from saves.record import Record
 
 
-class ReviewScreen(BaseScreen[None]):
+class ReviewScreen(ScrollingScreen):
     heading = "Review"
 
     def __init__(self, record: Record, only: list[int] | None) -> None:
@@ -47,7 +47,7 @@ class ReviewScreen(BaseScreen[None]):
 
     async def work(self) -> None:
         record = self.record
-        listed = self.only or record.people or list(range(len(record.seats)))
+        listed = self.only or listed_seats(record)
         graded, script, steps = self.only or graded_seats(record, listed), record.script(), []
         for start in range(0, len(record.moves) + 1, STRETCH):
             done = 30 * start // (len(record.moves) + 1)
@@ -60,9 +60,6 @@ class ReviewScreen(BaseScreen[None]):
             buttons = [button(f"Play from {move + 1}", f"from-{move}") for move in moves[:SHOWN]]
             await self.query_one("#foot").mount_all(buttons)
 
-    def obey(self, command: str, time: float) -> bool:
-        return super().obey(command.replace("from-", "from "), time)
-
     def do_from(self, move: str) -> None:
         self.app.start_game(self.record.before(int(move)))
 
@@ -71,12 +68,6 @@ class ReviewScreen(BaseScreen[None]):
 
     def do_right(self) -> None:
         self.focus_next()
-
-    def do_up(self) -> None:
-        self.query_one(VerticalScroll).scroll_relative(y=-4, animate=False)
-
-    def do_down(self) -> None:
-        self.query_one(VerticalScroll).scroll_relative(y=4, animate=False)
 
 
 class ReplayScreen(BaseScreen[None]):
@@ -102,7 +93,7 @@ class ReplayScreen(BaseScreen[None]):
         scene = Scene(frame.view, names, home.config.keys, home.ui.sort, log, min(seen, len(log) - 1))
         scene.banner, scene.prompt = f"Replay {self.index + 1}/{len(self.frames)}", frame.text
         scene.curtain = "Hands are hidden."
-        scene.roll = next((event for event in reversed(frame.events) if isinstance(event, Attacked)), None)
+        scene.roll = latest_roll(frame.events)
         scene.buttons = [("right", "Next"), ("left", "Back")]
         if frame.action is not None:
             scene.selection = Selection(frame.view, home.ui.sort)

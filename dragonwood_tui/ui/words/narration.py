@@ -14,6 +14,10 @@ class Line:
     mover: int | None = None  # set on the line that opens a seat's turn
 
 
+def latest_roll(events: Sequence[ev.Event]) -> ev.Attacked | None:
+    return next((event for event in reversed(events) if isinstance(event, ev.Attacked)), None)
+
+
 def roll_in_words(roll: ev.Attacked) -> str:
     dice = " ".join(map(str, roll.dice))
     again = f" (the Mushroom re-rolled a {roll.rerolled})" if roll.rerolled else ""

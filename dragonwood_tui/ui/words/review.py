@@ -17,6 +17,11 @@ _BLOCKS = " ▁▂▃▄▅▆▇█"
 _COLOURS = ("green", "yellow", "cyan", "magenta")
 
 
+def listed_seats(record: Record) -> list[int]:
+    """Whose mistakes a review lists by default: the people's, or everyone's in a game of bots."""
+    return record.people or list(range(len(record.seats)))
+
+
 def graded_seats(record: Record, listed: Sequence[int]) -> list[int]:
     """A verdict on a decision hints at the hand behind it, so rivals are graded only once it is over."""
     return list(range(len(record.seats))) if record.game.over else [s for s in listed if s in record.people]
