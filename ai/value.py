@@ -4,13 +4,10 @@ One small network gives each seat a strength, from its own features, its rivals'
 the state of the game. Only + - * / are used, so every machine and build agrees to the last bit.
 """
 
-import json
-from importlib.resources import files
-from typing import Final
-
 from mypy_extensions import i64
 
 from ai.appraisal import turns_to_go
+from ai.network import output
 from ai.shape import improvers
 from dragonwood_tui.engine.attacks import chance_for
 from dragonwood_tui.engine.board import Board, Player
@@ -118,26 +115,8 @@ def inputs(game: Game) -> list[list[float]]:
     ]
 
 
-class _Unit:
-    def __init__(self, row: list[float]) -> None:
-        self.out = row[0]
-        self.bias = row[1]
-        self.weights = row[2:]
-
-
-_UNITS: Final = [_Unit(row) for row in json.loads(files("ai").joinpath("value.json").read_text("utf-8"))]
-
-
 def _strength(features: list[float]) -> float:
-    total = 0.0
-    size: i64 = len(features)
-    for unit in _UNITS:
-        level, weights = unit.bias, unit.weights
-        for place in range(size):
-            level += weights[place] * features[place]
-        if level > 0.0:
-            total += unit.out * level
-    growth = 1.0 + max(-60.0, min(60.0, total)) / 1024.0
+    growth = 1.0 + max(-60.0, min(60.0, output(features))) / 1024.0
     for _ in range(10):  # (1 + x / 1024) ** 1024 stands in for exp(x), whose last bit varies by platform
         growth *= growth
     return growth

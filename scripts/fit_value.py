@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.factory import heuristic
+from ai.network import BLOCK
 from ai.search import candidates
 from ai.specs import built_in
 from ai.value import inputs, win_chances
@@ -98,11 +99,11 @@ def targets_for(games: Games, chances: Array) -> Array:
     "--games", default=80_000, help="At two seats; a fifth as many are played at three and at four."
 )
 @click.option("--epochs", default=24)
-@click.option("--units", default=32)
-def main(games: int, epochs: int, units: int) -> None:
+@click.option("--blocks", default=4, help=f"Of {BLOCK} hidden units each.")
+def main(games: int, epochs: int, blocks: int) -> None:
     rng = np.random.default_rng(1)
     data = [self_play(2, games), self_play(3, games // 5), self_play(4, games // 5)]
-    network = Network(data[0].features.shape[2], units, rng)
+    network = Network(data[0].features.shape[2], BLOCK * blocks, rng)
     targets = [each.results for each in data]
     for epoch in range(epochs):
         batches = [

@@ -1,6 +1,9 @@
 import re
 
-from ai import coach, review
+import pytest
+
+from ai import coach, network, review
+from ai.value import inputs
 from dragonwood_tui.api import Reload
 from dragonwood_tui.engine import wire
 from dragonwood_tui.engine.dice import Rng
@@ -45,6 +48,15 @@ def test_throwing_away_a_won_game_is_a_mistake_and_winning_it_is_not():
     assert better == winning and cost > 3 * error
     reshuffled = sample(game.view(0), Rng(9))
     assert review.judge(reshuffled.view(0), Reload()) == (better, cost, error)
+
+
+def test_the_network_in_blocks_agrees_with_the_plain_formula():
+    for features in inputs(played("tuned", "eager", "easy", moves=40).game):
+        plain = sum(
+            out * max(0, bias + sum(w * x for w, x in zip(weights, features, strict=True)))
+            for out, bias, *weights in network.UNITS
+        )
+        assert network.output(features) == pytest.approx(plain)
 
 
 def test_winning_chances_follow_the_score():
