@@ -8,8 +8,8 @@ from pathlib import Path
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-ENGINE = "actions attacks board cards dice game hand sampling scoring view"
-BOTS = "appraisal bot heuristic playouts shape value weights yardsticks"
+ENGINE = "actions attacks board cards dice game hand piles sampling scoring view"
+BOTS = "appraisal bot heuristic network playouts shape value weights yardsticks"
 SOURCES = [
     *(f"dragonwood_tui/engine/{name}.py" for name in ENGINE.split()),
     *(f"ai/{name}.py" for name in BOTS.split()),

@@ -43,9 +43,8 @@ class Rules:
         self.deck = deck
         self.passes: i64 = 1 if "short_game" in chosen else 2
         self.removed: i64 = removed
-        self.lair: i64 = (len(deck.others) - removed) // 2 + len(
-            deck.dragons
-        )  # the cards that hide the dragons
+        # The dragons are among this many cards at the bottom of the deck.
+        self.lair: i64 = (len(deck.others) - removed) // 2 + len(deck.dragons)
         self.dragon_spell: bool = "dragon_spell" in chosen
 
 
@@ -87,12 +86,8 @@ class Player:
 
     def copy(self) -> "Player":
         new = Player()
-        new.hand_size, new.points, new.creatures, new.won = (
-            self.hand_size,
-            self.points,
-            self.creatures,
-            self.won,
-        )
+        new.hand_size, new.won = self.hand_size, self.won
+        new.points, new.creatures = self.points, self.creatures
         new.strike_bonus, new.stomp_bonus = self.strike_bonus, self.stomp_bonus
         new.scream_bonus, new.boosts = self.scream_bonus, self.boosts
         new.rerolls, new.breaks_ties = self.rerolls, self.breaks_ties
@@ -144,18 +139,11 @@ class Board:
         new = Board(self.rules)
         new.players = [player.copy() for player in self.players]
         new.landscape, new.slots = self.landscape.copy(), self.slots.copy()
-        new.forest_left, new.forest_discards, new.returned = (
-            self.forest_left,
-            self.forest_discards,
-            self.returned,
-        )
+        new.forest_left, new.forest_discards = self.forest_left, self.forest_discards
+        new.returned = self.returned
         new.dragons_left, new.deck_left, new.deck_pass = self.dragons_left, self.deck_left, self.deck_pass
         new.discards, new.ladybugs_out, new.kept = self.discards, self.ladybugs_out, self.kept
-        new.current, new.actor, new.decision, new.wounds = (
-            self.current,
-            self.actor,
-            self.decision,
-            self.wounds,
-        )
+        new.current, new.actor = self.current, self.actor
+        new.decision, new.wounds = self.decision, self.wounds
         new.turn, new.step, new.turns_left = self.turn, self.step, self.turns_left
         return new

@@ -5,8 +5,9 @@ from mypy_extensions import i64
 from dragonwood_tui.engine.board import WIND, Board
 from dragonwood_tui.engine.cards import LADYBUG, LADYBUGS, ForestCard
 from dragonwood_tui.engine.dice import Rng
-from dragonwood_tui.engine.game import Game, stack
+from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.hand import ALL_CARDS, count, first_few, lowest
+from dragonwood_tui.engine.piles import stack
 from dragonwood_tui.engine.view import View
 
 
