@@ -30,7 +30,18 @@ def journal_path(out: Path) -> Path:
 
 
 def write_journal(path: Path, journal: Journal) -> None:
-    write_atomically(path, tomli_w.dumps(msgspec.to_builtins(journal)))
+    data = msgspec.to_builtins(journal)
+    lines = "".join(f"    {_inline(tally)},\n" for tally in data.pop("tallies"))
+    write_atomically(path, f"tallies = [\n{lines}]\n{tomli_w.dumps(data)}")
+
+
+def _inline(value: object) -> str:
+    """TOML on one line. For thousands of line-ups, tomli-w would take longer than Ctrl-C may."""
+    if isinstance(value, dict):
+        return "{" + ", ".join([f"{key} = {_inline(item)}" for key, item in value.items()]) + "}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return f"[{', '.join(map(_inline, value))}]"
+    return msgspec.json.encode(value).decode()  # numbers and printable text are the same in both
 
 
 def read_journal(path: Path) -> Journal:

@@ -18,7 +18,7 @@ def variance(strata: Sequence[Stratum]) -> tuple[float, int]:
     parts, freedom = [], 0
     for tally, weights in strata:
         if tally.deals > 1:
-            pairs = list(zip(weights, tally.entrants, strict=True))
+            pairs = [pair for pair in zip(weights, tally.entrants, strict=True) if pair[0]]
             total = fsum(weight * entrant.wins for weight, entrant in pairs)
             squares = fsum(a * b * one.products[j] for a, one in pairs for j, b in enumerate(weights))
             parts.append(max(0.0, squares - total * total / tally.deals) * tally.deals / (tally.deals - 1))
@@ -31,7 +31,7 @@ def seats_filled(strata: Sequence[Stratum]) -> float:
 
 
 def wins_of(strata: Sequence[Stratum]) -> float:
-    return fsum(w * e.wins for tally, ws in strata for w, e in zip(ws, tally.entrants, strict=True)) / WIN
+    return fsum(w * tally.entrants[i].wins for tally, ws in strata for i, w in enumerate(ws) if w) / WIN
 
 
 def interval(strata: Sequence[Stratum]) -> tuple[float, float]:

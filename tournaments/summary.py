@@ -57,22 +57,21 @@ def _wins(twelfths: int) -> float:
 
 
 def _tournament(schedule: Schedule, tallies: list[Tally]) -> Tournament:
-    total = sum(tallies, Tally.empty(schedule.players))
-    everyone = sum(total.entrants[1:], total.entrants[0])
-    by_deck = total.games - total.by_dragons - everyone.forfeits
+    games, by_dragons = sum(tally.games for tally in tallies), sum(tally.by_dragons for tally in tallies)
+    everyone = Entrant.total([entrant for tally in tallies for entrant in tally.entrants])
     return Tournament(
         **msgspec.structs.asdict(Settings.of(schedule)),
-        games=total.games,
-        turns=total.turns,
+        games=games,
+        turns=sum(tally.turns for tally in tallies),
         complete=all(tally.deals == schedule.deals for tally in tallies),
-        seat_win_rates=[_ratio(wins / WIN, total.games) for wins in everyone.seat_wins],
-        endings=Endings(total.by_dragons, by_deck, everyone.forfeits),
+        seat_win_rates=[_ratio(wins / WIN, games) for wins in everyone.seat_wins],
+        endings=Endings(by_dragons, games - by_dragons - everyone.forfeits, everyone.forfeits),
     )
 
 
 def _row(name: str, strata: list[Stratum], rating: float, played: list[tuple[list[str], Tally]]) -> Row:
     own: list[Entrant] = [e for tally, mine in strata for e, m in zip(tally.entrants, mine, strict=True) if m]
-    total, games = sum(own[1:], own[0]), round(statistics.seats_filled(strata))
+    total, games = Entrant.total(own), round(statistics.seats_filled(strata))
     hits = total.creatures + total.enhancements
     return Row(
         rank=0,
@@ -100,11 +99,9 @@ def _head_to_head(name: str, played: list[tuple[list[str], Tally]]) -> dict[str,
     """How often this bot finished ahead of each other, in the games that they shared."""
     ahead: dict[str, int] = defaultdict(int)
     met: dict[str, int] = defaultdict(int)
-    for lineup, tally in played:
-        for entrant in [
-            entrant for each, entrant in zip(lineup, tally.entrants, strict=True) if each == name
-        ]:
-            for rival, halves in zip(lineup, entrant.ahead, strict=True):
+    for lineup, tally in [each for each in played if name in each[0]]:
+        for place in [place for place, each in enumerate(lineup) if each == name]:
+            for rival, halves in zip(lineup, tally.entrants[place].ahead, strict=True):
                 ahead[rival] += halves
                 met[rival] += 2 * tally.games
     return {rival: _ratio(ahead[rival], met[rival]) for rival in sorted(met) if rival != name and met[rival]}

@@ -1,5 +1,7 @@
 """The totals of one line-up. They are whole numbers, so they add up alike however the work was split."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from dragonwood_tui.schema import Count
@@ -29,22 +31,24 @@ class Entrant(Struct):
     def wins(self) -> int:
         return sum(self.seat_wins)
 
-    def __add__(self, later: "Entrant") -> "Entrant":
-        def both(first: list[int], second: list[int]) -> list[int]:
-            return [a + b for a, b in zip(first, second, strict=True)]
-
-        return Entrant(
-            self.score + later.score,
-            self.attempts + later.attempts,
-            self.creatures + later.creatures,
-            self.enhancements + later.enhancements,
-            self.dragons + later.dragons,
-            self.forfeits + later.forfeits,
-            both(self.seat_wins, later.seat_wins),
-            both(self.ahead, later.ahead),
-            both(self.products, later.products),
-            self.faults or later.faults,
+    @classmethod
+    def total(cls, parts: Sequence["Entrant"]) -> "Entrant":
+        return cls(
+            sum([part.score for part in parts]),
+            sum([part.attempts for part in parts]),
+            sum([part.creatures for part in parts]),
+            sum([part.enhancements for part in parts]),
+            sum([part.dragons for part in parts]),
+            sum([part.forfeits for part in parts]),
+            _by_column([part.seat_wins for part in parts]),
+            _by_column([part.ahead for part in parts]),
+            _by_column([part.products for part in parts]),
+            next((part.faults for part in parts if part.faults), []),
         )
+
+
+def _by_column(rows: list[list[int]]) -> list[int]:
+    return [sum(column) for column in zip(*rows, strict=True)]
 
 
 class Tally(Struct):
@@ -63,7 +67,7 @@ class Tally(Struct):
         return self.deals * len(self.entrants)
 
     def __add__(self, later: "Tally") -> "Tally":
-        entrants = [a + b for a, b in zip(self.entrants, later.entrants, strict=True)]
+        entrants = [Entrant.total(pair) for pair in zip(self.entrants, later.entrants, strict=True)]
         return Tally(
             self.deals + later.deals, self.turns + later.turns, self.by_dragons + later.by_dragons, entrants
         )

@@ -14,9 +14,10 @@ import pytest
 
 from benchmarks.terminal import DRAGONWOOD
 from dragonwood_tui.engine.build import COMPILED
-from tests.rigging import ROOT
+from tests.rigging import FIXTURES, ROOT
 from tests.tournaments.test_fairness import standings
-from tournaments.journal import read_journal
+from tournaments.journal import read_journal, write_journal
+from tournaments.tally import Fault
 
 LONG = ["tournament", "run", "--bots", "tuned,eager,threshold", "--games", "24000" if COMPILED else "200"]
 
@@ -59,6 +60,13 @@ def test_a_broken_run_resumes_to_the_same_standings(cli, how):
     cli(*LONG, "--jobs", 1, "--out", "unbroken.toml")
     assert standings() == standings("unbroken.toml")
     assert cli(*LONG, "--resume").status == 0 and standings() == standings("unbroken.toml")
+
+
+def test_a_journal_reads_back_with_any_fault():
+    journal = read_journal(FIXTURES / "journal-1.toml")
+    journal.tallies[0].entrants[1].faults = [Fault(3, 'raised {"a": [1]} in C:\\龍/😀\u200d', ["reload"])]
+    write_journal(Path("copy"), journal)
+    assert read_journal(Path("copy")) == journal
 
 
 def test_a_killed_worker_fails_the_run_but_keeps_its_games():
