@@ -16,7 +16,7 @@ from dragonwood_tui.errors import BadInput
 from dragonwood_tui.files import parse_toml, read_text
 from dragonwood_tui.keys import Keymap, keymap
 from dragonwood_tui.schema import Count, Table, convert, pick
-from dragonwood_tui.text import fold
+from dragonwood_tui.text import fold, quoted
 
 APP = "dragonwood"
 MAX_JOBS = 256
@@ -60,6 +60,13 @@ class _File(Struct):
     keys: Table = {}
     tournament: TournamentSettings = msgspec.field(default_factory=TournamentSettings)
     bots: Table = {}
+
+
+_SETTINGS: dict[str, type[Struct]] = {
+    "game": GameSettings,
+    "ui": UiSettings,
+    "tournament": TournamentSettings,
+}
 
 
 @dataclass(frozen=True)
@@ -114,7 +121,9 @@ def load_config(path: Path | None = None) -> Config:
         path = next((each for each in found if _exists(each)), None)
         if path is None:
             return Config()
-    file = convert(parse_toml(read_text(path), path), _File, path)
+    data = _parse(path)
+    _check_places(data, path)
+    file = convert(data, _File, path)
     try:
         file.game.variants = variants_named(file.game.variants)
         file.tournament.variants = variants_named(file.tournament.variants)
@@ -137,6 +146,28 @@ def load_config(path: Path | None = None) -> Config:
         raise BadInput(f"{path}: {error}") from None
 
 
+def _parse(path: Path) -> Table:
+    text = read_text(path)
+    headings = len(re.findall(r"(?im)^[ \t]*\[bots\.", text))  # counted first: a large file parses slowly
+    if headings > specs.MAX_BOTS * (2 + len(specs.SEATS)):
+        raise BadInput(f"{path} defines more bots than the limit of {specs.MAX_BOTS}. Remove some.")
+    return parse_toml(text, path)
+
+
+def _check_places(data: Table, path: Path) -> None:
+    """For a setting under the wrong heading, or under none, name the right one."""
+    own = {name: kind.__struct_fields__ for name, kind in _SETTINGS.items()}
+    loose = {key: value for key, value in data.items() if not isinstance(value, dict)}
+    for heading, table in [("", loose), *data.items()]:
+        if isinstance(table, dict) and fold(heading) in ("", *own):
+            for key in table:
+                homes = [name for name, keys in own.items() if fold(key) in keys]
+                if homes and fold(heading) not in homes:
+                    where = " or ".join(f"[{name}]" for name in homes)
+                    name = quoted(f"{heading}.{key}" if heading else key)
+                    raise BadInput(f"{path}: unknown key {name}. Move {quoted(key)} under {where}.")
+
+
 def bot_in(seat: str) -> str | None:
     """The bot that a seat like "bot:tuned" names, or None for a person."""
     prefix, colon, name = seat.partition(":")
@@ -156,7 +187,7 @@ def _is_ours(path: Path) -> bool:
         return False
     tables = _File.__struct_fields__
     try:
-        data = parse_toml(read_text(path), path)
+        data = _parse(path)
     except BadInput:
         try:
             with path.open("rb") as file:

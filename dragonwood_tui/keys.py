@@ -49,7 +49,8 @@ def keymap(table: Any) -> Keymap:
     """Every command's keys, given the `[keys]` table. Letters are the same key in either case."""
     keys = {command: [default] for command, (default, _) in COMMANDS.items()}
     for command, value in known_keys(table, COMMANDS, "keys").items():
-        given = convert([value] if isinstance(value, str) else value, list[str], "[keys]", command)
+        typed = value if isinstance(value, list) else [value]  # a digit may come without quotes
+        given = [convert(str(key) if type(key) is int else key, str, "[keys]", command) for key in typed]
         if not given:
             raise BadInput(f"keys.{command} has no key. Give it one, or remove the line.")
         keys[command] = list(dict.fromkeys(_key(text, command) for text in given))

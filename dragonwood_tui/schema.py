@@ -19,12 +19,19 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_INT)]
 Name = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME)]
 Table = dict[str, Any]
 
+# Each kind of file that we write, by a table that only it has.
+_FILES = {
+    "history": "a Dragonwood save",
+    "standings": "a standings file",
+    "tallies": "a journal",
+    "configured": "a Dragonwood profile",
+}
 _PLAIN_WORDS = {
     "`int`": "a whole number",
     "`float`": "a number",
     "`str`": "text",
     "`bool`": "true or false",
-    "`array`": "a list",
+    "`array`": "a list in [brackets]",
     "`object`": "a table",
     "Expected": "expected",
     ">=": "of at least",
@@ -67,13 +74,17 @@ def pick(word: str, known: Iterable[str], what: str) -> str:
     raise BadInput(f"there is no {what} {quoted(word)}. {suggest(word, names)}")
 
 
-def check_format(data: Table, newest: int, source: object, what: str) -> None:
-    """Refuse a file of another kind, or from a later release, before looking at the rest of it."""
+def check_format(data: Table, newest: int, source: object, mark: str) -> None:
+    """Refuse a file from a later release, or of another kind than has the table `mark`."""
+    what = _FILES[mark]
     version = next((value for key, value in data.items() if fold(key) == "format"), None)
     if version is None:
         raise BadInput(f"{source} is not {what}: it {'has no format line' if data else 'is empty'}.")
     if convert(version, int, source, "format") > newest:
         raise NewerFormat(f"{source} is from a newer Dragonwood (format {version}). Upgrade to open it.")
+    found = [_FILES[key] for key in map(fold, data) if key in _FILES]
+    if found and what not in found:
+        raise BadInput(f"{source} is {found[0]}, not {what}. Check the name.")
 
 
 class NewerFormat(BadInput):

@@ -17,7 +17,7 @@ from dragonwood_tui.engine.cards import CARDS, LADYBUG, STANDARD_DECK, deck_with
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.errors import BadInput
-from dragonwood_tui.files import parse_toml
+from dragonwood_tui.files import parse_toml, read_text
 from dragonwood_tui.schema import Count, Name, Table, check_format, convert
 from dragonwood_tui.text import fold, printable
 from saves.record import Record, Seat, person
@@ -134,6 +134,14 @@ def _checksum(body: str) -> int:
     return zlib.crc32(body.encode("utf-8", "replace"))
 
 
+def is_save(path: Path) -> bool:
+    """Whether a file looks like a save, sound or not."""
+    try:
+        return path.is_file() and "\n[history]" in read_text(path).lower()
+    except (BadInput, OSError):
+        return False
+
+
 def peek(text: str, path: Path) -> Summary:
     """A save's summary: at once if the file is as it was written, and otherwise by opening it in full."""
     head, _, body = text.partition("\n\n")
@@ -147,7 +155,7 @@ def peek(text: str, path: Path) -> Summary:
 
 def loads(text: str, path: Path) -> Record:
     data = parse_toml(text, path)
-    check_format(data, FORMAT, path, "a Dragonwood save")
+    check_format(data, FORMAT, path, "history")
     file = convert(data, _File, path)
     try:
         return _record(file)

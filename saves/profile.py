@@ -41,7 +41,7 @@ class Profile:
         if not self.path.exists():
             return _File()
         data = parse_toml(read_text(self.path), self.path)
-        check_format(data, FORMAT, self.path, "a Dragonwood profile")
+        check_format(data, FORMAT, self.path, "configured")
         return convert(data, _File, self.path)
 
     def _read(self) -> _File:

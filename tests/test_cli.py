@@ -25,6 +25,7 @@ def commands(group=program, path=()):
 def test_every_command_has_help_with_examples(cli, path):
     result = cli(*path, "--help")
     assert result.status == 0 and f"Examples:\n    {' '.join(['dragonwood', *path])}" in result.out
+    assert "..." not in result.out.partition("Commands:")[2]
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,34 @@ def test_standings_with_too_many_entrants_are_refused(cli):
     cli("tournament", "show", "file.toml").refused("64 entrants")
 
 
+@pytest.mark.parametrize("count", [501, 45_000])
+def test_a_config_with_too_many_bots_is_refused(cli, count):
+    Path("config.toml").write_text("".join(f"[bots.b{n}]\n" for n in range(count)))
+    cli("bots").refused("config.toml", "500")
+
+
+def test_a_file_of_another_kind_is_named_and_a_save_is_not_overwritten(cli):
+    save = Path(shutil.copy(FIXTURES / "save-1.toml", "game.toml"))
+    cli("tournament", "show", save).refused("is a Dragonwood save, not a standings file")
+    cli("saves", "show", FIXTURES / "standings-1.toml").refused("is a standings file, not a Dragonwood save")
+    cli("tournament", "run", "--out", save).refused("saved game")
+    assert save.read_bytes() == (FIXTURES / "save-1.toml").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["tournament", "show", FIXTURES / "standings-1.toml"],
+        ["tournament", "match", "eager", "eager", "--games", 2, "--jobs", 1],
+        ["review", FIXTURES / "save-1.toml"],
+    ],
+)
+def test_reports_follow_the_ascii_setting(cli, command):
+    Path("mine.toml").write_text("[ui]\nascii = true")
+    result = cli(*command, "--config", "mine.toml")
+    assert result.status == 0 and result.out.isascii() and not cli(*command).out.isascii()
+
+
 def mutations(text, count):
     chance, lines = random.Random(7), text.split("\n")
     values = [
@@ -155,6 +183,12 @@ def test_format_1_still_opens_whole():
     [
         ("[ui]\nthem = 'dark'", ["'ui.them'", "Did you mean 'theme'"]),
         ("[ui]\n[tornament]", ["Did you mean 'tournament'"]),
+        ("games = 3\n[ui]", ["unknown key 'games'", "under [tournament]"]),
+        ("[game]\nSpeed = 'fast'", ["'game.Speed'", "under [ui]"]),
+        ("[ui]\nvariants = []", ["[game] or [tournament]"]),
+        ("[game]\nvariants = 'short_game'", ["a list in [brackets]"]),
+        ("[keys]\nreload = 1", ["keys.reload and keys.aim_1"]),
+        ("[keys]\nreload = true", ["reload", "expected text"]),
         ("[ui]\ntheme = 'dark'\nTheme = 'light'", ["twice"]),
         ("[ui]\nspeed = 'quick'", ["quick", "instant"]),
         ("[tournament]\nplayers = 5", ["players", "at most 4"]),

@@ -46,7 +46,7 @@ def _inline(value: object) -> str:
 
 def read_journal(path: Path) -> Journal:
     data = parse_toml(read_text(path, MAX_SIZE), path)
-    check_format(data, FORMAT, path, "a journal")
+    check_format(data, FORMAT, path, "tallies")
     return convert(data, Journal, path)
 
 

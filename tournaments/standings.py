@@ -147,7 +147,7 @@ def read_standings(path: Path) -> Standings:
     if text.count("\n[[standings]]") > MAX_ENTRANTS:  # counted first, since a large file parses slowly
         raise too_many
     data = parse_toml(text, path)
-    check_format(data, FORMAT, path, "a standings file")
+    check_format(data, FORMAT, path, "standings")
     standings = convert(data, Standings, path)
     if max(len(standings.standings), len(standings.tournament.entrants)) > MAX_ENTRANTS:
         raise too_many

@@ -74,7 +74,7 @@ def play(
 @options.display
 @options.config
 def resume(name: str | None, config: Path | None, **display: Any) -> None:
-    """Go straight back to a game; by default the latest unfinished one."""
+    """Go back to a game; by default the latest unfinished one."""
     from dragonwood_tui.ui.launch import launch
 
     home = home_for(config, display)

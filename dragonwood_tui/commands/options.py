@@ -40,6 +40,10 @@ def settings(path: Path | None) -> "Config":
     return load_config(inherited("config", path))
 
 
+def wants_ascii(flag: bool | None, config: "Config") -> bool:
+    return bool(inherited("ascii", flag) or config.ui.ascii)
+
+
 def names_in(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
 

@@ -85,14 +85,22 @@ def restore(name: str) -> None:
 @click.option("--from-move", type=int, metavar="N", help="Instead, make a new save from just before move N.")
 @click.option("--save", metavar="NAME", help="Name that new save.")
 @options.ascii_only
-def review(name: str, seat: int | None, from_move: int | None, save: str | None, ascii: bool | None) -> None:
-    """Grade a game: winning chances, luck, and the costliest decisions."""
+@options.config
+def review(
+    name: str,
+    seat: int | None,
+    from_move: int | None,
+    save: str | None,
+    ascii: bool | None,
+    config: Path | None,
+) -> None:
+    """Grade a game: winning chances, luck and mistakes."""
     from ai.review import STRETCH, assemble, review_stretch
     from dragonwood_tui.commands import output
     from dragonwood_tui.ui.words.review import graded_seats, listed_seats, review_report
     from saves.store import Store, load
 
-    store = Store.default()
+    store, ascii_only = Store.default(), options.wants_ascii(ascii, options.settings(config))
     path = store.locate(name)
     record = load(path)
     if seat is not None and seat > len(record.seats):
@@ -114,7 +122,7 @@ def review(name: str, seat: int | None, from_move: int | None, save: str | None,
             steps += review_stretch(script, graded, first)
             advance(len(steps) - first)
     result = assemble(script, graded, steps)
-    output.show(review_report(result, record, listed), options.inherited("ascii", ascii))
+    output.show(review_report(result, record, listed), ascii_only)
     if any(result.mistakes.get(each) for each in listed):
         click.echo(printable(f"To play on from one: dragonwood review {shlex.quote(name)} --from-move N"))
 
@@ -124,7 +132,7 @@ def review(name: str, seat: int | None, from_move: int | None, save: str | None,
 @options.display
 @options.config
 def replay(name: str, config: Path | None, **display: Any) -> None:
-    """Step forward and back through a save, with the reasons for the bots' moves."""
+    """Step through a save, with the reasons for the bots' moves."""
     from dragonwood_tui.ui.launch import launch
     from saves.store import load
 

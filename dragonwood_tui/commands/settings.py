@@ -41,7 +41,7 @@ def bots(name: str | None, weights: bool, config: Path | None) -> None:
 @click.command(epilog=examples("dragonwood config", "dragonwood config --config other.toml"))
 @options.config
 def config(config: Path | None) -> None:
-    """Print the settings in force, as TOML, and the file they came from."""
+    """Print the settings in force as TOML, and name their file."""
     from dragonwood_tui.commands import output
     from dragonwood_tui.config import user_config_path
     from dragonwood_tui.home import Home

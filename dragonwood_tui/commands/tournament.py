@@ -97,6 +97,7 @@ def _with_flags(config: "Config", flags: dict[str, Any]) -> "TournamentSettings"
 def _contest_between(names: list[str], config: "Config", flags: dict[str, Any], repeats: bool) -> None:
     from dragonwood_tui.commands import output
     from dragonwood_tui.config import expand
+    from saves.format import is_save
     from tournaments.report import report
     from tournaments.run import TournamentRun
     from tournaments.schedule import Schedule
@@ -111,6 +112,8 @@ def _contest_between(names: list[str], config: "Config", flags: dict[str, Any], 
     out = expand(chosen.out)
     if config.path and out.resolve() == config.path.resolve():
         raise BadInput(f"--out would overwrite your settings in {out}. Choose another file.")
+    if is_save(out):
+        raise BadInput(f"--out would overwrite the saved game in {out}. Choose another file.")
     contest = TournamentRun(schedule, out, flags["resume"])
     if contest.set_aside:
         output.note(f"Starting afresh. The journal of an unfinished run is now {contest.set_aside}.")
@@ -122,22 +125,23 @@ def _contest_between(names: list[str], config: "Config", flags: dict[str, Any], 
         output.note(f"Interrupted. {out} has the {contest.played:,} games so far; add --resume to go on.")
         raise
     assert contest.standings is not None
-    output.show(
-        report(contest.standings, shlex.quote(chosen.out)), options.inherited("ascii", flags["ascii"])
-    )
+    ascii_only = options.wants_ascii(flags["ascii"], config)
+    output.show(report(contest.standings, shlex.quote(chosen.out)), ascii_only)
     output.note(f"Standings are in {out}.")
 
 
 @tournament.command(epilog=examples("dragonwood tournament show standings.toml"))
 @click.argument("file", type=options.FILE)
 @options.ascii_only
-def show(file: Path, ascii: bool | None) -> None:
+@options.config
+def show(file: Path, ascii: bool | None, config: Path | None) -> None:
     """Print a standings file."""
     from dragonwood_tui.commands import output
     from tournaments.report import report
     from tournaments.standings import read_standings
 
-    output.show(report(read_standings(file), shlex.quote(str(file))), options.inherited("ascii", ascii))
+    ascii_only = options.wants_ascii(ascii, options.settings(config))
+    output.show(report(read_standings(file), shlex.quote(str(file))), ascii_only)
 
 
 @tournament.command(epilog=examples("dragonwood tournament game standings.toml 17 --save odd-one"))
@@ -193,7 +197,7 @@ def game(file: Path, number: int, save: str | None, config: Path | None) -> None
 @click.option("--name", help="Of the printed table.  [default: BOT-tuned]")
 @_work
 def tune(bot: str, config: Path | None, **flags: Any) -> None:
-    """Fit a bot's weights with CMA-ES, and print them as a table for config.toml."""
+    """Fit a bot's weights with CMA-ES, and print them as TOML."""
     from dragonwood_tui.commands.tune import tune_bot
 
     settings = options.settings(config)
