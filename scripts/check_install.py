@@ -1,11 +1,12 @@
 """Install Dragonwood as users do, outside the checkout, and check that every install plays alike.
 
-.venv/bin/python -m scripts.check_install                         the wheel; the sdist with no compiler
-.venv/bin/python -m scripts.check_install python3.11 python3.13   every way, on each of these
+python3 -m scripts.check_install                         the wheel; the sdist with no compiler
+python3 -m scripts.check_install python3.11 python3.13   every way, on each of these
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -38,6 +39,16 @@ def run(*command: str | Path, folder: Path, typed: str = "", **environ: str) -> 
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
+
+
+def build_sdist(folder: Path) -> Path:
+    """From a copy of the checkout, so that `scripts/setup` can be at work in it meanwhile."""
+    shutil.copytree(ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info"))
+    run(sys.executable, "-m", "venv", "tools", folder=folder)
+    python = folder / "tools" / "bin" / "python"
+    run(python, "-m", "pip", "install", "build", folder=folder)
+    run(python, "-m", "build", "--sdist", "--outdir", folder, "source", folder=folder)
+    return next(folder.glob("*.tar.gz"))
 
 
 def install(python: str, source: str, compiler: bool, folder: Path, sdist: Path) -> Path:
@@ -77,24 +88,17 @@ def exercise(programs: Path, compiler: bool, folder: Path, saves: Path) -> dict[
 
 def main() -> None:
     ways = list(product(sys.argv[1:], ("wheel", "sdist", "git"), (True, False)))
+    ways = ways or [(sys.executable, "wheel", True), (sys.executable, "sdist", False)]
     with tempfile.TemporaryDirectory() as temporary:
         top, results = Path(temporary), []
-        run(sys.executable, "-m", "build", "--sdist", "--outdir", top, ROOT, folder=top)
-        sdist = next(top.glob("*.tar.gz"))
-        for number, (python, source, compiler) in enumerate(
-            ways or [(sys.executable, "wheel", True), (sys.executable, "sdist", False)]
-        ):
+        sdist = build_sdist(top)
+        for number, (python, source, compiler) in enumerate(ways):
             (empty := top / str(number) / "empty").mkdir(parents=True)
-            results.append(
-                exercise(
-                    install(python, source, compiler, empty.parent, sdist), compiler, empty, top / "saves"
-                )
-            )
+            programs = install(python, source, compiler, empty.parent, sdist)
+            results.append(exercise(programs, compiler, empty, top / "saves"))
             assert results[-1] == results[0], "the same seed gave other standings"
-            print(
-                f"ok: {Path(python).name}, {source}, {'with' if compiler else 'without'} a compiler",
-                flush=True,
-            )
+            way = f"{Path(python).name}, {source}, {'with' if compiler else 'without'} a compiler"
+            print(f"ok: {way}", flush=True)
 
 
 if __name__ == "__main__":
