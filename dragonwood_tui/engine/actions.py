@@ -28,6 +28,9 @@ class Action:
     def __hash__(self) -> int:
         return hash(self.identity())
 
+    def __deepcopy__(self, memo: object) -> "Action":
+        return self
+
     def identity(self) -> tuple[int, int, int, int]:
         return (-1, 0, 0, 0)
 

@@ -94,6 +94,9 @@ class Player:
         new.shown, new.blown, new.attempts, new.hits = self.shown, self.blown, self.attempts, self.hits
         return new
 
+    def __deepcopy__(self, memo: object) -> "Player":
+        return self.copy()
+
 
 class Board:
     """The public state of a game."""

@@ -42,6 +42,9 @@ class Card:
     def __repr__(self) -> str:
         return f"{self.colour[0].upper()}{self.number}"
 
+    def __deepcopy__(self, memo: object) -> "Card":
+        return self
+
 
 CARDS: Final = [Card(index) for index in range(60)]
 _IN_ORDER: Final = [CARDS[colour * 12 + number] for number in range(12) for colour in range(5)]
@@ -108,6 +111,9 @@ class ForestCard:
 
     def __repr__(self) -> str:
         return self.name
+
+    def __deepcopy__(self, memo: object) -> "ForestCard":
+        return self
 
 
 _DATA: Final = tomllib.loads(files("dragonwood_tui.engine").joinpath("deck.toml").read_text("utf-8"))

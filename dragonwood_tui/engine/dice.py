@@ -68,6 +68,11 @@ class Rng:
     def state(self) -> list[int]:
         return [self.a, self.b, self.c, self.counter]
 
+    def copy(self) -> "Rng":
+        new = Rng(0)
+        new.a, new.b, new.c, new.counter = self.a, self.b, self.c, self.counter
+        return new
+
 
 def _count_ways() -> list[int]:
     """How many of the outcomes of all the dice and a re-roll reach each total, with so many dice counted."""

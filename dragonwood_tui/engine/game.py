@@ -83,6 +83,12 @@ class Game(Piles):
         new.deck, new.forest, new.passing = self.deck.copy(), self.forest.copy(), self.passing.copy()
         return new
 
+    def __deepcopy__(self, memo: object) -> "Game":
+        new = self.fork(0)
+        new.shuffles, new.dice = self.shuffles.copy(), self.dice.copy()
+        new.log = None if self.log is None else self.log.copy()
+        return new
+
     def play(self, action: Action) -> None:
         """Answer the pending decision. An illegal action raises `IllegalAction` and changes nothing."""
         board = self.board

@@ -122,3 +122,6 @@ class View:
         new = View(board, self.seat, self.key)
         new.held, new.given = self.held, self.given
         return new
+
+    def __deepcopy__(self, memo: object) -> "View":
+        return self.on(self.board.copy())

@@ -1,5 +1,6 @@
 """Seeded random games, checked at every step."""
 
+import copy
 import gc
 import random
 from itertools import combinations
@@ -113,3 +114,23 @@ def test_bit_tricks_agree_with_the_plain_rules(hand):
                 assert forms(mask_of(cards), kind, True) == any(
                     by_the_book([*cards, wild], kind) for wild in CARDS
                 )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_deep_copy_goes_its_own_way_with_the_same_future(seed):
+    for record in random_game(seed):
+        if record.game.turns == 20:
+            game = record.game
+            break
+    view = game.view(game.actor)
+    parts = [view.hand, view.landscape, view.actions()]
+    assert copy.deepcopy(parts) == parts and wire.pack(copy.deepcopy(view)) == wire.pack(view)
+    assert [player.points for player in copy.deepcopy(view.players)] == [each.points for each in view.players]
+    twin, actions = copy.deepcopy(game), []
+    while not twin.over:
+        actions.append(twin.view(twin.actor).actions()[twin.turns % 2 - 1])
+        twin.play(actions[-1])
+    assert wire.pack(game.view(game.actor)) == wire.pack(view)
+    for action in actions:
+        game.play(action)
+    assert game.over and game.events(0) == twin.events(0)
