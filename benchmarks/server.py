@@ -77,6 +77,7 @@ def main() -> None:
         print(
             f"memory: {empty:.0f} MB empty, and {(megabytes(server) - empty) / len(clients):.1f} MB a client"
         )
+        print(f"before anyone leaves: {megabytes(server):.0f} MB")
         for number in range(1, 2 * CHURN + 1):
             visit(server, number)
             if number % 50 == 0:

@@ -11,8 +11,7 @@ from dragonwood_tui.ssh.limits import Limits
 
 @click.command(
     epilog=options.examples(
-        "dragonwood serve",
-        "dragonwood serve --host 0.0.0.0 --authorized-keys friends.pub",
+        "dragonwood serve", "dragonwood serve --host 0.0.0.0 --authorized-keys friends.pub"
     )
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")

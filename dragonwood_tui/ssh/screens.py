@@ -4,8 +4,11 @@ from collections.abc import Iterable
 from typing import cast
 
 from rich.cells import set_cell_size
+from textual.containers import Vertical
+from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
+from textual.widgets import Static
 
 from dragonwood_tui.errors import BadInput, Problem
 from dragonwood_tui.ssh.guest import GuestHome
@@ -16,7 +19,7 @@ from dragonwood_tui.ui.app import DragonwoodApp
 from dragonwood_tui.ui.screens.base import BaseScreen
 from dragonwood_tui.ui.screens.dialogs import Ask
 from dragonwood_tui.ui.screens.forms import PERSON, NewGameScreen
-from dragonwood_tui.ui.screens.menu import MenuScreen
+from dragonwood_tui.ui.screens.menu import TREES, MenuScreen
 from dragonwood_tui.ui.widgets.grid import fit
 from dragonwood_tui.ui.widgets.picker import Picker
 from saves.record import Record, Seat
@@ -86,9 +89,10 @@ class LobbyScreen(BaseScreen[None]):
         super().__init__()
         self.home = cast(GuestHome, self.app.home)
         self.picker = Picker(id="list")
+        self.welcome = Static(id="welcome")
 
     def body(self) -> Iterable[Widget]:
-        yield self.picker
+        yield Vertical(Static(Content(TREES), id="trees"), self.welcome, self.picker, id="lobby")
 
     def on_mount(self) -> None:
         self.home.lobby.watchers.add(self.notice_change)
@@ -116,6 +120,8 @@ class LobbyScreen(BaseScreen[None]):
         home = self.home
         tables = [table for table in home.lobby.tables if home.seats_at(table) or not table.game.over]
         tables.sort(key=lambda table: (table.game.over, not home.seats_at(table), not table.vacancies))
+        news = "Pick a table, or open one." if tables else "No tables yet: open one, and friends can join."
+        self.welcome.update(Content(f"Welcome, {fit(home.player, 20)}. {news}"))
         entries = {f"table {table.name}": self._line(table) for table in tables}
         self.picker.show(
             entries | {"open": " Open a new table", "back": " Menu: private games, lessons and settings"}

@@ -28,6 +28,7 @@ from dragonwood_tui.ssh.lobby import Lobby
 from dragonwood_tui.ssh.session import GuestSession
 
 log = logging.getLogger("dragonwood")
+_SWEEP_EVERY = 5  # departures; a closed app is all reference cycles, which only a full collection frees
 
 
 class Host:
@@ -39,6 +40,7 @@ class Host:
         self.limits = limits
         self.lobby = Lobby(folder / "tables", config, limits, self.offload)
         self.connections = 0
+        self.departures = 0
         self.playing: dict[str, tuple[GuestSession, asyncio.Task[None]]] = {}  # by key
         self.pool: ProcessPoolExecutor | None = None
 
@@ -77,6 +79,9 @@ class Host:
             session.close()
             if self.playing[key][0] is session:
                 del self.playing[key]
+            self.departures += 1
+            if self.departures % _SWEEP_EVERY == 0:
+                asyncio.get_running_loop().call_soon(gc.collect)
 
     async def close(self) -> None:
         for session, _ in self.playing.values():

@@ -139,8 +139,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         self.allowance, self.heard = min(limits.presses_at_once, earned) - len(_SEQUENCE.sub(b".", data)), now
         if self.allowance < 0:
             self.end(
-                f"Too much input: the limit is {limits.presses_a_second} keys a second. Nothing is lost.",
-                1,
+                f"Too much input: the limit is {limits.presses_a_second} keys a second. Nothing is lost.", 1
             )
         elif self.link and self.farewell is None:
             self.link.on_input(data)

@@ -16,7 +16,7 @@ from dragonwood_tui.ui.widgets.picker import Picker
 from dragonwood_tui.ui.widgets.scene import Control
 from dragonwood_tui.ui.words.lessons import guided_game
 
-_TREES = r"""
+TREES = r"""
      /\        /\/\  _/^\_                /\          /\
     /  \  /\  /    \/  o  >~~~      /\   /  \   /\   /  \
     /  \ /  \ \/\/\/  /vv          /  \  /  \  /  \  /  \
@@ -36,7 +36,7 @@ class MenuScreen(BaseScreen[None]):
 
     def body(self) -> Iterable[Widget]:
         yield Vertical(
-            Static(Content(_TREES), id="trees"),
+            Static(Content(TREES), id="trees"),
             self.banner,
             self.picker,
             Static(_CREDIT, id="credit"),
