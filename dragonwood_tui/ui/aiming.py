@@ -3,6 +3,7 @@
 from dragonwood_tui.engine import attacks, scoring
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.cards import SPELL, ForestCard
+from dragonwood_tui.engine.dice import FACES
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.view import View
@@ -29,9 +30,11 @@ def best_attack(view: View, target: ForestCard, boosts: int = 0) -> Capture | No
 
 
 def _merit(view: View, attack: Capture) -> tuple[float, int]:
-    """Among hopeless attacks, the largest is the one worth showing."""
-    chance = view.chance(attack)
-    return chance, -count(attack.mask) if chance else count(attack.mask)
+    """Among hopeless attacks, the one worth showing is the one whose best roll comes nearest."""
+    if chance := view.chance(attack):
+        return chance, -count(attack.mask)
+    dice = attacks.dice_for(attack.kind, count(attack.mask), attack.boosts)
+    return 0.0, dice * max(FACES) - needs(view, attack)[1]
 
 
 def needs(view: View, attack: Capture) -> tuple[str, int]:

@@ -210,6 +210,8 @@ class Plain:
             return f"{position.owed(view, names)} Type a card to {verb}, or Enter for {action.card}."
         if isinstance(action, Capture) and not aiming.refusal(view, action):
             return f"Selected: {aiming.in_words(view, action)} Enter attacks."
+        if selection.reloading:
+            return "Selected: Reload. Enter draws a card."
         return "Your turn: {reload} reloads, {aim_1} to {aim_5} aims at a card.".format_map(self.key)
 
     def interpret(

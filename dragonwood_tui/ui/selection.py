@@ -1,7 +1,7 @@
 """What a person has picked so far for the pending decision."""
 
 from ai.coach import adviser
-from dragonwood_tui.engine.actions import Action, Capture, Give, giving
+from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give, giving
 from dragonwood_tui.engine.cards import COLOURS, Card, ForestCard
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.ui import aiming
@@ -26,6 +26,7 @@ class Selection:
         self.target: ForestCard | None = None
         self.kind = self.cards = self.boosts = 0
         self.by_hand = False  # whether the cards are the player's own pick, which is then left alone
+        self.reloading = False  # only a hint selects Reload, since its own key needs no confirming
         self.cursor: Item | None = None
         if self.giving:
             self.adopt(adviser(view).choose(view))
@@ -39,13 +40,14 @@ class Selection:
         """What confirming would do. An attack may yet be refused."""
         if self.giving:
             return giving(self.cards)
-        return self.attack_of(self.kind)
+        return RELOAD if self.reloading else self.attack_of(self.kind)
 
     def holds(self, item: Item) -> bool:
         return bool(self.cards & item.bit if isinstance(item, Card) else self.boosts & item.boost)
 
     def adopt(self, action: Action | None) -> None:
         self.target, self.kind, self.cards, self.boosts, self.by_hand = None, 0, 0, 0, False
+        self.reloading = action == RELOAD
         if isinstance(action, Give):
             self.cards = action.card.bit
         elif isinstance(action, Capture):

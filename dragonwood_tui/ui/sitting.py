@@ -51,7 +51,7 @@ class Sitting:
             self.viewer = SPECTATOR
         watcher = SPECTATOR if self.waiting else self.viewer  # or one could look at a hand and change seats
         self.view, self.events = game.view(watcher), game.events(watcher)
-        self.log = narration.story(self.events, table.record.names)
+        self.log = [] if self.waiting else narration.story(self.events, table.record.names)
         self.roll = narration.latest_roll(self.events)
         self.selection = Selection(self.view, self.home.ui.sort) if ours and not self.handing_over else None
         self.remark = None
@@ -80,7 +80,7 @@ class Sitting:
 
     def choose(self, selection: Selection, command: str, number: int) -> None:
         """Change the selection. `number` is the place, card or attack that the command names, if any."""
-        self.remark = None
+        self.remark, selection.reloading = None, False
         if command in ("left", "right"):
             selection.move(1 if command == "right" else -1)
         elif command == "pick" and (selection.giving or selection.target):
@@ -145,6 +145,8 @@ class Sitting:
             scene.buttons = [("confirm", "Show")]
         elif selection and selection.giving:
             scene.buttons = [("confirm", "Pass" if view.decision == "pass" else "Discard"), ("hint", "Hint")]
+        elif selection and selection.reloading:
+            scene.buttons = [("confirm", "Reload"), ("back", "Back")]
         elif selection:
             aimed = [("confirm", "Attack"), ("reload", "Reload"), ("back", "Back")]
             scene.buttons = aimed if selection.target else [("hint", "Hint"), ("reload", "Reload")]
@@ -189,6 +191,8 @@ class Sitting:
         if isinstance(action, Give):
             verb = "passes" if view.decision == "pass" else "discards"
             return f"{position.owed(view, names)} {confirm} {verb} {action.card}, or pick another."
+        if selection.reloading:
+            return f"{confirm} reloads, or aim at a card instead."
         if not isinstance(action, Capture):
             return self.lesson.text if self.lesson else "Aim at a card to capture it, or Reload to draw one."
         if reason := aiming.refusal(view, action):

@@ -6,11 +6,16 @@ from dataclasses import replace
 
 import pytest
 from rich.cells import cell_len
+from textual.geometry import Region
 
 from dragonwood_tui.engine.board import LIMIT
 from dragonwood_tui.keys import keymap
 from dragonwood_tui.ui.screens import base
+from dragonwood_tui.ui.widgets.grid import Grid
+from dragonwood_tui.ui.widgets.panels import paint_log
+from dragonwood_tui.ui.widgets.scene import Scene
 from dragonwood_tui.ui.words.lessons import guided_game
+from dragonwood_tui.ui.words.narration import Line
 from saves.store import load
 from tests.rigging import FIXTURES, hand, load_dice, played, rig
 from tests.ui.driving import in_loop, lines, playing
@@ -265,6 +270,36 @@ async def test_a_hint_selects_a_move_and_makes_none(home):
         await ann.press("h")
         assert "Hint: Stomp Angry Ogre with R3 G3 B3 P3 at 78%" in await ann.wait_for("next best")
         assert record.moves == [] and record.game.dice.state() == dice
+
+
+@in_loop
+async def test_enter_follows_a_hint_to_reload_unless_it_was_dropped(home):
+    record = rigged("R3", "", names=("Ann", "eager"), landscape="Ogre Troll Bear Blue Orange")
+    async with playing(home, record) as ann:
+        for leaving in ("escape", "up"):
+            await ann.press("h")
+            assert "Hint: Reload" in await ann.wait_for("Enter Reload")
+            assert "First aim at" in await ann.press(f"{leaving} enter") and record.moves == []
+        await ann.press("h")
+        await ann.wait_for("Enter Reload")
+        await ann.press("enter")
+        assert record.moves[0] == "reload"
+
+
+@in_loop
+async def test_a_hopeless_aim_shows_the_attack_that_comes_nearest(home):
+    async with playing(home, rigged("R3", "", names=("Ann", "eager"), landscape="Bear")) as ann:
+        assert "Stomp Hungry Bear with R3: 6+ on 1 die, 0%" in await ann.press("1")
+
+
+@pytest.mark.parametrize(("rows", "marks"), [(1, "▲"), (2, "▲┃"), (3, "┃┃┃"), (4, "│┃┃┃")])
+def test_the_log_says_when_any_news_is_cut_off(rows, marks):
+    log = [Line("old"), Line("some news which wraps"), Line("more")]
+    grid, view = Grid(16, rows), played("Ann", "Bob", moves=0).game.view(0)
+    paint_log(grid, Region(0, 0, 16, rows), Scene(view, [], {}, "", log, first_new=1))
+    shown = ["".join(cell for cell, _ in row).rstrip() for row in grid.rows]
+    assert "".join(row[0] for row in shown) == marks
+    assert [row[2:] for row in shown] == ["old", "some news", "  which wraps", "more"][-rows:]
 
 
 @in_loop

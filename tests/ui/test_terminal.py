@@ -189,6 +189,12 @@ def test_plain_commands(cli):
     assert "Turn 3" in cli(typed="continue\n").out
 
 
+def test_enter_follows_a_plain_hint(cli):
+    out = cli(*PLAY, *SEATS, typed="h\n\n" * 6 + "q\n").out
+    assert "Selected: Reload. Enter draws a card." in out
+    assert load(Store.default().find("game")).game.turns >= 2 * out.count("Hint: Reload") > 0
+
+
 @given(
     st.lists(
         st.binary(max_size=6) | st.sampled_from([b"\x1b", b"\x1b[", b"\x1b[<0;", b"\x1b[200~", b"99;", b"u"])

@@ -214,6 +214,7 @@ class TableScreen(BaseScreen[None]):
             selection.back()
             selection.adopt(read_move(selection.view.board, move))
             self.sitting.remark = Remark(f"Hint: {sentence}")
+            self.safe_at = now() + base.GUARD  # an Enter on its way was meant for the old selection
             self.repaint()
 
     def do_sort(self) -> None:

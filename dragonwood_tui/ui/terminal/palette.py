@@ -36,11 +36,7 @@ def _style(codes: str, colours: int) -> str:
         if code in ("38", "48") and rest[:1] == ["2"]:
             (red, green, blue), rest = map(int, rest[1:4]), rest[4:]
             if colours == 256:
-                kept += [
-                    code,
-                    "5",
-                    str(_of_256(red, green, blue)),
-                ]
+                kept += [code, "5", str(_of_256(red, green, blue))]
             elif colours:
                 kept.append(str(_of_sixteen(red, green, blue, code == "38")))
         elif code in ("38", "48"):

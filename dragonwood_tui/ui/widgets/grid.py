@@ -28,13 +28,15 @@ def fit(text: str, width: int) -> str:
     return "".join(cells[: -2 if cells[-1:] == ("",) else -1]) + "…" * (width > 0)
 
 
-def wrap(text: str, width: int) -> list[str]:
+def wrap(text: str, width: int, indent: int = 0) -> list[str]:
+    """Lines after the first are indented."""
     lines = [""]
     for word in _BREAK.split(text):
-        for part in chop_cells(word, width) or [""]:
+        for part in chop_cells(word, width - indent) or [""]:
             if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(part) > width:
-                lines.append("")
-            lines[-1] += f" {part}" if lines[-1] else part
+                lines.append(" " * indent + part)
+            else:
+                lines[-1] += f" {part}" if lines[-1] else part
     return lines
 
 

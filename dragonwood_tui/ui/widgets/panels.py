@@ -76,11 +76,11 @@ def paint_log(grid: Grid, area: Region, scene: Scene) -> None:
         index -= 1
         line = scene.log[index]
         tone = line.tone if index >= scene.first_new - 1 else "muted"  # the viewer's own move stays bright
-        rows[:0] = [(part, tone, index >= scene.first_new) for part in wrap(line.text, area.width - 3)]
+        rows[:0] = [(part, tone, index >= scene.first_new) for part in wrap(line.text, area.width - 3, 2)]
     for y, (text, tone, new) in enumerate(rows[max(0, len(rows) - area.height) :], area.y):
         grid.put(area.x, y, "┃" if new else "│", "gold" if new else "faint")
         grid.write(area.x + 2, y, [(text, tone)] if tone == "muted" else with_cards_coloured(text, tone))
-    if area.height and index > scene.first_new:
+    if area.height and index + (len(rows) > area.height) > scene.first_new:
         grid.put(area.x, area.y, "▲", "bold gold")  # there is more news above
     grid.zone(area, "log")
 
