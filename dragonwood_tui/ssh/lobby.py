@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
+from contextvars import Context
 from dataclasses import replace
 from pathlib import Path
 
@@ -54,7 +55,8 @@ class Lobby:
         table.away = {seat: time.monotonic() for seat in record.people if record.seats[seat].key}
         table.watchers.add(self._announce)
         self.tables.append(table)
-        self._bots[table] = asyncio.create_task(self._run_bots(table))
+        # The caller's context holds the app of the guest who opens the table, which the table outlives.
+        self._bots[table] = asyncio.create_task(self._run_bots(table), context=Context())
         for finished in [each for each in self.tables if each.game.over][:-FINISHED_KEPT]:
             self._close(finished)
         return table

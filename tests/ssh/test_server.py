@@ -255,3 +255,33 @@ def test_two_servers_cannot_share_a_folder_or_a_port(cli, tmp_path):
         cli("serve", "--data-dir", tmp_path / "data", "--port", 0).refused("Another server", status=1)
         cli("serve", "--data-dir", tmp_path / "other", "--port", server.port).refused("--port", status=1)
         assert (tmp_path / "data" / "host_key").stat().st_mode & 0o077 == 0
+
+
+COUNT_APPS = """
+import gc, signal, sys
+def count(*_):
+    gc.collect()
+    print("apps:", sum(type(each).__name__ == "GuestApp" for each in gc.get_objects()), file=sys.stderr)
+signal.signal(signal.SIGUSR1, count)
+"""
+
+
+def test_nothing_keeps_the_app_of_a_guest_who_has_left(tmp_path):
+    with serving(tmp_path, patch=COUNT_APPS) as server:
+
+        def wait_for_count(apps):
+            for _ in range(120):
+                server.process.send_signal(signal.SIGUSR1)
+                time.sleep(0.25)
+                if server.log.endswith(f"apps: {apps}\n"):
+                    return
+            raise AssertionError(server.log)
+
+        ann, bob = seat_two(server)
+        wait_for_count(2)
+        for guest in (ann, bob):
+            guest.press("?", "Rules")
+            guest.click("[ Cards ]")
+            guest.send("q")
+            assert guest.exit_status() == 0
+        wait_for_count(0)

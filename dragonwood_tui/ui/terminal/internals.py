@@ -58,8 +58,9 @@ def detach(app: App[Any]) -> None:
 
 
 def forget_closed_apps() -> None:
-    """A cache on a method keeps up to a thousand closed widgets alive, each with its whole app."""
+    """Caches on methods keep up to a thousand old widgets and parsers alive, each with its whole app."""
     StylesCache.get_inner_outer.cache_clear()
+    XTermParser._parse_extended_key.cache_clear()
 
 
 def crash_of(app: App[Any]) -> BaseException | None:
