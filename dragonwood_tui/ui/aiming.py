@@ -33,21 +33,24 @@ def _merit(view: View, attack: Capture) -> tuple[float, int]:
     """Among hopeless attacks, the one worth showing is the one whose best roll comes nearest."""
     if chance := view.chance(attack):
         return chance, -count(attack.mask)
-    dice = attacks.dice_for(attack.kind, count(attack.mask), attack.boosts)
-    return 0.0, dice * max(FACES) - needs(view, attack)[1]
+    dice, need = needs(view, attack)
+    return 0.0, dice * max(FACES) - need
 
 
-def needs(view: View, attack: Capture) -> tuple[str, int]:
-    """The dice that it rolls, like "3 dice", and what they must total."""
+def needs(view: View, attack: Capture) -> tuple[int, int]:
+    """How many dice it rolls, and what they must total."""
     me, kind, boosts = view.players[view.seat], attack.kind, attack.boosts
     need = attacks.need_for(view.board.rules, me, attack.target, kind, boosts)
-    dice = attacks.dice_for(kind, count(attack.mask), boosts)
-    return "1 die" if dice == 1 else f"{dice} dice", max(1, need)
+    return attacks.dice_for(kind, count(attack.mask), boosts), max(1, need)
+
+
+def dice_in_words(dice: int) -> str:
+    return "1 die" if dice == 1 else f"{dice} dice"
 
 
 def in_words(view: View, attack: Capture) -> str:
     dice, need = needs(view, attack)
-    return f"{attack}: {need}+ on {dice}, {percent(view.chance(attack))}."
+    return f"{attack}: {need}+ on {dice_in_words(dice)}, {percent(view.chance(attack))}."
 
 
 def refusal(view: View, attack: Capture) -> str:

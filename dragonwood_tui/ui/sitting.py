@@ -191,8 +191,6 @@ class Sitting:
         if isinstance(action, Give):
             verb = "passes" if view.decision == "pass" else "discards"
             return f"{position.owed(view, names)} {confirm} {verb} {action.card}, or pick another."
-        if selection.reloading:
-            return f"{confirm} reloads, or aim at a card instead."
         if not isinstance(action, Capture):
             return self.lesson.text if self.lesson else "Aim at a card to capture it, or Reload to draw one."
         if reason := aiming.refusal(view, action):

@@ -116,5 +116,5 @@ def _odds(grid: Grid, row: Region, attack: Capture, scene: Scene, back: str) -> 
         grid.put(row.right - _ODDS, row.y, f"{'not allowed':>15}", f"bad {back}")
         return
     (dice, need), chance = aiming.needs(scene.view, attack), scene.view.chance(attack)
-    x = grid.put(row.right - _ODDS, row.y, f"{dice:6} {need:2}+", f"muted {back}")
+    x = grid.put(row.right - _ODDS, row.y, f"{aiming.dice_in_words(dice):6} {need:2}+", f"muted {back}")
     grid.put(x, row.y, f"{percent(chance):>5}", f"bold {chance_tone(chance)} {back}")
