@@ -62,13 +62,6 @@ class _File(Struct):
     bots: Table = {}
 
 
-_SETTINGS: dict[str, type[Struct]] = {
-    "game": GameSettings,
-    "ui": UiSettings,
-    "tournament": TournamentSettings,
-}
-
-
 @dataclass(frozen=True)
 class Config:
     path: Path | None = None
@@ -156,7 +149,8 @@ def _parse(path: Path) -> Table:
 
 def _check_places(data: Table, path: Path) -> None:
     """For a setting under the wrong heading, or under none, name the right one."""
-    own = {name: kind.__struct_fields__ for name, kind in _SETTINGS.items()}
+    defaults = msgspec.structs.asdict(_File())
+    own = {name: table.__struct_fields__ for name, table in defaults.items() if isinstance(table, Struct)}
     loose = {key: value for key, value in data.items() if not isinstance(value, dict)}
     for heading, table in [("", loose), *data.items()]:
         if isinstance(table, dict) and fold(heading) in ("", *own):
