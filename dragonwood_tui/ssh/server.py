@@ -46,15 +46,19 @@ class Host:
 
     async def offload(self, function: Callable[..., Any], *args: Any) -> Any:
         """Search and review run in other processes, where they hold up no guest's screen."""
-        for last_try in (False, True):
-            pool = self.pool = self.pool or new_pool(max(2, cores()))
-            try:
-                return await asyncio.wrap_future(pool.submit(function, *args))
-            except BrokenExecutor:  # a worker was killed
-                self.pool = None if self.pool is pool else self.pool
-                if last_try:
-                    raise
-        return None
+        try:
+            return await self._in_pool(function, *args)
+        except BrokenExecutor:  # a worker was killed, so try once more with new ones
+            return await self._in_pool(function, *args)
+
+    async def _in_pool(self, function: Callable[..., Any], *args: Any) -> Any:
+        pool = self.pool = self.pool or new_pool(max(2, cores()))
+        try:
+            return await asyncio.wrap_future(pool.submit(function, *args))
+        except BrokenExecutor:
+            if self.pool is pool:
+                self.pool = None
+            raise
 
     def seat(self, session: GuestSession, key: str) -> None:
         earlier = self.playing.get(key)
