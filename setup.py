@@ -8,13 +8,13 @@ from pathlib import Path
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-ENGINE = "actions attacks board cards dice game hand piles sampling scoring view"
-BOTS = "appraisal bot heuristic network playouts shape value weights yardsticks"
-SOURCES = [
-    *(f"dragonwood_tui/engine/{name}.py" for name in ENGINE.split()),
-    *(f"ai/{name}.py" for name in BOTS.split()),
-    "tournaments/games.py",
-]
+MARK = b"# Compiled by mypyc."  # the first line of each module to compile
+SOURCES = sorted(
+    path.as_posix()
+    for package in ("dragonwood_tui/engine", "ai", "tournaments")
+    for path in Path(package).rglob("*.py")
+    if path.read_bytes().startswith(MARK)
+)
 STAMP = Path("dragonwood_tui/engine/_stamp.py")
 
 

@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """What a bot is."""
 
 from mypy_extensions import mypyc_attr

@@ -3,13 +3,13 @@
 from typing import Any
 
 from ai.bot import Bot
-from ai.heuristic import HeuristicBot
-from ai.sandbox import SandboxedBot
-from ai.search import SearchBot
+from ai.network.search import SearchBot
+from ai.players.heuristic import HeuristicBot
+from ai.players.weights import Weights
+from ai.players.yardsticks import Eager, RandomBot, Threshold
 from ai.specs import BotSpec
-from ai.weights import Weights
-from ai.yardsticks import Eager, RandomBot, Threshold
-from dragonwood_tui.engine import wire
+from ai.users.sandbox import SandboxedBot
+from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.notation import write_move
 
 _YARDSTICKS: dict[str, type[Bot]] = {"random": RandomBot, "eager": Eager, "threshold": Threshold}
@@ -30,5 +30,5 @@ def make_bot(spec: BotSpec, seats: int, time_limit: float = 0.0, quiet: bool = F
 
 def move_of(spec: BotSpec, packed: tuple[Any, ...]) -> str:
     """A built-in bot's move for a packed view. It is all plain data, so it can run in another process."""
-    view = wire.unpack(packed)
+    view = packing.unpack(packed)
     return write_move(view.board, make_bot(spec, len(view.players)).choose(view))

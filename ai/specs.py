@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from ai.weights import WEIGHTS
-from dragonwood_tui.errors import BadInput
-from dragonwood_tui.schema import MAX_NAME, Table, convert, known_keys, pick
-from dragonwood_tui.text import fold, printable, quoted
+from ai.players.weights import WEIGHTS
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.schema import MAX_NAME, Toml, convert, known_keys, pick
+from dragonwood_tui.support.text import fold, printable, quoted
 
 YARDSTICKS = {
     "random": "Yardstick: any sensible move, at random.",
@@ -54,7 +54,7 @@ class BotSpec:
     def slow(self) -> bool:
         return bool(self.playouts or self.user_class)
 
-    def table(self) -> Table:
+    def table(self) -> Toml:
         """These settings, as a table that resolves to them again."""
         about = {"about": self.about} if self.about else {}
         if self.user_class:
@@ -76,7 +76,9 @@ class BotSpec:
 def built_in() -> dict[str, BotSpec]:
     specs = {name: BotSpec(name, about, yardstick=name) for name, about in YARDSTICKS.items()}
     blank = BotSpec("", weights={seats: dict.fromkeys(WEIGHTS, 0.0) for seats in SEATS})
-    for name, table in tomllib.loads(files("ai").joinpath("profiles.toml").read_text("utf-8")).items():
+    for name, table in tomllib.loads(
+        files("ai.players").joinpath("profiles.toml").read_text("utf-8")
+    ).items():
         specs[name] = _derive(name, specs.get(table.get("extends", ""), blank), table)
     return specs
 
@@ -86,7 +88,7 @@ def resolve(tables: dict[str, Any]) -> dict[str, BotSpec]:
     if len(tables) > MAX_BOTS:
         raise BadInput(f"it defines {len(tables):,} bots, and the limit is {MAX_BOTS}.")
     known = {fold(name): spec for name, spec in built_in().items()}
-    pending: dict[str, tuple[str, Table]] = {}
+    pending: dict[str, tuple[str, Toml]] = {}
     for name, table in tables.items():
         if fold(name) in pending:
             raise BadInput(f"the bots {quoted(pending[fold(name)][0])} and {quoted(name)} clash. Rename one.")
@@ -127,7 +129,7 @@ def _checked_name(name: str) -> str:
     return name.strip()
 
 
-def _checked_table(table: Any, where: str, kinds: dict[str, Any]) -> Table:
+def _checked_table(table: Any, where: str, kinds: dict[str, Any]) -> Toml:
     checked = {}
     for key, value in known_keys(table, kinds, where).items():
         if key == "seats":
@@ -139,7 +141,7 @@ def _checked_table(table: Any, where: str, kinds: dict[str, Any]) -> Table:
     return checked
 
 
-def _derive(name: str, base: BotSpec, table: Table) -> BotSpec:
+def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
     tunings = [key for key in table if key not in ("extends", "about", "class")]
     about = printable(table.get("about", ""))
     if "class" in table:

@@ -7,7 +7,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from benchmarks.terminal import DRAGONWOOD
+from tests.harness.terminal import DRAGONWOOD
 
 
 def tournament(*arguments: object, interpreted: bool = False, config: str = "") -> dict[str, Any]:

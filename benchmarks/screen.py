@@ -1,33 +1,14 @@
 """The full-screen game through a real pty at 80x24: bytes, idle cost, start-up, hang-ups and kills."""
 
 import random
-import re
 import tempfile
 import time
-from pathlib import Path
 from statistics import mean, median
 
 import psutil
 
-from benchmarks.terminal import DRAGONWOOD, ENTER, RIGHT, Terminal
-from saves.store import load
-
-_OUR_MOVE = r"Your (turn|wound|discard|pass)|Game over"
-
-
-def game(folder: str, *arguments: str, controlling: bool = True) -> Terminal:
-    Path(folder, "none").touch()
-    environ = {"DRAGONWOOD_SAVES": folder, "COLORTERM": "truecolor"}  # the costliest colours
-    command = [*DRAGONWOOD, *arguments, "--config", f"{folder}/none"]
-    return Terminal(command, environ, controlling=controlling)
-
-
-def next_keys(screen: str, chance: random.Random) -> str:
-    if "Go back" in screen:
-        return "\x1b[B\r"
-    return (
-        chance.choice(["r", "r", "r", *(f"{n}\r" for n in range(1, 3))]) if "Your turn" in screen else ENTER
-    )
+from tests.harness.games import game, kills, next_keys
+from tests.harness.terminal import RIGHT
 
 
 def traffic(folder: str) -> None:
@@ -65,36 +46,6 @@ def hang_up(folder: str, controlling: bool) -> float:
         began = time.perf_counter()
         terminal.process.wait(10)
         return time.perf_counter() - began
-
-
-def kills(folder: str, count: int) -> int:
-    """Kill -9 at random moments. The save must open, with every turn that was seen, and the same dice."""
-    chance, path, turns = random.Random(1), Path(folder, "victim.toml"), 0
-    known: list[str] = []
-    for _ in range(count):
-        bots = ["--seat", "bot:reckless"] * 3
-        opening = (
-            ["resume", "victim"] if path.exists() else ["play", "--save", "victim", "--seat", "Ann", *bots]
-        )
-        with game(folder, *opening, "--speed", "instant") as terminal:
-            terminal.wait_for(_OUR_MOVE)
-            for _ in range(chance.randrange(3)):
-                terminal.settle(0.45 * ("Your turn" not in terminal.text))
-                terminal.send(next_keys(terminal.text, chance))
-                terminal.settle(0.1)
-            terminal.send(next_keys(terminal.text, chance))
-            time.sleep(chance.uniform(0, 0.03))  # about as long as the four saves that follow a move
-            terminal.process.kill()
-            terminal.settle(0.02)
-            seen = re.search(r"Turn (\d+)", terminal.text)
-        record = load(path)  # this replays the history, and so checks every die against the seed
-        assert record.moves[: len(known)] == known
-        assert record.game.turns + 1 >= int(seen[1] if seen else 0)
-        known = record.moves
-        if record.game.over:
-            turns, known = turns + record.game.turns, []
-            path.unlink()
-    return turns + (load(path).game.turns if path.exists() else 0)
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ from statistics import median, quantiles
 
 import psutil
 
-from benchmarks.hosting import Server, join_table, open_table
-from benchmarks.terminal import Terminal
+from tests.harness.hosting import Server, join_table, open_table
+from tests.harness.terminal import Pty
 
 TABLES, SECONDS, CHURN = 10, 40, 200
 _QUIET = 0.05
@@ -21,14 +21,14 @@ def megabytes(server: Server) -> float:
     return float(psutil.Process(server.process.pid).memory_info().rss / 1e6)
 
 
-def latencies(clients: list[Terminal]) -> list[float]:
+def latencies(clients: list[Pty]) -> list[float]:
     """Each table presses a key about twice a second. A redraw ends with the last byte before a silence."""
     chance, times = random.Random(1), []
     due = {
         pair: time.perf_counter() + chance.random() for pair in zip(clients[::2], clients[1::2], strict=True)
     }
-    pressed: dict[Terminal, float] = {}
-    heard: dict[Terminal, float] = {}
+    pressed: dict[Pty, float] = {}
+    heard: dict[Pty, float] = {}
     unread = {client: bytearray() for client in clients}  # emulating a screen is slow, so it is put off
     end = time.perf_counter() + SECONDS
     while (now := time.perf_counter()) < end:

@@ -12,13 +12,13 @@ from statistics import median
 import pyspiel
 
 from benchmarks.machine import tournament
-from benchmarks.terminal import DRAGONWOOD
 from dragonwood_tui.api import built_in_bot
-from dragonwood_tui.config import Config
-from dragonwood_tui.home import Home
+from dragonwood_tui.config.settings import Config
+from dragonwood_tui.play.account import Account
 from saves.format import dumps
 from saves.record import Record
 from saves.store import Store
+from tests.harness.terminal import DRAGONWOOD
 
 ROUNDS = 9
 
@@ -68,7 +68,7 @@ def peak_megabytes(games: int) -> float:
 
 def listing() -> float:
     with tempfile.TemporaryDirectory() as folder:
-        record = Record.deal(Home(Config(), Store(Path(folder))).seats(["bot:tuned"] * 4), 1, 0)
+        record = Record.deal(Account(Config(), Store(Path(folder))).seats(["bot:tuned"] * 4), 1, 0)
         bot = built_in_bot("tuned", 4)
         while not record.game.over:
             record.play(bot.choose(record.game.view(record.game.actor)))

@@ -53,7 +53,7 @@ from dragonwood_tui.engine.errors import (
 )
 from dragonwood_tui.engine.game import Game, new_game
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.text import suggest
+from dragonwood_tui.support.text import suggest
 
 __all__ = [
     "Action",

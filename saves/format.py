@@ -11,15 +11,15 @@ import tomli_w
 from msgspec import Meta, Struct
 
 from ai import specs
-from dragonwood_tui.config import variants_named
+from dragonwood_tui.config.settings import variants_named
 from dragonwood_tui.engine.board import DECISIONS, Rules
 from dragonwood_tui.engine.cards import CARDS, LADYBUG, STANDARD_DECK, deck_with, spell_out
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.game import Game, start
-from dragonwood_tui.errors import BadInput
-from dragonwood_tui.files import parse_toml, read_text
-from dragonwood_tui.schema import Count, Name, Table, check_format, convert
-from dragonwood_tui.text import fold, printable
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.reading import parse_toml, read_text
+from dragonwood_tui.support.schema import Count, Name, Toml, check_format, convert
+from dragonwood_tui.support.text import fold, printable
 from saves.record import Record, Seat, person
 
 FORMAT = 1
@@ -48,7 +48,7 @@ class _Seat(Struct, omit_defaults=True):
     name: Name
     key: str = ""
     bot: str = ""
-    settings: Table = {}
+    settings: Toml = {}
 
 
 class _Position(Struct):
@@ -103,7 +103,7 @@ def _position(game: Game) -> _Position:
 
 def _seat(seat: Seat, seats: int) -> _Seat:
     if seat.bot is None:
-        return _Seat(seat.name, seat.key)
+        return _Seat(seat.name, seat.fingerprint)
     here = replace(seat.bot, weights=dict.fromkeys(seat.bot.weights, seat.bot.weights.get(seats, {})))
     return _Seat(seat.name, bot=seat.bot.name, settings=here.table())
 
@@ -177,7 +177,9 @@ def _record(file: _File) -> Record:
         raise BadInput(f"it must start with one of its seats, and have at most {MAX_MOVES:,} moves.")
     seats = [
         replace(
-            person(s.name), key=printable(s.key), bot=specs.from_table(s.bot, s.settings) if s.bot else None
+            person(s.name),
+            fingerprint=printable(s.key),
+            bot=specs.from_table(s.bot, s.settings) if s.bot else None,
         )
         for s in file.seats
     ]

@@ -8,10 +8,11 @@ import msgspec
 import tomli_w
 from msgspec import Struct
 
-from dragonwood_tui.config import UiSettings
-from dragonwood_tui.errors import BadInput, cause
-from dragonwood_tui.files import parse_toml, read_text, write_atomically
-from dragonwood_tui.schema import Count, NewerFormat, check_format, convert
+from dragonwood_tui.config.display import UiSettings
+from dragonwood_tui.support.errors import BadInput, cause
+from dragonwood_tui.support.reading import parse_toml, read_text
+from dragonwood_tui.support.schema import Count, NewerFormat, check_format, convert
+from dragonwood_tui.support.writing import write_atomically
 from saves.record import Record
 
 FORMAT = 1

@@ -3,23 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from ai.review import Script
+from ai.coach.review import Script
 from ai.specs import BotSpec
-from dragonwood_tui.engine import wire
+from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.engine.game import Game, fresh_seed, start
 from dragonwood_tui.engine.notation import read_move, write_move
-from dragonwood_tui.errors import BadInput
-from dragonwood_tui.schema import MAX_NAME
-from dragonwood_tui.text import fold, printable, quoted
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.schema import MAX_NAME
+from dragonwood_tui.support.text import fold, printable, quoted
 
 
 @dataclass(frozen=True)
 class Seat:
     name: str
     bot: BotSpec | None = None
-    key: str = ""  # at a hosted table, the fingerprint of the person's key; a seat with none is vacant
+    fingerprint: str = ""  # of the person's SSH key, at a hosted table; a seat with none is vacant
 
 
 def person(name: str) -> Seat:
@@ -83,7 +83,7 @@ class Record:
         return earlier
 
     def script(self) -> Script:
-        return wire.pack_rules(self.game.board.rules), self.seed, self.first, list(self.moves)
+        return packing.pack_rules(self.game.board.rules), self.seed, self.first, list(self.moves)
 
     def rematch(self) -> "Record":
         """The same table and a new deal, which the next player starts."""

@@ -12,11 +12,12 @@ from typing import Any
 import filelock
 import platformdirs
 
-from dragonwood_tui.config import APP, expand
-from dragonwood_tui.errors import BadInput, Problem, cause
-from dragonwood_tui.files import read_text, write_atomically
-from dragonwood_tui.schema import MAX_NAME, NewerFormat
-from dragonwood_tui.text import fold, printable, quoted, suggest
+from dragonwood_tui.config.settings import APP, expand
+from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.reading import read_text
+from dragonwood_tui.support.schema import MAX_NAME, NewerFormat
+from dragonwood_tui.support.text import fold, printable, quoted, suggest
+from dragonwood_tui.support.writing import write_atomically
 from saves.format import Summary, dumps, loads, peek
 from saves.record import Record
 
@@ -90,7 +91,7 @@ def load(path: Path) -> Record:
         raise Damaged(str(error), turn, path) from None
 
 
-class Slot:
+class SaveFile:
     """The right to write one save. The system drops the lock when its process ends, however it ends."""
 
     def __init__(self, path: Path) -> None:
@@ -139,7 +140,7 @@ class Slot:
             with suppress(OSError):
                 path.unlink()
 
-    def __enter__(self) -> "Slot":
+    def __enter__(self) -> "SaveFile":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -148,7 +149,7 @@ class Slot:
 
 def restore_backup(path: Path) -> Path:
     """Replace a damaged save with its backup, and return where the damaged file now is."""
-    with Slot(path) as slot:
+    with SaveFile(path) as file:
         try:
             load(path)
         except Damaged:
@@ -157,7 +158,7 @@ def restore_backup(path: Path) -> Path:
             raise BadInput(f"{quoted(path.stem)} is sound, so there is nothing to restore.")
         kept = next(p for n in count(1) if not (p := path.with_name(f"{path.name}.damaged{n}")).exists())
         kept.write_bytes(path.read_bytes())
-        slot.write(record)
+        file.write(record)
     return kept
 
 
@@ -221,8 +222,8 @@ class Store:
         taken = {fold(name) for name in self.names()}
         return next(name for n in count(1) if fold(name := stem if n == 1 else f"{stem}-{n}") not in taken)
 
-    def create(self, name: str | None = None) -> Slot:
-        """A slot for a new save, which never takes the place of another."""
+    def create(self, name: str | None = None) -> SaveFile:
+        """A file for a new save, which never takes the place of another."""
         if name is None:
             for attempt in count(1):  # another copy may be taking the same name just now
                 with suppress(Taken):
@@ -245,25 +246,25 @@ class Store:
             f"A save called {quoted(name)} already exists. Resume it, delete it, or pick another name."
         )
         try:
-            slot = Slot(self.folder / f"{name}.toml")
+            file = SaveFile(self.folder / f"{name}.toml")
         except Problem:
             raise taken from None
         if fold(name) in map(fold, self.names()):
-            slot.close()
+            file.close()
             raise taken
-        return slot
+        return file
 
     def add(self, record: Record, name: str) -> str:
-        with self.create(name) as slot:
+        with self.create(name) as file:
             try:
-                slot.write(record)
+                file.write(record)
             except OSError as error:
-                raise Problem(f"Cannot write {slot.path}: {cause(error)}.") from error
-        return slot.path.stem
+                raise Problem(f"Cannot write {file.path}: {cause(error)}.") from error
+        return file.path.stem
 
     def delete(self, path: Path) -> None:
-        with Slot(path) as slot:
+        with SaveFile(path) as file:
             try:
-                slot.erase()
+                file.erase()
             except OSError as error:
                 raise Problem(f"Cannot delete {path}: {cause(error)}.") from error

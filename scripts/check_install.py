@@ -19,12 +19,12 @@ TOURNAMENT = "tournament run --bots tuned,thinker,eager,random --players 3 --gam
 CONFIG = '[bots.thinker]\nextends = "search"\nplayouts = 6\n'
 FIRST_FRAME = """
 import asyncio
-from dragonwood_tui.config import Config
-from dragonwood_tui.home import Home
-from dragonwood_tui.ui.app import DragonwoodApp
+from dragonwood_tui.config.settings import Config
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.ui.tui.app import DragonwoodApp
 from saves.store import Store
 async def main():
-    async with DragonwoodApp(Home(Config(), Store.default())).run_test() as pilot:
+    async with DragonwoodApp(Account(Config(), Store.default())).run_test() as pilot:
         await pilot.press("enter")
         assert "Strike" in pilot.app.export_screenshot()
 asyncio.run(main())

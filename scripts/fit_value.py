@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.factory import heuristic
-from ai.network import BLOCK
-from ai.search import candidates
+from ai.network.layers import BLOCK
+from ai.network.search import candidates
+from ai.network.value import inputs, win_chances
 from ai.specs import built_in
-from ai.value import inputs, win_chances
 from dragonwood_tui.engine.board import TURN, Rules
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import start
@@ -122,7 +122,7 @@ def main(games: int, epochs: int, blocks: int) -> None:
         click.echo(f"epoch {epoch + 1}: log loss by seats {', '.join(f'{loss:.4f}' for loss in losses)}")
     weights, biases, outputs = network.parts
     table = np.column_stack([outputs, biases, weights.T]).astype(float).round(4).tolist()
-    path = Path(__file__).parents[1] / "ai" / "value.json"
+    path = Path(__file__).parents[1] / "ai" / "network" / "value.json"
     path.write_text("[\n" + ",\n".join(json.dumps(row) for row in table) + "\n]\n")
 
 

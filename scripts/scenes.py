@@ -8,11 +8,11 @@ from textual.pilot import Pilot
 
 from ai.factory import make_bot
 from ai.specs import built_in
-from dragonwood_tui.config import Config
+from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.home import Home
-from dragonwood_tui.ui.app import DragonwoodApp
-from dragonwood_tui.ui.words.lessons import guided_game
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.ui.tui.app import DragonwoodApp
+from dragonwood_tui.words.lessons import guided_game
 from saves.record import Record, Seat
 from saves.store import Store
 
@@ -44,8 +44,8 @@ class Shot:
     theme: str = "dark"
 
     def app(self, folder: Path) -> DragonwoodApp:
-        home = Home(Config(), Store(folder), {"speed": "instant", "theme": self.theme})
-        return DragonwoodApp(home, home.start(self.record(), "sunday") if self.record else None)
+        account = Account(Config(), Store(folder), {"speed": "instant", "theme": self.theme})
+        return DragonwoodApp(account, account.start(self.record(), "sunday") if self.record else None)
 
     async def play(self, pilot: Pilot[None]) -> None:
         for key in self.keys.split():

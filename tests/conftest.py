@@ -6,8 +6,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from dragonwood_tui.cli import main
-from dragonwood_tui.config import Config
-from dragonwood_tui.home import Home
+from dragonwood_tui.config.settings import Config
+from dragonwood_tui.play.account import Account
 from saves.store import Store
 
 settings.register_profile(
@@ -59,5 +59,5 @@ def cli(capsys, monkeypatch):
 
 
 @pytest.fixture
-def home():
-    return Home(Config(), Store.default(), {"speed": "instant"})
+def account():
+    return Account(Config(), Store.default(), {"speed": "instant"})

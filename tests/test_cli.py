@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 import pytest
 
-from benchmarks.terminal import DRAGONWOOD
 from dragonwood_tui import api
-from dragonwood_tui.cli import program
-from dragonwood_tui.ui.words.pages import rules_text
+from dragonwood_tui.cli.program import program
+from dragonwood_tui.words.pages import rules_text
+from tests.harness.terminal import DRAGONWOOD
 from tests.rigging import ROOT
 
 

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from dragonwood_tui.config import Config, UiSettings, load_config
-from dragonwood_tui.errors import BadInput
-from dragonwood_tui.ui.words.position import public_facts
+from dragonwood_tui.config.display import UiSettings
+from dragonwood_tui.config.settings import Config, load_config
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.words.position import public_facts
 from saves.format import dumps
 from saves.profile import Profile
 from saves.store import load

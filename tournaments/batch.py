@@ -7,8 +7,8 @@ from typing import Any
 from ai.bot import Bot
 from ai.factory import make_bot
 from dragonwood_tui.engine.board import Rules
-from dragonwood_tui.errors import Problem
-from dragonwood_tui.version import fingerprint
+from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.version import build_id
 from tournaments.games import play_deals
 from tournaments.schedule import Lineup
 
@@ -40,8 +40,8 @@ def bots_of(lineup: Lineup) -> list[Bot]:
 
 def play_batch(lineup: Lineup, deals: range, version: str) -> tuple[dict[str, Any], float]:
     """The totals of these deals, and the seconds that they took."""
-    if version != fingerprint():
-        raise Problem(f"A worker has Dragonwood {fingerprint()}, not {version}. Install the same everywhere.")
+    if version != build_id():
+        raise Problem(f"A worker has Dragonwood {build_id()}, not {version}. Install the same everywhere.")
     began = time.perf_counter()
     noting = any(spec.user_class for spec in lineup.bots)
     totals = play_deals(Rules(len(lineup.bots), lineup.variants), bots_of(lineup), lineup.salt, deals, noting)

@@ -1,4 +1,5 @@
-"""The inner loop of a tournament: play deals from every seat, and count what happened. Compiled."""
+# Compiled by mypyc.
+"""The inner loop of a tournament: play deals from every seat, and count what happened."""
 
 from itertools import permutations
 from typing import Any, Final

@@ -6,9 +6,10 @@ import msgspec
 import tomli_w
 from msgspec import Struct
 
-from dragonwood_tui.errors import BadInput
-from dragonwood_tui.files import MEGABYTE, parse_toml, read_text, write_atomically
-from dragonwood_tui.schema import check_format, convert
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.reading import MEGABYTE, parse_toml, read_text
+from dragonwood_tui.support.schema import check_format, convert
+from dragonwood_tui.support.writing import write_atomically
 from tournaments.games import WIN
 from tournaments.schedule import Schedule
 from tournaments.standings import Amount, Settings

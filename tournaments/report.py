@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from msgspec.structs import asdict
 from rich.console import Group, RenderableType
-from rich.table import Table
+from rich.table import Table as TextTable
 from rich.text import Text
 
-from dragonwood_tui.text import fold, listed, plural, printable
+from dragonwood_tui.support.text import fold, listed, plural, printable
 from tournaments.standings import Row, Standings
 
 _BAR = 20
@@ -66,8 +66,8 @@ def _text(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def _table(headings: Iterable[str]) -> Table:
-    table = Table(box=None, pad_edge=False, padding=(0, 0, 0, 1), header_style="underline")
+def _table(headings: Iterable[str]) -> TextTable:
+    table = TextTable(box=None, pad_edge=False, padding=(0, 0, 0, 1), header_style="underline")
     table.add_column("#", justify="right", no_wrap=True)
     table.add_column("Bot", overflow="fold")
     for heading in headings:
@@ -81,7 +81,7 @@ def _bar(row: Row) -> Text:
     return Text.assemble(("█" * low + "░" * doubt, "green"), ("·" * (_BAR - low - doubt), "dim"))
 
 
-def _ranking(rows: list[Row]) -> Table:
+def _ranking(rows: list[Row]) -> TextTable:
     table = _table(["Games", "Wins", "95%", "", "Score", "Rating"])
     for row in rows:
         low, high = row.win_rate_interval
@@ -92,7 +92,7 @@ def _ranking(rows: list[Row]) -> Table:
     return table
 
 
-def _head_to_head(rows: list[Row]) -> Table:
+def _head_to_head(rows: list[Row]) -> TextTable:
     rivals = rows[:_MAX_CROSS_TABLE]
     table = _table(f"v {rival.rank}" for rival in rivals)
     for row in rows:
@@ -103,7 +103,7 @@ def _head_to_head(rows: list[Row]) -> Table:
     return table
 
 
-def _styles(rows: list[Row], seats: int) -> Table:
+def _styles(rows: list[Row], seats: int) -> TextTable:
     table = _table(["Attempts", "Hits", "Enhancements", "Dragons", *(f"Seat {n + 1}" for n in range(seats))])
     for row in rows:
         style = row.style

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 from ai import specs
 from ai.specs import BotSpec
-from dragonwood_tui.config import Config, variants_named
+from dragonwood_tui.config.settings import Config, variants_named
 from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.engine.game import start
-from dragonwood_tui.errors import BadInput
-from dragonwood_tui.schema import pick
-from dragonwood_tui.text import fold
-from dragonwood_tui.version import VERSION
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.schema import pick
+from dragonwood_tui.support.text import fold
+from dragonwood_tui.support.version import VERSION
 from tournaments.batch import bots_of
 from tournaments.games import deal_seed, play_out, seatings
 from tournaments.schedule import Schedule

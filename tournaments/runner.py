@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.errors import Problem
-from dragonwood_tui.version import fingerprint
+from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.version import build_id
 from tournaments.batch import play_batch
 from tournaments.schedule import Lineup
 from tournaments.tally import Tally
@@ -53,7 +53,7 @@ def play(
             if len(waiting) < workers.count - 1:  # taper off, so that the workers finish together
                 size = min(size, max(1, size // 16, (deals - progress.handed_out) // (4 * workers.count)))
             batch = range(progress.handed_out, min(deals, progress.handed_out + size))
-            future = workers.executor.submit(play_batch, lineups[progress.index], batch, fingerprint())
+            future = workers.executor.submit(play_batch, lineups[progress.index], batch, build_id())
             running[future] = (progress, batch.start)
             progress.handed_out = batch.stop
             if batch.stop < deals:

@@ -9,8 +9,8 @@ from math import comb
 
 from ai.specs import BotSpec
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
-from dragonwood_tui.errors import BadInput
-from dragonwood_tui.text import fold, plural
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.text import fold, plural
 
 MAX_ENTRANTS = 64
 MAX_LINEUPS = 5_000

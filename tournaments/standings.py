@@ -8,12 +8,13 @@ import msgspec
 import tomli_w
 from msgspec import Meta, Struct
 
-from dragonwood_tui.config import Players, TimeLimit
-from dragonwood_tui.errors import BadInput
-from dragonwood_tui.files import MEGABYTE, parse_toml, read_text, write_atomically
-from dragonwood_tui.schema import Count, Name, Table, check_format, convert
-from dragonwood_tui.text import quoted
-from dragonwood_tui.version import VERSION
+from dragonwood_tui.config.settings import Players, TimeLimit
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.reading import MEGABYTE, parse_toml, read_text
+from dragonwood_tui.support.schema import Count, Name, Toml, check_format, convert
+from dragonwood_tui.support.text import quoted
+from dragonwood_tui.support.version import VERSION
+from dragonwood_tui.support.writing import write_atomically
 from tournaments.schedule import MAX_ENTRANTS, Schedule
 
 FORMAT = 1
@@ -34,7 +35,7 @@ class Settings(Struct, kw_only=True):
     time_limit: TimeLimit = 2.0
     entrants: list[Name] = []
     checksums: dict[str, str] = {}  # of users' bot files
-    bots: Table = {}
+    bots: Toml = {}
 
     @classmethod
     def of(cls, schedule: Schedule) -> "Settings":

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import msgspec
 
-from dragonwood_tui.text import fold
+from dragonwood_tui.support.text import fold
 from tournaments import statistics
 from tournaments.games import WIN
 from tournaments.schedule import Schedule, sorted_places

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from dragonwood_tui.schema import Count
+from dragonwood_tui.support.schema import Count
 
 
 class Fault(Struct):

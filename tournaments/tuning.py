@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import fsum, log
 
+from ai.players.weights import WEIGHTS
 from ai.specs import MAX_WEIGHT, BotSpec
-from ai.weights import WEIGHTS
-from dragonwood_tui.errors import BadInput, import_extra
+from dragonwood_tui.support.errors import BadInput, import_extra
 from tournaments import runner, statistics
 from tournaments.games import WIN
 from tournaments.schedule import MAX_GAMES, Lineup, salt_of

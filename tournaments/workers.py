@@ -9,9 +9,9 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from dataclasses import dataclass
 from typing import Any
 
-from dragonwood_tui.errors import BadInput, Problem, import_extra
-from dragonwood_tui.processes import cores, interrupts_held, kill_pool, new_pool
-from dragonwood_tui.version import fingerprint
+from dragonwood_tui.support.errors import BadInput, Problem, import_extra
+from dragonwood_tui.support.processes import cores, interrupts_held, kill_pool, new_pool
+from dragonwood_tui.support.version import build_id
 
 CLUSTER_SECONDS = 10
 
@@ -71,7 +71,7 @@ def _cluster(address: str) -> Iterator[Workers]:
 
     def installed() -> str:  # nested, so that it is sent whole and runs where we are not installed
         try:
-            from dragonwood_tui.version import fingerprint as theirs
+            from dragonwood_tui.support.version import build_id as theirs
         except ImportError:
             return "no Dragonwood"
         return f"Dragonwood {theirs()}"
@@ -86,9 +86,9 @@ def _cluster(address: str) -> Iterator[Workers]:
         except TimeoutError as error:
             raise Problem(f"The cluster has no workers. Start one: dask worker {address}") from error
         for worker, version in client.run(installed).items():
-            if version != f"Dragonwood {fingerprint()}":
+            if version != f"Dragonwood {build_id()}":
                 raise Problem(
-                    f"The worker {worker} has {version}, and this is version {fingerprint()}. "
+                    f"The worker {worker} has {version}, and this is version {build_id()}. "
                     "Install the same everywhere."
                 )
         yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()), 3, 0.5)

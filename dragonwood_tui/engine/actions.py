@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """What a player can choose to do."""
 
 from collections.abc import Iterable

@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """Which attacks are legal, what they roll and what they need."""
 
 from typing import Final

@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """Everything about a game that is public. Nothing here leads to a hand, a deck's order or the seed."""
 
 from collections.abc import Iterable

@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """The Adventurer cards and the Dragonwood cards."""
 
 import tomllib

@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """The game's randomness, and the exact odds of its dice."""
 
 from collections import Counter

@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """A game from the deal to the end. It never calls a player: it waits for the next action."""
 
 from collections.abc import Iterable
@@ -262,12 +263,12 @@ class Game(Piles):
 def start(rules: Rules, seed: i64, first: i64, logged: bool) -> Game:
     """Deal a game. A `first` below 0 leaves it to chance who starts."""
     game = Game(Board(rules), Rng(seed, _SHUFFLES), Rng(seed, _DICE))
-    keys = Rng(seed, _SEATS)
-    by_chance = keys.below(rules.players)
+    seeds = Rng(seed, _SEATS)
+    by_chance = seeds.below(rules.players)
     game.board.current = game.board.actor = by_chance if first < 0 else first
     for seat in range(rules.players):
         game.board.players.append(Player())
-        game.seats.append(View(game.board, seat, keys.seed()))
+        game.seats.append(View(game.board, seat, seeds.seed()))
     game.log = [] if logged else None
     game.deal()
     return game

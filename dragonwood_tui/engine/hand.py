@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """Sets of Adventurer cards as 60-bit masks: 12 bits a colour, with the number 1 lowest.
 
 A set of *numbers* is 12 bits, small enough to index a table. All the engine's bit tricks are here.

@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """Where every card of a game is, and the ways that cards move. `game` decides when they do."""
 
 from typing import Final

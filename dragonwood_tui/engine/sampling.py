@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """Whole games that agree with one view: guesses at everything that the seat cannot see."""
 
 from mypy_extensions import i64

@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """Scores and winners, of a finished game or of one that ended now."""
 
 from typing import Final

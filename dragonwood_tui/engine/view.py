@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """What one seat can see: the public board, and its own secrets."""
 
 from typing import Final
@@ -17,10 +18,10 @@ SPECTATOR: Final = -1
 class View:
     """One seat's knowledge of a game. Nothing in it leads to another hand, a deck's order or a die."""
 
-    def __init__(self, board: Board, seat: i64, key: i64) -> None:
+    def __init__(self, board: Board, seat: i64, seed: i64) -> None:
         self.board = board
         self.seat = seat
-        self.key = key  # seeds this seat's own randomness
+        self.seed = seed  # of this seat's own randomness
         self.held: i64 = 0
         self.given: i64 = 0  # the card passed in the Wind Storm, until it shows up
 
@@ -115,11 +116,11 @@ class View:
 
     def rng(self) -> Rng:
         """A generator for this seat and this decision. It is the same however often it is asked for."""
-        return Rng(self.key, self.board.step)
+        return Rng(self.seed, self.board.step)
 
     def on(self, board: Board) -> "View":
         """This seat's secrets, beside another copy of the board."""
-        new = View(board, self.seat, self.key)
+        new = View(board, self.seat, self.seed)
         new.held, new.given = self.held, self.given
         return new
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import asyncssh
 
-from dragonwood_tui.errors import BadInput
-from dragonwood_tui.files import read_text
-from dragonwood_tui.text import printable
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.reading import read_text
+from dragonwood_tui.support.text import printable
 
 log = logging.getLogger("dragonwood")
 

@@ -10,30 +10,30 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
-from dragonwood_tui.errors import BadInput, Problem
-from dragonwood_tui.ssh.guest import GuestHome
+from dragonwood_tui.play.table import Table
+from dragonwood_tui.ssh.guest import GuestAccount
 from dragonwood_tui.ssh.lobby import VACANT
-from dragonwood_tui.table import Table
-from dragonwood_tui.text import plural
-from dragonwood_tui.ui.app import DragonwoodApp
-from dragonwood_tui.ui.screens.base import BaseScreen
-from dragonwood_tui.ui.screens.dialogs import Ask
-from dragonwood_tui.ui.screens.forms import PERSON, NewGameScreen
-from dragonwood_tui.ui.screens.menu import TREES, MenuScreen
-from dragonwood_tui.ui.widgets.grid import fit
-from dragonwood_tui.ui.widgets.picker import Picker
+from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.support.text import plural
+from dragonwood_tui.ui.tui.app import DragonwoodApp
+from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.screens.dialogs import Ask
+from dragonwood_tui.ui.tui.screens.forms import PERSON, NewGameScreen
+from dragonwood_tui.ui.tui.screens.menu import TREES, MenuScreen
+from dragonwood_tui.ui.tui.widgets.grid import fit
+from dragonwood_tui.ui.tui.widgets.picker import Picker
 from saves.record import Record, Seat
 
 
 class GuestApp(DragonwoodApp):
-    home: GuestHome
+    account: GuestAccount
 
     def menu(self) -> MenuScreen:
         return GuestMenu()
 
     def open_first_screen(self) -> None:
         try:
-            table = self.home.last_game()
+            table = self.account.last_game()
         except (Problem, OSError):  # the menu's Continue will explain
             table = None
         if table:
@@ -45,7 +45,7 @@ class GuestApp(DragonwoodApp):
     def sit_at(self, table: Table) -> None:
         super().sit_at(table)
         if table.hosted:
-            self.home.lobby.arrive(table, self.home.key)
+            self.account.lobby.arrive(table, self.account.fingerprint)
 
 
 class GuestMenu(MenuScreen):
@@ -64,19 +64,19 @@ class OpenTableScreen(NewGameScreen):
 
     def seat_options(self, seat: int) -> dict[str, tuple[str, str]]:
         if seat == 0:
-            return {PERSON: (self.app.home.player, "you")}
+            return {PERSON: (self.app.account.player, "you")}
         return super().seat_options(seat) | {PERSON: ("Person", "anyone who joins from the lobby")}
 
     def usual_seats(self) -> list[str]:
         return [VACANT, VACANT]
 
     def person_at(self, seat: int) -> Seat:
-        home = cast(GuestHome, self.app.home)
-        return Seat(VACANT) if seat else Seat(home.player, key=home.key)
+        account = cast(GuestAccount, self.app.account)
+        return Seat(VACANT) if seat else Seat(account.player, fingerprint=account.fingerprint)
 
     def begin(self, record: Record) -> None:
-        home = cast(GuestHome, self.app.home)
-        self.app.sit_at(home.lobby.open(record, home.key))
+        account = cast(GuestAccount, self.app.account)
+        self.app.sit_at(account.lobby.open(record, account.fingerprint))
 
 
 class LobbyScreen(BaseScreen[None]):
@@ -87,7 +87,7 @@ class LobbyScreen(BaseScreen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.home = cast(GuestHome, self.app.home)
+        self.account = cast(GuestAccount, self.app.account)
         self.picker = Picker(id="list")
         self.welcome = Static(id="welcome")
 
@@ -95,18 +95,18 @@ class LobbyScreen(BaseScreen[None]):
         yield Vertical(Static(Content(TREES), id="trees"), self.welcome, self.picker, id="lobby")
 
     def on_mount(self) -> None:
-        self.home.lobby.watchers.add(self.notice_change)
+        self.account.lobby.watchers.add(self.notice_change)
         self.on_lobby_screen_changed()
 
     def on_unmount(self) -> None:
-        self.home.lobby.watchers.discard(self.notice_change)
+        self.account.lobby.watchers.discard(self.notice_change)
 
     def notice_change(self) -> None:
         self.post_message(self.Changed())
 
     def _line(self, table: Table) -> str:
         seats, vacancies = table.record.seats, table.vacancies
-        way = "Return" if self.home.seats_at(table) else "Join" if vacancies else "Watch"
+        way = "Return" if self.account.seats_at(table) else "Join" if vacancies else "Watch"
         state = "finished" if table.game.over else f"turn {table.game.turns + 1}"
         state = f"{plural(len(vacancies), 'seat')} free" if vacancies else state
         names = [
@@ -117,11 +117,11 @@ class LobbyScreen(BaseScreen[None]):
         return f" {way:7}{set_cell_size(table.name, 10)}{state:13} {', '.join(names)}"
 
     def on_lobby_screen_changed(self) -> None:
-        home = self.home
-        tables = [table for table in home.lobby.tables if home.seats_at(table) or not table.game.over]
-        tables.sort(key=lambda table: (table.game.over, not home.seats_at(table), not table.vacancies))
+        account = self.account
+        tables = [table for table in account.lobby.tables if account.seats_at(table) or not table.game.over]
+        tables.sort(key=lambda table: (table.game.over, not account.seats_at(table), not table.vacancies))
         news = "Pick a table, or open one." if tables else "No tables yet: open one, and friends can join."
-        self.welcome.update(Content(f"Welcome, {fit(home.player, 20)}. {news}"))
+        self.welcome.update(Content(f"Welcome, {fit(account.player, 20)}. {news}"))
         entries = {f"table {table.name}": self._line(table) for table in tables}
         self.picker.show(
             entries | {"open": " Open a new table", "back": " Menu: private games, lessons and settings"}
@@ -131,7 +131,7 @@ class LobbyScreen(BaseScreen[None]):
         self.app.push_screen(OpenTableScreen())
 
     def do_table(self, name: str) -> None:
-        lobby, key = self.home.lobby, self.home.key
+        lobby, fingerprint = self.account.lobby, self.account.fingerprint
         table = next((table for table in lobby.tables if table.name == name), None)
 
         def chosen(answer: str | None) -> None:
@@ -139,15 +139,15 @@ class LobbyScreen(BaseScreen[None]):
                 if table not in lobby.tables or table is None:
                     raise BadInput("That table has closed.")
                 if answer == "join":
-                    lobby.join(table, key, self.home.player)
+                    lobby.join(table, fingerprint, self.account.player)
                 if answer == "give_up":
                     self.app.confirm(
-                        "Give up your seat for good?", "Give it up", lambda: lobby.give_up(table, key)
+                        "Give up your seat for good?", "Give it up", lambda: lobby.give_up(table, fingerprint)
                     )
                 elif answer:
                     self.app.sit_at(table)
 
-        if table in lobby.unfinished(key):
+        if table in lobby.unfinished(fingerprint):
             self.app.push_screen(
                 Ask(name, {"sit": "Return to my seat", "give_up": "Give up my seat"}), chosen
             )

@@ -1,4 +1,4 @@
-"""Listens, lets guests in, and keeps one app running for each."""
+"""Listens, and lets guests in."""
 
 import asyncio
 import gc
@@ -7,95 +7,23 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import asyncssh
 import filelock
 import platformdirs
 
-from dragonwood_tui.config import APP, Config
-from dragonwood_tui.errors import BadInput, Problem, cause
-from dragonwood_tui.files import read_text, write_atomically
-from dragonwood_tui.processes import cores, kill_pool, new_pool
+from dragonwood_tui.config.settings import APP, Config
 from dragonwood_tui.ssh.admission import Gate
-from dragonwood_tui.ssh.guest import GuestHome
+from dragonwood_tui.ssh.host import Host
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.lobby import Lobby
 from dragonwood_tui.ssh.session import GuestSession
+from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.reading import read_text
+from dragonwood_tui.support.writing import write_atomically
 
 log = logging.getLogger("dragonwood")
-_SWEEP_EVERY = 5  # departures; a closed app is all reference cycles, which only a full collection frees
-
-
-class Host:
-    """All that the connections share."""
-
-    def __init__(self, config: Config, folder: Path, gate: Gate, limits: Limits) -> None:
-        self.folder = folder
-        self.gate = gate
-        self.limits = limits
-        self.lobby = Lobby(folder / "tables", config, limits, self.offload)
-        self.connections = 0
-        self.departures = 0
-        self.playing: dict[str, tuple[GuestSession, asyncio.Task[None]]] = {}  # by key
-        self.pool: ProcessPoolExecutor | None = None
-
-    async def offload(self, function: Callable[..., Any], *args: Any) -> Any:
-        """Search and review run in other processes, where they hold up no guest's screen."""
-        try:
-            return await self._in_pool(function, *args)
-        except BrokenExecutor:  # a worker was killed, so try once more with new ones
-            return await self._in_pool(function, *args)
-
-    async def _in_pool(self, function: Callable[..., Any], *args: Any) -> Any:
-        pool = self.pool = self.pool or new_pool(max(2, cores()))
-        try:
-            return await asyncio.wrap_future(pool.submit(function, *args))
-        except BrokenExecutor:
-            if self.pool is pool:
-                self.pool = None
-            raise
-
-    def seat(self, session: GuestSession, key: str) -> None:
-        earlier = self.playing.get(key)
-        if earlier:
-            earlier[0].end("Your key has logged in elsewhere, and your games have moved there.", 0)
-        self.playing[key] = (
-            session,
-            asyncio.create_task(self._serve(session, key, earlier[1] if earlier else None)),
-        )
-
-    async def _serve(self, session: GuestSession, key: str, earlier: asyncio.Task[None] | None) -> None:
-        try:
-            if earlier:
-                await asyncio.wait([earlier])  # it holds this guest's saves until it has gone
-            await session.play(
-                GuestHome(self.lobby, self.folder / "guests", key, session.name, session.flags())
-            )
-        except Exception:
-            log.exception("The app of %s crashed.", session.name)
-            session.end("Sorry, something went wrong. Your games are saved: please connect again.", 1)
-        finally:
-            session.close()
-            if self.playing[key][0] is session:
-                del self.playing[key]
-            self.departures += 1
-            if self.departures % _SWEEP_EVERY == 0:
-                asyncio.get_running_loop().call_soon(gc.collect)
-
-    async def close(self) -> None:
-        for session, _ in self.playing.values():
-            session.end("The server is stopping. Your games are saved.", 1)
-        if self.playing:
-            await asyncio.wait([task for _, task in self.playing.values()], timeout=3)
-            await asyncio.sleep(0.1)  # for the farewells to leave
-        self.lobby.close()
-        if self.pool:
-            kill_pool(self.pool)
 
 
 class Connection(asyncssh.SSHServer):
@@ -103,7 +31,7 @@ class Connection(asyncssh.SSHServer):
 
     def __init__(self, host: Host) -> None:
         self.host = host
-        self.key = ""
+        self.fingerprint = ""
         self.has_session = False
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
@@ -135,13 +63,13 @@ class Connection(asyncssh.SSHServer):
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         """This is also asked of keys that the client cannot sign with. So only one key a connection can
         pass, and whoever then logs in has proved that very key."""
-        if self.surplus or self.key not in ("", key.get_fingerprint()):
+        if self.surplus or self.fingerprint not in ("", key.get_fingerprint()):
             return False
         refusal = self.host.gate.refusal(key, self.connection.get_extra_info("peername")[0])
         if refusal:
             self.connection.send_auth_banner(refusal + "\n")
         elif refusal is None:
-            self.key = key.get_fingerprint()
+            self.fingerprint = key.get_fingerprint()
         return refusal is None
 
     def session_requested(self) -> bool | GuestSession:
@@ -152,7 +80,7 @@ class Connection(asyncssh.SSHServer):
 
     def _serve(self, session: GuestSession) -> None:
         self.deadline.cancel()
-        self.host.seat(session, self.key)
+        self.host.seat(session, self.fingerprint)
 
 
 def _host_key(path: Path) -> asyncssh.SSHKey:

@@ -10,12 +10,12 @@ from typing import Any
 
 import asyncssh
 
-from dragonwood_tui.glyphs import names_utf8
-from dragonwood_tui.ssh.guest import GuestHome
+from dragonwood_tui.ssh.guest import GuestAccount
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.screens import GuestApp
-from dragonwood_tui.text import printable
-from dragonwood_tui.ui.terminal.driver import LEAVE, MOUSE_OFF, Link
+from dragonwood_tui.support.glyphs import names_utf8
+from dragonwood_tui.support.text import printable
+from dragonwood_tui.ui.terminal.driver import LEAVE, MOUSE_OFF, Terminal
 from dragonwood_tui.ui.terminal.internals import crash_of, forget_closed_apps
 from dragonwood_tui.ui.terminal.palette import colours_in
 
@@ -25,7 +25,7 @@ _RETRY = 0.2
 _GOODBYE_SECONDS = 2
 
 
-class ChannelLink(Link):
+class ChannelTerminal(Terminal):
     """While the guest is not reading, frames are dropped; the screen is drawn afresh when they are."""
 
     def __init__(self, channel: asyncssh.SSHServerChannel[bytes], environ: Mapping[str, str]) -> None:
@@ -64,7 +64,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         self.limits = limits
         self.serve = serve
         self.app: GuestApp | None = None
-        self.link: ChannelLink | None = None
+        self.terminal: ChannelTerminal | None = None
         self.farewell: str | None = None
         self.status = 0
         self.allowance, self.heard = float(limits.presses_at_once), time.monotonic()
@@ -110,21 +110,21 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
     def flags(self) -> dict[str, Any]:
         return {"mouse": True} | ({} if names_utf8(self.environ()) else {"ascii": True})
 
-    async def play(self, home: GuestHome) -> None:
+    async def play(self, account: GuestAccount) -> None:
         if self.farewell is not None:
             return
-        link = self.link = ChannelLink(self.channel, self.environ())
+        terminal = self.terminal = ChannelTerminal(self.channel, self.environ())
         self._measure()
-        app = self.app = GuestApp(home, link=link)
-        link.redraw = lambda: app.call_later(app.redraw)
+        app = self.app = GuestApp(account, terminal=terminal)
+        terminal.redraw = lambda: app.call_later(app.redraw)
         idling = asyncio.create_task(self._watch_idle())
         try:
-            await app.run_async(size=link.size)
+            await app.run_async(size=terminal.size)
         finally:
             idling.cancel()
             app.release_table()
             forget_closed_apps()
-            self.app, link.redraw = None, lambda: None
+            self.app, terminal.redraw = None, lambda: None
         if crash := crash_of(app):
             raise crash
 
@@ -141,8 +141,8 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
             self.end(
                 f"Too much input: the limit is {limits.presses_a_second} keys a second. Nothing is lost.", 1
             )
-        elif self.link and self.farewell is None:
-            self.link.on_input(data)
+        elif self.terminal and self.farewell is None:
+            self.terminal.on_input(data)
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         if self.resizing is None:  # a dragged corner sends many
@@ -150,10 +150,13 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
 
     def _measure(self) -> None:
         self.resizing = None
-        if self.link:
+        if self.terminal:
             columns, lines, *_ = self.channel.get_terminal_size()
-            self.link.size = (min(columns or 80, self.limits.columns), min(lines or 24, self.limits.lines))
-            self.link.on_resize()
+            self.terminal.size = (
+                min(columns or 80, self.limits.columns),
+                min(lines or 24, self.limits.lines),
+            )
+            self.terminal.on_resize()
 
     def eof_received(self) -> bool:
         return True  # the guest may still be watching
@@ -169,7 +172,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
 
     def close(self) -> None:
         if not self.channel.is_closing():
-            reset = MOUSE_OFF + LEAVE if self.link and self.link.dropping else ""
+            reset = MOUSE_OFF + LEAVE if self.terminal and self.terminal.dropping else ""
             self.channel.write(f"{reset}{self.farewell or 'Your games are saved. Come again!'}\r\n".encode())
             self.channel.exit(self.status)
             asyncio.get_running_loop().call_later(_GOODBYE_SECONDS, self.channel.get_connection().abort)

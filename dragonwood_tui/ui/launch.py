@@ -11,47 +11,51 @@ from pathlib import Path
 
 import msgspec
 
-from dragonwood_tui.errors import Problem
-from dragonwood_tui.glyphs import locale_is_utf8, to_ascii
-from dragonwood_tui.home import Home
-from dragonwood_tui.table import Table
-from dragonwood_tui.text import printable
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.table import Table
+from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.glyphs import locale_is_utf8, to_ascii
+from dragonwood_tui.support.text import printable
 from saves.format import dumps
 from saves.record import Record
 
 
-def launch(home: Home, opening: Table | Record | None) -> None:
+def launch(account: Account, opening: Table | Record | None) -> None:
     """Open a table, the replay of a record, or the menu."""
     if not locale_is_utf8():
-        home.ui = msgspec.structs.replace(home.ui, ascii=True)
-    if home.ui.plain or os.environ.get("TERM") == "dumb" or not (sys.stdin.isatty() and sys.stdout.isatty()):
-        from dragonwood_tui.ui.plain import Plain
+        account.ui = msgspec.structs.replace(account.ui, ascii=True)
+    if (
+        account.ui.plain
+        or os.environ.get("TERM") == "dumb"
+        or not (sys.stdin.isatty() and sys.stdout.isatty())
+    ):
+        from dragonwood_tui.ui.plain.game import Plain
 
-        plain = Plain(home)
+        plain = Plain(account)
         try:
             plain.run(opening)
         finally:
-            _put_away(home, plain.table)
+            _put_away(account, plain.table)
     else:
-        _full_screen(home, opening)
+        _full_screen(account, opening)
 
 
-def _full_screen(home: Home, opening: Table | Record | None) -> None:
-    from dragonwood_tui.ui.app import DragonwoodApp
+def _full_screen(account: Account, opening: Table | Record | None) -> None:
     from dragonwood_tui.ui.terminal.internals import crash_of
-    from dragonwood_tui.ui.terminal.local import LocalLink
+    from dragonwood_tui.ui.terminal.local import LocalTerminal
+    from dragonwood_tui.ui.tui.app import DragonwoodApp
 
-    link = LocalLink()
-    app = DragonwoodApp(home, opening, link)
+    terminal = LocalTerminal()
+    app = DragonwoodApp(account, opening, terminal)
 
     async def run() -> None:
-        with link.attached(app.stop):
-            await app.run_async(size=None if sys.platform == "win32" else link.size)
+        with terminal.attached(app.stop):
+            await app.run_async(size=None if sys.platform == "win32" else terminal.size)
 
     try:
         asyncio.run(run())
     finally:
-        _put_away(home, app.table)
+        _put_away(account, app.table)
     if crash := crash_of(app):
         with (
             suppress(OSError),
@@ -64,20 +68,20 @@ def _full_screen(home: Home, opening: Table | Record | None) -> None:
         sys.exit(app.return_code)
 
 
-def _put_away(home: Home, table: Table | None) -> None:
+def _put_away(account: Account, table: Table | None) -> None:
     if table is None:
         return
     table.close()
     if table.save_error:
         with suppress(OSError):
-            rescue = Path(tempfile.mkdtemp(prefix="dragonwood-")) / table.slot.path.name
+            rescue = Path(tempfile.mkdtemp(prefix="dragonwood-")) / table.file.path.name
             rescue.write_text(dumps(table.record), "utf-8")
             raise Problem(
                 f"The game could not be saved ({table.save_error}), but there is a copy in {rescue}"
             )
         raise Problem(f"The game could not be saved: {table.save_error}.")
     if not table.game.over:
-        name = table.name if table.slot.path.parent == home.store.folder else str(table.slot.path)
+        name = table.name if table.file.path.parent == account.store.folder else str(table.file.path)
         text = printable(f"Saved. To go on: dragonwood resume {shlex.quote(name)}")
         with suppress(OSError):
-            print(to_ascii(text) if home.ui.ascii else text, flush=True)
+            print(to_ascii(text) if account.ui.ascii else text, flush=True)

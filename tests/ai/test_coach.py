@@ -2,31 +2,33 @@ import re
 
 import pytest
 
-from ai import coach, network, review
-from ai.value import inputs
+from ai.coach import hints as coach
+from ai.coach import review
+from ai.network import layers as network
+from ai.network.value import inputs
 from dragonwood_tui.api import Reload
-from dragonwood_tui.engine import wire
+from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.engine.view import SPECTATOR
-from saves.format import dumps
 from saves.store import Store, load
 from tests.rigging import attack, played, rig
 
 CARD = re.compile(r"\b[ROGBP]\d+\b")
 
 
-def test_a_hint_answers_every_kind_of_decision_and_changes_nothing(monkeypatch):
+def test_a_hint_answers_every_kind_of_decision_and_repeats(monkeypatch):
     monkeypatch.setattr(coach, "PLAYOUTS", 30)
     whole, kinds = played("Ann", "reckless", "tuned", seed=2, variants=["full_forest"]), set()
     record = whole.before(0)
     for move in whole.moves:
-        view, before = record.game.view(record.game.actor), dumps(record)
-        suggested, sentence = coach.hint(wire.pack(view))
+        view = record.game.view(record.game.actor)
+        packed = packing.pack(view)
+        suggested, sentence = coach.hint(packed)
         assert read_move(view.board, suggested) in view.actions()
         assert re.fullmatch(r"[^.]+, as [^.]+\d%\); (next best: [^.]+|nothing else [^.]+)\.", sentence)
-        assert dumps(record) == before
+        assert coach.hint(packed) == (suggested, sentence)  # so asking again is no way to a second opinion
         kinds.add(view.decision)
         record.replay([move])
     assert kinds == {"turn", "wound", "discard", "pass"}

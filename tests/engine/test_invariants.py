@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dragonwood_tui.api import Game, Reload, View
-from dragonwood_tui.engine import wire
-from dragonwood_tui.engine.board import VARIANTS
+from dragonwood_tui.engine import packing
+from dragonwood_tui.engine.board import VARIANTS, Board, Player, Rules
 from dragonwood_tui.engine.cards import CARDS, LADYBUG, STANDARD_DECK, mask_of
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.events import Drew
@@ -51,6 +51,16 @@ def check_no_card_is_lost_or_doubled(game):
     assert sum(each.dragon for each in forest) == 2
 
 
+def fields(thing):
+    """Every attribute, all the way down, found by looking, so that one which `pack` forgets will differ."""
+    if isinstance(thing, list):
+        return [fields(each) for each in thing]
+    if not isinstance(thing, View | Board | Player | Rules):
+        return thing
+    names = [name for name in dir(thing) if not name.startswith("_")]
+    return {name: fields(value) for name in names if not callable(value := getattr(thing, name))}
+
+
 @pytest.mark.parametrize("seed", range(45))
 def test_cards_are_kept_and_views_tell_only_the_truth(seed):
     rng = Rng(seed)
@@ -65,7 +75,7 @@ def test_cards_are_kept_and_views_tell_only_the_truth(seed):
             # A game with every secret dealt anew is a whole game, and looks just the same from this seat.
             guess = sample(view, rng)
             check_no_card_is_lost_or_doubled(guess)
-            assert wire.pack(guess.view(seat)) == wire.pack(view) == wire.pack(wire.unpack(wire.pack(view)))
+            assert fields(guess.view(seat)) == fields(view) == fields(packing.unpack(packing.pack(view)))
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -124,13 +134,13 @@ def test_a_deep_copy_goes_its_own_way_with_the_same_future(seed):
             break
     view = game.view(game.actor)
     parts = [view.hand, view.landscape, view.actions()]
-    assert copy.deepcopy(parts) == parts and wire.pack(copy.deepcopy(view)) == wire.pack(view)
+    assert copy.deepcopy(parts) == parts and packing.pack(copy.deepcopy(view)) == packing.pack(view)
     assert [player.points for player in copy.deepcopy(view.players)] == [each.points for each in view.players]
     twin, actions = copy.deepcopy(game), []
     while not twin.over:
         actions.append(twin.view(twin.actor).actions()[twin.turns % 2 - 1])
         twin.play(actions[-1])
-    assert wire.pack(game.view(game.actor)) == wire.pack(view)
+    assert packing.pack(game.view(game.actor)) == packing.pack(view)
     for action in actions:
         game.play(action)
     assert game.over and game.events(0) == twin.events(0)

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from ai.factory import make_bot
-from benchmarks.screen import kills
 from dragonwood_tui.api import Reload
 from dragonwood_tui.engine.notation import read_move
-from dragonwood_tui.errors import BadInput
+from dragonwood_tui.support.errors import BadInput
 from saves.format import dumps
 from saves.store import Store, load
+from tests.harness.games import kills
 from tests.rigging import played
 
 
@@ -49,29 +49,29 @@ def test_list_show_and_delete(cli, store):
 
 
 @pytest.mark.parametrize("step", ["write", "fsync", "replace"])
-def test_a_failed_save_leaves_the_old_one_and_play_goes_on(home, monkeypatch, step):
+def test_a_failed_save_leaves_the_old_one_and_play_goes_on(account, monkeypatch, step):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     class FullFile(io.FileIO):
         write = full
 
-    table = home.start(played("Ann", "Bob", moves=0), "game")
-    before = table.slot.path.read_bytes()
+    table = account.start(played("Ann", "Bob", moves=0), "game")
+    before = table.file.path.read_bytes()
     with monkeypatch.context() as patch:
         if step == "write":
-            patch.setattr("dragonwood_tui.files.open", FullFile, raising=False)
+            patch.setattr("dragonwood_tui.support.writing.open", FullFile, raising=False)
         else:
             patch.setattr(os, step, full)
         assert table.act(0, 0, Reload())
-    assert table.save_error == "no space left on device" and table.slot.path.read_bytes() == before
-    assert not list(home.store.folder.glob("*.tmp"))
+    assert table.save_error == "no space left on device" and table.file.path.read_bytes() == before
+    assert not list(account.store.folder.glob("*.tmp"))
     assert table.act(1, 1, Reload())
-    assert not table.save_error and load(table.slot.path).game.turns == 2
+    assert not table.save_error and load(table.file.path).game.turns == 2
 
 
-def test_a_late_or_doubled_action_does_nothing(home):
-    table = home.start(played("Ann", "Bob", moves=0))
+def test_a_late_or_doubled_action_does_nothing(account):
+    table = account.start(played("Ann", "Bob", moves=0))
     assert [table.act(*answer, Reload()) for answer in ((1, 0), (0, 0), (0, 0), (1, 0))] == [
         False,
         True,
@@ -115,10 +115,10 @@ def test_a_newer_format_is_refused_untouched(cli, store):
     assert path.read_text() == text
 
 
-def test_a_game_in_play_cannot_be_opened_or_deleted(cli, home):
-    table = home.start(played("Ann", "tuned", moves=0), "mine")
+def test_a_game_in_play_cannot_be_opened_or_deleted(cli, account):
+    table = account.start(played("Ann", "tuned", moves=0), "mine")
     cli("resume", "mine").refused("already open", status=1)
-    cli("resume", table.slot.path).refused("already open", status=1)
+    cli("resume", table.file.path).refused("already open", status=1)
     cli("saves", "delete", "mine").refused("already open", status=1)
     table.close()
     assert cli("resume", "mine").status == 0
@@ -147,10 +147,10 @@ def test_delete_takes_no_path(cli, store):
     assert Path("outside.toml").exists()
 
 
-def test_renaming_moves_the_save(home):
-    table = home.start(played("Ann", "tuned", moves=0))
-    table.move_to(home.store.create("龍 [red] it's"))
-    assert home.store.names() == ["龍 [red] it's"]
+def test_renaming_moves_the_save(account):
+    table = account.start(played("Ann", "tuned", moves=0))
+    table.move_to(account.store.create("龍 [red] it's"))
+    assert account.store.names() == ["龍 [red] it's"]
 
 
 def test_a_save_runs_no_code_and_keeps_its_own_bots_and_deck(cli, store):
@@ -186,16 +186,16 @@ def test_a_save_runs_no_code_and_keeps_its_own_bots_and_deck(cli, store):
     ) == (7, 9, 3)
 
 
-def test_settings_and_record_outlast_the_program(cli, home):
-    home.choose(theme="light")
+def test_settings_and_record_outlast_the_program(cli, account):
+    account.choose(theme="light")
     assert 'theme = "light"' in cli("config").out
-    home.choose(speed="slow")
+    account.choose(speed="slow")
     Path("config.toml").write_text('[ui]\nspeed = "fast"')  # changed since, so the file wins
     assert 'speed = "fast"' in cli("config").out and 'theme = "light"' in cli("config").out
     whole = played("Ann", "random", "tuned", seed=2)
-    table = home.start(whole.before(len(whole.moves) - 1))
+    table = account.start(whole.before(len(whole.moves) - 1))
     table.act(table.game.actor, table.game.board.step, read_move(table.game.board, whole.moves[-1]))
-    record = home.profile.record()
+    record = account.profile.record()
     ann, random, tuned = whole.game.scores()
     assert random < ann < tuned
     assert [(record[bot].games, record[bot].ahead) for bot in ("random", "tuned")] == [(1, 1), (1, 0)]

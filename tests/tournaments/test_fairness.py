@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.honesty import coverage
-from benchmarks.terminal import DRAGONWOOD
 from saves.store import Store, load
+from tests.harness.coverage import coverage
+from tests.harness.terminal import DRAGONWOOD
 from tournaments import statistics
 from tournaments.games import seatings
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from benchmarks.terminal import DRAGONWOOD
 from dragonwood_tui.engine.build import COMPILED
+from tests.harness.terminal import DRAGONWOOD
 from tests.rigging import FIXTURES, ROOT
 from tests.tournaments.test_fairness import standings
 from tournaments.journal import read_journal, write_journal
@@ -226,7 +226,7 @@ def test_a_cluster_survives_a_killed_worker_and_refuses_another_version(cli, tmp
         shutil.copytree(
             ROOT / "dragonwood_tui", other / "dragonwood_tui", ignore=shutil.ignore_patterns("*.so")
         )
-        version = other / "dragonwood_tui" / "version.py"
+        version = other / "dragonwood_tui" / "support" / "version.py"
         version.write_text(version.read_text().replace('VERSION = "', 'VERSION = "99.'))
         worker(env=os.environ | {"PYTHONPATH": str(other)})
         client.wait_for_workers(2, timeout=60)

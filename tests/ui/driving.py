@@ -3,7 +3,7 @@ import functools
 import inspect
 from contextlib import asynccontextmanager
 
-from dragonwood_tui.ui.app import DragonwoodApp
+from dragonwood_tui.ui.tui.app import DragonwoodApp
 
 
 def in_loop(test):
@@ -52,8 +52,8 @@ class Player:
 
 
 @asynccontextmanager
-async def playing(home, record=None):
-    app = DragonwoodApp(home, record and home.start(record, "game"))
+async def playing(account, record=None):
+    app = DragonwoodApp(account, record and account.start(record, "game"))
     async with app.run_test(size=(80, 24)) as pilot:
         await pilot.pause()
         yield Player(pilot)

@@ -8,14 +8,14 @@ import pytest
 from rich.cells import cell_len
 from textual.geometry import Region
 
+from dragonwood_tui.config.keys import keymap
 from dragonwood_tui.engine.board import LIMIT
-from dragonwood_tui.keys import keymap
-from dragonwood_tui.ui.screens import base
-from dragonwood_tui.ui.widgets.grid import Grid
-from dragonwood_tui.ui.widgets.panels import paint_log
-from dragonwood_tui.ui.widgets.scene import Scene
-from dragonwood_tui.ui.words.lessons import guided_game
-from dragonwood_tui.ui.words.narration import Line
+from dragonwood_tui.ui.tui.screens import base
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.widgets.panels import paint_log
+from dragonwood_tui.ui.tui.widgets.scene import Scene
+from dragonwood_tui.words.lessons import guided_game
+from dragonwood_tui.words.narration import Line
 from saves.store import load
 from tests.rigging import FIXTURES, hand, load_dice, played, rig
 from tests.ui.driving import in_loop, lines, playing
@@ -45,9 +45,9 @@ def best_place(screen):
 
 
 @in_loop
-async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(home, monkeypatch):
+async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(account, monkeypatch):
     monkeypatch.setattr("saves.record.fresh_seed", lambda: 11)
-    async with playing(home) as ann:
+    async with playing(account) as ann:
         await ann.press("enter up A n n down down down down space enter")  # a new, short game
         while "Rematch" not in (screen := ann.text):
             if "Go back" in screen:
@@ -56,7 +56,7 @@ async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(home, monkeypatc
                 await ann.press("r" if (place := best_place(screen)) is None else f"{place + 1} enter")
             else:
                 await ann.press("enter" if "► Your" in screen else "")
-        record = load(ann.app.table.slot.path)
+        record = load(ann.app.table.file.path)
         assert (
             record.game.over and record.names == ["Ann", "normal"] and record.game.board.players[0].hits > 2
         )
@@ -68,13 +68,13 @@ async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(home, monkeypatc
         assert "Luck: hits" in await ann.wait_for("Play from")
         await ann.press("escape left enter")
         assert ann.app.table.record.first != record.first and not ann.app.table.game.over
-    assert home.profile.record()["normal"].games == 1
+    assert account.profile.record()["normal"].games == 1
 
 
 @in_loop
-async def test_a_whole_game_by_clicks(home, monkeypatch):
+async def test_a_whole_game_by_clicks(account, monkeypatch):
     monkeypatch.setattr("saves.record.fresh_seed", lambda: 12)
-    async with playing(home) as ann:
+    async with playing(account) as ann:
         for label in ("New game", "Short game", "[ Start ]"):
             await ann.click(label)
         while "Rematch" not in (screen := ann.text):
@@ -95,9 +95,9 @@ async def test_a_whole_game_by_clicks(home, monkeypatch):
 
 
 @in_loop
-async def test_other_cards_and_enhancements_can_be_picked(home):
+async def test_other_cards_and_enhancements_can_be_picked(account):
     record = rigged("R3 G3 B3 G4 B5", "R1", names=("Ann", "eager"), owns=["Bolt"])
-    async with playing(home, record) as ann:
+    async with playing(account, record) as ann:
         assert "Stomp Hungry Bear with R3 G3 B3: 6+ on 3 dice, 88%" in await ann.press("3")
         assert "Strike Hungry Bear with R3 G4 B5: 7+ on 3 dice, 72%" in await ann.press("up")
         assert "with R3 G4 B5 +Bolt: 3+ on 3 dice, 100%" in await ann.press("left space")
@@ -107,9 +107,9 @@ async def test_other_cards_and_enhancements_can_be_picked(home):
 
 
 @in_loop
-async def test_a_refusal_gives_the_reason_and_the_way_out(home):
+async def test_a_refusal_gives_the_reason_and_the_way_out(account):
     record = rigged("R3 G4 B5", "R1", names=("Ann", "eager"))
-    async with playing(home, record) as ann:
+    async with playing(account, record) as ann:
         screen = await ann.press("3 down right space right space")
         assert "R3 G4 B5 is not a Stomp: that takes the same number" in screen and "switches to" in screen
         assert "Strike Hungry Bear with R3 G4 B5: 7+" in await ann.press("enter")
@@ -118,11 +118,11 @@ async def test_a_refusal_gives_the_reason_and_the_way_out(home):
 
 @pytest.mark.parametrize(("place", "question"), [("1", "cannot succeed"), ("2", "ends the game at once")])
 @in_loop
-async def test_it_asks_before_a_bad_attack(home, place, question):
+async def test_it_asks_before_a_bad_attack(account, place, question):
     record = rigged(
         "R3 G3", "", names=("Ann", "eager"), landscape="Sword Blue", owns=["Cloak", "Orange Ogre"]
     )
-    async with playing(home, record) as ann:
+    async with playing(account, record) as ann:
         assert question in await ann.press(
             f"{place} up " * (place == "1") + f"{place} " * (place == "2") + "enter"
         )
@@ -133,18 +133,18 @@ async def test_it_asks_before_a_bad_attack(home, place, question):
 
 
 @in_loop
-async def test_escape_never_quits_or_commits(home):
+async def test_escape_never_quits_or_commits(account):
     record = rigged("R3 G3", "", names=("Ann", "eager"))
-    async with playing(home, record) as ann:
+    async with playing(account, record) as ann:
         assert "First aim at" in await ann.press("1 escape escape escape enter")
         assert "New game" in await ann.press("m down down down enter escape escape")
         assert record.moves == [] and ann.app.return_code is None
 
 
 @in_loop
-async def test_the_hand_over_hides_the_hands(home):
+async def test_the_hand_over_hides_the_hands(account):
     record = played("Ann", "Bob", moves=0)
-    async with playing(home, record) as players:
+    async with playing(account, record) as players:
         for seat, name in enumerate(["Ann", "Bob"]):
             assert f"Pass the keyboard to {name}" in await players.press("r 1 h")
             assert (
@@ -158,7 +158,7 @@ async def test_the_hand_over_hides_the_hands(home):
 
 @pytest.mark.parametrize("decision", ["turn", "discard"])
 @in_loop
-async def test_the_fullest_table_fits(home, decision):
+async def test_the_fullest_table_fits(account, decision):
     cards = "R10 O10 G10 B10 P10 R11 O11 G11 R12" + " O12 G12 B12 P12 B11 P11" * (decision == "discard")
     everything = "Sword Spinach Disguise Cloak Unicorn Mushroom Bunny Bolt Potion"
     names = ("A very long name indeed", "tuned", "eager", "easy")
@@ -175,7 +175,7 @@ async def test_the_fullest_table_fits(home, decision):
     )
     if decision == "discard":
         record.game.board.decision = LIMIT
-    async with playing(home, record) as ann:
+    async with playing(account, record) as ann:
         screen = await ann.press("1")
     assert re.findall(r"[ROGBP]\d+", screen.splitlines()[20]) == hand(record.game, 0).split()
     wanted = ["Swo Spi Dis Clo Uni Mus Bun Bol Pot", "easy", "Spell", "the same colour", "q quit", "drew"]
@@ -189,8 +189,8 @@ def missing(screen):
 
 
 @in_loop
-async def test_names_appear_literally_everywhere(home):
-    async with playing(home, played(*HOSTILE, moves=9)) as players:
+async def test_names_appear_literally_everywhere(account):
+    async with playing(account, played(*HOSTILE, moves=9)) as players:
         for keys in ("", "enter", "l", "right", "escape m down down down enter down down enter"):
             screen = await players.press(keys)
             assert missing(screen) == []
@@ -203,18 +203,20 @@ async def test_names_appear_literally_everywhere(home):
 
 
 @in_loop
-async def test_wide_names_keep_columns_aligned(home):
-    async with playing(home, played("龍龍龍", "龍" * 30, "Zoe\u0301", moves=0)) as players:
+async def test_wide_names_keep_columns_aligned(account):
+    async with playing(account, played("龍龍龍", "龍" * 30, "Zoe\u0301", moves=0)) as players:
         rows = lines(players.app)
     assert {cell_len(row) for row in rows} == {80}
     assert len({cell_len(row.partition("caught")[0]) for row in rows if " caught " in row}) == 1
 
 
 @in_loop
-async def test_keys_can_be_remapped_and_the_hand_sorted(home):
-    home.config = replace(home.config, keys=keymap({"reload": "x", "down": "j", "confirm": ["g", "tab"]}))
+async def test_keys_can_be_remapped_and_the_hand_sorted(account):
+    account.config = replace(
+        account.config, keys=keymap({"reload": "x", "down": "j", "confirm": ["g", "tab"]})
+    )
     record = rigged("R9 G1", "", names=("Ann", "eager"), deck="R2")
-    async with playing(home, record) as ann:
+    async with playing(account, record) as ann:
         assert "x reload" in await ann.press("r") and record.moves == []
         await ann.press("X")
         assert re.findall(r"[RG]\d", lines(ann.app)[20]) == ["G1", "R2", "R9"]
@@ -226,8 +228,8 @@ async def test_keys_can_be_remapped_and_the_hand_sorted(home):
 
 
 @in_loop
-async def test_the_log_marks_what_is_new(home):
-    async with playing(home, played("Ann", "eager", "threshold", moves=0)) as ann:
+async def test_the_log_marks_what_is_new(account):
+    async with playing(account, played("Ann", "eager", "threshold", moves=0)) as ann:
         await ann.press("r")
         await ann.wait_for("Your turn")
         marks = {
@@ -239,20 +241,20 @@ async def test_the_log_marks_what_is_new(home):
 
 
 @in_loop
-async def test_dice_tumble_after_the_save_and_any_key_skips(home, monkeypatch):
-    monkeypatch.setattr("dragonwood_tui.ui.screens.table.FRAME_SECONDS", 60)
-    home.ui.speed = "slow"
+async def test_dice_tumble_after_the_save_and_any_key_skips(account, monkeypatch):
+    monkeypatch.setattr("dragonwood_tui.ui.tui.screens.table.FRAME_SECONDS", 60)
+    account.ui.speed = "slow"
     record = played("Ann", "eager", moves=0)
-    async with playing(home, record) as ann:
+    async with playing(account, record) as ann:
         await ann.press("4 enter")
-        assert "needs" in ann.text and load(ann.app.table.slot.path).moves
+        assert "needs" in ann.text and load(ann.app.table.file.path).moves
         assert re.search("HIT|miss", await ann.press("z"))
 
 
 @in_loop
-async def test_the_guided_game_teaches_the_three_attacks(home):
+async def test_the_guided_game_teaches_the_three_attacks(account):
     record = guided_game("Ann")
-    async with playing(home, record) as ann:
+    async with playing(account, record) as ann:
         for kind in ("STRIKE", "STOMP", "SCREAM"):
             screen = " ".join((await ann.wait_for(kind)).split())
             await ann.press(re.search(r"Press (\d)", screen)[1] + " enter")
@@ -262,10 +264,10 @@ async def test_the_guided_game_teaches_the_three_attacks(home):
 
 
 @in_loop
-async def test_a_hint_selects_a_move_and_makes_none(home):
+async def test_a_hint_selects_a_move_and_makes_none(account):
     record = rigged("R3 G3 B3 P3", "", names=("Ann", "eager"), landscape="Ogre")
     load_dice(record.game, 4)
-    async with playing(home, record) as ann:
+    async with playing(account, record) as ann:
         dice = record.game.dice.state()
         await ann.press("h")
         assert "Hint: Stomp Angry Ogre with R3 G3 B3 P3 at 78%" in await ann.wait_for("next best")
@@ -273,9 +275,9 @@ async def test_a_hint_selects_a_move_and_makes_none(home):
 
 
 @in_loop
-async def test_enter_follows_a_hint_to_reload_unless_it_was_dropped(home):
+async def test_enter_follows_a_hint_to_reload_unless_it_was_dropped(account):
     record = rigged("R3", "", names=("Ann", "eager"), landscape="Ogre Troll Bear Blue Orange")
-    async with playing(home, record) as ann:
+    async with playing(account, record) as ann:
         for leaving in ("escape", "up"):
             await ann.press("h")
             assert "Hint: Reload" in await ann.wait_for("Enter Reload")
@@ -287,8 +289,8 @@ async def test_enter_follows_a_hint_to_reload_unless_it_was_dropped(home):
 
 
 @in_loop
-async def test_a_hopeless_aim_shows_the_attack_that_comes_nearest(home):
-    async with playing(home, rigged("R3", "", names=("Ann", "eager"), landscape="Bear")) as ann:
+async def test_a_hopeless_aim_shows_the_attack_that_comes_nearest(account):
+    async with playing(account, rigged("R3", "", names=("Ann", "eager"), landscape="Bear")) as ann:
         assert "Stomp Hungry Bear with R3: 6+ on 1 die, 0%" in await ann.press("1")
 
 
@@ -303,11 +305,11 @@ def test_the_log_says_when_any_news_is_cut_off(rows, marks):
 
 
 @in_loop
-async def test_a_failing_save_shows_a_warning_until_it_works(home, monkeypatch):
+async def test_a_failing_save_shows_a_warning_until_it_works(account, monkeypatch):
     def fail(*_):
         raise OSError(28, "No space left on device")
 
-    async with playing(home, played("Ann", "eager", moves=0)) as ann:
+    async with playing(account, played("Ann", "eager", moves=0)) as ann:
         with monkeypatch.context() as patch:
             patch.setattr(os, "replace", fail)
             assert "NOT SAVED: no space left" in await ann.press("r 1 escape")
@@ -318,9 +320,9 @@ async def test_a_failing_save_shows_a_warning_until_it_works(home, monkeypatch):
 
 
 @in_loop
-async def test_a_button_can_carry_an_argument(home):
+async def test_a_button_can_carry_an_argument(account):
     record = played("random", "tuned", variants=["short_game"])
-    async with playing(home, record) as ann:
+    async with playing(account, record) as ann:
         await ann.press("question_mark")
         assert "Grumpy Troll" in await ann.click("[ Cards ]")
         await ann.press("escape right enter")
@@ -331,9 +333,9 @@ async def test_a_button_can_carry_an_argument(home):
 
 
 @in_loop
-async def test_standings_can_come_from_any_file(home):
+async def test_standings_can_come_from_any_file(account):
     shutil.copy(FIXTURES / "standings-1.toml", "x")
-    async with playing(home) as ann:
+    async with playing(account) as ann:
         assert "Cannot read standings.toml" in await ann.press("up up up enter")
         assert "Head to head" in await ann.press("x enter")
         assert "Which file?" in await ann.press("enter")
@@ -341,12 +343,12 @@ async def test_standings_can_come_from_any_file(home):
 
 
 @in_loop
-async def test_a_damaged_save_offers_its_backup_and_settings_persist(home):
-    home.store.find(home.store.add(played("Ann", "eager", moves=0), "torn")).write_text("")
-    async with playing(home) as ann:
+async def test_a_damaged_save_offers_its_backup_and_settings_persist(account):
+    account.store.find(account.store.add(played("Ann", "eager", moves=0), "torn")).write_text("")
+    async with playing(account) as ann:
         assert "its backup" in " ".join((await ann.press("enter")).replace("│", "").split())
         assert "Your turn" in await ann.press("down enter")
         await ann.press("m down down enter right")
         await asyncio.sleep(0)
         assert not ann.app.current_theme.dark
-    assert home.profile.settings(home.config.ui).theme == "light"
+    assert account.profile.settings(account.config.ui).theme == "light"

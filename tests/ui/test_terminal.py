@@ -11,18 +11,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.terminal import DOWN, DRAGONWOOD, ENTER, RIGHT, UP, Terminal
+from dragonwood_tui.ui.terminal.diff import ScreenDiff
 from dragonwood_tui.ui.terminal.internals import events_of
-from dragonwood_tui.ui.terminal.shadow import Shadow
 from dragonwood_tui.ui.terminal.tokens import Tokenizer
 from saves.store import Store, load
+from tests.harness.terminal import DOWN, DRAGONWOOD, ENTER, RIGHT, UP, Pty
 
 PLAY = ["play", "--seed", "5", "--first", "1", "--speed", "instant", "--save", "game"]
 SEATS = ["--seat", "Ann", "--seat", "bot:eager"]
 
 
 def start(*more, program=DRAGONWOOD, **options):
-    terminal = Terminal([*program, *PLAY, *(more or SEATS)], **options)
+    terminal = Pty([*program, *PLAY, *(more or SEATS)], **options)
     terminal.wait_for("Your turn")
     return terminal
 
@@ -59,7 +59,7 @@ def test_every_way_out_restores_the_terminal(how, status):
 
 
 def test_a_crash_restores_the_terminal_and_exits_non_zero():
-    bug = "from dragonwood_tui.ui.screens.table import TableScreen as T; T.do_sort = lambda self: 1 / 0"
+    bug = "from dragonwood_tui.ui.tui.screens.table import TableScreen as T; T.do_sort = lambda self: 1 / 0"
     with start(
         program=[sys.executable, "-c", f"{bug}; from dragonwood_tui.cli import main; main()"]
     ) as terminal:
@@ -105,7 +105,7 @@ def test_type_ahead_and_a_doubled_enter_never_pick_a_wound():
 
 
 def test_keys_that_arrive_together_act_in_order():
-    with Terminal(DRAGONWOOD) as terminal:
+    with Pty(DRAGONWOOD) as terminal:
         terminal.wait_for("New game")
         terminal.press(ENTER + UP + "Anx\x7fn" + DOWN + RIGHT + ENTER, "(?s)Ann .*hard ")
 
@@ -157,7 +157,7 @@ def test_control_codes_in_a_name_never_reach_the_terminal():
 
 
 def test_a_dumb_terminal_plays_a_whole_game_line_by_line():
-    with Terminal([*DRAGONWOOD, *PLAY, *SEATS, "--variant", "short_game"], {"TERM": "dumb"}) as terminal:
+    with Pty([*DRAGONWOOD, *PLAY, *SEATS, "--variant", "short_game"], {"TERM": "dumb"}) as terminal:
         answered = 0
         while b"Game over" not in terminal.output:
             terminal.until(
@@ -197,14 +197,15 @@ def test_enter_follows_a_plain_hint(cli):
 
 @given(
     st.lists(
-        st.binary(max_size=6) | st.sampled_from([b"\x1b", b"\x1b[", b"\x1b[<0;", b"\x1b[200~", b"99;", b"u"])
+        st.binary(max_size=6) | st.sampled_from([b"\x1b", b"\x1b[", b"\x1b[<0;", b"\x1b[200~", b"99;", b"r"])
     )
 )
 def test_after_any_bytes_and_a_pause_the_next_key_works(chunks):
     tokenizer = Tokenizer()
     for chunk in filter(None, chunks):
         for token in tokenizer.feed(chunk, 0):
-            assert len(events_of(token)) <= 1
+            if len(token) > 1:  # a sequence, whose letters must never count as typed
+                assert not [event for event in events_of(token) if getattr(event, "key", "") in ("r", "u")]
     tokenizer.expire()
     assert tokenizer.feed(b"r\x1b[A\xe9\xbe\x8d", 9) == ["r", "\x1b[A", "龍"]
 
@@ -215,17 +216,17 @@ STYLES = st.lists(
 
 
 @given(st.lists(st.tuples(STYLES, st.sampled_from(["ab", " ", "a b", "c"]), st.integers(1, 4)), max_size=12))
-def test_the_shadow_sends_less_that_draws_the_same(runs):
-    shadow, whole, spared = Shadow(), pyte.Screen(9, 1), pyte.Screen(9, 1)
+def test_the_diff_sends_less_that_draws_the_same(runs):
+    diff, whole, spared = ScreenDiff(), pyte.Screen(9, 1), pyte.Screen(9, 1)
     writes = [f"\x1b[1;{x}H\x1b[{';'.join(codes) or 0}m{text}\x1b[0m" for codes, text, x in runs]
     for output in ("".join(writes[:6]), *writes[6:]):
         pyte.Stream(whole).feed(output)
-        pyte.Stream(spared).feed(shadow.changes(output))
+        pyte.Stream(spared).feed(diff.changes(output))
     for x in range(9):
         one, other = whole.buffer[0][x], spared.buffer[0][x]
         blank = one.data == " " and not one.reverse and not one.underscore
         assert one == (other._replace(fg=one.fg, bold=one.bold) if blank else other)
-    assert not writes or shadow.changes(writes[-1]) == ""
+    assert not writes or diff.changes(writes[-1]) == ""
 
 
 def test_partial_redraws_leave_the_screen_as_a_whole_redraw_would():

@@ -4,18 +4,19 @@ import asyncio
 import contextvars
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, cast
+from functools import partial
+from typing import Any, cast
 
 from textual import events
 from textual.app import App
 from textual.driver import Driver
 from textual.message_pump import MessagePump
 
+from dragonwood_tui.support.glyphs import to_ascii
+from dragonwood_tui.ui.terminal.diff import ScreenDiff
 from dragonwood_tui.ui.terminal.internals import events_of
+from dragonwood_tui.ui.terminal.palette import reduce_colours
 from dragonwood_tui.ui.terminal.tokens import Tokenizer
-
-if TYPE_CHECKING:
-    from dragonwood_tui.ui.app import DragonwoodApp
 
 # The other screen, no cursor, no wrapping, and marked pastes.
 ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
@@ -25,20 +26,28 @@ MOUSE_ON = "\x1b[?1000h\x1b[?1006h"
 MOUSE_OFF = "\x1b[?1000l\x1b[?1006l"
 
 
-class Link:
+class Terminal:
     """A terminal at the other end of a stream. While an app runs, its driver sets the two callbacks."""
 
     def __init__(self, size: tuple[int, int], colours: int) -> None:
         self.size = size
         self.colours = colours
+        self.mouse = True
+        self.ascii = False
+        self.diff = ScreenDiff()
         self.on_input: Callable[[bytes], object] = lambda data: None
         self.on_resize: Callable[[], object] = lambda: None
 
     def send(self, data: bytes) -> None:
         raise NotImplementedError
 
+    def adapt(self, output: str) -> str:
+        """Textual's output, cut down to what this terminal can show and does not show already."""
+        output = reduce_colours(output, self.colours)
+        return self.diff.changes(to_ascii(output) if self.ascii else output)
+
     def driver_class(self) -> type[Driver]:
-        return StreamDriver
+        return cast("type[Driver]", partial(StreamDriver, self))  # Textual only ever calls it
 
 
 async def _emptied(pump: MessagePump) -> None:
@@ -50,11 +59,10 @@ async def _emptied(pump: MessagePump) -> None:
 
 
 class StreamDriver(Driver):
-    def __init__(self, app: App[Any], **options: Any) -> None:
+    def __init__(self, terminal: Terminal, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
-        self.app = cast("DragonwoodApp", app)
-        assert self.app.link is not None
-        self.link = self.app.link
+        self.app = app
+        self.terminal = terminal
         self.tokenizer = Tokenizer()
         self.timer: asyncio.TimerHandle | None = None
         self.active = False
@@ -63,19 +71,19 @@ class StreamDriver(Driver):
 
     def write(self, data: str) -> None:
         if self.active:
-            self.link.send(self.app.for_terminal(data).encode("utf-8", "replace"))
+            self.terminal.send(self.terminal.adapt(data).encode("utf-8", "replace"))
 
     def start_application_mode(self) -> None:
         self.active = True
-        self.write(ENTER + (MOUSE_ON if self.app.home.ui.mouse else ""))
+        self.write(ENTER + (MOUSE_ON if self.terminal.mouse else ""))
         context = contextvars.copy_context()  # Textual finds the running app through it
-        self.link.on_input = lambda data: context.copy().run(self.receive, data)
-        self.link.on_resize = lambda: context.copy().run(self.resized)
+        self.terminal.on_input = lambda data: context.copy().run(self.receive, data)
+        self.terminal.on_resize = lambda: context.copy().run(self.resized)
         self.resized()
         self.feeder = asyncio.create_task(self.feed())
 
     def resized(self) -> None:
-        self.process_message(events.Resize.from_dimensions(self.link.size, None))
+        self.process_message(events.Resize.from_dimensions(self.terminal.size, None))
 
     def receive(self, data: bytes) -> None:
         loop = asyncio.get_running_loop()
@@ -106,7 +114,7 @@ class StreamDriver(Driver):
                 await _emptied(node)
 
     def disable_input(self) -> None:
-        self.link.on_input, self.link.on_resize = lambda data: None, lambda: None
+        self.terminal.on_input, self.terminal.on_resize = lambda data: None, lambda: None
         for pending in (self.timer, self.feeder):
             if pending:
                 pending.cancel()

@@ -12,7 +12,7 @@ from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.filter import Monochrome
 
-from dragonwood_tui.text import printable
+from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.terminal.tokens import PASTE_END, PASTE_START
 
 

@@ -8,15 +8,11 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, cast
 
 from textual.driver import Driver
 
-from dragonwood_tui.ui.terminal.driver import LEAVE, MOUSE_OFF, Link
+from dragonwood_tui.ui.terminal.driver import LEAVE, MOUSE_OFF, Terminal
 from dragonwood_tui.ui.terminal.palette import colours_in
-
-if TYPE_CHECKING:
-    from dragonwood_tui.ui.app import DragonwoodApp
 
 GRACE = 1.5  # seconds for an orderly exit; the game is already saved, so after them we just go
 HUNG_UP = 129
@@ -29,7 +25,7 @@ def _size() -> tuple[int, int]:
     return 80, 24
 
 
-class LocalLink(Link):
+class LocalTerminal(Terminal):
     def __init__(self) -> None:
         super().__init__(_size(), colours_in(os.environ))
         self.on_close: Callable[[], object] = lambda: None
@@ -38,9 +34,11 @@ class LocalLink(Link):
         if sys.platform == "win32":
             from textual.drivers.windows_driver import WindowsDriver
 
+            adapt = self.adapt
+
             class Reduced(WindowsDriver):
                 def write(self, data: str) -> None:
-                    super().write(cast("DragonwoodApp", self._app).for_terminal(data))
+                    super().write(adapt(data))
 
             return Reduced
         return super().driver_class()

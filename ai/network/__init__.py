@@ -1,0 +1,1 @@
+"""The value network, and the players that are built on it."""

@@ -1,0 +1,82 @@
+# Compiled by mypyc.
+"""Questions about a hand's shape that bots ask and the rules do not."""
+
+from mypy_extensions import i64
+
+from dragonwood_tui.engine.cards import STOMP, STRIKE
+from dragonwood_tui.engine.hand import (
+    ALL_NUMBERS,
+    count_numbers,
+    first_few,
+    in_colour,
+    lowest,
+    numbers_in,
+    of_colour,
+    of_numbers,
+    one_of_each,
+    repeated,
+    run_from,
+    run_starts,
+)
+
+
+def improvers(hand: i64, kind: i64, size: i64) -> i64:
+    """The cards that would make a group larger than `size`, the hand's largest."""
+    if kind == STOMP:
+        return of_numbers(repeated(hand, size))
+    if kind == STRIKE:
+        numbers = numbers_in(hand)
+        found: i64 = 0
+        below: i64 = 0
+        while below <= size:  # the new number has `below` held numbers under it, and the rest above
+            fits: i64 = ALL_NUMBERS
+            if below:
+                fits &= run_starts(numbers, below) << below
+            if below < size:
+                fits &= run_starts(numbers, size - below) >> 1
+            found |= fits
+            below += 1
+        return of_numbers(found & ~numbers)
+    cards: i64 = 0
+    colour: i64 = 0
+    while colour < 5:
+        if count_numbers(in_colour(hand, colour)) >= size:
+            cards |= of_colour(colour)
+        colour += 1
+    return cards
+
+
+def anchors(hand: i64, kind: i64, size: i64, wild: bool) -> i64:
+    """A bit for each place where a group of this size lies: a run's start, a number or a colour."""
+    if kind == STOMP:
+        return repeated(hand, size)
+    numbers = numbers_in(hand)
+    if kind == STRIKE and not wild:
+        return run_starts(numbers, size)
+    found: i64 = 0
+    place: i64 = 0
+    places: i64 = 5
+    if kind == STRIKE:
+        places = 12 - size
+    while place < places:
+        held = numbers & run_from(1 << place, size + 1) if kind == STRIKE else in_colour(hand, place)
+        if count_numbers(held) >= size:
+            found |= 1 << place
+        place += 1
+    return found
+
+
+def group_at(hand: i64, kind: i64, size: i64, wild: bool, anchor: i64, keep: i64) -> i64:
+    """The group at one of those places, using as few of `keep` as it can."""
+    if kind == STRIKE:
+        numbers = numbers_in(hand) & run_from(anchor, size + 1 if wild else size)
+        return one_of_each(hand, first_few(numbers, size), keep)
+    pool = hand & (of_numbers(anchor) if kind == STOMP else of_colour(count_numbers(anchor - 1)))
+    cards: i64 = 0
+    while size:
+        spare = pool & ~keep
+        card = lowest(spare if spare else pool)
+        cards |= card
+        pool ^= card
+        size -= 1
+    return cards

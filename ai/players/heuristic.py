@@ -1,0 +1,269 @@
+# Compiled by mypyc.
+"""The heuristic bot: it scores Reload and each sensible attempt, and takes the best."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from ai.bot import Bot
+from ai.players.appraisal import Appraisal
+from ai.players.groups import anchors, group_at, improvers
+from ai.players.weights import Weights
+from ai.players.yardsticks import RandomBot
+from dragonwood_tui.engine.actions import RELOAD, Action, Capture, giving
+from dragonwood_tui.engine.attacks import chance_for, dice_for, groups, may_reroll, need_for, objection
+from dragonwood_tui.engine.board import HAND_LIMIT, LANDSCAPE_SIZE, TURN, Player
+from dragonwood_tui.engine.cards import POTION, SCREAM, SPELL, STOMP, STRIKE, ForestCard
+from dragonwood_tui.engine.dice import chance
+from dragonwood_tui.engine.hand import MAX_DICE, count, group_size, largest_group, lowest
+from dragonwood_tui.engine.view import View
+
+_WORST: Final = -1e300
+_NO_PLACE: Final = -2
+_SIZES: Final = 8  # outlooks kept for each attack
+
+
+class Option:
+    """An action, its score, and the named terms that add up to that score."""
+
+    def __init__(self, action: Action, score: float, terms: dict[str, float]) -> None:
+        self.action = action
+        self.score = score
+        self.terms = terms
+
+
+class _Outlook:
+    """The best and second-best gain in the Landscape for one attack with up to some number of cards."""
+
+    def __init__(self) -> None:
+        self.exactly = 0.0  # the best with just that number
+        self.best = 0.0
+        self.second = 0.0
+        self.place: i64 = -1
+
+    def note(self, gain: float, best: float, place: i64) -> None:
+        """Written as choices of a value, which compile to no jumps: these are too random to predict."""
+        exactly, first, second, holder = self.exactly, self.best, self.second, self.place
+        lesser = best if best < first else first
+        self.exactly = gain if gain > exactly else exactly
+        self.second = lesser if lesser > second else second
+        self.place = place if best > first else holder
+        self.best = best if best > first else first
+
+
+class _Prize:
+    def __init__(self) -> None:
+        self.worth = 0.0
+
+
+class HeuristicBot(Bot):
+    """Plays by `Weights`. Its fields are scratch space for one decision, so use one bot per thread."""
+
+    def __init__(self, weights: Weights) -> None:
+        self.w = weights
+        self.worth = Appraisal(weights)
+        self.prizes = [_Prize() for _ in range(LANDSCAPE_SIZE)]
+        self.outlooks = [_Outlook() for _ in range(SPELL * _SIZES)]
+        self.best: Action = RELOAD
+        self.best_score = 0.0
+        self.prospect_now = 0.0
+        self.options: list[Option] | None = None  # collected only for `rank`
+
+    def choose(self, view: View) -> Action:
+        if self.w.blunder > 0.0 and float(view.rng().seed() & 255) < 256.0 * self.w.blunder:
+            return RandomBot().choose(view)
+        self._think(view)
+        return self.best
+
+    def rank(self, view: View) -> list[Option]:
+        """The actions that it weighs, best first."""
+        options: list[Option] = []
+        self.options = options
+        self._think(view)
+        self.options = None
+        return sorted(options, key=lambda option: -option.score)
+
+    def _think(self, view: View) -> None:
+        board, hand = view.board, view.held
+        me = board.players[view.seat]
+        self.best_score = _WORST
+        self.worth.update(board, me)
+        self._survey(view, me)
+        self.prospect_now = self._prospect(hand, _NO_PLACE)
+        if board.decision != TURN:
+            self._weigh_gifts(view)
+            return
+        self._weigh_reload(view, me)
+        kind: i64 = 0
+        while kind < SPELL:
+            largest = group_size(hand, kind)
+            size = largest
+            while size:
+                if self._could_win(self.outlooks[kind * _SIZES + size].exactly):
+                    self._weigh_attempts(view, me, kind, size, 0)
+                size -= 1
+            boosts = me.boosts
+            while boosts:
+                size = largest + 1 if boosts & POTION and kind == STRIKE else largest
+                self._weigh_boosted(view, me, kind, size, boosts)
+                boosts = (boosts - 1) & me.boosts
+            kind += 1
+        if board.rules.dragon_spell and self._sees_dragon(view):
+            self._weigh_attempts(view, me, SPELL, 3, 0)
+
+    def _sees_dragon(self, view: View) -> bool:
+        return any(card.dragon for card in view.board.landscape)
+
+    def _could_win(self, gain: float) -> bool:
+        """A score is never above its gain, so most attempts need no closer look."""
+        return gain > self.best_score or self.options is not None
+
+    def _survey(self, view: View, me: Player) -> None:
+        """Price the Landscape, and find the outlook of each group held or one draw away."""
+        board, worth = view.board, self.worth
+        landscape, prizes = board.landscape, self.prizes
+        places: i64 = len(landscape)
+        for place in range(places):
+            prizes[place].worth = worth.prize(view, landscape[place])
+        kind: i64 = 0
+        while kind < SPELL:
+            reach = group_size(view.held, kind)
+            if reach < MAX_DICE:
+                reach += 1
+            first = kind * _SIZES
+            for size in range(first + 1, first + reach + 1):
+                outlook = self.outlooks[size]
+                outlook.exactly, outlook.best, outlook.second, outlook.place = _WORST, 0.0, 0.0, -1
+            for place in range(places):
+                target, prize = landscape[place], prizes[place].worth
+                need, reroll = need_for(board.rules, me, target, kind, 0), may_reroll(me, target, kind)
+                best = 0.0
+                size = (need + 3) >> 2  # fewer dice cannot reach it
+                if size < 1:
+                    size = 1
+                if size > reach:
+                    continue
+                cards = float(size)
+                while size <= reach:
+                    outlook = self.outlooks[first + size]
+                    gain = worth.gain(chance(size, need, reroll), prize, cards, kind)
+                    best = gain if gain > best else best
+                    outlook.note(gain, best, place)
+                    size, cards = size + 1, cards + 1.0
+            kind += 1
+
+    def _prospect(self, hand: i64, taken: i64) -> float:
+        """The gain of this hand's best attack, once the card in the place `taken` is gone."""
+        best = 0.0
+        kind: i64 = 0
+        while kind < SPELL:
+            outlook = self.outlooks[kind * _SIZES + group_size(hand, kind)]
+            gain = outlook.second if outlook.place == taken else outlook.best
+            best = gain if gain > best else best
+            kind += 1
+        return best
+
+    def _promise(self, hand: i64, now: float, drawable: i64) -> float:
+        """How much one draw adds to this hand's prospect, which is `now`, on average."""
+        total = 0.0
+        kind: i64 = 0
+        while hand and kind < SPELL:
+            size = group_size(hand, kind)
+            better = self.outlooks[kind * _SIZES + size + 1].best - now if size < MAX_DICE else 0.0
+            if better > 0.0:
+                total += better * float(count(improvers(hand, kind, size) & drawable))
+            kind += 1
+        return self.w.patience * self.worth.future * total / float(count(drawable) + 1)
+
+    def _weigh_gifts(self, view: View) -> None:
+        hand, drawable = view.held, view.drawable()
+        rest = hand
+        while rest:
+            card = lowest(rest)
+            rest ^= card
+            cohesion = self.worth.cohesion(hand ^ card)
+            best = self._prospect(hand ^ card, _NO_PLACE)
+            prospect = self.w.prospect * self.worth.future * best
+            promise = self._promise(hand ^ card, best, drawable)
+            if self._offer(giving(card), cohesion + prospect + promise):
+                self._explain({"groups kept": cohesion, "next attack": prospect, "good draws": promise})
+
+    def _weigh_reload(self, view: View, me: Player) -> None:
+        w, worth = self.w, self.worth
+        draw = worth.future * (w.reload + w.reload_early * worth.early)
+        full = -worth.future * w.full_hand if me.hand_size >= HAND_LIMIT else 0.0
+        promise = self._promise(view.held, self.prospect_now, view.drawable())
+        if self._offer(RELOAD, draw + full + promise):
+            self._explain({"a new card": draw, "full hand": full, "good draws": promise})
+
+    def _weigh_boosted(self, view: View, me: Player, kind: i64, size: i64, boosts: i64) -> None:
+        """Try one-use enhancements with the two largest groups that they fit. The Potion can fill a gap."""
+        wild = boosts & POTION != 0
+        while size and (dice_for(kind, size, boosts) > MAX_DICE or not anchors(view.held, kind, size, wild)):
+            size -= 1
+        if size or wild:
+            self._weigh_attempts(view, me, kind, size, boosts)
+        if size > 1:
+            self._weigh_attempts(view, me, kind, size - 1, boosts)
+
+    def _weigh_attempts(self, view: View, me: Player, kind: i64, size: i64, boosts: i64) -> None:
+        board, hand, worth = view.board, view.held, self.worth
+        spent = self.w.thrift * worth.boosts(boosts)
+        cards: i64 = -1  # found only when some target is worth it
+        broken = 0.0
+        places: i64 = len(board.landscape)
+        for place in range(places):
+            target: ForestCard = board.landscape[place]
+            odds = chance_for(board.rules, me, target, kind, size, boosts)
+            if odds == 0.0:
+                continue
+            prize = self.prizes[place].worth
+            gain = worth.gain(odds, prize, float(size), kind) - spent
+            if not self._could_win(gain) or objection(board.rules, target, kind, boosts):
+                continue
+            if cards < 0:
+                cards = self._cheapest_group(hand, kind, size, boosts & POTION != 0)
+                broken = worth.cohesion(hand ^ cards) - worth.cohesion(hand)
+            if size and not cards:
+                return
+            prospect = self._prospect(hand ^ cards, place) - self.prospect_now
+            left = broken + self.w.prospect * worth.future * prospect
+            left = odds * left if left < 0.0 else 0.0
+            if self._offer(Capture(target, kind, cards, boosts), gain + left):
+                played, risk = -odds * worth.card * float(size), odds * prize * worth.risk * (1.0 - odds)
+                wound = gain + spent - odds * prize - played - risk
+                terms = {"prize": odds * prize, "cards played": played, "risk": risk, "wound": wound}
+                self._explain({**terms, "enhancements spent": -spent, "hand left": left})
+
+    def _cheapest_group(self, hand: i64, kind: i64, size: i64, wild: bool) -> i64:
+        """The group of this size that leaves the best-shaped hand, or 0 if there is none."""
+        if kind == SPELL:
+            spells = groups(hand, SPELL, 0)
+            return spells[0] if spells else 0
+        if not size:
+            return 0
+        keep = largest_group(hand, STOMP if kind == SCREAM else SCREAM)
+        if kind == SCREAM:
+            keep |= largest_group(hand, STRIKE)
+        best: i64 = 0
+        best_cohesion = _WORST
+        places = anchors(hand, kind, size, wild)
+        while places:
+            cards = group_at(hand, kind, size, wild, lowest(places), keep)
+            places &= places - 1
+            cohesion = self.worth.cohesion(hand ^ cards) if best or places else 0.0
+            if cohesion > best_cohesion:
+                best, best_cohesion = cards, cohesion
+        return best
+
+    def _offer(self, action: Action, score: float) -> bool:
+        """Keep the action if it is the best so far. True if its terms are wanted too."""
+        if score > self.best_score:
+            self.best, self.best_score = action, score
+        if self.options is not None:
+            self.options.append(Option(action, score, {}))
+        return self.options is not None
+
+    def _explain(self, terms: dict[str, float]) -> None:
+        if self.options is not None:
+            self.options[-1].terms = terms

@@ -1,0 +1,62 @@
+"""`dragonwood review`"""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from dragonwood_tui.cli import options
+from dragonwood_tui.cli.options import examples
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.text import printable
+
+
+@click.command(epilog=examples("dragonwood review sunday", "dragonwood review sunday --from-move 41"))
+@options.save_name
+@click.option("--seat", type=click.IntRange(1, 4), help="Whose decisions to list; by default the people's.")
+@click.option("--from-move", type=int, metavar="N", help="Instead, make a new save from just before move N.")
+@click.option("--save", metavar="NAME", help="Name that new save.")
+@options.ascii_only
+@options.config
+def review(
+    name: str,
+    seat: int | None,
+    from_move: int | None,
+    save: str | None,
+    ascii: bool | None,
+    config: Path | None,
+) -> None:
+    """Grade a game: winning chances, luck and mistakes."""
+    from ai.coach.review import STRETCH, assemble, review_stretch
+    from dragonwood_tui.cli import output
+    from dragonwood_tui.words.review import graded_seats, listed_seats, review_report
+    from saves.store import Store, load
+
+    store, ascii_only = Store.default(), options.wants_ascii(ascii, options.settings(config))
+    path = store.locate(name)
+    record = load(path)
+    if seat is not None and seat > len(record.seats):
+        raise BadInput(f"--seat is {seat}, but this game has {len(record.seats)} seats.")
+    if from_move is not None:
+        if not 1 <= from_move <= len(record.moves):
+            raise BadInput(f"There is no move {from_move}. This game has {len(record.moves)}.")
+        new = store.free_name(f"{path.stem}-move-{from_move}") if save is None else save
+        new = store.add(record.before(from_move - 1), new)
+        click.echo(new)
+        output.note(f"Play on with: dragonwood resume {shlex.quote(new)}")
+        return
+    if save is not None:
+        raise BadInput("--save names the game that --from-move makes. Give both.")
+    listed = [seat - 1] if seat else listed_seats(record)
+    graded, script, steps = graded_seats(record, listed), record.script(), []
+    with output.progress("Reviewing", len(record.moves) + 1) as advance:
+        for first in range(0, len(record.moves) + 1, STRETCH):
+            steps += review_stretch(script, graded, first)
+            advance(len(steps) - first)
+    result = assemble(script, graded, steps)
+    output.show(review_report(result, record, listed), ascii_only)
+    if any(result.mistakes.get(each) for each in listed):
+        click.echo(printable(f"To play on from one: dragonwood review {shlex.quote(name)} --from-move N"))
+
+
+COMMANDS = [review]

@@ -1,0 +1,92 @@
+"""The commands that lead to a table: the menu, `play` and `resume`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dragonwood_tui.cli import options
+from dragonwood_tui.cli.options import examples
+from dragonwood_tui.support.errors import BadInput
+
+if TYPE_CHECKING:
+    from dragonwood_tui.play.account import Account
+
+
+def account_for(config: Path | None, display: dict[str, Any]) -> "Account":
+    from dragonwood_tui.play.account import Account
+    from saves.store import Store
+
+    flags = {name: options.inherited(name, value) for name, value in display.items()}
+    return Account(
+        options.settings(config), Store.default(), {k: v for k, v in flags.items() if v is not None}
+    )
+
+
+def open_menu(config: Path | None, display: dict[str, Any]) -> None:
+    from dragonwood_tui.ui.launch import launch
+
+    launch(account_for(config, display), None)
+
+
+@click.command(
+    epilog=examples(
+        "dragonwood play --seat Ann --seat bot:tuned",
+        "dragonwood play --seat Ann --seat Bob --seat bot:easy --first 2 --save sunday",
+        "dragonwood play --seat bot:reckless --seat bot:cautious --speed fast",
+    )
+)
+@click.option("--seat", "seats", multiple=True, metavar="NAME", help="A person, or bot:NAME. Give 2 to 4.")
+@click.option("--seed", type=options.SEED, metavar="N", help="The same seed gives the same deal and dice.")
+@click.option(
+    "--first", type=click.IntRange(1, 4), metavar="SEAT", help="Who starts, from 1; else by chance."
+)
+@options.variant
+@click.option("--save", metavar="NAME", help="Name the save.")
+@options.display
+@options.config
+def play(
+    seats: tuple[str, ...],
+    seed: int | None,
+    first: int | None,
+    variants: tuple[str, ...],
+    save: str | None,
+    config: Path | None,
+    **display: Any,
+) -> None:
+    """Go straight to the table for a new game."""
+    from dragonwood_tui.config.settings import variants_named
+    from dragonwood_tui.ui.launch import launch
+    from saves.record import Record
+
+    account = account_for(config, display)
+    usual = account.config.game
+    players = account.seats(seats or usual.seats)
+    if first is not None and first > len(players):
+        raise BadInput(f"--first is {first}, but there are {len(players)} seats. Choose one of those.")
+    first = first or (usual.first if usual.first <= len(players) else 0)
+    record = Record.deal(players, seed, first - 1, variants_named(variants) or usual.variants)
+    launch(account, account.start(record, save))
+
+
+@click.command(
+    epilog=examples("dragonwood resume", "dragonwood resume sunday", "dragonwood resume ./game.toml")
+)
+@click.argument("name", required=False, metavar="[NAME or PATH]", shell_complete=options.complete_save)
+@options.display
+@options.config
+def resume(name: str | None, config: Path | None, **display: Any) -> None:
+    """Go back to a game; by default the latest unfinished one."""
+    from dragonwood_tui.ui.launch import launch
+
+    account = account_for(config, display)
+    if name is not None:
+        path = account.store.locate(name)
+    elif latest := account.latest():
+        path = latest.path
+    else:
+        raise BadInput("There is no unfinished game. Start one with 'dragonwood play'.")
+    launch(account, account.resume(path))
+
+
+COMMANDS = [play, resume]

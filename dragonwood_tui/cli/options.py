@@ -1,0 +1,87 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from dragonwood_tui.support.errors import Problem
+
+if TYPE_CHECKING:
+    from dragonwood_tui.config.settings import Config
+
+F = TypeVar("F", bound=Callable[..., Any])
+SEED = click.IntRange(0, 2**63 - 1)
+FILE = click.Path(path_type=Path, readable=False)  # our own readers explain what is wrong with a file
+
+
+def examples(*lines: str) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    def apply(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def inherited(name: str, value: Any) -> Any:
+    """A flag's value, whether it was given after the command or before it."""
+    return value if value is not None else click.get_current_context().find_root().params.get(name)
+
+
+def settings(path: Path | None) -> "Config":
+    from dragonwood_tui.config.settings import load_config
+
+    return load_config(inherited("config", path))
+
+
+def wants_ascii(flag: bool | None, config: "Config") -> bool:
+    return bool(inherited("ascii", flag) or config.ui.ascii)
+
+
+def names_in(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def complete_bot(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    from dragonwood_tui.config.settings import load_config
+
+    try:
+        return [name for name in load_config(context.params.get("config")).bots if name.startswith(typed)]
+    except Problem:
+        return []
+
+
+def complete_save(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
+    from saves.store import Store
+
+    return [name for name in Store.default().names() if name.startswith(typed)]
+
+
+save_name = click.argument("name", shell_complete=complete_save)
+config = click.option("--config", type=FILE, metavar="FILE", help="Read the settings from this file.")
+variant = click.option(
+    "--variant",
+    "variants",
+    multiple=True,
+    metavar="V",
+    help="short_game, full_forest or dragon_spell; repeat it for more.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+ascii_only = click.option("--ascii", is_flag=True, default=None, help="Write only ASCII characters.")
+display: Callable[[Any], Any] = together(
+    click.option(
+        "--speed",
+        type=click.Choice(["slow", "normal", "fast", "instant"], case_sensitive=False),
+        help="How fast the bots play.",
+    ),
+    click.option("--theme", type=click.Choice(["dark", "light"], case_sensitive=False), help="The colours."),
+    click.option("--animation/--no-animation", default=None, help="Whether the dice tumble."),
+    ascii_only,
+    click.option("--plain", is_flag=True, default=None, help="Play line by line, with no escape codes."),
+)

@@ -1,0 +1,59 @@
+"""Results on stdout, and progress on stderr."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+import tomli_w
+from rich.console import Console, RenderableType
+
+from dragonwood_tui.support.glyphs import locale_is_utf8, to_ascii
+from dragonwood_tui.support.text import printable
+
+_LINE_SECONDS = 10
+
+
+def show(renderable: RenderableType, ascii_only: bool | None = None) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 200  # a pipe has no edge at which to cut names
+    with console.capture() as capture:
+        console.print(renderable)
+    text = "".join(line.rstrip(" ") + "\n" for line in capture.get().splitlines())
+    sys.stdout.write(to_ascii(text) if ascii_only or not locale_is_utf8() else text)
+
+
+def show_toml(tables: dict[str, Any]) -> None:
+    """TOML is UTF-8 whatever the locale, since it is meant to be pasted or redirected into a file."""
+    click.echo(tomli_w.dumps(tables).encode("utf-8", "replace"), nl=False)
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+@contextmanager
+def progress(what: str, total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
+    """Yields a function that adds to the count. A terminal gets a bar, and a log a line now and then."""
+    console = Console(stderr=True)
+    if console.is_interactive:
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+        columns = (what, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+        with Progress(*columns, console=console, transient=True, refresh_per_second=4) as bar:
+            task = bar.add_task(what, total=total, completed=done)
+            yield lambda more: bar.advance(task, more)
+        return
+    due = time.monotonic() + _LINE_SECONDS
+
+    def advance(more: int) -> None:
+        nonlocal done, due
+        done += more
+        if time.monotonic() > due or (more and done == total):
+            due = time.monotonic() + _LINE_SECONDS
+            note(f"{what}: {done:,} of {total:,} ({done / total:.0%})")
+
+    yield advance

@@ -1,0 +1,102 @@
+"""The `dragonwood` program. A command imports what it needs only when it runs, so `--help` is quick."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dragonwood_tui.cli import coach, games, options, saved, serve, settings, tournament
+from dragonwood_tui.support.errors import Problem, cause
+from dragonwood_tui.support.text import printable
+
+
+def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:
+        from dragonwood_tui.engine.build import WHY_INTERPRETED
+        from dragonwood_tui.support.version import VERSION
+
+        build = f"interpreted: {WHY_INTERPRETED}" if WHY_INTERPRETED else "compiled"
+        click.echo(f"dragonwood {VERSION} ({build})")
+        context.exit()
+
+
+@click.group(
+    "dragonwood",
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog=options.examples(
+        "dragonwood",
+        "dragonwood play --seat Ann --seat bot:tuned",
+        "dragonwood tournament run",
+        'eval "$(_DRAGONWOOD_COMPLETE=bash_source dragonwood)"   # completion; or zsh_source, fish_source',
+    ),
+)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version, and whether the build is compiled.",
+)
+@options.config
+@options.display
+@click.pass_context
+def program(context: click.Context, /, config: Path | None, **display: Any) -> None:
+    """Dragonwood, the card and dice game, and a bench for its AIs. With no command, opens the menu."""
+    if context.invoked_subcommand is None:
+        games.open_menu(config, display)
+
+
+for module in (games, saved, coach, settings, tournament, serve):
+    for command in module.COMMANDS:
+        program.add_command(command)
+
+
+def _run() -> int:
+    try:
+        result = program.main(prog_name="dragonwood", standalone_mode=False)
+        sys.stdout.flush()
+        return result if isinstance(result, int) else 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return error.exit_code
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        advice = f" See '{context.command_path} --help'." if context else ""
+        return _fail(error.format_message() + advice, error.exit_code)
+    except Problem as error:
+        return _fail(str(error), error.exit_code)
+    except (click.Abort, KeyboardInterrupt):
+        return 130
+    except BrokenPipeError:
+        return 1
+    except OSError as error:
+        return _fail(f"{error.filename or 'Cannot write'}: {cause(error)}.", 1)
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"Error: {printable(message)}", err=True)
+    return status
+
+
+def main() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by whoever started us
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        sys.exit(_run())
+    except OSError:  # not even the error could be written
+        sys.exit(1)
+    finally:
+        for stream in (sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except OSError:  # or Python would try again as it exits, and complain
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,0 +1,57 @@
+"""`dragonwood serve`"""
+
+from pathlib import Path
+
+import click
+
+from dragonwood_tui.cli import options
+from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.support.errors import import_extra
+
+
+@click.command(
+    epilog=options.examples(
+        "dragonwood serve", "dragonwood serve --host 0.0.0.0 --authorized-keys friends.pub"
+    )
+)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=2222, show_default=True, help="0 picks one.")
+@click.option("--authorized-keys", type=options.FILE, metavar="FILE", help="The guests' public keys.")
+@click.option("--open", "open_to_all", is_flag=True, help="Admit any key, even beyond loopback.")
+@click.option("--data-dir", type=options.FILE, metavar="DIR", help="Where the host key and the tables live.")
+@click.option("--max-connections", type=click.IntRange(1, 200), default=Limits.connections, show_default=True)
+@click.option(
+    "--idle-seconds",
+    type=click.IntRange(1, 10**7),
+    default=Limits.idle_seconds,
+    show_default=True,
+    help="Disconnect a guest who types nothing for this long.",
+)
+@click.option(
+    "--away-seconds",
+    type=click.IntRange(0, 10**7),
+    default=Limits.away_seconds,
+    show_default=True,
+    help="The wait before a bot may play for someone who has gone.",
+)
+@options.config
+def serve(
+    host: str,
+    port: int,
+    authorized_keys: Path | None,
+    open_to_all: bool,
+    data_dir: Path | None,
+    max_connections: int,
+    idle_seconds: int,
+    away_seconds: int,
+    config: Path | None,
+) -> None:
+    """Host tables that friends join with nothing but ssh."""
+    import_extra("asyncssh", "ssh")
+    from dragonwood_tui.ssh.server import run_server
+
+    limits = Limits(max_connections, idle_seconds, away_seconds)
+    run_server(options.settings(config), host, port, authorized_keys, open_to_all, data_dir, limits)
+
+
+COMMANDS = [serve]

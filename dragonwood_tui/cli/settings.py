@@ -1,0 +1,61 @@
+"""`dragonwood bots` and `dragonwood config`."""
+
+from pathlib import Path
+
+import click
+
+from dragonwood_tui.cli import options
+from dragonwood_tui.cli.options import examples
+from dragonwood_tui.support.text import printable
+
+
+@click.command(epilog=examples("dragonwood bots", "dragonwood bots cautious >> config.toml"))
+@click.argument("name", required=False, shell_complete=options.complete_bot)
+@click.option("--weights", is_flag=True, help="Say what each weight means.")
+@options.config
+def bots(name: str | None, weights: bool, config: Path | None) -> None:
+    """List the bots, or print one's settings as TOML."""
+    from rich.table import Table as TextTable
+    from rich.text import Text
+
+    from ai import specs
+    from ai.players.weights import WEIGHTS
+    from dragonwood_tui.cli import output
+
+    known = options.settings(config).bots
+    if name is not None and not weights:
+        spec = specs.find(name, known)
+        output.show_toml({"bots": {spec.name: spec.table()}})
+        return
+    lines = (
+        WEIGHTS
+        if weights
+        else {s.name: s.about or s.user_class or "From your config." for s in known.values()}
+    )
+    table = TextTable.grid(padding=(0, 2))
+    for key, about in lines.items():
+        table.add_row(Text(key, "bold"), Text(printable(about)))
+    output.show(table)
+
+
+@click.command(epilog=examples("dragonwood config", "dragonwood config --config other.toml"))
+@options.config
+def config(config: Path | None) -> None:
+    """Print the settings in force as TOML, and name their file."""
+    from dragonwood_tui.cli import output
+    from dragonwood_tui.config.settings import user_config_path
+    from dragonwood_tui.play.account import Account
+    from saves.store import Store
+
+    settings = options.settings(config)
+    account = Account(settings, Store.default())
+    source = settings.path.absolute() if settings.path else f"the defaults: there is no {user_config_path()}"
+    click.echo(f"# From {printable(str(source))}")
+    if account.ui != settings.ui:
+        click.echo(
+            f"# [ui] includes what was chosen in the game, kept in {printable(str(account.profile.path))}"
+        )
+    output.show_toml(settings.tables(account.ui))
+
+
+COMMANDS = [bots, config]

@@ -1,1 +1,0 @@
-"""The Click commands: flags in, results out. The work itself is done elsewhere."""

@@ -1,0 +1,181 @@
+"""Typed settings, and the search for the file that holds them."""
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import platformdirs
+from msgspec import Meta, Struct
+
+from ai import specs
+from ai.specs import BotSpec
+from dragonwood_tui.config.display import UiSettings
+from dragonwood_tui.config.keys import Keymap, keymap
+from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.reading import parse_toml, read_text
+from dragonwood_tui.support.schema import Count, Toml, convert, pick
+from dragonwood_tui.support.text import fold, quoted
+
+APP = "dragonwood"
+MAX_JOBS = 256
+
+Players = Annotated[int, Meta(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
+TimeLimit = Annotated[float, Meta(ge=0.01, le=3600)]
+
+
+class GameSettings(Struct):
+    seats: list[str] = msgspec.field(default_factory=lambda: ["You", "bot:normal"])
+    first: Annotated[int, Meta(ge=0, le=MAX_PLAYERS)] = 0
+    variants: list[str] = []
+
+
+class TournamentSettings(Struct):
+    bots: list[str] = msgspec.field(default_factory=lambda: [*specs.PERSONALITIES, "eager", "threshold"])
+    players: Players = 2
+    games: Annotated[int, Meta(ge=1)] = 200
+    seed: Count = 1
+    variants: list[str] = []
+    jobs: Annotated[int, Meta(ge=0, le=MAX_JOBS)] = 0
+    out: Annotated[str, Meta(min_length=1)] = "standings.toml"
+    time_limit: TimeLimit = 2.0
+
+
+class _File(Struct):
+    game: GameSettings = msgspec.field(default_factory=GameSettings)
+    ui: UiSettings = msgspec.field(default_factory=UiSettings)
+    keys: Toml = {}
+    tournament: TournamentSettings = msgspec.field(default_factory=TournamentSettings)
+    bots: Toml = {}
+
+
+@dataclass(frozen=True)
+class Config:
+    path: Path | None = None
+    game: GameSettings = field(default_factory=GameSettings)
+    ui: UiSettings = field(default_factory=UiSettings)
+    keys: Keymap = field(default_factory=lambda: keymap({}))
+    tournament: TournamentSettings = field(default_factory=TournamentSettings)
+    bots: dict[str, BotSpec] = field(default_factory=specs.built_in)
+
+    def bot(self, name: str) -> BotSpec:
+        """A bot that is about to be seated. Only now is a user's file read, and its class tried."""
+        spec = specs.find(name, self.bots)
+        if not spec.user_class or self.path is None:
+            return spec
+        from ai.users.sandbox import check_loads
+
+        path = (self.path.parent / expand(spec.user_class.rpartition(":")[0].strip())).absolute()
+        spec = replace(spec, path=str(path), source=read_text(path))
+        check_loads(spec)
+        return spec
+
+    def tables(self, ui: UiSettings) -> Toml:
+        """The settings in force, with these display settings, in the file's own shape."""
+        own = {name: spec.table() for name, spec in self.bots.items() if spec != specs.built_in().get(name)}
+        keys = {command: keys if keys[1:] else keys[0] for command, keys in self.keys.items()}
+        tables: Toml = msgspec.to_builtins(_File(self.game, ui, keys, self.tournament, own))
+        return {name: table for name, table in tables.items() if table}
+
+
+def expand(path: str) -> Path:
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:  # "~x" where x is nobody: then it is only a name
+        return Path(path)
+
+
+def variants_named(names: list[str] | tuple[str, ...]) -> list[str]:
+    chosen = {pick(word, VARIANTS, "variant") for name in names for word in name.split(",") if word.strip()}
+    return [name for name in VARIANTS if name in chosen]
+
+
+def user_config_path() -> Path:
+    return platformdirs.user_config_path(APP, appauthor=False) / "config.toml"
+
+
+def load_config(path: Path | None = None) -> Config:
+    """The settings of `path`, or of ./config.toml if it is ours, or of the user's config folder."""
+    if path is None:
+        found = [Path("config.toml")] if _is_ours(Path("config.toml")) else [user_config_path()]
+        path = next((each for each in found if _exists(each)), None)
+        if path is None:
+            return Config()
+    data = _parse(path)
+    _check_places(data, path)
+    file = convert(data, _File, path)
+    try:
+        file.game.variants = variants_named(file.game.variants)
+        file.tournament.variants = variants_named(file.tournament.variants)
+        file.ui.sort = "number" if file.ui.sort == "number" else "colour"
+        bots = specs.resolve(file.bots)
+        file.tournament.bots = [specs.find(name, bots).name for name in file.tournament.bots]
+        if "\0" in file.tournament.out:
+            raise BadInput("tournament.out is not a file name.")
+        if not MIN_PLAYERS <= len(file.game.seats) <= MAX_PLAYERS:
+            raise BadInput(
+                f"game.seats has {len(file.game.seats)}. List {MIN_PLAYERS} to {MAX_PLAYERS} seats."
+            )
+        if file.game.first > len(file.game.seats):
+            raise BadInput(f"game.first is {file.game.first}. Choose one of the seats, or 0 for chance.")
+        for seat in file.game.seats:
+            if (name := bot_in(seat)) is not None:
+                specs.find(name, bots)
+        return Config(path, file.game, file.ui, keymap(file.keys), file.tournament, bots)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def _parse(path: Path) -> Toml:
+    text = read_text(path)
+    headings = len(re.findall(r"(?im)^[ \t]*\[bots\.", text))  # counted first: a large file parses slowly
+    if headings > specs.MAX_BOTS * (2 + len(specs.SEATS)):
+        raise BadInput(f"{path} defines more bots than the limit of {specs.MAX_BOTS}. Remove some.")
+    return parse_toml(text, path)
+
+
+def _check_places(data: Toml, path: Path) -> None:
+    """For a setting under the wrong heading, or under none, name the right one."""
+    defaults = msgspec.structs.asdict(_File())
+    own = {name: table.__struct_fields__ for name, table in defaults.items() if isinstance(table, Struct)}
+    loose = {key: value for key, value in data.items() if not isinstance(value, dict)}
+    for heading, table in [("", loose), *data.items()]:
+        if isinstance(table, dict) and fold(heading) in ("", *own):
+            for key in table:
+                homes = [name for name, keys in own.items() if fold(key) in keys]
+                if homes and fold(heading) not in homes:
+                    where = " or ".join(f"[{name}]" for name in homes)
+                    name = quoted(f"{heading}.{key}" if heading else key)
+                    raise BadInput(f"{path}: unknown key {name}. Move {quoted(key)} under {where}.")
+
+
+def bot_in(seat: str) -> str | None:
+    """The bot that a seat like "bot:tuned" names, or None for a person."""
+    prefix, colon, name = seat.partition(":")
+    return name if colon and fold(prefix) == "bot" else None
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:  # a folder on the way is closed to us
+        return False
+
+
+def _is_ours(path: Path) -> bool:
+    """Whether a file has one of our tables. One that is too broken to tell is judged by its headings."""
+    if not _exists(path) or not path.is_file():
+        return False
+    tables = _File.__struct_fields__
+    try:
+        data = _parse(path)
+    except BadInput:
+        try:
+            with path.open("rb") as file:
+                text = file.read(1 << 16).replace(b"\0", b"").decode("ascii", "ignore")
+        except OSError:
+            return True  # so that the user hears that it cannot be read
+        return bool(re.search(rf"(?im)^[ \t]*\[[ \t]*({'|'.join(tables)})\b", text))
+    return any(fold(key) in tables and isinstance(value, dict) for key, value in data.items())

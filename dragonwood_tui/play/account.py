@@ -1,0 +1,99 @@
+"""Everything that one player's app can reach: settings, saves and bots. A guest of a server has one too."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from ai.specs import BotSpec
+from dragonwood_tui.config.settings import Config, bot_in
+from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
+from dragonwood_tui.play.table import PACE, Offload, Table, in_thread
+from dragonwood_tui.support.errors import BadInput
+from saves.profile import Profile
+from saves.record import Record, Seat, distinct, person
+from saves.store import Entry, SaveFile, Store, load
+
+
+class Account:
+    def __init__(self, config: Config, store: Store, flags: dict[str, Any] | None = None) -> None:
+        self.config = config
+        self.store = store
+        self.profile = Profile(store.folder)
+        self.ui = msgspec.structs.replace(self.profile.settings(config.ui), **(flags or {}))
+        self.offload: Offload = in_thread
+        self.player = next((seat for seat in config.game.seats if bot_in(seat) is None), "You")
+
+    def choose(self, **changes: Any) -> str:
+        """Change display settings for good. Returns why they will not last, or ""."""
+        self.ui = msgspec.structs.replace(self.ui, **changes)
+        return self.profile.update(self.config.ui, changes)
+
+    def seats(self, texts: Sequence[str]) -> list[Seat]:
+        """Seats from names like "Ann" and "bot:tuned"."""
+        if not MIN_PLAYERS <= len(texts) <= MAX_PLAYERS:
+            raise BadInput(
+                f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} seats, not {len(texts)}. Give that many."
+            )
+        return distinct(
+            person(text) if (bot := bot_in(text)) is None else self.bot_seat(bot) for text in texts
+        )
+
+    def bot_seat(self, name: str) -> Seat:
+        spec = self.config.bot(name)
+        return Seat(spec.name, spec)
+
+    def latest(self) -> Entry | None:
+        """The game to continue. A damaged save with a backup counts, so that its owner hears of it."""
+        for entry in self.store.entries():
+            if not entry.summary.finished if entry.summary else entry.has_backup:
+                return entry
+        return None
+
+    def start(self, record: Record, name: str | None = None) -> Table:
+        table = self._table(record, self.store.create(name))
+        table.save()
+        return table
+
+    def resume(self, path: Path) -> Table:
+        load(path)  # so that a wrong path leaves no lock or folder behind
+        file = SaveFile(path)
+        try:
+            return self._table(load(path), file)
+        except BaseException:
+            file.close()
+            raise
+
+    def _table(self, record: Record, file: SaveFile) -> Table:
+        table = Table(record, file, self.config.tournament.time_limit, self.offload)
+        table.pace = PACE[self.ui.speed]
+        table.on_finish = lambda finished: self.profile.update(self.config.ui, {}, finished)
+        for index, seat in enumerate(record.seats):
+            if seat.bot and seat.bot.user_class and not seat.bot.source and not record.game.over:
+                try:
+                    record.seats[index] = replace(seat, bot=self._own_class(seat.bot))
+                except BadInput as error:
+                    table.stand_ins[index] = str(error)
+        return table
+
+    def _own_class(self, saved: BotSpec) -> BotSpec:
+        """A save never causes code to run: the class comes from the config in force, by the bot's name."""
+        if not self.config.bots.get(saved.name, BotSpec("")).user_class:
+            raise BadInput("your config has no class for it")
+        return self.config.bot(saved.name)
+
+    def seats_at(self, table: Table) -> list[int]:
+        """The seats that this player's terminal decides for."""
+        return table.record.people
+
+    def rematch(self, table: Table) -> Table:
+        return self.start(table.record.rematch())
+
+    def leave(self, table: Table) -> None:
+        table.close()
+
+    def explain(self, problem: Exception | str) -> str:
+        """A problem in words for this player."""
+        return str(problem)

@@ -1,0 +1,104 @@
+"""What a person has picked so far for the pending decision."""
+
+from ai.coach.hints import adviser
+from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give, giving
+from dragonwood_tui.engine.cards import COLOURS, Card, ForestCard
+from dragonwood_tui.engine.view import View
+from dragonwood_tui.words import aiming
+from dragonwood_tui.words.position import in_table_order
+
+Item = Card | ForestCard  # in the hand's row: a card, or a one-use enhancement
+
+
+def hand_row(view: View, sort: str, with_boosts: bool) -> list[Item]:
+    cards = view.hand if sort == "number" else sorted(view.hand, key=lambda card: COLOURS.index(card.colour))
+    return [*cards, *(view.board.rules.deck.boosts(view.players[view.seat].boosts) if with_boosts else [])]
+
+
+class Selection:
+    """On a turn, the cursor is in the Landscape until a card is aimed at, and then in the hand."""
+
+    def __init__(self, view: View, sort: str) -> None:
+        self.view = view
+        self.sort = sort
+        self.giving = view.decision != "turn"
+        self.looking_at: ForestCard | None = None
+        self.target: ForestCard | None = None
+        self.kind = self.cards = self.boosts = 0
+        self.by_hand = False  # whether the cards are the player's own pick, which is then left alone
+        self.reloading = False  # only a hint selects Reload, since its own key needs no confirming
+        self.cursor: Item | None = None
+        if self.giving:
+            self.adopt(adviser(view).choose(view))
+
+    @property
+    def items(self) -> list[Item]:
+        return hand_row(self.view, self.sort, not self.giving)
+
+    @property
+    def action(self) -> Action | None:
+        """What confirming would do. An attack may yet be refused."""
+        if self.giving:
+            return giving(self.cards)
+        return RELOAD if self.reloading else self.attack_of(self.kind)
+
+    def holds(self, item: Item) -> bool:
+        return bool(self.cards & item.bit if isinstance(item, Card) else self.boosts & item.boost)
+
+    def adopt(self, action: Action | None) -> None:
+        self.target, self.kind, self.cards, self.boosts, self.by_hand = None, 0, 0, 0, False
+        self.reloading = action == RELOAD
+        if isinstance(action, Give):
+            self.cards = action.card.bit
+        elif isinstance(action, Capture):
+            self.target = self.looking_at = action.target
+            self.kind, self.cards, self.boosts = action.kind, action.mask, action.boosts
+        self.cursor = next((item for item in self.items if self.holds(item)), None)
+
+    def aim(self, target: ForestCard, taught: Capture | None) -> None:
+        """Select the best attack on a card, or the lesson's if that is aimed at it."""
+        attack = taught if taught and taught.target is target else aiming.best_attack(self.view, target)
+        self.adopt(attack or Capture(target, 0, 0, 0))
+
+    def back(self) -> None:
+        if not self.giving:
+            self.adopt(None)
+            self.looking_at = None
+
+    def attack_of(self, kind: int) -> Capture | None:
+        """What the row for this kind of attack shows."""
+        if self.target is None:
+            return None
+        own = Capture(self.target, kind, self.cards, self.boosts)
+        if kind == self.kind or (self.by_hand and len(own.cards) > 1 and not aiming.refusal(self.view, own)):
+            return own
+        best = aiming.best_of_kind(self.view, self.target, kind, self.boosts)
+        return best or aiming.best_of_kind(self.view, self.target, kind)
+
+    def switch(self, kind: int) -> None:
+        if self.target is not None:
+            self.adopt(self.attack_of(kind) or Capture(self.target, kind, 0, 0))
+
+    def move(self, step: int) -> None:
+        """Left or right."""
+        if self.giving or self.target:
+            if items := self.items:
+                here = items.index(self.cursor) if self.cursor in items else -(step > 0)
+                self.cursor = items[(here + step) % len(items)]
+                if self.giving:
+                    self.toggle(self.cursor)
+        elif cards := [card for _, card in in_table_order(self.view)]:
+            here = cards.index(self.looking_at) if self.looking_at else -(step > 0)
+            self.looking_at = cards[(here + step) % len(cards)]
+
+    def toggle(self, item: Item) -> None:
+        if isinstance(item, Card):
+            self.cards = item.bit if self.giving else self.cards ^ item.bit
+            self.by_hand = True
+        elif self.target is not None:
+            self.boosts ^= item.boost
+            if not self.by_hand and (
+                best := aiming.best_of_kind(self.view, self.target, self.kind, self.boosts)
+            ):
+                self.cards = best.mask
+        self.cursor = item

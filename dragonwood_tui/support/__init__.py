@@ -1,0 +1,1 @@
+"""What everything else leans on: errors, files, schemas, text and processes."""

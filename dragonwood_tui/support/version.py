@@ -1,0 +1,19 @@
+"""Which release this is."""
+
+import zlib
+from functools import cache
+from pathlib import Path
+
+VERSION = "1.0.0"
+
+
+@cache
+def build_id() -> str:
+    """The version, with a checksum of everything that decides a game, so that an edited copy differs."""
+    root = Path(__file__).parents[2]
+    checksum = 0
+    for folder in ("dragonwood_tui/engine", "ai"):
+        for path in sorted((root / folder).rglob("[a-z]*"), key=Path.as_posix):
+            if path.suffix in (".py", ".toml", ".json"):
+                checksum = zlib.crc32(path.read_bytes().replace(b"\r\n", b"\n"), checksum)
+    return f"{VERSION}+{checksum:08x}"

@@ -1,0 +1,153 @@
+"""The new-game form and the settings."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import Any
+
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Button, Input, Label, Static
+
+from ai.specs import LEVELS, PERSONALITIES
+from dragonwood_tui.config.display import SPEEDS
+from dragonwood_tui.config.settings import bot_in
+from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
+from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.schema import MAX_NAME
+from dragonwood_tui.support.text import fold, printable
+from dragonwood_tui.ui.tui.screens.base import BaseScreen, button, text_field
+from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
+from dragonwood_tui.ui.tui.widgets.scene import Control
+from saves.record import Record, Seat, distinct, person
+
+PERSON, NOBODY = "person", "nobody"
+
+
+def _field(label: str, value: str, id: str) -> Widget:
+    return Horizontal(Label(label), text_field(value, id, MAX_NAME), classes="field", id=f"row-{id}")
+
+
+class Form(BaseScreen[None]):
+    def controls(self) -> list[Control]:
+        return [("up|down", "move"), ("left|right", "change"), ("back", "back"), ("quit", "quit")]
+
+    def do_up(self) -> None:
+        self.focus_previous()
+
+    def do_down(self) -> None:
+        self.focus_next()
+
+    def value(self, id: str) -> Any:
+        return self.query_one(f"#{id}", Choice).value
+
+    def complain(self, text: str) -> None:
+        self.query_one("#problem", Static).update(Content(text))
+
+
+class NewGameScreen(Form):
+    heading = "New game"
+    AUTO_FOCUS = "#seat-1"
+    named = True  # whether the people and the save are named here
+
+    def seat_options(self, seat: int) -> dict[str, tuple[str, str]]:
+        bots = self.app.account.config.bots
+        names = dict.fromkeys([*LEVELS, *PERSONALITIES, *bots])
+        offered = {f"bot:{name}": (name, bots[name].about or "A bot from your config.") for name in names}
+        return {
+            PERSON: ("Person", "someone at this keyboard"),
+            **offered,
+            **({NOBODY: ("-", "nobody")} if seat >= MIN_PLAYERS else {}),
+        }
+
+    def usual_seats(self) -> list[str]:
+        account = self.app.account
+        seats = account.config.game.seats
+        first = next((index for index, seat in enumerate(seats) if bot_in(seat) is None), None)
+        return [account.player if index == first else seat for index, seat in enumerate(seats)]
+
+    def seat_rows(self, seat: int, text: str | None) -> Iterable[Widget]:
+        options, bot = self.seat_options(seat), text and bot_in(text)
+        value = next((each for each in options if bot and fold(each) == f"bot:{fold(bot)}"), PERSON)
+        yield Choice(f"Seat {seat + 1}", options, NOBODY if text is None else value, f"seat-{seat}")
+        if self.named:
+            name = printable(text)[:MAX_NAME] if text and value == PERSON else f"Player {seat + 1}"
+            yield _field("  name", name, f"name-{seat}")
+
+    def body(self) -> Iterable[Widget]:
+        usual, rows = self.app.account.config.game, list[Widget]()
+        for seat, text in zip_longest(range(MAX_PLAYERS), self.usual_seats()):
+            rows += self.seat_rows(seat, text)
+        starters = {0: ("by chance", ""), **{n: (f"seat {n}", "") for n in range(1, MAX_PLAYERS + 1)}}
+        rows.append(Choice("Who starts", starters, usual.first, "first"))
+        for name, about in VARIANTS.items():
+            rows.append(switch(name.replace("_", " ").capitalize(), about, name in usual.variants, name))
+        rows += [_field("Save as", "", "save")] if self.named else []
+        rows.append(Horizontal(button("Start", "start"), button("Back", "back"), classes="buttons"))
+        yield Vertical(*rows, Static(id="problem"), id="form")
+
+    def controls(self) -> list[Control]:
+        return [("confirm", "start"), *super().controls()]
+
+    def on_mount(self) -> None:
+        self.on_choice_changed()
+
+    def on_choice_changed(self) -> None:
+        for seat in range(MAX_PLAYERS):
+            self.query(f"#row-name-{seat}").set(visible=self.value(f"seat-{seat}") == PERSON)
+
+    def do_confirm(self) -> None:
+        if isinstance(self.focused, Button):
+            self.focused.press()
+        else:
+            self.do_start()
+
+    def person_at(self, seat: int) -> Seat:
+        return person(self.query_one(f"#name-{seat}", Input).value)
+
+    def do_start(self) -> None:
+        account = self.app.account
+        filled = {seat: kind for seat in range(MAX_PLAYERS) if (kind := self.value(f"seat-{seat}")) != NOBODY}
+        first = self.value("first") - 1
+        if first >= 0 and first not in filled:
+            self.complain(f"Nobody sits in seat {first + 1}. Choose another to start.")
+            return
+        try:
+            seats = [
+                self.person_at(n) if kind == PERSON else account.bot_seat(bot_in(kind) or "")
+                for n, kind in filled.items()
+            ]
+            variants = [name for name in VARIANTS if self.value(name)]
+            self.begin(
+                Record.deal(distinct(seats), None, list(filled).index(first) if first >= 0 else -1, variants)
+            )
+        except Problem as error:
+            self.complain(account.explain(error))
+
+    def begin(self, record: Record) -> None:
+        self.app.sit_at(self.app.account.start(record, self.query_one("#save", Input).value.strip() or None))
+
+
+class SettingsScreen(Form):
+    heading = "Settings"
+
+    def body(self) -> Iterable[Widget]:
+        ui = self.app.account.ui
+
+        def named(values: Iterable[str], about: str) -> dict[str, tuple[str, str]]:
+            return {value: (value, about) for value in values}
+
+        yield Vertical(
+            Choice("Theme", named(["dark", "light"], ""), ui.theme, "theme"),
+            Choice("Bot speed", named(SPEEDS, "how long a bot waits before it moves"), ui.speed, "speed"),
+            switch("Animation", "dice tumble before they settle", ui.animation, "animation"),
+            Choice("Sort hand", named(["number", "colour"], ""), ui.sort, "sort"),
+            switch("ASCII only", "for a terminal that garbles boxes", ui.ascii, "ascii"),
+            Horizontal(button("Done", "back"), classes="buttons"),
+            Static(id="problem"),
+            id="form",
+        )
+
+    def on_choice_changed(self, message: Choice.Changed) -> None:
+        problem = self.app.change_settings(**{str(message.choice.id): message.choice.value})
+        self.complain(problem and f"This will not be remembered: {self.app.account.explain(problem)}")

@@ -1,0 +1,50 @@
+"""A widget that is painted cell by cell, and refreshes only the lines that changed."""
+
+from collections.abc import Callable
+
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+
+
+class Canvas(Widget):
+    class Clicked(Message):
+        def __init__(self, command: str, time: float) -> None:
+            super().__init__()
+            self.command = command
+            self.time = time
+
+    def __init__(self, paint: Callable[[Grid], None], id: str) -> None:
+        super().__init__(id=id)
+        self.paint = paint
+        self.grid = Grid(0, 0)
+
+    def _painted(self) -> Grid:
+        grid = Grid(*self.size)
+        if grid.width and grid.height:
+            self.paint(grid)
+        return grid
+
+    def repaint(self) -> None:
+        before, self.grid = self.grid, self._painted()
+        if (before.width, before.height) != self.size:
+            self.refresh()
+            return
+        for y, (old, new) in enumerate(zip(before.rows, self.grid.rows, strict=True)):
+            if old != new:
+                self.refresh(Region(0, y, self.grid.width, 1))
+
+    def render_line(self, y: int) -> Strip:
+        if (self.grid.width, self.grid.height) != self.size:
+            self.grid = self._painted()
+        if y >= self.grid.height:
+            return Strip.blank(self.size.width)
+        return self.grid.strip(y, "dark" if self.app.current_theme.dark else "light")
+
+    def on_click(self, event: events.Click) -> None:
+        if event.button == 1 and (command := self.grid.command_at(event.x, event.y)):
+            self.post_message(self.Clicked(command, event.time))

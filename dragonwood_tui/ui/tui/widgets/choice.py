@@ -1,0 +1,52 @@
+"""A line of a form: a label, and one of a few values."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from rich.cells import set_cell_size
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+
+from dragonwood_tui.ui.tui.widgets.grid import fit
+
+_VALUE = 14
+
+
+class Choice(Widget, can_focus=True):
+    """`options` maps each value to its name and a line about it. Arrows, Space or a click change it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "turn(-1)"), Binding("right,space", "turn(1)")]
+
+    class Changed(Message):
+        def __init__(self, choice: "Choice") -> None:
+            super().__init__()
+            self.choice = choice
+
+    def __init__(self, label: str, options: Mapping[Any, tuple[str, str]], value: Any, id: str) -> None:
+        super().__init__(id=id)
+        self.label = f"{label:13}"
+        self.options = options
+        self.value = value if value in options else next(iter(options))
+
+    def render(self) -> Content:
+        name, about = self.options[self.value]
+        value = f"◄ {set_cell_size(fit(name, _VALUE), _VALUE)} ►"
+        style = "bold reverse $primary" if self.has_focus else "bold"
+        about = fit(about, self.size.width - len(self.label) - _VALUE - 6)
+        return Content.assemble(self.label, (value, style), ("  " + about, "$text-muted"))
+
+    def action_turn(self, step: int) -> None:
+        values = list(self.options)
+        self.value = values[(values.index(self.value) + step) % len(values)]
+        self.refresh()
+        self.post_message(self.Changed(self))
+
+    def on_click(self, event: events.Click) -> None:
+        self.action_turn(-1 if 0 <= event.x - len(self.label) <= 1 else 1)
+
+
+def switch(label: str, about: str, value: bool, id: str) -> Choice:
+    return Choice(label, {False: ("off", about), True: ("on", about)}, value, id)

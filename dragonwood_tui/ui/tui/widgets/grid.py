@@ -1,0 +1,99 @@
+"""A rectangle of character cells to paint on, which also remembers what a click on each part means."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+from rich.cells import cell_len, chop_cells
+from rich.segment import Segment
+from textual.geometry import Region
+from textual.strip import Strip
+
+from dragonwood_tui.support.glyphs import cells_of
+from dragonwood_tui.ui.tui import themes
+
+Cell = tuple[str, str]  # a character, or "" after a wide one; and its style, in `themes.style`'s words
+Span = tuple[str, str]
+
+_CARD_NAME = re.compile(r"\b([ROGBP](?:1[0-2]|[1-9]))\b")
+_BREAK = re.compile(r"(?<! v) (?!v \d)")  # a space, but not one in "9 v 7"
+THIN, THICK = "╭─╮│╰╯", "┏━┓┃┗┛"
+
+
+def fit(text: str, width: int) -> str:
+    """The text, cut with an ellipsis if it is wider than this."""
+    if cell_len(text) <= width:
+        return text
+    cells = cells_of(text)[: max(0, width)]
+    return "".join(cells[: -2 if cells[-1:] == ("",) else -1]) + "…" * (width > 0)
+
+
+def wrap(text: str, width: int, indent: int = 0) -> list[str]:
+    """Lines after the first are indented."""
+    lines = [""]
+    for word in _BREAK.split(text):
+        for part in chop_cells(word, width - indent) or [""]:
+            if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(part) > width:
+                lines.append(" " * indent + part)
+            else:
+                lines[-1] += f" {part}" if lines[-1] else part
+    return lines
+
+
+def with_cards_coloured(text: str, style: str) -> list[Span]:
+    parts = _CARD_NAME.split(text)
+    return [(part, f"{style} bold {part[0].lower()}" if odd % 2 else style) for odd, part in enumerate(parts)]
+
+
+class Grid:
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self.rows: list[list[Cell]] = [[(" ", "")] * width for _ in range(height)]
+        self.zones: list[tuple[Region, str]] = []
+
+    def put(self, x: int, y: int, text: str, style: str = "") -> int:
+        """Returns the column after the text."""
+        cells = cells_of(text)
+        if 0 <= y < self.height and 0 <= x < self.width and cells:
+            row, end = self.rows[y], min(self.width, x + len(cells))
+            if not row[x][0]:  # half of a wide character is no character
+                row[x - 1] = (" ", row[x - 1][1])
+            if end < self.width and not row[end][0]:
+                row[end] = (" ", row[end][1])
+            row[x:end] = [(cell, style) for cell in cells[: end - x]]
+            if cells[end - x : end - x + 1] == ("",):
+                row[end - 1] = (" ", style)
+        return x + len(cells)
+
+    def write(self, x: int, y: int, spans: Iterable[Span]) -> int:
+        for text, style in spans:
+            x = self.put(x, y, text, style)
+        return x
+
+    def centre(self, area: Region, y: int, text: str, style: str = "") -> None:
+        text = fit(text, area.width)
+        self.put(area.x + (area.width - cell_len(text)) // 2, y, text, style)
+
+    def fill(self, area: Region, style: str = "") -> None:
+        for y in area.line_range:
+            self.put(area.x, y, " " * area.width, style)
+
+    def box(self, area: Region, style: str, edges: str = THIN) -> None:
+        inner = area.width - 2
+        self.put(area.x, area.y, edges[0] + edges[1] * inner + edges[2], style)
+        for y in range(area.y + 1, area.bottom - 1):
+            self.put(area.x, y, edges[3] + " " * inner + edges[3], style)
+        self.put(area.x, area.bottom - 1, edges[4] + edges[1] * inner + edges[5], style)
+
+    def zone(self, area: Region, command: str) -> None:
+        self.zones.append((area, command))
+
+    def command_at(self, x: int, y: int) -> str:
+        return next((command for area, command in reversed(self.zones) if area.contains(x, y)), "")
+
+    def strip(self, y: int, theme: str) -> Strip:
+        runs = groupby(self.rows[y], key=lambda cell: cell[1])
+        return Strip(
+            [Segment("".join(c for c, _ in run), themes.style(theme, words)) for words, run in runs],
+            self.width,
+        )

@@ -1,0 +1,34 @@
+"""The bottom line of every screen: the keys that apply now. Each can be clicked."""
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from dragonwood_tui.config.keys import Keymap, label
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.widgets.scene import Control
+
+_ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
+_ALWAYS = 3  # the last few controls stay when others must make room
+
+
+def _keys_of(commands: str, keys: Keymap) -> str:
+    labels = [_ARROWS.get(shown := label(keys[command][0]), shown) for command in commands.split("|")]
+    if labels == list("12345"):
+        return "1-5"
+    return ("" if all(len(each) == 1 for each in labels) else "/").join(labels)
+
+
+def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap) -> None:
+    grid.fill(Region(0, 0, grid.width, 1), "on panel")
+    entries = [(commands, _keys_of(commands, keys), word) for commands, word in controls]
+    while (
+        len(entries) > _ALWAYS
+        and sum(cell_len(key) + len(word) + 3 for _, key, word in entries) > grid.width + 1
+    ):
+        del entries[-_ALWAYS - 1]
+    x = 1
+    for commands, key, word in entries:
+        end = grid.write(x, 0, [(key, "bold gold on panel"), (f" {word}", "on panel")])
+        if "|" not in commands:
+            grid.zone(Region(x, 0, end - x, 1), commands)
+        x = end + 2

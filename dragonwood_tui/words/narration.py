@@ -1,0 +1,87 @@
+"""Events in words. They are in the past tense, which suits a player called "You" as well as "Ann"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dragonwood_tui.engine import events as ev
+from dragonwood_tui.support.text import plural
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    tone: str = "text"  # a colour of the theme
+    mover: int | None = None  # set on the line that opens a seat's turn
+
+
+def latest_roll(events: Sequence[ev.Event]) -> ev.Attacked | None:
+    return next((event for event in reversed(events) if isinstance(event, ev.Attacked)), None)
+
+
+def roll_in_words(roll: ev.Attacked) -> str:
+    dice = " ".join(map(str, roll.dice))
+    again = f" (the Mushroom re-rolled a {roll.rerolled})" if roll.rerolled else ""
+    return f"The dice showed {dice}{again}{f', plus {roll.bonus}' if roll.bonus else ''}."
+
+
+def narrate(event: ev.Event, names: Sequence[str]) -> Line:
+    match event:
+        case ev.Drew(seat, count, ladybugs, cards):
+            drawn = " ".join(map(str, cards)) or ("a card" if count == 1 else f"{count} cards")
+            luck = f", with {plural(ladybugs, 'Lucky Ladybug')}" if ladybugs else ""
+            return Line(f"{names[seat]} drew {drawn}{luck}.")
+        case ev.Attacked(seat, action, dice, _, bonus, value, _, hit):
+            target = action.target
+            means = " ".join(
+                [action.attack.title(), *map(str, action.cards), *(f"+{n.title()}" for n in action.using)]
+            )
+            outcome = (
+                f"missed {target}" if not hit else f"caught {target}" + f" +{target.points}" * target.creature
+            )
+            text = f"{names[seat]} {outcome}: {means}, {sum(dice) + bonus} v {value}."
+            return Line(text, "good" if hit else "bad", seat)
+        case ev.Discarded(seat, card, wound):
+            return Line(f"{names[seat]} {'lost' if wound else 'discarded'} {card}{' as a wound' * wound}.")
+        case ev.Passed(seat, receiver, card):
+            return Line(f"{names[seat]} passed {card or 'a card'} to {names[receiver]}.")
+        case ev.Dealt(card) if card.event:
+            return Line(f"{card}! {card.text}", "gold")
+        case ev.Dealt(card):
+            return Line(f"{card} appeared{'!' if card.dragon else '.'}", "dragon" if card.dragon else "text")
+        case ev.Swept(card):
+            return Line(f"{card} sank in the Quicksand.")
+        case ev.Reshuffled():
+            return Line("The discards were shuffled into a new deck.", "gold")
+        case ev.LastRound():
+            return Line("The deck ran out. LAST ROUND: one more turn each!", "bad")
+        case ev.Ended(by_dragons):
+            return Line(
+                "Both dragons are caught. Game over." if by_dragons else "The last round is done. Game over.",
+                "gold",
+            )
+    raise TypeError(event)
+
+
+def story(events: Sequence[ev.Event], names: Sequence[str]) -> list[Line]:
+    """The log. To save room, a wound or a discard shares the line of the move that caused it."""
+    lines: list[Line] = []
+    granted = len(names)  # draws still to come that are not Reloads: the deal's, or a Sunny Day's
+    for event in events:
+        line = narrate(event, names)
+        if isinstance(event, ev.Drew):
+            line = line if granted else Line(line.text, line.tone, event.seat)
+            granted = max(0, granted - 1)
+        elif isinstance(event, ev.Dealt) and event.card.power == "draw":
+            granted = len(names)
+        elif isinstance(event, ev.Discarded) and lines[-1].mover == event.seat:
+            move = lines.pop()
+            line = Line(
+                f"{move.text} {'Lost' if event.wound else 'Discarded'} {event.card}.", move.tone, move.mover
+            )
+        lines.append(line)
+    return lines
+
+
+def first_new(lines: Sequence[Line], seat: int) -> int:
+    """The index of the first line since this seat last moved."""
+    return next((index + 1 for index in reversed(range(len(lines))) if lines[index].mover == seat), 0)

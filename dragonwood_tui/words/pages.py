@@ -1,0 +1,86 @@
+"""The reference pages: keys, rules, cards, a player's record, and a game's log and piles."""
+
+from importlib.resources import files
+
+from rich.console import Group, RenderableType
+from rich.table import Table as TextTable
+from rich.text import Text
+
+from dragonwood_tui.config.keys import COMMANDS, Keymap, label
+from dragonwood_tui.engine.cards import STANDARD_DECK
+from dragonwood_tui.engine.view import View
+from dragonwood_tui.support.text import printable
+from dragonwood_tui.words.narration import Line
+from dragonwood_tui.words.position import describe_piles
+from saves.profile import Score
+
+
+def rules_text() -> str:
+    return files("dragonwood_tui.words").joinpath("rules.md").read_text("utf-8")
+
+
+def rules_page() -> RenderableType:
+    from rich.markdown import Markdown
+
+    return Markdown(rules_text(), hyperlinks=False)
+
+
+def _table(*headings: str, figures: int = 0) -> TextTable:
+    table = TextTable(box=None, pad_edge=False, header_style="bold underline", show_header=any(headings))
+    for place, heading in enumerate(headings):
+        table.add_column(heading, justify="right" if 0 < place <= figures else "left")
+    return table
+
+
+def keys_page(keys: Keymap) -> RenderableType:
+    shown = {command: " or ".join(map(label, own)) for command, own in keys.items()}
+    lines = {
+        " ".join(shown[f"aim_{n}"] for n in range(1, 6)): "aim at that Landscape card, with your best attack",
+        f"{shown['left']}, {shown['right']}": "move along the Landscape or, once aiming, your hand",
+        f"{shown['up']}, {shown['down']}": "switch between Strike, Stomp and Scream",
+    }
+    explained = ("aim_", "left", "right", "up", "down")
+    lines |= {shown[name]: text for name, (_, text) in COMMANDS.items() if not name.startswith(explained)}
+    table = _table("", "")
+    for key, text in lines.items():
+        table.add_row(Text(key, "bold"), Text(text))
+    return Group(table, "", Text("Or click: cards, attacks, buttons and the bottom line all respond."))
+
+
+def cards_page() -> RenderableType:
+    creatures = _table("Creature", "Copies", "Points", "Strike", "Stomp", "Scream", figures=5)
+    helpers = _table("Enhancement", "Strike", "Stomp", "Scream", "Against creatures", figures=3)
+    events = _table("Event", "Effect")
+    cards = {card.name: card for card in STANDARD_DECK.cards}
+    for name, *figures in STANDARD_DECK.figures:
+        if cards[name].creature:
+            creatures.add_row(name, *map(str, figures))
+        elif cards[name].event:
+            events.add_row(name, cards[name].text)
+        else:
+            helpers.add_row(name, *map(str, figures[2:]), cards[name].text)
+    return Group(creatures, "", helpers, "", events)
+
+
+def record_page(scores: dict[str, Score]) -> RenderableType:
+    if not scores:
+        return Text("Finish a game against a bot, and your record will be here.")
+    table = _table("Against", "Games", "Won", "Level", "Lost", figures=4)
+    for bot, score in sorted(scores.items()):
+        figures = (score.games, score.ahead, score.level, score.games - score.ahead - score.level)
+        table.add_row(Text(printable(bot)), *map(str, figures))
+    return Group(
+        table, "", Text("A game with one person counts. You win against each bot that you finish above.")
+    )
+
+
+def log_page(log: list[Line], first_new: int) -> RenderableType:
+    return Text(
+        "\n".join(f"{'┃' if index >= first_new else '│'} {line.text}" for index, line in enumerate(log))
+    )
+
+
+def piles_page(view: View, names: list[str]) -> RenderableType:
+    return Group(
+        *(Text.assemble((f"{head}\n", "bold"), f"{text}\n") for head, text in describe_piles(view, names))
+    )

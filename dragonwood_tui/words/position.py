@@ -1,0 +1,134 @@
+"""A position in words: for screen readers, for `saves show`, and for the result."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from dragonwood_tui.engine import scoring
+from dragonwood_tui.engine.board import HAND_LIMIT, LIMIT, THUNDER, WIND, WOUND
+from dragonwood_tui.engine.cards import ForestCard
+from dragonwood_tui.engine.view import SPECTATOR, View
+from dragonwood_tui.support.text import listed, plural
+from saves.record import Record
+
+
+def in_table_order(view: View) -> list[tuple[int, ForestCard]]:
+    """The Landscape's cards with their places, from 0."""
+    return sorted(zip(view.board.slots, view.landscape, strict=True), key=lambda pair: pair[0])
+
+
+def enhancements(view: View, seat: int) -> list[ForestCard]:
+    return [card for card in view.captured(seat) if not card.creature]
+
+
+def counted(cards: Sequence[ForestCard]) -> str:
+    """Like "Bats x2, Troll"."""
+    names = Counter(card.name if card.dragon or card.event else card.short for card in cards)
+    return ", ".join(name if count == 1 else f"{name} x{count}" for name, count in names.items())
+
+
+def owed(view: View, names: Sequence[str]) -> str:
+    """Why the seat whose decision it is must give up a card."""
+    board = view.board
+    return {
+        WOUND: f"A miss costs {'a wound' if board.wounds == 1 else 'two wounds'}.",
+        LIMIT: f"A hand holds {HAND_LIMIT} cards at most.",
+        THUNDER: "Thunder Storm! Everyone discards.",
+        WIND: f"Wind Storm! A card goes to {names[board.right_of(board.actor)]}.",
+    }[board.decision]
+
+
+def describe_card(card: ForestCard) -> str:
+    worth = plural(card.points, "point") if card.creature else card.text
+    return f"{card}, {worth}: Strike {card.strike}, Stomp {card.stomp}, Scream {card.scream}"
+
+
+def describe_table(view: View, names: Sequence[str]) -> list[str]:
+    board = view.board
+    passes = f"pass {min(board.deck_pass, board.rules.passes)} of {board.rules.passes}"
+    decks = f"Adventurer deck {board.deck_left}, {passes}. Dragonwood deck {board.forest_left}."
+    lines = [
+        f"Turn {board.turn + 1}. {decks} Dragons left {board.dragons_left}.{' LAST ROUND.' * view.last_round}"
+    ]
+    for seat, player in enumerate(view.players):
+        facts = [
+            plural(player.points, "point"),
+            plural(player.creatures, "creature"),
+            plural(player.hand_size, "card"),
+        ]
+        lines.append(
+            f"{names[seat]}: {', '.join([*facts, *(card.name for card in enhancements(view, seat))])}."
+        )
+    if view.decision == "over":
+        return lines[1:] + describe_result(view, names)
+    lines += ["Landscape:", *(f"  {slot + 1}. {describe_card(card)}." for slot, card in in_table_order(view))]
+    return lines if view.seat == board.actor else [*lines, f"Next to decide: {names[board.actor]}."]
+
+
+def verdict(view: View, names: Sequence[str]) -> str:
+    winners = [names[seat] for seat in scoring.winners(view.players)]
+    if winners[1:]:
+        return f"{listed(winners)} share the win!"
+    return "You win!" if winners == ["You"] else f"{winners[0]} wins!"
+
+
+def reasons(view: View, names: Sequence[str]) -> list[str]:
+    """How the game ended, who gained the bonus, and how a tie was settled."""
+    players = view.players
+    ending = "the deck ran out" if view.board.dragons_left else "both dragons were caught"
+    lines = [f"The game ended after {plural(view.board.turn, 'turn')}, when {ending}."]
+    most = [seat for seat, player in enumerate(players) if scoring.bonus(players, player)]
+    if most:
+        bonus, each = scoring.bonus(players, players[most[0]]), " each" if most[1:] else ""
+        lines.append(
+            f"{listed(names[seat] for seat in most)} had the most creatures, for {bonus} more{each}."
+        )
+    scores = [scoring.score(players, player) for player in players]
+    if scores.count(max(scores)) > len(scoring.winners(players)):
+        lines.append("The scores were level, and the Orange Dragon broke the tie.")
+    return lines
+
+
+def describe_result(view: View, names: Sequence[str]) -> list[str]:
+    players = view.players
+    totals = [
+        f"{name}: {own.points} + {scoring.bonus(players, own)} bonus = {scoring.score(players, own)}."
+        for name, own in zip(names, players, strict=True)
+    ]
+    return [*reasons(view, names), *totals, f"Game over. {verdict(view, names)}"]
+
+
+def describe_piles(view: View, names: Sequence[str]) -> list[tuple[str, str]]:
+    """Headings with their text: the discards, each seat's captures, and the cards known to be in hands."""
+    board = view.board
+    ladybugs = f" and {plural(board.ladybugs_out, 'Ladybug')}" if board.ladybugs_out else ""
+    piles = [
+        ("Adventurer discards", (" ".join(map(str, view.discards)) or "no cards") + ladybugs),
+        ("Dragonwood discards", counted(board.rules.deck.pick(board.forest_discards)) or "no cards"),
+    ]
+    for seat, name in enumerate(names):
+        known = " ".join(map(str, view.known(seat))) if seat != view.seat else ""
+        piles.append((f"Caught by {name}", counted(view.captured(seat)) or "nothing yet"))
+        piles += [(f"Known to be held by {name}", known)] if known else []
+    return piles
+
+
+def public_facts(record: Record) -> dict[str, Any]:
+    game, view = record.game, record.game.view(SPECTATOR)
+    return {
+        "turn": game.turns,
+        "finished": game.over,
+        "players": record.names,
+        "landscape": [card.name for _, card in in_table_order(view)],
+        "scores": game.scores(),
+        "winners": [record.names[seat] for seat in game.winners()] if game.over else [],
+        "to_move": None if game.over else record.names[game.actor],
+        "decision": view.decision,
+        "moves": len(record.moves),
+        "variants": view.board.rules.variants,
+        "bots": [seat.bot and seat.bot.name for seat in record.seats],
+        "hand_sizes": [player.hand_size for player in view.players],
+        "captured": [[card.name for card in view.captured(seat)] for seat in range(len(record.seats))],
+        "adventurer_deck": view.deck_size,
+        "dragonwood_deck": view.forest_size,
+    }

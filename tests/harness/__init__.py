@@ -1,0 +1,1 @@
+"""Real terminals and servers, for the tests and the benchmarks."""

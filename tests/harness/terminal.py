@@ -1,0 +1,122 @@
+"""A program on a real pty, with an emulated screen. The benchmarks and the tests both drive the game so."""
+
+import fcntl
+import os
+import re
+import select
+import signal
+import struct
+import subprocess
+import sys
+import termios
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import pyte
+
+DRAGONWOOD = [sys.executable, "-m", "dragonwood_tui"]
+UP, DOWN, RIGHT, LEFT, ENTER, ESCAPE = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\r", "\x1b"
+_TERMINAL = {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
+_UNSET = ("COLORTERM", "NO_COLOR", "LC_ALL", "LC_CTYPE", "COLUMNS", "LINES", "SSH_AUTH_SOCK")
+
+
+def _take_terminal() -> None:
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+
+class Pty:
+    def __init__(
+        self,
+        command: Sequence[str | Path],
+        env: Mapping[str, str] | None = None,
+        size: tuple[int, int] = (80, 24),
+        controlling: bool = True,  # without this, closing the pty sends no SIGHUP
+    ) -> None:
+        self.master, self.slave = os.openpty()
+        self.screen = pyte.Screen(*size)
+        self.stream = pyte.ByteStream(self.screen)
+        self.output = bytearray()
+        self._set_size(*size)
+        environ = {k: v for k, v in os.environ.items() if k not in _UNSET} | _TERMINAL | dict(env or {})
+        self.process = subprocess.Popen(
+            command,
+            stdin=self.slave,
+            stdout=self.slave,
+            stderr=self.slave,
+            env=environ,
+            start_new_session=True,
+            preexec_fn=_take_terminal if controlling else None,
+        )
+
+    def _set_size(self, columns: int, lines: int) -> None:
+        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", lines, columns, 0, 0))
+
+    def resize(self, columns: int, lines: int) -> None:
+        self.screen.resize(lines, columns)
+        self._set_size(columns, lines)
+
+    def send(self, keys: str | bytes) -> None:
+        os.write(self.master, keys.encode() if isinstance(keys, str) else keys)
+
+    def read(self, timeout: float) -> int:
+        """Take in what has arrived, waiting this long for anything at all. Returns the bytes read."""
+        if not select.select([self.master], [], [], timeout)[0]:
+            return 0
+        data = os.read(self.master, 65536)
+        self.output += data
+        self.stream.feed(data)
+        return len(data)
+
+    def settle(self, quiet: float = 0.3) -> int:
+        total = 0
+        while more := self.read(quiet):
+            total += more
+        return total
+
+    @property
+    def text(self) -> str:
+        rows = [self.screen.buffer[y] for y in range(self.screen.lines)]
+        return "\n".join("".join(row[x].data for x in range(self.screen.columns)) for row in rows)
+
+    def until(self, done: Callable[[], object], timeout: float = 30) -> None:
+        deadline = time.monotonic() + timeout
+        while not done():
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"The screen shows:\n{self.text}")
+            self.read(0.02)
+
+    def wait_for(self, pattern: str, timeout: float = 30) -> str:
+        self.until(lambda: re.search(pattern, self.text), timeout)
+        self.settle(0.03)
+        return self.text
+
+    def press(self, keys: str | bytes, then: str) -> str:
+        self.send(keys)
+        return self.wait_for(then)
+
+    def click(self, label: str) -> None:
+        self.wait_for(re.escape(label))
+        y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if label in line)
+        self.send("".join(f"\x1b[<0;{line.index(label) + 1};{y + 1}{end}" for end in "Mm"))
+
+    def exit_status(self, timeout: float = 30) -> int:
+        self.until(lambda: self.process.poll() is not None, timeout)
+        self.settle(0.05)
+        return self.process.returncode
+
+    def hang_up(self) -> None:
+        for descriptor in (self.master, self.slave):
+            if descriptor >= 0:
+                os.close(descriptor)
+        self.master = self.slave = -1
+
+    def __enter__(self) -> "Pty":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        self.hang_up()
