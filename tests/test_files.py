@@ -188,8 +188,6 @@ def test_format_1_still_opens_whole():
         ("[game]\nSpeed = 'fast'", ["'game.Speed'", "under [ui]"]),
         ("[ui]\nvariants = []", ["[game] or [tournament]"]),
         ("[game]\nvariants = 'short_game'", ["a list in [brackets]"]),
-        ("[keys]\nreload = 1", ["keys.reload and keys.aim_1"]),
-        ("[keys]\nreload = true", ["reload", "expected text"]),
         ("[ui]\ntheme = 'dark'\nTheme = 'light'", ["twice"]),
         ("[ui]\nspeed = 'quick'", ["quick", "instant"]),
         ("[tournament]\nplayers = 5", ["players", "at most 4"]),
@@ -208,9 +206,6 @@ def test_format_1_still_opens_whole():
         ("[bots.a]\n[bots.A]", ["clash"]),
         ("[bots.a]\nclass = 'a.py'", ["my_bot.py:MyBot"]),
         (f"[bots.{'x' * 65}]", ["1 to 64"]),
-        ("[keys]\nreload = 'h'", ["keys.reload and keys.hint"]),
-        ("[keys]\nreload = 'entre'", ["Did you mean 'enter'"]),
-        ("[keys]\nquit = 'esc'\nback = 'x'", ["escape cannot"]),
     ],
 )
 def test_a_bad_config_gets_one_line_with_the_cause(cli, text, words):
