@@ -17,3 +17,6 @@ class Limits:
     lines: int = 150
     presses_a_second: int = 100
     presses_at_once: int = 500
+    talk_length: int = 200
+    talk_burst: int = 5  # messages at once
+    talk_seconds: float = 2.0  # to earn one more
