@@ -3,7 +3,7 @@
 import re
 import signal
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -68,6 +68,13 @@ class Server(ExitStack):
             "SendEnv=LANG NO_COLOR COLORTERM",
         ]
         return ["-F", "/dev/null", *(word for setting in settings for word in ("-o", setting))]
+
+    def refused(self, owner: str, *flags: str, command: Sequence[str | Path] = (), name: str = "") -> str:
+        """All that ssh prints when it has no terminal of its own, and does not get to play."""
+        line = ["ssh", *self.options(owner), *flags, "-l", name or owner, "127.0.0.1", *command]
+        done = subprocess.run(line, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=30)
+        assert done.returncode != 0
+        return done.stdout + done.stderr
 
     def connect(
         self,

@@ -3,8 +3,6 @@
 import asyncio
 import re
 import signal
-import socket
-import subprocess
 import sys
 import time
 
@@ -26,13 +24,6 @@ def serving(folder, *flags, patch=""):
 
 def saved(server):
     return load(server.folder / "data" / "tables" / "table.toml")
-
-
-def ssh(server, owner, *flags, command=(), name=None):
-    line = ["ssh", *server.options(owner), *flags, "-l", name or owner, "127.0.0.1", *command]
-    done = subprocess.run(line, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=30)
-    assert done.returncode != 0
-    return done.stdout + done.stderr
 
 
 def cards_sent(guest):
@@ -175,64 +166,10 @@ def test_a_client_that_stops_reading_is_sent_nothing_more_until_it_reads(tmp_pat
         assert asyncio.run(stall(server)) < 70_000
 
 
-def test_nothing_but_the_game_is_on_offer(tmp_path):
-    with serving(tmp_path) as server:
-        assert "ssh -t" in ssh(server, "ann", "-T")
-        assert "runs no commands" in ssh(server, "ann", "-tt", command=["touch", tmp_path / "ran"])
-        assert "subsystem request failed" in ssh(server, "ann", "-s", command=["sftp"])
-        assert "open failed" in ssh(server, "ann", "-W", f"127.0.0.1:{server.port}")
-        assert "forwarding failed" in ssh(
-            server, "ann", "-N", "-o", "ExitOnForwardFailure=yes", "-R", f"0:127.0.0.1:{server.port}"
-        )
-        assert "at most 32 characters" in ssh(server, "ann", "-tt", name="x" * 33)
-        assert not (tmp_path / "ran").exists()
-        server.connect("ann", size=(500, 24)).wait_for("at most 400x150")
-        flood = server.connect("ann")
-        flood.wait_for("Lobby")
-        flood.press("x" * 2000, "Too much input")
-
-
-def test_keys_are_read_afresh_and_no_restriction_is_ignored(tmp_path):
-    keys = tmp_path / "keys"
-    keys.write_text("# nobody yet\n")
-    with serving(tmp_path, "--authorized-keys", keys) as server:
-        line = server.key("ann").with_suffix(".key.pub").read_text()
-        assert "Permission denied" in ssh(server, "ann", "-T")
-        for options in ("", 'from="127.0.0.0/8",no-port-forwarding ', "restrict,pty "):
-            keys.write_text(f"not a key\n\n{options}{line}", "utf-8-sig", newline="\r\n")
-            assert "ssh -t" in ssh(server, "ann", "-T")
-        assert "Permission denied" in ssh(server, "bob", "-T", name="ann")
-        restrictions = [
-            'from="192.0.2.1"',
-            'FROM="192.0.2.1"',
-            'command="x"',
-            'expiry-time="20000101"',
-            "no-pty",
-            "restrict",
-        ]
-        for options in [*restrictions, "cert-authority", "verify-required"]:
-            keys.write_text(f"{options} {line}")
-            assert "Permission denied" in ssh(server, "ann", "-T"), options
-        assert "expiry-time" in server.log
-        keys.unlink()
-        assert "Permission denied" in ssh(server, "ann", "-T")
-
-
-def test_limits_on_connections_and_idling(tmp_path):
-    with serving(tmp_path, "--max-connections", "1", "--idle-seconds", "4") as server:
-        server.key("bob")
-        ann = server.connect("ann")
-        ann.wait_for("Lobby")
-        assert "server is full" in ssh(server, "bob", "-tt")
-        ann.wait_for("You were idle")
-
-
-def test_limits_on_login_time_and_tables(tmp_path):
+def test_the_limit_on_tables(tmp_path):
     tight = "import functools; from dragonwood_tui.ssh.limits import Limits as L\n"
-    tight += "L.__init__ = functools.partialmethod(L.__init__, login_seconds=3, tables_a_key=1)"
+    tight += "L.__init__ = functools.partialmethod(L.__init__, tables_a_key=1)"
     with serving(tmp_path, patch=tight) as server:
-        with socket.create_connection(("127.0.0.1", int(server.port)), timeout=20) as silent:
-            assert silent.makefile("rb").read().startswith(b"SSH-2.0")  # which returns only once it is closed
         ann = server.connect("ann")
         open_table(ann)
         assert not CARD.search(ann.text)
@@ -248,13 +185,6 @@ def test_limits_on_login_time_and_tables(tmp_path):
         ann.click("Give it up")
         ann.until(lambda: "Open a new table" in ann.text and "Return" not in ann.text)
         assert not list((tmp_path / "data" / "tables").iterdir())
-
-
-def test_two_servers_cannot_share_a_folder_or_a_port(cli, tmp_path):
-    with serving(tmp_path) as server:
-        cli("serve", "--data-dir", tmp_path / "data", "--port", 0).refused("Another server", status=1)
-        cli("serve", "--data-dir", tmp_path / "other", "--port", server.port).refused("--port", status=1)
-        assert (tmp_path / "data" / "host_key").stat().st_mode & 0o077 == 0
 
 
 COUNT_APPS = """

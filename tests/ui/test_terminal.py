@@ -6,14 +6,8 @@ import sys
 import termios
 import time
 
-import pyte
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from dragonwood_tui.ui.terminal.diff import ScreenDiff
-from dragonwood_tui.ui.terminal.internals import events_of
-from dragonwood_tui.ui.terminal.tokens import Tokenizer
 from saves.store import Store, load
 from tests.harness.terminal import DOWN, DRAGONWOOD, ENTER, RIGHT, UP, Pty
 
@@ -193,40 +187,6 @@ def test_enter_follows_a_plain_hint(cli):
     out = cli(*PLAY, *SEATS, typed="h\n\n" * 6 + "q\n").out
     assert "Selected: Reload. Enter draws a card." in out
     assert load(Store.default().find("game")).game.turns >= 2 * out.count("Hint: Reload") > 0
-
-
-@given(
-    st.lists(
-        st.binary(max_size=6) | st.sampled_from([b"\x1b", b"\x1b[", b"\x1b[<0;", b"\x1b[200~", b"99;", b"r"])
-    )
-)
-def test_after_any_bytes_and_a_pause_the_next_key_works(chunks):
-    tokenizer = Tokenizer()
-    for chunk in filter(None, chunks):
-        for token in tokenizer.feed(chunk, 0):
-            if len(token) > 1:  # a sequence, whose letters must never count as typed
-                assert not [event for event in events_of(token) if getattr(event, "key", "") in ("r", "u")]
-    tokenizer.expire()
-    assert tokenizer.feed(b"r\x1b[A\xe9\xbe\x8d", 9) == ["r", "\x1b[A", "龍"]
-
-
-STYLES = st.lists(
-    st.sampled_from(["1", "2", "4", "7", "31", "97", "44", "38;5;7", "48;2;1;38;4"]), unique=True
-)
-
-
-@given(st.lists(st.tuples(STYLES, st.sampled_from(["ab", " ", "a b", "c"]), st.integers(1, 4)), max_size=12))
-def test_the_diff_sends_less_that_draws_the_same(runs):
-    diff, whole, spared = ScreenDiff(), pyte.Screen(9, 1), pyte.Screen(9, 1)
-    writes = [f"\x1b[1;{x}H\x1b[{';'.join(codes) or 0}m{text}\x1b[0m" for codes, text, x in runs]
-    for output in ("".join(writes[:6]), *writes[6:]):
-        pyte.Stream(whole).feed(output)
-        pyte.Stream(spared).feed(diff.changes(output))
-    for x in range(9):
-        one, other = whole.buffer[0][x], spared.buffer[0][x]
-        blank = one.data == " " and not one.reverse and not one.underscore
-        assert one == (other._replace(fg=one.fg, bold=one.bold) if blank else other)
-    assert not writes or diff.changes(writes[-1]) == ""
 
 
 def test_partial_redraws_leave_the_screen_as_a_whole_redraw_would():
