@@ -1,5 +1,6 @@
 """The save file. Opening one replays its history, so only a game that could have happened opens."""
 
+import hashlib
 import tomllib
 import zlib
 from dataclasses import replace
@@ -20,9 +21,9 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.reading import parse_toml, read_text
 from dragonwood_tui.support.schema import Count, Name, Toml, check_format, convert
 from dragonwood_tui.support.text import fold, printable
-from saves.record import Record, Seat, person
+from saves.record import Record, Seat, Terms, person
 
-FORMAT = 1
+FORMAT = 2
 MAX_MOVES = 5_000  # a long game has about 400
 _Figure = Annotated[int, Meta(ge=0, le=99)]
 _SPLIT = "\n[rules]\n"
@@ -35,6 +36,7 @@ class Summary(Struct):
     finished: bool
     players: list[Name]
     scores: list[Count]
+    saved: Annotated[float, Meta(ge=0, le=3e10)] = 0.0  # seconds since 1970; 0 in format 1
 
 
 class _Rules(Struct):
@@ -44,10 +46,21 @@ class _Rules(Struct):
     guided: bool = False
 
 
+class _Terms(Struct, omit_defaults=True):
+    id: Annotated[str, Meta(max_length=64)] = ""
+    helped: bool = False
+    open_hands: bool = False
+    hints: bool = True
+    clock: Annotated[int, Meta(ge=0, le=3600)] = 0
+    daily: Annotated[str, Meta(pattern=r"^(\d{4}-\d\d-\d\d)?$")] = ""
+    series: list[Count] = []
+
+
 class _Seat(Struct, omit_defaults=True):
     name: Name
     key: str = ""
     bot: str = ""
+    left: bool = False
     settings: Toml = {}
 
 
@@ -66,8 +79,13 @@ class _Position(Struct):
     dice_state: list[int]
 
 
-class _History(Struct):
+class _History(Struct, omit_defaults=True):
+    """Moves and seats count from 1."""
+
     moves: list[str]
+    by_stand_in: list[Count] = []
+    hinted: list[Count] = []
+    resigned: Count = 0
 
 
 class _File(Struct):
@@ -79,10 +97,11 @@ class _File(Struct):
     history: _History
     position: _Position
     checksum: int = 0
+    game: _Terms = msgspec.field(default_factory=_Terms)
 
 
 def summary_of(record: Record) -> Summary:
-    return Summary(record.game.turns, record.game.over, record.names, record.game.scores())
+    return Summary(record.game.turns, record.over, record.names, record.game.scores(), record.saved)
 
 
 def _position(game: Game) -> _Position:
@@ -105,17 +124,26 @@ def _seat(seat: Seat, seats: int) -> _Seat:
     if seat.bot is None:
         return _Seat(seat.name, seat.fingerprint)
     here = replace(seat.bot, weights=dict.fromkeys(seat.bot.weights, seat.bot.weights.get(seats, {})))
-    return _Seat(seat.name, bot=seat.bot.name, settings=here.table())
+    return _Seat(seat.name, seat.fingerprint, seat.bot.name, seat.left, settings=here.table())
 
 
 def dumps(record: Record) -> str:
-    rules = record.game.board.rules
+    rules, terms = record.game.board.rules, record.terms
     head = {
         "summary": summary_of(record),
-        "rules": _Rules(record.seed, record.first + 1, rules.variants, record.guided),
+        "rules": _Rules(record.seed, record.first + 1, rules.variants, terms.guided),
+        "game": _Terms(
+            record.id, record.helped, terms.open_hands, terms.hints, terms.clock, terms.daily, [*terms.series]
+        ),
     }
     deck = "".join(f'"{name}" = {figures}\n' for name, *figures in rules.deck.figures)
-    rest = {"history": _History(record.moves), "position": _position(record.game)}
+    history = _History(
+        record.moves,
+        [move + 1 for move in sorted(record.stand_in_moves)],
+        [move + 1 for move in sorted(record.hinted_moves)],
+        0 if record.resigned is None else record.resigned + 1,
+    )
+    rest = {"history": history, "position": _position(record.game)}
     seats = "".join(_array_table(_seat(seat, len(record.seats))) for seat in record.seats)
     body = f"{_toml(head)}{seats}\n[deck]\n{deck}\n{_toml(rest)}"
     return f"format = {FORMAT}\nchecksum = {_checksum(body)}\n\n{body}"
@@ -145,7 +173,7 @@ def is_save(path: Path) -> bool:
 def peek(text: str, path: Path) -> Summary:
     """A save's summary: at once if the file is as it was written, and otherwise by opening it in full."""
     head, _, body = text.partition("\n\n")
-    if head == f"format = {FORMAT}\nchecksum = {_checksum(body)}":
+    if head in (f"format = {version}\nchecksum = {_checksum(body)}" for version in range(FORMAT, 0, -1)):
         try:
             return msgspec.convert(tomllib.loads(body.partition(_SPLIT)[0])["summary"], Summary)
         except (ValueError, KeyError, RecursionError):
@@ -175,17 +203,7 @@ def _record(file: _File) -> Record:
     rules, first = Rules(len(file.seats), variants_named(file.rules.variants), deck), file.rules.first - 1
     if first >= rules.players or len(file.history.moves) > MAX_MOVES:
         raise BadInput(f"it must start with one of its seats, and have at most {MAX_MOVES:,} moves.")
-    seats = [
-        replace(
-            person(s.name),
-            fingerprint=printable(s.key),
-            bot=specs.from_table(s.bot, s.settings) if s.bot else None,
-        )
-        for s in file.seats
-    ]
-    record = Record(
-        seats, file.rules.seed, first, start(rules, file.rules.seed, first, True), [], file.rules.guided
-    )
+    record = _dealt(file, start(rules, file.rules.seed, first, True))
     try:
         record.replay(file.history.moves)
     except IllegalAction as error:
@@ -198,6 +216,36 @@ def _record(file: _File) -> Record:
     if msgspec.structs.replace(file.summary, players=record.names) != summary_of(record):
         raise BadInput("its summary is not where its history leads.")
     return record
+
+
+def _dealt(file: _File, game: Game) -> Record:
+    """The record before its first move."""
+    own, history = file.game, file.history
+    if history.resigned > len(file.seats) or len(own.series) not in (0, len(file.seats)):
+        raise BadInput("history.resigned or game.series does not fit its seats.")
+    seats = [
+        Seat(
+            person(seat.name).name,
+            specs.from_table(seat.bot, seat.settings) if seat.bot else None,
+            printable(seat.key),
+            seat.left and bool(seat.bot),
+        )
+        for seat in file.seats
+    ]
+    return Record(
+        seats,
+        file.rules.seed,
+        game.actor,
+        game,
+        Terms(file.rules.guided, own.open_hands, own.hints, own.clock, own.daily, tuple(own.series)),
+        # Format 1 has no id. Its games that were played on from another share that one's seed.
+        printable(own.id) or hashlib.sha256(str(file.rules.seed).encode()).hexdigest()[:16],
+        own.helped,
+        history.resigned - 1 if history.resigned else None,
+        file.summary.saved,
+        stand_in_moves={move - 1 for move in history.by_stand_in if 0 < move <= len(history.moves)},
+        hinted_moves={move - 1 for move in history.hinted if 0 < move <= len(history.moves) + 1},
+    )
 
 
 def _five(figures: list[int], name: str) -> list[int]:

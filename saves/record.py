@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from secrets import token_hex
 
 from ai.coach.review import Script
 from ai.specs import BotSpec
-from dragonwood_tui.engine import packing
+from dragonwood_tui.engine import packing, scoring
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.engine.game import Game, fresh_seed, start
@@ -14,12 +15,15 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable, quoted
 
+STAND_IN = "tuned"  # the bot that plays for whoever cannot
+
 
 @dataclass(frozen=True)
 class Seat:
     name: str
     bot: BotSpec | None = None
     fingerprint: str = ""  # of the person's SSH key, at a hosted table; a seat with none is vacant
+    left: bool = False  # whether a person began here, and then left the seat to the bot
 
 
 def person(name: str) -> Seat:
@@ -41,21 +45,48 @@ def distinct(seats: Iterable[Seat]) -> list[Seat]:
     return named
 
 
+@dataclass(frozen=True)
+class Terms:
+    """What was agreed for a game, beyond its rules."""
+
+    guided: bool = False  # the first game, with lessons
+    open_hands: bool = False
+    hints: bool = True
+    clock: int = 0  # seconds for a person's decision; 0 is no limit
+    daily: str = ""  # the date whose deal this is
+    series: tuple[int, ...] = ()  # each seat's wins in the games of which this is the rematch
+
+
 @dataclass
 class Record:
     seats: list[Seat]
     seed: int
     first: int
     game: Game
+    terms: Terms = Terms()
+    id: str = field(default_factory=lambda: token_hex(8))  # copies of a save share it, and so count once
+    helped: bool = False  # a move was taken back, or it was played on from the middle of another game
+    resigned: int | None = None  # the seat whose resignation ended it
+    saved: float = 0.0  # when it was last written, in seconds since 1970
     moves: list[str] = field(default_factory=list)
-    guided: bool = False  # the first game, with lessons
+    movers: list[int] = field(default_factory=list)  # each move's seat
+    stand_in_moves: set[int] = field(default_factory=set)  # the moves, from 0, that a stand-in made
+    hinted_moves: set[int] = field(default_factory=set)  # and those that the coach was asked about
+    first_events: list[int] = field(default_factory=list)  # where each move begins in the game's log
 
     @classmethod
-    def deal(cls, seats: list[Seat], seed: int | None, first: int, variants: Iterable[str] = ()) -> "Record":
+    def deal(
+        cls,
+        seats: list[Seat],
+        seed: int | None,
+        first: int,
+        variants: Iterable[str] = (),
+        terms: Terms = Terms(),
+    ) -> "Record":
         """A new game. With no seed, one is made up; a `first` below 0 leaves it to chance."""
         seed = fresh_seed() if seed is None else seed
         game = start(Rules(len(seats), variants), seed, first, True)
-        return cls(list(seats), seed, game.actor, game)
+        return cls(list(seats), seed, game.actor, game, terms)
 
     @property
     def names(self) -> list[str]:
@@ -65,27 +96,58 @@ class Record:
     def people(self) -> list[int]:
         return [index for index, seat in enumerate(self.seats) if seat.bot is None]
 
-    def play(self, action: Action) -> None:
-        move = write_move(self.game.board, action)
+    @property
+    def over(self) -> bool:
+        return self.game.over or self.resigned is not None
+
+    def winners(self) -> list[int]:
+        playing = [seat for seat in range(len(self.seats)) if seat != self.resigned]
+        return [playing[place] for place in scoring.winners([self.game.board.players[n] for n in playing])]
+
+    def places(self) -> list[tuple[bool, bool, int]]:
+        """How each seat finished, to compare with another: higher is better, and leaving comes last."""
+        winners = self.winners()
+        return [
+            (index != self.resigned and not seat.left, index in winners, score)
+            for index, (seat, score) in enumerate(zip(self.seats, self.game.scores(), strict=True))
+        ]
+
+    def by_person(self, move: int) -> bool:
+        seat = self.seats[self.movers[move]]
+        return move not in self.stand_in_moves and (seat.bot is None or seat.left)
+
+    def play(self, action: Action, by_stand_in: bool = False) -> None:
+        move, seat, logged = write_move(self.game.board, action), self.game.actor, len(self.game.log or [])
         self.game.play(action)
+        if by_stand_in:
+            self.stand_in_moves.add(len(self.moves))
         self.moves.append(move)
+        self.movers.append(seat)
+        self.first_events.append(logged)
 
     def replay(self, moves: Iterable[str]) -> None:
         for move in moves:
             self.play(read_move(self.game.board, move))
 
     def before(self, move: int) -> "Record":
-        """A separate game, as this one stood after that many moves."""
-        earlier = Record(
-            list(self.seats), self.seed, self.first, start(self.game.board.rules, self.seed, self.first, True)
-        )
+        """A copy as it stood after that many moves. Whoever plays on in it has seen what follows."""
+        game = start(self.game.board.rules, self.seed, self.first, True)
+        earlier = Record(list(self.seats), self.seed, self.first, game, self.terms, self.id, helped=True)
         earlier.replay(self.moves[:move])
+        earlier.stand_in_moves = {each for each in self.stand_in_moves if each < move}
+        earlier.hinted_moves = {each for each in self.hinted_moves if each <= move}
         return earlier
 
     def script(self) -> Script:
         return packing.pack_rules(self.game.board.rules), self.seed, self.first, list(self.moves)
 
+    def series(self) -> tuple[int, ...]:
+        """Each seat's wins in this game and those of which it is the rematch."""
+        before, winners = self.terms.series or [0] * len(self.seats), self.winners() if self.over else []
+        return tuple(wins + (seat in winners) for seat, wins in enumerate(before))
+
     def rematch(self) -> "Record":
         """The same table and a new deal, which the next player starts."""
-        board = self.game.board
-        return Record.deal(self.seats, None, board.left_of(self.first), board.rules.variants)
+        board, terms = self.game.board, replace(self.terms, guided=False, daily="", series=self.series())
+        seats = [Seat(seat.name, None, seat.fingerprint) if seat.left else seat for seat in self.seats]
+        return Record.deal(seats, None, board.left_of(self.first), board.rules.variants, terms)

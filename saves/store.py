@@ -70,7 +70,8 @@ class Entry:
         return printable(f"{'finished' if summary.finished else f'turn {summary.turn + 1}':8}  {scores}")
 
     def facts(self) -> dict[str, Any]:
-        known = self.summary and {name: getattr(self.summary, name) for name in Summary.__struct_fields__}
+        shown = ("turn", "finished", "players", "scores")
+        known = self.summary and {name: getattr(self.summary, name) for name in shown}
         return {"name": self.path.stem, "saved": self.when, **(known or {"error": self.problem})}
 
 

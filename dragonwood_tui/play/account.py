@@ -29,7 +29,7 @@ class Account:
     def choose(self, **changes: Any) -> str:
         """Change display settings for good. Returns why they will not last, or ""."""
         self.ui = msgspec.structs.replace(self.ui, **changes)
-        return self.profile.update(self.config.ui, changes)
+        return self.profile.choose(self.config.ui, changes)
 
     def seats(self, texts: Sequence[str]) -> list[Seat]:
         """Seats from names like "Ann" and "bot:tuned"."""
@@ -69,7 +69,7 @@ class Account:
     def _table(self, record: Record, file: SaveFile) -> Table:
         table = Table(record, file, self.config.tournament.time_limit, self.offload)
         table.pace = PACE[self.ui.speed]
-        table.on_finish = lambda finished: self.profile.update(self.config.ui, {}, finished)
+        table.on_finish = self.profile.count
         for index, seat in enumerate(record.seats):
             if seat.bot and seat.bot.user_class and not seat.bot.source and not record.game.over:
                 try:

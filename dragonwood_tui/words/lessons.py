@@ -10,7 +10,7 @@ from dragonwood_tui.engine.cards import SPELL, spell_out
 from dragonwood_tui.engine.events import Attacked, Event
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.words import aiming
-from saves.record import Record, Seat, distinct
+from saves.record import Record, Seat, Terms, distinct
 
 SEED = 419  # deals a hand that makes all three attacks, and dice that let them hit
 _GOOD_ODDS = 0.6
@@ -32,9 +32,8 @@ class Lesson:
 
 
 def guided_game(name: str) -> Record:
-    record = Record.deal(distinct([Seat(name), Seat("easy", built_in()["easy"])]), SEED, 0)
-    record.guided = True
-    return record
+    seats = distinct([Seat(name), Seat("easy", built_in()["easy"])])
+    return Record.deal(seats, SEED, 0, terms=Terms(guided=True))
 
 
 def _kinds(attacks: Sequence[Attacked]) -> set[int]:

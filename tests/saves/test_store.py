@@ -3,6 +3,7 @@ import io
 import json
 import os
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -24,14 +25,14 @@ def store():
 
 def test_a_game_resumed_at_every_decision_ends_as_the_unbroken_one(store):
     unbroken = played("normal", "easy", "random", seed=3, variants=["full_forest", "short_game"])
-    record = unbroken.before(0)
+    record = replace(unbroken.before(0), helped=False)
     with store.create("game") as slot:
         while not record.game.over:
             seat = record.game.actor
             record.play(make_bot(record.seats[seat].bot, 3).choose(record.game.view(seat)))
             slot.write(record)
             record = load(slot.path)
-    assert dumps(record) == dumps(unbroken)
+    assert dumps(record) == dumps(replace(unbroken, saved=record.saved))
 
 
 def test_list_show_and_delete(cli, store):
@@ -109,7 +110,7 @@ def test_a_damaged_save_is_kept_and_its_backup_offered(cli, store, spoil):
 
 def test_a_newer_format_is_refused_untouched(cli, store):
     path = store.find(store.add(played("Ann", "tuned", moves=2), "later"))
-    path.write_text(text := path.read_text().replace("format = 1", "format = 2\nnovelty = true"))
+    path.write_text(text := path.read_text().replace("format = 2", "format = 99\nnovelty = true"))
     for command in (["resume"], ["saves", "restore"], ["replay"]):
         cli(*command, "later").refused("newer")
     assert path.read_text() == text
@@ -193,7 +194,7 @@ def test_settings_and_record_outlast_the_program(cli, account):
     Path("config.toml").write_text('[ui]\nspeed = "fast"')  # changed since, so the file wins
     assert 'speed = "fast"' in cli("config").out and 'theme = "light"' in cli("config").out
     whole = played("Ann", "random", "tuned", seed=2)
-    table = account.start(whole.before(len(whole.moves) - 1))
+    table = account.start(replace(whole.before(len(whole.moves) - 1), helped=False))
     table.act(table.game.actor, table.game.board.step, read_move(table.game.board, whole.moves[-1]))
     record = account.profile.record()
     ann, random, tuned = whole.game.scores()

@@ -185,7 +185,7 @@ class Plain:
             table.record.names,
             table.game.events(view.seat),
         )
-        lesson = lessons.lesson(view, events, self.account.config.keys) if table.record.guided else None
+        lesson = lessons.lesson(view, events, self.account.config.keys) if table.record.terms.guided else None
         self.describe(table, view)
         self.say(*[lesson.text] if lesson and not selection.giving else [])
         careful = selection.giving

@@ -59,7 +59,7 @@ class Sitting:
         self.lesson: lessons.Lesson | None = None
         self.chances: dict[tuple[int, int], float] = {}
         if self.selection and not self.selection.giving:
-            if table.record.guided:
+            if table.record.terms.guided:
                 self.lesson = lessons.lesson(self.view, self.events, self.account.config.keys)
             for card in self.view.landscape:
                 for kind in range(SPELL):
