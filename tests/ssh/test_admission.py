@@ -9,8 +9,8 @@ def test_nothing_but_the_game_is_on_offer(tmp_path):
         assert "runs no commands" in server.refused("ann", "-tt", command=["touch", tmp_path / "ran"])
         assert "subsystem request failed" in server.refused("ann", "-s", command=["sftp"])
         assert "open failed" in server.refused("ann", "-W", f"127.0.0.1:{server.port}")
-        assert "forwarding failed" in ssh(
-            server, "ann", "-N", "-o", "ExitOnForwardFailure=yes", "-R", f"0:127.0.0.1:{server.port}"
+        assert "forwarding failed" in server.refused(
+            "ann", "-N", "-o", "ExitOnForwardFailure=yes", "-R", f"0:127.0.0.1:{server.port}"
         )
         assert "at most 32 characters" in server.refused("ann", "-tt", name="x" * 33)
         assert not (tmp_path / "ran").exists()
