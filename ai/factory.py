@@ -8,7 +8,7 @@ from ai.players.heuristic import HeuristicBot
 from ai.players.weights import Weights
 from ai.players.yardsticks import Eager, RandomBot, Threshold
 from ai.specs import BotSpec
-from ai.users.sandbox import SandboxedBot
+from ai.users.seating import user_bot
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.notation import write_move
 
@@ -20,9 +20,9 @@ def heuristic(spec: BotSpec, seats: int) -> HeuristicBot:
 
 
 def make_bot(spec: BotSpec, seats: int, time_limit: float = 0.0, quiet: bool = False) -> Bot:
-    """The last two arguments are for a user's class: its seconds a move, and whether its prints are lost."""
-    if spec.user_class:
-        return SandboxedBot(spec, time_limit, quiet)
+    """The last two arguments are for a user's bot: its seconds a move, and whether its prints are lost."""
+    if spec.code:
+        return user_bot(spec.code, time_limit, quiet)
     if spec.yardstick:
         return _YARDSTICKS[spec.yardstick]()
     return SearchBot(heuristic(spec, seats), spec.playouts) if spec.playouts else heuristic(spec, seats)

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from ai.players.weights import WEIGHTS
+from ai.users.code import USERS_KEYS, Code, code_in
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import MAX_NAME, Toml, convert, known_keys, pick
 from dragonwood_tui.support.text import fold, printable, quoted
@@ -28,37 +29,44 @@ MAX_WEIGHT = 1e6
 _Weight = Annotated[float, Meta(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]
 _KINDS: dict[str, Any] = {
     "extends": str,
-    "class": Annotated[str, Meta(max_length=1000)],
+    **USERS_KEYS,
     "about": Annotated[str, Meta(max_length=200)],
     "playouts": Annotated[int, Meta(ge=0, le=MAX_PLAYOUTS)],
     "seats": Any,
     **dict.fromkeys(WEIGHTS, _Weight),
     "blunder": Annotated[float, Meta(ge=0, le=1)],
 }
+_NOT_TUNINGS = ("extends", "about", *USERS_KEYS)
 
 
 @dataclass(frozen=True)
 class BotSpec:
-    """All that decides how a bot plays. It is a yardstick, a user's class, or a set of weights."""
+    """All that decides how a bot plays. It is a yardstick, a user's code, or a set of weights."""
 
     name: str
     about: str = ""
     yardstick: str = ""
-    user_class: str = ""  # "file.py:Class", as the config has it
     weights: dict[int, dict[str, float]] = field(default_factory=dict)  # by the number of seats
     playouts: int = 0  # above 0, it searches
-    path: str = ""  # of the class's file, and its text, once the bot is seated
-    source: str = ""
+    code: Code | None = None  # of a user's class or command
 
     @property
     def slow(self) -> bool:
-        return bool(self.playouts or self.user_class)
+        return bool(self.playouts or self.code)
+
+    @property
+    def user_class(self) -> str:
+        return str(self.code or "")
+
+    @property
+    def source(self) -> str:
+        return self.code.folder if self.code else ""
 
     def table(self) -> Toml:
         """These settings, as a table that resolves to them again."""
         about = {"about": self.about} if self.about else {}
-        if self.user_class:
-            return {"class": self.user_class, **about}
+        if self.code:
+            return {**self.code.table(), **about}
         if self.yardstick:
             return {"extends": self.yardstick}
         base = self.weights[SEATS[0]]
@@ -119,6 +127,14 @@ def from_table(name: str, table: Any) -> BotSpec:
     return find(name, resolve({name: table}))
 
 
+def altered(base: BotSpec, name: str, changes: Toml) -> BotSpec:
+    """The bot under another name, with these weights or params changed."""
+    if base.code:
+        return _derive(name, base, {"params": changes})
+    tunings = {key: kind for key, kind in _KINDS.items() if key not in (*_NOT_TUNINGS, "seats")}
+    return _derive(name, base, _checked_table(changes, base.name, tunings))
+
+
 def find(name: str, bots: dict[str, BotSpec]) -> BotSpec:
     return bots[pick(name, bots, "bot")]
 
@@ -142,17 +158,10 @@ def _checked_table(table: Any, where: str, kinds: dict[str, Any]) -> Toml:
 
 
 def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
-    tunings = [key for key in table if key not in ("extends", "about", "class")]
+    tunings = [key for key in table if key not in _NOT_TUNINGS]
     about = printable(table.get("about", ""))
-    if "class" in table:
-        file, _, class_name = table["class"].rpartition(":")
-        if not file.strip() or not class_name.strip().isidentifier() or "\0" in file:
-            raise BadInput(f'bots.{name}.class must be a file and a class, like "my_bot.py:MyBot".')
-        if tunings or "extends" in table:
-            raise BadInput(
-                f"bots.{name} has a class, so {[*tunings, 'extends'][0]!r} does nothing. Remove it."
-            )
-        return BotSpec(name, about, user_class=table["class"])
+    if code := code_in(table, base.code, f"bots.{name}"):
+        return BotSpec(name, about, code=code)
     if tunings and not base.weights:
         raise BadInput(f"bots.{name}: {base.name} has no weights, such as {tunings[0]!r}. Extend 'tuned'.")
     shared = {key: float(table[key]) for key in WEIGHTS if key in table}

@@ -30,7 +30,7 @@ def bots_of(lineup: Lineup) -> list[Bot]:
     for place, spec in enumerate(lineup.bots):
         bot = make_bot(spec, len(lineup.bots), lineup.time_limit)
         if spec.user_class:
-            kept, key = _sandboxes.bots, (place, spec.path, spec.source, spec.user_class, lineup.time_limit)
+            kept, key = _sandboxes.bots, (place, repr(spec.code), lineup.time_limit)
             bot = kept[key] = kept.pop(key, bot)
             if len(kept) > _MAX_SANDBOXES:
                 del kept[next(iter(kept))]

@@ -65,6 +65,8 @@ def _runnable(spec: BotSpec, about: Settings, config: Config) -> BotSpec:
     if not any(fold(name) == fold(spec.name) and own.user_class for name, own in config.bots.items()):
         raise BadInput(f"This game needs the class of '{spec.name}'. Add --config with the run's config.")
     own = config.bot(spec.name)
-    if checksum(own.source) not in about.checksums.values():
-        raise BadInput(f"{own.path} has changed since the run, so it may play otherwise. Restore it first.")
+    if own.code and checksum(own.code.source) not in about.checksums.values():
+        raise BadInput(
+            f"{own.code.path} has changed since the run, so it may play otherwise. Restore it first."
+        )
     return own

@@ -48,7 +48,7 @@ class Settings(Struct, kw_only=True):
             variants=list(schedule.variants),
             time_limit=schedule.time_limit,
             entrants=[bot.name for bot in bots],
-            checksums={bot.name: checksum(bot.source) for bot in bots if bot.user_class},
+            checksums={bot.name: checksum(bot.code.source) for bot in bots if bot.code},
             bots={bot.name: bot.table() for bot in bots},
         )
 

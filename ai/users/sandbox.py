@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ai.bot import Bot, Forfeit
-from ai.specs import BotSpec
+from ai.users.code import Code
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.notation import read_move
@@ -27,8 +27,8 @@ _START = "import sys; sys.path[0] = sys.argv[1]; from ai.users.child import main
 
 
 class SandboxedBot(Bot):
-    def __init__(self, spec: BotSpec, time_limit: float, quiet: bool) -> None:
-        self.spec = spec
+    def __init__(self, code: Code, time_limit: float, quiet: bool) -> None:
+        self.code = code
         self.time_limit = time_limit
         self.quiet = quiet
         self.process: subprocess.Popen[bytes] | None = None
@@ -49,11 +49,9 @@ class SandboxedBot(Bot):
             start_new_session=True,  # Ctrl-C is for the run, and must not count as this bot's fault
         )
         self._stop = weakref.finalize(self, _stop, self.process)
-        spec, limits = self.spec, (LOAD_SECONDS, self.time_limit, IDLE_SECONDS)
+        code, limits = self.code, (LOAD_SECONDS, self.time_limit, IDLE_SECONDS)
         try:
-            self._ask(
-                (spec.path, spec.source, spec.user_class.rpartition(":")[2].strip(), limits), LOAD_SECONDS
-            )
+            self._ask((str(code.path), code.source, code.class_name, limits), LOAD_SECONDS)
         except Forfeit:
             self.close()
             raise
@@ -92,12 +90,12 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
         pass
 
 
-def check_loads(spec: BotSpec) -> None:
+def check_loads(name: str, code: Code) -> None:
     """Refuse a bot whose file or class is broken, before it forfeits every game."""
-    bot = SandboxedBot(spec, LOAD_SECONDS, quiet=True)
+    bot = SandboxedBot(code, LOAD_SECONDS, quiet=True)
     try:
         bot.start()
     except Forfeit as fault:
-        raise BadInput(f"The bot '{spec.name}' ({spec.user_class}) cannot be loaded: it {fault}.") from None
+        raise BadInput(f"The bot '{name}' ({code}) cannot be loaded: it {fault}.") from None
     finally:
         bot.close()

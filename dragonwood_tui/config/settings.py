@@ -1,5 +1,6 @@
 """Typed settings, and the search for the file that holds them."""
 
+import os
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,7 +12,10 @@ from msgspec import Meta, Struct
 
 from ai import specs
 from ai.specs import BotSpec
+from ai.users.seating import loaded
+from dragonwood_tui.config import naming
 from dragonwood_tui.config.display import UiSettings
+from dragonwood_tui.config.kept import change_kept, read_kept
 from dragonwood_tui.config.keys import Keymap, keymap
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from dragonwood_tui.support.errors import BadInput
@@ -59,18 +63,54 @@ class Config:
     keys: Keymap = field(default_factory=lambda: keymap({}))
     tournament: TournamentSettings = field(default_factory=TournamentSettings)
     bots: dict[str, BotSpec] = field(default_factory=specs.built_in)
+    kept: frozenset[str] = frozenset()  # those of `bots` that the program keeps
+    names_only: bool = False  # no files, and no changed weights
 
-    def bot(self, name: str) -> BotSpec:
-        """A bot that is about to be seated. Only now is a user's file read, and its class tried."""
-        spec = specs.find(name, self.bots)
-        if not spec.user_class or self.path is None:
-            return spec
-        from ai.users.sandbox import check_loads
+    def bot(self, text: str) -> BotSpec:
+        """A bot that is about to be seated, however it is named. Only now is a user's code read and tried."""
+        spec = specs.find(text, self.bots) if self.names_only else naming.named(text, self.bots)
+        configured = self.path and naming.known_base(text, self.bots)[0]
+        return ready(spec, self.path.parent if self.path and configured else Path())
 
-        path = (self.path.parent / expand(spec.user_class.rpartition(":")[0].strip())).absolute()
-        spec = replace(spec, path=str(path), source=read_text(path))
-        check_loads(spec)
-        return spec
+    def own_bot(self, name: str) -> BotSpec:
+        """The user's bot that a save or standings name. A file never causes code to run: the config must."""
+        base, changes = naming.known_base(name, self.bots)
+        if not (base and base.code) or not all(
+            isinstance(value, int | float) for value in naming.changes_in(changes).values()
+        ):
+            raise BadInput("your config has no class or command for it")
+        return self.bot(name)
+
+    def for_guests(self) -> "Config":
+        """These settings for a server's guest, who is offered no user's code and can name no file."""
+        bots = specs.built_in() | {name: spec for name, spec in self.bots.items() if not spec.code}
+        return replace(self, bots=bots, names_only=True)
+
+    def check_keepable(self, name: str) -> str:
+        """The name as it would be kept. That of a kept bot may be used again, but no other bot's."""
+        name = specs.from_table(name, {}).name
+        if fold(name) in map(fold, self.bots.keys() - self.kept):
+            raise BadInput(f"There is already a bot called {quoted(name)}. Choose another name.")
+        return name
+
+    def keep(self, name: str, spec: BotSpec) -> "Config":
+        """Keep a bot of weights under this name for good. Returns these settings with it."""
+        name = self.check_keepable(name)
+        change_kept(kept_path(), name, spec)
+        rest = self._without(name)
+        return replace(rest, bots=rest.bots | {name: replace(spec, name=name)}, kept=rest.kept | {name})
+
+    def forget(self, name: str) -> "Config":
+        """Remove a kept bot. Returns these settings without it."""
+        name = pick(name, self.kept, "kept bot")
+        if fold(name) in map(fold, [*self.tournament.bots, *filter(None, map(bot_in, self.game.seats))]):
+            raise BadInput(f"{self.path} seats {quoted(name)}. Take it out there first.")
+        change_kept(kept_path(), name, None)
+        return self._without(name)
+
+    def _without(self, name: str) -> "Config":
+        bots = {own: spec for own, spec in self.bots.items() if fold(own) != fold(name)}
+        return replace(self, bots=bots, kept=self.kept.intersection(bots))
 
     def tables(self, ui: UiSettings) -> Toml:
         """The settings in force, with these display settings, in the file's own shape."""
@@ -80,11 +120,13 @@ class Config:
         return {name: table for name, table in tables.items() if table}
 
 
+def ready(spec: BotSpec, folder: Path) -> BotSpec:
+    """The bot with its code, if it has any, found in this folder and tried."""
+    return replace(spec, code=loaded(spec.name, spec.code, folder)) if spec.code else spec
+
+
 def expand(path: str) -> Path:
-    try:
-        return Path(path).expanduser()
-    except RuntimeError:  # "~x" where x is nobody: then it is only a name
-        return Path(path)
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises for "~x" where x is nobody)
 
 
 def variants_named(names: list[str] | tuple[str, ...]) -> list[str]:
@@ -96,13 +138,18 @@ def user_config_path() -> Path:
     return platformdirs.user_config_path(APP, appauthor=False) / "config.toml"
 
 
+def kept_path() -> Path:
+    return user_config_path().with_name("kept-bots.toml")
+
+
 def load_config(path: Path | None = None) -> Config:
     """The settings of `path`, or of ./config.toml if it is ours, or of the user's config folder."""
+    kept = read_kept(kept_path()) if _exists(kept_path()) else {}
     if path is None:
         found = [Path("config.toml")] if _is_ours(Path("config.toml")) else [user_config_path()]
         path = next((each for each in found if _exists(each)), None)
         if path is None:
-            return Config()
+            return Config(bots=specs.built_in() | kept, kept=frozenset(kept))
     data = _parse(path)
     _check_places(data, path)
     file = convert(data, _File, path)
@@ -110,8 +157,10 @@ def load_config(path: Path | None = None) -> Config:
         file.game.variants = variants_named(file.game.variants)
         file.tournament.variants = variants_named(file.tournament.variants)
         file.ui.sort = "number" if file.ui.sort == "number" else "colour"
-        bots = specs.resolve(file.bots)
-        file.tournament.bots = [specs.find(name, bots).name for name in file.tournament.bots]
+        own = set(map(fold, file.bots))
+        kept = {name: spec for name, spec in kept.items() if fold(name) not in own}
+        bots = specs.resolve(file.bots) | kept
+        file.tournament.bots = [_spelt(name, bots) for name in file.tournament.bots]
         if "\0" in file.tournament.out:
             raise BadInput("tournament.out is not a file name.")
         if not MIN_PLAYERS <= len(file.game.seats) <= MAX_PLAYERS:
@@ -122,10 +171,15 @@ def load_config(path: Path | None = None) -> Config:
             raise BadInput(f"game.first is {file.game.first}. Choose one of the seats, or 0 for chance.")
         for seat in file.game.seats:
             if (name := bot_in(seat)) is not None:
-                specs.find(name, bots)
-        return Config(path, file.game, file.ui, keymap(file.keys), file.tournament, bots)
+                naming.named(name, bots)
+        return Config(path, file.game, file.ui, keymap(file.keys), file.tournament, bots, frozenset(kept))
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+
+
+def _spelt(text: str, bots: dict[str, BotSpec]) -> str:
+    name = naming.named(text, bots).name
+    return name if name in bots else text
 
 
 def _parse(path: Path) -> Toml:

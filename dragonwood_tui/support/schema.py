@@ -25,6 +25,7 @@ _FILES = {
     "standings": "a standings file",
     "tallies": "a journal",
     "configured": "a Dragonwood profile",
+    "bots": "a file of bots",
 }
 _PLAIN_WORDS = {
     "`int`": "a whole number",

@@ -1,0 +1,56 @@
+"""Bots that the program keeps for the user, in a file of their own, so that it never rewrites a config."""
+
+from pathlib import Path
+
+import tomli_w
+
+from ai import specs
+from ai.specs import BotSpec
+from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.reading import MEGABYTE, parse_toml, read_text
+from dragonwood_tui.support.schema import Toml, check_format, known_keys
+from dragonwood_tui.support.text import fold, quoted
+from dragonwood_tui.support.writing import write_atomically
+
+FORMAT = 1
+_MAX_SIZE = 4 * MEGABYTE
+_HEADING = "# Written by Dragonwood. A bot of the same name in your config wins over one here.\n"
+
+
+def read_kept(path: Path) -> dict[str, BotSpec]:
+    data = parse_toml(read_text(path, _MAX_SIZE), path)
+    check_format(data, FORMAT, path, "bots")
+    try:
+        tables = known_keys(data, ["format", "bots"], "").get("bots", {})
+        if not isinstance(tables, dict):
+            raise BadInput("bots must be tables, as in [bots.NAME].")
+        names = set(map(fold, tables))
+        kept = {name: spec for name, spec in specs.resolve(tables).items() if fold(name) in names}
+        for spec in kept.values():
+            _check_weights(spec)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+    return kept
+
+
+def change_kept(path: Path, name: str, spec: BotSpec | None) -> None:
+    """Keep a bot under this name, in place of any other; or with None, forget it."""
+    from filelock import FileLock
+
+    if spec:
+        _check_weights(spec)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_name(f".{path.name}.lock"), timeout=10):
+            kept = read_kept(path) if path.exists() else {}
+            tables: Toml = {own: bot.table() for own, bot in kept.items() if fold(own) != fold(name)}
+            tables |= {name: spec.table()} if spec else {}
+            specs.resolve(tables)  # what could not be read back is never written
+            write_atomically(path.resolve(), _HEADING + tomli_w.dumps({"format": FORMAT, "bots": tables}))
+    except OSError as error:
+        raise Problem(f"Cannot write {path}: {cause(error)}.") from error
+
+
+def _check_weights(spec: BotSpec) -> None:
+    if spec.code:
+        raise BadInput(f"{quoted(spec.name)} has a class or a command, so it belongs in your config.")

@@ -1,0 +1,68 @@
+"""The ways to name a bot: `tuned`, `tuned:risk=0.5`, `my_bot.py` and `my_bot.py:MyBot:greed=0.9`."""
+
+import re
+import tomllib
+import zlib
+from pathlib import Path
+
+from ai import specs
+from ai.specs import BotSpec
+from ai.users.code import Code
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.schema import MAX_NAME, Toml
+from dragonwood_tui.support.text import fold, printable, quoted
+
+_FILE = re.compile(r"(?is)(.+?\.py)(?::\s*(\w+)\s*)?(?::(.*))?")
+_MAX_TEXT = 4000
+
+
+def named(text: str, bots: dict[str, BotSpec]) -> BotSpec:
+    """The bot that a user means. No file is read."""
+    text = text.strip()
+    if len(text) > _MAX_TEXT:
+        raise BadInput(f"the bot {quoted(text)} is longer than the limit of {_MAX_TEXT:,} characters.")
+    base, changes = known_base(text, bots)
+    if base is None and "\0" not in text and (file := _FILE.fullmatch(text)):
+        base, changes = BotSpec(_short(text), code=Code(file[1], file[2] or "")), file[3] or ""
+    elif base is None:
+        base, changes = specs.find(text.partition(":")[0], bots), text.partition(":")[2]
+    return specs.altered(base, _short(text), changes_in(changes)) if changes else base
+
+
+def known_base(text: str, bots: dict[str, BotSpec]) -> tuple[BotSpec | None, str]:
+    """The bot with the longest name that starts the text, since a name may hold a colon; and the rest."""
+    by_name = {fold(name): spec for name, spec in bots.items()}
+    parts = text.split(":")
+    for length in range(len(parts), 0, -1):
+        if spec := by_name.get(fold(":".join(parts[:length]))):
+            return spec, ":".join(parts[length:])
+    return None, ""
+
+
+def changes_in(text: str) -> Toml:
+    changes: Toml = {}
+    for part in text.split(":") if text else []:
+        key, equals, value = (word.strip() for word in part.partition("="))
+        if not (key and equals and value):
+            raise BadInput(f"{quoted(part)} is not a setting. Write it as in tuned:risk=0.5:wound=1.")
+        if key in changes:
+            raise BadInput(f"{quoted(key)} is given twice. Keep one.")
+        changes[key] = _value(value)
+    return changes
+
+
+def _value(text: str) -> object:
+    for read in (int, float, lambda text: tomllib.loads(f"value = {text}")["value"]):
+        try:
+            return read(text.lower() if text.lower() in ("true", "false") else text)
+        except (ValueError, RecursionError):
+            continue
+    return text
+
+
+def _short(text: str) -> str:
+    """The text as a name. One that is too long loses its folders, and then its end."""
+    name = printable(text).replace(",", ";")
+    if len(name) > MAX_NAME and (file := _FILE.fullmatch(name)):
+        name = "/".join(Path(file[1]).parts[-2:]) + name[len(file[1]) :]
+    return name if len(name) <= MAX_NAME else f"{name[: MAX_NAME - 9]}~{zlib.crc32(name.encode()):08x}"
