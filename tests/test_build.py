@@ -13,8 +13,10 @@ from tests.rigging import ROOT
 def test_an_edited_source_is_never_shadowed_by_its_compiled_module(tmp_path):
     for name in ("dragonwood_tui", "ai", "saves", "tournaments"):
         shutil.copytree(ROOT / name, tmp_path / name)
-    code = "import ai.players.yardsticks as y, dragonwood_tui.engine.piles as g; "
+    code = (
+        "import ai.players.yardsticks as y, dragonwood_tui.engine.piles as g; "
         "print(y.__file__[-3:], g.OPENING_HAND)"
+    )
 
     def look():
         return subprocess.check_output(
