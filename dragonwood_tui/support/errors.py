@@ -4,6 +4,7 @@ import importlib
 import warnings
 from types import ModuleType
 
+from dragonwood_tui.support.extras import missing_extra
 from dragonwood_tui.support.text import printable
 
 
@@ -33,7 +34,4 @@ def import_extra(module: str, extra: str) -> ModuleType:
             warnings.simplefilter("ignore")  # asyncssh warns of old ciphers, and cma of having no plots
             return importlib.import_module(module)
     except ImportError as error:
-        raise Problem(
-            f"This needs the '{extra}' extra ({module}). In the Dragonwood source folder, run "
-            f'`uv tool install --force ".[{extra}]"` or `pip install ".[{extra}]"`.'
-        ) from error
+        raise Problem(missing_extra(extra)) from error

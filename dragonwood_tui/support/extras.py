@@ -1,0 +1,55 @@
+"""How to add an extra to this very install."""
+
+import json
+import os
+import shlex
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+LIBRARIES = {"ssh": "asyncssh", "tune": "cma", "cluster": "distributed", "rl": "pettingzoo"}
+_NAME = "dragonwood-tui"
+
+
+def missing_extra(extra: str) -> str:
+    """The advice names the extras that are here already too, since uv and pipx would remove them."""
+    extras = ",".join(name for name, library in LIBRARIES.items() if name == extra or find_spec(library))
+    installer, source, editable = _origin()
+    home, python = Path(sys.prefix), _word(sys.executable)
+    if (home / "uv-receipt.toml").exists():
+        command = "uv tool install --force"
+    elif (home / "pipx_metadata.json").exists():
+        command = "pipx install --force"
+    else:
+        command = f"uv pip install --python {python}" if installer == "uv" else f"{python} -m pip install"
+    target = f"{_NAME}[{extras}] @ {source}" if source.startswith("git+") else f"{source or '.'}[{extras}]"
+    where = "Run" if source else "In the Dragonwood source folder, run"
+    return f"This needs the '{extra}' extra. {where}: {command}{' --editable' * editable} {_word(target)}"
+
+
+def _origin() -> tuple[str, str, bool]:
+    """Which program installed us, from which folder, file or repository, and whether in place."""
+    from importlib import metadata  # slow to import, and seldom needed
+    from urllib.parse import urlsplit
+    from urllib.request import url2pathname
+
+    # Only in the environment, as a checkout has metadata of its own that does not say.
+    folders = [folder for folder in sys.path if folder.endswith("-packages")]
+    for package in metadata.distributions(name=_NAME, path=folders):
+        installer = (package.read_text("INSTALLER") or "").strip()
+        origin = json.loads(package.read_text("direct_url.json") or "{}")
+        url = urlsplit(origin.get("url", ""))
+        if "vcs_info" in origin:
+            revision = origin["vcs_info"].get("requested_revision")
+            return installer, f"git+{origin['url']}{f'@{revision}' if revision else ''}", False
+        if url.scheme == "file" and Path(path := url2pathname(url.path)).exists():
+            return installer, path, origin.get("dir_info", {}).get("editable", False)
+        return installer, "", False
+    return "", "", False
+
+
+def _word(text: str) -> str:
+    """One word of a command line."""
+    if os.name == "nt":
+        return f'"{text}"' if set(text) & set(" [&()") else text
+    return shlex.quote(text)
