@@ -1,6 +1,7 @@
 """Every use of Textual's private parts. pyproject.toml bounds its version for the sake of this file."""
 
 import io
+import re
 import sys
 from typing import Any
 
@@ -10,19 +11,29 @@ from textual import events
 from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
+from textual.css.query import QueryError
+from textual.dom import NoScreen
 from textual.filter import Monochrome
+from textual.widget import MountError
 
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.terminal.tokens import PASTE_END, PASTE_START
 
+# Textual reads the number in most other sequences as a character: F18, `ESC [ 32 ~`, would be a space.
+_KEY_OR_CLICK = re.compile(
+    r"\x1bO.|\x1b\[(\[.|(1;\d+)?[A-FHPQSZ]|[a-d]|([1-8]|1[1-57-9]|2[0134])(;\d+)?~|(27|\d+;5)u|<[\d;]+[Mm])"
+)
+
 
 def events_of(token: str) -> list[events.Event]:
-    """The event for one whole key press or click. A sequence that Textual does not know gives none."""
+    """The event for one whole key press or click. Any other sequence gives none."""
     if token == "\x1b":
         return [events.Key("escape", token)]
     if token.startswith(PASTE_START):
         lines = token.removeprefix(PASTE_START).removesuffix(PASTE_END).splitlines()
         return [events.Paste(printable(lines[0]))] if lines else []
+    if len(token) > 1 and not _KEY_OR_CLICK.fullmatch(token):
+        return []
     try:
         parsed = list(XTermParser().feed(token))
     except (ValueError, OverflowError):
@@ -55,6 +66,24 @@ def detach(app: App[Any]) -> None:
     app._filters = [each for each in app._filters if not isinstance(each, Monochrome)]
     app._capture_stdout, app._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
     app.error_console = Console(file=io.StringIO())  # its traceback would show hidden cards among the locals
+    _leave_quietly(app)
+
+
+def _leave_quietly(app: App[Any]) -> None:
+    """An app that is exiting mounts no more widgets, so a screen that was just opening misses its own."""
+    crash = app._handle_exception
+
+    def handle(error: Exception) -> None:
+        if not (app._exit and isinstance(error, QueryError | NoScreen | MountError)):
+            crash(error)
+
+    app._handle_exception = handle  # type: ignore[method-assign]
+
+
+def read_windows_keys_with(parser: type) -> None:
+    from textual.drivers import win32
+
+    vars(win32)["XTermParser"] = parser
 
 
 def forget_closed_apps() -> None:

@@ -1,6 +1,7 @@
 """Cuts a terminal's bytes into whole key presses, and drops whatever is not one.
 
-Textual's own reader turns the pieces of a broken sequence into keys, and keys make moves.
+Textual's own reader turns the pieces of a broken sequence into keys, and keys make moves. The grammar is
+that of ECMA-48: control sequences, single shifts, control strings and plain escapes, in 7 bits or 8.
 """
 
 import re
@@ -9,23 +10,80 @@ ESCAPE_WAIT = 0.25  # for the rest of an arrow key, on a slow link
 SEQUENCE_WAIT = 1.0  # once it is surely a sequence
 PASTE_START, PASTE_END = "\x1b[200~", "\x1b[201~"
 _AT_ONCE = 0.08  # a letter this soon after Esc is Alt and that letter, or a slip
-_LATE_TAIL = 2.0
+_LATE_TAIL = 5.0
 _MAX_PENDING = 4096
+_LONGEST_KEY = 32
+_FOLLOWERS = bytes(range(0x80, 0xC0))  # the later bytes of a character in UTF-8
 
-_OLD_MOUSE = rb"\x1b\[M...|\x1b\[\[[A-E]"  # the second is the Linux console's function keys
-_SEQUENCE = rb"\x1b\[(?![M\[])[0-?]{0,40}[ -/]{0,4}[@-~]|\x1bO[@-~]"
-_CHARACTER = rb"[^\x1b\x80-\xff]|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}"
-_TOKEN = re.compile(
-    rb"(?P<drop>%b)|\x1b\[200~.*?\x1b\[201~|%b|\r\n|%b"
-    % (_OLD_MOUSE, rb"(?!\x1b\[200~)(?:%b)" % _SEQUENCE, _CHARACTER),
-    re.DOTALL,
+
+def _control(letters: bytes) -> bytes:
+    """Esc and one of these letters, or the 8-bit control that means the same, bare or in UTF-8."""
+    return rb"(?:\x1b[%b]|\xc2?[%b])" % (re.escape(letters), bytes(letter + 0x40 for letter in letters))
+
+
+def _pattern(source: bytes) -> re.Pattern[bytes]:
+    return re.compile(source, re.DOTALL)
+
+
+_CSI, _SS3, _SHIFT, _OSC, _ST = map(_control, (b"[", b"O", b"NO", b"]", b"\\"))
+_OPENERS = b"[NO]PX^_"
+_WIDE = (
+    rb"\xc2[\xa0-\xbf]|[\xc3-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}"  # UTF-8
 )
-_UNFINISHED = re.compile(
-    rb"(\x1b(O|\[(\[|M.{0,2}|200~.*|[0-?]{0,40}[ -/]{0,4}))?|[\xc2-\xf4][\x80-\xbf]{0,2})\Z", re.DOTALL
+_HALF_WIDE = rb"[\xc2-\xf4][\x80-\xbf]{0,2}\Z"
+_CANCEL = rb"\x03\x18\x1a"  # so Ctrl-C and Ctrl-Z work in the middle of anything
+_PARAMETERS = rb"(?:%b|%b|[^@-~\x1b\x80-\x9f%b])*+" % (_WIDE, _HALF_WIDE, _CANCEL)
+_TEXT = rb"(?:%b|%b|(?!%b|%b)[^%%b%b])*+" % (_WIDE, _HALF_WIDE, _ST, _control(_OPENERS), _CANCEL)
+_STRING = rb"(?:%b%b|%b%b)" % (_OSC, _TEXT % rb"\x07", _control(b"PX^_"), _TEXT % b"")
+
+_STRAY = _pattern(rb"(?!%b|\xc2[\x80-\x9f])%b" % (_WIDE, _HALF_WIDE))
+_PASTE = _pattern(rb"%b200~(.*?)%b201~" % (_CSI, _CSI))
+_UNFINISHED = _pattern(
+    rb"(?:\x1b[ -/]*+|%b(?:200~.*|M.{0,2}|\[)|(?:%b|%b)%b|%b|%b)\Z"
+    % (_CSI, _CSI, _SHIFT, _PARAMETERS, _STRING, _STRAY.pattern)
 )
-# What to skip when nothing else fits: a broken sequence, Esc and a letter, or bad UTF-8 and what broke it.
-_BROKEN = re.compile(rb"\x1b\[[ -?]*[@-~]?|\x1b[^\x1b\x03]?|[\xc2-\xff][\x80-\xbf]*[ -~]?|.", re.DOTALL)
-_TAIL = re.compile(rb"\[[0-?]*[@-~]|O[A-D]")
+# The first that fits is taken. What has no name is dropped.
+_PIECE = _pattern(
+    b"|".join(
+        [
+            rb"%bM..." % _CSI,  # a click, as old terminals report it
+            rb"%b(?P<csi>\[[A-E]|[ -?]*+[@-~])" % _CSI,  # the first is the Linux console's function keys
+            rb"%b(?:(?:1;)?(?P<modifiers>\d{1,2}))?(?P<ss3>[@-~])" % _SS3,
+            rb"(?:%b|%b)%b[@-~]?" % (_CSI, _SHIFT, _PARAMETERS),
+            rb"%b(?:%b|\x07)?" % (_STRING, _ST),
+            rb"\x1b[ -/]++[0-~]?|\x1b[@-_]|\xc2[\x80-\x9f]",
+            rb"(?P<escape>\x1b)(?:%b|[^\x1b\x80-\xff%b])?" % (_WIDE, _CANCEL),
+            rb"(?P<enter>\r\n?|\n)",
+            rb"(?P<character>[\x00-\x7f]|%b)" % _WIDE,
+            rb"[\xc2-\xff][\x80-\xbf]*[ -~]?|.",  # bad UTF-8, and what broke it
+        ]
+    )
+)
+# What comes after a stall is a key, unless it looks like the rest of what had begun.
+_AFTER_ESCAPE = _pattern(rb"\[[ -~]|[NO][\d;]*[A-Z]|\]\d|P[\d>!]|_G|[\]PX^_].*(?:%b|\x07)|\\" % _ST)
+_AFTER_PARAMETERS = _pattern(rb"[ -?]*[@-Z~]|[ -?]+[a-z]|[\d;]*;")
+_TEXT_END = _pattern(rb"\x1b\\|\x07|%b201~|(?<![\x80-\xff])\xc2?\x9c" % _CSI)
+_HAS_TEXT = _pattern(rb"%b|%b200~" % (_control(b"]PX^_"), _CSI))
+
+
+def _token(piece: re.Match[bytes]) -> str:
+    """A key as a 7-bit terminal would send it, or "" if the piece is none."""
+    if piece["csi"] and len(piece["csi"]) < _LONGEST_KEY:
+        return f"\x1b[{piece['csi'].decode()}"
+    if piece["ss3"]:
+        start = f"\x1b[1;{piece['modifiers'].decode()}" if piece["modifiers"] else "\x1bO"
+        return start + piece["ss3"].decode()
+    if piece["enter"]:
+        return "\r"
+    return (piece["escape"] or piece["character"] or b"").decode("utf-8", "ignore")
+
+
+def _shortened(unfinished: bytes) -> bytes:
+    """An endless sequence takes no more room than a long one, since its middle can be spared."""
+    if len(unfinished) <= _MAX_PENDING:
+        return unfinished
+    start = re.sub(rb"(?<=..)[\xc2-\xf4][\x80-\xbf]{0,3}\Z", b"", unfinished[: _MAX_PENDING // 2])
+    return start + b" " + unfinished[-12:].lstrip(_FOLLOWERS)
 
 
 class Tokenizer:
@@ -33,43 +91,51 @@ class Tokenizer:
 
     def __init__(self) -> None:
         self.pending = b""
+        self.stalled = b""  # what was pending when its wait ran out
         self.fed_at = 0.0
-        self.escaped_at = -_LATE_TAIL
+        self.after_return = False
 
     @property
     def wait(self) -> float:
         return ESCAPE_WAIT if self.pending == b"\x1b" else SEQUENCE_WAIT if self.pending else 0.0
 
     def expire(self) -> list[str]:
-        pending, self.pending = self.pending, b""
-        if pending != b"\x1b":
-            return []
-        self.escaped_at = self.fed_at
-        return ["\x1b"]
+        self.stalled, self.pending = self.pending, b""
+        return ["\x1b"] if self.stalled == b"\x1b" else []
+
+    def overdue(self, now: float) -> list[str]:
+        """`expire`, for a caller that keeps no timer."""
+        return self.expire() if self.pending and now - self.fed_at > self.wait else []
 
     def feed(self, data: bytes, now: float) -> list[str]:
         tokens: list[str] = []
-        if self.pending == b"\x1b" and data[:1] not in b"[O" and now - self.fed_at > _AT_ONCE:
+        pause, first = now - self.fed_at, data[:1]
+        if self.pending == b"\x1b" and first not in _OPENERS + b"\\" and pause > _AT_ONCE:
             tokens += self.expire()
-        elif self.pending[:1] > b"\x7f" and not b"\x80" <= data[:1] <= b"\xbf":
+        elif _STRAY.match(self.pending) and first not in _FOLLOWERS:
             self.pending = b""  # a stray byte earlier must not swallow this key
-        elif not self.pending and now - self.escaped_at < _LATE_TAIL and _TAIL.match(data):
-            data = b"\x1b" + data
-        data, self.pending, self.fed_at, self.escaped_at = self.pending + data, b"", now, -_LATE_TAIL
+        elif self._resumes(data, pause):
+            self.pending = self.stalled
+        if self.after_return:
+            data = data.removeprefix(b"\n")
+        data, self.pending, self.stalled, self.fed_at = self.pending + data, b"", b"", now
+        self.after_return = data.endswith(b"\r")
         at = 0
         while at < len(data):
-            if match := _TOKEN.match(data, at):
-                text = match[0].decode("utf-8", "ignore")
-                if text and not match["drop"]:
-                    tokens.append("\r" if text in ("\n", "\r\n") else text)
+            if piece := _PASTE.match(data, at):
+                tokens.append(PASTE_START + piece[1].decode("utf-8", "ignore") + PASTE_END)
             elif _UNFINISHED.match(data, at):
-                rest = data[at:]  # only a paste can be long, and its middle can be spared
-                self.pending = rest if len(rest) <= _MAX_PENDING else rest[: _MAX_PENDING // 2] + rest[-8:]
+                self.pending = _shortened(data[at:])
                 break
             else:
-                match = _BROKEN.match(data, at)
-                assert match
-                if match[0][:1] == b"\x1b" and match[0][1:2] != b"[":
-                    tokens.append("\x1b")
-            at = match.end()
-        return tokens
+                piece = _PIECE.match(data, at)
+                assert piece
+                tokens.append(_token(piece))
+            at = piece.end()
+        return [token for token in tokens if token]
+
+    def _resumes(self, data: bytes, pause: float) -> bool:
+        if _HAS_TEXT.match(self.stalled):
+            return bool(_TEXT_END.search(self.stalled[-5:] + data))
+        tail = _AFTER_ESCAPE if self.stalled == b"\x1b" else _AFTER_PARAMETERS
+        return bool(self.stalled and pause < _LATE_TAIL and tail.match(data))
