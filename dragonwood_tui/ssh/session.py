@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import re
-import select
+import selectors
 import time
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -15,7 +15,7 @@ from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.screens import GuestApp
 from dragonwood_tui.support.glyphs import names_utf8
 from dragonwood_tui.support.text import printable
-from dragonwood_tui.ui.terminal.driver import LEAVE, MOUSE_OFF, Terminal
+from dragonwood_tui.ui.terminal.driver import Terminal
 from dragonwood_tui.ui.terminal.internals import crash_of, forget_closed_apps
 from dragonwood_tui.ui.terminal.palette import colours_in
 
@@ -25,35 +25,40 @@ _RETRY = 0.2
 _GOODBYE_SECONDS = 2
 
 
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)  # select stops at 1,024 files
+
+
+def has_room(channel: asyncssh.SSHServerChannel[bytes]) -> bool:
+    """False once the channel's window is used up, or the network's, or the guest has gone."""
+    socket = channel.get_extra_info("socket")
+    if channel.is_closing() or channel.get_write_buffer_size() or socket is None or socket.fileno() < 0:
+        return False
+    with _Selector() as selector:
+        selector.register(socket, selectors.EVENT_WRITE)
+        return bool(selector.select(0))
+
+
 class ChannelTerminal(Terminal):
     """While the guest is not reading, frames are dropped; the screen is drawn afresh when they are."""
 
     def __init__(self, channel: asyncssh.SSHServerChannel[bytes], environ: Mapping[str, str]) -> None:
         super().__init__((80, 24), colours_in(environ))
         self.channel = channel
-        self.redraw: Callable[[], object] = lambda: None
-        self.dropping: asyncio.TimerHandle | None = None
-
-    def _blocked(self) -> bool:
-        """Either the channel's window is used up, or the network's is."""
-        return (
-            self.channel.get_write_buffer_size() > 0
-            or not select.select([], [self.channel.get_extra_info("socket")], [], 0)[1]
-        )
+        self.dropping = False
 
     def send(self, data: bytes) -> None:
-        if self.channel.is_closing() or self.dropping:
-            return
-        if self._blocked():
-            self.dropping = asyncio.get_running_loop().call_later(_RETRY, self._retry)
-        else:
+        if not self.channel.is_closing():
             self.channel.write(data)
 
+    def ready(self) -> bool:
+        if self.showing and not self.dropping and not has_room(self.channel):
+            self.dropping = True
+            asyncio.get_running_loop().call_later(_RETRY, self._retry)
+        return self.showing and not self.dropping
+
     def _retry(self) -> None:
-        self.dropping = None
-        self.send(b"")
-        if not self.dropping and not self.channel.is_closing():
-            self.redraw()
+        self.dropping = False
+        self.repaint()
 
 
 class GuestSession(asyncssh.SSHServerSession[bytes]):
@@ -116,7 +121,6 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         terminal = self.terminal = ChannelTerminal(self.channel, self.environ())
         self._measure()
         app = self.app = GuestApp(account, terminal=terminal)
-        terminal.redraw = lambda: app.call_later(app.redraw)
         idling = asyncio.create_task(self._watch_idle())
         try:
             await app.run_async(size=terminal.size)
@@ -124,7 +128,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
             idling.cancel()
             app.release_table()
             forget_closed_apps()
-            self.app, terminal.redraw = None, lambda: None
+            self.app = None
         if crash := crash_of(app):
             raise crash
 
@@ -172,7 +176,6 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
 
     def close(self) -> None:
         if not self.channel.is_closing():
-            reset = MOUSE_OFF + LEAVE if self.terminal and self.terminal.dropping else ""
-            self.channel.write(f"{reset}{self.farewell or 'Your games are saved. Come again!'}\r\n".encode())
+            self.channel.write(f"{self.farewell or 'Your games are saved. Come again!'}\r\n".encode())
             self.channel.exit(self.status)
             asyncio.get_running_loop().call_later(_GOODBYE_SECONDS, self.channel.get_connection().abort)

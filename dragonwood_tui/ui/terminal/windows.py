@@ -1,0 +1,78 @@
+"""This process's own terminal, on Windows, where Textual's driver sees to the console."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import Any, cast
+
+from textual import events
+from textual.app import App
+from textual.driver import Driver
+from textual.drivers.windows_driver import WindowsDriver
+from textual.message import Message
+
+from dragonwood_tui.ui.terminal.driver import Terminal
+from dragonwood_tui.ui.terminal.internals import events_of, read_windows_keys_with
+from dragonwood_tui.ui.terminal.palette import colours_in
+from dragonwood_tui.ui.terminal.tokens import Tokenizer
+
+
+class WindowsTerminal(Terminal):
+    def __init__(self) -> None:
+        columns, lines = shutil.get_terminal_size()
+        super().__init__((columns, lines), colours_in(os.environ))
+        self.write: Callable[[str], object] = lambda text: None
+
+    def send(self, data: bytes) -> None:
+        self.write(data.decode())
+
+    def driver_class(self) -> type[Driver]:
+        return cast("type[Driver]", partial(_ConsoleDriver, self))
+
+    def attached(self, leave: Callable[[int], object]) -> AbstractContextManager[None]:
+        return nullcontext()
+
+
+class _KeyReader:
+    """Our tokenizer, with the two methods that Textual's input thread calls on its own parser."""
+
+    def __init__(self, debug: bool = False) -> None:
+        self.tokenizer = Tokenizer()
+
+    def feed(self, text: str) -> list[events.Event]:
+        tokens = self.tokenizer.feed(text.encode("utf-8", "ignore"), time.monotonic())
+        return [event for token in tokens for event in events_of(token)]
+
+    def tick(self) -> list[events.Event]:
+        return [event for token in self.tokenizer.overdue(time.monotonic()) for event in events_of(token)]
+
+
+class _ConsoleDriver(WindowsDriver):
+    def __init__(self, terminal: WindowsTerminal, app: App[Any], **options: Any) -> None:
+        options["mouse"] = False  # the terminal asks for clicks itself, if it wants them
+        super().__init__(app, **options)
+        self.app = app
+        self.terminal = terminal
+        terminal.write = super().write
+        terminal.on_resize = lambda: self.send_message(events.Resize(app.size, app.size))
+        read_windows_keys_with(_KeyReader)
+
+    def write(self, data: str) -> None:
+        self.terminal.draw(data)  # which drops the modes that Textual sets before and after ours
+
+    def start_application_mode(self) -> None:
+        super().start_application_mode()
+        self.terminal.enter()
+
+    def process_message(self, message: Message) -> None:
+        if action := self.terminal.action_for(message):
+            self.app.call_later(action)
+        else:
+            super().process_message(message)
+
+    def stop_application_mode(self) -> None:
+        self.terminal.leave()
+        super().stop_application_mode()
