@@ -34,6 +34,10 @@ def shouted_keys(text):
     return re.sub(r"(?m)^\[+[a-z]+", lambda match: match[0].upper(), text)
 
 
+def escaped(text):
+    return re.sub(r"[^\0-~]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 @pytest.mark.parametrize(
     "resave",
@@ -45,6 +49,7 @@ def shouted_keys(text):
         lambda text: text.encode("utf-16-be"),
         lambda text: ("\n\n" + text.replace("\n", "  \n\n").rstrip()).encode(),
         lambda text: shouted_keys(text).encode(),
+        lambda text: ("# Zoë’s “café”\r\n" + escaped(text) + " # é").encode("cp1252"),
     ],
 )
 def test_a_resaved_file_reads_like_a_clean_one(cli, name, resave):
@@ -62,7 +67,7 @@ def test_a_resaved_file_reads_like_a_clean_one(cli, name, resave):
         (b"a = " + b"[" * 100_000, "nests deeper"),
         (b"a" + b".a" * 200_000 + b" = 1", "nests deeper"),
         (b"format = " + b"9" * 9000, "too many digits"),
-        (b"format = 1\n# caf\xe9", "line 2"),
+        (b"# caf\xe9\na = 'caf\xe9'", "line 2"),
         ("format = “1”".encode(), "curly quotes"),
         (b"\x1b[2J = 1", "not valid TOML"),
         (None, "is a folder"),

@@ -1,0 +1,140 @@
+"""Text as people type it and editors save it, and files as we write them."""
+
+import fcntl
+import os
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+import tomli_w
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.reading import parse_toml, read_text
+from dragonwood_tui.support.writing import write_atomically
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (r'class = "C:\Users\ann\my_bot.py:MyBot"', ["backslash", r"'C:\Users\ann\my_bot.py:MyBot'"]),
+        (r'class = "bots\my_bot.py:MyBot"', ["backslash", r"'bots\my_bot.py:MyBot'"]),
+        (r'class = "bots\new.py:MyBot"', ["backslash", r"'bots\new.py:MyBot'"]),
+        (r'''class = "Ann's\bot.py:MyBot"''', ["Write / for each backslash"]),
+        (r'command = ["node", "bin\bot.js"]', [r"'bin\bot.js'"]),
+        (r'command = [".\run"]', [r"'.\run'"]),
+        (r'command = ["run", "folder\"]', ["backslash"]),
+        ('about = "careful”', ["curly quotes"]),
+        ('about = “careful"', ["curly quotes"]),
+        ("about = 'careful’", ["curly quotes"]),
+        ('command = ["a”, "b"]', ["curly quotes"]),
+        ('about = "careful', ["never closed"]),
+        ("risk = –0.5", ["minus sign"]),
+        ("risk = 0,5", ["no comma"]),
+        ("risk = .5", ["digit before"]),
+        ("risk\xa0= 1", ["no-break"]),
+        ("\ufeffrisk = 1", ["invisible"]),
+        ("risk: 1", ["= rather than"]),
+        ("risk = True", ["small letters"]),
+        ("extends = tuned", ["needs quotes"]),
+        ("; risk = 1", ["begins with #"]),
+        ("```", ["Markdown"]),
+        ("r\0i\0s\0k\0", ["PowerShell"]),
+    ],
+)
+@pytest.mark.parametrize("ending", ["", "\n[ui]\n"])
+def test_a_slip_is_named_with_its_line_and_its_fix(cli, text, words, ending):
+    Path("config.toml").write_text(f"[bots.mine] # Ann’s\n{text}{ending}", "utf-8")
+    cli("config").refused("config.toml, line 2: ", *words)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[tournament]\nout = "results\\test.toml"',
+        '[Tournament]\nOUT = "C:\\\\runs\\final"',
+        '# inline\ntournament = { out = "a\\best.toml" }',
+        '[tournament]\nbots = ["tuned", "bots\\tom.py"]',
+        '[game]\nseats = ["Ann", "bot:bots\\rex.py:Rex"]',
+    ],
+)
+def test_a_path_never_gains_a_control_character(cli, text):
+    Path("config.toml").write_text(text)
+    cli("config", "--config", "config.toml").refused("config.toml, line 2: ", "backslash", "single quotes")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[tournament]\nout = "results\\\\test.toml"',
+        "[tournament]\nout = 'results\\test.toml'",
+        '[tournament]\nout = "r\\u00e9sultats \\"new\\".toml"',
+        '[bots.a]\nabout = "Bold.\\nSee\\tnotes.md"',
+        '[bots.a]\nparams = { out = "a\\tb.txt", class = "\\n" }',
+        '[bots.a]\ncommand = ["python", "-c", "import sys\\nprint(sys.argv)"]',
+        '[[faults]]\ntraceback = "Traceback\\n  File bot.py"',
+    ],
+)
+def test_an_escape_that_may_be_meant_is_kept(text):
+    assert parse_toml(text, Path("a.toml")) == tomllib.loads(text)
+
+
+@given(st.text("ab.\\tn\n\t\"'“# ", max_size=12), st.text("ab.\\tn\"'“# ", max_size=12))
+def test_what_we_write_reads_back(text, path):
+    data = {"tournament": {"out": path}, "bots": {text: {"about": text}}, "faults": [{"fault": text}]}
+    assert parse_toml(tomli_w.dumps(data), Path("a.toml")) == data
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("a.toml", "# é\nname = 'Zoë'", 2),
+        ("a.toml", "name = 'No. #1 Zoë'", 1),
+        ("a.toml", 'about = """\n# é\n"""', 2),
+        ("a.toml", "name = 'Ã©'\n# é", 2),  # the name alone would pass for UTF-8
+        ("a.py", "# é\nname = 'it\\'s # é'", 2),
+        ("a.py", "'''\n# é\n'''", 2),
+    ],
+)
+def test_a_code_page_is_never_guessed_outside_comments(name, text, line):
+    Path(name).write_bytes(text.encode("cp1252"))
+    with pytest.raises(BadInput, match=f"line {line}: .*Windows-1252.*Save it as UTF-8"):
+        read_text(Path(name))
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("name = 'it\\'s'  # Zoë's\n", "cp1252"), ("# coding: cp1251\nname = 'Зоя'\n", "cp1251")],
+)
+def test_a_bots_file_may_be_in_a_code_page(text, encoding):
+    Path("bot.py").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    assert read_text(Path("bot.py")) == text
+
+
+def test_a_link_stays_a_link():
+    Path("real").mkdir()
+    Path("link").symlink_to("real/file")
+    for text in ("made", "replaced"):
+        write_atomically(Path("link"), text)
+        assert Path("link").is_symlink() and Path("real/file").read_text() == text
+    assert sorted(map(str, Path().rglob("*"))) == ["link", "real", "real/file"]
+
+
+@pytest.mark.parametrize(("offered", "expected"), [(True, ["full"] * 2), (False, ["full", "fsync"] * 2)])
+def test_macos_flushes_the_drive_for_the_file_and_its_folder(monkeypatch, offered, expected):
+    calls = []
+
+    def full(descriptor, command):
+        calls.append("full" if command == 51 else command)
+        if not offered:
+            raise OSError("not supported")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        patch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+        patch.setattr(fcntl, "fcntl", full)
+        patch.setattr(os, "fsync", lambda descriptor: calls.append("fsync"))
+        write_atomically(Path("save"), "text")
+    assert calls == expected and Path("save").read_text() == "text"
