@@ -1,12 +1,17 @@
 """Writing files so that a crash loses nothing."""
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 
 def write_atomically(path: Path, text: str, *, private: bool = False, durable: bool = True) -> None:
-    """Replace a file in one step. Whatever fails, the file is either the old one or the new one."""
+    """Replace a file in one step. Whatever fails, the file is either the old one or the new one.
+
+    A symbolic link stays a link, and the file that it points to is replaced.
+    """
+    path = Path(os.path.realpath(path))
     draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.tmp")
     mode = 0o600 if private else 0o666
     try:
@@ -14,7 +19,7 @@ def write_atomically(path: Path, text: str, *, private: bool = False, durable: b
             file.write(text.encode("utf-8", "replace"))
             file.flush()
             if durable:
-                os.fsync(file.fileno())
+                sync(file.fileno())
         os.replace(draft, path)  # noqa: PTH105
     except BaseException:
         with suppress(OSError):
@@ -24,10 +29,21 @@ def write_atomically(path: Path, text: str, *, private: bool = False, durable: b
         _sync_folder(path.parent)
 
 
+def sync(descriptor: int) -> None:
+    """Wait until what was written would survive a power cut."""
+    if sys.platform == "darwin":  # where fsync leaves it in the drive's own cache
+        import fcntl
+
+        with suppress(OSError):  # some file systems, such as network drives, offer only fsync
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 def _sync_folder(path: Path) -> None:
     with suppress(OSError):  # Windows cannot open a folder; elsewhere this makes a rename durable
         folder = os.open(path, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            sync(folder)
         finally:
             os.close(folder)
