@@ -1,0 +1,48 @@
+"""Locks, on a file system that has them and on those that have none."""
+
+import errno
+import fcntl
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import filelock
+import pytest
+
+from dragonwood_tui.support.locks import Lock
+
+HOLDER = """
+import fcntl, os, sys
+from pathlib import Path
+from dragonwood_tui.support.locks import Lock
+def refuse(*_):
+    raise OSError(int(sys.argv[1]), "no locks")
+if int(sys.argv[1]):
+    fcntl.flock = refuse
+with Lock(Path(".a.lock")):
+    print(flush=True)
+    input()
+"""
+
+
+@pytest.fixture(params=[0, errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+def refusal(request, monkeypatch):
+    def refuse(*_):
+        raise OSError(request.param, os.strerror(request.param))
+
+    if request.param:
+        monkeypatch.setattr(fcntl, "flock", refuse)
+    return request.param
+
+
+def test_a_lock_keeps_others_out_until_its_holder_is_killed(refusal):
+    command = [sys.executable, "-c", HOLDER, str(refusal)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        assert holder.stdout.readline()
+        with pytest.raises(filelock.Timeout):
+            Lock(Path(".a.lock")).acquire()
+        holder.kill()
+    for _ in range(2):
+        with Lock(Path(".a.lock")):
+            assert 1 <= len(list(Path().glob("*.lock"))) <= 2
