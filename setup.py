@@ -1,11 +1,19 @@
-"""Compiles the engine and the bots with mypyc. Without a C compiler the install goes on uncompiled."""
+"""Compiles the engine and the bots with mypyc: by the system's C compiler, or else by Zig's from PyPI.
+
+When neither can, the install goes on uncompiled, and leaves the reason for `dragonwood --version`.
+"""
 
 import os
+import platform
+import subprocess
 import sys
+import sysconfig
+import tempfile
 import zlib
+from importlib.util import find_spec
 from pathlib import Path
 
-from setuptools import Extension, setup
+from setuptools import Distribution, Extension, setup
 from setuptools.command.build_ext import build_ext
 
 MARK = b"# Compiled by mypyc."  # the first line of each module to compile
@@ -16,36 +24,123 @@ SOURCES = sorted(
     if path.read_bytes().startswith(MARK)
 )
 STAMP = Path("dragonwood_tui/engine/_stamp.py")
+HEADERS = Path(sysconfig.get_path("include"))
+FLAGS = [
+    "-ffp-contract=off",  # a fused multiply-add rounds differently from Python, and would change bots' moves
+    "-fvisibility=hidden",  # lets the many small functions be inlined
+]
+ZIG = "ziglang>=0.15.2,<0.18"  # bounded because each release of Zig may change its flags
+ZIG_MACHINES = {
+    "linux": ("x86_64", "aarch64", "armv7l", "i686"),
+    "darwin": ("x86_64", "arm64"),
+    "win32": ("amd64", "arm64"),
+}
+
+
+def has_compiler() -> bool:
+    """Whether one really works: a Mac has a `cc` with no compiler, and a `gcc` may lack libc's headers."""
+    with tempfile.TemporaryDirectory() as folder:
+        probe = Path(folder, "probe.c")
+        probe.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return NULL; }\n")
+        build = build_ext(Distribution({"ext_modules": [Extension("probe", [str(probe)])]}))
+        build.build_lib = build.build_temp = folder
+        try:
+            build.ensure_finalized()
+            build.run()
+        except Exception:  # each platform has its own way to say "no compiler"
+            return False
+    return True
+
+
+def choose_compiler() -> tuple[str, str]:
+    """Either "system" or "zig"; or else "", and why there is none."""
+    if os.environ.get("DRAGONWOOD_INTERPRETED"):
+        return "", "it was installed with DRAGONWOOD_INTERPRETED set"
+    if not (HEADERS / "Python.h").exists():
+        debian = f"python{sysconfig.get_python_version()}-dev"
+        return "", (
+            f"Python's headers were missing. Install them ({debian} on Debian or Ubuntu, "
+            "python3-devel on Fedora), and then Dragonwood again"
+        )
+    if has_compiler():
+        return "system", ""
+    if os.environ.get("DRAGONWOOD_NO_ZIG"):
+        return "", "it was installed without a C compiler, and with DRAGONWOOD_NO_ZIG set"
+    if platform.machine().lower() not in ZIG_MACHINES.get(sys.platform, ()):
+        return "", "it was installed without a C compiler, on a kind of machine that needs its own"
+    return "zig", ""
+
+
+def write_stamp(path: Path, why_not: str) -> None:
+    """Compiled along with the rest, so that engine/build.py can tell which sources the binary came from."""
+    checksums = {name: zlib.crc32(Path(name).read_bytes()) for name in SOURCES}
+    path.write_text(f"CHECKSUMS = {checksums!r}\nWHY_NOT_COMPILED = {why_not!r}\n")
+
+
+def zig_command(extension: Extension, output: str) -> list[str]:
+    """The flags that Python was built with are for another compiler, so none of them is used."""
+    # Zig would build for this very processor, but an environment may be shared with older ones.
+    flags = ["-shared", "-O3", "-g0", "-mcpu=baseline", "-DNDEBUG", "-fwrapv", "-w", *FLAGS]
+    flags += [f"-I{folder}" for folder in (HEADERS, *extension.include_dirs)]
+    if sys.platform == "win32":
+        flags.append(str(Path(sys.base_prefix, "libs", f"python{sysconfig.get_config_var('VERSION')}.lib")))
+    elif sys.platform == "darwin":
+        flags += ["-undefined", "dynamic_lookup"]
+    else:
+        flags += ["-idirafter", str(HEADERS.parent)]  # where Debian keeps the real pyconfig.h
+    return [sys.executable, "-m", "ziglang", "cc", *extension.sources, *flags, "-o", output]
 
 
 class OptionalBuild(build_ext):
     def run(self) -> None:
+        built = Path(self.build_lib)
         try:
             super().run()
-        except Exception as error:  # each platform has its own way to say "no compiler"
+        except Exception as error:  # whatever went wrong, the interpreted build still works
             print(f"Not compiled, so Dragonwood will run interpreted: {error}", file=sys.stderr)
-            for output in self.get_outputs():
-                Path(output).unlink(missing_ok=True)
+            for extension in self.extensions:
+                (built / self.get_ext_filename(extension.name)).unlink(missing_ok=True)
             self.extensions = []
+            why = f"the {COMPILER} compiler failed. Install it again with --verbose to see how"
+            for stamp in (STAMP, built / STAMP):
+                if stamp.exists():
+                    write_stamp(stamp, why)
+
+    def build_extensions(self) -> None:
+        if COMPILER == "system":
+            super().build_extensions()
+            return
+        if not find_spec("ziglang"):
+            raise ModuleNotFoundError(f"a build without isolation needs a C compiler, or {ZIG}")
+        with tempfile.TemporaryDirectory() as cache:
+            environ = os.environ | {"ZIG_GLOBAL_CACHE_DIR": cache, "ZIG_LOCAL_CACHE_DIR": cache}
+            for extension in self.extensions:
+                output = self.get_ext_fullpath(extension.name)
+                Path(output).parent.mkdir(parents=True, exist_ok=True)
+                subprocess.run(zig_command(extension, output), env=environ, check=True)
 
 
 def extensions() -> list[Extension]:
-    if os.environ.get("DRAGONWOOD_INTERPRETED") or {"sdist", "egg_info", "dist_info"} & set(sys.argv):
+    if {"sdist", "egg_info", "dist_info"} & set(sys.argv):
+        return []
+    write_stamp(STAMP, WHY_NOT)
+    if not COMPILER:
+        print(f"Dragonwood will run interpreted: {WHY_NOT}.", file=sys.stderr)
         return []
     from mypyc.build import mypycify
 
-    # Compiled along with the rest, so that engine/build.py can tell which sources the binary came from.
-    checksums = {name: zlib.crc32(Path(name).read_bytes()) for name in SOURCES}
-    STAMP.write_text(f"CHECKSUMS = {checksums!r}\n")
-    flags = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
-    modules = mypycify([*flags, str(STAMP), *SOURCES], debug_level="0", group_name="dragonwood_tui.native")
+    options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
+    modules = mypycify([*options, str(STAMP), *SOURCES], debug_level="0", group_name="dragonwood_tui.native")
     if sys.platform != "win32":
         for module in modules:
-            # A fused multiply-add rounds differently from Python, and would change bots' moves.
-            module.extra_compile_args += ["-ffp-contract=off", "-Wno-error"]
-            # These let the many small functions be inlined. Clang ignores the last.
-            module.extra_compile_args += ["-fvisibility=hidden", "-finline-limit=1000"]
+            module.extra_compile_args += [*FLAGS, "-Wno-error", "-finline-limit=1000"]
     return modules
 
 
-setup(ext_modules=extensions(), cmdclass={"build_ext": OptionalBuild})
+COMPILER, WHY_NOT = choose_compiler()
+setup(
+    ext_modules=extensions(),
+    cmdclass={"build_ext": OptionalBuild},
+    # Installers put this in the build's own environment, which they then throw away.
+    setup_requires=[ZIG] if COMPILER == "zig" else [],
+)

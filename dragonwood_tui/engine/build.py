@@ -5,8 +5,11 @@ import os
 import sys
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from pathlib import Path
+
+_STAMP = "dragonwood_tui.engine._stamp"  # written by setup.py
 
 
 class _SourceFinder:
@@ -21,17 +24,21 @@ class _SourceFinder:
 def _why_interpreted() -> str:
     if os.environ.get("DRAGONWOOD_INTERPRETED"):
         return "DRAGONWOOD_INTERPRETED is set"
-    root = Path(__file__).parents[2]
     try:
-        stamp = importlib.import_module("dragonwood_tui.engine._stamp")
-        if not str(stamp.__file__).endswith(".py"):
-            fresh = all(
-                zlib.crc32((root / name).read_bytes()) == crc for name, crc in stamp.CHECKSUMS.items()
-            )
-            return "" if fresh else "the source has changed since it was compiled"
-    except (ImportError, OSError):
-        pass
-    return "it was installed without a C compiler"
+        stamp = importlib.import_module(_STAMP)
+    except ImportError as error:
+        if error.name == _STAMP and isinstance(error, ModuleNotFoundError):
+            return "it runs from source that was never installed"
+        return f"its compiled modules do not load ({error}). Install it again"
+    if str(stamp.__file__).endswith(".py"):
+        return (
+            getattr(stamp, "WHY_NOT_COMPILED", "") or "it was not compiled for this Python. Install it again"
+        )
+    root = Path(__file__).parents[2]
+    with suppress(OSError):
+        if all(zlib.crc32((root / name).read_bytes()) == crc for name, crc in stamp.CHECKSUMS.items()):
+            return ""
+    return "the source has changed since it was compiled"
 
 
 WHY_INTERPRETED = _why_interpreted()
