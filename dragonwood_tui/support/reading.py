@@ -30,11 +30,7 @@ _MARKS = [
 ]
 
 
-def read_text(path: Path, limit: int = MEGABYTE) -> str:
-    """A file's text, with plain newlines, whether it was saved as UTF-8, UTF-16 or UTF-32.
-
-    Any other encoding will do if only comments go beyond ASCII, or if a Python file declares it.
-    """
+def read_bytes(path: Path, limit: int = MEGABYTE) -> bytes:
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
@@ -48,6 +44,15 @@ def read_text(path: Path, limit: int = MEGABYTE) -> str:
         raise BadInput(f"Cannot read {path}: {cause(error)}. Check the path.") from error
     if len(data) > limit:
         raise BadInput(f"{path} is larger than the limit of {limit // MEGABYTE} MB. Is it the right file?")
+    return data
+
+
+def read_text(path: Path, limit: int = MEGABYTE) -> str:
+    """A file's text, with plain newlines, whether it was saved as UTF-8, UTF-16 or UTF-32.
+
+    Any other encoding will do if only comments go beyond ASCII, or if a Python file declares it.
+    """
+    data = read_bytes(path, limit)
     encoding = _encoding(data)
     try:
         return _tidy(data.decode(encoding))
