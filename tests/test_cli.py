@@ -65,7 +65,7 @@ def test_bad_usage_gets_one_line(cli, line, cause):
 )
 def test_a_missing_extra_says_how_to_install_it(cli, monkeypatch, module, line, extra):
     monkeypatch.setitem(sys.modules, module, None)
-    cli(*line.split()).refused(f'pip install ".[{extra}]"', status=1)
+    cli(*line.split()).refused(f"the '{extra}' extra", " install ", status=1)
 
 
 @pytest.mark.parametrize(

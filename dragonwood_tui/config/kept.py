@@ -35,18 +35,18 @@ def read_kept(path: Path) -> dict[str, BotSpec]:
 
 def change_kept(path: Path, name: str, spec: BotSpec | None) -> None:
     """Keep a bot under this name, in place of any other; or with None, forget it."""
-    from filelock import FileLock
+    from dragonwood_tui.support.locks import Lock
 
     if spec:
         _check_weights(spec)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_name(f".{path.name}.lock"), timeout=10):
+        with Lock(path.with_name(f".{path.name}.lock"), timeout=10):
             kept = read_kept(path) if path.exists() else {}
             tables: Toml = {own: bot.table() for own, bot in kept.items() if fold(own) != fold(name)}
             tables |= {name: spec.table()} if spec else {}
             specs.resolve(tables)  # what could not be read back is never written
-            write_atomically(path.resolve(), _HEADING + tomli_w.dumps({"format": FORMAT, "bots": tables}))
+            write_atomically(path, _HEADING + tomli_w.dumps({"format": FORMAT, "bots": tables}))
     except OSError as error:
         raise Problem(f"Cannot write {path}: {cause(error)}.") from error
 

@@ -231,5 +231,6 @@ def _is_ours(path: Path) -> bool:
                 text = file.read(1 << 16).replace(b"\0", b"").decode("ascii", "ignore")
         except OSError:
             return True  # so that the user hears that it cannot be read
-        return bool(re.search(rf"(?im)^[ \t]*\[[ \t]*({'|'.join(tables)})\b", text))
+        ours = "|".join(tables)
+        return bool(re.search(rf"(?im)^[ \t]*(\[[ \t]*({ours})\b|({ours})[ \t]*(\.|=[ \t]*\{{))", text))
     return any(fold(key) in tables and isinstance(value, dict) for key, value in data.items())

@@ -26,6 +26,7 @@ _FILES = {
     "tallies": "a journal",
     "configured": "a Dragonwood profile",
     "bots": "a file of bots",
+    "invitations": "a file of invitations",
 }
 _PLAIN_WORDS = {
     "`int`": "a whole number",
