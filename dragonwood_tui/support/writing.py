@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def write_atomically(path: Path, text: str, *, private: bool = False, durable: bool = True) -> None:
+def write_atomically(path: Path, text: str | bytes, *, private: bool = False, durable: bool = True) -> None:
     """Replace a file in one step. Whatever fails, the file is either the old one or the new one.
 
     A symbolic link stays a link, and the file that it points to is replaced.
@@ -16,7 +16,7 @@ def write_atomically(path: Path, text: str, *, private: bool = False, durable: b
     mode = 0o600 if private else 0o666
     try:
         with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(text.encode("utf-8", "replace"))
+            file.write(text if isinstance(text, bytes) else text.encode("utf-8", "replace"))
             file.flush()
             if durable:
                 sync(file.fileno())
