@@ -74,7 +74,7 @@ def choose_compiler() -> tuple[str, str]:
 def write_stamp(path: Path, why_not: str) -> None:
     """Compiled along with the rest, so that engine/build.py can tell which sources the binary came from."""
     checksums = {name: zlib.crc32(Path(name).read_bytes()) for name in SOURCES}
-    path.write_text(f"CHECKSUMS = {checksums!r}\nWHY_NOT_COMPILED = {why_not!r}\n")
+    path.write_text(f"CHECKSUMS: dict[str, int] = {checksums!r}\nWHY_NOT_COMPILED = {why_not!r}\n")
 
 
 def zig_command(extension: Extension, output: str) -> list[str]:

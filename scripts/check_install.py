@@ -1,103 +1,145 @@
 """Install Dragonwood as users do, outside the checkout, and check that every install plays alike.
 
-python3 -m scripts.check_install                         the wheel; the sdist with no compiler
+python3 -m scripts.check_install                         three quick ways, on this Python and on python3.14
 python3 -m scripts.check_install python3.11 python3.13   every way, on each of these
+python3 -m scripts.check_install python3.11 --only pipx  the ways with this word in their names
 """
 
-import json
-import os
+import argparse
+import re
+import shlex
 import shutil
-import subprocess
 import sys
 import tempfile
-import tomllib
-from itertools import product
+from dataclasses import dataclass
 from pathlib import Path
 
+from scripts.exercise import Place, exercise, exercise_extras
+
 ROOT = Path(__file__).parents[1]
-TOURNAMENT = "tournament run --bots tuned,thinker,eager,random --players 3 --games 6 --jobs 2"
-CONFIG = '[bots.thinker]\nextends = "search"\nplayouts = 6\n'
-FIRST_FRAME = """
-import asyncio
-from dragonwood_tui.config.settings import Config
-from dragonwood_tui.play.account import Account
-from dragonwood_tui.ui.tui.app import DragonwoodApp
-from saves.store import Store
-async def main():
-    async with DragonwoodApp(Account(Config(), Store.default())).run_test() as pilot:
-        await pilot.press("enter")
-        assert "Strike" in pilot.app.export_screenshot()
-asyncio.run(main())
-"""
+NEWEST = "python3.14"
+EXTRAS = ("ssh", "tune", "cluster", "rl")
+COMPILERS = {
+    "system": {},
+    "zig": {"CC": "no-such-compiler"},
+    "interpreted": {"CC": "no-such-compiler", "DRAGONWOOD_NO_ZIG": "1"},
+}
+EVERY_WAY = [
+    ("wheel", "system"),
+    ("git", "system"),
+    ("sdist", "zig"),
+    ("pipx", "zig"),
+    ("uv", "zig"),
+    ("play", "zig"),
+    ("lowest", "zig"),
+    ("sdist", "interpreted"),
+    ("pipx", "interpreted"),
+    ("uv", "interpreted"),
+]
 
 
-def run(*command: str | Path, folder: Path, typed: str = "", **environ: str) -> str:
-    clean = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    done = subprocess.run(
-        command, cwd=folder, env=clean | environ, input=typed, capture_output=True, text=True
-    )
-    if done.returncode:
-        sys.exit(f"{command} failed:\n{done.stdout}{done.stderr}")
-    return done.stdout
+@dataclass(frozen=True)
+class Way:
+    python: str
+    installer: str
+    compiler: str
+
+    def __str__(self) -> str:
+        return f"{Path(self.python).name}, {self.installer}, {self.compiler}"
 
 
-def build_sdist(folder: Path) -> Path:
-    """From a copy of the checkout, so that `scripts/setup` can be at work in it meanwhile."""
-    shutil.copytree(ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info"))
-    run(sys.executable, "-m", "venv", "tools", folder=folder)
-    python = folder / "tools" / "bin" / "python"
-    run(python, "-m", "pip", "install", "build", folder=folder)
-    run(python, "-m", "build", "--sdist", "--outdir", folder, "source", folder=folder)
-    return next(folder.glob("*.tar.gz"))
+def prepare(top: Path, installers: set[str]) -> Path:
+    """Gather the tools, and return an sdist of a copy, so that `scripts/setup` can be at work meanwhile."""
+    ignored = shutil.ignore_patterns(".*", "build", "*.egg-info", "*.so", "_stamp.py", "__pycache__")
+    shutil.copytree(ROOT, top / "source", ignore=ignored)
+    here = Place(top)
+    here.run(sys.executable, "-m", "venv", "tools")
+    here.run(top / "tools/bin/pip", "install", "--no-compile", "uv", *{"pipx"} & installers)
+    here.run(top / "tools/bin/uv", "build", "--sdist", "--python", sys.executable, "--out-dir", top, "source")
+    return next(top.glob("*.tar.gz"))
 
 
-def install(python: str, source: str, compiler: bool, folder: Path, sdist: Path) -> Path:
+def install(way: Way, here: Place, sdist: Path) -> Path:
     """Returns the new environment's folder of programs."""
-    run(python, "-m", "venv", "env", folder=folder)
-    programs, tools = folder / "env" / "bin", {} if compiler else {"CC": "no-such-compiler"}
-    target = f"git+{ROOT.as_uri()}" if source == "git" else str(sdist)
-    if source == "wheel":
-        run(programs / "pip", "wheel", "--no-deps", "--no-cache-dir", sdist, folder=folder, **tools)
-        target = str(next(folder.glob("*.whl")))
-    run(programs / "pip", "install", "--no-cache-dir", target, folder=folder, **tools)
+    source, programs = here.folder / "source", here.folder / "env" / "bin"
+    shutil.copytree(sdist.parent / "source", source)
+    if way.installer == "play":
+        here.run("env", f"PYTHON={way.python}", source / "scripts/play", "--version")
+        return source / ".venv" / "bin"
+    if way.installer in ("pipx", "uv"):
+        tool = ["pipx", "install"] if way.installer == "pipx" else ["uv", "tool", "install"]
+        here.run(*tool, "--python", way.python, f"{source}[tune]")
+        return next(here.folder.glob("tools/**/dragonwood-tui/bin"))
+    if way.installer == "lowest":
+        install_lowest(way.python, here, sdist)
+        return programs
+    here.run(way.python, "-m", "venv", "env")
+    target = f"git+{ROOT.as_uri()}" if way.installer == "git" else str(sdist)
+    if way.installer == "wheel":
+        here.run(programs / "pip", "wheel", "--no-deps", sdist)
+        target = str(next(here.folder.glob("*.whl")))
+    here.run(programs / "pip", "install", "--no-compile", target)
     return programs
 
 
-def exercise(programs: Path, compiler: bool, folder: Path, saves: Path) -> dict[str, object]:
-    """Go on with the game that the last install saved, play another whole, and return a run's standings."""
+def install_lowest(python: str, here: Place, sdist: Path) -> None:
+    """The lowest versions that we allow, to build with and to run with."""
+    declared = (ROOT / "pyproject.toml").read_text("utf-8") + (ROOT / "setup.py").read_text("utf-8")
+    builders = set(re.findall(r'"(setuptools|mypy|ziglang)>=([\d.]+)', declared))
+    (here.folder / "builders.txt").write_text("".join(f"{name}=={low}.*\n" for name, low in builders))
+    here.run("uv", "venv", "--python", python, "env")
+    add = ["uv", "pip", "install", "--python", "env"]
+    wanted = ["--requirements", "source/pyproject.toml", *(f"--extra={extra}" for extra in EXTRAS)]
+    # An old NumPy has no wheel for a new Python, and no installer would choose to build it.
+    here.run(*add, *wanted, "--resolution", "lowest-direct", "--only-binary", "numpy")
+    here.run(*add, "--no-deps", "--build-constraints", "builders.txt", sdist)
 
-    def dragonwood(line: str, typed: str = "") -> str:
-        return run(
-            programs / "dragonwood", *line.split(), folder=folder, typed=typed, DRAGONWOOD_SAVES=str(saves)
-        )
 
-    assert ("(compiled)" if compiler else "(interpreted") in dragonwood("--version")
-    assert "Game over" in dragonwood("play --seat bot:tuned --seat bot:easy")
-    if not (saves / "relay.toml").exists():
-        dragonwood("play --seat Ann --seat bot:tuned --seed 1 --first 1 --save relay")
-    before = json.loads(dragonwood("saves show relay --json"))["moves"]
-    dragonwood("resume relay", typed="r\n\n")
-    assert json.loads(dragonwood("saves show relay --json"))["moves"] > before
-    run(programs / "python", "-c", FIRST_FRAME, folder=folder, DRAGONWOOD_SAVES=str(saves))
-    (folder / "config.toml").write_text(CONFIG)
-    dragonwood(TOURNAMENT)
-    standings = tomllib.loads((folder / "standings.toml").read_text("utf-8"))
-    assert standings.pop("run")["compiled"] == compiler
-    return standings
+def follow_advice(programs: Path, here: Place) -> None:
+    """The command that is advised for a missing extra must add it, and keep the one that is there."""
+    advice = here.run(programs / "dragonwood", "serve", status=1)
+    here.run(*shlex.split(advice.partition("Run: ")[2]))
+    here.run(programs / "python", "-c", "import asyncssh, cma")
+
+
+def check(way: Way, folder: Path, sdist: Path) -> dict[str, object]:
+    top = sdist.parent
+    (folder / "empty").mkdir(parents=True)
+    own = {name: str(folder / "tools") for name in ("UV_TOOL_DIR", "PIPX_HOME")}
+    own |= {name: str(folder / "bin") for name in ("UV_TOOL_BIN_DIR", "PIPX_BIN_DIR", "PIPX_MAN_DIR")}
+    here = Place(folder, own | COMPILERS[way.compiler], top / "tools" / "bin")
+    programs = install(way, here, sdist)
+    assert not list(programs.parent.glob("lib/*/site-packages/ziglang")), "Zig stayed in the environment"
+    if way.installer in ("pipx", "uv") and way.compiler == "interpreted":
+        follow_advice(programs, here)
+    user = Place(folder / "empty", {"DRAGONWOOD_SAVES": str(top / "saves")}, programs)
+    if way.installer == "lowest":
+        exercise_extras(user)
+    return exercise(user, compiled=way.compiler != "interpreted")
 
 
 def main() -> None:
-    ways = list(product(sys.argv[1:], ("wheel", "sdist", "git"), (True, False)))
-    ways = ways or [(sys.executable, "wheel", True), (sys.executable, "sdist", False)]
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("pythons", nargs="*")
+    parser.add_argument("--only", default="")
+    options = parser.parse_args()
+    for python in options.pythons or [NEWEST]:
+        if not shutil.which(python):
+            parser.error(f"{python} is not on the path")
+    ways = [Way(str(shutil.which(python)), *way) for python in options.pythons for way in EVERY_WAY] or [
+        Way(str(shutil.which(NEWEST)), "sdist", "zig"),
+        Way(str(shutil.which(NEWEST)), "lowest", "interpreted"),
+        Way(sys.executable, "lowest", "interpreted"),
+    ]
+    ways = [way for way in ways if options.only in str(way)]
+    if not ways:
+        parser.error(f"no way has {options.only!r} in its name")
     with tempfile.TemporaryDirectory() as temporary:
         top, results = Path(temporary), []
-        sdist = build_sdist(top)
-        for number, (python, source, compiler) in enumerate(ways):
-            (empty := top / str(number) / "empty").mkdir(parents=True)
-            programs = install(python, source, compiler, empty.parent, sdist)
-            results.append(exercise(programs, compiler, empty, top / "saves"))
+        sdist = prepare(top, {way.installer for way in ways})
+        for number, way in enumerate(ways):
+            results.append(check(way, top / str(number), sdist))
             assert results[-1] == results[0], "the same seed gave other standings"
-            way = f"{Path(python).name}, {source}, {'with' if compiler else 'without'} a compiler"
             print(f"ok: {way}", flush=True)
 
 

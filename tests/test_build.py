@@ -1,12 +1,30 @@
+"""Building and installing. scripts/check_install.py does whole installs."""
+
+import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
+import tomllib
+from pathlib import Path
 
 import pytest
 
 from dragonwood_tui.engine.build import COMPILED
+from dragonwood_tui.support import extras
 from tests.rigging import ROOT
+
+SMALL_PACKAGE = [
+    f"dragonwood_tui/{name}.py"
+    for name in ("__init__", "engine/__init__", "engine/build", "support/__init__", "support/version")
+]
+CHOICES = ("CC", "DRAGONWOOD_INTERPRETED", "DRAGONWOOD_NO_ZIG")
+NO_HEADERS = (
+    "import sysconfig; real = sysconfig.get_path; "
+    "sysconfig.get_path = lambda name, *a, **k: 'nowhere' if name == 'include' else real(name, *a, **k); "
+)
 
 
 @pytest.mark.skipif(not COMPILED, reason="there is nothing compiled to go stale")
@@ -27,3 +45,101 @@ def test_an_edited_source_is_never_shadowed_by_its_compiled_module(tmp_path):
     source = tmp_path / "dragonwood_tui" / "engine" / "piles.py"
     source.write_text(source.read_text().replace("OPENING_HAND: Final = 5", "OPENING_HAND: Final = 6"))
     assert look() == ".py 6\n"
+
+
+@pytest.fixture
+def source():
+    """Just enough of a checkout to be built."""
+    for name in ("setup.py", "pyproject.toml", "README.md", "LICENSE", "scripts/setup", *SMALL_PACKAGE):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, name)
+
+
+def python(code, **environ):
+    clean = {name: value for name, value in os.environ.items() if name not in (*CHOICES, "PYTHONPATH")}
+    done = subprocess.run([sys.executable, "-c", code], env=clean | environ, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("environ", "before", "asks"),
+    [
+        ({"CC": "no-such-compiler"}, "", True),
+        ({"CC": "false"}, "", True),
+        ({"CC": "false", "DRAGONWOOD_NO_ZIG": "1"}, "", False),
+        ({"CC": "false", "DRAGONWOOD_INTERPRETED": "1"}, "", False),
+        ({"CC": "false"}, NO_HEADERS, False),
+        pytest.param(
+            {}, "", False, marks=pytest.mark.skipif(not shutil.which("gcc"), reason="needs a compiler")
+        ),
+    ],
+    ids=["absent", "broken", "declined", "interpreted", "no headers", "present"],
+)
+def test_the_build_asks_for_zig_only_where_it_is_the_way_to_compile(source, environ, before, asks):
+    code = "from setuptools import build_meta; print(build_meta.get_requires_for_build_wheel())"
+    assert ("ziglang" in python(before + code, **environ)) == asks
+
+
+@pytest.mark.parametrize(
+    ("environ", "before", "why"),
+    [
+        ({"CC": "false", "DRAGONWOOD_NO_ZIG": "1"}, "", "with DRAGONWOOD_NO_ZIG set"),
+        ({}, NO_HEADERS, f"Install them (python3.{sys.version_info.minor}-dev on Debian"),
+        ({"CC": "false"}, "import sys; sys.modules['ziglang'] = None; ", "the zig compiler failed"),
+    ],
+    ids=["declined", "no headers", "failed"],
+)
+def test_an_interpreted_install_says_why(source, environ, before, why):
+    wheel = python(
+        before + "from setuptools import build_meta; print(build_meta.build_wheel('.'))", **environ
+    )
+    shutil.unpack_archive(wheel, "installed", "zip")
+    look = "import sys; sys.path[0] = 'installed'; from dragonwood_tui.engine import build; "
+    assert why in python(look + "print(build.WHY_INTERPRETED)")
+
+
+def test_setup_says_what_to_install_where_python_lacks_venv(source):
+    Path("ensurepip.py").write_text("raise ImportError")  # found first, from the checkout's folder
+    done = subprocess.run("scripts/setup", env=os.environ | {"PYTHON": sys.executable}, capture_output=True)
+    assert done.returncode == 1 and not Path(".venv").exists()
+    assert f"apt install python3.{sys.version_info.minor}-venv" in done.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    ("marker", "installer", "command"),
+    [
+        ("uv-receipt.toml", "uv", ["uv", "tool", "install", "--force"]),
+        ("pipx_metadata.json", "uv", ["pipx", "install", "--force"]),
+        ("pyvenv.cfg", "uv", ["uv", "pip", "install", "--python", sys.executable]),
+        ("pyvenv.cfg", "pip", [sys.executable, "-m", "pip", "install"]),
+    ],
+)
+def test_the_advice_for_an_extra_fits_the_install_and_keeps_the_others(
+    monkeypatch, marker, installer, command
+):
+    checkout, record = Path("Ann's copy").absolute(), Path("site-packages/dragonwood_tui-1.dist-info")
+    checkout.mkdir()
+    record.mkdir(parents=True)
+    Path(marker).touch()
+    (record / "INSTALLER").write_text(f"{installer}\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "prefix", ".")
+        patch.setattr(sys, "path", [str(record.parent.absolute()), sysconfig.get_path("stdlib")])
+        patch.setattr(extras, "find_spec", lambda library: library == "cma")
+        for origin, target in [
+            ({"url": checkout.as_uri(), "dir_info": {}}, [f"{checkout}[ssh,tune]"]),
+            (
+                {"url": checkout.as_uri(), "dir_info": {"editable": True}},
+                ["--editable", f"{checkout}[ssh,tune]"],
+            ),
+            ({"url": "file:///gone", "dir_info": {}}, [".[ssh,tune]"]),
+            ({"url": "file:///repo", "vcs_info": {}}, ["dragonwood-tui[ssh,tune] @ git+file:///repo"]),
+        ]:
+            (record / "direct_url.json").write_text(json.dumps(origin))
+            assert shlex.split(extras.missing_extra("ssh").partition("un: ")[2]) == command + target
+
+
+def test_every_extra_for_users_has_its_advice():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    assert set(extras.LIBRARIES) == set(declared) - {"dev", "bench"}
