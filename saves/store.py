@@ -40,7 +40,7 @@ class Damaged(BadInput):
 
 
 @dataclass(frozen=True)
-class Entry:
+class Listing:
     """A save in a list. It has either a summary or a problem."""
 
     path: Path
@@ -181,16 +181,16 @@ class Store:
             raise Problem(f"Cannot read the saves in {self.folder}: {cause(error)}.") from error
         return sorted(name[:-5] for name in files if name.endswith(".toml") and not name.startswith("."))
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[Listing]:
         """Every save, the latest first. One that is damaged does not stop the rest."""
         entries = []
         for name in self.names():
             path, saved = self.folder / f"{name}.toml", 0.0
             try:
                 saved = path.stat().st_mtime
-                entries.append(Entry(path, saved, peek(read_text(path), path)))
+                entries.append(Listing(path, saved, peek(read_text(path), path)))
             except (BadInput, OSError) as error:
-                entries.append(Entry(path, saved, None, printable(str(error))))
+                entries.append(Listing(path, saved, None, printable(str(error))))
         return sorted(entries, key=lambda entry: -entry.saved)
 
     def find(self, name: str) -> Path:

@@ -88,3 +88,9 @@ def played(*names, seed=1, moves=10**6, variants=()):
     while not record.game.over and len(record.moves) < moves:
         record.play(bots[record.game.actor].choose(record.game.view(record.game.actor)))
     return record
+
+
+def rigged(*hands, names=("Ann", "Bob"), **more):
+    record = played(*names, moves=0, variants=more.pop("variants", ()))
+    rig(*hands, into=record.game, **more)
+    return record

@@ -10,6 +10,7 @@ import click
 
 from dragonwood_tui.cli import coach, games, options, saved, serve, settings, tournament
 from dragonwood_tui.support.errors import Problem, cause
+from dragonwood_tui.support.processes import one_blas_thread
 from dragonwood_tui.support.text import printable
 
 
@@ -84,6 +85,7 @@ def _fail(message: str, status: int) -> int:
 
 
 def main() -> None:
+    one_blas_thread()
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         stream = getattr(sys, name)
         if stream is None:  # closed by whoever started us

@@ -42,8 +42,7 @@ def list_saves(as_json: bool) -> None:
 @options.as_json
 def show(name: str, as_json: bool) -> None:
     """Show what is public in a save."""
-    from dragonwood_tui.engine.view import SPECTATOR
-    from dragonwood_tui.words.position import describe_table, public_facts
+    from dragonwood_tui.words.position import describe_save, public_facts
     from saves.store import Store, load
 
     path = Store.default().locate(name)
@@ -51,7 +50,7 @@ def show(name: str, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({"name": path.stem, "path": str(path), **public_facts(record)}, indent=2))
     else:
-        click.echo("\n".join(describe_table(record.game.view(SPECTATOR), record.names)))
+        click.echo("\n".join(describe_save(record)))
 
 
 @saves.command(epilog=examples("dragonwood saves delete sunday"))

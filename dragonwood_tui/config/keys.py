@@ -7,6 +7,7 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import convert, known_keys
 from dragonwood_tui.support.text import fold, quoted, suggest
 
+AIMS = tuple(f"aim_{n}" for n in range(1, 6))
 # Each command's default key, and its line in the help.
 COMMANDS = {
     "reload": ("r", "Reload: draw a card"),
@@ -72,6 +73,15 @@ def _key(text: str, command: str) -> str:
     if (len(key) == 1 and key.isprintable()) or key in _NAMED or _CHORD.fullmatch(key):
         return key
     raise BadInput(f"keys.{command}: {quoted(text)} is not one character or a key. {suggest(key, _NAMED)}")
+
+
+def spellings(keys: Keymap) -> dict[str, str]:
+    """Every key that gives a command, with that command."""
+    return {each: command for command, own in keys.items() for key in own for each in _cases(key)}
+
+
+def _cases(key: str) -> set[str]:
+    return {key, key.upper()} if len(key) == len(key.upper()) == 1 else {key}
 
 
 def label(key: str) -> str:

@@ -7,14 +7,14 @@ from typing import Any
 
 import msgspec
 
-from ai.specs import BotSpec
 from dragonwood_tui.config.settings import Config, bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
-from dragonwood_tui.play.table import PACE, Offload, Table, in_thread
+from dragonwood_tui.play.bots import Bots, Offload, in_thread
+from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput
 from saves.profile import Profile
 from saves.record import Record, Seat, distinct, person
-from saves.store import Entry, SaveFile, Store, load
+from saves.store import Listing, SaveFile, Store, load
 
 
 class Account:
@@ -45,7 +45,7 @@ class Account:
         spec = self.config.bot(name)
         return Seat(spec.name, spec)
 
-    def latest(self) -> Entry | None:
+    def latest(self) -> Listing | None:
         """The game to continue. A damaged save with a backup counts, so that its owner hears of it."""
         for entry in self.store.entries():
             if not entry.summary.finished if entry.summary else entry.has_backup:
@@ -67,32 +67,15 @@ class Account:
             raise
 
     def _table(self, record: Record, file: SaveFile) -> Table:
-        table = Table(record, file, self.config.tournament.time_limit, self.offload)
-        table.pace = PACE[self.ui.speed]
+        table = Table(record, file, Bots(self.config.tournament.time_limit, self.offload), self.ui.speed)
         table.on_finish = self.profile.count
         for index, seat in enumerate(record.seats):
-            if seat.bot and seat.bot.user_class and not seat.bot.source and not record.game.over:
-                try:
-                    record.seats[index] = replace(seat, bot=self._own_class(seat.bot))
+            if seat.bot and seat.bot.code and not seat.bot.code.folder and not record.over:
+                try:  # a save never causes code to run: it comes from the config in force, by the bot's name
+                    record.seats[index] = replace(seat, bot=self.config.own_bot(seat.bot.name))
                 except BadInput as error:
                     table.stand_ins[index] = str(error)
         return table
-
-    def _own_class(self, saved: BotSpec) -> BotSpec:
-        """A save never causes code to run: the class comes from the config in force, by the bot's name."""
-        if not self.config.bots.get(saved.name, BotSpec("")).user_class:
-            raise BadInput("your config has no class for it")
-        return self.config.bot(saved.name)
-
-    def seats_at(self, table: Table) -> list[int]:
-        """The seats that this player's terminal decides for."""
-        return table.record.people
-
-    def rematch(self, table: Table) -> Table:
-        return self.start(table.record.rematch())
-
-    def leave(self, table: Table) -> None:
-        table.close()
 
     def explain(self, problem: Exception | str) -> str:
         """A problem in words for this player."""

@@ -1,83 +1,67 @@
 """One game in progress: its seats, its bots, its save, and who is watching."""
 
 import asyncio
-import threading
-from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
-from dataclasses import replace
-from typing import Any, TypeVar
+from collections.abc import Callable
+from contextlib import suppress
 
-from ai.bot import Bot, Forfeit
-from ai.factory import make_bot, move_of
+from ai.bot import Forfeit
 from ai.specs import BotSpec, built_in
-from dragonwood_tui.engine import packing
+from dragonwood_tui.config.display import Speed
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import TURN
-from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.engine.game import Game
+from dragonwood_tui.play.bots import Bots
+from dragonwood_tui.play.bots import Offload as Offload
+from dragonwood_tui.play.bots import in_thread as in_thread
+from dragonwood_tui.play.notices import Moved, Notice, Watcher
 from dragonwood_tui.support.errors import Problem, cause
-from saves.record import Record, Seat
+from saves.record import STAND_IN, Record
 from saves.store import SaveFile
 
-T = TypeVar("T")
-Offload = Callable[..., Awaitable[Any]]  # runs a function, with plain data, away from the event loop
-
 PACE = {"slow": 2.2, "normal": 1.2, "fast": 0.5, "instant": 0.0}  # seconds before a bot's turn
-STAND_IN = "tuned"
-INTERPRETED_PLAYOUTS = 600  # what an uncompiled search gets through in about two seconds
-
-
-async def in_thread(function: Callable[..., T], *args: Any) -> T:
-    """Like `asyncio.to_thread`, except that quitting does not wait for it."""
-    future: Future[T] = Future()
-    future.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            future.set_result(function(*args))
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(future)
 
 
 class Table:
     """Every change is saved first, and only then told to the watchers, so quitting undoes nothing."""
 
-    def __init__(
-        self, record: Record, file: SaveFile, time_limit: float, offload: Offload = in_thread
-    ) -> None:
+    def __init__(self, record: Record, file: SaveFile, bots: Bots, speed: Speed) -> None:
         self.record = record
-        self.game = record.game
         self.file = file
-        self.time_limit = time_limit
-        self.offload = offload
-        self.pace = 0.0
-        self.watchers: set[Callable[[], None]] = set()
+        self.bots = bots
+        self.speed = speed
+        self.revision = 0  # counts the notices, and so only grows
+        self.asked = 0  # the revision at which the pending decision arose
+        self.watchers: set[Watcher] = set()
         self.on_finish: Callable[[Record], object] = lambda record: None
         self.stand_ins: dict[int, str] = {}  # seats that a bot is minding, and why
         self.save_error = ""
+        self.paused = False
         self.closed = False
-        self.hosted = False  # whether its people are at different terminals
-        self.away: dict[int, float] = {}  # at a hosted table, by seat: since when
-        self.patience = 0.0  # how long they may be away before a bot may stand in
-        self._bots: dict[tuple[int, str], Bot] = {}
         self._changed = asyncio.Event()
+
+    @property
+    def game(self) -> Game:
+        return self.record.game
 
     @property
     def name(self) -> str:
         return self.file.path.stem
 
     @property
-    def vacancies(self) -> list[int]:
-        return [
-            seat for seat in self.record.people if self.hosted and not self.record.seats[seat].fingerprint
-        ]
+    def begun(self) -> bool:
+        return True
 
     @property
     def in_play(self) -> bool:
-        return not (self.game.over or self.vacancies or self.closed)
+        return self.begun and not (self.record.over or self.closed)
+
+    def tell(self, notice: Notice = Notice()) -> None:  # noqa: B008 (it is frozen)
+        self.revision += 1
+        if isinstance(notice, Moved):
+            self.asked = self.revision
+        self._changed.set()
+        for watcher in list(self.watchers):
+            watcher(notice)
 
     def save(self) -> None:
         try:
@@ -100,78 +84,64 @@ class Table:
         with old:
             if old.path.parent == file.path.parent:
                 old.erase()
-        self.announce()
+        self.tell()
 
-    def announce(self) -> None:
-        self._changed.set()
-        for watcher in list(self.watchers):
-            watcher()
-
-    def seat(self, index: int, seat: Seat) -> None:
-        self.record.seats[index] = seat
-        self.save()
-        self.announce()
-
-    def act(self, seat: int, step: int, action: Action) -> bool:
-        """Answer decision number `step` for a seat. False, and no change, if that is not the one pending."""
-        if not self.in_play or (seat, step) != (self.game.actor, self.game.board.step):
+    def act(self, seat: int, asked: int, action: Action, by_stand_in: bool = False) -> bool:
+        """Answer a seat's decision. False, and no change, if the one that was asked is no longer pending."""
+        if not self.in_play or (seat, asked) != (self.game.actor, self.asked):
             return False
-        self.record.play(action)
-        self.save()
-        if self.game.over:
-            self.on_finish(self.record)
-        self.announce()
+        self.record.play(action, by_stand_in)
+        self.keep(Moved())
         return True
 
+    def keep(self, notice: Notice) -> None:
+        """Save a change to the record, and tell of it."""
+        self.save()
+        if self.record.over:
+            self.on_finish(self.record)
+        self.tell(notice)
+
     def bot_to_move(self) -> BotSpec | None:
-        if not self.in_play:
+        if not self.in_play or self.paused:
             return None
         seat = self.game.actor
-        spec = built_in()[STAND_IN] if seat in self.stand_ins else self.record.seats[seat].bot
-        if spec and not COMPILED:
-            return replace(spec, playouts=min(spec.playouts, INTERPRETED_PLAYOUTS))
-        return spec
+        return built_in()[STAND_IN] if seat in self.stand_ins else self.record.seats[seat].bot
+
+    def pause_before_bot(self) -> float:
+        return PACE[self.speed] / (1 if self.game.board.decision == TURN else 2)
 
     async def play_bot(self, spec: BotSpec) -> None:
-        """Make the pending decision for a bot, or for its stand-in if it fails."""
-        seat, step, view = self.game.actor, self.game.board.step, self.game.view(self.game.actor)
-        if (seat, spec.name) not in self._bots:
-            self._bots[seat, spec.name] = make_bot(spec, len(self.record.seats), self.time_limit, quiet=True)
-        bot = self._bots[seat, spec.name]
+        """Make the pending decision for a bot. If it fails, a stand-in takes its seat."""
+        seat, asked = self.game.actor, self.asked
+        own = self.record.seats[seat]
         try:
-            if spec.playouts:
-                action = read_move(view.board, await self.offload(move_of, spec, packing.pack(view)))
-            else:
-                action = await in_thread(bot.choose, view) if spec.user_class else bot.choose(view)
+            action = await self.bots.choose(spec, self.game.view(seat))
         except Forfeit as fault:
             self.stand_ins[seat] = f"it {fault}"
-            self.announce()
+            self.tell()
         else:
-            self.act(seat, step, action)
+            if not self.paused:
+                self.act(seat, asked, action, by_stand_in=own.left or spec is not own.bot)
 
     async def run_bots(self) -> None:
-        """Play for the bots, at the table's pace, until the game ends or this is cancelled."""
-        loop, since, step = asyncio.get_running_loop(), 0.0, -1
-        while not self.game.over:
-            if step != self.game.board.step:
-                since, step = loop.time(), self.game.board.step
+        """Play for the bots, at the table's pace, until this is cancelled."""
+        loop, since, asked = asyncio.get_running_loop(), 0.0, -1
+        while True:
+            if asked != self.asked:
+                since, asked = loop.time(), self.asked
             self._changed.clear()
-            spec = self.bot_to_move()
-            pace = self.pace if self.game.board.decision == TURN else self.pace / 2
-            if spec and loop.time() >= since + pace:
+            spec, due = self.bot_to_move(), since + self.pause_before_bot()
+            if spec and loop.time() >= due:
                 await self.play_bot(spec)
                 await asyncio.sleep(0)
-                continue
-            alarm = loop.call_at(since + pace, self._changed.set) if spec else None
-            try:
-                await self._changed.wait()
-            finally:
-                if alarm:
-                    alarm.cancel()
+            else:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout_at(due if spec else None):
+                        await self._changed.wait()
 
     def close(self) -> None:
         if self.save_error:
             self.save()
         self.closed = True
-        self._bots.clear()
+        self.bots.close()
         self.file.close()

@@ -1,32 +1,23 @@
 """What a guest can reach: their own saves, and the lobby. Nothing of the host's."""
 
-import hashlib
 import os
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from ai.specs import built_in
 from dragonwood_tui.config.settings import GameSettings
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.ssh.lobby import Lobby
 from dragonwood_tui.support.errors import BadInput, cause
 from saves.record import Record
-from saves.store import Store
 
 
 class GuestAccount(Account):
     """A guest is their key. The name that they typed is only a label."""
 
-    def __init__(
-        self, lobby: Lobby, guests: Path, fingerprint: str, name: str, flags: dict[str, Any]
-    ) -> None:
-        bots = built_in() | {name: spec for name, spec in lobby.config.bots.items() if not spec.user_class}
-        config = replace(
-            lobby.config, path=None, bots=bots, game=GameSettings(variants=lobby.config.game.variants)
-        )
-        super().__init__(config, Store(guests / hashlib.sha256(fingerprint.encode()).hexdigest()[:32]), flags)
+    def __init__(self, lobby: Lobby, fingerprint: str, name: str, flags: dict[str, Any]) -> None:
+        config = replace(lobby.config.for_guests(), game=GameSettings(variants=lobby.config.game.variants))
+        super().__init__(config, lobby.store_of(fingerprint), flags)
         self.lobby = lobby
         self.fingerprint = fingerprint
         self.player = name
@@ -44,18 +35,6 @@ class GuestAccount(Account):
         paths = [*shared, *([private.path] if private and private.summary else [])]
         path = max(paths, key=lambda path: path.stat().st_mtime if path.exists() else 0, default=None)
         return (shared.get(path) or self.resume(path)) if path else None
-
-    def seats_at(self, table: Table) -> list[int]:
-        return self.lobby.seats_of(self.fingerprint, table) if table.hosted else super().seats_at(table)
-
-    def rematch(self, table: Table) -> Table:
-        return self.lobby.rematch(table, self.fingerprint) if table.hosted else super().rematch(table)
-
-    def leave(self, table: Table) -> None:
-        if table.hosted:
-            self.lobby.depart(table, self.fingerprint)
-        else:
-            super().leave(table)
 
     def explain(self, problem: Exception | str) -> str:
         text = cause(problem) if isinstance(problem, OSError) else str(problem)

@@ -27,7 +27,7 @@ class Host:
         self.folder = folder
         self.gate = gate
         self.limits = limits
-        self.lobby = Lobby(folder / "tables", config, limits, self.offload)
+        self.lobby = Lobby(folder, config, limits, self.offload)
         self.connections = 0
         self.departures = 0
         self.playing: dict[str, tuple[GuestSession, asyncio.Task[None]]] = {}  # by key
@@ -62,9 +62,7 @@ class Host:
         try:
             if earlier:
                 await asyncio.wait([earlier])  # it holds this guest's saves until it has gone
-            await session.play(
-                GuestAccount(self.lobby, self.folder / "guests", key, session.name, session.flags())
-            )
+            await session.play(GuestAccount(self.lobby, key, session.name, session.flags()))
         except Exception:
             log.exception("The app of %s crashed.", session.name)
             session.end("Sorry, something went wrong. Your games are saved: please connect again.", 1)

@@ -29,15 +29,22 @@ def launch(account: Account, opening: Table | Record | None) -> None:
         or os.environ.get("TERM") == "dumb"
         or not (sys.stdin.isatty() and sys.stdout.isatty())
     ):
-        from dragonwood_tui.ui.plain.game import Plain
-
-        plain = Plain(account)
-        try:
-            plain.run(opening)
-        finally:
-            _put_away(account, plain.table)
+        _line_by_line(account, opening)
     else:
         _full_screen(account, opening)
+
+
+def _line_by_line(account: Account, opening: Table | Record | None) -> None:
+    from dragonwood_tui.ui.plain.console import LocalConsole
+    from dragonwood_tui.ui.plain.dialogue import Dialogue
+    from dragonwood_tui.ui.plain.game import Plain
+
+    plain = Plain(Dialogue(account, LocalConsole(), sys.stdout.isatty()))
+    try:
+        with asyncio.Runner() as runner:  # its own `run` would put off Ctrl-C until the line was finished
+            runner.get_loop().run_until_complete(plain.run(opening))
+    finally:
+        _put_away(account, plain.table)
 
 
 def _full_screen(account: Account, opening: Table | Record | None) -> None:
@@ -80,7 +87,7 @@ def _put_away(account: Account, table: Table | None) -> None:
                 f"The game could not be saved ({table.save_error}), but there is a copy in {rescue}"
             )
         raise Problem(f"The game could not be saved: {table.save_error}.")
-    if not table.game.over:
+    if not table.record.over:
         name = table.name if table.file.path.parent == account.store.folder else str(table.file.path)
         text = printable(f"Saved. To go on: dragonwood resume {shlex.quote(name)}")
         with suppress(OSError):

@@ -1,10 +1,11 @@
 """Events in words. They are in the past tense, which suits a player called "You" as well as "Ann"."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from dragonwood_tui.engine import events as ev
 from dragonwood_tui.support.text import plural
+from saves.record import STAND_IN, Record
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,34 @@ def narrate(event: ev.Event, names: Sequence[str]) -> Line:
     raise TypeError(event)
 
 
-def story(events: Sequence[ev.Event], names: Sequence[str]) -> list[Line]:
+def maker(record: Record, names: Sequence[str], move: int) -> str:
+    """The name of whoever made a move."""
+    name = names[record.movers[move]]
+    return f"{STAND_IN} (for {name})" if move in record.stand_in_moves else name
+
+
+def credits(record: Record, names: Sequence[str]) -> dict[int, list[str]]:
+    """For the events that were a stand-in's doing, by their places in the log: the names to tell them by."""
+    found, log = {}, record.game.log or []
+    for move in record.stand_in_moves:
+        first, seat = record.first_events[move], record.movers[move]
+        own = [maker(record, names, move) if index == seat else name for index, name in enumerate(names)]
+        for place in range(first, [*record.first_events, len(log)][move + 1]):
+            event = log[place]
+            if isinstance(event, ev.Drew | ev.Attacked | ev.Discarded) and event.seat == seat:
+                found[place] = own
+                break
+    return found
+
+
+def story(
+    events: Sequence[ev.Event], names: Sequence[str], credits: Mapping[int, Sequence[str]]
+) -> list[Line]:
     """The log. To save room, a wound or a discard shares the line of the move that caused it."""
     lines: list[Line] = []
     granted = len(names)  # draws still to come that are not Reloads: the deal's, or a Sunny Day's
-    for event in events:
-        line = narrate(event, names)
+    for place, event in enumerate(events):
+        line = narrate(event, credits.get(place, names))
         if isinstance(event, ev.Drew):
             line = line if granted else Line(line.text, line.tone, event.seat)
             granted = max(0, granted - 1)

@@ -60,21 +60,24 @@ def describe_table(view: View, names: Sequence[str]) -> list[str]:
             f"{names[seat]}: {', '.join([*facts, *(card.name for card in enhancements(view, seat))])}."
         )
     if view.decision == "over":
-        return lines[1:] + describe_result(view, names)
+        return lines[1:]
     lines += ["Landscape:", *(f"  {slot + 1}. {describe_card(card)}." for slot, card in in_table_order(view))]
     return lines if view.seat == board.actor else [*lines, f"Next to decide: {names[board.actor]}."]
 
 
-def verdict(view: View, names: Sequence[str]) -> str:
-    winners = [names[seat] for seat in scoring.winners(view.players)]
+def verdict(record: Record, names: Sequence[str]) -> str:
+    winners = [names[seat] for seat in record.winners()]
     if winners[1:]:
         return f"{listed(winners)} share the win!"
     return "You win!" if winners == ["You"] else f"{winners[0]} wins!"
 
 
-def reasons(view: View, names: Sequence[str]) -> list[str]:
+def reasons(record: Record, names: Sequence[str]) -> list[str]:
     """How the game ended, who gained the bonus, and how a tie was settled."""
+    view = record.game.view(SPECTATOR)
     players = view.players
+    if record.resigned is not None:
+        return [f"{names[record.resigned]} resigned after {plural(view.board.turn, 'turn')}."]
     ending = "the deck ran out" if view.board.dragons_left else "both dragons were caught"
     lines = [f"The game ended after {plural(view.board.turn, 'turn')}, when {ending}."]
     most = [seat for seat, player in enumerate(players) if scoring.bonus(players, player)]
@@ -89,13 +92,20 @@ def reasons(view: View, names: Sequence[str]) -> list[str]:
     return lines
 
 
-def describe_result(view: View, names: Sequence[str]) -> list[str]:
-    players = view.players
+def describe_result(record: Record, names: Sequence[str]) -> list[str]:
+    players = record.game.board.players
     totals = [
         f"{name}: {own.points} + {scoring.bonus(players, own)} bonus = {scoring.score(players, own)}."
         for name, own in zip(names, players, strict=True)
     ]
-    return [*reasons(view, names), *totals, f"Game over. {verdict(view, names)}"]
+    return [*reasons(record, names), *totals, f"Game over. {verdict(record, names)}"]
+
+
+def describe_save(record: Record) -> list[str]:
+    lines = describe_table(record.game.view(SPECTATOR), record.names)
+    if record.resigned is not None:
+        lines = lines[1 : 1 + len(record.seats)]
+    return lines + describe_result(record, record.names) if record.over else lines
 
 
 def describe_piles(view: View, names: Sequence[str]) -> list[tuple[str, str]]:
@@ -117,13 +127,13 @@ def public_facts(record: Record) -> dict[str, Any]:
     game, view = record.game, record.game.view(SPECTATOR)
     return {
         "turn": game.turns,
-        "finished": game.over,
+        "finished": record.over,
         "players": record.names,
         "landscape": [card.name for _, card in in_table_order(view)],
         "scores": game.scores(),
-        "winners": [record.names[seat] for seat in game.winners()] if game.over else [],
-        "to_move": None if game.over else record.names[game.actor],
-        "decision": view.decision,
+        "winners": [record.names[seat] for seat in record.winners()] if record.over else [],
+        "to_move": None if record.over else record.names[game.actor],
+        "decision": "over" if record.over else view.decision,
         "moves": len(record.moves),
         "variants": view.board.rules.variants,
         "bots": [seat.bot and seat.bot.name for seat in record.seats],

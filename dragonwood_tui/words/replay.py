@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from ai.coach.hints import name_move
 from ai.factory import heuristic
-from ai.specs import BotSpec
+from ai.specs import BotSpec, built_in
 from dragonwood_tui.engine.actions import Action, Give
 from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.view import SPECTATOR, View
-from saves.record import Record
+from dragonwood_tui.words.narration import maker
+from saves.record import STAND_IN, Record
 
 _FROM_THE_HAND = {"good draws", "hand left", "groups kept", "next attack"}  # terms that hint at hidden cards
 
@@ -30,13 +31,14 @@ def frames(record: Record, reveal: bool) -> Iterator[Frame]:
         own, action = game.view(game.actor), read_move(game.board, move)
         seat, watcher = record.seats[own.seat], own.seat if reveal else SPECTATOR
         secret = not reveal and own.decision == "pass"
-        text = f"Move {number}, {seat.name}: {name_move(own, action, secret)}."
-        if seat.bot:
-            text += f" {_why(seat.bot, own, action, reveal)}"
+        text = f"Move {number}, {maker(record, record.names, number - 1)}: {name_move(own, action, secret)}."
+        bot = built_in()[STAND_IN] if number - 1 in record.stand_in_moves else seat.bot
+        if bot and not record.by_person(number - 1):
+            text += f" {_why(bot, own, action, reveal)}"
         yield Frame(game.view(watcher), game.events(watcher), action if reveal else None, text.strip())
         game.play(action)
     ending = (
-        "The game is over." if game.over else "The game has got this far. Hands stay hidden until it ends."
+        "The game is over." if record.over else "The game has got this far. Hands stay hidden until it ends."
     )
     yield Frame(game.view(SPECTATOR), game.events(SPECTATOR), None, ending)
 

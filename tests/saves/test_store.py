@@ -195,7 +195,7 @@ def test_settings_and_record_outlast_the_program(cli, account):
     assert 'speed = "fast"' in cli("config").out and 'theme = "light"' in cli("config").out
     whole = played("Ann", "random", "tuned", seed=2)
     table = account.start(replace(whole.before(len(whole.moves) - 1), helped=False))
-    table.act(table.game.actor, table.game.board.step, read_move(table.game.board, whole.moves[-1]))
+    table.act(table.game.actor, table.asked, read_move(table.game.board, whole.moves[-1]))
     record = account.profile.record()
     ann, random, tuned = whole.game.scores()
     assert random < ann < tuned

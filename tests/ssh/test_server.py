@@ -49,7 +49,7 @@ def play(server, guests, until):
 
 
 def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
-    quick = "from dragonwood_tui.ui.tui.screens import base; base.GUARD = 0"
+    quick = "from dragonwood_tui.play import controller; controller.GUARD = 0"
     with serving(tmp_path, patch=quick) as server:
         ann, bob = seat_two(server, with_bot=True)
         cat = server.connect("cat")
@@ -127,7 +127,7 @@ def test_private_games_resume_and_are_out_of_others_reach(tmp_path):
 
 
 def test_a_stalled_or_crashing_guest_disturbs_nobody(tmp_path):
-    bug = "from dragonwood_tui.ui.tui.screens.table import TableScreen as T; T.do_sort = lambda self: 1 / 0"
+    bug = "from dragonwood_tui.play.controller import Controller as C; C._sort = lambda self: 1 / 0"
     with serving(tmp_path, patch=bug) as server:
         ann, bob = seat_two(server)
         cat = server.connect("cat")

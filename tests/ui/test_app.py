@@ -8,16 +8,17 @@ import pytest
 from rich.cells import cell_len
 from textual.geometry import Region
 
+from dragonwood_tui.api import Reload
 from dragonwood_tui.config.keys import keymap
 from dragonwood_tui.engine.board import LIMIT
-from dragonwood_tui.ui.tui.screens import base
+from dragonwood_tui.play import controller
+from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.panels import paint_log
-from dragonwood_tui.ui.tui.widgets.scene import Scene
 from dragonwood_tui.words.lessons import guided_game
 from dragonwood_tui.words.narration import Line
 from saves.store import load
-from tests.rigging import FIXTURES, hand, load_dice, played, rig
+from tests.rigging import FIXTURES, hand, load_dice, played, rigged
 from tests.ui.driving import in_loop, lines, playing
 
 HOSTILE = ["[/]", "Al [b", "[red]x", "x\\"]
@@ -25,13 +26,7 @@ HOSTILE = ["[/]", "Al [b", "[red]x", "x\\"]
 
 @pytest.fixture(autouse=True)
 def _no_guard(monkeypatch):
-    monkeypatch.setattr(base, "GUARD", 0)
-
-
-def rigged(*hands, names=("Ann", "Bob"), **more):
-    record = played(*names, moves=0, variants=more.pop("variants", ()))
-    rig(*hands, into=record.game, **more)
-    return record
+    monkeypatch.setattr(controller, "GUARD", 0)
 
 
 def best_place(screen):
@@ -195,7 +190,7 @@ async def test_names_appear_literally_everywhere(account):
             screen = await players.press(keys)
             assert missing(screen) == []
         assert missing(await players.press("enter down down enter")) == []
-        players.app.start_game(played(*HOSTILE, variants=["short_game"]))
+        players.app.sit_at(account.start(played(*HOSTILE, variants=["short_game"])))
         assert missing(await players.press("")) == []
         await players.press("right enter")
         screen = await players.wait_for("Luck")
@@ -352,3 +347,16 @@ async def test_a_damaged_save_offers_its_backup_and_settings_persist(account):
         await asyncio.sleep(0)
         assert not ann.app.current_theme.dark
     assert account.profile.settings(account.config.ui).theme == "light"
+
+
+@in_loop
+async def test_bots_do_not_play_on_behind_the_notice_for_a_small_window(account):
+    record = played("Ann", "eager", moves=0)
+    async with playing(account, record) as ann:
+        await ann.pilot.resize_terminal(30, 8)
+        await ann.wait_for("waits")
+        ann.app.table.act(0, ann.app.table.asked, Reload())
+        await ann.pilot.pause(0.2)
+        assert len(record.moves) == 1
+        await ann.pilot.resize_terminal(80, 24)
+        await ann.wait_for("Turn 3")

@@ -27,7 +27,7 @@ def test_standings(snap_compare, tmp_path):
 
 
 def test_load(snap_compare, tmp_path, monkeypatch):
-    monkeypatch.setattr("saves.store.Entry.when", "2026-01-02 03:04")
+    monkeypatch.setattr("saves.store.Listing.when", "2026-01-02 03:04")
     shutil.copy(FIXTURES / "save-1.toml", tmp_path / "sunday.toml")
     (tmp_path / "spoilt.toml").touch()
     os.utime(tmp_path / "spoilt.toml", (0, 0))

@@ -53,7 +53,7 @@ def test_every_way_out_restores_the_terminal(how, status):
 
 
 def test_a_crash_restores_the_terminal_and_exits_non_zero():
-    bug = "from dragonwood_tui.ui.tui.screens.table import TableScreen as T; T.do_sort = lambda self: 1 / 0"
+    bug = "from dragonwood_tui.play.controller import Controller as C; C._sort = lambda self: 1 / 0"
     with start(
         program=[sys.executable, "-c", f"{bug}; from dragonwood_tui.cli import main; main()"]
     ) as terminal:

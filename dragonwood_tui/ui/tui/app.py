@@ -1,27 +1,30 @@
-"""The Textual app: it holds the table in play, and takes the player from screen to screen."""
+"""The Textual app: it holds the controller of the table in play, and goes from screen to screen."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
-from rich.console import RenderableType
 from textual import events
 from textual.app import App
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from dragonwood_tui.config.keys import spellings
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.table import PACE, Table
-from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.play.commands import NOTHING, Command, Do, Menu, Question, Reply, Request, Show, Sit, Work
+from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.table import Table
 from dragonwood_tui.ui.terminal.driver import Terminal
 from dragonwood_tui.ui.terminal.internals import detach
 from dragonwood_tui.ui.tui import themes
-from dragonwood_tui.ui.tui.screens.dialogs import Ask
+from dragonwood_tui.ui.tui.bindings import textual_keymap
+from dragonwood_tui.ui.tui.messages import Commanded, OpenSave, Replied, SettingChanged
+from dragonwood_tui.ui.tui.screens.base import TOO_SMALL, BaseScreen, now
+from dragonwood_tui.ui.tui.screens.dialogs import Ask, AskText, confirm, reporting
+from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
-from dragonwood_tui.ui.tui.screens.pages import Pages
+from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
 from dragonwood_tui.ui.tui.screens.result import ResultScreen
 from dragonwood_tui.ui.tui.screens.study import ReplayScreen, ReviewScreen
 from dragonwood_tui.ui.tui.screens.table import TableScreen
@@ -51,31 +54,43 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         detach(self)
         self.account = account
         self.terminal = terminal
+        self.opening = opening
+        self.controller: Controller | None = None
+        self.commands = spellings(account.config.keys)
         if terminal:
             terminal.mouse, terminal.ascii = account.ui.mouse, account.ui.ascii
-        self.opening = opening
-        self.table = opening if isinstance(opening, Table) else None
-        self.commands = {key: command for command, keys in account.config.keys.items() for key in keys}
+            terminal.bound = set(self.commands)
         self.animation_level = "none"
         for name in ("dark", "light"):
             self.register_theme(themes.textual_theme(name))
         self.theme = f"dragonwood-{account.ui.theme}"
 
+    @property
+    def table(self) -> Table | None:
+        """The one in play, which whoever ran the app must see to when it ends."""
+        if self.controller:
+            return self.controller.table
+        return self.opening if isinstance(self.opening, Table) else None
+
     def menu(self) -> MenuScreen:
-        return MenuScreen()
+        return MenuScreen(self.account)
+
+    def controller_for(self, table: Table) -> Controller:
+        return Controller(table, self.account)
 
     def on_load(self) -> None:
         """From Python 3.12, Textual makes the whole loop start tasks eagerly, and then SSH logins hang."""
         asyncio.get_running_loop().set_task_factory(None)
 
     def on_mount(self) -> None:
+        self.set_keymap(textual_keymap(self.account.config.keys))
         self.open_first_screen()
 
     def open_first_screen(self) -> None:
         if isinstance(self.opening, Table):
             self.sit_at(self.opening)
         elif self.opening:
-            self.push_screen(ReplayScreen(self.opening, public=False), lambda _: self.show_menu())
+            self.push_screen(ReplayScreen(self.account, self.opening), lambda _: self.show_menu())
         else:
             self.show_menu()
 
@@ -85,39 +100,32 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         """Exit. Unlike `exit`, this may be called from outside the app, and before it has started."""
         self.call_later(self.exit, return_code=status)
 
-    def command_for(self, event: events.Key) -> str:
-        typed = event.character.lower() if event.character and event.is_printable else ""
-        return self.commands.get(event.key) or self.commands.get(typed, "")
-
-    def simulate_key(self, key: str) -> None:
-        """As if from the terminal. An event sent in a screen's name would stop at that screen."""
-        self.post_message(events.Key(key, None).set_sender(self))
+    @property
+    def too_small(self) -> bool:
+        return self.size.width < MIN_WIDTH or self.size.height < MIN_HEIGHT
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent) and not event.is_forwarded:
-            command = self.command_for(event) if isinstance(event, events.Key) else ""
-            if isinstance(event, events.Key) and event.key == "ctrl+c":
+            key = event.key if isinstance(event, events.Key) else ""
+            if key == "ctrl+c":
                 self.stop(INTERRUPTED)
                 return
-            if self.size.width < MIN_WIDTH or self.size.height < MIN_HEIGHT:  # no move is made unseen
-                if command == "quit":
+            if self.too_small:  # no move is made unseen
+                if self.commands.get(key) == "quit":
                     self.exit()
                 return
         await super().on_event(event)
 
-    def change_settings(self, **changes: Any) -> str:
-        problem = self.account.choose(**changes)
-        self.theme = f"dragonwood-{self.account.ui.theme}"
-        if self.table and not self.table.hosted:
-            self.table.pace = PACE[self.account.ui.speed]
-            self.table.announce()
-        if "ascii" in changes:
-            self.redraw()
-        return problem
-
     def on_resize(self) -> None:
+        self.call_later(self._fit)
         if self.screen_stack:
             self.redraw()
+
+    def _fit(self) -> None:
+        waits = self.controller.pause(self.too_small) if self.controller else True
+        for screen in self.screen_stack:
+            if isinstance(screen, BaseScreen):
+                screen.small.update(f"{TOO_SMALL} The game {'waits' if waits else 'goes on'}.", layout=False)
 
     def redraw(self) -> None:
         if self.terminal:
@@ -125,24 +133,83 @@ class DragonwoodApp(App[None], inherit_bindings=False):
             self.terminal.diff.forget()
         self.screen.refresh(layout=True)
 
-    # Questions
+    def on_setting_changed(self, message: SettingChanged) -> None:
+        self.theme = f"dragonwood-{self.account.ui.theme}"
+        if self.controller:
+            self.controller.settings_changed(message.name)
+        if message.name == "ascii":
+            self.redraw()
 
-    def confirm(self, question: str, verb: str, then: Callable[[], object]) -> None:
-        def answered(answer: str | None) -> None:
-            if answer == "yes":
-                then()
+    # The controller's replies
 
-        self.push_screen(Ask(question, {"no": "Go back", "yes": verb}), answered)
+    def on_replied(self, message: Replied) -> None:
+        self.follow(message.reply)
 
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Turn a problem into a message."""
-        try:
-            yield
-        except (Problem, OSError) as problem:
-            self.push_screen(Ask(self.account.explain(problem), {"ok": "OK"}))
+    def on_commanded(self, message: Commanded) -> None:
+        self.do(message.command)
+
+    def on_quit(self) -> None:
+        if self.controller:
+            self.do(Do.QUIT)
+        else:
+            self.exit()
+
+    def do(self, command: Command | None) -> None:
+        """Pass on the answer to a dialog, whose Enter may come twice."""
+        if self.controller:
+            self.controller.guard()
+            with reporting(self, self.account):
+                self.follow(self.controller.do(command) if command else None)
+
+    def follow(self, reply: Reply | None) -> None:
+        match reply:
+            case Question(text, verb, yes):
+                self.follow(Menu(text, {NOTHING: "Go back", yes: verb}))
+            case Menu(title, entries):
+                self.push_screen(Ask(self.account, title, entries), self.do)
+            case Request(text, value, limit, then):
+                dialog = AskText(self.account, text, value, limit)
+                self.push_screen(dialog, lambda typed: self.do(None if typed is None else then(typed)))
+            case Work():
+                self.run_worker(self._await(reply), group="table")
+            case Sit(table):
+                self.sit_at(table)
+            case Show.HELP:
+                self._visit(help_screen(self.account))
+            case Show.SETTINGS:
+                self._visit(SettingsScreen(self.account))
+            case Show.MAIN_MENU:
+                self.release_table()
+                self.show_menu()
+            case Show.EXIT:
+                self.exit()
+            case Show() if self.controller:
+                self._show(reply, self.controller)
+
+    async def _await(self, work: Work) -> None:
+        with reporting(self, self.account):
+            self.post_message(Replied(await work.result()))
+
+    def _show(self, what: Show, controller: Controller) -> None:
+        record = controller.table.record
+        if what is Show.RESULT:
+            self._only(ResultScreen(controller))
+        elif what is Show.REVIEW:
+            self._visit(ReviewScreen(self.account, record, controller.private))
+        elif what is Show.REPLAY:
+            self._visit(ReplayScreen(self.account, record, controller.private))
+        else:
+            scene = controller.scene()
+            tabs = {
+                "Log": partial(pages.log_page, scene.log, scene.first_new),
+                "Discards": partial(pages.piles_page, scene.view, scene.names),
+            }
+            self._visit(Pages(self.account, tabs, int(what is Show.DISCARDS), at_end=what is Show.LOG))
 
     # Ways from screen to screen
+
+    def _visit(self, screen: Screen[None]) -> None:
+        self.push_screen(screen, lambda _: self.do(None))
 
     def _only(self, screen: Screen[Any]) -> None:
         with self.batch_update():
@@ -153,65 +220,28 @@ class DragonwoodApp(App[None], inherit_bindings=False):
     def show_menu(self) -> None:
         self._only(self.menu())
 
-    def show_help(self, page: str = "Keys") -> None:
-        tabs: dict[str, Callable[[], RenderableType]] = {
-            "Keys": partial(pages.keys_page, self.account.config.keys),
-            "Rules": pages.rules_page,
-            "Cards": pages.cards_page,
-            "Your record": lambda: pages.record_page(self.account.profile.record()),
-        }
-        self.push_screen(Pages(tabs, list(tabs).index(page)))
-
     def sit_at(self, table: Table) -> None:
-        if self.table is not table:
-            self.release_table()
-        self.table = table
-        self._only(ResultScreen(table) if table.game.over else TableScreen(table))
-
-    def show_result(self, table: Table) -> None:
-        self._only(ResultScreen(table))
-
-    def start_game(self, record: Record) -> None:
-        with self.reporting():
-            self.sit_at(self.account.start(record))
-
-    def open_save(self, path: Path) -> None:
-        def restore() -> None:
-            with self.reporting():
-                restore_backup(path)
-                self.open_save(path)
-
-        with self.reporting():
-            try:
-                self.sit_at(self.account.resume(path))
-            except Damaged as damage:
-                self.confirm(self.account.explain(damage.offer), "Open the backup", restore)
-
-    def review(self, record: Record, only: list[int] | None = None) -> None:
-        self.push_screen(ReviewScreen(record, only))
-
-    def replay(self, record: Record, public: bool = False) -> None:
-        self.push_screen(ReplayScreen(record, public))
+        self.opening = None
+        self.release_table()
+        controller = self.controller = self.controller_for(table)
+        controller.clock = now
+        self._only(ResultScreen(controller) if table.record.over else TableScreen(controller))
+        self._fit()
+        self.run_worker(controller.run(), group="table")
 
     def release_table(self) -> None:
-        table, self.table = self.table, None
-        if table:
-            self.account.leave(table)
+        controller, self.controller = self.controller, None
+        if controller:
+            self.workers.cancel_group(self, "table")
+            controller.close()
 
-    def leave_table(self, then: Callable[[], object]) -> None:
-        """Leave the game in play, if there is one, asking first if it is not safely saved."""
+    def on_open_save(self, message: OpenSave) -> None:
+        def restore() -> None:
+            restore_backup(message.path)
+            self.post_message(OpenSave(message.path))
 
-        def leave() -> None:
-            if then != self.exit:  # whoever ran the app sees to the table that it ends with
-                self.release_table()
-            then()
-
-        if self.table and self.table.save_error:
-            self.table.save()
-        if self.table and self.table.save_error and not self.table.hosted:
-            reason = self.account.explain(self.table.save_error)
-            self.confirm(
-                f"This game is not saved: {reason}. Its latest moves may be lost.", "Leave anyway", leave
-            )
-        else:
-            leave()
+        with reporting(self, self.account):
+            try:
+                self.sit_at(self.account.resume(message.path))
+            except Damaged as damage:
+                confirm(self, self.account, self.account.explain(damage.offer), "Open the backup", restore)

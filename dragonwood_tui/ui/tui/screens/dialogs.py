@@ -1,51 +1,96 @@
 """Small questions. Each returns its answer, or None if the player backs out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, ClassVar, TypeVar
 
+from textual.app import App
+from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from dragonwood_tui.ui.tui.screens.base import BaseScreen, button, text_field
-from dragonwood_tui.ui.tui.widgets.picker import Picker
-from dragonwood_tui.ui.tui.widgets.scene import Control
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.scene import Control
+from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
+from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
+
+T = TypeVar("T")
 
 
-class Ask(BaseScreen[str | None]):
+class Dialog(BaseScreen[T | None], ModalScreen[T | None]):
+    def __init__(self, account: Account, question: str) -> None:
+        super().__init__(account)
+        self.question = question
+        self.add_class("dialog")
+
+
+class Ask(Dialog[T]):
     """The first answer is selected, so make it the harmless one."""
 
-    def __init__(self, question: str, answers: Mapping[str, str]) -> None:
-        super().__init__()
-        self.question = question
+    def __init__(self, account: Account, question: str, answers: Mapping[T, str]) -> None:
+        super().__init__(account, question)
         self.answers = answers
-        self.add_class("dialog")
 
     def body(self) -> Iterable[Widget]:
-        picker = Picker({f"answer {key}": f" {label}" for key, label in self.answers.items()})
-        yield Vertical(Static(Content(self.question)), picker, id="box")
+        entries = [
+            Entry(f" {label}", partial(self.dismiss, answer)) for answer, label in self.answers.items()
+        ]
+        yield Vertical(Static(Content(self.question)), Picker(entries), id="box")
 
-    def do_answer(self, key: str) -> None:
-        self.dismiss(key)
 
+class AskText(Dialog[str]):
+    BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "ok")]
 
-class AskText(BaseScreen[str | None]):
-    def __init__(self, question: str, value: str, max_length: int) -> None:
-        super().__init__()
-        self.question = question
+    def __init__(self, account: Account, question: str, value: str, max_length: int) -> None:
+        super().__init__(account, question)
         self.field = text_field(value, "text", max_length)
-        self.add_class("dialog")
 
     def body(self) -> Iterable[Widget]:
-        buttons = Horizontal(button("OK", "ok"), button("Cancel", "back"), classes="buttons")
-        yield Vertical(Static(Content(self.question)), self.field, buttons, id="box")
+        buttons = ActionButton("OK", self.action_ok), ActionButton("Cancel", self.action_back)
+        yield Vertical(
+            Static(Content(self.question)), self.field, Horizontal(*buttons, classes="buttons"), id="box"
+        )
 
     def controls(self) -> list[Control]:
-        return [("confirm", "OK"), ("back", "cancel")]
+        return [("OK", "confirm"), ("cancel", "back")]
 
     def on_input_submitted(self, _: Input.Submitted) -> None:
         if self.is_active:
-            self.do_ok()
+            self.action_ok()
 
-    def do_ok(self) -> None:
+    def action_ok(self) -> None:
         self.dismiss(self.field.value)
+
+
+Act = Callable[[], object]
+
+
+def choose(app: App[Any], account: Account, question: str, acts: Mapping[Act, str]) -> None:
+    """Offer some things to do, and do the one that is picked."""
+
+    def chosen(act: Act | None) -> None:
+        with reporting(app, account):
+            if act:
+                act()
+
+    app.push_screen(Ask(account, question, acts), chosen)
+
+
+def confirm(app: App[Any], account: Account, question: str, verb: str, act: Act) -> None:
+    choose(app, account, question, {lambda: None: "Go back", act: verb})
+
+
+@contextmanager
+def reporting(app: App[Any], account: Account) -> Iterator[None]:
+    """Turn a problem into a message."""
+    try:
+        yield
+    except (Problem, OSError) as problem:
+        app.push_screen(Ask(account, account.explain(problem), {None: "OK"}))

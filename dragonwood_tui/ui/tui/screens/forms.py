@@ -2,23 +2,29 @@
 
 from collections.abc import Iterable
 from itertools import zip_longest
-from typing import Any
+from typing import Any, ClassVar
 
+from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Button, Input, Label, Static
+from textual.widgets import Input, Label, Static
 
 from ai.specs import LEVELS, PERSONALITIES
 from dragonwood_tui.config.display import SPEEDS
 from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
+from dragonwood_tui.play.commands import Sit
+from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable
-from dragonwood_tui.ui.tui.screens.base import BaseScreen, button, text_field
+from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.messages import Replied, SettingChanged
+from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
 from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
-from dragonwood_tui.ui.tui.widgets.scene import Control
 from saves.record import Record, Seat, distinct, person
 
 PERSON, NOBODY = "person", "nobody"
@@ -29,14 +35,13 @@ def _field(label: str, value: str, id: str) -> Widget:
 
 
 class Form(BaseScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bound("up", "app.focus_previous"),
+        bound("down", "app.focus_next"),
+    ]
+
     def controls(self) -> list[Control]:
-        return [("up|down", "move"), ("left|right", "change"), ("back", "back"), ("quit", "quit")]
-
-    def do_up(self) -> None:
-        self.focus_previous()
-
-    def do_down(self) -> None:
-        self.focus_next()
+        return [("move", "up", "down"), ("change", "left", "right"), ("back", "back"), ("quit", "quit")]
 
     def value(self, id: str) -> Any:
         return self.query_one(f"#{id}", Choice).value
@@ -46,12 +51,14 @@ class Form(BaseScreen[None]):
 
 
 class NewGameScreen(Form):
+    BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "start")]
+
     heading = "New game"
     AUTO_FOCUS = "#seat-1"
     named = True  # whether the people and the save are named here
 
     def seat_options(self, seat: int) -> dict[str, tuple[str, str]]:
-        bots = self.app.account.config.bots
+        bots = self.account.config.bots
         names = dict.fromkeys([*LEVELS, *PERSONALITIES, *bots])
         offered = {f"bot:{name}": (name, bots[name].about or "A bot from your config.") for name in names}
         return {
@@ -61,7 +68,7 @@ class NewGameScreen(Form):
         }
 
     def usual_seats(self) -> list[str]:
-        account = self.app.account
+        account = self.account
         seats = account.config.game.seats
         first = next((index for index, seat in enumerate(seats) if bot_in(seat) is None), None)
         return [account.player if index == first else seat for index, seat in enumerate(seats)]
@@ -75,7 +82,7 @@ class NewGameScreen(Form):
             yield _field("  name", name, f"name-{seat}")
 
     def body(self) -> Iterable[Widget]:
-        usual, rows = self.app.account.config.game, list[Widget]()
+        usual, rows = self.account.config.game, list[Widget]()
         for seat, text in zip_longest(range(MAX_PLAYERS), self.usual_seats()):
             rows += self.seat_rows(seat, text)
         starters = {0: ("by chance", ""), **{n: (f"seat {n}", "") for n in range(1, MAX_PLAYERS + 1)}}
@@ -83,11 +90,17 @@ class NewGameScreen(Form):
         for name, about in VARIANTS.items():
             rows.append(switch(name.replace("_", " ").capitalize(), about, name in usual.variants, name))
         rows += [_field("Save as", "", "save")] if self.named else []
-        rows.append(Horizontal(button("Start", "start"), button("Back", "back"), classes="buttons"))
+        rows.append(
+            Horizontal(
+                ActionButton("Start", self.action_start),
+                ActionButton("Back", self.action_back),
+                classes="buttons",
+            )
+        )
         yield Vertical(*rows, Static(id="problem"), id="form")
 
     def controls(self) -> list[Control]:
-        return [("confirm", "start"), *super().controls()]
+        return [("start", "confirm"), *super().controls()]
 
     def on_mount(self) -> None:
         self.on_choice_changed()
@@ -96,17 +109,14 @@ class NewGameScreen(Form):
         for seat in range(MAX_PLAYERS):
             self.query(f"#row-name-{seat}").set(visible=self.value(f"seat-{seat}") == PERSON)
 
-    def do_confirm(self) -> None:
-        if isinstance(self.focused, Button):
-            self.focused.press()
-        else:
-            self.do_start()
+    def on_input_submitted(self) -> None:
+        self.action_start()
 
     def person_at(self, seat: int) -> Seat:
         return person(self.query_one(f"#name-{seat}", Input).value)
 
-    def do_start(self) -> None:
-        account = self.app.account
+    def action_start(self) -> None:
+        account = self.account
         filled = {seat: kind for seat in range(MAX_PLAYERS) if (kind := self.value(f"seat-{seat}")) != NOBODY}
         first = self.value("first") - 1
         if first >= 0 and first not in filled:
@@ -118,21 +128,20 @@ class NewGameScreen(Form):
                 for n, kind in filled.items()
             ]
             variants = [name for name in VARIANTS if self.value(name)]
-            self.begin(
-                Record.deal(distinct(seats), None, list(filled).index(first) if first >= 0 else -1, variants)
-            )
+            starter = list(filled).index(first) if first >= 0 else -1
+            self.ask_app(Replied(Sit(self.begin(Record.deal(distinct(seats), None, starter, variants)))))
         except Problem as error:
             self.complain(account.explain(error))
 
-    def begin(self, record: Record) -> None:
-        self.app.sit_at(self.app.account.start(record, self.query_one("#save", Input).value.strip() or None))
+    def begin(self, record: Record) -> Table:
+        return self.account.start(record, self.query_one("#save", Input).value.strip() or None)
 
 
 class SettingsScreen(Form):
     heading = "Settings"
 
     def body(self) -> Iterable[Widget]:
-        ui = self.app.account.ui
+        ui = self.account.ui
 
         def named(values: Iterable[str], about: str) -> dict[str, tuple[str, str]]:
             return {value: (value, about) for value in values}
@@ -143,11 +152,13 @@ class SettingsScreen(Form):
             switch("Animation", "dice tumble before they settle", ui.animation, "animation"),
             Choice("Sort hand", named(["number", "colour"], ""), ui.sort, "sort"),
             switch("ASCII only", "for a terminal that garbles boxes", ui.ascii, "ascii"),
-            Horizontal(button("Done", "back"), classes="buttons"),
+            Horizontal(ActionButton("Done", self.action_back), classes="buttons"),
             Static(id="problem"),
             id="form",
         )
 
     def on_choice_changed(self, message: Choice.Changed) -> None:
-        problem = self.app.change_settings(**{str(message.choice.id): message.choice.value})
-        self.complain(problem and f"This will not be remembered: {self.app.account.explain(problem)}")
+        name = str(message.choice.id)
+        problem = self.account.choose(**{name: message.choice.value})
+        self.ask_app(SettingChanged(name))
+        self.complain(problem and f"This will not be remembered: {self.account.explain(problem)}")

@@ -1,19 +1,24 @@
 """The first screen."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from textual.containers import Vertical
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.commands import Sit
+from dragonwood_tui.play.scene import Control
+from dragonwood_tui.ui.tui.messages import OpenSave, Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Ask
+from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen, SettingsScreen
 from dragonwood_tui.ui.tui.screens.load import LoadScreen
+from dragonwood_tui.ui.tui.screens.pages import help_screen
 from dragonwood_tui.ui.tui.screens.standings import open_standings
-from dragonwood_tui.ui.tui.widgets.picker import Picker
-from dragonwood_tui.ui.tui.widgets.scene import Control
+from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
 from dragonwood_tui.words.lessons import guided_game
 
 TREES = r"""
@@ -29,8 +34,8 @@ _CREDIT = "Dragonwood is by Darren Kisgen, published by Gamewright. This is unof
 
 
 class MenuScreen(BaseScreen[None]):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, account: Account) -> None:
+        super().__init__(account)
         self.picker = Picker(id="entries")
         self.banner = Static(id="title")
 
@@ -44,61 +49,51 @@ class MenuScreen(BaseScreen[None]):
         )
 
     def controls(self) -> list[Control]:
-        return [("up|down", "move"), ("confirm", "choose"), ("help", "help"), ("quit", "quit")]
+        return [("move", "up", "down"), ("choose", "confirm"), ("help", "help"), ("quit", "quit")]
 
-    def entries(self) -> dict[str, tuple[str, str]]:
-        account = self.app.account
-        entries = {
-            "new": ("New game", "against bots, or friends at this keyboard"),
-            "load": ("Load", "resume, review or replay a save"),
-            "learn": ("Learn", "a guided game, the rules and the cards"),
-            "record": ("Your record", "against each bot"),
-            "standings": ("Standings", "the results of a bot tournament"),
-            "settings": ("Settings", "theme, speed and more"),
-            "quit": ("Quit", ""),
+    def entries(self) -> dict[str, tuple[str, Act]]:
+        """By name: a few words on each, and what it does."""
+        account, push = self.account, self.app.push_screen
+        entries: dict[str, tuple[str, Act]] = {
+            "New game": ("against bots, or friends at this keyboard", lambda: push(NewGameScreen(account))),
+            "Load": ("resume, review or replay a save", lambda: push(LoadScreen(account))),
+            "Learn": ("a guided game, the rules and the cards", self.learn),
+            "Your record": ("against each bot", partial(self.read, "Your record")),
+            "Standings": (
+                "the results of a bot tournament",
+                partial(open_standings, self.app, account, account.config.tournament.out),
+            ),
+            "Settings": ("theme, speed and more", lambda: push(SettingsScreen(account))),
+            "Quit": ("", self.action_quit),
         }
-        with self.app.reporting():
+        with reporting(self.app, account):
             if latest := account.latest():
                 about = (
                     " ".join(latest.describe().split()) if latest.summary else f"{latest.label} is damaged"
                 )
-                return {"continue": ("Continue", about), **entries}
+                return {"Continue": (about, partial(self.ask_app, OpenSave(latest.path))), **entries}
         return entries
 
     def on_screen_resume(self) -> None:
-        entries = self.entries().items()
-        self.picker.show({id: f" {name:13}{about}" for id, (name, about) in entries})
-        self.banner.update("\nD R A G O N W O O D\n" if self.app.account.ui.ascii else _TITLE)
+        self.picker.show(
+            [Entry(f" {name:13}{about}", act, name) for name, (about, act) in self.entries().items()]
+        )
+        self.banner.update("\nD R A G O N W O O D\n" if self.account.ui.ascii else _TITLE)
 
-    def do_back(self) -> None:
+    def action_back(self) -> None:
         """There is nothing behind the menu, and Esc never quits."""
 
-    def do_continue(self) -> None:
-        with self.app.reporting():
-            if latest := self.app.account.latest():
-                self.app.open_save(latest.path)
+    def read(self, page: str) -> None:
+        self.app.push_screen(help_screen(self.account, page))
 
-    def do_new(self) -> None:
-        self.app.push_screen(NewGameScreen())
-
-    def do_load(self) -> None:
-        self.app.push_screen(LoadScreen())
-
-    def do_settings(self) -> None:
-        self.app.push_screen(SettingsScreen())
-
-    def do_record(self) -> None:
-        self.app.show_help("Your record")
-
-    def do_learn(self) -> None:
-        def chosen(answer: str | None) -> None:
-            if answer == "guided":
-                self.app.start_game(guided_game(self.app.account.player))
-            elif answer:
-                self.app.show_help(answer)
-
-        ways = {"guided": "Play a guided first game", "Rules": "Read the rules", "Cards": "See all the cards"}
-        self.app.push_screen(Ask("How would you like to learn?", {**ways, "Keys": "See the keys"}), chosen)
-
-    def do_standings(self) -> None:
-        open_standings(self.app, self.app.account.config.tournament.out)
+    def learn(self) -> None:
+        account = self.account
+        ways: dict[Act, str] = {
+            lambda: self.ask_app(
+                Replied(Sit(account.start(guided_game(account.player))))
+            ): "Play a guided first game",
+            partial(self.read, "Rules"): "Read the rules",
+            partial(self.read, "Cards"): "See all the cards",
+            partial(self.read, "Keys"): "See the keys",
+        }
+        choose(self.app, account, "How would you like to learn?", ways)

@@ -1,46 +1,78 @@
 """A screen of things to read, with a tab for each."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import ClassVar
 
 from rich.console import RenderableType
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.widget import Widget
-from textual.widgets import Button, Static
+from textual.widgets import Static
 
-from dragonwood_tui.ui.tui.screens.base import BaseScreen, button
-from dragonwood_tui.ui.tui.widgets.scene import Control
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.scene import Control
+from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.widgets.button import ActionButton
+from dragonwood_tui.words import pages
 
 
 class ScrollingScreen(BaseScreen[None]):
-    """A screen with one page that up and down scroll."""
+    """A screen with one page of `text`, which the keys scroll wherever the focus is."""
 
-    def do_up(self) -> None:
-        self.query_one(VerticalScroll).scroll_relative(y=-4, animate=False)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bound("up", "scroll_by(-4)"),
+        bound("down", "scroll_by(4)"),
+        Binding("pageup", "turn_page(-1)"),
+        Binding("pagedown", "turn_page(1)"),
+        Binding("home", "turn_page(-10000)"),
+        Binding("end", "turn_page(10000)"),
+    ]
 
-    def do_down(self) -> None:
-        self.query_one(VerticalScroll).scroll_relative(y=4, animate=False)
+    def __init__(self, account: Account) -> None:
+        super().__init__(account)
+        self.text = Static(markup=False)
+        self.page = VerticalScroll(self.text, id="page", can_focus=False)
+
+    def action_scroll_by(self, lines: int) -> None:
+        self.page.scroll_relative(y=lines, animate=False)
+
+    def action_turn_page(self, pages: int) -> None:
+        self.action_scroll_by(pages * self.page.size.height)
 
 
 class Pages(ScrollingScreen):
-    AUTO_FOCUS = "#page"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bound("left", "turn(-1)"),
+        bound("right", "turn(1)"),
+        *(bound(command, "back") for command in ("help", "log", "discards")),
+        bound("confirm", "confirm"),
+    ]
 
     def __init__(
-        self, pages: Mapping[str, Callable[[], RenderableType]], first: int = 0, at_end: bool = False
+        self,
+        account: Account,
+        pages: Mapping[str, Callable[[], RenderableType]],
+        first: int = 0,
+        at_end: bool = False,
     ) -> None:
-        super().__init__()
+        super().__init__(account)
         self.pages = list(pages.items())
         self.index = first
         self.at_end = at_end
         self.heading = "" if len(pages) > 1 else self.pages[0][0]
-        self.text = Static(markup=False)
+        self.tabs = [ActionButton(name, partial(self.turn_to, n)) for n, name in enumerate(pages)]
 
     def body(self) -> Iterable[Widget]:
         if not self.heading:
-            yield Horizontal(*(button(name, f"tab-{n}") for n, (name, _) in enumerate(self.pages)), id="tabs")
-        yield VerticalScroll(self.text, id="page")
+            for tab in self.tabs:
+                tab.can_focus = False
+            yield Horizontal(*self.tabs, id="tabs")
+        yield self.page
 
     def controls(self) -> list[Control]:
-        tabs = [] if self.heading else [("left|right", "page")]
+        tabs = [] if self.heading else [("page", "left", "right")]
         return [*tabs, ("up", "up"), ("down", "down"), ("back", "back"), ("quit", "quit")]
 
     def on_mount(self) -> None:
@@ -49,25 +81,22 @@ class Pages(ScrollingScreen):
     def turn_to(self, index: int) -> None:
         self.index = index % len(self.pages)
         self.text.update(self.pages[self.index][1]())
-        for number, tab in enumerate(self.query(Button)):
-            tab.can_focus = False
+        for number, tab in enumerate(self.tabs):
             tab.set_class(number == self.index, "current")
-        page = self.query_one(VerticalScroll)
-        (page.scroll_end if self.at_end else page.scroll_home)(animate=False)
+        (self.page.scroll_end if self.at_end else self.page.scroll_home)(animate=False)
 
-    def do_tab(self, number: str) -> None:
-        self.turn_to(int(number))
+    def action_turn(self, step: int) -> None:
+        self.turn_to(self.index + step)
 
-    def do_left(self) -> None:
-        self.turn_to(self.index - 1)
+    def action_confirm(self) -> None:
+        self.action_back()
 
-    def do_right(self) -> None:
-        self.turn_to(self.index + 1)
 
-    def do_help(self) -> None:
-        self.do_back()
-
-    def do_confirm(self) -> None:
-        self.do_back()
-
-    do_log = do_discards = do_help
+def help_screen(account: Account, first: str = "Keys") -> Pages:
+    tabs: dict[str, Callable[[], RenderableType]] = {
+        "Keys": partial(pages.keys_page, account.config.keys),
+        "Rules": pages.rules_page,
+        "Cards": pages.cards_page,
+        "Your record": lambda: pages.record_page(account.profile.record()),
+    }
+    return Pages(account, tabs, list(tabs).index(first))

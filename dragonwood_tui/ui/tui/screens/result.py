@@ -1,9 +1,12 @@
 """The end of a game: who won, and why."""
 
 from collections.abc import Iterable
+from functools import partial
+from typing import ClassVar
 
 from rich.table import Table as TextTable
 from rich.text import Text
+from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widget import Widget
@@ -11,10 +14,23 @@ from textual.widgets import Static
 
 from dragonwood_tui.engine import scoring
 from dragonwood_tui.engine.view import SPECTATOR, View
-from dragonwood_tui.play.table import Table
-from dragonwood_tui.ui.tui.screens.base import BaseScreen, button
-from dragonwood_tui.ui.tui.widgets.scene import Control
+from dragonwood_tui.play import controller as controlling
+from dragonwood_tui.play.commands import Do
+from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.scene import Control
+from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.messages import Commanded
+from dragonwood_tui.ui.tui.screens.base import BaseScreen, now
+from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.words import position
+
+_BUTTONS = {
+    Do.REMATCH: "Rematch",
+    Do.REVIEW: "Review",
+    Do.REPLAY: "Replay",
+    Do.LEAVE: "Menu",
+    Do.QUIT: "Quit",
+}
 
 
 def _scores(view: View, names: list[str]) -> TextTable:
@@ -44,24 +60,32 @@ def _scores(view: View, names: list[str]) -> TextTable:
 
 
 class ResultScreen(BaseScreen[None]):
-    heading = "Game over"
-    guarded = True
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(bound(way, "app.focus_previous") for way in ("left", "up")),
+        *(bound(way, "app.focus_next") for way in ("right", "down")),
+        bound("menu", "back"),
+    ]
 
-    def __init__(self, table: Table) -> None:
-        super().__init__()
-        self.table = table
-        self.mine = self.app.account.seats_at(table)
+    heading = "Game over"
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller.account)
+        self.controller = controller
+        self.safe_at = now() + controlling.GUARD
 
     def body(self) -> Iterable[Widget]:
-        view, names = self.table.game.view(SPECTATOR), self.table.record.names
-        playing = bool(self.mine) or not self.table.hosted
-        buttons = [button("Rematch", "rematch"), button("Review", "review")] if playing else []
-        buttons += [button("Replay", "replay"), button("Menu", "menu"), button("Quit", "quit")]
-        unsaved = self.table.save_error and f"NOT SAVED: {self.app.account.explain(self.table.save_error)}"
+        table = self.controller.table
+        record, names = table.record, table.record.names
+        buttons = [
+            ActionButton(label, partial(self.ask_app, Commanded(command)))
+            for command, label in _BUTTONS.items()
+            if self.controller.allows(command)
+        ]
+        unsaved = table.save_error and f"NOT SAVED: {self.account.explain(table.save_error)}"
         yield Vertical(
-            Static(Content(f"★  {position.verdict(view, names)}  ★"), id="verdict"),
-            Static(_scores(view, names)),
-            Static(Content("\n".join(position.reasons(view, names))), id="reasons"),
+            Static(Content(f"★  {position.verdict(record, names)}  ★"), id="verdict"),
+            Static(_scores(record.game.view(SPECTATOR), names)),
+            Static(Content("\n".join(position.reasons(record, names))), id="reasons"),
             Horizontal(*buttons, classes="buttons"),
             Static(Content(unsaved), id="problem"),
             id="result",
@@ -69,32 +93,12 @@ class ResultScreen(BaseScreen[None]):
 
     def controls(self) -> list[Control]:
         return [
-            ("left|right", "move"),
-            ("confirm", "choose"),
+            ("move", "left", "right"),
+            ("choose", "confirm"),
             ("menu", "menu"),
             ("help", "help"),
             ("quit", "quit"),
         ]
 
-    def do_left(self) -> None:
-        self.focus_previous()
-
-    def do_right(self) -> None:
-        self.focus_next()
-
-    do_up, do_down = do_left, do_right
-
-    def do_rematch(self) -> None:
-        with self.app.reporting():
-            self.app.sit_at(self.app.account.rematch(self.table))
-
-    def do_review(self) -> None:
-        self.app.review(self.table.record, self.mine if self.table.hosted else None)
-
-    def do_replay(self) -> None:
-        self.app.replay(self.table.record, public=self.table.hosted)
-
-    def do_menu(self) -> None:
-        self.app.leave_table(self.app.show_menu)
-
-    do_back = do_menu
+    def action_back(self) -> None:
+        self.ask_app(Commanded(Do.LEAVE))

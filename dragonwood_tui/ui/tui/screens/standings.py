@@ -1,33 +1,33 @@
 """A tournament's standings."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
+
+from textual.app import App
 
 from dragonwood_tui.config.settings import expand
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.screens.dialogs import AskText
 from dragonwood_tui.ui.tui.screens.pages import Pages
-from dragonwood_tui.ui.tui.widgets.scene import Control
-
-if TYPE_CHECKING:
-    from dragonwood_tui.ui.tui.app import DragonwoodApp
 
 
 class StandingsScreen(Pages):
     def controls(self) -> list[Control]:
-        return [("confirm", "open another"), *super().controls()]
+        return [("open another", "confirm"), *super().controls()]
 
-    def do_confirm(self) -> None:
-        _ask_for_file(self.app, "", "")
+    def action_confirm(self) -> None:
+        _ask_for_file(self.app, self.account, "", "")
 
 
-def _ask_for_file(app: "DragonwoodApp", problem: str, file: str) -> None:
+def _ask_for_file(app: App[Any], account: Account, problem: str, file: str) -> None:
     question = f"{problem}\n\n'dragonwood tournament run' writes standings. Which file?".lstrip()
-    app.push_screen(AskText(question, printable(file), 1000), partial(open_standings, app))
+    app.push_screen(AskText(account, question, printable(file), 1000), partial(open_standings, app, account))
 
 
-def open_standings(app: "DragonwoodApp", file: str | None) -> None:
+def open_standings(app: App[Any], account: Account, file: str | None) -> None:
     from tournaments.report import report
     from tournaments.standings import read_standings
 
@@ -35,8 +35,7 @@ def open_standings(app: "DragonwoodApp", file: str | None) -> None:
         try:
             standings = read_standings(expand(file))
         except Problem as error:
-            _ask_for_file(app, str(error), file)
+            _ask_for_file(app, account, str(error), file)
         else:
-            app.push_screen(
-                StandingsScreen({f"Standings: {printable(file)}": partial(report, standings, file)})
-            )
+            page = {f"Standings: {printable(file)}": partial(report, standings, file)}
+            app.push_screen(StandingsScreen(account, page))

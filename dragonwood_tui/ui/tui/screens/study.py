@@ -1,81 +1,106 @@
 """Looking back at a game: the review and the replay."""
 
 from collections.abc import Iterable
+from functools import partial
+from typing import ClassVar
 
-from textual.containers import Horizontal, VerticalScroll
+from textual.binding import BindingType
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Static
 
-from ai.coach.review import STRETCH, assemble, review_stretch
 from dragonwood_tui.engine.actions import Capture
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.commands import Do, Sit
+from dragonwood_tui.play.reviewing import review_game
+from dragonwood_tui.play.scene import Control, Scene
 from dragonwood_tui.play.selection import Selection
-from dragonwood_tui.ui.tui.screens.base import BaseScreen, button
+from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.messages import Replied
+from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.screens.dialogs import confirm, reporting
 from dragonwood_tui.ui.tui.screens.pages import ScrollingScreen
+from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.scene import Control, Scene
 from dragonwood_tui.ui.tui.widgets.table import paint_table
-from dragonwood_tui.words.narration import latest_roll, story
+from dragonwood_tui.words.narration import credits, latest_roll, story
 from dragonwood_tui.words.replay import frames
 from dragonwood_tui.words.review import SHOWN, graded_seats, listed_seats, review_report
 from saves.record import Record
 
 
+def _play_on(screen: BaseScreen[None], record: Record, move: int) -> None:
+    with reporting(screen.app, screen.account):
+        screen.ask_app(Replied(Sit(screen.account.start(record.before(move)))))
+
+
 class ReviewScreen(ScrollingScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bound("left", "app.focus_previous"),
+        bound("right", "app.focus_next"),
+    ]
+
     heading = "Review"
 
-    def __init__(self, record: Record, only: list[int] | None) -> None:
-        """With `only`, the game was among strangers: just those seats are graded, and none plays on."""
-        super().__init__()
+    def __init__(self, account: Account, record: Record, private: list[int] | None = None) -> None:
+        """With `private`, the game was among strangers: just those seats are graded, and none plays on."""
+        super().__init__(account)
         self.record = record
-        self.only = only
-        self.text = Static(markup=False)
+        self.private = private
 
     def body(self) -> Iterable[Widget]:
-        page = VerticalScroll(self.text, id="page")
-        page.can_focus = False
-        yield page
-        yield Horizontal(button("Back", "back"), classes="buttons", id="foot")
+        yield self.page
+        yield Horizontal(ActionButton("Back", self.action_back), classes="buttons", id="foot")
 
     def controls(self) -> list[Control]:
         scrolling = [("up", "up"), ("down", "down")]
-        return [*scrolling, ("left|right", "move"), ("confirm", "choose"), ("back", "back"), ("quit", "quit")]
+        return [
+            *scrolling,
+            ("move", "left", "right"),
+            ("choose", "confirm"),
+            ("back", "back"),
+            ("quit", "quit"),
+        ]
 
     def on_mount(self) -> None:
+        self.show_progress(0)
         self.run_worker(self.work())
+
+    def show_progress(self, done: int) -> None:
+        moves = len(self.record.moves)
+        self.text.update(
+            Content(f"Reviewing move {done} of {moves}  {'█' * (30 * done // (moves + 1)):·<30}")
+        )
 
     async def work(self) -> None:
         record = self.record
-        listed = self.only or listed_seats(record)
-        graded, script, steps = self.only or graded_seats(record, listed), record.script(), []
-        for start in range(0, len(record.moves) + 1, STRETCH):
-            done = 30 * start // (len(record.moves) + 1)
-            self.text.update(Content(f"Reviewing move {start + 1} of {len(record.moves)}  {'█' * done:·<30}"))
-            steps += await self.app.account.offload(review_stretch, script, graded, start)
-        review = assemble(script, graded, steps)
+        listed = self.private or listed_seats(record)
+        graded = self.private or graded_seats(record, listed)
+        review = await review_game(record, graded, self.account.offload, self.show_progress)
         self.text.update(review_report(review, record, listed))
-        moves = [each.move for seat in listed for each in review.mistakes.get(seat, [])[:SHOWN]]
-        if self.only is None:
-            buttons = [button(f"Play from {move + 1}", f"from-{move}") for move in moves[:SHOWN]]
+        moves = [each.move for seat in listed for each in review.mistakes.get(seat, [])[:SHOWN]][:SHOWN]
+        if self.private is None:
+            buttons = [ActionButton(f"Play from {n + 1}", partial(_play_on, self, record, n)) for n in moves]
             await self.query_one("#foot").mount_all(buttons)
-
-    def do_from(self, move: str) -> None:
-        self.app.start_game(self.record.before(int(move)))
-
-    def do_left(self) -> None:
-        self.focus_previous()
-
-    def do_right(self) -> None:
-        self.focus_next()
 
 
 class ReplayScreen(BaseScreen[None]):
-    def __init__(self, record: Record, public: bool) -> None:
-        super().__init__()
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bound("left", "step(-1)"),
+        bound("right", "step(1)"),
+        bound("toggle", "step(1)"),
+        bound("up", "step(-10)"),
+        bound("down", "step(10)"),
+        bound("confirm", "play_on"),
+    ]
+
+    def __init__(self, account: Account, record: Record, private: list[int] | None = None) -> None:
+        super().__init__(account)
         self.record = record
-        self.reveal = record.game.over and not public
+        self.reveal = record.over and private is None
         self.frames = list(frames(record, self.reveal))
+        self.credits = credits(record, record.names)
         self.index = 0
         self.canvas = Canvas(self.paint, "table")
 
@@ -83,18 +108,17 @@ class ReplayScreen(BaseScreen[None]):
         yield self.canvas
 
     def controls(self) -> list[Control]:
-        steps = [("left", "back"), ("right", "forward"), ("up", "back 10"), ("down", "forward 10")]
-        return [*steps, *[("confirm", "play on")] * self.reveal, ("back", "close"), ("quit", "quit")]
+        steps = [("back", "left"), ("forward", "right"), ("back 10", "up"), ("forward 10", "down")]
+        return [*steps, *[("play on", "confirm")] * self.reveal, ("close", "back"), ("quit", "quit")]
 
     def paint(self, grid: Grid) -> None:
-        frame, names, account = self.frames[self.index], self.record.names, self.app.account
-        log = story(frame.events, names)
-        seen = len(story(self.frames[self.index - 1].events, names)) if self.index else 0
+        frame, names, account = self.frames[self.index], self.record.names, self.account
+        log = story(frame.events, names, self.credits)
+        seen = len(story(self.frames[self.index - 1].events, names, self.credits)) if self.index else 0
         scene = Scene(frame.view, names, account.config.keys, account.ui.sort, log, min(seen, len(log) - 1))
         scene.banner, scene.prompt = f"Replay {self.index + 1}/{len(self.frames)}", frame.text
-        scene.curtain = "Hands are hidden."
         scene.roll = latest_roll(frame.events)
-        scene.buttons = [("right", "Next"), ("left", "Back")]
+        scene.buttons = [(Do.RIGHT, "Next"), (Do.LEFT, "Back")]
         if frame.action is not None:
             scene.selection = Selection(frame.view, account.ui.sort)
             scene.selection.adopt(frame.action)
@@ -102,22 +126,17 @@ class ReplayScreen(BaseScreen[None]):
             scene.marked = frame.action.target if isinstance(frame.action, Capture) else None
         paint_table(grid, scene)
 
-    def do_right(self, step: int = 1) -> None:
+    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
+        if message.target in (Do.LEFT, Do.RIGHT):
+            self.action_step(1 if message.target is Do.RIGHT else -1)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "play_on" or (self.reveal and self.index < len(self.record.moves))
+
+    def action_step(self, step: int) -> None:
         self.index = max(0, min(len(self.frames) - 1, self.index + step))
         self.canvas.repaint()
 
-    def do_left(self) -> None:
-        self.do_right(-1)
-
-    def do_up(self) -> None:
-        self.do_right(-10)
-
-    def do_down(self) -> None:
-        self.do_right(10)
-
-    do_toggle = do_right
-
-    def do_confirm(self) -> None:
-        if self.reveal and self.index < len(self.record.moves):
-            question = f"Play on from before move {self.index + 1}, as a new save?"
-            self.app.confirm(question, "Play on", lambda: self.app.start_game(self.record.before(self.index)))
+    def action_play_on(self) -> None:
+        question = f"Play on from before move {self.index + 1}, as a new save?"
+        confirm(self.app, self.account, question, "Play on", partial(_play_on, self, self.record, self.index))

@@ -8,14 +8,14 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.widgets.grid import Grid, Target
 
 
 class Canvas(Widget):
     class Clicked(Message):
-        def __init__(self, command: str, time: float) -> None:
+        def __init__(self, target: Target, time: float) -> None:
             super().__init__()
-            self.command = command
+            self.target = target
             self.time = time
 
     def __init__(self, paint: Callable[[Grid], None], id: str) -> None:
@@ -46,5 +46,5 @@ class Canvas(Widget):
         return self.grid.strip(y, "dark" if self.app.current_theme.dark else "light")
 
     def on_click(self, event: events.Click) -> None:
-        if event.button == 1 and (command := self.grid.command_at(event.x, event.y)):
-            self.post_message(self.Clicked(command, event.time))
+        if event.button == 1 and (target := self.grid.target_at(event.x, event.y)):
+            self.post_message(self.Clicked(target, event.time))

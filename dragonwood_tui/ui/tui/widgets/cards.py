@@ -8,10 +8,11 @@ from textual.geometry import Region
 
 from dragonwood_tui.engine.board import LANDSCAPE_SIZE
 from dragonwood_tui.engine.cards import ATTACKS, SPELL, Card, ForestCard
+from dragonwood_tui.play.commands import Aim, Do, Pick
+from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.play.selection import Item, hand_row
 from dragonwood_tui.support.text import percent
 from dragonwood_tui.ui.tui.widgets.grid import THICK, THIN, Grid, fit
-from dragonwood_tui.ui.tui.widgets.scene import Scene
 
 SMALL_CARD, LARGE_CARD = 7, 12  # heights
 
@@ -32,7 +33,7 @@ def paint_landscape(grid: Grid, area: Region, scene: Scene) -> None:
         place = Region(area.x + slot * pitch, area.y, width, area.height)
         if card := scene.view.board.at(slot):
             _forest_card(grid, place, card, scene.key(f"aim_{slot + 1}"), scene)
-            grid.zone(place, f"aim_{slot + 1}")
+            grid.zone(place, Aim(slot))
         else:
             grid.box(place, "faint")
 
@@ -72,7 +73,7 @@ def paint_hand(grid: Grid, area: Region, scene: Scene) -> None:
     if scene.view.seat < 0:
         grid.box(Region(area.x + area.width // 2 - 36, area.y, 72, area.height), "faint")
         grid.centre(area, area.y + (area.height - 1) // 2, fit(scene.curtain, 68), "bold")
-        grid.zone(area, "confirm")
+        grid.zone(area, Do.CONFIRM)
         return
     items = selection.items if selection else hand_row(scene.view, scene.sort, True)
     if not items:
@@ -95,7 +96,7 @@ def paint_hand(grid: Grid, area: Region, scene: Scene) -> None:
         if area.height > 4:  # with room to spare, a chosen card is also lifted
             place = Region(x, area.y + (not chosen), own, area.height - 1)
         _hand_card(grid, place, item, chosen, scene)
-        grid.zone(Region(x, area.y, own, area.height), f"pick {index}")
+        grid.zone(Region(x, area.y, own, area.height), Pick(index))
         x += own + gap
 
 

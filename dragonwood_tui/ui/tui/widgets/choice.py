@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
+from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.widgets.grid import fit
 
 _VALUE = 14
@@ -18,7 +19,13 @@ _VALUE = 14
 class Choice(Widget, can_focus=True):
     """`options` maps each value to its name and a line about it. Arrows, Space or a click change it."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "turn(-1)"), Binding("right,space", "turn(1)")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "turn(-1)"),
+        Binding("right,space", "turn(1)"),
+        bound("left", "turn(-1)"),
+        bound("right", "turn(1)"),
+        bound("toggle", "turn(1)"),
+    ]
 
     class Changed(Message):
         def __init__(self, choice: "Choice") -> None:

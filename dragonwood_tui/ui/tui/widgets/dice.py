@@ -2,9 +2,9 @@
 
 from textual.geometry import Region
 
+from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.support.text import percent
 from dragonwood_tui.ui.tui.widgets.grid import Grid, fit
-from dragonwood_tui.ui.tui.widgets.scene import Scene
 
 _CAPTION = 10
 _PIPS = {1: ("", "  ●", ""), 2: ("●", "", "    ●"), 3: ("●", "  ●", "    ●"), 4: ("●   ●", "", "●   ●")}

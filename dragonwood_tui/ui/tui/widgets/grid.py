@@ -9,11 +9,13 @@ from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 
+from dragonwood_tui.play.commands import Command
 from dragonwood_tui.support.glyphs import cells_of
 from dragonwood_tui.ui.tui import themes
 
 Cell = tuple[str, str]  # a character, or "" after a wide one; and its style, in `themes.style`'s words
 Span = tuple[str, str]
+Target = Command | str  # of a click: a command for the controller, or the id of a binding
 
 _CARD_NAME = re.compile(r"\b([ROGBP](?:1[0-2]|[1-9]))\b")
 _BREAK = re.compile(r"(?<! v) (?!v \d)")  # a space, but not one in "9 v 7"
@@ -49,7 +51,7 @@ class Grid:
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self.rows: list[list[Cell]] = [[(" ", "")] * width for _ in range(height)]
-        self.zones: list[tuple[Region, str]] = []
+        self.zones: list[tuple[Region, Target]] = []
 
     def put(self, x: int, y: int, text: str, style: str = "") -> int:
         """Returns the column after the text."""
@@ -85,11 +87,11 @@ class Grid:
             self.put(area.x, y, edges[3] + " " * inner + edges[3], style)
         self.put(area.x, area.bottom - 1, edges[4] + edges[1] * inner + edges[5], style)
 
-    def zone(self, area: Region, command: str) -> None:
-        self.zones.append((area, command))
+    def zone(self, area: Region, target: Target) -> None:
+        self.zones.append((area, target))
 
-    def command_at(self, x: int, y: int) -> str:
-        return next((command for area, command in reversed(self.zones) if area.contains(x, y)), "")
+    def target_at(self, x: int, y: int) -> Target | None:
+        return next((target for area, target in reversed(self.zones) if area.contains(x, y)), None)
 
     def strip(self, y: int, theme: str) -> Strip:
         runs = groupby(self.rows[y], key=lambda cell: cell[1])

@@ -4,15 +4,15 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from dragonwood_tui.config.keys import Keymap, label
+from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.scene import Control
 
 _ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
 _ALWAYS = 3  # the last few controls stay when others must make room
 
 
-def _keys_of(commands: str, keys: Keymap) -> str:
-    labels = [_ARROWS.get(shown := label(keys[command][0]), shown) for command in commands.split("|")]
+def _keys_of(commands: list[str], keys: Keymap) -> str:
+    labels = [_ARROWS.get(shown := label(keys[command][0]), shown) for command in commands]
     if labels == list("12345"):
         return "1-5"
     return ("" if all(len(each) == 1 for each in labels) else "/").join(labels)
@@ -20,7 +20,7 @@ def _keys_of(commands: str, keys: Keymap) -> str:
 
 def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap) -> None:
     grid.fill(Region(0, 0, grid.width, 1), "on panel")
-    entries = [(commands, _keys_of(commands, keys), word) for commands, word in controls]
+    entries = [(commands, _keys_of(commands, keys), word) for word, *commands in controls]
     while (
         len(entries) > _ALWAYS
         and sum(cell_len(key) + len(word) + 3 for _, key, word in entries) > grid.width + 1
@@ -29,6 +29,6 @@ def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap) -> None:
     x = 1
     for commands, key, word in entries:
         end = grid.write(x, 0, [(key, "bold gold on panel"), (f" {word}", "on panel")])
-        if "|" not in commands:
-            grid.zone(Region(x, 0, end - x, 1), commands)
+        if len(commands) == 1:
+            grid.zone(Region(x, 0, end - x, 1), commands[0])
         x = end + 2

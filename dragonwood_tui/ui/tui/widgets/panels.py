@@ -8,10 +8,11 @@ from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.attacks import PATTERNS
 from dragonwood_tui.engine.cards import ATTACKS, SPELL, spell_out
 from dragonwood_tui.engine.hand import largest_group
+from dragonwood_tui.play.commands import Do, Switch
+from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.support.text import percent
 from dragonwood_tui.ui.tui.widgets.cards import chance_tone
 from dragonwood_tui.ui.tui.widgets.grid import Grid, fit, with_cards_coloured, wrap
-from dragonwood_tui.ui.tui.widgets.scene import Scene
 from dragonwood_tui.words import aiming
 from dragonwood_tui.words.position import counted, enhancements
 
@@ -57,7 +58,7 @@ def paint_players(grid: Grid, area: Region, scene: Scene) -> None:
         if rows > 1:
             creatures = counted([card for card in view.captured(seat) if card.creature])
             grid.put(area.x + 4, y + 1, fit(creatures, area.width - 5), "muted")
-    grid.zone(area, "discards")
+    grid.zone(area, Do.DISCARDS)
 
 
 def _squeezed(names: list[str], width: int) -> str:
@@ -82,7 +83,7 @@ def paint_log(grid: Grid, area: Region, scene: Scene) -> None:
         grid.write(area.x + 2, y, [(text, tone)] if tone == "muted" else with_cards_coloured(text, tone))
     if area.height and index + (len(rows) > area.height) > scene.first_new:
         grid.put(area.x, area.y, "▲", "bold gold")  # there is more news above
-    grid.zone(area, "log")
+    grid.zone(area, Do.LOG)
 
 
 def paint_attacks(grid: Grid, area: Region, scene: Scene) -> None:
@@ -102,11 +103,11 @@ def paint_attacks(grid: Grid, area: Region, scene: Scene) -> None:
             cards = attack.mask
             _odds(grid, row, attack, scene, back)
         grid.write(x, row.y, with_cards_coloured(fit(spell_out(cards), row.right - _ODDS - x), back))
-        grid.zone(row, f"kind {kind}")
+        grid.zone(row, Switch(kind))
     for row_number, (command, word) in enumerate(scene.buttons):
         button = Region(area.right - BUTTON, area.y + row_number, BUTTON, 1)
-        style = "bold reverse call on ink" if command == "confirm" else "bold on panel"
-        label = fit(f"{scene.key(command):>5} {word}", BUTTON - 2)
+        style = "bold reverse call on ink" if command is Do.CONFIRM else "bold on panel"
+        label = fit(f"{scene.key(command.value):>5} {word}", BUTTON - 2)
         grid.put(button.x, button.y, f"[{label:{BUTTON - 2}}]", style)
         grid.zone(button, command)
 

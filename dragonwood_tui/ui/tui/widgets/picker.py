@@ -1,30 +1,45 @@
 """A list to pick from, one line an entry."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
+from typing import ClassVar, NamedTuple
 
 from rich.style import Style
+from textual.binding import BindingType
 from textual.content import Content
 from textual.strip import Strip
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
+from dragonwood_tui.ui.tui.bindings import bound
+
+
+class Entry(NamedTuple):
+    label: str  # never read as markup
+    act: Callable[[], object]
+    id: str = ""  # the highlight stays with this when the entries change
+
 
 class Picker(OptionList):
-    """Its entries map commands to labels. A label is never read as markup."""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bound("up", "cursor_up"),
+        bound("down", "cursor_down"),
+        bound("confirm", "select"),
+    ]
 
-    def __init__(self, entries: Mapping[str, str] | None = None, id: str | None = None) -> None:
+    def __init__(self, entries: Sequence[Entry] = (), id: str | None = None) -> None:
         super().__init__(id=id, compact=True)
-        self.entries: Mapping[str, str] = {}
-        self.show(entries or {})
+        self.entries: Sequence[Entry] = ()
+        self.show(entries)
 
-    def show(self, entries: Mapping[str, str]) -> None:
+    def show(self, entries: Sequence[Entry]) -> None:
         """Replace the entries. The highlight stays with its entry, unless it was merely at the top."""
-        if list(entries.items()) != list(self.entries.items()):
-            before, self.entries = self.highlighted_option if self.highlighted else None, entries
-            self.set_options(Option(Content(label), command) for command, label in entries.items())
-            self.highlighted = (
-                self.get_option_index(before.id) if before and before.id and before.id in entries else 0
-            )
+        before, self.entries = self.entries, entries
+        if [entry.label for entry in entries] != [entry.label for entry in before]:
+            held = before[self.highlighted] if self.highlighted else None
+            self.set_options(Option(Content(entry.label)) for entry in entries)
+            names = [entry.id or entry.label for entry in entries]
+            name = held and (held.id or held.label)
+            self.highlighted = names.index(name) if name in names else 0
 
     def render_line(self, y: int) -> Strip:
         """Textual drops `reverse` from a highlight's style, and nothing else shows without colour."""

@@ -2,10 +2,10 @@
 
 from textual.geometry import Region
 
+from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.ui.tui.widgets import cards, panels
 from dragonwood_tui.ui.tui.widgets.dice import paint_dice
 from dragonwood_tui.ui.tui.widgets.grid import Grid, fit, with_cards_coloured, wrap
-from dragonwood_tui.ui.tui.widgets.scene import Scene
 from dragonwood_tui.words import aiming
 
 MIN_WIDTH, MIN_HEIGHT = 80, 24  # of the terminal, whose last line lists the keys

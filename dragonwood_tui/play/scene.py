@@ -6,10 +6,11 @@ from dragonwood_tui.config.keys import Keymap, label
 from dragonwood_tui.engine.cards import Card, ForestCard
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import View
+from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.words.narration import Line
 
-Control = tuple[str, str]  # a command, or several with "|" between, and the word for it
+Control = tuple[str, ...]  # a word, and the names in `[keys]` of the commands that it stands for
 
 
 @dataclass
@@ -32,8 +33,8 @@ class Scene:
     prompt: str = ""
     tone: str = "text"
     warning: str = ""
-    curtain: str = ""  # shown in place of a hand
-    buttons: list[Control] = field(default_factory=list)
+    curtain: str = "Hands are hidden."  # shown in place of a hand
+    buttons: list[tuple[Do, str]] = field(default_factory=list)
 
     def key(self, command: str) -> str:
         return label(self.keys[command][0])

@@ -1,0 +1,59 @@
+"""Asks a table's bots for their moves, without holding up the event loop."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from ai.bot import Bot
+from ai.factory import make_bot, move_of
+from ai.specs import BotSpec
+from dragonwood_tui.engine import packing
+from dragonwood_tui.engine.actions import Action
+from dragonwood_tui.engine.build import COMPILED
+from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.engine.view import View
+
+T = TypeVar("T")
+Offload = Callable[..., Awaitable[Any]]  # runs a function, with plain data, away from the event loop
+
+INTERPRETED_PLAYOUTS = 600  # what an uncompiled search gets through in about two seconds
+
+
+async def in_thread(function: Callable[..., T], *args: Any) -> T:
+    """Like `asyncio.to_thread`, except that quitting does not wait for it."""
+    future: Future[T] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(function(*args))
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+class Bots:
+    def __init__(self, time_limit: float, offload: Offload) -> None:
+        self.time_limit = time_limit
+        self.offload = offload
+        self._users: dict[int, Bot] = {}  # by seat; only they remember anything between moves
+
+    async def choose(self, spec: BotSpec, view: View) -> Action:
+        """Raises `Forfeit` if a user's bot fails."""
+        if spec.code:
+            if view.seat not in self._users:
+                self._users[view.seat] = make_bot(spec, len(view.players), self.time_limit, quiet=True)
+            return await in_thread(self._users[view.seat].choose, view)
+        if not spec.slow:
+            return make_bot(spec, len(view.players)).choose(view)
+        if not COMPILED:
+            spec = replace(spec, playouts=min(spec.playouts, INTERPRETED_PLAYOUTS))
+        return read_move(view.board, await self.offload(move_of, spec, packing.pack(view)))
+
+    def close(self) -> None:
+        self._users.clear()

@@ -1,0 +1,124 @@
+"""What a front end can tell a controller, and what it may be told to do in return."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from dragonwood_tui.engine.actions import Action
+from dragonwood_tui.play.table import Table
+
+
+class Do(Enum):
+    """A command that needs no detail. Its value is its name in `[keys]`, and in the line-by-line game."""
+
+    RELOAD = "reload"
+    CONFIRM = "confirm"
+    TOGGLE = "toggle"
+    BACK = "back"
+    LEFT = "left"
+    RIGHT = "right"
+    UP = "up"
+    DOWN = "down"
+    HINT = "hint"
+    SORT = "sort"
+    LOG = "log"
+    DISCARDS = "discards"
+    FASTER = "faster"
+    SLOWER = "slower"
+    SAVE_AS = "save_as"
+    STAND_IN = "stand_in"
+    HELP = "help"
+    MENU = "menu"
+    SETTINGS = "settings"
+    REMATCH = "rematch"
+    REVIEW = "review"
+    REPLAY = "replay"
+    LEAVE = "leave"
+    QUIT = "quit"
+
+
+@dataclass(frozen=True)
+class Aim:
+    place: int  # in the Landscape, from 0
+
+
+@dataclass(frozen=True)
+class Pick:
+    index: int  # in the hand's row
+
+
+@dataclass(frozen=True)
+class Switch:
+    kind: int  # of attack
+
+
+@dataclass(frozen=True)
+class Make:
+    """A whole move, named at once."""
+
+    action: Action
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the controller itself will do, if the player agrees to its question or picks this entry."""
+
+    act: Callable[[], "Reply | None"]
+
+
+Command = Do | Aim | Pick | Switch | Make | Answer
+NOTHING = Answer(lambda: None)
+
+
+@dataclass(frozen=True)
+class Question:
+    """To be answered yes or no, with no as the default."""
+
+    text: str
+    verb: str
+    yes: Command
+
+
+@dataclass(frozen=True)
+class Menu:
+    title: str
+    entries: Mapping[Command, str]
+
+
+@dataclass(frozen=True)
+class Request:
+    """For a line of text."""
+
+    text: str
+    value: str
+    limit: int
+    then: Callable[[str], Command]
+
+
+@dataclass(frozen=True)
+class Work:
+    """Await this, without holding up other commands. It gives the next reply."""
+
+    result: Callable[[], Awaitable["Reply | None"]]
+
+
+@dataclass(frozen=True)
+class Sit:
+    """Leave this table for another."""
+
+    table: Table
+
+
+class Show(Enum):
+    LOG = auto()
+    DISCARDS = auto()
+    HELP = auto()
+    SETTINGS = auto()
+    RESULT = auto()
+    REVIEW = auto()
+    REPLAY = auto()
+    MAIN_MENU = auto()
+    EXIT = auto()
+
+
+Reply = Question | Menu | Request | Work | Sit | Show

@@ -1,0 +1,60 @@
+"""Saying and asking, a line at a time."""
+
+import io
+from collections.abc import Mapping
+from typing import TypeVar
+
+from rich.console import Console as RichConsole
+from rich.console import RenderableType
+
+from dragonwood_tui.config.keys import spellings
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.support.glyphs import to_ascii
+from dragonwood_tui.support.text import printable
+from dragonwood_tui.ui.plain.console import Console
+
+T = TypeVar("T")
+
+
+class Gone(Exception):
+    """The player has quit, or their input has ended."""
+
+
+class Dialogue:
+    def __init__(self, account: Account, console: Console, on_screen: bool) -> None:
+        self.account = account
+        self.console = console
+        self.on_screen = on_screen  # whether lines stay in others' sight until they scroll away
+        self.commands = spellings(account.config.keys)
+
+    def say(self, *lines: str) -> None:
+        for line in lines:
+            for part in map(printable, line.split("\n")):
+                self.console.say(to_ascii(part) if self.account.ui.ascii else part)
+
+    def show(self, renderable: RenderableType) -> None:
+        text = io.StringIO()
+        RichConsole(file=text, width=78, color_system=None, force_terminal=False).print(renderable)
+        self.say(*(line.rstrip() for line in text.getvalue().splitlines()))
+
+    def command_in(self, typed: str) -> str:
+        """The name of the command whose key this is; or else the text itself, in lower case."""
+        return self.commands.get(typed) or typed.lower()
+
+    async def read(self) -> str:
+        if (line := await self.console.read()) is None:
+            raise Gone
+        return line.strip()
+
+    async def ask(self, question: str) -> str:
+        self.say(question)
+        self.console.prompt()
+        return await self.read()
+
+    async def agrees(self, question: str, verb: str) -> bool:
+        return (await self.ask(f"{question} Type yes to {verb.lower()}.")).lower() in ("y", "yes")
+
+    async def choose(self, title: str, entries: Mapping[T, str]) -> T | None:
+        self.say(title, *(f"  {number}. {label}" for number, label in enumerate(entries.values(), 1)))
+        numbered = {str(number): entry for number, entry in enumerate(entries, 1)}
+        return numbered.get(await self.ask("Type a number, or just Enter to go back."))

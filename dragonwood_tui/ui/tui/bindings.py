@@ -1,0 +1,17 @@
+"""Joins `[keys]` to Textual's bindings. A binding's id names its command, and the keymap gives its keys."""
+
+from textual.binding import Binding
+
+from dragonwood_tui.config.keys import Keymap, spellings
+
+
+def bound(command: str, action: str) -> Binding:
+    """Its own key is one that no terminal sends, so that the config is the only source of real ones."""
+    return Binding(f"command_{command}", action, id=command, show=False)
+
+
+def textual_keymap(keys: Keymap) -> dict[str, str]:
+    found: dict[str, list[str]] = {}
+    for key, command in spellings(keys).items():
+        found.setdefault(command, []).append("comma" if key == "," else key)
+    return {command: ",".join(own) for command, own in found.items()}

@@ -1,0 +1,25 @@
+"""Buttons and text fields that take one line, and send nothing while idle."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.content import Content
+from textual.widgets import Button, Input
+
+from dragonwood_tui.ui.tui.bindings import bound
+
+
+class ActionButton(Button):
+    BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "press")]
+
+    def __init__(self, label: str, act: Callable[[], object]) -> None:
+        super().__init__(Content(f"[ {label} ]"), compact=True)
+        self.act = act
+        self.active_effect_duration = 0
+
+
+def text_field(value: str, id: str, max_length: int) -> Input:
+    field = Input(value, id=id, compact=True, max_length=max_length)
+    field.cursor_blink = False
+    return field

@@ -1,0 +1,52 @@
+"""A lobby and its guests, with no ssh."""
+
+from contextlib import contextmanager
+from dataclasses import replace
+
+from ai.specs import built_in
+from dragonwood_tui.api import built_in_bot
+from dragonwood_tui.config.display import UiSettings
+from dragonwood_tui.config.settings import Config
+from dragonwood_tui.play.bots import in_thread
+from dragonwood_tui.ssh.controller import controller_for
+from dragonwood_tui.ssh.guest import GuestAccount
+from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.ssh.lobby import Lobby
+from dragonwood_tui.ssh.table import VACANT
+from saves.record import Record, Seat, Terms, distinct
+from tests.play.seating import Place
+
+
+@contextmanager
+def lobby_in(folder, **limits):
+    lobby = Lobby(folder, replace(Config(), ui=UiSettings(speed="instant")), Limits(**limits), in_thread)
+    lobby.reopen()
+    try:
+        yield lobby
+    finally:
+        lobby.close()
+
+
+def guest(lobby, name):
+    return GuestAccount(lobby, f"SHA256:{name}", name, {})
+
+
+def open_table(lobby, opener, *others, **terms):
+    """Each of the others is a bot's name, a guest's who joins, or "" for a seat left free."""
+    seats = [Seat(opener, fingerprint=f"SHA256:{opener}")]
+    seats += [Seat(name, built_in()[name]) if name in built_in() else Seat(VACANT) for name in others]
+    table = lobby.open(Record.deal(distinct(seats), 7, 0, ["short_game"], Terms(**terms)), f"SHA256:{opener}")
+    for name in others:
+        if name and name not in built_in():
+            lobby.join(table, f"SHA256:{name}", name)
+    return table
+
+
+def sit(lobby, table, name):
+    return Place(None, controller=controller_for(table, guest(lobby, name)))
+
+
+def play_out(table, moves=10**6):
+    while table.in_play and len(table.record.moves) < moves:
+        seat = table.game.actor
+        table.act(seat, table.asked, built_in_bot(["tuned", "eager"][seat % 2]).choose(table.game.view(seat)))
