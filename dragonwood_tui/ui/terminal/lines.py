@@ -1,0 +1,195 @@
+"""A terminal that is used a line at a time, and is never sent an escape code."""
+
+import asyncio
+import re
+import time
+from collections import deque
+
+from rich.cells import cell_len, split_graphemes
+
+from dragonwood_tui.support.glyphs import to_ascii
+from dragonwood_tui.support.text import plural, printable
+from dragonwood_tui.ui.terminal.tokens import PASTE_END, PASTE_START, Tokenizer
+
+PROMPT = "> "
+LINE_LENGTH = 400
+LINES_AHEAD = 100
+BACKLOG = 64 * 1024  # characters kept for a reader who has fallen behind
+_RETRY = 0.2
+_CTRL_C, _CTRL_D, _CTRL_L, _CTRL_R, _CTRL_U, _CTRL_W = "\x03\x04\x0c\x12\x15\x17"
+
+
+class LineTerminal:
+    """What a kernel does for a local program, for a stream that has none: echo, editing and whole lines.
+
+    With `echo` off, the other end shows and edits its own typing.
+    """
+
+    def __init__(self, columns: int = 80, echo: bool = True, newline: str = "\r\n") -> None:
+        self.columns = columns
+        self.echo = echo
+        self.newline = newline
+        self.ascii = False
+        self._tokenizer = Tokenizer()
+        self._prompt = self._typed = ""
+        self._overflowed = self._ended = False
+        self._lines: deque[str] = deque()
+        self._news = asyncio.Event()
+        self._backlog: deque[str] = deque()
+        self._backlog_size = self._skipped = 0
+        self._retry: asyncio.TimerHandle | None = None
+
+    def send(self, data: bytes) -> None:
+        raise NotImplementedError
+
+    def ready(self) -> bool:
+        """Whether the other end is keeping up."""
+        return True
+
+    # What a game uses
+
+    def say(self, line: str) -> None:
+        """Show a line, above the prompt and whatever has been typed at it."""
+        text = "".join(printable(part.expandtabs()) + "\n" for part in line.split("\n"))
+        self._write(self._clearing() + text + self._row)
+
+    def prompt(self) -> None:
+        if not self._prompt:
+            clearing, self._prompt = self._clearing(), PROMPT
+            self._write(clearing + self._row)
+
+    async def read(self) -> str | None:
+        """The next whole line, or None when no more will come. Cancelling this loses nothing."""
+        while not (self._lines or self._ended):
+            self._news.clear()
+            await self._news.wait()
+        if not self._lines:
+            return None
+        if self._prompt:  # the line was typed before it was asked for, so its Enter did not end the prompt
+            clearing, self._prompt = self._clearing(), ""
+            self._write(clearing + self._row)
+        return self._lines.popleft()
+
+    def drop_typed_ahead(self) -> None:
+        self._lines.clear()
+        self._edit("")
+
+    # What the stream uses
+
+    def receive(self, data: bytes) -> None:
+        now = time.monotonic()
+        for token in self._tokenizer.overdue(now) + self._tokenizer.feed(data, now):
+            if token.startswith(PASTE_START):
+                pasted = token.removeprefix(PASTE_START).removesuffix(PASTE_END)
+                for key in Tokenizer().feed(pasted.encode(), now):
+                    self._press(key)
+            else:
+                self._press(token)
+
+    def end_input(self) -> None:
+        """No more will be typed. The lines that were finished can still be read."""
+        self._ended = True
+        self._news.set()
+
+    def hang_up(self) -> None:
+        self._lines.clear()
+        self.end_input()
+
+    def finish(self, farewell: str) -> None:
+        """Say a last line in place of the prompt, and send all that is owed."""
+        clearing, self._prompt, self._typed = self._clearing(), "", ""
+        self._write(clearing)
+        self.say(farewell)
+        self._flush(regardless=True)
+
+    # Editing
+
+    def _press(self, key: str) -> None:
+        if self._ended:
+            return
+        if key == "\r":
+            self._enter()
+        elif key == _CTRL_C:
+            self.hang_up()
+        elif key == _CTRL_D:
+            self.end_input()
+        elif key in ("\x7f", "\b"):
+            graphemes, _ = split_graphemes(self._typed)
+            self._edit(self._typed[: graphemes[-1][0]] if graphemes else "")
+        elif key == _CTRL_U:
+            self._edit("")
+        elif key == _CTRL_W:
+            self._edit(re.sub(r"\S*\s*$", "", self._typed))
+        elif key in (_CTRL_L, _CTRL_R):
+            self._write("\n" + self._row)
+        elif key == "\t" or printable(key) == key:
+            self._type(" " if key == "\t" else key)
+
+    def _type(self, character: str) -> None:
+        if len(self._typed) >= LINE_LENGTH:
+            self._overflowed = True
+        else:
+            self._typed += character
+            self._write(character if self.echo else "")
+
+    def _enter(self) -> None:
+        line, overflowed = self._typed, self._overflowed
+        prompted, self._prompt, self._typed, self._overflowed = self._prompt, "", "", False
+        self._write("\n" if self.echo else "")
+        if not overflowed and len(self._lines) < LINES_AHEAD:
+            self._lines.append(line)
+            self._news.set()
+            return
+        limit = f"{LINE_LENGTH} characters" if overflowed else f"{LINES_AHEAD} lines typed ahead"
+        self.say(f"That line was ignored: the limit is {limit}.")
+        if prompted:
+            self.prompt()
+
+    def _edit(self, shorter: str) -> None:
+        before = cell_len(self._row)
+        self._typed, self._overflowed = shorter, False
+        after = cell_len(self._row)
+        if before // self.columns != after // self.columns:  # a backspace cannot go up a row
+            self._write("\n" + self._row)
+        else:
+            self._write("\b \b" * (before - after))
+
+    @property
+    def _row(self) -> str:
+        """What we have put on the cursor's line."""
+        return self._prompt + (self._typed if self.echo else "")
+
+    def _clearing(self) -> str:
+        """What makes room for a new line: rubbing this one out if that can be done, or else leaving it."""
+        width = cell_len(self._row)
+        if not width:
+            return ""
+        return f"\r{' ' * width}\r" if self.echo and width < self.columns else "\n"
+
+    # Sending
+
+    def _write(self, text: str) -> None:
+        if not text:
+            return
+        self._backlog.append(text)
+        self._backlog_size += len(text)
+        while self._backlog_size > BACKLOG and len(self._backlog) > 1:
+            oldest = self._backlog.popleft()
+            self._backlog_size -= len(oldest)
+            self._skipped += oldest.count("\n")
+        if not self._retry:
+            self._flush()
+
+    def _flush(self, regardless: bool = False) -> None:
+        if self._retry:
+            self._retry.cancel()
+            self._retry = None
+        if not (regardless or self.ready()):
+            self._retry = asyncio.get_running_loop().call_later(_RETRY, self._flush)
+            return
+        note = f"\n({plural(self._skipped, 'line')} went by unread.)\n" if self._skipped else ""
+        text = (note + "".join(self._backlog)).replace("\n", self.newline)
+        self._backlog.clear()
+        self._backlog_size = self._skipped = 0
+        if text:
+            self.send((to_ascii(text) if self.ascii else text).encode("utf-8", "replace"))
