@@ -4,21 +4,24 @@ from pathlib import Path
 
 import click
 
-from dragonwood_tui.cli import options
-from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.cli import invite, options
+from dragonwood_tui.ssh.limits import PORT, Limits
 from dragonwood_tui.support.errors import import_extra
 
 
 @click.command(
     epilog=options.examples(
-        "dragonwood serve", "dragonwood serve --host 0.0.0.0 --authorized-keys friends.pub"
+        "dragonwood serve",
+        "dragonwood serve --host 0.0.0.0 --invite-only",
+        "dragonwood serve --host 0.0.0.0 --authorized-keys friends.pub",
     )
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(0, 65535), default=2222, show_default=True, help="0 picks one.")
-@click.option("--authorized-keys", type=options.FILE, metavar="FILE", help="The guests' public keys.")
+@click.option("--port", type=click.IntRange(0, 65535), default=PORT, show_default=True, help="0 picks one.")
+@click.option("--invite-only", is_flag=True, help="Admit only those whom `dragonwood invite` invited.")
+@click.option("--authorized-keys", type=options.FILE, metavar="FILE", help="Admit these public keys too.")
 @click.option("--open", "open_to_all", is_flag=True, help="Admit any key, even beyond loopback.")
-@click.option("--data-dir", type=options.FILE, metavar="DIR", help="Where the host key and the tables live.")
+@invite.data_dir
 @click.option("--max-connections", type=click.IntRange(1, 200), default=Limits.connections, show_default=True)
 @click.option(
     "--idle-seconds",
@@ -38,6 +41,7 @@ from dragonwood_tui.support.errors import import_extra
 def serve(
     host: str,
     port: int,
+    invite_only: bool,
     authorized_keys: Path | None,
     open_to_all: bool,
     data_dir: Path | None,
@@ -48,10 +52,11 @@ def serve(
 ) -> None:
     """Host tables that friends join with nothing but ssh."""
     import_extra("asyncssh", "ssh")
-    from dragonwood_tui.ssh.server import run_server
+    from dragonwood_tui.ssh.server import Door, run_server
 
     limits = Limits(max_connections, idle_seconds, away_seconds)
-    run_server(options.settings(config), host, port, authorized_keys, open_to_all, data_dir, limits)
+    door = Door(host, port, invite_only, authorized_keys, open_to_all)
+    run_server(options.settings(config), door, data_dir, limits)
 
 
-COMMANDS = [serve]
+COMMANDS = [serve, invite.invite]

@@ -1,6 +1,9 @@
-"""How much of a server its guests may use. docs/hosting.md states these."""
+"""How much of a server its guests may use. docs/hosting.md and docs/admission.md state these."""
 
 from dataclasses import dataclass
+
+PORT = 2222
+SPARE_CONNECTIONS = 16  # past the limit, kept only to be told that the server is full
 
 
 @dataclass(frozen=True)
@@ -8,7 +11,7 @@ class Limits:
     connections: int = 64
     idle_seconds: float = 1800
     away_seconds: float = 30  # before the others may let a bot stand in
-    login_seconds: float = 20
+    login_seconds: float = 120  # and as long again to type an invitation's code
     tables_a_key: int = 5  # unfinished ones
     tables: int = 200
     saves_a_key: int = 100
@@ -20,3 +23,7 @@ class Limits:
     talk_length: int = 200
     talk_burst: int = 5  # messages at once
     talk_seconds: float = 2.0  # to earn one more
+    keys_a_login: int = 40  # offered; one that is also signed with counts twice
+    codes_a_login: int = 3
+    wrong_codes: int = 10  # from one address, within `wrong_code_seconds`
+    wrong_code_seconds: float = 600

@@ -8,79 +8,37 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import asyncssh
 import filelock
-import platformdirs
 
-from dragonwood_tui.config.settings import APP, Config
+from dragonwood_tui.config.settings import Config
 from dragonwood_tui.ssh.admission import Gate
+from dragonwood_tui.ssh.connection import Connection, allow_any_user_name
 from dragonwood_tui.ssh.host import Host
+from dragonwood_tui.ssh.invitations import Invitations, Whereabouts, data_folder
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.session import GuestSession
+from dragonwood_tui.ssh.open_files import fit_open_files
 from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.reading import read_text
 from dragonwood_tui.support.writing import write_atomically
 
 log = logging.getLogger("dragonwood")
+_WITHDRAWAL_SECONDS = 1
 
 
-class Connection(asyncssh.SSHServer):
-    """asyncssh refuses whatever is not allowed here: passwords, SFTP, and every kind of forwarding."""
+@dataclass(frozen=True)
+class Door:
+    """Where the server listens, and for whom."""
 
-    def __init__(self, host: Host) -> None:
-        self.host = host
-        self.fingerprint = ""
-        self.has_session = False
-
-    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
-        self.connection = conn
-        self.host.connections += 1
-        self.surplus = self.host.connections > self.host.limits.connections
-        loop, seconds = asyncio.get_running_loop(), self.host.limits.login_seconds
-        self.deadline = loop.call_later(
-            seconds, self._dismiss, f"Logging in took more than {seconds:g} seconds."
-        )
-        if self.host.connections > 2 * self.host.limits.connections:
-            loop.call_soon(conn.abort)  # too many even to be told so
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self.host.connections -= 1
-        self.deadline.cancel()
-
-    def _dismiss(self, reason: str) -> None:
-        self.connection.disconnect(asyncssh.DISC_CONNECTION_LOST, reason)
-
-    def begin_auth(self, username: str) -> bool:
-        if self.surplus:
-            self._dismiss(f"The server is full: its limit is {self.host.limits.connections} connections.")
-        return True
-
-    def public_key_auth_supported(self) -> bool:
-        return True
-
-    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        """This is also asked of keys that the client cannot sign with. So only one key a connection can
-        pass, and whoever then logs in has proved that very key."""
-        if self.surplus or self.fingerprint not in ("", key.get_fingerprint()):
-            return False
-        refusal = self.host.gate.refusal(key, self.connection.get_extra_info("peername")[0])
-        if refusal:
-            self.connection.send_auth_banner(refusal + "\n")
-        elif refusal is None:
-            self.fingerprint = key.get_fingerprint()
-        return refusal is None
-
-    def session_requested(self) -> bool | GuestSession:
-        if self.has_session:
-            return False
-        self.has_session = True
-        return GuestSession(self.connection.get_extra_info("username"), self.host.limits, self._serve)
-
-    def _serve(self, session: GuestSession) -> None:
-        self.deadline.cancel()
-        self.host.seat(session, self.fingerprint)
+    host: str
+    port: int
+    invite_only: bool
+    keys: Path | None
+    open_to_all: bool
 
 
 def _host_key(path: Path) -> asyncssh.SSHKey:
@@ -102,15 +60,33 @@ def _addresses(host: str) -> list[str]:
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
+def _admitted(gate: Gate) -> str:
+    listed = f"the keys in {gate.path}, and " if gate.path else ""
+    return "any key" if gate.any_key else f"{listed}those whom you invite with: dragonwood invite NAME"
+
+
+async def _watch_withdrawals(invitations: Invitations, invited: set[Connection]) -> None:
+    """`dragonwood invite` is another process, and tells the server only through the file."""
+    while True:
+        await asyncio.sleep(_WITHDRAWAL_SECONDS)
+        if invited:
+            with suppress(BadInput):  # a file in the middle of an edit turns nobody out
+                admitted = {each.fingerprint for each in invitations.read().invitations}
+                for connection in list(invited):
+                    connection.end_if_withdrawn(admitted)
+
+
 async def _listen(host: Host, addresses: list[str], port: int) -> None:
     key = _host_key(host.folder / "host_key")
     host.lobby.reopen()
+    allow_any_user_name()
+    invited: set[Connection] = set()
     try:
         server = await asyncssh.listen(
             addresses,
             port,
             config=None,
-            server_factory=lambda: Connection(host),
+            server_factory=lambda: Connection(host, invited),
             server_host_keys=[key],
             encoding=None,
             line_editor=False,
@@ -119,16 +95,22 @@ async def _listen(host: Host, addresses: list[str], port: int) -> None:
             gss_host=None,
             login_timeout=0,  # `Connection` has its own, which also covers a login that opens no session
             keepalive_interval=15,
-            reuse_address=True,
+            reuse_address=sys.platform != "win32",  # there it would let a second server take the port
         )
     except OSError as error:
         raise Problem(
             f"Cannot listen on port {port}: {cause(error)}. Choose another --host or --port."
         ) from error
     shown = socket.gethostname() if ipaddress.ip_address(addresses[0]).is_unspecified else addresses[0]
+    try:
+        whereabouts = Whereabouts(shown, server.get_port(), key.get_fingerprint(), host.gate.any_key)
+        host.gate.invitations.note_server(whereabouts)
+    except Problem as error:
+        log.warning("%s Until then, no invited guest can log in.", error)
     print(f"Guests join with: ssh -p {server.get_port()} NAME@{shown}")
     print(f"Host key: {key.get_fingerprint()}")
-    print(f"Admitted: {f'the keys in {host.gate.path}' if host.gate.path else 'any key'}", flush=True)
+    print(f"Admitted: {_admitted(host.gate)}", flush=True)
+    watching = asyncio.create_task(_watch_withdrawals(host.gate.invitations, invited))
     stopping = asyncio.Event()
     with suppress(NotImplementedError):  # Windows
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
@@ -138,36 +120,37 @@ async def _listen(host: Host, addresses: list[str], port: int) -> None:
     try:
         await stopping.wait()
     finally:
+        watching.cancel()
         server.close()
         await host.close()
 
 
-def run_server(
-    config: Config,
-    host: str,
-    port: int,
-    keys: Path | None,
-    open_to_all: bool,
-    folder: Path | None,
-    limits: Limits,
-) -> None:
-    if keys and open_to_all:
-        raise BadInput("--open admits any key, and --authorized-keys only some. Give one of them.")
-    addresses = _addresses(host)
-    if not (keys or open_to_all or all(ipaddress.ip_address(each).is_loopback for each in addresses)):
-        raise BadInput(f"Anyone could reach {host}. Give --authorized-keys FILE, or --open to admit any key.")
+def run_server(config: Config, door: Door, folder: Path | None, limits: Limits) -> None:
+    guarded = bool(door.keys or door.invite_only)
+    if guarded and door.open_to_all:
+        other = "--authorized-keys" if door.keys else "--invite-only"
+        raise BadInput(f"--open admits any key, and {other} only some. Give one of them.")
+    addresses = _addresses(door.host)
+    if not (guarded or door.open_to_all or all(ipaddress.ip_address(each).is_loopback for each in addresses)):
+        raise BadInput(
+            f"Anyone could reach {door.host}. "
+            "Give --invite-only, --authorized-keys FILE, or --open to admit any key."
+        )
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     log.addHandler(handler)
-    gate = Gate(keys)
-    gate.check()
-    folder = (folder or platformdirs.user_data_path(APP, appauthor=False) / "server").absolute()
+    limits, folder = fit_open_files(limits), data_folder(folder)
+    gate = Gate(door.keys, not guarded, Invitations(folder), limits)
+    gate.entries()
+    lock = Lock(folder / ".lock", timeout=0)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = filelock.FileLock(folder / ".lock", timeout=0).acquire()
+        lock.acquire()
     except filelock.Timeout:
         raise Problem(f"Another server is using {folder}. Stop it, or choose another --data-dir.") from None
     except OSError as error:
         raise BadInput(f"Cannot write in {folder}: {cause(error)}. Choose another --data-dir.") from error
-    with lock:
-        asyncio.run(_listen(Host(config, folder, gate, limits), addresses, port))
+    try:
+        asyncio.run(_listen(Host(config, folder, gate, limits), addresses, door.port))
+    finally:
+        lock.release()

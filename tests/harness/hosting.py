@@ -3,11 +3,25 @@
 import re
 import signal
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from tests.harness.terminal import DOWN, DRAGONWOOD, ENTER, RIGHT, Pty
+
+
+def patched(code: str) -> list[str]:
+    """The program, after running this code."""
+    return [sys.executable, "-W", "ignore", "-c", f"{code}\nfrom dragonwood_tui.cli import main; main()"]
+
+
+def limited(**limits: float) -> list[str]:
+    """The program, with other limits than those that it has flags for."""
+    return patched(
+        "import functools; from dragonwood_tui.ssh.limits import Limits as L\n"
+        f"L.__init__ = functools.partialmethod(L.__init__, **{limits})"
+    )
 
 
 class Server(ExitStack):
@@ -54,6 +68,23 @@ class Server(ExitStack):
             subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", path], check=True)
         return path
 
+    def public_key(self, owner: str) -> str:
+        return self.key(owner).with_suffix(".key.pub").read_text()
+
+    def invite(self, *arguments: str) -> str:
+        """What `dragonwood invite` prints for this server."""
+        line = [*DRAGONWOOD, "invite", "--data-dir", str(self.folder / "data"), *arguments]
+        return subprocess.run(line, capture_output=True, text=True, check=True).stdout
+
+    def connect_invited(self, owner: str, size: tuple[int, int] = (80, 24), plain: bool = False) -> Pty:
+        """Invite a guest, who connects and types the code. The server needs --invite-only, or keys."""
+        code = code_in(self.invite(owner))
+        guest = self.connect(owner, size=size, plain=plain)
+        guest.wait_for("(?m)^> ")
+        guest.send(code + ENTER)
+        guest.until(lambda: b"lets you in" in guest.output)
+        return guest
+
     def options(self, owner: str) -> list[str]:
         settings = [
             f"Port={self.port}",
@@ -82,10 +113,16 @@ class Server(ExitStack):
         name: str = "",
         env: Mapping[str, str] | None = None,
         size: tuple[int, int] = (80, 24),
+        plain: bool = False,
     ) -> Pty:
-        return self.enter_context(
-            Pty(["ssh", *self.options(owner), "-l", name or owner, "127.0.0.1"], env, size)
-        )
+        line = ["ssh", "-t", *self.options(owner), "-l", name or owner, "127.0.0.1"]
+        return self.enter_context(Pty([*line, "plain"] if plain else line, env, size))
+
+
+def code_in(invitation: str) -> str:
+    found = re.search(r"\b\w{4}(-\w{4}){3}\b", invitation)
+    assert found, invitation
+    return found[0]
 
 
 def open_table(guest: Pty, with_bot: bool = False) -> None:

@@ -1,0 +1,51 @@
+"""Makes the server's limits and the system's allowance of open files agree."""
+
+import logging
+import sys
+from contextlib import suppress
+from dataclasses import replace
+
+from dragonwood_tui.ssh.limits import SPARE_CONNECTIONS, Limits
+from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.processes import cores
+
+log = logging.getLogger("dragonwood")
+_OWN = 64  # the process's own files, the listed finished tables' locks, and files being read or written
+
+
+def files_needed(limits: Limits) -> int:
+    """A guest has a socket and a private game's lock, a table has a lock, and a worker has two pipes."""
+    return _OWN + 2 * max(2, cores()) + SPARE_CONNECTIONS + 2 * limits.connections + limits.tables
+
+
+def _raise_allowance(wanted: int) -> int:
+    if sys.platform == "win32":  # sockets are not counted there, and files run to thousands
+        return wanted
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return wanted
+    with suppress(ValueError, OSError):
+        most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+
+
+def fit_open_files(limits: Limits) -> Limits:
+    """Raise the allowance. Where the system forbids that, lower the limits, and say so."""
+    allowed, fitted = _raise_allowance(2 * files_needed(limits)), limits
+    while files_needed(fitted) > allowed:
+        if fitted.tables > max(1, fitted.connections // 2):
+            fitted = replace(fitted, tables=fitted.tables - 1)
+        elif fitted.connections > 2:
+            fitted = replace(fitted, connections=fitted.connections - 1)
+        else:
+            raise Problem(f"The system allows only {allowed} open files. Raise that with ulimit -n.")
+    if fitted != limits:
+        log.warning(
+            "The system allows only %d open files, so the limits are %d connections and %d tables. "
+            "To have the full ones, raise its hard limit to %d.",
+            *(allowed, fitted.connections, fitted.tables, files_needed(limits)),
+        )
+    return fitted
