@@ -80,9 +80,11 @@ def write_stamp(path: Path, why_not: str) -> None:
 def zig_command(extension: Extension, output: str) -> list[str]:
     """The flags that Python was built with are for another compiler, so none of them is used."""
     # Zig would build for this very processor, but an environment may be shared with older ones.
-    flags = ["-shared", "-O3", "-g0", "-mcpu=baseline", "-DNDEBUG", "-fwrapv", "-w", *FLAGS]
+    flags = ["-shared", "-O3", "-s", "-mcpu=baseline", "-DNDEBUG", "-fwrapv", "-w", *FLAGS]
     flags += [f"-I{folder}" for folder in (HEADERS, *extension.include_dirs)]
     if sys.platform == "win32":
+        if sys.maxsize > 2**32:
+            flags.append("-DMS_WIN64")  # older headers work this out only under Microsoft's compiler
         flags.append(str(Path(sys.base_prefix, "libs", f"python{sysconfig.get_config_var('VERSION')}.lib")))
     elif sys.platform == "darwin":
         flags += ["-undefined", "dynamic_lookup"]
