@@ -4,6 +4,8 @@
 from mypy_extensions import mypyc_attr
 
 from dragonwood_tui.engine.actions import Action
+from dragonwood_tui.engine.board import OVER
+from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.view import View
 
 
@@ -15,7 +17,21 @@ class Bot:
         """Answer the view's pending decision."""
         raise NotImplementedError(f"{type(self).__name__} has no choose(self, view) method")
 
+    def on_game_end(self, view: View) -> None:
+        """Called with the last view of a game that this bot has played to the end."""
+
 
 @mypyc_attr(native_class=False)
 class Forfeit(Exception):
     """A user's bot could not answer. The message says what it did instead."""
+
+    def __init__(self, fault: str, traceback: str = "") -> None:
+        super().__init__(fault)
+        self.traceback = traceback
+
+
+def finish(game: Game, bots: list[Bot]) -> None:
+    """Play to the end. The bots are shown the live views, which only built-in ones can be trusted with."""
+    board = game.board
+    while board.decision != OVER:
+        game.play(bots[board.actor].choose(game.seats[board.actor]))

@@ -36,10 +36,25 @@ Let two of the built-in bots finish it:
 ...     game.play(bots[game.actor].choose(game.view(game.actor)))
 >>> game.winners()
 [0]
+
+Guess at all that the first view hid, and play that game out:
+
+>>> guess = view.sample(seed=1)
+>>> guess.view(0).hand == view.hand
+True
+>>> play_out(guess).over, guess.over
+(True, False)
 """
 
+import errno
+import os
+from collections.abc import Sequence
+from operator import index
+from pathlib import Path
+from typing import SupportsFloat, SupportsIndex
+
 from ai import factory, specs
-from ai.bot import Bot
+from ai.bot import Bot, finish
 from dragonwood_tui.engine.actions import Action, Capture, Give, Reload, capture
 from dragonwood_tui.engine.board import Player
 from dragonwood_tui.engine.cards import Card, ForestCard, card
@@ -53,6 +68,7 @@ from dragonwood_tui.engine.errors import (
 )
 from dragonwood_tui.engine.game import Game, new_game
 from dragonwood_tui.engine.view import View
+from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import suggest
 
 __all__ = [
@@ -74,16 +90,54 @@ __all__ = [
     "built_in_bot",
     "capture",
     "card",
+    "load_game",
     "new_game",
     "odds",
+    "play_out",
 ]
 
 
-def built_in_bot(name: str, players: int = 2) -> Bot:
-    """One of the bots that `dragonwood bots` lists, with its weights for a game of this many players."""
+def built_in_bot(name: str, players: SupportsIndex = 2, **weights: SupportsFloat) -> Bot:
+    """A bot that `dragonwood bots` lists, for a game of this many players, with any weights changed."""
     known = specs.built_in()
     if name not in known:
         raise ValueError(f"There is no built-in bot {name!r}. {suggest(name, known)}")
-    if players not in specs.SEATS:
+    if index(players) not in specs.SEATS:
         raise ValueError(f"Dragonwood is for 2 to 4 players, not {players}")
-    return factory.make_bot(known[name], players)
+    try:
+        changes = {key: float(value) for key, value in weights.items()}
+        spec = specs.altered(known[name], name, changes) if changes else known[name]
+    except Problem as problem:
+        raise ValueError(str(problem)) from None
+    return factory.make_bot(spec, index(players))
+
+
+def play_out(game: Game, bots: Bot | Sequence[Bot] | None = None) -> Game:
+    """A copy of the game, played to its end by one bot, or by one for each seat. The default is `tuned`.
+
+    With built-in bots it runs in compiled code, and the copy has no history.
+    """
+    seats = len(game.seats)
+    given = built_in_bot("tuned", seats) if bots is None else bots
+    seated = list(given) if isinstance(given, Sequence) else [given] * seats
+    if len(seated) != seats:
+        raise ValueError(f"the game has {seats} seats, and there are {len(seated)} bots")
+    copy = game.__deepcopy__(None)
+    if all(isinstance(bot, Bot) and type(bot).__module__.startswith("ai.") for bot in seated):
+        copy.log = None
+        finish(copy, seated)
+    while not copy.over:
+        copy.play(seated[copy.actor].choose(copy.view(copy.actor)))
+    return copy
+
+
+def load_game(path: str | os.PathLike[str]) -> Game:
+    """The game in a save, as it stands. No bot is run, and a file that is no sound save raises ValueError."""
+    from saves.store import load
+
+    if not Path(path).exists():
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
+    try:
+        return load(Path(path)).game
+    except Problem as problem:
+        raise ValueError(str(problem)) from None

@@ -12,6 +12,7 @@ from dragonwood_tui.engine.cards import (
     STANDARD_DECK,
     Card,
     ForestCard,
+    Recipe,
     cards_in,
     mask_of,
     spell_out,
@@ -42,6 +43,9 @@ class Reload(Action):
     def __repr__(self) -> str:
         return "Reload"
 
+    def __reduce__(self) -> Recipe:
+        return Reload, ()
+
 
 class Give(Action):
     """Give up a `card`: as a wound, as a discard, or to the neighbour in a Wind Storm."""
@@ -54,6 +58,9 @@ class Give(Action):
 
     def __repr__(self) -> str:
         return f"Give {self.card}"
+
+    def __reduce__(self) -> Recipe:
+        return Give, (self.card,)
 
 
 class Capture(Action):
@@ -83,6 +90,9 @@ class Capture(Action):
     def __repr__(self) -> str:
         means = [*spell_out(self.mask).split(), *[f"+{name.title()}" for name in self.using]]
         return f"{self.attack.title()} {self.target} with {' '.join(means)}"
+
+    def __reduce__(self) -> Recipe:
+        return Capture, (self.target, self.kind, self.mask, self.boosts)
 
 
 RELOAD: Final = Reload()

@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from dragonwood_tui.engine.cards import STANDARD_DECK, STOMP, STRIKE, Deck, ForestCard
+from dragonwood_tui.engine.cards import STANDARD_DECK, STOMP, STRIKE, Deck, ForestCard, Recipe
 
 VARIANTS: Final = {
     "short_game": "the Adventurer deck is gone through once",
@@ -48,6 +48,9 @@ class Rules:
         self.lair: i64 = (len(deck.others) - removed) // 2 + len(deck.dragons)
         self.dragon_spell: bool = "dragon_spell" in chosen
 
+    def __reduce__(self) -> Recipe:
+        return Rules, (self.players, self.variants, self.deck)
+
 
 class Player:
     """What everyone knows of one seat: its `points`, `creatures`, `hand_size` and more."""
@@ -67,6 +70,11 @@ class Player:
         self.blown: i64 = 0  # shown before the Wind Storm, so one of them may have moved on
         self.attempts: i64 = 0
         self.hits: i64 = 0
+
+    @property
+    def bonuses(self) -> dict[str, int]:
+        """What its enhancements add to each attack on a creature."""
+        return {"strike": self.strike_bonus, "stomp": self.stomp_bonus, "scream": self.scream_bonus}
 
     def bonus(self, attack: i64) -> i64:
         if attack == STRIKE:
@@ -97,6 +105,9 @@ class Player:
 
     def __deepcopy__(self, memo: object) -> "Player":
         return self.copy()
+
+    def __reduce__(self) -> Recipe:
+        return Player, (), self.__getstate__()
 
 
 class Board:
@@ -138,6 +149,18 @@ class Board:
 
     def slot_of(self, card: ForestCard) -> int:
         return self.slots[self.landscape.index(card)]
+
+    def forest_seen(self) -> i64:
+        """The Dragonwood cards that have left the deck."""
+        seen = self.forest_discards
+        for card in self.landscape:
+            seen |= card.bit
+        for player in self.players:
+            seen |= player.won
+        return seen
+
+    def __reduce__(self) -> Recipe:
+        return Board, (self.rules,), self.__getstate__()
 
     def copy(self) -> "Board":
         new = Board(self.rules)

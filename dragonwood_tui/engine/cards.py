@@ -29,6 +29,8 @@ _BOOSTS: Final = {"extra die": BUNNY, "surge": BOLT, "wild": POTION}
 
 # A card's name, copies, points, and its Strike, Stomp and Scream values.
 Figures = tuple[str, int, int, int, int, int]
+# What `pickle` and `copy` build an object from. A compiled class must give its own.
+Recipe = tuple[Any, ...]
 
 
 class Card:
@@ -43,8 +45,11 @@ class Card:
     def __repr__(self) -> str:
         return f"{self.colour[0].upper()}{self.number}"
 
-    def __deepcopy__(self, memo: object) -> "Card":
-        return self
+    def __hash__(self) -> int:
+        return int(self.index)
+
+    def __reduce__(self) -> Recipe:
+        return card, (repr(self),)
 
 
 CARDS: Final = [Card(index) for index in range(60)]
@@ -81,7 +86,8 @@ def spell_out(mask: i64) -> str:
 class ForestCard:
     """A Dragonwood card: its `name`, `kind`, `points`, and `strike`, `stomp` and `scream` values."""
 
-    def __init__(self, index: i64, kind: str, row: dict[str, Any], figures: Figures) -> None:
+    def __init__(self, index: i64, kind: str, row: dict[str, Any], figures: Figures, deck: "Deck") -> None:
+        self.deck = deck
         self.index: i64 = index
         self.bit: i64 = 1 << index
         self.kind: str = kind
@@ -105,6 +111,15 @@ class ForestCard:
         self.stomp_bonus: i64 = bonus[STOMP]
         self.scream_bonus: i64 = bonus[SCREAM]
 
+    @property
+    def bonuses(self) -> dict[str, int]:
+        """What it adds to each attack on a creature, all game."""
+        return {"strike": self.strike_bonus, "stomp": self.stomp_bonus, "scream": self.scream_bonus}
+
+    @property
+    def one_use(self) -> bool:
+        return self.boost != 0
+
     def value(self, attack: i64) -> i64:
         if attack == STRIKE:
             return self.strike
@@ -113,8 +128,14 @@ class ForestCard:
     def __repr__(self) -> str:
         return self.name
 
+    def __hash__(self) -> int:
+        return int(self.index)
+
     def __deepcopy__(self, memo: object) -> "ForestCard":
         return self
+
+    def __reduce__(self) -> Recipe:
+        return _card_of, (self.deck, self.index)
 
 
 _DATA: Final = tomllib.loads(files("dragonwood_tui.engine").joinpath("deck.toml").read_text("utf-8"))
@@ -130,7 +151,7 @@ class Deck:
         cards: list[ForestCard] = []
         for (kind, row), figure in zip(_ROWS, figures, strict=True):
             for _ in range(figure[1]):
-                cards.append(ForestCard(len(cards), kind, row, figure))
+                cards.append(ForestCard(len(cards), kind, row, figure, self))
         self.figures = figures
         self.cards = cards
         self.dragons = [each for each in cards if each.dragon]
@@ -143,9 +164,20 @@ class Deck:
     def boosts(self, boosts: i64) -> list[ForestCard]:
         return [each for each in self.cards if boosts & each.boost]
 
+    def __reduce__(self) -> Recipe:
+        return deck_with, (self.figures,)
+
+
+def _card_of(deck: Deck, index: int) -> ForestCard:
+    return deck.cards[index]
+
+
+def deck_with(figures: tuple[Figures, ...]) -> Deck:
+    return STANDARD_DECK if figures == STANDARD_DECK.figures else _other_deck(figures)
+
 
 @lru_cache(maxsize=8)
-def deck_with(figures: tuple[Figures, ...]) -> Deck:
+def _other_deck(figures: tuple[Figures, ...]) -> Deck:
     return Deck(figures)
 
 
@@ -154,4 +186,4 @@ def _figures(row: dict[str, Any]) -> Figures:
     return (row["name"], row.get("copies", 1), points, strike, stomp, scream)
 
 
-STANDARD_DECK: Final[Deck] = deck_with(tuple([_figures(row) for _, row in _ROWS]))
+STANDARD_DECK: Final[Deck] = Deck(tuple([_figures(row) for _, row in _ROWS]))

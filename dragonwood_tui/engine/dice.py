@@ -3,10 +3,12 @@
 
 from collections import Counter
 from fractions import Fraction
-from typing import Final, TypeVar
+from operator import index
+from typing import Final, SupportsIndex, TypeVar
 
 from mypy_extensions import i64
 
+from dragonwood_tui.engine.cards import Recipe
 from dragonwood_tui.engine.hand import MAX_DICE
 
 T = TypeVar("T")
@@ -74,6 +76,15 @@ class Rng:
         new.a, new.b, new.c, new.counter = self.a, self.b, self.c, self.counter
         return new
 
+    def __reduce__(self) -> Recipe:
+        return Rng, (0,), self.__getstate__()
+
+
+def checked_seed(seed: SupportsIndex) -> int:
+    if not 0 <= index(seed) <= MAX_SEED:
+        raise ValueError(f"a seed runs from 0 to {MAX_SEED}")
+    return index(seed)
+
 
 def _count_ways() -> list[int]:
     """How many of the outcomes of all the dice and a re-roll reach each total, with so many dice counted."""
@@ -119,8 +130,8 @@ def chance(dice: i64, need: i64, reroll: bool) -> float:
     return _CHANCES[_place(dice, need, reroll)].value
 
 
-def odds(dice: int, need: int, mushroom: bool = False) -> Fraction:
+def odds(dice: SupportsIndex, need: SupportsIndex, mushroom: object = False) -> Fraction:
     """The exact chance that 1 to 6 dice total `need` or more."""
-    if not 1 <= dice <= MAX_DICE:
+    if not 1 <= index(dice) <= MAX_DICE:
         raise ValueError(f"an attack rolls 1 to {MAX_DICE} dice, not {dice}")
-    return Fraction(_WAYS[_place(dice, max(0, min(need, _TOTALS)), mushroom)], _OUTCOMES)
+    return Fraction(_WAYS[_place(index(dice), max(0, min(index(need), _TOTALS)), bool(mushroom))], _OUTCOMES)

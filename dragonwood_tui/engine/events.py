@@ -1,6 +1,7 @@
-"""What happened. The log, the dice on screen, replay and the coach all read these."""
+"""What happened. The log, the dice on screen, replay, the coach and users' bots all read these."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.cards import Card, ForestCard
@@ -8,6 +9,7 @@ from dragonwood_tui.engine.cards import Card, ForestCard
 
 @dataclass(frozen=True)
 class Drew:
+    kind = "drew"
     seat: int
     count: int
     ladybugs: int
@@ -16,6 +18,7 @@ class Drew:
 
 @dataclass(frozen=True)
 class Attacked:
+    kind = "attacked"
     seat: int
     action: Capture
     dice: tuple[int, ...]  # as they finally lay
@@ -28,6 +31,7 @@ class Attacked:
 
 @dataclass(frozen=True)
 class Discarded:
+    kind = "discarded"
     seat: int
     card: Card
     wound: bool
@@ -35,6 +39,7 @@ class Discarded:
 
 @dataclass(frozen=True)
 class Passed:
+    kind = "passed"
     seat: int
     receiver: int
     card: Card | None  # None to all but those two
@@ -44,26 +49,29 @@ class Passed:
 class Dealt:
     """A card joins the Landscape, or an event strikes."""
 
+    kind = "dealt"
     card: ForestCard
 
 
 @dataclass(frozen=True)
 class Swept:
+    kind = "swept"
     card: ForestCard
 
 
 @dataclass(frozen=True)
 class Reshuffled:
-    pass
+    kind = "reshuffled"
 
 
 @dataclass(frozen=True)
 class LastRound:
-    pass
+    kind = "last_round"
 
 
 @dataclass(frozen=True)
 class Ended:
+    kind = "ended"
     by_dragons: bool
 
 
@@ -73,7 +81,12 @@ Event = Drew | Attacked | Discarded | Passed | Dealt | Swept | Reshuffled | Last
 def as_seen_by(event: Event, seat: int) -> Event:
     """The event without what this seat may not know."""
     if isinstance(event, Drew) and seat != event.seat:
-        return replace(event, cards=())
+        return _unseen_draw(event.seat, event.count, event.ladybugs)
     if isinstance(event, Passed) and seat not in (event.seat, event.receiver):
         return replace(event, card=None)
     return event
+
+
+@cache
+def _unseen_draw(seat: int, count: int, ladybugs: int) -> Drew:
+    return Drew(seat, count, ladybugs, ())

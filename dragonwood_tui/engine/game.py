@@ -2,8 +2,9 @@
 """A game from the deal to the end. It never calls a player: it waits for the next action."""
 
 from collections.abc import Iterable
+from operator import index
 from secrets import randbits
-from typing import Final
+from typing import Final, SupportsIndex
 
 from mypy_extensions import i64
 
@@ -24,8 +25,8 @@ from dragonwood_tui.engine.board import (
     Player,
     Rules,
 )
-from dragonwood_tui.engine.cards import SPELL, ForestCard
-from dragonwood_tui.engine.dice import MAX_SEED, Rng, chance
+from dragonwood_tui.engine.cards import SPELL, ForestCard, Recipe
+from dragonwood_tui.engine.dice import Rng, chance, checked_seed
 from dragonwood_tui.engine.errors import CardNotAvailable, GameOver, WrongDecision
 from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.piles import Piles
@@ -60,19 +61,21 @@ class Game(Piles):
 
     def scores(self) -> list[int]:
         """Each seat's score, with the creature bonus, if the game ended now."""
-        return [scoring.score(self.board.players, player) for player in self.board.players]
+        return scoring.scores(self.board.players)
 
     def winners(self) -> list[int]:
         """The seats that win if the game ends now."""
         return scoring.winners(self.board.players)
 
-    def view(self, seat: int) -> View:
+    def view(self, seat: SupportsIndex) -> View:
         """A copy of what this seat can see now."""
-        if seat == SPECTATOR:
-            return View(self.board.copy(), SPECTATOR, 0)
-        if not 0 <= seat < len(self.seats):
+        number = index(seat)
+        if not SPECTATOR <= number < len(self.seats):
             raise ValueError(f"seats run from 0 to {len(self.seats) - 1}, not {seat}")
-        return self.seats[seat].on(self.board.copy())
+        live = View(self.board, SPECTATOR, 0) if number == SPECTATOR else self.seats[number]
+        view, earlier = live.on(self.board.copy()), live.events
+        view.events = live.events = earlier + tuple(self.events(number, len(earlier)))
+        return view
 
     def events(self, seat: int, start: int = 0) -> list[ev.Event]:
         return [ev.as_seen_by(event, seat) for event in (self.log or [])[start:]]
@@ -89,6 +92,9 @@ class Game(Piles):
         new.shuffles, new.dice = self.shuffles.copy(), self.dice.copy()
         new.log = None if self.log is None else self.log.copy()
         return new
+
+    def __reduce__(self) -> Recipe:
+        return Game, (self.board, self.shuffles, self.dice), self.__getstate__()
 
     def play(self, action: Action) -> None:
         """Answer the pending decision. An illegal action raises `IllegalAction` and changes nothing."""
@@ -279,13 +285,14 @@ def fresh_seed() -> int:
 
 
 def new_game(
-    players: int = 2, *, seed: int | None = None, first: int | None = None, variants: Iterable[str] = ()
+    players: SupportsIndex = 2,
+    *,
+    seed: SupportsIndex | None = None,
+    first: SupportsIndex | None = None,
+    variants: Iterable[str] = (),
 ) -> Game:
     """Deal a game. The same seed and actions give the same game everywhere; `first` counts from 0."""
-    if seed is not None and not 0 <= seed <= MAX_SEED:
-        raise ValueError(f"a seed runs from 0 to {MAX_SEED}")
-    if first is not None and not 0 <= first < players:
-        raise ValueError(f"the first player is a seat from 0 to {players - 1}")
-    return start(
-        Rules(players, variants), fresh_seed() if seed is None else seed, -1 if first is None else first, True
-    )
+    chosen = fresh_seed() if seed is None else checked_seed(seed)
+    if first is not None and not 0 <= index(first) < index(players):
+        raise ValueError(f"the first player is a seat from 0 to {index(players) - 1}")
+    return start(Rules(index(players), variants), chosen, -1 if first is None else index(first), True)

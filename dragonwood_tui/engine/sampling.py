@@ -75,11 +75,7 @@ def _deal_the_rest(game: Game, rng: Rng) -> None:
 
 def _forest(board: Board, rng: Rng) -> list[ForestCard]:
     deck = board.rules.deck
-    seen = board.forest_discards | board.returned
-    for card in board.landscape:
-        seen |= card.bit
-    for player in board.players:
-        seen |= player.won
+    seen = board.forest_seen() | board.returned
     dragons = [card for card in deck.dragons if not seen & card.bit]
     returned = deck.pick(board.returned) if board.returned else []
     unseen = [card for card in deck.others if not seen & card.bit]

@@ -28,14 +28,22 @@ def score(players: list[Player], player: Player) -> i64:
     return player.points + bonus(players, player)
 
 
+def scores(players: list[Player]) -> list[int]:
+    return [score(players, player) for player in players]
+
+
+def standing(players: list[Player], player: Player) -> i64:
+    """Higher finishes ahead: by score, and then by the Orange Dragon."""
+    twice = 2 * score(players, player)
+    return twice + 1 if player.breaks_ties else twice
+
+
 def wins(players: list[Player], player: Player) -> bool:
     """Whether this player wins, alone or not."""
-    mine = score(players, player)
-    for rival in players:
-        if rival is not player:
-            theirs = score(players, rival)
-            if theirs > mine or (theirs == mine and rival.breaks_ties):
-                return False
+    mine = standing(players, player)
+    for rival in players:  # noqa: SIM110 (compiled, this is faster than `all`)
+        if rival is not player and standing(players, rival) > mine:
+            return False
     return True
 
 

@@ -1,16 +1,22 @@
 # Compiled by mypyc.
 """What one seat can see: the public board, and its own secrets."""
 
-from typing import Final
+from operator import index
+from typing import TYPE_CHECKING, Final, SupportsIndex
 
 from mypy_extensions import i64
 
+from dragonwood_tui.engine import scoring
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.attacks import chance_for, check, groups, objection
 from dragonwood_tui.engine.board import DECISIONS, OVER, TURN, Board, Player
-from dragonwood_tui.engine.cards import SPELL, Card, ForestCard, cards_in
-from dragonwood_tui.engine.dice import Rng
+from dragonwood_tui.engine.cards import LADYBUGS, SPELL, Card, ForestCard, Recipe, cards_in
+from dragonwood_tui.engine.dice import Rng, checked_seed
+from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.hand import ALL_CARDS, count, subsets
+
+if TYPE_CHECKING:
+    from dragonwood_tui.engine.game import Game
 
 SPECTATOR: Final = -1
 
@@ -24,6 +30,7 @@ class View:
         self.seed = seed  # of this seat's own randomness
         self.held: i64 = 0
         self.given: i64 = 0  # the card passed in the Wind Storm, until it shows up
+        self.events: tuple[Event, ...] = ()  # brought up to date by `Game.view`
 
     @property
     def hand(self) -> list[Card]:
@@ -60,13 +67,77 @@ class View:
     def last_round(self) -> bool:
         return self.board.turns_left >= 0
 
-    def captured(self, seat: int) -> list[ForestCard]:
-        """A seat's creatures and unspent enhancements."""
-        return self.board.rules.deck.pick(self.board.players[seat].won)
+    @property
+    def history(self) -> list[Event]:
+        """All that this seat has seen happen, from the deal on."""
+        return list(self.events)
 
-    def known(self, seat: int) -> list[Card]:
+    @property
+    def turn(self) -> int:
+        """Turns completed."""
+        return self.board.turn
+
+    @property
+    def current(self) -> int:
+        """The seat whose turn it is. In an event, the pending decision may be another's."""
+        return self.board.current
+
+    @property
+    def turns_left(self) -> int | None:
+        """Once the last round is due, the turns that it leaves, this one included."""
+        return int(self.board.turns_left) if self.last_round else None
+
+    @property
+    def deck_pass(self) -> int:
+        return self.board.deck_pass
+
+    @property
+    def variants(self) -> list[str]:
+        return self.board.rules.variants.copy()
+
+    @property
+    def ladybugs(self) -> int:
+        """How many are in the Adventurer deck."""
+        return LADYBUGS - self.board.ladybugs_out
+
+    @property
+    def unseen(self) -> list[Card]:
+        """The Adventurer cards that this seat cannot place: they are in the deck, or in a rival's hand."""
+        placed = self.board.discards
+        for seat in range(self.board.rules.players):
+            placed |= self.known_in(seat)
+        return cards_in(ALL_CARDS & ~placed)
+
+    @property
+    def forest_discards(self) -> list[ForestCard]:
+        return self.board.rules.deck.pick(self.board.forest_discards)
+
+    @property
+    def forest_unseen(self) -> list[ForestCard]:
+        """The Dragonwood cards that are in the deck, or were removed at set-up."""
+        return self.board.rules.deck.pick(~self.board.forest_seen())
+
+    def scores(self) -> list[int]:
+        return scoring.scores(self.board.players)
+
+    def winners(self) -> list[int]:
+        return scoring.winners(self.board.players)
+
+    def sample(self, seed: SupportsIndex) -> "Game":
+        """A whole game that agrees with this view. All that the seat cannot see is dealt from `seed`."""
+        from dragonwood_tui.engine.sampling import sample  # which needs this module first
+
+        game = sample(self, Rng(checked_seed(seed)))
+        game.log = list(self.events)
+        return game
+
+    def captured(self, seat: SupportsIndex) -> list[ForestCard]:
+        """A seat's creatures and unspent enhancements."""
+        return self.board.rules.deck.pick(self.board.players[index(seat)].won)
+
+    def known(self, seat: SupportsIndex) -> list[Card]:
         """The cards that this seat has seen go into another's hand, and that must still be there."""
-        return cards_in(self.known_in(seat))
+        return cards_in(self.known_in(index(seat)))
 
     def known_in(self, seat: i64) -> i64:
         if seat == self.seat:
@@ -96,7 +167,10 @@ class View:
         return chance_for(board.rules, player, action.target, action.kind, count(action.mask), action.boosts)
 
     def captures(self) -> list[Capture]:
-        """Every attempt that this hand and its enhancements allow, hopeless ones included."""
+        """Every attempt that this hand and its enhancements allow, hopeless ones included.
+
+        It looks ahead whatever is pending, so they are legal only when `decision` is this seat's "turn".
+        """
         board = self.board
         found: list[Capture] = []
         for boosts in subsets(board.players[self.seat].boosts):
@@ -125,4 +199,9 @@ class View:
         return new
 
     def __deepcopy__(self, memo: object) -> "View":
-        return self.on(self.board.copy())
+        new = self.on(self.board.copy())
+        new.events = self.events
+        return new
+
+    def __reduce__(self) -> Recipe:
+        return View, (self.board, self.seat, self.seed), self.__getstate__()

@@ -53,7 +53,7 @@ def check_no_card_is_lost_or_doubled(game):
 
 def fields(thing):
     """Every attribute, all the way down, found by looking, so that one which `pack` forgets will differ."""
-    if isinstance(thing, list):
+    if isinstance(thing, list) and thing and isinstance(thing[0], Player):
         return [fields(each) for each in thing]
     if not isinstance(thing, View | Board | Player | Rules):
         return thing
@@ -73,9 +73,14 @@ def test_cards_are_kept_and_views_tell_only_the_truth(seed):
                 assert set(view.known(other)) <= set(game.view(other).hand)
             assert all(index == LADYBUG or view.drawable() >> index & 1 for index in game.deck)
             # A game with every secret dealt anew is a whole game, and looks just the same from this seat.
-            guess = sample(view, rng)
+            guess, sent = view.sample(rng.seed()), packing.unpack(packing.pack(view))
             check_no_card_is_lost_or_doubled(guess)
-            assert fields(guess.view(seat)) == fields(view) == fields(packing.unpack(packing.pack(view)))
+            sent.events = view.events
+            assert fields(guess.view(seat)) == fields(view) == fields(sent)
+    for seat in range(len(game.seats)):
+        history = game.view(seat).history
+        sent = [packing.unpack_event(STANDARD_DECK, packing.pack_event(event)) for event in history]
+        assert sent == history == game.events(seat)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -99,6 +104,7 @@ def test_a_view_leads_to_no_secret():
             pending += gc.get_referents(item)
     assert len(seen) > 50
     assert [each for each in seen.values() if isinstance(each, Game | Rng | View)] == [view]
+    assert not [each for each in seen.values() if isinstance(each, Drew) and each.seat and each.cards]
     assert all(bool(e.cards) == (e.seat == 0) for e in record.game.events(0) if isinstance(e, Drew))
 
 
