@@ -142,7 +142,7 @@ def test_the_manuals_bot_plays_a_tournament(cli):
     Path("config.toml").write_text("\n".join(blocks("toml", page)))
     result = cli("tournament", "match", "mine", "random", "--games", 20, "--jobs", 1)
     assert re.search(r"1 mine", result.out) and "forfeit" not in result.out
-    exec(blocks("python", page)[1], {})
+    exec(blocks("python", page)[2], {})
 
 
 def test_the_manuals_commands_parse():

@@ -1,48 +1,36 @@
 """The unit of work. A worker, local or on a cluster, imports this and little else."""
 
-import threading
 import time
+from dataclasses import dataclass
 from typing import Any
 
-from ai.bot import Bot
-from ai.factory import make_bot
 from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.processes import one_blas_thread
 from dragonwood_tui.support.version import build_id
-from tournaments.games import play_deals
+from tournaments.bench import seated, stand_in
+from tournaments.games import Scorer
+from tournaments.rows import Sheet
 from tournaments.schedule import Lineup
 
-_MAX_SANDBOXES = 16
+
+@dataclass(frozen=True)
+class Batch:
+    totals: dict[str, Any]  # in the shape of `tally.Tally`
+    seconds: float
+    clocks: list[tuple[int, float, float]]  # by place: the moves timed, their seconds, and the longest
+    leads: list[int]  # by deal, if the line-up has sides
+    rows: bytes  # for `--games-out`
 
 
-class _Sandboxes(threading.local):
-    """Users' bots outlive a batch, since starting one can take seconds."""
-
-    def __init__(self) -> None:
-        self.bots: dict[object, Bot] = {}
-
-
-_sandboxes = _Sandboxes()
-
-
-def bots_of(lineup: Lineup) -> list[Bot]:
-    bots = []
-    for place, spec in enumerate(lineup.bots):
-        bot = make_bot(spec, len(lineup.bots), lineup.time_limit)
-        if spec.user_class:
-            kept, key = _sandboxes.bots, (place, repr(spec.code), lineup.time_limit)
-            bot = kept[key] = kept.pop(key, bot)
-            if len(kept) > _MAX_SANDBOXES:
-                del kept[next(iter(kept))]
-        bots.append(bot)
-    return bots
-
-
-def play_batch(lineup: Lineup, deals: range, version: str) -> tuple[dict[str, Any], float]:
-    """The totals of these deals, and the seconds that they took."""
+def play_batch(lineup: Lineup, deals: range, version: str, sheet: Sheet | None = None) -> Batch:
     if version != build_id():
         raise Problem(f"A worker has Dragonwood {build_id()}, not {version}. Install the same everywhere.")
-    began = time.perf_counter()
-    noting = any(spec.user_class for spec in lineup.bots)
-    totals = play_deals(Rules(len(lineup.bots), lineup.variants), bots_of(lineup), lineup.salt, deals, noting)
-    return totals, time.perf_counter() - began
+    one_blas_thread()
+    began, seats = time.perf_counter(), len(lineup.bots)
+    with seated(lineup) as bots:
+        scorer = Scorer(Rules(seats, lineup.variants), bots, stand_in(seats), list(lineup.sides), bool(sheet))
+        scorer.play(lineup.salt, deals)
+    rows = sheet.format(scorer.lines or []) if sheet else b""
+    clocks = [(int(clock.moves), clock.seconds, clock.longest) for clock in scorer.clocks]
+    return Batch(scorer.totals(), time.perf_counter() - began, clocks, scorer.leads, rows)

@@ -1,116 +1,216 @@
 """One tournament from start to standings file, surviving interrupts and crashes."""
 
 import os
+import threading
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.processes import cores, interrupts_held
-from tournaments import journal, runner
-from tournaments.journal import Journal
+from dragonwood_tui.support.text import plural
+from tournaments import resuming, runner, sequential
+from tournaments.batch import Batch
+from tournaments.cluster import Say, workers_at
+from tournaments.comparison import Comparison
+from tournaments.games_file import GamesFile
+from tournaments.journal import journal_path, read_journal, write_journal
 from tournaments.schedule import Schedule
-from tournaments.standings import Run, Settings, Standings, read_standings, write_standings
+from tournaments.standings import LeftOut, Run, Standings, Thinking, read_standings, write_standings
 from tournaments.summary import summarise
-from tournaments.tally import Tally
-from tournaments.workers import hire
+from tournaments.workers import Workers
 
 JOURNAL_SECONDS = 1.0
 
 
 class Contest:
-    """After `play`, however it ended, `standings` holds whatever was written to `out`."""
+    """After `play`, however it ended, `standings` holds whatever was written to `out`.
 
-    def __init__(self, schedule: Schedule, out: Path, resume: bool) -> None:
+    One thread plays. Any other may call `so_far` and `stop`, and read `played`.
+    """
+
+    def __init__(
+        self,
+        schedule: Schedule,
+        out: Path,
+        resume: bool = False,
+        extend: bool = False,
+        games_out: Path | None = None,
+        left_out: Sequence[LeftOut] = (),
+    ) -> None:
         self.schedule = schedule
         self.out = out
+        self.left_out = list(left_out)
         self.standings: Standings | None = None
-        self.set_aside: Path | None = None  # an earlier run's journal, which this run would have replaced
-        tallies = [Tally.empty(schedule.players)] * len(schedule.lineups)
-        self.journal = Journal(journal.FORMAT, 0.0, Settings.of(schedule), tallies)
+        self.notes: list[str] = []  # for the user, about an earlier run
+        self.journal = resuming.new_journal(schedule)
+        self.games_file = GamesFile(games_out, schedule) if games_out else None
+        self._jobs = 0
+        self._stop, self._lock = threading.Event(), threading.Lock()
         try:
             if out.is_dir():
                 raise BadInput(f"--out {out} is a folder. Name a file, like {out / 'standings.toml'}.")
             if out.exists() and not os.access(out, os.W_OK):
                 raise PermissionError(0, "It is read-only")
-            self.path = None if out.is_char_device() or out.is_fifo() else journal.journal_path(out.resolve())
-            if resume:
-                self._pick_up()
+            self.path = None if out.is_char_device() or out.is_fifo() else journal_path(out.resolve())
+            if resume or extend:
+                self._pick_up(extend or isinstance(schedule, Comparison))
             elif self.path and self.path.exists():
-                self.set_aside = self.path.replace(self.path.with_name(self.path.name + ".bak"))
+                aside = self.path.replace(self.path.with_name(self.path.name + ".bak"))
+                self.notes.append(f"Starting afresh. The journal of an unfinished run is now {aside}.")
+            if self.games_file and self.played:
+                self.games_file.keep(self.journal.tallies)
             if self.path and self.standings is None:
-                journal.write_journal(self.path, self.journal)
+                write_journal(self.path, self.journal)
         except OSError as error:
             raise BadInput(f"Cannot write {out}: {cause(error)}. Choose another --out.") from error
 
-    def _pick_up(self) -> None:
+    def _pick_up(self, extend: bool) -> None:
+        standings = None
         if self.path and self.path.exists():
-            self.journal = journal.read_journal(self.path)
-            journal.check_same(self.journal.settings, self.schedule)
-            journal.check_sound(self.journal, self.schedule, self.path)
+            source, earlier = self.path, read_journal(self.path)
         elif self.out.is_file():
-            earlier = read_standings(self.out)
-            journal.check_same(earlier.tournament, self.schedule)
-            self.standings = earlier if earlier.tournament.complete else None
+            standings = read_standings(self.out)
+            source, earlier = self.out, resuming.journal_of(standings, self.out)
+            self._jobs = standings.run.jobs
+        else:
+            return
+        resumed = resuming.resume(earlier, self.schedule, extend, source)
+        if standings and not earlier.tallies:
+            if standings.tournament.complete and not extend:
+                self.standings = standings
+            else:
+                self.notes.append(f"{self.out} is too old to hold its totals, so its games are played again.")
+            return
+        self.schedule, self.journal = resumed.schedule, resumed.journal
+        self.notes += resumed.notes
 
     @property
     def played(self) -> int:
         return sum(tally.games for tally in self.journal.tallies)
 
-    def play(self, jobs: int, cluster: str | None, report: Callable[[int], None]) -> None:
+    @property
+    def complete(self) -> bool:
+        schedule = self.schedule
+        decided = isinstance(schedule, Comparison) and schedule.verdict(self.journal.leads) != "undecided"
+        return decided or self.played == schedule.total
+
+    def so_far(self) -> Standings:
+        journal = self.journal
+        with self._lock:
+            tallies, leads, thinking = journal.tallies.copy(), journal.leads, journal.thinking.copy()
+        run = Run(
+            round(journal.seconds, 4), COMPILED, self._jobs, journal.begun_by, dict(sorted(thinking.items()))
+        )
+        standings = summarise(self.schedule, tallies, run, leads)
+        standings.left_out = self.left_out
+        return standings
+
+    def stop(self) -> None:
+        """Make `play` save the games so far and return, within a moment."""
+        self._stop.set()
+
+    def play(
+        self,
+        jobs: int = 0,
+        cluster: str | None = None,
+        report: Callable[[int], None] = lambda games: None,
+        say: Say = lambda news: None,
+        background: bool = False,
+    ) -> None:
+        """`report` hears of each lot of games. In the `background`, no bot runs here and none may print."""
         if self.standings is not None:
             return
-        schedule, count = self.schedule, 0
-        jobs = min(jobs or cores(), schedule.deals * len(schedule.lineups))
+        jobs = min(jobs or cores(), self.schedule.total // self.schedule.players)
         try:
-            with hire(jobs, cluster) as workers:
-                count = workers.count
-                last = time.perf_counter()
-                due = last + JOURNAL_SECONDS / 4
-
-                def note(games: int) -> None:
-                    nonlocal last, due
-                    now = time.perf_counter()
-                    self.journal.seconds, last = self.journal.seconds + now - last, now
-                    if now >= due:
-                        self._write_journal()
-                        due = now + max(JOURNAL_SECONDS, 20 * (time.perf_counter() - now))
-                    report(games)
-
-                runner.play(schedule.lineups, schedule.deals, self.journal.tallies, workers, note)
+            if not self.complete:
+                with workers_at(cluster, jobs, say, apart=background) as workers:
+                    self._play(workers, report, background)
+        except runner.Stopped:
+            pass
         except Problem as problem:
-            if self.played:
-                self._finish(count)
+            if self._finish():
+                games = plural(self.played, "game")
                 raise Problem(
-                    f"{problem} {self.out} has the games so far; add --resume to go on."
+                    f"{problem} {self.out} has the {games} so far; add --resume to go on."
                 ) from problem
-            if self.path:
-                self.path.unlink(missing_ok=True)
             raise
         except KeyboardInterrupt:
-            self._finish(count)
+            self._finish()
             raise
-        self._finish(count)
+        self._finish()
+
+    def _play(self, workers: Workers, report: Callable[[int], None], quiet: bool) -> None:
+        schedule, journal = self.schedule, self.journal
+        lineups = [replace(lineup, quiet=quiet) for lineup in schedule.lineups]
+        leads: list[list[int]] = [[] for _ in lineups]
+        last = time.perf_counter()
+        due = last + JOURNAL_SECONDS / 4
+
+        def note(index: int, batch: Batch) -> None:
+            nonlocal last, due
+            if self.games_file:
+                self.games_file.add(index, batch.rows)
+            leads[index] += batch.leads
+            self._add_thinking(lineups[index].names, batch)
+            now = time.perf_counter()
+            journal.seconds, last, self._jobs = journal.seconds + now - last, now, workers.size
+            if now >= due:
+                self._write_journal()
+                due = now + max(JOURNAL_SECONDS, 20 * (time.perf_counter() - now))
+            report(batch.totals["deals"] * schedule.players)
+
+        if not isinstance(schedule, Comparison):
+            sheets = self.games_file.sheets if self.games_file else []
+            runner.play(lineups, schedule.deals, journal.tallies, workers, note, sheets, self._stop)
+        while not self.complete:  # a comparison counts its games only once every line-up has reached a look
+            tallies = journal.tallies.copy()
+            look = min(schedule.deals, sequential.next_look(tallies[0].deals))
+            runner.play(lineups, look, tallies, workers, note, stop=self._stop)
+            counts = Counter({lead: deals for lead, deals in journal.leads})  # noqa: C416
+            counts.update(map(sum, zip(*leads, strict=True)))
+            leads[:] = [[] for _ in lineups]
+            with interrupts_held(), self._lock:
+                journal.tallies, journal.leads = tallies, sorted(map(list, counts.items()))
+
+    def _add_thinking(self, names: tuple[str, ...], batch: Batch) -> None:
+        with self._lock:
+            for name, (moves, seconds, longest) in zip(names, batch.clocks, strict=True):
+                old = self.journal.thinking.get(name, Thinking())
+                total, most = round(old.seconds + seconds, 6), round(max(old.longest, longest), 6)
+                self.journal.thinking[name] = Thinking(old.moves + moves, total, most)
 
     def _write_journal(self) -> None:
         with suppress(OSError):  # the games are still worth playing, and the last write will tell
+            if self.games_file:
+                self.games_file.sync()
             if self.path:
-                journal.write_journal(self.path, self.journal)
+                write_journal(self.path, self.journal)
 
-    def _finish(self, jobs: int) -> None:
+    def _finish(self) -> bool:
+        """Write what there is. With no game played, any earlier standings are left alone."""
         with interrupts_held():
-            run = Run(round(self.journal.seconds, 4), COMPILED, jobs)
-            self.standings = summarise(self.schedule, self.journal.tallies, run)
+            if not self.played:
+                if self.path:
+                    self.path.unlink(missing_ok=True)
+                return False
+            standings = self.so_far()
             try:
-                if not self.standings.tournament.complete:
+                if self.games_file or not standings.tournament.complete:
                     self._write_journal()
-                write_standings(self.out, self.standings)
-                if self.path and self.standings.tournament.complete:
+                if self.games_file:
+                    self.games_file.close()
+                write_standings(self.out, standings)
+                self.standings = standings
+                if self.path and standings.tournament.complete:
                     self.path.unlink(missing_ok=True)
             except OSError as error:
                 self._write_journal()
                 raise Problem(
                     f"Cannot write {self.out}: {cause(error)}. Fix that, and add --resume."
                 ) from error
+            return True

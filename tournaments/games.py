@@ -6,14 +6,24 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
-from ai.bot import Bot, Forfeit
-from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, OVER, Rules
+from ai.bot import Bot, finish
+from ai.users.supervised import UserBot
+from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, OVER, Board, Player, Rules
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import Game, start
-from dragonwood_tui.engine.notation import write_move
-from dragonwood_tui.engine.scoring import score, wins
+from dragonwood_tui.engine.scoring import score, standing
+from tournaments.referee import Clock, Refereed, Slip
 
 WIN: Final = 12  # a win shared by 2, 3 or 4 is still a whole number, so totals add up in any order
+_FIRST: Final = 1_000_000  # places in a game, between which the others rank by their scores
+_LAST: Final = -1
+_COUNTS: Final = (
+    "score attempts creatures enhancements dragons forfeits seat_wins ahead products faults scored"
+)
+
+# One seat of one game: the game's number in its line-up, the seat, the bot's place in the line-up, its win in
+# twelfths, its rank, whether it forfeited, and the game's turns. Then its score and style, where they count.
+Line = tuple[int, int, int, int, int, bool, int, list[int]]
 
 
 def _seatings(seats: int) -> list[list[list[int]]]:
@@ -37,27 +47,13 @@ def deal_seed(salt: i64, deal: i64) -> i64:
     return Rng(salt, deal).seed()
 
 
-def play_out(game: Game, seated: list[Bot], moves: list[str] | None) -> str:
-    """Play to the end, noting the moves if asked. Returns the fault that stopped the game, if any."""
-    board = game.board
-    try:
-        while board.decision != OVER:
-            # Built-in bots do not write to their view, and others are sent a copy, so the live one serves.
-            action = seated[board.actor].choose(game.seats[board.actor])
-            if moves is not None:
-                moves.append(write_move(board, action))
-            game.play(action)
-    except Forfeit as fault:
-        return str(fault)
-    return ""
-
-
 class _Entrant:
     """Counts for one place in the line-up; `tally.Entrant` says what they mean."""
 
     def __init__(self, seats: int) -> None:
         self.deal_wins: i64 = 0
         self.place: i64 = 0  # in the last game: higher is better
+        self.scored: i64 = 0
         self.score: i64 = 0
         self.attempts: i64 = 0
         self.creatures: i64 = 0
@@ -70,60 +66,146 @@ class _Entrant:
         self.faults: list[dict[str, Any]] = []
 
 
-def _count(game: Game, entrants: list[_Entrant], seating: list[int], forfeited: bool) -> None:
-    board = game.board
-    winners: i64 = 0
-    for seat, player in enumerate(board.players):
-        entrant = entrants[seating[seat]]
-        points = score(board.players, player)
-        won = seat != board.actor if forfeited else wins(board.players, player)
-        entrant.place = 0 if forfeited else points
-        if won:
-            entrant.place = 1000
-            winners += 1
-        entrant.score += points
-        entrant.attempts += player.attempts
-        entrant.creatures += player.creatures
-        entrant.enhancements += player.hits - player.creatures
-        for dragon in board.rules.deck.dragons:
-            if player.won & dragon.bit:
-                entrant.dragons += 1
-    for seat, index in enumerate(seating):
-        entrant = entrants[index]
-        if entrant.place == 1000:
-            entrant.deal_wins += WIN // winners
-            entrant.seat_wins[seat] += WIN // winners
-        for other, rival in enumerate(entrants):
-            if entrant.place >= rival.place:
-                entrant.ahead[other] += 2 if entrant.place > rival.place else 1
+class Scorer:
+    """Plays deals between one line-up's bots, and keeps count."""
 
+    def __init__(self, rules: Rules, bots: list[Bot], stand_in: Bot, sides: list[int], listing: bool) -> None:
+        self.rules = rules
+        self.bots = bots
+        self.stand_in = stand_in
+        self.sides = sides
+        self.entrants = [_Entrant(len(bots)) for _ in bots]
+        self.clocks = [Clock() for _ in bots]
+        self.deals: i64 = 0
+        self.turns: i64 = 0
+        self.by_dragons: i64 = 0
+        self.forfeited: i64 = 0
+        self.seat_wins = [0] * len(bots)  # in this deal
+        self.seat_squares = [0] * len(bots)
+        self.leads: list[int] = []  # for each deal, the sum of each place's wins times its side
+        self.lines: list[Line] | None = [] if listing else None
 
-def play_deals(rules: Rules, bots: list[Bot], salt: i64, deals: range, noting: bool) -> dict[str, Any]:
-    """The totals of these deals, in the shape of `tally.Tally`."""
-    seats = len(bots)
-    entrants = [_Entrant(seats) for _ in bots]
-    turns: i64 = 0
-    by_dragons: i64 = 0
-    for deal in deals:
-        seed = deal_seed(salt, deal)
-        for rotation, seating in enumerate(seatings(seats, deal)):
-            game = start(rules, seed, 0, False)
-            moves: list[str] | None = [] if noting else None
-            fault = play_out(game, [bots[index] for index in seating], moves)
-            if fault:
-                culprit = entrants[seating[game.board.actor]]
-                culprit.forfeits += 1
-                if not culprit.faults:
-                    culprit.faults.append({"game": deal * seats + rotation, "fault": fault, "moves": moves})
-            _count(game, entrants, seating, fault != "")
-            turns += game.board.turn
-            if not game.board.dragons_left:
-                by_dragons += 1
+    def play(self, salt: i64, deals: range) -> None:
+        """Built-in bots cannot fail, so their games need a referee only to time a sample of them."""
+        seats, bots = len(self.bots), self.bots
+        fallible = any(isinstance(bot, UserBot) for bot in bots)
+        no_slips: list[Slip] = []
+        for deal in deals:
+            seed = deal_seed(salt, deal)
+            for rotation, seating in enumerate(seatings(seats, deal)):
+                seated, number = [bots[place] for place in seating], deal * seats + rotation
+                if fallible or not self.deals:
+                    clocks = [self.clocks[place] for place in seating]
+                    played = Refereed(self.rules, seed, seated, self.stand_in, clocks)
+                    self._note_slips(played, seating, number)
+                    self._count(played.game, seating, played.slips, number)
+                else:
+                    game = start(self.rules, seed, 0, False)
+                    finish(game, seated)
+                    self._count(game, seating, no_slips, number)
+            self._end_deal()
+
+    def _note_slips(self, played: Refereed, seating: list[int], number: int) -> None:
+        for slip in played.slips:
+            culprit = self.entrants[seating[slip.seat]]
+            culprit.forfeits += 1
+            if not culprit.faults:
+                moves = played.moves()[: slip.moves]
+                culprit.faults.append(
+                    {"game": number, "fault": slip.fault, "moves": moves, "traceback": slip.traceback}
+                )
+
+    def _count(self, game: Game, seating: list[int], slips: list[Slip], number: int) -> None:
+        board, entrants = game.board, self.entrants
+        self.turns += board.turn
+        if slips:
+            self.forfeited += 1
+        elif not board.dragons_left:
+            self.by_dragons += 1
+        share = WIN // self._rank(board, seating, slips)
+        for seat, player in enumerate(board.players):
+            entrant = entrants[seating[seat]]
+            won: i64 = 0
+            if entrant.place == _FIRST:
+                won = share
+                entrant.deal_wins += won
+                entrant.seat_wins[seat] += won
+                self.seat_wins[seat] += won
+            rank: i64 = 1
+            for other, rival in enumerate(entrants):
+                if entrant.place >= rival.place:
+                    entrant.ahead[other] += 2 if entrant.place > rival.place else 1
+                else:
+                    rank += 1
+            forfeited = entrant.place == _LAST
+            counts = board.decision == OVER and not forfeited
+            points, enhancements = score(board.players, player), player.hits - player.creatures
+            dragons = _dragons(board, player)
+            if counts:
+                entrant.scored += 1
+                entrant.score += points
+                entrant.attempts += player.attempts
+                entrant.creatures += player.creatures
+                entrant.enhancements += enhancements
+                entrant.dragons += dragons
+            if self.lines is not None:
+                style: list[int] = [points, player.attempts, player.creatures, enhancements, dragons]
+                line: Line = (
+                    number,
+                    seat,
+                    seating[seat],
+                    won,
+                    rank,
+                    forfeited,
+                    board.turn,
+                    style if counts else [],
+                )
+                self.lines.append(line)
+
+    def _rank(self, board: Board, seating: list[int], slips: list[Slip]) -> i64:
+        """Give each entrant its place, and return how many share the win. A forfeiter comes last."""
+        entrants, players = self.entrants, board.players
+        for seat, player in enumerate(players):
+            entrants[seating[seat]].place = standing(players, player)
+        for slip in slips:
+            entrants[seating[slip.seat]].place = _LAST
+        best: i64 = _LAST
+        for entrant in entrants:
+            best = entrant.place if entrant.place > best else best
+        winners: i64 = 0
+        for seat, player in enumerate(players):
+            entrant = entrants[seating[seat]]
+            if entrant.place == best:
+                entrant.place = _FIRST
+                winners += 1
+            elif entrant.place != _LAST:
+                entrant.place = score(players, player)
+        return winners
+
+    def _end_deal(self) -> None:
+        entrants = self.entrants
+        self.deals += 1
         for entrant in entrants:
             for other, rival in enumerate(entrants):
                 entrant.products[other] += entrant.deal_wins * rival.deal_wins
-        for entrant in entrants:
-            entrant.deal_wins = 0
-    names = "score attempts creatures enhancements dragons forfeits seat_wins ahead products faults"
-    rows = [{name: getattr(entrant, name) for name in names.split()} for entrant in entrants]
-    return {"deals": len(deals), "turns": turns, "by_dragons": by_dragons, "entrants": rows}
+        if self.sides:
+            self.leads.append(
+                sum([side * int(entrants[place].deal_wins) for place, side in enumerate(self.sides)])
+            )
+        for seat, entrant in enumerate(entrants):
+            self.seat_squares[seat] += self.seat_wins[seat] * self.seat_wins[seat]
+            self.seat_wins[seat], entrant.deal_wins = 0, 0
+
+    def totals(self) -> dict[str, Any]:
+        """In the shape of `tally.Tally`."""
+        entrants = [{name: getattr(each, name) for name in _COUNTS.split()} for each in self.entrants]
+        names = "deals turns by_dragons forfeited seat_squares"
+        return {name: getattr(self, name) for name in names.split()} | {"entrants": entrants}
+
+
+def _dragons(board: Board, player: Player) -> i64:
+    dragons: i64 = 0
+    for dragon in board.rules.deck.dragons:
+        if player.won & dragon.bit:
+            dragons += 1
+    return dragons

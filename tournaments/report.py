@@ -1,7 +1,7 @@
 """Standings drawn for a terminal. The command line and the game's Standings screen both show this."""
 
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import pairwise, zip_longest
 
 from msgspec.structs import asdict
 from rich.console import Group, RenderableType
@@ -9,7 +9,7 @@ from rich.table import Table as TextTable
 from rich.text import Text
 
 from dragonwood_tui.support.text import fold, listed, plural, printable
-from tournaments.standings import Row, Standings
+from tournaments.standings import Row, Standings, Thinking
 
 _BAR = 20
 _MAX_CROSS_TABLE = 12
@@ -17,6 +17,8 @@ _MAX_CROSS_TABLE = 12
 
 def report(standings: Standings, file: str) -> RenderableType:
     """`file` is how the user would name the standings in a command."""
+    if standings.comparison:
+        return Group(*_comparison(standings), *_troubles(standings, file), _text(verdict(standings), "bold"))
     about, rows = standings.tournament, standings.standings
     title = f"{plural(about.games, 'game')}, {about.players} seats, seed {about.seed}"
     parts: list[RenderableType] = [_text(", ".join([title, *about.variants]), "bold")]
@@ -45,21 +47,94 @@ def report(standings: Standings, file: str) -> RenderableType:
             _styles(rows, about.players),
             "",
         ]
-        seats = ", ".join(f"{rate:.1%}" for rate in about.seat_win_rates)
+        intervals = [f" ({span(each)})" for each in about.seat_win_rate_intervals]
+        seats = ", ".join(
+            f"{rate:.1%}{doubt}"
+            for rate, doubt in zip_longest(
+                about.seat_win_rates, intervals[: len(about.seat_win_rates)], fillvalue=""
+            )
+        )
         endings = [f"{count:,} by {how}" for how, count in asdict(about.endings).items() if count]
         parts.append(_text(f"Win rate by seat, from the first to move: {seats}."))
         parts.append(_text(f"Games ended: {listed(endings) or 'none'}."))
-    for fault in standings.faults:
-        forfeits = sum(row.forfeits for row in rows if fold(row.bot) == fold(fault.bot))
-        parts.append(
-            _text(f"{fault.bot} forfeited {plural(forfeits, 'game')}. First it {fault.fault}", "red")
-        )
-        parts.append(_text(f"  To replay that: {fault.replay.replace('FILE', file)}"))
+    parts += _troubles(standings, file)
     if run := standings.run.seconds:
         build = "compiled" if standings.run.compiled else "interpreted"
         speed = f"{about.games / run:,.0f} games/s, {about.turns / run:,.0f} turns/s"
         parts.append(_text(f"Played in {run:.2f} s: {speed}, {build}.", "dim"))
     return Group(*parts)
+
+
+def verdict(standings: Standings) -> str:
+    """The sentence with which a comparison ends."""
+    result, games = standings.comparison, plural(standings.tournament.games, "game")
+    assert result
+    low, high = (f"{100 * end:+.1f}" for end in result.interval)
+    points = f"{100 * result.difference:+.1f} points of win rate ({low} to {high})"
+    if result.verdict == "same":
+        margin = f"{100 * result.margin:g} point{'' if result.margin == 0.01 else 's'}"
+        return f"{result.new} and {result.old} are the same, to within {margin}: {points}, after {games}."
+    if result.verdict == "undecided":
+        more = f" It needs about {result.more_games:,} more games." if result.more_games else ""
+        return f"Undecided after {games}: {result.new} differs from {result.old} by {points}.{more}"
+    return f"{result.new} is {result.verdict} than {result.old}: {points}, after {games}."
+
+
+def span(interval: Sequence[float]) -> str:
+    return f"{100 * interval[0]:.1f}-{100 * interval[1]:.1f}"
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.1f} s"
+    return (
+        f"{1000 * seconds:.0f} ms"
+        if seconds >= 0.01
+        else f"{1000 * seconds:.{1 if seconds >= 0.001 else 3}f} ms"
+    )
+
+
+def _comparison(standings: Standings) -> list[RenderableType]:
+    about, result = standings.tournament, standings.comparison
+    assert result
+    rivals = f"each against {listed(about.entrants[2:])}" if about.entrants[2:] else "head to head"
+    title = ", ".join([f"{about.players} seats", rivals, f"seed {about.seed}", *about.variants])
+    table = TextTable.grid(padding=(0, 2))
+    for name, rate in zip((result.new, result.old), result.win_rates, strict=True):
+        table.add_row(_text(name, "bold"), f"wins {rate:.1%}")
+    return [_text(title, "bold"), table]
+
+
+def _troubles(standings: Standings, file: str) -> list[RenderableType]:
+    """What concerns users' own bots: their thinking time, their faults, and those left out."""
+    parts: list[RenderableType] = []
+    tables = standings.tournament.bots.values()
+    if any(isinstance(table, dict) and {"class", "command"} & table.keys() for table in tables):
+        thinking = {fold(name): clock for name, clock in standings.run.thinking.items() if clock.moves}
+        parts += (
+            ["", _text("Thinking time", "bold"), _thinking(standings.standings, thinking), ""]
+            if thinking
+            else []
+        )
+    for fault in standings.faults:
+        forfeits = sum(row.forfeits for row in standings.standings if fold(row.bot) == fold(fault.bot))
+        parts.append(
+            _text(f"{fault.bot} forfeited {plural(forfeits, 'game')}. First it {fault.fault}", "red")
+        )
+        also = ", and see the traceback" if fault.traceback else ""
+        parts.append(_text(f"  To replay that{also}: {fault.replay.replace('FILE', file)}"))
+    parts += [_text(f"{entry.bot} was left out: {entry.reason}.", "yellow") for entry in standings.left_out]
+    return parts
+
+
+def _thinking(rows: list[Row], thinking: dict[str, Thinking]) -> TextTable:
+    table = _table(["  A move", "  Longest"])
+    for row in rows:
+        if clock := thinking.get(fold(row.bot)):
+            table.add_row(
+                str(row.rank), _text(row.bot), duration(clock.seconds / clock.moves), duration(clock.longest)
+            )
+    return table
 
 
 def _text(text: str, style: str = "") -> Text:
@@ -84,11 +159,9 @@ def _bar(row: Row) -> Text:
 def _ranking(rows: list[Row]) -> TextTable:
     table = _table(["Games", "Wins", "95%", "", "Score", "Rating"])
     for row in rows:
-        low, high = row.win_rate_interval
-        figures = (f"{row.games:,}", f"{row.win_rate:.1%}", f" {100 * low:.1f}-{100 * high:.1f}", _bar(row))
-        table.add_row(
-            str(row.rank), _text(row.bot, "bold"), *figures, f"{row.mean_score:.1f}", f"{row.rating:.0f}"
-        )
+        figures = (f"{row.games:,}", f"{row.win_rate:.1%}", f" {span(row.win_rate_interval)}", _bar(row))
+        score = "·" if row.scored == 0 else f"{row.mean_score:.1f}"
+        table.add_row(str(row.rank), _text(row.bot, "bold"), *figures, score, f"{row.rating:.0f}")
     return table
 
 
@@ -107,7 +180,13 @@ def _styles(rows: list[Row], seats: int) -> TextTable:
     table = _table(["Attempts", "Hits", "Enhancements", "Dragons", *(f"Seat {n + 1}" for n in range(seats))])
     for row in rows:
         style = row.style
-        figures = (f"{style.attempts:.1f}", f"{style.hit_rate:.0%}", f"{style.enhancements:.2f}")
+        figures = [
+            f"{style.attempts:.1f}",
+            f"{style.hit_rate:.0%}",
+            f"{style.enhancements:.2f}",
+            f"{style.dragons:.2f}",
+        ]
+        figures = ["·"] * len(figures) if row.scored == 0 else figures
         by_seat = (f"{rate:.1%}" for rate in row.seat_win_rates)
-        table.add_row(str(row.rank), _text(row.bot), *figures, f"{style.dragons:.2f}", *by_seat)
+        table.add_row(str(row.rank), _text(row.bot), *figures, *by_seat)
     return table

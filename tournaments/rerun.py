@@ -1,20 +1,22 @@
-"""Plays one game of a finished run again, move for move."""
+"""Plays one game of a run again, move for move."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ai import specs
 from ai.specs import BotSpec
 from dragonwood_tui.config.settings import Config, variants_named
 from dragonwood_tui.engine.board import Rules
-from dragonwood_tui.engine.game import start
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import pick
-from dragonwood_tui.support.text import fold
-from dragonwood_tui.support.version import VERSION
-from tournaments.batch import bots_of
-from tournaments.games import deal_seed, play_out, seatings
-from tournaments.schedule import Schedule
-from tournaments.standings import Settings, Standings, checksum
+from dragonwood_tui.support.text import fold, listed, quoted
+from tournaments import bench
+from tournaments.comparison import Comparison
+from tournaments.games import deal_seed, seatings
+from tournaments.referee import STAND_IN, Clock, Refereed
+from tournaments.resuming import difference, plays_otherwise
+from tournaments.schedule import Lineup, Schedule
+from tournaments.standings import Settings, Standings
 
 
 @dataclass(frozen=True)
@@ -22,51 +24,90 @@ class Rerun:
     seated: list[BotSpec]
     seed: int
     variants: tuple[str, ...]
-    moves: list[str]
-    fault: str  # why the moves stop short, if they do
-    caveat: str
+    moves: list[str]  # from seat 0
+    remarks: list[str]  # sentences for the user
+    traceback: str = ""
 
 
-def rerun(standings: Standings, number: int, config: Config) -> Rerun:
-    """Games count from 1, through the line-ups in the order of `[[matches]]`."""
-    about = standings.tournament
+def schedule_of(about: Settings, config: Config | None = None, given: Sequence[BotSpec] = ()) -> Schedule:
+    """A run's schedule. Users' bots can play only with a `config` that has them, or if they are `given`."""
     bots = {name: specs.from_table(name, table) for name, table in about.bots.items()}
+    if config:
+        bots = {name: _runnable(bot, about, config, given) for name, bot in bots.items()}
     entrants = tuple(bots[pick(name, bots, "table of settings for the bot")] for name in about.entrants)
-    variants = tuple(variants_named(about.variants))
-    schedule = Schedule(
-        entrants, about.players, about.games_per_lineup, about.seed, variants, about.time_limit
+    terms = about.players, about.games_per_lineup, about.seed, tuple(variants_named(about.variants))
+    limits = about.time_limit, about.game_time_limit, about.lineups
+    return (
+        Comparison(entrants, *terms, *limits, about.margin)
+        if about.margin
+        else Schedule(entrants, *terms, *limits)
     )
-    each = schedule.deals * about.players
-    if not 1 <= number <= each * len(schedule.groups):
-        raise BadInput(f"There is no game {number}. Choose from 1 to {each * len(schedule.groups)}.")
-    index, game = divmod(number - 1, each)
-    deal, rotation = divmod(game, about.players)
-    lineup = schedule.lineups[index]
+
+
+def game_count(standings: Standings) -> int:
+    """The highest number that `rerun` takes."""
+    about = standings.tournament
+    return about.games if about.margin else schedule_of(about).total
+
+
+def rerun(standings: Standings, number: int, config: Config, given: Sequence[BotSpec] = ()) -> Rerun:
+    about = standings.tournament
+    schedule, last = schedule_of(about), game_count(standings)
+    index, game = about.locate(number, len(schedule.groups))
+    if not (1 <= number <= last and index < len(schedule.groups)):
+        raise BadInput(f"There is no game {number}. Choose from 1 to {last}.")
+    lineup, (deal, rotation) = schedule.lineups[index], divmod(game, about.players)
     seating, seed = seatings(about.players, deal)[rotation], deal_seed(lineup.salt, deal)
-    seated = [lineup.bots[place] for place in seating]
-    for fault in standings.faults:
-        if fault.game == number:
-            return Rerun(seated, seed, variants, fault.moves, f"{fault.bot} {fault.fault}", "")
-    players = bots_of(replace(lineup, bots=tuple(_runnable(spec, about, config) for spec in lineup.bots)))
-    moves: list[str] = []
-    stopped = play_out(
-        start(Rules(about.players, variants), seed, 0, False), [players[i] for i in seating], moves
+    found = Rerun([lineup.bots[place] for place in seating], seed, lineup.variants, [], [])
+    if faults := sorted(
+        (each for each in standings.faults if each.game == number), key=lambda f: len(f.moves)
+    ):
+        remarks = [f"The game stops where {faults[-1].bot} {faults[-1].fault}"]
+        remarks += [f"Before that, {fault.bot} {fault.fault}" for fault in faults[:-1]]
+        return replace(found, moves=faults[-1].moves, remarks=remarks, traceback=faults[-1].traceback)
+    lineup = replace(
+        lineup, bots=tuple(_runnable(bot, about, config, given) for bot in lineup.bots), quiet=True
     )
-    caveat = f"The run was made by version {about.version}, so the bots may have played otherwise."
-    return Rerun(
-        seated, seed, variants, moves, stopped and f"a bot {stopped}", caveat * (about.version != VERSION)
-    )
-
-
-def _runnable(spec: BotSpec, about: Settings, config: Config) -> BotSpec:
-    """A standings file is data, so code is run only if the user's own config names it."""
-    if not spec.user_class:
-        return spec
-    if not any(fold(name) == fold(spec.name) and own.user_class for name, own in config.bots.items()):
-        raise BadInput(f"This game needs the class of '{spec.name}'. Add --config with the run's config.")
-    own = config.bot(spec.name)
-    if own.code and checksum(own.code.source) not in about.checksums.values():
-        raise BadInput(
-            f"{own.code.path} has changed since the run, so it may play otherwise. Restore it first."
+    played = _play(lineup, seating, seed)
+    remarks = [
+        f"At move {slip.moves + 1}, {found.seated[slip.seat].name} {slip.fault}"
+        + (f" ('{STAND_IN}' stands in)" if slip.moves < len(played.actions) else "")
+        for slip in played.slips
+    ]
+    version = standings.run.begun_by or about.version
+    if changed := dict.fromkeys(bot.name for bot in lineup.bots if plays_otherwise(bot, version)):
+        remarks.append(
+            f"Search has changed since version {version}, so {listed(changed)} may have played otherwise."
         )
+    if any(bot.code for bot in lineup.bots):
+        if _play(lineup, seating, seed).actions != played.actions:
+            remarks.append("One of these bots does not repeat its moves, so the run's game was another.")
+        elif standings.format == 1:
+            remarks.append(
+                f"Version {version} did not note the modules that a bot imports, so they are not checked."
+            )
+    traceback = played.slips[0].traceback if played.slips else ""
+    return replace(found, moves=played.moves(), remarks=remarks, traceback=traceback)
+
+
+def _play(lineup: Lineup, seating: list[int], seed: int) -> Refereed:
+    seats = len(seating)
+    with bench.seated(lineup, keep=False) as bots:
+        seated, clocks = [bots[place] for place in seating], [Clock() for _ in seating]
+        return Refereed(Rules(seats, lineup.variants), seed, seated, bench.stand_in(seats), clocks)
+
+
+def _runnable(bot: BotSpec, about: Settings, config: Config, given: Sequence[BotSpec]) -> BotSpec:
+    """A standings file is data, so code is run only if the user names it: in a config, or in the command."""
+    if not bot.code:
+        return bot
+    own = next((each for each in given if fold(each.name) == fold(bot.name)), None)
+    if own is None and not config.vouches_for(bot.name):
+        raise BadInput(
+            f"This game needs the code of {quoted(bot.name)}, which standings cannot run. "
+            "Add --config with the run's config, --bot with its file, or the run's --entries."
+        )
+    own = replace(own or config.own_bot(bot.name), name=bot.name)
+    if change := difference(own, about):
+        raise BadInput(f"{quoted(bot.name)} may play otherwise: {change} since the run. Restore it first.")
     return own

@@ -34,17 +34,39 @@ def wins_of(strata: Sequence[Stratum]) -> float:
     return fsum(w * tally.entrants[i].wins for tally, ws in strata for i, w in enumerate(ws) if w) / WIN
 
 
-def interval(strata: Sequence[Stratum]) -> tuple[float, float]:
+def interval(strata: Sequence[Stratum], shared: int = 1) -> tuple[float, float]:
+    """The 95% interval of a bot's win rate. Each deal is `shared` by this many of the line-ups."""
+    (spread, freedom), deals = variance(strata), sum(tally.deals for tally, _ in strata)
+    return wilson(wins_of(strata), seats_filled(strata), deals / shared, spread * shared, freedom)
+
+
+def seat_interval(tallies: Sequence[Tally], seat: int, shared: int = 1) -> tuple[float, float]:
+    """The same for a seat. Between like bots a deal's games are alike, and are then worth one."""
+    wins = [sum(entrant.seat_wins[seat] for entrant in tally.entrants) for tally in tallies]
+    parts = [
+        (
+            max(0.0, tally.seat_squares[seat] - won * won / tally.deals) * tally.deals / (tally.deals - 1),
+            tally.deals - 1,
+        )
+        for tally, won in zip(tallies, wins, strict=True)
+        if tally.deals > 1
+    ]
+    games, deals = sum(tally.games for tally in tallies), sum(tally.deals for tally in tallies)
+    spread, freedom = fsum(part for part, _ in parts) / WIN**2, sum(part for _, part in parts)
+    return wilson(sum(wins) / WIN, games, deals / shared, spread * shared, freedom)
+
+
+def wilson(
+    wins: float, games: float, deals: float, spread: float = 0.0, freedom: int = 0
+) -> tuple[float, float]:
     """Wilson's 95% interval for a win rate, on the number of independent games that the deals are worth.
 
     The variance is estimated as if one more deal had been seen, whose games all went the same way. That
-    keeps the interval honest when the deals are few, or all alike.
+    keeps the interval honest when the deals are few, or all alike. With no `spread`, a deal counts once.
     """
-    games, deals = seats_filled(strata), sum(tally.deals for tally, _ in strata)
     if not games:
         return 0.0, 1.0
-    rate = wins_of(strata) / games
-    spread, freedom = variance(strata)
+    rate = min(1.0, wins / games)
     inflation = games / deals
     if 0 < rate < 1:
         inflation = (inflation + freedom * spread / (games * rate * (1 - rate))) / (freedom + 1)
@@ -96,6 +118,8 @@ def ratings(results: Sequence[tuple[Sequence[str], Sequence[float]]]) -> dict[st
                 system[i][i] += games * share
                 for j, _, other in shares:
                     system[i][j] -= games * share * other
+        for i in range(size):
+            system[i][i] += 1e-6  # for a field whose parts never meet, which leaves more than the mean free
         step = _solve(system)
         longest = max(map(abs, step))
         skill = [old + change / max(1.0, longest) for old, change in zip(skill, step, strict=True)]

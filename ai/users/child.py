@@ -1,93 +1,164 @@
-"""The process in which a user's bot runs. `sandbox` is the other end of its pipes."""
+"""The process in which a user's class runs. `class_bot` is the other end of its pipes.
 
-import faulthandler
+A request is a marshalled tuple, after its length. A reply is one line: the answer, or "!" and a fault,
+or "?" to ask for a line that the user types into the debugger.
+"""
+
+import inspect
+import io
 import json
+import marshal
+import math
 import os
-import pickle
-import random
 import sys
-import threading
-import time
 import traceback
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from ai.bot import Forfeit
+from ai.bot import Bot, Forfeit
+from ai.users import importing, seeding
 from dragonwood_tui.engine import packing
-from dragonwood_tui.engine.actions import Action
-from dragonwood_tui.engine.dice import Rng
-from dragonwood_tui.engine.errors import IllegalAction
-from dragonwood_tui.engine.notation import write_move
-from dragonwood_tui.engine.sampling import sample
+from dragonwood_tui.engine.actions import Capture, Give, Reload
+from dragonwood_tui.engine.events import Event
+from dragonwood_tui.engine.packing import Packed
+from dragonwood_tui.engine.view import View
+
+_MAX_TRACEBACK = 20_000
 
 
-class _Host:
+class Host:
     """Makes a new bot for each game, so that no game depends on those that shared its process."""
 
-    def __init__(self, path: str, source: str, name: str) -> None:
-        module = sys.modules["user_bot"] = ModuleType("user_bot")
-        module.__file__ = path
-        sys.path.append(str(Path(path).parent))
-        exec(compile(source, path, "exec"), module.__dict__)
-        self.kind: Any = getattr(module, name, None)
-        if not callable(getattr(self.kind, "choose", None)):
-            raise Forfeit(f"has no class {name} with a choose(self, view) method")
-        self.seed = -1
-        self.bot: Any = None
+    def __init__(self) -> None:
+        # The pipes move aside, so that the bot's own print() and input() cannot disturb them.
+        self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        if isinstance(sys.stderr, io.TextIOWrapper):
+            sys.stderr.reconfigure(encoding="utf-8")
+        self.prints = sys.stdout = sys.stderr
+        self.path = Path()
+        self.events: tuple[Event, ...] = ()
 
-    def answer(self, data: tuple[Any, ...]) -> str:
-        view = packing.unpack(data)
-        if view.seed != self.seed:
-            random.seed(view.seed)
-            self.bot, self.seed = self.kind(), view.seed
-        action = self.bot.choose(view)
-        if not isinstance(action, Action):
-            raise Forfeit(f"returned {type(action).__name__}, which is not an action")
-        view = packing.unpack(data)  # the bot may have written on its copy
+    def serve(self) -> None:
+        answers: dict[str, Any] = {
+            "load": self.load,
+            "begin": self.begin,
+            "choose": self.choose,
+            "end": self.end,
+        }
+        while request := self.receive():
+            try:
+                reply = answers[request[0]](*request[1:])
+            except BaseException as error:
+                reply = "!" + json.dumps(self.explain(error))
+            if sys.gettrace():
+                self.stop_debugging()
+            self.send(reply)
+
+    def receive(self) -> Any:
+        size = int.from_bytes(self.requests.read(4))
+        return marshal.loads(self.requests.read(size)) if size else ""
+
+    def send(self, reply: str) -> None:
+        if not self.prints.closed:
+            self.prints.flush()
+        self.replies.write(f"{reply}\n".encode())
+        self.replies.flush()
+
+    def load(self, path: str, source: str, name: str, params: str, breakpoints: str) -> str:
+        self.path, self.params, self.breakpoints = Path(path), params, breakpoints
+        if not os.environ.get("PYTHONBREAKPOINT"):
+            sys.breakpointhook = self.breakpoint
+        seeding.seed(0)
+        before = set(sys.modules)
+        name, self.kind = importing.bot_class(importing.run_file(self.path, source), name)
+        signature = _signature(self.kind)
         try:
-            sample(view, Rng(0)).play(action)
-        except IllegalAction as error:
-            raise Forfeit(f"played illegally ({action}): {error}") from None
-        return write_move(view.board, action)
+            if signature is not None:
+                signature.bind(**json.loads(params))
+        except TypeError as error:
+            raise Forfeit(f"cannot be made with its params: {error}") from None
+        defaults = {each.name: each.default for each in signature.parameters.values()} if signature else {}
+        hook = getattr(self.kind, "on_game_end", None)
+        found = {
+            "class_name": name,
+            "has_hook": callable(hook) and hook is not Bot.on_game_end,
+            "files": importing.own_files(set(sys.modules) - before),
+            "defaults": {k: v for k, v in defaults.items() if type(v) in (int, float) and math.isfinite(v)},
+        }
+        return json.dumps(found)
+
+    def begin(self, rules: Packed, seed: int) -> str:
+        self.rules, self.events = packing.unpack_rules(rules), ()
+        seeding.seed(seed)
+        self.bot = self.kind(**json.loads(self.params))
+        return ""
+
+    def choose(self, position: Packed, news: list[Packed]) -> str:
+        action = self.bot.choose(self.view(position, news))
+        if not isinstance(action, (Capture, Reload, Give)):
+            raise Forfeit(f"returned {type(action).__name__}, which is not an action")
+        return " ".join(map(str, packing.pack_action(action)))
+
+    def end(self, position: Packed, news: list[Packed]) -> str:
+        self.bot.on_game_end(self.view(position, news))
+        return ""
+
+    def view(self, position: Packed, news: list[Packed]) -> View:
+        view, deck = packing.unpack_position(self.rules, position), self.rules.deck
+        view.events = self.events = self.events + tuple([packing.unpack_event(deck, each) for each in news])
+        return view
+
+    def explain(self, error: BaseException) -> tuple[str, str]:
+        """What the bot did, and its traceback."""
+        report = traceback.TracebackException.from_exception(error)
+        lines = [frame.lineno for frame in report.stack if frame.filename == str(self.path)]
+        where = f" at {self.path.name} line {lines[-1]}" if lines else ""
+        if isinstance(error, Forfeit):
+            return str(error), ""
+        if type(error).__name__ == "BdbQuit":
+            advice = "" if self.breakpoints == "debug" else ". To debug it, add --jobs 1"
+            return f"stopped at a breakpoint{where}{advice}", ""
+        report.stack[:] = [
+            each for each in report.stack if each.filename not in (__file__, importing.__file__)
+        ]
+        text = "".join(report.format()).replace(f'File "{self.path.parent}{os.sep}', 'File "')
+        if len(text) > _MAX_TRACEBACK:
+            text = f"{text[: _MAX_TRACEBACK // 2]}\n...\n{text[-_MAX_TRACEBACK // 2 :]}"
+        fault = f"raised {type(error).__name__}{where}: {str(report)[:1000]}".removesuffix(": ")
+        return fault, text
+
+    def breakpoint(self, *_: object, **__: object) -> None:
+        import bdb
+        import pdb
+
+        if self.breakpoints == "forfeit":
+            raise bdb.BdbQuit
+        if self.breakpoints == "debug":
+            keyboard: Any = self
+            pdb.Pdb(stdin=keyboard, stdout=sys.stderr, nosigint=True).set_trace(sys._getframe(1))
+
+    def readline(self) -> str:
+        """The debugger's keyboard."""
+        self.send("?")
+        return str(self.receive())
+
+    def stop_debugging(self) -> None:
+        """Or `next` at the end of a move would step into this file."""
+        if type(getattr(sys.gettrace(), "__self__", None)).__name__ == "Pdb":
+            sys.settrace(None)
 
 
-def _describe(error: BaseException, path: str) -> str:
-    if isinstance(error, Forfeit):
-        return str(error)
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
-    where = f" at {Path(path).name} line {lines[-1]}" if lines else ""
-    return f"raised {type(error).__name__}{where}: {error}"
-
-
-def _leave_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.1)
-    os._exit(1)
+def _signature(kind: type) -> inspect.Signature | None:
+    if kind.__init__ is Bot.__init__:  # type: ignore[misc]
+        return inspect.Signature()
+    try:
+        whole = inspect.signature(kind.__init__)  # type: ignore[misc]
+    except (TypeError, ValueError):
+        return None
+    return whole.replace(parameters=list(whole.parameters.values())[1:])
 
 
 def main() -> None:
-    threading.Thread(target=_leave_with, args=(os.getppid(),), daemon=True).start()
-    # The pipes move aside, so that the bot's own print() and input() cannot disturb them.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    host = None
-    with requests, replies:
-        path, source, name, (load_limit, move_limit, idle_limit) = pickle.load(requests)
-        while host is None or requests.peek(1):
-            # This timer is in C, so it also ends a bot that hangs while holding the interpreter's lock.
-            faulthandler.dump_traceback_later(move_limit if host else load_limit, exit=True, file=nowhere)
-            try:
-                if host is None:
-                    host, reply = _Host(path, source, name), (True, "")
-                else:
-                    reply = (True, host.answer(pickle.load(requests)))
-            except BaseException as error:
-                reply = (False, _describe(error, path))
-            faulthandler.dump_traceback_later(idle_limit, exit=True, file=nowhere)
-            print(json.dumps(reply), file=replies, flush=True)
-            if host is None:
-                return
+    Host().serve()

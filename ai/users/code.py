@@ -16,7 +16,7 @@ USERS_KEYS: dict[str, Any] = {"class": Annotated[str, Meta(max_length=1000)], "c
 
 @dataclass(frozen=True)
 class Code:
-    """Only `seating.loaded` fills in the last three fields, so what a save describes cannot be run."""
+    """Only `seating.loaded` fills in the fields from `folder` on, so what a save describes cannot be run."""
 
     file: str = ""
     class_name: str = ""  # empty for the file's only bot
@@ -25,6 +25,7 @@ class Code:
     folder: str = ""  # where `file` is looked for, and `command` starts
     source: str = ""  # the text of `file`
     modules: dict[str, str] = field(default_factory=dict)  # checksums of its other files, by path
+    defaults: Toml = field(default_factory=dict)  # the class's own params that are numbers
 
     def __str__(self) -> str:
         return shlex.join(self.command) or ":".join(filter(None, (self.file, self.class_name)))

@@ -14,6 +14,7 @@ from dragonwood_tui.support.glyphs import locale_is_utf8, to_ascii
 from dragonwood_tui.support.text import printable
 
 _LINE_SECONDS = 10
+_BAR_SECONDS = 0.25
 
 
 def show(renderable: RenderableType, ascii_only: bool | None = None) -> None:
@@ -27,8 +28,12 @@ def show(renderable: RenderableType, ascii_only: bool | None = None) -> None:
 
 
 def show_toml(tables: dict[str, Any]) -> None:
-    """TOML is UTF-8 whatever the locale, since it is meant to be pasted or redirected into a file."""
-    click.echo(tomli_w.dumps(tables).encode("utf-8", "replace"), nl=False)
+    show_file(tomli_w.dumps(tables))
+
+
+def show_file(text: str) -> None:
+    """In UTF-8 whatever the locale, since it is meant to be pasted or redirected into a file."""
+    click.echo(text.encode("utf-8", "replace"), nl=False)
 
 
 def note(message: str) -> None:
@@ -36,16 +41,25 @@ def note(message: str) -> None:
 
 
 @contextmanager
-def progress(what: str, total: int, done: int = 0) -> Iterator[Callable[[int], None]]:
+def progress(what: str, total: int | None, done: int = 0) -> Iterator[Callable[[int], None]]:
     """Yields a function that adds to the count. A terminal gets a bar, and a log a line now and then."""
     console = Console(stderr=True)
     if console.is_interactive:
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
         columns = (what, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-        with Progress(*columns, console=console, transient=True, refresh_per_second=4) as bar:
-            task = bar.add_task(what, total=total, completed=done)
-            yield lambda more: bar.advance(task, more)
+        # It is drawn only as games come in, so that it never overwrites a debugger's prompt.
+        with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
+            task, drawn = bar.add_task(what, total=total, completed=done), 0.0
+
+            def draw(more: int) -> None:
+                nonlocal drawn
+                bar.advance(task, more)
+                if time.monotonic() - drawn > _BAR_SECONDS:
+                    drawn = time.monotonic()
+                    bar.refresh()
+
+            yield draw
         return
     due = time.monotonic() + _LINE_SECONDS
 
@@ -54,6 +68,6 @@ def progress(what: str, total: int, done: int = 0) -> Iterator[Callable[[int], N
         done += more
         if time.monotonic() > due or (more and done == total):
             due = time.monotonic() + _LINE_SECONDS
-            note(f"{what}: {done:,} of {total:,} ({done / total:.0%})")
+            note(f"{what}: {done:,}" + (f" of {total:,} ({done / total:.0%})" if total else ""))
 
     yield advance

@@ -9,28 +9,37 @@ from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.text import printable
 
 
-@click.command(epilog=examples("dragonwood bots", "dragonwood bots cautious >> config.toml"))
+@click.command(epilog=examples("dragonwood bots", "dragonwood bots cautious"))
 @click.argument("name", required=False, shell_complete=options.complete_bot)
 @click.option("--weights", is_flag=True, help="Say what each weight means.")
+@click.option("--forget", metavar="NAME", help="Remove a bot that the editor or `tune --keep` kept.")
 @options.config
-def bots(name: str | None, weights: bool, config: Path | None) -> None:
+def bots(name: str | None, weights: bool, forget: str | None, config: Path | None) -> None:
     """List the bots, or print one's settings as TOML."""
     from rich.table import Table as TextTable
     from rich.text import Text
 
-    from ai import specs
     from ai.players.weights import WEIGHTS
     from dragonwood_tui.cli import output
+    from dragonwood_tui.config import naming
 
-    known = options.settings(config).bots
+    settings = options.settings(config)
+    if forget:
+        settings.forget(forget)
+        return
     if name is not None and not weights:
-        spec = specs.find(name, known)
+        spec = naming.named(name, settings.bots)
+        spec = settings.bot(name) if spec.code and spec.code.file and not spec.code.class_name else spec
         output.show_toml({"bots": {spec.name: spec.table()}})
         return
     lines = (
         WEIGHTS
         if weights
-        else {s.name: s.about or s.user_class or "From your config." for s in known.values()}
+        else {
+            s.name: s.about
+            or str(s.code or ("One that you kept." if s.name in settings.kept else "From your config."))
+            for s in settings.bots.values()
+        }
     )
     table = TextTable.grid(padding=(0, 2))
     for key, about in lines.items():

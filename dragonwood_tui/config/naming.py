@@ -23,10 +23,10 @@ def named(text: str, bots: dict[str, BotSpec]) -> BotSpec:
         raise BadInput(f"the bot {quoted(text)} is longer than the limit of {_MAX_TEXT:,} characters.")
     base, changes = known_base(text, bots)
     if base is None and "\0" not in text and (file := _FILE.fullmatch(text)):
-        base, changes = BotSpec(_short(text), code=Code(file[1], file[2] or "")), file[3] or ""
+        base, changes = BotSpec(as_name(text), code=Code(file[1], file[2] or "")), file[3] or ""
     elif base is None:
         base, changes = specs.find(text.partition(":")[0], bots), text.partition(":")[2]
-    return specs.altered(base, _short(text), changes_in(changes)) if changes else base
+    return specs.altered(base, as_name(text), changes_in(changes)) if changes else base
 
 
 def known_base(text: str, bots: dict[str, BotSpec]) -> tuple[BotSpec | None, str]:
@@ -60,7 +60,7 @@ def _value(text: str) -> object:
     return text
 
 
-def _short(text: str) -> str:
+def as_name(text: str) -> str:
     """The text as a name. One that is too long loses its folders, and then its end."""
     name = printable(text).replace(",", ";")
     if len(name) > MAX_NAME and (file := _FILE.fullmatch(name)):

@@ -28,6 +28,7 @@ MAX_JOBS = 256
 
 Players = Annotated[int, Meta(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
 TimeLimit = Annotated[float, Meta(ge=0.01, le=3600)]
+GameTimeLimit = Annotated[float, Meta(ge=0, le=86_400)]
 
 
 class GameSettings(Struct):
@@ -45,6 +46,7 @@ class TournamentSettings(Struct):
     jobs: Annotated[int, Meta(ge=0, le=MAX_JOBS)] = 0
     out: Annotated[str, Meta(min_length=1)] = "standings.toml"
     time_limit: TimeLimit = 2.0
+    game_time_limit: GameTimeLimit = 0.0
 
 
 class _File(Struct):
@@ -74,12 +76,16 @@ class Config:
 
     def own_bot(self, name: str) -> BotSpec:
         """The user's bot that a save or standings name. A file never causes code to run: the config must."""
-        base, changes = naming.known_base(name, self.bots)
-        if not (base and base.code) or not all(
-            isinstance(value, int | float) for value in naming.changes_in(changes).values()
-        ):
+        if not self.vouches_for(name):
             raise BadInput("your config has no class or command for it")
         return self.bot(name)
+
+    def vouches_for(self, name: str) -> bool:
+        """Whether the name is that of a user's bot here, with at most some numbers changed."""
+        base, changes = naming.known_base(name, self.bots)
+        if not (base and base.code):
+            return False
+        return all(isinstance(value, int | float) for value in naming.changes_in(changes).values())
 
     def for_guests(self) -> "Config":
         """These settings for a server's guest, who is offered no user's code and can name no file."""

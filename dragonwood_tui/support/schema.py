@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar, cast, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
 import msgspec
 
@@ -106,6 +107,8 @@ def _fit(value: Any, kind: Any, where: str) -> Any:
     origin, parts = get_origin(kind), get_args(kind)
     if kind is Any:
         return value
+    if origin in (Union, UnionType) and parts[1:] == (NoneType,):  # TOML has no None, so it is the other
+        return _fit(value, parts[0], where)
     if isinstance(kind, type) and issubclass(kind, msgspec.Struct):
         fields = _fields(kind)
         given = known_keys(value, fields, where)

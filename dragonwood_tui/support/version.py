@@ -4,7 +4,7 @@ import zlib
 from functools import cache
 from pathlib import Path
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 
 
 @cache
@@ -12,8 +12,8 @@ def build_id() -> str:
     """The version, with a checksum of everything that decides a game, so that an edited copy differs."""
     root = Path(__file__).parents[2]
     checksum = 0
-    for folder in ("dragonwood_tui/engine", "ai"):
+    for folder in ("dragonwood_tui/engine", "ai", "tournaments"):
         for path in sorted((root / folder).rglob("[a-z]*"), key=Path.as_posix):
-            if path.suffix in (".py", ".toml", ".json"):
+            if path.suffix in (".py", ".toml", ".json", ".npz"):
                 checksum = zlib.crc32(path.read_bytes().replace(b"\r\n", b"\n"), checksum)
     return f"{VERSION}+{checksum:08x}"

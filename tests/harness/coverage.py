@@ -1,28 +1,36 @@
-"""How often a run's interval holds the true win rate."""
+"""How often a run's intervals hold the true win rates."""
 
 from statistics import fmean
 
 import msgspec
 
-from ai.factory import make_bot
 from ai.specs import built_in
-from dragonwood_tui.engine.board import Rules
+from dragonwood_tui.support.version import build_id
 from tournaments import statistics
-from tournaments.games import WIN, play_deals
-from tournaments.schedule import salt_of
+from tournaments.batch import play_batch
+from tournaments.games import WIN
+from tournaments.schedule import Lineup, salt_of
 from tournaments.tally import Tally
+from tournaments.trials import result
+
+
+def _runs(names: str, games: int, runs: int) -> list[Tally]:
+    bots = tuple(built_in()[name] for name in names.split())
+    lineups = [Lineup(bots, salt_of(names, games, run)) for run in range(runs)]
+    batches = [play_batch(lineup, range(games // len(bots)), build_id()) for lineup in lineups]
+    return [msgspec.convert(batch.totals, Tally) for batch in batches]
 
 
 def coverage(names: str, games: int, runs: int = 1000) -> float:
     """The share of runs whose interval holds the first bot's true rate, taken from all the runs together."""
-    seats = len(names.split())
-    bots = [make_bot(built_in()[name], seats) for name in names.split()]
-    tallies = [
-        msgspec.convert(
-            play_deals(Rules(seats), bots, salt_of(names, games, run), range(games // seats), False), Tally
-        )
-        for run in range(runs)
-    ]
-    truth = fmean(tally.entrants[0].wins / WIN / tally.games for tally in tallies)
-    intervals = [statistics.interval([(tally, [1.0] + [0.0] * (seats - 1))]) for tally in tallies]
+    results = [result([tally]) for tally in _runs(names, games, runs)]
+    truth = fmean(rate for rate, _ in results)
+    return fmean(low <= truth <= high for _, (low, high) in results)
+
+
+def seat_coverage(names: str, games: int, runs: int = 1000) -> float:
+    """The same for the first seat's."""
+    tallies = _runs(names, games, runs)
+    truth = fmean(sum(each.seat_wins[0] for each in tally.entrants) / WIN / tally.games for tally in tallies)
+    intervals = [statistics.seat_interval([tally], 0) for tally in tallies]
     return fmean(low <= truth <= high for low, high in intervals)

@@ -1,0 +1,90 @@
+"""`dragonwood tournament check`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dragonwood_tui.cli import contests, options
+from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.support.text import listed, plural, printable
+
+if TYPE_CHECKING:
+    from ai.specs import BotSpec
+    from tournaments.schedule import Lineup
+
+
+@click.command(
+    epilog=options.examples(
+        "dragonwood tournament check my_bot.py", "dragonwood tournament check --entries class"
+    )
+)
+@click.argument("bots", nargs=-1, metavar="BOT...", shell_complete=options.complete_bot)
+@contests.entries
+@contests.terms
+def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **flags: Any) -> None:
+    """Try bots for faults, speed, and whether they repeat.
+
+    Each plays a few games, here in the terminal, so breakpoint() works. The status is 1 if any fails.
+    """
+    from ai.users.seating import CannotLoad
+    from dragonwood_tui.config import naming
+    from tournaments.entries import read_entries
+    from tournaments.schedule import salt_of
+
+    settings = options.settings(config)
+    chosen = contests.with_flags(settings, flags)
+    terms = contests.terms_of(chosen).lineup((), salt_of("check", chosen.seed))
+    texts = [name for text in bots for name in options.names_in(text)]
+    folders = [
+        Path(text) for text in texts if not naming.known_base(text, settings.bots)[0] and Path(text).is_dir()
+    ]
+    names = {text: naming.named(text, settings.bots).name for text in texts if Path(text) not in folders}
+    if not (texts or entries):
+        raise BadInput("Name a bot to check, such as my_bot.py, or a folder of --entries.")
+    passed = {}
+    for text, name in names.items():
+        try:
+            passed[name] = _examine(settings.bot(text), terms)
+        except CannotLoad as error:
+            passed[name] = _fail(name, f"It does not load: {error.reason}.", error.traceback)
+        except BadInput as error:
+            passed[name] = _fail(name, str(error))
+    for folder in map(read_entries, [*folders, *([entries] if entries else [])]):
+        for bot in folder.bots:
+            passed[bot.name] = _examine(bot, terms)
+        for entry in folder.left_out:
+            passed[entry.bot] = _fail(
+                entry.bot, f"It does not load: {entry.reason}.", folder.tracebacks.get(entry.bot, "")
+            )
+    if failed := [name for name in passed if not passed[name]]:
+        raise Problem(f"{listed(failed)} failed the check.")
+
+
+def _examine(bot: "BotSpec", terms: "Lineup") -> bool:
+    from tournaments import checkup
+    from tournaments.report import duration
+
+    found = checkup.check(bot, terms)
+    clock = found.clock
+    mean = clock.seconds / max(1, int(clock.moves))
+    speed = f"It takes {duration(mean)} a move, and at most {duration(clock.longest)}."
+    if found.fault:
+        return _fail(bot.name, f"{found.where}, it {found.fault}", found.traceback)
+    if not found.repeats:
+        advice = "Seed any generator of its own from the game, and carry nothing from one game to the next."
+        return _fail(bot.name, f"It does not repeat its moves. {advice} {speed}")
+    click.echo(
+        printable(f"{bot.name}: ok. No fault in {plural(found.games, 'game')}, and it repeats. {speed}")
+    )
+    return True
+
+
+def _fail(name: str, why: str, traceback: str = "") -> bool:
+    click.echo(printable(f"{name}: FAILED. {why}"))
+    for line in traceback.splitlines():
+        click.echo(f"    {printable(line.expandtabs(4))}")
+    return False
+
+
+COMMANDS = [check]

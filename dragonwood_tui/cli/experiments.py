@@ -1,0 +1,108 @@
+"""`dragonwood tournament compare` and `sweep`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dragonwood_tui.cli import contests, options
+from dragonwood_tui.cli.options import examples
+from dragonwood_tui.support.errors import BadInput
+
+
+@click.command(
+    epilog=examples(
+        "dragonwood tournament compare tuned:risk=0.5 tuned",
+        "dragonwood tournament compare new.py old.py --against tuned,eager --players 3",
+    )
+)
+@click.argument("new", shell_complete=options.complete_bot)
+@click.argument("old", shell_complete=options.complete_bot)
+@click.option("--against", metavar="A,B,C", help="Both meet these rivals, in place of each other.")
+@contests.players
+@click.option(
+    "--margin",
+    type=float,
+    default=0.01,
+    metavar="SHARE",
+    help="Win rates this close are the same.  [default: 0.01]",
+)
+@click.option("--games", type=click.IntRange(1), metavar="N", help="Give up after this many in all.")
+@contests.saving
+@contests.work
+@options.ascii_only
+def compare(
+    new: str, old: str, against: str | None, margin: float, config: Path | None, **flags: Any
+) -> None:
+    """Play until it is clear whether NEW is better than OLD."""
+    from tournaments.comparison import Comparison
+    from tournaments.schedule import MAX_GAMES
+
+    settings = options.settings(config)
+    chosen = contests.with_flags(settings, flags)
+    bots = [settings.bot(name) for name in (new, old, *dict.fromkeys(options.names_in(against or "")))]
+    schedule = replace(
+        Comparison.between(bots, chosen.players, chosen.seed, flags["games"] or MAX_GAMES),
+        variants=tuple(chosen.variants),
+        time_limit=chosen.time_limit,
+        game_time_limit=chosen.game_time_limit,
+        margin=margin,
+    )
+    contests.play(schedule, settings, flags)
+
+
+@click.command(
+    context_settings={"ignore_unknown_options": True},  # so that -1 is a number
+    epilog=examples(
+        "dragonwood tournament sweep tuned risk -1 1",
+        "dragonwood tournament sweep my_bot.py greed 0 2 --steps 5 --against eager",
+    ),
+)
+@click.argument("bot", shell_complete=options.complete_bot)
+@click.argument("weight")
+@click.argument("low", type=float, metavar="FROM")
+@click.argument("high", type=float, metavar="TO")
+@click.option(
+    "--steps", type=click.IntRange(2, 200), default=9, metavar="N", help="Values to try.  [default: 9]"
+)
+@click.option("--against", metavar="A,B,C", help="Each fills the other seats.  [default: BOT as it is]")
+@contests.players
+@click.option(
+    "--games", type=click.IntRange(1), metavar="N", help="For each value and rival.  [default: 2000]"
+)
+@contests.work
+@options.ascii_only
+def sweep(bot: str, weight: str, low: float, high: float, config: Path | None, **flags: Any) -> None:
+    """Plot a bot's win rate against one weight or param."""
+    from dragonwood_tui.cli import output
+    from dragonwood_tui.config.settings import ready
+    from dragonwood_tui.support.processes import one_interrupt
+    from tournaments import sweep as sweeps
+    from tournaments.cluster import workers_at
+    from tournaments.schedule import MAX_GAMES
+    from tournaments.trials import Trials
+
+    settings = options.settings(config)
+    chosen, subject = contests.with_flags(settings, flags), settings.bot(bot)
+    versions = sweeps.versions(subject, weight, low, high, flags["steps"])
+    if subject.code:
+        ready(next(iter(versions.values())), Path(subject.code.folder))  # to refuse a param that it lacks
+    rivals = [settings.bot(name) for name in dict.fromkeys(options.names_in(flags["against"] or ""))] or [
+        subject
+    ]
+    deals = -(-(flags["games"] or 2000) // chosen.players)
+    total = deals * chosen.players * len(versions) * len(rivals)
+    if total > MAX_GAMES:
+        raise BadInput(f"That is {total:,} games. Keep to {MAX_GAMES:,}.")
+    with (
+        one_interrupt(),
+        workers_at(flags["cluster"], chosen.jobs, output.note) as workers,
+        output.progress("Games", total) as advance,
+    ):
+        points = sweeps.sweep(versions, rivals, deals, Trials(contests.terms_of(chosen), workers, advance))
+    plot = sweeps.plot(subject.name, weight, [rival.name for rival in rivals], chosen.players, points)
+    output.show(plot, options.wants_ascii(flags["ascii"], settings))
+
+
+COMMANDS = [compare, sweep]
