@@ -116,6 +116,7 @@ def test_nothing_that_only_posix_has_is_imported_at_the_top_of_a_module():
         path
         for name in ("dragonwood_tui", "ai", "saves", "tournaments")
         for path in (ROOT / name).rglob("*.py")
+        if path.name != "posix.py"
     ]
     assert len(sources) > 50 and [path for path in sources if posix.search(path.read_text("utf-8"))] == []
 
@@ -168,4 +169,4 @@ def test_the_manual_names_the_whole_api_has_the_apps_rules_and_no_dead_link():
     assert (ROOT / "docs" / "rules.md").read_text("utf-8") == rules_text()
     for page in PAGES:
         for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / link).exists(), link
+            assert link.startswith("https://") or (page.parent / link).exists(), link

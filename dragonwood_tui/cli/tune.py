@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 )
 @contests.work
 def tune(bot: str, config: Path | None, **flags: Any) -> None:
-    """Fit a bot's weights or params with CMA-ES, and print them as TOML."""
+    """Fit a bot's weights or params, and print them as TOML."""
     from dragonwood_tui.cli import output
     from dragonwood_tui.support.processes import one_interrupt
     from tournaments.cluster import workers_at

@@ -27,6 +27,8 @@ _FILES = {
     "tallies": "a journal",
     "configured": "a Dragonwood profile",
     "bots": "a file of bots",
+    "leaders": "a leaderboard",
+    "positions": "a file of positions to practise",
     "invitations": "a file of invitations",
 }
 _PLAIN_WORDS = {
