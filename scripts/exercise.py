@@ -96,6 +96,7 @@ def exercise(user: Place, compiled: bool) -> dict[str, object]:
     user.watch("play --seat Ann --seat bot:tuned --first 1", "Strike")
     (user.folder / "config.toml").write_text(CONFIG)
     user.dragonwood(TOURNAMENT)
+    assert "<svg" in user.dragonwood("tournament show standings.toml --format html")
     standings = tomllib.loads((user.folder / "standings.toml").read_text("utf-8"))
     assert standings.pop("run")["compiled"] == compiled
     return standings

@@ -231,7 +231,6 @@ def test_the_manuals_policy_learns_and_becomes_a_bot(cli):
     manual = (ROOT / "docs" / "learning.md").read_text("utf-8")
     for name, source in zip(["pupil", "train"], re.findall(r"(?s)```python\n(.*?)```", manual), strict=True):
         Path(f"{name}.py").write_text(source)
-    Path("config.toml").write_text('[bots."pupil.py"]\nclass = "pupil.py:Pupil"')
 
     def win_rate(*options):
         command = re.search(r"(?m)^dragonwood (.*)", manual)[1].split()

@@ -1,17 +1,22 @@
 """The HTML and Markdown reports, read back by real parsers."""
 
 import re
+from contextlib import suppress
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from dragonwood_tui.support.errors import BadInput
 from tests.rigging import FIXTURES
+from tests.test_files import mutations
 from tournaments.publish import as_html, as_markdown
 from tournaments.publish.page import Axis
-from tournaments.standings import read_standings
+from tournaments.report import verdict
+from tournaments.standings import FirstFault, LeftOut, Thinking, read_standings
 
 
 class Page(HTMLParser):
@@ -129,7 +134,7 @@ def test_a_close_result_is_not_called_a_win(publish):
     for close in (True, False):
         first.too_close_to_next = close
         text = publish(standings).text
-        assert (f"{first.bot} wins" in text, f"too close to call with {second.bot}" in text) == (
+        assert (f"{first.bot} wins" in text, f"{second.bot} are too close to call" in text) == (
             not close,
             close,
         )
@@ -139,3 +144,40 @@ def test_a_close_result_is_not_called_a_win(publish):
 def test_an_axis_holds_its_values_in_a_few_round_steps(values):
     axis = Axis.over(values)
     assert 2 <= len(axis.ticks) <= 6 and all(0 <= float(axis.at(value)[:-1]) <= 100 for value in [0, *values])
+
+
+@either
+@pytest.mark.parametrize(("new", "old", "word"), [("tuned", "eager", "better"), ("eager", "tuned", "worse")])
+def test_a_comparison_gives_its_verdict_and_no_ranking_to_contradict_it(cli, publish, new, old, word):
+    cli("tournament", "compare", new, old, "--jobs", 1)
+    standings = read_standings(Path("standings.toml"))
+    text = publish(standings).text
+    assert f"{new} is {word} than {old}" in text and verdict(standings) in text and "Rating" not in text
+
+
+@either
+def test_what_a_class_needs_to_know_of_its_entries(cli, publish):
+    cli("tournament", "match", "tuned", "eager", "--games", 4, "--jobs", 1)
+    standings = read_standings(Path("standings.toml"))
+    first, last = standings.standings
+    last.scored, last.forfeits = 0, 4
+    standings.faults = [FirstFault(last.bot, 3, "exited", "", [], traceback="File /home/teacher/a.py")]
+    standings.left_out = [LeftOut("ann", "/home/teacher/year 9/ann.py, line 1: no"), LeftOut("bo", r"C:\teacher\bo.py")]
+    standings.run.thinking = {first.bot: Thinking(moves=10, seconds=0.5, longest=1.5)}
+    page = publish(standings)
+    low, high = standings.tournament.seat_win_rate_intervals[0]
+    assert f"{100 * low:.1f}–{100 * high:.1f}" in page.text.partition("Moves first")[2].partition("Second")[0]
+    assert ["1", first.bot, "50 ms", "1.5 s"] in page.rows
+    assert next(row for row in page.rows if row[:2] == ["2", last.bot])[-2:] == ["–", "4"]
+    assert "ann was left out: ann.py, line 1: no." in page.text and "in game 3, it exited" in page.text
+    assert "teacher" not in page.text
+
+
+@pytest.mark.parametrize("publish", [as_html, as_markdown])
+def test_any_standings_that_can_be_read_can_be_published(publish):
+    published = 0
+    for text in mutations((FIXTURES / "standings-1.toml").read_text("utf-8"), 40):
+        Path("file.toml").write_text(text, "utf-8")
+        with suppress(BadInput):
+            published += "Dragonwood" in publish(read_standings(Path("file.toml")))
+    assert published > 5

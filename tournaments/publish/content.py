@@ -1,15 +1,17 @@
 """What a published report says, in plain text. Each format escapes it and lays it out."""
 
+import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 
 from msgspec.structs import asdict
 
 from dragonwood_tui.support.text import fold, listed, plural
+from tournaments import report
 from tournaments.standings import Row, Standings
 
 NOTHING = "–"
-UNFINISHED = "This run is unfinished, so its order may still change."
+THINKING = "On the machine that ran the games. A built-in bot is timed on a sample of its moves."
 HEAD_TO_HEAD = (
     "How often the row's bot finished ahead of the column's, in percent of the games that they shared. "
     "Columns go by rank."
@@ -25,6 +27,7 @@ GLOSSARY = {
     "Rating": "Like Elo, with a mean of 1500. A bot rated 400 higher wins ten times as often.",
     "Score": "The mean of its points at the end of a game.",
 }
+_FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Za-z]:)?[/\\](?:[^/\\,:]{1,255}[/\\])+")
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,18 @@ class Sheet:
     lines: list[tuple[Row, list[str]]]
 
 
+def kind(standings: Standings) -> str:
+    return f"Dragonwood {'comparison' if standings.comparison else 'tournament'}"
+
+
 def headline(standings: Standings) -> str:
+    if result := standings.comparison:
+        if result.verdict in ("better", "worse"):
+            return f"{result.new} is {result.verdict} than {result.old}"
+        both = f"{result.new} and {result.old}"
+        return (
+            f"{both} are as good as each other" if result.verdict == "same" else f"Undecided between {both}"
+        )
     rows = [row for row in standings.standings if row.games]
     if not rows:
         return "No games yet"
@@ -44,14 +58,31 @@ def headline(standings: Standings) -> str:
     if not standings.tournament.complete:
         return f"{rows[0].bot} leads so far"
     if rows[0].too_close_to_next:
-        return f"{rows[0].bot} comes first, too close to call with {rows[1].bot}"
+        return f"{rows[0].bot} and {rows[1].bot} are too close to call"
     return f"{rows[0].bot} wins"
 
 
 def facts(standings: Standings) -> list[str]:
     about = standings.tournament
     counts = [plural(len(standings.standings), "bot"), plural(about.games, "game"), f"{about.players} seats"]
+    if about.lineups:
+        counts.append(plural(len(standings.matches), "line-up"))
     return counts + [variant.replace("_", " ") for variant in about.variants]
+
+
+def warning(standings: Standings) -> str:
+    """A comparison says in its verdict how far it has come."""
+    finished = standings.tournament.complete or standings.comparison
+    return "" if finished else "This run is unfinished, so its order may still change."
+
+
+def verdict(standings: Standings) -> list[str]:
+    """What a comparison found, and from what."""
+    result, rivals = standings.comparison, standings.tournament.entrants[2:]
+    assert result
+    where = f"Against {listed(rivals)}, on the same deals" if rivals else "Head to head"
+    new, old = map(rate, result.win_rates)
+    return [report.verdict(standings), f"{where}, {result.new} won {new} and {result.old} won {old}."]
 
 
 def rate(share: float) -> str:
@@ -59,7 +90,7 @@ def rate(share: float) -> str:
 
 
 def span(interval: list[float]) -> str:
-    return f"{100 * interval[0]:.1f}–{100 * interval[-1]:.1f}"
+    return report.span(interval).replace("-", "–")
 
 
 def ranking(standings: Standings) -> Sheet:
@@ -67,7 +98,8 @@ def ranking(standings: Standings) -> Sheet:
         if not row.games:
             return [*[NOTHING] * 4, "0"]
         won = [rate(row.win_rate), span(row.win_rate_interval)]
-        return [*won, f"{row.rating:.0f}", f"{row.mean_score:.1f}", f"{row.games:,}"]
+        score = NOTHING if row.scored == 0 else f"{row.mean_score:.1f}"
+        return [*won, f"{row.rating:.0f}", score, f"{row.games:,}"]
 
     return Sheet([*GLOSSARY, "Games"], [(row, cells(row)) for row in standings.standings])
 
@@ -89,13 +121,13 @@ def close_calls(standings: Standings) -> list[str]:
 
 
 def head_to_head(standings: Standings) -> list[tuple[Row, list[float | None]]]:
-    """Empty if no two bots met."""
+    """Empty if no two bots met, and in a comparison, whose verdict says it better."""
     rows = standings.standings
     against = [{fold(name): share for name, share in row.head_to_head.items()} for row in rows]
     lines = [
         (row, [met.get(fold(rival.bot)) for rival in rows]) for row, met in zip(rows, against, strict=True)
     ]
-    return lines if any(against) else []
+    return lines if any(against) and not standings.comparison else []
 
 
 def styles(standings: Standings) -> Sheet:
@@ -105,16 +137,27 @@ def styles(standings: Standings) -> Sheet:
         return [*attempts, f"{style.creatures:.1f}", f"{style.enhancements:.2f}", f"{style.dragons:.2f}"]
 
     headings = ["Attempts", "Hits", "Creatures", "Enhancements", "Dragons"]
-    return Sheet(headings, [(row, cells(row)) for row in standings.standings if row.games])
+    return Sheet(
+        headings, [(row, cells(row)) for row in standings.standings if row.games and row.scored != 0]
+    )
+
+
+def thinking(standings: Standings) -> Sheet:
+    clocks = {fold(bot): clock for bot, clock in standings.run.thinking.items() if clock.moves}
+    lines = [
+        (row, [report.duration(clock.seconds / clock.moves), report.duration(clock.longest)])
+        for row in standings.standings
+        if (clock := clocks.get(fold(row.bot)))
+    ]
+    return Sheet(["A move", "Longest"], lines)
 
 
 def seats(standings: Standings) -> list[tuple[str, float, list[float]]]:
     """Each seat's name, win rate and interval, if it has one."""
     about = standings.tournament
-    names = ["Moves first", "Second", "Third", "Fourth"]
-    return [
-        (name, share, []) for name, share in zip(names, about.seat_win_rates, strict=False) if about.games
-    ]
+    rates = zip(["Moves first", "Second", "Third", "Fourth"], about.seat_win_rates, strict=False)
+    intervals = chain(about.seat_win_rate_intervals, repeat([]))
+    return [(name, share, next(intervals)) for name, share in rates if about.games]
 
 
 def by_seat(standings: Standings) -> Sheet:
@@ -129,15 +172,16 @@ def endings(standings: Standings) -> list[tuple[str, int]]:
 
 
 def troubles(standings: Standings) -> list[tuple[str, str]]:
-    """Bots, and what went wrong with each. Tracebacks stay out, since they show the organiser's folders."""
+    """Bots, and what went wrong with each. Tracebacks and the organiser's folders are not for the public."""
     first = {fold(fault.bot): fault for fault in standings.faults}
     found = []
     for row in standings.standings:
         if row.forfeits:
             fault = first.get(fold(row.bot))
-            how = f" In game {fault.game}, the first, it {fault.fault}" if fault else ""
+            how = f" The first time, in game {fault.game}, it {fault.fault}" if fault else ""
             found.append((row.bot, f"forfeited {row.forfeits:,} of its {plural(row.games, 'game')}.{how}"))
-    return found
+    reasons = [(entry.bot, _FOLDERS.sub("", entry.reason)) for entry in standings.left_out]
+    return found + [(bot, f"was left out: {reason}.") for bot, reason in reasons]
 
 
 def method(standings: Standings) -> str:

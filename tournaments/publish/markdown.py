@@ -14,10 +14,13 @@ _NUMBERED = re.compile(r"^(\d+)([.)])(?= )")
 
 def as_markdown(standings: Standings) -> str:
     blocks = [f"## {_text(content.headline(standings))}"]
-    blocks.append(_text(f"A Dragonwood tournament: {', '.join(content.facts(standings))}."))
-    if not standings.tournament.complete:
-        blocks.append(f"**{content.UNFINISHED}**")
-    blocks += [_table(content.ranking(standings)), _list(content.close_calls(standings))]
+    blocks.append(_text(f"A {content.kind(standings)}: {', '.join(content.facts(standings))}."))
+    if warning := content.warning(standings):
+        blocks.append(f"**{warning}**")
+    if standings.comparison:
+        blocks += map(_text, content.verdict(standings))
+    else:
+        blocks += [_table(content.ranking(standings)), _list(content.close_calls(standings))]
     if troubles := content.troubles(standings):
         blocks += ["### Faults", _list([f"{bot} {what}" for bot, what in troubles])]
     if meetings := content.head_to_head(standings):
@@ -26,6 +29,8 @@ def as_markdown(standings: Standings) -> str:
         blocks += ["### Head to head", content.HEAD_TO_HEAD, _table(sheet)]
     if (styles := content.styles(standings)).lines:
         blocks += ["### Style", "Means for one game.", _table(styles)]
+    if (thinking := content.thinking(standings)).lines:
+        blocks += ["### Thinking time", content.THINKING, _table(thinking)]
     if seats := content.seats(standings):
         rates = [
             f"{name}: {content.rate(share)}{f' ({content.span(interval)})' if interval else ''}"

@@ -40,18 +40,20 @@ class Axis:
 
 def as_html(standings: Standings) -> str:
     """In ASCII, so that no shell's redirection and no server's guess at an encoding can garble it."""
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "templates"),
-        autoescape=True,
-        finalize=_shown,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    page = templates.get_template("page.html").render(standings=standings, content=content, Axis=Axis)
+    page = _TEMPLATES.get_template("page.html").render(standings=standings, content=content, Axis=Axis)
     return page.encode("ascii", "xmlcharrefreplace").decode()
 
 
 def _shown(value: object) -> object:
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__, "templates"),
+    autoescape=True,
+    finalize=_shown,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
