@@ -162,7 +162,10 @@ def test_what_a_class_needs_to_know_of_its_entries(cli, publish):
     first, last = standings.standings
     last.scored, last.forfeits = 0, 4
     standings.faults = [FirstFault(last.bot, 3, "exited", "", [], traceback="File /home/teacher/a.py")]
-    standings.left_out = [LeftOut("ann", "/home/teacher/year 9/ann.py, line 1: no"), LeftOut("bo", r"C:\teacher\bo.py")]
+    standings.left_out = [
+        LeftOut("ann", "/home/teacher/year 9/ann.py, line 1: no"),
+        LeftOut("bo", r"C:\teacher\bo.py"),
+    ]
     standings.run.thinking = {first.bot: Thinking(moves=10, seconds=0.5, longest=1.5)}
     page = publish(standings)
     low, high = standings.tournament.seat_win_rate_intervals[0]
