@@ -3,11 +3,12 @@
 from typing import Any
 
 from ai.bot import Bot
-from ai.network.search import SearchBot
+from ai.network.player import NetworkBot, Taste
 from ai.players.heuristic import HeuristicBot
+from ai.players.slips import Fallible
 from ai.players.weights import Weights
 from ai.players.yardsticks import Eager, RandomBot, Threshold
-from ai.specs import BotSpec
+from ai.specs import BotSpec, built_in
 from ai.users.seating import user_bot
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.notation import write_move
@@ -25,7 +26,17 @@ def make_bot(spec: BotSpec, seats: int, time_limit: float = 0.0, quiet: bool = F
         return user_bot(spec.code, time_limit, quiet)
     if spec.yardstick:
         return _YARDSTICKS[spec.yardstick]()
-    return SearchBot(heuristic(spec, seats), spec.playouts) if spec.playouts else heuristic(spec, seats)
+    if not spec.uses_network and not spec.slips:
+        return heuristic(spec, seats)
+    bot = NetworkBot(spec.playouts, _taste(spec, seats)) if spec.uses_network else heuristic(spec, seats)
+    return Fallible(bot, spec.weights[seats]["blunder"], spec.slips)
+
+
+def _taste(spec: BotSpec, seats: int) -> Taste | None:
+    usual = built_in()["tuned"]
+    if spec.weights[seats] | {"blunder": 0.0} == usual.weights[seats]:
+        return None
+    return Taste(heuristic(spec, seats), heuristic(usual, seats))
 
 
 def move_of(spec: BotSpec, packed: tuple[Any, ...]) -> str:

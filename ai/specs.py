@@ -19,7 +19,19 @@ YARDSTICKS = {
     "eager": "Yardstick: takes the most points that average dice would reach.",
     "threshold": "Yardstick: takes the card that its dice only just cover.",
 }
-LEVELS = ("easy", "normal", "hard", "expert")
+# The levels, weakest first, and their Elo ratings from `benchmarks.strength levels`.
+RATINGS = {
+    "easy": 850,
+    "gentle": 1050,
+    "casual": 1250,
+    "normal": 1450,
+    "skilled": 1700,
+    "hard": 1900,
+    "expert": 2100,
+}
+LEVELS = tuple(RATINGS)
+# These names were free in 1.0.0. A config's own bot that has one owes nothing to ours.
+_NEWCOMERS = ("learned", "gentle", "casual", "skilled")
 PERSONALITIES = ("tuned", "cautious", "reckless", "collector")
 SEATS = (2, 3, 4)
 MAX_BOTS = 500
@@ -32,6 +44,8 @@ _KINDS: dict[str, Any] = {
     **USERS_KEYS,
     "about": Annotated[str, Meta(max_length=200)],
     "playouts": Annotated[int, Meta(ge=0, le=MAX_PLAYOUTS)],
+    "network": bool,
+    "slips": Annotated[float, Meta(ge=0, le=1)],
     "seats": Any,
     **dict.fromkeys(WEIGHTS, _Weight),
     "blunder": Annotated[float, Meta(ge=0, le=1)],
@@ -49,6 +63,12 @@ class BotSpec:
     weights: dict[int, dict[str, float]] = field(default_factory=dict)  # by the number of seats
     playouts: int = 0  # above 0, it searches
     code: Code | None = None  # of a user's class or command
+    network: bool = False  # whether it plays by the network even with no play-outs
+    slips: float = 0.0  # the share of decisions in which it has a lapse
+
+    @property
+    def uses_network(self) -> bool:
+        return self.network or self.playouts > 0
 
     @property
     def slow(self) -> bool:
@@ -75,6 +95,8 @@ class BotSpec:
             "extends": "tuned",
             **about,
             **({"playouts": self.playouts} if self.playouts else {}),
+            **({"network": True} if self.network else {}),
+            **({"slips": self.slips} if self.slips else {}),
             **base,
         }
         return table | ({"seats": {n: own for n, own in seats.items() if own}} if any(seats.values()) else {})
@@ -89,6 +111,17 @@ def built_in() -> dict[str, BotSpec]:
     ).items():
         specs[name] = _derive(name, specs.get(table.get("extends", ""), blank), table)
     return specs
+
+
+def level_of(spec: BotSpec) -> str:
+    """The level that this bot is, or "" if it has another name or other settings.
+
+    A save keeps only the weights for its own size of table, so a match at any size will do.
+    """
+    level = built_in()[spec.name] if spec.name in LEVELS else None
+    if level is None or replace(spec, about=level.about, weights=level.weights) != level:
+        return ""
+    return level.name if any(spec.weights.get(seats) == level.weights[seats] for seats in SEATS) else ""
 
 
 def resolve(tables: dict[str, Any]) -> dict[str, BotSpec]:
@@ -112,10 +145,11 @@ def resolve(tables: dict[str, Any]) -> dict[str, BotSpec]:
             chain.append(base)
         for key in reversed(chain):
             name, table = pending.pop(key)
-            wanted = table.get("extends", name if key in known else "tuned")
+            overrides = key in known and key not in _NEWCOMERS
+            wanted = table.get("extends", name if overrides else "tuned")
             if fold(wanted) not in known:
                 pick(wanted, [*built_in(), *tables], f"bot for {quoted(name)} to extend called")
-            spec = _derive(key if key in known else name, known[fold(wanted)], table)
+            spec = _derive(key if overrides else name, known[fold(wanted)], table)
             if key in YARDSTICKS and spec.yardstick != key:
                 raise BadInput(f"{quoted(name)} is a frozen yardstick. Give your bot another name.")
             known[key] = spec
@@ -168,6 +202,14 @@ def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
     own = table.get("seats", {})
     weights = {n: {**values, **shared, **own.get(str(n), {})} for n, values in base.weights.items()}
     about = about or (base.about if name == base.name else "")
+    # A table that says how often to blunder has said how fallible the bot is, so it inherits no slips.
+    blunders = any("blunder" in each for each in (table, *own.values()))
     return replace(
-        base, name=name, about=about, weights=weights, playouts=table.get("playouts", base.playouts)
+        base,
+        name=name,
+        about=about,
+        weights=weights,
+        playouts=table.get("playouts", base.playouts),
+        network=table.get("network", base.network),
+        slips=float(table.get("slips", 0.0 if blunders else base.slips)),
     )

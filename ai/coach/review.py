@@ -1,40 +1,55 @@
-"""Grades a game: winning chances through it, luck, and the decisions that cost the most."""
+"""Grades a game: winning chances through it, luck, accuracy, and the decisions that cost the most."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
-from statistics import fmean, stdev
+from math import exp
+from statistics import fmean
 from typing import Any
 
-from ai.coach.hints import adviser
-from ai.network.playouts import play_on, try_out
-from ai.network.search import ROUNDS, TRUST, candidates, race
+from ai.coach.advice import MISTAKE, judge
+from ai.network.batch import Batch, best_of, result
+from ai.network.candidates import candidates
+from ai.network.rating import network
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.events import Attacked
-from dragonwood_tui.engine.game import start
+from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.engine.view import SPECTATOR, View
 
-# Budgets for each decision: a race to find the best rival move, then fresh samples to judge it by.
-SCOUTING, JUDGING, CHARTING = (600, 400, 40) if COMPILED else (36, 36, 6)
-ERRORS = 3.0  # standard errors that a cost must clear: more than two, since a game has many decisions
-SMALLEST_COST = 0.005
+CHARTING = 40 if COMPILED else 6  # guesses at the hands, for each point of the chart
 STRETCH = 8
+REGRET = 0.02  # a decision that gives this much away scores 1/e
 
 Script = tuple[tuple[Any, ...], int, int, list[str]]  # packed rules, the seed, the first seat and the moves
-Step = tuple[list[float], tuple[str, float, float] | None]  # chances before a move, and `judge`'s verdict
+
+
+@dataclass(frozen=True)
+class Step:
+    """One move, reviewed. It is plain data."""
+
+    chances: list[float]  # by seat, just before it
+    score: float | None = None  # from 0 to 1; None if it was not graded, or there was no choice
+    better: str = ""  # in notation, if the move was a mistake
+    cost: float = 0.0
+    error: float = 0.0
 
 
 @dataclass(frozen=True)
 class Mistake:
-    move: int  # counting from 0
+    number: int  # of the move, counting from 1
     view: View
     played: Action
     better: Action
     cost: float  # in winning chance
     error: float  # its standard error
+
+    @property
+    def move(self) -> int:
+        return self.number - 1
 
 
 @dataclass
@@ -47,36 +62,37 @@ class Luck:
 
 @dataclass
 class Review:
-    chances: list[list[float]] = field(default_factory=list)  # by turn, then by seat
+    chances: list[list[float]] = field(default_factory=list)  # before each move and at the end, by seat
     luck: list[Luck] = field(default_factory=list)
-    decisions: dict[int, int] = field(default_factory=dict)  # by graded seat
+    # These are by graded seat. One that had no choice to make has no accuracy.
+    decisions: dict[int, int] = field(default_factory=dict)
+    accuracy: dict[int, float] = field(default_factory=dict)  # from 0 to 1
     mistakes: dict[int, list[Mistake]] = field(default_factory=dict)  # the costliest first
 
 
 def public_chances(view: View, rng: Rng) -> list[float]:
     """Each seat's winning chance under good play, averaged over the hands that this view allows."""
-    bot = adviser(view)
-    guesses = [play_on(sample(view, rng), bot, view.board.turn) for _ in range(CHARTING)]
-    return [fmean(seat) for seat in zip(*guesses, strict=True)]
-
-
-def judge(view: View, played: Action) -> tuple[Action, float, float] | None:
-    """A clearly better move, what missing it cost, and the standard error of that cost.
-
-    It sees the seat's own view alone, and takes the cost from samples that did not pick the move.
-    """
-    bot, rng = adviser(view), view.rng()
-    scores = candidates(bot, view)
-    better = race(view, scores, bot, SCOUTING, rng)[0][0] if len(scores) > 1 else next(iter(scores))
-    if better == played:
-        return None
-    gaps = [
-        good - own
-        for good, own in (try_out(view, [better, played], bot, ROUNDS, rng) for _ in range(JUDGING))
+    board, seats = view.board, len(view.players)
+    if view.decision == "over":
+        return result(board.players, 0)[:seats]
+    batch, movers = Batch(), [sample(view, rng).seats[board.actor] for _ in range(CHARTING)]
+    choices = [batch.add(mover, candidates(mover, 1)) for mover in movers]
+    values = network().values(batch)
+    worths, columns = network().worths(values), values.T.tolist()
+    moves = [best_of(forks, worths) for forks in choices]
+    return [
+        fmean(move.mean(columns[(seat - board.actor) % seats]) for move in moves) for seat in range(seats)
     ]
-    cost, error = fmean(gaps), stdev(gaps) / JUDGING**0.5
-    doubt = TRUST * max(0.0, scores.get(played, scores[better]) - scores[better])  # as a hint would allow
-    return (better, cost, error) if cost - doubt > max(SMALLEST_COST, ERRORS * error) else None
+
+
+def _step(game: Game, action: Action | None, graded: list[int]) -> Step:
+    view = game.view(game.actor)
+    chances = public_chances(game.view(SPECTATOR), Rng(game.board.step))
+    if action is None or view.seat not in graded or set(candidates(view, 1)) == {action}:
+        return Step(chances)
+    verdict = judge(view, action)
+    better = write_move(view.board, verdict.better) if verdict.exceeds(MISTAKE) else ""
+    return Step(chances, exp(-verdict.regret / REGRET), better, verdict.cost, verdict.error)
 
 
 def review_stretch(script: Script, graded: list[int], first: int) -> list[Step]:
@@ -86,38 +102,42 @@ def review_stretch(script: Script, graded: list[int], first: int) -> list[Step]:
     for number, move in enumerate([*moves, None][: first + STRETCH]):
         action = None if move is None else read_move(game.board, move)
         if number >= first:
-            view = game.view(game.actor)
-            charted = view.decision == "turn" or action is None
-            chances = public_chances(game.view(SPECTATOR), Rng(number)) if charted else []
-            verdict = judge(view, action) if action and view.seat in graded else None
-            steps.append((chances, verdict and (write_move(view.board, verdict[0]), verdict[1], verdict[2])))
+            steps.append(_step(game, action, graded))
         if action:
             game.play(action)
     return steps
 
 
-def assemble(script: Script, graded: list[int], steps: list[Step]) -> Review:
-    """The review of a whole game, from those of all its stretches."""
+def assemble(script: Script, graded: list[int], steps: list[Step], ungraded: Container[int] = ()) -> Review:
+    """The review of a whole game, from those of all its stretches. `ungraded` moves count from 0."""
     rules, seed, starter, moves = script
     game = start(packing.unpack_rules(rules), seed, starter, True)
-    review = Review([chances for chances, _ in steps if chances], [Luck() for _ in game.seats])
-    review.decisions, review.mistakes = dict.fromkeys(graded, 0), {seat: [] for seat in graded}
-    for move, (_, verdict) in zip(moves, steps, strict=False):
+    scores: dict[int, list[float]] = {seat: [] for seat in graded}
+    mistakes: dict[int, list[Mistake]] = {seat: [] for seat in graded}
+    for index, (move, step) in enumerate(zip(moves, steps, strict=False)):
         view, action = game.view(game.actor), read_move(game.board, move)
-        if view.seat in graded:
-            review.decisions[view.seat] += 1
-        if verdict:
-            better, cost, error = verdict
-            mistake = Mistake(view.board.step, view, action, read_move(view.board, better), cost, error)
-            review.mistakes[view.seat].append(mistake)
+        if step.score is not None and index not in ungraded:
+            scores[view.seat].append(step.score)
+            if step.better:
+                better = read_move(view.board, step.better)
+                mistakes[view.seat].append(Mistake(index + 1, view, action, better, step.cost, step.error))
         game.play(action)
-    for mistakes in review.mistakes.values():
-        mistakes.sort(key=lambda mistake: -mistake.cost)
+    return Review(
+        [step.chances for step in steps],
+        _luck(game),
+        {seat: len(own) for seat, own in scores.items()},
+        {seat: fmean(own) for seat, own in scores.items() if own},
+        {seat: sorted(own, key=lambda mistake: -mistake.cost) for seat, own in mistakes.items()},
+    )
+
+
+def _luck(game: Game) -> list[Luck]:
+    lucks = [Luck() for _ in game.seats]
     for event in game.events(SPECTATOR):
         if isinstance(event, Attacked):
-            luck = review.luck[event.seat]
+            luck = lucks[event.seat]
             luck.attempts += 1
             luck.hits += event.hit
             luck.expected += event.chance
             luck.points += (event.hit - event.chance) * int(event.action.target.points)
-    return review
+    return lucks

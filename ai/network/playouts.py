@@ -1,48 +1,128 @@
 # Compiled by mypyc.
-"""Play-outs: a sampled game is played on for a while by the heuristic, and then valued."""
+"""Play-outs: imagined games that the network plays on for a round, all in step."""
+
+from typing import Final
 
 from mypy_extensions import i64
 
-from ai.network.value import win_chances
-from ai.players.heuristic import HeuristicBot
+from ai.network.batch import LEAD, POINT, Batch, Fork, best_of, result
+from ai.network.candidates import candidates, cohesion
 from dragonwood_tui.engine.actions import Action, Capture
+from dragonwood_tui.engine.attacks import wounds_for
 from dragonwood_tui.engine.board import OVER, TURN
+from dragonwood_tui.engine.cards import LADYBUG
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.engine.view import View
 
-
-def play_on(game: Game, bot: HeuristicBot, until: i64) -> list[float]:
-    """Play every seat until this many turns are complete, and return each seat's winning chance."""
-    board = game.board
-    while board.decision != OVER and (board.turn < until or board.decision != TURN):
-        game.play(bot.choose(game.seats[board.actor]))
-    return win_chances(game)
+_OVERSAMPLING: Final = 6
 
 
-def try_out(view: View, actions: list[Action], bot: HeuristicBot, rounds: i64, rng: Rng) -> list[float]:
-    """The seat's winning chance after each action, all in one sampled game.
+def imagine(view: View, many: i64, rng: Rng) -> list[Game]:
+    """Games that agree with the view, with good and bad next cards in their true proportions.
 
-    An attempt is followed through both its hit and its miss, weighted by the exact odds, which takes
-    the largest source of noise out of the comparison.
+    It samples too many, ranks them by the next card of each deck, and takes evenly from each ranking.
     """
-    world, seed = sample(view, rng), rng.seed()
-    until = view.board.turn + rounds * view.board.rules.players
-    results: list[float] = []
-    for action in actions:
-        result = 0.0
-        if isinstance(action, Capture):
-            odds = view.chance(action)
-            for hit in (True, False):
-                share = odds if hit else 1.0 - odds
-                if share > 0.0:
-                    game = world.fork(seed)
-                    game.settle(action, hit)
-                    result += share * play_on(game, bot, until)[view.seat]
-        else:
-            game = world.fork(seed)
-            game.play(action)
-            result = play_on(game, bot, until)[view.seat]
-        results.append(result)
-    return results
+    games = [sample(view, rng) for _ in range(many * _OVERSAMPLING)]
+    by_draw = sorted(games, key=lambda game: _draw_merit(game, view.held))
+    forests = sorted([game.forest for game in games], key=lambda forest: forest[-1].index if forest else 0)
+    chosen = by_draw[int(rng.below(_OVERSAMPLING)) :: _OVERSAMPLING]
+    forests = forests[int(rng.below(_OVERSAMPLING)) :: _OVERSAMPLING]
+    rng.shuffle(forests)
+    for game, forest in zip(chosen, forests, strict=True):
+        game.forest = forest
+    return chosen
+
+
+def _draw_merit(game: Game, hand: i64) -> int:
+    if not game.deck or game.deck[-1] == LADYBUG:
+        return -1
+    index: i64 = game.deck[-1]
+    return int(cohesion(hand | 1 << index))
+
+
+class Playout:
+    """One game, played until a seat's turn comes round. `chance` and `worth` are that seat's."""
+
+    def __init__(self, game: Game, seat: i64, until: i64) -> None:
+        self.game = game
+        self.seat = seat
+        self.until = until  # turns completed
+        self.chance = 0.0
+        self.worth = 0.0
+
+    def is_over(self) -> bool:
+        """If the game has ended, this also takes its result."""
+        if self.game.board.decision != OVER:
+            return False
+        value = result(self.game.board.players, self.seat)
+        self.chance += value[0]
+        self.worth += value[0] + POINT * value[LEAD]
+        return True
+
+    def advance(self, forks: list[Fork], worths: list[float], chances: list[list[float]]) -> bool:
+        """Make the best move, or end on its value. True if there is more to play."""
+        board, best = self.game.board, best_of(forks, worths)
+        own = chances[(self.seat - board.actor + board.rules.players) % board.rules.players]
+        if board.actor == self.seat and board.decision == TURN and board.turn >= self.until:
+            self.chance += best.mean(own)
+            self.worth += best.mean(worths)
+            return False
+        player = board.players[board.actor]
+        hits = player.hits
+        self.game.play(best.action)
+        # A roll's luck averages nothing, so taking it out leaves the same mean with less noise.
+        luck = own[best.hit if player.hits > hits else best.miss] - best.mean(own)
+        self.chance -= luck
+        self.worth -= luck
+        return not self.is_over()
+
+
+class Trial:
+    """One move in one imagined game. An attempt is followed through both its hit and its miss."""
+
+    def __init__(self, odds: float, hit: Playout, miss: Playout) -> None:
+        self.odds = odds
+        self.hit = hit
+        self.miss = miss
+
+    def chance(self) -> float:
+        return self.odds * self.hit.chance + (1.0 - self.odds) * self.miss.chance
+
+    def worth(self) -> float:
+        return self.odds * self.hit.worth + (1.0 - self.odds) * self.miss.worth
+
+
+def begin(
+    view: View, moves: list[Action], worlds: list[Game], rounds: i64, rng: Rng
+) -> tuple[list[list[Trial]], list[Playout]]:
+    """Each move's trial in each game, and the play-outs that those wait for."""
+    until = view.board.turn + 1 + (rounds - 1) * view.board.rules.players
+    odds = [view.chance(move) if isinstance(move, Capture) else 1.0 for move in moves]
+    trials: list[list[Trial]] = [[] for _ in moves]
+    playouts: list[Playout] = []
+    for world in worlds:
+        seed = rng.seed()
+        misses: dict[int, Playout] = {}  # misses that cost the same differ only in the cards shown
+        for place, move in enumerate(moves):
+            hit = miss = Playout(world.fork(seed), view.seat, until)
+            playouts.append(hit)
+            if not isinstance(move, Capture):
+                hit.game.play(move)
+            else:
+                hit.game.settle(move, True)
+                if odds[place] < 1.0:
+                    cost = move.boosts << 2 | wounds_for(move.kind)
+                    if cost not in misses:
+                        misses[cost] = Playout(world.fork(seed), view.seat, until)
+                        misses[cost].game.settle(move, False)
+                        playouts.append(misses[cost])
+                    miss = misses[cost]
+            trials[place].append(Trial(odds[place], hit, miss))
+    return trials, [playout for playout in playouts if not playout.is_over()]
+
+
+def gather(batch: Batch, playouts: list[Playout]) -> list[list[Fork]]:
+    views = [playout.game.seats[playout.game.board.actor] for playout in playouts]
+    return [batch.add(view, candidates(view, 1)) for view in views]

@@ -1,67 +1,120 @@
-"""The search bot: it tries the heuristic's best few moves in many sampled games."""
+"""Search: the moves that the network cannot tell apart are played on in many imagined games."""
 
-from math import fsum
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import fsum, sqrt
 
-from ai.bot import Bot
-from ai.network.playouts import try_out
-from ai.players.heuristic import HeuristicBot
-from dragonwood_tui.engine.actions import RELOAD, Action, Capture
+from ai.network.batch import Batch
+from ai.network.playouts import begin, gather, imagine
+from ai.network.rating import Rated, best_first, network
+from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.dice import Rng
+from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.view import View
 
-CANDIDATES = 6
-ROUNDS = 1  # played before the fitted value takes over
-TRUST = 0.015  # winning chance credited to a move for each point of its heuristic score
+CONTENDERS = 5
+MARGIN = 0.025  # a move that the network rates further behind its best is not tried
+ROUNDS = 1
+STAGES = 4
+PRIOR = 4  # the network's own rating counts as this many imagined games,
+TRUST = 0.2  # and as this share of the whole, however many there are
+SURE = 2.0  # standard errors behind the leader, at which a move is dropped
+EVENED = 128  # imagined games over which the luck of the next cards is spread evenly
+AT_ONCE = 16  # imagined games. More would overflow the processor's cache
 
 
-def candidates(bot: HeuristicBot, view: View) -> dict[Action, float]:
-    """A few different moves, best first, with their heuristic scores. Reload is always among a turn's."""
-    chosen: dict[Action, float] = {}
-    aims: list[str] = []
-    ranked = bot.rank(view)
-    for option in ranked:
-        action = option.action
-        if isinstance(action, Capture):
-            if aims.count(action.target.name) >= 2 or len(aims) >= CANDIDATES - 1:
+@dataclass
+class Tally:
+    """A move's results in the imagined games so far."""
+
+    rated: Rated
+    bias: float = 0.0  # what a player's own tastes add to its worth
+    chances: list[float] = field(default_factory=list)
+    worths: list[float] = field(default_factory=list)
+
+    def estimate(self) -> Rated:
+        weight = (1 - TRUST) / (len(self.worths) + PRIOR)
+        chance = self.rated.chance + weight * fsum(each - self.rated.chance for each in self.chances)
+        worth = self.rated.worth + weight * fsum(each - self.rated.worth for each in self.worths)
+        return Rated(self.rated.action, min(1.0, max(0.0, chance)), worth + self.bias)
+
+    def error_beside(self, other: "Tally") -> float:
+        """The standard error of the gap between two moves that were tried in the same games."""
+        gaps = [own - theirs for own, theirs in zip(self.worths, other.worths, strict=True)]
+        if len(gaps) < 2:
+            return 0.0
+        mean = fsum(gaps) / len(gaps)
+        return sqrt(fsum((gap - mean) * (gap - mean) for gap in gaps) / (len(gaps) - 1) / len(gaps))
+
+
+def _in_lots(view: View, games: int, rng: Rng) -> Iterator[list[Game]]:
+    for done in range(0, games, EVENED):
+        worlds = imagine(view, min(EVENED, games - done), rng)
+        for first in range(0, len(worlds), AT_ONCE):
+            yield worlds[first : first + AT_ONCE]
+
+
+def try_out(view: View, tallies: list[Tally], games: int, rng: Rng) -> None:
+    """Add each move's results in this many imagined games, which are the same for all."""
+    judge, moves = network(), [tally.rated.action for tally in tallies]
+    for worlds in _in_lots(view, games, rng):
+        trials, playouts = begin(view, moves, worlds, ROUNDS, rng)
+        while playouts:
+            batch = Batch()
+            choices = gather(batch, playouts)
+            values = judge.values(batch)
+            worths, chances = judge.worths(values), values.T[: len(view.players)].tolist()
+            waiting = zip(playouts, choices, strict=True)
+            playouts = [playout for playout, forks in waiting if playout.advance(forks, worths, chances)]
+        for tally, own in zip(tallies, trials, strict=True):
+            tally.chances += [trial.chance() for trial in own]
+            tally.worths += [trial.worth() for trial in own]
+
+
+def _contenders(tallies: list[Tally]) -> list[Tally]:
+    """The few best moves, with at most two on one card, and none that another repeats at better odds."""
+    tallies = sorted(tallies, key=lambda tally: -(tally.rated.worth + tally.bias))
+    floor = tallies[0].rated.worth + tallies[0].bias - MARGIN
+    chosen: list[Tally] = []
+    aims: list[tuple[str, int, int]] = []
+    for tally in tallies:
+        move = tally.rated.action
+        if len(chosen) == CONTENDERS or tally.rated.worth + tally.bias < floor:
+            break
+        if isinstance(move, Capture):
+            aim = (move.target.name, move.mask, move.boosts)
+            if aim in aims or sum(name == move.target.name for name, _, _ in aims) == 2:
                 continue
-            aims.append(action.target.name)
-        elif action != RELOAD and len(chosen) >= CANDIDATES - 1:
-            continue
-        chosen.setdefault(action, option.score)
+            aims.append(aim)
+        chosen.append(tally)
     return chosen
 
 
-def race(
-    view: View, scores: dict[Action, float], bot: HeuristicBot, playouts: int, rng: Rng
-) -> list[tuple[Action, float]]:
-    """The moves with their estimated winning chances, best first.
+def search(
+    view: View, rated: list[Rated], playouts: int, biases: dict[Action, float] | None = None
+) -> list[Rated]:
+    """The contenders among these moves, rated afresh, best first. It is the same whenever it is asked.
 
-    The budget is spent in equal stages. Each tries all the moves left on the same samples, and then
-    drops the worse half.
+    The play-outs are spent in equal stages. After each, the moves that are clearly behind are dropped.
     """
-    left = list(scores)
-    results: dict[Action, list[float]] = {action: [] for action in left}
-    dropped: list[Action] = []
-    stages = max(1, (len(left) - 1).bit_length())
-    for _ in range(stages):
-        for _ in range(max(1, playouts // stages // len(left))):
-            for action, result in zip(left, try_out(view, left, bot, ROUNDS, rng), strict=True):
-                results[action].append(result)
-        left.sort(key=lambda a: -(fsum(results[a]) / len(results[a]) + TRUST * scores[a]))
-        keep = (len(left) + 1) // 2
-        left, dropped = left[:keep], left[keep:] + dropped
-    return [(action, fsum(results[action]) / len(results[action])) for action in left + dropped]
-
-
-class SearchBot(Bot):
-    """Its budget is a number of play-outs a move, never a time, so its games repeat."""
-
-    def __init__(self, heuristic: HeuristicBot, playouts: int) -> None:
-        self.heuristic = heuristic
-        self.playouts = playouts
-
-    def choose(self, view: View) -> Action:
-        scores = candidates(self.heuristic, view)
-        if len(scores) == 1:
-            return next(iter(scores))
-        return race(view, scores, self.heuristic, self.playouts, view.rng())[0][0]
+    left = _contenders([Tally(each, biases[each.action] if biases else 0.0) for each in rated])
+    rng, stages = view.rng(), max(1, min(STAGES, playouts // 60))
+    dropped: list[Rated] = []  # each with how far it was behind the leader
+    for _ in range(stages if playouts else 0):
+        if len(left) == 1:
+            break
+        try_out(view, left, max(1, playouts // stages // len(left)), rng)
+        leader, *rest = sorted(left, key=lambda tally: -tally.estimate().worth)
+        left, best = [leader], leader.estimate()
+        for tally in rest:
+            own = tally.estimate()
+            if best.worth - own.worth > SURE * tally.error_beside(leader):
+                dropped.append(Rated(own.action, own.chance - best.chance, own.worth - best.worth))
+            else:
+                left.append(tally)
+    finalists = best_first(tally.estimate() for tally in left)
+    chance, worth = finalists[0].chance, finalists[0].worth
+    behind = [
+        Rated(each.action, min(1.0, max(0.0, chance + each.chance)), worth + each.worth) for each in dropped
+    ]
+    return best_first(finalists + behind)

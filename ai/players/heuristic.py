@@ -23,6 +23,11 @@ _NO_PLACE: Final = -2
 _SIZES: Final = 8  # outlooks kept for each attack
 
 
+def blunders(view: View, share: float) -> bool:
+    """Whether this is one of the decisions that go to a random move."""
+    return share > 0.0 and float(view.rng().seed() & 255) < 256.0 * share
+
+
 class Option:
     """An action, its score, and the named terms that add up to that score."""
 
@@ -70,7 +75,7 @@ class HeuristicBot(Bot):
         self.options: list[Option] | None = None  # collected only for `rank`
 
     def choose(self, view: View) -> Action:
-        if self.w.blunder > 0.0 and float(view.rng().seed() & 255) < 256.0 * self.w.blunder:
+        if blunders(view, self.w.blunder):
             return RandomBot().choose(view)
         self._think(view)
         return self.best

@@ -1,12 +1,15 @@
 """`dragonwood review`"""
 
+import os
 import shlex
+import shutil
 from pathlib import Path
 
 import click
 
 from dragonwood_tui.cli import options
 from dragonwood_tui.cli.options import examples
+from dragonwood_tui.cli.train import train
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import printable
 
@@ -16,6 +19,7 @@ from dragonwood_tui.support.text import printable
 @click.option("--seat", type=click.IntRange(1, 4), help="Whose decisions to list; by default the people's.")
 @click.option("--from-move", type=int, metavar="N", help="Instead, make a new save from just before move N.")
 @click.option("--save", metavar="NAME", help="Name that new save.")
+@click.option("--plain", is_flag=True, default=None, help="Tell it in sentences, with no chart.")
 @options.ascii_only
 @options.config
 def review(
@@ -23,16 +27,21 @@ def review(
     seat: int | None,
     from_move: int | None,
     save: str | None,
+    plain: bool | None,
     ascii: bool | None,
     config: Path | None,
 ) -> None:
-    """Grade a game: winning chances, luck and mistakes."""
-    from ai.coach.review import STRETCH, assemble, review_stretch
+    """Grade a game: winning chances, accuracy, luck and mistakes."""
+    import asyncio
+
     from dragonwood_tui.cli import output
-    from dragonwood_tui.words.review import graded_seats, listed_seats, review_report
+    from dragonwood_tui.play.account import Account
+    from dragonwood_tui.play.bots import in_thread
+    from dragonwood_tui.play.reviewing import review_game
+    from dragonwood_tui.words.review import graded_seats, listed_seats, review_in_words, review_report
     from saves.store import Store, load
 
-    store, ascii_only = Store.default(), options.wants_ascii(ascii, options.settings(config))
+    store, settings = Store.default(), options.settings(config)
     path = store.locate(name)
     record = load(path)
     if seat is not None and seat > len(record.seats):
@@ -48,15 +57,26 @@ def review(
     if save is not None:
         raise BadInput("--save names the game that --from-move makes. Give both.")
     listed = [seat - 1] if seat else listed_seats(record)
-    graded, script, steps = graded_seats(record, listed), record.script(), []
-    with output.progress("Reviewing", len(record.moves) + 1) as advance:
-        for first in range(0, len(record.moves) + 1, STRETCH):
-            steps += review_stretch(script, graded, first)
-            advance(len(steps) - first)
-    result = assemble(script, graded, steps)
-    output.show(review_report(result, record, listed), ascii_only)
+    with output.progress("Reviewing", len(record.moves)) as advance:
+        counted = 0
+
+        def report(done: int) -> None:
+            nonlocal counted
+            advance(done - counted)
+            counted = done
+
+        result = asyncio.run(review_game(record, graded_seats(record, listed), in_thread, report))
+    if (
+        options.inherited("plain", plain)
+        or Account(settings, store).ui.plain
+        or os.environ.get("TERM") == "dumb"
+    ):
+        click.echo("\n".join(review_in_words(result, record, listed)))
+    else:
+        width = max(40, shutil.get_terminal_size().columns)
+        output.show(review_report(result, record, listed, width), options.wants_ascii(ascii, settings))
     if any(result.mistakes.get(each) for each in listed):
         click.echo(printable(f"To play on from one: dragonwood review {shlex.quote(name)} --from-move N"))
 
 
-COMMANDS = [review]
+COMMANDS = [review, train]

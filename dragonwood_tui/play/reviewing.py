@@ -15,4 +15,8 @@ async def review_game(
     for first in range(0, len(record.moves) + 1, STRETCH):
         steps += await offload(review_stretch, script, graded, first)
         report(min(first + STRETCH, len(record.moves)))
-    return assemble(script, graded, steps)
+    review = assemble(script, graded, steps, record.stand_in_moves)
+    if record.resigned is not None:
+        won = record.winners()
+        review.chances[-1] = [(seat in won) / len(won) for seat in range(len(record.seats))]
+    return review

@@ -1,20 +1,26 @@
-"""A review, drawn for a terminal."""
+"""A review, drawn for a terminal or told in sentences."""
 
+import textwrap
 from collections.abc import Sequence
 
 from rich.console import Group, RenderableType
-from rich.table import Table as TextTable
+from rich.constrain import Constrain
 from rich.text import Text
 
-from ai.coach.hints import name_move
 from ai.coach.review import Mistake, Review
-from dragonwood_tui.support.text import percent, plural
+from dragonwood_tui.engine.actions import Action, Capture, Give
+from dragonwood_tui.support.text import listed as in_a_list
+from dragonwood_tui.support.text import percent, plural, printable
+from dragonwood_tui.words.cards import Voice, spoken, written
+from dragonwood_tui.words.reasons import case_against, case_for, order, the
 from saves.record import Record
 
 SHOWN = 3
-_WIDTH = 60
+_WIDEST = 78
+_HEIGHT = 4
+_MARGIN = len("100%┤")
 _BLOCKS = " ▁▂▃▄▅▆▇█"
-_COLOURS = ("green", "yellow", "cyan", "magenta")
+_UNFINISHED = "The game is unfinished, so no card in a hand is named."
 
 
 def listed_seats(record: Record) -> list[int]:
@@ -24,68 +30,145 @@ def listed_seats(record: Record) -> list[int]:
 
 def graded_seats(record: Record, listed: Sequence[int]) -> list[int]:
     """A verdict on a decision hints at the hand behind it, so rivals are graded only once it is over."""
-    return list(range(len(record.seats))) if record.game.over else [s for s in listed if s in record.people]
+    return list(range(len(record.seats))) if record.over else [s for s in listed if s in record.people]
+
+
+def _names(record: Record) -> list[str]:
+    return [printable(name) for name in record.names]
+
+
+def _without_cards(move: Action) -> str:
+    if isinstance(move, Capture):
+        return f"attack {the(move.target)}"
+    return "give up a card" if isinstance(move, Give) else "Reload"
+
+
+def _mistake_lines(mistake: Mistake, secret: bool) -> list[str]:
+    view, played, better = mistake.view, mistake.played, mistake.better
+    head = f"Move {mistake.number} cost about {percent(mistake.cost)} of a win."
+    if secret:
+        own, good = _without_cards(played), _without_cards(better)
+        if own == good:
+            good = "give up another" if isinstance(better, Give) else f"{good} another way"
+        return [head, f"Played: {own}.", f"Better: {good}."]
+    odds = f", at {percent(view.chance(played))}" if isinstance(played, Capture) else ""
+    reason = f"{case_for(view, better)} {case_against(view, played, better)}"
+    return [head, f"Played: {order(view, played)}{odds}.", f"Better: {reason}"]
 
 
 def describe_mistake(mistake: Mistake, secret: bool) -> str:
-    view = mistake.view
-    played, better = name_move(view, mistake.played, secret), name_move(view, mistake.better, secret)
-    return (
-        f"Move {mistake.move + 1} (turn {view.board.turn + 1}) cost {mistake.cost:.1%} "
-        f"+/- {2 * mistake.error:.1%} of a win.\n  Played: {played}\n  Better: "
-        + (f"{better}, chosen differently" if played == better else better)
-    )
+    """The move, its cost, and the better one with its reason, on one line. Cards are in notation."""
+    return " ".join(_mistake_lines(mistake, secret))
 
 
-def _chart(review: Review, names: Sequence[str]) -> TextTable:
-    turns, height = len(review.chances), 4 if len(names) == 2 else 2
-    columns = [review.chances[round(x * (turns - 1) / (_WIDTH - 1))] for x in range(_WIDTH)]
-    table = TextTable.grid(padding=(0, 1))
-    table.add_column(max_width=10, no_wrap=True)
-    table.add_column(justify="right")
-    table.add_column(no_wrap=True)
-    for seat, name in enumerate(names):
-        for row in reversed(range(height)):
-            eighths = [max(1, round(8 * height * column[seat])) - 8 * row for column in columns]
-            bars = Text("".join(_BLOCKS[max(0, min(8, each))] for each in eighths), _COLOURS[seat])
-            label, scale = (name, "100%") if row == height - 1 else ("", "0%" if row == 0 else "")
-            label = label or (f"ends {percent(review.chances[-1][seat])}" if row == height - 2 else "")
-            table.add_row(Text(label, "bold"), Text(f"{scale}┤" if scale else "│", "dim"), bars)
-    table.add_row("", "", Text(f"turn 1{f'turn {max(1, turns - 1)}':>{_WIDTH - 6}}", "dim"))
-    return table
+def _luck(review: Review, record: Record) -> str:
+    """One sentence. It sets the winner, or the luckiest, against the nearest rival."""
+    names, points, scores = _names(record), [luck.points for luck in review.luck], record.game.scores()
+    if not any(luck.attempts for luck in review.luck):
+        return "No dice have been rolled."
+    seats, won = range(len(names)), record.winners() if record.game.over else []
+    first = won[0] if len(won) == 1 else max(seats, key=lambda seat: points[seat])
+    rivals = [seat for seat in seats if seat != first]
+    second = max(rivals, key=lambda seat: scores[seat] if len(won) == 1 else -points[seat])
+    swing, margin = round(points[first] - points[second]), scores[first] - scores[second]
+    if not swing:
+        return f"The dice treated {names[first]} and {names[second]} alike."
+    lucky, unlucky = (first, second) if swing > 0 else (second, first)
+    text = f"The dice favoured {names[lucky]} over {names[unlucky]} by about {plural(abs(swing), 'point')}"
+    if len(won) != 1:
+        return f"{text}."
+    how = f"by {margin}" if margin else "on the tie-break"
+    if swing < 0:
+        return f"{text}, yet {names[first]} won {how}."
+    return f"{text}, {'enough to decide' if swing >= margin else 'too few to decide'} a game won {how}."
 
 
-def _luck_and_skill(review: Review, names: Sequence[str]) -> TextTable:
-    table = TextTable(box=None, pad_edge=False, header_style="underline")
-    table.add_column("", max_width=12, no_wrap=True)
-    for heading in ("Luck: hits", "Odds said", "In points", "Skill: mistakes", "Their cost"):
-        table.add_column(heading, justify="right")
-    for seat, luck in enumerate(review.luck):
-        skill = ["-", "-"]
-        if (mistakes := review.mistakes.get(seat)) is not None:
-            skill = [
-                f"{len(mistakes)} in {review.decisions[seat]}",
-                f"{sum(each.cost for each in mistakes):.0%}",
-            ]
-        dice = [f"{luck.hits} of {luck.attempts}", f"{luck.expected:.1f}", f"{luck.points:+.1f}"]
-        table.add_row(Text(names[seat], "bold"), *dice, *skill)
-    return table
-
-
-def review_report(review: Review, record: Record, listed: Sequence[int]) -> RenderableType:
-    parts: list[RenderableType] = [
-        Text("Winning chances, if all play well", "bold"),
-        _chart(review, record.names),
+def _accuracies(review: Review, record: Record) -> list[str]:
+    names = _names(record)
+    return [
+        f"{names[seat]}: {accuracy:.0%} accuracy, with {plural(len(review.mistakes[seat]), 'mistake')} "
+        f"in {plural(review.decisions[seat], 'decision')}."
+        for seat, accuracy in review.accuracy.items()
     ]
-    parts += ["", _luck_and_skill(review, record.names)]
-    for seat in listed:
-        if (mistakes := review.mistakes.get(seat)) is not None:
-            parts += ["", Text(f"Costliest decisions: {record.names[seat]}", "bold")]
-            parts += [Text(describe_mistake(mistake, not record.game.over)) for mistake in mistakes[:SHOWN]]
-            if not mistakes:
-                parts.append(
-                    Text(f"In {plural(review.decisions[seat], 'decision')}, none was clearly a mistake.")
-                )
-    if not record.game.over:
-        parts += ["", Text("The game is unfinished, so no card in a hand is named.", "dim")]
-    return Group(*parts)
+
+
+def _chart(review: Review, seat: int, width: int) -> list[Text]:
+    """One seat's winning chance by move, with a mark under each mistake that is listed."""
+    last, width = len(review.chances) - 1, width - _MARGIN
+    column = [review.chances[round(x * last / (width - 1))][seat] for x in range(width)]
+    lines = []
+    for row in reversed(range(_HEIGHT)):
+        scale = {_HEIGHT - 1: "100%┤", _HEIGHT // 2 - 1: "50%┤", 0: "0%┤"}.get(row, "│")
+        line = Text(scale.rjust(_MARGIN), no_wrap=True)
+        line.stylize("dim")
+        for chance in column:
+            eighths = max(1, round(8 * _HEIGHT * chance)) - 8 * row
+            line.append(_BLOCKS[max(0, min(8, eighths))], "green")
+        lines.append(line)
+    marks = [" "] * width
+    for mistake in review.mistakes.get(seat, [])[:SHOWN]:
+        at, label = round((mistake.number - 1) * (width - 1) / max(1, last)), f"^{mistake.number}"
+        if at + len(label) > width:
+            at, label = at - len(label) + 1, f"{mistake.number}^"
+        if not "".join(marks[max(0, at - 1) : at + len(label) + 1]).strip():
+            marks[at : at + len(label)] = label
+    if "^" in marks:
+        lines.append(Text(" " * _MARGIN + "".join(marks).rstrip(), "bold"))
+    end = f"move {last}" if last > 1 else ""
+    return [*lines, Text(f"{' ' * _MARGIN}move 1{end:>{width - len('move 1')}}", "dim")]
+
+
+def _course(review: Review, seat: int, name: str) -> str:
+    """The chart, in a sentence."""
+    chances = [each[seat] for each in review.chances]
+    parts = [f"began at {percent(chances[0])}"]
+    inner = range(1, len(chances) - 1)
+    turns = (
+        {max(inner, key=chances.__getitem__): "rose", min(inner, key=chances.__getitem__): "fell"}
+        if inner
+        else {}
+    )
+    for move, verb in sorted(turns.items()):
+        if (chances[move] - chances[0]) * (1 if verb == "rose" else -1) >= 0.05:
+            parts.append(f"{verb} to {percent(chances[move])} by move {move + 1}")
+    return f"The chance that {name} wins {in_a_list([*parts, f'ended at {percent(chances[-1])}'])}."
+
+
+def _costliest(review: Review, record: Record, seat: int, voice: Voice) -> tuple[str, list[list[str]]]:
+    """A heading, and the lines of each mistake under it."""
+    name, mistakes = _names(record)[seat], review.mistakes[seat][:SHOWN]
+    if not mistakes:
+        return f"{name} made no clear mistake.", []
+    lines = [[voice(line) for line in _mistake_lines(each, not record.over)] for each in mistakes]
+    return f"Where {name} lost the most:", lines
+
+
+def review_report(
+    review: Review, record: Record, listed: Sequence[int], width: int = _WIDEST
+) -> RenderableType:
+    width = min(width, _WIDEST)
+    parts = [Text(f"The chance that {_names(record)[listed[0]]} wins, if all play well", "bold")]
+    parts += [*_chart(review, listed[0], width), Text()]
+    parts += [Text(line) for line in (*_accuracies(review, record), _luck(review, record))]
+    for seat in filter(review.mistakes.__contains__, listed):
+        heading, mistakes = _costliest(review, record, seat, written)
+        parts += [Text(), Text(heading, "bold")]
+        for head, *rest in mistakes:
+            parts.append(Text(head))
+            parts += [
+                Text(textwrap.fill(line, width, initial_indent="  ", subsequent_indent="    "))
+                for line in rest
+            ]
+    if not record.over:
+        parts += [Text(), Text(_UNFINISHED, "dim")]
+    return Constrain(Group(*parts), width)
+
+
+def review_in_words(review: Review, record: Record, listed: Sequence[int]) -> list[str]:
+    """The same review for a screen reader: whole sentences, and no drawing."""
+    lines = [_course(review, listed[0], _names(record)[listed[0]])]
+    lines += [*_accuracies(review, record), _luck(review, record)]
+    for seat in filter(review.mistakes.__contains__, listed):
+        heading, mistakes = _costliest(review, record, seat, spoken)
+        lines += [heading, *(" ".join(mistake) for mistake in mistakes)]
+    return lines if record.over else [*lines, _UNFINISHED]

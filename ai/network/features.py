@@ -1,0 +1,323 @@
+# Compiled by mypyc.
+"""What the network is told about the position just after a seat's move, from that seat's view.
+
+The shipped weights fit exactly these inputs, so any change here or in `shape` needs a new training run.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from ai.network.row import Row
+from ai.network.shape import Shape
+from ai.players.appraisal import turns_to_go
+from dragonwood_tui.engine.attacks import SPELL_DICE, SPELL_NEED, chance_for, dice_for, may_reroll, need_for
+from dragonwood_tui.engine.board import MAX_PLAYERS, THUNDER, TURN, WIND, Player
+from dragonwood_tui.engine.cards import BOLT, BUNNY, LADYBUGS, POTION, SPELL, STANDARD_DECK, STOMP, ForestCard
+from dragonwood_tui.engine.dice import chance
+from dragonwood_tui.engine.hand import MAX_DICE, count, group_size
+from dragonwood_tui.engine.scoring import bonus, score
+from dragonwood_tui.engine.view import View
+
+# What is still to come, of the move itself.
+NOTHING: Final = 0
+DRAW: Final = 1
+REFILL: Final = 2
+ONE_WOUND: Final = 3
+TWO_WOUNDS: Final = 4
+
+_RIVAL_INPUTS: Final = 14
+_LEAD_INPUTS: Final = 5
+_CARDS_A_PASS: Final = 52
+# Landscape cards are told apart by sort: creatures by their points, and each enhancement by itself.
+_SORT_NAMES: Final = [str(c.points) if c.creature else c.name for c in STANDARD_DECK.cards if not c.event]
+_SORT_OF: Final = bytes([list(dict.fromkeys(_SORT_NAMES)).index(name) for name in _SORT_NAMES])
+_SORTS: Final[i64] = len(set(_SORT_NAMES))
+_RARE: Final = [card for card in STANDARD_DECK.cards if not card.creature and not card.boost]
+
+
+def _pending(what: i64) -> bytearray:
+    row = Row()
+    row.one_of(what, NOTHING, TWO_WOUNDS)
+    return row.done()
+
+
+PENDING: Final = [_pending(what) for what in range(TWO_WOUNDS + 1)]
+
+
+def next_draws(view: View) -> i64:
+    """The cards that the next one drawn may be."""
+    return view.drawable() if view.board.deck_left else view.board.discards
+
+
+def threat(view: View, seat: i64, target: ForestCard) -> float:
+    """A rough chance that a rival would hit this card, from its hand's size and the cards seen in it."""
+    board = view.board
+    rival, known = board.players[seat], view.known_in(seat)
+    best = 0.0
+    kind: i64 = 0
+    while kind < SPELL and rival.hand_size:
+        tenths = 7 + 3 * rival.hand_size
+        if kind == STOMP:
+            tenths = 8 + 2 * rival.hand_size
+        if known:
+            seen = 10 * group_size(known, kind) + rival.hand_size - count(known)
+            tenths = seen if seen > tenths else tenths
+        if tenths >= 10 * MAX_DICE:
+            tenths = 10 * MAX_DICE - 1
+        fewer = chance_for(board.rules, rival, target, kind, tenths // 10, 0)
+        more = chance_for(board.rules, rival, target, kind, tenths // 10 + 1, 0)
+        odds = fewer + (more - fewer) * float(tenths % 10) / 10.0
+        best = odds if odds > best else best
+        kind += 1
+    return best
+
+
+class Prospect:
+    """A Landscape card, and the best chance that any rival seems to have on it."""
+
+    def __init__(self, view: View, card: ForestCard) -> None:
+        self.card = card
+        self.sort: i64 = _SORT_OF[card.index]
+        self.threat = 0.0
+        seat = view.board.left_of(view.seat)
+        while seat != view.seat:
+            odds = threat(view, seat, card)
+            self.threat = odds if odds > self.threat else self.threat
+            seat = view.board.left_of(seat)
+
+
+class Outlook:
+    """The inputs for the positions that one decision can lead to. Each part is worked out once."""
+
+    def __init__(self, view: View) -> None:
+        self.board = view.board
+        self.seat = view.seat
+        self.draws = next_draws(view)
+        self.prospects = [Prospect(view, card) for card in view.board.landscape]
+        self.turns = turns_to_go(view.board)
+        self.shapes: dict[int, Shape] = {}
+        row = Row()
+        for seat in range(MAX_PLAYERS):  # these come first, since they also say which outputs count
+            row.flag(seat < view.board.rules.players)
+        self._describe_time(row)
+        self._describe_forest(row)
+        self._describe_rivals(row, view)
+        self.setting = row.done()
+
+    def shape(self, hand: i64) -> Shape:
+        found = self.shapes.get(hand)
+        if found is None:
+            found = self.shapes[hand] = Shape(hand, self.draws)
+        return found
+
+    def _describe_time(self, row: Row) -> None:
+        board = self.board
+        seats = board.rules.players
+        wait = (self.seat - board.current + seats - 1) % seats  # turns of others before this seat's next
+        row.one_of(wait, 0, MAX_PLAYERS - 1)
+        row.flag(board.decision == WIND)
+        row.flag(board.decision == THUNDER or (board.decision != TURN and board.current != self.seat))
+        row.flag(board.rules.dragon_spell)
+        row.amount(self.turns / 64.0)
+        row.amount(16.0 / (8.0 + self.turns))
+        row.one_of(board.turns_left, 1, MAX_PLAYERS + 1)
+        row.flag(0 <= board.turns_left <= wait + 1)
+        last_pass = board.deck_pass >= board.rules.passes
+        draws = board.deck_left + _CARDS_A_PASS * (board.rules.passes - board.deck_pass)
+        if board.turns_left >= 0:
+            draws = 0
+        row.flag(last_pass)
+        row.put(draws)
+        row.put(2 * board.deck_left)
+        row.one_of(5 - draws, 0, 4)
+        row.amount(_nearness(draws, 10))
+        row.amount(_nearness(draws, 20))
+        row.amount(_nearness(draws, 40))
+        row.put(16 * (LADYBUGS - board.ladybugs_out))
+        row.amount(6.0 * float(LADYBUGS - board.ladybugs_out) / float(board.deck_left + 1))
+
+    def _describe_forest(self, row: Row) -> None:
+        board = self.board
+        seen = board.forest_discards
+        for player in board.players:
+            seen |= player.won
+        for card in board.landscape:
+            seen |= card.bit
+        hidden: i64 = 0
+        for card in board.rules.deck.dragons:
+            row.flag(not seen & card.bit)
+            if not seen & card.bit:
+                hidden += 1
+        for card in _RARE:
+            row.flag(not seen & card.bit)
+        unseen: i64 = 1
+        points: i64 = 0
+        small: i64 = 0
+        for card in board.rules.deck.others:
+            if not seen & card.bit:
+                unseen += 1
+                points += card.points
+                if card.points == 1:
+                    small += 1
+        row.amount(float(points) / float(unseen) / 2.0)
+        row.amount(4.0 * float(small) / float(unseen))
+        row.put(4 * board.forest_left)
+        row.amount(_nearness(board.forest_left, 4))
+        row.amount(_nearness(board.forest_left, 10))
+        in_lair = 0 < board.forest_left <= board.rules.lair
+        row.amount(3.0 * float(hidden) / float(board.forest_left) if in_lair else 0.0)
+
+    def _describe_rivals(self, row: Row, view: View) -> None:
+        board = self.board
+        seat = board.left_of(self.seat)
+        while seat != self.seat:
+            rival, known = board.players[seat], view.known_in(seat)
+            row.put(12 * rival.hand_size)
+            row.amount(_nearness(rival.hand_size, 4))
+            for kind in range(SPELL):
+                row.put(24 * group_size(known, kind))
+            _describe_enhancements(row, rival)
+            row.amount(_power(rival) * self.turns / 64.0)
+            seat = board.left_of(seat)
+        row.skip(_RIVAL_INPUTS * (MAX_PLAYERS - board.rules.players))
+
+    def standing(self, players: list[Player], taken: ForestCard | None) -> bytearray:
+        """The score and the Landscape, with these players, and without the card just taken."""
+        board, row, me = self.board, Row(), players[self.seat]
+        stakes = 4.0 / (10.0 + self.turns) + 0.04
+        best: i64 = 0
+        best_points: i64 = 0
+        most: i64 = 0
+        seat = board.left_of(self.seat)
+        while seat != self.seat:
+            rival = players[seat]
+            theirs = score(players, rival)
+            row.put(6 * (me.points - rival.points))
+            row.amount(stakes * float(score(players, me) - theirs))
+            row.put(16 * (me.creatures - rival.creatures))
+            row.put(20 * bonus(players, rival))
+            row.amount(_power(me) - _power(rival))
+            best = theirs if theirs > best else best
+            best_points = rival.points if rival.points > best_points else best_points
+            most = rival.creatures if rival.creatures > most else most
+            seat = board.left_of(seat)
+        row.skip(_LEAD_INPUTS * (MAX_PLAYERS - board.rules.players))
+        lead = score(players, me) - best
+        row.put(4 * (me.points - best_points))
+        row.amount(stakes * float(me.points - best_points) / 2.0)
+        row.put(10 * lead)
+        if self.turns < 24.0:
+            row.one_of(lead, -8, 8)
+        else:
+            row.skip(17)
+        row.one_of(me.creatures - most, -3, 3)
+        row.put(20 * bonus(players, me))
+        _describe_enhancements(row, me)
+        row.amount(_power(me) * self.turns / 64.0)
+        self._describe_landscape(row, taken)
+        return row.done()
+
+    def _describe_landscape(self, row: Row, taken: ForestCard | None) -> None:
+        start = row.size
+        points: i64 = 0
+        dragons: i64 = 0
+        danger = 0.0
+        for prospect in self.prospects:
+            card = prospect.card
+            if card is not taken:
+                row.size = start + 2 * prospect.sort
+                row.put(row.data[row.size] + 40)
+                row.amount(prospect.threat)
+                points += card.points
+                dragons += 1 if card.dragon else 0
+                loss = prospect.threat * float(card.points)
+                danger = loss if loss > danger else danger
+        row.size = start + 2 * _SORTS
+        left = self.board.dragons_left
+        if taken is not None and taken.dragon:
+            left -= 1
+        row.put(4 * points)
+        row.amount(danger / 2.0)
+        row.flag(left == 1)
+        row.flag(dragons == left)
+        row.flag(dragons == left == 1)
+
+    def reach(self, shape: Shape, me: Player, taken: ForestCard | None) -> bytearray:
+        """The odds that a hand has on each card: now, after an average draw, and with everything spent."""
+        rules, row = self.board.rules, Row()
+        best, second, hoped, lasting, hoped_lasting = 0.0, 0.0, 0.0, 0.0, 0.0
+        for prospect in self.prospects:
+            card = prospect.card
+            if card is taken:
+                continue
+            now, boosted, gain = 0.0, 0.0, 0.0
+            for group in shape.groups:
+                need, reroll = need_for(rules, me, card, group.kind, 0), may_reroll(me, card, group.kind)
+                odds = chance(group.size, need, reroll)
+                now = odds if odds > now else now
+                if me.boosts and card.creature:
+                    odds = chance(
+                        _dice_with(me.boosts, group.size),
+                        need_for(rules, me, card, group.kind, me.boosts),
+                        reroll,
+                    )
+                    boosted = odds if odds > boosted else boosted
+            if shape.spell and card.dragon and rules.dragon_spell:
+                now = max(now, chance(SPELL_DICE, SPELL_NEED, False))
+            for group in shape.groups:
+                if group.outs:
+                    odds = chance_for(rules, me, card, group.kind, group.size + 1, 0)
+                    gain += group.growth * (odds - now) if odds > now else 0.0
+            row.size = 3 * prospect.sort
+            row.put(max(i64(row.data[row.size]), i64(64.0 * now)))
+            row.put(max(i64(row.data[row.size]), i64(256.0 * gain)))
+            row.amount(boosted - now if boosted > now else 0.0)
+            if card.creature:
+                worth = now * now * float(card.points)
+                second = max(second, min(best, worth))
+                best = max(best, worth)
+                hoped = max(hoped, gain * float(card.points))
+            elif not card.boost:
+                lasting, hoped_lasting = max(lasting, now), max(hoped_lasting, gain)
+        row.size = 3 * _SORTS
+        row.amount(best / 3.0)
+        row.amount(second / 2.0)
+        row.amount(hoped)
+        row.amount(lasting * self.turns / 64.0)
+        row.amount(hoped_lasting * self.turns / 16.0)
+        for group in shape.groups:  # against a middling and a large creature that have yet to be dealt
+            need = 8 - me.bonus(group.kind)
+            if group.kind == STOMP:
+                need -= 2
+            row.amount(chance(group.size, need, me.rerolls))
+            row.amount(chance(group.size, need + 3, me.rerolls))
+        return row.done()
+
+
+def _dice_with(boosts: i64, cards: i64) -> i64:
+    dice = dice_for(STOMP, cards, boosts)
+    if dice > MAX_DICE:
+        return MAX_DICE
+    return dice
+
+
+def _nearness(left: i64, span: i64) -> float:
+    """0 until only `span` are left, and then rising to 1."""
+    return float(span - left) / float(span) if left < span else 0.0
+
+
+def _power(player: Player) -> float:
+    return float(player.strike_bonus + player.stomp_bonus + player.scream_bonus) / 6.0 + (
+        0.4 if player.rerolls else 0.0
+    )
+
+
+def _describe_enhancements(row: Row, player: Player) -> None:
+    for kind in range(SPELL):
+        row.put(24 * player.bonus(kind))
+    row.flag(player.rerolls)
+    row.flag(player.boosts & BUNNY != 0)
+    row.flag(player.boosts & BOLT != 0)
+    row.flag(player.boosts & POTION != 0)
+    row.flag(player.breaks_ties)

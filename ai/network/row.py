@@ -1,0 +1,46 @@
+# Compiled by mypyc.
+"""A stretch of the network's inputs. Each input is a signed byte."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+ONE: Final = 64  # a flag that is set, or a certainty
+LARGEST: Final = 127
+_BLANK: Final = bytearray(256)
+
+
+class Row:
+    def __init__(self) -> None:
+        self.data = _BLANK.copy()
+        self.size: i64 = 0
+
+    def put(self, value: i64) -> None:
+        if value:
+            if value > LARGEST:
+                value = LARGEST
+            elif value < -LARGEST:
+                value = -LARGEST
+            self.data[self.size] = value & 255
+        self.size += 1
+
+    def amount(self, value: float) -> None:
+        """A figure from about -2 to 2."""
+        self.put(i64(value * ONE))
+
+    def flag(self, on: bool) -> None:
+        if on:
+            self.data[self.size] = ONE
+        self.size += 1
+
+    def one_of(self, value: i64, low: i64, high: i64) -> None:
+        """A flag for each value from `low` to `high`. The last stands for anything higher too."""
+        if value >= low:
+            self.data[self.size + (value if value < high else high) - low] = ONE
+        self.size += high - low + 1
+
+    def skip(self, inputs: i64) -> None:
+        self.size += inputs
+
+    def done(self) -> bytearray:
+        return self.data[: self.size]

@@ -1,0 +1,1 @@
+"""How the network teaches itself, by playing against itself."""

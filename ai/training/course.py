@@ -1,0 +1,106 @@
+"""A training run: workers play, one learner studies their games, and a folder keeps its progress."""
+
+import io
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from ai.network.model import Array, Network
+from ai.training.learner import Learner
+from ai.training.selfplay import Lessons, opening_inputs, self_play
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.writing import write_atomically
+
+CHECKPOINT = "checkpoint.npz"
+WEIGHTS = "weights.npz"
+CHECKPOINT_SECONDS = 30
+BATCH_GAMES = 40  # played in step, with one set of weights
+STEP_SIZE = 512  # positions
+REUSE = 2  # how often a position is studied, on average
+RECENT = 150_000  # the positions that a step draws from, so that it mixes many games
+RATE = 1e-3  # it holds for the first quarter of the run, and then falls steadily
+FIRST_TRACE, LAST_TRACE = 0.8, 0.5  # TD's lambda: a better network can lean more on its own estimates
+
+
+class Course:
+    def __init__(self, folder: Path, learner: Learner, seed: int, played: int) -> None:
+        self.folder = folder
+        self.learner = learner
+        self.seed = seed
+        self.played = played
+        self._recent: Lessons | None = None
+        self._seen = 0
+
+    @classmethod
+    def open(cls, folder: Path, seed: int | None) -> "Course":
+        """The run in this folder, or a new one."""
+        path = folder / CHECKPOINT
+        fresh = Learner.fresh(opening_inputs(seed or 0), np.random.default_rng(seed or 0))
+        if not path.exists():
+            if (folder / WEIGHTS).exists():
+                raise BadInput(
+                    f"{folder / WEIGHTS} is there already, with no checkpoint. Name another folder."
+                )
+            folder.mkdir(parents=True, exist_ok=True)
+            return cls(folder, fresh, seed or 0, 0)
+        try:
+            with np.load(path) as saved:
+                arrays: dict[str, Array] = {name: saved[name] for name in fresh.arrays}
+                begun, played = int(saved["seed"]), int(saved["played"])
+        except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
+            raise BadInput(f"{path} is not a training checkpoint. Name another folder.") from error
+        if any(arrays[name].shape != each.shape for name, each in fresh.arrays.items()):
+            raise BadInput(f"{path} is of a network with other inputs or layers. Name another folder.")
+        if seed not in (None, begun):
+            raise BadInput(f"{path} was begun with --seed {begun}. Leave --seed out, or name another folder.")
+        return cls(folder, Learner(arrays), begun, played)
+
+    def network(self) -> Network:
+        return self.learner.network(averaged=True)
+
+    def save(self) -> None:
+        checkpoint, weights = io.BytesIO(), io.BytesIO()
+        np.savez(checkpoint, allow_pickle=False, seed=self.seed, played=self.played, **self.learner.arrays)
+        self.network().write(weights)
+        write_atomically(self.folder / CHECKPOINT, checkpoint.getvalue())
+        write_atomically(self.folder / WEIGHTS, weights.getvalue())
+
+    def run(self, games: int, workers: Executor, width: int, report: Callable[[int], object]) -> None:
+        """Train until this many games are played in all, with `width` batches in play at once."""
+        waiting: deque[tuple[int, Future[Lessons]]] = deque()
+        dealt, due = self.played, time.monotonic() + CHECKPOINT_SECONDS
+        try:
+            while self.played < games:
+                while len(waiting) < width and dealt < games:
+                    size = min(BATCH_GAMES, games - dealt)
+                    trace = FIRST_TRACE + (LAST_TRACE - FIRST_TRACE) * min(1.0, 2 * dealt / games)
+                    player = self.learner.network(averaged=False)
+                    waiting.append((size, workers.submit(self_play, player, self.seed, dealt, size, trace)))
+                    dealt += size
+                size, batch = waiting.popleft()
+                self._study(batch.result(), RATE * min(1.0, 0.02 + 4 / 3 * (1 - self.played / games)))
+                self.played += size
+                report(size)
+                if time.monotonic() > due:
+                    self.save()
+                    due = time.monotonic() + CHECKPOINT_SECONDS
+        finally:
+            self.save()
+
+    def _study(self, new: Lessons, rate: float) -> None:
+        if self._recent is None:
+            self._recent = Lessons(
+                *(np.zeros((RECENT, a.shape[1]), a.dtype) for a in (new.inputs, new.targets))
+            )
+        recent, places = self._recent, (self._seen + np.arange(len(new.inputs))) % RECENT
+        recent.inputs[places], recent.targets[places] = new.inputs, new.targets
+        self._seen += len(places)
+        rng = np.random.default_rng([self.seed, self.played])
+        for _ in range(max(1, REUSE * len(places) // STEP_SIZE)):
+            chosen = rng.integers(min(self._seen, RECENT), size=STEP_SIZE)
+            self.learner.step(recent.inputs[chosen], recent.targets[chosen], rate)

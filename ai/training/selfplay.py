@@ -1,0 +1,95 @@
+"""Many games of the network against itself, in step, and what each position turned out to be worth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ai.network.batch import OUTPUTS, Batch, result
+from ai.network.model import Array, Network, inputs_of
+from ai.training.steps import deal, gather, play_step
+from dragonwood_tui.engine.board import MAX_PLAYERS
+from dragonwood_tui.engine.dice import Rng
+
+_STREAMS = 1 << 31  # far from those of a game, so that no other command deals these games
+
+
+@dataclass(frozen=True)
+class Lessons:
+    inputs: Array
+    targets: Array
+
+
+@dataclass(frozen=True)
+class _Step:
+    """One decision in each unfinished game. Values are by the seats' own numbers."""
+
+    games: Array
+    seats: Array
+    order: Array  # where each of the mover's outputs is, among those
+    inputs: Array  # of the position that came about,
+    reached: Array  # and its value
+    luck: Array  # what the roll added to that
+    best: Array  # the value of the best move, which exploring may have passed over
+
+
+def _orders() -> Array:
+    orders = np.tile(np.arange(OUTPUTS), (MAX_PLAYERS + 1, MAX_PLAYERS, 1))
+    for players in range(1, MAX_PLAYERS + 1):
+        for seat in range(players):
+            turned = (seat + np.arange(players)) % players
+            orders[players, seat, :players] = turned
+            orders[players, seat, MAX_PLAYERS : MAX_PLAYERS + players] = MAX_PLAYERS + turned
+    return orders
+
+
+_ORDERS = _orders()  # by the number of players and the mover's seat
+
+
+def opening_inputs(seed: int) -> Array:
+    """A sample of inputs, from games of random candidates."""
+    rng, batch = Rng(seed, _STREAMS - 1), Batch()
+    for game in [deal(rng) for _ in range(20)]:
+        while not game.over:
+            (forks,) = gather(batch, [game])
+            game.play(forks[rng.below(len(forks)) * rng.below(2)].action)
+    return inputs_of(batch)
+
+
+def self_play(network: Network, seed: int, first: int, games: int, trace: float) -> Lessons:
+    """Play a run's games from this one on. `trace` is the lambda of TD(lambda)."""
+    rng = Rng(seed, _STREAMS + first)
+    dealt = [deal(rng) for _ in range(games)]
+    players = np.array([len(game.seats) for game in dealt])
+    steps, playing = [], list(range(games))
+    while playing:
+        batch, live = Batch(), [dealt[each] for each in playing]
+        choices, seats = gather(batch, live), np.array([game.actor for game in live])
+        inputs = inputs_of(batch)
+        values = network.values_of(inputs, batch)
+        places, odds = play_step(live, choices, network.worths(values), rng)
+        reached, hit, miss, best_hit, best_miss = np.array(places).reshape(-1, 5).T
+        chance, best_chance = np.array(odds).reshape(-1, 2).T[:, :, None]
+        order = _ORDERS[players[playing], seats]
+        expected = chance * values[hit] + (1 - chance) * values[miss]
+        best = best_chance * values[best_hit] + (1 - best_chance) * values[best_miss]
+        back = np.arange(len(live))[:, None], np.argsort(order)
+        by_seat = values[reached][back], (values[reached] - expected)[back], best[back]
+        steps.append(_Step(np.array(playing), seats, order, inputs[reached], *by_seat))
+        playing = [each for each in playing if not dealt[each].over]
+    return _look_back(steps, np.array([result(game.board.players, 0) for game in dealt]), trace)
+
+
+def _look_back(steps: list[_Step], results: Array, trace: float) -> Lessons:
+    """TD(lambda) along each seat's own decisions, with the luck of every roll taken out.
+
+    That luck averages nothing, so the targets keep their mean and lose much of their noise.
+    """
+    ahead = np.repeat(results[:, None], MAX_PLAYERS, axis=1)  # by game and seat: its last position's target
+    targets = []
+    for step in reversed(steps):
+        target = ahead[step.games, step.seats]
+        targets.append(np.take_along_axis(target, step.order, axis=1))
+        ahead[step.games] -= step.luck[:, None]
+        ahead[step.games, step.seats] = step.best + trace * (target - step.reached)
+    inputs = np.concatenate([step.inputs for step in reversed(steps)])
+    return Lessons(inputs, np.concatenate(targets).astype(np.float32))

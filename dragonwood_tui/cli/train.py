@@ -1,0 +1,57 @@
+"""`dragonwood train`"""
+
+from pathlib import Path
+
+import click
+
+from dragonwood_tui.cli import options
+from dragonwood_tui.cli.options import examples
+from dragonwood_tui.support.text import printable
+
+GAMES = 400_000
+TRIAL_GAMES = 1000
+
+
+@click.command(epilog=examples("dragonwood train", "dragonwood train second-try --games 50000 --seed 2"))
+@click.argument("folder", type=click.Path(path_type=Path, file_okay=False), default="training")
+@click.option(
+    "--games",
+    type=click.IntRange(1, 10**9),
+    default=GAMES,
+    metavar="N",
+    help=f"In all; by default {GAMES:,}.",
+)
+@click.option("--seed", type=options.SEED, metavar="N", help="For a new run; by default 0.")
+@click.option(
+    "--jobs", type=click.IntRange(0, 256), default=0, metavar="N", help="Processes; by default one a core."
+)
+def train(folder: Path, games: int, seed: int | None, jobs: int) -> None:
+    """Train a new network by self-play, or go on with the one in FOLDER."""
+    from dragonwood_tui.support.processes import one_blas_thread
+
+    one_blas_thread()
+    from ai.network.model import shipped
+    from ai.training.course import WEIGHTS, Course
+    from ai.training.trial import win_rate
+    from dragonwood_tui.cli import output
+    from tournaments.workers import hire
+
+    course = Course.open(folder, seed)
+    if course.played:
+        output.note(f"Going on from {course.played:,} games.")
+    if course.played < games:
+        try:
+            with hire(jobs) as workers, output.progress("Games", games, course.played) as advance:
+                course.run(games, workers.executor, workers.count * workers.depth, advance)
+        except KeyboardInterrupt:
+            output.note(f"Stopped after {course.played:,} games. The same command goes on from there.")
+            raise
+    network = course.network()
+    for name, rival, players in (
+        ("tuned", None, 2),
+        ("three tuned", None, 4),
+        ("the shipped network", shipped(), 2),
+    ):
+        rate = win_rate(network, rival, players, TRIAL_GAMES)
+        click.echo(f"Against {name}: {rate:.1%} of {TRIAL_GAMES:,} games")
+    click.echo(printable(f"The network is in {folder / WEIGHTS}"))

@@ -1,0 +1,197 @@
+"""Why a move is good, and why another is worse, in sentences made of the position's own cards and odds."""
+
+from ai.coach import facts
+from ai.coach.facts import Plan
+from ai.network.features import next_draws
+from dragonwood_tui.engine.actions import Action, Capture, Give
+from dragonwood_tui.engine.board import HAND_LIMIT
+from dragonwood_tui.engine.cards import ATTACKS, SCREAM, SPELL, ForestCard, cards_in, spell_out
+from dragonwood_tui.engine.hand import count
+from dragonwood_tui.engine.scoring import ends_game, winners, wins_with
+from dragonwood_tui.engine.view import View
+from dragonwood_tui.support.text import listed, percent, plural
+
+_RISKY = 0.65
+_SAFE = 0.85
+_BIG_HAND = 6
+_POWERS = {"reroll": "a re-roll", "extra die": "an extra die to use once", "wild": "a wild card to use once"}
+
+
+def the(card: ForestCard) -> str:
+    return f"the {card.name if card.dragon else card.short}"
+
+
+def _attack(kind: int) -> str:
+    return ATTACKS[kind].title()
+
+
+def _boosts(view: View, boosts: int) -> str:
+    return f"the {listed(card.short for card in view.board.rules.deck.boosts(boosts))}"
+
+
+def order(view: View, move: Action) -> str:
+    """A move as an instruction: "Stomp the Ogre with R5 G5 B5"."""
+    if isinstance(move, Give):
+        return f"{'Pass' if view.decision == 'pass' else 'Discard'} {move.card}"
+    if not isinstance(move, Capture):
+        return "Reload"
+    means = [spell_out(move.mask)] if move.mask else []
+    if move.boosts:
+        means.append(_boosts(view, move.boosts))
+    verb = {SCREAM: "Scream at", SPELL: "Cast the Spell on"}.get(move.kind, _attack(move.kind))
+    return f"{verb} {the(move.target)} with {' plus '.join(means)}"
+
+
+def doing(view: View, move: Action) -> str:
+    """A move as the subject of a sentence, without its cards."""
+    if isinstance(move, Give):
+        return f"{'Passing' if view.decision == 'pass' else 'Discarding'} {move.card}"
+    return f"Trying {the(move.target)}" if isinstance(move, Capture) else "Reloading"
+
+
+def _prize(view: View, target: ForestCard) -> str:
+    board = view.board
+    if ends_game(board, target) and wins_with(board, view.seat, target):
+        players = board.players.copy()
+        players[view.seat] = players[view.seat].copy()
+        players[view.seat].gain(target)
+        return "the win" if len(winners(players)) == 1 else "a share of the win"
+    if target.creature:
+        return plural(target.points, "point")
+    if target.surge:
+        return f"a +{target.surge} to use once"
+    return _POWERS.get(target.power) or f"a lasting {target.text.replace('to all', 'to attacks')}"
+
+
+def _gains_the_bonus(view: View, target: ForestCard) -> bool:
+    """Whether this creature would put the seat alone in front for the most creatures."""
+    most = max(player.creatures for seat, player in enumerate(view.players) if seat != view.seat)
+    return (
+        target.creature
+        and not ends_game(view.board, target)
+        and view.players[view.seat].creatures == most > 0
+    )
+
+
+def _outs(plan: Plan) -> str:
+    """Like "a 4 or 8", or "any red"."""
+    outs = cards_in(plan.outs)
+    if plan.kind == SCREAM:
+        return f"any {outs[0].colour}"
+    return "any " + " or ".join(dict.fromkeys(str(card.number) for card in outs))
+
+
+def _draws(view: View, outs: int) -> str:
+    return f"{plural(count(outs), 'draw')} in {count(next_draws(view))}"
+
+
+def _aim(view: View, plan: Plan) -> str:
+    """What a group is kept for, and what a draw would add to it."""
+    keep = f"{spell_out(plan.cards)} for {the(plan.target)}"
+    if not facts.needs_a_draw(plan):
+        return f"{keep}, a {_attack(plan.kind)} at {percent(plan.odds)}"
+    draws = f"{_outs(plan)} ({_draws(view, plan.outs)})"
+    return (
+        f"{keep}: {draws} lifts that {_attack(plan.kind)} from {percent(plan.odds)} to {percent(plan.grown)}"
+    )
+
+
+def case_for(view: View, move: Action) -> str:
+    """One sentence: the move, and its plan or its prize."""
+    last = facts.is_last_turn(view)
+    if isinstance(move, Capture):
+        lead = " and the most creatures" if _gains_the_bonus(view, move.target) else ""
+        return f"{order(view, move)}: {percent(view.chance(move))} for {_prize(view, move.target)}{lead}."
+    if isinstance(move, Give):
+        if last:
+            return f"{order(view, move)}: you have no turn left to play it in."
+        if count(view.held) == 1:
+            return f"{order(view, move)}: it is your only card."
+        if plan := facts.plan_for(view, view.held & ~move.card.bit):
+            return f"{order(view, move)} and keep {_aim(view, plan)}."
+        if facts.is_spare(view.held, move.card.bit):
+            return f"{order(view, move)}: your largest groups do not need it."
+        return f"{order(view, move)}: the rest fit together best."
+    if not view.held:
+        return "Reload: you have no cards."
+    if last:
+        return "Reload: no attack on this last turn would change the result."
+    if plan := facts.plan_for(view, view.held):
+        return f"Reload and keep {_aim(view, plan)}."
+    return "Reload: your groups are too small for anything worth having."
+
+
+def case_against(view: View, move: Action, better: Action) -> str:
+    """One sentence on what a move gives up, beside a better one."""
+    if isinstance(move, Capture):
+        return _against_attempt(view, move, better)
+    if isinstance(move, Give) and isinstance(better, Give):
+        return _against_gift(view, move, better)
+    assert isinstance(better, Capture)
+    return _against_waiting(view, better)
+
+
+def _against_waiting(view: View, attempt: Capture) -> str:
+    target = attempt.target
+    if facts.is_last_turn(view):
+        return "It is your last turn, so a new card is no use."
+    if threat := facts.threat_to(view, target):
+        return f"Wait, and a rival's {spell_out(threat.cards)} has {percent(threat.odds)} on it."
+    if count(view.held) >= HAND_LIMIT:
+        return "Your hand is full, so Reloading costs a discard."
+    if facts.rival_may_take(view, target) and (cards := facts.fullest_rival_hand(view)) >= _BIG_HAND:
+        return f"Wait, and a rival with {cards} cards may take it first."
+    plan = facts.plan_for(view, view.held & ~attempt.mask, target)
+    if plan and count(plan.cards) > 1:
+        return f"That still leaves {spell_out(plan.cards)} for {the(plan.target)}."
+    if view.chance(attempt) >= _SAFE:
+        return "Waiting could hardly better those odds."
+    outs = facts.outs_of(view, attempt)
+    if not outs:
+        return "No draw would add a die to that group."
+    return f"Waiting costs a turn, and just {_draws(view, outs)} would add a die."
+
+
+def _against_attempt(view: View, move: Capture, better: Action) -> str:
+    target, odds, spared = move.target, view.chance(move), better.mask if isinstance(better, Capture) else 0
+    going = doing(view, move)
+    if not odds:
+        return f"{going} that way cannot succeed."
+    if facts.loses_by_taking(view, target):
+        return f"Taking {the(target)} would end the game, and you would lose."
+    if isinstance(better, Capture) and not facts.differ(move, better):
+        return _against_means(view, move, better)
+    last = facts.is_last_turn(view)
+    if odds < _RISKY and not (isinstance(better, Capture) and view.chance(better) <= odds):
+        return f"{going} now misses {percent(1 - odds)} of the time."
+    prize = _prize(view, target)
+    if last:
+        return f"{going} brings {f'only {prize}' if target.creature else 'no points'}, on your last turn."
+    if move.boosts:
+        return f"{going} would use up {_boosts(view, move.boosts)} for {prize}."
+    broken = facts.broken_group(view.held, move.mask, spared)
+    if broken and broken[1] != move.mask:
+        return f"{going} would break up {spell_out(broken[1])} for {prize}."
+    return f"{going} would spend {plural(count(move.mask), 'card')} on {prize}."
+
+
+def _against_means(view: View, move: Capture, better: Capture) -> str:
+    """Both go for the same card."""
+    odds, used = view.chance(move), spell_out(move.mask) or "no card"
+    if odds < view.chance(better) - 0.02:
+        return f"With {used}, a {_attack(move.kind)} has only {percent(odds)}."
+    if extra := move.boosts & ~better.boosts:
+        return f"There is no need to use up {_boosts(view, extra)}."
+    if count(move.mask) > count(better.mask):
+        return f"Playing {used} spends {plural(count(move.mask) - count(better.mask), 'card')} more."
+    if broken := facts.broken_group(view.held, move.mask, better.mask):
+        return f"Playing {used} would break up {spell_out(broken[1])}."
+    return f"Playing {used} leaves cards that fit together less well."
+
+
+def _against_gift(view: View, move: Give, better: Give) -> str:
+    if broken := facts.broken_group(view.held, move.card.bit, better.card.bit):
+        return f"{doing(view, move)} breaks up the {_attack(broken[0])} {spell_out(broken[1])}."
+    if partners := facts.partners(view.held & ~better.card.bit, move.card.bit):
+        return f"{move.card} is worth keeping, as it goes with {spell_out(partners)}."
+    return f"{move.card} is likelier than {better.card} to find a use."
