@@ -4,8 +4,9 @@ import io
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future
 from pathlib import Path
+from typing import Any, Protocol
 from zipfile import BadZipFile
 
 import numpy as np
@@ -25,6 +26,14 @@ REUSE = 2  # how often a position is studied, on average
 RECENT = 150_000  # the positions that a step draws from, so that it mixes many games
 RATE = 1e-3  # it holds for the first quarter of the run, and then falls steadily
 FIRST_TRACE, LAST_TRACE = 0.8, 0.5  # TD's lambda: a better network can lean more on its own estimates
+
+
+class Workers(Protocol):
+    depth: int
+
+    def count(self) -> int: ...
+    def submit(self, function: Callable[..., Lessons], *args: Any) -> Future[Lessons]: ...
+    def result(self, future: Future[Lessons]) -> Lessons: ...
 
 
 class Course:
@@ -70,20 +79,20 @@ class Course:
         write_atomically(self.folder / CHECKPOINT, checkpoint.getvalue())
         write_atomically(self.folder / WEIGHTS, weights.getvalue())
 
-    def run(self, games: int, workers: Executor, width: int, report: Callable[[int], object]) -> None:
-        """Train until this many games are played in all, with `width` batches in play at once."""
+    def run(self, games: int, workers: Workers, report: Callable[[int], object]) -> None:
+        """Train until this many games are played in all."""
         waiting: deque[tuple[int, Future[Lessons]]] = deque()
         dealt, due = self.played, time.monotonic() + CHECKPOINT_SECONDS
         try:
             while self.played < games:
-                while len(waiting) < width and dealt < games:
+                while len(waiting) < workers.count() * workers.depth and dealt < games:
                     size = min(BATCH_GAMES, games - dealt)
                     trace = FIRST_TRACE + (LAST_TRACE - FIRST_TRACE) * min(1.0, 2 * dealt / games)
                     player = self.learner.network(averaged=False)
                     waiting.append((size, workers.submit(self_play, player, self.seed, dealt, size, trace)))
                     dealt += size
                 size, batch = waiting.popleft()
-                self._study(batch.result(), RATE * min(1.0, 0.02 + 4 / 3 * (1 - self.played / games)))
+                self._study(workers.result(batch), RATE * min(1.0, 0.02 + 4 / 3 * (1 - self.played / games)))
                 self.played += size
                 report(size)
                 if time.monotonic() > due:

@@ -27,9 +27,6 @@ TRIAL_GAMES = 1000
 )
 def train(folder: Path, games: int, seed: int | None, jobs: int) -> None:
     """Train a new network by self-play, or go on with the one in FOLDER."""
-    from dragonwood_tui.support.processes import one_blas_thread
-
-    one_blas_thread()
     from ai.network.model import shipped
     from ai.training.course import WEIGHTS, Course
     from ai.training.trial import win_rate
@@ -42,7 +39,7 @@ def train(folder: Path, games: int, seed: int | None, jobs: int) -> None:
     if course.played < games:
         try:
             with hire(jobs) as workers, output.progress("Games", games, course.played) as advance:
-                course.run(games, workers.executor, workers.count * workers.depth, advance)
+                course.run(games, workers, advance)
         except KeyboardInterrupt:
             output.note(f"Stopped after {course.played:,} games. The same command goes on from there.")
             raise
