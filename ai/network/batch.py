@@ -3,7 +3,7 @@
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from ai.network.features import DRAW, NOTHING, ONE_WOUND, PENDING, REFILL, Outlook
 from dragonwood_tui.engine.actions import Action, Capture, Give
@@ -22,6 +22,7 @@ LEAD: Final = MAX_PLAYERS
 POINT: Final = 0.001
 
 
+@mypyc_attr(acyclic=True)
 class Fork:
     """A move, and the positions after its hit and its miss. A move with no roll always hits."""
 
@@ -55,6 +56,7 @@ def result(players: list[Player], seat: i64) -> list[float]:
     return value
 
 
+@mypyc_attr(acyclic=True)
 class _Aftermath:
     """The players and the Landscape after a move, whichever cards it used."""
 

@@ -6,7 +6,7 @@ The shipped weights fit exactly these inputs, so any change here or in `shape` n
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from ai.network.row import Row
 from ai.network.shape import Shape
@@ -73,6 +73,7 @@ def threat(view: View, seat: i64, target: ForestCard) -> float:
     return best
 
 
+@mypyc_attr(acyclic=True)
 class Prospect:
     """A Landscape card, and the best chance that any rival seems to have on it."""
 
@@ -87,6 +88,7 @@ class Prospect:
             seat = view.board.left_of(seat)
 
 
+@mypyc_attr(acyclic=True)
 class Outlook:
     """The inputs for the positions that one decision can lead to. Each part is worked out once."""
 

@@ -3,7 +3,7 @@
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from ai.network.batch import LEAD, POINT, Batch, Fork, best_of, result
 from ai.network.candidates import candidates, cohesion
@@ -42,6 +42,7 @@ def _draw_merit(game: Game, hand: i64) -> int:
     return int(cohesion(hand | 1 << index))
 
 
+@mypyc_attr(acyclic=True)
 class Playout:
     """One game, played until a seat's turn comes round. `chance` and `worth` are that seat's."""
 
@@ -79,6 +80,7 @@ class Playout:
         return not self.is_over()
 
 
+@mypyc_attr(acyclic=True)
 class Trial:
     """One move in one imagined game. An attempt is followed through both its hit and its miss."""
 

@@ -3,13 +3,14 @@
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 ONE: Final = 64  # a flag that is set, or a certainty
 LARGEST: Final = 127
 _BLANK: Final = bytearray(256)
 
 
+@mypyc_attr(acyclic=True)
 class Row:
     def __init__(self) -> None:
         self.data = _BLANK.copy()

@@ -3,7 +3,7 @@
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from ai.network.row import Row
 from ai.players.groups import improvers
@@ -29,6 +29,7 @@ _COLOURS: Final = 5
 _NUMBERS: Final = 12
 
 
+@mypyc_attr(acyclic=True)
 class Group:
     """A hand's largest group for one attack."""
 
@@ -43,6 +44,7 @@ class Group:
         self.growth = _share(self.outs, draws)
 
 
+@mypyc_attr(acyclic=True)
 class Shape:
     def __init__(self, hand: i64, draws: i64) -> None:
         self.groups = [Group(hand, STRIKE, draws), Group(hand, STOMP, draws), Group(hand, SCREAM, draws)]

@@ -149,7 +149,7 @@ def _against_waiting(view: View, attempt: Capture) -> str:
     outs = facts.outs_of(view, attempt)
     if not outs:
         return "No draw would add a die to that group."
-    return f"Waiting costs a turn, and just {_draws(view, outs)} would add a die."
+    return f"Waiting costs a turn, and {_draws(view, outs)} would add a die."
 
 
 def _against_attempt(view: View, move: Capture, better: Action) -> str:

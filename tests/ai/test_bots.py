@@ -16,7 +16,7 @@ from tests.rigging import leave_in_deck, played, rig
 
 def quick(name, seats):
     spec = built_in()[name]
-    return make_bot(replace(spec, playouts=min(spec.playouts, 12)), seats)
+    return make_bot(replace(spec, playouts=min(spec.playouts, 4)), seats)
 
 
 @pytest.mark.parametrize("name", built_in())

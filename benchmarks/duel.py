@@ -1,0 +1,140 @@
+"""One bot against a table of another, with an estimate that needs fewer games than counting wins does.
+
+Search is slow, and most of a game's result is luck. So each move's luck is measured and taken off the
+result: the network's value of what came about, less its mean over fresh dice and shuffles of the hidden
+cards. That averages nothing however poor the network is, so it narrows the interval and adds no bias.
+"""
+
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, stdev
+
+from ai.bot import Bot
+from ai.network.batch import Batch, result
+from ai.network.rating import network
+from dragonwood_tui.engine.actions import RELOAD, Action, Capture
+from dragonwood_tui.engine.board import TURN
+from dragonwood_tui.engine.dice import Rng
+from dragonwood_tui.engine.game import Game, new_game
+from dragonwood_tui.engine.notation import read_move, write_move
+from dragonwood_tui.engine.sampling import sample
+from dragonwood_tui.engine.view import View
+
+RETRIES = 16  # of each move, with other luck
+
+# Run in a checkout of 1.0.0. For each line of seats, seed and moves so far, it prints its search's move.
+_FORMER = """
+import sys
+from ai.factory import make_bot
+from ai.specs import built_in
+from dragonwood_tui.engine.game import new_game
+from dragonwood_tui.engine.notation import read_move, write_move
+for line in sys.stdin:
+    seats, seed, *moves = line.strip().split(";")
+    game = new_game(int(seats), seed=int(seed), first=0)
+    for move in moves:
+        game.play(read_move(game.board, move))
+    action = make_bot(built_in()["search"], int(seats)).choose(game.view(game.actor))
+    print(write_move(game.board, action), flush=True)
+"""
+
+
+class Former:
+    """The search of release 1.0.0, in a process of its own."""
+
+    def __init__(self, checkout: Path) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", _FORMER],
+            cwd=checkout,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def choose(self, view: View, seed: int, moves: list[str]) -> Action:
+        assert self.process.stdin and self.process.stdout
+        print(len(view.players), seed, *moves, sep=";", file=self.process.stdin, flush=True)
+        return read_move(view.board, self.process.stdout.readline())
+
+
+@dataclass(frozen=True)
+class Outcome:
+    win: float
+    luck: float
+    seconds: list[float]  # of processor time, for each of the bot's moves
+
+
+def _chances(games: list[Game], judge: int, seat: int) -> list[float]:
+    """A seat's chance in each game as `judge` sees it, by a rough rule that is the same for them all."""
+    batch, seats = Batch(), len(games[0].seats)
+    views = [game.view(judge) for game in games]
+    for view in views:
+        view.board.current, view.board.actor, view.board.decision = judge, judge, TURN
+        if view.board.turns_left >= 0:
+            view.board.turns_left += 1
+    places = [batch.add(view, [RELOAD])[0].hit for view in views]
+    values = network().values(batch)[places, (seat - judge) % seats].tolist()
+    return [result(g.board.players, seat)[0] if g.over else v for g, v in zip(games, values, strict=True)]
+
+
+def _play(game: Game, action: Action, seat: int, rng: Rng) -> float:
+    """Make a move, and return the luck that it brought to a seat: in the roll, and then in the new cards."""
+    before, view = game.fork(0), game.view(game.actor)
+    game.play(action)
+    luck, judges = 0.0, {view.seat}
+    if isinstance(action, Capture):
+        batch = Batch()
+        (fork,) = batch.add(view, [action])
+        chances = network().values(batch)[:, (seat - view.seat) % len(game.seats)].tolist()
+        hit = action.target not in game.board.landscape
+        luck = chances[fork.hit if hit else fork.miss] - fork.mean(chances)
+        if not hit:
+            return luck
+        judges |= {seat, game.actor}  # a new Landscape card means something else to each hand
+    elif view.decision != "turn":
+        return 0.0
+    retries = [before.fork(rng.seed()) for _ in range(RETRIES)]
+    for retry in retries:
+        rng.shuffle(retry.deck)
+        if isinstance(action, Capture):
+            retry.forest = sample(view, rng).forest
+            retry.settle(action, True)
+        else:
+            retry.play(action)
+    for judge in judges:
+        real, *imagined = _chances([game, *retries], judge, seat)
+        luck += (real - fmean(imagined)) / len(judges) ** 0.5
+    return luck
+
+
+def play(bot: Bot, rival: Bot | Former, players: int, seed: int, seat: int) -> Outcome:
+    game, rng, luck, seconds = new_game(players, seed=seed, first=0), Rng(seed, 100 + seat), 0.0, []
+    moves: list[str] = []
+    while not game.over:
+        view, began = game.view(game.actor), time.process_time()
+        if view.seat == seat:
+            action = bot.choose(view)
+            seconds.append(time.process_time() - began)
+        else:
+            action = rival.choose(view, seed, moves) if isinstance(rival, Former) else rival.choose(view)
+        moves.append(write_move(game.board, action))
+        luck += _play(game, action, seat, rng)
+    return Outcome(result(game.board.players, seat)[0], luck, seconds)
+
+
+def report(outcomes: list[Outcome], players: int) -> str:
+    """Each deal is played from every seat, so the intervals count deals."""
+
+    def mean(values: list[float]) -> str:
+        deals = [fmean(values[first : first + players]) for first in range(0, len(values), players)]
+        return f"{fmean(deals):.1%} +/- {1.96 * stdev(deals) / len(deals) ** 0.5:.1%}"
+
+    seconds = [each for outcome in outcomes for each in outcome.seconds]
+    return (
+        f"{len(outcomes):,} games: won {mean([each.win for each in outcomes])}, "
+        f"{mean([each.win - each.luck for each in outcomes])} without luck; "
+        f"{fmean(seconds):.4f} s a move, at most {max(seconds):.3f}"
+    )
