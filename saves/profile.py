@@ -6,13 +6,13 @@ from datetime import date
 from pathlib import Path
 from typing import Annotated
 
-import filelock
 import msgspec
 import tomli_w
 from msgspec import Meta, Struct
 
 from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.support.errors import BadInput, cause
+from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.reading import parse_toml, read_text
 from dragonwood_tui.support.schema import Count, NewerFormat, check_format, convert
 from dragonwood_tui.support.writing import write_atomically
@@ -67,7 +67,7 @@ class Profile:
         """Returns why the change could not be kept, or ""."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(self.path.with_name(".profile.lock"), timeout=1):
+            with Lock(self.path.with_name(".profile.lock"), timeout=1):
                 try:
                     contents = self._load()
                 except NewerFormat as error:

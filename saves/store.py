@@ -14,6 +14,7 @@ import platformdirs
 
 from dragonwood_tui.config.settings import APP, expand
 from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.reading import read_text
 from dragonwood_tui.support.schema import MAX_NAME, NewerFormat
 from dragonwood_tui.support.text import fold, printable, quoted, suggest
@@ -24,6 +25,7 @@ from saves.record import Record
 _FORBIDDEN = re.compile(r'[/\\:*?"<>|]')
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # not files on Windows
 _MAX_BYTES = 200
+_BACKUP = ".toml.bak"
 
 
 class Taken(BadInput):
@@ -34,7 +36,8 @@ class Damaged(BadInput):
     """A save that does not open, though its backup does."""
 
     def __init__(self, reason: str, turn: int, path: Path) -> None:
-        self.offer = f"{reason} It has been kept, and its backup from turn {turn + 1} is sound."
+        self.offer = f"{reason} It has been kept, and" if path.exists() else f"{path.name} is missing, but"
+        self.offer += f" its backup from turn {turn + 1} is sound."
         name = path.stem if path.parent == Store.default().folder else path
         super().__init__(f"{self.offer} To use it: dragonwood saves restore {quoted(name)}")
 
@@ -97,15 +100,27 @@ class SaveFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.lock = filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=0, thread_local=False)
-        self.claimed, self.found = False, self._written_at()
+        real = Path(os.path.realpath(path))  # so that a link and its target share one lock
+        self._lock_path = real.with_name(f".{real.name}.lock")
+        self.lock = Lock(self._lock_path)
+        self.claimed = False
         with suppress(OSError):  # a folder that takes no lock takes no save, and `write` will say so
             self._claim()
+        self.known = self._text()
 
-    def _written_at(self) -> float:
-        with suppress(OSError):
-            return self.path.stat().st_mtime
-        return 0
+    def _text(self) -> str:
+        with suppress(BadInput):
+            return read_text(self.path)
+        return ""
+
+    def replaced(self) -> bool:
+        """Whether something else, such as a sync tool, has written the file since we read or wrote it."""
+        return self._text() not in ("", self.known)
+
+    def sibling(self) -> "SaveFile":
+        """A new save beside this one."""
+        store = Store(self.path.parent)
+        return store.create(store.free_name(self.path.stem))
 
     def _claim(self) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -122,22 +137,23 @@ class SaveFile:
 
     def write(self, record: Record) -> None:
         """Raises OSError and leaves the old save as it was, if the new one cannot be written."""
-        if not self.claimed:
-            if self._written_at() != self.found:
-                raise Problem("another Dragonwood has since written this save")
+        if not (self.claimed and self.path.parent.is_dir()):
+            self.close()
             self._claim()
+        record.saved = round(time.time(), 3)
         text = dumps(record)
         write_atomically(self.path, text)
+        self.known = text
         with suppress(OSError):
             write_atomically(_backup(self.path), text, durable=False)
 
     def close(self) -> None:
-        self.lock.release(force=True)
+        self.lock.release()
         self.claimed = False
 
     def erase(self) -> None:
         self.path.unlink(missing_ok=True)
-        for path in (_backup(self.path), Path(self.lock.lock_file)):
+        for path in (_backup(self.path), self._lock_path):
             with suppress(OSError):
                 path.unlink()
 
@@ -148,8 +164,8 @@ class SaveFile:
         self.close()
 
 
-def restore_backup(path: Path) -> Path:
-    """Replace a damaged save with its backup, and return where the damaged file now is."""
+def restore_backup(path: Path) -> Path | None:
+    """Replace a damaged or missing save with its backup, and return where any damaged file now is."""
     with SaveFile(path) as file:
         try:
             load(path)
@@ -158,9 +174,10 @@ def restore_backup(path: Path) -> Path:
         else:
             raise BadInput(f"{quoted(path.stem)} is sound, so there is nothing to restore.")
         kept = next(p for n in count(1) if not (p := path.with_name(f"{path.name}.damaged{n}")).exists())
-        kept.write_bytes(path.read_bytes())
+        if damaged := path.exists():
+            kept.write_bytes(path.read_bytes())
         file.write(record)
-    return kept
+    return kept if damaged else None
 
 
 class Store:
@@ -172,14 +189,16 @@ class Store:
         chosen = os.environ.get("DRAGONWOOD_SAVES")
         return cls(expand(chosen) if chosen else platformdirs.user_data_path(APP, appauthor=False) / "saves")
 
-    def names(self) -> list[str]:
+    def names(self, ending: str = ".toml") -> list[str]:
         try:
             files = os.listdir(self.folder)  # noqa: PTH208
         except (FileNotFoundError, NotADirectoryError):
             return []
         except OSError as error:
             raise Problem(f"Cannot read the saves in {self.folder}: {cause(error)}.") from error
-        return sorted(name[:-5] for name in files if name.endswith(".toml") and not name.startswith("."))
+        return sorted(
+            name.removesuffix(ending) for name in files if name.endswith(ending) and not name.startswith(".")
+        )
 
     def entries(self) -> list[Listing]:
         """Every save, the latest first. One that is damaged does not stop the rest."""
@@ -188,14 +207,21 @@ class Store:
             path, saved = self.folder / f"{name}.toml", 0.0
             try:
                 saved = path.stat().st_mtime
-                entries.append(Listing(path, saved, peek(read_text(path), path)))
+                summary = peek(read_text(path), path)
+                entries.append(
+                    Listing(path, summary.saved or saved, summary)
+                )  # format 1 has no time of its own
             except (BadInput, OSError) as error:
                 entries.append(Listing(path, saved, None, printable(str(error))))
         return sorted(entries, key=lambda entry: -entry.saved)
 
     def find(self, name: str) -> Path:
-        """The save of this name, in any letter case. It is always inside the folder."""
+        """The save of this name, in any letter case. It is always inside the folder.
+
+        One that is missing is found if its backup is left, so that opening it can offer that.
+        """
         names = self.names()
+        names += [each for each in self.names(_BACKUP) if fold(each) not in map(fold, names)]
         for wanted in (name, name.removesuffix(".toml")):
             matches = [wanted] if wanted in names else [each for each in names if fold(each) == fold(wanted)]
             if matches[1:]:
@@ -220,7 +246,7 @@ class Store:
         """A name that is not taken, made from `stem`, or from today's date."""
         stem = _FORBIDDEN.sub("-", printable(stem)).strip(". ")[: _MAX_BYTES // 4 - 5]
         stem = stem if stem and not _DEVICES.fullmatch(stem) else time.strftime("game-%Y-%m-%d")
-        taken = {fold(name) for name in self.names()}
+        taken = {fold(name) for name in self.names() + self.names(_BACKUP)}
         return next(name for n in count(1) if fold(name := stem if n == 1 else f"{stem}-{n}") not in taken)
 
     def create(self, name: str | None = None) -> SaveFile:

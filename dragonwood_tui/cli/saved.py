@@ -67,11 +67,11 @@ def delete(name: str) -> None:
 @saves.command(epilog=examples("dragonwood saves restore sunday"))
 @options.save_name
 def restore(name: str) -> None:
-    """Put a damaged save's backup in its place. The damaged file is kept."""
+    """Put a backup in the place of a damaged or missing save."""
     from saves.store import Store, restore_backup
 
     kept = restore_backup(Store.default().locate(name))
-    click.echo(printable(f"Restored {name}. The damaged file is now {kept}."))
+    click.echo(printable(f"Restored {name}." + f" The damaged file is now {kept}." * bool(kept)))
 
 
 @click.command(epilog=examples("dragonwood replay sunday", "dragonwood replay sunday --plain | less"))
