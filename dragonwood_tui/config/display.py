@@ -1,6 +1,7 @@
 """The `[ui]` table: how the game looks, and how fast it goes."""
 
-from typing import Literal, get_args
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
@@ -16,3 +17,27 @@ class UiSettings(Struct):
     mouse: bool = True
     ascii: bool = False
     plain: bool = False
+    tutor: bool = False
+    bell: bool = True
+    title: bool = True
+
+
+class Setting(NamedTuple):
+    """A setting as the game offers it."""
+
+    label: str
+    about: str
+    values: Mapping[object, str]
+
+
+_SWITCH: dict[object, str] = {False: "off", True: "on"}
+OFFERED = {
+    "theme": Setting("Theme", "", {"dark": "dark", "light": "light"}),
+    "speed": Setting("Bot speed", "how long a bot waits before it moves", {speed: speed for speed in SPEEDS}),
+    "animation": Setting("Animation", "dice tumble before they settle", _SWITCH),
+    "sort": Setting("Sort hand", "", {"number": "number", "colour": "colour"}),
+    "tutor": Setting("Tutor", "asks before you make a costly move", _SWITCH),
+    "ascii": Setting("ASCII only", "for a terminal that garbles boxes", _SWITCH),
+    "bell": Setting("Bell", "rings for your turn at a shared table", _SWITCH),
+    "title": Setting("Window title", "shows your turn at a shared table", _SWITCH),
+}

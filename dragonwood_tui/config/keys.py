@@ -8,6 +8,8 @@ from dragonwood_tui.support.schema import convert, known_keys
 from dragonwood_tui.support.text import fold, quoted, suggest
 
 AIMS = tuple(f"aim_{n}" for n in range(1, 6))
+PHRASES = {"phrase_1": "Hello!", "phrase_2": "Nice one!", "phrase_3": "Oh no!", "phrase_4": "Good game."}
+HOSTED = ("stand_in", "talk", *PHRASES, "accept", "decline", "nudge")  # these need a server
 # Each command's default key, and its line in the help.
 COMMANDS = {
     "reload": ("r", "Reload: draw a card"),
@@ -16,14 +18,24 @@ COMMANDS = {
     "toggle": ("space", "add or remove a card or enhancement"),
     "back": ("escape", "back out"),
     **{way: (way, f"move {way}") for way in ("left", "right", "up", "down")},
+    "count": ("c", "attack with more cards, or fewer"),
     "hint": ("h", "ask the coach"),
+    "undo": ("u", "take back your last decision"),
     "sort": ("s", "sort the hand by number or colour"),
     "log": ("l", "read the whole log"),
     "discards": ("d", "see the discards and captures"),
-    "faster": ("+", "speed the bots up"),
-    "slower": ("-", "slow the bots down"),
+    "faster": ("+", "speed this game's bots up"),
+    "slower": ("-", "slow them down"),
     "save_as": ("n", "name this save"),
     "stand_in": ("b", "let a bot play for someone away"),
+    "talk": ("t", "say something"),
+    **{name: (f"f{n}", f'say "{words}"') for n, (name, words) in enumerate(PHRASES.items(), 1)},
+    "accept": ("y", "accept an offer"),
+    "decline": ("x", "decline or withdraw an offer"),
+    "nudge": ("!", "nudge whoever is to decide"),
+    "next_mistake": (".", "in a replay, go to the next mistake"),
+    "last_mistake": (",", "or to the one before"),
+    "resign": ("", "give up this game"),
     "help": ("?", "help, rules and cards"),
     "menu": ("m", "the menu: settings, or save and leave"),
     "quit": ("q", "save and quit"),
@@ -43,12 +55,20 @@ _OTHER_SPELLINGS = {
 # ctrl+c always quits, and a terminal sends ctrl+h, i, j and m as other keys.
 _CHORD = re.compile(r"f([1-9]|1[0-2])|ctrl\+[abd-gkln-z]")
 
-Keymap = dict[str, list[str]]
+# What the keys of other layouts type, by the key in that place on a US keyboard. AZERTY's letters are
+# marked as they type, so only its digits need a second spelling.
+_OTHER_LAYOUTS = [
+    ("qwertyuiop[]asdfghjkl;'zxcvbnm,.", "йцукенгшщзхъфывапролджэячсмитьбю"),
+    ("so", "іў"),  # Ukrainian and Belarusian
+    ("12345", "&é\"'("),
+]
+
+Keymap = dict[str, list[str]]  # a command that has no key is left out
 
 
 def keymap(table: Any) -> Keymap:
-    """Every command's keys, given the `[keys]` table. Letters are the same key in either case."""
-    keys = {command: [default] for command, (default, _) in COMMANDS.items()}
+    """Every command's keys, given the `[keys]` table. A key given there is taken from any default."""
+    keys: Keymap = {}
     for command, value in known_keys(table, COMMANDS, "keys").items():
         typed = value if isinstance(value, list) else [value]  # a digit may come without quotes
         given = [convert(str(key) if type(key) is int else key, str, "[keys]", command) for key in typed]
@@ -62,9 +82,15 @@ def keymap(table: Any) -> Keymap:
                 raise BadInput(
                     f"keys.{users[key]} and keys.{command} are both {key!r}. Give one another key."
                 )
-    if "escape" in keys["confirm"] + keys["reload"] + keys["quit"]:
-        raise BadInput("escape cannot confirm, reload or quit: a slow link can turn an arrow key into it.")
-    return keys
+    if users.get("escape") in ("confirm", "reload", "quit", "undo", "accept"):
+        raise BadInput(f"escape cannot {users['escape']}: a slow link can turn an arrow key into it.")
+    for command, (default, _) in COMMANDS.items():
+        if command not in keys and default and default not in users:
+            keys[command] = [default]
+    if "menu" not in keys:  # every command that has lost its key is reached through this one
+        taken = {key for own in keys.values() for key in own}
+        keys["menu"] = [key for n in (10, 9, 8, 7, 6, 5, 12, 11) if (key := f"f{n}") not in taken][:1]
+    return {command: keys[command] for command in COMMANDS if keys.get(command)}
 
 
 def _key(text: str, command: str) -> str:
@@ -77,7 +103,14 @@ def _key(text: str, command: str) -> str:
 
 def spellings(keys: Keymap) -> dict[str, str]:
     """Every key that gives a command, with that command."""
-    return {each: command for command, own in keys.items() for key in own for each in _cases(key)}
+    own = {key: command for command, its in keys.items() for key in its}
+    in_place = {
+        other: own[key]
+        for us, theirs in _OTHER_LAYOUTS
+        for key, other in zip(us, theirs, strict=True)
+        if key in own
+    }
+    return {each: command for key, command in (in_place | own).items() for each in _cases(key)}
 
 
 def _cases(key: str) -> set[str]:
@@ -87,3 +120,8 @@ def _cases(key: str) -> set[str]:
 def label(key: str) -> str:
     """A key as it is shown on screen."""
     return "Esc" if key == "escape" else key if len(key) == 1 else key.title()
+
+
+def key_for(keys: Keymap, command: str) -> str:
+    """How a command is given, for a sentence or a button."""
+    return label(keys[command][0]) if command in keys else "(menu)"
