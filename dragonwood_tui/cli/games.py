@@ -43,6 +43,7 @@ def open_menu(config: Path | None, display: dict[str, Any]) -> None:
 )
 @options.variant
 @click.option("--save", metavar="NAME", help="Name the save.")
+@click.option("--open-hands", is_flag=True, help="Show every person's hand, with no hand-over.")
 @options.display
 @options.config
 def play(
@@ -51,13 +52,14 @@ def play(
     first: int | None,
     variants: tuple[str, ...],
     save: str | None,
+    open_hands: bool,
     config: Path | None,
     **display: Any,
 ) -> None:
     """Go straight to the table for a new game."""
     from dragonwood_tui.config.settings import variants_named
     from dragonwood_tui.ui.launch import launch
-    from saves.record import Record
+    from saves.record import Record, Terms
 
     account = account_for(config, display)
     usual = account.config.game
@@ -65,7 +67,9 @@ def play(
     if first is not None and first > len(players):
         raise BadInput(f"--first is {first}, but there are {len(players)} seats. Choose one of those.")
     first = first or (usual.first if usual.first <= len(players) else 0)
-    record = Record.deal(players, seed, first - 1, variants_named(variants) or usual.variants)
+    record = Record.deal(
+        players, seed, first - 1, variants_named(variants) or usual.variants, Terms(open_hands=open_hands)
+    )
     launch(account, account.start(record, save))
 
 

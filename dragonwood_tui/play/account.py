@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from ai.specs import LEVELS, PERSONALITIES, BotSpec
 from dragonwood_tui.config.settings import Config, bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
 from dragonwood_tui.play.bots import Bots, Offload, in_thread
@@ -18,6 +19,8 @@ from saves.store import Listing, SaveFile, Store, load
 
 
 class Account:
+    settings: tuple[str, ...] = ("theme", "speed", "animation", "sort", "tutor", "ascii")  # those on offer
+
     def __init__(self, config: Config, store: Store, flags: dict[str, Any] | None = None) -> None:
         self.config = config
         self.store = store
@@ -40,6 +43,16 @@ class Account:
         return distinct(
             person(text) if (bot := bot_in(text)) is None else self.bot_seat(bot) for text in texts
         )
+
+    def usual_seats(self) -> list[str]:
+        seats = self.config.game.seats
+        first = next((index for index, seat in enumerate(seats) if bot_in(seat) is None), None)
+        return [self.player if index == first else seat for index, seat in enumerate(seats)]
+
+    def opponents(self) -> list[BotSpec]:
+        """Every bot, the levels first."""
+        bots = self.config.bots
+        return [bots[name] for name in dict.fromkeys([*LEVELS, *PERSONALITIES, *bots]) if name in bots]
 
     def bot_seat(self, name: str) -> Seat:
         spec = self.config.bot(name)

@@ -7,12 +7,14 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from ai.bot import Bot
 from ai.factory import make_bot, move_of
 from ai.specs import BotSpec
+from ai.users.seating import user_bot
+from ai.users.supervised import UserBot
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.build import COMPILED
+from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.view import View
 
@@ -41,13 +43,13 @@ class Bots:
     def __init__(self, time_limit: float, offload: Offload) -> None:
         self.time_limit = time_limit
         self.offload = offload
-        self._users: dict[int, Bot] = {}  # by seat; only they remember anything between moves
+        self._users: dict[int, UserBot] = {}  # by seat; only they remember anything between moves
 
     async def choose(self, spec: BotSpec, view: View) -> Action:
         """Raises `Forfeit` if a user's bot fails."""
         if spec.code:
             if view.seat not in self._users:
-                self._users[view.seat] = make_bot(spec, len(view.players), self.time_limit, quiet=True)
+                self._users[view.seat] = user_bot(spec.code, self.time_limit, quiet=True)
             return await in_thread(self._users[view.seat].choose, view)
         if not spec.slow:
             return make_bot(spec, len(view.players)).choose(view)
@@ -55,5 +57,11 @@ class Bots:
             spec = replace(spec, playouts=min(spec.playouts, INTERPRETED_PLAYOUTS))
         return read_move(view.board, await self.offload(move_of, spec, packing.pack(view)))
 
+    def finish(self, game: Game) -> None:
+        for seat, bot in self._users.items():
+            threading.Thread(target=bot.on_game_end, args=[game.view(seat)], daemon=True).start()
+
     def close(self) -> None:
+        for bot in self._users.values():
+            bot.close()
         self._users.clear()

@@ -19,7 +19,10 @@ class Do(Enum):
     RIGHT = "right"
     UP = "up"
     DOWN = "down"
+    COUNT = "count"
     HINT = "hint"
+    UNDO = "undo"
+    RESIGN = "resign"
     SORT = "sort"
     LOG = "log"
     DISCARDS = "discards"
@@ -27,6 +30,12 @@ class Do(Enum):
     SLOWER = "slower"
     SAVE_AS = "save_as"
     STAND_IN = "stand_in"
+    TALK = "talk"
+    PEOPLE = "people"
+    ACCEPT = "accept"
+    DECLINE = "decline"
+    NUDGE = "nudge"
+    FILL = "fill"
     HELP = "help"
     MENU = "menu"
     SETTINGS = "settings"
@@ -35,6 +44,9 @@ class Do(Enum):
     REPLAY = "replay"
     LEAVE = "leave"
     QUIT = "quit"
+
+
+BY_NAME = {command.value: command for command in Do}
 
 
 @dataclass(frozen=True)
@@ -53,6 +65,11 @@ class Switch:
 
 
 @dataclass(frozen=True)
+class Use:
+    count: int  # of cards, for the attack that is selected
+
+
+@dataclass(frozen=True)
 class Make:
     """A whole move, named at once."""
 
@@ -66,7 +83,7 @@ class Answer:
     act: Callable[[], "Reply | None"]
 
 
-Command = Do | Aim | Pick | Switch | Make | Answer
+Command = Do | Aim | Pick | Switch | Use | Make | Answer
 NOTHING = Answer(lambda: None)
 
 
@@ -113,6 +130,8 @@ class Show(Enum):
     LOG = auto()
     DISCARDS = auto()
     HELP = auto()
+    TALK = auto()
+    TABLE = auto()
     SETTINGS = auto()
     RESULT = auto()
     REVIEW = auto()

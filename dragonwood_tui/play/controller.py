@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from ai.coach.hints import hint
 from dragonwood_tui.config.display import SPEEDS
+from dragonwood_tui.config.keys import AIMS, COMMANDS
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.events import Attacked
@@ -13,6 +15,7 @@ from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import (
+    BY_NAME,
     NOTHING,
     Aim,
     Answer,
@@ -27,9 +30,10 @@ from dragonwood_tui.play.commands import (
     Show,
     Sit,
     Switch,
+    Use,
     Work,
 )
-from dragonwood_tui.play.notices import Notice
+from dragonwood_tui.play.notices import Notice, TookBack
 from dragonwood_tui.play.presenter import Presenter, Remark
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.sight import Sight, Stage
@@ -37,9 +41,10 @@ from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted
 from dragonwood_tui.words import aiming, lessons, narration
+from dragonwood_tui.words.cards import Voice, written
 
 GUARD = 0.4  # seconds after a surprise in which Enter is taken for the bounce of an earlier press
-_MOVING = (Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE)
+_MOVING = (Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT)
 
 Handler = Callable[[], Reply | None]
 
@@ -47,12 +52,17 @@ Handler = Callable[[], Reply | None]
 class Controller(Presenter):
     """A front end calls `do` and draws `scene`. Told of a change, it calls `catch_up` in its own time."""
 
-    def __init__(self, table: Table, account: Account) -> None:
+    def __init__(self, table: Table, account: Account, voice: Voice = written) -> None:
         self.table = table
+        self.voice = voice
+        self.covers_hands = True  # False where old lines stay in sight, so no last look is needed
+        self._seen: int | None = None  # the viewer's cards when they last decided
+        self._news: Remark | None = None
+        self.call: Reply | None = None  # one that no command asked for, which the front end is to take
         self.account = account
         self.on_change: Callable[[], object] = lambda: None
         self.clock: Callable[[], float] = time.monotonic  # the one that stamps the front end's keys
-        self.viewer = self.mine[0] if len(self.mine) == 1 else SPECTATOR
+        self.viewer = SPECTATOR
         self._consulting: Selection | None = None
         table.watchers.add(self.notice)
         self.catch_up()
@@ -85,6 +95,9 @@ class Controller(Presenter):
     # Keeping up with the table
 
     def notice(self, notice: Notice) -> None:
+        if isinstance(notice, TookBack):
+            self._seen = None
+            self._news = Remark(f"{self.sight.names[notice.seat]} took back. This game now counts as helped.")
         self.on_change()
 
     @property
@@ -96,15 +109,33 @@ class Controller(Presenter):
 
     def catch_up(self) -> None:
         """Show the table as it now is. Keys from before do not count, nor a quick Enter on a surprise."""
-        sight = self.sight = Sight(self.table, self.mine, self.viewer, self.account.ui.sort)
-        if sight.stage is Stage.HAND_OVER:
-            self.viewer = SPECTATOR
+        mine = self.mine
+        if self.viewer not in mine or len(mine) == 1:
+            self.viewer, self._seen = mine[0] if len(mine) == 1 else SPECTATOR, None
+        sight = self.sight = Sight(
+            self.table, mine, self.viewer, self._seen, self.account.ui.sort, self.voice
+        )
+        if sight.stage is not Stage.WAITING:
+            self.viewer = sight.view.seat
+        if sight.stage in (Stage.DECIDING, Stage.HAND_OVER):
+            self._seen = sight.view.held if sight.selection and self.covers_hands else None
         on_turn = sight.selection is not None and not sight.selection.giving
-        guided = on_turn and self.table.record.terms.guided
-        self.lesson = lessons.lesson(sight.view, sight.events, self.account.config.keys) if guided else None
-        self.remark = None
+        guided = sight.selection is not None and self.table.record.terms.guided
+        self.lesson = self._lesson(sight) if guided else None
+        if self.lesson and sight.selection and sight.selection.giving:
+            sight.selection.adopt(self.lesson.action)
+        self.remark, self._news = self._news, None
         self.shown_at = self.clock()
         self.safe_at = self.shown_at if on_turn else self.shown_at + GUARD
+
+    def _lesson(self, sight: Sight) -> lessons.Lesson | None:
+        record = self.table.record
+        reloads = list(zip(record.movers, record.moves, strict=True)).count((sight.actor, "reload"))
+        return lessons.lesson(sight.view, sight.events, reloads, self.account.config.keys)
+
+    def take_call(self) -> Reply | None:
+        call, self.call = self.call, None
+        return call
 
     def guard(self) -> None:
         """An Enter that is already on its way was meant for something else."""
@@ -120,6 +151,8 @@ class Controller(Presenter):
             Do.BACK: self._back,
             **{command: partial(self._select, command) for command in _MOVING},
             Do.HINT: self.hint,
+            **({Do.UNDO: self.undo} if self.mine else {}),
+            **({Do.RESIGN: self._resign} if self.viewer in self.mine and self.table.in_play else {}),
             Do.SORT: self._sort,
             Do.FASTER: partial(self._change_speed, 1),
             Do.SLOWER: partial(self._change_speed, -1),
@@ -145,10 +178,18 @@ class Controller(Presenter):
             NOTHING: "Back to the game",
             Do.SAVE_AS: "Name this save",
             Do.SETTINGS: "Settings",
+            **self.extras(),
             Do.LEAVE: "Save and go to the main menu",
             Do.QUIT: "Save and quit",
         }
+        for name, (_, words) in COMMANDS.items():  # those whose keys the config has given to others
+            command = Aim(AIMS.index(name)) if name in AIMS else BY_NAME.get(name)
+            if command and name not in self.account.config.keys:
+                entries.setdefault(command, words[0].upper() + words[1:])
         return {command: words for command, words in entries.items() if self.allows(command)}
+
+    def extras(self) -> dict[Command, str]:
+        return {Do.UNDO: "Take back my last decision", Do.RESIGN: "Resign"}
 
     def do(self, command: Command, at: float | None = None) -> Reply | None:
         """Carry out a command. With `at`, when it was given, one that was typed ahead is dropped."""
@@ -175,8 +216,8 @@ class Controller(Presenter):
             at is not None and at < (self.safe_at if command is Do.CONFIRM else self.shown_at)
         )
 
-    def _select(self, command: Do | Aim | Pick | Switch) -> None:
-        if (selection := self.sight.selection) is None:
+    def _select(self, command: Do | Aim | Pick | Switch | Use) -> None:
+        if (selection := self._deciding()) is None:
             return
         self.remark, selection.reloading = None, False
         if not selection.giving:
@@ -188,13 +229,18 @@ class Controller(Presenter):
                 for item in selection.items[index : index + 1]:
                     selection.toggle(item)
             case _ if selection.giving:
-                pass
+                self._card_owed()
             case Aim(place):
                 self._aim(selection, place)
             case Do.TOGGLE | Do.DOWN if selection.target is None and selection.looking_at:
                 self._aim(selection, selection.view.board.slot_of(selection.looking_at))
             case _ if selection.target is None:
                 self.remark = Remark("First aim at a Landscape card: press its key, or click it.")
+            case Use(count):
+                selection.use(count)
+            case Do.COUNT:
+                if not selection.use(None):
+                    self.remark = Remark("No other number of cards would help this attack.")
             case Switch(kind):
                 selection.switch(kind)
             case Do.UP | Do.DOWN:
@@ -203,9 +249,18 @@ class Controller(Presenter):
             case _ if selection.cursor:
                 selection.toggle(selection.cursor)
 
+    def _deciding(self) -> Selection | None:
+        """The selection; or none, and a word on why."""
+        if self.sight.selection is None:
+            self.remark = replace(self.prompt(), tone="gold")
+        return self.sight.selection
+
+    def _card_owed(self) -> None:
+        self.remark = Remark(f"A card is owed first: pick one, then press {self.key(Do.CONFIRM)}.")
+
     def _aim(self, selection: Selection, place: int) -> None:
         if target := selection.view.board.at(place):
-            selection.aim(target, self.lesson.attack if self.lesson else None)
+            selection.aim(target, self.lesson.action if self.lesson else None)
         else:
             self.remark = Remark("That place is empty: the Dragonwood deck has run out.")
 
@@ -218,8 +273,8 @@ class Controller(Presenter):
         sight, selection = self.sight, self.sight.selection
         if sight.stage is Stage.OVER:
             return Show.RESULT
-        if sight.stage is Stage.HAND_OVER:
-            self.viewer = sight.actor
+        if sight.stage in (Stage.LOOKING, Stage.HAND_OVER):
+            self.viewer, self._seen = SPECTATOR if sight.stage is Stage.LOOKING else sight.actor, None
             self.catch_up()
         elif selection and selection.action:
             return self._attempt(selection.action)
@@ -231,21 +286,21 @@ class Controller(Presenter):
 
     def _attempt(self, action: Action) -> Reply | None:
         """Make a move, unless it is refused or had better be asked about."""
-        if (selection := self.sight.selection) is None:
+        if (selection := self._deciding()) is None:
             return None
         view, commit = selection.view, partial(self.commit, self.sight.asked, action)
         if selection.giving and not isinstance(action, Give):
-            self.remark = Remark(f"A card is owed first: pick one, then press {self.key(Do.CONFIRM)}.")
+            self._card_owed()
         elif isinstance(action, Give) and action not in view.actions():
             self.remark = Remark(
-                f"You do not hold {action.card}." if selection.giving else "No card is owed."
+                self.voice(f"You do not hold {action.card}.") if selection.giving else "No card is owed."
             )
         elif isinstance(action, Capture) and (reason := aiming.refusal(view, action)):
-            self.remark = None if action == selection.action else Remark(reason, "bad")
+            self.remark = None if action == selection.action else Remark(self.voice(reason), "bad")
             selection.adopt(aiming.way_out(view, action))
             self.guard()
         elif isinstance(action, Capture) and (warning := aiming.warning(view, action)):
-            return Question(warning, "Attack anyway", Answer(commit))
+            return Question(self.voice(warning), "Attack anyway", Answer(commit))
         else:
             commit()
         return None
@@ -253,9 +308,20 @@ class Controller(Presenter):
     def commit(self, asked: int, action: Action) -> None:
         self.table.act(self.viewer, asked, action)
 
+    @property
+    def may_consult(self) -> bool:
+        return True
+
+    def consulted(self) -> None:
+        """The coach is about to speak."""
+
     def hint(self) -> Reply | None:
-        if (selection := self.sight.selection) is None:
+        if (selection := self._deciding()) is None:
             return None
+        if not self.may_consult:
+            self.remark = Remark("Hints are off at this table.")
+            return None
+        self.consulted()
         self.remark = Remark("The coach is thinking...", "muted")
         if self._consulting is selection:
             return None
@@ -268,9 +334,37 @@ class Controller(Presenter):
         if self.sight.selection is selection and self.remark:  # the player has not moved on
             selection.back()
             selection.adopt(read_move(selection.view.board, move))
-            self.remark = Remark(f"Hint: {sentence}")
+            self.remark = Remark(f"Hint: {self.voice(sentence)}")
             self.guard()
             self.on_change()
+
+    def undo(self) -> Reply | None:
+        """While no hand is on show, the last decision of anyone here is taken back."""
+        move = self.table.last_decision(
+            [self.viewer] if self.viewer in self.mine and not self._all_open else self.mine
+        )
+        if move is None:
+            self.remark = Remark("You have made no move to take back.")
+            return None
+        return self.take_back(move)
+
+    @property
+    def _all_open(self) -> bool:
+        return self.table.record.terms.open_hands
+
+    def take_back(self, move: int) -> Reply | None:
+        over = self.table.record.over
+        self.table.take_back(move, self.table.record.movers[move])
+        return Show.TABLE if over else None
+
+    def _resign(self) -> Reply:
+        seat = self.viewer
+
+        def resign() -> None:
+            if self.table.in_play and seat in self.mine:
+                self.table.resign(seat)
+
+        return Question(f"{self.sight.names[seat]}: resign, and lose this game?", "Resign", Answer(resign))
 
     def _sort(self) -> None:
         self.account.choose(sort="colour" if self.account.ui.sort == "number" else "number")
@@ -285,9 +379,9 @@ class Controller(Presenter):
 
     def _change_speed(self, step: int) -> None:
         speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.table.speed) + step))]
-        self.account.choose(speed=speed)
-        self.settings_changed("speed")
-        self.remark = Remark(f"Bot speed: {speed}.")
+        self.table.speed = speed
+        self.table.tell()
+        self.remark = Remark(f"Bot speed for this game: {speed}.")
 
     def _save_as(self) -> Reply:
         def rename(name: str) -> None:

@@ -14,4 +14,9 @@ class Moved(Notice):
     """The game has changed, and so any answer to the decision before it comes too late."""
 
 
+@dataclass(frozen=True)
+class TookBack(Moved):
+    seat: int
+
+
 Watcher = Callable[[Notice], object]

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
-from dragonwood_tui.config.keys import AIMS, label
+from dragonwood_tui.config.keys import AIMS, key_for
 from dragonwood_tui.engine.actions import Capture, Give
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import Do
+from dragonwood_tui.play.commands import Command, Do
 from dragonwood_tui.play.scene import Control, Scene
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.sight import Sight, Stage
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.words import aiming, lessons, narration, position
+from dragonwood_tui.words.cards import Voice
 from saves.record import STAND_IN
 
 
@@ -31,30 +32,38 @@ class Presenter:
     sight: Sight
     lesson: lessons.Lesson | None
     remark: Remark | None
+    voice: Voice
+
+    def allows(self, command: Command) -> bool:
+        raise NotImplementedError
 
     def key(self, command: Do) -> str:
-        return label(self.account.config.keys[command.value][0])
+        return key_for(self.account.config.keys, command.value)
 
     def scene(self) -> Scene:
         sight, selection, view = self.sight, self.sight.selection, self.sight.view
-        reader = sight.actor if view.seat == SPECTATOR else view.seat
+        reader, log = sight.actor if view.seat == SPECTATOR else view.seat, self.log()
         scene = Scene(
             view,
             sight.names,
             self.account.config.keys,
             self.account.ui.sort,
-            sight.log,
-            narration.first_new(sight.log, reader),
+            log,
+            narration.first_new(log, reader),
             self.banner(),
             urgent=sight.stage in (Stage.DECIDING, Stage.HAND_OVER),
             notes=self.notes(),
-            roll=narration.latest_roll(sight.events),
+            over=sight.stage is Stage.OVER,
+            faces=sight.faces,
+            open_hands=sight.open_hands,
+            rolls=narration.recent_rolls(sight.events, sight.log, view.seat),
+            moment=narration.dragon_taken(sight.events, sight.log, len(sight.names)),
+            offer=self.offer(),
             marked=selection.looking_at if selection else None,
-            chances=sight.chances,
             fresh=sight.fresh,
             selection=selection,
             warning=self.warning(),
-            buttons=self.buttons(),
+            buttons=[button for button in self.buttons() if self.allows(button[0])],
         )
         if sight.stage is Stage.HAND_OVER:
             scene.curtain = f"Pass the keyboard to {sight.names[sight.actor]}"
@@ -62,11 +71,19 @@ class Presenter:
         scene.prompt, scene.tone = remark.text, remark.tone
         return scene
 
+    def log(self) -> list[narration.Line]:
+        return self.sight.log
+
+    def offer(self) -> str:
+        return ""
+
     def notes(self) -> dict[int, str]:
         return dict.fromkeys(self.table.stand_ins, "bot")
 
     def warning(self) -> str:
         table = self.table
+        if table.save_news and not table.save_error:
+            return table.save_news
         if table.save_error:
             return f"NOT SAVED: {self.account.explain(table.save_error)}. Play on; each move tries again."
         faults = [(self.sight.names[seat], why) for seat, why in table.stand_ins.items() if why]
@@ -87,6 +104,9 @@ class Presenter:
             return self._about(sight.selection)
         if sight.stage is Stage.OVER:
             return Remark(position.verdict(self.table.record, sight.names), "text")
+        if sight.stage is Stage.LOOKING:
+            cards, name = self.voice(" ".join(map(str, sight.unseen))), sight.names[sight.actor]
+            return Remark(f"You got {cards}. {self.key(Do.CONFIRM)} hides your hand, for {name}.", "text")
         if sight.stage is Stage.HAND_OVER:
             return Remark(f"Everyone else, look away. Then {self.key(Do.CONFIRM)} shows the hand.", "text")
         return Remark(f"Waiting for {sight.names[sight.actor]}.", "text")
@@ -99,21 +119,27 @@ class Presenter:
                 position.owed(view, self.sight.names),
                 "passes" if view.decision == "pass" else "discards",
             )
-            return Remark(f"{why} {confirm} {verb} {action.card}, or pick another.", tone)
+            advice = (
+                f"{confirm} {verb} {self.voice(str(action.card))}. {aiming.what_it_breaks(view, action.card)}"
+            )
+            return Remark(f"{(self.lesson and self.lesson.text) or why} {advice}", tone)
         if not isinstance(action, Capture):
             usual = "Aim at a card to capture it, or Reload to draw one."
-            return Remark(self.lesson.text if self.lesson else usual, tone)
+            return Remark(self.voice(self.lesson.text) if self.lesson else usual, tone)
         if reason := aiming.refusal(view, action):
             other = aiming.way_out(view, action)
             advice = f"{confirm} switches to: {aiming.in_words(view, other)}" if other else "Reload instead."
-            return Remark(f"{reason} {advice}", "bad")
+            return Remark(self.voice(f"{reason} {advice}"), "bad")
         advice = f" Now press {confirm} to roll." if self.lesson else ""
-        return Remark(aiming.in_words(view, action) + advice, tone)
+        return Remark(self.voice(aiming.in_words(view, action)) + advice, tone)
 
     def buttons(self) -> list[tuple[Do, str]]:
         selection = self.sight.selection
         if selection is None:
-            return [(Do.CONFIRM, "Show")] if self.sight.stage is Stage.HAND_OVER else []
+            word = {Stage.LOOKING: "Hide", Stage.HAND_OVER: "Show", Stage.OVER: "Result"}.get(
+                self.sight.stage
+            )
+            return [(Do.CONFIRM, word)] if word else []
         if selection.giving:
             return [
                 (Do.CONFIRM, "Pass" if selection.view.decision == "pass" else "Discard"),
@@ -126,12 +152,26 @@ class Presenter:
             return [(Do.CONFIRM, verb), (Do.RELOAD, "Reload"), (Do.BACK, "Back")]
         return [(Do.HINT, "Hint"), (Do.RELOAD, "Reload")]
 
+    def after_the_game(self) -> list[str]:
+        record, lines = self.table.record, []
+        if record.terms.series:
+            wins = zip(self.sight.names, record.series(), strict=True)
+            lines.append(f"Games won: {', '.join(f'{name} {count}' for name, count in wins)}.")
+        return lines + ["This game was helped, so it is not counted."] * record.helped
+
+    def last_words(self) -> list[str]:
+        """The latest talk, for a screen that has no log."""
+        return []
+
+    def urgent_controls(self) -> list[Control]:
+        return []
+
     def controls(self) -> list[Control]:
         """The keys worth listing, the most useful first, and then those that are always listed."""
         selection = self.sight.selection
         own: list[Control] = [("faster", "faster"), ("slower", "slower")]
-        if self.sight.stage is Stage.HAND_OVER:
-            own = [("show the hand", "confirm")]
+        if self.sight.stage in (Stage.LOOKING, Stage.HAND_OVER):
+            own = [(f"{self.buttons()[0][1].lower()} the hand", "confirm")]
         elif selection and selection.giving:
             own = [("pick", "left", "right"), ("confirm", "confirm")]
         elif selection and selection.target:
@@ -139,5 +179,8 @@ class Presenter:
             own += [("aim", *AIMS), ("hint", "hint")]
         elif selection:
             own = [("aim", *AIMS), ("reload", "reload"), ("hint", "hint")]
+        own += [("undo", "undo")]
         own += [("sort", "sort")] if self.sight.view.seat != SPECTATOR else []
-        return [*own, *((name, name) for name in ("log", "discards", "menu", "help", "quit"))]
+        own[:0] = self.urgent_controls()
+        own += [(name, name) for name in ("log", "discards", "menu", "help", "quit")]
+        return [control for control in own if control[1] in AIMS or self.allows(Do(control[1]))]

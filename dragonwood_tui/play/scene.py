@@ -1,13 +1,16 @@
 """Everything that one picture of the table shows. A game and a replay each fill one in."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from dragonwood_tui.config.keys import Keymap, label
-from dragonwood_tui.engine.cards import Card, ForestCard
+from dragonwood_tui.config.keys import Keymap, key_for
+from dragonwood_tui.engine.board import MAX_PLAYERS
+from dragonwood_tui.engine.cards import SPELL, Card, ForestCard
 from dragonwood_tui.engine.events import Attacked
-from dragonwood_tui.engine.view import View
+from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.selection import Selection
+from dragonwood_tui.play.selection import Item, Selection, hand_row
+from dragonwood_tui.words import aiming
 from dragonwood_tui.words.narration import Line
 
 Control = tuple[str, ...]  # a word, and the names in `[keys]` of the commands that it stands for
@@ -24,10 +27,14 @@ class Scene:
     banner: str = ""  # whose decision it is
     urgent: bool = False  # whether that is the viewer's
     notes: dict[int, str] = field(default_factory=dict)  # by seat, like "away"
-    roll: Attacked | None = None
-    tumble: tuple[int, ...] = ()  # the faces to show in place of the roll's, while it lasts
+    over: bool = False
+    faces: list[str] = field(default_factory=lambda: [""] * MAX_PLAYERS)
+    open_hands: dict[int, int] = field(default_factory=dict)  # other people's cards, by seat
+    rolls: list[Attacked] = field(default_factory=list)
+    moment: Attacked | None = None  # a dragon's capture, while it is news
+    offer: str = ""  # of another player's, to be answered
+    tumble: tuple[int, ...] = ()  # the faces to show in place of the last roll's, while it lasts
     marked: ForestCard | None = None
-    chances: dict[tuple[int, int], float] = field(default_factory=dict)  # by card index and attack
     fresh: tuple[Card, ...] = ()  # just drawn
     selection: Selection | None = None
     prompt: str = ""
@@ -37,4 +44,21 @@ class Scene:
     buttons: list[tuple[Do, str]] = field(default_factory=list)
 
     def key(self, command: str) -> str:
-        return label(self.keys[command][0])
+        return key_for(self.keys, command)
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """The hand's row."""
+        if self.selection:
+            return self.selection.items
+        return hand_row(self.view, self.sort, True) if self.view.seat != SPECTATOR else []
+
+    @cached_property
+    def chances(self) -> dict[tuple[int, int], float]:
+        """The viewer's best, by card index and attack. During a discard, they are what would be left."""
+        view, selection = self.view, self.selection
+        hand = view.held & ~selection.cards if selection and selection.giving else view.held
+        targets = [] if view.seat == SPECTATOR or self.over else view.landscape
+        return {
+            (t.index, kind): aiming.best_chance(view, hand, t, kind) for t in targets for kind in range(SPELL)
+        }

@@ -29,7 +29,8 @@ class Selection:
         self.reloading = False  # only a hint selects Reload, since its own key needs no confirming
         self.cursor: Item | None = None
         if self.giving:
-            self.adopt(adviser(view).choose(view))
+            spare = [Give(card) for card in aiming.spare_cards(view)]
+            self.adopt(next(each.action for each in adviser(view).rank(view) if each.action in spare))
 
     @property
     def items(self) -> list[Item]:
@@ -55,9 +56,13 @@ class Selection:
             self.kind, self.cards, self.boosts = action.kind, action.mask, action.boosts
         self.cursor = next((item for item in self.items if self.holds(item)), None)
 
-    def aim(self, target: ForestCard, taught: Capture | None) -> None:
+    def aim(self, target: ForestCard, taught: Action | None) -> None:
         """Select the best attack on a card, or the lesson's if that is aimed at it."""
-        attack = taught if taught and taught.target is target else aiming.best_attack(self.view, target)
+        attack = (
+            taught
+            if isinstance(taught, Capture) and taught.target is target
+            else aiming.best_attack(self.view, target)
+        )
         self.adopt(attack or Capture(target, 0, 0, 0))
 
     def back(self) -> None:
@@ -74,6 +79,22 @@ class Selection:
             return own
         best = aiming.best_of_kind(self.view, self.target, kind, self.boosts)
         return best or aiming.best_of_kind(self.view, self.target, kind)
+
+    def counts(self) -> list[Capture]:
+        """This attack with each number of cards that could succeed, up to the first that is sure to."""
+        tries = aiming.by_count(self.view, self.target, self.kind, self.boosts) if self.target else []
+        chances = [0.0, *(self.view.chance(each) for each in tries)]
+        return [each for n, each in enumerate(tries) if chances[n + 1] > chances[n]]
+
+    def use(self, count: int | None) -> bool:
+        """Attack with this many cards, or else the next number, going round. False if there is no other."""
+        counts = {len(each.cards): each for each in self.counts()}
+        if count is None:
+            count = next((n for n in counts if n > self.cards.bit_count()), min(counts, default=-1))
+        if count not in counts or counts[count] == self.action:
+            return False
+        self.adopt(counts[count])
+        return True
 
     def switch(self, kind: int) -> None:
         if self.target is not None:

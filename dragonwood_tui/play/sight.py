@@ -2,48 +2,57 @@
 
 from enum import Enum, auto
 
-from dragonwood_tui.engine.cards import SPELL, Card
-from dragonwood_tui.engine.events import Attacked, Drew
+from dragonwood_tui.engine.cards import Card
+from dragonwood_tui.engine.events import Attacked, Drew, Passed
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.table import Table
-from dragonwood_tui.words import aiming, narration
+from dragonwood_tui.words import cast, narration
+from dragonwood_tui.words.cards import Voice
 
 
 class Stage(Enum):
     WAITING = auto()  # for the game to begin
     WATCHING = auto()  # while another decides
+    LOOKING = auto()  # at the cards just drawn, before the hand is covered for the next person
     HAND_OVER = auto()  # the next person is to take the keyboard
     DECIDING = auto()
     OVER = auto()
 
 
 class Sight:
-    def __init__(self, table: Table, mine: list[int], viewer: int, sort: str) -> None:
-        """`mine` are the seats that this terminal decides for, and `viewer` the one whose hand it shows."""
+    def __init__(
+        self, table: Table, mine: list[int], viewer: int, seen: int | None, sort: str, voice: Voice
+    ) -> None:
+        """`mine` are the seats that this terminal decides for, and `viewer` the one whose hand it shows.
+
+        `seen` are the cards that the viewer knows of, if a look at any others is due before a hand-over.
+        """
         record, game = table.record, table.game
         self.asked = table.asked
-        self.names = record.names
+        self.names = cast.shown_names(record)
+        self.faces = [own.face if (own := cast.character_at(seat)) else "" for seat in record.seats]
+        is_open = record.terms.open_hands
+        if is_open and mine and (game.actor in mine or viewer == SPECTATOR):
+            viewer = game.actor if game.actor in mine else mine[0]
+        self.unseen = [] if seen is None else [card for card in game.view(viewer).hand if not card.bit & seen]
         if not table.begun:
             self.stage = Stage.WAITING
         elif record.over:
             self.stage = Stage.OVER
         elif game.actor not in mine:
             self.stage = Stage.WATCHING
+        elif game.actor == viewer:
+            self.stage = Stage.DECIDING
         else:
-            self.stage = Stage.DECIDING if game.actor == viewer else Stage.HAND_OVER
+            self.stage = Stage.LOOKING if self.unseen else Stage.HAND_OVER
         # Before the game begins, one could look at a hand and then change seats.
         seat = SPECTATOR if self.stage in (Stage.WAITING, Stage.HAND_OVER) else viewer
         self.view, self.events = game.view(seat), game.events(seat)
+        self.open_hands = {other: game.view(other).held for other in mine if is_open and other != seat}
         self.credits = narration.credits(record, self.names)
-        self.log = narration.story(self.events, self.names, self.credits) if table.begun else []
+        self.log = narration.story(self.events, self.names, self.credits, voice) if table.begun else []
         self.selection = Selection(self.view, sort) if self.stage is Stage.DECIDING else None
-        self.chances: dict[tuple[int, int], float] = {}  # by card index and attack
-        if self.selection and not self.selection.giving:
-            for card in self.view.landscape:
-                for kind in range(SPELL):
-                    best = aiming.best_of_kind(self.view, card, kind)
-                    self.chances[card.index, kind] = self.view.chance(best) if best else 0.0
 
     @property
     def actor(self) -> int:
@@ -51,7 +60,10 @@ class Sight:
 
     @property
     def fresh(self) -> tuple[Card, ...]:
-        """The cards just drawn."""
-        since_the_deal = self.events[len(self.names) :]
-        own = [e for e in since_the_deal if isinstance(e, Drew | Attacked) and e.seat == self.view.seat]
-        return own[-1].cards if own and isinstance(own[-1], Drew) else ()
+        """The cards that came last, unless the seat has attacked since."""
+        for event in reversed(self.events[len(self.names) :]):
+            if isinstance(event, Passed) and event.receiver == self.view.seat and event.card:
+                return (event.card,)
+            if isinstance(event, Drew | Attacked) and event.seat == self.view.seat:
+                return event.cards if isinstance(event, Drew) else ()
+        return ()

@@ -1,20 +1,24 @@
 """One game in progress: its seats, its bots, its save, and who is watching."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from ai.bot import Forfeit
 from ai.specs import BotSpec, built_in
 from dragonwood_tui.config.display import Speed
 from dragonwood_tui.engine.actions import Action
-from dragonwood_tui.engine.board import TURN
+from dragonwood_tui.engine.board import MIN_PLAYERS, TURN
+from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.game import Game
 from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.bots import Offload as Offload
 from dragonwood_tui.play.bots import in_thread as in_thread
-from dragonwood_tui.play.notices import Moved, Notice, Watcher
+from dragonwood_tui.play.notices import Moved, Notice, TookBack, Watcher
 from dragonwood_tui.support.errors import Problem, cause
+from dragonwood_tui.support.text import quoted
 from saves.record import STAND_IN, Record
 from saves.store import SaveFile
 
@@ -31,10 +35,12 @@ class Table:
         self.speed = speed
         self.revision = 0  # counts the notices, and so only grows
         self.asked = 0  # the revision at which the pending decision arose
+        self.asked_at = time.monotonic()
         self.watchers: set[Watcher] = set()
         self.on_finish: Callable[[Record], object] = lambda record: None
         self.stand_ins: dict[int, str] = {}  # seats that a bot is minding, and why
         self.save_error = ""
+        self.save_news = ""  # of a change of name that the player did not ask for
         self.paused = False
         self.closed = False
         self._changed = asyncio.Event()
@@ -58,13 +64,18 @@ class Table:
     def tell(self, notice: Notice = Notice()) -> None:  # noqa: B008 (it is frozen)
         self.revision += 1
         if isinstance(notice, Moved):
-            self.asked = self.revision
+            self.asked, self.asked_at = self.revision, time.monotonic()
         self._changed.set()
         for watcher in list(self.watchers):
             watcher(notice)
 
     def save(self) -> None:
         try:
+            if self.file.replaced():
+                theirs, self.file = self.file, self.file.sibling()
+                theirs.close()
+                old, new = quoted(theirs.path.stem), quoted(self.name)
+                self.save_news = f"{old} was changed from outside, and is kept. This game is now {new}."
             self.file.write(self.record)
             self.save_error = ""
         except OSError as error:
@@ -82,7 +93,7 @@ class Table:
             self.save()
             raise Problem(f"Cannot write {file.path.name}: {reason}.")
         with old:
-            if old.path.parent == file.path.parent:
+            if old.path.parent == file.path.parent and not old.replaced():
                 old.erase()
         self.tell()
 
@@ -90,15 +101,36 @@ class Table:
         """Answer a seat's decision. False, and no change, if the one that was asked is no longer pending."""
         if not self.in_play or (seat, asked) != (self.game.actor, self.asked):
             return False
+        if self.record.seats[seat].bot is None and not by_stand_in:
+            self.save_news = ""  # they have had it in front of them
         self.record.play(action, by_stand_in)
         self.keep(Moved())
         return True
+
+    def last_decision(self, seats: list[int]) -> int | None:
+        """The latest move that a person made for one of these seats."""
+        moves = reversed(range(len(self.record.moves)))
+        return next((n for n in moves if self.record.movers[n] in seats and self.record.by_person(n)), None)
+
+    def take_back(self, move: int, seat: int) -> None:
+        self.record = self.record.before(move)
+        self.keep(TookBack(seat))
+
+    def resign(self, seat: int) -> None:
+        """The game ends, unless it can go on among other people with a bot in this seat."""
+        record = self.record
+        if len(record.seats) > MIN_PLAYERS and record.people != [seat]:
+            record.seats[seat] = replace(record.seats[seat], bot=built_in()[STAND_IN], left=True)
+        else:
+            record.resigned = seat
+        self.keep(Moved())
 
     def keep(self, notice: Notice) -> None:
         """Save a change to the record, and tell of it."""
         self.save()
         if self.record.over:
             self.on_finish(self.record)
+            self.bots.finish(self.game)
         self.tell(notice)
 
     def bot_to_move(self) -> BotSpec | None:
@@ -108,6 +140,11 @@ class Table:
         return built_in()[STAND_IN] if seat in self.stand_ins else self.record.seats[seat].bot
 
     def pause_before_bot(self) -> float:
+        """Longer when there is a roll to read, and longer still for a dragon's fall."""
+        events = (self.game.log or [])[self.record.first_events[-1] :] if self.record.moves else []
+        rolls = [event for event in events if isinstance(event, Attacked)]
+        if rolls:
+            return PACE[self.speed] * (3 if rolls[0].hit and rolls[0].action.target.dragon else 2)
         return PACE[self.speed] / (1 if self.game.board.decision == TURN else 2)
 
     async def play_bot(self, spec: BotSpec) -> None:
@@ -125,18 +162,15 @@ class Table:
 
     async def run_bots(self) -> None:
         """Play for the bots, at the table's pace, until this is cancelled."""
-        loop, since, asked = asyncio.get_running_loop(), 0.0, -1
         while True:
-            if asked != self.asked:
-                since, asked = loop.time(), self.asked
             self._changed.clear()
-            spec, due = self.bot_to_move(), since + self.pause_before_bot()
-            if spec and loop.time() >= due:
+            spec, wait = self.bot_to_move(), self.asked_at + self.pause_before_bot() - time.monotonic()
+            if spec and wait <= 0:
                 await self.play_bot(spec)
                 await asyncio.sleep(0)
             else:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout_at(due if spec else None):
+                    async with asyncio.timeout(wait if spec else None):
                         await self._changed.wait()
 
     def close(self) -> None:

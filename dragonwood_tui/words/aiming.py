@@ -2,26 +2,39 @@
 
 from dragonwood_tui.engine import attacks, scoring
 from dragonwood_tui.engine.actions import Capture
-from dragonwood_tui.engine.cards import SPELL, ForestCard
+from dragonwood_tui.engine.cards import SPELL, Card, ForestCard
 from dragonwood_tui.engine.dice import FACES
 from dragonwood_tui.engine.errors import IllegalAction
-from dragonwood_tui.engine.hand import count
+from dragonwood_tui.engine.hand import count, group_size
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import percent
+
+NEARLY_SURE = 0.95
 
 
 def kinds(view: View) -> range:
     return range(SPELL + view.board.rules.dragon_spell)
 
 
-def best_of_kind(view: View, target: ForestCard, kind: int, boosts: int = 0) -> Capture | None:
-    """The likeliest attack of one kind, with no more cards than that chance takes."""
+def by_count(view: View, target: ForestCard, kind: int, boosts: int = 0) -> list[Capture]:
+    """An attack of one kind for each number of cards, fewest first. Each leaves the best hand that it can."""
     if attacks.objection(view.board.rules, target, kind, boosts):
-        return None
-    tries = [
-        Capture(target, kind, cards, boosts) for cards in sorted(attacks.groups(view.held, kind, boosts))
+        return []
+    groups = sorted(
+        attacks.groups(view.held, kind, boosts), key=lambda cards: (_fit(view.held & ~cards), -cards)
+    )
+    return [
+        Capture(target, kind, cards, boosts) for _, cards in sorted({count(g): g for g in groups}.items())
     ]
-    return max(tries, key=lambda attack: _merit(view, attack), default=None)
+
+
+def _fit(hand: int) -> int:
+    return sum(group_size(hand, kind) ** 2 for kind in range(SPELL))
+
+
+def best_of_kind(view: View, target: ForestCard, kind: int, boosts: int = 0) -> Capture | None:
+    """The likeliest attack of one kind, with no more cards than it takes to be nearly sure."""
+    return max(by_count(view, target, kind, boosts), key=lambda attack: _merit(view, attack), default=None)
 
 
 def best_attack(view: View, target: ForestCard, boosts: int = 0) -> Capture | None:
@@ -29,12 +42,50 @@ def best_attack(view: View, target: ForestCard, boosts: int = 0) -> Capture | No
     return max(tries, key=lambda attack: _merit(view, attack), default=None)
 
 
-def _merit(view: View, attack: Capture) -> tuple[float, int]:
+def _merit(view: View, attack: Capture) -> tuple[float, int, float]:
     """Among hopeless attacks, the one worth showing is the one whose best roll comes nearest."""
     if chance := view.chance(attack):
-        return chance, -count(attack.mask)
+        return min(chance, NEARLY_SURE), -count(attack.mask), chance
     dice, need = needs(view, attack)
-    return 0.0, dice * max(FACES) - need
+    return 0.0, dice * max(FACES) - need, 0.0
+
+
+def best_chance(view: View, hand: int, target: ForestCard, kind: int) -> float:
+    """With the largest group of some of the seat's cards, and no one-use enhancement."""
+    me, size = view.board.players[view.seat], group_size(hand, kind)
+    return attacks.chance_for(view.board.rules, me, target, kind, size, 0) if size else 0.0
+
+
+def _prospects(view: View, hand: int) -> dict[ForestCard, float]:
+    return {
+        card: max(best_chance(view, hand, card, kind) for kind in range(SPELL)) for card in view.landscape
+    }
+
+
+def _worth(card: ForestCard) -> int:
+    return card.points if card.creature else 2
+
+
+def spare_cards(view: View) -> list[Card]:
+    """The cards that can go without weakening the best attack or, if possible, any other likely one."""
+    now = _prospects(view, view.held)
+    best = sorted(now, key=lambda card: now[card] * _worth(card))[-1:]
+    likely = [card for card in now if now[card] >= min(0.5, max(now.values()))]
+    without = {card: _prospects(view, view.held & ~card.bit) for card in view.hand}
+    for kept in (best + likely, best):
+        if spare := [card for card, then in without.items() if all(then[each] == now[each] for each in kept)]:
+            return spare
+    return view.hand
+
+
+def what_it_breaks(view: View, card: Card) -> str:
+    now, then = _prospects(view, view.held), _prospects(view, view.held & ~card.bit)
+    hurt = [target for target in now if percent(now[target]) != percent(then[target])]
+    if not hurt:
+        return "That breaks no attack."
+    worst = max(hurt, key=lambda target: (now[target] - then[target]) * _worth(target))
+    name = worst.name if worst.dragon else worst.short
+    return f"That cuts the {name} from {percent(now[worst])} to {percent(then[worst])}."
 
 
 def needs(view: View, attack: Capture) -> tuple[int, int]:

@@ -1,34 +1,49 @@
-"""The guided first game. Each lesson is worked out from the position, so a pupil who strays is not lost."""
+"""The guided first game. Each lesson is worked out from the position, so a pupil who strays is not lost.
+
+The move that a lesson points at is always the coach's. A lesson only chooses what to say about it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ai.coach.hints import hint
 from ai.specs import built_in
-from dragonwood_tui.config.keys import Keymap, label
-from dragonwood_tui.engine.actions import Capture
+from dragonwood_tui.config.keys import Keymap, key_for
+from dragonwood_tui.engine import packing
+from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.cards import SPELL, spell_out
-from dragonwood_tui.engine.events import Attacked, Event
+from dragonwood_tui.engine.events import Attacked, Discarded, Event
+from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.words import aiming
 from saves.record import Record, Seat, Terms, distinct
 
-SEED = 419  # deals a hand that makes all three attacks, and dice that let them hit
-_GOOD_ODDS = 0.6
-_TEACHING = (
+SEED = 419  # following the coach on this deal meets every attack, a wound and an enhancement early
+
+_GOAL = "The GOAL: catch the creatures above for their points (★). The highest score wins."
+_ATTACKS = (
     "A STRIKE is numbers in a row, of any colours.",
     "A STOMP is cards of the same number.",
     "A SCREAM is cards of the same colour.",
 )
-_GRADUATION = (
-    "You know all three attacks! Now press {reload} to Reload, and build bigger groups for bigger prizes. "
-    "The best score wins, once both dragons fall or the deck runs out twice. {hint} asks the coach."
+_ROLLING = "Each card rolls a die, and the dice must reach the target's number."
+_ENHANCEMENT = "An ENHANCEMENT scores nothing, but helps you catch creatures."
+_WOUND = "A miss costs a WOUND: you give up one card, any one."
+# One is taught on each turn that the coach would Reload on. The last ends the lessons.
+_TOPICS = (
+    "You attack with a run of numbers, one number or one colour. More cards roll more dice.",
+    "A DIE shows 1, 2, 2, 3, 3 or 4, so three dice make about 7. Each % above is your chance.",
+    "Cards with no ★ are ENHANCEMENTS. They score nothing, but help you catch creatures.",
+    "If you miss, you keep your cards but give up one as a WOUND. So wait for good odds.",
+    "The BONUS: whoever catches the most creatures gains 3 points, or 2 each in a tie.",
+    "There are two ENDINGS: both dragons are caught, or the deck runs out twice and all get a last turn.",
+    "That is the whole game! From now on, {hint} asks the coach and {undo} takes a move back.",
 )
 
 
 @dataclass(frozen=True)
 class Lesson:
     text: str
-    attack: Capture | None = None
+    action: Action
 
 
 def guided_game(name: str) -> Record:
@@ -36,24 +51,32 @@ def guided_game(name: str) -> Record:
     return Record.deal(seats, SEED, 0, terms=Terms(guided=True))
 
 
-def _kinds(attacks: Sequence[Attacked]) -> set[int]:
-    return {attack.action.kind for attack in attacks if len(attack.action.cards) > 1}
-
-
-def lesson(view: View, events: Sequence[Event], keys: Keymap) -> Lesson | None:
-    """What to teach on this turn, if anything."""
+def lesson(view: View, events: Sequence[Event], reloads: int, keys: Keymap) -> Lesson | None:
+    """What to teach on this decision, if anything. `reloads` is how often the pupil has reloaded."""
     own = [event for event in events if isinstance(event, Attacked) and event.seat == view.seat]
-    to_learn = [kind for kind in range(SPELL) if kind not in _kinds(own)]
-    key = {command: label(own_keys[0]) for command, own_keys in keys.items()}
-    if not to_learn:
-        just_learnt = not _kinds(own[:-1]) >= set(range(SPELL))  # it stays up until the next attack
-        return Lesson(_GRADUATION.format_map(key)) if just_learnt else None
-    for kind in to_learn:
-        tries = [aiming.best_of_kind(view, target, kind) for target in view.landscape]
-        good = [each for each in tries if each and len(each.cards) > 1 and view.chance(each) >= _GOOD_ODDS]
-        if good:
-            attack = max(good, key=lambda each: (each.target.creature, view.chance(each)))
-            aim, cards = key[f"aim_{view.board.slot_of(attack.target) + 1}"], spell_out(attack.mask)
-            text = f"Lesson {SPELL - len(to_learn) + 1} of {SPELL}. {_TEACHING[kind]} Each card rolls a die."
-            return Lesson(f"{text} Press {aim} to aim {cards} at the {attack.target}.", attack)
-    return Lesson(f"{_TEACHING[to_learn[0]]} You have no good one yet, so press {key['reload']} to Reload.")
+    learnt = {roll.action.kind for roll in own if len(roll.action.cards) > 1}
+    if reloads >= len(_TOPICS) and (view.decision != "turn" or len(learnt) >= SPELL):
+        return None
+    action = read_move(view.board, hint(packing.pack(view))[0])
+    if view.decision != "turn":
+        wounded = any(isinstance(e, Discarded) and e.wound and e.seat == view.seat for e in events)
+        return Lesson(_WOUND if view.decision == "wound" and not wounded else "", action)
+    first_turn = not own and not reloads
+    if not isinstance(action, Capture):
+        if reloads >= len(_TOPICS):
+            return None
+        topic = _TOPICS[reloads].format(hint=key_for(keys, "hint"), undo=key_for(keys, "undo"))
+        topic = f"{_GOAL} {_TOPICS[0]}" if first_turn else topic
+        return Lesson(f"{topic} Press {key_for(keys, 'reload')} to Reload: draw a card.", action)
+    news = [_GOAL] * first_turn
+    if action.kind not in learnt and action.kind != SPELL and len(action.cards) > 1:
+        news.append(_ATTACKS[action.kind])
+    if not own and not first_turn:
+        news.append(_ROLLING)
+    elif not action.target.creature and not first_turn and all(roll.action.target.creature for roll in own):
+        news.append(_ENHANCEMENT)
+    if reloads >= len(_TOPICS) and not news:
+        return None
+    aim = key_for(keys, f"aim_{view.board.slot_of(action.target) + 1}")
+    cards = spell_out(action.mask) or "the Potion"
+    return Lesson(" ".join([*news, f"Press {aim} to aim {cards} at the {action.target}."]), action)

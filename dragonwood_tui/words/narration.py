@@ -1,10 +1,12 @@
 """Events in words. They are in the past tense, which suits a player called "You" as well as "Ann"."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dragonwood_tui.engine import events as ev
+from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.support.text import plural
+from dragonwood_tui.words.cards import Voice
 from saves.record import STAND_IN, Record
 
 
@@ -13,10 +15,20 @@ class Line:
     text: str
     tone: str = "text"  # a colour of the theme
     mover: int | None = None  # set on the line that opens a seat's turn
+    event: int = 0  # the place in the game's log of the first event that it tells
 
 
 def latest_roll(events: Sequence[ev.Event]) -> ev.Attacked | None:
     return next((event for event in reversed(events) if isinstance(event, ev.Attacked)), None)
+
+
+def tone_of(card: ForestCard) -> str:
+    """A dragon has the colour of its name."""
+    return card.short[0].lower() if card.dragon else card.kind
+
+
+def total(roll: ev.Attacked) -> str:
+    return f"{sum(roll.dice)}+{roll.bonus}" if roll.bonus else str(sum(roll.dice))
 
 
 def roll_in_words(roll: ev.Attacked) -> str:
@@ -25,30 +37,34 @@ def roll_in_words(roll: ev.Attacked) -> str:
     return f"The dice showed {dice}{again}{f', plus {roll.bonus}' if roll.bonus else ''}."
 
 
-def narrate(event: ev.Event, names: Sequence[str]) -> Line:
+def narrate(event: ev.Event, names: Sequence[str], voice: Voice) -> Line:
     match event:
         case ev.Drew(seat, count, ladybugs, cards):
-            drawn = " ".join(map(str, cards)) or ("a card" if count == 1 else f"{count} cards")
+            drawn = voice(" ".join(map(str, cards))) or ("a card" if count == 1 else f"{count} cards")
             luck = f", with {plural(ladybugs, 'Lucky Ladybug')}" if ladybugs else ""
             return Line(f"{names[seat]} drew {drawn}{luck}.")
-        case ev.Attacked(seat, action, dice, _, bonus, value, _, hit):
+        case ev.Attacked(seat, action, _, _, _, value, _, hit):
             target = action.target
             means = " ".join(
                 [action.attack.title(), *map(str, action.cards), *(f"+{n.title()}" for n in action.using)]
             )
             outcome = (
-                f"missed {target}" if not hit else f"caught {target}" + f" +{target.points}" * target.creature
+                f"caught {target}" + f" (+{target.points})" * target.creature if hit else f"missed {target}"
             )
-            text = f"{names[seat]} {outcome}: {means}, {sum(dice) + bonus} v {value}."
+            text = f"{names[seat]} {outcome}: {voice(means)}. Rolled {total(event)}, needed {value}."
             return Line(text, "good" if hit else "bad", seat)
         case ev.Discarded(seat, card, wound):
-            return Line(f"{names[seat]} {'lost' if wound else 'discarded'} {card}{' as a wound' * wound}.")
+            return Line(
+                f"{names[seat]} {'lost' if wound else 'discarded'} {voice(str(card))}{' as a wound' * wound}."
+            )
         case ev.Passed(seat, receiver, card):
-            return Line(f"{names[seat]} passed {card or 'a card'} to {names[receiver]}.")
+            return Line(f"{names[seat]} passed {voice(str(card or 'a card'))} to {names[receiver]}.")
         case ev.Dealt(card) if card.event:
             return Line(f"{card}! {card.text}", "gold")
         case ev.Dealt(card):
-            return Line(f"{card} appeared{'!' if card.dragon else '.'}", "dragon" if card.dragon else "text")
+            return Line(
+                f"{card} appeared{'!' if card.dragon else '.'}", tone_of(card) if card.dragon else "text"
+            )
         case ev.Swept(card):
             return Line(f"{card} sank in the Quicksand.")
         case ev.Reshuffled():
@@ -84,22 +100,23 @@ def credits(record: Record, names: Sequence[str]) -> dict[int, list[str]]:
 
 
 def story(
-    events: Sequence[ev.Event], names: Sequence[str], credits: Mapping[int, Sequence[str]]
+    events: Sequence[ev.Event], names: Sequence[str], credits: Mapping[int, Sequence[str]], voice: Voice
 ) -> list[Line]:
     """The log. To save room, a wound or a discard shares the line of the move that caused it."""
     lines: list[Line] = []
     granted = len(names)  # draws still to come that are not Reloads: the deal's, or a Sunny Day's
     for place, event in enumerate(events):
-        line = narrate(event, credits.get(place, names))
+        line = narrate(event, credits.get(place, names), voice)
+        line = replace(line, event=place)
         if isinstance(event, ev.Drew):
-            line = line if granted else Line(line.text, line.tone, event.seat)
+            line = line if granted else replace(line, mover=event.seat)
             granted = max(0, granted - 1)
         elif isinstance(event, ev.Dealt) and event.card.power == "draw":
             granted = len(names)
         elif isinstance(event, ev.Discarded) and lines[-1].mover == event.seat:
             move = lines.pop()
-            line = Line(
-                f"{move.text} {'Lost' if event.wound else 'Discarded'} {event.card}.", move.tone, move.mover
+            line = replace(
+                move, text=f"{move.text} {'Lost' if event.wound else 'Discarded'} {voice(str(event.card))}."
             )
         lines.append(line)
     return lines
@@ -108,3 +125,18 @@ def story(
 def first_new(lines: Sequence[Line], seat: int) -> int:
     """The index of the first line since this seat last moved."""
     return next((index + 1 for index in reversed(range(len(lines))) if lines[index].mover == seat), 0)
+
+
+def recent_rolls(events: Sequence[ev.Event], lines: Sequence[Line], seat: int) -> list[ev.Attacked]:
+    """The roll of this seat's last turn and that of the latest turn, where those were attacks."""
+    turns = [line for line in lines if line.mover is not None]
+    own = next(([line] for line in reversed(turns) if line.mover == seat), [])
+    places = sorted({line.event for line in [*own, *turns[-1:]]})
+    return [event for place in places if isinstance(event := events[place], ev.Attacked)]
+
+
+def dragon_taken(events: Sequence[ev.Event], lines: Sequence[Line], turns: int) -> ev.Attacked | None:
+    """The capture of a dragon within that many of the last turns."""
+    recent = [events[line.event] for line in lines if line.mover is not None][-turns:]
+    rolls = [event for event in recent if isinstance(event, ev.Attacked)]
+    return next((roll for roll in reversed(rolls) if roll.hit and roll.action.target.dragon), None)

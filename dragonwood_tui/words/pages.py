@@ -6,10 +6,11 @@ from rich.console import Group, RenderableType
 from rich.table import Table as TextTable
 from rich.text import Text
 
-from dragonwood_tui.config.keys import COMMANDS, Keymap, label
+from dragonwood_tui.config.keys import AIMS, COMMANDS, HOSTED, Keymap, label
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import printable
+from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.narration import Line
 from dragonwood_tui.words.position import describe_piles
 from saves.profile import Score
@@ -32,34 +33,41 @@ def _table(*headings: str, figures: int = 0) -> TextTable:
     return table
 
 
-def keys_page(keys: Keymap) -> RenderableType:
-    shown = {command: " or ".join(map(label, own)) for command, own in keys.items()}
-    lines = {
-        " ".join(shown[f"aim_{n}"] for n in range(1, 6)): "aim at that Landscape card, with your best attack",
-        f"{shown['left']}, {shown['right']}": "move along the Landscape or, once aiming, your hand",
-        f"{shown['up']}, {shown['down']}": "switch between Strike, Stomp and Scream",
-    }
-    explained = ("aim_", "left", "right", "up", "down")
-    lines |= {shown[name]: text for name, (_, text) in COMMANDS.items() if not name.startswith(explained)}
+def keys_page(keys: Keymap, hosted: bool) -> RenderableType:
+    shown = {command: " or ".join(map(label, keys.get(command, []))) or "(menu)" for command in COMMANDS}
+    lines = [
+        (" ".join(shown[aim] for aim in AIMS), "aim at that Landscape card, with your best attack"),
+        (f"{shown['left']}, {shown['right']}", "move along the Landscape or, once aiming, your hand"),
+        (f"{shown['up']}, {shown['down']}", "switch between Strike, Stomp and Scream"),
+    ]
+    left_out = (*AIMS, "left", "right", "up", "down", *(() if hosted else HOSTED))
+    lines += [(shown[name], text) for name, (_, text) in COMMANDS.items() if name not in left_out]
     table = _table("", "")
-    for key, text in lines.items():
+    for key, text in lines:
         table.add_row(Text(key, "bold"), Text(text))
     return Group(table, "", Text("Or click: cards, attacks, buttons and the bottom line all respond."))
 
 
-def cards_page() -> RenderableType:
-    creatures = _table("Creature", "Copies", "Points", "Strike", "Stomp", "Scream", figures=5)
-    helpers = _table("Enhancement", "Strike", "Stomp", "Scream", "Against creatures", figures=3)
+def cards_page(narrow: bool) -> RenderableType:
+    """`narrow` puts a card's three values in one column."""
+    attacks = ["Needs"] if narrow else ["Strike", "Stomp", "Scream"]
+    creatures = _table(
+        "Creature", "Has" if narrow else "Copies", "★" if narrow else "Points", *attacks, figures=5
+    )
+    helpers = _table(
+        "Enhancement", *attacks, "Gives" if narrow else "Against creatures", figures=len(attacks)
+    )
     events = _table("Event", "Effect")
     cards = {card.name: card for card in STANDARD_DECK.cards}
-    for name, *figures in STANDARD_DECK.figures:
+    for name, copies, points, *figures in STANDARD_DECK.figures:
+        values = ["/".join(map(str, figures))] if narrow else [*map(str, figures)]
         if cards[name].creature:
-            creatures.add_row(name, *map(str, figures))
+            creatures.add_row(name, str(copies), str(points), *values)
         elif cards[name].event:
             events.add_row(name, cards[name].text)
         else:
-            helpers.add_row(name, *map(str, figures[2:]), cards[name].text)
-    return Group(creatures, "", helpers, "", events)
+            helpers.add_row(name, *values, cards[name].text)
+    return Group(*[Text("Needs: Strike/Stomp/Scream")] * narrow, creatures, "", helpers, "", events)
 
 
 def record_page(scores: dict[str, Score]) -> RenderableType:
@@ -82,5 +90,8 @@ def log_page(log: list[Line], first_new: int) -> RenderableType:
 
 def piles_page(view: View, names: list[str]) -> RenderableType:
     return Group(
-        *(Text.assemble((f"{head}\n", "bold"), f"{text}\n") for head, text in describe_piles(view, names))
+        *(
+            Text.assemble((f"{head}\n", "bold"), f"{text}\n")
+            for head, text in describe_piles(view, names, written)
+        )
     )

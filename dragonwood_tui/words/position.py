@@ -9,6 +9,7 @@ from dragonwood_tui.engine.board import HAND_LIMIT, LIMIT, THUNDER, WIND, WOUND
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.support.text import listed, plural
+from dragonwood_tui.words.cards import Voice
 from saves.record import Record
 
 
@@ -38,31 +39,42 @@ def owed(view: View, names: Sequence[str]) -> str:
     }[board.decision]
 
 
+def worth(card: ForestCard) -> str:
+    return plural(card.points, "point") if card.creature else card.text
+
+
 def describe_card(card: ForestCard) -> str:
-    worth = plural(card.points, "point") if card.creature else card.text
-    return f"{card}, {worth}: Strike {card.strike}, Stomp {card.stomp}, Scream {card.scream}"
+    return f"{card}, {worth(card)}: Strike {card.strike}, Stomp {card.stomp}, Scream {card.scream}"
 
 
-def describe_table(view: View, names: Sequence[str]) -> list[str]:
+def describe_decks(view: View) -> str:
     board = view.board
     passes = f"pass {min(board.deck_pass, board.rules.passes)} of {board.rules.passes}"
     decks = f"Adventurer deck {board.deck_left}, {passes}. Dragonwood deck {board.forest_left}."
-    lines = [
+    return (
         f"Turn {board.turn + 1}. {decks} Dragons left {board.dragons_left}.{' LAST ROUND.' * view.last_round}"
-    ]
+    )
+
+
+def describe_players(view: View, names: Sequence[str]) -> list[str]:
+    lines = []
     for seat, player in enumerate(view.players):
+        bonus = scoring.bonus(view.players, player)
         facts = [
             plural(player.points, "point"),
-            plural(player.creatures, "creature"),
+            plural(player.creatures, "creature") + f" (the most, for {bonus} more)" * bool(bonus),
             plural(player.hand_size, "card"),
         ]
         lines.append(
             f"{names[seat]}: {', '.join([*facts, *(card.name for card in enhancements(view, seat))])}."
         )
-    if view.decision == "over":
-        return lines[1:]
-    lines += ["Landscape:", *(f"  {slot + 1}. {describe_card(card)}." for slot, card in in_table_order(view))]
-    return lines if view.seat == board.actor else [*lines, f"Next to decide: {names[board.actor]}."]
+    return lines
+
+
+def describe_table(view: View, names: Sequence[str]) -> list[str]:
+    landscape = [f"  {slot + 1}. {describe_card(card)}." for slot, card in in_table_order(view)]
+    lines = [describe_decks(view), *describe_players(view, names), "Landscape:", *landscape]
+    return lines if view.seat == view.board.actor else [*lines, f"Next to decide: {names[view.board.actor]}."]
 
 
 def verdict(record: Record, names: Sequence[str]) -> str:
@@ -102,22 +114,24 @@ def describe_result(record: Record, names: Sequence[str]) -> list[str]:
 
 
 def describe_save(record: Record) -> list[str]:
-    lines = describe_table(record.game.view(SPECTATOR), record.names)
-    if record.resigned is not None:
-        lines = lines[1 : 1 + len(record.seats)]
-    return lines + describe_result(record, record.names) if record.over else lines
+    view, names = record.game.view(SPECTATOR), record.names
+    return (
+        describe_players(view, names) + describe_result(record, names)
+        if record.over
+        else describe_table(view, names)
+    )
 
 
-def describe_piles(view: View, names: Sequence[str]) -> list[tuple[str, str]]:
+def describe_piles(view: View, names: Sequence[str], voice: Voice) -> list[tuple[str, str]]:
     """Headings with their text: the discards, each seat's captures, and the cards known to be in hands."""
     board = view.board
     ladybugs = f" and {plural(board.ladybugs_out, 'Ladybug')}" if board.ladybugs_out else ""
     piles = [
-        ("Adventurer discards", (" ".join(map(str, view.discards)) or "no cards") + ladybugs),
+        ("Adventurer discards", (voice(" ".join(map(str, view.discards))) or "no cards") + ladybugs),
         ("Dragonwood discards", counted(board.rules.deck.pick(board.forest_discards)) or "no cards"),
     ]
     for seat, name in enumerate(names):
-        known = " ".join(map(str, view.known(seat))) if seat != view.seat else ""
+        known = voice(" ".join(map(str, view.known(seat)))) if seat != view.seat else ""
         piles.append((f"Caught by {name}", counted(view.captured(seat)) or "nothing yet"))
         piles += [(f"Known to be held by {name}", known)] if known else []
     return piles

@@ -10,6 +10,8 @@ from dragonwood_tui.engine.actions import Action, Give
 from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.view import SPECTATOR, View
+from dragonwood_tui.words.cards import Voice
+from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.narration import maker
 from saves.record import STAND_IN, Record
 
@@ -24,17 +26,17 @@ class Frame:
     text: str
 
 
-def frames(record: Record, reveal: bool) -> Iterator[Frame]:
+def frames(record: Record, reveal: bool, voice: Voice) -> Iterator[Frame]:
     """With `reveal`, each frame is seen by the seat about to move. Otherwise only what is public shows."""
-    game = record.before(0).game
+    game, names = record.before(0).game, shown_names(record)
     for number, move in enumerate(record.moves, 1):
         own, action = game.view(game.actor), read_move(game.board, move)
         seat, watcher = record.seats[own.seat], own.seat if reveal else SPECTATOR
         secret = not reveal and own.decision == "pass"
-        text = f"Move {number}, {maker(record, record.names, number - 1)}: {name_move(own, action, secret)}."
+        text = f"Move {number}, {maker(record, names, number - 1)}: {voice(name_move(own, action, secret))}."
         bot = built_in()[STAND_IN] if number - 1 in record.stand_in_moves else seat.bot
         if bot and not record.by_person(number - 1):
-            text += f" {_why(bot, own, action, reveal)}"
+            text += f" {voice(_why(bot, own, action, reveal))}"
         yield Frame(game.view(watcher), game.events(watcher), action if reveal else None, text.strip())
         game.play(action)
     ending = (

@@ -14,6 +14,7 @@ from dragonwood_tui.play.commands import Aim, Do, Make, Menu, Pick, Question, Sh
 from dragonwood_tui.play.controller import GUARD
 from dragonwood_tui.play.notices import Moved
 from dragonwood_tui.play.sight import Stage
+from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.replay import frames
 from saves.store import load
 from tests.play.seating import Place, finish
@@ -122,7 +123,7 @@ async def test_a_stand_ins_moves_are_its_own_and_the_persons_stay_theirs(account
     table.record.seats[0] = replace(table.record.seats[0], bot=account.config.bot("tuned"), left=True)
     await finish(table)
     record = load(table.file.path)
-    texts = [frame.text for frame in frames(record, True)]
+    texts = [frame.text for frame in frames(record, True, written)]
     first, later = texts[0], texts[record.movers.index(0, 4)]
     assert first.startswith("Move 1, Ann: ") and "Score" not in first
     assert "tuned (for Ann): " in later and "Score" in later
