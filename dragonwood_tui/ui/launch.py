@@ -44,7 +44,7 @@ def _line_by_line(account: Account, opening: Table | Record | None) -> None:
         with asyncio.Runner() as runner:  # its own `run` would put off Ctrl-C until the line was finished
             runner.get_loop().run_until_complete(plain.run(opening))
     finally:
-        _put_away(account, plain.table)
+        _put_away(account, plain.controller.table if plain.controller else None)
 
 
 def _full_screen(account: Account, opening: Table | Record | None) -> None:

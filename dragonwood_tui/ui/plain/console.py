@@ -1,12 +1,10 @@
 """Where the line-by-line game's lines go, and come from."""
 
 import sys
-import time
 from contextlib import suppress
 from typing import Protocol
 
 _MAX_LINE = 1000
-_PAUSE = 0.4  # seconds in which a doubled Enter can arrive, and be thrown away
 
 
 class Console(Protocol):
@@ -43,6 +41,5 @@ class LocalConsole:
         if sys.stdin.isatty() and sys.platform != "win32":
             import termios
 
-            time.sleep(_PAUSE)
             with suppress(termios.error):
                 termios.tcflush(sys.stdin, termios.TCIFLUSH)

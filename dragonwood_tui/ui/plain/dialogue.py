@@ -1,5 +1,6 @@
 """Saying and asking, a line at a time."""
 
+import asyncio
 import io
 from collections.abc import Mapping
 from typing import TypeVar
@@ -8,6 +9,7 @@ from rich.console import Console as RichConsole
 from rich.console import RenderableType
 
 from dragonwood_tui.config.keys import spellings
+from dragonwood_tui.play import controller
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.glyphs import to_ascii
 from dragonwood_tui.support.text import printable
@@ -37,16 +39,28 @@ class Dialogue:
         RichConsole(file=text, width=78, color_system=None, force_terminal=False).print(renderable)
         self.say(*(line.rstrip() for line in text.getvalue().splitlines()))
 
+    def key(self, command: str) -> str:
+        """What to type for a command: its key if that is a character, or else its name."""
+        return next((key for key in self.account.config.keys.get(command, []) if len(key) == 1), command)
+
     def command_in(self, typed: str) -> str:
         """The name of the command whose key this is; or else the text itself, in lower case."""
-        return self.commands.get(typed) or typed.lower()
+        return (len(typed) == 1 and self.commands.get(typed)) or typed.lower()
 
     async def read(self) -> str:
         if (line := await self.console.read()) is None:
             raise Gone
         return line.strip()
 
-    async def ask(self, question: str) -> str:
+    async def drop_typed_ahead(self) -> None:
+        if self.on_screen:
+            await asyncio.sleep(controller.GUARD)  # in which a doubled Enter can arrive
+            self.console.drop_typed_ahead()
+
+    async def ask(self, question: str, careful: bool = False) -> str:
+        """With `careful`, whatever was typed ahead is dropped."""
+        if careful:
+            await self.drop_typed_ahead()
         self.say(question)
         self.console.prompt()
         return await self.read()

@@ -1,64 +1,141 @@
 """The line-by-line game's menu, and its way from table to table."""
 
+import shlex
 from contextlib import suppress
+from pathlib import Path
 
+from dragonwood_tui.config.settings import variants_named
+from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.play.commands import Show, Sit
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.table import Table
-from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.support.text import quoted
 from dragonwood_tui.ui.plain import pages
 from dragonwood_tui.ui.plain.dialogue import Dialogue, Gone
 from dragonwood_tui.ui.plain.table import PlainTable
-from dragonwood_tui.words import lessons
-from saves.record import Record
+from dragonwood_tui.words import cast, lessons
+from dragonwood_tui.words.cards import spoken
+from saves.record import Record, Terms
+from saves.store import Damaged, load, restore_backup
+
+_HELP = """\
+new: your usual game. Or name the seats, as in "new Ann Bob bot:easy short_game open_hands".
+bots: the opponents. learn: a guided first game. rules. cards.
+continue: the latest unfinished game. saves: list them. load NAME, review NAME, replay NAME, delete NAME.
+play NAME 41: play on from just before that move of a save.
+record: how you have done. settings."""
 
 
 class Plain:
+    help = _HELP
+
     def __init__(self, dialogue: Dialogue) -> None:
         self.dialogue = dialogue
         self.account = dialogue.account
-        self.table: Table | None = None  # the one in play, which whoever ran this must see to at the end
+        self.controller: Controller | None = None  # whoever ran this must see to its table at the end
 
-    async def run(self, opening: Table | Record | None) -> None:
+    def sit_at(self, table: Table, lingers: bool) -> PlainTable:
+        return PlainTable(Controller(table, self.account, spoken), self.dialogue, lingers)
+
+    async def run(self, opening: Table | Record | None, lingers: bool = False) -> None:
+        """Unless it `lingers`, a game that was named on the command line is the only one."""
         if isinstance(opening, Record):
             pages.replay(self.dialogue, opening)
             return
         with suppress(Gone):
             while True:
-                self.table = opening or await self.menu()
-                controller = Controller(self.table, self.account)
-                where = await PlainTable(controller, self.dialogue).play()
-                if where in (Show.EXIT, Show.RESULT):
+                lingers = lingers or opening is None
+                place = self.sit_at(opening or await self.menu(), lingers)
+                self.controller = place.controller
+                if (where := await place.play()) is Show.EXIT:
                     return
-                controller.close()
-                self.table, opening = None, where.table if isinstance(where, Sit) else None
+                place.controller.close()
+                self.controller, opening = None, where.table if isinstance(where, Sit) else None
+
+    def menu_prompt(self) -> str:
+        key, more = self.dialogue.key, "continue, " * bool(self.account.latest())
+        return f"Dragonwood. Type new, {more}learn, {key('help')} for more, or {key('quit')} to quit."
+
+    async def hear(self) -> str:
+        return await self.dialogue.ask(self.menu_prompt())
 
     async def menu(self) -> Table:
-        account, dialogue, usual = self.account, self.dialogue, self.account.config.game
         while True:
-            latest, quit_key = account.latest(), account.config.keys["quit"][0]
-            choices = f"new, {'continue, ' * bool(latest)}load NAME, saves, learn, rules, cards or {quit_key}"
-            typed = await dialogue.ask(
-                f"Dragonwood. Type {choices}. For other seats, see 'dragonwood play --help'."
-            )
-            word, _, name = dialogue.command_in(typed).partition(" ")
+            word, _, rest = (await self.hear()).partition(" ")
             try:
-                if word == "quit":
-                    raise Gone
-                if word == "new":
-                    return account.start(
-                        Record.deal(account.seats(usual.seats), None, usual.first - 1, usual.variants)
-                    )
-                if word == "continue" and latest:
-                    return account.resume(latest.path)
-                if word == "load":
-                    return account.resume(account.store.find(name.strip()))
-                if word == "learn":
-                    return account.start(lessons.guided_game(account.player))
-                if word == "saves":
-                    dialogue.say(
-                        *[f"{e.label}: {e.describe()}" for e in account.store.entries()] or ["None yet."]
-                    )
-                pages.read_out(dialogue, word)
-            except Problem as problem:
-                dialogue.say(str(problem))
+                if table := await self.obey(self.dialogue.command_in(word), rest.strip()):
+                    return table
+            except (Problem, OSError) as problem:
+                self.dialogue.say(self.account.explain(problem))
+
+    async def obey(self, word: str, rest: str) -> Table | None:
+        account, dialogue, store = self.account, self.dialogue, self.account.store
+        match word:
+            case "quit":
+                raise Gone
+            case "new":
+                return account.start(self.deal(words_in(rest)))
+            case "continue" if latest := account.latest():
+                return await self.open(latest.path)
+            case "load":
+                return await self.open(store.find(rest))
+            case "learn":
+                return account.start(lessons.guided_game(account.player))
+            case "play":
+                name, _, move = rest.rpartition(" ")
+                record = load(store.find(name or rest))
+                if move not in map(str, range(1, len(record.moves) + 1)):
+                    raise BadInput(f"After the name, give a move from 1 to {len(record.moves)}.")
+                return account.start(record.before(int(move) - 1))
+            case "saves":
+                dialogue.say(
+                    *[f"{e.label}: {account.explain(e.describe())}" for e in store.entries()] or ["None yet."]
+                )
+            case "review":
+                await pages.review(dialogue, load(store.find(rest)))
+            case "replay":
+                pages.replay(dialogue, load(store.find(rest)))
+            case "delete":
+                path = store.find(rest)
+                if await dialogue.agrees(f"Delete {quoted(path.stem)} for good?", "delete it"):
+                    store.delete(path)
+            case "bots":
+                dialogue.say(*(f"bot:{bot.name}: {cast.describe(bot)}" for bot in account.opponents()))
+            case "settings":
+                await pages.settings(dialogue)
+            case "help":
+                dialogue.say(self.help)
+            case _ if word and not pages.read_out(dialogue, word):
+                dialogue.say(f"There is no {quoted(word)} here.")
+        return None
+
+    def deal(self, words: list[str]) -> Record:
+        usual = self.account.config.game
+        options = [word.lower() for word in words if word.lower() in (*VARIANTS, "open_hands")]
+        named = [word for word in words if word.lower() not in options]
+        if len(named) == 1:
+            named.insert(0, self.account.player)
+        seats = self.account.seats(named or self.account.usual_seats())
+        variants = variants_named([name for name in options if name in VARIANTS]) or usual.variants
+        first = usual.first - 1 if usual.first <= len(seats) else -1
+        return Record.deal(seats, None, first, variants, Terms(open_hands="open_hands" in options))
+
+    async def open(self, path: Path) -> Table | None:
+        try:
+            return self.account.resume(path)
+        except Damaged as damage:
+            if not await self.dialogue.agrees(self.account.explain(damage.offer), "open the backup"):
+                return None
+        restore_backup(path)
+        return self.account.resume(path)
+
+
+def words_in(text: str) -> list[str]:
+    """A name with a space goes in double quotes."""
+    words = shlex.shlex(text, posix=True)
+    words.whitespace_split, words.quotes, words.commenters, words.escape = True, '"', "", ""
+    try:
+        return list(words)
+    except ValueError:
+        raise BadInput("A quotation mark is not closed.") from None

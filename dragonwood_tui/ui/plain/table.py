@@ -4,12 +4,11 @@ import asyncio
 
 from dragonwood_tui.config.keys import AIMS
 from dragonwood_tui.engine.actions import Capture, Give
-from dragonwood_tui.engine.attacks import PATTERNS
 from dragonwood_tui.engine.cards import ATTACKS, card
 from dragonwood_tui.engine.errors import IllegalAction
-from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play.commands import (
+    BY_NAME,
     Aim,
     Command,
     Do,
@@ -24,149 +23,117 @@ from dragonwood_tui.play.commands import (
     Work,
 )
 from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.selection import hand_row
-from dragonwood_tui.play.sight import Sight, Stage
+from dragonwood_tui.play.sight import Stage
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.plain import pages
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.words import aiming, narration, position
-
-_HELP = """\
-Type one of these, then Enter.
-  {reload}: Reload.
-  {aim_1} to {aim_5}: hear your attacks on that card, and select the best.
-  Enter alone: confirm what is selected.
-  strike, stomp, scream or spell: select that attack instead.
-  A whole attack, like "stomp 2 R3 B3 +bolt": make it. The number is the Landscape card's.
-  A card, like "R3": give it up, when one is owed.
-  {hint}: a hint. {discards}: the discards. {log}: the log. {sort}: sort the hand. table: the table again.
-  rules. cards. {quit}: save and quit."""
-_COMMANDS = {command.value: command for command in Do}
+from dragonwood_tui.ui.plain.telling import Teller
+from dragonwood_tui.words import aiming
+from dragonwood_tui.words.cards import in_notation
 
 
 class PlainTable:
-    def __init__(self, controller: Controller, dialogue: Dialogue) -> None:
+    def __init__(self, controller: Controller, dialogue: Dialogue, lingers: bool) -> None:
+        """With `lingers` it stays after the game, for a review or a rematch."""
         self.controller = controller
         self.dialogue = dialogue
-        self.say = dialogue.say
-        self.key = {command: keys[0] for command, keys in controller.account.config.keys.items()}
+        self.lingers = lingers
+        self.teller = Teller(controller, dialogue)
         self.changed = asyncio.Event()
-        self.described: Sight | None = None
-        self.told = len(controller.sight.events)
-        self.warned = ""
+        controller.on_change = self.changed.set
+        controller.covers_hands = False  # what was drawn has been said, and stays in sight until Enter
+        if controller.allows(Do.FASTER):
+            controller.table.speed = "instant"
 
     async def play(self) -> Sit | Show:
-        """Until the game is over, or the player goes elsewhere."""
+        """Until the player goes elsewhere."""
         controller = self.controller
-        controller.on_change = self.changed.set
-        controller.table.speed = "instant"
         running = asyncio.create_task(controller.run())
         running.add_done_callback(lambda _: self.changed.set())
-        self.say(f"Dragonwood: {', '.join(controller.sight.names)}. Type {self.key['help']} for help.")
+        self.teller.greet()
         try:
             while not running.done():
                 self.changed.clear()
-                self.catch_up()
-                if controller.sight.stage is Stage.OVER:
-                    self.say(*position.describe_result(controller.table.record, controller.sight.names))
-                    return Show.RESULT
-                if controller.sight.stage is Stage.WATCHING:
-                    await self.changed.wait()
-                elif away := await self.obey(await self.ask()):
+                if controller.behind:
+                    controller.catch_up()
+                self.teller.tell()
+                if controller.sight.stage is Stage.OVER and not self.lingers:
+                    return Show.EXIT
+                if controller.call and (away := await self.follow(controller.take_call())):
+                    return away
+                if (typed := await self.listen()) is not None and (away := await self.obey(typed)):
                     return away
             await running
             return Show.EXIT
         finally:
             running.cancel()
 
-    def catch_up(self) -> None:
+    async def listen(self) -> str | None:
+        """A typed line, or None if the table changed first."""
         controller = self.controller
-        if controller.behind:
-            controller.catch_up()
-        sight = controller.sight
-        for place, event in enumerate(sight.events[self.told :], self.told):
-            self.say(*[narration.roll_in_words(event)] if isinstance(event, Attacked) else [])
-            self.say(narration.narrate(event, sight.credits.get(place, sight.names)).text)
-        self.told = len(sight.events)
-        warning = controller.warning()
-        if warning and (warning != self.warned or (controller.table.save_error and sight.selection)):
-            self.say(f"WARNING: {warning}")
-        self.warned = warning
-
-    def describe(self) -> None:
-        view, names = self.controller.sight.view, self.controller.sight.names
-        if view.decision == "turn":
-            self.say("", *position.describe_table(view, names))
-        hand = " ".join(map(str, hand_row(view, self.controller.account.ui.sort, False))) or "empty"
-        self.say(f"{names[view.seat]}, your hand: {hand}.")
-
-    async def ask(self) -> str:
-        controller, sight = self.controller, self.controller.sight
-        if sight is not self.described:
-            self.described = sight
-            if sight.stage is Stage.HAND_OVER:
-                self.say("\n" * 60 if self.dialogue.on_screen else "")  # scroll the last hand out of sight
-            else:
-                self.describe()
-        if controller.safe_at > controller.clock():
-            self.dialogue.console.drop_typed_ahead()
-        if controller.remark:
-            self.say(controller.remark.text)
-        return await self.dialogue.ask(self.prompt())
-
-    def prompt(self) -> str:
-        controller, selection = self.controller, self.controller.sight.selection
-        if selection is None:
-            return f"{controller.scene().curtain}, then press Enter."
-        if isinstance(selection.action, Capture):
-            return f"Selected: {controller.prompt().text} Enter attacks."
-        if selection.reloading:
-            return "Selected: Reload. Enter draws a card."
-        if selection.giving or controller.lesson:
-            return controller.prompt().text
-        return "Your turn: {reload} reloads, {aim_1} to {aim_5} aims at a card.".format_map(self.key)
+        if controller.sight.stage is Stage.WATCHING:
+            await self.changed.wait()
+            return None
+        if (
+            controller.sight.stage is Stage.HAND_OVER
+            and self.teller.hand_in_sight
+            and self.dialogue.on_screen
+        ):
+            await self.dialogue.ask("Press Enter to hide your hand.", careful=True)
+            self.dialogue.say("\n" * 60)
+            controller.guard()
+        self.teller.hand_in_sight = controller.sight.stage is Stage.DECIDING
+        return await self.dialogue.ask(self.teller.prompt(), careful=controller.safe_at > controller.clock())
 
     async def obey(self, typed: str) -> Sit | Show | None:
-        word = self.dialogue.command_in(typed)
-        self.controller.remark = None
         try:
-            if word == "table":
-                self.describe()
-            elif not pages.read_out(self.dialogue, word):
-                return await self.follow(self.do(self.command_for(word)))
+            return await self.carry_out(typed)
         except IllegalAction as error:
-            self.say(f"{error} Type {self.key['help']} for help.")
+            self.dialogue.say(f"{self.controller.voice(str(error))} {self.advice()}")
         except Problem as problem:
-            self.say(self.controller.account.explain(problem))
+            self.dialogue.say(self.controller.account.explain(problem))
         return None
+
+    async def carry_out(self, typed: str) -> Sit | Show | None:
+        word = self.dialogue.command_in(typed)
+        if self.teller.answer(word) or pages.read_out(self.dialogue, word):
+            return None
+        return await self.follow(self.do(self.command_for(word)))
+
+    def advice(self) -> str:
+        return f"Type {self.dialogue.key('help')} for help."
 
     def command_for(self, word: str) -> Command:
         selection = self.controller.sight.selection
-        if word in _COMMANDS:
-            return _COMMANDS[word]
-        if not word or selection is None:
+        if command := BY_NAME.get(word):
+            if not self.controller.allows(command):
+                raise IllegalAction("That does nothing just now.")
+            return command
+        if not word:
             return Do.CONFIRM
-        if selection.giving:
-            return Do.RELOAD if word in AIMS else Make(Give(card(word.split()[-1])))
         if word in AIMS:
             return Aim(AIMS.index(word))
+        if selection is None:
+            raise IllegalAction("That does nothing just now.")
         if word in ATTACKS[: len(aiming.kinds(selection.view))]:
             return Switch(ATTACKS.index(word))
-        return Make(read_move(selection.view.board, word))
+        move = in_notation(word)
+        return Make(
+            Give(card(move.removeprefix("give ").strip()))
+            if selection.giving
+            else read_move(selection.view.board, move)
+        )
 
     def do(self, command: Command | None) -> Reply | None:
         reply, selection = self.controller.do(command) if command else None, self.controller.sight.selection
-        if isinstance(command, Aim) and selection and selection.target:
-            tries = [
-                aiming.best_of_kind(selection.view, selection.target, k) for k in aiming.kinds(selection.view)
-            ]
-            self.say(*[aiming.in_words(selection.view, each) for each in tries if each])
+        if isinstance(command, Aim) and selection and isinstance(selection.action, Capture):
+            self.teller.attacks(selection)
         elif command is Do.SORT:
-            self.describe()
+            self.teller.answer("hand")
         return reply
 
     async def follow(self, reply: Reply | None) -> Sit | Show | None:
-        dialogue, sight = self.dialogue, self.controller.sight
+        dialogue, controller = self.dialogue, self.controller
         match reply:
             case Question(text, verb, yes):
                 return await self.follow(self.do(yes if await dialogue.agrees(text, verb) else None))
@@ -176,17 +143,14 @@ class PlainTable:
                 return await self.follow(self.do(then((await dialogue.ask(text))[:limit])))
             case Work(result):
                 return await self.follow(await result())
-            case Show.LOG:
-                self.say(*(line.text for line in sight.log))
-            case Show.DISCARDS:
-                self.say(
-                    *(f"{head}: {text}." for head, text in position.describe_piles(sight.view, sight.names))
-                )
-            case Show.HELP:
-                patterns = [
-                    f"{ATTACKS[kind].title()}: {PATTERNS[kind]}." for kind in aiming.kinds(sight.view)
-                ]
-                self.say(_HELP.format_map(self.key), *patterns)
+            case Show.SETTINGS:
+                controller.settings_changed(await pages.settings(dialogue))
+            case Show.REVIEW:
+                await pages.review(dialogue, controller.table.record, controller.private)
+            case Show.REPLAY:
+                pages.replay(dialogue, controller.table.record, controller.private)
             case Sit() | Show.MAIN_MENU | Show.EXIT:
                 return reply
+            case Show():
+                self.teller.show(reply)
         return None

@@ -1,0 +1,172 @@
+"""What the line-by-line game says of a table: each change once, and anything else when asked."""
+
+from dragonwood_tui.engine.actions import Capture
+from dragonwood_tui.engine.attacks import PATTERNS
+from dragonwood_tui.engine.cards import ATTACKS, spell_out
+from dragonwood_tui.engine.events import Attacked, Dealt
+from dragonwood_tui.play.commands import Do, Show
+from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.selection import Selection, hand_row
+from dragonwood_tui.play.sight import Sight, Stage
+from dragonwood_tui.support.text import listed, percent, plural
+from dragonwood_tui.ui.plain.dialogue import Dialogue
+from dragonwood_tui.words import aiming, cast, narration, position
+from dragonwood_tui.words.cards import spoken
+
+_HELP = """\
+Type one of these, then Enter.
+  {reload}: Reload, which draws a card.
+  {aim_1} to {aim_5}: hear your attacks on that card, and select the best.
+  Enter alone: confirm what is selected.
+  strike, stomp, scream or spell: select that attack instead. {count}: use another number of cards.
+  A whole attack, like "stomp 2 red 3 blue 3 +bolt": make it. The first number is the Landscape card's.
+  A card, like "red 3" or "R3": give it up, when one is owed.
+  hand, score, odds or table: how things stand.
+  {hint}: a hint. {undo}: take back. {discards}: the discards. {log}: the log. {sort}: sort the hand.
+  rules, cards or record. {menu}: settings, resigning and more. {quit}: save and quit."""
+_AFTERWARDS = {Do.REMATCH: "rematch", Do.REVIEW: "review", Do.REPLAY: "replay", Do.LEAVE: "leave"}
+
+
+class Teller:
+    def __init__(self, controller: Controller, dialogue: Dialogue) -> None:
+        self.controller = controller
+        self.dialogue = dialogue
+        self.say = dialogue.say
+        self.last: Sight | None = None  # that was told of
+        self.described = False
+        self.hand_in_sight = False
+        self.alerts = ("", "")
+        self.more_help = ""
+
+    def greet(self) -> None:
+        seats = zip(self.controller.sight.names, self.controller.table.record.seats, strict=True)
+        names = [f"{name} ({seat.name})" if cast.character_at(seat) else name for name, seat in seats]
+        self.say(f"Dragonwood: {', '.join(names)}. Type {self.dialogue.key('help')} for help.")
+
+    def tell(self) -> None:
+        controller, sight, last = self.controller, self.controller.sight, self.last
+        if sight is not last:
+            self.last = sight
+            if last and len(sight.events) < len(last.events):  # a move was taken back
+                self.described = False
+            elif last:
+                self._events(sight, len(last.events))
+        if controller.remark:
+            self.say(controller.remark.text)
+            controller.remark = None
+        if sight is not last:
+            self._new_decision(sight)
+        alerts = warning, offer = controller.warning(), controller.offer()
+        unsaved = controller.table.save_error and sight is not last and sight.selection
+        self.say(*[f"WARNING: {warning}"] * bool(warning and (warning != self.alerts[0] or unsaved)))
+        self.say(*[offer] * bool(offer and offer != self.alerts[1]))
+        self.alerts = alerts
+
+    def _events(self, sight: Sight, first: int) -> None:
+        for place, event in enumerate(sight.events[first:], first):
+            if isinstance(event, Attacked):
+                self.say(narration.roll_in_words(event))
+            if isinstance(event, Dealt) and event.card in sight.view.landscape:
+                number = sight.view.board.slot_of(event.card) + 1
+                self.say(f"New at {number}: {position.describe_card(event.card)}.")
+            else:
+                self.say(narration.narrate(event, sight.credits.get(place, sight.names), spoken).text)
+
+    def _new_decision(self, sight: Sight) -> None:
+        record = self.controller.table.record
+        if sight.stage is Stage.OVER:
+            self.say(
+                *position.describe_result(record, sight.names), *filter(None, [cast.parting_words(record)])
+            )
+            self.say(*self.controller.after_the_game())
+        elif sight.selection and not self.described:
+            self.described = True
+            self.answer("table")
+        elif sight.selection and (sight.selection.giving or self.controller.mine[1:]):
+            self._hand()
+
+    def prompt(self) -> str:
+        controller, selection, key = self.controller, self.controller.sight.selection, self.dialogue.key
+        if controller.sight.stage is Stage.OVER:
+            words = [word for command, word in _AFTERWARDS.items() if controller.allows(command)]
+            return f"Type {', '.join(words)} or {key('quit')}."
+        if controller.sight.stage is Stage.HAND_OVER:
+            return f"{controller.scene().curtain}, then press Enter."
+        if selection is None:
+            return controller.prompt().text
+        if isinstance(attack := selection.action, Capture) and not aiming.refusal(selection.view, attack):
+            return f"Selected: {spoken(aiming.in_words(selection.view, attack))} Enter attacks."
+        if selection.reloading:
+            return "Selected: Reload. Enter draws a card."
+        if selection.giving:
+            return f"{controller.prompt().text} Or type another card."
+        if selection.target or controller.lesson:
+            return controller.prompt().text
+        return f"Your turn: {key('reload')} reloads, {key('aim_1')} to {key('aim_5')} aims at a card."
+
+    def attacks(self, selection: Selection) -> None:
+        """The other kinds of attack on the card aimed at, and this one with each number of cards."""
+        view = selection.view
+        others = [selection.attack_of(kind) for kind in aiming.kinds(view) if kind != selection.kind]
+        self.say(*(spoken(aiming.in_words(view, each)) for each in others if each and view.chance(each)))
+        if (counts := selection.counts())[1:]:
+            chances = listed(
+                f"{plural(len(each.cards), 'card')} {percent(view.chance(each))}" for each in counts
+            )
+            self.say(
+                f"{ATTACKS[selection.kind].title()}: {chances}. {self.dialogue.key('count')} changes it."
+            )
+
+    def answer(self, word: str) -> bool:
+        """False if the word asks nothing."""
+        view, names = self.controller.sight.view, self.controller.sight.names
+        if word == "table":
+            self.say("", *position.describe_table(view, names))
+        if word in ("table", "hand"):
+            self._hand()
+        elif word == "score":
+            self.say(*position.describe_players(view, names), position.describe_decks(view))
+        elif word == "odds":
+            self._odds()
+        return word in ("table", "hand", "score", "odds")
+
+    def _hand(self) -> None:
+        sight = self.controller.sight
+        if sight.view.seat < 0:
+            self.say("Hands are hidden.")
+            return
+        hand = spoken(" ".join(map(str, hand_row(sight.view, self.controller.account.ui.sort, False))))
+        self.say(
+            f"{sight.names[sight.view.seat]}, your hand: {hand or 'empty'}.".replace("You, your", "Your", 1)
+        )
+        for seat, held in sight.open_hands.items():
+            self.say(f"{sight.names[seat]} holds {spoken(spell_out(held)) or 'nothing'}.")
+
+    def _odds(self) -> None:
+        view = self.controller.sight.view
+        for slot, target in position.in_table_order(view) if view.seat >= 0 else []:
+            best = aiming.best_attack(view, target)
+            chance = view.chance(best) if best else 0
+            odds = f"{percent(chance)} by {best.attack.title()}" if best and chance else "no chance"
+            self.say(f"{slot + 1}. {target}, {position.worth(target)}: {odds}.")
+        self.say(*["Hands are hidden."] * (view.seat < 0))
+
+    def show(self, what: Show) -> None:
+        sight = self.controller.sight
+        if what is Show.LOG:
+            self.say(*(line.text for line in self.controller.log()))
+        elif what is Show.DISCARDS:
+            self.say(
+                *(
+                    f"{head}: {text}."
+                    for head, text in position.describe_piles(sight.view, sight.names, spoken)
+                )
+            )
+        elif what is Show.HELP:
+            names = (*(command.value for command in Do), "aim_1", "aim_5")
+            patterns = [f"{ATTACKS[kind].title()}: {PATTERNS[kind]}." for kind in aiming.kinds(sight.view)]
+            self.say(
+                _HELP.format_map({name: self.dialogue.key(name) for name in names}),
+                *patterns,
+                *filter(None, [self.more_help]),
+            )
