@@ -55,7 +55,11 @@ class Shot:
 
 
 def _midgame() -> Record:
-    return game_at("Ann tuned collector", 275, _rich_hand)
+    return game_at("Ann normal collector", 275, _rich_hand)
+
+
+def _dragon() -> Record:
+    return game_at("Ann hard", 3, lambda view: view.board.dragons_left == 1)
 
 
 def _finished() -> Record:
@@ -72,7 +76,7 @@ SHOTS = {
     "cards": Shot("Grumpy Troll", "question_mark right right"),
     "table": Shot("Enter Attack", "1", _midgame),
     "table-light": Shot("Your turn, Ann", "", _midgame, theme="light"),
-    "table-large": Shot("Enter Attack", "1", _midgame, (150, 42)),
+    "table-large": Shot("Enter Attack", "1", _midgame, (150, 44)),
     "wound": Shot(
         "costs a wound", "", lambda: game_at("Ann tuned", 5, lambda view: view.decision == "wound")
     ),
@@ -82,10 +86,18 @@ SHOTS = {
     "hand-over": Shot(
         "Pass the keyboard to Ann", "", lambda: game_at("Ann Bob", 5, lambda view: view.board.turn > 9)
     ),
-    "lesson": Shot("Lesson 1 of 3", "", lambda: guided_game("You")),
+    "lesson": Shot("The GOAL", "", lambda: guided_game("You")),
     "discards": Shot("Adventurer discards", "d", _midgame),
     "pause": Shot("Name this save", "m", _midgame),
     "result": Shot("had the most creatures", "", _finished),
     "replay": Shot("Replay 22/", "right right enter down down right", _finished),
+    "table-phone": Shot("Attack", "1", _midgame, (40, 20)),
+    "table-phone-tall": Shot("Attack", "1", _midgame, (45, 30)),
+    "table-low": Shot("Attack", "1", _midgame, (80, 16)),
+    "table-tmux": Shot("Your turn, Ann", "", _midgame, (80, 23)),
+    "dragon": Shot("Dragon!", "", _dragon, (100, 36)),
+    "menu-phone": Shot("New game", size=(40, 20)),
+    "new-game-phone": Shot("Who starts", "enter", size=(40, 20)),
+    "result-phone": Shot("Rematch", "", _finished, (40, 20)),
     "too-small": Shot("Too small", "", _midgame, (40, 8)),
 }

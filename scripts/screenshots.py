@@ -21,7 +21,6 @@ async def take(shot: Shot) -> str:
             await shot.play(pilot)
             picture = app.export_screenshot(simplify=True)
         app.release_table()
-    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1).replace("&#160;", " ")
     return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # these would fetch fonts from the web
 
 

@@ -52,9 +52,9 @@ class Player:
 
 
 @asynccontextmanager
-async def playing(account, record=None):
+async def playing(account, record=None, size=(80, 24)):
     app = DragonwoodApp(account, record and account.start(record, "game"))
-    async with app.run_test(size=(80, 24)) as pilot:
+    async with app.run_test(size=size) as pilot:
         await pilot.pause()
         yield Player(pilot)
     app.release_table()

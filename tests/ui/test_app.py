@@ -10,12 +10,11 @@ from textual.geometry import Region
 
 from dragonwood_tui.api import Reload
 from dragonwood_tui.config.keys import keymap
-from dragonwood_tui.engine.board import LIMIT
 from dragonwood_tui.play import controller
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.panels import paint_log
-from dragonwood_tui.words.lessons import guided_game
+from dragonwood_tui.ui.tui.widgets.news import paint_log
+from dragonwood_tui.words.cards import in_notation
 from dragonwood_tui.words.narration import Line
 from saves.store import load
 from tests.rigging import FIXTURES, hand, load_dice, played, rigged
@@ -57,7 +56,7 @@ async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(account, monkeyp
         )
         assert all(
             re.search(rf"{name} .* {score} \n", screen)
-            for name, score in zip(record.names, record.game.scores(), strict=True)
+            for name, score in zip(["Ann", "Fern"], record.game.scores(), strict=True)
         )
         await ann.press("right enter")
         assert "Luck: hits" in await ann.wait_for("Play from")
@@ -95,10 +94,10 @@ async def test_other_cards_and_enhancements_can_be_picked(account):
     async with playing(account, record) as ann:
         assert "Stomp Hungry Bear with R3 G3 B3: 6+ on 3 dice, 88%" in await ann.press("3")
         assert "Strike Hungry Bear with R3 G4 B5: 7+ on 3 dice, 72%" in await ann.press("up")
-        assert "with R3 G4 B5 +Bolt: 3+ on 3 dice, 100%" in await ann.press("left space")
-        assert "with R3 G4 +Bolt: 3+ on 2 dice, 97%" in await ann.click("B5", slice(19, 23))
+        assert "with G4 B5 +Bolt: 3+ on 2 dice, 97%" in await ann.press("left space")
+        assert "with R3 G4 B5 +Bolt: 3+ on 3 dice, 100%" in await ann.click("R3", slice(19, 23))
         await ann.press("enter")
-        assert record.moves[0] == "strike 3 R3 G4 +bolt"
+        assert record.moves[0] == "strike 3 R3 G4 B5 +bolt"
 
 
 @in_loop
@@ -132,7 +131,7 @@ async def test_escape_never_quits_or_commits(account):
     record = rigged("R3 G3", "", names=("Ann", "eager"))
     async with playing(account, record) as ann:
         assert "First aim at" in await ann.press("1 escape escape escape enter")
-        assert "New game" in await ann.press("m down down down enter escape escape")
+        assert "New game" in await ann.press("m up up enter escape escape")
         assert record.moves == [] and ann.app.return_code is None
 
 
@@ -143,40 +142,12 @@ async def test_the_hand_over_hides_the_hands(account):
         for seat, name in enumerate(["Ann", "Bob"]):
             assert f"Pass the keyboard to {name}" in await players.press("r 1 h")
             assert (
-                not re.search(r"\b[ROGBP]\d", players.text + await players.press("l"))
+                not re.search(r"\b([RGBP]|Or)\d", players.text + await players.press("l"))
                 and len(record.moves) == seat
             )
-            shown = set(re.findall(r"\b[ROGBP]\d+", await players.press("escape enter")))
+            shown = set(re.findall(r"\b[ROGBP]\d+", in_notation(await players.press("escape enter"))))
             assert shown == set(hand(record.game, seat).split())
-            await players.press("r")
-
-
-@pytest.mark.parametrize("decision", ["turn", "discard"])
-@in_loop
-async def test_the_fullest_table_fits(account, decision):
-    cards = "R10 O10 G10 B10 P10 R11 O11 G11 R12" + " O12 G12 B12 P12 B11 P11" * (decision == "discard")
-    everything = "Sword Spinach Disguise Cloak Unicorn Mushroom Bunny Bolt Potion"
-    names = ("A very long name indeed", "tuned", "eager", "easy")
-    record = rigged(
-        cards,
-        "",
-        "",
-        "",
-        names=names,
-        landscape="Blue Bats Ants Bear Troll",
-        forest="",
-        owns=[everything],
-        variants=["dragon_spell"],
-    )
-    if decision == "discard":
-        record.game.board.decision = LIMIT
-    async with playing(account, record) as ann:
-        screen = await ann.press("1")
-    assert re.findall(r"[ROGBP]\d+", screen.splitlines()[20]) == hand(record.game, 0).split()
-    wanted = ["Swo Spi Dis Clo Uni Mus Bun Bol Pot", "easy", "Spell", "the same colour", "q quit", "drew"]
-    assert [
-        words for words in wanted + ["Bunny", "Potion"] * (decision == "turn") if words not in screen
-    ] == []
+            await players.press("r enter")
 
 
 def missing(screen):
@@ -186,7 +157,7 @@ def missing(screen):
 @in_loop
 async def test_names_appear_literally_everywhere(account):
     async with playing(account, played(*HOSTILE, moves=9)) as players:
-        for keys in ("", "enter", "l", "right", "escape m down down down enter down down enter"):
+        for keys in ("", "enter", "l", "right", "escape m up up enter down down enter"):
             screen = await players.press(keys)
             assert missing(screen) == []
         assert missing(await players.press("enter down down enter")) == []
@@ -212,7 +183,8 @@ async def test_keys_can_be_remapped_and_the_hand_sorted(account):
     )
     record = rigged("R9 G1", "", names=("Ann", "eager"), deck="R2")
     async with playing(account, record) as ann:
-        assert "x reload" in await ann.press("r") and record.moves == []
+        assert "r does nothing here" in await ann.press("r") and record.moves == []
+        assert "x reload" in await ann.press("escape")
         await ann.press("X")
         assert re.findall(r"[RG]\d", lines(ann.app)[20]) == ["G1", "R2", "R9"]
         await ann.press("s")
@@ -244,18 +216,6 @@ async def test_dice_tumble_after_the_save_and_any_key_skips(account, monkeypatch
         await ann.press("4 enter")
         assert "needs" in ann.text and load(ann.app.table.file.path).moves
         assert re.search("HIT|miss", await ann.press("z"))
-
-
-@in_loop
-async def test_the_guided_game_teaches_the_three_attacks(account):
-    record = guided_game("Ann")
-    async with playing(account, record) as ann:
-        for kind in ("STRIKE", "STOMP", "SCREAM"):
-            screen = " ".join((await ann.wait_for(kind)).split())
-            await ann.press(re.search(r"Press (\d)", screen)[1] + " enter")
-            assert any(move.startswith(kind.lower()) for move in record.moves)
-        await ann.wait_for("all three attacks")
-    assert record.game.board.players[0].hits == 3
 
 
 @in_loop
@@ -296,7 +256,8 @@ def test_the_log_says_when_any_news_is_cut_off(rows, marks):
     paint_log(grid, Region(0, 0, 16, rows), Scene(view, [], {}, "", log, first_new=1))
     shown = ["".join(cell for cell, _ in row).rstrip() for row in grid.rows]
     assert "".join(row[0] for row in shown) == marks
-    assert [row[2:] for row in shown] == ["old", "some news", "  which wraps", "more"][-rows:]
+    whole = ["old", "some news", "  which wraps", "more"]
+    assert [row[2:] for row in shown] == (["some news …", "more"] if rows == 2 else whole[-rows:])
 
 
 @in_loop

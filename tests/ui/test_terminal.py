@@ -101,7 +101,7 @@ def test_type_ahead_and_a_doubled_enter_never_pick_a_wound():
 def test_keys_that_arrive_together_act_in_order():
     with Pty(DRAGONWOOD) as terminal:
         terminal.wait_for("New game")
-        terminal.press(ENTER + UP + "Anx\x7fn" + DOWN + RIGHT + ENTER, "(?s)Ann .*hard ")
+        terminal.press(ENTER + UP + "Anx\x7fn" + DOWN + RIGHT + ENTER, "(?s)Ann .*(Rowan|Bram) ")
 
 
 def test_a_tiny_window_shows_a_notice_and_keeps_the_selection():
@@ -168,17 +168,9 @@ def test_a_dumb_terminal_plays_a_whole_game_line_by_line():
 def test_plain_commands(cli):
     typed = "?\nnonsense\nstomp 1 R99\n3\nscream\nh\nd\nl\ns\nrules\ncards\nstomp 1 \nr\nq\n"
     out = cli(*PLAY, *SEATS, typed=typed).out
-    expected = [
-        "numbers in a row",
-        "is not a move",
-        "no card 'r99'",
-        "Selected: Scream",
-        "Hint: ",
-        "Adventurer discards",
-    ]
-    assert [
-        words for words in [*expected, "# The rules", "Gooey Glob", "at least one card"] if words not in out
-    ] == []
+    expected = ["numbers in a row", "is not a move", "no card 'r99'", "Selected: Scream", "Hint: "]
+    expected += ["Adventurer discards", "# The rules", "Gooey Glob", "at least one card"]
+    assert [words for words in expected if words not in out] == []
     assert moves()[0] == "reload"
     assert "Turn 3" in cli(typed="continue\n").out
 

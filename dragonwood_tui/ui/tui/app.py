@@ -20,7 +20,7 @@ from dragonwood_tui.ui.terminal.internals import detach
 from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.bindings import textual_keymap
 from dragonwood_tui.ui.tui.messages import Commanded, OpenSave, Replied, SettingChanged
-from dragonwood_tui.ui.tui.screens.base import TOO_SMALL, BaseScreen, now
+from dragonwood_tui.ui.tui.screens.base import NARROW, TOO_SMALL, BaseScreen, now
 from dragonwood_tui.ui.tui.screens.dialogs import Ask, AskText, confirm, reporting
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
@@ -28,7 +28,7 @@ from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
 from dragonwood_tui.ui.tui.screens.result import ResultScreen
 from dragonwood_tui.ui.tui.screens.study import ReplayScreen, ReviewScreen
 from dragonwood_tui.ui.tui.screens.table import TableScreen
-from dragonwood_tui.ui.tui.widgets.table import MIN_HEIGHT, MIN_WIDTH
+from dragonwood_tui.ui.tui.widgets.layout import fits
 from dragonwood_tui.words import pages
 from saves.record import Record
 from saves.store import Damaged, restore_backup
@@ -44,8 +44,8 @@ class DragonwoodApp(App[None], inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = []
     ENABLE_COMMAND_PALETTE = False  # it would offer to write screenshots
     ALLOW_SELECT = False
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (MIN_WIDTH, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-low"), (MIN_HEIGHT, "-tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (23, "-tall")]  # noqa: RUF012
 
     def __init__(
         self, account: Account, opening: Table | Record | None = None, terminal: Terminal | None = None
@@ -102,7 +102,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
 
     @property
     def too_small(self) -> bool:
-        return self.size.width < MIN_WIDTH or self.size.height < MIN_HEIGHT
+        return not fits(*self.size)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent) and not event.is_forwarded:
@@ -175,9 +175,9 @@ class DragonwoodApp(App[None], inherit_bindings=False):
             case Sit(table):
                 self.sit_at(table)
             case Show.HELP:
-                self._visit(help_screen(self.account))
+                self.visit(help_screen(self.account, self.size.width < NARROW))
             case Show.SETTINGS:
-                self._visit(SettingsScreen(self.account))
+                self.visit(SettingsScreen(self.account))
             case Show.MAIN_MENU:
                 self.release_table()
                 self.show_menu()
@@ -192,23 +192,25 @@ class DragonwoodApp(App[None], inherit_bindings=False):
 
     def _show(self, what: Show, controller: Controller) -> None:
         record = controller.table.record
-        if what is Show.RESULT:
+        if what is Show.TABLE:
+            self._only(TableScreen(controller))
+        elif what is Show.RESULT:
             self._only(ResultScreen(controller))
         elif what is Show.REVIEW:
-            self._visit(ReviewScreen(self.account, record, controller.private))
+            self.visit(ReviewScreen(self.account, record, controller.private))
         elif what is Show.REPLAY:
-            self._visit(ReplayScreen(self.account, record, controller.private))
+            self.visit(ReplayScreen(self.account, record, controller.private))
         else:
             scene = controller.scene()
             tabs = {
                 "Log": partial(pages.log_page, scene.log, scene.first_new),
                 "Discards": partial(pages.piles_page, scene.view, scene.names),
             }
-            self._visit(Pages(self.account, tabs, int(what is Show.DISCARDS), at_end=what is Show.LOG))
+            self.visit(Pages(self.account, tabs, int(what is Show.DISCARDS), at_end=what is Show.LOG))
 
     # Ways from screen to screen
 
-    def _visit(self, screen: Screen[None]) -> None:
+    def visit(self, screen: Screen[None]) -> None:
         self.push_screen(screen, lambda _: self.do(None))
 
     def _only(self, screen: Screen[Any]) -> None:

@@ -17,6 +17,7 @@ _BOTH = {
     "G": "#1f7d43",
     "B": "#2763bd",
     "P": "#7d42b3",
+    "E": "#17708f",  # and of one-use enhancements
 }
 _PALETTES = {
     "dark": {
@@ -30,7 +31,7 @@ _PALETTES = {
         "bad": "#ff8172",
         "creature": "#7fb069",
         "enhancement": "#6cc4e6",
-        "dragon": "#ff9f43",
+        "talk": "#f5a9e1",
         # The names of Adventurer cards in running text.
         **{"r": "#ff7a70", "o": "#ffab4a", "g": "#62d48a", "b": "#74a4ff", "p": "#c792f5"},
     },
@@ -45,7 +46,7 @@ _PALETTES = {
         "bad": "#b3261e",
         "creature": "#3c7028",
         "enhancement": "#136590",
-        "dragon": "#b34700",
+        "talk": "#96257a",
         **{"r": "#b8322a", "o": "#a85200", "g": "#1a733d", "b": "#2158ad", "p": "#7438ab"},
     },
 }
@@ -66,6 +67,7 @@ def textual_theme(name: str) -> Theme:
         primary=colours["gold"],
         secondary=colours["creature"],
         accent=colours["gold"],
+        warning=colours["talk"],
         success=colours["good"],
         error=colours["bad"],
         foreground=colours["text"],

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar, TypeVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
@@ -11,20 +12,23 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Button, OptionList, Static
 
+from dragonwood_tui.config.keys import key_for, label
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Show
 from dragonwood_tui.play.scene import Control
+from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Quit, Replied
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.keybar import paint_keybar
+from dragonwood_tui.ui.tui.widgets.layout import NEEDS, fits
 from dragonwood_tui.ui.tui.widgets.picker import Picker
-from dragonwood_tui.ui.tui.widgets.table import MIN_HEIGHT, MIN_WIDTH
 
 Result = TypeVar("Result")
-TOO_SMALL = f"Too small: enlarge to {MIN_WIDTH}x{MIN_HEIGHT}, or use --plain."
+NARROW = 72  # columns, below which a screen stacks what it would put side by side
+TOO_SMALL = f"Too small: enlarge to {NEEDS}, or use --plain."
 
 
 def now() -> float:
@@ -45,6 +49,7 @@ class BaseScreen(Screen[Result]):
         super().__init__()
         self.account = account
         self.safe_at = 0.0  # until then, a button's press was meant for the screen before
+        self.flash = ""  # shown on the key line until the next key
         self.keybar = Canvas(self._paint_keybar, "keybar")
         self.small = Static(f"{TOO_SMALL} The game waits.", id="small")
 
@@ -68,7 +73,29 @@ class BaseScreen(Screen[Result]):
         ]
 
     def _paint_keybar(self, grid: Grid) -> None:
-        paint_keybar(grid, self.controls(), self.account.config.keys)
+        paint_keybar(grid, self.controls(), self.account.config.keys, self.flash)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.small.display = not fits(*event.size)
+        self.squeeze_buttons()
+
+    def squeeze_buttons(self) -> None:
+        for button in self.query(".squeezes ActionButton").results(ActionButton):
+            button.squeeze(self.narrow)
+
+    def on_key(self, event: events.Key) -> None:
+        self.show_flash("" if event.key in self.active_bindings else self.no_use_for(event))
+
+    def show_flash(self, text: str) -> None:
+        if text != self.flash:
+            self.flash = text
+            self.keybar.repaint()
+
+    def no_use_for(self, event: events.Key) -> str:
+        key = event.character if event.is_printable and event.key != "space" else label(event.key)
+        return (
+            f"{printable(key or '')} does nothing here. {key_for(self.account.config.keys, 'help')} is help."
+        )
 
     async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
         """A click on the key line runs the binding that it names."""
@@ -84,6 +111,10 @@ class BaseScreen(Screen[Result]):
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
         if self.is_active and isinstance(message.option_list, Picker):
             message.option_list.entries[message.option_index].act()
+
+    @property
+    def narrow(self) -> bool:
+        return self.app.size.width < NARROW
 
     def ask_app(self, message: Message) -> None:
         """Sent straight there, since this screen may have closed before a message could bubble."""

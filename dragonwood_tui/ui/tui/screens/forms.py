@@ -5,13 +5,12 @@ from itertools import zip_longest
 from typing import Any, ClassVar
 
 from textual.binding import BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, Label, Static
 
-from ai.specs import LEVELS, PERSONALITIES
-from dragonwood_tui.config.display import SPEEDS
+from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from dragonwood_tui.play.commands import Sit
@@ -25,7 +24,8 @@ from dragonwood_tui.ui.tui.messages import Replied, SettingChanged
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
 from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
-from saves.record import Record, Seat, distinct, person
+from dragonwood_tui.words import cast
+from saves.record import Record, Seat, Terms, distinct, person
 
 PERSON, NOBODY = "person", "nobody"
 
@@ -43,6 +43,25 @@ class Form(BaseScreen[None]):
     def controls(self) -> list[Control]:
         return [("move", "up", "down"), ("change", "left", "right"), ("back", "back"), ("quit", "quit")]
 
+    def form(self, rows: list[Any], *buttons: Widget) -> Iterable[Widget]:
+        """The rows scroll if they must. The buttons and any complaint stay in sight."""
+        scrolling = VerticalScroll(*rows, id="rows", can_focus=False)
+        foot = Vertical(
+            Static(id="about"), Horizontal(*buttons, classes="buttons"), Static(id="problem"), id="form-foot"
+        )
+        yield Vertical(scrolling, foot, id="form")
+
+    def on_descendant_focus(self) -> None:
+        self.explain()
+
+    def explain(self) -> None:
+        """In a narrow window, what a choice means goes below the rows."""
+        about = self.focused.options[self.focused.value][1] if isinstance(self.focused, Choice) else ""
+        self.query_one("#about", Static).update(Content(about))
+
+    def on_choice_changed(self, message: Choice.Changed) -> None:
+        self.explain()
+
     def value(self, id: str) -> Any:
         return self.query_one(f"#{id}", Choice).value
 
@@ -58,9 +77,7 @@ class NewGameScreen(Form):
     named = True  # whether the people and the save are named here
 
     def seat_options(self, seat: int) -> dict[str, tuple[str, str]]:
-        bots = self.account.config.bots
-        names = dict.fromkeys([*LEVELS, *PERSONALITIES, *bots])
-        offered = {f"bot:{name}": (name, bots[name].about or "A bot from your config.") for name in names}
+        offered = {f"bot:{bot.name}": (bot.name, cast.describe(bot)) for bot in self.account.opponents()}
         return {
             PERSON: ("Person", "someone at this keyboard"),
             **offered,
@@ -68,10 +85,7 @@ class NewGameScreen(Form):
         }
 
     def usual_seats(self) -> list[str]:
-        account = self.account
-        seats = account.config.game.seats
-        first = next((index for index, seat in enumerate(seats) if bot_in(seat) is None), None)
-        return [account.player if index == first else seat for index, seat in enumerate(seats)]
+        return self.account.usual_seats()
 
     def seat_rows(self, seat: int, text: str | None) -> Iterable[Widget]:
         options, bot = self.seat_options(seat), text and bot_in(text)
@@ -89,25 +103,32 @@ class NewGameScreen(Form):
         rows.append(Choice("Who starts", starters, usual.first, "first"))
         for name, about in VARIANTS.items():
             rows.append(switch(name.replace("_", " ").capitalize(), about, name in usual.variants, name))
-        rows += [_field("Save as", "", "save")] if self.named else []
-        rows.append(
-            Horizontal(
-                ActionButton("Start", self.action_start),
-                ActionButton("Back", self.action_back),
-                classes="buttons",
-            )
+        rows += self.more_rows()
+        yield from self.form(
+            rows, ActionButton("Start", self.action_start), ActionButton("Back", self.action_back)
         )
-        yield Vertical(*rows, Static(id="problem"), id="form")
+
+    def more_rows(self) -> list[Widget]:
+        return [
+            switch("Open hands", "people see each other's cards", False, "open"),
+            _field("Save as", "", "save"),
+        ]
+
+    def terms(self) -> Terms:
+        return Terms(open_hands=self.value("open"))
 
     def controls(self) -> list[Control]:
         return [("start", "confirm"), *super().controls()]
 
     def on_mount(self) -> None:
-        self.on_choice_changed()
+        self.show_names()
 
-    def on_choice_changed(self) -> None:
+    def on_choice_changed(self, message: Choice.Changed) -> None:
+        self.show_names()
+
+    def show_names(self) -> None:
         for seat in range(MAX_PLAYERS):
-            self.query(f"#row-name-{seat}").set(visible=self.value(f"seat-{seat}") == PERSON)
+            self.query(f"#row-name-{seat}").set(display=self.value(f"seat-{seat}") == PERSON)
 
     def on_input_submitted(self) -> None:
         self.action_start()
@@ -129,7 +150,9 @@ class NewGameScreen(Form):
             ]
             variants = [name for name in VARIANTS if self.value(name)]
             starter = list(filled).index(first) if first >= 0 else -1
-            self.ask_app(Replied(Sit(self.begin(Record.deal(distinct(seats), None, starter, variants)))))
+            self.ask_app(
+                Replied(Sit(self.begin(Record.deal(distinct(seats), None, starter, variants, self.terms()))))
+            )
         except Problem as error:
             self.complain(account.explain(error))
 
@@ -141,21 +164,17 @@ class SettingsScreen(Form):
     heading = "Settings"
 
     def body(self) -> Iterable[Widget]:
-        ui = self.account.ui
-
-        def named(values: Iterable[str], about: str) -> dict[str, tuple[str, str]]:
-            return {value: (value, about) for value in values}
-
-        yield Vertical(
-            Choice("Theme", named(["dark", "light"], ""), ui.theme, "theme"),
-            Choice("Bot speed", named(SPEEDS, "how long a bot waits before it moves"), ui.speed, "speed"),
-            switch("Animation", "dice tumble before they settle", ui.animation, "animation"),
-            Choice("Sort hand", named(["number", "colour"], ""), ui.sort, "sort"),
-            switch("ASCII only", "for a terminal that garbles boxes", ui.ascii, "ascii"),
-            Horizontal(ActionButton("Done", self.action_back), classes="buttons"),
-            Static(id="problem"),
-            id="form",
-        )
+        rows = [
+            Choice(
+                own.label,
+                {value: (name, own.about) for value, name in own.values.items()},
+                getattr(self.account.ui, id),
+                id,
+            )
+            for id, own in OFFERED.items()
+            if id in self.account.settings
+        ]
+        yield from self.form(rows, ActionButton("Done", self.action_back))
 
     def on_choice_changed(self, message: Choice.Changed) -> None:
         name = str(message.choice.id)

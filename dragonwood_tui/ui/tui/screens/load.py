@@ -37,8 +37,9 @@ class LoadScreen(BaseScreen[None]):
         )
 
     def _line(self, save: Listing) -> str:
-        name = set_cell_size(fit(save.label, 20), 20)
-        return f" {name} {save.when}  {self.account.explain(save.describe())}"
+        about, room = self.account.explain(save.describe()), 12 if self.narrow else 20
+        name = set_cell_size(fit(save.label, room), room)
+        return f" {name} {about}" if self.narrow else f" {name} {save.when}  {about}"
 
     def offer(self, save: Listing) -> None:
         app, account = self.app, self.account
@@ -55,4 +56,4 @@ class LoadScreen(BaseScreen[None]):
         acts[
             partial(confirm, app, account, f"Delete {quoted(save.label)} for good?", "Delete it", delete)
         ] = "Delete"
-        choose(app, account, save.label, acts)
+        choose(app, account, f"{save.label}, {save.when}\n{account.explain(save.describe())}", acts)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
+from textual import events
 from textual.containers import Vertical
 from textual.content import Content
 from textual.widget import Widget
@@ -37,6 +38,7 @@ class MenuScreen(BaseScreen[None]):
     def __init__(self, account: Account) -> None:
         super().__init__(account)
         self.picker = Picker(id="entries")
+        self.offered: dict[str, tuple[str, Act]] = {}
         self.banner = Static(id="title")
 
     def body(self) -> Iterable[Widget]:
@@ -58,7 +60,7 @@ class MenuScreen(BaseScreen[None]):
             "New game": ("against bots, or friends at this keyboard", lambda: push(NewGameScreen(account))),
             "Load": ("resume, review or replay a save", lambda: push(LoadScreen(account))),
             "Learn": ("a guided game, the rules and the cards", self.learn),
-            "Your record": ("against each bot", partial(self.read, "Your record")),
+            "Your record": ("against each bot", partial(self.read, "Record")),
             "Standings": (
                 "the results of a bot tournament",
                 partial(open_standings, self.app, account, account.config.tournament.out),
@@ -75,16 +77,22 @@ class MenuScreen(BaseScreen[None]):
         return entries
 
     def on_screen_resume(self) -> None:
+        self.offered = self.entries()
+        self.on_resize()
+
+    def on_resize(self, event: events.Resize | None = None) -> None:
+        entries = self.offered.items()
         self.picker.show(
-            [Entry(f" {name:13}{about}", act, name) for name, (about, act) in self.entries().items()]
+            [Entry(f" {name:13}{about * (not self.narrow)}", act, name) for name, (about, act) in entries]
         )
-        self.banner.update("\nD R A G O N W O O D\n" if self.account.ui.ascii else _TITLE)
+        plain = self.account.ui.ascii or self.app.size.width < _TITLE.index("\n") + 2
+        self.banner.update("D R A G O N W O O D" if plain else _TITLE)
 
     def action_back(self) -> None:
         """There is nothing behind the menu, and Esc never quits."""
 
     def read(self, page: str) -> None:
-        self.app.push_screen(help_screen(self.account, page))
+        self.app.push_screen(help_screen(self.account, self.narrow, page))
 
     def learn(self) -> None:
         account = self.account

@@ -68,7 +68,7 @@ class Pages(ScrollingScreen):
         if not self.heading:
             for tab in self.tabs:
                 tab.can_focus = False
-            yield Horizontal(*self.tabs, id="tabs")
+            yield Horizontal(*self.tabs, id="tabs", classes="squeezes")
         yield self.page
 
     def controls(self) -> list[Control]:
@@ -92,11 +92,11 @@ class Pages(ScrollingScreen):
         self.action_back()
 
 
-def help_screen(account: Account, first: str = "Keys") -> Pages:
+def help_screen(account: Account, narrow: bool, first: str = "Keys") -> Pages:
     tabs: dict[str, Callable[[], RenderableType]] = {
-        "Keys": partial(pages.keys_page, account.config.keys),
+        "Keys": partial(pages.keys_page, account.config.keys, "bell" in account.settings),
         "Rules": pages.rules_page,
-        "Cards": pages.cards_page,
-        "Your record": lambda: pages.record_page(account.profile.record()),
+        "Cards": partial(pages.cards_page, narrow),
+        "Record": lambda: pages.record_page(account.profile.record()),
     }
     return Pages(account, tabs, list(tabs).index(first))

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from rich.table import Table as TextTable
 from rich.text import Text
+from textual import events
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
@@ -13,92 +14,124 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from dragonwood_tui.engine import scoring
-from dragonwood_tui.engine.view import SPECTATOR, View
+from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play import controller as controlling
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Commanded
-from dragonwood_tui.ui.tui.screens.base import BaseScreen, now
+from dragonwood_tui.ui.tui.screens.base import now
+from dragonwood_tui.ui.tui.screens.seated import SeatedScreen
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
-from dragonwood_tui.words import position
+from dragonwood_tui.words import cast, position
+from saves.record import Record
 
-_BUTTONS = {
-    Do.REMATCH: "Rematch",
-    Do.REVIEW: "Review",
-    Do.REPLAY: "Replay",
-    Do.LEAVE: "Menu",
-    Do.QUIT: "Quit",
-}
+_BUTTONS = [
+    {Do.REMATCH: "Rematch", Do.REVIEW: "Review", Do.REPLAY: "Replay"},
+    {Do.LEAVE: "Menu", Do.QUIT: "Quit"},
+]
+_CUP = [
+    r"{0}  ___________  {1}",
+    r" {1}(|  {2}  {3}  {2}  |){0} ",
+    r"{1}  \_________/  {0}",
+    r"{0}     _|_     {1}",
+]
+_CHEERS, _CHEER_SECONDS = 8, 0.2
 
 
-def _scores(view: View, names: list[str]) -> TextTable:
-    table = TextTable(box=None, pad_edge=False, expand=True, header_style="underline")
+def _scores(record: Record, names: list[str], narrow: bool) -> TextTable:
+    view, places, winners = record.game.view(SPECTATOR), record.places(), record.winners()
+    table = TextTable(
+        box=None, pad_edge=False, expand=True, header_style="underline", padding=(0, 0, 0, 1 if narrow else 2)
+    )
     table.add_column("", width=1)
-    table.add_column("Player", max_width=12, no_wrap=True)
-    table.add_column("Creatures", ratio=1)
+    table.add_column("Player", max_width=10 if narrow else 12, no_wrap=True)
+    table.add_column("Caught" if narrow else "Creatures", ratio=1, no_wrap=True)
     for heading in ("Points", "Bonus", "Score"):
         table.add_column(heading, justify="right")
-    players = view.players
-    for seat in sorted(
-        range(len(names)),
-        key=lambda n: (not scoring.wins(players, players[n]), -scoring.score(players, players[n])),
-    ):
-        player = players[seat]
+    for seat in sorted(range(len(names)), key=places.__getitem__, reverse=True):
+        player, bonus = view.players[seat], scoring.bonus(view.players, view.players[seat])
         caught = position.counted([card for card in reversed(view.captured(seat)) if card.creature])
-        bonus, score = scoring.bonus(players, player), scoring.score(players, player)
         table.add_row(
-            "★" * scoring.wins(players, player),
+            "★" * (seat in winners),
             Text(names[seat], "bold"),
-            Text(f"{player.creatures}: {caught}" if caught else "none"),
+            Text(f"{player.creatures}: {caught}" if caught and not narrow else str(player.creatures)),
             str(player.points),
             f"+{bonus}" if bonus else "",
-            Text(str(score), "bold"),
+            Text(str(record.game.scores()[seat]), "bold"),
         )
     return table
 
 
-class ResultScreen(BaseScreen[None]):
+class ResultScreen(SeatedScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(bound(way, "app.focus_previous") for way in ("left", "up")),
         *(bound(way, "app.focus_next") for way in ("right", "down")),
-        bound("menu", "back"),
+        bound("back", "do('leave')"),
+        bound("menu", "do('leave')"),
     ]
+    AUTO_FOCUS = "Button"
 
     heading = "Game over"
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__(controller.account)
-        self.controller = controller
+        super().__init__(controller)
         self.safe_at = now() + controlling.GUARD
+        self.record = controller.table.record
+        self.names = cast.shown_names(self.record)
+        self.cup = Static(id="cup")
+        self.scores = Static()
+        self.news = Static(id="news")
+        self.cheers = 0
 
     def body(self) -> Iterable[Widget]:
-        table = self.controller.table
-        record, names = table.record, table.record.names
-        buttons = [
-            ActionButton(label, partial(self.ask_app, Commanded(command)))
-            for command, label in _BUTTONS.items()
-            if self.controller.allows(command)
+        record, names = self.record, self.names
+        rows = [
+            Horizontal(*(self._button(*each) for each in row.items() if self.controller.allows(each[0])))
+            for row in _BUTTONS
         ]
-        unsaved = table.save_error and f"NOT SAVED: {self.account.explain(table.save_error)}"
+        reasons = [*position.reasons(record, names), cast.parting_words(record)]
         yield Vertical(
+            self.cup,
             Static(Content(f"★  {position.verdict(record, names)}  ★"), id="verdict"),
-            Static(_scores(record.game.view(SPECTATOR), names)),
-            Static(Content("\n".join(position.reasons(record, names))), id="reasons"),
-            Horizontal(*buttons, classes="buttons"),
-            Static(Content(unsaved), id="problem"),
+            self.scores,
+            Static(Content("\n".join(filter(None, reasons))), id="reasons"),
+            Vertical(self.news, Horizontal(*rows, id="choices"), id="result-foot"),
             id="result",
         )
 
-    def controls(self) -> list[Control]:
-        return [
-            ("move", "left", "right"),
-            ("choose", "confirm"),
-            ("menu", "menu"),
-            ("help", "help"),
-            ("quit", "quit"),
-        ]
+    def _button(self, command: Do, label: str) -> ActionButton:
+        return ActionButton(label, partial(self.ask_app, Commanded(command)))
 
-    def action_back(self) -> None:
-        self.ask_app(Commanded(Do.LEAVE))
+    def controls(self) -> list[Control]:
+        own: list[Control] = [("move", "left", "right"), ("choose", "confirm"), ("undo", "undo")]
+        own = [*self.controller.urgent_controls(), *own]
+        own = [control for control in own if self.controller.allows(Do(control[1]))]
+        return [*own, ("menu", "menu"), ("help", "help"), ("quit", "quit")]
+
+    def on_mount(self) -> None:
+        if set(self.record.winners()) & set(self.controller.mine):
+            self.cheer()
+            if self.account.ui.animation:
+                self.set_interval(_CHEER_SECONDS, self.cheer, repeat=_CHEERS - 1)
+        else:
+            self.cup.remove()
+
+    def cheer(self) -> None:
+        self.cheers += 1
+        sparks = ("*", "·", "★", "·") if self.cheers % 2 else ("·", "*", "·", "★")
+        self.cup.update(Content("\n".join(line.format(*sparks) for line in _CUP)))
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.scores.update(_scores(self.record, self.names, self.narrow))
+
+    def follow(self) -> None:
+        controller = self.controller
+        lines = [
+            *controller.after_the_game(),
+            *controller.last_words(),
+            controller.remark.text if controller.remark else "",
+        ]
+        self.news.update(Content("\n".join(filter(None, [*lines, controller.offer(), controller.warning()]))))
+        self.keybar.repaint()

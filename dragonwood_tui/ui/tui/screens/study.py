@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from dragonwood_tui.engine.actions import Capture
+from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Do, Sit
 from dragonwood_tui.play.reviewing import review_game
@@ -24,7 +25,9 @@ from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.table import paint_table
-from dragonwood_tui.words.narration import credits, latest_roll, story
+from dragonwood_tui.words.cards import written
+from dragonwood_tui.words.cast import shown_names
+from dragonwood_tui.words.narration import credits, recent_rolls, story
 from dragonwood_tui.words.replay import frames
 from dragonwood_tui.words.review import SHOWN, graded_seats, listed_seats, review_report
 from saves.record import Record
@@ -51,7 +54,7 @@ class ReviewScreen(ScrollingScreen):
 
     def body(self) -> Iterable[Widget]:
         yield self.page
-        yield Horizontal(ActionButton("Back", self.action_back), classes="buttons", id="foot")
+        yield Horizontal(ActionButton("Back", self.action_back), classes="buttons squeezes", id="foot")
 
     def controls(self) -> list[Control]:
         scrolling = [("up", "up"), ("down", "down")]
@@ -81,8 +84,14 @@ class ReviewScreen(ScrollingScreen):
         self.text.update(review_report(review, record, listed))
         moves = [each.move for seat in listed for each in review.mistakes.get(seat, [])[:SHOWN]][:SHOWN]
         if self.private is None:
-            buttons = [ActionButton(f"Play from {n + 1}", partial(_play_on, self, record, n)) for n in moves]
+            buttons = [
+                ActionButton(
+                    f"{'From' if self.narrow else 'Play from'} {n + 1}", partial(_play_on, self, record, n)
+                )
+                for n in moves
+            ]
             await self.query_one("#foot").mount_all(buttons)
+            self.squeeze_buttons()
 
 
 class ReplayScreen(BaseScreen[None]):
@@ -99,8 +108,9 @@ class ReplayScreen(BaseScreen[None]):
         super().__init__(account)
         self.record = record
         self.reveal = record.over and private is None
-        self.frames = list(frames(record, self.reveal))
-        self.credits = credits(record, record.names)
+        self.frames = list(frames(record, self.reveal, written))
+        self.names = shown_names(record)
+        self.credits = credits(record, self.names)
         self.index = 0
         self.canvas = Canvas(self.paint, "table")
 
@@ -112,12 +122,14 @@ class ReplayScreen(BaseScreen[None]):
         return [*steps, *[("play on", "confirm")] * self.reveal, ("close", "back"), ("quit", "quit")]
 
     def paint(self, grid: Grid) -> None:
-        frame, names, account = self.frames[self.index], self.record.names, self.account
-        log = story(frame.events, names, self.credits)
-        seen = len(story(self.frames[self.index - 1].events, names, self.credits)) if self.index else 0
+        frame, names, account = self.frames[self.index], self.names, self.account
+        log = story(frame.events, names, self.credits, written)
+        seen = (
+            len(story(self.frames[self.index - 1].events, names, self.credits, written)) if self.index else 0
+        )
         scene = Scene(frame.view, names, account.config.keys, account.ui.sort, log, min(seen, len(log) - 1))
         scene.banner, scene.prompt = f"Replay {self.index + 1}/{len(self.frames)}", frame.text
-        scene.roll = latest_roll(frame.events)
+        scene.rolls = recent_rolls(frame.events, log, SPECTATOR)
         scene.buttons = [(Do.RIGHT, "Next"), (Do.LEFT, "Back")]
         if frame.action is not None:
             scene.selection = Selection(frame.view, account.ui.sort)

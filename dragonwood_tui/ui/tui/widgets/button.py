@@ -14,9 +14,13 @@ class ActionButton(Button):
     BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "press")]
 
     def __init__(self, label: str, act: Callable[[], object]) -> None:
+        self.words = label
         super().__init__(Content(f"[ {label} ]"), compact=True)
         self.act = act
         self.active_effect_duration = 0
+
+    def squeeze(self, tight: bool) -> None:
+        self.label = Content(self.words if tight else f"[ {self.words} ]")
 
 
 def text_field(value: str, id: str, max_length: int) -> Input:

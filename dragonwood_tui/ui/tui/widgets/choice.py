@@ -42,7 +42,7 @@ class Choice(Widget, can_focus=True):
         name, about = self.options[self.value]
         value = f"◄ {set_cell_size(fit(name, _VALUE), _VALUE)} ►"
         style = "bold reverse $primary" if self.has_focus else "bold"
-        about = fit(about, self.size.width - len(self.label) - _VALUE - 6)
+        about = fit(about, room) if (room := self.size.width - len(self.label) - _VALUE - 6) > 30 else ""
         return Content.assemble(self.label, (value, style), ("  " + about, "$text-muted"))
 
     def action_turn(self, step: int) -> None:

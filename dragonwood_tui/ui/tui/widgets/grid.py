@@ -1,6 +1,5 @@
 """A rectangle of character cells to paint on, which also remembers what a click on each part means."""
 
-import re
 from collections.abc import Iterable
 from itertools import groupby
 
@@ -12,13 +11,12 @@ from textual.strip import Strip
 from dragonwood_tui.play.commands import Command
 from dragonwood_tui.support.glyphs import cells_of
 from dragonwood_tui.ui.tui import themes
+from dragonwood_tui.words.cards import ON_SCREEN
 
 Cell = tuple[str, str]  # a character, or "" after a wide one; and its style, in `themes.style`'s words
 Span = tuple[str, str]
 Target = Command | str  # of a click: a command for the controller, or the id of a binding
 
-_CARD_NAME = re.compile(r"\b([ROGBP](?:1[0-2]|[1-9]))\b")
-_BREAK = re.compile(r"(?<! v) (?!v \d)")  # a space, but not one in "9 v 7"
 THIN, THICK = "╭─╮│╰╯", "┏━┓┃┗┛"
 
 
@@ -33,7 +31,7 @@ def fit(text: str, width: int) -> str:
 def wrap(text: str, width: int, indent: int = 0) -> list[str]:
     """Lines after the first are indented."""
     lines = [""]
-    for word in _BREAK.split(text):
+    for word in text.split(" "):
         for part in chop_cells(word, width - indent) or [""]:
             if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(part) > width:
                 lines.append(" " * indent + part)
@@ -43,7 +41,7 @@ def wrap(text: str, width: int, indent: int = 0) -> list[str]:
 
 
 def with_cards_coloured(text: str, style: str) -> list[Span]:
-    parts = _CARD_NAME.split(text)
+    parts = ON_SCREEN.split(text)
     return [(part, f"{style} bold {part[0].lower()}" if odd % 2 else style) for odd, part in enumerate(parts)]
 
 

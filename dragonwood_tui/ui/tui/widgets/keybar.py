@@ -12,13 +12,17 @@ _ALWAYS = 3  # the last few controls stay when others must make room
 
 
 def _keys_of(commands: list[str], keys: Keymap) -> str:
-    labels = [_ARROWS.get(shown := label(keys[command][0]), shown) for command in commands]
+    labels = [_ARROWS.get(shown := label(keys[name][0]), shown) for name in commands if name in keys]
     if labels == list("12345"):
         return "1-5"
     return ("" if all(len(each) == 1 for each in labels) else "/").join(labels)
 
 
-def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap) -> None:
+def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap, flash: str) -> None:
+    if flash:
+        grid.put(0, 0, f" {flash:{grid.width}}", "bold gold on panel")
+        return
+    controls = [own for own in controls if any(name in keys for name in own[1:])]
     grid.fill(Region(0, 0, grid.width, 1), "on panel")
     entries = [(commands, _keys_of(commands, keys), word) for word, *commands in controls]
     while (

@@ -1,0 +1,88 @@
+"""Paints what is going on: the header, the log, and a dragon's fall."""
+
+from textual.geometry import Region
+
+from dragonwood_tui.play.commands import Do
+from dragonwood_tui.play.scene import Scene
+from dragonwood_tui.support.text import plural
+from dragonwood_tui.ui.tui.widgets.grid import THICK, Grid, fit, with_cards_coloured, wrap
+from dragonwood_tui.ui.tui.widgets.landscape import art
+from dragonwood_tui.words.narration import tone_of
+
+ALARM = "bold reverse alarm on white"
+
+
+def paint_header(grid: Grid, area: Region, scene: Scene) -> None:
+    board, last = scene.view.board, scene.view.last_round and not scene.over
+    bar = ALARM if last else "on panel"
+    grid.fill(area, bar)
+    turn, passes = f"Turn {board.turn + 1}", f"{board.deck_pass}/{board.rules.passes}"
+    dragons, deck = f"{plural(board.dragons_left, 'dragon')} left", f"Deck {board.deck_left}"
+    choices = [
+        [turn, f"{deck}, pass {passes}", f"{plural(board.forest_left, 'card')} to appear", dragons],
+        [turn, f"{deck}, pass {passes}", f"{board.forest_left} to appear", dragons],
+        [turn, f"{deck}, pass {passes}", dragons],
+        [turn, f"{deck} ({passes})"],
+        [f"{deck} ({passes})"],
+    ]
+    if last:
+        alarm = f"LAST ROUND: {board.turns_left} to go"
+        choices = [[f"!! {alarm} !!", deck, dragons], [alarm], ["LAST ROUND"]]
+    texts = [" · ".join(facts) + " " for facts in choices]
+    text = next(
+        (text for text in texts if len(text) + min(len(scene.banner), 22) + 4 <= area.width), texts[-1]
+    )
+    grid.put(area.right - len(text), area.y, text, bar)
+    banner = fit(scene.banner, area.width - len(text) - 4)
+    grid.put(area.x, area.y, f" ► {banner} ", "bold reverse call on ink" if scene.urgent else f"bold {bar}")
+
+
+def paint_log(grid: Grid, area: Region, scene: Scene) -> None:
+    """The latest entries that fit whole. A bar marks those since the viewer's last turn."""
+    rows: list[tuple[str, str, bool]] = []
+    index, cut = len(scene.log), False
+    while index and area.height:
+        line = scene.log[index - 1]
+        parts = wrap(line.text, area.width - 3, 2)
+        if len(rows) + len(parts) > area.height:
+            if len(rows) == area.height:
+                break
+            parts = parts[: area.height - len(rows)]  # an entry may lose its end, but never its beginning
+            parts[-1], cut = fit(f"{parts[-1]} …", area.width - 2), True
+        index -= 1
+        tone = (
+            line.tone if index >= scene.first_new - 1 or line.tone == "talk" else "muted"
+        )  # the viewer's own move stays bright
+        rows[:0] = [(part, tone, index >= scene.first_new) for part in parts]
+    for y, (text, tone, new) in enumerate(rows, area.y):
+        grid.put(area.x, y, "┃" if new else "│", "gold" if new else "faint")
+        grid.write(
+            area.x + 2, y, [(text, tone)] if tone in ("muted", "talk") else with_cards_coloured(text, tone)
+        )
+    if area.height and index + cut > scene.first_new:
+        grid.put(area.x, area.y, "▲", "bold gold")  # there is more news above
+    grid.zone(area, Do.LOG)
+
+
+def paint_moment(grid: Grid, area: Region, scene: Scene) -> Region:
+    """Announce a dragon's capture at the top of an area, and return what is left of it."""
+    if (roll := scene.moment) is None or not area.height:
+        return area
+    dragon, name = roll.action.target, fit(scene.names[roll.seat], 10)
+    tone, height = tone_of(dragon), 6 if area.height >= 9 else 3 if area.height >= 6 else 1
+    place, rest = area.split_horizontal(height)
+    words = f"{name} caught the {dragon}!"
+    if height == 1:
+        grid.fill(place, f"bold reverse {tone}")
+        grid.centre(place, place.y, f"★ {words} ★", f"bold reverse {tone}")
+        return rest
+    grid.box(place, f"bold {tone}", THICK)
+    inner = place.shrink((1, 1, 1, 1))
+    if height == 6 and place.width >= 70:
+        for y, line in enumerate(art(dragon)[2:], inner.y):
+            for x in (inner.x + 2, inner.right - 16):
+                grid.put(x, y, line, f"bold {tone}")
+    grid.centre(inner, inner.y + (inner.height - 1) // 2, f"★ {words} ★", "bold gold")
+    if height == 6:
+        grid.centre(inner, inner.y + 2, plural(dragon.points, "point"), "bold")
+    return rest

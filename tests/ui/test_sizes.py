@@ -1,0 +1,154 @@
+"""Every size that can be played in: nothing is clipped, and every move is within reach."""
+
+import re
+from collections import Counter
+
+import pytest
+from textual.geometry import Region
+from textual.widgets import Button
+
+from dragonwood_tui.api import Capture, Give
+from dragonwood_tui.engine.board import LIMIT
+from dragonwood_tui.engine.notation import write_move
+from dragonwood_tui.play.commands import Aim, Do, Pick, Switch
+from dragonwood_tui.play.presenter import Remark
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.widgets.layout import fits
+from dragonwood_tui.ui.tui.widgets.table import paint_table
+from tests.play.seating import Place
+from tests.rigging import played, rigged
+from tests.ui.driving import in_loop, playing
+
+WIDTHS = [*range(40, 84), 89, 99, 100, 119, 120, 121, 135, 150, 171, 400]
+SIZES = [
+    (w, h)
+    for w in WIDTHS
+    for h in [*range(16, 34), 36, 39, 44, 50, 150]
+    if fits(w, h) and (w + h) % 2 + (h < 25)
+]
+HINT = "Hint: " + "a few words " * 12
+
+
+def fullest(decision="turn"):
+    cards = "R10 O10 G10 B10 P10 R11 O11 G11 R12" + " O12 G12 B12 P12 B11 P11" * (decision == "discard")
+    record = rigged(
+        *(cards, "", "", ""),
+        names=("A very long name indeed", "tuned", "eager", "easy"),
+        landscape="Orange Bats Ants Bear Python",
+        forest="",
+        owns=[
+            "Sword Spinach Disguise Cloak Unicorn Mushroom Bunny Bolt Potion Ogre Glob Troll",
+            "Shadow Wolves",
+        ],
+        variants=["dragon_spell"],
+    )
+    if decision == "discard":
+        record.game.board.decision = LIMIT
+    return record
+
+
+class Watched(Grid):
+    def put(self, x, y, text, style=""):
+        end = super().put(x, y, text, style)
+        assert not text.strip() or (x >= 0 and end <= self.width and 0 <= y < self.height), text
+        return end
+
+    def text_in(self, area=None):
+        rows = (
+            self.rows
+            if area is None
+            else [row[area.x : area.right] for row in self.rows[area.y : area.bottom]]
+        )
+        return " ".join("".join(cell for cell, _ in row) for row in rows)
+
+    def reach(self):
+        """How many cells give each command."""
+        cells = {(x, y): to for area, to in self.zones for x in area.column_range for y in area.line_range}
+        return Counter(cells.values())
+
+
+@pytest.mark.parametrize("state", ["turn", "aimed", "hinted", "discard"])
+def test_the_fullest_table_shows_all_that_a_decision_needs_at_every_size(account, state):
+    ann = Place(account, fullest("discard" if state == "discard" else "turn"))
+    ann.do(*[Aim(0)] * (state in ("aimed", "hinted")))
+    ann.controller.remark = Remark(HINT) if state == "hinted" else None
+    scene = ann.scene
+    for width, height in SIZES:
+        grid = Watched(width, height - 1)
+        paint_table(grid, scene)
+        text, zones, reach = (
+            " ".join(grid.text_in().split()),
+            {to: area for area, to in grid.zones},
+            grid.reach(),
+        )
+        where = f"{width}x{height}: {text}"
+        beside_the_log = Region(0, 0, zones[Do.LOG].x if width >= 120 else width, height)
+        assert scene.prompt.strip() in " ".join(grid.text_in(beside_the_log).split()), where
+        assert "★14+3" in text and "★7" in text.replace("★ 7", "★7"), where
+        for place in range(5):
+            card, shown = scene.view.board.at(place), grid.text_in(zones[Aim(place)])
+            assert card.short in shown and reach[Aim(place)] >= 40, where
+            assert re.search(rf"\b{card.strike}\b.*\b{card.stomp}\b.*\b{card.scream}\b", shown), where
+        for index, item in enumerate(scene.items):
+            shown, parts = (
+                grid.text_in(zones[Pick(index)]),
+                [item.short[:3]] if hasattr(item, "short") else [],
+            )
+            parts = parts or [
+                str(item.number),
+                {"orange": "or", "green": "gr"}.get(item.colour, item.colour[:3]),
+            ]
+            assert all(part in shown for part in parts) and reach[Pick(index)] >= 8, where
+        wanted = {"turn": [Do.RELOAD, Do.HINT], "discard": [Do.CONFIRM]}.get(state)
+        others = [Switch(kind) for kind in range(4) if kind != scene.selection.kind]
+        assert all(reach[command] >= 10 for command in wanted or [Do.CONFIRM, Do.BACK, *others]), where
+
+
+@pytest.mark.parametrize("decision", ["turn", "discard"])
+def test_every_legal_move_can_be_made_by_those_targets(account, decision):
+    ann = Place(account, fullest(decision))
+    view, selection = ann.scene.view, ann.scene.selection
+    actions = [action for action in view.actions() if isinstance(action, Capture | Give)]
+    assert len(actions) > (1000 if decision == "turn" else 14)
+    for action in actions[:: 7 if decision == "turn" else 1]:
+        if isinstance(action, Give):
+            ann.controller.do(Pick(selection.items.index(action.card)))
+        else:
+            ann.controller.do(Aim(view.board.slot_of(action.target)))
+            ann.controller.do(Switch(action.kind))
+            for index, item in reversed(list(enumerate(selection.items))):
+                wanted = item in action.cards or getattr(item, "short", "").lower() in action.using
+                if selection.holds(item) != wanted:
+                    ann.controller.do(Pick(index))
+        assert selection.action == action, write_move(view.board, action)
+
+
+def test_a_large_window_shows_each_players_captures(account):
+    grid = Watched(150, 43)
+    paint_table(grid, Place(account, fullest()).scene)
+    assert all(name in grid.text_in() for name in ("Ogre", "Glob", "Pack of Wolves", "Mushroom"))
+
+
+@pytest.mark.parametrize("size", [(40, 20), (80, 16), (71, 23)])
+@in_loop
+async def test_every_other_screen_keeps_its_buttons_and_its_focus_in_sight(account, size):
+    async def check(keys, words):
+        await ann.press(keys)
+        assert words in " ".join((await ann.wait_for(words.split()[0])).split()), ann.text
+        screen = ann.app.screen
+        for button in screen.query(Button):
+            assert str(button.label) in ann.text, ann.text
+        if screen.focused:
+            assert screen.region.contains_region(screen.focused.region), ann.text
+
+    account.store.add(played("Ann", "Bob", "easy", "hard", variants=["short_game"]), "done")
+    async with playing(account, size=size) as ann:
+        await check("", "Quit")
+        await check("enter left down down right down down right" + " down" * 8, "Save as")
+        await check("escape up up enter", "ASCII only")
+        await check("escape question_mark right right", "Spooky Spiders")
+        await check("escape home down enter enter", "Delete")
+        await check("enter", "Rematch")
+        assert all(str(score) in ann.text for score in ann.app.table.game.scores())
+        await check("right right enter", "Replay 1/")
+        await check("escape left enter", "rom ")
