@@ -1,19 +1,24 @@
 """What a guest can reach: their own saves, and the lobby. Nothing of the host's."""
 
 import os
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from dragonwood_tui.config.settings import GameSettings
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.ssh.lobby import Lobby
+from dragonwood_tui.ssh.talk import Room, Said
 from dragonwood_tui.support.errors import BadInput, cause
 from saves.record import Record
 
 
 class GuestAccount(Account):
     """A guest is their key. The name that they typed is only a label."""
+
+    settings = (*Account.settings, "bell", "title")
 
     def __init__(self, lobby: Lobby, fingerprint: str, name: str, flags: dict[str, Any]) -> None:
         config = replace(lobby.config.for_guests(), game=GameSettings(variants=lobby.config.game.variants))
@@ -30,11 +35,31 @@ class GuestAccount(Account):
 
     def last_game(self) -> Table | None:
         """The unfinished game, shared or private, that this guest played in last."""
-        shared = {table.file.path: table for table in self.lobby.unfinished(self.fingerprint)}
+        shared = max(
+            self.lobby.unfinished(self.fingerprint), key=lambda table: table.record.saved, default=None
+        )
         private = self.latest()
-        paths = [*shared, *([private.path] if private and private.summary else [])]
-        path = max(paths, key=lambda path: path.stat().st_mtime if path.exists() else 0, default=None)
-        return (shared.get(path) or self.resume(path)) if path else None
+        if private and private.summary and (shared is None or private.saved > shared.record.saved):
+            return self.resume(private.path)
+        return shared
+
+    def say(self, room: Room, speaker: str, text: str) -> None:
+        self.lobby.guests.say(room, self.fingerprint, speaker, text)
+
+    def heard(self, room: Room) -> list[Said]:
+        return [said for said in room.lines if self.lobby.guests.hears(self.fingerprint, said)]
+
+    def mutes(self, names: Mapping[str, str]) -> dict[Callable[[], None], str]:
+        """For the others among these guests: what mutes or unmutes each, and its label."""
+        guests = self.lobby.guests
+        muted = guests.muted[self.fingerprint]
+        return {
+            partial(
+                guests.toggle_mute, self.fingerprint, who
+            ): f"{'Unmute' if who in muted else 'Mute'} {name}"
+            for who, name in names.items()
+            if who != self.fingerprint
+        }
 
     def explain(self, problem: Exception | str) -> str:
         text = cause(problem) if isinstance(problem, OSError) else str(problem)

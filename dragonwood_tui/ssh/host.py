@@ -49,27 +49,30 @@ class Host:
                 self.pool = None
             raise
 
-    def seat(self, session: GuestSession, key: str) -> None:
-        earlier = self.playing.get(key)
+    def seat(self, session: GuestSession, fingerprint: str) -> None:
+        earlier = self.playing.get(fingerprint)
         if earlier:
             earlier[0].end("Your key has logged in elsewhere, and your games have moved there.", 0)
-        self.playing[key] = (
+        self.playing[fingerprint] = (
             session,
-            asyncio.create_task(self._serve(session, key, earlier[1] if earlier else None)),
+            asyncio.create_task(self._serve(session, fingerprint, earlier[1] if earlier else None)),
         )
 
-    async def _serve(self, session: GuestSession, key: str, earlier: asyncio.Task[None] | None) -> None:
+    async def _serve(
+        self, session: GuestSession, fingerprint: str, earlier: asyncio.Task[None] | None
+    ) -> None:
         try:
             if earlier:
                 await asyncio.wait([earlier])  # it holds this guest's saves until it has gone
-            await session.play(GuestAccount(self.lobby, key, session.name, session.flags()))
+            with self.lobby.visit(fingerprint, session.name) as name:
+                await session.play(GuestAccount(self.lobby, fingerprint, name, session.flags()))
         except Exception:
             log.exception("The app of %s crashed.", session.name)
             session.end("Sorry, something went wrong. Your games are saved: please connect again.", 1)
         finally:
             session.close()
-            if self.playing[key][0] is session:
-                del self.playing[key]
+            if self.playing[fingerprint][0] is session:
+                del self.playing[fingerprint]
             self.departures += 1
             if self.departures % _SWEEP_EVERY == 0:
                 asyncio.get_running_loop().call_soon(gc.collect)

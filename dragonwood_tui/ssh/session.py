@@ -12,9 +12,11 @@ import asyncssh
 from dragonwood_tui.ssh.channel import Channel, ChannelLines, ChannelTerminal
 from dragonwood_tui.ssh.guest import GuestAccount
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.screens import GuestApp
+from dragonwood_tui.ssh.views.app import GuestApp
+from dragonwood_tui.ssh.views.plain import PlainGuest
 from dragonwood_tui.support.glyphs import names_utf8
 from dragonwood_tui.support.text import printable
+from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.ui.terminal.internals import crash_of, forget_closed_apps
 
 PLAIN = "plain"  # the one command, which only chooses the line-by-line game
@@ -110,7 +112,8 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
             idling.cancel()
 
     async def _play_by_line(self, account: GuestAccount) -> None:
-        self.end("This server has no line-by-line game. Connect from a full-screen terminal.", 1)
+        dialogue = Dialogue(account, self.lines, on_screen=self.channel.get_terminal_type() is not None)
+        await PlainGuest(dialogue, self.lines.ring).visit()
 
     async def _play_on_screen(self, account: GuestAccount) -> None:
         terminal = self.terminal = ChannelTerminal(self.channel, self.environ())

@@ -17,7 +17,6 @@ from dragonwood_tui.engine.cards import CARDS, LADYBUG, STANDARD_DECK, mask_of
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.events import Drew
 from dragonwood_tui.engine.hand import forms
-from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.engine.view import SPECTATOR
 from saves.format import dumps, loads
 from saves.record import Record, Seat

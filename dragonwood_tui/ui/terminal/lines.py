@@ -53,6 +53,9 @@ class LineTerminal:
         text = "".join(printable(part.expandtabs()) + "\n" for part in line.split("\n"))
         self._write(self._clearing() + text + self._row)
 
+    def ring(self) -> None:
+        self._write("\a")
+
     def prompt(self) -> None:
         if not self._prompt:
             clearing, self._prompt = self._clearing(), PROMPT

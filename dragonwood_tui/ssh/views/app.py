@@ -1,0 +1,125 @@
+"""A guest's full-screen app: the local one, with a lobby and talk."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.binding import BindingType
+from textual.timer import Timer
+
+from dragonwood_tui.config.keys import PHRASES
+from dragonwood_tui.play.commands import Reply, Show
+from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.table import Table
+from dragonwood_tui.ssh.controller import HostedController, controller_for
+from dragonwood_tui.ssh.guest import GuestAccount
+from dragonwood_tui.ssh.talk import Room
+from dragonwood_tui.ssh.views import talk
+from dragonwood_tui.ssh.views.lobby import GuestMenu, LobbyScreen
+from dragonwood_tui.ssh.views.talk import TalkScreen, Typing, Verdict
+from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.ui.tui.app import DragonwoodApp
+from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.screens.menu import MenuScreen
+from dragonwood_tui.ui.tui.screens.seated import SeatedScreen
+
+
+class GuestApp(DragonwoodApp):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bound("talk", "talk"),
+        *(bound(name, f"phrase({name!r})") for name in PHRASES),
+    ]
+
+    account: GuestAccount
+
+    def on_load(self) -> None:
+        self.typing = Typing()
+        self.held: tuple[events.Key, Timer] | None = None
+
+    def menu(self) -> MenuScreen:
+        return GuestMenu(self.account)
+
+    def controller_for(self, table: Table) -> Controller:
+        controller = controller_for(table, self.account)
+        if isinstance(controller, HostedController) and self.terminal:
+            controller.ring, controller.set_title = self.terminal.ring, self.terminal.set_title
+        return controller
+
+    def open_first_screen(self) -> None:
+        try:
+            table = self.account.last_game()
+        except (Problem, OSError):  # the menu's Continue will explain
+            table = None
+        if table:
+            self.sit_at(table)
+        else:
+            self.show_lobby()
+
+    def show_lobby(self) -> None:
+        with self.batch_update():
+            self.release_table()
+            self.show_menu()
+            self.push_screen(LobbyScreen(self.account))
+
+    def follow(self, reply: Reply | None) -> None:
+        if reply is Show.TALK:
+            self.action_talk()
+        elif reply is Show.MAIN_MENU and isinstance(self.controller, HostedController):
+            self.show_lobby()
+        else:
+            super().follow(reply)
+
+    # Talk
+
+    def audience(self) -> tuple[Room, str] | None:
+        """The room that the screen on show belongs to, and this guest's name there."""
+        screen = self.screen if self.screen_stack else None
+        if isinstance(screen, SeatedScreen) and isinstance(self.controller, HostedController):
+            return self.controller.table.room, self.controller.name
+        return (self.account.lobby.room, self.account.player) if isinstance(screen, LobbyScreen) else None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("talk", "phrase") or self.audience() is not None
+
+    def action_talk(self, typed: str = "") -> None:
+        if audience := self.audience():
+            self.visit(TalkScreen(self.account, *audience, typed))
+
+    def action_phrase(self, name: str) -> None:
+        if (audience := self.audience()) and isinstance(self.screen, BaseScreen):
+            try:
+                self.account.say(*audience, PHRASES[name])
+            except BadInput as error:
+                self.screen.show_flash(str(error))
+
+    async def on_event(self, event: events.Event) -> None:
+        """Where there is talk, a sentence typed without opening the line goes there, and makes no move."""
+        if not isinstance(event, events.Key) or event.is_forwarded or self.too_small or not self.audience():
+            await super().on_event(event)
+            return
+        binding = self.screen.active_bindings.get(event.key)
+        command = (binding.binding.id or "") if binding else ""
+        verdict = self.typing.judge(event.character or "" if event.is_printable else "", command, event.time)
+        if verdict is Verdict.TALK:
+            self._unhold()
+            self.action_talk(self.typing.text)
+        elif verdict is Verdict.HOLD and not self.held:
+            self.held = event, self.set_timer(talk.HOLD, self._release)
+        elif verdict is Verdict.OBEY and self.held and command == "back":
+            self._unhold()
+        elif verdict is Verdict.OBEY and self.held and command == "confirm":
+            await self._release()
+        elif verdict is Verdict.OBEY:
+            await self._release()
+            await super().on_event(event)
+
+    def _unhold(self) -> events.Key | None:
+        held, self.held = self.held, None
+        if held is None:
+            return None
+        held[1].stop()
+        return held[0]
+
+    async def _release(self) -> None:
+        if event := self._unhold():
+            await super().on_event(event)

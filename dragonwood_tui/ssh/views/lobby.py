@@ -1,0 +1,193 @@
+"""The lobby on the full screen, and the form that opens a table."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from rich.cells import set_cell_size
+from rich.console import Group, RenderableType
+from rich.table import Table as TextTable
+from rich.text import Text
+from textual import events
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from dragonwood_tui.play.commands import Sit
+from dragonwood_tui.play.notices import Notice
+from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.table import Table
+from dragonwood_tui.ssh import words
+from dragonwood_tui.ssh.guest import GuestAccount
+from dragonwood_tui.ssh.table import VACANT, HostedTable
+from dragonwood_tui.ssh.talk import Said
+from dragonwood_tui.ui.tui.messages import Replied
+from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, reporting
+from dragonwood_tui.ui.tui.screens.forms import PERSON, NewGameScreen
+from dragonwood_tui.ui.tui.screens.menu import TREES, MenuScreen
+from dragonwood_tui.ui.tui.screens.pages import Pages
+from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
+from dragonwood_tui.ui.tui.widgets.grid import fit, wrap
+from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
+from saves.record import Record, Seat, Terms
+
+_REFRESH = 1.0  # seconds between redraws for moves at other tables, of which a busy server has many
+
+
+class GuestMenu(MenuScreen):
+    account: GuestAccount
+
+    def entries(self) -> dict[str, tuple[str, Act]]:
+        entries = super().entries()
+        del entries["Standings"]  # it uses the host's files and processors
+        entries["New game"] = ("a private one, against bots", entries["New game"][1])
+        lobby = (
+            "open, join or watch a shared table",
+            lambda: self.app.push_screen(LobbyScreen(self.account)),
+        )
+        return {"Lobby": lobby, **entries}
+
+
+class OpenTableScreen(NewGameScreen):
+    account: GuestAccount
+    heading = "Open a table"
+    named = False
+
+    def seat_options(self, seat: int) -> dict[str, tuple[str, str]]:
+        if seat == 0:
+            return {PERSON: (self.account.player, "you")}
+        return super().seat_options(seat) | {PERSON: ("Person", "anyone who joins from the lobby")}
+
+    def usual_seats(self) -> list[str]:
+        return [VACANT, VACANT]
+
+    def more_rows(self) -> list[Widget]:
+        about = "when it runs out, a bot makes that move"
+        clocks = {seconds: (f"{seconds} s" if seconds else "off", about) for seconds in words.CLOCKS}
+        hints = switch("Hints", "between people; everyone sees when one is used", False, "hints")
+        return [hints, Choice("Turn clock", clocks, 0, "clock")]
+
+    def terms(self) -> Terms:
+        return Terms(hints=self.value("hints"), clock=self.value("clock"))
+
+    def person_at(self, seat: int) -> Seat:
+        return Seat(VACANT) if seat else Seat(self.account.player, fingerprint=self.account.fingerprint)
+
+    def begin(self, record: Record) -> Table:
+        return self.account.lobby.open(record, self.account.fingerprint)
+
+
+class LobbyScreen(BaseScreen[None]):
+    account: GuestAccount
+    heading = "Lobby"
+
+    def __init__(self, account: GuestAccount) -> None:
+        super().__init__(account)
+        self.picker = Picker(id="list")
+        self.welcome, self.online, self.talk = Static(id="welcome"), Static(id="online"), Static(id="chat")
+        self.stale = False
+
+    def body(self) -> Iterable[Widget]:
+        yield Vertical(
+            Static(Content(TREES), id="trees"), self.welcome, self.online, self.picker, self.talk, id="lobby"
+        )
+
+    def controls(self) -> list[Control]:
+        return [("talk", "talk"), *super().controls()]
+
+    def on_mount(self) -> None:
+        self.account.lobby.watchers.add(self.notice)
+        self.show()
+
+    def on_unmount(self) -> None:
+        self.account.lobby.watchers.discard(self.notice)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.show()
+
+    def on_screen_resume(self) -> None:
+        self.show()
+
+    def notice(self, notice: Notice) -> None:
+        if isinstance(notice, Said):
+            self.call_later(self.show)
+        elif not self.stale:
+            self.stale = True
+            self.call_later(
+                self.set_timer, _REFRESH / (1 if self.account.lobby.tables[5:] else 10), self.show
+            )
+
+    def _line(self, table: HostedTable) -> str:
+        way, state = words.way_in(table, self.account), words.state_of(table, self.account)
+        name = "" if self.narrow else set_cell_size(table.name, 10)
+        return f" {way:7}{name}{state:13}{words.players_of(table)}"
+
+    def show(self) -> None:
+        self.stale = False
+        account, width = self.account, min(80, self.app.size.width) - 2
+        tables = account.lobby.tables_for(account.fingerprint)
+        news = "Pick a table, or open one." if tables else "No tables yet: open one, and friends can join."
+        talk = [line for said in account.heard(account.lobby.room)[-6:] for line in wrap(said.text, width, 2)]
+        for widget, text in (
+            (self.welcome, f"Welcome, {fit(account.player, 20)}. {news}"),
+            (self.online, fit(words.who_is_online(account), width)),
+            (self.talk, "\n".join(talk[-max(3, self.app.size.height // 5) :])),
+        ):
+            if text != str(widget.content):
+                widget.update(Content(text))
+        self.picker.show(
+            [
+                *(Entry(self._line(table), partial(self.offer, table), table.name) for table in tables),
+                Entry(" Open a new table", lambda: self.app.push_screen(OpenTableScreen(account))),
+                Entry(
+                    " Leaderboard",
+                    lambda: self.app.push_screen(Pages(account, {"Leaderboard": self.leaders})),
+                ),
+                Entry(" Who is online, and muting", self.people),
+                Entry(" Menu: private games, lessons, settings", self.action_back),
+            ]
+        )
+
+    def leaders(self) -> RenderableType:
+        table = TextTable(box=None, pad_edge=False, header_style="bold underline")
+        table.add_column("Player", no_wrap=True, max_width=17 if self.narrow else 34)
+        for heading in ("Rating", "Games", "Won"):
+            table.add_column(heading, justify="right")
+        for row in self.account.lobby.leaderboard.rows(self.account.fingerprint):
+            style = (
+                "reverse" if row.fingerprint == self.account.fingerprint else "bold" if row.games else "dim"
+            )
+            figures = (str(row.games), str(row.wins)) if row.games else ("bot", "")
+            table.add_row(Text(row.name), str(row.rating), *figures, style=style)
+        return Group(table, "", Text(words.ABOUT_RATINGS))
+
+    def people(self) -> None:
+        mutes = self.account.mutes(self.account.lobby.guests.online)
+        choose(
+            self.app,
+            self.account,
+            words.who_is_online(self.account),
+            dict([(lambda: None, "Back"), *mutes.items()]),
+        )
+
+    def offer(self, table: HostedTable) -> None:
+        app, account, lobby = self.app, self.account, self.account.lobby
+        about = f"{table.name}: {words.players_of(table)}. {words.terms_of(table)}"
+
+        def sit() -> None:
+            self.ask_app(Replied(Sit(lobby.find(table.name))))
+
+        def join() -> None:
+            lobby.join(table, account.fingerprint, account.player)
+            sit()
+
+        if table in lobby.unfinished(account.fingerprint):
+            give_up = partial(lobby.give_up, table, account.fingerprint)
+            ask = partial(confirm, app, account, "Give up your seat for good?", "Give it up", give_up)
+            choose(app, account, about, {sit: "Return to my seat", ask: "Give up my seat"})
+        elif table.vacancies:
+            choose(app, account, about, {join: "Join", sit: "Watch"})
+        else:
+            with reporting(app, account):
+                sit()

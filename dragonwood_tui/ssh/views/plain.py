@@ -1,0 +1,224 @@
+"""A guest's line-by-line game: the local one, with a lobby and talk."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from dragonwood_tui.config.keys import PHRASES
+from dragonwood_tui.config.settings import bot_in
+from dragonwood_tui.engine.board import VARIANTS
+from dragonwood_tui.play.commands import Show, Sit
+from dragonwood_tui.play.notices import Notice
+from dragonwood_tui.play.sight import Stage
+from dragonwood_tui.play.table import Table
+from dragonwood_tui.ssh import words
+from dragonwood_tui.ssh.controller import HostedController, controller_for
+from dragonwood_tui.ssh.guest import GuestAccount
+from dragonwood_tui.ssh.table import VACANT, HostedTable
+from dragonwood_tui.ssh.talk import Room, Said
+from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.support.text import fold, plural, quoted, suggest
+from dragonwood_tui.ui.plain.dialogue import Dialogue
+from dragonwood_tui.ui.plain.game import Plain, words_in
+from dragonwood_tui.ui.plain.table import PlainTable
+from dragonwood_tui.words.cards import spoken
+from saves.record import Record, Seat, Terms, distinct
+
+_PHRASES = {str(number): phrase for number, phrase in enumerate(PHRASES.values(), 1)}
+_TALK = "say TEXT: talk. " + " ".join(f"say {number}: {phrase}" for number, phrase in _PHRASES.items())
+_TALK += "\nwho: who is here. mute NAME, unmute NAME."
+_LOBBY = f"""\
+tables: list the shared tables. join, or join TABLE: sit down. watch TABLE. giveup TABLE. leaders.
+open: a table for you and one more. Or say more, as in "open person bot:easy hints clock=60 short_game".
+{_TALK}
+Private games against bots:
+"""
+_TABLE = f"""{_TALK}
+accept or decline an offer. nudge. stand_in: let a bot play for someone away. leave: go to the lobby."""
+
+
+async def talk(
+    dialogue: Dialogue, account: GuestAccount, room: Room, speaker: str, word: str, rest: str
+) -> bool:
+    """False if the word is not about talk."""
+    if word in ("say", "talk"):
+        text = rest or await dialogue.ask("Say what?")
+        account.say(room, speaker, _PHRASES.get(text, text))
+    elif word in ("mute", "unmute"):
+        guests = account.lobby.guests
+        others = {name: who for who, name in guests.online.items() if who != account.fingerprint}
+        if (who := next((who for name, who in others.items() if fold(name) == fold(rest)), None)) is None:
+            raise BadInput(
+                f"Nobody else online is called {quoted(rest)}. {suggest(rest, others) * bool(others)}"
+            )
+        if (who in guests.muted[account.fingerprint]) != (word == "mute"):
+            guests.toggle_mute(account.fingerprint, who)
+        dialogue.say(f"{guests.online[who]} is {'now' if word == 'mute' else 'not'} muted.")
+    return word in ("say", "talk", "mute", "unmute")
+
+
+class HostedPlainTable(PlainTable):
+    """Here anything may happen while the player types, and they may type at any time."""
+
+    controller: HostedController
+
+    def __init__(self, controller: HostedController, dialogue: Dialogue) -> None:
+        super().__init__(controller, dialogue, lingers=True)
+        self.prompted: tuple[int, str] | None = None
+        self.heard = {id(said): said for said in list(controller.table.room.lines)[:-3]}
+        self.teller.more_help = _TABLE
+
+    async def listen(self) -> str | None:
+        controller, table, dialogue = self.controller, self.controller.table, self.dialogue
+        lines = controller.account.heard(table.room)
+        dialogue.say(*(said.text for said in lines if id(said) not in self.heard))
+        self.heard = {id(said): said for said in table.room.lines}
+        for_a_bot = controller.sight.stage is Stage.WATCHING and table.game.actor not in table.seated
+        prompt = (controller.sight.asked, self.teller.prompt())
+        if prompt != self.prompted and not for_a_bot:
+            self.prompted, left = prompt, table.seconds_left if controller.sight.selection else None
+            if controller.sight.selection and controller.safe_at > controller.clock():
+                await dialogue.drop_typed_ahead()
+            dialogue.say(prompt[1] + ("" if left is None else f" You have {left:.0f} seconds."))
+        dialogue.console.prompt()
+        reading, waiting = asyncio.create_task(dialogue.read()), asyncio.create_task(self.changed.wait())
+        try:
+            await asyncio.wait([reading, waiting], return_when=asyncio.FIRST_COMPLETED)
+            return reading.result() if reading.done() else None
+        finally:
+            reading.cancel()
+            waiting.cancel()
+
+    async def carry_out(self, typed: str) -> Sit | Show | None:
+        controller, (word, _, rest) = self.controller, typed.partition(" ")
+        word = self.dialogue.command_in(word)
+        if await talk(
+            self.dialogue, controller.account, controller.table.room, controller.name, word, rest.strip()
+        ):
+            return None
+        self.prompted = None
+        if word == "who":
+            self.dialogue.say(controller.who_is_here())
+            return None
+        return await super().carry_out(typed)
+
+    def advice(self) -> str:
+        return f'To talk, begin with "say". {super().advice()}'
+
+
+class PlainGuest(Plain):
+    account: GuestAccount
+    help = _LOBBY + Plain.help
+
+    def __init__(self, dialogue: Dialogue, ring: Callable[[], object]) -> None:
+        super().__init__(dialogue)
+        self.ring = ring
+        self.listed: set[str] = set()
+
+    async def visit(self) -> None:
+        opening = None
+        with suppress(Problem, OSError):  # "continue" will explain
+            opening = self.account.last_game()
+        try:
+            await self.run(opening, lingers=True)
+        finally:
+            if self.controller:
+                self.controller.close()
+
+    def sit_at(self, table: Table, lingers: bool) -> PlainTable:
+        controller = controller_for(table, self.account, spoken)
+        if not isinstance(controller, HostedController):
+            return PlainTable(controller, self.dialogue, lingers)
+        controller.ring = self.ring
+        return HostedPlainTable(controller, self.dialogue)
+
+    async def menu(self) -> Table:
+        lobby = self.account.lobby
+        self.dialogue.say(f"Lobby. Welcome, {self.account.player}. {words.who_is_online(self.account)}")
+        self.list_tables()
+        lobby.watchers.add(self.notice)
+        try:
+            return await super().menu()
+        finally:
+            lobby.watchers.discard(self.notice)
+
+    def menu_prompt(self) -> str:
+        key = self.dialogue.key
+        return f"Type open, join, tables, say TEXT, {key('help')} for more, or {key('quit')} to quit."
+
+    def notice(self, notice: Notice) -> None:
+        """Only talk, and a table that can newly be joined, are worth interrupting for."""
+        account = self.account
+        if isinstance(notice, Said) and account.lobby.guests.hears(account.fingerprint, notice):
+            self.dialogue.say(notice.text)
+        for table in account.lobby.tables:
+            if table.name not in self.listed and words.way_in(table, account) == "Join":
+                self.dialogue.say(f"New: {self.line(table)}")
+        self.listed = {table.name for table in account.lobby.tables}
+
+    def line(self, table: HostedTable) -> str:
+        way = {"Watch": "watch"}.get(words.way_in(table, self.account), "join")
+        about = f"{words.players_of(table)}; {words.state_of(table, self.account)}. {words.terms_of(table)}"
+        return f'{table.name}: {about} Type "{way} {table.name}".'
+
+    def list_tables(self) -> None:
+        tables = self.account.lobby.tables_for(self.account.fingerprint)
+        self.listed = {table.name for table in self.account.lobby.tables}
+        self.dialogue.say(*map(self.line, tables) if tables else ["There are no tables yet."])
+
+    async def obey(self, word: str, rest: str) -> Table | None:
+        account, lobby, say = self.account, self.account.lobby, self.dialogue.say
+        match word:
+            case "tables":
+                self.list_tables()
+            case "open":
+                return lobby.open(self.deal_shared(words_in(rest)), account.fingerprint)
+            case "join" | "return":
+                table = lobby.find(rest) if rest else self.first("Return", "Join")
+                if not table.seats_of(account.fingerprint):
+                    lobby.join(table, account.fingerprint, account.player)
+                return table
+            case "watch":
+                return lobby.find(rest) if rest else self.first("Watch")
+            case "giveup":
+                if (table := lobby.find(rest)) not in lobby.unfinished(account.fingerprint):
+                    raise BadInput("You have no seat to give up there.")
+                if await self.dialogue.agrees("Give up your seat for good?", "give it up"):
+                    lobby.give_up(table, account.fingerprint)
+            case "who":
+                say(words.who_is_online(account))
+            case "leaders" | "leaderboard":
+                for row in lobby.leaderboard.rows(account.fingerprint):
+                    say(
+                        f"{row.name}: {row.rating}, "
+                        + (f"{row.wins} won of {plural(row.games, 'game')}." if row.games else "a bot.")
+                    )
+                say(words.ABOUT_RATINGS)
+            case _ if not await talk(self.dialogue, account, lobby.room, account.player, word, rest):
+                return await super().obey(word, rest)
+        return None
+
+    def first(self, *ways: str) -> HostedTable:
+        for table in self.account.lobby.tables_for(self.account.fingerprint):
+            if words.way_in(table, self.account) in ways:
+                return table
+        raise BadInput(f"There is no table to {ways[-1].lower()}.")
+
+    def deal_shared(self, typed: list[str]) -> Record:
+        account, clocks = self.account, {f"clock={seconds}": seconds for seconds in words.CLOCKS}
+        chosen, seats = (
+            [word.lower() for word in typed],
+            [Seat(account.player, fingerprint=account.fingerprint)],
+        )
+        for word in chosen:
+            if word == "person" or bot_in(word):
+                seats.append(account.bot_seat(bot) if (bot := bot_in(word)) else Seat(VACANT))
+            elif word not in (known := ["person", "bot:NAME", "hints", *clocks, *VARIANTS]):
+                raise BadInput(f"A table has no {quoted(word)}. {suggest(word, known)}")
+        if seats[4:]:
+            raise BadInput("A table has 2 to 4 seats, and the first is yours.")
+        terms = Terms(hints="hints" in chosen, clock=max((clocks.get(word, 0) for word in chosen), default=0))
+        variants = [name for name in VARIANTS if name in chosen] or account.config.game.variants
+        return Record.deal(
+            distinct(seats if seats[1:] else [*seats, Seat(VACANT)]), None, -1, variants, terms
+        )
