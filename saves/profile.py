@@ -1,21 +1,13 @@
 """What outlasts a game: the settings chosen in the app, and how the player's games ended."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from datetime import date
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
-import tomli_w
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from dragonwood_tui.config.display import UiSettings
-from dragonwood_tui.support.errors import BadInput, cause
-from dragonwood_tui.support.locks import Lock
-from dragonwood_tui.support.reading import parse_toml, read_text
-from dragonwood_tui.support.schema import Count, NewerFormat, check_format, convert
-from dragonwood_tui.support.writing import write_atomically
+from dragonwood_tui.support.schema import Count
+from saves.kept import KeptFile
 from saves.record import Record
 
 FORMAT = 2
@@ -28,59 +20,18 @@ class Score(Struct):
     level: Count = 0
 
 
-class Game(Struct, omit_defaults=True):
-    """A game that has been counted."""
-
-    id: str
-    date: str
-    accuracy: Annotated[float, Meta(ge=-1, le=1)] = -1.0  # until it has been reviewed
-
-
 class Contents(Struct):
     format: int = FORMAT
     # A setting chosen in the app holds until config.toml's value changes from what it was then.
     chosen: UiSettings = msgspec.field(default_factory=UiSettings)
     configured: UiSettings = msgspec.field(default_factory=UiSettings)
     record: dict[str, Score] = {}
-    games: list[Game] = []  # the latest, oldest first
+    counted: list[str] = []  # the ids of the latest games
 
 
-class Profile:
-    """Read afresh for each use, since two copies of the game may share it."""
-
+class Profile(KeptFile[Contents]):
     def __init__(self, folder: Path) -> None:
-        self.path = folder / ".profile"
-
-    def _load(self) -> Contents:
-        if not self.path.exists():
-            return Contents()
-        data = parse_toml(read_text(self.path), self.path)
-        check_format(data, FORMAT, self.path, "configured")
-        return convert(data, Contents, self.path)
-
-    def read(self) -> Contents:
-        with suppress(BadInput, OSError):  # no reason to keep anyone from playing
-            return self._load()
-        return Contents()
-
-    def edit(self, change: Callable[[Contents], None]) -> str:
-        """Returns why the change could not be kept, or ""."""
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with Lock(self.path.with_name(".profile.lock"), timeout=1):
-                try:
-                    contents = self._load()
-                except NewerFormat as error:
-                    return str(error)
-                except BadInput:
-                    self.path.replace(self.path.with_name(".profile.damaged"))
-                    contents = Contents()
-                change(contents)
-                contents.format = FORMAT
-                write_atomically(self.path, tomli_w.dumps(msgspec.to_builtins(contents)))
-        except OSError as error:
-            return cause(error)
-        return ""
+        super().__init__(folder / ".profile", Contents, FORMAT, "configured")
 
     def settings(self, configured: UiSettings) -> UiSettings:
         return _in_force(self.read(), configured)
@@ -115,9 +66,9 @@ def counts(record: Record) -> bool:
 
 
 def _count(contents: Contents, record: Record) -> None:
-    if any(game.id == record.id for game in contents.games):
+    if record.id in contents.counted:
         return
-    contents.games = [*contents.games, Game(record.id, date.today().isoformat())][-GAMES_KEPT:]
+    contents.counted = [*contents.counted, record.id][-GAMES_KEPT:]
     places = record.places()
     mine = places[record.people[0]]
     for seat, theirs in zip(record.seats, places, strict=True):

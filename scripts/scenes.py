@@ -51,6 +51,8 @@ class Shot:
         for key in self.keys.split():
             await pilot.pause(0.5 if key == "enter" else 0.05)
             await pilot.press(key)
+        for worker in [each for each in pilot.app.workers if each.node is not pilot.app]:
+            await worker.wait()
         await pilot.pause(0.05)
 
 
@@ -90,7 +92,7 @@ SHOTS = {
     "discards": Shot("Adventurer discards", "d", _midgame),
     "pause": Shot("Name this save", "m", _midgame),
     "result": Shot("had the most creatures", "", _finished),
-    "replay": Shot("Replay 22/", "right right enter down down right", _finished),
+    "replay": Shot(" 22/", "right right enter down down right", _finished),
     "table-phone": Shot("Attack", "1", _midgame, (40, 20)),
     "table-phone-tall": Shot("Attack", "1", _midgame, (45, 30)),
     "table-low": Shot("Attack", "1", _midgame, (80, 16)),

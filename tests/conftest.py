@@ -8,8 +8,10 @@ from hypothesis import HealthCheck, settings
 from dragonwood_tui.cli import main
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.support.processes import one_blas_thread
 from saves.store import Store
 
+one_blas_thread()
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -1,4 +1,4 @@
-"""The commands that lead to a table: the menu, `play` and `resume`."""
+"""The commands that lead to a table: the menu, `play`, `resume`, `daily` and `practice`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -93,4 +93,36 @@ def resume(name: str | None, config: Path | None, **display: Any) -> None:
     launch(account, account.resume(path))
 
 
-COMMANDS = [play, resume]
+@click.command(epilog=examples("dragonwood daily"))
+@options.display
+@options.config
+def daily(config: Path | None, **display: Any) -> None:
+    """Play today's deal, and compare with the expert."""
+    from dragonwood_tui.play.daily import open_daily
+    from dragonwood_tui.ui.launch import launch
+
+    account = account_for(config, display)
+    launch(account, open_daily(account))
+
+
+@click.command(epilog=examples("dragonwood practice"))
+@options.display
+@options.config
+def practice(config: Path | None, **display: Any) -> None:
+    """Try again where you went wrong in past games."""
+    import asyncio
+
+    from dragonwood_tui.play.practice import NothingToPractise, PracticeTable, study
+    from dragonwood_tui.ui.launch import launch
+
+    account = account_for(config, display)
+    asyncio.run(study(account, lambda n, games: click.echo(f"Going over game {n} of {games}.", err=True)))
+    try:
+        table = PracticeTable(account)
+    except NothingToPractise as nothing:
+        click.echo(str(nothing))
+    else:
+        launch(account, table)
+
+
+COMMANDS = [play, resume, daily, practice]

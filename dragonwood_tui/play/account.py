@@ -1,6 +1,7 @@
 """Everything that one player's app can reach: settings, saves and bots. A guest of a server has one too."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
 from dragonwood_tui.play.bots import Bots, Offload, in_thread
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput
+from saves.notebook import Notebook
 from saves.profile import Profile
 from saves.record import Record, Seat, distinct, person
 from saves.store import Listing, SaveFile, Store, load
@@ -25,6 +27,7 @@ class Account:
         self.config = config
         self.store = store
         self.profile = Profile(store.folder)
+        self.notebook = Notebook(store.folder)
         self.ui = msgspec.structs.replace(self.profile.settings(config.ui), **(flags or {}))
         self.offload: Offload = in_thread
         self.player = next((seat for seat in config.game.seats if bot_in(seat) is None), "You")
@@ -64,6 +67,17 @@ class Account:
             if not entry.summary.finished if entry.summary else entry.has_backup:
                 return entry
         return None
+
+    def finished_games(self) -> list[tuple[Record, int]]:
+        """The player's latest, with their seat. Among several people, they are the one with their name."""
+        found = []
+        for entry in [each for each in self.store.entries() if each.summary and each.summary.finished][:30]:
+            with suppress(BadInput):
+                record = load(entry.path)
+                record.saved = entry.saved
+                own = [n for n in record.people if record.people == [n] or record.names[n] == self.player]
+                found += [(record, seat) for seat in own]
+        return found
 
     def start(self, record: Record, name: str | None = None) -> Table:
         table = self._table(record, self.store.create(name))

@@ -21,7 +21,7 @@ from dragonwood_tui.engine.view import View
 T = TypeVar("T")
 Offload = Callable[..., Awaitable[Any]]  # runs a function, with plain data, away from the event loop
 
-INTERPRETED_PLAYOUTS = 600  # what an uncompiled search gets through in about two seconds
+INTERPRETED_PLAYOUTS = 60  # so that an uncompiled search takes a second or two
 
 
 async def in_thread(function: Callable[..., T], *args: Any) -> T:

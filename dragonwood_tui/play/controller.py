@@ -1,18 +1,14 @@
 """One terminal's place at a table. A command goes in, and what to show comes out."""
 
-import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
-from ai.coach.hints import hint
 from dragonwood_tui.config.display import SPEEDS
 from dragonwood_tui.config.keys import AIMS, COMMANDS
-from dragonwood_tui.engine import packing
-from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
+from dragonwood_tui.engine.actions import RELOAD
 from dragonwood_tui.engine.events import Attacked
-from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.view import SPECTATOR
+from dragonwood_tui.play import daily, deciding
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import (
     BY_NAME,
@@ -23,36 +19,31 @@ from dragonwood_tui.play.commands import (
     Do,
     Make,
     Menu,
-    Pick,
     Question,
     Reply,
     Request,
     Show,
     Sit,
-    Switch,
-    Use,
     Work,
 )
+from dragonwood_tui.play.deciding import MOVING, Decider
 from dragonwood_tui.play.notices import Notice, TookBack
-from dragonwood_tui.play.presenter import Presenter, Remark
-from dragonwood_tui.play.selection import Selection
+from dragonwood_tui.play.presenter import Remark
 from dragonwood_tui.play.sight import Sight, Stage
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted
-from dragonwood_tui.words import aiming, lessons, narration
+from dragonwood_tui.words import lessons, narration, progress
 from dragonwood_tui.words.cards import Voice, written
-
-GUARD = 0.4  # seconds after a surprise in which Enter is taken for the bounce of an earlier press
-_MOVING = (Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT)
 
 Handler = Callable[[], Reply | None]
 
 
-class Controller(Presenter):
+class Controller(Decider):
     """A front end calls `do` and draws `scene`. Told of a change, it calls `catch_up` in its own time."""
 
     def __init__(self, table: Table, account: Account, voice: Voice = written) -> None:
+        super().__init__()
         self.table = table
         self.voice = voice
         self.covers_hands = True  # False where old lines stay in sight, so no last look is needed
@@ -60,10 +51,8 @@ class Controller(Presenter):
         self._news: Remark | None = None
         self.call: Reply | None = None  # one that no command asked for, which the front end is to take
         self.account = account
-        self.on_change: Callable[[], object] = lambda: None
-        self.clock: Callable[[], float] = time.monotonic  # the one that stamps the front end's keys
         self.viewer = SPECTATOR
-        self._consulting: Selection | None = None
+        self._daily: str | None = None  # the expert's result, once it has been asked for
         table.watchers.add(self.notice)
         self.catch_up()
 
@@ -125,31 +114,39 @@ class Controller(Presenter):
         if self.lesson and sight.selection and sight.selection.giving:
             sight.selection.adopt(self.lesson.action)
         self.remark, self._news = self._news, None
+        if sight.stage is not Stage.OVER:
+            self._daily = None
+        elif self.table.record.terms.daily and self._daily is None and len(sight.names) == 2:
+            self._daily, self.call = "The expert is playing the same deal...", Work(self._compare)
         self.shown_at = self.clock()
-        self.safe_at = self.shown_at if on_turn else self.shown_at + GUARD
+        self.safe_at = self.shown_at if on_turn else self.shown_at + deciding.GUARD
 
     def _lesson(self, sight: Sight) -> lessons.Lesson | None:
         record = self.table.record
         reloads = list(zip(record.movers, record.moves, strict=True)).count((sight.actor, "reload"))
         return lessons.lesson(sight.view, sight.events, reloads, self.account.config.keys)
 
+    async def _compare(self) -> None:
+        record = self.table.record
+        self._daily = progress.beside_the_expert(record, await daily.experts_game(record, self.table.bots))
+        self.on_change()
+
+    def after_the_game(self) -> list[str]:
+        return [*filter(None, [self._daily]), *super().after_the_game()]
+
     def take_call(self) -> Reply | None:
         call, self.call = self.call, None
         return call
-
-    def guard(self) -> None:
-        """An Enter that is already on its way was meant for something else."""
-        self.safe_at = self.clock() + GUARD
 
     # Commands
 
     def handlers(self) -> dict[Do, Handler]:
         """Every plain command that this table has."""
         return {
-            Do.RELOAD: partial(self._attempt, RELOAD),
+            Do.RELOAD: partial(self.attempt, RELOAD),
             Do.CONFIRM: self._confirm,
-            Do.BACK: self._back,
-            **{command: partial(self._select, command) for command in _MOVING},
+            Do.BACK: self.back,
+            **{command: partial(self.select, command) for command in MOVING},
             Do.HINT: self.hint,
             **({Do.UNDO: self.undo} if self.mine else {}),
             **({Do.RESIGN: self._resign} if self.viewer in self.mine and self.table.in_play else {}),
@@ -201,73 +198,20 @@ class Controller(Presenter):
             if isinstance(command, Answer):
                 return command.act()
             if isinstance(command, Make):
-                return self._attempt(command.action)
-            self._select(command)
+                return self.attempt(command.action)
+            self.select(command)
             return None
         finally:
             self.on_change()
 
     def _too_soon(self, command: Command, at: float | None) -> bool:
         if isinstance(command, Answer) or (
-            isinstance(command, Do) and command not in (*_MOVING, Do.CONFIRM, Do.RELOAD)
+            isinstance(command, Do) and command not in (*MOVING, Do.CONFIRM, Do.RELOAD)
         ):
             return False
         return self.behind or (
             at is not None and at < (self.safe_at if command is Do.CONFIRM else self.shown_at)
         )
-
-    def _select(self, command: Do | Aim | Pick | Switch | Use) -> None:
-        if (selection := self._deciding()) is None:
-            return
-        self.remark, selection.reloading = None, False
-        if not selection.giving:
-            self.safe_at = self.shown_at  # the player has evidently seen what is on show
-        match command:
-            case Do.LEFT | Do.RIGHT:
-                selection.move(1 if command is Do.RIGHT else -1)
-            case Pick(index) if selection.giving or selection.target:
-                for item in selection.items[index : index + 1]:
-                    selection.toggle(item)
-            case _ if selection.giving:
-                self._card_owed()
-            case Aim(place):
-                self._aim(selection, place)
-            case Do.TOGGLE | Do.DOWN if selection.target is None and selection.looking_at:
-                self._aim(selection, selection.view.board.slot_of(selection.looking_at))
-            case _ if selection.target is None:
-                self.remark = Remark("First aim at a Landscape card: press its key, or click it.")
-            case Use(count):
-                selection.use(count)
-            case Do.COUNT:
-                if not selection.use(None):
-                    self.remark = Remark("No other number of cards would help this attack.")
-            case Switch(kind):
-                selection.switch(kind)
-            case Do.UP | Do.DOWN:
-                step = 1 if command is Do.DOWN else -1
-                selection.switch((selection.kind + step) % len(aiming.kinds(selection.view)))
-            case _ if selection.cursor:
-                selection.toggle(selection.cursor)
-
-    def _deciding(self) -> Selection | None:
-        """The selection; or none, and a word on why."""
-        if self.sight.selection is None:
-            self.remark = replace(self.prompt(), tone="gold")
-        return self.sight.selection
-
-    def _card_owed(self) -> None:
-        self.remark = Remark(f"A card is owed first: pick one, then press {self.key(Do.CONFIRM)}.")
-
-    def _aim(self, selection: Selection, place: int) -> None:
-        if target := selection.view.board.at(place):
-            selection.aim(target, self.lesson.action if self.lesson else None)
-        else:
-            self.remark = Remark("That place is empty: the Dragonwood deck has run out.")
-
-    def _back(self) -> None:
-        self.remark = None
-        if self.sight.selection:
-            self.sight.selection.back()
 
     def _confirm(self) -> Reply | None:
         sight, selection = self.sight, self.sight.selection
@@ -277,66 +221,12 @@ class Controller(Presenter):
             self.viewer, self._seen = SPECTATOR if sight.stage is Stage.LOOKING else sight.actor, None
             self.catch_up()
         elif selection and selection.action:
-            return self._attempt(selection.action)
+            return self.attempt(selection.action)
         elif selection:
-            self._select(Do.TOGGLE)
+            self.select(Do.TOGGLE)
             if selection.target:
                 self.guard()
         return None
-
-    def _attempt(self, action: Action) -> Reply | None:
-        """Make a move, unless it is refused or had better be asked about."""
-        if (selection := self._deciding()) is None:
-            return None
-        view, commit = selection.view, partial(self.commit, self.sight.asked, action)
-        if selection.giving and not isinstance(action, Give):
-            self._card_owed()
-        elif isinstance(action, Give) and action not in view.actions():
-            self.remark = Remark(
-                self.voice(f"You do not hold {action.card}.") if selection.giving else "No card is owed."
-            )
-        elif isinstance(action, Capture) and (reason := aiming.refusal(view, action)):
-            self.remark = None if action == selection.action else Remark(self.voice(reason), "bad")
-            selection.adopt(aiming.way_out(view, action))
-            self.guard()
-        elif isinstance(action, Capture) and (warning := aiming.warning(view, action)):
-            return Question(self.voice(warning), "Attack anyway", Answer(commit))
-        else:
-            commit()
-        return None
-
-    def commit(self, asked: int, action: Action) -> None:
-        self.table.act(self.viewer, asked, action)
-
-    @property
-    def may_consult(self) -> bool:
-        return True
-
-    def consulted(self) -> None:
-        """The coach is about to speak."""
-
-    def hint(self) -> Reply | None:
-        if (selection := self._deciding()) is None:
-            return None
-        if not self.may_consult:
-            self.remark = Remark("Hints are off at this table.")
-            return None
-        self.consulted()
-        self.remark = Remark("The coach is thinking...", "muted")
-        if self._consulting is selection:
-            return None
-        self._consulting = selection
-        return Work(partial(self._consult, selection))
-
-    async def _consult(self, selection: Selection) -> None:
-        move, sentence = await self.account.offload(hint, packing.pack(selection.view))
-        self._consulting = None
-        if self.sight.selection is selection and self.remark:  # the player has not moved on
-            selection.back()
-            selection.adopt(read_move(selection.view.board, move))
-            self.remark = Remark(f"Hint: {self.voice(sentence)}")
-            self.guard()
-            self.on_change()
 
     def undo(self) -> Reply | None:
         """While no hand is on show, the last decision of anyone here is taken back."""

@@ -37,6 +37,11 @@ class Presenter:
     def allows(self, command: Command) -> bool:
         raise NotImplementedError
 
+    @property
+    def teaching(self) -> bool:
+        """Whether the prompt says more than that it is your turn."""
+        return self.lesson is not None
+
     def key(self, command: Do) -> str:
         return key_for(self.account.config.keys, command.value)
 

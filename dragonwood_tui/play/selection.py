@@ -1,6 +1,7 @@
 """What a person has picked so far for the pending decision."""
 
-from ai.coach.hints import adviser
+from ai.factory import heuristic
+from ai.specs import built_in
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give, giving
 from dragonwood_tui.engine.cards import COLOURS, Card, ForestCard
 from dragonwood_tui.engine.view import View
@@ -30,7 +31,8 @@ class Selection:
         self.cursor: Item | None = None
         if self.giving:
             spare = [Give(card) for card in aiming.spare_cards(view)]
-            self.adopt(next(each.action for each in adviser(view).rank(view) if each.action in spare))
+            ranked = heuristic(built_in()["tuned"], len(view.players)).rank(view)
+            self.adopt(next(each.action for each in ranked if each.action in spare))
 
     @property
     def items(self) -> list[Item]:

@@ -28,6 +28,8 @@ PACE = {"slow": 2.2, "normal": 1.2, "fast": 0.5, "instant": 0.0}  # seconds befo
 class Table:
     """Every change is saved first, and only then told to the watchers, so quitting undoes nothing."""
 
+    resumable = True
+
     def __init__(self, record: Record, file: SaveFile, bots: Bots, speed: Speed) -> None:
         self.record = record
         self.file = file

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ai.specs import BotSpec
+from dragonwood_tui.play import practice
 from dragonwood_tui.play.commands import NOTHING, Answer, Command, Do, Menu, Reply, Show, Sit
 from dragonwood_tui.play.controller import Controller, Handler
 from dragonwood_tui.play.notices import Moved, Notice
@@ -269,4 +270,4 @@ class HostedController(Controller):
 def controller_for(table: Table, account: GuestAccount, voice: Voice = written) -> Controller:
     if isinstance(table, HostedTable):
         return HostedController(table, account, voice)
-    return Controller(table, account, voice)
+    return practice.controller_for(table, account, voice)

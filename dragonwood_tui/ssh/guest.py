@@ -43,6 +43,11 @@ class GuestAccount(Account):
             return self.resume(private.path)
         return shared
 
+    def finished_games(self) -> list[tuple[Record, int]]:
+        tables = [table for table in reversed(self.lobby.tables) if table.record.over]
+        shared = [(table.record, seat) for table in tables for seat in table.seats_of(self.fingerprint)]
+        return shared + super().finished_games()
+
     def say(self, room: Room, speaker: str, text: str) -> None:
         self.lobby.guests.say(room, self.fingerprint, speaker, text)
 

@@ -87,7 +87,7 @@ def _put_away(account: Account, table: Table | None) -> None:
                 f"The game could not be saved ({table.save_error}), but there is a copy in {rescue}"
             )
         raise Problem(f"The game could not be saved: {table.save_error}.")
-    if not table.record.over:
+    if table.resumable and not table.record.over:
         name = table.name if table.file.path.parent == account.store.folder else str(table.file.path)
         text = printable(f"Saved. To go on: dragonwood resume {shlex.quote(name)}")
         with suppress(OSError):

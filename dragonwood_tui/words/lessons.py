@@ -6,7 +6,6 @@ The move that a lesson points at is always the coach's. A lesson only chooses wh
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ai.coach.hints import hint
 from ai.specs import built_in
 from dragonwood_tui.config.keys import Keymap, key_for
 from dragonwood_tui.engine import packing
@@ -15,9 +14,10 @@ from dragonwood_tui.engine.cards import SPELL, spell_out
 from dragonwood_tui.engine.events import Attacked, Discarded, Event
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.view import View
+from dragonwood_tui.words.hints import hint
 from saves.record import Record, Seat, Terms, distinct
 
-SEED = 419  # following the coach on this deal meets every attack, a wound and an enhancement early
+SEED = 2247  # following the coach on this deal meets every attack, a wound and an enhancement early
 
 _GOAL = "The GOAL: catch the creatures above for their points (★). The highest score wins."
 _ATTACKS = (

@@ -9,11 +9,9 @@ from rich.text import Text
 from dragonwood_tui.config.keys import AIMS, COMMANDS, HOSTED, Keymap, label
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.text import printable
 from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.narration import Line
 from dragonwood_tui.words.position import describe_piles
-from saves.profile import Score
 
 
 def rules_text() -> str:
@@ -68,18 +66,6 @@ def cards_page(narrow: bool) -> RenderableType:
         else:
             helpers.add_row(name, *values, cards[name].text)
     return Group(*[Text("Needs: Strike/Stomp/Scream")] * narrow, creatures, "", helpers, "", events)
-
-
-def record_page(scores: dict[str, Score]) -> RenderableType:
-    if not scores:
-        return Text("Finish a game against a bot, and your record will be here.")
-    table = _table("Against", "Games", "Won", "Level", "Lost", figures=4)
-    for bot, score in sorted(scores.items()):
-        figures = (score.games, score.ahead, score.level, score.games - score.ahead - score.level)
-        table.add_row(Text(printable(bot)), *map(str, figures))
-    return Group(
-        table, "", Text("A game with one person counts. You win against each bot that you finish above.")
-    )
 
 
 def log_page(log: list[Line], first_new: int) -> RenderableType:

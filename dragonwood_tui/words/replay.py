@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ai.coach.hints import name_move
 from ai.factory import heuristic
 from ai.specs import BotSpec, built_in
 from dragonwood_tui.engine.actions import Action, Give
 from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.view import SPECTATOR, View
+from dragonwood_tui.words import hints
 from dragonwood_tui.words.cards import Voice
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.narration import maker
@@ -33,7 +33,8 @@ def frames(record: Record, reveal: bool, voice: Voice) -> Iterator[Frame]:
         own, action = game.view(game.actor), read_move(game.board, move)
         seat, watcher = record.seats[own.seat], own.seat if reveal else SPECTATOR
         secret = not reveal and own.decision == "pass"
-        text = f"Move {number}, {maker(record, names, number - 1)}: {voice(name_move(own, action, secret))}."
+        named = voice(hints.name_move(own, action, secret))
+        text = f"Move {number}, {maker(record, names, number - 1)}: {named}."
         bot = built_in()[STAND_IN] if number - 1 in record.stand_in_moves else seat.bot
         if bot and not record.by_person(number - 1):
             text += f" {voice(_why(bot, own, action, reveal))}"
@@ -46,6 +47,8 @@ def frames(record: Record, reveal: bool, voice: Voice) -> Iterator[Frame]:
 
 
 def _why(bot: BotSpec, view: View, action: Action, reveal: bool) -> str:
+    if reason := hints.why_played(bot, view, action, reveal):
+        return reason
     if not bot.weights:
         return bot.about if bot.yardstick else ""
     if not reveal and isinstance(action, Give):
@@ -62,6 +65,5 @@ def _why(bot: BotSpec, view: View, action: Action, reveal: bool) -> str:
         return f"Public terms of its score: {terms}."
     text = f"Score {option.score:.2f} = {terms}."
     if option is not ranked[0]:
-        how = "Search preferred it to" if bot.playouts else "It passed over"
-        return f"{text} {how} {ranked[0].action} ({ranked[0].score:.2f})."
+        return f"{text} It passed over {ranked[0].action} ({ranked[0].score:.2f})."
     return f"{text} Next: {ranked[1].action} ({ranked[1].score:.2f})." if ranked[1:] else text

@@ -11,7 +11,7 @@ from dragonwood_tui.api import Give, Reload, card
 from dragonwood_tui.config.settings import load_config
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play.commands import Aim, Do, Make, Menu, Pick, Question, Show, Switch
-from dragonwood_tui.play.controller import GUARD
+from dragonwood_tui.play.deciding import GUARD
 from dragonwood_tui.play.notices import Moved
 from dragonwood_tui.play.sight import Stage
 from dragonwood_tui.words.cards import written

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from ai.coach.hints import hint
 from dragonwood_tui.api import Give, Reload, built_in_bot, card
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.board import THUNDER
@@ -13,8 +12,9 @@ from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.sight import Stage
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.cards import in_notation, spoken, written
+from dragonwood_tui.words.hints import hint
 from dragonwood_tui.words.lessons import guided_game
-from saves.record import Terms
+from saves.record import Seat, Terms
 from saves.store import load
 from tests.play.seating import Place
 from tests.rigging import load_dice, played, rigged
@@ -118,7 +118,8 @@ def test_open_hands_need_no_hand_over_and_show_no_bots_cards(account):
 
 
 def test_resigning_loses_whatever_the_score(account, cli):
-    record = played("Ann", "random", moves=60)
+    record = played("tuned", "random", moves=60)
+    record.seats[0] = Seat("Ann")
     assert record.game.winners() == [0]
     ann = Place(account, record)
     ann.do(Do.RESIGN)

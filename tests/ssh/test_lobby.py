@@ -18,7 +18,7 @@ async def test_nothing_is_shown_or_played_until_every_seat_is_filled(tmp_path):
         assert not table.act(0, table.asked, Reload())
         lobby.join(table, "SHA256:bob", "Ann")
         assert ann.scene.view.hand and table.record.names == ["ann", "Ann 2"]
-        with pytest.raises(BadInput, match="just been taken"):
+        with pytest.raises(BadInput, match="no free seat"):
             lobby.join(table, "SHA256:cat", "cat")
 
 

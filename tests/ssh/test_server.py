@@ -8,6 +8,7 @@ import time
 
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.support.errors import import_extra
+from dragonwood_tui.words.cards import in_notation
 from saves.store import load
 from tests.harness.hosting import Server, join_table, open_table
 from tests.harness.terminal import ENTER
@@ -27,7 +28,7 @@ def saved(server):
 
 
 def cards_sent(guest):
-    return set(CARD.findall(re.sub(r"\x1b\[[^a-zA-Z]*[a-zA-Z]", " ", guest.output.decode())))
+    return set(CARD.findall(in_notation(re.sub(r"\x1b\[[^a-zA-Z]*[a-zA-Z]", " ", guest.output.decode()))))
 
 
 def seat_two(server, **more):
@@ -45,11 +46,11 @@ def play(server, guests, until):
         for guest in guests:
             guest.settle(0.02)
         if game.actor < len(guests) and "► Your" in guests[game.actor].text:
-            guests[game.actor].send("r" if game.view(0).decision == "turn" else ENTER)
+            guests[game.actor].send("r\r" if game.view(0).decision == "turn" else ENTER)
 
 
 def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
-    quick = "from dragonwood_tui.play import controller; controller.GUARD = 0"
+    quick = "from dragonwood_tui.play import deciding; deciding.GUARD = 0"
     with serving(tmp_path, patch=quick) as server:
         ann, bob = seat_two(server, with_bot=True)
         cat = server.connect("cat")
@@ -73,9 +74,10 @@ def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
             assert server.greeting == fingerprint and "SHA256:" in fingerprint
             ann, bob = server.connect("ann"), server.connect("bob")
         play(server, [ann, bob], lambda game: game.over)
-        for guest in (ann, bob):
-            guest.wait_for("Rematch")
-            guest.press(ENTER, "Turn [12] ")
+        ann.click("Rematch")
+        bob.wait_for("ann asks for a rematch")
+        bob.press("y", "Turn [123] ")
+        ann.wait_for("Turn [123] ")
         assert len(list((tmp_path / "data" / "tables").glob("*.toml"))) == 2 and server.log == ""
 
 
@@ -109,13 +111,13 @@ def test_private_games_resume_and_are_out_of_others_reach(tmp_path):
     with serving(tmp_path) as server:
         ann = server.connect("ann", env={"LANG": "C", "NO_COLOR": "1"}, size=(130, 40))
         ann.click("Menu:")
-        assert "Standings" not in ann.wait_for("Your record")
+        assert "Tournament" not in ann.wait_for("Your record")
         ann.click("New game")
         ann.click("[ Start ]")
         ann.wait_for("Your turn, ann")
         ann.send("h")
         ann.wait_for("Hint: ")
-        ann.resize(40, 10)
+        ann.resize(39, 10)
         ann.wait_for("Too small")
         ann.send("q")
         assert ann.exit_status() == 0 and ann.output.isascii() and b"38;5;" not in ann.output
@@ -174,8 +176,7 @@ def test_the_limit_on_tables(tmp_path):
         open_table(ann)
         assert not CARD.search(ann.text)
         ann.press("m", "Back to the game")
-        ann.click("main menu")
-        ann.click("Lobby")
+        ann.click("Go to the lobby")
         ann.click("Open a new table")
         ann.click("[ Start ]")
         ann.wait_for("which is the limit")

@@ -10,7 +10,7 @@ from textual.geometry import Region
 
 from dragonwood_tui.api import Reload
 from dragonwood_tui.config.keys import keymap
-from dragonwood_tui.play import controller
+from dragonwood_tui.play import deciding
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.news import paint_log
@@ -25,7 +25,7 @@ HOSTILE = ["[/]", "Al [b", "[red]x", "x\\"]
 
 @pytest.fixture(autouse=True)
 def _no_guard(monkeypatch):
-    monkeypatch.setattr(controller, "GUARD", 0)
+    monkeypatch.setattr(deciding, "GUARD", 0)
 
 
 def best_place(screen):

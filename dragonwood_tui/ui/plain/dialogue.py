@@ -1,15 +1,11 @@
 """Saying and asking, a line at a time."""
 
 import asyncio
-import io
 from collections.abc import Mapping
 from typing import TypeVar
 
-from rich.console import Console as RichConsole
-from rich.console import RenderableType
-
 from dragonwood_tui.config.keys import spellings
-from dragonwood_tui.play import controller
+from dragonwood_tui.play import deciding
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.glyphs import to_ascii
 from dragonwood_tui.support.text import printable
@@ -34,11 +30,6 @@ class Dialogue:
             for part in map(printable, line.split("\n")):
                 self.console.say(to_ascii(part) if self.account.ui.ascii else part)
 
-    def show(self, renderable: RenderableType) -> None:
-        text = io.StringIO()
-        RichConsole(file=text, width=78, color_system=None, force_terminal=False).print(renderable)
-        self.say(*(line.rstrip() for line in text.getvalue().splitlines()))
-
     def key(self, command: str) -> str:
         """What to type for a command: its key if that is a character, or else its name."""
         return next((key for key in self.account.config.keys.get(command, []) if len(key) == 1), command)
@@ -54,7 +45,7 @@ class Dialogue:
 
     async def drop_typed_ahead(self) -> None:
         if self.on_screen:
-            await asyncio.sleep(controller.GUARD)  # in which a doubled Enter can arrive
+            await asyncio.sleep(deciding.GUARD)  # in which a doubled Enter can arrive
             self.console.drop_typed_ahead()
 
     async def ask(self, question: str, careful: bool = False) -> str:

@@ -8,6 +8,8 @@ from dragonwood_tui.config.settings import variants_named
 from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.play.commands import Show, Sit
 from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.daily import open_daily
+from dragonwood_tui.play.practice import PracticeTable, controller_for
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import quoted
@@ -24,7 +26,7 @@ new: your usual game. Or name the seats, as in "new Ann Bob bot:easy short_game 
 bots: the opponents. learn: a guided first game. rules. cards.
 continue: the latest unfinished game. saves: list them. load NAME, review NAME, replay NAME, delete NAME.
 play NAME 41: play on from just before that move of a save.
-record: how you have done. settings."""
+daily: today's deal. practice: your own mistakes. record: how you have done. settings."""
 
 
 class Plain:
@@ -36,12 +38,12 @@ class Plain:
         self.controller: Controller | None = None  # whoever ran this must see to its table at the end
 
     def sit_at(self, table: Table, lingers: bool) -> PlainTable:
-        return PlainTable(Controller(table, self.account, spoken), self.dialogue, lingers)
+        return PlainTable(controller_for(table, self.account, spoken), self.dialogue, lingers)
 
     async def run(self, opening: Table | Record | None, lingers: bool = False) -> None:
         """Unless it `lingers`, a game that was named on the command line is the only one."""
         if isinstance(opening, Record):
-            pages.replay(self.dialogue, opening)
+            await pages.replay(self.dialogue, opening)
             return
         with suppress(Gone):
             while True:
@@ -82,6 +84,11 @@ class Plain:
                 return await self.open(store.find(rest))
             case "learn":
                 return account.start(lessons.guided_game(account.player))
+            case "daily":
+                return open_daily(account)
+            case "practice":
+                await pages.go_over_games(dialogue)
+                return PracticeTable(account)
             case "play":
                 name, _, move = rest.rpartition(" ")
                 record = load(store.find(name or rest))
@@ -95,7 +102,7 @@ class Plain:
             case "review":
                 await pages.review(dialogue, load(store.find(rest)))
             case "replay":
-                pages.replay(dialogue, load(store.find(rest)))
+                await pages.replay(dialogue, load(store.find(rest)))
             case "delete":
                 path = store.find(rest)
                 if await dialogue.agrees(f"Delete {quoted(path.stem)} for good?", "delete it"):
@@ -106,7 +113,7 @@ class Plain:
                 await pages.settings(dialogue)
             case "help":
                 dialogue.say(self.help)
-            case _ if word and not pages.read_out(dialogue, word):
+            case _ if word and not await pages.read_out(dialogue, word):
                 dialogue.say(f"There is no {quoted(word)} here.")
         return None
 

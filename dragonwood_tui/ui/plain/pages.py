@@ -2,17 +2,19 @@
 
 from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.engine.cards import STANDARD_DECK
-from dragonwood_tui.play.reviewing import review_game
+from dragonwood_tui.play.practice import study
+from dragonwood_tui.play.studying import Study
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import narration, pages, position
 from dragonwood_tui.words.cards import spoken
 from dragonwood_tui.words.cast import shown_names
+from dragonwood_tui.words.progress import record_lines
 from dragonwood_tui.words.replay import frames
-from dragonwood_tui.words.review import graded_seats, listed_seats, review_report
+from dragonwood_tui.words.review import review_in_words
 from saves.record import Record
 
 
-def read_out(dialogue: Dialogue, word: str) -> bool:
+async def read_out(dialogue: Dialogue, word: str) -> bool:
     """False if the word names no page."""
     if word == "rules":
         dialogue.say(spoken(pages.rules_text()))
@@ -20,26 +22,32 @@ def read_out(dialogue: Dialogue, word: str) -> bool:
         cards = {card.name: card for card in STANDARD_DECK.cards}.values()
         dialogue.say(*(f"{c}: {c.text}" if c.event else f"{position.describe_card(c)}." for c in cards))
     elif word == "record":
-        dialogue.show(pages.record_page(dialogue.account.profile.record()))
+        account = dialogue.account
+        await go_over_games(dialogue)
+        dialogue.say(*record_lines(account.profile.record(), account.notebook.read().games, bars=False))
     return word in ("rules", "cards", "record")
 
 
-def replay(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:
+async def replay(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:
     """The whole game at once, since a pager or a screen reader can step through lines."""
-    names = shown_names(record)
-    told, credits = 0, narration.credits(record, names)
-    for frame in frames(record, record.over and private is None, spoken):
+    names, looking = shown_names(record), Study(record, private)
+    told, credits, marks = 0, narration.credits(record, names), await looking.marks(dialogue.account.offload)
+    for move, frame in enumerate(frames(record, looking.reveals, spoken)):
         for place, event in enumerate(frame.events[told:], told):
             dialogue.say(f"  {narration.narrate(event, credits.get(place, names), spoken).text}")
         told, hand = len(frame.events), spoken(" ".join(map(str, frame.view.hand)))
         dialogue.say(frame.text + f" Hand: {hand}." * bool(hand))
+        dialogue.say(*[f"Mistake. {spoken(marks[move])}"] if move in marks else [])
 
 
 async def review(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:
-    listed = private or listed_seats(record)
+    looking = Study(record, private)
     dialogue.say("Reviewing the game.")
-    result = await review_game(record, private or graded_seats(record, listed), dialogue.account.offload)
-    dialogue.show(review_report(result, record, listed))
+    dialogue.say(*review_in_words(await looking.review(dialogue.account.offload), record, looking.listed))
+
+
+async def go_over_games(dialogue: Dialogue) -> None:
+    await study(dialogue.account, lambda number, games: dialogue.say(f"Going over game {number} of {games}."))
 
 
 async def settings(dialogue: Dialogue) -> str:

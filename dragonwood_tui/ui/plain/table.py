@@ -57,10 +57,12 @@ class PlainTable:
                 if controller.behind:
                     controller.catch_up()
                 self.teller.tell()
+                if controller.call:
+                    if away := await self.follow(controller.take_call()):
+                        return away
+                    continue
                 if controller.sight.stage is Stage.OVER and not self.lingers:
                     return Show.EXIT
-                if controller.call and (away := await self.follow(controller.take_call())):
-                    return away
                 if (typed := await self.listen()) is not None and (away := await self.obey(typed)):
                     return away
             await running
@@ -96,7 +98,7 @@ class PlainTable:
 
     async def carry_out(self, typed: str) -> Sit | Show | None:
         word = self.dialogue.command_in(typed)
-        if self.teller.answer(word) or pages.read_out(self.dialogue, word):
+        if self.teller.answer(word) or await pages.read_out(self.dialogue, word):
             return None
         return await self.follow(self.do(self.command_for(word)))
 
@@ -148,7 +150,7 @@ class PlainTable:
             case Show.REVIEW:
                 await pages.review(dialogue, controller.table.record, controller.private)
             case Show.REPLAY:
-                pages.replay(dialogue, controller.table.record, controller.private)
+                await pages.replay(dialogue, controller.table.record, controller.private)
             case Sit() | Show.MAIN_MENU | Show.EXIT:
                 return reply
             case Show():

@@ -33,6 +33,8 @@ class Teller:
         self.dialogue = dialogue
         self.say = dialogue.say
         self.last: Sight | None = None  # that was told of
+        self.record = controller.table.record
+        self.epilogue: list[str] = []
         self.described = False
         self.hand_in_sight = False
         self.alerts = ("", "")
@@ -47,8 +49,8 @@ class Teller:
         controller, sight, last = self.controller, self.controller.sight, self.last
         if sight is not last:
             self.last = sight
-            if last and len(sight.events) < len(last.events):  # a move was taken back
-                self.described = False
+            if self.record is not controller.table.record:  # taken back, or another position to practise
+                self.record, self.described = controller.table.record, False
             elif last:
                 self._events(sight, len(last.events))
         if controller.remark:
@@ -56,6 +58,9 @@ class Teller:
             controller.remark = None
         if sight is not last:
             self._new_decision(sight)
+        epilogue = controller.after_the_game() if sight.stage is Stage.OVER else []
+        self.say(*(line for line in epilogue if line not in self.epilogue))
+        self.epilogue = epilogue
         alerts = warning, offer = controller.warning(), controller.offer()
         unsaved = controller.table.save_error and sight is not last and sight.selection
         self.say(*[f"WARNING: {warning}"] * bool(warning and (warning != self.alerts[0] or unsaved)))
@@ -78,7 +83,6 @@ class Teller:
             self.say(
                 *position.describe_result(record, sight.names), *filter(None, [cast.parting_words(record)])
             )
-            self.say(*self.controller.after_the_game())
         elif sight.selection and not self.described:
             self.described = True
             self.answer("table")
@@ -100,7 +104,7 @@ class Teller:
             return "Selected: Reload. Enter draws a card."
         if selection.giving:
             return f"{controller.prompt().text} Or type another card."
-        if selection.target or controller.lesson:
+        if selection.target or controller.teaching:
             return controller.prompt().text
         return f"Your turn: {key('reload')} reloads, {key('aim_1')} to {key('aim_5')} aims at a card."
 

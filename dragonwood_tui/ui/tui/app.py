@@ -14,6 +14,7 @@ from dragonwood_tui.config.keys import spellings
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import NOTHING, Command, Do, Menu, Question, Reply, Request, Show, Sit, Work
 from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.practice import controller_for
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.ui.terminal.driver import Terminal
 from dragonwood_tui.ui.terminal.internals import detach
@@ -76,7 +77,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         return MenuScreen(self.account)
 
     def controller_for(self, table: Table) -> Controller:
-        return Controller(table, self.account)
+        return controller_for(table, self.account)
 
     def on_load(self) -> None:
         """From Python 3.12, Textual makes the whole loop start tasks eagerly, and then SSH logins hang."""

@@ -11,6 +11,7 @@ from textual.widgets import Static
 
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Sit
+from dragonwood_tui.play.daily import open_daily
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.messages import OpenSave, Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
@@ -18,6 +19,7 @@ from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen, SettingsScreen
 from dragonwood_tui.ui.tui.screens.load import LoadScreen
 from dragonwood_tui.ui.tui.screens.pages import help_screen
+from dragonwood_tui.ui.tui.screens.progress import PracticeScreen, RecordScreen
 from dragonwood_tui.ui.tui.screens.standings import open_standings
 from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
 from dragonwood_tui.words.lessons import guided_game
@@ -60,7 +62,9 @@ class MenuScreen(BaseScreen[None]):
             "New game": ("against bots, or friends at this keyboard", lambda: push(NewGameScreen(account))),
             "Load": ("resume, review or replay a save", lambda: push(LoadScreen(account))),
             "Learn": ("a guided game, the rules and the cards", self.learn),
-            "Your record": ("against each bot", partial(self.read, "Record")),
+            "Daily deal": ("the same game for everyone today", self.daily),
+            "Practice": ("positions where you went wrong", lambda: push(PracticeScreen(account))),
+            "Your record": ("your rating, and whom to play next", lambda: push(RecordScreen(account))),
             "Standings": (
                 "the results of a bot tournament",
                 partial(open_standings, self.app, account, account.config.tournament.out),
@@ -93,6 +97,10 @@ class MenuScreen(BaseScreen[None]):
 
     def read(self, page: str) -> None:
         self.app.push_screen(help_screen(self.account, self.narrow, page))
+
+    def daily(self) -> None:
+        with reporting(self.app, self.account):
+            self.ask_app(Replied(Sit(open_daily(self.account))))
 
     def learn(self) -> None:
         account = self.account

@@ -5,6 +5,7 @@ from functools import partial
 from typing import ClassVar
 
 from rich.console import RenderableType
+from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.widget import Widget
@@ -16,6 +17,7 @@ from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.words import pages
+from dragonwood_tui.words.progress import record_lines
 
 
 class ScrollingScreen(BaseScreen[None]):
@@ -92,11 +94,16 @@ class Pages(ScrollingScreen):
         self.action_back()
 
 
+def record_page(account: Account, news: str = "") -> RenderableType:
+    lines = record_lines(account.profile.record(), account.notebook.read().games, bars=True)
+    return Text("\n".join([*lines, "", news]))
+
+
 def help_screen(account: Account, narrow: bool, first: str = "Keys") -> Pages:
     tabs: dict[str, Callable[[], RenderableType]] = {
         "Keys": partial(pages.keys_page, account.config.keys, "bell" in account.settings),
         "Rules": pages.rules_page,
         "Cards": partial(pages.cards_page, narrow),
-        "Record": lambda: pages.record_page(account.profile.record()),
+        "Record": partial(record_page, account),
     }
     return Pages(account, tabs, list(tabs).index(first))

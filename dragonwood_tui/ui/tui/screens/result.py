@@ -15,7 +15,7 @@ from textual.widgets import Static
 
 from dragonwood_tui.engine import scoring
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play import controller as controlling
+from dragonwood_tui.play import deciding
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.scene import Control
@@ -77,7 +77,7 @@ class ResultScreen(SeatedScreen):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.safe_at = now() + controlling.GUARD
+        self.safe_at = now() + deciding.GUARD
         self.record = controller.table.record
         self.names = cast.shown_names(self.record)
         self.cup = Static(id="cup")

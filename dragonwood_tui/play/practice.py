@@ -1,0 +1,159 @@
+"""Practice: positions from the player's own mistakes, one after another at a table that is not saved."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+from functools import partial
+
+from dragonwood_tui.engine import packing
+from dragonwood_tui.engine.actions import Action
+from dragonwood_tui.engine.cards import STANDARD_DECK
+from dragonwood_tui.engine.notation import write_move
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.bots import Bots
+from dragonwood_tui.play.commands import Do, Menu, Reply, Show, Work
+from dragonwood_tui.play.controller import Controller, Handler
+from dragonwood_tui.play.notices import Moved
+from dragonwood_tui.play.presenter import Remark
+from dragonwood_tui.play.reviewing import review_game
+from dragonwood_tui.play.sight import Stage
+from dragonwood_tui.play.table import Table
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.words import hints
+from dragonwood_tui.words.cards import Voice, written
+from dragonwood_tui.words.cast import shown_names
+from saves.notebook import Position, Studied
+from saves.record import Record
+from saves.store import SaveFile
+
+GAMES_AT_ONCE, MISTAKES_A_GAME, POSITIONS_AT_ONCE = 10, 3, 10
+
+
+async def study(account: Account, report: Callable[[int, int], object]) -> None:
+    """Review the player's latest games that the notebook lacks. `report` hears "this one, of so many"."""
+    known = {game.id for game in account.notebook.read().games}
+    games = {record.id: (record, seat) for record, seat in account.finished_games() if record.id not in known}
+    for number, (record, seat) in enumerate(latest := [*games.values()][:GAMES_AT_ONCE], 1):
+        report(number, len(latest))
+        review, rules = await review_game(record, [seat], account.offload), record.game.board.rules
+        mistakes = review.mistakes[seat][:MISTAKES_A_GAME] if rules.deck is STANDARD_DECK else []
+        deal = shown_names(record), record.seed, record.first + 1, rules.variants
+        positions = [
+            Position(*deal, ",".join(record.moves[: each.number - 1]), date.today()) for each in mistakes
+        ]
+        accuracy = -1.0 if record.helped else round(review.accuracy.get(seat, -1.0), 4)
+        account.notebook.add(Studied(record.id, record.saved, accuracy), positions)
+
+
+class NothingToPractise(BadInput):
+    pass
+
+
+class PracticeTable(Table):
+    resumable = False
+
+    def __init__(self, account: Account) -> None:
+        self.queue: list[tuple[Position, Record]] = []
+        for position in account.notebook.due()[:POSITIONS_AT_ONCE]:
+            with suppress(BadInput, ValueError):
+                self.queue.append((position, position.record()))
+        if not self.queue:
+            later = "More come back tomorrow." if account.notebook.read().positions else ""
+            raise NothingToPractise(
+                f"Nothing to practise now. {later or 'Finish a game, and its mistakes will be here.'}"
+            )
+        self.done = 0
+        lock = SaveFile(account.store.folder / ".practice")  # never written: it keeps out a second copy
+        super().__init__(self.queue[0][1], lock, Bots(0, account.offload), "instant")
+
+    def save(self) -> None:
+        pass
+
+    def advance(self) -> None:
+        self.done += 1
+        self.record = self.queue[self.done][1]
+        self.tell(Moved())
+
+
+class PracticeController(Controller):
+    table: PracticeTable
+
+    def __init__(self, table: PracticeTable, account: Account, voice: Voice = written) -> None:
+        self.verdict: Remark | None = None
+        super().__init__(table, account, voice)
+
+    @property
+    def mine(self) -> list[int]:
+        return [self.table.game.actor]
+
+    @property
+    def may_consult(self) -> bool:
+        return False
+
+    def handlers(self) -> dict[Do, Handler]:
+        own = super().handlers()
+        for command in (Do.HINT, Do.UNDO, Do.RESIGN, Do.SAVE_AS, Do.FASTER, Do.SLOWER):
+            own.pop(command, None)
+        own[Do.MENU] = lambda: Menu(
+            "Practice", self.menu() | {Do.LEAVE: "Go to the main menu", Do.QUIT: "Quit"}
+        )
+        return own | {Do.CONFIRM: self._next} if self.verdict else own
+
+    def commit(self, asked: int, action: Action) -> Reply:
+        self.sight.stage, self.sight.selection = Stage.LOOKING, None
+        self.remark = Remark("The coach is thinking...", "muted")
+        self.verdict, self.safe_at = self.remark, float("inf")
+        return Work(partial(self._judge, action))
+
+    async def _judge(self, action: Action) -> None:
+        table, view = self.table, self.sight.view
+        right, text = await self.account.offload(
+            hints.verdict, packing.pack(view), write_move(view.board, action)
+        )
+        position, record = table.queue[table.done]
+        self.account.notebook.answered(position, right)
+        if not right and sum(each is position for each, _ in table.queue) == 1:
+            table.queue.append((position, replace(record)))
+        self.remark, self.verdict = None, Remark(self.voice(text), "good" if right else "bad")
+        self.guard()
+        self.on_change()
+
+    def _next(self) -> Reply | None:
+        if self.safe_at == float("inf"):  # the coach has not spoken yet
+            return None
+        if self.table.done + 1 == len(self.table.queue):
+            return Show.MAIN_MENU
+        self.verdict = None
+        self.table.advance()
+        return None
+
+    def banner(self) -> str:
+        return f"Practice {self.table.done + 1} of {len(self.table.queue)}"
+
+    @property
+    def teaching(self) -> bool:
+        return True
+
+    def prompt(self) -> Remark:
+        selection = self.sight.selection
+        if self.verdict:
+            return replace(
+                self.verdict, text=f"{self.verdict.text} {self.key(Do.CONFIRM)} {self._onward.lower()}."
+            )
+        if selection and selection.action is None:
+            return Remark("You once went wrong here. What is best: aiming at a card, or Reload?")
+        return super().prompt()
+
+    @property
+    def _onward(self) -> str:
+        return "Finishes" if self.table.done + 1 == len(self.table.queue) else "Goes on"
+
+    def buttons(self) -> list[tuple[Do, str]]:
+        return [(Do.CONFIRM, "Next")] if self.verdict else super().buttons()
+
+
+def controller_for(table: Table, account: Account, voice: Voice = written) -> Controller:
+    if isinstance(table, PracticeTable):
+        return PracticeController(table, account, voice)
+    return Controller(table, account, voice)
