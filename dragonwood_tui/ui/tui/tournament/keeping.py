@@ -1,0 +1,56 @@
+"""Naming a changed bot, to keep it."""
+
+from functools import partial
+
+from ai.specs import BotSpec
+from dragonwood_tui.play.bench import draft
+from dragonwood_tui.play.commands import Sit
+from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.schema import MAX_NAME
+from dragonwood_tui.support.text import printable, quoted
+from dragonwood_tui.ui.tui.messages import Replied
+from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.screens.dialogs import Act, AskText, choose, confirm, reporting
+from saves.record import Record
+
+
+def ask_to_keep(screen: BaseScreen[None], bot: BotSpec, base: BotSpec, when_kept: Act) -> None:
+    app, account = screen.app, screen.account
+
+    def ask(name: str, problem: str = "") -> None:
+        question = f"{problem[:1].upper()}{problem[1:]}\n\nWhat shall your bot be called?".lstrip()
+        app.push_screen(AskText(account, question, printable(name), MAX_NAME), named)
+
+    def named(name: str | None) -> None:
+        if name is None:
+            return
+        try:
+            taken = draft.would_replace(account, name)
+        except Problem as problem:
+            ask(name, account.explain(problem))
+            return
+        if taken:
+            confirm(
+                app,
+                account,
+                f"You already have a bot called {quoted(name)}.",
+                "Replace it",
+                partial(keep, name),
+            )
+        else:
+            with reporting(app, account):
+                keep(name)
+
+    def keep(name: str) -> None:
+        kept = draft.keep(account, name, bot, base)
+        when_kept()
+        news = f"{quoted(kept.name)} is kept. You will find it in New game, and in every tournament's list."
+        choose(app, account, news, {lambda: None: "OK", partial(challenge, kept): "Play against it now"})
+
+    def challenge(kept: BotSpec) -> None:
+        seats = account.seats([account.player, f"bot:{kept.name}"])
+        screen.ask_app(
+            Replied(Sit(account.start(Record.deal(seats, None, -1, account.config.game.variants))))
+        )
+
+    ask(draft.name_for(account, base))

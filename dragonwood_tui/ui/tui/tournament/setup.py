@@ -1,0 +1,132 @@
+"""The form for a new tournament."""
+
+import secrets
+from collections.abc import Iterable
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from ai.specs import BotSpec
+from dragonwood_tui.play.bench import plans
+from dragonwood_tui.play.bench.run import Run
+from dragonwood_tui.play.bots import in_thread
+from dragonwood_tui.play.scene import Control
+from dragonwood_tui.support.text import fold, plural, printable
+from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.screens.dialogs import AskText
+from dragonwood_tui.ui.tui.screens.forms import Form
+from dragonwood_tui.ui.tui.tournament.live import RunScreen
+from dragonwood_tui.ui.tui.tournament.rows import WALKING, Tick, seats_choice
+from dragonwood_tui.ui.tui.tournament.waiting import wait_for
+from dragonwood_tui.ui.tui.widgets.button import ActionButton
+from dragonwood_tui.ui.tui.widgets.choice import Choice
+from dragonwood_tui.words import cast
+
+_GAMES = (12, 60, 200, 600, 2_000, 6_000, 20_000, 60_000, 200_000)
+
+
+def describe(bot: BotSpec) -> str:
+    return "Slow. " * bool(bot.playouts) + cast.describe(bot)
+
+
+class SetupScreen(Form):
+    DEFAULT_CSS = """
+    SetupScreen { align-horizontal: center; }
+    SetupScreen #entrants { margin-top: 1; color: $primary; text-style: bold; }
+    SetupScreen.-low #entrants { margin-top: 0; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [*WALKING, bound("confirm", "start")]
+
+    heading = "New tournament"
+
+    def body(self) -> Iterable[Widget]:
+        usual = self.account.config.tournament
+        bots = {bot.name: describe(bot) for bot in self.account.opponents()}
+        names = dict.fromkeys([*usual.bots, *sorted(self.account.config.kept), *bots])
+        counts = sorted({*_GAMES, usual.games})
+        deals = {
+            False: (f"seed {usual.seed}", "the same cards and dice at every run"),
+            True: ("new", "other cards and dice, from a random seed"),
+        }
+        rows = [
+            seats_choice(usual.players, "bots at each table"),
+            Choice(
+                "Games",
+                {n: (f"{n:,}", "for each table of different bots") for n in counts},
+                usual.games,
+                "games",
+            ),
+            Choice("Deals", deals, False, "fresh"),
+            Static("Who plays?", id="entrants"),
+            *(
+                Tick(name, bots.get(name, "From your config."), name in usual.bots, f"bot-{number}")
+                for number, name in enumerate(names)
+            ),
+        ]
+        buttons = {"Start": self.action_start, "Add a bot": self.ask_for_bot, "Back": self.action_back}
+        yield from self.form(rows, *(ActionButton(label, act) for label, act in buttons.items()))
+
+    def controls(self) -> list[Control]:
+        return [
+            ("move", "up", "down"),
+            ("change", "left", "right"),
+            ("tick", "toggle"),
+            ("start", "confirm"),
+            ("back", "back"),
+        ]
+
+    def entrants(self) -> list[str]:
+        return [tick.bot for tick in self.query(Tick) if tick.value]
+
+    def on_mount(self) -> None:
+        self.count()
+
+    def on_choice_changed(self, message: Choice.Changed) -> None:
+        self.count()
+
+    def count(self) -> None:
+        bots = len(self.entrants())
+        games = plans.games_in_all(bots, self.value("seats"), self.value("games"))
+        size = f"{plural(bots, 'bot')}, {plural(games, 'game')}"
+        self.query_one("#heading", Static).update(Content(f"{self.heading}: {size}"))
+        self.complain("")
+
+    def ask_for_bot(self) -> None:
+        def answered(text: str | None) -> None:
+            if text := printable(text or "").strip():
+                find = partial(in_thread, self.account.config.bot, text)
+                wait_for(self, "Trying the bot", find, partial(self.add, text))
+
+        question = "Which bot? Give a file, like my_bot.py, or a change to a bot, like tuned:risk=0.5"
+        self.app.push_screen(AskText(self.account, question, "", 1000), answered)
+
+    def add(self, text: str, bot: BotSpec) -> None:
+        ticks = list(self.query(Tick))
+        tick = next((each for each in ticks if fold(each.bot) == fold(text)), None)
+        if tick is None:
+            tick = Tick(text, bot.about or "Added for this tournament.", True, f"bot-{len(ticks)}")
+            self.query_one("#rows").mount(tick, before=ticks[0])
+        tick.value = True
+        self.call_after_refresh(tick.focus)
+        self.count()
+
+    def action_start(self) -> None:
+        account, names, seats, games = self.account, self.entrants(), self.value("seats"), self.value("games")
+        if len(names) < seats:
+            self.complain(f"Tick at least {seats} bots for {seats} seats.")
+            return
+        seed = secrets.randbelow(1_000_000) if self.value("fresh") else account.config.tournament.seed
+
+        def plan() -> Run:
+            return Run.planned(account, plans.round_robin(account.config, names, seats, games, seed))
+
+        wait_for(
+            self,
+            "Seating the bots",
+            partial(in_thread, plan),
+            lambda run: self.app.switch_screen(RunScreen(run, start=True)),
+        )
