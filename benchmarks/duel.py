@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from math import sqrt
 from pathlib import Path
 from statistics import fmean, stdev
 
@@ -88,7 +89,7 @@ def _play(game: Game, action: Action, seat: int, rng: Rng) -> float:
     if isinstance(action, Capture):
         batch = Batch()
         (fork,) = batch.add(view, [action])
-        chances = network().values(batch)[:, (seat - view.seat) % len(game.seats)].tolist()
+        chances: list[float] = network().values(batch)[:, (seat - view.seat) % len(game.seats)].tolist()
         hit = action.target not in game.board.landscape
         luck = chances[fork.hit if hit else fork.miss] - fork.mean(chances)
         if not hit:
@@ -106,7 +107,7 @@ def _play(game: Game, action: Action, seat: int, rng: Rng) -> float:
             retry.play(action)
     for judge in judges:
         real, *imagined = _chances([game, *retries], judge, seat)
-        luck += (real - fmean(imagined)) / len(judges) ** 0.5
+        luck += (real - fmean(imagined)) / sqrt(len(judges))
     return luck
 
 

@@ -1,4 +1,4 @@
-"""Every card, target and figure that the coach names is read back from its words and checked by the engine."""
+"""Every card, target and figure that the coach names is read from its words and checked by the engine."""
 
 import random
 import re
@@ -212,8 +212,8 @@ def _(said, target, odds):
 
 
 @claim(
-    r"Trying the {target} (?:would (?:use up the {boosts} for|break up {cards} for|spend {n} cards? on)|brings)"
-    r" {prize}(?P<last>, on your last turn)?\."
+    r"Trying the {target} (?:would (?:use up the {boosts} for|break up {cards} for|spend {n} cards? on)"
+    r"|brings) {prize}(?P<last>, on your last turn)?\."
 )
 def _(said, target, boosts, cards, n, prize, last):
     worse = said.worse
@@ -248,7 +248,8 @@ def _(said, boosts):
 
 
 @claim(
-    r"Playing (?P<used>[^a-z]+|no card) (?:spends {n} cards? more|would break up {cards}|leaves .* less well)\."
+    r"Playing (?P<used>[^a-z]+|no card) (?:spends {n} cards? more|would break up {cards}"
+    r"|leaves .* less well)\."
 )
 def _(said, used, n, cards):
     assert cards_of(used.replace("no card", "")) == said.worse.cards

@@ -77,7 +77,7 @@ def test_the_last_move_of_a_game_is_rated_exactly():
 
 
 def test_learned_and_search_end_the_game_only_when_that_wins():
-    for owns, takes in ((["Orange", "Ogre"], True), (["", "Orange Ogre Glob"], False)):
+    for owns, takes in ((["Orange", "Ogre"], True), (["", "Orange Troll"], False)):
         view = rig("R5 O5 G5 B5 P5", "R1 R2 R3", landscape="Blue Bats", owns=owns).view(0)
         for best in (rate(view)[0], search(view, rate(view), 20)[0]):
             assert ("Blue" in str(best.action)) == takes
