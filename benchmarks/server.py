@@ -1,19 +1,23 @@
-"""Twenty OpenSSH clients at ten tables: the time from a key to its redraw, and the server's memory."""
+"""Sixty OpenSSH clients on a busy server: the time from a key to its redraw, and the server's memory."""
 
 import os
 import random
+import re
 import select
 import tempfile
 import time
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median, quantiles
 
 import psutil
 
 from tests.harness.hosting import Server, join_table, open_table
-from tests.harness.terminal import Pty
+from tests.harness.terminal import ENTER, ESCAPE, RIGHT, Pty
 
-TABLES, SECONDS, CHURN = 10, 40, 200
+PAIRS, EXPERTS, REVIEWERS, GUESTS = 26, 5, 2, 60
+SECONDS, CHURN = 40, 200
+PACE = 1.0  # seconds between a table's keys, on average
 _QUIET = 0.05
 
 
@@ -21,67 +25,128 @@ def megabytes(server: Server) -> float:
     return float(psutil.Process(server.process.pid).memory_info().rss / 1e6)
 
 
-def latencies(clients: list[Pty]) -> list[float]:
-    """Each table presses a key about twice a second. A redraw ends with the last byte before a silence."""
-    chance, times = random.Random(1), []
-    due = {
-        pair: time.perf_counter() + chance.random() for pair in zip(clients[::2], clients[1::2], strict=True)
-    }
-    pressed: dict[Pty, float] = {}
-    heard: dict[Pty, float] = {}
-    unread = {client: bytearray() for client in clients}  # emulating a screen is slow, so it is put off
+@dataclass(eq=False)
+class Client:
+    """It reads its screen only when it must, since emulating one would take the server's processors."""
+
+    pty: Pty
+    unread: bytearray = field(default_factory=bytearray)
+    pressed: float = 0.0
+    heard: float = 0.0
+
+    def screen(self) -> str:
+        self.pty.stream.feed(bytes(self.unread))
+        self.unread.clear()
+        return self.pty.text
+
+
+def next_key(screen: str, chance: random.Random) -> str:
+    """Aim, move the cursor, and then attack if the odds are fair or else Reload."""
+    if "Your turn" not in screen:
+        return ENTER
+    if not (aimed := re.search(r"on \d \w+, [<>]?(\d+)%", screen)):
+        return chance.choice("12345")
+    if chance.random() < 0.3:
+        return chance.choice([RIGHT, "s"])
+    return ENTER if int(aimed[1]) >= 50 else "r" + ENTER  # Enter ends the wait for a second letter
+
+
+def latencies(tables: list[list[Client]], reviewers: list[Client], everyone: list[Client]) -> list[float]:
+    """A redraw ends with the last byte before a silence. A key with no answer counts at its full wait."""
+    chance, times, reviews = random.Random(1), [], 0
+    due = [time.perf_counter() + chance.random() * PACE for _ in tables]
+    clients = {client.pty.master: client for client in everyone}
     end = time.perf_counter() + SECONDS
     while (now := time.perf_counter()) < end:
-        for client in [
-            each for each in pressed if heard.get(each, 0) > pressed[each] and now - heard[each] > _QUIET
-        ]:
-            times.append(heard[client] - pressed.pop(client))
-            pair = next(pair for pair in due if client in pair)
-            due[pair] = max(due[pair], heard[client] + 0.45)  # or the guard on wounds would ignore the key
-        for pair in [pair for pair, at in due.items() if at < now and not pressed.keys() & set(pair)]:
-            due[pair] = now + chance.uniform(0.5, 0.6)
-            for client in pair:
-                client.stream.feed(bytes(unread[client]))
-                unread[client].clear()
-                if "► Your " in (text := client.text):
-                    aimed = "Enter Attack" in text
-                    client.send("\r" if "Your turn" not in text else "r" if aimed else chance.choice("12345"))
-                    pressed[client] = time.perf_counter()
-        ready = select.select([client.master for client in clients], [], [], 0.002)[0]
-        for client in clients:
-            if client.master in ready:
-                unread[client] += os.read(client.master, 65536)
-                heard[client] = time.perf_counter()
-    return times + [end - at for at in pressed.values() if end - at > 1]  # a key with no answer counts too
+        for index, table in enumerate(tables):
+            for client in table:
+                if client.pressed and client.heard > client.pressed and now - client.heard > _QUIET:
+                    times.append(client.heard - client.pressed)
+                    client.pressed = 0.0
+            quiet = all(
+                not client.pressed and now - client.heard > 0.45 for client in table
+            )  # past the guard
+            if due[index] < now and quiet:
+                due[index] = now + PACE * chance.uniform(0.8, 1.2)
+                for client in table:
+                    if "► Your " in (screen := client.screen()):
+                        client.pty.send(next_key(screen, chance))
+                        client.pressed = time.perf_counter()
+                break  # look at the sockets again before emulating another screen
+        for client in reviewers:
+            if b"ccuracy" in client.unread:
+                client.unread.clear()
+                client.pty.send(ESCAPE + ESCAPE)
+                client.pressed, reviews = now, reviews + 1
+            elif client.pressed and now - client.pressed > 0.5:
+                client.pty.send(ENTER)
+                client.pressed = 0.0
+        for master in select.select(list(clients), [], [], 0.002)[0]:
+            clients[master].unread += os.read(master, 65536)
+            clients[master].heard = time.perf_counter()
+    print(f"{reviews} reviews were finished meanwhile")
+    return times + [end - c.pressed for table in tables for c in table if c.pressed and end - c.pressed > 1]
+
+
+def against_the_expert(server: Server, name: str) -> Pty:
+    guest = server.connect(name, plain=True)
+    guest.wait_for("Type open")
+    guest.press("open bot:expert\r", "Dragonwood: ")
+    guest.press("q\r", "saved")
+    guest = server.connect(name)
+    guest.wait_for("► Your")
+    return guest
+
+
+def reviewing(server: Server, name: str) -> Pty:
+    """A guest at the result of a game that they left to bots, with the focus on Review."""
+    guest = server.connect(name, plain=True)
+    guest.wait_for("Type open")
+    guest.press("open bot:hard\r", "Dragonwood: ")
+    while b"Game over" not in guest.output:
+        seen = len(guest.output)
+        guest.send("r\r" if guest.output.endswith(b"aims at a card.\r\n> ") else "\r")
+        guest.until(lambda seen=seen: re.search(rb"(card|or q)\.\r\n> $", guest.output[seen:]))  # type: ignore[misc]
+    guest = server.connect(name)
+    guest.click("Return")
+    guest.wait_for("Rematch")
+    guest.send(RIGHT)
+    return guest
 
 
 def visit(server: Server, number: int) -> None:
-    with server.connect(f"visitor{number % 5}") as guest:
+    with server.connect(f"visitor{number % 3}") as guest:
         guest.click("Watch")
         guest.wait_for("Hands are hidden")
         if number % 2:  # the rest just vanish
-            guest.send("q")
+            guest.send("\x03")
             guest.exit_status()
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
-        empty, clients = megabytes(server), []
-        for table in range(TABLES):
-            clients += [server.connect(f"host{table}"), server.connect(f"guest{table}")]
-            open_table(clients[-2])
-            join_table(clients[-1])
-        times = latencies(clients)
+        empty, tables = megabytes(server), []
+        reviewers = [Client(reviewing(server, f"reviewer{n}"), pressed=1.0) for n in range(REVIEWERS)]
+        for number in range(PAIRS):
+            host, guest = server.connect(f"host{number}"), server.connect(f"guest{number}")
+            open_table(host)
+            join_table(guest)
+            tables.append([Client(host), Client(guest)])
+        tables += [[Client(against_the_expert(server, f"brave{n}"))] for n in range(EXPERTS)]
+        everyone = [*reviewers, *(client for table in tables for client in table)]
+        everyone += [Client(server.connect(f"idler{n}")) for n in range(GUESTS - len(everyone))]
+        everyone[-1].pty.wait_for("Lobby")
+        process = psutil.Process(server.process.pid)
+        process.cpu_percent()
+        times = latencies(tables, reviewers, everyone)
         middle, slow = 1000 * median(times), 1000 * quantiles(times, n=20)[-1]
-        print(f"{len(times)} keys: median {middle:.0f} ms, 95% within {slow:.0f} ms")
-        print(
-            f"memory: {empty:.0f} MB empty, and {(megabytes(server) - empty) / len(clients):.1f} MB a client"
-        )
-        print(f"before anyone leaves: {megabytes(server):.0f} MB")
-        for number in range(1, 2 * CHURN + 1):
+        print(f"{len(everyone)} guests, {len(times)} keys: median {middle:.0f} ms, 95% within {slow:.0f} ms")
+        print(f"the server's own process used {process.cpu_percent():.0f}% of a core")
+        print(f"memory: {empty:.0f} MB empty, and {megabytes(server):.0f} MB with every guest")
+        for number in range(1, CHURN + 1):
             visit(server, number)
             if number % 50 == 0:
-                print(f"after {number} connections: {megabytes(server):.0f} MB", flush=True)
+                print(f"after {number} more connections: {megabytes(server):.0f} MB", flush=True)
         print(server.log, end="")
 
 

@@ -142,3 +142,4 @@ class Show(Enum):
 
 
 Reply = Question | Menu | Request | Work | Sit | Show
+Handler = Callable[[], Reply | None]

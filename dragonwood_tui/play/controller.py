@@ -1,6 +1,5 @@
 """One terminal's place at a table. A command goes in, and what to show comes out."""
 
-from collections.abc import Callable
 from functools import partial
 
 from dragonwood_tui.config.display import SPEEDS
@@ -17,6 +16,7 @@ from dragonwood_tui.play.commands import (
     Answer,
     Command,
     Do,
+    Handler,
     Make,
     Menu,
     Question,
@@ -35,8 +35,6 @@ from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted
 from dragonwood_tui.words import lessons, narration, progress
 from dragonwood_tui.words.cards import Voice, written
-
-Handler = Callable[[], Reply | None]
 
 
 class Controller(Decider):
@@ -166,9 +164,6 @@ class Controller(Decider):
 
     def afterwards(self) -> dict[Do, Handler]:
         return {Do.REMATCH: self.rematch, Do.REVIEW: lambda: Show.REVIEW, Do.REPLAY: lambda: Show.REPLAY}
-
-    def allows(self, command: Command) -> bool:
-        return not isinstance(command, Do) or command in self.handlers()
 
     def menu(self) -> dict[Command, str]:
         entries: dict[Command, str] = {

@@ -12,8 +12,8 @@ from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.engine.notation import write_move
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import Bots
-from dragonwood_tui.play.commands import Do, Menu, Reply, Show, Work
-from dragonwood_tui.play.controller import Controller, Handler
+from dragonwood_tui.play.commands import Do, Handler, Menu, Reply, Show, Work
+from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.notices import Moved
 from dragonwood_tui.play.presenter import Remark
 from dragonwood_tui.play.reviewing import review_game

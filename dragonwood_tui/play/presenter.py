@@ -6,7 +6,7 @@ from dragonwood_tui.config.keys import AIMS, key_for
 from dragonwood_tui.engine.actions import Capture, Give
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import Command, Do
+from dragonwood_tui.play.commands import Command, Do, Handler
 from dragonwood_tui.play.scene import Control, Scene
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.sight import Sight, Stage
@@ -34,8 +34,11 @@ class Presenter:
     remark: Remark | None
     voice: Voice
 
-    def allows(self, command: Command) -> bool:
+    def handlers(self) -> dict[Do, Handler]:
         raise NotImplementedError
+
+    def allows(self, command: Command) -> bool:
+        return not isinstance(command, Do) or command in self.handlers()
 
     @property
     def teaching(self) -> bool:
@@ -188,4 +191,5 @@ class Presenter:
         own += [("sort", "sort")] if self.sight.view.seat != SPECTATOR else []
         own[:0] = self.urgent_controls()
         own += [(name, name) for name in ("log", "discards", "menu", "help", "quit")]
-        return [control for control in own if control[1] in AIMS or self.allows(Do(control[1]))]
+        allowed = self.handlers()
+        return [control for control in own if control[1] in AIMS or Do(control[1]) in allowed]

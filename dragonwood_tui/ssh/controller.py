@@ -8,8 +8,8 @@ from functools import partial
 
 from ai.specs import BotSpec
 from dragonwood_tui.play import practice
-from dragonwood_tui.play.commands import NOTHING, Answer, Command, Do, Menu, Reply, Show, Sit
-from dragonwood_tui.play.controller import Controller, Handler
+from dragonwood_tui.play.commands import NOTHING, Answer, Command, Do, Handler, Menu, Reply, Show, Sit
+from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.notices import Moved, Notice
 from dragonwood_tui.play.presenter import Remark
 from dragonwood_tui.play.scene import Control

@@ -97,8 +97,7 @@ class GuestApp(DragonwoodApp):
         if not isinstance(event, events.Key) or event.is_forwarded or self.too_small or not self.audience():
             await super().on_event(event)
             return
-        binding = self.screen.active_bindings.get(event.key)
-        command = (binding.binding.id or "") if binding else ""
+        command = self.commands.get(event.key) or self.commands.get(event.character or "", "")
         verdict = self.typing.judge(event.character or "" if event.is_printable else "", command, event.time)
         if verdict is Verdict.TALK:
             self._unhold()

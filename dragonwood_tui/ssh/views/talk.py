@@ -42,7 +42,7 @@ class Typing:
         self.last_at = 0.0
 
     def judge(self, character: str, command: str, at: float) -> Verdict:
-        """`command` is what the key would do here, if anything."""
+        """`command` is the one that the key is bound to, if any."""
         follows = at < self.until and (character.isalpha() or (character == " " and self.wary))
         recent, self.last_at = at - self.last_at < _AFTER_A_STRAY, at
         if follows and not (command and character == self.text[-1]):  # a key pressed twice is no word

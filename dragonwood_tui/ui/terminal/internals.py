@@ -3,7 +3,7 @@
 import io
 import re
 import sys
-from typing import Any
+from typing import Any, TypeVar
 
 from rich.console import Console
 from rich.theme import Theme
@@ -11,10 +11,12 @@ from textual import events
 from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
+from textual.binding import BindingsMap
 from textual.css.query import QueryError
-from textual.dom import NoScreen
+from textual.dom import DOMNode, NoScreen
 from textual.filter import Monochrome
-from textual.widget import MountError
+from textual.screen import Screen
+from textual.widget import MountError, Widget
 
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.terminal.tokens import PASTE_END, PASTE_START
@@ -23,6 +25,8 @@ from dragonwood_tui.ui.terminal.tokens import PASTE_END, PASTE_START
 _KEY_OR_CLICK = re.compile(
     r"\x1bO.|\x1b\[(\[.|(1;\d+)?[A-FHPQSZ]|[a-d]|([1-8]|1[1-57-9]|2[0134])(;\d+)?~|(27|\d+;5)u|<[\d;]+[Mm])"
 )
+
+Result = TypeVar("Result")
 
 
 def events_of(token: str) -> list[events.Event]:
@@ -84,6 +88,19 @@ def read_windows_keys_with(parser: type) -> None:
     from textual.drivers import win32
 
     vars(win32)["XTermParser"] = parser
+
+
+class SteadyScreen(Screen[Result]):
+    """Textual applies the keymap to every binding afresh, twice for each key, which takes longer than the
+    redraw. Our bindings and keymap never change, so once for each focus is enough."""
+
+    _chain: tuple[Widget | None, list[tuple[DOMNode, BindingsMap]]] | None = None
+
+    @property
+    def _binding_chain(self) -> list[tuple[DOMNode, BindingsMap]]:
+        if self._chain is None or self._chain[0] is not self.focused:
+            self._chain = self.focused, super()._binding_chain
+        return self._chain[1]
 
 
 def forget_closed_apps() -> None:

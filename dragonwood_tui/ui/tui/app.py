@@ -10,12 +10,13 @@ from textual.app import App
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from dragonwood_tui.config.keys import spellings
+from dragonwood_tui.config.keys import key_for, label, spellings
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import NOTHING, Command, Do, Menu, Question, Reply, Request, Show, Sit, Work
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.practice import controller_for
 from dragonwood_tui.play.table import Table
+from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.terminal.driver import Terminal
 from dragonwood_tui.ui.terminal.internals import detach
 from dragonwood_tui.ui.tui import themes
@@ -57,6 +58,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         self.terminal = terminal
         self.opening = opening
         self.controller: Controller | None = None
+        self._acted = False  # whether a binding took the latest key
         self.commands = spellings(account.config.keys)
         if terminal:
             terminal.mouse, terminal.ascii = account.ui.mouse, account.ui.ascii
@@ -116,6 +118,24 @@ class DragonwoodApp(App[None], inherit_bindings=False):
                     self.exit()
                 return
         await super().on_event(event)
+
+    def on_key(self, event: events.Key) -> None:
+        """No widget took the key. Textual tries the bindings next."""
+        self._acted = False
+        if isinstance(self.screen, BaseScreen):
+            self.screen.show_flash("")
+        self.call_next(self._own_up, event)
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        acted = await super().run_action(*arguments, **options)
+        self._acted = self._acted or acted
+        return acted
+
+    def _own_up(self, event: events.Key) -> None:
+        if not self._acted and self.screen_stack and isinstance(self.screen, BaseScreen):
+            key = event.character if event.is_printable and event.key != "space" else label(event.key)
+            way = key_for(self.account.config.keys, "help")
+            self.screen.show_flash(f"{printable(key or '')} does nothing here. {way} is help.")
 
     def on_resize(self) -> None:
         self.call_later(self._fit)

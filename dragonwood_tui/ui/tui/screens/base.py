@@ -8,15 +8,13 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 from textual.message import Message
-from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Button, OptionList, Static
 
-from dragonwood_tui.config.keys import key_for, label
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Show
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.support.text import printable
+from dragonwood_tui.ui.terminal.internals import SteadyScreen
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Quit, Replied
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
@@ -36,7 +34,7 @@ def now() -> float:
     return Message().time
 
 
-class BaseScreen(Screen[Result]):
+class BaseScreen(SteadyScreen[Result]):
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("back", "back"),
         bound("help", "help"),
@@ -83,19 +81,10 @@ class BaseScreen(Screen[Result]):
         for button in self.query(".squeezes ActionButton").results(ActionButton):
             button.squeeze(self.narrow)
 
-    def on_key(self, event: events.Key) -> None:
-        self.show_flash("" if event.key in self.active_bindings else self.no_use_for(event))
-
     def show_flash(self, text: str) -> None:
         if text != self.flash:
             self.flash = text
             self.keybar.repaint()
-
-    def no_use_for(self, event: events.Key) -> str:
-        key = event.character if event.is_printable and event.key != "space" else label(event.key)
-        return (
-            f"{printable(key or '')} does nothing here. {key_for(self.account.config.keys, 'help')} is help."
-        )
 
     async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
         """A click on the key line runs the binding that it names."""
