@@ -72,15 +72,8 @@ class BotSpec:
 
     @property
     def slow(self) -> bool:
+        """Whether a move needs a worker. The network alone takes well under a millisecond."""
         return bool(self.playouts or self.code)
-
-    @property
-    def user_class(self) -> str:
-        return str(self.code or "")
-
-    @property
-    def source(self) -> str:
-        return self.code.folder if self.code else ""
 
     def table(self) -> Toml:
         """These settings, as a table that resolves to them again."""

@@ -47,10 +47,6 @@ class Mistake:
     cost: float  # in winning chance
     error: float  # its standard error
 
-    @property
-    def move(self) -> int:
-        return self.number - 1
-
 
 @dataclass
 class Luck:

@@ -2,13 +2,12 @@
 
 from ai.coach import facts
 from ai.coach.advice import COSTLY, MISTAKE, Advice, advise, judge
-from ai.coach.hints import name_move as name_move
 from ai.network.rating import rate, sensible
 from ai.players.heuristic import blunders
 from ai.players.slips import slip
 from ai.specs import BotSpec
 from dragonwood_tui.engine import packing
-from dragonwood_tui.engine.actions import Action, Capture
+from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.engine.packing import Packed
 from dragonwood_tui.engine.view import View
@@ -77,6 +76,15 @@ def verdict(packed: Packed, move: str) -> tuple[bool, str]:
     if found.cost < MISTAKE * 2 / 3:
         return True, f"Good enough. The coach's pick: {case_for(view, found.better)}"
     return False, f"Better: {case_for(view, found.better)} {case_against(view, played, found.better)}"
+
+
+def name_move(view: View, action: Action, secret: bool = False) -> str:
+    """A move in words. With `secret`, no card of the hand is named."""
+    if isinstance(action, Capture):
+        return f"attack {action.target}" if secret else f"{action} at {percent(view.chance(action))}"
+    if isinstance(action, Give):
+        return f"{'Pass' if view.decision == 'pass' else 'Discard'} {'a card' if secret else action.card}"
+    return "Reload"
 
 
 def why_played(bot: BotSpec, view: View, action: Action, reveal: bool) -> str:

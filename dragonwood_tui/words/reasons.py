@@ -115,7 +115,7 @@ def case_for(view: View, move: Action) -> str:
     if not view.held:
         return "Reload: you have no cards."
     if last:
-        return "Reload: no attack on this last turn would change the result."
+        return "Reload: no attack would help on this last turn."
     if plan := facts.plan_for(view, view.held):
         return f"Reload and keep {_aim(view, plan)}."
     return "Reload: your groups are too small for anything worth having."

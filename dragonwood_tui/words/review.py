@@ -12,6 +12,7 @@ from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.support.text import listed as in_a_list
 from dragonwood_tui.support.text import percent, plural, printable
 from dragonwood_tui.words.cards import Voice, spoken, written
+from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.reasons import case_against, case_for, order, the
 from saves.record import Record
 
@@ -34,7 +35,7 @@ def graded_seats(record: Record, listed: Sequence[int]) -> list[int]:
 
 
 def _names(record: Record) -> list[str]:
-    return [printable(name) for name in record.names]
+    return [printable(name) for name in shown_names(record)]
 
 
 def _without_cards(move: Action) -> str:
@@ -146,9 +147,9 @@ def _costliest(review: Review, record: Record, seat: int, voice: Voice) -> tuple
 def review_report(
     review: Review, record: Record, listed: Sequence[int], width: int = _WIDEST
 ) -> RenderableType:
-    width = min(width, _WIDEST)
-    parts = [Text(f"The chance that {_names(record)[listed[0]]} wins, if all play well", "bold")]
-    parts += [*_chart(review, listed[0], width), Text()]
+    width, charted = min(width, _WIDEST), min(listed, default=0)
+    parts = [Text(f"The chance that {_names(record)[charted]} wins, if all play well", "bold")]
+    parts += [*_chart(review, charted, width), Text()]
     parts += [Text(line) for line in (*_accuracies(review, record), _luck(review, record))]
     for seat in filter(review.mistakes.__contains__, listed):
         heading, mistakes = _costliest(review, record, seat, written)
@@ -166,7 +167,8 @@ def review_report(
 
 def review_in_words(review: Review, record: Record, listed: Sequence[int]) -> list[str]:
     """The same review for a screen reader: whole sentences, and no drawing."""
-    lines = [_course(review, listed[0], _names(record)[listed[0]])]
+    charted = min(listed, default=0)
+    lines = [_course(review, charted, _names(record)[charted])]
     lines += [*_accuracies(review, record), _luck(review, record)]
     for seat in filter(review.mistakes.__contains__, listed):
         heading, mistakes = _costliest(review, record, seat, spoken)
