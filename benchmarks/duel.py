@@ -9,13 +9,17 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from functools import partial
 from math import sqrt
 from pathlib import Path
 from statistics import fmean, stdev
 
 from ai.bot import Bot
+from ai.factory import make_bot
 from ai.network.batch import Batch, result
+from ai.network.player import NetworkBot
 from ai.network.rating import network
+from ai.specs import built_in
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture
 from dragonwood_tui.engine.board import TURN
 from dragonwood_tui.engine.dice import Rng
@@ -23,7 +27,9 @@ from dragonwood_tui.engine.game import Game, new_game
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.engine.view import View
+from dragonwood_tui.support.processes import cores, new_pool
 
+FIRST_SEED = 1_000_000
 RETRIES = 16  # of each move, with other luck
 
 # Run in a checkout of 1.0.0. For each line of seats, seed and moves so far, it prints its search's move.
@@ -112,6 +118,7 @@ def _play(game: Game, action: Action, seat: int, rng: Rng) -> float:
 
 
 def play(bot: Bot, rival: Bot | Former, players: int, seed: int, seat: int) -> Outcome:
+    network()  # so that no move's time includes loading it
     game, rng, luck, seconds = new_game(players, seed=seed, first=0), Rng(seed, 100 + seat), 0.0, []
     moves: list[str] = []
     while not game.over:
@@ -126,6 +133,23 @@ def play(bot: Bot, rival: Bot | Former, players: int, seed: int, seat: int) -> O
     return Outcome(result(game.board.players, seat)[0], luck, seconds)
 
 
+def _deals(playouts: int, checkout: Path | None, players: int, deals: range) -> list[Outcome]:
+    rival = Former(checkout) if checkout else make_bot(built_in()["tuned"], players)
+    return [
+        play(NetworkBot(playouts), rival, players, FIRST_SEED + n, seat)
+        for n in deals
+        for seat in range(players)
+    ]
+
+
+def match(playouts: int, checkout: Path | None, players: int, games: int) -> str:
+    """The network's bot against `tuned`, or against the search of a checkout of 1.0.0, on all cores."""
+    shares = [range(core, games // players, cores()) for core in range(cores())]
+    with new_pool(len(shares)) as pool:
+        played = pool.map(partial(_deals, playouts, checkout, players), shares)
+        return report([outcome for share in played for outcome in share], players)
+
+
 def report(outcomes: list[Outcome], players: int) -> str:
     """Each deal is played from every seat, so the intervals count deals."""
 
@@ -133,9 +157,10 @@ def report(outcomes: list[Outcome], players: int) -> str:
         deals = [fmean(values[first : first + players]) for first in range(0, len(values), players)]
         return f"{fmean(deals):.1%} +/- {1.96 * stdev(deals) / len(deals) ** 0.5:.1%}"
 
-    seconds = [each for outcome in outcomes for each in outcome.seconds]
+    seconds = sorted(each for outcome in outcomes for each in outcome.seconds)
     return (
         f"{len(outcomes):,} games: won {mean([each.win for each in outcomes])}, "
         f"{mean([each.win - each.luck for each in outcomes])} without luck; "
-        f"{fmean(seconds):.4f} s a move, at most {max(seconds):.3f}"
+        f"{fmean(seconds):.4f} s a move, "
+        f"99% within {seconds[len(seconds) * 99 // 100]:.3f}, at most {seconds[-1]:.3f}"
     )

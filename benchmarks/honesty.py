@@ -1,22 +1,43 @@
-"""Whether the figures that we print mean what they say: intervals, and winning chances."""
+"""Whether the figures that we print mean what they say: intervals, winning chances and accuracy."""
 
 import time
 from collections import defaultdict
-from statistics import fmean
+from statistics import fmean, stdev
 
-from ai.coach.review import STRETCH, public_chances, review_stretch
+import click
+
+from ai.coach.review import STRETCH, Review, assemble, public_chances, review_stretch
 from ai.factory import make_bot
-from ai.specs import built_in
+from ai.specs import LEVELS, built_in
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import new_game
 from dragonwood_tui.engine.view import SPECTATOR
+from dragonwood_tui.support.processes import one_blas_thread
 from saves.record import Record, Seat
 from tests.harness.coverage import coverage
 
 
-def calibration(seats: int, games: int) -> dict[int, list[tuple[float, float]]]:
-    """Ratings and results of positions of `tuned` against itself, by the nearest tenth."""
-    bot, tenths = make_bot(built_in()["tuned"], seats), defaultdict(list)
+@click.group(help=__doc__)
+def main() -> None:
+    one_blas_thread()
+
+
+@main.command()
+def intervals() -> None:
+    """How often a tournament's interval holds the true win rate."""
+    for names, games in (
+        ("eager threshold", 20),
+        ("eager threshold", 200),
+        ("tuned eager", 200),
+        ("eager threshold random", 120),
+        ("eager threshold threshold threshold", 200),
+    ):
+        print(f"coverage, {names}, {games} games: {coverage(names, games):.1%}", flush=True)
+
+
+def calibration(name: str, seats: int, games: int) -> dict[int, list[tuple[float, float]]]:
+    """Ratings and results of positions of a bot against itself, by the nearest tenth."""
+    bot, tenths = make_bot(built_in()[name], seats), defaultdict(list)
     for seed in range(games):
         game, ratings = new_game(seats, seed=seed), []
         while not game.over:
@@ -31,33 +52,48 @@ def calibration(seats: int, games: int) -> dict[int, list[tuple[float, float]]]:
     return tenths
 
 
-def review_seconds(seats: int) -> float:
-    record, bot = (
-        Record.deal([Seat(str(n)) for n in range(seats)], 1, 0),
-        make_bot(built_in()["normal"], seats),
-    )
-    while not record.game.over:
-        record.play(bot.choose(record.game.view(record.game.actor)))
-    began = time.perf_counter()
-    for first in range(0, len(record.moves) + 1, STRETCH):
-        review_stretch(record.script(), list(range(seats)), first)
-    return time.perf_counter() - began
-
-
-def main() -> None:
-    for names, games in (
-        ("eager threshold", 20),
-        ("eager threshold", 200),
-        ("tuned eager", 200),
-        ("eager threshold random", 120),
-        ("eager threshold threshold threshold", 200),
-    ):
-        print(f"coverage, {names}, {games} games: {coverage(names, games):.1%}", flush=True)
-    for seats, games in ((2, 6000), (4, 3000)):
-        for _, pairs in sorted(calibration(seats, games).items()):
+@main.command()
+@click.option("--games", default=3000, help="At two seats. Four seats get half as many.")
+@click.option("--bot", default="learned")
+def chances(games: int, bot: str) -> None:
+    """Whether a seat that the review's chart rates at 70% wins 70% of the time."""
+    for seats in (2, 4):
+        for _, pairs in sorted(calibration(bot, seats, 2 * games // seats).items()):
             rated, won = (fmean(column) for column in zip(*pairs, strict=True))
             print(f"{seats} seats: rated {rated:.1%}, won {won:.1%}, of {len(pairs):,} positions", flush=True)
-        print(f"{seats} seats: a whole review takes {review_seconds(seats):.1f} s")
+
+
+def played(names: list[str], seed: int) -> Record:
+    record = Record.deal([Seat(str(n)) for n in range(len(names))], seed, -1)
+    bots = [make_bot(built_in()[name], len(names)) for name in names]
+    while not record.over:
+        record.play(bots[record.game.actor].choose(record.game.view(record.game.actor)))
+    return record
+
+
+def reviewed(record: Record, graded: list[int]) -> Review:
+    script, firsts = record.script(), range(0, len(record.moves) + 1, STRETCH)
+    return assemble(
+        script, graded, [step for first in firsts for step in review_stretch(script, graded, first)]
+    )
+
+
+@main.command()
+@click.option("--games", default=20, help="For each level.")
+def accuracy(games: int) -> None:
+    """Each level's accuracy in games against `normal`, and how long a review takes."""
+    for level in LEVELS:
+        reviews = [reviewed(played([level, "normal"], seed), [0]) for seed in range(games)]
+        scores, mistakes = [each.accuracy[0] for each in reviews], [len(each.mistakes[0]) for each in reviews]
+        spread = 1.96 * stdev(scores) / games**0.5
+        print(
+            f"{level}: {fmean(scores):.1%} +/- {spread:.1%}, {fmean(mistakes):.1f} mistakes a game",
+            flush=True,
+        )
+    for seats in (2, 4):
+        record, began = played(["normal"] * seats, 1), time.process_time()
+        reviewed(record, list(range(seats)))
+        print(f"{seats} seats: a whole review takes {time.process_time() - began:.1f} s")
 
 
 if __name__ == "__main__":
