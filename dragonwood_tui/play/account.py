@@ -22,6 +22,7 @@ from saves.store import Listing, SaveFile, Store, load
 
 class Account:
     settings: tuple[str, ...] = ("theme", "speed", "animation", "sort", "tutor", "ascii")  # those on offer
+    may_run_tournaments = True
 
     def __init__(self, config: Config, store: Store, flags: dict[str, Any] | None = None) -> None:
         self.config = config

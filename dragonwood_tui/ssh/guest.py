@@ -19,6 +19,7 @@ class GuestAccount(Account):
     """A guest is their key. The name that they typed is only a label."""
 
     settings = (*Account.settings, "bell", "title")
+    may_run_tournaments = False  # they use the host's files and processors
 
     def __init__(self, lobby: Lobby, fingerprint: str, name: str, flags: dict[str, Any]) -> None:
         config = replace(lobby.config.for_guests(), game=GameSettings(variants=lobby.config.game.variants))

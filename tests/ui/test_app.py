@@ -1,7 +1,6 @@
 import asyncio
 import os
 import re
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -17,7 +16,7 @@ from dragonwood_tui.ui.tui.widgets.news import paint_log
 from dragonwood_tui.words.cards import in_notation
 from dragonwood_tui.words.narration import Line
 from saves.store import load
-from tests.rigging import FIXTURES, hand, load_dice, played, rigged
+from tests.rigging import hand, load_dice, played, rigged
 from tests.ui.driving import in_loop, lines, playing
 
 HOSTILE = ["[/]", "Al [b", "[red]x", "x\\"]
@@ -286,16 +285,6 @@ async def test_a_button_can_carry_an_argument(account):
         await ann.click("Play from")
         assert ann.app.table.record is not record
         assert ann.app.table.record.moves[: move - 1] == record.moves[: move - 1]
-
-
-@in_loop
-async def test_standings_can_come_from_any_file(account):
-    shutil.copy(FIXTURES / "standings-1.toml", "x")
-    async with playing(account) as ann:
-        assert "Cannot read standings.toml" in await ann.press("up up up enter")
-        assert "Head to head" in await ann.press("x enter")
-        assert "Which file?" in await ann.press("enter")
-        assert "Head to head" in await ann.press("x enter")
 
 
 @in_loop

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -17,9 +18,12 @@ from dragonwood_tui.play.bench import plans
 from dragonwood_tui.play.bench.draft import Draft
 from dragonwood_tui.play.bench.run import Run
 from dragonwood_tui.play.bench.shelf import Shelf
+from dragonwood_tui.play.studying import Study
+from dragonwood_tui.ssh.guest import GuestAccount
 from dragonwood_tui.support.errors import BadInput, Problem
-from dragonwood_tui.ui.plain import bench, bench_commands
+from dragonwood_tui.ui.plain import bench
 from dragonwood_tui.ui.plain.dialogue import Dialogue
+from dragonwood_tui.ui.plain.game import Plain
 from saves.store import Store
 from tests.rigging import FIXTURES
 from tests.ui.driving import in_loop
@@ -33,6 +37,12 @@ ENDLESS = 10_000_000
 @pytest.fixture
 def account():
     return Account(Config(tournament=TournamentSettings(jobs=1)), Store.default())
+
+
+@pytest.fixture(autouse=True)
+def _no_coach(monkeypatch):
+    """It would spend seconds on each replay."""
+    monkeypatch.setattr(Study, "marks", AsyncMock(return_value={}))
 
 
 def planned(account, games, names=("tuned", "eager")):
@@ -51,7 +61,7 @@ def interrupted(account, path):
 class Typist:
     def __init__(self, account):
         self.lines, self.answers, self.on_line = [], [], lambda line: None
-        self.dialogue = Dialogue(account, self, False)
+        self.game = Plain(Dialogue(account, self, False))
 
     def say(self, line):
         self.lines.append(line)
@@ -66,7 +76,7 @@ class Typist:
     async def type(self, line, *answers):
         self.lines, self.answers = [], list(answers)
         word, _, rest = line.partition(" ")
-        assert await bench.obey(self.dialogue, word, rest)
+        await self.game.obey(word, rest)
         return "\n".join(self.lines)
 
 
@@ -177,7 +187,7 @@ async def test_a_change_is_tried_and_kept_without_touching_the_config():
 
 @in_loop
 async def test_ctrl_c_stops_the_run_and_not_the_game(account, monkeypatch):
-    monkeypatch.setattr(bench_commands, "NEWS_SECONDS", 0.01)
+    monkeypatch.setattr(bench, "NEWS_SECONDS", 0.01)
     ann, before = Typist(account), signal.getsignal(signal.SIGINT)
     ann.on_line = lambda line: line.startswith("Playing:") and signal.raise_signal(signal.SIGINT)
     assert "Stopped after" in await ann.type(f"run tuned eager games={ENDLESS}")
@@ -223,12 +233,15 @@ def test_nudges_come_back_to_no_change(account):
 
 
 def test_guests_have_none_of_it(account):
-    account.config = account.config.for_guests()
-    dialogue = Typist(account).dialogue
-    assert not any(asyncio.run(bench.obey(dialogue, word, "")) for word in bench.WORDS)
+    ann = Typist(account)
+    assert "tournament" in asyncio.run(ann.type("help"))
+    account.may_run_tournaments = GuestAccount.may_run_tournaments
+    assert "tournament" not in asyncio.run(ann.type("help"))
+    for word in ("tournament", "run", "results", "try", "keep", "forget", "discard"):
+        assert asyncio.run(ann.type(word)) == f"There is no '{word}' here."
 
 
 def test_the_runner_is_not_loaded_until_it_is_wanted():
-    modules = "dragonwood_tui.ui.tui.tournament, dragonwood_tui.ui.plain.bench"
+    modules = "dragonwood_tui.ui.tui.app, dragonwood_tui.ui.plain.game"
     code = f"import sys, {modules}; sys.exit('tournaments' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

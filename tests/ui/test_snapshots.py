@@ -21,11 +21,6 @@ def check(snap_compare, shot, folder):
     assert snap_compare(shot.app(folder), terminal_size=shot.size, run_before=play)
 
 
-def test_standings(snap_compare, tmp_path):
-    shutil.copy(FIXTURES / "standings-1.toml", "standings.toml")
-    check(snap_compare, Shot("Head to head", "up up up enter"), tmp_path / "saves")
-
-
 def test_load(snap_compare, tmp_path, monkeypatch):
     monkeypatch.setattr("saves.store.Listing.when", "2026-01-02 03:04")
     shutil.copy(FIXTURES / "save-1.toml", tmp_path / "sunday.toml")

@@ -40,7 +40,6 @@ class GuestMenu(MenuScreen):
 
     def entries(self) -> dict[str, tuple[str, Act]]:
         entries = super().entries()
-        del entries["Standings"]  # it uses the host's files and processors
         entries["New game"] = ("a private one, against bots", entries["New game"][1])
         lobby = (
             "open, join or watch a shared table",

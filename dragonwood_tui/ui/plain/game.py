@@ -2,7 +2,9 @@
 
 import shlex
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dragonwood_tui.config.settings import variants_named
 from dragonwood_tui.engine.board import VARIANTS
@@ -21,12 +23,18 @@ from dragonwood_tui.words.cards import spoken
 from saves.record import Record, Terms
 from saves.store import Damaged, load, restore_backup
 
+if TYPE_CHECKING:
+    from dragonwood_tui.ui.plain.bench import Bench
+
 _HELP = """\
 new: your usual game. Or name the seats, as in "new Ann Bob bot:easy short_game open_hands".
 bots: the opponents. learn: a guided first game. rules. cards.
 continue: the latest unfinished game. saves: list them. load NAME, review NAME, replay NAME, delete NAME.
 play NAME 41: play on from just before that move of a save.
 daily: today's deal. practice: your own mistakes. record: how you have done. settings."""
+_BENCH_HELP = "tournament: let the bots play each other, or make a bot of your own."
+_BENCH_WORDS = ("tournament", "run", "results", "details", "more", "watch", "discard")
+_EDITOR_WORDS = ("weights", "try", "keep", "forget")
 
 
 class Plain:
@@ -36,6 +44,12 @@ class Plain:
         self.dialogue = dialogue
         self.account = dialogue.account
         self.controller: Controller | None = None  # whoever ran this must see to its table at the end
+
+    @cached_property
+    def bench(self) -> "Bench":
+        from dragonwood_tui.ui.plain.bench import Bench  # late, as it loads the runner
+
+        return Bench(self.dialogue)
 
     def sit_at(self, table: Table, lingers: bool) -> PlainTable:
         return PlainTable(controller_for(table, self.account, spoken), self.dialogue, lingers)
@@ -112,7 +126,9 @@ class Plain:
             case "settings":
                 await pages.settings(dialogue)
             case "help":
-                dialogue.say(self.help)
+                dialogue.say(self.help, *[_BENCH_HELP] * account.may_run_tournaments)
+            case _ if word in _BENCH_WORDS + _EDITOR_WORDS and account.may_run_tournaments:
+                await self.bench.obey(word, words_in(rest))
             case _ if word and not await pages.read_out(dialogue, word):
                 dialogue.say(f"There is no {quoted(word)} here.")
         return None

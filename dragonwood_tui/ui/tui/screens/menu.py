@@ -20,7 +20,6 @@ from dragonwood_tui.ui.tui.screens.forms import NewGameScreen, SettingsScreen
 from dragonwood_tui.ui.tui.screens.load import LoadScreen
 from dragonwood_tui.ui.tui.screens.pages import help_screen
 from dragonwood_tui.ui.tui.screens.progress import PracticeScreen, RecordScreen
-from dragonwood_tui.ui.tui.screens.standings import open_standings
 from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
 from dragonwood_tui.words.lessons import guided_game
 
@@ -65,13 +64,12 @@ class MenuScreen(BaseScreen[None]):
             "Daily deal": ("the same game for everyone today", self.daily),
             "Practice": ("positions where you went wrong", lambda: push(PracticeScreen(account))),
             "Your record": ("your rating, and whom to play next", lambda: push(RecordScreen(account))),
-            "Standings": (
-                "the results of a bot tournament",
-                partial(open_standings, self.app, account, account.config.tournament.out),
-            ),
+            "Tournament": ("bot against bot, and a bot of your own", self.tournament),
             "Settings": ("theme, speed and more", lambda: push(SettingsScreen(account))),
             "Quit": ("", self.action_quit),
         }
+        if not account.may_run_tournaments:
+            del entries["Tournament"]
         with reporting(self.app, account):
             if latest := account.latest():
                 about = (
@@ -101,6 +99,11 @@ class MenuScreen(BaseScreen[None]):
     def daily(self) -> None:
         with reporting(self.app, self.account):
             self.ask_app(Replied(Sit(open_daily(self.account))))
+
+    def tournament(self) -> None:
+        from dragonwood_tui.ui.tui.screens.tournament.home import HomeScreen  # late, as it loads the runner
+
+        self.app.push_screen(HomeScreen(self.account))
 
     def learn(self) -> None:
         account = self.account

@@ -17,10 +17,10 @@ from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, AskText, reporting
-from dragonwood_tui.ui.tui.tournament.editor import BotsScreen
-from dragonwood_tui.ui.tui.tournament.live import RunScreen
-from dragonwood_tui.ui.tui.tournament.setup import SetupScreen
-from dragonwood_tui.ui.tui.tournament.waiting import wait_for
+from dragonwood_tui.ui.tui.screens.tournament.editor import BotsScreen
+from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
+from dragonwood_tui.ui.tui.screens.tournament.setup import SetupScreen
+from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
 from dragonwood_tui.ui.tui.widgets.grid import fit
 from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
 

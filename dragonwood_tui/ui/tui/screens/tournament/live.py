@@ -15,7 +15,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from dragonwood_tui.play import controller
+from dragonwood_tui.play import deciding
 from dragonwood_tui.play.bench import wording
 from dragonwood_tui.play.bench.run import Run
 from dragonwood_tui.play.scene import Control
@@ -25,9 +25,9 @@ from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import now
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm
 from dragonwood_tui.ui.tui.screens.pages import Pages, ScrollingScreen
-from dragonwood_tui.ui.tui.tournament.chart import MUTED, chart, progress_bar
-from dragonwood_tui.ui.tui.tournament.games import GamesScreen
-from dragonwood_tui.ui.tui.tournament.keeping import ask_to_keep
+from dragonwood_tui.ui.tui.screens.tournament.chart import MUTED, chart, progress_bar
+from dragonwood_tui.ui.tui.screens.tournament.games import GamesScreen
+from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from tournaments.report import report
 
@@ -152,7 +152,7 @@ class RunScreen(ScrollingScreen):
             await self.run.play(self.show, games)
         except Problem as problem:
             self.problem = self.account.explain(problem)
-        self.safe_at = now() + controller.GUARD  # a press that was meant for Stop must not go on
+        self.safe_at = now() + deciding.GUARD  # a press that was meant for Stop must not go on
         if self.leaving and self.is_active and not self.problem:
             self.dismiss(None)
         else:

@@ -19,9 +19,9 @@ from dragonwood_tui.support.text import fold, plural, printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.dialogs import AskText
 from dragonwood_tui.ui.tui.screens.forms import Form
-from dragonwood_tui.ui.tui.tournament.live import RunScreen
-from dragonwood_tui.ui.tui.tournament.rows import WALKING, Tick, seats_choice
-from dragonwood_tui.ui.tui.tournament.waiting import wait_for
+from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
+from dragonwood_tui.ui.tui.screens.tournament.rows import WALKING, Tick, seats_choice
+from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.choice import Choice
 from dragonwood_tui.words import cast

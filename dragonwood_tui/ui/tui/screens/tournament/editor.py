@@ -22,10 +22,10 @@ from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import AskText, confirm, reporting
 from dragonwood_tui.ui.tui.screens.forms import Form
-from dragonwood_tui.ui.tui.tournament.keeping import ask_to_keep
-from dragonwood_tui.ui.tui.tournament.live import RunScreen
-from dragonwood_tui.ui.tui.tournament.rows import WALKING, Dial, seats_choice
-from dragonwood_tui.ui.tui.tournament.setup import describe
+from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
+from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
+from dragonwood_tui.ui.tui.screens.tournament.rows import WALKING, Dial, seats_choice
+from dragonwood_tui.ui.tui.screens.tournament.setup import describe
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.choice import Choice
 from dragonwood_tui.ui.tui.widgets.grid import fit
@@ -68,7 +68,7 @@ class EditorScreen(Form):
     BINDINGS: ClassVar[list[BindingType]] = [*WALKING, bound("confirm", "try"), bound("save_as", "keep")]
 
     heading = "Bot editor"
-    AUTO_FOCUS = "Dial"
+    AUTO_FOCUS = ""
 
     def __init__(self, account: Account, draft: Draft) -> None:
         super().__init__(account)
@@ -99,6 +99,7 @@ class EditorScreen(Form):
     def on_mount(self) -> None:
         self.query_one("#about").display = True
         self.query_one("#problem").display = False
+        self.set_focus(self.query(Dial).first(), scroll_visible=False)
         self.on_dial_turned()
 
     def on_resize(self, event: events.Resize) -> None:

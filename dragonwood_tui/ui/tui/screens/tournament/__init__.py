@@ -1,0 +1,1 @@
+"""The menu's Tournament: runs, their results, and the bot editor."""
