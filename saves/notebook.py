@@ -8,8 +8,8 @@ from msgspec import Meta, Struct
 
 from dragonwood_tui.config.settings import variants_named
 from dragonwood_tui.support.schema import Count, Name
-from saves.kept import KeptFile
 from saves.record import Record, Seat, person
+from saves.side_file import SideFile
 
 FORMAT = 1
 GAMES_KEPT, POSITIONS_KEPT = 500, 150
@@ -54,7 +54,7 @@ class Contents(Struct):
     positions: list[Position] = []
 
 
-class Notebook(KeptFile[Contents]):
+class Notebook(SideFile[Contents]):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder / ".notebook", Contents, FORMAT, "positions")
 

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.support.schema import Count
-from saves.kept import KeptFile
 from saves.record import Record
+from saves.side_file import SideFile
 
 FORMAT = 2
 GAMES_KEPT = 500
@@ -29,7 +29,7 @@ class Contents(Struct):
     counted: list[str] = []  # the ids of the latest games
 
 
-class Profile(KeptFile[Contents]):
+class Profile(SideFile[Contents]):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder / ".profile", Contents, FORMAT, "configured")
 

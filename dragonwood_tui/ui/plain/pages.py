@@ -2,8 +2,8 @@
 
 from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.engine.cards import STANDARD_DECK
+from dragonwood_tui.play.hindsight import Hindsight
 from dragonwood_tui.play.practice import study
-from dragonwood_tui.play.studying import Study
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import narration, pages, position
 from dragonwood_tui.words.cards import spoken
@@ -30,7 +30,7 @@ async def read_out(dialogue: Dialogue, word: str) -> bool:
 
 async def replay(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:
     """The whole game at once, since a pager or a screen reader can step through lines."""
-    names, looking = shown_names(record), Study(record, private)
+    names, looking = shown_names(record), Hindsight(record, private)
     told, credits, marks = 0, narration.credits(record, names), await looking.marks(dialogue.account.offload)
     for move, frame in enumerate(frames(record, looking.reveals, spoken)):
         for place, event in enumerate(frame.events[told:], told):
@@ -41,7 +41,7 @@ async def replay(dialogue: Dialogue, record: Record, private: list[int] | None =
 
 
 async def review(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:
-    looking = Study(record, private)
+    looking = Hindsight(record, private)
     dialogue.say("Reviewing the game.")
     dialogue.say(*review_in_words(await looking.review(dialogue.account.offload), record, looking.listed))
 

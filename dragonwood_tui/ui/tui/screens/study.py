@@ -15,9 +15,9 @@ from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Do, Sit
+from dragonwood_tui.play.hindsight import Hindsight
 from dragonwood_tui.play.scene import Control, Scene
 from dragonwood_tui.play.selection import Selection
-from dragonwood_tui.play.studying import Study
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
@@ -51,7 +51,7 @@ class ReviewScreen(ScrollingScreen):
     def __init__(self, account: Account, record: Record, private: list[int] | None = None) -> None:
         super().__init__(account)
         self.record = record
-        self.study = Study(record, private)
+        self.hindsight = Hindsight(record, private)
         self.review: Review | None = None
 
     def body(self) -> Iterable[Widget]:
@@ -74,7 +74,9 @@ class ReviewScreen(ScrollingScreen):
 
     def on_resize(self, event: events.Resize | None = None) -> None:
         if self.review:
-            self.text.update(review_report(self.review, self.record, self.study.listed, self.size.width - 3))
+            self.text.update(
+                review_report(self.review, self.record, self.hindsight.listed, self.size.width - 3)
+            )
 
     def show_progress(self, done: int) -> None:
         moves = len(self.record.moves)
@@ -83,10 +85,10 @@ class ReviewScreen(ScrollingScreen):
         )
 
     async def work(self) -> None:
-        review = self.review = await self.study.review(self.account.offload, self.show_progress)
+        review = self.review = await self.hindsight.review(self.account.offload, self.show_progress)
         self.on_resize()
-        moves = [each.number - 1 for each in self.study.mistakes(review)][:SHOWN]
-        if self.study.may_play_on:
+        moves = [each.number - 1 for each in self.hindsight.mistakes(review)][:SHOWN]
+        if self.hindsight.may_play_on:
             buttons = [
                 ActionButton(
                     f"{'From' if self.narrow else 'Play from'} {n + 1}",
@@ -113,8 +115,8 @@ class ReplayScreen(BaseScreen[None]):
     def __init__(self, account: Account, record: Record, private: list[int] | None = None) -> None:
         super().__init__(account)
         self.record = record
-        self.study = Study(record, private)
-        self.reveal = self.study.reveals
+        self.hindsight = Hindsight(record, private)
+        self.reveal = self.hindsight.reveals
         self.marks: dict[int, str] | None = None  # until the coach has been through the game
         self.frames = list(frames(record, self.reveal, written))
         self.names = shown_names(record)
@@ -171,7 +173,7 @@ class ReplayScreen(BaseScreen[None]):
         self.run_worker(self.mark())
 
     async def mark(self) -> None:
-        self.marks = await self.study.marks(self.account.offload)
+        self.marks = await self.hindsight.marks(self.account.offload)
         self.canvas.repaint()
 
     def action_jump(self, way: int) -> None:

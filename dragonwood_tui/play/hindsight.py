@@ -9,7 +9,7 @@ from dragonwood_tui.words.review import describe_mistake, graded_seats, listed_s
 from saves.record import Record
 
 
-class Study:
+class Hindsight:
     def __init__(self, record: Record, private: list[int] | None = None) -> None:
         """With `private`, the game was among strangers: just those seats are graded, and none plays on."""
         self.record = record

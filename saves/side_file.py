@@ -17,7 +17,7 @@ from dragonwood_tui.support.writing import write_atomically
 T = TypeVar("T", bound=msgspec.Struct)
 
 
-class KeptFile(Generic[T]):
+class SideFile(Generic[T]):
     """It is read afresh for each use. `mark` is the table by which `check_format` knows its kind."""
 
     def __init__(self, path: Path, kind: type[T], format: int, mark: str) -> None:
