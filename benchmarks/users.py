@@ -1,0 +1,83 @@
+"""The manual's bots: what supervising one costs in processor time, and how strong the Monte Carlo one is."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from benchmarks.machine import tournament, win_rate
+from tests.harness.terminal import DRAGONWOOD
+
+ROUNDS = 5
+GAMES = 2000
+_LOOP = """
+import sys
+from dragonwood_tui.api import built_in_bot, new_game
+from my_bot import MyBot
+
+rival = built_in_bot("eager")
+for seed in range(int(sys.argv[1])):
+    game, bots = new_game(2, seed=seed), [MyBot(), rival]
+    while not game.over:
+        game.play(bots[game.actor].choose(game.view(game.actor)))
+"""
+
+
+def examples() -> list[str]:
+    page = (Path(__file__).parents[1] / "docs" / "bots.md").read_text("utf-8")
+    return re.findall(r"(?s)```python\n(.*?)```", page)
+
+
+def processor_seconds(command: list[str], folder: str) -> float:
+    """Of the command and all that it starts, start-up included.
+
+    A process that its parent never waits for is missing from the parent's times, so any such is watched.
+    """
+    before = os.times()
+    process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    wardens: dict[int, float] = {}
+    while True:
+        try:
+            assert process.wait(0.2) == 0
+            break
+        except psutil.TimeoutExpired:
+            with suppress(psutil.Error):
+                for child in process.children():
+                    if "trees.py" in " ".join(child.cmdline()):
+                        wardens[child.pid] = sum(child.cpu_times()[:2])
+    after = os.times()
+    return sum(after[2:4]) - sum(before[2:4]) + sum(wardens.values())
+
+
+def cost() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "my_bot.py").write_text(examples()[0])
+        Path(folder, "bench.toml").touch()
+        match = [*DRAGONWOOD, "tournament", "match", "my_bot.py", "eager", "--jobs", "1", "--config", "bench.toml"]
+        commands = [sys.executable, "-c", _LOOP, str(GAMES)], [*match, "--games", str(GAMES)]
+        rounds = [[processor_seconds(command, folder) for command in commands] for _ in range(ROUNDS)]
+    ratios = sorted(supervised / plain for plain, supervised in rounds)
+    plain, supervised = (median(column) for column in zip(*rounds, strict=True))
+    print(f"{GAMES:,} games of the example bot: {plain:.2f} s in a loop, {supervised:.2f} s in a match")
+    print(f"ratio {median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})")
+
+
+def strength() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "monte_carlo.py")
+        path.write_text(examples()[1])
+        config = f"[bots.monte_carlo]\nclass = '{path}:MonteCarlo'\n"
+        standings = tournament("match", "monte_carlo", "tuned", "--games", 400, config=config)
+    clock = standings["run"]["thinking"]["monte_carlo"]
+    print(f"Monte Carlo v tuned: {win_rate(standings, 'monte_carlo')}, {clock['seconds'] / clock['moves']:.3f} s a move")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ["cost", "strength"]:
+        {"cost": cost, "strength": strength}[name]()
