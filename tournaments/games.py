@@ -96,7 +96,7 @@ class Scorer:
                 seated, number = [bots[place] for place in seating], deal * seats + rotation
                 if fallible or not self.deals:
                     clocks = [self.clocks[place] for place in seating]
-                    played = Refereed(self.rules, seed, seated, self.stand_in, clocks)
+                    played = Refereed(self.rules, seed, seated, self.stand_in, clocks, not self.deals)
                     self._note_slips(played, seating, number)
                     self._count(played.game, seating, played.slips, number)
                 else:

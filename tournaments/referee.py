@@ -40,10 +40,19 @@ class Slip:
 
 
 class Refereed:
-    """A game, played as this is made. It is cut off when all but one of its bots have forfeited."""
+    """A game, played as this is made. It is cut off when all but one of its bots have forfeited.
+
+    Users' bots are always timed, and built-in ones only if `timed`, since reading a clock slows them.
+    """
 
     def __init__(
-        self, rules: Rules, seed: i64, seated: list[Bot], stand_in: Bot, clocks: list[Clock]
+        self,
+        rules: Rules,
+        seed: i64,
+        seated: list[Bot],
+        stand_in: Bot,
+        clocks: list[Clock],
+        timed: bool = True,
     ) -> None:
         users = [bot if isinstance(bot, UserBot) else None for bot in seated]
         game: Game = start(rules, seed, 0, any(users))
@@ -56,9 +65,10 @@ class Refereed:
             seat = board.actor
             user = users[seat]
             if user is None:
-                began = thread_time()
+                began = thread_time() if timed else 0.0
                 action = playing[seat].choose(game.seats[seat])
-                clocks[seat].add(thread_time() - began)
+                if timed:
+                    clocks[seat].add(thread_time() - began)
                 game.play(action)
                 self.actions.append(action)
                 continue

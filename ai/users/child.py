@@ -1,8 +1,4 @@
-"""The process in which a user's class runs. `class_bot` is the other end of its pipes.
-
-A request is a marshalled tuple, after its length. A reply is one line: the answer, or "!" and a fault,
-or "?" to ask for a line that the user types into the debugger.
-"""
+"""The process in which a user's class runs. `class_bot` is the other end of its pipes."""
 
 import inspect
 import io
@@ -16,12 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from ai.bot import Bot, Forfeit
-from ai.users import importing, seeding
+from ai.users import importing, seeding, wire
 from dragonwood_tui.engine import packing
-from dragonwood_tui.engine.actions import Capture, Give, Reload
-from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.packing import Packed
-from dragonwood_tui.engine.view import View
 
 _MAX_TRACEBACK = 20_000
 
@@ -36,9 +29,8 @@ class Host:
         os.dup2(2, 1)
         if isinstance(sys.stderr, io.TextIOWrapper):
             sys.stderr.reconfigure(encoding="utf-8")
-        self.prints = sys.stdout = sys.stderr
+        sys.stdout = sys.stderr
         self.path = Path()
-        self.events: tuple[Event, ...] = ()
 
     def serve(self) -> None:
         answers: dict[str, Any] = {
@@ -61,8 +53,6 @@ class Host:
         return marshal.loads(self.requests.read(size)) if size else ""
 
     def send(self, reply: str) -> None:
-        if not self.prints.closed:
-            self.prints.flush()
         self.replies.write(f"{reply}\n".encode())
         self.replies.flush()
 
@@ -90,25 +80,17 @@ class Host:
         return json.dumps(found)
 
     def begin(self, rules: Packed, seed: int) -> str:
-        self.rules, self.events = packing.unpack_rules(rules), ()
+        self.viewer = wire.Viewer(packing.unpack_rules(rules))
         seeding.seed(seed)
         self.bot = self.kind(**json.loads(self.params))
         return ""
 
     def choose(self, position: Packed, news: list[Packed]) -> str:
-        action = self.bot.choose(self.view(position, news))
-        if not isinstance(action, (Capture, Reload, Give)):
-            raise Forfeit(f"returned {type(action).__name__}, which is not an action")
-        return " ".join(map(str, packing.pack_action(action)))
+        return wire.answer(self.bot.choose(self.viewer.view(position, news)))
 
     def end(self, position: Packed, news: list[Packed]) -> str:
-        self.bot.on_game_end(self.view(position, news))
+        self.bot.on_game_end(self.viewer.view(position, news))
         return ""
-
-    def view(self, position: Packed, news: list[Packed]) -> View:
-        view, deck = packing.unpack_position(self.rules, position), self.rules.deck
-        view.events = self.events = self.events + tuple([packing.unpack_event(deck, each) for each in news])
-        return view
 
     def explain(self, error: BaseException) -> tuple[str, str]:
         """What the bot did, and its traceback."""

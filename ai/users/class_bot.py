@@ -1,7 +1,6 @@
 """A user's Python class, in a process that is sent nothing but views. `child` is the other end."""
 
 import json
-import marshal
 import multiprocessing
 import sys
 import threading
@@ -9,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from ai.bot import Forfeit
+from ai.users import wire
 from ai.users.program import Late, Program
 from ai.users.supervised import LOAD_SECONDS, UserBot, slow_to_load
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.events import Event
-from dragonwood_tui.engine.packing import pack_event, pack_position, pack_rules, unpack_action
+from dragonwood_tui.engine.packing import pack_rules
 from dragonwood_tui.engine.view import View
 
 _START = "import sys; sys.path.insert(0, sys.argv.pop()); from ai.users.child import main; main()"
@@ -23,7 +23,9 @@ class ClassBot(UserBot):
     found: dict[str, Any]  # what `child.Host.describe` said of the class
 
     def _launch(self) -> Program:
-        return Program([sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])], None, self.quiet)
+        return Program(
+            [sys.executable, "-Pu", "-c", _START, str(Path(__file__).parents[2])], None, self.quiet
+        )
 
     def _load(self, program: Program) -> None:
         code = self.code
@@ -31,34 +33,29 @@ class ClassBot(UserBot):
         has_keyboard = has_keyboard and multiprocessing.parent_process() is None
         breakpoints = "ignore" if self.quiet else "debug" if has_keyboard else "forfeit"
         request = ("load", str(code.path), code.source, code.class_name, json.dumps(code.params), breakpoints)
-        self.found = json.loads(self._ask(program, request, LOAD_SECONDS))
+        self.found = json.loads(self._ask(program, wire.framed(request), LOAD_SECONDS))
 
     def _begin(self, program: Program, view: View) -> None:
         try:
-            self._ask(program, ("begin", pack_rules(view.board.rules), view.seed), LOAD_SECONDS)
+            self._ask(program, wire.framed(("begin", pack_rules(view.board.rules), view.seed)), LOAD_SECONDS)
         except Late:
             self.stop(politely=False)
             raise slow_to_load() from None
 
     def _decide(self, program: Program, view: View, news: tuple[Event, ...], limit: float) -> Action:
-        reply = self._ask(program, ("choose", pack_position(view), list(map(pack_event, news))), limit)
-        return unpack_action(view.board.rules.deck, list(map(int, reply.split())))
+        return wire.action_in(self._ask(program, wire.showing("choose", view, news), limit), view)
 
     def _end(self, program: Program, view: View, news: tuple[Event, ...]) -> None:
         if self.found["has_hook"]:
-            self._ask(program, ("end", pack_position(view), list(map(pack_event, news))), self.time_limit)
+            self._ask(program, wire.showing("end", view, news), self.time_limit)
 
-    def _ask(self, program: Program, request: Any, limit: float) -> bytes:
-        while True:
-            data = marshal.dumps(request)
-            program.send(len(data).to_bytes(4) + data)
-            try:
-                reply = program.line(limit)
-            except Forfeit:
-                self.stop(politely=False)
-                raise
-            if reply.startswith(b"!"):
-                raise Forfeit(*(text.encode("utf-8", "replace").decode() for text in json.loads(reply[1:])))
-            if reply != b"?":
-                return reply
-            request = sys.stdin.readline()  # for the debugger, with the clock stopped
+    def _ask(self, program: Program, request: bytes, limit: float) -> bytes:
+        try:
+            while (reply := program.ask(request, limit)) == b"?":
+                request = wire.framed(sys.stdin.readline())  # for the debugger, with the clock stopped
+        except Forfeit:
+            self.stop(politely=False)
+            raise
+        if reply[:1] == b"!":
+            raise Forfeit(*(text.encode("utf-8", "replace").decode() for text in json.loads(reply[1:])))
+        return reply

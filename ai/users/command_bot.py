@@ -43,9 +43,8 @@ class CommandBot(UserBot):
     def _load(self, program: Program) -> None:
         limits = [None if limit == math.inf else limit for limit in (self.time_limit, self.game_time_limit)]
         _tell(program, protocol.hello(self.code.params, *limits))
-        pipes = program.pipes
-        program.wait_until(lambda: bool(pipes.answered) or pipes.all_read() is not False, LOAD_SECONDS, 0.005)
-        self._allowance = LOAD_SECONDS if pipes.all_read() is None else FIRST_REPLY_SECONDS
+        program.wait_until_read(LOAD_SECONDS)
+        self._allowance = LOAD_SECONDS if program.pipes.all_read() is None else FIRST_REPLY_SECONDS
 
     def _begin(self, program: Program, view: View) -> None:
         self._history: list[msgspec.Raw] = []
@@ -84,7 +83,7 @@ def _reply(program: Program, limit: float) -> str:
     while not line:
         if spent > limit:
             raise Late
-        line = program.line(limit - spent).decode("utf-8-sig", "replace").strip()
+        line = program.ask(b"", limit - spent).decode("utf-8-sig", "replace").strip()
         spent = program.spent = spent + program.spent + (0.0 if line else 0.001)
     return line
 

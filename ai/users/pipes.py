@@ -108,11 +108,11 @@ if sys.platform != "win32":
                 self.poll.register(end, select.POLLIN)
 
         def send(self, data: bytes) -> None:
-            waiting, self.unsent = bool(self.unsent), self.unsent + data
-            try:  # noqa: SIM105 (this runs for every move)
-                self.unsent = self.unsent[os.write(self.requests, self.unsent) :]
+            waiting = self.unsent
+            try:
+                self.unsent = (waiting + data)[os.write(self.requests, waiting + data) :]
             except BlockingIOError:
-                pass
+                self.unsent += data
             if self.unsent:
                 self.poll.register(self.requests, select.POLLOUT)
             elif waiting:

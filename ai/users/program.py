@@ -4,7 +4,6 @@ import codecs
 import os
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
@@ -17,6 +16,7 @@ from dragonwood_tui.support.trees import GRACE_SECONDS, Tree
 
 MAX_LINE = MEGABYTE
 _TICK = 0.05  # the most that one wait can cost a bot, however long we were suspended in it
+_SHORT_TICK = 0.004
 _RELAY = 0.001  # the same, for passing on one lot of its prints
 _LAST_WORDS = 4000
 
@@ -32,6 +32,7 @@ class Program:
         self.quiet = quiet
         self.spent = 0.0  # seconds charged for the last wait
         self.last_words = ""  # the end of what it has printed
+        self._queued: float | None = None  # `_seconds_queued` at the last tick
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self._talking, self._ending, self._over = threading.RLock(), threading.RLock(), False
         self.pipes = pipes = new_pipes()
@@ -53,44 +54,48 @@ class Program:
             if not self._over:
                 self.pipes.send(data)
 
-    def line(self, limit: float) -> bytes:
-        """Its next line. Raises `Late`, or `Forfeit` if none can come."""
+    def ask(self, request: bytes, limit: float) -> bytes:
+        """Send this, if anything, and take its next line. Raises `Late`, or `Forfeit` if none can come."""
         pipes = self.pipes
-        self.wait_until(self._has_line, limit)
-        line, _, pipes.answered = pipes.answered.partition(b"\n")
+        with self._talking:
+            self.spent, self._queued = 0.0, None
+            if request and not self._over:
+                pipes.send(request)
+            while b"\n" not in pipes.answered:
+                if len(pipes.answered) > MAX_LINE:
+                    raise Forfeit(
+                        f"sent an endless reply: over {MAX_LINE // MEGABYTE} MB with no end of line"
+                    )
+                self._tick(limit, _TICK if limit > 4 * _TICK else _SHORT_TICK)
+            line, _, pipes.answered = pipes.answered.partition(b"\n")
         return line
 
-    def _has_line(self) -> bool:
-        if b"\n" in self.pipes.answered:
-            return True
-        if len(self.pipes.answered) > MAX_LINE:
-            raise Forfeit(f"sent an endless reply: over {MAX_LINE // MEGABYTE} MB with no end of line")
-        return False
-
-    def wait_until(self, done: Callable[[], bool], limit: float, tick: float = _TICK) -> None:
-        """Time is charged a tick at a time, so that little of any delay of our own falls on the program."""
-        pipes, spent, queued = self.pipes, 0.0, None
-        tick = min(tick, max(0.001, limit / 4))
+    def wait_until_read(self, limit: float) -> None:
+        """Until it has read all that it was sent, if that can be known, or has written something."""
         with self._talking:
-            try:
-                while not done():
-                    if self._over or pipes.ended:
-                        raise self._departure()
-                    if spent >= limit:
-                        raise Late
-                    began = monotonic()
-                    busy = pipes.wait(tick)
-                    spent += min(monotonic() - began, tick)
-                    if pipes.printed:
-                        spent += self._relay()
-                    if not busy:
-                        if self.tree.root.poll() is not None and not pipes.wait(0):
-                            raise self._departure()  # a process of its own still holds the pipe open
-                        affinity.let_roam(self.pid)
-                        before, queued = queued, _seconds_queued(self.pid)
-                        spent -= 0 if before is None else min(tick, max(0, queued - before))
-            finally:
-                self.spent = spent
+            self.spent, self._queued = 0.0, None
+            while not self.pipes.answered and self.pipes.all_read() is False:
+                self._tick(limit, _SHORT_TICK)
+
+    def _tick(self, limit: float, tick: float) -> None:
+        """Time is charged a tick at a time, so that little of any delay of our own falls on the program."""
+        pipes = self.pipes
+        if self._over or pipes.ended:
+            raise self._departure()
+        if self.spent >= limit:
+            raise Late
+        began = monotonic()
+        busy = pipes.wait(tick)
+        waited = monotonic() - began
+        self.spent += waited if waited < tick else tick
+        if pipes.printed:
+            self.spent += self._relay()
+        if not busy:
+            if self.tree.root.poll() is not None and not pipes.wait(0):
+                raise self._departure()  # a process of its own still holds the pipe open
+            affinity.let_roam(self.pid)
+            before, self._queued = self._queued, _seconds_queued(self.pid)
+            self.spent -= 0 if before is None else min(tick, max(0, self._queued - before))
 
     def _relay(self) -> float:
         began = monotonic()

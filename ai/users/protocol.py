@@ -1,6 +1,5 @@
 """What a `command` bot is told, as JSON. docs/protocol.md describes it."""
 
-from dataclasses import fields
 from typing import Any
 
 from dragonwood_tui.engine.actions import Capture
@@ -47,9 +46,7 @@ def end(view: View, history: list[Any]) -> Json:
 
 
 def event(happened: Event) -> Json:
-    return {"kind": happened.kind} | {
-        each.name: _plain(getattr(happened, each.name)) for each in fields(happened)
-    }
+    return {"kind": happened.kind} | {name: _plain(value) for name, value in happened.fields().items()}
 
 
 def _attempt(view: View, action: Capture, move: str) -> Json:

@@ -92,7 +92,7 @@ def pack_event(e: ev.Event) -> Packed:
         return e.kind, e.seat, e.card.index, e.wound
     if isinstance(e, ev.Passed):
         return e.kind, e.seat, e.receiver, None if e.card is None else int(e.card.index)
-    if isinstance(e, ev.Dealt | ev.Swept):
+    if isinstance(e, (ev.Dealt, ev.Swept)):
         return e.kind, e.card.index
     return (e.kind, e.by_dragons) if isinstance(e, ev.Ended) else (e.kind,)
 
@@ -104,7 +104,7 @@ def unpack_event(deck: Deck, data: Packed) -> ev.Event:
     if kind == "attacked":
         action = unpack_action(deck, data[2])
         assert isinstance(action, Capture)
-        return ev.Attacked(data[1], action, *data[3:])
+        return ev.Attacked(data[1], action, data[3], data[4], data[5], data[6], data[7], data[8])
     if kind == "discarded":
         return ev.Discarded(data[1], CARDS[data[2]], data[3])
     if kind == "passed":
