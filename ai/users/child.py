@@ -3,7 +3,6 @@
 import inspect
 import io
 import json
-import marshal
 import math
 import os
 import sys
@@ -24,37 +23,26 @@ class Host:
 
     def __init__(self) -> None:
         # The pipes move aside, so that the bot's own print() and input() cannot disturb them.
-        self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        self.line = wire.Line(os.dup(0), os.dup(1))
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         if isinstance(sys.stderr, io.TextIOWrapper):
             sys.stderr.reconfigure(encoding="utf-8")
         sys.stdout = sys.stderr
         self.path = Path()
+        self.seated: wire.Seated | None = None
 
     def serve(self) -> None:
-        answers: dict[str, Any] = {
-            "load": self.load,
-            "begin": self.begin,
-            "choose": self.choose,
-            "end": self.end,
-        }
-        while request := self.receive():
+        answers: dict[str, Any] = {"load": self.load, "begin": self.begin, "end": self.end}
+        while True:
             try:
+                request = self.line.answer_moves(self.seated)
+                if request is None:
+                    return
                 reply = answers[request[0]](*request[1:])
             except BaseException as error:
                 reply = "!" + json.dumps(self.explain(error))
-            if sys.gettrace():
-                self.stop_debugging()
-            self.send(reply)
-
-    def receive(self) -> Any:
-        size = int.from_bytes(self.requests.read(4))
-        return marshal.loads(self.requests.read(size)) if size else ""
-
-    def send(self, reply: str) -> None:
-        self.replies.write(f"{reply}\n".encode())
-        self.replies.flush()
+            self.line.send(reply)
 
     def load(self, path: str, source: str, name: str, params: str, breakpoints: str) -> str:
         self.path, self.params, self.breakpoints = Path(path), params, breakpoints
@@ -80,16 +68,13 @@ class Host:
         return json.dumps(found)
 
     def begin(self, rules: Packed, seed: int) -> str:
-        self.viewer = wire.Viewer(packing.unpack_rules(rules))
         seeding.seed(seed)
-        self.bot = self.kind(**json.loads(self.params))
+        self.seated = wire.Seated(packing.unpack_rules(rules), self.kind(**json.loads(self.params)))
         return ""
 
-    def choose(self, position: Packed, news: list[Packed]) -> str:
-        return wire.answer(self.bot.choose(self.viewer.view(position, news)))
-
     def end(self, position: Packed, news: list[Packed]) -> str:
-        self.bot.on_game_end(self.viewer.view(position, news))
+        assert self.seated
+        self.seated.bot.on_game_end(self.seated.view(position, news))
         return ""
 
     def explain(self, error: BaseException) -> tuple[str, str]:
@@ -102,9 +87,7 @@ class Host:
         if type(error).__name__ == "BdbQuit":
             advice = "" if self.breakpoints == "debug" else ". To debug it, add --jobs 1"
             return f"stopped at a breakpoint{where}{advice}", ""
-        report.stack[:] = [
-            each for each in report.stack if each.filename not in (__file__, importing.__file__)
-        ]
+        report.stack[:] = [each for each in report.stack if not _is_ours(each.filename)]
         text = "".join(report.format()).replace(f'File "{self.path.parent}{os.sep}', 'File "')
         if len(text) > _MAX_TRACEBACK:
             text = f"{text[: _MAX_TRACEBACK // 2]}\n...\n{text[-_MAX_TRACEBACK // 2 :]}"
@@ -119,17 +102,18 @@ class Host:
             raise bdb.BdbQuit
         if self.breakpoints == "debug":
             keyboard: Any = self
-            pdb.Pdb(stdin=keyboard, stdout=sys.stderr, nosigint=True).set_trace(sys._getframe(1))
+            ours = [__name__, "ai.users.*", "dragonwood_tui.*", "json*", "random"]  # which `step` passes over
+            pdb.Pdb(stdin=keyboard, stdout=sys.stderr, nosigint=True, skip=ours).set_trace(sys._getframe(1))
 
     def readline(self) -> str:
         """The debugger's keyboard."""
-        self.send("?")
-        return str(self.receive())
+        self.line.send("?")
+        return str(self.line.receive() or "")
 
-    def stop_debugging(self) -> None:
-        """Or `next` at the end of a move would step into this file."""
-        if type(getattr(sys.gettrace(), "__self__", None)).__name__ == "Pdb":
-            sys.settrace(None)
+
+def _is_ours(file: str) -> bool:
+    """A compiled module's frames have only a relative path."""
+    return Path(file).parts[-3:-1] == ("ai", "users")
 
 
 def _signature(kind: type) -> inspect.Signature | None:

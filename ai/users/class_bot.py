@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """A user's Python class, in a process that is sent nothing but views. `child` is the other end."""
 
 import json
@@ -5,7 +6,7 @@ import multiprocessing
 import sys
 import threading
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from ai.bot import Forfeit
 from ai.users import wire
@@ -16,7 +17,7 @@ from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.packing import pack_rules
 from dragonwood_tui.engine.view import View
 
-_START = "import sys; sys.path.insert(0, sys.argv.pop()); from ai.users.child import main; main()"
+_START: Final = "import sys; sys.path.insert(0, sys.argv.pop()); from ai.users.child import main; main()"
 
 
 class ClassBot(UserBot):

@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """A user's program in any language, which reads and writes one JSON object a line."""
 
 import json
@@ -5,6 +6,7 @@ import math
 import os
 import shutil
 from pathlib import Path
+from typing import Final
 
 import msgspec
 
@@ -19,7 +21,7 @@ from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import quoted
 
-FIRST_REPLY_SECONDS = 5.0
+FIRST_REPLY_SECONDS: Final = 5.0
 
 
 class CommandBot(UserBot):
@@ -28,7 +30,8 @@ class CommandBot(UserBot):
     So its clock waits until it has read its first line, and its first reply may take a little longer.
     """
 
-    _hung = False  # at its first reply, which then was no load that more time would cure
+    _allowance: float = 0.0
+    _hung: bool = False  # at its first reply, which then was no load that more time would cure
 
     def _launch(self) -> Program:
         name, *arguments = self.code.command

@@ -1,22 +1,25 @@
+# Compiled by mypyc.
 """A program's three pipes, on which we never wait for longer than we mean to."""
 
 import os
 import select
-import sys
 import threading
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from typing import Any, Final
 
-_CHUNK = 1 << 16
+_CHUNK: Final = 1 << 16
+_POSIX: Any = select  # whose `poll` the type checker does not know on Windows
+_set_blocking: Any = getattr(os, "set_blocking", None)
 
 
 class Pipes:
     """Hand `theirs` to the program as its stdin, stdout and stderr, and then call `started`."""
 
     def __init__(self) -> None:
-        (self.unread, self.requests), (self.replies, stdout), (self.prints, stderr) = (
-            os.pipe() for _ in range(3)
-        )
+        self.unread, self.requests = os.pipe()
+        self.replies, stdout = os.pipe()
+        self.prints, stderr = os.pipe()
         self.theirs = self.unread, stdout, stderr
         self.answered = b""
         self.printed = b""
@@ -82,9 +85,10 @@ class ThreadedPipes(Pipes):
 
     def wait(self, seconds: float) -> bool:
         try:
-            self._take(*self.incoming.get(timeout=seconds))
+            end, data = self.incoming.get(timeout=seconds)
         except Empty:
             return False
+        self._take(end, data)
         self.room.release()
         return True
 
@@ -96,57 +100,53 @@ class ThreadedPipes(Pipes):
         self.room.release(100)  # the readers go on to the end of what is left
 
 
-if sys.platform != "win32":
+class PolledPipes(Pipes):
+    def started(self) -> None:
+        super().started()
+        _set_blocking(self.requests, False)
+        self.unsent = b""
+        self.poll = _POSIX.poll()
+        for end in (self.replies, self.prints):
+            self.poll.register(end, _POSIX.POLLIN)
 
-    class PolledPipes(Pipes):
-        def started(self) -> None:
-            super().started()
-            os.set_blocking(self.requests, False)
-            self.unsent = b""
-            self.poll = select.poll()
-            for end in (self.replies, self.prints):
-                self.poll.register(end, select.POLLIN)
+    def send(self, data: bytes) -> None:
+        waiting = self.unsent
+        try:
+            self.unsent = (waiting + data)[os.write(self.requests, waiting + data) :]
+        except BlockingIOError:
+            self.unsent += data
+        if self.unsent:
+            self.poll.register(self.requests, _POSIX.POLLOUT)
+        elif waiting:
+            self.poll.unregister(self.requests)
 
-        def send(self, data: bytes) -> None:
-            waiting = self.unsent
-            try:
-                self.unsent = (waiting + data)[os.write(self.requests, waiting + data) :]
-            except BlockingIOError:
-                self.unsent += data
-            if self.unsent:
-                self.poll.register(self.requests, select.POLLOUT)
-            elif waiting:
-                self.poll.unregister(self.requests)
+    def wait(self, seconds: float) -> bool:
+        ready = self.poll.poll(1000 * seconds)
+        for end, _ in ready:
+            if end == self.requests:
+                self.send(b"")
+                continue
+            data = os.read(end, _CHUNK)
+            self._take(end, data)
+            if not data:
+                self.poll.unregister(end)
+        return bool(ready)
 
-        def wait(self, seconds: float) -> bool:
-            ready = self.poll.poll(1000 * seconds)
-            for end, _ in ready:
-                if end == self.requests:
-                    self.send(b"")
-                    continue
-                data = os.read(end, _CHUNK)
-                self._take(end, data)
-                if not data:
-                    self.poll.unregister(end)
-            return bool(ready)
+    def all_read(self) -> bool:
+        unread = _POSIX.poll()
+        unread.register(self.unread, _POSIX.POLLIN)
+        return not (self.unsent or unread.poll(0))
 
-        def all_read(self) -> bool:
-            unread = select.poll()
-            unread.register(self.unread, select.POLLIN)
-            return not (self.unsent or unread.poll(0))
+    def hang_up(self) -> None:
+        if self.unsent:
+            self.poll.unregister(self.requests)
+        os.close(self.requests)
 
-        def hang_up(self) -> None:
-            if self.unsent:
-                self.poll.unregister(self.requests)
-            os.close(self.requests)
-
-        def close(self) -> None:
-            super().close()
-            os.close(self.replies)
-            os.close(self.prints)
+    def close(self) -> None:
+        super().close()
+        os.close(self.replies)
+        os.close(self.prints)
 
 
 def new_pipes() -> Pipes:
-    if sys.platform != "win32" and hasattr(select, "poll"):
-        return PolledPipes()
-    return ThreadedPipes()
+    return PolledPipes() if hasattr(select, "poll") else ThreadedPipes()

@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """A running program that is sent requests and answers in lines, against a clock that we hold."""
 
 import codecs
@@ -7,6 +8,9 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
+from typing import Final
+
+from mypy_extensions import mypyc_attr
 
 from ai.bot import Forfeit
 from ai.users import affinity
@@ -14,13 +18,14 @@ from ai.users.pipes import new_pipes
 from dragonwood_tui.support.reading import MEGABYTE
 from dragonwood_tui.support.trees import GRACE_SECONDS, Tree
 
-MAX_LINE = MEGABYTE
-_TICK = 0.05  # the most that one wait can cost a bot, however long we were suspended in it
-_SHORT_TICK = 0.004
-_RELAY = 0.001  # the same, for passing on one lot of its prints
-_LAST_WORDS = 4000
+MAX_LINE: Final = MEGABYTE
+_TICK: Final = 0.05  # the most that one wait can cost a bot, however long we were suspended in it
+_SHORT_TICK: Final = 0.004
+_RELAY: Final = 0.001  # the same, for passing on one lot of its prints
+_LAST_WORDS: Final = 4000
 
 
+@mypyc_attr(native_class=False)
 class Late(Exception):
     """The time ran out."""
 
@@ -29,12 +34,13 @@ class Program:
     """One thread at a time may talk to it, and any may `end` it."""
 
     def __init__(self, command: list[str], folder: str | None, quiet: bool) -> None:
+        self._talking, self._ending = threading.RLock(), threading.RLock()
+        self._over = False
         self.quiet = quiet
         self.spent = 0.0  # seconds charged for the last wait
         self.last_words = ""  # the end of what it has printed
         self._queued: float | None = None  # `_seconds_queued` at the last tick
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-        self._talking, self._ending, self._over = threading.RLock(), threading.RLock(), False
         self.pipes = pipes = new_pipes()
         stdin, stdout, stderr = pipes.theirs
         try:
@@ -57,7 +63,8 @@ class Program:
     def ask(self, request: bytes, limit: float) -> bytes:
         """Send this, if anything, and take its next line. Raises `Late`, or `Forfeit` if none can come."""
         pipes = self.pipes
-        with self._talking:
+        self._talking.acquire()
+        try:
             self.spent, self._queued = 0.0, None
             if request and not self._over:
                 pipes.send(request)
@@ -68,6 +75,8 @@ class Program:
                     )
                 self._tick(limit, _TICK if limit > 4 * _TICK else _SHORT_TICK)
             line, _, pipes.answered = pipes.answered.partition(b"\n")
+        finally:
+            self._talking.release()
         return line
 
     def wait_until_read(self, limit: float) -> None:

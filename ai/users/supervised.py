@@ -1,3 +1,4 @@
+# Compiled by mypyc.
 """What holds for every user's bot, whatever its language: the clock, the faults and the life of its process.
 
 This guards against mistakes, not malice. The bot runs with the user's own rights.
@@ -5,8 +6,8 @@ This guards against mistakes, not malice. The bot runs with the user's own right
 
 import math
 import sys
-import weakref
 from contextlib import suppress
+from typing import Final
 
 from ai.bot import Bot, Forfeit
 from ai.users.code import Code
@@ -19,9 +20,9 @@ from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.text import printable
 
-LOAD_SECONDS = 30.0
-MAX_FAULT = 300
-_QUICK_SECONDS = 0.02
+LOAD_SECONDS: Final = 30.0
+MAX_FAULT: Final = 300
+_QUICK_SECONDS: Final = 0.02
 
 
 def illegal(action: Action, error: IllegalAction) -> Forfeit:
@@ -50,7 +51,9 @@ class UserBot(Bot):
         return self._quick_moves > 100
 
     def choose(self, view: View) -> Action:
-        """A legal action, or else `Forfeit`."""
+        """A legal action, or else `Forfeit`. If moves were taken back, the bot starts the game anew."""
+        if self._last and not _follows(view, self._last):
+            self.leave_game()
         try:
             action = self.propose(view)
         except Problem as problem:
@@ -62,7 +65,7 @@ class UserBot(Bot):
         return action
 
     def propose(self, view: View) -> Action:
-        """Its answer, for a caller that has the game to judge it by."""
+        """Its answer, for a caller that has the game to judge it by, and says when it is left."""
         self.seconds = 0.0
         try:
             program, news = self._catch_up(view)
@@ -86,7 +89,7 @@ class UserBot(Bot):
     def on_game_end(self, view: View) -> None:
         """A fault here is only reported, since the result stands."""
         try:
-            if self._last and self.program:
+            if self._last and self.program and _follows(view, self._last):
                 try:
                     self._end(self.program, view, self._catch_up(view)[1])
                 except Late:
@@ -107,10 +110,8 @@ class UserBot(Bot):
         """The program, in this view's game, and the events that it has yet to hear of."""
         program, last = self.program or self.start(), self._last
         self._last = view
-        if last and last.seed == view.seed and last.board.step < view.board.step:
-            told = last.events
-            if view.events[: len(told)] == told:  # or else moves were taken back
-                return program, view.events[len(told) :]
+        if last:
+            return program, view.events[len(last.events) :]
         self._left, program.last_words = self.game_time_limit, ""
         self._begin(program, view)
         return program, view.events
@@ -127,7 +128,6 @@ class UserBot(Bot):
             program = self._launch()
         except OSError as error:
             raise Forfeit(f"could not be started ({error.filename or self.code}: {cause(error)})") from None
-        self._finalizer = weakref.finalize(self, program.end)
         self.program = program
         try:
             if self.closed:  # by another thread, meanwhile
@@ -143,7 +143,6 @@ class UserBot(Bot):
         program, self.program, self._last = self.program, None, None
         if program:
             program.end(politely)
-            self._finalizer.detach()
 
     def close(self) -> None:
         """End its process tree for good. Any thread may call this, at any time."""
@@ -164,6 +163,11 @@ class UserBot(Bot):
 
     def _end(self, program: Program, view: View, news: tuple[Event, ...]) -> None:
         raise NotImplementedError
+
+
+def _follows(view: View, last: View) -> bool:
+    later = view.seed == last.seed and view.board.step > last.board.step
+    return later and view.events[: len(last.events)] == last.events
 
 
 def slow_to_load() -> Forfeit:

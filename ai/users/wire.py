@@ -6,6 +6,7 @@ or "?" to ask for a line that the user types into the debugger.
 """
 
 import marshal
+import os
 from typing import Any, Final
 
 from ai.bot import Forfeit
@@ -15,6 +16,7 @@ from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.view import View
 
+_CHUNK: Final = 1 << 12
 _PLAIN: Final = 2  # the last version of marshal that does not look for repeats
 
 
@@ -27,10 +29,11 @@ def showing(purpose: str, view: View, news: tuple[Event, ...]) -> bytes:
     return framed((purpose, packing.pack_position(view), [packing.pack_event(event) for event in news]))
 
 
-class Viewer:
-    """Makes the views of one game again, in the bot's process."""
+class Seated:
+    """A bot in one game, in its own process, where its views are made again."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, bot: Any) -> None:
+        self.bot = bot
         self.rules = rules
         self.events: tuple[Event, ...] = ()
 
@@ -40,8 +43,42 @@ class Viewer:
         view.events = self.events
         return view
 
+    def choose(self, position: packing.Packed, news: list[packing.Packed]) -> str:
+        return _answer(self.bot.choose(self.view(position, news)))
 
-def answer(action: object) -> str:
+
+class Line:
+    """The bot's end of the pipes."""
+
+    def __init__(self, requests: int, replies: int) -> None:
+        self.requests = requests
+        self.replies = replies
+
+    def receive(self) -> Any:
+        """None once the other end has closed. Nothing more is sent until a request is answered."""
+        data = os.read(self.requests, _CHUNK)
+        while len(data) < 4 or len(data) < 4 + (data[0] << 24 | data[1] << 16 | data[2] << 8 | data[3]):
+            more = os.read(self.requests, _CHUNK)
+            if not more:
+                return None
+            data += more
+        return marshal.loads(data[4:])
+
+    def send(self, reply: str) -> None:
+        data = (reply + "\n").encode()
+        while data:
+            data = data[os.write(self.replies, data) :]
+
+    def answer_moves(self, seated: Seated | None) -> Any:
+        """Returns the first request that is for something else."""
+        while True:
+            request = self.receive()
+            if request is None or request[0] != "choose" or seated is None:
+                return request
+            self.send(seated.choose(request[1], request[2]))
+
+
+def _answer(action: object) -> str:
     if not isinstance(action, (Capture, Reload, Give)):
         raise Forfeit(f"returned {type(action).__name__}, which is not an action")
     return " ".join([str(number) for number in packing.pack_action(action)])
