@@ -8,8 +8,8 @@ from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.processes import one_blas_thread
 from dragonwood_tui.support.version import build_id
-from tournaments.bench import seated, stand_in
 from tournaments.games import Scorer
+from tournaments.idle_bots import seated, stand_in
 from tournaments.rows import Sheet
 from tournaments.schedule import Lineup
 

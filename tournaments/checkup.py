@@ -7,7 +7,7 @@ from ai.factory import make_bot
 from ai.specs import SEATS, BotSpec
 from ai.users.supervised import UserBot
 from dragonwood_tui.engine.board import Rules
-from tournaments import bench
+from tournaments import idle_bots
 from tournaments.games import deal_seed
 from tournaments.referee import Clock, Refereed
 from tournaments.schedule import Lineup
@@ -35,7 +35,7 @@ def check(bot: BotSpec, terms: Lineup) -> Checkup:
     `terms` gives the seed, the variants and the time limits.
     """
     checkup, first = Checkup(), {}
-    with bench.seated(replace(terms, bots=(bot, bot)), keep=False) as (player, _):
+    with idle_bots.seated(replace(terms, bots=(bot, bot)), keep=False) as (player, _):
         for game in _GAMES:
             played = first[game] = _play(bot, player, terms, game, checkup.clock)
             checkup.games += 1
@@ -51,7 +51,7 @@ def check(bot: BotSpec, terms: Lineup) -> Checkup:
                     "At the end of a game",
                 )
                 return checkup
-    with bench.seated(replace(terms, bots=(bot, bot), quiet=True), keep=False) as (player, _):
+    with idle_bots.seated(replace(terms, bots=(bot, bot), quiet=True), keep=False) as (player, _):
         checkup.repeats = all(
             _play(bot, player, terms, game, Clock()).actions == first[game].actions
             for game in reversed(_GAMES)
@@ -61,7 +61,7 @@ def check(bot: BotSpec, terms: Lineup) -> Checkup:
 
 def _play(bot: BotSpec, player: Bot, terms: Lineup, game: tuple[int, int], clock: Clock) -> Refereed:
     seats, seat = game
-    rival = bench.stand_in(seats)
+    rival = idle_bots.stand_in(seats)
     seated, clocks = [rival] * seats, [Clock()] * seats
     seated[seat], clocks[seat] = player if bot.code else make_bot(bot, seats), clock
     return Refereed(

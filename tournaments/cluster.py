@@ -5,14 +5,14 @@ import platform
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from types import ModuleType
 from typing import Any
 
 from dragonwood_tui.support.errors import BadInput, Problem, import_extra
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.support.version import build_id
-from tournaments import bench
+from tournaments import idle_bots
 from tournaments.workers import Remote, Workers, hire
 
 CONNECT_SECONDS = 10
@@ -129,10 +129,12 @@ def _connect(distributed: ModuleType, address: str) -> Any:
 @contextmanager
 def _cluster(address: str, say: Say) -> Iterator[Workers]:
     distributed = import_extra("distributed", "cluster")
-    logging.disable()  # dask logs tracebacks, through many loggers, for errors that we report
     warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
-    client = _connect(distributed, address)
-    try:
+    with ExitStack() as stack:
+        logging.disable()  # dask logs tracebacks, through many loggers, for errors that we report
+        stack.callback(logging.disable, logging.NOTSET)
+        client = _connect(distributed, address)
+        stack.callback(_close, client)
         try:
             versions = client.sync(client.scheduler.versions, callback_timeout=CONNECT_SECONDS)
         except Exception as error:
@@ -142,8 +144,10 @@ def _cluster(address: str, say: Say) -> Iterator[Workers]:
         yield cluster
         with suppress(Exception):  # they would leave by themselves, later
             client.run(
-                bench.dismiss, workers=list(cluster.vetted & client.nthreads().keys()), on_error="ignore"
+                idle_bots.dismiss, workers=list(cluster.vetted & client.nthreads().keys()), on_error="ignore"
             )
-    finally:
-        with suppress(Exception):
-            client.close(timeout=1)
+
+
+def _close(client: Any) -> None:
+    with suppress(Exception):
+        client.close(timeout=1)

@@ -10,7 +10,7 @@ from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import pick
 from dragonwood_tui.support.text import fold, listed, quoted
-from tournaments import bench
+from tournaments import idle_bots
 from tournaments.comparison import Comparison
 from tournaments.games import deal_seed, seatings
 from tournaments.referee import STAND_IN, Clock, Refereed
@@ -92,9 +92,9 @@ def rerun(standings: Standings, number: int, config: Config, given: Sequence[Bot
 
 def _play(lineup: Lineup, seating: list[int], seed: int) -> Refereed:
     seats = len(seating)
-    with bench.seated(lineup, keep=False) as bots:
+    with idle_bots.seated(lineup, keep=False) as bots:
         seated, clocks = [bots[place] for place in seating], [Clock() for _ in seating]
-        return Refereed(Rules(seats, lineup.variants), seed, seated, bench.stand_in(seats), clocks)
+        return Refereed(Rules(seats, lineup.variants), seed, seated, idle_bots.stand_in(seats), clocks)
 
 
 def _runnable(bot: BotSpec, about: Settings, config: Config, given: Sequence[BotSpec]) -> BotSpec:

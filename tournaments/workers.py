@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.processes import cores, interrupts_held, kill_pool, new_pool, pool_size
-from tournaments import bench
+from tournaments import idle_bots
 
 T = TypeVar("T")
 
@@ -70,7 +70,7 @@ def hire(jobs: int, apart: bool = False) -> Iterator[Workers]:
         try:
             yield Workers()
         finally:
-            bench.dismiss()
+            idle_bots.dismiss()
         return
     try:
         pool = new_pool(jobs)

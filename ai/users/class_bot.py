@@ -58,5 +58,5 @@ class ClassBot(UserBot):
             self.stop(politely=False)
             raise
         if reply[:1] == b"!":
-            raise Forfeit(*(text.encode("utf-8", "replace").decode() for text in json.loads(reply[1:])))
+            raise Forfeit(*[text.encode("utf-8", "replace").decode() for text in json.loads(reply[1:])])
         return reply

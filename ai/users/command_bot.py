@@ -35,7 +35,7 @@ class CommandBot(UserBot):
 
     def _launch(self) -> Program:
         name, *arguments = self.code.command
-        beside = Path(self.code.folder, os.path.expanduser(name))  # noqa: PTH111
+        beside = str(Path(self.code.folder, os.path.expanduser(name)))  # noqa: PTH111
         found = (
             shutil.which(beside) if Path(name).name != name else shutil.which(name) or shutil.which(beside)
         )

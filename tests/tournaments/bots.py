@@ -1,0 +1,22 @@
+"""Users' bots for tests."""
+
+import json
+import sys
+from pathlib import Path
+from textwrap import indent
+
+MATCH = ("tournament", "match", "--jobs", 1, "--games", 2, "--variant", "short_game")
+
+
+def write_bot(path, choose="return view.actions()[0]", top="", more=""):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    body = indent(f"{more}\ndef choose(self, view):\n{indent(choose, '    ')}\n", "    ")
+    Path(path).write_text(f"import os, random, sys, time\n{top}\nclass Mine:\n{body}")
+
+
+def write_program(on_decide, top=""):
+    """A `command` bot called "other"."""
+    loop = 'for line in sys.stdin:\n    message = json.loads(line)\n    if message["type"] == "decide":\n'
+    Path("other.py").write_text(f"import json, os, sys, time\n{top}\n{loop}{indent(on_decide, ' ' * 8)}\n")
+    command = json.dumps([sys.executable, "-Su", "other.py"])
+    Path("config.toml").write_text(f"[bots.other]\ncommand = {command}\n")
