@@ -25,8 +25,12 @@ class ScreenDiff:
     def forget(self) -> None:
         self.cells.clear()
 
-    def changes(self, output: str) -> str:
-        """Output that leaves the terminal as this would."""
+    def changes(self, output: str, size: tuple[int, int]) -> str:
+        """Output that leaves the terminal as this would.
+
+        Just after a window shrinks, a frame may still be of the old size. What overhangs is dropped, since a
+        terminal would pile it up in its last column.
+        """
         parts, shown, style = [], "", ""
         row = column = 1
         cursor = None
@@ -36,7 +40,7 @@ class ScreenDiff:
             elif new_row:
                 row, column = int(new_row), int(new_column)
             parts.append(other)
-            cells = cells_of(text)
+            cells = cells_of(text)[: max(0, size[0] + 1 - column) if row <= size[1] else 0]
             if stale := self._update(row, column, cells, style):
                 if cursor != (row, column + stale.start):
                     parts.append(f"\x1b[{row};{column + stale.start}H")

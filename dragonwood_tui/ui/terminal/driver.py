@@ -61,7 +61,7 @@ class Terminal:
     def adapt(self, output: str) -> str:
         """Textual's output, cut down to what this terminal can show and does not show already."""
         output = reduce_colours(output, self.colours)
-        return self.diff.changes(to_ascii(output) if self.ascii else output)
+        return self.diff.changes(to_ascii(output) if self.ascii else output, self.size)
 
     def draw(self, output: str) -> None:
         if self.ready():

@@ -61,6 +61,8 @@ class _ConsoleDriver(WindowsDriver):
         read_windows_keys_with(_KeyReader)
 
     def write(self, data: str) -> None:
+        columns, lines = shutil.get_terminal_size()
+        self.terminal.size = columns, lines
         self.terminal.draw(data)  # which drops the modes that Textual sets before and after ours
 
     def start_application_mode(self) -> None:
