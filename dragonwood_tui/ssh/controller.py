@@ -209,7 +209,11 @@ class HostedController(Controller):
 
     def log(self) -> list[Line]:
         """The talk takes its place among the moves."""
-        talk = [Line(said.text, "talk", event=said.after) for said in self.account.heard(self.table.room)]
+        talk: list[Line] = []
+        for said in reversed(self.account.heard(self.table.room)):  # some may follow moves since taken back
+            talk.insert(
+                0, Line(said.text, "talk", event=min(said.after, talk[0].event) if talk else said.after)
+            )
         return sorted([*talk, *self.sight.log], key=lambda line: line.event)
 
     def after_the_game(self) -> list[str]:

@@ -179,6 +179,10 @@ class HostedTable(Table):
             else:
                 self.tell()
 
+    def take_back(self, move: int, seat: int) -> None:
+        super().take_back(move, seat)
+        self.room.add("", f"Back to turn {self.game.turns + 1}.")
+
     def decline(self, seat: int) -> None:
         """One refusal ends an offer to take back. A rematch may go ahead without whoever refuses."""
         if offer := self.offer:
