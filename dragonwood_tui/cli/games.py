@@ -77,9 +77,12 @@ def play(
     epilog=examples("dragonwood resume", "dragonwood resume sunday", "dragonwood resume ./game.toml")
 )
 @click.argument("name", required=False, metavar="[NAME or PATH]", shell_complete=options.complete_save)
+@click.option(
+    "--bot", "bots", multiple=True, metavar="FILE", help="Run this bot, if it was seated by its file."
+)
 @options.display
 @options.config
-def resume(name: str | None, config: Path | None, **display: Any) -> None:
+def resume(name: str | None, bots: tuple[str, ...], config: Path | None, **display: Any) -> None:
     """Go back to a game; by default the latest unfinished one."""
     from dragonwood_tui.ui.launch import launch
 
@@ -90,6 +93,8 @@ def resume(name: str | None, config: Path | None, **display: Any) -> None:
         path = latest.path
     else:
         raise BadInput("There is no unfinished game. Start one with 'dragonwood play'.")
+    for bot in bots:
+        account.bot_seat(bot)
     launch(account, account.resume(path))
 
 

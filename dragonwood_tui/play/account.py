@@ -30,6 +30,7 @@ class Account:
         self.profile = Profile(store.folder)
         self.notebook = Notebook(store.folder)
         self.ui = msgspec.structs.replace(self.profile.settings(config.ui), **(flags or {}))
+        self.bot_files: dict[str, str] = {}  # as the player typed them in this run, by the bots' names
         self.offload: Offload = in_thread
         self.player = next((seat for seat in config.game.seats if bot_in(seat) is None), "You")
 
@@ -60,6 +61,8 @@ class Account:
 
     def bot_seat(self, name: str) -> Seat:
         spec = self.config.bot(name)
+        if spec.code and not self.config.vouches_for(spec.name):
+            self.bot_files[spec.name] = name
         return Seat(spec.name, spec)
 
     def latest(self) -> Listing | None:
@@ -99,11 +102,15 @@ class Account:
         table.on_finish = self.profile.count
         for index, seat in enumerate(record.seats):
             if seat.bot and seat.bot.code and not seat.bot.code.folder and not record.over:
-                try:  # a save never causes code to run: it comes from the config in force, by the bot's name
-                    record.seats[index] = replace(seat, bot=self.config.own_bot(seat.bot.name))
+                try:
+                    record.seats[index] = replace(seat, bot=self._own_bot(seat.bot.name))
                 except BadInput as error:
                     table.stand_ins[index] = str(error)
         return table
+
+    def _own_bot(self, name: str) -> BotSpec:
+        """A save never causes code to run: the player's config or command line must name it too."""
+        return self.config.bot(self.bot_files[name]) if name in self.bot_files else self.config.own_bot(name)
 
     def explain(self, problem: Exception | str) -> str:
         """A problem in words for this player."""

@@ -89,6 +89,7 @@ def _put_away(account: Account, table: Table | None) -> None:
         raise Problem(f"The game could not be saved: {table.save_error}.")
     if table.resumable and not table.record.over:
         name = table.name if table.file.path.parent == account.store.folder else str(table.file.path)
-        text = printable(f"Saved. To go on: dragonwood resume {shlex.quote(name)}")
+        files = [word for typed in account.bot_files.values() for word in ("--bot", typed)]
+        text = printable(f"Saved. To go on: dragonwood resume {shlex.join([name, *files])}")
         with suppress(OSError):
             print(to_ascii(text) if account.ui.ascii else text, flush=True)

@@ -2,6 +2,7 @@ import errno
 import io
 import json
 import os
+import shutil
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -13,9 +14,10 @@ from dragonwood_tui.api import Reload
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.support.errors import BadInput
 from saves.format import dumps
+from saves.profile import Profile
 from saves.store import Store, load
 from tests.harness.games import kills
-from tests.rigging import played
+from tests.rigging import FIXTURES, played
 
 
 @pytest.fixture
@@ -204,3 +206,20 @@ def test_settings_and_record_outlast_the_program(cli, account):
 
 def test_kills_at_random_moments_lose_nothing(tmp_path):
     assert kills(str(tmp_path), 12) > 12
+
+
+def test_a_bot_seated_by_its_file_runs_again_only_if_the_command_line_names_it(cli):
+    Path("mine.py").write_text("class Mine:\n    def choose(self, view): return view.actions()[0]")
+    out = cli("play", "--seat", "Ann", "--seat", "bot:mine.py", "--first", 1, "--save", "s").out
+    assert "plays for" not in cli(*out.splitlines()[-1].partition("dragonwood ")[2].split(), typed="r\n").out
+    assert "'tuned' plays for mine.py" in cli("resume", "s").out
+
+
+def test_format_2_opens_whole():
+    record = load(FIXTURES / "save-2.toml")
+    assert dumps(record) == (FIXTURES / "save-2.toml").read_text("utf-8")
+    assert (record.terms.clock, record.terms.series, record.seats[2].left) == (60, (1, 0, 2, 0), True)
+    assert record.hinted_moves == {8} and record.stand_in_moves
+    shutil.copy(FIXTURES / "profile-2.toml", ".profile")
+    profile = Profile(Path()).read()
+    assert (profile.chosen.bell, profile.record["easy"].games, len(profile.counted)) == (False, 1, 1)

@@ -10,6 +10,7 @@ from pathlib import Path
 from unittest.mock import AsyncMock
 
 import pytest
+from dragonwood_tui.play.studying import Study
 
 from ai.players.weights import WEIGHTS
 from dragonwood_tui.config.settings import Config, TournamentSettings, load_config
@@ -18,7 +19,6 @@ from dragonwood_tui.play.bench import plans
 from dragonwood_tui.play.bench.draft import Draft
 from dragonwood_tui.play.bench.run import Run
 from dragonwood_tui.play.bench.shelf import Shelf
-from dragonwood_tui.play.studying import Study
 from dragonwood_tui.ssh.guest import GuestAccount
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.ui.plain import bench

@@ -9,6 +9,7 @@ from pathlib import Path
 from unittest.mock import AsyncMock
 
 import pytest
+from dragonwood_tui.play.studying import Study
 
 from ai import specs
 from ai.players.weights import WEIGHTS
@@ -20,7 +21,6 @@ from dragonwood_tui.play.bench import plans
 from dragonwood_tui.play.bench.draft import meaning
 from dragonwood_tui.play.bench.run import Run
 from dragonwood_tui.play.bench.shelf import Shelf
-from dragonwood_tui.play.studying import Study
 from dragonwood_tui.support.glyphs import to_ascii
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
