@@ -34,6 +34,10 @@ def _field(label: str, value: str, id: str) -> Widget:
     return Horizontal(Label(label), text_field(value, id, MAX_NAME), classes="field", id=f"row-{id}")
 
 
+class _Rows(VerticalScroll, can_focus=False, inherit_bindings=False):
+    """It follows the focus. Its own arrow keys would scroll it and leave the focus behind."""
+
+
 class Form(BaseScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("up", "app.focus_previous"),
@@ -45,7 +49,7 @@ class Form(BaseScreen[None]):
 
     def form(self, rows: list[Any], *buttons: Widget) -> Iterable[Widget]:
         """The rows scroll if they must. The buttons and any complaint stay in sight."""
-        scrolling = VerticalScroll(*rows, id="rows", can_focus=False)
+        scrolling = _Rows(*rows, id="rows")
         foot = Vertical(
             Static(id="about"), Horizontal(*buttons, classes="buttons"), Static(id="problem"), id="form-foot"
         )

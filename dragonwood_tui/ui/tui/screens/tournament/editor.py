@@ -24,7 +24,7 @@ from dragonwood_tui.ui.tui.screens.dialogs import AskText, confirm, reporting
 from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
-from dragonwood_tui.ui.tui.screens.tournament.rows import WALKING, Dial, seats_choice
+from dragonwood_tui.ui.tui.screens.tournament.rows import Dial, seats_choice
 from dragonwood_tui.ui.tui.screens.tournament.setup import describe
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.choice import Choice
@@ -65,7 +65,7 @@ class EditorScreen(Form):
     DEFAULT_CSS = """
     EditorScreen { align-horizontal: center; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [*WALKING, bound("confirm", "try"), bound("save_as", "keep")]
+    BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "try"), bound("save_as", "keep")]
 
     heading = "Bot editor"
     AUTO_FOCUS = ""

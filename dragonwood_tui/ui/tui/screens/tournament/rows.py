@@ -1,6 +1,5 @@
 """Lines of the Tournament's forms: a bot to tick, and a weight to turn."""
 
-from dataclasses import replace
 from typing import ClassVar
 
 from rich.cells import set_cell_size
@@ -20,11 +19,6 @@ from dragonwood_tui.ui.tui.widgets.grid import fit
 _FOCUSED = "bold reverse $primary"
 _NAME = 1 + max(map(len, WEIGHTS))
 _NUMBER = 8
-# Ahead of the list's own keys, which would scroll it and leave the focus behind.
-WALKING: list[BindingType] = [
-    replace(bound("up", "app.focus_previous"), priority=True),
-    replace(bound("down", "app.focus_next"), priority=True),
-]
 
 
 def seats_choice(seats: int, about: str) -> Choice:

@@ -20,7 +20,7 @@ from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.dialogs import AskText
 from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
-from dragonwood_tui.ui.tui.screens.tournament.rows import WALKING, Tick, seats_choice
+from dragonwood_tui.ui.tui.screens.tournament.rows import Tick, seats_choice
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.choice import Choice
@@ -39,7 +39,7 @@ class SetupScreen(Form):
     SetupScreen #entrants { margin-top: 1; color: $primary; text-style: bold; }
     SetupScreen.-low #entrants { margin-top: 0; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [*WALKING, bound("confirm", "start")]
+    BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "start")]
 
     heading = "New tournament"
 
