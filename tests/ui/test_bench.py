@@ -28,7 +28,8 @@ from saves.store import Store
 from tests.rigging import FIXTURES
 from tests.ui.driving import in_loop
 from tournaments.contest import Contest
-from tournaments.journal import journal_path
+from tournaments.journal import journal_path, write_journal
+from tournaments.resuming import journal_of
 from tournaments.standings import read_standings
 
 ENDLESS = 10_000_000
@@ -122,6 +123,25 @@ async def test_a_killed_run_is_listed_from_its_journal_and_goes_on_to_the_same_e
     assert read_standings(shelf.numbered(1)).standings == whole.standings.standings
     await ann.type("discard", "yes")
     assert list(shelf.folder.iterdir()) == []
+
+
+@in_loop
+async def test_a_users_code_runs_only_if_they_name_it_and_its_forfeit_can_be_watched(account):
+    Path("mine.py").write_text(
+        "from dragonwood_tui.api import Bot\n"
+        "class Mine(Bot):\n    def choose(self, view):\n        return 1 / 0\n"
+    )
+    ann, path = Typist(account), Shelf(account).numbered(1)
+    assert "mine.py forfeited 2 games" in await ann.type("run eager mine.py games=2")
+    standings = read_standings(path)
+    write_journal(journal_path(path), journal_of(standings, path))
+    path.unlink()  # as after a kill
+    assert Run.opened(account, path).standings.tournament == standings.tournament
+    later = Typist(account)
+    assert "The game stops where mine.py" in await later.type("watch 1")
+    for line in ("watch 2", "more"):
+        with pytest.raises(BadInput, match="your config does not name"):
+            await later.type(line)
 
 
 @in_loop

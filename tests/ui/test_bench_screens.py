@@ -67,7 +67,7 @@ async def test_a_newcomer_runs_a_tournament_and_watches_a_game_with_the_mouse():
         assert "Tick at least 3 bots" in await ann.click("Start")
         assert "3 bots, 6 games" in await ann.click("[ ] easy")
         await ann.click("Start")
-        assert "easy" in await ann.wait_for("Finished: 6 games")
+        assert "Finished: 6 games" in await ann.wait_for("Delete")
         await ann.click("Watch")
         await ann.click("Games 1-6")
         await ann.press("7 enter")
@@ -79,6 +79,7 @@ async def test_a_newcomer_runs_a_tournament_and_watches_a_game_with_the_mouse():
         await ann.click("More")
         await ann.click("Up to 12 games")
         await ann.wait_for("Finished: 12 games")
+        await ann.wait_for("Delete")
         await ann.click("Delete")
         await ann.click("Delete it")
         await ann.wait_for("Which bot plays best?")
@@ -166,7 +167,7 @@ async def test_any_name_stays_text_and_every_button_fits(size):
         assert names[0] in await ann.press("enter")
         assert names[0][:9] in await ann.press("escape down enter")
         await ann.press("escape down down enter")
-        screen = await ann.wait_for("Finished")
+        screen = await ann.wait_for("Details")
         assert names[0][:14] in screen and screen.count("●") >= 2
         assert re.search(r"More.*Watch.*Details.*Delete", screen)
         assert "?" not in to_ascii(screen.replace("龍", ""))
@@ -196,6 +197,22 @@ async def test_a_folder_that_cannot_be_written_is_explained():
     async with at_bench(account) as ann:
         await ann.press("enter enter")
         assert "Go on" in await ann.wait_for("Cannot keep results")
+
+
+@in_loop
+async def test_a_bot_is_added_to_a_tournament_by_its_text_and_a_kept_one_is_deleted():
+    account = account_with()
+    account.config = account.config.keep("old", account.config.bot("tuned"))
+    async with at_bench(account) as ann:
+        await ann.press("enter")
+        await ann.click("Add a bot")
+        await ann.press(" ".join("tuned:risk=1") + " enter")
+        assert "3 bots, 12 games" in await ann.wait_for("[x] tuned:risk=1")
+        await ann.press("escape down enter enter")
+        await ann.click("Delete")
+        await ann.click("Delete it")
+        assert "\n old " not in await ann.wait_for("which bot?")
+    assert not load_config().kept
 
 
 @in_loop

@@ -15,6 +15,7 @@ from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.text import listed, plural, printable, quoted
+from dragonwood_tui.words.cast import character_of
 from saves.record import Record, Seat, distinct
 from tournaments import standings as files
 from tournaments.contest import Contest
@@ -179,11 +180,18 @@ class Run:
         standings, about = self.standings, self.standings.tournament
         found = [Games(fault.game, fault.game, f"{fault.bot} forfeits") for fault in standings.faults]
         if standings.comparison:
-            return found + [Games(1, about.games, listed(about.entrants))] * bool(about.games)
+            return found + [Games(1, about.games, self._cast(about.entrants))] * bool(about.games)
         for index, match in enumerate(standings.matches):
             before = index * about.games_per_lineup
-            found += [Games(before + 1, before + match.games, listed(match.bots))] * bool(match.games)
+            found += [Games(before + 1, before + match.games, self._cast(match.bots))] * bool(match.games)
         return found
+
+    def _cast(self, names: list[str]) -> str:
+        """At a table, a level goes by its character's name."""
+        characters = [character_of(self.account.config.bots.get(name)) for name in names]
+        return listed(
+            f"{name} ({own.name})" if own else name for name, own in zip(names, characters, strict=True)
+        )
 
     async def game(self, typed: str) -> tuple[Record, list[str]]:
         """The game of this number, played again and saved nowhere, and any remarks on it."""

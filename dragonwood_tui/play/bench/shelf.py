@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 import filelock
+from msgspec.structs import asdict, replace
 
 from dragonwood_tui.config.settings import expand
 from dragonwood_tui.play.account import Account
@@ -19,7 +20,7 @@ from dragonwood_tui.support.text import printable
 from tournaments import resuming
 from tournaments.journal import journal_path, read_journal
 from tournaments.rerun import schedule_of
-from tournaments.standings import Run, Standings, read_standings
+from tournaments.standings import Run, Settings, Standings, read_standings
 from tournaments.summary import summarise
 
 _OWN = re.compile(r"run-([1-9][0-9]{0,8})\.toml")
@@ -130,9 +131,12 @@ def _read(source: Path, is_journal: bool) -> Standings:
     if not is_journal:
         return read_standings(source)
     earlier = read_journal(source)
-    resumed = resuming.resume(earlier, schedule_of(earlier.settings), False, source)
-    journal = resumed.journal
-    return summarise(resumed.schedule, journal.tallies, Run(journal.seconds), journal.leads)
+    recorded, schedule = earlier.settings, schedule_of(earlier.settings)
+    earlier.settings = Settings.of(schedule)  # no code is read here, so no checksum can be compared
+    journal = resuming.resume(earlier, schedule, False, source).journal
+    standings = summarise(schedule, journal.tallies, Run(journal.seconds), journal.leads)
+    standings.tournament = replace(standings.tournament, **asdict(recorded))
+    return standings
 
 
 @lru_cache(maxsize=1024)

@@ -64,6 +64,9 @@ def finding(standings: Standings) -> str:
         return ""
     if standings.comparison:
         return printable(verdict(standings))
+    counts = [match.games for match in standings.matches]
+    if counts and 2 * min(counts) < max(counts):  # slow bots fall behind, which skews the rates
+        return f"{rows[0].bot} leads so far, but some bots have met far less than others."
     if rows[0].too_close_to_next and rows[1:]:
         return f"{rows[0].bot} and {rows[1].bot} are too close to tell apart."
     return f"{rows[0].bot} {'wins' if standings.tournament.complete else 'leads'}, by more than luck."
@@ -86,8 +89,11 @@ def ranking(standings: Standings) -> list[str]:
     for row, below in pairwise([*standings.standings, None]):
         assert row
         low, high = row.win_rate_interval
-        close = f" Too close to tell from {below.bot}." if below and row.too_close_to_next else ""
-        lines.append(f"{row.rank}. {row.bot} wins {row.win_rate:.1%}, likely {low:.1%} to {high:.1%}.{close}")
+        close = (
+            f" Too close to tell from {below.bot}." if below and below.games and row.too_close_to_next else ""
+        )
+        figures = f"wins {row.win_rate:.1%}, likely {low:.1%} to {high:.1%}.{close}"
+        lines.append(f"{row.rank}. {row.bot} {figures if row.games else 'has not played yet.'}")
     return lines
 
 

@@ -91,7 +91,12 @@ class RunScreen(ScrollingScreen):
     def on_resize(self, event: events.Resize) -> None:
         self.show()
 
+    def on_screen_resume(self) -> None:
+        self.show()
+
     def show(self) -> None:
+        if not self.is_active:  # covered, or closing
+            return
         run, standings = self.run, self.run.standings
         kind = "Trial" if standings.comparison else "Tournament"
         title = f"{kind} {run.name}".strip()
@@ -125,12 +130,12 @@ class RunScreen(ScrollingScreen):
         width, height = min(self.app.size.width, _WIDEST) - 3, self.app.size.height
         lines = [Content.styled(self.problem, "bold $error")] * bool(self.problem)
         lines.append(Content(run.progress()))
-        if run.total and not run.finished:
+        if run.total and run.playing:
             lines.append(progress_bar(standings.tournament.games, run.total, width))
-        elif run.playing and standings.comparison:
+        if run.playing and standings.comparison:
             more = standings.comparison.more_games
             lines.append(Content.styled(f"It may take {more:,} more." * bool(more), MUTED))
-        else:
+        elif not run.playing:
             lines.append(Content.styled(printable(wording.finding(standings)), "bold $primary"))
         if self.changes:
             lines.append(Content(f"The change: {self.changes}."))

@@ -6,7 +6,6 @@ from functools import partial
 from typing import ClassVar
 
 from textual.binding import BindingType
-from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -92,7 +91,8 @@ class SetupScreen(Form):
         bots = len(self.entrants())
         games = plans.games_in_all(bots, self.value("seats"), self.value("games"))
         size = f"{plural(bots, 'bot')}, {plural(games, 'game')}"
-        self.query_one("#heading", Static).update(Content(f"{self.heading}: {size}"))
+        heading = f"{self.heading}: {size}"
+        self.query_one("#heading", Static).update(heading if len(heading) < self.app.size.width - 1 else size)
         self.complain("")
 
     def ask_for_bot(self) -> None:
