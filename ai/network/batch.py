@@ -113,12 +113,12 @@ class Batch:
         found = after.positions.get(label)
         if found is not None:
             return found
-        shape, parts = outlook.shape(hand), self.parts
+        held, parts = outlook.hand_inputs(hand), self.parts
         parts.append(outlook.setting)
         parts.append(PENDING[pending])
         parts.append(after.inputs)
-        parts.append(shape.inputs)
-        parts.append(outlook.reach(shape, after.me, after.taken))
+        parts.append(held.inputs)
+        parts.append(outlook.reach(held, after.me, after.taken))
         if after.final:
             self.finished.append(self.size)
             self.results.append(result(after.players, outlook.seat))

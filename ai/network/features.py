@@ -1,15 +1,15 @@
 # Compiled by mypyc.
 """What the network is told about the position just after a seat's move, from that seat's view.
 
-The shipped weights fit exactly these inputs, so any change here or in `shape` needs a new training run.
+The shipped weights fit exactly these inputs, so any change here or in `hand_inputs` needs a new training run.
 """
 
 from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
 
+from ai.network.hand_inputs import HandInputs
 from ai.network.row import Row
-from ai.network.shape import Shape
 from ai.players.appraisal import turns_to_go
 from dragonwood_tui.engine.attacks import SPELL_DICE, SPELL_NEED, chance_for, dice_for, may_reroll, need_for
 from dragonwood_tui.engine.board import MAX_PLAYERS, THUNDER, TURN, WIND, Player
@@ -98,7 +98,7 @@ class Outlook:
         self.draws = next_draws(view)
         self.prospects = [Prospect(view, card) for card in view.board.landscape]
         self.turns = turns_to_go(view.board)
-        self.shapes: dict[int, Shape] = {}
+        self.hands: dict[int, HandInputs] = {}
         row = Row()
         for seat in range(MAX_PLAYERS):  # these come first, since they also say which outputs count
             row.flag(seat < view.board.rules.players)
@@ -107,10 +107,10 @@ class Outlook:
         self._describe_rivals(row, view)
         self.setting = row.done()
 
-    def shape(self, hand: i64) -> Shape:
-        found = self.shapes.get(hand)
+    def hand_inputs(self, hand: i64) -> HandInputs:
+        found = self.hands.get(hand)
         if found is None:
-            found = self.shapes[hand] = Shape(hand, self.draws)
+            found = self.hands[hand] = HandInputs(hand, self.draws)
         return found
 
     def _describe_time(self, row: Row) -> None:
@@ -245,7 +245,7 @@ class Outlook:
         row.flag(dragons == left)
         row.flag(dragons == left == 1)
 
-    def reach(self, shape: Shape, me: Player, taken: ForestCard | None) -> bytearray:
+    def reach(self, hand: HandInputs, me: Player, taken: ForestCard | None) -> bytearray:
         """The odds that a hand has on each card: now, after an average draw, and with everything spent."""
         rules, row = self.board.rules, Row()
         best, second, hoped, lasting, hoped_lasting = 0.0, 0.0, 0.0, 0.0, 0.0
@@ -254,7 +254,7 @@ class Outlook:
             if card is taken:
                 continue
             now, boosted, gain = 0.0, 0.0, 0.0
-            for group in shape.groups:
+            for group in hand.groups:
                 need, reroll = need_for(rules, me, card, group.kind, 0), may_reroll(me, card, group.kind)
                 odds = chance(group.size, need, reroll)
                 now = odds if odds > now else now
@@ -265,9 +265,9 @@ class Outlook:
                         reroll,
                     )
                     boosted = odds if odds > boosted else boosted
-            if shape.spell and card.dragon and rules.dragon_spell:
+            if hand.spell and card.dragon and rules.dragon_spell:
                 now = max(now, chance(SPELL_DICE, SPELL_NEED, False))
-            for group in shape.groups:
+            for group in hand.groups:
                 if group.outs:
                     odds = chance_for(rules, me, card, group.kind, group.size + 1, 0)
                     gain += group.growth * (odds - now) if odds > now else 0.0
@@ -288,7 +288,7 @@ class Outlook:
         row.amount(hoped)
         row.amount(lasting * self.turns / 64.0)
         row.amount(hoped_lasting * self.turns / 16.0)
-        for group in shape.groups:  # against a middling and a large creature that have yet to be dealt
+        for group in hand.groups:  # against a middling and a large creature that have yet to be dealt
             need = 8 - me.bonus(group.kind)
             if group.kind == STOMP:
                 need -= 2

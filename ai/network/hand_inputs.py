@@ -45,7 +45,7 @@ class Group:
 
 
 @mypyc_attr(acyclic=True)
-class Shape:
+class HandInputs:
     def __init__(self, hand: i64, draws: i64) -> None:
         self.groups = [Group(hand, STRIKE, draws), Group(hand, STOMP, draws), Group(hand, SCREAM, draws)]
         self.spell = False
