@@ -46,3 +46,10 @@ def test_a_lock_keeps_others_out_until_its_holder_is_killed(refusal):
     for _ in range(2):
         with Lock(Path(".a.lock")):
             assert 1 <= len(list(Path().glob("*.lock"))) <= 2
+
+
+def test_games_are_saved_without_a_litter_of_locks(refusal, cli):
+    for _ in range(2):
+        assert cli("play", "--seat", "Ann", "--seat", "bot:eager", "--first", 1, typed="r\n\n").status == 0
+    folder = Path(os.environ["DRAGONWOOD_SAVES"])
+    assert len(list(folder.glob("*.toml"))) == 2 and len(list(folder.glob("*.lock"))) <= 3

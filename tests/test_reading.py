@@ -45,7 +45,7 @@ from dragonwood_tui.support.writing import write_atomically
     ],
 )
 @pytest.mark.parametrize("ending", ["", "\n[ui]\n"])
-def test_a_slip_is_named_with_its_line_and_its_fix(cli, text, words, ending):
+def test_a_typo_is_named_with_its_line_and_its_fix(cli, text, words, ending):
     Path("config.toml").write_text(f"[bots.mine] # Ann’s\n{text}{ending}", "utf-8")
     cli("config").refused("config.toml, line 2: ", *words)
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from dragonwood_tui.support.errors import BadInput, cause
-from dragonwood_tui.support.slips import STRING_OR_COMMENT, misread_path, slip_in
+from dragonwood_tui.support.typos import STRING_OR_COMMENT, misread_path, typo_in
 
 MEGABYTE = 1024 * 1024
 MAX_NESTING = 16
@@ -117,11 +117,11 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
     try:
         data = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        if slip := slip_in(text, str(error)):
-            raise BadInput(f"{path}, {slip}") from error
+        if typo := typo_in(text, str(error)):
+            raise BadInput(f"{path}, {typo}") from error
         raise BadInput(f"{path} is not valid TOML: {str(error)[:200]}.") from error
     except ValueError as error:
         raise BadInput(f"{path} holds a number with too many digits.") from error
-    if slip := misread_path(text, data):
-        raise BadInput(f"{path}, {slip}")
+    if typo := misread_path(text, data):
+        raise BadInput(f"{path}, {typo}")
     return data

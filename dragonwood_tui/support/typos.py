@@ -1,4 +1,4 @@
-"""The slips that people and their editors make in TOML, each with its cause and its fix."""
+"""The typos that people and their editors make in TOML, each with its cause and its fix."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _CURLY = "[“”„‘’‚«»″]"
 _RETYPE_QUOTES = 'TOML does not take curly quotes. Retype each as a straight ".'
 
 # What a line may hold outside its strings and its comment. The first that fits is given.
-_SLIPS = [
+_TYPOS = [
     (_CURLY, _RETYPE_QUOTES),
     ("\0", "UTF-16 is mixed in here, as PowerShell's >> adds it. Retype the lines from here on."),
     (r"^\{\\rtf", "this is rich text. Save it as plain text."),
@@ -40,15 +40,15 @@ _LIKE_A_PATH = re.compile(r"(?s)^(bot:)?([A-Za-z]:|\.\.?)[\x00-\x1f\\]|^[^;=()]*
 _ESCAPES = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r", "\x1b": r"\e"})
 
 
-def slip_in(text: str, error: str) -> str:
-    """The line and the slip behind an error of the parser, or "" if it is no known slip."""
+def typo_in(text: str, error: str) -> str:
+    """The line and the typo behind an error of the parser, or "" if it is no known typo."""
     if place := re.search(r"\(at line (\d+), column \d+\)$", error):
         index = int(place[1]) - 1
     else:  # it ran off the end, perhaps in search of a quote
         opened = (match.start() for match in STRING_OR_COMMENT.finditer(text) if _is_unclosed(match[0]))
         index = text.count("\n", 0, next(opened, len(text.rstrip())))
-    slip = _diagnose(text.split("\n")[index][:1000], error)
-    return slip and f"line {index + 1}: {slip}"
+    typo = _diagnose(text.split("\n")[index][:1000], error)
+    return typo and f"line {index + 1}: {typo}"
 
 
 def _is_unclosed(token: str) -> bool:
@@ -64,8 +64,8 @@ def _diagnose(line: str, error: str) -> str:
         path = next((each for each in strings if each[0] == '"' and "\\" in each), '"C:\\my\\file"')
         return _backslash_advice(path.strip('"'))
     bare = STRING_OR_COMMENT.sub(lambda match: "" if match[0][0] == "#" else '""', line)
-    slip = next((advice for pattern, advice in _SLIPS if re.search(pattern, bare)), "")
-    return slip or ("a quote is opened and never closed." if unclosed else "")
+    typo = next((advice for pattern, advice in _TYPOS if re.search(pattern, bare)), "")
+    return typo or ("a quote is opened and never closed." if unclosed else "")
 
 
 def misread_path(text: str, data: dict[str, Any]) -> str:
