@@ -59,7 +59,17 @@ def cost() -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "my_bot.py").write_text(examples()[0])
         Path(folder, "bench.toml").touch()
-        match = [*DRAGONWOOD, "tournament", "match", "my_bot.py", "eager", "--jobs", "1", "--config", "bench.toml"]
+        match = [
+            *DRAGONWOOD,
+            "tournament",
+            "match",
+            "my_bot.py",
+            "eager",
+            "--jobs",
+            "1",
+            "--config",
+            "bench.toml",
+        ]
         commands = [sys.executable, "-c", _LOOP, str(GAMES)], [*match, "--games", str(GAMES)]
         rounds = [[processor_seconds(command, folder) for command in commands] for _ in range(ROUNDS)]
     ratios = sorted(supervised / plain for plain, supervised in rounds)
@@ -75,7 +85,9 @@ def strength() -> None:
         config = f"[bots.monte_carlo]\nclass = '{path}:MonteCarlo'\n"
         standings = tournament("match", "monte_carlo", "tuned", "--games", 400, config=config)
     clock = standings["run"]["thinking"]["monte_carlo"]
-    print(f"Monte Carlo v tuned: {win_rate(standings, 'monte_carlo')}, {clock['seconds'] / clock['moves']:.3f} s a move")
+    print(
+        f"Monte Carlo v tuned: {win_rate(standings, 'monte_carlo')}, {clock['seconds'] / clock['moves']:.3f} s a move"
+    )
 
 
 if __name__ == "__main__":

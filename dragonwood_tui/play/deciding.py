@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from dragonwood_tui.engine import packing
@@ -75,9 +74,9 @@ class Decider(Presenter):
                 selection.toggle(selection.cursor)
 
     def _deciding(self) -> Selection | None:
-        """The selection; or none, and a word on why."""
+        """The selection; or none, and the prompt that says why is stressed."""
         if self.sight.selection is None:
-            self.remark = replace(self.prompt(), tone="gold")
+            self.remark = Remark("")
         return self.sight.selection
 
     def _card_owed(self) -> None:

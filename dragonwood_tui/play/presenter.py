@@ -18,7 +18,7 @@ from saves.record import STAND_IN
 
 @dataclass(frozen=True)
 class Remark:
-    """Said in place of the usual prompt, until the selection changes."""
+    """Said in place of the usual prompt, until the selection changes. With no text, it lends its tone."""
 
     text: str
     tone: str = "gold"
@@ -76,7 +76,7 @@ class Presenter:
         if sight.stage is Stage.HAND_OVER:
             scene.curtain = f"Pass the keyboard to {sight.names[sight.actor]}"
         remark = self.remark or self.prompt()
-        scene.prompt, scene.tone = remark.text, remark.tone
+        scene.prompt, scene.tone = remark.text or self.prompt().text, remark.tone
         return scene
 
     def log(self) -> list[narration.Line]:

@@ -80,6 +80,8 @@ class HostedController(Controller):
         came_round = isinstance(notice, Moved) and self.to_move and self.table.record.movers[-1:] != self.mine
         if (called or came_round) and self.account.ui.bell:
             self.ring()
+        if type(notice) is Notice and self.sight.stage is Stage.WATCHING:
+            self.remark = None  # someone may have come or gone, which the prompt must say
         if called and isinstance(notice, Called) and notice.text:
             self.remark = Remark(notice.text)
         if isinstance(notice, Rematched) and notice.table.seats_of(self.account.fingerprint):

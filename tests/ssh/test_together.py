@@ -207,3 +207,12 @@ def test_the_first_format_of_leaderboard_opens_and_a_damaged_one_is_left_alone(t
     board.path.write_text("format = 1\nleaders = 3")
     with pytest.raises(BadInput, match="move it away"):
         board.load()
+
+
+@in_loop
+async def test_a_key_out_of_turn_does_not_hide_that_the_other_has_gone(tmp_path):
+    with lobby_in(tmp_path) as lobby:
+        _, ann, bob = seated(lobby, "ann", "bob")
+        assert bob.do(Do.RELOAD) == "Waiting for ann." and bob.scene.tone == "gold"
+        ann.controller.close()
+        assert "ann is away" in bob.do()

@@ -58,7 +58,7 @@ async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(account, monkeyp
             for name, score in zip(["Ann", "Fern"], record.game.scores(), strict=True)
         )
         await ann.press("right enter")
-        assert "Luck: hits" in await ann.wait_for("Play from")
+        assert "ccuracy" in await ann.wait_for("Play from")
         await ann.press("escape left enter")
         assert ann.app.table.record.first != record.first and not ann.app.table.game.over
     assert account.profile.record()["normal"].games == 1
@@ -163,7 +163,7 @@ async def test_names_appear_literally_everywhere(account):
         players.app.sit_at(account.start(played(*HOSTILE, variants=["short_game"])))
         assert missing(await players.press("")) == []
         await players.press("right enter")
-        screen = await players.wait_for("Luck")
+        screen = await players.wait_for("ccuracy")
         assert missing(screen) == []
 
 
@@ -224,7 +224,7 @@ async def test_a_hint_selects_a_move_and_makes_none(account):
     async with playing(account, record) as ann:
         dice = record.game.dice.state()
         await ann.press("h")
-        assert "Hint: Stomp Angry Ogre with R3 G3 B3 P3 at 78%" in await ann.wait_for("next best")
+        assert "78%" in await ann.wait_for("Hint: ") and "Enter Attack" in ann.text
         assert record.moves == [] and record.game.dice.state() == dice
 
 

@@ -53,9 +53,9 @@ class Teller:
                 self.record, self.described = controller.table.record, False
             elif last:
                 self._events(sight, len(last.events))
-        if controller.remark:
+        if controller.remark and controller.remark.text:
             self.say(controller.remark.text)
-            controller.remark = None
+        controller.remark = None
         if sight is not last:
             self._new_decision(sight)
         epilogue = controller.after_the_game() if sight.stage is Stage.OVER else []
