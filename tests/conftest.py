@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
+from ai.coach import advice, review
 from dragonwood_tui.cli import main
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.account import Account
@@ -28,6 +29,19 @@ def _own_folders(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
     for name in ("LC_ALL", "LC_CTYPE", "NO_COLOR", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def patient_coach():
+    """For a test of what the coach says, where others only need it to say something."""
+
+
+@pytest.fixture(autouse=True)
+def _hasty_coach(request, monkeypatch):
+    if "patient_coach" not in request.fixturenames:
+        monkeypatch.setattr(advice, "PLAYOUTS", 0)
+        monkeypatch.setattr(advice, "CHECKS", 4)
+        monkeypatch.setattr(review, "CHARTING", 2)
 
 
 @dataclass

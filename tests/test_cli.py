@@ -122,8 +122,8 @@ def test_nothing_that_only_posix_has_is_imported_at_the_top_of_a_module():
 
 
 def test_completion_offers_bots():
-    environ = {"_DRAGONWOOD_COMPLETE": "bash_complete", "COMP_WORDS": "dragonwood bots ca", "COMP_CWORD": "2"}
-    assert subprocess.check_output(DRAGONWOOD, env=os.environ | environ, text=True) == "plain,cautious\n"
+    environ = {"_DRAGONWOOD_COMPLETE": "bash_complete", "COMP_WORDS": "dragonwood bots co", "COMP_CWORD": "2"}
+    assert subprocess.check_output(DRAGONWOOD, env=os.environ | environ, text=True) == "plain,collector\n"
 
 
 def blocks(language, *pages):

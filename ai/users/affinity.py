@@ -10,7 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-_EVERYWHERE = os.sched_getaffinity(0) if sys.platform == "linux" else set[int]()
+_EVERYWHERE: set[int] = set()
+if sys.platform == "linux":
+    _EVERYWHERE = os.sched_getaffinity(0)
 _pinned: set[int] = set()
 
 

@@ -26,7 +26,10 @@ TRIAL_GAMES = 1000
     "--jobs", type=click.IntRange(0, 256), default=0, metavar="N", help="Processes; by default one a core."
 )
 def train(folder: Path, games: int, seed: int | None, jobs: int) -> None:
-    """Train a new network by self-play, or go on with the one in FOLDER."""
+    """Train a network by self-play.
+
+    If FOLDER already has one, its training goes on.
+    """
     from ai.network.model import shipped
     from ai.training.course import WEIGHTS, Course
     from ai.training.trial import win_rate

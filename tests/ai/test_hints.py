@@ -24,6 +24,8 @@ from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.hints import explain, objection
 from tests.rigging import rig
 
+pytestmark = pytest.mark.usefixtures("patient_coach")
+
 PARTS = {
     "cards": r"[ROGBP]\d+(?: [ROGBP]\d+)*",
     "card": r"[ROGBP]\d+",

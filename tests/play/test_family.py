@@ -167,7 +167,7 @@ def test_cards_can_be_typed_as_they_are_shown(voice):
     assert in_notation(voice("R3 O10 O2")).replace(",", "") == "R3 O10 O2"
 
 
-def test_the_guided_game_covers_everything_and_points_only_at_the_coachs_move(account):
+def test_the_guided_game_covers_everything_and_points_only_at_the_coachs_move(account, patient_coach):
     ann, taught = Place(account, guided_game("Ann")), []
     while ann.scene and "whole game" not in " ".join(taught):
         view, moves = ann.scene.view, len(ann.moves)

@@ -2,6 +2,7 @@
 
 import ipaddress
 import textwrap
+from itertools import count
 
 import pytest
 from hypothesis import given
@@ -135,6 +136,7 @@ def test_the_first_line_that_applies_decides(admits):
         EXPORT,
         f"{OTHER}\n{EXPORT}{OTHER}".encode("cp1252"),
     ],
+    ids=count(),  # the keys are new in each process
 )
 def test_a_file_as_people_save_it(admits, content, caplog):
     assert admits(content) and caplog.text == ""
@@ -153,6 +155,7 @@ def test_a_file_as_people_save_it(admits, content, caplog):
         (ANN.export_public_key("pkcs8-pem"), "ssh-keygen -i"),
         (EXPORT[:-20].rpartition("\n")[0], "no END line"),
     ],
+    ids=count(),
 )
 def test_what_admits_nobody_is_named_once(admits, content, fault, caplog):
     assert not admits(content) and fault in caplog.text and len(caplog.records) <= 2

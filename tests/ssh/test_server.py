@@ -40,12 +40,14 @@ def seat_two(server, **more):
 
 
 def play(server, guests, until):
-    deadline = time.monotonic() + 150
+    deadline, answered, again = time.monotonic() + 150, None, 0
     while not until(game := saved(server).game):
         assert time.monotonic() < deadline
         for guest in guests:
             guest.settle(0.02)
-        if game.actor < len(guests) and "► Your" in guests[game.actor].text:
+        fresh = game.board.step != answered or time.monotonic() > again  # or a key could outlast the game
+        if fresh and game.actor < len(guests) and "► Your" in guests[game.actor].text:
+            answered, again = game.board.step, time.monotonic() + 1
             guests[game.actor].send("r\r" if game.view(0).decision == "turn" else ENTER)
 
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from unittest.mock import AsyncMock
 
 import pytest
-from dragonwood_tui.play.studying import Study
 
 from ai.players.weights import WEIGHTS
 from dragonwood_tui.config.settings import Config, TournamentSettings, load_config
@@ -19,6 +18,7 @@ from dragonwood_tui.play.bench import plans
 from dragonwood_tui.play.bench.draft import Draft
 from dragonwood_tui.play.bench.run import Run
 from dragonwood_tui.play.bench.shelf import Shelf
+from dragonwood_tui.play.hindsight import Hindsight
 from dragonwood_tui.ssh.guest import GuestAccount
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.ui.plain import bench
@@ -43,7 +43,7 @@ def account():
 @pytest.fixture(autouse=True)
 def _no_coach(monkeypatch):
     """It would spend seconds on each replay."""
-    monkeypatch.setattr(Study, "marks", AsyncMock(return_value={}))
+    monkeypatch.setattr(Hindsight, "marks", AsyncMock(return_value={}))
 
 
 def planned(account, games, names=("tuned", "eager")):

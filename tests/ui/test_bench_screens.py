@@ -9,7 +9,6 @@ from pathlib import Path
 from unittest.mock import AsyncMock
 
 import pytest
-from dragonwood_tui.play.studying import Study
 
 from ai import specs
 from ai.players.weights import WEIGHTS
@@ -21,6 +20,7 @@ from dragonwood_tui.play.bench import plans
 from dragonwood_tui.play.bench.draft import meaning
 from dragonwood_tui.play.bench.run import Run
 from dragonwood_tui.play.bench.shelf import Shelf
+from dragonwood_tui.play.hindsight import Hindsight
 from dragonwood_tui.support.glyphs import to_ascii
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
@@ -37,7 +37,7 @@ SIZES = [(40, 20), (80, 16)]
 @pytest.fixture(autouse=True)
 def _no_waiting(monkeypatch):
     monkeypatch.setattr(deciding, "GUARD", 0)
-    monkeypatch.setattr(Study, "marks", AsyncMock(return_value={}))
+    monkeypatch.setattr(Hindsight, "marks", AsyncMock(return_value={}))
 
 
 def account_with(games=4, **settings):
