@@ -39,10 +39,10 @@ def check(bot: BotSpec, terms: Lineup) -> Checkup:
         for game in _GAMES:
             played = first[game] = _play(bot, player, terms, game, checkup.clock)
             checkup.games += 1
-            if played.slips:
-                slip = played.slips[0]
-                checkup.fault, checkup.traceback = slip.fault, slip.traceback
-                checkup.where = f"At move {slip.moves + 1} of a game of {game[0]}"
+            if played.dropouts:
+                dropout = played.dropouts[0]
+                checkup.fault, checkup.traceback = dropout.fault, dropout.traceback
+                checkup.where = f"At move {dropout.moves + 1} of a game of {game[0]}"
                 return checkup
             if isinstance(player, UserBot) and (fault := player.end_fault):
                 checkup.fault, checkup.traceback, checkup.where = (

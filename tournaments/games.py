@@ -12,7 +12,7 @@ from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, OVER, Board, P
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.engine.scoring import score, standing
-from tournaments.referee import Clock, Refereed, Slip
+from tournaments.referee import Clock, Dropout, Refereed
 
 WIN: Final = 12  # a win shared by 2, 3 or 4 is still a whole number, so totals add up in any order
 _FIRST: Final = 1_000_000  # places in a game, between which the others rank by their scores
@@ -89,7 +89,7 @@ class Scorer:
         """Built-in bots cannot fail, so their games need a referee only to time a sample of them."""
         seats, bots = len(self.bots), self.bots
         fallible = any(isinstance(bot, UserBot) for bot in bots)
-        no_slips: list[Slip] = []
+        no_dropouts: list[Dropout] = []
         for deal in deals:
             seed = deal_seed(salt, deal)
             for rotation, seating in enumerate(seatings(seats, deal)):
@@ -97,32 +97,32 @@ class Scorer:
                 if fallible or not self.deals:
                     clocks = [self.clocks[place] for place in seating]
                     played = Refereed(self.rules, seed, seated, self.stand_in, clocks, not self.deals)
-                    self._note_slips(played, seating, number)
-                    self._count(played.game, seating, played.slips, number)
+                    self._note_dropouts(played, seating, number)
+                    self._count(played.game, seating, played.dropouts, number)
                 else:
                     game = start(self.rules, seed, 0, False)
                     finish(game, seated)
-                    self._count(game, seating, no_slips, number)
+                    self._count(game, seating, no_dropouts, number)
             self._end_deal()
 
-    def _note_slips(self, played: Refereed, seating: list[int], number: int) -> None:
-        for slip in played.slips:
-            culprit = self.entrants[seating[slip.seat]]
+    def _note_dropouts(self, played: Refereed, seating: list[int], number: int) -> None:
+        for dropout in played.dropouts:
+            culprit = self.entrants[seating[dropout.seat]]
             culprit.forfeits += 1
             if not culprit.faults:
-                moves = played.moves()[: slip.moves]
+                moves = played.moves()[: dropout.moves]
                 culprit.faults.append(
-                    {"game": number, "fault": slip.fault, "moves": moves, "traceback": slip.traceback}
+                    {"game": number, "fault": dropout.fault, "moves": moves, "traceback": dropout.traceback}
                 )
 
-    def _count(self, game: Game, seating: list[int], slips: list[Slip], number: int) -> None:
+    def _count(self, game: Game, seating: list[int], dropouts: list[Dropout], number: int) -> None:
         board, entrants = game.board, self.entrants
         self.turns += board.turn
-        if slips:
+        if dropouts:
             self.forfeited += 1
         elif not board.dragons_left:
             self.by_dragons += 1
-        share = WIN // self._rank(board, seating, slips)
+        share = WIN // self._rank(board, seating, dropouts)
         for seat, player in enumerate(board.players):
             entrant = entrants[seating[seat]]
             won: i64 = 0
@@ -162,13 +162,13 @@ class Scorer:
                 )
                 self.lines.append(line)
 
-    def _rank(self, board: Board, seating: list[int], slips: list[Slip]) -> i64:
+    def _rank(self, board: Board, seating: list[int], dropouts: list[Dropout]) -> i64:
         """Give each entrant its place, and return how many share the win. A forfeiter comes last."""
         entrants, players = self.entrants, board.players
         for seat, player in enumerate(players):
             entrants[seating[seat]].place = standing(players, player)
-        for slip in slips:
-            entrants[seating[slip.seat]].place = _LAST
+        for dropout in dropouts:
+            entrants[seating[dropout.seat]].place = _LAST
         best: i64 = _LAST
         for entrant in entrants:
             best = entrant.place if entrant.place > best else best

@@ -29,7 +29,7 @@ class Clock:
         self.longest = max(self.longest, seconds)
 
 
-class Slip:
+class Dropout:
     """A forfeit, after this many of the game's moves."""
 
     def __init__(self, seat: int, moves: int, forfeit: Forfeit) -> None:
@@ -59,9 +59,9 @@ class Refereed:
         self.game = game
         self.seed = seed
         self.actions: list[Action] = []
-        self.slips: list[Slip] = []
+        self.dropouts: list[Dropout] = []
         board, playing, clocks = game.board, seated.copy(), clocks.copy()
-        while board.decision != OVER and len(self.slips) < len(seated) - 1:
+        while board.decision != OVER and len(self.dropouts) < len(seated) - 1:
             seat = board.actor
             user = users[seat]
             if user is None:
@@ -78,7 +78,7 @@ class Refereed:
             except Forfeit as forfeit:
                 user.leave_game()
                 clocks[seat].add(user.seconds)
-                self.slips.append(Slip(seat, len(self.actions), forfeit))
+                self.dropouts.append(Dropout(seat, len(self.actions), forfeit))
                 users[seat], playing[seat], clocks[seat] = None, stand_in, Clock()
         for place, user in enumerate(users):
             if user is not None and board.decision == OVER:

@@ -70,9 +70,9 @@ def rerun(standings: Standings, number: int, config: Config, given: Sequence[Bot
     )
     played = _play(lineup, seating, seed)
     remarks = [
-        f"At move {slip.moves + 1}, {found.seated[slip.seat].name} {slip.fault}"
-        + (f" ('{STAND_IN}' stands in)" if slip.moves < len(played.actions) else "")
-        for slip in played.slips
+        f"At move {dropout.moves + 1}, {found.seated[dropout.seat].name} {dropout.fault}"
+        + (f" ('{STAND_IN}' stands in)" if dropout.moves < len(played.actions) else "")
+        for dropout in played.dropouts
     ]
     version = standings.run.begun_by or about.version
     if changed := dict.fromkeys(bot.name for bot in lineup.bots if plays_otherwise(bot, version)):
@@ -86,7 +86,7 @@ def rerun(standings: Standings, number: int, config: Config, given: Sequence[Bot
             remarks.append(
                 f"Version {version} did not note the modules that a bot imports, so they are not checked."
             )
-    traceback = played.slips[0].traceback if played.slips else ""
+    traceback = played.dropouts[0].traceback if played.dropouts else ""
     return replace(found, moves=played.moves(), remarks=remarks, traceback=traceback)
 
 
