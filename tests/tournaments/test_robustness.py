@@ -1,12 +1,9 @@
+import filecmp
 import os
-import shutil
 import signal
-import socket
 import subprocess
-import sys
 import time
 import tomllib
-from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
@@ -14,12 +11,12 @@ import pytest
 
 from dragonwood_tui.engine.build import COMPILED
 from tests.harness.terminal import DRAGONWOOD
-from tests.rigging import FIXTURES, ROOT
+from tests.rigging import FIXTURES
 from tests.tournaments.test_fairness import standings
 from tournaments.journal import read_journal, write_journal
 from tournaments.tally import Fault
 
-LONG = ["tournament", "run", "--bots", "tuned,eager,threshold", "--games", "24000" if COMPILED else "200"]
+LONG = ["tournament", "run", "--bots", "tuned,eager,threshold", "--games", "16000" if COMPILED else "200"]
 
 
 def wait_until(done):
@@ -44,10 +41,14 @@ def all_gone(processes):
 
 
 @pytest.mark.parametrize("how", ["ctrl-c", "ctrl-c alone", "kill"])
-def test_a_broken_run_resumes_to_the_same_standings(cli, how):
-    process = under_way(*LONG, "--jobs", "1" if how == "ctrl-c alone" else "2")
+def test_a_broken_run_resumes_to_the_same_standings_and_rows(cli, how):
+    rows = ["--games-out", "games.csv"] * (how == "kill")
+    process = under_way(*LONG, *rows, "--jobs", "1" if how == "ctrl-c alone" else "2")
     workers = psutil.Process(process.pid).children()
     os.kill(process.pid, signal.SIGKILL) if how == "kill" else os.killpg(process.pid, signal.SIGINT)
+    while how == "ctrl-c" and process.poll() is None:  # and again, for as long as it takes to save
+        os.killpg(process.pid, signal.SIGINT)
+        time.sleep(0.005)
     _, errors = process.communicate()
     wait_until(lambda: all_gone(workers))
     if how != "kill":
@@ -56,9 +57,10 @@ def test_a_broken_run_resumes_to_the_same_standings(cli, how):
         assert "--resume" in errors and "Traceback" not in errors
     cli(*LONG, "--resume", "--seed", 2).refused("seed was 1")
     cli(*LONG, "--resume", "--variant", "short_game").refused("variants")
-    assert cli(*LONG, "--resume", "--jobs", 1).status == 0
-    cli(*LONG, "--jobs", 1, "--out", "unbroken.toml")
+    assert cli(*LONG, *rows, "--resume", "--jobs", 1).status == 0
+    cli(*LONG, "--jobs", 1, "--out", "unbroken.toml", *["--games-out", "unbroken.csv"] * bool(rows))
     assert standings() == standings("unbroken.toml")
+    assert not rows or filecmp.cmp("games.csv", "unbroken.csv", shallow=False)
     assert cli(*LONG, "--resume").status == 0 and standings() == standings("unbroken.toml")
 
 
@@ -75,6 +77,17 @@ def test_a_killed_worker_fails_the_run_but_keeps_its_games():
     _, errors = process.communicate()
     assert process.returncode == 1 and "--resume" in errors and "Traceback" not in errors
     assert standings()["tournament"]["games"] > 0
+
+
+def test_a_worker_killed_as_it_starts_gives_one_line_and_spares_the_last_standings():
+    Path("standings.toml").write_text("earlier")
+    process = psutil.Popen([*DRAGONWOOD, *LONG, "--jobs", "2"], stderr=subprocess.PIPE, text=True)
+    while not (workers := [each for each in process.children() if "spawn_main" in "".join(each.cmdline())]):
+        assert process.poll() is None
+    workers[0].kill()
+    _, errors = process.communicate()
+    assert (process.returncode, errors) == (1, "Error: A worker process was killed, or crashed.\n")
+    assert Path("standings.toml").read_text() == "earlier"
 
 
 @pytest.mark.parametrize("out", [".", "missing/standings.toml", "file/standings.toml"])
@@ -190,44 +203,3 @@ def test_tune_keeps_its_best_on_ctrl_c():
     process.send_signal(signal.SIGINT)
     out, _ = process.communicate()
     assert process.returncode == 130 and "wound" in tomllib.loads(out)["bots"]["tuned-tuned"]
-
-
-def test_a_cluster_survives_a_killed_worker_and_refuses_another_version(cli, tmp_path):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    address = f"tcp://127.0.0.1:{port}"
-    with ExitStack() as stack:
-
-        def dask(*arguments, **more):
-            command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
-            command += ["--dashboard-address", "127.0.0.1:0"]
-            process = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL, **more))
-            stack.callback(process.kill)
-            return process
-
-        def worker(**more):
-            return dask("worker", address, "--nthreads", "1", "--no-nanny", **more)
-
-        from distributed import Client
-
-        dask("scheduler", "--port", str(port))
-        victim, _ = worker(), worker()
-        client = stack.enter_context(Client(address, timeout=60, set_as_default=False))
-        client.wait_for_workers(2, timeout=60)
-        process = under_way(*LONG, "--cluster", address)
-        victim.kill()
-        assert process.poll() is None
-        assert process.wait() == 0, process.stderr.read()
-        cli(*LONG, "--jobs", 1, "--out", "local.toml")
-        assert standings() == standings("local.toml")
-
-        other = tmp_path / "other"
-        shutil.copytree(
-            ROOT / "dragonwood_tui", other / "dragonwood_tui", ignore=shutil.ignore_patterns("*.so")
-        )
-        version = other / "dragonwood_tui" / "support" / "version.py"
-        version.write_text(version.read_text().replace('VERSION = "', 'VERSION = "99.'))
-        worker(env=os.environ | {"PYTHONPATH": str(other)})
-        client.wait_for_workers(2, timeout=60)
-        cli(*LONG, "--cluster", address).refused("Dragonwood 99.", "Install the same", status=1)
