@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from dragonwood_tui.config.display import UiSettings
+from dragonwood_tui.config.kept import read_kept
 from dragonwood_tui.config.settings import Config, load_config
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words.position import public_facts
@@ -17,9 +18,11 @@ from saves.profile import Profile
 from saves.store import load
 from tests.engine.test_invariants import check_no_card_is_lost_or_doubled
 from tests.rigging import FIXTURES, ROOT
+from tournaments.contest import Contest
 from tournaments.journal import read_journal
 from tournaments.report import report
-from tournaments.standings import read_standings
+from tournaments.schedule import Schedule
+from tournaments.standings import dump_standings, read_standings
 
 COMMANDS = {
     "config-1.toml": ["config", "--config"],
@@ -182,6 +185,18 @@ def test_format_1_still_opens_whole():
     shutil.copy(FIXTURES / "profile-1.toml", ".profile")
     profile = Profile(Path())
     assert (profile.settings(UiSettings()).theme, profile.record()["tuned"].games) == ("light", 1)
+
+
+def test_the_second_format_of_results_and_the_first_of_kept_bots_open_whole():
+    for name in ("standings-2.toml", "standings-comparison-2.toml"):
+        text = (FIXTURES / name).read_text("utf-8")
+        old, new = tomllib.loads(text), tomllib.loads(dump_standings(read_standings(FIXTURES / name)))
+        assert old | {"format": 0} == new | {"format": 0} and report(read_standings(FIXTURES / name), "file")
+    shutil.copy(FIXTURES / "journal-2.toml", "standings.toml.journal")
+    schedule = Schedule(tuple(map(Config().bot, ["tuned", "eager", "threshold"])), 2, 12_000, 1)
+    assert Contest(schedule, Path("standings.toml"), resume=True).played == 2 * (2222 + 2163 + 5060)
+    kept = tomllib.loads((FIXTURES / "kept-bots-1.toml").read_text())["bots"]
+    assert {name: bot.table() for name, bot in read_kept(FIXTURES / "kept-bots-1.toml").items()} == kept
 
 
 @pytest.mark.parametrize(
