@@ -269,6 +269,9 @@ class HostedController(Controller):
         own = [button for button in super().buttons() if button[0] is not Do.HINT or self.may_consult]
         return own or [(Do.TALK, "Talk"), (Do.STAND_IN, "Bot in"), *[(Do.NUDGE, "Nudge")] * self._idle]
 
+    def controls(self) -> list[Control]:
+        return [control for control in super().controls() if control[1] != "hint" or self.may_consult]
+
     def urgent_controls(self) -> list[Control]:
         return [("accept", "accept"), ("decline", "decline"), ("bot stands in", "stand_in"), ("talk", "talk")]
 

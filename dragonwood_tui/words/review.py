@@ -38,6 +38,11 @@ def _names(record: Record) -> list[str]:
     return [printable(name) for name in shown_names(record)]
 
 
+def _inside(name: str) -> str:
+    """The default seat's name, in the middle of a sentence."""
+    return "you" if name == "You" else name
+
+
 def _without_cards(move: Action) -> str:
     if isinstance(move, Capture):
         return f"attack {the(move.target)}"
@@ -64,7 +69,8 @@ def describe_mistake(mistake: Mistake, secret: bool) -> str:
 
 def _luck(review: Review, record: Record) -> str:
     """One sentence. It sets the winner, or the luckiest, against the nearest rival."""
-    names, points, scores = _names(record), [luck.points for luck in review.luck], record.game.scores()
+    names = [_inside(name) for name in _names(record)]
+    points, scores = [luck.points for luck in review.luck], record.game.scores()
     if not any(luck.attempts for luck in review.luck):
         return "No dice have been rolled."
     seats, won = range(len(names)), record.winners() if record.game.over else []
@@ -132,7 +138,8 @@ def _course(review: Review, seat: int, name: str) -> str:
     for move, verb in sorted(turns.items()):
         if (chances[move] - chances[0]) * (1 if verb == "rose" else -1) >= 0.05:
             parts.append(f"{verb} to {percent(chances[move])} by move {move + 1}")
-    return f"The chance that {name} wins {in_a_list([*parts, f'ended at {percent(chances[-1])}'])}."
+    parts.append(f"ended at {percent(chances[-1])}")
+    return f"The winning chance for {_inside(name)} {in_a_list(parts)}."
 
 
 def _costliest(review: Review, record: Record, seat: int, voice: Voice) -> tuple[str, list[list[str]]]:
@@ -141,14 +148,14 @@ def _costliest(review: Review, record: Record, seat: int, voice: Voice) -> tuple
     if not mistakes:
         return f"{name} made no clear mistake.", []
     lines = [[voice(line) for line in _mistake_lines(each, not record.over)] for each in mistakes]
-    return f"Where {name} lost the most:", lines
+    return f"Where {_inside(name)} lost the most:", lines
 
 
 def review_report(
     review: Review, record: Record, listed: Sequence[int], width: int = _WIDEST
 ) -> RenderableType:
     width, charted = min(width, _WIDEST), min(listed, default=0)
-    parts = [Text(f"The chance that {_names(record)[charted]} wins, if all play well", "bold")]
+    parts = [Text(f"The winning chance for {_inside(_names(record)[charted])}, if all play well", "bold")]
     parts += [*_chart(review, charted, width), Text()]
     parts += [Text(line) for line in (*_accuracies(review, record), _luck(review, record))]
     for seat in filter(review.mistakes.__contains__, listed):

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 from rich.console import Console
@@ -15,6 +16,8 @@ from dragonwood_tui.words.hints import hint, second_thoughts, verdict
 from dragonwood_tui.words.review import review_in_words, review_report
 from saves.store import Store, load
 from tests.rigging import attack, played, rig
+
+pytestmark = pytest.mark.usefixtures("patient_coach")
 
 CARD = re.compile(r"\b(?:[ROGBP]|Or)\d+\b")
 
@@ -116,6 +119,13 @@ def test_a_review_fits_any_width_and_can_be_heard(moves):
         assert sum("100%┤" in line for line in lines) == 1
     heard = " ".join(review_in_words(result, record, [0, 1]))
     assert heard.isascii() and not CARD.search(heard) and "dice" in heard
+
+
+def test_a_review_speaks_to_a_player_called_you():
+    record = played("random", "tuned", variants=["short_game"], moves=30)
+    record.seats[0] = replace(record.seats[0], name="You")
+    heard = " ".join(review_in_words(reviewed(record), record, [0]))
+    assert heard.startswith("The winning chance for you began") and not re.search("[a-z] You", heard)
 
 
 def test_review_then_play_on_from_a_mistake(cli):

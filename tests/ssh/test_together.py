@@ -136,6 +136,7 @@ async def test_hints_are_off_unless_allowed_and_are_shown_when_used(tmp_path):
     with lobby_in(tmp_path) as lobby:
         _, ann, _ = seated(lobby, "ann", "bob", hints=False)
         assert "Hints are off" in ann.do(Do.HINT) and ann.reply is None
+        assert ("hint", "hint") not in ann.controller.controls()
         _, alone = seated(lobby, "cat", "eager", hints=False)
         _, dan, eve = seated(lobby, "dan", "eve", hints=True)
         for place in (alone, dan):

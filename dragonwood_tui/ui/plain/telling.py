@@ -144,7 +144,7 @@ class Teller:
             f"{sight.names[sight.view.seat]}, your hand: {hand or 'empty'}.".replace("You, your", "Your", 1)
         )
         for seat, held in sight.open_hands.items():
-            self.say(f"{sight.names[seat]} holds {spoken(spell_out(held)) or 'nothing'}.")
+            self.say(f"{sight.names[seat]}, open hand: {spoken(spell_out(held)) or 'nothing'}.")
 
     def _odds(self) -> None:
         view = self.controller.sight.view

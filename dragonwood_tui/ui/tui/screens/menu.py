@@ -1,5 +1,6 @@
 """The first screen."""
 
+import re
 from collections.abc import Iterable
 from functools import partial
 
@@ -72,9 +73,9 @@ class MenuScreen(BaseScreen[None]):
             del entries["Tournament"]
         with reporting(self.app, account):
             if latest := account.latest():
-                about = (
-                    " ".join(latest.describe().split()) if latest.summary else f"{latest.label} is damaged"
-                )
+                about = f"{latest.label} is damaged"
+                if latest.summary:
+                    about = re.sub("  +", ": ", latest.describe(), count=1)
                 return {"Continue": (about, partial(self.ask_app, OpenSave(latest.path))), **entries}
         return entries
 
