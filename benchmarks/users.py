@@ -85,9 +85,8 @@ def strength() -> None:
         config = f"[bots.monte_carlo]\nclass = '{path}:MonteCarlo'\n"
         standings = tournament("match", "monte_carlo", "tuned", "--games", 400, config=config)
     clock = standings["run"]["thinking"]["monte_carlo"]
-    print(
-        f"Monte Carlo v tuned: {win_rate(standings, 'monte_carlo')}, {clock['seconds'] / clock['moves']:.3f} s a move"
-    )
+    seconds = clock["seconds"] / clock["moves"]
+    print(f"Monte Carlo v tuned: {win_rate(standings, 'monte_carlo')}, {seconds:.3f} s a move")
 
 
 if __name__ == "__main__":

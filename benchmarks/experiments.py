@@ -1,0 +1,113 @@
+"""`tournament compare` under simulation, and what `--games-out` costs."""
+
+import tempfile
+from collections import Counter
+from math import exp, fsum
+from pathlib import Path
+from statistics import median, quantiles
+
+import click
+import numpy as np
+
+from ai.specs import altered, built_in
+from benchmarks.machine import tournament
+from dragonwood_tui.support.version import build_id
+from tournaments import sequential
+from tournaments.batch import play_batch
+from tournaments.comparison import MARGIN, Comparison
+
+SAMPLE_DEALS = 3000
+FIXED_ERRORS = 1.96 + 1.645  # a two-sided 5% test that finds a true difference 95% of the time
+ROUNDS = 9
+
+Shares = dict[float, float]  # each difference that a deal can give, and its chance
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+def equal_bots(seats: int) -> tuple[Shares, int]:
+    """Real deals between two unlike bots, each counted for either side; and the games in a deal."""
+    tuned = built_in()["tuned"]
+    schedule = Comparison.between([altered(tuned, "other", {"slips": 0.1}), tuned], seats, seed=1)
+    leads = [play_batch(lineup, range(SAMPLE_DEALS), build_id()).leads for lineup in schedule.lineups]
+    deals = [sum(each) / schedule.full_lead for each in zip(*leads, strict=True)]
+    counts = Counter([*deals, *(-each for each in deals)])
+    return {each: times / counts.total() for each, times in counts.items()}, seats * len(leads)
+
+
+def tilted(shares: Shares, difference: float) -> Shares:
+    """The nearest distribution that has this mean."""
+    low, high = -20.0, 20.0
+    for _ in range(60):
+        tilt = (low + high) / 2
+        weights = {each: share * exp(tilt * each) for each, share in shares.items()}
+        total = fsum(weights.values())
+        mean = fsum(each * weight for each, weight in weights.items()) / total
+        low, high = (tilt, high) if mean < difference else (low, tilt)
+    return {each: weight / total for each, weight in weights.items()}
+
+
+def simulate(shares: Shares, rng: np.random.Generator) -> tuple[sequential.Verdict, int]:
+    """One comparison, looked at whenever the command looks. Returns its verdict and its deals."""
+    counts, deals = np.zeros(len(shares)), 0
+    while True:
+        look = sequential.next_look(deals)
+        counts += rng.multinomial(look - deals, list(shares.values()))
+        deals, verdict = look, sequential.verdict(dict(zip(shares, counts.tolist(), strict=True)), MARGIN)
+        if verdict != "undecided":
+            return verdict, deals
+
+
+@main.command()
+@click.option("--runs", default=2000)
+def compare(runs: int) -> None:
+    """Its verdicts and its games for each true difference, beside those of a fixed-size test."""
+    rng = np.random.default_rng(1)
+    for seats in (2, 3, 4):
+        equal, games = equal_bots(seats)
+        for difference in (0.0, 0.04, 0.2):
+            shares = tilted(equal, difference)
+            verdicts, deals = zip(*(simulate(shares, rng) for _ in range(runs)), strict=True)
+            variance = fsum(share * (each - difference) ** 2 for each, share in shares.items())
+            fixed = games * variance * (FIXED_ERRORS / (difference or MARGIN)) ** 2
+            print(
+                f"{seats} seats, difference {difference}: "
+                + ", ".join(f"{verdict} {times / runs:.1%}" for verdict, times in Counter(verdicts).items())
+                + f"; games: median {games * median(deals):,.0f}, "
+                f"95% within {games * quantiles(deals, n=20)[-1]:,.0f}, fixed size {fixed:,.0f}",
+                flush=True,
+            )
+
+
+@main.command()
+def sixty() -> None:
+    """The real command, on a bot that wins about 60%, with 20 seeds."""
+    bots = "tuned", "tuned:slips=0.07"
+    rate = tournament("match", *bots, "--games", 20_000)["standings"][0]["win_rate"]
+    runs = [tournament("compare", *bots, "--seed", seed, "--jobs", 1) for seed in range(1, 21)]
+    games, verdicts = (
+        [run["tournament"]["games"] for run in runs],
+        Counter(run["comparison"]["verdict"] for run in runs),
+    )
+    print(f"it wins {rate:.1%}: {dict(verdicts)}, after {median(games):.0f} games, and at most {max(games)}")
+
+
+@main.command()
+def rows() -> None:
+    """The time of a match of `tuned` with `--games-out`, over the time without."""
+
+    def seconds(*flags: object) -> float:
+        standings = tournament("match", "tuned", "tuned", "--games", 12_000, "--jobs", 1, *flags)
+        return float(standings["run"]["seconds"])
+
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("games.csv", "games.jsonl"):
+            ratios = sorted(seconds("--games-out", Path(folder, name)) / seconds() for _ in range(ROUNDS))
+            print(f"{name}: {median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})")
+
+
+if __name__ == "__main__":
+    main()
