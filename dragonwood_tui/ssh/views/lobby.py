@@ -135,9 +135,14 @@ class LobbyScreen(BaseScreen[None]):
         ):
             if text != str(widget.content):
                 widget.update(Content(text))
+        to_play: list[Entry] = []
+        to_watch: list[Entry] = []  # these come last, since a busy server's would push the rest out of sight
+        for table in tables:
+            entry = Entry(self._line(table), partial(self.offer, table), table.name)
+            (to_play if table.vacancies or table.seats_of(account.fingerprint) else to_watch).append(entry)
         self.picker.show(
             [
-                *(Entry(self._line(table), partial(self.offer, table), table.name) for table in tables),
+                *to_play,
                 Entry(" Open a new table", lambda: self.app.push_screen(OpenTableScreen(account))),
                 Entry(
                     " Leaderboard",
@@ -145,6 +150,7 @@ class LobbyScreen(BaseScreen[None]):
                 ),
                 Entry(" Who is online, and muting", self.people),
                 Entry(" Menu: private games, lessons, settings", self.action_back),
+                *to_watch,
             ]
         )
 
