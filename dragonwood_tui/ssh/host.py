@@ -41,7 +41,7 @@ class Host:
             return await self._in_pool(function, *args)
 
     async def _in_pool(self, function: Callable[..., Any], *args: Any) -> Any:
-        pool = self.pool = self.pool or new_pool(max(2, cores()))
+        pool = self.pool = self.pool or new_pool(max(2, cores()), yielding=True)
         try:
             return await asyncio.wrap_future(pool.submit(function, *args))
         except BrokenExecutor:

@@ -31,7 +31,9 @@ def _leave_with_parent() -> None:
         os._exit(1)
 
 
-def _prepare() -> None:
+def _prepare(yielding: bool) -> None:
+    if yielding and sys.platform != "win32":
+        os.nice(19)
     one_blas_thread()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
@@ -41,9 +43,12 @@ def pool_size(workers: int) -> int:
     return min(workers, _MAX_ON_WINDOWS) if sys.platform == "win32" else workers
 
 
-def new_pool(workers: int) -> ProcessPoolExecutor:
+def new_pool(workers: int, yielding: bool = False) -> ProcessPoolExecutor:
+    """`yielding` workers take only the processor time that others leave."""
     with redirect_stderr(sys.__stderr__):  # it hands stderr to a helper, and a full screen's is no real file
-        return ProcessPoolExecutor(pool_size(workers), multiprocessing.get_context("spawn"), _prepare)
+        return ProcessPoolExecutor(
+            pool_size(workers), multiprocessing.get_context("spawn"), _prepare, (yielding,)
+        )
 
 
 def kill_pool(pool: ProcessPoolExecutor) -> None:

@@ -1,6 +1,7 @@
 """Sends a terminal only what changed. Textual resends whole lines, and restates every style in full."""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
 
 from dragonwood_tui.support.glyphs import cells_of
@@ -11,6 +12,8 @@ _PIECE = re.compile(
 _CODE = re.compile(r"[34]8;2;\d+;\d+;\d+|[34]8;5;\d+|\d+")
 _OFF = {"1": "22", "2": "22", "3": "23", "4": "24", "5": "25", "7": "27", "9": "29"}
 
+Look = tuple[str, str]  # a cell's character, and as much of its style as shows
+
 
 class ScreenDiff:
     """What the terminal is known to show.
@@ -20,10 +23,10 @@ class ScreenDiff:
     """
 
     def __init__(self) -> None:
-        self.cells: dict[tuple[int, int], tuple[str, str]] = {}
+        self.rows: defaultdict[int, list[Look | None]] = defaultdict(list)
 
     def forget(self) -> None:
-        self.cells.clear()
+        self.rows.clear()
 
     def changes(self, output: str, size: tuple[int, int]) -> str:
         """Output that leaves the terminal as this would.
@@ -39,7 +42,9 @@ class ScreenDiff:
                 style = "" if codes == "0" else f"{style};{codes}"
             elif new_row:
                 row, column = int(new_row), int(new_column)
-            parts.append(other)
+            if not text:
+                parts.append(other)
+                continue
             cells = cells_of(text)[: max(0, size[0] + 1 - column) if row <= size[1] else 0]
             if stale := self._update(row, column, cells, style):
                 if cursor != (row, column + stale.start):
@@ -51,16 +56,20 @@ class ScreenDiff:
 
     def _update(self, row: int, column: int, cells: tuple[str, ...], style: str) -> range:
         """Which cells of a run to send: none, or else all its text, to keep words whole."""
-        blank, changed = (" ", _of_a_space(style)), []
-        for index, cell in enumerate(cells):
-            look = blank if cell == " " else (cell, style)
-            if self.cells.get((row, column + index)) != look:
-                self.cells[row, column + index] = look
-                changed.append(index)
-        if not changed:
+        looks, known = _looks(cells, style), self.rows[row]
+        end = column + len(looks)
+        known += [None] * (end - len(known))
+        before, known[column:end] = known[column:end], looks
+        if before == looks:
             return range(0)
-        changed += [index for index, cell in enumerate(cells) if cell != " "]
-        return range(min(changed), max(changed) + 1)
+        sent = [index for index, cell in enumerate(cells) if cell != " " or before[index] != looks[index]]
+        return range(sent[0], sent[-1] + 1)
+
+
+@lru_cache(maxsize=4096)
+def _looks(cells: tuple[str, ...], style: str) -> list[Look]:
+    blank = (" ", _of_a_space(style))
+    return [blank if cell == " " else (cell, style) for cell in cells]
 
 
 @lru_cache(maxsize=1024)

@@ -38,12 +38,12 @@ class Canvas(Widget):
             if old != new:
                 self.refresh(Region(0, y, self.grid.width, 1))
 
-    def render_line(self, y: int) -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """It has no border, padding or tint, so this skips Textual's costly pass that would add them."""
         if (self.grid.width, self.grid.height) != self.size:
             self.grid = self._painted()
-        if y >= self.grid.height:
-            return Strip.blank(self.size.width)
-        return self.grid.strip(y, "dark" if self.app.current_theme.dark else "light")
+        theme = "dark" if self.app.current_theme.dark else "light"
+        return [self.grid.strip(y, theme).crop(*crop.column_span) for y in crop.line_range]
 
     def on_click(self, event: events.Click) -> None:
         if event.button == 1 and (target := self.grid.target_at(event.x, event.y)):

@@ -1,7 +1,9 @@
 """A rectangle of character cells to paint on, which also remembers what a click on each part means."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
+from operator import itemgetter
 
 from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
@@ -53,15 +55,15 @@ class Grid:
 
     def put(self, x: int, y: int, text: str, style: str = "") -> int:
         """Returns the column after the text."""
-        cells = cells_of(text)
+        cells = _styled(text, style)
         if 0 <= y < self.height and 0 <= x < self.width and cells:
             row, end = self.rows[y], min(self.width, x + len(cells))
             if not row[x][0]:  # half of a wide character is no character
                 row[x - 1] = (" ", row[x - 1][1])
             if end < self.width and not row[end][0]:
                 row[end] = (" ", row[end][1])
-            row[x:end] = [(cell, style) for cell in cells[: end - x]]
-            if cells[end - x : end - x + 1] == ("",):
+            row[x:end] = cells[: end - x]
+            if end - x < len(cells) and not cells[end - x][0]:
                 row[end - 1] = (" ", style)
         return x + len(cells)
 
@@ -92,8 +94,18 @@ class Grid:
         return next((target for area, target in reversed(self.zones) if area.contains(x, y)), None)
 
     def strip(self, y: int, theme: str) -> Strip:
-        runs = groupby(self.rows[y], key=lambda cell: cell[1])
-        return Strip(
-            [Segment("".join(c for c, _ in run), themes.style(theme, words)) for words, run in runs],
-            self.width,
-        )
+        return _strip(tuple(self.rows[y]), theme) if y < self.height else Strip.blank(self.width)
+
+
+@lru_cache(maxsize=4096)
+def _styled(text: str, style: str) -> tuple[Cell, ...]:
+    return tuple((cell, style) for cell in cells_of(text))
+
+
+@lru_cache(maxsize=2048)  # enough for all that a full server's guests have on show
+def _strip(row: tuple[Cell, ...], theme: str) -> Strip:
+    runs = groupby(row, key=itemgetter(1))
+    return Strip(
+        [Segment("".join(map(itemgetter(0), run)), themes.style(theme, words)) for words, run in runs],
+        len(row),
+    )
