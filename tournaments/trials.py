@@ -14,7 +14,7 @@ Result = tuple[float, tuple[float, float]]  # a win rate and its interval
 
 
 @dataclass(frozen=True)
-class Terms:
+class Conditions:
     players: int
     seed: int
     variants: tuple[str, ...] = ()
@@ -26,7 +26,7 @@ class Terms:
 
 
 class Trials:
-    def __init__(self, terms: Terms, workers: Workers, report: Report) -> None:
+    def __init__(self, terms: Conditions, workers: Workers, report: Report) -> None:
         self.terms = terms
         self.workers = workers
         self.report = report

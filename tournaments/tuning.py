@@ -12,7 +12,7 @@ from dragonwood_tui.support.text import quoted
 from tournaments.games import WIN
 from tournaments.schedule import MAX_GAMES
 from tournaments.tally import Tally
-from tournaments.trials import Result, Terms, Trials, result
+from tournaments.trials import Conditions, Result, Trials, result
 
 POPULATION = 24
 GENERATIONS = 30
@@ -37,7 +37,7 @@ def dials(bot: BotSpec, players: int) -> dict[str, float]:
 class Plan:
     bot: BotSpec
     opponents: tuple[BotSpec, ...]  # each fills all the other seats; the bot itself moves with the tuning
-    terms: Terms
+    terms: Conditions
     generations: int
     deals: int  # for each candidate against each opponent
     check_deals: int
@@ -48,7 +48,7 @@ class Plan:
         cls,
         bot: BotSpec,
         opponents: tuple[BotSpec, ...],
-        terms: Terms,
+        terms: Conditions,
         step: float,
         generations: int,
         games: int,

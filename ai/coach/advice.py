@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ai.coach.facts import differ, stakes
 from ai.network.rating import Rated, rate, sensible
-from ai.network.search import Tally, search, try_out
+from ai.network.search import Contender, search, try_out
 from ai.specs import built_in
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.build import COMPILED
@@ -33,7 +33,7 @@ class Advice:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Grade:
     """A move beside the best one. For the best itself, all the figures are 0."""
 
     better: Action
@@ -56,7 +56,7 @@ def advise(view: View, playouts: int | None = None) -> Advice:
     return Advice(best, [each for each in searched + rest if differ(each.action, best.action)])
 
 
-def judge(view: View, played: Action) -> Verdict:
+def judge(view: View, played: Action) -> Grade:
     """What a legal move gave up, from the seat's own view alone. The hint's move always costs nothing.
 
     Any cost above a trifle is measured in imagined games that had no part in picking the better move.
@@ -64,15 +64,15 @@ def judge(view: View, played: Action) -> Verdict:
     rated = {each.action: each for each in rate(view, sensible(view, played))}
     own = rated[played]
     if own.worth >= max(each.worth for each in rated.values()):
-        return Verdict(played)
+        return Grade(played)
     better = rated[search(view, rate(view), PLAYOUTS)[0].action]
     if better is own:
-        return Verdict(played)
+        return Grade(played)
     error = 0.0
     if better.worth - own.worth > TRIFLE or better.worth < own.worth:
-        tallies = [Tally(better), Tally(own)]
-        try_out(view, tallies, CHECKS, Rng(view.seed, ~view.board.step))
-        better, own = (tally.estimate() for tally in tallies)
-        error = tallies[0].error_beside(tallies[1])
+        contenders = [Contender(better), Contender(own)]
+        try_out(view, contenders, CHECKS, Rng(view.seed, ~view.board.step))
+        better, own = (contender.estimate() for contender in contenders)
+        error = contenders[0].error_beside(contenders[1])
     regret = max(0.0, better.worth - own.worth) / stakes((better.chance + own.chance) / 2)
-    return Verdict(better.action, max(0.0, better.chance - own.chance), error, regret)
+    return Grade(better.action, max(0.0, better.chance - own.chance), error, regret)

@@ -86,9 +86,9 @@ def _step(game: Game, action: Action | None, graded: list[int]) -> Step:
     chances = public_chances(game.view(SPECTATOR), Rng(game.board.step))
     if action is None or view.seat not in graded or set(candidates(view, 1)) == {action}:
         return Step(chances)
-    verdict = judge(view, action)
-    better = write_move(view.board, verdict.better) if verdict.exceeds(MISTAKE) else ""
-    return Step(chances, exp(-verdict.regret / REGRET), better, verdict.cost, verdict.error)
+    grade = judge(view, action)
+    better = write_move(view.board, grade.better) if grade.exceeds(MISTAKE) else ""
+    return Step(chances, exp(-grade.regret / REGRET), better, grade.cost, grade.error)
 
 
 def review_stretch(script: Script, graded: list[int], first: int) -> list[Step]:

@@ -24,7 +24,7 @@ AT_ONCE = 16  # imagined games. More would overflow the processor's cache
 
 
 @dataclass
-class Tally:
+class Contender:
     """A move's results in the imagined games so far."""
 
     rated: Rated
@@ -38,7 +38,7 @@ class Tally:
         worth = self.rated.worth + weight * fsum(each - self.rated.worth for each in self.worths)
         return Rated(self.rated.action, min(1.0, max(0.0, chance)), worth + self.bias)
 
-    def error_beside(self, other: "Tally") -> float:
+    def error_beside(self, other: "Contender") -> float:
         """The standard error of the gap between two moves that were tried in the same games."""
         gaps = [own - theirs for own, theirs in zip(self.worths, other.worths, strict=True)]
         if len(gaps) < 2:
@@ -54,9 +54,9 @@ def _in_lots(view: View, games: int, rng: Rng) -> Iterator[list[Game]]:
             yield worlds[first : first + AT_ONCE]
 
 
-def try_out(view: View, tallies: list[Tally], games: int, rng: Rng) -> None:
+def try_out(view: View, contenders: list[Contender], games: int, rng: Rng) -> None:
     """Add each move's results in this many imagined games, which are the same for all."""
-    judge, moves = network(), [tally.rated.action for tally in tallies]
+    judge, moves = network(), [contender.rated.action for contender in contenders]
     for worlds in _in_lots(view, games, rng):
         trials, playouts = begin(view, moves, worlds, ROUNDS, rng)
         while playouts:
@@ -66,27 +66,27 @@ def try_out(view: View, tallies: list[Tally], games: int, rng: Rng) -> None:
             worths, chances = judge.worths(values), values.T[: len(view.players)].tolist()
             waiting = zip(playouts, choices, strict=True)
             playouts = [playout for playout, forks in waiting if playout.advance(forks, worths, chances)]
-        for tally, own in zip(tallies, trials, strict=True):
-            tally.chances += [trial.chance() for trial in own]
-            tally.worths += [trial.worth() for trial in own]
+        for contender, own in zip(contenders, trials, strict=True):
+            contender.chances += [trial.chance() for trial in own]
+            contender.worths += [trial.worth() for trial in own]
 
 
-def _contenders(tallies: list[Tally]) -> list[Tally]:
+def _shortlist(contenders: list[Contender]) -> list[Contender]:
     """The few best moves, with at most two on one card, and none that another repeats at better odds."""
-    tallies = sorted(tallies, key=lambda tally: -(tally.rated.worth + tally.bias))
-    floor = tallies[0].rated.worth + tallies[0].bias - MARGIN
-    chosen: list[Tally] = []
+    contenders = sorted(contenders, key=lambda contender: -(contender.rated.worth + contender.bias))
+    floor = contenders[0].rated.worth + contenders[0].bias - MARGIN
+    chosen: list[Contender] = []
     aims: list[tuple[str, int, int]] = []
-    for tally in tallies:
-        move = tally.rated.action
-        if len(chosen) == CONTENDERS or tally.rated.worth + tally.bias < floor:
+    for contender in contenders:
+        move = contender.rated.action
+        if len(chosen) == CONTENDERS or contender.rated.worth + contender.bias < floor:
             break
         if isinstance(move, Capture):
             aim = (move.target.name, move.mask, move.boosts)
             if aim in aims or sum(name == move.target.name for name, _, _ in aims) == 2:
                 continue
             aims.append(aim)
-        chosen.append(tally)
+        chosen.append(contender)
     return chosen
 
 
@@ -97,22 +97,22 @@ def search(
 
     The play-outs are spent in equal stages. After each, the moves that are clearly behind are dropped.
     """
-    left = _contenders([Tally(each, biases[each.action] if biases else 0.0) for each in rated])
+    left = _shortlist([Contender(each, biases[each.action] if biases else 0.0) for each in rated])
     rng, stages = view.rng(), max(1, min(STAGES, playouts // 60))
     dropped: list[Rated] = []  # each with how far it was behind the leader
     for _ in range(stages if playouts else 0):
         if len(left) == 1:
             break
         try_out(view, left, max(1, playouts // stages // len(left)), rng)
-        leader, *rest = sorted(left, key=lambda tally: -tally.estimate().worth)
+        leader, *rest = sorted(left, key=lambda contender: -contender.estimate().worth)
         left, best = [leader], leader.estimate()
-        for tally in rest:
-            own = tally.estimate()
-            if best.worth - own.worth > SURE * tally.error_beside(leader):
+        for contender in rest:
+            own = contender.estimate()
+            if best.worth - own.worth > SURE * contender.error_beside(leader):
                 dropped.append(Rated(own.action, own.chance - best.chance, own.worth - best.worth))
             else:
-                left.append(tally)
-    finalists = best_first(tally.estimate() for tally in left)
+                left.append(contender)
+    finalists = best_first(contender.estimate() for contender in left)
     chance, worth = finalists[0].chance, finalists[0].worth
     behind = [
         Rated(each.action, min(1.0, max(0.0, chance + each.chance)), worth + each.worth) for each in dropped

@@ -11,38 +11,38 @@ from pathlib import Path
 from typing import Any
 
 from ai.bot import Bot, Forfeit
-from ai.users import importing, seeding, wire
+from ai.users import importing, messages, seeding
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.packing import Packed
 
 _MAX_TRACEBACK = 20_000
 
 
-class Host:
+class Keeper:
     """Makes a new bot for each game, so that no game depends on those that shared its process."""
 
     def __init__(self) -> None:
         # The pipes move aside, so that the bot's own print() and input() cannot disturb them.
-        self.line = wire.Line(os.dup(0), os.dup(1))
+        self.channel = messages.Channel(os.dup(0), os.dup(1))
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         if isinstance(sys.stderr, io.TextIOWrapper):
             sys.stderr.reconfigure(encoding="utf-8")
         sys.stdout = sys.stderr
         self.path = Path()
-        self.seated: wire.Seated | None = None
+        self.seated: messages.Seated | None = None
 
     def serve(self) -> None:
         answers: dict[str, Any] = {"load": self.load, "begin": self.begin, "end": self.end}
         while True:
             try:
-                request = self.line.answer_moves(self.seated)
+                request = self.channel.answer_moves(self.seated)
                 if request is None:
                     return
                 reply = answers[request[0]](*request[1:])
             except BaseException as error:
                 reply = "!" + json.dumps(self.explain(error))
-            self.line.send(reply)
+            self.channel.send(reply)
 
     def load(self, path: str, source: str, name: str, params: str, breakpoints: str) -> str:
         self.path, self.params, self.breakpoints = Path(path), params, breakpoints
@@ -69,7 +69,7 @@ class Host:
 
     def begin(self, rules: Packed, seed: int) -> str:
         seeding.seed(seed)
-        self.seated = wire.Seated(packing.unpack_rules(rules), self.kind(**json.loads(self.params)))
+        self.seated = messages.Seated(packing.unpack_rules(rules), self.kind(**json.loads(self.params)))
         return ""
 
     def end(self, position: Packed, news: list[Packed]) -> str:
@@ -107,8 +107,8 @@ class Host:
 
     def readline(self) -> str:
         """The debugger's keyboard."""
-        self.line.send("?")
-        return str(self.line.receive() or "")
+        self.channel.send("?")
+        return str(self.channel.receive() or "")
 
 
 def _is_ours(file: str) -> bool:
@@ -127,4 +127,4 @@ def _signature(kind: type) -> inspect.Signature | None:
 
 
 def main() -> None:
-    Host().serve()
+    Keeper().serve()

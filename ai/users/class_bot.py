@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from ai.bot import Forfeit
-from ai.users import wire
+from ai.users import messages
 from ai.users.program import Late, Program
 from ai.users.supervised import LOAD_SECONDS, UserBot, slow_to_load
 from dragonwood_tui.engine.actions import Action
@@ -21,7 +21,7 @@ _START: Final = "import sys; sys.path.insert(0, sys.argv.pop()); from ai.users.c
 
 
 class ClassBot(UserBot):
-    found: dict[str, Any]  # what `child.Host.describe` said of the class
+    found: dict[str, Any]  # what `child.Keeper.load` said of the class
 
     def _launch(self) -> Program:
         return Program(
@@ -34,26 +34,28 @@ class ClassBot(UserBot):
         has_keyboard = has_keyboard and multiprocessing.parent_process() is None
         breakpoints = "ignore" if self.quiet else "debug" if has_keyboard else "forfeit"
         request = ("load", str(code.path), code.source, code.class_name, json.dumps(code.params), breakpoints)
-        self.found = json.loads(self._ask(program, wire.framed(request), LOAD_SECONDS))
+        self.found = json.loads(self._ask(program, messages.framed(request), LOAD_SECONDS))
 
     def _begin(self, program: Program, view: View) -> None:
         try:
-            self._ask(program, wire.framed(("begin", pack_rules(view.board.rules), view.seed)), LOAD_SECONDS)
+            self._ask(
+                program, messages.framed(("begin", pack_rules(view.board.rules), view.seed)), LOAD_SECONDS
+            )
         except Late:
             self.stop(politely=False)
             raise slow_to_load() from None
 
     def _decide(self, program: Program, view: View, news: tuple[Event, ...], limit: float) -> Action:
-        return wire.action_in(self._ask(program, wire.showing("choose", view, news), limit), view)
+        return messages.action_in(self._ask(program, messages.showing("choose", view, news), limit), view)
 
     def _end(self, program: Program, view: View, news: tuple[Event, ...]) -> None:
         if self.found["has_hook"]:
-            self._ask(program, wire.showing("end", view, news), self.time_limit)
+            self._ask(program, messages.showing("end", view, news), self.time_limit)
 
     def _ask(self, program: Program, request: bytes, limit: float) -> bytes:
         try:
             while (reply := program.ask(request, limit)) == b"?":
-                request = wire.framed(sys.stdin.readline())  # for the debugger, with the clock stopped
+                request = messages.framed(sys.stdin.readline())  # for the debugger, with the clock stopped
         except Forfeit:
             self.stop(politely=False)
             raise

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from dragonwood_tui.config.settings import Config, TournamentSettings
     from tournaments.entries import Entries
     from tournaments.schedule import Schedule
-    from tournaments.trials import Terms
+    from tournaments.trials import Conditions
 
 Flags = dict[str, Any]
 
@@ -68,10 +68,10 @@ def with_flags(config: "Config", flags: Flags) -> "TournamentSettings":
     return convert(chosen, TournamentSettings, "The command line")
 
 
-def terms_of(chosen: "TournamentSettings") -> "Terms":
-    from tournaments.trials import Terms
+def terms_of(chosen: "TournamentSettings") -> "Conditions":
+    from tournaments.trials import Conditions
 
-    return Terms(
+    return Conditions(
         chosen.players, chosen.seed, tuple(chosen.variants), chosen.time_limit, chosen.game_time_limit
     )
 

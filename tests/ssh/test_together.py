@@ -8,7 +8,7 @@ import pytest
 from ai.specs import LEVELS, RATINGS
 from dragonwood_tui.play.commands import Do, Sit, Work
 from dragonwood_tui.ssh.leaderboard import Leaderboard
-from dragonwood_tui.ssh.views.talk import Typing, Verdict
+from dragonwood_tui.ssh.views.talk import Intent, Typing
 from dragonwood_tui.support.errors import BadInput
 from saves.store import load
 from tests.rigging import FIXTURES
@@ -51,8 +51,8 @@ def test_a_sentence_typed_at_the_table_turns_to_talk_before_any_costly_key_acts(
     commands = {"r": "reload", "h": "hint", "q": "quit", "s": "sort", "u": "undo", "y": "accept"}
     typing = Typing()
     verdicts = [typing.judge(key, commands.get(key, ""), 100 + gap * n) for n, key in enumerate(text[:2])]
-    assert verdicts[1] is Verdict.TALK and typing.text == text[:2]
-    assert verdicts[0] is (Verdict.HOLD if text[0] in "rqy" else Verdict.OBEY)
+    assert verdicts[1] is Intent.TALK and typing.text == text[:2]
+    assert verdicts[0] is (Intent.HOLD if text[0] in "rqy" else Intent.OBEY)
 
 
 def test_commands_at_an_ordinary_pace_are_not_talk():
@@ -64,9 +64,9 @@ def test_commands_at_an_ordinary_pace_are_not_talk():
         ("c", "count", 1.3),
         (" ", "toggle", 1.4),
     ]
-    assert {typing.judge(*key) for key in keys} == {Verdict.OBEY} and typing.judge(
+    assert {typing.judge(*key) for key in keys} == {Intent.OBEY} and typing.judge(
         "r", "reload", 2
-    ) is Verdict.HOLD
+    ) is Intent.HOLD
 
 
 @in_loop

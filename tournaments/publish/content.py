@@ -31,7 +31,7 @@ _FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Za-z]:)?[/\\](?:[^/\\,:]{1,255}[/\\]
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Figures:
     """Figures with a line for each bot."""
 
     headings: list[str]
@@ -93,7 +93,7 @@ def span(interval: list[float]) -> str:
     return report.span(interval).replace("-", "–")
 
 
-def ranking(standings: Standings) -> Sheet:
+def ranking(standings: Standings) -> Figures:
     def cells(row: Row) -> list[str]:
         if not row.games:
             return [*[NOTHING] * 4, "0"]
@@ -101,7 +101,7 @@ def ranking(standings: Standings) -> Sheet:
         score = NOTHING if row.scored == 0 else f"{row.mean_score:.1f}"
         return [*won, f"{row.rating:.0f}", score, f"{row.games:,}"]
 
-    return Sheet([*GLOSSARY, "Games"], [(row, cells(row)) for row in standings.standings])
+    return Figures([*GLOSSARY, "Games"], [(row, cells(row)) for row in standings.standings])
 
 
 def close_calls(standings: Standings) -> list[str]:
@@ -130,26 +130,26 @@ def head_to_head(standings: Standings) -> list[tuple[Row, list[float | None]]]:
     return lines if any(against) and not standings.comparison else []
 
 
-def styles(standings: Standings) -> Sheet:
+def styles(standings: Standings) -> Figures:
     def cells(row: Row) -> list[str]:
         style = row.style
         attempts = [f"{style.attempts:.1f}", f"{style.hit_rate:.0%}"]
         return [*attempts, f"{style.creatures:.1f}", f"{style.enhancements:.2f}", f"{style.dragons:.2f}"]
 
     headings = ["Attempts", "Hits", "Creatures", "Enhancements", "Dragons"]
-    return Sheet(
+    return Figures(
         headings, [(row, cells(row)) for row in standings.standings if row.games and row.scored != 0]
     )
 
 
-def thinking(standings: Standings) -> Sheet:
+def thinking(standings: Standings) -> Figures:
     clocks = {fold(bot): clock for bot, clock in standings.run.thinking.items() if clock.moves}
     lines = [
         (row, [report.duration(clock.seconds / clock.moves), report.duration(clock.longest)])
         for row in standings.standings
         if (clock := clocks.get(fold(row.bot)))
     ]
-    return Sheet(["A move", "Longest"], lines)
+    return Figures(["A move", "Longest"], lines)
 
 
 def seats(standings: Standings) -> list[tuple[str, float, list[float]]]:
@@ -160,10 +160,10 @@ def seats(standings: Standings) -> list[tuple[str, float, list[float]]]:
     return [(name, share, next(intervals)) for name, share in rates if about.games]
 
 
-def by_seat(standings: Standings) -> Sheet:
+def by_seat(standings: Standings) -> Figures:
     rows = [row for row in standings.standings if row.games and row.seat_win_rates]
     headings = [f"Seat {number + 1}" for number in range(standings.tournament.players)]
-    return Sheet(headings, [(row, [rate(share) for share in row.seat_win_rates]) for row in rows])
+    return Figures(headings, [(row, [rate(share) for share in row.seat_win_rates]) for row in rows])
 
 
 def endings(standings: Standings) -> list[tuple[str, int]]:

@@ -4,7 +4,7 @@ import re
 
 from dragonwood_tui.support.text import listed, printable
 from tournaments.publish import content
-from tournaments.publish.content import Sheet
+from tournaments.publish.content import Figures
 from tournaments.standings import Standings
 
 # Punctuation that is markup anywhere, that would make a link of an address, or that would begin a list.
@@ -25,8 +25,8 @@ def as_markdown(standings: Standings) -> str:
         blocks += ["### Faults", _list([f"{bot} {what}" for bot, what in troubles])]
     if meetings := content.head_to_head(standings):
         lines = [(row, [_whole(share) for share in shares]) for row, shares in meetings]
-        sheet = Sheet([f"v {row.rank}" for row, _ in meetings], lines)
-        blocks += ["### Head to head", content.HEAD_TO_HEAD, _table(sheet)]
+        figures = Figures([f"v {row.rank}" for row, _ in meetings], lines)
+        blocks += ["### Head to head", content.HEAD_TO_HEAD, _table(figures)]
     if (styles := content.styles(standings)).lines:
         blocks += ["### Style", "Means for one game.", _table(styles)]
     if (thinking := content.thinking(standings)).lines:
@@ -58,7 +58,7 @@ def _list(items: list[str]) -> str:
     return "\n".join(f"- {_text(item)}" for item in items)
 
 
-def _table(sheet: Sheet) -> str:
-    lines = [["#", "Bot", *sheet.headings], ["--:", ":--", *["--:"] * len(sheet.headings)]]
-    lines += [[str(row.rank), _text(row.bot), *cells] for row, cells in sheet.lines]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines) if sheet.lines else ""
+def _table(figures: Figures) -> str:
+    lines = [["#", "Bot", *figures.headings], ["--:", ":--", *["--:"] * len(figures.headings)]]
+    lines += [[str(row.rank), _text(row.bot), *cells] for row, cells in figures.lines]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines) if figures.lines else ""

@@ -15,7 +15,7 @@ from dragonwood_tui.ssh.guest import GuestAccount
 from dragonwood_tui.ssh.talk import Room
 from dragonwood_tui.ssh.views import talk
 from dragonwood_tui.ssh.views.lobby import GuestMenu, LobbyScreen
-from dragonwood_tui.ssh.views.talk import TalkScreen, Typing, Verdict
+from dragonwood_tui.ssh.views.talk import Intent, TalkScreen, Typing
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.bindings import bound
@@ -98,17 +98,17 @@ class GuestApp(DragonwoodApp):
             await super().on_event(event)
             return
         command = self.commands.get(event.key) or self.commands.get(event.character or "", "")
-        verdict = self.typing.judge(event.character or "" if event.is_printable else "", command, event.time)
-        if verdict is Verdict.TALK:
+        intent = self.typing.judge(event.character or "" if event.is_printable else "", command, event.time)
+        if intent is Intent.TALK:
             self._unhold()
             self.action_talk(self.typing.text)
-        elif verdict is Verdict.HOLD and not self.held:
+        elif intent is Intent.HOLD and not self.held:
             self.held = event, self.set_timer(talk.HOLD, self._release)
-        elif verdict is Verdict.OBEY and self.held and command == "back":
+        elif intent is Intent.OBEY and self.held and command == "back":
             self._unhold()
-        elif verdict is Verdict.OBEY and self.held and command == "confirm":
+        elif intent is Intent.OBEY and self.held and command == "confirm":
             await self._release()
-        elif verdict is Verdict.OBEY:
+        elif intent is Intent.OBEY:
             await self._release()
             await super().on_event(event)
 

@@ -26,7 +26,7 @@ _COSTLY = ("reload", "undo", "quit", "accept", "decline", "stand_in")
 _EARLIER_LINES = 3
 
 
-class Verdict(Enum):
+class Intent(Enum):
     OBEY = auto()
     HOLD = auto()
     TALK = auto()
@@ -41,20 +41,20 @@ class Typing:
         self.wary = False  # whether a space would carry on too
         self.last_at = 0.0
 
-    def judge(self, character: str, command: str, at: float) -> Verdict:
+    def judge(self, character: str, command: str, at: float) -> Intent:
         """`command` is the one that the key is bound to, if any."""
         follows = at < self.until and (character.isalpha() or (character == " " and self.wary))
         recent, self.last_at = at - self.last_at < _AFTER_A_STRAY, at
         if follows and not (command and character == self.text[-1]):  # a key pressed twice is no word
             self.text, self.until = self.text + character, 0.0
-            return Verdict.TALK
+            return Intent.TALK
         if not character.isalpha():
             self.text, self.until = "", 0.0
-            return Verdict.OBEY
+            return Intent.OBEY
         self.text = (self.text if recent and not command else "") + character
         self.wary = not command or command in _COSTLY
         self.until = at + (HOLD if command else _AFTER_A_STRAY)
-        return Verdict.HOLD if command in _COSTLY else Verdict.OBEY
+        return Intent.HOLD if command in _COSTLY else Intent.OBEY
 
 
 class TalkScreen(Dialog[None]):

@@ -47,7 +47,7 @@ class Seated:
         return _answer(self.bot.choose(self.view(position, news)))
 
 
-class Line:
+class Channel:
     """The bot's end of the pipes."""
 
     def __init__(self, requests: int, replies: int) -> None:
