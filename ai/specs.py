@@ -33,6 +33,7 @@ LEVELS = tuple(RATINGS)
 # These names were free in 1.0.0. A config's own bot that has one owes nothing to ours.
 _NEWCOMERS = ("learned", "gentle", "casual", "skilled")
 PERSONALITIES = ("tuned", "cautious", "reckless", "collector")
+STAND_IN = "tuned"  # the bot that plays for whoever cannot
 SEATS = (2, 3, 4)
 MAX_BOTS = 500
 MAX_PLAYOUTS = 1_000_000

@@ -15,8 +15,6 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable, quoted
 
-STAND_IN = "tuned"  # the bot that plays for whoever cannot
-
 
 @dataclass(frozen=True)
 class Seat:

@@ -24,10 +24,6 @@ class Checkup:
     traceback: str = ""
     repeats: bool | None = None
 
-    @property
-    def passed(self) -> bool:
-        return bool(self.repeats) and not self.fault
-
 
 def check(bot: BotSpec, terms: Lineup) -> Checkup:
     """Play at every size of table, and then the same games backwards, in a new process.

@@ -8,12 +8,11 @@ from functools import cache
 
 from ai.bot import Bot
 from ai.factory import make_bot
-from ai.specs import built_in
+from ai.specs import STAND_IN, built_in
 from ai.users import affinity
 from ai.users.code import Code
 from ai.users.seating import user_bot
 from ai.users.supervised import UserBot
-from tournaments.referee import STAND_IN
 from tournaments.schedule import MAX_ENTRANTS, Lineup
 
 _IDLE_SECONDS = 600.0  # matters on a cluster's long-lived workers, if a run never says goodbye

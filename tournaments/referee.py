@@ -2,7 +2,6 @@
 """One game in which a bot may fail: who forfeits, who stands in, and how long each thinks."""
 
 from time import thread_time
-from typing import Final
 
 from mypy_extensions import i64
 
@@ -13,8 +12,6 @@ from dragonwood_tui.engine.board import OVER, Rules
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.engine.notation import write_move
-
-STAND_IN: Final = "tuned"
 
 
 class Clock:

@@ -1,4 +1,4 @@
-"""Standings drawn for a terminal. The command line and the game's Standings screen both show this."""
+"""Standings drawn for a terminal. The command line and a run's Details in the game both show this."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, zip_longest

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ai import specs
-from ai.specs import BotSpec
+from ai.specs import STAND_IN, BotSpec
 from dragonwood_tui.config.settings import Config, variants_named
 from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.support.errors import BadInput
@@ -13,7 +13,7 @@ from dragonwood_tui.support.text import fold, listed, quoted
 from tournaments import idle_bots
 from tournaments.comparison import Comparison
 from tournaments.games import deal_seed, seatings
-from tournaments.referee import STAND_IN, Clock, Refereed
+from tournaments.referee import Clock, Refereed
 from tournaments.resuming import difference, plays_otherwise
 from tournaments.schedule import Lineup, Schedule
 from tournaments.standings import Settings, Standings

@@ -19,7 +19,7 @@ GENERATIONS = 30
 GAMES = 400
 _ROUND = POPULATION + 1  # in a generation the best so far plays too, to show the progress
 CHECK_SHARE = 10  # the check plays this many times a candidate's games
-TUNED = [name for name in WEIGHTS if name not in ("points", "blunder", "slips")]  # `points` sets the unit
+TUNED = [name for name in WEIGHTS if name not in ("points", "blunder")]  # `points` sets the unit
 _MARGIN = 0.08  # fitness for each point of mean lead: a steadier signal than wins alone
 
 

@@ -51,16 +51,14 @@ def tournament() -> None:
 def run(bots: str | None, entries: Path | None, config: Path | None, **flags: Any) -> None:
     """Play a round robin of every line-up of different entrants."""
     from dragonwood_tui.cli import output
-    from dragonwood_tui.support.text import fold
+    from dragonwood_tui.play.bench import plans
     from tournaments.entries import read_entries
 
     settings = options.settings(config)
     usual = [] if entries else settings.tournament.bots
-    entrants = [settings.bot(name) for name in (usual if bots is None else options.names_in(bots))]
-    names = [fold(bot.name) for bot in entrants]
-    if twice := next((bot for bot in entrants if names.count(fold(bot.name)) > 1), None):
-        raise BadInput(f"'{twice.name}' is entered twice. Name it once, or use 'tournament match'.")
-    folder = read_entries(entries, names) if entries else None
+    names = usual if bots is None else options.names_in(bots)
+    entrants = plans.entrants(settings, names, ", or use 'tournament match'")
+    folder = read_entries(entries, [bot.name for bot in entrants]) if entries else None
     for entry in folder.left_out if folder else []:
         output.note(f"{entry.bot} is left out: {entry.reason}.")
     schedule = _schedule([*entrants, *(folder.bots if folder else [])], settings, flags)
@@ -154,8 +152,7 @@ def game(
     it, or --bot or --entries names it.
     """
     from dragonwood_tui.cli import output
-    from dragonwood_tui.engine.errors import IllegalAction
-    from saves.record import Record, Seat, distinct
+    from dragonwood_tui.play.bench.plans import record_of
     from saves.store import Store
     from tournaments.entries import read_entries
     from tournaments.rerun import rerun
@@ -164,12 +161,7 @@ def game(
     standings, settings = read_standings(file), options.settings(config)
     given = [*map(settings.bot, bots), *(read_entries(entries).bots if entries else [])]
     played = rerun(standings, number, settings, given)
-    seats = distinct([Seat(bot.name, bot) for bot in played.seated])
-    record = Record.deal(seats, played.seed, 0, played.variants)
-    try:
-        record.replay(played.moves)
-    except IllegalAction as error:
-        raise BadInput(f"{file}: the moves of game {number} are impossible. {error}") from error
+    record = record_of(played, number, file)
     store = Store.default()
     name = store.add(record, store.free_name(f"{file.stem}-{number}") if save is None else save)
     click.echo(name)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ai.specs import STAND_IN
 from dragonwood_tui.config.keys import AIMS, key_for
 from dragonwood_tui.engine.actions import Capture, Give
 from dragonwood_tui.engine.view import SPECTATOR
@@ -13,7 +14,6 @@ from dragonwood_tui.play.sight import Sight, Stage
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.words import aiming, lessons, narration, position
 from dragonwood_tui.words.cards import Voice
-from saves.record import STAND_IN
 
 
 @dataclass(frozen=True)

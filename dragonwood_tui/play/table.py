@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ai.bot import Forfeit
-from ai.specs import BotSpec, built_in
+from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.config.display import Speed
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import MIN_PLAYERS, TURN
@@ -19,7 +19,7 @@ from dragonwood_tui.play.bots import in_thread as in_thread
 from dragonwood_tui.play.notices import Moved, Notice, TookBack, Watcher
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.text import quoted
-from saves.record import STAND_IN, Record
+from saves.record import Record
 from saves.store import SaveFile
 
 PACE = {"slow": 2.2, "normal": 1.2, "fast": 0.5, "instant": 0.0}  # seconds before a bot's turn

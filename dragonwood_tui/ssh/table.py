@@ -3,14 +3,14 @@
 import time
 from dataclasses import dataclass, field, replace
 
-from ai.specs import BotSpec, built_in
+from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.config.display import Speed
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.notices import Moved, Notice
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.ssh.talk import Room
-from saves.record import STAND_IN, Record, Seat, distinct
+from saves.record import Record, Seat, distinct
 from saves.store import SaveFile
 
 VACANT = "free seat"

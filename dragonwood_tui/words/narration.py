@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from ai.specs import STAND_IN
 from dragonwood_tui.engine import events as ev
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.words.cards import Voice
-from saves.record import STAND_IN, Record
+from saves.record import Record
 
 
 @dataclass(frozen=True)

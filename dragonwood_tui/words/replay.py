@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ai.factory import heuristic
-from ai.specs import BotSpec, built_in
+from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.engine.actions import Action, Give
 from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.notation import read_move
@@ -13,7 +13,7 @@ from dragonwood_tui.words import hints
 from dragonwood_tui.words.cards import Voice
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.narration import maker
-from saves.record import STAND_IN, Record
+from saves.record import Record
 
 _FROM_THE_HAND = {"good draws", "hand left", "groups kept", "next attack"}  # terms that hint at hidden cards
 

@@ -1,4 +1,7 @@
-"""From a player's choices to a schedule. Seating a user's bot can take seconds, so use a thread."""
+"""From a player's choices to a schedule, and from its games to records.
+
+Seating a user's bot can take seconds, so use a thread.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,10 +9,12 @@ from math import comb
 
 from ai.specs import BotSpec
 from dragonwood_tui.config.settings import Config
+from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold, plural, quoted
+from saves.record import Record, Seat, distinct
 from tournaments.comparison import Comparison
-from tournaments.rerun import schedule_of
+from tournaments.rerun import Rerun, schedule_of
 from tournaments.schedule import MAX_LINEUPS, Schedule
 from tournaments.standings import Settings
 
@@ -19,16 +24,20 @@ def games_in_all(entrants: int, seats: int, games: int) -> int:
     return comb(entrants, seats) * -(-games // seats) * seats
 
 
+def entrants(config: Config, names: Sequence[str], advice: str = "") -> tuple[BotSpec, ...]:
+    bots = tuple(map(config.bot, names))
+    folded = [fold(bot.name) for bot in bots]
+    if twice := next((bot for bot in bots if folded.count(fold(bot.name)) > 1), None):
+        raise BadInput(f"{quoted(twice.name)} is entered twice. Name it once{advice}.")
+    return bots
+
+
 def round_robin(config: Config, names: Sequence[str], seats: int, games: int, seed: int) -> Schedule:
     if (lineups := comb(len(names), seats)) > MAX_LINEUPS:
         raise BadInput(
             f"That is {plural(lineups, 'line-up')}, and the limit is {MAX_LINEUPS:,}. Enter fewer bots."
         )
-    bots = tuple(map(config.bot, names))
-    folded = [fold(bot.name) for bot in bots]
-    if twice := next((bot for bot in bots if folded.count(fold(bot.name)) > 1), None):
-        raise BadInput(f"{quoted(twice.name)} is entered twice. Name it once.")
-    return _on_usual_terms(Schedule(bots, seats, games, seed), config)
+    return _on_usual_terms(Schedule(entrants(config, names), seats, games, seed), config)
 
 
 def trial(config: Config, new: BotSpec, old: BotSpec, seats: int) -> Schedule:
@@ -52,6 +61,17 @@ def check_runnable(config: Config, bots: Sequence[BotSpec], given: Sequence[BotS
                 f"That would run the code of {quoted(bot.name)}, which your config does not name. "
                 "Add the bot there, or use 'dragonwood tournament'."
             )
+
+
+def record_of(played: Rerun, number: int, source: object) -> Record:
+    """A run's game, as a save would hold it."""
+    seats = distinct(Seat(bot.name, bot) for bot in played.seated)
+    record = Record.deal(seats, played.seed, 0, played.variants)
+    try:
+        record.replay(played.moves)
+    except IllegalAction as error:
+        raise BadInput(f"{source}: the moves of game {number} are impossible. {error}") from error
+    return record
 
 
 def _on_usual_terms(schedule: Schedule, config: Config) -> Schedule:

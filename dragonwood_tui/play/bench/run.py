@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ai.specs import BotSpec
-from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bench import plans, wording
 from dragonwood_tui.play.bench.shelf import Shelf
@@ -16,7 +15,7 @@ from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.text import listed, plural, printable, quoted
 from dragonwood_tui.words.cast import character_of
-from saves.record import Record, Seat, distinct
+from saves.record import Record
 from tournaments import standings as files
 from tournaments.contest import Contest
 from tournaments.rerun import rerun, schedule_of
@@ -213,11 +212,4 @@ class Run:
         if index < len(groups) and all(fault.game != number for fault in standings.faults):
             plans.check_runnable(config, groups[index], self._given)
         played = rerun(standings, number, config, self._given)
-        record = Record.deal(
-            distinct(Seat(bot.name, bot) for bot in played.seated), played.seed, 0, played.variants
-        )
-        try:
-            record.replay(played.moves)
-        except IllegalAction as error:
-            raise BadInput(f"The moves that {self.name} gives for game {number} are impossible.") from error
-        return record, list(map(printable, played.remarks))
+        return plans.record_of(played, number, self.name), list(map(printable, played.remarks))

@@ -139,7 +139,7 @@ class LobbyScreen(BaseScreen[None]):
         to_watch: list[Entry] = []  # these come last, since a busy server's would push the rest out of sight
         for table in tables:
             entry = Entry(self._line(table), partial(self.offer, table), table.name)
-            (to_play if table.vacancies or table.seats_of(account.fingerprint) else to_watch).append(entry)
+            (to_watch if words.way_in(table, account) == "Watch" else to_play).append(entry)
         self.picker.show(
             [
                 *to_play,

@@ -73,12 +73,9 @@ class Plain:
         key, more = self.dialogue.key, "continue, " * bool(self.account.latest())
         return f"Dragonwood. Type new, {more}learn, {key('help')} for more, or {key('quit')} to quit."
 
-    async def hear(self) -> str:
-        return await self.dialogue.ask(self.menu_prompt())
-
     async def menu(self) -> Table:
         while True:
-            word, _, rest = (await self.hear()).partition(" ")
+            word, _, rest = (await self.dialogue.ask(self.menu_prompt())).partition(" ")
             try:
                 if table := await self.obey(self.dialogue.command_in(word), rest.strip()):
                     return table
