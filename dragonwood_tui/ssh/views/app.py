@@ -82,7 +82,8 @@ class GuestApp(DragonwoodApp):
         return action not in ("talk", "phrase") or self.audience() is not None
 
     def action_talk(self, typed: str = "") -> None:
-        if audience := self.audience():
+        if (audience := self.audience()) and isinstance(self.screen, BaseScreen):
+            self.screen.show_flash("")  # of a sentence's first letter, which did nothing as a key
             self.visit(TalkScreen(self.account, *audience, typed))
 
     def action_phrase(self, name: str) -> None:
