@@ -9,7 +9,7 @@ from dragonwood_tui.engine.board import VARIANTS, Rules
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import Game, start
 
-SEATS: Final = (2, 2, 2, 2, 2, 2, 2, 3, 3, 4, 4, 4)  # drawn from evenly
+SEATS: Final = (2, 2, 2, 2, 3, 3, 4, 4, 4, 4, 4, 4)  # drawn from evenly
 VARIANT_ODDS: Final = 10  # each variant is on in one game of this many
 BREADTH: Final = 1
 # Of a thousand decisions, so many go to a move that is nearly the best, and so many to any candidate.

@@ -8,7 +8,7 @@ from dragonwood_tui.cli import options
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.text import printable
 
-GAMES = 400_000
+GAMES = 480_000
 TRIAL_GAMES = 1000
 
 
