@@ -18,6 +18,7 @@ from dragonwood_tui.engine.view import View
 GOOD_ODDS = 0.5
 _REAL_GAIN = 0.1  # in the odds, from one more card
 _LEAST_HOPE = 0.25
+_FULL_STOMP = 5  # cards. A group of any kind can grow this far
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,17 @@ class Plan:
     odds: float
     outs: int  # the cards that might be drawn next, and would add a die
     grown: float  # the odds with that die
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A group that is several cards short of good odds on a target."""
+
+    kind: int
+    cards: int
+    target: ForestCard
+    missing: int
+    grown: float  # the odds with those cards
 
 
 @dataclass(frozen=True)
@@ -67,13 +79,18 @@ def plan_for(view: View, hand: int, taken: ForestCard | None = None) -> Plan | N
         return None
     draws, (waiting,) = next_draws(view), rate(_holding(view, hand), [RELOAD])
     merits: dict[Plan, float] = {}
+    at_hand = {
+        target: max(_odds(view, target, kind, group_size(hand, kind)) for kind in range(SPELL))
+        for target in view.landscape
+        if target is not taken and not loses_by_taking(view, target)
+    }
     for kind, cards in _largest_groups(hand):
         size = int(count(cards))
         outs = improvers(cards, kind, size) & draws if size < MAX_DICE else 0
         plans = {}
-        for target in view.landscape:
+        for target, best in at_hand.items():
             odds, grown = _odds(view, target, kind, size), _odds(view, target, kind, size + bool(outs))
-            if grown >= _LEAST_HOPE and target is not taken and not loses_by_taking(view, target):
+            if grown >= _LEAST_HOPE and (odds == best or grown > best):
                 attempt: Action = Capture(target, kind, cards | lowest(outs), 0)
                 plans[attempt] = Plan(kind, cards, target, odds, outs, grown)
         # The network says what the attack would gain. Large groups, and likely draws, count for more.
@@ -82,6 +99,21 @@ def plan_for(view: View, hand: int, taken: ForestCard | None = None) -> Plan | N
             plan, gain = plans[each.action], (each.worth - waiting.worth) / stakes(waiting.chance)
             merits[plan] = gain + promise + 0.04 * needs_a_draw(plan)
     return max(merits, key=merits.__getitem__, default=None)
+
+
+def nearest_goal(view: View) -> Goal | None:
+    """For a hand with no plan: the group and the target that the fewest cards would bring to good odds."""
+    goals = []
+    for kind, cards in _largest_groups(view.held):
+        size = int(count(cards))
+        if not improvers(cards, kind, size) & next_draws(view):
+            continue
+        for target in view.landscape:
+            for more in range(1, _FULL_STOMP - size + 1):
+                grown = _odds(view, target, kind, size + more)
+                if grown >= GOOD_ODDS and not loses_by_taking(view, target):
+                    goals.append(Goal(kind, cards, target, more, grown))
+    return min(goals, key=lambda goal: (goal.missing, -count(goal.cards), -goal.grown), default=None)
 
 
 def _largest_groups(hand: int) -> Iterator[tuple[int, int]]:

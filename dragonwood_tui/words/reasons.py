@@ -118,6 +118,11 @@ def case_for(view: View, move: Action) -> str:
         return "Reload: no attack would help on this last turn."
     if plan := facts.plan_for(view, view.held):
         return f"Reload and keep {_aim(view, plan)}."
+    if goal := facts.nearest_goal(view):
+        reach = (
+            f"with {plural(goal.missing, 'card')} more, that {_attack(goal.kind)} has {percent(goal.grown)}"
+        )
+        return f"Reload and build on {spell_out(goal.cards)} for {the(goal.target)}: {reach}."
     return "Reload: your groups are too small for anything worth having."
 
 

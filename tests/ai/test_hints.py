@@ -139,6 +139,21 @@ def _(said, move, card, cards, target, outs, n, of, kind, odds, grown):
     assert helpful == [each for each in said.draws if {each.colour, str(each.number)} & set(outs.split())]
     assert (int(n), int(of)) == (len(helpful), len(said.draws))
     assert {percent(after[each]) for each in helpful} == {grown}
+    if said.best == Reload():  # no other attack already has what this one only hopes for
+        now = [e for e in said.view.captures() if e.target is said.target(target) and e.attack != "spell"]
+        assert all(said.view.chance(each) < after[helpful[0]] for each in now if not each.using)
+
+
+@claim(r"Reload and build on {cards} for the {target}: with {n} cards? more, that {kind} has {grown}\.")
+def _(said, cards, target, n, kind, grown):
+    group = cards_of(cards)
+    assert said.best == Reload() and set(group) <= said.kept
+    for _ in range(int(n)):
+        fitting = (each for each in CARDS if each not in group)
+        group.append(
+            next(e for e in fitting if said.odds(said.target(target), kind, [*group, e]) is not None)
+        )
+    assert grown == percent(said.odds(said.target(target), kind, group))
 
 
 @claim(MOVE + r": (?P<why>[a-z ]+)\.")
