@@ -8,19 +8,36 @@ from ai.network.batch import Batch
 from ai.network.playouts import begin, gather, imagine
 from ai.network.rating import Rated, best_first, network
 from dragonwood_tui.engine.actions import Action, Capture
+from dragonwood_tui.engine.board import Board
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import Game
+from dragonwood_tui.engine.scoring import ends_game
 from dragonwood_tui.engine.view import View
 
-CONTENDERS = 5
-MARGIN = 0.025  # a move that the network rates further behind its best is not tried
-ROUNDS = 1
+LAST_CARDS = 16  # of the deck's last pass, with which the endgame begins
 STAGES = 4
 PRIOR = 4  # the network's own rating counts as this many imagined games,
-TRUST = 0.2  # and as this share of the whole, however many there are
+TRUST = 0.1  # and as this share of the whole, however many there are
 SURE = 2.0  # standard errors behind the leader, at which a move is dropped
 EVENED = 128  # imagined games over which the luck of the next cards is spread evenly
 AT_ONCE = 16  # imagined games. More would overflow the processor's cache
+
+
+@dataclass(frozen=True)
+class Reach:
+    moves: int
+    margin: float  # a move that the network rates further behind its best is not tried
+    rounds: int  # of play in each imagined game
+
+
+MIDGAME, ENDGAME = Reach(5, 0.025, 1), Reach(7, 0.2, 2)
+
+
+def reach(board: Board) -> Reach:
+    """The network errs most when the end is in sight, so search then looks wider and further."""
+    last_cards = board.deck_pass >= board.rules.passes and board.deck_left <= LAST_CARDS
+    ending = last_cards or board.turns_left >= 0 or any(ends_game(board, card) for card in board.landscape)
+    return ENDGAME if ending else MIDGAME
 
 
 @dataclass
@@ -58,7 +75,7 @@ def try_out(view: View, contenders: list[Contender], games: int, rng: Rng) -> No
     """Add each move's results in this many imagined games, which are the same for all."""
     judge, moves = network(), [contender.rated.action for contender in contenders]
     for worlds in _in_lots(view, games, rng):
-        trials, playouts = begin(view, moves, worlds, ROUNDS, rng)
+        trials, playouts = begin(view, moves, worlds, reach(view.board).rounds, rng)
         while playouts:
             batch = Batch()
             choices = gather(batch, playouts)
@@ -71,15 +88,15 @@ def try_out(view: View, contenders: list[Contender], games: int, rng: Rng) -> No
             contender.worths += [trial.worth() for trial in own]
 
 
-def _shortlist(contenders: list[Contender]) -> list[Contender]:
+def _shortlist(contenders: list[Contender], most: Reach) -> list[Contender]:
     """The few best moves, with at most two on one card, and none that another repeats at better odds."""
     contenders = sorted(contenders, key=lambda contender: -(contender.rated.worth + contender.bias))
-    floor = contenders[0].rated.worth + contenders[0].bias - MARGIN
+    floor = contenders[0].rated.worth + contenders[0].bias - most.margin
     chosen: list[Contender] = []
     aims: list[tuple[str, int, int]] = []
     for contender in contenders:
         move = contender.rated.action
-        if len(chosen) == CONTENDERS or contender.rated.worth + contender.bias < floor:
+        if len(chosen) == most.moves or contender.rated.worth + contender.bias < floor:
             break
         if isinstance(move, Capture):
             aim = (move.target.name, move.mask, move.boosts)
@@ -97,13 +114,14 @@ def search(
 
     The play-outs are spent in equal stages. After each, the moves that are clearly behind are dropped.
     """
-    left = _shortlist([Contender(each, biases[each.action] if biases else 0.0) for each in rated])
+    most = reach(view.board)
+    left = _shortlist([Contender(each, biases[each.action] if biases else 0.0) for each in rated], most)
     rng, stages = view.rng(), max(1, min(STAGES, playouts // 60))
     dropped: list[Rated] = []  # each with how far it was behind the leader
     for _ in range(stages if playouts else 0):
         if len(left) == 1:
             break
-        try_out(view, left, max(1, playouts // stages // len(left)), rng)
+        try_out(view, left, max(1, playouts // most.rounds // stages // len(left)), rng)
         leader, *rest = sorted(left, key=lambda contender: -contender.estimate().worth)
         left, best = [leader], leader.estimate()
         for contender in rest:

@@ -9,7 +9,7 @@ from ai.network.batch import LEAD, Batch
 from ai.network.model import Network, inputs_of, is_exact, shipped
 from ai.network.playouts import imagine
 from ai.network.rating import rate, sensible
-from ai.network.search import search
+from ai.network.search import ENDGAME, MIDGAME, reach, search
 from ai.training import course
 from ai.training.learner import LEAD_WEIGHT, Learner
 from ai.training.selfplay import self_play
@@ -81,6 +81,16 @@ def test_learned_and_search_end_the_game_only_when_that_wins():
         view = rig("R5 O5 G5 B5 P5", "R1 R2 R3", landscape="Blue Bats", owns=owns).view(0)
         for best in (rate(view)[0], search(view, rate(view), 20)[0]):
             assert ("Blue" in str(best.action)) == takes
+
+
+def test_search_looks_wider_once_the_end_is_in_sight():
+    assert reach(rig("R5", "R1", landscape="Blue Bats").board) is MIDGAME
+    assert reach(rig("R5", "R1", landscape="Blue Bats", owns=["Orange"]).board) is ENDGAME
+    game = rig("R5 G5 B6 B7 B9", "R1")
+    leave_in_deck(game, 16)
+    early = search(game.view(0), rate(game.view(0)), 0)
+    game.board.deck_pass = game.board.rules.passes
+    assert len(search(game.view(0), rate(game.view(0)), 0)) > len(early)
 
 
 def test_imagined_games_keep_the_true_share_of_ladybugs():
