@@ -17,7 +17,7 @@ from dragonwood_tui.engine.view import View
 from dragonwood_tui.words.hints import hint
 from saves.record import Record, Seat, Terms, distinct
 
-SEED = 2247  # following the coach on this deal meets every attack, a wound and an enhancement early
+SEED = 8019  # following the coach on this deal meets every attack, a wound and an enhancement early
 
 _GOAL = "The GOAL: catch the creatures above for their points (★). The highest score wins."
 _ATTACKS = (
