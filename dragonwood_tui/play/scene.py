@@ -37,6 +37,7 @@ class Scene:
     marked: ForestCard | None = None
     fresh: tuple[Card, ...] = ()  # just drawn
     selection: Selection | None = None
+    replayed: bool = False  # the selection is a move already made
     prompt: str = ""
     tone: str = "text"
     warning: str = ""

@@ -152,7 +152,7 @@ class ReplayScreen(BaseScreen[None]):
         if frame.action is not None:
             scene.selection = Selection(frame.view, account.ui.sort)
             scene.selection.adopt(frame.action)
-            scene.selection.cursor = None
+            scene.selection.cursor, scene.replayed = None, True
             scene.marked = frame.action.target if isinstance(frame.action, Capture) else None
         paint_table(grid, scene)
 

@@ -10,6 +10,7 @@ from dragonwood_tui.play.commands import Do, Switch, Use
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.support.text import percent, plural
 from dragonwood_tui.ui.tui.widgets.grid import Grid, fit, with_cards_coloured
+from dragonwood_tui.ui.tui.widgets.keybar import ARROWS
 from dragonwood_tui.ui.tui.widgets.landscape import chance_tone
 from dragonwood_tui.ui.tui.widgets.layout import STRIP
 from dragonwood_tui.words import aiming
@@ -27,7 +28,8 @@ def paint_attacks(grid: Grid, area: Region, scene: Scene) -> None:
     _rows(grid, Region(area.x, area.y, area.width - _BUTTON - 1, area.height), scene)
     for row, (command, word) in enumerate(scene.buttons[: area.height]):
         button = Region(area.right - _BUTTON, area.y + row, _BUTTON, 1)
-        label = fit(f"{scene.key(command.value):>5} {word}", _BUTTON - 2)
+        key = scene.key(command.value)
+        label = fit(f"{ARROWS.get(key, key):>5} {word}", _BUTTON - 2)
         style = _MAIN_BUTTON if command is Do.CONFIRM else "bold on panel"
         grid.put(button.x, button.y, f"[{label:{_BUTTON - 2}}]", style)
         grid.zone(button, command)

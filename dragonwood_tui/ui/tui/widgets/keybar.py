@@ -7,12 +7,12 @@ from dragonwood_tui.config.keys import Keymap, label
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 
-_ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
+ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
 _ALWAYS = 3  # the last few controls stay when others must make room
 
 
 def _keys_of(commands: list[str], keys: Keymap) -> str:
-    labels = [_ARROWS.get(shown := label(keys[name][0]), shown) for name in commands if name in keys]
+    labels = [ARROWS.get(shown := label(keys[name][0]), shown) for name in commands if name in keys]
     if labels == list("12345"):
         return "1-5"
     return ("" if all(len(each) == 1 for each in labels) else "/").join(labels)

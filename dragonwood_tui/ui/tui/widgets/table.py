@@ -46,7 +46,8 @@ def _paint_words(grid: Grid, area: Region, scene: Scene) -> Region:
     prompt = [(line, f"bold {scene.tone}") for line in wrap(scene.prompt, width)]
     hands = [(part, "text") for hand in players.open_hands(scene) for part in wrap(hand, width, 2)]
     room = area.height - 1  # the players keep a line
-    counting = bool(scene.selection and scene.selection.counts()[1:]) and len(lines + prompt) < room
+    choice = scene.selection and not scene.replayed and scene.selection.counts()[1:]
+    counting = bool(choice) and len(lines + prompt) < room
     lines = hands[: max(0, room - counting - len(lines + prompt))] + lines + prompt
     if len(lines) > area.height:
         lines[area.height - 1 :] = [(fit(f"{lines[area.height - 1][0]} …", width), lines[-1][1])]
