@@ -1,4 +1,5 @@
 import os
+import random
 import re
 import shlex
 import subprocess
@@ -144,6 +145,19 @@ def test_the_manuals_bot_plays_a_tournament(cli):
     result = cli("tournament", "match", "mine", "random", "--games", 20, "--jobs", 1)
     assert re.search(r"1 mine", result.out) and "forfeit" not in result.out
     exec(blocks("python", page)[2], {})
+
+
+def test_the_manuals_monte_carlo_bot_overrules_tuned_now_and_then():
+    names = {}
+    exec(blocks("python", ROOT / "docs" / "bots.md")[1], names)
+    names["random"] = random.Random(1)
+    game, tuned, overruled = api.new_game(2, seed=1), api.built_in_bot("tuned"), []
+    while not game.over:
+        view = game.view(game.actor)
+        move = (names["MonteCarlo"](50) if game.turns > 60 else tuned).choose(view)
+        overruled.append(move != tuned.choose(view))
+        game.play(move)
+    assert 0 < sum(overruled) < len(overruled) / 4
 
 
 def test_the_manuals_commands_parse():
