@@ -21,13 +21,13 @@ YARDSTICKS = {
 }
 # The levels, weakest first, and their Elo ratings from `benchmarks.strength levels`.
 RATINGS = {
-    "easy": 850,
-    "gentle": 1050,
-    "casual": 1250,
+    "easy": 910,
+    "gentle": 1120,
+    "casual": 1260,
     "normal": 1450,
-    "skilled": 1700,
-    "hard": 1900,
-    "expert": 2100,
+    "skilled": 1630,
+    "hard": 1840,
+    "expert": 1970,
 }
 LEVELS = tuple(RATINGS)
 # These names were free in 1.0.0. A config's own bot that has one owes nothing to ours.
