@@ -85,7 +85,7 @@ def compare(runs: int) -> None:
 @main.command()
 def sixty() -> None:
     """The real command, on a bot that wins about 60%, with 20 seeds."""
-    bots = "tuned", "tuned:slips=0.07"
+    bots = "tuned", "tuned:slips=0.05"
     rate = tournament("match", *bots, "--games", 20_000)["standings"][0]["win_rate"]
     runs = [tournament("compare", *bots, "--seed", seed, "--jobs", 1) for seed in range(1, 21)]
     games, verdicts = (
