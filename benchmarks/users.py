@@ -14,7 +14,7 @@ import psutil
 from benchmarks.machine import tournament, win_rate
 from tests.harness.terminal import DRAGONWOOD
 
-ROUNDS = 5
+ROUNDS = 9
 GAMES = 2000
 _LOOP = """
 import sys
