@@ -79,7 +79,7 @@ def reviewed(record: Record, graded: list[int]) -> Review:
 
 
 @main.command()
-@click.option("--games", default=20, help="For each level.")
+@click.option("--games", default=60, help="For each level.")
 def accuracy(games: int) -> None:
     """Each level's accuracy in games against `normal`, and how long a review takes."""
     for level in LEVELS:
