@@ -7,6 +7,7 @@ import logging
 import signal
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -76,24 +77,25 @@ async def _watch_withdrawals(invitations: Invitations, invited: set[Connection])
                     connection.end_if_withdrawn(admitted)
 
 
-async def _listen(host: Host, addresses: list[str], port: int) -> None:
-    key = _host_key(host.folder / "host_key")
-    host.lobby.reopen()
-    allow_any_user_name()
-    invited: set[Connection] = set()
+async def _accept(
+    address: str, port: int, key: asyncssh.SSHKey, connection: Callable[[], Connection]
+) -> asyncssh.SSHAcceptor:
     try:
-        server = await asyncssh.listen(
-            addresses,
+        return await asyncssh.listen(
+            address,
             port,
             config=None,
-            server_factory=lambda: Connection(host, invited),
+            server_factory=connection,
             server_host_keys=[key],
             encoding=None,
             line_editor=False,
             agent_forwarding=False,
             x11_forwarding=False,
             gss_host=None,
-            login_timeout=0,  # `Connection` has its own, which also covers a login that opens no session
+            # `Connection` has its own limits for these three, which give the guest and the log a reason.
+            login_timeout=0,
+            max_startups=None,
+            max_auth_tries=None,
             keepalive_interval=15,
             reuse_address=sys.platform != "win32",  # there it would let a second server take the port
         )
@@ -101,13 +103,24 @@ async def _listen(host: Host, addresses: list[str], port: int) -> None:
         raise Problem(
             f"Cannot listen on port {port}: {cause(error)}. Choose another --host or --port."
         ) from error
+
+
+async def _listen(host: Host, addresses: list[str], port: int) -> None:
+    key = _host_key(host.folder / "host_key")
+    host.lobby.reopen()
+    allow_any_user_name()
+    invited: set[Connection] = set()
+    acceptors = []
+    for address in addresses:
+        acceptors.append(await _accept(address, port, key, lambda: Connection(host, invited)))
+        port = acceptors[0].get_port()  # if any free port was asked for, the rest take the same
     shown = socket.gethostname() if ipaddress.ip_address(addresses[0]).is_unspecified else addresses[0]
     try:
-        whereabouts = Whereabouts(shown, server.get_port(), key.get_fingerprint(), host.gate.any_key)
+        whereabouts = Whereabouts(shown, port, key.get_fingerprint(), host.gate.any_key)
         host.gate.invitations.note_server(whereabouts)
     except Problem as error:
         log.warning("%s Until then, no invited guest can log in.", error)
-    print(f"Guests join with: ssh -p {server.get_port()} NAME@{shown}")
+    print(f"Guests join with: ssh -p {port} NAME@{shown}")
     print(f"Host key: {key.get_fingerprint()}")
     print(f"Admitted: {_admitted(host.gate)}", flush=True)
     watching = asyncio.create_task(_watch_withdrawals(host.gate.invitations, invited))
@@ -121,7 +134,8 @@ async def _listen(host: Host, addresses: list[str], port: int) -> None:
         await stopping.wait()
     finally:
         watching.cancel()
-        server.close()
+        for acceptor in acceptors:
+            acceptor.close()
         await host.close()
 
 

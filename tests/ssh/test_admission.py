@@ -12,7 +12,7 @@ import pytest
 from dragonwood_tui.ssh import open_files
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import import_extra
-from tests.harness.hosting import Server, limited
+from tests.harness.hosting import Server, limited, patched
 from tests.harness.terminal import ENTER, Pty
 
 
@@ -153,6 +153,21 @@ def test_the_time_to_log_in_is_limited(tmp_path):
         with socket.create_connection(("127.0.0.1", int(server.port)), timeout=20) as silent:
             assert silent.makefile("rb").read().startswith(b"SSH-2.0")  # which returns only once it is closed
         assert "took more than 0.2 seconds" in server.log
+
+
+def test_a_whole_class_can_be_logging_in_at_once(tmp_path):
+    with Server(tmp_path) as server:
+        for _ in range(40):
+            pupil = server.enter_context(socket.create_connection(("127.0.0.1", int(server.port)), 20))
+            assert pupil.recv(7) == b"SSH-2.0"
+
+
+def test_a_name_with_two_addresses_is_served_at_both_on_one_port(tmp_path):
+    two = "from dragonwood_tui.ssh import server; server._addresses = lambda _: ['127.0.0.1', '127.0.0.2']"
+    with Server(tmp_path, program=patched(two)) as server:
+        for address in ("127.0.0.1", "127.0.0.2"):
+            with socket.create_connection((address, int(server.port)), 20) as guest:
+                assert guest.recv(7) == b"SSH-2.0"
 
 
 @pytest.mark.parametrize("hard", [256, 1024])
