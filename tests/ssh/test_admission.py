@@ -133,6 +133,12 @@ def test_a_skipped_passphrase_goes_on_to_the_next_key_and_seats_that_one(guarded
     assert ann.process.poll() is None
 
 
+def test_a_guest_with_a_dozen_other_keys_reaches_the_listed_one(guarded):
+    others = [word for number in range(12) for word in ("-i", guarded.key(f"other{number}"))]
+    with Pty(["ssh", *others, *guarded.options("ann"), "ann@127.0.0.1"]) as ann:
+        assert ann.wait_for("Lobby")
+
+
 def test_a_listed_key_with_another_keys_signature_is_refused(guarded):
     asyncssh = import_extra("asyncssh", "ssh")
     (claimed,), (held,) = (asyncssh.load_keypairs(str(guarded.key(owner))) for owner in ("ann", "bob"))
