@@ -81,8 +81,8 @@ def plan_for(view: View, hand: int, taken: ForestCard | None = None) -> Plan | N
     merits: dict[Plan, float] = {}
     at_hand = {
         target: max(_odds(view, target, kind, group_size(hand, kind)) for kind in range(SPELL))
-        for target in view.landscape
-        if target is not taken and not loses_by_taking(view, target)
+        for target in _safe_targets(view)
+        if target is not taken
     }
     for kind, cards in _largest_groups(hand):
         size = int(count(cards))
@@ -103,17 +103,20 @@ def plan_for(view: View, hand: int, taken: ForestCard | None = None) -> Plan | N
 
 def nearest_goal(view: View) -> Goal | None:
     """For a hand with no plan: the group and the target that the fewest cards would bring to good odds."""
-    goals = []
+    draws, targets, goals = next_draws(view), _safe_targets(view), []
     for kind, cards in _largest_groups(view.held):
         size = int(count(cards))
-        if not improvers(cards, kind, size) & next_draws(view):
+        if not improvers(cards, kind, size) & draws:
             continue
-        for target in view.landscape:
+        for target in targets:
             for more in range(1, _FULL_STOMP - size + 1):
-                grown = _odds(view, target, kind, size + more)
-                if grown >= GOOD_ODDS and not loses_by_taking(view, target):
+                if (grown := _odds(view, target, kind, size + more)) >= GOOD_ODDS:
                     goals.append(Goal(kind, cards, target, more, grown))
     return min(goals, key=lambda goal: (goal.missing, -count(goal.cards), -goal.grown), default=None)
+
+
+def _safe_targets(view: View) -> list[ForestCard]:
+    return [target for target in view.landscape if not loses_by_taking(view, target)]
 
 
 def _largest_groups(hand: int) -> Iterator[tuple[int, int]]:
