@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from ai.coach import advice, review
 from dragonwood_tui.cli import main
 from dragonwood_tui.config.settings import Config
+from dragonwood_tui.play import deciding
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.processes import one_blas_thread
 from saves.store import Store
@@ -42,6 +43,12 @@ def _hasty_coach(request, monkeypatch):
         monkeypatch.setattr(advice, "PLAYOUTS", 0)
         monkeypatch.setattr(advice, "CHECKS", 4)
         monkeypatch.setattr(review, "CHARTING", 2)
+
+
+@pytest.fixture
+def no_guard(monkeypatch):
+    """For a test that presses Enter sooner than a person could."""
+    monkeypatch.setattr(deciding, "GUARD", 0)
 
 
 @dataclass

@@ -8,7 +8,7 @@ import pytest
 from ai.specs import RATINGS
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.notation import read_move
-from dragonwood_tui.play import daily, deciding
+from dragonwood_tui.play import daily
 from dragonwood_tui.play.commands import Do, Make, Question, Show, Work
 from dragonwood_tui.play.practice import NothingToPractise, PracticeTable, controller_for, study
 from dragonwood_tui.words import progress
@@ -91,8 +91,7 @@ def test_practice_and_the_record_line_by_line(cli):
 
 
 @in_loop
-async def test_the_replay_marks_mistakes_and_jumps_between_them(account, monkeypatch):
-    monkeypatch.setattr(deciding, "GUARD", 0)
+async def test_the_replay_marks_mistakes_and_jumps_between_them(account, no_guard):
     async with playing(account, badly_played()) as ann:
         await ann.press("right right enter")
         while ann.app.screen.marks is None:

@@ -9,7 +9,6 @@ from textual.geometry import Region
 
 from dragonwood_tui.api import Reload
 from dragonwood_tui.config.keys import keymap
-from dragonwood_tui.play import deciding
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.news import paint_log
@@ -20,11 +19,7 @@ from tests.rigging import hand, load_dice, played, rigged
 from tests.ui.driving import in_loop, lines, playing
 
 HOSTILE = ["[/]", "Al [b", "[red]x", "x\\"]
-
-
-@pytest.fixture(autouse=True)
-def _no_guard(monkeypatch):
-    monkeypatch.setattr(deciding, "GUARD", 0)
+pytestmark = pytest.mark.usefixtures("no_guard")
 
 
 def best_place(screen):

@@ -14,7 +14,6 @@ from ai import specs
 from ai.players.weights import WEIGHTS
 from dragonwood_tui.config.keys import keymap
 from dragonwood_tui.config.settings import Config, TournamentSettings, load_config
-from dragonwood_tui.play import deciding
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bench import plans
 from dragonwood_tui.play.bench.draft import meaning
@@ -35,8 +34,7 @@ SIZES = [(40, 20), (80, 16)]
 
 
 @pytest.fixture(autouse=True)
-def _no_waiting(monkeypatch):
-    monkeypatch.setattr(deciding, "GUARD", 0)
+def _no_waiting(monkeypatch, no_guard):
     monkeypatch.setattr(Hindsight, "marks", AsyncMock(return_value={}))
 
 

@@ -10,7 +10,6 @@ from textual.widgets import Button
 from dragonwood_tui.api import Capture, Give
 from dragonwood_tui.engine.board import LIMIT
 from dragonwood_tui.engine.notation import write_move
-from dragonwood_tui.play import deciding
 from dragonwood_tui.play.commands import Aim, Do, Pick, Switch
 from dragonwood_tui.play.presenter import Remark
 from dragonwood_tui.ui.tui.widgets.grid import Grid
@@ -132,9 +131,7 @@ def test_a_large_window_shows_each_players_captures(account):
 
 @pytest.mark.parametrize("size", [(40, 20), (80, 16), (71, 23)])
 @in_loop
-async def test_every_other_screen_keeps_its_buttons_and_its_focus_in_sight(account, size, monkeypatch):
-    monkeypatch.setattr(deciding, "GUARD", 0)
-
+async def test_every_other_screen_keeps_its_buttons_and_its_focus_in_sight(account, size, no_guard):
     async def check(keys, words):
         await ann.press(keys)
         assert words in " ".join((await ann.wait_for(words.split()[0])).split()), ann.text
