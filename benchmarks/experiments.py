@@ -12,9 +12,9 @@ import numpy as np
 from ai.specs import altered, built_in
 from benchmarks.machine import tournament
 from dragonwood_tui.support.version import build_id
-from tournaments import sequential
-from tournaments.batch import play_batch
-from tournaments.comparison import MARGIN, Comparison
+from tournaments.playing.batch import play_batch
+from tournaments.scheduling import sequential
+from tournaments.scheduling.comparison import MARGIN, Comparison
 
 SAMPLE_DEALS = 3000
 FIXED_ERRORS = 1.96 + 1.645  # a two-sided 5% test that finds a true difference 95% of the time

@@ -18,11 +18,11 @@ from saves.profile import Profile
 from saves.store import load
 from tests.engine.test_invariants import check_no_card_is_lost_or_doubled
 from tests.rigging import FIXTURES, ROOT
-from tournaments.contest import Contest
-from tournaments.journal import read_journal
-from tournaments.report import report
-from tournaments.schedule import Schedule
-from tournaments.standings import dump_standings, read_standings
+from tournaments.reports.terminal import report
+from tournaments.results.journal import read_journal
+from tournaments.results.standings import dump_standings, read_standings
+from tournaments.scheduling.schedule import Schedule
+from tournaments.tournament import Contest
 
 COMMANDS = {
     "config-1.toml": ["config", "--config"],

@@ -14,8 +14,8 @@ from dragonwood_tui.config.settings import ready
 from dragonwood_tui.support.errors import BadInput, cause
 from dragonwood_tui.support.reading import parse_toml, read_text
 from dragonwood_tui.support.text import fold
-from tournaments.schedule import MAX_ENTRANTS
-from tournaments.standings import LeftOut
+from tournaments.results.standings import LeftOut
+from tournaments.scheduling.schedule import MAX_ENTRANTS
 
 SETTINGS = "bot.toml"
 _MAX_FILES = 4 * MAX_ENTRANTS

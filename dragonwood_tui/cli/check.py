@@ -11,7 +11,7 @@ from dragonwood_tui.support.text import listed, plural, printable
 
 if TYPE_CHECKING:
     from ai.specs import BotSpec
-    from tournaments.schedule import Lineup
+    from tournaments.scheduling.schedule import Lineup
 
 
 @click.command(
@@ -30,7 +30,7 @@ def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **fl
     from ai.users.seating import CannotLoad
     from dragonwood_tui.config import naming
     from tournaments.entries import read_entries
-    from tournaments.schedule import salt_of
+    from tournaments.scheduling.schedule import salt_of
 
     settings = options.settings(config)
     chosen = contests.with_flags(settings, flags)
@@ -62,8 +62,8 @@ def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **fl
 
 
 def _examine(bot: "BotSpec", terms: "Lineup") -> bool:
-    from tournaments import checkup
-    from tournaments.report import duration
+    from tournaments.experiments import checkup
+    from tournaments.reports.terminal import duration
 
     found = checkup.check(bot, terms)
     clock = found.clock

@@ -13,8 +13,8 @@ from dragonwood_tui.support.errors import BadInput
 if TYPE_CHECKING:
     from dragonwood_tui.config.settings import Config, TournamentSettings
     from tournaments.entries import Entries
-    from tournaments.schedule import Schedule
-    from tournaments.trials import Conditions
+    from tournaments.experiments.trials import Conditions
+    from tournaments.scheduling.schedule import Schedule
 
 Flags = dict[str, Any]
 
@@ -69,7 +69,7 @@ def with_flags(config: "Config", flags: Flags) -> "TournamentSettings":
 
 
 def terms_of(chosen: "TournamentSettings") -> "Conditions":
-    from tournaments.trials import Conditions
+    from tournaments.experiments.trials import Conditions
 
     return Conditions(
         chosen.players, chosen.seed, tuple(chosen.variants), chosen.time_limit, chosen.game_time_limit
@@ -81,9 +81,9 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, folder: "Entries 
     from dragonwood_tui.config.settings import expand
     from dragonwood_tui.support.processes import one_interrupt
     from dragonwood_tui.support.text import plural
-    from tournaments.comparison import Comparison
-    from tournaments.contest import Contest
-    from tournaments.report import report, verdict
+    from tournaments.reports.terminal import report, verdict
+    from tournaments.scheduling.comparison import Comparison
+    from tournaments.tournament import Contest
 
     chosen = with_flags(config, flags)
     out, games_out = expand(chosen.out), expand(flags["games_out"]) if flags.get("games_out") else None

@@ -36,8 +36,8 @@ def compare(
     new: str, old: str, against: str | None, margin: float, config: Path | None, **flags: Any
 ) -> None:
     """Play until it is clear whether NEW is better than OLD."""
-    from tournaments.comparison import Comparison
-    from tournaments.schedule import MAX_GAMES
+    from tournaments.scheduling.comparison import Comparison
+    from tournaments.scheduling.schedule import MAX_GAMES
 
     settings = options.settings(config)
     chosen = contests.with_flags(settings, flags)
@@ -78,10 +78,10 @@ def sweep(bot: str, weight: str, low: float, high: float, config: Path | None, *
     from dragonwood_tui.cli import output
     from dragonwood_tui.config.settings import ready
     from dragonwood_tui.support.processes import one_interrupt
-    from tournaments import sweep as sweeps
-    from tournaments.cluster import workers_at
-    from tournaments.schedule import MAX_GAMES
-    from tournaments.trials import Trials
+    from tournaments.experiments import sweep as sweeps
+    from tournaments.experiments.trials import Trials
+    from tournaments.playing.cluster import workers_at
+    from tournaments.scheduling.schedule import MAX_GAMES
 
     settings = options.settings(config)
     chosen, subject = contests.with_flags(settings, flags), settings.bot(bot)

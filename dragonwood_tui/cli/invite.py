@@ -15,7 +15,7 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import plural, printable, quoted
 
 if TYPE_CHECKING:
-    from dragonwood_tui.ssh.invitations import Invitation, Invitations
+    from dragonwood_tui.ssh.auth.invitations import Invitation, Invitations
 
 data_dir = click.option(
     "--data-dir", type=options.FILE, metavar="DIR", help="Where the server keeps its key, tables and guests."
@@ -46,7 +46,7 @@ def invite(
     data_dir: Path | None,
 ) -> None:
     """Print a line that lets one friend in to your server."""
-    from dragonwood_tui.ssh.invitations import Invitations, data_folder
+    from dragonwood_tui.ssh.auth.invitations import Invitations, data_folder
 
     if (name is not None) + listing + (withdraw is not None) > 1:
         raise BadInput("Give only one of a name to invite, --list and --withdraw.")

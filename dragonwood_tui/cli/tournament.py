@@ -14,7 +14,7 @@ from dragonwood_tui.support.errors import BadInput
 if TYPE_CHECKING:
     from ai.specs import BotSpec
     from dragonwood_tui.config.settings import Config
-    from tournaments.schedule import Schedule
+    from tournaments.scheduling.schedule import Schedule
 
 _contest: Callable[[Any], Any] = options.together(
     click.option(
@@ -51,7 +51,7 @@ def tournament() -> None:
 def run(bots: str | None, entries: Path | None, config: Path | None, **flags: Any) -> None:
     """Play a round robin of every line-up of different entrants."""
     from dragonwood_tui.cli import output
-    from dragonwood_tui.play.bench import plans
+    from dragonwood_tui.lab import plans
     from tournaments.entries import read_entries
 
     settings = options.settings(config)
@@ -84,7 +84,7 @@ def match(bots: tuple[str, ...], config: Path | None, **flags: Any) -> None:
 
 
 def _schedule(entrants: list["BotSpec"], config: "Config", flags: contests.Flags) -> "Schedule":
-    from tournaments.schedule import Schedule
+    from tournaments.scheduling.schedule import Schedule
 
     chosen = contests.with_flags(config, flags)
     limits = chosen.time_limit, chosen.game_time_limit, flags.get("lineups") or 0
@@ -112,15 +112,16 @@ def _schedule(entrants: list["BotSpec"], config: "Config", flags: contests.Flags
 def show(file: Path, form: str, ascii: bool | None, config: Path | None) -> None:
     """Print a standings file."""
     from dragonwood_tui.cli import output
-    from tournaments.report import report
-    from tournaments.standings import read_standings
+    from tournaments.reports.terminal import report
+    from tournaments.results.standings import read_standings
 
     ascii_only = options.wants_ascii(ascii, options.settings(config))
     standings = read_standings(file)
     if form == "text":
         output.show(report(standings, shlex.quote(str(file))), ascii_only)
     else:
-        from tournaments.publish import as_html, as_markdown
+        from tournaments.reports.markdown import as_markdown
+        from tournaments.reports.page import as_html
 
         output.show_file((as_html if form == "html" else as_markdown)(standings))
 
@@ -152,11 +153,11 @@ def game(
     it, or --bot or --entries names it.
     """
     from dragonwood_tui.cli import output
-    from dragonwood_tui.play.bench.plans import record_of
+    from dragonwood_tui.lab.plans import record_of
     from saves.store import Store
     from tournaments.entries import read_entries
-    from tournaments.rerun import rerun
-    from tournaments.standings import read_standings
+    from tournaments.experiments.rerun import rerun
+    from tournaments.results.standings import read_standings
 
     standings, settings = read_standings(file), options.settings(config)
     given = [*map(settings.bot, bots), *(read_entries(entries).bots if entries else [])]

@@ -34,7 +34,7 @@ def train(folder: Path, games: int, seed: int | None, jobs: int) -> None:
     from ai.training.course import WEIGHTS, Course
     from ai.training.trial import win_rate
     from dragonwood_tui.cli import output
-    from tournaments.workers import hire
+    from tournaments.playing.workers import hire
 
     course = Course.open(folder, seed)
     if course.played:

@@ -14,8 +14,8 @@ from dragonwood_tui.support.text import fold, plural, quoted
 if TYPE_CHECKING:
     from ai.specs import BotSpec
     from dragonwood_tui.config.settings import Config
-    from tournaments.trials import Result, Trials
-    from tournaments.tuning import Tuner
+    from tournaments.experiments.trials import Result, Trials
+    from tournaments.experiments.tuning import Tuner
 
 
 @click.command(
@@ -44,9 +44,9 @@ def tune(bot: str, config: Path | None, **flags: Any) -> None:
     """Fit a bot's weights or params, and print them as TOML."""
     from dragonwood_tui.cli import output
     from dragonwood_tui.support.processes import one_interrupt
-    from tournaments.cluster import workers_at
-    from tournaments.trials import Trials
-    from tournaments.tuning import Plan, Tuner, dials
+    from tournaments.experiments.trials import Trials
+    from tournaments.experiments.tuning import Plan, Tuner, dials
+    from tournaments.playing.cluster import workers_at
 
     settings = options.settings(config)
     chosen, subject = contests.with_flags(settings, flags), settings.bot(bot)

@@ -10,6 +10,7 @@ from dragonwood_tui.engine.cards import ForestCard
 
 SOLE_BONUS: Final = 3
 SHARED_BONUS: Final = 2
+WIN: Final = 12  # a win shared by 2, 3 or 4 is still a whole number, so totals add up in any order
 
 
 def bonus(players: list[Player], player: Player) -> i64:

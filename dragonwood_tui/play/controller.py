@@ -29,7 +29,7 @@ from dragonwood_tui.play.commands import (
 from dragonwood_tui.play.deciding import MOVING, Decider
 from dragonwood_tui.play.notices import Notice, TookBack
 from dragonwood_tui.play.presenter import Remark
-from dragonwood_tui.play.sight import Sight, Stage
+from dragonwood_tui.play.snapshot import Sight, Stage
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted

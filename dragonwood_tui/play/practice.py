@@ -17,7 +17,7 @@ from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.notices import Moved
 from dragonwood_tui.play.presenter import Remark
 from dragonwood_tui.play.reviewing import review_game
-from dragonwood_tui.play.sight import Stage
+from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words import hints

@@ -10,7 +10,7 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Command, Do, Handler
 from dragonwood_tui.play.scene import Control, Scene
 from dragonwood_tui.play.selection import Selection
-from dragonwood_tui.play.sight import Sight, Stage
+from dragonwood_tui.play.snapshot import Sight, Stage
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.words import aiming, lessons, narration, position
 from dragonwood_tui.words.cards import Voice

@@ -5,13 +5,13 @@ from statistics import fmean
 import msgspec
 
 from ai.specs import built_in
+from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.version import build_id
-from tournaments import statistics
-from tournaments.batch import play_batch
-from tournaments.games import WIN
-from tournaments.schedule import Lineup, salt_of
-from tournaments.tally import Tally
-from tournaments.trials import result
+from tournaments.experiments.trials import result
+from tournaments.playing.batch import play_batch
+from tournaments.playing.tally import Tally
+from tournaments.results import statistics
+from tournaments.scheduling.schedule import Lineup, salt_of
 
 
 def _runs(names: str, games: int, runs: int) -> list[Tally]:

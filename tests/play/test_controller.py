@@ -13,7 +13,7 @@ from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play.commands import Aim, Do, Make, Menu, Pick, Question, Show, Switch
 from dragonwood_tui.play.deciding import GUARD
 from dragonwood_tui.play.notices import Moved
-from dragonwood_tui.play.sight import Stage
+from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.replay import frames
 from saves.store import load

@@ -9,7 +9,7 @@ from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.board import THUNDER
 from dragonwood_tui.play.commands import Aim, Do, Make, Pick, Show
 from dragonwood_tui.play.selection import Selection
-from dragonwood_tui.play.sight import Stage
+from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.cards import in_notation, spoken, written
 from dragonwood_tui.words.hints import hint

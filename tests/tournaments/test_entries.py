@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.tournaments.bots import write_bot
-from tests.tournaments.test_fairness import standings
-from tournaments.balance import balanced
+from tests.tournaments.scheduling.test_fairness import standings
+from tournaments.scheduling.balance import balanced
 
 
 def test_a_folder_plays_without_the_entries_that_do_not_load(cli):

@@ -12,9 +12,9 @@ import pytest
 from dragonwood_tui.engine.build import COMPILED
 from tests.harness.terminal import DRAGONWOOD
 from tests.rigging import FIXTURES
-from tests.tournaments.test_fairness import standings
-from tournaments.journal import read_journal, write_journal
-from tournaments.tally import Fault
+from tests.tournaments.scheduling.test_fairness import standings
+from tournaments.playing.tally import Fault
+from tournaments.results.journal import read_journal, write_journal
 
 LONG = ["tournament", "run", "--bots", "tuned,eager,threshold", "--games", "16000" if COMPILED else "200"]
 

@@ -10,9 +10,9 @@ from dragonwood_tui.config.keys import PHRASES
 from dragonwood_tui.play.commands import Reply, Show
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.table import Table
-from dragonwood_tui.ssh.controller import HostedController, controller_for
-from dragonwood_tui.ssh.guest import GuestAccount
-from dragonwood_tui.ssh.talk import Room
+from dragonwood_tui.ssh.lobby.controller import HostedController, controller_for
+from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.lobby.talk import Room
 from dragonwood_tui.ssh.views import talk
 from dragonwood_tui.ssh.views.lobby import GuestMenu, LobbyScreen
 from dragonwood_tui.ssh.views.talk import Intent, TalkScreen, Typing

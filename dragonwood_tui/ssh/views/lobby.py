@@ -17,10 +17,10 @@ from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.play.notices import Notice
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.play.table import Table
-from dragonwood_tui.ssh import words
-from dragonwood_tui.ssh.guest import GuestAccount
-from dragonwood_tui.ssh.table import VACANT, HostedTable
-from dragonwood_tui.ssh.talk import Said
+from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
+from dragonwood_tui.ssh.lobby.talk import Said
+from dragonwood_tui.ssh.views import words
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, reporting

@@ -9,13 +9,13 @@ from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.play.commands import Show, Sit
 from dragonwood_tui.play.notices import Notice
-from dragonwood_tui.play.sight import Stage
+from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Table
-from dragonwood_tui.ssh import words
-from dragonwood_tui.ssh.controller import HostedController, controller_for
-from dragonwood_tui.ssh.guest import GuestAccount
-from dragonwood_tui.ssh.table import VACANT, HostedTable
-from dragonwood_tui.ssh.talk import Room, Said
+from dragonwood_tui.ssh.lobby.controller import HostedController, controller_for
+from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
+from dragonwood_tui.ssh.lobby.talk import Room, Said
+from dragonwood_tui.ssh.views import words
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, plural, quoted, suggest
 from dragonwood_tui.ui.plain.dialogue import Dialogue

@@ -13,8 +13,8 @@ from textual.widgets import Input, Static
 
 from dragonwood_tui.config.keys import PHRASES, key_for
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.ssh.guest import GuestAccount
-from dragonwood_tui.ssh.talk import Room
+from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.lobby.talk import Room
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.dialogs import Dialog

@@ -24,7 +24,7 @@ from saves.record import Record, Terms
 from saves.store import Damaged, load, restore_backup
 
 if TYPE_CHECKING:
-    from dragonwood_tui.ui.plain.bench import Bench
+    from dragonwood_tui.ui.plain.lab import Bench
 
 _HELP = """\
 new: your usual game. Or name the seats, as in "new Ann Bob bot:easy short_game open_hands".
@@ -47,7 +47,7 @@ class Plain:
 
     @cached_property
     def bench(self) -> "Bench":
-        from dragonwood_tui.ui.plain.bench import Bench  # late, as it loads the runner
+        from dragonwood_tui.ui.plain.lab import Bench  # late, as it loads the runner
 
         return Bench(self.dialogue)
 

@@ -23,7 +23,7 @@ from dragonwood_tui.play.commands import (
     Work,
 )
 from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.sight import Stage
+from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.plain import pages
 from dragonwood_tui.ui.plain.dialogue import Dialogue

@@ -7,7 +7,7 @@ from dragonwood_tui.engine.events import Attacked, Dealt
 from dragonwood_tui.play.commands import Do, Show
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.selection import Selection, hand_row
-from dragonwood_tui.play.sight import Sight, Stage
+from dragonwood_tui.play.snapshot import Sight, Stage
 from dragonwood_tui.support.text import listed, percent, plural
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import aiming, cast, narration, position

@@ -15,7 +15,7 @@ from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.play.commands import Aim, Show
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.play.sight import Stage
+from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.seated import SeatedScreen

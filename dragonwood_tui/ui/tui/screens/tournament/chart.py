@@ -8,8 +8,8 @@ from textual.content import Content
 
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.widgets.grid import fit
-from tournaments.report import span
-from tournaments.standings import Compared, Row, Standings
+from tournaments.reports.terminal import span
+from tournaments.results.standings import Compared, Row, Standings
 
 MUTED = "$text-muted"
 _SIDE_BY_SIDE = 64  # columns, below which each bot's line goes under its name

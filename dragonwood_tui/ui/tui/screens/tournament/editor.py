@@ -13,8 +13,8 @@ from textual.widgets import Static
 
 from ai.players.weights import WEIGHTS
 from ai.specs import PERSONALITIES, BotSpec
+from dragonwood_tui.lab.draft import Draft, forget, meaning
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.bench.draft import Draft, forget, meaning
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import plural, quoted

@@ -5,7 +5,7 @@ from functools import partial
 
 from textual.widget import Widget
 
-from dragonwood_tui.play.bench.run import Games, Run
+from dragonwood_tui.lab.run import Games, Run
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import AskText, choose

@@ -10,9 +10,9 @@ from textual.containers import Vertical
 from textual.widget import Widget
 from textual.widgets import Static
 
+from dragonwood_tui.lab.run import Run
+from dragonwood_tui.lab.store import Result, Shelf
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.bench.run import Run
-from dragonwood_tui.play.bench.shelf import Result, Shelf
 from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.screens.base import BaseScreen

@@ -3,7 +3,7 @@
 from functools import partial
 
 from ai.specs import BotSpec
-from dragonwood_tui.play.bench import draft
+from dragonwood_tui.lab import draft
 from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.schema import MAX_NAME

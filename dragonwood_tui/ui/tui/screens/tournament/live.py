@@ -15,9 +15,9 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
+from dragonwood_tui.lab import wording
+from dragonwood_tui.lab.run import Run
 from dragonwood_tui.play import deciding
-from dragonwood_tui.play.bench import wording
-from dragonwood_tui.play.bench.run import Run
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import plural, printable
@@ -29,7 +29,7 @@ from dragonwood_tui.ui.tui.screens.tournament.chart import MUTED, chart, progres
 from dragonwood_tui.ui.tui.screens.tournament.games import GamesScreen
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
-from tournaments.report import report
+from tournaments.reports.terminal import report
 
 _WIDEST = 110  # as the stylesheet has it for a page
 _REPORT_NEEDS = 80

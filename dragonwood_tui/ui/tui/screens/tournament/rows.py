@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from ai.players.weights import WEIGHTS
-from dragonwood_tui.play.bench.draft import Draft, meaning
+from dragonwood_tui.lab.draft import Draft, meaning
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import NARROW
 from dragonwood_tui.ui.tui.widgets.choice import Choice

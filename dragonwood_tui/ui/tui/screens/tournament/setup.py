@@ -10,8 +10,8 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ai.specs import BotSpec
-from dragonwood_tui.play.bench import plans
-from dragonwood_tui.play.bench.run import Run
+from dragonwood_tui.lab import plans
+from dragonwood_tui.lab.run import Run
 from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.text import fold, plural, printable

@@ -1,0 +1,1 @@
+"""Decides which keys may log in."""

@@ -1,0 +1,86 @@
+"""The host's file of public keys: OpenSSH's lines, and the blocks that PuTTY exports."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import asyncssh
+
+from dragonwood_tui.ssh.auth.restrictions import Malformed, Restrictions, parse_options
+
+_KEY = r"((?:ssh|ecdsa|sk|rsa)-[\w@.-]+)[ \t]+(AAAA[A-Za-z0-9+/=]+)"
+_LINE = re.compile(rf'(?:((?:\\"|[^" \t]|"(?:\\"|[^"])*+")++)[ \t]++)??{_KEY}(?:[ \t].*)?', re.DOTALL)
+_BEGIN = re.compile(r"-{4,5} ?BEGIN ([A-Z0-9 ]+?) ?-{4,5}")
+_EXPORT = "SSH2 PUBLIC KEY"
+_PRIVATE = "this is a private key. Its owner should make a new one, and send only the public half"
+
+
+@dataclass
+class Entry:
+    line: int
+    fingerprint: str = ""  # "" if no key can be made out
+    restrictions: Restrictions = field(default_factory=Restrictions)
+    fault: str = ""  # with one, the entry admits nobody
+
+
+def parse_keys(data: bytes) -> list[Entry]:
+    lines = enumerate(_lines(data), 1)
+    entries = []
+    for number, line in lines:
+        if begin := _BEGIN.fullmatch(line):
+            entries.append(_block(number, begin[1], lines))
+        elif line.startswith("PuTTY-User-Key-File"):
+            entries.append(Entry(number, fault=_PRIVATE))
+            next((line for _, line in lines if line.startswith("Private-MAC")), None)
+        elif line and not line.startswith("#"):
+            entries.append(_one_line(number, line))
+    return entries
+
+
+def _lines(data: bytes) -> list[str]:
+    """Such a file is joined from several people's, each in their own encoding. All but comments is ASCII."""
+    for mark in (b"\0", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"\x1a"):
+        data = data.replace(mark, b"")
+    spaced = re.sub(rb"\xc2?\xa0", b" ", data)  # a key copied from a page or a chat has no-break spaces
+    return [line.strip().decode("ascii", "replace") for line in spaced.splitlines()]
+
+
+def _fingerprint(text: str) -> str:
+    try:
+        return asyncssh.import_public_key(text).get_fingerprint()
+    except ValueError:
+        return ""
+
+
+def _one_line(number: int, line: str) -> Entry:
+    whole = _LINE.fullmatch(line)
+    key = whole or re.search(rf"(?<![\w@.-]){_KEY}", line)
+    fingerprint = _fingerprint(" ".join(key.groups()[-2:])) if key else ""
+    if not fingerprint:
+        return Entry(number, fault="this is not a whole public key on one line")
+    if not whole:
+        return Entry(number, fingerprint, fault="its options have a stray space or quote")
+    try:
+        return Entry(number, fingerprint, parse_options(whole[1] or ""))
+    except Malformed as error:
+        return Entry(number, fingerprint, fault=str(error))
+
+
+def _block(number: int, kind: str, lines: Iterator[tuple[int, str]]) -> Entry:
+    """Reads up to the block's last line. RFC 4716 gives the form of an export."""
+    body, in_header = [], False
+    for _, line in lines:
+        if re.match(r"-+ ?END ", line):
+            break
+        if not (in_header or ":" in line):
+            body.append(line)
+        in_header = (in_header or ":" in line) and line.endswith("\\")
+    else:
+        return Entry(number, fault="this block has no END line, and hides all that follows it")
+    if "PRIVATE" in kind:
+        return Entry(number, fault=_PRIVATE)
+    if kind != _EXPORT:
+        return Entry(number, fault="this is a key in PEM format. Convert it with ssh-keygen -i -m PKCS8")
+    fingerprint = _fingerprint(f"---- BEGIN {_EXPORT} ----\n{''.join(body)}\n---- END {_EXPORT} ----\n")
+    return Entry(number, fingerprint, fault="" if fingerprint else "this is not a whole public key")

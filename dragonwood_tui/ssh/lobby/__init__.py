@@ -1,0 +1,1 @@
+"""What guests share: tables, talk and the leaderboard. It knows nothing of SSH."""

@@ -1,0 +1,282 @@
+"""A guest's place at a hosted table."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+
+from ai.specs import BotSpec
+from dragonwood_tui.play import practice
+from dragonwood_tui.play.commands import NOTHING, Answer, Command, Do, Handler, Menu, Reply, Show, Sit
+from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.notices import Moved, Notice
+from dragonwood_tui.play.presenter import Remark
+from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.snapshot import Stage
+from dragonwood_tui.play.table import Table
+from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.lobby.table import Called, HostedTable, Rematched
+from dragonwood_tui.support.text import listed, plural
+from dragonwood_tui.words import cast
+from dragonwood_tui.words.cards import Voice, written
+from dragonwood_tui.words.narration import Line
+from saves.record import Seat
+
+NUDGE_SECONDS = 15  # of silence before a nudge, and between two
+
+
+class HostedController(Controller):
+    table: HostedTable
+    account: GuestAccount
+
+    def __init__(self, table: HostedTable, account: GuestAccount, voice: Voice) -> None:
+        self.ring: Callable[[], object] = lambda: None
+        self.set_title: Callable[[str], object] = lambda title: None
+        table.arrive(account.fingerprint, account.player)
+        super().__init__(table, account, voice)
+        if not self.mine:
+            table.room.add(account.fingerprint, f"{account.player} is watching.")
+
+    @property
+    def mine(self) -> list[int]:
+        return self.table.seats_of(self.account.fingerprint)
+
+    @property
+    def private(self) -> list[int]:
+        return self.mine
+
+    @property
+    def name(self) -> str:
+        """The one that the table knows this guest by."""
+        return self.table.record.names[self.mine[0]] if self.mine else f"{self.account.player} (watching)"
+
+    @property
+    def to_move(self) -> bool:
+        return self.table.in_play and self.table.game.actor in self.mine
+
+    async def run(self) -> None:
+        """The lobby runs the bots. Here only time passes, and the picture is redrawn if that shows."""
+        self._title()
+        shown = None
+        while True:
+            await asyncio.sleep(1)
+            if shown != (shown := (self._clock(), self.table.overdue, self._idle)):
+                self.on_change()
+
+    def pause(self, paused: bool) -> bool:
+        return False
+
+    def close(self) -> None:
+        self.table.watchers.discard(self.notice)
+        self.table.depart(self.account.fingerprint)
+        self.set_title("")
+
+    def leave(self, where: Show) -> Reply:
+        return where  # the server keeps the game, saved or not
+
+    def notice(self, notice: Notice) -> None:
+        called = isinstance(notice, Called) and any(seat in notice.seats for seat in self.mine)
+        came_round = isinstance(notice, Moved) and self.to_move and self.table.record.movers[-1:] != self.mine
+        if (called or came_round) and self.account.ui.bell:
+            self.ring()
+        if type(notice) is Notice and self.sight.stage is Stage.WATCHING:
+            self.remark = None  # someone may have come or gone, which the prompt must say
+        if called and isinstance(notice, Called) and notice.text:
+            self.remark = Remark(notice.text)
+        if isinstance(notice, Rematched) and notice.table.seats_of(self.account.fingerprint):
+            self.call = Sit(notice.table)
+        self._title()
+        super().notice(notice)
+
+    def settings_changed(self, name: str) -> None:
+        super().settings_changed(name)
+        self._title()
+
+    def _title(self) -> None:
+        self.set_title(("Your turn - Dragonwood" if self.to_move else "Dragonwood") * self.account.ui.title)
+
+    # Commands
+
+    def handlers(self) -> dict[Do, Handler]:
+        table, own = self.table, super().handlers()
+        for command in (Do.FASTER, Do.SLOWER, Do.SAVE_AS, *([] if table.in_play else [Do.UNDO])):
+            own.pop(command, None)
+        own |= {Do.TALK: lambda: Show.TALK, Do.PEOPLE: self._people}
+        for seat in self.mine:
+            if table.overdue:
+                own[Do.STAND_IN] = table.let_bots_stand_in
+            if table.offer:
+                own[Do.DECLINE] = partial(table.decline, seat)
+            if table.offer and seat in table.undecided:
+                own[Do.ACCEPT] = self.rematch if table.offer.move is None else partial(table.accept, seat)
+            if table.in_play and table.game.actor in table.present and not self.to_move:
+                own[Do.NUDGE] = self._nudge
+            if table.vacancies and seat == table.seated[0]:
+                own[Do.FILL] = own[Do.CONFIRM] = self._offer_bots
+        return own
+
+    def afterwards(self) -> dict[Do, Handler]:
+        return super().afterwards() if self.mine else {Do.REPLAY: lambda: Show.REPLAY}
+
+    def extras(self) -> dict[Command, str]:
+        own: dict[Command, str] = {Do.TALK: "Say something", Do.PEOPLE: "Who is here, and muting"}
+        return own | {Do.FILL: "Give a free seat to a bot", Do.NUDGE: "Nudge"} | super().extras()
+
+    def menu(self) -> dict[Command, str]:
+        return super().menu() | {Do.LEAVE: "Go to the lobby"}
+
+    @property
+    def may_consult(self) -> bool:
+        return self.table.allows_hints
+
+    def consulted(self) -> None:
+        table, move = self.table, len(self.table.record.moves)
+        if move not in table.record.hinted_moves:
+            table.record.hinted_moves.add(move)
+            table.save()
+            table.room.add("", f"{self.name} had a hint from the coach.")
+
+    def take_back(self, move: int) -> None:
+        table, seat = self.table, self.mine[0]
+        if table.offer:
+            self.remark = Remark("An offer is already waiting for an answer.")
+            return
+        if table.seated[1:]:
+            self.account.lobby.guests.spend(self.account.fingerprint)
+        table.propose(seat, move)
+        table.accept(seat)
+
+    def rematch(self) -> Reply | None:
+        sequel = self.account.lobby.rematch(self.table, self.account.fingerprint, self.account.player)
+        self.call = None
+        return Sit(sequel) if sequel else None
+
+    @property
+    def _idle(self) -> bool:
+        return time.monotonic() - max(self.table.asked_at, self.table.nudged_at) >= NUDGE_SECONDS
+
+    def _nudge(self) -> None:
+        table, seat = self.table, self.table.game.actor
+        name = self.sight.names[seat]
+        if not self._idle:
+            self.remark = Remark(f"Give {name} a moment: a nudge needs {NUDGE_SECONDS} quiet seconds.")
+            return
+        table.nudged_at, self.remark = time.monotonic(), Remark(f"You nudged {name}.")
+        if (
+            self.account.fingerprint
+            not in self.account.lobby.guests.muted[table.record.seats[seat].fingerprint]
+        ):
+            table.tell(
+                Called((seat,), f"{self.name} nudges you: it is your {table.game.view(seat).decision}.")
+            )
+
+    def _offer_bots(self) -> Reply:
+        def fill(bot: BotSpec) -> None:
+            if self.table.vacancies:
+                self.table.fill(Seat(bot.name, bot))
+
+        bots: dict[Command, str] = {
+            Answer(partial(fill, bot)): f"{bot.name}: {cast.describe(bot)}"
+            for bot in self.account.opponents()
+        }
+        return Menu("Which bot takes the free seat?", {NOTHING: "None: go on waiting", **bots})
+
+    def _playing(self) -> dict[str, str]:
+        seats = [self.table.record.seats[seat] for seat in self.table.seated]
+        return {seat.fingerprint: seat.name for seat in seats}
+
+    def who_is_here(self) -> str:
+        watching = listed(self.table.onlookers.values()) or "nobody"
+        return f"Playing: {listed(self._playing().values())}. Watching: {watching}."
+
+    def _people(self) -> Reply:
+        mutes = self.account.mutes(self._playing() | self.table.onlookers)
+        entries: dict[Command, str] = {Answer(act): label for act, label in mutes.items()}
+        return Menu(self.who_is_here(), {NOTHING: "Back to the game", **entries})
+
+    # What is shown
+
+    def _clock(self) -> int | None:
+        """In fives until the last ten, so that it does not redraw every second."""
+        left = self.table.seconds_left
+        return None if left is None else math.ceil(left) if left <= 10 else 5 * math.ceil(left / 5)
+
+    def banner(self) -> str:
+        left = self._clock()
+        return super().banner() if left is None else f"{left}s {super().banner()}"
+
+    def notes(self) -> dict[int, str]:
+        return dict.fromkeys(self.table.away, "away") | super().notes()
+
+    def log(self) -> list[Line]:
+        """The talk takes its place among the moves."""
+        talk: list[Line] = []
+        for said in reversed(self.account.heard(self.table.room)):  # some may follow moves since taken back
+            talk.insert(
+                0, Line(said.text, "talk", event=min(said.after, talk[0].event) if talk else said.after)
+            )
+        return sorted([*talk, *self.sight.log], key=lambda line: line.event)
+
+    def after_the_game(self) -> list[str]:
+        hinted = ["Hints were used, so it is not on the leaderboard."] * bool(self.table.record.hinted_moves)
+        return super().after_the_game() or hinted
+
+    def last_words(self) -> list[str]:
+        return [said.text for said in self.account.heard(self.table.room)][-2:]
+
+    def offer(self) -> str:
+        table, offer, names = self.table, self.table.offer, self.sight.names
+        if offer is None:
+            return ""
+        what = "for a rematch" if offer.move is None else "to take back"
+        if Do.ACCEPT in self.handlers():
+            keys = f"{self.key(Do.ACCEPT)} accepts, {self.key(Do.DECLINE)} declines."
+            return "" if self.mine[0] in offer.declined else f"{names[offer.seat]} asks {what}. {keys}"
+        waiting = listed(names[seat] for seat in table.undecided)
+        if (
+            offer.move is None
+            and self.mine
+            and all(s in table.away or s in offer.declined for s in table.undecided)
+        ):
+            return f"{waiting} left or said no. Wait, or choose Rematch again to open it with a free seat."
+        return f"Asking {waiting} {what}."
+
+    def prompt(self) -> Remark:
+        table, actor, stage = self.table, self.sight.actor, self.sight.stage
+        name = self.sight.names[actor]
+        if stage is Stage.WAITING:
+            text = f"Waiting for {plural(len(table.vacancies), 'more player')} to join from the lobby."
+            text += f" {self.key(Do.CONFIRM)} seats a bot instead." * self.allows(Do.FILL)
+        elif stage is not Stage.WATCHING or actor in table.stand_ins or actor not in table.seated:
+            return super().prompt()
+        elif actor not in table.away:
+            text = f"Waiting for {name}." + f" {self.key(Do.NUDGE)} nudges." * (
+                self._idle and bool(self.mine)
+            )
+        elif self.mine and actor in table.overdue:
+            text = f"{name} is away. {self.key(Do.STAND_IN)} lets a bot play until they return."
+        else:
+            text = f"{name} is away. After {table.patience:g} s a bot may play for them."
+        if table.onlookers:
+            watching = [*table.onlookers.values()]
+            text += f" Watching: {listed(watching if len(watching) <= 3 else [*watching[:2], 'others'])}."
+        return Remark(text, "text")
+
+    def buttons(self) -> list[tuple[Do, str]]:
+        if self.allows(Do.ACCEPT) and not (self.sight.selection and self.sight.selection.target):
+            return [(Do.ACCEPT, "Accept"), (Do.DECLINE, "Decline")]
+        own = [button for button in super().buttons() if button[0] is not Do.HINT or self.may_consult]
+        return own or [(Do.TALK, "Talk"), (Do.STAND_IN, "Bot in"), *[(Do.NUDGE, "Nudge")] * self._idle]
+
+    def controls(self) -> list[Control]:
+        return [control for control in super().controls() if control[1] != "hint" or self.may_consult]
+
+    def urgent_controls(self) -> list[Control]:
+        return [("accept", "accept"), ("decline", "decline"), ("bot stands in", "stand_in"), ("talk", "talk")]
+
+
+def controller_for(table: Table, account: GuestAccount, voice: Voice = written) -> Controller:
+    if isinstance(table, HostedTable):
+        return HostedController(table, account, voice)
+    return practice.controller_for(table, account, voice)

@@ -1,0 +1,74 @@
+"""What a guest can reach: their own saves, and the lobby. Nothing of the host's."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from dragonwood_tui.config.settings import GameSettings
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.table import Table
+from dragonwood_tui.ssh.lobby.lobby import Lobby
+from dragonwood_tui.ssh.lobby.talk import Room, Said
+from dragonwood_tui.support.errors import BadInput, cause
+from saves.record import Record
+
+
+class GuestAccount(Account):
+    """A guest is their key. The name that they typed is only a label."""
+
+    settings = (*Account.settings, "bell", "title")
+    may_run_tournaments = False  # they use the host's files and processors
+
+    def __init__(self, lobby: Lobby, fingerprint: str, name: str, flags: dict[str, Any]) -> None:
+        config = replace(lobby.config.for_guests(), game=GameSettings(variants=lobby.config.game.variants))
+        super().__init__(config, lobby.store_of(fingerprint), flags)
+        self.lobby = lobby
+        self.fingerprint = fingerprint
+        self.player = name
+        self.offload = lobby.offload
+
+    def start(self, record: Record, name: str | None = None) -> Table:
+        if len(self.store.names()) >= (limit := self.lobby.limits.saves_a_key):
+            raise BadInput(f"You have {limit} saves here, which is the limit. Delete one under Load.")
+        return super().start(record, name)
+
+    def last_game(self) -> Table | None:
+        """The unfinished game, shared or private, that this guest played in last."""
+        shared = max(
+            self.lobby.unfinished(self.fingerprint), key=lambda table: table.record.saved, default=None
+        )
+        private = self.latest()
+        if private and private.summary and (shared is None or private.saved > shared.record.saved):
+            return self.resume(private.path)
+        return shared
+
+    def finished_games(self) -> list[tuple[Record, int]]:
+        tables = [table for table in reversed(self.lobby.tables) if table.record.over]
+        shared = [(table.record, seat) for table in tables for seat in table.seats_of(self.fingerprint)]
+        return shared + super().finished_games()
+
+    def say(self, room: Room, speaker: str, text: str) -> None:
+        self.lobby.guests.say(room, self.fingerprint, speaker, text)
+
+    def heard(self, room: Room) -> list[Said]:
+        return [said for said in room.lines if self.lobby.guests.hears(self.fingerprint, said)]
+
+    def mutes(self, names: Mapping[str, str]) -> dict[Callable[[], None], str]:
+        """For the others among these guests: what mutes or unmutes each, and its label."""
+        guests = self.lobby.guests
+        muted = guests.muted[self.fingerprint]
+        return {
+            partial(
+                guests.toggle_mute, self.fingerprint, who
+            ): f"{'Unmute' if who in muted else 'Mute'} {name}"
+            for who, name in names.items()
+            if who != self.fingerprint
+        }
+
+    def explain(self, problem: Exception | str) -> str:
+        text = cause(problem) if isinstance(problem, OSError) else str(problem)
+        for folder in (self.store.folder, self.lobby.store.folder):
+            text = text.replace(f"{folder}{os.sep}", "").replace(str(folder), "this server")
+        return text

@@ -1,0 +1,199 @@
+"""The shared tables: who may open, join or leave one."""
+
+import asyncio
+import hashlib
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import Context
+from dataclasses import replace
+from pathlib import Path
+
+from dragonwood_tui.config.settings import Config
+from dragonwood_tui.play.bots import Bots, Offload
+from dragonwood_tui.play.notices import Notice, Watcher
+from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
+from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable, Rematched
+from dragonwood_tui.ssh.lobby.talk import Guests, Room, Said
+from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.support.text import fold, quoted
+from saves.profile import Profile
+from saves.record import Record, Seat
+from saves.store import Damaged, SaveFile, Store, load, restore_backup
+
+log = logging.getLogger("dragonwood")
+FINISHED_KEPT = 20  # listed, so that a player who dropped out can still see how it ended
+
+
+class Lobby:
+    def __init__(self, folder: Path, config: Config, limits: Limits, offload: Offload) -> None:
+        self.folder = folder
+        self.store = Store(folder / "tables")
+        self.config = config
+        self.limits = limits
+        self.offload = offload
+        self.tables: list[HostedTable] = []
+        self.watchers: set[Watcher] = set()
+        self.guests = Guests(limits)
+        self.room = Room(self._announce)
+        self.leaderboard = Leaderboard(folder / "leaderboard.toml")
+        self._bots: dict[HostedTable, asyncio.Task[None]] = {}
+
+    def store_of(self, fingerprint: str) -> Store:
+        """A guest's private saves."""
+        return Store(self.folder / "guests" / hashlib.sha256(fingerprint.encode()).hexdigest()[:32])
+
+    def reopen(self) -> None:
+        """Take up the tables that were here when the server last stopped."""
+        self.leaderboard.load()
+        entries = self.store.entries()
+        old = [entry for entry in entries if entry.summary and entry.summary.finished][FINISHED_KEPT:]
+        for entry in reversed([entry for entry in entries if entry not in old]):
+            try:
+                try:
+                    record = load(entry.path)
+                except Damaged:
+                    log.warning(
+                        "%s was damaged; the damaged file is %s.", entry.path, restore_backup(entry.path)
+                    )
+                    record = load(entry.path)
+                self._host(record, SaveFile(entry.path))
+                self._count(record)  # in case the server stopped between saving it and counting it
+            except (Problem, OSError) as error:
+                log.warning("A table stays closed: %s", error)
+
+    def _host(self, record: Record, file: SaveFile) -> HostedTable:
+        bots = Bots(self.config.tournament.time_limit, self.offload)
+        table = HostedTable(record, file, bots, self.config.ui.speed, self.limits.away_seconds)
+        table.on_finish = self._count
+        table.watchers.add(self._relay)
+        self.tables.append(table)
+        # The caller's context holds the app of the guest who opens the table, which the table outlives.
+        self._bots[table] = asyncio.create_task(self._run_bots(table), context=Context())
+        for finished in [each for each in self.tables if each.record.over][:-FINISHED_KEPT]:
+            self._close(finished)
+        return table
+
+    async def _run_bots(self, table: HostedTable) -> None:
+        while True:
+            try:
+                await table.run_bots()
+            except Exception:  # one table's trouble, such as a killed worker, must not be the server's
+                log.exception("A bot failed at %s; it will try again.", table.name)
+                await asyncio.sleep(5)
+
+    def _announce(self, notice: Notice = Notice()) -> None:  # noqa: B008 (it is frozen)
+        for watcher in list(self.watchers):
+            watcher(notice)
+
+    def _relay(self, notice: Notice) -> None:
+        if not isinstance(notice, Said):  # a table's talk stays at the table
+            self._announce()
+
+    @contextmanager
+    def visit(self, fingerprint: str, name: str) -> Iterator[str]:
+        """A guest is online meanwhile, under the name that this yields."""
+        name = self.guests.arrive(fingerprint, name)
+        self._announce()
+        try:
+            yield name
+        finally:
+            self.guests.depart(fingerprint)
+            self._announce()
+
+    def _close(self, table: HostedTable) -> None:
+        self.tables.remove(table)
+        self._bots.pop(table).cancel()
+        table.close()
+
+    def close(self) -> None:
+        for table in list(self.tables):
+            self._close(table)
+
+    def _count(self, record: Record) -> None:
+        self.leaderboard.count(record)
+        for seat in record.people:
+            Profile(self.store_of(record.seats[seat].fingerprint).folder).count(record)
+
+    def find(self, name: str) -> HostedTable:
+        for table in self.tables:
+            if fold(table.name) == fold(name):
+                return table
+        raise BadInput(f"There is no table {quoted(name)} now. It may have closed.")
+
+    def tables_for(self, fingerprint: str) -> list[HostedTable]:
+        """Those worth listing to a guest: their own first, then those to join, and finished ones last."""
+        shown = [
+            table for table in reversed(self.tables) if table.seats_of(fingerprint) or not table.record.over
+        ]
+        return sorted(
+            shown, key=lambda table: (table.record.over, not table.seats_of(fingerprint), table.begun)
+        )
+
+    def unfinished(self, fingerprint: str) -> list[HostedTable]:
+        return [table for table in self.tables if not table.record.over and table.seats_of(fingerprint)]
+
+    def _check_room(self, fingerprint: str) -> None:
+        if len(self.unfinished(fingerprint)) >= self.limits.tables_a_key:
+            raise BadInput(
+                f"You are at {self.limits.tables_a_key} tables, which is the limit. Finish or leave one."
+            )
+
+    def open(self, record: Record, fingerprint: str) -> HostedTable:
+        self._check_room(fingerprint)
+        if sum(not table.record.over for table in self.tables) >= self.limits.tables:
+            raise BadInput(f"This server has its limit of {self.limits.tables} tables. Join one of those.")
+        table = self._host(record, self.store.create(self.store.free_name("table")))
+        table.save()
+        self._announce()
+        return table
+
+    def rematch(self, table: HostedTable, fingerprint: str, name: str) -> HostedTable | None:
+        """Offer a rematch or accept one. Returns the new table, once there is one.
+
+        It opens when all have accepted. Asking again opens it with free seats for any who left or refused.
+        """
+        if (sequel := table.sequel) in self.tables and sequel:
+            if not sequel.seats_of(fingerprint):
+                self.join(sequel, fingerprint, name)
+            return sequel
+        self._check_room(fingerprint)
+        (seat,) = table.seats_of(fingerprint)
+        if table.offer is None:
+            self.guests.spend(fingerprint)
+            table.propose(seat, None)
+            again = False
+        else:
+            again = seat in table.offer.accepted
+            table.accept(seat)
+        assert table.offer
+        gone = {*table.away, *table.offer.declined}
+        if table.undecided and not (again and gone.issuperset(table.undecided)):
+            return None
+        record, accepted = table.record.rematch(), table.offer.accepted
+        for index in record.people:
+            if index not in accepted:
+                series = tuple(0 if n == index else wins for n, wins in enumerate(record.terms.series))
+                record.seats[index], record.terms = Seat(VACANT), replace(record.terms, series=series)
+        table.sequel, table.offer = self.open(record, fingerprint), None
+        table.tell(Rematched(table.sequel))
+        return table.sequel
+
+    def join(self, table: HostedTable, fingerprint: str, name: str) -> None:
+        if table not in self.tables or not table.vacancies:
+            raise BadInput("That table has no free seat now.")
+        self._check_room(fingerprint)
+        table.fill(Seat(name, fingerprint=fingerprint))
+
+    def give_up(self, table: HostedTable, fingerprint: str) -> None:
+        """The last person to go closes the table."""
+        if table not in self.unfinished(fingerprint):
+            return
+        for seat in table.seats_of(fingerprint):
+            table.give_up(seat)
+        if not table.seated:
+            table.file.erase()
+            table.save_error = ""
+            self._close(table)
+            self._announce()

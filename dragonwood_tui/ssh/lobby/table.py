@@ -1,0 +1,195 @@
+"""A table whose people are at different terminals, and may come and go."""
+
+import time
+from dataclasses import dataclass, field, replace
+
+from ai.specs import STAND_IN, BotSpec, built_in
+from dragonwood_tui.config.display import Speed
+from dragonwood_tui.engine.actions import Action
+from dragonwood_tui.play.bots import Bots
+from dragonwood_tui.play.notices import Moved, Notice
+from dragonwood_tui.play.table import Table
+from dragonwood_tui.ssh.lobby.talk import Room
+from saves.record import Record, Seat, distinct
+from saves.store import SaveFile
+
+VACANT = "free seat"
+
+
+@dataclass
+class Offer:
+    """To take back to a move or, with none, to play again."""
+
+    seat: int
+    move: int | None
+    accepted: set[int] = field(default_factory=set)
+    declined: set[int] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Called(Notice):
+    """These seats' attention is wanted."""
+
+    seats: tuple[int, ...]
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Rematched(Notice):
+    table: "HostedTable"
+
+
+class HostedTable(Table):
+    """It is an ordinary save, whose seats carry the fingerprints of their players' keys."""
+
+    def __init__(self, record: Record, file: SaveFile, bots: Bots, speed: Speed, patience: float) -> None:
+        super().__init__(record, file, bots, speed)
+        self.patience = patience  # how long someone may be away before a bot may stand in
+        self.away = {seat: time.monotonic() for seat in record.people if seat not in self.vacancies}
+        self.onlookers: dict[str, str] = {}  # names, by fingerprint
+        self.room = Room(self.tell, lambda: len(self.game.log or []))
+        self.offer: Offer | None = None
+        self.sequel: HostedTable | None = None
+        self.nudged_at = 0.0
+
+    # Seats
+
+    @property
+    def vacancies(self) -> list[int]:
+        return [seat for seat in self.record.people if not self.record.seats[seat].fingerprint]
+
+    @property
+    def begun(self) -> bool:
+        return not self.vacancies
+
+    @property
+    def seated(self) -> list[int]:
+        """The people's seats that are taken. The first speaks for the table."""
+        return [seat for seat in self.record.people if seat not in self.vacancies]
+
+    @property
+    def present(self) -> list[int]:
+        return [seat for seat in self.seated if seat not in self.away]
+
+    @property
+    def overdue(self) -> list[int]:
+        """The seats that have been away for long enough to be handed to a bot."""
+        late = [seat for seat, since in self.away.items() if time.monotonic() - since >= self.patience]
+        return [seat for seat in late if seat not in self.stand_ins] if self.in_play else []
+
+    @property
+    def allows_hints(self) -> bool:
+        return self.record.terms.hints or len(self.record.people) == 1
+
+    def seats_of(self, fingerprint: str) -> list[int]:
+        return [seat for seat in self.record.people if self.record.seats[seat].fingerprint == fingerprint]
+
+    def fill(self, seat: Seat) -> None:
+        """Give the first free seat to a person or a bot."""
+        others = [each for index, each in enumerate(self.record.seats) if index not in self.vacancies]
+        index = self.vacancies[0]
+        self.record.seats[index] = distinct([*others, seat])[-1]
+        if seat.bot is None:
+            self.away[index] = time.monotonic()  # until they sit down
+        self.keep(Moved())
+
+    def give_up(self, seat: int) -> None:
+        """Free the seat if the game has not begun, or nobody else is here. Otherwise leave it to a bot."""
+        if self.begun and self.record.people != [seat]:
+            self.record.seats[seat] = replace(self.record.seats[seat], bot=built_in()[STAND_IN], left=True)
+        else:
+            self.record.seats[seat] = Seat(VACANT)
+        self.keep(Moved())
+
+    def keep(self, notice: Notice) -> None:
+        for gone in (self.away.keys() | self.stand_ins.keys()) - set(self.seated):
+            self.away.pop(gone, None)
+            self.stand_ins.pop(gone, None)
+        if self.offer and (self.record.over or not {self.offer.seat, *self.offer.accepted} <= {*self.seated}):
+            self.offer = None
+        super().keep(notice)
+
+    def let_bots_stand_in(self) -> None:
+        self.stand_ins |= dict.fromkeys(self.overdue, "")
+        self.tell()
+
+    def arrive(self, fingerprint: str, name: str) -> None:
+        if not self.present:
+            self.asked_at = time.monotonic()  # the clock stood still meanwhile
+        for seat in self.seats_of(fingerprint):
+            self.away.pop(seat, None)
+            self.stand_ins.pop(seat, None)
+        if not self.seats_of(fingerprint):
+            self.onlookers[fingerprint] = name
+        self.tell()
+
+    def depart(self, fingerprint: str) -> None:
+        seats = self.seats_of(fingerprint)
+        self.onlookers.pop(fingerprint, None)
+        self.away |= dict.fromkeys(seats, time.monotonic())
+        if not self.present:
+            self.stand_ins.clear()  # nobody is waiting any more, so the game waits for its people
+        if self.offer:
+            self.offer.accepted -= set(seats)
+            self.offer = None if self.offer.seat in seats else self.offer
+        self.tell()
+
+    # The turn clock
+
+    @property
+    def seconds_left(self) -> float | None:
+        """For the person who is to decide, if a clock is running."""
+        clock, seat = self.record.terms.clock, self.game.actor
+        if clock and self.in_play and self.present and seat in self.seated and seat not in self.stand_ins:
+            return max(0.0, self.asked_at + clock - time.monotonic())
+        return None
+
+    def bot_to_move(self) -> BotSpec | None:
+        return super().bot_to_move() if self.seconds_left is None else built_in()[STAND_IN]
+
+    def pause_before_bot(self) -> float:
+        return super().pause_before_bot() if self.seconds_left is None else self.record.terms.clock
+
+    # Offers
+
+    def act(self, seat: int, asked: int, action: Action, by_stand_in: bool = False) -> bool:
+        """A person who moves on has answered any offer to take back."""
+        acted = super().act(seat, asked, action, by_stand_in)
+        if acted and self.offer and seat in self.seated:
+            self.offer = None
+            self.tell()
+        return acted
+
+    @property
+    def undecided(self) -> list[int]:
+        """The seats that have not accepted the offer."""
+        return [seat for seat in self.seated if self.offer and seat not in self.offer.accepted]
+
+    def propose(self, seat: int, move: int | None) -> None:
+        self.offer = Offer(seat, move, {seat})
+        self.tell(Called(tuple(self.undecided)))
+
+    def accept(self, seat: int) -> None:
+        if offer := self.offer:
+            offer.accepted.add(seat)
+            offer.declined.discard(seat)
+            if offer.move is not None and not self.undecided:
+                self.offer = None
+                self.take_back(offer.move, offer.seat)
+            else:
+                self.tell()
+
+    def take_back(self, move: int, seat: int) -> None:
+        super().take_back(move, seat)
+        self.room.add("", f"Back to turn {self.game.turns + 1}.")
+
+    def decline(self, seat: int) -> None:
+        """One refusal ends an offer to take back. A rematch may go ahead without whoever refuses."""
+        if offer := self.offer:
+            offer.accepted.discard(seat)
+            offer.declined.add(seat)
+            if offer.move is not None or seat == offer.seat:
+                self.offer = None
+            what = "the rematch" if offer.move is None else "taking back"
+            verb = "withdrew from" if seat == offer.seat else "said no to"
+            self.room.add("", f"{self.record.names[seat]} {verb} {what}.")

@@ -1,0 +1,1 @@
+"""SSH connections and channels, and the sessions that run on them."""

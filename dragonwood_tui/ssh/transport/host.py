@@ -1,0 +1,88 @@
+"""What all of a server's connections share: the lobby, the workers, and who is playing."""
+
+import asyncio
+import gc
+import logging
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from dragonwood_tui.config.settings import Config
+from dragonwood_tui.ssh.auth.admission import Gate
+from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.lobby.lobby import Lobby
+from dragonwood_tui.ssh.transport.session import GuestSession
+from dragonwood_tui.support.processes import cores, kill_pool, new_pool
+
+log = logging.getLogger("dragonwood")
+_SWEEP_EVERY = 5  # departures; a closed app is all reference cycles, which only a full collection frees
+
+
+class Host:
+    """All that the connections share."""
+
+    def __init__(self, config: Config, folder: Path, gate: Gate, limits: Limits) -> None:
+        self.folder = folder
+        self.gate = gate
+        self.limits = limits
+        self.lobby = Lobby(folder, config, limits, self.offload)
+        self.connections = 0
+        self.departures = 0
+        self.playing: dict[str, tuple[GuestSession, asyncio.Task[None]]] = {}  # by key
+        self.pool: ProcessPoolExecutor | None = None
+
+    async def offload(self, function: Callable[..., Any], *args: Any) -> Any:
+        """Search and review run in other processes, where they hold up no guest's screen."""
+        try:
+            return await self._in_pool(function, *args)
+        except BrokenExecutor:  # a worker was killed, so try once more with new ones
+            return await self._in_pool(function, *args)
+
+    async def _in_pool(self, function: Callable[..., Any], *args: Any) -> Any:
+        pool = self.pool = self.pool or new_pool(max(2, cores()), yielding=True)
+        try:
+            return await asyncio.wrap_future(pool.submit(function, *args))
+        except BrokenExecutor:
+            if self.pool is pool:
+                self.pool = None
+            raise
+
+    def seat(self, session: GuestSession, fingerprint: str) -> None:
+        earlier = self.playing.get(fingerprint)
+        if earlier:
+            earlier[0].end("Your key has logged in elsewhere, and your games have moved there.", 0)
+        self.playing[fingerprint] = (
+            session,
+            asyncio.create_task(self._serve(session, fingerprint, earlier[1] if earlier else None)),
+        )
+
+    async def _serve(
+        self, session: GuestSession, fingerprint: str, earlier: asyncio.Task[None] | None
+    ) -> None:
+        try:
+            if earlier:
+                await asyncio.wait([earlier])  # it holds this guest's saves until it has gone
+            with self.lobby.visit(fingerprint, session.name) as name:
+                await session.play(GuestAccount(self.lobby, fingerprint, name, session.flags()))
+        except Exception:
+            log.exception("The app of %s crashed.", session.name)
+            session.end("Sorry, something went wrong. Your games are saved: please connect again.", 1)
+        finally:
+            session.close()
+            if self.playing[fingerprint][0] is session:
+                del self.playing[fingerprint]
+            self.departures += 1
+            if self.departures % _SWEEP_EVERY == 0:
+                asyncio.get_running_loop().call_soon(gc.collect)
+
+    async def close(self) -> None:
+        for session, _ in self.playing.values():
+            session.end("The server is stopping. Your games are saved.", 1)
+        if self.playing:
+            await asyncio.wait([task for _, task in self.playing.values()], timeout=3)
+            await asyncio.sleep(0.1)  # for the farewells to leave
+        self.lobby.close()
+        if self.pool:
+            kill_pool(self.pool)

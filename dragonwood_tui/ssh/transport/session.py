@@ -1,0 +1,184 @@
+"""One guest's terminal: an SSH channel with the full screen or the line-by-line game on it."""
+
+import asyncio
+import re
+import time
+import unicodedata
+from collections.abc import Callable
+from typing import Any
+
+import asyncssh
+
+from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.transport.channel import Channel, ChannelLines, ChannelTerminal
+from dragonwood_tui.ssh.views.app import GuestApp
+from dragonwood_tui.ssh.views.plain import PlainGuest
+from dragonwood_tui.support.glyphs import names_utf8
+from dragonwood_tui.support.text import printable
+from dragonwood_tui.ui.plain.dialogue import Dialogue
+from dragonwood_tui.ui.terminal.internals import crash_of, forget_closed_apps
+
+PLAIN = "plain"  # the one command, which only chooses the line-by-line game
+_SEQUENCE = re.compile(r"\x1b\[[0-?]{0,16}[@-~]")
+_GOODBYE_SECONDS = 2
+
+
+def label_for(user_name: str) -> str:
+    return printable(unicodedata.normalize("NFC", user_name)).strip() or "guest"
+
+
+class GuestSession(asyncssh.SSHServerSession[bytes]):
+    """`serve` is called once there is a terminal fit to play on, and must go on to `play` and `close`."""
+
+    def __init__(
+        self,
+        name: str,
+        limits: Limits,
+        serve: Callable[["GuestSession"], object],
+        log_refusal: Callable[[str], object],
+    ) -> None:
+        self.name = name
+        self.limits = limits
+        self.serve = serve
+        self.log_refusal = log_refusal
+        self.app: GuestApp | None = None
+        self.terminal: ChannelTerminal | None = None
+        self.on_input: Callable[[bytes], object] = lambda data: None
+        self.started = False
+        self.farewell: str | None = None
+        self.status = 0
+        self.allowance, self.heard = float(limits.presses_at_once), time.monotonic()
+        self.resizing: asyncio.TimerHandle | None = None
+
+    def connection_made(self, chan: Channel) -> None:
+        self.channel = chan
+
+    def shell_requested(self) -> bool:
+        return True
+
+    def exec_requested(self, command: str) -> bool:
+        return True  # nothing is run: `session_started` looks at it
+
+    def subsystem_requested(self, subsystem: str) -> bool:
+        self.log_refusal("it asked for a subsystem, such as SFTP")
+        return False
+
+    @property
+    def plain(self) -> bool:
+        return self.channel.get_command() == PLAIN or self.channel.get_terminal_type() == "dumb"
+
+    def _refusal(self) -> str:
+        limits, (columns, lines, *_) = self.limits, self.channel.get_terminal_size()
+        if self.channel.get_command() not in (None, PLAIN):
+            return (
+                f"This server runs no commands. Connect without one, or with '{PLAIN}' to play line by line."
+            )
+        if self.channel.get_terminal_type() is None and not self.plain:
+            return "Dragonwood needs a terminal. Connect with: ssh -t"
+        if len(self.name) > limits.name_length:
+            return f"That name is too long. Log in with one of at most {limits.name_length} characters."
+        if not self.plain and (columns > limits.columns or lines > limits.lines):
+            return f"Your window is {columns}x{lines}. Make it at most {limits.columns}x{limits.lines}."
+        return ""
+
+    def session_started(self) -> None:
+        self.lines = ChannelLines(self.channel, self.environ())
+        self.on_input, self.started = self.lines.receive, True
+        if reason := self._refusal():
+            self.log_refusal(f'it was told "{reason}"')
+            self.end(reason, 1)
+            self.close()
+        else:
+            self.serve(self)
+
+    def environ(self) -> dict[str, str]:
+        sent = {
+            name.decode("ascii", "replace"): value.decode("ascii", "replace")
+            for name, value in self.channel.get_environment_bytes().items()
+        }
+        return sent | {"TERM": self.channel.get_terminal_type() or ""}
+
+    def flags(self) -> dict[str, Any]:
+        return {"mouse": True} | ({} if names_utf8(self.environ()) else {"ascii": True})
+
+    async def play(self, account: GuestAccount) -> None:
+        if self.farewell is not None:
+            return
+        idling = asyncio.create_task(self._watch_idle())
+        try:
+            await (self._play_by_line if self.plain else self._play_on_screen)(account)
+        finally:
+            idling.cancel()
+
+    async def _play_by_line(self, account: GuestAccount) -> None:
+        dialogue = Dialogue(account, self.lines, on_screen=self.channel.get_terminal_type() is not None)
+        await PlainGuest(dialogue, self.lines.ring).visit()
+
+    async def _play_on_screen(self, account: GuestAccount) -> None:
+        terminal = self.terminal = ChannelTerminal(self.channel, self.environ())
+        self.on_input = lambda data: terminal.on_input(data)
+        self._measure()
+        app = self.app = GuestApp(account, terminal=terminal)
+        try:
+            await app.run_async(size=terminal.size)
+        finally:
+            terminal.leave()
+            app.release_table()
+            forget_closed_apps()
+            self.app = None
+        if crash := crash_of(app):
+            raise crash
+
+    async def _watch_idle(self) -> None:
+        while (left := self.heard + self.limits.idle_seconds - time.monotonic()) > 0:
+            await asyncio.sleep(left)
+        self.end(f"You were idle for {self.limits.idle_seconds / 60:g} minutes. Your games are saved.", 1)
+
+    def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
+        limits, now = self.limits, time.monotonic()
+        earned = self.allowance + (now - self.heard) * limits.presses_a_second
+        presses = len(_SEQUENCE.sub(".", data.decode("utf-8", "replace")))
+        self.allowance, self.heard = min(limits.presses_at_once, earned) - presses, now
+        if self.allowance < 0:
+            self.end(
+                f"Too much input: the limit is {limits.presses_a_second} keys a second. Nothing is lost.", 1
+            )
+        elif self.farewell is None:
+            self.on_input(data)
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        if self.resizing is None:  # a dragged corner sends many
+            self.resizing = asyncio.get_running_loop().call_later(0.1, self._measure)
+
+    def _measure(self) -> None:
+        self.resizing = None
+        columns, lines, *_ = self.channel.get_terminal_size()
+        size = min(columns or 80, self.limits.columns), min(lines or 24, self.limits.lines)
+        if self.started:
+            self.lines.columns = size[0]
+        if self.terminal:
+            self.terminal.size = size
+            self.terminal.on_resize()
+
+    def eof_received(self) -> bool:
+        if self.started:
+            self.lines.end_input()
+        return True  # the guest may still be watching
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.end("", 1)
+
+    def end(self, farewell: str, status: int) -> None:
+        if self.farewell is None:
+            self.farewell, self.status = farewell, status
+            if self.started:
+                self.lines.hang_up()
+            if self.app:
+                self.app.stop()
+
+    def close(self) -> None:
+        if not self.channel.is_closing():
+            self.lines.finish(self.farewell or "Your games are saved. Come again!")
+            self.channel.exit(self.status)
+            asyncio.get_running_loop().call_later(_GOODBYE_SECONDS, self.channel.get_connection().abort)

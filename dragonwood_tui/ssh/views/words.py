@@ -1,0 +1,46 @@
+"""Sentences about a server, which the full screen and the line-by-line game share."""
+
+from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.lobby.table import HostedTable
+from dragonwood_tui.support.text import listed, plural
+from dragonwood_tui.words.cast import shown_names
+
+CLOCKS = (0, 30, 60, 120)
+ABOUT_RATINGS = "Finished games at shared tables count, unless they were helped by a hint or by taking back."
+
+
+def way_in(table: HostedTable, account: GuestAccount) -> str:
+    return "Return" if table.seats_of(account.fingerprint) else "Join" if table.vacancies else "Watch"
+
+
+def state_of(table: HostedTable, account: GuestAccount) -> str:
+    if table.vacancies:
+        return f"{plural(len(table.vacancies), 'seat')} free"
+    if table.record.over:
+        return "rematch?" if table.offer else "finished"
+    return (
+        "your turn"
+        if table.game.actor in table.seats_of(account.fingerprint)
+        else f"turn {table.game.turns + 1}"
+    )
+
+
+def players_of(table: HostedTable) -> str:
+    seats = enumerate(zip(table.record.seats, shown_names(table.record), strict=True))
+    return ", ".join(
+        name + (" (bot)" if seat.bot else " (away)" if index in table.away else "")
+        for index, (seat, name) in seats
+        if index not in table.vacancies
+    )
+
+
+def terms_of(table: HostedTable) -> str:
+    terms = table.record.terms
+    clock = f"{terms.clock} s a decision" if terms.clock else "no clock"
+    variants = [name.replace("_", " ") for name in table.game.board.rules.variants]
+    return f"{', '.join(['Hints allowed' if table.allows_hints else 'No hints', clock, *variants])}."
+
+
+def who_is_online(account: GuestAccount) -> str:
+    others = [name for who, name in account.lobby.guests.online.items() if who != account.fingerprint]
+    return f"Online: {listed(['you', *others])}." if others else "Nobody else is online."

@@ -1,0 +1,188 @@
+"""Who gets in, with the real OpenSSH client on loopback."""
+
+import asyncio
+import re
+import resource
+import socket
+import subprocess
+import time
+
+import pytest
+
+from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.ssh.transport import open_files
+from dragonwood_tui.support.errors import import_extra
+from tests.harness.hosting import Server, limited, patched
+from tests.harness.terminal import ENTER, Pty
+
+
+def test_nothing_but_the_game_is_on_offer(tmp_path):
+    with Server(tmp_path) as server:
+        assert "ssh -t" in server.refused("ann", "-T")
+        assert "runs no commands" in server.refused("ann", "-tt", command=["touch", tmp_path / "ran"])
+        assert "subsystem request failed" in server.refused("ann", "-s", command=["sftp"])
+        assert "open failed" in server.refused("ann", "-W", f"127.0.0.1:{server.port}")
+        assert "forwarding failed" in server.refused(
+            "ann", "-N", "-o", "ExitOnForwardFailure=yes", "-R", f"0:127.0.0.1:{server.port}"
+        )
+        assert "at most 32 characters" in server.refused("ann", "-tt", name="x" * 33)
+        for command in ("plain; touch ran", "plain ", "PLAIN"):
+            assert "runs no commands" in server.refused("ann", "-tt", command=[command])
+        assert not (tmp_path / "ran").exists()
+        for reason in ("needs a terminal", "runs no commands", "subsystem", "forwarding", "too long"):
+            assert reason in server.log
+        server.connect("ann", size=(500, 24)).wait_for("at most 400x150")
+        flood = server.connect("ann")
+        flood.wait_for("Lobby")
+        flood.press("x" * 2000, "Too much input")
+
+
+def test_keys_are_read_afresh_and_no_restriction_is_ignored(tmp_path):
+    keys = tmp_path / "keys"
+    keys.write_text("# nobody yet\n")
+    with Server(tmp_path, "--authorized-keys", keys) as server:
+        line = server.public_key("ann")
+        assert "Permission denied" in server.refused("ann", "-T")
+        for options in ("", 'from="127.0.0.0/8",no-port-forwarding ', "restrict,pty "):
+            keys.write_text(f"not a key\n\n{options}{line}", "utf-8-sig", newline="\r\n")
+            assert "ssh -t" in server.refused("ann", "-T")
+        assert "Permission denied" in server.refused("bob", "-T", name="ann")
+        for options, reason in (
+            ('FROM="192.0.2.1"', "its from= does not allow 127.0.0.1"),
+            ('from="!127.0.0.1/8,*"', "does not fit its mask"),
+            ('expiry-time="20000101"', "its expiry-time has passed"),
+            ('command="x"', "its line has the option 'command'"),
+        ):
+            keys.write_text(f"{options} {line}")
+            assert "Permission denied" in server.refused("ann", "-T")
+            assert re.search(f"Refused 'ann' at 127.0.0.1 with key SHA256:.*line 1: .*{reason}", server.log)
+        keys.unlink()
+        assert "Permission denied" in server.refused("ann", "-T")
+
+
+def test_limits_on_connections_and_idling(tmp_path):
+    with Server(tmp_path, "--max-connections", "1", "--idle-seconds", "4") as server:
+        server.key("bob")
+        ann = server.connect("ann")
+        ann.wait_for("Lobby")
+        assert "server is full" in server.refused("bob", "-tt")
+        ann.wait_for("You were idle")
+
+
+def test_two_servers_cannot_share_a_folder_or_a_port(cli, tmp_path):
+    with Server(tmp_path) as server:
+        cli("serve", "--data-dir", tmp_path / "data", "--port", 0).refused("Another server", status=1)
+        cli("serve", "--data-dir", tmp_path / "other", "--port", server.port).refused("--port", status=1)
+        assert (tmp_path / "data" / "host_key").stat().st_mode & 0o077 == 0
+
+
+@pytest.fixture(scope="module")
+def guarded(tmp_path_factory):
+    """A server that lists Ann's key and Bob's."""
+    folder = tmp_path_factory.mktemp("guarded")
+    (folder / "keys").touch()
+    with Server(folder, "--authorized-keys", folder / "keys") as server:
+        (folder / "keys").write_text("".join(server.public_key(owner) for owner in ("ann", "bob")))
+        yield server
+
+
+def logged(server, words):
+    """Some refusals are known only once the client has gone."""
+    deadline = time.monotonic() + 20
+    while words not in server.log and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return words in server.log
+
+
+def test_a_guest_with_no_key_is_told_how_to_make_one(guarded):
+    told = guarded.refused("ann", "-o", "PubkeyAuthentication=no")
+    assert "ssh-keygen" in told and "Permission denied (publickey)" in told
+    assert logged(guarded, "Refused 'ann' at 127.0.0.1: it offered no key")
+
+
+@pytest.mark.parametrize("name", ["Ann🐉", "علي1", "../x", "a\u200eb", "José García"])
+def test_any_user_name_gets_in(guarded, name):
+    assert "needs a terminal" in guarded.refused("ann", "-T", name=name)
+
+
+@pytest.mark.parametrize("name", ["jos\udce9", "x" * 1100])
+def test_a_name_that_cannot_be_read_gets_advice(guarded, name):
+    assert "Choose another" in guarded.refused("ann", "-T", name=name)
+    assert logged(guarded, "That user name is too long, or is not UTF-8")
+
+
+def test_a_certificate_is_refused_with_a_word(guarded):
+    subprocess.run(["ssh-keygen", "-q", "-s", guarded.key("ca"), "-I", "cat", guarded.key("cat")], check=True)
+    assert "does not accept certificates" in guarded.refused("cat", "-T")
+    assert "it offered a certificate" in guarded.log
+
+
+def test_a_skipped_passphrase_goes_on_to_the_next_key_and_seats_that_one(guarded):
+    locked = guarded.folder / "locked.key"
+    locked.write_bytes(guarded.key("ann").read_bytes())
+    locked.chmod(0o600)
+    subprocess.run(["ssh-keygen", "-q", "-p", "-a", "1", "-N", "secret", "-f", locked], check=True)
+    ann, bob = guarded.connect("ann"), guarded.connect("bob")
+    for guest in (ann, bob):
+        guest.wait_for("Lobby")
+    line = ["ssh", "-i", locked, "-o", "BatchMode=no", *guarded.options("bob"), "ann@127.0.0.1"]
+    with Pty(line) as both:
+        both.wait_for("passphrase")
+        both.press(ENTER, "Lobby")
+        bob.until(lambda: b"logged in elsewhere" in bob.output)
+    assert ann.process.poll() is None
+
+
+def test_a_guest_with_a_dozen_other_keys_reaches_the_listed_one(guarded):
+    others = [word for number in range(12) for word in ("-i", guarded.key(f"other{number}"))]
+    with Pty(["ssh", *others, *guarded.options("ann"), "ann@127.0.0.1"]) as ann:
+        assert ann.wait_for("Lobby")
+
+
+def test_a_listed_key_with_another_keys_signature_is_refused(guarded):
+    asyncssh = import_extra("asyncssh", "ssh")
+    (claimed,), (held,) = (asyncssh.load_keypairs(str(guarded.key(owner))) for owner in ("ann", "bob"))
+    claimed.sign = held.sign
+
+    async def log_in():
+        options = {"client_keys": [claimed], "known_hosts": None, "config": None, "agent_path": None}
+        await asyncssh.connect("127.0.0.1", int(guarded.port), username="ann", **options)
+
+    with pytest.raises(asyncssh.PermissionDenied):
+        asyncio.run(log_in())
+    assert logged(guarded, "did not prove that the key is its own")
+
+
+def test_the_time_to_log_in_is_limited(tmp_path):
+    assert Limits().login_seconds == 120
+    with Server(tmp_path, program=limited(login_seconds=0.2)) as server:
+        with socket.create_connection(("127.0.0.1", int(server.port)), timeout=20) as silent:
+            assert silent.makefile("rb").read().startswith(b"SSH-2.0")  # which returns only once it is closed
+        assert "took more than 0.2 seconds" in server.log
+
+
+def test_a_whole_class_can_be_logging_in_at_once(tmp_path):
+    with Server(tmp_path) as server:
+        for _ in range(40):
+            pupil = server.enter_context(socket.create_connection(("127.0.0.1", int(server.port)), 20))
+            assert pupil.recv(7) == b"SSH-2.0"
+
+
+def test_a_name_with_two_addresses_is_served_at_both_on_one_port(tmp_path):
+    two = "from dragonwood_tui.ssh import server; server._addresses = lambda _: ['127.0.0.1', '127.0.0.2']"
+    with Server(tmp_path, program=patched(two)) as server:
+        for address in ("127.0.0.1", "127.0.0.2"):
+            with socket.create_connection((address, int(server.port)), 20) as guest:
+                assert guest.recv(7) == b"SSH-2.0"
+
+
+@pytest.mark.parametrize("hard", [256, 1024])
+def test_the_limits_fit_the_allowance_of_open_files(hard, monkeypatch, caplog):
+    allowance = [256, hard]
+    monkeypatch.setattr(resource, "getrlimit", lambda _: tuple(allowance))
+    monkeypatch.setattr(resource, "setrlimit", lambda _, new: allowance.__setitem__(slice(None), new))
+    monkeypatch.setattr(open_files, "cores", lambda: 8)
+    fitted = open_files.fit_open_files(Limits())
+    assert open_files.files_needed(fitted) <= allowance[0] <= allowance[1] == hard
+    assert (fitted == Limits()) == (hard == 1024) == ("only 256 open files" not in caplog.text)
+    assert fitted.connections >= 60 and fitted.tables >= 30

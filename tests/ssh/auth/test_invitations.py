@@ -1,0 +1,161 @@
+"""Invitations, from `dragonwood invite` to the real OpenSSH client."""
+
+import ipaddress
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+from dragonwood_tui.ssh.auth import invitations
+from dragonwood_tui.ssh.auth.invitations import Invitations
+from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.support.errors import import_extra
+from tests.harness.hosting import Server, code_in, limited
+from tests.harness.terminal import ENTER, Pty
+
+import_extra("asyncssh", "ssh")
+
+from dragonwood_tui.ssh.auth.admission import Admitted, Gate, NeedsCode, Refused  # noqa: E402
+
+FIXTURE = Path(__file__).parents[2] / "fixtures" / "invitations-1.toml"
+HERE = ipaddress.ip_address("127.0.0.1")
+ASKED = "Type the code"
+
+
+def at_the_prompt(server, owner):
+    guest = server.connect(owner)
+    guest.wait_for("(?m)^> ")
+    return guest
+
+
+def test_a_code_admits_one_key_until_it_is_withdrawn(tmp_path, cli):
+    with Server(tmp_path, "--invite-only") as server:
+        assert "Permission denied (publickey)" in server.refused("ann", "-tt")
+        assert "no invitation is open" in server.log
+        line = server.invite("ann")
+        code = code_in(line)
+        assert line.count("\n") == 1 and f"ssh -p {server.port} ann@127.0.0.1" in line
+        ann, eve = at_the_prompt(server, "ann"), at_the_prompt(server, "eve")
+        assert b"\x1b" not in ann.output and not (tmp_path / "data" / "guests").exists()
+        ann.press("nonsense" + ENTER, "wrong, used or expired")
+        ann.press(f" {code.lower().replace('-', ' ')}x\x7f\x1b[A{ENTER}", "Lobby")
+        eve.send((code + ENTER) * 3)
+        assert eve.exit_status() == 1 and b"Lobby" not in eve.output and "(try 3)" in server.log
+        assert "Permission denied" in server.refused("eve", "-tt", name="ann")
+        kept = server.log + (tmp_path / "data" / "invitations.toml").read_text()
+        assert code not in kept and code.replace("-", "") not in kept
+        assert (tmp_path / "data" / "invitations.toml").stat().st_mode & 0o077 == 0
+
+        server.stop(9)
+        server.start()
+        ann = server.connect("ann")
+        ann.wait_for("Lobby")
+        assert ASKED.encode() not in ann.output
+        assert "ann  admitted" in cli("invite", "--data-dir", "data", "--list").out
+        assert "Withdrew ann's key SHA256:" in cli("invite", "--data-dir", "data", "--withdraw", "ANN").out
+        assert ann.exit_status() == 1 and b"withdrawn your invitation" in ann.output
+        assert "Permission denied" in server.refused("ann", "-tt")
+
+
+def test_a_guest_with_several_keys_can_reach_the_one_that_is_admitted(tmp_path):
+    with Server(tmp_path, "--invite-only") as server:
+        server.connect_invited("ann").wait_for("Lobby")
+        Invitations(tmp_path / "data").invite("bob", 1)
+        both = ["ssh", "-i", server.key("work"), *server.options("ann"), "ann@127.0.0.1"]
+        with Pty(both) as first:
+            first.wait_for("(?m)^> ")
+            first.press("other" + ENTER, "Connect again")
+        with Pty(both) as second:
+            second.wait_for("Lobby")
+        assert "Permission denied" in server.refused("work", "-tt")
+        at_the_prompt(server, "work")  # with no better key to offer, it is asked for a code again
+
+
+def test_the_time_to_type_a_code_is_limited(tmp_path):
+    with Server(tmp_path, "--invite-only", program=limited(login_seconds=2)) as server:
+        Invitations(tmp_path / "data").invite("ann", 1)
+        assert "took more than 2 seconds" in server.connect("ann").wait_for("closed|Disconnected")
+
+
+@pytest.fixture
+def gate(tmp_path):
+    (tmp_path / "keys").touch()
+    return Gate(tmp_path / "keys", False, Invitations(tmp_path), Limits())
+
+
+def test_a_code_expires(gate, monkeypatch):
+    invitation, code = gate.invitations.invite(None, 1)
+    assert isinstance(gate.verdict("key", HERE), NeedsCode)
+    monkeypatch.setattr(invitations, "_now", lambda: invitation.expires + timedelta(seconds=1))
+    assert isinstance(gate.verdict("key", HERE), Refused) and gate.try_code(code, "key", HERE)
+
+
+def test_wrong_codes_shut_out_their_address_for_a_while(gate, monkeypatch):
+    _, code = gate.invitations.invite(None, 1)
+    for number in range(10):
+        assert (
+            "wrong" in gate.try_code("", f"key{number}", ipaddress.ip_address(f"2001:db8::{number}")).advice
+        )
+    neighbour, later = ipaddress.ip_address("2001:db8::99"), time.monotonic() + 601
+    assert "Too many" in gate.verdict("key", neighbour).advice
+    assert "Too many" in gate.try_code(code, "key", neighbour).advice
+    assert isinstance(gate.verdict("key", HERE), NeedsCode)
+    monkeypatch.setattr(time, "monotonic", lambda: later)
+    assert gate.try_code(code, "key", neighbour) is None
+    assert gate.verdict("key", HERE) == Admitted(invited=True)
+
+
+def test_no_invitation_gets_round_a_restriction(gate):
+    key = import_extra("asyncssh", "ssh").generate_private_key("ssh-ed25519")
+    assert gate.invitations.accept(gate.invitations.invite("ann", 1)[1], key.get_fingerprint())
+    gate.invitations.invite("bob", 1)
+    for options in (b'from="192.0.2.1" ', b'from="192.0.2.1 '):
+        gate.path.write_bytes(options + key.export_public_key())
+        assert isinstance(gate.verdict(key.get_fingerprint(), HERE), Refused)
+
+
+def test_only_one_of_two_at_once_gets_a_code(tmp_path):
+    _, code = Invitations(tmp_path).invite("ann", 1)
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(lambda key: Invitations(tmp_path).accept(code, key), "ab")) == [False, True]
+
+
+def test_inviting_again_replaces_the_unused_code(tmp_path, cli):
+    first, second = (cli("invite", "ann", "--address", "example.org", "--port", 22) for _ in range(2))
+    assert "ssh -p 22 ann@example.org" in second.out and "No server has run" in second.err
+    assert "guest1@" in cli("invite").out and "guest2@" in cli("invite").out
+    book = Invitations(invitations.data_folder(None))
+    assert not book.accept(code_in(first.out), "key")
+    assert book.accept(code_in(second.out).replace("0", "O").replace("1", "l"), "key")
+    assert cli("invite", "--withdraw", "key").out == "Withdrew ann's key key.\n"
+    assert [line.split()[:2] for line in cli("invite", "--list").out.splitlines()] == [
+        ["guest1", "open"],
+        ["guest2", "open"],
+    ]
+
+
+def test_format_1_opens(tmp_path, cli, gate, monkeypatch):
+    shutil.copy(FIXTURE, gate.invitations.path)
+    ann, bob = gate.invitations.read().invitations
+    monkeypatch.setattr(invitations, "_now", lambda: bob.expires - timedelta(hours=1))
+    assert ann.fingerprint.startswith("SHA256:") and gate.verdict(ann.fingerprint, HERE) == Admitted(True)
+    assert gate.try_code("NH0X-KJGH-40MK-H9RV", "key", HERE) is None
+    assert "ssh -p 2222 cat@127.0.0.1" in cli("invite", "cat", "--data-dir", tmp_path).out
+
+
+def test_bad_input_is_named_and_loses_nothing(tmp_path, cli, gate):
+    cli("invite", "--withdraw", "ann").refused("no invitations")
+    cli("invite", "a;b").refused("cannot be a guest's name")
+    cli("invite", "--address", "host:22").refused("--port")
+    cli("invite", "--address", "a b").refused("--address")
+    cli("invite", "ann", "--list").refused("only one")
+    cli("serve", "--invite-only", "--open").refused("--invite-only")
+    gate.invitations.invite("ann", 1)
+    cli("invite", "--data-dir", tmp_path, "--withdraw", "anne").refused("Did you mean 'ann'")
+    for text, words in (("format = 2", "newer Dragonwood"), ("format = 1\n[[invitations]]", "is missing")):
+        gate.invitations.path.write_text(text)
+        cli("invite", "--data-dir", tmp_path).refused(words)
+        assert words in gate.verdict("key", HERE).reason and gate.invitations.path.read_text() == text

@@ -1,0 +1,113 @@
+"""Real dask schedulers and workers, on loopback."""
+
+import os
+import shutil
+import socket
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from tests.harness.terminal import DRAGONWOOD
+from tests.rigging import ROOT
+from tests.tournaments.scheduling.test_fairness import standings
+from tests.tournaments.test_robustness import LONG, under_way, wait_until
+from tournaments.playing import cluster
+
+
+class Loopback(ExitStack):
+    def __init__(self):
+        super().__init__()
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.address = f"tcp://127.0.0.1:{self.port}"
+
+    def start(self, *arguments, **more):
+        command = [*DRAGONWOOD, "tournament", *map(str, arguments)]
+        process = self.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL, **more))
+        self.callback(process.kill)
+        return process
+
+    def scheduler(self, *more):
+        from distributed import Client
+
+        self.start("scheduler", "--port", self.port, *more)
+        self.client = self.enter_context(Client(self.address, timeout=60, set_as_default=False))
+
+    def worker(self, *arguments, **more):
+        before = set(self.client.nthreads())
+        flags = "--jobs", 1, "--no-nanny", "--host", "127.0.0.1"
+        process = self.start("worker", self.address, *flags, *arguments, **more)
+        wait_until(lambda: set(self.client.nthreads()) - before)
+        return process
+
+    def lose(self, worker):
+        count = len(self.client.nthreads())
+        worker.kill()
+        wait_until(lambda: len(self.client.nthreads()) < count)
+
+
+@pytest.fixture
+def loopback():
+    with Loopback() as stack:
+        yield stack
+
+
+def claiming(package, version):
+    """Flags for a dask process that reports another version of a package."""
+    Path(f"{package}_claim.py").write_text(
+        "import distributed.versions as versions\n"
+        "def claim(packages, real=versions.get_package_info):\n"
+        f"    return real(packages) | {{{package!r}: {version!r}}}\n"
+        "versions.get_package_info = claim\n"
+    )
+    return "--preload", f"{package}_claim.py"
+
+
+def test_a_run_outlives_all_its_workers_if_another_joins(cli, loopback):
+    loopback.scheduler()
+    first = loopback.worker()
+    process = under_way(*LONG, "--cluster", loopback.address)
+    loopback.lose(first)
+    assert any("Every worker was lost" in line for line in process.stderr)
+    loopback.worker()
+    assert "now has 1 worker" in process.stderr.read() and process.wait() == 0
+    cli(*LONG, "--jobs", 1, "--out", "local.toml")
+    assert standings() == standings("local.toml")
+
+
+def test_a_late_worker_gets_work_and_a_run_with_none_left_keeps_its_games(loopback, monkeypatch):
+    monkeypatch.setattr(cluster, "LOST_SECONDS", 0.5)
+    loopback.scheduler()
+    first, news = loopback.worker(), []
+    with cluster.workers_at(loopback.address, 0, news.append) as workers:
+        second = loopback.worker()
+        wait_until(lambda: workers.count() == 2)
+        wait_until(lambda: second.pid in map(workers.result, [workers.submit(os.getpid) for _ in range(6)]))
+        loopback.lose(first)
+        loopback.lose(second)
+        with pytest.raises(cluster.Problem, match="no workers left"):
+            wait_until(lambda: not workers.count())
+    assert news[0] == "The cluster now has 2 workers." and "Every worker was lost" in news[-1]
+
+
+def test_a_worker_of_another_python_or_dragonwood_is_refused(cli, loopback, tmp_path):
+    loopback.scheduler()
+    stranger = loopback.worker(*claiming("python", "3.99.0.final.0"))
+    cli(*LONG, "--cluster", loopback.address).refused("has Python 3.99", "Install the same", status=1)
+    loopback.lose(stranger)
+    other = tmp_path / "other"
+    shutil.copytree(ROOT / "dragonwood_tui", other / "dragonwood_tui", ignore=shutil.ignore_patterns("*.so"))
+    version = other / "dragonwood_tui" / "support" / "version.py"
+    version.write_text(version.read_text().replace('VERSION = "', 'VERSION = "99.'))
+    loopback.worker(env=os.environ | {"PYTHONPATH": str(other)})
+    cli(*LONG, "--cluster", loopback.address).refused("Dragonwood 99.", "Install the same", status=1)
+
+
+@pytest.mark.filterwarnings("ignore::distributed.versions.VersionMismatchWarning")
+def test_a_scheduler_of_another_version_or_without_tls_settings_gets_one_line(cli, loopback):
+    loopback.scheduler(*claiming("distributed", "2001.1.0"))
+    cli(*LONG, "--cluster", loopback.address).refused("scheduler", "has dask 2001.1.0", status=1)
+    cli(*LONG, "--cluster", loopback.address.replace("tcp", "tls")).refused("TLS settings")

@@ -1,0 +1,234 @@
+"""The Tournament screens, by keyboard and by mouse."""
+
+import asyncio
+import multiprocessing
+import re
+import shutil
+from contextlib import asynccontextmanager
+from pathlib import Path
+from unittest.mock import AsyncMock
+
+import pytest
+
+from ai import specs
+from ai.players.weights import WEIGHTS
+from dragonwood_tui.config.keys import keymap
+from dragonwood_tui.config.settings import Config, TournamentSettings, load_config
+from dragonwood_tui.lab import plans
+from dragonwood_tui.lab.draft import meaning
+from dragonwood_tui.lab.run import Run
+from dragonwood_tui.lab.store import Shelf
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.hindsight import Hindsight
+from dragonwood_tui.support.glyphs import to_ascii
+from dragonwood_tui.ui.tui.app import DragonwoodApp
+from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
+from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
+from saves.store import Store
+from tests.rigging import FIXTURES
+from tests.ui.driving import in_loop, playing, text
+from tournaments.results.standings import read_standings
+from tournaments.tournament import Contest
+
+SIZES = [(40, 20), (80, 16)]
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting(monkeypatch, no_guard):
+    monkeypatch.setattr(Hindsight, "marks", AsyncMock(return_value={}))
+
+
+def account_with(games=4, **settings):
+    usual = TournamentSettings(["tuned", "eager"], games=games, jobs=1)
+    return Account(Config(tournament=usual, **settings), Store.default(), {"speed": "instant"})
+
+
+@asynccontextmanager
+async def at_bench(account, size=(80, 24)):
+    async with playing(account, size=size) as ann:
+        await ann.click("Tournament")
+        await ann.wait_for("Bot editor")
+        yield ann
+
+
+def games_in(screen):
+    return int(re.search(r"([\d,]+) of", screen)[1].replace(",", ""))
+
+
+@in_loop
+async def test_a_newcomer_runs_a_tournament_and_watches_a_game_with_the_mouse():
+    account = account_with()
+    async with at_bench(account, (40, 20)) as ann:
+        await ann.wait_for("Which bot plays best?")
+        assert "2 bots, 4 games" in await ann.click("New tournament")
+        await ann.click("►")
+        assert "Tick at least 3 bots" in await ann.click("Start")
+        assert "3 bots, 6 games" in await ann.click("[ ] easy")
+        await ann.click("Start")
+        assert "Finished: 6 games" in await ann.wait_for("Delete")
+        await ann.click("Watch")
+        await ann.click("Games 1-6")
+        await ann.press("7 enter")
+        await ann.wait_for("from 1 to 6")
+        await ann.press("6 enter")
+        await ann.wait_for("Replay 1/")
+        assert account.store.entries() == []
+        await ann.press("escape escape")
+        await ann.click("More")
+        await ann.click("Up to 12 games")
+        await ann.wait_for("Finished: 12 games")
+        await ann.wait_for("Delete")
+        await ann.click("Delete")
+        await ann.click("Delete it")
+        await ann.wait_for("Which bot plays best?")
+    assert Shelf(account).results() == []
+
+
+@in_loop
+async def test_a_run_stops_and_goes_on_after_quitting_and_is_silent_meanwhile(monkeypatch):
+    account = account_with(10_000_000)
+    async with at_bench(account) as ann:
+        await ann.press("enter enter")
+        assert "━" in await ann.wait_for("Playing: ")
+        await ann.press("enter")
+        first = games_in(await ann.wait_for("Stopped after"))
+        assert not multiprocessing.active_children()
+        await ann.pilot.pause(0.2)
+        with monkeypatch.context() as patch:
+            frames = []
+            patch.setattr(ann.app, "_display", lambda screen, frame: frames.append(frame))
+            await asyncio.sleep(0.5)
+            assert not any(frames)
+        await ann.press("enter")
+        while (second := games_in(await ann.wait_for("Playing: "))) == first:
+            await ann.pilot.pause(0.05)
+        await ann.press("q")
+    assert not multiprocessing.active_children()
+    saved = read_standings(Shelf(account).numbered(1)).tournament.games
+    assert saved >= second > first
+    async with at_bench(account) as ann:
+        await ann.wait_for("unfinished")
+        await ann.press("down down down enter")
+        assert games_in(await ann.wait_for("Go on")) == saved
+        await ann.press("enter")
+        await ann.wait_for("Playing: ")
+        await ann.press("escape")
+        await ann.wait_for("Earlier results")
+        assert not multiprocessing.active_children()
+
+
+@in_loop
+async def test_a_bot_is_changed_tried_kept_and_played_against_with_remapped_keys():
+    account = account_with(keys=keymap({"up": "k", "down": "j", "right": "l", "confirm": "o"}))
+    async with at_bench(account) as ann:
+        assert "Change a weight first" in await ann.press("j o o o")
+        assert "was 1" in await ann.press("o l")
+        assert "no changes" in await ann.press("u")
+        assert "from 0 to 1" in await ann.press("k k k k space 9 enter")
+        assert "1 change" in await ann.press("1 enter")
+        assert "not kept" in await ann.press("escape")
+        await ann.press("o o")
+        assert "blunder 1" in await ann.wait_for("new tuned is worse than tuned")
+        assert "already a bot" in await ann.press("o e a s y enter")
+        assert "'fool' is kept" in await ann.press("f o o l enter")
+        assert "bot:fool" in NewGameScreen(account).seat_options(1)
+        await ann.click("Play against it now")
+        assert ann.app.table.record.seats[1].bot.weights[2]["blunder"] == 1
+    assert load_config().kept == {"fool"}
+
+
+@pytest.mark.parametrize("size", SIZES)
+@in_loop
+async def test_each_weight_is_reached_and_explained_on_a_small_screen(size):
+    async with at_bench(account_with(), size) as ann:
+        await ann.press("down enter enter")
+        assert "was 1" in await ann.click("►", slice(2, None))
+        assert "worth of a point. tuned has 1." in " ".join((await ann.click("1.1")).replace("│", "").split())
+        await ann.press("escape")
+        longest = max(WEIGHTS, key=lambda weight: len(weight + meaning(weight)))
+        screen = await ann.press("down " * list(WEIGHTS).index(longest))
+        assert re.search(rf"{longest} +◄", screen)
+        assert f"{longest}: {meaning(longest)}" in " ".join(screen.split())
+
+
+@pytest.mark.parametrize("size", SIZES)
+@in_loop
+async def test_any_name_stays_text_and_every_button_fits(size):
+    account, names = account_with(), ["[/b][@click=quit]x", "龍" * 40]
+    for name in names:
+        account.config = account.config.keep(name, specs.altered(account.config.bot("tuned"), name, {}))
+    schedule = plans.round_robin(account.config, names, 2, 2, 1)
+    Shelf(account).folder.mkdir(parents=True)
+    Contest(schedule, Shelf(account).numbered(1)).play(1)
+    async with at_bench(account, size) as ann:
+        await ann.wait_for("run-1")
+        assert names[0] in await ann.press("enter")
+        assert names[0][:9] in await ann.press("escape down enter")
+        await ann.press("escape down down enter")
+        screen = await ann.wait_for("Details")
+        assert names[0][:14] in screen and screen.count("●") >= 2
+        assert re.search(r"More.*Watch.*Details.*Delete", screen)
+        assert "?" not in to_ascii(screen.replace("龍", ""))
+        assert names[0] in await ann.click("Watch")
+        await ann.press("escape")
+        assert names[0][:9] in await ann.click("Details")
+
+
+@in_loop
+async def test_results_come_from_the_configs_file_or_any_other():
+    shutil.copy(FIXTURES / "standings-1.toml", "standings.toml")
+    shutil.copy("standings.toml", "x")
+    async with at_bench(account_with()) as ann:
+        await ann.wait_for("standings.toml")
+        await ann.press("down down enter y enter")
+        await ann.wait_for("Cannot read y")
+        await ann.press("x enter")
+        assert "Delete" not in await ann.wait_for("Tournament x")
+        assert "Head to head" in await ann.click("Details")
+
+
+@in_loop
+async def test_a_folder_that_cannot_be_written_is_explained():
+    account = account_with()
+    account.store.folder.mkdir()
+    Shelf(account).folder.touch()
+    async with at_bench(account) as ann:
+        await ann.press("enter enter")
+        assert "Go on" in await ann.wait_for("Cannot keep results")
+
+
+@in_loop
+async def test_a_bot_is_added_to_a_tournament_by_its_text_and_a_kept_one_is_deleted():
+    account = account_with()
+    account.config = account.config.keep("old", account.config.bot("tuned"))
+    async with at_bench(account) as ann:
+        await ann.press("enter")
+        await ann.click("Add a bot")
+        await ann.press(" ".join("tuned:risk=1") + " enter")
+        assert "3 bots, 12 games" in await ann.wait_for("[x] tuned:risk=1")
+        await ann.press("escape down enter enter")
+        await ann.click("Delete")
+        await ann.click("Delete it")
+        assert "\n old " not in await ann.wait_for("which bot?")
+    assert not load_config().kept
+
+
+@in_loop
+async def test_a_guest_is_shown_nothing():
+    account = account_with()
+    account.may_run_tournaments = False
+    async with playing(account) as guest:
+        assert "Settings" in guest.text and "Tournament" not in guest.text
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 20)], ids=["wide", "narrow"])
+def test_chart(snap_compare, size):
+    account = account_with()
+    run = Run.opened(account, Path(shutil.copy(FIXTURES / "standings-1.toml", "standings.toml")))
+
+    async def show(pilot):
+        await pilot.app.push_screen(RunScreen(run))
+        await pilot.pause()
+        assert "Likely" in text(pilot.app)
+
+    assert snap_compare(DragonwoodApp(account), terminal_size=size, run_before=show)

@@ -1,0 +1,1 @@
+"""Questions that are answered by playing games: sweeps, tuning, checking a bot and replaying a game."""

@@ -1,0 +1,1 @@
+"""Plays a schedule's games, in this process, in a pool or on a cluster."""

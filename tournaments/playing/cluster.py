@@ -1,0 +1,153 @@
+"""Workers on a dask cluster, which may come and go."""
+
+import logging
+import platform
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from types import ModuleType
+from typing import Any
+
+from dragonwood_tui.support.errors import BadInput, Problem, import_extra
+from dragonwood_tui.support.text import plural
+from dragonwood_tui.support.version import build_id
+from tournaments.playing import idle_bots
+from tournaments.playing.workers import Remote, Workers, hire
+
+CONNECT_SECONDS = 10
+LOST_SECONDS = 30  # that a run waits with no worker, for one to come back
+_POLL_SECONDS = 0.5
+_ADVICE = "Install the same everywhere."
+
+Say = Callable[[str], None]
+
+
+def workers_at(
+    address: str | None, jobs: int, say: Say, apart: bool = False
+) -> AbstractContextManager[Workers]:
+    """Those of the cluster at this address, or with none, this machine's."""
+    return _cluster(address, say) if address else hire(jobs, apart)
+
+
+class _Cluster(Remote):
+    depth = 3
+    batch_seconds = 0.5
+
+    def __init__(self, client: Any, address: str, say: Say) -> None:
+        super().__init__(client.get_executor(pure=False), 0)
+        self.client = client
+        self.address = address
+        self.say = say
+        self.vetted: set[str] = set()
+        self.polled = self.last_seen = time.monotonic()
+        while not self._poll():
+            if time.monotonic() - self.last_seen > CONNECT_SECONDS:
+                raise Problem(
+                    f"The cluster has no workers. Start one: dragonwood tournament worker {address}"
+                )
+            time.sleep(0.1)
+
+    def count(self) -> int:
+        if time.monotonic() - self.polled > _POLL_SECONDS:
+            before = self.size
+            if self._poll() > before:
+                self.say(f"The cluster now has {plural(self.size, 'worker')}.")
+            elif before and not self.size:
+                self.say(f"Every worker was lost. Waiting {LOST_SECONDS} s for one to join {self.address}.")
+            if self.size or before:
+                self.last_seen = time.monotonic()
+            elif time.monotonic() - self.last_seen > LOST_SECONDS:
+                raise Problem("The cluster has no workers left.")
+        return max(1, self.size)
+
+    def _poll(self) -> int:
+        try:
+            threads = self.client.sync(self.client.scheduler.ncores, callback_timeout=CONNECT_SECONDS)
+            if threads.keys() - self.vetted:
+                self._vet(threads.keys() - self.vetted)
+        except Problem:
+            raise
+        except Exception as error:
+            raise Problem(f"The scheduler at {self.address} was lost, with {repr(error)[:200]}.") from error
+        self.polled, self.size = time.monotonic(), sum(threads.values())
+        return self.size
+
+    def _vet(self, workers: set[str]) -> None:
+        """No code is ever sent, only the names of our functions: another Python would crash on it."""
+        reported = self.client.get_versions()["workers"]
+        present = sorted(workers & reported.keys())
+        for worker in present:
+            _check_versions(f"The worker {worker}", reported[worker])
+        for worker, found in (
+            self.client.run(build_id, workers=present, on_error="return") if present else {}
+        ).items():
+            if isinstance(found, OSError):  # it left meanwhile
+                continue
+            if found != build_id():
+                has = f"Dragonwood {found}" if isinstance(found, str) else "no Dragonwood"
+                raise Problem(f"The worker {worker} has {has}, and this is version {build_id()}. {_ADVICE}")
+            self.vetted.add(worker)
+
+
+def _check_versions(who: str, versions: Any) -> None:
+    packages = versions.get("packages", {}) if isinstance(versions, dict) else {}
+    python = ".".join(platform.python_version_tuple()[:2])
+    if (theirs := ".".join(str(packages.get("python", python)).split(".")[:2])) != python:
+        raise Problem(f"{who} has Python {theirs}, and this is Python {python}. {_ADVICE}")
+    dask = import_extra("distributed", "cluster").__version__
+    if (theirs := packages.get("distributed", dask)) != dask:
+        raise Problem(f"{who} has dask {theirs}, and this is dask {dask}. {_ADVICE}")
+
+
+def _connect(distributed: ModuleType, address: str) -> Any:
+    try:
+        distributed.comm.resolve_address(address)
+    except (OSError, ValueError) as error:  # a Client given such an address takes long to die
+        raise BadInput(f"--cluster {address}: {error}. Give an address like tcp://host:8786.") from error
+    if address.startswith(("tls://", "wss://")):
+        try:
+            secured = distributed.Security().get_connection_args("client")["ssl_context"]
+        except (OSError, ValueError) as error:
+            raise BadInput(f"--cluster {address}: dask's TLS settings do not work: {error}.") from error
+        if secured is None:
+            raise BadInput(
+                f"--cluster {address} needs dask's TLS settings: distributed.comm.tls.ca-file, and "
+                "client.cert and client.key beside it. Set them in dask's config, or use tcp://."
+            )
+    try:
+        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except OSError as error:
+        raise Problem(f"Cannot reach a dask scheduler at {address}: {error}") from error
+    except Exception as error:
+        raise Problem(
+            f"The scheduler at {address} does not understand dask {distributed.__version__}, so it may have "
+            f"another version ({repr(error)[:200]}). {_ADVICE}"
+        ) from error
+
+
+@contextmanager
+def _cluster(address: str, say: Say) -> Iterator[Workers]:
+    distributed = import_extra("distributed", "cluster")
+    warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
+    with ExitStack() as stack:
+        logging.disable()  # dask logs tracebacks, through many loggers, for errors that we report
+        stack.callback(logging.disable, logging.NOTSET)
+        client = _connect(distributed, address)
+        stack.callback(_close, client)
+        try:
+            versions = client.sync(client.scheduler.versions, callback_timeout=CONNECT_SECONDS)
+        except Exception as error:
+            raise Problem(f"The scheduler at {address} does not say its version. {_ADVICE}") from error
+        _check_versions(f"The scheduler at {address}", versions)
+        cluster = _Cluster(client, address, say)
+        yield cluster
+        with suppress(Exception):  # they would leave by themselves, later
+            client.run(
+                idle_bots.dismiss, workers=list(cluster.vetted & client.nthreads().keys()), on_error="ignore"
+            )
+
+
+def _close(client: Any) -> None:
+    with suppress(Exception):
+        client.close(timeout=1)

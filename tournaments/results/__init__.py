@@ -1,0 +1,1 @@
+"""What a run produces: standings, statistics, the journal and exported games."""

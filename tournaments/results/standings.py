@@ -1,0 +1,217 @@
+"""The standings file: its format, and reading and writing it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import tomli_w
+from msgspec import Meta, Struct
+
+from ai.users.sources import checksum
+from dragonwood_tui.config.settings import GameTimeLimit, Players, TimeLimit
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.reading import MEGABYTE, parse_toml, read_text
+from dragonwood_tui.support.schema import Count, Name, Toml, check_format, convert
+from dragonwood_tui.support.text import quoted
+from dragonwood_tui.support.version import VERSION
+from dragonwood_tui.support.writing import write_atomically
+from tournaments.scheduling.comparison import Comparison
+from tournaments.scheduling.schedule import MAX_ENTRANTS, Schedule
+from tournaments.scheduling.sequential import Verdict
+
+FORMAT = 2
+MAX_SIZE = 8 * MEGABYTE
+_ONLY_IF_SET = {"faults", "left_out", "comparison", "begun_by", "traceback"}
+_ONLY_IF_SET |= {"checksums", "modules", "game_time_limit", "lineups", "margin"}
+
+Rate = Annotated[float, Meta(ge=0, le=1)]
+Amount = Annotated[float, Meta(ge=0, le=1e12)]
+Interval = Annotated[list[Rate], Meta(min_length=2, max_length=2)]
+Difference = Annotated[float, Meta(ge=-1, le=1)]
+Leads = list[Annotated[list[int], Meta(min_length=2, max_length=2)]]  # each lead, and how many deals gave it
+
+
+class Settings(Struct, kw_only=True):
+    """Enough to run a tournament again."""
+
+    version: str = ""
+    players: Players
+    seed: Count
+    games_per_lineup: Count = 0
+    variants: list[str] = []
+    time_limit: TimeLimit = 2.0
+    game_time_limit: GameTimeLimit = 0.0
+    lineups: Count = 0  # a balanced choice of this many; 0 is all
+    margin: Rate = 0.0  # above 0 in a comparison
+    entrants: list[Name] = []
+    checksums: dict[str, str] = {}  # of the files of users' classes
+    modules: dict[str, dict[str, str]] = {}  # the checksums of users' bots' other files
+    bots: Toml = {}
+
+    @classmethod
+    def of(cls, schedule: Schedule) -> "Settings":
+        bots = schedule.entrants
+        return cls(
+            version=VERSION,
+            players=schedule.players,
+            seed=schedule.seed,
+            games_per_lineup=schedule.deals * schedule.players,
+            variants=list(schedule.variants),
+            time_limit=schedule.time_limit,
+            game_time_limit=schedule.game_time_limit,
+            lineups=schedule.most_lineups,
+            margin=schedule.margin if isinstance(schedule, Comparison) else 0.0,
+            modules={bot.name: bot.code.modules for bot in bots if bot.code and bot.code.modules},
+            entrants=[bot.name for bot in bots],
+            checksums={bot.name: checksum(bot.code.source) for bot in bots if bot.code and bot.code.file},
+            bots={bot.name: bot.table() for bot in bots},
+        )
+
+    def locate(self, number: int, lineups: int) -> tuple[int, int]:
+        """The line-up's index and its game, both from 0, that `Schedule.number` gave this number."""
+        if not self.margin:
+            return divmod(number - 1, max(1, self.games_per_lineup))
+        turn, rotation = divmod(number - 1, self.players)
+        deal, index = divmod(turn, max(1, lineups))
+        return index, deal * self.players + rotation
+
+
+class Endings(Struct):
+    dragons: Count = 0
+    deck: Count = 0
+    forfeit: Count = 0
+
+
+class Tournament(Settings, kw_only=True):
+    games: Count
+    turns: Count
+    complete: bool
+    seat_win_rates: list[Rate] = []
+    seat_win_rate_intervals: list[Interval] = []
+    endings: Endings = msgspec.field(default_factory=Endings)
+
+
+class Style(Struct):
+    """Means for one game, and the share of attempts that succeeded."""
+
+    attempts: Amount = 0.0
+    hit_rate: Rate = 0.0
+    creatures: Amount = 0.0
+    enhancements: Amount = 0.0
+    dragons: Amount = 0.0
+
+
+class Row(Struct, kw_only=True):
+    rank: Count
+    bot: Name
+    games: Count
+    wins: Amount
+    win_rate: Rate
+    win_rate_interval: Interval
+    mean_score: Amount
+    rating: float
+    too_close_to_next: bool = False
+    forfeits: Count = 0
+    scored: Count | None = None  # the games behind `mean_score` and `style`, which format 1 does not give
+    seat_win_rates: list[Rate] = []
+    seat_win_rate_intervals: list[Interval] = []
+    style: Style = msgspec.field(default_factory=Style)
+    head_to_head: dict[str, Rate] = {}
+
+
+class Match(Struct):
+    bots: list[Name]
+    games: Count
+    wins: list[Amount]
+    totals: str = ""  # `Tally.as_text`
+
+
+class FirstFault(Struct):
+    bot: Name
+    game: Count
+    fault: str
+    replay: str
+    moves: list[str]
+    traceback: str = ""
+
+
+class LeftOut(Struct):
+    """An entry that did not load."""
+
+    bot: Name
+    reason: str
+
+
+class Compared(Struct, kw_only=True):
+    new: Name
+    old: Name
+    verdict: Verdict
+    difference: Difference  # NEW's win rate, less OLD's
+    interval: Annotated[list[Difference], Meta(min_length=2, max_length=2)]
+    margin: Rate
+    win_rates: Interval  # NEW's and OLD's
+    more_games: Count = 0  # about how many an undecided one needs
+    leads: Leads = []
+
+
+class Thinking(Struct):
+    """Of the moves that were timed: all of a user's bot's, and a sample of a built-in one's."""
+
+    moves: Count = 0
+    seconds: Amount = 0.0
+    longest: Amount = 0.0
+
+
+class Run(Struct):
+    seconds: Amount = 0.0
+    compiled: bool = False
+    jobs: Count = 0
+    begun_by: str = ""  # the version that played the first games, if it is another
+    thinking: dict[str, Thinking] = {}
+
+
+class Standings(Struct):
+    format: Annotated[int, Meta(ge=1)]
+    tournament: Tournament
+    standings: list[Row]
+    matches: list[Match] = []
+    faults: list[FirstFault] = []
+    run: Run = msgspec.field(default_factory=Run)
+    left_out: list[LeftOut] = []
+    comparison: Compared | None = None
+
+
+def dump_standings(standings: Standings) -> str:
+    data = msgspec.to_builtins(standings)
+    for table in (data, data["tournament"], data["run"], *data["faults"]):
+        for key in _ONLY_IF_SET.intersection(table):
+            if not table[key]:
+                del table[key]
+    for row in data["standings"]:
+        if row["scored"] is None:
+            del row["scored"]
+    return tomli_w.dumps(data)
+
+
+def write_standings(path: Path, standings: Standings) -> None:
+    if path.is_char_device() or path.is_fifo():  # such as /dev/null, which must not be replaced
+        path.write_text(dump_standings(standings), "utf-8")
+    else:
+        write_atomically(path.resolve(), dump_standings(standings))
+
+
+def read_standings(path: Path) -> Standings:
+    text = read_text(path, MAX_SIZE)
+    too_many = BadInput(f"{path} has more than the limit of {MAX_ENTRANTS} entrants.")
+    if text.count("\n[[standings]]") > MAX_ENTRANTS:  # counted first, since a large file parses slowly
+        raise too_many
+    data = parse_toml(text, path)
+    check_format(data, FORMAT, path, "standings")
+    standings = convert(data, Standings, path)
+    if max(len(standings.standings), len(standings.tournament.entrants)) > MAX_ENTRANTS:
+        raise too_many
+    by_seat = {0, standings.tournament.players}
+    for row in standings.standings:
+        if row.wins > row.games or not {len(row.seat_win_rates), len(row.seat_win_rate_intervals)} <= by_seat:
+            raise BadInput(f"{path}: the figures of {quoted(row.bot)} do not agree with each other.")
+    return standings

@@ -1,0 +1,1 @@
+"""Decides who plays whom, on which deals, and for how long."""
