@@ -51,7 +51,7 @@ _DRAGONS_AND_ENHANCEMENTS: Final[i64] = sum(
 _BLANK: Final = array("f", [0.0] * FEATURES)
 
 
-class Draft:
+class PartialMove:
     """One seat's move, as far as it has been chosen."""
 
     def __init__(self) -> None:

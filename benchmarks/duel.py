@@ -16,7 +16,7 @@ from statistics import fmean, stdev
 
 from ai.bot import Bot
 from ai.factory import make_bot
-from ai.network.batch import Batch, result
+from ai.network.batch import PositionBatch, result
 from ai.network.player import NetworkBot
 from ai.network.rating import network
 from ai.specs import built_in
@@ -76,7 +76,7 @@ class Outcome:
 
 def _chances(games: list[Game], judge: int, seat: int) -> list[float]:
     """A seat's chance in each game as `judge` sees it, by a rough rule that is the same for them all."""
-    batch, seats = Batch(), len(games[0].seats)
+    batch, seats = PositionBatch(), len(games[0].seats)
     views = [game.view(judge) for game in games]
     for view in views:
         view.board.current, view.board.actor, view.board.decision = judge, judge, TURN
@@ -93,7 +93,7 @@ def _play(game: Game, action: Action, seat: int, rng: Rng) -> float:
     game.play(action)
     luck, judges = 0.0, {view.seat}
     if isinstance(action, Capture):
-        batch = Batch()
+        batch = PositionBatch()
         (fork,) = batch.add(view, [action])
         chances: list[float] = network().values(batch)[:, (seat - view.seat) % len(game.seats)].tolist()
         hit = action.target not in game.board.landscape

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ai import encoding
 from ai.bot import Bot
-from ai.encoding import ACTIONS, FEATURES, Draft
+from ai.encoding import ACTIONS, FEATURES, PartialMove
 from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.board import LANDSCAPE_SIZE, Rules
 from dragonwood_tui.engine.dice import MAX_SEED, Rng
@@ -47,7 +47,7 @@ class PolicyBot(Bot):
         raise NotImplementedError(f"{type(self).__name__} has no act(self, observation) method")
 
     def choose(self, view: View) -> Action:
-        draft, move = Draft(), None
+        draft, move = PartialMove(), None
         while move is None:
             move = draft.take(view, _whole(self.act(_observe(view, draft))))
         return move
@@ -58,12 +58,12 @@ def actions_for(view: View, move: Action) -> list[int]:
     if isinstance(move, Capture):
         view.chance(move)  # raises the engine's reason, if it is not legal
     actions = encoding.actions_for(view, move)
-    if not Draft().mask(view)[actions[0]] or not isinstance(move, Action):
+    if not PartialMove().mask(view)[actions[0]] or not isinstance(move, Action):
         raise IllegalAction(f"{move} is not a legal move in this view.")
     return actions
 
 
-def _observe(view: View, draft: Draft) -> _Observation:
+def _observe(view: View, draft: PartialMove) -> _Observation:
     return {
         "observation": np.frombuffer(draft.features(view), np.float32),
         "action_mask": np.frombuffer(draft.mask(view), np.int8),
@@ -88,7 +88,7 @@ class _Environment(AECEnv, EzPickle):  # type: ignore[misc]  # PettingZoo ships 
         self._rules = Rules(players, variants)
         self._seeds = Rng(fresh_seed())
         self._dealt: Game | None = None
-        self._draft = Draft()
+        self._draft = PartialMove()
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self._seats}
@@ -119,7 +119,7 @@ class _Environment(AECEnv, EzPickle):  # type: ignore[misc]  # PettingZoo ships 
             seed = operator.index(seed) & MAX_SEED
             self._seeds = Rng(seed, _LATER_DEALS)
         self._dealt = new_game(self._rules.players, seed=seed, variants=self._rules.variants)
-        self._draft = Draft()
+        self._draft = PartialMove()
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[self._dealt.actor]
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -130,7 +130,7 @@ class _Environment(AECEnv, EzPickle):  # type: ignore[misc]  # PettingZoo ships 
 
     def observe(self, agent: str) -> _Observation:
         game, seat = self._game, self._seats[agent]
-        return _observe(game.seats[seat], self._draft if seat == game.actor else Draft())
+        return _observe(game.seats[seat], self._draft if seat == game.actor else PartialMove())
 
     def view(self, agent: str) -> View:
         """What this agent's seat may know, as a `Bot` is given it."""
@@ -147,7 +147,7 @@ class _Environment(AECEnv, EzPickle):  # type: ignore[misc]  # PettingZoo ships 
         if move is None:
             return
         game.play(move)
-        self._draft = Draft()
+        self._draft = PartialMove()
         self.agent_selection = self.possible_agents[game.actor]
         if game.over:
             self._reward(game.winners(), game.scores())

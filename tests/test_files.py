@@ -22,7 +22,7 @@ from tournaments.reports.terminal import report
 from tournaments.results.journal import read_journal
 from tournaments.results.standings import dump_standings, read_standings
 from tournaments.scheduling.schedule import Schedule
-from tournaments.tournament import Contest
+from tournaments.tournament import Tournament
 
 COMMANDS = {
     "config-1.toml": ["config", "--config"],
@@ -194,7 +194,7 @@ def test_the_second_format_of_results_and_the_first_of_kept_bots_open_whole():
         assert old | {"format": 0} == new | {"format": 0} and report(read_standings(FIXTURES / name), "file")
     shutil.copy(FIXTURES / "journal-2.toml", "standings.toml.journal")
     schedule = Schedule(tuple(map(Config().bot, ["tuned", "eager", "threshold"])), 2, 12_000, 1)
-    assert Contest(schedule, Path("standings.toml"), resume=True).played == 2 * (2222 + 2163 + 5060)
+    assert Tournament(schedule, Path("standings.toml"), resume=True).played == 2 * (2222 + 2163 + 5060)
     kept = tomllib.loads((FIXTURES / "kept-bots-1.toml").read_text())["bots"]
     assert {name: bot.table() for name, bot in read_kept(FIXTURES / "kept-bots-1.toml").items()} == kept
 

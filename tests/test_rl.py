@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, render_test, seed_test
 
-from ai.encoding import Draft
+from ai.encoding import PartialMove
 from dragonwood_tui import rl
 from dragonwood_tui.api import IllegalAction, Reload, built_in_bot, card, new_game
 from dragonwood_tui.engine.board import VARIANTS
@@ -56,7 +56,7 @@ def reachable(view):
     """The move at the end of every path through the masks. A dead end fails."""
     moves, paths, seen = set(), [()], set()
     while paths:
-        path, draft, move = paths.pop(), Draft(), None
+        path, draft, move = paths.pop(), PartialMove(), None
         for action in path:
             move = draft.take(view, action)
         if move is not None:
@@ -93,7 +93,7 @@ def test_so_they_do_with_every_one_use_enhancement(hand):
 
 @pytest.mark.parametrize("taken", [[], [0], [62], [0, 1, 60]])
 def test_each_action_shows_the_best_chance_that_it_leaves_open(taken):
-    view, draft, best = new_game(seed=7, first=0).view(0), Draft(), np.zeros(85)
+    view, draft, best = new_game(seed=7, first=0).view(0), PartialMove(), np.zeros(85)
     view.held = sum(card(name).bit for name in ["R1", "R2", "R4", "G5", "P9"])
     view.board.players[0].boosts = 7
     taken = [63 + 4 * 2, *taken]  # a Strike on the Wasps' Nest

@@ -14,13 +14,20 @@ from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.processes import cores, interrupts_held
 from dragonwood_tui.support.text import plural
 from tournaments.playing import runner
-from tournaments.playing.batch import Batch
+from tournaments.playing.batch import BatchResult
 from tournaments.playing.cluster import Say, workers_at
 from tournaments.playing.workers import Workers
 from tournaments.results import resuming
 from tournaments.results.games_file import GamesFile
 from tournaments.results.journal import journal_path, read_journal, write_journal
-from tournaments.results.standings import LeftOut, Run, Standings, Thinking, read_standings, write_standings
+from tournaments.results.standings import (
+    LeftOut,
+    RunInfo,
+    Standings,
+    Thinking,
+    read_standings,
+    write_standings,
+)
 from tournaments.results.summary import summarise
 from tournaments.scheduling import sequential
 from tournaments.scheduling.comparison import Comparison
@@ -29,7 +36,7 @@ from tournaments.scheduling.schedule import Schedule
 JOURNAL_SECONDS = 1.0
 
 
-class Contest:
+class Tournament:
     """After `play`, however it ended, `standings` holds whatever was written to `out`.
 
     One thread plays. Any other may call `so_far` and `stop`, and read `played`.
@@ -105,7 +112,7 @@ class Contest:
         journal = self.journal
         with self._lock:
             tallies, leads, thinking = journal.tallies.copy(), journal.leads, journal.thinking.copy()
-        run = Run(
+        run = RunInfo(
             round(journal.seconds, 4), COMPILED, self._jobs, journal.begun_by, dict(sorted(thinking.items()))
         )
         standings = summarise(self.schedule, tallies, run, leads)
@@ -153,7 +160,7 @@ class Contest:
         last = time.perf_counter()
         due = last + JOURNAL_SECONDS / 4
 
-        def note(index: int, batch: Batch) -> None:
+        def note(index: int, batch: BatchResult) -> None:
             nonlocal last, due
             if self.games_file:
                 self.games_file.add(index, batch.rows)
@@ -179,7 +186,7 @@ class Contest:
             with interrupts_held(), self._lock:
                 journal.tallies, journal.leads = tallies, sorted(map(list, counts.items()))
 
-    def _add_thinking(self, names: tuple[str, ...], batch: Batch) -> None:
+    def _add_thinking(self, names: tuple[str, ...], batch: BatchResult) -> None:
         with self._lock:
             for name, (moves, seconds, longest) in zip(names, batch.clocks, strict=True):
                 old = self.journal.thinking.get(name, Thinking())

@@ -22,7 +22,7 @@ _FULL_STOMP = 5  # cards. A group of any kind can grow this far
 
 
 @dataclass(frozen=True)
-class Plan:
+class KeptGroup:
     """A group to keep for a target."""
 
     kind: int
@@ -73,12 +73,12 @@ def _holding(view: View, hand: int) -> View:
     return imagined
 
 
-def plan_for(view: View, hand: int, taken: ForestCard | None = None) -> Plan | None:
+def plan_for(view: View, hand: int, taken: ForestCard | None = None) -> KeptGroup | None:
     """The attack that these cards promise most, as they are or a draw from now. `taken` is out of reach."""
     if not hand:
         return None
     draws, (waiting,) = next_draws(view), rate(_holding(view, hand), [RELOAD])
-    merits: dict[Plan, float] = {}
+    merits: dict[KeptGroup, float] = {}
     at_hand = {
         target: max(_odds(view, target, kind, group_size(hand, kind)) for kind in range(SPELL))
         for target in _safe_targets(view)
@@ -92,7 +92,7 @@ def plan_for(view: View, hand: int, taken: ForestCard | None = None) -> Plan | N
             odds, grown = _odds(view, target, kind, size), _odds(view, target, kind, size + bool(outs))
             if grown >= _LEAST_HOPE and (odds == best or grown > best):
                 attempt: Action = Capture(target, kind, cards | lowest(outs), 0)
-                plans[attempt] = Plan(kind, cards, target, odds, outs, grown)
+                plans[attempt] = KeptGroup(kind, cards, target, odds, outs, grown)
         # The network says what the attack would gain. Large groups, and likely draws, count for more.
         promise = 0.04 * (size > 1) + 0.012 * size + 0.06 * int(count(outs)) / max(1, int(count(draws)))
         for each in rate(_holding(view, hand | lowest(outs)), plans):
@@ -134,7 +134,7 @@ def stakes(chance: float) -> float:
     return 0.03 + 0.97 * 4 * chance * (1 - chance)
 
 
-def needs_a_draw(plan: Plan) -> bool:
+def needs_a_draw(plan: KeptGroup) -> bool:
     return plan.grown - plan.odds >= _REAL_GAIN
 
 

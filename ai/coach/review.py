@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from ai.coach.advice import MISTAKE, judge
-from ai.network.batch import Batch, best_of, result
+from ai.network.batch import PositionBatch, best_of, result
 from ai.network.candidates import candidates
 from ai.network.rating import network
 from dragonwood_tui.engine import packing
@@ -71,7 +71,7 @@ def public_chances(view: View, rng: Rng) -> list[float]:
     board, seats = view.board, len(view.players)
     if view.decision == "over":
         return result(board.players, 0)[:seats]
-    batch, movers = Batch(), [sample(view, rng).seats[board.actor] for _ in range(CHARTING)]
+    batch, movers = PositionBatch(), [sample(view, rng).seats[board.actor] for _ in range(CHARTING)]
     choices = [batch.add(mover, candidates(mover, 1)) for mover in movers]
     values = network().values(batch)
     worths, columns = network().worths(values), values.T.tolist()

@@ -76,7 +76,7 @@ class _Aftermath:
         self.positions: dict[int, int] = {}  # by the hand left, and what is to come
 
 
-class Batch:
+class PositionBatch:
     def __init__(self) -> None:
         self.size: i64 = 0
         self.parts: list[bytearray] = []

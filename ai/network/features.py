@@ -9,7 +9,7 @@ from typing import Final
 from mypy_extensions import i64, mypyc_attr
 
 from ai.network.hand_inputs import HandInputs
-from ai.network.row import Row
+from ai.network.row import InputVector
 from ai.players.appraisal import turns_to_go
 from dragonwood_tui.engine.attacks import SPELL_DICE, SPELL_NEED, chance_for, dice_for, may_reroll, need_for
 from dragonwood_tui.engine.board import MAX_PLAYERS, THUNDER, TURN, WIND, Player
@@ -37,7 +37,7 @@ _RARE: Final = [card for card in STANDARD_DECK.cards if not card.creature and no
 
 
 def _pending(what: i64) -> bytearray:
-    row = Row()
+    row = InputVector()
     row.one_of(what, NOTHING, TWO_WOUNDS)
     return row.done()
 
@@ -99,7 +99,7 @@ class Outlook:
         self.prospects = [Prospect(view, card) for card in view.board.landscape]
         self.turns = turns_to_go(view.board)
         self.hands: dict[int, HandInputs] = {}
-        row = Row()
+        row = InputVector()
         for seat in range(MAX_PLAYERS):  # these come first, since they also say which outputs count
             row.flag(seat < view.board.rules.players)
         self._describe_time(row)
@@ -113,7 +113,7 @@ class Outlook:
             found = self.hands[hand] = HandInputs(hand, self.draws)
         return found
 
-    def _describe_time(self, row: Row) -> None:
+    def _describe_time(self, row: InputVector) -> None:
         board = self.board
         seats = board.rules.players
         wait = (self.seat - board.current + seats - 1) % seats  # turns of others before this seat's next
@@ -139,7 +139,7 @@ class Outlook:
         row.put(16 * (LADYBUGS - board.ladybugs_out))
         row.amount(6.0 * float(LADYBUGS - board.ladybugs_out) / float(board.deck_left + 1))
 
-    def _describe_forest(self, row: Row) -> None:
+    def _describe_forest(self, row: InputVector) -> None:
         board = self.board
         seen = board.forest_discards
         for player in board.players:
@@ -170,7 +170,7 @@ class Outlook:
         in_lair = 0 < board.forest_left <= board.rules.lair
         row.amount(3.0 * float(hidden) / float(board.forest_left) if in_lair else 0.0)
 
-    def _describe_rivals(self, row: Row, view: View) -> None:
+    def _describe_rivals(self, row: InputVector, view: View) -> None:
         board = self.board
         seat = board.left_of(self.seat)
         while seat != self.seat:
@@ -186,7 +186,7 @@ class Outlook:
 
     def standing(self, players: list[Player], taken: ForestCard | None) -> bytearray:
         """The score and the Landscape, with these players, and without the card just taken."""
-        board, row, me = self.board, Row(), players[self.seat]
+        board, row, me = self.board, InputVector(), players[self.seat]
         stakes = 4.0 / (10.0 + self.turns) + 0.04
         best: i64 = 0
         best_points: i64 = 0
@@ -220,7 +220,7 @@ class Outlook:
         self._describe_landscape(row, taken)
         return row.done()
 
-    def _describe_landscape(self, row: Row, taken: ForestCard | None) -> None:
+    def _describe_landscape(self, row: InputVector, taken: ForestCard | None) -> None:
         start = row.size
         points: i64 = 0
         dragons: i64 = 0
@@ -247,7 +247,7 @@ class Outlook:
 
     def reach(self, hand: HandInputs, me: Player, taken: ForestCard | None) -> bytearray:
         """The odds that a hand has on each card: now, after an average draw, and with everything spent."""
-        rules, row = self.board.rules, Row()
+        rules, row = self.board.rules, InputVector()
         best, second, hoped, lasting, hoped_lasting = 0.0, 0.0, 0.0, 0.0, 0.0
         for prospect in self.prospects:
             card = prospect.card
@@ -315,7 +315,7 @@ def _power(player: Player) -> float:
     )
 
 
-def _describe_enhancements(row: Row, player: Player) -> None:
+def _describe_enhancements(row: InputVector, player: Player) -> None:
     for kind in range(SPELL):
         row.put(24 * player.bonus(kind))
     row.flag(player.rerolls)

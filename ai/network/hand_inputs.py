@@ -5,7 +5,7 @@ from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
 
-from ai.network.row import Row
+from ai.network.row import InputVector
 from ai.players.groups import improvers
 from dragonwood_tui.engine.cards import SCREAM, SPELL, STOMP, STRIKE
 from dragonwood_tui.engine.hand import (
@@ -49,7 +49,7 @@ class HandInputs:
     def __init__(self, hand: i64, draws: i64) -> None:
         self.groups = [Group(hand, STRIKE, draws), Group(hand, STOMP, draws), Group(hand, SCREAM, draws)]
         self.spell = False
-        row = Row()
+        row = InputVector()
         row.put(12 * count(hand))
         row.one_of(count(hand), 0, 10)
         outs: i64 = 0
@@ -65,7 +65,7 @@ class HandInputs:
             self.spell = self.spell or longest_run(in_colour(hand, colour)) >= SPELL
         self.inputs = row.done()
 
-    def _describe_spares(self, row: Row, hand: i64) -> None:
+    def _describe_spares(self, row: InputVector, hand: i64) -> None:
         """How many cards could go, as a wound or on a small target, and leave each largest group whole."""
         strike, stomp, scream = self.groups[STRIKE].size, self.groups[STOMP].size, self.groups[SCREAM].size
         spare: i64 = 0
@@ -86,7 +86,7 @@ def _share(cards: i64, draws: i64) -> float:
     return float(count(cards)) / float(count(draws)) if cards else 0.0
 
 
-def _describe_group(row: Row, hand: i64, group: Group) -> None:
+def _describe_group(row: InputVector, hand: i64, group: Group) -> None:
     row.put(20 * group.size)
     row.one_of(group.size, 2, MAX_DICE)
     for size in range(1, 5):
@@ -99,7 +99,7 @@ def _describe_group(row: Row, hand: i64, group: Group) -> None:
     row.put(24 * scream_size(left))
 
 
-def _describe_runs(row: Row, hand: i64, draws: i64) -> None:
+def _describe_runs(row: InputVector, hand: i64, draws: i64) -> None:
     """For each length of run: how near the hand comes to one, and in how many places."""
     numbers = numbers_in(hand)
     alive = numbers | numbers_in(draws)
@@ -122,7 +122,7 @@ def _describe_runs(row: Row, hand: i64, draws: i64) -> None:
         length += 1
 
 
-def _describe_sets(row: Row, hand: i64, draws: i64) -> None:
+def _describe_sets(row: InputVector, hand: i64, draws: i64) -> None:
     times: i64 = 1
     while times <= 3:
         numbers = repeated(hand, times) & ~repeated(hand, times + 1)
@@ -131,7 +131,7 @@ def _describe_sets(row: Row, hand: i64, draws: i64) -> None:
         times += 1
 
 
-def _describe_colours(row: Row, hand: i64, draws: i64) -> None:
+def _describe_colours(row: InputVector, hand: i64, draws: i64) -> None:
     """The three longest colours, each with its share of the draws."""
     first: i64 = 0
     second: i64 = 0

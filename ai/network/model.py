@@ -12,7 +12,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.network.batch import LEAD, POINT, Batch
+from ai.network.batch import LEAD, POINT, PositionBatch
 from ai.network.row import LARGEST
 
 Array = NDArray[Any]
@@ -59,11 +59,11 @@ class Network:
             arrays |= {f"weights{n}": weights.astype(np.int32), f"biases{n}": biases.astype(np.int64)}
         np.savez_compressed(file, **arrays)
 
-    def values(self, batch: Batch) -> Array:
+    def values(self, batch: PositionBatch) -> Array:
         """A row for each position of the batch: see `batch.OUTPUTS`."""
         return self.values_of(inputs_of(batch), batch)
 
-    def values_of(self, inputs: Array, batch: Batch) -> Array:
+    def values_of(self, inputs: Array, batch: PositionBatch) -> Array:
         levels = inputs
         for depth, (weights, biases) in enumerate(self.layers):
             if depth:
@@ -84,7 +84,7 @@ class Network:
         return worth
 
 
-def inputs_of(batch: Batch) -> Array:
+def inputs_of(batch: PositionBatch) -> Array:
     return np.frombuffer(batch.inputs(), np.int8).reshape(batch.size, -1)
 
 

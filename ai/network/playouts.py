@@ -5,7 +5,7 @@ from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
 
-from ai.network.batch import LEAD, POINT, Batch, Fork, best_of, result
+from ai.network.batch import LEAD, POINT, Fork, PositionBatch, best_of, result
 from ai.network.candidates import candidates, cohesion
 from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.attacks import wounds_for
@@ -125,6 +125,6 @@ def begin(
     return trials, [playout for playout in playouts if not playout.is_over()]
 
 
-def gather(batch: Batch, playouts: list[Playout]) -> list[list[Fork]]:
+def gather(batch: PositionBatch, playouts: list[Playout]) -> list[list[Fork]]:
     views = [playout.game.seats[playout.game.board.actor] for playout in playouts]
     return [batch.add(view, candidates(view, 1)) for view in views]

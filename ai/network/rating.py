@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ai.network.batch import Batch, best_of
+from ai.network.batch import PositionBatch, best_of
 from ai.network.candidates import candidates
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.view import View
@@ -41,7 +41,7 @@ def sensible(view: View, *also: Action) -> list[Action]:
 
 def rate(view: View, moves: Iterable[Action] | None = None) -> list[Rated]:
     """These legal moves, or else the sensible ones, best first."""
-    batch = Batch()
+    batch = PositionBatch()
     forks = batch.add(view, sensible(view) if moves is None else list(moves))
     if not forks:
         return []
@@ -56,7 +56,7 @@ def best_first(rated: Iterable[Rated]) -> list[Rated]:
 
 def choose_all(judge: "Network", views: list[View]) -> list[Action]:
     """The best move for each view."""
-    batch = Batch()
+    batch = PositionBatch()
     choices = [batch.add(view, candidates(view, BREADTH)) for view in views]
     worths = judge.worths(judge.values(batch))
     return [best_of(forks, worths).action for forks in choices]

@@ -11,7 +11,7 @@ _BLANK: Final = bytearray(256)
 
 
 @mypyc_attr(acyclic=True)
-class Row:
+class InputVector:
     def __init__(self) -> None:
         self.data = _BLANK.copy()
         self.size: i64 = 0

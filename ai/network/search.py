@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import fsum, sqrt
 
-from ai.network.batch import Batch
+from ai.network.batch import PositionBatch
 from ai.network.playouts import begin, gather, imagine
 from ai.network.rating import Rated, best_first, network
 from dragonwood_tui.engine.actions import Action, Capture
@@ -77,7 +77,7 @@ def try_out(view: View, contenders: list[Contender], games: int, rng: Rng) -> No
     for worlds in _in_lots(view, games, rng):
         trials, playouts = begin(view, moves, worlds, reach(view.board).rounds, rng)
         while playouts:
-            batch = Batch()
+            batch = PositionBatch()
             choices = gather(batch, playouts)
             values = judge.values(batch)
             worths, chances = judge.worths(values), values.T[: len(view.players)].tolist()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ai.network.batch import OUTPUTS, Batch, result
+from ai.network.batch import OUTPUTS, PositionBatch, result
 from ai.network.model import Array, Network, inputs_of
 from ai.training.steps import deal, gather, play_step
 from dragonwood_tui.engine.board import MAX_PLAYERS
@@ -47,7 +47,7 @@ _ORDERS = _orders()  # by the number of players and the mover's seat
 
 def opening_inputs(seed: int) -> Array:
     """A sample of inputs, from games of random candidates."""
-    rng, batch = Rng(seed, _STREAMS - 1), Batch()
+    rng, batch = Rng(seed, _STREAMS - 1), PositionBatch()
     for game in [deal(rng) for _ in range(20)]:
         while not game.over:
             (forks,) = gather(batch, [game])
@@ -62,7 +62,7 @@ def self_play(network: Network, seed: int, first: int, games: int, trace: float)
     players = np.array([len(game.seats) for game in dealt])
     steps, playing = [], list(range(games))
     while playing:
-        batch, live = Batch(), [dealt[each] for each in playing]
+        batch, live = PositionBatch(), [dealt[each] for each in playing]
         choices, seats = gather(batch, live), np.array([game.actor for game in live])
         inputs = inputs_of(batch)
         values = network.values_of(inputs, batch)

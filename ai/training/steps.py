@@ -3,7 +3,7 @@
 
 from typing import Final
 
-from ai.network.batch import Batch, Fork, best_of
+from ai.network.batch import Fork, PositionBatch, best_of
 from ai.network.candidates import candidates
 from dragonwood_tui.engine.board import VARIANTS, Rules
 from dragonwood_tui.engine.dice import Rng
@@ -23,7 +23,7 @@ def deal(rng: Rng) -> Game:
     return start(Rules(SEATS[rng.below(len(SEATS))], variants), rng.seed(), -1, False)
 
 
-def gather(batch: Batch, games: list[Game]) -> list[list[Fork]]:
+def gather(batch: PositionBatch, games: list[Game]) -> list[list[Fork]]:
     views = [game.seats[game.board.actor] for game in games]
     return [batch.add(view, candidates(view, BREADTH)) for view in views]
 

@@ -83,7 +83,7 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, folder: "Entries 
     from dragonwood_tui.support.text import plural
     from tournaments.reports.terminal import report, verdict
     from tournaments.scheduling.comparison import Comparison
-    from tournaments.tournament import Contest
+    from tournaments.tournament import Tournament
 
     chosen = with_flags(config, flags)
     out, games_out = expand(chosen.out), expand(flags["games_out"]) if flags.get("games_out") else None
@@ -94,7 +94,7 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, folder: "Entries 
             raise BadInput(f"--games-out and --out are both {out}. Choose another file for one.")
     with one_interrupt():
         left_out = folder.left_out if folder else []
-        contest = Contest(schedule, out, flags["resume"], flags.get("extend", False), games_out, left_out)
+        contest = Tournament(schedule, out, flags["resume"], flags.get("extend", False), games_out, left_out)
         total = None if isinstance(schedule, Comparison) else schedule.total
         try:
             for remark in contest.notes:

@@ -52,10 +52,10 @@ def serve(
 ) -> None:
     """Host tables that friends join with nothing but ssh."""
     import_extra("asyncssh", "ssh")
-    from dragonwood_tui.ssh.server import Door, run_server
+    from dragonwood_tui.ssh.server import ListenOptions, run_server
 
     limits = Limits(max_connections, idle_seconds, away_seconds)
-    door = Door(host, port, invite_only, authorized_keys, open_to_all)
+    door = ListenOptions(host, port, invite_only, authorized_keys, open_to_all)
     run_server(options.settings(config), door, data_dir, limits)
 
 

@@ -34,14 +34,14 @@ def train(folder: Path, games: int, seed: int | None, jobs: int) -> None:
     from ai.training.course import WEIGHTS, Course
     from ai.training.trial import win_rate
     from dragonwood_tui.cli import output
-    from tournaments.playing.workers import hire
+    from tournaments.playing.workers import start_workers
 
     course = Course.open(folder, seed)
     if course.played:
         output.note(f"Going on from {course.played:,} games.")
     if course.played < games:
         try:
-            with hire(jobs) as workers, output.progress("Games", games, course.played) as advance:
+            with start_workers(jobs) as workers, output.progress("Games", games, course.played) as advance:
                 course.run(games, workers, advance)
         except KeyboardInterrupt:
             output.note(f"Stopped after {course.played:,} games. The same command goes on from there.")

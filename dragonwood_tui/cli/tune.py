@@ -45,7 +45,7 @@ def tune(bot: str, config: Path | None, **flags: Any) -> None:
     from dragonwood_tui.cli import output
     from dragonwood_tui.support.processes import one_interrupt
     from tournaments.experiments.trials import Trials
-    from tournaments.experiments.tuning import Plan, Tuner, dials
+    from tournaments.experiments.tuning import Tuner, TuningOptions, dials
     from tournaments.playing.cluster import workers_at
 
     settings = options.settings(config)
@@ -53,7 +53,7 @@ def tune(bot: str, config: Path | None, **flags: Any) -> None:
     rivals = [settings.bot(name) for name in options.names_in(flags["opponents"] or "")]
     rivals = rivals or [subject, settings.bot("eager"), settings.bot("threshold")]
     lengths = (flags[name] or 0 for name in ("generations", "games", "budget"))
-    plan = Plan.of(subject, tuple(rivals), contests.terms_of(chosen), flags["step"], *lengths)
+    plan = TuningOptions.of(subject, tuple(rivals), contests.terms_of(chosen), flags["step"], *lengths)
     name, tuner = _name_for(subject, settings, flags), Tuner(plan)
     with one_interrupt():
         try:

@@ -8,7 +8,7 @@ from ai.players.weights import WEIGHTS
 from ai.specs import MAX_WEIGHT, BotSpec
 from dragonwood_tui.config.naming import as_name
 from dragonwood_tui.lab import plans, wording
-from dragonwood_tui.lab.run import Run
+from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import MAX_NAME, pick
@@ -31,7 +31,7 @@ def _limits(weight: str) -> tuple[float, float]:
 
 
 @dataclass
-class Draft:
+class BotDraft:
     """A bot may have other weights at each size of table. A change holds at them all."""
 
     base: BotSpec
@@ -79,8 +79,8 @@ class Draft:
             raise BadInput(f"This is still the same as {self.base.name}. Change a weight first.")
         return specs.altered(self.base, as_name(f"new {self.base.name}"), dict(self.changes))
 
-    def trial(self, account: Account) -> Run:
-        return Run.planned(account, plans.trial(account.config, self.bot(), self.base, self.seats))
+    def trial(self, account: Account) -> LabRun:
+        return LabRun.planned(account, plans.trial(account.config, self.bot(), self.base, self.seats))
 
 
 def name_for(account: Account, base: BotSpec) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ai.specs import BotSpec
 from dragonwood_tui.lab import plans, wording
-from dragonwood_tui.lab.store import Shelf
+from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.support.errors import BadInput, Problem, cause
@@ -22,7 +22,7 @@ from tournaments.results.resuming import new_journal
 from tournaments.results.standings import Standings
 from tournaments.results.summary import summarise
 from tournaments.scheduling.schedule import Schedule
-from tournaments.tournament import Contest
+from tournaments.tournament import Tournament
 
 TICK = 0.2  # seconds between looks at a run that is playing
 
@@ -39,29 +39,29 @@ class Games(NamedTuple):
         return f"Game {self.first}" if self.first == self.last else f"Games {self.first}-{self.last}"
 
 
-class Run:
+class LabRun:
     """It writes only on the shelf: to go on with any other file, it makes a copy there."""
 
     def __init__(self, account: Account, standings: Standings, path: Path | None) -> None:
         self.account = account
-        self.shelf = Shelf(account)
+        self.shelf = RunStore(account)
         self.standings = standings
         self.path = path  # None until there are games to keep
         self.notes: list[str] = []
         self.playing = False
         self._schedule: Schedule | None = None  # once the player has seated its bots
-        self._contest: Contest | None = None
+        self._contest: Tournament | None = None
         self._stopping = False
 
     @classmethod
-    def planned(cls, account: Account, schedule: Schedule) -> "Run":
-        run = cls(account, summarise(schedule, new_journal(schedule).tallies, files.Run(), []), None)
+    def planned(cls, account: Account, schedule: Schedule) -> "LabRun":
+        run = cls(account, summarise(schedule, new_journal(schedule).tallies, files.RunInfo(), []), None)
         run._schedule = schedule
         return run
 
     @classmethod
-    def opened(cls, account: Account, path: Path) -> "Run":
-        return cls(account, Shelf(account).read(path), path)
+    def opened(cls, account: Account, path: Path) -> "LabRun":
+        return cls(account, RunStore(account).read(path), path)
 
     @property
     def name(self) -> str:
@@ -129,7 +129,7 @@ class Run:
     async def _play(self, schedule: Schedule, changed: Callable[[], object]) -> None:
         path, lock = self._take_file()
         try:
-            contest = self._contest = Contest(schedule, path, extend=True)
+            contest = self._contest = Tournament(schedule, path, extend=True)
             self.notes += contest.notes
             try:
                 await self._follow(contest, changed)
@@ -149,7 +149,7 @@ class Run:
         self.path = path
         return path, lock
 
-    async def _follow(self, contest: Contest, changed: Callable[[], object]) -> None:
+    async def _follow(self, contest: Tournament, changed: Callable[[], object]) -> None:
         failures: list[Exception] = []
 
         def work() -> None:

@@ -20,7 +20,7 @@ from dragonwood_tui.support.text import printable
 from tournaments.experiments.rerun import schedule_of
 from tournaments.results import resuming
 from tournaments.results.journal import journal_path, read_journal
-from tournaments.results.standings import Run, Settings, Standings, read_standings
+from tournaments.results.standings import RunInfo, Settings, Standings, read_standings
 from tournaments.results.summary import summarise
 
 _OWN = re.compile(r"run-([1-9][0-9]{0,8})\.toml")
@@ -36,7 +36,7 @@ class Result:
     about: str
 
 
-class Shelf:
+class RunStore:
     def __init__(self, account: Account) -> None:
         self.folder = account.store.folder / "tournaments"
         self.usual = expand(account.config.tournament.out)
@@ -134,7 +134,7 @@ def _read(source: Path, is_journal: bool) -> Standings:
     recorded, schedule = earlier.settings, schedule_of(earlier.settings)
     earlier.settings = Settings.of(schedule)  # no code is read here, so no checksum can be compared
     journal = resuming.resume(earlier, schedule, False, source).journal
-    standings = summarise(schedule, journal.tallies, Run(journal.seconds), journal.leads)
+    standings = summarise(schedule, journal.tallies, RunInfo(journal.seconds), journal.leads)
     standings.tournament = replace(standings.tournament, **asdict(recorded))
     return standings
 

@@ -9,7 +9,7 @@ from ai.specs import BotSpec
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import listed, plural, printable
 from tournaments.reports.terminal import verdict
-from tournaments.results.standings import Row, Standings
+from tournaments.results.standings import Standing, Standings
 
 
 def summary(standings: Standings) -> str:
@@ -112,7 +112,7 @@ def _rates(rates: list[float]) -> str:
     return ", ".join(f"{rate:.1%}" for rate in rates)
 
 
-def _profile(row: Row) -> str:
+def _profile(row: Standing) -> str:
     style = row.style
     parts = [
         f"{row.rank}. {row.bot}: {row.win_rate:.1%} of {plural(row.games, 'game')}, rating {row.rating:.0f}."

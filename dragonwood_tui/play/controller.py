@@ -29,7 +29,7 @@ from dragonwood_tui.play.commands import (
 from dragonwood_tui.play.deciding import MOVING, Decider
 from dragonwood_tui.play.notices import Notice, TookBack
 from dragonwood_tui.play.presenter import Remark
-from dragonwood_tui.play.snapshot import Sight, Stage
+from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted
@@ -84,45 +84,47 @@ class Controller(Decider):
     def notice(self, notice: Notice) -> None:
         if isinstance(notice, TookBack):
             self._seen = None
-            self._news = Remark(f"{self.sight.names[notice.seat]} took back. This game now counts as helped.")
+            self._news = Remark(
+                f"{self.snapshot.names[notice.seat]} took back. This game now counts as helped."
+            )
         self.on_change()
 
     @property
     def behind(self) -> bool:
-        return self.sight.asked != self.table.asked
+        return self.snapshot.asked != self.table.asked
 
     def unseen_roll(self) -> Attacked | None:
-        return narration.latest_roll(self.table.game.events(SPECTATOR, len(self.sight.events)))
+        return narration.latest_roll(self.table.game.events(SPECTATOR, len(self.snapshot.events)))
 
     def catch_up(self) -> None:
         """Show the table as it now is. Keys from before do not count, nor a quick Enter on a surprise."""
         mine = self.mine
         if self.viewer not in mine or len(mine) == 1:
             self.viewer, self._seen = mine[0] if len(mine) == 1 else SPECTATOR, None
-        sight = self.sight = Sight(
+        snapshot = self.snapshot = TableSnapshot(
             self.table, mine, self.viewer, self._seen, self.account.ui.sort, self.voice
         )
-        if sight.stage is not Stage.WAITING:
-            self.viewer = sight.view.seat
-        if sight.stage in (Stage.DECIDING, Stage.HAND_OVER):
-            self._seen = sight.view.held if sight.selection and self.covers_hands else None
-        on_turn = sight.selection is not None and not sight.selection.giving
-        guided = sight.selection is not None and self.table.record.terms.guided
-        self.lesson = self._lesson(sight) if guided else None
-        if self.lesson and sight.selection and sight.selection.giving:
-            sight.selection.adopt(self.lesson.action)
+        if snapshot.stage is not Stage.WAITING:
+            self.viewer = snapshot.view.seat
+        if snapshot.stage in (Stage.DECIDING, Stage.HAND_OVER):
+            self._seen = snapshot.view.held if snapshot.selection and self.covers_hands else None
+        on_turn = snapshot.selection is not None and not snapshot.selection.giving
+        guided = snapshot.selection is not None and self.table.record.terms.guided
+        self.lesson = self._lesson(snapshot) if guided else None
+        if self.lesson and snapshot.selection and snapshot.selection.giving:
+            snapshot.selection.adopt(self.lesson.action)
         self.remark, self._news = self._news, None
-        if sight.stage is not Stage.OVER:
+        if snapshot.stage is not Stage.OVER:
             self._daily = None
-        elif self.table.record.terms.daily and self._daily is None and len(sight.names) == 2:
+        elif self.table.record.terms.daily and self._daily is None and len(snapshot.names) == 2:
             self._daily, self.call = "The expert is playing the same deal...", Work(self._compare)
         self.shown_at = self.clock()
         self.safe_at = self.shown_at if on_turn else self.shown_at + deciding.GUARD
 
-    def _lesson(self, sight: Sight) -> lessons.Lesson | None:
+    def _lesson(self, snapshot: TableSnapshot) -> lessons.Lesson | None:
         record = self.table.record
-        reloads = list(zip(record.movers, record.moves, strict=True)).count((sight.actor, "reload"))
-        return lessons.lesson(sight.view, sight.events, reloads, self.account.config.keys)
+        reloads = list(zip(record.movers, record.moves, strict=True)).count((snapshot.actor, "reload"))
+        return lessons.lesson(snapshot.view, snapshot.events, reloads, self.account.config.keys)
 
     async def _compare(self) -> None:
         record = self.table.record
@@ -209,11 +211,11 @@ class Controller(Decider):
         )
 
     def _confirm(self) -> Reply | None:
-        sight, selection = self.sight, self.sight.selection
-        if sight.stage is Stage.OVER:
+        snapshot, selection = self.snapshot, self.snapshot.selection
+        if snapshot.stage is Stage.OVER:
             return Show.RESULT
-        if sight.stage in (Stage.LOOKING, Stage.HAND_OVER):
-            self.viewer, self._seen = SPECTATOR if sight.stage is Stage.LOOKING else sight.actor, None
+        if snapshot.stage in (Stage.LOOKING, Stage.HAND_OVER):
+            self.viewer, self._seen = SPECTATOR if snapshot.stage is Stage.LOOKING else snapshot.actor, None
             self.catch_up()
         elif selection and selection.action:
             return self.attempt(selection.action)
@@ -249,15 +251,15 @@ class Controller(Decider):
             if self.table.in_play and seat in self.mine:
                 self.table.resign(seat)
 
-        return Question(f"{self.sight.names[seat]}: resign, and lose this game?", "Resign", Answer(resign))
+        return Question(f"{self.snapshot.names[seat]}: resign, and lose this game?", "Resign", Answer(resign))
 
     def _sort(self) -> None:
         self.account.choose(sort="colour" if self.account.ui.sort == "number" else "number")
         self.settings_changed("sort")
 
     def settings_changed(self, name: str) -> None:
-        if name == "sort" and self.sight.selection:
-            self.sight.selection.sort = self.account.ui.sort
+        if name == "sort" and self.snapshot.selection:
+            self.snapshot.selection.sort = self.account.ui.sort
         elif name == "speed" and self.allows(Do.FASTER):
             self.table.speed = self.account.ui.speed
             self.table.tell()

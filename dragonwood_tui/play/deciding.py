@@ -75,9 +75,9 @@ class Decider(Presenter):
 
     def _deciding(self) -> Selection | None:
         """The selection; or none, and the prompt that says why is stressed."""
-        if self.sight.selection is None:
+        if self.snapshot.selection is None:
             self.remark = Remark("")
-        return self.sight.selection
+        return self.snapshot.selection
 
     def _card_owed(self) -> None:
         self.remark = Remark(f"A card is owed first: pick one, then press {self.key(Do.CONFIRM)}.")
@@ -90,14 +90,14 @@ class Decider(Presenter):
 
     def back(self) -> None:
         self.remark = None
-        if self.sight.selection:
-            self.sight.selection.back()
+        if self.snapshot.selection:
+            self.snapshot.selection.back()
 
     def attempt(self, action: Action) -> Reply | None:
         """Make a move, unless it is refused or had better be asked about."""
         if (selection := self._deciding()) is None:
             return None
-        view, commit = selection.view, partial(self.commit, self.sight.asked, action)
+        view, commit = selection.view, partial(self.commit, self.snapshot.asked, action)
         if selection.giving and not isinstance(action, Give):
             self._card_owed()
         elif isinstance(action, Give) and action not in view.actions():
@@ -119,7 +119,7 @@ class Decider(Presenter):
     async def _ask_tutor(
         self, view: View, action: Action, commit: Callable[[], Reply | None]
     ) -> Reply | None:
-        move, asked = write_move(view.board, action), self.sight.asked
+        move, asked = write_move(view.board, action), self.snapshot.asked
         doubt = await self.account.offload(hints.second_thoughts, packing.pack(view), move)
         if not doubt or asked != self.table.asked:
             return commit()
@@ -127,7 +127,7 @@ class Decider(Presenter):
         return Question(f"Are you sure? {self.voice(doubt)}", "Play it anyway", Answer(commit))
 
     def commit(self, asked: int, action: Action) -> Reply | None:
-        self.table.act(self.sight.view.seat, asked, action)
+        self.table.act(self.snapshot.view.seat, asked, action)
         return None
 
     @property
@@ -153,7 +153,7 @@ class Decider(Presenter):
     async def _consult(self, selection: Selection) -> None:
         move, sentence = await self.account.offload(hints.hint, packing.pack(selection.view))
         self._consulting = None
-        if self.sight.selection is selection and self.remark:  # the player has not moved on
+        if self.snapshot.selection is selection and self.remark:  # the player has not moved on
             selection.back()
             selection.adopt(read_move(selection.view.board, move))
             self.remark = Remark(f"Hint: {self.voice(sentence)}")

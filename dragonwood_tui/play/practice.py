@@ -101,13 +101,13 @@ class PracticeController(Controller):
         return own | {Do.CONFIRM: self._next} if self.verdict else own
 
     def commit(self, asked: int, action: Action) -> Reply:
-        self.sight.stage, self.sight.selection = Stage.LOOKING, None
+        self.snapshot.stage, self.snapshot.selection = Stage.LOOKING, None
         self.remark = Remark("The coach is thinking...", "muted")
         self.verdict, self.safe_at = self.remark, float("inf")
         return Work(partial(self._judge, action))
 
     async def _judge(self, action: Action) -> None:
-        table, view = self.table, self.sight.view
+        table, view = self.table, self.snapshot.view
         right, text = await self.account.offload(
             hints.verdict, packing.pack(view), write_move(view.board, action)
         )
@@ -136,7 +136,7 @@ class PracticeController(Controller):
         return True
 
     def prompt(self) -> Remark:
-        selection = self.sight.selection
+        selection = self.snapshot.selection
         if self.verdict:
             return replace(
                 self.verdict, text=f"{self.verdict.text} {self.key(Do.CONFIRM)} {self._onward.lower()}."

@@ -10,7 +10,7 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Command, Do, Handler
 from dragonwood_tui.play.scene import Control, Scene
 from dragonwood_tui.play.selection import Selection
-from dragonwood_tui.play.snapshot import Sight, Stage
+from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.words import aiming, lessons, narration, position
 from dragonwood_tui.words.cards import Voice
@@ -29,7 +29,7 @@ class Presenter:
 
     table: Table
     account: Account
-    sight: Sight
+    snapshot: TableSnapshot
     lesson: lessons.Lesson | None
     remark: Remark | None
     voice: Voice
@@ -49,38 +49,38 @@ class Presenter:
         return key_for(self.account.config.keys, command.value)
 
     def scene(self) -> Scene:
-        sight, selection, view = self.sight, self.sight.selection, self.sight.view
-        reader, log = sight.actor if view.seat == SPECTATOR else view.seat, self.log()
+        snapshot, selection, view = self.snapshot, self.snapshot.selection, self.snapshot.view
+        reader, log = snapshot.actor if view.seat == SPECTATOR else view.seat, self.log()
         scene = Scene(
             view,
-            sight.names,
+            snapshot.names,
             self.account.config.keys,
             self.account.ui.sort,
             log,
             narration.first_new(log, reader),
             self.banner(),
-            urgent=sight.stage in (Stage.DECIDING, Stage.HAND_OVER),
+            urgent=snapshot.stage in (Stage.DECIDING, Stage.HAND_OVER),
             notes=self.notes(),
-            over=sight.stage is Stage.OVER,
-            faces=sight.faces,
-            open_hands=sight.open_hands,
-            rolls=narration.recent_rolls(sight.events, sight.log, view.seat),
-            moment=narration.dragon_taken(sight.events, sight.log, len(sight.names)),
+            over=snapshot.stage is Stage.OVER,
+            faces=snapshot.faces,
+            open_hands=snapshot.open_hands,
+            rolls=narration.recent_rolls(snapshot.events, snapshot.log, view.seat),
+            moment=narration.dragon_taken(snapshot.events, snapshot.log, len(snapshot.names)),
             offer=self.offer(),
             marked=selection.looking_at if selection else None,
-            fresh=sight.fresh,
+            fresh=snapshot.fresh,
             selection=selection,
             warning=self.warning(),
             buttons=[button for button in self.buttons() if self.allows(button[0])],
         )
-        if sight.stage is Stage.HAND_OVER:
-            scene.curtain = f"Pass the keyboard to {sight.names[sight.actor]}"
+        if snapshot.stage is Stage.HAND_OVER:
+            scene.curtain = f"Pass the keyboard to {snapshot.names[snapshot.actor]}"
         remark = self.remark or self.prompt()
         scene.prompt, scene.tone = remark.text or self.prompt().text, remark.tone
         return scene
 
     def log(self) -> list[narration.Line]:
-        return self.sight.log
+        return self.snapshot.log
 
     def offer(self) -> str:
         return ""
@@ -94,37 +94,37 @@ class Presenter:
             return table.save_news
         if table.save_error:
             return f"NOT SAVED: {self.account.explain(table.save_error)}. Play on; each move tries again."
-        faults = [(self.sight.names[seat], why) for seat, why in table.stand_ins.items() if why]
+        faults = [(self.snapshot.names[seat], why) for seat, why in table.stand_ins.items() if why]
         return "; ".join(f"'{STAND_IN}' plays for {name}: {why}" for name, why in faults)
 
     def banner(self) -> str:
-        sight = self.sight
-        name, decision = sight.names[sight.actor], sight.view.decision
-        if sight.stage in (Stage.OVER, Stage.WAITING):
-            return "Game over" if sight.stage is Stage.OVER else "Waiting for players"
-        if sight.stage is Stage.DECIDING:
+        snapshot = self.snapshot
+        name, decision = snapshot.names[snapshot.actor], snapshot.view.decision
+        if snapshot.stage in (Stage.OVER, Stage.WAITING):
+            return "Game over" if snapshot.stage is Stage.OVER else "Waiting for players"
+        if snapshot.stage is Stage.DECIDING:
             return f"Your {decision}" + ("" if name == "You" else f", {name}")
         return f"{name} to {'play' if decision == 'turn' else 'choose'}"
 
     def prompt(self) -> Remark:
-        sight = self.sight
-        if sight.selection:
-            return self._about(sight.selection)
-        if sight.stage is Stage.OVER:
-            return Remark(position.verdict(self.table.record, sight.names), "text")
-        if sight.stage is Stage.LOOKING:
-            cards, name = self.voice(" ".join(map(str, sight.unseen))), sight.names[sight.actor]
+        snapshot = self.snapshot
+        if snapshot.selection:
+            return self._about(snapshot.selection)
+        if snapshot.stage is Stage.OVER:
+            return Remark(position.verdict(self.table.record, snapshot.names), "text")
+        if snapshot.stage is Stage.LOOKING:
+            cards, name = self.voice(" ".join(map(str, snapshot.unseen))), snapshot.names[snapshot.actor]
             return Remark(f"You got {cards}. {self.key(Do.CONFIRM)} hides your hand, for {name}.", "text")
-        if sight.stage is Stage.HAND_OVER:
+        if snapshot.stage is Stage.HAND_OVER:
             return Remark(f"Everyone else, look away. Then {self.key(Do.CONFIRM)} shows the hand.", "text")
-        return Remark(f"Waiting for {sight.names[sight.actor]}.", "text")
+        return Remark(f"Waiting for {snapshot.names[snapshot.actor]}.", "text")
 
     def _about(self, selection: Selection) -> Remark:
         view, action, confirm = selection.view, selection.action, self.key(Do.CONFIRM)
         tone = "gold" if self.lesson else "text"
         if isinstance(action, Give):
             why, verb = (
-                position.owed(view, self.sight.names),
+                position.owed(view, self.snapshot.names),
                 "passes" if view.decision == "pass" else "discards",
             )
             advice = (
@@ -142,10 +142,10 @@ class Presenter:
         return Remark(self.voice(aiming.in_words(view, action)) + advice, tone)
 
     def buttons(self) -> list[tuple[Do, str]]:
-        selection = self.sight.selection
+        selection = self.snapshot.selection
         if selection is None:
             word = {Stage.LOOKING: "Hide", Stage.HAND_OVER: "Show", Stage.OVER: "Result"}.get(
-                self.sight.stage
+                self.snapshot.stage
             )
             return [(Do.CONFIRM, word)] if word else []
         if selection.giving:
@@ -163,7 +163,7 @@ class Presenter:
     def after_the_game(self) -> list[str]:
         record, lines = self.table.record, []
         if record.terms.series:
-            wins = zip(self.sight.names, record.series(), strict=True)
+            wins = zip(self.snapshot.names, record.series(), strict=True)
             lines.append(f"Games won: {', '.join(f'{name} {count}' for name, count in wins)}.")
         return lines + ["This game was helped, so it is not counted."] * record.helped
 
@@ -176,9 +176,9 @@ class Presenter:
 
     def controls(self) -> list[Control]:
         """The keys worth listing, the most useful first, and then those that are always listed."""
-        selection = self.sight.selection
+        selection = self.snapshot.selection
         own: list[Control] = [("faster", "faster"), ("slower", "slower")]
-        if self.sight.stage in (Stage.LOOKING, Stage.HAND_OVER):
+        if self.snapshot.stage in (Stage.LOOKING, Stage.HAND_OVER):
             own = [(f"{self.buttons()[0][1].lower()} the hand", "confirm")]
         elif selection and selection.giving:
             own = [("pick", "left", "right"), ("confirm", "confirm")]
@@ -188,7 +188,7 @@ class Presenter:
         elif selection:
             own = [("aim", *AIMS), ("reload", "reload"), ("hint", "hint")]
         own += [("undo", "undo")]
-        own += [("sort", "sort")] if self.sight.view.seat != SPECTATOR else []
+        own += [("sort", "sort")] if self.snapshot.view.seat != SPECTATOR else []
         own[:0] = self.urgent_controls()
         own += [(name, name) for name in ("log", "discards", "menu", "help", "quit")]
         allowed = self.handlers()

@@ -20,7 +20,7 @@ class Stage(Enum):
     OVER = auto()
 
 
-class Sight:
+class TableSnapshot:
     def __init__(
         self, table: Table, mine: list[int], viewer: int, seen: int | None, sort: str, voice: Voice
     ) -> None:

@@ -17,7 +17,7 @@ import filelock
 
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.ssh.auth.admission import Gate
-from dragonwood_tui.ssh.auth.invitations import Invitations, Whereabouts, data_folder
+from dragonwood_tui.ssh.auth.invitations import Invitations, ServerAddress, data_folder
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.transport.connection import Connection, allow_any_user_name
 from dragonwood_tui.ssh.transport.host import Host
@@ -32,7 +32,7 @@ _WITHDRAWAL_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Door:
+class ListenOptions:
     """Where the server listens, and for whom."""
 
     host: str
@@ -116,7 +116,7 @@ async def _listen(host: Host, addresses: list[str], port: int) -> None:
         port = acceptors[0].get_port()  # if any free port was asked for, the rest take the same
     shown = socket.gethostname() if ipaddress.ip_address(addresses[0]).is_unspecified else addresses[0]
     try:
-        whereabouts = Whereabouts(shown, port, key.get_fingerprint(), host.gate.any_key)
+        whereabouts = ServerAddress(shown, port, key.get_fingerprint(), host.gate.any_key)
         host.gate.invitations.note_server(whereabouts)
     except Problem as error:
         log.warning("%s Until then, no invited guest can log in.", error)
@@ -139,7 +139,7 @@ async def _listen(host: Host, addresses: list[str], port: int) -> None:
         await host.close()
 
 
-def run_server(config: Config, door: Door, folder: Path | None, limits: Limits) -> None:
+def run_server(config: Config, door: ListenOptions, folder: Path | None, limits: Limits) -> None:
     guarded = bool(door.keys or door.invite_only)
     if guarded and door.open_to_all:
         other = "--authorized-keys" if door.keys else "--invite-only"

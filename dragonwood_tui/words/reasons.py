@@ -1,7 +1,7 @@
 """Why a move is good, and why another is worse, in sentences made of the position's own cards and odds."""
 
 from ai.coach import facts
-from ai.coach.facts import Plan
+from ai.coach.facts import KeptGroup
 from ai.network.features import next_draws
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.board import HAND_LIMIT
@@ -73,7 +73,7 @@ def _gains_the_bonus(view: View, target: ForestCard) -> bool:
     )
 
 
-def _outs(plan: Plan) -> str:
+def _outs(plan: KeptGroup) -> str:
     """Like "a 4 or 8", or "any red"."""
     outs = cards_in(plan.outs)
     if plan.kind == SCREAM:
@@ -85,7 +85,7 @@ def _draws(view: View, outs: int) -> str:
     return f"{plural(count(outs), 'draw')} in {count(next_draws(view))}"
 
 
-def _aim(view: View, plan: Plan) -> str:
+def _aim(view: View, plan: KeptGroup) -> str:
     """What a group is kept for, and what a draw would add to it."""
     keep = f"{spell_out(plan.cards)} for {the(plan.target)}"
     if not facts.needs_a_draw(plan):

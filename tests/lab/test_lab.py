@@ -14,9 +14,9 @@ import pytest
 from ai.players.weights import WEIGHTS
 from dragonwood_tui.config.settings import Config, TournamentSettings, load_config
 from dragonwood_tui.lab import plans
-from dragonwood_tui.lab.draft import Draft
-from dragonwood_tui.lab.run import Run
-from dragonwood_tui.lab.store import Shelf
+from dragonwood_tui.lab.draft import BotDraft
+from dragonwood_tui.lab.run import LabRun
+from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.hindsight import Hindsight
 from dragonwood_tui.ssh.lobby.guest import GuestAccount
@@ -30,7 +30,7 @@ from tests.ui.driving import in_loop
 from tournaments.results.journal import journal_path, write_journal
 from tournaments.results.resuming import journal_of
 from tournaments.results.standings import read_standings
-from tournaments.tournament import Contest
+from tournaments.tournament import Tournament
 
 ENDLESS = 10_000_000
 
@@ -47,13 +47,13 @@ def _no_coach(monkeypatch):
 
 
 def planned(account, games, names=("tuned", "eager")):
-    return Run.planned(account, plans.round_robin(account.config, names, 2, games, 1))
+    return LabRun.planned(account, plans.round_robin(account.config, names, 2, games, 1))
 
 
 def interrupted(account, path):
     """A run of three line-ups that was stopped in its first."""
     schedule = plans.round_robin(account.config, ["tuned", "eager", "random"], 2, 4, 1)
-    contest = Contest(schedule, path)
+    contest = Tournament(schedule, path)
     contest.play(1, report=lambda games: contest.stop())
     assert 0 < contest.played < schedule.total
     return contest
@@ -88,7 +88,7 @@ def test_a_run_is_the_commands_own_and_touches_no_file_of_the_users(account, cli
     assert Path("standings.toml").read_text() == "mine" and account.store.entries() == []
     flags = "--bots tuned,eager,random --games 10 --players 3 --seed 7 --jobs 1 --out theirs.toml"
     cli("tournament", "run", *flags.split())
-    ours = Shelf(account).find("1")
+    ours = RunStore(account).find("1")
     assert read_standings(ours).standings == read_standings(Path("theirs.toml")).standings
     assert "12 games" in cli("tournament", "show", ours).out
 
@@ -99,7 +99,7 @@ async def test_a_cancelled_run_keeps_its_games_and_leaves_no_worker(account):
     task = asyncio.create_task(run.play(lambda: run.standings.tournament.games and begun.set()))
     await begun.wait()
     with pytest.raises(Problem, match="Another Dragonwood"):
-        await Run.opened(account, run.path).play(lambda: None)
+        await LabRun.opened(account, run.path).play(lambda: None)
     seen = run.standings.tournament.games
     task.cancel()
     await asyncio.wait([task])
@@ -109,7 +109,7 @@ async def test_a_cancelled_run_keeps_its_games_and_leaves_no_worker(account):
 
 @in_loop
 async def test_a_killed_run_is_listed_from_its_journal_and_goes_on_to_the_same_end(account):
-    shelf = Shelf(account)
+    shelf = RunStore(account)
     shelf.folder.mkdir(parents=True)
     contest = interrupted(account, shelf.numbered(1))
     shelf.numbered(1).unlink()
@@ -118,7 +118,7 @@ async def test_a_killed_run_is_listed_from_its_journal_and_goes_on_to_the_same_e
     with pytest.raises(BadInput, match="12 has not been played"):
         await ann.type("watch 12")
     assert "Finished: 12 games" in await ann.type("more")
-    whole = Contest(contest.schedule, Path("whole.toml"))
+    whole = Tournament(contest.schedule, Path("whole.toml"))
     whole.play(1)
     assert read_standings(shelf.numbered(1)).standings == whole.standings.standings
     await ann.type("discard", "yes")
@@ -131,12 +131,12 @@ async def test_a_users_code_runs_only_if_they_name_it_and_its_forfeit_can_be_wat
         "from dragonwood_tui.api import Bot\n"
         "class Mine(Bot):\n    def choose(self, view):\n        return 1 / 0\n"
     )
-    ann, path = Typist(account), Shelf(account).numbered(1)
+    ann, path = Typist(account), RunStore(account).numbered(1)
     assert "mine.py forfeited 2 games" in await ann.type("run eager mine.py games=2")
     standings = read_standings(path)
     write_journal(journal_path(path), journal_of(standings, path))
     path.unlink()  # as after a kill
-    assert Run.opened(account, path).standings.tournament == standings.tournament
+    assert LabRun.opened(account, path).standings.tournament == standings.tournament
     later = Typist(account)
     assert "The game stops where mine.py" in await later.type("watch 1")
     for line in ("watch 2", "more"):
@@ -160,8 +160,10 @@ async def test_going_on_with_a_file_of_the_users_makes_a_copy(account):
 
 @in_loop
 async def test_the_games_watched_are_those_that_were_counted(account):
-    Contest(plans.round_robin(account.config, ["eager", "threshold", "random"], 2, 4, 3), Path("x")).play(1)
-    run = Run.opened(account, Path("x"))
+    Tournament(plans.round_robin(account.config, ["eager", "threshold", "random"], 2, 4, 3), Path("x")).play(
+        1
+    )
+    run = LabRun.opened(account, Path("x"))
     wins = dict.fromkeys(run.standings.tournament.entrants, 0)
     for games in run.games():
         for number in range(games.first, games.last + 1):
@@ -176,15 +178,15 @@ async def test_the_games_watched_are_those_that_were_counted(account):
 @in_loop
 async def test_the_last_releases_standings_open_and_a_damaged_file_spoils_nothing(account):
     shutil.copy(FIXTURES / "standings-1.toml", "standings.toml")
-    Shelf(account).folder.mkdir(parents=True)
-    Shelf(account).numbered(4).write_text("[[")
+    RunStore(account).folder.mkdir(parents=True)
+    RunStore(account).numbered(4).write_text("[[")
     ann = Typist(account)
     listed = await ann.type("results")
     assert "cannot be opened" in listed and "standings.toml" in listed
     assert "Finished" in await ann.type("results standings.toml")
     assert "Ahead of" in await ann.type("details")
     assert "Hand: " in await ann.type("watch game 1")
-    path, lock = Shelf(account).claim()
+    path, lock = RunStore(account).claim()
     lock.release()
     assert path.stem == "run-5"
 
@@ -244,7 +246,7 @@ def test_a_slip_is_explained_and_writes_nothing(account, line, words):
 
 def test_nudges_come_back_to_no_change(account):
     for seats in (2, 3, 4):
-        draft = Draft(account.config.bot("cautious"), seats)
+        draft = BotDraft(account.config.bot("cautious"), seats)
         for step in (1, 1, 1, -1, -1, -1):
             for weight in WEIGHTS:
                 draft.nudge(weight, step)

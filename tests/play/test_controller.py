@@ -78,7 +78,7 @@ def test_going_back_to_the_game_from_the_menu_keeps_the_aim(account):
 def test_nothing_shows_a_hand_during_the_hand_over(account):
     both = Place(account, played("Ann", "Bob", moves=0))
     both.do(Do.HINT, Do.RELOAD, Aim(0))
-    assert both.controller.sight.stage is Stage.HAND_OVER and both.moves == []
+    assert both.controller.snapshot.stage is Stage.HAND_OVER and both.moves == []
     assert not both.scene.view.hand and not re.search(r"\b[RGBP]\d", repr(both.scene.log))
     both.do(Do.CONFIRM)
     assert both.scene.view.hand == both.table.game.view(0).hand

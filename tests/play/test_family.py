@@ -171,7 +171,7 @@ def test_the_guided_game_covers_everything_and_points_only_at_the_coachs_move(ac
     ann, taught = Place(account, guided_game("Ann")), []
     while ann.scene and "whole game" not in " ".join(taught):
         view, moves = ann.scene.view, len(ann.moves)
-        assert ann.controller.sight.stage is Stage.DECIDING and len(ann.scene.prompt) <= 220
+        assert ann.controller.snapshot.stage is Stage.DECIDING and len(ann.scene.prompt) <= 220
         taught.append(ann.scene.prompt)
         if aim := re.search(r"Press (\d) to aim", taught[-1]):
             ann.do(Aim(int(aim[1]) - 1), Do.CONFIRM)

@@ -34,7 +34,7 @@ def dials(bot: BotSpec, players: int) -> dict[str, float]:
 
 
 @dataclass(frozen=True)
-class Plan:
+class TuningOptions:
     bot: BotSpec
     opponents: tuple[BotSpec, ...]  # each fills all the other seats; the bot itself moves with the tuning
     terms: Conditions
@@ -53,7 +53,7 @@ class Plan:
         generations: int,
         games: int,
         budget: int,
-    ) -> "Plan":
+    ) -> "TuningOptions":
         """Any of the last three may be 0, for not given. A budget of games covers the check too."""
         deals = -(-(games or GAMES) // terms.players)
         if not budget:
@@ -93,7 +93,7 @@ class Plan:
 class Tuner:
     """`best` is the centre of the search, which under noisy results beats the luckiest candidate."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: TuningOptions) -> None:
         self.plan = plan
         self.best = plan.bot
         self.generation = 0

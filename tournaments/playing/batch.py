@@ -15,7 +15,7 @@ from tournaments.scheduling.schedule import Lineup
 
 
 @dataclass(frozen=True)
-class Batch:
+class BatchResult:
     totals: dict[str, Any]  # in the shape of `tally.Tally`
     seconds: float
     clocks: list[tuple[int, float, float]]  # by place: the moves timed, their seconds, and the longest
@@ -23,7 +23,7 @@ class Batch:
     rows: bytes  # for `--games-out`
 
 
-def play_batch(lineup: Lineup, deals: range, version: str, sheet: Sheet | None = None) -> Batch:
+def play_batch(lineup: Lineup, deals: range, version: str, sheet: Sheet | None = None) -> BatchResult:
     if version != build_id():
         raise Problem(f"A worker has Dragonwood {build_id()}, not {version}. Install the same everywhere.")
     one_blas_thread()
@@ -33,4 +33,4 @@ def play_batch(lineup: Lineup, deals: range, version: str, sheet: Sheet | None =
         scorer.play(lineup.salt, deals)
     rows = sheet.format(scorer.lines or []) if sheet else b""
     clocks = [(int(clock.moves), clock.seconds, clock.longest) for clock in scorer.clocks]
-    return Batch(scorer.totals(), time.perf_counter() - began, clocks, scorer.leads, rows)
+    return BatchResult(scorer.totals(), time.perf_counter() - began, clocks, scorer.leads, rows)

@@ -13,7 +13,7 @@ from dragonwood_tui.support.errors import BadInput, Problem, import_extra
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.support.version import build_id
 from tournaments.playing import idle_bots
-from tournaments.playing.workers import Remote, Workers, hire
+from tournaments.playing.workers import Remote, Workers, start_workers
 
 CONNECT_SECONDS = 10
 LOST_SECONDS = 30  # that a run waits with no worker, for one to come back
@@ -27,7 +27,7 @@ def workers_at(
     address: str | None, jobs: int, say: Say, apart: bool = False
 ) -> AbstractContextManager[Workers]:
     """Those of the cluster at this address, or with none, this machine's."""
-    return _cluster(address, say) if address else hire(jobs, apart)
+    return _cluster(address, say) if address else start_workers(jobs, apart)
 
 
 class _Cluster(Remote):

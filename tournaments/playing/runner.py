@@ -11,7 +11,7 @@ import msgspec
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.support.processes import interrupts_held
 from dragonwood_tui.support.version import build_id
-from tournaments.playing.batch import Batch, play_batch
+from tournaments.playing.batch import BatchResult, play_batch
 from tournaments.playing.rows import Sheet
 from tournaments.playing.tally import Tally
 from tournaments.playing.workers import Workers
@@ -20,7 +20,7 @@ from tournaments.scheduling.schedule import Lineup
 _MAX_EARLY = 1000  # results held back behind one slow batch, which bounds memory
 _MAX_EARLY_ROWS = 50  # the same, when each carries its games' rows
 
-Report = Callable[[int, Batch], None]  # given the line-up's index
+Report = Callable[[int, BatchResult], None]  # given the line-up's index
 
 
 class Stopped(Exception):
@@ -32,7 +32,7 @@ class _Progress:
     index: int
     handed_out: int
     batch: int
-    early: dict[int, Batch] = field(default_factory=dict)  # by first deal
+    early: dict[int, BatchResult] = field(default_factory=dict)  # by first deal
 
 
 def play(
@@ -54,7 +54,7 @@ def play(
         for index, (lineup, tally) in enumerate(zip(lineups, tallies, strict=True))
         if tally.deals < deals
     )
-    running: dict[Future[Batch], tuple[_Progress, int]] = {}
+    running: dict[Future[BatchResult], tuple[_Progress, int]] = {}
     held_back = 0
     while waiting or running:
         if stop and stop.is_set():

@@ -63,7 +63,7 @@ def _losses_explained() -> Iterator[None]:
 
 
 @contextmanager
-def hire(jobs: int, apart: bool = False) -> Iterator[Workers]:
+def start_workers(jobs: int, apart: bool = False) -> Iterator[Workers]:
     """Workers that are ready to play. `jobs` of 0 means one a core. Unless `apart`, 1 is this process."""
     jobs = pool_size(jobs or cores())
     if jobs == 1 and not apart:

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from dragonwood_tui.support.text import fold, listed, plural
 from tournaments.reports import terminal as report
-from tournaments.results.standings import Row, Standings
+from tournaments.results.standings import Standing, Standings
 
 NOTHING = "–"
 THINKING = "On the machine that ran the games. A built-in bot is timed on a sample of its moves."
@@ -35,7 +35,7 @@ class Figures:
     """Figures with a line for each bot."""
 
     headings: list[str]
-    lines: list[tuple[Row, list[str]]]
+    lines: list[tuple[Standing, list[str]]]
 
 
 def kind(standings: Standings) -> str:
@@ -94,7 +94,7 @@ def span(interval: list[float]) -> str:
 
 
 def ranking(standings: Standings) -> Figures:
-    def cells(row: Row) -> list[str]:
+    def cells(row: Standing) -> list[str]:
         if not row.games:
             return [*[NOTHING] * 4, "0"]
         won = [rate(row.win_rate), span(row.win_rate_interval)]
@@ -106,7 +106,7 @@ def ranking(standings: Standings) -> Figures:
 
 def close_calls(standings: Standings) -> list[str]:
     """A sentence for each stretch of the table in which no bot is surely above the next."""
-    stretches: list[list[Row]] = []
+    stretches: list[list[Standing]] = []
     for row, below in pairwise(row for row in standings.standings if row.games):
         if row.too_close_to_next:
             if not stretches or stretches[-1][-1] is not row:
@@ -120,7 +120,7 @@ def close_calls(standings: Standings) -> list[str]:
     ]
 
 
-def head_to_head(standings: Standings) -> list[tuple[Row, list[float | None]]]:
+def head_to_head(standings: Standings) -> list[tuple[Standing, list[float | None]]]:
     """Empty if no two bots met, and in a comparison, whose verdict says it better."""
     rows = standings.standings
     against = [{fold(name): share for name, share in row.head_to_head.items()} for row in rows]
@@ -131,7 +131,7 @@ def head_to_head(standings: Standings) -> list[tuple[Row, list[float | None]]]:
 
 
 def styles(standings: Standings) -> Figures:
-    def cells(row: Row) -> list[str]:
+    def cells(row: Standing) -> list[str]:
         style = row.style
         attempts = [f"{style.attempts:.1f}", f"{style.hit_rate:.0%}"]
         return [*attempts, f"{style.creatures:.1f}", f"{style.enhancements:.2f}", f"{style.dragons:.2f}"]

@@ -9,7 +9,7 @@ from rich.table import Table as TextTable
 from rich.text import Text
 
 from dragonwood_tui.support.text import fold, listed, plural, printable
-from tournaments.results.standings import Row, Standings, Thinking
+from tournaments.results.standings import Standing, Standings, Thinking
 
 _BAR = 20
 _MAX_CROSS_TABLE = 12
@@ -127,7 +127,7 @@ def _troubles(standings: Standings, file: str) -> list[RenderableType]:
     return parts
 
 
-def _thinking(rows: list[Row], thinking: dict[str, Thinking]) -> TextTable:
+def _thinking(rows: list[Standing], thinking: dict[str, Thinking]) -> TextTable:
     table = _table(["  A move", "  Longest"])
     for row in rows:
         if clock := thinking.get(fold(row.bot)):
@@ -150,13 +150,13 @@ def _table(headings: Iterable[str]) -> TextTable:
     return table
 
 
-def _bar(row: Row) -> Text:
+def _bar(row: Standing) -> Text:
     low = min(_BAR - 1, int(row.win_rate_interval[0] * _BAR))
     doubt = max(1, round(row.win_rate_interval[1] * _BAR) - low)
     return Text.assemble(("█" * low + "░" * doubt, "green"), ("·" * (_BAR - low - doubt), "dim"))
 
 
-def _ranking(rows: list[Row]) -> TextTable:
+def _ranking(rows: list[Standing]) -> TextTable:
     table = _table(["Games", "Wins", "95%", "", "Score", "Rating"])
     for row in rows:
         figures = (f"{row.games:,}", f"{row.win_rate:.1%}", f" {span(row.win_rate_interval)}", _bar(row))
@@ -165,7 +165,7 @@ def _ranking(rows: list[Row]) -> TextTable:
     return table
 
 
-def _head_to_head(rows: list[Row]) -> TextTable:
+def _head_to_head(rows: list[Standing]) -> TextTable:
     rivals = rows[:_MAX_CROSS_TABLE]
     table = _table(f"v {rival.rank}" for rival in rivals)
     for row in rows:
@@ -176,7 +176,7 @@ def _head_to_head(rows: list[Row]) -> TextTable:
     return table
 
 
-def _styles(rows: list[Row], seats: int) -> TextTable:
+def _styles(rows: list[Standing], seats: int) -> TextTable:
     table = _table(["Attempts", "Hits", "Enhancements", "Dragons", *(f"Seat {n + 1}" for n in range(seats))])
     for row in rows:
         style = row.style

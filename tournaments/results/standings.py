@@ -82,7 +82,7 @@ class Endings(Struct):
     forfeit: Count = 0
 
 
-class Tournament(Settings, kw_only=True):
+class TournamentInfo(Settings, kw_only=True):
     games: Count
     turns: Count
     complete: bool
@@ -101,7 +101,7 @@ class Style(Struct):
     dragons: Amount = 0.0
 
 
-class Row(Struct, kw_only=True):
+class Standing(Struct, kw_only=True):
     rank: Count
     bot: Name
     games: Count
@@ -162,7 +162,7 @@ class Thinking(Struct):
     longest: Amount = 0.0
 
 
-class Run(Struct):
+class RunInfo(Struct):
     seconds: Amount = 0.0
     compiled: bool = False
     jobs: Count = 0
@@ -172,11 +172,11 @@ class Run(Struct):
 
 class Standings(Struct):
     format: Annotated[int, Meta(ge=1)]
-    tournament: Tournament
-    standings: list[Row]
+    tournament: TournamentInfo
+    standings: list[Standing]
     matches: list[Match] = []
     faults: list[FirstFault] = []
-    run: Run = msgspec.field(default_factory=Run)
+    run: RunInfo = msgspec.field(default_factory=RunInfo)
     left_out: list[LeftOut] = []
     comparison: Compared | None = None
 

@@ -16,12 +16,12 @@ from tournaments.results.standings import (
     FirstFault,
     Leads,
     Match,
-    Row,
-    Run,
+    RunInfo,
     Settings,
+    Standing,
     Standings,
     Style,
-    Tournament,
+    TournamentInfo,
 )
 from tournaments.results.statistics import Stratum
 from tournaments.scheduling import sequential
@@ -29,7 +29,7 @@ from tournaments.scheduling.comparison import Comparison
 from tournaments.scheduling.schedule import Schedule
 
 
-def summarise(schedule: Schedule, tallies: list[Tally], run: Run, leads: Leads) -> Standings:
+def summarise(schedule: Schedule, tallies: list[Tally], run: RunInfo, leads: Leads) -> Standings:
     names = [[bot.name for bot in lineup.bots] for lineup in schedule.lineups]
     played = list(zip(names, tallies, strict=True))
     strata: dict[str, list[Stratum]] = defaultdict(list)
@@ -96,12 +96,12 @@ def _wins(twelfths: int) -> float:
     return round(twelfths / WIN, 9)
 
 
-def _tournament(schedule: Schedule, tallies: list[Tally]) -> Tournament:
+def _tournament(schedule: Schedule, tallies: list[Tally]) -> TournamentInfo:
     games, by_dragons = sum(tally.games for tally in tallies), sum(tally.by_dragons for tally in tallies)
     forfeited = sum(tally.forfeited for tally in tallies)
     shared = 2 if isinstance(schedule, Comparison) and schedule.entrants[2:] else 1
     everyone = Entrant.total([entrant for tally in tallies for entrant in tally.entrants])
-    return Tournament(
+    return TournamentInfo(
         **msgspec.structs.asdict(Settings.of(schedule)),
         games=games,
         turns=sum(tally.turns for tally in tallies),
@@ -116,12 +116,12 @@ def _tournament(schedule: Schedule, tallies: list[Tally]) -> Tournament:
 
 def _row(
     name: str, strata: list[Stratum], rating: float, played: list[tuple[list[str], Tally]], shared: int
-) -> Row:
+) -> Standing:
     own: list[Entrant] = [e for tally, mine in strata for e, m in zip(tally.entrants, mine, strict=True) if m]
     total, games = Entrant.total(own), round(statistics.seats_filled(strata))
     deals, seats = sum(tally.deals for tally, _ in strata) / shared, len(total.seat_wins)
     hits = total.creatures + total.enhancements
-    return Row(
+    return Standing(
         rank=0,
         bot=name,
         games=games,

@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from dragonwood_tui.ssh.auth.authorized_keys import Entry, parse_keys
+from dragonwood_tui.ssh.auth.authorized_keys import AuthorizedKey, parse_keys
 from dragonwood_tui.ssh.auth.invitations import Invitations
 from dragonwood_tui.ssh.auth.restrictions import Address
 from dragonwood_tui.ssh.limits import Limits
@@ -46,9 +46,9 @@ class Gate:
         self.limits = limits
         self.passed_over: deque[str] = deque(maxlen=_REMEMBERED)  # keys whose owners have a better one
         self._wrong_codes: deque[tuple[float, object]] = deque(maxlen=_REMEMBERED)
-        self._listed: tuple[bytes | None, list[Entry]] = (None, [])
+        self._listed: tuple[bytes | None, list[AuthorizedKey]] = (None, [])
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[AuthorizedKey]:
         """Raises if the file cannot be read. Warns of its faults, once for each version of it."""
         if self.path and (data := read_bytes(self.path)) != self._listed[0]:
             self._listed = data, parse_keys(data)
@@ -77,7 +77,7 @@ class Gate:
             return Refused("it is not listed, and its owner asked for their next key to be tried")
         return self.too_many_codes(address) or NeedsCode()
 
-    def _by_its_lines(self, own: list[Entry], address: Address) -> Verdict:
+    def _by_its_lines(self, own: list[AuthorizedKey], address: Address) -> Verdict:
         """As in sshd, the first line that applies decides."""
         reasons = []
         for entry in own:

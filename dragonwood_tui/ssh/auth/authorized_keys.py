@@ -17,21 +17,21 @@ _PRIVATE = "this is a private key. Its owner should make a new one, and send onl
 
 
 @dataclass
-class Entry:
+class AuthorizedKey:
     line: int
     fingerprint: str = ""  # "" if no key can be made out
     restrictions: Restrictions = field(default_factory=Restrictions)
     fault: str = ""  # with one, the entry admits nobody
 
 
-def parse_keys(data: bytes) -> list[Entry]:
+def parse_keys(data: bytes) -> list[AuthorizedKey]:
     lines = enumerate(_lines(data), 1)
     entries = []
     for number, line in lines:
         if begin := _BEGIN.fullmatch(line):
             entries.append(_block(number, begin[1], lines))
         elif line.startswith("PuTTY-User-Key-File"):
-            entries.append(Entry(number, fault=_PRIVATE))
+            entries.append(AuthorizedKey(number, fault=_PRIVATE))
             next((line for _, line in lines if line.startswith("Private-MAC")), None)
         elif line and not line.startswith("#"):
             entries.append(_one_line(number, line))
@@ -53,21 +53,21 @@ def _fingerprint(text: str) -> str:
         return ""
 
 
-def _one_line(number: int, line: str) -> Entry:
+def _one_line(number: int, line: str) -> AuthorizedKey:
     whole = _LINE.fullmatch(line)
     key = whole or re.search(rf"(?<![\w@.-]){_KEY}", line)
     fingerprint = _fingerprint(" ".join(key.groups()[-2:])) if key else ""
     if not fingerprint:
-        return Entry(number, fault="this is not a whole public key on one line")
+        return AuthorizedKey(number, fault="this is not a whole public key on one line")
     if not whole:
-        return Entry(number, fingerprint, fault="its options have a stray space or quote")
+        return AuthorizedKey(number, fingerprint, fault="its options have a stray space or quote")
     try:
-        return Entry(number, fingerprint, parse_options(whole[1] or ""))
+        return AuthorizedKey(number, fingerprint, parse_options(whole[1] or ""))
     except Malformed as error:
-        return Entry(number, fingerprint, fault=str(error))
+        return AuthorizedKey(number, fingerprint, fault=str(error))
 
 
-def _block(number: int, kind: str, lines: Iterator[tuple[int, str]]) -> Entry:
+def _block(number: int, kind: str, lines: Iterator[tuple[int, str]]) -> AuthorizedKey:
     """Reads up to the block's last line. RFC 4716 gives the form of an export."""
     body, in_header = [], False
     for _, line in lines:
@@ -77,10 +77,12 @@ def _block(number: int, kind: str, lines: Iterator[tuple[int, str]]) -> Entry:
             body.append(line)
         in_header = (in_header or ":" in line) and line.endswith("\\")
     else:
-        return Entry(number, fault="this block has no END line, and hides all that follows it")
+        return AuthorizedKey(number, fault="this block has no END line, and hides all that follows it")
     if "PRIVATE" in kind:
-        return Entry(number, fault=_PRIVATE)
+        return AuthorizedKey(number, fault=_PRIVATE)
     if kind != _EXPORT:
-        return Entry(number, fault="this is a key in PEM format. Convert it with ssh-keygen -i -m PKCS8")
+        return AuthorizedKey(
+            number, fault="this is a key in PEM format. Convert it with ssh-keygen -i -m PKCS8"
+        )
     fingerprint = _fingerprint(f"---- BEGIN {_EXPORT} ----\n{''.join(body)}\n---- END {_EXPORT} ----\n")
-    return Entry(number, fingerprint, fault="" if fingerprint else "this is not a whole public key")
+    return AuthorizedKey(number, fingerprint, fault="" if fingerprint else "this is not a whole public key")

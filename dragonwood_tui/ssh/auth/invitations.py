@@ -51,7 +51,7 @@ class Invitation(msgspec.Struct, omit_defaults=True):
         return bool(self.code_hash) and not self.fingerprint and _now() < self.expires
 
 
-class Whereabouts(msgspec.Struct):
+class ServerAddress(msgspec.Struct):
     """How the server was last started, if it ever was."""
 
     address: str = ""
@@ -63,7 +63,7 @@ class Whereabouts(msgspec.Struct):
 class Register(msgspec.Struct):
     format: int
     invitations: list[Invitation] = []
-    server: Whereabouts = msgspec.field(default_factory=Whereabouts)
+    server: ServerAddress = msgspec.field(default_factory=ServerAddress)
 
 
 def _now() -> datetime:
@@ -110,7 +110,7 @@ class Invitations:
         except OSError as error:
             raise BadInput(f"Cannot write in {folder}: {cause(error)}. Check --data-dir.") from error
 
-    def note_server(self, whereabouts: Whereabouts) -> None:
+    def note_server(self, whereabouts: ServerAddress) -> None:
         with self._editing() as register:
             register.server = whereabouts
 

@@ -80,7 +80,7 @@ class HostedController(Controller):
         came_round = isinstance(notice, Moved) and self.to_move and self.table.record.movers[-1:] != self.mine
         if (called or came_round) and self.account.ui.bell:
             self.ring()
-        if type(notice) is Notice and self.sight.stage is Stage.WATCHING:
+        if type(notice) is Notice and self.snapshot.stage is Stage.WATCHING:
             self.remark = None  # someone may have come or gone, which the prompt must say
         if called and isinstance(notice, Called) and notice.text:
             self.remark = Remark(notice.text)
@@ -158,7 +158,7 @@ class HostedController(Controller):
 
     def _nudge(self) -> None:
         table, seat = self.table, self.table.game.actor
-        name = self.sight.names[seat]
+        name = self.snapshot.names[seat]
         if not self._idle:
             self.remark = Remark(f"Give {name} a moment: a nudge needs {NUDGE_SECONDS} quiet seconds.")
             return
@@ -216,7 +216,7 @@ class HostedController(Controller):
             talk.insert(
                 0, Line(said.text, "talk", event=min(said.after, talk[0].event) if talk else said.after)
             )
-        return sorted([*talk, *self.sight.log], key=lambda line: line.event)
+        return sorted([*talk, *self.snapshot.log], key=lambda line: line.event)
 
     def after_the_game(self) -> list[str]:
         hinted = ["Hints were used, so it is not on the leaderboard."] * bool(self.table.record.hinted_moves)
@@ -226,7 +226,7 @@ class HostedController(Controller):
         return [said.text for said in self.account.heard(self.table.room)][-2:]
 
     def offer(self) -> str:
-        table, offer, names = self.table, self.table.offer, self.sight.names
+        table, offer, names = self.table, self.table.offer, self.snapshot.names
         if offer is None:
             return ""
         what = "for a rematch" if offer.move is None else "to take back"
@@ -243,8 +243,8 @@ class HostedController(Controller):
         return f"Asking {waiting} {what}."
 
     def prompt(self) -> Remark:
-        table, actor, stage = self.table, self.sight.actor, self.sight.stage
-        name = self.sight.names[actor]
+        table, actor, stage = self.table, self.snapshot.actor, self.snapshot.stage
+        name = self.snapshot.names[actor]
         if stage is Stage.WAITING:
             text = f"Waiting for {plural(len(table.vacancies), 'more player')} to join from the lobby."
             text += f" {self.key(Do.CONFIRM)} seats a bot instead." * self.allows(Do.FILL)
@@ -264,7 +264,7 @@ class HostedController(Controller):
         return Remark(text, "text")
 
     def buttons(self) -> list[tuple[Do, str]]:
-        if self.allows(Do.ACCEPT) and not (self.sight.selection and self.sight.selection.target):
+        if self.allows(Do.ACCEPT) and not (self.snapshot.selection and self.snapshot.selection.target):
             return [(Do.ACCEPT, "Accept"), (Do.DECLINE, "Decline")]
         own = [button for button in super().buttons() if button[0] is not Do.HINT or self.may_consult]
         return own or [(Do.TALK, "Talk"), (Do.STAND_IN, "Bot in"), *[(Do.NUDGE, "Nudge")] * self._idle]

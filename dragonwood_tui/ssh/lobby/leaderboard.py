@@ -38,7 +38,7 @@ class _File(Struct):
     leaders: list[Leader] = []
 
 
-class Row(NamedTuple):
+class LeaderboardRow(NamedTuple):
     name: str
     rating: int
     games: int  # 0 for a level
@@ -92,15 +92,17 @@ class Leaderboard:
         except OSError as error:
             log.warning("Cannot write %s: %s. The next game tries again.", self.path, cause(error))
 
-    def rows(self, fingerprint: str) -> list[Row]:
+    def rows(self, fingerprint: str) -> list[LeaderboardRow]:
         """The best, this guest and the levels, in order."""
         ranked = sorted(self.file.leaders, key=lambda leader: -leader.rating)
         shown = [leader for place, leader in enumerate(ranked) if place < SHOWN or leader.key == fingerprint]
         people = [
-            Row(printable(each.name), round(each.rating), each.games, each.wins, each.key) for each in shown
+            LeaderboardRow(printable(each.name), round(each.rating), each.games, each.wins, each.key)
+            for each in shown
         ]
         levels = [
-            Row(f"{CAST[name].name} ({name})", round(specs.RATINGS[name]), 0, 0, "") for name in specs.LEVELS
+            LeaderboardRow(f"{CAST[name].name} ({name})", round(specs.RATINGS[name]), 0, 0, "")
+            for name in specs.LEVELS
         ]
         return sorted([*people, *levels], key=lambda row: -row.rating)
 

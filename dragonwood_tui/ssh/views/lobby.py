@@ -29,7 +29,7 @@ from dragonwood_tui.ui.tui.screens.menu import TREES, MenuScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages
 from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
 from dragonwood_tui.ui.tui.widgets.grid import fit, wrap
-from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
+from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from saves.record import Record, Seat, Terms
 
 _REFRESH = 1.0  # seconds between redraws for moves at other tables, of which a busy server has many
@@ -135,21 +135,23 @@ class LobbyScreen(BaseScreen[None]):
         ):
             if text != str(widget.content):
                 widget.update(Content(text))
-        to_play: list[Entry] = []
-        to_watch: list[Entry] = []  # these come last, since a busy server's would push the rest out of sight
+        to_play: list[PickerItem] = []
+        to_watch: list[
+            PickerItem
+        ] = []  # these come last, since a busy server's would push the rest out of sight
         for table in tables:
-            entry = Entry(self._line(table), partial(self.offer, table), table.name)
+            entry = PickerItem(self._line(table), partial(self.offer, table), table.name)
             (to_watch if words.way_in(table, account) == "Watch" else to_play).append(entry)
         self.picker.show(
             [
                 *to_play,
-                Entry(" Open a new table", lambda: self.app.push_screen(OpenTableScreen(account))),
-                Entry(
+                PickerItem(" Open a new table", lambda: self.app.push_screen(OpenTableScreen(account))),
+                PickerItem(
                     " Leaderboard",
                     lambda: self.app.push_screen(Pages(account, {"Leaderboard": self.leaders})),
                 ),
-                Entry(" Who is online, and muting", self.people),
-                Entry(" Menu: private games, lessons, settings", self.action_back),
+                PickerItem(" Who is online, and muting", self.people),
+                PickerItem(" Menu: private games, lessons, settings", self.action_back),
                 *to_watch,
             ]
         )

@@ -73,11 +73,11 @@ class HostedPlainTable(PlainTable):
         lines = controller.account.heard(table.room)
         dialogue.say(*(said.text for said in lines if id(said) not in self.heard))
         self.heard = {id(said): said for said in table.room.lines}
-        for_a_bot = controller.sight.stage is Stage.WATCHING and table.game.actor not in table.seated
-        prompt = (controller.sight.asked, self.teller.prompt())
+        for_a_bot = controller.snapshot.stage is Stage.WATCHING and table.game.actor not in table.seated
+        prompt = (controller.snapshot.asked, self.teller.prompt())
         if prompt != self.prompted and not for_a_bot:
-            self.prompted, left = prompt, table.seconds_left if controller.sight.selection else None
-            if controller.sight.selection and controller.safe_at > controller.clock():
+            self.prompted, left = prompt, table.seconds_left if controller.snapshot.selection else None
+            if controller.snapshot.selection and controller.safe_at > controller.clock():
                 await dialogue.drop_typed_ahead()
             dialogue.say(prompt[1] + ("" if left is None else f" You have {left:.0f} seconds."))
         dialogue.console.prompt()

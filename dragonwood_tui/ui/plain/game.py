@@ -24,7 +24,7 @@ from saves.record import Record, Terms
 from saves.store import Damaged, load, restore_backup
 
 if TYPE_CHECKING:
-    from dragonwood_tui.ui.plain.lab import Bench
+    from dragonwood_tui.ui.plain.lab import PlainLab
 
 _HELP = """\
 new: your usual game. Or name the seats, as in "new Ann Bob bot:easy short_game open_hands".
@@ -46,10 +46,10 @@ class Plain:
         self.controller: Controller | None = None  # whoever ran this must see to its table at the end
 
     @cached_property
-    def bench(self) -> "Bench":
-        from dragonwood_tui.ui.plain.lab import Bench  # late, as it loads the runner
+    def bench(self) -> "PlainLab":
+        from dragonwood_tui.ui.plain.lab import PlainLab  # late, as it loads the runner
 
-        return Bench(self.dialogue)
+        return PlainLab(self.dialogue)
 
     def sit_at(self, table: Table, lingers: bool) -> PlainTable:
         return PlainTable(controller_for(table, self.account, spoken), self.dialogue, lingers)

@@ -11,9 +11,9 @@ from ai.players.weights import WEIGHTS
 from dragonwood_tui.config import naming
 from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.lab import draft, plans, wording
-from dragonwood_tui.lab.draft import Draft
-from dragonwood_tui.lab.run import Run
-from dragonwood_tui.lab.store import Shelf
+from dragonwood_tui.lab.draft import BotDraft
+from dragonwood_tui.lab.run import LabRun
+from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import pick
 from dragonwood_tui.support.text import listed, plural, quoted
@@ -33,11 +33,11 @@ try tuned risk=0.5 wound=1: play that change against the original, until it is c
 keep NAME: keep what you tried, as an opponent. Or "keep NAME tuned risk=0.5". forget NAME."""
 
 
-class Bench:
+class PlainLab:
     def __init__(self, dialogue: Dialogue) -> None:
         self.dialogue = dialogue
         self.account = dialogue.account
-        self.opened: Run | None = None
+        self.opened: LabRun | None = None
 
     async def obey(self, word: str, words: list[str]) -> None:
         say, rest = self.dialogue.say, " ".join(words)
@@ -49,10 +49,12 @@ class Bench:
             case "more":
                 await self.more(rest)
             case "results" if rest:
-                self.opened = Run.opened(self.account, Shelf(self.account).find(rest))
+                self.opened = LabRun.opened(self.account, RunStore(self.account).find(rest))
                 self.tell(self.opened)
             case "results":
-                lines = [f"{each.name}, {each.when}, {each.about}." for each in Shelf(self.account).results()]
+                lines = [
+                    f"{each.name}, {each.when}, {each.about}." for each in RunStore(self.account).results()
+                ]
                 say(
                     *lines,
                     "Type results and a name to open one." if lines else "None yet. Type run to make some.",
@@ -83,25 +85,25 @@ class Bench:
                 say(_GUIDE)
 
     @property
-    def run(self) -> Run:
+    def run(self) -> LabRun:
         """The one that is open, or else the latest."""
         if self.opened is None:
-            if not (results := Shelf(self.account).results()):
+            if not (results := RunStore(self.account).results()):
                 raise BadInput("There are no results yet. Type run to make some.")
-            self.opened = Run.opened(self.account, results[0].path)
+            self.opened = LabRun.opened(self.account, results[0].path)
             self.dialogue.say(f"The latest is {self.opened.name}.")
         return self.opened
 
     # Runs
 
-    def plan(self, words: list[str]) -> Run:
+    def plan(self, words: list[str]) -> LabRun:
         config, usual = self.account.config, self.account.config.tournament
         terms = {"seats": usual.players, "games": usual.games, "seed": usual.seed}
         names = [bot_in(name) or name for word in _without(terms, words) for name in word.split(",") if name]
         schedule = plans.round_robin(
             config, names or usual.bots, terms["seats"], terms["games"], terms["seed"]
         )
-        return Run.planned(self.account, schedule)
+        return LabRun.planned(self.account, schedule)
 
     async def more(self, rest: str) -> None:
         run = self.run
@@ -115,7 +117,7 @@ class Bench:
             )
         await self.play(run, games)
 
-    async def play(self, run: Run, games: int = 0) -> None:
+    async def play(self, run: LabRun, games: int = 0) -> None:
         say, about, wait = self.dialogue.say, run.standings.tournament, NEWS_SECONDS
         due = time.monotonic() + wait
 
@@ -132,7 +134,7 @@ class Bench:
             await run.play(news, games)
         self.tell(run)
 
-    def tell(self, run: Run) -> None:
+    def tell(self, run: LabRun) -> None:
         standings, say = run.standings, self.dialogue.say
         say(*run.notes, f"{run.name or 'The run'}, {wording.terms(standings)}. {run.progress()}")
         if changes := wording.changes(standings):
@@ -147,7 +149,7 @@ class Bench:
         )
 
     async def discard(self, name: str) -> None:
-        shelf = Shelf(self.account)
+        shelf = RunStore(self.account)
         path = shelf.find(name) if name else self.run.path
         if path is None or not shelf.owns(path):
             raise BadInput(
@@ -160,7 +162,7 @@ class Bench:
 
     # The bot editor
 
-    def draft_of(self, words: list[str]) -> Draft:
+    def draft_of(self, words: list[str]) -> BotDraft:
         """From words like "tuned", "risk=0.5" and "seats=3"."""
         config = self.account.config
         terms = {"seats": config.tournament.players}
@@ -171,7 +173,7 @@ class Bench:
             else "tuned"
         )
         base, changes = naming.known_base(bot_in(name) or name, config.bots)
-        found = Draft(base or specs.find(name.partition(":")[0], config.bots), terms["seats"])
+        found = BotDraft(base or specs.find(name.partition(":")[0], config.bots), terms["seats"])
         for word in [*filter(None, changes.split(":")), *words]:
             weight, equals, value = word.partition("=")
             if not (weight and equals):
@@ -179,7 +181,7 @@ class Bench:
             found.set(weight, value)
         return found
 
-    def weights(self, shown: Draft) -> None:
+    def weights(self, shown: BotDraft) -> None:
         self.dialogue.say(
             f"The weights of {shown.base.name}, at {shown.seats} seats. Worths and costs are in points.",
             *(f"{name} is {shown.value(name):g}: {draft.meaning(name)}." for name in WEIGHTS),
@@ -227,7 +229,7 @@ def _without(terms: dict[str, int], words: list[str]) -> list[str]:
 
 
 @contextmanager
-def _stopped_by_signals(run: Run) -> Iterator[None]:
+def _stopped_by_signals(run: LabRun) -> Iterator[None]:
     """Ctrl-C stops the run. A hang-up or a kill ends the program too, once the games are saved."""
     heard: list[int] = []
 

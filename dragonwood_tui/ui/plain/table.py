@@ -61,7 +61,7 @@ class PlainTable:
                     if away := await self.follow(controller.take_call()):
                         return away
                     continue
-                if controller.sight.stage is Stage.OVER and not self.lingers:
+                if controller.snapshot.stage is Stage.OVER and not self.lingers:
                     return Show.EXIT
                 if (typed := await self.listen()) is not None and (away := await self.obey(typed)):
                     return away
@@ -73,18 +73,18 @@ class PlainTable:
     async def listen(self) -> str | None:
         """A typed line, or None if the table changed first."""
         controller = self.controller
-        if controller.sight.stage is Stage.WATCHING:
+        if controller.snapshot.stage is Stage.WATCHING:
             await self.changed.wait()
             return None
         if (
-            controller.sight.stage is Stage.HAND_OVER
+            controller.snapshot.stage is Stage.HAND_OVER
             and self.teller.hand_in_sight
             and self.dialogue.on_screen
         ):
             await self.dialogue.ask("Press Enter to hide your hand.", careful=True)
             self.dialogue.say("\n" * 60)
             controller.guard()
-        self.teller.hand_in_sight = controller.sight.stage is Stage.DECIDING
+        self.teller.hand_in_sight = controller.snapshot.stage is Stage.DECIDING
         return await self.dialogue.ask(self.teller.prompt(), careful=controller.safe_at > controller.clock())
 
     async def obey(self, typed: str) -> Sit | Show | None:
@@ -106,7 +106,7 @@ class PlainTable:
         return f"Type {self.dialogue.key('help')} for help."
 
     def command_for(self, word: str) -> Command:
-        selection = self.controller.sight.selection
+        selection = self.controller.snapshot.selection
         if command := BY_NAME.get(word):
             if not self.controller.allows(command):
                 raise IllegalAction("That does nothing just now.")
@@ -127,7 +127,10 @@ class PlainTable:
         )
 
     def do(self, command: Command | None) -> Reply | None:
-        reply, selection = self.controller.do(command) if command else None, self.controller.sight.selection
+        reply, selection = (
+            self.controller.do(command) if command else None,
+            self.controller.snapshot.selection,
+        )
         if isinstance(command, Aim) and selection and isinstance(selection.action, Capture):
             self.teller.attacks(selection)
         elif command is Do.SORT:

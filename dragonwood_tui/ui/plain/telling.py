@@ -7,7 +7,7 @@ from dragonwood_tui.engine.events import Attacked, Dealt
 from dragonwood_tui.play.commands import Do, Show
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.selection import Selection, hand_row
-from dragonwood_tui.play.snapshot import Sight, Stage
+from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.support.text import listed, percent, plural
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import aiming, cast, narration, position
@@ -32,7 +32,7 @@ class Teller:
         self.controller = controller
         self.dialogue = dialogue
         self.say = dialogue.say
-        self.last: Sight | None = None  # that was told of
+        self.last: TableSnapshot | None = None  # that was told of
         self.record = controller.table.record
         self.epilogue: list[str] = []
         self.described = False
@@ -41,60 +41,60 @@ class Teller:
         self.more_help = ""
 
     def greet(self) -> None:
-        seats = zip(self.controller.sight.names, self.controller.table.record.seats, strict=True)
+        seats = zip(self.controller.snapshot.names, self.controller.table.record.seats, strict=True)
         names = [f"{name} ({seat.name})" if cast.character_at(seat) else name for name, seat in seats]
         self.say(f"Dragonwood: {', '.join(names)}. Type {self.dialogue.key('help')} for help.")
 
     def tell(self) -> None:
-        controller, sight, last = self.controller, self.controller.sight, self.last
-        if sight is not last:
-            self.last = sight
+        controller, snapshot, last = self.controller, self.controller.snapshot, self.last
+        if snapshot is not last:
+            self.last = snapshot
             if self.record is not controller.table.record:  # taken back, or another position to practise
                 self.record, self.described = controller.table.record, False
             elif last:
-                self._events(sight, len(last.events))
+                self._events(snapshot, len(last.events))
         if controller.remark and controller.remark.text:
             self.say(controller.remark.text)
         controller.remark = None
-        if sight is not last:
-            self._new_decision(sight)
-        epilogue = controller.after_the_game() if sight.stage is Stage.OVER else []
+        if snapshot is not last:
+            self._new_decision(snapshot)
+        epilogue = controller.after_the_game() if snapshot.stage is Stage.OVER else []
         self.say(*(line for line in epilogue if line not in self.epilogue))
         self.epilogue = epilogue
         alerts = warning, offer = controller.warning(), controller.offer()
-        unsaved = controller.table.save_error and sight is not last and sight.selection
+        unsaved = controller.table.save_error and snapshot is not last and snapshot.selection
         self.say(*[f"WARNING: {warning}"] * bool(warning and (warning != self.alerts[0] or unsaved)))
         self.say(*[offer] * bool(offer and offer != self.alerts[1]))
         self.alerts = alerts
 
-    def _events(self, sight: Sight, first: int) -> None:
-        for place, event in enumerate(sight.events[first:], first):
+    def _events(self, snapshot: TableSnapshot, first: int) -> None:
+        for place, event in enumerate(snapshot.events[first:], first):
             if isinstance(event, Attacked):
                 self.say(narration.roll_in_words(event))
-            if isinstance(event, Dealt) and event.card in sight.view.landscape:
-                number = sight.view.board.slot_of(event.card) + 1
+            if isinstance(event, Dealt) and event.card in snapshot.view.landscape:
+                number = snapshot.view.board.slot_of(event.card) + 1
                 self.say(f"New at {number}: {position.describe_card(event.card)}.")
             else:
-                self.say(narration.narrate(event, sight.credits.get(place, sight.names), spoken).text)
+                self.say(narration.narrate(event, snapshot.credits.get(place, snapshot.names), spoken).text)
 
-    def _new_decision(self, sight: Sight) -> None:
+    def _new_decision(self, snapshot: TableSnapshot) -> None:
         record = self.controller.table.record
-        if sight.stage is Stage.OVER:
+        if snapshot.stage is Stage.OVER:
             self.say(
-                *position.describe_result(record, sight.names), *filter(None, [cast.parting_words(record)])
+                *position.describe_result(record, snapshot.names), *filter(None, [cast.parting_words(record)])
             )
-        elif sight.selection and not self.described:
+        elif snapshot.selection and not self.described:
             self.described = True
             self.answer("table")
-        elif sight.selection and (sight.selection.giving or self.controller.mine[1:]):
+        elif snapshot.selection and (snapshot.selection.giving or self.controller.mine[1:]):
             self._hand()
 
     def prompt(self) -> str:
-        controller, selection, key = self.controller, self.controller.sight.selection, self.dialogue.key
-        if controller.sight.stage is Stage.OVER:
+        controller, selection, key = self.controller, self.controller.snapshot.selection, self.dialogue.key
+        if controller.snapshot.stage is Stage.OVER:
             words = [word for command, word in _AFTERWARDS.items() if controller.allows(command)]
             return f"Type {', '.join(words)} or {key('quit')}."
-        if controller.sight.stage is Stage.HAND_OVER:
+        if controller.snapshot.stage is Stage.HAND_OVER:
             return f"{controller.scene().curtain}, then press Enter."
         if selection is None:
             return controller.prompt().text
@@ -123,7 +123,7 @@ class Teller:
 
     def answer(self, word: str) -> bool:
         """False if the word asks nothing."""
-        view, names = self.controller.sight.view, self.controller.sight.names
+        view, names = self.controller.snapshot.view, self.controller.snapshot.names
         if word == "table":
             self.say("", *position.describe_table(view, names))
         if word in ("table", "hand"):
@@ -135,19 +135,21 @@ class Teller:
         return word in ("table", "hand", "score", "odds")
 
     def _hand(self) -> None:
-        sight = self.controller.sight
-        if sight.view.seat < 0:
+        snapshot = self.controller.snapshot
+        if snapshot.view.seat < 0:
             self.say("Hands are hidden.")
             return
-        hand = spoken(" ".join(map(str, hand_row(sight.view, self.controller.account.ui.sort, False))))
+        hand = spoken(" ".join(map(str, hand_row(snapshot.view, self.controller.account.ui.sort, False))))
         self.say(
-            f"{sight.names[sight.view.seat]}, your hand: {hand or 'empty'}.".replace("You, your", "Your", 1)
+            f"{snapshot.names[snapshot.view.seat]}, your hand: {hand or 'empty'}.".replace(
+                "You, your", "Your", 1
+            )
         )
-        for seat, held in sight.open_hands.items():
-            self.say(f"{sight.names[seat]}, open hand: {spoken(spell_out(held)) or 'nothing'}.")
+        for seat, held in snapshot.open_hands.items():
+            self.say(f"{snapshot.names[seat]}, open hand: {spoken(spell_out(held)) or 'nothing'}.")
 
     def _odds(self) -> None:
-        view = self.controller.sight.view
+        view = self.controller.snapshot.view
         for slot, target in position.in_table_order(view) if view.seat >= 0 else []:
             best = aiming.best_attack(view, target)
             chance = view.chance(best) if best else 0
@@ -156,19 +158,19 @@ class Teller:
         self.say(*["Hands are hidden."] * (view.seat < 0))
 
     def show(self, what: Show) -> None:
-        sight = self.controller.sight
+        snapshot = self.controller.snapshot
         if what is Show.LOG:
             self.say(*(line.text for line in self.controller.log()))
         elif what is Show.DISCARDS:
             self.say(
                 *(
                     f"{head}: {text}."
-                    for head, text in position.describe_piles(sight.view, sight.names, spoken)
+                    for head, text in position.describe_piles(snapshot.view, snapshot.names, spoken)
                 )
             )
         elif what is Show.HELP:
             names = (*(command.value for command in Do), "aim_1", "aim_5")
-            patterns = [f"{ATTACKS[kind].title()}: {PATTERNS[kind]}." for kind in aiming.kinds(sight.view)]
+            patterns = [f"{ATTACKS[kind].title()}: {PATTERNS[kind]}." for kind in aiming.kinds(snapshot.view)]
             self.say(
                 _HELP.format_map({name: self.dialogue.key(name) for name in names}),
                 *patterns,

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ai.network.batch import LEAD, Batch
+from ai.network.batch import LEAD, PositionBatch
 from ai.network.model import Network, inputs_of, is_exact, shipped
 from ai.network.playouts import imagine
 from ai.network.rating import rate, sensible
@@ -26,7 +26,7 @@ compiled_only = pytest.mark.skipif(not COMPILED, reason="it would take minutes")
 
 
 def batch_of(view):
-    batch = Batch()
+    batch = PositionBatch()
     batch.add(view, sensible(view))
     return batch
 
@@ -43,9 +43,9 @@ def test_the_floats_agree_with_whole_number_arithmetic_in_any_batch():
         levels = (np.maximum(levels, 0) if depth else levels) @ weights.astype(np.int64) + biases.astype(
             np.int64
         )
-    values = network.values_of(inputs, Batch())
+    values = network.values_of(inputs, PositionBatch())
     assert (values[:, LEAD:] == levels[:, LEAD:] / network.scale * 8).all()
-    assert (network.values_of(inputs[3:4], Batch()) == values[3]).all()
+    assert (network.values_of(inputs[3:4], PositionBatch()) == values[3]).all()
 
 
 def test_huge_weights_are_rounded_until_they_are_exact():
@@ -128,7 +128,7 @@ def test_self_play_repeats_and_its_targets_share_out_one_win():
     assert (lessons.inputs == again.inputs).all() and (lessons.targets == again.targets).all()
     assert lessons.targets[:, :LEAD].sum(axis=1) == pytest.approx(1, abs=1e-5)
     assert not lessons.targets[:, :LEAD][lessons.inputs[:, :LEAD] == 0].any()
-    assert np.abs(lessons.targets - shipped().values_of(lessons.inputs, Batch()))[:, 0].mean() < 0.06
+    assert np.abs(lessons.targets - shipped().values_of(lessons.inputs, PositionBatch()))[:, 0].mean() < 0.06
 
 
 def test_the_gradient_is_the_slope_of_the_loss():
@@ -138,7 +138,7 @@ def test_the_gradient_is_the_slope_of_the_loss():
 
     def loss(step):
         learner.arrays["weights"] = start + step * gradient
-        values = learner.network(averaged=False).values_of(lessons.inputs, Batch())
+        values = learner.network(averaged=False).values_of(lessons.inputs, PositionBatch())
         wins = -lessons.targets[:, :LEAD][playing] @ np.log(values[:, :LEAD][playing])
         leads = LEAD_WEIGHT / 2 * (((values - lessons.targets)[:, LEAD:][playing] / 8) ** 2).sum()
         return (wins + leads) / len(values)

@@ -11,7 +11,7 @@ from tests.harness.coverage import seat_coverage
 from tests.tournaments.bots import write_bot
 from tests.tournaments.scheduling.test_fairness import standings
 from tournaments.experiments.trials import Conditions
-from tournaments.experiments.tuning import Plan, Tuner
+from tournaments.experiments.tuning import Tuner, TuningOptions
 from tournaments.scheduling import sequential
 
 COMPARE = ("tournament", "compare", "--jobs", 1)
@@ -115,7 +115,11 @@ def test_a_users_own_name_wins_over_changed_weights():
 @pytest.mark.parametrize("games", [0, 400])
 def test_tuning_keeps_within_its_budget(budget, games):
     bot = built_in()["tuned"]
-    assert 0.9 * budget < Plan.of(bot, (bot,) * 3, Conditions(2, 1), 0.2, 0, games, budget).total <= budget
+    assert (
+        0.9 * budget
+        < TuningOptions.of(bot, (bot,) * 3, Conditions(2, 1), 0.2, 0, games, budget).total
+        <= budget
+    )
 
 
 def test_a_kept_result_never_breaks_the_config(cli):
@@ -150,7 +154,7 @@ def test_a_kept_result_never_breaks_the_config(cli):
 def test_tune_fits_a_classs_params(cli):
     write_bot("mine.py", more="def __init__(self, greed=0.5, depth=2, name='x'): pass")
     bot = load_config().bot("mine.py")
-    tuner = Tuner(Plan.of(bot, (built_in()["eager"],), Conditions(2, 1), 0.5, 1, 2, 0))
+    tuner = Tuner(TuningOptions.of(bot, (built_in()["eager"],), Conditions(2, 1), 0.5, 1, 2, 0))
     assert tuner.start == {"greed": 0.5, "depth": 2}
     assert tuner._bot_at([1.0, 0.2]).table() == {
         "class": "mine.py:Mine",

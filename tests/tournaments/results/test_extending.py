@@ -12,7 +12,7 @@ from tests.tournaments.scheduling.test_fairness import standings
 from tests.tournaments.test_robustness import wait_until
 from tournaments.results.journal import read_journal
 from tournaments.scheduling.schedule import Schedule
-from tournaments.tournament import Contest
+from tournaments.tournament import Tournament
 
 RUN = ("tournament", "run", "--jobs", 1, "--players", 3)
 FEW, MORE = "tuned,eager,threshold,random", "tuned,cautious,eager,threshold,random"
@@ -32,9 +32,9 @@ def test_an_extended_run_equals_a_fresh_one(cli, monkeypatch, kind):
     cli(*extend, "--extend", "--games", 3).refused("already played 6")
     cli(*extend, "--extend", "--bots", "tuned,eager,random").refused("'threshold' is no longer entered")
     cli(*extend, "--extend", "--games-out", "other.csv").refused("does not hold the games")
-    lots, play = [], Contest.play
+    lots, play = [], Tournament.play
     monkeypatch.setattr(
-        Contest, "play", lambda self, jobs, cluster, *_: play(self, jobs, cluster, lots.append)
+        Tournament, "play", lambda self, jobs, cluster, *_: play(self, jobs, cluster, lots.append)
     )
     assert cli(*extend, "--extend").status == 0 and sum(lots) == 10 * 12 - 4 * 6
     assert standings() == standings("fresh.toml")
@@ -63,7 +63,7 @@ def test_the_rows_add_up_to_the_standings_and_no_name_is_a_formula(cli):
 
 def test_another_thread_can_watch_stop_and_go_on(cli):
     schedule = Schedule((built_in()["tuned"], built_in()["eager"]), 2, 10**7, 1)
-    contest = Contest(schedule, Path("standings.toml"))
+    contest = Tournament(schedule, Path("standings.toml"))
     assert contest.so_far().tournament.games == 0
     thread = threading.Thread(target=contest.play, kwargs={"jobs": 1, "background": True})
     thread.start()
@@ -71,7 +71,7 @@ def test_another_thread_can_watch_stop_and_go_on(cli):
     contest.stop()
     thread.join()
     assert (
-        Contest(schedule, Path("standings.toml"), resume=True).played
+        Tournament(schedule, Path("standings.toml"), resume=True).played
         == contest.standings.tournament.games
         > 0
     )
@@ -94,7 +94,7 @@ def test_the_first_releases_runs_resume_with_the_bots_that_they_recorded(cli):
 
 def test_a_resumed_search_says_that_it_has_changed():
     shutil.copy(FIXTURES / "journal-search-1.toml", "standings.toml.journal")
-    contest = Contest(
+    contest = Tournament(
         Schedule((built_in()["expert"], built_in()["tuned"]), 2, 6, 1), Path("standings.toml"), True
     )
     assert contest.played == 2 and "expert can no longer play exactly" in contest.notes[-1]

@@ -16,8 +16,8 @@ from dragonwood_tui.config.keys import keymap
 from dragonwood_tui.config.settings import Config, TournamentSettings, load_config
 from dragonwood_tui.lab import plans
 from dragonwood_tui.lab.draft import meaning
-from dragonwood_tui.lab.run import Run
-from dragonwood_tui.lab.store import Shelf
+from dragonwood_tui.lab.run import LabRun
+from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.hindsight import Hindsight
 from dragonwood_tui.support.glyphs import to_ascii
@@ -28,7 +28,7 @@ from saves.store import Store
 from tests.rigging import FIXTURES
 from tests.ui.driving import in_loop, playing, text
 from tournaments.results.standings import read_standings
-from tournaments.tournament import Contest
+from tournaments.tournament import Tournament
 
 SIZES = [(40, 20), (80, 16)]
 
@@ -81,7 +81,7 @@ async def test_a_newcomer_runs_a_tournament_and_watches_a_game_with_the_mouse():
         await ann.click("Delete")
         await ann.click("Delete it")
         await ann.wait_for("Which bot plays best?")
-    assert Shelf(account).results() == []
+    assert RunStore(account).results() == []
 
 
 @in_loop
@@ -104,7 +104,7 @@ async def test_a_run_stops_and_goes_on_after_quitting_and_is_silent_meanwhile(mo
             await ann.pilot.pause(0.05)
         await ann.press("q")
     assert not multiprocessing.active_children()
-    saved = read_standings(Shelf(account).numbered(1)).tournament.games
+    saved = read_standings(RunStore(account).numbered(1)).tournament.games
     assert saved >= second > first
     async with at_bench(account) as ann:
         await ann.wait_for("unfinished")
@@ -158,8 +158,8 @@ async def test_any_name_stays_text_and_every_button_fits(size):
     for name in names:
         account.config = account.config.keep(name, specs.altered(account.config.bot("tuned"), name, {}))
     schedule = plans.round_robin(account.config, names, 2, 2, 1)
-    Shelf(account).folder.mkdir(parents=True)
-    Contest(schedule, Shelf(account).numbered(1)).play(1)
+    RunStore(account).folder.mkdir(parents=True)
+    Tournament(schedule, RunStore(account).numbered(1)).play(1)
     async with at_bench(account, size) as ann:
         await ann.wait_for("run-1")
         assert names[0] in await ann.press("enter")
@@ -191,7 +191,7 @@ async def test_results_come_from_the_configs_file_or_any_other():
 async def test_a_folder_that_cannot_be_written_is_explained():
     account = account_with()
     account.store.folder.mkdir()
-    Shelf(account).folder.touch()
+    RunStore(account).folder.touch()
     async with at_bench(account) as ann:
         await ann.press("enter enter")
         assert "Go on" in await ann.wait_for("Cannot keep results")
@@ -224,7 +224,7 @@ async def test_a_guest_is_shown_nothing():
 @pytest.mark.parametrize("size", [(80, 24), (40, 20)], ids=["wide", "narrow"])
 def test_chart(snap_compare, size):
     account = account_with()
-    run = Run.opened(account, Path(shutil.copy(FIXTURES / "standings-1.toml", "standings.toml")))
+    run = LabRun.opened(account, Path(shutil.copy(FIXTURES / "standings-1.toml", "standings.toml")))
 
     async def show(pilot):
         await pilot.app.push_screen(RunScreen(run))

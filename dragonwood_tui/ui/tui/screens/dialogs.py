@@ -19,7 +19,7 @@ from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
-from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
+from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ class Ask(Dialog[T]):
 
     def body(self) -> Iterable[Widget]:
         entries = [
-            Entry(f" {label}", partial(self.dismiss, answer)) for answer, label in self.answers.items()
+            PickerItem(f" {label}", partial(self.dismiss, answer)) for answer, label in self.answers.items()
         ]
         yield Vertical(Static(Content(self.question)), Picker(entries), id="box")
 

@@ -13,7 +13,7 @@ from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, reporting
 from dragonwood_tui.ui.tui.screens.study import ReplayScreen, ReviewScreen
 from dragonwood_tui.ui.tui.widgets.grid import fit
-from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
+from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from saves.store import Listing, load
 
 
@@ -31,9 +31,9 @@ class LoadScreen(BaseScreen[None]):
     def on_screen_resume(self) -> None:
         with reporting(self.app, self.account):
             self.saves = self.account.store.entries()
-        entries = [Entry(self._line(save), partial(self.offer, save), save.label) for save in self.saves]
+        entries = [PickerItem(self._line(save), partial(self.offer, save), save.label) for save in self.saves]
         self.list.show(
-            entries or [Entry(" No saves yet. Every game saves itself as you play.", self.action_back)]
+            entries or [PickerItem(" No saves yet. Every game saves itself as you play.", self.action_back)]
         )
 
     def _line(self, save: Listing) -> str:

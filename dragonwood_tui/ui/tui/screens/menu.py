@@ -21,7 +21,7 @@ from dragonwood_tui.ui.tui.screens.forms import NewGameScreen, SettingsScreen
 from dragonwood_tui.ui.tui.screens.load import LoadScreen
 from dragonwood_tui.ui.tui.screens.pages import help_screen
 from dragonwood_tui.ui.tui.screens.progress import PracticeScreen, RecordScreen
-from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
+from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from dragonwood_tui.words.lessons import guided_game
 
 TREES = r"""
@@ -86,7 +86,10 @@ class MenuScreen(BaseScreen[None]):
     def on_resize(self, event: events.Resize | None = None) -> None:
         entries = self.offered.items()
         self.picker.show(
-            [Entry(f" {name:13}{about * (not self.narrow)}", act, name) for name, (about, act) in entries]
+            [
+                PickerItem(f" {name:13}{about * (not self.narrow)}", act, name)
+                for name, (about, act) in entries
+            ]
         )
         plain = self.account.ui.ascii or self.app.size.width < _TITLE.index("\n") + 2
         self.banner.update("D R A G O N W O O D" if plain else _TITLE)

@@ -69,7 +69,7 @@ class TableScreen(SeatedScreen):
                 self.animation = self.set_interval(FRAME_SECONDS, self.next_frame)
             else:
                 controller.catch_up()
-        if controller.sight.stage is Stage.OVER:
+        if controller.snapshot.stage is Stage.OVER:
             self.set_timer(max(0.01, controller.table.pause_before_bot()), self.finish)
         self.canvas.repaint()
         self.keybar.repaint()
@@ -89,7 +89,7 @@ class TableScreen(SeatedScreen):
             self.changed()
 
     def finish(self) -> None:
-        if self.is_active and self.controller.sight.stage is Stage.OVER:
+        if self.is_active and self.controller.snapshot.stage is Stage.OVER:
             self.ask_app(Replied(Show.RESULT))
 
     # Commands

@@ -13,7 +13,7 @@ from textual.widgets.option_list import Option
 from dragonwood_tui.ui.tui.bindings import bound
 
 
-class Entry(NamedTuple):
+class PickerItem(NamedTuple):
     label: str  # never read as markup
     act: Callable[[], object]
     id: str = ""  # the highlight stays with this when the entries change
@@ -26,12 +26,12 @@ class Picker(OptionList):
         bound("confirm", "select"),
     ]
 
-    def __init__(self, entries: Sequence[Entry] = (), id: str | None = None) -> None:
+    def __init__(self, entries: Sequence[PickerItem] = (), id: str | None = None) -> None:
         super().__init__(id=id, compact=True)
-        self.entries: Sequence[Entry] = ()
+        self.entries: Sequence[PickerItem] = ()
         self.show(entries)
 
-    def show(self, entries: Sequence[Entry]) -> None:
+    def show(self, entries: Sequence[PickerItem]) -> None:
         """Replace the entries. The highlight stays with its entry, unless it was merely at the top."""
         before, self.entries = self.entries, entries
         if [entry.label for entry in entries] != [entry.label for entry in before]:

@@ -9,7 +9,7 @@ from textual.content import Content
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.widgets.grid import fit
 from tournaments.reports.terminal import span
-from tournaments.results.standings import Compared, Row, Standings
+from tournaments.results.standings import Compared, Standing, Standings
 
 MUTED = "$text-muted"
 _SIDE_BY_SIDE = 64  # columns, below which each bot's line goes under its name
@@ -71,7 +71,7 @@ def chart(standings: Standings, width: int, spaced: bool) -> list[Content]:
     ]
 
 
-def _figures(row: Row, room: int, last: bool) -> Content:
+def _figures(row: Standing, room: int, last: bool) -> Content:
     name = set_cell_size(fit(printable(row.bot), room), room)
     close = " ≈" * (row.too_close_to_next and not last)
     rate, doubt = (f"{row.win_rate:.1%}", span(row.win_rate_interval) + close) if row.games else ("", "")

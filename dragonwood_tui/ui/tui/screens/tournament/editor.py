@@ -13,7 +13,7 @@ from textual.widgets import Static
 
 from ai.players.weights import WEIGHTS
 from ai.specs import PERSONALITIES, BotSpec
-from dragonwood_tui.lab.draft import Draft, forget, meaning
+from dragonwood_tui.lab.draft import BotDraft, forget, meaning
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.errors import Problem
@@ -29,7 +29,7 @@ from dragonwood_tui.ui.tui.screens.tournament.setup import describe
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.choice import Choice
 from dragonwood_tui.ui.tui.widgets.grid import fit
-from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
+from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 
 _SEATS = "Bots have weights for each size of table. Yours hold at all sizes."
 
@@ -51,14 +51,16 @@ class BotsScreen(BaseScreen[None]):
         kept = self.account.config.kept
         bots = [bot for bot in self.account.opponents() if bot.weights]
         bots.sort(key=lambda bot: (bot.name not in kept, bot.name not in PERSONALITIES))
-        self.list.show([Entry(self._line(bot), partial(self.edit, bot), bot.name) for bot in bots])
+        self.list.show([PickerItem(self._line(bot), partial(self.edit, bot), bot.name) for bot in bots])
 
     def _line(self, bot: BotSpec) -> str:
         room = 11 if self.narrow else 18
         return f" {set_cell_size(fit(bot.name, room), room)} {describe(bot)}"
 
     def edit(self, bot: BotSpec) -> None:
-        self.app.push_screen(EditorScreen(self.account, Draft(bot, self.account.config.tournament.players)))
+        self.app.push_screen(
+            EditorScreen(self.account, BotDraft(bot, self.account.config.tournament.players))
+        )
 
 
 class EditorScreen(Form):
@@ -70,7 +72,7 @@ class EditorScreen(Form):
     heading = "Bot editor"
     AUTO_FOCUS = ""
 
-    def __init__(self, account: Account, draft: Draft) -> None:
+    def __init__(self, account: Account, draft: BotDraft) -> None:
         super().__init__(account)
         self.draft = draft
         self.kept: dict[str, float] = {}  # the changes that leaving would not lose

@@ -5,20 +5,20 @@ from functools import partial
 
 from textual.widget import Widget
 
-from dragonwood_tui.lab.run import Games, Run
+from dragonwood_tui.lab.run import Games, LabRun
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import AskText, choose
 from dragonwood_tui.ui.tui.screens.study import ReplayScreen
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
-from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
+from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from saves.record import Record
 
 
 class GamesScreen(BaseScreen[None]):
     heading = "Watch a game"
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: LabRun) -> None:
         super().__init__(run.account)
         self.run = run
         self.list = Picker(id="list")
@@ -31,14 +31,14 @@ class GamesScreen(BaseScreen[None]):
         games = self.run.games()
         room = max((len(each.numbers) for each in games), default=0)
         entries = [
-            Entry(
+            PickerItem(
                 f" {each.numbers:{room}}  {printable(each.about)}",
                 partial(self.ask, each),
                 f"{each.first} {each.about}",
             )
             for each in games
         ]
-        self.list.show(entries or [Entry(" No game has been played yet.", self.action_back)])
+        self.list.show(entries or [PickerItem(" No game has been played yet.", self.action_back)])
 
     def ask(self, games: Games, problem: str = "") -> None:
         offer = self.offers.get(games.first, games.first)

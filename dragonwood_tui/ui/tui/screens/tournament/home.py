@@ -10,8 +10,8 @@ from textual.containers import Vertical
 from textual.widget import Widget
 from textual.widgets import Static
 
-from dragonwood_tui.lab.run import Run
-from dragonwood_tui.lab.store import Result, Shelf
+from dragonwood_tui.lab.run import LabRun
+from dragonwood_tui.lab.store import Result, RunStore
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.support.text import printable
@@ -22,7 +22,7 @@ from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.setup import SetupScreen
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
 from dragonwood_tui.ui.tui.widgets.grid import fit
-from dragonwood_tui.ui.tui.widgets.picker import Entry, Picker
+from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 
 _WELCOME = "Which bot plays best? Let them play a few thousand games and see. Then make one of your own."
 _NONE_YET = "Your results will be kept here."
@@ -42,7 +42,7 @@ class HomeScreen(BaseScreen[None]):
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
-        self.shelf = Shelf(account)
+        self.shelf = RunStore(account)
         self.results: list[Result] = []
         self.list = Picker(id="ways")
 
@@ -70,11 +70,15 @@ class HomeScreen(BaseScreen[None]):
             "Open a file": ("standings from anywhere on this computer", self.ask_for_file),
         }
         entries = [
-            Entry(f" {name:16}{about * (not self.narrow)}", act, name) for name, (about, act) in ways.items()
+            PickerItem(f" {name:16}{about * (not self.narrow)}", act, name)
+            for name, (about, act) in ways.items()
         ]
-        gap = [Entry("", self.action_back), Entry(" Earlier results", self.action_back)] * bool(self.results)
+        gap = [PickerItem("", self.action_back), PickerItem(" Earlier results", self.action_back)] * bool(
+            self.results
+        )
         entries += gap + [
-            Entry(self._line(each), partial(self.open, each.path), str(each.path)) for each in self.results
+            PickerItem(self._line(each), partial(self.open, each.path), str(each.path))
+            for each in self.results
         ]
         self.list.show(entries)
         for index in range(len(ways), len(ways) + len(gap)):
@@ -98,7 +102,7 @@ class HomeScreen(BaseScreen[None]):
         wait_for(
             self,
             "Reading",
-            partial(in_thread, Run.opened, self.account, path),
+            partial(in_thread, LabRun.opened, self.account, path),
             lambda run: self.app.push_screen(RunScreen(run)),
             partial(self.ask_for_file, typed) if typed else None,
         )

@@ -16,7 +16,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from dragonwood_tui.lab import wording
-from dragonwood_tui.lab.run import Run
+from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.play import deciding
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.errors import Problem
@@ -51,7 +51,7 @@ class RunScreen(ScrollingScreen):
 
     heading = "Tournament"
 
-    def __init__(self, run: Run, start: bool = False, when_kept: Act = lambda: None) -> None:
+    def __init__(self, run: LabRun, start: bool = False, when_kept: Act = lambda: None) -> None:
         super().__init__(run.account)
         self.run = run
         self.start = start

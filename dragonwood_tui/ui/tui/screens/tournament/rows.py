@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from ai.players.weights import WEIGHTS
-from dragonwood_tui.lab.draft import Draft, meaning
+from dragonwood_tui.lab.draft import BotDraft, meaning
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import NARROW
 from dragonwood_tui.ui.tui.widgets.choice import Choice
@@ -63,7 +63,7 @@ class Dial(Widget, can_focus=True):
             super().__init__()
             self.dial = dial
 
-    def __init__(self, draft: Draft, weight: str) -> None:
+    def __init__(self, draft: BotDraft, weight: str) -> None:
         super().__init__(id=f"weight-{weight}")
         self.draft = draft
         self.weight = weight

@@ -11,7 +11,7 @@ from textual.widgets import Static
 
 from ai.specs import BotSpec
 from dragonwood_tui.lab import plans
-from dragonwood_tui.lab.run import Run
+from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.text import fold, plural, printable
@@ -121,8 +121,8 @@ class SetupScreen(Form):
             return
         seed = secrets.randbelow(1_000_000) if self.value("fresh") else account.config.tournament.seed
 
-        def plan() -> Run:
-            return Run.planned(account, plans.round_robin(account.config, names, seats, games, seed))
+        def plan() -> LabRun:
+            return LabRun.planned(account, plans.round_robin(account.config, names, seats, games, seed))
 
         wait_for(
             self,
