@@ -20,10 +20,10 @@ def heuristic(spec: BotSpec, seats: int) -> HeuristicBot:
     return HeuristicBot(Weights(spec.weights[seats]))
 
 
-def make_bot(spec: BotSpec, seats: int, time_limit: float = 0.0, quiet: bool = False) -> Bot:
+def make_bot(spec: BotSpec, seats: int, time_limit: float = 0.0, *, quiet: bool = False) -> Bot:
     """The last two arguments are for a user's bot: its seconds a move, and whether its prints are lost."""
     if spec.code:
-        return user_bot(spec.code, time_limit, quiet)
+        return user_bot(spec.code, time_limit, quiet=quiet)
     if spec.yardstick:
         return _YARDSTICKS[spec.yardstick]()
     if not spec.uses_network and not spec.slips:

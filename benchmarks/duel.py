@@ -108,7 +108,7 @@ def _play(game: Game, action: Action, seat: int, rng: Rng) -> float:
         rng.shuffle(retry.deck)
         if isinstance(action, Capture):
             retry.forest = sample(view, rng).forest
-            retry.settle(action, True)
+            retry.settle(action, hit=True)
         else:
             retry.play(action)
     for judge in judges:

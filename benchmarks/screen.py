@@ -39,7 +39,7 @@ def first_frame(folder: str) -> float:
         return time.perf_counter() - began
 
 
-def hang_up(folder: str, controlling: bool) -> float:
+def hang_up(folder: str, *, controlling: bool) -> float:
     with game(folder, "play", controlling=controlling) as terminal:
         terminal.wait_for("Strike")
         terminal.hang_up()
@@ -52,7 +52,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         traffic(folder)
         print(f"first frame: {median(first_frame(folder) for _ in range(7)):.2f} s")
-        print(f"hang-up to exit: {hang_up(folder, True):.2f} s, no SIGHUP {hang_up(folder, False):.2f} s")
+        with_sighup, without = hang_up(folder, controlling=True), hang_up(folder, controlling=False)
+        print(f"hang-up to exit: {with_sighup:.2f} s, no SIGHUP {without:.2f} s")
         print(f"200 kills, over {kills(folder, 200):,} turns: every save opened, and none went back")
 
 

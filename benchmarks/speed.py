@@ -35,7 +35,7 @@ def baseline(moves: int = 1_000_000) -> float:
     return made / (time.perf_counter() - began)
 
 
-def match(bots: str, games: int, jobs: int = 1, interpreted: bool = False) -> tuple[float, float]:
+def match(bots: str, games: int, jobs: int = 1, *, interpreted: bool = False) -> tuple[float, float]:
     """Turns and games a second."""
     result = tournament("match", *bots.split(), "--games", games, "--jobs", jobs, interpreted=interpreted)
     assert result["run"]["compiled"] != interpreted, "this benchmark needs a compiled build"

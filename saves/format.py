@@ -203,7 +203,7 @@ def _record(file: _File) -> Record:
     rules, first = Rules(len(file.seats), variants_named(file.rules.variants), deck), file.rules.first - 1
     if first >= rules.players or len(file.history.moves) > MAX_MOVES:
         raise BadInput(f"it must start with one of its seats, and have at most {MAX_MOVES:,} moves.")
-    record = _dealt(file, start(rules, file.rules.seed, first, True))
+    record = _dealt(file, start(rules, file.rules.seed, first, logged=True))
     try:
         record.replay(file.history.moves)
     except IllegalAction as error:

@@ -83,7 +83,7 @@ class Record:
     ) -> "Record":
         """A new game. With no seed, one is made up; a `first` below 0 leaves it to chance."""
         seed = fresh_seed() if seed is None else seed
-        game = start(Rules(len(seats), variants), seed, first, True)
+        game = start(Rules(len(seats), variants), seed, first, logged=True)
         return cls(list(seats), seed, game.actor, game, terms)
 
     @property
@@ -129,7 +129,7 @@ class Record:
 
     def before(self, move: int) -> "Record":
         """A copy as it stood after that many moves. Whoever plays on in it has seen what follows."""
-        game = start(self.game.board.rules, self.seed, self.first, True)
+        game = start(self.game.board.rules, self.seed, self.first, logged=True)
         earlier = Record(list(self.seats), self.seed, self.first, game, self.terms, self.id, helped=True)
         earlier.replay(self.moves[:move])
         earlier.stand_in_moves = {each for each in self.stand_in_moves if each < move}

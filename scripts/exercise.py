@@ -83,7 +83,7 @@ class Place:
         assert awaited.encode() in shown, f"`{line}` never showed {awaited!r}: {shown[-2000:]!r}"
 
 
-def exercise(user: Place, compiled: bool) -> dict[str, object]:
+def exercise(user: Place, *, compiled: bool) -> dict[str, object]:
     """Go on with the game that the last install saved, play another whole, and return a run's standings."""
     version = user.dragonwood("--version")
     assert ("(compiled)" if compiled else "DRAGONWOOD_NO_ZIG") in version, version

@@ -100,7 +100,7 @@ def test_numpy_integers_pass_for_ints():
         == view.known(one)
         == view.sample(two).view(1).hand
     )
-    assert view.captured(one) == [] and odds(two, np.int32(6), np.True_) == odds(2, 6, True)
+    assert view.captured(one) == [] and odds(two, np.int32(6), np.True_) == odds(2, 6, mushroom=True)
     assert built_in_bot("tuned", two, risk=np.float32(0.5)).choose(view) in view.actions()
     with pytest.raises(TypeError):
         new_game(2.0)

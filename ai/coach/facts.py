@@ -123,9 +123,9 @@ def _largest_groups(hand: int) -> Iterator[tuple[int, int]]:
     """Each kind of attack, with the cards of each of its largest groups."""
     for kind in range(SPELL):
         size = group_size(hand, kind)
-        places = anchors(hand, kind, size, False)
+        places = anchors(hand, kind, size, wild=False)
         while places:
-            yield kind, group_at(hand, kind, size, False, lowest(places), 0)
+            yield kind, group_at(hand, kind, size, lowest(places), keep=0, wild=False)
             places &= places - 1
 
 
@@ -170,7 +170,7 @@ def outs_of(view: View, attempt: Capture) -> int:
         return 0
     wild = bool(attempt.boosts & POTION)
     draws = cards_in(next_draws(view))
-    return mask_of(card for card in draws if forms(attempt.mask | card.bit, attempt.kind, wild))
+    return mask_of(card for card in draws if forms(attempt.mask | card.bit, attempt.kind, wild=wild))
 
 
 def fullest_rival_hand(view: View) -> int:

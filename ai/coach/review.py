@@ -94,7 +94,7 @@ def _step(game: Game, action: Action | None, graded: list[int]) -> Step:
 def review_stretch(script: Script, graded: list[int], first: int) -> list[Step]:
     """Review STRETCH moves from this one. It takes and gives plain data, so it can run in any process."""
     rules, seed, starter, moves = script
-    game, steps = start(packing.unpack_rules(rules), seed, starter, False), []
+    game, steps = start(packing.unpack_rules(rules), seed, starter, logged=False), []
     for number, move in enumerate([*moves, None][: first + STRETCH]):
         action = None if move is None else read_move(game.board, move)
         if number >= first:
@@ -107,7 +107,7 @@ def review_stretch(script: Script, graded: list[int], first: int) -> list[Step]:
 def assemble(script: Script, graded: list[int], steps: list[Step], ungraded: Container[int] = ()) -> Review:
     """The review of a whole game, from those of all its stretches. `ungraded` moves count from 0."""
     rules, seed, starter, moves = script
-    game = start(packing.unpack_rules(rules), seed, starter, True)
+    game = start(packing.unpack_rules(rules), seed, starter, logged=True)
     scores: dict[int, list[float]] = {seat: [] for seat in graded}
     mistakes: dict[int, list[Mistake]] = {seat: [] for seat in graded}
     for index, (move, step) in enumerate(zip(moves, steps, strict=False)):

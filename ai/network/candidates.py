@@ -69,16 +69,16 @@ def _add_attempts(moves: list[Action], view: View, kind: i64, boosts: i64, bread
         for target in board.landscape:
             if dice_for(kind, size, boosts) > MAX_DICE or (boosts and not target.creature):
                 continue
-            if _is_sensible(board, me, target, kind, size, boosts, size >= largest):
+            if _is_sensible(board, me, target, kind, size, boosts, largest=size >= largest):
                 if choices is None:
-                    choices = _cheapest_groups(hand, kind, size, wild, breadth)
+                    choices = _cheapest_groups(hand, kind, size, breadth, wild=wild)
                 for cards in choices:
                     moves.append(Capture(target, kind, cards, boosts))
         size -= 1
 
 
 def _is_sensible(
-    board: Board, me: Player, target: ForestCard, kind: i64, size: i64, boosts: i64, largest: bool
+    board: Board, me: Player, target: ForestCard, kind: i64, size: i64, boosts: i64, *, largest: bool
 ) -> bool:
     rules = board.rules
     odds = chance_for(rules, me, target, kind, size, boosts)
@@ -107,7 +107,7 @@ def cohesion(hand: i64) -> i64:
     return 2 * strike * strike + 5 * stomp * stomp + 3 * scream * scream + links
 
 
-def _cheapest_groups(hand: i64, kind: i64, size: i64, wild: bool, breadth: i64) -> list[int]:
+def _cheapest_groups(hand: i64, kind: i64, size: i64, breadth: i64, *, wild: bool) -> list[int]:
     """The groups of this size that leave the most cohesive hands."""
     if not size:
         return [0]
@@ -119,7 +119,7 @@ def _cheapest_groups(hand: i64, kind: i64, size: i64, wild: bool, breadth: i64) 
         cards = pool if count(pool) >= size else pool & 0
         while cards:
             starts_here = kind != STRIKE or numbers_in(cards) & 1 << place != 0
-            if count(cards) == size and starts_here and forms(cards, kind, wild):
+            if count(cards) == size and starts_here and forms(cards, kind, wild=wild):
                 merit = cohesion(hand ^ cards)
                 rank = len(found)
                 while rank and merits[rank - 1] < merit:

@@ -101,7 +101,7 @@ class Outlook:
         self.hands: dict[int, HandInputs] = {}
         row = InputVector()
         for seat in range(MAX_PLAYERS):  # these come first, since they also say which outputs count
-            row.flag(seat < view.board.rules.players)
+            row.flag(on=seat < view.board.rules.players)
         self._describe_time(row)
         self._describe_forest(row)
         self._describe_rivals(row, view)
@@ -118,18 +118,18 @@ class Outlook:
         seats = board.rules.players
         wait = (self.seat - board.current + seats - 1) % seats  # turns of others before this seat's next
         row.one_of(wait, 0, MAX_PLAYERS - 1)
-        row.flag(board.decision == WIND)
-        row.flag(board.decision == THUNDER or (board.decision != TURN and board.current != self.seat))
-        row.flag(board.rules.dragon_spell)
+        row.flag(on=board.decision == WIND)
+        row.flag(on=board.decision == THUNDER or (board.decision != TURN and board.current != self.seat))
+        row.flag(on=board.rules.dragon_spell)
         row.amount(self.turns / 64.0)
         row.amount(16.0 / (8.0 + self.turns))
         row.one_of(board.turns_left, 1, MAX_PLAYERS + 1)
-        row.flag(0 <= board.turns_left <= wait + 1)
+        row.flag(on=0 <= board.turns_left <= wait + 1)
         last_pass = board.deck_pass >= board.rules.passes
         draws = board.deck_left + _CARDS_A_PASS * (board.rules.passes - board.deck_pass)
         if board.turns_left >= 0:
             draws = 0
-        row.flag(last_pass)
+        row.flag(on=last_pass)
         row.put(draws)
         row.put(2 * board.deck_left)
         row.one_of(5 - draws, 0, 4)
@@ -148,11 +148,11 @@ class Outlook:
             seen |= card.bit
         hidden: i64 = 0
         for card in board.rules.deck.dragons:
-            row.flag(not seen & card.bit)
+            row.flag(on=not seen & card.bit)
             if not seen & card.bit:
                 hidden += 1
         for card in _RARE:
-            row.flag(not seen & card.bit)
+            row.flag(on=not seen & card.bit)
         unseen: i64 = 1
         points: i64 = 0
         small: i64 = 0
@@ -241,9 +241,9 @@ class Outlook:
             left -= 1
         row.put(4 * points)
         row.amount(danger / 2.0)
-        row.flag(left == 1)
-        row.flag(dragons == left)
-        row.flag(dragons == left == 1)
+        row.flag(on=left == 1)
+        row.flag(on=dragons == left)
+        row.flag(on=dragons == left == 1)
 
     def reach(self, hand: HandInputs, me: Player, taken: ForestCard | None) -> bytearray:
         """The odds that a hand has on each card: now, after an average draw, and with everything spent."""
@@ -256,17 +256,17 @@ class Outlook:
             now, boosted, gain = 0.0, 0.0, 0.0
             for group in hand.groups:
                 need, reroll = need_for(rules, me, card, group.kind, 0), may_reroll(me, card, group.kind)
-                odds = chance(group.size, need, reroll)
+                odds = chance(group.size, need, reroll=reroll)
                 now = odds if odds > now else now
                 if me.boosts and card.creature:
                     odds = chance(
                         _dice_with(me.boosts, group.size),
                         need_for(rules, me, card, group.kind, me.boosts),
-                        reroll,
+                        reroll=reroll,
                     )
                     boosted = odds if odds > boosted else boosted
             if hand.spell and card.dragon and rules.dragon_spell:
-                now = max(now, chance(SPELL_DICE, SPELL_NEED, False))
+                now = max(now, chance(SPELL_DICE, SPELL_NEED, reroll=False))
             for group in hand.groups:
                 if group.outs:
                     odds = chance_for(rules, me, card, group.kind, group.size + 1, 0)
@@ -292,8 +292,8 @@ class Outlook:
             need = 8 - me.bonus(group.kind)
             if group.kind == STOMP:
                 need -= 2
-            row.amount(chance(group.size, need, me.rerolls))
-            row.amount(chance(group.size, need + 3, me.rerolls))
+            row.amount(chance(group.size, need, reroll=me.rerolls))
+            row.amount(chance(group.size, need + 3, reroll=me.rerolls))
         return row.done()
 
 
@@ -318,8 +318,8 @@ def _power(player: Player) -> float:
 def _describe_enhancements(row: InputVector, player: Player) -> None:
     for kind in range(SPELL):
         row.put(24 * player.bonus(kind))
-    row.flag(player.rerolls)
-    row.flag(player.boosts & BUNNY != 0)
-    row.flag(player.boosts & BOLT != 0)
-    row.flag(player.boosts & POTION != 0)
-    row.flag(player.breaks_ties)
+    row.flag(on=player.rerolls)
+    row.flag(on=player.boosts & BUNNY != 0)
+    row.flag(on=player.boosts & BOLT != 0)
+    row.flag(on=player.boosts & POTION != 0)
+    row.flag(on=player.breaks_ties)

@@ -113,12 +113,12 @@ def begin(
             if not isinstance(move, Capture):
                 hit.game.play(move)
             else:
-                hit.game.settle(move, True)
+                hit.game.settle(move, hit=True)
                 if odds[place] < 1.0:
                     cost = move.boosts << 2 | wounds_for(move.kind)
                     if cost not in misses:
                         misses[cost] = Playout(world.fork(seed), view.seat, until)
-                        misses[cost].game.settle(move, False)
+                        misses[cost].game.settle(move, hit=False)
                         playouts.append(misses[cost])
                     miss = misses[cost]
             trials[place].append(Trial(odds[place], hit, miss))

@@ -29,7 +29,7 @@ class InputVector:
         """A figure from about -2 to 2."""
         self.put(i64(value * ONE))
 
-    def flag(self, on: bool) -> None:
+    def flag(self, *, on: bool) -> None:
         if on:
             self.data[self.size] = ONE
         self.size += 1

@@ -46,7 +46,7 @@ def improvers(hand: i64, kind: i64, size: i64) -> i64:
     return cards
 
 
-def anchors(hand: i64, kind: i64, size: i64, wild: bool) -> i64:
+def anchors(hand: i64, kind: i64, size: i64, *, wild: bool) -> i64:
     """A bit for each place where a group of this size lies: a run's start, a number or a colour."""
     if kind == STOMP:
         return repeated(hand, size)
@@ -66,7 +66,7 @@ def anchors(hand: i64, kind: i64, size: i64, wild: bool) -> i64:
     return found
 
 
-def group_at(hand: i64, kind: i64, size: i64, wild: bool, anchor: i64, keep: i64) -> i64:
+def group_at(hand: i64, kind: i64, size: i64, anchor: i64, keep: i64, *, wild: bool) -> i64:
     """The group at one of those places, using as few of `keep` as it can."""
     if kind == STRIKE:
         numbers = numbers_in(hand) & run_from(anchor, size + 1 if wild else size)

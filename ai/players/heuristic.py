@@ -151,7 +151,7 @@ class HeuristicBot(Bot):
                 cards = float(size)
                 while size <= reach:
                     outlook = self.outlooks[first + size]
-                    gain = worth.gain(chance(size, need, reroll), prize, cards, kind)
+                    gain = worth.gain(chance(size, need, reroll=reroll), prize, cards, kind)
                     best = gain if gain > best else best
                     outlook.note(gain, best, place)
                     size, cards = size + 1, cards + 1.0
@@ -204,7 +204,9 @@ class HeuristicBot(Bot):
     def _weigh_boosted(self, view: View, me: Player, kind: i64, size: i64, boosts: i64) -> None:
         """Try one-use enhancements with the two largest groups that they fit. The Potion can fill a gap."""
         wild = boosts & POTION != 0
-        while size and (dice_for(kind, size, boosts) > MAX_DICE or not anchors(view.held, kind, size, wild)):
+        while size and (
+            dice_for(kind, size, boosts) > MAX_DICE or not anchors(view.held, kind, size, wild=wild)
+        ):
             size -= 1
         if size or wild:
             self._weigh_attempts(view, me, kind, size, boosts)
@@ -227,7 +229,7 @@ class HeuristicBot(Bot):
             if not self._could_win(gain) or objection(board.rules, target, kind, boosts):
                 continue
             if cards < 0:
-                cards = self._cheapest_group(hand, kind, size, boosts & POTION != 0)
+                cards = self._cheapest_group(hand, kind, size, wild=boosts & POTION != 0)
                 broken = worth.cohesion(hand ^ cards) - worth.cohesion(hand)
             if size and not cards:
                 return
@@ -240,7 +242,7 @@ class HeuristicBot(Bot):
                 terms = {"prize": odds * prize, "cards played": played, "risk": risk, "wound": wound}
                 self._explain({**terms, "enhancements spent": -spent, "hand left": left})
 
-    def _cheapest_group(self, hand: i64, kind: i64, size: i64, wild: bool) -> i64:
+    def _cheapest_group(self, hand: i64, kind: i64, size: i64, *, wild: bool) -> i64:
         """The group of this size that leaves the best-shaped hand, or 0 if there is none."""
         if kind == SPELL:
             spells = groups(hand, SPELL, 0)
@@ -252,9 +254,9 @@ class HeuristicBot(Bot):
             keep |= largest_group(hand, STRIKE)
         best: i64 = 0
         best_cohesion = _WORST
-        places = anchors(hand, kind, size, wild)
+        places = anchors(hand, kind, size, wild=wild)
         while places:
-            cards = group_at(hand, kind, size, wild, lowest(places), keep)
+            cards = group_at(hand, kind, size, lowest(places), keep, wild=wild)
             places &= places - 1
             cohesion = self.worth.cohesion(hand ^ cards) if best or places else 0.0
             if cohesion > best_cohesion:

@@ -38,11 +38,12 @@ def slip(view: View, slips: float) -> tuple[Action, str] | None:
     if why == DITHERING and count(view.held) < HAND_LIMIT and view.board.turns_left < 0:
         return RELOAD, why
     why = GREED if why == GREED else HASTE
-    attempt = _tempting(view, why == GREED, 0.01 + _HOPE * (1.0 - slips) if why == GREED else _EASY)
+    least = 0.01 + _HOPE * (1.0 - slips) if why == GREED else _EASY
+    attempt = _tempting(view, least, greedy=why == GREED)
     return None if attempt is None else (attempt, why)
 
 
-def _tempting(view: View, greedy: bool, least: float) -> Capture | None:
+def _tempting(view: View, least: float, *, greedy: bool) -> Capture | None:
     board = view.board
     best: Capture | None = None
     most = 0.0

@@ -43,7 +43,7 @@ class Learner:
             at = end + narrow
         return layers
 
-    def network(self, averaged: bool) -> Network:
+    def network(self, *, averaged: bool) -> Network:
         (first, biases), *rest = self._layers(self.arrays["average" if averaged else "weights"])
         return Network.rounded([(first / ONE, biases - self.arrays["centre"] @ first), *rest])
 

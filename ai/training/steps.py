@@ -7,7 +7,7 @@ from ai.network.batch import Fork, PositionBatch, best_of
 from ai.network.candidates import candidates
 from dragonwood_tui.engine.board import VARIANTS, Rules
 from dragonwood_tui.engine.dice import Rng
-from dragonwood_tui.engine.game import Game, start
+from dragonwood_tui.engine.game import FIRST_BY_CHANCE, Game, start
 
 SEATS: Final = (2, 2, 2, 2, 3, 3, 4, 4, 4, 4, 4, 4)  # drawn from evenly
 VARIANT_ODDS: Final = 10  # each variant is on in one game of this many
@@ -20,7 +20,7 @@ NEAR: Final = 0.03
 
 def deal(rng: Rng) -> Game:
     variants = [name for name in VARIANTS if not rng.below(VARIANT_ODDS)]
-    return start(Rules(SEATS[rng.below(len(SEATS))], variants), rng.seed(), -1, False)
+    return start(Rules(SEATS[rng.below(len(SEATS))], variants), rng.seed(), FIRST_BY_CHANCE, logged=False)
 
 
 def gather(batch: PositionBatch, games: list[Game]) -> list[list[Fork]]:

@@ -44,7 +44,7 @@ def may_reroll(player: Player, target: ForestCard, kind: i64) -> bool:
 
 def chance_for(rules: Rules, player: Player, target: ForestCard, kind: i64, cards: i64, boosts: i64) -> float:
     need = need_for(rules, player, target, kind, boosts)
-    return chance(dice_for(kind, cards, boosts), need, may_reroll(player, target, kind))
+    return chance(dice_for(kind, cards, boosts), need, reroll=may_reroll(player, target, kind))
 
 
 def wounds_for(kind: i64) -> i64:
@@ -82,7 +82,7 @@ def check(board: Board, player: Player, hand: i64, action: Capture) -> None:
             raise InvalidAttack(reason)
     if not cards and not boosts & POTION:
         raise InvalidAttack("An attack needs at least one card.")
-    if not forms(cards, kind, boosts & POTION != 0):
+    if not forms(cards, kind, wild=boosts & POTION != 0):
         raise InvalidAttack(
             f"{spell_out(cards)} is not a {action.attack.title()}: that takes {PATTERNS[kind]}."
         )
@@ -104,5 +104,5 @@ def groups(hand: i64, kind: i64, boosts: i64) -> list[int]:
     return [
         cards
         for cards in subsets(hand)
-        if forms(cards, kind, wild) and dice_for(kind, count(cards), boosts) <= MAX_DICE
+        if forms(cards, kind, wild=wild) and dice_for(kind, count(cards), boosts) <= MAX_DICE
     ]

@@ -116,7 +116,7 @@ _WAYS: Final = _count_ways()
 _CHANCES: Final = [_Chance(ways) for ways in _WAYS]
 
 
-def _place(dice: i64, need: i64, reroll: bool) -> i64:
+def _place(dice: i64, need: i64, *, reroll: bool) -> i64:
     if need < 0:
         need = 0
     elif need >= _TOTALS:
@@ -126,12 +126,13 @@ def _place(dice: i64, need: i64, reroll: bool) -> i64:
     return dice * _TOTALS + need
 
 
-def chance(dice: i64, need: i64, reroll: bool) -> float:
-    return _CHANCES[_place(dice, need, reroll)].value
+def chance(dice: i64, need: i64, *, reroll: bool) -> float:
+    return _CHANCES[_place(dice, need, reroll=reroll)].value
 
 
-def odds(dice: SupportsIndex, need: SupportsIndex, mushroom: object = False) -> Fraction:
+def odds(dice: SupportsIndex, need: SupportsIndex, mushroom: object = False) -> Fraction:  # noqa: FBT002 (released as positional)
     """The exact chance that 1 to 6 dice total `need` or more."""
     if not 1 <= index(dice) <= MAX_DICE:
         raise ValueError(f"an attack rolls 1 to {MAX_DICE} dice, not {dice}")
-    return Fraction(_WAYS[_place(index(dice), max(0, min(index(need), _TOTALS)), bool(mushroom))], _OUTCOMES)
+    total = max(0, min(index(need), _TOTALS))
+    return Fraction(_WAYS[_place(index(dice), total, reroll=bool(mushroom))], _OUTCOMES)

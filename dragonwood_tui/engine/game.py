@@ -32,6 +32,7 @@ from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.piles import Piles
 from dragonwood_tui.engine.view import SPECTATOR, View
 
+FIRST_BY_CHANCE: Final = -1
 SUNNY_DAY_DRAWS: Final = 2
 _SHUFFLES: Final = 0
 _DICE: Final = 1
@@ -114,12 +115,12 @@ class Game(Piles):
         elif isinstance(action, Capture):
             player = board.players[board.current]
             check(board, player, self.seats[board.current].held, action)
-            self.settle(action, self._roll(player, action))
+            self.settle(action, hit=self._roll(player, action))
         else:
             raise WrongDecision("No card is owed: Reload or Capture.")
         board.step += 1
 
-    def settle(self, action: Capture, hit: bool) -> None:
+    def settle(self, action: Capture, *, hit: bool) -> None:
         """Carry out a legal attempt whose result is known. Search calls this to follow both results."""
         board = self.board
         player = board.players[board.current]
@@ -170,7 +171,7 @@ class Game(Piles):
                 faces.append(face)
         if faces is not None:
             value = need if action.kind == SPELL else action.target.value(action.kind)
-            odds, seat = chance(dice, need, reroll), self.board.current
+            odds, seat = chance(dice, need, reroll=reroll), self.board.current
             self._note(
                 ev.Attacked(seat, action, tuple(faces), rerolled, value - need, value, odds, total >= need)
             )
@@ -186,11 +187,11 @@ class Game(Piles):
         else:
             self._discard(seat, bit)
             if self.log is not None:
-                self._note(ev.Discarded(seat, action.card, decision == WOUND))
+                self._note(ev.Discarded(seat, action.card, wound=decision == WOUND))
         if decision == WOUND:
             board.wounds -= 1
             self._ask_wound()
-        elif not self._ask(decision, seat, decision != LIMIT):
+        elif not self._ask(decision, seat, answered=decision != LIMIT):
             if decision == WIND:
                 self._blow()
             self._refill()
@@ -203,7 +204,7 @@ class Game(Piles):
             board.wounds = 0
             self._end_turn()
 
-    def _ask(self, decision: i64, seat: i64, answered: bool) -> bool:
+    def _ask(self, decision: i64, seat: i64, *, answered: bool = False) -> bool:
         """Go round from `seat` to the next player who owes a card. False when nobody is left."""
         board = self.board
         while True:
@@ -235,11 +236,11 @@ class Game(Piles):
         if event.power == "draw":
             for offset in range(board.rules.players):
                 self._draw((board.current + offset) % board.rules.players, SUNNY_DAY_DRAWS)
-            return self._ask(LIMIT, board.current, False)
+            return self._ask(LIMIT, board.current)
         if event.power == "discard":
-            return self._ask(THUNDER, board.current, False)
+            return self._ask(THUNDER, board.current)
         if event.power == "pass":
-            asked = self._ask(WIND, board.current, False)
+            asked = self._ask(WIND, board.current)
             self.passing = [0] * len(self.seats) if asked else []
             return asked
         for card in [card for card in board.landscape if not card.creature]:
@@ -263,10 +264,10 @@ class Game(Piles):
     def _finish(self) -> None:
         self.board.decision = OVER
         if self.log is not None:
-            self._note(ev.Ended(self.board.dragons_left == 0))
+            self._note(ev.Ended(by_dragons=self.board.dragons_left == 0))
 
 
-def start(rules: Rules, seed: i64, first: i64, logged: bool) -> Game:
+def start(rules: Rules, seed: i64, first: i64, *, logged: bool) -> Game:
     """Deal a game. A `first` below 0 leaves it to chance who starts."""
     game = Game(Board(rules), Rng(seed, _SHUFFLES), Rng(seed, _DICE))
     seeds = Rng(seed, _SEATS)
@@ -295,4 +296,5 @@ def new_game(
     chosen = fresh_seed() if seed is None else checked_seed(seed)
     if first is not None and not 0 <= index(first) < index(players):
         raise ValueError(f"the first player is a seat from 0 to {index(players) - 1}")
-    return start(Rules(index(players), variants), chosen, -1 if first is None else index(first), True)
+    starter = FIRST_BY_CHANCE if first is None else index(first)
+    return start(Rules(index(players), variants), chosen, starter, logged=True)

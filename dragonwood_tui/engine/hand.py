@@ -177,7 +177,7 @@ def largest_group(cards: i64, attack: i64) -> i64:
     return first_few(cards & of_colour(colour), size)
 
 
-def forms(cards: i64, attack: i64, wild: bool) -> bool:
+def forms(cards: i64, attack: i64, *, wild: bool) -> bool:
     """Whether all these cards, and a wild one if there is one, show the pattern of an attack."""
     if not cards:
         return wild

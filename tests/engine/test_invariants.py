@@ -125,8 +125,8 @@ def test_bit_tricks_agree_with_the_plain_rules(hand):
     for size in range(1, min(5, len(hand)) + 1):
         for cards in combinations(hand, size):
             for kind in range(3):
-                assert forms(mask_of(cards), kind, False) == by_the_book(cards, kind)
-                assert forms(mask_of(cards), kind, True) == any(
+                assert forms(mask_of(cards), kind, wild=False) == by_the_book(cards, kind)
+                assert forms(mask_of(cards), kind, wild=True) == any(
                     by_the_book([*cards, wild], kind) for wild in CARDS
                 )
 

@@ -73,7 +73,7 @@ class Said:
 
     def after_taking(self, move):
         game = sample(self.view, Rng(1))
-        game.settle(move, True)
+        game.settle(move, hit=True)
         return game
 
     def has_no_more_turns(self):

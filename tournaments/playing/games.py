@@ -99,7 +99,7 @@ class Scorer:
                     self._note_dropouts(played, seating, number)
                     self._count(played.game, seating, played.dropouts, number)
                 else:
-                    game = start(self.rules, seed, 0, False)
+                    game = start(self.rules, seed, first=0, logged=False)
                     finish(game, seated)
                     self._count(game, seating, no_dropouts, number)
             self._end_deal()

@@ -52,7 +52,7 @@ class Refereed:
         timed: bool = True,
     ) -> None:
         users = [bot if isinstance(bot, UserBot) else None for bot in seated]
-        game: Game = start(rules, seed, 0, any(users))
+        game: Game = start(rules, seed, first=0, logged=any(users))
         self.game = game
         self.seed = seed
         self.actions: list[Action] = []
@@ -93,7 +93,7 @@ class Refereed:
 
     def moves(self) -> list[str]:
         """In the notation of saves."""
-        game, moves = start(self.game.board.rules, self.seed, 0, False), []
+        game, moves = start(self.game.board.rules, self.seed, first=0, logged=False), []
         for action in self.actions:
             moves.append(write_move(game.board, action))
             game.play(action)
