@@ -16,8 +16,8 @@ from statistics import fmean, stdev
 
 from ai.bot import Bot
 from ai.factory import make_bot
-from ai.network.batch import PositionBatch, result
 from ai.network.player import NetworkBot
+from ai.network.positions import PositionBatch, result
 from ai.network.rating import network
 from ai.specs import built_in
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture

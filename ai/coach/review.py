@@ -7,8 +7,8 @@ from statistics import fmean
 from typing import Any
 
 from ai.coach.advice import MISTAKE, judge
-from ai.network.batch import PositionBatch, best_of, result
 from ai.network.candidates import candidates
+from ai.network.positions import PositionBatch, best_of, result
 from ai.network.rating import network
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action

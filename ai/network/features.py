@@ -9,7 +9,7 @@ from typing import Final
 from mypy_extensions import i64, mypyc_attr
 
 from ai.network.hand_inputs import HandInputs
-from ai.network.row import InputVector
+from ai.network.input_vector import InputVector
 from ai.players.appraisal import turns_to_go
 from dragonwood_tui.engine.attacks import SPELL_DICE, SPELL_NEED, chance_for, dice_for, may_reroll, need_for
 from dragonwood_tui.engine.board import MAX_PLAYERS, THUNDER, TURN, WIND, Player

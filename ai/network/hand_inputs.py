@@ -5,7 +5,7 @@ from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
 
-from ai.network.row import InputVector
+from ai.network.input_vector import InputVector
 from ai.players.groups import improvers
 from dragonwood_tui.engine.cards import SCREAM, SPELL, STOMP, STRIKE
 from dragonwood_tui.engine.hand import (

@@ -12,8 +12,8 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.network.batch import LEAD, POINT, PositionBatch
-from ai.network.row import LARGEST
+from ai.network.input_vector import LARGEST
+from ai.network.positions import LEAD, POINT, PositionBatch
 
 Array = NDArray[Any]
 Layer = tuple[Array, Array]  # weights, and biases

@@ -5,8 +5,8 @@ from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
 
-from ai.network.batch import LEAD, POINT, Fork, PositionBatch, best_of, result
 from ai.network.candidates import candidates, cohesion
+from ai.network.positions import LEAD, POINT, Fork, PositionBatch, best_of, result
 from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.attacks import wounds_for
 from dragonwood_tui.engine.board import OVER, TURN

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ai.network.batch import PositionBatch, best_of
 from ai.network.candidates import candidates
+from ai.network.positions import PositionBatch, best_of
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.processes import one_blas_thread

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import fsum, sqrt
 
-from ai.network.batch import PositionBatch
 from ai.network.playouts import begin, gather, imagine
+from ai.network.positions import PositionBatch
 from ai.network.rating import Rated, best_first, network
 from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.board import Board

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ai.network.batch import LEAD, OUTPUTS
+from ai.network.input_vector import ONE
 from ai.network.model import LEAD_UNIT, Array, Layer, Network, shares
-from ai.network.row import ONE
+from ai.network.positions import LEAD, OUTPUTS
 
 HIDDEN = (192, 48)
 LEAD_WEIGHT = 0.25  # of the lead's squared error, beside the cross-entropy of the win

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ai.network.batch import OUTPUTS, PositionBatch, result
 from ai.network.model import Array, Network, inputs_of
+from ai.network.positions import OUTPUTS, PositionBatch, result
 from ai.training.steps import deal, gather, play_step
 from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.engine.dice import Rng

@@ -3,8 +3,8 @@
 
 from typing import Final
 
-from ai.network.batch import Fork, PositionBatch, best_of
 from ai.network.candidates import candidates
+from ai.network.positions import Fork, PositionBatch, best_of
 from dragonwood_tui.engine.board import VARIANTS, Rules
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import FIRST_BY_CHANCE, Game, start

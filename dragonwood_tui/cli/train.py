@@ -31,22 +31,22 @@ def train(folder: Path, games: int, seed: int | None, jobs: int) -> None:
     If FOLDER already has one, its training goes on.
     """
     from ai.network.model import shipped
-    from ai.training.course import WEIGHTS, Course
-    from ai.training.trial import win_rate
+    from ai.training.evaluation import win_rate
+    from ai.training.training_run import WEIGHTS, TrainingRun
     from dragonwood_tui.cli import output
     from tournaments.playing.workers import start_workers
 
-    course = Course.open(folder, seed)
-    if course.played:
-        output.note(f"Going on from {course.played:,} games.")
-    if course.played < games:
+    training = TrainingRun.open(folder, seed)
+    if training.played:
+        output.note(f"Going on from {training.played:,} games.")
+    if training.played < games:
         try:
-            with start_workers(jobs) as workers, output.progress("Games", games, course.played) as advance:
-                course.run(games, workers, advance)
+            with start_workers(jobs) as workers, output.progress("Games", games, training.played) as advance:
+                training.run(games, workers, advance)
         except KeyboardInterrupt:
-            output.note(f"Stopped after {course.played:,} games. The same command goes on from there.")
+            output.note(f"Stopped after {training.played:,} games. The same command goes on from there.")
             raise
-    network = course.network()
+    network = training.network()
     for name, rival, players in (
         ("tuned", None, 2),
         ("three tuned", None, 4),

@@ -55,7 +55,7 @@ class Attacked(Happening):
         bonus: int,
         value: int,
         chance: float,
-        hit: bool,  # noqa: FBT001 (pickle passes the fields by position)
+        hit: bool,
     ) -> None:
         self.seat: Final = seat
         self.action: Final = action
@@ -71,7 +71,7 @@ class Discarded(Happening):
     kind: ClassVar[str] = "discarded"
     __match_args__: ClassVar = ("seat", "card", "wound")
 
-    def __init__(self, seat: int, card: Card, wound: bool) -> None:  # noqa: FBT001 (as in Attacked)
+    def __init__(self, seat: int, card: Card, wound: bool) -> None:
         self.seat: Final = seat
         self.card: Final = card
         self.wound: Final = wound
@@ -117,7 +117,7 @@ class Ended(Happening):
     kind: ClassVar[str] = "ended"
     __match_args__: ClassVar = ("by_dragons",)
 
-    def __init__(self, by_dragons: bool) -> None:  # noqa: FBT001 (as in Attacked)
+    def __init__(self, by_dragons: bool) -> None:
         self.by_dragons: Final = by_dragons
 
 

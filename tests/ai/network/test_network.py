@@ -5,15 +5,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ai.network.batch import LEAD, PositionBatch
 from ai.network.model import Network, inputs_of, is_exact, shipped
 from ai.network.playouts import imagine
+from ai.network.positions import LEAD, PositionBatch
 from ai.network.rating import rate, sensible
 from ai.network.search import ENDGAME, MIDGAME, reach, search
-from ai.training import course
+from ai.training import training_run
+from ai.training.evaluation import win_rate
 from ai.training.learner import LEAD_WEIGHT, Learner
 from ai.training.selfplay import self_play
-from ai.training.trial import win_rate
 from dragonwood_tui.api import Reload, built_in_bot, new_game
 from dragonwood_tui.cli import train
 from dragonwood_tui.engine.board import VARIANTS
@@ -147,18 +147,18 @@ def test_the_gradient_is_the_slope_of_the_loss():
 
 
 @pytest.fixture
-def short_course(monkeypatch):
+def short_run(monkeypatch):
     monkeypatch.setattr(train, "TRIAL_GAMES", 2)
-    monkeypatch.setattr(course, "BATCH_GAMES", 2)
+    monkeypatch.setattr(training_run, "BATCH_GAMES", 2)
 
 
 @compiled_only
-def test_training_goes_on_from_its_checkpoint(cli, short_course):
+def test_training_goes_on_from_its_checkpoint(cli, short_run):
     first = cli("train", "--games", 2, "--seed", 5, "--jobs", 1)
     assert first.status == 0 and "Against three tuned" in first.out
-    before = course.Course.open(Path("training"), None)
+    before = training_run.TrainingRun.open(Path("training"), None)
     assert "Going on from 2 games" in cli("train", "--games", 6, "--jobs", 2).err
-    after = course.Course.open(Path("training"), None)
+    after = training_run.TrainingRun.open(Path("training"), None)
     assert (after.played, after.seed) == (6, 5) and after.learner.arrays["steps"] > before.learner.arrays[
         "steps"
     ]
@@ -168,7 +168,7 @@ def test_training_goes_on_from_its_checkpoint(cli, short_course):
 
 
 @compiled_only
-def test_training_overwrites_nothing_that_is_not_its_own(cli, short_course):
+def test_training_overwrites_nothing_that_is_not_its_own(cli, short_run):
     cli("train", "--games", 2, "--jobs", 1)
     path = Path("training/checkpoint.npz")
     whole = path.read_bytes()

@@ -36,7 +36,7 @@ class Workers(Protocol):
     def result(self, future: Future[Lessons]) -> Lessons: ...
 
 
-class Course:
+class TrainingRun:
     def __init__(self, folder: Path, learner: Learner, seed: int, played: int) -> None:
         self.folder = folder
         self.learner = learner
@@ -46,7 +46,7 @@ class Course:
         self._seen = 0
 
     @classmethod
-    def open(cls, folder: Path, seed: int | None) -> "Course":
+    def open(cls, folder: Path, seed: int | None) -> "TrainingRun":
         """The run in this folder, or a new one."""
         path = folder / CHECKPOINT
         fresh = Learner.fresh(opening_inputs(seed or 0), np.random.default_rng(seed or 0))

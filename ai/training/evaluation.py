@@ -1,8 +1,8 @@
 """A quick measure of a network's strength, with its games in step."""
 
 from ai.factory import make_bot
-from ai.network.batch import result
 from ai.network.model import Network
+from ai.network.positions import result
 from ai.network.rating import choose_all
 from ai.specs import built_in
 from dragonwood_tui.engine.board import Rules
