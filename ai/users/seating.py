@@ -10,7 +10,7 @@ from ai.users.command_bot import CommandBot
 from ai.users.sources import modules_of
 from ai.users.supervised import UserBot
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.reading import read_text
+from dragonwood_tui.support.reading import read_python
 
 
 class CannotLoad(BadInput):
@@ -32,7 +32,7 @@ def loaded(name: str, code: Code, folder: Path) -> Code:
     """The code, found in this folder and ready to run. One that would forfeit every game is refused."""
     code = replace(code, folder=str(folder.absolute()), modules={})
     if code.file:
-        code = replace(code, source=read_text(code.path))
+        code = replace(code, source=read_python(code.path))
     bot = user_bot(code, 0.0, quiet=True)
     try:
         bot.start()

@@ -3,12 +3,14 @@
 from pathlib import Path
 
 import tomli_w
+from msgspec import Struct
 
 from ai import specs
 from ai.specs import BotSpec
 from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.reading import MEGABYTE, parse_toml, read_text
-from dragonwood_tui.support.schema import Toml, check_format, known_keys
+from dragonwood_tui.support.formats import load_file
+from dragonwood_tui.support.reading import MEGABYTE
+from dragonwood_tui.support.schema import Toml
 from dragonwood_tui.support.text import fold, quoted
 from dragonwood_tui.support.writing import write_atomically
 
@@ -17,13 +19,15 @@ _MAX_SIZE = 4 * MEGABYTE
 _HEADING = "# Written by Dragonwood. A bot of the same name in your config wins over one here.\n"
 
 
+class _File(Struct):
+    format: int
+    bots: Toml = {}
+
+
 def read_kept(path: Path) -> dict[str, BotSpec]:
-    data = parse_toml(read_text(path, _MAX_SIZE), path)
-    check_format(data, FORMAT, path, "bots")
+    """Read the file of kept bots."""
+    tables = load_file(path, _File, table="bots", newest=FORMAT, limit=_MAX_SIZE).bots
     try:
-        tables = known_keys(data, ["format", "bots"], "").get("bots", {})
-        if not isinstance(tables, dict):
-            raise BadInput("bots must be tables, as in [bots.NAME].")
         names = set(map(fold, tables))
         kept = {name: spec for name, spec in specs.resolve(tables).items() if fold(name) in names}
         for spec in kept.values():

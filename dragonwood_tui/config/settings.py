@@ -19,7 +19,7 @@ from dragonwood_tui.config.kept import change_kept, read_kept
 from dragonwood_tui.config.keys import Keymap, keymap
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.reading import parse_toml, read_text
+from dragonwood_tui.support.reading import decode, parse_toml, read_text
 from dragonwood_tui.support.schema import Count, Toml, convert, pick
 from dragonwood_tui.support.text import fold, quoted
 
@@ -234,7 +234,7 @@ def _is_ours(path: Path) -> bool:
     except BadInput:
         try:
             with path.open("rb") as file:
-                text = file.read(1 << 16).replace(b"\0", b"").decode("ascii", "ignore")
+                text = decode(file.read(1 << 16))
         except OSError:
             return True  # so that the user hears that it cannot be read
         ours = "|".join(tables)

@@ -1,7 +1,8 @@
 """Reading text and TOML as editors really save it."""
 
-import codecs
+import importlib.util
 import io
+import json
 import os
 import re
 import stat
@@ -22,15 +23,13 @@ _NO_WAIT = getattr(os, "O_NONBLOCK", 0)
 
 _DEEP_KEY = re.compile(rf"(?:\.[\w \t-]*+){{{MAX_NESTING}}}")
 _BRACKET = re.compile(r"[\[\]{}]")
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_ANSI_CURLY_QUOTE = re.compile("[\udc93\udc94]")
+_NOT_TEXT = "this is damaged, or is not text. Save it as plain UTF-8 text."
 
 
 def read_bytes(path: Path, limit: int = MEGABYTE) -> bytes:
+    """Read a file or a pipe of at most `limit` bytes, or raise `BadInput` with the cause."""
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
@@ -47,69 +46,78 @@ def read_bytes(path: Path, limit: int = MEGABYTE) -> bytes:
     return data
 
 
-def read_text(path: Path, limit: int = MEGABYTE) -> str:
-    """A file's text, with plain newlines, whether it was saved as UTF-8, UTF-16 or UTF-32.
+def decode(data: bytes, errors: str = "replace") -> str:
+    """Turn UTF-8, UTF-16 or UTF-32 bytes into text, with or without a byte-order mark.
 
-    Any other encoding will do if only comments go beyond ASCII, or if a Python file declares it.
+    `errors` is the name of a `codecs` error handler. With the default, this never raises.
     """
-    data = read_bytes(path, limit)
-    encoding = _encoding(data)
+    return data.decode(json.detect_encoding(data), errors)
+
+
+def read_text(path: Path, limit: int = MEGABYTE) -> str:
+    """Read a TOML file's text, with plain newlines.
+
+    Bytes that do not decode are allowed in comments, so a code page will do if its accents are only there.
+    """
+    text = _decode_file(read_bytes(path, limit), path)
+    if _UNDECODED.search(text):
+        bare = STRING_OR_COMMENT.sub(lambda match: "" if match[0][0] == "#" else match[0], text)
+        _refuse_undecoded(bare, path)
+    return _UNDECODED.sub("\ufffd", text)
+
+
+def read_python(path: Path) -> str:
+    """Read Python source as `read_text` reads TOML, or in the encoding that its first lines declare."""
+    data = read_bytes(path)
+    text = _decode_file(data, path)
+    if _UNDECODED.search(text):
+        with suppress(SyntaxError, ValueError, LookupError):
+            return _tidy(importlib.util.decode_source(data))
+        _refuse_undecoded(_without_python_comments(text), path)
+    return _UNDECODED.sub("\ufffd", text)
+
+
+def _decode_file(data: bytes, path: Path) -> str:
+    """Decode a file, with a lone surrogate for each bad byte. Unlike U+FFFD, no sound file holds one."""
     try:
-        return _tidy(data.decode(encoding))
-    except UnicodeDecodeError as error:
-        line = _tidy(data[: error.start].decode(encoding, "replace")).count("\n") + 1
-    if encoding != "utf-8" or b"\0" in data:
-        raise BadInput(f"{path}, line {line}: this is damaged, or is not text. Save it as plain UTF-8 text.")
-    return _from_code_page(data, path, line)
+        return _tidy(decode(data, "surrogateescape"))
+    except UnicodeDecodeError as error:  # UTF-16 or UTF-32 that is cut short, or no text at all
+        line = _tidy(decode(data[: error.start])).count("\n") + 1
+        raise BadInput(f"{path}, line {line}: {_NOT_TEXT}") from None
 
 
 def _tidy(text: str) -> str:
+    """Drop a repeated byte-order mark and DOS's end-of-file mark, and make every line ending a newline."""
     return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _from_code_page(data: bytes, path: Path, first_fault: int) -> str:
-    """Nothing says which code page it is, so a byte beyond ASCII is safe only where nobody reads it."""
-    text = _tidy(data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace"))
-    if path.suffix.lower() == ".py":
-        with suppress(SyntaxError, ValueError, LookupError):
-            return _tidy(data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0]))
-        bare = _without_python_comments(text)
-    else:
-        bare = STRING_OR_COMMENT.sub(lambda match: "" if match[0][0] == "#" else match[0], text)
-    if bare.isascii():
-        return text
-    lines = bare.split("\n")
-    # If the first fault is in a comment, a later line is the one that matters.
-    number = next(
-        (n for n, line in enumerate(lines, 1) if n >= first_fault and not line.isascii()), first_fault
-    )
-    quotes = ' Retype its curly quotes as a straight ".' if re.search("[“”]", lines[number - 1]) else ""
-    raise BadInput(
-        f"{path}, line {number}: the file is not UTF-8, but perhaps Windows-1252 (ANSI), "
-        f"so its accents cannot be read for sure. Save it as UTF-8.{quotes}"
-    )
+def _refuse_undecoded(text: str, path: Path) -> None:
+    """Raise `BadInput` for the first line that holds a byte which did not decode."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if not _UNDECODED.search(line):
+            continue
+        if "\0" in text:
+            raise BadInput(f"{path}, line {number}: {_NOT_TEXT}")
+        quotes = ' Retype its curly quotes as a straight ".' if _ANSI_CURLY_QUOTE.search(line) else ""
+        raise BadInput(
+            f"{path}, line {number}: the file is not UTF-8, but perhaps Windows-1252 (ANSI), "
+            f"so its accents cannot be read for sure. Save it as UTF-8.{quotes}"
+        )
 
 
 def _without_python_comments(source: str) -> str:
     lines = source.split("\n")
+    readable = io.StringIO(_UNDECODED.sub("x", source))  # the tokenizer of Python 3.12 refuses surrogates
     with suppress(SyntaxError, tokenize.TokenError):
-        for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        for token in tokenize.generate_tokens(readable.readline):
             if token.type == tokenize.COMMENT:
                 row, column = token.start
                 lines[row - 1] = lines[row - 1][:column]
     return "\n".join(lines)
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data[:2].count(0) == 1:  # UTF-16 without a mark: TOML begins with an ASCII character
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return "utf-8"
-
-
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
+    """Parse the text of the file at `path`. An error names the line, and the typo if it is a known one."""
     bare = STRING_OR_COMMENT.sub("s", text)
     depths = accumulate(1 if match[0] in "[{" else -1 for match in _BRACKET.finditer(bare))
     if _DEEP_KEY.search(bare) or any(depth > MAX_NESTING for depth in depths):

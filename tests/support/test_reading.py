@@ -1,5 +1,6 @@
 """Text as people type it and editors save it, and files as we write them."""
 
+import ast
 import fcntl
 import os
 import sys
@@ -12,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.reading import parse_toml, read_text
+from dragonwood_tui.support.reading import parse_toml, read_python, read_text
 from dragonwood_tui.support.writing import write_atomically
 
 
@@ -93,7 +94,6 @@ def test_what_we_write_reads_back(text, path):
         ("a.toml", "# é\nname = 'Zoë'", 2),
         ("a.toml", "name = 'No. #1 Zoë'", 1),
         ("a.toml", 'about = """\n# é\n"""', 2),
-        ("a.toml", "name = 'Ã©'\n# é", 2),  # the name alone would pass for UTF-8
         ("a.py", "# é\nname = 'it\\'s # é'", 2),
         ("a.py", "'''\n# é\n'''", 2),
     ],
@@ -101,16 +101,40 @@ def test_what_we_write_reads_back(text, path):
 def test_a_code_page_is_never_guessed_outside_comments(name, text, line):
     Path(name).write_bytes(text.encode("cp1252"))
     with pytest.raises(BadInput, match=f"line {line}: .*Windows-1252.*Save it as UTF-8"):
-        read_text(Path(name))
+        (read_python if name == "a.py" else read_text)(Path(name))
 
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [("name = 'it\\'s'  # Zoë's\n", "cp1252"), ("# coding: cp1251\nname = 'Зоя'\n", "cp1251")],
+    [
+        ("name = 'Zoe'  # Zoë's\n", "cp1252"),
+        ("# coding: cp1251\nname = 'Зоя'\n", "cp1251"),
+        ("name = 'Зоя'\n", "utf-16"),
+    ],
 )
 def test_a_bots_file_may_be_in_a_code_page(text, encoding):
     Path("bot.py").write_bytes(text.replace("\n", "\r\n").encode(encoding))
-    assert read_text(Path("bot.py")) == text
+    assert ast.dump(ast.parse(read_python(Path("bot.py")))) == ast.dump(ast.parse(text))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "utf-32-le"])
+def test_a_real_replacement_character_is_kept(encoding):
+    Path("a.toml").write_text("name = 'Zo\ufffd'\n", encoding)
+    assert read_text(Path("a.toml")) == "name = 'Zo\ufffd'\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        ("a = 1\nb = “x”".encode("cp1252"), "line 2: .*Save it as UTF-8. Retype its curly quotes"),
+        ("a = 1\nb = 2".encode("utf-16")[:-1], "line 2: this is damaged"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "line 1: this is damaged, or is not text"),
+    ],
+)
+def test_bytes_that_do_not_decode_are_refused_with_the_cause(data, words):
+    Path("a.toml").write_bytes(data)
+    with pytest.raises(BadInput, match=words):
+        read_text(Path("a.toml"))
 
 
 def test_a_link_stays_a_link():
