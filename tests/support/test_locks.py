@@ -4,40 +4,39 @@ import errno
 import fcntl
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import filelock
 import pytest
 
 from dragonwood_tui.support.locks import Lock
+from tests.harness.patching import calling
 
-HOLDER = """
-import fcntl, os, sys
-from pathlib import Path
-from dragonwood_tui.support.locks import Lock
-def refuse(*_):
-    raise OSError(int(sys.argv[1]), "no locks")
-if int(sys.argv[1]):
-    fcntl.flock = refuse
-with Lock(Path(".a.lock")):
-    print(flush=True)
-    input()
-"""
+
+def refusing(number):
+    def flock(*_):
+        raise OSError(number, os.strerror(number))
+
+    return flock
+
+
+def hold_a_lock(refusal):
+    if refusal:
+        fcntl.flock = refusing(refusal)
+    with Lock(Path(".a.lock")):
+        print(flush=True)
+        input()
 
 
 @pytest.fixture(params=[0, errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
 def refusal(request, monkeypatch):
-    def refuse(*_):
-        raise OSError(request.param, os.strerror(request.param))
-
     if request.param:
-        monkeypatch.setattr(fcntl, "flock", refuse)
+        monkeypatch.setattr(fcntl, "flock", refusing(request.param))
     return request.param
 
 
 def test_a_lock_keeps_others_out_until_its_holder_is_killed(refusal):
-    command = [sys.executable, "-c", HOLDER, str(refusal)]
+    command = calling(hold_a_lock, refusal)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         assert holder.stdout.readline()
         with pytest.raises(filelock.Timeout):
