@@ -1,0 +1,316 @@
+"""Build the report of a tournament or a comparison. Everything that is said about standings is said here."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise, zip_longest
+
+from dragonwood_tui.support.text import fold, listed, plural
+from tournaments.reports.model import (
+    BARE_RATE,
+    COUNT,
+    DURATION,
+    RATE,
+    RATE_INTERVAL,
+    WHOLE_RATE,
+    Bars,
+    Breakdown,
+    Column,
+    Difference,
+    Estimate,
+    Fault,
+    Part,
+    Report,
+    Row,
+    Section,
+    Table,
+    decimal,
+)
+from tournaments.results.standings import Compared, Standing, Standings
+
+# Columns, each with the function that takes its value from a bot's standing.
+BotColumns = list[tuple[Column, Callable[[Standing], object]]]
+
+WIN_RATE = Column("Win rate", RATE, "The share of its games that a bot won. A shared win is split.", key=True)
+INTERVAL = Column(
+    "95% interval",
+    RATE_INTERVAL,
+    "Luck plays a part. The win rate over endless games very likely lies in this range.",
+    key=True,
+    phrase="likely",
+)
+RATING = Column(
+    "Rating", decimal(0), "Like Elo, with a mean of 1500. A bot rated 400 higher wins ten times as often."
+)
+SCORE = Column("Score", decimal(1), "The mean of its points at the end of a game.")
+
+RANKING: BotColumns = [
+    (WIN_RATE, lambda bot: bot.win_rate),
+    (INTERVAL, lambda bot: bot.win_rate_interval),
+    (RATING, lambda bot: bot.rating),
+    (SCORE, lambda bot: None if bot.scored == 0 else bot.mean_score),
+    (Column("Games", COUNT), lambda bot: bot.games),
+]
+STYLE: BotColumns = [
+    (Column("Attempts", decimal(1)), lambda bot: bot.style.attempts),
+    (Column("Hits", WHOLE_RATE), lambda bot: bot.style.hit_rate),
+    (Column("Creatures", decimal(1)), lambda bot: bot.style.creatures),
+    (Column("Enhancements", decimal(2)), lambda bot: bot.style.enhancements),
+    (Column("Dragons", decimal(2)), lambda bot: bot.style.dragons),
+]
+
+_SEAT_NAMES = ("Moves first", "Second", "Third", "Fourth")
+_FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Za-z]:)?[/\\](?:[^/\\,:]{1,255}[/\\])+")
+
+
+def report_of(standings: Standings, *, file: str = "", public: bool = False) -> Report:
+    """Build the report of these standings.
+
+    Given their `file`, as the user would type it, the report also advises commands to run.
+    A `public` report leaves the organiser's folders out of its messages.
+    """
+    about, comparison = standings.tournament, standings.comparison
+    size = [plural(len(standings.standings), "bot"), plural(about.games, "game")]
+    if about.lineups:
+        size.append(plural(len(standings.matches), "line-up"))
+    variants = [variant.replace("_", " ") for variant in about.variants]
+    program = f"Dragonwood in the terminal {about.version}".strip()
+    details = [_style(standings), _seats(standings), _bots_by_seat(standings), _endings(standings)]
+    if comparison:
+        headline, rest = _comparison_verdict(comparison, about.games)
+        main = _comparison(standings, comparison)
+        sections = [replace(section, minor=True) for section in details if section]
+    else:
+        headline, rest = _ranking_verdict(standings)
+        main = _ranking(standings)
+        sections = [section for section in (_head_to_head(standings), *details) if section]
+    if thinking := _thinking(standings):
+        sections.append(thinking)
+    return Report(
+        kind="comparison" if comparison else "tournament",
+        headline=headline,
+        verdict=headline + rest,
+        main=main,
+        size=size,
+        conditions=[f"{about.players} seats", f"seed {about.seed}", *variants],
+        warning="" if comparison else _warning(standings, file),
+        faults=_faults(standings, file),
+        left_out=[
+            Fault(entry.bot, f"was left out: {_FOLDERS.sub('', entry.reason) if public else entry.reason}.")
+            for entry in standings.left_out
+        ],
+        sections=sections,
+        method=f"Every deal was played once from each seat, by {program}.",
+        speed="" if comparison else _speed(standings),
+    )
+
+
+# The verdict
+
+
+def _ranking_verdict(standings: Standings) -> tuple[str, str]:
+    """Return a tournament's headline, and the rest of the sentence that it starts."""
+    played = [bot for bot in standings.standings if bot.games]
+    if not played:
+        return "No games yet", "."
+    first = played[0]
+    if len(standings.standings) == 1:
+        return f"{first.bot} played itself", ", so there is no winner."
+    if not standings.tournament.complete:
+        headline, games = f"{first.bot} leads so far", [match.games for match in standings.matches]
+        if len(played) == 1 or (games and 2 * min(games) < max(games)):  # slow bots' line-ups fall behind
+            return headline, ", but some bots have met far less than others."
+        return headline, ", but that may be luck." if first.too_close_to_next else ", by more than luck."
+    if first.too_close_to_next and len(played) > 1:
+        return f"{first.bot} and {played[1].bot} are too close to call", "."
+    return f"{first.bot} wins", ", by more than luck."
+
+
+def _comparison_verdict(result: Compared, games: int) -> tuple[str, str]:
+    """Return a comparison's headline, and the rest of the sentence that it starts."""
+    if not games:
+        return "No games yet", "."
+    low, high = (f"{100 * end:+.1f}" for end in result.interval)
+    points = f"{100 * result.difference:+.1f} points of win rate ({low} to {high})"
+    after = f"after {plural(games, 'game')}"
+    if result.verdict == "undecided":
+        more = f" It needs about {result.more_games:,} more games." if result.more_games else ""
+        return f"Undecided {after}", f": {result.new} differs from {result.old} by {points}.{more}"
+    if result.verdict == "same":
+        margin = f"{100 * result.margin:g} point{'' if result.margin == 0.01 else 's'}"
+        return f"{result.new} and {result.old} are the same", f", to within {margin}: {points}, {after}."
+    return f"{result.new} is {result.verdict} than {result.old}", f": {points}, {after}."
+
+
+def _warning(standings: Standings, file: str) -> str:
+    if standings.tournament.complete:
+        return ""
+    if file:
+        return "Unfinished: run the same command with --resume to go on."
+    return "This run is unfinished, so its order may still change."
+
+
+# The main section
+
+
+def _ranking(standings: Standings) -> Section:
+    played = [bot for bot in standings.standings if bot.games]
+    close = {bot.bot for bot in played[:-1] if bot.too_close_to_next}
+    rows = [
+        Row(
+            bot.bot,
+            [value(bot) if bot.games else None for _, value in RANKING],
+            bot.rank,
+            Estimate(bot.win_rate, bot.win_rate_interval) if bot.games else None,
+            close_to_next=bot.bot in close,
+        )
+        for bot in standings.standings
+    ]
+    bars = Bars("win rate", 1 / standings.tournament.players)
+    table = Table("Bot", [column for column, _ in RANKING], rows, bars, final=standings.tournament.complete)
+    return Section("Standings", table=table, notes=_close_calls(played))
+
+
+def _close_calls(played: Sequence[Standing]) -> list[str]:
+    """Return a sentence for each stretch of the ranking in which no bot is surely above the next."""
+    stretches: list[list[Standing]] = []
+    for bot, below in pairwise(played):
+        if bot.too_close_to_next:
+            if not stretches or stretches[-1][-1] is not bot:
+                stretches.append([bot])
+            stretches[-1].append(below)
+    return [
+        f"{listed(bot.bot for bot in bots)} cannot be told apart on these games."
+        if len(bots) == 2
+        else f"Ranks {bots[0].rank} to {bots[-1].rank} cannot be told apart from their neighbours."
+        for bots in stretches
+    ]
+
+
+def _comparison(standings: Standings, result: Compared) -> Section:
+    """Return the two bots' win rates and their difference. A ranking could contradict the verdict."""
+    begun, rivals = standings.tournament.games > 0, standings.tournament.entrants[2:]
+    rows = [
+        Row(name, [rate if begun else None])
+        for name, rate in zip((result.new, result.old), result.win_rates, strict=True)
+    ]
+    estimate = Estimate(result.difference, result.interval) if begun else None
+    return Section(
+        "Verdict",
+        f"Each played against {listed(rivals)}, on the same deals."
+        if rivals
+        else "They played head to head.",
+        Table("Bot", [WIN_RATE], rows),
+        Difference(result.new, estimate, result.margin, result.verdict),
+    )
+
+
+# The other sections. Each is None if it has nothing to show.
+
+
+def _head_to_head(standings: Standings) -> Section | None:
+    bots = standings.standings
+    if not any(bot.head_to_head for bot in bots):
+        return None
+    rivals, rows = [fold(rival.bot) for rival in bots], []
+    for bot in bots:
+        against = {fold(name): share for name, share in bot.head_to_head.items()}
+        rows.append(Row(bot.bot, [against.get(rival) for rival in rivals], bot.rank))
+    columns = [Column(f"v {rival.rank}", BARE_RATE, phrase=f"ahead of {rival.bot} in") for rival in bots]
+    intro = "How often each bot finished ahead of each rival, in % of their games."
+    return Section("Head to head", intro, Table("Bot", columns, rows, crosstable=True))
+
+
+def _style(standings: Standings) -> Section | None:
+    rows = [
+        Row(bot.bot, [value(bot) for _, value in STYLE], bot.rank)
+        for bot in standings.standings
+        if bot.games and bot.scored != 0
+    ]
+    table = Table("Bot", [column for column, _ in STYLE], rows)
+    return Section("Style", "Means for one game.", table) if rows else None
+
+
+def _seats(standings: Standings) -> Section | None:
+    about = standings.tournament
+    if not (about.games and about.seat_win_rates):
+        return None
+    figures = zip_longest(about.seat_win_rates, about.seat_win_rate_intervals[: len(about.seat_win_rates)])
+    rows = [
+        Row(name, [rate, interval], bar=Estimate(rate, interval or ()))
+        for name, (rate, interval) in zip(_SEAT_NAMES, figures, strict=False)
+    ]
+    columns = [WIN_RATE, INTERVAL]
+    if not about.seat_win_rate_intervals:  # format 1 has none
+        columns, rows = [WIN_RATE], [replace(row, values=row.values[:1]) for row in rows]
+    table = Table("Seat", columns, rows, Bars("win rate", 1 / about.players))
+    return Section("Win rate by seat", "Every bot sat in every seat equally often.", table)
+
+
+def _bots_by_seat(standings: Standings) -> Section | None:
+    rows = [
+        Row(bot.bot, bot.seat_win_rates, bot.rank)
+        for bot in standings.standings
+        if bot.games and bot.seat_win_rates
+    ]
+    columns = [Column(f"Seat {seat + 1}", RATE) for seat in range(standings.tournament.players)]
+    return Section("Each bot's win rate by seat", table=Table("Bot", columns, rows)) if rows else None
+
+
+def _endings(standings: Standings) -> Section | None:
+    endings = standings.tournament.endings
+    ways = [
+        Part("dragons", endings.dragons, "with both dragons captured"),
+        Part("deck", endings.deck, "when the deck ran out"),
+        Part("forfeit", endings.forfeit, "by a forfeit"),
+    ]
+    parts = [part for part in ways if part.amount]
+    return Section("How the games ended", breakdown=Breakdown(parts)) if parts else None
+
+
+def _thinking(standings: Standings) -> Section | None:
+    """Return the bots' times, as a minor section unless a user's own bot played."""
+    clocks = {fold(name): clock for name, clock in standings.run.thinking.items() if clock.moves}
+    rows = [
+        Row(bot.bot, [clock.seconds / clock.moves, clock.longest], bot.rank)
+        for bot in standings.standings
+        if (clock := clocks.get(fold(bot.bot)))
+    ]
+    if not rows:
+        return None
+    settings = standings.tournament.bots.values()
+    users_bot = any(isinstance(each, dict) and {"class", "command"} & each.keys() for each in settings)
+    return Section(
+        "Thinking time",
+        "On the machine that ran the games. A built-in bot is timed on a sample of its moves.",
+        Table("Bot", [Column("A move", DURATION), Column("Longest", DURATION)], rows),
+        minor=not users_bot,
+    )
+
+
+# Faults and speed
+
+
+def _faults(standings: Standings, file: str) -> list[Fault]:
+    first_faults = {fold(fault.bot): fault for fault in standings.faults}
+    faults = []
+    for bot in standings.standings:
+        if not bot.forfeits:
+            continue
+        what, advice = f"forfeited {plural(bot.forfeits, 'game')} of {bot.games:,}.", ""
+        if first := first_faults.get(fold(bot.bot)):
+            what += f" First, in game {first.game}, it {first.fault}"
+            if file:
+                also = ", and see the traceback" if first.traceback else ""
+                advice = f"To replay that{also}: {first.replay.replace('FILE', file)}"
+        faults.append(Fault(bot.bot, what, advice))
+    return faults
+
+
+def _speed(standings: Standings) -> str:
+    about, seconds = standings.tournament, standings.run.seconds
+    if not seconds:
+        return ""
+    build = "compiled" if standings.run.compiled else "interpreted"
+    rates = f"{about.games / seconds:,.0f} games/s, {about.turns / seconds:,.0f} turns/s"
+    return f"Played in {seconds:.2f} s: {rates}, {build}."
