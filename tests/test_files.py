@@ -18,11 +18,6 @@ from saves.profile import Profile
 from saves.store import load
 from tests.engine.test_invariants import check_no_card_is_lost_or_doubled
 from tests.rigging import FIXTURES, ROOT
-from tournaments.reports.terminal import report
-from tournaments.results.journal import read_journal
-from tournaments.results.standings import dump_standings, read_standings
-from tournaments.scheduling.schedule import Schedule
-from tournaments.tournament import Tournament
 
 COMMANDS = {
     "config-1.toml": ["config", "--config"],
@@ -81,11 +76,6 @@ def test_files_past_a_limit_or_not_toml(cli, name, content, cause):
     path = Path("file.toml")
     path.mkdir() if content is None else path.write_bytes(content)
     cli(*COMMANDS[name], path).refused("file.toml", cause)
-
-
-def test_standings_with_too_many_entrants_are_refused(cli):
-    Path("file.toml").write_text("format = 1" + "\n[[standings]]" * 65)
-    cli("tournament", "show", "file.toml").refused("64 entrants")
 
 
 @pytest.mark.parametrize("count", [501, 45_000])
@@ -179,22 +169,12 @@ def test_format_1_still_opens_whole():
         tomllib.loads(text) for text in ((FIXTURES / "save-1.toml").read_text("utf-8"), dumps(record))
     )
     assert all(old[table] == new[table] for table in ("rules", "deck", "history", "position"))
-    standings = read_standings(FIXTURES / "standings-1.toml")
-    assert (standings.tournament.games, standings.faults[0].bot) == (60, "mine") and report(standings, "file")
-    assert sum(tally.games for tally in read_journal(FIXTURES / "journal-1.toml").tallies) > 0
     shutil.copy(FIXTURES / "profile-1.toml", ".profile")
     profile = Profile(Path())
     assert (profile.settings(UiSettings()).theme, profile.record()["tuned"].games) == ("light", 1)
 
 
-def test_the_second_format_of_results_and_the_first_of_kept_bots_open_whole():
-    for name in ("standings-2.toml", "standings-comparison-2.toml"):
-        text = (FIXTURES / name).read_text("utf-8")
-        old, new = tomllib.loads(text), tomllib.loads(dump_standings(read_standings(FIXTURES / name)))
-        assert old | {"format": 0} == new | {"format": 0} and report(read_standings(FIXTURES / name), "file")
-    shutil.copy(FIXTURES / "journal-2.toml", "standings.toml.journal")
-    schedule = Schedule(tuple(map(Config().bot, ["tuned", "eager", "threshold"])), 2, 12_000, 1)
-    assert Tournament(schedule, Path("standings.toml"), resume=True).played == 2 * (2222 + 2163 + 5060)
+def test_the_first_format_of_kept_bots_opens_whole():
     kept = tomllib.loads((FIXTURES / "kept-bots-1.toml").read_text())["bots"]
     assert {name: bot.table() for name, bot in read_kept(FIXTURES / "kept-bots-1.toml").items()} == kept
 
@@ -260,12 +240,3 @@ def test_printed_settings_paste_back(cli):
     shutil.copy(ROOT / "config.toml", "config.toml")
     Path("copy.toml").write_text(cli("config").out)
     assert load_config(Path("copy.toml")).bots == load_config().bots
-
-
-def test_an_awkward_bot_name_survives_the_trip(cli):
-    name = 'a.b "x" [/red] \\'
-    Path("config.toml").write_text(f"[bots.'{name}']\nextends = 'Reckless'")
-    cli("tournament", "match", name, "eager", "--games", 2, "--jobs", 1)
-    Path("config.toml").unlink()
-    assert name in cli("tournament", "show", "standings.toml").out
-    assert name in cli("saves", "show", cli("tournament", "game", "standings.toml", 1).out.strip()).out
