@@ -11,10 +11,12 @@ import numpy as np
 
 from ai.specs import altered, built_in
 from benchmarks.machine import tournament
+from dragonwood_tui.config.settings import Config
 from dragonwood_tui.support.version import build_id
+from tournaments.planning import comparison, with_options
 from tournaments.playing.batch import play_batch
 from tournaments.scheduling import sequential
-from tournaments.scheduling.comparison import MARGIN, Comparison
+from tournaments.scheduling.comparison import MARGIN
 
 SAMPLE_DEALS = 3000
 FIXED_ERRORS = 1.96 + 1.645  # a two-sided 5% test that finds a true difference 95% of the time
@@ -31,7 +33,9 @@ def main() -> None:
 def equal_bots(seats: int) -> tuple[Shares, int]:
     """Real deals between two unlike bots, each counted for either side; and the games in a deal."""
     tuned = built_in()["tuned"]
-    schedule = Comparison.between([altered(tuned, "other", {"slips": 0.1}), tuned], seats, seed=1)
+    schedule = comparison(
+        with_options(Config(), players=seats), altered(tuned, "other", {"slips": 0.1}), tuned
+    )
     leads = [play_batch(lineup, range(SAMPLE_DEALS), build_id()).leads for lineup in schedule.lineups]
     deals = [sum(each) / schedule.full_lead for each in zip(*leads, strict=True)]
     counts = Counter([*deals, *(-each for each in deals)])

@@ -29,8 +29,6 @@ from tournaments.results.standings import (
     write_standings,
 )
 from tournaments.results.summary import summarise
-from tournaments.scheduling import sequential
-from tournaments.scheduling.comparison import Comparison
 from tournaments.scheduling.schedule import Schedule
 
 JOURNAL_SECONDS = 1.0
@@ -46,6 +44,7 @@ class Tournament:
         self,
         schedule: Schedule,
         out: Path,
+        *,
         resume: bool = False,
         extend: bool = False,
         games_out: Path | None = None,
@@ -67,7 +66,7 @@ class Tournament:
                 raise PermissionError(0, "It is read-only")
             self.path = None if out.is_char_device() or out.is_fifo() else journal_path(out.resolve())
             if resume or extend:
-                self._pick_up(extend or isinstance(schedule, Comparison))
+                self._pick_up(extend or schedule.open_ended)
             elif self.path and self.path.exists():
                 aside = self.path.replace(self.path.with_name(self.path.name + ".bak"))
                 self.notes.append(f"Starting afresh. The journal of an unfinished run is now {aside}.")
@@ -104,9 +103,7 @@ class Tournament:
 
     @property
     def complete(self) -> bool:
-        schedule = self.schedule
-        decided = isinstance(schedule, Comparison) and schedule.verdict(self.journal.leads) != "undecided"
-        return decided or self.played == schedule.total
+        return self.schedule.decided(self.journal.leads) or self.played == self.schedule.total
 
     def so_far(self) -> Standings:
         journal = self.journal
@@ -173,12 +170,12 @@ class Tournament:
                 due = now + max(JOURNAL_SECONDS, 20 * (time.perf_counter() - now))
             report(batch.totals["deals"] * schedule.players)
 
-        if not isinstance(schedule, Comparison):
+        if not schedule.open_ended:
             sheets = self.games_file.sheets if self.games_file else []
             runner.play(lineups, schedule.deals, journal.tallies, workers, note, sheets, self._stop)
         while not self.complete:  # a comparison counts its games only once every line-up has reached a look
             tallies = journal.tallies.copy()
-            look = min(schedule.deals, sequential.next_look(tallies[0].deals))
+            look = schedule.next_look(tallies[0].deals)
             runner.play(lineups, look, tallies, workers, note, stop=self._stop)
             counts = Counter({lead: deals for lead, deals in journal.leads})  # noqa: C416
             counts.update(map(sum, zip(*leads, strict=True)))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dragonwood_tui.cli import contests, options
+from dragonwood_tui.cli import options, running
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import listed, plural, printable
 
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     )
 )
 @click.argument("bots", nargs=-1, metavar="BOT...", shell_complete=options.complete_bot)
-@contests.entries
-@contests.terms
+@running.entries
+@running.terms
 def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **flags: Any) -> None:
     """Try bots for faults, speed, and whether they repeat.
 
@@ -29,12 +29,13 @@ def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **fl
     """
     from ai.users.seating import CannotLoad
     from dragonwood_tui.config import naming
+    from tournaments import planning
     from tournaments.entries import read_entries
     from tournaments.scheduling.schedule import salt_of
 
-    settings = options.settings(config)
-    chosen = contests.with_flags(settings, flags)
-    terms = contests.terms_of(chosen).lineup((), salt_of("check", chosen.seed))
+    settings = running.configured(config, flags)
+    chosen = settings.tournament
+    terms = planning.conditions(settings).lineup((), salt_of("check", chosen.seed))
     texts = [name for text in bots for name in options.names_in(text)]
     folders = [
         Path(text) for text in texts if not naming.known_base(text, settings.bots)[0] and Path(text).is_dir()

@@ -1,12 +1,11 @@
 """`dragonwood tournament compare` and `sweep`"""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from dragonwood_tui.cli import contests, options
+from dragonwood_tui.cli import options, running
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.errors import BadInput
 
@@ -20,7 +19,7 @@ from dragonwood_tui.support.errors import BadInput
 @click.argument("new", shell_complete=options.complete_bot)
 @click.argument("old", shell_complete=options.complete_bot)
 @click.option("--against", metavar="A,B,C", help="Both meet these rivals, in place of each other.")
-@contests.players
+@running.players
 @click.option(
     "--margin",
     type=float,
@@ -29,27 +28,23 @@ from dragonwood_tui.support.errors import BadInput
     help="Win rates this close are the same.  [default: 0.01]",
 )
 @click.option("--games", type=click.IntRange(1), metavar="N", help="Give up after this many in all.")
-@contests.saving
-@contests.work
+@running.saving
+@running.work
 @options.ascii_only
 def compare(
     new: str, old: str, against: str | None, margin: float, config: Path | None, **flags: Any
 ) -> None:
     """Play until it is clear whether NEW is better than OLD."""
-    from tournaments.scheduling.comparison import Comparison
+    from tournaments import planning
     from tournaments.scheduling.schedule import MAX_GAMES
 
-    settings = options.settings(config)
-    chosen = contests.with_flags(settings, flags)
-    bots = [settings.bot(name) for name in (new, old, *dict.fromkeys(options.names_in(against or "")))]
-    schedule = replace(
-        Comparison.between(bots, chosen.players, chosen.seed, flags["games"] or MAX_GAMES),
-        variants=tuple(chosen.variants),
-        time_limit=chosen.time_limit,
-        game_time_limit=chosen.game_time_limit,
-        margin=margin,
+    settings = running.configured(config, flags)
+    new_bot, old_bot = settings.bot(new), settings.bot(old)
+    rivals = [settings.bot(name) for name in dict.fromkeys(options.names_in(against or ""))]
+    schedule = planning.comparison(
+        settings, new_bot, old_bot, rivals, margin=margin, most_games=flags["games"] or MAX_GAMES
     )
-    contests.play(schedule, settings, flags)
+    running.play(schedule, settings, flags)
 
 
 @click.command(
@@ -67,24 +62,25 @@ def compare(
     "--steps", type=click.IntRange(2, 200), default=9, metavar="N", help="Values to try.  [default: 9]"
 )
 @click.option("--against", metavar="A,B,C", help="Each fills the other seats.  [default: BOT as it is]")
-@contests.players
+@running.players
 @click.option(
     "--games", type=click.IntRange(1), metavar="N", help="For each value and rival.  [default: 2000]"
 )
-@contests.work
+@running.work
 @options.ascii_only
 def sweep(bot: str, weight: str, low: float, high: float, config: Path | None, **flags: Any) -> None:
     """Plot a bot's win rate against one weight or param."""
     from dragonwood_tui.cli import output
     from dragonwood_tui.config.settings import ready
     from dragonwood_tui.support.processes import one_interrupt
+    from tournaments import planning
     from tournaments.experiments import sweep as sweeps
     from tournaments.experiments.trials import Trials
     from tournaments.playing.cluster import workers_at
     from tournaments.scheduling.schedule import MAX_GAMES
 
-    settings = options.settings(config)
-    chosen, subject = contests.with_flags(settings, flags), settings.bot(bot)
+    settings = running.configured(config, flags)
+    chosen, subject = settings.tournament, settings.bot(bot)
     versions = sweeps.versions(subject, weight, low, high, flags["steps"])
     if subject.code:
         ready(next(iter(versions.values())), Path(subject.code.folder))  # to refuse a param that it lacks
@@ -100,7 +96,9 @@ def sweep(bot: str, weight: str, low: float, high: float, config: Path | None, *
         workers_at(flags["cluster"], chosen.jobs, output.note) as workers,
         output.progress("Games", total) as advance,
     ):
-        points = sweeps.sweep(versions, rivals, deals, Trials(contests.terms_of(chosen), workers, advance))
+        points = sweeps.sweep(
+            versions, rivals, deals, Trials(planning.conditions(settings), workers, advance)
+        )
     plot = sweeps.plot(subject.name, weight, [rival.name for rival in rivals], chosen.players, points)
     output.show(plot, options.wants_ascii(flags["ascii"], settings))
 

@@ -1,4 +1,4 @@
-"""What the tournament commands share: their flags, and playing a contest at the terminal."""
+"""What the tournament commands share: their flags, and running a tournament at the terminal."""
 
 import shlex
 from collections.abc import Callable
@@ -11,12 +11,12 @@ from dragonwood_tui.cli import options
 from dragonwood_tui.support.errors import BadInput
 
 if TYPE_CHECKING:
-    from dragonwood_tui.config.settings import Config, TournamentSettings
+    from dragonwood_tui.config.settings import Config
     from tournaments.entries import Entries
-    from tournaments.experiments.trials import Conditions
     from tournaments.scheduling.schedule import Schedule
 
 Flags = dict[str, Any]
+_SETTINGS = ("players", "games", "seed", "jobs", "out", "time_limit", "game_time_limit")
 
 players = click.option("--players", type=click.IntRange(2, 4), help="Seats at each game.")
 entries = click.option(
@@ -55,25 +55,12 @@ saving: Callable[[Any], Any] = options.together(
 )
 
 
-def with_flags(config: "Config", flags: Flags) -> "TournamentSettings":
-    import msgspec
+def configured(path: Path | None, flags: Flags) -> "Config":
+    """Load the config, with the flags that were given in place of its `[tournament]` settings."""
+    from tournaments.planning import with_options
 
-    from dragonwood_tui.config.settings import TournamentSettings, variants_named
-    from dragonwood_tui.support.schema import convert
-
-    given = flags | {"variants": variants_named(flags["variants"]) or None}
-    chosen = {
-        k: v if given.get(k) is None else given[k] for k, v in msgspec.to_builtins(config.tournament).items()
-    }
-    return convert(chosen, TournamentSettings, "The command line")
-
-
-def terms_of(chosen: "TournamentSettings") -> "Conditions":
-    from tournaments.experiments.trials import Conditions
-
-    return Conditions(
-        chosen.players, chosen.seed, tuple(chosen.variants), chosen.time_limit, chosen.game_time_limit
-    )
+    given = {name: flags.get(name) for name in _SETTINGS} | {"variants": flags["variants"] or None}
+    return with_options(options.settings(path), "The command line", **given)
 
 
 def play(schedule: "Schedule", config: "Config", flags: Flags, folder: "Entries | None" = None) -> None:
@@ -82,10 +69,9 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, folder: "Entries 
     from dragonwood_tui.support.processes import one_interrupt
     from dragonwood_tui.support.text import plural
     from tournaments.reports.terminal import report, verdict
-    from tournaments.scheduling.comparison import Comparison
     from tournaments.tournament import Tournament
 
-    chosen = with_flags(config, flags)
+    chosen = config.tournament
     out, games_out = expand(chosen.out), expand(flags["games_out"]) if flags.get("games_out") else None
     _check_replaceable("--out", out, schedule, config, folder)
     if games_out:
@@ -94,15 +80,22 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, folder: "Entries 
             raise BadInput(f"--games-out and --out are both {out}. Choose another file for one.")
     with one_interrupt():
         left_out = folder.left_out if folder else []
-        contest = Tournament(schedule, out, flags["resume"], flags.get("extend", False), games_out, left_out)
-        total = None if isinstance(schedule, Comparison) else schedule.total
+        tournament = Tournament(
+            schedule,
+            out,
+            resume=flags["resume"],
+            extend=flags.get("extend", False),
+            games_out=games_out,
+            left_out=left_out,
+        )
+        total = None if schedule.open_ended else schedule.total
         try:
-            for remark in contest.notes:
+            for remark in tournament.notes:
                 output.note(remark)
-            with output.progress("Games", total, contest.played) as advance:
-                contest.play(chosen.jobs, flags["cluster"], advance, output.note)
+            with output.progress("Games", total, tournament.played) as advance:
+                tournament.play(chosen.jobs, flags["cluster"], advance, output.note)
         except KeyboardInterrupt:
-            saved, games = contest.standings, plural(contest.played, "game")
+            saved, games = tournament.standings, plural(tournament.played, "game")
             if saved and saved.comparison:
                 output.show(verdict(saved))
             if saved and saved.tournament.complete:
@@ -112,9 +105,9 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, folder: "Entries 
             else:
                 output.note("Interrupted before any game was played.")
             raise
-        assert contest.standings is not None
+        assert tournament.standings is not None
         output.show(
-            report(contest.standings, shlex.quote(chosen.out)), options.wants_ascii(flags["ascii"], config)
+            report(tournament.standings, shlex.quote(chosen.out)), options.wants_ascii(flags["ascii"], config)
         )
         output.note(f"Standings are in {out}" + (f", and the games in {games_out}." if games_out else "."))
 

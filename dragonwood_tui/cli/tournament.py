@@ -3,30 +3,24 @@
 import shlex
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from dragonwood_tui.cli import check, cluster, contests, experiments, options, tune
+from dragonwood_tui.cli import check, cluster, experiments, options, running, tune
 from dragonwood_tui.cli.options import examples
-from dragonwood_tui.support.errors import BadInput
 
-if TYPE_CHECKING:
-    from ai.specs import BotSpec
-    from dragonwood_tui.config.settings import Config
-    from tournaments.scheduling.schedule import Schedule
-
-_contest: Callable[[Any], Any] = options.together(
+_run_options: Callable[[Any], Any] = options.together(
     click.option(
         "--games",
         type=click.IntRange(1),
         metavar="N",
         help="In each line-up; rounded up to fill whole deals.",
     ),
-    contests.saving,
+    running.saving,
     click.option("--extend", is_flag=True, help="Like --resume, but with more --games or more entrants."),
     click.option("--games-out", metavar="FILE", help="A row for each seat of each game, as .csv or .jsonl."),
-    contests.work,
+    running.work,
     options.ascii_only,
 )
 
@@ -44,25 +38,22 @@ def tournament() -> None:
     )
 )
 @click.option("--bots", metavar="A,B,C", help="The entrants.")
-@contests.entries
-@contests.players
+@running.entries
+@running.players
 @click.option("--lineups", type=click.IntRange(1), metavar="N", help="Play a balanced choice of this many.")
-@_contest
+@_run_options
 def run(bots: str | None, entries: Path | None, config: Path | None, **flags: Any) -> None:
     """Play a round robin of every line-up of different entrants."""
     from dragonwood_tui.cli import output
-    from dragonwood_tui.lab import plans
-    from tournaments.entries import read_entries
+    from tournaments import planning
 
-    settings = options.settings(config)
-    usual = [] if entries else settings.tournament.bots
-    names = usual if bots is None else options.names_in(bots)
-    entrants = plans.entrants(settings, names, ", or use 'tournament match'")
-    folder = read_entries(entries, [bot.name for bot in entrants]) if entries else None
-    for entry in folder.left_out if folder else []:
+    settings = running.configured(config, flags)
+    names = None if bots is None else options.names_in(bots)
+    entrants = planning.entrants(settings, names, entries, advice=", or use 'tournament match'")
+    for entry in entrants.left_out:
         output.note(f"{entry.bot} is left out: {entry.reason}.")
-    schedule = _schedule([*entrants, *(folder.bots if folder else [])], settings, flags)
-    contests.play(schedule, settings, flags, folder)
+    schedule = planning.round_robin(settings, entrants.bots, flags["lineups"] or 0)
+    running.play(schedule, settings, flags, entrants)
 
 
 @tournament.command(
@@ -72,25 +63,14 @@ def run(bots: str | None, entries: Path | None, config: Path | None, **flags: An
     )
 )
 @click.argument("bots", nargs=-1, metavar="BOT BOT [BOT [BOT]]", shell_complete=options.complete_bot)
-@_contest
+@_run_options
 def match(bots: tuple[str, ...], config: Path | None, **flags: Any) -> None:
     """Play one line-up, in which a bot may appear more than once."""
+    from tournaments import planning
+
+    settings = running.configured(config, flags)
     names = [name for text in bots for name in options.names_in(text)]
-    if not 2 <= len(names) <= 4:
-        raise BadInput(f"A match has 2 to 4 seats, not {len(names)}. Name a bot for each.")
-    settings, flags = options.settings(config), flags | {"players": len(names)}
-    found = {name: settings.bot(name) for name in dict.fromkeys(names)}
-    contests.play(_schedule([found[name] for name in names], settings, flags), settings, flags)
-
-
-def _schedule(entrants: list["BotSpec"], config: "Config", flags: contests.Flags) -> "Schedule":
-    from tournaments.scheduling.schedule import Schedule
-
-    chosen = contests.with_flags(config, flags)
-    limits = chosen.time_limit, chosen.game_time_limit, flags.get("lineups") or 0
-    return Schedule(
-        tuple(entrants), chosen.players, chosen.games, chosen.seed, tuple(chosen.variants), *limits
-    )
+    running.play(planning.match(settings, names), settings, flags)
 
 
 @tournament.command(
@@ -137,7 +117,7 @@ def show(file: Path, form: str, ascii: bool | None, config: Path | None) -> None
     metavar="BOT",
     help="A bot's file, as the run named it; repeat it for more.",
 )
-@contests.entries
+@running.entries
 @options.config
 def game(
     file: Path,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dragonwood_tui.cli import contests, options
+from dragonwood_tui.cli import options, running
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, plural, quoted
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 @click.option(
     "--opponents", metavar="A,B,C", help="Each fills the other seats.  [default: BOT,eager,threshold]"
 )
-@contests.players
+@running.players
 @click.option("--generations", type=click.IntRange(1), metavar="N", help="Of 24 candidates.  [default: 30]")
 @click.option("--games", type=click.IntRange(1), metavar="N", help="A candidate an opponent.  [default: 400]")
 @click.option("--budget", type=click.IntRange(1), metavar="GAMES", help="In all, in place of --generations.")
@@ -39,21 +39,22 @@ if TYPE_CHECKING:
 @click.option(
     "--keep", is_flag=True, help="Keep the result as a bot of that name, without touching your config."
 )
-@contests.work
+@running.work
 def tune(bot: str, config: Path | None, **flags: Any) -> None:
     """Fit a bot's weights or params, and print them as TOML."""
     from dragonwood_tui.cli import output
     from dragonwood_tui.support.processes import one_interrupt
+    from tournaments import planning
     from tournaments.experiments.trials import Trials
     from tournaments.experiments.tuning import Tuner, TuningOptions, dials
     from tournaments.playing.cluster import workers_at
 
-    settings = options.settings(config)
-    chosen, subject = contests.with_flags(settings, flags), settings.bot(bot)
+    settings = running.configured(config, flags)
+    chosen, subject = settings.tournament, settings.bot(bot)
     rivals = [settings.bot(name) for name in options.names_in(flags["opponents"] or "")]
     rivals = rivals or [subject, settings.bot("eager"), settings.bot("threshold")]
     lengths = (flags[name] or 0 for name in ("generations", "games", "budget"))
-    plan = TuningOptions.of(subject, tuple(rivals), contests.terms_of(chosen), flags["step"], *lengths)
+    plan = TuningOptions.of(subject, tuple(rivals), planning.conditions(settings), flags["step"], *lengths)
     name, tuner = _name_for(subject, settings, flags), Tuner(plan)
     with one_interrupt():
         try:
@@ -100,7 +101,7 @@ def _shown(result: "Result") -> str:
     return f"{rate:.1%} ({low:.1%} to {high:.1%})"
 
 
-def _name_for(bot: "BotSpec", config: "Config", flags: contests.Flags) -> str:
+def _name_for(bot: "BotSpec", config: "Config", flags: running.Flags) -> str:
     """Settled before any game. The default is one that is free, so its table can go into the config."""
     from ai import specs
     from dragonwood_tui.cli import output

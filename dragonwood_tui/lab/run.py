@@ -16,7 +16,7 @@ from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.text import listed, plural, printable, quoted
 from dragonwood_tui.words.cast import character_of
 from saves.record import Record
-from tournaments.experiments.rerun import rerun, schedule_of
+from tournaments.experiments.rerun import rerun
 from tournaments.results import standings as files
 from tournaments.results.resuming import new_journal
 from tournaments.results.standings import Standings
@@ -207,8 +207,8 @@ class LabRun:
         return await in_thread(self._rerun, self.standings, number)
 
     def _rerun(self, standings: Standings, number: int) -> tuple[Record, list[str]]:
-        config, groups = self.account.config, schedule_of(standings.tournament).groups
-        index, _ = standings.tournament.locate(number, len(groups))
+        config, schedule = self.account.config, standings.tournament.schedule()
+        groups, index = schedule.groups, schedule.locate(number).lineup
         if index < len(groups) and all(fault.game != number for fault in standings.faults):
             plans.check_runnable(config, groups[index], self._given)
         played = rerun(standings, number, config, self._given)

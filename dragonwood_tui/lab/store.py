@@ -17,7 +17,6 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.text import printable
-from tournaments.experiments.rerun import schedule_of
 from tournaments.results import resuming
 from tournaments.results.journal import journal_path, read_journal
 from tournaments.results.standings import RunInfo, Settings, Standings, read_standings
@@ -131,7 +130,7 @@ def _read(source: Path, is_journal: bool) -> Standings:
     if not is_journal:
         return read_standings(source)
     earlier = read_journal(source)
-    recorded, schedule = earlier.settings, schedule_of(earlier.settings)
+    recorded, schedule = earlier.settings, earlier.settings.schedule()
     earlier.settings = Settings.of(schedule)  # no code is read here, so no checksum can be compared
     journal = resuming.resume(earlier, schedule, False, source).journal
     standings = summarise(schedule, journal.tallies, RunInfo(journal.seconds), journal.leads)

@@ -3,20 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ai import specs
 from ai.specs import STAND_IN, BotSpec
-from dragonwood_tui.config.settings import Config, variants_named
+from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import pick
-from dragonwood_tui.support.text import fold, listed, quoted
+from dragonwood_tui.support.text import listed
+from tournaments.planning import runnable
 from tournaments.playing import idle_bots
 from tournaments.playing.games import deal_seed, seatings
 from tournaments.playing.referee import Clock, Refereed
-from tournaments.results.resuming import difference, plays_otherwise
-from tournaments.results.standings import Settings, Standings
-from tournaments.scheduling.comparison import Comparison
-from tournaments.scheduling.schedule import Lineup, Schedule
+from tournaments.results.resuming import plays_otherwise
+from tournaments.results.standings import Standings
+from tournaments.scheduling.schedule import Lineup
 
 
 @dataclass(frozen=True)
@@ -29,31 +27,11 @@ class Rerun:
     traceback: str = ""
 
 
-def schedule_of(about: Settings, config: Config | None = None, given: Sequence[BotSpec] = ()) -> Schedule:
-    """A run's schedule. Users' bots can play only with a `config` that has them, or if they are `given`."""
-    bots = {name: specs.from_table(name, table) for name, table in about.bots.items()}
-    if config:
-        bots = {name: _runnable(bot, about, config, given) for name, bot in bots.items()}
-    entrants = tuple(bots[pick(name, bots, "table of settings for the bot")] for name in about.entrants)
-    terms = about.players, about.games_per_lineup, about.seed, tuple(variants_named(about.variants))
-    limits = about.time_limit, about.game_time_limit, about.lineups
-    return (
-        Comparison(entrants, *terms, *limits, about.margin)
-        if about.margin
-        else Schedule(entrants, *terms, *limits)
-    )
-
-
-def game_count(standings: Standings) -> int:
-    """The highest number that `rerun` takes."""
-    about = standings.tournament
-    return about.games if about.margin else schedule_of(about).total
-
-
 def rerun(standings: Standings, number: int, config: Config, given: Sequence[BotSpec] = ()) -> Rerun:
     about = standings.tournament
-    schedule, last = schedule_of(about), game_count(standings)
-    index, game = about.locate(number, len(schedule.groups))
+    schedule = about.schedule()
+    last = about.games if schedule.open_ended else schedule.total
+    index, game = schedule.locate(number)
     if not (1 <= number <= last and index < len(schedule.groups)):
         raise BadInput(f"There is no game {number}. Choose from 1 to {last}.")
     lineup, (deal, rotation) = schedule.lineups[index], divmod(game, about.players)
@@ -66,7 +44,7 @@ def rerun(standings: Standings, number: int, config: Config, given: Sequence[Bot
         remarks += [f"Before that, {fault.bot} {fault.fault}" for fault in faults[:-1]]
         return replace(found, moves=faults[-1].moves, remarks=remarks, traceback=faults[-1].traceback)
     lineup = replace(
-        lineup, bots=tuple(_runnable(bot, about, config, given) for bot in lineup.bots), quiet=True
+        lineup, bots=tuple(runnable(bot, about, config, given) for bot in lineup.bots), quiet=True
     )
     played = _play(lineup, seating, seed)
     remarks = [
@@ -95,19 +73,3 @@ def _play(lineup: Lineup, seating: list[int], seed: int) -> Refereed:
     with idle_bots.seated(lineup, keep=False) as bots:
         seated, clocks = [bots[place] for place in seating], [Clock() for _ in seating]
         return Refereed(Rules(seats, lineup.variants), seed, seated, idle_bots.stand_in(seats), clocks)
-
-
-def _runnable(bot: BotSpec, about: Settings, config: Config, given: Sequence[BotSpec]) -> BotSpec:
-    """A standings file is data, so code is run only if the user names it: in a config, or in the command."""
-    if not bot.code:
-        return bot
-    own = next((each for each in given if fold(each.name) == fold(bot.name)), None)
-    if own is None and not config.vouches_for(bot.name):
-        raise BadInput(
-            f"This game needs the code of {quoted(bot.name)}, which standings cannot run. "
-            "Add --config with the run's config, --bot with its file, or the run's --entries."
-        )
-    own = replace(own or config.own_bot(bot.name), name=bot.name)
-    if change := difference(own, about):
-        raise BadInput(f"{quoted(bot.name)} may play otherwise: {change} since the run. Restore it first.")
-    return own

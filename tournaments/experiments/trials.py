@@ -1,29 +1,16 @@
 """Several versions of a bot, each against the same rivals on the same deals, so that their luck cancels."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from ai.specs import BotSpec
 from tournaments.playing import runner
 from tournaments.playing.tally import Tally
 from tournaments.playing.workers import Workers
 from tournaments.results import statistics
-from tournaments.scheduling.schedule import Lineup, salt_of
+from tournaments.scheduling.schedule import Conditions, salt_of
 
 Report = Callable[[int], None]  # hears of each lot of games
 Result = tuple[float, tuple[float, float]]  # a win rate and its interval
-
-
-@dataclass(frozen=True)
-class Conditions:
-    players: int
-    seed: int
-    variants: tuple[str, ...] = ()
-    time_limit: float = 2.0
-    game_time_limit: float = 0.0
-
-    def lineup(self, bots: tuple[BotSpec, ...], salt: int) -> Lineup:
-        return Lineup(bots, salt, self.variants, self.time_limit, self.game_time_limit)
 
 
 class Trials:

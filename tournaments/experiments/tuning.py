@@ -10,9 +10,9 @@ from ai.specs import MAX_WEIGHT, BotSpec
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput, Problem, import_extra
 from dragonwood_tui.support.text import quoted
-from tournaments.experiments.trials import Conditions, Result, Trials, result
+from tournaments.experiments.trials import Result, Trials, result
 from tournaments.playing.tally import Tally
-from tournaments.scheduling.schedule import MAX_GAMES
+from tournaments.scheduling.schedule import MAX_GAMES, Conditions
 
 POPULATION = 24
 GENERATIONS = 30

@@ -56,9 +56,12 @@ def journal_of(standings: Standings, path: Path) -> Journal:
         journal.tallies = [Tally.from_text(match.totals, about.players) for match in standings.matches]
     except ValueError:
         raise _damaged(path) from None
-    groups = [match.bots if about.margin else sorted(match.bots, key=fold) for match in standings.matches]
+    schedule = about.schedule()
+    groups = [
+        match.bots if about.is_comparison else sorted(match.bots, key=fold) for match in standings.matches
+    ]
     for fault in standings.faults:
-        index, game = about.locate(fault.game, len(groups))
+        index, game = schedule.locate(fault.game)
         if not (0 <= index < len(groups) and fault.bot in groups[index][: about.players]):
             raise _damaged(path)
         culprits = [

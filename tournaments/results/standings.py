@@ -7,16 +7,17 @@ import msgspec
 import tomli_w
 from msgspec import Meta, Struct
 
+from ai import specs
 from ai.users.sources import checksum
-from dragonwood_tui.config.settings import GameTimeLimit, Players, TimeLimit
+from dragonwood_tui.config.settings import GameTimeLimit, Players, TimeLimit, variants_named
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.reading import MEGABYTE, parse_toml, read_text
-from dragonwood_tui.support.schema import Count, Name, Toml, check_format, convert
+from dragonwood_tui.support.schema import Count, Name, Toml, check_format, convert, pick
 from dragonwood_tui.support.text import quoted
 from dragonwood_tui.support.version import VERSION
 from dragonwood_tui.support.writing import write_atomically
 from tournaments.scheduling.comparison import Comparison
-from tournaments.scheduling.schedule import MAX_ENTRANTS, Schedule
+from tournaments.scheduling.schedule import MAX_ENTRANTS, Conditions, Schedule
 from tournaments.scheduling.sequential import Verdict
 
 FORMAT = 2
@@ -50,15 +51,16 @@ class Settings(Struct, kw_only=True):
 
     @classmethod
     def of(cls, schedule: Schedule) -> "Settings":
-        bots = schedule.entrants
+        """Record a schedule."""
+        bots, conditions = schedule.entrants, schedule.conditions
         return cls(
             version=VERSION,
             players=schedule.players,
-            seed=schedule.seed,
-            games_per_lineup=schedule.deals * schedule.players,
-            variants=list(schedule.variants),
-            time_limit=schedule.time_limit,
-            game_time_limit=schedule.game_time_limit,
+            seed=conditions.seed,
+            games_per_lineup=schedule.games_per_lineup,
+            variants=list(conditions.variants),
+            time_limit=conditions.time_limit,
+            game_time_limit=conditions.game_time_limit,
             lineups=schedule.most_lineups,
             margin=schedule.margin if isinstance(schedule, Comparison) else 0.0,
             modules={bot.name: bot.code.modules for bot in bots if bot.code and bot.code.modules},
@@ -67,13 +69,20 @@ class Settings(Struct, kw_only=True):
             bots={bot.name: bot.table() for bot in bots},
         )
 
-    def locate(self, number: int, lineups: int) -> tuple[int, int]:
-        """The line-up's index and its game, both from 0, that `Schedule.number` gave this number."""
-        if not self.margin:
-            return divmod(number - 1, max(1, self.games_per_lineup))
-        turn, rotation = divmod(number - 1, self.players)
-        deal, index = divmod(turn, max(1, lineups))
-        return index, deal * self.players + rotation
+    @property
+    def is_comparison(self) -> bool:
+        """Whether these are the settings of a comparison, and not of a round robin or a match."""
+        return self.margin > 0
+
+    def schedule(self) -> Schedule:
+        """Rebuild the schedule that `of` recorded. Users' bots have no code: see `planning.runnable`."""
+        bots = {name: specs.from_table(name, table) for name, table in self.bots.items()}
+        entrants = tuple(bots[pick(name, bots, "table of settings for the bot")] for name in self.entrants)
+        variants = tuple(variants_named(self.variants))
+        conditions = Conditions(self.players, self.seed, variants, self.time_limit, self.game_time_limit)
+        if self.is_comparison:
+            return Comparison(entrants, conditions, self.games_per_lineup, margin=self.margin)
+        return Schedule(entrants, conditions, self.games_per_lineup, self.lineups)
 
 
 class Endings(Struct):

@@ -25,7 +25,7 @@ from tournaments.results.standings import (
 )
 from tournaments.results.statistics import Stratum
 from tournaments.scheduling import sequential
-from tournaments.scheduling.comparison import Comparison
+from tournaments.scheduling.comparison import NEW, OLD, Comparison
 from tournaments.scheduling.schedule import Schedule
 
 
@@ -37,9 +37,9 @@ def summarise(schedule: Schedule, tallies: list[Tally], run: RunInfo, leads: Lea
         for name in dict.fromkeys(lineup):
             strata[name].append((tally, [float(each == name) for each in lineup]))
     rating = statistics.ratings([(lineup, [e.wins / WIN for e in t.entrants]) for lineup, t in played])
-    # The two line-ups in which a rival meets NEW and OLD have the same deals, which count once.
-    twice = {bot.name for bot in schedule.entrants[2:]} if isinstance(schedule, Comparison) else set()
-    rows = [_row(name, strata[name], rating[name], played, 2 if name in twice else 1) for name in strata]
+    rows = [
+        _row(name, strata[name], rating[name], played, schedule.lineups_per_deal(name)) for name in strata
+    ]
     compared = _compared(schedule, tallies, leads) if isinstance(schedule, Comparison) else None
     rows.sort(key=lambda row: (-_ratio(row.wins, row.games, 12), -row.rating, fold(row.bot)))
     for rank, row in enumerate(rows, 1):
@@ -57,14 +57,14 @@ def summarise(schedule: Schedule, tallies: list[Tally], run: RunInfo, leads: Lea
         ]
         matches.append(Match([bot.name for bot in group], tally.games, wins, tally.as_text()))
     about = _tournament(schedule, tallies)
-    about.complete = about.complete or bool(compared and compared.verdict != "undecided")
+    about.complete = about.complete or schedule.decided(leads)
     return Standings(FORMAT, about, rows, matches, _faults(schedule, played), run, comparison=compared)
 
 
 def _compared(schedule: Comparison, tallies: list[Tally], leads: Leads) -> Compared:
     counts = schedule.differences(leads)
     rates = []
-    for side in (1, -1):
+    for side in (NEW, OLD):
         strata = [
             (t, [float(each == side) for each in lineup.sides])
             for t, lineup in zip(tallies, schedule.lineups, strict=True)
@@ -99,7 +99,7 @@ def _wins(twelfths: int) -> float:
 def _tournament(schedule: Schedule, tallies: list[Tally]) -> TournamentInfo:
     games, by_dragons = sum(tally.games for tally in tallies), sum(tally.by_dragons for tally in tallies)
     forfeited = sum(tally.forfeited for tally in tallies)
-    shared = 2 if isinstance(schedule, Comparison) and schedule.entrants[2:] else 1
+    shared = schedule.lineups_per_deal()
     everyone = Entrant.total([entrant for tally in tallies for entrant in tally.entrants])
     return TournamentInfo(
         **msgspec.structs.asdict(Settings.of(schedule)),

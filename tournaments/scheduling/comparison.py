@@ -3,56 +3,51 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar, Self
 
 from ai.specs import BotSpec
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold
 from tournaments.scheduling import sequential
-from tournaments.scheduling.schedule import MAX_ENTRANTS, MAX_GAMES, Lineup, Schedule, salt_of
+from tournaments.scheduling.schedule import MAX_ENTRANTS, MAX_GAMES, GameIndex, Lineup, Schedule, salt_of
 
 MARGIN = 0.01
 MIN_MARGIN = 0.001
+NEW, OLD, RIVAL = 1, -1, 0  # the values of `Lineup.sides`
 
-# The sides in each line-up, by the number of seats.
+# With no rivals: the sides in each line-up, by the number of seats.
 _HEAD_TO_HEAD: dict[int, list[tuple[int, ...]]] = {
-    2: [(1, -1)],
-    3: [(1, -1, -1), (-1, 1, 1)],
-    4: [(1, 1, -1, -1)],
+    2: [(NEW, OLD)],
+    3: [(NEW, OLD, OLD), (OLD, NEW, NEW)],
+    4: [(NEW, NEW, OLD, OLD)],
 }
 
 
 def rival_groups(rivals: Sequence[BotSpec], players: int) -> list[tuple[BotSpec, ...]]:
-    """Ways to fill the other seats, in which every rival sits equally often."""
-    groups = [
-        tuple(
-            sorted(
-                (rivals[(first + n) % len(rivals)] for n in range(players - 1)), key=lambda b: fold(b.name)
-            )
-        )
-        for first in range(len(rivals))
-    ]
-    return [group for place, group in enumerate(groups) if group not in groups[:place]]
+    """List ways to fill all seats but one, such that every rival sits equally often."""
+    groups: list[tuple[BotSpec, ...]] = []
+    for first in range(len(rivals)):
+        in_turn = [rivals[(first + step) % len(rivals)] for step in range(players - 1)]
+        group = tuple(sorted(in_turn, key=lambda bot: fold(bot.name)))
+        if group not in groups:
+            groups.append(group)
+    return groups
 
 
 @dataclass(frozen=True)
 class Comparison(Schedule):
-    """Its `entrants` are NEW, OLD, and any rivals. It stops at `games` in each line-up, decided or not."""
+    """A run of NEW against OLD, whose `entrants` are those two and then any rivals.
+
+    It stops when it is decided, or else at `games` in each line-up. Its results are kept as `leads`: pairs of
+    a lead, which is NEW's wins less OLD's in one deal, and the number of deals that gave it.
+    """
 
     margin: float = MARGIN
 
-    @classmethod
-    def between(
-        cls, bots: Sequence[BotSpec], players: int, seed: int, most_games: int = MAX_GAMES
-    ) -> "Comparison":
-        """`most_games` is for all its line-ups together. Use `dataclasses.replace` for the other settings."""
-        first = cls(tuple(bots), players, 1, seed)
-        return replace(
-            first, games=players * max(1, min(most_games, MAX_GAMES) // (players * len(first.groups)))
-        )
+    open_ended: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
-        self.check_seats()
         if not 2 <= len(self.entrants) <= MAX_ENTRANTS:
             raise BadInput(f"A comparison has 2 to {MAX_ENTRANTS} bots, not {len(self.entrants)}.")
         if not MIN_MARGIN <= self.margin < 1:
@@ -60,44 +55,80 @@ class Comparison(Schedule):
                 f"--margin is {self.margin}. Give a share from {MIN_MARGIN} up to 1, such as {MARGIN}."
             )
 
+    @property
+    def rivals(self) -> tuple[BotSpec, ...]:
+        """The bots that both versions meet. With none, the versions meet each other."""
+        return self.entrants[2:]
+
     @cached_property
     def lineups(self) -> list[Lineup]:
-        """With rivals, both versions take the same place in line-ups with the same deals."""
+        """The line-ups. With rivals, both versions take the same place in line-ups with the same deals."""
         new, old, *rivals = self.entrants
         if not rivals:
             return [
-                self._lineup([new if side > 0 else old for side in sides], sides, index)
+                self._lineup([new if side == NEW else old for side in sides], sides, index)
                 for index, sides in enumerate(_HEAD_TO_HEAD[self.players])
             ]
         return [
-            self._lineup([bot, *group], (side, *[0] * len(group)), [fold(rival.name) for rival in group])
+            self._lineup([bot, *group], (side, *[RIVAL] * len(group)), [fold(rival.name) for rival in group])
             for group in rival_groups(rivals, self.players)
-            for bot, side in ((new, 1), (old, -1))
+            for bot, side in ((new, NEW), (old, OLD))
         ]
 
-    def _lineup(self, bots: list[BotSpec], sides: tuple[int, ...], deals: object) -> Lineup:
-        return replace(self.lineup(tuple(bots), salt_of("compare", self.seed, deals)), sides=sides)
+    def _lineup(self, bots: list[BotSpec], sides: tuple[int, ...], deals_key: object) -> Lineup:
+        salt = salt_of("compare", self.conditions.seed, deals_key)
+        return replace(self.conditions.lineup(bots, salt), sides=sides)
 
     @cached_property
     def groups(self) -> list[tuple[BotSpec, ...]]:
+        """Each line-up's bots, in the order in which they play."""
         return [lineup.bots for lineup in self.lineups]
 
     def places(self, index: int) -> list[int]:
+        """Each bot's own place, since a comparison does not sort its line-ups."""
         return list(range(self.players))
 
     def number(self, index: int, game: int) -> int:
-        """Games count through the deals, since nobody knows how many each line-up will have."""
+        """Number the games deal by deal, since nobody knows how many each line-up will have."""
         deal, rotation = divmod(game, self.players)
         return (deal * len(self.groups) + index) * self.players + rotation + 1
+
+    def locate(self, number: int) -> GameIndex:
+        """Find the game that has this number: the inverse of `number`."""
+        earlier_deals, rotation = divmod(number - 1, self.players)
+        deal, index = divmod(earlier_deals, len(self.groups))
+        return GameIndex(index, deal * self.players + rotation)
+
+    def lineups_per_deal(self, name: str | None = None) -> int:
+        """Two for a rival, which plays each deal against NEW and again against OLD, and so for a seat."""
+        return 2 if any(name in (None, rival.name) for rival in self.rivals) else 1
+
+    def next_look(self, deals: int) -> int:
+        """The sequential test's next look, or the last deal if that comes first."""
+        return min(self.deals, sequential.next_look(deals))
+
+    def decided(self, leads: list[list[int]]) -> bool:
+        """Whether the sequential test has reached a verdict."""
+        return self.verdict(leads) != "undecided"
+
+    def lengthened(self, games: int = 0) -> Self:
+        """The same with no limit of its own, whatever `games` is: a comparison goes on until it can tell."""
+        return self.limited_to(MAX_GAMES)
+
+    def limited_to(self, total: int) -> Self:
+        """The same, giving up after this many games in all its line-ups together."""
+        deals = min(total, MAX_GAMES) // (self.players * len(self.groups))
+        return replace(self, games=self.players * max(1, deals))
 
     @cached_property
     def full_lead(self) -> int:
         """NEW's lead in a deal, over all the line-ups, that is a difference of 1 in win rate."""
-        return WIN * self.players * sum(lineup.sides.count(1) for lineup in self.lineups)
+        return WIN * self.players * sum(lineup.sides.count(NEW) for lineup in self.lineups)
 
     def differences(self, leads: list[list[int]]) -> sequential.Counts:
+        """Count the deals by their difference in win rate, from -1 to 1."""
         return {lead / self.full_lead: deals for lead, deals in leads}
 
     def verdict(self, leads: list[list[int]]) -> sequential.Verdict:
-        """`leads` pairs each lead with the number of deals that gave it."""
+        """What the sequential test says of the deals so far."""
         return sequential.verdict(self.differences(leads), self.margin)

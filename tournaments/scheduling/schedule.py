@@ -2,9 +2,11 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import comb
+from typing import ClassVar, NamedTuple, Self
 
 from ai.specs import BotSpec
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
@@ -26,40 +28,73 @@ class Lineup:
     variants: tuple[str, ...] = ()
     time_limit: float = 0.0
     game_time_limit: float = 0.0
-    quiet: bool = False  # whether the prints of users' bots are lost
+    quiet: bool = False  # whether to discard what users' bots print
     sides: tuple[int, ...] = ()  # in a comparison, by place: 1 for NEW, -1 for OLD, and 0 for a rival
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The bots' names, by place."""
         return tuple(bot.name for bot in self.bots)
 
 
 def salt_of(*parts: object) -> int:
+    """Hash some JSON values into a 63-bit number that is the same on every machine."""
     return int.from_bytes(hashlib.sha256(json.dumps(parts).encode()).digest()[:8], "big") >> 1
 
 
 @dataclass(frozen=True)
-class Schedule:
-    """A round robin of every line-up of `players` entrants; with just that many, it is a match."""
+class Conditions:
+    """What all the games of a run have in common, whoever plays them."""
 
-    entrants: tuple[BotSpec, ...]
     players: int
-    games: int  # asked for, in each line-up
     seed: int
     variants: tuple[str, ...] = ()
     time_limit: float = 2.0
-    game_time_limit: float = 0.0  # 0 is none
-    most_lineups: int = 0  # a balanced choice of this many; 0 is all
+    game_time_limit: float = 0.0  # 0 is no limit
 
     def __post_init__(self) -> None:
-        self.check_seats()
+        if not MIN_PLAYERS <= self.players <= MAX_PLAYERS:
+            raise BadInput(f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} seats, not {self.players}.")
+
+    def lineup(self, bots: Sequence[BotSpec], salt: int) -> Lineup:
+        """A line-up of these bots under these conditions."""
+        return Lineup(tuple(bots), salt, self.variants, self.time_limit, self.game_time_limit)
+
+    def deals_for(self, games: int) -> int:
+        """How many deals give at least this many games. A deal is played once from every seat."""
+        return -(-games // self.players)
+
+
+class GameIndex(NamedTuple):
+    """Where a game lies in a schedule: its line-up, and its place among that line-up's games. Both from 0."""
+
+    lineup: int
+    game: int
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """A round robin of every line-up of different entrants. With one entrant a seat, it is a match.
+
+    Other kinds of run are subclasses. `tournaments.planning` builds each kind from a config.
+    """
+
+    entrants: tuple[BotSpec, ...]
+    conditions: Conditions
+    games: int  # asked for, in each line-up
+    most_lineups: int = 0  # play a balanced choice of this many; 0 is all
+
+    # Whether the results decide when the run stops, so that `games` is only an upper limit.
+    open_ended: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
         entrants = len(self.entrants)
         if entrants < self.players:
             raise BadInput(
                 f"{self.players} seats need at least {self.players} bots, not {entrants}. Add some."
             )
         lineups = self._lineup_count
-        games = lineups * self.deals * self.players
+        games = lineups * self.games_per_lineup
         if entrants > MAX_ENTRANTS or lineups > MAX_LINEUPS or games > MAX_GAMES:
             advice = (
                 " --lineups N plays only some." if lineups > MAX_LINEUPS and not self.most_lineups else ""
@@ -71,50 +106,80 @@ class Schedule:
         if lineups < (least := -(-entrants // self.players)):
             raise BadInput(f"--lineups {lineups} cannot seat all {entrants} bots. Give at least {least}.")
 
-    def check_seats(self) -> None:
-        if not MIN_PLAYERS <= self.players <= MAX_PLAYERS:
-            raise BadInput(f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} seats, not {self.players}.")
-
     @property
     def _lineup_count(self) -> int:
         every = comb(len(self.entrants), self.players)
         return min(every, self.most_lineups or every)
 
     @property
+    def players(self) -> int:
+        """The seats at each game."""
+        return self.conditions.players
+
+    @property
     def deals(self) -> int:
-        return -(-self.games // self.players)
+        """The deals in each line-up."""
+        return self.conditions.deals_for(self.games)
+
+    @property
+    def games_per_lineup(self) -> int:
+        """`games`, rounded up to fill whole deals."""
+        return self.deals * self.players
 
     @property
     def total(self) -> int:
-        """Games in all."""
-        return self.deals * self.players * len(self.groups)
+        """The games in all line-ups together."""
+        return self.games_per_lineup * len(self.groups)
 
     @cached_property
     def groups(self) -> list[tuple[BotSpec, ...]]:
         """Each line-up's bots, in the order that the user named them."""
         by_name = _by_name(self.entrants)
-        chosen = balanced(len(by_name), self.players, self._lineup_count, salt_of("lineups", self.seed))
+        salt = salt_of("lineups", self.conditions.seed)
+        chosen = balanced(len(by_name), self.players, self._lineup_count, salt)
         groups = sorted(sorted(by_name[place] for place in group) for group in chosen)
         return [tuple(self.entrants[place] for place in group) for group in groups]
 
     @cached_property
     def lineups(self) -> list[Lineup]:
-        """The same, sorted by name and salted by those names alone, so no other entrant affects them."""
-        sorted_groups = [tuple(group[place] for place in _by_name(group)) for group in self.groups]
-        return [
-            self.lineup(bots, salt_of(self.seed, [fold(bot.name) for bot in bots])) for bots in sorted_groups
-        ]
+        """The `groups` as they are played.
 
-    def lineup(self, bots: tuple[BotSpec, ...], salt: int) -> Lineup:
-        return Lineup(bots, salt, self.variants, self.time_limit, self.game_time_limit)
+        Each is sorted by name and salted by those names alone, so no other entrant affects its deals.
+        """
+        lineups = []
+        for index, group in enumerate(self.groups):
+            bots = [group[place] for place in self.places(index)]
+            salt = salt_of(self.conditions.seed, [fold(bot.name) for bot in bots])
+            lineups.append(self.conditions.lineup(bots, salt))
+        return lineups
 
     def places(self, index: int) -> list[int]:
-        """Where each bot of a line-up stands in its group."""
+        """For each bot of `lineups[index]`, its place in `groups[index]`."""
         return _by_name(self.groups[index])
 
     def number(self, index: int, game: int) -> int:
-        """The number, from 1 in the whole run, of a line-up's game, which counts from 0."""
-        return index * self.deals * self.players + game + 1
+        """The number that users know a game by. It counts from 1, through the line-ups in turn."""
+        return index * self.games_per_lineup + game + 1
+
+    def locate(self, number: int) -> GameIndex:
+        """Find the game that has this number: the inverse of `number`."""
+        return GameIndex(*divmod(number - 1, max(1, self.games_per_lineup)))
+
+    def lineups_per_deal(self, name: str | None = None) -> int:
+        """In how many line-ups this bot, or else any one seat, plays each deal. They are one sample."""
+        return 1
+
+    def next_look(self, deals: int) -> int:
+        """The number of deals, after this many, at which `decided` is next asked."""
+        return self.deals
+
+    def decided(self, leads: list[list[int]]) -> bool:
+        """Whether the results so far end the run early, which in a round robin they never do."""
+        return False
+
+    def lengthened(self, games: int = 0) -> Self:
+        """The schedule with which to go on: the same, or with this many games in each line-up."""
+        return replace(self, games=games or self.games)
 
 
 def _by_name(bots: tuple[BotSpec, ...]) -> list[int]:

@@ -10,9 +10,9 @@ from saves.store import Store, load
 from tests.harness.coverage import seat_coverage
 from tests.tournaments.bots import write_bot
 from tests.tournaments.scheduling.test_fairness import standings
-from tournaments.experiments.trials import Conditions
 from tournaments.experiments.tuning import Tuner, TuningOptions
 from tournaments.scheduling import sequential
+from tournaments.scheduling.schedule import Conditions
 
 COMPARE = ("tournament", "compare", "--jobs", 1)
 

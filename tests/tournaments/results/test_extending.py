@@ -11,7 +11,7 @@ from tests.rigging import FIXTURES
 from tests.tournaments.scheduling.test_fairness import standings
 from tests.tournaments.test_robustness import wait_until
 from tournaments.results.journal import read_journal
-from tournaments.scheduling.schedule import Schedule
+from tournaments.scheduling.schedule import Conditions, Schedule
 from tournaments.tournament import Tournament
 
 RUN = ("tournament", "run", "--jobs", 1, "--players", 3)
@@ -62,7 +62,7 @@ def test_the_rows_add_up_to_the_standings_and_no_name_is_a_formula(cli):
 
 
 def test_another_thread_can_watch_stop_and_go_on(cli):
-    schedule = Schedule((built_in()["tuned"], built_in()["eager"]), 2, 10**7, 1)
+    schedule = Schedule((built_in()["tuned"], built_in()["eager"]), Conditions(2, 1), 10**7)
     contest = Tournament(schedule, Path("standings.toml"))
     assert contest.so_far().tournament.games == 0
     thread = threading.Thread(target=contest.play, kwargs={"jobs": 1, "background": True})
@@ -95,6 +95,8 @@ def test_the_first_releases_runs_resume_with_the_bots_that_they_recorded(cli):
 def test_a_resumed_search_says_that_it_has_changed():
     shutil.copy(FIXTURES / "journal-search-1.toml", "standings.toml.journal")
     contest = Tournament(
-        Schedule((built_in()["expert"], built_in()["tuned"]), 2, 6, 1), Path("standings.toml"), True
+        Schedule((built_in()["expert"], built_in()["tuned"]), Conditions(2, 1), 6),
+        Path("standings.toml"),
+        resume=True,
     )
     assert contest.played == 2 and "expert can no longer play exactly" in contest.notes[-1]

@@ -1,0 +1,121 @@
+"""Builds every schedule: from a config and a user's options, or from the settings that a run recorded.
+
+The commands and the game's lab both come here, so the same choices always give the same games:
+
+    config = with_options(load_config(None), players=3, games=600)
+    schedule = round_robin(config, entrants(config, ["tuned", "eager", "threshold"]).bots)
+    Tournament(schedule, Path("standings.toml")).play()
+
+Loading a user's bot can take seconds, so a screen should call these in a thread.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from ai.specs import BotSpec
+from dragonwood_tui.config.settings import Config, TournamentSettings, variants_named
+from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.schema import convert
+from dragonwood_tui.support.text import fold, quoted
+from tournaments.entries import Entries, read_entries
+from tournaments.results.resuming import difference
+from tournaments.results.standings import Settings
+from tournaments.scheduling.comparison import MARGIN, Comparison
+from tournaments.scheduling.schedule import MAX_GAMES, Conditions, Schedule
+
+
+def with_options(config: Config, source: str = "The options", /, **options: Any) -> Config:
+    """The config, with these options in place of its `[tournament]` settings. None keeps a setting.
+
+    An error about a value names `source`.
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    if "variants" in given:
+        given["variants"] = variants_named(given["variants"])
+    settings = convert(msgspec.to_builtins(config.tournament) | given, TournamentSettings, source)
+    return replace(config, tournament=settings)
+
+
+def conditions(config: Config) -> Conditions:
+    """The seats, seed, variants and time limits of the config's `[tournament]`."""
+    usual = config.tournament
+    return Conditions(
+        usual.players, usual.seed, tuple(usual.variants), usual.time_limit, usual.game_time_limit
+    )
+
+
+def entrants(
+    config: Config, names: Sequence[str] | None = None, folder: Path | None = None, *, advice: str = ""
+) -> Entries:
+    """Load the named bots, and then a folder of entries. With neither, load the config's entrants.
+
+    A bot that is named twice is refused, and `advice` ends that message.
+    """
+    if names is None:
+        names = [] if folder else config.tournament.bots
+    bots = [config.bot(name) for name in names]
+    folded = [fold(bot.name) for bot in bots]
+    if twice := next((bot for bot in bots if folded.count(fold(bot.name)) > 1), None):
+        raise BadInput(f"{quoted(twice.name)} is entered twice. Name it once{advice}.")
+    found = read_entries(folder, [bot.name for bot in bots]) if folder else Entries()
+    return replace(found, bots=[*bots, *found.bots])
+
+
+def round_robin(config: Config, bots: Sequence[BotSpec], most_lineups: int = 0) -> Schedule:
+    """Schedule every line-up of these bots, or a balanced choice of `most_lineups` of them."""
+    return Schedule(tuple(bots), conditions(config), config.tournament.games, most_lineups)
+
+
+def match(config: Config, names: Sequence[str]) -> Schedule:
+    """Schedule one line-up, with a seat for each name. A name may be repeated."""
+    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
+        raise BadInput(
+            f"A match has {MIN_PLAYERS} to {MAX_PLAYERS} seats, not {len(names)}. Name a bot for each."
+        )
+    loaded = {name: config.bot(name) for name in dict.fromkeys(names)}
+    return round_robin(with_options(config, players=len(names)), [loaded[name] for name in names])
+
+
+def comparison(
+    config: Config,
+    new: BotSpec,
+    old: BotSpec,
+    rivals: Sequence[BotSpec] = (),
+    *,
+    margin: float = MARGIN,
+    most_games: int = MAX_GAMES,
+) -> Comparison:
+    """Schedule a comparison, which gives up after `most_games` in all."""
+    return Comparison((new, old, *rivals), conditions(config), games=1, margin=margin).limited_to(most_games)
+
+
+def continued(recorded: Settings, config: Config, given: Sequence[BotSpec] = (), games: int = 0) -> Schedule:
+    """Schedule the rest of an earlier run, or lengthen it to this many `games` in each line-up."""
+    schedule = recorded.schedule()
+    bots = {bot.name: bot for bot in schedule.entrants}
+    loaded = {name: runnable(bot, recorded, config, given) for name, bot in bots.items()}
+    return replace(schedule, entrants=tuple(loaded[bot.name] for bot in schedule.entrants)).lengthened(games)
+
+
+def runnable(bot: BotSpec, recorded: Settings, config: Config, given: Sequence[BotSpec]) -> BotSpec:
+    """Load the code of a bot that a run recorded, and check that it has not changed since.
+
+    A standings file is only data. So code is run only if the config has that bot, or the user has `given` it.
+    """
+    if not bot.code:
+        return bot
+    own = next((each for each in given if fold(each.name) == fold(bot.name)), None)
+    if own is None and not config.vouches_for(bot.name):
+        raise BadInput(
+            f"This game needs the code of {quoted(bot.name)}, which standings cannot run. "
+            "Add --config with the run's config, --bot with its file, or the run's --entries."
+        )
+    own = replace(own or config.own_bot(bot.name), name=bot.name)
+    if change := difference(own, recorded):
+        raise BadInput(f"{quoted(bot.name)} may play otherwise: {change} since the run. Restore it first.")
+    return own
