@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 from ai.coach import advice, review
 from dragonwood_tui.cli import main
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.play import deciding
+from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.processes import one_blas_thread
 from saves.store import Store
@@ -48,7 +48,7 @@ def _hasty_coach(request, monkeypatch):
 @pytest.fixture
 def no_guard(monkeypatch):
     """For a test that presses Enter sooner than a person could."""
-    monkeypatch.setattr(deciding, "GUARD", 0)
+    monkeypatch.setattr(typeahead, "GUARD_SECONDS", 0)
 
 
 @dataclass

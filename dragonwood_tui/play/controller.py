@@ -1,13 +1,16 @@
-"""One terminal's place at a table. A command goes in, and what to show comes out."""
+"""One terminal's place at a table. A command goes in, and a reply or a new `Scene` comes out."""
 
+from collections.abc import Callable
 from functools import partial
 
 from dragonwood_tui.config.display import SPEEDS
-from dragonwood_tui.config.keys import AIMS, COMMANDS
-from dragonwood_tui.engine.actions import RELOAD
+from dragonwood_tui.config.keys import AIMS, COMMANDS, key_for
+from dragonwood_tui.engine import packing
+from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.events import Attacked
-from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play import daily, deciding
+from dragonwood_tui.engine.notation import read_move, write_move
+from dragonwood_tui.engine.view import SPECTATOR, View
+from dragonwood_tui.play import daily
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import (
     BY_NAME,
@@ -19,137 +22,182 @@ from dragonwood_tui.play.commands import (
     Handler,
     Make,
     Menu,
+    Pick,
     Question,
     Reply,
     Request,
     Show,
     Sit,
+    Switch,
+    Use,
     Work,
 )
-from dragonwood_tui.play.deciding import MOVING, Decider
 from dragonwood_tui.play.notices import Notice, TookBack
-from dragonwood_tui.play.presenter import Remark
+from dragonwood_tui.play.presenter import build_scene
+from dragonwood_tui.play.scene import Remark, Scene
+from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.typeahead import TypeAheadGuard
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted
-from dragonwood_tui.words import lessons, narration, progress
+from dragonwood_tui.words import aiming, hints, lessons, narration, progress
 from dragonwood_tui.words.cards import Voice, written
 
+_SELECTING = (Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT)
 
-class Controller(Decider):
-    """A front end calls `do` and draws `scene`. Told of a change, it calls `catch_up` in its own time."""
+
+class Controller:
+    """Carries out one terminal's commands at a table, and says what that terminal should show.
+
+    A front end calls `do` and draws `scene`. When `on_change` tells it that the table has moved on, it calls
+    `catch_up`, perhaps after an animation. Another kind of table subclasses this: `handlers` changes its
+    commands, and `adjust_scene` its picture.
+    """
 
     def __init__(self, table: Table, account: Account, voice: Voice = written) -> None:
-        super().__init__()
         self.table = table
-        self.voice = voice
-        self.covers_hands = True  # False where old lines stay in sight, so no last look is needed
-        self._seen: int | None = None  # the viewer's cards when they last decided
-        self._news: Remark | None = None
-        self.call: Reply | None = None  # one that no command asked for, which the front end is to take
         self.account = account
-        self.viewer = SPECTATOR
-        self._daily: str | None = None  # the expert's result, once it has been asked for
+        self.voice = voice
+        self.guard = TypeAheadGuard()
+        self.on_change: Callable[[], object] = lambda: None
+        self.covers_hands = True  # False if old lines stay on screen, so drawn cards need no last look
+        self.viewer = SPECTATOR  # the seat whose hand is shown
+        self.lesson: lessons.Lesson | None = None
+        self.remark: Remark | None = None
+        self.pending_reply: Reply | None = None  # one that no command asked for; the front end takes it
+        self._next_remark: Remark | None = None  # to show after the next `catch_up`
+        self._seen_cards: int | None = None  # the viewer's hand when they last decided
+        self._awaiting_hint: Selection | None = None
+        self._daily_result: str | None = None  # how the expert did on the daily deal, once asked for
         table.watchers.add(self.notice)
         self.catch_up()
 
     @property
-    def mine(self) -> list[int]:
+    def own_seats(self) -> list[int]:
         """The seats that this terminal decides for."""
         return self.table.record.people
 
     @property
-    def private(self) -> list[int] | None:
-        """Among strangers, the only seats whose secrets a review or a replay may show."""
+    def private_seats(self) -> list[int] | None:
+        """The only seats whose secrets a review or a replay may show, or None if it may show everyone's."""
         return None
 
     async def run(self) -> None:
-        """What goes on by itself while this terminal is here, until cancelled."""
+        """Do what goes on without a command, such as the bots' moves, until cancelled."""
         await self.table.run_bots()
 
-    def pause(self, paused: bool) -> bool:
-        """Stop the bots while the player cannot see the table. False if this table waits for nobody."""
+    def pause(self, *, paused: bool) -> bool:
+        """Stop the bots while the player cannot see the table. False if this table cannot be paused."""
         if paused != self.table.paused:
             self.table.paused = paused
             self.table.tell()
         return True
 
     def close(self) -> None:
+        """Stop watching the table, and close it."""
         self.table.watchers.discard(self.notice)
         self.table.close()
 
     # Keeping up with the table
 
     def notice(self, notice: Notice) -> None:
+        """Hear of a change from the table, and tell the front end."""
         if isinstance(notice, TookBack):
-            self._seen = None
-            self._news = Remark(
-                f"{self.snapshot.names[notice.seat]} took back. This game now counts as helped."
-            )
+            self._seen_cards = None
+            name = self.snapshot.names[notice.seat]
+            self._next_remark = Remark(f"{name} took back. This game now counts as helped.")
         self.on_change()
 
     @property
     def behind(self) -> bool:
+        """Whether the game has moved on since the snapshot was taken."""
         return self.snapshot.asked != self.table.asked
 
     def unseen_roll(self) -> Attacked | None:
+        """The latest roll since the snapshot, which a front end may animate before it catches up."""
         return narration.latest_roll(self.table.game.events(SPECTATOR, len(self.snapshot.events)))
 
     def catch_up(self) -> None:
-        """Show the table as it now is. Keys from before do not count, nor a quick Enter on a surprise."""
-        mine = self.mine
-        if self.viewer not in mine or len(mine) == 1:
-            self.viewer, self._seen = mine[0] if len(mine) == 1 else SPECTATOR, None
+        """Take a new snapshot of the table, and ignore keys that were typed before it."""
+        seats, terms = self.own_seats, self.table.record.terms
+        if len(seats) == 1:
+            self._show_hand(seats[0])
+        elif self.viewer not in seats:
+            self._show_hand(SPECTATOR)
         snapshot = self.snapshot = TableSnapshot(
-            self.table, mine, self.viewer, self._seen, self.account.ui.sort, self.voice
+            self.table, seats, self.viewer, self._seen_cards, self.account.ui.sort, self.voice
         )
+        selection = snapshot.selection
         if snapshot.stage is not Stage.WAITING:
             self.viewer = snapshot.view.seat
         if snapshot.stage in (Stage.DECIDING, Stage.HAND_OVER):
-            self._seen = snapshot.view.held if snapshot.selection and self.covers_hands else None
-        on_turn = snapshot.selection is not None and not snapshot.selection.giving
-        guided = snapshot.selection is not None and self.table.record.terms.guided
-        self.lesson = self._lesson(snapshot) if guided else None
-        if self.lesson and snapshot.selection and snapshot.selection.giving:
-            snapshot.selection.adopt(self.lesson.action)
-        self.remark, self._news = self._news, None
+            self._seen_cards = snapshot.view.held if selection and self.covers_hands else None
+        self.lesson = self._next_lesson() if selection and terms.guided else None
+        if self.lesson and selection and selection.giving:
+            selection.adopt(self.lesson.action)
+        self.remark, self._next_remark = self._next_remark, None
         if snapshot.stage is not Stage.OVER:
-            self._daily = None
-        elif self.table.record.terms.daily and self._daily is None and len(snapshot.names) == 2:
-            self._daily, self.call = "The expert is playing the same deal...", Work(self._compare)
-        self.shown_at = self.clock()
-        self.safe_at = self.shown_at if on_turn else self.shown_at + deciding.GUARD
+            self._daily_result = None
+        elif terms.daily and self._daily_result is None and len(snapshot.names) == 2:
+            self._daily_result = "The expert is playing the same deal..."
+            self.pending_reply = Work(self._compare_with_expert)
+        self.guard.redrawn(expected=selection is not None and not selection.giving)
 
-    def _lesson(self, snapshot: TableSnapshot) -> lessons.Lesson | None:
-        record = self.table.record
+    def _show_hand(self, seat: int) -> None:
+        self.viewer, self._seen_cards = seat, None
+
+    def _next_lesson(self) -> lessons.Lesson | None:
+        record, snapshot = self.table.record, self.snapshot
         reloads = list(zip(record.movers, record.moves, strict=True)).count((snapshot.actor, "reload"))
         return lessons.lesson(snapshot.view, snapshot.events, reloads, self.account.config.keys)
 
-    async def _compare(self) -> None:
+    async def _compare_with_expert(self) -> None:
         record = self.table.record
-        self._daily = progress.beside_the_expert(record, await daily.experts_game(record, self.table.bots))
+        experts = await daily.experts_game(record, self.table.bots)
+        self._daily_result = progress.beside_the_expert(record, experts)
         self.on_change()
 
-    def after_the_game(self) -> list[str]:
-        return [*filter(None, [self._daily]), *super().after_the_game()]
+    def take_pending_reply(self) -> Reply | None:
+        """Return the pending reply, and forget it."""
+        reply, self.pending_reply = self.pending_reply, None
+        return reply
 
-    def take_call(self) -> Reply | None:
-        call, self.call = self.call, None
-        return call
+    # What is shown
 
-    # Commands
+    def scene(self) -> Scene:
+        """What to show now. It lists only the buttons and keys that would do something."""
+        scene = build_scene(self.table, self.snapshot, self.account, self.lesson)
+        self.adjust_scene(scene)
+        if self._daily_result:
+            scene.after_the_game.insert(0, self._daily_result)
+        if self.remark:
+            scene.prompt, scene.tone = self.remark.text or scene.prompt, self.remark.tone
+        usable = {*AIMS, *(command.value for command in self.handlers())}
+        if not self.hints_allowed:
+            usable.discard(Do.HINT.value)
+        scene.buttons = [button for button in scene.buttons if button[0].value in usable]
+        scene.urgent_controls = [control for control in scene.urgent_controls if control[1] in usable]
+        scene.controls = [control for control in scene.controls if control[1] in usable]
+        return scene
+
+    def adjust_scene(self, scene: Scene) -> None:
+        """Change the ordinary table's picture. For subclasses."""
+
+    def key(self, command: Do) -> str:
+        """The name of the player's key for a command."""
+        return key_for(self.account.config.keys, command.value)
+
+    # Which commands there are
 
     def handlers(self) -> dict[Do, Handler]:
-        """Every plain command that this table has."""
-        return {
-            Do.RELOAD: partial(self.attempt, RELOAD),
+        """The plain commands that work just now, each with what it does."""
+        handlers: dict[Do, Handler] = {
+            Do.RELOAD: partial(self._attempt, RELOAD),
             Do.CONFIRM: self._confirm,
-            Do.BACK: self.back,
-            **{command: partial(self.select, command) for command in MOVING},
-            Do.HINT: self.hint,
-            **({Do.UNDO: self.undo} if self.mine else {}),
-            **({Do.RESIGN: self._resign} if self.viewer in self.mine and self.table.in_play else {}),
+            Do.BACK: self._back,
+            **{command: partial(self._select, command) for command in _SELECTING},
+            Do.HINT: self._hint,
             Do.SORT: self._sort,
             Do.FASTER: partial(self._change_speed, 1),
             Do.SLOWER: partial(self._change_speed, -1),
@@ -161,33 +209,48 @@ class Controller(Decider):
             Do.SETTINGS: lambda: Show.SETTINGS,
             Do.LEAVE: partial(self.leave, Show.MAIN_MENU),
             Do.QUIT: partial(self.leave, Show.EXIT),
-            **(self.afterwards() if self.table.record.over else {}),
         }
+        if self.own_seats:
+            handlers[Do.UNDO] = self._undo
+        if self.viewer in self.own_seats and self.table.in_play:
+            handlers[Do.RESIGN] = self._resign
+        if self.table.record.over:
+            handlers |= {
+                Do.REMATCH: self.rematch,
+                Do.REVIEW: lambda: Show.REVIEW,
+                Do.REPLAY: lambda: Show.REPLAY,
+            }
+        return handlers
 
-    def afterwards(self) -> dict[Do, Handler]:
-        return {Do.REMATCH: self.rematch, Do.REVIEW: lambda: Show.REVIEW, Do.REPLAY: lambda: Show.REPLAY}
+    def allows(self, command: Command) -> bool:
+        """Whether this table has the command just now."""
+        return not isinstance(command, Do) or command in self.handlers()
 
     def menu(self) -> dict[Command, str]:
+        """The in-game menu. It includes any command that the config has left without a key."""
         entries: dict[Command, str] = {
             NOTHING: "Back to the game",
             Do.SAVE_AS: "Name this save",
             Do.SETTINGS: "Settings",
-            **self.extras(),
+            **self.menu_extras(),
+            Do.UNDO: "Take back my last decision",
+            Do.RESIGN: "Resign",
             Do.LEAVE: "Save and go to the main menu",
             Do.QUIT: "Save and quit",
         }
-        for name, (_, words) in COMMANDS.items():  # those whose keys the config has given to others
+        for name, (_, words) in COMMANDS.items():
             command = Aim(AIMS.index(name)) if name in AIMS else BY_NAME.get(name)
             if command and name not in self.account.config.keys:
                 entries.setdefault(command, words[0].upper() + words[1:])
         return {command: words for command, words in entries.items() if self.allows(command)}
 
-    def extras(self) -> dict[Command, str]:
-        return {Do.UNDO: "Take back my last decision", Do.RESIGN: "Resign"}
+    def menu_extras(self) -> dict[Command, str]:
+        """More entries for the middle of the menu. For subclasses."""
+        return {}
 
     def do(self, command: Command, at: float | None = None) -> Reply | None:
-        """Carry out a command. With `at`, when it was given, one that was typed ahead is dropped."""
-        if not self.allows(command) or self._too_soon(command, at):
+        """Carry out a command. Given `at`, the time of its key press, one that was typed ahead is ignored."""
+        if not self.allows(command) or self._typed_ahead(command, at):
             return None
         try:
             if isinstance(command, Do):
@@ -195,51 +258,172 @@ class Controller(Decider):
             if isinstance(command, Answer):
                 return command.act()
             if isinstance(command, Make):
-                return self.attempt(command.action)
-            self.select(command)
+                return self._attempt(command.action)
+            self._select(command)
             return None
         finally:
             self.on_change()
 
-    def _too_soon(self, command: Command, at: float | None) -> bool:
-        if isinstance(command, Answer) or (
-            isinstance(command, Do) and command not in (*MOVING, Do.CONFIRM, Do.RELOAD)
-        ):
+    def _typed_ahead(self, command: Command, at: float | None) -> bool:
+        """Whether a command about the pending decision was given before that decision was on screen."""
+        if isinstance(command, Answer):
             return False
-        return self.behind or (
-            at is not None and at < (self.safe_at if command is Do.CONFIRM else self.shown_at)
-        )
+        if isinstance(command, Do) and command not in (*_SELECTING, Do.CONFIRM, Do.RELOAD):
+            return False
+        return self.behind or (at is not None and self.guard.ignores(at, enter=command is Do.CONFIRM))
+
+    # Selecting and making a move
+
+    def _require_selection(self) -> Selection | None:
+        """The selection. If it is not this terminal's decision, highlight the prompt, which says so."""
+        if self.snapshot.selection is None:
+            self.remark = Remark("")
+        return self.snapshot.selection
+
+    def _select(self, command: Do | Aim | Pick | Switch | Use) -> None:
+        if (selection := self._require_selection()) is None:
+            return
+        self.remark, selection.reloading = None, False
+        if not selection.giving:
+            self.guard.release_enter()
+        match command:
+            case Do.LEFT | Do.RIGHT:
+                selection.move(1 if command is Do.RIGHT else -1)
+            case Pick(index) if selection.giving or selection.target:
+                if index < len(selection.items):
+                    selection.toggle(selection.items[index])
+            case _ if selection.giving:
+                self._say_card_is_owed()
+            case Aim(place):
+                self._aim(selection, place)
+            case Do.TOGGLE | Do.DOWN if selection.target is None and selection.looking_at:
+                self._aim(selection, selection.view.board.slot_of(selection.looking_at))
+            case _ if selection.target is None:
+                self.remark = Remark("First aim at a Landscape card: press its key, or click it.")
+            case Use(count):
+                selection.use(count)
+            case Do.COUNT:
+                if not selection.use(None):
+                    self.remark = Remark("No other number of cards would help this attack.")
+            case Switch(kind):
+                selection.switch(kind)
+            case Do.UP | Do.DOWN:
+                step = 1 if command is Do.DOWN else -1
+                selection.switch((selection.kind + step) % len(aiming.kinds(selection.view)))
+            case _ if selection.cursor:
+                selection.toggle(selection.cursor)
+
+    def _say_card_is_owed(self) -> None:
+        self.remark = Remark(f"A card is owed first: pick one, then press {self.key(Do.CONFIRM)}.")
+
+    def _aim(self, selection: Selection, place: int) -> None:
+        if target := selection.view.board.at(place):
+            selection.aim(target, self.lesson.action if self.lesson else None)
+        else:
+            self.remark = Remark("That place is empty: the Dragonwood deck has run out.")
+
+    def _back(self) -> None:
+        self.remark = None
+        if self.snapshot.selection:
+            self.snapshot.selection.back()
 
     def _confirm(self) -> Reply | None:
         snapshot, selection = self.snapshot, self.snapshot.selection
         if snapshot.stage is Stage.OVER:
             return Show.RESULT
         if snapshot.stage in (Stage.LOOKING, Stage.HAND_OVER):
-            self.viewer, self._seen = SPECTATOR if snapshot.stage is Stage.LOOKING else snapshot.actor, None
+            self._show_hand(SPECTATOR if snapshot.stage is Stage.LOOKING else snapshot.actor)
             self.catch_up()
         elif selection and selection.action:
-            return self.attempt(selection.action)
+            return self._attempt(selection.action)
         elif selection:
-            self.select(Do.TOGGLE)
+            self._select(Do.TOGGLE)
             if selection.target:
-                self.guard()
+                self.guard.hold_enter()
         return None
 
-    def undo(self) -> Reply | None:
-        """While no hand is on show, the last decision of anyone here is taken back."""
-        move = self.table.last_decision(
-            [self.viewer] if self.viewer in self.mine and not self._all_open else self.mine
-        )
+    def _attempt(self, action: Action) -> Reply | None:
+        """Make a move, unless it is illegal or the player should first be asked whether they mean it."""
+        if (selection := self._require_selection()) is None:
+            return None
+        view, commit = selection.view, partial(self.commit, self.snapshot.asked, action)
+        if selection.giving and not isinstance(action, Give):
+            self._say_card_is_owed()
+        elif isinstance(action, Give) and action not in view.actions():
+            self.remark = Remark(
+                self.voice(f"You do not hold {action.card}.") if selection.giving else "No card is owed."
+            )
+        elif isinstance(action, Capture) and (reason := aiming.refusal(view, action)):
+            self.remark = None if action == selection.action else Remark(self.voice(reason), "bad")
+            selection.adopt(aiming.way_out(view, action))
+            self.guard.hold_enter()
+        elif isinstance(action, Capture) and (warning := aiming.warning(view, action)):
+            return Question(self.voice(warning), "Attack anyway", Answer(commit))
+        elif self.account.ui.tutor and self.hints_allowed and not self.lesson:
+            return Work(partial(self._ask_tutor, view, action, commit))
+        else:
+            return commit()
+        return None
+
+    def commit(self, asked: int, action: Action) -> Reply | None:
+        """Play a move for the decision that arose at revision `asked`, if that one is still pending."""
+        self.table.act(self.snapshot.view.seat, asked, action)
+        return None
+
+    # The coach
+
+    @property
+    def hints_allowed(self) -> bool:
+        """Whether the coach may speak at this table, with a hint or as the tutor."""
+        return True
+
+    def record_hint(self) -> None:
+        """Note that the coach is about to speak."""
+
+    async def _ask_tutor(self, view: View, action: Action, commit: Handler) -> Reply | None:
+        move, asked = write_move(view.board, action), self.snapshot.asked
+        doubt = await self.account.offload(hints.second_thoughts, packing.pack(view), move)
+        if not doubt or asked != self.table.asked:
+            return commit()
+        self.record_hint()
+        return Question(f"Are you sure? {self.voice(doubt)}", "Play it anyway", Answer(commit))
+
+    def _hint(self) -> Reply | None:
+        if (selection := self._require_selection()) is None:
+            return None
+        if not self.hints_allowed:
+            self.remark = Remark("Hints are off at this table.")
+            return None
+        self.record_hint()
+        self.remark = Remark("The coach is thinking...", "muted")
+        if self._awaiting_hint is selection:
+            return None
+        self._awaiting_hint = selection
+        return Work(partial(self._fetch_hint, selection))
+
+    async def _fetch_hint(self, selection: Selection) -> None:
+        move, sentence = await self.account.offload(hints.hint, packing.pack(selection.view))
+        self._awaiting_hint = None
+        if self.snapshot.selection is selection and self.remark:  # the player has not moved on
+            selection.back()
+            selection.adopt(read_move(selection.view.board, move))
+            self.remark = Remark(f"Hint: {self.voice(sentence)}")
+            self.guard.hold_enter()
+            self.on_change()
+
+    # The other commands
+
+    def _undo(self) -> Reply | None:
+        """Take back the viewer's last decision. With no hand on show, or all of them, take back anyone's."""
+        viewer_only = self.viewer in self.own_seats and not self.table.record.terms.open_hands
+        move = self.table.last_decision([self.viewer] if viewer_only else self.own_seats)
         if move is None:
             self.remark = Remark("You have made no move to take back.")
             return None
         return self.take_back(move)
 
-    @property
-    def _all_open(self) -> bool:
-        return self.table.record.terms.open_hands
-
     def take_back(self, move: int) -> Reply | None:
+        """Return the game to just before this move."""
         over = self.table.record.over
         self.table.take_back(move, self.table.record.movers[move])
         return Show.TABLE if over else None
@@ -248,7 +432,7 @@ class Controller(Decider):
         seat = self.viewer
 
         def resign() -> None:
-            if self.table.in_play and seat in self.mine:
+            if self.table.in_play and seat in self.own_seats:
                 self.table.resign(seat)
 
         return Question(f"{self.snapshot.names[seat]}: resign, and lose this game?", "Resign", Answer(resign))
@@ -258,6 +442,7 @@ class Controller(Decider):
         self.settings_changed("sort")
 
     def settings_changed(self, name: str) -> None:
+        """Apply the account's new value of this setting to the game in progress."""
         if name == "sort" and self.snapshot.selection:
             self.snapshot.selection.sort = self.account.ui.sort
         elif name == "speed" and self.allows(Do.FASTER):
@@ -280,10 +465,11 @@ class Controller(Decider):
         return Request("A name for this save:", name, MAX_NAME, lambda typed: Answer(partial(rename, typed)))
 
     def rematch(self) -> Reply | None:
+        """Start another game with the same seats, and move to it."""
         return Sit(self.account.start(self.table.record.rematch()))
 
     def leave(self, where: Show) -> Reply:
-        """Asks first, if the game is not safely saved."""
+        """Go to the main menu or exit, but ask first if the game is not safely saved."""
         if self.table.save_error:
             self.table.save()
         if not self.table.save_error:

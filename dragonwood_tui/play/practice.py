@@ -15,8 +15,8 @@ from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.commands import Do, Handler, Menu, Reply, Show, Work
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.notices import Moved
-from dragonwood_tui.play.presenter import Remark
 from dragonwood_tui.play.reviewing import review_game
+from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput
@@ -81,14 +81,15 @@ class PracticeController(Controller):
 
     def __init__(self, table: PracticeTable, account: Account, voice: Voice = written) -> None:
         self.verdict: Remark | None = None
+        self._judging = False  # whether the coach has yet to give the verdict
         super().__init__(table, account, voice)
 
     @property
-    def mine(self) -> list[int]:
+    def own_seats(self) -> list[int]:
         return [self.table.game.actor]
 
     @property
-    def may_consult(self) -> bool:
+    def hints_allowed(self) -> bool:
         return False
 
     def handlers(self) -> dict[Do, Handler]:
@@ -103,7 +104,7 @@ class PracticeController(Controller):
     def commit(self, asked: int, action: Action) -> Reply:
         self.snapshot.stage, self.snapshot.selection = Stage.LOOKING, None
         self.remark = Remark("The coach is thinking...", "muted")
-        self.verdict, self.safe_at = self.remark, float("inf")
+        self.verdict, self._judging = self.remark, True
         return Work(partial(self._judge, action))
 
     async def _judge(self, action: Action) -> None:
@@ -116,11 +117,12 @@ class PracticeController(Controller):
         if not right and sum(each is position for each, _ in table.queue) == 1:
             table.queue.append((position, replace(record)))
         self.remark, self.verdict = None, Remark(self.voice(text), "good" if right else "bad")
-        self.guard()
+        self._judging = False
+        self.guard.hold_enter()
         self.on_change()
 
     def _next(self) -> Reply | None:
-        if self.safe_at == float("inf"):  # the coach has not spoken yet
+        if self._judging:
             return None
         if self.table.done + 1 == len(self.table.queue):
             return Show.MAIN_MENU
@@ -128,29 +130,18 @@ class PracticeController(Controller):
         self.table.advance()
         return None
 
-    def banner(self) -> str:
-        return f"Practice {self.table.done + 1} of {len(self.table.queue)}"
-
-    @property
-    def teaching(self) -> bool:
-        return True
-
-    def prompt(self) -> Remark:
-        selection = self.snapshot.selection
+    def adjust_scene(self, scene: Scene) -> None:
+        """Show the position's number, and the question or the coach's verdict on the answer."""
+        table, selection = self.table, self.snapshot.selection
+        scene.banner, scene.teaching = f"Practice {table.done + 1} of {len(table.queue)}", True
         if self.verdict:
-            return replace(
-                self.verdict, text=f"{self.verdict.text} {self.key(Do.CONFIRM)} {self._onward.lower()}."
-            )
-        if selection and selection.action is None:
-            return Remark("You once went wrong here. What is best: aiming at a card, or Reload?")
-        return super().prompt()
-
-    @property
-    def _onward(self) -> str:
-        return "Finishes" if self.table.done + 1 == len(self.table.queue) else "Goes on"
-
-    def buttons(self) -> list[tuple[Do, str]]:
-        return [(Do.CONFIRM, "Next")] if self.verdict else super().buttons()
+            onward = "finishes" if table.done + 1 == len(table.queue) else "goes on"
+            scene.prompt = f"{self.verdict.text} {self.key(Do.CONFIRM)} {onward}."
+            scene.tone, scene.buttons = self.verdict.tone, [(Do.CONFIRM, "Next")]
+            scene.controls[0] = ("next", "confirm")
+        elif selection and selection.action is None:
+            scene.prompt = "You once went wrong here. What is best: aiming at a card, or Reload?"
+            scene.tone = "gold"
 
 
 def controller_for(table: Table, account: Account, voice: Voice = written) -> Controller:

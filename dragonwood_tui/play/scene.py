@@ -16,8 +16,18 @@ from dragonwood_tui.words.narration import Line
 Control = tuple[str, ...]  # a word, and the names in `[keys]` of the commands that it stands for
 
 
+@dataclass(frozen=True)
+class Remark:
+    """Text shown in place of the prompt until the selection changes. Without text, it only recolours it."""
+
+    text: str
+    tone: str = "gold"
+
+
 @dataclass
 class Scene:
+    """What one picture of the table shows. Front ends draw it, and work out nothing for themselves."""
+
     view: View
     names: list[str]
     keys: Keymap
@@ -40,9 +50,19 @@ class Scene:
     replayed: bool = False  # the selection is a move already made
     prompt: str = ""
     tone: str = "text"
+    teaching: bool = False  # whether the prompt says more than that it is your turn
     warning: str = ""
     curtain: str = "Hands are hidden."  # shown in place of a hand
     buttons: list[tuple[Do, str]] = field(default_factory=list)
+    controls: list[Control] = field(default_factory=list)  # the table's key bar, the most useful first
+    urgent_controls: list[Control] = field(default_factory=list)  # these lead every screen's key bar
+    after_the_game: list[str] = field(default_factory=list)  # lines to show under the result
+    latest_talk: list[str] = field(default_factory=list)  # for a screen that has no log
+
+    @property
+    def reader(self) -> int:
+        """The seat that the log is for: the viewer, or with no hand on show, whoever is to move."""
+        return self.view.board.actor if self.view.seat == SPECTATOR else self.view.seat
 
     def key(self, command: str) -> str:
         return key_for(self.keys, command)

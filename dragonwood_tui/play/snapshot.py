@@ -22,25 +22,26 @@ class Stage(Enum):
 
 class TableSnapshot:
     def __init__(
-        self, table: Table, mine: list[int], viewer: int, seen: int | None, sort: str, voice: Voice
+        self, table: Table, own_seats: list[int], viewer: int, seen: int | None, sort: str, voice: Voice
     ) -> None:
-        """`mine` are the seats that this terminal decides for, and `viewer` the one whose hand it shows.
+        """`own_seats` are the seats that this terminal decides for, and `viewer` the one whose hand it shows.
 
         `seen` are the cards that the viewer knows of, if a look at any others is due before a hand-over.
         """
         record, game = table.record, table.game
         self.asked = table.asked
+        self.voice = voice
         self.names = cast.shown_names(record)
         self.faces = [own.face if (own := cast.character_at(seat)) else "" for seat in record.seats]
         is_open = record.terms.open_hands
-        if is_open and mine and (game.actor in mine or viewer == SPECTATOR):
-            viewer = game.actor if game.actor in mine else mine[0]
+        if is_open and own_seats and (game.actor in own_seats or viewer == SPECTATOR):
+            viewer = game.actor if game.actor in own_seats else own_seats[0]
         self.unseen = [] if seen is None else [card for card in game.view(viewer).hand if not card.bit & seen]
         if not table.begun:
             self.stage = Stage.WAITING
         elif record.over:
             self.stage = Stage.OVER
-        elif game.actor not in mine:
+        elif game.actor not in own_seats:
             self.stage = Stage.WATCHING
         elif game.actor == viewer:
             self.stage = Stage.DECIDING
@@ -49,7 +50,7 @@ class TableSnapshot:
         # Before the game begins, one could look at a hand and then change seats.
         seat = SPECTATOR if self.stage in (Stage.WAITING, Stage.HAND_OVER) else viewer
         self.view, self.events = game.view(seat), game.events(seat)
-        self.open_hands = {other: game.view(other).held for other in mine if is_open and other != seat}
+        self.open_hands = {other: game.view(other).held for other in own_seats if is_open and other != seat}
         self.credits = narration.credits(record, self.names)
         self.log = narration.story(self.events, self.names, self.credits, voice) if table.begun else []
         self.selection = Selection(self.view, sort) if self.stage is Stage.DECIDING else None

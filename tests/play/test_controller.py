@@ -11,9 +11,9 @@ from dragonwood_tui.api import Give, Reload, card
 from dragonwood_tui.config.settings import load_config
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play.commands import Aim, Do, Make, Menu, Pick, Question, Show, Switch
-from dragonwood_tui.play.deciding import GUARD
 from dragonwood_tui.play.notices import Moved
 from dragonwood_tui.play.snapshot import Stage
+from dragonwood_tui.play.typeahead import GUARD_SECONDS
 from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.replay import frames
 from saves.store import load
@@ -60,11 +60,11 @@ def test_keys_from_before_a_decision_and_a_quick_enter_on_a_wound_are_dropped(ac
     record = rigged("R3 G3", "R1", names=("Ann", "eager"), landscape="Bear")
     load_dice(record.game, 1, 1)
     ann = Place(account, record)
-    ann.controller.do(Do.RELOAD, at=ann.controller.shown_at - 1)
+    ann.controller.do(Do.RELOAD, at=ann.controller.guard.shown_at - 1)
     ann.do(Aim(0), Do.CONFIRM)
-    ann.controller.do(Do.CONFIRM, at=ann.controller.shown_at + GUARD / 2)
+    ann.controller.do(Do.CONFIRM, at=ann.controller.guard.shown_at + GUARD_SECONDS / 2)
     assert len(ann.moves) == 1 and ann.scene.view.decision == "wound"
-    ann.controller.do(Do.CONFIRM, at=ann.controller.shown_at + GUARD * 2)
+    ann.controller.do(Do.CONFIRM, at=ann.controller.guard.shown_at + GUARD_SECONDS * 2)
     assert len(ann.moves) == 2
 
 
@@ -94,11 +94,11 @@ def test_the_revision_only_grows_and_a_move_is_a_typed_notice(account):
 @in_loop
 async def test_bots_wait_while_the_table_cannot_be_seen(account):
     watcher = Place(account, played("tuned", "eager", moves=0))
-    watcher.controller.pause(True)
+    watcher.controller.pause(paused=True)
     running = asyncio.create_task(watcher.controller.run())
     await asyncio.sleep(0.1)
     assert watcher.moves == []
-    watcher.controller.pause(False)
+    watcher.controller.pause(paused=False)
     await asyncio.sleep(0.1)
     running.cancel()
     assert watcher.moves

@@ -12,10 +12,10 @@ from tests.harness.terminal import ENTER
 PHONE = (45, 30)
 RIGGED = """
 import itertools, saves.record
-from dragonwood_tui.play import deciding
+from dragonwood_tui.play import typeahead
 from dragonwood_tui.ssh.views import talk
 saves.record.fresh_seed = itertools.count(987654321012).__next__
-deciding.GUARD, talk.HOLD = 0, 5
+typeahead.GUARD_SECONDS, talk.HOLD = 0, 5
 """
 
 

@@ -52,7 +52,7 @@ def play(server, guests, until):
 
 
 def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
-    quick = "from dragonwood_tui.play import deciding; deciding.GUARD = 0"
+    quick = "from dragonwood_tui.play import typeahead; typeahead.GUARD_SECONDS = 0"
     with serving(tmp_path, patch=quick) as server:
         ann, bob = seat_two(server, with_bot=True)
         cat = server.connect("cat")

@@ -11,8 +11,7 @@ from dragonwood_tui.play import practice
 from dragonwood_tui.play.commands import NOTHING, Answer, Command, Do, Handler, Menu, Reply, Show, Sit
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.notices import Moved, Notice
-from dragonwood_tui.play.presenter import Remark
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.ssh.lobby.guest import GuestAccount
@@ -20,7 +19,7 @@ from dragonwood_tui.ssh.lobby.table import Called, HostedTable, Rematched
 from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.cards import Voice, written
-from dragonwood_tui.words.narration import Line
+from dragonwood_tui.words.narration import Line, first_new
 from saves.record import Seat
 
 NUDGE_SECONDS = 15  # of silence before a nudge, and between two
@@ -35,25 +34,29 @@ class HostedController(Controller):
         self.set_title: Callable[[str], object] = lambda title: None
         table.arrive(account.fingerprint, account.player)
         super().__init__(table, account, voice)
-        if not self.mine:
+        if not self.own_seats:
             table.room.add(account.fingerprint, f"{account.player} is watching.")
 
     @property
-    def mine(self) -> list[int]:
+    def own_seats(self) -> list[int]:
         return self.table.seats_of(self.account.fingerprint)
 
     @property
-    def private(self) -> list[int]:
-        return self.mine
+    def private_seats(self) -> list[int]:
+        return self.own_seats
 
     @property
     def name(self) -> str:
         """The one that the table knows this guest by."""
-        return self.table.record.names[self.mine[0]] if self.mine else f"{self.account.player} (watching)"
+        return (
+            self.table.record.names[self.own_seats[0]]
+            if self.own_seats
+            else f"{self.account.player} (watching)"
+        )
 
     @property
     def to_move(self) -> bool:
-        return self.table.in_play and self.table.game.actor in self.mine
+        return self.table.in_play and self.table.game.actor in self.own_seats
 
     async def run(self) -> None:
         """The lobby runs the bots. Here only time passes, and the picture is redrawn if that shows."""
@@ -64,7 +67,7 @@ class HostedController(Controller):
             if shown != (shown := (self._clock(), self.table.overdue, self._idle)):
                 self.on_change()
 
-    def pause(self, paused: bool) -> bool:
+    def pause(self, *, paused: bool) -> bool:
         return False
 
     def close(self) -> None:
@@ -76,8 +79,10 @@ class HostedController(Controller):
         return where  # the server keeps the game, saved or not
 
     def notice(self, notice: Notice) -> None:
-        called = isinstance(notice, Called) and any(seat in notice.seats for seat in self.mine)
-        came_round = isinstance(notice, Moved) and self.to_move and self.table.record.movers[-1:] != self.mine
+        called = isinstance(notice, Called) and any(seat in notice.seats for seat in self.own_seats)
+        came_round = (
+            isinstance(notice, Moved) and self.to_move and self.table.record.movers[-1:] != self.own_seats
+        )
         if (called or came_round) and self.account.ui.bell:
             self.ring()
         if type(notice) is Notice and self.snapshot.stage is Stage.WATCHING:
@@ -85,7 +90,7 @@ class HostedController(Controller):
         if called and isinstance(notice, Called) and notice.text:
             self.remark = Remark(notice.text)
         if isinstance(notice, Rematched) and notice.table.seats_of(self.account.fingerprint):
-            self.call = Sit(notice.table)
+            self.pending_reply = Sit(notice.table)
         self._title()
         super().notice(notice)
 
@@ -102,8 +107,11 @@ class HostedController(Controller):
         table, own = self.table, super().handlers()
         for command in (Do.FASTER, Do.SLOWER, Do.SAVE_AS, *([] if table.in_play else [Do.UNDO])):
             own.pop(command, None)
+        if not self.own_seats:
+            own.pop(Do.REMATCH, None)
+            own.pop(Do.REVIEW, None)
         own |= {Do.TALK: lambda: Show.TALK, Do.PEOPLE: self._people}
-        for seat in self.mine:
+        for seat in self.own_seats:
             if table.overdue:
                 own[Do.STAND_IN] = table.let_bots_stand_in
             if table.offer:
@@ -116,21 +124,18 @@ class HostedController(Controller):
                 own[Do.FILL] = own[Do.CONFIRM] = self._offer_bots
         return own
 
-    def afterwards(self) -> dict[Do, Handler]:
-        return super().afterwards() if self.mine else {Do.REPLAY: lambda: Show.REPLAY}
-
-    def extras(self) -> dict[Command, str]:
+    def menu_extras(self) -> dict[Command, str]:
         own: dict[Command, str] = {Do.TALK: "Say something", Do.PEOPLE: "Who is here, and muting"}
-        return own | {Do.FILL: "Give a free seat to a bot", Do.NUDGE: "Nudge"} | super().extras()
+        return own | {Do.FILL: "Give a free seat to a bot", Do.NUDGE: "Nudge"}
 
     def menu(self) -> dict[Command, str]:
         return super().menu() | {Do.LEAVE: "Go to the lobby"}
 
     @property
-    def may_consult(self) -> bool:
+    def hints_allowed(self) -> bool:
         return self.table.allows_hints
 
-    def consulted(self) -> None:
+    def record_hint(self) -> None:
         table, move = self.table, len(self.table.record.moves)
         if move not in table.record.hinted_moves:
             table.record.hinted_moves.add(move)
@@ -138,7 +143,7 @@ class HostedController(Controller):
             table.room.add("", f"{self.name} had a hint from the coach.")
 
     def take_back(self, move: int) -> None:
-        table, seat = self.table, self.mine[0]
+        table, seat = self.table, self.own_seats[0]
         if table.offer:
             self.remark = Remark("An offer is already waiting for an answer.")
             return
@@ -149,7 +154,7 @@ class HostedController(Controller):
 
     def rematch(self) -> Reply | None:
         sequel = self.account.lobby.rematch(self.table, self.account.fingerprint, self.account.player)
-        self.call = None
+        self.pending_reply = None
         return Sit(sequel) if sequel else None
 
     @property
@@ -202,14 +207,33 @@ class HostedController(Controller):
         left = self.table.seconds_left
         return None if left is None else math.ceil(left) if left <= 10 else 5 * math.ceil(left / 5)
 
-    def banner(self) -> str:
-        left = self._clock()
-        return super().banner() if left is None else f"{left}s {super().banner()}"
+    def adjust_scene(self, scene: Scene) -> None:
+        """Add what only a hosted table has: the clock, talk, offers and who is away."""
+        table, selection = self.table, self.snapshot.selection
+        if (seconds := self._clock()) is not None:
+            scene.banner = f"{seconds}s {scene.banner}"
+        scene.notes = dict.fromkeys(table.away, "away") | scene.notes
+        scene.log = self._log_with_talk()
+        scene.first_new = first_new(scene.log, scene.reader)
+        scene.latest_talk = [said.text for said in self.account.heard(table.room)][-2:]
+        scene.offer = self._offer_text()
+        scene.prompt = self._waiting_prompt() or scene.prompt
+        if scene.over and table.record.hinted_moves and not scene.after_the_game:
+            scene.after_the_game = ["Hints were used, so it is not on the leaderboard."]
+        if self.allows(Do.ACCEPT) and not (selection and selection.target):
+            scene.buttons = [(Do.ACCEPT, "Accept"), (Do.DECLINE, "Decline")]
+        elif not scene.buttons:
+            scene.buttons = [(Do.TALK, "Talk"), (Do.STAND_IN, "Bot in")]
+            if self._idle:
+                scene.buttons.append((Do.NUDGE, "Nudge"))
+        scene.urgent_controls = [
+            ("accept", "accept"),
+            ("decline", "decline"),
+            ("bot stands in", "stand_in"),
+            ("talk", "talk"),
+        ]
 
-    def notes(self) -> dict[int, str]:
-        return dict.fromkeys(self.table.away, "away") | super().notes()
-
-    def log(self) -> list[Line]:
+    def _log_with_talk(self) -> list[Line]:
         """The talk takes its place among the moves."""
         talk: list[Line] = []
         for said in reversed(self.account.heard(self.table.room)):  # some may follow moves since taken back
@@ -218,62 +242,44 @@ class HostedController(Controller):
             )
         return sorted([*talk, *self.snapshot.log], key=lambda line: line.event)
 
-    def after_the_game(self) -> list[str]:
-        hinted = ["Hints were used, so it is not on the leaderboard."] * bool(self.table.record.hinted_moves)
-        return super().after_the_game() or hinted
-
-    def last_words(self) -> list[str]:
-        return [said.text for said in self.account.heard(self.table.room)][-2:]
-
-    def offer(self) -> str:
+    def _offer_text(self) -> str:
         table, offer, names = self.table, self.table.offer, self.snapshot.names
         if offer is None:
             return ""
         what = "for a rematch" if offer.move is None else "to take back"
         if Do.ACCEPT in self.handlers():
             keys = f"{self.key(Do.ACCEPT)} accepts, {self.key(Do.DECLINE)} declines."
-            return "" if self.mine[0] in offer.declined else f"{names[offer.seat]} asks {what}. {keys}"
+            return "" if self.own_seats[0] in offer.declined else f"{names[offer.seat]} asks {what}. {keys}"
         waiting = listed(names[seat] for seat in table.undecided)
         if (
             offer.move is None
-            and self.mine
+            and self.own_seats
             and all(s in table.away or s in offer.declined for s in table.undecided)
         ):
             return f"{waiting} left or said no. Wait, or choose Rematch again to open it with a free seat."
         return f"Asking {waiting} {what}."
 
-    def prompt(self) -> Remark:
+    def _waiting_prompt(self) -> str:
+        """Says which person the table is waiting for, or "" if it is waiting for none."""
         table, actor, stage = self.table, self.snapshot.actor, self.snapshot.stage
         name = self.snapshot.names[actor]
         if stage is Stage.WAITING:
             text = f"Waiting for {plural(len(table.vacancies), 'more player')} to join from the lobby."
             text += f" {self.key(Do.CONFIRM)} seats a bot instead." * self.allows(Do.FILL)
         elif stage is not Stage.WATCHING or actor in table.stand_ins or actor not in table.seated:
-            return super().prompt()
+            return ""
         elif actor not in table.away:
             text = f"Waiting for {name}." + f" {self.key(Do.NUDGE)} nudges." * (
-                self._idle and bool(self.mine)
+                self._idle and bool(self.own_seats)
             )
-        elif self.mine and actor in table.overdue:
+        elif self.own_seats and actor in table.overdue:
             text = f"{name} is away. {self.key(Do.STAND_IN)} lets a bot play until they return."
         else:
             text = f"{name} is away. After {table.patience:g} s a bot may play for them."
         if table.onlookers:
             watching = [*table.onlookers.values()]
             text += f" Watching: {listed(watching if len(watching) <= 3 else [*watching[:2], 'others'])}."
-        return Remark(text, "text")
-
-    def buttons(self) -> list[tuple[Do, str]]:
-        if self.allows(Do.ACCEPT) and not (self.snapshot.selection and self.snapshot.selection.target):
-            return [(Do.ACCEPT, "Accept"), (Do.DECLINE, "Decline")]
-        own = [button for button in super().buttons() if button[0] is not Do.HINT or self.may_consult]
-        return own or [(Do.TALK, "Talk"), (Do.STAND_IN, "Bot in"), *[(Do.NUDGE, "Nudge")] * self._idle]
-
-    def controls(self) -> list[Control]:
-        return [control for control in super().controls() if control[1] != "hint" or self.may_consult]
-
-    def urgent_controls(self) -> list[Control]:
-        return [("accept", "accept"), ("decline", "decline"), ("bot stands in", "stand_in"), ("talk", "talk")]
+        return text
 
 
 def controller_for(table: Table, account: GuestAccount, voice: Voice = written) -> Controller:

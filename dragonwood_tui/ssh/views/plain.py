@@ -77,7 +77,7 @@ class HostedPlainTable(PlainTable):
         prompt = (controller.snapshot.asked, self.teller.prompt())
         if prompt != self.prompted and not for_a_bot:
             self.prompted, left = prompt, table.seconds_left if controller.snapshot.selection else None
-            if controller.snapshot.selection and controller.safe_at > controller.clock():
+            if controller.snapshot.selection and controller.guard.holding_enter:
                 await dialogue.drop_typed_ahead()
             dialogue.say(prompt[1] + ("" if left is None else f" You have {left:.0f} seconds."))
         dialogue.console.prompt()

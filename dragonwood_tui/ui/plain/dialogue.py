@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from dragonwood_tui.config.keys import spellings
-from dragonwood_tui.play import deciding
+from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.glyphs import to_ascii
 from dragonwood_tui.support.text import printable
@@ -45,7 +45,7 @@ class Dialogue:
 
     async def drop_typed_ahead(self) -> None:
         if self.on_screen:
-            await asyncio.sleep(deciding.GUARD)  # in which a doubled Enter can arrive
+            await asyncio.sleep(typeahead.GUARD_SECONDS)  # in which a doubled Enter can arrive
             self.console.drop_typed_ahead()
 
     async def ask(self, question: str, careful: bool = False) -> str:

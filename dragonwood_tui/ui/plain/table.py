@@ -57,8 +57,8 @@ class PlainTable:
                 if controller.behind:
                     controller.catch_up()
                 self.teller.tell()
-                if controller.call:
-                    if away := await self.follow(controller.take_call()):
+                if controller.pending_reply:
+                    if away := await self.follow(controller.take_pending_reply()):
                         return away
                     continue
                 if controller.snapshot.stage is Stage.OVER and not self.lingers:
@@ -83,9 +83,9 @@ class PlainTable:
         ):
             await self.dialogue.ask("Press Enter to hide your hand.", careful=True)
             self.dialogue.say("\n" * 60)
-            controller.guard()
+            controller.guard.hold_enter()
         self.teller.hand_in_sight = controller.snapshot.stage is Stage.DECIDING
-        return await self.dialogue.ask(self.teller.prompt(), careful=controller.safe_at > controller.clock())
+        return await self.dialogue.ask(self.teller.prompt(), careful=controller.guard.holding_enter)
 
     async def obey(self, typed: str) -> Sit | Show | None:
         try:
@@ -151,9 +151,9 @@ class PlainTable:
             case Show.SETTINGS:
                 controller.settings_changed(await pages.settings(dialogue))
             case Show.REVIEW:
-                await pages.review(dialogue, controller.table.record, controller.private)
+                await pages.review(dialogue, controller.table.record, controller.private_seats)
             case Show.REPLAY:
-                await pages.replay(dialogue, controller.table.record, controller.private)
+                await pages.replay(dialogue, controller.table.record, controller.private_seats)
             case Sit() | Show.MAIN_MENU | Show.EXIT:
                 return reply
             case Show():

@@ -58,10 +58,11 @@ class Teller:
         controller.remark = None
         if snapshot is not last:
             self._new_decision(snapshot)
-        epilogue = controller.after_the_game() if snapshot.stage is Stage.OVER else []
+        scene = controller.scene()
+        epilogue = scene.after_the_game
         self.say(*(line for line in epilogue if line not in self.epilogue))
         self.epilogue = epilogue
-        alerts = warning, offer = controller.warning(), controller.offer()
+        alerts = warning, offer = scene.warning, scene.offer
         unsaved = controller.table.save_error and snapshot is not last and snapshot.selection
         self.say(*[f"WARNING: {warning}"] * bool(warning and (warning != self.alerts[0] or unsaved)))
         self.say(*[offer] * bool(offer and offer != self.alerts[1]))
@@ -86,7 +87,7 @@ class Teller:
         elif snapshot.selection and not self.described:
             self.described = True
             self.answer("table")
-        elif snapshot.selection and (snapshot.selection.giving or self.controller.mine[1:]):
+        elif snapshot.selection and (snapshot.selection.giving or self.controller.own_seats[1:]):
             self._hand()
 
     def prompt(self) -> str:
@@ -97,15 +98,15 @@ class Teller:
         if controller.snapshot.stage is Stage.HAND_OVER:
             return f"{controller.scene().curtain}, then press Enter."
         if selection is None:
-            return controller.prompt().text
+            return controller.scene().prompt
         if isinstance(attack := selection.action, Capture) and not aiming.refusal(selection.view, attack):
             return f"Selected: {spoken(aiming.in_words(selection.view, attack))} Enter attacks."
         if selection.reloading:
             return "Selected: Reload. Enter draws a card."
         if selection.giving:
-            return f"{controller.prompt().text} Or type another card."
-        if selection.target or controller.teaching:
-            return controller.prompt().text
+            return f"{controller.scene().prompt} Or type another card."
+        if selection.target or controller.scene().teaching:
+            return controller.scene().prompt
         return f"Your turn: {key('reload')} reloads, {key('aim_1')} to {key('aim_5')} aims at a card."
 
     def attacks(self, selection: Selection) -> None:
@@ -160,7 +161,7 @@ class Teller:
     def show(self, what: Show) -> None:
         snapshot = self.controller.snapshot
         if what is Show.LOG:
-            self.say(*(line.text for line in self.controller.log()))
+            self.say(*(line.text for line in self.controller.scene().log))
         elif what is Show.DISCARDS:
             self.say(
                 *(

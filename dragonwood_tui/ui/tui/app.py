@@ -143,7 +143,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
             self.redraw()
 
     def _fit(self) -> None:
-        waits = self.controller.pause(self.too_small) if self.controller else True
+        waits = self.controller.pause(paused=self.too_small) if self.controller else True
         for screen in self.screen_stack:
             if isinstance(screen, BaseScreen):
                 screen.small.update(f"{TOO_SMALL} The game {'waits' if waits else 'goes on'}.", layout=False)
@@ -178,7 +178,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
     def do(self, command: Command | None) -> None:
         """Pass on the answer to a dialog, whose Enter may come twice."""
         if self.controller:
-            self.controller.guard()
+            self.controller.guard.hold_enter()
             with reporting(self, self.account):
                 self.follow(self.controller.do(command) if command else None)
 
@@ -218,9 +218,9 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         elif what is Show.RESULT:
             self._only(ResultScreen(controller))
         elif what is Show.REVIEW:
-            self.visit(ReviewScreen(self.account, record, controller.private))
+            self.visit(ReviewScreen(self.account, record, controller.private_seats))
         elif what is Show.REPLAY:
-            self.visit(ReplayScreen(self.account, record, controller.private))
+            self.visit(ReplayScreen(self.account, record, controller.private_seats))
         else:
             scene = controller.scene()
             tabs = {
@@ -247,7 +247,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         self.opening = None
         self.release_table()
         controller = self.controller = self.controller_for(table)
-        controller.clock = now
+        controller.guard.clock = now
         self._only(ResultScreen(controller) if table.record.over else TableScreen(controller))
         self._fit()
         self.run_worker(controller.run(), group="table")

@@ -109,10 +109,10 @@ async def test_a_rematch_is_an_offer_and_keeps_the_score(tmp_path):
         ann.do(Do.REMATCH, Do.REMATCH)
         assert ann.reply is None and "ann asks for a rematch" in bob.scene.offer and len(lobby.tables) == 1
         bob.do(Do.ACCEPT)
-        assert bob.reply == ann.controller.take_call() == Sit(lobby.tables[1])
+        assert bob.reply == ann.controller.take_pending_reply() == Sit(lobby.tables[1])
         play_out(sequel := lobby.tables[1])
         assert sum(load(sequel.file.path).series()) >= 2
-        assert sit(lobby, sequel, "ann").controller.after_the_game()[0].startswith("Games won: ann ")
+        assert sit(lobby, sequel, "ann").controller.scene().after_the_game[0].startswith("Games won: ann ")
 
 
 @in_loop
@@ -128,7 +128,7 @@ async def test_a_rematch_seats_nobody_who_left_and_nobody_past_their_limit(tmp_p
         bob.do(Do.DECLINE)
         assert "free seat" in ann.scene.offer
         ann.do(Do.REMATCH)
-        assert ann.reply.table.vacancies == [1, 2] and bob.controller.call is None
+        assert ann.reply.table.vacancies == [1, 2] and bob.controller.pending_reply is None
 
 
 @in_loop
@@ -136,7 +136,7 @@ async def test_hints_are_off_unless_allowed_and_are_shown_when_used(tmp_path):
     with lobby_in(tmp_path) as lobby:
         _, ann, _ = seated(lobby, "ann", "bob", hints=False)
         assert "Hints are off" in ann.do(Do.HINT) and ann.reply is None
-        assert ("hint", "hint") not in ann.controller.controls()
+        assert ("hint", "hint") not in ann.controller.scene().controls
         _, alone = seated(lobby, "cat", "eager", hints=False)
         _, dan, eve = seated(lobby, "dan", "eve", hints=True)
         for place in (alone, dan):

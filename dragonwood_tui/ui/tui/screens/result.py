@@ -15,7 +15,7 @@ from textual.widgets import Static
 
 from dragonwood_tui.engine import scoring
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play import deciding
+from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.scene import Control
@@ -77,7 +77,7 @@ class ResultScreen(SeatedScreen):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.safe_at = now() + deciding.GUARD
+        self.safe_at = now() + typeahead.GUARD_SECONDS
         self.record = controller.table.record
         self.names = cast.shown_names(self.record)
         self.cup = Static(id="cup")
@@ -106,12 +106,12 @@ class ResultScreen(SeatedScreen):
 
     def controls(self) -> list[Control]:
         own: list[Control] = [("move", "left", "right"), ("choose", "confirm"), ("undo", "undo")]
-        own = [*self.controller.urgent_controls(), *own]
+        own = [*self.controller.scene().urgent_controls, *own]
         own = [control for control in own if self.controller.allows(Do(control[1]))]
         return [*own, ("menu", "menu"), ("help", "help"), ("quit", "quit")]
 
     def on_mount(self) -> None:
-        if set(self.record.winners()) & set(self.controller.mine):
+        if set(self.record.winners()) & set(self.controller.own_seats):
             self.cheer()
             if self.account.ui.animation:
                 self.set_interval(_CHEER_SECONDS, self.cheer, repeat=_CHEERS - 1)
@@ -128,10 +128,7 @@ class ResultScreen(SeatedScreen):
 
     def follow(self) -> None:
         controller = self.controller
-        lines = [
-            *controller.after_the_game(),
-            *controller.last_words(),
-            controller.remark.text if controller.remark else "",
-        ]
-        self.news.update(Content("\n".join(filter(None, [*lines, controller.offer(), controller.warning()]))))
+        scene, remark = controller.scene(), controller.remark.text if controller.remark else ""
+        lines = [*scene.after_the_game, *scene.latest_talk, remark, scene.offer, scene.warning]
+        self.news.update(Content("\n".join(filter(None, lines))))
         self.keybar.repaint()

@@ -41,8 +41,8 @@ class SeatedScreen(BaseScreen[None]):
     def _follow(self) -> None:
         self._stale = False
         self.follow()
-        if self.controller.call:
-            self.ask_app(Replied(self.controller.take_call()))
+        if self.controller.pending_reply:
+            self.ask_app(Replied(self.controller.take_pending_reply()))
 
     def follow(self) -> None:
         raise NotImplementedError

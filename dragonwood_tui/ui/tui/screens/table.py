@@ -43,7 +43,8 @@ class TableScreen(SeatedScreen):
         yield self.canvas
 
     def controls(self) -> list[Control]:
-        return self.controller.controls()
+        scene = self.controller.scene()
+        return [*scene.urgent_controls, *scene.controls]
 
     def paint(self, grid: Grid) -> None:
         scene = self.controller.scene()

@@ -17,7 +17,7 @@ from textual.widgets import Static
 
 from dragonwood_tui.lab import wording
 from dragonwood_tui.lab.run import LabRun
-from dragonwood_tui.play import deciding
+from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import plural, printable
@@ -157,7 +157,7 @@ class RunScreen(ScrollingScreen):
             await self.run.play(self.show, games)
         except Problem as problem:
             self.problem = self.account.explain(problem)
-        self.safe_at = now() + deciding.GUARD  # a press that was meant for Stop must not go on
+        self.safe_at = now() + typeahead.GUARD_SECONDS  # a press that was meant for Stop must not go on
         if self.leaving and self.is_active and not self.problem:
             self.dismiss(None)
         else:
