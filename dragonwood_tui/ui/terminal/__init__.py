@@ -1,1 +1,1 @@
-"""The way between Textual and a real terminal, local or over SSH."""
+"""Connects Textual to a real terminal, local or over SSH."""

@@ -10,26 +10,30 @@ _PIECE = re.compile(
     r"\x1b\[([0-9;]*)m|\x1b\[(\d+);(\d+)H|(\x1b\[[0-?]*[ -/]*[@-~])|([^\x00-\x1f]+)|\x1b\][^\x07]*\x07"
 )
 _CODE = re.compile(r"[34]8;2;\d+;\d+;\d+|[34]8;5;\d+|\d+")
+# For each text effect (bold, dim, italic and so on), the code that turns it off.
 _OFF = {"1": "22", "2": "22", "3": "23", "4": "24", "5": "25", "7": "27", "9": "29"}
 
-Look = tuple[str, str]  # a cell's character, and as much of its style as shows
+_INVISIBLE_ON_SPACE = {"1", "2", "3"}  # bold, dim and italic
+
+Cell = tuple[str, str]  # a character, and the part of its style that is visible
 
 
 class ScreenDiff:
-    """What the terminal is known to show.
+    """Remembers what the terminal shows, and removes from new output whatever is there already.
 
     Textual places every stretch of text itself, so its newlines are dropped. So are its requests for a
     shape of mouse pointer, which older terminals would print.
     """
 
     def __init__(self) -> None:
-        self.rows: defaultdict[int, list[Look | None]] = defaultdict(list)
+        self.rows: defaultdict[int, list[Cell | None]] = defaultdict(list)
 
     def forget(self) -> None:
+        """Discard what is remembered, so that the next frame is sent in full."""
         self.rows.clear()
 
     def changes(self, output: str, size: tuple[int, int]) -> str:
-        """Output that leaves the terminal as this would.
+        """Return shorter output that draws the same picture as `output`.
 
         Just after a window shrinks, a frame may still be of the old size. What overhangs is dropped, since a
         terminal would pile it up in its last column.
@@ -49,37 +53,41 @@ class ScreenDiff:
             if stale := self._update(row, column, cells, style):
                 if cursor != (row, column + stale.start):
                     parts.append(f"\x1b[{row};{column + stale.start}H")
-                parts += [_change(shown, style), *cells[stale.start : stale.stop]]
+                parts += [_style_change(shown, style), *cells[stale.start : stale.stop]]
                 shown, cursor = style, (row, column + stale.stop)
             column += len(cells)
-        return "".join(parts) + _change(shown, "")
+        return "".join(parts) + _style_change(shown, "")
 
     def _update(self, row: int, column: int, cells: tuple[str, ...], style: str) -> range:
-        """Which cells of a run to send: none, or else all its text, to keep words whole."""
-        looks, known = _looks(cells, style), self.rows[row]
-        end = column + len(looks)
+        """Record a run of cells, and return which to send: none if unchanged, or else all its text.
+
+        Sending all the text of a changed run keeps words whole.
+        """
+        visible, known = _visible_cells(cells, style), self.rows[row]
+        end = column + len(visible)
         known += [None] * (end - len(known))
-        before, known[column:end] = known[column:end], looks
-        if before == looks:
+        before, known[column:end] = known[column:end], visible
+        if before == visible:
             return range(0)
-        sent = [index for index, cell in enumerate(cells) if cell != " " or before[index] != looks[index]]
+        sent = [index for index, cell in enumerate(cells) if cell != " " or before[index] != visible[index]]
         return range(sent[0], sent[-1] + 1)
 
 
 @lru_cache(maxsize=4096)
-def _looks(cells: tuple[str, ...], style: str) -> list[Look]:
-    blank = (" ", _of_a_space(style))
+def _visible_cells(cells: tuple[str, ...], style: str) -> list[Cell]:
+    blank = (" ", _style_of_space(style))
     return [blank if cell == " " else (cell, style) for cell in cells]
 
 
 @lru_cache(maxsize=1024)
-def _of_a_space(style: str) -> str:
-    """All that shows of a style on a space."""
-    effects, _, background = _sorted_out(style)
-    return background if effects <= {"1", "2", "3"} else style
+def _style_of_space(style: str) -> str:
+    """Return the part of a style that is visible on a space."""
+    effects, _, background = _parse_style(style)
+    return background if effects <= _INVISIBLE_ON_SPACE else style
 
 
-def _sorted_out(codes: str) -> tuple[set[str], str, str]:
+def _parse_style(codes: str) -> tuple[set[str], str, str]:
+    """Split a style's codes into its text effects, its foreground and its background."""
     effects, foreground, background = set(), "39", "49"
     for code in _CODE.findall(codes):
         if re.fullmatch(r"[39]\d(;.*)?", code):
@@ -92,8 +100,9 @@ def _sorted_out(codes: str) -> tuple[set[str], str, str]:
 
 
 @lru_cache(maxsize=4096)
-def _change(old: str, new: str) -> str:
-    (had, *before), (has, *after) = _sorted_out(old), _sorted_out(new)
+def _style_change(old: str, new: str) -> str:
+    """Return an escape sequence that switches from one style to another, naming only what differs."""
+    (had, *before), (has, *after) = _parse_style(old), _parse_style(new)
     if old and (not new or not had - has <= _OFF.keys()):
         return f"\x1b[0{new}m"
     off = {_OFF[effect] for effect in had - has}

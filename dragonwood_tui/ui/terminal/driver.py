@@ -21,14 +21,15 @@ from dragonwood_tui.ui.terminal.palette import reduce_colours
 from dragonwood_tui.ui.terminal.tokens import Tokenizer
 
 _MODES = "\x1b[0m\x1b[?25l\x1b[?7l\x1b[?2004h"  # no cursor, no wrapping, and marked pastes
-_OTHER_SCREEN = "\x1b[?1049h"
+_ALTERNATE_SCREEN = "\x1b[?1049h"
 _LEAVE = "\x1b[0m\x1b[2J\x1b[H\x1b[?2004l\x1b[?7h\x1b[?1049l\x1b[?25h"
 # Clicks and the wheel only. Reporting motion too would send bytes for every twitch of the mouse.
 _MOUSE_ON = "\x1b[?1000h\x1b[?1006h"
 _MOUSE_OFF = "\x1b[?1000l\x1b[?1006l"
-_KEEP_TITLE = "\x1b[22;2t"
+_SAVE_TITLE = "\x1b[22;2t"
 _RESTORE_TITLE = "\x1b]2;\x07\x1b[23;2t"  # a terminal that keeps no titles is left with its default
 _TITLE_LENGTH = 100
+_QUEUE_TIMEOUT = 0.25  # seconds to wait for a message queue, which may close before it empties
 
 
 class Terminal:
@@ -39,7 +40,7 @@ class Terminal:
         self.colours = colours
         self.mouse = True
         self.ascii = False
-        self.bound: set[str] = set()  # the keys that the app has a use for, which come before `own_keys`
+        self.bound: set[str] = set()  # keys that the app binds; they take priority over `own_keys`
         self.own_keys: dict[str, Callable[[], object]] = {"ctrl+l": self.repaint}
         self.showing = False
         self.diff = ScreenDiff()
@@ -48,10 +49,11 @@ class Terminal:
         self._title = self._shown_title = ""
 
     def send(self, data: bytes) -> None:
+        """Write bytes to the terminal."""
         raise NotImplementedError
 
     def ready(self) -> bool:
-        """Whether to draw now. A terminal that says no must `repaint` later."""
+        """Whether to draw now. A subclass that returns False must call `repaint` when it is ready again."""
         return self.showing
 
     def _write(self, text: str) -> None:
@@ -59,73 +61,81 @@ class Terminal:
             self.send(text.encode("utf-8", "replace"))
 
     def adapt(self, output: str) -> str:
-        """Textual's output, cut down to what this terminal can show and does not show already."""
+        """Reduce Textual's output to what this terminal can show and is not showing already."""
         output = reduce_colours(output, self.colours)
         return self.diff.changes(to_ascii(output) if self.ascii else output, self.size)
 
     def draw(self, output: str) -> None:
+        """Send Textual's output, unless the terminal is not ready for it."""
         if self.ready():
             self._write(self.adapt(output))
 
     def ring(self) -> None:
+        """Ring the bell."""
         if self.ready():
             self._write("\a")
 
     def set_title(self, text: str) -> None:
-        """Name the window while the app shows. "" gives it back the title that it had."""
+        """Set the window's title while the app is showing. An empty text restores the original title."""
         self._title = printable(text[:_TITLE_LENGTH])
         if self.ready():
-            self._write(self._retitle(self._title))
+            self._write(self._title_codes(self._title))
 
-    def _retitle(self, title: str) -> str:
+    def _title_codes(self, title: str) -> str:
+        """Record this as the title on show, and return the escape codes that set it, if it changed."""
         shown, self._shown_title = self._shown_title, title
         if title == shown:
             return ""
         if not title:
             return _RESTORE_TITLE
-        return f"{'' if shown else _KEEP_TITLE}\x1b]2;{to_ascii(title) if self.ascii else title}\x07"
+        return f"{'' if shown else _SAVE_TITLE}\x1b]2;{to_ascii(title) if self.ascii else title}\x07"
 
     def enter(self) -> None:
         """Take over the screen."""
         self.showing = True
-        self._write(_OTHER_SCREEN)
+        self._write(_ALTERNATE_SCREEN)
         self.repaint()
 
     def repaint(self) -> None:
-        """Draw everything again, trusting nothing that the terminal was told before."""
+        """Set the terminal's modes and draw everything again, in case another program changed them."""
         if self.ready():
-            self._write(_MODES + (_MOUSE_ON if self.mouse else "") + self._retitle(self._title))
+            self._write(_MODES + (_MOUSE_ON if self.mouse else "") + self._title_codes(self._title))
             self.diff.forget()
             self.on_resize()
 
-    def parting(self) -> str:
-        """What gives the screen back as it was found."""
-        return self._retitle("") + _MOUSE_OFF + _LEAVE
+    def restore_codes(self) -> str:
+        """Return the escape codes that restore the title, the modes and the original screen."""
+        return self._title_codes("") + _MOUSE_OFF + _LEAVE
 
     def leave(self) -> None:
+        """Give the screen back as it was found."""
         if self.showing:
-            self._write(self.parting())
+            self._write(self.restore_codes())
             self.showing = False
 
     def action_for(self, message: Message) -> Callable[[], object] | None:
-        """What the terminal does about a key that is not for the app."""
+        """Return the terminal's own handler for a key, such as Ctrl-L, or None if the app should get it."""
         if isinstance(message, events.Key) and message.key not in self.bound:
             return self.own_keys.get(message.key)
         return None
 
     def driver_class(self) -> type[Driver]:
+        """Return the `driver_class` argument that makes a Textual app run on this terminal."""
         return cast("type[Driver]", partial(StreamDriver, self))  # Textual only ever calls it
 
 
-async def _emptied(pump: MessagePump) -> None:
+async def _wait_until_empty(pump: MessagePump) -> None:
+    """Wait until a widget or app has handled the messages that are now in its queue."""
     reached = asyncio.Event()
     if pump.call_later(reached.set):
         with suppress(TimeoutError):  # it was closed first
-            async with asyncio.timeout(0.25):
+            async with asyncio.timeout(_QUEUE_TIMEOUT):
                 await reached.wait()
 
 
 class StreamDriver(Driver):
+    """The Textual driver that draws on a `Terminal` and turns its bytes into events."""
+
     def __init__(self, terminal: Terminal, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
         self.app = app
@@ -139,6 +149,7 @@ class StreamDriver(Driver):
         self.terminal.draw(data)
 
     def start_application_mode(self) -> None:
+        """Take over the screen, and start passing input and resizes to the app."""
         self.terminal.enter()
         context = contextvars.copy_context()  # Textual finds the running app through it
         self.terminal.on_input = lambda data: context.copy().run(self.receive, data)
@@ -147,9 +158,11 @@ class StreamDriver(Driver):
         self.feeder = asyncio.create_task(self.feed())
 
     def resized(self) -> None:
+        """Tell the app the terminal's size."""
         self.process_message(events.Resize.from_dimensions(self.terminal.size, None))
 
     def receive(self, data: bytes) -> None:
+        """Queue the keys in these bytes, and start a timeout if they end in an unfinished sequence."""
         loop = asyncio.get_running_loop()
         if self.timer:
             self.timer.cancel()
@@ -158,12 +171,13 @@ class StreamDriver(Driver):
             self.timer = loop.call_later(wait, lambda: self.deliver(self.tokenizer.expire()))
 
     def deliver(self, tokens: list[str]) -> None:
+        """Queue the event for each token."""
         for token in tokens:
             for event in events_of(token):
                 self.waiting.put_nowait(event)
 
     async def feed(self) -> None:
-        """One event at a time. Keys that lag has bunched together would otherwise overtake each other."""
+        """Pass queued events to the app one at a time, so that keys that arrive together act in order."""
         while True:
             event = await self.waiting.get()
             await self.drain()
@@ -175,10 +189,10 @@ class StreamDriver(Driver):
 
     async def drain(self) -> None:
         """Wait for the message queues through which an event, and whatever it causes, must pass."""
-        await _emptied(self.app)
+        await _wait_until_empty(self.app)
         if self.app.screen_stack:
             for node in (self.app.focused or self.app.screen).ancestors_with_self:
-                await _emptied(node)
+                await _wait_until_empty(node)
 
     def disable_input(self) -> None:
         self.terminal.on_input, self.terminal.on_resize = lambda data: None, lambda: None

@@ -30,7 +30,7 @@ Result = TypeVar("Result")
 
 
 def events_of(token: str) -> list[events.Event]:
-    """The event for one whole key press or click. Any other sequence gives none."""
+    """Return the event for one whole key press, click or paste, in a list. Other sequences give none."""
     if token == "\x1b":
         return [events.Key("escape", token)]
     if token.startswith(PASTE_START):
@@ -70,11 +70,14 @@ def detach(app: App[Any]) -> None:
     app._filters = [each for each in app._filters if not isinstance(each, Monochrome)]
     app._capture_stdout, app._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
     app.error_console = Console(file=io.StringIO())  # its traceback would show hidden cards among the locals
-    _leave_quietly(app)
+    _ignore_errors_from_exiting(app)
 
 
-def _leave_quietly(app: App[Any]) -> None:
-    """An app that is exiting mounts no more widgets, so a screen that was just opening misses its own."""
+def _ignore_errors_from_exiting(app: App[Any]) -> None:
+    """Ignore errors about missing widgets once the app is exiting.
+
+    An exiting app mounts no more widgets, so a screen that was just opening cannot find its own.
+    """
     crash = app._handle_exception
 
     def handle(error: Exception) -> None:
@@ -85,14 +88,18 @@ def _leave_quietly(app: App[Any]) -> None:
 
 
 def read_windows_keys_with(parser: type) -> None:
+    """Make Textual's Windows input thread use this parser in place of its own."""
     from textual.drivers import win32
 
     vars(win32)["XTermParser"] = parser
 
 
 class SteadyScreen(Screen[Result]):
-    """Textual applies the keymap to every binding afresh, twice for each key, which takes longer than the
-    redraw. Our bindings and keymap never change, so once for each focus is enough."""
+    """A screen that works out its key bindings only when the focus moves.
+
+    Textual applies the keymap to every binding twice for each key, which takes longer than the redraw. Our
+    bindings and keymap never change, so the result can be cached.
+    """
 
     _chain: tuple[Widget | None, list[tuple[DOMNode, BindingsMap]]] | None = None
 
@@ -104,10 +111,11 @@ class SteadyScreen(Screen[Result]):
 
 
 def forget_closed_apps() -> None:
-    """Caches on methods keep up to a thousand old widgets and parsers alive, each with its whole app."""
+    """Clear Textual's method caches, which keep up to a thousand closed apps in memory."""
     StylesCache.get_inner_outer.cache_clear()
     XTermParser._parse_extended_key.cache_clear()
 
 
 def crash_of(app: App[Any]) -> BaseException | None:
+    """Return the exception that ended the app, if one did."""
     return app._exception

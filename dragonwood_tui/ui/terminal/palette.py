@@ -4,16 +4,29 @@ import colorsys
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from math import dist
+from math import dist, inf
 
 from rich.color import Color
 
 TRUE_COLOUR = 1 << 24
 _STYLE = re.compile(r"\x1b\[([0-9;]+)m")
-_HUES = ((15, 1), (70, 3), (165, 2), (205, 6), (255, 4), (330, 5), (361, 1))  # upper bounds, and ANSI colours
+_BLACK, _RED, _GREEN, _YELLOW, _BLUE, _MAGENTA, _CYAN, _WHITE = range(8)
+_FOREGROUND, _BACKGROUND, _BRIGHT = 30, 40, 90  # an ANSI code is one of these plus a colour
+# Each colour, after the hue in degrees at which it ends.
+_HUES = ((15, _RED), (70, _YELLOW), (165, _GREEN), (205, _CYAN), (255, _BLUE), (330, _MAGENTA), (361, _RED))
+# Each grey, after the brightness at which it ends.
+_GREYS = (
+    (0.3, _FOREGROUND + _BLACK),
+    (0.6, _BRIGHT + _BLACK),
+    (0.85, _FOREGROUND + _WHITE),
+    (inf, _BRIGHT + _WHITE),
+)
+_GREY_BELOW = 0.2  # chroma
+_BRIGHT_ABOVE = 0.8  # brightness
 
 
 def colours_in(environ: Mapping[str, str]) -> int:
+    """Return how many colours a terminal can show, going by its environment variables."""
     term = environ.get("TERM", "").lower()
     if environ.get("NO_COLOR") or re.match(r"vt\d|.*-(m|mono)$", term):
         return 0
@@ -25,20 +38,23 @@ def colours_in(environ: Mapping[str, str]) -> int:
 
 
 def reduce_colours(text: str, colours: int) -> str:
-    return text if colours == TRUE_COLOUR else _STYLE.sub(lambda match: _style(match[1], colours), text)
+    """Rewrite the colour codes in some output for a terminal with this many colours."""
+    return (
+        text if colours == TRUE_COLOUR else _STYLE.sub(lambda match: _reduce_style(match[1], colours), text)
+    )
 
 
 @lru_cache(maxsize=4096)
-def _style(codes: str, colours: int) -> str:
+def _reduce_style(codes: str, colours: int) -> str:
     rest, kept = codes.split(";"), []
     while rest:
         code = rest.pop(0)
         if code in ("38", "48") and rest[:1] == ["2"]:
             (red, green, blue), rest = map(int, rest[1:4]), rest[4:]
             if colours == 256:
-                kept += [code, "5", str(_of_256(red, green, blue))]
+                kept += [code, "5", str(_nearest_of_256(red, green, blue))]
             elif colours:
-                kept.append(str(_of_sixteen(red, green, blue, code == "38")))
+                kept.append(str(_nearest_of_16(red, green, blue, foreground=code == "38")))
         elif code in ("38", "48"):
             rest = rest[2:]
         elif colours or not re.fullmatch(r"([349]|10)\d", code):
@@ -47,19 +63,24 @@ def _style(codes: str, colours: int) -> str:
 
 
 @lru_cache(maxsize=256)
-def _of_256(*wanted: int) -> int:
-    """Rich's own choice leaves out the greys, and so makes the felt and the panels both black."""
+def _nearest_of_256(*wanted: int) -> int:
+    """Return the closest of the 256 colours.
+
+    Rich's own choice skips the greys, so the table's background and its panels would both turn black.
+    """
     return min(range(16, 256), key=lambda number: dist(wanted, Color.from_ansi(number).get_truecolor()))
 
 
-def _of_sixteen(red: int, green: int, blue: int, foreground: bool) -> int:
-    """By hue, since the nearest colour by distance turns most soft colours grey."""
+def _nearest_of_16(red: int, green: int, blue: int, *, foreground: bool) -> int:
+    """Return the ANSI code of the closest basic colour by hue. By distance, soft colours would turn grey."""
     hue, saturation, value = colorsys.rgb_to_hsv(red / 255, green / 255, blue / 255)
-    if saturation * value < 0.2:
+    if saturation * value < _GREY_BELOW:
         if not foreground:
-            return 40 if value < 0.5 else 47
-        return 30 if value < 0.3 else 90 if value < 0.6 else 37 if value < 0.85 else 97
+            return _BACKGROUND + (_BLACK if value < 0.5 else _WHITE)
+        return next(code for bound, code in _GREYS if value < bound)
     colour = next(colour for bound, colour in _HUES if hue * 360 < bound)
-    if foreground and colour == 4 and value > 0.8:
-        colour = 6  # many terminals' blue cannot be read on black
-    return colour + (40 if not foreground else 90 if value > 0.8 else 30)
+    if not foreground:
+        return _BACKGROUND + colour
+    if value <= _BRIGHT_ABOVE:
+        return _FOREGROUND + colour
+    return _BRIGHT + (_CYAN if colour == _BLUE else colour)  # many terminals' blue cannot be read on black

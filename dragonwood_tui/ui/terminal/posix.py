@@ -17,8 +17,9 @@ from dragonwood_tui.ui.terminal.palette import colours_in
 
 assert sys.platform != "win32"
 
-GRACE = 1.5  # seconds for an orderly exit; the game is already saved, so after them we just go
-HUNG_UP = 129
+GRACE = 1.5  # seconds allowed for an orderly exit before it is forced; the game is already saved
+_SIGNAL_STATUS = 128  # by convention, a program that a signal ends exits with this plus its number
+HUNG_UP = _SIGNAL_STATUS + signal.SIGHUP.value
 
 
 def _size() -> tuple[int, int]:
@@ -39,14 +40,17 @@ def _in_background() -> bool:
 
 
 class PosixTerminal(Terminal):
+    """The terminal on this process's standard input and output."""
+
     def __init__(self) -> None:
         super().__init__(_size(), colours_in(os.environ))
         self.on_close: Callable[[], object] = lambda: None
         self.own_keys["ctrl+z"] = self._suspend
-        self.cooked: list[Any] = []  # the modes that the terminal was found in
+        self.original_modes: list[Any] = []  # the modes that the terminal was found in
         self.stopping = False
 
     def send(self, data: bytes) -> None:
+        """Write all the bytes, waiting if the terminal is slow. A failed write counts as a hang-up."""
         try:
             while data:
                 try:
@@ -69,24 +73,25 @@ class PosixTerminal(Terminal):
             asyncio.get_running_loop().remove_reader(0)
             self.on_close()
 
-    def _measure(self) -> None:
+    def _update_size(self) -> None:
         self.size = _size()
         self.on_resize()
 
-    def _take_keyboard(self) -> None:
+    def _enter_raw_mode(self) -> None:
         tty.setraw(0, termios.TCSANOW)
         raw = termios.tcgetattr(0)
-        raw[tty.OFLAG] = self.cooked[tty.OFLAG]
+        raw[tty.OFLAG] = self.original_modes[tty.OFLAG]
         termios.tcsetattr(0, termios.TCSANOW, raw)
         asyncio.get_running_loop().add_reader(0, self._read)
 
     def _restore_modes(self) -> None:
-        if not _in_background():  # where the modes are the shell's, and setting them would stop us
+        if not _in_background():  # in the background, setting the modes would stop this process
             with suppress(termios.error):
-                termios.tcsetattr(0, termios.TCSANOW, self.cooked)
+                termios.tcsetattr(0, termios.TCSANOW, self.original_modes)
                 termios.tcflush(0, termios.TCIFLUSH)
 
     def _suspend(self) -> None:
+        """Handle Ctrl-Z: give the terminal back to the shell, and stop."""
         if not self.showing or self.stopping:
             return
         loop = asyncio.get_running_loop()
@@ -94,51 +99,64 @@ class PosixTerminal(Terminal):
         self.leave()
         self._restore_modes()
         loop.remove_signal_handler(signal.SIGTSTP)
-        # The whole job, as Ctrl-Z does elsewhere: the shell may be waiting for a script that started us.
+        # Stop the whole job, as Ctrl-Z usually does: the shell may be waiting for a script that started us.
         os.kill(0 if _foreground_job() == os.getpgrp() else os.getpid(), signal.SIGTSTP)
         loop.add_signal_handler(signal.SIGTSTP, self._suspend)
         # With no shell to go back to, the system ignores the stop, and so no SIGCONT comes.
         loop.call_later(0.1, lambda: None if self.showing else self._resume())
 
     def _resume(self) -> None:
+        """Take the terminal over again after a stop."""
         if self.stopping:
             return
         if _in_background():  # `bg`: wait for `fg`, as any program does that needs the terminal
             os.kill(os.getpid(), signal.SIGTTIN)
             return
         try:
-            self._take_keyboard()
+            self._enter_raw_mode()
         except termios.error:
             self.on_close()
             return
-        self.leave()  # SIGSTOP gives no chance to
+        self.leave()  # after SIGSTOP, which cannot be caught, the screen was never given back
         self.size = _size()
         self.enter()
 
-    def _force(self, status: int) -> None:
+    def _force_exit(self, status: int) -> None:
+        """Exit at once, restoring as much of the terminal as can be done without blocking."""
         self._restore_modes()
         with suppress(OSError):
             if self.showing and select.select([], [1], [], 0)[1]:
-                os.write(1, self.parting().encode())
+                os.write(1, self.restore_codes().encode())
         os._exit(status)
 
     @contextmanager
     def attached(self, leave: Callable[[int], object]) -> Iterator[None]:
-        """Raw mode, input and signals. `leave` is called with an exit status when it is time to go."""
-        loop, self.cooked = asyncio.get_running_loop(), termios.tcgetattr(0)
+        """Put the terminal in raw mode, and handle its input and signals, while the block runs.
+
+        `leave` is called with an exit status on a hang-up or a signal to end.
+        """
+        loop, self.original_modes = asyncio.get_running_loop(), termios.tcgetattr(0)
 
         def stop(status: int) -> None:
             self.on_close, self.stopping = lambda: None, True
             loop.call_soon_threadsafe(leave, status)
-            deadline = threading.Timer(GRACE, self._force, [status])  # a stalled terminal can block writes
+            deadline = threading.Timer(
+                GRACE, self._force_exit, [status]
+            )  # a stalled terminal can block writes
             deadline.daemon = True
             deadline.start()
 
-        self._take_keyboard()
+        self._enter_raw_mode()
         self.on_close = lambda: stop(HUNG_UP)
         stoppers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
-        handlers = {number: signal.signal(number, lambda got, _: stop(128 + got)) for number in stoppers}
-        others = {signal.SIGWINCH: self._measure, signal.SIGTSTP: self._suspend, signal.SIGCONT: self._resume}
+        handlers = {
+            number: signal.signal(number, lambda got, _: stop(_SIGNAL_STATUS + got)) for number in stoppers
+        }
+        others = {
+            signal.SIGWINCH: self._update_size,
+            signal.SIGTSTP: self._suspend,
+            signal.SIGCONT: self._resume,
+        }
         for number, callback in others.items():
             loop.add_signal_handler(number, callback)
         try:

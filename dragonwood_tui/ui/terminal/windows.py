@@ -1,4 +1,4 @@
-"""This process's own terminal, on Windows, where Textual's driver sees to the console."""
+"""This process's own terminal on Windows, where Textual's driver sets up the console."""
 
 import os
 import shutil
@@ -21,6 +21,8 @@ from dragonwood_tui.ui.terminal.tokens import Tokenizer
 
 
 class WindowsTerminal(Terminal):
+    """The Windows console, written to through Textual's own driver."""
+
     def __init__(self) -> None:
         columns, lines = shutil.get_terminal_size()
         super().__init__((columns, lines), colours_in(os.environ))
@@ -33,6 +35,7 @@ class WindowsTerminal(Terminal):
         return cast("type[Driver]", partial(_ConsoleDriver, self))
 
     def attached(self, leave: Callable[[int], object]) -> AbstractContextManager[None]:
+        """Do nothing: Textual's driver handles raw mode and input on Windows."""
         return nullcontext()
 
 
@@ -51,6 +54,8 @@ class _KeyReader:
 
 
 class _ConsoleDriver(WindowsDriver):
+    """Textual's Windows driver, with our key reader and our filters on the output."""
+
     def __init__(self, terminal: WindowsTerminal, app: App[Any], **options: Any) -> None:
         options["mouse"] = False  # the terminal asks for clicks itself, if it wants them
         super().__init__(app, **options)
@@ -63,7 +68,7 @@ class _ConsoleDriver(WindowsDriver):
     def write(self, data: str) -> None:
         columns, lines = shutil.get_terminal_size()
         self.terminal.size = columns, lines
-        self.terminal.draw(data)  # which drops the modes that Textual sets before and after ours
+        self.terminal.draw(data)  # ignored outside enter() and leave(), so Textual's modes are never set
 
     def start_application_mode(self) -> None:
         super().start_application_mode()
