@@ -5,12 +5,16 @@ from functools import cache
 from rich.style import Style
 from textual.theme import Theme
 
-_BOTH = {
+# Styles that several parts of the table share.
+CALL_TO_ACT = "bold reverse call on ink"
+ALARM = "bold reverse alarm on white"
+
+_SHARED_COLOURS = {
     "white": "#ffffff",
     "ink": "#10140f",
     "ivory": "#f6f0dc",
     "alarm": "#c62828",
-    "call": "#f2c14e",
+    "call": "#f2c14e",  # calls the player to act
     # The faces of Adventurer cards, by their initials.
     "R": "#b8322a",
     "O": "#b85c08",
@@ -21,7 +25,7 @@ _BOTH = {
 }
 _PALETTES = {
     "dark": {
-        "felt": "#111815",
+        "felt": "#111815",  # the background, as on a card table
         "panel": "#1d2822",
         "text": "#e6e9dc",
         "muted": "#98a596",
@@ -54,12 +58,13 @@ _PALETTES = {
 
 @cache
 def style(theme: str, words: str) -> Style:
-    """A style such as "bold gold on panel", over the theme's plain text on its felt."""
-    colours = _BOTH | _PALETTES[theme]
+    """Parse a style such as "bold gold on panel". Colours that it leaves out are the theme's defaults."""
+    colours = _SHARED_COLOURS | _PALETTES[theme]
     return Style.parse(" ".join(colours.get(word, word) for word in f"text on felt {words}".split()))
 
 
 def textual_theme(name: str) -> Theme:
+    """Build the Textual theme, "dark" or "light", that gives stylesheets the same colours."""
     colours = _PALETTES[name]
     return Theme(
         name=f"dragonwood-{name}",

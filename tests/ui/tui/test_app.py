@@ -11,7 +11,7 @@ from dragonwood_tui.api import Reload
 from dragonwood_tui.config.keys import keymap
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.news import paint_log
+from dragonwood_tui.ui.tui.widgets.log import paint_log
 from dragonwood_tui.words.cards import in_notation
 from dragonwood_tui.words.narration import Line
 from saves.store import load

@@ -1,1 +1,1 @@
-"""What screens are built from."""
+"""The widgets that screens are built from, and the functions that paint the table."""

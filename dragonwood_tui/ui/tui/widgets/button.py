@@ -11,6 +11,8 @@ from dragonwood_tui.ui.tui.bindings import bound
 
 
 class ActionButton(Button):
+    """A one-line button that calls `act` when it is pressed."""
+
     BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "press")]
 
     def __init__(self, label: str, act: Callable[[], object]) -> None:
@@ -24,6 +26,7 @@ class ActionButton(Button):
 
 
 def text_field(value: str, id: str, max_length: int) -> Input:
+    """Make a one-line text input. Its cursor does not blink, so it sends nothing while idle."""
     field = Input(value, id=id, compact=True, max_length=max_length)
     field.cursor_blink = False
     return field

@@ -12,7 +12,11 @@ from dragonwood_tui.ui.tui.widgets.grid import Grid, Target
 
 
 class Canvas(Widget):
+    """A widget whose content is drawn on a `Grid` by the function `paint`."""
+
     class Clicked(Message):
+        """Posted when a clickable zone of the grid is clicked."""
+
         def __init__(self, target: Target, time: float) -> None:
             super().__init__()
             self.target = target
@@ -30,6 +34,7 @@ class Canvas(Widget):
         return grid
 
     def repaint(self) -> None:
+        """Paint the grid again, and refresh the lines that changed."""
         before, self.grid = self.grid, self._painted()
         if (before.width, before.height) != self.size:
             self.refresh()
@@ -39,7 +44,7 @@ class Canvas(Widget):
                 self.refresh(Region(0, y, self.grid.width, 1))
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """It has no border, padding or tint, so this skips Textual's costly pass that would add them."""
+        """Return the grid's lines, skipping Textual's slow pass for borders, padding and tint."""
         if (self.grid.width, self.grid.height) != self.size:
             self.grid = self._painted()
         theme = "dark" if self.app.current_theme.dark else "light"

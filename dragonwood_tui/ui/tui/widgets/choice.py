@@ -13,11 +13,15 @@ from textual.widget import Widget
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.widgets.grid import fit
 
-_VALUE = 14
+_LABEL_WIDTH, _VALUE_WIDTH = 13, 14
+_MIN_ABOUT_WIDTH = 31  # with less room than this, the line about the value is left out
 
 
 class Choice(Widget, can_focus=True):
-    """`options` maps each value to its name and a line about it. Arrows, Space or a click change it."""
+    """A labelled value that the arrow keys, Space or a click step through.
+
+    `options` maps each value to its name and a line about it.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "turn(-1)"),
@@ -28,32 +32,38 @@ class Choice(Widget, can_focus=True):
     ]
 
     class Changed(Message):
+        """Posted when the player changes the value."""
+
         def __init__(self, choice: "Choice") -> None:
             super().__init__()
             self.choice = choice
 
     def __init__(self, label: str, options: Mapping[Any, tuple[str, str]], value: Any, id: str) -> None:
         super().__init__(id=id)
-        self.label = f"{label:13}"
+        self.label = f"{label:{_LABEL_WIDTH}}"
         self.options = options
         self.value = value if value in options else next(iter(options))
 
     def render(self) -> Content:
         name, about = self.options[self.value]
-        value = f"◄ {set_cell_size(fit(name, _VALUE), _VALUE)} ►"
+        value = f"◄ {set_cell_size(fit(name, _VALUE_WIDTH), _VALUE_WIDTH)} ►"
         style = "bold reverse $primary" if self.has_focus else "bold"
-        about = fit(about, room) if (room := self.size.width - len(self.label) - _VALUE - 6) > 30 else ""
+        room = self.size.width - len(self.label) - _VALUE_WIDTH - len("◄  ►  ")
+        about = fit(about, room) if room >= _MIN_ABOUT_WIDTH else ""
         return Content.assemble(self.label, (value, style), ("  " + about, "$text-muted"))
 
     def action_turn(self, step: int) -> None:
+        """Step to the next value, or the previous one, wrapping round at the ends."""
         values = list(self.options)
         self.value = values[(values.index(self.value) + step) % len(values)]
         self.refresh()
         self.post_message(self.Changed(self))
 
     def on_click(self, event: events.Click) -> None:
-        self.action_turn(-1 if 0 <= event.x - len(self.label) <= 1 else 1)
+        on_left_arrow = 0 <= event.x - len(self.label) <= 1
+        self.action_turn(-1 if on_left_arrow else 1)
 
 
 def switch(label: str, about: str, value: bool, id: str) -> Choice:
+    """Make a choice between off and on."""
     return Choice(label, {False: ("off", about), True: ("on", about)}, value, id)

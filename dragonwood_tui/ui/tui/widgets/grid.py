@@ -16,22 +16,25 @@ from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.words.cards import ON_SCREEN
 
 Cell = tuple[str, str]  # a character, or "" after a wide one; and its style, in `themes.style`'s words
-Span = tuple[str, str]
+Span = tuple[str, str]  # some text, and its style
 Target = Command | str  # of a click: a command for the controller, or the id of a binding
 
 THIN, THICK = "╭─╮│╰╯", "┏━┓┃┗┛"
 
 
 def fit(text: str, width: int) -> str:
-    """The text, cut with an ellipsis if it is wider than this."""
+    """Return the text, cut short with an ellipsis if it is wider than `width`."""
     if cell_len(text) <= width:
         return text
-    cells = cells_of(text)[: max(0, width)]
-    return "".join(cells[: -2 if cells[-1:] == ("",) else -1]) + "…" * (width > 0)
+    if width <= 0:
+        return ""
+    cells = cells_of(text)[:width]
+    ends_in_wide_character = cells[-1:] == ("",)
+    return "".join(cells[: -2 if ends_in_wide_character else -1]) + "…"
 
 
 def wrap(text: str, width: int, indent: int = 0) -> list[str]:
-    """Lines after the first are indented."""
+    """Break text into lines of at most `width` cells, indenting all but the first."""
     lines = [""]
     for word in text.split(" "):
         for part in chop_cells(word, width - indent) or [""]:
@@ -43,22 +46,27 @@ def wrap(text: str, width: int, indent: int = 0) -> list[str]:
 
 
 def with_cards_coloured(text: str, style: str) -> list[Span]:
+    """Split text into spans, with each card's name, such as R3, in that card's colour."""
     parts = ON_SCREEN.split(text)
-    return [(part, f"{style} bold {part[0].lower()}" if odd % 2 else style) for odd, part in enumerate(parts)]
+    return [
+        (part, f"{style} bold {part[0].lower()}" if index % 2 else style) for index, part in enumerate(parts)
+    ]
 
 
 class Grid:
+    """Rows of styled cells, and the zones that can be clicked."""
+
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self.rows: list[list[Cell]] = [[(" ", "")] * width for _ in range(height)]
         self.zones: list[tuple[Region, Target]] = []
 
     def put(self, x: int, y: int, text: str, style: str = "") -> int:
-        """Returns the column after the text."""
+        """Write text at a position, clipped to the grid, and return the column after it."""
         cells = _styled(text, style)
         if 0 <= y < self.height and 0 <= x < self.width and cells:
             row, end = self.rows[y], min(self.width, x + len(cells))
-            if not row[x][0]:  # half of a wide character is no character
+            if not row[x][0]:  # this covers half of a wide character, so blank its other half
                 row[x - 1] = (" ", row[x - 1][1])
             if end < self.width and not row[end][0]:
                 row[end] = (" ", row[end][1])
@@ -68,32 +76,40 @@ class Grid:
         return x + len(cells)
 
     def write(self, x: int, y: int, spans: Iterable[Span]) -> int:
+        """Write spans one after another, and return the column after the last."""
         for text, style in spans:
             x = self.put(x, y, text, style)
         return x
 
     def centre(self, area: Region, y: int, text: str, style: str = "") -> None:
+        """Write text on row `y`, centred in the area and cut to its width."""
         text = fit(text, area.width)
         self.put(area.x + (area.width - cell_len(text)) // 2, y, text, style)
 
     def fill(self, area: Region, style: str = "") -> None:
+        """Cover an area with spaces in this style."""
         for y in area.line_range:
             self.put(area.x, y, " " * area.width, style)
 
     def box(self, area: Region, style: str, edges: str = THIN) -> None:
+        """Draw a frame round the edge of an area, and clear its inside."""
+        top_left, across, top_right, side, bottom_left, bottom_right = tuple(edges)
         inner = area.width - 2
-        self.put(area.x, area.y, edges[0] + edges[1] * inner + edges[2], style)
+        self.put(area.x, area.y, top_left + across * inner + top_right, style)
         for y in range(area.y + 1, area.bottom - 1):
-            self.put(area.x, y, edges[3] + " " * inner + edges[3], style)
-        self.put(area.x, area.bottom - 1, edges[4] + edges[1] * inner + edges[5], style)
+            self.put(area.x, y, side + " " * inner + side, style)
+        self.put(area.x, area.bottom - 1, bottom_left + across * inner + bottom_right, style)
 
     def zone(self, area: Region, target: Target) -> None:
+        """Make a click in this area give `target`. Where zones overlap, the later one wins."""
         self.zones.append((area, target))
 
     def target_at(self, x: int, y: int) -> Target | None:
+        """Return what a click on this cell gives, if anything."""
         return next((target for area, target in reversed(self.zones) if area.contains(x, y)), None)
 
     def strip(self, y: int, theme: str) -> Strip:
+        """Return a row in the form that Textual draws."""
         return _strip(tuple(self.rows[y]), theme) if y < self.height else Strip.blank(self.width)
 
 

@@ -7,18 +7,26 @@ from dragonwood_tui.config.keys import Keymap, label
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 
-ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
-_ALWAYS = 3  # the last few controls stay when others must make room
+_ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
+_ALWAYS_SHOWN = 3  # this many controls at the end of the line are never dropped to make room
+_GAP = 2  # columns between controls
+
+
+def key_cap(key_label: str) -> str:
+    """Return a key's label as buttons and the key line show it, with an arrow for an arrow key."""
+    return _ARROWS.get(key_label, key_label)
 
 
 def _keys_of(commands: list[str], keys: Keymap) -> str:
-    labels = [ARROWS.get(shown := label(keys[name][0]), shown) for name in commands if name in keys]
+    """Return one short label for the keys of several commands, such as "1-5" or "Enter/Esc"."""
+    labels = [key_cap(label(keys[name][0])) for name in commands if name in keys]
     if labels == list("12345"):
         return "1-5"
     return ("" if all(len(each) == 1 for each in labels) else "/").join(labels)
 
 
 def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap, flash: str) -> None:
+    """Paint the controls that fit, or else the `flash` message if there is one."""
     if flash:
         grid.put(0, 0, f" {flash:{grid.width}}", "bold gold on panel")
         return
@@ -26,13 +34,13 @@ def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap, flash: str) 
     grid.fill(Region(0, 0, grid.width, 1), "on panel")
     entries = [(commands, _keys_of(commands, keys), word) for word, *commands in controls]
     while (
-        len(entries) > _ALWAYS
-        and sum(cell_len(key) + len(word) + 3 for _, key, word in entries) > grid.width + 1
+        len(entries) > _ALWAYS_SHOWN
+        and sum(cell_len(f"{key} {word}") + _GAP for _, key, word in entries) > grid.width + 1
     ):
-        del entries[-_ALWAYS - 1]
+        del entries[-_ALWAYS_SHOWN - 1]
     x = 1
     for commands, key, word in entries:
         end = grid.write(x, 0, [(key, "bold gold on panel"), (f" {word}", "on panel")])
         if len(commands) == 1:
             grid.zone(Region(x, 0, end - x, 1), commands[0])
-        x = end + 2
+        x = end + _GAP

@@ -14,12 +14,16 @@ from dragonwood_tui.ui.tui.bindings import bound
 
 
 class PickerItem(NamedTuple):
+    """One line of a `Picker`, and the function to call when it is picked."""
+
     label: str  # never read as markup
     act: Callable[[], object]
     id: str = ""  # the highlight stays with this when the entries change
 
 
 class Picker(OptionList):
+    """A list whose entries each run an action. The screen calls it when an entry is picked."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("up", "cursor_up"),
         bound("down", "cursor_down"),
@@ -42,6 +46,9 @@ class Picker(OptionList):
             self.highlighted = names.index(name) if name in names else 0
 
     def render_line(self, y: int) -> Strip:
-        """Textual drops `reverse` from a highlight's style, and nothing else shows without colour."""
+        """Draw the highlighted line in reverse, so that it shows without colour.
+
+        This cannot go in the stylesheet, since Textual drops `reverse` from a highlight's style.
+        """
         line = super().render_line(y)
         return line.apply_style(Style(reverse=True)) if y + self.scroll_offset.y == self.highlighted else line

@@ -1,18 +1,26 @@
-"""Paints what is going on: the header, the log, and a dragon's fall."""
+"""Paints what is going on: the header, the log, and the announcement of a dragon's capture."""
 
 from textual.geometry import Region
 
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.support.text import plural
+from dragonwood_tui.ui.tui.themes import ALARM, CALL_TO_ACT
 from dragonwood_tui.ui.tui.widgets.grid import THICK, Grid, fit, with_cards_coloured, wrap
-from dragonwood_tui.ui.tui.widgets.landscape import art
+from dragonwood_tui.ui.tui.widgets.landscape import large_picture
 from dragonwood_tui.words.narration import tone_of
 
-ALARM = "bold reverse alarm on white"
+_BANNER_WIDTH = 22  # the header's facts are shortened to leave the banner this much
+_BANNER_PADDING = len(" ►  ")
+_NAME_WIDTH = 10
+# The announcement of a dragon's capture: its heights, and the rows that it leaves to the log and the dice.
+_TALL_ANNOUNCEMENT, BOXED_ANNOUNCEMENT, _ROWS_LEFT = 6, 3, 3
+_PICTURES_FROM = 70  # columns
+_PICTURE_WIDTH = 14
 
 
 def paint_header(grid: Grid, area: Region, scene: Scene) -> None:
+    """Paint the top line: whose decision it is, and as many facts about the decks as fit."""
     board, last = scene.view.board, scene.view.last_round and not scene.over
     bar = ALARM if last else "on panel"
     grid.fill(area, bar)
@@ -30,15 +38,20 @@ def paint_header(grid: Grid, area: Region, scene: Scene) -> None:
         choices = [[f"!! {alarm} !!", deck, dragons], [alarm], ["LAST ROUND"]]
     texts = [" · ".join(facts) + " " for facts in choices]
     text = next(
-        (text for text in texts if len(text) + min(len(scene.banner), 22) + 4 <= area.width), texts[-1]
+        (
+            text
+            for text in texts
+            if len(text) + min(len(scene.banner), _BANNER_WIDTH) + _BANNER_PADDING <= area.width
+        ),
+        texts[-1],
     )
     grid.put(area.right - len(text), area.y, text, bar)
-    banner = fit(scene.banner, area.width - len(text) - 4)
-    grid.put(area.x, area.y, f" ► {banner} ", "bold reverse call on ink" if scene.urgent else f"bold {bar}")
+    banner = fit(scene.banner, area.width - len(text) - _BANNER_PADDING)
+    grid.put(area.x, area.y, f" ► {banner} ", CALL_TO_ACT if scene.urgent else f"bold {bar}")
 
 
 def paint_log(grid: Grid, area: Region, scene: Scene) -> None:
-    """The latest entries that fit whole. A bar marks those since the viewer's last turn."""
+    """Paint the latest entries of the log. A thick bar marks those since the viewer's last turn."""
     rows: list[tuple[str, str, bool]] = []
     index, cut = len(scene.log), False
     while index and area.height:
@@ -50,26 +63,27 @@ def paint_log(grid: Grid, area: Region, scene: Scene) -> None:
             parts = parts[: area.height - len(rows)]  # an entry may lose its end, but never its beginning
             parts[-1], cut = fit(f"{parts[-1]} …", area.width - 2), True
         index -= 1
-        tone = (
-            line.tone if index >= scene.first_new - 1 or line.tone == "talk" else "muted"
-        )  # the viewer's own move stays bright
+        recent = index >= scene.first_new - 1  # the viewer's own last move counts too
+        tone = line.tone if recent or line.tone == "talk" else "muted"
         rows[:0] = [(part, tone, index >= scene.first_new) for part in parts]
     for y, (text, tone, new) in enumerate(rows, area.y):
         grid.put(area.x, y, "┃" if new else "│", "gold" if new else "faint")
         grid.write(
             area.x + 2, y, [(text, tone)] if tone in ("muted", "talk") else with_cards_coloured(text, tone)
         )
-    if area.height and index + cut > scene.first_new:
-        grid.put(area.x, area.y, "▲", "bold gold")  # there is more news above
+    first_whole = index + 1 if cut else index
+    if area.height and first_whole > scene.first_new:
+        grid.put(area.x, area.y, "▲", "bold gold")  # some new entries did not fit
     grid.zone(area, Do.LOG)
 
 
-def paint_moment(grid: Grid, area: Region, scene: Scene) -> Region:
+def paint_dragon_capture(grid: Grid, area: Region, scene: Scene) -> Region:
     """Announce a dragon's capture at the top of an area, and return what is left of it."""
     if (roll := scene.moment) is None or not area.height:
         return area
-    dragon, name = roll.action.target, fit(scene.names[roll.seat], 10)
-    tone, height = tone_of(dragon), 6 if area.height >= 9 else 3 if area.height >= 6 else 1
+    dragon, name = roll.action.target, fit(scene.names[roll.seat], _NAME_WIDTH)
+    tone = tone_of(dragon)
+    height = next((h for h in (_TALL_ANNOUNCEMENT, BOXED_ANNOUNCEMENT) if h + _ROWS_LEFT <= area.height), 1)
     place, rest = area.split_horizontal(height)
     words = f"{name} caught the {dragon}!"
     if height == 1:
@@ -78,11 +92,11 @@ def paint_moment(grid: Grid, area: Region, scene: Scene) -> Region:
         return rest
     grid.box(place, f"bold {tone}", THICK)
     inner = place.shrink((1, 1, 1, 1))
-    if height == 6 and place.width >= 70:
-        for y, line in enumerate(art(dragon)[2:], inner.y):
-            for x in (inner.x + 2, inner.right - 16):
+    if height == _TALL_ANNOUNCEMENT and place.width >= _PICTURES_FROM:
+        for y, line in enumerate(large_picture(dragon), inner.y):
+            for x in (inner.x + 2, inner.right - 2 - _PICTURE_WIDTH):
                 grid.put(x, y, line, f"bold {tone}")
     grid.centre(inner, inner.y + (inner.height - 1) // 2, f"★ {words} ★", "bold gold")
-    if height == 6:
+    if height == _TALL_ANNOUNCEMENT:
         grid.centre(inner, inner.y + 2, plural(dragon.points, "point"), "bold")
     return rest
