@@ -42,7 +42,7 @@ class WindowsTerminal(Terminal):
 class _KeyReader:
     """Our tokenizer, with the two methods that Textual's input thread calls on its own parser."""
 
-    def __init__(self, debug: bool = False) -> None:
+    def __init__(self, *, debug: bool = False) -> None:
         self.tokenizer = Tokenizer()
 
     def feed(self, text: str) -> list[events.Event]:
