@@ -4,13 +4,19 @@ import time
 from itertools import pairwise
 from math import log10
 from pathlib import Path
+from statistics import fmean, stdev
 
 import click
 
+from ai.bot import finish
+from ai.factory import make_bot
 from ai.specs import LEVELS, RATINGS, built_in
 from benchmarks import duel
 from benchmarks.machine import tournament, win_rate
 from dragonwood_tui.engine.board import VARIANTS
+from dragonwood_tui.engine.game import new_game
+from dragonwood_tui.engine.scoring import standing
+from dragonwood_tui.support.processes import one_blas_thread
 
 BUDGETS = (100, built_in()["search"].playouts)
 ANCHOR = "normal"  # its rating is fixed, and the others follow from each step's win rate
@@ -35,14 +41,8 @@ def tuned() -> None:
 def learned(games: int) -> None:
     """`learned` against `tuned`, at each size of table and in each variant."""
     for rivals, variant in ((1, ""), (2, ""), (3, ""), *((1, name) for name in VARIANTS)):
-        flags = [
-            "--games",
-            games // (3 if variant else 1),
-            "--seed",
-            1,
-            *(["--variant", variant] * bool(variant)),
-        ]
-        standings = tournament("match", "learned", *["tuned"] * rivals, *flags)
+        flags = ["--games", games // 3, "--variant", variant] if variant else ["--games", games]
+        standings = tournament("match", "learned", *["tuned"] * rivals, *flags, "--seed", 1)
         print(f"learned v {rivals} x tuned {variant}: {win_rate(standings, 'learned')}", flush=True)
     began = time.perf_counter()
     tournament("match", "learned", "tuned", "--games", 1000, "--seed", 1, "--jobs", 1)
@@ -81,6 +81,45 @@ def levels(games: int, slow_games: int) -> None:
             ratings[stronger] = ratings[weaker] + 400 * log10(rate / (1 - rate))
             print(f"{stronger} v {weaker}: {win_rate(standings, stronger)}", flush=True)
     print({name: round(RATINGS[ANCHOR] + rating - ratings[ANCHOR]) for name, rating in ratings.items()})
+
+
+def share_beaten(level: str, rival: str, players: int, number: int) -> float:
+    """Play one game of a level against a table of rivals, and return the share that it finishes ahead of.
+
+    A tie counts half. The game's number decides the deal and the level's seat.
+    """
+    seat, game = number % players, new_game(players, seed=duel.FIRST_SEED + number, first=0)
+    finish(game, [make_bot(built_in()[level if n == seat else rival], players) for n in range(players)])
+    others = [standing(game.board.players, player) for player in game.board.players]
+    own = others.pop(seat)
+    return fmean(0.5 if own == other else float(own > other) for other in others)
+
+
+def measure_ahead(level: str, rival: str, players: int, games: int) -> float:
+    """Print and return how often a level finishes ahead of each rival. The interval counts games."""
+    shares = [share_beaten(level, rival, players, number) for number in range(games)]
+    rate, error = fmean(shares), 1.96 * stdev(shares) / games**0.5
+    print(f"{level} ahead of {rival}, {games:,} games: {rate:.1%} +/- {error:.1%}", flush=True)
+    return rate
+
+
+@main.command()
+@click.argument("players", type=click.IntRange(3, 4))
+@click.option("--games", default=6000)
+@click.option("--slow-games", default=96, help="For the step up to `expert`; 0 leaves it out.")
+def tables(players: int, games: int, slow_games: int) -> None:
+    """Each level against a table of the one below, and the ratings that follow at that size of table."""
+    one_blas_thread()
+    ratings = {LEVELS[0]: 0.0}
+    for weaker, stronger in pairwise(LEVELS):
+        if count := slow_games if built_in()[stronger].slow else games:
+            rate = measure_ahead(stronger, weaker, players, count)
+            ratings[stronger] = ratings[weaker] + 400 * log10(rate / (1 - rate))
+    print({name: round(RATINGS[ANCHOR] + rating - ratings[ANCHOR]) for name, rating in ratings.items()})
+    print("As a check, levels that are two steps apart:")
+    for weaker, stronger in zip(LEVELS, LEVELS[2:-1], strict=False):
+        measure_ahead(stronger, weaker, players, games)
+        print(f"  expected {1 / (1 + 10 ** ((ratings[weaker] - ratings[stronger]) / 400)):.1%}")
 
 
 if __name__ == "__main__":
