@@ -107,15 +107,12 @@ def built_in() -> dict[str, BotSpec]:
     return specs
 
 
-def level_of(spec: BotSpec) -> str:
-    """The level that this bot is, or "" if it has another name or other settings.
-
-    A save keeps only the weights for its own size of table, so a match at any size will do.
-    """
+def level_of(spec: BotSpec, players: int) -> str:
+    """Return the level that a bot is at this size of table, or "" if its name or settings differ."""
     level = built_in()[spec.name] if spec.name in LEVELS else None
     if level is None or replace(spec, about=level.about, weights=level.weights) != level:
         return ""
-    return level.name if any(spec.weights.get(seats) == level.weights[seats] for seats in SEATS) else ""
+    return level.name if spec.weights.get(players) == level.weights[players] else ""
 
 
 def resolve(tables: dict[str, Any]) -> dict[str, BotSpec]:

@@ -61,15 +61,15 @@ def _in_force(contents: Contents, configured: UiSettings) -> UiSettings:
 
 def counts(record: Record) -> bool:
     """Whether one person played this game to its end against bots, unhelped."""
-    alone = len(record.people) == 1 and not any(seat.left for seat in record.seats)
-    return record.over and alone and not record.helped
+    outcome = record.outcome()
+    return record.over and outcome.solo_seat is not None and not outcome.assistance
 
 
 def _count(contents: Contents, record: Record) -> None:
     if record.id in contents.counted:
         return
     contents.counted = [*contents.counted, record.id][-GAMES_KEPT:]
-    places = record.places()
+    places = [-seat.place for seat in record.outcome().seats]
     mine = places[record.people[0]]
     for seat, theirs in zip(record.seats, places, strict=True):
         if seat.bot:

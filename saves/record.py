@@ -5,15 +5,16 @@ from dataclasses import dataclass, field, replace
 from secrets import token_hex
 
 from ai.coach.review import Script
-from ai.specs import BotSpec
+from ai.specs import STAND_IN, BotSpec, built_in, level_of
 from dragonwood_tui.engine import packing, scoring
 from dragonwood_tui.engine.actions import Action
-from dragonwood_tui.engine.board import Rules
+from dragonwood_tui.engine.board import MIN_PLAYERS, Rules
 from dragonwood_tui.engine.game import Game, fresh_seed, start
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable, quoted
+from saves.outcome import Outcome, SeatOutcome, Unrated
 
 
 @dataclass(frozen=True)
@@ -98,17 +99,50 @@ class Record:
     def over(self) -> bool:
         return self.game.over or self.resigned is not None
 
-    def winners(self) -> list[int]:
-        playing = [seat for seat in range(len(self.seats)) if seat != self.resigned]
-        return [playing[place] for place in scoring.winners([self.game.board.players[n] for n in playing])]
+    def resign(self, seat: int) -> None:
+        """Resign a seat. A stand-in takes it if a person still has a rival; otherwise the game ends."""
+        others = [each for index, each in enumerate(self.seats) if index != seat and not each.left]
+        if len(others) >= MIN_PLAYERS and any(each.bot is None for each in others):
+            self.seats[seat] = replace(self.seats[seat], bot=built_in()[STAND_IN], left=True)
+        else:
+            self.resigned = seat
 
-    def places(self) -> list[tuple[bool, bool, int]]:
-        """How each seat finished, to compare with another: higher is better, and leaving comes last."""
-        winners = self.winners()
-        return [
-            (index != self.resigned and not seat.left, index in winners, score)
-            for index, (seat, score) in enumerate(zip(self.seats, self.game.scores(), strict=True))
+    def outcome(self) -> Outcome:
+        """Work out how the game ended, or how it would if it ended now."""
+        players = self.game.board.players
+        # Whoever resigned is behind all who played on, and those who left a game that went on come last.
+        ranks = [
+            (0, 0)
+            if seat.left
+            else (1, 0)
+            if index == self.resigned
+            else (2, scoring.standing(players, player))
+            for index, (seat, player) in enumerate(zip(self.seats, players, strict=True))
         ]
+        seats = [
+            SeatOutcome(
+                place=1 + sum(rank > ranks[index] for rank in ranks),
+                score=scoring.score(players, players[index]),
+                person=seat.bot is None or seat.left,
+                key=seat.fingerprint,
+                level=level_of(seat.bot, len(players)) if seat.bot and not seat.left else "",
+                resigned=seat.left or index == self.resigned,
+                mostly_stand_in=self._mostly_stand_in(index),
+            )
+            for index, seat in enumerate(self.seats)
+        ]
+        return Outcome(tuple(seats), self._assistance())
+
+    def _mostly_stand_in(self, seat: int) -> bool:
+        by_stand_in = sum(self.movers[move] == seat for move in self.stand_in_moves)
+        return by_stand_in > self.movers.count(seat) / 2
+
+    def _assistance(self) -> Unrated | None:
+        if self.terms.guided:
+            return Unrated.GUIDED
+        if self.helped:
+            return Unrated.HELPED
+        return Unrated.HINTS if self.hinted_moves else None
 
     def by_person(self, move: int) -> bool:
         seat = self.seats[self.movers[move]]
@@ -141,8 +175,9 @@ class Record:
 
     def series(self) -> tuple[int, ...]:
         """Each seat's wins in this game and those of which it is the rematch."""
-        before, winners = self.terms.series or [0] * len(self.seats), self.winners() if self.over else []
-        return tuple(wins + (seat in winners) for seat, wins in enumerate(before))
+        before = self.terms.series or [0] * len(self.seats)
+        winners = self.outcome().winners if self.over else []
+        return tuple(wins + 1 if seat in winners else wins for seat, wins in enumerate(before))
 
     def rematch(self) -> "Record":
         """The same table and a new deal, which the next player starts."""

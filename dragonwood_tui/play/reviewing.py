@@ -16,7 +16,7 @@ async def review_game(
         steps += await offload(review_stretch, script, graded, first)
         report(min(first + STRETCH, len(record.moves)))
     review = assemble(script, graded, steps, record.stand_in_moves)
-    if record.resigned is not None:
-        won = record.winners()
-        review.chances[-1] = [(seat in won) / len(won) for seat in range(len(record.seats))]
+    if record.over:  # the engine knows nothing of resigning
+        won = record.outcome().winners
+        review.chances[-1] = [1 / len(won) if seat in won else 0.0 for seat in range(len(record.seats))]
     return review

@@ -4,13 +4,12 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 
 from ai.bot import Forfeit
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.config.display import Speed
 from dragonwood_tui.engine.actions import Action
-from dragonwood_tui.engine.board import MIN_PLAYERS, TURN
+from dragonwood_tui.engine.board import TURN
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.game import Game
 from dragonwood_tui.play.bots import Bots
@@ -119,12 +118,8 @@ class Table:
         self.keep(TookBack(seat))
 
     def resign(self, seat: int) -> None:
-        """The game ends, unless it can go on among other people with a bot in this seat."""
-        record = self.record
-        if len(record.seats) > MIN_PLAYERS and record.people != [seat]:
-            record.seats[seat] = replace(record.seats[seat], bot=built_in()[STAND_IN], left=True)
-        else:
-            record.resigned = seat
+        """Resign a seat. `Record.resign` says whether the game goes on without it."""
+        self.record.resign(seat)
         self.keep(Moved())
 
     def keep(self, notice: Notice) -> None:

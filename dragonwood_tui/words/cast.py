@@ -75,6 +75,7 @@ def parting_words(record: Record) -> str:
     cast = [(index, own) for index, seat in enumerate(record.seats) if (own := character_at(seat))]
     if not cast:
         return ""
-    seat, own = max(cast, key=lambda each: record.places()[each[0]])
-    words = own.on_winning if seat in record.winners() else own.on_losing
+    outcome = record.outcome()
+    seat, own = min(cast, key=lambda each: outcome.seats[each[0]].place)
+    words = own.on_winning if seat in outcome.winners else own.on_losing
     return f'{shown_names(record)[seat]}: "{words}"'

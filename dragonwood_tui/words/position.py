@@ -78,7 +78,7 @@ def describe_table(view: View, names: Sequence[str]) -> list[str]:
 
 
 def verdict(record: Record, names: Sequence[str]) -> str:
-    winners = [names[seat] for seat in record.winners()]
+    winners = [names[seat] for seat in record.outcome().winners]
     if winners[1:]:
         return f"{listed(winners)} share the win!"
     return "You win!" if winners == ["You"] else f"{winners[0]} wins!"
@@ -87,19 +87,21 @@ def verdict(record: Record, names: Sequence[str]) -> str:
 def reasons(record: Record, names: Sequence[str]) -> list[str]:
     """How the game ended, who gained the bonus, and how a tie was settled."""
     view = record.game.view(SPECTATOR)
-    players = view.players
+    players, outcome = view.players, record.outcome()
+    left = [names[seat] for seat in outcome.resigners if seat != record.resigned]
+    lines = [f"{listed(left)} resigned earlier, and came last."] if left else []
     if record.resigned is not None:
-        return [f"{names[record.resigned]} resigned after {plural(view.board.turn, 'turn')}."]
+        return [*lines, f"{names[record.resigned]} resigned after {plural(view.board.turn, 'turn')}."]
     ending = "the deck ran out" if view.board.dragons_left else "both dragons were caught"
-    lines = [f"The game ended after {plural(view.board.turn, 'turn')}, when {ending}."]
+    lines.append(f"The game ended after {plural(view.board.turn, 'turn')}, when {ending}.")
     most = [seat for seat, player in enumerate(players) if scoring.bonus(players, player)]
     if most:
         bonus, each = scoring.bonus(players, players[most[0]]), " each" if most[1:] else ""
         lines.append(
             f"{listed(names[seat] for seat in most)} had the most creatures, for {bonus} more{each}."
         )
-    scores = [scoring.score(players, player) for player in players]
-    if scores.count(max(scores)) > len(scoring.winners(players)):
+    scores = [seat.score for seat in outcome.seats if not seat.resigned]
+    if scores.count(max(scores)) > len(outcome.winners):
         lines.append("The scores were level, and the Orange Dragon broke the tie.")
     return lines
 
@@ -138,14 +140,17 @@ def describe_piles(view: View, names: Sequence[str], voice: Voice) -> list[tuple
 
 
 def public_facts(record: Record) -> dict[str, Any]:
-    game, view = record.game, record.game.view(SPECTATOR)
+    game, view, outcome = record.game, record.game.view(SPECTATOR), record.outcome()
+    seats = range(len(record.seats)) if record.over else range(0)
     return {
         "turn": game.turns,
         "finished": record.over,
         "players": record.names,
         "landscape": [card.name for _, card in in_table_order(view)],
         "scores": game.scores(),
-        "winners": [record.names[seat] for seat in record.winners()] if record.over else [],
+        "winners": [record.names[seat] for seat in outcome.winners] if record.over else [],
+        "places": [outcome.seats[seat].place for seat in seats],
+        "unrated": [outcome.why_unrated(seat) for seat in seats],
         "to_move": None if record.over else record.names[game.actor],
         "decision": "over" if record.over else view.decision,
         "moves": len(record.moves),

@@ -9,12 +9,26 @@ from ai.specs import LEVELS, RATINGS
 from dragonwood_tui.support.text import plural, printable
 from dragonwood_tui.words.cast import CAST
 from saves.notebook import Studied
+from saves.outcome import LOSS, TIE, WIN, Outcome, Unrated
 from saves.profile import Score
 from saves.record import Record
 
 _SETTLED = 10  # games
 _SPAN = 5  # games that make a mean
 _BAR = 16
+_WHY_UNRATED = {
+    Unrated.GUIDED: "it was the guided game",
+    Unrated.HELPED: "it was helped, by taking back or playing on",
+    Unrated.HINTS: "the coach gave a hint",
+    Unrated.NO_RATED_RIVAL: "it was not against a level with its usual settings",
+    Unrated.STAND_IN: "a stand-in made most of a player's moves",
+}
+
+
+def rating_notes(outcome: Outcome, seats: Sequence[int]) -> list[str]:
+    """Say why a game is not rated for these seats. Bots and people who share a terminal expect no rating."""
+    reasons = dict.fromkeys(outcome.why_unrated(seat) for seat in seats)
+    return [f"Not rated: {_WHY_UNRATED[reason]}." for reason in reasons if reason in _WHY_UNRATED]
 
 
 def rating(scores: Mapping[str, Score]) -> float | None:
@@ -86,8 +100,9 @@ def record_lines(scores: Mapping[str, Score], games: Sequence[Studied], bars: bo
 
 def beside_the_expert(own: Record, experts: Record) -> str:
     def result(record: Record) -> str:
-        mine, theirs = record.game.scores()
-        verb = "lost" if 0 not in record.winners() else "won" if record.winners() == [0] else "drew"
-        return "resigned" if record.resigned == 0 else f"{verb} {mine} to {theirs}"
+        outcome = record.outcome()
+        mine, theirs = outcome.seats
+        verb = {WIN: "won", TIE: "drew", LOSS: "lost"}[outcome.result(0, 1)]
+        return "resigned" if mine.resigned else f"{verb} {mine.score} to {theirs.score}"
 
     return f"Daily deal of {own.terms.daily}: you {result(own)}. In your seat, the expert {result(experts)}."

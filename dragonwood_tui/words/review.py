@@ -73,7 +73,8 @@ def _luck(review: Review, record: Record) -> str:
     points, scores = [luck.points for luck in review.luck], record.game.scores()
     if not any(luck.attempts for luck in review.luck):
         return "No dice have been rolled."
-    seats, won = range(len(names)), record.winners() if record.game.over else []
+    seats, outcome = range(len(names)), record.outcome()
+    won = outcome.winners if record.over and not outcome.resigners else []  # only if the scores decided it
     first = won[0] if len(won) == 1 else max(seats, key=lambda seat: points[seat])
     rivals = [seat for seat in seats if seat != first]
     second = max(rivals, key=lambda seat: scores[seat] if len(won) == 1 else -points[seat])

@@ -169,8 +169,8 @@ async def test_the_games_watched_are_those_that_were_counted(account):
         for number in range(games.first, games.last + 1):
             record, _ = await run.game(str(number))
             assert all(name in games.about for name in record.names)
-            for seat in record.winners():
-                wins[record.names[seat]] += 1 / len(record.winners())
+            for seat in record.outcome().winners:
+                wins[record.names[seat]] += 1 / len(record.outcome().winners)
     assert wins == {row.bot: row.wins for row in run.standings.standings}
     assert not account.store.folder.exists()
 

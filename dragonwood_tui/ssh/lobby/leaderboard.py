@@ -15,7 +15,7 @@ from dragonwood_tui.support.schema import Count, check_format, convert
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.support.writing import write_atomically
 from dragonwood_tui.words.cast import CAST
-from saves.record import Record, Seat
+from saves.record import Record
 
 log = logging.getLogger("dragonwood")
 FORMAT = 1
@@ -62,15 +62,18 @@ class Leaderboard:
 
     def count(self, record: Record) -> None:
         """Rate a finished game, unless it was helped or has been counted."""
-        if not record.over or record.helped or record.hinted_moves or record.id in self.file.counted:
+        if not record.over or record.outcome().assistance or record.id in self.file.counted:
             return
-        known, places = {leader.key: leader for leader in self.file.leaders}, record.places()
+        known, places = (
+            {leader.key: leader for leader in self.file.leaders},
+            [-seat.place for seat in record.outcome().seats],
+        )
         people = {
             index: known.get(seat.fingerprint) or Leader(seat.fingerprint, seat.name, specs.RATINGS["normal"])
             for index, seat in enumerate(record.seats)
             if seat.fingerprint
         }
-        marks = {index: mark for index, seat in enumerate(record.seats) if (mark := _mark(seat)) is not None}
+        marks = {n: specs.RATINGS[seat.level] for n, seat in enumerate(record.outcome().seats) if seat.level}
         before = marks | {index: leader.rating for index, leader in people.items()}
         if len(before) < 2:
             return
@@ -84,7 +87,7 @@ class Leaderboard:
             step = _FIRST_STEP if leader.games < _SETTLED else _STEP
             leader.rating = round(leader.rating + step * sum(surprises) / len(surprises), 1)
             leader.name, leader.games = record.seats[index].name, leader.games + 1
-            leader.wins += index in record.winners() and not record.seats[index].left
+            leader.wins += index in record.outcome().winners
             known[leader.key] = leader
         self.file = _File(FORMAT, [*self.file.counted, record.id][-_REMEMBERED:], list(known.values()))
         try:
@@ -105,8 +108,3 @@ class Leaderboard:
             for name in specs.LEVELS
         ]
         return sorted([*people, *levels], key=lambda row: -row.rating)
-
-
-def _mark(seat: Seat) -> float | None:
-    level = specs.level_of(seat.bot) if seat.bot and not seat.left else ""
-    return specs.RATINGS[level] if level else None

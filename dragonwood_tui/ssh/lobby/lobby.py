@@ -187,7 +187,7 @@ class Lobby:
         table.fill(Seat(name, fingerprint=fingerprint))
 
     def give_up(self, table: HostedTable, fingerprint: str) -> None:
-        """The last person to go closes the table."""
+        """Give up a guest's seat. Before the game has begun, the last person to go closes the table."""
         if table not in self.unfinished(fingerprint):
             return
         for seat in table.seats_of(fingerprint):

@@ -1,7 +1,7 @@
 """A table whose people are at different terminals, and may come and go."""
 
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.config.display import Speed
@@ -94,12 +94,12 @@ class HostedTable(Table):
         self.keep(Moved())
 
     def give_up(self, seat: int) -> None:
-        """Free the seat if the game has not begun, or nobody else is here. Otherwise leave it to a bot."""
-        if self.begun and self.record.people != [seat]:
-            self.record.seats[seat] = replace(self.record.seats[seat], bot=built_in()[STAND_IN], left=True)
+        """Resign the seat, or free it if the game has not begun."""
+        if self.begun:
+            self.resign(seat)
         else:
             self.record.seats[seat] = Seat(VACANT)
-        self.keep(Moved())
+            self.keep(Moved())
 
     def keep(self, notice: Notice) -> None:
         for gone in (self.away.keys() | self.stand_ins.keys()) - set(self.seated):

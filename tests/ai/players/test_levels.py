@@ -31,7 +31,7 @@ def test_a_configs_own_bot_keeps_a_name_that_we_have_since_taken(name):
     bots = resolve({name: {"risk": 2}, "child": {"extends": name.lower()}})
     plain = resolve({"other": {"risk": 2}})["other"]
     assert bots[name] == replace(plain, name=name) and bots["child"] == replace(plain, name="child")
-    assert specs.find(name.lower(), bots) is bots[name] and not level_of(bots[name])
+    assert specs.find(name.lower(), bots) is bots[name] and not level_of(bots[name], 2)
 
 
 def test_a_table_with_an_old_built_ins_name_still_extends_it():
@@ -65,8 +65,10 @@ def test_a_bots_table_resolves_to_it(name):
 def test_a_level_is_known_again_in_a_save():
     Store.default().add(played("easy", "skilled", "tuned", "learned", moves=0), "game")
     seats = load(Store.default().find("game")).seats
-    assert [level_of(seat.bot) for seat in seats] == ["easy", "skilled", "", ""]
-    assert not level_of(resolve({"normal": {"blunder": 0.25}})["normal"])
+    assert [level_of(seat.bot, 4) for seat in seats] == ["easy", "skilled", "", ""]
+    assert not level_of(resolve({"normal": {"blunder": 0.25}})["normal"], 2)
+    weak_at_two = resolve({"hard": {"seats": {"2": {"reload": 99}}}})["hard"]
+    assert [level_of(weak_at_two, players) for players in (2, 3)] == ["", "hard"]
 
 
 def test_a_slip_is_never_hopeless_and_the_replay_names_it(views):

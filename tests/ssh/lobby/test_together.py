@@ -182,7 +182,7 @@ async def test_the_leaderboard_rates_keys_counts_a_game_once_and_skips_helped_on
 
     with lobby_in(tmp_path) as lobby:
         play_out(table := open_table(lobby, "ann", "bob"))
-        assert table.record.winners() == [0]
+        assert table.record.outcome().winners == [0]
         helped, cat = seated(lobby, "cat", "easy")
         cat.do(Do.RELOAD, Do.UNDO)
         play_out(helped)

@@ -41,7 +41,7 @@ _CHEERS, _CHEER_SECONDS = 8, 0.2
 
 
 def _scores(record: Record, names: list[str], narrow: bool) -> TextTable:
-    view, places, winners = record.game.view(SPECTATOR), record.places(), record.winners()
+    view, outcome = record.game.view(SPECTATOR), record.outcome()
     table = TextTable(
         box=None, pad_edge=False, expand=True, header_style="underline", padding=(0, 0, 0, 1 if narrow else 2)
     )
@@ -50,16 +50,16 @@ def _scores(record: Record, names: list[str], narrow: bool) -> TextTable:
     table.add_column("Caught" if narrow else "Creatures", ratio=1, no_wrap=True)
     for heading in ("Points", "Bonus", "Score"):
         table.add_column(heading, justify="right")
-    for seat in sorted(range(len(names)), key=places.__getitem__, reverse=True):
+    for seat in outcome.ranking:
         player, bonus = view.players[seat], scoring.bonus(view.players, view.players[seat])
         caught = position.counted([card for card in reversed(view.captured(seat)) if card.creature])
         table.add_row(
-            "★" * (seat in winners),
+            "★" if seat in outcome.winners else "",
             Text(names[seat], "bold"),
             Text(f"{player.creatures}: {caught}" if caught and not narrow else str(player.creatures)),
             str(player.points),
             f"+{bonus}" if bonus else "",
-            Text(str(record.game.scores()[seat]), "bold"),
+            Text(str(outcome.seats[seat].score), "bold"),
         )
     return table
 
@@ -111,7 +111,7 @@ class ResultScreen(SeatedScreen):
         return [*own, ("menu", "menu"), ("help", "help"), ("quit", "quit")]
 
     def on_mount(self) -> None:
-        if set(self.record.winners()) & set(self.controller.own_seats):
+        if set(self.record.outcome().winners) & set(self.controller.own_seats):
             self.cheer()
             if self.account.ui.animation:
                 self.set_interval(_CHEER_SECONDS, self.cheer, repeat=_CHEERS - 1)
