@@ -19,9 +19,10 @@ from dragonwood_tui.config.settings import Config
 from dragonwood_tui.ssh.auth.admission import Gate
 from dragonwood_tui.ssh.auth.invitations import Invitations, ServerAddress, data_folder
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.transport.connection import Connection, allow_any_user_name
+from dragonwood_tui.ssh.transport.connection import Connection
 from dragonwood_tui.ssh.transport.host import Host
 from dragonwood_tui.ssh.transport.open_files import fit_open_files
+from dragonwood_tui.ssh.transport.user_names import allow_any_user_name
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.reading import read_text

@@ -9,7 +9,8 @@ import asyncssh
 from dragonwood_tui.ssh.auth.admission import Admitted, NeedsCode, Refused
 from dragonwood_tui.ssh.limits import SPARE_CONNECTIONS
 from dragonwood_tui.ssh.transport.host import Host
-from dragonwood_tui.ssh.transport.session import GuestSession, label_for
+from dragonwood_tui.ssh.transport.session import GuestSession
+from dragonwood_tui.ssh.transport.user_names import label_for
 from dragonwood_tui.support.text import printable, quoted
 
 log = logging.getLogger("dragonwood")
@@ -17,16 +18,6 @@ log = logging.getLogger("dragonwood")
 _GREETING = "Dragonwood knows you by your SSH key. If you have none, run ssh-keygen."
 _OTHER_KEY = "other"
 _MOST_LOGGED = 40  # refusals of one connection
-_NAME_ADVICE = "That user name is too long, or is not UTF-8. Choose another, as in: ssh ann@HOST"
-
-
-def allow_any_user_name() -> None:
-    """A name is only a label here. asyncssh has no setting for its rules, which bar emoji, for one."""
-
-    def unusable(_: str) -> asyncssh.IllegalUserName:
-        return asyncssh.IllegalUserName(_NAME_ADVICE)
-
-    vars(asyncssh.connection).update(saslprep=str, IllegalUserName=unusable)
 
 
 class Connection(asyncssh.SSHServer):

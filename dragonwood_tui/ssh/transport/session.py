@@ -3,7 +3,6 @@
 import asyncio
 import re
 import time
-import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -15,17 +14,12 @@ from dragonwood_tui.ssh.transport.channel import Channel, ChannelLines, ChannelT
 from dragonwood_tui.ssh.views.app import GuestApp
 from dragonwood_tui.ssh.views.plain import PlainGuest
 from dragonwood_tui.support.glyphs import names_utf8
-from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.ui.terminal.internals import crash_of, forget_closed_apps
 
 PLAIN = "plain"  # the one command, which only chooses the line-by-line game
 _SEQUENCE = re.compile(r"\x1b\[[0-?]{0,16}[@-~]")
 _GOODBYE_SECONDS = 2
-
-
-def label_for(user_name: str) -> str:
-    return printable(unicodedata.normalize("NFC", user_name)).strip() or "guest"
 
 
 class GuestSession(asyncssh.SSHServerSession[bytes]):
