@@ -1,6 +1,5 @@
 """The host's file of public keys: OpenSSH's lines, and the blocks that PuTTY exports."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,10 +7,15 @@ from dataclasses import dataclass, field
 import asyncssh
 
 from dragonwood_tui.ssh.auth.restrictions import Malformed, Restrictions, parse_options
+from dragonwood_tui.support.reading import decode
 
 _KEY = r"((?:ssh|ecdsa|sk|rsa)-[\w@.-]+)[ \t]+(AAAA[A-Za-z0-9+/=]+)"
 _LINE = re.compile(rf'(?:((?:\\"|[^" \t]|"(?:\\"|[^"])*+")++)[ \t]++)??{_KEY}(?:[ \t].*)?', re.DOTALL)
 _BEGIN = re.compile(r"-{4,5} ?BEGIN ([A-Z0-9 ]+?) ?-{4,5}")
+# A host joins several people's files with `cat`, so the result may have no one encoding. Keys and options are
+# ASCII, and read alike in all of them once NULs, byte-order marks and DOS's end-of-file mark are dropped.
+_PADDING = re.compile(rb"\x00|\xef\xbb\xbf|\xff\xfe|\xfe\xff|\x1a")
+_NO_BREAK_SPACE = re.compile(rb"\xc2?\xa0")  # in a key that was copied from a web page or a chat
 _EXPORT = "SSH2 PUBLIC KEY"
 _PRIVATE = "this is a private key. Its owner should make a new one, and send only the public half"
 
@@ -39,11 +43,9 @@ def parse_keys(data: bytes) -> list[AuthorizedKey]:
 
 
 def _lines(data: bytes) -> list[str]:
-    """Such a file is joined from several people's, each in their own encoding. All but comments is ASCII."""
-    for mark in (b"\0", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"\x1a"):
-        data = data.replace(mark, b"")
-    spaced = re.sub(rb"\xc2?\xa0", b" ", data)  # a key copied from a page or a chat has no-break spaces
-    return [line.strip().decode("ascii", "replace") for line in spaced.splitlines()]
+    """Split the file into lines of text, without the bytes that are never part of a key."""
+    bare = _NO_BREAK_SPACE.sub(b" ", _PADDING.sub(b"", data))
+    return [decode(line.strip()) for line in bare.splitlines()]
 
 
 def _fingerprint(text: str) -> str:

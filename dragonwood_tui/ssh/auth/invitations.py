@@ -22,9 +22,8 @@ import tomli_w
 from dragonwood_tui.config.settings import APP
 from dragonwood_tui.ssh.limits import PORT
 from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.formats import load_file
 from dragonwood_tui.support.locks import Lock
-from dragonwood_tui.support.reading import parse_toml, read_text
-from dragonwood_tui.support.schema import check_format, convert
 from dragonwood_tui.support.text import fold, printable, quoted, suggest
 from dragonwood_tui.support.writing import write_atomically
 
@@ -87,9 +86,7 @@ class Invitations:
     def read(self) -> Register:
         if not os.path.lexists(self.path):
             return Register(FORMAT)
-        data = parse_toml(read_text(self.path), self.path)
-        check_format(data, FORMAT, self.path, "invitations")
-        return convert(data, Register, self.path)
+        return load_file(self.path, Register, table="invitations", newest=FORMAT)
 
     @contextmanager
     def _editing(self) -> Iterator[Register]:

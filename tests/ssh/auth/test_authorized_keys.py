@@ -133,6 +133,8 @@ def test_the_first_line_that_applies_decides(admits):
         f"{LINE}\n".encode("utf-16-be"),
         f"{OTHER}\n".encode() + f"{LINE}\r\n".encode("utf-16"),
         f"{OTHER}\n".encode("utf-8-sig") + f"{LINE}\n".encode("utf-8-sig"),
+        f"{OTHER}\r\n".encode("utf-16") + f"{LINE}\n".encode(),
+        f"{LINE}\n".encode("utf-32"),
         EXPORT,
         f"{OTHER}\n{EXPORT}{OTHER}".encode("cp1252"),
     ],
