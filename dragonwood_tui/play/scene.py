@@ -11,6 +11,7 @@ from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.selection import Item, Selection, hand_row
 from dragonwood_tui.words import aiming
+from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.narration import Line
 
 Control = tuple[str, ...]  # a word, and the names in `[keys]` of the commands that it stands for
@@ -66,6 +67,13 @@ class Scene:
 
     def key(self, command: str) -> str:
         return key_for(self.keys, command)
+
+    def show_tumbling(self, roll: Attacked, faces: tuple[int, ...]) -> None:
+        """Show a roll in mid-air with these faces. The viewer's own last roll stays above another's."""
+        own = [each for each in self.rolls if each.seat == self.view.seat != roll.seat]
+        self.rolls, self.tumble = [*own, roll], faces
+        self.marked = roll.action.target
+        self.prompt, self.tone = f"{self.names[roll.seat]}: {written(str(roll.action))}...", "gold"
 
     @cached_property
     def items(self) -> list[Item]:

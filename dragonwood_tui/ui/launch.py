@@ -29,25 +29,26 @@ def launch(account: Account, opening: Table | Record | None) -> None:
         or os.environ.get("TERM") == "dumb"
         or not (sys.stdin.isatty() and sys.stdout.isatty())
     ):
-        _line_by_line(account, opening)
+        _run_line_by_line(account, opening)
     else:
-        _full_screen(account, opening)
+        _run_full_screen(account, opening)
 
 
-def _line_by_line(account: Account, opening: Table | Record | None) -> None:
+def _run_line_by_line(account: Account, opening: Table | Record | None) -> None:
     from dragonwood_tui.ui.plain.console import LocalConsole
     from dragonwood_tui.ui.plain.dialogue import Dialogue
     from dragonwood_tui.ui.plain.game import Plain
 
-    plain = Plain(Dialogue(account, LocalConsole(), sys.stdout.isatty()))
+    plain = Plain(Dialogue(account, LocalConsole(), on_screen=sys.stdout.isatty()))
     try:
         with asyncio.Runner() as runner:  # its own `run` would put off Ctrl-C until the line was finished
             runner.get_loop().run_until_complete(plain.run(opening))
     finally:
-        _put_away(account, plain.controller.table if plain.controller else None)
+        _close_table(account, plain.controller.table if plain.controller else None)
 
 
-def _full_screen(account: Account, opening: Table | Record | None) -> None:
+def _run_full_screen(account: Account, opening: Table | Record | None) -> None:
+    """Run the Textual app. If it crashes, write the traceback to a file and raise a `Problem`."""
     from dragonwood_tui.ui.terminal.internals import crash_of
     from dragonwood_tui.ui.terminal.local import LocalTerminal
     from dragonwood_tui.ui.tui.app import DragonwoodApp
@@ -62,7 +63,7 @@ def _full_screen(account: Account, opening: Table | Record | None) -> None:
     try:
         asyncio.run(run())
     finally:
-        _put_away(account, app.table)
+        _close_table(account, app.table)
     if crash := crash_of(app):
         with (
             suppress(OSError),
@@ -75,7 +76,8 @@ def _full_screen(account: Account, opening: Table | Record | None) -> None:
         sys.exit(app.return_code)
 
 
-def _put_away(account: Account, table: Table | None) -> None:
+def _close_table(account: Account, table: Table | None) -> None:
+    """Close the table and print how to resume it. If it could not be saved, try a temporary folder."""
     if table is None:
         return
     table.close()

@@ -94,9 +94,9 @@ def test_practice_and_the_record_line_by_line(cli):
 async def test_the_replay_marks_mistakes_and_jumps_between_them(account, no_guard):
     async with playing(account, badly_played()) as ann:
         await ann.press("right right enter")
-        while ann.app.screen.marks is None:
+        while ann.app.screen.replay.mistakes is None:
             await ann.pilot.pause(0.02)
-        first, second = sorted(ann.app.screen.marks)[:2]
+        first, second = sorted(ann.app.screen.replay.mistakes)[:2]
         assert f"Mistake {second + 1}/" in await ann.press("full_stop " * (1 + (first > 0)))
         assert f"Mistake {first + 1}/" in await ann.press("comma")
 

@@ -14,52 +14,59 @@ from dragonwood_tui.ui.plain.console import Console
 T = TypeVar("T")
 
 
-class Gone(Exception):
+class PlayerLeft(Exception):
     """The player has quit, or their input has ended."""
 
 
 class Dialogue:
+    """Says lines to one player, and asks them questions."""
+
     def __init__(self, account: Account, console: Console, on_screen: bool) -> None:
         self.account = account
         self.console = console
-        self.on_screen = on_screen  # whether lines stay in others' sight until they scroll away
+        self.on_screen = on_screen  # False for a pipe, where nobody can look on or type ahead by mistake
         self.commands = spellings(account.config.keys)
 
     def say(self, *lines: str) -> None:
+        """Show each line, with control characters replaced, and in ASCII if the player wants that."""
         for line in lines:
             for part in map(printable, line.split("\n")):
                 self.console.say(to_ascii(part) if self.account.ui.ascii else part)
 
     def key(self, command: str) -> str:
-        """What to type for a command: its key if that is a character, or else its name."""
+        """Return what to type for a command: its key if that is a character, or else its name."""
         return next((key for key in self.account.config.keys.get(command, []) if len(key) == 1), command)
 
     def command_in(self, typed: str) -> str:
-        """The name of the command whose key this is; or else the text itself, in lower case."""
+        """Return the name of the command whose key was typed, or else the text in lower case."""
         return (len(typed) == 1 and self.commands.get(typed)) or typed.lower()
 
     async def read(self) -> str:
+        """Wait for the next line. Raises `PlayerLeft` if the input has ended."""
         if (line := await self.console.read()) is None:
-            raise Gone
+            raise PlayerLeft
         return line.strip()
 
     async def drop_typed_ahead(self) -> None:
+        """Wait a moment, then discard whatever has been typed. Piped input is kept."""
         if self.on_screen:
             await asyncio.sleep(typeahead.GUARD_SECONDS)  # in which a doubled Enter can arrive
             self.console.drop_typed_ahead()
 
-    async def ask(self, question: str, careful: bool = False) -> str:
-        """With `careful`, whatever was typed ahead is dropped."""
-        if careful:
+    async def ask(self, question: str, *, ignore_typed_ahead: bool = False) -> str:
+        """Show a question and a prompt, and return the answer."""
+        if ignore_typed_ahead:
             await self.drop_typed_ahead()
         self.say(question)
         self.console.prompt()
         return await self.read()
 
     async def agrees(self, question: str, verb: str) -> bool:
+        """Ask a question, and return whether the answer was yes."""
         return (await self.ask(f"{question} Type yes to {verb.lower()}.")).lower() in ("y", "yes")
 
     async def choose(self, title: str, entries: Mapping[T, str]) -> T | None:
+        """Show a numbered list, and return the entry that is picked, or None for any other answer."""
         self.say(title, *(f"  {number}. {label}" for number, label in enumerate(entries.values(), 1)))
         numbered = {str(number): entry for number, entry in enumerate(entries, 1)}
         return numbered.get(await self.ask("Type a number, or just Enter to go back."))

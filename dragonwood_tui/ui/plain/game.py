@@ -6,21 +6,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dragonwood_tui.config.settings import variants_named
-from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.play.commands import Show, Sit
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.daily import open_daily
+from dragonwood_tui.play.new_game import deal_from_words
 from dragonwood_tui.play.practice import PracticeTable, controller_for
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import quoted
 from dragonwood_tui.ui.plain import pages
-from dragonwood_tui.ui.plain.dialogue import Dialogue, Gone
+from dragonwood_tui.ui.plain.dialogue import Dialogue, PlayerLeft
 from dragonwood_tui.ui.plain.table import PlainTable
-from dragonwood_tui.words import cast, lessons
+from dragonwood_tui.words import cast, lessons, prompts
 from dragonwood_tui.words.cards import spoken
-from saves.record import Record, Terms
+from saves.record import Record
 from saves.store import Damaged, load, restore_backup
 
 if TYPE_CHECKING:
@@ -32,34 +31,41 @@ bots: the opponents. learn: a guided first game. rules. cards.
 continue: the latest unfinished game. saves: list them. load NAME, review NAME, replay NAME, delete NAME.
 play NAME 41: play on from just before that move of a save.
 daily: today's deal. practice: your own mistakes. record: how you have done. settings."""
-_BENCH_HELP = "tournament: let the bots play each other, or make a bot of your own."
-_BENCH_WORDS = ("tournament", "run", "results", "details", "more", "watch", "discard")
+_LAB_HELP = "tournament: let the bots play each other, or make a bot of your own."
+_LAB_WORDS = ("tournament", "run", "results", "details", "more", "watch", "discard")
 _EDITOR_WORDS = ("weights", "try", "keep", "forget")
 
 
 class Plain:
+    """The line-by-line game: a menu, and the tables that it opens."""
+
     help = _HELP
 
     def __init__(self, dialogue: Dialogue) -> None:
         self.dialogue = dialogue
         self.account = dialogue.account
-        self.controller: Controller | None = None  # whoever ran this must see to its table at the end
+        self.controller: Controller | None = None  # whoever runs this must close its table at the end
 
     @cached_property
-    def bench(self) -> "PlainLab":
+    def lab(self) -> "PlainLab":
+        """The commands for tournaments and editing bots."""
         from dragonwood_tui.ui.plain.lab import PlainLab  # late, as it loads the runner
 
         return PlainLab(self.dialogue)
 
     def sit_at(self, table: Table, lingers: bool) -> PlainTable:
+        """Make the line-by-line front end for a table."""
         return PlainTable(controller_for(table, self.account, spoken), self.dialogue, lingers)
 
     async def run(self, opening: Table | Record | None, lingers: bool = False) -> None:
-        """Unless it `lingers`, a game that was named on the command line is the only one."""
+        """Play until the player quits, starting at `opening` or else at the menu.
+
+        A record is only replayed. Unless `lingers` is set, the program ends with the opening table's game.
+        """
         if isinstance(opening, Record):
             await pages.replay(self.dialogue, opening)
             return
-        with suppress(Gone):
+        with suppress(PlayerLeft):
             while True:
                 lingers = lingers or opening is None
                 place = self.sit_at(opening or await self.menu(), lingers)
@@ -70,10 +76,12 @@ class Plain:
                 self.controller, opening = None, where.table if isinstance(where, Sit) else None
 
     def menu_prompt(self) -> str:
-        key, more = self.dialogue.key, "continue, " * bool(self.account.latest())
+        """Return the line that lists the menu's main commands."""
+        key, more = self.dialogue.key, "continue, " if self.account.latest() else ""
         return f"Dragonwood. Type new, {more}learn, {key('help')} for more, or {key('quit')} to quit."
 
     async def menu(self) -> Table:
+        """Take menu commands until one opens a table, and return that table."""
         while True:
             word, _, rest = (await self.dialogue.ask(self.menu_prompt())).partition(" ")
             try:
@@ -83,12 +91,13 @@ class Plain:
                 self.dialogue.say(self.account.explain(problem))
 
     async def obey(self, word: str, rest: str) -> Table | None:
+        """Carry out one menu command. Returns the table that it opens, if any."""
         account, dialogue, store = self.account, self.dialogue, self.account.store
         match word:
             case "quit":
-                raise Gone
+                raise PlayerLeft
             case "new":
-                return account.start(self.deal(words_in(rest)))
+                return account.start(deal_from_words(account, words_in(rest)))
             case "continue" if latest := account.latest():
                 return await self.open(latest.path)
             case "load":
@@ -116,32 +125,24 @@ class Plain:
                 await pages.replay(dialogue, load(store.find(rest)))
             case "delete":
                 path = store.find(rest)
-                if await dialogue.agrees(f"Delete {quoted(path.stem)} for good?", "delete it"):
+                if await dialogue.agrees(prompts.delete_save(path.stem), "delete it"):
                     store.delete(path)
             case "bots":
                 dialogue.say(*(f"bot:{bot.name}: {cast.describe(bot)}" for bot in account.opponents()))
             case "settings":
                 await pages.settings(dialogue)
             case "help":
-                dialogue.say(self.help, *[_BENCH_HELP] * account.may_run_tournaments)
-            case _ if word in _BENCH_WORDS + _EDITOR_WORDS and account.may_run_tournaments:
-                await self.bench.obey(word, words_in(rest))
+                dialogue.say(self.help)
+                if account.may_run_tournaments:
+                    dialogue.say(_LAB_HELP)
+            case _ if word in _LAB_WORDS + _EDITOR_WORDS and account.may_run_tournaments:
+                await self.lab.obey(word, words_in(rest))
             case _ if word and not await pages.read_out(dialogue, word):
                 dialogue.say(f"There is no {quoted(word)} here.")
         return None
 
-    def deal(self, words: list[str]) -> Record:
-        usual = self.account.config.game
-        options = [word.lower() for word in words if word.lower() in (*VARIANTS, "open_hands")]
-        named = [word for word in words if word.lower() not in options]
-        if len(named) == 1:
-            named.insert(0, self.account.player)
-        seats = self.account.seats(named or self.account.usual_seats())
-        variants = variants_named([name for name in options if name in VARIANTS]) or usual.variants
-        first = usual.first - 1 if usual.first <= len(seats) else -1
-        return Record.deal(seats, None, first, variants, Terms(open_hands="open_hands" in options))
-
     async def open(self, path: Path) -> Table | None:
+        """Resume a save, or offer its backup if it is damaged. Returns None if that is declined."""
         try:
             return self.account.resume(path)
         except Damaged as damage:
@@ -152,7 +153,7 @@ class Plain:
 
 
 def words_in(text: str) -> list[str]:
-    """A name with a space goes in double quotes."""
+    """Split a line into words. A name with a space in it goes in double quotes."""
     words = shlex.shlex(text, posix=True)
     words.whitespace_split, words.quotes, words.commenters, words.escape = True, '"', "", ""
     try:

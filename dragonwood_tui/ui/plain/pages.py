@@ -5,7 +5,7 @@ from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.play.hindsight import Hindsight
 from dragonwood_tui.play.practice import study
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.words import narration, pages, position
+from dragonwood_tui.words import narration, pages, position, prompts
 from dragonwood_tui.words.cards import spoken
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.progress import record_lines
@@ -13,9 +13,11 @@ from dragonwood_tui.words.replay import frames
 from dragonwood_tui.words.review import review_in_words
 from saves.record import Record
 
+_FULL_SCREEN_SETTINGS = ("theme", "speed", "animation", "title")
+
 
 async def read_out(dialogue: Dialogue, word: str) -> bool:
-    """False if the word names no page."""
+    """Say the page that a word names: rules, cards or record. Returns False if it names none."""
     if word == "rules":
         dialogue.say(spoken(pages.rules_text()))
     elif word == "cards":
@@ -29,35 +31,38 @@ async def read_out(dialogue: Dialogue, word: str) -> bool:
 
 
 async def replay(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:
-    """The whole game at once, since a pager or a screen reader can step through lines."""
-    names, looking = shown_names(record), Hindsight(record, private)
-    told, credits, marks = 0, narration.credits(record, names), await looking.marks(dialogue.account.offload)
-    for move, frame in enumerate(frames(record, looking.reveals, spoken)):
+    """Say the whole game at once, since a pager or a screen reader can step through the lines."""
+    names, hindsight = shown_names(record), Hindsight(record, private)
+    told, credits, marks = (
+        0,
+        narration.credits(record, names),
+        await hindsight.marks(dialogue.account.offload),
+    )
+    for move, frame in enumerate(frames(record, hindsight.reveals, spoken)):
         for place, event in enumerate(frame.events[told:], told):
             dialogue.say(f"  {narration.narrate(event, credits.get(place, names), spoken).text}")
         told, hand = len(frame.events), spoken(" ".join(map(str, frame.view.hand)))
-        dialogue.say(frame.text + f" Hand: {hand}." * bool(hand))
-        dialogue.say(*[f"Mistake. {spoken(marks[move])}"] if move in marks else [])
+        dialogue.say(f"{frame.text} Hand: {hand}." if hand else frame.text)
+        if move in marks:
+            dialogue.say(f"Mistake. {spoken(marks[move])}")
 
 
 async def review(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:
-    looking = Hindsight(record, private)
+    """Have the coach review a game, and say its report."""
+    hindsight = Hindsight(record, private)
     dialogue.say("Reviewing the game.")
-    dialogue.say(*review_in_words(await looking.review(dialogue.account.offload), record, looking.listed))
+    dialogue.say(*review_in_words(await hindsight.review(dialogue.account.offload), record, hindsight.listed))
 
 
 async def go_over_games(dialogue: Dialogue) -> None:
+    """Review the player's games that have not been reviewed yet, saying how far it has got."""
     await study(dialogue.account, lambda number, games: dialogue.say(f"Going over game {number} of {games}."))
 
 
 async def settings(dialogue: Dialogue) -> str:
-    """Returns the name of the setting that was changed, or ""."""
+    """Let the player change one setting. Returns its name, or "" if none was changed."""
     account = dialogue.account
-    offered = {
-        name: OFFERED[name]
-        for name in account.settings
-        if name not in ("theme", "speed", "animation", "title")
-    }
+    offered = {name: OFFERED[name] for name in account.settings if name not in _FULL_SCREEN_SETTINGS}
     now = {name: getattr(account.ui, name) for name in offered}
     entries = {
         name: f"{own.label}: {own.values[now[name]]}. {own.about.capitalize()}"
@@ -68,5 +73,6 @@ async def settings(dialogue: Dialogue) -> str:
     value = next(each for each in offered[name].values if each != now[name])
     problem = account.choose(**{name: value})
     dialogue.say(f"{offered[name].label} is now {offered[name].values[value]}.")
-    dialogue.say(*[f"This will not be remembered: {account.explain(problem)}"] * bool(problem))
+    if problem:
+        dialogue.say(prompts.setting_not_saved(account.explain(problem)))
     return name

@@ -26,27 +26,34 @@ from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.plain import pages
+from dragonwood_tui.ui.plain.announcer import Announcer
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.ui.plain.telling import Teller
 from dragonwood_tui.words import aiming
 from dragonwood_tui.words.cards import in_notation
 
+_LINES_TO_SCROLL_AWAY = 60  # enough to push a hand off the screen
+_NOT_NOW = "That does nothing just now."
+
 
 class PlainTable:
+    """One table, played line by line.
+
+    With `lingers` it stays open after the game, for a review or a rematch.
+    """
+
     def __init__(self, controller: Controller, dialogue: Dialogue, lingers: bool) -> None:
-        """With `lingers` it stays after the game, for a review or a rematch."""
         self.controller = controller
         self.dialogue = dialogue
         self.lingers = lingers
-        self.teller = Teller(controller, dialogue)
+        self.teller = Announcer(controller, dialogue)
         self.changed = asyncio.Event()
         controller.on_change = self.changed.set
-        controller.covers_hands = False  # what was drawn has been said, and stays in sight until Enter
+        controller.covers_hands = False  # `listen` scrolls a hand destination itself, after asking
         if controller.allows(Do.FASTER):
             controller.table.speed = "instant"
 
     async def play(self) -> Sit | Show:
-        """Until the player goes elsewhere."""
+        """Play until the player leaves the table, and return where they go next."""
         controller = self.controller
         running = asyncio.create_task(controller.run())
         running.add_done_callback(lambda _: self.changed.set())
@@ -56,22 +63,24 @@ class PlainTable:
                 self.changed.clear()
                 if controller.behind:
                     controller.catch_up()
-                self.teller.tell()
+                self.teller.announce_changes()
                 if controller.pending_reply:
-                    if away := await self.follow(controller.take_pending_reply()):
-                        return away
+                    if destination := await self.follow(controller.take_pending_reply()):
+                        return destination
                     continue
                 if controller.snapshot.stage is Stage.OVER and not self.lingers:
                     return Show.EXIT
-                if (typed := await self.listen()) is not None and (away := await self.obey(typed)):
-                    return away
+                if (typed := await self.listen()) is not None and (
+                    destination := await self.handle_line(typed)
+                ):
+                    return destination
             await running
             return Show.EXIT
         finally:
             running.cancel()
 
     async def listen(self) -> str | None:
-        """A typed line, or None if the table changed first."""
+        """Prompt for a line and return it, or return None if the table changes first."""
         controller = self.controller
         if controller.snapshot.stage is Stage.WATCHING:
             await self.changed.wait()
@@ -81,13 +90,16 @@ class PlainTable:
             and self.teller.hand_in_sight
             and self.dialogue.on_screen
         ):
-            await self.dialogue.ask("Press Enter to hide your hand.", careful=True)
-            self.dialogue.say("\n" * 60)
+            await self.dialogue.ask("Press Enter to hide your hand.", ignore_typed_ahead=True)
+            self.dialogue.say("\n" * _LINES_TO_SCROLL_AWAY)
             controller.guard.hold_enter()
         self.teller.hand_in_sight = controller.snapshot.stage is Stage.DECIDING
-        return await self.dialogue.ask(self.teller.prompt(), careful=controller.guard.holding_enter)
+        return await self.dialogue.ask(
+            self.teller.prompt(), ignore_typed_ahead=controller.guard.holding_enter
+        )
 
-    async def obey(self, typed: str) -> Sit | Show | None:
+    async def handle_line(self, typed: str) -> Sit | Show | None:
+        """Carry out a typed line, and say what is wrong with it if that fails."""
         try:
             return await self.carry_out(typed)
         except IllegalAction as error:
@@ -97,26 +109,29 @@ class PlainTable:
         return None
 
     async def carry_out(self, typed: str) -> Sit | Show | None:
+        """Answer a typed question or pass on a command. Returns where to go, if it leaves the table."""
         word = self.dialogue.command_in(typed)
         if self.teller.answer(word) or await pages.read_out(self.dialogue, word):
             return None
         return await self.follow(self.do(self.command_for(word)))
 
     def advice(self) -> str:
+        """Return the sentence that follows a refusal."""
         return f"Type {self.dialogue.key('help')} for help."
 
     def command_for(self, word: str) -> Command:
+        """Parse what was typed as a command or a move. Raises `IllegalAction` if it is neither."""
         selection = self.controller.snapshot.selection
         if command := BY_NAME.get(word):
             if not self.controller.allows(command):
-                raise IllegalAction("That does nothing just now.")
+                raise IllegalAction(_NOT_NOW)
             return command
         if not word:
             return Do.CONFIRM
         if word in AIMS:
             return Aim(AIMS.index(word))
         if selection is None:
-            raise IllegalAction("That does nothing just now.")
+            raise IllegalAction(_NOT_NOW)
         if word in ATTACKS[: len(aiming.kinds(selection.view))]:
             return Switch(ATTACKS.index(word))
         move = in_notation(word)
@@ -127,17 +142,17 @@ class PlainTable:
         )
 
     def do(self, command: Command | None) -> Reply | None:
-        reply, selection = (
-            self.controller.do(command) if command else None,
-            self.controller.snapshot.selection,
-        )
+        """Pass a command to the controller, say what a screen would have shown, and return the reply."""
+        reply = self.controller.do(command) if command else None
+        selection = self.controller.snapshot.selection
         if isinstance(command, Aim) and selection and isinstance(selection.action, Capture):
-            self.teller.attacks(selection)
+            self.teller.compare_attacks(selection)
         elif command is Do.SORT:
             self.teller.answer("hand")
         return reply
 
     async def follow(self, reply: Reply | None) -> Sit | Show | None:
+        """Act on a controller's reply. Returns where to go, if it leaves the table."""
         dialogue, controller = self.dialogue, self.controller
         match reply:
             case Question(text, verb, yes):

@@ -35,11 +35,15 @@ from dragonwood_tui.words import pages
 from saves.record import Record
 from saves.store import Damaged, restore_backup
 
-INTERRUPTED = 130
+INTERRUPTED = 130  # the usual exit status after Ctrl-C
+_TALL = 23  # rows from which screens have room for margins and pictures
 
 
 class DragonwoodApp(App[None], inherit_bindings=False):
-    """Opens at a table, at a replay, or else at the menu. With no `terminal`, Textual chooses the driver."""
+    """The full-screen game. It opens at a table, at a replay, or else at the menu.
+
+    With no `terminal`, Textual chooses the driver.
+    """
 
     TITLE = "Dragonwood"
     CSS_PATH = Path(__file__).with_name("app.tcss")
@@ -47,7 +51,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False  # it would offer to write screenshots
     ALLOW_SELECT = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-low"), (23, "-tall")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (_TALL, "-tall")]  # noqa: RUF012
 
     def __init__(
         self, account: Account, opening: Table | Record | None = None, terminal: Terminal | None = None
@@ -58,7 +62,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         self.terminal = terminal
         self.opening = opening
         self.controller: Controller | None = None
-        self._acted = False  # whether a binding took the latest key
+        self._key_was_used = False  # whether a binding took the latest key
         self.commands = spellings(account.config.keys)
         if terminal:
             terminal.mouse, terminal.ascii = account.ui.mouse, account.ui.ascii
@@ -70,19 +74,21 @@ class DragonwoodApp(App[None], inherit_bindings=False):
 
     @property
     def table(self) -> Table | None:
-        """The one in play, which whoever ran the app must see to when it ends."""
+        """The table in play. Whoever runs the app must close it when the app ends."""
         if self.controller:
             return self.controller.table
         return self.opening if isinstance(self.opening, Table) else None
 
     def menu(self) -> MenuScreen:
+        """Make the main menu. A server's app has its own."""
         return MenuScreen(self.account)
 
     def controller_for(self, table: Table) -> Controller:
+        """Make this player's controller for a table. A server's app has its own kind."""
         return controller_for(table, self.account)
 
     def on_load(self) -> None:
-        """From Python 3.12, Textual makes the whole loop start tasks eagerly, and then SSH logins hang."""
+        """Turn off eager tasks, which Textual turns on from Python 3.12 and which hang SSH logins."""
         asyncio.get_running_loop().set_task_factory(None)
 
     def on_mount(self) -> None:
@@ -90,6 +96,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         self.open_first_screen()
 
     def open_first_screen(self) -> None:
+        """Show the table or the replay that the app was given, or else the menu."""
         if isinstance(self.opening, Table):
             self.sit_at(self.opening)
         elif self.opening:
@@ -108,47 +115,54 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         return not fits(*self.size)
 
     async def on_event(self, event: events.Event) -> None:
+        """Exit on Ctrl-C, and ignore other input while the window is too small."""
         if isinstance(event, events.InputEvent) and not event.is_forwarded:
             key = event.key if isinstance(event, events.Key) else ""
             if key == "ctrl+c":
                 self.stop(INTERRUPTED)
                 return
-            if self.too_small:  # no move is made unseen
+            if self.too_small:  # the table is hidden, so only quitting works
                 if self.commands.get(key) == "quit":
                     self.exit()
                 return
         await super().on_event(event)
 
     def on_key(self, event: events.Key) -> None:
-        """No widget took the key. Textual tries the bindings next."""
-        self._acted = False
+        """Start watching whether a binding uses a key that no widget took. Textual tries those next."""
+        self._key_was_used = False
         if isinstance(self.screen, BaseScreen):
             self.screen.show_flash("")
-        self.call_next(self._own_up, event)
+        self.call_next(self._report_unused_key, event)
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        """Run a binding's action, and note that the key was used."""
         acted = await super().run_action(*arguments, **options)
-        self._acted = self._acted or acted
+        self._key_was_used = self._key_was_used or acted
         return acted
 
-    def _own_up(self, event: events.Key) -> None:
-        if not self._acted and self.screen_stack and isinstance(self.screen, BaseScreen):
+    def _report_unused_key(self, event: events.Key) -> None:
+        """If no binding used the key, say so on the key line."""
+        if not self._key_was_used and self.screen_stack and isinstance(self.screen, BaseScreen):
             key = event.character if event.is_printable and event.key != "space" else label(event.key)
-            way = key_for(self.account.config.keys, "help")
-            self.screen.show_flash(f"{printable(key or '')} does nothing here. {way} is help.")
+            help_key = key_for(self.account.config.keys, "help")
+            self.screen.show_flash(f"{printable(key or '')} does nothing here. {help_key} is help.")
 
     def on_resize(self) -> None:
-        self.call_later(self._fit)
+        self.call_later(self._pause_if_too_small)
         if self.screen_stack:
             self.redraw()
 
-    def _fit(self) -> None:
+    def _pause_if_too_small(self) -> None:
+        """Pause the bots while the window is too small, and word the notice to match."""
         waits = self.controller.pause(paused=self.too_small) if self.controller else True
         for screen in self.screen_stack:
             if isinstance(screen, BaseScreen):
-                screen.small.update(f"{TOO_SMALL} The game {'waits' if waits else 'goes on'}.", layout=False)
+                screen.too_small_notice.update(
+                    f"{TOO_SMALL} The game {'waits' if waits else 'goes on'}.", layout=False
+                )
 
     def redraw(self) -> None:
+        """Draw the whole screen again."""
         if self.terminal:
             self.terminal.ascii = self.account.ui.ascii
             self.terminal.diff.forget()
@@ -176,13 +190,14 @@ class DragonwoodApp(App[None], inherit_bindings=False):
             self.exit()
 
     def do(self, command: Command | None) -> None:
-        """Pass on the answer to a dialog, whose Enter may come twice."""
+        """Pass a dialog's answer to the controller, and briefly ignore Enter in case it was doubled."""
         if self.controller:
             self.controller.guard.hold_enter()
             with reporting(self, self.account):
                 self.follow(self.controller.do(command) if command else None)
 
     def follow(self, reply: Reply | None) -> None:
+        """Act on a controller's reply: open a dialog or a screen, start some work, or exit."""
         match reply:
             case Question(text, verb, yes):
                 self.follow(Menu(text, {NOTHING: "Go back", yes: verb}))
@@ -192,11 +207,11 @@ class DragonwoodApp(App[None], inherit_bindings=False):
                 dialog = AskText(self.account, text, value, limit)
                 self.push_screen(dialog, lambda typed: self.do(None if typed is None else then(typed)))
             case Work():
-                self.run_worker(self._await(reply), group="table")
+                self.run_worker(self._finish_work(reply), group="table")
             case Sit(table):
                 self.sit_at(table)
             case Show.HELP:
-                self.visit(help_screen(self.account, self.size.width < NARROW))
+                self.visit(help_screen(self.account, narrow=self.size.width < NARROW))
             case Show.SETTINGS:
                 self.visit(SettingsScreen(self.account))
             case Show.MAIN_MENU:
@@ -205,18 +220,19 @@ class DragonwoodApp(App[None], inherit_bindings=False):
             case Show.EXIT:
                 self.exit()
             case Show() if self.controller:
-                self._show(reply, self.controller)
+                self._show_table_screen(reply, self.controller)
 
-    async def _await(self, work: Work) -> None:
+    async def _finish_work(self, work: Work) -> None:
         with reporting(self, self.account):
             self.post_message(Replied(await work.result()))
 
-    def _show(self, what: Show, controller: Controller) -> None:
+    def _show_table_screen(self, what: Show, controller: Controller) -> None:
+        """Open one of the screens that show the game in play."""
         record = controller.table.record
         if what is Show.TABLE:
-            self._only(TableScreen(controller))
+            self._replace_screens(TableScreen(controller))
         elif what is Show.RESULT:
-            self._only(ResultScreen(controller))
+            self._replace_screens(ResultScreen(controller))
         elif what is Show.REVIEW:
             self.visit(ReviewScreen(self.account, record, controller.private_seats))
         elif what is Show.REPLAY:
@@ -227,38 +243,45 @@ class DragonwoodApp(App[None], inherit_bindings=False):
                 "Log": partial(pages.log_page, scene.log, scene.first_new),
                 "Discards": partial(pages.piles_page, scene.view, scene.names),
             }
-            self.visit(Pages(self.account, tabs, int(what is Show.DISCARDS), at_end=what is Show.LOG))
+            first = 1 if what is Show.DISCARDS else 0
+            self.visit(Pages(self.account, tabs, first, at_end=what is Show.LOG))
 
-    # Ways from screen to screen
+    # Changing screens
 
     def visit(self, screen: Screen[None]) -> None:
+        """Open a screen over this one. When it closes, Enter is briefly ignored at the table."""
         self.push_screen(screen, lambda _: self.do(None))
 
-    def _only(self, screen: Screen[Any]) -> None:
+    def _replace_screens(self, screen: Screen[Any]) -> None:
         with self.batch_update():
             while len(self.screen_stack) > 1:
                 self.pop_screen()
             self.push_screen(screen)
 
     def show_menu(self) -> None:
-        self._only(self.menu())
+        """Close every screen and show the main menu."""
+        self._replace_screens(self.menu())
 
     def sit_at(self, table: Table) -> None:
+        """Leave any table in play, and start playing at this one."""
         self.opening = None
         self.release_table()
         controller = self.controller = self.controller_for(table)
         controller.guard.clock = now
-        self._only(ResultScreen(controller) if table.record.over else TableScreen(controller))
-        self._fit()
+        self._replace_screens(ResultScreen(controller) if table.record.over else TableScreen(controller))
+        self._pause_if_too_small()
         self.run_worker(controller.run(), group="table")
 
     def release_table(self) -> None:
+        """Stop the bots and close the table in play, if there is one."""
         controller, self.controller = self.controller, None
         if controller:
             self.workers.cancel_group(self, "table")
             controller.close()
 
     def on_open_save(self, message: OpenSave) -> None:
+        """Resume a save, or offer its backup if it is damaged."""
+
         def restore() -> None:
             restore_backup(message.path)
             self.post_message(OpenSave(message.path))

@@ -6,11 +6,15 @@ from dragonwood_tui.config.keys import Keymap, spellings
 
 
 def bound(command: str, action: str) -> Binding:
-    """Its own key is one that no terminal sends, so that the config is the only source of real ones."""
+    """Bind a command of `[keys]` to an action.
+
+    The binding's own key is one that no terminal sends, so that the config is the only source of real keys.
+    """
     return Binding(f"command_{command}", action, id=command, show=False)
 
 
 def textual_keymap(keys: Keymap) -> dict[str, str]:
+    """Convert `[keys]` to the form that Textual's `App.set_keymap` takes."""
     found: dict[str, list[str]] = {}
     for key, command in spellings(keys).items():
         found.setdefault(command, []).append("comma" if key == "," else key)

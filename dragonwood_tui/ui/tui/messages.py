@@ -23,14 +23,20 @@ class Commanded(Message):
 
 
 class Quit(Message):
+    """Leave the game, saving any table in play."""
+
     pass
 
 
 @dataclass
 class OpenSave(Message):
+    """Resume the game in this save file."""
+
     path: Path
 
 
 @dataclass
 class SettingChanged(Message):
+    """Apply the display setting of this name, which the player has just changed."""
+
     name: str

@@ -30,11 +30,13 @@ TOO_SMALL = f"Too small: enlarge to {NEEDS}, or use --plain."
 
 
 def now() -> float:
-    """On the clock that stamps events."""
+    """Return the time on the clock that Textual uses to stamp events."""
     return Message().time
 
 
 class BaseScreen(SteadyScreen[Result]):
+    """A screen with an optional heading, a `body`, and the key line."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("back", "back"),
         bound("help", "help"),
@@ -46,22 +48,24 @@ class BaseScreen(SteadyScreen[Result]):
     def __init__(self, account: Account) -> None:
         super().__init__()
         self.account = account
-        self.safe_at = 0.0  # until then, a button's press was meant for the screen before
+        self.safe_at = 0.0  # buttons ignore presses before this time, as meant for the previous screen
         self.flash = ""  # shown on the key line until the next key
         self.keybar = Canvas(self._paint_keybar, "keybar")
-        self.small = Static(f"{TOO_SMALL} The game waits.", id="small")
+        self.too_small_notice = Static(f"{TOO_SMALL} The game waits.", id="small")
 
     def compose(self) -> ComposeResult:
         if self.heading:
             yield Static(Content(self.heading), id="heading")
         yield from self.body()
         yield self.keybar
-        yield self.small
+        yield self.too_small_notice
 
     def body(self) -> Iterable[Widget]:
+        """Return the widgets that go between the heading and the key line."""
         raise NotImplementedError
 
     def controls(self) -> list[Control]:
+        """Return what the key line lists."""
         return [
             ("move", "up", "down"),
             ("choose", "confirm"),
@@ -74,14 +78,16 @@ class BaseScreen(SteadyScreen[Result]):
         paint_keybar(grid, self.controls(), self.account.config.keys, self.flash)
 
     def on_resize(self, event: events.Resize) -> None:
-        self.small.display = not fits(*event.size)
+        self.too_small_notice.display = not fits(*event.size)
         self.squeeze_buttons()
 
     def squeeze_buttons(self) -> None:
+        """In a narrow window, drop the brackets of the buttons in any `.squeezes` container."""
         for button in self.query(".squeezes ActionButton").results(ActionButton):
             button.squeeze(self.narrow)
 
     def show_flash(self, text: str) -> None:
+        """Show a message on the key line until the next key. An empty one restores the keys."""
         if text != self.flash:
             self.flash = text
             self.keybar.repaint()
@@ -106,7 +112,7 @@ class BaseScreen(SteadyScreen[Result]):
         return self.app.size.width < NARROW
 
     def ask_app(self, message: Message) -> None:
-        """Sent straight there, since this screen may have closed before a message could bubble."""
+        """Post a message straight to the app, since this screen may close before it could bubble up."""
         self.app.post_message(message)
 
     def action_back(self) -> None:

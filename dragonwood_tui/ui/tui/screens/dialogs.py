@@ -25,6 +25,8 @@ T = TypeVar("T")
 
 
 class Dialog(BaseScreen[T | None], ModalScreen[T | None]):
+    """The base of screens that ask one question and return its answer."""
+
     def __init__(self, account: Account, question: str) -> None:
         super().__init__(account)
         self.question = question
@@ -32,7 +34,7 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None]):
 
 
 class Ask(Dialog[T]):
-    """The first answer is selected, so make it the harmless one."""
+    """A question with a list of answers. The first is selected at the start, so make it the harmless one."""
 
     def __init__(self, account: Account, question: str, answers: Mapping[T, str]) -> None:
         super().__init__(account, question)
@@ -46,6 +48,8 @@ class Ask(Dialog[T]):
 
 
 class AskText(Dialog[str]):
+    """A question that is answered by typing a line."""
+
     BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "ok")]
 
     def __init__(self, account: Account, question: str, value: str, max_length: int) -> None:
@@ -84,12 +88,13 @@ def choose(app: App[Any], account: Account, question: str, acts: Mapping[Act, st
 
 
 def confirm(app: App[Any], account: Account, question: str, verb: str, act: Act) -> None:
+    """Ask before doing something. `verb` labels the answer that does it."""
     choose(app, account, question, {lambda: None: "Go back", act: verb})
 
 
 @contextmanager
 def reporting(app: App[Any], account: Account) -> Iterator[None]:
-    """Turn a problem into a message."""
+    """Catch a `Problem` or an `OSError` in the block, and show it in a dialog."""
     try:
         yield
     except (Problem, OSError) as problem:

@@ -14,6 +14,7 @@ from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from dragonwood_tui.play.commands import Sit
+from dragonwood_tui.play.new_game import starting_player
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import Problem
@@ -24,7 +25,7 @@ from dragonwood_tui.ui.tui.messages import Replied, SettingChanged
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
 from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
-from dragonwood_tui.words import cast
+from dragonwood_tui.words import cast, prompts
 from saves.record import Record, Seat, Terms, distinct, person
 
 PERSON, NOBODY = "person", "nobody"
@@ -35,10 +36,12 @@ def _field(label: str, value: str, id: str) -> Widget:
 
 
 class _Rows(VerticalScroll, can_focus=False, inherit_bindings=False):
-    """It follows the focus. Its own arrow keys would scroll it and leave the focus behind."""
+    """Rows that scroll to follow the focus. Inherited arrow keys would scroll them away from it."""
 
 
 class Form(BaseScreen[None]):
+    """The base of screens made of rows to fill in, with buttons below."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("up", "app.focus_previous"),
         bound("down", "app.focus_next"),
@@ -48,7 +51,7 @@ class Form(BaseScreen[None]):
         return [("move", "up", "down"), ("change", "left", "right"), ("back", "back"), ("quit", "quit")]
 
     def form(self, rows: list[Any], *buttons: Widget) -> Iterable[Widget]:
-        """The rows scroll if they must. The buttons and any complaint stay in sight."""
+        """Lay out a form. The rows scroll if they must, while the buttons and any error stay in sight."""
         scrolling = _Rows(*rows, id="rows")
         foot = Vertical(
             Static(id="about"), Horizontal(*buttons, classes="buttons"), Static(id="problem"), id="form-foot"
@@ -59,7 +62,7 @@ class Form(BaseScreen[None]):
         self.explain()
 
     def explain(self) -> None:
-        """In a narrow window, what a choice means goes below the rows."""
+        """Put the line about the focused choice below the rows, where a narrow window shows it."""
         about = self.focused.options[self.focused.value][1] if isinstance(self.focused, Choice) else ""
         self.query_one("#about", Static).update(Content(about))
 
@@ -67,13 +70,17 @@ class Form(BaseScreen[None]):
         self.explain()
 
     def value(self, id: str) -> Any:
+        """Return the value of the `Choice` with this id."""
         return self.query_one(f"#{id}", Choice).value
 
     def complain(self, text: str) -> None:
+        """Show an error below the buttons. An empty text clears it."""
         self.query_one("#problem", Static).update(Content(text))
 
 
 class NewGameScreen(Form):
+    """The form for the seats and options of a new game."""
+
     BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "start")]
 
     heading = "New game"
@@ -81,6 +88,7 @@ class NewGameScreen(Form):
     named = True  # whether the people and the save are named here
 
     def seat_options(self, seat: int) -> dict[str, tuple[str, str]]:
+        """Return who may sit in a seat, as the options of a `Choice`."""
         offered = {f"bot:{bot.name}": (bot.name, cast.describe(bot)) for bot in self.account.opponents()}
         return {
             PERSON: ("Person", "someone at this keyboard"),
@@ -89,9 +97,11 @@ class NewGameScreen(Form):
         }
 
     def usual_seats(self) -> list[str]:
+        """Return the seats that the form starts with, written as for `--seat`."""
         return self.account.usual_seats()
 
     def seat_rows(self, seat: int, text: str | None) -> Iterable[Widget]:
+        """Yield a seat's rows, filled in from `text`, which is None for an empty seat."""
         options, bot = self.seat_options(seat), text and bot_in(text)
         value = next((each for each in options if bot and fold(each) == f"bot:{fold(bot)}"), PERSON)
         yield Choice(f"Seat {seat + 1}", options, NOBODY if text is None else value, f"seat-{seat}")
@@ -113,12 +123,14 @@ class NewGameScreen(Form):
         )
 
     def more_rows(self) -> list[Widget]:
+        """Return the rows that follow the variants."""
         return [
             switch("Open hands", "people see each other's cards", False, "open"),
             _field("Save as", "", "save"),
         ]
 
     def terms(self) -> Terms:
+        """Return the terms that those rows choose."""
         return Terms(open_hands=self.value("open"))
 
     def controls(self) -> list[Control]:
@@ -131,6 +143,7 @@ class NewGameScreen(Form):
         self.show_names()
 
     def show_names(self) -> None:
+        """Show a field for a name under each seat that a person takes, and hide the others."""
         for seat in range(MAX_PLAYERS):
             self.query(f"#row-name-{seat}").set(display=self.value(f"seat-{seat}") == PERSON)
 
@@ -138,33 +151,33 @@ class NewGameScreen(Form):
         self.action_start()
 
     def person_at(self, seat: int) -> Seat:
+        """Return the seat for the person named in this row."""
         return person(self.query_one(f"#name-{seat}", Input).value)
 
     def action_start(self) -> None:
+        """Deal the game and go to its table, or say what is wrong with the form."""
         account = self.account
         filled = {seat: kind for seat in range(MAX_PLAYERS) if (kind := self.value(f"seat-{seat}")) != NOBODY}
-        first = self.value("first") - 1
-        if first >= 0 and first not in filled:
-            self.complain(f"Nobody sits in seat {first + 1}. Choose another to start.")
-            return
         try:
+            starter = starting_player(list(filled), self.value("first"))
             seats = [
                 self.person_at(n) if kind == PERSON else account.bot_seat(bot_in(kind) or "")
                 for n, kind in filled.items()
             ]
             variants = [name for name in VARIANTS if self.value(name)]
-            starter = list(filled).index(first) if first >= 0 else -1
-            self.ask_app(
-                Replied(Sit(self.begin(Record.deal(distinct(seats), None, starter, variants, self.terms()))))
-            )
+            record = Record.deal(distinct(seats), None, starter, variants, self.terms())
+            self.ask_app(Replied(Sit(self.begin(record))))
         except Problem as error:
             self.complain(account.explain(error))
 
     def begin(self, record: Record) -> Table:
+        """Save a new game, and return its table."""
         return self.account.start(record, self.query_one("#save", Input).value.strip() or None)
 
 
 class SettingsScreen(Form):
+    """The display settings. Each is applied and saved as soon as it changes."""
+
     heading = "Settings"
 
     def body(self) -> Iterable[Widget]:
@@ -184,4 +197,4 @@ class SettingsScreen(Form):
         name = str(message.choice.id)
         problem = self.account.choose(**{name: message.choice.value})
         self.ask_app(SettingChanged(name))
-        self.complain(problem and f"This will not be remembered: {self.account.explain(problem)}")
+        self.complain(problem and prompts.setting_not_saved(self.account.explain(problem)))

@@ -7,17 +7,21 @@ from rich.cells import set_cell_size
 from textual.widget import Widget
 
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.support.text import quoted
 from dragonwood_tui.ui.tui.messages import OpenSave
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, reporting
 from dragonwood_tui.ui.tui.screens.study import ReplayScreen, ReviewScreen
 from dragonwood_tui.ui.tui.widgets.grid import fit
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
+from dragonwood_tui.words import prompts
 from saves.store import Listing, load
+
+_NARROW_NAME, _WIDE_NAME = 12, 20  # columns for a save's name
 
 
 class LoadScreen(BaseScreen[None]):
+    """Lists the saved games."""
+
     heading = "Saved games"
 
     def __init__(self, account: Account) -> None:
@@ -37,11 +41,12 @@ class LoadScreen(BaseScreen[None]):
         )
 
     def _line(self, save: Listing) -> str:
-        about, room = self.account.explain(save.describe()), 12 if self.narrow else 20
+        about, room = self.account.explain(save.describe()), _NARROW_NAME if self.narrow else _WIDE_NAME
         name = set_cell_size(fit(save.label, room), room)
         return f" {name} {about}" if self.narrow else f" {name} {save.when}  {about}"
 
     def offer(self, save: Listing) -> None:
+        """Ask what to do with a save: resume, review, replay or delete it."""
         app, account = self.app, self.account
 
         def delete() -> None:
@@ -53,7 +58,5 @@ class LoadScreen(BaseScreen[None]):
         if save.summary:
             acts[lambda: app.push_screen(ReviewScreen(account, load(save.path)))] = "Review"
             acts[lambda: app.push_screen(ReplayScreen(account, load(save.path)))] = "Replay"
-        acts[
-            partial(confirm, app, account, f"Delete {quoted(save.label)} for good?", "Delete it", delete)
-        ] = "Delete"
+        acts[partial(confirm, app, account, prompts.delete_save(save.label), "Delete it", delete)] = "Delete"
         choose(app, account, f"{save.label}, {save.when}\n{account.explain(save.describe())}", acts)

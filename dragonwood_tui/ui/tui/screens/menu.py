@@ -33,10 +33,13 @@ _TITLE = """\
 █▀▀▄ █▀▀▄ ▄▀▀▄ ▄▀▀▀ ▄▀▀▄ █▄  █ █   █ ▄▀▀▄ ▄▀▀▄ █▀▀▄
 █  █ █▄▄▀ █▄▄█ █ ▀█ █  █ █ ▀▄█ █ █ █ █  █ █  █ █  █
 █▄▄▀ █  █ █  █ ▀▄▄▀ ▀▄▄▀ █   █ ▀▄▀▄▀ ▀▄▄▀ ▀▄▄▀ █▄▄▀"""
+_NAME_WIDTH = 13
 _CREDIT = "Dragonwood is by Darren Kisgen, published by Gamewright. This is unofficial."
 
 
 class MenuScreen(BaseScreen[None]):
+    """The main menu."""
+
     def __init__(self, account: Account) -> None:
         super().__init__(account)
         self.picker = Picker(id="entries")
@@ -56,7 +59,7 @@ class MenuScreen(BaseScreen[None]):
         return [("move", "up", "down"), ("choose", "confirm"), ("help", "help"), ("quit", "quit")]
 
     def entries(self) -> dict[str, tuple[str, Act]]:
-        """By name: a few words on each, and what it does."""
+        """Return the menu's entries by name, each with a few words about it and its action."""
         account, push = self.account, self.app.push_screen
         entries: dict[str, tuple[str, Act]] = {
             "New game": ("against bots, or friends at this keyboard", lambda: push(NewGameScreen(account))),
@@ -87,7 +90,7 @@ class MenuScreen(BaseScreen[None]):
         entries = self.offered.items()
         self.picker.show(
             [
-                PickerItem(f" {name:13}{about * (not self.narrow)}", act, name)
+                PickerItem(f" {name:{_NAME_WIDTH}}{'' if self.narrow else about}", act, name)
                 for name, (about, act) in entries
             ]
         )
@@ -95,28 +98,31 @@ class MenuScreen(BaseScreen[None]):
         self.banner.update("D R A G O N W O O D" if plain else _TITLE)
 
     def action_back(self) -> None:
-        """There is nothing behind the menu, and Esc never quits."""
+        """Do nothing: there is no screen behind the menu, and Esc never quits."""
 
-    def read(self, page: str) -> None:
-        self.app.push_screen(help_screen(self.account, self.narrow, page))
+    def open_help(self, page: str) -> None:
+        self.app.push_screen(help_screen(self.account, page, narrow=self.narrow))
 
     def daily(self) -> None:
+        """Start or resume today's deal."""
         with reporting(self.app, self.account):
             self.ask_app(Replied(Sit(open_daily(self.account))))
 
     def tournament(self) -> None:
+        """Open the screens for tournaments and editing bots."""
         from dragonwood_tui.ui.tui.screens.tournament.home import HomeScreen  # late, as it loads the runner
 
         self.app.push_screen(HomeScreen(self.account))
 
     def learn(self) -> None:
+        """Offer the guided game and the pages of the help."""
         account = self.account
         ways: dict[Act, str] = {
             lambda: self.ask_app(
                 Replied(Sit(account.start(guided_game(account.player))))
             ): "Play a guided first game",
-            partial(self.read, "Rules"): "Read the rules",
-            partial(self.read, "Cards"): "See all the cards",
-            partial(self.read, "Keys"): "See the keys",
+            partial(self.open_help, "Rules"): "Read the rules",
+            partial(self.open_help, "Cards"): "See all the cards",
+            partial(self.open_help, "Keys"): "See the keys",
         }
         choose(self.app, account, "How would you like to learn?", ways)

@@ -19,17 +19,20 @@ from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.words import pages
 from dragonwood_tui.words.progress import record_lines
 
+_LINES_PER_STEP = 4
+_ALL_PAGES = 10_000  # more than any text has
+
 
 class ScrollingScreen(BaseScreen[None]):
     """A screen with one page of `text`, which the keys scroll wherever the focus is."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        bound("up", "scroll_by(-4)"),
-        bound("down", "scroll_by(4)"),
+        bound("up", f"scroll_by({-_LINES_PER_STEP})"),
+        bound("down", f"scroll_by({_LINES_PER_STEP})"),
         Binding("pageup", "turn_page(-1)"),
         Binding("pagedown", "turn_page(1)"),
-        Binding("home", "turn_page(-10000)"),
-        Binding("end", "turn_page(10000)"),
+        Binding("home", f"turn_page({-_ALL_PAGES})"),
+        Binding("end", f"turn_page({_ALL_PAGES})"),
     ]
 
     def __init__(self, account: Account) -> None:
@@ -45,6 +48,8 @@ class ScrollingScreen(BaseScreen[None]):
 
 
 class Pages(ScrollingScreen):
+    """Named pages of text, with tabs if there are several. With `at_end`, each opens scrolled to its end."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("left", "turn(-1)"),
         bound("right", "turn(1)"),
@@ -57,6 +62,7 @@ class Pages(ScrollingScreen):
         account: Account,
         pages: Mapping[str, Callable[[], RenderableType]],
         first: int = 0,
+        *,
         at_end: bool = False,
     ) -> None:
         super().__init__(account)
@@ -81,6 +87,7 @@ class Pages(ScrollingScreen):
         self.turn_to(self.index)
 
     def turn_to(self, index: int) -> None:
+        """Show the page with this index, wrapping round at the ends."""
         self.index = index % len(self.pages)
         self.text.update(self.pages[self.index][1]())
         for number, tab in enumerate(self.tabs):
@@ -94,12 +101,14 @@ class Pages(ScrollingScreen):
         self.action_back()
 
 
-def record_page(account: Account, news: str = "") -> RenderableType:
+def record_page(account: Account, footnote: str = "") -> RenderableType:
+    """Build the page of the player's results and rating, with a line below them."""
     lines = record_lines(account.profile.record(), account.notebook.read().games, bars=True)
-    return Text("\n".join([*lines, "", news]))
+    return Text("\n".join([*lines, "", footnote]))
 
 
-def help_screen(account: Account, narrow: bool, first: str = "Keys") -> Pages:
+def help_screen(account: Account, first: str = "Keys", *, narrow: bool) -> Pages:
+    """Build the help, open at the tab named `first`."""
     tabs: dict[str, Callable[[], RenderableType]] = {
         "Keys": partial(pages.keys_page, account.config.keys, "bell" in account.settings),
         "Rules": pages.rules_page,

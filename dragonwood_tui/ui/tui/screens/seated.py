@@ -15,6 +15,8 @@ from dragonwood_tui.ui.tui.screens.dialogs import reporting
 
 
 class SeatedScreen(BaseScreen[None]):
+    """The base of the table and result screens, whose keys are commands for a controller."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         bound(command.value, f"do({command.value!r})") for command in Do if command.value in COMMANDS
     ]
@@ -22,8 +24,8 @@ class SeatedScreen(BaseScreen[None]):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller.account)
         self.controller = controller
-        self.pressed_at = 0.0  # when the key or the click in hand was made
-        self._stale = False
+        self.pressed_at = 0.0  # the time of the latest key press or click
+        self._update_pending = False
 
     def on_mount(self) -> None:
         self.controller.on_change = self.changed
@@ -33,18 +35,19 @@ class SeatedScreen(BaseScreen[None]):
         self.changed()
 
     def changed(self) -> None:
-        """Acted on once the messages already waiting have been dealt with, so a burst is one repaint."""
-        if not self._stale:
-            self._stale = True
-            self.call_later(self._follow)
+        """Schedule an update for after the messages now waiting, so that a burst repaints only once."""
+        if not self._update_pending:
+            self._update_pending = True
+            self.call_later(self._update)
 
-    def _follow(self) -> None:
-        self._stale = False
+    def _update(self) -> None:
+        self._update_pending = False
         self.follow()
         if self.controller.pending_reply:
             self.ask_app(Replied(self.controller.take_pending_reply()))
 
     def follow(self) -> None:
+        """Bring the screen up to date with the controller."""
         raise NotImplementedError
 
     def on_key(self, event: events.Key) -> None:
@@ -57,6 +60,7 @@ class SeatedScreen(BaseScreen[None]):
         self.do(Do(name))
 
     def do(self, command: Command) -> None:
+        """Pass a command to the controller, and its reply to the app."""
         with reporting(self.app, self.account):
             if reply := self.controller.do(command, self.pressed_at or None):
                 self.ask_app(Replied(reply))

@@ -11,13 +11,11 @@ from textual.content import Content
 from textual.widget import Widget
 
 from ai.coach.review import Review
-from dragonwood_tui.engine.actions import Capture
-from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Do, Sit
 from dragonwood_tui.play.hindsight import Hindsight
-from dragonwood_tui.play.scene import Control, Scene
-from dragonwood_tui.play.selection import Selection
+from dragonwood_tui.play.replay import Replay
+from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
@@ -25,22 +23,23 @@ from dragonwood_tui.ui.tui.screens.dialogs import confirm, reporting
 from dragonwood_tui.ui.tui.screens.pages import ScrollingScreen
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
-from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.table import paint_table
-from dragonwood_tui.words.cards import written
-from dragonwood_tui.words.cast import shown_names
-from dragonwood_tui.words.narration import credits, recent_rolls, story
-from dragonwood_tui.words.replay import frames
 from dragonwood_tui.words.review import SHOWN, review_report
 from saves.record import Record
 
+_PROGRESS_WIDTH = 10
+_PAGE_MARGINS = 3  # columns for the page's padding and its scroll bar
+
 
 def _play_on(screen: BaseScreen[None], record: Record, move: int) -> None:
+    """Start a new save from the position before a move, and go to its table."""
     with reporting(screen.app, screen.account):
         screen.ask_app(Replied(Sit(screen.account.start(record.before(move)))))
 
 
 class ReviewScreen(ScrollingScreen):
+    """The coach's report on a game."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("left", "app.focus_previous"),
         bound("right", "app.focus_next"),
@@ -70,21 +69,24 @@ class ReviewScreen(ScrollingScreen):
 
     def on_mount(self) -> None:
         self.show_progress(0)
-        self.run_worker(self.work())
+        self.run_worker(self.run_review())
 
     def on_resize(self, event: events.Resize | None = None) -> None:
         if self.review:
             self.text.update(
-                review_report(self.review, self.record, self.hindsight.listed, self.size.width - 3)
+                review_report(
+                    self.review, self.record, self.hindsight.listed, self.size.width - _PAGE_MARGINS
+                )
             )
 
     def show_progress(self, done: int) -> None:
+        """Show how many moves the coach has been through."""
         moves = len(self.record.moves)
-        self.text.update(
-            Content(f"Reviewing move {done} of {moves}  {'█' * (10 * done // (moves + 1)):·<10}")
-        )
+        bar = "█" * (_PROGRESS_WIDTH * done // (moves + 1))
+        self.text.update(Content(f"Reviewing move {done} of {moves}  {bar:·<{_PROGRESS_WIDTH}}"))
 
-    async def work(self) -> None:
+    async def run_review(self) -> None:
+        """Review the game, show the report, and add a button to play on from each listed mistake."""
         review = self.review = await self.hindsight.review(self.account.offload, self.show_progress)
         self.on_resize()
         moves = [each.number - 1 for each in self.hindsight.mistakes(review)][:SHOWN]
@@ -101,6 +103,8 @@ class ReviewScreen(ScrollingScreen):
 
 
 class ReplayScreen(BaseScreen[None]):
+    """Shows a recorded game on the table, one move at a time."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("left", "step(-1)"),
         bound("right", "step(1)"),
@@ -114,47 +118,29 @@ class ReplayScreen(BaseScreen[None]):
 
     def __init__(self, account: Account, record: Record, private: list[int] | None = None) -> None:
         super().__init__(account)
-        self.record = record
-        self.hindsight = Hindsight(record, private)
-        self.reveal = self.hindsight.reveals
-        self.marks: dict[int, str] | None = None  # until the coach has been through the game
-        self.frames = list(frames(record, self.reveal, written))
-        self.names = shown_names(record)
-        self.credits = credits(record, self.names)
-        self.index = 0
-        self.canvas = Canvas(self.paint, "table")
+        self.replay = Replay(account, record, private)
+        self.canvas = Canvas(lambda grid: paint_table(grid, self.replay.scene()), "table")
 
     def body(self) -> Iterable[Widget]:
         yield self.canvas
 
     def controls(self) -> list[Control]:
-        steps = [
+        controls: list[Control] = [
             ("step", "left", "right"),
             ("next mistake", "next_mistake"),
             ("last", "last_mistake"),
             ("by 10", "up", "down"),
         ]
-        return [*steps, *[("play on", "confirm")] * self.reveal, ("close", "back"), ("quit", "quit")]
+        if self.replay.hindsight.reveals:
+            controls.append(("play on", "confirm"))
+        return [*controls, ("close", "back"), ("quit", "quit")]
 
-    def paint(self, grid: Grid) -> None:
-        frame, names, account = self.frames[self.index], self.names, self.account
-        log = story(frame.events, names, self.credits, written)
-        seen = (
-            len(story(self.frames[self.index - 1].events, names, self.credits, written)) if self.index else 0
-        )
-        scene = Scene(frame.view, names, account.config.keys, account.ui.sort, log, min(seen, len(log) - 1))
-        scene.banner, scene.prompt = f"Replay {self.index + 1}/{len(self.frames)}", frame.text
-        scene.rolls = recent_rolls(frame.events, log, SPECTATOR)
-        if mark := (self.marks or {}).get(self.index):
-            scene.banner, scene.urgent = f"Mistake {self.index + 1}/{len(self.frames)}", True
-            scene.prompt, scene.tone = written(mark), "bad"
-        scene.buttons = [(Do.RIGHT, "Next"), (Do.LEFT, "Back"), (Do.NEXT_MISTAKE, "Mistake")]
-        if frame.action is not None:
-            scene.selection = Selection(frame.view, account.ui.sort)
-            scene.selection.adopt(frame.action)
-            scene.selection.cursor, scene.replayed = None, True
-            scene.marked = frame.action.target if isinstance(frame.action, Capture) else None
-        paint_table(grid, scene)
+    def on_mount(self) -> None:
+        self.run_worker(self._mark_mistakes())
+
+    async def _mark_mistakes(self) -> None:
+        await self.replay.find_mistakes()
+        self.canvas.repaint()
 
     async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
         if message.target in (Do.LEFT, Do.RIGHT):
@@ -163,28 +149,23 @@ class ReplayScreen(BaseScreen[None]):
             self.action_jump(1)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "play_on" or (self.reveal and self.index < len(self.record.moves))
+        return action != "play_on" or self.replay.can_play_on
 
-    def action_step(self, step: int) -> None:
-        self.index = max(0, min(len(self.frames) - 1, self.index + step))
+    def action_step(self, moves: int) -> None:
+        self.replay.step(moves)
         self.canvas.repaint()
 
-    def on_mount(self) -> None:
-        self.run_worker(self.mark())
-
-    async def mark(self) -> None:
-        self.marks = await self.hindsight.marks(self.account.offload)
-        self.canvas.repaint()
-
-    def action_jump(self, way: int) -> None:
-        steps = [(move - self.index) * way for move in self.marks or {}]
-        if ahead := [step for step in steps if step > 0]:
-            self.action_step(way * min(ahead))
-        elif self.marks is None:
+    def action_jump(self, direction: int) -> None:
+        """Go to the next mistake (1) or the previous one (-1), or say why there is none."""
+        if self.replay.go_to_mistake(direction):
+            self.canvas.repaint()
+        elif self.replay.mistakes is None:
             self.show_flash("The coach is still looking.")
         else:
-            self.show_flash(f"No mistake {'after' if way > 0 else 'before'} this move.")
+            self.show_flash(f"No mistake {'after' if direction > 0 else 'before'} this move.")
 
     def action_play_on(self) -> None:
-        question = f"Play on from before move {self.index + 1}, as a new save?"
-        confirm(self.app, self.account, question, "Play on", partial(_play_on, self, self.record, self.index))
+        """Offer to start a new save from the position on show."""
+        record, move = self.replay.record, self.replay.index
+        question = f"Play on from before move {move + 1}, as a new save?"
+        confirm(self.app, self.account, question, "Play on", partial(_play_on, self, record, move))

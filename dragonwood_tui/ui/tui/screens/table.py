@@ -22,12 +22,14 @@ from dragonwood_tui.ui.tui.screens.seated import SeatedScreen
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.table import paint_table
-from dragonwood_tui.words.cards import written
 
-FRAMES, FRAME_SECONDS = 5, 0.08
+FRAMES, FRAME_SECONDS = 5, 0.08  # of the dice's animation
+_SHORTEST_TIMER = 0.01  # seconds; Textual's timers cannot take 0
 
 
 class TableScreen(SeatedScreen):
+    """The screen on which a game is played."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         *(bound(name, f"aim({place})") for place, name in enumerate(AIMS)),
     ]
@@ -47,20 +49,16 @@ class TableScreen(SeatedScreen):
         return [*scene.urgent_controls, *scene.controls]
 
     def paint(self, grid: Grid) -> None:
+        """Paint the controller's scene, with the dice in mid-air while they tumble."""
         scene = self.controller.scene()
         if self.tumbling:
-            own = [roll for roll in scene.rolls if roll.seat == scene.view.seat != self.tumbling.seat]
-            scene.rolls, scene.tumble = [*own, self.tumbling], self.frames[-1]
-            scene.marked = self.tumbling.action.target
-            scene.prompt, scene.tone = (
-                f"{scene.names[self.tumbling.seat]}: {written(str(self.tumbling.action))}...",
-                "gold",
-            )
+            scene.show_tumbling(self.tumbling, self.frames[-1])
         paint_table(grid, scene)
 
     # Keeping up with the game
 
     def follow(self) -> None:
+        """Catch up with the table, first animating any new roll, and repaint."""
         controller, ui = self.controller, self.account.ui
         if controller.behind and not self.tumbling:
             roll = controller.unseen_roll()
@@ -71,36 +69,39 @@ class TableScreen(SeatedScreen):
             else:
                 controller.catch_up()
         if controller.snapshot.stage is Stage.OVER:
-            self.set_timer(max(0.01, controller.table.pause_before_bot()), self.finish)
+            self.set_timer(max(_SHORTEST_TIMER, controller.table.pause_before_bot()), self.show_result)
         self.canvas.repaint()
         self.keybar.repaint()
 
     def next_frame(self) -> None:
-        if self.frames[1:]:
+        """Show the dice's next faces, or their result after the last frame."""
+        if len(self.frames) > 1:
             self.frames.pop()
             self.changed()
         else:
-            self.settle()
+            self.stop_tumbling()
 
-    def settle(self) -> None:
+    def stop_tumbling(self) -> None:
+        """End the dice's animation, if it is running, and show the result."""
         if self.animation:
             self.animation.stop()
             self.tumbling = self.animation = None
             self.controller.catch_up()
             self.changed()
 
-    def finish(self) -> None:
+    def show_result(self) -> None:
+        """Go to the result screen, if the game is still over and this screen is on top."""
         if self.is_active and self.controller.snapshot.stage is Stage.OVER:
             self.ask_app(Replied(Show.RESULT))
 
     # Commands
 
     def on_key(self, event: events.Key) -> None:
-        self.settle()  # any key skips the dice
+        self.stop_tumbling()  # any key skips the dice
 
     async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
         self.pressed_at = message.time
-        self.settle()
+        self.stop_tumbling()
         if self.is_active and not isinstance(message.target, str):
             self.do(message.target)
 

@@ -4,6 +4,7 @@ from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.attacks import PATTERNS
 from dragonwood_tui.engine.cards import ATTACKS, spell_out
 from dragonwood_tui.engine.events import Attacked, Dealt
+from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.commands import Do, Show
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.selection import Selection, hand_row
@@ -24,51 +25,57 @@ Type one of these, then Enter.
   hand, score, odds or table: how things stand.
   {hint}: a hint. {undo}: take back. {discards}: the discards. {log}: the log. {sort}: sort the hand.
   rules, cards or record. {menu}: settings, resigning and more. {quit}: save and quit."""
-_AFTERWARDS = {Do.REMATCH: "rematch", Do.REVIEW: "review", Do.REPLAY: "replay", Do.LEAVE: "leave"}
+_WORDS_AFTER_GAME = {Do.REMATCH: "rematch", Do.REVIEW: "review", Do.REPLAY: "replay", Do.LEAVE: "leave"}
 
 
-class Teller:
+class Announcer:
+    """Describes a table in lines of text, and remembers what it has already said."""
+
     def __init__(self, controller: Controller, dialogue: Dialogue) -> None:
         self.controller = controller
         self.dialogue = dialogue
         self.say = dialogue.say
-        self.last: TableSnapshot | None = None  # that was told of
+        self.last: TableSnapshot | None = None  # the one most recently announced
         self.record = controller.table.record
         self.epilogue: list[str] = []
-        self.described = False
-        self.hand_in_sight = False
-        self.alerts = ("", "")
+        self.described = False  # whether the whole table has been described
+        self.hand_in_sight = False  # whether a hand is still on the screen, for the next player to see
+        self.last_warning = self.last_offer = ""
         self.more_help = ""
 
     def greet(self) -> None:
+        """Say who is playing, and how to get help."""
         seats = zip(self.controller.snapshot.names, self.controller.table.record.seats, strict=True)
         names = [f"{name} ({seat.name})" if cast.character_at(seat) else name for name, seat in seats]
         self.say(f"Dragonwood: {', '.join(names)}. Type {self.dialogue.key('help')} for help.")
 
-    def tell(self) -> None:
+    def announce_changes(self) -> None:
+        """Say what is new since the last call: events, remarks, the result, warnings and offers."""
         controller, snapshot, last = self.controller, self.controller.snapshot, self.last
         if snapshot is not last:
             self.last = snapshot
             if self.record is not controller.table.record:  # taken back, or another position to practise
                 self.record, self.described = controller.table.record, False
             elif last:
-                self._events(snapshot, len(last.events))
+                self._say_events(snapshot, len(last.events))
         if controller.remark and controller.remark.text:
             self.say(controller.remark.text)
         controller.remark = None
         if snapshot is not last:
-            self._new_decision(snapshot)
+            self._say_new_decision(snapshot)
         scene = controller.scene()
         epilogue = scene.after_the_game
         self.say(*(line for line in epilogue if line not in self.epilogue))
         self.epilogue = epilogue
-        alerts = warning, offer = scene.warning, scene.offer
-        unsaved = controller.table.save_error and snapshot is not last and snapshot.selection
-        self.say(*[f"WARNING: {warning}"] * bool(warning and (warning != self.alerts[0] or unsaved)))
-        self.say(*[offer] * bool(offer and offer != self.alerts[1]))
-        self.alerts = alerts
 
-    def _events(self, snapshot: TableSnapshot, first: int) -> None:
+        unsaved = controller.table.save_error and snapshot is not last and snapshot.selection
+        if scene.warning and (scene.warning != self.last_warning or unsaved):
+            self.say(f"WARNING: {scene.warning}")
+        if scene.offer and scene.offer != self.last_offer:
+            self.say(scene.offer)
+        self.last_warning, self.last_offer = scene.warning, scene.offer
+
+    def _say_events(self, snapshot: TableSnapshot, first: int) -> None:
         for place, event in enumerate(snapshot.events[first:], first):
             if isinstance(event, Attacked):
                 self.say(narration.roll_in_words(event))
@@ -78,7 +85,8 @@ class Teller:
             else:
                 self.say(narration.narrate(event, snapshot.credits.get(place, snapshot.names), spoken).text)
 
-    def _new_decision(self, snapshot: TableSnapshot) -> None:
+    def _say_new_decision(self, snapshot: TableSnapshot) -> None:
+        """Say the result, the whole table or just the hand, whichever the player now needs."""
         record = self.controller.table.record
         if snapshot.stage is Stage.OVER:
             self.say(
@@ -87,13 +95,14 @@ class Teller:
         elif snapshot.selection and not self.described:
             self.described = True
             self.answer("table")
-        elif snapshot.selection and (snapshot.selection.giving or self.controller.own_seats[1:]):
-            self._hand()
+        elif snapshot.selection and (snapshot.selection.giving or len(self.controller.own_seats) > 1):
+            self._say_hand()
 
     def prompt(self) -> str:
+        """Return the line that tells the player what they can type now."""
         controller, selection, key = self.controller, self.controller.snapshot.selection, self.dialogue.key
         if controller.snapshot.stage is Stage.OVER:
-            words = [word for command, word in _AFTERWARDS.items() if controller.allows(command)]
+            words = [word for command, word in _WORDS_AFTER_GAME.items() if controller.allows(command)]
             return f"Type {', '.join(words)} or {key('quit')}."
         if controller.snapshot.stage is Stage.HAND_OVER:
             return f"{controller.scene().curtain}, then press Enter."
@@ -109,12 +118,12 @@ class Teller:
             return controller.scene().prompt
         return f"Your turn: {key('reload')} reloads, {key('aim_1')} to {key('aim_5')} aims at a card."
 
-    def attacks(self, selection: Selection) -> None:
-        """The other kinds of attack on the card aimed at, and this one with each number of cards."""
+    def compare_attacks(self, selection: Selection) -> None:
+        """Say the other kinds of attack on the card aimed at, and this one with each number of cards."""
         view = selection.view
         others = [selection.attack_of(kind) for kind in aiming.kinds(view) if kind != selection.kind]
         self.say(*(spoken(aiming.in_words(view, each)) for each in others if each and view.chance(each)))
-        if (counts := selection.counts())[1:]:
+        if len(counts := selection.counts()) > 1:
             chances = listed(
                 f"{plural(len(each.cards), 'card')} {percent(view.chance(each))}" for each in counts
             )
@@ -123,21 +132,21 @@ class Teller:
             )
 
     def answer(self, word: str) -> bool:
-        """False if the word asks nothing."""
+        """Answer "table", "hand", "score" or "odds". Returns False for any other word."""
         view, names = self.controller.snapshot.view, self.controller.snapshot.names
         if word == "table":
             self.say("", *position.describe_table(view, names))
         if word in ("table", "hand"):
-            self._hand()
+            self._say_hand()
         elif word == "score":
             self.say(*position.describe_players(view, names), position.describe_decks(view))
         elif word == "odds":
-            self._odds()
+            self._say_odds()
         return word in ("table", "hand", "score", "odds")
 
-    def _hand(self) -> None:
+    def _say_hand(self) -> None:
         snapshot = self.controller.snapshot
-        if snapshot.view.seat < 0:
+        if snapshot.view.seat == SPECTATOR:
             self.say("Hands are hidden.")
             return
         hand = spoken(" ".join(map(str, hand_row(snapshot.view, self.controller.account.ui.sort, False))))
@@ -149,16 +158,19 @@ class Teller:
         for seat, held in snapshot.open_hands.items():
             self.say(f"{snapshot.names[seat]}, open hand: {spoken(spell_out(held)) or 'nothing'}.")
 
-    def _odds(self) -> None:
+    def _say_odds(self) -> None:
         view = self.controller.snapshot.view
-        for slot, target in position.in_table_order(view) if view.seat >= 0 else []:
+        if view.seat == SPECTATOR:
+            self.say("Hands are hidden.")
+            return
+        for slot, target in position.in_table_order(view):
             best = aiming.best_attack(view, target)
             chance = view.chance(best) if best else 0
             odds = f"{percent(chance)} by {best.attack.title()}" if best and chance else "no chance"
             self.say(f"{slot + 1}. {target}, {position.worth(target)}: {odds}.")
-        self.say(*["Hands are hidden."] * (view.seat < 0))
 
     def show(self, what: Show) -> None:
+        """Say the log, the discards or the help."""
         snapshot = self.controller.snapshot
         if what is Show.LOG:
             self.say(*(line.text for line in self.controller.scene().log))

@@ -1,0 +1,13 @@
+"""Questions and notices that the full-screen game and the line-by-line game share."""
+
+from dragonwood_tui.support.text import quoted
+
+
+def delete_save(name: str) -> str:
+    """Ask whether to delete a save."""
+    return f"Delete {quoted(name)} for good?"
+
+
+def setting_not_saved(reason: str) -> str:
+    """Say that a changed setting could not be written to disk."""
+    return f"This will not be remembered: {reason}"
