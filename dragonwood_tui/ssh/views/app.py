@@ -20,8 +20,8 @@ from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
-from dragonwood_tui.ui.tui.screens.seated import SeatedScreen
 
 
 class GuestApp(DragonwoodApp):
@@ -74,7 +74,7 @@ class GuestApp(DragonwoodApp):
     def audience(self) -> tuple[Room, str] | None:
         """The room that the screen on show belongs to, and this guest's name there."""
         screen = self.screen if self.screen_stack else None
-        if isinstance(screen, SeatedScreen) and isinstance(self.controller, HostedController):
+        if isinstance(screen, InGameScreen) and isinstance(self.controller, HostedController):
             return self.controller.table.room, self.controller.name
         return (self.account.lobby.room, self.account.player) if isinstance(screen, LobbyScreen) else None
 

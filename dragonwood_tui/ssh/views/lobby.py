@@ -64,7 +64,7 @@ class OpenTableScreen(NewGameScreen):
     def more_rows(self) -> list[Widget]:
         about = "when it runs out, a bot makes that move"
         clocks = {seconds: (f"{seconds} s" if seconds else "off", about) for seconds in words.CLOCKS}
-        hints = switch("Hints", "everyone sees when one is used", False, "hints")
+        hints = switch("Hints", "everyone sees when one is used", "hints")
         return [hints, Choice("Turn clock", clocks, 0, "clock")]
 
     def terms(self) -> Terms:

@@ -63,10 +63,10 @@ class HostedPlainTable(PlainTable):
     controller: HostedController
 
     def __init__(self, controller: HostedController, dialogue: Dialogue) -> None:
-        super().__init__(controller, dialogue, lingers=True)
+        super().__init__(controller, dialogue, stay_after_game=True)
         self.prompted: tuple[int, str] | None = None
         self.heard = {id(said): said for said in list(controller.table.room.lines)[:-3]}
-        self.teller.more_help = _TABLE
+        self.announcer.more_help = _TABLE
 
     async def listen(self) -> str | None:
         controller, table, dialogue = self.controller, self.controller.table, self.dialogue
@@ -74,7 +74,7 @@ class HostedPlainTable(PlainTable):
         dialogue.say(*(said.text for said in lines if id(said) not in self.heard))
         self.heard = {id(said): said for said in table.room.lines}
         for_a_bot = controller.snapshot.stage is Stage.WATCHING and table.game.actor not in table.seated
-        prompt = (controller.snapshot.asked, self.teller.prompt())
+        prompt = (controller.snapshot.asked, self.announcer.prompt())
         if prompt != self.prompted and not for_a_bot:
             self.prompted, left = prompt, table.seconds_left if controller.snapshot.selection else None
             if controller.snapshot.selection and controller.guard.holding_enter:
@@ -120,15 +120,15 @@ class PlainGuest(Plain):
         with suppress(Problem, OSError):  # "continue" will explain
             opening = self.account.last_game()
         try:
-            await self.run(opening, lingers=True)
+            await self.run(opening, stay_after_game=True)
         finally:
             if self.controller:
                 self.controller.close()
 
-    def sit_at(self, table: Table, lingers: bool) -> PlainTable:
+    def sit_at(self, table: Table, *, stay_after_game: bool) -> PlainTable:
         controller = controller_for(table, self.account, spoken)
         if not isinstance(controller, HostedController):
-            return PlainTable(controller, self.dialogue, lingers)
+            return PlainTable(controller, self.dialogue, stay_after_game=stay_after_game)
         controller.ring = self.ring
         return HostedPlainTable(controller, self.dialogue)
 

@@ -53,22 +53,24 @@ class Plain:
 
         return PlainLab(self.dialogue)
 
-    def sit_at(self, table: Table, lingers: bool) -> PlainTable:
+    def sit_at(self, table: Table, *, stay_after_game: bool) -> PlainTable:
         """Make the line-by-line front end for a table."""
-        return PlainTable(controller_for(table, self.account, spoken), self.dialogue, lingers)
+        return PlainTable(
+            controller_for(table, self.account, spoken), self.dialogue, stay_after_game=stay_after_game
+        )
 
-    async def run(self, opening: Table | Record | None, lingers: bool = False) -> None:
+    async def run(self, opening: Table | Record | None, *, stay_after_game: bool = False) -> None:
         """Play until the player quits, starting at `opening` or else at the menu.
 
-        A record is only replayed. Unless `lingers` is set, the program ends with the opening table's game.
+        A record is only replayed. Without `stay_after_game`, this returns when the opening table's game ends.
         """
         if isinstance(opening, Record):
             await pages.replay(self.dialogue, opening)
             return
         with suppress(PlayerLeft):
             while True:
-                lingers = lingers or opening is None
-                place = self.sit_at(opening or await self.menu(), lingers)
+                stay_after_game = stay_after_game or opening is None
+                place = self.sit_at(opening or await self.menu(), stay_after_game=stay_after_game)
                 self.controller = place.controller
                 if (where := await place.play()) is Show.EXIT:
                     return

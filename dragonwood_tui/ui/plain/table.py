@@ -36,16 +36,13 @@ _NOT_NOW = "That does nothing just now."
 
 
 class PlainTable:
-    """One table, played line by line.
+    """One table, played line by line. `stay_after_game` keeps it open for a review or a rematch."""
 
-    With `lingers` it stays open after the game, for a review or a rematch.
-    """
-
-    def __init__(self, controller: Controller, dialogue: Dialogue, lingers: bool) -> None:
+    def __init__(self, controller: Controller, dialogue: Dialogue, *, stay_after_game: bool) -> None:
         self.controller = controller
         self.dialogue = dialogue
-        self.lingers = lingers
-        self.teller = Announcer(controller, dialogue)
+        self.stay_after_game = stay_after_game
+        self.announcer = Announcer(controller, dialogue)
         self.changed = asyncio.Event()
         controller.on_change = self.changed.set
         controller.covers_hands = False  # `listen` scrolls a hand destination itself, after asking
@@ -57,18 +54,18 @@ class PlainTable:
         controller = self.controller
         running = asyncio.create_task(controller.run())
         running.add_done_callback(lambda _: self.changed.set())
-        self.teller.greet()
+        self.announcer.greet()
         try:
             while not running.done():
                 self.changed.clear()
                 if controller.behind:
                     controller.catch_up()
-                self.teller.announce_changes()
+                self.announcer.announce_changes()
                 if controller.pending_reply:
                     if destination := await self.follow(controller.take_pending_reply()):
                         return destination
                     continue
-                if controller.snapshot.stage is Stage.OVER and not self.lingers:
+                if controller.snapshot.stage is Stage.OVER and not self.stay_after_game:
                     return Show.EXIT
                 if (typed := await self.listen()) is not None and (
                     destination := await self.handle_line(typed)
@@ -87,15 +84,15 @@ class PlainTable:
             return None
         if (
             controller.snapshot.stage is Stage.HAND_OVER
-            and self.teller.hand_in_sight
+            and self.announcer.hand_in_sight
             and self.dialogue.on_screen
         ):
             await self.dialogue.ask("Press Enter to hide your hand.", ignore_typed_ahead=True)
             self.dialogue.say("\n" * _LINES_TO_SCROLL_AWAY)
             controller.guard.hold_enter()
-        self.teller.hand_in_sight = controller.snapshot.stage is Stage.DECIDING
+        self.announcer.hand_in_sight = controller.snapshot.stage is Stage.DECIDING
         return await self.dialogue.ask(
-            self.teller.prompt(), ignore_typed_ahead=controller.guard.holding_enter
+            self.announcer.prompt(), ignore_typed_ahead=controller.guard.holding_enter
         )
 
     async def handle_line(self, typed: str) -> Sit | Show | None:
@@ -111,7 +108,7 @@ class PlainTable:
     async def carry_out(self, typed: str) -> Sit | Show | None:
         """Answer a typed question or pass on a command. Returns where to go, if it leaves the table."""
         word = self.dialogue.command_in(typed)
-        if self.teller.answer(word) or await pages.read_out(self.dialogue, word):
+        if self.announcer.answer(word) or await pages.read_out(self.dialogue, word):
             return None
         return await self.follow(self.do(self.command_for(word)))
 
@@ -146,9 +143,9 @@ class PlainTable:
         reply = self.controller.do(command) if command else None
         selection = self.controller.snapshot.selection
         if isinstance(command, Aim) and selection and isinstance(selection.action, Capture):
-            self.teller.compare_attacks(selection)
+            self.announcer.compare_attacks(selection)
         elif command is Do.SORT:
-            self.teller.answer("hand")
+            self.announcer.answer("hand")
         return reply
 
     async def follow(self, reply: Reply | None) -> Sit | Show | None:
@@ -172,5 +169,5 @@ class PlainTable:
             case Sit() | Show.MAIN_MENU | Show.EXIT:
                 return reply
             case Show():
-                self.teller.show(reply)
+                self.announcer.show(reply)
         return None

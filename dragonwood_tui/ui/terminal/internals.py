@@ -94,7 +94,7 @@ def read_windows_keys_with(parser: type) -> None:
     vars(win32)["XTermParser"] = parser
 
 
-class SteadyScreen(Screen[Result]):
+class CachedBindingsScreen(Screen[Result]):
     """A screen that works out its key bindings only when the focus moves.
 
     Textual applies the keymap to every binding twice for each key, which takes longer than the redraw. Our

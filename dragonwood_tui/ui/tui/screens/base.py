@@ -14,7 +14,7 @@ from textual.widgets import Button, OptionList, Static
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Show
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.ui.terminal.internals import SteadyScreen
+from dragonwood_tui.ui.terminal.internals import CachedBindingsScreen
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Quit, Replied
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
@@ -34,7 +34,7 @@ def now() -> float:
     return Message().time
 
 
-class BaseScreen(SteadyScreen[Result]):
+class BaseScreen(CachedBindingsScreen[Result]):
     """A screen with an optional heading, a `body`, and the key line."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -116,7 +116,7 @@ class NewGameScreen(Form):
         starters = {0: ("by chance", ""), **{n: (f"seat {n}", "") for n in range(1, MAX_PLAYERS + 1)}}
         rows.append(Choice("Who starts", starters, usual.first, "first"))
         for name, about in VARIANTS.items():
-            rows.append(switch(name.replace("_", " ").capitalize(), about, name in usual.variants, name))
+            rows.append(switch(name.replace("_", " ").capitalize(), about, name, on=name in usual.variants))
         rows += self.more_rows()
         yield from self.form(
             rows, ActionButton("Start", self.action_start), ActionButton("Back", self.action_back)
@@ -125,7 +125,7 @@ class NewGameScreen(Form):
     def more_rows(self) -> list[Widget]:
         """Return the rows that follow the variants."""
         return [
-            switch("Open hands", "people see each other's cards", False, "open"),
+            switch("Open hands", "people see each other's cards", "open"),
             _field("Save as", "", "save"),
         ]
 

@@ -22,7 +22,7 @@ from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Commanded
 from dragonwood_tui.ui.tui.screens.base import now
-from dragonwood_tui.ui.tui.screens.seated import SeatedScreen
+from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.words import cast, position
 from saves.record import Record
@@ -64,7 +64,7 @@ def _scores(record: Record, names: list[str], narrow: bool) -> TextTable:
     return table
 
 
-class ResultScreen(SeatedScreen):
+class ResultScreen(InGameScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(bound(way, "app.focus_previous") for way in ("left", "up")),
         *(bound(way, "app.focus_next") for way in ("right", "down")),
@@ -126,7 +126,7 @@ class ResultScreen(SeatedScreen):
     def on_resize(self, event: events.Resize) -> None:
         self.scores.update(_scores(self.record, self.names, self.narrow))
 
-    def follow(self) -> None:
+    def update_from_controller(self) -> None:
         controller = self.controller
         scene, remark = controller.scene(), controller.remark.text if controller.remark else ""
         lines = [*scene.after_the_game, *scene.latest_talk, remark, scene.offer, scene.warning]

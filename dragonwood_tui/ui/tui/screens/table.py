@@ -18,7 +18,7 @@ from dragonwood_tui.play.scene import Control
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
-from dragonwood_tui.ui.tui.screens.seated import SeatedScreen
+from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.table import paint_table
@@ -27,7 +27,7 @@ FRAMES, FRAME_SECONDS = 5, 0.08  # of the dice's animation
 _SHORTEST_TIMER = 0.01  # seconds; Textual's timers cannot take 0
 
 
-class TableScreen(SeatedScreen):
+class TableScreen(InGameScreen):
     """The screen on which a game is played."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -57,7 +57,7 @@ class TableScreen(SeatedScreen):
 
     # Keeping up with the game
 
-    def follow(self) -> None:
+    def update_from_controller(self) -> None:
         """Catch up with the table, first animating any new roll, and repaint."""
         controller, ui = self.controller, self.account.ui
         if controller.behind and not self.tumbling:

@@ -64,6 +64,6 @@ class Choice(Widget, can_focus=True):
         self.action_turn(-1 if on_left_arrow else 1)
 
 
-def switch(label: str, about: str, value: bool, id: str) -> Choice:
+def switch(label: str, about: str, id: str, *, on: bool = False) -> Choice:
     """Make a choice between off and on."""
-    return Choice(label, {False: ("off", about), True: ("on", about)}, value, id)
+    return Choice(label, {False: ("off", about), True: ("on", about)}, on, id)

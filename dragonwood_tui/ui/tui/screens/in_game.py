@@ -14,7 +14,7 @@ from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import reporting
 
 
-class SeatedScreen(BaseScreen[None]):
+class InGameScreen(BaseScreen[None]):
     """The base of the table and result screens, whose keys are commands for a controller."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -42,11 +42,11 @@ class SeatedScreen(BaseScreen[None]):
 
     def _update(self) -> None:
         self._update_pending = False
-        self.follow()
+        self.update_from_controller()
         if self.controller.pending_reply:
             self.ask_app(Replied(self.controller.take_pending_reply()))
 
-    def follow(self) -> None:
+    def update_from_controller(self) -> None:
         """Bring the screen up to date with the controller."""
         raise NotImplementedError
 
