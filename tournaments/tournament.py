@@ -12,12 +12,15 @@ from pathlib import Path
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.processes import cores, interrupts_held
-from dragonwood_tui.support.text import plural
+from dragonwood_tui.support.text import fold, plural
 from tournaments.playing import runner
 from tournaments.playing.batch import BatchResult
 from tournaments.playing.cluster import Say, workers_at
+from tournaments.playing.tally import Tally
 from tournaments.playing.workers import Workers
+from tournaments.reports.plain import ranking_lines
 from tournaments.results import resuming
+from tournaments.results.backup import Backup, backup_for, standings_in
 from tournaments.results.games_file import GamesFile
 from tournaments.results.journal import journal_path, read_journal, write_journal
 from tournaments.results.standings import (
@@ -32,12 +35,22 @@ from tournaments.results.summary import summarise
 from tournaments.scheduling.schedule import Schedule
 
 JOURNAL_SECONDS = 1.0
+_JOURNAL_SHARE = 0.05  # the most of a run's time that goes on writing its journal
+
+
+def save_standings(path: Path, standings: Standings) -> None:
+    """Write a standings file that opens with the ranking, as a comment."""
+    write_standings(path, standings, ranking_lines(standings))
 
 
 class Tournament:
-    """After `play`, however it ended, `standings` holds whatever was written to `out`.
+    """Plays a schedule and writes its standings to `out`, with a journal beside it until the run is complete.
 
-    One thread plays. Any other may call `so_far` and `stop`, and read `played`.
+    With `resume`, it goes on from the run at `out`, and with `extend` the schedule may also be larger than
+    that run's. `left_out` lists the entries that did not load; by default, those of the run that it resumes.
+
+    After `play`, however it ended, `standings` holds whatever was written. One thread plays. Any other may
+    call `so_far` and `stop`, and read `played`.
     """
 
     def __init__(
@@ -48,69 +61,93 @@ class Tournament:
         resume: bool = False,
         extend: bool = False,
         games_out: Path | None = None,
-        left_out: Sequence[LeftOut] = (),
+        left_out: Sequence[LeftOut] | None = None,
     ) -> None:
         self.schedule = schedule
         self.out = out
-        self.left_out = list(left_out)
+        self.left_out = list(left_out or [])
         self.standings: Standings | None = None
+        self.backup: Backup | None = None  # of the file that the standings replaced
         self.notes: list[str] = []  # for the user, about an earlier run
         self.journal = resuming.new_journal(schedule)
         self.games_file = GamesFile(games_out, schedule) if games_out else None
+        self._resumed = resume or extend
         self._jobs = 0
+        self._counted_until = self._journal_due = 0.0  # times on `time.perf_counter`
         self._stop, self._lock = threading.Event(), threading.Lock()
         try:
             if out.is_dir():
                 raise BadInput(f"--out {out} is a folder. Name a file, like {out / 'standings.toml'}.")
             if out.exists() and not os.access(out, os.W_OK):
                 raise PermissionError(0, "It is read-only")
-            self.path = None if out.is_char_device() or out.is_fifo() else journal_path(out.resolve())
-            if resume or extend:
-                self._pick_up(extend or schedule.open_ended)
-            elif self.path and self.path.exists():
-                aside = self.path.replace(self.path.with_name(self.path.name + ".bak"))
-                self.notes.append(f"Starting afresh. The journal of an unfinished run is now {aside}.")
+            is_stream = out.is_char_device() or out.is_fifo()
+            self._journal_path = None if is_stream else journal_path(out.resolve())
+            if self._resumed:
+                earlier = self._pick_up(extend=extend and not schedule.open_ended)
+                if earlier and left_out is None:
+                    entered = {fold(bot.name) for bot in schedule.entrants}
+                    self.left_out = [entry for entry in earlier.left_out if fold(entry.bot) not in entered]
+            else:
+                self._set_journal_aside()
             if self.games_file and self.played:
                 self.games_file.keep(self.journal.tallies)
-            if self.path and self.standings is None:
-                write_journal(self.path, self.journal)
+            if self._journal_path and self.standings is None:
+                write_journal(self._journal_path, self.journal)
         except OSError as error:
             raise BadInput(f"Cannot write {out}: {cause(error)}. Choose another --out.") from error
 
-    def _pick_up(self, extend: bool) -> None:
-        standings = None
-        if self.path and self.path.exists():
-            source, earlier = self.path, read_journal(self.path)
-        elif self.out.is_file():
-            standings = read_standings(self.out)
-            source, earlier = self.out, resuming.journal_of(standings, self.out)
-            self._jobs = standings.run.jobs
+    def _set_journal_aside(self) -> None:
+        path = self._journal_path
+        if path and path.exists():
+            aside = path.replace(path.with_name(path.name + ".bak"))
+            self.notes.append(f"Starting afresh. The journal of an unfinished run is now {aside}.")
+
+    def _pick_up(self, *, extend: bool) -> Standings | None:
+        """Take over the games of the run at `out`, and return that run's last standings if it wrote any."""
+        path = self._journal_path
+        if path and path.exists():
+            self._take_over(resuming.resume(read_journal(path), self.schedule, extend, path))
+            standings = standings_in(self.out)
+            return standings if standings and resuming.continues(self.schedule, standings) else None
+        if not self.out.is_file():
+            return None
+        standings = read_standings(self.out)
+        earlier = resuming.journal_of(standings, self.out)
+        resumed = resuming.resume(earlier, self.schedule, extend, self.out)
+        self._jobs = standings.run.jobs
+        if earlier.tallies:
+            self._take_over(resumed)
+        elif standings.tournament.complete and not extend:
+            self.standings = standings
         else:
-            return
-        resumed = resuming.resume(earlier, self.schedule, extend, source)
-        if standings and not earlier.tallies:
-            if standings.tournament.complete and not extend:
-                self.standings = standings
-            else:
-                self.notes.append(f"{self.out} is too old to hold its totals, so its games are played again.")
-            return
+            self.notes.append(f"{self.out} is too old to hold its totals, so its games are played again.")
+        return standings
+
+    def _take_over(self, resumed: resuming.Resumed) -> None:
         self.schedule, self.journal = resumed.schedule, resumed.journal
         self.notes += resumed.notes
 
     @property
     def played(self) -> int:
+        """The games so far, with those of a run that this one resumes."""
         return sum(tally.games for tally in self.journal.tallies)
 
     @property
     def complete(self) -> bool:
+        """Whether there is nothing left to play."""
         return self.schedule.decided(self.journal.leads) or self.played == self.schedule.total
 
     def so_far(self) -> Standings:
+        """The standings after the games that have been played."""
         journal = self.journal
         with self._lock:
             tallies, leads, thinking = journal.tallies.copy(), journal.leads, journal.thinking.copy()
         run = RunInfo(
-            round(journal.seconds, 4), COMPILED, self._jobs, journal.begun_by, dict(sorted(thinking.items()))
+            seconds=round(journal.seconds, 4),
+            compiled=COMPILED,
+            jobs=self._jobs,
+            begun_by=journal.begun_by,
+            thinking=dict(sorted(thinking.items())),
         )
         standings = summarise(self.schedule, tallies, run, leads)
         standings.left_out = self.left_out
@@ -126,16 +163,21 @@ class Tournament:
         cluster: str | None = None,
         report: Callable[[int], None] = lambda games: None,
         say: Say = lambda news: None,
+        *,
         background: bool = False,
     ) -> None:
-        """`report` hears of each lot of games. In the `background`, no bot runs here and none may print."""
+        """Play the games that are missing, and write the standings, even after Ctrl-C or a failure.
+
+        `report` is called with the number of games in each batch, and `say` with news of the workers. In
+        the `background`, no bot runs in this process and none may print.
+        """
         if self.standings is not None:
             return
         jobs = min(jobs or cores(), self.schedule.total // self.schedule.players)
         try:
             if not self.complete:
                 with workers_at(cluster, jobs, say, apart=background) as workers:
-                    self._play(workers, report, background)
+                    self._play(workers, report, quiet=background)
         except runner.Stopped:
             pass
         except Problem as problem:
@@ -150,38 +192,41 @@ class Tournament:
             raise
         self._finish()
 
-    def _play(self, workers: Workers, report: Callable[[int], None], quiet: bool) -> None:
+    def _play(self, workers: Workers, report: Callable[[int], None], *, quiet: bool) -> None:
         schedule, journal = self.schedule, self.journal
         lineups = [replace(lineup, quiet=quiet) for lineup in schedule.lineups]
-        leads: list[list[int]] = [[] for _ in lineups]
-        last = time.perf_counter()
-        due = last + JOURNAL_SECONDS / 4
+        leads: list[list[int]] = [[] for _ in lineups]  # by line-up and deal, since the last look
+        self._counted_until = time.perf_counter()
+        self._journal_due = self._counted_until + JOURNAL_SECONDS / 4
 
-        def note(index: int, batch: BatchResult) -> None:
-            nonlocal last, due
+        def on_batch(index: int, batch: BatchResult) -> None:
             if self.games_file:
                 self.games_file.add(index, batch.rows)
             leads[index] += batch.leads
+            self._jobs = workers.size
             self._add_thinking(lineups[index].names, batch)
-            now = time.perf_counter()
-            journal.seconds, last, self._jobs = journal.seconds + now - last, now, workers.size
-            if now >= due:
-                self._write_journal()
-                due = now + max(JOURNAL_SECONDS, 20 * (time.perf_counter() - now))
+            self._keep_journal_current()
             report(batch.totals["deals"] * schedule.players)
 
         if not schedule.open_ended:
             sheets = self.games_file.sheets if self.games_file else []
-            runner.play(lineups, schedule.deals, journal.tallies, workers, note, sheets, self._stop)
-        while not self.complete:  # a comparison counts its games only once every line-up has reached a look
+            runner.play(lineups, schedule.deals, journal.tallies, workers, on_batch, sheets, self._stop)
+            return
+        while not self.complete:  # these games count only once every line-up has reached the next look
             tallies = journal.tallies.copy()
             look = schedule.next_look(tallies[0].deals)
-            runner.play(lineups, look, tallies, workers, note, stop=self._stop)
-            counts = Counter({lead: deals for lead, deals in journal.leads})  # noqa: C416
-            counts.update(map(sum, zip(*leads, strict=True)))
+            runner.play(lineups, look, tallies, workers, on_batch, stop=self._stop)
+            self._count_look(tallies, [sum(deal) for deal in zip(*leads, strict=True)])
             leads[:] = [[] for _ in lineups]
-            with interrupts_held(), self._lock:
-                journal.tallies, journal.leads = tallies, sorted(map(list, counts.items()))
+
+    def _count_look(self, tallies: list[Tally], new_leads: list[int]) -> None:
+        """Put a look's tallies into the journal, together with the lead in each of its deals."""
+        deals_by_lead = Counter(new_leads)
+        for lead, deals in self.journal.leads:
+            deals_by_lead[lead] += deals
+        with interrupts_held(), self._lock:
+            self.journal.tallies = tallies
+            self.journal.leads = sorted([lead, deals] for lead, deals in deals_by_lead.items())
 
     def _add_thinking(self, names: tuple[str, ...], batch: BatchResult) -> None:
         with self._lock:
@@ -190,19 +235,31 @@ class Tournament:
                 total, most = round(old.seconds + seconds, 6), round(max(old.longest, longest), 6)
                 self.journal.thinking[name] = Thinking(old.moves + moves, total, most)
 
+    def _keep_journal_current(self) -> None:
+        """Add the time since the last batch to the journal, and write it if that is due."""
+        now = time.perf_counter()
+        self.journal.seconds += now - self._counted_until
+        self._counted_until = now
+        if now >= self._journal_due:
+            self._write_journal()
+            self._journal_due = now + max(JOURNAL_SECONDS, (time.perf_counter() - now) / _JOURNAL_SHARE)
+
     def _write_journal(self) -> None:
-        with suppress(OSError):  # the games are still worth playing, and the last write will tell
+        with suppress(OSError):  # play on: if the disk stays full, writing the standings will report it
             if self.games_file:
                 self.games_file.sync()
-            if self.path:
-                write_journal(self.path, self.journal)
+            if self._journal_path:
+                write_journal(self._journal_path, self.journal)
+
+    def _delete_journal(self) -> None:
+        if self._journal_path:
+            self._journal_path.unlink(missing_ok=True)
 
     def _finish(self) -> bool:
-        """Write what there is. With no game played, any earlier standings are left alone."""
+        """Write the standings and return True, or with no game played, leave `out` alone and return False."""
         with interrupts_held():
             if not self.played:
-                if self.path:
-                    self.path.unlink(missing_ok=True)
+                self._delete_journal()
                 return False
             standings = self.so_far()
             try:
@@ -210,13 +267,25 @@ class Tournament:
                     self._write_journal()
                 if self.games_file:
                     self.games_file.close()
-                write_standings(self.out, standings)
-                self.standings = standings
-                if self.path and standings.tournament.complete:
-                    self.path.unlink(missing_ok=True)
+                self._replace_out(standings)
+                if standings.tournament.complete:
+                    self._delete_journal()
             except OSError as error:
                 self._write_journal()
                 raise Problem(
                     f"Cannot write {self.out}: {cause(error)}. Fix that, and add --resume."
                 ) from error
             return True
+
+    def _replace_out(self, standings: Standings) -> None:
+        """Write the standings, keeping what they replace if it is worth it. A failure puts that back."""
+        backup = backup_for(self.out, standings, self.schedule, resumed=self._resumed)
+        if backup:
+            backup.file.replace(backup.kept_as)
+        try:
+            save_standings(self.out, standings)
+        except OSError:
+            if backup:
+                backup.kept_as.replace(backup.file)
+            raise
+        self.standings, self.backup = standings, backup

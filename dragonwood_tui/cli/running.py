@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from dragonwood_tui.config.settings import Config
     from tournaments.entries import Entries
     from tournaments.scheduling.schedule import Schedule
+    from tournaments.tournament import Tournament
 
 Flags = dict[str, Any]
 _SETTINGS = ("players", "games", "seed", "jobs", "out", "time_limit", "game_time_limit")
@@ -63,71 +64,88 @@ def configured(path: Path | None, flags: Flags) -> "Config":
     return with_options(options.settings(path), "The command line", **given)
 
 
-def play(schedule: "Schedule", config: "Config", flags: Flags, folder: "Entries | None" = None) -> None:
+def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entries | None" = None) -> None:
+    """Play a schedule with a progress bar, print its report, and say which files were written."""
     from dragonwood_tui.cli import output
     from dragonwood_tui.config.settings import expand
     from dragonwood_tui.support.processes import one_interrupt
-    from dragonwood_tui.support.text import plural
-    from tournaments.reports.terminal import report, verdict
+    from tournaments.reports.terminal import report
     from tournaments.tournament import Tournament
 
-    chosen = config.tournament
-    out, games_out = expand(chosen.out), expand(flags["games_out"]) if flags.get("games_out") else None
-    _check_replaceable("--out", out, schedule, config, folder)
+    settings = config.tournament
+    out = expand(settings.out)
+    games_out = expand(flags["games_out"]) if flags.get("games_out") else None
+    entry_paths = entrants.paths if entrants else []
+    _check_replaceable("--out", out, schedule, config, entry_paths)
     if games_out:
-        _check_replaceable("--games-out", games_out, schedule, config, folder)
+        _check_replaceable("--games-out", games_out, schedule, config, entry_paths)
         if games_out.resolve() == out.resolve():
             raise BadInput(f"--games-out and --out are both {out}. Choose another file for one.")
     with one_interrupt():
-        left_out = folder.left_out if folder else []
         tournament = Tournament(
             schedule,
             out,
             resume=flags["resume"],
             extend=flags.get("extend", False),
             games_out=games_out,
-            left_out=left_out,
+            left_out=entrants.left_out if entrants and entry_paths else None,
         )
         total = None if schedule.open_ended else schedule.total
         try:
-            for remark in tournament.notes:
-                output.note(remark)
+            for note in tournament.notes:
+                output.note(note)
             with output.progress("Games", total, tournament.played) as advance:
-                tournament.play(chosen.jobs, flags["cluster"], advance, output.note)
+                tournament.play(settings.jobs, flags["cluster"], advance, output.note)
         except KeyboardInterrupt:
-            saved, games = tournament.standings, plural(tournament.played, "game")
-            if saved and saved.comparison:
-                output.show(verdict(saved))
-            if saved and saved.tournament.complete:
-                output.note(f"Interrupted, but every game was played. Standings are in {out}.")
-            elif saved:
-                output.note(f"Interrupted. {out} has the {games} so far; add --resume to go on.")
-            else:
-                output.note("Interrupted before any game was played.")
+            _explain_interrupt(tournament)
             raise
-        assert tournament.standings is not None
-        output.show(
-            report(tournament.standings, shlex.quote(chosen.out)), options.wants_ascii(flags["ascii"], config)
-        )
-        output.note(f"Standings are in {out}" + (f", and the games in {games_out}." if games_out else "."))
+        else:
+            assert tournament.standings is not None
+            ascii_only = options.wants_ascii(flags["ascii"], config)
+            output.show(report(tournament.standings, shlex.quote(settings.out)), ascii_only)
+            games = f", and the games in {games_out}" if games_out else ""
+            output.note(f"Standings are in {out}{games}.")
+        finally:
+            if tournament.backup:
+                output.note(tournament.backup.note)
+
+
+def _explain_interrupt(tournament: "Tournament") -> None:
+    """Say what was saved after Ctrl-C, and how to go on."""
+    from dragonwood_tui.cli import output
+    from dragonwood_tui.support.text import plural
+    from tournaments.reports.terminal import verdict
+
+    saved, out = tournament.standings, tournament.out
+    if saved is None:
+        output.note("Interrupted before any game was played.")
+        return
+    if saved.comparison:
+        output.show(verdict(saved))
+    if saved.tournament.complete:
+        output.note(f"Interrupted, but every game was played. Standings are in {out}.")
+    else:
+        games = plural(tournament.played, "game")
+        output.note(f"Interrupted. {out} has the {games} so far; add --resume to go on.")
 
 
 def _check_replaceable(
-    flag: str, path: Path, schedule: "Schedule", config: "Config", folder: "Entries | None"
+    flag: str, path: Path, schedule: "Schedule", config: "Config", entry_paths: list[Path]
 ) -> None:
+    """Refuse an output file that is the user's settings, a bot's source or a save."""
     from ai.users.sources import files_of
     from dragonwood_tui.config.settings import kept_path
     from saves.format import is_save
 
     def is_among(paths: list[Path]) -> bool:
-        """By the file itself, since a link or another letter case may name it too."""
+        """Whether `path` is one of these, or is inside one, even by a link or in another letter case."""
         places = [path.resolve(), *path.resolve().parents] if path.is_file() else []
         return any(other.exists() and place.samefile(other) for other in paths for place in places)
 
     if is_among([kept_path(), *([config.path] if config.path else [])]):
         raise BadInput(f"{flag} would overwrite your settings in {path}. Choose another file.")
     sources = [file for bot in schedule.entrants if bot.code for file in files_of(bot.code)]
-    if is_among([*sources, *(folder.paths if folder else [])]) or (path.suffix == ".py" and path.is_file()):
+    if is_among([*sources, *entry_paths]) or (path.suffix == ".py" and path.is_file()):
         raise BadInput(f"{flag} would overwrite a bot's source in {path}. Choose another file.")
     if is_save(path):
         raise BadInput(f"{flag} would overwrite the saved game in {path}. Choose another file.")

@@ -6,8 +6,8 @@ import msgspec
 import tomli_w
 from msgspec import Struct
 
-from dragonwood_tui.support.reading import MEGABYTE, parse_toml, read_text
-from dragonwood_tui.support.schema import check_format, convert
+from dragonwood_tui.support.formats import load_file
+from dragonwood_tui.support.reading import MEGABYTE
 from dragonwood_tui.support.writing import write_atomically
 from tournaments.playing.tally import Tally
 from tournaments.results.standings import Amount, Leads, Settings, Thinking
@@ -17,6 +17,8 @@ MAX_SIZE = 64 * MEGABYTE
 
 
 class Journal(Struct):
+    """A run's settings, and the totals of the games that it has played so far."""
+
     format: int
     seconds: Amount
     settings: Settings
@@ -28,25 +30,15 @@ class Journal(Struct):
 
 
 def journal_path(out: Path) -> Path:
+    """Where the journal of the standings file `out` lies."""
     return out.with_name(out.name + ".journal")
 
 
 def write_journal(path: Path, journal: Journal) -> None:
-    data = msgspec.to_builtins(journal)
-    lines = "".join(f"    {_inline(tally)},\n" for tally in data.pop("tallies"))
-    write_atomically(path, f"tallies = [\n{lines}]\n{tomli_w.dumps(data)}")
-
-
-def _inline(value: object) -> str:
-    """TOML on one line. For thousands of line-ups, tomli-w would take longer than Ctrl-C may."""
-    if isinstance(value, dict):
-        return "{" + ", ".join([f"{key} = {_inline(item)}" for key, item in value.items()]) + "}"
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        return f"[{', '.join(map(_inline, value))}]"
-    return msgspec.json.encode(value).decode().replace("\x7f", "\\u007f")  # which is all that TOML adds
+    """Replace the journal at `path` in one step."""
+    write_atomically(path, tomli_w.dumps(msgspec.to_builtins(journal), indent=0))
 
 
 def read_journal(path: Path) -> Journal:
-    data = parse_toml(read_text(path, MAX_SIZE), path)
-    check_format(data, FORMAT, path, "tallies")
-    return convert(data, Journal, path)
+    """Read a journal of any format up to `FORMAT`. `resuming.resume` checks and migrates its totals."""
+    return load_file(path, Journal, table="tallies", newest=FORMAT, limit=MAX_SIZE)

@@ -14,84 +14,92 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold, listed, plural, quoted
 from dragonwood_tui.support.version import VERSION
 from tournaments.playing.tally import Fault, Tally
-from tournaments.results import journal as journals
-from tournaments.results.journal import Journal
+from tournaments.results.journal import FORMAT, Journal
 from tournaments.results.standings import Settings, Standings
 from tournaments.scheduling.schedule import Schedule
 
-_PLAIN_SETTINGS = ("players", "seed", "variants", "time_limit", "game_time_limit", "margin")
+# The releases whose search or network chose other moves than today's. A test fails when this needs another.
+RELEASES_WITH_OTHER_SEARCH = frozenset({"1.0.0"})
+
+_FIXED_SETTINGS = ("players", "seed", "variants", "time_limit", "game_time_limit", "margin")
+_EXTENDABLE_SETTINGS = ("games_per_lineup", "lineups", "entrants")
 
 
 @dataclass(frozen=True)
 class Resumed:
+    """What a run needs in order to go on from an earlier one."""
+
     schedule: Schedule  # with the bots as the earlier run recorded them
     journal: Journal
-    notes: list[str]
+    notes: list[str]  # sentences for the user
 
 
 def new_journal(schedule: Schedule) -> Journal:
-    tallies = [Tally.empty(schedule.players)] * len(schedule.lineups)
+    """The journal of a run that has played no games."""
     return Journal(
-        journals.FORMAT,
-        0.0,
-        Settings.of(schedule),
-        tallies,
-        [",".join(each.names) for each in schedule.lineups],
+        format=FORMAT,
+        seconds=0.0,
+        settings=Settings.of(schedule),
+        tallies=[Tally.empty(schedule.players)] * len(schedule.lineups),
+        lineups=[",".join(lineup.names) for lineup in schedule.lineups],
     )
 
 
 def plays_otherwise(spec: BotSpec, version: str) -> bool:
-    """Whether a bot that this version recorded may no longer make the same moves."""
-    return bool(spec.playouts) and version != VERSION
+    """Whether a bot with these settings made other moves in that release than it does in this one."""
+    return spec.uses_network and version in RELEASES_WITH_OTHER_SEARCH
 
 
 def journal_of(standings: Standings, path: Path) -> Journal:
-    """Standings of format 1 keep no totals, so they give a journal without line-ups."""
-    about, run = standings.tournament, standings.run
-    settings = Settings(**{name: getattr(about, name) for name in Settings.__struct_fields__})
-    journal = Journal(journals.FORMAT, 0.0, settings, [])
+    """Rebuild a run's journal from the standings that were read from `path`.
+
+    Standings of format 1 keep no totals, so they give a journal without line-ups.
+    """
+    settings, run = standings.tournament.settings(), standings.run
+    journal = Journal(format=FORMAT, seconds=0.0, settings=settings, tallies=[])
     if not all(match.totals for match in standings.matches):
         return journal
     try:
-        journal.tallies = [Tally.from_text(match.totals, about.players) for match in standings.matches]
+        journal.tallies = [Tally.from_text(match.totals, settings.players) for match in standings.matches]
     except ValueError:
         raise _damaged(path) from None
-    schedule = about.schedule()
-    groups = [
-        match.bots if about.is_comparison else sorted(match.bots, key=fold) for match in standings.matches
-    ]
+    schedule = settings.schedule()
+    lineups = [schedule.playing_order(match.bots) for match in standings.matches]
     for fault in standings.faults:
         index, game = schedule.locate(fault.game)
-        if not (0 <= index < len(groups) and fault.bot in groups[index][: about.players]):
+        if not (0 <= index < len(lineups) and fault.bot in lineups[index][: settings.players]):
             raise _damaged(path)
-        culprits = [
-            e
-            for e, name in zip(journal.tallies[index].entrants, groups[index], strict=False)
-            if name == fault.bot
-        ]
-        culprits[0].faults = [Fault(game, fault.fault, fault.moves, fault.traceback)]
-    journal.lineups = [",".join(group) for group in groups]
+        culprit = journal.tallies[index].entrants[lineups[index].index(fault.bot)]
+        culprit.faults = [Fault(game, fault.fault, fault.moves, fault.traceback)]
+    journal.lineups = [",".join(names) for names in lineups]
     journal.seconds, journal.thinking, journal.begun_by = run.seconds, run.thinking, run.begun_by
     journal.leads = standings.comparison.leads if standings.comparison else []
     return journal
 
 
 def resume(earlier: Journal, schedule: Schedule, extend: bool, path: Path) -> Resumed:
-    """With `extend`, the schedule may have more games and more entrants than the earlier run had."""
+    """Carry the games of a journal, which was read from `path`, over to a schedule.
+
+    Raises `BadInput` if they belong to different tournaments. With `extend`, the schedule may have more games
+    and more entrants than the earlier run had.
+    """
     notes: list[str] = []
     before = earlier.settings
     begun_by = earlier.begun_by or (before.version if before.version != VERSION else "")
     if begun_by:
         schedule = _as_recorded(schedule, before, begun_by, notes)
-    _check_same(earlier, schedule, extend)
+    _check_same(before, schedule, extend=extend)
+    if (most := max((tally.deals for tally in earlier.tallies), default=0)) > schedule.deals:
+        change = f"a line-up has already played {plural(most * schedule.players, 'game')}"
+        raise _refusal(change, "Give more --games", extend=extend)
     if earlier.format == 1:
-        earlier = _migrated(earlier, notes, path)
+        earlier = _migrated(earlier, notes)
     _check_sound(earlier, path)
     journal = new_journal(schedule)
-    if before.margin:
-        if earlier.lineups != journal.lineups:
-            raise _damaged(path)
+    if earlier.lineups == journal.lineups:
         journal.tallies = earlier.tallies
+    elif schedule.open_ended:  # whose line-ups never change
+        raise _damaged(path)
     else:
         played = dict(zip(earlier.lineups, earlier.tallies, strict=True))
         journal.tallies = [
@@ -104,15 +112,27 @@ def resume(earlier: Journal, schedule: Schedule, extend: bool, path: Path) -> Re
     return Resumed(schedule, journal, notes)
 
 
+def continues(schedule: Schedule, earlier: Standings) -> bool:
+    """Whether a schedule is that of these standings, or an extension of it."""
+    try:
+        _check_same(earlier.tournament, schedule, extend=True)
+    except BadInput:
+        return False
+    return True
+
+
 def _as_recorded(schedule: Schedule, before: Settings, version: str, notes: list[str]) -> Schedule:
-    """A release may change what a built-in name means, but a run must not mix two meanings."""
+    """Give the built-in bots the settings that an earlier release recorded, and add notes on what differs.
+
+    A release may change what a built-in name means, but one run must not mix two meanings.
+    """
     entrants = tuple(
         specs.from_table(bot.name, before.bots[bot.name]) if bot.name in before.bots and not bot.code else bot
         for bot in schedule.entrants
     )
     pairs = list(zip(schedule.entrants, entrants, strict=True))
     if any(then.code and not now.code for now, then in pairs):
-        return schedule  # to be refused, since a file never causes code to run
+        return schedule  # `_check_same` will refuse it: a file must never cause code to run
     if changed := dict.fromkeys(then.name for now, then in pairs if now.table() != then.table()):
         notes.append(f"Version {version} began this run, so its settings still hold for {listed(changed)}.")
     if inexact := dict.fromkeys(bot.name for bot in entrants if plays_otherwise(bot, version)):
@@ -122,41 +142,37 @@ def _as_recorded(schedule: Schedule, before: Settings, version: str, notes: list
     return replace(schedule, entrants=entrants)
 
 
-def _check_same(earlier: Journal, schedule: Schedule, extend: bool) -> None:
+def _check_same(before: Settings, schedule: Schedule, *, extend: bool) -> None:
     """Refuse to mix the games of two different tournaments."""
-    before, now = earlier.settings, Settings.of(schedule)
-    flag = "extend" if extend and not now.margin else "resume"
+    now = Settings.of(schedule)
 
-    def refuse(change: str, advice: str = "Change it back") -> BadInput:
-        return BadInput(f"Cannot {flag} with changed settings: {change}. {advice}, or drop --{flag}.")
+    def refusal(change: str, advice: str = "Change it back") -> BadInput:
+        return _refusal(change, advice, extend=extend)
 
-    if bool(before.margin) != bool(now.margin):
-        raise refuse(
-            f"the earlier run was {'' if before.margin else 'not '}a comparison", "Choose another --out"
-        )
-    growing = ("entrants",) if now.margin else () if extend else ("games_per_lineup", "lineups", "entrants")
-    for name in (*_PLAIN_SETTINGS, *growing):
-        old, new = getattr(before, name), getattr(now, name)
-        if old != new:
-            grew = (
-                name in growing
-                and not now.margin
-                and (len(new) > len(old) if name == "entrants" else new > old)
-            )
-            raise refuse(f"{name} was {old}, and is now {new}", "Use --extend" if grew else "Change it back")
-    if (most := max((tally.deals for tally in earlier.tallies), default=0)) > schedule.deals:
-        raise refuse(
-            f"a line-up has already played {plural(most * now.players, 'game')}", "Give more --games"
-        )
+    if before.is_comparison != now.is_comparison:
+        kind = "a comparison" if before.is_comparison else "not a comparison"
+        raise refusal(f"the earlier run was {kind}", "Choose another --out")
+    for name in (*_FIXED_SETTINGS, "entrants") if schedule.open_ended else _FIXED_SETTINGS:
+        if (old := getattr(before, name)) != (new := getattr(now, name)):
+            raise refusal(f"{name} was {old}, and is now {new}")
+    for name in () if extend or schedule.open_ended else _EXTENDABLE_SETTINGS:
+        if (old := getattr(before, name)) != (new := getattr(now, name)):
+            grew = len(new) > len(old) if name == "entrants" else new > old
+            raise refusal(f"{name} was {old}, and is now {new}", "Use --extend" if grew else "Change it back")
     if gone := [name for name in before.entrants if now.entrants.count(name) < before.entrants.count(name)]:
-        raise refuse(f"{quoted(gone[0])} is no longer entered", "Enter it again")
+        raise refusal(f"{quoted(gone[0])} is no longer entered", "Enter it again")
     for bot in schedule.entrants:
         if bot.name in before.entrants and (change := difference(bot, before)):
-            raise refuse(f"the bot {quoted(bot.name)} is not as it was ({change})")
+            raise refusal(f"the bot {quoted(bot.name)} is not as it was ({change})")
+
+
+def _refusal(change: str, advice: str, *, extend: bool) -> BadInput:
+    flag = "extend" if extend else "resume"
+    return BadInput(f"Cannot {flag} with changed settings: {change}. {advice}, or drop --{flag}.")
 
 
 def difference(bot: BotSpec, before: Settings) -> str:
-    """What has changed about a bot since a run recorded it, if anything."""
+    """Say what has changed about a bot since a run recorded it, or return "" if nothing has."""
     then = specs.from_table(bot.name, before.bots.get(bot.name, {}))
     if bot.code and bot.code.file and before.checksums.get(bot.name) != checksum(bot.code.source):
         return f"{bot.code.file} has changed"
@@ -166,28 +182,32 @@ def difference(bot: BotSpec, before: Settings) -> str:
             return f"{files[0]} has changed"
     old_table, new_table = (replace(each, about="").table() for each in (then, bot))
     if bot.code and then.code and bot.code.class_name == then.code.class_name and bot.code.file:
-        old_table["class"] = new_table["class"]  # the same text may lie elsewhere
+        old_table["class"] = new_table["class"]  # its file may have moved, and the checksum has matched
     keys = [key for key in old_table | new_table if old_table.get(key) != new_table.get(key)]
     return f"its setting {quoted(keys[0])} has changed" if keys else ""
 
 
-def _migrated(earlier: Journal, notes: list[str], path: Path) -> Journal:
-    """Format 1 cut a game off at a forfeit and counted it like any other, so such line-ups start again."""
+def _migrated(earlier: Journal, notes: list[str]) -> Journal:
+    """Bring a journal of format 1 up to date, and add notes on what that costs.
+
+    That format cut a game off at a forfeit and counted it like any other, so such line-ups start again.
+    """
     before = earlier.settings
     lineups = [",".join(sorted(group, key=fold)) for group in combinations(before.entrants, before.players)]
-    tallies, again = [], 0
+    tallies, to_replay = [], 0
     for old in earlier.tallies:
+        if any(entrant.forfeits for entrant in old.entrants):
+            tallies.append(Tally.empty(before.players))
+            to_replay += old.games
+            continue
         entrants = [msgspec.structs.replace(entrant, scored=old.games) for entrant in old.entrants]
         # It has no squares for the seats, so take the largest that they could be.
         wins = [sum(column) for column in zip(*(entrant.seat_wins for entrant in entrants), strict=False)]
-        tally = msgspec.structs.replace(
-            old, entrants=entrants, seat_squares=[WIN * len(wins) * won for won in wins]
-        )
-        forfeited = any(entrant.forfeits for entrant in entrants)
-        tallies.append(Tally.empty(before.players) if forfeited else tally)
-        again += old.games * forfeited
-    if again:
-        notes.append(f"Forfeits now count otherwise, so their line-ups start again: {plural(again, 'game')}.")
+        squares = [WIN * len(wins) * won for won in wins]
+        tallies.append(msgspec.structs.replace(old, entrants=entrants, seat_squares=squares))
+    if to_replay:
+        games = plural(to_replay, "game")
+        notes.append(f"Forfeits now count otherwise, so their line-ups start again: {games}.")
     if before.checksums:
         notes.append(
             f"Version {before.version} did not note the modules that a bot imports, so they are not checked."
@@ -196,6 +216,7 @@ def _migrated(earlier: Journal, notes: list[str], path: Path) -> Journal:
 
 
 def _check_sound(journal: Journal, path: Path) -> None:
+    """Refuse a journal whose totals contradict each other."""
     seats = journal.settings.players
     if len(journal.tallies) != len(journal.lineups) or not all(
         len(tally.entrants) == len(tally.seat_squares) == seats
@@ -205,7 +226,7 @@ def _check_sound(journal: Journal, path: Path) -> None:
         for tally in journal.tallies
     ):
         raise _damaged(path)
-    if journal.settings.margin and not (
+    if journal.settings.is_comparison and not (
         all(tally.deals == sum(deals for _, deals in journal.leads) for tally in journal.tallies)
         and all(deals > 0 for _, deals in journal.leads)
     ):

@@ -1,21 +1,23 @@
 """The standings file: its format, and reading and writing it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
-import tomli_w
 from msgspec import Meta, Struct
 
 from ai import specs
 from ai.users.sources import checksum
 from dragonwood_tui.config.settings import GameTimeLimit, Players, TimeLimit, variants_named
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.reading import MEGABYTE, parse_toml, read_text
-from dragonwood_tui.support.schema import Count, Name, Toml, check_format, convert, pick
+from dragonwood_tui.support.formats import load_file
+from dragonwood_tui.support.reading import MEGABYTE, read_text
+from dragonwood_tui.support.schema import Count, Name, Toml, pick
 from dragonwood_tui.support.text import quoted
 from dragonwood_tui.support.version import VERSION
 from dragonwood_tui.support.writing import write_atomically
+from tournaments.results.layout import Section, dump_readable
 from tournaments.scheduling.comparison import Comparison
 from tournaments.scheduling.schedule import MAX_ENTRANTS, Conditions, Schedule
 from tournaments.scheduling.sequential import Verdict
@@ -25,6 +27,22 @@ MAX_SIZE = 8 * MEGABYTE
 _ONLY_IF_SET = {"faults", "left_out", "comparison", "begun_by", "traceback"}
 _ONLY_IF_SET |= {"checksums", "modules", "game_time_limit", "lineups", "margin"}
 
+# The parts of the file after `format`, in order: the results first, and what they rest on last.
+_SECTIONS = (
+    Section("comparison", "The verdict. difference is the new bot's win rate less the old one's."),
+    Section("standings", "Each bot's results, best first. Rates are from 0 to 1, and intervals are at 95%."),
+    Section("faults", "The first game that each faulty bot forfeited."),
+    Section("left_out", "The entries that did not load, and so did not play."),
+    Section("tournament", "What was played, how each seat fared, and how the games ended."),
+    Section("run", "Timings, in seconds. Only these differ when the same tournament is played again."),
+    Section(
+        "tournament.bots",
+        "Each bot's settings. seats.3 and seats.4 hold the weights that differ with that many players.",
+        fold_long_tables=True,
+    ),
+    Section("matches", "Each line-up's wins, in the order of its bots. --resume and --extend read totals."),
+)
+
 Rate = Annotated[float, Meta(ge=0, le=1)]
 Amount = Annotated[float, Meta(ge=0, le=1e12)]
 Interval = Annotated[list[Rate], Meta(min_length=2, max_length=2)]
@@ -33,7 +51,7 @@ Leads = list[Annotated[list[int], Meta(min_length=2, max_length=2)]]  # each lea
 
 
 class Settings(Struct, kw_only=True):
-    """Enough to run a tournament again."""
+    """The record of a schedule, which is enough to run the tournament again."""
 
     version: str = ""
     players: Players
@@ -86,12 +104,16 @@ class Settings(Struct, kw_only=True):
 
 
 class Endings(Struct):
+    """How many games ended in each way."""
+
     dragons: Count = 0
     deck: Count = 0
     forfeit: Count = 0
 
 
 class TournamentInfo(Settings, kw_only=True):
+    """The `[tournament]` table: the settings, and the totals over all games."""
+
     games: Count
     turns: Count
     complete: bool
@@ -99,9 +121,13 @@ class TournamentInfo(Settings, kw_only=True):
     seat_win_rate_intervals: list[Interval] = []
     endings: Endings = msgspec.field(default_factory=Endings)
 
+    def settings(self) -> Settings:
+        """The settings alone, without the totals."""
+        return Settings(**{name: getattr(self, name) for name in Settings.__struct_fields__})
+
 
 class Style(Struct):
-    """Means for one game, and the share of attempts that succeeded."""
+    """How a bot plays: its means for one game, and the share of its attempts that succeeded."""
 
     attempts: Amount = 0.0
     hit_rate: Rate = 0.0
@@ -111,6 +137,8 @@ class Style(Struct):
 
 
 class Standing(Struct, kw_only=True):
+    """One bot's results, over all its line-ups."""
+
     rank: Count
     bot: Name
     games: Count
@@ -129,6 +157,8 @@ class Standing(Struct, kw_only=True):
 
 
 class Match(Struct):
+    """One line-up's results."""
+
     bots: list[Name]
     games: Count
     wins: list[Amount]
@@ -136,6 +166,8 @@ class Match(Struct):
 
 
 class FirstFault(Struct):
+    """The first game that a bot forfeited, with the moves that led to it."""
+
     bot: Name
     game: Count
     fault: str
@@ -152,6 +184,8 @@ class LeftOut(Struct):
 
 
 class Compared(Struct, kw_only=True):
+    """The result of a comparison."""
+
     new: Name
     old: Name
     verdict: Verdict
@@ -164,7 +198,7 @@ class Compared(Struct, kw_only=True):
 
 
 class Thinking(Struct):
-    """Of the moves that were timed: all of a user's bot's, and a sample of a built-in one's."""
+    """How long a bot thought. Every move of a user's bot is timed, and a sample of a built-in one's."""
 
     moves: Count = 0
     seconds: Amount = 0.0
@@ -172,6 +206,8 @@ class Thinking(Struct):
 
 
 class RunInfo(Struct):
+    """The `[run]` table: everything that may differ between two runs of one schedule."""
+
     seconds: Amount = 0.0
     compiled: bool = False
     jobs: Count = 0
@@ -180,6 +216,8 @@ class RunInfo(Struct):
 
 
 class Standings(Struct):
+    """A whole standings file."""
+
     format: Annotated[int, Meta(ge=1)]
     tournament: TournamentInfo
     standings: list[Standing]
@@ -190,7 +228,8 @@ class Standings(Struct):
     comparison: Compared | None = None
 
 
-def dump_standings(standings: Standings) -> str:
+def dump_standings(standings: Standings, header: Sequence[str] = ()) -> str:
+    """The text of a standings file, which opens with the `header` lines as a comment."""
     data = msgspec.to_builtins(standings)
     for table in (data, data["tournament"], data["run"], *data["faults"]):
         for key in _ONLY_IF_SET.intersection(table):
@@ -199,24 +238,25 @@ def dump_standings(standings: Standings) -> str:
     for row in data["standings"]:
         if row["scored"] is None:
             del row["scored"]
-    return tomli_w.dumps(data)
+    return dump_readable(data, header, _SECTIONS)
 
 
-def write_standings(path: Path, standings: Standings) -> None:
+def write_standings(path: Path, standings: Standings, header: Sequence[str] = ()) -> None:
+    """Replace the file at `path` in one step. `tournament.save_standings` adds the usual header."""
+    text = dump_standings(standings, header)
     if path.is_char_device() or path.is_fifo():  # such as /dev/null, which must not be replaced
-        path.write_text(dump_standings(standings), "utf-8")
+        path.write_text(text, "utf-8")
     else:
-        write_atomically(path.resolve(), dump_standings(standings))
+        write_atomically(path.resolve(), text)
 
 
 def read_standings(path: Path) -> Standings:
+    """Read a standings file of any format up to `FORMAT`, or raise `BadInput` with what is wrong."""
     text = read_text(path, MAX_SIZE)
     too_many = BadInput(f"{path} has more than the limit of {MAX_ENTRANTS} entrants.")
     if text.count("\n[[standings]]") > MAX_ENTRANTS:  # counted first, since a large file parses slowly
         raise too_many
-    data = parse_toml(text, path)
-    check_format(data, FORMAT, path, "standings")
-    standings = convert(data, Standings, path)
+    standings = load_file(path, Standings, table="standings", newest=FORMAT, text=text)
     if max(len(standings.standings), len(standings.tournament.entrants)) > MAX_ENTRANTS:
         raise too_many
     by_seat = {0, standings.tournament.players}

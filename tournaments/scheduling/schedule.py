@@ -157,6 +157,10 @@ class Schedule:
         """For each bot of `lineups[index]`, its place in `groups[index]`."""
         return _by_name(self.groups[index])
 
+    def playing_order(self, names: Sequence[str]) -> list[str]:
+        """Put the names of a group in the order of its line-up."""
+        return sorted(names, key=fold)
+
     def number(self, index: int, game: int) -> int:
         """The number that users know a game by. It counts from 1, through the line-ups in turn."""
         return index * self.games_per_lineup + game + 1
