@@ -32,7 +32,7 @@ def test_an_edited_source_is_never_shadowed_by_its_compiled_module(tmp_path):
     for name in ("dragonwood_tui", "ai", "saves", "tournaments"):
         shutil.copytree(ROOT / name, tmp_path / name)
     code = (
-        "import ai.players.yardsticks as y, dragonwood_tui.engine.piles as g; "
+        "import ai.players.yardsticks as y, dragonwood_tui.engine.game as g; "
         "print(y.__file__[-3:], g.OPENING_HAND)"
     )
 
@@ -42,7 +42,7 @@ def test_an_edited_source_is_never_shadowed_by_its_compiled_module(tmp_path):
         )
 
     assert look() == ".so 5\n"
-    source = tmp_path / "dragonwood_tui" / "engine" / "piles.py"
+    source = tmp_path / "dragonwood_tui" / "engine" / "game.py"
     source.write_text(source.read_text().replace("OPENING_HAND: Final = 5", "OPENING_HAND: Final = 6"))
     assert look() == ".py 6\n"
 

@@ -25,26 +25,32 @@ from dragonwood_tui.engine.board import (
     Player,
     Rules,
 )
-from dragonwood_tui.engine.cards import SPELL, ForestCard, Recipe
+from dragonwood_tui.engine.cards import CARDS, LADYBUG, LADYBUGS, SPELL, ForestCard, Recipe, cards_in
 from dragonwood_tui.engine.dice import Rng, chance, checked_seed
 from dragonwood_tui.engine.errors import CardNotAvailable, GameOver, WrongDecision
-from dragonwood_tui.engine.hand import count
-from dragonwood_tui.engine.piles import Piles
+from dragonwood_tui.engine.hand import ALL_CARDS, count, index_of
 from dragonwood_tui.engine.view import SPECTATOR, View
 
 FIRST_BY_CHANCE: Final = -1
+OPENING_HAND: Final = 5
 SUNNY_DAY_DRAWS: Final = 2
 _SHUFFLES: Final = 0
 _DICE: Final = 1
 _SEATS: Final = 2
 
 
-class Game(Piles):
+class Game:
     """A whole game, secrets included. Start one with `new_game`."""
 
     def __init__(self, board: Board, shuffles: Rng, dice: Rng) -> None:
-        super().__init__(board, shuffles)
+        self.board = board
+        self.shuffles = shuffles
         self.dice = dice
+        self.seats: list[View] = []  # live, and the home of each hand
+        self.deck: list[int] = []  # card indexes; the top is last
+        self.forest: list[ForestCard] = []  # the top is last
+        self.passing: list[int] = []  # the Wind Storm's cards so far, by seat
+        self.log: list[ev.Event] | None = None  # None where nobody will read it
 
     @property
     def over(self) -> bool:
@@ -97,6 +103,8 @@ class Game(Piles):
     def __reduce__(self) -> Recipe:
         return Game, (self.board, self.shuffles, self.dice), self.__getstate__()
 
+    # The rules of a turn.
+
     def play(self, action: Action) -> None:
         """Answer the pending decision. An illegal action raises `IllegalAction` and changes nothing."""
         board = self.board
@@ -137,7 +145,7 @@ class Game(Piles):
             self._ask_wound()
             return
         self._discard(board.current, action.mask)
-        self._lift(action.target)
+        self._remove_from_landscape(action.target)
         player.hits += 1
         player.gain(action.target)
         if action.target.dragon:
@@ -172,7 +180,7 @@ class Game(Piles):
         if faces is not None:
             value = need if action.kind == SPELL else action.target.value(action.kind)
             odds, seat = chance(dice, need, reroll=reroll), self.board.current
-            self._note(
+            self._record(
                 ev.Attacked(seat, action, tuple(faces), rerolled, value - need, value, odds, total >= need)
             )
         return total >= need
@@ -187,13 +195,13 @@ class Game(Piles):
         else:
             self._discard(seat, bit)
             if self.log is not None:
-                self._note(ev.Discarded(seat, action.card, wound=decision == WOUND))
+                self._record(ev.Discarded(seat, action.card, wound=decision == WOUND))
         if decision == WOUND:
             board.wounds -= 1
             self._ask_wound()
-        elif not self._ask(decision, seat, answered=decision != LIMIT):
+        elif not self._ask_next(decision, seat, answered=decision != LIMIT):
             if decision == WIND:
-                self._blow()
+                self._pass_wind_cards()
             self._refill()
 
     def _ask_wound(self) -> None:
@@ -204,7 +212,7 @@ class Game(Piles):
             board.wounds = 0
             self._end_turn()
 
-    def _ask(self, decision: i64, seat: i64, *, answered: bool = False) -> bool:
+    def _ask_next(self, decision: i64, seat: i64, *, answered: bool = False) -> bool:
         """Go round from `seat` to the next player who owes a card. False when nobody is left."""
         board = self.board
         while True:
@@ -221,9 +229,9 @@ class Game(Piles):
             card = self.forest.pop()
             board.forest_left -= 1
             if self.log is not None:
-                self._note(ev.Dealt(card))
+                self._record(ev.Dealt(card))
             if not card.event:
-                self._lay(card)
+                self._add_to_landscape(card)
             elif self._start_event(card):
                 return
         self._end_turn()
@@ -236,18 +244,18 @@ class Game(Piles):
         if event.power == "draw":
             for offset in range(board.rules.players):
                 self._draw((board.current + offset) % board.rules.players, SUNNY_DAY_DRAWS)
-            return self._ask(LIMIT, board.current)
+            return self._ask_next(LIMIT, board.current)
         if event.power == "discard":
-            return self._ask(THUNDER, board.current)
+            return self._ask_next(THUNDER, board.current)
         if event.power == "pass":
-            asked = self._ask(WIND, board.current)
+            asked = self._ask_next(WIND, board.current)
             self.passing = [0] * len(self.seats) if asked else []
             return asked
         for card in [card for card in board.landscape if not card.creature]:
-            self._lift(card)
+            self._remove_from_landscape(card)
             board.forest_discards |= card.bit
             if self.log is not None:
-                self._note(ev.Swept(card))
+                self._record(ev.Swept(card))
         return False
 
     def _end_turn(self) -> None:
@@ -264,7 +272,129 @@ class Game(Piles):
     def _finish(self) -> None:
         self.board.decision = OVER
         if self.log is not None:
-            self._note(ev.Ended(by_dragons=self.board.dragons_left == 0))
+            self._record(ev.Ended(by_dragons=self.board.dragons_left == 0))
+
+    # Moving cards. Each of these also updates what the board shows in public.
+
+    def deal(self) -> None:
+        board, rules = self.board, self.board.rules
+        forest = rules.deck.others.copy()
+        self.shuffles.shuffle(forest)
+        low = rules.lair - len(rules.deck.dragons)
+        lair = forest[:low] + rules.deck.dragons
+        self.shuffles.shuffle(lair)
+        self.forest = lair + forest[low : len(forest) - rules.removed]
+        while len(board.landscape) < LANDSCAPE_SIZE:
+            card = self.forest.pop()
+            if card.event:
+                board.returned |= card.bit
+                self.forest.insert(self.shuffles.below(len(self.forest) + 1), card)
+            else:
+                self._add_to_landscape(card)
+        board.forest_left = len(self.forest)
+        self._shuffle_deck(ALL_CARDS, LADYBUGS)
+        for seat in range(rules.players):
+            self._draw(seat, OPENING_HAND)
+
+    def _add_to_landscape(self, card: ForestCard) -> None:
+        slot = 0
+        while slot in self.board.slots:
+            slot += 1
+        self.board.landscape.append(card)
+        self.board.slots.append(slot)
+
+    def _remove_from_landscape(self, card: ForestCard) -> None:
+        place = 0
+        while self.board.landscape[place] is not card:
+            place += 1
+        self.board.landscape.pop(place)
+        self.board.slots.pop(place)
+
+    def _draw(self, seat: i64, owed: i64) -> None:
+        board = self.board
+        drawn: i64 = 0
+        ladybugs: i64 = 0
+        cards: i64 = 0
+        while drawn < owed:
+            if not board.deck_left:
+                self._reshuffle()
+            index: i64 = self.deck.pop()
+            board.deck_left -= 1
+            if index == LADYBUG:
+                board.ladybugs_out += 1
+                ladybugs += 1
+                owed += 1
+            else:
+                cards |= 1 << index
+                drawn += 1
+            if not board.deck_left and board.deck_pass == board.rules.passes:
+                board.turns_left = board.rules.players + 1
+                self._record(ev.LastRound())
+        self.seats[seat].held |= cards
+        board.players[seat].hand_size += drawn
+        if self.log is not None:
+            self._record(ev.Drew(seat, drawn, ladybugs, tuple(cards_in(cards))))
+
+    def _reshuffle(self) -> None:
+        board = self.board
+        self._shuffle_deck(board.discards, board.ladybugs_out)
+        board.kept = ALL_CARDS & ~board.discards
+        board.discards, board.ladybugs_out = 0, 0
+        board.deck_pass += 1
+        if self.log is not None:
+            self._record(ev.Reshuffled())
+
+    def _shuffle_deck(self, cards: i64, ladybugs: i64) -> None:
+        self.deck = unshuffled_deck(cards, ladybugs)
+        self.shuffles.shuffle(self.deck)
+        self.board.deck_left = len(self.deck)
+
+    def _discard(self, seat: i64, cards: i64) -> None:
+        board = self.board
+        player = board.players[seat]
+        self._reveal(seat, cards)
+        self.seats[seat].held &= ~cards
+        player.hand_size -= count(cards)
+        player.shown &= ~cards
+        board.discards |= cards
+        board.kept &= ~cards
+
+    def _reveal(self, seat: i64, cards: i64) -> None:
+        """These cards are seen in this hand, which may settle where the Wind Storm left others."""
+        board = self.board
+        giver = board.left_of(seat)
+        self.seats[giver].given &= ~cards
+        board.players[seat].blown &= ~cards
+        neighbour = board.players[giver]
+        if neighbour.blown & cards:
+            neighbour.shown |= neighbour.blown & ~cards
+            neighbour.blown = 0
+
+    def _pass_wind_cards(self) -> None:
+        """Move the Wind Storm's cards, all together."""
+        board = self.board
+        for view in self.seats:
+            player = board.players[view.seat]
+            view.given = self.passing[view.seat]
+            view.held = view.held & ~view.given | self.passing[board.left_of(view.seat)]
+            player.hand_size = count(view.held)
+            player.blown, player.shown = player.shown, 0
+            if view.given and self.log is not None:
+                self._record(ev.Passed(view.seat, board.right_of(view.seat), CARDS[index_of(view.given)]))
+        self.passing = []
+
+    def _record(self, event: ev.Event) -> None:
+        if self.log is not None:
+            self.log.append(event)
+
+
+def unshuffled_deck(cards: i64, ladybugs: i64) -> list[int]:
+    """An unshuffled deck of these cards."""
+    deck = [LADYBUG] * int(ladybugs)
+    while cards:
+        deck.append(index_of(cards & -cards))
+        cards &= cards - 1
+    return deck
 
 
 def start(rules: Rules, seed: i64, first: i64, *, logged: bool) -> Game:

@@ -6,9 +6,8 @@ from mypy_extensions import i64
 from dragonwood_tui.engine.board import WIND, Board
 from dragonwood_tui.engine.cards import LADYBUG, LADYBUGS, ForestCard
 from dragonwood_tui.engine.dice import Rng
-from dragonwood_tui.engine.game import Game
+from dragonwood_tui.engine.game import Game, unshuffled_deck
 from dragonwood_tui.engine.hand import ALL_CARDS, count, first_few, lowest
-from dragonwood_tui.engine.piles import stack
 from dragonwood_tui.engine.view import View
 
 
@@ -62,9 +61,9 @@ def _deal_the_rest(game: Game, rng: Rng) -> None:
         for _ in range(board.players[seat.seat].hand_size - count(seat.held)):
             places.append(seat)
     rng.shuffle(places)
-    cards = stack(free & ~board.kept, 0)
+    cards = unshuffled_deck(free & ~board.kept, 0)
     rng.shuffle(cards)
-    cards += stack(free & board.kept, 0)  # dealt first, since these cannot be in the deck
+    cards += unshuffled_deck(free & board.kept, 0)  # dealt first, since these cannot be in the deck
     for seat in places:
         index: i64 = cards.pop()
         seat.held |= 1 << index
