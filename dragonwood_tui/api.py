@@ -132,7 +132,7 @@ def play_out(game: Game, bots: Bot | Sequence[Bot] | None = None) -> Game:
 
 
 def load_game(path: str | os.PathLike[str]) -> Game:
-    """The game in a save, as it stands. No bot is run, and a file that is no sound save raises ValueError."""
+    """Load the game in a save, as it stands. No bot is run, and an invalid save raises ValueError."""
     from saves.store import load
 
     if not Path(path).exists():

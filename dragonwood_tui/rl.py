@@ -47,9 +47,10 @@ class PolicyBot(Bot):
         raise NotImplementedError(f"{type(self).__name__} has no act(self, observation) method")
 
     def choose(self, view: View) -> Action:
-        draft, move = PartialMove(), None
+        """Call `act` until its actions add up to a whole move, and return that move."""
+        partial, move = PartialMove(), None
         while move is None:
-            move = draft.take(view, _whole(self.act(_observe(view, draft))))
+            move = partial.take(view, _action_number(self.act(_observe(view, partial))))
         return move
 
 
@@ -63,14 +64,14 @@ def actions_for(view: View, move: Action) -> list[int]:
     return actions
 
 
-def _observe(view: View, draft: PartialMove) -> _Observation:
+def _observe(view: View, partial: PartialMove) -> _Observation:
     return {
-        "observation": np.frombuffer(draft.features(view), np.float32),
-        "action_mask": np.frombuffer(draft.mask(view), np.int8),
+        "observation": np.frombuffer(partial.features(view), np.float32),
+        "action_mask": np.frombuffer(partial.mask(view), np.int8),
     }
 
 
-def _whole(action: Any) -> int:
+def _action_number(action: Any) -> int:
     try:
         return operator.index(action)
     except TypeError:
@@ -78,6 +79,8 @@ def _whole(action: Any) -> int:
 
 
 class _Environment(AECEnv, EzPickle):  # type: ignore[misc]  # PettingZoo ships no types
+    """The environment that `env` returns."""
+
     metadata = {"name": "dragonwood_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}  # noqa: RUF012
 
     def __init__(self, players: int, variants: list[str], render_mode: str | None) -> None:
@@ -88,7 +91,7 @@ class _Environment(AECEnv, EzPickle):  # type: ignore[misc]  # PettingZoo ships 
         self._rules = Rules(players, variants)
         self._seeds = Rng(fresh_seed())
         self._dealt: Game | None = None
-        self._draft = PartialMove()
+        self._partial = PartialMove()
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self._seats}
@@ -113,13 +116,14 @@ class _Environment(AECEnv, EzPickle):  # type: ignore[misc]  # PettingZoo ships 
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal a new game. A seed also fixes the deals of the later resets that give none."""
         if seed is None:
             seed = self._seeds.seed()
         else:
             seed = operator.index(seed) & MAX_SEED
             self._seeds = Rng(seed, _LATER_DEALS)
         self._dealt = new_game(self._rules.players, seed=seed, variants=self._rules.variants)
-        self._draft = PartialMove()
+        self._partial = PartialMove()
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[self._dealt.actor]
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -129,25 +133,27 @@ class _Environment(AECEnv, EzPickle):  # type: ignore[misc]  # PettingZoo ships 
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> _Observation:
+        """Return this agent's observation and action mask."""
         game, seat = self._game, self._seats[agent]
-        return _observe(game.seats[seat], self._draft if seat == game.actor else PartialMove())
+        return _observe(game.seats[seat], self._partial if seat == game.actor else PartialMove())
 
     def view(self, agent: str) -> View:
         """What this agent's seat may know, as a `Bot` is given it."""
         return self._game.view(self._seats[agent])
 
     def step(self, action: SupportsIndex | None) -> None:
+        """Take one action for the selected agent. The game advances only when it completes a move."""
         game = self._game
         if game.over:
             if not self.agents:
                 raise RuntimeError("The game is over. Call reset() to deal another.")
             self._was_dead_step(action)
             return
-        move = self._draft.take(game.seats[game.actor], _whole(action))
+        move = self._partial.take(game.seats[game.actor], _action_number(action))
         if move is None:
             return
         game.play(move)
-        self._draft = PartialMove()
+        self._partial = PartialMove()
         self.agent_selection = self.possible_agents[game.actor]
         if game.over:
             self._reward(game.winners(), game.scores())
@@ -155,15 +161,17 @@ class _Environment(AECEnv, EzPickle):  # type: ignore[misc]  # PettingZoo ships 
             self.render()
 
     def _reward(self, winners: list[int], scores: list[int]) -> None:
+        """Give the final rewards, which add up to 0. A sole winner gets 1."""
         players = len(scores)
         for agent, seat in self._seats.items():
-            share = (seat in winners) / len(winners)
+            share = 1 / len(winners) if seat in winners else 0.0
             self.rewards[agent] = (share * players - 1) / (players - 1)
             self.terminations[agent] = True
             self.infos[agent] = {"score": scores[seat]}
         self._accumulate_rewards()
 
     def render(self) -> str | None:
+        """Describe the Landscape and every hand: printed in "human" mode, and otherwise returned."""
         game = self._game
         places = [f"{slot + 1} {card}" for slot in range(LANDSCAPE_SIZE) if (card := game.board.at(slot))]
         lines = [f"Landscape: {', '.join(places)}"]
@@ -177,4 +185,4 @@ class _Environment(AECEnv, EzPickle):  # type: ignore[misc]  # PettingZoo ships 
         return "\n".join(lines)
 
     def close(self) -> None:
-        """There is nothing to release, but PettingZoo asks for this beside `render`."""
+        """Do nothing. PettingZoo requires this method of an environment that renders."""

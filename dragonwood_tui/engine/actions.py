@@ -34,6 +34,7 @@ class Action:
         return self
 
     def identity(self) -> tuple[int, int, int, int]:
+        """Return the numbers by which actions are compared and hashed."""
         return (-1, 0, 0, 0)
 
 
@@ -68,28 +69,31 @@ class Capture(Action):
 
     def __init__(self, target: ForestCard, kind: i64, mask: i64, boosts: i64) -> None:
         self.target = target
-        self.kind = kind
-        self.mask = mask
-        self.boosts = boosts
+        self.kind = kind  # STRIKE, STOMP, SCREAM or SPELL
+        self.mask = mask  # the cards played, as a bit mask
+        self.boosts = boosts  # the one-use enhancements spent, as bits
 
     @property
     def attack(self) -> str:
+        """The kind of attack: "strike", "stomp", "scream" or "spell"."""
         return ATTACKS[self.kind]
 
     @property
     def cards(self) -> list[Card]:
+        """The cards played, by number and then by colour."""
         return cards_in(self.mask)
 
     @property
     def using(self) -> list[str]:
+        """The one-use enhancements spent: any of "bunny", "bolt" and "potion"."""
         return [card.short.lower() for card in STANDARD_DECK.boosts(self.boosts)]
 
     def identity(self) -> tuple[int, int, int, int]:
         return (self.target.index, self.kind, self.mask, self.boosts)
 
     def __repr__(self) -> str:
-        means = [*spell_out(self.mask).split(), *[f"+{name.title()}" for name in self.using]]
-        return f"{self.attack.title()} {self.target} with {' '.join(means)}"
+        parts = [*spell_out(self.mask).split(), *[f"+{name.title()}" for name in self.using]]
+        return f"{self.attack.title()} {self.target} with {' '.join(parts)}"
 
     def __reduce__(self) -> Recipe:
         return Capture, (self.target, self.kind, self.mask, self.boosts)
@@ -101,11 +105,15 @@ BOOST_NAMES: Final[dict[str, int]] = {c.short.lower(): c.boost for c in STANDARD
 
 
 def giving(one_card: i64) -> Give:
+    """Return the shared `Give` action for a mask that holds one card."""
     return _GIVES[index_of(one_card)]
 
 
 def capture(target: ForestCard, attack: str, cards: Iterable[Card], using: Iterable[str] = ()) -> Capture:
-    """An attempt by "strike", "stomp", "scream" or "spell", `using` any of "bunny", "bolt" and "potion"."""
+    """Build an attempt by "strike", "stomp", "scream" or "spell".
+
+    `using` names any of the one-use enhancements "bunny", "bolt" and "potion".
+    """
     if attack.lower() not in ATTACKS:
         raise InvalidAttack(f"There is no attack {attack!r}. Choose from {', '.join(ATTACKS)}.")
     boosts = 0

@@ -29,7 +29,7 @@ def dice_for(kind: i64, cards: i64, boosts: i64) -> i64:
 
 
 def need_for(rules: Rules, player: Player, target: ForestCard, kind: i64, boosts: i64) -> i64:
-    """What the dice alone must total."""
+    """Return the total that the dice must reach, after the player's bonuses."""
     if kind == SPELL:
         return SPELL_NEED
     if not target.creature:
@@ -39,15 +39,18 @@ def need_for(rules: Rules, player: Player, target: ForestCard, kind: i64, boosts
 
 
 def may_reroll(player: Player, target: ForestCard, kind: i64) -> bool:
+    """Whether the player's Lucky Mushroom allows a re-roll in this attack."""
     return player.rerolls and target.creature and kind != SPELL
 
 
 def chance_for(rules: Rules, player: Player, target: ForestCard, kind: i64, cards: i64, boosts: i64) -> float:
+    """Return the chance that an attack with this many cards succeeds. Legality is not checked."""
     need = need_for(rules, player, target, kind, boosts)
     return chance(dice_for(kind, cards, boosts), need, reroll=may_reroll(player, target, kind))
 
 
 def wounds_for(kind: i64) -> i64:
+    """Return how many cards a failed attack of this kind costs."""
     return 2 if kind == SPELL else 1
 
 
@@ -66,7 +69,7 @@ def objection(rules: Rules, target: ForestCard, kind: i64, boosts: i64) -> str:
 
 
 def check(board: Board, player: Player, hand: i64, action: Capture) -> None:
-    """Raise the reason why this player may not make this attempt, if there is one."""
+    """Raise `IllegalAction`, with the reason, if this player may not make this attempt."""
     target, kind, cards, boosts = action.target, action.kind, action.mask, action.boosts
     if not _in_landscape(board, target):
         raise CardNotAvailable(f"{target} is not in the Landscape.")
@@ -99,7 +102,7 @@ def _in_landscape(board: Board, target: ForestCard) -> bool:
 
 
 def groups(hand: i64, kind: i64, boosts: i64) -> list[int]:
-    """Every set of cards from this hand that makes the attack."""
+    """List, as masks, every set of cards from this hand that makes the attack."""
     wild = boosts & POTION != 0
     return [
         cards

@@ -17,19 +17,20 @@ MIN_PLAYERS: Final = 2
 MAX_PLAYERS: Final = 4
 HAND_LIMIT: Final = 9
 LANDSCAPE_SIZE: Final = 5
+_REMOVED: Final = {2: 12, 3: 10, 4: 8}  # Dragonwood cards taken out at set-up, by the number of players
 
 # The pending decision.
-TURN: Final = 0
-WOUND: Final = 1
-LIMIT: Final = 2
-THUNDER: Final = 3
-WIND: Final = 4
+TURN: Final = 0  # Reload or Capture
+WOUND: Final = 1  # discard after a failed attack
+LIMIT: Final = 2  # discard down to the hand limit
+THUNDER: Final = 3  # discard for the Thunder Storm
+WIND: Final = 4  # pass a card for the Wind Storm
 OVER: Final = 5
 DECISIONS: Final = ("turn", "wound", "discard", "discard", "pass", "over")
 
 
 class Rules:
-    """What is settled before the deal."""
+    """The settings of a game: the number of players, the variants and the Dragonwood deck."""
 
     def __init__(self, players: int = 2, variants: Iterable[str] = (), deck: Deck = STANDARD_DECK) -> None:
         chosen = set(variants)
@@ -38,7 +39,7 @@ class Rules:
         for name in chosen:
             if name not in VARIANTS:
                 raise ValueError(f"there is no variant {name!r}; choose from {', '.join(VARIANTS)}")
-        removed = 0 if "full_forest" in chosen else 16 - 2 * players
+        removed = 0 if "full_forest" in chosen else _REMOVED[players]
         self.players: i64 = players
         self.variants: list[str] = [name for name in VARIANTS if name in chosen]
         self.deck = deck
@@ -59,15 +60,15 @@ class Player:
         self.hand_size: i64 = 0
         self.points: i64 = 0
         self.creatures: i64 = 0
-        self.won: i64 = 0  # Dragonwood cards held, by their bits
+        self.won: i64 = 0  # a mask of the Dragonwood cards held
         self.strike_bonus: i64 = 0
         self.stomp_bonus: i64 = 0
         self.scream_bonus: i64 = 0
-        self.boosts: i64 = 0
+        self.boosts: i64 = 0  # unspent one-use enhancements, as bits
         self.rerolls: bool = False
         self.breaks_ties: bool = False
         self.shown: i64 = 0  # cards shown in a failed attack, and still held
-        self.blown: i64 = 0  # shown before the Wind Storm, so one of them may have moved on
+        self.blown: i64 = 0  # cards shown before the Wind Storm; one may since have been passed on
         self.attempts: i64 = 0
         self.hits: i64 = 0
 
@@ -77,11 +78,13 @@ class Player:
         return {"strike": self.strike_bonus, "stomp": self.stomp_bonus, "scream": self.scream_bonus}
 
     def bonus(self, attack: i64) -> i64:
+        """Return what this player's enhancements add to one kind of attack on a creature."""
         if attack == STRIKE:
             return self.strike_bonus
         return self.stomp_bonus if attack == STOMP else self.scream_bonus
 
     def gain(self, card: ForestCard) -> None:
+        """Add a captured card, with its points and its powers."""
         self.won |= card.bit
         self.points += card.points
         if card.creature:
@@ -94,6 +97,7 @@ class Player:
         self.breaks_ties = self.breaks_ties or card.breaks_ties
 
     def copy(self) -> "Player":
+        """Return an independent copy."""
         new = Player()
         new.hand_size, new.won = self.hand_size, self.won
         new.points, new.creatures = self.points, self.creatures
@@ -116,42 +120,45 @@ class Board:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.players: list[Player] = []
-        self.landscape: list[ForestCard] = []  # the longest there comes first
+        self.landscape: list[ForestCard] = []  # oldest first
         self.slots: list[int] = []  # where each of them lies on the table, from 0 to 4
-        self.forest_left: i64 = 0
+        self.forest_left: i64 = 0  # cards in the Dragonwood deck, which the code calls the forest
         self.forest_discards: i64 = 0
         self.returned: i64 = 0  # events seen at set-up, and so known to be in the deck
         self.dragons_left: i64 = len(rules.deck.dragons)
-        self.deck_left: i64 = 0
-        self.deck_pass: i64 = 1
+        self.deck_left: i64 = 0  # cards in the Adventurer deck
+        self.deck_pass: i64 = 1  # 1 until the first reshuffle
         self.discards: i64 = 0
         self.ladybugs_out: i64 = 0
-        self.kept: i64 = 0  # in some hand since the last reshuffle, and so not in the deck
+        self.kept: i64 = 0  # cards held in a hand since before the reshuffle, so not in the deck
         self.current: i64 = 0  # whose turn it is
         self.actor: i64 = 0  # whose decision it is
         self.decision: i64 = TURN
-        self.wounds: i64 = 0
+        self.wounds: i64 = 0  # cards still owed for a failed attack
         self.turn: i64 = 0  # turns completed
         self.step: i64 = 0  # decisions answered
-        self.turns_left: i64 = -1  # counts down, this turn included, once the last round is due
+        self.turns_left: i64 = -1  # -1 until the last round; then it counts down, this turn included
 
     def left_of(self, seat: i64) -> i64:
+        """Return the seat that plays after this one."""
         if seat + 1 == self.rules.players:
             return 0
         return seat + 1
 
     def right_of(self, seat: i64) -> i64:
+        """Return the seat that plays before this one."""
         return seat - 1 if seat else self.rules.players - 1
 
     def at(self, slot: int) -> ForestCard | None:
-        """The Landscape card in a place on the table. Cards stay in their places."""
+        """Return the Landscape card in a slot, or None. A card keeps its slot until it leaves."""
         return self.landscape[self.slots.index(slot)] if slot in self.slots else None
 
     def slot_of(self, card: ForestCard) -> int:
+        """Return the slot of a Landscape card, counting from 0."""
         return self.slots[self.landscape.index(card)]
 
     def forest_seen(self) -> i64:
-        """The Dragonwood cards that have left the deck."""
+        """Return a mask of the Dragonwood cards that have left the deck."""
         seen = self.forest_discards
         for card in self.landscape:
             seen |= card.bit
@@ -163,6 +170,7 @@ class Board:
         return Board, (self.rules,), self.__getstate__()
 
     def copy(self) -> "Board":
+        """Return an independent copy, which shares only the rules."""
         new = Board(self.rules)
         new.players = [player.copy() for player in self.players]
         new.landscape, new.slots = self.landscape.copy(), self.slots.copy()

@@ -16,12 +16,14 @@ class _SourceFinder:
     """Imports our modules from their .py files, although Python prefers a compiled file beside them."""
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        """Find one of our modules as source. Returns None for any other module."""
         if path and name.startswith(("dragonwood_tui.engine.", "ai.", "tournaments.")):
             return FileFinder(path[0], (SourceFileLoader, [".py"])).find_spec(name)
         return None
 
 
 def _why_interpreted() -> str:
+    """Return the reason why the compiled modules cannot be used, or "" if they can."""
     if os.environ.get("DRAGONWOOD_INTERPRETED"):
         return "DRAGONWOOD_INTERPRETED is set"
     try:

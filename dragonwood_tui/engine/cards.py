@@ -12,8 +12,11 @@ from mypy_extensions import i64
 from dragonwood_tui.engine.errors import CardNotAvailable
 
 COLOURS: Final = ("red", "orange", "green", "blue", "purple")
+COLOUR_COUNT: Final = 5
+NUMBERS: Final = 12  # cards of each colour
+CARD_COUNT: Final = 60
 LADYBUGS: Final = 4
-LADYBUG: Final = 60  # its place in a deck of card indexes
+LADYBUG: Final = 60  # stands for a Lucky Ladybug in a list of card indexes
 
 STRIKE: Final = 0
 STOMP: Final = 1
@@ -29,7 +32,7 @@ _BOOSTS: Final = {"extra die": BUNNY, "surge": BOLT, "wild": POTION}
 
 # A card's name, copies, points, and its Strike, Stomp and Scream values.
 Figures = tuple[str, int, int, int, int, int]
-# What `pickle` and `copy` build an object from. A compiled class must give its own.
+# What `__reduce__` returns, for `pickle` and `copy`. A compiled class has to define that method itself.
 Recipe = tuple[Any, ...]
 
 
@@ -39,8 +42,8 @@ class Card:
     def __init__(self, index: i64) -> None:
         self.index: i64 = index
         self.bit: i64 = 1 << index
-        self.number: int = int(index) % 12 + 1
-        self.colour: str = COLOURS[int(index) // 12]
+        self.number: int = int(index) % NUMBERS + 1
+        self.colour: str = COLOURS[int(index) // NUMBERS]
 
     def __repr__(self) -> str:
         return f"{self.colour[0].upper()}{self.number}"
@@ -52,8 +55,10 @@ class Card:
         return card, (repr(self),)
 
 
-CARDS: Final = [Card(index) for index in range(60)]
-_IN_ORDER: Final = [CARDS[colour * 12 + number] for number in range(12) for colour in range(5)]
+CARDS: Final = [Card(index) for index in range(CARD_COUNT)]
+_IN_ORDER: Final = [
+    CARDS[colour * NUMBERS + number] for number in range(NUMBERS) for colour in range(COLOUR_COUNT)
+]
 _BY_NAME: Final = {repr(each): each for each in CARDS}
 
 
@@ -66,11 +71,12 @@ def card(name: str) -> Card:
 
 
 def cards_in(mask: i64) -> list[Card]:
-    """The cards of a set (see `hand`), by number and then by colour."""
+    """List the cards of a mask (see hand.py), by number and then by colour."""
     return [each for each in _IN_ORDER if mask & each.bit]
 
 
 def mask_of(cards: Iterable[Card]) -> i64:
+    """Return the mask of these cards. Raises `CardNotAvailable` if one is named twice."""
     mask: i64 = 0
     for each in cards:
         if mask & each.bit:
@@ -80,33 +86,35 @@ def mask_of(cards: Iterable[Card]) -> i64:
 
 
 def spell_out(mask: i64) -> str:
+    """Return the names of the cards in a mask, such as "R3 G4"."""
     return " ".join([repr(each) for each in cards_in(mask)])
 
 
 class ForestCard:
     """A Dragonwood card: its `name`, `kind`, `points`, and `strike`, `stomp` and `scream` values."""
 
-    def __init__(self, index: i64, kind: str, row: dict[str, Any], figures: Figures, deck: "Deck") -> None:
+    def __init__(self, index: i64, kind: str, table: dict[str, Any], figures: Figures, deck: "Deck") -> None:
         self.deck = deck
         self.index: i64 = index
         self.bit: i64 = 1 << index
         self.kind: str = kind
-        self.name: str = row["name"]
-        self.short: str = row.get("short", row["name"])
-        self.text: str = row.get("text", "")
-        self.power: str = row.get("power", "")
-        self.points: i64 = figures[2]
-        self.strike: i64 = figures[3]
-        self.stomp: i64 = figures[4]
-        self.scream: i64 = figures[5]
+        self.name: str = table["name"]
+        self.short: str = table.get("short", table["name"])
+        self.text: str = table.get("text", "")
+        self.power: str = table.get("power", "")
+        _name, _copies, points, strike, stomp, scream = figures
+        self.points: i64 = points
+        self.strike: i64 = strike
+        self.stomp: i64 = stomp
+        self.scream: i64 = scream
         self.creature: bool = kind == "creature"
         self.event: bool = kind == "event"
-        self.dragon: bool = row.get("dragon", False)
-        self.breaks_ties: bool = row.get("breaks_ties", False)
-        self.rerolls: bool = row.get("power") == "reroll"
-        self.boost: i64 = _BOOSTS.get(row.get("power", ""), 0)
-        self.surge: i64 = row.get("surge", 0)
-        bonus: list[int] = row.get("bonus", [0, 0, 0])
+        self.dragon: bool = table.get("dragon", False)
+        self.breaks_ties: bool = table.get("breaks_ties", False)
+        self.rerolls: bool = table.get("power") == "reroll"
+        self.boost: i64 = _BOOSTS.get(table.get("power", ""), 0)
+        self.surge: i64 = table.get("surge", 0)
+        bonus: list[int] = table.get("bonus", [0, 0, 0])
         self.strike_bonus: i64 = bonus[STRIKE]
         self.stomp_bonus: i64 = bonus[STOMP]
         self.scream_bonus: i64 = bonus[SCREAM]
@@ -118,9 +126,11 @@ class ForestCard:
 
     @property
     def one_use(self) -> bool:
+        """Whether it is an enhancement that is discarded when used."""
         return self.boost != 0
 
     def value(self, attack: i64) -> i64:
+        """Return the total that a Strike, Stomp or Scream needs to capture this card."""
         if attack == STRIKE:
             return self.strike
         return self.stomp if attack == STOMP else self.scream
@@ -139,19 +149,24 @@ class ForestCard:
 
 
 _DATA: Final = tomllib.loads(files("dragonwood_tui.engine").joinpath("deck.toml").read_text("utf-8"))
-_ROWS: Final[list[tuple[str, dict[str, Any]]]] = [(kind, row) for kind in _DATA for row in _DATA[kind]]
+_TABLES: Final[list[tuple[str, dict[str, Any]]]] = [(kind, table) for kind in _DATA for table in _DATA[kind]]
 
 
 class Deck:
-    """The Dragonwood cards of a game. Saves carry their figures, and so outlive a corrected card."""
+    """The Dragonwood cards of a game.
+
+    A save holds its deck's figures, so it still replays after a card's values are corrected.
+    """
 
     def __init__(self, figures: tuple[Figures, ...]) -> None:
-        if [(row["name"], row.get("copies", 1)) for _, row in _ROWS] != [(f[0], f[1]) for f in figures]:
+        if [(table["name"], table.get("copies", 1)) for _, table in _TABLES] != [
+            (f[0], f[1]) for f in figures
+        ]:
             raise ValueError("the deck does not hold the 42 Dragonwood cards in their order")
         cards: list[ForestCard] = []
-        for (kind, row), figure in zip(_ROWS, figures, strict=True):
-            for _ in range(figure[1]):
-                cards.append(ForestCard(len(cards), kind, row, figure, self))
+        for (kind, table), figure in zip(_TABLES, figures, strict=True):
+            for _ in range(table.get("copies", 1)):
+                cards.append(ForestCard(len(cards), kind, table, figure, self))
         self.figures = figures
         self.cards = cards
         self.dragons = [each for each in cards if each.dragon]
@@ -159,9 +174,11 @@ class Deck:
         self.surge: i64 = max([int(each.surge) for each in cards])
 
     def pick(self, mask: i64) -> list[ForestCard]:
+        """List the cards in a mask of Dragonwood cards."""
         return [each for each in self.cards if mask & each.bit]
 
     def boosts(self, boosts: i64) -> list[ForestCard]:
+        """List the one-use enhancements that these boost bits stand for."""
         return [each for each in self.cards if boosts & each.boost]
 
     def __reduce__(self) -> Recipe:
@@ -173,6 +190,7 @@ def _card_of(deck: Deck, index: int) -> ForestCard:
 
 
 def deck_with(figures: tuple[Figures, ...]) -> Deck:
+    """Return the deck with these figures. Recent decks are cached, so their cards are shared."""
     return STANDARD_DECK if figures == STANDARD_DECK.figures else _other_deck(figures)
 
 
@@ -181,9 +199,9 @@ def _other_deck(figures: tuple[Figures, ...]) -> Deck:
     return Deck(figures)
 
 
-def _figures(row: dict[str, Any]) -> Figures:
-    points, strike, stomp, scream = [row.get(key, 0) for key in ("points", "strike", "stomp", "scream")]
-    return (row["name"], row.get("copies", 1), points, strike, stomp, scream)
+def _figures(table: dict[str, Any]) -> Figures:
+    points, strike, stomp, scream = [table.get(key, 0) for key in ("points", "strike", "stomp", "scream")]
+    return (table["name"], table.get("copies", 1), points, strike, stomp, scream)
 
 
-STANDARD_DECK: Final[Deck] = Deck(tuple([_figures(row) for _, row in _ROWS]))
+STANDARD_DECK: Final[Deck] = Deck(tuple([_figures(table) for _, table in _TABLES]))

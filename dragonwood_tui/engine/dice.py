@@ -13,9 +13,12 @@ from dragonwood_tui.engine.hand import MAX_DICE
 
 T = TypeVar("T")
 FACES: Final = b"\x01\x02\x02\x03\x03\x04"
+HIGHEST_FACE: Final = 4
+_SIDES: Final = 6
+_WARM_UP: Final = 12  # words that a new generator discards, so that similar seeds diverge
 MAX_SEED: Final = 0x7FFFFFFFFFFFFFFF
 _WORD: Final = 0xFFFFFFFF
-_TOTALS: Final = 26  # six dice show at most 24
+_TOTALS: Final = 26  # 0 to 24, which six dice can show, and 25 for anything out of reach
 _OUTCOMES: Final = 6**7  # of six dice and a re-roll
 
 
@@ -37,10 +40,11 @@ class Rng:
         self.b: i64 = _scramble((seed >> 32) & _WORD)
         self.c: i64 = _scramble(stream & _WORD)
         self.counter: i64 = 1
-        for _ in range(12):
+        for _ in range(_WARM_UP):
             self.word()
 
     def word(self) -> i64:
+        """Return the next 32 random bits."""
         b, c = self.b, self.c
         result = (self.a + b + self.counter) & _WORD
         self.counter = (self.counter + 1) & _WORD
@@ -50,18 +54,20 @@ class Rng:
         return result
 
     def below(self, limit: i64) -> i64:
-        """A whole number from 0 to `limit` - 1."""
+        """Return a whole number from 0 to `limit` - 1."""
         return (self.word() * limit) >> 32
 
     def seed(self) -> i64:
-        """A seed for another generator."""
+        """Return a 63-bit seed for another generator."""
         high = self.word() >> 1
         return high << 32 | self.word()
 
     def roll(self) -> i64:
-        return FACES[self.below(6)]
+        """Roll one Dragonwood die."""
+        return FACES[self.below(_SIDES)]
 
     def shuffle(self, items: list[T]) -> None:
+        """Shuffle a list in place (Fisher-Yates)."""
         place: i64 = len(items) - 1
         while place > 0:
             other = self.below(place + 1)
@@ -69,9 +75,11 @@ class Rng:
             place -= 1
 
     def state(self) -> list[int]:
+        """Return the four words of the generator's state."""
         return [self.a, self.b, self.c, self.counter]
 
     def copy(self) -> "Rng":
+        """Return a generator that will give the same numbers as this one."""
         new = Rng(0)
         new.a, new.b, new.c, new.counter = self.a, self.b, self.c, self.counter
         return new
@@ -81,24 +89,28 @@ class Rng:
 
 
 def checked_seed(seed: SupportsIndex) -> int:
+    """Return the seed as an int. Raises ValueError if it is out of range."""
     if not 0 <= index(seed) <= MAX_SEED:
         raise ValueError(f"a seed runs from 0 to {MAX_SEED}")
     return index(seed)
 
 
 def _count_ways() -> list[int]:
-    """How many of the outcomes of all the dice and a re-roll reach each total, with so many dice counted."""
+    """Build the table of odds: how many of the `_OUTCOMES` reach each total.
+
+    It has an entry for each number of dice, with and without a re-roll. `_table_index` finds the entry.
+    """
     ways = [0] * (2 * (MAX_DICE + 1) * _TOTALS)
-    rolls: dict[tuple[int, int], int] = {(0, 4): 1}  # by total and lowest die
+    rolls: dict[tuple[int, int], int] = {(0, HIGHEST_FACE): 1}  # by total and lowest die
     for dice in range(1, MAX_DICE + 1):
         grown: Counter[tuple[int, int]] = Counter()
         for (total, low), times in rolls.items():
             for face in FACES:
                 grown[total + face, min(low, face)] += times
-        rolls, uncounted = dict(grown), 6 ** (MAX_DICE - dice)
+        rolls, uncounted = dict(grown), _SIDES ** (MAX_DICE - dice)
         for (total, low), times in rolls.items():
             for need in range(total + 1):
-                ways[dice * _TOTALS + need] += 6 * times * uncounted
+                ways[dice * _TOTALS + need] += _SIDES * times * uncounted
             for face in FACES:
                 for need in range(max(total, total - low + face) + 1):
                     ways[(MAX_DICE + 1 + dice) * _TOTALS + need] += times * uncounted
@@ -106,7 +118,7 @@ def _count_ways() -> list[int]:
 
 
 class _Chance:
-    """Compiled code reads a float from an attribute much faster than from a list."""
+    """A boxed chance. Compiled code reads a float from an attribute much faster than from a list."""
 
     def __init__(self, ways: int) -> None:
         self.value = ways / _OUTCOMES
@@ -116,7 +128,7 @@ _WAYS: Final = _count_ways()
 _CHANCES: Final = [_Chance(ways) for ways in _WAYS]
 
 
-def _place(dice: i64, need: i64, *, reroll: bool) -> i64:
+def _table_index(dice: i64, need: i64, *, reroll: bool) -> i64:
     if need < 0:
         need = 0
     elif need >= _TOTALS:
@@ -127,7 +139,8 @@ def _place(dice: i64, need: i64, *, reroll: bool) -> i64:
 
 
 def chance(dice: i64, need: i64, *, reroll: bool) -> float:
-    return _CHANCES[_place(dice, need, reroll=reroll)].value
+    """Return the chance that the dice total `need` or more, with or without re-rolling the lowest."""
+    return _CHANCES[_table_index(dice, need, reroll=reroll)].value
 
 
 def odds(dice: SupportsIndex, need: SupportsIndex, mushroom: object = False) -> Fraction:
@@ -135,4 +148,4 @@ def odds(dice: SupportsIndex, need: SupportsIndex, mushroom: object = False) -> 
     if not 1 <= index(dice) <= MAX_DICE:
         raise ValueError(f"an attack rolls 1 to {MAX_DICE} dice, not {dice}")
     total = max(0, min(index(need), _TOTALS))
-    return Fraction(_WAYS[_place(index(dice), total, reroll=bool(mushroom))], _OUTCOMES)
+    return Fraction(_WAYS[_table_index(index(dice), total, reroll=bool(mushroom))], _OUTCOMES)

@@ -1,7 +1,7 @@
 # Compiled by mypyc.
-"""What happened. The log, the dice on screen, replay, the coach and users' bots all read these.
+"""The events of a game. The log, the dice on screen, replay, the coach and users' bots all read these.
 
-They are not dataclasses, which compiled code takes far longer to make.
+They are not dataclasses, which compiled code takes far longer to create.
 """
 
 from typing import Any, ClassVar, Final
@@ -10,16 +10,17 @@ from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.cards import Card, ForestCard, Recipe
 
 
-class Happening:
-    """Equal when their `kind` and their fields, which `__match_args__` names, are."""
+class BaseEvent:
+    """The base of all events. Two are equal when they have the same `kind` and fields."""
 
     kind: ClassVar[str] = ""
 
     def fields(self) -> dict[str, Any]:
+        """Return the event's fields by name, in the order of `__match_args__`."""
         return {name: getattr(self, name) for name in getattr(self, "__match_args__", ())}
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Happening) and (self.kind, self.fields()) == (other.kind, other.fields())
+        return isinstance(other, BaseEvent) and (self.kind, self.fields()) == (other.kind, other.fields())
 
     def __hash__(self) -> int:
         return hash(tuple(self.fields().values()))
@@ -31,7 +32,9 @@ class Happening:
         return type(self), tuple(self.fields().values())
 
 
-class Drew(Happening):
+class Drew(BaseEvent):
+    """A seat drew `count` cards, and set aside any Lucky Ladybugs that came up."""
+
     kind: ClassVar[str] = "drew"
     __match_args__: ClassVar = ("seat", "count", "ladybugs", "cards")
 
@@ -42,7 +45,9 @@ class Drew(Happening):
         self.cards: Final = cards  # empty to other seats
 
 
-class Attacked(Happening):
+class Attacked(BaseEvent):
+    """A seat rolled for a capture, and hit or missed."""
+
     kind: ClassVar[str] = "attacked"
     __match_args__: ClassVar = ("seat", "action", "dice", "rerolled", "bonus", "value", "chance", "hit")
 
@@ -67,7 +72,9 @@ class Attacked(Happening):
         self.hit: Final = hit
 
 
-class Discarded(Happening):
+class Discarded(BaseEvent):
+    """A seat discarded a card: as a wound, for the hand limit, or in the Thunder Storm."""
+
     kind: ClassVar[str] = "discarded"
     __match_args__: ClassVar = ("seat", "card", "wound")
 
@@ -77,7 +84,9 @@ class Discarded(Happening):
         self.wound: Final = wound
 
 
-class Passed(Happening):
+class Passed(BaseEvent):
+    """A seat passed a card to its neighbour in the Wind Storm."""
+
     kind: ClassVar[str] = "passed"
     __match_args__: ClassVar = ("seat", "receiver", "card")
 
@@ -87,8 +96,8 @@ class Passed(Happening):
         self.card: Final = card  # None to all but those two
 
 
-class Dealt(Happening):
-    """A card joins the Landscape, or an event strikes."""
+class Dealt(BaseEvent):
+    """A Dragonwood card was turned up: it joins the Landscape, or takes effect if it is an event."""
 
     kind: ClassVar[str] = "dealt"
     __match_args__: ClassVar = ("card",)
@@ -97,7 +106,9 @@ class Dealt(Happening):
         self.card: Final = card
 
 
-class Swept(Happening):
+class Swept(BaseEvent):
+    """Quicksand removed an enhancement from the Landscape."""
+
     kind: ClassVar[str] = "swept"
     __match_args__: ClassVar = ("card",)
 
@@ -105,15 +116,21 @@ class Swept(Happening):
         self.card: Final = card
 
 
-class Reshuffled(Happening):
+class Reshuffled(BaseEvent):
+    """The discards were shuffled into a new Adventurer deck."""
+
     kind: ClassVar[str] = "reshuffled"
 
 
-class LastRound(Happening):
+class LastRound(BaseEvent):
+    """The Adventurer deck ran out on its final pass, so each player has one more turn."""
+
     kind: ClassVar[str] = "last_round"
 
 
-class Ended(Happening):
+class Ended(BaseEvent):
+    """The game ended: by the capture of the last dragon, or after the last round."""
+
     kind: ClassVar[str] = "ended"
     __match_args__: ClassVar = ("by_dragons",)
 
@@ -125,7 +142,7 @@ Event = Drew | Attacked | Discarded | Passed | Dealt | Swept | Reshuffled | Last
 
 
 def as_seen_by(event: Event, seat: int) -> Event:
-    """The event without what this seat may not know."""
+    """Return the event with the cards that this seat may not see left out."""
     if isinstance(event, Drew) and seat != event.seat:
         return Drew(event.seat, event.count, event.ladybugs, ())
     if isinstance(event, Passed) and seat != event.seat and seat != event.receiver:

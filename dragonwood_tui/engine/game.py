@@ -26,7 +26,7 @@ from dragonwood_tui.engine.board import (
     Rules,
 )
 from dragonwood_tui.engine.cards import CARDS, LADYBUG, LADYBUGS, SPELL, ForestCard, Recipe, cards_in
-from dragonwood_tui.engine.dice import Rng, chance, checked_seed
+from dragonwood_tui.engine.dice import HIGHEST_FACE, Rng, chance, checked_seed
 from dragonwood_tui.engine.errors import CardNotAvailable, GameOver, WrongDecision
 from dragonwood_tui.engine.hand import ALL_CARDS, count, index_of
 from dragonwood_tui.engine.view import SPECTATOR, View
@@ -34,9 +34,10 @@ from dragonwood_tui.engine.view import SPECTATOR, View
 FIRST_BY_CHANCE: Final = -1
 OPENING_HAND: Final = 5
 SUNNY_DAY_DRAWS: Final = 2
-_SHUFFLES: Final = 0
-_DICE: Final = 1
-_SEATS: Final = 2
+# The streams of a game's seed.
+_SHUFFLE_STREAM: Final = 0
+_DICE_STREAM: Final = 1
+_SEAT_STREAM: Final = 2
 
 
 class Game:
@@ -46,14 +47,15 @@ class Game:
         self.board = board
         self.shuffles = shuffles
         self.dice = dice
-        self.seats: list[View] = []  # live, and the home of each hand
+        self.seats: list[View] = []  # each seat's live view, which also stores its hand
         self.deck: list[int] = []  # card indexes; the top is last
         self.forest: list[ForestCard] = []  # the top is last
         self.passing: list[int] = []  # the Wind Storm's cards so far, by seat
-        self.log: list[ev.Event] | None = None  # None where nobody will read it
+        self.log: list[ev.Event] | None = None  # None when events are not recorded, which is faster
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended."""
         return self.board.decision == OVER
 
     @property
@@ -85,11 +87,12 @@ class Game:
         return view
 
     def events(self, seat: int, start: int = 0) -> list[ev.Event]:
+        """List the events from index `start` on, as this seat saw them."""
         return [ev.as_seen_by(event, seat) for event in (self.log or [])[start:]]
 
     def fork(self, seed: i64) -> "Game":
         """A copy without a log, whose future dice and reshuffles come from `seed`."""
-        new = Game(self.board.copy(), Rng(seed, _SHUFFLES), Rng(seed, _DICE))
+        new = Game(self.board.copy(), Rng(seed, _SHUFFLE_STREAM), Rng(seed, _DICE_STREAM))
         new.seats = [view.on(new.board) for view in self.seats]
         new.deck, new.forest, new.passing = self.deck.copy(), self.forest.copy(), self.passing.copy()
         return new
@@ -157,12 +160,13 @@ class Game:
             self._finish()
 
     def _roll(self, player: Player, action: Capture) -> bool:
+        """Roll for an attempt, with a re-roll if one is allowed and needed. Returns whether it hit."""
         dice = dice_for(action.kind, count(action.mask), action.boosts)
         need = need_for(self.board.rules, player, action.target, action.kind, action.boosts)
         reroll = may_reroll(player, action.target, action.kind)
         faces: list[int] | None = None if self.log is None else []
         total: i64 = 0
-        low: i64 = 4
+        low: i64 = HIGHEST_FACE
         for _ in range(dice):
             face = self.dice.roll()
             total += face
@@ -181,11 +185,14 @@ class Game:
             value = need if action.kind == SPELL else action.target.value(action.kind)
             odds, seat = chance(dice, need, reroll=reroll), self.board.current
             self._record(
-                ev.Attacked(seat, action, tuple(faces), rerolled, value - need, value, odds, total >= need)
+                ev.Attacked(
+                    seat, action, tuple(faces), rerolled, value - need, value, odds, hit=total >= need
+                )
             )
         return total >= need
 
     def _give(self, action: Give) -> None:
+        """Discard or pass the pending seat's card, and move on to the next decision."""
         board = self.board
         seat, decision, bit = board.actor, board.decision, action.card.bit
         if not self.seats[seat].held & bit:
@@ -205,6 +212,7 @@ class Game:
             self._refill()
 
     def _ask_wound(self) -> None:
+        """Ask for the next wound, or end the turn if none is owed or the hand is empty."""
         board = self.board
         if board.wounds and board.players[board.current].hand_size:
             board.decision = WOUND
@@ -213,7 +221,10 @@ class Game:
             self._end_turn()
 
     def _ask_next(self, decision: i64, seat: i64, *, answered: bool = False) -> bool:
-        """Go round from `seat` to the next player who owes a card. False when nobody is left."""
+        """Ask the next player who owes a card, going round from `seat`. Returns False if nobody does.
+
+        With `answered`, `seat` has given its card already and is skipped.
+        """
         board = self.board
         while True:
             if not answered and board.players[seat].hand_size > (HAND_LIMIT if decision == LIMIT else 0):
@@ -224,6 +235,7 @@ class Game:
                 return False
 
     def _refill(self) -> None:
+        """Refill the Landscape and end the turn, unless an event stops to wait for a decision."""
         board = self.board
         while len(board.landscape) < LANDSCAPE_SIZE and self.forest:
             card = self.forest.pop()
@@ -237,7 +249,7 @@ class Game:
         self._end_turn()
 
     def _start_event(self, event: ForestCard) -> bool:
-        """True if the event now waits for a decision."""
+        """Apply an event card. Returns True if it now waits for a player's decision."""
         board = self.board
         board.forest_discards |= event.bit
         board.returned &= ~event.bit
@@ -277,6 +289,7 @@ class Game:
     # Moving cards. Each of these also updates what the board shows in public.
 
     def deal(self) -> None:
+        """Set up both decks, the Landscape and the opening hands. `start` calls this once."""
         board, rules = self.board, self.board.rules
         forest = rules.deck.others.copy()
         self.shuffles.shuffle(forest)
@@ -311,6 +324,7 @@ class Game:
         self.board.slots.pop(place)
 
     def _draw(self, seat: i64, owed: i64) -> None:
+        """Draw `owed` cards into a hand. Each Lucky Ladybug is set aside and replaced by two cards."""
         board = self.board
         drawn: i64 = 0
         ladybugs: i64 = 0
@@ -360,7 +374,10 @@ class Game:
         board.kept &= ~cards
 
     def _reveal(self, seat: i64, cards: i64) -> None:
-        """These cards are seen in this hand, which may settle where the Wind Storm left others."""
+        """Update what is known of the Wind Storm's passes, now that these cards were seen in this hand.
+
+        If one of them came from the neighbour, the neighbour must still hold the rest of what it showed.
+        """
         board = self.board
         giver = board.left_of(seat)
         self.seats[giver].given &= ~cards
@@ -371,7 +388,7 @@ class Game:
             neighbour.blown = 0
 
     def _pass_wind_cards(self) -> None:
-        """Move the Wind Storm's cards, all together."""
+        """Pass every seat's chosen Wind Storm card to the right, all at once."""
         board = self.board
         for view in self.seats:
             player = board.players[view.seat]
@@ -389,7 +406,7 @@ class Game:
 
 
 def unshuffled_deck(cards: i64, ladybugs: i64) -> list[int]:
-    """An unshuffled deck of these cards."""
+    """List the indexes of these cards in order, after this many Lucky Ladybugs."""
     deck = [LADYBUG] * int(ladybugs)
     while cards:
         deck.append(index_of(cards & -cards))
@@ -398,9 +415,12 @@ def unshuffled_deck(cards: i64, ladybugs: i64) -> list[int]:
 
 
 def start(rules: Rules, seed: i64, first: i64, *, logged: bool) -> Game:
-    """Deal a game. A `first` below 0 leaves it to chance who starts."""
-    game = Game(Board(rules), Rng(seed, _SHUFFLES), Rng(seed, _DICE))
-    seeds = Rng(seed, _SEATS)
+    """Deal a game, with no checks on the arguments. Only a `logged` game records its events.
+
+    `first` is the seat that starts, or `FIRST_BY_CHANCE`.
+    """
+    game = Game(Board(rules), Rng(seed, _SHUFFLE_STREAM), Rng(seed, _DICE_STREAM))
+    seeds = Rng(seed, _SEAT_STREAM)
     by_chance = seeds.below(rules.players)
     game.board.current = game.board.actor = by_chance if first < 0 else first
     for seat in range(rules.players):
@@ -412,6 +432,7 @@ def start(rules: Rules, seed: i64, first: i64, *, logged: bool) -> Game:
 
 
 def fresh_seed() -> int:
+    """Return an unpredictable seed, from the operating system."""
     return randbits(63)
 
 

@@ -10,41 +10,45 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from dragonwood_tui.engine.cards import SCREAM, STOMP, STRIKE
+from dragonwood_tui.engine.cards import NUMBERS, SCREAM, STOMP, STRIKE
 
 ALL_CARDS: Final = 0xFFFFFFFFFFFFFFF
 ALL_NUMBERS: Final = 0xFFF
 _ONE_OF_EACH_COLOUR: Final = 0x001001001001001
 MAX_DICE: Final = 6
+SPELL_CARDS: Final = 3  # the Dragon Spell is a run of this length, in one colour
 
 
 def _longest_runs() -> bytes:
-    runs = bytearray(4096)
-    for numbers in range(1, 4096):
+    """Build the table of the longest run in each set of numbers."""
+    runs = bytearray(ALL_NUMBERS + 1)
+    for numbers in range(1, ALL_NUMBERS + 1):
         runs[numbers] = 1 + runs[numbers & (numbers >> 1)]
     return bytes(runs)
 
 
-_COUNT: Final = bytes([numbers.bit_count() for numbers in range(4096)])
+_COUNT: Final = bytes([numbers.bit_count() for numbers in range(ALL_NUMBERS + 1)])
 _LONGEST_RUN: Final = _longest_runs()
 
 
 def count_numbers(numbers: i64) -> i64:
+    """Count the numbers in a set of numbers."""
     return _COUNT[numbers]
 
 
 def longest_run(numbers: i64) -> i64:
+    """Return the length of the longest run in a set of numbers."""
     return _LONGEST_RUN[numbers]
 
 
 def in_colour(cards: i64, colour: i64) -> i64:
     """The numbers held in one colour."""
-    return (cards >> (12 * colour)) & ALL_NUMBERS
+    return (cards >> (NUMBERS * colour)) & ALL_NUMBERS
 
 
 def of_colour(colour: i64) -> i64:
     """Every card of one colour."""
-    return ALL_NUMBERS << (12 * colour)
+    return ALL_NUMBERS << (NUMBERS * colour)
 
 
 def of_numbers(numbers: i64) -> i64:
@@ -53,10 +57,12 @@ def of_numbers(numbers: i64) -> i64:
 
 
 def numbers_in(cards: i64) -> i64:
+    """Return the set of numbers that these cards bear, in any colour."""
     return (cards | cards >> 12 | cards >> 24 | cards >> 36 | cards >> 48) & ALL_NUMBERS
 
 
 def count(cards: i64) -> i64:
+    """Count the cards in a mask."""
     cards -= (cards >> 1) & 0x555555555555555
     cards = (cards & 0x333333333333333) + ((cards >> 2) & 0x333333333333333)
     cards = (cards + (cards >> 4)) & 0xF0F0F0F0F0F0F0F
@@ -66,10 +72,12 @@ def count(cards: i64) -> i64:
 
 
 def lowest(bits: i64) -> i64:
+    """Return the lowest set bit, or 0 if there is none."""
     return bits & -bits
 
 
 def index_of(one_card: i64) -> i64:
+    """Return the index of the card in a one-card mask."""
     return count(one_card - 1)
 
 
@@ -96,16 +104,17 @@ def run_starts(numbers: i64, length: i64) -> i64:
 
 
 def run_from(start: i64, length: i64) -> i64:
+    """Return the run of `length` numbers that begins at the one-bit set `start`."""
     return (start << length) - start
 
 
 def one_of_each(cards: i64, numbers: i64, keep: i64) -> i64:
-    """A card for each of these numbers: the first colour, but one of `keep` only when there is no other."""
+    """Pick a card for each of these numbers: the first colour, avoiding those in `keep` if possible."""
     chosen: i64 = 0
     while numbers:
-        column = cards & of_numbers(lowest(numbers))
-        spare = column & ~keep
-        chosen |= lowest(spare if spare else column)
+        copies = cards & of_numbers(lowest(numbers))
+        spare = copies & ~keep
+        chosen |= lowest(spare if spare else copies)
         numbers &= numbers - 1
     return chosen
 
@@ -119,6 +128,7 @@ def repeated(cards: i64, times: i64) -> i64:
 
 
 def _drop_one_of_each(cards: i64) -> i64:
+    """Remove one card of each number held: the one with the first colour."""
     earlier = (cards & 0xFFFFFFFFFFFF) << 12
     earlier |= (earlier & 0xFFFFFFFFFFFF) << 12
     earlier |= (earlier & 0xFFFFFFFFF) << 24
@@ -132,10 +142,12 @@ def _playable(size: i64) -> i64:
 
 
 def strike_size(cards: i64) -> i64:
+    """Return the size of the largest playable Strike: the longest run, up to `MAX_DICE`."""
     return _playable(longest_run(numbers_in(cards)))
 
 
 def stomp_size(cards: i64) -> i64:
+    """Return the size of the largest Stomp: the most cards of one number."""
     size: i64 = 0
     while cards:
         cards = _drop_one_of_each(cards)
@@ -144,7 +156,8 @@ def stomp_size(cards: i64) -> i64:
 
 
 def scream_size(cards: i64) -> i64:
-    """All five colours are counted at once, each in its own 12 bits."""
+    """Return the size of the largest playable Scream: the most cards of one colour, up to `MAX_DICE`."""
+    # A population count of all five colours at once, each in its own 12 bits.
     cards -= (cards >> 1) & 0x555555555555555
     cards = (cards & 0x333333333333333) + ((cards >> 2) & 0x333333333333333)
     cards += (cards >> 4) + (cards >> 8)
@@ -184,7 +197,7 @@ def forms(cards: i64, attack: i64, *, wild: bool) -> bool:
     numbers = numbers_in(cards)
     if attack == STOMP:
         return numbers == lowest(numbers)
-    one_colour = cards & ~of_colour(index_of(lowest(cards)) // 12) == 0
+    one_colour = cards & ~of_colour(index_of(lowest(cards)) // NUMBERS) == 0
     if attack == SCREAM:
         return one_colour
     size = count(cards)
@@ -192,11 +205,11 @@ def forms(cards: i64, attack: i64, *, wild: bool) -> bool:
         return False
     if attack == STRIKE:
         return numbers & ~run_from(lowest(numbers), size + 1 if wild else size) == 0
-    return one_colour and size == 3 and longest_run(numbers) == 3 and not wild
+    return one_colour and size == SPELL_CARDS and longest_run(numbers) == SPELL_CARDS and not wild
 
 
 def subsets(cards: i64) -> list[int]:
-    """Every subset, the empty one included."""
+    """List every subset of a mask, the empty one included."""
     found: list[int] = [0]
     subset = cards
     while subset:

@@ -5,31 +5,37 @@ from dragonwood_tui.engine.board import Board
 from dragonwood_tui.engine.cards import ATTACKS, card
 from dragonwood_tui.engine.errors import CardNotAvailable, IllegalAction
 
+_QUOTED = 40  # the most characters of a bad move that an error repeats
+
 
 def write_move(board: Board, action: Action) -> str:
-    """An action, for the board that it is about to be played on. A target is its place, from 1."""
+    """Write an action as text, given the board before it is played. A target is its slot, from 1."""
     if isinstance(action, Give):
         return f"give {action.card}"
     if isinstance(action, Capture):
         if action.target not in board.landscape:
             raise CardNotAvailable(f"{action.target} is not in the Landscape.")
-        means = [*map(str, action.cards), *(f"+{name}" for name in action.using)]
-        return " ".join([action.attack, str(board.slot_of(action.target) + 1), *means])
+        parts = [*map(str, action.cards), *(f"+{name}" for name in action.using)]
+        return " ".join([action.attack, str(board.slot_of(action.target) + 1), *parts])
     return "reload"
 
 
 def read_move(board: Board, text: str) -> Action:
+    """Parse a move for this board. Raises `IllegalAction` if the text is not a move.
+
+    Whether the player may make the move is checked only when it is played.
+    """
     match text.lower().replace(",", " ").split():
         case ["reload"]:
             return RELOAD
         case ["give", name]:
             return Give(card(name))
-        case [attack, place, *means] if attack in ATTACKS:
+        case [attack, place, *parts] if attack in ATTACKS:
             target = next((c for c in board.landscape if str(board.slot_of(c) + 1) == place), None)
             if target is None:
                 raise CardNotAvailable(f"The Landscape has no card {place!r}.")
-            using = [word.lstrip("+") for word in means if word.startswith("+") or word in BOOST_NAMES]
+            using = [word.lstrip("+") for word in parts if word.startswith("+") or word in BOOST_NAMES]
             return capture(
-                target, attack, [card(word) for word in means if word.lstrip("+") not in using], using
+                target, attack, [card(word) for word in parts if word.lstrip("+") not in using], using
             )
-    raise IllegalAction(f"{text[:40]!r} is not a move.")
+    raise IllegalAction(f"{text[:_QUOTED]!r} is not a move.")

@@ -1,7 +1,7 @@
 # Compiled by mypyc.
-"""A view, its events and an action as plain data, for another process.
+"""Packs views, events and actions into plain data, to send to another process.
 
-Every field is spelt out, because a user's bot is sent a view for each of its moves.
+The fields are listed by hand for speed: a user's bot is sent a view for each of its moves.
 """
 
 from typing import Any
@@ -16,24 +16,28 @@ Packed = tuple[Any, ...]
 
 
 def pack_rules(rules: Rules) -> Packed:
+    """Pack the rules. The deck's figures are included only if it is not the standard deck."""
     return rules.players, rules.variants, None if rules.deck is STANDARD_DECK else rules.deck.figures
 
 
 def unpack_rules(data: Packed) -> Rules:
+    """Rebuild the rules from `pack_rules`."""
     players, variants, figures = data
     return Rules(players, variants, deck_with(figures) if figures else STANDARD_DECK)
 
 
 def pack(view: View) -> Packed:
-    """A view without its history."""
+    """Pack a view with its rules, but without its history."""
     return pack_rules(view.board.rules), pack_position(view)
 
 
 def unpack(data: Packed) -> View:
+    """Rebuild a view from `pack`."""
     return unpack_position(unpack_rules(data[0]), data[1])
 
 
 def pack_position(view: View) -> Packed:
+    """Pack the parts of a view that change during a game, except its history."""
     b = view.board
     return (
         (view.seat, view.seed, view.held, view.given),
@@ -46,6 +50,7 @@ def pack_position(view: View) -> Packed:
 
 
 def unpack_position(rules: Rules, data: Packed) -> View:
+    """Rebuild a view from `pack_position`, under these rules."""
     own, piles, progress, players, landscape, slots = data
     b = Board(rules)
     b.forest_left, b.forest_discards, b.returned, b.dragons_left, b.deck_left, b.deck_pass, b.discards = piles
@@ -72,43 +77,62 @@ def _unpack_player(data: Packed) -> Player:
 
 
 def pack_action(action: Action) -> list[int]:
+    """Pack an action: four numbers for a Capture, one for a Give, and none for a Reload."""
     if isinstance(action, Capture):
         return [action.target.index, action.kind, action.mask, action.boosts]
     return [action.card.index] if isinstance(action, Give) else []
 
 
 def unpack_action(deck: Deck, data: list[int]) -> Action:
+    """Rebuild an action from `pack_action`."""
     if len(data) > 1:
-        return Capture(deck.cards[data[0]], data[1], data[2], data[3])
+        target, kind, cards, boosts = data
+        return Capture(deck.cards[target], kind, cards, boosts)
     return Give(CARDS[data[0]]) if data else RELOAD
 
 
-def pack_event(e: ev.Event) -> Packed:
-    if isinstance(e, ev.Drew):
-        return e.kind, e.seat, e.count, e.ladybugs, [card.index for card in e.cards]
-    if isinstance(e, ev.Attacked):
-        return e.kind, e.seat, pack_action(e.action), e.dice, e.rerolled, e.bonus, e.value, e.chance, e.hit
-    if isinstance(e, ev.Discarded):
-        return e.kind, e.seat, e.card.index, e.wound
-    if isinstance(e, ev.Passed):
-        return e.kind, e.seat, e.receiver, None if e.card is None else int(e.card.index)
-    if isinstance(e, (ev.Dealt, ev.Swept)):
-        return e.kind, e.card.index
-    return (e.kind, e.by_dragons) if isinstance(e, ev.Ended) else (e.kind,)
+def pack_event(event: ev.Event) -> Packed:
+    """Pack an event as its kind, followed by its fields."""
+    if isinstance(event, ev.Drew):
+        return event.kind, event.seat, event.count, event.ladybugs, [card.index for card in event.cards]
+    if isinstance(event, ev.Attacked):
+        return (
+            event.kind,
+            event.seat,
+            pack_action(event.action),
+            event.dice,
+            event.rerolled,
+            event.bonus,
+            event.value,
+            event.chance,
+            event.hit,
+        )
+    if isinstance(event, ev.Discarded):
+        return event.kind, event.seat, event.card.index, event.wound
+    if isinstance(event, ev.Passed):
+        return event.kind, event.seat, event.receiver, None if event.card is None else int(event.card.index)
+    if isinstance(event, (ev.Dealt, ev.Swept)):
+        return event.kind, event.card.index
+    return (event.kind, event.by_dragons) if isinstance(event, ev.Ended) else (event.kind,)
 
 
 def unpack_event(deck: Deck, data: Packed) -> ev.Event:
+    """Rebuild an event from `pack_event`."""
     kind: str = data[0]
     if kind == "drew":
-        return ev.Drew(data[1], data[2], data[3], tuple([CARDS[index] for index in data[4]]))
+        _, seat, count, ladybugs, indexes = data
+        return ev.Drew(seat, count, ladybugs, tuple([CARDS[index] for index in indexes]))
     if kind == "attacked":
-        action = unpack_action(deck, data[2])
+        _, seat, packed, dice, rerolled, bonus, value, chance, hit = data
+        action = unpack_action(deck, packed)
         assert isinstance(action, Capture)
-        return ev.Attacked(data[1], action, data[3], data[4], data[5], data[6], data[7], data[8])
+        return ev.Attacked(seat, action, dice, rerolled, bonus, value, chance, hit)
     if kind == "discarded":
-        return ev.Discarded(data[1], CARDS[data[2]], data[3])
+        _, seat, card, wound = data
+        return ev.Discarded(seat, CARDS[card], wound)
     if kind == "passed":
-        return ev.Passed(data[1], data[2], None if data[3] is None else CARDS[data[3]])
+        _, seat, receiver, card = data
+        return ev.Passed(seat, receiver, None if card is None else CARDS[card])
     if kind == "dealt":
         return ev.Dealt(deck.cards[data[1]])
     if kind == "swept":

@@ -12,7 +12,7 @@ from dragonwood_tui.engine.view import View
 
 
 def sample(view: View, rng: Rng) -> Game:
-    """A game that looks just like this view from its seat."""
+    """Deal a random game that looks the same as this view from its seat."""
     board = view.board.copy()
     game = Game(board, Rng(rng.seed()), Rng(rng.seed()))
     for seat in range(board.rules.players):
@@ -31,12 +31,18 @@ def sample(view: View, rng: Rng) -> Game:
 
 
 def _any_of(cards: i64, among: i64, rng: Rng) -> i64:
-    """One of `among` equally likely cards, of which these are the first; 0 if it is another."""
+    """Draw one of `among` equally likely choices, of which these cards are the first.
+
+    Returns the card, or 0 if the draw fell on one of the other choices.
+    """
     return lowest(cards & ~first_few(cards, rng.below(among)))
 
 
 def _place_seen_cards(game: Game, view: View, rng: Rng) -> bool:
-    """Put back each card that was seen in a hand. False if the guess at the Wind Storm overfills one."""
+    """Put each card that was seen in a hand back there, guessing which ones the Wind Storm moved.
+
+    Returns False if the guess overfills a hand, and must be made again.
+    """
     board = game.board
     placed: i64 = 0
     for seat in game.seats:
@@ -53,6 +59,7 @@ def _place_seen_cards(game: Game, view: View, rng: Rng) -> bool:
 
 
 def _deal_the_rest(game: Game, rng: Rng) -> None:
+    """Fill up the hands with unseen cards, and shuffle what is left into the Adventurer deck."""
     board = game.board
     free = ALL_CARDS & ~board.discards
     places: list[View] = []
@@ -73,6 +80,7 @@ def _deal_the_rest(game: Game, rng: Rng) -> None:
 
 
 def _forest(board: Board, rng: Rng) -> list[ForestCard]:
+    """Return a random Dragonwood deck of the right size, with the unseen dragons near the bottom."""
     deck = board.rules.deck
     seen = board.forest_seen() | board.returned
     dragons = [card for card in deck.dragons if not seen & card.bit]

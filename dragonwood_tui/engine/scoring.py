@@ -10,7 +10,7 @@ from dragonwood_tui.engine.cards import ForestCard
 
 SOLE_BONUS: Final = 3
 SHARED_BONUS: Final = 2
-WIN: Final = 12  # a win shared by 2, 3 or 4 is still a whole number, so totals add up in any order
+WIN: Final = 12  # one win, in twelfths: a share of it is a whole number, so totals add up exactly
 
 
 def bonus(players: list[Player], player: Player) -> i64:
@@ -26,15 +26,17 @@ def bonus(players: list[Player], player: Player) -> i64:
 
 
 def score(players: list[Player], player: Player) -> i64:
+    """Return a player's points, with the bonus for the most creatures."""
     return player.points + bonus(players, player)
 
 
 def scores(players: list[Player]) -> list[int]:
+    """Return each player's score, in seat order."""
     return [score(players, player) for player in players]
 
 
 def standing(players: list[Player], player: Player) -> i64:
-    """Higher finishes ahead: by score, and then by the Orange Dragon."""
+    """Return a sort key for finishing order: higher is better, and the Orange Dragon breaks ties."""
     twice = 2 * score(players, player)
     return twice + 1 if player.breaks_ties else twice
 
@@ -49,10 +51,12 @@ def wins(players: list[Player], player: Player) -> bool:
 
 
 def winners(players: list[Player]) -> list[int]:
+    """List the seats that win, alone or together."""
     return [seat for seat, player in enumerate(players) if wins(players, player)]
 
 
 def ends_game(board: Board, target: ForestCard) -> bool:
+    """Whether capturing the target ends the game, because it is the last dragon."""
     return target.dragon and board.dragons_left == 1
 
 

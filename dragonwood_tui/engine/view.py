@@ -28,8 +28,8 @@ class View:
         self.board = board
         self.seat = seat
         self.seed = seed  # of this seat's own randomness
-        self.held: i64 = 0
-        self.given: i64 = 0  # the card passed in the Wind Storm, until it shows up
+        self.held: i64 = 0  # the hand, as a mask
+        self.given: i64 = 0  # the card passed in the Wind Storm, until it is seen again
         self.events: tuple[Event, ...] = ()  # brought up to date by `Game.view`
 
     @property
@@ -39,11 +39,12 @@ class View:
 
     @property
     def landscape(self) -> list[ForestCard]:
-        """The cards to capture, the longest there first."""
+        """The cards that can be captured, oldest first."""
         return self.board.landscape.copy()
 
     @property
     def players(self) -> list[Player]:
+        """What is public about each seat, in seat order."""
         return self.board.players.copy()
 
     @property
@@ -53,18 +54,22 @@ class View:
 
     @property
     def discards(self) -> list[Card]:
+        """The Adventurer discard pile, by number and then by colour."""
         return cards_in(self.board.discards)
 
     @property
     def deck_size(self) -> int:
+        """How many cards are in the Adventurer deck, Lucky Ladybugs included."""
         return self.board.deck_left
 
     @property
     def forest_size(self) -> int:
+        """How many cards are in the Dragonwood deck."""
         return self.board.forest_left
 
     @property
     def last_round(self) -> bool:
+        """Whether the Adventurer deck has run out for the last time, so that the game is ending."""
         return self.board.turns_left >= 0
 
     @property
@@ -84,20 +89,22 @@ class View:
 
     @property
     def turns_left(self) -> int | None:
-        """Once the last round is due, the turns that it leaves, this one included."""
+        """How many turns are left, this one included; None until the last round."""
         return int(self.board.turns_left) if self.last_round else None
 
     @property
     def deck_pass(self) -> int:
+        """Which pass through the Adventurer deck this is, counting from 1."""
         return self.board.deck_pass
 
     @property
     def variants(self) -> list[str]:
+        """The names of the variants in play."""
         return self.board.rules.variants.copy()
 
     @property
     def ladybugs(self) -> int:
-        """How many are in the Adventurer deck."""
+        """How many Lucky Ladybugs are in the Adventurer deck."""
         return LADYBUGS - self.board.ladybugs_out
 
     @property
@@ -110,6 +117,7 @@ class View:
 
     @property
     def forest_discards(self) -> list[ForestCard]:
+        """The Dragonwood discard pile."""
         return self.board.rules.deck.pick(self.board.forest_discards)
 
     @property
@@ -118,14 +126,16 @@ class View:
         return self.board.rules.deck.pick(~self.board.forest_seen())
 
     def scores(self) -> list[int]:
+        """Each seat's score, with the creature bonus, if the game ended now."""
         return scoring.scores(self.board.players)
 
     def winners(self) -> list[int]:
+        """The seats that win if the game ends now."""
         return scoring.winners(self.board.players)
 
     def sample(self, seed: SupportsIndex) -> "Game":
         """A whole game that agrees with this view. All that the seat cannot see is dealt from `seed`."""
-        from dragonwood_tui.engine.sampling import sample  # which needs this module first
+        from dragonwood_tui.engine.sampling import sample  # imported late: it imports this module
 
         game = sample(self, Rng(checked_seed(seed)))
         game.log = list(self.events)
@@ -140,6 +150,7 @@ class View:
         return cards_in(self.known_in(index(seat)))
 
     def known_in(self, seat: i64) -> i64:
+        """Return a mask of the cards that this seat knows to be in another's hand, or in its own."""
         if seat == self.seat:
             return self.held
         board = self.board
@@ -152,7 +163,7 @@ class View:
         return known & ~self.held
 
     def drawable(self) -> i64:
-        """The cards that may be in the Adventurer deck."""
+        """Return a mask of the cards that may be in the Adventurer deck."""
         board = self.board
         elsewhere = self.held | self.given | board.discards | board.kept
         for player in board.players:
@@ -193,7 +204,7 @@ class View:
         return Rng(self.seed, self.board.step)
 
     def on(self, board: Board) -> "View":
-        """This seat's secrets, beside another copy of the board."""
+        """Return a view with this seat's hand and seed, on another copy of the board."""
         new = View(board, self.seat, self.seed)
         new.held, new.given = self.held, self.given
         return new
