@@ -1,5 +1,5 @@
 # Compiled by mypyc.
-"""What a bot is."""
+"""The interface that every bot implements."""
 
 from mypy_extensions import mypyc_attr
 
@@ -31,7 +31,7 @@ class Forfeit(Exception):
 
 
 def finish(game: Game, bots: list[Bot]) -> None:
-    """Play to the end. The bots are shown the live views, which only built-in ones can be trusted with."""
+    """Play a game to its end. Only for built-in bots: they get the live views, and could alter them."""
     board = game.board
     while board.decision != OVER:
         game.play(bots[board.actor].choose(game.seats[board.actor]))

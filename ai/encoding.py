@@ -25,7 +25,7 @@ _RELOAD: Final = 84
 ACTIONS: Final = 85
 _ATTACKS: Final = 4
 
-# Where each part of an observation begins. The draft comes first, in the order of its actions.
+# Where each part of an observation begins. The partial move comes first, in the order of its actions.
 _CHANCES: Final = 85
 _HANDS: Final = 170
 _DISCARDS: Final = 410
@@ -40,6 +40,16 @@ FEATURES: Final = 779
 _PER_HAND: Final = 60
 _PER_PLACE: Final = 29
 _PER_SEAT: Final = 15
+
+# What each figure is divided by, to bring it between 0 and 1.
+_MAX_CARD_POINTS: Final = 7
+_MAX_CARD_VALUE: Final = 15
+_MAX_HAND: Final = 15
+_MAX_POINTS: Final = 79
+_MAX_CREATURES: Final = 29
+_DECK_SIZE: Final = 64
+_FOREST_SIZE: Final = 42
+_MAX_WOUNDS: Final = 2
 
 _NAMES: Final = [figures[0] for figures in STANDARD_DECK.figures]
 _NAME_OF: Final = bytes([_NAMES.index(card.name) for card in STANDARD_DECK.cards])
@@ -61,7 +71,7 @@ class PartialMove:
         self.attempts: list[Capture] = []  # the legal ones that it may still become
 
     def mask(self, view: View) -> bytearray:
-        """1 for each action that leads on to a legal move."""
+        """Return the action mask: 1 for each action that can still lead to a legal move."""
         board, mask = view.board, bytearray(ACTIONS)
         if board.decision == OVER or board.actor != view.seat:
             return mask
@@ -87,7 +97,10 @@ class PartialMove:
         return mask
 
     def take(self, view: View, action: int) -> Action | None:
-        """Returns the move, if this action completes it. The draft is then spent."""
+        """Apply one action. Returns the move if that completes it, and otherwise None.
+
+        Use a new `PartialMove` for the next move.
+        """
         if not (0 <= action < ACTIONS and self.mask(view)[action]):
             raise IllegalAction(f"Action {action} is not legal now. Choose one whose action_mask is 1.")
         chosen = i64(action)
@@ -112,6 +125,7 @@ class PartialMove:
         return None
 
     def features(self, view: View) -> "array[float]":
+        """Return the observation: the view and the move so far, as `FEATURES` numbers from 0 to 1."""
         features = _BLANK[:]
         if self.aim:
             _mark(features, 0, self.cards)
@@ -126,7 +140,7 @@ class PartialMove:
         return features
 
     def _describe_chances(self, features: "array[float]", view: View) -> None:
-        """The best chance that each action leaves open, if no enhancement is added after it."""
+        """Record for each action the best chance that it allows, with no further enhancement."""
         for attempt in self.attempts:
             boosts = attempt.boosts & ~self.boosts
             if count(boosts) > 1:
@@ -141,6 +155,7 @@ class PartialMove:
                 needed &= needed - 1
 
     def _ready(self) -> Capture | None:
+        """Return the attempt that the cards and enhancements chosen so far make, if it is legal."""
         for attempt in self.attempts:
             if attempt.mask == self.cards and attempt.boosts == self.boosts:
                 return attempt
@@ -148,6 +163,7 @@ class PartialMove:
 
 
 def actions_for(view: View, move: Action) -> list[int]:
+    """List the numbered actions that make this move, in order. Legality is not checked."""
     if isinstance(move, Give):
         return [move.card.index]
     if not isinstance(move, Capture):
@@ -158,12 +174,14 @@ def actions_for(view: View, move: Action) -> list[int]:
 
 
 def _place_of(bit: i64) -> i64:
+    """Return the action number for one bit of a mask of cards and, above them, boosts."""
     if bit >> _BOOST:
         return _BOOST + index_of(bit >> _BOOST)
     return index_of(bit)
 
 
 def _attempts(view: View, target: ForestCard, kind: i64) -> list[Capture]:
+    """List every legal attempt of one kind on one target."""
     return [
         Capture(target, kind, cards, boosts)
         for boosts in subsets(view.board.players[view.seat].boosts)
@@ -189,6 +207,7 @@ def _mark(features: "array[float]", start: i64, cards: i64) -> None:
 
 
 def _describe_aims(features: "array[float]", view: View) -> None:
+    """Record the chance of each attack on each target, with the largest group and no boosts."""
     board = view.board
     for index, target in enumerate(board.landscape):
         for kind in range(i64(_ATTACKS)):
@@ -201,22 +220,23 @@ def _describe_aims(features: "array[float]", view: View) -> None:
 def _describe_landscape(features: "array[float]", view: View) -> None:
     for index, target in enumerate(view.board.landscape):
         start = _LANDSCAPE + _PER_PLACE * i64(view.board.slots[index])
-        features[start] = float(target.points) / 7
-        features[start + 1] = float(target.strike) / 15
-        features[start + 2] = float(target.stomp) / 15
-        features[start + 3] = float(target.scream) / 15
+        features[start] = float(target.points) / _MAX_CARD_POINTS
+        features[start + 1] = float(target.strike) / _MAX_CARD_VALUE
+        features[start + 2] = float(target.stomp) / _MAX_CARD_VALUE
+        features[start + 3] = float(target.scream) / _MAX_CARD_VALUE
         features[start + 4 + _NAME_OF[target.index]] = 1.0
 
 
 def _describe_seats(features: "array[float]", view: View) -> None:
+    """Record each seat's known cards, score and enhancements, starting with the view's own."""
     board, seat = view.board, view.seat
     for place in range(board.rules.players):
         player, start = board.players[seat], _SEATS + _PER_SEAT * place
         _mark(features, _HANDS + _PER_HAND * place, view.known_in(seat))
         features[start] = 1.0
-        features[start + 1] = min(1.0, float(player.hand_size) / 15)
-        features[start + 2] = float(player.points) / 79
-        features[start + 3] = float(player.creatures) / 29
+        features[start + 1] = min(1.0, float(player.hand_size) / _MAX_HAND)
+        features[start + 2] = float(player.points) / _MAX_POINTS
+        features[start + 3] = float(player.creatures) / _MAX_CREATURES
         held = player.won & _DRAGONS_AND_ENHANCEMENTS
         while held:
             features[start + 4 + _NAME_OF[index_of(lowest(held))] - _FIRST_DRAGON] = 1.0
@@ -225,6 +245,7 @@ def _describe_seats(features: "array[float]", view: View) -> None:
 
 
 def _describe_piles(features: "array[float]", view: View) -> None:
+    """Record the discards, the decks, the pending decision and the variants."""
     board, rules = view.board, view.board.rules
     _mark(features, _DISCARDS, board.discards)
     _mark(features, _DRAWABLE, view.drawable())
@@ -237,12 +258,12 @@ def _describe_piles(features: "array[float]", view: View) -> None:
         gone &= gone - 1
     if board.decision != OVER:
         features[_DECISION + board.decision] = 1.0
-    features[_PROGRESS] = float(board.deck_left) / 64
+    features[_PROGRESS] = float(board.deck_left) / _DECK_SIZE
     features[_PROGRESS + 1] = float(board.deck_pass >= rules.passes)
     features[_PROGRESS + 2] = float(board.ladybugs_out) / LADYBUGS
-    features[_PROGRESS + 3] = float(board.forest_left) / 42
+    features[_PROGRESS + 3] = float(board.forest_left) / _FOREST_SIZE
     features[_PROGRESS + 4] = max(0.0, float(board.turns_left)) / (MAX_PLAYERS + 1)
-    features[_PROGRESS + 5] = float(board.wounds) / 2
+    features[_PROGRESS + 5] = float(board.wounds) / _MAX_WOUNDS
     features[_PROGRESS + 6] = float((board.current - view.seat) % rules.players) / (MAX_PLAYERS - 1)
     for variant in rules.variants:
         features[_VARIANTS + list(VARIANTS).index(variant)] = 1.0

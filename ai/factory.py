@@ -1,9 +1,9 @@
-"""From settings to a bot that plays."""
+"""Builds bots from their settings."""
 
 from typing import Any
 
 from ai.bot import Bot
-from ai.network.player import NetworkBot, Taste
+from ai.network.player import NetworkBot, StyleBias
 from ai.players.heuristic import HeuristicBot
 from ai.players.slips import Fallible
 from ai.players.weights import Weights
@@ -17,29 +17,34 @@ _YARDSTICKS: dict[str, type[Bot]] = {"random": RandomBot, "eager": Eager, "thres
 
 
 def heuristic(spec: BotSpec, seats: int) -> HeuristicBot:
+    """Build the heuristic bot with this spec's weights for this many seats."""
     return HeuristicBot(Weights(spec.weights[seats]))
 
 
 def make_bot(spec: BotSpec, seats: int, time_limit: float = 0.0, *, quiet: bool = False) -> Bot:
-    """The last two arguments are for a user's bot: its seconds a move, and whether its prints are lost."""
+    """Build the bot that a spec describes, for a game with this many seats.
+
+    For a user's bot, `time_limit` is its seconds a move, and `quiet` discards what it prints.
+    """
     if spec.code:
         return user_bot(spec.code, time_limit, quiet=quiet)
     if spec.yardstick:
         return _YARDSTICKS[spec.yardstick]()
     if not spec.uses_network and not spec.slips:
         return heuristic(spec, seats)
-    bot = NetworkBot(spec.playouts, _taste(spec, seats)) if spec.uses_network else heuristic(spec, seats)
+    bot = NetworkBot(spec.playouts, _style_bias(spec, seats)) if spec.uses_network else heuristic(spec, seats)
     return Fallible(bot, spec.weights[seats]["blunder"], spec.slips)
 
 
-def _taste(spec: BotSpec, seats: int) -> Taste | None:
+def _style_bias(spec: BotSpec, seats: int) -> StyleBias | None:
+    """Return the bias that this spec's weights put on the network, or None if they are `tuned`'s."""
     usual = built_in()["tuned"]
     if spec.weights[seats] | {"blunder": 0.0} == usual.weights[seats]:
         return None
-    return Taste(heuristic(spec, seats), heuristic(usual, seats))
+    return StyleBias(heuristic(spec, seats), heuristic(usual, seats))
 
 
 def move_of(spec: BotSpec, packed: tuple[Any, ...]) -> str:
-    """A built-in bot's move for a packed view. It is all plain data, so it can run in another process."""
+    """Return a built-in bot's move for a packed view. Both are plain data, so a worker can run this."""
     view = packing.unpack(packed)
     return write_move(view.board, make_bot(spec, len(view.players)).choose(view))

@@ -30,7 +30,7 @@ RATINGS = {
     "expert": 1970,
 }
 LEVELS = tuple(RATINGS)
-# These names were free in 1.0.0. A config's own bot that has one owes nothing to ours.
+# Built-in names added after 1.0.0. A config's own bot with one of them does not extend the built-in.
 _NEWCOMERS = ("learned", "gentle", "casual", "skilled")
 PERSONALITIES = ("tuned", "cautious", "reckless", "collector")
 STAND_IN = "tuned"  # the bot that plays for whoever cannot
@@ -65,10 +65,11 @@ class BotSpec:
     playouts: int = 0  # above 0, it searches
     code: Code | None = None  # of a user's class or command
     network: bool = False  # whether it plays by the network even with no play-outs
-    slips: float = 0.0  # the share of decisions in which it has a lapse
+    slips: float = 0.0  # the share of decisions in which it makes a deliberate mistake
 
     @property
     def uses_network(self) -> bool:
+        """Whether the bot plays by the network, with or without search."""
         return self.network or self.playouts > 0
 
     @property
@@ -77,7 +78,7 @@ class BotSpec:
         return bool(self.playouts or self.code)
 
     def table(self) -> Toml:
-        """These settings, as a table that resolves to them again."""
+        """Return these settings as a `[bots.NAME]` table that resolves to them again."""
         about = {"about": self.about} if self.about else {}
         if self.code:
             return {**self.code.table(), **about}
@@ -98,6 +99,7 @@ class BotSpec:
 
 @cache
 def built_in() -> dict[str, BotSpec]:
+    """Return the built-in bots' specs, by name."""
     specs = {name: BotSpec(name, about, yardstick=name) for name, about in YARDSTICKS.items()}
     blank = BotSpec("", weights={seats: dict.fromkeys(WEIGHTS, 0.0) for seats in SEATS})
     for name, table in tomllib.loads(
@@ -116,7 +118,7 @@ def level_of(spec: BotSpec, players: int) -> str:
 
 
 def resolve(tables: dict[str, Any]) -> dict[str, BotSpec]:
-    """The built-in bots and those of these tables, by name."""
+    """Check a config's `[bots]` tables and follow their `extends`. Returns every bot, built-ins included."""
     if len(tables) > MAX_BOTS:
         raise BadInput(f"it defines {len(tables):,} bots, and the limit is {MAX_BOTS}.")
     known = {fold(name): spec for name, spec in built_in().items()}
@@ -148,12 +150,12 @@ def resolve(tables: dict[str, Any]) -> dict[str, BotSpec]:
 
 
 def from_table(name: str, table: Any) -> BotSpec:
-    """One bot of a save or of standings, whose table owes nothing to any config."""
+    """Resolve one bot's table from a save or a standings file, independently of any config."""
     return find(name, resolve({name: table}))
 
 
 def altered(base: BotSpec, name: str, changes: Toml) -> BotSpec:
-    """The bot under another name, with these weights or params changed."""
+    """Return a copy of a bot under another name, with these weights or params changed."""
     if base.code:
         return _derive(name, base, {"params": changes})
     tunings = {key: kind for key, kind in _KINDS.items() if key not in (*_NOT_TUNINGS, "seats")}
@@ -161,6 +163,7 @@ def altered(base: BotSpec, name: str, changes: Toml) -> BotSpec:
 
 
 def find(name: str, bots: dict[str, BotSpec]) -> BotSpec:
+    """Look up a bot by name. Raises `BadInput`, with a suggestion, if there is none."""
     return bots[pick(name, bots, "bot")]
 
 
@@ -183,6 +186,7 @@ def _checked_table(table: Any, where: str, kinds: dict[str, Any]) -> Toml:
 
 
 def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
+    """Build the spec that results from applying a checked table to its base."""
     tunings = [key for key in table if key not in _NOT_TUNINGS]
     about = printable(table.get("about", ""))
     if code := code_in(table, base.code, f"bots.{name}"):
@@ -193,7 +197,7 @@ def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
     own = table.get("seats", {})
     weights = {n: {**values, **shared, **own.get(str(n), {})} for n, values in base.weights.items()}
     about = about or (base.about if name == base.name else "")
-    # A table that says how often to blunder has said how fallible the bot is, so it inherits no slips.
+    # Setting `blunder` replaces the base's mistakes, so its slips are not inherited.
     blunders = any("blunder" in each for each in (table, *own.values()))
     return replace(
         base,

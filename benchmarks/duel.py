@@ -94,10 +94,10 @@ def _play(game: Game, action: Action, seat: int, rng: Rng) -> float:
     luck, judges = 0.0, {view.seat}
     if isinstance(action, Capture):
         batch = PositionBatch()
-        (fork,) = batch.add(view, [action])
+        (outcomes,) = batch.add(view, [action])
         chances: list[float] = network().values(batch)[:, (seat - view.seat) % len(game.seats)].tolist()
         hit = action.target not in game.board.landscape
-        luck = chances[fork.hit if hit else fork.miss] - fork.mean(chances)
+        luck = chances[outcomes.hit if hit else outcomes.miss] - outcomes.mean(chances)
         if not hit:
             return luck
         judges |= {seat, game.actor}  # a new Landscape card means something else to each hand

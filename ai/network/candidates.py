@@ -8,8 +8,9 @@ from mypy_extensions import i64
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, giving
 from dragonwood_tui.engine.attacks import chance_for, dice_for, groups, objection
 from dragonwood_tui.engine.board import TURN, Board, Player
-from dragonwood_tui.engine.cards import POTION, SPELL, STOMP, STRIKE, ForestCard
+from dragonwood_tui.engine.cards import COLOUR_COUNT, NUMBERS, POTION, SPELL, STOMP, STRIKE, ForestCard
 from dragonwood_tui.engine.hand import (
+    ALL_NUMBERS,
     MAX_DICE,
     count,
     count_numbers,
@@ -30,11 +31,14 @@ from dragonwood_tui.engine.view import View
 LONG_SHOT: Final = 0.15  # the least chance worth a look, with a largest group
 FAIR_SHOT: Final = 0.33  # with a smaller group, or with one-use enhancements
 WORTH_ADDING: Final = 0.03  # the least that a card, or a one-use enhancement, must add to the chance
-_LAST_DRAWS: Final = 3
+_LAST_DRAWS: Final = 3  # with so few cards left in the last pass, this turn may be the seat's last
 
 
 def candidates(view: View, breadth: i64) -> list[Action]:
-    """Reload and the sensible attempts, each with up to `breadth` choices of cards; or every gift."""
+    """List Reload and the sensible attempts, each with up to `breadth` choices of cards.
+
+    When a card is owed, it lists a `Give` for every card in the hand.
+    """
     board, hand = view.board, view.held
     moves: list[Action] = []
     if board.decision != TURN:
@@ -58,6 +62,7 @@ def candidates(view: View, breadth: i64) -> list[Action]:
 
 
 def _add_attempts(moves: list[Action], view: View, kind: i64, boosts: i64, breadth: i64) -> None:
+    """Append to `moves` the sensible attempts of one kind that spend exactly these boosts."""
     board, hand = view.board, view.held
     me, wild = board.players[view.seat], boosts & POTION != 0
     largest = group_size(hand, kind)
@@ -80,6 +85,10 @@ def _add_attempts(moves: list[Action], view: View, kind: i64, boosts: i64, bread
 def _is_sensible(
     board: Board, me: Player, target: ForestCard, kind: i64, size: i64, boosts: i64, *, largest: bool
 ) -> bool:
+    """Whether an attempt has a fair chance, and each of its cards and boosts adds enough to it.
+
+    Near the end of the game, any attempt with a `largest` group that can hit is sensible.
+    """
     rules = board.rules
     odds = chance_for(rules, me, target, kind, size, boosts)
     if odds == 0.0:
@@ -114,9 +123,9 @@ def _cheapest_groups(hand: i64, kind: i64, size: i64, breadth: i64, *, wild: boo
     found: list[int] = []
     merits: list[int] = []
     place: i64 = 0
-    while place < 12:
+    while place < NUMBERS:
         pool = hand & _pool(kind, place, size + 1 if wild else size)
-        cards = pool if count(pool) >= size else pool & 0
+        cards = pool if count(pool) >= size else pool & 0  # a bare 0 would be boxed: see engine/hand.py
         while cards:
             starts_here = kind != STRIKE or numbers_in(cards) & 1 << place != 0
             if count(cards) == size and starts_here and forms(cards, kind, wild=wild):
@@ -135,9 +144,9 @@ def _cheapest_groups(hand: i64, kind: i64, size: i64, breadth: i64, *, wild: boo
 def _pool(kind: i64, place: i64, span: i64) -> i64:
     """The cards that a group could use, if it began at this number or had this colour."""
     if kind == STRIKE:
-        return of_numbers(run_from(1 << place, span) & 0xFFF)
+        return of_numbers(run_from(1 << place, span) & ALL_NUMBERS)
     if kind == STOMP:
         return of_numbers(1 << place)
-    if place < 5:
+    if place < COLOUR_COUNT:
         return of_colour(place)
     return 0

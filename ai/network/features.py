@@ -1,7 +1,8 @@
 # Compiled by mypyc.
-"""What the network is told about the position just after a seat's move, from that seat's view.
+"""Encodes the position just after a seat's move, from that seat's view, as the network's inputs.
 
-The shipped weights fit exactly these inputs, so any change here or in `hand_inputs` needs a new training run.
+The factors here only scale each input to fit a signed byte. The shipped weights fit exactly these inputs, so
+any change here or in `hand_inputs` needs a new training run.
 """
 
 from typing import Final
@@ -19,7 +20,7 @@ from dragonwood_tui.engine.hand import MAX_DICE, count, group_size
 from dragonwood_tui.engine.scoring import bonus, score
 from dragonwood_tui.engine.view import View
 
-# What is still to come, of the move itself.
+# The part of a move that has yet to happen in the position being valued.
 NOTHING: Final = 0
 DRAW: Final = 1
 REFILL: Final = 2
@@ -29,17 +30,19 @@ TWO_WOUNDS: Final = 4
 _RIVAL_INPUTS: Final = 14
 _LEAD_INPUTS: Final = 5
 _CARDS_A_PASS: Final = 52
-# Landscape cards are told apart by sort: creatures by their points, and each enhancement by itself.
-_SORT_NAMES: Final = [str(c.points) if c.creature else c.name for c in STANDARD_DECK.cards if not c.event]
-_SORT_OF: Final = bytes([list(dict.fromkeys(_SORT_NAMES)).index(name) for name in _SORT_NAMES])
-_SORTS: Final[i64] = len(set(_SORT_NAMES))
-_RARE: Final = [card for card in STANDARD_DECK.cards if not card.creature and not card.boost]
+_LATE_TURNS: Final = 24.0  # with fewer turns to go, each lead up to `_MAX_LEAD` has its own input
+_MAX_LEAD: Final = 8
+# Each category of Landscape card has its own inputs: creatures by their points, enhancements by name.
+_CATEGORY_NAMES: Final = [str(c.points) if c.creature else c.name for c in STANDARD_DECK.cards if not c.event]
+_CATEGORY_OF: Final = bytes([list(dict.fromkeys(_CATEGORY_NAMES)).index(name) for name in _CATEGORY_NAMES])
+_CATEGORIES: Final[i64] = len(set(_CATEGORY_NAMES))
+_PERMANENTS_AND_EVENTS: Final = [card for card in STANDARD_DECK.cards if not card.creature and not card.boost]
 
 
 def _pending(what: i64) -> bytearray:
-    row = InputVector()
-    row.one_of(what, NOTHING, TWO_WOUNDS)
-    return row.done()
+    vector = InputVector()
+    vector.one_of(what, NOTHING, TWO_WOUNDS)
+    return vector.done()
 
 
 PENDING: Final = [_pending(what) for what in range(TWO_WOUNDS + 1)]
@@ -74,12 +77,12 @@ def threat(view: View, seat: i64, target: ForestCard) -> float:
 
 
 @mypyc_attr(acyclic=True)
-class Prospect:
+class _Target:
     """A Landscape card, and the best chance that any rival seems to have on it."""
 
     def __init__(self, view: View, card: ForestCard) -> None:
         self.card = card
-        self.sort: i64 = _SORT_OF[card.index]
+        self.category: i64 = _CATEGORY_OF[card.index]
         self.threat = 0.0
         seat = view.board.left_of(view.seat)
         while seat != view.seat:
@@ -89,57 +92,60 @@ class Prospect:
 
 
 @mypyc_attr(acyclic=True)
-class Outlook:
-    """The inputs for the positions that one decision can lead to. Each part is worked out once."""
+class PositionEncoder:
+    """Encodes the positions that one decision can lead to, computing the parts that they share once."""
 
     def __init__(self, view: View) -> None:
         self.board = view.board
         self.seat = view.seat
         self.draws = next_draws(view)
-        self.prospects = [Prospect(view, card) for card in view.board.landscape]
+        self.targets = [_Target(view, card) for card in view.board.landscape]
         self.turns = turns_to_go(view.board)
         self.hands: dict[int, HandInputs] = {}
-        row = InputVector()
+        vector = InputVector()
         for seat in range(MAX_PLAYERS):  # these come first, since they also say which outputs count
-            row.flag(on=seat < view.board.rules.players)
-        self._describe_time(row)
-        self._describe_forest(row)
-        self._describe_rivals(row, view)
-        self.setting = row.done()
+            vector.flag(on=seat < view.board.rules.players)
+        self._describe_time(vector)
+        self._describe_forest(vector)
+        self._describe_rivals(vector, view)
+        self.shared_inputs = vector.done()
 
     def hand_inputs(self, hand: i64) -> HandInputs:
+        """Return the inputs that describe a hand, cached."""
         found = self.hands.get(hand)
         if found is None:
             found = self.hands[hand] = HandInputs(hand, self.draws)
         return found
 
-    def _describe_time(self, row: InputVector) -> None:
+    def _describe_time(self, vector: InputVector) -> None:
+        """Add the turn order, and how near the Adventurer deck is to its end."""
         board = self.board
         seats = board.rules.players
         wait = (self.seat - board.current + seats - 1) % seats  # turns of others before this seat's next
-        row.one_of(wait, 0, MAX_PLAYERS - 1)
-        row.flag(on=board.decision == WIND)
-        row.flag(on=board.decision == THUNDER or (board.decision != TURN and board.current != self.seat))
-        row.flag(on=board.rules.dragon_spell)
-        row.amount(self.turns / 64.0)
-        row.amount(16.0 / (8.0 + self.turns))
-        row.one_of(board.turns_left, 1, MAX_PLAYERS + 1)
-        row.flag(on=0 <= board.turns_left <= wait + 1)
+        vector.one_of(wait, 0, MAX_PLAYERS - 1)
+        vector.flag(on=board.decision == WIND)
+        vector.flag(on=board.decision == THUNDER or (board.decision != TURN and board.current != self.seat))
+        vector.flag(on=board.rules.dragon_spell)
+        vector.amount(self.turns / 64.0)
+        vector.amount(16.0 / (8.0 + self.turns))
+        vector.one_of(board.turns_left, 1, MAX_PLAYERS + 1)
+        vector.flag(on=0 <= board.turns_left <= wait + 1)
         last_pass = board.deck_pass >= board.rules.passes
         draws = board.deck_left + _CARDS_A_PASS * (board.rules.passes - board.deck_pass)
         if board.turns_left >= 0:
             draws = 0
-        row.flag(on=last_pass)
-        row.put(draws)
-        row.put(2 * board.deck_left)
-        row.one_of(5 - draws, 0, 4)
-        row.amount(_nearness(draws, 10))
-        row.amount(_nearness(draws, 20))
-        row.amount(_nearness(draws, 40))
-        row.put(16 * (LADYBUGS - board.ladybugs_out))
-        row.amount(6.0 * float(LADYBUGS - board.ladybugs_out) / float(board.deck_left + 1))
+        vector.flag(on=last_pass)
+        vector.put(draws)
+        vector.put(2 * board.deck_left)
+        vector.one_of(5 - draws, 0, 4)
+        vector.amount(_nearness(draws, 10))
+        vector.amount(_nearness(draws, 20))
+        vector.amount(_nearness(draws, 40))
+        vector.put(16 * (LADYBUGS - board.ladybugs_out))
+        vector.amount(6.0 * float(LADYBUGS - board.ladybugs_out) / float(board.deck_left + 1))
 
-    def _describe_forest(self, row: InputVector) -> None:
+    def _describe_forest(self, vector: InputVector) -> None:
+        """Add what may still be in the Dragonwood deck."""
         board = self.board
         seen = board.forest_discards
         for player in board.players:
@@ -148,11 +154,11 @@ class Outlook:
             seen |= card.bit
         hidden: i64 = 0
         for card in board.rules.deck.dragons:
-            row.flag(on=not seen & card.bit)
+            vector.flag(on=not seen & card.bit)
             if not seen & card.bit:
                 hidden += 1
-        for card in _RARE:
-            row.flag(on=not seen & card.bit)
+        for card in _PERMANENTS_AND_EVENTS:
+            vector.flag(on=not seen & card.bit)
         unseen: i64 = 1
         points: i64 = 0
         small: i64 = 0
@@ -162,31 +168,32 @@ class Outlook:
                 points += card.points
                 if card.points == 1:
                     small += 1
-        row.amount(float(points) / float(unseen) / 2.0)
-        row.amount(4.0 * float(small) / float(unseen))
-        row.put(4 * board.forest_left)
-        row.amount(_nearness(board.forest_left, 4))
-        row.amount(_nearness(board.forest_left, 10))
+        vector.amount(float(points) / float(unseen) / 2.0)
+        vector.amount(4.0 * float(small) / float(unseen))
+        vector.put(4 * board.forest_left)
+        vector.amount(_nearness(board.forest_left, 4))
+        vector.amount(_nearness(board.forest_left, 10))
         in_lair = 0 < board.forest_left <= board.rules.lair
-        row.amount(3.0 * float(hidden) / float(board.forest_left) if in_lair else 0.0)
+        vector.amount(3.0 * float(hidden) / float(board.forest_left) if in_lair else 0.0)
 
-    def _describe_rivals(self, row: InputVector, view: View) -> None:
+    def _describe_rivals(self, vector: InputVector, view: View) -> None:
+        """Add each rival's hand size, known groups and enhancements, in turn order."""
         board = self.board
         seat = board.left_of(self.seat)
         while seat != self.seat:
             rival, known = board.players[seat], view.known_in(seat)
-            row.put(12 * rival.hand_size)
-            row.amount(_nearness(rival.hand_size, 4))
+            vector.put(12 * rival.hand_size)
+            vector.amount(_nearness(rival.hand_size, 4))
             for kind in range(SPELL):
-                row.put(24 * group_size(known, kind))
-            _describe_enhancements(row, rival)
-            row.amount(_power(rival) * self.turns / 64.0)
+                vector.put(24 * group_size(known, kind))
+            _describe_enhancements(vector, rival)
+            vector.amount(_power(rival) * self.turns / 64.0)
             seat = board.left_of(seat)
-        row.skip(_RIVAL_INPUTS * (MAX_PLAYERS - board.rules.players))
+        vector.skip(_RIVAL_INPUTS * (MAX_PLAYERS - board.rules.players))
 
-    def standing(self, players: list[Player], taken: ForestCard | None) -> bytearray:
-        """The score and the Landscape, with these players, and without the card just taken."""
-        board, row, me = self.board, InputVector(), players[self.seat]
+    def score_inputs(self, players: list[Player], taken: ForestCard | None) -> bytearray:
+        """Encode the scores of these players, and the Landscape without the card just `taken`."""
+        board, vector, me = self.board, InputVector(), players[self.seat]
         stakes = 4.0 / (10.0 + self.turns) + 0.04
         best: i64 = 0
         best_points: i64 = 0
@@ -195,62 +202,62 @@ class Outlook:
         while seat != self.seat:
             rival = players[seat]
             theirs = score(players, rival)
-            row.put(6 * (me.points - rival.points))
-            row.amount(stakes * float(score(players, me) - theirs))
-            row.put(16 * (me.creatures - rival.creatures))
-            row.put(20 * bonus(players, rival))
-            row.amount(_power(me) - _power(rival))
+            vector.put(6 * (me.points - rival.points))
+            vector.amount(stakes * float(score(players, me) - theirs))
+            vector.put(16 * (me.creatures - rival.creatures))
+            vector.put(20 * bonus(players, rival))
+            vector.amount(_power(me) - _power(rival))
             best = theirs if theirs > best else best
             best_points = rival.points if rival.points > best_points else best_points
             most = rival.creatures if rival.creatures > most else most
             seat = board.left_of(seat)
-        row.skip(_LEAD_INPUTS * (MAX_PLAYERS - board.rules.players))
+        vector.skip(_LEAD_INPUTS * (MAX_PLAYERS - board.rules.players))
         lead = score(players, me) - best
-        row.put(4 * (me.points - best_points))
-        row.amount(stakes * float(me.points - best_points) / 2.0)
-        row.put(10 * lead)
-        if self.turns < 24.0:
-            row.one_of(lead, -8, 8)
+        vector.put(4 * (me.points - best_points))
+        vector.amount(stakes * float(me.points - best_points) / 2.0)
+        vector.put(10 * lead)
+        if self.turns < _LATE_TURNS:
+            vector.one_of(lead, -_MAX_LEAD, _MAX_LEAD)
         else:
-            row.skip(17)
-        row.one_of(me.creatures - most, -3, 3)
-        row.put(20 * bonus(players, me))
-        _describe_enhancements(row, me)
-        row.amount(_power(me) * self.turns / 64.0)
-        self._describe_landscape(row, taken)
-        return row.done()
+            vector.skip(2 * _MAX_LEAD + 1)
+        vector.one_of(me.creatures - most, -3, 3)
+        vector.put(20 * bonus(players, me))
+        _describe_enhancements(vector, me)
+        vector.amount(_power(me) * self.turns / 64.0)
+        self._describe_landscape(vector, taken)
+        return vector.done()
 
-    def _describe_landscape(self, row: InputVector, taken: ForestCard | None) -> None:
-        start = row.size
+    def _describe_landscape(self, vector: InputVector, taken: ForestCard | None) -> None:
+        start = vector.size
         points: i64 = 0
         dragons: i64 = 0
         danger = 0.0
-        for prospect in self.prospects:
-            card = prospect.card
+        for target in self.targets:
+            card = target.card
             if card is not taken:
-                row.size = start + 2 * prospect.sort
-                row.put(row.data[row.size] + 40)
-                row.amount(prospect.threat)
+                vector.size = start + 2 * target.category
+                vector.put(vector.data[vector.size] + 40)
+                vector.amount(target.threat)
                 points += card.points
                 dragons += 1 if card.dragon else 0
-                loss = prospect.threat * float(card.points)
+                loss = target.threat * float(card.points)
                 danger = loss if loss > danger else danger
-        row.size = start + 2 * _SORTS
+        vector.size = start + 2 * _CATEGORIES
         left = self.board.dragons_left
         if taken is not None and taken.dragon:
             left -= 1
-        row.put(4 * points)
-        row.amount(danger / 2.0)
-        row.flag(on=left == 1)
-        row.flag(on=dragons == left)
-        row.flag(on=dragons == left == 1)
+        vector.put(4 * points)
+        vector.amount(danger / 2.0)
+        vector.flag(on=left == 1)
+        vector.flag(on=dragons == left)
+        vector.flag(on=dragons == left == 1)
 
-    def reach(self, hand: HandInputs, me: Player, taken: ForestCard | None) -> bytearray:
-        """The odds that a hand has on each card: now, after an average draw, and with everything spent."""
-        rules, row = self.board.rules, InputVector()
+    def odds_inputs(self, hand: HandInputs, me: Player, taken: ForestCard | None) -> bytearray:
+        """Encode a hand's odds on each card: now, after an average draw, and with every boost spent."""
+        rules, vector = self.board.rules, InputVector()
         best, second, hoped, lasting, hoped_lasting = 0.0, 0.0, 0.0, 0.0, 0.0
-        for prospect in self.prospects:
-            card = prospect.card
+        for target in self.targets:
+            card = target.card
             if card is taken:
                 continue
             now, boosted, gain = 0.0, 0.0, 0.0
@@ -271,10 +278,10 @@ class Outlook:
                 if group.outs:
                     odds = chance_for(rules, me, card, group.kind, group.size + 1, 0)
                     gain += group.growth * (odds - now) if odds > now else 0.0
-            row.size = 3 * prospect.sort
-            row.put(max(i64(row.data[row.size]), i64(64.0 * now)))
-            row.put(max(i64(row.data[row.size]), i64(256.0 * gain)))
-            row.amount(boosted - now if boosted > now else 0.0)
+            vector.size = 3 * target.category
+            vector.put(max(i64(vector.data[vector.size]), i64(64.0 * now)))
+            vector.put(max(i64(vector.data[vector.size]), i64(256.0 * gain)))
+            vector.amount(boosted - now if boosted > now else 0.0)
             if card.creature:
                 worth = now * now * float(card.points)
                 second = max(second, min(best, worth))
@@ -282,19 +289,19 @@ class Outlook:
                 hoped = max(hoped, gain * float(card.points))
             elif not card.boost:
                 lasting, hoped_lasting = max(lasting, now), max(hoped_lasting, gain)
-        row.size = 3 * _SORTS
-        row.amount(best / 3.0)
-        row.amount(second / 2.0)
-        row.amount(hoped)
-        row.amount(lasting * self.turns / 64.0)
-        row.amount(hoped_lasting * self.turns / 16.0)
+        vector.size = 3 * _CATEGORIES
+        vector.amount(best / 3.0)
+        vector.amount(second / 2.0)
+        vector.amount(hoped)
+        vector.amount(lasting * self.turns / 64.0)
+        vector.amount(hoped_lasting * self.turns / 16.0)
         for group in hand.groups:  # against a middling and a large creature that have yet to be dealt
             need = 8 - me.bonus(group.kind)
             if group.kind == STOMP:
                 need -= 2
-            row.amount(chance(group.size, need, reroll=me.rerolls))
-            row.amount(chance(group.size, need + 3, reroll=me.rerolls))
-        return row.done()
+            vector.amount(chance(group.size, need, reroll=me.rerolls))
+            vector.amount(chance(group.size, need + 3, reroll=me.rerolls))
+        return vector.done()
 
 
 def _dice_with(boosts: i64, cards: i64) -> i64:
@@ -305,21 +312,22 @@ def _dice_with(boosts: i64, cards: i64) -> i64:
 
 
 def _nearness(left: i64, span: i64) -> float:
-    """0 until only `span` are left, and then rising to 1."""
+    """Return 0 while `span` or more are left, rising to 1 as they run out."""
     return float(span - left) / float(span) if left < span else 0.0
 
 
 def _power(player: Player) -> float:
+    """Return a rough measure of a player's permanent enhancements."""
     return float(player.strike_bonus + player.stomp_bonus + player.scream_bonus) / 6.0 + (
         0.4 if player.rerolls else 0.0
     )
 
 
-def _describe_enhancements(row: InputVector, player: Player) -> None:
+def _describe_enhancements(vector: InputVector, player: Player) -> None:
     for kind in range(SPELL):
-        row.put(24 * player.bonus(kind))
-    row.flag(on=player.rerolls)
-    row.flag(on=player.boosts & BUNNY != 0)
-    row.flag(on=player.boosts & BOLT != 0)
-    row.flag(on=player.boosts & POTION != 0)
-    row.flag(on=player.breaks_ties)
+        vector.put(24 * player.bonus(kind))
+    vector.flag(on=player.rerolls)
+    vector.flag(on=player.boosts & BUNNY != 0)
+    vector.flag(on=player.boosts & BOLT != 0)
+    vector.flag(on=player.boosts & POTION != 0)
+    vector.flag(on=player.breaks_ties)

@@ -26,6 +26,8 @@ _SQUARINGS = 12
 
 
 class Network:
+    """A multi-layer perceptron that estimates each seat's chance to win and its final lead."""
+
     def __init__(self, layers: Sequence[Layer], scale: float) -> None:
         """The layers hold whole numbers, and their output is `scale` times too large."""
         kinds = [np.float32, *[np.float64] * (len(layers) - 1)]
@@ -34,7 +36,7 @@ class Network:
 
     @classmethod
     def rounded(cls, layers: Sequence[Layer]) -> "Network":
-        """The nearest network to these layers whose arithmetic is exact."""
+        """Quantise floating-point layers, as finely as keeps the arithmetic exact."""
         first = 2.0**17
         while True:
             whole, scale = [], 1.0
@@ -47,6 +49,7 @@ class Network:
 
     @classmethod
     def read(cls, file: IO[bytes]) -> "Network":
+        """Load a network from an .npz file."""
         with np.load(file) as saved:
             depth = len(saved) // 2
             return cls(
@@ -54,28 +57,30 @@ class Network:
             )
 
     def write(self, file: IO[bytes]) -> None:
+        """Save the network as a compressed .npz file."""
         arrays: dict[str, Any] = {"scale": self.scale}
         for n, (weights, biases) in enumerate(self.layers):
             arrays |= {f"weights{n}": weights.astype(np.int32), f"biases{n}": biases.astype(np.int64)}
         np.savez_compressed(file, **arrays)
 
     def values(self, batch: PositionBatch) -> Array:
-        """A row for each position of the batch: see `batch.OUTPUTS`."""
+        """Return a row of outputs for each position of the batch: see `positions.OUTPUTS`."""
         return self.values_of(inputs_of(batch), batch)
 
     def values_of(self, inputs: Array, batch: PositionBatch) -> Array:
-        levels = inputs
+        """Run the network on these inputs. The batch's finished games get their exact results."""
+        activations = inputs
         for depth, (weights, biases) in enumerate(self.layers):
             if depth:
-                np.maximum(levels, 0, out=levels)
-            levels = levels.astype(weights.dtype, copy=False) @ weights
-            levels += biases
-        levels /= self.scale
-        levels[:, :LEAD] = shares(levels[:, :LEAD], inputs)
-        levels[:, LEAD:] *= LEAD_UNIT
+                np.maximum(activations, 0, out=activations)
+            activations = activations.astype(weights.dtype, copy=False) @ weights
+            activations += biases
+        activations /= self.scale
+        activations[:, :LEAD] = shares(activations[:, :LEAD], inputs)
+        activations[:, LEAD:] *= LEAD_UNIT
         if batch.finished:
-            levels[batch.finished] = batch.results
-        return levels
+            activations[batch.finished] = batch.results
+        return activations
 
     @staticmethod
     def worths(values: Array) -> list[float]:
@@ -85,6 +90,7 @@ class Network:
 
 
 def inputs_of(batch: PositionBatch) -> Array:
+    """Return a batch's inputs as a matrix, with a row for each position."""
     return np.frombuffer(batch.inputs(), np.int8).reshape(batch.size, -1)
 
 
@@ -93,7 +99,7 @@ def shares(strengths: Array, inputs: Array) -> Array:
     grown: Array = 1 + np.clip(strengths, -40, 40) / 2**_SQUARINGS
     for _ in range(_SQUARINGS):
         grown *= grown
-    grown *= inputs[:, :LEAD] > 0
+    grown[inputs[:, :LEAD] <= 0] = 0  # the first inputs say which seats are in play
     grown /= ((grown[:, 0] + grown[:, 1]) + (grown[:, 2] + grown[:, 3]))[:, None]
     return grown
 
@@ -110,5 +116,6 @@ def is_exact(layers: Sequence[Layer]) -> bool:
 
 @cache
 def shipped() -> Network:
+    """Load the network that comes with the package, once."""
     with files("ai.network").joinpath("weights.npz").open("rb") as file:
         return Network.read(file)

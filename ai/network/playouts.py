@@ -1,12 +1,12 @@
 # Compiled by mypyc.
-"""Play-outs: imagined games that the network plays on for a round, all in step."""
+"""Play-outs: sampled games that the network plays on for a round or two, all in step."""
 
 from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
 
 from ai.network.candidates import candidates, cohesion
-from ai.network.positions import LEAD, POINT, Fork, PositionBatch, best_of, result
+from ai.network.positions import LEAD, POINT, MoveOutcomes, PositionBatch, best_of, result
 from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.attacks import wounds_for
 from dragonwood_tui.engine.board import OVER, TURN
@@ -19,10 +19,11 @@ from dragonwood_tui.engine.view import View
 _OVERSAMPLING: Final = 6
 
 
-def imagine(view: View, many: i64, rng: Rng) -> list[Game]:
-    """Games that agree with the view, with good and bad next cards in their true proportions.
+def sample_games(view: View, many: i64, rng: Rng) -> list[Game]:
+    """Sample `many` games that agree with the view, stratified by the next card of each deck.
 
-    It samples too many, ranks them by the next card of each deck, and takes evenly from each ranking.
+    It samples too many, sorts them by that card, and takes evenly spaced ones. So good and bad draws come up
+    in their true proportions.
     """
     games = [sample(view, rng) for _ in range(many * _OVERSAMPLING)]
     by_draw = sorted(games, key=lambda game: _draw_merit(game, view.held))
@@ -36,6 +37,7 @@ def imagine(view: View, many: i64, rng: Rng) -> list[Game]:
 
 
 def _draw_merit(game: Game, hand: i64) -> int:
+    """Return a sort key for how well the next Adventurer card would fit this hand."""
     if not game.deck or game.deck[-1] == LADYBUG:
         return -1
     index: i64 = game.deck[-1]
@@ -54,7 +56,7 @@ class Playout:
         self.worth = 0.0
 
     def is_over(self) -> bool:
-        """If the game has ended, this also takes its result."""
+        """Whether the game has ended. If so, this also adds its result, so do not ask again."""
         if self.game.board.decision != OVER:
             return False
         value = result(self.game.board.players, self.seat)
@@ -62,9 +64,9 @@ class Playout:
         self.worth += value[0] + POINT * value[LEAD]
         return True
 
-    def advance(self, forks: list[Fork], worths: list[float], chances: list[list[float]]) -> bool:
-        """Make the best move, or end on its value. True if there is more to play."""
-        board, best = self.game.board, best_of(forks, worths)
+    def advance(self, options: list[MoveOutcomes], worths: list[float], chances: list[list[float]]) -> bool:
+        """Make the best move, or stop and add its value. Returns True if there is more to play."""
+        board, best = self.game.board, best_of(options, worths)
         own = chances[(self.seat - board.actor + board.rules.players) % board.rules.players]
         if board.actor == self.seat and board.decision == TURN and board.turn >= self.until:
             self.chance += best.mean(own)
@@ -73,7 +75,7 @@ class Playout:
         player = board.players[board.actor]
         hits = player.hits
         self.game.play(best.action)
-        # A roll's luck averages nothing, so taking it out leaves the same mean with less noise.
+        # A roll's luck has a mean of zero, so subtracting it reduces the noise and adds no bias.
         luck = own[best.hit if player.hits > hits else best.miss] - best.mean(own)
         self.chance -= luck
         self.worth -= luck
@@ -81,8 +83,8 @@ class Playout:
 
 
 @mypyc_attr(acyclic=True)
-class Trial:
-    """One move in one imagined game. An attempt is followed through both its hit and its miss."""
+class MovePlayouts:
+    """The play-outs of one move in one sampled game: one after a hit, and one after a miss."""
 
     def __init__(self, odds: float, hit: Playout, miss: Playout) -> None:
         self.odds = odds
@@ -90,19 +92,24 @@ class Trial:
         self.miss = miss
 
     def chance(self) -> float:
+        """Return the chance of winning, with the hit and the miss weighted by their odds."""
         return self.odds * self.hit.chance + (1.0 - self.odds) * self.miss.chance
 
     def worth(self) -> float:
+        """Return the worth, with the hit and the miss weighted by their odds."""
         return self.odds * self.hit.worth + (1.0 - self.odds) * self.miss.worth
 
 
-def begin(
+def start_playouts(
     view: View, moves: list[Action], worlds: list[Game], rounds: i64, rng: Rng
-) -> tuple[list[list[Trial]], list[Playout]]:
-    """Each move's trial in each game, and the play-outs that those wait for."""
+) -> tuple[list[list[MovePlayouts]], list[Playout]]:
+    """Play each move in each sampled game.
+
+    Returns the unfilled results, by move and then by game, and the play-outs that must be finished first.
+    """
     until = view.board.turn + 1 + (rounds - 1) * view.board.rules.players
     odds = [view.chance(move) if isinstance(move, Capture) else 1.0 for move in moves]
-    trials: list[list[Trial]] = [[] for _ in moves]
+    results: list[list[MovePlayouts]] = [[] for _ in moves]
     playouts: list[Playout] = []
     for world in worlds:
         seed = rng.seed()
@@ -121,10 +128,11 @@ def begin(
                         misses[cost].game.settle(move, hit=False)
                         playouts.append(misses[cost])
                     miss = misses[cost]
-            trials[place].append(Trial(odds[place], hit, miss))
-    return trials, [playout for playout in playouts if not playout.is_over()]
+            results[place].append(MovePlayouts(odds[place], hit, miss))
+    return results, [playout for playout in playouts if not playout.is_over()]
 
 
-def gather(batch: PositionBatch, playouts: list[Playout]) -> list[list[Fork]]:
+def gather(batch: PositionBatch, playouts: list[Playout]) -> list[list[MoveOutcomes]]:
+    """Add each play-out's candidate moves to the batch, and return their outcomes."""
     views = [playout.game.seats[playout.game.board.actor] for playout in playouts]
     return [batch.add(view, candidates(view, 1)) for view in views]

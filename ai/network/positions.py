@@ -5,7 +5,7 @@ from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
 
-from ai.network.features import DRAW, NOTHING, ONE_WOUND, PENDING, REFILL, Outlook
+from ai.network.features import DRAW, NOTHING, ONE_WOUND, PENDING, REFILL, PositionEncoder
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.attacks import chance_for, wounds_for
 from dragonwood_tui.engine.board import HAND_LIMIT, LIMIT, MAX_PLAYERS, WOUND, Board, Player
@@ -23,8 +23,11 @@ POINT: Final = 0.001
 
 
 @mypyc_attr(acyclic=True)
-class Fork:
-    """A move, and the positions after its hit and its miss. A move with no roll always hits."""
+class MoveOutcomes:
+    """A move, its chance of a hit, and the batch indexes of the positions after a hit and a miss.
+
+    A move with no roll always hits.
+    """
 
     def __init__(self, action: Action, odds: float, hit: i64, miss: i64) -> None:
         self.action = action
@@ -33,20 +36,22 @@ class Fork:
         self.miss = miss
 
     def mean(self, values: list[float]) -> float:
+        """Return the move's expected value, given the value of each position in the batch."""
         return self.odds * values[self.hit] + (1.0 - self.odds) * values[self.miss]
 
 
-def best_of(forks: list[Fork], values: list[float]) -> Fork:
-    best, most = forks[0], -1e9
-    for fork in forks:
-        value = fork.mean(values)
+def best_of(options: list[MoveOutcomes], values: list[float]) -> MoveOutcomes:
+    """Return the move with the highest expected value; the first, if several tie."""
+    best, most = options[0], -1e9
+    for option in options:
+        value = option.mean(values)
         if value > most:
-            best, most = fork, value
+            best, most = option, value
     return best
 
 
 def result(players: list[Player], seat: i64) -> list[float]:
-    """The value of a finished game."""
+    """Return the exact value of a finished game, laid out like the network's outputs for this seat."""
     value, won = [0.0] * OUTPUTS, winners(players)
     scores = [int(score(players, player)) for player in players]
     for each in range(len(players)):
@@ -60,84 +65,90 @@ def result(players: list[Player], seat: i64) -> list[float]:
 class _Aftermath:
     """The players and the Landscape after a move, whichever cards it used."""
 
-    def __init__(self, outlook: Outlook, taken: ForestCard | None, spent: i64) -> None:
-        board = outlook.board
+    def __init__(self, encoder: PositionEncoder, taken: ForestCard | None, spent: i64) -> None:
+        board = encoder.board
         self.taken = taken
         self.players = board.players
-        self.me = board.players[outlook.seat]
+        self.me = board.players[encoder.seat]
         if taken is not None or spent:
             self.players, self.me = board.players.copy(), self.me.copy()
-            self.players[outlook.seat] = self.me
+            self.players[encoder.seat] = self.me
             self.me.boosts &= ~spent
             if taken is not None:
                 self.me.gain(taken)
         self.final = board.turns_left == 1 or (taken is not None and ends_game(board, taken))
-        self.inputs = outlook.standing(self.players, taken)
-        self.positions: dict[int, int] = {}  # by the hand left, and what is to come
+        self.inputs = encoder.score_inputs(self.players, taken)
+        self.positions: dict[int, int] = {}  # batch indexes, by the hand left and what is pending
 
 
 class PositionBatch:
+    """The network's inputs for many positions. Moves that lead to the same position share an entry."""
+
     def __init__(self) -> None:
         self.size: i64 = 0
         self.parts: list[bytearray] = []
-        self.finished: list[int] = []  # the positions that need no estimate,
-        self.results: list[list[float]] = []  # and their values
+        self.finished: list[int] = []  # the indexes of positions in which the game is over
+        self.results: list[list[float]] = []  # the exact value of each of those
 
     def inputs(self) -> bytearray:
+        """Return the inputs of all the positions, one after another."""
         return bytearray().join(self.parts)
 
-    def add(self, view: View, moves: list[Action]) -> list[Fork]:
-        """Take in the positions that these legal moves lead to."""
-        board, hand, outlook = view.board, view.held, Outlook(view)
-        me, known = board.players[view.seat], {0: _Aftermath(outlook, None, 0)}
-        forks: list[Fork] = []
+    def add(self, view: View, moves: list[Action]) -> list[MoveOutcomes]:
+        """Add the positions that these legal moves lead to, and return each move's outcomes."""
+        board, hand, encoder = view.board, view.held, PositionEncoder(view)
+        me, known = board.players[view.seat], {0: _Aftermath(encoder, None, 0)}
+        options: list[MoveOutcomes] = []
         for move in moves:
             odds = 1.0
             if isinstance(move, Capture):
                 odds = chance_for(board.rules, me, move.target, move.kind, count(move.mask), move.boosts)
-                won = _aftermath(known, outlook, move.target, move.boosts)
-                hit = miss = self._position(outlook, won, hand ^ move.mask, REFILL)
+                won = _aftermath(known, encoder, move.target, move.boosts)
+                hit = miss = self._position(encoder, won, hand ^ move.mask, REFILL)
                 if odds < 1.0:
-                    lost = _aftermath(known, outlook, None, move.boosts)
-                    miss = self._position(outlook, lost, hand, ONE_WOUND + wounds_for(move.kind) - 1)
+                    lost = _aftermath(known, encoder, None, move.boosts)
+                    miss = self._position(encoder, lost, hand, ONE_WOUND + wounds_for(move.kind) - 1)
             elif isinstance(move, Give):
                 left = hand ^ move.card.bit
-                hit = miss = self._position(outlook, known[0], left, _owed_after_gift(board, left))
+                hit = miss = self._position(encoder, known[0], left, _pending_after_give(board, left))
             else:
-                hit = miss = self._position(outlook, known[0], hand, DRAW)
-            forks.append(Fork(move, odds, hit, miss))
-        return forks
+                hit = miss = self._position(encoder, known[0], hand, DRAW)
+            options.append(MoveOutcomes(move, odds, hit, miss))
+        return options
 
-    def _position(self, outlook: Outlook, after: _Aftermath, hand: i64, pending: i64) -> i64:
-        label = hand << 3 | pending
-        found = after.positions.get(label)
+    def _position(self, encoder: PositionEncoder, after: _Aftermath, hand: i64, pending: i64) -> i64:
+        """Return the index of a position, adding it if it is new."""
+        key = hand << 3 | pending
+        found = after.positions.get(key)
         if found is not None:
             return found
-        held, parts = outlook.hand_inputs(hand), self.parts
-        parts.append(outlook.setting)
+        held, parts = encoder.hand_inputs(hand), self.parts
+        parts.append(encoder.shared_inputs)
         parts.append(PENDING[pending])
         parts.append(after.inputs)
         parts.append(held.inputs)
-        parts.append(outlook.reach(held, after.me, after.taken))
+        parts.append(encoder.odds_inputs(held, after.me, after.taken))
         if after.final:
             self.finished.append(self.size)
-            self.results.append(result(after.players, outlook.seat))
-        after.positions[label] = self.size
+            self.results.append(result(after.players, encoder.seat))
+        after.positions[key] = self.size
         self.size += 1
         return self.size - 1
 
 
 def _aftermath(
-    known: dict[int, _Aftermath], outlook: Outlook, taken: ForestCard | None, spent: i64
+    known: dict[int, _Aftermath], encoder: PositionEncoder, taken: ForestCard | None, spent: i64
 ) -> _Aftermath:
-    label = spent if taken is None else (taken.index + 1) << 3 | spent
-    found = known.get(label)
+    """Return the players and Landscape after a capture and its boosts, cached in `known`."""
+    key = spent if taken is None else (taken.index + 1) << 3 | spent
+    found = known.get(key)
     if found is None:
-        found = known[label] = _Aftermath(outlook, taken, spent)
+        found = known[key] = _Aftermath(encoder, taken, spent)
     return found
 
 
-def _owed_after_gift(board: Board, hand: i64) -> i64:
+def _pending_after_give(board: Board, hand: i64) -> i64:
+    """Return `ONE_WOUND` if another card must be given up after this one, and otherwise `NOTHING`."""
     if (board.decision == WOUND and board.wounds > 1) or (
         board.decision == LIMIT and count(hand) > HAND_LIMIT
     ):

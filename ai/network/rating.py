@@ -19,13 +19,15 @@ BREADTH = 3  # choices of cards for each attempt
 
 @dataclass(frozen=True)
 class Rated:
+    """A move, and how good it is for the seat that makes it."""
+
     action: Action
     chance: float  # of winning the game, if everyone plays well from here
     worth: float  # that, and a little for each point of the final lead. Moves are ranked by it
 
 
 def network() -> "Network":
-    """NumPy takes a tenth of a second to import, so it waits until now."""
+    """Return the shipped network. NumPy takes a tenth of a second to import, so that is put off until now."""
     if "numpy" not in sys.modules:
         one_blas_thread()
     from ai.network.model import shipped
@@ -34,23 +36,24 @@ def network() -> "Network":
 
 
 def sensible(view: View, *also: Action) -> list[Action]:
-    """The moves worth rating, and these too."""
+    """List the moves worth rating, followed by any of `also` that are not among them."""
     moves = candidates(view, BREADTH)
     return moves + [move for move in also if move not in moves]
 
 
 def rate(view: View, moves: Iterable[Action] | None = None) -> list[Rated]:
-    """These legal moves, or else the sensible ones, best first."""
+    """Rate these legal moves, or by default the sensible ones, and return them best first."""
     batch = PositionBatch()
-    forks = batch.add(view, sensible(view) if moves is None else list(moves))
-    if not forks:
+    options = batch.add(view, sensible(view) if moves is None else list(moves))
+    if not options:
         return []
     values = network().values(batch)
     chances, worths = values[:, 0].tolist(), network().worths(values)
-    return best_first(Rated(fork.action, fork.mean(chances), fork.mean(worths)) for fork in forks)
+    return best_first(Rated(option.action, option.mean(chances), option.mean(worths)) for option in options)
 
 
 def best_first(rated: Iterable[Rated]) -> list[Rated]:
+    """Sort rated moves by worth, highest first."""
     return sorted(rated, key=lambda each: -each.worth)
 
 
@@ -59,4 +62,4 @@ def choose_all(judge: "Network", views: list[View]) -> list[Action]:
     batch = PositionBatch()
     choices = [batch.add(view, candidates(view, BREADTH)) for view in views]
     worths = judge.worths(judge.values(batch))
-    return [best_of(forks, worths).action for forks in choices]
+    return [best_of(options, worths).action for options in choices]

@@ -1,10 +1,10 @@
-"""Search: the moves that the network cannot tell apart are played on in many imagined games."""
+"""Search: the moves that the network cannot tell apart are played on in many sampled games."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import fsum, sqrt
 
-from ai.network.playouts import begin, gather, imagine
+from ai.network.playouts import gather, sample_games, start_playouts
 from ai.network.positions import PositionBatch
 from ai.network.rating import Rated, best_first, network
 from dragonwood_tui.engine.actions import Action, Capture
@@ -14,27 +14,32 @@ from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.scoring import ends_game
 from dragonwood_tui.engine.view import View
 
-LAST_CARDS = 16  # of the deck's last pass, with which the endgame begins
+LAST_CARDS = 16  # the endgame begins with this many cards left in the deck's last pass
 STAGES = 4
-PRIOR = 4  # the network's own rating counts as this many imagined games,
-TRUST = 0.1  # and as this share of the whole, however many there are
-SURE = 2.0  # standard errors behind the leader, at which a move is dropped
-EVENED = 128  # imagined games over which the luck of the next cards is spread evenly
-AT_ONCE = 16  # imagined games. More would overflow the processor's cache
+STAGE_PLAYOUTS = 60  # a smaller budget gets fewer stages, so that each has at least this many
+MOVES_PER_TARGET = 2
+PRIOR_GAMES = 4  # the network's own rating counts as this many sampled games
+PRIOR_SHARE = 0.1  # and it keeps at least this share of the estimate, however many games there are
+DROP_ERRORS = 2.0  # standard errors behind the leader, at which a move is dropped
+SAMPLE_SIZE = 128  # games in each stratified sample
+AT_ONCE = 16  # games played in step. More would overflow the processor's cache
 
 
 @dataclass(frozen=True)
-class Reach:
+class SearchLimits:
+    """How many moves a search tries, and how far it plays them on."""
+
     moves: int
     margin: float  # a move that the network rates further behind its best is not tried
-    rounds: int  # of play in each imagined game
+    rounds: int  # of play in each sampled game
 
 
-MIDGAME, ENDGAME = Reach(5, 0.025, 1), Reach(7, 0.2, 2)
+MIDGAME = SearchLimits(moves=5, margin=0.025, rounds=1)
+ENDGAME = SearchLimits(moves=7, margin=0.2, rounds=2)
 
 
-def reach(board: Board) -> Reach:
-    """The network errs most when the end is in sight, so search then looks wider and further."""
+def search_limits(board: Board) -> SearchLimits:
+    """Return the limits for this position. They are wider near the end, where the network errs most."""
     last_cards = board.deck_pass >= board.rules.passes and board.deck_left <= LAST_CARDS
     ending = last_cards or board.turns_left >= 0 or any(ends_game(board, card) for card in board.landscape)
     return ENDGAME if ending else MIDGAME
@@ -42,15 +47,16 @@ def reach(board: Board) -> Reach:
 
 @dataclass
 class Contender:
-    """A move's results in the imagined games so far."""
+    """A move's results in the sampled games so far."""
 
     rated: Rated
-    bias: float = 0.0  # what a player's own tastes add to its worth
+    bias: float = 0.0  # what the bot's own weights add to its worth
     chances: list[float] = field(default_factory=list)
     worths: list[float] = field(default_factory=list)
 
     def estimate(self) -> Rated:
-        weight = (1 - TRUST) / (len(self.worths) + PRIOR)
+        """Blend the network's own rating of the move with its results so far."""
+        weight = (1 - PRIOR_SHARE) / (len(self.worths) + PRIOR_GAMES)
         chance = self.rated.chance + weight * fsum(each - self.rated.chance for each in self.chances)
         worth = self.rated.worth + weight * fsum(each - self.rated.worth for each in self.worths)
         return Rated(self.rated.action, min(1.0, max(0.0, chance)), worth + self.bias)
@@ -64,43 +70,44 @@ class Contender:
         return sqrt(fsum((gap - mean) * (gap - mean) for gap in gaps) / (len(gaps) - 1) / len(gaps))
 
 
-def _in_lots(view: View, games: int, rng: Rng) -> Iterator[list[Game]]:
-    for done in range(0, games, EVENED):
-        worlds = imagine(view, min(EVENED, games - done), rng)
+def _sampled_games(view: View, games: int, rng: Rng) -> Iterator[list[Game]]:
+    """Yield this many sampled games, `AT_ONCE` at a time."""
+    for done in range(0, games, SAMPLE_SIZE):
+        worlds = sample_games(view, min(SAMPLE_SIZE, games - done), rng)
         for first in range(0, len(worlds), AT_ONCE):
             yield worlds[first : first + AT_ONCE]
 
 
 def try_out(view: View, contenders: list[Contender], games: int, rng: Rng) -> None:
-    """Add each move's results in this many imagined games, which are the same for all."""
+    """Add each move's results in this many sampled games, which are the same for all."""
     judge, moves = network(), [contender.rated.action for contender in contenders]
-    for worlds in _in_lots(view, games, rng):
-        trials, playouts = begin(view, moves, worlds, reach(view.board).rounds, rng)
+    for worlds in _sampled_games(view, games, rng):
+        results, playouts = start_playouts(view, moves, worlds, search_limits(view.board).rounds, rng)
         while playouts:
             batch = PositionBatch()
             choices = gather(batch, playouts)
             values = judge.values(batch)
             worths, chances = judge.worths(values), values.T[: len(view.players)].tolist()
             waiting = zip(playouts, choices, strict=True)
-            playouts = [playout for playout, forks in waiting if playout.advance(forks, worths, chances)]
-        for contender, own in zip(contenders, trials, strict=True):
-            contender.chances += [trial.chance() for trial in own]
-            contender.worths += [trial.worth() for trial in own]
+            playouts = [playout for playout, options in waiting if playout.advance(options, worths, chances)]
+        for contender, own in zip(contenders, results, strict=True):
+            contender.chances += [each.chance() for each in own]
+            contender.worths += [each.worth() for each in own]
 
 
-def _shortlist(contenders: list[Contender], most: Reach) -> list[Contender]:
-    """The few best moves, with at most two on one card, and none that another repeats at better odds."""
+def _shortlist(contenders: list[Contender], limits: SearchLimits) -> list[Contender]:
+    """Pick the few best moves to try: at most two for a target, and never the same cards twice on it."""
     contenders = sorted(contenders, key=lambda contender: -(contender.rated.worth + contender.bias))
-    floor = contenders[0].rated.worth + contenders[0].bias - most.margin
+    floor = contenders[0].rated.worth + contenders[0].bias - limits.margin
     chosen: list[Contender] = []
     aims: list[tuple[str, int, int]] = []
     for contender in contenders:
         move = contender.rated.action
-        if len(chosen) == most.moves or contender.rated.worth + contender.bias < floor:
+        if len(chosen) == limits.moves or contender.rated.worth + contender.bias < floor:
             break
         if isinstance(move, Capture):
             aim = (move.target.name, move.mask, move.boosts)
-            if aim in aims or sum(name == move.target.name for name, _, _ in aims) == 2:
+            if aim in aims or sum(name == move.target.name for name, _, _ in aims) == MOVES_PER_TARGET:
                 continue
             aims.append(aim)
         chosen.append(contender)
@@ -110,23 +117,24 @@ def _shortlist(contenders: list[Contender], most: Reach) -> list[Contender]:
 def search(
     view: View, rated: list[Rated], playouts: int, biases: dict[Action, float] | None = None
 ) -> list[Rated]:
-    """The contenders among these moves, rated afresh, best first. It is the same whenever it is asked.
+    """Re-rate the most promising of these moves by play-outs, and return them best first.
 
-    The play-outs are spent in equal stages. After each, the moves that are clearly behind are dropped.
+    The play-outs are spent in equal stages. After each, the moves that are clearly behind are dropped. The
+    same view always gives the same result.
     """
-    most = reach(view.board)
-    left = _shortlist([Contender(each, biases[each.action] if biases else 0.0) for each in rated], most)
-    rng, stages = view.rng(), max(1, min(STAGES, playouts // 60))
+    limits = search_limits(view.board)
+    left = _shortlist([Contender(each, biases[each.action] if biases else 0.0) for each in rated], limits)
+    rng, stages = view.rng(), max(1, min(STAGES, playouts // STAGE_PLAYOUTS))
     dropped: list[Rated] = []  # each with how far it was behind the leader
     for _ in range(stages if playouts else 0):
         if len(left) == 1:
             break
-        try_out(view, left, max(1, playouts // most.rounds // stages // len(left)), rng)
+        try_out(view, left, max(1, playouts // limits.rounds // stages // len(left)), rng)
         leader, *rest = sorted(left, key=lambda contender: -contender.estimate().worth)
         left, best = [leader], leader.estimate()
         for contender in rest:
             own = contender.estimate()
-            if best.worth - own.worth > SURE * contender.error_beside(leader):
+            if best.worth - own.worth > DROP_ERRORS * contender.error_beside(leader):
                 dropped.append(Rated(own.action, own.chance - best.chance, own.worth - best.worth))
             else:
                 left.append(contender)

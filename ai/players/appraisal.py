@@ -21,7 +21,7 @@ from dragonwood_tui.engine.hand import (
 from dragonwood_tui.engine.scoring import ends_game, wins_with
 from dragonwood_tui.engine.view import View
 
-# Rough rates from bots' games. The weights make up for their errors.
+# Rough averages from bots' games. They need not be exact, since the weights were tuned with them.
 _TURNS_A_DRAW: Final = 1.3
 _TURNS_A_CAPTURE: Final = 4.2
 _CARDS_A_PASS: Final = 50
@@ -39,22 +39,26 @@ def turns_to_go(board: Board) -> float:
 
 
 class Appraisal:
-    """Kept from one decision to the next only to save allocating it: `update` sets everything."""
+    """Prices cards, hands and attempts for one seat, in points.
+
+    Call `update` at each decision. It resets every field; the object is reused only to save allocating it.
+    """
 
     def __init__(self, weights: Weights) -> None:
         self.w = weights
         self.future = 0.0  # 1 while there is time to use cards, falling to 0 on the last turn
         self.early = 0.0  # the share of a whole game that is left
-        self.card = 0.0
-        self.wound = 0.0
-        self.risk = 0.0
-        self.creature = 0.0
-        self.lasting = 0.0
+        self.card = 0.0  # the cost of playing a card
+        self.wound = 0.0  # the cost of a wound
+        self.risk = 0.0  # the liking for uncertain attempts
+        self.creature = 0.0  # the worth of a creature, beside its points
+        self.lasting = 0.0  # the factor on a permanent enhancement's weight
         self.strike_group = 0.0
         self.stomp_group = 0.0
         self.scream_group = 0.0
 
     def update(self, board: Board, me: Player) -> None:
+        """Recompute the prices for this board and this player."""
         w = self.w
         turns, seats = turns_to_go(board), float(board.rules.players)
         horizon = 1.0 + 10.0 * abs(w.horizon)
@@ -80,7 +84,7 @@ class Appraisal:
         self.scream_group = 0.1 * w.scream_group * (1.0 + w.specialist * float(me.scream_bonus))
 
     def prize(self, view: View, target: ForestCard) -> float:
-        """The worth of capturing a card."""
+        """Return the worth of capturing a card."""
         w = self.w
         if target.creature:
             points = float(target.points)
@@ -106,13 +110,13 @@ class Appraisal:
         return w.sword if card.strike_bonus else w.spinach if card.stomp_bonus else w.disguise
 
     def boosts(self, boosts: i64) -> float:
-        """The worth of a set of one-use enhancements."""
+        """Return the worth of a set of one-use enhancements."""
         w = self.w
         worth = (w.bunny if boosts & BUNNY else 0.0) + (w.bolt if boosts & BOLT else 0.0)
         return self.future * (worth + (w.potion if boosts & POTION else 0.0))
 
     def cohesion(self, hand: i64) -> float:
-        """The worth of how these cards fit together."""
+        """Return the worth of the runs, sets and colours in a hand."""
         strike, stomp, scream = strike_size(hand), stomp_size(hand), scream_size(hand)
         numbers = numbers_in(hand)
         return self.future * (
@@ -124,7 +128,7 @@ class Appraisal:
         )
 
     def gain(self, chance: float, prize: float, cards: float, kind: i64) -> float:
-        """The worth of an attempt, before what it does to the hand's shape."""
+        """Return the expected worth of an attempt, ignoring the groups that it breaks up."""
         miss = 1.0 - chance
         wound = self.wound + self.wound if kind == SPELL else self.wound
         return chance * (prize * (1.0 + self.risk * miss) - self.card * cards) - miss * wound

@@ -1,9 +1,9 @@
 # Compiled by mypyc.
-"""Questions about a hand's shape that bots ask and the rules do not."""
+"""Finds the groups in a hand, and the cards that would extend them. Only the bots and the coach need this."""
 
 from mypy_extensions import i64
 
-from dragonwood_tui.engine.cards import STOMP, STRIKE
+from dragonwood_tui.engine.cards import COLOUR_COUNT, NUMBERS, STOMP, STRIKE
 from dragonwood_tui.engine.hand import (
     ALL_NUMBERS,
     count_numbers,
@@ -39,7 +39,7 @@ def improvers(hand: i64, kind: i64, size: i64) -> i64:
         return of_numbers(found & ~numbers)
     cards: i64 = 0
     colour: i64 = 0
-    while colour < 5:
+    while colour < COLOUR_COUNT:
         if count_numbers(in_colour(hand, colour)) >= size:
             cards |= of_colour(colour)
         colour += 1
@@ -47,7 +47,7 @@ def improvers(hand: i64, kind: i64, size: i64) -> i64:
 
 
 def anchors(hand: i64, kind: i64, size: i64, *, wild: bool) -> i64:
-    """A bit for each place where a group of this size lies: a run's start, a number or a colour."""
+    """Return a mask of where the hand has a group of this size: by run start, number or colour."""
     if kind == STOMP:
         return repeated(hand, size)
     numbers = numbers_in(hand)
@@ -55,9 +55,9 @@ def anchors(hand: i64, kind: i64, size: i64, *, wild: bool) -> i64:
         return run_starts(numbers, size)
     found: i64 = 0
     place: i64 = 0
-    places: i64 = 5
+    places: i64 = COLOUR_COUNT
     if kind == STRIKE:
-        places = 12 - size
+        places = NUMBERS - size
     while place < places:
         held = numbers & run_from(1 << place, size + 1) if kind == STRIKE else in_colour(hand, place)
         if count_numbers(held) >= size:
@@ -67,7 +67,7 @@ def anchors(hand: i64, kind: i64, size: i64, *, wild: bool) -> i64:
 
 
 def group_at(hand: i64, kind: i64, size: i64, anchor: i64, keep: i64, *, wild: bool) -> i64:
-    """The group at one of those places, using as few of `keep` as it can."""
+    """Return the cards of the group at one bit of `anchors`, avoiding those in `keep` if possible."""
     if kind == STRIKE:
         numbers = numbers_in(hand) & run_from(anchor, size + 1 if wild else size)
         return one_of_each(hand, first_few(numbers, size), keep)

@@ -15,16 +15,16 @@ from dragonwood_tui.engine.attacks import chance_for, dice_for, groups, may_rero
 from dragonwood_tui.engine.board import HAND_LIMIT, LANDSCAPE_SIZE, TURN, Player
 from dragonwood_tui.engine.cards import POTION, SCREAM, SPELL, STOMP, STRIKE, ForestCard
 from dragonwood_tui.engine.dice import chance
-from dragonwood_tui.engine.hand import MAX_DICE, count, group_size, largest_group, lowest
+from dragonwood_tui.engine.hand import MAX_DICE, SPELL_CARDS, count, group_size, largest_group, lowest
 from dragonwood_tui.engine.view import View
 
 _WORST: Final = -1e300
 _NO_PLACE: Final = -2
-_SIZES: Final = 8  # outlooks kept for each attack
+_SIZES: Final = 8  # entries of `best_gains` for each kind of attack, indexed by group size
 
 
 def blunders(view: View, share: float) -> bool:
-    """Whether this is one of the decisions that go to a random move."""
+    """Whether the bot plays at random in this decision, as it does in this `share` of them."""
     return share > 0.0 and float(view.rng().seed() & 255) < 256.0 * share
 
 
@@ -37,17 +37,20 @@ class Option:
         self.terms = terms
 
 
-class _Outlook:
-    """The best and second-best gain in the Landscape for one attack with up to some number of cards."""
+class _BestGains:
+    """The two best gains in the Landscape, for one kind of attack with up to a given number of cards."""
 
     def __init__(self) -> None:
-        self.exactly = 0.0  # the best with just that number
+        self.exactly = 0.0  # the best gain with exactly that number of cards
         self.best = 0.0
         self.second = 0.0
-        self.place: i64 = -1
+        self.place: i64 = -1  # the Landscape index of the best target
 
     def note(self, gain: float, best: float, place: i64) -> None:
-        """Written as choices of a value, which compile to no jumps: these are too random to predict."""
+        """Record one target: its `gain` with exactly this many cards, and its `best` with up to as many.
+
+        Conditional expressions compile without branches, which the processor would often mispredict here.
+        """
         exactly, first, second, holder = self.exactly, self.best, self.second, self.place
         lesser = best if best < first else first
         self.exactly = gain if gain > exactly else exactly
@@ -57,6 +60,8 @@ class _Outlook:
 
 
 class _Prize:
+    """A boxed worth. Compiled code reads a float from an attribute much faster than from a list."""
+
     def __init__(self) -> None:
         self.worth = 0.0
 
@@ -68,27 +73,29 @@ class HeuristicBot(Bot):
         self.w = weights
         self.worth = Appraisal(weights)
         self.prizes = [_Prize() for _ in range(LANDSCAPE_SIZE)]
-        self.outlooks = [_Outlook() for _ in range(SPELL * _SIZES)]
+        self.best_gains = [_BestGains() for _ in range(SPELL * _SIZES)]
         self.best: Action = RELOAD
         self.best_score = 0.0
         self.prospect_now = 0.0
         self.options: list[Option] | None = None  # collected only for `rank`
 
     def choose(self, view: View) -> Action:
+        """Return the action with the highest score, unless this decision is a blunder."""
         if blunders(view, self.w.blunder):
             return RandomBot().choose(view)
-        self._think(view)
+        self._score_actions(view)
         return self.best
 
     def rank(self, view: View) -> list[Option]:
-        """The actions that it weighs, best first."""
+        """List the actions that the bot considers, best first, with the terms of their scores."""
         options: list[Option] = []
         self.options = options
-        self._think(view)
+        self._score_actions(view)
         self.options = None
         return sorted(options, key=lambda option: -option.score)
 
-    def _think(self, view: View) -> None:
+    def _score_actions(self, view: View) -> None:
+        """Score every action worth considering, and leave the best in `self.best`."""
         board, hand = view.board, view.held
         me = board.players[view.seat]
         self.best_score = _WORST
@@ -96,7 +103,7 @@ class HeuristicBot(Bot):
         self._survey(view, me)
         self.prospect_now = self._prospect(hand, _NO_PLACE)
         if board.decision != TURN:
-            self._weigh_gifts(view)
+            self._weigh_discards(view)
             return
         self._weigh_reload(view, me)
         kind: i64 = 0
@@ -104,7 +111,7 @@ class HeuristicBot(Bot):
             largest = group_size(hand, kind)
             size = largest
             while size:
-                if self._could_win(self.outlooks[kind * _SIZES + size].exactly):
+                if self._could_be_best(self.best_gains[kind * _SIZES + size].exactly):
                     self._weigh_attempts(view, me, kind, size, 0)
                 size -= 1
             boosts = me.boosts
@@ -114,17 +121,17 @@ class HeuristicBot(Bot):
                 boosts = (boosts - 1) & me.boosts
             kind += 1
         if board.rules.dragon_spell and self._sees_dragon(view):
-            self._weigh_attempts(view, me, SPELL, 3, 0)
+            self._weigh_attempts(view, me, SPELL, SPELL_CARDS, 0)
 
     def _sees_dragon(self, view: View) -> bool:
         return any(card.dragon for card in view.board.landscape)
 
-    def _could_win(self, gain: float) -> bool:
-        """A score is never above its gain, so most attempts need no closer look."""
+    def _could_be_best(self, gain: float) -> bool:
+        """Whether an attempt with this gain needs a full score. A score never exceeds its gain."""
         return gain > self.best_score or self.options is not None
 
     def _survey(self, view: View, me: Player) -> None:
-        """Price the Landscape, and find the outlook of each group held or one draw away."""
+        """Price the Landscape, and find the best gains for each group held or one draw away."""
         board, worth = view.board, self.worth
         landscape, prizes = board.landscape, self.prizes
         places: i64 = len(landscape)
@@ -132,55 +139,56 @@ class HeuristicBot(Bot):
             prizes[place].worth = worth.prize(view, landscape[place])
         kind: i64 = 0
         while kind < SPELL:
-            reach = group_size(view.held, kind)
-            if reach < MAX_DICE:
-                reach += 1
+            most_cards = group_size(view.held, kind)
+            if most_cards < MAX_DICE:
+                most_cards += 1
             first = kind * _SIZES
-            for size in range(first + 1, first + reach + 1):
-                outlook = self.outlooks[size]
-                outlook.exactly, outlook.best, outlook.second, outlook.place = _WORST, 0.0, 0.0, -1
+            for size in range(first + 1, first + most_cards + 1):
+                gains = self.best_gains[size]
+                gains.exactly, gains.best, gains.second, gains.place = _WORST, 0.0, 0.0, -1
             for place in range(places):
                 target, prize = landscape[place], prizes[place].worth
                 need, reroll = need_for(board.rules, me, target, kind, 0), may_reroll(me, target, kind)
                 best = 0.0
-                size = (need + 3) >> 2  # fewer dice cannot reach it
+                size = (need + 3) >> 2  # need / 4, rounded up: a die shows at most 4
                 if size < 1:
                     size = 1
-                if size > reach:
+                if size > most_cards:
                     continue
                 cards = float(size)
-                while size <= reach:
-                    outlook = self.outlooks[first + size]
+                while size <= most_cards:
+                    gains = self.best_gains[first + size]
                     gain = worth.gain(chance(size, need, reroll=reroll), prize, cards, kind)
                     best = gain if gain > best else best
-                    outlook.note(gain, best, place)
+                    gains.note(gain, best, place)
                     size, cards = size + 1, cards + 1.0
             kind += 1
 
     def _prospect(self, hand: i64, taken: i64) -> float:
-        """The gain of this hand's best attack, once the card in the place `taken` is gone."""
+        """Return the gain of this hand's best attack, ignoring the Landscape card at index `taken`."""
         best = 0.0
         kind: i64 = 0
         while kind < SPELL:
-            outlook = self.outlooks[kind * _SIZES + group_size(hand, kind)]
-            gain = outlook.second if outlook.place == taken else outlook.best
+            gains = self.best_gains[kind * _SIZES + group_size(hand, kind)]
+            gain = gains.second if gains.place == taken else gains.best
             best = gain if gain > best else best
             kind += 1
         return best
 
-    def _promise(self, hand: i64, now: float, drawable: i64) -> float:
-        """How much one draw adds to this hand's prospect, which is `now`, on average."""
+    def _draw_worth(self, hand: i64, now: float, drawable: i64) -> float:
+        """Return the worth of one more draw: its average rise in the hand's best gain, which is `now`."""
         total = 0.0
         kind: i64 = 0
         while hand and kind < SPELL:
             size = group_size(hand, kind)
-            better = self.outlooks[kind * _SIZES + size + 1].best - now if size < MAX_DICE else 0.0
+            better = self.best_gains[kind * _SIZES + size + 1].best - now if size < MAX_DICE else 0.0
             if better > 0.0:
                 total += better * float(count(improvers(hand, kind, size) & drawable))
             kind += 1
         return self.w.patience * self.worth.future * total / float(count(drawable) + 1)
 
-    def _weigh_gifts(self, view: View) -> None:
+    def _weigh_discards(self, view: View) -> None:
+        """Score giving up each card, by the hand that would be left."""
         hand, drawable = view.held, view.drawable()
         rest = hand
         while rest:
@@ -189,7 +197,7 @@ class HeuristicBot(Bot):
             cohesion = self.worth.cohesion(hand ^ card)
             best = self._prospect(hand ^ card, _NO_PLACE)
             prospect = self.w.prospect * self.worth.future * best
-            promise = self._promise(hand ^ card, best, drawable)
+            promise = self._draw_worth(hand ^ card, best, drawable)
             if self._offer(giving(card), cohesion + prospect + promise):
                 self._explain({"groups kept": cohesion, "next attack": prospect, "good draws": promise})
 
@@ -197,7 +205,7 @@ class HeuristicBot(Bot):
         w, worth = self.w, self.worth
         draw = worth.future * (w.reload + w.reload_early * worth.early)
         full = -worth.future * w.full_hand if me.hand_size >= HAND_LIMIT else 0.0
-        promise = self._promise(view.held, self.prospect_now, view.drawable())
+        promise = self._draw_worth(view.held, self.prospect_now, view.drawable())
         if self._offer(RELOAD, draw + full + promise):
             self._explain({"a new card": draw, "full hand": full, "good draws": promise})
 
@@ -214,6 +222,7 @@ class HeuristicBot(Bot):
             self._weigh_attempts(view, me, kind, size - 1, boosts)
 
     def _weigh_attempts(self, view: View, me: Player, kind: i64, size: i64, boosts: i64) -> None:
+        """Score an attack of this kind, size and boosts on each Landscape card."""
         board, hand, worth = view.board, view.held, self.worth
         spent = self.w.thrift * worth.boosts(boosts)
         cards: i64 = -1  # found only when some target is worth it
@@ -226,7 +235,7 @@ class HeuristicBot(Bot):
                 continue
             prize = self.prizes[place].worth
             gain = worth.gain(odds, prize, float(size), kind) - spent
-            if not self._could_win(gain) or objection(board.rules, target, kind, boosts):
+            if not self._could_be_best(gain) or objection(board.rules, target, kind, boosts):
                 continue
             if cards < 0:
                 cards = self._cheapest_group(hand, kind, size, wild=boosts & POTION != 0)
@@ -264,7 +273,7 @@ class HeuristicBot(Bot):
         return best
 
     def _offer(self, action: Action, score: float) -> bool:
-        """Keep the action if it is the best so far. True if its terms are wanted too."""
+        """Keep the action if it is the best so far. Returns True if `_explain` should be called for it."""
         if score > self.best_score:
             self.best, self.best_score = action, score
         if self.options is not None:

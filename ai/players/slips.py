@@ -1,5 +1,5 @@
 # Compiled by mypyc.
-"""The slips of the lower levels. Each is a move with a reason that a person might give, and a poor one."""
+"""The deliberate mistakes of the lower levels, called slips. Each imitates a mistake that people make."""
 
 from typing import Final
 
@@ -22,14 +22,19 @@ DITHERING: Final = "It overlooked its attack, and drew."
 CARELESSNESS: Final = "It gave up its lowest card without thinking."
 _TURN_SLIPS: Final = (GREED, GREED, HASTE, DITHERING)
 
-_HOPE: Final = 0.25  # the longest odds that greed takes, in a bot that seldom slips. Others take longer
-_EASY: Final = 0.3
+# The least chance of a hit that each slip accepts. Greed's falls towards 1% as a bot slips more often.
+_GREED_CHANCE: Final = 0.25
+_HASTE_CHANCE: Final = 0.3
+_ENHANCEMENT_POINTS: Final = 2
 
 
 def slip(view: View, slips: float) -> tuple[Action, str] | None:
-    """The move that this decision's lapse would make, and why; None if there is no lapse."""
+    """Return the mistaken move for this decision and its explanation, or None if the bot does not slip.
+
+    `slips` is the share of decisions in which it does.
+    """
     rng = view.rng()
-    rng.seed()  # that one decides a blunder
+    rng.seed()  # skip the number that `blunders` uses, so that the two are independent
     if float(rng.below(1000)) >= 1000.0 * slips:
         return None
     if view.board.decision != TURN:
@@ -38,12 +43,16 @@ def slip(view: View, slips: float) -> tuple[Action, str] | None:
     if why == DITHERING and count(view.held) < HAND_LIMIT and view.board.turns_left < 0:
         return RELOAD, why
     why = GREED if why == GREED else HASTE
-    least = 0.01 + _HOPE * (1.0 - slips) if why == GREED else _EASY
-    attempt = _tempting(view, least, greedy=why == GREED)
+    least = 0.01 + _GREED_CHANCE * (1.0 - slips) if why == GREED else _HASTE_CHANCE
+    attempt = _tempting_attempt(view, least, greedy=why == GREED)
     return None if attempt is None else (attempt, why)
 
 
-def _tempting(view: View, least: float, *, greedy: bool) -> Capture | None:
+def _tempting_attempt(view: View, least: float, *, greedy: bool) -> Capture | None:
+    """Return the likeliest attempt with a chance of at least `least`, or if `greedy` the richest.
+
+    It never picks a capture that would end the game in a loss.
+    """
     board = view.board
     best: Capture | None = None
     most = 0.0
@@ -53,20 +62,21 @@ def _tempting(view: View, least: float, *, greedy: bool) -> Capture | None:
         for kind in range(SPELL if view.held else 0):
             cards = largest_group(view.held, kind)
             odds = chance_for(board.rules, board.players[view.seat], target, kind, count(cards), 0)
-            appeal = odds + float(_glamour(target)) if greedy else odds
+            appeal = odds + float(_apparent_points(target)) if greedy else odds
             if odds >= least and appeal > most:
                 best, most = Capture(target, kind, cards, 0), appeal
     return best
 
 
-def _glamour(target: ForestCard) -> i64:
+def _apparent_points(target: ForestCard) -> i64:
+    """Return how rich a card looks to a greedy player, in points."""
     if target.creature:
         return target.points
-    return 2
+    return _ENHANCEMENT_POINTS
 
 
 class Fallible(Bot):
-    """Another bot, but for a share of random moves and a share of slips."""
+    """Wraps another bot, and replaces some of its moves with random ones and some with slips."""
 
     def __init__(self, bot: Bot, blunder: float, slips: float) -> None:
         self.bot = bot
@@ -74,7 +84,8 @@ class Fallible(Bot):
         self.slips = slips
 
     def choose(self, view: View) -> Action:
+        """Return a random move, a slip or the wrapped bot's move."""
         if blunders(view, self.blunder):
             return RandomBot().choose(view)
-        lapse = slip(view, self.slips)
-        return self.bot.choose(view) if lapse is None else lapse[0]
+        mistake = slip(view, self.slips)
+        return self.bot.choose(view) if mistake is None else mistake[0]

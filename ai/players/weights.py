@@ -47,7 +47,7 @@ WEIGHTS: Final = {
 
 
 class Weights:
-    """The same names as attributes, which compiled code reads far faster than a dict."""
+    """The values of `WEIGHTS` as attributes, which compiled code reads far faster than a dict."""
 
     def __init__(self, values: dict[str, float]) -> None:
         self.points = values["points"]

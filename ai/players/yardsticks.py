@@ -25,6 +25,7 @@ class RandomBot(Bot):
     """Picks evenly among Reload and the attempts with a largest group that can succeed."""
 
     def choose(self, view: View) -> Action:
+        """Return a random sensible move, or give up a random card."""
         board, rng = view.board, view.rng()
         if board.decision != TURN:
             return giving(lowest(view.held & ~first_few(view.held, rng.below(count(view.held)))))
@@ -38,13 +39,20 @@ class RandomBot(Bot):
 
 
 class RuleOfThumb(Bot):
-    """Attacks with a largest group when its `merit` qualifies; ties go to the older card, then the attack."""
+    """Makes the attack with the highest `merit`, using a largest group, and Reloads if none qualifies.
+
+    Ties go to the older Landscape card, and then to Strike, Stomp and Scream in that order.
+    """
 
     def merit(self, target: ForestCard, size: i64, need: i64) -> i64:
-        """Higher is better, and 0 does not qualify. Whole numbers keep ties exact."""
+        """Rate an attack with `size` cards: higher is better, and 0 does not qualify.
+
+        It is a whole number, so that ties are exact.
+        """
         raise NotImplementedError
 
     def choose(self, view: View) -> Action:
+        """Return the best qualifying attack or Reload; when a card is owed, give the lowest."""
         board, hand = view.board, view.held
         if board.decision != TURN:
             return giving(first_card(hand))
@@ -76,6 +84,7 @@ class Eager(RuleOfThumb):
     """Qualifies when 2.5 n >= need; takes the most points, then the widest margin."""
 
     def merit(self, target: ForestCard, size: i64, need: i64) -> i64:
+        """Rate by points and then by margin, which is doubled to make it a whole number."""
         margin = 5 * size - 2 * need
         if margin < 0:
             return 0
@@ -86,6 +95,7 @@ class Threshold(RuleOfThumb):
     """Qualifies when 2.88 n - 0.13 > need; takes the narrowest margin."""
 
     def merit(self, target: ForestCard, size: i64, need: i64) -> i64:
+        """Rate a narrower margin higher. The margin is in hundredths."""
         margin = 288 * size - 13 - 100 * need
         if margin <= 0:
             return 0

@@ -10,7 +10,7 @@ from dragonwood_tui.engine.game import start
 
 
 def win_rate(network: Network, rival: Network | None, players: int, games: int) -> float:
-    """The network's share of the wins, against another in every other seat, or else against `tuned`."""
+    """Return the network's share of the wins, with `rival` or else `tuned` in every other seat."""
     tuned = make_bot(built_in()["tuned"], players)
     seated = [(start(Rules(players), n // players, first=0, logged=False), n % players) for n in range(games)]
     while playing := [(game, seat) for game, seat in seated if not game.over]:

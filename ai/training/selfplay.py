@@ -10,29 +10,33 @@ from ai.training.steps import deal, gather, play_step
 from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.engine.dice import Rng
 
+_OPENING_GAMES = 20
 _STREAMS = 1 << 31  # far from those of a game, so that no other command deals these games
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingSamples:
+    """Positions to train on: a row of inputs and a row of target outputs for each."""
+
     inputs: Array
     targets: Array
 
 
 @dataclass(frozen=True)
 class _Step:
-    """One decision in each unfinished game. Values are by the seats' own numbers."""
+    """One decision in each unfinished game. Values are in seat order, not counted from the mover."""
 
     games: Array
     seats: Array
-    order: Array  # where each of the mover's outputs is, among those
-    inputs: Array  # of the position that came about,
-    reached: Array  # and its value
-    luck: Array  # what the roll added to that
+    order: Array  # for each of the mover's outputs, its index in seat order
+    inputs: Array  # of the position that the move led to
+    reached: Array  # that position's value
+    luck: Array  # how far that value is above the move's expected value
     best: Array  # the value of the best move, which exploring may have passed over
 
 
 def _orders() -> Array:
+    """Build the table that maps the network's outputs, which start at the mover, to seat order."""
     orders = np.tile(np.arange(OUTPUTS), (MAX_PLAYERS + 1, MAX_PLAYERS, 1))
     for players in range(1, MAX_PLAYERS + 1):
         for seat in range(players):
@@ -48,15 +52,15 @@ _ORDERS = _orders()  # by the number of players and the mover's seat
 def opening_inputs(seed: int) -> Array:
     """A sample of inputs, from games of random candidates."""
     rng, batch = Rng(seed, _STREAMS - 1), PositionBatch()
-    for game in [deal(rng) for _ in range(20)]:
+    for game in [deal(rng) for _ in range(_OPENING_GAMES)]:
         while not game.over:
-            (forks,) = gather(batch, [game])
-            game.play(forks[rng.below(len(forks)) * rng.below(2)].action)
+            (options,) = gather(batch, [game])
+            game.play(options[rng.below(len(options)) * rng.below(2)].action)
     return inputs_of(batch)
 
 
-def self_play(network: Network, seed: int, first: int, games: int, trace: float) -> Lessons:
-    """Play a run's games from this one on. `trace` is the lambda of TD(lambda)."""
+def self_play(network: Network, seed: int, first: int, games: int, trace: float) -> TrainingSamples:
+    """Play `games` games of a run, from number `first` on. `trace` is the lambda of TD(lambda)."""
     rng = Rng(seed, _STREAMS + first)
     dealt = [deal(rng) for _ in range(games)]
     players = np.array([len(game.seats) for game in dealt])
@@ -76,13 +80,13 @@ def self_play(network: Network, seed: int, first: int, games: int, trace: float)
         by_seat = values[reached][back], (values[reached] - expected)[back], best[back]
         steps.append(_Step(np.array(playing), seats, order, inputs[reached], *by_seat))
         playing = [each for each in playing if not dealt[each].over]
-    return _look_back(steps, np.array([result(game.board.players, 0) for game in dealt]), trace)
+    return _td_targets(steps, np.array([result(game.board.players, 0) for game in dealt]), trace)
 
 
-def _look_back(steps: list[_Step], results: Array, trace: float) -> Lessons:
-    """TD(lambda) along each seat's own decisions, with the luck of every roll taken out.
+def _td_targets(steps: list[_Step], results: Array, trace: float) -> TrainingSamples:
+    """Compute the targets by TD(lambda) along each seat's own decisions, less the luck of each roll.
 
-    That luck averages nothing, so the targets keep their mean and lose much of their noise.
+    That luck has a mean of zero, so the targets keep their mean and lose much of their noise.
     """
     ahead = np.repeat(results[:, None], MAX_PLAYERS, axis=1)  # by game and seat: its last position's target
     targets = []
@@ -92,4 +96,4 @@ def _look_back(steps: list[_Step], results: Array, trace: float) -> Lessons:
         ahead[step.games] -= step.luck[:, None]
         ahead[step.games, step.seats] = step.best + trace * (target - step.reached)
     inputs = np.concatenate([step.inputs for step in reversed(steps)])
-    return Lessons(inputs, np.concatenate(targets).astype(np.float32))
+    return TrainingSamples(inputs, np.concatenate(targets).astype(np.float32))

@@ -4,7 +4,7 @@
 from typing import Final
 
 from ai.network.candidates import candidates
-from ai.network.positions import Fork, PositionBatch, best_of
+from ai.network.positions import MoveOutcomes, PositionBatch, best_of
 from dragonwood_tui.engine.board import VARIANTS, Rules
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import FIRST_BY_CHANCE, Game, start
@@ -15,32 +15,34 @@ BREADTH: Final = 1
 # Of a thousand decisions, so many go to a move that is nearly the best, and so many to any candidate.
 NEAR_MOVES: Final = 80
 WILD_MOVES: Final = 8
-NEAR: Final = 0.03
+NEAR: Final = 0.03  # the most winning chance that a move gives up and is still nearly the best
 
 
 def deal(rng: Rng) -> Game:
+    """Deal a training game, with a random number of seats and random variants."""
     variants = [name for name in VARIANTS if not rng.below(VARIANT_ODDS)]
     return start(Rules(SEATS[rng.below(len(SEATS))], variants), rng.seed(), FIRST_BY_CHANCE, logged=False)
 
 
-def gather(batch: PositionBatch, games: list[Game]) -> list[list[Fork]]:
+def gather(batch: PositionBatch, games: list[Game]) -> list[list[MoveOutcomes]]:
+    """Add each game's candidate moves to the batch, and return their outcomes."""
     views = [game.seats[game.board.actor] for game in games]
     return [batch.add(view, candidates(view, BREADTH)) for view in views]
 
 
 def play_step(
-    games: list[Game], choices: list[list[Fork]], worths: list[float], rng: Rng
+    games: list[Game], choices: list[list[MoveOutcomes]], worths: list[float], rng: Rng
 ) -> tuple[list[int], list[float]]:
-    """Make a move in each game.
+    """Make a move in each game, and return two flat lists.
 
-    For each, it lists five positions: the one reached, the move's hit and miss, and the best move's.
-    Beside them are the odds of those two moves.
+    The first has five batch indexes a game: the position reached, the move's hit and miss, and the best
+    move's hit and miss. The second has two chances a game: the move's and the best move's.
     """
     places: list[int] = []
     odds: list[float] = []
-    for game, forks in zip(games, choices, strict=True):
-        best = best_of(forks, worths)
-        chosen = _explore(forks, best, worths, rng)
+    for game, options in zip(games, choices, strict=True):
+        best = best_of(options, worths)
+        chosen = _explore(options, best, worths, rng)
         player = game.board.players[game.board.actor]
         hits = player.hits
         game.play(chosen.action)
@@ -50,11 +52,12 @@ def play_step(
     return places, odds
 
 
-def _explore(forks: list[Fork], best: Fork, worths: list[float], rng: Rng) -> Fork:
+def _explore(options: list[MoveOutcomes], best: MoveOutcomes, worths: list[float], rng: Rng) -> MoveOutcomes:
+    """Pick the move to play: usually the best, sometimes one near it, and rarely any candidate."""
     draw = rng.below(1000)
     if draw >= NEAR_MOVES + WILD_MOVES:
         return best
     if draw >= WILD_MOVES:
         floor = best.mean(worths) - NEAR * float(rng.below(1000)) / 1000.0
-        forks = [fork for fork in forks if fork.mean(worths) >= floor]
-    return forks[rng.below(len(forks))]
+        options = [option for option in options if option.mean(worths) >= floor]
+    return options[rng.below(len(options))]

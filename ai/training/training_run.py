@@ -1,4 +1,4 @@
-"""A training run: workers play, one learner studies their games, and a folder keeps its progress."""
+"""A training run: workers play, one learner trains on their games, and a folder keeps its progress."""
 
 import io
 import time
@@ -13,7 +13,7 @@ import numpy as np
 
 from ai.network.model import Array, Network
 from ai.training.learner import Learner
-from ai.training.selfplay import Lessons, opening_inputs, self_play
+from ai.training.selfplay import TrainingSamples, opening_inputs, self_play
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.writing import write_atomically
 
@@ -21,33 +21,42 @@ CHECKPOINT = "checkpoint.npz"
 WEIGHTS = "weights.npz"
 CHECKPOINT_SECONDS = 30
 BATCH_GAMES = 40  # played in step, with one set of weights
-STEP_SIZE = 512  # positions
-REUSE = 2  # how often a position is studied, on average
-RECENT = 150_000  # the positions that a step draws from, so that it mixes many games
-RATE = 1e-3  # it holds for the first quarter of the run, and then falls steadily
+MINIBATCH_SIZE = 512  # positions
+REUSE = 2  # how often a position is trained on, on average
+REPLAY_SIZE = 150_000  # the positions that a step draws from, so that it mixes many games
+LEARNING_RATE = 1e-3  # it holds for the first quarter of the run, and then falls steadily
 FIRST_TRACE, LAST_TRACE = 0.8, 0.5  # TD's lambda: a better network can lean more on its own estimates
 
 
-class Workers(Protocol):
-    depth: int
+class SelfPlayPool(Protocol):
+    """What training needs of a pool of workers."""
 
-    def count(self) -> int: ...
-    def submit(self, function: Callable[..., Lessons], *args: Any) -> Future[Lessons]: ...
-    def result(self, future: Future[Lessons]) -> Lessons: ...
+    depth: int  # tasks to keep queued for each worker
+
+    def count(self) -> int:
+        """Return the number of workers."""
+
+    def submit(self, function: Callable[..., TrainingSamples], *args: Any) -> Future[TrainingSamples]:
+        """Start a call in a worker."""
+
+    def result(self, future: Future[TrainingSamples]) -> TrainingSamples:
+        """Wait for a call, and return its result."""
 
 
 class TrainingRun:
+    """A network in training, with its folder, its seed and the number of games played so far."""
+
     def __init__(self, folder: Path, learner: Learner, seed: int, played: int) -> None:
         self.folder = folder
         self.learner = learner
         self.seed = seed
         self.played = played
-        self._recent: Lessons | None = None
+        self._recent: TrainingSamples | None = None
         self._seen = 0
 
     @classmethod
     def open(cls, folder: Path, seed: int | None) -> "TrainingRun":
-        """The run in this folder, or a new one."""
+        """Resume the run in this folder from its checkpoint, or start a new one."""
         path = folder / CHECKPOINT
         fresh = Learner.fresh(opening_inputs(seed or 0), np.random.default_rng(seed or 0))
         if not path.exists():
@@ -70,18 +79,23 @@ class TrainingRun:
         return cls(folder, Learner(arrays), begun, played)
 
     def network(self) -> Network:
+        """Return the network to keep: the running average of the learner's weights."""
         return self.learner.network(averaged=True)
 
     def save(self) -> None:
+        """Write the checkpoint and the network's weights, each atomically."""
         checkpoint, weights = io.BytesIO(), io.BytesIO()
         np.savez(checkpoint, allow_pickle=False, seed=self.seed, played=self.played, **self.learner.arrays)
         self.network().write(weights)
         write_atomically(self.folder / CHECKPOINT, checkpoint.getvalue())
         write_atomically(self.folder / WEIGHTS, weights.getvalue())
 
-    def run(self, games: int, workers: Workers, report: Callable[[int], object]) -> None:
-        """Train until this many games are played in all."""
-        waiting: deque[tuple[int, Future[Lessons]]] = deque()
+    def run(self, games: int, workers: SelfPlayPool, report: Callable[[int], object]) -> None:
+        """Train until this many games are played in all, calling `report` with each batch's size.
+
+        It saves every `CHECKPOINT_SECONDS`, and when it stops for any reason.
+        """
+        waiting: deque[tuple[int, Future[TrainingSamples]]] = deque()
         dealt, due = self.played, time.monotonic() + CHECKPOINT_SECONDS
         try:
             while self.played < games:
@@ -92,7 +106,9 @@ class TrainingRun:
                     waiting.append((size, workers.submit(self_play, player, self.seed, dealt, size, trace)))
                     dealt += size
                 size, batch = waiting.popleft()
-                self._study(workers.result(batch), RATE * min(1.0, 0.02 + 4 / 3 * (1 - self.played / games)))
+                self._train_on(
+                    workers.result(batch), LEARNING_RATE * min(1.0, 0.02 + 4 / 3 * (1 - self.played / games))
+                )
                 self.played += size
                 report(size)
                 if time.monotonic() > due:
@@ -101,15 +117,16 @@ class TrainingRun:
         finally:
             self.save()
 
-    def _study(self, new: Lessons, rate: float) -> None:
+    def _train_on(self, new: TrainingSamples, rate: float) -> None:
+        """Add new samples to the replay buffer, and take gradient steps on random draws from it."""
         if self._recent is None:
-            self._recent = Lessons(
-                *(np.zeros((RECENT, a.shape[1]), a.dtype) for a in (new.inputs, new.targets))
+            self._recent = TrainingSamples(
+                *(np.zeros((REPLAY_SIZE, a.shape[1]), a.dtype) for a in (new.inputs, new.targets))
             )
-        recent, places = self._recent, (self._seen + np.arange(len(new.inputs))) % RECENT
+        recent, places = self._recent, (self._seen + np.arange(len(new.inputs))) % REPLAY_SIZE
         recent.inputs[places], recent.targets[places] = new.inputs, new.targets
         self._seen += len(places)
         rng = np.random.default_rng([self.seed, self.played])
-        for _ in range(max(1, REUSE * len(places) // STEP_SIZE)):
-            chosen = rng.integers(min(self._seen, RECENT), size=STEP_SIZE)
+        for _ in range(max(1, REUSE * len(places) // MINIBATCH_SIZE)):
+            chosen = rng.integers(min(self._seen, REPLAY_SIZE), size=MINIBATCH_SIZE)
             self.learner.step(recent.inputs[chosen], recent.targets[chosen], rate)

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from ai.network.model import Network, inputs_of, is_exact, shipped
-from ai.network.playouts import imagine
+from ai.network.playouts import sample_games
 from ai.network.positions import LEAD, PositionBatch
 from ai.network.rating import rate, sensible
-from ai.network.search import ENDGAME, MIDGAME, reach, search
+from ai.network.search import ENDGAME, MIDGAME, search, search_limits
 from ai.training import training_run
 from ai.training.evaluation import win_rate
 from ai.training.learner import LEAD_WEIGHT, Learner
@@ -84,8 +84,8 @@ def test_learned_and_search_end_the_game_only_when_that_wins():
 
 
 def test_search_looks_wider_once_the_end_is_in_sight():
-    assert reach(rig("R5", "R1", landscape="Blue Bats").board) is MIDGAME
-    assert reach(rig("R5", "R1", landscape="Blue Bats", owns=["Orange"]).board) is ENDGAME
+    assert search_limits(rig("R5", "R1", landscape="Blue Bats").board) is MIDGAME
+    assert search_limits(rig("R5", "R1", landscape="Blue Bats", owns=["Orange"]).board) is ENDGAME
     game = rig("R5 G5 B6 B7 B9", "R1")
     leave_in_deck(game, 16)
     early = search(game.view(0), rate(game.view(0)), 0)
@@ -98,7 +98,8 @@ def test_imagined_games_keep_the_true_share_of_ladybugs():
     game.deck = game.deck[4:] + game.deck[:4]
     leave_in_deck(game, 16)
     shares = [
-        sum(world.deck[-1] == LADYBUG for world in imagine(game.view(0), 40, Rng(n))) / 40 for n in range(10)
+        sum(world.deck[-1] == LADYBUG for world in sample_games(game.view(0), 40, Rng(n))) / 40
+        for n in range(10)
     ]
     assert np.mean(shares) == pytest.approx(4 / 16, abs=0.03) and np.std(shares) < 0.05
 
@@ -124,23 +125,23 @@ assert "numpy" in sys.modules
 
 
 def test_self_play_repeats_and_its_targets_share_out_one_win():
-    lessons, again = (self_play(shipped(), 1, 0, 3, 0.7) for _ in range(2))
-    assert (lessons.inputs == again.inputs).all() and (lessons.targets == again.targets).all()
-    assert lessons.targets[:, :LEAD].sum(axis=1) == pytest.approx(1, abs=1e-5)
-    assert not lessons.targets[:, :LEAD][lessons.inputs[:, :LEAD] == 0].any()
-    assert np.abs(lessons.targets - shipped().values_of(lessons.inputs, PositionBatch()))[:, 0].mean() < 0.06
+    samples, again = (self_play(shipped(), 1, 0, 3, 0.7) for _ in range(2))
+    assert (samples.inputs == again.inputs).all() and (samples.targets == again.targets).all()
+    assert samples.targets[:, :LEAD].sum(axis=1) == pytest.approx(1, abs=1e-5)
+    assert not samples.targets[:, :LEAD][samples.inputs[:, :LEAD] == 0].any()
+    assert np.abs(samples.targets - shipped().values_of(samples.inputs, PositionBatch()))[:, 0].mean() < 0.06
 
 
 def test_the_gradient_is_the_slope_of_the_loss():
-    rng, lessons = np.random.default_rng(1), self_play(shipped(), 1, 0, 1, 0.7)
-    learner, playing = Learner.fresh(lessons.inputs, rng), lessons.inputs[:, :LEAD] > 0
-    start, gradient = learner.arrays["weights"].copy(), learner.gradient(lessons.inputs, lessons.targets)
+    rng, samples = np.random.default_rng(1), self_play(shipped(), 1, 0, 1, 0.7)
+    learner, playing = Learner.fresh(samples.inputs, rng), samples.inputs[:, :LEAD] > 0
+    start, gradient = learner.arrays["weights"].copy(), learner.gradient(samples.inputs, samples.targets)
 
     def loss(step):
         learner.arrays["weights"] = start + step * gradient
-        values = learner.network(averaged=False).values_of(lessons.inputs, PositionBatch())
-        wins = -lessons.targets[:, :LEAD][playing] @ np.log(values[:, :LEAD][playing])
-        leads = LEAD_WEIGHT / 2 * (((values - lessons.targets)[:, LEAD:][playing] / 8) ** 2).sum()
+        values = learner.network(averaged=False).values_of(samples.inputs, PositionBatch())
+        wins = -samples.targets[:, :LEAD][playing] @ np.log(values[:, :LEAD][playing])
+        leads = LEAD_WEIGHT / 2 * (((values - samples.targets)[:, LEAD:][playing] / 8) ** 2).sum()
         return (wins + leads) / len(values)
 
     assert (loss(0.1) - loss(-0.1)) / 0.2 == pytest.approx(gradient @ gradient, rel=0.15)
