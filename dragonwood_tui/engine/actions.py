@@ -55,6 +55,7 @@ class Give(Action):
         self.card = card
 
     def identity(self) -> tuple[int, int, int, int]:
+        """Return numbers that depend only on the card."""
         return (-2, 0, self.card.bit, 0)
 
     def __repr__(self) -> str:
@@ -89,6 +90,7 @@ class Capture(Action):
         return [card.short.lower() for card in STANDARD_DECK.boosts(self.boosts)]
 
     def identity(self) -> tuple[int, int, int, int]:
+        """Return the target, the attack, the cards and the boosts, as numbers."""
         return (self.target.index, self.kind, self.mask, self.boosts)
 
     def __repr__(self) -> str:

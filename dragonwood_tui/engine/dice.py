@@ -143,7 +143,7 @@ def chance(dice: i64, need: i64, *, reroll: bool) -> float:
     return _CHANCES[_table_index(dice, need, reroll=reroll)].value
 
 
-def odds(dice: SupportsIndex, need: SupportsIndex, mushroom: object = False) -> Fraction:
+def odds(dice: SupportsIndex, need: SupportsIndex, mushroom: object = False) -> Fraction:  # noqa: FBT002 (released as positional)
     """The exact chance that 1 to 6 dice total `need` or more."""
     if not 1 <= index(dice) <= MAX_DICE:
         raise ValueError(f"an attack rolls 1 to {MAX_DICE} dice, not {dice}")

@@ -60,7 +60,7 @@ class Attacked(BaseEvent):
         bonus: int,
         value: int,
         chance: float,
-        hit: bool,
+        hit: bool,  # noqa: FBT001 (pickle passes the fields by position)
     ) -> None:
         self.seat: Final = seat
         self.action: Final = action
@@ -78,7 +78,7 @@ class Discarded(BaseEvent):
     kind: ClassVar[str] = "discarded"
     __match_args__: ClassVar = ("seat", "card", "wound")
 
-    def __init__(self, seat: int, card: Card, wound: bool) -> None:
+    def __init__(self, seat: int, card: Card, wound: bool) -> None:  # noqa: FBT001 (as in Attacked)
         self.seat: Final = seat
         self.card: Final = card
         self.wound: Final = wound
@@ -134,7 +134,7 @@ class Ended(BaseEvent):
     kind: ClassVar[str] = "ended"
     __match_args__: ClassVar = ("by_dragons",)
 
-    def __init__(self, by_dragons: bool) -> None:
+    def __init__(self, by_dragons: bool) -> None:  # noqa: FBT001 (as in Attacked)
         self.by_dragons: Final = by_dragons
 
 
