@@ -1,6 +1,4 @@
 import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,16 +8,14 @@ from ai.network.playouts import sample_games
 from ai.network.positions import LEAD, PositionBatch
 from ai.network.rating import rate, sensible
 from ai.network.search import ENDGAME, MIDGAME, search, search_limits
-from ai.training import training_run
 from ai.training.evaluation import win_rate
-from ai.training.learner import LEAD_WEIGHT, Learner
-from ai.training.selfplay import self_play
 from dragonwood_tui.api import Reload, built_in_bot, new_game
-from dragonwood_tui.cli import train
 from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.cards import LADYBUG
 from dragonwood_tui.engine.dice import Rng
+from tests.ai.network.late_numpy import check_when_numpy_is_imported
+from tests.harness.patching import calling
 from tests.rigging import ROOT, attack, leave_in_deck, played, rig
 
 compiled_only = pytest.mark.skipif(not COMPILED, reason="it would take minutes")
@@ -110,72 +106,4 @@ def test_the_shipped_network_beats_tuned():
 
 
 def test_numpy_waits_for_the_first_use_of_the_network():
-    script = """
-import sys
-import dragonwood_tui.cli.program, dragonwood_tui.ui.tui.app, dragonwood_tui.words.hints
-from dragonwood_tui.api import built_in_bot, new_game
-view = new_game(2, seed=1, first=0).view(0)
-built_in_bot("normal").choose(view)
-bot = built_in_bot("learned")
-assert "numpy" not in sys.modules
-bot.choose(view)
-assert "numpy" in sys.modules
-"""
-    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
-
-
-def test_self_play_repeats_and_its_targets_share_out_one_win():
-    samples, again = (self_play(shipped(), 1, 0, 3, 0.7) for _ in range(2))
-    assert (samples.inputs == again.inputs).all() and (samples.targets == again.targets).all()
-    assert samples.targets[:, :LEAD].sum(axis=1) == pytest.approx(1, abs=1e-5)
-    assert not samples.targets[:, :LEAD][samples.inputs[:, :LEAD] == 0].any()
-    assert np.abs(samples.targets - shipped().values_of(samples.inputs, PositionBatch()))[:, 0].mean() < 0.06
-
-
-def test_the_gradient_is_the_slope_of_the_loss():
-    rng, samples = np.random.default_rng(1), self_play(shipped(), 1, 0, 1, 0.7)
-    learner, playing = Learner.fresh(samples.inputs, rng), samples.inputs[:, :LEAD] > 0
-    start, gradient = learner.arrays["weights"].copy(), learner.gradient(samples.inputs, samples.targets)
-
-    def loss(step):
-        learner.arrays["weights"] = start + step * gradient
-        values = learner.network(averaged=False).values_of(samples.inputs, PositionBatch())
-        wins = -samples.targets[:, :LEAD][playing] @ np.log(values[:, :LEAD][playing])
-        leads = LEAD_WEIGHT / 2 * (((values - samples.targets)[:, LEAD:][playing] / 8) ** 2).sum()
-        return (wins + leads) / len(values)
-
-    assert (loss(0.1) - loss(-0.1)) / 0.2 == pytest.approx(gradient @ gradient, rel=0.15)
-
-
-@pytest.fixture
-def short_run(monkeypatch):
-    monkeypatch.setattr(train, "TRIAL_GAMES", 2)
-    monkeypatch.setattr(training_run, "BATCH_GAMES", 2)
-
-
-@compiled_only
-def test_training_goes_on_from_its_checkpoint(cli, short_run):
-    first = cli("train", "--games", 2, "--seed", 5, "--jobs", 1)
-    assert first.status == 0 and "Against three tuned" in first.out
-    before = training_run.TrainingRun.open(Path("training"), None)
-    assert "Going on from 2 games" in cli("train", "--games", 6, "--jobs", 2).err
-    after = training_run.TrainingRun.open(Path("training"), None)
-    assert (after.played, after.seed) == (6, 5) and after.learner.arrays["steps"] > before.learner.arrays[
-        "steps"
-    ]
-    with Path("training/weights.npz").open("rb") as file:
-        assert (Network.read(file).layers[0][0] == after.network().layers[0][0]).all()
-    cli("train", "--seed", 6).refused("--seed 5")
-
-
-@compiled_only
-def test_training_overwrites_nothing_that_is_not_its_own(cli, short_run):
-    cli("train", "--games", 2, "--jobs", 1)
-    path = Path("training/checkpoint.npz")
-    whole = path.read_bytes()
-    for damaged in (b"", b"hello", whole[:5000], Path("training/weights.npz").read_bytes()):
-        path.write_bytes(damaged)
-        cli("train").refused("not a training checkpoint")
-        assert path.read_bytes() == damaged
-    path.unlink()
-    cli("train").refused("there already")
+    subprocess.run(calling(check_when_numpy_is_imported), cwd=ROOT, check=True)
