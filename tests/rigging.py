@@ -5,7 +5,7 @@ from pathlib import Path
 from ai.factory import make_bot
 from ai.specs import built_in
 from dragonwood_tui.api import capture, card, new_game
-from dragonwood_tui.engine.cards import LADYBUG, STANDARD_DECK, mask_of
+from dragonwood_tui.engine.cards import CARD_COUNT, LADYBUG, LADYBUGS, STANDARD_DECK, mask_of
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.hand import ALL_CARDS
 from saves.record import Record, Seat, distinct
@@ -15,6 +15,7 @@ FIXTURES = ROOT / "tests" / "fixtures"
 
 
 def cards(names):
+    """Return the Adventurer cards named in a string such as "R3 G4"."""
     return [card(name) for name in names.split()]
 
 
@@ -39,15 +40,16 @@ def rig(
     for player, names in zip(board.players, owns, strict=False):
         for each in take(names):
             player.gain(each)
-            board.dragons_left -= each.dragon
+            if each.dragon:
+                board.dragons_left -= 1
     free = ALL_CARDS
     for view, player, names in zip(game.seats, board.players, hands, strict=True):
         view.held, player.hand_size = mask_of(cards(names)), len(names.split())
         free &= ~view.held
     top = [LADYBUG if name == "L" else card(name).index for name in deck.split()]
     game.deck = (
-        [LADYBUG] * (4 - top.count(LADYBUG))
-        + [i for i in range(60) if free >> i & 1 and i not in top]
+        [LADYBUG] * (LADYBUGS - top.count(LADYBUG))
+        + [i for i in range(CARD_COUNT) if free >> i & 1 and i not in top]
         + top[::-1]
     )
     board.deck_left, board.ladybugs_out = len(game.deck), 0
@@ -58,12 +60,15 @@ def leave_in_deck(game, count):
     """Discard from the bottom of the deck until this many cards are left."""
     while len(game.deck) > count:
         index = game.deck.pop(0)
-        game.board.ladybugs_out += index == LADYBUG
-        game.board.discards |= (index != LADYBUG) << index
+        if index == LADYBUG:
+            game.board.ladybugs_out += 1
+        else:
+            game.board.discards |= 1 << index
     game.board.deck_left = count
 
 
 def load_dice(game, *faces):
+    """Reseed the game's dice so that they roll these faces next."""
     for seed in range(10**6):
         trial = Rng(seed)
         if all(trial.roll() == face for face in faces):
@@ -72,11 +77,13 @@ def load_dice(game, *faces):
 
 
 def attack(game, target, kind, names, using=""):
+    """Build an attempt on the Landscape card with this short name."""
     aimed = next(each for each in game.board.landscape if each.short == target)
     return capture(aimed, kind, cards(names), using.split())
 
 
 def hand(game, seat):
+    """Return a seat's hand as a string such as "R3 G4"."""
     return " ".join(map(str, game.view(seat).hand))
 
 
@@ -91,6 +98,7 @@ def played(*names, seed=1, moves=10**6, variants=()):
 
 
 def rigged(*hands, names=("Ann", "Bob"), **more):
+    """Return a new record whose game is set up by `rig`."""
     record = played(*names, moves=0, variants=more.pop("variants", ()))
     rig(*hands, into=record.game, **more)
     return record

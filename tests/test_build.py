@@ -14,6 +14,8 @@ import pytest
 
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.support import extras
+from tests.harness.building import call_build_hook, print_build_in_use, print_why_interpreted
+from tests.harness.patching import calling
 from tests.rigging import ROOT
 
 SMALL_PACKAGE = [
@@ -21,30 +23,16 @@ SMALL_PACKAGE = [
     for name in ("__init__", "engine/__init__", "engine/build", "support/__init__", "support/version")
 ]
 CHOICES = ("CC", "DRAGONWOOD_INTERPRETED", "DRAGONWOOD_NO_ZIG")
-NO_HEADERS = (
-    "import sysconfig; real = sysconfig.get_path; "
-    "sysconfig.get_path = lambda name, *a, **k: 'nowhere' if name == 'include' else real(name, *a, **k); "
-)
 
 
 @pytest.mark.skipif(not COMPILED, reason="there is nothing compiled to go stale")
 def test_an_edited_source_is_never_shadowed_by_its_compiled_module(tmp_path):
     for name in ("dragonwood_tui", "ai", "saves", "tournaments"):
         shutil.copytree(ROOT / name, tmp_path / name)
-    code = (
-        "import ai.players.yardsticks as y, dragonwood_tui.engine.game as g; "
-        "print(y.__file__[-3:], g.OPENING_HAND)"
-    )
-
-    def look():
-        return subprocess.check_output(
-            [sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": "."}, text=True
-        )
-
-    assert look() == ".so 5\n"
+    assert python(print_build_in_use, tmp_path) == ".so 5"
     source = tmp_path / "dragonwood_tui" / "engine" / "game.py"
     source.write_text(source.read_text().replace("OPENING_HAND: Final = 5", "OPENING_HAND: Final = 6"))
-    assert look() == ".py 6\n"
+    assert python(print_build_in_use, tmp_path) == ".py 6"
 
 
 @pytest.fixture
@@ -55,48 +43,45 @@ def source():
         shutil.copy(ROOT / name, name)
 
 
-def python(code, **environ):
+def python(function, *arguments, **environ):
+    """Call a function in a new process, and return the last line that it prints."""
     clean = {name: value for name, value in os.environ.items() if name not in (*CHOICES, "PYTHONPATH")}
-    done = subprocess.run([sys.executable, "-c", code], env=clean | environ, capture_output=True, text=True)
+    done = subprocess.run(calling(function, *arguments), env=clean | environ, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout.splitlines()[-1]
 
 
 @pytest.mark.parametrize(
-    ("environ", "before", "asks"),
+    ("environ", "missing", "asks"),
     [
         ({"CC": "no-such-compiler"}, "", True),
         ({"CC": "false"}, "", True),
         ({"CC": "false", "DRAGONWOOD_NO_ZIG": "1"}, "", False),
         ({"CC": "false", "DRAGONWOOD_INTERPRETED": "1"}, "", False),
-        ({"CC": "false"}, NO_HEADERS, False),
+        ({"CC": "false"}, "headers", False),
         pytest.param(
             {}, "", False, marks=pytest.mark.skipif(not shutil.which("gcc"), reason="needs a compiler")
         ),
     ],
     ids=["absent", "broken", "declined", "interpreted", "no headers", "present"],
 )
-def test_the_build_asks_for_zig_only_where_it_is_the_way_to_compile(source, environ, before, asks):
-    code = "from setuptools import build_meta; print(build_meta.get_requires_for_build_wheel())"
-    assert ("ziglang" in python(before + code, **environ)) == asks
+def test_the_build_asks_for_zig_only_where_it_is_the_way_to_compile(source, environ, missing, asks):
+    assert ("ziglang" in python(call_build_hook, missing, "get_requires_for_build_wheel", **environ)) == asks
 
 
 @pytest.mark.parametrize(
-    ("environ", "before", "why"),
+    ("environ", "missing", "why"),
     [
         ({"CC": "false", "DRAGONWOOD_NO_ZIG": "1"}, "", "with DRAGONWOOD_NO_ZIG set"),
-        ({}, NO_HEADERS, f"Install them (python3.{sys.version_info.minor}-dev on Debian"),
-        ({"CC": "false"}, "import sys; sys.modules['ziglang'] = None; ", "the zig compiler failed"),
+        ({}, "headers", f"Install them (python3.{sys.version_info.minor}-dev on Debian"),
+        ({"CC": "false"}, "zig", "the zig compiler failed"),
     ],
     ids=["declined", "no headers", "failed"],
 )
-def test_an_interpreted_install_says_why(source, environ, before, why):
-    wheel = python(
-        before + "from setuptools import build_meta; print(build_meta.build_wheel('.'))", **environ
-    )
+def test_an_interpreted_install_says_why(source, environ, missing, why):
+    wheel = python(call_build_hook, missing, "build_wheel", ".", **environ)
     shutil.unpack_archive(wheel, "installed", "zip")
-    look = "import sys; sys.path[0] = 'installed'; from dragonwood_tui.engine import build; "
-    assert why in python(look + "print(build.WHY_INTERPRETED)")
+    assert why in python(print_why_interpreted, "installed")
 
 
 def test_setup_says_what_to_install_where_python_lacks_venv(source):

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -221,10 +222,11 @@ def test_it_can_be_sent_to_another_process():
         assert (twin.last()[0]["observation"] == env.last()[0]["observation"]).all()
 
 
-def test_without_the_extra_it_says_how_to_get_it():
-    code = "import sys; sys.modules['pettingzoo'] = None; import dragonwood_tui.rl"
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "ModuleNotFoundError: This needs the 'rl' extra" in done.stderr
+def test_without_the_extra_it_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pettingzoo", None)
+    monkeypatch.delitem(sys.modules, "dragonwood_tui.rl")
+    with pytest.raises(ModuleNotFoundError, match="This needs the 'rl' extra"):
+        import_module("dragonwood_tui.rl")
 
 
 def test_the_manuals_policy_learns_and_becomes_a_bot(cli):

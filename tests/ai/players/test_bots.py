@@ -7,7 +7,7 @@ import pytest
 from ai.factory import heuristic, make_bot
 from ai.specs import built_in
 from dragonwood_tui.api import Give, Reload, built_in_bot, capture, new_game
-from dragonwood_tui.engine.board import VARIANTS
+from dragonwood_tui.engine.board import VARIANTS, WOUND
 from dragonwood_tui.engine.cards import COLOURS
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.sampling import sample
@@ -64,7 +64,7 @@ def by_the_book(view, name):
     for target in view.landscape if hand else []:
         for index, (kind, cards) in enumerate(groups.items()):
             bonus = sum(bonuses.get(each.short, [0] * 3)[index] for each in view.captured(view.seat))
-            need = getattr(target, kind) - bonus * (target.kind == "creature")
+            need = getattr(target, kind) - (bonus if target.kind == "creature" else 0)
             if name == "eager" and (margin := Fraction("2.5") * len(cards) - need) >= 0:
                 options.append(((target.points, margin), capture(target, kind, cards)))
             if (
@@ -120,7 +120,7 @@ def test_tuned_spends_everything_on_its_last_turn():
 def test_tuned_keeps_its_groups_and_plays_no_more_cards_than_it_needs():
     game = rig("R5 O5 G5 B5 P11", "", landscape="Troll")
     leave_in_deck(game, 40)
-    game.board.decision, game.board.wounds = 1, 1
+    game.board.decision, game.board.wounds = WOUND, 1
     assert tuned_move(game) == "Give P11"
     attacks = [
         o.action
