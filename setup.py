@@ -38,7 +38,7 @@ ZIG_MACHINES = {
 
 
 def has_compiler() -> bool:
-    """Whether one really works: a Mac has a `cc` with no compiler, and a `gcc` may lack libc's headers."""
+    """Whether a C compiler really works. A Mac may have `cc` but no compiler, or `gcc` no libc headers."""
     with tempfile.TemporaryDirectory() as folder:
         probe = Path(folder, "probe.c")
         probe.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return NULL; }\n")
@@ -53,7 +53,7 @@ def has_compiler() -> bool:
 
 
 def choose_compiler() -> tuple[str, str]:
-    """Either "system" or "zig"; or else "", and why there is none."""
+    """Return the compiler to use, "system" or "zig"; or else "" and the reason why there is none."""
     if os.environ.get("DRAGONWOOD_INTERPRETED"):
         return "", "it was installed with DRAGONWOOD_INTERPRETED set"
     if not (HEADERS / "Python.h").exists():
@@ -72,13 +72,13 @@ def choose_compiler() -> tuple[str, str]:
 
 
 def write_stamp(path: Path, why_not: str) -> None:
-    """Compiled along with the rest, so that engine/build.py can tell which sources the binary came from."""
+    """Write the sources' checksums as a module. It is compiled too, so a stale binary can be detected."""
     checksums = {name: zlib.crc32(Path(name).read_bytes()) for name in SOURCES}
     path.write_text(f"CHECKSUMS: dict[str, int] = {checksums!r}\nWHY_NOT_COMPILED = {why_not!r}\n")
 
 
 def zig_command(extension: Extension, output: str) -> list[str]:
-    """The flags that Python was built with are for another compiler, so none of them is used."""
+    """Return the command that compiles an extension with Zig. Python's own flags suit another compiler."""
     # Zig would build for this very processor, but an environment may be shared with older ones.
     flags = ["-shared", "-O3", "-s", "-mcpu=baseline", "-DNDEBUG", "-fwrapv", "-w", *FLAGS]
     flags += [f"-I{folder}" for folder in (HEADERS, *extension.include_dirs)]
@@ -94,7 +94,10 @@ def zig_command(extension: Extension, output: str) -> list[str]:
 
 
 class OptionalBuild(build_ext):
+    """Builds the extensions if it can, and otherwise lets the install go on interpreted."""
+
     def run(self) -> None:
+        """Build; on any failure, remove the partial output and record why in the stamp."""
         built = Path(self.build_lib)
         try:
             super().run()
@@ -109,6 +112,7 @@ class OptionalBuild(build_ext):
                     write_stamp(stamp, why)
 
     def build_extensions(self) -> None:
+        """Compile with the system's compiler, or else with Zig's."""
         if COMPILER == "system":
             super().build_extensions()
             return
@@ -123,6 +127,7 @@ class OptionalBuild(build_ext):
 
 
 def extensions() -> list[Extension]:
+    """Translate the marked modules to C with mypyc, and return the extensions to build, if any."""
     if {"sdist", "egg_info", "dist_info"} & set(sys.argv):
         return []
     write_stamp(STAMP, WHY_NOT)

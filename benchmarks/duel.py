@@ -2,9 +2,10 @@
 
 Search is slow, and most of a game's result is luck. So each move's luck is measured and taken off the
 result: the network's value of what came about, less its mean over fresh dice and shuffles of the hidden
-cards. That averages nothing however poor the network is, so it narrows the interval and adds no bias.
+cards. Its mean is zero however poor the network is, so it narrows the interval and adds no bias.
 """
 
+import os
 import subprocess
 import sys
 import time
@@ -32,43 +33,32 @@ from dragonwood_tui.support.processes import cores, new_pool
 FIRST_SEED = 1_000_000
 RETRIES = 16  # of each move, with other luck
 
-# Run in a checkout of 1.0.0. For each line of seats, seed and moves so far, it prints its search's move.
-_FORMER = """
-import sys
-from ai.factory import make_bot
-from ai.specs import built_in
-from dragonwood_tui.engine.game import new_game
-from dragonwood_tui.engine.notation import read_move, write_move
-for line in sys.stdin:
-    seats, seed, *moves = line.strip().split(";")
-    game = new_game(int(seats), seed=int(seed), first=0)
-    for move in moves:
-        game.play(read_move(game.board, move))
-    action = make_bot(built_in()["search"], int(seats)).choose(game.view(game.actor))
-    print(write_move(game.board, action), flush=True)
-"""
+_OLD_SEARCH = Path(__file__).with_name("old_search.py")
 
 
-class Former:
+class OldSearch:
     """The search of release 1.0.0, in a process of its own."""
 
     def __init__(self, checkout: Path) -> None:
         self.process = subprocess.Popen(
-            [sys.executable, "-c", _FORMER],
-            cwd=checkout,
+            [sys.executable, "-P", _OLD_SEARCH],
+            env=os.environ | {"PYTHONPATH": str(checkout.resolve())},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
         )
 
     def choose(self, view: View, seed: int, moves: list[str]) -> Action:
+        """Return its move in the game that this seed and these moves lead to."""
         assert self.process.stdin and self.process.stdout
         print(len(view.players), seed, *moves, sep=";", file=self.process.stdin, flush=True)
         return read_move(view.board, self.process.stdout.readline())
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Measurement:
+    """One game's result for the bot being measured: its share of the win, its luck and its times."""
+
     win: float
     luck: float
     seconds: list[float]  # of processor time, for each of the bot's moves
@@ -117,7 +107,8 @@ def _play(game: Game, action: Action, seat: int, rng: Rng) -> float:
     return luck
 
 
-def play(bot: Bot, rival: Bot | Former, players: int, seed: int, seat: int) -> Outcome:
+def play(bot: Bot, rival: Bot | OldSearch, players: int, seed: int, seat: int) -> Measurement:
+    """Play one game with the bot in this seat and the rival in all the others."""
     network()  # so that no move's time includes loading it
     game, rng, luck, seconds = new_game(players, seed=seed, first=0), Rng(seed, 100 + seat), 0.0, []
     moves: list[str] = []
@@ -127,14 +118,14 @@ def play(bot: Bot, rival: Bot | Former, players: int, seed: int, seat: int) -> O
             action = bot.choose(view)
             seconds.append(time.process_time() - began)
         else:
-            action = rival.choose(view, seed, moves) if isinstance(rival, Former) else rival.choose(view)
+            action = rival.choose(view, seed, moves) if isinstance(rival, OldSearch) else rival.choose(view)
         moves.append(write_move(game.board, action))
         luck += _play(game, action, seat, rng)
-    return Outcome(result(game.board.players, seat)[0], luck, seconds)
+    return Measurement(result(game.board.players, seat)[0], luck, seconds)
 
 
-def _deals(playouts: int, checkout: Path | None, players: int, deals: range) -> list[Outcome]:
-    rival = Former(checkout) if checkout else make_bot(built_in()["tuned"], players)
+def _deals(playouts: int, checkout: Path | None, players: int, deals: range) -> list[Measurement]:
+    rival = OldSearch(checkout) if checkout else make_bot(built_in()["tuned"], players)
     return [
         play(NetworkBot(playouts), rival, players, FIRST_SEED + n, seat)
         for n in deals
@@ -150,8 +141,8 @@ def match(playouts: int, checkout: Path | None, players: int, games: int) -> str
         return report([outcome for share in played for outcome in share], players)
 
 
-def report(outcomes: list[Outcome], players: int) -> str:
-    """Each deal is played from every seat, so the intervals count deals."""
+def report(outcomes: list[Measurement], players: int) -> str:
+    """Format the win rates and the times. The intervals count deals, each played from every seat."""
 
     def mean(values: list[float]) -> str:
         deals = [fmean(values[first : first + players]) for first in range(0, len(values), players)]

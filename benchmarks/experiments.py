@@ -27,6 +27,7 @@ Shares = dict[float, float]  # each difference that a deal can give, and its cha
 
 @click.group(help=__doc__)
 def main() -> None:
+    """Group the benchmarks of this module."""
     pass
 
 

@@ -19,6 +19,7 @@ from tests.harness.coverage import coverage
 
 @click.group(help=__doc__)
 def main() -> None:
+    """Limit NumPy to one thread before any of the benchmarks runs."""
     one_blas_thread()
 
 
@@ -46,9 +47,8 @@ def calibration(name: str, seats: int, games: int) -> dict[int, list[tuple[float
                 ratings.append(public_chances(game.view(SPECTATOR), Rng(seed))[seed % seats])
             game.play(bot.choose(view))
         for rating in ratings:
-            tenths[round(10 * rating)].append(
-                (rating, (seed % seats in game.winners()) / len(game.winners()))
-            )
+            share = 1 / len(game.winners()) if seed % seats in game.winners() else 0.0
+            tenths[round(10 * rating)].append((rating, share))
     return tenths
 
 
@@ -64,6 +64,7 @@ def chances(games: int, bot: str) -> None:
 
 
 def played(names: list[str], seed: int) -> Record:
+    """Return the record of a whole game between these built-in bots."""
     record = Record.deal([Seat(str(n)) for n in range(len(names))], seed, -1)
     bots = [make_bot(built_in()[name], len(names)) for name in names]
     while not record.over:
@@ -72,6 +73,7 @@ def played(names: list[str], seed: int) -> Record:
 
 
 def reviewed(record: Record, graded: list[int]) -> Review:
+    """Review a game in this process, grading these seats."""
     script, firsts = record.script(), range(0, len(record.moves) + 1, STRETCH)
     return assemble(
         script, graded, [step for first in firsts for step in review_stretch(script, graded, first)]

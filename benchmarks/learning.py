@@ -43,6 +43,7 @@ def rates(env: Any, choose: Chooser, seed: int) -> tuple[float, float]:
 
 
 def compare(choose: Chooser) -> None:
+    """Print both environments' rates, with actions chosen this way."""
     bases: list[float] = []
     tables: dict[int, list[tuple[float, float]]] = {2: [], 3: [], 4: []}
     for seed in range(ROUNDS):
@@ -58,6 +59,7 @@ def compare(choose: Chooser) -> None:
 
 
 def main() -> None:
+    """Run the comparison for each way of choosing actions."""
     assert COMPILED, "this benchmark needs a compiled build"
     for name, choose in CHOOSERS.items():
         print(f"Legal actions by {name}")

@@ -17,7 +17,7 @@ def tournament(*arguments: object, interpreted: bool = False, config: str = "") 
         subprocess.run(
             [*DRAGONWOOD, "tournament", *map(str, arguments), "--config", "bench.toml"],
             cwd=folder,
-            env={**os.environ, "DRAGONWOOD_INTERPRETED": "1" * interpreted},
+            env={**os.environ, "DRAGONWOOD_INTERPRETED": "1" if interpreted else ""},
             capture_output=True,
             check=True,
         )
@@ -25,6 +25,7 @@ def tournament(*arguments: object, interpreted: bool = False, config: str = "") 
 
 
 def win_rate(standings: dict[str, Any], bot: str) -> str:
+    """Format a bot's win rate and its interval, from parsed standings."""
     row = next(row for row in standings["standings"] if row["bot"] == bot)
     low, high = row["win_rate_interval"]
     return f"{row['win_rate']:.1%} ({low:.1%} to {high:.1%})"

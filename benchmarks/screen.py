@@ -12,6 +12,7 @@ from tests.harness.terminal import RIGHT
 
 
 def traffic(folder: str) -> None:
+    """Print the bytes sent for a cursor move, while idle, and for a round of play."""
     with game(folder, "play", "--seed", "3", "--first", "1", "--speed", "fast", "--no-animation") as terminal:
         terminal.wait_for("Your turn")
         terminal.settle()
@@ -28,11 +29,13 @@ def traffic(folder: str) -> None:
         while len(rounds) <= 20:
             terminal.send(next_keys(terminal.text, chance))
             rounds[-1] += terminal.settle(0.8)
-            rounds += [0] * ("Your turn" in terminal.text)
+            if "Your turn" in terminal.text:
+                rounds.append(0)
         print(f"your turn and the bot's: {mean(rounds[:-1]):,.0f} bytes, at most {max(rounds):,}")
 
 
 def first_frame(folder: str) -> float:
+    """Return the seconds from starting the game until its table is drawn."""
     began = time.perf_counter()
     with game(folder, "play") as terminal:
         terminal.until(lambda: b"Strike" in terminal.output)
@@ -40,6 +43,7 @@ def first_frame(folder: str) -> float:
 
 
 def hang_up(folder: str, *, controlling: bool) -> float:
+    """Return the seconds from closing the terminal until the game exits."""
     with game(folder, "play", controlling=controlling) as terminal:
         terminal.wait_for("Strike")
         terminal.hang_up()
@@ -49,6 +53,7 @@ def hang_up(folder: str, *, controlling: bool) -> float:
 
 
 def main() -> None:
+    """Run every measurement, and print the results."""
     with tempfile.TemporaryDirectory() as folder:
         traffic(folder)
         print(f"first frame: {median(first_frame(folder) for _ in range(7)):.2f} s")

@@ -18,16 +18,18 @@ from tests.harness.terminal import ENTER, ESCAPE, RIGHT, Pty
 PAIRS, EXPERTS, REVIEWERS, GUESTS = 26, 5, 2, 60
 SECONDS, CHURN = 40, 200
 PACE = 1.0  # seconds between a table's keys, on average
-_QUIET = 0.05
+_QUIET = 0.05  # seconds of silence that end a redraw
+_READY = 0.45  # seconds of silence after which the game no longer ignores Enter as typed ahead
 
 
 def megabytes(server: Server) -> float:
+    """Return the resident memory of the server's own process."""
     return float(psutil.Process(server.process.pid).memory_info().rss / 1e6)
 
 
 @dataclass(eq=False)
 class Client:
-    """It reads its screen only when it must, since emulating one would take the server's processors."""
+    """One guest's terminal. Its output is emulated only when needed, to leave the CPU to the server."""
 
     pty: Pty
     unread: bytearray = field(default_factory=bytearray)
@@ -35,6 +37,7 @@ class Client:
     heard: float = 0.0
 
     def screen(self) -> str:
+        """Emulate any unread output, and return the text on screen."""
         self.pty.stream.feed(bytes(self.unread))
         self.unread.clear()
         return self.pty.text
@@ -52,7 +55,10 @@ def next_key(screen: str, chance: random.Random) -> str:
 
 
 def latencies(tables: list[list[Client]], reviewers: list[Client], everyone: list[Client]) -> list[float]:
-    """A redraw ends with the last byte before a silence. A key with no answer counts at its full wait."""
+    """Play at every table for `SECONDS`, and return the time from each key to the end of its redraw.
+
+    A redraw ends with the last byte before a silence. A key with no answer counts at its full wait.
+    """
     chance, times, reviews = random.Random(1), [], 0
     due = [time.perf_counter() + chance.random() * PACE for _ in tables]
     clients = {client.pty.master: client for client in everyone}
@@ -63,9 +69,7 @@ def latencies(tables: list[list[Client]], reviewers: list[Client], everyone: lis
                 if client.pressed and client.heard > client.pressed and now - client.heard > _QUIET:
                     times.append(client.heard - client.pressed)
                     client.pressed = 0.0
-            quiet = all(
-                not client.pressed and now - client.heard > 0.45 for client in table
-            )  # past the guard
+            quiet = all(not client.pressed and now - client.heard > _READY for client in table)
             if due[index] < now and quiet:
                 due[index] = now + PACE * chance.uniform(0.8, 1.2)
                 for client in table:
@@ -89,6 +93,7 @@ def latencies(tables: list[list[Client]], reviewers: list[Client], everyone: lis
 
 
 def against_the_expert(server: Server, name: str) -> Pty:
+    """Connect a guest who is about to move in a game against `expert`."""
     guest = server.connect(name, plain=True)
     guest.wait_for("Type open")
     guest.press("open bot:expert\r", "Dragonwood: ")
@@ -115,6 +120,7 @@ def reviewing(server: Server, name: str) -> Pty:
 
 
 def visit(server: Server, number: int) -> None:
+    """Connect, watch a game and leave. Every other visitor drops the connection without quitting."""
     with server.connect(f"visitor{number % 3}") as guest:
         guest.click("Watch")
         guest.wait_for("Hands are hidden")
@@ -124,6 +130,7 @@ def visit(server: Server, number: int) -> None:
 
 
 def main() -> None:
+    """Fill a server with guests, and print its latency and memory."""
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
         empty, tables = megabytes(server), []
         reviewers = [Client(reviewing(server, f"reviewer{n}"), pressed=1.0) for n in range(REVIEWERS)]

@@ -43,6 +43,7 @@ def match(bots: str, games: int, jobs: int = 1, *, interpreted: bool = False) ->
 
 
 def seconds(*arguments: str, saves: str = "") -> float:
+    """Return the wall-clock time of one `dragonwood` command."""
     began = time.perf_counter()
     environ = {**os.environ, "DRAGONWOOD_SAVES": saves}
     subprocess.run([*DRAGONWOOD, *arguments], check=True, capture_output=True, env=environ)
@@ -67,6 +68,7 @@ def peak_megabytes(games: int) -> float:
 
 
 def listing() -> float:
+    """Return the median time of `saves list` on 1,000 finished games."""
     with tempfile.TemporaryDirectory() as folder:
         record = Record.deal(Account(Config(), Store(Path(folder))).seats(["bot:tuned"] * 4), 1, 0)
         bot = built_in_bot("tuned", 4)
@@ -78,6 +80,7 @@ def listing() -> float:
 
 
 def main() -> None:
+    """Run every measurement, and print the results."""
     rounds = [
         (
             baseline(),

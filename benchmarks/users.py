@@ -10,34 +10,26 @@ from pathlib import Path
 from statistics import median
 
 import psutil
+import tomli_w
 
 from benchmarks.machine import tournament, win_rate
 from tests.harness.terminal import DRAGONWOOD
 
 ROUNDS = 9
 GAMES = 2000
-_LOOP = """
-import sys
-from dragonwood_tui.api import built_in_bot, new_game
-from my_bot import MyBot
-
-rival = built_in_bot("eager")
-for seed in range(int(sys.argv[1])):
-    game, bots = new_game(2, seed=seed), [MyBot(), rival]
-    while not game.over:
-        game.play(bots[game.actor].choose(game.view(game.actor)))
-"""
+_LOOP = str(Path(__file__).with_name("plain_loop.py"))
 
 
 def examples() -> list[str]:
+    """Return the Python examples in docs/bots.md, in order."""
     page = (Path(__file__).parents[1] / "docs" / "bots.md").read_text("utf-8")
     return re.findall(r"(?s)```python\n(.*?)```", page)
 
 
 def processor_seconds(command: list[str], folder: str) -> float:
-    """Of the command and all that it starts, start-up included.
+    """Run a command, and return the processor time of it and all that it starts, start-up included.
 
-    A process that its parent never waits for is missing from the parent's times, so any such is watched.
+    A process that its parent never waits for is missing from the parent's times, so those are polled.
     """
     before = os.times()
     process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -56,6 +48,7 @@ def processor_seconds(command: list[str], folder: str) -> float:
 
 
 def cost() -> None:
+    """Print the processor time of the example bot in a supervised match, and in a plain loop."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "my_bot.py").write_text(examples()[0])
         Path(folder, "bench.toml").touch()
@@ -70,7 +63,7 @@ def cost() -> None:
             "--config",
             "bench.toml",
         ]
-        commands = [sys.executable, "-c", _LOOP, str(GAMES)], [*match, "--games", str(GAMES)]
+        commands = [sys.executable, "-P", _LOOP, "my_bot.py", str(GAMES)], [*match, "--games", str(GAMES)]
         rounds = [[processor_seconds(command, folder) for command in commands] for _ in range(ROUNDS)]
     ratios = sorted(supervised / plain for plain, supervised in rounds)
     plain, supervised = (median(column) for column in zip(*rounds, strict=True))
@@ -79,10 +72,11 @@ def cost() -> None:
 
 
 def strength() -> None:
+    """Print the Monte Carlo example's win rate against `tuned`, and its time a move."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "monte_carlo.py")
         path.write_text(examples()[1])
-        config = f"[bots.monte_carlo]\nclass = '{path}:MonteCarlo'\n"
+        config = tomli_w.dumps({"bots": {"monte_carlo": {"class": f"{path}:MonteCarlo"}}})
         standings = tournament("match", "monte_carlo", "tuned", "--games", 400, config=config)
     clock = standings["run"]["thinking"]["monte_carlo"]
     seconds = clock["seconds"] / clock["moves"]

@@ -14,7 +14,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from scripts.exercise import Place, exercise, exercise_extras
+from scripts.exercise import Shell, exercise, exercise_extras
 
 ROOT = Path(__file__).parents[1]
 NEWEST = "python3.14"
@@ -39,7 +39,9 @@ EVERY_WAY = [
 
 
 @dataclass(frozen=True)
-class Way:
+class InstallMethod:
+    """One way to install: a Python, an installer and a compiler."""
+
     python: str
     installer: str
     compiler: str
@@ -52,15 +54,15 @@ def prepare(top: Path, installers: set[str]) -> Path:
     """Gather the tools, and return an sdist of a copy, so that `scripts/setup` can be at work meanwhile."""
     ignored = shutil.ignore_patterns(".*", "build", "*.egg-info", "*.so", "_stamp.py", "__pycache__")
     shutil.copytree(ROOT, top / "source", ignore=ignored)
-    here = Place(top)
+    here = Shell(top)
     here.run(sys.executable, "-m", "venv", "tools")
     here.run(top / "tools/bin/pip", "install", "--no-compile", "uv", *{"pipx"} & installers)
     here.run(top / "tools/bin/uv", "build", "--sdist", "--python", sys.executable, "--out-dir", top, "source")
     return next(top.glob("*.tar.gz"))
 
 
-def install(way: Way, here: Place, sdist: Path) -> Path:
-    """Returns the new environment's folder of programs."""
+def install(way: InstallMethod, here: Shell, sdist: Path) -> Path:
+    """Install Dragonwood this way, and return the new environment's folder of programs."""
     source, programs = here.folder / "source", here.folder / "env" / "bin"
     shutil.copytree(sdist.parent / "source", source)
     if way.installer == "play":
@@ -82,8 +84,8 @@ def install(way: Way, here: Place, sdist: Path) -> Path:
     return programs
 
 
-def install_lowest(python: str, here: Place, sdist: Path) -> None:
-    """The lowest versions that we allow, to build with and to run with."""
+def install_lowest(python: str, here: Shell, sdist: Path) -> None:
+    """Install with the lowest versions that we allow, both to build with and to run with."""
     declared = (ROOT / "pyproject.toml").read_text("utf-8") + (ROOT / "setup.py").read_text("utf-8")
     builders = set(re.findall(r'"(setuptools|mypy|ziglang)>=([\d.]+)', declared))
     (here.folder / "builders.txt").write_text("".join(f"{name}=={low}.*\n" for name, low in builders))
@@ -95,30 +97,32 @@ def install_lowest(python: str, here: Place, sdist: Path) -> None:
     here.run(*add, "--no-deps", "--build-constraints", "builders.txt", sdist)
 
 
-def follow_advice(programs: Path, here: Place) -> None:
-    """The command that is advised for a missing extra must add it, and keep the one that is there."""
+def follow_advice(programs: Path, here: Shell) -> None:
+    """Check that the command advised for a missing extra adds it, and keeps the one that is there."""
     advice = here.run(programs / "dragonwood", "serve", status=1)
     here.run(*shlex.split(advice.partition("Run: ")[2]))
     here.run(programs / "python", "-c", "import asyncssh, cma")
 
 
-def check(way: Way, folder: Path, sdist: Path) -> dict[str, object]:
+def check(way: InstallMethod, folder: Path, sdist: Path) -> dict[str, object]:
+    """Install this way, try the program, and return the standings of a small tournament."""
     top = sdist.parent
     (folder / "empty").mkdir(parents=True)
     own = {name: str(folder / "tools") for name in ("UV_TOOL_DIR", "PIPX_HOME")}
     own |= {name: str(folder / "bin") for name in ("UV_TOOL_BIN_DIR", "PIPX_BIN_DIR", "PIPX_MAN_DIR")}
-    here = Place(folder, own | COMPILERS[way.compiler], top / "tools" / "bin")
+    here = Shell(folder, own | COMPILERS[way.compiler], top / "tools" / "bin")
     programs = install(way, here, sdist)
     assert not list(programs.parent.glob("lib/*/site-packages/ziglang")), "Zig stayed in the environment"
     if way.installer in ("pipx", "uv") and way.compiler == "interpreted":
         follow_advice(programs, here)
-    user = Place(folder / "empty", {"DRAGONWOOD_SAVES": str(top / "saves")}, programs)
+    user = Shell(folder / "empty", {"DRAGONWOOD_SAVES": str(top / "saves")}, programs)
     if way.installer == "lowest":
         exercise_extras(user)
     return exercise(user, compiled=way.compiler != "interpreted")
 
 
 def main() -> None:
+    """Check each install that the arguments select, and that all give the same standings."""
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("pythons", nargs="*")
     parser.add_argument("--only", default="")
@@ -126,10 +130,12 @@ def main() -> None:
     for python in options.pythons or [NEWEST]:
         if not shutil.which(python):
             parser.error(f"{python} is not on the path")
-    ways = [Way(str(shutil.which(python)), *way) for python in options.pythons for way in EVERY_WAY] or [
-        Way(str(shutil.which(NEWEST)), "sdist", "zig"),
-        Way(str(shutil.which(NEWEST)), "lowest", "interpreted"),
-        Way(sys.executable, "lowest", "interpreted"),
+    ways = [
+        InstallMethod(str(shutil.which(python)), *way) for python in options.pythons for way in EVERY_WAY
+    ] or [
+        InstallMethod(str(shutil.which(NEWEST)), "sdist", "zig"),
+        InstallMethod(str(shutil.which(NEWEST)), "lowest", "interpreted"),
+        InstallMethod(sys.executable, "lowest", "interpreted"),
     ]
     ways = [way for way in ways if options.only in str(way)]
     if not ways:

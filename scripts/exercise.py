@@ -14,24 +14,12 @@ from pathlib import Path
 TOURNAMENT = "tournament run --bots tuned,thinker,eager,random --players 3 --games 3 --jobs 2"
 TUNE = "tournament tune tuned --generations 1 --games 2 --opponents eager --jobs 1"
 CONFIG = '[bots.thinker]\nextends = "search"\nplayouts = 6\n'
-PATIENCE = 120  # seconds, only so that a hang fails
-LEARNER = """
-from pettingzoo.test.api_test import api_test
-from dragonwood_tui import rl
-api_test(rl.env(), 50)
-"""
-CLUSTER = """
-import subprocess, sys
-from distributed import LocalCluster
-LOOPBACK = {"host": "127.0.0.1", "protocol": "tcp"}
-with LocalCluster(n_workers=1, processes=False, dashboard_address=None, **LOOPBACK) as cluster:
-    match = "dragonwood tournament match tuned eager --games 4 --out cluster.toml --cluster".split()
-    sys.exit(subprocess.call([*match, cluster.scheduler_address]))
-"""
+TIMEOUT = 120  # seconds, only so that a hang fails
+EXTRAS_CHECK = Path(__file__).with_name("check_extras.py")
 
 
 @dataclass(frozen=True)
-class Place:
+class Shell:
     """A folder to run commands in, with these variables, and with `programs` first on the path."""
 
     folder: Path
@@ -40,13 +28,17 @@ class Place:
 
     @property
     def environ(self) -> dict[str, str]:
+        """The environment for commands: ours without Python's own variables, plus `variables`."""
         clean = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
         if self.programs:
             clean["PATH"] = f"{self.programs}{os.pathsep}{clean['PATH']}"
         return clean | self.variables
 
     def run(self, *command: str | Path, typed: str = "", status: int = 0) -> str:
-        """Returns what it printed; or its complaint, if it is meant to fail."""
+        """Run a command, and exit unless it ends with this status.
+
+        Returns its standard output, or its standard error if it is meant to fail.
+        """
         done = subprocess.run(
             command, cwd=self.folder, env=self.environ, input=typed, capture_output=True, text=True
         )
@@ -55,6 +47,7 @@ class Place:
         return done.stderr if status else done.stdout
 
     def dragonwood(self, line: str, typed: str = "") -> str:
+        """Run `dragonwood` with these words and this input, and return its output."""
         return self.run("dragonwood", *line.split(), typed=typed)
 
     def watch(self, line: str, awaited: str) -> None:
@@ -72,7 +65,7 @@ class Place:
         ) as process:
             os.close(theirs)
             try:
-                while awaited.encode() not in shown and select.select([ours], [], [], PATIENCE)[0]:
+                while awaited.encode() not in shown and select.select([ours], [], [], TIMEOUT)[0]:
                     if not (more := os.read(ours, 1 << 16)):
                         break
                     shown += more
@@ -83,7 +76,7 @@ class Place:
         assert awaited.encode() in shown, f"`{line}` never showed {awaited!r}: {shown[-2000:]!r}"
 
 
-def exercise(user: Place, *, compiled: bool) -> dict[str, object]:
+def exercise(user: Shell, *, compiled: bool) -> dict[str, object]:
     """Go on with the game that the last install saved, play another whole, and return a run's standings."""
     version = user.dragonwood("--version")
     assert ("(compiled)" if compiled else "DRAGONWOOD_NO_ZIG") in version, version
@@ -102,8 +95,8 @@ def exercise(user: Place, *, compiled: bool) -> dict[str, object]:
     return standings
 
 
-def exercise_extras(user: Place) -> None:
+def exercise_extras(user: Shell) -> None:
+    """Try each optional extra once: the server, tuning, the cluster and the learning environment."""
     user.watch("serve --port 0 --data-dir server", "ssh ")
     assert "[bots." in user.dragonwood(TUNE)
-    user.run("python", "-c", CLUSTER)
-    user.run("python", "-c", LEARNER)
+    user.run("python", "-P", EXTRAS_CHECK)

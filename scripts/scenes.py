@@ -16,6 +16,10 @@ from dragonwood_tui.words.lessons import guided_game
 from saves.record import Record, Seat
 from saves.store import Store
 
+# Seconds. Keys come at a person's pace, since a new screen ignores those that were typed ahead.
+_BETWEEN_KEYS = 0.05
+_BEFORE_ENTER = 0.5
+
 
 def game_at(names: str, seed: int, wanted: Callable[[View], object]) -> Record:
     """The first position that suits, with the first seat to decide. The frozen `eager` makes every move."""
@@ -37,6 +41,8 @@ def _rich_hand(view: View) -> bool:
 
 @dataclass(frozen=True)
 class Shot:
+    """One screen to capture: the game to open, the keys to press, and the terminal's size and theme."""
+
     shows: str  # text that must be on screen
     keys: str = ""
     record: Callable[[], Record] | None = None
@@ -44,16 +50,18 @@ class Shot:
     theme: str = "dark"
 
     def app(self, folder: Path) -> DragonwoodApp:
+        """Build the app, with its saves in this folder."""
         account = Account(Config(), Store(folder), {"speed": "instant", "theme": self.theme})
         return DragonwoodApp(account, account.start(self.record(), "sunday") if self.record else None)
 
     async def play(self, pilot: Pilot[None]) -> None:
+        """Press the keys, and wait for the work that they start."""
         for key in self.keys.split():
-            await pilot.pause(0.5 if key == "enter" else 0.05)
+            await pilot.pause(_BEFORE_ENTER if key == "enter" else _BETWEEN_KEYS)
             await pilot.press(key)
         for worker in [each for each in pilot.app.workers if each.node is not pilot.app]:
             await worker.wait()
-        await pilot.pause(0.05)
+        await pilot.pause(_BETWEEN_KEYS)
 
 
 def _midgame() -> Record:

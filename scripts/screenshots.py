@@ -15,6 +15,7 @@ IN_THE_MANUAL = ("table", "table-large")
 
 
 async def take(shot: Shot) -> str:
+    """Play a shot in a headless app, and return its screen as SVG."""
     with tempfile.TemporaryDirectory() as folder:
         app = shot.app(Path(folder))
         async with app.run_test(size=shot.size) as pilot:
@@ -25,6 +26,7 @@ async def take(shot: Shot) -> str:
 
 
 def main() -> None:
+    """Write the manual's screenshots, or all of them into the folder given."""
     folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1] / "docs" / "images"
     folder.mkdir(parents=True, exist_ok=True)
     for name in SHOTS if sys.argv[1:] else IN_THE_MANUAL:
