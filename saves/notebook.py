@@ -13,17 +13,20 @@ from saves.side_file import SideFile
 
 FORMAT = 1
 GAMES_KEPT, POSITIONS_KEPT = 500, 150
-_AFTER_A_MISS = 2  # right answers, on different days
+_ANSWERS_AFTER_A_MISS = 2  # right ones, on different days, before a missed position is dropped
+NOT_GRADED = -1.0
 
 
-class Studied(Struct):
+class ReviewedGame(Struct):
+    """A game that the coach has reviewed. One with help, or with no real choice, is NOT_GRADED."""
+
     id: str
     played: Annotated[float, Meta(ge=0, le=3e10)]  # seconds since 1970
-    accuracy: Annotated[float, Meta(ge=-1, le=1)] = -1.0  # below 0 if it was helped, or had no choice
+    accuracy: Annotated[float, Meta(ge=-1, le=1)] = NOT_GRADED
 
 
-class Position(Struct):
-    """A deal and the moves up to a mistake, so that it outlasts its save."""
+class PracticePosition(Struct):
+    """The position before a mistake, as a deal and its moves, so that it can be set without the save."""
 
     names: Annotated[list[Name], Meta(min_length=2, max_length=4)]
     seed: Count
@@ -31,13 +34,14 @@ class Position(Struct):
     variants: list[str]
     moves: str  # with commas between
     due: date
-    owed: Annotated[int, Meta(ge=1, le=9)] = 1  # right answers before it is put away
+    owed: Annotated[int, Meta(ge=1, le=9)] = 1  # right answers still needed before it is dropped
 
-    def same_as(self, other: "Position") -> bool:
+    def same_as(self, other: "PracticePosition") -> bool:
+        """Whether the two are the same position, whenever each is due."""
         return (self.seed, self.moves) == (other.seed, other.moves)
 
     def record(self) -> Record:
-        """Raises BadInput or ValueError if it was edited into nonsense."""
+        """Replay the game to this position. Raises `BadInput` or `ValueError` if it is impossible."""
         if self.first > len(self.names):
             raise ValueError("there is no such seat")
         seats: list[Seat] = [person(name) for name in self.names]
@@ -48,34 +52,42 @@ class Position(Struct):
         return record
 
 
-class Contents(Struct):
+class NotebookData(Struct):
+    """What a notebook holds."""
+
     format: int = FORMAT
-    games: list[Studied] = []  # oldest first
-    positions: list[Position] = []
+    games: list[ReviewedGame] = []  # oldest first
+    positions: list[PracticePosition] = []
 
 
-class Notebook(SideFile[Contents]):
+class Notebook(SideFile[NotebookData]):
+    """The `.notebook` file in a folder of saves."""
+
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder / ".notebook", Contents, FORMAT, "positions")
+        super().__init__(folder / ".notebook", NotebookData, newest=FORMAT, table="positions")
 
-    def add(self, game: Studied, positions: list[Position]) -> None:
-        def change(contents: Contents) -> None:
-            if all(each.id != game.id for each in contents.games):
-                contents.games = sorted([*contents.games, game], key=lambda each: each.played)[-GAMES_KEPT:]
-                contents.positions = [*contents.positions, *positions][-POSITIONS_KEPT:]
+    def add(self, game: ReviewedGame, positions: list[PracticePosition]) -> None:
+        """Note a reviewed game and its mistakes, unless it has been noted already."""
+
+        def change(data: NotebookData) -> None:
+            if all(each.id != game.id for each in data.games):
+                data.games = sorted([*data.games, game], key=lambda each: each.played)[-GAMES_KEPT:]
+                data.positions = [*data.positions, *positions][-POSITIONS_KEPT:]
 
         self.edit(change)
 
-    def due(self) -> list[Position]:
-        """Those that were missed come first, and then the latest."""
+    def due(self) -> list[PracticePosition]:
+        """Return the positions to practise today: those that were missed first, and then the latest."""
         due = [position for position in self.read().positions if position.due <= date.today()]
         return sorted(due, key=lambda position: position.owed)[::-1]
 
-    def answered(self, position: Position, right: bool) -> None:
-        def change(contents: Contents) -> None:
-            for each in filter(position.same_as, contents.positions):
-                each.owed = each.owed - 1 if right else _AFTER_A_MISS
-                each.due = date.today() + timedelta(days=right)
-            contents.positions = [each for each in contents.positions if each.owed]
+    def answered(self, position: PracticePosition, *, right: bool) -> None:
+        """Note an answer. A missed position stays due today, and then needs right answers on two days."""
+
+        def change(data: NotebookData) -> None:
+            for each in filter(position.same_as, data.positions):
+                each.owed = each.owed - 1 if right else _ANSWERS_AFTER_A_MISS
+                each.due = date.today() + timedelta(days=1 if right else 0)
+            data.positions = [each for each in data.positions if each.owed]
 
         self.edit(change)

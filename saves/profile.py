@@ -1,79 +1,175 @@
-"""What outlasts a game: the settings chosen in the app, and how the player's games ended."""
+"""The player's profile: the settings chosen in the app, and their record against the bots."""
 
+from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from ai.specs import LEVELS
 from dragonwood_tui.config.display import UiSettings
+from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.support.schema import Count
+from saves.outcome import TIE, WIN, Outcome
+from saves.rating import LevelResults, fitted_rating
 from saves.record import Record
 from saves.side_file import SideFile
+from saves.store import Store
 
-FORMAT = 2
-GAMES_KEPT = 500
+FORMAT = 3
+IDS_KEPT = 500
+_MISSED_GAMES = 30  # the most that are looked for, since opening each one replays it
 
 
-class Score(Struct):
+class HeadToHead(Struct):
+    """The player's games with one bot, and in how many they finished ahead of it or tied with it."""
+
     games: Count = 0
     ahead: Count = 0
-    level: Count = 0
+    tied: Count = msgspec.field(default=0, name="level")
 
 
-class Contents(Struct):
+class ProfileData(Struct):
+    """What a profile holds."""
+
     format: int = FORMAT
     # A setting chosen in the app holds until config.toml's value changes from what it was then.
     chosen: UiSettings = msgspec.field(default_factory=UiSettings)
     configured: UiSettings = msgspec.field(default_factory=UiSettings)
-    record: dict[str, Score] = {}
+    record: dict[str, HeadToHead] = {}  # by the bot's name
     counted: list[str] = []  # the ids of the latest games
+    rated_games: Count = 0
+    rated: list[LevelResults] = []
+
+    @property
+    def rating(self) -> float | None:
+        """The player's rating, or None before their first rated game."""
+        return fitted_rating(self.rated)
 
 
-class Profile(SideFile[Contents]):
+class Profile(SideFile[ProfileData]):
+    """The `.profile` file in a folder of saves."""
+
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder / ".profile", Contents, FORMAT, "configured")
+        super().__init__(folder / ".profile", ProfileData, newest=FORMAT, table="configured")
+
+    def load(self) -> ProfileData:
+        """Read the file, and bring an older format up to date."""
+        data = super().load()
+        if data.format < 3:
+            _migrate(data)
+        return data
 
     def settings(self, configured: UiSettings) -> UiSettings:
-        return _in_force(self.read(), configured)
+        """Return the config's settings, with those chosen in the app laid over them."""
+        return _settings_in_force(self.read(), configured)
 
     def choose(self, configured: UiSettings, changes: dict[str, object]) -> str:
-        def change(contents: Contents) -> None:
-            contents.chosen = msgspec.structs.replace(_in_force(contents, configured), **changes)
-            contents.configured = configured
+        """Keep settings that were chosen in the app. Returns why that failed, or ""."""
+        missed = self._missed_games()
+
+        def change(data: ProfileData) -> None:
+            data.chosen = msgspec.structs.replace(_settings_in_force(data, configured), **changes)
+            data.configured = configured
+            _add_games(data, missed)
 
         return self.edit(change)
 
-    def record(self) -> dict[str, Score]:
-        return self.read().record
-
     def count(self, record: Record) -> None:
-        """Add a finished game to the record, if it counts and has not been counted."""
-        if counts(record):
-            self.edit(lambda contents: _count(contents, record))
+        """Add a game to the record, once, if one person finished it against bots with no help."""
+        if _seat_to_count(record) is not None:
+            games = [*self._missed_games(), record]
+            self.edit(lambda data: _add_games(data, games))
+
+    def up_to_date(self) -> ProfileData:
+        """Return the profile, with any games that could not be added when they ended."""
+        if missed := self._missed_games():
+            self.edit(lambda data: _add_games(data, missed))
+        data = self.read()
+        _add_games(data, missed)  # in case the file still cannot be written
+        return data
+
+    def record(self) -> dict[str, HeadToHead]:
+        """Return the player's games with each bot, by its name."""
+        return self.up_to_date().record
+
+    def _missed_games(self) -> list[Record]:
+        """Return the games that were saved as finished since the profile was last written.
+
+        A full disk or a crash can keep such a game out of the record, so every write adds them first.
+        """
+        written = 0.0
+        with suppress(OSError):
+            written = self.path.stat().st_mtime
+        return Store(self.path.parent).finished_since(written, limit=_MISSED_GAMES)
 
 
-def _in_force(contents: Contents, configured: UiSettings) -> UiSettings:
-    names = [
-        n for n in UiSettings.__struct_fields__ if getattr(configured, n) == getattr(contents.configured, n)
-    ]
-    return msgspec.structs.replace(configured, **{name: getattr(contents.chosen, name) for name in names})
+def _settings_in_force(data: ProfileData, configured: UiSettings) -> UiSettings:
+    chosen = {
+        name: getattr(data.chosen, name)
+        for name in UiSettings.__struct_fields__
+        if getattr(configured, name) == getattr(data.configured, name)
+    }
+    return msgspec.structs.replace(configured, **chosen)
 
 
-def counts(record: Record) -> bool:
-    """Whether one person played this game to its end against bots, unhelped."""
+def _seat_to_count(record: Record) -> int | None:
+    """Return the player's seat, if this game belongs in their record."""
     outcome = record.outcome()
-    return record.over and outcome.solo_seat is not None and not outcome.assistance
+    return outcome.solo_seat if record.over and not outcome.assistance else None
 
 
-def _count(contents: Contents, record: Record) -> None:
-    if record.id in contents.counted:
-        return
-    contents.counted = [*contents.counted, record.id][-GAMES_KEPT:]
-    places = [-seat.place for seat in record.outcome().seats]
-    mine = places[record.people[0]]
-    for seat, theirs in zip(record.seats, places, strict=True):
-        if seat.bot:
-            score = contents.record.setdefault(seat.bot.name, Score())
-            score.games += 1
-            score.ahead += mine > theirs
-            score.level += mine == theirs
+def _add_games(data: ProfileData, records: list[Record]) -> None:
+    for record in records:
+        if (seat := _seat_to_count(record)) is not None and record.id not in data.counted:
+            data.counted = [*data.counted, record.id][-IDS_KEPT:]
+            _add_head_to_heads(data, record, seat)
+            _add_rated_results(data, record.outcome(), seat)
+
+
+def _add_head_to_heads(data: ProfileData, record: Record, seat: int) -> None:
+    """Count the game once for each bot in it. A bot in several seats goes by the best of them."""
+    outcome, by_bot = record.outcome(), defaultdict(list)
+    for rival, theirs in enumerate(record.seats):
+        if bot := theirs.bot:
+            redefined = bot.name in LEVELS and not outcome.seats[rival].level
+            by_bot[f"{bot.name} (custom)" if redefined else bot.name].append(outcome.result(seat, rival))
+    for name, results in by_bot.items():
+        tally = data.record.setdefault(name, HeadToHead())
+        tally.games += 1
+        if min(results) == WIN:
+            tally.ahead += 1
+        elif min(results) == TIE:
+            tally.tied += 1
+
+
+def _add_rated_results(data: ProfileData, outcome: Outcome, seat: int) -> None:
+    results, players = outcome.rated_results(seat), len(outcome.seats)
+    if results:
+        data.rated_games += 1
+    for rival, result in results.items():
+        level = outcome.seats[rival].level
+        tally = next((each for each in data.rated if (each.level, each.players) == (level, players)), None)
+        if tally is None:
+            tally = LevelResults(level, players)
+            data.rated.append(tally)
+        tally.results += 1
+        tally.points += result
+
+
+def _migrate(data: ProfileData) -> None:
+    """Fill in the rated results for format 1 or 2, which did not keep the sizes of tables.
+
+    They kept a result for each rival, which is taken as a two-seat one, as it was then. The ids that format 2
+    lists give the number of games, if there are enough of them to account for all the results.
+    """
+    data.rated = [
+        LevelResults(name, players=2, results=tally.games, points=tally.ahead + TIE * tally.tied)
+        for name, tally in data.record.items()
+        if name in LEVELS
+    ]
+    data.rated_games = sum(tally.results for tally in data.rated)
+    results, ids = sum(tally.games for tally in data.record.values()), len(data.counted)
+    if ids < IDS_KEPT and results <= ids * (MAX_PLAYERS - 1):
+        data.rated_games = min(data.rated_games, ids)

@@ -9,50 +9,56 @@ import msgspec
 import tomli_w
 
 from dragonwood_tui.support.errors import BadInput, cause
+from dragonwood_tui.support.formats import load_file
 from dragonwood_tui.support.locks import Lock
-from dragonwood_tui.support.reading import parse_toml, read_text
-from dragonwood_tui.support.schema import NewerFormat, check_format, convert
+from dragonwood_tui.support.schema import NewerFormat
 from dragonwood_tui.support.writing import write_atomically
 
 T = TypeVar("T", bound=msgspec.Struct)
 
 
 class SideFile(Generic[T]):
-    """It is read afresh for each use. `mark` is the table by which `check_format` knows its kind."""
+    """A TOML file that holds one `kind`, and is read afresh for each use.
 
-    def __init__(self, path: Path, kind: type[T], format: int, mark: str) -> None:
+    `newest` and `table` are as for `load_file`.
+    """
+
+    def __init__(self, path: Path, kind: type[T], *, newest: int, table: str) -> None:
         self.path = path
         self.kind = kind
-        self.format = format
-        self.mark = mark
+        self.newest = newest
+        self.table = table
 
-    def _load(self) -> T:
+    def load(self) -> T:
+        """Return the file's data, or the defaults if there is no file. Raises `BadInput` if it is damaged."""
         if not self.path.exists():
             return self.kind()
-        data = parse_toml(read_text(self.path), self.path)
-        check_format(data, self.format, self.path, self.mark)
-        return convert(data, self.kind, self.path)
+        return load_file(self.path, self.kind, table=self.table, newest=self.newest)
 
     def read(self) -> T:
-        with suppress(BadInput, OSError):  # no reason to keep anyone from playing
-            return self._load()
+        """Return the file's data, or the defaults if it cannot be read, so that play can go on."""
+        with suppress(BadInput, OSError):
+            return self.load()
         return self.kind()
 
     def edit(self, change: Callable[[T], None]) -> str:
-        """Returns why the change could not be kept, or "". A damaged file is set aside."""
+        """Read, change and write the file under a lock. Returns why that failed, or "".
+
+        A damaged file is set aside, and one from a later release is left alone.
+        """
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with Lock(self.path.with_name(f"{self.path.name}.lock"), timeout=1):
                 try:
-                    contents = self._load()
+                    data = self.load()
                 except NewerFormat as error:
                     return str(error)
                 except BadInput:
                     self.path.replace(self.path.with_name(f"{self.path.name}.damaged"))
-                    contents = self.kind()
-                change(contents)
+                    data = self.kind()
+                change(data)
                 write_atomically(
-                    self.path, tomli_w.dumps(msgspec.to_builtins(contents) | {"format": self.format})
+                    self.path, tomli_w.dumps(msgspec.to_builtins(data) | {"format": self.newest})
                 )
         except OSError as error:
             return cause(error)

@@ -215,6 +215,25 @@ class Store:
                 entries.append(Listing(path, saved, None, printable(str(error))))
         return sorted(entries, key=lambda entry: -entry.saved)
 
+    def finished_since(self, moment: float, *, limit: int) -> list[Record]:
+        """Return the latest `limit` games that were saved as finished after a time, the oldest first.
+
+        Saves that cannot be opened are skipped, and so are those of format 1, which hold no time.
+        """
+        found = []
+        with suppress(Problem):
+            for path in (self.folder / f"{name}.toml" for name in self.names()):
+                with suppress(BadInput, OSError):
+                    if path.stat().st_mtime >= moment:  # so that most files need not be read
+                        summary = peek(read_text(path), path)
+                        if summary.finished and summary.saved > moment:
+                            found.append((summary.saved, path))
+        records = []
+        for _, path in sorted(found)[-limit:]:
+            with suppress(BadInput):
+                records.append(load(path))
+        return records
+
     def find(self, name: str) -> Path:
         """The save of this name, in any letter case. It is always inside the folder.
 

@@ -169,6 +169,8 @@ class Controller:
         """What to show now. It lists only the buttons and keys that would do something."""
         scene = build_scene(self.table, self.snapshot, self.account, self.lesson)
         self.adjust_scene(scene)
+        if scene.over:
+            scene.after_the_game += progress.rating_notes(self.table.record.outcome(), self.own_seats)
         if self._daily_result:
             scene.after_the_game.insert(0, self._daily_result)
         if self.remark:
@@ -378,7 +380,11 @@ class Controller:
         return True
 
     def record_hint(self) -> None:
-        """Note that the coach is about to speak."""
+        """Note in the save that the coach is about to speak, which makes the game unrated."""
+        record = self.table.record
+        if len(record.moves) not in record.hinted_moves:
+            record.hinted_moves.add(len(record.moves))
+            self.table.save()
 
     async def _ask_tutor(self, view: View, action: Action, commit: Handler) -> Reply | None:
         move, asked = write_move(view.board, action), self.snapshot.asked

@@ -23,7 +23,7 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words import hints
 from dragonwood_tui.words.cards import Voice, written
 from dragonwood_tui.words.cast import shown_names
-from saves.notebook import Position, Studied
+from saves.notebook import NOT_GRADED, PracticePosition, ReviewedGame
 from saves.record import Record
 from saves.store import SaveFile
 
@@ -40,10 +40,13 @@ async def study(account: Account, report: Callable[[int, int], object]) -> None:
         mistakes = review.mistakes[seat][:MISTAKES_A_GAME] if rules.deck is STANDARD_DECK else []
         deal = shown_names(record), record.seed, record.first + 1, rules.variants
         positions = [
-            Position(*deal, ",".join(record.moves[: each.number - 1]), date.today()) for each in mistakes
+            PracticePosition(*deal, ",".join(record.moves[: each.number - 1]), date.today())
+            for each in mistakes
         ]
-        accuracy = -1.0 if record.helped else round(review.accuracy.get(seat, -1.0), 4)
-        account.notebook.add(Studied(record.id, record.saved, accuracy), positions)
+        accuracy = (
+            NOT_GRADED if record.outcome().assistance else round(review.accuracy.get(seat, NOT_GRADED), 4)
+        )
+        account.notebook.add(ReviewedGame(record.id, record.saved, accuracy), positions)
 
 
 class NothingToPractise(BadInput):
@@ -54,7 +57,7 @@ class PracticeTable(Table):
     resumable = False
 
     def __init__(self, account: Account) -> None:
-        self.queue: list[tuple[Position, Record]] = []
+        self.queue: list[tuple[PracticePosition, Record]] = []
         for position in account.notebook.due()[:POSITIONS_AT_ONCE]:
             with suppress(BadInput, ValueError):
                 self.queue.append((position, position.record()))
@@ -113,7 +116,7 @@ class PracticeController(Controller):
             hints.verdict, packing.pack(view), write_move(view.board, action)
         )
         position, record = table.queue[table.done]
-        self.account.notebook.answered(position, right)
+        self.account.notebook.answered(position, right=right)
         if not right and sum(each is position for each, _ in table.queue) == 1:
             table.queue.append((position, replace(record)))
         self.remark, self.verdict = None, Remark(self.voice(text), "good" if right else "bad")

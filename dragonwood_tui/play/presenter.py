@@ -150,6 +150,4 @@ def _after_the_game(record: Record, names: list[str]) -> list[str]:
     if record.terms.series:
         wins = zip(names, record.series(), strict=True)
         lines.append(f"Games won: {', '.join(f'{name} {count}' for name, count in wins)}.")
-    if record.helped:
-        lines.append("This game was helped, so it is not counted.")
     return lines

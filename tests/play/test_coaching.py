@@ -5,7 +5,6 @@ from datetime import date, timedelta
 
 import pytest
 
-from ai.specs import RATINGS
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play import daily
@@ -13,8 +12,7 @@ from dragonwood_tui.play.commands import Do, Make, Question, Show, Work
 from dragonwood_tui.play.practice import NothingToPractise, PracticeTable, controller_for, study
 from dragonwood_tui.words import progress
 from dragonwood_tui.words.hints import hint
-from saves.notebook import Notebook, Studied
-from saves.profile import Score
+from saves.notebook import Notebook, ReviewedGame
 from saves.record import Seat
 from saves.store import Store, load
 from tests.play.seating import Place
@@ -115,16 +113,10 @@ def test_the_daily_deal_is_everyones_and_is_played_once(cli, account, monkeypatc
     assert "you resigned. In your seat, the expert " in out and f" {mine} to {theirs}." in out
 
 
-def test_a_rating_follows_results_against_the_levels():
-    assert progress.rating({"tuned": Score(5, 5)}) is None
-    assert progress.rating({"normal": Score(100, 50)}) == pytest.approx(RATINGS["normal"], abs=0.1)
-    assert progress.rating({"hard": Score(10_000, 7_600)}) == pytest.approx(RATINGS["hard"] + 200, abs=1)
-    assert "(easy)" in progress.standing({"easy": Score(3, 0)})[1]
-    assert "(expert)" in progress.standing({"hard": Score(9, 9)})[1]
-    games = [Studied(str(n), 0, accuracy) for n, accuracy in enumerate([0.5, -1, *[0.8] * 5])]
-    assert (
-        progress.accuracies(games, False)[0] == "Accuracy: 80% in your last 5 games, and 50% in the 1 before."
-    )
+def test_accuracy_is_given_as_a_trend_of_the_graded_games():
+    games = [ReviewedGame(str(n), 0, accuracy) for n, accuracy in enumerate([0.5, -1, *[0.8] * 5])]
+    trend = progress.accuracy_lines(games, bars=False)[0]
+    assert trend == "Accuracy: 80% in your last 5 games, and 50% in the 1 before."
 
 
 def test_the_first_format_of_notebook_opens(tmp_path):

@@ -136,11 +136,10 @@ class HostedController(Controller):
         return self.table.allows_hints
 
     def record_hint(self) -> None:
-        table, move = self.table, len(self.table.record.moves)
-        if move not in table.record.hinted_moves:
-            table.record.hinted_moves.add(move)
-            table.save()
-            table.room.add("", f"{self.name} had a hint from the coach.")
+        record = self.table.record
+        if len(record.moves) not in record.hinted_moves:
+            super().record_hint()
+            self.table.room.add("", f"{self.name} had a hint from the coach.")
 
     def take_back(self, move: int) -> None:
         table, seat = self.table, self.own_seats[0]
@@ -218,8 +217,6 @@ class HostedController(Controller):
         scene.latest_talk = [said.text for said in self.account.heard(table.room)][-2:]
         scene.offer = self._offer_text()
         scene.prompt = self._waiting_prompt() or scene.prompt
-        if scene.over and table.record.hinted_moves and not scene.after_the_game:
-            scene.after_the_game = ["Hints were used, so it is not on the leaderboard."]
         if self.allows(Do.ACCEPT) and not (selection and selection.target):
             scene.buttons = [(Do.ACCEPT, "Accept"), (Do.DECLINE, "Decline")]
         elif not scene.buttons:

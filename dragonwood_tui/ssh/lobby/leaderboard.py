@@ -1,4 +1,4 @@
-"""A server's ratings: by key, on Elo's scale, against each other and the levels, which never move."""
+"""A server's leaderboard: an Elo rating for each SSH key. The levels' ratings never move."""
 
 import logging
 from pathlib import Path
@@ -8,23 +8,27 @@ import msgspec
 import tomli_w
 from msgspec import Meta, Struct
 
-from ai import specs
+from ai.specs import RATINGS
 from dragonwood_tui.support.errors import BadInput, cause
-from dragonwood_tui.support.reading import MEGABYTE, parse_toml, read_text
-from dragonwood_tui.support.schema import Count, check_format, convert
+from dragonwood_tui.support.formats import load_file
+from dragonwood_tui.support.reading import MEGABYTE
+from dragonwood_tui.support.schema import Count
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.support.writing import write_atomically
-from dragonwood_tui.words.cast import CAST
+from dragonwood_tui.words.progress import bot_label
+from saves.rating import updated_rating
 from saves.record import Record
 
 log = logging.getLogger("dragonwood")
 FORMAT = 1
 SHOWN = 50
-_REMEMBERED = 2000  # games, which is far more than the lobby ever opens again
-_STEP, _FIRST_STEP, _SETTLED = 32, 64, 10  # the most that a game moves a rating, before and after that many
+STARTING_RATING = RATINGS["normal"]
+_IDS_KEPT = 2000  # far more games than the lobby ever opens again
 
 
-class Leader(Struct):
+class RatedPlayer(Struct):
+    """One key's rating, with the name that it last played under."""
+
     key: str
     name: str
     rating: Annotated[float, Meta(ge=-1e5, le=1e5)]
@@ -35,10 +39,12 @@ class Leader(Struct):
 class _File(Struct):
     format: int = FORMAT
     counted: list[str] = []  # the ids of the latest games
-    leaders: list[Leader] = []
+    leaders: list[RatedPlayer] = []
 
 
 class LeaderboardRow(NamedTuple):
+    """A person or a level, as the leaderboard shows them."""
+
     name: str
     rating: int
     games: int  # 0 for a level
@@ -47,64 +53,65 @@ class LeaderboardRow(NamedTuple):
 
 
 class Leaderboard:
+    """The ratings, which are kept in memory and written after each rated game."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.file = _File()
+        self._file = _File()
 
     def load(self) -> None:
+        """Read the file, if there is one. Raises `BadInput` if it is damaged, and leaves it alone."""
         if self.path.exists():
             try:
-                data = parse_toml(read_text(self.path, 16 * MEGABYTE), self.path)
-                check_format(data, FORMAT, self.path, "leaders")
-                self.file = convert(data, _File, self.path)
+                self._file = load_file(self.path, _File, table="leaders", newest=FORMAT, limit=16 * MEGABYTE)
             except BadInput as error:
                 raise BadInput(f"{error} Mend it, or move it away to start a new leaderboard.") from None
 
     def count(self, record: Record) -> None:
-        """Rate a finished game, unless it was helped or has been counted."""
-        if not record.over or record.outcome().assistance or record.id in self.file.counted:
+        """Rate a finished game, once, for everyone whose results in it count."""
+        if not record.over or record.id in self._file.counted:
             return
-        known, places = (
-            {leader.key: leader for leader in self.file.leaders},
-            [-seat.place for seat in record.outcome().seats],
-        )
+        outcome, known = record.outcome(), {player.key: player for player in self._file.leaders}
         people = {
-            index: known.get(seat.fingerprint) or Leader(seat.fingerprint, seat.name, specs.RATINGS["normal"])
-            for index, seat in enumerate(record.seats)
-            if seat.fingerprint
+            seat: known.get(own.key) or RatedPlayer(own.key, record.names[seat], STARTING_RATING)
+            for seat, own in enumerate(outcome.seats)
+            if own.key
         }
-        marks = {n: specs.RATINGS[seat.level] for n, seat in enumerate(record.outcome().seats) if seat.level}
-        before = marks | {index: leader.rating for index, leader in people.items()}
-        if len(before) < 2:
+        rated = [seat for seat in people if outcome.rated_results(seat)]
+        if not rated:
             return
-        for index, leader in people.items():
-            surprises = [
-                (1 + (places[index] > places[other]) - (places[index] < places[other])) / 2
-                - 1 / (1 + 10 ** ((theirs - before[index]) / 400))
-                for other, theirs in before.items()
-                if other != index
-            ]
-            step = _FIRST_STEP if leader.games < _SETTLED else _STEP
-            leader.rating = round(leader.rating + step * sum(surprises) / len(surprises), 1)
-            leader.name, leader.games = record.seats[index].name, leader.games + 1
-            leader.wins += index in record.outcome().winners
-            known[leader.key] = leader
-        self.file = _File(FORMAT, [*self.file.counted, record.id][-_REMEMBERED:], list(known.values()))
+        before = {seat: RATINGS[own.level] for seat, own in enumerate(outcome.seats) if own.level} | {
+            seat: player.rating for seat, player in people.items()
+        }
+        for seat in rated:
+            player = known[people[seat].key] = people[seat]
+            results = [(before[rival], result) for rival, result in outcome.rated_results(seat).items()]
+            player.rating = round(updated_rating(player.rating, player.games, results, len(outcome.seats)), 1)
+            player.name = record.names[seat]
+            player.games += 1
+            if seat in outcome.winners:
+                player.wins += 1
+        self._file = _File(FORMAT, [*self._file.counted, record.id][-_IDS_KEPT:], list(known.values()))
+        self._write()
+
+    def _write(self) -> None:
         try:
-            write_atomically(self.path, tomli_w.dumps(msgspec.to_builtins(self.file)), private=True)
+            write_atomically(self.path, tomli_w.dumps(msgspec.to_builtins(self._file)), private=True)
         except OSError as error:
             log.warning("Cannot write %s: %s. The next game tries again.", self.path, cause(error))
 
     def rows(self, fingerprint: str) -> list[LeaderboardRow]:
-        """The best, this guest and the levels, in order."""
-        ranked = sorted(self.file.leaders, key=lambda leader: -leader.rating)
-        shown = [leader for place, leader in enumerate(ranked) if place < SHOWN or leader.key == fingerprint]
+        """Return the best people, the guest with this key, and the levels, from the highest rating down."""
+        ranked = sorted(self._file.leaders, key=lambda player: -player.rating)
         people = [
-            LeaderboardRow(printable(each.name), round(each.rating), each.games, each.wins, each.key)
-            for each in shown
+            LeaderboardRow(
+                printable(player.name), round(player.rating), player.games, player.wins, player.key
+            )
+            for place, player in enumerate(ranked)
+            if place < SHOWN or player.key == fingerprint
         ]
         levels = [
-            LeaderboardRow(f"{CAST[name].name} ({name})", round(specs.RATINGS[name]), 0, 0, "")
-            for name in specs.LEVELS
+            LeaderboardRow(bot_label(level), rating, games=0, wins=0, fingerprint="")
+            for level, rating in RATINGS.items()
         ]
         return sorted([*people, *levels], key=lambda row: -row.rating)

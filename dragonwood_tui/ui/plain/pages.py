@@ -26,7 +26,7 @@ async def read_out(dialogue: Dialogue, word: str) -> bool:
     elif word == "record":
         account = dialogue.account
         await go_over_games(dialogue)
-        dialogue.say(*record_lines(account.profile.record(), account.notebook.read().games, bars=False))
+        dialogue.say(*record_lines(account.profile.up_to_date(), account.notebook.read().games, bars=False))
     return word in ("rules", "cards", "record")
 
 

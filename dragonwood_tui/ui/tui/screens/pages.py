@@ -103,7 +103,7 @@ class Pages(ScrollingScreen):
 
 def record_page(account: Account, footnote: str = "") -> RenderableType:
     """Build the page of the player's results and rating, with a line below them."""
-    lines = record_lines(account.profile.record(), account.notebook.read().games, bars=True)
+    lines = record_lines(account.profile.up_to_date(), account.notebook.read().games, bars=True)
     return Text("\n".join([*lines, "", footnote]))
 
 
