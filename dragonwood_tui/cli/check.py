@@ -64,7 +64,7 @@ def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **fl
 
 def _examine(bot: "BotSpec", terms: "Lineup") -> bool:
     from tournaments.experiments import checkup
-    from tournaments.reports.terminal import duration
+    from tournaments.reports.model import duration
 
     found = checkup.check(bot, terms)
     clock = found.clock

@@ -69,7 +69,8 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entrie
     from dragonwood_tui.cli import output
     from dragonwood_tui.config.settings import expand
     from dragonwood_tui.support.processes import one_interrupt
-    from tournaments.reports.terminal import report
+    from tournaments.reports.building import report_of
+    from tournaments.reports.terminal import for_terminal
     from tournaments.tournament import Tournament
 
     settings = config.tournament
@@ -102,7 +103,8 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entrie
         else:
             assert tournament.standings is not None
             ascii_only = options.wants_ascii(flags["ascii"], config)
-            output.show(report(tournament.standings, shlex.quote(settings.out)), ascii_only)
+            report = report_of(tournament.standings, file=shlex.quote(settings.out))
+            output.show(for_terminal(report), ascii_only)
             games = f", and the games in {games_out}" if games_out else ""
             output.note(f"Standings are in {out}{games}.")
         finally:
@@ -113,15 +115,15 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entrie
 def _explain_interrupt(tournament: "Tournament") -> None:
     """Say what was saved after Ctrl-C, and how to go on."""
     from dragonwood_tui.cli import output
-    from dragonwood_tui.support.text import plural
-    from tournaments.reports.terminal import verdict
+    from dragonwood_tui.support.text import plural, printable
+    from tournaments.reports.building import report_of
 
     saved, out = tournament.standings, tournament.out
     if saved is None:
         output.note("Interrupted before any game was played.")
         return
     if saved.comparison:
-        output.show(verdict(saved))
+        output.show(printable(report_of(saved).verdict))
     if saved.tournament.complete:
         output.note(f"Interrupted, but every game was played. Standings are in {out}.")
     else:

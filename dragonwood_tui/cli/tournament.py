@@ -92,18 +92,19 @@ def match(bots: tuple[str, ...], config: Path | None, **flags: Any) -> None:
 def show(file: Path, form: str, ascii: bool | None, config: Path | None) -> None:
     """Print a standings file."""
     from dragonwood_tui.cli import output
-    from tournaments.reports.terminal import report
+    from tournaments.reports.building import report_of
+    from tournaments.reports.terminal import for_terminal
     from tournaments.results.standings import read_standings
 
     ascii_only = options.wants_ascii(ascii, options.settings(config))
     standings = read_standings(file)
     if form == "text":
-        output.show(report(standings, shlex.quote(str(file))), ascii_only)
+        output.show(for_terminal(report_of(standings, file=shlex.quote(str(file)))), ascii_only)
     else:
         from tournaments.reports.markdown import as_markdown
         from tournaments.reports.page import as_html
 
-        output.show_file((as_html if form == "html" else as_markdown)(standings))
+        output.show_file((as_html if form == "html" else as_markdown)(report_of(standings, public=True)))
 
 
 @tournament.command(epilog=examples("dragonwood tournament game standings.toml 17 --save odd-one"))
@@ -133,7 +134,7 @@ def game(
     it, or --bot or --entries names it.
     """
     from dragonwood_tui.cli import output
-    from dragonwood_tui.lab.plans import record_of
+    from dragonwood_tui.lab.games import record_of
     from saves.store import Store
     from tournaments.entries import read_entries
     from tournaments.experiments.rerun import rerun

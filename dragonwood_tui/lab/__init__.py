@@ -1,1 +1,1 @@
-"""Tournaments and the bot editor, for both front ends. This loads the runner, so import it late."""
+"""Tournaments and the bot editor, for both front ends. It loads the tournament runner: import it late."""

@@ -1,4 +1,4 @@
-"""The results on disk. Those made in the game are numbered, in a folder of their own among the saves."""
+"""Runs on disk. Those made in the game are numbered, in a folder of their own among the saves."""
 
 import re
 import time
@@ -12,22 +12,23 @@ import filelock
 from msgspec.structs import asdict, replace
 
 from dragonwood_tui.config.settings import expand
-from dragonwood_tui.lab import wording
+from dragonwood_tui.lab.changes import describe_changes
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.text import printable
+from tournaments.reports.building import report_of
 from tournaments.results import resuming
 from tournaments.results.journal import journal_path, read_journal
 from tournaments.results.standings import RunInfo, Settings, Standings, read_standings
 from tournaments.results.summary import summarise
 
-_OWN = re.compile(r"run-([1-9][0-9]{0,8})\.toml")
+_NUMBERED = re.compile(r"run-([1-9][0-9]{0,8})\.toml")
 
 
 @dataclass(frozen=True)
-class Result:
-    """A run in a list."""
+class RunSummary:
+    """A run's line in the list of earlier results."""
 
     path: Path
     name: str
@@ -36,67 +37,74 @@ class Result:
 
 
 class RunStore:
+    """The folder of runs made in the game, named run-1.toml, run-2.toml and so on."""
+
     def __init__(self, account: Account) -> None:
         self.folder = account.store.folder / "tournaments"
-        self.usual = expand(account.config.tournament.out)
+        self.configured = expand(account.config.tournament.out)  # where the command writes by default
 
     def numbered(self, number: int) -> Path:
+        """Return the path of the run with this number."""
         return self.folder / f"run-{number}.toml"
 
     def owns(self, path: Path) -> bool:
-        return bool(_OWN.fullmatch(path.name)) and path.parent.resolve() == self.folder.resolve()
+        """Tell whether a path is one of this store's runs."""
+        return bool(_NUMBERED.fullmatch(path.name)) and path.parent.resolve() == self.folder.resolve()
 
     def name_of(self, path: Path) -> str:
+        """Return what to call a run's file when talking to the player."""
         return path.stem if self.owns(path) else printable(path.name)
 
     def find(self, text: str) -> Path:
-        """One of these by its name or number, or else any file by its path."""
-        own = _OWN.fullmatch(f"run-{text.lower().removeprefix('run-').removesuffix('.toml')}.toml")
+        """Return the path of a run here, by its name or number. Any other text is taken as a path."""
+        own = _NUMBERED.fullmatch(f"run-{text.lower().removeprefix('run-').removesuffix('.toml')}.toml")
         return self.numbered(int(own[1])) if own and int(own[1]) in self._numbers() else expand(text)
 
     def _numbers(self) -> list[int]:
         names = [path.name.removesuffix(".journal") for path in self.folder.glob("run-*")]
-        return sorted({int(own[1]) for name in names if (own := _OWN.fullmatch(name))})
+        return sorted({int(own[1]) for name in names if (own := _NUMBERED.fullmatch(name))})
 
-    def results(self) -> list[Result]:
-        """The config's file if there is one, and these, the latest first. One that is damaged says so."""
+    def results(self) -> list[RunSummary]:
+        """List these runs and the command's standings file, the latest first. A damaged one says so."""
         paths = [self.numbered(number) for number in reversed(self._numbers())]
         with suppress(OSError):
-            paths += [self.usual] * (self.usual.is_file() and not self.owns(self.usual))
+            if self.configured.is_file() and not self.owns(self.configured):
+                paths.append(self.configured)
         sources = {path: self._source(path) for path in paths}
-        written = {path: _written(source) for path, source in sources.items()}
+        modified = {path: _modified(source) for path, source in sources.items()}
         return [
-            Result(
+            RunSummary(
                 path,
                 self.name_of(path),
-                time.strftime("%Y-%m-%d %H:%M", time.localtime(written[path])),
-                _summary(sources[path], sources[path] != path, written[path]),
+                time.strftime("%Y-%m-%d %H:%M", time.localtime(modified[path])),
+                _summary(path, sources[path], modified[path]),
             )
-            for path in sorted(paths, key=lambda path: -written[path])
+            for path in sorted(paths, key=lambda path: -modified[path])
         ]
 
     def read(self, path: Path) -> Standings:
-        source = self._source(path)
-        return _read(source, source != path)
+        """Read a run's standings, from this store or anywhere else."""
+        return _read(path, self._source(path))
 
     def _source(self, path: Path) -> Path:
-        """A run that was killed has its last games in its journal alone."""
-        ahead = self.owns(path) and _written(journal_path(path)) > _written(path)
-        return journal_path(path) if ahead else path
+        """Return the file to read a run from. After a kill, only its journal has the last games."""
+        newer = self.owns(path) and _modified(journal_path(path)) > _modified(path)
+        return journal_path(path) if newer else path
 
-    def claim(self) -> tuple[Path, Lock]:
-        """A name that no file has, and the right to write it."""
+    def reserve(self) -> tuple[Path, Lock]:
+        """Choose an unused path for a new run, and lock it."""
         self.folder.mkdir(parents=True, exist_ok=True)
         for number in count(max(self._numbers(), default=0) + 1):
             path = self.numbered(number)
             with suppress(Problem):
-                lock = self.hold(path)
+                lock = self.lock(path)
                 if not (path.exists() or journal_path(path).exists()):
                     return path, lock
                 lock.release()
         raise AssertionError
 
-    def hold(self, path: Path) -> Lock:
+    def lock(self, path: Path) -> Lock:
+        """Lock a run, so that no other copy of the game plays or deletes it."""
         lock = Lock(_lock_path(path))
         try:
             lock.acquire()
@@ -105,7 +113,8 @@ class RunStore:
         return lock
 
     def delete(self, path: Path) -> None:
-        lock = self.hold(path)
+        """Delete a run and its journal, unless it is being played."""
+        lock = self.lock(path)
         try:
             journal_path(path).unlink(missing_ok=True)
             path.unlink(missing_ok=True)
@@ -119,15 +128,16 @@ def _lock_path(path: Path) -> Path:
     return path.with_name(f".{path.name}.lock")
 
 
-def _written(path: Path) -> float:
+def _modified(path: Path) -> float:
     try:
         return path.stat().st_mtime
     except OSError:
         return 0.0
 
 
-def _read(source: Path, is_journal: bool) -> Standings:
-    if not is_journal:
+def _read(path: Path, source: Path) -> Standings:
+    """Read the run at `path` from `source`, which is that file or its journal."""
+    if source == path:
         return read_standings(source)
     earlier = read_journal(source)
     recorded, schedule = earlier.settings, earlier.settings.schedule()
@@ -135,12 +145,18 @@ def _read(source: Path, is_journal: bool) -> Standings:
     journal = resuming.resume(earlier, schedule, False, source).journal
     standings = summarise(schedule, journal.tallies, RunInfo(journal.seconds), journal.leads)
     standings.tournament = replace(standings.tournament, **asdict(recorded))
+    with suppress(Problem):  # a journal does not list them, and there may be no standings file yet
+        standings.left_out = read_standings(path).left_out
     return standings
 
 
 @lru_cache(maxsize=1024)
-def _summary(source: Path, is_journal: bool, written: float) -> str:
+def _summary(path: Path, source: Path, modified: float) -> str:
+    """Describe a run in a few words. `modified` is only there to expire the cache."""
     try:
-        return wording.summary(_read(source, is_journal))
+        standings = _read(path, source)
     except Problem:
         return "cannot be opened"
+    report = report_of(standings)
+    outcome = "unfinished" if report.warning else report.headline
+    return printable(f"{outcome}: {describe_changes(standings) or ', '.join(report.size)}")

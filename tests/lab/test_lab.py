@@ -2,6 +2,7 @@
 
 import asyncio
 import multiprocessing
+import os
 import shutil
 import signal
 import subprocess
@@ -13,7 +14,7 @@ import pytest
 
 from ai.players.weights import WEIGHTS
 from dragonwood_tui.config.settings import Config, TournamentSettings, load_config
-from dragonwood_tui.lab import plans
+from dragonwood_tui.lab import schedules
 from dragonwood_tui.lab.draft import BotDraft
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
@@ -21,15 +22,16 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.hindsight import Hindsight
 from dragonwood_tui.ssh.lobby.guest import GuestAccount
 from dragonwood_tui.support.errors import BadInput, Problem
-from dragonwood_tui.ui.plain import lab as bench
+from dragonwood_tui.ui.plain import lab as plain_lab
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.ui.plain.game import Plain
 from saves.store import Store
 from tests.rigging import FIXTURES
 from tests.ui.driving import in_loop
+from tournaments import planning
 from tournaments.results.journal import journal_path, write_journal
 from tournaments.results.resuming import journal_of
-from tournaments.results.standings import read_standings
+from tournaments.results.standings import LeftOut, read_standings
 from tournaments.tournament import Tournament
 
 ENDLESS = 10_000_000
@@ -46,17 +48,17 @@ def _no_coach(monkeypatch):
     monkeypatch.setattr(Hindsight, "marks", AsyncMock(return_value={}))
 
 
-def planned(account, games, names=("tuned", "eager")):
-    return LabRun.planned(account, plans.round_robin(account.config, names, 2, games, 1))
+def new_run(account, games, names=("tuned", "eager")):
+    return LabRun.new(account, schedules.round_robin(account.config, names, 2, games, 1))
 
 
 def interrupted(account, path):
     """A run of three line-ups that was stopped in its first."""
-    schedule = plans.round_robin(account.config, ["tuned", "eager", "random"], 2, 4, 1)
-    contest = Tournament(schedule, path)
-    contest.play(1, report=lambda games: contest.stop())
-    assert 0 < contest.played < schedule.total
-    return contest
+    schedule = schedules.round_robin(account.config, ["tuned", "eager", "random"], 2, 4, 1)
+    tournament = Tournament(schedule, path)
+    tournament.play(1, report=lambda games: tournament.stop())
+    assert 0 < tournament.played < schedule.total
+    return tournament
 
 
 class Typist:
@@ -84,7 +86,7 @@ class Typist:
 def test_a_run_is_the_commands_own_and_touches_no_file_of_the_users(account, cli):
     Path("standings.toml").write_text("mine")
     said = asyncio.run(Typist(account).type("run tuned,eager random games=10 seats=3 seed=7"))
-    assert "Finished: 12 games." in said and "1. tuned wins" in said and said.isascii()
+    assert "Finished: 12 games." in said and "1. tuned: win rate" in said and said.isascii()
     assert Path("standings.toml").read_text() == "mine" and account.store.entries() == []
     flags = "--bots tuned,eager,random --games 10 --players 3 --seed 7 --jobs 1 --out theirs.toml"
     cli("tournament", "run", *flags.split())
@@ -95,11 +97,11 @@ def test_a_run_is_the_commands_own_and_touches_no_file_of_the_users(account, cli
 
 @in_loop
 async def test_a_cancelled_run_keeps_its_games_and_leaves_no_worker(account):
-    run, begun = planned(account, ENDLESS), asyncio.Event()
+    run, begun = new_run(account, ENDLESS), asyncio.Event()
     task = asyncio.create_task(run.play(lambda: run.standings.tournament.games and begun.set()))
     await begun.wait()
     with pytest.raises(Problem, match="Another Dragonwood"):
-        await LabRun.opened(account, run.path).play(lambda: None)
+        await LabRun.open(account, run.path).play(lambda: None)
     seen = run.standings.tournament.games
     task.cancel()
     await asyncio.wait([task])
@@ -109,20 +111,20 @@ async def test_a_cancelled_run_keeps_its_games_and_leaves_no_worker(account):
 
 @in_loop
 async def test_a_killed_run_is_listed_from_its_journal_and_goes_on_to_the_same_end(account):
-    shelf = RunStore(account)
-    shelf.folder.mkdir(parents=True)
-    contest = interrupted(account, shelf.numbered(1))
-    shelf.numbered(1).unlink()
+    store = RunStore(account)
+    store.folder.mkdir(parents=True)
+    tournament = interrupted(account, store.numbered(1))
+    store.numbered(1).unlink()
     ann = Typist(account)
-    assert f"unfinished: 3 bots, {contest.played} games" in await ann.type("results")
+    assert f"unfinished: 3 bots, {tournament.played} games" in await ann.type("results")
     with pytest.raises(BadInput, match="12 has not been played"):
         await ann.type("watch 12")
     assert "Finished: 12 games" in await ann.type("more")
-    whole = Tournament(contest.schedule, Path("whole.toml"))
+    whole = Tournament(tournament.schedule, Path("whole.toml"))
     whole.play(1)
-    assert read_standings(shelf.numbered(1)).standings == whole.standings.standings
+    assert read_standings(store.numbered(1)).standings == whole.standings.standings
     await ann.type("discard", "yes")
-    assert list(shelf.folder.iterdir()) == []
+    assert list(store.folder.iterdir()) == []
 
 
 @in_loop
@@ -136,7 +138,7 @@ async def test_a_users_code_runs_only_if_they_name_it_and_its_forfeit_can_be_wat
     standings = read_standings(path)
     write_journal(journal_path(path), journal_of(standings, path))
     path.unlink()  # as after a kill
-    assert LabRun.opened(account, path).standings.tournament == standings.tournament
+    assert LabRun.open(account, path).standings.tournament == standings.tournament
     later = Typist(account)
     assert "The game stops where mine.py" in await later.type("watch 1")
     for line in ("watch 2", "more"):
@@ -159,11 +161,36 @@ async def test_going_on_with_a_file_of_the_users_makes_a_copy(account):
 
 
 @in_loop
+async def test_more_games_keep_the_entries_that_were_left_out(account):
+    left_out = [LeftOut("bob", "it raised SyntaxError")]
+    schedule = schedules.round_robin(account.config, ["eager", "random"], 2, 2, 1)
+    Tournament(schedule, Path("class.toml"), left_out=left_out).play(1)
+    ann, path = Typist(account), RunStore(account).numbered(1)
+    await ann.type("results class.toml")
+    said = await ann.type("more")
+    assert "Finished: 4 games" in said and "bob was left out" in said
+    assert read_standings(path).left_out == left_out
+    write_journal(journal_path(path), journal_of(read_standings(path), path))
+    os.utime(path, (1, 1))  # as after a kill, when the journal is the newer
+    assert "Finished: 8 games" in await Typist(account).type("more")
+    assert read_standings(path).left_out == left_out
+
+
+@in_loop
+async def test_a_bot_that_played_itself_did_not_win(account):
+    config = planning.with_options(account.config, games=4)
+    Tournament(planning.match(config, ["tuned", "tuned"]), Path("standings.toml")).play(1)
+    for line in ("results", "results standings.toml", "details"):
+        said = await Typist(account).type(line)
+        assert "tuned played itself" in said and "luck" not in said and "tuned wins" not in said
+
+
+@in_loop
 async def test_the_games_watched_are_those_that_were_counted(account):
-    Tournament(plans.round_robin(account.config, ["eager", "threshold", "random"], 2, 4, 3), Path("x")).play(
-        1
-    )
-    run = LabRun.opened(account, Path("x"))
+    Tournament(
+        schedules.round_robin(account.config, ["eager", "threshold", "random"], 2, 4, 3), Path("x")
+    ).play(1)
+    run = LabRun.open(account, Path("x"))
     wins = dict.fromkeys(run.standings.tournament.entrants, 0)
     for games in run.games():
         for number in range(games.first, games.last + 1):
@@ -184,9 +211,9 @@ async def test_the_last_releases_standings_open_and_a_damaged_file_spoils_nothin
     listed = await ann.type("results")
     assert "cannot be opened" in listed and "standings.toml" in listed
     assert "Finished" in await ann.type("results standings.toml")
-    assert "Ahead of" in await ann.type("details")
+    assert "ahead of eager in" in await ann.type("details")
     assert "Hand: " in await ann.type("watch game 1")
-    path, lock = RunStore(account).claim()
+    path, lock = RunStore(account).reserve()
     lock.release()
     assert path.stem == "run-5"
 
@@ -209,7 +236,7 @@ async def test_a_change_is_tried_and_kept_without_touching_the_config():
 
 @in_loop
 async def test_ctrl_c_stops_the_run_and_not_the_game(account, monkeypatch):
-    monkeypatch.setattr(bench, "NEWS_SECONDS", 0.01)
+    monkeypatch.setattr(plain_lab, "PROGRESS_SECONDS", 0.01)
     ann, before = Typist(account), signal.getsignal(signal.SIGINT)
     ann.on_line = lambda line: line.startswith("Playing:") and signal.raise_signal(signal.SIGINT)
     assert "Stopped after" in await ann.type(f"run tuned eager games={ENDLESS}")

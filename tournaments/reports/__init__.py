@@ -1,1 +1,1 @@
-"""A run's report, and its layouts for the terminal, Markdown and HTML."""
+"""Reports: `model` is what one holds, `building` makes one of standings, and the rest only lay one out."""

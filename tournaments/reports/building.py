@@ -31,13 +31,16 @@ from tournaments.results.standings import Compared, Standing, Standings
 # Columns, each with the function that takes its value from a bot's standing.
 BotColumns = list[tuple[Column, Callable[[Standing], object]]]
 
-WIN_RATE = Column("Win rate", RATE, "The share of its games that a bot won. A shared win is split.", key=True)
+WIN_RATE = Column(
+    "Win rate", RATE, "The share of its games that a bot won. A shared win is split.", key=True, short="Wins"
+)
 INTERVAL = Column(
     "95% interval",
     RATE_INTERVAL,
     "Luck plays a part. The win rate over endless games very likely lies in this range.",
     key=True,
     phrase="likely",
+    short="Likely",
 )
 RATING = Column(
     "Rating", decimal(0), "Like Elo, with a mean of 1500. A bot rated 400 higher wins ten times as often."
@@ -182,7 +185,7 @@ def _close_calls(played: Sequence[Standing]) -> list[str]:
     return [
         f"{listed(bot.bot for bot in bots)} cannot be told apart on these games."
         if len(bots) == 2
-        else f"Ranks {bots[0].rank} to {bots[-1].rank} cannot be told apart from their neighbours."
+        else f"Neighbours from rank {bots[0].rank} to {bots[-1].rank} cannot be told apart on these games."
         for bots in stretches
     ]
 

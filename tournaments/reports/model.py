@@ -59,6 +59,7 @@ class Column:
     meaning: str = ""  # for a glossary
     key: bool = False  # shown even in the brief layouts: the live chart, and a result told line by line
     phrase: str = ""  # what to call it in a sentence, if not its heading
+    short: str = ""  # a heading for narrow screens
 
     def text(self, value: object) -> str:
         """Write a value for a table's cell."""

@@ -10,7 +10,8 @@ from ai import specs
 from ai.players.weights import WEIGHTS
 from dragonwood_tui.config import naming
 from dragonwood_tui.config.settings import bot_in
-from dragonwood_tui.lab import draft, plans, wording
+from dragonwood_tui.lab import draft, schedules
+from dragonwood_tui.lab.changes import TrialBots, describe_changes, trial_bots
 from dragonwood_tui.lab.draft import BotDraft
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
@@ -19,9 +20,10 @@ from dragonwood_tui.support.schema import pick
 from dragonwood_tui.support.text import listed, plural, quoted
 from dragonwood_tui.ui.plain import pages
 from dragonwood_tui.ui.plain.dialogue import Dialogue
+from tournaments.reports import prose
 from tournaments.scheduling.schedule import MAX_GAMES
 
-NEWS_SECONDS = 3.0  # before the first word of a run's progress; each wait is then longer, up to a minute
+PROGRESS_SECONDS = 3.0  # before a run's first line of progress. Each wait then doubles, up to a minute.
 _LIMITS = {"seats": (2, 4), "games": (1, MAX_GAMES), "seed": (0, 2**63 - 1)}
 _GUIDE = """\
 Which bot plays best? Type run to find out.
@@ -34,23 +36,26 @@ keep NAME: keep what you tried, as an opponent. Or "keep NAME tuned risk=0.5". f
 
 
 class PlainLab:
+    """The line-by-line game's commands for tournaments and the bot editor."""
+
     def __init__(self, dialogue: Dialogue) -> None:
         self.dialogue = dialogue
         self.account = dialogue.account
         self.opened: LabRun | None = None
 
     async def obey(self, word: str, words: list[str]) -> None:
+        """Carry out a command. Any other word gets the guide to them."""
         say, rest = self.dialogue.say, " ".join(words)
         match word:
             case "run":
-                await self.play(self.plan(words))
+                await self.play(self.new_run(words))
             case "try":
                 await self.play(self.draft_of(words).trial(self.account))
             case "more":
                 await self.more(rest)
             case "results" if rest:
-                self.opened = LabRun.opened(self.account, RunStore(self.account).find(rest))
-                self.tell(self.opened)
+                self.opened = LabRun.open(self.account, RunStore(self.account).find(rest))
+                self.show_result(self.opened)
             case "results":
                 lines = [
                     f"{each.name}, {each.when}, {each.about}." for each in RunStore(self.account).results()
@@ -60,14 +65,16 @@ class PlainLab:
                     "Type results and a name to open one." if lines else "None yet. Type run to make some.",
                 )
             case "details":
-                say(*wording.details(self.run.standings), f"The file is {self.run.path}")
+                say(
+                    *prose.detail_lines(self.current_run().report()), f"The file is {self.current_run().path}"
+                )
             case "watch" if rest:
-                record, remarks = await self.run.game(rest.lower().removeprefix("game").strip())
+                record, remarks = await self.current_run().game(rest.lower().removeprefix("game").strip())
                 await pages.replay(self.dialogue, record)
                 say(*remarks)
             case "watch":
                 say(
-                    *(f"{each.numbers}: {each.about}." for each in self.run.games()),
+                    *(f"{each.numbers}: {each.about}." for each in self.current_run().games()),
                     "Type watch and a number.",
                 )
             case "discard":
@@ -84,33 +91,38 @@ class PlainLab:
             case _:
                 say(_GUIDE)
 
-    @property
-    def run(self) -> LabRun:
-        """The one that is open, or else the latest."""
+    def current_run(self) -> LabRun:
+        """Return the run that is open. If none is, open the latest."""
         if self.opened is None:
             if not (results := RunStore(self.account).results()):
                 raise BadInput("There are no results yet. Type run to make some.")
-            self.opened = LabRun.opened(self.account, results[0].path)
+            self.opened = LabRun.open(self.account, results[0].path)
             self.dialogue.say(f"The latest is {self.opened.name}.")
         return self.opened
 
     # Runs
 
-    def plan(self, words: list[str]) -> LabRun:
+    def new_run(self, words: list[str]) -> LabRun:
+        """Make a round robin from words like "tuned", "eager" and "games=600"."""
         config, usual = self.account.config, self.account.config.tournament
-        terms = {"seats": usual.players, "games": usual.games, "seed": usual.seed}
-        names = [bot_in(name) or name for word in _without(terms, words) for name in word.split(",") if name]
-        schedule = plans.round_robin(
-            config, names or usual.bots, terms["seats"], terms["games"], terms["seed"]
+        options = {"seats": usual.players, "games": usual.games, "seed": usual.seed}
+        names = [
+            bot_in(name) or name for word in _take_options(options, words) for name in word.split(",") if name
+        ]
+        schedule = schedules.round_robin(
+            config, names or usual.bots, options["seats"], options["games"], options["seed"]
         )
-        return LabRun.planned(self.account, schedule)
+        return LabRun.new(self.account, schedule)
 
     async def more(self, rest: str) -> None:
-        run = self.run
+        """Go on with the current run. A finished one plays twice the games, unless a number is given."""
+        run = self.current_run()
         each = run.standings.tournament.games_per_lineup
-        if run.standings.comparison and run.finished:
+        if run.is_trial and run.finished:
             raise BadInput("That trial is decided, so it needs no more games.")
-        games = _number("games", rest.lower().removeprefix("games=")) if rest else 2 * each * run.finished
+        games = 2 * each if run.finished else 0
+        if rest:
+            games = _number("games", rest.lower().removeprefix("games="))
         if rest and run.total and games <= each:
             raise BadInput(
                 f"It already has {plural(each, 'game')} for each table of bots. Give more than that."
@@ -118,62 +130,70 @@ class PlainLab:
         await self.play(run, games)
 
     async def play(self, run: LabRun, games: int = 0) -> None:
-        say, about, wait = self.dialogue.say, run.standings.tournament, NEWS_SECONDS
+        """Play a run until it ends or is stopped, with a line of progress now and then."""
+        say, about, wait = self.dialogue.say, run.standings.tournament, PROGRESS_SECONDS
         due = time.monotonic() + wait
 
-        def news() -> None:
+        def show_progress() -> None:
             nonlocal due, wait
             if time.monotonic() >= due:
-                say(f"{run.progress()} {wording.finding(run.standings)}".strip())
+                say(
+                    f"{run.progress()} {run.report().verdict}"
+                    if run.standings.tournament.games
+                    else run.progress()
+                )
                 wait = min(60, 2 * wait)
                 due = time.monotonic() + wait
 
-        say(f"Playing {listed(about.entrants)}: {wording.terms(run.standings)}. Ctrl-C stops it safely.")
+        conditions = ", ".join(run.report().conditions)
+        say(f"Playing {listed(about.entrants)}: {conditions}. Ctrl-C stops it safely.")
         self.opened = run
         with _stopped_by_signals(run):
-            await run.play(news, games)
-        self.tell(run)
+            await run.play(show_progress, games)
+        self.show_result(run)
 
-    def tell(self, run: LabRun) -> None:
-        standings, say = run.standings, self.dialogue.say
-        say(*run.notes, f"{run.name or 'The run'}, {wording.terms(standings)}. {run.progress()}")
-        if changes := wording.changes(standings):
+    def show_result(self, run: LabRun) -> None:
+        """Say how a run stands, and what can be typed next."""
+        report, say = run.report(), self.dialogue.say
+        say(*run.notes, f"{run.name or 'The run'}, {', '.join(report.conditions)}. {run.progress()}")
+        if changes := describe_changes(run.standings):
             say(f"The change: {changes}.")
-        if standings.tournament.games:
-            say(*wording.ranking(standings) * (not standings.comparison), wording.finding(standings))
-        offers = ["keep and a name to keep the new bot"] * bool(wording.compared(standings))
-        offers += ["more to go on"] if not run.finished else ["more for twice the games"] * bool(run.total)
-        say(
-            *wording.troubles(standings),
-            f"Type {', '.join([*offers, 'details'])}, or watch and a game's number.",
-        )
+        if run.standings.tournament.games:
+            say(*prose.result_lines(report))
+        offers = ["keep and a name to keep the new bot"] if trial_bots(run.standings) else []
+        if not run.finished:
+            offers.append("more to go on")
+        elif not run.is_trial:
+            offers.append("more for twice the games")
+        say(f"Type {', '.join([*offers, 'details'])}, or watch and a game's number.")
 
     async def discard(self, name: str) -> None:
-        shelf = RunStore(self.account)
-        path = shelf.find(name) if name else self.run.path
-        if path is None or not shelf.owns(path):
+        """Delete the named run, or else the current one, after asking."""
+        store = RunStore(self.account)
+        path = store.find(name) if name else self.current_run().path
+        if path is None or not store.owns(path):
             raise BadInput(
                 "Only results that were made here can be deleted here. Type results for their names."
             )
         if await self.dialogue.agrees(f"Delete {path.stem} for good?", "delete it"):
-            shelf.delete(path)
+            store.delete(path)
             self.opened = None
             self.dialogue.say(f"{path.stem} is deleted.")
 
     # The bot editor
 
     def draft_of(self, words: list[str]) -> BotDraft:
-        """From words like "tuned", "risk=0.5" and "seats=3"."""
+        """Make a changed bot from words like "tuned", "risk=0.5" and "seats=3"."""
         config = self.account.config
-        terms = {"seats": config.tournament.players}
-        words = _without(terms, words)
+        options = {"seats": config.tournament.players}
+        words = _take_options(options, words)
         name = (
             words.pop(0)
             if words and (words[0] in config.bots or "=" not in words[0].partition(":")[0])
             else "tuned"
         )
         base, changes = naming.known_base(bot_in(name) or name, config.bots)
-        found = BotDraft(base or specs.find(name.partition(":")[0], config.bots), terms["seats"])
+        found = BotDraft(base or specs.find(name.partition(":")[0], config.bots), options["seats"])
         for word in [*filter(None, changes.split(":")), *words]:
             weight, equals, value = word.partition("=")
             if not (weight and equals):
@@ -182,47 +202,50 @@ class PlainLab:
         return found
 
     def weights(self, shown: BotDraft) -> None:
+        """List a bot's weights, with the meaning of each."""
         self.dialogue.say(
             f"The weights of {shown.base.name}, at {shown.seats} seats. Worths and costs are in points.",
             *(f"{name} is {shown.value(name):g}: {draft.meaning(name)}." for name in WEIGHTS),
-            f"To change one, type as in: try {_typed(shown.base.name)} risk=0.5",
+            f"To change one, type as in: try {_as_typed(shown.base.name)} risk=0.5",
         )
 
     async def keep(self, words: list[str]) -> None:
-        bots = wording.compared(self.opened.standings) if self.opened else None
+        """Keep a bot. The first word names it, and the rest describe it, unless it is the open trial's."""
+        bots = trial_bots(self.opened.standings) if self.opened else None
         if words[1:]:
             changed = self.draft_of(words[1:])
-            bots = changed.bot(), changed.base
+            bots = TrialBots(changed.bot(), changed.base)
         if not bots:
             raise BadInput('Try a change first, or give one, as in "keep bold tuned risk=0.5".')
-        name = words[0] if words else draft.name_for(self.account, bots[1])
+        name = words[0] if words else draft.suggest_name(self.account, bots.old)
         question = f"You already have a bot called {quoted(name)}."
         if not draft.would_replace(self.account, name) or await self.dialogue.agrees(question, "replace it"):
             kept = draft.keep(self.account, name, *bots)
             self.dialogue.say(
-                f"{kept.name} is kept. To play against it, type: new {_typed(f'bot:{kept.name}')}"
+                f"{kept.name} is kept. To play against it, type: new {_as_typed(f'bot:{kept.name}')}"
             )
 
 
-def _typed(word: str) -> str:
+def _as_typed(word: str) -> str:
+    """Quote a word if it would need quotes in a command."""
     return f'"{word}"' if " " in word else word
 
 
-def _number(term: str, text: str) -> int:
-    digits, (low, high) = text.replace(",", ""), _LIMITS[term]
+def _number(option: str, text: str) -> int:
+    digits, (low, high) = text.replace(",", ""), _LIMITS[option]
     if not (digits.isdecimal() and low <= int(digits) <= high):
-        raise BadInput(f"{term} cannot be {quoted(text)}. Give a whole number from {low} to {high:,}.")
+        raise BadInput(f"{option} cannot be {quoted(text)}. Give a whole number from {low} to {high:,}.")
     return int(digits)
 
 
-def _without(terms: dict[str, int], words: list[str]) -> list[str]:
-    """The words that are left, once any like "seats=3" have been put into `terms`."""
+def _take_options(options: dict[str, int], words: list[str]) -> list[str]:
+    """Move words like "seats=3" into `options`, and return the other words."""
     rest = []
     for word in words:
-        term, equals, value = word.lower().partition("=")
-        term = "seats" if term == "players" else term
-        if equals and term in terms:
-            terms[term] = _number(term, value)
+        option, equals, value = word.lower().partition("=")
+        option = "seats" if option == "players" else option
+        if equals and option in options:
+            options[option] = _number(option, value)
         else:
             rest.append(word)
     return rest
@@ -230,16 +253,18 @@ def _without(terms: dict[str, int], words: list[str]) -> list[str]:
 
 @contextmanager
 def _stopped_by_signals(run: LabRun) -> Iterator[None]:
-    """Ctrl-C stops the run. A hang-up or a kill ends the program too, once the games are saved."""
-    heard: list[int] = []
+    """Let Ctrl-C stop the run. A hang-up or a kill also ends the program, once the games are saved."""
+    received: list[int] = []
 
     def stop(number: int, _: object) -> None:
-        heard.append(number)
+        received.append(number)
         run.stop()
 
-    ours = threading.current_thread() is threading.main_thread()
+    main_thread = threading.current_thread() is threading.main_thread()
     numbers = [
-        getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if ours and hasattr(signal, name)
+        getattr(signal, name)
+        for name in ("SIGINT", "SIGTERM", "SIGHUP")
+        if main_thread and hasattr(signal, name)
     ]
     before = {each: signal.signal(each, stop) for each in numbers if signal.getsignal(each) != signal.SIG_IGN}
     try:
@@ -247,5 +272,5 @@ def _stopped_by_signals(run: LabRun) -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-        if fatal := [number for number in heard if number != signal.SIGINT]:
+        if fatal := [number for number in received if number != signal.SIGINT]:
             raise SystemExit(128 + fatal[0])

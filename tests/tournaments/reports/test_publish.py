@@ -13,9 +13,9 @@ from markdown_it import MarkdownIt
 from dragonwood_tui.support.errors import BadInput
 from tests.rigging import FIXTURES
 from tests.test_files import mutations
+from tournaments.reports.building import report_of
 from tournaments.reports.markdown import as_markdown
 from tournaments.reports.page import Axis, as_html
-from tournaments.reports.terminal import verdict
 from tournaments.results.standings import FirstFault, LeftOut, Thinking, read_standings
 
 
@@ -44,11 +44,11 @@ class Page(HTMLParser):
 
 
 def html(standings):
-    return Page(as_html(standings))
+    return Page(as_html(report_of(standings, public=True)))
 
 
 def markdown(standings):
-    return Page(MarkdownIt("gfm-like").render(as_markdown(standings)))
+    return Page(MarkdownIt("gfm-like").render(as_markdown(report_of(standings, public=True))))
 
 
 either = pytest.mark.parametrize("publish", [html, markdown])
@@ -64,10 +64,12 @@ def test_a_report_holds_the_files_figures(publish):
     page, rows = publish(standings), standings.standings
     for row in rows:
         low, high = (f"{100 * end:.1f}" for end in row.win_rate_interval)
-        figures = [f"{row.win_rate:.1%}", f"{low}–{high}", f"{row.rating:.0f}", f"{row.mean_score:.1f}"]
+        figures = [f"{row.win_rate:.1%}", f"{low}-{high}", f"{row.rating:.0f}", f"{row.mean_score:.1f}"]
         assert [str(row.rank), row.bot, *figures, str(row.games)] in page.rows
         met = [f"{100 * row.head_to_head[rival.bot]:.0f}" for rival in rows if rival is not row]
-        assert [str(row.rank), row.bot, *met] in page.rows
+        assert [str(row.rank), row.bot, *met] in [
+            [cell for cell in cells if cell != "-"] for cells in page.rows
+        ]
     assert "mine forfeited" in page.text and standings.faults[0].fault in page.text
     assert "unfinished" not in page.text
 
@@ -81,7 +83,7 @@ def test_a_bar_is_as_long_as_its_win_rate():
 
 
 def test_the_page_needs_nothing_else():
-    text = as_html(released())
+    text = as_html(report_of(released()))
     assert text.isascii() and "<svg" in text
     assert not re.search(r"<script|<link|src=|href=|url\(|@import", text)
 
@@ -122,7 +124,7 @@ def test_an_unfinished_run_names_no_winner_and_no_figure_for_a_bot_yet_to_play(p
     last.games = 0
     page = publish(standings)
     assert "unfinished" in page.text and f"{standings.standings[0].bot} leads so far" in page.text
-    assert [str(last.rank), last.bot, "–", "–", "–", "–", "0"] in page.rows
+    assert [str(last.rank), last.bot, "-", "-", "-", "-", "-"] in page.rows
     standings.standings = []
     assert "No games yet" in publish(standings).text
 
@@ -152,7 +154,11 @@ def test_a_comparison_gives_its_verdict_and_no_ranking_to_contradict_it(cli, pub
     cli("tournament", "compare", new, old, "--jobs", 1)
     standings = read_standings(Path("standings.toml"))
     text = publish(standings).text
-    assert f"{new} is {word} than {old}" in text and verdict(standings) in text and "Rating" not in text
+    assert (
+        f"{new} is {word} than {old}" in text
+        and report_of(standings).verdict in text
+        and "Rating" not in text
+    )
 
 
 @either
@@ -169,9 +175,9 @@ def test_what_a_class_needs_to_know_of_its_entries(cli, publish):
     standings.run.thinking = {first.bot: Thinking(moves=10, seconds=0.5, longest=1.5)}
     page = publish(standings)
     low, high = standings.tournament.seat_win_rate_intervals[0]
-    assert f"{100 * low:.1f}–{100 * high:.1f}" in page.text.partition("Moves first")[2].partition("Second")[0]
+    assert f"{100 * low:.1f}-{100 * high:.1f}" in page.text.partition("Moves first")[2].partition("Second")[0]
     assert ["1", first.bot, "50 ms", "1.5 s"] in page.rows
-    assert next(row for row in page.rows if row[:2] == ["2", last.bot])[-2:] == ["–", "4"]
+    assert next(row for row in page.rows if row[:2] == ["2", last.bot])[-2:] == ["-", "4"]
     assert "ann was left out: ann.py, line 1: no." in page.text and "in game 3, it exited" in page.text
     assert "teacher" not in page.text
 
@@ -182,5 +188,5 @@ def test_any_standings_that_can_be_read_can_be_published(publish):
     for text in mutations((FIXTURES / "standings-1.toml").read_text("utf-8"), 40):
         Path("file.toml").write_text(text, "utf-8")
         with suppress(BadInput):
-            published += "Dragonwood" in publish(read_standings(Path("file.toml")))
+            published += "Dragonwood" in publish(report_of(read_standings(Path("file.toml"))))
     assert published > 5

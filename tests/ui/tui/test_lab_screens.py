@@ -14,7 +14,7 @@ from ai import specs
 from ai.players.weights import WEIGHTS
 from dragonwood_tui.config.keys import keymap
 from dragonwood_tui.config.settings import Config, TournamentSettings, load_config
-from dragonwood_tui.lab import plans
+from dragonwood_tui.lab import schedules
 from dragonwood_tui.lab.draft import meaning
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
@@ -27,7 +27,7 @@ from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
 from saves.store import Store
 from tests.rigging import FIXTURES
 from tests.ui.driving import in_loop, playing, text
-from tournaments.results.standings import read_standings
+from tournaments.results.standings import LeftOut, read_standings
 from tournaments.tournament import Tournament
 
 SIZES = [(40, 20), (80, 16)]
@@ -44,7 +44,7 @@ def account_with(games=4, **settings):
 
 
 @asynccontextmanager
-async def at_bench(account, size=(80, 24)):
+async def in_lab(account, size=(80, 24)):
     async with playing(account, size=size) as ann:
         await ann.click("Tournament")
         await ann.wait_for("Bot editor")
@@ -58,7 +58,7 @@ def games_in(screen):
 @in_loop
 async def test_a_newcomer_runs_a_tournament_and_watches_a_game_with_the_mouse():
     account = account_with()
-    async with at_bench(account, (40, 20)) as ann:
+    async with in_lab(account, (40, 20)) as ann:
         await ann.wait_for("Which bot plays best?")
         assert "2 bots, 4 games" in await ann.click("New tournament")
         await ann.click("►")
@@ -85,20 +85,15 @@ async def test_a_newcomer_runs_a_tournament_and_watches_a_game_with_the_mouse():
 
 
 @in_loop
-async def test_a_run_stops_and_goes_on_after_quitting_and_is_silent_meanwhile(monkeypatch):
+async def test_a_run_stops_and_goes_on_after_quitting_and_is_idle_meanwhile():
     account = account_with(10_000_000)
-    async with at_bench(account) as ann:
+    async with in_lab(account) as ann:
         await ann.press("enter enter")
         assert "━" in await ann.wait_for("Playing: ")
         await ann.press("enter")
         first = games_in(await ann.wait_for("Stopped after"))
         assert not multiprocessing.active_children()
-        await ann.pilot.pause(0.2)
-        with monkeypatch.context() as patch:
-            frames = []
-            patch.setattr(ann.app, "_display", lambda screen, frame: frames.append(frame))
-            await asyncio.sleep(0.5)
-            assert not any(frames)
+        await ann.app.workers.wait_for_complete()  # which would never return if the run were still polled
         await ann.press("enter")
         while (second := games_in(await ann.wait_for("Playing: "))) == first:
             await ann.pilot.pause(0.05)
@@ -106,7 +101,7 @@ async def test_a_run_stops_and_goes_on_after_quitting_and_is_silent_meanwhile(mo
     assert not multiprocessing.active_children()
     saved = read_standings(RunStore(account).numbered(1)).tournament.games
     assert saved >= second > first
-    async with at_bench(account) as ann:
+    async with in_lab(account) as ann:
         await ann.wait_for("unfinished")
         await ann.press("down down down enter")
         assert games_in(await ann.wait_for("Go on")) == saved
@@ -120,7 +115,7 @@ async def test_a_run_stops_and_goes_on_after_quitting_and_is_silent_meanwhile(mo
 @in_loop
 async def test_a_bot_is_changed_tried_kept_and_played_against_with_remapped_keys():
     account = account_with(keys=keymap({"up": "k", "down": "j", "right": "l", "confirm": "o"}))
-    async with at_bench(account) as ann:
+    async with in_lab(account) as ann:
         assert "Change a weight first" in await ann.press("j o o o")
         assert "was 1" in await ann.press("o l")
         assert "no changes" in await ann.press("u")
@@ -140,7 +135,7 @@ async def test_a_bot_is_changed_tried_kept_and_played_against_with_remapped_keys
 @pytest.mark.parametrize("size", SIZES)
 @in_loop
 async def test_each_weight_is_reached_and_explained_on_a_small_screen(size):
-    async with at_bench(account_with(), size) as ann:
+    async with in_lab(account_with(), size) as ann:
         await ann.press("down enter enter")
         assert "was 1" in await ann.click("►", slice(2, None))
         assert "worth of a point. tuned has 1." in " ".join((await ann.click("1.1")).replace("│", "").split())
@@ -157,10 +152,10 @@ async def test_any_name_stays_text_and_every_button_fits(size):
     account, names = account_with(), ["[/b][@click=quit]x", "龍" * 40]
     for name in names:
         account.config = account.config.keep(name, specs.altered(account.config.bot("tuned"), name, {}))
-    schedule = plans.round_robin(account.config, names, 2, 2, 1)
+    schedule = schedules.round_robin(account.config, names, 2, 2, 1)
     RunStore(account).folder.mkdir(parents=True)
     Tournament(schedule, RunStore(account).numbered(1)).play(1)
-    async with at_bench(account, size) as ann:
+    async with in_lab(account, size) as ann:
         await ann.wait_for("run-1")
         assert names[0] in await ann.press("enter")
         assert names[0][:9] in await ann.press("escape down enter")
@@ -178,7 +173,7 @@ async def test_any_name_stays_text_and_every_button_fits(size):
 async def test_results_come_from_the_configs_file_or_any_other():
     shutil.copy(FIXTURES / "standings-1.toml", "standings.toml")
     shutil.copy("standings.toml", "x")
-    async with at_bench(account_with()) as ann:
+    async with in_lab(account_with()) as ann:
         await ann.wait_for("standings.toml")
         await ann.press("down down enter y enter")
         await ann.wait_for("Cannot read y")
@@ -187,12 +182,28 @@ async def test_results_come_from_the_configs_file_or_any_other():
         assert "Head to head" in await ann.click("Details")
 
 
+@pytest.mark.parametrize("bots", ["tuned tuned", "tuned eager"])
+def test_the_screen_gives_the_commands_verdict_and_faults(cli, bots):
+    printed = cli("tournament", "match", *bots.split(), "--games", 20, "--jobs", 1).out
+    run = LabRun.open(account_with(), Path("standings.toml"))
+    run.standings.left_out = [LeftOut("bob", "it raised SyntaxError")]
+
+    async def look():
+        async with playing(run.account) as ann:
+            await ann.app.push_screen(RunScreen(run))
+            return await ann.wait_for("bob was left out")
+
+    screen = asyncio.run(look())
+    assert printed.splitlines()[-1] in screen
+    assert ("wins, by more than luck" in screen) == (bots == "tuned eager")
+
+
 @in_loop
 async def test_a_folder_that_cannot_be_written_is_explained():
     account = account_with()
     account.store.folder.mkdir()
     RunStore(account).folder.touch()
-    async with at_bench(account) as ann:
+    async with in_lab(account) as ann:
         await ann.press("enter enter")
         assert "Go on" in await ann.wait_for("Cannot keep results")
 
@@ -201,7 +212,7 @@ async def test_a_folder_that_cannot_be_written_is_explained():
 async def test_a_bot_is_added_to_a_tournament_by_its_text_and_a_kept_one_is_deleted():
     account = account_with()
     account.config = account.config.keep("old", account.config.bot("tuned"))
-    async with at_bench(account) as ann:
+    async with in_lab(account) as ann:
         await ann.press("enter")
         await ann.click("Add a bot")
         await ann.press(" ".join("tuned:risk=1") + " enter")
@@ -224,11 +235,11 @@ async def test_a_guest_is_shown_nothing():
 @pytest.mark.parametrize("size", [(80, 24), (40, 20)], ids=["wide", "narrow"])
 def test_chart(snap_compare, size):
     account = account_with()
-    run = LabRun.opened(account, Path(shutil.copy(FIXTURES / "standings-1.toml", "standings.toml")))
+    run = LabRun.open(account, Path(shutil.copy(FIXTURES / "standings-1.toml", "standings.toml")))
 
     async def show(pilot):
         await pilot.app.push_screen(RunScreen(run))
         await pilot.pause()
-        assert "Likely" in text(pilot.app)
+        assert "tuned wins, by more than luck." in text(pilot.app)
 
     assert snap_compare(DragonwoodApp(account), terminal_size=size, run_before=show)

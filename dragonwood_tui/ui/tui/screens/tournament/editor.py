@@ -22,9 +22,9 @@ from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import AskText, confirm, reporting
 from dragonwood_tui.ui.tui.screens.forms import Form
+from dragonwood_tui.ui.tui.screens.tournament.fields import Dial, seats_choice
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
-from dragonwood_tui.ui.tui.screens.tournament.rows import Dial, seats_choice
 from dragonwood_tui.ui.tui.screens.tournament.setup import describe
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.choice import Choice
@@ -35,6 +35,8 @@ _SEATS = "Bots have weights for each size of table. Yours hold at all sizes."
 
 
 class BotsScreen(BaseScreen[None]):
+    """Lists the bots that have weights, to choose the one to edit."""
+
     heading = "Bot editor: start from which bot?"
 
     def __init__(self, account: Account) -> None:
@@ -58,12 +60,15 @@ class BotsScreen(BaseScreen[None]):
         return f" {set_cell_size(fit(bot.name, room), room)} {describe(bot)}"
 
     def edit(self, bot: BotSpec) -> None:
+        """Open the editor on a bot."""
         self.app.push_screen(
             EditorScreen(self.account, BotDraft(bot, self.account.config.tournament.players))
         )
 
 
 class EditorScreen(Form):
+    """Shows a dial for each of a bot's weights, with buttons to try or keep the result."""
+
     DEFAULT_CSS = """
     EditorScreen { align-horizontal: center; }
     """
@@ -75,7 +80,7 @@ class EditorScreen(Form):
     def __init__(self, account: Account, draft: BotDraft) -> None:
         super().__init__(account)
         self.draft = draft
-        self.kept: dict[str, float] = {}  # the changes that leaving would not lose
+        self.kept: dict[str, float] = {}  # the changes as they were when last kept
 
     def body(self) -> Iterable[Widget]:
         rows = [
@@ -106,9 +111,11 @@ class EditorScreen(Form):
 
     def on_resize(self, event: events.Resize) -> None:
         about = self.query_one("#about").styles
-        about.height, about.margin = 3 if self.narrow else 2, (int(event.size.height >= 20), 0, 0, 0)
+        about.height = 3 if self.narrow else 2
+        about.margin = (1 if event.size.height >= 20 else 0, 0, 0, 0)
 
     def explain(self) -> None:
+        """Explain the focused field, under the form."""
         dial, base = self.focused, self.draft.base.name
         if isinstance(dial, Dial):
             about = Content.assemble((f"{dial.weight}: ", "bold"), meaning(dial.weight))
@@ -119,6 +126,7 @@ class EditorScreen(Form):
         self.query_one("#about", Static).update(about)
 
     def on_dial_turned(self) -> None:
+        """Show the number of changes in the heading."""
         changes = plural(len(self.draft.changes), "change") if self.draft.changes else "no changes"
         name = fit(self.draft.base.name, self.app.size.width - 27)
         self.query_one("#heading", Static).update(Content(f"{self.heading}: {name}, {changes}"))
@@ -127,16 +135,18 @@ class EditorScreen(Form):
         self.draft.seats = self.value("seats")
         self.query(Dial).refresh()
 
-    def on_dial_opened(self, message: Dial.Opened) -> None:
+    def on_dial_typing_requested(self, message: Dial.TypingRequested) -> None:
         if self.is_active:
             self.ask_for_number(message.dial, f"{self.draft.value(message.dial.weight):g}")
 
     def ask_for_number(self, dial: Dial, value: str, problem: str = "") -> None:
+        """Ask for a weight's value, again and again until it is valid or the player cancels."""
+
         def answered(typed: str | None) -> None:
             try:
                 if typed is not None:
                     self.draft.set(dial.weight, typed)
-                    dial.turned()
+                    dial.announce_change()
             except Problem as error:
                 self.ask_for_number(dial, typed or "", self.account.explain(error))
 
@@ -145,17 +155,22 @@ class EditorScreen(Form):
         self.app.push_screen(AskText(self.account, question, value, 20), answered)
 
     def note_kept(self) -> None:
+        """Remember that the current changes are kept, so that leaving needs no warning."""
         self.kept = dict(self.draft.changes)
 
     def action_try(self) -> None:
         with reporting(self.app, self.account):
-            self.app.push_screen(RunScreen(self.draft.trial(self.account), True, self.note_kept))
+            self.app.push_screen(
+                RunScreen(self.draft.trial(self.account), start=True, when_kept=self.note_kept)
+            )
 
     def action_keep(self) -> None:
         with reporting(self.app, self.account):
             ask_to_keep(self, self.draft.bot(), self.draft.base, self.note_kept)
 
     def ask_to_forget(self) -> None:
+        """Delete this kept bot and leave, if the player confirms."""
+
         def delete() -> None:
             forget(self.account, self.draft.base.name)
             self.leave()
@@ -165,9 +180,11 @@ class EditorScreen(Form):
         )
 
     def leave(self) -> None:
+        """Close the editor without asking."""
         self.call_later(super().action_back)
 
     def action_back(self) -> None:
+        """Leave, after a warning if that would lose changes."""
         if self.draft.changes in ({}, self.kept):
             super().action_back()
         else:

@@ -5,7 +5,8 @@ from functools import partial
 
 from textual.widget import Widget
 
-from dragonwood_tui.lab.run import Games, LabRun
+from dragonwood_tui.lab.games import GameRange
+from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import AskText, choose
@@ -16,13 +17,15 @@ from saves.record import Record
 
 
 class GamesScreen(BaseScreen[None]):
+    """Lists a run's games by line-up, to choose one to watch."""
+
     heading = "Watch a game"
 
     def __init__(self, run: LabRun) -> None:
         super().__init__(run.account)
         self.run = run
         self.list = Picker(id="list")
-        self.offers: dict[int, int] = {}  # the number to offer next, by a line-up's first
+        self.offers: dict[int, int] = {}  # for each range, by its first game, the number to suggest
 
     def body(self) -> Iterable[Widget]:
         yield self.list
@@ -30,7 +33,7 @@ class GamesScreen(BaseScreen[None]):
     def on_screen_resume(self) -> None:
         games = self.run.games()
         room = max((len(each.numbers) for each in games), default=0)
-        entries = [
+        items = [
             PickerItem(
                 f" {each.numbers:{room}}  {printable(each.about)}",
                 partial(self.ask, each),
@@ -38,14 +41,16 @@ class GamesScreen(BaseScreen[None]):
             )
             for each in games
         ]
-        self.list.show(entries or [PickerItem(" No game has been played yet.", self.action_back)])
+        self.list.show(items or [PickerItem(" No game has been played yet.", self.action_back)])
 
-    def ask(self, games: Games, problem: str = "") -> None:
+    def ask(self, games: GameRange, problem: str = "") -> None:
+        """Ask which game of a range to watch, unless it has only one, and then play it again."""
         offer = self.offers.get(games.first, games.first)
 
         def answered(typed: str | None) -> None:
             if typed is not None:
-                self.offers[games.first] = min(games.last, offer + (typed == str(offer)))
+                if typed == str(offer):  # next time, suggest the game after it
+                    self.offers[games.first] = min(games.last, offer + 1)
                 work = partial(self.run.game, typed)
                 wait_for(self, "Playing it again", work, self.replay, partial(self.ask, games))
 
@@ -56,6 +61,7 @@ class GamesScreen(BaseScreen[None]):
             self.app.push_screen(AskText(self.account, question, str(offer), 12), answered)
 
     def replay(self, game: tuple[Record, list[str]]) -> None:
+        """Open a game's replay, after showing any remarks on it."""
         record, remarks = game
         replay = partial(self.app.push_screen, ReplayScreen(self.account, record))
         if remarks:

@@ -15,6 +15,7 @@ from saves.record import Record
 
 
 def ask_to_keep(screen: BaseScreen[None], bot: BotSpec, base: BotSpec, when_kept: Act) -> None:
+    """Ask for a name, keep the bot under it, and offer a game against it."""
     app, account = screen.app, screen.account
 
     def ask(name: str, problem: str = "") -> None:
@@ -44,13 +45,17 @@ def ask_to_keep(screen: BaseScreen[None], bot: BotSpec, base: BotSpec, when_kept
     def keep(name: str) -> None:
         kept = draft.keep(account, name, bot, base)
         when_kept()
-        news = f"{quoted(kept.name)} is kept. You will find it in New game, and in every tournament's list."
-        choose(app, account, news, {lambda: None: "OK", partial(challenge, kept): "Play against it now"})
+        message = (
+            f"{quoted(kept.name)} is kept. You will find it in New game, and in every tournament's list."
+        )
+        choose(
+            app, account, message, {lambda: None: "OK", partial(play_against, kept): "Play against it now"}
+        )
 
-    def challenge(kept: BotSpec) -> None:
+    def play_against(kept: BotSpec) -> None:
         seats = account.seats([account.player, f"bot:{kept.name}"])
         screen.ask_app(
             Replied(Sit(account.start(Record.deal(seats, None, -1, account.config.game.variants))))
         )
 
-    ask(draft.name_for(account, base))
+    ask(draft.suggest_name(account, base))

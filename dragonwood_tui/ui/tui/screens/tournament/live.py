@@ -1,11 +1,10 @@
-"""A run's standings, which settle as its games are played."""
+"""The screen of a run, whose standings update as its games are played."""
 
 import shlex
 from collections.abc import Iterable
 from functools import partial
 from typing import ClassVar
 
-from msgspec.structs import replace
 from rich.console import Group, RenderableType
 from rich.text import Text
 from textual import events
@@ -15,7 +14,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from dragonwood_tui.lab import wording
+from dragonwood_tui.lab.changes import describe_changes, trial_bots
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.scene import Control
@@ -29,15 +28,20 @@ from dragonwood_tui.ui.tui.screens.tournament.chart import MUTED, chart, progres
 from dragonwood_tui.ui.tui.screens.tournament.games import GamesScreen
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
-from tournaments.reports.terminal import report
+from tournaments.reports import prose
+from tournaments.reports.model import Report
+from tournaments.reports.terminal import for_terminal
 
-_WIDEST = 110  # as the stylesheet has it for a page
-_REPORT_NEEDS = 80
+_WIDEST = 110  # a page's max-width in the stylesheet
+_TABLES_NEED = 80  # on a narrower screen, the details are sentences
 _TO_SHARE = "To print this, or to make a web page with --format html:"
 
 
 class RunScreen(ScrollingScreen):
-    """The games go on while another screen covers this one, and stop when it closes."""
+    """Shows a run, with buttons to play, keep, watch and delete it.
+
+    The games go on while another screen covers this one, and stop when it closes.
+    """
 
     DEFAULT_CSS = """
     RunScreen { align-horizontal: center; }
@@ -51,25 +55,31 @@ class RunScreen(ScrollingScreen):
 
     heading = "Tournament"
 
-    def __init__(self, run: LabRun, start: bool = False, when_kept: Act = lambda: None) -> None:
+    def __init__(self, run: LabRun, *, start: bool = False, when_kept: Act = lambda: None) -> None:
         super().__init__(run.account)
         self.run = run
         self.start = start
         self.when_kept = when_kept
         self.problem = ""
         self.leaving = False
-        self.main = ActionButton("Stop", self.stop_or_go)
-        self.keeper = ActionButton("Keep", self.keep)
-        self.deleter = ActionButton("Delete", self.ask_to_delete)
-        self.watcher = ActionButton("Watch", lambda: self.app.push_screen(GamesScreen(run)))
-        self.compared = wording.compared(run.standings)
-        self.changes = wording.changes(run.standings)
+        self.play_button = ActionButton("Stop", self.stop_or_play)
+        self.keep_button = ActionButton("Keep", self.keep)
+        self.delete_button = ActionButton("Delete", self.ask_to_delete)
+        self.watch_button = ActionButton("Watch", lambda: self.app.push_screen(GamesScreen(run)))
+        self.trial_bots = trial_bots(run.standings)
+        self.changes = describe_changes(run.standings)
 
     def body(self) -> Iterable[Widget]:
         yield self.page
         details = ActionButton("Details", self.show_details)
         yield Horizontal(
-            self.main, self.keeper, self.watcher, details, self.deleter, id="actions", classes="squeezes"
+            self.play_button,
+            self.keep_button,
+            self.watch_button,
+            details,
+            self.delete_button,
+            id="actions",
+            classes="squeezes",
         )
 
     def controls(self) -> list[Control]:
@@ -82,7 +92,7 @@ class RunScreen(ScrollingScreen):
         ]
 
     def on_mount(self) -> None:
-        self.keeper.display = self.compared is not None
+        self.keep_button.display = self.trial_bots is not None
         if self.start:
             self.play()
         else:
@@ -95,59 +105,64 @@ class RunScreen(ScrollingScreen):
         self.show()
 
     def show(self) -> None:
+        """Redraw the page and the buttons from the run's current state."""
         if not self.is_active:  # covered, or closing
             return
-        run, standings = self.run, self.run.standings
-        kind = "Trial" if standings.comparison else "Tournament"
-        title = f"{kind} {run.name}".strip()
-        self.query_one("#heading", Static).update(Content(f"{title}: {wording.terms(standings)}"))
-        self.text.update(Content("\n").join(self.lines()))
-        self.main.words = (
-            "Stop"
-            if run.playing
-            else "Go on"
-            if not run.finished
-            else "More"
-            if self.narrow
-            else "More games"
-        )
-        self.main.display = run.playing or not (run.finished and standings.comparison)
-        self.deleter.display = run.on_shelf and not run.playing
+        run, report = self.run, self.run.report()
+        title = f"{'Trial' if run.is_trial else 'Tournament'} {run.name}".strip()
+        conditions = printable(", ".join(report.conditions))
+        self.query_one("#heading", Static).update(Content(f"{title}: {conditions}"))
+        self.text.update(Content("\n").join(self.lines(report)))
+        if run.playing:
+            self.play_button.words = "Stop"
+        elif not run.finished:
+            self.play_button.words = "Go on"
+        else:
+            self.play_button.words = "More" if self.narrow else "More games"
+        self.play_button.display = run.playing or not (run.finished and run.is_trial)
+        self.delete_button.display = run.in_store and not run.playing
         self.squeeze_buttons()
         if self.focused is None or not self.focused.display:
-            self.set_focus(next(each for each in (self.main, self.keeper, self.watcher) if each.display))
+            self.set_focus(
+                next(each for each in (self.play_button, self.keep_button, self.watch_button) if each.display)
+            )
 
     def squeeze_buttons(self) -> None:
+        """Take the padding off the buttons on a narrow screen, so that they all fit."""
         for button in self.query(ActionButton):
             before = button.label
             button.squeeze(self.narrow)
             if button.label != before:
                 button.refresh(layout=True)
-            button.styles.margin = (0, int(not self.narrow), 0, 0)
+            button.styles.margin = (0, 0 if self.narrow else 1, 0, 0)
 
-    def lines(self) -> list[Content]:
+    def lines(self, report: Report) -> list[Content]:
+        """Lay out the page: the progress or the verdict, the chart, and any faults."""
         run, standings = self.run, self.run.standings
         width, height = min(self.app.size.width, _WIDEST) - 3, self.app.size.height
-        lines = [Content.styled(self.problem, "bold $error")] * bool(self.problem)
+        lines = [Content.styled(self.problem, "bold $error")] if self.problem else []
         lines.append(Content(run.progress()))
-        if run.total and run.playing:
-            lines.append(progress_bar(standings.tournament.games, run.total, width))
-        if run.playing and standings.comparison:
+        if not run.playing:
+            lines.append(Content.styled(printable(report.verdict), "bold $primary"))
+        elif standings.comparison:
             more = standings.comparison.more_games
-            lines.append(Content.styled(f"It may take {more:,} more." * bool(more), MUTED))
-        elif not run.playing:
-            lines.append(Content.styled(printable(wording.finding(standings)), "bold $primary"))
+            lines.append(Content.styled(f"It may take {more:,} more." if more else "", MUTED))
+        elif run.total:
+            lines.append(progress_bar(standings.tournament.games, run.total, width))
         if self.changes:
             lines.append(Content(f"The change: {self.changes}."))
-        lines += [Content()] * (height >= 20)
-        lines += chart(standings, width, not self.narrow and height >= 2 * len(standings.standings) + 12)
-        return lines + [
-            Content.styled(printable(line), "$warning") for line in (*wording.troubles(standings), *run.notes)
-        ]
+        if height >= 20:
+            lines.append(Content())
+        lines += chart(
+            report.main, width, spaced=not self.narrow and height >= 2 * len(standings.standings) + 12
+        )
+        warnings = [*(fault.sentence for fault in report.problems), *run.notes]
+        return lines + [Content.styled(printable(line), "$warning") for line in warnings]
 
     # Stopping and going on
 
     def play(self, games: int = 0) -> None:
+        """Start playing in the background, up to `games` in each line-up if that is given."""
         if not self.run.playing:
             self.run.playing, self.problem = True, ""
             self.run_worker(self._play(games))
@@ -164,7 +179,8 @@ class RunScreen(ScrollingScreen):
             self.leaving = False
             self.show()
 
-    def stop_or_go(self) -> None:
+    def stop_or_play(self) -> None:
+        """Stop the run if it is playing, and otherwise go on. If it is finished, ask how many more games."""
         run = self.run
         if run.playing:
             run.stop()
@@ -173,48 +189,52 @@ class RunScreen(ScrollingScreen):
             self.play()
         else:
             each = run.standings.tournament.games_per_lineup
-            ways: dict[Act, str] = {
+            sizes: dict[Act, str] = {
                 partial(self.play, times * each): f"Up to {plural(times * run.total, 'game')}"
                 for times in (2, 4, 10, 100)
             }
             choose(
-                self.app, self.account, "How many in all? Four times the games leave half the doubt.", ways
+                self.app, self.account, "How many in all? Four times the games leave half the doubt.", sizes
             )
 
     def action_back(self) -> None:
+        """Leave, once the run has stopped and saved its games. A second press leaves at once."""
         if self.run.playing and not self.leaving:
             self.leaving = True
-            self.stop_or_go()
+            self.stop_or_play()
         else:
             self.dismiss(None)
 
     # The other buttons
 
     def keep(self) -> None:
-        if self.compared:
-            ask_to_keep(self, *self.compared, self.when_kept)
+        """Ask for a name under which to keep a trial's new bot."""
+        if self.trial_bots:
+            ask_to_keep(self, *self.trial_bots, self.when_kept)
 
     def ask_to_delete(self) -> None:
+        """Delete the run and leave, if the player confirms."""
+
         def delete() -> None:
             assert self.run.path
-            self.run.shelf.delete(self.run.path)
+            self.run.store.delete(self.run.path)
             self.call_later(self.action_back)
 
         confirm(self.app, self.account, f"Delete {self.run.name} for good?", "Delete it", delete)
 
     def show_details(self) -> None:
+        """Open the whole report."""
         self.app.push_screen(Pages(self.account, {f"Details of {self.run.name or 'the run'}": self.details}))
 
     def details(self) -> RenderableType:
-        run, standings = self.run, self.run.standings
-        file = shlex.quote(str(run.path))
-        if self.app.size.width < _REPORT_NEEDS or standings.comparison:
-            figures: RenderableType = Text("\n\n".join(wording.details(standings)))
-        else:  # as if complete, since the report would advise a flag where there is a button
-            figures = report(
-                replace(standings, tournament=replace(standings.tournament, complete=True)), file
-            )
-        command = f"{_TO_SHARE}\ndragonwood tournament show {printable(file)}"
-        return Group(
-            Text(run.progress()), "", figures, "", Text(command * bool(run.path and not run.playing))
-        )
+        """Lay out the whole report, and the command that prints it."""
+        run, report = self.run, self.run.report()
+        parts: list[RenderableType] = [Text(run.progress()), ""]
+        if self.app.size.width < _TABLES_NEED:
+            parts.append(Text("\n\n".join(prose.detail_lines(report))))
+        else:
+            parts.append(for_terminal(report, everything=True))
+        if run.path and not run.playing:
+            file = printable(shlex.quote(str(run.path)))
+            parts += ["", Text(f"{_TO_SHARE}\ndragonwood tournament show {file}")]
+        return Group(*parts)

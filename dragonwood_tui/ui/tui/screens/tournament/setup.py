@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ai.specs import BotSpec
-from dragonwood_tui.lab import plans
+from dragonwood_tui.lab import schedules
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.play.scene import Control
@@ -18,8 +18,8 @@ from dragonwood_tui.support.text import fold, plural, printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.dialogs import AskText
 from dragonwood_tui.ui.tui.screens.forms import Form
+from dragonwood_tui.ui.tui.screens.tournament.fields import BotCheckbox, seats_choice
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
-from dragonwood_tui.ui.tui.screens.tournament.rows import Tick, seats_choice
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.choice import Choice
@@ -29,10 +29,13 @@ _GAMES = (12, 60, 200, 600, 2_000, 6_000, 20_000, 60_000, 200_000)
 
 
 def describe(bot: BotSpec) -> str:
-    return "Slow. " * bool(bot.playouts) + cast.describe(bot)
+    """Describe a bot, with a warning if it searches and so is slow."""
+    return f"Slow. {cast.describe(bot)}" if bot.playouts else cast.describe(bot)
 
 
 class SetupScreen(Form):
+    """The form that chooses a tournament's seats, games, deals and bots."""
+
     DEFAULT_CSS = """
     SetupScreen { align-horizontal: center; }
     SetupScreen #entrants { margin-top: 1; color: $primary; text-style: bold; }
@@ -62,7 +65,9 @@ class SetupScreen(Form):
             Choice("Deals", deals, False, "fresh"),
             Static("Who plays?", id="entrants"),
             *(
-                Tick(name, bots.get(name, "From your config."), name in usual.bots, f"bot-{number}")
+                BotCheckbox(
+                    name, bots.get(name, "From your config."), f"bot-{number}", ticked=name in usual.bots
+                )
                 for number, name in enumerate(names)
             ),
         ]
@@ -79,23 +84,27 @@ class SetupScreen(Form):
         ]
 
     def entrants(self) -> list[str]:
-        return [tick.bot for tick in self.query(Tick) if tick.value]
+        """Return the names of the ticked bots."""
+        return [box.bot for box in self.query(BotCheckbox) if box.value]
 
     def on_mount(self) -> None:
-        self.count()
+        self.show_size()
 
     def on_choice_changed(self, message: Choice.Changed) -> None:
-        self.count()
+        self.show_size()
 
-    def count(self) -> None:
+    def show_size(self) -> None:
+        """Show in the heading how many bots and games the tournament would have."""
         bots = len(self.entrants())
-        games = plans.games_in_all(bots, self.value("seats"), self.value("games"))
+        games = schedules.games_in_all(bots, self.value("seats"), self.value("games"))
         size = f"{plural(bots, 'bot')}, {plural(games, 'game')}"
         heading = f"{self.heading}: {size}"
         self.query_one("#heading", Static).update(heading if len(heading) < self.app.size.width - 1 else size)
         self.complain("")
 
     def ask_for_bot(self) -> None:
+        """Ask for a bot that is not in the list, check that it loads, and add it."""
+
         def answered(text: str | None) -> None:
             if text := printable(text or "").strip():
                 find = partial(in_thread, self.account.config.bot, text)
@@ -105,28 +114,32 @@ class SetupScreen(Form):
         self.app.push_screen(AskText(self.account, question, "", 1000), answered)
 
     def add(self, text: str, bot: BotSpec) -> None:
-        ticks = list(self.query(Tick))
-        tick = next((each for each in ticks if fold(each.bot) == fold(text)), None)
-        if tick is None:
-            tick = Tick(text, bot.about or "Added for this tournament.", True, f"bot-{len(ticks)}")
-            self.query_one("#rows").mount(tick, before=ticks[0])
-        tick.value = True
-        self.call_after_refresh(tick.focus)
-        self.count()
+        """Tick a bot, after adding it to the top of the list if it is new."""
+        boxes = list(self.query(BotCheckbox))
+        box = next((each for each in boxes if fold(each.bot) == fold(text)), None)
+        if box is None:
+            box = BotCheckbox(
+                text, bot.about or "Added for this tournament.", f"bot-{len(boxes)}", ticked=True
+            )
+            self.query_one("#rows").mount(box, before=boxes[0])
+        box.value = True
+        self.call_after_refresh(box.focus)
+        self.show_size()
 
     def action_start(self) -> None:
+        """Load the ticked bots, and start their tournament."""
         account, names, seats, games = self.account, self.entrants(), self.value("seats"), self.value("games")
         if len(names) < seats:
             self.complain(f"Tick at least {seats} bots for {seats} seats.")
             return
         seed = secrets.randbelow(1_000_000) if self.value("fresh") else account.config.tournament.seed
 
-        def plan() -> LabRun:
-            return LabRun.planned(account, plans.round_robin(account.config, names, seats, games, seed))
+        def new_run() -> LabRun:
+            return LabRun.new(account, schedules.round_robin(account.config, names, seats, games, seed))
 
         wait_for(
             self,
             "Seating the bots",
-            partial(in_thread, plan),
+            partial(in_thread, new_run),
             lambda run: self.app.switch_screen(RunScreen(run, start=True)),
         )

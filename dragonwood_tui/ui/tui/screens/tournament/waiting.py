@@ -18,14 +18,18 @@ def wait_for(
     then: Callable[[T], object],
     failed: Callable[[str], object] | None = None,
 ) -> None:
-    """The keys still work meanwhile. Leaving the screen, or asking for something else, drops the result."""
+    """Do `work` while the screen says what it is `doing`, and pass the result to `then`.
+
+    A problem's message goes to `failed`, or else to a dialog. The keys still work meanwhile. Leaving the
+    screen, or starting other work, drops the result.
+    """
 
     async def wait() -> None:
         screen.show_flash(f"{doing}…")
         try:
             follow: Callable[[], object] = partial(then, await work())
         except (Problem, OSError) as problem:
-            follow = partial(failed or partial(tell, screen), screen.account.explain(problem))
+            follow = partial(failed or partial(_show_problem, screen), screen.account.explain(problem))
         screen.show_flash("")
         if screen.is_active:
             follow()
@@ -33,5 +37,5 @@ def wait_for(
     screen.run_worker(wait, group="waiting", exclusive=True)  # type: ignore[arg-type]
 
 
-def tell(screen: BaseScreen[None], text: str) -> None:
+def _show_problem(screen: BaseScreen[None], text: str) -> None:
     screen.app.push_screen(Ask(screen.account, text, {None: "OK"}))

@@ -1,4 +1,4 @@
-"""Lines of the Tournament's forms: a bot to tick, and a weight to turn."""
+"""Fields of the lab's forms: the number of seats, a bot's checkbox and a weight's dial."""
 
 from typing import ClassVar
 
@@ -17,17 +17,20 @@ from dragonwood_tui.ui.tui.widgets.choice import Choice
 from dragonwood_tui.ui.tui.widgets.grid import fit
 
 _FOCUSED = "bold reverse $primary"
-_NAME = 1 + max(map(len, WEIGHTS))
-_NUMBER = 8
+_NAME_WIDTH = 1 + max(map(len, WEIGHTS))
+_NUMBER_WIDTH = 8
 
 
 def seats_choice(seats: int, about: str) -> Choice:
+    """Make the field that chooses 2, 3 or 4 seats."""
     return Choice("Seats", {count: (str(count), about) for count in (2, 3, 4)}, seats, "seats")
 
 
-class Tick(Choice):
-    def __init__(self, bot: str, about: str, value: bool, id: str) -> None:
-        super().__init__("", {False: (bot, about), True: (bot, about)}, value, id)
+class BotCheckbox(Choice):
+    """A bot's name and description, with a box to tick if it should play."""
+
+    def __init__(self, bot: str, about: str, id: str, *, ticked: bool) -> None:
+        super().__init__("", {False: (bot, about), True: (bot, about)}, ticked, id)
         self.bot = bot
 
     def render(self) -> Content:
@@ -45,7 +48,7 @@ class Tick(Choice):
 
 
 class Dial(Widget, can_focus=True):
-    """A click on an arrow turns it, and one on the number asks for another."""
+    """A weight's value between two arrows. Click an arrow to change it, or the number to type another."""
 
     DEFAULT_CSS = "Dial { height: 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -56,9 +59,11 @@ class Dial(Widget, can_focus=True):
     ]
 
     class Turned(Message):
-        pass
+        """The weight has changed."""
 
-    class Opened(Message):
+    class TypingRequested(Message):
+        """The player wants to type this dial's value."""
+
         def __init__(self, dial: "Dial") -> None:
             super().__init__()
             self.dial = dial
@@ -70,35 +75,36 @@ class Dial(Widget, can_focus=True):
 
     def render(self) -> Content:
         draft, weight = self.draft, self.weight
-        number = fit(f"{draft.value(weight):g}", _NUMBER)
+        number = fit(f"{draft.value(weight):g}", _NUMBER_WIDTH)
         was = f"was {draft.original(weight):g}  " if weight in draft.changes else ""
-        room = self.size.width - _NAME - _NUMBER - 5
+        room = self.size.width - _NAME_WIDTH - _NUMBER_WIDTH - 5
         about = "" if self.app.size.width < NARROW else fit(meaning(weight), room - len(was))
         return Content.assemble(
-            (f"{weight:{_NAME}}", "bold $primary" if was else ""),
-            (f"◄ {number:>{_NUMBER}} ►", _FOCUSED if self.has_focus else "bold"),
-            (f" {fit(was.strip(), room)}{'  ' * bool(was and about)}", "$primary"),
+            (f"{weight:{_NAME_WIDTH}}", "bold $primary" if was else ""),
+            (f"◄ {number:>{_NUMBER_WIDTH}} ►", _FOCUSED if self.has_focus else "bold"),
+            (f" {fit(was.strip(), room)}{'  ' if was and about else ''}", "$primary"),
             (about, "$text-muted"),
         )
 
-    def turned(self) -> None:
+    def announce_change(self) -> None:
+        """Redraw, and tell the screen that the weight has changed."""
         self.refresh()
         self.post_message(self.Turned())
 
     def action_turn(self, step: int) -> None:
         self.draft.nudge(self.weight, step)
-        self.turned()
+        self.announce_change()
 
     def action_reset(self) -> None:
         self.draft.reset(self.weight)
-        self.turned()
+        self.announce_change()
 
     def action_type(self) -> None:
-        self.post_message(self.Opened(self))
+        self.post_message(self.TypingRequested(self))
 
     def on_click(self, event: events.Click) -> None:
-        x = event.x - _NAME
-        if 0 <= x < 2 or 0 <= x - _NUMBER - 2 < 2:
+        x = event.x - _NAME_WIDTH
+        if 0 <= x < 2 or 0 <= x - _NUMBER_WIDTH - 2 < 2:
             self.action_turn(-1 if x < 2 else 1)
-        elif 0 <= x < _NUMBER + 2:
+        elif 0 <= x < _NUMBER_WIDTH + 2:
             self.action_type()

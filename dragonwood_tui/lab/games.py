@@ -1,0 +1,76 @@
+"""The single games of a run: which there are, and playing one again to watch it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ai.specs import BotSpec
+from dragonwood_tui.config.settings import Config
+from dragonwood_tui.engine.errors import IllegalAction
+from dragonwood_tui.lab.schedules import check_runnable
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.text import listed, printable
+from dragonwood_tui.words.cast import character_of
+from saves.record import Record, Seat, distinct
+from tournaments.experiments.rerun import Rerun, rerun
+from tournaments.results.standings import Standings
+
+
+class GameRange(NamedTuple):
+    """Consecutive games of a run, and what they have in common."""
+
+    first: int
+    last: int
+    about: str
+
+    @property
+    def numbers(self) -> str:
+        """Like "Games 1-60"."""
+        return f"Game {self.first}" if self.first == self.last else f"Games {self.first}-{self.last}"
+
+
+def games_played(standings: Standings, config: Config) -> list[GameRange]:
+    """List each bot's first forfeit, and then the games that each line-up has played."""
+    about = standings.tournament
+    ranges = [GameRange(fault.game, fault.game, f"{fault.bot} forfeits") for fault in standings.faults]
+    if about.is_comparison:  # its line-ups take turns, so they share one range
+        ranges.append(GameRange(1, about.games, _players(about.entrants, config)))
+    else:
+        for index, match in enumerate(standings.matches):
+            before = index * about.games_per_lineup
+            ranges.append(GameRange(before + 1, before + match.games, _players(match.bots, config)))
+    return [each for each in ranges if each.first <= each.last]
+
+
+def _players(names: list[str], config: Config) -> str:
+    """List bots. A level also gets its character's name, since that is what the replay calls it."""
+    characters = [character_of(config.bots.get(name)) for name in names]
+    return listed(
+        f"{name} ({character.name})" if character else name
+        for name, character in zip(names, characters, strict=True)
+    )
+
+
+def play_again(
+    standings: Standings, number: int, config: Config, given: Sequence[BotSpec], source: str
+) -> tuple[Record, list[str]]:
+    """Play a run's game again, and return its record and any remarks on it. Errors name `source`.
+
+    A forfeit's moves are in the standings, so only other games need the bots' code.
+    """
+    schedule = standings.tournament.schedule()
+    lineup = schedule.locate(number).lineup
+    if lineup < len(schedule.groups) and all(fault.game != number for fault in standings.faults):
+        check_runnable(config, schedule.groups[lineup], given)
+    played = rerun(standings, number, config, given)
+    return record_of(played, number, source), list(map(printable, played.remarks))
+
+
+def record_of(played: Rerun, number: int, source: object) -> Record:
+    """Turn a run's game into a record, as a save would hold it. An error names `source`."""
+    seats = distinct(Seat(bot.name, bot) for bot in played.seated)
+    record = Record.deal(seats, played.seed, 0, played.variants)
+    try:
+        record.replay(played.moves)
+    except IllegalAction as error:
+        raise BadInput(f"{source}: the moves of game {number} are impossible. {error}") from error
+    return record

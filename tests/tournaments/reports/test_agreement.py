@@ -1,0 +1,148 @@
+"""The five outputs lay out one report, so they say the same."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+from rich.cells import cell_len
+from rich.console import Console
+
+from dragonwood_tui.config.settings import Config
+from dragonwood_tui.ui.tui.screens.tournament.chart import chart
+from tests.rigging import FIXTURES
+from tests.tournaments.reports.test_publish import Page
+from tournaments import planning
+from tournaments.reports import building, prose
+from tournaments.reports.building import report_of
+from tournaments.reports.markdown import as_markdown
+from tournaments.reports.model import COUNT, TEXT, Column, Report, Row, Section, Table
+from tournaments.reports.page import as_html
+from tournaments.reports.plain import ranking_lines
+from tournaments.reports.terminal import for_terminal
+from tournaments.results.standings import LeftOut, read_standings
+from tournaments.tournament import Tournament
+
+
+def terminal(report, width=200):
+    console = Console(file=io.StringIO(), width=width)
+    console.print(for_terminal(report))
+    return console.file.getvalue()
+
+
+def full_screen(report):
+    """The chart. tests/ui/tui/test_lab_screens.py checks the verdict and the faults around it."""
+    return "\n".join(line.plain for line in chart(report.main, 107, spaced=False))
+
+
+def line_by_line(report):
+    return "\n".join(prose.detail_lines(report))
+
+
+def markdown(report):
+    return Page(MarkdownIt("gfm-like").render(as_markdown(report))).text
+
+
+def html(report):
+    return Page(as_html(report)).text
+
+
+WHOLE = [terminal, line_by_line, markdown, html]
+
+
+def played(schedule, *, stop=False):
+    tournament = Tournament(schedule, Path("run.toml"))
+    tournament.play(1, None, lambda games: stop and tournament.stop())
+    return tournament.standings
+
+
+def round_robin(names, games, **how):
+    config = planning.with_options(Config(), games=games)
+    return played(planning.round_robin(config, [config.bot(name) for name in names]), **how)
+
+
+def comparison(new, old, **limits):
+    return played(planning.comparison(Config(), Config().bot(new), Config().bot(old), **limits))
+
+
+def with_faults():
+    standings = read_standings(FIXTURES / "standings-1.toml")
+    standings.left_out = [LeftOut("ann", "it raised SyntaxError")]
+    return standings
+
+
+RUNS = {
+    "tuned wins, by more than luck.": lambda: round_robin(["random", "eager", "tuned"], 20),
+    "are too close to call.": lambda: round_robin(["eager", "threshold"], 4),
+    "tuned played itself, so there is no winner.": lambda: round_robin(["tuned", "tuned"], 4),
+    "leads so far": lambda: round_robin(["tuned", "eager", "random"], 4, stop=True),
+    "eager is worse than tuned: -": lambda: comparison("eager", "tuned"),
+    "Undecided after 4 games": lambda: comparison("eager", "threshold", most_games=4),
+    "tuned wins": with_faults,
+}
+
+
+def in_order(text, pieces):
+    for piece in pieces:
+        _, found, text = text.partition(piece)
+        if not found:
+            return False
+    return True
+
+
+@pytest.mark.parametrize("verdict", RUNS)
+def test_every_output_gives_the_same_verdict_order_figures_and_faults(verdict):
+    standings = RUNS[verdict]()
+    report, result = report_of(standings), standings.comparison
+    assert verdict in report.verdict and report.verdict.startswith(report.headline)
+    if result:
+        figures = [result.new, f"{result.win_rates[0]:.1%}", result.old, f"{result.win_rates[1]:.1%}"]
+    else:
+        figures = []
+        for bot in standings.standings:
+            shares = [bot.win_rate, *bot.win_rate_interval] if bot.games else []
+            figures += [bot.bot, *(f"{100 * share:.1f}" for share in shares)]
+    faults = [f"{bot.bot} forfeited {bot.forfeits} games" for bot in standings.standings if bot.forfeits]
+    faults += [f"{entry.bot} was left out: {entry.reason}" for entry in standings.left_out]
+    brief = ["\n".join(prose.result_lines(report)), "\n".join(ranking_lines(standings))]
+    for text in [*brief, *(output(report) for output in WHOLE)]:
+        assert report.verdict in text and in_order(text, figures) and in_order(text, faults)
+    assert in_order(full_screen(report), figures)
+    unfinished = not (result or standings.tournament.complete)
+    assert all(("unfinished" in output(report)) == unfinished for output in WHOLE)
+
+
+def test_a_new_column_is_one_change(monkeypatch):
+    column = (Column("Tenfold", COUNT, key=True), lambda bot: 1_000_000 + 10 * bot.rank)
+    monkeypatch.setattr(building, "RANKING", [*building.RANKING, column])
+    standings = with_faults()
+    texts = [output(report_of(standings)) for output in [*WHOLE, full_screen]]
+    for text in [*texts, "\n".join(ranking_lines(standings))]:
+        assert in_order(text.lower(), ["tenfold", "1,000,010", "1,000,020", "1,000,030"])
+
+
+@pytest.mark.parametrize("output", WHOLE)
+def test_a_report_need_not_be_about_standings(output):
+    columns = [Column("Kind", TEXT), Column("Captures", COUNT)]
+    table = Table("Card", columns, [Row("Troll", ["<creature>", 1200]), Row("Sword", ["*item*", None])])
+    cards = Section("Cards", table=table, notes=["A note."])
+    report = Report("study", "Trolls pay", "Trolls pay best.", cards, sections=[replace(cards, title="More")])
+    pieces = ["Troll", "<creature>", "1,200", "Sword", "*item*", "A note."]
+    assert in_order(output(report), [*pieces, "More", *pieces]) and "Trolls pay best." in output(report)
+
+
+def test_a_terminal_drops_the_bars_before_it_cuts_a_name():
+    standings = with_faults()
+    assert "█" in terminal(report_of(standings), 80)
+    standings.standings[0].bot = name = "n" * 30
+    assert f"1 {name}    95.0%" in terminal(report_of(standings), 80)
+
+
+def test_plain_lines_are_aligned_and_hold_no_control_character():
+    standings = with_faults()
+    standings.standings[0].bot, standings.standings[1].bot = "龍龍龍龍", "e\u0301\n\x1b"
+    lines = ranking_lines(standings)
+    start = next(index for index, line in enumerate(lines) if line.startswith("Rank"))
+    assert len({cell_len(line) for line in lines[start : start + 4]}) == 1
+    assert all(line.isprintable() for line in lines)
