@@ -6,7 +6,8 @@ from statistics import fmean, stdev
 
 import click
 
-from ai.coach.review import STRETCH, Review, assemble, public_chances, review_stretch
+from ai.coach.grading import STRETCH, assemble, public_chances, review_stretch
+from ai.coach.review import Review
 from ai.factory import make_bot
 from ai.specs import LEVELS, built_in
 from dragonwood_tui.engine.dice import Rng

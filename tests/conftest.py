@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
-from ai.coach import advice, review
+from ai.coach import advice, grading
 from dragonwood_tui.cli import main
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play import typeahead
@@ -42,7 +42,7 @@ def _hasty_coach(request, monkeypatch):
     if "patient_coach" not in request.fixturenames:
         monkeypatch.setattr(advice, "PLAYOUTS", 0)
         monkeypatch.setattr(advice, "CHECKS", 4)
-        monkeypatch.setattr(review, "CHARTING", 2)
+        monkeypatch.setattr(grading, "CHART_SAMPLES", 2)
 
 
 @pytest.fixture

@@ -37,8 +37,8 @@ def review(
     from dragonwood_tui.cli import output
     from dragonwood_tui.play.account import Account
     from dragonwood_tui.play.bots import in_thread
-    from dragonwood_tui.play.reviewing import review_game
-    from dragonwood_tui.words.review import graded_seats, listed_seats, review_in_words, review_report
+    from dragonwood_tui.play.review import graded_seats, listed_seats, review_game
+    from dragonwood_tui.words.review import review_in_words, review_report
     from saves.store import Store, load
 
     store, settings = Store.default(), options.settings(config)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from ai.coach import aiming
 from dragonwood_tui.config.display import SPEEDS
 from dragonwood_tui.config.keys import AIMS, COMMANDS, key_for
 from dragonwood_tui.engine import packing
@@ -10,7 +11,7 @@ from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.engine.view import SPECTATOR, View
-from dragonwood_tui.play import daily
+from dragonwood_tui.play import coaching, daily, guided
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import (
     BY_NAME,
@@ -41,7 +42,8 @@ from dragonwood_tui.play.table import Table
 from dragonwood_tui.play.typeahead import TypeAheadGuard
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted
-from dragonwood_tui.words import aiming, hints, lessons, narration, progress
+from dragonwood_tui.words import lessons, narration, progress
+from dragonwood_tui.words.attacks import attack_warning
 from dragonwood_tui.words.cards import Voice, written
 
 _SELECTING = (Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT)
@@ -133,7 +135,9 @@ class Controller:
             self.viewer = snapshot.view.seat
         if snapshot.stage in (Stage.DECIDING, Stage.HAND_OVER):
             self._seen_cards = snapshot.view.held if selection and self.covers_hands else None
-        self.lesson = self._next_lesson() if selection and terms.guided else None
+        self.lesson = None
+        if selection and terms.guided:
+            self.lesson = guided.next_lesson(self.table.record, snapshot, self.account.config.keys)
         if self.lesson and selection and selection.giving:
             selection.adopt(self.lesson.action)
         self.remark, self._next_remark = self._next_remark, None
@@ -146,11 +150,6 @@ class Controller:
 
     def _show_hand(self, seat: int) -> None:
         self.viewer, self._seen_cards = seat, None
-
-    def _next_lesson(self) -> lessons.Lesson | None:
-        record, snapshot = self.table.record, self.snapshot
-        reloads = list(zip(record.movers, record.moves, strict=True)).count((snapshot.actor, "reload"))
-        return lessons.lesson(snapshot.view, snapshot.events, reloads, self.account.config.keys)
 
     async def _compare_with_expert(self) -> None:
         record = self.table.record
@@ -357,9 +356,9 @@ class Controller:
             )
         elif isinstance(action, Capture) and (reason := aiming.refusal(view, action)):
             self.remark = None if action == selection.action else Remark(self.voice(reason), "bad")
-            selection.adopt(aiming.way_out(view, action))
+            selection.adopt(aiming.legal_alternative(view, action))
             self.guard.hold_enter()
-        elif isinstance(action, Capture) and (warning := aiming.warning(view, action)):
+        elif isinstance(action, Capture) and (warning := attack_warning(view, action)):
             return Question(self.voice(warning), "Attack anyway", Answer(commit))
         elif self.account.ui.tutor and self.hints_allowed and not self.lesson:
             return Work(partial(self._ask_tutor, view, action, commit))
@@ -388,7 +387,7 @@ class Controller:
 
     async def _ask_tutor(self, view: View, action: Action, commit: Handler) -> Reply | None:
         move, asked = write_move(view.board, action), self.snapshot.asked
-        doubt = await self.account.offload(hints.second_thoughts, packing.pack(view), move)
+        doubt = await self.account.offload(coaching.second_thoughts, packing.pack(view), move)
         if not doubt or asked != self.table.asked:
             return commit()
         self.record_hint()
@@ -408,7 +407,7 @@ class Controller:
         return Work(partial(self._fetch_hint, selection))
 
     async def _fetch_hint(self, selection: Selection) -> None:
-        move, sentence = await self.account.offload(hints.hint, packing.pack(selection.view))
+        move, sentence = await self.account.offload(coaching.hint, packing.pack(selection.view))
         self._awaiting_hint = None
         if self.snapshot.selection is selection and self.remark:  # the player has not moved on
             selection.back()

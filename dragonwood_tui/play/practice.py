@@ -10,17 +10,17 @@ from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.engine.notation import write_move
+from dragonwood_tui.play import coaching
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.commands import Do, Handler, Menu, Reply, Show, Work
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.notices import Moved
-from dragonwood_tui.play.reviewing import review_game
+from dragonwood_tui.play.review import review_game
 from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.words import hints
 from dragonwood_tui.words.cards import Voice, written
 from dragonwood_tui.words.cast import shown_names
 from saves.notebook import NOT_GRADED, PracticePosition, ReviewedGame
@@ -113,7 +113,7 @@ class PracticeController(Controller):
     async def _judge(self, action: Action) -> None:
         table, view = self.table, self.snapshot.view
         right, text = await self.account.offload(
-            hints.verdict, packing.pack(view), write_move(view.board, action)
+            coaching.verdict, packing.pack(view), write_move(view.board, action)
         )
         position, record = table.queue[table.done]
         self.account.notebook.answered(position, right=right)

@@ -1,5 +1,6 @@
 """Builds the `Scene` for a game in progress: its banner, prompt, buttons and keys. It changes nothing."""
 
+from ai.coach import aiming
 from ai.specs import STAND_IN
 from dragonwood_tui.config.keys import AIMS, key_for
 from dragonwood_tui.engine.actions import Capture, Give
@@ -10,7 +11,8 @@ from dragonwood_tui.play.scene import Control, Remark, Scene
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.play.table import Table
-from dragonwood_tui.words import aiming, narration, position
+from dragonwood_tui.words import narration, position
+from dragonwood_tui.words.attacks import describe_attack, discard_warning
 from dragonwood_tui.words.lessons import Lesson
 from saves.record import Record
 
@@ -97,17 +99,17 @@ def _selection_prompt(
     if isinstance(action, Give):
         why = lesson.text if lesson and lesson.text else position.owed(view, snapshot.names)
         verb = "passes" if view.decision == "pass" else "discards"
-        cost = aiming.what_it_breaks(view, action.card)
+        cost = discard_warning(aiming.worst_loss(view, action.card))
         return Remark(f"{why} {confirm_key} {verb} {voice(str(action.card))}. {cost}", tone)
     if not isinstance(action, Capture):
         usual = "Aim at a card to capture it, or Reload to draw one."
         return Remark(voice(lesson.text) if lesson else usual, tone)
     if reason := aiming.refusal(view, action):
-        other = aiming.way_out(view, action)
-        advice = f"{confirm_key} switches to: {aiming.in_words(view, other)}" if other else "Reload instead."
+        other = aiming.legal_alternative(view, action)
+        advice = f"{confirm_key} switches to: {describe_attack(view, other)}" if other else "Reload instead."
         return Remark(voice(f"{reason} {advice}"), "bad")
     advice = f" Now press {confirm_key} to roll." if lesson else ""
-    return Remark(voice(aiming.in_words(view, action)) + advice, tone)
+    return Remark(voice(describe_attack(view, action)) + advice, tone)
 
 
 def _buttons(snapshot: TableSnapshot) -> list[tuple[Do, str]]:

@@ -4,13 +4,13 @@ from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.hindsight import Hindsight
+from dragonwood_tui.play.frames import frames
+from dragonwood_tui.play.review import Reviewer
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.narration import Line, credits, recent_rolls, story
-from dragonwood_tui.words.replay import frames
 from saves.record import Record
 
 
@@ -20,8 +20,8 @@ class Replay:
     def __init__(self, account: Account, record: Record, private: list[int] | None = None) -> None:
         self.account = account
         self.record = record
-        self.hindsight = Hindsight(record, private)
-        self.frames = list(frames(record, self.hindsight.reveals, written))
+        self.reviewer = Reviewer(record, private)
+        self.frames = list(frames(record, written, reveal=self.reviewer.reveals))
         self.names = shown_names(record)
         self.credits = credits(record, self.names)
         self.index = 0  # of the frame on show, which is the position just before that move
@@ -30,11 +30,11 @@ class Replay:
     @property
     def can_play_on(self) -> bool:
         """Whether a new game may be started from the position on show."""
-        return self.hindsight.reveals and self.index < len(self.record.moves)
+        return self.reviewer.reveals and self.index < len(self.record.moves)
 
     async def find_mistakes(self) -> None:
         """Have the coach go through the game, and fill in `mistakes`."""
-        self.mistakes = await self.hindsight.marks(self.account.offload)
+        self.mistakes = await self.reviewer.marks(self.account.offload)
 
     def step(self, moves: int) -> None:
         """Go forward by this many moves, or back if it is negative, stopping at either end."""

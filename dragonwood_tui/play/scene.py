@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ai.coach import aiming
 from dragonwood_tui.config.keys import Keymap, key_for
 from dragonwood_tui.engine.board import MAX_PLAYERS
-from dragonwood_tui.engine.cards import SPELL, Card, ForestCard
+from dragonwood_tui.engine.cards import Card, ForestCard
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.selection import Item, Selection, hand_row
-from dragonwood_tui.words import aiming
 from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.narration import Line
 
@@ -84,10 +84,16 @@ class Scene:
 
     @cached_property
     def chances(self) -> dict[tuple[int, int], float]:
-        """The viewer's best, by card index and attack. During a discard, they are what would be left."""
+        """The viewer's best chance, by a Landscape card's index and the kind of attack.
+
+        During a discard, they are the chances that would be left.
+        """
         view, selection = self.view, self.selection
+        if view.seat == SPECTATOR or self.over:
+            return {}
         hand = view.held & ~selection.cards if selection and selection.giving else view.held
-        targets = [] if view.seat == SPECTATOR or self.over else view.landscape
         return {
-            (t.index, kind): aiming.best_chance(view, hand, t, kind) for t in targets for kind in range(SPELL)
+            (target.index, kind): aiming.best_chance(view, hand, target, kind)
+            for target in view.landscape
+            for kind in aiming.kinds(view)
         }

@@ -1,11 +1,11 @@
 """What a person has picked so far for the pending decision."""
 
+from ai.coach import aiming
 from ai.factory import heuristic
 from ai.specs import built_in
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give, giving
 from dragonwood_tui.engine.cards import COLOURS, Card, ForestCard
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.words import aiming
 from dragonwood_tui.words.position import in_table_order
 
 Item = Card | ForestCard  # in the hand's row: a card, or a one-use enhancement

@@ -1,10 +1,11 @@
-"""Two ways to name Adventurer cards. Each respells text that holds no player's name."""
+"""The names of cards, as they are written on screen, spoken by a screen reader, and typed."""
 
 import re
 from collections.abc import Callable
 
-from dragonwood_tui.engine.cards import COLOURS
+from dragonwood_tui.engine.cards import COLOURS, ForestCard
 
+# `written` or `spoken`. Give it no text that holds a player's name, which might look like a card.
 Voice = Callable[[str], str]
 
 _NUMBER = r"(1[0-2]|[1-9])\b"
@@ -14,17 +15,27 @@ _TYPED = re.compile(rf"(?i)\b({'|'.join(COLOURS)}|or)\s*{_NUMBER}")
 ON_SCREEN = re.compile(r"\b((?:[RGBP]|Or)(?:1[0-2]|[1-9]))\b")
 
 
+def short_name(card: ForestCard) -> str:
+    """A Dragonwood card's name in one word, unless that would be ambiguous: "Bear", "Blue Dragon"."""
+    return card.name if card.dragon or card.event else card.short
+
+
+def the(card: ForestCard) -> str:
+    """A Dragonwood card inside a sentence: "the Bear"."""
+    return f"the {short_name(card)}"
+
+
 def written(text: str) -> str:
-    """For the eye, which takes the saves' "O10" for "010": "R3 Or10"."""
+    """Respell the cards in a text for the screen: "R3 Or10", since the saves' "O10" looks like "010"."""
     return _NOTATION.sub(lambda card: f"{'Or' if card[1] == 'O' else card[1]}{card[2]}", text)
 
 
 def spoken(text: str) -> str:
-    """For the ear: "red 3, orange 10"."""
+    """Respell the cards in a text for a screen reader: "red 3, orange 10"."""
     listed = re.sub(rf"(?<=\d) (?={_NOTATION.pattern})", ", ", text)
     return _NOTATION.sub(lambda card: f"{_COLOUR[card[1]]} {card[2]}", listed)
 
 
 def in_notation(typed: str) -> str:
-    """Cards typed in either of those ways, as the saves spell them."""
+    """Respell cards that were typed in either of those ways as the saves spell them."""
     return _TYPED.sub(lambda card: f"{card[1][0].upper()}{card[2]}", typed)

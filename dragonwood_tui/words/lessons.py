@@ -1,23 +1,13 @@
-"""The guided first game. Each lesson is worked out from the position, so a pupil who strays is not lost.
-
-The move that a lesson points at is always the coach's. A lesson only chooses what to say about it.
-"""
+"""What the guided first game says about each move that the coach picks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ai.specs import built_in
 from dragonwood_tui.config.keys import Keymap, key_for
-from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.cards import SPELL, spell_out
 from dragonwood_tui.engine.events import Attacked, Discarded, Event
-from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.words.hints import hint
-from saves.record import Record, Seat, Terms, distinct
-
-SEED = 8019  # following the coach on this deal meets every attack, a wound and an enhancement early
 
 _GOAL = "The GOAL: catch the creatures above for their points (★). The highest score wins."
 _ATTACKS = (
@@ -42,41 +32,74 @@ _TOPICS = (
 
 @dataclass(frozen=True)
 class Lesson:
+    """A text to show, and the move that it points at."""
+
     text: str
     action: Action
 
 
-def guided_game(name: str) -> Record:
-    seats = distinct([Seat(name), Seat("easy", built_in()["easy"])])
-    return Record.deal(seats, SEED, 0, terms=Terms(guided=True))
+@dataclass(frozen=True)
+class Pupil:
+    """What the player has done so far, and so has already been taught."""
+
+    attacks: list[Capture]
+    reloads: int
+    wounded: bool
+
+    @classmethod
+    def after(cls, events: Sequence[Event], seat: int, reloads: int) -> "Pupil":
+        """The pupil in this seat, after these events."""
+        attacks = [event.action for event in events if isinstance(event, Attacked) and event.seat == seat]
+        wounded = any(isinstance(event, Discarded) and event.wound and event.seat == seat for event in events)
+        return cls(attacks, reloads, wounded)
+
+    @property
+    def kinds_learnt(self) -> set[int]:
+        """The kinds of attack that they have made with more than one card."""
+        return {attack.kind for attack in self.attacks if len(attack.cards) > 1}
+
+    @property
+    def on_first_turn(self) -> bool:
+        """Whether they have yet to take a turn."""
+        return not self.attacks and not self.reloads
+
+    @property
+    def heard_every_topic(self) -> bool:
+        """Whether they have reloaded often enough to have been told all of the topics."""
+        return self.reloads >= len(_TOPICS)
+
+    def has_nothing_to_learn(self, view: View) -> bool:
+        """Whether this decision can have no lesson, whatever the best move is."""
+        return self.heard_every_topic and (view.decision != "turn" or len(self.kinds_learnt) >= SPELL)
 
 
-def lesson(view: View, events: Sequence[Event], reloads: int, keys: Keymap) -> Lesson | None:
-    """What to teach on this decision, if anything. `reloads` is how often the pupil has reloaded."""
-    own = [event for event in events if isinstance(event, Attacked) and event.seat == view.seat]
-    learnt = {roll.action.kind for roll in own if len(roll.action.cards) > 1}
-    if reloads >= len(_TOPICS) and (view.decision != "turn" or len(learnt) >= SPELL):
-        return None
-    action = read_move(view.board, hint(packing.pack(view))[0])
+def lesson_for(view: View, action: Action, pupil: Pupil, keys: Keymap) -> Lesson | None:
+    """The lesson that leads a pupil to this move, or None if it has nothing new to teach."""
     if view.decision != "turn":
-        wounded = any(isinstance(e, Discarded) and e.wound and e.seat == view.seat for e in events)
-        return Lesson(_WOUND if view.decision == "wound" and not wounded else "", action)
-    first_turn = not own and not reloads
-    if not isinstance(action, Capture):
-        if reloads >= len(_TOPICS):
-            return None
-        topic = _TOPICS[reloads].format(hint=key_for(keys, "hint"), undo=key_for(keys, "undo"))
-        topic = f"{_GOAL} {_TOPICS[0]}" if first_turn else topic
-        return Lesson(f"{topic} Press {key_for(keys, 'reload')} to Reload: draw a card.", action)
-    news = [_GOAL] * first_turn
-    if action.kind not in learnt and action.kind != SPELL and len(action.cards) > 1:
-        news.append(_ATTACKS[action.kind])
-    if not own and not first_turn:
-        news.append(_ROLLING)
-    elif not action.target.creature and not first_turn and all(roll.action.target.creature for roll in own):
-        news.append(_ENHANCEMENT)
-    if reloads >= len(_TOPICS) and not news:
+        return Lesson(_WOUND if view.decision == "wound" and not pupil.wounded else "", action)
+    news = [_GOAL] if pupil.on_first_turn else []
+    if isinstance(action, Capture):
+        news += _news_about(action, pupil)
+        aim = key_for(keys, f"aim_{view.board.slot_of(action.target) + 1}")
+        instruction = f"Press {aim} to aim {spell_out(action.mask) or 'the Potion'} at the {action.target}."
+    else:
+        if not pupil.heard_every_topic:
+            news.append(_TOPICS[pupil.reloads].format(hint=key_for(keys, "hint"), undo=key_for(keys, "undo")))
+        instruction = f"Press {key_for(keys, 'reload')} to Reload: draw a card."
+    if pupil.heard_every_topic and not news:
         return None
-    aim = key_for(keys, f"aim_{view.board.slot_of(action.target) + 1}")
-    cards = spell_out(action.mask) or "the Potion"
-    return Lesson(" ".join([*news, f"Press {aim} to aim {cards} at the {action.target}."]), action)
+    return Lesson(" ".join([*news, instruction]), action)
+
+
+def _news_about(attack: Capture, pupil: Pupil) -> list[str]:
+    """What an attack shows that the pupil has not yet met."""
+    news = []
+    if attack.kind not in pupil.kinds_learnt and attack.kind != SPELL and len(attack.cards) > 1:
+        news.append(_ATTACKS[attack.kind])
+    if pupil.on_first_turn:  # its lesson is long enough already
+        return news
+    if not pupil.attacks:
+        news.append(_ROLLING)
+    elif not attack.target.creature and all(earlier.target.creature for earlier in pupil.attacks):
+        news.append(_ENHANCEMENT)
+    return news

@@ -80,7 +80,7 @@ def narrate(event: ev.Event, names: Sequence[str], voice: Voice) -> Line:
     raise TypeError(event)
 
 
-def maker(record: Record, names: Sequence[str], move: int) -> str:
+def mover_name(record: Record, names: Sequence[str], move: int) -> str:
     """The name of whoever made a move."""
     name = names[record.movers[move]]
     return f"{STAND_IN} (for {name})" if move in record.stand_in_moves else name
@@ -91,7 +91,7 @@ def credits(record: Record, names: Sequence[str]) -> dict[int, list[str]]:
     found, log = {}, record.game.log or []
     for move in record.stand_in_moves:
         first, seat = record.first_events[move], record.movers[move]
-        own = [maker(record, names, move) if index == seat else name for index, name in enumerate(names)]
+        own = [mover_name(record, names, move) if index == seat else name for index, name in enumerate(names)]
         for place in range(first, [*record.first_events, len(log)][move + 1]):
             event = log[place]
             if isinstance(event, ev.Drew | ev.Attacked | ev.Discarded) and event.seat == seat:

@@ -9,7 +9,7 @@ from dragonwood_tui.engine.board import HAND_LIMIT, LIMIT, THUNDER, WIND, WOUND
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.support.text import listed, plural
-from dragonwood_tui.words.cards import Voice
+from dragonwood_tui.words.cards import Voice, short_name
 from saves.record import Record
 
 
@@ -24,7 +24,7 @@ def enhancements(view: View, seat: int) -> list[ForestCard]:
 
 def counted(cards: Sequence[ForestCard]) -> str:
     """Like "Bats x2, Troll"."""
-    names = Counter(card.name if card.dragon or card.event else card.short for card in cards)
+    names = Counter(map(short_name, cards))
     return ", ".join(name if count == 1 else f"{name} x{count}" for name, count in names.items())
 
 

@@ -1,69 +1,55 @@
-"""A save as a series of frames, each just before a move, with that move explained."""
+"""The captions of a replay: what each move was, and why a bot made it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Mapping
 
-from ai.factory import heuristic
-from ai.specs import STAND_IN, BotSpec, built_in
-from dragonwood_tui.engine.actions import Action, Give
-from dragonwood_tui.engine.events import Event
-from dragonwood_tui.engine.notation import read_move
-from dragonwood_tui.engine.view import SPECTATOR, View
-from dragonwood_tui.words import hints
-from dragonwood_tui.words.cards import Voice
-from dragonwood_tui.words.cast import shown_names
-from dragonwood_tui.words.narration import maker
-from saves.record import Record
+from dragonwood_tui.engine.actions import Action, Capture, Give
+from dragonwood_tui.engine.view import View
+from dragonwood_tui.support.text import percent
 
-_FROM_THE_HAND = {"good draws", "hand left", "groups kept", "next attack"}  # terms that hint at hidden cards
+AT_RANDOM = "It picked this at random."
+BY_THE_NETWORK = "It plays by the network."
 
 
-@dataclass(frozen=True)
-class Frame:
-    view: View
-    events: list[Event]  # so far
-    action: Action | None  # None at the end, and when it is secret
-    text: str
+def name_move(view: View, action: Action, *, secret: bool = False) -> str:
+    """A move in words. With `secret`, no card of the hand is named."""
+    if isinstance(action, Capture):
+        return f"attack {action.target}" if secret else f"{action} at {percent(view.chance(action))}"
+    if isinstance(action, Give):
+        return f"{'Pass' if view.decision == 'pass' else 'Discard'} {'a card' if secret else action.card}"
+    return "Reload"
 
 
-def frames(record: Record, reveal: bool, voice: Voice) -> Iterator[Frame]:
-    """With `reveal`, each frame is seen by the seat about to move. Otherwise only what is public shows."""
-    game, names = record.before(0).game, shown_names(record)
-    for number, move in enumerate(record.moves, 1):
-        own, action = game.view(game.actor), read_move(game.board, move)
-        seat, watcher = record.seats[own.seat], own.seat if reveal else SPECTATOR
-        secret = not reveal and own.decision == "pass"
-        named = voice(hints.name_move(own, action, secret))
-        text = f"Move {number}, {maker(record, names, number - 1)}: {named}."
-        bot = built_in()[STAND_IN] if number - 1 in record.stand_in_moves else seat.bot
-        if bot and not record.by_person(number - 1):
-            text += f" {voice(_why(bot, own, action, reveal))}"
-        yield Frame(game.view(watcher), game.events(watcher), action if reveal else None, text.strip())
-        game.play(action)
-    ending = (
-        "The game is over." if record.over else "The game has got this far. Hands stay hidden until it ends."
-    )
-    yield Frame(game.view(SPECTATOR), game.events(SPECTATOR), None, ending)
+def last_caption(*, over: bool) -> str:
+    """The caption after the last move."""
+    return "The game is over." if over else "The game has got this far. Hands stay hidden until it ends."
 
 
-def _why(bot: BotSpec, view: View, action: Action, reveal: bool) -> str:
-    if reason := hints.why_played(bot, view, action, reveal):
-        return reason
-    if not bot.weights:
-        return bot.about if bot.yardstick else ""
-    if not reveal and isinstance(action, Give):
-        return ""
-    ranked = heuristic(bot, len(view.players)).rank(view)
-    option = next((option for option in ranked if option.action == action), None)
-    if option is None:
-        return "It picked this at random."
-    shown = {name: value for name, value in option.terms.items() if reveal or name not in _FROM_THE_HAND}
-    terms = (
-        ", ".join(f"{name} {value:+.2f}" for name, value in shown.items() if abs(value) >= 0.005) or "nothing"
-    )
-    if not reveal:
-        return f"Public terms of its score: {terms}."
-    text = f"Score {option.score:.2f} = {terms}."
-    if option is not ranked[0]:
-        return f"{text} It passed over {ranked[0].action} ({ranked[0].score:.2f})."
-    return f"{text} Next: {ranked[1].action} ({ranked[1].score:.2f})." if ranked[1:] else text
+def describe_network_choice(
+    view: View, chance: float, other: tuple[Action, float] | None, *, overruled: bool = False
+) -> str:
+    """The network's winning chance for a move, beside that of the best other move."""
+    text = f"The network gave it a {chance:.1%} chance to win"
+    if other is None:
+        return f"{text}."
+    text += f", and {other[1]:.1%} with {name_move(view, other[0])}."
+    return f"{text} Search overruled it." if overruled else text
+
+
+def describe_public_terms(terms: Mapping[str, float]) -> str:
+    """The part of a bot's score for a move that gives no hidden card away."""
+    return f"Public terms of its score: {_terms(terms)}."
+
+
+def describe_score(
+    score: float, terms: Mapping[str, float], other: tuple[Action, float] | None, *, was_best: bool
+) -> str:
+    """A bot's score for a move, term by term, beside that of the best other move."""
+    text = f"Score {score:.2f} = {_terms(terms)}."
+    if other is None:
+        return text
+    return f"{text} {'Next:' if was_best else 'It passed over'} {other[0]} ({other[1]:.2f})."
+
+
+def _terms(terms: Mapping[str, float]) -> str:
+    shown = [f"{name} {value:+.2f}" for name, value in terms.items() if abs(value) >= 0.005]
+    return ", ".join(shown) or "nothing"

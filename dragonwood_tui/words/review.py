@@ -11,12 +11,12 @@ from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.support.text import listed as in_a_list
 from dragonwood_tui.support.text import percent, plural, printable
-from dragonwood_tui.words.cards import Voice, spoken, written
+from dragonwood_tui.words.cards import Voice, spoken, the, written
 from dragonwood_tui.words.cast import shown_names
-from dragonwood_tui.words.reasons import case_against, case_for, order, the
+from dragonwood_tui.words.reasons import as_instruction, case_against, case_for
 from saves.record import Record
 
-SHOWN = 3
+SHOWN = 3  # mistakes, for each seat
 _WIDEST = 78
 _HEIGHT = 4
 _MARGIN = len("100%┤")
@@ -24,22 +24,12 @@ _BLOCKS = " ▁▂▃▄▅▆▇█"
 _UNFINISHED = "The game is unfinished, so no card in a hand is named."
 
 
-def listed_seats(record: Record) -> list[int]:
-    """Whose mistakes a review lists by default: the people's, or everyone's in a game of bots."""
-    return record.people or list(range(len(record.seats)))
-
-
-def graded_seats(record: Record, listed: Sequence[int]) -> list[int]:
-    """A verdict on a decision hints at the hand behind it, so rivals are graded only once it is over."""
-    return list(range(len(record.seats))) if record.over else [s for s in listed if s in record.people]
-
-
 def _names(record: Record) -> list[str]:
     return [printable(name) for name in shown_names(record)]
 
 
-def _inside(name: str) -> str:
-    """The default seat's name, in the middle of a sentence."""
+def _mid_sentence(name: str) -> str:
+    """A name for the middle of a sentence, where the default player's is "you"."""
     return "you" if name == "You" else name
 
 
@@ -49,8 +39,9 @@ def _without_cards(move: Action) -> str:
     return "give up a card" if isinstance(move, Give) else "Reload"
 
 
-def _mistake_lines(mistake: Mistake, secret: bool) -> list[str]:
-    view, played, better = mistake.view, mistake.played, mistake.better
+def _mistake_lines(mistake: Mistake, *, secret: bool) -> list[str]:
+    """A mistake's cost, the move and the better one. With `secret`, no card of the hand is named."""
+    view, played, better = mistake.view, mistake.played, mistake.better.move
     head = f"Move {mistake.number} cost about {percent(mistake.cost)} of a win."
     if secret:
         own, good = _without_cards(played), _without_cards(better)
@@ -58,18 +49,20 @@ def _mistake_lines(mistake: Mistake, secret: bool) -> list[str]:
             good = "give up another" if isinstance(better, Give) else f"{good} another way"
         return [head, f"Played: {own}.", f"Better: {good}."]
     odds = f", at {percent(view.chance(played))}" if isinstance(played, Capture) else ""
-    reason = f"{case_for(view, better)} {case_against(view, played, better)}"
-    return [head, f"Played: {order(view, played)}{odds}.", f"Better: {reason}"]
+    reason = f"{case_for(view, mistake.better)} {case_against(view, played, mistake.better)}"
+    return [head, f"Played: {as_instruction(view, played)}{odds}.", f"Better: {reason}"]
 
 
-def describe_mistake(mistake: Mistake, secret: bool) -> str:
+def describe_mistake(mistake: Mistake, *, secret: bool) -> str:
     """The move, its cost, and the better one with its reason, on one line. Cards are in notation."""
-    return " ".join(_mistake_lines(mistake, secret))
+    return " ".join(_mistake_lines(mistake, secret=secret))
 
 
 def _luck(review: Review, record: Record) -> str:
-    """One sentence. It sets the winner, or the luckiest, against the nearest rival."""
-    names = [_inside(name) for name in _names(record)]
+    """One sentence on the dice. It compares the winner with the runner-up, or else the luckiest with the
+    least.
+    """
+    names = [_mid_sentence(name) for name in _names(record)]
     points, scores = [luck.points for luck in review.luck], record.game.scores()
     if not any(luck.attempts for luck in review.luck):
         return "No dice have been rolled."
@@ -126,7 +119,7 @@ def _chart(review: Review, seat: int, width: int) -> list[Text]:
     return [*lines, Text(f"{' ' * _MARGIN}move 1{end:>{width - len('move 1')}}", "dim")]
 
 
-def _course(review: Review, seat: int, name: str) -> str:
+def _chart_in_words(review: Review, seat: int, name: str) -> str:
     """The chart, in a sentence."""
     chances = [each[seat] for each in review.chances]
     parts = [f"began at {percent(chances[0])}"]
@@ -140,7 +133,7 @@ def _course(review: Review, seat: int, name: str) -> str:
         if (chances[move] - chances[0]) * (1 if verb == "rose" else -1) >= 0.05:
             parts.append(f"{verb} to {percent(chances[move])} by move {move + 1}")
     parts.append(f"ended at {percent(chances[-1])}")
-    return f"The winning chance for {_inside(name)} {in_a_list(parts)}."
+    return f"The winning chance for {_mid_sentence(name)} {in_a_list(parts)}."
 
 
 def _costliest(review: Review, record: Record, seat: int, voice: Voice) -> tuple[str, list[list[str]]]:
@@ -148,15 +141,18 @@ def _costliest(review: Review, record: Record, seat: int, voice: Voice) -> tuple
     name, mistakes = _names(record)[seat], review.mistakes[seat][:SHOWN]
     if not mistakes:
         return f"{name} made no clear mistake.", []
-    lines = [[voice(line) for line in _mistake_lines(each, not record.over)] for each in mistakes]
-    return f"Where {_inside(name)} lost the most:", lines
+    lines = [[voice(line) for line in _mistake_lines(each, secret=not record.over)] for each in mistakes]
+    return f"Where {_mid_sentence(name)} lost the most:", lines
 
 
 def review_report(
     review: Review, record: Record, listed: Sequence[int], width: int = _WIDEST
 ) -> RenderableType:
+    """A review for a terminal: the chart, accuracy, luck, and the listed seats' worst mistakes."""
     width, charted = min(width, _WIDEST), min(listed, default=0)
-    parts = [Text(f"The winning chance for {_inside(_names(record)[charted])}, if all play well", "bold")]
+    parts = [
+        Text(f"The winning chance for {_mid_sentence(_names(record)[charted])}, if all play well", "bold")
+    ]
     parts += [*_chart(review, charted, width), Text()]
     parts += [Text(line) for line in (*_accuracies(review, record), _luck(review, record))]
     for seat in filter(review.mistakes.__contains__, listed):
@@ -176,7 +172,7 @@ def review_report(
 def review_in_words(review: Review, record: Record, listed: Sequence[int]) -> list[str]:
     """The same review for a screen reader: whole sentences, and no drawing."""
     charted = min(listed, default=0)
-    lines = [_course(review, charted, _names(record)[charted])]
+    lines = [_chart_in_words(review, charted, _names(record)[charted])]
     lines += [*_accuracies(review, record), _luck(review, record)]
     for seat in filter(review.mistakes.__contains__, listed):
         heading, mistakes = _costliest(review, record, seat, spoken)

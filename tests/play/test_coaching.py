@@ -8,10 +8,10 @@ import pytest
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play import daily
+from dragonwood_tui.play.coaching import hint
 from dragonwood_tui.play.commands import Do, Make, Question, Show, Work
 from dragonwood_tui.play.practice import NothingToPractise, PracticeTable, controller_for, study
 from dragonwood_tui.words import progress
-from dragonwood_tui.words.hints import hint
 from saves.notebook import Notebook, ReviewedGame
 from saves.record import Seat
 from saves.store import Store, load

@@ -11,11 +11,11 @@ from dragonwood_tui.api import Give, Reload, card
 from dragonwood_tui.config.settings import load_config
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play.commands import Aim, Do, Make, Menu, Pick, Question, Show, Switch
+from dragonwood_tui.play.frames import frames
 from dragonwood_tui.play.notices import Moved
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.typeahead import GUARD_SECONDS
 from dragonwood_tui.words.cards import written
-from dragonwood_tui.words.replay import frames
 from saves.store import load
 from tests.play.seating import Place, finish
 from tests.rigging import load_dice, played, rigged
@@ -123,7 +123,7 @@ async def test_a_stand_ins_moves_are_its_own_and_the_persons_stay_theirs(account
     table.record.seats[0] = replace(table.record.seats[0], bot=account.config.bot("tuned"), left=True)
     await finish(table)
     record = load(table.file.path)
-    texts = [frame.text for frame in frames(record, True, written)]
+    texts = [frame.text for frame in frames(record, written, reveal=True)]
     first, later = texts[0], texts[record.movers.index(0, 4)]
     assert first.startswith("Move 1, Ann: ") and "Score" not in first
     assert "tuned (for Ann): " in later and "Score" in later

@@ -7,13 +7,13 @@ import pytest
 from dragonwood_tui.api import Give, Reload, built_in_bot, card
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.board import THUNDER
+from dragonwood_tui.play.coaching import hint
 from dragonwood_tui.play.commands import Aim, Do, Make, Pick, Show
+from dragonwood_tui.play.guided import guided_game
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.cards import in_notation, spoken, written
-from dragonwood_tui.words.hints import hint
-from dragonwood_tui.words.lessons import guided_game
 from saves.record import Seat, Terms
 from saves.store import load
 from tests.play.seating import Place

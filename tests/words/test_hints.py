@@ -9,7 +9,6 @@ from contextlib import suppress
 import pytest
 
 from ai.coach.advice import advise
-from ai.coach.facts import tempting
 from ai.factory import make_bot
 from ai.network.rating import rate, sensible
 from ai.specs import built_in
@@ -21,7 +20,7 @@ from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.support.text import percent
 from dragonwood_tui.words.cards import written
-from dragonwood_tui.words.hints import explain, objection
+from dragonwood_tui.words.hints import describe_hint, objection
 from tests.rigging import rig
 
 pytestmark = pytest.mark.usefixtures("patient_coach")
@@ -330,14 +329,14 @@ def positions(games):
 def test_all_that_the_coach_says_is_true():
     chance, made, lengths = random.Random(1), Counter(), []
     for view in positions(40 if COMPILED else 2):
-        advice = advise(view, playouts=0)
-        best, text = advice.best.action, explain(view, advice)
-        claims = check(Said(view, best, tempting(view, best, advice.others)), text)
+        hint = advise(view, playouts=0)
+        best, text = hint.best.move, describe_hint(view, hint)
+        claims = check(Said(view, best, hint.tempting), text)
         assert len(claims) <= 2 and len(textwrap.wrap(f"Hint: {written(text)}", 78)) <= 3
         lengths.append(len(text))
         worse = chance.choice(sensible(view) if chance.random() < 0.95 else view.actions())
         if worse != best:
-            claims += check(Said(view, best, worse), objection(view, worse, best))
+            claims += check(Said(view, best, worse), objection(view, worse, hint.best))
         made.update(claims)
     if COMPILED:
         assert len(lengths) > 3000 and sum(length <= 150 for length in lengths) > 0.9 * len(lengths)

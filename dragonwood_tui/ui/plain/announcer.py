@@ -1,5 +1,6 @@
 """What the line-by-line game says of a table: each change once, and anything else when asked."""
 
+from ai.coach import aiming
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.attacks import PATTERNS
 from dragonwood_tui.engine.cards import ATTACKS, spell_out
@@ -11,7 +12,8 @@ from dragonwood_tui.play.selection import Selection, hand_row
 from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.support.text import listed, percent, plural
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.words import aiming, cast, narration, position
+from dragonwood_tui.words import cast, narration, position
+from dragonwood_tui.words.attacks import describe_attack
 from dragonwood_tui.words.cards import spoken
 
 _HELP = """\
@@ -109,7 +111,7 @@ class Announcer:
         if selection is None:
             return controller.scene().prompt
         if isinstance(attack := selection.action, Capture) and not aiming.refusal(selection.view, attack):
-            return f"Selected: {spoken(aiming.in_words(selection.view, attack))} Enter attacks."
+            return f"Selected: {spoken(describe_attack(selection.view, attack))} Enter attacks."
         if selection.reloading:
             return "Selected: Reload. Enter draws a card."
         if selection.giving:
@@ -122,7 +124,7 @@ class Announcer:
         """Say the other kinds of attack on the card aimed at, and this one with each number of cards."""
         view = selection.view
         others = [selection.attack_of(kind) for kind in aiming.kinds(view) if kind != selection.kind]
-        self.say(*(spoken(aiming.in_words(view, each)) for each in others if each and view.chance(each)))
+        self.say(*(spoken(describe_attack(view, each)) for each in others if each and view.chance(each)))
         if len(counts := selection.counts()) > 1:
             chances = listed(
                 f"{plural(len(each.cards), 'card')} {percent(view.chance(each))}" for each in counts
@@ -164,9 +166,8 @@ class Announcer:
             self.say("Hands are hidden.")
             return
         for slot, target in position.in_table_order(view):
-            best = aiming.best_attack(view, target)
-            chance = view.chance(best) if best else 0
-            odds = f"{percent(chance)} by {best.attack.title()}" if best and chance else "no chance"
+            kind, chance = aiming.best_odds(view, view.held, target)
+            odds = f"{percent(chance)} by {ATTACKS[kind].title()}" if chance else "no chance"
             self.say(f"{slot + 1}. {target}, {position.worth(target)}: {odds}.")
 
     def show(self, what: Show) -> None:

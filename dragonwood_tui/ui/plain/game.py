@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from dragonwood_tui.play.commands import Show, Sit
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.daily import open_daily
+from dragonwood_tui.play.guided import guided_game
 from dragonwood_tui.play.new_game import deal_from_words
 from dragonwood_tui.play.practice import PracticeTable, controller_for
 from dragonwood_tui.play.table import Table
@@ -17,7 +18,7 @@ from dragonwood_tui.support.text import quoted
 from dragonwood_tui.ui.plain import pages
 from dragonwood_tui.ui.plain.dialogue import Dialogue, PlayerLeft
 from dragonwood_tui.ui.plain.table import PlainTable
-from dragonwood_tui.words import cast, lessons, prompts
+from dragonwood_tui.words import cast, prompts
 from dragonwood_tui.words.cards import spoken
 from saves.record import Record
 from saves.store import Damaged, load, restore_backup
@@ -105,7 +106,7 @@ class Plain:
             case "load":
                 return await self.open(store.find(rest))
             case "learn":
-                return account.start(lessons.guided_game(account.player))
+                return account.start(guided_game(account.player))
             case "daily":
                 return open_daily(account)
             case "practice":

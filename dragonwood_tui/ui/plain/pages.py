@@ -2,14 +2,14 @@
 
 from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.engine.cards import STANDARD_DECK
-from dragonwood_tui.play.hindsight import Hindsight
+from dragonwood_tui.play.frames import frames
 from dragonwood_tui.play.practice import study
+from dragonwood_tui.play.review import Reviewer
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import narration, pages, position, prompts
 from dragonwood_tui.words.cards import spoken
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.progress import record_lines
-from dragonwood_tui.words.replay import frames
 from dragonwood_tui.words.review import review_in_words
 from saves.record import Record
 
@@ -32,13 +32,13 @@ async def read_out(dialogue: Dialogue, word: str) -> bool:
 
 async def replay(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:
     """Say the whole game at once, since a pager or a screen reader can step through the lines."""
-    names, hindsight = shown_names(record), Hindsight(record, private)
+    names, hindsight = shown_names(record), Reviewer(record, private)
     told, credits, marks = (
         0,
         narration.credits(record, names),
         await hindsight.marks(dialogue.account.offload),
     )
-    for move, frame in enumerate(frames(record, hindsight.reveals, spoken)):
+    for move, frame in enumerate(frames(record, spoken, reveal=hindsight.reveals)):
         for place, event in enumerate(frame.events[told:], told):
             dialogue.say(f"  {narration.narrate(event, credits.get(place, names), spoken).text}")
         told, hand = len(frame.events), spoken(" ".join(map(str, frame.view.hand)))
@@ -49,7 +49,7 @@ async def replay(dialogue: Dialogue, record: Record, private: list[int] | None =
 
 async def review(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:
     """Have the coach review a game, and say its report."""
-    hindsight = Hindsight(record, private)
+    hindsight = Reviewer(record, private)
     dialogue.say("Reviewing the game.")
     dialogue.say(*review_in_words(await hindsight.review(dialogue.account.offload), record, hindsight.listed))
 

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from ai.coach import aiming
 from dragonwood_tui.config.keys import AIMS
 from dragonwood_tui.engine.actions import Capture, Give
 from dragonwood_tui.engine.cards import ATTACKS, card
@@ -28,7 +29,6 @@ from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.plain import pages
 from dragonwood_tui.ui.plain.announcer import Announcer
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.words import aiming
 from dragonwood_tui.words.cards import in_notation
 
 _LINES_TO_SCROLL_AWAY = 60  # enough to push a hand off the screen

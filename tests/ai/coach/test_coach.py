@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from rich.console import Console
 
-from ai.coach import advice, review
+from ai.coach import advice, grading
 from ai.coach.advice import MISTAKE, judge
 from dragonwood_tui.api import Reload
 from dragonwood_tui.engine import packing
@@ -12,7 +12,7 @@ from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.words.hints import hint, second_thoughts, verdict
+from dragonwood_tui.play.coaching import hint, second_thoughts, verdict
 from dragonwood_tui.words.review import review_in_words, review_report
 from saves.store import Store, load
 from tests.rigging import attack, played, rig
@@ -26,14 +26,14 @@ CARD = re.compile(r"\b(?:[ROGBP]|Or)\d+\b")
 def small_budgets(monkeypatch):
     monkeypatch.setattr(advice, "PLAYOUTS", 12)
     monkeypatch.setattr(advice, "CHECKS", 8)
-    monkeypatch.setattr(review, "CHARTING", 4)
+    monkeypatch.setattr(grading, "CHART_SAMPLES", 4)
 
 
 def reviewed(record, ungraded=()):
     script, graded = record.script(), list(range(len(record.seats)))
-    firsts = range(0, len(record.moves) + 1, review.STRETCH)
-    steps = [step for first in firsts for step in review.review_stretch(script, graded, first)]
-    return review.assemble(script, graded, steps, ungraded)
+    firsts = range(0, len(record.moves) + 1, grading.STRETCH)
+    steps = [step for first in firsts for step in grading.review_stretch(script, graded, first)]
+    return grading.assemble(script, graded, steps, ungraded)
 
 
 def test_a_hint_answers_every_kind_of_decision_repeats_and_is_never_a_mistake():
@@ -91,7 +91,7 @@ def test_a_hint_says_when_the_game_is_lost_or_won():
 def test_winning_chances_follow_the_score_whoever_is_to_move():
     for leader in range(3):
         game = rig("R1", "R2", "R3", owns=[*[""] * leader, "Ogre Glob Python Shadow Cloak"])
-        chances = review.public_chances(game.view(SPECTATOR), Rng(0))
+        chances = grading.public_chances(game.view(SPECTATOR), Rng(0))
         assert chances[leader] > 0.7 and sum(chances) == pytest.approx(1)
 
 

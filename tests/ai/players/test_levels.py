@@ -9,7 +9,7 @@ from ai.players.slips import slip
 from ai.specs import LEVELS, RATINGS, built_in, from_table, level_of, resolve
 from dragonwood_tui.api import Capture, new_game
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.words.hints import why_played
+from dragonwood_tui.play.frames import why_played
 from saves.store import Store, load
 from tests.rigging import played
 
@@ -76,9 +76,9 @@ def test_a_slip_is_never_hopeless_and_the_replay_names_it(views):
     for view in views:
         if lapse := slip(view, easy.slips):
             move, why = lapse
-            assert make_bot(easy, 2).choose(view) == move and why_played(easy, view, move, True) == why
+            assert make_bot(easy, 2).choose(view) == move and why_played(easy, view, move, reveal=True) == why
             assert not isinstance(move, Capture) or view.chance(move) > 0
-            assert why_played(easy, view, move, False) == ""
+            assert why not in why_played(easy, view, move, reveal=False)
             reasons.add(why)
     assert len(reasons) == 4
 

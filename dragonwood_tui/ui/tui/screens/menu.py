@@ -13,6 +13,7 @@ from textual.widgets import Static
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.play.daily import open_daily
+from dragonwood_tui.play.guided import guided_game
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.messages import OpenSave, Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
@@ -22,7 +23,6 @@ from dragonwood_tui.ui.tui.screens.load import LoadScreen
 from dragonwood_tui.ui.tui.screens.pages import help_screen
 from dragonwood_tui.ui.tui.screens.progress import PracticeScreen, RecordScreen
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
-from dragonwood_tui.words.lessons import guided_game
 
 TREES = r"""
      /\        /\/\  _/^\_                /\          /\

@@ -13,8 +13,8 @@ from textual.widget import Widget
 from ai.coach.review import Review
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Do, Sit
-from dragonwood_tui.play.hindsight import Hindsight
 from dragonwood_tui.play.replay import Replay
+from dragonwood_tui.play.review import Reviewer
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
@@ -50,7 +50,7 @@ class ReviewScreen(ScrollingScreen):
     def __init__(self, account: Account, record: Record, private: list[int] | None = None) -> None:
         super().__init__(account)
         self.record = record
-        self.hindsight = Hindsight(record, private)
+        self.reviewer = Reviewer(record, private)
         self.review: Review | None = None
 
     def body(self) -> Iterable[Widget]:
@@ -74,9 +74,7 @@ class ReviewScreen(ScrollingScreen):
     def on_resize(self, event: events.Resize | None = None) -> None:
         if self.review:
             self.text.update(
-                review_report(
-                    self.review, self.record, self.hindsight.listed, self.size.width - _PAGE_MARGINS
-                )
+                review_report(self.review, self.record, self.reviewer.listed, self.size.width - _PAGE_MARGINS)
             )
 
     def show_progress(self, done: int) -> None:
@@ -87,10 +85,10 @@ class ReviewScreen(ScrollingScreen):
 
     async def run_review(self) -> None:
         """Review the game, show the report, and add a button to play on from each listed mistake."""
-        review = self.review = await self.hindsight.review(self.account.offload, self.show_progress)
+        review = self.review = await self.reviewer.review(self.account.offload, self.show_progress)
         self.on_resize()
-        moves = [each.number - 1 for each in self.hindsight.mistakes(review)][:SHOWN]
-        if self.hindsight.may_play_on:
+        moves = [each.number - 1 for each in self.reviewer.mistakes(review)][:SHOWN]
+        if self.reviewer.may_play_on:
             buttons = [
                 ActionButton(
                     f"{'From' if self.narrow else 'Play from'} {n + 1}",
@@ -131,7 +129,7 @@ class ReplayScreen(BaseScreen[None]):
             ("last", "last_mistake"),
             ("by 10", "up", "down"),
         ]
-        if self.replay.hindsight.reveals:
+        if self.replay.reviewer.reveals:
             controls.append(("play on", "confirm"))
         return [*controls, ("close", "back"), ("quit", "quit")]
 

@@ -2,6 +2,8 @@
 
 from textual.geometry import Region
 
+from ai.coach import aiming
+from ai.coach.facts import dice_and_need
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.attacks import PATTERNS
 from dragonwood_tui.engine.cards import ATTACKS, SPELL, spell_out
@@ -14,7 +16,7 @@ from dragonwood_tui.ui.tui.widgets.grid import Grid, fit, with_cards_coloured
 from dragonwood_tui.ui.tui.widgets.keybar import key_cap
 from dragonwood_tui.ui.tui.widgets.landscape import chance_tone
 from dragonwood_tui.ui.tui.widgets.layout import STRIP
-from dragonwood_tui.words import aiming
+from dragonwood_tui.words.attacks import dice_in_words
 from dragonwood_tui.words.cards import written
 
 _BUTTON_WIDTH = 15
@@ -72,10 +74,8 @@ def _paint_odds(grid: Grid, row: Region, attack: Capture, scene: Scene, backgrou
     if aiming.refusal(scene.view, attack):
         grid.put(row.right - _ODDS_WIDTH, row.y, f"{'not allowed':>15}", f"bad {background}")
         return
-    (dice, need), chance = aiming.needs(scene.view, attack), scene.view.chance(attack)
-    x = grid.put(
-        row.right - _ODDS_WIDTH, row.y, f"{aiming.dice_in_words(dice):6} {need:2}+", f"muted {background}"
-    )
+    (dice, need), chance = dice_and_need(scene.view, attack), scene.view.chance(attack)
+    x = grid.put(row.right - _ODDS_WIDTH, row.y, f"{dice_in_words(dice):6} {need:2}+", f"muted {background}")
     grid.put(x, row.y, f"{percent(chance):>5}", f"bold {chance_tone(chance)} {background}")
 
 

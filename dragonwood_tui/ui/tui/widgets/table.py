@@ -2,6 +2,7 @@
 
 from textual.geometry import Region
 
+from ai.coach import aiming
 from dragonwood_tui.engine.cards import Card
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.ui.tui.themes import ALARM
@@ -18,7 +19,6 @@ from dragonwood_tui.ui.tui.widgets.log import (
     paint_header,
     paint_log,
 )
-from dragonwood_tui.words import aiming
 
 _DICE_WIDTH = 32  # beside the log
 _DRAWN_DICE_FROM, _DICE_LINES_FROM = 7, 5  # rows, shared with the log, from which the dice get some

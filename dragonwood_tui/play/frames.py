@@ -1,0 +1,92 @@
+"""Replays a save as a series of frames, each just before a move, with that move explained."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ai.coach.facts import differ
+from ai.factory import heuristic
+from ai.network.rating import rate, sensible
+from ai.players.heuristic import blunders
+from ai.players.slips import slip
+from ai.specs import STAND_IN, BotSpec, built_in
+from dragonwood_tui.engine.actions import Action, Give
+from dragonwood_tui.engine.events import Event
+from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.engine.view import SPECTATOR, View
+from dragonwood_tui.words import replay as captions
+from dragonwood_tui.words.cards import Voice
+from dragonwood_tui.words.cast import shown_names
+from dragonwood_tui.words.narration import mover_name
+from saves.record import Record
+
+_FROM_THE_HAND = {"good draws", "hand left", "groups kept", "next attack"}  # terms that hint at hidden cards
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The table just before a move, or after the last one."""
+
+    view: View
+    events: list[Event]  # so far
+    action: Action | None  # None at the end, and when it is secret
+    text: str
+
+
+def frames(record: Record, voice: Voice, *, reveal: bool) -> Iterator[Frame]:
+    """A game's frames. With `reveal` each shows the hand of the seat to move; otherwise no hand shows."""
+    game, names = record.before(0).game, shown_names(record)
+    for index, move in enumerate(record.moves):
+        view, action = game.view(game.actor), read_move(game.board, move)
+        named = voice(captions.name_move(view, action, secret=not reveal and view.decision == "pass"))
+        text = f"Move {index + 1}, {mover_name(record, names, index)}: {named}."
+        bot = built_in()[STAND_IN] if index in record.stand_in_moves else record.seats[view.seat].bot
+        if bot and not record.by_person(index):
+            text += f" {voice(why_played(bot, view, action, reveal=reveal))}"
+        watcher = view.seat if reveal else SPECTATOR
+        yield Frame(game.view(watcher), game.events(watcher), action if reveal else None, text.strip())
+        game.play(action)
+    yield Frame(game.view(SPECTATOR), game.events(SPECTATOR), None, captions.last_caption(over=record.over))
+
+
+def why_played(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str:
+    """Why a bot made a move. Without `reveal`, it says nothing that depends on the bot's hand."""
+    if not reveal and bot.uses_network:
+        return captions.BY_THE_NETWORK
+    if not bot.weights:
+        return bot.about if bot.yardstick else ""
+    if not reveal:
+        return "" if isinstance(action, Give) else _by_its_weights(bot, view, action, reveal=False)
+    if blunders(view, bot.weights[len(view.players)]["blunder"]):
+        return captions.AT_RANDOM
+    if slipped := slip(view, bot.slips):
+        move, reason = slipped
+        if move == action:
+            return reason
+    if bot.uses_network:
+        return _by_the_network(bot, view, action)
+    return _by_its_weights(bot, view, action, reveal=True)
+
+
+def _by_the_network(bot: BotSpec, view: View, action: Action) -> str:
+    rated = rate(view, sensible(view, action))
+    own = next(each for each in rated if each.action == action)
+    other = next((each for each in rated if differ(each.action, action)), None)
+    if other is None:
+        return captions.describe_network_choice(view, own.chance, None)
+    overruled = bot.playouts > 0 and other.worth > own.worth
+    return captions.describe_network_choice(
+        view, own.chance, (other.action, other.chance), overruled=overruled
+    )
+
+
+def _by_its_weights(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str:
+    ranked = heuristic(bot, len(view.players)).rank(view)
+    own = next((each for each in ranked if each.action == action), None)
+    if own is None:
+        return captions.AT_RANDOM
+    if not reveal:
+        return captions.describe_public_terms(
+            {name: value for name, value in own.terms.items() if name not in _FROM_THE_HAND}
+        )
+    other = next(((each.action, each.score) for each in ranked if each is not own), None)
+    return captions.describe_score(own.score, own.terms, other, was_best=own is ranked[0])
