@@ -5,13 +5,15 @@ import re
 import time
 from pathlib import Path
 
+from dragonwood_tui.play.typeahead import GUARD_SECONDS
 from saves.store import load
-from tests.harness.terminal import DRAGONWOOD, ENTER, Pty
+from tests.harness.terminal import DOWN, DRAGONWOOD, ENTER, Pty
 
 _OUR_MOVE = r"Your (turn|wound|discard|pass)|Game over"
 
 
 def game(folder: str, *arguments: str, controlling: bool = True) -> Pty:
+    """Start `dragonwood` on a pty, with an empty config and its saves in this folder."""
     Path(folder, "none").touch()
     environ = {"DRAGONWOOD_SAVES": folder, "COLORTERM": "truecolor"}  # the costliest colours
     command = [*DRAGONWOOD, *arguments, "--config", f"{folder}/none"]
@@ -19,15 +21,19 @@ def game(folder: str, *arguments: str, controlling: bool = True) -> Pty:
 
 
 def next_keys(screen: str, chance: random.Random) -> str:
+    """Choose keys that make some move on this screen."""
     if "Go back" in screen:
-        return "\x1b[B\r"
+        return DOWN + ENTER
     return (
         chance.choice(["r", "r", "r", *(f"{n}\r" for n in range(1, 3))]) if "Your turn" in screen else ENTER
     )
 
 
 def kills(folder: str, count: int) -> int:
-    """Kill -9 at random moments. The save must open, with every turn that was seen, and the same dice."""
+    """Kill a game this many times at random moments, and return the number of turns played.
+
+    After each kill the save must open, with every turn that was seen and the same dice.
+    """
     chance, path, turns = random.Random(1), Path(folder, "victim.toml"), 0
     known: list[str] = []
     for _ in range(count):
@@ -38,7 +44,8 @@ def kills(folder: str, count: int) -> int:
         with game(folder, *opening, "--speed", "instant") as terminal:
             terminal.wait_for(_OUR_MOVE)
             for _ in range(chance.randrange(3)):
-                terminal.settle(0.45 * ("Your turn" not in terminal.text))
+                if "Your turn" not in terminal.text:  # Enter is ignored for a moment at any other prompt
+                    terminal.settle(GUARD_SECONDS + 0.05)
                 terminal.send(next_keys(terminal.text, chance))
                 terminal.settle(0.1)
             terminal.send(next_keys(terminal.text, chance))

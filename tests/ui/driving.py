@@ -1,3 +1,5 @@
+"""Drives the full-screen game inside the test's own process."""
+
 import asyncio
 import functools
 import inspect
@@ -7,6 +9,8 @@ from dragonwood_tui.ui.tui.app import DragonwoodApp
 
 
 def in_loop(test):
+    """Make an async test run in an event loop of its own."""
+
     @functools.wraps(test)
     def run(*args, **kwargs):
         asyncio.run(test(*args, **kwargs))
@@ -16,14 +20,18 @@ def in_loop(test):
 
 
 def lines(app):
+    """Return the screen's rows as plain text."""
     return [strip.text for strip in app.screen._compositor.render_strips()]
 
 
 def text(app):
+    """Return the screen as plain text."""
     return "\n".join(lines(app))
 
 
 class Player:
+    """Someone at the app's keyboard and mouse."""
+
     def __init__(self, pilot):
         self.pilot = pilot
         self.app = pilot.app
@@ -33,26 +41,34 @@ class Player:
         return text(self.app)
 
     async def press(self, keys):
+        """Press the keys named in a space-separated list, and return the screen."""
         for key in keys.split():
             await self.pilot.press(key)
         await self.pilot.pause()
         return self.text
 
     async def click(self, label, rows=slice(None)):
+        """Click the first place in these rows that shows the label, and return the screen."""
         y, line = next((y, line) for y, line in list(enumerate(lines(self.app)))[rows] if label in line)
         await self.pilot.click(offset=(line.index(label), y))
         await self.pilot.pause()
         return self.text
 
-    async def wait_for(self, words):
+    async def until(self, condition):
+        """Let the app run until the condition holds."""
         async with asyncio.timeout(60):
-            while words not in self.text:
+            while not condition():
                 await self.pilot.pause(0.02)
+
+    async def wait_for(self, words):
+        """Wait until the screen shows these words, and return it."""
+        await self.until(lambda: words in self.text)
         return self.text
 
 
 @asynccontextmanager
 async def playing(account, record=None, size=(80, 24)):
+    """Run the app, at the record's table or else at the menu, and yield its `Player`."""
     app = DragonwoodApp(account, record and account.start(record, "game"))
     async with app.run_test(size=size) as pilot:
         await pilot.pause()

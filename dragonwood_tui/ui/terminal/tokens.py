@@ -9,7 +9,7 @@ import re
 ESCAPE_WAIT = 0.25  # seconds to wait after Esc, in case it starts an arrow key on a slow link
 SEQUENCE_WAIT = 1.0  # seconds to wait for the rest of a sequence that has clearly started
 PASTE_START, PASTE_END = "\x1b[200~", "\x1b[201~"
-_ALT_WINDOW = 0.08  # a letter within this many seconds of Esc is read as Alt plus that letter, and dropped
+_ALT_WINDOW = 0.08  # a letter within this many seconds of Esc means Alt was held, so the letter is dropped
 _LATE_TAIL = 5.0  # seconds for which the rest of a timed-out sequence is still recognised
 _MAX_PENDING = 4096  # bytes kept of an unfinished sequence
 _LONGEST_KEY = 32

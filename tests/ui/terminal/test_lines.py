@@ -1,13 +1,13 @@
 """The line discipline."""
 
 import asyncio
-import functools
 
 import pyte
 from hypothesis import given
 from hypothesis import strategies as st
 
 from dragonwood_tui.ui.terminal.lines import BACKLOG, LINE_LENGTH, LINES_AHEAD, LineTerminal
+from tests.ui.driving import in_loop
 
 
 class Recorder(LineTerminal):
@@ -34,11 +34,7 @@ class Recorder(LineTerminal):
             yield line
 
 
-def in_a_loop(test):
-    return functools.wraps(test)(lambda *args, **named: asyncio.run(test(*args, **named)))
-
-
-@in_a_loop
+@in_loop
 async def test_editing_and_every_kind_of_enter_a_byte_at_a_time():
     lines = Recorder()
     typed = "no\x15h龍\x7fe\u0301\bi\x1b[A\x1b]11;rgb:0/0/0\x07\r\n\x7fa b\x17\tc\n\r"
@@ -49,7 +45,7 @@ async def test_editing_and_every_kind_of_enter_a_byte_at_a_time():
     assert lines.shown == ["hi", "a  c", "éx"]
 
 
-@in_a_loop
+@in_loop
 async def test_news_appears_above_what_is_being_typed():
     lines = Recorder(columns=10)
     lines.prompt()
@@ -64,7 +60,7 @@ async def test_news_appears_above_what_is_being_typed():
     assert await lines.read() == "hello"
 
 
-@in_a_loop
+@in_loop
 async def test_a_client_that_edits_its_own_lines_gets_no_echo():
     lines = Recorder(echo=False, newline="\n")
     lines.ascii = True
@@ -75,7 +71,7 @@ async def test_a_client_that_edits_its_own_lines_gets_no_echo():
     assert lines.sent == b"> \nZoe\n> Bye.\n" and await lines.read() == "r"
 
 
-@in_a_loop
+@in_loop
 async def test_a_cancelled_read_loses_nothing_and_typing_ahead_can_be_dropped():
     lines = Recorder()
     reading = asyncio.create_task(lines.read())
@@ -89,7 +85,7 @@ async def test_a_cancelled_read_loses_nothing_and_typing_ahead_can_be_dropped():
     assert await lines.all_lines() == ["four"]
 
 
-@in_a_loop
+@in_loop
 async def test_ctrl_d_ends_after_the_finished_lines_and_ctrl_c_at_once():
     for key, expected in ((b"\x04", ["r", None]), (b"\x03", [None, None])):
         lines = Recorder()
@@ -97,7 +93,7 @@ async def test_ctrl_d_ends_after_the_finished_lines_and_ctrl_c_at_once():
         assert [await lines.read(), await lines.read()] == expected
 
 
-@in_a_loop
+@in_loop
 async def test_past_a_limit_a_line_is_refused_whole():
     lines = Recorder()
     lines.receive(b"x" * LINE_LENGTH + b"\r" + b"y" * (LINE_LENGTH + 1) + b"\r" + b"z\r" * LINES_AHEAD)
@@ -105,7 +101,7 @@ async def test_past_a_limit_a_line_is_refused_whole():
     assert lines.sent.count(b"That line was ignored") == 2
 
 
-@in_a_loop
+@in_loop
 async def test_a_reader_who_stalls_is_owed_only_the_latest():
     lines = Recorder()
     lines.reading = False

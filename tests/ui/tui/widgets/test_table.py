@@ -1,11 +1,10 @@
-"""Every size that can be played in: nothing is clipped, and every move is within reach."""
+"""The table at every size that can be played in: nothing is clipped, and every move is within reach."""
 
 import re
 from collections import Counter
 
 import pytest
 from textual.geometry import Region
-from textual.widgets import Button
 
 from dragonwood_tui.api import Capture, Give
 from dragonwood_tui.engine.board import LIMIT
@@ -16,21 +15,23 @@ from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.layout import fits
 from dragonwood_tui.ui.tui.widgets.table import paint_table
 from tests.play.seating import Place
-from tests.rigging import played, rigged
-from tests.ui.driving import in_loop, playing
+from tests.rigging import rigged
 
 WIDTHS = [*range(40, 84), 89, 99, 100, 119, 120, 121, 135, 150, 171, 400]
 SIZES = [
     (w, h)
     for w in WIDTHS
     for h in [*range(16, 34), 36, 39, 44, 50, 150]
-    if fits(w, h) and (w + h) % 2 + (h < 25)
+    if fits(w, h) and (h < 25 or (w + h) % 2)  # every low window, and half of the taller ones
 ]
 HINT = "Hint: " + "a few words " * 12
 
 
 def fullest(decision="turn"):
-    cards = "R10 O10 G10 B10 P10 R11 O11 G11 R12" + " O12 G12 B12 P12 B11 P11" * (decision == "discard")
+    """Build the position that takes the most room to show."""
+    cards = "R10 O10 G10 B10 P10 R11 O11 G11 R12"
+    if decision == "discard":
+        cards += " O12 G12 B12 P12 B11 P11"
     record = rigged(
         *(cards, "", "", ""),
         names=("A very long name indeed", "tuned", "eager", "easy"),
@@ -47,7 +48,9 @@ def fullest(decision="turn"):
     return record
 
 
-class Watched(Grid):
+class CheckedGrid(Grid):
+    """A grid that fails the test if any text is painted beyond its edges."""
+
     def put(self, x, y, text, style=""):
         end = super().put(x, y, text, style)
         assert not text.strip() or (x >= 0 and end <= self.width and 0 <= y < self.height), text
@@ -70,11 +73,12 @@ class Watched(Grid):
 @pytest.mark.parametrize("state", ["turn", "aimed", "hinted", "discard"])
 def test_the_fullest_table_shows_all_that_a_decision_needs_at_every_size(account, state):
     ann = Place(account, fullest("discard" if state == "discard" else "turn"))
-    ann.do(*[Aim(0)] * (state in ("aimed", "hinted")))
+    if state in ("aimed", "hinted"):
+        ann.do(Aim(0))
     ann.controller.remark = Remark(HINT) if state == "hinted" else None
     scene = ann.scene
     for width, height in SIZES:
-        grid = Watched(width, height - 1)
+        grid = CheckedGrid(width, height - 1)
         paint_table(grid, scene)
         text, zones, reach = (
             " ".join(grid.text_in().split()),
@@ -124,31 +128,6 @@ def test_every_legal_move_can_be_made_by_those_targets(account, decision):
 
 
 def test_a_large_window_shows_each_players_captures(account):
-    grid = Watched(150, 43)
+    grid = CheckedGrid(150, 43)
     paint_table(grid, Place(account, fullest()).scene)
     assert all(name in grid.text_in() for name in ("Ogre", "Glob", "Pack of Wolves", "Mushroom"))
-
-
-@pytest.mark.parametrize("size", [(40, 20), (80, 16), (71, 23)])
-@in_loop
-async def test_every_other_screen_keeps_its_buttons_and_its_focus_in_sight(account, size, no_guard):
-    async def check(keys, words):
-        await ann.press(keys)
-        assert words in " ".join((await ann.wait_for(words.split()[0])).split()), ann.text
-        screen = ann.app.screen
-        for button in screen.query(Button):
-            assert str(button.label) in ann.text, ann.text
-        if screen.focused:
-            assert screen.region.contains_region(screen.focused.region), ann.text
-
-    account.store.add(played("Ann", "Bob", "easy", "hard", variants=["short_game"]), "done")
-    async with playing(account, size=size) as ann:
-        await check("", "Quit")
-        await check("enter left down down right down down right" + " down" * 8, "Save as")
-        await check("escape up up enter", "ASCII only")
-        await check("escape question_mark right right", "Spooky Spiders")
-        await check("escape home down enter enter", "Delete")
-        await check("enter", "Rematch")
-        assert all(str(score) in ann.text for score in ann.app.table.game.scores())
-        await check("right right enter", "Replay 1/")
-        await check("escape left enter", "rom ")

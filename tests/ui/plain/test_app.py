@@ -1,0 +1,33 @@
+"""The line-by-line game's menu."""
+
+from saves.store import Store, load
+from tests.rigging import played
+
+
+def test_its_menu_has_what_the_full_screens_has(cli):
+    Store.default().add(played("random", "tuned", variants=["short_game"]), "done")
+    typed = [
+        "?",
+        "bots",
+        "saves",
+        "review done",
+        "replay done",
+        "record",
+        "play done 3",
+        "delete done",
+        "yes",
+    ]
+    typed += [
+        'new "Ann B" bot:easy open_hands short_game',
+        "resign",
+        "yes",
+        "review",
+        "rematch",
+        "m",
+        "2",
+        "mine",
+    ]
+    typed.insert(7, "leave")
+    out = cli(typed="\n".join(typed) + "\n").out
+    assert "Pip (^.^)" in out and "Move 1, random" in out and "Ann B resigned" in out and out.isascii()
+    assert "done" not in Store.default().names() and load(Store.default().find("mine")).terms.series == (0, 1)

@@ -1,0 +1,32 @@
+"""The screens other than the table, at the smallest sizes."""
+
+import pytest
+from textual.widgets import Button
+
+from tests.rigging import played
+from tests.ui.driving import in_loop, playing
+
+
+@pytest.mark.parametrize("size", [(40, 20), (80, 16), (71, 23)])
+@in_loop
+async def test_every_other_screen_keeps_its_buttons_and_its_focus_in_sight(account, size, no_guard):
+    async def check(keys, words):
+        await ann.press(keys)
+        assert words in " ".join((await ann.wait_for(words.split()[0])).split()), ann.text
+        screen = ann.app.screen
+        for button in screen.query(Button):
+            assert str(button.label) in ann.text, ann.text
+        if screen.focused:
+            assert screen.region.contains_region(screen.focused.region), ann.text
+
+    account.store.add(played("Ann", "Bob", "easy", "hard", variants=["short_game"]), "done")
+    async with playing(account, size=size) as ann:
+        await check("", "Quit")
+        await check("enter left down down right down down right" + " down" * 8, "Save as")
+        await check("escape up up enter", "ASCII only")
+        await check("escape question_mark right right", "Spooky Spiders")
+        await check("escape home down enter enter", "Delete")
+        await check("enter", "Rematch")
+        assert all(str(score) in ann.text for score in ann.app.table.game.scores())
+        await check("right right enter", "Replay 1/")
+        await check("escape left enter", "rom ")

@@ -1,0 +1,39 @@
+"""The log's marks for what is new."""
+
+import re
+
+import pytest
+from textual.geometry import Region
+
+from dragonwood_tui.play.scene import Scene
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.widgets.log import paint_log
+from dragonwood_tui.words.narration import Line
+from tests.rigging import played
+from tests.ui.driving import in_loop, lines, playing
+
+pytestmark = pytest.mark.usefixtures("no_guard")
+
+
+@in_loop
+async def test_the_log_marks_what_is_new(account):
+    async with playing(account, played("Ann", "eager", "threshold", moves=0)) as ann:
+        await ann.press("r")
+        await ann.wait_for("Your turn")
+        marks = {
+            row.split()[1]: row[0]
+            for row in lines(ann.app)
+            if re.match(r"[│┃] \w+ (drew|caught|missed)", row)
+        }
+        assert marks.pop("Ann", "│") == "│" and set(marks.values()) == {"┃"}
+
+
+@pytest.mark.parametrize(("rows", "marks"), [(1, "▲"), (2, "▲┃"), (3, "┃┃┃"), (4, "│┃┃┃")])
+def test_the_log_says_when_any_news_is_cut_off(rows, marks):
+    log = [Line("old"), Line("some news which wraps"), Line("more")]
+    grid, view = Grid(16, rows), played("Ann", "Bob", moves=0).game.view(0)
+    paint_log(grid, Region(0, 0, 16, rows), Scene(view, [], {}, "", log, first_new=1))
+    shown = ["".join(cell for cell, _ in row).rstrip() for row in grid.rows]
+    assert "".join(row[0] for row in shown) == marks
+    whole = ["old", "some news", "  which wraps", "more"]
+    assert [row[2:] for row in shown] == (["some news …", "more"] if rows == 2 else whole[-rows:])
