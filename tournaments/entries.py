@@ -23,6 +23,8 @@ _MAX_FILES = 4 * MAX_ENTRANTS
 
 @dataclass
 class Entries:
+    """The bots that will play, and the entries that did not load."""
+
     bots: list[BotSpec] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     tracebacks: dict[str, str] = field(default_factory=dict)  # of those left out
@@ -30,21 +32,11 @@ class Entries:
 
 
 def read_entries(folder: Path, taken: Iterable[str] = ()) -> Entries:
-    """Each `*.py` and each subfolder with a bot.toml, tried. `taken` are the names of other entrants."""
-    try:
-        paths = sorted(folder.iterdir(), key=lambda path: (fold(path.stem), path.name))
-    except OSError as error:
-        raise BadInput(f"Cannot read the folder {folder}: {cause(error)}. Check the path.") from error
-    entries = Entries(
-        paths=[path for path in paths if not path.name.startswith((".", "__")) and _is_entry(path)]
-    )
-    if not 0 < len(entries.paths) <= _MAX_FILES:
-        found = (
-            f"more than {_MAX_FILES} entries"
-            if entries.paths
-            else f"no *.py file, and no folder with a {SETTINGS}"
-        )
-        raise BadInput(f"{folder} has {found}. Is it the right folder?")
+    """Load each `*.py` in a folder, and each subfolder with a bot.toml. `taken` are other entrants' names.
+
+    An entry that does not load is left out, unless it is only a module that another entry imports.
+    """
+    entries = Entries(paths=_entry_paths(folder))
     names, failed = {*map(fold, taken), *specs.YARDSTICKS}, {}
     for path in entries.paths:
         name = _free_name(path, names)
@@ -67,8 +59,25 @@ def read_entries(folder: Path, taken: Iterable[str] = ()) -> Entries:
     return entries
 
 
+def _entry_paths(folder: Path) -> list[Path]:
+    """List a folder's entries by name, refusing a folder with none or with far too many."""
+    try:
+        everything = sorted(folder.iterdir(), key=lambda path: (fold(path.stem), path.name))
+    except OSError as error:
+        raise BadInput(f"Cannot read the folder {folder}: {cause(error)}. Check the path.") from error
+    paths = [path for path in everything if not path.name.startswith((".", "__")) and _is_entry(path)]
+    if not paths:
+        raise BadInput(f"{folder} has no *.py file, and no folder with a {SETTINGS}. Is it the right folder?")
+    if len(paths) > _MAX_FILES:
+        raise BadInput(f"{folder} has more than {_MAX_FILES} entries. Is it the right folder?")
+    return paths
+
+
 def _is_entry(path: Path) -> bool:
-    """A folder of code with no bot.toml counts too, so that its owner hears why it does not play."""
+    """Whether a path is meant as a bot.
+
+    A folder of code with no bot.toml counts too, so that its owner is told why it does not play.
+    """
     try:
         return path.suffix.lower() == ".py" or (
             path.is_dir() and bool(_settings_in(path) or any(path.glob("*.py")) or any(path.glob("*.js")))
@@ -82,7 +91,7 @@ def _settings_in(folder: Path) -> Path | None:
 
 
 def _free_name(path: Path, taken: set[str]) -> str:
-    """Its own, unless a yardstick or another entrant has that."""
+    """Name an entry after its file, with a suffix if that name is `taken`, and add the name to those."""
     plain, full = (path.name, f"{path.name}/") if path.is_dir() else (path.stem, path.name)
     choices = [
         as_name(each).strip() for each in (plain, full, *(f"{plain} {n}" for n in range(2, _MAX_FILES + 2)))
@@ -93,6 +102,7 @@ def _free_name(path: Path, taken: set[str]) -> str:
 
 
 def _from_folder(name: str, folder: Path) -> BotSpec:
+    """Load the bot that a subfolder's bot.toml describes."""
     try:
         path = _settings_in(folder)
     except OSError as error:

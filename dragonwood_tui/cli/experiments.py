@@ -1,13 +1,17 @@
 """`dragonwood tournament compare` and `sweep`"""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from dragonwood_tui.cli import options, running
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.errors import BadInput
+
+if TYPE_CHECKING:
+    from ai.specs import BotSpec
+    from dragonwood_tui.config.settings import Config
 
 
 @click.command(
@@ -40,7 +44,7 @@ def compare(
 
     settings = running.configured(config, flags)
     new_bot, old_bot = settings.bot(new), settings.bot(old)
-    rivals = [settings.bot(name) for name in dict.fromkeys(options.names_in(against or ""))]
+    rivals = _rivals(settings, against)
     schedule = planning.comparison(
         settings, new_bot, old_bot, rivals, margin=margin, most_games=flags["games"] or MAX_GAMES
     )
@@ -80,27 +84,28 @@ def sweep(bot: str, weight: str, low: float, high: float, config: Path | None, *
     from tournaments.scheduling.schedule import MAX_GAMES
 
     settings = running.configured(config, flags)
-    chosen, subject = settings.tournament, settings.bot(bot)
+    conditions, subject = planning.conditions(settings), settings.bot(bot)
     versions = sweeps.versions(subject, weight, low, high, flags["steps"])
     if subject.code:
         ready(next(iter(versions.values())), Path(subject.code.folder))  # to refuse a param that it lacks
-    rivals = [settings.bot(name) for name in dict.fromkeys(options.names_in(flags["against"] or ""))] or [
-        subject
-    ]
-    deals = -(-(flags["games"] or 2000) // chosen.players)
-    total = deals * chosen.players * len(versions) * len(rivals)
+    rivals = _rivals(settings, flags["against"]) or [subject]
+    deals = conditions.deals_for(flags["games"] or sweeps.GAMES)
+    total = deals * conditions.players * len(versions) * len(rivals)
     if total > MAX_GAMES:
         raise BadInput(f"That is {total:,} games. Keep to {MAX_GAMES:,}.")
     with (
         one_interrupt(),
-        workers_at(flags["cluster"], chosen.jobs, output.note) as workers,
+        workers_at(flags["cluster"], settings.tournament.jobs, output.note) as workers,
         output.progress("Games", total) as advance,
     ):
-        points = sweeps.sweep(
-            versions, rivals, deals, Trials(planning.conditions(settings), workers, advance)
-        )
-    plot = sweeps.plot(subject.name, weight, [rival.name for rival in rivals], chosen.players, points)
+        points = sweeps.sweep(versions, rivals, deals, Trials(conditions, workers, advance))
+    plot = sweeps.plot(subject.name, weight, [rival.name for rival in rivals], conditions.players, points)
     output.show(plot, options.wants_ascii(flags["ascii"], settings))
+
+
+def _rivals(config: "Config", against: str | None) -> list["BotSpec"]:
+    """Load the bots that --against names, each once."""
+    return [config.bot(name) for name in dict.fromkeys(options.names_in(against or ""))]
 
 
 COMMANDS = [compare, sweep]

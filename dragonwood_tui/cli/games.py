@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def account_for(config: Path | None, display: dict[str, Any]) -> "Account":
+    """Load the player's settings and saves, with the display flags that were given."""
     from dragonwood_tui.play.account import Account
     from saves.store import Store
 
@@ -24,6 +25,7 @@ def account_for(config: Path | None, display: dict[str, Any]) -> "Account":
 
 
 def open_menu(config: Path | None, display: dict[str, Any]) -> None:
+    """Open the main menu, as `dragonwood` does with no command."""
     from dragonwood_tui.ui.launch import launch
 
     launch(account_for(config, display), None)
@@ -47,6 +49,7 @@ def open_menu(config: Path | None, display: dict[str, Any]) -> None:
 @options.display
 @options.config
 def play(
+    *,
     seats: tuple[str, ...],
     seed: int | None,
     first: int | None,
@@ -66,9 +69,11 @@ def play(
     players = account.seats(seats or usual.seats)
     if first is not None and first > len(players):
         raise BadInput(f"--first is {first}, but there are {len(players)} seats. Choose one of those.")
-    first = first or (usual.first if usual.first <= len(players) else 0)
+    if first is None and 0 < usual.first <= len(players):
+        first = usual.first
+    starter = -1 if first is None else first - 1  # from 0, or -1 to leave it to chance
     record = Record.deal(
-        players, seed, first - 1, variants_named(variants) or usual.variants, Terms(open_hands=open_hands)
+        players, seed, starter, variants_named(variants) or usual.variants, Terms(open_hands=open_hands)
     )
     launch(account, account.start(record, save))
 

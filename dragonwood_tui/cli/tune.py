@@ -14,7 +14,7 @@ from dragonwood_tui.support.text import fold, plural, quoted
 if TYPE_CHECKING:
     from ai.specs import BotSpec
     from dragonwood_tui.config.settings import Config
-    from tournaments.experiments.trials import Result, Trials
+    from tournaments.experiments.trials import Trials, WinRate
     from tournaments.experiments.tuning import Tuner
 
 
@@ -46,63 +46,74 @@ def tune(bot: str, config: Path | None, **flags: Any) -> None:
     from dragonwood_tui.support.processes import one_interrupt
     from tournaments import planning
     from tournaments.experiments.trials import Trials
-    from tournaments.experiments.tuning import Tuner, TuningOptions, dials
+    from tournaments.experiments.tuning import Tuner, TuningOptions, tunable_values
     from tournaments.playing.cluster import workers_at
 
     settings = running.configured(config, flags)
-    chosen, subject = settings.tournament, settings.bot(bot)
+    conditions, subject = planning.conditions(settings), settings.bot(bot)
     rivals = [settings.bot(name) for name in options.names_in(flags["opponents"] or "")]
     rivals = rivals or [subject, settings.bot("eager"), settings.bot("threshold")]
-    lengths = (flags[name] or 0 for name in ("generations", "games", "budget"))
-    plan = TuningOptions.of(subject, tuple(rivals), planning.conditions(settings), flags["step"], *lengths)
-    name, tuner = _name_for(subject, settings, flags), Tuner(plan)
+    tuner = Tuner(
+        TuningOptions.of(
+            subject,
+            tuple(rivals),
+            conditions,
+            step=flags["step"],
+            generations=flags["generations"],
+            games=flags["games"],
+            budget=flags["budget"],
+        )
+    )
+    name = _name_for(subject, settings, flags)
     with one_interrupt():
         try:
             with (
-                workers_at(flags["cluster"], chosen.jobs, output.note) as workers,
-                output.progress("Games", plan.total) as advance,
+                workers_at(flags["cluster"], settings.tournament.jobs, output.note) as workers,
+                output.progress("Games", tuner.options.total) as advance,
             ):
-                _search(tuner, Trials(plan.terms, workers, advance))
+                _search(tuner, Trials(conditions, workers, advance))
         except KeyboardInterrupt:
-            generations = plural(tuner.generation, "generation")
-            output.note(
-                f"Interrupted. This is the best so far, after {generations}, unchecked."
-                if tuner.generation
-                else "Interrupted before the first generation was over."
-            )
             if tuner.generation:
-                _deliver(tuner.best, name, settings, flags["keep"])
+                generations = plural(tuner.generation, "generation")
+                output.note(f"Interrupted. This is the best so far, after {generations}, unchecked.")
+                _print_and_keep(tuner.best, name, settings, keep=flags["keep"])
+            else:
+                output.note("Interrupted before the first generation was over.")
             raise
         except Problem:
             if tuner.generation:  # not on stdout, where a failed command's output may be added to a config
                 changes = ":".join(
-                    f"{key}={value}" for key, value in dials(tuner.best, chosen.players).items()
+                    f"{key}={value}" for key, value in tunable_values(tuner.best, conditions.players).items()
                 )
                 output.note(f"The best so far, unchecked, was {bot}:{changes}")
             raise
-        _deliver(tuner.best, name, settings, flags["keep"])
+        _print_and_keep(tuner.best, name, settings, keep=flags["keep"])
 
 
 def _search(tuner: "Tuner", trials: "Trials") -> None:
+    """Run every generation and then the check, with a line on each."""
     from dragonwood_tui.cli import output
 
-    plan = tuner.plan
-    while tuner.generation < plan.generations:
+    generations = tuner.options.generations
+    while tuner.generation < generations:
         against = ", ".join(f"{rate:.1%} v {rival}" for rival, rate in tuner.advance(trials))
-        output.note(f"Generation {tuner.generation} of {plan.generations}: the best so far wins {against}")
-    checks = tuner.check(trials)
-    output.note(f"Checked on {plan.check_deals * plan.terms.players:,} fresh games against each:")
-    for rival, before, after in checks:
-        output.note(f"  v {rival}: before {_shown(before)}, after {_shown(after)}")
+        output.note(f"Generation {tuner.generation} of {generations}: the best so far wins {against}")
+    improvements = tuner.check(trials)
+    games = tuner.options.check_deals * trials.conditions.players
+    output.note(f"Checked on {games:,} fresh games against each:")
+    for opponent, before, after in improvements:
+        output.note(f"  v {opponent}: before {_with_interval(before)}, after {_with_interval(after)}")
 
 
-def _shown(result: "Result") -> str:
-    rate, (low, high) = result
-    return f"{rate:.1%} ({low:.1%} to {high:.1%})"
+def _with_interval(wins: "WinRate") -> str:
+    return f"{wins.rate:.1%} ({wins.low:.1%} to {wins.high:.1%})"
 
 
 def _name_for(bot: "BotSpec", config: "Config", flags: running.Flags) -> str:
-    """Settled before any game. The default is one that is free, so its table can go into the config."""
+    """Choose and check the result's name, before any game is played.
+
+    The default is a name that no bot has, so that the printed table can be added to the config.
+    """
     from ai import specs
     from dragonwood_tui.cli import output
     from dragonwood_tui.config import naming
@@ -127,17 +138,15 @@ def _name_for(bot: "BotSpec", config: "Config", flags: running.Flags) -> str:
     return name
 
 
-def _deliver(best: "BotSpec", name: str, config: "Config", keep: bool) -> None:
+def _print_and_keep(best: "BotSpec", name: str, config: "Config", *, keep: bool) -> None:
+    """Print the tuned bot as a table for the config, and keep it if asked to."""
     from dragonwood_tui.cli import output
 
     best = replace(best, about="")
-    if (
-        best.code
-        and best.code.file
-        and config.path
-        and Path(best.code.folder) != config.path.parent.absolute()
-    ):
-        best = replace(best, code=replace(best.code, file=str(best.code.path)))
+    code = best.code
+    if code and code.file and config.path and Path(code.folder) != config.path.parent.absolute():
+        # The config would look for the file in its own folder, so give the whole path.
+        best = replace(best, code=replace(code, file=str(code.path)))
     output.show_toml({"bots": {name: best.table()}})
     if keep:
         config.keep(name, best)

@@ -7,7 +7,7 @@ import msgspec
 from ai.specs import built_in
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.version import build_id
-from tournaments.experiments.trials import result
+from tournaments.experiments.trials import win_rate
 from tournaments.playing.batch import play_batch
 from tournaments.playing.tally import Tally
 from tournaments.results import statistics
@@ -23,9 +23,9 @@ def _runs(names: str, games: int, runs: int) -> list[Tally]:
 
 def coverage(names: str, games: int, runs: int = 1000) -> float:
     """The share of runs whose interval holds the first bot's true rate, taken from all the runs together."""
-    results = [result([tally]) for tally in _runs(names, games, runs)]
-    truth = fmean(rate for rate, _ in results)
-    return fmean(low <= truth <= high for _, (low, high) in results)
+    results = [win_rate([tally]) for tally in _runs(names, games, runs)]
+    truth = fmean(result.rate for result in results)
+    return fmean(result.low <= truth <= result.high for result in results)
 
 
 def seat_coverage(names: str, games: int, runs: int = 1000) -> float:

@@ -12,82 +12,87 @@ from ai import specs
 from ai.specs import BotSpec
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import listed, plural, printable
-from tournaments.experiments.trials import Result, Trials, result
+from tournaments.experiments.trials import Trials, WinRate, win_rate
 
-_WIDTH = 41
+GAMES = 2000  # for each value and rival, unless the user gives another number
+_BAR_WIDTH = 41
+_SCALE_STEPS = 20  # the plot's scale starts and ends on a multiple of 5%
 
 
 @dataclass(frozen=True)
 class Point:
+    """How the bot fared with one value of the weight."""
+
     value: float
-    result: Result
+    wins: WinRate
     games: int
     forfeits: int
-    fault: str
+    fault: str  # the first, if there were forfeits
 
 
 def versions(bot: BotSpec, weight: str, low: float, high: float, steps: int) -> dict[float, BotSpec]:
-    """The bot at evenly spaced values. A setting that is a whole number stays one, if the ends are whole."""
+    """Make the bot at evenly spaced values. A whole-number setting stays whole, if both ends are."""
     if not (math.isfinite(low) and math.isfinite(high)) or low == high:
         raise BadInput(f"FROM and TO must be two different numbers, not {low:g} and {high:g}.")
+    # Round off floating-point error, which would give values such as 0.30000000000000004 and 1e-17.
     values = [float(f"{low + (high - low) * step / (steps - 1):.10g}") for step in range(steps)]
     values = [0.0 if abs(value) < 1e-9 * abs(high - low) else value for value in values]
-    now = (
-        (bot.code.defaults | bot.code.params).get(weight)
-        if bot.code
-        else 0
-        if weight.lower() == "playouts"
-        else None
-    )
-    if type(now) is int and low.is_integer() and high.is_integer():
+    if _is_whole_number(bot, weight) and low.is_integer() and high.is_integer():
         values = [round(value) for value in values]
     return {value: specs.altered(bot, bot.name, {weight: value}) for value in values}
 
 
+def _is_whole_number(bot: BotSpec, weight: str) -> bool:
+    if bot.code:
+        return type((bot.code.defaults | bot.code.params).get(weight)) is int
+    return weight.lower() == "playouts"
+
+
 def sweep(bots: dict[float, BotSpec], rivals: Sequence[BotSpec], deals: int, trials: Trials) -> list[Point]:
-    tallies = trials.play([(bot, rival) for bot in bots.values() for rival in rivals], "sweep", 0, deals)
+    """Play each of the `versions` against every rival, on the same deals."""
+    results = trials.play(list(bots.values()), rivals, deals, purpose="sweep", stage=0)
     points = []
-    for place, value in enumerate(bots):
-        own = tallies[place * len(rivals) : (place + 1) * len(rivals)]
-        entrants = [entrant for tally in own for entrant in tally.entrants]
-        games, forfeits = sum(tally.games for tally in own), sum(tally.forfeited for tally in own)
-        fault = next((entrant.faults[0].fault for entrant in entrants if entrant.faults), "")
-        points.append(Point(value, result(own), games, forfeits, fault))
+    for value, tallies in zip(bots, results, strict=True):
+        faults = [fault.fault for tally in tallies for entrant in tally.entrants for fault in entrant.faults]
+        games, forfeits = sum(tally.games for tally in tallies), sum(tally.forfeited for tally in tallies)
+        points.append(Point(value, win_rate(tallies), games, forfeits, faults[0] if faults else ""))
     return points
 
 
 def plot(bot: str, weight: str, rivals: Sequence[str], players: int, points: list[Point]) -> RenderableType:
-    """A row for each value, with its interval drawn on one scale."""
-    low = math.floor(20 * min(point.result[1][0] for point in points)) / 20
-    high = math.ceil(20 * max(point.result[1][1] for point in points)) / 20
+    """Draw a sweep for the terminal, with a row for each value, and say which value did best."""
+    best = max(points, key=lambda point: point.wins.rate)
+    close = [f"{point.value:g}" for point in points if point is not best and point.wins.high >= best.wins.low]
+    doubt = f", though its interval overlaps that of {listed(close)}" if close else ""
+    games = plural(points[0].games, "game")
+    title = f"{bot} against {listed(rivals)}: {players} seats, {games} for each value"
+    parts: list[RenderableType] = [
+        Text(printable(title), "bold"),
+        "",
+        _table(weight, points),
+        Text("█ is the win rate, and ░ its 95% interval. Every value plays the same deals.", "dim"),
+        Text(printable(f"Best here: {weight} = {best.value:g}{doubt}.")),
+    ]
+    if faulty := [point for point in points if point.forfeits]:
+        spoilt, first = plural(sum(point.forfeits for point in faulty), "game"), faulty[0]
+        parts.append(Text(f"Forfeits spoilt {spoilt}. First, at {first.value:g}, a bot {first.fault}", "red"))
+    return Group(*parts)
+
+
+def _table(weight: str, points: list[Point]) -> TextTable:
+    """The rows of the plot, with every interval drawn on one scale."""
+    start = math.floor(_SCALE_STEPS * min(point.wins.low for point in points)) / _SCALE_STEPS
+    end = math.ceil(_SCALE_STEPS * max(point.wins.high for point in points)) / _SCALE_STEPS
     table = TextTable(box=None, pad_edge=False, padding=(0, 0, 0, 2), header_style="underline")
     for heading in (Text(printable(weight)), "Wins", "95%"):
         table.add_column(heading, justify="right", no_wrap=True)
-    table.add_column(f"{low:<{_WIDTH - 4}.0%}{high:>4.0%}", no_wrap=True)
+    table.add_column(f"{start:<{_BAR_WIDTH - 4}.0%}{end:>4.0%}", no_wrap=True)
     for point in points:
-        rate, ends = point.result
+        rate, low, high = point.wins
         first, middle, last = (
-            round((share - low) / (high - low) * (_WIDTH - 1)) for share in (ends[0], rate, ends[1])
+            round((share - start) / (end - start) * (_BAR_WIDTH - 1)) for share in (low, rate, high)
         )
         bar = "░" * (middle - first) + "█" + "░" * (last - middle)
-        line = Text.assemble(("·" * first, "dim"), (bar, "green"), ("·" * (_WIDTH - 1 - last), "dim"))
-        table.add_row(f"{point.value:g}", f"{rate:.1%}", f"{100 * ends[0]:.1f}-{100 * ends[1]:.1f}", line)
-    best = max(points, key=lambda point: point.result[0])
-    close = [
-        f"{point.value:g}"
-        for point in points
-        if point is not best and point.result[1][1] >= best.result[1][0]
-    ]
-    title = (
-        f"{bot} against {listed(rivals)}: {players} seats, {plural(points[0].games, 'game')} for each value"
-    )
-    doubt = f", though its interval overlaps that of {listed(close)}" if close else ""
-    parts: list[RenderableType] = [Text(printable(title), "bold"), "", table]
-    parts.append(Text("█ is the win rate, and ░ its 95% interval. Every value plays the same deals.", "dim"))
-    parts.append(Text(printable(f"Best here: {weight} = {best.value:g}{doubt}.")))
-    if faulty := [point for point in points if point.forfeits]:
-        games = plural(sum(point.forfeits for point in faulty), "game")
-        parts.append(
-            Text(f"Forfeits spoilt {games}. First, at {faulty[0].value:g}, a bot {faulty[0].fault}", "red")
-        )
-    return Group(*parts)
+        line = Text.assemble(("·" * first, "dim"), (bar, "green"), ("·" * (_BAR_WIDTH - 1 - last), "dim"))
+        table.add_row(f"{point.value:g}", f"{rate:.1%}", f"{100 * low:.1f}-{100 * high:.1f}", line)
+    return table

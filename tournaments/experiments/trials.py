@@ -1,47 +1,58 @@
 """Several versions of a bot, each against the same rivals on the same deals, so that their luck cancels."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from ai.specs import BotSpec
 from tournaments.playing import runner
+from tournaments.playing.batch import BatchResult
 from tournaments.playing.tally import Tally
 from tournaments.playing.workers import Workers
 from tournaments.results import statistics
 from tournaments.scheduling.schedule import Conditions, salt_of
 
-Report = Callable[[int], None]  # hears of each lot of games
-Result = tuple[float, tuple[float, float]]  # a win rate and its interval
+
+class WinRate(NamedTuple):
+    """A win rate, and the ends of its 95% interval."""
+
+    rate: float
+    low: float
+    high: float
 
 
 class Trials:
-    def __init__(self, terms: Conditions, workers: Workers, report: Report) -> None:
-        self.terms = terms
+    """Plays bots against rivals on some workers. `progress` is called with the games in each batch."""
+
+    def __init__(self, conditions: Conditions, workers: Workers, progress: Callable[[int], None]) -> None:
+        self.conditions = conditions
         self.workers = workers
-        self.report = report
+        self.progress = progress
 
     def play(
-        self, pairs: Sequence[tuple[BotSpec, BotSpec]], purpose: str, stage: object, deals: int
-    ) -> list[Tally]:
-        """A tally for each bot and rival. The bot has the first place, and the rival fills all the others."""
-        terms = self.terms
+        self, bots: Sequence[BotSpec], rivals: Sequence[BotSpec], deals: int, *, purpose: str, stage: object
+    ) -> list[list[Tally]]:
+        """Play each bot against each rival, and return the tallies by bot and then by rival.
+
+        The bot has the first place, and the rival fills all the others. The deals depend on the seed, the
+        `purpose`, the `stage` and the rival's name, so every bot gets the same ones.
+        """
+        conditions, players = self.conditions, self.conditions.players
         lineups = [
-            terms.lineup(
-                (bot, *[rival] * (terms.players - 1)), salt_of(purpose, terms.seed, stage, rival.name)
+            conditions.lineup(
+                [bot, *[rival] * (players - 1)], salt_of(purpose, conditions.seed, stage, rival.name)
             )
-            for bot, rival in pairs
+            for bot in bots
+            for rival in rivals
         ]
-        tallies = [Tally.empty(terms.players)] * len(lineups)
-        runner.play(
-            lineups,
-            deals,
-            tallies,
-            self.workers,
-            lambda _, batch: self.report(batch.totals["deals"] * terms.players),
-        )
-        return tallies
+        tallies = [Tally.empty(players)] * len(lineups)
+        runner.play(lineups, deals, tallies, self.workers, self._count)
+        return [tallies[start : start + len(rivals)] for start in range(0, len(tallies), len(rivals))]
+
+    def _count(self, index: int, batch: BatchResult) -> None:
+        self.progress(batch.totals["deals"] * self.conditions.players)
 
 
-def result(tallies: Sequence[Tally]) -> Result:
-    """The bot's win rate over these of its tallies."""
+def win_rate(tallies: Sequence[Tally]) -> WinRate:
+    """The win rate of the bot that has the first place in these tallies."""
     strata = [(tally, [1.0] + [0.0] * (len(tally.entrants) - 1)) for tally in tallies]
-    return statistics.wins_of(strata) / statistics.seats_filled(strata), statistics.interval(strata)
+    return WinRate(statistics.wins_of(strata) / statistics.seats_filled(strata), *statistics.interval(strata))

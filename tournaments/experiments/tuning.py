@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass, replace
 from math import fsum, log
+from typing import NamedTuple
 
 from ai import specs
 from ai.players.weights import WEIGHTS
@@ -10,21 +11,27 @@ from ai.specs import MAX_WEIGHT, BotSpec
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput, Problem, import_extra
 from dragonwood_tui.support.text import quoted
-from tournaments.experiments.trials import Result, Trials, result
+from tournaments.experiments.trials import Trials, WinRate, win_rate
 from tournaments.playing.tally import Tally
 from tournaments.scheduling.schedule import MAX_GAMES, Conditions
 
 POPULATION = 24
 GENERATIONS = 30
 GAMES = 400
-_ROUND = POPULATION + 1  # in a generation the best so far plays too, to show the progress
 CHECK_SHARE = 10  # the check plays this many times a candidate's games
 TUNED = [name for name in WEIGHTS if name not in ("points", "blunder")]  # `points` sets the unit
-_MARGIN = 0.08  # fitness for each point of mean lead: a steadier signal than wins alone
+_BOTS_PER_GENERATION = POPULATION + 1  # the best so far plays too, to show the progress
+_BOTS_IN_CHECK = 2  # before and after
+_LEAST_GENERATIONS = 10  # that a budget should allow, unless the user sets a candidate's games
+_FITNESS_PER_POINT = 0.08  # of mean lead, which is a steadier signal than wins alone
 
 
-def dials(bot: BotSpec, players: int) -> dict[str, float]:
-    """What can be tuned, as it stands: the numbers among a user's params, or else its class's defaults."""
+def tunable_values(bot: BotSpec, players: int) -> dict[str, float]:
+    """The values that tuning may change, as they are now.
+
+    They are a bot's weights. For a user's bot they are the numbers among its params, or if it was given
+    none, its class's defaults.
+    """
     if bot.code:
         given = {name: value for name, value in bot.code.params.items() if type(value) in (int, float)}
         return given or {
@@ -35,44 +42,53 @@ def dials(bot: BotSpec, players: int) -> dict[str, float]:
 
 @dataclass(frozen=True)
 class TuningOptions:
+    """Which bot to tune, against whom, and for how long."""
+
     bot: BotSpec
-    opponents: tuple[BotSpec, ...]  # each fills all the other seats; the bot itself moves with the tuning
-    terms: Conditions
+    opponents: tuple[BotSpec, ...]  # each fills all the other seats; the bot itself improves as it is tuned
+    conditions: Conditions
     generations: int
     deals: int  # for each candidate against each opponent
     check_deals: int
-    step: float
+    step: float  # how far the search first looks, as a share of each value
 
     @classmethod
     def of(
         cls,
         bot: BotSpec,
         opponents: tuple[BotSpec, ...],
-        terms: Conditions,
+        conditions: Conditions,
+        *,
         step: float,
-        generations: int,
-        games: int,
-        budget: int,
+        generations: int | None = None,
+        games: int | None = None,
+        budget: int | None = None,
     ) -> "TuningOptions":
-        """Any of the last three may be 0, for not given. A budget of games covers the check too."""
-        deals = -(-(games or GAMES) // terms.players)
+        """Work out the length of a tuning from whichever of the last three the user gave.
+
+        `games` is for each candidate against each opponent. `budget` is the games in all, with the check.
+        """
+        deals = conditions.deals_for(games or GAMES)
         if not budget:
-            return cls(bot, opponents, terms, generations or GENERATIONS, deals, CHECK_SHARE * deals, step)
+            return cls(
+                bot, opponents, conditions, generations or GENERATIONS, deals, CHECK_SHARE * deals, step
+            )
         if generations:
             raise BadInput("--budget and --generations both set the length. Give one.")
-        one_deal = len(opponents) * terms.players  # against every opponent
-        room = budget // one_deal
-        if room < _ROUND + 2:
-            raise BadInput(f"One generation and its check need a --budget of {(_ROUND + 2) * one_deal}.")
-        most = room // (_ROUND + 2) if games else room // (10 * _ROUND + 2 * CHECK_SHARE)
-        deals = max(1, min(deals, most))
-        generations = max(1, (room - 2 * CHECK_SHARE * deals) // (_ROUND * deals))
-        return cls(
-            bot, opponents, terms, generations, deals, (room - generations * _ROUND * deals) // 2, step
-        )
+        games_per_deal = len(opponents) * conditions.players  # when one bot plays it against every opponent
+        affordable = budget // games_per_deal
+        shortest = _BOTS_PER_GENERATION + _BOTS_IN_CHECK  # with one deal for each
+        if affordable < shortest:
+            raise BadInput(f"One generation and its check need a --budget of {shortest * games_per_deal}.")
+        full_check = _BOTS_IN_CHECK * CHECK_SHARE
+        wanted = shortest if games else _LEAST_GENERATIONS * _BOTS_PER_GENERATION + full_check
+        deals = max(1, min(deals, affordable // wanted))
+        generations = max(1, (affordable - full_check * deals) // (_BOTS_PER_GENERATION * deals))
+        check_deals = (affordable - generations * _BOTS_PER_GENERATION * deals) // _BOTS_IN_CHECK
+        return cls(bot, opponents, conditions, generations, deals, check_deals, step)
 
     def __post_init__(self) -> None:
-        if not dials(self.bot, self.terms.players):
+        if not tunable_values(self.bot, self.conditions.players):
             advice = (
                 "Give it params that are numbers."
                 if self.bot.code
@@ -86,32 +102,44 @@ class TuningOptions:
 
     @property
     def total(self) -> int:
-        deals = self.generations * _ROUND * self.deals + 2 * self.check_deals
-        return deals * len(self.opponents) * self.terms.players
+        """The games in all generations and the check."""
+        deals = self.generations * _BOTS_PER_GENERATION * self.deals + _BOTS_IN_CHECK * self.check_deals
+        return deals * len(self.opponents) * self.conditions.players
+
+
+class Improvement(NamedTuple):
+    """How the bot fared against one opponent, before tuning and after."""
+
+    opponent: str
+    before: WinRate
+    after: WinRate
 
 
 class Tuner:
-    """`best` is the centre of the search, which under noisy results beats the luckiest candidate."""
+    """Runs the search, one generation at a time.
 
-    def __init__(self, plan: TuningOptions) -> None:
-        self.plan = plan
-        self.best = plan.bot
+    `best` is the centre of the search. Since results are noisy, that is stronger than the luckiest candidate.
+    """
+
+    def __init__(self, options: TuningOptions) -> None:
+        self.options = options
+        self.best = options.bot
         self.generation = 0
-        self.start = dials(plan.bot, plan.terms.players)
-        chance = random.Random(plan.terms.seed)
+        self.start = tunable_values(options.bot, options.conditions.players)
+        chance = random.Random(options.conditions.seed)
         cma, numpy = import_extra("cma", "tune"), import_extra("numpy", "tune")
-        options = {
+        cma_options = {
             "popsize": POPULATION,
             "verbose": -9,
             "seed": float("nan"),  # leave numpy's global generator alone
             "randn": lambda *shape: numpy.random.default_rng(chance.getrandbits(63)).standard_normal(shape),
         }
         axes = max(2, len(self.start))  # the library needs two, and a spare one does no harm
-        self.search = cma.CMAEvolutionStrategy([0.0] * axes, plan.step, options)
+        self.search = cma.CMAEvolutionStrategy([0.0] * axes, options.step, cma_options)
 
     def _bot_at(self, point: list[float]) -> BotSpec:
-        """Each axis is scaled to its weight's starting size, so that one step suits them all."""
-        bot, players = self.plan.bot, self.plan.terms.players
+        """Make the bot that a point of the search stands for. The origin is the bot as it was given."""
+        bot, players = self.options.bot, self.options.conditions.players
         moved = {
             name: _moved(start, float(steps))
             for (name, start), steps in zip(self.start.items(), point, strict=False)
@@ -121,37 +149,44 @@ class Tuner:
         return replace(bot, weights={**bot.weights, players: bot.weights[players] | moved})
 
     def advance(self, trials: Trials) -> list[tuple[str, float]]:
-        """Run one generation. Returns how the best so far fares against each opponent, as it was given."""
-        plan = self.plan
+        """Run one generation, and return the best bot's win rate against each opponent, as it was given."""
+        options = self.options
         points = self.search.ask()
-        rivals = [self.best if rival.name == plan.bot.name else rival for rival in plan.opponents]
-        pairs = [(bot, rival) for bot in map(self._bot_at, points) for rival in rivals]
-        tallies, each = trials.play(pairs, "tune", self.generation, plan.deals), len(rivals)
-        if all(tally.entrants[0].forfeits == tally.games for tally in tallies):
-            fault = tallies[0].entrants[0].faults[0].fault
-            raise Problem(f"{quoted(plan.bot.name)} forfeited every game. First it {fault}")
-        self.search.tell(
-            points, [-fsum(map(_fitness, tallies[i : i + each])) for i in range(0, len(pairs), each)]
-        )
+        candidates = [self._bot_at(point) for point in points]
+        rivals = [self.best if rival.name == options.bot.name else rival for rival in options.opponents]
+        results = trials.play(candidates, rivals, options.deals, purpose="tune", stage=self.generation)
+        played = [tally for tallies in results for tally in tallies]
+        if all(tally.entrants[0].forfeits == tally.games for tally in played):
+            fault = played[0].entrants[0].faults[0].fault
+            raise Problem(f"{quoted(options.bot.name)} forfeited every game. First it {fault}")
+        self.search.tell(points, [-fsum(map(_fitness, tallies)) for tallies in results])  # it minimises
         self.best = self._bot_at(self.search.mean)
         self.generation += 1
-        tallies = trials.play(
-            [(self.best, rival) for rival in plan.opponents], "tune", "progress", plan.deals
+        (tallies,) = trials.play(
+            [self.best], options.opponents, options.deals, purpose="tune", stage="progress"
         )
         return [
-            (rival.name, result([tally])[0]) for rival, tally in zip(plan.opponents, tallies, strict=True)
+            (rival.name, win_rate([tally]).rate)
+            for rival, tally in zip(options.opponents, tallies, strict=True)
         ]
 
-    def check(self, trials: Trials) -> list[tuple[str, Result, Result]]:
-        """Each opponent's name, with the results before and after tuning, on deals that tuning never saw."""
-        plan = self.plan
-        pairs = [(bot, rival) for rival in plan.opponents for bot in (plan.bot, self.best)]
-        results = [result([tally]) for tally in trials.play(pairs, "tune", "check", plan.check_deals)]
-        return [(rival.name, results[2 * i], results[2 * i + 1]) for i, rival in enumerate(plan.opponents)]
+    def check(self, trials: Trials) -> list[Improvement]:
+        """Play the bot as it was given, and the best so far, on deals that the search never saw."""
+        options = self.options
+        before, after = trials.play(
+            [options.bot, self.best], options.opponents, options.check_deals, purpose="tune", stage="check"
+        )
+        return [
+            Improvement(rival.name, win_rate([old]), win_rate([new]))
+            for rival, old, new in zip(options.opponents, before, after, strict=True)
+        ]
 
 
 def _moved(start: float, steps: float) -> float:
-    """A param that is a whole number stays one."""
+    """Move a value by some steps, which grow with its size so that one scale suits every value.
+
+    A param that is a whole number stays one.
+    """
     whole = isinstance(start, int)
     limit = max(MAX_WEIGHT, 2 * abs(start)) if whole else MAX_WEIGHT
     value = max(-limit, min(limit, start + steps * ((3 if whole else 0.3) + abs(start))))
@@ -159,8 +194,11 @@ def _moved(start: float, steps: float) -> float:
 
 
 def _fitness(tally: Tally) -> float:
-    """Log odds, so that 96% to 97% against a weak bot counts like 50% to 57% against an equal."""
+    """Score a candidate by the log odds of its win rate, plus a little for its mean lead.
+
+    In log odds, going from 96% to 97% against a weak bot counts like 50% to 57% against an equal.
+    """
     bot, *rivals = tally.entrants
     wins = bot.wins / WIN
     lead = (bot.score - sum(rival.score for rival in rivals) / len(rivals)) / tally.games
-    return log((wins + 1) / (tally.games - wins + 1)) + _MARGIN * lead
+    return log((wins + 1) / (tally.games - wins + 1)) + _FITNESS_PER_POINT * lead

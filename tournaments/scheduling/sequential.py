@@ -23,7 +23,10 @@ _MAX_STEP = 1200
 
 
 def next_look(deals: int) -> int:
-    """Looks come at fixed counts of deals, so the result does not depend on how the work was split."""
+    """The number of deals, after this many, at which to look at the test again.
+
+    Looks come at fixed counts of deals, so the result does not depend on how the work was split.
+    """
     look = 2 * _CYCLE
     while look <= deals:
         look += min(_MAX_STEP, _CYCLE * max(1, int(look * (_GROWTH - 1) / _CYCLE)))
@@ -53,11 +56,12 @@ def _lower_end(counts: Counts) -> float:
 
 
 def interval(counts: Counts) -> tuple[float, float]:
-    """In 95% of runs, it holds the true mean at every look."""
+    """The confidence interval of the mean. In 95% of runs, it holds the true mean at every look."""
     return _lower_end(counts), -_lower_end(_mirrored(counts))
 
 
 def verdict(counts: Counts, margin: float) -> Verdict:
+    """Say whether the mean is shown to be above 0, below 0, or within `margin` of 0."""
     mirrored = _mirrored(counts)
     if _above(counts, 0.0):
         return "better"
@@ -67,7 +71,7 @@ def verdict(counts: Counts, margin: float) -> Verdict:
 
 
 def more_deals(counts: Counts, margin: float) -> int:
-    """About how many more it needs, if they go as those so far have."""
+    """Estimate how many more deals a verdict needs, if they go as those so far have."""
     deals, times = fsum(counts.values()), 1.0
     if not deals:
         return 0

@@ -112,12 +112,12 @@ def test_a_users_own_name_wins_over_changed_weights():
 
 
 @pytest.mark.parametrize("budget", [162, 1000, 12_345, 500_000])
-@pytest.mark.parametrize("games", [0, 400])
+@pytest.mark.parametrize("games", [None, 400])
 def test_tuning_keeps_within_its_budget(budget, games):
     bot = built_in()["tuned"]
     assert (
         0.9 * budget
-        < TuningOptions.of(bot, (bot,) * 3, Conditions(2, 1), 0.2, 0, games, budget).total
+        < TuningOptions.of(bot, (bot,) * 3, Conditions(2, 1), step=0.2, games=games, budget=budget).total
         <= budget
     )
 
@@ -154,7 +154,9 @@ def test_a_kept_result_never_breaks_the_config(cli):
 def test_tune_fits_a_classs_params(cli):
     write_bot("mine.py", more="def __init__(self, greed=0.5, depth=2, name='x'): pass")
     bot = load_config().bot("mine.py")
-    tuner = Tuner(TuningOptions.of(bot, (built_in()["eager"],), Conditions(2, 1), 0.5, 1, 2, 0))
+    tuner = Tuner(
+        TuningOptions.of(bot, (built_in()["eager"],), Conditions(2, 1), step=0.5, generations=1, games=2)
+    )
     assert tuner.start == {"greed": 0.5, "depth": 2}
     assert tuner._bot_at([1.0, 0.2]).table() == {
         "class": "mine.py:Mine",
