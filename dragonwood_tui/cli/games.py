@@ -122,11 +122,15 @@ def practice(config: Path | None, **display: Any) -> None:
     """Try again where you went wrong in past games."""
     import asyncio
 
-    from dragonwood_tui.play.practice import NothingToPractise, PracticeTable, study
+    from dragonwood_tui.play.practice import NothingToPractise, PracticeTable, review_latest_games
     from dragonwood_tui.ui.launch import launch
 
     account = account_for(config, display)
-    asyncio.run(study(account, lambda n, games: click.echo(f"Going over game {n} of {games}.", err=True)))
+    asyncio.run(
+        review_latest_games(
+            account, lambda n, games: click.echo(f"Going over game {n} of {games}.", err=True)
+        )
+    )
     try:
         table = PracticeTable(account)
     except NothingToPractise as nothing:

@@ -25,7 +25,7 @@ INTERPRETED_PLAYOUTS = 60  # so that an uncompiled search takes a second or two
 
 
 async def in_thread(function: Callable[..., T], *args: Any) -> T:
-    """Like `asyncio.to_thread`, except that quitting does not wait for it."""
+    """Run a function in a thread. Unlike with `asyncio.to_thread`, quitting does not wait for it."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
 
@@ -40,13 +40,15 @@ async def in_thread(function: Callable[..., T], *args: Any) -> T:
 
 
 class Bots:
+    """The bots of one table. It owns the processes of any users' bots."""
+
     def __init__(self, time_limit: float, offload: Offload) -> None:
         self.time_limit = time_limit
         self.offload = offload
         self._users: dict[int, UserBot] = {}  # by seat; only they remember anything between moves
 
     async def choose(self, spec: BotSpec, view: View) -> Action:
-        """Raises `Forfeit` if a user's bot fails."""
+        """Ask a bot for its move. Raises `Forfeit` if a user's bot fails."""
         if spec.code:
             if view.seat not in self._users:
                 self._users[view.seat] = user_bot(spec.code, self.time_limit, quiet=True)
@@ -58,10 +60,12 @@ class Bots:
         return read_move(view.board, await self.offload(move_of, spec, packing.pack(view)))
 
     def finish(self, game: Game) -> None:
+        """Tell the users' bots that the game is over, without waiting for them."""
         for seat, bot in self._users.items():
             threading.Thread(target=bot.on_game_end, args=[game.view(seat)], daemon=True).start()
 
     def close(self) -> None:
+        """End the processes of the users' bots."""
         for bot in self._users.values():
             bot.close()
         self._users.clear()

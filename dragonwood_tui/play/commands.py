@@ -52,34 +52,42 @@ BY_NAME = {command.value: command for command in Do}
 
 @dataclass(frozen=True)
 class Aim:
+    """Aim at a Landscape card."""
+
     place: int  # in the Landscape, from 0
 
 
 @dataclass(frozen=True)
 class Pick:
+    """Add a card or a one-use enhancement to the selection, or take it out."""
+
     index: int  # in the hand's row
 
 
 @dataclass(frozen=True)
 class Switch:
+    """Select another kind of attack on the same target."""
+
     kind: int  # of attack
 
 
 @dataclass(frozen=True)
 class Use:
+    """Select another number of cards for the attack."""
+
     count: int  # of cards, for the attack that is selected
 
 
 @dataclass(frozen=True)
 class Make:
-    """A whole move, named at once."""
+    """Make a whole move, without selecting it first."""
 
     action: Action
 
 
 @dataclass(frozen=True)
 class Answer:
-    """What the controller itself will do, if the player agrees to its question or picks this entry."""
+    """A player's yes to a `Question`, or their pick from a `Menu`. It holds what the controller then does."""
 
     act: Callable[[], "Reply | None"]
 
@@ -90,7 +98,7 @@ NOTHING = Answer(lambda: None)
 
 @dataclass(frozen=True)
 class Question:
-    """To be answered yes or no, with no as the default."""
+    """Ask the player yes or no, with no as the default."""
 
     text: str
     verb: str
@@ -99,13 +107,15 @@ class Question:
 
 @dataclass(frozen=True)
 class Menu:
+    """Let the player pick one of these commands."""
+
     title: str
     entries: Mapping[Command, str]
 
 
 @dataclass(frozen=True)
 class Request:
-    """For a line of text."""
+    """Ask the player for a line of text."""
 
     text: str
     value: str
@@ -128,6 +138,8 @@ class Sit:
 
 
 class Show(Enum):
+    """Open a page or another screen."""
+
     LOG = auto()
     DISCARDS = auto()
     HELP = auto()

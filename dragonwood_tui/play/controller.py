@@ -33,12 +33,11 @@ from dragonwood_tui.play.commands import (
     Use,
     Work,
 )
-from dragonwood_tui.play.notices import Notice, TookBack
 from dragonwood_tui.play.presenter import build_scene
 from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.snapshot import Stage, TableSnapshot
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.table import Notice, Table, TookBack
 from dragonwood_tui.play.typeahead import TypeAheadGuard
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted

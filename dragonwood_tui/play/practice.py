@@ -15,11 +15,10 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.commands import Do, Handler, Menu, Reply, Show, Work
 from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.notices import Moved
 from dragonwood_tui.play.review import review_game
 from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.snapshot import Stage
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.table import Moved, Table
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words.cards import Voice, written
 from dragonwood_tui.words.cast import shown_names
@@ -30,8 +29,11 @@ from saves.store import SaveFile
 GAMES_AT_ONCE, MISTAKES_A_GAME, POSITIONS_AT_ONCE = 10, 3, 10
 
 
-async def study(account: Account, report: Callable[[int, int], object]) -> None:
-    """Review the player's latest games that the notebook lacks. `report` hears "this one, of so many"."""
+async def review_latest_games(account: Account, report: Callable[[int, int], object]) -> None:
+    """Review the player's latest games that the notebook lacks, and note their mistakes for practice.
+
+    `report` is called before each, with its number and the number of games.
+    """
     known = {game.id for game in account.notebook.read().games}
     games = {record.id: (record, seat) for record, seat in account.finished_games() if record.id not in known}
     for number, (record, seat) in enumerate(latest := [*games.values()][:GAMES_AT_ONCE], 1):
@@ -50,10 +52,12 @@ async def study(account: Account, report: Callable[[int, int], object]) -> None:
 
 
 class NothingToPractise(BadInput):
-    pass
+    """No position is due today."""
 
 
 class PracticeTable(Table):
+    """A table that sets the positions that are due, one after another."""
+
     resumable = False
 
     def __init__(self, account: Account) -> None:
@@ -66,20 +70,23 @@ class PracticeTable(Table):
             raise NothingToPractise(
                 f"Nothing to practise now. {later or 'Finish a game, and its mistakes will be here.'}"
             )
-        self.done = 0
-        lock = SaveFile(account.store.folder / ".practice")  # never written: it keeps out a second copy
+        self.done = 0  # the index in the queue of the position on show
+        lock = SaveFile(account.store.folder / ".practice")  # never written; its lock stops a second session
         super().__init__(self.queue[0][1], lock, Bots(0, account.offload), "instant")
 
     def save(self) -> None:
-        pass
+        """Do nothing, since practice is not saved."""
 
     def advance(self) -> None:
+        """Set the next position."""
         self.done += 1
         self.record = self.queue[self.done][1]
         self.tell(Moved())
 
 
 class PracticeController(Controller):
+    """Has the coach judge each move in place of playing it."""
+
     table: PracticeTable
 
     def __init__(self, table: PracticeTable, account: Account, voice: Voice = written) -> None:
@@ -89,22 +96,28 @@ class PracticeController(Controller):
 
     @property
     def own_seats(self) -> list[int]:
+        """The seat that is to move in this position."""
         return [self.table.game.actor]
 
     @property
     def hints_allowed(self) -> bool:
+        """Never, since a hint would give the answer away."""
         return False
 
     def handlers(self) -> dict[Do, Handler]:
-        own = super().handlers()
+        """The commands that make sense in practice. After a verdict, Confirm goes on to the next position."""
+        handlers = super().handlers()
         for command in (Do.HINT, Do.UNDO, Do.RESIGN, Do.SAVE_AS, Do.FASTER, Do.SLOWER):
-            own.pop(command, None)
-        own[Do.MENU] = lambda: Menu(
+            handlers.pop(command, None)
+        handlers[Do.MENU] = lambda: Menu(
             "Practice", self.menu() | {Do.LEAVE: "Go to the main menu", Do.QUIT: "Quit"}
         )
-        return own | {Do.CONFIRM: self._next} if self.verdict else own
+        if self.verdict:
+            handlers[Do.CONFIRM] = self._next
+        return handlers
 
     def commit(self, asked: int, action: Action) -> Reply:
+        """Send the move to the coach for a verdict."""
         self.snapshot.stage, self.snapshot.selection = Stage.LOOKING, None
         self.remark = Remark("The coach is thinking...", "muted")
         self.verdict, self._judging = self.remark, True
@@ -117,7 +130,7 @@ class PracticeController(Controller):
         )
         position, record = table.queue[table.done]
         self.account.notebook.answered(position, right=right)
-        if not right and sum(each is position for each, _ in table.queue) == 1:
+        if not right and sum(each is position for each, _ in table.queue) == 1:  # one more try, at the end
             table.queue.append((position, replace(record)))
         self.remark, self.verdict = None, Remark(self.voice(text), "good" if right else "bad")
         self._judging = False
@@ -148,6 +161,7 @@ class PracticeController(Controller):
 
 
 def controller_for(table: Table, account: Account, voice: Voice = written) -> Controller:
+    """A new controller of the kind that this table needs."""
     if isinstance(table, PracticeTable):
         return PracticeController(table, account, voice)
     return Controller(table, account, voice)

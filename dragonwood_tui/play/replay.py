@@ -10,7 +10,7 @@ from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.cast import shown_names
-from dragonwood_tui.words.narration import Line, credits, recent_rolls, story
+from dragonwood_tui.words.narration import Line, recent_rolls, stand_in_names, story
 from saves.record import Record
 
 
@@ -23,7 +23,7 @@ class Replay:
         self.reviewer = Reviewer(record, private)
         self.frames = list(frames(record, written, reveal=self.reviewer.reveals))
         self.names = shown_names(record)
-        self.credits = credits(record, self.names)
+        self.stand_in_names = stand_in_names(record, self.names)
         self.index = 0  # of the frame on show, which is the position just before that move
         self.mistakes: dict[int, str] | None = None  # what was wrong, by frame; None until they are found
 
@@ -69,4 +69,4 @@ class Replay:
         return scene
 
     def _log(self, index: int) -> list[Line]:
-        return story(self.frames[index].events, self.names, self.credits, written)
+        return story(self.frames[index].events, self.names, self.stand_in_names, written)

@@ -36,16 +36,16 @@ class Scene:
     log: list[Line]
     first_new: int = 0
     banner: str = ""  # whose decision it is
-    urgent: bool = False  # whether that is the viewer's
+    urgent: bool = False  # whether the decision is the viewer's
     notes: dict[int, str] = field(default_factory=dict)  # by seat, like "away"
     over: bool = False
     faces: list[str] = field(default_factory=lambda: [""] * MAX_PLAYERS)
     open_hands: dict[int, int] = field(default_factory=dict)  # other people's cards, by seat
     rolls: list[Attacked] = field(default_factory=list)
     moment: Attacked | None = None  # a dragon's capture, while it is news
-    offer: str = ""  # of another player's, to be answered
+    offer: str = ""  # another player's request, such as for a rematch
     tumble: tuple[int, ...] = ()  # the faces to show in place of the last roll's, while it lasts
-    marked: ForestCard | None = None
+    marked: ForestCard | None = None  # the Landscape card to highlight
     fresh: tuple[Card, ...] = ()  # just drawn
     selection: Selection | None = None
     replayed: bool = False  # the selection is a move already made
@@ -66,6 +66,7 @@ class Scene:
         return self.view.board.actor if self.view.seat == SPECTATOR else self.view.seat
 
     def key(self, command: str) -> str:
+        """The name of the player's key for a command."""
         return key_for(self.keys, command)
 
     def show_tumbling(self, roll: Attacked, faces: tuple[int, ...]) -> None:
@@ -77,10 +78,10 @@ class Scene:
 
     @cached_property
     def items(self) -> list[Item]:
-        """The hand's row."""
+        """The cards and one-use enhancements in the hand's row."""
         if self.selection:
             return self.selection.items
-        return hand_row(self.view, self.sort, True) if self.view.seat != SPECTATOR else []
+        return hand_row(self.view, self.sort, with_boosts=True) if self.view.seat != SPECTATOR else []
 
     @cached_property
     def chances(self) -> dict[tuple[int, int], float]:

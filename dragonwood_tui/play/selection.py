@@ -1,5 +1,8 @@
 """What a person has picked so far for the pending decision."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 from ai.coach import aiming
 from ai.factory import heuristic
 from ai.specs import built_in
@@ -8,35 +11,54 @@ from dragonwood_tui.engine.cards import COLOURS, Card, ForestCard
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.words.position import in_table_order
 
+T = TypeVar("T")
 Item = Card | ForestCard  # in the hand's row: a card, or a one-use enhancement
 
 
-def hand_row(view: View, sort: str, with_boosts: bool) -> list[Item]:
+def hand_row(view: View, sort: str, *, with_boosts: bool) -> list[Item]:
+    """A hand in the order that it is shown, followed by its one-use enhancements if they are asked for."""
     cards = view.hand if sort == "number" else sorted(view.hand, key=lambda card: COLOURS.index(card.colour))
     return [*cards, *(view.board.rules.deck.boosts(view.players[view.seat].boosts) if with_boosts else [])]
 
 
+def _suggested_discard(view: View) -> Action:
+    """Of the cards that the hand can spare, the one that the `tuned` bot would give up."""
+    spare = [Give(card) for card in aiming.spare_cards(view)]
+    ranked = heuristic(built_in()["tuned"], len(view.players)).rank(view)
+    return next(each.action for each in ranked if each.action in spare)
+
+
+def _step_from(items: Sequence[T], current: T | None, step: int) -> T:
+    """The item after or before `current`, going round. From none, it is the first or the last."""
+    if current is not None and current in items:
+        return items[(items.index(current) + step) % len(items)]
+    return items[0] if step > 0 else items[-1]
+
+
 class Selection:
-    """On a turn, the cursor is in the Landscape until a card is aimed at, and then in the hand."""
+    """The target, attack and cards that are picked, and a cursor to pick them with.
+
+    On a turn, the cursor is in the Landscape until a card is aimed at, and then in the hand.
+    """
 
     def __init__(self, view: View, sort: str) -> None:
         self.view = view
         self.sort = sort
-        self.giving = view.decision != "turn"
-        self.looking_at: ForestCard | None = None
+        self.giving = view.decision != "turn"  # whether a card must be discarded or passed
+        self.looking_at: ForestCard | None = None  # the Landscape card under the cursor, or aimed at
         self.target: ForestCard | None = None
-        self.kind = self.cards = self.boosts = 0
+        self.kind = 0
+        self.cards = self.boosts = 0  # bit masks
         self.by_hand = False  # whether the cards are the player's own pick, which is then left alone
         self.reloading = False  # only a hint selects Reload, since its own key needs no confirming
         self.cursor: Item | None = None
         if self.giving:
-            spare = [Give(card) for card in aiming.spare_cards(view)]
-            ranked = heuristic(built_in()["tuned"], len(view.players)).rank(view)
-            self.adopt(next(each.action for each in ranked if each.action in spare))
+            self.adopt(_suggested_discard(view))
 
     @property
     def items(self) -> list[Item]:
-        return hand_row(self.view, self.sort, not self.giving)
+        """What can be picked from the hand's row."""
+        return hand_row(self.view, self.sort, with_boosts=not self.giving)
 
     @property
     def action(self) -> Action | None:
@@ -46,9 +68,11 @@ class Selection:
         return RELOAD if self.reloading else self.attack_of(self.kind)
 
     def holds(self, item: Item) -> bool:
+        """Whether a card or an enhancement is picked."""
         return bool(self.cards & item.bit if isinstance(item, Card) else self.boosts & item.boost)
 
     def adopt(self, action: Action | None) -> None:
+        """Select this whole move, or nothing."""
         self.target, self.kind, self.cards, self.boosts, self.by_hand = None, 0, 0, 0, False
         self.reloading = action == RELOAD
         if isinstance(action, Give):
@@ -68,12 +92,13 @@ class Selection:
         self.adopt(attack or Capture(target, 0, 0, 0))
 
     def back(self) -> None:
+        """Clear the selection, unless a card is owed."""
         if not self.giving:
             self.adopt(None)
             self.looking_at = None
 
     def attack_of(self, kind: int) -> Capture | None:
-        """What the row for this kind of attack shows."""
+        """The attack of this kind on the target: with the picked cards if they make one, or else the best."""
         if self.target is None:
             return None
         own = Capture(self.target, kind, self.cards, self.boosts)
@@ -89,7 +114,7 @@ class Selection:
         return [each for n, each in enumerate(tries) if chances[n + 1] > chances[n]]
 
     def use(self, count: int | None) -> bool:
-        """Attack with this many cards, or else the next number, going round. False if there is no other."""
+        """Select this many cards for the attack, or with None the next number. False if nothing changed."""
         counts = {len(each.cards): each for each in self.counts()}
         if count is None:
             count = next((n for n in counts if n > self.cards.bit_count()), min(counts, default=-1))
@@ -99,22 +124,22 @@ class Selection:
         return True
 
     def switch(self, kind: int) -> None:
+        """Select another kind of attack on the same target."""
         if self.target is not None:
             self.adopt(self.attack_of(kind) or Capture(self.target, kind, 0, 0))
 
     def move(self, step: int) -> None:
-        """Left or right."""
+        """Move the cursor right (1) or left (-1). When a card is owed, that also picks the card."""
         if self.giving or self.target:
             if items := self.items:
-                here = items.index(self.cursor) if self.cursor in items else -(step > 0)
-                self.cursor = items[(here + step) % len(items)]
+                self.cursor = _step_from(items, self.cursor, step)
                 if self.giving:
                     self.toggle(self.cursor)
         elif cards := [card for _, card in in_table_order(self.view)]:
-            here = cards.index(self.looking_at) if self.looking_at else -(step > 0)
-            self.looking_at = cards[(here + step) % len(cards)]
+            self.looking_at = _step_from(cards, self.looking_at, step)
 
     def toggle(self, item: Item) -> None:
+        """Pick a card or an enhancement, or put it back. Cards that the aim chose follow the enhancements."""
         if isinstance(item, Card):
             self.cards = item.bit if self.giving else self.cards ^ item.bit
             self.by_hand = True

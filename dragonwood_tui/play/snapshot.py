@@ -1,4 +1,4 @@
-"""A table as one terminal last saw it. It lags the table while the dice tumble."""
+"""A table as one terminal last saw it. It lags behind the table while the dice are animated."""
 
 from enum import Enum, auto
 
@@ -12,6 +12,8 @@ from dragonwood_tui.words.cards import Voice
 
 
 class Stage(Enum):
+    """What a terminal is doing at its table."""
+
     WAITING = auto()  # for the game to begin
     WATCHING = auto()  # while another decides
     LOOKING = auto()  # at the cards just drawn, before the hand is covered for the next person
@@ -21,12 +23,15 @@ class Stage(Enum):
 
 
 class TableSnapshot:
+    """What one terminal may see of a table at one moment, with the selection if the decision is its own."""
+
     def __init__(
         self, table: Table, own_seats: list[int], viewer: int, seen: int | None, sort: str, voice: Voice
     ) -> None:
-        """`own_seats` are the seats that this terminal decides for, and `viewer` the one whose hand it shows.
+        """`own_seats` are those that this terminal decides for, and `viewer` the one whose hand it shows.
 
-        `seen` are the cards that the viewer knows of, if a look at any others is due before a hand-over.
+        `seen` is the viewer's hand when they last saw it. If they have drawn since, they get a look at the
+        new cards before the keyboard is handed over. With None, they get no such look.
         """
         record, game = table.record, table.game
         self.asked = table.asked
@@ -51,17 +56,18 @@ class TableSnapshot:
         seat = SPECTATOR if self.stage in (Stage.WAITING, Stage.HAND_OVER) else viewer
         self.view, self.events = game.view(seat), game.events(seat)
         self.open_hands = {other: game.view(other).held for other in own_seats if is_open and other != seat}
-        self.credits = narration.credits(record, self.names)
-        self.log = narration.story(self.events, self.names, self.credits, voice) if table.begun else []
+        self.stand_in_names = narration.stand_in_names(record, self.names)
+        self.log = narration.story(self.events, self.names, self.stand_in_names, voice) if table.begun else []
         self.selection = Selection(self.view, sort) if self.stage is Stage.DECIDING else None
 
     @property
     def actor(self) -> int:
+        """The seat whose decision is pending."""
         return self.view.board.actor
 
     @property
     def fresh(self) -> tuple[Card, ...]:
-        """The cards that came last, unless the seat has attacked since."""
+        """The cards that the viewer last drew or was passed, unless they have attacked since."""
         for event in reversed(self.events[len(self.names) :]):
             if isinstance(event, Passed) and event.receiver == self.view.seat and event.card:
                 return (event.card,)

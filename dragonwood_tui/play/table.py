@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from ai.bot import Forfeit
 from ai.specs import STAND_IN, BotSpec, built_in
@@ -13,9 +14,6 @@ from dragonwood_tui.engine.board import TURN
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.game import Game
 from dragonwood_tui.play.bots import Bots
-from dragonwood_tui.play.bots import Offload as Offload
-from dragonwood_tui.play.bots import in_thread as in_thread
-from dragonwood_tui.play.notices import Moved, Notice, TookBack, Watcher
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.text import quoted
 from saves.record import Record
@@ -24,10 +22,33 @@ from saves.store import SaveFile
 PACE = {"slow": 2.2, "normal": 1.2, "fast": 0.5, "instant": 0.0}  # seconds before a bot's turn
 
 
-class Table:
-    """Every change is saved first, and only then told to the watchers, so quitting undoes nothing."""
+@dataclass(frozen=True)
+class Notice:
+    """What a table tells its watchers. A plain one means a change outside the game, such as a seat or a name.
 
-    resumable = True
+    Another kind of table may add subclasses of its own.
+    """
+
+
+@dataclass(frozen=True)
+class Moved(Notice):
+    """The game has changed, so an answer to the decision before it would come too late."""
+
+
+@dataclass(frozen=True)
+class TookBack(Moved):
+    """A seat has taken back a move."""
+
+    seat: int
+
+
+Watcher = Callable[[Notice], object]
+
+
+class Table:
+    """A game in play. Each change is saved before the watchers are told of it, so quitting undoes nothing."""
+
+    resumable = True  # whether the game can be opened again after it is left
 
     def __init__(self, record: Record, file: SaveFile, bots: Bots, speed: Speed) -> None:
         self.record = record
@@ -39,30 +60,35 @@ class Table:
         self.asked_at = time.monotonic()
         self.watchers: set[Watcher] = set()
         self.on_finish: Callable[[Record], object] = lambda record: None
-        self.stand_ins: dict[int, str] = {}  # seats that a bot is minding, and why
+        self.stand_ins: dict[int, str] = {}  # the seats that a stand-in is playing for, each with the reason
         self.save_error = ""
-        self.save_news = ""  # of a change of name that the player did not ask for
+        self.save_news = ""  # says that the save had to change its name
         self.paused = False
         self.closed = False
         self._changed = asyncio.Event()
 
     @property
     def game(self) -> Game:
+        """The engine's state, secrets included."""
         return self.record.game
 
     @property
     def name(self) -> str:
+        """The name of the save."""
         return self.file.path.stem
 
     @property
     def begun(self) -> bool:
+        """Whether play has started. Only a hosted table waits for players."""
         return True
 
     @property
     def in_play(self) -> bool:
+        """Whether a move can be made."""
         return self.begun and not (self.record.over or self.closed)
 
-    def tell(self, notice: Notice = Notice()) -> None:  # noqa: B008 (it is frozen)
+    def tell(self, notice: Notice = Notice()) -> None:
+        """Tell every watcher of a change."""
         self.revision += 1
         if isinstance(notice, Moved):
             self.asked, self.asked_at = self.revision, time.monotonic()
@@ -71,6 +97,7 @@ class Table:
             watcher(notice)
 
     def save(self) -> None:
+        """Write the save, or put the reason in `save_error`. A file that was changed from outside is kept."""
         try:
             if self.file.replaced():
                 theirs, self.file = self.file, self.file.sibling()
@@ -98,8 +125,11 @@ class Table:
                 old.erase()
         self.tell()
 
-    def act(self, seat: int, asked: int, action: Action, by_stand_in: bool = False) -> bool:
-        """Answer a seat's decision. False, and no change, if the one that was asked is no longer pending."""
+    def act(self, seat: int, asked: int, action: Action, *, by_stand_in: bool = False) -> bool:
+        """Play a seat's answer to the decision that arose at revision `asked`.
+
+        Returns False, and changes nothing, if that decision is no longer pending.
+        """
         if not self.in_play or (seat, asked) != (self.game.actor, self.asked):
             return False
         if self.record.seats[seat].bot is None and not by_stand_in:
@@ -109,11 +139,12 @@ class Table:
         return True
 
     def last_decision(self, seats: list[int]) -> int | None:
-        """The latest move that a person made for one of these seats."""
+        """The index of the latest move that a person made for one of these seats."""
         moves = reversed(range(len(self.record.moves)))
         return next((n for n in moves if self.record.movers[n] in seats and self.record.by_person(n)), None)
 
     def take_back(self, move: int, seat: int) -> None:
+        """Return the game to just before the move at this index, at the request of `seat`."""
         self.record = self.record.before(move)
         self.keep(TookBack(seat))
 
@@ -123,7 +154,7 @@ class Table:
         self.keep(Moved())
 
     def keep(self, notice: Notice) -> None:
-        """Save a change to the record, and tell of it."""
+        """Save a change to the record, count the game if that ended it, and tell the watchers."""
         self.save()
         if self.record.over:
             self.on_finish(self.record)
@@ -131,13 +162,14 @@ class Table:
         self.tell(notice)
 
     def bot_to_move(self) -> BotSpec | None:
+        """The bot that should make the pending decision now, if one should."""
         if not self.in_play or self.paused:
             return None
         seat = self.game.actor
         return built_in()[STAND_IN] if seat in self.stand_ins else self.record.seats[seat].bot
 
     def pause_before_bot(self) -> float:
-        """Longer when there is a roll to read, and longer still for a dragon's fall."""
+        """The seconds that a bot waits: more after a roll, to let it be read, and most after a dragon."""
         events = (self.game.log or [])[self.record.first_events[-1] :] if self.record.moves else []
         rolls = [event for event in events if isinstance(event, Attacked)]
         if rolls:
@@ -147,7 +179,7 @@ class Table:
     async def play_bot(self, spec: BotSpec) -> None:
         """Make the pending decision for a bot. If it fails, a stand-in takes its seat."""
         seat, asked = self.game.actor, self.asked
-        own = self.record.seats[seat]
+        owner = self.record.seats[seat]
         try:
             action = await self.bots.choose(spec, self.game.view(seat))
         except Forfeit as fault:
@@ -155,7 +187,7 @@ class Table:
             self.tell()
         else:
             if not self.paused:
-                self.act(seat, asked, action, by_stand_in=own.left or spec is not own.bot)
+                self.act(seat, asked, action, by_stand_in=owner.left or spec is not owner.bot)
 
     async def run_bots(self) -> None:
         """Play for the bots, at the table's pace, until this is cancelled."""
@@ -171,6 +203,7 @@ class Table:
                         await self._changed.wait()
 
     def close(self) -> None:
+        """Stop the bots and release the save, after one more try at writing it if the last one failed."""
         if self.save_error:
             self.save()
         self.closed = True

@@ -1,13 +1,17 @@
-"""The levels as characters. Saves, standings and JSON know them only by their bots' names."""
+"""The names that players see. A level appears as a character; files and JSON keep the bot's own name."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ai.specs import BotSpec, built_in
+from dragonwood_tui.support.text import printable
 from saves.record import Record, Seat, distinct
 
 
 @dataclass(frozen=True)
 class Character:
+    """A level's name, face and manner on screen."""
+
     name: str
     face: str
     about: str
@@ -42,32 +46,49 @@ CAST = {
         "Hazel", "(O,O)", "an old owl who sees ahead", "I saw that coming.", "Now that I did not see coming."
     ),
 }
-_OLDEST = ("easy", "normal", "hard", "expert")  # any other of these names may be a user's own bot
+# The other levels came later, so an older config may use one of their names for a bot of its own.
+_FIRST_LEVELS = ("easy", "normal", "hard", "expert")
 
 
 def character_of(bot: BotSpec | None) -> Character | None:
+    """The character that a bot appears as, if it is a level."""
     if bot is None or bot.code or bot.name not in CAST:
         return None
-    return CAST[bot.name] if bot.name in _OLDEST or bot.about == built_in()[bot.name].about else None
+    return CAST[bot.name] if bot.name in _FIRST_LEVELS or bot.about == built_in()[bot.name].about else None
 
 
 def character_at(seat: Seat) -> Character | None:
+    """The character in a seat. A bot that took over a person's seat has none."""
     return None if seat.left else character_of(seat.bot)
 
 
 def describe(bot: BotSpec) -> str:
+    """One line about a bot, for a list of opponents."""
     if character := character_of(bot):
         return f"{character.name} {character.face}, {character.about}."
     return bot.about or "A bot from your config."
 
 
+def bot_label(name: str) -> str:
+    """Name a bot in a list of results: a level as "Fern (normal)", and any other by its own name."""
+    return f"{CAST[name].name} ({name})" if name in CAST else printable(name)
+
+
+def seat_names(seats: Sequence[Seat]) -> list[str]:
+    """The name that a player sees for each seat, wherever it is shown.
+
+    A level goes by its character's name. If a person has that name too, the character gets a number.
+    """
+    others = {index: seat for index, seat in enumerate(seats) if not character_at(seat)}
+    characters = {index: Seat(own.name) for index, seat in enumerate(seats) if (own := character_at(seat))}
+    in_order_of_claim = others | characters
+    named = dict(zip(in_order_of_claim, distinct(in_order_of_claim.values()), strict=True))
+    return [named[index].name for index in range(len(seats))]
+
+
 def shown_names(record: Record) -> list[str]:
-    """The seats' names on screen. A person keeps a name that a character has too."""
-    cast = {index: own for index, seat in enumerate(record.seats) if (own := character_at(seat))}
-    order = sorted(range(len(record.seats)), key=lambda index: index in cast)
-    seats = [replace(record.seats[n], name=cast[n].name) if n in cast else record.seats[n] for n in order]
-    names = dict(zip(order, distinct(seats), strict=True))
-    return [names[index].name for index in range(len(order))]
+    """The `seat_names` of a game."""
+    return seat_names(record.seats)
 
 
 def parting_words(record: Record) -> str:

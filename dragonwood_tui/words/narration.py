@@ -13,6 +13,8 @@ from saves.record import Record
 
 @dataclass(frozen=True)
 class Line:
+    """One line of the log."""
+
     text: str
     tone: str = "text"  # a colour of the theme
     mover: int | None = None  # set on the line that opens a seat's turn
@@ -20,25 +22,29 @@ class Line:
 
 
 def latest_roll(events: Sequence[ev.Event]) -> ev.Attacked | None:
+    """The last attack among these events, if there is one."""
     return next((event for event in reversed(events) if isinstance(event, ev.Attacked)), None)
 
 
 def tone_of(card: ForestCard) -> str:
-    """A dragon has the colour of its name."""
+    """The theme's colour for a Dragonwood card: that of its kind, or for a dragon that of its name."""
     return card.short[0].lower() if card.dragon else card.kind
 
 
 def total(roll: ev.Attacked) -> str:
+    """What a roll came to, with any bonus kept apart: "7+2"."""
     return f"{sum(roll.dice)}+{roll.bonus}" if roll.bonus else str(sum(roll.dice))
 
 
 def roll_in_words(roll: ev.Attacked) -> str:
+    """A sentence that reads out each die."""
     dice = " ".join(map(str, roll.dice))
     again = f" (the Mushroom re-rolled a {roll.rerolled})" if roll.rerolled else ""
     return f"The dice showed {dice}{again}{f', plus {roll.bonus}' if roll.bonus else ''}."
 
 
 def narrate(event: ev.Event, names: Sequence[str], voice: Voice) -> Line:
+    """One event as a line of the log."""
     match event:
         case ev.Drew(seat, count, ladybugs, cards):
             drawn = voice(" ".join(map(str, cards))) or ("a card" if count == 1 else f"{count} cards")
@@ -49,14 +55,14 @@ def narrate(event: ev.Event, names: Sequence[str], voice: Voice) -> Line:
             means = " ".join(
                 [action.attack.title(), *map(str, action.cards), *(f"+{n.title()}" for n in action.using)]
             )
-            outcome = (
-                f"caught {target}" + f" (+{target.points})" * target.creature if hit else f"missed {target}"
-            )
+            points = f" (+{target.points})" if target.creature else ""
+            outcome = f"caught {target}{points}" if hit else f"missed {target}"
             text = f"{names[seat]} {outcome}: {voice(means)}. Rolled {total(event)}, needed {value}."
             return Line(text, "good" if hit else "bad", seat)
         case ev.Discarded(seat, card, wound):
+            gone = voice(str(card))
             return Line(
-                f"{names[seat]} {'lost' if wound else 'discarded'} {voice(str(card))}{' as a wound' * wound}."
+                f"{names[seat]} lost {gone} as a wound." if wound else f"{names[seat]} discarded {gone}."
             )
         case ev.Passed(seat, receiver, card):
             return Line(f"{names[seat]} passed {voice(str(card or 'a card'))} to {names[receiver]}.")
@@ -81,13 +87,16 @@ def narrate(event: ev.Event, names: Sequence[str], voice: Voice) -> Line:
 
 
 def mover_name(record: Record, names: Sequence[str], move: int) -> str:
-    """The name of whoever made a move."""
+    """The name of whoever made the move at this index, which may be a stand-in."""
     name = names[record.movers[move]]
     return f"{STAND_IN} (for {name})" if move in record.stand_in_moves else name
 
 
-def credits(record: Record, names: Sequence[str]) -> dict[int, list[str]]:
-    """For the events that were a stand-in's doing, by their places in the log: the names to tell them by."""
+def stand_in_names(record: Record, names: Sequence[str]) -> dict[int, list[str]]:
+    """The seats' names to use for each event that a stand-in caused, by the event's place in the log.
+
+    In them, the stand-in's seat is like "tuned (for Ann)".
+    """
     found, log = {}, record.game.log or []
     for move in record.stand_in_moves:
         first, seat = record.first_events[move], record.movers[move]
@@ -101,19 +110,18 @@ def credits(record: Record, names: Sequence[str]) -> dict[int, list[str]]:
 
 
 def story(
-    events: Sequence[ev.Event], names: Sequence[str], credits: Mapping[int, Sequence[str]], voice: Voice
+    events: Sequence[ev.Event], names: Sequence[str], stand_ins: Mapping[int, Sequence[str]], voice: Voice
 ) -> list[Line]:
-    """The log. To save room, a wound or a discard shares the line of the move that caused it."""
+    """The whole log. To save room, a wound or a discard shares the line of the move that caused it."""
     lines: list[Line] = []
-    granted = len(names)  # draws still to come that are not Reloads: the deal's, or a Sunny Day's
+    free_draws = len(names)  # draws still to come that are not Reloads: the deal's, or a Sunny Day's
     for place, event in enumerate(events):
-        line = narrate(event, credits.get(place, names), voice)
-        line = replace(line, event=place)
+        line = replace(narrate(event, stand_ins.get(place, names), voice), event=place)
         if isinstance(event, ev.Drew):
-            line = line if granted else replace(line, mover=event.seat)
-            granted = max(0, granted - 1)
+            line = line if free_draws else replace(line, mover=event.seat)
+            free_draws = max(0, free_draws - 1)
         elif isinstance(event, ev.Dealt) and event.card.power == "draw":
-            granted = len(names)
+            free_draws = len(names)
         elif isinstance(event, ev.Discarded) and lines[-1].mover == event.seat:
             move = lines.pop()
             line = replace(
@@ -137,7 +145,7 @@ def recent_rolls(events: Sequence[ev.Event], lines: Sequence[Line], seat: int) -
 
 
 def dragon_taken(events: Sequence[ev.Event], lines: Sequence[Line], turns: int) -> ev.Attacked | None:
-    """The capture of a dragon within that many of the last turns."""
+    """The latest capture of a dragon within this many turns, if there was one."""
     recent = [events[line.event] for line in lines if line.mover is not None][-turns:]
     rolls = [event for event in recent if isinstance(event, ev.Attacked)]
     return next((roll for roll in reversed(rolls) if roll.hit and roll.action.target.dragon), None)

@@ -15,23 +15,27 @@ from dragonwood_tui.words.position import describe_piles
 
 
 def rules_text() -> str:
+    """The rules of the game, in Markdown."""
     return files("dragonwood_tui.words").joinpath("rules.md").read_text("utf-8")
 
 
 def rules_page() -> RenderableType:
+    """The rules of the game, for a terminal."""
     from rich.markdown import Markdown
 
     return Markdown(rules_text(), hyperlinks=False)
 
 
 def _table(*headings: str, figures: int = 0) -> TextTable:
+    """An empty table, in which this many columns after the first are figures, aligned right."""
     table = TextTable(box=None, pad_edge=False, header_style="bold underline", show_header=any(headings))
     for place, heading in enumerate(headings):
         table.add_column(heading, justify="right" if 0 < place <= figures else "left")
     return table
 
 
-def keys_page(keys: Keymap, hosted: bool) -> RenderableType:
+def keys_page(keys: Keymap, *, hosted: bool) -> RenderableType:
+    """The player's keys. With `hosted`, it includes those that work only on a server."""
     shown = {command: " or ".join(map(label, keys.get(command, []))) or "(menu)" for command in COMMANDS}
     lines = [
         (" ".join(shown[aim] for aim in AIMS), "aim at that Landscape card, with your best attack"),
@@ -46,13 +50,13 @@ def keys_page(keys: Keymap, hosted: bool) -> RenderableType:
     return Group(table, "", Text("Or click: cards, attacks, buttons and the bottom line all respond."))
 
 
-def cards_page(narrow: bool) -> RenderableType:
-    """`narrow` puts a card's three values in one column."""
+def cards_page(*, narrow: bool) -> RenderableType:
+    """Every Dragonwood card. `narrow` puts a card's three values in one column."""
     attacks = ["Needs"] if narrow else ["Strike", "Stomp", "Scream"]
     creatures = _table(
         "Creature", "Has" if narrow else "Copies", "★" if narrow else "Points", *attacks, figures=5
     )
-    helpers = _table(
+    enhancements = _table(
         "Enhancement", *attacks, "Gives" if narrow else "Against creatures", figures=len(attacks)
     )
     events = _table("Event", "Effect")
@@ -64,17 +68,20 @@ def cards_page(narrow: bool) -> RenderableType:
         elif cards[name].event:
             events.add_row(name, cards[name].text)
         else:
-            helpers.add_row(name, *values, cards[name].text)
-    return Group(*[Text("Needs: Strike/Stomp/Scream")] * narrow, creatures, "", helpers, "", events)
+            enhancements.add_row(name, *values, cards[name].text)
+    legend = [Text("Needs: Strike/Stomp/Scream")] if narrow else []
+    return Group(*legend, creatures, "", enhancements, "", events)
 
 
 def log_page(log: list[Line], first_new: int) -> RenderableType:
+    """The whole log, with a bar beside the lines that are new."""
     return Text(
         "\n".join(f"{'┃' if index >= first_new else '│'} {line.text}" for index, line in enumerate(log))
     )
 
 
 def piles_page(view: View, names: list[str]) -> RenderableType:
+    """The discards, the captures, and the cards known to be in hands."""
     return Group(
         *(
             Text.assemble((f"{head}\n", "bold"), f"{text}\n")

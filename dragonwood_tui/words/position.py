@@ -10,6 +10,7 @@ from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words.cards import Voice, short_name
+from dragonwood_tui.words.cast import shown_names
 from saves.record import Record
 
 
@@ -19,11 +20,12 @@ def in_table_order(view: View) -> list[tuple[int, ForestCard]]:
 
 
 def enhancements(view: View, seat: int) -> list[ForestCard]:
+    """The enhancements that a seat has captured."""
     return [card for card in view.captured(seat) if not card.creature]
 
 
 def counted(cards: Sequence[ForestCard]) -> str:
-    """Like "Bats x2, Troll"."""
+    """A list of cards with their repeats counted: "Bats x2, Troll"."""
     names = Counter(map(short_name, cards))
     return ", ".join(name if count == 1 else f"{name} x{count}" for name, count in names.items())
 
@@ -40,29 +42,32 @@ def owed(view: View, names: Sequence[str]) -> str:
 
 
 def worth(card: ForestCard) -> str:
+    """What a card gives: its points, or an enhancement's effect."""
     return plural(card.points, "point") if card.creature else card.text
 
 
 def describe_card(card: ForestCard) -> str:
+    """A Landscape card, with what it gives and its three values."""
     return f"{card}, {worth(card)}: Strike {card.strike}, Stomp {card.stomp}, Scream {card.scream}"
 
 
 def describe_decks(view: View) -> str:
+    """The turn, and what is left in the decks."""
     board = view.board
     passes = f"pass {min(board.deck_pass, board.rules.passes)} of {board.rules.passes}"
     decks = f"Adventurer deck {board.deck_left}, {passes}. Dragonwood deck {board.forest_left}."
-    return (
-        f"Turn {board.turn + 1}. {decks} Dragons left {board.dragons_left}.{' LAST ROUND.' * view.last_round}"
-    )
+    last_round = " LAST ROUND." if view.last_round else ""
+    return f"Turn {board.turn + 1}. {decks} Dragons left {board.dragons_left}.{last_round}"
 
 
 def describe_players(view: View, names: Sequence[str]) -> list[str]:
+    """A line for each seat: its points, creatures, cards and enhancements."""
     lines = []
     for seat, player in enumerate(view.players):
         bonus = scoring.bonus(view.players, player)
         facts = [
             plural(player.points, "point"),
-            plural(player.creatures, "creature") + f" (the most, for {bonus} more)" * bool(bonus),
+            plural(player.creatures, "creature") + (f" (the most, for {bonus} more)" if bonus else ""),
             plural(player.hand_size, "card"),
         ]
         lines.append(
@@ -72,12 +77,14 @@ def describe_players(view: View, names: Sequence[str]) -> list[str]:
 
 
 def describe_table(view: View, names: Sequence[str]) -> list[str]:
+    """All that is public: the decks, the players and the Landscape."""
     landscape = [f"  {slot + 1}. {describe_card(card)}." for slot, card in in_table_order(view)]
     lines = [describe_decks(view), *describe_players(view, names), "Landscape:", *landscape]
     return lines if view.seat == view.board.actor else [*lines, f"Next to decide: {names[view.board.actor]}."]
 
 
 def verdict(record: Record, names: Sequence[str]) -> str:
+    """Who won a finished game."""
     winners = [names[seat] for seat in record.outcome().winners]
     if winners[1:]:
         return f"{listed(winners)} share the win!"
@@ -107,6 +114,7 @@ def reasons(record: Record, names: Sequence[str]) -> list[str]:
 
 
 def describe_result(record: Record, names: Sequence[str]) -> list[str]:
+    """How a game ended, the scores, and who won."""
     players = record.game.board.players
     totals = [
         f"{name}: {own.points} + {scoring.bonus(players, own)} bonus = {scoring.score(players, own)}."
@@ -116,7 +124,8 @@ def describe_result(record: Record, names: Sequence[str]) -> list[str]:
 
 
 def describe_save(record: Record) -> list[str]:
-    view, names = record.game.view(SPECTATOR), record.names
+    """A saved game's result, or its position if it is unfinished."""
+    view, names = record.game.view(SPECTATOR), shown_names(record)
     return (
         describe_players(view, names) + describe_result(record, names)
         if record.over
@@ -140,6 +149,7 @@ def describe_piles(view: View, names: Sequence[str], voice: Voice) -> list[tuple
 
 
 def public_facts(record: Record) -> dict[str, Any]:
+    """What `saves show --json` prints. It gives no hidden card away, and calls bots by their own names."""
     game, view, outcome = record.game, record.game.view(SPECTATOR), record.outcome()
     seats = range(len(record.seats)) if record.over else range(0)
     return {

@@ -6,8 +6,8 @@ from math import inf
 from statistics import fmean
 
 from ai.specs import LEVELS, RATINGS
-from dragonwood_tui.support.text import plural, printable
-from dragonwood_tui.words.cast import CAST
+from dragonwood_tui.support.text import plural
+from dragonwood_tui.words.cast import bot_label
 from saves.notebook import ReviewedGame
 from saves.outcome import LOSS, TIE, WIN, Outcome, Unrated
 from saves.profile import HeadToHead, ProfileData
@@ -30,11 +30,6 @@ def rating_notes(outcome: Outcome, seats: Sequence[int]) -> list[str]:
     """Say why a game is not rated for these seats. Bots, and people who share a terminal, need no note."""
     reasons = dict.fromkeys(outcome.why_unrated(seat) for seat in seats)
     return [f"Not rated: {_WHY_UNRATED[reason]}." for reason in reasons if reason in _WHY_UNRATED]
-
-
-def bot_label(name: str) -> str:
-    """Name a bot in a list of results: a level as "Fern (normal)", and any other by its own name."""
-    return f"{CAST[name].name} ({name})" if name in CAST else printable(name)
 
 
 def rating_lines(profile: ProfileData) -> list[str]:

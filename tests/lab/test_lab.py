@@ -19,7 +19,7 @@ from dragonwood_tui.lab.draft import BotDraft
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.hindsight import Hindsight
+from dragonwood_tui.play.review import Reviewer
 from dragonwood_tui.ssh.lobby.guest import GuestAccount
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.ui.plain import lab as plain_lab
@@ -45,7 +45,7 @@ def account():
 @pytest.fixture(autouse=True)
 def _no_coach(monkeypatch):
     """It would spend seconds on each replay."""
-    monkeypatch.setattr(Hindsight, "marks", AsyncMock(return_value={}))
+    monkeypatch.setattr(Reviewer, "marks", AsyncMock(return_value={}))
 
 
 def new_run(account, games, names=("tuned", "eager")):

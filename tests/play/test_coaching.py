@@ -10,7 +10,7 @@ from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play import daily
 from dragonwood_tui.play.coaching import hint
 from dragonwood_tui.play.commands import Do, Make, Question, Show, Work
-from dragonwood_tui.play.practice import NothingToPractise, PracticeTable, controller_for, study
+from dragonwood_tui.play.practice import NothingToPractise, PracticeTable, controller_for, review_latest_games
 from dragonwood_tui.words import progress
 from saves.notebook import Notebook, ReviewedGame
 from saves.record import Seat
@@ -62,7 +62,7 @@ async def test_practice_sets_your_mistakes_and_brings_back_those_that_you_miss(a
     account.store.add(record := badly_played(), "lost")
     for games in ([(1, 1)], []):
         steps = []
-        await study(account, lambda *step, steps=steps: steps.append(step))
+        await review_latest_games(account, lambda *step, steps=steps: steps.append(step))
         assert steps == games
     account.store.delete(account.store.find("lost"))
     ann = Place(None, controller=controller_for(PracticeTable(account), account))

@@ -12,8 +12,8 @@ from dragonwood_tui.config.settings import load_config
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play.commands import Aim, Do, Make, Menu, Pick, Question, Show, Switch
 from dragonwood_tui.play.frames import frames
-from dragonwood_tui.play.notices import Moved
 from dragonwood_tui.play.snapshot import Stage
+from dragonwood_tui.play.table import Moved
 from dragonwood_tui.play.typeahead import GUARD_SECONDS
 from dragonwood_tui.words.cards import written
 from saves.store import load
@@ -96,10 +96,12 @@ async def test_bots_wait_while_the_table_cannot_be_seen(account):
     watcher = Place(account, played("tuned", "eager", moves=0))
     watcher.controller.pause(paused=True)
     running = asyncio.create_task(watcher.controller.run())
-    await asyncio.sleep(0.1)
-    assert watcher.moves == []
+    await asyncio.sleep(0)  # the bots' task starts, and a quick bot would move before it next yields
+    assert watcher.moves == [] and watcher.table.bot_to_move() is None
+    moved = asyncio.Event()
     watcher.controller.pause(paused=False)
-    await asyncio.sleep(0.1)
+    watcher.table.watchers.add(lambda notice: moved.set())
+    await asyncio.wait_for(moved.wait(), 30)
     running.cancel()
     assert watcher.moves
 

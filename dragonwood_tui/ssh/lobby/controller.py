@@ -10,10 +10,9 @@ from ai.specs import BotSpec
 from dragonwood_tui.play import practice
 from dragonwood_tui.play.commands import NOTHING, Answer, Command, Do, Handler, Menu, Reply, Show, Sit
 from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.notices import Moved, Notice
 from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.snapshot import Stage
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.table import Moved, Notice, Table
 from dragonwood_tui.ssh.lobby.guest import GuestAccount
 from dragonwood_tui.ssh.lobby.table import Called, HostedTable, Rematched
 from dragonwood_tui.support.text import listed, plural

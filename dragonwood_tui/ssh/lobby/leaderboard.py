@@ -15,7 +15,7 @@ from dragonwood_tui.support.reading import MEGABYTE
 from dragonwood_tui.support.schema import Count
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.support.writing import write_atomically
-from dragonwood_tui.words.progress import bot_label
+from dragonwood_tui.words.cast import bot_label
 from saves.rating import updated_rating
 from saves.record import Record
 

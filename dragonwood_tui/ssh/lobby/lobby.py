@@ -11,7 +11,7 @@ from pathlib import Path
 
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.bots import Bots, Offload
-from dragonwood_tui.play.notices import Notice, Watcher
+from dragonwood_tui.play.table import Notice, Watcher
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable, Rematched

@@ -7,8 +7,7 @@ from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.config.display import Speed
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.play.bots import Bots
-from dragonwood_tui.play.notices import Moved, Notice
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.table import Moved, Notice, Table
 from dragonwood_tui.ssh.lobby.talk import Room
 from saves.record import Record, Seat, distinct
 from saves.store import SaveFile
@@ -154,7 +153,7 @@ class HostedTable(Table):
 
     def act(self, seat: int, asked: int, action: Action, by_stand_in: bool = False) -> bool:
         """A person who moves on has answered any offer to take back."""
-        acted = super().act(seat, asked, action, by_stand_in)
+        acted = super().act(seat, asked, action, by_stand_in=by_stand_in)
         if acted and self.offer and seat in self.seated:
             self.offer = None
             self.tell()

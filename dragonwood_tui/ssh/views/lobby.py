@@ -14,9 +14,8 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from dragonwood_tui.play.commands import Sit
-from dragonwood_tui.play.notices import Notice
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.table import Notice, Table
 from dragonwood_tui.ssh.lobby.guest import GuestAccount
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
 from dragonwood_tui.ssh.lobby.talk import Said

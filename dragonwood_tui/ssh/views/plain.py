@@ -8,9 +8,8 @@ from dragonwood_tui.config.keys import PHRASES
 from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.play.commands import Show, Sit
-from dragonwood_tui.play.notices import Notice
 from dragonwood_tui.play.snapshot import Stage
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.table import Notice, Table
 from dragonwood_tui.ssh.lobby.controller import HostedController, controller_for
 from dragonwood_tui.ssh.lobby.guest import GuestAccount
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable

@@ -85,7 +85,9 @@ class Announcer:
                 number = snapshot.view.board.slot_of(event.card) + 1
                 self.say(f"New at {number}: {position.describe_card(event.card)}.")
             else:
-                self.say(narration.narrate(event, snapshot.credits.get(place, snapshot.names), spoken).text)
+                self.say(
+                    narration.narrate(event, snapshot.stand_in_names.get(place, snapshot.names), spoken).text
+                )
 
     def _say_new_decision(self, snapshot: TableSnapshot) -> None:
         """Say the result, the whole table or just the hand, whichever the player now needs."""
@@ -151,7 +153,9 @@ class Announcer:
         if snapshot.view.seat == SPECTATOR:
             self.say("Hands are hidden.")
             return
-        hand = spoken(" ".join(map(str, hand_row(snapshot.view, self.controller.account.ui.sort, False))))
+        hand = spoken(
+            " ".join(map(str, hand_row(snapshot.view, self.controller.account.ui.sort, with_boosts=False)))
+        )
         self.say(
             f"{snapshot.names[snapshot.view.seat]}, your hand: {hand or 'empty'}.".replace(
                 "You, your", "Your", 1

@@ -3,7 +3,7 @@
 from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.play.frames import frames
-from dragonwood_tui.play.practice import study
+from dragonwood_tui.play.practice import review_latest_games
 from dragonwood_tui.play.review import Reviewer
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import narration, pages, position, prompts
@@ -32,13 +32,13 @@ async def read_out(dialogue: Dialogue, word: str) -> bool:
 
 async def replay(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:
     """Say the whole game at once, since a pager or a screen reader can step through the lines."""
-    names, hindsight = shown_names(record), Reviewer(record, private)
+    names, reviewer = shown_names(record), Reviewer(record, private)
     told, credits, marks = (
         0,
-        narration.credits(record, names),
-        await hindsight.marks(dialogue.account.offload),
+        narration.stand_in_names(record, names),
+        await reviewer.marks(dialogue.account.offload),
     )
-    for move, frame in enumerate(frames(record, spoken, reveal=hindsight.reveals)):
+    for move, frame in enumerate(frames(record, spoken, reveal=reviewer.reveals)):
         for place, event in enumerate(frame.events[told:], told):
             dialogue.say(f"  {narration.narrate(event, credits.get(place, names), spoken).text}")
         told, hand = len(frame.events), spoken(" ".join(map(str, frame.view.hand)))
@@ -49,14 +49,16 @@ async def replay(dialogue: Dialogue, record: Record, private: list[int] | None =
 
 async def review(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:
     """Have the coach review a game, and say its report."""
-    hindsight = Reviewer(record, private)
+    reviewer = Reviewer(record, private)
     dialogue.say("Reviewing the game.")
-    dialogue.say(*review_in_words(await hindsight.review(dialogue.account.offload), record, hindsight.listed))
+    dialogue.say(*review_in_words(await reviewer.review(dialogue.account.offload), record, reviewer.listed))
 
 
 async def go_over_games(dialogue: Dialogue) -> None:
     """Review the player's games that have not been reviewed yet, saying how far it has got."""
-    await study(dialogue.account, lambda number, games: dialogue.say(f"Going over game {number} of {games}."))
+    await review_latest_games(
+        dialogue.account, lambda number, games: dialogue.say(f"Going over game {number} of {games}.")
+    )
 
 
 async def settings(dialogue: Dialogue) -> str:

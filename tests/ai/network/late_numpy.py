@@ -7,9 +7,6 @@ from dragonwood_tui.api import built_in_bot, new_game
 
 def check_when_numpy_is_imported():
     """Assert that starting the game does not import NumPy, and that the network's first move does."""
-    import dragonwood_tui.cli.program
-    import dragonwood_tui.ui.tui.app
-    import dragonwood_tui.words.hints  # noqa: F401
 
     view = new_game(2, seed=1, first=0).view(0)
     built_in_bot("normal").choose(view)

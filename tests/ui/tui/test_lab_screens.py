@@ -19,7 +19,7 @@ from dragonwood_tui.lab.draft import meaning
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.hindsight import Hindsight
+from dragonwood_tui.play.review import Reviewer
 from dragonwood_tui.support.glyphs import to_ascii
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
@@ -35,7 +35,7 @@ SIZES = [(40, 20), (80, 16)]
 
 @pytest.fixture(autouse=True)
 def _no_waiting(monkeypatch, no_guard):
-    monkeypatch.setattr(Hindsight, "marks", AsyncMock(return_value={}))
+    monkeypatch.setattr(Reviewer, "marks", AsyncMock(return_value={}))
 
 
 def account_with(games=4, **settings):

@@ -110,9 +110,9 @@ def record_page(account: Account, footnote: str = "") -> RenderableType:
 def help_screen(account: Account, first: str = "Keys", *, narrow: bool) -> Pages:
     """Build the help, open at the tab named `first`."""
     tabs: dict[str, Callable[[], RenderableType]] = {
-        "Keys": partial(pages.keys_page, account.config.keys, "bell" in account.settings),
+        "Keys": partial(pages.keys_page, account.config.keys, hosted="bell" in account.settings),
         "Rules": pages.rules_page,
-        "Cards": partial(pages.cards_page, narrow),
+        "Cards": partial(pages.cards_page, narrow=narrow),
         "Record": partial(record_page, account),
     }
     return Pages(account, tabs, list(tabs).index(first))

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Sit
-from dragonwood_tui.play.practice import PracticeTable, study
+from dragonwood_tui.play.practice import PracticeTable, review_latest_games
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.pages import Pages, record_page
@@ -22,7 +22,9 @@ class RecordScreen(Pages):
         self.run_worker(self.work())
 
     async def work(self) -> None:
-        await study(self.account, lambda *step: self.text.update(record_page(self.account, _progress(*step))))
+        await review_latest_games(
+            self.account, lambda *step: self.text.update(record_page(self.account, _progress(*step)))
+        )
         self.text.update(record_page(self.account))
 
 
@@ -34,7 +36,7 @@ class PracticeScreen(Pages):
         self.run_worker(self.work())
 
     async def work(self) -> None:
-        await study(self.account, lambda *step: self.text.update(_progress(*step)))
+        await review_latest_games(self.account, lambda *step: self.text.update(_progress(*step)))
         try:
             self.ask_app(Replied(Sit(PracticeTable(self.account))))
         except Problem as problem:
