@@ -3,9 +3,10 @@
 import hashlib
 import tomllib
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 import tomli_w
@@ -14,19 +15,30 @@ from msgspec import Meta, Struct
 from ai import specs
 from dragonwood_tui.config.settings import variants_named
 from dragonwood_tui.engine.board import DECISIONS, Rules
-from dragonwood_tui.engine.cards import CARDS, LADYBUG, STANDARD_DECK, deck_with, spell_out
+from dragonwood_tui.engine.cards import CARDS, LADYBUG, STANDARD_DECK, Deck, deck_with, spell_out
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.reading import parse_toml, read_text
-from dragonwood_tui.support.schema import Count, Name, Toml, check_format, convert
+from dragonwood_tui.support.formats import load_file
+from dragonwood_tui.support.reading import read_text
+from dragonwood_tui.support.schema import Count, Name, Toml
 from dragonwood_tui.support.text import fold, printable
+from dragonwood_tui.support.toml_layout import Section, dump_readable
 from saves.record import Record, Seat, Terms, person
 
 FORMAT = 2
 MAX_MOVES = 5_000  # a long game has about 400
 _Figure = Annotated[int, Meta(ge=0, le=99)]
-_SPLIT = "\n[rules]\n"
+_AFTER_SUMMARY = "\n[rules]\n"
+_SECTIONS = [
+    Section("summary", "What a list of saves shows."),
+    Section("rules", "How the game was dealt."),
+    Section("game", "What else was agreed, and the id by which the game is counted once."),
+    Section("seats", "The players, in the order of their seats."),
+    Section("deck", "Each Dragonwood card's copies, points, Strike, Stomp and Scream."),
+    Section("history", "Every move. Opening the save plays them again."),
+    Section("position", "Where the moves lead. This shows the hidden cards."),
+]
 
 
 class Summary(Struct):
@@ -65,7 +77,7 @@ class _Seat(Struct, omit_defaults=True):
 
 
 class _Position(Struct):
-    """Written for readers of the file, and compared with where the history leads."""
+    """The position that the history leads to. It is there for readers of the file, and as a check."""
 
     decision: str
     actor: int
@@ -80,7 +92,7 @@ class _Position(Struct):
 
 
 class _History(Struct, omit_defaults=True):
-    """Moves and seats count from 1."""
+    """The moves, and what was unusual about any of them. Moves and seats count from 1."""
 
     moves: list[str]
     by_stand_in: list[Count] = []
@@ -101,6 +113,7 @@ class _File(Struct):
 
 
 def summary_of(record: Record) -> Summary:
+    """Return what a list of saves shows of a game."""
     return Summary(record.game.turns, record.over, record.names, record.game.scores(), record.saved)
 
 
@@ -120,46 +133,46 @@ def _position(game: Game) -> _Position:
     )
 
 
-def _seat(seat: Seat, seats: int) -> _Seat:
+def _seat(seat: Seat, players: int) -> _Seat:
+    """Convert a seat for the file. Of a bot's weights, only those for this size of table are kept."""
     if seat.bot is None:
         return _Seat(seat.name, seat.fingerprint)
-    here = replace(seat.bot, weights=dict.fromkeys(seat.bot.weights, seat.bot.weights.get(seats, {})))
-    return _Seat(seat.name, seat.fingerprint, seat.bot.name, seat.left, settings=here.table())
+    bot = replace(seat.bot, weights=dict.fromkeys(seat.bot.weights, seat.bot.weights.get(players, {})))
+    return _Seat(seat.name, seat.fingerprint, bot.name, left=seat.left, settings=bot.table())
 
 
 def dumps(record: Record) -> str:
+    """Return the text of a game's save file."""
     rules, terms = record.game.board.rules, record.terms
-    head = {
+    tables = {
         "summary": summary_of(record),
-        "rules": _Rules(record.seed, record.first + 1, rules.variants, terms.guided),
+        "rules": _Rules(record.seed, record.first + 1, rules.variants, guided=terms.guided),
         "game": _Terms(
-            record.id, record.helped, terms.open_hands, terms.hints, terms.clock, terms.daily, [*terms.series]
+            id=record.id,
+            helped=record.helped,
+            open_hands=terms.open_hands,
+            hints=terms.hints,
+            clock=terms.clock,
+            daily=terms.daily,
+            series=list(terms.series),
         ),
+        "seats": [_seat(seat, len(record.seats)) for seat in record.seats],
+        "deck": {name: figures for name, *figures in rules.deck.figures},
+        "history": _History(
+            moves=record.moves,
+            by_stand_in=[move + 1 for move in sorted(record.stand_in_moves)],
+            hinted=[move + 1 for move in sorted(record.hinted_moves)],
+            resigned=0 if record.resigned is None else record.resigned + 1,
+        ),
+        "position": _position(record.game),
     }
-    deck = "".join(f'"{name}" = {figures}\n' for name, *figures in rules.deck.figures)
-    history = _History(
-        record.moves,
-        [move + 1 for move in sorted(record.stand_in_moves)],
-        [move + 1 for move in sorted(record.hinted_moves)],
-        0 if record.resigned is None else record.resigned + 1,
-    )
-    rest = {"history": history, "position": _position(record.game)}
-    seats = "".join(_array_table(_seat(seat, len(record.seats))) for seat in record.seats)
-    body = f"{_toml(head)}{seats}\n[deck]\n{deck}\n{_toml(rest)}"
-    return f"format = {FORMAT}\nchecksum = {_checksum(body)}\n\n{body}"
+    body = dump_readable(msgspec.to_builtins(tables), [], _SECTIONS)
+    return _head(FORMAT, body) + "\n" + body
 
 
-def _toml(tables: dict[str, Any]) -> str:
-    return tomli_w.dumps(msgspec.to_builtins(tables))
-
-
-def _array_table(seat: _Seat) -> str:
-    """As `[[seats]]` always: tomli-w would write short tables inline, above the summary."""
-    return "\n[" + _toml({"seats": seat}).replace("]", "]]", 1)
-
-
-def _checksum(body: str) -> int:
-    return zlib.crc32(body.encode("utf-8", "replace"))
+def _head(version: int, body: str) -> str:
+    """Return the lines that open a save. A blank line parts them from the body that the checksum covers."""
+    return tomli_w.dumps({"format": version, "checksum": zlib.crc32(body.encode("utf-8", "replace"))})
 
 
 def is_save(path: Path) -> bool:
@@ -171,35 +184,41 @@ def is_save(path: Path) -> bool:
 
 
 def peek(text: str, path: Path) -> Summary:
-    """A save's summary: at once if the file is as it was written, and otherwise by opening it in full."""
+    """Return a save's summary. If the checksum shows that the file was edited, it is opened in full."""
     head, _, body = text.partition("\n\n")
-    if head in (f"format = {version}\nchecksum = {_checksum(body)}" for version in range(FORMAT, 0, -1)):
-        try:
-            return msgspec.convert(tomllib.loads(body.partition(_SPLIT)[0])["summary"], Summary)
-        except (ValueError, KeyError, RecursionError):
-            pass
+    if any(head + "\n" == _head(version, body) for version in range(FORMAT, 0, -1)):
+        with suppress(ValueError, KeyError, RecursionError):
+            return msgspec.convert(tomllib.loads(body.partition(_AFTER_SUMMARY)[0])["summary"], Summary)
     return summary_of(loads(text, path))
 
 
 def loads(text: str, path: Path) -> Record:
-    data = parse_toml(text, path)
-    check_format(data, FORMAT, path, "history")
-    file = convert(data, _File, path)
+    """Return the game in a save's text. Raises `BadInput`, which names `path`, if it is not a sound one."""
+    file = load_file(path, _File, table="history", newest=FORMAT, text=text)
     try:
-        return _record(file)
+        return _replayed(file)
     except (BadInput, ValueError) as error:
         raise BadInput(f"{path} is not a possible game: {error}") from None
 
 
-def _record(file: _File) -> Record:
-    figures = {fold(name): values for name, values in file.deck.items()}
+def _deck(table: dict[str, list[int]]) -> Deck:
+    """Return the Dragonwood deck that a save's `[deck]` table describes."""
+    figures = {fold(name): values for name, values in table.items()}
     rows = []
     for name, *_ in STANDARD_DECK.figures:
-        copies, points, strike, stomp, scream = _five(figures.pop(fold(name), []), name)
+        try:
+            copies, points, strike, stomp, scream = figures.pop(fold(name), [])
+        except ValueError:
+            raise BadInput(f"the deck must give five figures for {name}.") from None
         rows.append((name, copies, points, strike, stomp, scream))
     if figures:
         raise BadInput(f"the deck has no card {next(iter(figures))!r}.")
-    deck = STANDARD_DECK if tuple(rows) == STANDARD_DECK.figures else deck_with(tuple(rows))
+    return STANDARD_DECK if tuple(rows) == STANDARD_DECK.figures else deck_with(tuple(rows))
+
+
+def _replayed(file: _File) -> Record:
+    """Deal the game and replay its history, and check that this leads to its position and summary."""
+    deck = _deck(file.deck)
     rules, first = Rules(len(file.seats), variants_named(file.rules.variants), deck), file.rules.first - 1
     if first >= rules.players or len(file.history.moves) > MAX_MOVES:
         raise BadInput(f"it must start with one of its seats, and have at most {MAX_MOVES:,} moves.")
@@ -219,36 +238,37 @@ def _record(file: _File) -> Record:
 
 
 def _dealt(file: _File, game: Game) -> Record:
-    """The record before its first move."""
-    own, history = file.game, file.history
-    if history.resigned > len(file.seats) or len(own.series) not in (0, len(file.seats)):
+    """Return the record before its first move."""
+    terms, history = file.game, file.history
+    if history.resigned > len(file.seats) or len(terms.series) not in (0, len(file.seats)):
         raise BadInput("history.resigned or game.series does not fit its seats.")
     seats = [
         Seat(
             person(seat.name).name,
-            specs.from_table(seat.bot, seat.settings) if seat.bot else None,
-            printable(seat.key),
-            seat.left and bool(seat.bot),
+            bot=specs.from_table(seat.bot, seat.settings) if seat.bot else None,
+            fingerprint=printable(seat.key),
+            left=seat.left and bool(seat.bot),
         )
         for seat in file.seats
     ]
     return Record(
-        seats,
-        file.rules.seed,
-        game.actor,
-        game,
-        Terms(file.rules.guided, own.open_hands, own.hints, own.clock, own.daily, tuple(own.series)),
-        # Format 1 has no id. Its games that were played on from another share that one's seed.
-        printable(own.id) or hashlib.sha256(str(file.rules.seed).encode()).hexdigest()[:16],
-        own.helped,
-        history.resigned - 1 if history.resigned else None,
-        file.summary.saved,
+        seats=seats,
+        seed=file.rules.seed,
+        first=game.actor,
+        game=game,
+        terms=Terms(
+            guided=file.rules.guided,
+            open_hands=terms.open_hands,
+            hints=terms.hints,
+            clock=terms.clock,
+            daily=terms.daily,
+            series=tuple(terms.series),
+        ),
+        # Format 1 has no id, so one is made from the seed, which copies of a game share.
+        id=printable(terms.id) or hashlib.sha256(str(file.rules.seed).encode()).hexdigest()[:16],
+        helped=terms.helped,
+        resigned=history.resigned - 1 if history.resigned else None,
+        saved=file.summary.saved,
         stand_in_moves={move - 1 for move in history.by_stand_in if 0 < move <= len(history.moves)},
         hinted_moves={move - 1 for move in history.hinted if 0 < move <= len(history.moves) + 1},
     )
-
-
-def _five(figures: list[int], name: str) -> list[int]:
-    if len(figures) != 5:
-        raise BadInput(f"the deck must give five figures for {name}.")
-    return figures

@@ -15,9 +15,9 @@ from dragonwood_tui.support.formats import load_file
 from dragonwood_tui.support.reading import MEGABYTE, read_text
 from dragonwood_tui.support.schema import Count, Name, Toml, pick
 from dragonwood_tui.support.text import quoted
+from dragonwood_tui.support.toml_layout import Section, dump_readable
 from dragonwood_tui.support.version import VERSION
 from dragonwood_tui.support.writing import write_atomically
-from tournaments.results.layout import Section, dump_readable
 from tournaments.scheduling.comparison import Comparison
 from tournaments.scheduling.schedule import MAX_ENTRANTS, Conditions, Schedule
 from tournaments.scheduling.sequential import Verdict

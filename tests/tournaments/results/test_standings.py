@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.rigging import FIXTURES
-from tests.tournaments.results.test_layout import hostile_text
+from tests.support.test_toml_layout import hostile_text
 from tournaments.results.standings import (
     FirstFault,
     LeftOut,
