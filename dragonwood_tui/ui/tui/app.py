@@ -27,8 +27,9 @@ from dragonwood_tui.ui.tui.screens.dialogs import Ask, AskText, confirm, reporti
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
+from dragonwood_tui.ui.tui.screens.replay import ReplayScreen
 from dragonwood_tui.ui.tui.screens.result import ResultScreen
-from dragonwood_tui.ui.tui.screens.study import ReplayScreen, ReviewScreen
+from dragonwood_tui.ui.tui.screens.review import ReviewScreen
 from dragonwood_tui.ui.tui.screens.table import TableScreen
 from dragonwood_tui.ui.tui.widgets.layout import fits
 from dragonwood_tui.words import pages

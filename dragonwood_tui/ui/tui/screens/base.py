@@ -84,7 +84,7 @@ class BaseScreen(CachedBindingsScreen[Result]):
     def squeeze_buttons(self) -> None:
         """In a narrow window, drop the brackets of the buttons in any `.squeezes` container."""
         for button in self.query(".squeezes ActionButton").results(ActionButton):
-            button.squeeze(self.narrow)
+            button.squeeze(tight=self.narrow)
 
     def show_flash(self, text: str) -> None:
         """Show a message on the key line until the next key. An empty one restores the keys."""
@@ -100,6 +100,7 @@ class BaseScreen(CachedBindingsScreen[Result]):
                     break
 
     def on_button_pressed(self, message: Button.Pressed) -> None:
+        """Run the button's action, unless the press was meant for the previous screen."""
         if self.is_active and isinstance(message.button, ActionButton) and message.time >= self.safe_at:
             message.button.act()
 
@@ -109,6 +110,7 @@ class BaseScreen(CachedBindingsScreen[Result]):
 
     @property
     def narrow(self) -> bool:
+        """Whether the window is too narrow to put things side by side."""
         return self.app.size.width < NARROW
 
     def ask_app(self, message: Message) -> None:

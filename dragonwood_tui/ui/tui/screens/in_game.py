@@ -54,6 +54,7 @@ class InGameScreen(BaseScreen[None]):
         self.pressed_at = event.time
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Turn off the bindings of commands that the controller does not allow now."""
         return action != "do" or self.controller.allows(Do(parameters[0]))
 
     def action_do(self, name: str) -> None:

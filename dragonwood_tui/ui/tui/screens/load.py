@@ -10,7 +10,8 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.ui.tui.messages import OpenSave
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, reporting
-from dragonwood_tui.ui.tui.screens.study import ReplayScreen, ReviewScreen
+from dragonwood_tui.ui.tui.screens.replay import ReplayScreen
+from dragonwood_tui.ui.tui.screens.review import ReviewScreen
 from dragonwood_tui.ui.tui.widgets.grid import fit
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from dragonwood_tui.words import prompts
@@ -33,6 +34,7 @@ class LoadScreen(BaseScreen[None]):
         yield self.list
 
     def on_screen_resume(self) -> None:
+        """List the saves again, since they may have changed while another screen was open."""
         with reporting(self.app, self.account):
             self.saves = self.account.store.entries()
         entries = [PickerItem(self._line(save), partial(self.offer, save), save.label) for save in self.saves]

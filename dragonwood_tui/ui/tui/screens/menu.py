@@ -87,6 +87,7 @@ class MenuScreen(BaseScreen[None]):
         self.on_resize()
 
     def on_resize(self, event: events.Resize | None = None) -> None:
+        """Fit the entries and the title to the window's width."""
         entries = self.offered.items()
         self.picker.show(
             [
@@ -101,6 +102,7 @@ class MenuScreen(BaseScreen[None]):
         """Do nothing: there is no screen behind the menu, and Esc never quits."""
 
     def open_help(self, page: str) -> None:
+        """Open the help at this tab."""
         self.app.push_screen(help_screen(self.account, page, narrow=self.narrow))
 
     def daily(self) -> None:

@@ -21,7 +21,8 @@ class ActionButton(Button):
         self.act = act
         self.active_effect_duration = 0
 
-    def squeeze(self, tight: bool) -> None:
+    def squeeze(self, *, tight: bool) -> None:
+        """Drop the brackets round the label if `tight`, or else put them back."""
         self.label = Content(self.words if tight else f"[ {self.words} ]")
 
 

@@ -10,7 +10,7 @@ from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import AskText, choose
-from dragonwood_tui.ui.tui.screens.study import ReplayScreen
+from dragonwood_tui.ui.tui.screens.replay import ReplayScreen
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from saves.record import Record

@@ -131,7 +131,7 @@ class RunScreen(ScrollingScreen):
         """Take the padding off the buttons on a narrow screen, so that they all fit."""
         for button in self.query(ActionButton):
             before = button.label
-            button.squeeze(self.narrow)
+            button.squeeze(tight=self.narrow)
             if button.label != before:
                 button.refresh(layout=True)
             button.styles.margin = (0, 0 if self.narrow else 1, 0, 0)
