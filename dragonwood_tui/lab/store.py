@@ -19,6 +19,7 @@ from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.text import printable
 from tournaments.reports.building import report_of
 from tournaments.results import resuming
+from tournaments.results.backup import standings_in
 from tournaments.results.journal import journal_path, read_journal
 from tournaments.results.standings import RunInfo, Settings, Standings, read_standings
 from tournaments.results.summary import summarise
@@ -142,11 +143,11 @@ def _read(path: Path, source: Path) -> Standings:
     earlier = read_journal(source)
     recorded, schedule = earlier.settings, earlier.settings.schedule()
     earlier.settings = Settings.of(schedule)  # no code is read here, so no checksum can be compared
-    journal = resuming.resume(earlier, schedule, False, source).journal
+    journal = resuming.resume(earlier, schedule, extend=False, path=source).journal
     standings = summarise(schedule, journal.tallies, RunInfo(journal.seconds), journal.leads)
     standings.tournament = replace(standings.tournament, **asdict(recorded))
-    with suppress(Problem):  # a journal does not list them, and there may be no standings file yet
-        standings.left_out = read_standings(path).left_out
+    if last_written := standings_in(path):  # a journal does not list the entries that were left out
+        standings.left_out = last_written.left_out
     return standings
 
 

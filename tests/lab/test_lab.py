@@ -64,7 +64,7 @@ def interrupted(account, path):
 class Typist:
     def __init__(self, account):
         self.lines, self.answers, self.on_line = [], [], lambda line: None
-        self.game = Plain(Dialogue(account, self, False))
+        self.game = Plain(Dialogue(account, self, on_screen=False))
 
     def say(self, line):
         self.lines.append(line)

@@ -93,7 +93,15 @@ async def test_a_run_stops_and_goes_on_after_quitting_and_is_idle_meanwhile():
         await ann.press("enter")
         first = games_in(await ann.wait_for("Stopped after"))
         assert not multiprocessing.active_children()
-        await ann.app.workers.wait_for_complete()  # which would never return if the run were still polled
+        # Only a worker or a timer could redraw a stopped run.
+        await asyncio.wait_for(ann.app.workers.wait_for_complete(), 30)
+        nodes = ann.app.screen.walk_children(with_self=True)
+        assert not [
+            timer
+            for node in nodes
+            for timer in node._timers
+            if timer._repeat is None and timer._active.is_set()
+        ]
         await ann.press("enter")
         while (second := games_in(await ann.wait_for("Playing: "))) == first:
             await ann.pilot.pause(0.05)

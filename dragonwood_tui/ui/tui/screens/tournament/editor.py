@@ -50,6 +50,7 @@ class BotsScreen(BaseScreen[None]):
         self.on_resize()
 
     def on_resize(self, event: events.Resize | None = None) -> None:
+        """Rebuild the list: kept bots first, then the personalities, then the rest."""
         kept = self.account.config.kept
         bots = [bot for bot in self.account.opponents() if bot.weights]
         bots.sort(key=lambda bot: (bot.name not in kept, bot.name not in PERSONALITIES))
@@ -159,12 +160,14 @@ class EditorScreen(Form):
         self.kept = dict(self.draft.changes)
 
     def action_try(self) -> None:
+        """Play the changed bot against the original."""
         with reporting(self.app, self.account):
             self.app.push_screen(
                 RunScreen(self.draft.trial(self.account), start=True, when_kept=self.note_kept)
             )
 
     def action_keep(self) -> None:
+        """Ask for a name under which to keep the changed bot."""
         with reporting(self.app, self.account):
             ask_to_keep(self, self.draft.bot(), self.draft.base, self.note_kept)
 

@@ -103,6 +103,7 @@ class Dial(Widget, can_focus=True):
         self.post_message(self.TypingRequested(self))
 
     def on_click(self, event: events.Click) -> None:
+        """Turn the dial if an arrow was clicked, or ask for a value if the number was."""
         x = event.x - _NAME_WIDTH
         if 0 <= x < 2 or 0 <= x - _NUMBER_WIDTH - 2 < 2:
             self.action_turn(-1 if x < 2 else 1)

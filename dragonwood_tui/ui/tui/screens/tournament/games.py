@@ -31,6 +31,7 @@ class GamesScreen(BaseScreen[None]):
         yield self.list
 
     def on_screen_resume(self) -> None:
+        """Rebuild the list, since more games may have been played meanwhile."""
         games = self.run.games()
         room = max((len(each.numbers) for each in games), default=0)
         items = [

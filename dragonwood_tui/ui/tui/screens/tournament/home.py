@@ -61,6 +61,7 @@ class HomeScreen(BaseScreen[None]):
         self.on_resize()
 
     def on_resize(self, event: events.Resize | None = None) -> None:
+        """Rebuild the list, whose lines depend on the width and on the earlier results."""
         account, push = self.account, self.app.push_screen
         actions: dict[str, tuple[str, Act]] = {
             "New tournament": (

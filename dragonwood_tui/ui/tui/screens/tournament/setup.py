@@ -46,6 +46,7 @@ class SetupScreen(Form):
     heading = "New tournament"
 
     def body(self) -> Iterable[Widget]:
+        """Lay out the settings, and a checkbox for each bot, with the config's entrants first."""
         usual = self.account.config.tournament
         bots = {bot.name: describe(bot) for bot in self.account.opponents()}
         names = dict.fromkeys([*usual.bots, *sorted(self.account.config.kept), *bots])
@@ -62,7 +63,7 @@ class SetupScreen(Form):
                 usual.games,
                 "games",
             ),
-            Choice("Deals", deals, False, "fresh"),
+            Choice("Deals", deals, value=False, id="fresh"),
             Static("Who plays?", id="entrants"),
             *(
                 BotCheckbox(
