@@ -35,16 +35,16 @@ def launch(account: Account, opening: Table | Record | None) -> None:
 
 
 def _run_line_by_line(account: Account, opening: Table | Record | None) -> None:
+    from dragonwood_tui.ui.plain.app import PlainApp
     from dragonwood_tui.ui.plain.console import LocalConsole
     from dragonwood_tui.ui.plain.dialogue import Dialogue
-    from dragonwood_tui.ui.plain.game import Plain
 
-    plain = Plain(Dialogue(account, LocalConsole(), on_screen=sys.stdout.isatty()))
+    app = PlainApp(Dialogue(account, LocalConsole(), on_screen=sys.stdout.isatty()))
     try:
         with asyncio.Runner() as runner:  # its own `run` would put off Ctrl-C until the line was finished
-            runner.get_loop().run_until_complete(plain.run(opening))
+            runner.get_loop().run_until_complete(app.run(opening))
     finally:
-        _close_table(account, plain.controller.table if plain.controller else None)
+        _close_table(account, app.controller.table if app.controller else None)
 
 
 def _run_full_screen(account: Account, opening: Table | Record | None) -> None:

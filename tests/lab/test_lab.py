@@ -23,8 +23,8 @@ from dragonwood_tui.play.review import Reviewer
 from dragonwood_tui.ssh.lobby.guest import GuestAccount
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.ui.plain import lab as plain_lab
+from dragonwood_tui.ui.plain.app import PlainApp
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.ui.plain.game import Plain
 from saves.store import Store
 from tests.rigging import FIXTURES
 from tests.ui.driving import in_loop
@@ -64,7 +64,7 @@ def interrupted(account, path):
 class Typist:
     def __init__(self, account):
         self.lines, self.answers, self.on_line = [], [], lambda line: None
-        self.game = Plain(Dialogue(account, self, on_screen=False))
+        self.game = PlainApp(Dialogue(account, self, on_screen=False))
 
     def say(self, line):
         self.lines.append(line)
@@ -291,6 +291,6 @@ def test_guests_have_none_of_it(account):
 
 
 def test_the_runner_is_not_loaded_until_it_is_wanted():
-    modules = "dragonwood_tui.ui.tui.app, dragonwood_tui.ui.plain.game"
+    modules = "dragonwood_tui.ui.tui.app, dragonwood_tui.ui.plain.app"
     code = f"import sys, {modules}; sys.exit('tournaments' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

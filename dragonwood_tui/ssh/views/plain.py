@@ -17,8 +17,8 @@ from dragonwood_tui.ssh.lobby.talk import Room, Said
 from dragonwood_tui.ssh.views import words
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, plural, quoted, suggest
+from dragonwood_tui.ui.plain.app import PlainApp, words_in
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.ui.plain.game import Plain, words_in
 from dragonwood_tui.ui.plain.table import PlainTable
 from dragonwood_tui.words.cards import spoken
 from saves.record import Record, Seat, Terms, distinct
@@ -105,9 +105,9 @@ class HostedPlainTable(PlainTable):
         return f'To talk, begin with "say". {super().advice()}'
 
 
-class PlainGuest(Plain):
+class PlainGuest(PlainApp):
     account: GuestAccount
-    help = _LOBBY + Plain.help
+    help = _LOBBY + PlainApp.help
 
     def __init__(self, dialogue: Dialogue, ring: Callable[[], object]) -> None:
         super().__init__(dialogue)

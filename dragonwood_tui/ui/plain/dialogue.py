@@ -21,7 +21,7 @@ class PlayerLeft(Exception):
 class Dialogue:
     """Says lines to one player, and asks them questions."""
 
-    def __init__(self, account: Account, console: Console, on_screen: bool) -> None:
+    def __init__(self, account: Account, console: Console, *, on_screen: bool) -> None:
         self.account = account
         self.console = console
         self.on_screen = on_screen  # False for a pipe, where nobody can look on or type ahead by mistake

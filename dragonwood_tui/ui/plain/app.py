@@ -37,7 +37,7 @@ _LAB_WORDS = ("tournament", "run", "results", "details", "more", "watch", "disca
 _EDITOR_WORDS = ("weights", "try", "keep", "forget")
 
 
-class Plain:
+class PlainApp:
     """The line-by-line game: a menu, and the tables that it opens."""
 
     help = _HELP
