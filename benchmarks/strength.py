@@ -24,7 +24,7 @@ ANCHOR = "normal"  # its rating is fixed, and the others follow from each step's
 
 @click.group(help=__doc__)
 def main() -> None:
-    pass
+    """Choose a benchmark."""
 
 
 @main.command()

@@ -1,4 +1,4 @@
-"""A game with its story: who sits where, how it was dealt, and every move so far."""
+"""The record of a game: who sits where, how it was dealt, and every move so far."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -19,6 +19,8 @@ from saves.outcome import Outcome, SeatOutcome, Unrated
 
 @dataclass(frozen=True)
 class Seat:
+    """A person or a bot at the table."""
+
     name: str
     bot: BotSpec | None = None
     fingerprint: str = ""  # of the person's SSH key, at a hosted table; a seat with none is vacant
@@ -26,6 +28,7 @@ class Seat:
 
 
 def person(name: str) -> Seat:
+    """Return a seat for a person. Raises `BadInput` if the name is empty or too long."""
     name = printable(name).strip()
     if not 0 < len(name) <= MAX_NAME:
         raise BadInput(f"A player's name has 1 to {MAX_NAME} characters, and {quoted(name)} has {len(name)}.")
@@ -33,7 +36,7 @@ def person(name: str) -> Seat:
 
 
 def distinct(seats: Iterable[Seat]) -> list[Seat]:
-    """The seats, with a number after any name that is already taken."""
+    """Return the seats with different names, by adding a number to any that is already taken."""
     named: list[Seat] = []
     for seat in seats:
         name, number = seat.name, 1
@@ -53,11 +56,13 @@ class Terms:
     hints: bool = True
     clock: int = 0  # seconds for a person's decision; 0 is no limit
     daily: str = ""  # the date whose deal this is
-    series: tuple[int, ...] = ()  # each seat's wins in the games of which this is the rematch
+    series: tuple[int, ...] = ()  # in a rematch, each seat's wins in the earlier games
 
 
 @dataclass
 class Record:
+    """A game with its seats, terms and moves: everything that a save holds. Seats and moves count from 0."""
+
     seats: list[Seat]
     seed: int
     first: int
@@ -70,7 +75,7 @@ class Record:
     moves: list[str] = field(default_factory=list)
     movers: list[int] = field(default_factory=list)  # each move's seat
     stand_in_moves: set[int] = field(default_factory=set)  # the moves, from 0, that a stand-in made
-    hinted_moves: set[int] = field(default_factory=set)  # and those that the coach was asked about
+    hinted_moves: set[int] = field(default_factory=set)  # the moves before which the coach spoke
     first_events: list[int] = field(default_factory=list)  # where each move begins in the game's log
 
     @classmethod
@@ -82,21 +87,24 @@ class Record:
         variants: Iterable[str] = (),
         terms: Terms = Terms(),
     ) -> "Record":
-        """A new game. With no seed, one is made up; a `first` below 0 leaves it to chance."""
+        """Deal a new game. With no seed, one is made up; a `first` below 0 leaves it to chance."""
         seed = fresh_seed() if seed is None else seed
         game = start(Rules(len(seats), variants), seed, first, logged=True)
         return cls(list(seats), seed, game.actor, game, terms)
 
     @property
     def names(self) -> list[str]:
+        """The seats' names, in order."""
         return [seat.name for seat in self.seats]
 
     @property
     def people(self) -> list[int]:
+        """The seats in which people are still playing."""
         return [index for index, seat in enumerate(self.seats) if seat.bot is None]
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended, by the rules or by a resignation."""
         return self.game.over or self.resigned is not None
 
     def resign(self, seat: int) -> None:
@@ -110,15 +118,7 @@ class Record:
     def outcome(self) -> Outcome:
         """Work out how the game ended, or how it would if it ended now."""
         players = self.game.board.players
-        # Whoever resigned is behind all who played on, and those who left a game that went on come last.
-        ranks = [
-            (0, 0)
-            if seat.left
-            else (1, 0)
-            if index == self.resigned
-            else (2, scoring.standing(players, player))
-            for index, (seat, player) in enumerate(zip(self.seats, players, strict=True))
-        ]
+        ranks = [self._rank(seat) for seat in range(len(players))]
         seats = [
             SeatOutcome(
                 place=1 + sum(rank > ranks[index] for rank in ranks),
@@ -133,6 +133,17 @@ class Record:
         ]
         return Outcome(tuple(seats), self._assistance())
 
+    def _rank(self, seat: int) -> int:
+        """Return a number that is higher for a better place.
+
+        A resignation that ended the game is behind all who played on, and earlier ones come last.
+        """
+        if self.seats[seat].left:
+            return -2
+        if seat == self.resigned:
+            return -1
+        return scoring.standing(self.game.board.players, self.game.board.players[seat])
+
     def _mostly_stand_in(self, seat: int) -> bool:
         by_stand_in = sum(self.movers[move] == seat for move in self.stand_in_moves)
         return by_stand_in > self.movers.count(seat) / 2
@@ -145,42 +156,50 @@ class Record:
         return Unrated.HINTS if self.hinted_moves else None
 
     def by_person(self, move: int) -> bool:
+        """Whether a person made this move, and not a bot or a stand-in."""
         seat = self.seats[self.movers[move]]
         return move not in self.stand_in_moves and (seat.bot is None or seat.left)
 
-    def play(self, action: Action, by_stand_in: bool = False) -> None:
-        move, seat, logged = write_move(self.game.board, action), self.game.actor, len(self.game.log or [])
+    def play(self, action: Action, *, by_stand_in: bool = False) -> None:
+        """Make a move and record it. An illegal one raises `IllegalAction` and changes nothing."""
+        move, seat = write_move(self.game.board, action), self.game.actor
+        first_event = len(self.game.log or [])
         self.game.play(action)
         if by_stand_in:
             self.stand_in_moves.add(len(self.moves))
         self.moves.append(move)
         self.movers.append(seat)
-        self.first_events.append(logged)
+        self.first_events.append(first_event)
 
     def replay(self, moves: Iterable[str]) -> None:
+        """Make moves that are given in a save's notation."""
         for move in moves:
             self.play(read_move(self.game.board, move))
 
     def before(self, move: int) -> "Record":
-        """A copy as it stood after that many moves. Whoever plays on in it has seen what follows."""
+        """Return a copy as it stood after that many moves.
+
+        It is marked as helped, since whoever plays on in it has seen what follows.
+        """
         game = start(self.game.board.rules, self.seed, self.first, logged=True)
-        earlier = Record(list(self.seats), self.seed, self.first, game, self.terms, self.id, helped=True)
+        earlier = Record(list(self.seats), self.seed, self.first, game, self.terms, id=self.id, helped=True)
         earlier.replay(self.moves[:move])
         earlier.stand_in_moves = {each for each in self.stand_in_moves if each < move}
         earlier.hinted_moves = {each for each in self.hinted_moves if each <= move}
         return earlier
 
     def script(self) -> Script:
+        """Return the deal and the moves as plain data, for a review in another process."""
         return packing.pack_rules(self.game.board.rules), self.seed, self.first, list(self.moves)
 
     def series(self) -> tuple[int, ...]:
-        """Each seat's wins in this game and those of which it is the rematch."""
+        """Return each seat's wins in this game and in the earlier games of its series of rematches."""
         before = self.terms.series or [0] * len(self.seats)
         winners = self.outcome().winners if self.over else []
         return tuple(wins + 1 if seat in winners else wins for seat, wins in enumerate(before))
 
     def rematch(self) -> "Record":
-        """The same table and a new deal, which the next player starts."""
+        """Deal a new game for the same players, which the next one starts. Whoever resigned is back."""
         board, terms = self.game.board, replace(self.terms, guided=False, daily="", series=self.series())
         seats = [Seat(seat.name, None, seat.fingerprint) if seat.left else seat for seat in self.seats]
         return Record.deal(seats, None, board.left_of(self.first), board.rules.variants, terms)

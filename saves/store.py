@@ -24,11 +24,12 @@ from saves.record import Record
 
 _FORBIDDEN = re.compile(r'[/\\:*?"<>|]')
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # not files on Windows
-_MAX_BYTES = 200
+_MAX_BYTES = 200  # of a name in UTF-8, which leaves room for the endings within a file system's 255
+_MAX_STEM = 45  # characters of up to four bytes each, which leaves room for a number
 _BACKUP = ".toml.bak"
 
 
-class Taken(BadInput):
+class NameTaken(BadInput):
     """A new save's name belongs to another."""
 
 
@@ -36,8 +37,8 @@ class Damaged(BadInput):
     """A save that does not open, though its backup does."""
 
     def __init__(self, reason: str, turn: int, path: Path) -> None:
-        self.offer = f"{reason} It has been kept, and" if path.exists() else f"{path.name} is missing, but"
-        self.offer += f" its backup from turn {turn + 1} is sound."
+        trouble = f"{reason} It has been kept, and" if path.exists() else f"{path.name} is missing, but"
+        self.offer = f"{trouble} its backup from turn {turn + 1} is sound."
         name = path.stem if path.parent == Store.default().folder else path
         super().__init__(f"{self.offer} To use it: dragonwood saves restore {quoted(name)}")
 
@@ -53,29 +54,36 @@ class Listing:
 
     @property
     def label(self) -> str:
+        """The save's name, safe to print."""
         return printable(self.path.stem)
 
     @property
     def when(self) -> str:
+        """When it was saved, in local time."""
         return time.strftime("%Y-%m-%d %H:%M", time.localtime(self.saved))
 
     @property
     def has_backup(self) -> bool:
+        """Whether a backup lies beside it."""
         return _backup(self.path).exists()
 
     def describe(self) -> str:
+        """Give the game's state and scores in one line, or else why it cannot be opened."""
         if self.summary is None:
             return f"cannot be opened: {self.problem.replace(f'{self.path.parent}{os.sep}', '')}"
         summary = self.summary
         scores = ", ".join(
             f"{name} {score}" for name, score in zip(summary.players, summary.scores, strict=False)
         )
-        return printable(f"{'finished' if summary.finished else f'turn {summary.turn + 1}':8}  {scores}")
+        state = "finished" if summary.finished else f"turn {summary.turn + 1}"
+        return printable(f"{state:8}  {scores}")
 
     def facts(self) -> dict[str, Any]:
-        shown = ("turn", "finished", "players", "scores")
-        known = self.summary and {name: getattr(self.summary, name) for name in shown}
-        return {"name": self.path.stem, "saved": self.when, **(known or {"error": self.problem})}
+        """Return the entry as `saves list --json` prints it."""
+        facts = {"name": self.path.stem, "saved": self.when}
+        if self.summary is None:
+            return facts | {"error": self.problem}
+        return facts | {key: getattr(self.summary, key) for key in ("turn", "finished", "players", "scores")}
 
 
 def _backup(path: Path) -> Path:
@@ -83,6 +91,7 @@ def _backup(path: Path) -> Path:
 
 
 def load(path: Path) -> Record:
+    """Open a save. Raises `Damaged` if only its backup opens, and `BadInput` for any other fault."""
     try:
         return loads(read_text(path), path)
     except NewerFormat:
@@ -96,17 +105,17 @@ def load(path: Path) -> Record:
 
 
 class SaveFile:
-    """The right to write one save. The system drops the lock when its process ends, however it ends."""
+    """A save that is locked for writing. The system releases the lock however the process ends."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         real = Path(os.path.realpath(path))  # so that a link and its target share one lock
         self._lock_path = real.with_name(f".{real.name}.lock")
         self.lock = Lock(self._lock_path)
-        self.claimed = False
-        with suppress(OSError):  # a folder that takes no lock takes no save, and `write` will say so
-            self._claim()
-        self.known = self._text()
+        self._locked = False
+        with suppress(OSError):  # if the lock cannot be written, nor can the save, and `write` says so
+            self._acquire_lock()
+        self._last_text = self._text()
 
     def _text(self) -> str:
         with suppress(BadInput):
@@ -115,14 +124,15 @@ class SaveFile:
 
     def replaced(self) -> bool:
         """Whether something else, such as a sync tool, has written the file since we read or wrote it."""
-        return self._text() not in ("", self.known)
+        return self._text() not in ("", self._last_text)
 
     def sibling(self) -> "SaveFile":
-        """A new save beside this one."""
+        """Create a new save beside this one, with a similar name."""
         store = Store(self.path.parent)
         return store.create(store.free_name(self.path.stem))
 
-    def _claim(self) -> None:
+    def _acquire_lock(self) -> None:
+        """Lock the save, and clear away any temporary files. Raises `Problem` if it is open elsewhere."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         try:
             self.lock.acquire()
@@ -130,28 +140,30 @@ class SaveFile:
             raise Problem(
                 f"{quoted(self.path.stem)} is already open in another Dragonwood. Quit that one first."
             ) from None
-        self.claimed = True
-        for draft in self.path.parent.glob(".*.tmp"):  # left by a kill in the middle of a write
-            if re.fullmatch(rf"\.{re.escape(self.path.name)}(\.bak)?\.\d+\.tmp", draft.name):
-                draft.unlink(missing_ok=True)
+        self._locked = True
+        for temporary in self.path.parent.glob(".*.tmp"):  # left by a kill in the middle of a write
+            if re.fullmatch(rf"\.{re.escape(self.path.name)}(\.bak)?\.\d+\.tmp", temporary.name):
+                temporary.unlink(missing_ok=True)
 
     def write(self, record: Record) -> None:
-        """Raises OSError and leaves the old save as it was, if the new one cannot be written."""
-        if not (self.claimed and self.path.parent.is_dir()):
+        """Write the save and its backup. If that raises `OSError`, the old save is left as it was."""
+        if not (self._locked and self.path.parent.is_dir()):
             self.close()
-            self._claim()
+            self._acquire_lock()
         record.saved = round(time.time(), 3)
         text = dumps(record)
         write_atomically(self.path, text)
-        self.known = text
+        self._last_text = text
         with suppress(OSError):
             write_atomically(_backup(self.path), text, durable=False)
 
     def close(self) -> None:
+        """Release the lock."""
         self.lock.release()
-        self.claimed = False
+        self._locked = False
 
     def erase(self) -> None:
+        """Delete the save, its backup and its lock file."""
         self.path.unlink(missing_ok=True)
         for path in (_backup(self.path), self._lock_path):
             with suppress(OSError):
@@ -181,15 +193,19 @@ def restore_backup(path: Path) -> Path | None:
 
 
 class Store:
+    """A folder of saves."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     @classmethod
     def default(cls) -> "Store":
+        """Return the player's own folder: `DRAGONWOOD_SAVES`, or the system's place for such data."""
         chosen = os.environ.get("DRAGONWOOD_SAVES")
         return cls(expand(chosen) if chosen else platformdirs.user_data_path(APP, appauthor=False) / "saves")
 
     def names(self, ending: str = ".toml") -> list[str]:
+        """Return the names of the files with this ending, sorted and without it. Hidden ones are left out."""
         try:
             files = os.listdir(self.folder)  # noqa: PTH208
         except (FileNotFoundError, NotADirectoryError):
@@ -201,16 +217,14 @@ class Store:
         )
 
     def entries(self) -> list[Listing]:
-        """Every save, the latest first. One that is damaged does not stop the rest."""
+        """List every save, the latest first. A damaged one is listed with its problem."""
         entries = []
         for name in self.names():
             path, saved = self.folder / f"{name}.toml", 0.0
             try:
                 saved = path.stat().st_mtime
                 summary = peek(read_text(path), path)
-                entries.append(
-                    Listing(path, summary.saved or saved, summary)
-                )  # format 1 has no time of its own
+                entries.append(Listing(path, summary.saved or saved, summary))  # format 1 holds no time
             except (BadInput, OSError) as error:
                 entries.append(Listing(path, saved, None, printable(str(error))))
         return sorted(entries, key=lambda entry: -entry.saved)
@@ -235,9 +249,9 @@ class Store:
         return records
 
     def find(self, name: str) -> Path:
-        """The save of this name, in any letter case. It is always inside the folder.
+        """Return the path of the save with this name, in any letter case. It is always inside the folder.
 
-        One that is missing is found if its backup is left, so that opening it can offer that.
+        A missing save is found if its backup is left, so that opening it can offer that.
         """
         names = self.names()
         names += [each for each in self.names(_BACKUP) if fold(each) not in map(fold, names)]
@@ -253,7 +267,7 @@ class Store:
         raise BadInput(f"There is no save {quoted(name)}. {advice}")
 
     def locate(self, name_or_path: str) -> Path:
-        """A save by its name, or else any file by its path."""
+        """Return the path of a save given by its name, or else of any file given by its path."""
         try:
             return self.find(name_or_path)
         except BadInput:
@@ -262,17 +276,17 @@ class Store:
             raise
 
     def free_name(self, stem: str = "") -> str:
-        """A name that is not taken, made from `stem`, or from today's date."""
-        stem = _FORBIDDEN.sub("-", printable(stem)).strip(". ")[: _MAX_BYTES // 4 - 5]
+        """Return a name that is not taken, made from `stem`, or from today's date."""
+        stem = _FORBIDDEN.sub("-", printable(stem)).strip(". ")[:_MAX_STEM]
         stem = stem if stem and not _DEVICES.fullmatch(stem) else time.strftime("game-%Y-%m-%d")
         taken = {fold(name) for name in self.names() + self.names(_BACKUP)}
         return next(name for n in count(1) if fold(name := stem if n == 1 else f"{stem}-{n}") not in taken)
 
     def create(self, name: str | None = None) -> SaveFile:
-        """A file for a new save, which never takes the place of another."""
+        """Lock a file for a new save, under this name or a free one. It never replaces another save."""
         if name is None:
             for attempt in count(1):  # another copy may be taking the same name just now
-                with suppress(Taken):
+                with suppress(NameTaken):
                     return self.create(self.free_name() + ("" if attempt == 1 else f"-{attempt}"))
         assert name is not None
         name = name.strip().removesuffix(".toml")
@@ -288,7 +302,7 @@ class Store:
                 f"{quoted(name)} cannot name a save. Use 1 to {MAX_NAME} characters, "
                 'with no leading dot and none of / \\ : * ? " < > |'
             )
-        taken = Taken(
+        taken = NameTaken(
             f"A save called {quoted(name)} already exists. Resume it, delete it, or pick another name."
         )
         try:
@@ -301,6 +315,7 @@ class Store:
         return file
 
     def add(self, record: Record, name: str) -> str:
+        """Write a game as a new save, and return its name."""
         with self.create(name) as file:
             try:
                 file.write(record)
@@ -309,6 +324,7 @@ class Store:
         return file.path.stem
 
     def delete(self, path: Path) -> None:
+        """Delete a save, unless it is open elsewhere."""
         with SaveFile(path) as file:
             try:
                 file.erase()

@@ -1,4 +1,4 @@
-"""`dragonwood review`"""
+"""The `review` command."""
 
 import os
 import shlex
@@ -23,6 +23,7 @@ from dragonwood_tui.support.text import printable
 @options.ascii_only
 @options.config
 def review(
+    *,
     name: str,
     seat: int | None,
     from_move: int | None,

@@ -19,7 +19,7 @@ def saves() -> None:
 
 @saves.command("list", epilog=examples("dragonwood saves list", "dragonwood saves list --json"))
 @options.as_json
-def list_saves(as_json: bool) -> None:
+def list_saves(*, as_json: bool) -> None:
     """List the saves, newest first."""
     from saves.store import Store
 
@@ -40,7 +40,7 @@ def list_saves(as_json: bool) -> None:
 @saves.command(epilog=examples("dragonwood saves show sunday", "dragonwood saves show sunday --json"))
 @options.save_name
 @options.as_json
-def show(name: str, as_json: bool) -> None:
+def show(name: str, *, as_json: bool) -> None:
     """Show what is public in a save."""
     from dragonwood_tui.words.position import describe_save, public_facts
     from saves.store import Store, load
@@ -71,7 +71,8 @@ def restore(name: str) -> None:
     from saves.store import Store, restore_backup
 
     kept = restore_backup(Store.default().locate(name))
-    click.echo(printable(f"Restored {name}." + f" The damaged file is now {kept}." * bool(kept)))
+    damaged = f" The damaged file is now {kept}." if kept else ""
+    click.echo(printable(f"Restored {name}.{damaged}"))
 
 
 @click.command(epilog=examples("dragonwood replay sunday", "dragonwood replay sunday --plain | less"))

@@ -1,4 +1,4 @@
-"""Everything that one player's app can reach: settings, saves and bots. A guest of a server has one too."""
+"""A player's account, which gives the front ends their settings, saves and bots."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,9 +19,13 @@ from saves.profile import Profile
 from saves.record import Record, Seat, distinct, person
 from saves.store import Listing, SaveFile, Store, load
 
+_LATEST_GAMES = 30  # the finished ones that the coach looks among
+
 
 class Account:
-    settings: tuple[str, ...] = ("theme", "speed", "animation", "sort", "tutor", "ascii")  # those on offer
+    """One player's settings, saves, record and bots. A server gives each guest one too."""
+
+    settings: tuple[str, ...] = ("theme", "speed", "animation", "sort", "tutor", "ascii")  # for Settings
     may_run_tournaments = True
 
     def __init__(self, config: Config, store: Store, flags: dict[str, Any] | None = None) -> None:
@@ -30,17 +34,17 @@ class Account:
         self.profile = Profile(store.folder)
         self.notebook = Notebook(store.folder)
         self.ui = msgspec.structs.replace(self.profile.settings(config.ui), **(flags or {}))
-        self.bot_files: dict[str, str] = {}  # as the player typed them in this run, by the bots' names
+        self.bot_files: dict[str, str] = {}  # the paths typed on this command line, by bot name
         self.offload: Offload = in_thread
         self.player = next((seat for seat in config.game.seats if bot_in(seat) is None), "You")
 
     def choose(self, **changes: Any) -> str:
-        """Change display settings for good. Returns why they will not last, or ""."""
+        """Change display settings and keep them in the profile. Returns why they could not be kept, or ""."""
         self.ui = msgspec.structs.replace(self.ui, **changes)
         return self.profile.choose(self.config.ui, changes)
 
     def seats(self, texts: Sequence[str]) -> list[Seat]:
-        """Seats from names like "Ann" and "bot:tuned"."""
+        """Make seats from texts like "Ann" and "bot:tuned"."""
         if not MIN_PLAYERS <= len(texts) <= MAX_PLAYERS:
             raise BadInput(
                 f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} seats, not {len(texts)}. Give that many."
@@ -50,32 +54,39 @@ class Account:
         )
 
     def usual_seats(self) -> list[str]:
+        """Return the config's seats as texts, with the player's name in the first person's seat."""
         seats = self.config.game.seats
         first = next((index for index, seat in enumerate(seats) if bot_in(seat) is None), None)
         return [self.player if index == first else seat for index, seat in enumerate(seats)]
 
     def opponents(self) -> list[BotSpec]:
-        """Every bot, the levels first."""
+        """Return every bot, the levels first."""
         bots = self.config.bots
         return [bots[name] for name in dict.fromkeys([*LEVELS, *PERSONALITIES, *bots]) if name in bots]
 
     def bot_seat(self, name: str) -> Seat:
+        """Make a seat for a bot, given by its name or by the path of its file."""
         spec = self.config.bot(name)
         if spec.code and not self.config.vouches_for(spec.name):
             self.bot_files[spec.name] = name
         return Seat(spec.name, spec)
 
     def latest(self) -> Listing | None:
-        """The game to continue. A damaged save with a backup counts, so that its owner hears of it."""
+        """Return the game to continue. A damaged save with a backup counts, so that its owner hears of it."""
         for entry in self.store.entries():
-            if not entry.summary.finished if entry.summary else entry.has_backup:
+            resumable = not entry.summary.finished if entry.summary else entry.has_backup
+            if resumable:
                 return entry
         return None
 
     def finished_games(self) -> list[tuple[Record, int]]:
-        """The player's latest, with their seat. Among several people, they are the one with their name."""
+        """Return the latest finished games, each with the player's seat.
+
+        Among several people, that is the seat with the player's name.
+        """
         found = []
-        for entry in [each for each in self.store.entries() if each.summary and each.summary.finished][:30]:
+        finished = [entry for entry in self.store.entries() if entry.summary and entry.summary.finished]
+        for entry in finished[:_LATEST_GAMES]:
             with suppress(BadInput):
                 record = load(entry.path)
                 record.saved = entry.saved
@@ -84,11 +95,13 @@ class Account:
         return found
 
     def start(self, record: Record, name: str | None = None) -> Table:
+        """Save a new game, under this name or a free one, and return its table."""
         table = self._table(record, self.store.create(name))
         table.save()
         return table
 
     def resume(self, path: Path) -> Table:
+        """Open and lock a save, and return its table."""
         load(path)  # so that a wrong path leaves no lock or folder behind
         file = SaveFile(path)
         try:
@@ -98,6 +111,7 @@ class Account:
             raise
 
     def _table(self, record: Record, file: SaveFile) -> Table:
+        """Set up a table. A stand-in plays for any user's bot that may not run."""
         table = Table(record, file, Bots(self.config.tournament.time_limit, self.offload), self.ui.speed)
         table.on_finish = self.profile.count
         for index, seat in enumerate(record.seats):
@@ -109,9 +123,9 @@ class Account:
         return table
 
     def _own_bot(self, name: str) -> BotSpec:
-        """A save never causes code to run: the player's config or command line must name it too."""
+        """Find a user's bot in the config or the command line. A save alone never causes code to run."""
         return self.config.bot(self.bot_files[name]) if name in self.bot_files else self.config.own_bot(name)
 
     def explain(self, problem: Exception | str) -> str:
-        """A problem in words for this player."""
+        """Put a problem into words for this player."""
         return str(problem)

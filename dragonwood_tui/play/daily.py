@@ -16,6 +16,7 @@ OPPONENT, YARDSTICK = "normal", "expert"
 
 
 def deal_of(day: date, player: str) -> Record:
+    """Deal the game of a date."""
     seed = int.from_bytes(hashlib.sha256(f"Dragonwood {day}".encode()).digest()[:8], "big") >> 1
     seats = distinct([Seat(player), Seat(OPPONENT, built_in()[OPPONENT])])
     record = Record.deal(seats, seed, 0, terms=Terms(daily=day.isoformat()))
@@ -24,7 +25,7 @@ def deal_of(day: date, player: str) -> Record:
 
 
 def open_daily(account: Account) -> Table:
-    """Today's game, as far as the player has got with it."""
+    """Resume today's game, or start it."""
     record, store = deal_of(date.today(), account.player), account.store
     for name in store.names():
         with suppress(BadInput):
@@ -34,9 +35,10 @@ def open_daily(account: Account) -> Table:
 
 
 async def experts_game(record: Record, bots: Bots) -> Record:
-    """The same deal, with the expert in the player's seat."""
-    own = record.before(0)
-    while not own.over:
-        seat = own.game.actor
-        own.play(await bots.choose(own.seats[seat].bot or built_in()[YARDSTICK], own.game.view(seat)))
-    return own
+    """Play the same deal to its end, with the expert in the player's seat."""
+    replayed = record.before(0)
+    while not replayed.over:
+        seat = replayed.game.actor
+        bot = replayed.seats[seat].bot or built_in()[YARDSTICK]
+        replayed.play(await bots.choose(bot, replayed.game.view(seat)))
+    return replayed

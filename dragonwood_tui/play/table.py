@@ -134,7 +134,7 @@ class Table:
             return False
         if self.record.seats[seat].bot is None and not by_stand_in:
             self.save_news = ""  # they have had it in front of them
-        self.record.play(action, by_stand_in)
+        self.record.play(action, by_stand_in=by_stand_in)
         self.keep(Moved())
         return True
 

@@ -190,7 +190,14 @@ class LobbyScreen(BaseScreen[None]):
 
         if table in lobby.unfinished(account.fingerprint):
             give_up = partial(lobby.give_up, table, account.fingerprint)
-            ask = partial(confirm, app, account, "Give up your seat for good?", "Give it up", give_up)
+            ask = partial(
+                confirm,
+                app,
+                account,
+                "Give up your seat? If the game has begun, you resign.",
+                "Give it up",
+                give_up,
+            )
             choose(app, account, about, {sit: "Return to my seat", ask: "Give up my seat"})
         elif table.vacancies:
             choose(app, account, about, {join: "Join", sit: "Watch"})

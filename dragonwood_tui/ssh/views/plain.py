@@ -182,7 +182,9 @@ class PlainGuest(PlainApp):
             case "giveup":
                 if (table := lobby.find(rest)) not in lobby.unfinished(account.fingerprint):
                     raise BadInput("You have no seat to give up there.")
-                if await self.dialogue.agrees("Give up your seat for good?", "give it up"):
+                if await self.dialogue.agrees(
+                    "Give up your seat? If the game has begun, you resign.", "give it up"
+                ):
                     lobby.give_up(table, account.fingerprint)
             case "who":
                 say(words.who_is_online(account))

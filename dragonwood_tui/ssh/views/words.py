@@ -6,7 +6,7 @@ from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words.cast import shown_names
 
 CLOCKS = (0, 30, 60, 120)
-ABOUT_RATINGS = "Finished games at shared tables count, unless they were helped by a hint or by taking back."
+ABOUT_RATINGS = "Games at shared tables count, unless helped by a hint or taking back. Resigning loses."
 
 
 def way_in(table: HostedTable, account: GuestAccount) -> str:

@@ -1,4 +1,4 @@
-"""Screens that first have the coach go over the player's latest games: their record, and practice."""
+"""The screens for the player's record and for practice. Each first has the coach review their new games."""
 
 from rich.text import Text
 
@@ -15,13 +15,15 @@ def _progress(number: int, games: int) -> str:
 
 
 class RecordScreen(Pages):
+    """The player's rating, results and accuracy."""
+
     def __init__(self, account: Account) -> None:
         super().__init__(account, {"Your record": lambda: record_page(account)})
 
     def on_mount(self) -> None:
-        self.run_worker(self.work())
+        self.run_worker(self._review_games())
 
-    async def work(self) -> None:
+    async def _review_games(self) -> None:
         await review_latest_games(
             self.account, lambda *step: self.text.update(record_page(self.account, _progress(*step)))
         )
@@ -29,13 +31,15 @@ class RecordScreen(Pages):
 
 
 class PracticeScreen(Pages):
+    """Shows the coach's progress, and then opens the practice table."""
+
     def __init__(self, account: Account) -> None:
         super().__init__(account, {"Practice": Text})
 
     def on_mount(self) -> None:
-        self.run_worker(self.work())
+        self.run_worker(self._review_games())
 
-    async def work(self) -> None:
+    async def _review_games(self) -> None:
         await review_latest_games(self.account, lambda *step: self.text.update(_progress(*step)))
         try:
             self.ask_app(Replied(Sit(PracticeTable(self.account))))

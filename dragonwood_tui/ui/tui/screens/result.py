@@ -37,10 +37,11 @@ _CUP = [
     r"{1}  \_________/  {0}",
     r"{0}     _|_     {1}",
 ]
-_CHEERS, _CHEER_SECONDS = 8, 0.2
+_CHEERS, _CHEER_SECONDS = 8, 0.2  # the frames of the cup's animation, and how long each lasts
 
 
-def _scores(record: Record, names: list[str], narrow: bool) -> TextTable:
+def _scores(record: Record, names: list[str], *, narrow: bool) -> TextTable:
+    """Lay out the seats' scores, from first place to last."""
     view, outcome = record.game.view(SPECTATOR), record.outcome()
     table = TextTable(
         box=None, pad_edge=False, expand=True, header_style="underline", padding=(0, 0, 0, 1 if narrow else 2)
@@ -65,6 +66,8 @@ def _scores(record: Record, names: list[str], narrow: bool) -> TextTable:
 
 
 class ResultScreen(InGameScreen):
+    """Shows a finished game's outcome, and offers a rematch, the review and the replay."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         *(bound(way, "app.focus_previous") for way in ("left", "up")),
         *(bound(way, "app.focus_next") for way in ("right", "down")),
@@ -86,6 +89,7 @@ class ResultScreen(InGameScreen):
         self.cheers = 0
 
     def body(self) -> Iterable[Widget]:
+        """Lay out the cup, the verdict, the scores, the reasons and the buttons."""
         record, names = self.record, self.names
         rows = [
             Horizontal(*(self._button(*each) for each in row.items() if self.controller.allows(each[0])))
@@ -105,28 +109,32 @@ class ResultScreen(InGameScreen):
         return ActionButton(label, partial(self.ask_app, Commanded(command)))
 
     def controls(self) -> list[Control]:
+        """Return the keys to list, leaving out those that this table does not allow."""
         own: list[Control] = [("move", "left", "right"), ("choose", "confirm"), ("undo", "undo")]
         own = [*self.controller.scene().urgent_controls, *own]
         own = [control for control in own if self.controller.allows(Do(control[1]))]
         return [*own, ("menu", "menu"), ("help", "help"), ("quit", "quit")]
 
     def on_mount(self) -> None:
+        """Show the cup if someone at this terminal won."""
         if set(self.record.outcome().winners) & set(self.controller.own_seats):
-            self.cheer()
+            self._cheer()
             if self.account.ui.animation:
-                self.set_interval(_CHEER_SECONDS, self.cheer, repeat=_CHEERS - 1)
+                self.set_interval(_CHEER_SECONDS, self._cheer, repeat=_CHEERS - 1)
         else:
             self.cup.remove()
 
-    def cheer(self) -> None:
+    def _cheer(self) -> None:
+        """Draw the next frame of the winner's cup."""
         self.cheers += 1
         sparks = ("*", "·", "★", "·") if self.cheers % 2 else ("·", "*", "·", "★")
         self.cup.update(Content("\n".join(line.format(*sparks) for line in _CUP)))
 
     def on_resize(self, event: events.Resize) -> None:
-        self.scores.update(_scores(self.record, self.names, self.narrow))
+        self.scores.update(_scores(self.record, self.names, narrow=self.narrow))
 
     def update_from_controller(self) -> None:
+        """Redraw the lines under the result, such as the series, talk and offers."""
         controller = self.controller
         scene, remark = controller.scene(), controller.remark.text if controller.remark else ""
         lines = [*scene.after_the_game, *scene.latest_talk, remark, scene.offer, scene.warning]
