@@ -28,7 +28,8 @@ from dragonwood_tui.engine.game import Game, new_game
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.processes import cores, new_pool
+from dragonwood_tui.support.pool import Pool
+from dragonwood_tui.support.processes import cores
 
 FIRST_SEED = 1_000_000
 RETRIES = 16  # of each move, with other luck
@@ -136,7 +137,7 @@ def _deals(playouts: int, checkout: Path | None, players: int, deals: range) -> 
 def match(playouts: int, checkout: Path | None, players: int, games: int) -> str:
     """The network's bot against `tuned`, or against the search of a checkout of 1.0.0, on all cores."""
     shares = [range(core, games // players, cores()) for core in range(cores())]
-    with new_pool(len(shares)) as pool:
+    with Pool(len(shares)) as pool:
         played = pool.map(partial(_deals, playouts, checkout, players), shares)
         return report([outcome for share in played for outcome in share], players)
 

@@ -176,7 +176,7 @@ class Tournament:
         jobs = min(jobs or cores(), self.schedule.total // self.schedule.players)
         try:
             if not self.complete:
-                with workers_at(cluster, jobs, say, apart=background) as workers:
+                with workers_at(cluster, jobs, say, separate_process=background) as workers:
                     self._play(workers, report, quiet=background)
         except runner.Stopped:
             pass
@@ -209,8 +209,8 @@ class Tournament:
             report(batch.totals["deals"] * schedule.players)
 
         if not schedule.open_ended:
-            sheets = self.games_file.sheets if self.games_file else []
-            runner.play(lineups, schedule.deals, journal.tallies, workers, on_batch, sheets, self._stop)
+            row_formats = self.games_file.row_formats if self.games_file else []
+            runner.play(lineups, schedule.deals, journal.tallies, workers, on_batch, row_formats, self._stop)
             return
         while not self.complete:  # these games count only once every line-up has reached the next look
             tallies = journal.tallies.copy()

@@ -1,7 +1,7 @@
 """Keeps a quick bot on the core of the process that asks it, on Linux.
 
-The two take turns, so they lose nothing by sharing. Apart, waking an idle core twice a move can cost as
-much as the move does.
+The two take turns, so they lose nothing by sharing a core. On separate cores, waking an idle one twice a
+move can cost as much as the move does.
 """
 
 import os
@@ -10,24 +10,31 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-_EVERYWHERE: set[int] = set()
+_ALL_CORES: set[int] = set()
 if sys.platform == "linux":
-    _EVERYWHERE = os.sched_getaffinity(0)
+    _ALL_CORES = os.sched_getaffinity(0)
 _pinned: set[int] = set()
 
 
-def _allow(pid: int, cores: set[int]) -> None:
+def _set_cores(pid: int, cores: set[int]) -> None:
     if sys.platform == "linux":
         with suppress(OSError):
             os.sched_setaffinity(pid, cores)
 
 
-def release(pid: int) -> None:
-    _allow(pid, _EVERYWHERE)
+def _current_core() -> int:
+    """Return the core that this thread is on, which is field 39 of its stat file."""
+    from_field_3 = Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()
+    return int(from_field_3[39 - 3])
 
 
-def let_roam(pid: int) -> None:
-    """For a bot that has stopped to think: the threads and processes that it started inherited its pin."""
+def unpin(pid: int) -> None:
+    """Let a process or a thread run on any core again."""
+    _set_cores(pid, _ALL_CORES)
+
+
+def unpin_tree(pid: int) -> None:
+    """Unpin a bot that has begun to think for long, with the threads and processes that inherited its pin."""
     if pid not in _pinned:
         return
     import psutil
@@ -36,22 +43,22 @@ def let_roam(pid: int) -> None:
     with suppress(psutil.Error):
         for process in [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]:
             for thread in process.threads():
-                release(thread.id)
+                unpin(thread.id)
 
 
 @contextmanager
-def together(pids: list[int]) -> Iterator[None]:
-    """Keep this thread and these processes on the core that it is on now."""
-    pinned = [0, *pids] if pids and len(_EVERYWHERE) > 1 else []
+def pinned_together(pids: list[int]) -> Iterator[None]:
+    """Pin this thread and these processes to the core that the thread is on now."""
+    pinned = [0, *pids] if pids and len(_ALL_CORES) > 1 else []  # pid 0 is this thread
     try:
         with suppress(OSError):
             if pinned:
-                core = int(Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()[36])
+                core = _current_core()
                 for pid in pinned:
-                    _allow(pid, {core})
+                    _set_cores(pid, {core})
                 _pinned.update(pids)
         yield
     finally:
         _pinned.difference_update(pids)
         for pid in pinned:
-            release(pid)
+            unpin(pid)

@@ -18,8 +18,11 @@ from dragonwood_tui.engine.packing import Packed
 _MAX_TRACEBACK = 20_000
 
 
-class Keeper:
-    """Makes a new bot for each game, so that no game depends on those that shared its process."""
+class BotHost:
+    """Loads a user's class and answers the parent's requests with it.
+
+    Each game gets a new instance, so that no game depends on those that shared its process.
+    """
 
     def __init__(self) -> None:
         # The pipes move aside, so that the bot's own print() and input() cannot disturb them.
@@ -30,55 +33,64 @@ class Keeper:
             sys.stderr.reconfigure(encoding="utf-8")
         sys.stdout = sys.stderr
         self.path = Path()
-        self.seated: messages.Seated | None = None
+        self.playing: messages.BotInGame | None = None
 
     def serve(self) -> None:
-        answers: dict[str, Any] = {"load": self.load, "begin": self.begin, "end": self.end}
+        """Answer requests until the parent closes the pipe. Any exception is sent back as a fault."""
+        handlers: dict[str, Any] = {"load": self.load, "begin": self.begin, "end": self.end}
         while True:
             try:
-                request = self.channel.answer_moves(self.seated)
+                request = self.channel.answer_moves(self.playing)
                 if request is None:
                     return
-                reply = answers[request[0]](*request[1:])
+                reply = handlers[request[0]](*request[1:])
             except BaseException as error:
                 reply = "!" + json.dumps(self.explain(error))
             self.channel.send(reply)
 
     def load(self, path: str, source: str, name: str, params: str, breakpoints: str) -> str:
+        """Run the user's file, find its class, and describe that in JSON.
+
+        `breakpoints` says what `breakpoint()` does: "ignore", "debug" or "forfeit".
+        """
         self.path, self.params, self.breakpoints = Path(path), params, breakpoints
         if not os.environ.get("PYTHONBREAKPOINT"):
             sys.breakpointhook = self.breakpoint
         seeding.seed(0)
         before = set(sys.modules)
-        name, self.kind = importing.bot_class(importing.run_file(self.path, source), name)
-        signature = _signature(self.kind)
+        name, self.bot_class = importing.bot_class(importing.run_file(self.path, source), name)
+        signature = _signature(self.bot_class)
         try:
             if signature is not None:
                 signature.bind(**json.loads(params))
         except TypeError as error:
             raise Forfeit(f"cannot be made with its params: {error}") from None
         defaults = {each.name: each.default for each in signature.parameters.values()} if signature else {}
-        hook = getattr(self.kind, "on_game_end", None)
+        hook = getattr(self.bot_class, "on_game_end", None)
         found = {
             "class_name": name,
             "has_hook": callable(hook) and hook is not Bot.on_game_end,
-            "files": importing.own_files(set(sys.modules) - before),
+            "files": importing.users_files(set(sys.modules) - before),
             "defaults": {k: v for k, v in defaults.items() if type(v) in (int, float) and math.isfinite(v)},
         }
         return json.dumps(found)
 
     def begin(self, rules: Packed, seed: int) -> str:
+        """Seed the global generators, and make the bot for a new game."""
         seeding.seed(seed)
-        self.seated = messages.Seated(packing.unpack_rules(rules), self.kind(**json.loads(self.params)))
+        self.playing = messages.BotInGame(
+            packing.unpack_rules(rules), self.bot_class(**json.loads(self.params))
+        )
         return ""
 
-    def end(self, position: Packed, news: list[Packed]) -> str:
-        assert self.seated
-        self.seated.bot.on_game_end(self.seated.view(position, news))
+    def end(self, position: Packed, new_events: list[Packed]) -> str:
+        """Show the bot the end of its game."""
+        assert self.playing
+        self.playing.bot.on_game_end(self.playing.view(position, new_events))
         return ""
 
     def explain(self, error: BaseException) -> tuple[str, str]:
-        """What the bot did, and its traceback."""
+        """Return what the bot did wrong, in one line, and a traceback without our own frames."""
         report = traceback.TracebackException.from_exception(error)
         lines = [frame.lineno for frame in report.stack if frame.filename == str(self.path)]
         where = f" at {self.path.name} line {lines[-1]}" if lines else ""
@@ -95,6 +107,7 @@ class Keeper:
         return fault, text
 
     def breakpoint(self, *_: object, **__: object) -> None:
+        """Stand in for `breakpoint()`, with a debugger that reads the parent's keyboard."""
         import bdb
         import pdb
 
@@ -106,17 +119,18 @@ class Keeper:
             pdb.Pdb(stdin=keyboard, stdout=sys.stderr, nosigint=True, skip=ours).set_trace(sys._getframe(1))
 
     def readline(self) -> str:
-        """The debugger's keyboard."""
+        """Ask the parent for a line that the user types. The debugger uses this as its stdin."""
         self.channel.send("?")
         return str(self.channel.receive() or "")
 
 
 def _is_ours(file: str) -> bool:
-    """A compiled module's frames have only a relative path."""
+    """Whether a frame's file is in this package. A compiled module's frames have only a relative path."""
     return Path(file).parts[-3:-1] == ("ai", "users")
 
 
 def _signature(kind: type) -> inspect.Signature | None:
+    """Return the parameters of a class's constructor, without `self`, or None if they cannot be known."""
     if kind.__init__ is Bot.__init__:  # type: ignore[misc]
         return inspect.Signature()
     try:
@@ -127,4 +141,5 @@ def _signature(kind: type) -> inspect.Signature | None:
 
 
 def main() -> None:
-    Keeper().serve()
+    """Serve the parent process, on stdin and stdout."""
+    BotHost().serve()

@@ -10,8 +10,8 @@ from typing import Any, Final
 
 from ai.bot import Forfeit
 from ai.users import messages
-from ai.users.program import Late, Program
-from ai.users.supervised import LOAD_SECONDS, UserBot, slow_to_load
+from ai.users.program import OutOfTime, Program
+from ai.users.supervised import LOAD_SECONDS, UserBot, load_timeout
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.packing import pack_rules
@@ -21,11 +21,13 @@ _START: Final = "import sys; sys.path.insert(0, sys.argv.pop()); from ai.users.c
 
 
 class ClassBot(UserBot):
-    found: dict[str, Any]  # what `child.Keeper.load` said of the class
+    """A user's Python class, which runs in a child process."""
+
+    class_info: dict[str, Any]  # what `child.BotHost.load` said of the class
 
     def _launch(self) -> Program:
         return Program(
-            [sys.executable, "-Pu", "-c", _START, str(Path(__file__).parents[2])], None, self.quiet
+            [sys.executable, "-Pu", "-c", _START, str(Path(__file__).parents[2])], None, quiet=self.quiet
         )
 
     def _load(self, program: Program) -> None:
@@ -34,30 +36,37 @@ class ClassBot(UserBot):
         has_keyboard = has_keyboard and multiprocessing.parent_process() is None
         breakpoints = "ignore" if self.quiet else "debug" if has_keyboard else "forfeit"
         request = ("load", str(code.path), code.source, code.class_name, json.dumps(code.params), breakpoints)
-        self.found = json.loads(self._ask(program, messages.framed(request), LOAD_SECONDS))
+        self.class_info = json.loads(self._ask(program, messages.encode_request(request), LOAD_SECONDS))
 
     def _begin(self, program: Program, view: View) -> None:
         try:
             self._ask(
-                program, messages.framed(("begin", pack_rules(view.board.rules), view.seed)), LOAD_SECONDS
+                program,
+                messages.encode_request(("begin", pack_rules(view.board.rules), view.seed)),
+                LOAD_SECONDS,
             )
-        except Late:
-            self.stop(politely=False)
-            raise slow_to_load() from None
+        except OutOfTime:
+            self.stop(gracefully=False)
+            raise load_timeout() from None
 
-    def _decide(self, program: Program, view: View, news: tuple[Event, ...], limit: float) -> Action:
-        return messages.action_in(self._ask(program, messages.showing("choose", view, news), limit), view)
+    def _decide(self, program: Program, view: View, new_events: tuple[Event, ...], limit: float) -> Action:
+        return messages.decode_action(
+            self._ask(program, messages.encode_view("choose", view, new_events), limit), view
+        )
 
-    def _end(self, program: Program, view: View, news: tuple[Event, ...]) -> None:
-        if self.found["has_hook"]:
-            self._ask(program, messages.showing("end", view, news), self.time_limit)
+    def _end(self, program: Program, view: View, new_events: tuple[Event, ...]) -> None:
+        if self.class_info["has_hook"]:
+            self._ask(program, messages.encode_view("end", view, new_events), self.time_limit)
 
     def _ask(self, program: Program, request: bytes, limit: float) -> bytes:
+        """Send a request and return the reply, relaying typed lines to a debugger meanwhile."""
         try:
             while (reply := program.ask(request, limit)) == b"?":
-                request = messages.framed(sys.stdin.readline())  # for the debugger, with the clock stopped
+                request = messages.encode_request(
+                    sys.stdin.readline()
+                )  # for the debugger, with the clock stopped
         except Forfeit:
-            self.stop(politely=False)
+            self.stop(gracefully=False)
             raise
         if reply[:1] == b"!":
             raise Forfeit(*[text.encode("utf-8", "replace").decode() for text in json.loads(reply[1:])])

@@ -16,7 +16,10 @@ USERS_KEYS: dict[str, Any] = {"class": Annotated[str, Meta(max_length=1000)], "c
 
 @dataclass(frozen=True)
 class Code:
-    """Only `seating.loaded` fills in the fields from `folder` on, so what a save describes cannot be run."""
+    """Where a user's bot comes from: a file and a class, or a command; and its params.
+
+    Only `seating.loaded` fills in the fields from `folder` on, so what a save describes cannot be run.
+    """
 
     file: str = ""
     class_name: str = ""  # empty for the file's only bot
@@ -35,38 +38,39 @@ class Code:
         return Path(self.folder, os.path.expanduser(self.file))  # noqa: PTH111 (pathlib raises for "~nobody")
 
     def table(self) -> Toml:
+        """Return these settings as the keys of a `[bots.NAME]` table."""
         table: Toml = {"command": list(self.command)} if self.command else {"class": str(self)}
         return table | ({"params": self.params} if self.params else {})
 
 
 def code_in(table: Toml, inherited: Code | None, where: str) -> Code | None:
-    """The code that a `[bots.NAME]` table names or extends, if it has any."""
-    own = [key for key in ("class", "command") if key in table]
-    code = _class(table["class"], where) if "class" in table else inherited
-    code = _command(table["command"], where) if "command" in table else code
+    """Return the code that a `[bots.NAME]` table names or extends, or None for a built-in kind of bot."""
+    code = _parse_class(table["class"], where) if "class" in table else inherited
+    code = _parse_command(table["command"], where) if "command" in table else code
     if code is None:
         if "params" in table:
             raise BadInput(f"{where} has params, but no class or command. Weights go straight in its table.")
         return None
+    source_key = next((key for key in ("class", "command") if key in table), "extends")
     for key in table:
-        if key not in ("about", "params", own[0] if own else "extends"):
-            kind = own[0] if own else "command" if code.command else "class"
+        if key not in ("about", "params", source_key):
+            kind = "class" if source_key == "class" or not code.command else "command"
             raise BadInput(f"{where} has a {kind}, so {key!r} does nothing. Remove it.")
     params = table.get("params", {})
     if not isinstance(params, dict):
         raise BadInput(f"{where}.params must be a table, like {{ greed = 0.9 }}.")
-    _check_plain(params, where, "params")
+    _check_json(params, where, "params")
     return replace(code, params={**code.params, **params})
 
 
-def _class(text: str, where: str) -> Code:
+def _parse_class(text: str, where: str) -> Code:
     file, _, name = text.rpartition(":")
     if not file.strip() or "\0" in file or not name.strip().isidentifier():
         raise BadInput(f'{where}.class must be a file and a class, like "my_bot.py:MyBot".')
     return Code(file.strip(), name.strip())
 
 
-def _command(words: object, where: str) -> Code:
+def _parse_command(words: object, where: str) -> Code:
     if not (isinstance(words, list) and words and words[0]) or not all(
         isinstance(word, str) and "\0" not in word for word in words
     ):
@@ -74,14 +78,14 @@ def _command(words: object, where: str) -> Code:
     return Code(command=tuple(words))
 
 
-def _check_plain(value: object, where: str, key: str) -> None:
-    """Params travel as JSON, which has no dates and no infinities."""
+def _check_json(value: object, where: str, key: str) -> None:
+    """Refuse dates and infinities, since params travel as JSON."""
     if isinstance(value, dict):
         for name, item in value.items():
-            _check_plain(item, where, f"{key}.{name}")
+            _check_json(item, where, f"{key}.{name}")
     elif isinstance(value, list):
         for item in value:
-            _check_plain(item, where, key)
+            _check_json(item, where, key)
     elif isinstance(value, int | float):
         convert(value, type(value), f"[{where}]", key)
     elif not isinstance(value, str):

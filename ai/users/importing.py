@@ -1,4 +1,4 @@
-"""Runs a user's file so that it can import its neighbours: by name, relatively, or under a name of ours."""
+"""Runs a user's file so that it can import the files beside it, even one that is named like our packages."""
 
 import builtins
 import importlib
@@ -14,23 +14,24 @@ from typing import Any
 from ai.bot import Bot, Forfeit
 from ai.users.sources import package_root
 
-_OWN = "_users_own"  # a package that stands for the folder of the user's code
-_OURS = ("ai", "saves", "tournaments")
+_USERS_PACKAGE = "_users_own"  # a package that stands for the folder of the user's code
+_OUR_PACKAGES = ("ai", "saves", "tournaments")
 
 
 def run_file(path: Path, source: str) -> ModuleType:
+    """Run `source` as the module at `path`, and return that module."""
     root = package_root(path)
-    own = ModuleSpec(_OWN, None, is_package=True)
+    own = ModuleSpec(_USERS_PACKAGE, None, is_package=True)
     own.submodule_search_locations = list(dict.fromkeys([str(root), str(path.parent)]))
-    sys.modules[_OWN] = module_from_spec(own)
+    sys.modules[_USERS_PACKAGE] = module_from_spec(own)
     sys.path += own.submodule_search_locations[::-1]
     sys.dont_write_bytecode = True  # a cache can miss an edit that is made within the second
-    _prefer_own([Path(folder) for folder in own.submodule_search_locations])
+    _redirect_clashing_imports([Path(folder) for folder in own.submodule_search_locations])
 
-    full_name = ".".join([_OWN, *path.parent.relative_to(root).parts, path.stem.replace(".", "_")])
+    full_name = ".".join([_USERS_PACKAGE, *path.parent.relative_to(root).parts, path.stem.replace(".", "_")])
     module = module_from_spec(ModuleSpec(full_name, None, origin=str(path)))
     module.__file__ = str(path)
-    if _is_free(path):  # under its plain name, the processes that it spawns can import it
+    if _name_is_free(path):  # under its plain name, the processes that it spawns can import it
         module.__name__ = path.stem
     sys.modules[full_name] = sys.modules[module.__name__] = module
     linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
@@ -38,19 +39,20 @@ def run_file(path: Path, source: str) -> ModuleType:
     return module
 
 
-def _is_free(path: Path) -> bool:
+def _name_is_free(path: Path) -> bool:
+    """Whether a file's plain name, like `my_bot`, belongs to no other module."""
     if not path.stem.isidentifier() or path.stem in sys.modules:
         return False
     found = find_spec(path.stem)
     return found is None or found.origin == str(path)
 
 
-def _prefer_own(folders: list[Path]) -> None:
-    """In the user's code `import ai` means their own ai.py, while ours goes on meaning ours."""
+def _redirect_clashing_imports(folders: list[Path]) -> None:
+    """Make `import ai` in the user's code find their own ai.py, while in our code it still finds ours."""
     here = Path(__file__).resolve().parents[2]
     clashes = {
         name
-        for name in _OURS
+        for name in _OUR_PACKAGES
         for folder in folders
         if folder.resolve() != here
         and ((folder / f"{name}.py").is_file() or any(folder.glob(f"{name}/*.py")))
@@ -61,33 +63,38 @@ def _prefer_own(folders: list[Path]) -> None:
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
         top = name.partition(".")[0]
-        if level or top not in clashes or not _is_users(globals or {}):
+        if level or top not in clashes or not _is_users_module(globals or {}):
             return ordinary(name, globals, locals, fromlist, level)
-        module = ordinary(f"{_OWN}.{name}", globals, locals, fromlist, 0)
-        return module if fromlist else importlib.import_module(f"{_OWN}.{top}")
+        module = ordinary(f"{_USERS_PACKAGE}.{name}", globals, locals, fromlist, 0)
+        return module if fromlist else importlib.import_module(f"{_USERS_PACKAGE}.{top}")
 
     if clashes:
         builtins.__import__ = redirected
 
 
-def _is_users(scope: dict[str, Any]) -> bool:
+def _is_users_module(scope: dict[str, Any]) -> bool:
+    """Whether these are the globals of a module that is not ours, not installed and not Python's own."""
     file, top = scope.get("__file__"), str(scope.get("__name__")).partition(".")[0]
-    if not isinstance(file, str) or top in (*_OURS, "dragonwood_tui"):
+    if not isinstance(file, str) or top in (*_OUR_PACKAGES, "dragonwood_tui"):
         return False
     installed = {"site-packages", "dist-packages"} & set(Path(file).parts)
     return not (installed or file.startswith(sysconfig.get_path("stdlib")))
 
 
-def own_files(modules: set[str]) -> list[str]:
-    """The files of those modules that are neither installed nor ours."""
+def users_files(modules: set[str]) -> list[str]:
+    """Return the files of those modules that are the user's own."""
     scopes = [getattr(sys.modules.get(name), "__dict__", {}) for name in modules]
     return sorted(
-        {scope["__file__"] for scope in scopes if _is_users(scope) and scope["__file__"].endswith(".py")}
+        {
+            scope["__file__"]
+            for scope in scopes
+            if _is_users_module(scope) and scope["__file__"].endswith(".py")
+        }
     )
 
 
 def bot_class(module: ModuleType, name: str) -> tuple[str, type]:
-    """The class of that name, or with no name the file's only bot."""
+    """Find the class of that name, or with no name the file's only bot. Returns its name and the class."""
     if name:
         if not callable(getattr(getattr(module, name, None), "choose", None)):
             raise Forfeit(f"has no class {name} with a choose(self, view) method")
@@ -95,7 +102,7 @@ def bot_class(module: ModuleType, name: str) -> tuple[str, type]:
     bots: dict[type, str] = {}
     for key, kind in vars(module).items():
         choose = getattr(kind, "choose", None) if isinstance(kind, type) else None
-        if callable(choose) and choose is not Bot.choose and _is_users(_scope_of(kind)):
+        if callable(choose) and choose is not Bot.choose and _is_users_module(_scope_of(kind)):
             bots.setdefault(kind, key)
     own = [kind for kind in bots if kind.__module__ == module.__name__] or list(bots)
     public = [kind for kind in own if not bots[kind].startswith("_")] or own

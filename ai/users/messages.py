@@ -17,34 +17,42 @@ from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.view import View
 
 _CHUNK: Final = 1 << 12
-_PLAIN: Final = 2  # the last version of marshal that does not look for repeats
+_MARSHAL_VERSION: Final = 2  # the last that spends no time looking for repeated objects
 
 
-def framed(request: Any) -> bytes:
-    data = marshal.dumps(request, _PLAIN)
+def encode_request(request: Any) -> bytes:
+    """Marshal a request, and put its length in front."""
+    data = marshal.dumps(request, _MARSHAL_VERSION)
     return len(data).to_bytes(4, "big") + data
 
 
-def showing(purpose: str, view: View, news: tuple[Event, ...]) -> bytes:
-    return framed((purpose, packing.pack_position(view), [packing.pack_event(event) for event in news]))
+def encode_view(purpose: str, view: View, new_events: tuple[Event, ...]) -> bytes:
+    """Encode a "choose" or "end" request, with the view and the events since the last one."""
+    return encode_request(
+        (purpose, packing.pack_position(view), [packing.pack_event(event) for event in new_events])
+    )
 
 
-class Seated:
-    """A bot in one game, in its own process, where its views are made again."""
+class BotInGame:
+    """A user's bot during one game, in the child process, with the events that it has been sent."""
 
     def __init__(self, rules: Rules, bot: Any) -> None:
         self.bot = bot
         self.rules = rules
         self.events: tuple[Event, ...] = ()
 
-    def view(self, position: packing.Packed, news: list[packing.Packed]) -> View:
+    def view(self, position: packing.Packed, new_events: list[packing.Packed]) -> View:
+        """Rebuild the view that the parent packed."""
         view = packing.unpack_position(self.rules, position)
-        self.events = self.events + tuple([packing.unpack_event(self.rules.deck, each) for each in news])
+        self.events = self.events + tuple(
+            [packing.unpack_event(self.rules.deck, each) for each in new_events]
+        )
         view.events = self.events
         return view
 
-    def choose(self, position: packing.Packed, news: list[packing.Packed]) -> str:
-        return _answer(self.bot.choose(self.view(position, news)))
+    def choose(self, position: packing.Packed, new_events: list[packing.Packed]) -> str:
+        """Ask the bot for its action, and encode that as a reply."""
+        return _encode_action(self.bot.choose(self.view(position, new_events)))
 
 
 class Channel:
@@ -55,7 +63,10 @@ class Channel:
         self.replies = replies
 
     def receive(self) -> Any:
-        """None once the other end has closed. Nothing more is sent until a request is answered."""
+        """Read one request, or return None once the parent has closed the pipe.
+
+        This never reads too far, since the parent sends nothing more until it is answered.
+        """
         data = os.read(self.requests, _CHUNK)
         while len(data) < 4 or len(data) < 4 + (data[0] << 24 | data[1] << 16 | data[2] << 8 | data[3]):
             more = os.read(self.requests, _CHUNK)
@@ -65,26 +76,28 @@ class Channel:
         return marshal.loads(data[4:])
 
     def send(self, reply: str) -> None:
+        """Write one line of reply."""
         data = (reply + "\n").encode()
         while data:
             data = data[os.write(self.replies, data) :]
 
-    def answer_moves(self, seated: Seated | None) -> Any:
-        """Returns the first request that is for something else."""
+    def answer_moves(self, playing: BotInGame | None) -> Any:
+        """Answer "choose" requests, and return the first request of any other kind."""
         while True:
             request = self.receive()
-            if request is None or request[0] != "choose" or seated is None:
+            if request is None or request[0] != "choose" or playing is None:
                 return request
-            self.send(seated.choose(request[1], request[2]))
+            self.send(playing.choose(request[1], request[2]))
 
 
-def _answer(action: object) -> str:
+def _encode_action(action: object) -> str:
     if not isinstance(action, (Capture, Reload, Give)):
         raise Forfeit(f"returned {type(action).__name__}, which is not an action")
     return " ".join([str(number) for number in packing.pack_action(action)])
 
 
-def action_in(reply: bytes, view: View) -> Action:
+def decode_action(reply: bytes, view: View) -> Action:
+    """Return the action that a reply to "choose" encodes."""
     return packing.unpack_action(
         view.board.rules.deck, [int(word) for word in reply.split()] if reply else []
     )

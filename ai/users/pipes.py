@@ -1,5 +1,5 @@
 # Compiled by mypyc.
-"""A program's three pipes, on which we never wait for longer than we mean to."""
+"""A program's three pipes, which are read with a timeout and written without blocking."""
 
 import os
 import select
@@ -14,50 +14,52 @@ _set_blocking: Any = getattr(os, "set_blocking", None)
 
 
 class Pipes:
-    """Hand `theirs` to the program as its stdin, stdout and stderr, and then call `started`."""
+    """A program's stdin, stdout and stderr. Start it with `child_ends`, and then call `started`."""
 
     def __init__(self) -> None:
-        self.unread, self.requests = os.pipe()
+        self.child_stdin, self.requests = os.pipe()  # we keep both ends, to see what it has not read
         self.replies, stdout = os.pipe()
         self.prints, stderr = os.pipe()
-        self.theirs = self.unread, stdout, stderr
-        self.answered = b""
-        self.printed = b""
-        self.ended = False  # its stdout has closed
+        self.child_ends = self.child_stdin, stdout, stderr
+        self.stdout_data = b""
+        self.stderr_data = b""
+        self.stdout_closed = False
 
     def started(self) -> None:
-        for end in self.theirs[1:]:
+        """Close our copies of the program's output ends, and begin to listen."""
+        for end in self.child_ends[1:]:
             os.close(end)
 
     def send(self, data: bytes) -> None:
+        """Queue data for its stdin, without blocking."""
         raise NotImplementedError
 
     def wait(self, seconds: float) -> bool:
-        """Add to `answered` and `printed` whatever comes first. False if nothing did."""
+        """Wait for output, and add it to `stdout_data` or `stderr_data`. Returns False on a timeout."""
         raise NotImplementedError
 
     def all_read(self) -> bool | None:
         """Whether the program has read all that it was sent, where that can be known."""
         return None
 
-    def hang_up(self) -> None:
-        """Close its stdin."""
+    def close_stdin(self) -> None:
+        """Close its stdin, which asks it to exit."""
         raise NotImplementedError
 
     def close(self) -> None:
-        """After `hang_up`, and once the program has gone."""
-        os.close(self.unread)
+        """Close the remaining ends. Call this after `close_stdin`, once the program has gone."""
+        os.close(self.child_stdin)
 
     def _take(self, end: int, data: bytes) -> None:
         if end == self.replies:
-            self.answered += data
-            self.ended = not data
+            self.stdout_data += data
+            self.stdout_closed = not data
         else:
-            self.printed += data
+            self.stderr_data += data
 
 
 class ThreadedPipes(Pipes):
-    """For Windows, which cannot poll a pipe."""
+    """Pipes served by a thread each, for Windows, which cannot poll a pipe."""
 
     def started(self) -> None:
         super().started()
@@ -92,15 +94,17 @@ class ThreadedPipes(Pipes):
         self.room.release()
         return True
 
-    def hang_up(self) -> None:
+    def close_stdin(self) -> None:
         self.outgoing.put(b"")
 
     def close(self) -> None:
         super().close()
-        self.room.release(100)  # the readers go on to the end of what is left
+        self.room.release(100)  # so that the readers can drain the pipes and exit
 
 
 class PolledPipes(Pipes):
+    """Pipes served with `select.poll`, in the calling thread."""
+
     def started(self) -> None:
         super().started()
         _set_blocking(self.requests, False)
@@ -112,7 +116,8 @@ class PolledPipes(Pipes):
     def send(self, data: bytes) -> None:
         waiting = self.unsent
         try:
-            self.unsent = (waiting + data)[os.write(self.requests, waiting + data) :]
+            written = os.write(self.requests, waiting + data)
+            self.unsent = (waiting + data)[written:]
         except BlockingIOError:
             self.unsent += data
         if self.unsent:
@@ -134,10 +139,10 @@ class PolledPipes(Pipes):
 
     def all_read(self) -> bool:
         unread = _POSIX.poll()
-        unread.register(self.unread, _POSIX.POLLIN)
+        unread.register(self.child_stdin, _POSIX.POLLIN)
         return not (self.unsent or unread.poll(0))
 
-    def hang_up(self) -> None:
+    def close_stdin(self) -> None:
         if self.unsent:
             self.poll.unregister(self.requests)
         os.close(self.requests)
@@ -149,4 +154,5 @@ class PolledPipes(Pipes):
 
 
 def new_pipes() -> Pipes:
+    """Make the kind of pipes that this system supports."""
     return PolledPipes() if hasattr(select, "poll") else ThreadedPipes()

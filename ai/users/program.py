@@ -16,142 +16,161 @@ from ai.bot import Forfeit
 from ai.users import affinity
 from ai.users.pipes import new_pipes
 from dragonwood_tui.support.reading import MEGABYTE
-from dragonwood_tui.support.trees import GRACE_SECONDS, Tree
+from dragonwood_tui.support.trees import GRACE_SECONDS, ProcessTree
 
 MAX_LINE: Final = MEGABYTE
 _TICK: Final = 0.05  # the most that one wait can cost a bot, however long we were suspended in it
 _SHORT_TICK: Final = 0.004
-_RELAY: Final = 0.001  # the same, for passing on one lot of its prints
-_LAST_WORDS: Final = 4000
+_MAX_RELAY_CHARGE: Final = 0.001  # the most that passing on one chunk of its prints can cost it
+_RECENT_OUTPUT_SIZE: Final = 4000
 
 
 @mypyc_attr(native_class=False)
-class Late(Exception):
-    """The time ran out."""
+class OutOfTime(Exception):
+    """The program did not answer within its limit."""
 
 
 class Program:
-    """One thread at a time may talk to it, and any may `end` it."""
+    """A running program that answers requests in lines. With `quiet`, its stderr is not passed on.
 
-    def __init__(self, command: list[str], folder: str | None, quiet: bool) -> None:
-        self._talking, self._ending = threading.RLock(), threading.RLock()
-        self._over = False
+    One thread at a time may talk to it, and any thread may `end` it.
+    """
+
+    def __init__(self, command: list[str], folder: str | None, *, quiet: bool) -> None:
+        self._io_lock, self._end_lock = threading.RLock(), threading.RLock()
+        self._ended = False
         self.quiet = quiet
         self.spent = 0.0  # seconds charged for the last wait
-        self.last_words = ""  # the end of what it has printed
+        self.recent_output = ""  # the end of what it has written to stderr
         self._queued: float | None = None  # `_seconds_queued` at the last tick
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self.pipes = pipes = new_pipes()
-        stdin, stdout, stderr = pipes.theirs
+        stdin, stdout, stderr = pipes.child_ends
         try:
             environment = os.environ | {"PYTHONHASHSEED": "0"}  # or a set of strings has no fixed order
-            self.tree = Tree(command, environment, cwd=folder, stdin=stdin, stdout=stdout, stderr=stderr)
+            self.tree = ProcessTree(
+                command, environment, cwd=folder, stdin=stdin, stdout=stdout, stderr=stderr
+            )
         except OSError:
             pipes.started()
-            pipes.hang_up()
+            pipes.close_stdin()
             pipes.close()
             raise
         pipes.started()
         self.pid = self.tree.root.pid
-        affinity.release(self.pid)  # it may have inherited a pin
+        affinity.unpin(self.pid)  # it may have inherited a pin
 
     def send(self, data: bytes) -> None:
-        with self._talking:
-            if not self._over:
+        """Send data that needs no reply."""
+        with self._io_lock:
+            if not self._ended:
                 self.pipes.send(data)
 
     def ask(self, request: bytes, limit: float) -> bytes:
-        """Send this, if anything, and take its next line. Raises `Late`, or `Forfeit` if none can come."""
+        """Send the request, if any, and return the next line of output.
+
+        Raises `OutOfTime` after `limit` seconds, or `Forfeit` if no line can come.
+        """
         pipes = self.pipes
-        self._talking.acquire()
+        self._io_lock.acquire()
         try:
             self.spent, self._queued = 0.0, None
-            if request and not self._over:
+            if request and not self._ended:
                 pipes.send(request)
-            while b"\n" not in pipes.answered:
-                if len(pipes.answered) > MAX_LINE:
+            while b"\n" not in pipes.stdout_data:
+                if len(pipes.stdout_data) > MAX_LINE:
                     raise Forfeit(
                         f"sent an endless reply: over {MAX_LINE // MEGABYTE} MB with no end of line"
                     )
                 self._tick(limit, _TICK if limit > 4 * _TICK else _SHORT_TICK)
-            line, _, pipes.answered = pipes.answered.partition(b"\n")
+            line, _, pipes.stdout_data = pipes.stdout_data.partition(b"\n")
         finally:
-            self._talking.release()
+            self._io_lock.release()
         return line
 
     def wait_until_read(self, limit: float) -> None:
-        """Until it has read all that it was sent, if that can be known, or has written something."""
-        with self._talking:
+        """Wait until it has read all that it was sent, or has written something.
+
+        This returns at once on a system that cannot tell.
+        """
+        with self._io_lock:
             self.spent, self._queued = 0.0, None
-            while not self.pipes.answered and self.pipes.all_read() is False:
+            while not self.pipes.stdout_data and self.pipes.all_read() is False:
                 self._tick(limit, _SHORT_TICK)
 
     def _tick(self, limit: float, tick: float) -> None:
-        """Time is charged a tick at a time, so that little of any delay of our own falls on the program."""
+        """Wait for output for one tick at most, and charge the wait to `spent`.
+
+        Charging tick by tick means that little of any delay of our own falls on the program.
+        """
         pipes = self.pipes
-        if self._over or pipes.ended:
-            raise self._departure()
+        if self._ended or pipes.stdout_closed:
+            raise self._exit_fault()
         if self.spent >= limit:
-            raise Late
+            raise OutOfTime
         began = monotonic()
         busy = pipes.wait(tick)
         waited = monotonic() - began
         self.spent += waited if waited < tick else tick
-        if pipes.printed:
-            self.spent += self._relay()
+        if pipes.stderr_data:
+            self.spent += self._relay_prints()
         if not busy:
             if self.tree.root.poll() is not None and not pipes.wait(0):
-                raise self._departure()  # a process of its own still holds the pipe open
-            affinity.let_roam(self.pid)
+                raise self._exit_fault()  # it has exited, but a process that it started holds the pipe open
+            affinity.unpin_tree(self.pid)
             before, self._queued = self._queued, _seconds_queued(self.pid)
-            self.spent -= 0 if before is None else min(tick, max(0, self._queued - before))
+            if before is not None:  # refund the time that it spent waiting for a core
+                self.spent -= min(tick, max(0, self._queued - before))
 
-    def _relay(self) -> float:
+    def _relay_prints(self) -> float:
+        """Pass on what it has written to stderr. Returns the seconds to charge it for that."""
         began = monotonic()
-        text, self.pipes.printed = self._decode(self.pipes.printed), b""
-        self.last_words = (self.last_words + text)[-_LAST_WORDS:]
+        text, self.pipes.stderr_data = self._decode(self.pipes.stderr_data), b""
+        self.recent_output = (self.recent_output + text)[-_RECENT_OUTPUT_SIZE:]
         if not self.quiet:
             with suppress(OSError, ValueError):
                 sys.stderr.write(text)
                 sys.stderr.flush()
-        return min(monotonic() - began, _RELAY)
+        return min(monotonic() - began, _MAX_RELAY_CHARGE)
 
-    def _departure(self) -> Forfeit:
-        if self._over:
+    def _exit_fault(self) -> Forfeit:
+        """Make the forfeit for a program that was stopped, has exited or has closed its output."""
+        if self._ended:
             return Forfeit("was stopped")
-        self._let_leave(1.0)
+        self._wait_for_exit(1.0)
         status = self.tree.root.poll()
         fault = "closed its output" if status is None else f"exited with status {status}"
-        return Forfeit(fault, self.last_words)
+        return Forfeit(fault, self.recent_output)
 
-    def _let_leave(self, seconds: float) -> None:
+    def _wait_for_exit(self, seconds: float) -> None:
+        """Wait up to `seconds` for it to exit, passing on its last prints."""
         deadline, gone = monotonic() + seconds, False
         while monotonic() < deadline and (self.pipes.wait(0 if gone else 0.005) or not gone):
-            self._relay()
-            self.pipes.answered, gone = b"", self.tree.root.poll() is not None
+            self._relay_prints()
+            self.pipes.stdout_data, gone = b"", self.tree.root.poll() is not None
 
-    def end(self, politely: bool = True) -> None:
-        """End its whole process tree. If it is idle, it first has a moment to leave by itself."""
-        if not self._ending.acquire(blocking=False) or self._over:
+    def end(self, *, gracefully: bool = True) -> None:
+        """Kill its whole process tree. With `gracefully`, an idle program first gets a moment to exit."""
+        if not self._end_lock.acquire(blocking=False) or self._ended:
             return
-        self._over = True
-        idle = politely and self._talking.acquire(blocking=False)
+        self._ended = True
+        idle = gracefully and self._io_lock.acquire(blocking=False)
         try:
             if idle:
-                self.pipes.hang_up()
-                self._let_leave(GRACE_SECONDS)
+                self.pipes.close_stdin()
+                self._wait_for_exit(GRACE_SECONDS)
         finally:
-            self.tree.end()
-            with self._talking:
+            self.tree.kill()
+            with self._io_lock:
                 if not idle:
-                    self.pipes.hang_up()
+                    self.pipes.close_stdin()
                 self.pipes.close()
             if idle:
-                self._talking.release()
+                self._io_lock.release()
 
 
 def _seconds_queued(pid: int) -> float:
-    """How long it has stood waiting for a core on a busy machine. Only Linux says."""
+    """Return how long a process has waited for a core on a busy machine, or 0 outside Linux."""
     try:
         return int(Path(f"/proc/{pid}/schedstat").read_bytes().split()[1]) / 1e9
     except (OSError, IndexError, ValueError):

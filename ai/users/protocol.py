@@ -9,18 +9,31 @@ from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.notation import write_move
 from dragonwood_tui.engine.view import View
 
-VERSION = 1  # raised only by a change that could break a bot, which new types and fields are not
+VERSION = 1  # raised only for a change that could break a bot; new types and fields cannot
 
 Json = dict[str, Any]
 
+# The attributes that are sent under their own names.
+_VIEW_FIELDS = (
+    *("seat", "decision", "turn", "current", "turns_left", "last_round"),
+    *("deck_pass", "deck_size", "forest_size", "ladybugs", "variants"),
+)
+_VIEW_CARD_LISTS = ("hand", "discards", "unseen", "forest_discards", "forest_unseen")
+_FOREST_CARD_FIELDS = (
+    *("name", "kind", "points", "strike", "stomp", "scream"),
+    *("dragon", "text", "bonuses", "power", "one_use"),
+)
+
 
 def hello(params: Json, time_limit: float | None, game_time_limit: float | None) -> Json:
+    """Build the first message that a program gets. A limit of None is no limit."""
     limits = {"time_limit": time_limit, "game_time_limit": game_time_limit}
     return {"type": "hello", "protocol": VERSION, "params": params, **limits}
 
 
 def start(view: View) -> Json:
-    seed = view.seed % 2**32  # which every language holds exactly
+    """Build the message that begins a game."""
+    seed = view.seed % 2**32  # small enough for any language to hold exactly
     return {
         "type": "start",
         "seat": view.seat,
@@ -31,6 +44,7 @@ def start(view: View) -> Json:
 
 
 def decide(view: View, history: list[Any]) -> Json:
+    """Build the message that asks for an action. `history` holds every `event` so far."""
     actions = view.actions()
     moves = [write_move(view.board, action) for action in actions]
     attempts = [
@@ -42,14 +56,17 @@ def decide(view: View, history: list[Any]) -> Json:
 
 
 def end(view: View, history: list[Any]) -> Json:
+    """Build the message that ends a game."""
     return {"type": "end", "view": _view(view, history), "scores": view.scores(), "winners": view.winners()}
 
 
 def event(happened: Event) -> Json:
+    """Describe one event, for a view's history."""
     return {"kind": happened.kind} | {name: _plain(value) for name, value in happened.fields().items()}
 
 
 def _attempt(view: View, action: Capture, move: str) -> Json:
+    """Describe a capture that the bot may try, with its odds."""
     board = view.board
     return {
         "action": move,
@@ -71,13 +88,9 @@ def _capture(action: Capture) -> Json:
 
 
 def _view(view: View, history: list[Any]) -> Json:
-    same = (
-        "seat decision turn current turns_left last_round deck_pass deck_size forest_size ladybugs variants"
-    )
-    named = "hand discards unseen forest_discards forest_unseen"
     return {
-        **{name: getattr(view, name) for name in same.split()},
-        **{name: _names(getattr(view, name)) for name in named.split()},
+        **{name: getattr(view, name) for name in _VIEW_FIELDS},
+        **{name: _names(getattr(view, name)) for name in _VIEW_CARD_LISTS},
         "landscape": [
             {"place": view.board.slot_of(card) + 1, **_forest_card(card)} for card in view.landscape
         ],
@@ -99,8 +112,7 @@ def _view(view: View, history: list[Any]) -> Json:
 
 
 def _forest_card(card: ForestCard) -> Json:
-    names = "name kind points strike stomp scream dragon text bonuses power one_use"
-    return {name: getattr(card, name) for name in names.split()}
+    return {name: getattr(card, name) for name in _FOREST_CARD_FIELDS}
 
 
 def _names(cards: list[Any]) -> list[str]:

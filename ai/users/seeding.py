@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 
-class _NumpyWatch:
+class _NumpyImportHook:
     """Seeds `numpy.random` as it is imported, which may be in the middle of a game."""
 
     seed = 0
@@ -29,13 +29,14 @@ class _NumpyWatch:
         return spec
 
 
-_watch = _NumpyWatch()
+_hook = _NumpyImportHook()
 
 
 def seed(number: int) -> None:
+    """Seed `random` now, and `numpy.random` now or as soon as it is imported."""
     random.seed(number)
-    _watch.seed = number % 2**32
+    _hook.seed = number % 2**32
     if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(_watch.seed)
-    elif _watch not in sys.meta_path:
-        sys.meta_path.insert(0, _watch)
+        sys.modules["numpy.random"].seed(_hook.seed)
+    elif _hook not in sys.meta_path:
+        sys.meta_path.insert(0, _hook)

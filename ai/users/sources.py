@@ -5,7 +5,7 @@ import hashlib
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,11 +18,12 @@ _RELATIVE_PATH = re.compile(r"""["'](\.{0,2}[\w./-]{1,200})["']""")
 
 
 def checksum(source: str) -> str:
+    """Return a short checksum of source text."""
     return hashlib.sha256(source.encode("utf-8", "replace")).hexdigest()[:16]
 
 
 def _checksum_of(path: Path) -> str:
-    """Line endings do not count, since a copy on another system may have its own."""
+    """Return a file's checksum. Line endings do not count, since a copy on another system may differ."""
     digest = hashlib.sha256()
     with path.open("rb") as file:
         for line in file:
@@ -30,18 +31,21 @@ def _checksum_of(path: Path) -> str:
     return digest.hexdigest()[:16]
 
 
-def _home(code: Code) -> Path:
+def _base_folder(code: Code) -> Path:
     return Path(code.folder) if code.command else code.path.parent
 
 
 def package_root(path: Path) -> Path:
-    """The folder above all the packages that a file is in."""
+    """Return the folder above all the packages that a file is in."""
     return next((each for each in path.parents if not _is_file(each / "__init__.py")), path.parents[-1])
 
 
-def modules_of(code: Code, imported: Iterable[str] = ()) -> dict[str, str]:
-    """Checksums of its files, but for a class's own: those named, those `imported`, and what they mention."""
-    home = _home(code)
+def module_checksums(code: Code, imported: Iterable[str] = ()) -> dict[str, str]:
+    """Return checksums of a bot's files, by relative path, leaving out the file of its class.
+
+    They are the files that its command names, those `imported` as it loaded, and any that these mention.
+    """
+    home = _base_folder(code)
     named = [home / word for word in code.command if not Path(word).is_absolute() or word != code.command[0]]
     waiting = [code.path, *map(Path, imported)] if code.file else named
     found: dict[Path, str] = {}
@@ -50,23 +54,22 @@ def modules_of(code: Code, imported: Iterable[str] = ()) -> dict[str, str]:
         if path not in found and _is_file(path):
             with suppress(OSError):
                 found[path] = _checksum_of(path)
-                mentions: Callable[[Path, Path], Iterable[Path]] = (
-                    _imports if path.suffix == ".py" else _paths
-                )
-                waiting += mentions(path, home) if path.stat().st_size <= _MAX_TEXT else []
+                if path.stat().st_size <= _MAX_TEXT:
+                    waiting += _imported_paths(path, home) if path.suffix == ".py" else _quoted_paths(path)
     found.pop(Path(os.path.normpath(code.path)), None)
     return dict(sorted((_relative(path, home), mark) for path, mark in found.items()))
 
 
 def files_of(code: Code) -> list[Path]:
-    return [*([code.path] if code.file else []), *(_home(code) / name for name in code.modules)]
+    """List every file that a loaded bot is known to be made of."""
+    return [*([code.path] if code.file else []), *(_base_folder(code) / name for name in code.modules)]
 
 
-def edited(code: Code) -> str:
-    """The first of its other files that is no longer as it was, if any."""
+def first_edited(code: Code) -> str:
+    """Return the first of its `modules` that has changed since it was loaded, or ""."""
     for name, before in code.modules.items():
         with suppress(OSError):  # on a cluster, it may lie elsewhere
-            if _checksum_of(_home(code) / name) != before:
+            if _checksum_of(_base_folder(code) / name) != before:
                 return name
     return ""
 
@@ -82,8 +85,8 @@ def _is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113 (pathlib raises for a word that is too long to be a name)
 
 
-def _imports(path: Path, home: Path) -> Iterator[Path]:
-    """Where each module that a Python file imports would be, even if it does so only in mid-game."""
+def _imported_paths(path: Path, home: Path) -> Iterator[Path]:
+    """Yield where each module that a Python file imports would be, even one imported in mid-game."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(path.read_bytes())
@@ -111,7 +114,7 @@ def _imports(path: Path, home: Path) -> Iterator[Path]:
                     folder /= part
 
 
-def _paths(path: Path, home: Path) -> Iterator[Path]:
-    """In another language: the files of its own kind that it names in quotes, as `require("./odds")` does."""
+def _quoted_paths(path: Path) -> Iterator[Path]:
+    """Yield the files of its own type that a source file names in quotes, as `require("./odds")` does."""
     for name in _RELATIVE_PATH.findall(path.read_text("utf-8", "replace")) if path.suffix else []:
         yield path.parent / (name.removesuffix(path.suffix) + path.suffix)

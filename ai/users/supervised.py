@@ -11,8 +11,8 @@ from typing import Final
 
 from ai.bot import Bot, Forfeit
 from ai.users.code import Code
-from ai.users.program import Late, Program
-from ai.users.sources import edited
+from ai.users.program import OutOfTime, Program
+from ai.users.sources import first_edited
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.events import Event
@@ -26,24 +26,28 @@ _QUICK_SECONDS: Final = 0.02
 
 
 def illegal(action: Action, error: IllegalAction) -> Forfeit:
+    """Make the forfeit for an action that the engine refused."""
     return Forfeit(f"played illegally ({action}): {error}")
 
 
 class UserBot(Bot):
-    """A time limit of 0 is none. A subclass speaks to the program, in the methods that end the class."""
+    """A user's bot, which runs in a process of its own. A time limit of 0 means no limit.
 
-    def __init__(self, code: Code, time_limit: float, quiet: bool, game_time_limit: float) -> None:
+    A subclass talks to the process, in the five methods from `_launch` to `_end`.
+    """
+
+    def __init__(self, code: Code, time_limit: float, game_time_limit: float, *, quiet: bool) -> None:
         self.code = code
         self.time_limit = time_limit or math.inf
         self.game_time_limit = game_time_limit or math.inf
         self.quiet = quiet
         self.program: Program | None = None
         self.closed = False
-        self.seconds = 0.0  # that its last move took
-        self.end_fault: Forfeit | None = None  # the first, in being told that a game had ended
+        self.seconds = 0.0  # how long its last move took
+        self.end_fault: Forfeit | None = None  # its first fault in `on_game_end`
         self._quick_moves = 0  # in a row
-        self._left = 0.0  # of this game's time
-        self._last: View | None = None  # in the game that it is playing
+        self._time_left = 0.0  # in this game
+        self._last_view: View | None = None  # None between games
 
     @property
     def quick(self) -> bool:
@@ -51,8 +55,8 @@ class UserBot(Bot):
         return self._quick_moves > 100
 
     def choose(self, view: View) -> Action:
-        """A legal action, or else `Forfeit`. If moves were taken back, the bot starts the game anew."""
-        if self._last and not _follows(view, self._last):
+        """Return a legal action, or raise `Forfeit`. If moves were taken back, the bot starts anew."""
+        if self._last_view and not _follows(view, self._last_view):
             self.leave_game()
         try:
             action = self.propose(view)
@@ -65,15 +69,18 @@ class UserBot(Bot):
         return action
 
     def propose(self, view: View) -> Action:
-        """Its answer, for a caller that has the game to judge it by, and says when it is left."""
+        """Return the bot's action without checking that it is legal, or raise `Forfeit`.
+
+        The caller must check it, and call `leave_game` or `on_game_end` before another game.
+        """
         self.seconds = 0.0
         try:
-            program, news = self._catch_up(view)
-            limit = min(self.time_limit, self._left)
+            program, new_events = self._catch_up(view)
+            limit = min(self.time_limit, self._time_left)
             try:
-                action = self._decide(program, view, news, limit)
-            except Late:
-                self.stop(politely=False)
+                action = self._decide(program, view, new_events, limit)
+            except OutOfTime:
+                self.stop(gracefully=False)
                 if limit < self.time_limit:
                     raise Forfeit(f"took more than its {self.game_time_limit:g} s for the game") from None
                 raise Forfeit(f"took more than {limit:g} s") from None
@@ -82,18 +89,18 @@ class UserBot(Bot):
         except Forfeit as fault:
             self.leave_game()
             raise Forfeit(printable(str(fault))[:MAX_FAULT], fault.traceback) from None
-        self._left -= self.seconds
+        self._time_left -= self.seconds
         self._quick_moves = self._quick_moves + 1 if self.seconds < _QUICK_SECONDS else 0
         return action
 
     def on_game_end(self, view: View) -> None:
-        """A fault here is only reported, since the result stands."""
+        """Tell the bot that its game has ended. A fault here is only reported, since the result stands."""
         try:
-            if self._last and self.program and _follows(view, self._last):
+            if self._last_view and self.program and _follows(view, self._last_view):
                 try:
                     self._end(self.program, view, self._catch_up(view)[1])
-                except Late:
-                    self.stop(politely=False)
+                except OutOfTime:
+                    self.stop(gracefully=False)
                     raise Forfeit(f"took more than {self.time_limit:g} s") from None
         except Forfeit as fault:
             if not (self.end_fault or self.quiet):
@@ -103,23 +110,24 @@ class UserBot(Bot):
         self.leave_game()
 
     def leave_game(self) -> None:
-        """Its next move is the first of a new game."""
-        self._last = None
+        """Forget the current game, so that its next move is the first of a new one."""
+        self._last_view = None
 
     def _catch_up(self, view: View) -> tuple[Program, tuple[Event, ...]]:
-        """The program, in this view's game, and the events that it has yet to hear of."""
-        program, last = self.program or self.start(), self._last
-        self._last = view
+        """Start the program and the game if need be. Returns the program and the events new to it."""
+        program, last = self.program or self.start(), self._last_view
+        self._last_view = view
         if last:
             return program, view.events[len(last.events) :]
-        self._left, program.last_words = self.game_time_limit, ""
+        self._time_left, program.recent_output = self.game_time_limit, ""
         self._begin(program, view)
         return program, view.events
 
     def start(self) -> Program:
+        """Start the bot's process and load it, or raise `Forfeit`. Raises `Problem` if it was edited."""
         if not self.code.folder:
             raise Forfeit("is not in your config")
-        if file := edited(self.code):
+        if file := first_edited(self.code):
             raise Problem(f"{file} was edited while {self.code} was playing. Restore it.")
         self.stop()
         if self.closed:
@@ -133,16 +141,16 @@ class UserBot(Bot):
             if self.closed:  # by another thread, meanwhile
                 raise Forfeit("was stopped")
             self._load(program)
-        except (Late, Forfeit) as error:
-            self.stop(politely=False)
-            raise error if isinstance(error, Forfeit) else slow_to_load() from None
+        except (OutOfTime, Forfeit) as error:
+            self.stop(gracefully=False)
+            raise error if isinstance(error, Forfeit) else load_timeout() from None
         return program
 
-    def stop(self, politely: bool = True) -> None:
+    def stop(self, *, gracefully: bool = True) -> None:
         """End its process tree. It is started again for its next move."""
-        program, self.program, self._last = self.program, None, None
+        program, self.program, self._last_view = self.program, None, None
         if program:
-            program.end(politely)
+            program.end(gracefully=gracefully)
 
     def close(self) -> None:
         """End its process tree for good. Any thread may call this, at any time."""
@@ -150,25 +158,32 @@ class UserBot(Bot):
         self.stop()
 
     def _launch(self) -> Program:
+        """Start the process."""
         raise NotImplementedError
 
     def _load(self, program: Program) -> None:
+        """Have the process load the bot."""
         raise NotImplementedError
 
     def _begin(self, program: Program, view: View) -> None:
+        """Tell it that a game begins."""
         raise NotImplementedError
 
-    def _decide(self, program: Program, view: View, news: tuple[Event, ...], limit: float) -> Action:
+    def _decide(self, program: Program, view: View, new_events: tuple[Event, ...], limit: float) -> Action:
+        """Ask it for an action within `limit` seconds."""
         raise NotImplementedError
 
-    def _end(self, program: Program, view: View, news: tuple[Event, ...]) -> None:
+    def _end(self, program: Program, view: View, new_events: tuple[Event, ...]) -> None:
+        """Tell it that the game has ended."""
         raise NotImplementedError
 
 
 def _follows(view: View, last: View) -> bool:
+    """Whether `view` is from later in the same game as `last`, with no move taken back."""
     later = view.seed == last.seed and view.board.step > last.board.step
     return later and view.events[: len(last.events)] == last.events
 
 
-def slow_to_load() -> Forfeit:
+def load_timeout() -> Forfeit:
+    """Make the forfeit for a bot that took too long to load."""
     return Forfeit(f"took more than {LOAD_SECONDS:g} s to load")

@@ -1,7 +1,7 @@
-"""Programs whose whole process tree is ended, even if this process is killed first.
+"""Starting a program so that its whole process tree can be ended, even if this process is killed first.
 
-For that case this file is also run as a program, the warden. It is told of each tree through a pipe, and
-ends those that are left when the pipe closes. It imports nothing of ours, so that it starts quickly.
+For that case this file is also run as a program, the watchdog. It is told of each tree through a pipe, and
+kills those that are left when the pipe closes. It imports nothing of ours, so that it starts quickly.
 """
 
 import os
@@ -11,76 +11,112 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-_MARK = "DRAGONWOOD_TREE"  # in the environment, where it finds even a process that has left its family
-GRACE_SECONDS = 0.3  # to leave unforced, once its input has closed
+if TYPE_CHECKING:
+    import psutil
+
+_TREE_MARK = "DRAGONWOOD_TREE"  # in the environment, which even a detached descendant inherits
+GRACE_SECONDS = 0.3  # for a program to exit by itself, once its input has closed
 
 _lock = threading.RLock()
-_warden: "subprocess.Popen[bytes] | None" = None
+_watchdog: "subprocess.Popen[bytes] | None" = None
 
 
-def _apart() -> dict[str, Any]:
-    """Ctrl-C is for us, and must not reach the program."""
+def _own_process_group() -> dict[str, Any]:
+    """Options for `Popen` that keep the terminal's Ctrl-C from reaching the program."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     return {"start_new_session": True}
 
 
-class Tree:
+class ProcessTree:
+    """A running program, `root`, and every process that it starts. `options` go to `Popen`."""
+
     def __init__(self, command: list[str], environment: dict[str, str], **options: Any) -> None:
         self.mark = os.urandom(8).hex()
-        _tell_warden(f"{self.mark} 0")
+        _tell_watchdog(f"{self.mark} 0")  # in case we are killed before we know the pid
         try:
-            self.root = subprocess.Popen(command, env=environment | {_MARK: self.mark}, **options, **_apart())
+            self.root = subprocess.Popen(
+                command, env=environment | {_TREE_MARK: self.mark}, **options, **_own_process_group()
+            )
         except OSError:
-            _tell_warden(self.mark)
+            _tell_watchdog(self.mark)
             raise
-        _tell_warden(f"{self.mark} {self.root.pid}")
+        _tell_watchdog(f"{self.mark} {self.root.pid}")
 
-    def end(self) -> None:
-        _kill(self.mark, self.root.pid, self.root.poll() is None)
+    def kill(self) -> None:
+        """Kill every process of the tree, and wait for its root."""
+        _kill_tree(self.mark, self.root.pid, root_alive=self.root.poll() is None)
         self.root.kill()
         self.root.wait()
-        _tell_warden(self.mark)
+        _tell_watchdog(self.mark)
 
 
-def _tell_warden(line: str) -> None:
-    global _warden
+def _tell_watchdog(line: str) -> None:
+    """Send "MARK PID" to have a tree watched, or "MARK" to have it forgotten."""
+    global _watchdog
     with _lock, suppress(OSError):
-        if _warden is None or _warden.poll() is not None:
-            nowhere = subprocess.DEVNULL
-            command = [sys.executable, "-P", __file__]
-            _warden = subprocess.Popen(command, 0, None, subprocess.PIPE, nowhere, nowhere, **_apart())
-        assert _warden.stdin
-        _warden.stdin.write(f"{line}\n".encode())
+        if _watchdog is None or _watchdog.poll() is not None:
+            _watchdog = subprocess.Popen(
+                [sys.executable, "-P", __file__],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                **_own_process_group(),
+            )
+        assert _watchdog.stdin
+        _watchdog.stdin.write(f"{line}\n".encode())
 
 
-def _kill(mark: str, root: int, alive: bool) -> None:
+def _kill_tree(mark: str, root: int, *, root_alive: bool) -> None:
+    """Kill the root's descendants, its process group, and whatever else carries its mark."""
     import psutil
 
     family = []
     with suppress(psutil.Error):
-        if root and alive:
+        if root and root_alive:
             family = [psutil.Process(root), *psutil.Process(root).children(recursive=True)]
     if root and sys.platform != "win32":
         with suppress(OSError):
             os.killpg(root, signal.SIGKILL)
+    _kill_each(family)
+    kill_marked(_TREE_MARK, mark)
+
+
+def find_marked(variable: str, mark: str) -> "list[psutil.Process]":
+    """Find the processes that started with this value of an environment variable."""
+    import psutil
+
+    found = []
+    for pid in psutil.pids():
+        with suppress(psutil.Error, OSError):
+            if (process := psutil.Process(pid)).environ().get(variable) == mark:
+                found.append(process)
+    return found
+
+
+def kill_marked(variable: str, mark: str) -> None:
+    """Kill the processes that started with this value of an environment variable."""
     for _ in range(20):  # one may start another while we look
-        for pid in psutil.pids():
-            with suppress(psutil.Error, OSError):
-                if (process := psutil.Process(pid)).environ().get(_MARK) == mark:
-                    family.append(process)
-        if not family:
+        marked = find_marked(variable, mark)
+        if not marked:
             return
-        while family:
-            with suppress(psutil.Error):
-                family.pop().kill()
+        _kill_each(marked)
         time.sleep(0.002)
 
 
+def _kill_each(processes: "list[psutil.Process]") -> None:
+    import psutil
+
+    for process in reversed(processes):
+        with suppress(psutil.Error):
+            process.kill()
+
+
 def wait_until_gone(pids: list[int], seconds: float) -> None:
-    """For processes that are not our children, and so may linger as zombies."""
+    """Wait up to `seconds` for these processes to exit. They need not be our children, so a zombie counts."""
     import psutil
 
     deadline = time.monotonic() + seconds
@@ -90,7 +126,7 @@ def wait_until_gone(pids: list[int], seconds: float) -> None:
                 time.sleep(0.005)
 
 
-def _ward() -> None:
+def _run_watchdog() -> None:
     roots = {}
     for line in sys.stdin:
         mark, *root = line.split()
@@ -101,8 +137,8 @@ def _ward() -> None:
     if roots:
         wait_until_gone([pid for pid in roots.values() if pid], GRACE_SECONDS)
     for mark, pid in roots.items():
-        _kill(mark, pid, True)
+        _kill_tree(mark, pid, root_alive=True)
 
 
 if __name__ == "__main__":
-    _ward()
+    _run_watchdog()

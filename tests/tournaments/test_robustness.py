@@ -82,7 +82,7 @@ def test_a_killed_worker_fails_the_run_but_keeps_its_games():
 def test_a_worker_killed_as_it_starts_gives_one_line_and_spares_the_last_standings():
     Path("standings.toml").write_text("earlier")
     process = psutil.Popen([*DRAGONWOOD, *LONG, "--jobs", "2"], stderr=subprocess.PIPE, text=True)
-    while not (workers := [each for each in process.children() if "spawn_main" in "".join(each.cmdline())]):
+    while not (workers := [each for each in process.children() if "popen_loky" in "".join(each.cmdline())]):
         assert process.poll() is None
     workers[0].kill()
     _, errors = process.communicate()

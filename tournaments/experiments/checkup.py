@@ -9,7 +9,7 @@ from ai.users.supervised import UserBot
 from dragonwood_tui.engine.board import Rules
 from tournaments.playing import idle_bots
 from tournaments.playing.games import deal_seed
-from tournaments.playing.referee import Clock, Refereed
+from tournaments.playing.referee import Clock, RefereedGame, play_refereed_game
 from tournaments.scheduling.schedule import Lineup
 
 _GAMES = [(seats, seat) for seats in SEATS for seat in (0, seats - 1)]
@@ -55,11 +55,11 @@ def check(bot: BotSpec, terms: Lineup) -> Checkup:
     return checkup
 
 
-def _play(bot: BotSpec, player: Bot, terms: Lineup, game: tuple[int, int], clock: Clock) -> Refereed:
+def _play(bot: BotSpec, player: Bot, terms: Lineup, game: tuple[int, int], clock: Clock) -> RefereedGame:
     seats, seat = game
     rival = idle_bots.stand_in(seats)
     seated, clocks = [rival] * seats, [Clock()] * seats
     seated[seat], clocks[seat] = player if bot.code else make_bot(bot, seats), clock
-    return Refereed(
+    return play_refereed_game(
         Rules(seats, terms.variants), deal_seed(terms.salt, _GAMES.index(game)), seated, rival, clocks
     )

@@ -11,7 +11,7 @@ from dragonwood_tui.support.text import listed
 from tournaments.planning import runnable
 from tournaments.playing import idle_bots
 from tournaments.playing.games import deal_seed, seatings
-from tournaments.playing.referee import Clock, Refereed
+from tournaments.playing.referee import Clock, RefereedGame, play_refereed_game
 from tournaments.results.resuming import plays_otherwise
 from tournaments.results.standings import Standings
 from tournaments.scheduling.schedule import Lineup
@@ -68,8 +68,10 @@ def rerun(standings: Standings, number: int, config: Config, given: Sequence[Bot
     return replace(found, moves=played.moves(), remarks=remarks, traceback=traceback)
 
 
-def _play(lineup: Lineup, seating: list[int], seed: int) -> Refereed:
+def _play(lineup: Lineup, seating: list[int], seed: int) -> RefereedGame:
     seats = len(seating)
     with idle_bots.seated(lineup, keep=False) as bots:
         seated, clocks = [bots[place] for place in seating], [Clock() for _ in seating]
-        return Refereed(Rules(seats, lineup.variants), seed, seated, idle_bots.stand_in(seats), clocks)
+        return play_refereed_game(
+            Rules(seats, lineup.variants), seed, seated, idle_bots.stand_in(seats), clocks
+        )

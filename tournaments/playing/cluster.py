@@ -13,10 +13,10 @@ from dragonwood_tui.support.errors import BadInput, Problem, import_extra
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.support.version import build_id
 from tournaments.playing import idle_bots
-from tournaments.playing.workers import Remote, Workers, start_workers
+from tournaments.playing.workers import ExecutorWorkers, Workers, start_workers
 
 CONNECT_SECONDS = 10
-LOST_SECONDS = 30  # that a run waits with no worker, for one to come back
+LOST_SECONDS = 30  # how long a run that has lost every worker waits for one to join
 _POLL_SECONDS = 0.5
 _ADVICE = "Install the same everywhere."
 
@@ -24,13 +24,18 @@ Say = Callable[[str], None]
 
 
 def workers_at(
-    address: str | None, jobs: int, say: Say, apart: bool = False
+    address: str | None, jobs: int, say: Say, *, separate_process: bool = False
 ) -> AbstractContextManager[Workers]:
-    """Those of the cluster at this address, or with none, this machine's."""
-    return _cluster(address, say) if address else start_workers(jobs, apart)
+    """Use the workers of the cluster at `address`, or with no address start `jobs` on this machine.
+
+    `say` is told when a cluster's workers come and go. `start_workers` explains `separate_process`.
+    """
+    return _cluster(address, say) if address else start_workers(jobs, separate_process=separate_process)
 
 
-class _Cluster(Remote):
+class _Cluster(ExecutorWorkers):
+    """The workers of a dask scheduler. Making one waits until there is a worker."""
+
     depth = 3
     batch_seconds = 0.5
 
@@ -39,7 +44,7 @@ class _Cluster(Remote):
         self.client = client
         self.address = address
         self.say = say
-        self.vetted: set[str] = set()
+        self.checked: set[str] = set()
         self.polled = self.last_seen = time.monotonic()
         while not self._poll():
             if time.monotonic() - self.last_seen > CONNECT_SECONDS:
@@ -49,6 +54,7 @@ class _Cluster(Remote):
             time.sleep(0.1)
 
     def count(self) -> int:
+        """Return how many workers there are now, at least 1. Raises `Problem` if all are gone for long."""
         if time.monotonic() - self.polled > _POLL_SECONDS:
             before = self.size
             if self._poll() > before:
@@ -62,10 +68,11 @@ class _Cluster(Remote):
         return max(1, self.size)
 
     def _poll(self) -> int:
+        """Ask the scheduler for its workers, check any new ones, and return their number."""
         try:
             threads = self.client.sync(self.client.scheduler.ncores, callback_timeout=CONNECT_SECONDS)
-            if threads.keys() - self.vetted:
-                self._vet(threads.keys() - self.vetted)
+            if threads.keys() - self.checked:
+                self._check_workers(threads.keys() - self.checked)
         except Problem:
             raise
         except Exception as error:
@@ -73,24 +80,27 @@ class _Cluster(Remote):
         self.polled, self.size = time.monotonic(), sum(threads.values())
         return self.size
 
-    def _vet(self, workers: set[str]) -> None:
-        """No code is ever sent, only the names of our functions: another Python would crash on it."""
+    def _check_workers(self, workers: set[str]) -> None:
+        """Refuse a worker with another version of Python, dask or Dragonwood.
+
+        Tasks name our functions and carry no code, so every worker needs the same installation.
+        """
         reported = self.client.get_versions()["workers"]
         present = sorted(workers & reported.keys())
         for worker in present:
             _check_versions(f"The worker {worker}", reported[worker])
-        for worker, found in (
-            self.client.run(build_id, workers=present, on_error="return") if present else {}
-        ).items():
+        builds = self.client.run(build_id, workers=present, on_error="return") if present else {}
+        for worker, found in builds.items():
             if isinstance(found, OSError):  # it left meanwhile
                 continue
             if found != build_id():
                 has = f"Dragonwood {found}" if isinstance(found, str) else "no Dragonwood"
                 raise Problem(f"The worker {worker} has {has}, and this is version {build_id()}. {_ADVICE}")
-            self.vetted.add(worker)
+            self.checked.add(worker)
 
 
 def _check_versions(who: str, versions: Any) -> None:
+    """Raise `Problem` if the versions that dask reports for `who` are not this process's."""
     packages = versions.get("packages", {}) if isinstance(versions, dict) else {}
     python = ".".join(platform.python_version_tuple()[:2])
     if (theirs := ".".join(str(packages.get("python", python)).split(".")[:2])) != python:
@@ -101,6 +111,7 @@ def _check_versions(who: str, versions: Any) -> None:
 
 
 def _connect(distributed: ModuleType, address: str) -> Any:
+    """Return a dask client, or raise an error that says why there can be none."""
     try:
         distributed.comm.resolve_address(address)
     except (OSError, ValueError) as error:  # a Client given such an address takes long to die
@@ -142,9 +153,9 @@ def _cluster(address: str, say: Say) -> Iterator[Workers]:
         _check_versions(f"The scheduler at {address}", versions)
         cluster = _Cluster(client, address, say)
         yield cluster
-        with suppress(Exception):  # they would leave by themselves, later
+        with suppress(Exception):  # if this fails, idle bots time out later
             client.run(
-                idle_bots.dismiss, workers=list(cluster.vetted & client.nthreads().keys()), on_error="ignore"
+                idle_bots.dismiss, workers=list(cluster.checked & client.nthreads().keys()), on_error="ignore"
             )
 
 

@@ -12,46 +12,61 @@ from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, OVER, Board, P
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.engine.scoring import WIN, score, standing
-from tournaments.playing.referee import Clock, Dropout, Refereed
+from tournaments.playing.referee import Clock, Dropout, RefereedGame, play_refereed_game
 
-_FIRST: Final = 1_000_000  # places in a game, between which the others rank by their scores
-_LAST: Final = -1
-_COUNTS: Final = (
-    "score attempts creatures enhancements dragons forfeits seat_wins ahead products faults scored"
-)
+# An entrant's `finish` in a game is one of these, or else its score.
+_WON: Final = 1_000_000
+_FORFEITED: Final = -1
 
-# One seat of one game: the game's number in its line-up, the seat, the bot's place in the line-up, its win in
-# twelfths, its rank, whether it forfeited, and the game's turns. Then its score and style, where they count.
-Line = tuple[int, int, int, int, int, bool, int, list[int]]
+
+class SeatResult:
+    """How one seat did in one game."""
+
+    def __init__(self, game: int, seat: int, entrant: int, turns: int) -> None:
+        self.game = game  # its number within the line-up, from 0
+        self.seat = seat
+        self.entrant = entrant  # the bot's index in the line-up
+        self.turns = turns  # of the whole game
+        self.win = 0  # in twelfths
+        self.rank = 0
+        self.forfeited = False
+        self.scored = False  # whether it played to the end, so that the figures below count
+        self.score = 0
+        self.attempts = 0
+        self.creatures = 0
+        self.enhancements = 0
+        self.dragons = 0
 
 
 def _seatings(seats: int) -> list[list[list[int]]]:
-    circles = [[0, *others] for others in permutations(range(1, seats))]
-    return [[circle[turn:] + circle[:turn] for turn in range(seats)] for circle in circles]
+    orders = [[0, *others] for others in permutations(range(1, seats))]
+    return [[order[turn:] + order[:turn] for turn in range(seats)] for order in orders]
 
 
 _SEATINGS: Final = {seats: _seatings(seats) for seats in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
 
 
 def seatings(seats: int, deal: int) -> list[list[int]]:
-    """Who fills each seat in each game of a deal: one order round the table, in all its rotations.
+    """Return, for each game of a deal, the index in the line-up of the bot in each seat.
 
-    Deals take the possible orders in turn, which balances who sits after whom.
+    A deal plays one order round the table in all its rotations. Deals take the possible orders in turn,
+    which balances who sits after whom.
     """
-    circles = _SEATINGS[seats]
-    return circles[deal % len(circles)]
+    orders = _SEATINGS[seats]
+    return orders[deal % len(orders)]
 
 
 def deal_seed(salt: i64, deal: i64) -> i64:
+    """Return the seed that every game of this deal uses, given its line-up's `salt`."""
     return Rng(salt, deal).seed()
 
 
-class _Entrant:
-    """Counts for one place in the line-up; `tally.Entrant` says what they mean."""
+class _Counters:
+    """Running counts for one bot of the line-up. `tally.EntrantTally` says what they mean."""
 
     def __init__(self, seats: int) -> None:
         self.deal_wins: i64 = 0
-        self.place: i64 = 0  # in the last game: higher is better
+        self.finish: i64 = 0  # in the latest game: higher is better
         self.scored: i64 = 0
         self.score: i64 = 0
         self.attempts: i64 = 0
@@ -64,16 +79,36 @@ class _Entrant:
         self.products = [0] * seats
         self.faults: list[dict[str, Any]] = []
 
+    def totals(self) -> dict[str, Any]:
+        return {
+            "scored": self.scored,
+            "score": self.score,
+            "attempts": self.attempts,
+            "creatures": self.creatures,
+            "enhancements": self.enhancements,
+            "dragons": self.dragons,
+            "forfeits": self.forfeits,
+            "seat_wins": self.seat_wins,
+            "ahead": self.ahead,
+            "products": self.products,
+            "faults": self.faults,
+        }
+
 
 class Scorer:
-    """Plays deals between one line-up's bots, and keeps count."""
+    """Plays deals between one line-up's bots, and keeps count.
 
-    def __init__(self, rules: Rules, bots: list[Bot], stand_in: Bot, sides: list[int], listing: bool) -> None:
+    With `keep_results` it also lists how every seat did in every game, in `seat_results`.
+    """
+
+    def __init__(
+        self, rules: Rules, bots: list[Bot], stand_in: Bot, sides: list[int], *, keep_results: bool
+    ) -> None:
         self.rules = rules
         self.bots = bots
         self.stand_in = stand_in
         self.sides = sides
-        self.entrants = [_Entrant(len(bots)) for _ in bots]
+        self.entrants = [_Counters(len(bots)) for _ in bots]
         self.clocks = [Clock() for _ in bots]
         self.deals: i64 = 0
         self.turns: i64 = 0
@@ -81,21 +116,26 @@ class Scorer:
         self.forfeited: i64 = 0
         self.seat_wins = [0] * len(bots)  # in this deal
         self.seat_squares = [0] * len(bots)
-        self.leads: list[int] = []  # for each deal, the sum of each place's wins times its side
-        self.lines: list[Line] | None = [] if listing else None
+        self.leads: list[int] = []  # for each deal, the sum of each entrant's wins times its side
+        self.seat_results: list[SeatResult] | None = [] if keep_results else None
 
     def play(self, salt: i64, deals: range) -> None:
-        """Built-in bots cannot fail, so their games need a referee only to time a sample of them."""
+        """Play and count every game of these deals.
+
+        Built-in bots cannot fail, so on their own they are refereed only in the first deal, to time them.
+        """
         seats, bots = len(self.bots), self.bots
-        fallible = any(isinstance(bot, UserBot) for bot in bots)
+        has_users_bot = any(isinstance(bot, UserBot) for bot in bots)
         no_dropouts: list[Dropout] = []
         for deal in deals:
             seed = deal_seed(salt, deal)
             for rotation, seating in enumerate(seatings(seats, deal)):
-                seated, number = [bots[place] for place in seating], deal * seats + rotation
-                if fallible or not self.deals:
-                    clocks = [self.clocks[place] for place in seating]
-                    played = Refereed(self.rules, seed, seated, self.stand_in, clocks, not self.deals)
+                seated, number = [bots[index] for index in seating], deal * seats + rotation
+                if has_users_bot or not self.deals:
+                    clocks = [self.clocks[index] for index in seating]
+                    played = play_refereed_game(
+                        self.rules, seed, seated, self.stand_in, clocks, timed=not self.deals
+                    )
                     self._note_dropouts(played, seating, number)
                     self._count(played.game, seating, played.dropouts, number)
                 else:
@@ -104,7 +144,8 @@ class Scorer:
                     self._count(game, seating, no_dropouts, number)
             self._end_deal()
 
-    def _note_dropouts(self, played: Refereed, seating: list[int], number: int) -> None:
+    def _note_dropouts(self, played: RefereedGame, seating: list[int], number: int) -> None:
+        """Count a game's forfeits, and keep the details of each bot's first."""
         for dropout in played.dropouts:
             culprit = self.entrants[seating[dropout.seat]]
             culprit.forfeits += 1
@@ -115,6 +156,7 @@ class Scorer:
                 )
 
     def _count(self, game: Game, seating: list[int], dropouts: list[Dropout], number: int) -> None:
+        """Add one finished game to the counts."""
         board, entrants = game.board, self.entrants
         self.turns += board.turn
         if dropouts:
@@ -125,63 +167,57 @@ class Scorer:
         for seat, player in enumerate(board.players):
             entrant = entrants[seating[seat]]
             won: i64 = 0
-            if entrant.place == _FIRST:
+            if entrant.finish == _WON:
                 won = share
                 entrant.deal_wins += won
                 entrant.seat_wins[seat] += won
                 self.seat_wins[seat] += won
             rank: i64 = 1
             for other, rival in enumerate(entrants):
-                if entrant.place >= rival.place:
-                    entrant.ahead[other] += 2 if entrant.place > rival.place else 1
+                if entrant.finish >= rival.finish:
+                    entrant.ahead[other] += 2 if entrant.finish > rival.finish else 1
                 else:
                     rank += 1
-            forfeited = entrant.place == _LAST
-            counts = board.decision == OVER and not forfeited
+            forfeited = entrant.finish == _FORFEITED
+            scored = board.decision == OVER and not forfeited
             points, enhancements = score(board.players, player), player.hits - player.creatures
             dragons = _dragons(board, player)
-            if counts:
+            if scored:
                 entrant.scored += 1
                 entrant.score += points
                 entrant.attempts += player.attempts
                 entrant.creatures += player.creatures
                 entrant.enhancements += enhancements
                 entrant.dragons += dragons
-            if self.lines is not None:
-                style: list[int] = [points, player.attempts, player.creatures, enhancements, dragons]
-                line: Line = (
-                    number,
-                    seat,
-                    seating[seat],
-                    won,
-                    rank,
-                    forfeited,
-                    board.turn,
-                    style if counts else [],
-                )
-                self.lines.append(line)
+            if self.seat_results is not None:
+                result = SeatResult(number, seat, seating[seat], board.turn)
+                result.win, result.rank, result.forfeited, result.scored = won, rank, forfeited, scored
+                result.score, result.attempts, result.creatures = points, player.attempts, player.creatures
+                result.enhancements, result.dragons = enhancements, dragons
+                self.seat_results.append(result)
 
     def _rank(self, board: Board, seating: list[int], dropouts: list[Dropout]) -> i64:
-        """Give each entrant its place, and return how many share the win. A forfeiter comes last."""
+        """Set each entrant's `finish`, and return how many share the win. One that forfeited comes last."""
         entrants, players = self.entrants, board.players
         for seat, player in enumerate(players):
-            entrants[seating[seat]].place = standing(players, player)
+            entrants[seating[seat]].finish = standing(players, player)
         for dropout in dropouts:
-            entrants[seating[dropout.seat]].place = _LAST
-        best: i64 = _LAST
+            entrants[seating[dropout.seat]].finish = _FORFEITED
+        best: i64 = _FORFEITED
         for entrant in entrants:
-            best = entrant.place if entrant.place > best else best
+            best = entrant.finish if entrant.finish > best else best
         winners: i64 = 0
         for seat, player in enumerate(players):
             entrant = entrants[seating[seat]]
-            if entrant.place == best:
-                entrant.place = _FIRST
+            if entrant.finish == best:
+                entrant.finish = _WON
                 winners += 1
-            elif entrant.place != _LAST:
-                entrant.place = score(players, player)
+            elif entrant.finish != _FORFEITED:
+                entrant.finish = score(players, player)
         return winners
 
     def _end_deal(self) -> None:
+        """Add the deal's wins to the sums from which variances are worked out."""
         entrants = self.entrants
         self.deals += 1
         for entrant in entrants:
@@ -189,17 +225,22 @@ class Scorer:
                 entrant.products[other] += entrant.deal_wins * rival.deal_wins
         if self.sides:
             self.leads.append(
-                sum([side * int(entrants[place].deal_wins) for place, side in enumerate(self.sides)])
+                sum([side * int(entrants[index].deal_wins) for index, side in enumerate(self.sides)])
             )
         for seat, entrant in enumerate(entrants):
             self.seat_squares[seat] += self.seat_wins[seat] * self.seat_wins[seat]
             self.seat_wins[seat], entrant.deal_wins = 0, 0
 
     def totals(self) -> dict[str, Any]:
-        """In the shape of `tally.Tally`."""
-        entrants = [{name: getattr(each, name) for name in _COUNTS.split()} for each in self.entrants]
-        names = "deals turns by_dragons forfeited seat_squares"
-        return {name: getattr(self, name) for name in names.split()} | {"entrants": entrants}
+        """Return the counts so far, with the fields of `tally.Tally`."""
+        return {
+            "deals": self.deals,
+            "turns": self.turns,
+            "by_dragons": self.by_dragons,
+            "forfeited": self.forfeited,
+            "seat_squares": self.seat_squares,
+            "entrants": [entrant.totals() for entrant in self.entrants],
+        }
 
 
 def _dragons(board: Board, player: Player) -> i64:

@@ -15,44 +15,50 @@ from ai.users.seating import user_bot
 from ai.users.supervised import UserBot
 from tournaments.scheduling.schedule import MAX_ENTRANTS, Lineup
 
-_IDLE_SECONDS = 600.0  # matters on a cluster's long-lived workers, if a run never says goodbye
-_FEW = 4  # kept however short the memory is
-_FREE_MEMORY = 0.2
+_IDLE_SECONDS = 600.0  # matters on a cluster's long-lived workers, if a run dies before it calls `dismiss`
+_ALWAYS_KEPT = 4  # this many may wait, however short the memory is
+_MIN_FREE_MEMORY = 0.2  # as a share of all memory
 
 _lock = threading.Lock()
-_waiting: dict[UserBot, tuple[object, float]] = {}  # its terms, and since when; the longest there first
+# Each idle bot's settings, and when it began to wait. The one that has waited longest comes first.
+_waiting: dict[UserBot, tuple[object, float]] = {}
 
 
 def stand_in(seats: int) -> Bot:
+    """Make the bot that takes over a seat after a forfeit."""
     return make_bot(built_in()[STAND_IN], seats)
 
 
 @contextmanager
-def seated(lineup: Lineup, keep: bool = True) -> Iterator[list[Bot]]:
-    """The line-up's bots, for this thread alone. Unless `keep`, users' bots start and end here."""
-    find = _call_up if keep else _newcomer
+def seated(lineup: Lineup, *, keep: bool = True) -> Iterator[list[Bot]]:
+    """Yield the line-up's bots, for this thread alone.
+
+    With `keep`, users' bots are reused from earlier batches and wait for later ones. Without it, their
+    processes start and end here.
+    """
+    find = _reuse_or_make if keep else _make
     bots = [
         find(spec.code, lineup) if spec.code else make_bot(spec, len(lineup.bots)) for spec in lineup.bots
     ]
     users = [bot for bot in bots if isinstance(bot, UserBot)]
     quick = [bot.program for bot in users if bot.program and bot.quick]
     try:
-        with affinity.together([program.pid for program in quick]):
+        with affinity.pinned_together([program.pid for program in quick]):
             yield bots
     except BaseException:
         for bot in users:
-            bot.stop(politely=False)
+            bot.stop(gracefully=False)
         raise
     for bot in users:
         if keep:
             with _lock:
-                _waiting[bot] = _terms(bot.code, lineup), time.monotonic()
+                _waiting[bot] = _settings(bot.code, lineup), time.monotonic()
         else:
             bot.close()
 
 
 def dismiss(idle_for: float = 0.0) -> None:
-    """End the processes of the bots that are waiting."""
+    """End the processes of the bots that have been waiting for at least `idle_for` seconds."""
     with _lock:
         leaving = [bot for bot, (_, since) in _waiting.items() if time.monotonic() - since >= idle_for]
         for bot in leaving:
@@ -61,40 +67,42 @@ def dismiss(idle_for: float = 0.0) -> None:
         bot.close()
 
 
-def _terms(code: Code, lineup: Lineup) -> object:
+def _settings(code: Code, lineup: Lineup) -> object:
+    """Return what must be equal for a waiting bot to be reused."""
     return code, repr(code.params), lineup.time_limit, lineup.game_time_limit, lineup.quiet
 
 
-def _call_up(code: Code, lineup: Lineup) -> UserBot:
-    terms = _terms(code, lineup)
+def _reuse_or_make(code: Code, lineup: Lineup) -> UserBot:
+    """Take a waiting bot with these settings, or else make one, first closing another if need be."""
+    settings = _settings(code, lineup)
     with _lock:
         for bot, (own, _) in _waiting.items():
-            if own == terms:
+            if own == settings:
                 del _waiting[bot]
                 return bot
-        if _crowded():
+        if _too_many_waiting():
             longest = next(iter(_waiting))
             del _waiting[longest]
             longest.close()
-    _start_sweeping()
-    return _newcomer(code, lineup)
+    _start_sweeper()
+    return _make(code, lineup)
 
 
-def _newcomer(code: Code, lineup: Lineup) -> UserBot:
-    return user_bot(code, lineup.time_limit, lineup.quiet, lineup.game_time_limit)
+def _make(code: Code, lineup: Lineup) -> UserBot:
+    return user_bot(code, lineup.time_limit, quiet=lineup.quiet, game_time_limit=lineup.game_time_limit)
 
 
-def _crowded() -> bool:
-    if len(_waiting) <= _FEW:
+def _too_many_waiting() -> bool:
+    if len(_waiting) <= _ALWAYS_KEPT:
         return False
     import psutil
 
     memory = psutil.virtual_memory()
-    return len(_waiting) >= MAX_ENTRANTS or memory.available < _FREE_MEMORY * memory.total
+    return len(_waiting) >= MAX_ENTRANTS or memory.available < _MIN_FREE_MEMORY * memory.total
 
 
 @cache
-def _start_sweeping() -> None:
+def _start_sweeper() -> None:
     def sweep() -> None:
         while True:
             time.sleep(_IDLE_SECONDS / 10)

@@ -1,22 +1,34 @@
 """The totals of one line-up. They are whole numbers, so they add up alike however the work was split."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 from msgspec import Struct
 
 from dragonwood_tui.support.schema import MAX_INT, Count
 
+# The fields of `Tally.as_text`, in order. Each list has a number for every seat. Standings files hold these.
+_TALLY_COUNTS = ("deals", "turns", "by_dragons", "forfeited")
+_TALLY_LISTS = ("seat_squares",)
+_ENTRANT_COUNTS = ("score", "attempts", "creatures", "enhancements", "dragons", "forfeits", "scored")
+_ENTRANT_LISTS = ("seat_wins", "ahead", "products")
+
 
 class Fault(Struct):
+    """Why a bot forfeited a game, and the moves that led up to it."""
+
     game: Count  # within the line-up, from 0
     fault: str
     moves: list[str]
     traceback: str = ""
 
 
-class Entrant(Struct):
-    """One place in a line-up. Wins are in twelfths, and lists run by seat or by place in the line-up."""
+class EntrantTally(Struct):
+    """One bot's totals in a line-up.
+
+    Wins are in twelfths. `seat_wins` runs by seat, and the other lists by index in the line-up.
+    """
 
     score: Count
     attempts: Count
@@ -28,26 +40,27 @@ class Entrant(Struct):
     ahead: list[Count]  # 2 for each game finished ahead of that entrant, and 1 for each finished level
     products: list[Count]  # the sum over deals of its wins times that entrant's, for variances
     faults: list[Fault]  # only the first
-    scored: Count = 0  # the games in `score` and the style: those that it played to the end itself
+    scored: Count = 0  # the games that it played to the end, which are those that `score` to `dragons` cover
 
     @property
     def wins(self) -> int:
         return sum(self.seat_wins)
 
     @classmethod
-    def total(cls, parts: Sequence["Entrant"]) -> "Entrant":
+    def total(cls, parts: Sequence["EntrantTally"]) -> "EntrantTally":
+        """Add up the parts. Only the first fault is kept."""
         return cls(
-            sum([part.score for part in parts]),
-            sum([part.attempts for part in parts]),
-            sum([part.creatures for part in parts]),
-            sum([part.enhancements for part in parts]),
-            sum([part.dragons for part in parts]),
-            sum([part.forfeits for part in parts]),
-            _by_column([part.seat_wins for part in parts]),
-            _by_column([part.ahead for part in parts]),
-            _by_column([part.products for part in parts]),
-            next((part.faults for part in parts if part.faults), []),
-            sum([part.scored for part in parts]),
+            score=sum([part.score for part in parts]),
+            attempts=sum([part.attempts for part in parts]),
+            creatures=sum([part.creatures for part in parts]),
+            enhancements=sum([part.enhancements for part in parts]),
+            dragons=sum([part.dragons for part in parts]),
+            forfeits=sum([part.forfeits for part in parts]),
+            seat_wins=_by_column([part.seat_wins for part in parts]),
+            ahead=_by_column([part.ahead for part in parts]),
+            products=_by_column([part.products for part in parts]),
+            faults=next((part.faults for part in parts if part.faults), []),
+            scored=sum([part.scored for part in parts]),
         )
 
 
@@ -56,55 +69,71 @@ def _by_column(rows: list[list[int]]) -> list[int]:
 
 
 class Tally(Struct):
+    """A line-up's totals over its first `deals` deals."""
+
     deals: Count
     turns: Count
-    by_dragons: Count
-    entrants: list[Entrant]
+    by_dragons: Count  # games that ended with both dragons captured
+    entrants: list[EntrantTally]
     forfeited: Count = 0  # games with any forfeit, which are not among `by_dragons`
     seat_squares: list[Count] = []  # the sum over deals of each seat's wins squared
 
     @classmethod
     def empty(cls, seats: int) -> "Tally":
+        """Return the tally of a line-up that has not played yet."""
         zeros = [0] * seats
-        return cls(0, 0, 0, [Entrant(0, 0, 0, 0, 0, 0, zeros, zeros, zeros, [])] * seats, 0, zeros)
+        counts: dict[str, Any] = dict.fromkeys(_ENTRANT_COUNTS, 0)
+        entrant = EntrantTally(seat_wins=zeros, ahead=zeros, products=zeros, faults=[], **counts)
+        return cls(deals=0, turns=0, by_dragons=0, entrants=[entrant] * seats, seat_squares=zeros)
 
     @property
     def games(self) -> int:
         return self.deals * len(self.entrants)
 
     def __add__(self, later: "Tally") -> "Tally":
-        entrants = [Entrant.total(pair) for pair in zip(self.entrants, later.entrants, strict=True)]
+        entrants = [EntrantTally.total(pair) for pair in zip(self.entrants, later.entrants, strict=True)]
         return Tally(
-            self.deals + later.deals,
-            self.turns + later.turns,
-            self.by_dragons + later.by_dragons,
-            entrants,
-            self.forfeited + later.forfeited,
-            _by_column([self.seat_squares, later.seat_squares]),
+            deals=self.deals + later.deals,
+            turns=self.turns + later.turns,
+            by_dragons=self.by_dragons + later.by_dragons,
+            entrants=entrants,
+            forfeited=self.forfeited + later.forfeited,
+            seat_squares=_by_column([self.seat_squares, later.seat_squares]),
         )
 
     def as_text(self) -> str:
-        """Its numbers on one line, which standings keep so that a finished run can be extended."""
-        numbers = [self.deals, self.turns, self.by_dragons, self.forfeited, *self.seat_squares]
-        for e in self.entrants:
-            numbers += [e.score, e.attempts, e.creatures, e.enhancements, e.dragons, e.forfeits, e.scored]
-            numbers += [*e.seat_wins, *e.ahead, *e.products]
+        """Write its numbers on one line, which standings keep so that a finished run can be extended."""
+        numbers = _flatten(self, _TALLY_COUNTS, _TALLY_LISTS)
+        for entrant in self.entrants:
+            numbers += _flatten(entrant, _ENTRANT_COUNTS, _ENTRANT_LISTS)
         return " ".join(map(str, numbers))
 
     @classmethod
     def from_text(cls, text: str, seats: int) -> "Tally":
-        """Raises ValueError for a text that `as_text` did not write."""
+        """Read a line that `as_text` wrote, or raise ValueError."""
         numbers = [int(word) for word in text.split()]
-        if len(numbers) != 4 + seats * (8 + 3 * seats) or not all(0 <= n <= MAX_INT for n in numbers):
+        expected = len(cls.empty(seats).as_text().split())
+        if len(numbers) != expected or not all(0 <= number <= MAX_INT for number in numbers):
             raise ValueError(text)
-        source = iter(numbers)
+        unread = iter(numbers)
+        totals = _take_fields(unread, _TALLY_COUNTS, _TALLY_LISTS, seats)
+        entrants = [
+            EntrantTally(faults=[], **_take_fields(unread, _ENTRANT_COUNTS, _ENTRANT_LISTS, seats))
+            for _ in range(seats)
+        ]
+        return cls(entrants=entrants, **totals)
 
-        def take(count: int) -> list[int]:
-            return list(islice(source, count))
 
-        (deals, turns, by_dragons, forfeited), squares, entrants = take(4), take(seats), []
-        for _ in range(seats):
-            score, attempts, creatures, enhancements, dragons, forfeits, scored = take(7)
-            counts = score, attempts, creatures, enhancements, dragons, forfeits
-            entrants.append(Entrant(*counts, take(seats), take(seats), take(seats), [], scored))
-        return cls(deals, turns, by_dragons, entrants, forfeited, squares)
+def _flatten(struct: Struct, counts: Sequence[str], lists: Sequence[str]) -> list[int]:
+    numbers = [getattr(struct, name) for name in counts]
+    for name in lists:
+        numbers += getattr(struct, name)
+    return numbers
+
+
+def _take_fields(
+    numbers: Iterator[int], counts: Sequence[str], lists: Sequence[str], seats: int
+) -> dict[str, Any]:
+    """Take the numbers that `_flatten` gave for one struct, and return them by field."""
+    fields: dict[str, Any] = {name: next(numbers) for name in counts}
+    return fields | {name: list(islice(numbers, seats)) for name in lists}

@@ -8,33 +8,38 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from dragonwood_tui.support.errors import Problem, cause
-from dragonwood_tui.support.processes import cores, interrupts_held, kill_pool, new_pool, pool_size
+from dragonwood_tui.support.pool import Pool, pool_size
+from dragonwood_tui.support.processes import cores, interrupts_held
 from tournaments.playing import idle_bots
 
 T = TypeVar("T")
 
 
 class Workers:
-    """This process alone. The subclasses hand the work on."""
+    """Runs tasks at once, in this process. The subclasses send them to other processes."""
 
     size = 1
-    depth = 1  # batches to hand each at a time, so that none waits for the next
-    batch_seconds = 0.1
+    depth = 1  # how many tasks to queue for each worker; with more than one, it never waits for its next
+    batch_seconds = 0.1  # how long a batch should take
 
     def count(self) -> int:
-        """How many there are now."""
+        """Return how many workers there are now."""
         return self.size
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        """Have a worker call `function(*args)`."""
         future: Future[T] = Future()
         future.set_result(function(*args))
         return future
 
     def result(self, future: Future[T]) -> T:
+        """Wait for a task's result. Raises `Problem` if its worker was lost."""
         return future.result()
 
 
-class Remote(Workers):
+class ExecutorWorkers(Workers):
+    """Runs tasks on an executor that has `size` workers."""
+
     depth = 2
 
     def __init__(self, executor: Executor, size: int) -> None:
@@ -42,16 +47,16 @@ class Remote(Workers):
         self.size = size
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
-        with _losses_explained(), interrupts_held():
+        with _explaining_lost_workers(), interrupts_held():
             return self.executor.submit(function, *args)
 
     def result(self, future: Future[T]) -> T:
-        with _losses_explained():
+        with _explaining_lost_workers():
             return future.result()
 
 
 @contextmanager
-def _losses_explained() -> Iterator[None]:
+def _explaining_lost_workers() -> Iterator[None]:
     try:
         yield
     except Problem:
@@ -63,35 +68,44 @@ def _losses_explained() -> Iterator[None]:
 
 
 @contextmanager
-def start_workers(jobs: int, apart: bool = False) -> Iterator[Workers]:
-    """Workers that are ready to play. `jobs` of 0 means one a core. Unless `apart`, 1 is this process."""
+def start_workers(jobs: int, *, separate_process: bool = False) -> Iterator[Workers]:
+    """Start `jobs` workers, or one a core for 0, and yield them once they are ready to play.
+
+    A single worker is this process itself, unless `separate_process` is set.
+    """
     jobs = pool_size(jobs or cores())
-    if jobs == 1 and not apart:
+    if jobs == 1 and not separate_process:
         try:
             yield Workers()
         finally:
             idle_bots.dismiss()
         return
     try:
-        pool = new_pool(jobs)
+        pool = Pool(jobs)
     except OSError as error:
         raise Problem(f"Cannot start worker processes: {cause(error)}. Try --jobs 1.") from error
     try:
-        workers = Remote(pool, jobs)
-        ready, deadline = _roll_call(workers), time.monotonic() + 1
-        while len(ready) < jobs and time.monotonic() < deadline:
-            ready |= _roll_call(workers)
+        workers = ExecutorWorkers(pool, jobs)
+        _wait_until_ready(workers)
         yield workers
     finally:
-        kill_pool(pool)
+        pool.stop()
 
 
-def _roll_call(workers: Workers) -> set[int]:
+def _wait_until_ready(workers: Workers) -> None:
+    """Wait until every worker has imported the game, or for a second after the first ones have."""
+    ready, deadline = _ping(workers), time.monotonic() + 1
+    while len(ready) < workers.count() and time.monotonic() < deadline:
+        ready |= _ping(workers)
+
+
+def _ping(workers: Workers) -> set[int]:
+    """Submit as many short tasks as there are workers, and return the pids of those that answered."""
     return set(map(workers.result, [workers.submit(_warm_up) for _ in range(workers.count())]))
 
 
 def _warm_up() -> int:
     import tournaments.playing.batch  # noqa: F401
 
-    time.sleep(0.01)
+    time.sleep(0.01)  # so that another worker takes the next task
     return os.getpid()

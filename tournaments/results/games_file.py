@@ -11,7 +11,7 @@ from typing import BinaryIO
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.writing import sync
 from tournaments.playing import rows
-from tournaments.playing.rows import Sheet
+from tournaments.playing.rows import RowFormat
 from tournaments.playing.tally import Tally
 from tournaments.scheduling.schedule import Schedule
 
@@ -32,17 +32,21 @@ class GamesFile:
         if not os.access(path if path.exists() else path.resolve().parent, os.W_OK):
             raise BadInput(f"Cannot write {path}. Choose another --games-out.")
         self.heading = rows.heading(self.kind, [bot.name for bot in schedule.entrants])
-        self.sheets = [
-            Sheet(self.kind, lineup.names, schedule.number(index, 0))
+        self.row_formats = [
+            RowFormat(self.kind, lineup.names, schedule.number(index, 0))
             for index, lineup in enumerate(schedule.lineups)
         ]
-        self.spans = [array("q") for _ in self.sheets]  # where each line-up's rows start and stop, in turn
+        self.spans = [
+            array("q") for _ in self.row_formats
+        ]  # where each line-up's rows start and stop, in turn
         self.size = len(self.heading)
         self.file: BinaryIO | None = None
 
     def keep(self, tallies: list[Tally]) -> None:
         """Reduce an earlier run's file to the games of these tallies, with this run's numbers."""
-        places = {sheet.lineup.encode("utf-8", "replace"): index for index, sheet in enumerate(self.sheets)}
+        places = {
+            each.lineup.encode("utf-8", "replace"): index for index, each in enumerate(self.row_formats)
+        }
         missing = BadInput(
             f"{self.path} does not hold the games played so far. Name the run's own, or drop --games-out."
         )
@@ -58,7 +62,7 @@ class GamesFile:
                     and game == kept[index] // len(tallies[index].entrants) < tallies[index].games
                 ):
                     kept[index] += 1
-                    self._note(index, new.write(self.sheets[index].renumbered(row, game)))
+                    self._note(index, new.write(self.row_formats[index].renumbered(row, game)))
             if any(kept[index] != tally.games * len(tally.entrants) for index, tally in enumerate(tallies)):
                 raise missing
 

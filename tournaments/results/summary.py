@@ -7,7 +7,7 @@ import msgspec
 
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.text import fold
-from tournaments.playing.tally import Entrant, Tally
+from tournaments.playing.tally import EntrantTally, Tally
 from tournaments.results import statistics
 from tournaments.results.standings import (
     FORMAT,
@@ -100,7 +100,7 @@ def _tournament(schedule: Schedule, tallies: list[Tally]) -> TournamentInfo:
     games, by_dragons = sum(tally.games for tally in tallies), sum(tally.by_dragons for tally in tallies)
     forfeited = sum(tally.forfeited for tally in tallies)
     shared = schedule.lineups_per_deal()
-    everyone = Entrant.total([entrant for tally in tallies for entrant in tally.entrants])
+    everyone = EntrantTally.total([entrant for tally in tallies for entrant in tally.entrants])
     return TournamentInfo(
         **msgspec.structs.asdict(Settings.of(schedule)),
         games=games,
@@ -117,8 +117,10 @@ def _tournament(schedule: Schedule, tallies: list[Tally]) -> TournamentInfo:
 def _row(
     name: str, strata: list[Stratum], rating: float, played: list[tuple[list[str], Tally]], shared: int
 ) -> Standing:
-    own: list[Entrant] = [e for tally, mine in strata for e, m in zip(tally.entrants, mine, strict=True) if m]
-    total, games = Entrant.total(own), round(statistics.seats_filled(strata))
+    own: list[EntrantTally] = [
+        e for tally, mine in strata for e, m in zip(tally.entrants, mine, strict=True) if m
+    ]
+    total, games = EntrantTally.total(own), round(statistics.seats_filled(strata))
     deals, seats = sum(tally.deals for tally, _ in strata) / shared, len(total.seat_wins)
     hits = total.creatures + total.enhancements
     return Standing(

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import logging
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,8 @@ from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.guest import GuestAccount
 from dragonwood_tui.ssh.lobby.lobby import Lobby
 from dragonwood_tui.ssh.transport.session import GuestSession
-from dragonwood_tui.support.processes import cores, kill_pool, new_pool
+from dragonwood_tui.support.pool import Pool
+from dragonwood_tui.support.processes import cores
 
 log = logging.getLogger("dragonwood")
 _SWEEP_EVERY = 5  # departures; a closed app is all reference cycles, which only a full collection frees
@@ -31,7 +32,7 @@ class Host:
         self.connections = 0
         self.departures = 0
         self.playing: dict[str, tuple[GuestSession, asyncio.Task[None]]] = {}  # by key
-        self.pool: ProcessPoolExecutor | None = None
+        self.pool: Pool | None = None
 
     async def offload(self, function: Callable[..., Any], *args: Any) -> Any:
         """Search and review run in other processes, where they hold up no guest's screen."""
@@ -41,7 +42,7 @@ class Host:
             return await self._in_pool(function, *args)
 
     async def _in_pool(self, function: Callable[..., Any], *args: Any) -> Any:
-        pool = self.pool = self.pool or new_pool(max(2, cores()), yielding=True)
+        pool = self.pool = self.pool or Pool(max(2, cores()), low_priority=True)
         try:
             return await asyncio.wrap_future(pool.submit(function, *args))
         except BrokenExecutor:
@@ -85,4 +86,4 @@ class Host:
             await asyncio.sleep(0.1)  # for the farewells to leave
         self.lobby.close()
         if self.pool:
-            kill_pool(self.pool)
+            self.pool.stop()

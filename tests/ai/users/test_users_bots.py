@@ -27,8 +27,8 @@ from tournaments.results.standings import read_standings
 FIRST_VIEW = new_game(2, seed=1, first=0).view(0)
 
 
-def seated(name, time_limit=30, quiet=True, **more):
-    return closing(user_bot(load_config().bot(name).code, time_limit, quiet, **more))
+def seated(name, time_limit=30, *, quiet=True, **more):
+    return closing(user_bot(load_config().bot(name).code, time_limit, quiet=quiet, **more))
 
 
 def test_a_broken_entrant_leaves_the_others_figures_alone(cli):
@@ -180,7 +180,7 @@ def test_a_move_taken_back_starts_the_game_anew():
         heard = []
         for view in (FIRST_VIEW, game.view(0), FIRST_VIEW):
             bot.choose(view)
-            heard.append(bot.program.last_words.splitlines()[-1])
+            heard.append(bot.program.recent_output.splitlines()[-1])
     assert heard == ["1 2", "2 4", "1 2"]
 
 

@@ -1,0 +1,123 @@
+"""A pool of worker processes that ignore Ctrl-C and never outlive their parent.
+
+It is built on loky, whose workers do not import `__main__`, so it runs from a notebook or any script.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager, redirect_stderr, suppress
+from multiprocessing import resource_tracker
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from dragonwood_tui.support.processes import interrupts_held, one_blas_thread
+from dragonwood_tui.support.trees import find_marked, kill_marked, wait_until_gone
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_MAX_ON_WINDOWS = 61  # the most that one thread can wait on there
+_EXIT_SECONDS = 2.0  # for users' bots to leave, once their workers have
+_POOL_MARK = "DRAGONWOOD_POOL"  # in the environment of the workers, and of every process that they start
+_SAFE_PATH = "PYTHONSAFEPATH"  # stops a new Python from importing a select.py in the working folder
+
+
+def pool_size(workers: int) -> int:
+    """Return the nearest number of workers that a pool can have on this system."""
+    return min(workers, _MAX_ON_WINDOWS) if sys.platform == "win32" else workers
+
+
+class Pool(Executor):
+    """An executor whose workers start with the first task.
+
+    Workers of `low_priority` take only the processor time that other processes leave.
+    """
+
+    def __init__(self, workers: int, *, low_priority: bool = False) -> None:
+        import loky  # slow to import, and a run in one process never needs it
+
+        self._mark = os.urandom(8).hex()
+        self._unfinished: set[Future[Any]] = set()
+        self._lifeline = multiprocessing.Pipe(duplex=False)  # only this process holds its writing end
+        environment = {
+            _POOL_MARK: self._mark,
+            _SAFE_PATH: "1",
+            "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # or loky replaces a worker that grows, and prints a warning
+        }
+        # Starting the resource trackers hands them stderr, and a full screen's stderr is no real file.
+        with redirect_stderr(sys.__stderr__), _safe_path() as original_safe_path:
+            if sys.platform != "win32":
+                resource_tracker.ensure_running()
+            self._executor = loky.ProcessPoolExecutor(
+                pool_size(workers),
+                initializer=_set_up_worker,
+                initargs=(self._lifeline[0], 19 if low_priority else 0, original_safe_path),
+                env=environment,
+            )
+
+    def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        """Run `function(*args, **kwargs)` in a worker."""
+        with interrupts_held():
+            future: Future[T] = self._executor.submit(function, *args, **kwargs)
+            self._unfinished.add(future)
+            future.add_done_callback(self._unfinished.discard)
+        return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Finish every task, and give the processes that the workers started a moment to leave."""
+        self._executor.shutdown()
+        wait_until_gone([process.pid for process in find_marked(_POOL_MARK, self._mark)], _EXIT_SECONDS)
+
+    def stop(self) -> None:
+        """End the workers and every process that they started, without waiting for unfinished tasks."""
+        with interrupts_held():
+            if any(not future.done() for future in self._unfinished.copy()):
+                self._executor.shutdown(kill_workers=True)
+            else:
+                self.shutdown()
+            kill_marked(_POOL_MARK, self._mark)  # loky misses a process whose own parent has exited
+
+
+@contextmanager
+def _safe_path() -> Iterator[str]:
+    """Set PYTHONSAFEPATH for the processes started meanwhile. Yields its original value."""
+    original = os.environ.get(_SAFE_PATH, "")
+    os.environ[_SAFE_PATH] = "1"
+    try:
+        yield original
+    finally:
+        _restore_safe_path(original)
+
+
+def _restore_safe_path(original: str) -> None:
+    if original:
+        os.environ[_SAFE_PATH] = original
+    else:
+        os.environ.pop(_SAFE_PATH, None)
+
+
+def _set_up_worker(lifeline: Any, niceness: int, original_safe_path: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
+    if sys.platform != "win32":
+        os.nice(niceness)
+    one_blas_thread()
+    _restore_safe_path(original_safe_path)  # a user's Python program needs its own folder on its path
+    _drop_users_folders_from_path()
+
+
+def _exit_with_parent(lifeline: Any) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()  # nothing is ever sent, so this ends when the parent does
+    os._exit(1)
+
+
+def _drop_users_folders_from_path() -> None:
+    """Keep an ai.py in the working folder, or beside the parent's script, from hiding our package."""
+    users = {Path.cwd().resolve(), Path(sys.argv[0]).resolve().parent} - {Path(__file__).resolve().parents[2]}
+    sys.path[:] = [folder for folder in sys.path if Path(folder).resolve() not in users]

@@ -1,0 +1,81 @@
+"""The pool of workers: where it can start, and that it leaves nothing behind."""
+
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import BrokenExecutor
+from pathlib import Path
+
+import psutil
+import pytest
+
+from dragonwood_tui.support.pool import Pool
+from dragonwood_tui.support.processes import cores
+from tests.harness.patching import calling
+
+UNGUARDED_SCRIPT = """
+import os, sys
+folder = sys.path.pop(0)
+from tournaments.playing.workers import start_workers
+import loky
+sys.path.insert(0, folder)
+with start_workers(2) as workers:
+    print(workers.result(workers.submit(os.getenv, "PYTHONSAFEPATH")), os.getenv("PYTHONSAFEPATH"))
+"""
+
+
+def has_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize("how", [["script.py"], ["-"]], ids=["script", "no file, as in a notebook"])
+def test_it_starts_without_a_main_guard_beside_files_that_hide_modules(how, monkeypatch):
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    for name in ("select.py", "ai.py"):
+        Path(name).write_text(f"raise SystemExit('imported the {name} of the user')")
+    Path("script.py").write_text(UNGUARDED_SCRIPT)
+    done = subprocess.run([sys.executable, *how], input=UNGUARDED_SCRIPT, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("None None\n", "")
+
+
+def test_stop_ends_busy_workers_and_what_they_detached_with_large_tasks_waiting():
+    pool = Pool(1)
+    worker = psutil.Process(pool.submit(os.getpid).result())
+    detach = pool.submit(subprocess.check_output, "sleep 999 >/dev/null 2>&1 & echo $!", shell=True)
+    detached = psutil.Process(int(detach.result()))
+    tasks = [pool.submit(time.sleep, 999), *[pool.submit(len, bytes(1_000_000)) for _ in range(3)]]
+    pool.stop()
+    assert has_gone(worker) and has_gone(detached) and all(task.done() for task in tasks)
+
+
+def test_a_killed_worker_breaks_the_pool():
+    pool = Pool(1)
+    worker = psutil.Process(pool.submit(os.getpid).result())
+    task = pool.submit(time.sleep, 999)
+    worker.kill()
+    with pytest.raises(BrokenExecutor):
+        task.result()
+    pool.stop()
+
+
+def keep_a_worker_busy():
+    pool = Pool(1)
+    print(pool.submit(os.getpid).result(), flush=True)
+    pool.submit(time.sleep, 999).result()
+
+
+def test_a_worker_leaves_when_its_parent_is_killed():
+    command = calling(keep_a_worker_busy)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as parent:
+        assert int(parent.stdout.readline()) != parent.pid
+        parent.kill()
+        assert parent.stdout.read() == b""  # the worker holds this pipe open for as long as it lives
+
+
+def test_the_count_of_cores_is_lokys(monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    assert cores() == 1
