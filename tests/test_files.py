@@ -9,15 +9,13 @@ from pathlib import Path
 import pytest
 
 from dragonwood_tui.config.display import UiSettings
-from dragonwood_tui.config.kept import read_kept
-from dragonwood_tui.config.settings import Config, load_config
-from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.config.settings import load_config
 from dragonwood_tui.words.position import public_facts
 from saves.format import dumps
 from saves.profile import Profile
 from saves.store import load
 from tests.engine.test_invariants import check_no_card_is_lost_or_doubled
-from tests.rigging import FIXTURES, ROOT
+from tests.rigging import FIXTURES
 
 COMMANDS = {
     "config-1.toml": ["config", "--config"],
@@ -76,12 +74,6 @@ def test_files_past_a_limit_or_not_toml(cli, name, content, cause):
     path = Path("file.toml")
     path.mkdir() if content is None else path.write_bytes(content)
     cli(*COMMANDS[name], path).refused("file.toml", cause)
-
-
-@pytest.mark.parametrize("count", [501, 45_000])
-def test_a_config_with_too_many_bots_is_refused(cli, count):
-    Path("config.toml").write_text("".join(f"[bots.b{n}]\n" for n in range(count)))
-    cli("bots").refused("config.toml", "500")
 
 
 def test_a_file_of_another_kind_is_named_and_a_save_is_not_overwritten(cli):
@@ -172,71 +164,3 @@ def test_format_1_still_opens_whole():
     shutil.copy(FIXTURES / "profile-1.toml", ".profile")
     profile = Profile(Path())
     assert (profile.settings(UiSettings()).theme, profile.record()["tuned"].games) == ("light", 1)
-
-
-def test_the_first_format_of_kept_bots_opens_whole():
-    kept = tomllib.loads((FIXTURES / "kept-bots-1.toml").read_text())["bots"]
-    assert {name: bot.table() for name, bot in read_kept(FIXTURES / "kept-bots-1.toml").items()} == kept
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("[ui]\nthem = 'dark'", ["'ui.them'", "Did you mean 'theme'"]),
-        ("[ui]\n[tornament]", ["Did you mean 'tournament'"]),
-        ("games = 3\n[ui]", ["unknown key 'games'", "under [tournament]"]),
-        ("[game]\nSpeed = 'fast'", ["'game.Speed'", "under [ui]"]),
-        ("[ui]\nvariants = []", ["[game] or [tournament]"]),
-        ("[game]\nvariants = 'short_game'", ["a list in [brackets]"]),
-        ("[ui]\ntheme = 'dark'\nTheme = 'light'", ["twice"]),
-        ("[ui]\nspeed = 'quick'", ["quick", "instant"]),
-        ("[tournament]\nplayers = 5", ["players", "at most 4"]),
-        ("[tournament]\nbots = ['tunde']", ["Did you mean 'tuned'"]),
-        ("[game]\nseats = ['a', 'b', 'c', 'd', 'e']", ["2 to 4"]),
-        ("[game]\nvariants = ['short']", ["short_game"]),
-        ("[bots.x]\nrisk = nan", ["bots.x", "risk", "nan"]),
-        ("[bots.x]\nrisk = 'inf'", ["risk", "inf"]),
-        ("[bots.x]\nrsik = 1", ["Did you mean 'risk'"]),
-        ("[bots.x.seats.5]\nrisk = 1", ["2, 3, 4"]),
-        ("[bots.a]\nextends = 'b'\n[bots.b]\nextends = 'A'", ["loop: a > b > a"]),
-        ("[bots.a]\nextends = 'a'", ["loop"]),
-        ("[bots.a]\nextends = 'tunes'", ["Did you mean 'tuned'"]),
-        ("[bots.a]\nextends = 'eager'\nrisk = 1", ["no weights"]),
-        ("[bots.eager]\nextends = 'tuned'", ["frozen"]),
-        ("[bots.a]\n[bots.A]", ["clash"]),
-        ("[bots.a]\nclass = 'a.py'", ["my_bot.py:MyBot"]),
-        (f"[bots.{'x' * 65}]", ["1 to 64"]),
-    ],
-)
-def test_a_bad_config_gets_one_line_with_the_cause(cli, text, words):
-    Path("config.toml").write_text(text)
-    cli("config").refused("config.toml", *words)
-
-
-def test_the_first_config_found_wins_but_not_another_programs(cli):
-    Path("dragonwood").mkdir()
-    Path("dragonwood/config.toml").write_text("[tournament]\nseed = 3")
-    for foreign in ("[server]\nport = 1", "game = 'chess'", "not = = toml"):
-        Path("config.toml").write_text(foreign)
-        assert load_config().tournament.seed == 3
-    Path("config.toml").write_text("[Tournament]\nseed = 2")
-    assert load_config().tournament.seed == 2
-    Path("config.toml").write_text("[tournament]\nseed = = 2")
-    with pytest.raises(BadInput, match="line 2"):
-        load_config()
-    Path("given.toml").write_text("[tournament]\nseed = 4")
-    assert "seed = 4" in cli("--config", "given.toml", "config").out
-
-
-def test_the_example_config_is_complete_and_holds_the_defaults():
-    defaults = Config().tables(UiSettings())
-    example = tomllib.loads((ROOT / "config.toml").read_text())
-    assert example.pop("bots") and example == defaults
-
-
-def test_printed_settings_paste_back(cli):
-    Path("config.toml").write_text("".join(cli("bots", name).out for name in Config().bots))
-    assert load_config().bots == Config().bots
-    shutil.copy(ROOT / "config.toml", "config.toml")
-    Path("copy.toml").write_text(cli("config").out)
-    assert load_config(Path("copy.toml")).bots == load_config().bots

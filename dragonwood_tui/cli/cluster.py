@@ -35,6 +35,7 @@ def worker(address: str, jobs: int | None, more: tuple[str, ...]) -> int:
 
 
 def _dask(*arguments: str) -> int:
+    """Hand over to dask's own command line. On Windows, wait for it and return its status."""
     from dragonwood_tui.support.errors import import_extra
     from dragonwood_tui.support.processes import one_blas_thread
 

@@ -17,10 +17,13 @@ FILE = click.Path(path_type=Path, readable=False)  # our own readers explain wha
 
 
 def examples(*lines: str) -> str:
+    """Format command lines as the epilog of a command's help."""
     return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
 
 
 def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    """Combine several decorators into one, keeping their order."""
+
     def apply(command: F) -> F:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -30,25 +33,29 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
 
 
 def inherited(name: str, value: Any) -> Any:
-    """A flag's value, whether it was given after the command or before it."""
+    """Return a flag's value, whether it was given after the command or before it."""
     return value if value is not None else click.get_current_context().find_root().params.get(name)
 
 
 def settings(path: Path | None) -> "Config":
+    """Load the config that `--config` names, before or after the command, or else the usual one."""
     from dragonwood_tui.config.settings import load_config
 
     return load_config(inherited("config", path))
 
 
 def wants_ascii(flag: bool | None, config: "Config") -> bool:
+    """Whether `--ascii` or the config asks for ASCII only."""
     return bool(inherited("ascii", flag) or config.ui.ascii)
 
 
 def names_in(text: str) -> list[str]:
+    """Split a comma-separated list of names."""
     return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def complete_bot(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    """Complete a bot's name, for the shell."""
     from dragonwood_tui.config.settings import load_config
 
     try:
@@ -58,6 +65,7 @@ def complete_bot(context: click.Context, _: click.Parameter, typed: str) -> list
 
 
 def complete_save(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
+    """Complete a save's name, for the shell."""
     from saves.store import Store
 
     return [name for name in Store.default().names() if name.startswith(typed)]

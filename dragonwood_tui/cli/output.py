@@ -18,6 +18,7 @@ _BAR_SECONDS = 0.25
 
 
 def show(renderable: RenderableType, ascii_only: bool | None = None) -> None:
+    """Print a Rich renderable on stdout, in ASCII if that is asked for or the locale needs it."""
     console = Console(highlight=False, markup=False, emoji=False)
     if not console.is_terminal:
         console.width = 200  # a pipe has no edge at which to cut names
@@ -28,21 +29,26 @@ def show(renderable: RenderableType, ascii_only: bool | None = None) -> None:
 
 
 def show_toml(tables: dict[str, Any]) -> None:
+    """Print tables as TOML."""
     show_file(tomli_w.dumps(tables))
 
 
 def show_file(text: str) -> None:
-    """In UTF-8 whatever the locale, since it is meant to be pasted or redirected into a file."""
+    """Print text in UTF-8 whatever the locale, since it is meant to be pasted or redirected into a file."""
     click.echo(text.encode("utf-8", "replace"), nl=False)
 
 
 def note(message: str) -> None:
+    """Print one line on stderr."""
     print(printable(message), file=sys.stderr)
 
 
 @contextmanager
 def progress(what: str, total: int | None, done: int = 0) -> Iterator[Callable[[int], None]]:
-    """Yields a function that adds to the count. A terminal gets a bar, and a log a line now and then."""
+    """Show progress on stderr, and yield a function that adds to the count.
+
+    A terminal gets a bar, and a log gets a line now and then.
+    """
     console = Console(stderr=True)
     if console.is_interactive:
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn

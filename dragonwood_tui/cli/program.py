@@ -58,6 +58,7 @@ for module in (games, saved, coach, settings, tournament, serve):
 
 
 def _run() -> int:
+    """Run the command, report any error in one line, and return the exit status."""
     try:
         result = program.main(prog_name="dragonwood", standalone_mode=False)
         sys.stdout.flush()
@@ -85,6 +86,7 @@ def _fail(message: str, status: int) -> int:
 
 
 def main() -> None:
+    """Run `dragonwood` on `sys.argv`, and exit with its status."""
     one_blas_thread()
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         stream = getattr(sys, name)

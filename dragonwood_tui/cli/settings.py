@@ -1,6 +1,7 @@
 """`dragonwood bots` and `dragonwood config`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,13 +9,17 @@ from dragonwood_tui.cli import options
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.text import printable
 
+if TYPE_CHECKING:
+    from ai.specs import BotSpec
+    from dragonwood_tui.config.settings import Config
+
 
 @click.command(epilog=examples("dragonwood bots", "dragonwood bots cautious"))
 @click.argument("name", required=False, shell_complete=options.complete_bot)
 @click.option("--weights", is_flag=True, help="Say what each weight means.")
 @click.option("--forget", metavar="NAME", help="Remove a bot that the editor or `tune --keep` kept.")
 @options.config
-def bots(name: str | None, weights: bool, forget: str | None, config: Path | None) -> None:
+def bots(*, name: str | None, weights: bool, forget: str | None, config: Path | None) -> None:
     """List the bots, or print one's settings as TOML."""
     from rich.table import Table as TextTable
     from rich.text import Text
@@ -29,22 +34,22 @@ def bots(name: str | None, weights: bool, forget: str | None, config: Path | Non
         return
     if name is not None and not weights:
         spec = naming.named(name, settings.bots)
-        spec = settings.bot(name) if spec.code and spec.code.file and not spec.code.class_name else spec
+        if spec.code and spec.code.file and not spec.code.class_name:
+            spec = settings.bot(name)  # only loading the file tells which class it is
         output.show_toml({"bots": {spec.name: spec.table()}})
         return
-    lines = (
-        WEIGHTS
-        if weights
-        else {
-            s.name: s.about
-            or str(s.code or ("One that you kept." if s.name in settings.kept else "From your config."))
-            for s in settings.bots.values()
-        }
-    )
+    lines = WEIGHTS if weights else {spec.name: _about(spec, settings) for spec in settings.bots.values()}
     table = TextTable.grid(padding=(0, 2))
     for key, about in lines.items():
         table.add_row(Text(key, "bold"), Text(printable(about)))
     output.show(table)
+
+
+def _about(spec: "BotSpec", settings: "Config") -> str:
+    """Return a bot's own description, or else say where it comes from."""
+    if spec.about or spec.code:
+        return spec.about or str(spec.code)
+    return "One that you kept." if spec.name in settings.kept else "From your config."
 
 
 @click.command(epilog=examples("dragonwood config", "dragonwood config --config other.toml"))

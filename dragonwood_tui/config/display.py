@@ -10,6 +10,8 @@ SPEEDS: tuple[Speed, ...] = get_args(Speed)
 
 
 class UiSettings(Struct):
+    """The `[ui]` table."""
+
     theme: Literal["dark", "light"] = "dark"
     speed: Speed = "normal"
     animation: bool = True
@@ -23,7 +25,7 @@ class UiSettings(Struct):
 
 
 class Setting(NamedTuple):
-    """A setting as the game offers it."""
+    """A setting as the game offers it: its label, its explanation, and the name of each value."""
 
     label: str
     about: str

@@ -38,7 +38,7 @@ def read_kept(path: Path) -> dict[str, BotSpec]:
 
 
 def change_kept(path: Path, name: str, spec: BotSpec | None) -> None:
-    """Keep a bot under this name, in place of any other; or with None, forget it."""
+    """Store a bot under this name, replacing any other of that name. With None, remove it."""
     from dragonwood_tui.support.locks import Lock
 
     if spec:
@@ -56,5 +56,6 @@ def change_kept(path: Path, name: str, spec: BotSpec | None) -> None:
 
 
 def _check_weights(spec: BotSpec) -> None:
+    """Refuse a user's own class or command, since only bots made of weights are kept."""
     if spec.code:
         raise BadInput(f"{quoted(spec.name)} has a class or a command, so it belongs in your config.")

@@ -67,7 +67,10 @@ Keymap = dict[str, list[str]]  # a command that has no key is left out
 
 
 def keymap(table: Any) -> Keymap:
-    """Every command's keys, given the `[keys]` table. A key given there is taken from any default."""
+    """Return every command's keys, given the `[keys]` table.
+
+    A key that the table assigns is taken away from any command that has it by default.
+    """
     keys: Keymap = {}
     for command, value in known_keys(table, COMMANDS, "keys").items():
         typed = value if isinstance(value, list) else [value]  # a digit may come without quotes
@@ -75,17 +78,17 @@ def keymap(table: Any) -> Keymap:
         if not given:
             raise BadInput(f"keys.{command} has no key. Give it one, or remove the line.")
         keys[command] = list(dict.fromkeys(_key(text, command) for text in given))
-    users: dict[str, str] = {}
+    command_of: dict[str, str] = {}
     for command, own in keys.items():
         for key in own:
-            if users.setdefault(key, command) != command:
+            if command_of.setdefault(key, command) != command:
                 raise BadInput(
-                    f"keys.{users[key]} and keys.{command} are both {key!r}. Give one another key."
+                    f"keys.{command_of[key]} and keys.{command} are both {key!r}. Give one another key."
                 )
-    if users.get("escape") in ("confirm", "reload", "quit", "undo", "accept"):
-        raise BadInput(f"escape cannot {users['escape']}: a slow link can turn an arrow key into it.")
+    if command_of.get("escape") in ("confirm", "reload", "quit", "undo", "accept"):
+        raise BadInput(f"escape cannot {command_of['escape']}: a slow link can turn an arrow key into it.")
     for command, (default, _) in COMMANDS.items():
-        if command not in keys and default and default not in users:
+        if command not in keys and default and default not in command_of:
             keys[command] = [default]
     if "menu" not in keys:  # every command that has lost its key is reached through this one
         taken = {key for own in keys.values() for key in own}
@@ -94,6 +97,7 @@ def keymap(table: Any) -> Keymap:
 
 
 def _key(text: str, command: str) -> str:
+    """Return the standard spelling of a key, or raise `BadInput`."""
     key = text.lower() if len(text) == 1 else fold(text)
     key = _OTHER_SPELLINGS.get(key, key)
     if (len(key) == 1 and key.isprintable()) or key in _NAMED or _CHORD.fullmatch(key):
@@ -102,15 +106,15 @@ def _key(text: str, command: str) -> str:
 
 
 def spellings(keys: Keymap) -> dict[str, str]:
-    """Every key that gives a command, with that command."""
+    """Map every key to its command, including capitals and the same keys on other keyboard layouts."""
     own = {key: command for command, its in keys.items() for key in its}
-    in_place = {
+    other_layouts = {
         other: own[key]
         for us, theirs in _OTHER_LAYOUTS
         for key, other in zip(us, theirs, strict=True)
         if key in own
     }
-    return {each: command for key, command in (in_place | own).items() for each in _cases(key)}
+    return {each: command for key, command in (other_layouts | own).items() for each in _cases(key)}
 
 
 def _cases(key: str) -> set[str]:
@@ -118,10 +122,10 @@ def _cases(key: str) -> set[str]:
 
 
 def label(key: str) -> str:
-    """A key as it is shown on screen."""
+    """Return a key as it is shown on screen."""
     return "Esc" if key == "escape" else key if len(key) == 1 else key.title()
 
 
 def key_for(keys: Keymap, command: str) -> str:
-    """How a command is given, for a sentence or a button."""
+    """Return the label of a command's first key, or "(menu)" if it has none."""
     return label(keys[command][0]) if command in keys else "(menu)"

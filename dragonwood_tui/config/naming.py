@@ -17,7 +17,7 @@ _MAX_TEXT = 4000
 
 
 def named(text: str, bots: dict[str, BotSpec]) -> BotSpec:
-    """The bot that a user means. No file is read."""
+    """Return the bot that a user means by this text. No file is read."""
     text = text.strip()
     if len(text) > _MAX_TEXT:
         raise BadInput(f"the bot {quoted(text)} is longer than the limit of {_MAX_TEXT:,} characters.")
@@ -30,7 +30,10 @@ def named(text: str, bots: dict[str, BotSpec]) -> BotSpec:
 
 
 def known_base(text: str, bots: dict[str, BotSpec]) -> tuple[BotSpec | None, str]:
-    """The bot with the longest name that starts the text, since a name may hold a colon; and the rest."""
+    """Split text into the known bot that it starts with, if any, and the rest.
+
+    The longest name wins, since a name may hold a colon.
+    """
     by_name = {fold(name): spec for name, spec in bots.items()}
     parts = text.split(":")
     for length in range(len(parts), 0, -1):
@@ -40,6 +43,7 @@ def known_base(text: str, bots: dict[str, BotSpec]) -> tuple[BotSpec | None, str
 
 
 def changes_in(text: str) -> Toml:
+    """Parse settings like "risk=0.5:wound=1"."""
     changes: Toml = {}
     for part in text.split(":") if text else []:
         key, equals, value = (word.strip() for word in part.partition("="))
@@ -52,6 +56,7 @@ def changes_in(text: str) -> Toml:
 
 
 def _value(text: str) -> object:
+    """Parse a number or a TOML value. Anything else is text."""
     for read in (int, float, lambda text: tomllib.loads(f"value = {text}")["value"]):
         try:
             return read(text.lower() if text.lower() in ("true", "false") else text)
@@ -61,7 +66,7 @@ def _value(text: str) -> object:
 
 
 def as_name(text: str) -> str:
-    """The text as a name. One that is too long loses its folders, and then its end."""
+    """Make a bot's name of this text. One that is too long loses its folders, and then its end."""
     name = printable(text).replace(",", ";")
     if len(name) > MAX_NAME and (file := _FILE.fullmatch(name)):
         name = "/".join(Path(file[1]).parts[-2:]) + name[len(file[1]) :]

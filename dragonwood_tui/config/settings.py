@@ -32,12 +32,16 @@ GameTimeLimit = Annotated[float, Meta(ge=0, le=86_400)]
 
 
 class GameSettings(Struct):
+    """The `[game]` table."""
+
     seats: list[str] = msgspec.field(default_factory=lambda: ["You", "bot:normal"])
     first: Annotated[int, Meta(ge=0, le=MAX_PLAYERS)] = 0
     variants: list[str] = []
 
 
 class TournamentSettings(Struct):
+    """The `[tournament]` table."""
+
     bots: list[str] = msgspec.field(default_factory=lambda: [*specs.PERSONALITIES, "eager", "threshold"])
     players: Players = 2
     games: Annotated[int, Meta(ge=1)] = 200
@@ -59,6 +63,8 @@ class _File(Struct):
 
 @dataclass(frozen=True)
 class Config:
+    """The settings in force, and the file that they came from, if any."""
+
     path: Path | None = None
     game: GameSettings = field(default_factory=GameSettings)
     ui: UiSettings = field(default_factory=UiSettings)
@@ -66,34 +72,37 @@ class Config:
     tournament: TournamentSettings = field(default_factory=TournamentSettings)
     bots: dict[str, BotSpec] = field(default_factory=specs.built_in)
     kept: frozenset[str] = frozenset()  # those of `bots` that the program keeps
-    names_only: bool = False  # no files, and no changed weights
+    names_only: bool = False  # whether bots must be named exactly, with no files and no changed weights
 
     def bot(self, text: str) -> BotSpec:
-        """A bot that is about to be seated, however it is named. Only now is a user's code read and tried."""
+        """Return a bot ready to be seated, however it is named. Only now is a user's code read and tried."""
         spec = specs.find(text, self.bots) if self.names_only else naming.named(text, self.bots)
         configured = self.path and naming.known_base(text, self.bots)[0]
         return ready(spec, self.path.parent if self.path and configured else Path())
 
     def own_bot(self, name: str) -> BotSpec:
-        """The user's bot that a save or standings name. A file never causes code to run: the config must."""
+        """Return the user's bot that a save or standings name.
+
+        The config must define it, so that opening such a file never runs code by itself.
+        """
         if not self.vouches_for(name):
             raise BadInput("your config has no class or command for it")
         return self.bot(name)
 
     def vouches_for(self, name: str) -> bool:
-        """Whether the name is that of a user's bot here, with at most some numbers changed."""
+        """Whether this config defines a user's bot of that name, with at most some numbers changed."""
         base, changes = naming.known_base(name, self.bots)
         if not (base and base.code):
             return False
         return all(isinstance(value, int | float) for value in naming.changes_in(changes).values())
 
     def for_guests(self) -> "Config":
-        """These settings for a server's guest, who is offered no user's code and can name no file."""
+        """Return these settings for a server's guest, who gets no user's code and can name no file."""
         bots = specs.built_in() | {name: spec for name, spec in self.bots.items() if not spec.code}
         return replace(self, bots=bots, names_only=True)
 
     def check_keepable(self, name: str) -> str:
-        """The name as it would be kept. That of a kept bot may be used again, but no other bot's."""
+        """Return the name as it would be kept. Raises `BadInput` if a bot that is not a kept one has it."""
         name = specs.from_table(name, {}).name
         if fold(name) in map(fold, self.bots.keys() - self.kept):
             raise BadInput(f"There is already a bot called {quoted(name)}. Choose another name.")
@@ -119,7 +128,7 @@ class Config:
         return replace(self, bots=bots, kept=self.kept.intersection(bots))
 
     def tables(self, ui: UiSettings) -> Toml:
-        """The settings in force, with these display settings, in the file's own shape."""
+        """Return the settings in force, with these display settings, as the tables of a config file."""
         own = {name: spec.table() for name, spec in self.bots.items() if spec != specs.built_in().get(name)}
         keys = {command: keys if keys[1:] else keys[0] for command, keys in self.keys.items()}
         tables: Toml = msgspec.to_builtins(_File(self.game, ui, keys, self.tournament, own))
@@ -127,29 +136,33 @@ class Config:
 
 
 def ready(spec: BotSpec, folder: Path) -> BotSpec:
-    """The bot with its code, if it has any, found in this folder and tried."""
+    """Return the bot with its code, if it has any, found in this folder and started once as a check."""
     return replace(spec, code=loaded(spec.name, spec.code, folder)) if spec.code else spec
 
 
 def expand(path: str) -> Path:
+    """Make a path, expanding a leading `~`."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises for "~x" where x is nobody)
 
 
 def variants_named(names: list[str] | tuple[str, ...]) -> list[str]:
+    """Return the variants that these names or comma-separated lists mean, in their standard order."""
     chosen = {pick(word, VARIANTS, "variant") for name in names for word in name.split(",") if word.strip()}
     return [name for name in VARIANTS if name in chosen]
 
 
 def user_config_path() -> Path:
+    """Return where the config file is in the user's config folder."""
     return platformdirs.user_config_path(APP, appauthor=False) / "config.toml"
 
 
 def kept_path() -> Path:
+    """Return where the file of kept bots is."""
     return user_config_path().with_name("kept-bots.toml")
 
 
 def load_config(path: Path | None = None) -> Config:
-    """The settings of `path`, or of ./config.toml if it is ours, or of the user's config folder."""
+    """Load the settings of `path`, or else of ./config.toml if it is ours, or else of the user's folder."""
     kept = read_kept(kept_path()) if _exists(kept_path()) else {}
     if path is None:
         found = [Path("config.toml")] if _is_ours(Path("config.toml")) else [user_config_path()]
@@ -166,7 +179,7 @@ def load_config(path: Path | None = None) -> Config:
         own = set(map(fold, file.bots))
         kept = {name: spec for name, spec in kept.items() if fold(name) not in own}
         bots = specs.resolve(file.bots) | kept
-        file.tournament.bots = [_spelt(name, bots) for name in file.tournament.bots]
+        file.tournament.bots = [_standard_spelling(name, bots) for name in file.tournament.bots]
         if "\0" in file.tournament.out:
             raise BadInput("tournament.out is not a file name.")
         if not MIN_PLAYERS <= len(file.game.seats) <= MAX_PLAYERS:
@@ -183,7 +196,8 @@ def load_config(path: Path | None = None) -> Config:
         raise BadInput(f"{path}: {error}") from None
 
 
-def _spelt(text: str, bots: dict[str, BotSpec]) -> str:
+def _standard_spelling(text: str, bots: dict[str, BotSpec]) -> str:
+    """Return a known bot's name as the config spells it, and any other text as it is."""
     name = naming.named(text, bots).name
     return name if name in bots else text
 
@@ -212,7 +226,7 @@ def _check_places(data: Toml, path: Path) -> None:
 
 
 def bot_in(seat: str) -> str | None:
-    """The bot that a seat like "bot:tuned" names, or None for a person."""
+    """Return the bot that a seat like "bot:tuned" names, or None for a person."""
     prefix, colon, name = seat.partition(":")
     return name if colon and fold(prefix) == "bot" else None
 

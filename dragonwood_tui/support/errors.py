@@ -24,6 +24,7 @@ class BadInput(Problem):
 
 
 def cause(error: OSError) -> str:
+    """Return the reason for an OSError in lower case, to go inside a sentence."""
     return (error.strerror or str(error)).lower()
 
 

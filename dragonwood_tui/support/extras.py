@@ -12,10 +12,13 @@ _NAME = "dragonwood-tui"
 
 
 def missing_extra(extra: str) -> str:
-    """The advice names the extras that are here already too, since uv and pipx would remove them."""
+    """Return the message that says how to install an extra.
+
+    Its command also names the extras that are here already, since uv and pipx would remove them.
+    """
     extras = ",".join(name for name, library in LIBRARIES.items() if name == extra or find_spec(library))
     installer, source, editable = _origin()
-    home, python = Path(sys.prefix), _word(sys.executable)
+    home, python = Path(sys.prefix), _shell_word(sys.executable)
     if (home / "uv-receipt.toml").exists():
         command = "uv tool install --force"
     elif (home / "pipx_metadata.json").exists():
@@ -24,16 +27,18 @@ def missing_extra(extra: str) -> str:
         command = f"uv pip install --python {python}" if installer == "uv" else f"{python} -m pip install"
     target = f"{_NAME}[{extras}] @ {source}" if source.startswith("git+") else f"{source or '.'}[{extras}]"
     where = "Run" if source else "In the Dragonwood source folder, run"
-    return f"This needs the '{extra}' extra. {where}: {command}{' --editable' * editable} {_word(target)}"
+    if editable:
+        command += " --editable"
+    return f"This needs the '{extra}' extra. {where}: {command} {_shell_word(target)}"
 
 
 def _origin() -> tuple[str, str, bool]:
-    """Which program installed us, from which folder, file or repository, and whether in place."""
+    """Return which program installed us, from which folder, file or repository, and whether editably."""
     from importlib import metadata  # slow to import, and seldom needed
     from urllib.parse import urlsplit
     from urllib.request import url2pathname
 
-    # Only in the environment, as a checkout has metadata of its own that does not say.
+    # Look only in site-packages: a checkout's own metadata does not say how it was installed.
     folders = [folder for folder in sys.path if folder.endswith("-packages")]
     for package in metadata.distributions(name=_NAME, path=folders):
         installer = (package.read_text("INSTALLER") or "").strip()
@@ -48,8 +53,8 @@ def _origin() -> tuple[str, str, bool]:
     return "", "", False
 
 
-def _word(text: str) -> str:
-    """One word of a command line."""
+def _shell_word(text: str) -> str:
+    """Quote text as one word of a command line."""
     if os.name == "nt":
         return f'"{text}"' if set(text) & set(" [&()") else text
     return shlex.quote(text)

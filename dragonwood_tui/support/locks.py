@@ -10,7 +10,7 @@ _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP)  # as 
 
 
 class Lock:
-    """The system drops it when its process ends, however it ends.
+    """A lock on a file, which the system releases when its process ends, however it ends.
 
     Where the system has no locks, a file that names the process stands in, until that process is gone.
     """
@@ -22,18 +22,19 @@ class Lock:
         )
 
     def acquire(self) -> None:
-        """Raises `filelock.Timeout` if another holds it, and another OSError if it cannot be made."""
+        """Take the lock. Raises `filelock.Timeout` if it is held, and OSError if it cannot be made."""
         try:
             self._lock.acquire()
         except OSError as error:
             if error.errno not in _NO_LOCKS:
                 raise
             path = Path(self._lock.lock_file).with_suffix(".pid.lock")
-            # One try only clears away a dead holder's file, so there must be time for a second.
+            # The first attempt only removes a dead holder's file, so leave time for a second attempt.
             self._lock = filelock.SoftFileLock(path, timeout=max(self._lock.timeout, 0.2), thread_local=False)
             self._lock.acquire()
 
     def release(self) -> None:
+        """Release the lock, if it is held."""
         self._lock.release(force=True)
 
     def __enter__(self) -> Self:

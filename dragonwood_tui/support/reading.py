@@ -54,6 +54,12 @@ def decode(data: bytes, errors: str = "replace") -> str:
     return data.decode(json.detect_encoding(data), errors)
 
 
+def decode_as_a_file(stream: io.TextIOWrapper) -> None:
+    """Make a stream that has not been read yet decode as `decode` does. This waits for its first bytes."""
+    if isinstance(stream.buffer, io.BufferedReader):
+        stream.reconfigure(encoding=json.detect_encoding(stream.buffer.peek(4)), errors="replace")
+
+
 def read_text(path: Path, limit: int = MEGABYTE) -> str:
     """Read a TOML file's text, with plain newlines.
 

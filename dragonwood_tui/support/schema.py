@@ -46,15 +46,18 @@ _PLAIN_WORDS = {
 
 
 def convert(data: Any, kind: type[T], source: object, key: str = "") -> T:
-    """`data` as a `kind`. An error names the `source` file, and the key, of which `key` is the start."""
+    """Convert parsed TOML to a `kind`, or raise `BadInput`.
+
+    An error names the `source` file and the dotted key at fault. `key` is that of `data` itself.
+    """
     try:
-        return cast(T, _fit(data, kind, key))
+        return cast(T, _convert(data, kind, key))
     except BadInput as error:
         raise BadInput(f"{source}: {error}") from None
 
 
 def known_keys(table: Any, known: Iterable[str], where: str) -> Toml:
-    """The table with its keys spelt as in `known`."""
+    """Return the table with its keys spelt as in `known`, refusing any other key."""
     if not isinstance(table, dict):
         raise BadInput(f"{where} must be a table, as in [{where}].")
     names = list(known)
@@ -70,7 +73,7 @@ def known_keys(table: Any, known: Iterable[str], where: str) -> Toml:
 
 
 def pick(word: str, known: Iterable[str], what: str) -> str:
-    """The one of `known` that a user meant by this word."""
+    """Return the one of `known` that a user meant by this word, or raise `BadInput` with a suggestion."""
     names = list(known)
     for spelling in (fold(word), fold(word).replace("-", "_").replace(" ", "_")):
         for name in names:
@@ -93,7 +96,7 @@ def check_format(data: Toml, newest: int, source: object, mark: str) -> None:
 
 
 class NewerFormat(BadInput):
-    """The file is sound for all we know, and must be left alone."""
+    """The file is from a later release. It may well be sound, so it must be left alone."""
 
 
 def _join(where: str, key: str) -> str:
@@ -105,29 +108,32 @@ def _fields(kind: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo]:
     return {field.encode_name: field for field in msgspec.structs.fields(kind)}
 
 
-def _fit(value: Any, kind: Any, where: str) -> Any:
+def _convert(value: Any, kind: Any, where: str) -> Any:
+    """Convert one value, and all that it holds. `where` is its dotted key, for errors."""
     origin, parts = get_origin(kind), get_args(kind)
     if kind is Any:
         return value
-    if origin in (Union, UnionType) and parts[1:] == (NoneType,):  # TOML has no None, so it is the other
-        return _fit(value, parts[0], where)
+    if origin in (Union, UnionType) and parts[1:] == (NoneType,):  # `X | None`, and TOML has no None
+        return _convert(value, parts[0], where)
     if isinstance(kind, type) and issubclass(kind, msgspec.Struct):
         fields = _fields(kind)
         given = known_keys(value, fields, where)
         for key, field in fields.items():
             if field.required and key not in given:
                 raise BadInput(f"{quoted(_join(where, key))} is missing.")
-        return kind(**{fields[k].name: _fit(v, fields[k].type, _join(where, k)) for k, v in given.items()})
+        return kind(
+            **{fields[k].name: _convert(v, fields[k].type, _join(where, k)) for k, v in given.items()}
+        )
     if origin is dict and isinstance(value, dict):
-        return {key: _fit(item, parts[1], _join(where, key)) for key, item in value.items()}
+        return {key: _convert(item, parts[1], _join(where, key)) for key, item in value.items()}
     if origin is list and isinstance(value, list):
-        return [_fit(item, parts[0], f"{where}[{place}]") for place, item in enumerate(value, 1)]
+        return [_convert(item, parts[0], f"{where}[{place}]") for place, item in enumerate(value, 1)]
     if origin is Literal:
-        return pick(_fit(value, str, where), parts, f"{where} called")
-    return _leaf(value, kind, where)
+        return pick(_convert(value, str, where), parts, f"{where} called")
+    return _convert_scalar(value, kind, where)
 
 
-def _leaf(value: Any, kind: Any, where: str) -> Any:
+def _convert_scalar(value: Any, kind: Any, where: str) -> Any:
     if isinstance(value, int) and abs(value) > MAX_INT:
         raise BadInput(f"{where} is too large: whole numbers go up to {MAX_INT}.")
     try:

@@ -9,24 +9,25 @@ _JOINERS = "\u200c\u200d"  # Persian and Indic scripts need these
 
 
 def printable(text: str) -> str:
-    """The text on one line, with "?" for anything that a terminal might obey instead of showing."""
+    """Return the text on one line, with "?" for anything that a terminal might obey rather than show."""
     if text.isprintable():
         return text
     return "".join("?" if unicodedata.category(c) in _UNPRINTABLE and c not in _JOINERS else c for c in text)
 
 
 def fold(name: str) -> str:
-    """The form in which two names are compared."""
+    """Normalise a name for comparison, ignoring letter case and the spaces around it."""
     return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def quoted(text: object) -> str:
+    """Put a value in quotes for a message, made printable and cut to 70 characters."""
     shown = str(text)
     return f"'{printable(shown[:70])}{'...' if len(shown) > 70 else ''}'"
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest spelling, or else the choices."""
+    """Return a sentence that offers the nearest spelling, or else the choices."""
     choices = {fold(name): name for name in known}
     close = difflib.get_close_matches(fold(word)[:70], choices, n=1, cutoff=0.6)
     if close:
@@ -38,17 +39,18 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 
 def plural(count: int, noun: str) -> str:
+    """Write a count with its noun, like "1 game" or "2,000 games"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(words: Iterable[str]) -> str:
-    """Like "a, b and c"."""
+    """Join words like "a, b and c"."""
     *rest, last = list(words) or [""]
     return f"{', '.join(rest)} and {last}" if rest else last
 
 
 def percent(chance: float) -> str:
-    """Rounded, but never to 0% or 100% unless it is so."""
+    """Write a chance as a whole percentage, which is never 0% or 100% unless it is exactly so."""
     whole = round(100 * chance)
     if 0 < chance < 1 and whole in (0, 100):
         return ">99%" if whole else "<1%"

@@ -1,6 +1,7 @@
 """The typos that people and their editors make in TOML, each with its cause and its fix."""
 
 import re
+import tomllib
 from collections.abc import Iterator
 from typing import Any
 
@@ -36,12 +37,13 @@ _TYPOS = [
 # Elsewhere an escape such as \n may be meant: in a bot's `about` or `params`, or in a fault that we wrote.
 _ALWAYS_PATHS = re.compile(r"tournament/out|(bots/[^/]*/)?class")
 _SOMETIMES_PATHS = re.compile(r"tournament/bots|game/seats|(bots/[^/]*/)?command")
-_LIKE_A_PATH = re.compile(r"(?s)^(bot:)?([A-Za-z]:|\.\.?)[\x00-\x1f\\]|^[^;=()]*\.[A-Za-z]{1,4}(:.*)?\Z")
-_ESCAPES = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r", "\x1b": r"\e"})
+_LIKE_A_PATH = re.compile(r"(?s)^(bot:)?([A-Za-z]:|\.\.?)\\|^[^;=()]*\.[A-Za-z]{1,4}(:.*)?\Z")
+# The escapes that a Windows path makes by accident. TOML 1.1 added \e and \xHH, as in "bin\x64".
+_ACCIDENTAL_ESCAPE = re.compile(r"(?<!\\)((?:\\\\)*+)(\\[btnfrex])")
 
 
 def typo_in(text: str, error: str) -> str:
-    """The line and the typo behind an error of the parser, or "" if it is no known typo."""
+    """Return the line and the typo behind an error of the parser, or "" if it is no known typo."""
     if place := re.search(r"\(at line (\d+), column \d+\)$", error):
         index = int(place[1]) - 1
     else:  # it ran off the end, perhaps in search of a quote
@@ -56,6 +58,7 @@ def _is_unclosed(token: str) -> bool:
 
 
 def _diagnose(line: str, error: str) -> str:
+    """Return the advice for the line that the parser refused, or ""."""
     strings = [match[0] for match in STRING_OR_COMMENT.finditer(line) if match[0][0] != "#"]
     unclosed = any(map(_is_unclosed, strings))
     if unclosed and re.search(_CURLY, "".join(strings)):
@@ -69,24 +72,33 @@ def _diagnose(line: str, error: str) -> str:
 
 
 def misread_path(text: str, data: dict[str, Any]) -> str:
-    r"""The line and the advice for a path like "results\test.toml", which parses, but with a tab in it."""
-    if not re.search(r"\\[btnfre]", text):
+    r"""Return the line and the advice for a path whose backslash was read as an escape, or "" if none was.
+
+    "results\test.toml" parses, for example, but with a tab in it. `data` is the parsed `text`.
+    """
+    if not re.search(r"\\[btnfrex]", text):
         return ""
-    for place, value in _strings(data, "", depth=3):
-        typed = value.translate(_ESCAPES)
-        is_path = _ALWAYS_PATHS.fullmatch(place) or (
-            _SOMETIMES_PATHS.fullmatch(place) and _LIKE_A_PATH.search(value)
-        )
-        if typed != value and is_path:
-            # A tab that is in the file as a tab was no backslash.
-            at = text.find(max(re.findall(r"\\[btnfre][\w.-]*", typed), key=len))
-            if at >= 0:
-                number = text.count("\n", 0, at) + 1
-                return f"line {number}: {_backslash_advice(typed)}"
+    strings = list(_strings(data, "", depth=3))
+    paths = {value for place, value in strings if _ALWAYS_PATHS.fullmatch(place)}
+    possible_paths = {value for place, value in strings if _SOMETIMES_PATHS.fullmatch(place)}
+    if not (paths or possible_paths):
+        return ""
+    for match in STRING_OR_COMMENT.finditer(text):
+        if match[0][0] == '"' and _ACCIDENTAL_ESCAPE.search(match[0]):
+            parsed = _parse_string(match[0])
+            meant = _parse_string(_ACCIDENTAL_ESCAPE.sub(r"\1\\\2", match[0]))
+            if parsed in paths or (parsed in possible_paths and _LIKE_A_PATH.search(meant)):
+                number = text.count("\n", 0, match.start()) + 1
+                return f"line {number}: {_backslash_advice(meant)}"
     return ""
 
 
+def _parse_string(token: str) -> str:
+    return str(tomllib.loads(f"value = {token}")["value"])
+
+
 def _strings(table: dict[str, Any], above: str, depth: int) -> Iterator[tuple[str, str]]:
+    """Yield each string down to `depth` tables deep, with its place, such as "tournament/out"."""
     for key, value in table.items():
         place = above + fold(key).replace("/", "")
         if isinstance(value, dict) and depth > 1:

@@ -9,7 +9,7 @@ VERSION = "1.1.0"
 
 @cache
 def build_id() -> str:
-    """The version, with a checksum of everything that decides a game, so that an edited copy differs."""
+    """Return the version, with a checksum of everything that decides a game, so an edited copy differs."""
     root = Path(__file__).parents[2]
     checksum = 0
     for folder in ("dragonwood_tui/engine", "ai", "tournaments"):

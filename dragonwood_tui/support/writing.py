@@ -9,21 +9,22 @@ from pathlib import Path
 def write_atomically(path: Path, text: str | bytes, *, private: bool = False, durable: bool = True) -> None:
     """Replace a file in one step. Whatever fails, the file is either the old one or the new one.
 
-    A symbolic link stays a link, and the file that it points to is replaced.
+    A symbolic link stays a link, and the file that it points to is replaced. Only its owner can read a
+    `private` file. With `durable`, this waits until the new file would survive a power cut.
     """
     path = Path(os.path.realpath(path))
-    draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.tmp")
+    temporary = path.with_name(f".{path.name[:100]}.{os.getpid()}.tmp")
     mode = 0o600 if private else 0o666
     try:
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        with open(temporary, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(text if isinstance(text, bytes) else text.encode("utf-8", "replace"))
             file.flush()
             if durable:
                 sync(file.fileno())
-        os.replace(draft, path)  # noqa: PTH105
+        os.replace(temporary, path)  # noqa: PTH105
     except BaseException:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
         raise
     if durable:
         _sync_folder(path.parent)

@@ -95,20 +95,17 @@ def test_a_game_goes_on_where_nothing_can_be_saved(cli, monkeypatch):
     assert "Turn 3" in cli("saves", "show", result.err.split()[-1]).out
 
 
-def modules_after(code):
-    script = f"import sys\ntry:\n    {code}\nfinally:\n    print(*sys.modules, file=sys.stderr)"
-    return set(
-        subprocess.run(
-            [sys.executable, "-c", script], capture_output=True, text=True, input=""
-        ).stderr.split()
-    )
+def modules_imported_by(line):
+    command = [sys.executable, "-X", "importtime", *DRAGONWOOD[1:], *line.split()]
+    done = subprocess.run(command, capture_output=True, text=True, input="", check=True)
+    return set(re.findall(r"(?m)^import time:.*\| +(\S+)$", done.stderr))
 
 
 def test_commands_import_only_what_they_need():
-    run = "from dragonwood_tui.cli import main; sys.argv[1:] = {!r}.split(); main()"
-    assert not modules_after(run.format("--help")) & {"rich", "textual", "msgspec", "dragonwood_tui.engine"}
-    loaded = modules_after(run.format("tournament match eager eager --games 2"))
-    assert "tournaments.playing.games" in loaded and not loaded & {"textual", "asyncssh", "numpy"}
+    loaded = modules_imported_by("--help")
+    assert "click" in loaded and not loaded & {"rich", "textual", "msgspec", "dragonwood_tui.engine", "loky"}
+    loaded = modules_imported_by("tournament match eager eager --games 2")
+    assert "tournaments.playing.runner" in loaded and not loaded & {"textual", "asyncssh", "numpy"}
 
 
 def test_nothing_that_only_posix_has_is_imported_at_the_top_of_a_module():

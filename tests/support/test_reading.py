@@ -1,9 +1,7 @@
-"""Text as people type it and editors save it, and files as we write them."""
+"""Text as people type it and editors save it."""
 
 import ast
-import fcntl
-import os
-import sys
+import re
 import tomllib
 from pathlib import Path
 
@@ -14,7 +12,6 @@ from hypothesis import strategies as st
 
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.reading import parse_toml, read_python, read_text
-from dragonwood_tui.support.writing import write_atomically
 
 
 @pytest.mark.parametrize(
@@ -82,6 +79,15 @@ def test_an_escape_that_may_be_meant_is_kept(text):
     assert parse_toml(text, Path("a.toml")) == tomllib.loads(text)
 
 
+def test_a_path_with_a_hex_escape_of_toml_1_1_is_refused(cli, monkeypatch):
+    def loads_1_1(text, loads=tomllib.loads):
+        return loads(re.sub(r"(?<!\\)\\x", r"\\u00", text))
+
+    monkeypatch.setattr(tomllib, "loads", loads_1_1)  # Python reads TOML 1.1 only from 3.15
+    Path("config.toml").write_text('[bots.mine]\ncommand = ["bin\\x64.exe"]')
+    cli("config").refused("config.toml, line 2: ", "backslash", r"'bin\x64.exe'")
+
+
 @given(st.text("ab.\\tn\n\t\"'“# ", max_size=12), st.text("ab.\\tn\"'“# ", max_size=12))
 def test_what_we_write_reads_back(text, path):
     data = {"tournament": {"out": path}, "bots": {text: {"about": text}}, "faults": [{"fault": text}]}
@@ -135,30 +141,3 @@ def test_bytes_that_do_not_decode_are_refused_with_the_cause(data, words):
     Path("a.toml").write_bytes(data)
     with pytest.raises(BadInput, match=words):
         read_text(Path("a.toml"))
-
-
-def test_a_link_stays_a_link():
-    Path("real").mkdir()
-    Path("link").symlink_to("real/file")
-    for text in ("made", "replaced"):
-        write_atomically(Path("link"), text)
-        assert Path("link").is_symlink() and Path("real/file").read_text() == text
-    assert sorted(map(str, Path().rglob("*"))) == ["link", "real", "real/file"]
-
-
-@pytest.mark.parametrize(("offered", "expected"), [(True, ["full"] * 2), (False, ["full", "fsync"] * 2)])
-def test_macos_flushes_the_drive_for_the_file_and_its_folder(monkeypatch, offered, expected):
-    calls = []
-
-    def full(descriptor, command):
-        calls.append("full" if command == 51 else command)
-        if not offered:
-            raise OSError("not supported")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "platform", "darwin")
-        patch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
-        patch.setattr(fcntl, "fcntl", full)
-        patch.setattr(os, "fsync", lambda descriptor: calls.append("fsync"))
-        write_atomically(Path("save"), "text")
-    assert calls == expected and Path("save").read_text() == "text"

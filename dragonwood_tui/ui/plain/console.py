@@ -1,25 +1,36 @@
 """Where the line-by-line game's lines go, and come from."""
 
+import io
 import sys
 from contextlib import suppress
 from typing import Protocol
+
+from dragonwood_tui.support.reading import decode_as_a_file
 
 _MAX_LINE = 1000
 
 
 class Console(Protocol):
-    def say(self, line: str) -> None: ...
+    """A player's lines of input and output, on this terminal or over SSH."""
 
-    def prompt(self) -> None: ...
+    def say(self, line: str) -> None:
+        """Show one line."""
+
+    def prompt(self) -> None:
+        """Show that input is awaited."""
 
     async def read(self) -> str | None:
-        """A whole line, or None once the player has gone."""
+        """Return the next whole line, or None once the player has gone."""
 
-    def drop_typed_ahead(self) -> None: ...
+    def drop_typed_ahead(self) -> None:
+        """Discard whatever has been typed and not yet read."""
 
 
 class LocalConsole:
-    """This process's own streams. Reading holds up the loop, since nothing moves while a person decides."""
+    """This process's own streams. Reading blocks the event loop, since nothing moves meanwhile."""
+
+    def __init__(self) -> None:
+        self._has_read = False
 
     def say(self, line: str) -> None:
         print(line, flush=True)
@@ -29,13 +40,21 @@ class LocalConsole:
 
     async def read(self) -> str | None:
         try:
+            self._choose_encoding()
             line = sys.stdin.readline(_MAX_LINE)
         except OSError:  # the terminal has gone
             line = ""
         if not (line and sys.stdin.isatty()):  # no Enter was echoed
             with suppress(OSError):
                 print()
-        return line.lstrip("\ufeff") if line else None
+        return line or None
+
+    def _choose_encoding(self) -> None:
+        """Before the first read, have piped or redirected input decoded like any file. A terminal is not."""
+        if not self._has_read and isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+            with suppress(io.UnsupportedOperation):  # a bot's debugger has read from it already
+                decode_as_a_file(sys.stdin)
+        self._has_read = True
 
     def drop_typed_ahead(self) -> None:
         if sys.stdin.isatty() and sys.platform != "win32":

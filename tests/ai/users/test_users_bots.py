@@ -160,9 +160,11 @@ def test_a_suspended_run_charges_nobody():
     ) as run:
         wait_until(Path("asked").exists)
         os.kill(run.pid, signal.SIGSTOP)
-        time.sleep(2.2)
+        time.sleep(2.2)  # the suspension itself, which must outlast the time limit of 2 s
+        switches = psutil.Process(run.pid).num_ctx_switches().voluntary
         os.kill(run.pid, signal.SIGCONT)
-        time.sleep(0.1)
+        # Only once the run has gone back to waiting has it looked at the clock.
+        wait_until(lambda: psutil.Process(run.pid).num_ctx_switches().voluntary > switches + 1)
         Path("go").touch()
     assert (
         "faults" not in standings()

@@ -57,13 +57,7 @@ def loopback():
 
 def claiming(package, version):
     """Flags for a dask process that reports another version of a package."""
-    Path(f"{package}_claim.py").write_text(
-        "import distributed.versions as versions\n"
-        "def claim(packages, real=versions.get_package_info):\n"
-        f"    return real(packages) | {{{package!r}: {version!r}}}\n"
-        "versions.get_package_info = claim\n"
-    )
-    return "--preload", f"{package}_claim.py"
+    return "--preload", str(Path(__file__).with_name("claim_version.py")), f"--claim={package}={version}"
 
 
 def test_a_run_outlives_all_its_workers_if_another_joins(cli, loopback):
