@@ -5,6 +5,7 @@ import tomllib
 import zlib
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -30,6 +31,7 @@ FORMAT = 2
 MAX_MOVES = 5_000  # a long game has about 400
 _Figure = Annotated[int, Meta(ge=0, le=99)]
 _AFTER_SUMMARY = "\n[rules]\n"
+_FIRST_SEAT, _AFTER_SEATS = "\n[[seats]]\n", "\n[deck]\n"
 _SECTIONS = [
     Section("summary", "What a list of saves shows."),
     Section("rules", "How the game was dealt."),
@@ -185,11 +187,38 @@ def is_save(path: Path) -> bool:
 
 def peek(text: str, path: Path) -> Summary:
     """Return a save's summary. If the checksum shows that the file was edited, it is opened in full."""
-    head, _, body = text.partition("\n\n")
-    if any(head + "\n" == _head(version, body) for version in range(FORMAT, 0, -1)):
+    if _is_as_written(text):
         with suppress(ValueError, KeyError, RecursionError):
-            return msgspec.convert(tomllib.loads(body.partition(_AFTER_SUMMARY)[0])["summary"], Summary)
+            return msgspec.convert(tomllib.loads(text.partition(_AFTER_SUMMARY)[0])["summary"], Summary)
     return summary_of(loads(text, path))
+
+
+def peek_seats(text: str, path: Path) -> tuple[Seat, ...]:
+    """Return a save's seats. If the checksum shows that the file was edited, it is opened in full."""
+    if _is_as_written(text):
+        _, heading, rest = text.partition(_FIRST_SEAT)
+        with suppress(BadInput, ValueError, KeyError, RecursionError):
+            return _parse_seats(heading + rest.partition(_AFTER_SEATS)[0])
+    return tuple(loads(text, path).seats)
+
+
+def _is_as_written(text: str) -> bool:
+    head, _, body = text.partition("\n\n")
+    return any(head + "\n" == _head(version, body) for version in range(FORMAT, 0, -1))
+
+
+@lru_cache(maxsize=64)  # most of a player's saves have the same few line-ups
+def _parse_seats(tables: str) -> tuple[Seat, ...]:
+    return tuple(map(_loaded_seat, msgspec.convert(tomllib.loads(tables)["seats"], list[_Seat])))
+
+
+def _loaded_seat(seat: _Seat) -> Seat:
+    return Seat(
+        person(seat.name).name,
+        bot=specs.from_table(seat.bot, seat.settings) if seat.bot else None,
+        fingerprint=printable(seat.key),
+        left=seat.left and bool(seat.bot),
+    )
 
 
 def loads(text: str, path: Path) -> Record:
@@ -242,17 +271,8 @@ def _dealt(file: _File, game: Game) -> Record:
     terms, history = file.game, file.history
     if history.resigned > len(file.seats) or len(terms.series) not in (0, len(file.seats)):
         raise BadInput("history.resigned or game.series does not fit its seats.")
-    seats = [
-        Seat(
-            person(seat.name).name,
-            bot=specs.from_table(seat.bot, seat.settings) if seat.bot else None,
-            fingerprint=printable(seat.key),
-            left=seat.left and bool(seat.bot),
-        )
-        for seat in file.seats
-    ]
     return Record(
-        seats=seats,
+        seats=[_loaded_seat(seat) for seat in file.seats],
         seed=file.rules.seed,
         first=game.actor,
         game=game,

@@ -19,8 +19,8 @@ from dragonwood_tui.support.reading import read_text
 from dragonwood_tui.support.schema import MAX_NAME, NewerFormat
 from dragonwood_tui.support.text import fold, printable, quoted, suggest
 from dragonwood_tui.support.writing import write_atomically
-from saves.format import Summary, dumps, loads, peek
-from saves.record import Record
+from saves.format import Summary, dumps, loads, peek, peek_seats
+from saves.record import Record, Seat
 
 _FORBIDDEN = re.compile(r'[/\\:*?"<>|]')
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # not files on Windows
@@ -51,6 +51,7 @@ class Listing:
     saved: float
     summary: Summary | None
     problem: str = ""
+    seats: tuple[Seat, ...] = ()
 
     @property
     def label(self) -> str:
@@ -66,17 +67,6 @@ class Listing:
     def has_backup(self) -> bool:
         """Whether a backup lies beside it."""
         return _backup(self.path).exists()
-
-    def describe(self) -> str:
-        """Give the game's state and scores in one line, or else why it cannot be opened."""
-        if self.summary is None:
-            return f"cannot be opened: {self.problem.replace(f'{self.path.parent}{os.sep}', '')}"
-        summary = self.summary
-        scores = ", ".join(
-            f"{name} {score}" for name, score in zip(summary.players, summary.scores, strict=False)
-        )
-        state = "finished" if summary.finished else f"turn {summary.turn + 1}"
-        return printable(f"{state:8}  {scores}")
 
     def facts(self) -> dict[str, Any]:
         """Return the entry as `saves list --json` prints it."""
@@ -223,8 +213,10 @@ class Store:
             path, saved = self.folder / f"{name}.toml", 0.0
             try:
                 saved = path.stat().st_mtime
-                summary = peek(read_text(path), path)
-                entries.append(Listing(path, summary.saved or saved, summary))  # format 1 holds no time
+                text = read_text(path)
+                summary = peek(text, path)
+                saved = summary.saved or saved  # format 1 has no time of its own
+                entries.append(Listing(path, saved, summary, seats=peek_seats(text, path)))
             except (BadInput, OSError) as error:
                 entries.append(Listing(path, saved, None, printable(str(error))))
         return sorted(entries, key=lambda entry: -entry.saved)

@@ -30,8 +30,12 @@ def list_saves(*, as_json: bool) -> None:
     elif entries:
         from rich.cells import cell_len
 
+        from dragonwood_tui.words.position import describe_listing
+
         width = min(30, max(cell_len(entry.label) for entry in entries))
-        lines = [f"{e.label}{' ' * (width - cell_len(e.label))}  {e.when}  {e.describe()}" for e in entries]
+        lines = [
+            f"{e.label}{' ' * (width - cell_len(e.label))}  {e.when}  {describe_listing(e)}" for e in entries
+        ]
         click.echo("\n".join(lines))
     else:
         click.echo(f"No saves in {printable(str(store.folder))}.", err=True)

@@ -6,7 +6,7 @@ from functools import cached_property
 from ai.coach import aiming
 from dragonwood_tui.config.keys import Keymap, key_for
 from dragonwood_tui.engine.board import MAX_PLAYERS
-from dragonwood_tui.engine.cards import Card, ForestCard
+from dragonwood_tui.engine.cards import SPELL, Card, ForestCard
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.play.commands import Do
@@ -89,12 +89,24 @@ class Scene:
 
         During a discard, they are the chances that would be left.
         """
-        view, selection = self.view, self.selection
-        if view.seat == SPECTATOR or self.over:
+        view, hand = self.view, self._hand
+        if hand is None:
             return {}
-        hand = view.held & ~selection.cards if selection and selection.giving else view.held
         return {
             (target.index, kind): aiming.best_chance(view, hand, target, kind)
             for target in view.landscape
-            for kind in aiming.kinds(view)
+            for kind in range(SPELL)
         }
+
+    def best_odds(self, target: ForestCard) -> tuple[int, float]:
+        """The viewer's likeliest kind of attack on a card, and its chance, which is 0 if none is shown."""
+        return (0, 0.0) if self._hand is None else aiming.best_odds(self.view, self._hand, target)
+
+    @property
+    def _hand(self) -> int | None:
+        """The cards that the chances are for, or None if no chances are shown."""
+        if self.view.seat == SPECTATOR or self.over:
+            return None
+        if self.selection and self.selection.giving:
+            return self.view.held & ~self.selection.cards
+        return self.view.held

@@ -20,6 +20,7 @@ from dragonwood_tui.ui.plain.dialogue import Dialogue, PlayerLeft
 from dragonwood_tui.ui.plain.table import PlainTable
 from dragonwood_tui.words import cast, prompts
 from dragonwood_tui.words.cards import spoken
+from dragonwood_tui.words.position import describe_listing
 from saves.record import Record
 from saves.store import Damaged, load, restore_backup
 
@@ -120,7 +121,8 @@ class PlainApp:
                 return account.start(record.before(int(move) - 1))
             case "saves":
                 dialogue.say(
-                    *[f"{e.label}: {account.explain(e.describe())}" for e in store.entries()] or ["None yet."]
+                    *[f"{e.label}: {account.explain(describe_listing(e))}" for e in store.entries()]
+                    or ["None yet."]
                 )
             case "review":
                 await pages.review(dialogue, load(store.find(rest)))

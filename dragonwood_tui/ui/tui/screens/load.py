@@ -15,6 +15,7 @@ from dragonwood_tui.ui.tui.screens.review import ReviewScreen
 from dragonwood_tui.ui.tui.widgets.grid import fit
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from dragonwood_tui.words import prompts
+from dragonwood_tui.words.position import describe_listing
 from saves.store import Listing, load
 
 _NARROW_NAME, _WIDE_NAME = 12, 20  # columns for a save's name
@@ -43,7 +44,8 @@ class LoadScreen(BaseScreen[None]):
         )
 
     def _line(self, save: Listing) -> str:
-        about, room = self.account.explain(save.describe()), _NARROW_NAME if self.narrow else _WIDE_NAME
+        about = self.account.explain(describe_listing(save))
+        room = _NARROW_NAME if self.narrow else _WIDE_NAME
         name = set_cell_size(fit(save.label, room), room)
         return f" {name} {about}" if self.narrow else f" {name} {save.when}  {about}"
 
@@ -61,4 +63,4 @@ class LoadScreen(BaseScreen[None]):
             acts[lambda: app.push_screen(ReviewScreen(account, load(save.path)))] = "Review"
             acts[lambda: app.push_screen(ReplayScreen(account, load(save.path)))] = "Replay"
         acts[partial(confirm, app, account, prompts.delete_save(save.label), "Delete it", delete)] = "Delete"
-        choose(app, account, f"{save.label}, {save.when}\n{account.explain(save.describe())}", acts)
+        choose(app, account, f"{save.label}, {save.when}\n{account.explain(describe_listing(save))}", acts)

@@ -23,6 +23,7 @@ from dragonwood_tui.ui.tui.screens.load import LoadScreen
 from dragonwood_tui.ui.tui.screens.pages import help_screen
 from dragonwood_tui.ui.tui.screens.progress import PracticeScreen, RecordScreen
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
+from dragonwood_tui.words.position import describe_listing
 
 TREES = r"""
      /\        /\/\  _/^\_                /\          /\
@@ -78,7 +79,7 @@ class MenuScreen(BaseScreen[None]):
             if latest := account.latest():
                 about = f"{latest.label} is damaged"
                 if latest.summary:
-                    about = re.sub("  +", ": ", latest.describe(), count=1)
+                    about = re.sub("  +", ": ", describe_listing(latest), count=1)
                 return {"Continue": (about, partial(self.ask_app, OpenSave(latest.path))), **entries}
         return entries
 

@@ -153,8 +153,9 @@ def _paint_tile(grid: Grid, area: Region, card: ForestCard, key: str, scene: Sce
             grid.put(x + 1, area.y + 1, _chance_text(chance), chance_tone(chance or 0))
     else:
         x = grid.put(area.x + 1, area.y + 1, "/".join(str(card.value(kind)) for kind in range(SPELL)), "bold")
-        if best := max(chance or 0 for chance in chances):
-            words = f"{ATTACKS[chances.index(best)].title()} {percent(best)}"
+        kind, best = scene.best_odds(card)
+        if best:
+            words = f"{ATTACKS[kind].title()} {percent(best)}"
             words = words if x + len(words) < area.right else percent(best)
             grid.put(max(x + 1, area.right - 1 - len(words)), area.y + 1, words, chance_tone(best))
 
