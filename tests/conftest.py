@@ -37,6 +37,14 @@ def patient_coach():
     """For a test of what the coach says, where others only need it to say something."""
 
 
+@pytest.fixture
+def modest_coach(patient_coach, monkeypatch):
+    """For a test that needs the coach to search, but not for long."""
+    monkeypatch.setattr(advice, "PLAYOUTS", 12)
+    monkeypatch.setattr(advice, "CHECKS", 8)
+    monkeypatch.setattr(grading, "CHART_SAMPLES", 4)
+
+
 @pytest.fixture(autouse=True)
 def _hasty_coach(request, monkeypatch):
     if "patient_coach" not in request.fixturenames:

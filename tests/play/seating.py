@@ -1,4 +1,8 @@
+from dragonwood_tui.api import built_in_bot
+from dragonwood_tui.play.commands import Question, Work
 from dragonwood_tui.play.controller import Controller
+from saves.record import Seat
+from tests.rigging import played
 
 
 class Place:
@@ -33,3 +37,25 @@ async def finish(table):
         if spec := table.bot_to_move():
             await table.play_bot(spec)
     assert table.record.over
+
+
+async def settled(place, *commands):
+    place.do(*commands)
+    if isinstance(place.reply, Question):
+        place.do(place.reply.yes)
+    while isinstance(place.reply, Work):
+        place.reply = await place.reply.result()
+    return place.scene.prompt
+
+
+def badly_played():
+    record = played("random", "tuned", variants=["short_game"])
+    record.seats[0] = Seat("Ann")
+    return record
+
+
+def let_bots_play(table):
+    while spec := table.bot_to_move():
+        table.act(
+            table.game.actor, table.asked, built_in_bot(spec.name).choose(table.game.view(table.game.actor))
+        )

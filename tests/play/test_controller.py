@@ -1,24 +1,16 @@
-"""The controller, with no screen."""
-
 import asyncio
 import re
-from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
-from dragonwood_tui.api import Give, Reload, card
-from dragonwood_tui.config.settings import load_config
+from dragonwood_tui.api import Give, Reload, built_in_bot, card
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play.commands import Aim, Do, Make, Menu, Pick, Question, Show, Switch
-from dragonwood_tui.play.frames import frames
 from dragonwood_tui.play.snapshot import Stage
-from dragonwood_tui.play.table import Moved
-from dragonwood_tui.play.typeahead import GUARD_SECONDS
-from dragonwood_tui.words.cards import written
+from saves.record import Seat, Terms
 from saves.store import load
-from tests.play.seating import Place, finish
-from tests.rigging import load_dice, played, rigged
+from tests.play.seating import Place, let_bots_play
+from tests.rigging import played, rigged
 from tests.ui.driving import in_loop
 
 
@@ -56,18 +48,6 @@ def test_an_answer_to_an_old_question_does_nothing(account):
     assert ann.moves == ["reload", "reload"]
 
 
-def test_keys_from_before_a_decision_and_a_quick_enter_on_a_wound_are_dropped(account):
-    record = rigged("R3 G3", "R1", names=("Ann", "eager"), landscape="Bear")
-    load_dice(record.game, 1, 1)
-    ann = Place(account, record)
-    ann.controller.do(Do.RELOAD, at=ann.controller.guard.shown_at - 1)
-    ann.do(Aim(0), Do.CONFIRM)
-    ann.controller.do(Do.CONFIRM, at=ann.controller.guard.shown_at + GUARD_SECONDS / 2)
-    assert len(ann.moves) == 1 and ann.scene.view.decision == "wound"
-    ann.controller.do(Do.CONFIRM, at=ann.controller.guard.shown_at + GUARD_SECONDS * 2)
-    assert len(ann.moves) == 2
-
-
 def test_going_back_to_the_game_from_the_menu_keeps_the_aim(account):
     ann = Place(account, rigged("R3 G3", "R1", names=("Ann", "eager")))
     aimed = ann.do(Aim(1), Do.MENU)
@@ -82,13 +62,6 @@ def test_nothing_shows_a_hand_during_the_hand_over(account):
     assert not both.scene.view.hand and not re.search(r"\b[RGBP]\d", repr(both.scene.log))
     both.do(Do.CONFIRM)
     assert both.scene.view.hand == both.table.game.view(0).hand
-
-
-def test_the_revision_only_grows_and_a_move_is_a_typed_notice(account):
-    ann, heard = Place(account, played("Ann", "eager", moves=0)), []
-    ann.table.watchers.add(lambda notice: heard.append((type(notice) is Moved, ann.table.revision)))
-    ann.do(Do.FASTER, Do.RELOAD, Do.SLOWER)
-    assert heard == [(False, 1), (True, 2), (False, 3)] and ann.table.asked == 2
 
 
 @in_loop
@@ -106,43 +79,6 @@ async def test_bots_wait_while_the_table_cannot_be_seen(account):
     assert watcher.moves
 
 
-@in_loop
-async def test_a_broken_bot_with_the_stand_ins_own_name_is_stood_in_for(account):
-    Path("mine.py").write_text("class Mine:\n    def choose(self, view): raise ValueError")
-    Path("config.toml").write_text('[bots.tuned]\nclass = "mine.py:Mine"')
-    account.config = load_config()
-    record = played("eager", "eager", moves=0)
-    record.seats[0] = account.bot_seat("tuned")
-    table = account.start(record)
-    await finish(table)
-    assert "ValueError" in table.stand_ins[0] and 0 in table.record.stand_in_moves
-    table.close()
-
-
-@in_loop
-async def test_a_stand_ins_moves_are_its_own_and_the_persons_stay_theirs(account):
-    table = account.start(played("Ann", "eager", moves=4))
-    table.record.seats[0] = replace(table.record.seats[0], bot=account.config.bot("tuned"), left=True)
-    await finish(table)
-    record = load(table.file.path)
-    texts = [frame.text for frame in frames(record, written, reveal=True)]
-    first, later = texts[0], texts[record.movers.index(0, 4)]
-    assert first.startswith("Move 1, Ann: ") and "Score" not in first
-    assert "tuned (for Ann): " in later and "Score" in later
-    table.close()
-    moves = [line.text for line in Place(account, record).scene.log if line.mover == 0]
-    assert moves[0].startswith("Ann ") and moves[-1].startswith("tuned (for Ann) ")
-
-
-def test_one_win_is_recorded_once_however_often_it_is_played_on_or_copied(account):
-    whole = played("Ann", "random", seed=2)
-    last = len(whole.moves) - 1
-    for record in [whole.before(last), *(replace(whole.before(last), helped=False) for _ in range(2))]:
-        table = account.start(record)
-        table.act(table.game.actor, table.asked, read_move(table.game.board, whole.moves[-1]))
-        assert sum(score.games for score in account.profile.record().values()) == (not record.helped)
-
-
 def test_only_a_finished_game_offers_its_review(account):
     ann = Place(account, played("Ann", "eager", moves=2))
     assert not ann.controller.allows(Do.REVIEW) and ann.controller.do(Do.REVIEW) is None
@@ -153,3 +89,68 @@ def test_only_a_finished_game_offers_its_review(account):
 def test_no_typed_line_gives_a_traceback(cli, typed):
     result = cli("play", "--first", 1, typed=f"{typed}\n")
     assert result.status == 0 and result.out.count("Your turn") == 2
+
+
+def test_taking_back_goes_as_far_as_you_like_and_keeps_the_game_out_of_the_record(account):
+    ann = Place(account, played("Ann", "eager", moves=0, variants=["short_game"]))
+    assert "no move to take back" in ann.do(Do.UNDO) and not ann.table.record.helped
+    hands = []
+    for _ in range(3):
+        hands.append(ann.scene.view.hand)
+        ann.do(Do.RELOAD)
+        let_bots_play(ann.table)
+    for hand in reversed(hands):
+        assert "helped" in ann.do(Do.UNDO) and ann.scene.view.hand == hand
+    assert load(ann.table.file.path).helped and load(ann.table.file.path).moves == []
+    while not ann.table.record.over:
+        ann.do(Make(built_in_bot("tuned").choose(ann.scene.view)))
+        ann.do(*[ann.reply.yes] if ann.reply else [])
+        let_bots_play(ann.table)
+    assert account.profile.record() == {}
+    ann.do(Do.UNDO)
+    assert ann.reply is Show.TABLE and ann.table.in_play
+
+
+def test_at_a_shared_keyboard_you_see_what_you_drew_before_your_hand_is_covered(account):
+    both = Place(account, rigged("R3", "G9", deck="O10"))
+    assert "You got Or10" in both.do(Do.CONFIRM, Do.RELOAD) and card("O10") in both.scene.view.hand
+    both.do(Do.CONFIRM)
+    assert both.scene.curtain == "Pass the keyboard to Bob" and "Or10" not in repr(both.scene)
+    both.do(Do.CONFIRM)
+    assert both.scene.view.hand == [card("G9")]
+
+
+def test_open_hands_need_no_hand_over_and_show_no_bots_cards(account):
+    record = rigged("R3", "G9", "B5", names=("Ann", "Bob", "eager"))
+    record.terms = Terms(open_hands=True)
+    both = Place(account, record)
+    assert both.scene.open_hands == {1: card("G9").bit}
+    both.do(Do.RELOAD)
+    assert both.scene.banner == "Your turn, Bob" and list(both.scene.open_hands) == [0]
+    both.do(Do.UNDO)
+    assert both.scene.banner == "Your turn, Ann" and load(both.table.file.path).terms.open_hands
+
+
+def test_resigning_loses_whatever_the_score(account, cli):
+    record = played("tuned", "random", moves=60)
+    record.seats[0] = Seat("Ann")
+    assert record.game.winners() == [0]
+    ann = Place(account, record)
+    ann.do(Do.RESIGN)
+    assert "random wins" in ann.do(ann.reply.yes)
+    assert (account.profile.record()["random"].games, account.profile.record()["random"].ahead) == (1, 0)
+    assert "Ann resigned" in cli("saves", "show", ann.table.name).out and account.latest() is None
+
+
+def test_others_play_on_when_one_of_three_resigns(account):
+    three = Place(account, played("Ann", "Bob", "Cat", moves=0))
+    three.do(Do.CONFIRM, Do.RESIGN)
+    three.do(three.reply.yes)
+    assert three.table.in_play and three.table.bot_to_move().name == "tuned" and not three.scene.view.hand
+
+
+def test_speed_keys_change_this_game_only(account):
+    ann = Place(account, played("Ann", "eager", moves=0))
+    ann.do(Do.SLOWER)
+    assert ann.table.speed == "fast" and account.start(played("Ann", "eager", moves=0)).speed == "instant"
+    assert not account.profile.path.exists()

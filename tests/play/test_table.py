@@ -1,0 +1,66 @@
+from dataclasses import replace
+from pathlib import Path
+
+from dragonwood_tui.api import Reload
+from dragonwood_tui.config.settings import load_config
+from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.play.commands import Do
+from dragonwood_tui.play.frames import frames
+from dragonwood_tui.play.table import Moved
+from dragonwood_tui.words.cards import written
+from saves.store import load
+from tests.play.seating import Place, finish
+from tests.rigging import played
+from tests.ui.driving import in_loop
+
+
+def test_the_revision_only_grows_and_a_move_is_a_typed_notice(account):
+    ann, heard = Place(account, played("Ann", "eager", moves=0)), []
+    ann.table.watchers.add(lambda notice: heard.append((type(notice) is Moved, ann.table.revision)))
+    ann.do(Do.FASTER, Do.RELOAD, Do.SLOWER)
+    assert heard == [(False, 1), (True, 2), (False, 3)] and ann.table.asked == 2
+
+
+@in_loop
+async def test_a_broken_bot_with_the_stand_ins_own_name_is_stood_in_for(account):
+    Path("mine.py").write_text("class Mine:\n    def choose(self, view): raise ValueError")
+    Path("config.toml").write_text('[bots.tuned]\nclass = "mine.py:Mine"')
+    account.config = load_config()
+    record = played("eager", "eager", moves=0)
+    record.seats[0] = account.bot_seat("tuned")
+    table = account.start(record)
+    await finish(table)
+    assert "ValueError" in table.stand_ins[0] and 0 in table.record.stand_in_moves
+    table.close()
+
+
+@in_loop
+async def test_a_stand_ins_moves_are_its_own_and_the_persons_stay_theirs(account):
+    table = account.start(played("Ann", "eager", moves=4))
+    table.record.seats[0] = replace(table.record.seats[0], bot=account.config.bot("tuned"), left=True)
+    await finish(table)
+    record = load(table.file.path)
+    texts = [frame.text for frame in frames(record, written, reveal=True)]
+    first, later = texts[0], texts[record.movers.index(0, 4)]
+    assert first.startswith("Move 1, Ann: ") and "Score" not in first
+    assert "tuned (for Ann): " in later and "Score" in later
+    table.close()
+    moves = [line.text for line in Place(account, record).scene.log if line.mover == 0]
+    assert moves[0].startswith("Ann ") and moves[-1].startswith("tuned (for Ann) ")
+
+
+def test_one_win_is_recorded_once_however_often_it_is_played_on_or_copied(account):
+    whole = played("Ann", "random", seed=2)
+    last = len(whole.moves) - 1
+    for record in [whole.before(last), *(replace(whole.before(last), helped=False) for _ in range(2))]:
+        table = account.start(record)
+        table.act(table.game.actor, table.asked, read_move(table.game.board, whole.moves[-1]))
+        assert sum(score.games for score in account.profile.record().values()) == (not record.helped)
+
+
+def test_a_move_meant_for_a_position_that_was_taken_back_does_nothing(account):
+    ann = Place(account, played("Ann", "eager", moves=0))
+    ann.do(Do.RELOAD)
+    asked = ann.table.asked
+    ann.do(Do.UNDO, Do.RELOAD)
+    assert not ann.table.act(1, asked, Reload())
