@@ -111,7 +111,7 @@ def redefined(record):
         (lambda record: replace(record, terms=Terms(guided=True)), Unrated.GUIDED, "guided game"),
         (lambda record: replace(record, helped=True), Unrated.HELPED, "taking back"),
         (lambda record: replace(record, hinted_moves={0}), Unrated.HINTS, "hint"),
-        (redefined, Unrated.NO_RATED_RIVAL, "usual settings"),
+        (redefined, Unrated.NO_RATED_RIVAL, "standard level"),
         (lambda record: stood_in(record, 0), Unrated.STAND_IN, "stand-in"),
     ],
 )
