@@ -21,8 +21,8 @@ YARDSTICKS = {
 }
 # The levels' Elo ratings by the number of seats, in the order of LEVELS, from `benchmarks.strength tables`.
 RATINGS_AT_LARGER_TABLES = {
-    3: (1025, 1200, 1295, 1450, 1585, 1760, 1830),
-    4: (1075, 1220, 1305, 1450, 1560, 1680, 1730),
+    3: (1025, 1200, 1295, 1450, 1585, 1760, 1805),
+    4: (1075, 1220, 1305, 1450, 1560, 1680, 1715),
 }
 # The levels, weakest first, and their Elo ratings at two seats, from `benchmarks.strength levels`.
 RATINGS = {

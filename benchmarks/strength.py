@@ -106,20 +106,26 @@ def measure_ahead(level: str, rival: str, players: int, games: int) -> float:
 @main.command()
 @click.argument("players", type=click.IntRange(3, 4))
 @click.option("--games", default=6000)
-@click.option("--slow-games", default=96, help="For the step up to `expert`; 0 leaves it out.")
-def tables(players: int, games: int, slow_games: int) -> None:
-    """Each level against a table of the one below, and the ratings that follow at that size of table."""
+@click.option("--network-games", default=1800, help="For the step up to `expert`, played by `learned`.")
+@click.option("--slow-games", default=48, help="For a check on `expert` itself; 0 leaves it out.")
+def tables(players: int, games: int, network_games: int, slow_games: int) -> None:
+    """Each level against a table of the one below, and the ratings that follow at that size of table.
+
+    `expert` is too slow to play enough games, so `learned`, the same bot without search, stands for it.
+    """
     one_blas_thread()
     ratings = {LEVELS[0]: 0.0}
     for weaker, stronger in pairwise(LEVELS):
-        if count := slow_games if built_in()[stronger].slow else games:
-            rate = measure_ahead(stronger, weaker, players, count)
-            ratings[stronger] = ratings[weaker] + 400 * log10(rate / (1 - rate))
+        bot, count = ("learned", network_games) if stronger == "expert" else (stronger, games)
+        rate = measure_ahead(bot, weaker, players, count)
+        ratings[stronger] = ratings[weaker] + 400 * log10(rate / (1 - rate))
     print({name: round(RATINGS[ANCHOR] + rating - ratings[ANCHOR]) for name, rating in ratings.items()})
     print("As a check, levels that are two steps apart:")
     for weaker, stronger in zip(LEVELS, LEVELS[2:-1], strict=False):
         measure_ahead(stronger, weaker, players, games)
         print(f"  expected {1 / (1 + 10 ** ((ratings[weaker] - ratings[stronger]) / 400)):.1%}")
+    if slow_games:
+        measure_ahead("expert", "hard", players, slow_games)
 
 
 if __name__ == "__main__":
