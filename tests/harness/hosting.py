@@ -1,30 +1,37 @@
 """A server on loopback with real OpenSSH clients, for the benchmarks and the tests."""
 
+import json
 import re
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from tests.harness.terminal import DOWN, DRAGONWOOD, ENTER, RIGHT, Pty
 
 
-def patched(code: str) -> list[str]:
-    """The program, after running this code."""
-    return [sys.executable, "-W", "ignore", "-c", f"{code}\nfrom dragonwood_tui.cli import main; main()"]
+def rigged(*rigs: Callable[[], None], **limits: float) -> list[str]:
+    """Return a command that runs the program with these functions of `rigged_server`, and these limits."""
+    script = Path(__file__).with_name("rigged_server.py")
+    names = [rig.__name__ for rig in rigs]
+    return [sys.executable, "-P", str(script), json.dumps(names), json.dumps(limits)]
 
 
-def limited(**limits: float) -> list[str]:
-    """The program, with other limits than those that it has flags for."""
-    return patched(
-        "import functools; from dragonwood_tui.ssh.limits import Limits as L\n"
-        f"L.__init__ = functools.partialmethod(L.__init__, **{limits})"
-    )
+def wait_until(condition: Callable[[], object], timeout: float = 30) -> None:
+    """Poll until the condition holds, or raise `TimeoutError`."""
+    deadline = time.monotonic() + timeout
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"The condition did not hold within {timeout} seconds.")
+        time.sleep(0.02)
 
 
 class Server(ExitStack):
+    """A running `dragonwood serve`. Leaving its block kills it, and every client that it connected."""
+
     def __init__(self, folder: Path, *flags: str | Path, program: list[str] = DRAGONWOOD) -> None:
         super().__init__()
         self.folder = folder
@@ -76,7 +83,7 @@ class Server(ExitStack):
         line = [*DRAGONWOOD, "invite", "--data-dir", str(self.folder / "data"), *arguments]
         return subprocess.run(line, capture_output=True, text=True, check=True).stdout
 
-    def connect_invited(self, owner: str, size: tuple[int, int] = (80, 24), plain: bool = False) -> Pty:
+    def connect_invited(self, owner: str, size: tuple[int, int] = (80, 24), *, plain: bool = False) -> Pty:
         """Invite a guest, who connects and types the code. The server needs --invite-only, or keys."""
         code = code_in(self.invite(owner))
         guest = self.connect(owner, size=size, plain=plain)
@@ -113,6 +120,7 @@ class Server(ExitStack):
         name: str = "",
         env: Mapping[str, str] | None = None,
         size: tuple[int, int] = (80, 24),
+        *,
         plain: bool = False,
     ) -> Pty:
         line = ["ssh", "-t", *self.options(owner), "-l", name or owner, "127.0.0.1"]
@@ -120,21 +128,23 @@ class Server(ExitStack):
 
 
 def code_in(invitation: str) -> str:
+    """Return the code in the line that `dragonwood invite` printed."""
     found = re.search(r"\b\w{4}(-\w{4}){3}\b", invitation)
     assert found, invitation
     return found[0]
 
 
-def open_table(guest: Pty, with_bot: bool = False) -> None:
+def open_table(guest: Pty, *, with_bot: bool = False) -> None:
     """From the lobby, open a table for two people, which this guest starts."""
     guest.click("Open a new table")
     guest.wait_for("Who starts")
-    guest.send(DOWN + RIGHT * 2 * with_bot + DOWN * 2 + RIGHT)
+    guest.send(DOWN + (RIGHT * 2 if with_bot else "") + DOWN * 2 + RIGHT)
     guest.wait_for("seat 1")
     guest.press(ENTER, "Waiting for 1 more")
 
 
 def join_table(guest: Pty) -> None:
+    """From the lobby, join the first table that has a free seat."""
     guest.click("Join")
     guest.wait_for("Watch *│")
     guest.press(ENTER, "to play")

@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 from dataclasses import replace
 
-from ai.specs import built_in
+from ai.specs import LEVELS, built_in
 from dragonwood_tui.api import built_in_bot
 from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.config.settings import Config
@@ -50,3 +50,9 @@ def play_out(table, moves=10**6):
     while table.in_play and len(table.record.moves) < moves:
         seat = table.game.actor
         table.act(seat, table.asked, built_in_bot(["tuned", "eager"][seat % 2]).choose(table.game.view(seat)))
+
+
+def seated(lobby, *names, **terms):
+    """Open a table, and return it with a place for each of its people."""
+    table = open_table(lobby, *names, **terms)
+    return table, *(sit(lobby, table, name) for name in names if name and name not in (*LEVELS, "eager"))

@@ -6,17 +6,16 @@ import time
 
 from dragonwood_tui.words.cards import in_notation
 from saves.store import load
-from tests.harness.hosting import Server, patched
+from tests.harness.hosting import Server, rigged
+from tests.harness.rigged_server import (
+    fixed_seeds,
+    no_typeahead_guard,
+    slow_typing_is_talk,
+)
 from tests.harness.terminal import ENTER
 
 PHONE = (45, 30)
-RIGGED = """
-import itertools, saves.record
-from dragonwood_tui.play import typeahead
-from dragonwood_tui.ssh.views import talk
-saves.record.fresh_seed = itertools.count(987654321012).__next__
-typeahead.GUARD_SECONDS, talk.HOLD = 0, 5
-"""
+RIGGED = rigged(fixed_seeds, no_typeahead_guard, slow_typing_is_talk)
 
 
 def cards_in(text):
@@ -59,7 +58,7 @@ def test_two_invited_guests_talk_play_take_back_drop_return_and_rematch_across_a
             assert secret and not cards_in(guest.output.decode()) - allowed
             assert str(record.seed).encode() not in guest.output
 
-    with Server(tmp_path, "--invite-only", program=patched(RIGGED)) as server:
+    with Server(tmp_path, "--invite-only", program=RIGGED) as server:
         ann = server.connect_invited("ann", size=PHONE)
         ann.wait_for("Lobby")
         bob = server.connect_invited("bob", plain=True)

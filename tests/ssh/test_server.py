@@ -3,24 +3,28 @@
 import asyncio
 import re
 import signal
-import sys
 import time
 
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.support.errors import import_extra
 from dragonwood_tui.words.cards import in_notation
 from saves.store import load
-from tests.harness.hosting import Server, join_table, open_table
+from tests.harness.hosting import Server, join_table, open_table, rigged, wait_until
+from tests.harness.rigged_server import (
+    count_apps_on_signal,
+    fixed_seeds,
+    log_unsent_bytes,
+    no_typeahead_guard,
+    sorting_crashes,
+)
 from tests.harness.terminal import ENTER
 
 CARD = re.compile(r"\b[ROGBP]\d+\b")
 
 
-def serving(folder, *flags, patch=""):
-    """A server that deals the same game every time, after running `patch`."""
-    seeded = "import saves.record; saves.record.fresh_seed = lambda: 987654321012"
-    code = f"{seeded}\n{patch}\nfrom dragonwood_tui.cli import main; main()"
-    return Server(folder, *flags, program=[sys.executable, "-c", code])
+def serving(folder, *flags, rigs=(), **limits):
+    """Start a server that deals the same games every time."""
+    return Server(folder, *flags, program=rigged(fixed_seeds, *rigs, **limits))
 
 
 def saved(server):
@@ -52,8 +56,7 @@ def play(server, guests, until):
 
 
 def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
-    quick = "from dragonwood_tui.play import typeahead; typeahead.GUARD_SECONDS = 0"
-    with serving(tmp_path, patch=quick) as server:
+    with serving(tmp_path, rigs=[no_typeahead_guard]) as server:
         ann, bob = seat_two(server, with_bot=True)
         cat = server.connect("cat")
         cat.click("Watch")
@@ -89,8 +92,7 @@ def test_a_player_is_their_key_and_a_second_login_takes_over(tmp_path):
         impostor = server.connect("eve", "ann")
         impostor.click("Watch")
         impostor.wait_for("Hands are hidden")
-        impostor.send("r")
-        impostor.settle()
+        impostor.press("r?", "Rules")  # the help opens only after the r has been dealt with
         assert saved(server).moves == []
         again = server.connect("ann")
         again.wait_for("Your turn, ann")
@@ -131,8 +133,7 @@ def test_private_games_resume_and_are_out_of_others_reach(tmp_path):
 
 
 def test_a_stalled_or_crashing_guest_disturbs_nobody(tmp_path):
-    bug = "from dragonwood_tui.play.controller import Controller as C; C._sort = lambda self: 1 / 0"
-    with serving(tmp_path, patch=bug) as server:
+    with serving(tmp_path, rigs=[sorting_crashes]) as server:
         ann, bob = seat_two(server)
         cat = server.connect("cat")
         cat.click("Watch")
@@ -154,26 +155,26 @@ def test_a_client_that_stops_reading_is_sent_nothing_more_until_it_reads(tmp_pat
         options = {"username": "ann", "client_keys": [server.key("ann")], "known_hosts": None, "config": None}
         async with asyncssh.connect("127.0.0.1", int(server.port), agent_path=None, **options) as connection:
             process = await connection.create_process(
-                term_type="xterm", term_size=(80, 24), window=16_384, encoding=None
+                term_type="xterm", term_size=(80, 24), window=8192, encoding=None
             )
-            for _ in range(30):  # each of these is a whole screen, of about 5 KB
-                await asyncio.sleep(0.15)
-                process.stdin.write(b"?")
+            await asyncio.wait_for(process.stdout.readuntil(b"Lobby"), 30)
+            for _ in range(30):
+                frames = server.log.count("unsent")
+                process.stdin.write(b"\x0c")  # repaints the whole screen, which is about 5 KB
+                await asyncio.to_thread(wait_until, lambda frames=frames: server.log.count("unsent") > frames)
+            unsent = max(map(int, re.findall(r"unsent: (\d+)", server.log)))
             process.stdin.write(b"?\x1b[C\x1b[C")
-            await asyncio.sleep(1)
             received = b""
             while b"Grumpy Troll" not in received:
                 received += await asyncio.wait_for(process.stdout.read(65536), 20)
-            return len(received)
+            return unsent
 
-    with serving(tmp_path) as server:
-        assert asyncio.run(stall(server)) < 70_000
+    with serving(tmp_path, rigs=[log_unsent_bytes]) as server:
+        assert 0 < asyncio.run(stall(server)) < 10_000
 
 
 def test_the_limit_on_tables(tmp_path):
-    tight = "import functools; from dragonwood_tui.ssh.limits import Limits as L\n"
-    tight += "L.__init__ = functools.partialmethod(L.__init__, tables_a_key=1)"
-    with serving(tmp_path, patch=tight) as server:
+    with serving(tmp_path, tables_a_key=1) as server:
         ann = server.connect("ann")
         open_table(ann)
         assert not CARD.search(ann.text)
@@ -190,31 +191,20 @@ def test_the_limit_on_tables(tmp_path):
         assert not list((tmp_path / "data" / "tables").iterdir())
 
 
-COUNT_APPS = """
-import gc, signal, sys
-def count(*_):
-    gc.collect()
-    print("apps:", sum(type(each).__name__ == "GuestApp" for each in gc.get_objects()), file=sys.stderr)
-signal.signal(signal.SIGUSR1, count)
-"""
-
-
 def test_nothing_keeps_the_app_of_a_guest_who_has_left(tmp_path):
-    with serving(tmp_path, patch=COUNT_APPS) as server:
+    with serving(tmp_path, rigs=[count_apps_on_signal]) as server:
 
-        def wait_for_count(apps):
-            for _ in range(120):
-                server.process.send_signal(signal.SIGUSR1)
-                time.sleep(0.25)
-                if server.log.endswith(f"apps: {apps}\n"):
-                    return
-            raise AssertionError(server.log)
+        def count_apps():
+            counts = server.log.count("\n")
+            server.process.send_signal(signal.SIGUSR1)
+            wait_until(lambda: server.log.count("\n") > counts)
+            return int(server.log.split()[-1])
 
         ann, bob = seat_two(server)
-        wait_for_count(2)
+        assert count_apps() == 2
         for guest in (ann, bob):
             guest.press("?", "Rules")
             guest.click("[ Cards ]")
             guest.send("q")
             assert guest.exit_status() == 0
-        wait_for_count(0)
+        wait_until(lambda: count_apps() == 0)

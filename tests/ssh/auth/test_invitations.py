@@ -13,7 +13,7 @@ from dragonwood_tui.ssh.auth import invitations
 from dragonwood_tui.ssh.auth.invitations import Invitations
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import import_extra
-from tests.harness.hosting import Server, code_in, limited
+from tests.harness.hosting import Server, code_in, rigged
 from tests.harness.terminal import ENTER, Pty
 
 import_extra("asyncssh", "ssh")
@@ -74,8 +74,8 @@ def test_a_guest_with_several_keys_can_reach_the_one_that_is_admitted(tmp_path):
         at_the_prompt(server, "work")  # with no better key to offer, it is asked for a code again
 
 
-def test_the_time_to_type_a_code_is_limited(tmp_path):
-    with Server(tmp_path, "--invite-only", program=limited(login_seconds=2)) as server:
+def test_the_time_to_type_a_code_is_rigged(tmp_path):
+    with Server(tmp_path, "--invite-only", program=rigged(login_seconds=2)) as server:
         Invitations(tmp_path / "data").invite("ann", 1)
         assert "took more than 2 seconds" in server.connect("ann").wait_for("closed|Disconnected")
 

@@ -7,23 +7,16 @@ import subprocess
 import pytest
 
 from dragonwood_tui.support.errors import import_extra
-from tests.harness.hosting import Server, patched
+from tests.harness.hosting import Server, rigged
+from tests.harness.rigged_server import (
+    echo_lines,
+)
 from tests.harness.terminal import ENTER
-
-PARROT = """
-from dragonwood_tui.ssh.transport.session import GuestSession
-async def parrot(session, account):
-    session.lines.prompt()
-    while (line := await session.lines.read()) is not None:
-        session.lines.say(f"You said [{line}]")
-        session.lines.prompt()
-GuestSession._play_by_line = parrot
-"""
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("session"), program=patched(PARROT)) as running:
+    with Server(tmp_path_factory.mktemp("session"), program=rigged(echo_lines)) as running:
         yield running
 
 
@@ -68,7 +61,7 @@ def test_guests_who_drop_at_any_moment_leave_quietly(tmp_path):
         if delay is not None:
             await process.stdout.readuntil(b"Lobby")
             process.stdin.write(b"?\x0c?")
-            await asyncio.sleep(delay)
+            await asyncio.sleep(delay)  # this only varies the moment of the drop
         connection.abort()
 
     with Server(tmp_path) as server:

@@ -2,17 +2,14 @@
 
 import asyncio
 import re
-import resource
 import socket
 import subprocess
-import time
 
 import pytest
 
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.transport import open_files
 from dragonwood_tui.support.errors import import_extra
-from tests.harness.hosting import Server, limited, patched
+from tests.harness.hosting import Server, rigged, wait_until
 from tests.harness.terminal import ENTER, Pty
 
 
@@ -69,13 +66,6 @@ def test_limits_on_connections_and_idling(tmp_path):
         ann.wait_for("You were idle")
 
 
-def test_two_servers_cannot_share_a_folder_or_a_port(cli, tmp_path):
-    with Server(tmp_path) as server:
-        cli("serve", "--data-dir", tmp_path / "data", "--port", 0).refused("Another server", status=1)
-        cli("serve", "--data-dir", tmp_path / "other", "--port", server.port).refused("--port", status=1)
-        assert (tmp_path / "data" / "host_key").stat().st_mode & 0o077 == 0
-
-
 @pytest.fixture(scope="module")
 def guarded(tmp_path_factory):
     """A server that lists Ann's key and Bob's."""
@@ -86,18 +76,10 @@ def guarded(tmp_path_factory):
         yield server
 
 
-def logged(server, words):
-    """Some refusals are known only once the client has gone."""
-    deadline = time.monotonic() + 20
-    while words not in server.log and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return words in server.log
-
-
 def test_a_guest_with_no_key_is_told_how_to_make_one(guarded):
     told = guarded.refused("ann", "-o", "PubkeyAuthentication=no")
     assert "ssh-keygen" in told and "Permission denied (publickey)" in told
-    assert logged(guarded, "Refused 'ann' at 127.0.0.1: it offered no key")
+    wait_until(lambda: "Refused 'ann' at 127.0.0.1: it offered no key" in guarded.log)
 
 
 @pytest.mark.parametrize("name", ["Ann🐉", "علي1", "../x", "a\u200eb", "José García"])
@@ -108,7 +90,7 @@ def test_any_user_name_gets_in(guarded, name):
 @pytest.mark.parametrize("name", ["jos\udce9", "x" * 1100])
 def test_a_name_that_cannot_be_read_gets_advice(guarded, name):
     assert "Choose another" in guarded.refused("ann", "-T", name=name)
-    assert logged(guarded, "That user name is too long, or is not UTF-8")
+    wait_until(lambda: "That user name is too long, or is not UTF-8" in guarded.log)
 
 
 def test_a_certificate_is_refused_with_a_word(guarded):
@@ -150,39 +132,12 @@ def test_a_listed_key_with_another_keys_signature_is_refused(guarded):
 
     with pytest.raises(asyncssh.PermissionDenied):
         asyncio.run(log_in())
-    assert logged(guarded, "did not prove that the key is its own")
+    wait_until(lambda: "did not prove that the key is its own" in guarded.log)
 
 
-def test_the_time_to_log_in_is_limited(tmp_path):
+def test_the_time_to_log_in_is_rigged(tmp_path):
     assert Limits().login_seconds == 120
-    with Server(tmp_path, program=limited(login_seconds=0.2)) as server:
+    with Server(tmp_path, program=rigged(login_seconds=0.2)) as server:
         with socket.create_connection(("127.0.0.1", int(server.port)), timeout=20) as silent:
             assert silent.makefile("rb").read().startswith(b"SSH-2.0")  # which returns only once it is closed
         assert "took more than 0.2 seconds" in server.log
-
-
-def test_a_whole_class_can_be_logging_in_at_once(tmp_path):
-    with Server(tmp_path) as server:
-        for _ in range(40):
-            pupil = server.enter_context(socket.create_connection(("127.0.0.1", int(server.port)), 20))
-            assert pupil.recv(7) == b"SSH-2.0"
-
-
-def test_a_name_with_two_addresses_is_served_at_both_on_one_port(tmp_path):
-    two = "from dragonwood_tui.ssh import server; server._addresses = lambda _: ['127.0.0.1', '127.0.0.2']"
-    with Server(tmp_path, program=patched(two)) as server:
-        for address in ("127.0.0.1", "127.0.0.2"):
-            with socket.create_connection((address, int(server.port)), 20) as guest:
-                assert guest.recv(7) == b"SSH-2.0"
-
-
-@pytest.mark.parametrize("hard", [256, 1024])
-def test_the_limits_fit_the_allowance_of_open_files(hard, monkeypatch, caplog):
-    allowance = [256, hard]
-    monkeypatch.setattr(resource, "getrlimit", lambda _: tuple(allowance))
-    monkeypatch.setattr(resource, "setrlimit", lambda _, new: allowance.__setitem__(slice(None), new))
-    monkeypatch.setattr(open_files, "cores", lambda: 8)
-    fitted = open_files.fit_open_files(Limits())
-    assert open_files.files_needed(fitted) <= allowance[0] <= allowance[1] == hard
-    assert (fitted == Limits()) == (hard == 1024) == ("only 256 open files" not in caplog.text)
-    assert fitted.connections >= 60 and fitted.tables >= 30

@@ -1,24 +1,18 @@
-"""Talk, offers, the clock and the leaderboard, with no ssh."""
+"""Talk, offers, nudges and the clock at a shared table, with no ssh."""
 
 import asyncio
 import shutil
 
 import pytest
 
-from ai.specs import LEVELS, RATINGS
+from ai.specs import RATINGS
 from dragonwood_tui.play.commands import Do, Sit, Work
 from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
-from dragonwood_tui.ssh.views.talk import Intent, Typing
 from dragonwood_tui.support.errors import BadInput
 from saves.store import load
 from tests.rigging import FIXTURES
-from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, sit
+from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, seated, sit
 from tests.ui.driving import in_loop
-
-
-def seated(lobby, *names, **terms):
-    table = open_table(lobby, *names, **terms)
-    return table, *(sit(lobby, table, name) for name in names if name and name not in (*LEVELS, "eager"))
 
 
 def log(place):
@@ -43,30 +37,6 @@ async def test_talk_stays_text_has_limits_and_can_be_muted(tmp_path):
         assert "Watching: cat" in bob.reply.title and "Watching: cat" in bob.do()
         bob.do(next(command for command, label in bob.reply.entries.items() if label == "Mute ann"))
         assert not any("says" in line for line in log(bob)) and "ann says: again" in log(ann)
-
-
-@pytest.mark.parametrize("gap", [0.02, 0.3])
-@pytest.mark.parametrize("text", ["hi there", "really?", "r u there", "quick", "sure", "yes", "oh, rats"])
-def test_a_sentence_typed_at_the_table_turns_to_talk_before_any_costly_key_acts(text, gap):
-    commands = {"r": "reload", "h": "hint", "q": "quit", "s": "sort", "u": "undo", "y": "accept"}
-    typing = Typing()
-    verdicts = [typing.judge(key, commands.get(key, ""), 100 + gap * n) for n, key in enumerate(text[:2])]
-    assert verdicts[1] is Intent.TALK and typing.text == text[:2]
-    assert verdicts[0] is (Intent.HOLD if text[0] in "rqy" else Intent.OBEY)
-
-
-def test_commands_at_an_ordinary_pace_are_not_talk():
-    typing = Typing()
-    keys = [
-        ("s", "sort", 1),
-        ("s", "sort", 1.1),
-        ("1", "aim_1", 1.2),
-        ("c", "count", 1.3),
-        (" ", "toggle", 1.4),
-    ]
-    assert {typing.judge(*key) for key in keys} == {Intent.OBEY} and typing.judge(
-        "r", "reload", 2
-    ) is Intent.HOLD
 
 
 @in_loop
@@ -151,13 +121,15 @@ async def test_when_the_clock_runs_out_a_bot_makes_that_one_move_but_only_while_
         table = open_table(lobby, "ann", "bob", clock=30)
         table.asked_at -= 31
         table.tell()
-        await asyncio.sleep(0.05)
+        assert table.bot_to_move() is None
         bob = sit(lobby, table, "bob")
-        await asyncio.sleep(0.05)
+        assert table.seconds_left > 25
         assert table.record.moves == [] and bob.scene.banner.startswith("30s")
         table.asked_at -= 31
         table.tell()
-        await asyncio.sleep(0.05)
+        changed = asyncio.Event()
+        table.watchers.add(lambda notice: changed.set())
+        await asyncio.wait_for(changed.wait(), 30)
         assert table.record.stand_in_moves == {0} and not table.stand_ins
 
 

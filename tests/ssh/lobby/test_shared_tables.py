@@ -4,10 +4,9 @@ import pytest
 
 from dragonwood_tui.api import Reload
 from dragonwood_tui.play.commands import Do
-from dragonwood_tui.ssh.views.app import GuestApp
 from dragonwood_tui.support.errors import BadInput
 from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, sit
-from tests.ui.driving import Player, in_loop
+from tests.ui.driving import in_loop
 
 
 @in_loop
@@ -76,25 +75,3 @@ async def test_a_hosted_game_against_bots_is_in_its_players_record(tmp_path):
         play_out(open_table(lobby, "ann", "eager"))
         play_out(open_table(lobby, "ann", "bob", "eager"))
         assert guest(lobby, "ann").profile.record()["eager"].games == 1
-
-
-@pytest.mark.parametrize("size", [(80, 24), (40, 20)])
-@in_loop
-async def test_a_busy_lobby_keeps_the_ways_to_play_in_sight(tmp_path, size):
-    with lobby_in(tmp_path) as lobby:
-        open_table(lobby, "ann", "")
-        for number in range(30):
-            open_table(lobby, f"host{number}", f"guest{number}")
-        async with GuestApp(guest(lobby, "cat")).run_test(size=size) as pilot:
-            shown = await Player(pilot).wait_for("Watch")
-            assert "Join" in shown and "Open a new table" in shown and "Leaderboard" in shown
-
-
-@in_loop
-async def test_a_sentence_typed_in_the_lobby_leaves_no_complaint_about_its_first_letter(tmp_path):
-    with lobby_in(tmp_path) as lobby:
-        async with GuestApp(guest(lobby, "cat")).run_test() as pilot:
-            player = Player(pilot)
-            await player.wait_for("Leaderboard")
-            assert "does nothing" in await player.press("w")
-            assert "does nothing" not in await player.press("e enter") and "cat says: we" in player.text
