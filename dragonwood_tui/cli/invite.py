@@ -1,4 +1,4 @@
-"""`dragonwood invite`"""
+"""`dragonwood invite`: makes, lists and withdraws invitations to a server."""
 
 import ipaddress
 import re
@@ -15,7 +15,7 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import plural, printable, quoted
 
 if TYPE_CHECKING:
-    from dragonwood_tui.ssh.auth.invitations import Invitation, Invitations
+    from dragonwood_tui.ssh.auth.invitations import Invitation, InvitationStore
 
 data_dir = click.option(
     "--data-dir", type=options.FILE, metavar="DIR", help="Where the server keeps its key, tables and guests."
@@ -37,6 +37,7 @@ data_dir = click.option(
 @click.option("--withdraw", metavar="NAME", help="Cancel this guest's code and keys; or give a fingerprint.")
 @data_dir
 def invite(
+    *,
     name: str | None,
     hours: int,
     address: str | None,
@@ -46,11 +47,12 @@ def invite(
     data_dir: Path | None,
 ) -> None:
     """Print a line that lets one friend in to your server."""
-    from dragonwood_tui.ssh.auth.invitations import Invitations, data_folder
+    from dragonwood_tui.ssh.auth.invitations import InvitationStore
+    from dragonwood_tui.ssh.data_folder import data_folder
 
-    if (name is not None) + listing + (withdraw is not None) > 1:
+    if [name is not None, listing, withdraw is not None].count(True) > 1:
         raise BadInput("Give only one of a name to invite, --list and --withdraw.")
-    invitations = Invitations(data_folder(data_dir))
+    invitations = InvitationStore(data_folder(data_dir))
     if listing:
         _list(invitations)
     elif withdraw is not None:
@@ -62,8 +64,9 @@ def invite(
 
 
 def _invite(
-    invitations: "Invitations", name: str | None, hours: int, address: str | None, port: int | None
+    invitations: "InvitationStore", name: str | None, hours: int, address: str | None, port: int | None
 ) -> None:
+    """Make an invitation and print it, with a note if the server as last started could not honour it."""
     from dragonwood_tui.cli.output import note
 
     if address is not None and not re.fullmatch(r"[\w:][\w.:%-]*", address):
@@ -96,25 +99,25 @@ def _is_loopback(address: str) -> bool:
     return False
 
 
-def _when(moment: datetime) -> str:
+def _local_time(moment: datetime) -> str:
     with suppress(ValueError, OverflowError, OSError):
         moment = moment.astimezone()
     return f"{moment:%Y-%m-%d %H:%M}"
 
 
-def _state(invitation: "Invitation") -> str:
+def _status(invitation: "Invitation") -> str:
     if invitation.fingerprint:
-        since = f" {_when(invitation.accepted)}" if invitation.accepted else ""
+        since = f" {_local_time(invitation.accepted)}" if invitation.accepted else ""
         return f"admitted{since}  {invitation.fingerprint}"
-    return f"{'open until' if invitation.open else 'expired'} {_when(invitation.expires)}"
+    return f"{'open until' if invitation.is_open else 'expired'} {_local_time(invitation.expires)}"
 
 
-def _list(invitations: "Invitations") -> None:
+def _list(invitations: "InvitationStore") -> None:
     from rich.cells import cell_len, set_cell_size
 
     everyone = invitations.read().invitations
     width = max((cell_len(each.name) for each in everyone), default=0)
     for each in everyone:
-        click.echo(printable(f"{set_cell_size(each.name, width)}  {_state(each)}"))
+        click.echo(printable(f"{set_cell_size(each.name, width)}  {_status(each)}"))
     if not everyone:
         click.echo("Nobody is invited. To invite a friend: dragonwood invite NAME")

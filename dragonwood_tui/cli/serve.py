@@ -1,4 +1,4 @@
-"""`dragonwood serve`"""
+"""`dragonwood serve`: runs the SSH server."""
 
 from pathlib import Path
 
@@ -39,6 +39,7 @@ from dragonwood_tui.support.errors import import_extra
 )
 @options.config
 def serve(
+    *,
     host: str,
     port: int,
     invite_only: bool,
@@ -54,9 +55,11 @@ def serve(
     import_extra("asyncssh", "ssh")
     from dragonwood_tui.ssh.server import ListenOptions, run_server
 
-    limits = Limits(max_connections, idle_seconds, away_seconds)
-    door = ListenOptions(host, port, invite_only, authorized_keys, open_to_all)
-    run_server(options.settings(config), door, data_dir, limits)
+    limits = Limits(connections=max_connections, idle_seconds=idle_seconds, away_seconds=away_seconds)
+    listen_options = ListenOptions(
+        host, port, invite_only=invite_only, keys_file=authorized_keys, open_to_all=open_to_all
+    )
+    run_server(options.settings(config), listen_options, data_dir, limits)
 
 
 COMMANDS = [serve, invite.invite]

@@ -1,4 +1,4 @@
-"""Listens, and lets guests in."""
+"""Starts the SSH server, and runs it until it is stopped."""
 
 import asyncio
 import gc
@@ -16,12 +16,13 @@ import asyncssh
 import filelock
 
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.ssh.auth.admission import Gate
-from dragonwood_tui.ssh.auth.invitations import Invitations, ServerAddress, data_folder
+from dragonwood_tui.ssh.auth.admission import Authorizer
+from dragonwood_tui.ssh.auth.invitations import InvitationStore, ServerAddress
+from dragonwood_tui.ssh.data_folder import data_folder
 from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.ssh.open_files import fit_open_files
 from dragonwood_tui.ssh.transport.connection import Connection
-from dragonwood_tui.ssh.transport.host import Host
-from dragonwood_tui.ssh.transport.open_files import fit_open_files
+from dragonwood_tui.ssh.transport.state import ServerState
 from dragonwood_tui.ssh.transport.user_names import allow_any_user_name
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.locks import Lock
@@ -29,7 +30,7 @@ from dragonwood_tui.support.reading import read_text
 from dragonwood_tui.support.writing import write_atomically
 
 log = logging.getLogger("dragonwood")
-_WITHDRAWAL_SECONDS = 1
+_WITHDRAWAL_SECONDS = 1  # between checks for withdrawn invitations
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,12 @@ class ListenOptions:
     host: str
     port: int
     invite_only: bool
-    keys: Path | None
+    keys_file: Path | None
     open_to_all: bool
 
 
-def _host_key(path: Path) -> asyncssh.SSHKey:
+def _load_host_key(path: Path) -> asyncssh.SSHKey:
+    """Read the server's private key, generating it on the first start."""
     if not path.exists():
         write_atomically(
             path, asyncssh.generate_private_key("ssh-ed25519").export_private_key().decode(), private=True
@@ -54,7 +56,8 @@ def _host_key(path: Path) -> asyncssh.SSHKey:
         raise BadInput(f"{path} is not a private key. Restore it, or delete it to get a new one.") from error
 
 
-def _addresses(host: str) -> list[str]:
+def _resolve(host: str) -> list[str]:
+    """Return every address that --host stands for."""
     try:
         found = socket.getaddrinfo(host or None, 0, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
     except (OSError, UnicodeError) as error:
@@ -62,17 +65,20 @@ def _addresses(host: str) -> list[str]:
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
-def _admitted(gate: Gate) -> str:
-    listed = f"the keys in {gate.path}, and " if gate.path else ""
-    return "any key" if gate.any_key else f"{listed}those whom you invite with: dragonwood invite NAME"
+def _describe_admitted(authorizer: Authorizer) -> str:
+    listed = f"the keys in {authorizer.keys_file}, and " if authorizer.keys_file else ""
+    return "any key" if authorizer.any_key else f"{listed}those whom you invite with: dragonwood invite NAME"
 
 
-async def _watch_withdrawals(invitations: Invitations, invited: set[Connection]) -> None:
-    """`dragonwood invite` is another process, and tells the server only through the file."""
+async def _watch_withdrawals(invitations: InvitationStore, invited: set[Connection]) -> None:
+    """Disconnect guests whose invitations are withdrawn.
+
+    This polls the file, since `dragonwood invite` runs in another process.
+    """
     while True:
         await asyncio.sleep(_WITHDRAWAL_SECONDS)
         if invited:
-            with suppress(BadInput):  # a file in the middle of an edit turns nobody out
+            with suppress(BadInput):  # a half-edited file must not disconnect anyone
                 admitted = {each.fingerprint for each in invitations.read().invitations}
                 for connection in list(invited):
                     connection.end_if_withdrawn(admitted)
@@ -81,6 +87,7 @@ async def _watch_withdrawals(invitations: Invitations, invited: set[Connection])
 async def _accept(
     address: str, port: int, key: asyncssh.SSHKey, connection: Callable[[], Connection]
 ) -> asyncssh.SSHAcceptor:
+    """Start accepting SSH connections on one address."""
     try:
         return await asyncssh.listen(
             address,
@@ -98,7 +105,7 @@ async def _accept(
             max_startups=None,
             max_auth_tries=None,
             keepalive_interval=15,
-            reuse_address=sys.platform != "win32",  # there it would let a second server take the port
+            reuse_address=sys.platform != "win32",  # on Windows it would let a second server take the port
         )
     except OSError as error:
         raise Problem(
@@ -106,29 +113,31 @@ async def _accept(
         ) from error
 
 
-async def _listen(host: Host, addresses: list[str], port: int) -> None:
-    key = _host_key(host.folder / "host_key")
-    host.lobby.reopen()
+async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
+    """Reopen the saved tables, say how to join, and serve guests until SIGTERM or Ctrl-C."""
+    key = _load_host_key(state.folder / "host_key")
+    state.lobby.reopen()
     allow_any_user_name()
     invited: set[Connection] = set()
     acceptors = []
     for address in addresses:
-        acceptors.append(await _accept(address, port, key, lambda: Connection(host, invited)))
-        port = acceptors[0].get_port()  # if any free port was asked for, the rest take the same
+        acceptors.append(await _accept(address, port, key, lambda: Connection(state, invited)))
+        port = acceptors[0].get_port()  # with --port 0, the other addresses reuse the port that the first got
     shown = socket.gethostname() if ipaddress.ip_address(addresses[0]).is_unspecified else addresses[0]
     try:
-        whereabouts = ServerAddress(shown, port, key.get_fingerprint(), host.gate.any_key)
-        host.gate.invitations.note_server(whereabouts)
+        server_address = ServerAddress(shown, port, key.get_fingerprint(), state.authorizer.any_key)
+        state.authorizer.invitations.record_server(server_address)
     except Problem as error:
         log.warning("%s Until then, no invited guest can log in.", error)
     print(f"Guests join with: ssh -p {port} NAME@{shown}")
     print(f"Host key: {key.get_fingerprint()}")
-    print(f"Admitted: {_admitted(host.gate)}", flush=True)
-    watching = asyncio.create_task(_watch_withdrawals(host.gate.invitations, invited))
+    print(f"Admitted: {_describe_admitted(state.authorizer)}", flush=True)
+    watching = asyncio.create_task(_watch_withdrawals(state.authorizer.invitations, invited))
     stopping = asyncio.Event()
     with suppress(NotImplementedError):  # Windows
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
-    # A full collection stops every guest's screen, so make them rarer, and spare them the libraries.
+    # A full garbage collection pauses every guest's screen. Make collections rarer, and make them shorter
+    # by leaving out all that has been imported so far.
     gc.freeze()
     gc.set_threshold(3000)
     try:
@@ -137,26 +146,29 @@ async def _listen(host: Host, addresses: list[str], port: int) -> None:
         watching.cancel()
         for acceptor in acceptors:
             acceptor.close()
-        await host.close()
+        await state.close()
 
 
-def run_server(config: Config, door: ListenOptions, folder: Path | None, limits: Limits) -> None:
-    guarded = bool(door.keys or door.invite_only)
-    if guarded and door.open_to_all:
-        other = "--authorized-keys" if door.keys else "--invite-only"
+def run_server(config: Config, options: ListenOptions, folder: Path | None, limits: Limits) -> None:
+    """Check the options, lock the data folder, and serve until stopped. With no folder, use the default."""
+    restricted = bool(options.keys_file or options.invite_only)
+    if restricted and options.open_to_all:
+        other = "--authorized-keys" if options.keys_file else "--invite-only"
         raise BadInput(f"--open admits any key, and {other} only some. Give one of them.")
-    addresses = _addresses(door.host)
-    if not (guarded or door.open_to_all or all(ipaddress.ip_address(each).is_loopback for each in addresses)):
+    addresses = _resolve(options.host)
+    if not (
+        restricted or options.open_to_all or all(ipaddress.ip_address(each).is_loopback for each in addresses)
+    ):
         raise BadInput(
-            f"Anyone could reach {door.host}. "
+            f"Anyone could reach {options.host}. "
             "Give --invite-only, --authorized-keys FILE, or --open to admit any key."
         )
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     log.addHandler(handler)
     limits, folder = fit_open_files(limits), data_folder(folder)
-    gate = Gate(door.keys, not guarded, Invitations(folder), limits)
-    gate.entries()
+    authorizer = Authorizer(options.keys_file, InvitationStore(folder), limits, any_key=not restricted)
+    authorizer.listed_keys()  # so that a file which cannot be read stops the server now
     lock = Lock(folder / ".lock", timeout=0)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -166,6 +178,6 @@ def run_server(config: Config, door: ListenOptions, folder: Path | None, limits:
     except OSError as error:
         raise BadInput(f"Cannot write in {folder}: {cause(error)}. Choose another --data-dir.") from error
     try:
-        asyncio.run(_listen(Host(config, folder, gate, limits), addresses, door.port))
+        asyncio.run(_listen(ServerState(config, folder, authorizer, limits), addresses, options.port))
     finally:
         lock.release()

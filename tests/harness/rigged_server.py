@@ -21,8 +21,8 @@ from dragonwood_tui.support.errors import import_extra
 import_extra("asyncssh", "ssh")
 
 from dragonwood_tui.ssh import server  # noqa: E402
-from dragonwood_tui.ssh.transport.channel import ChannelTerminal  # noqa: E402
 from dragonwood_tui.ssh.transport.session import GuestSession  # noqa: E402
+from dragonwood_tui.ssh.transport.terminals import ChannelTerminal  # noqa: E402
 from dragonwood_tui.ssh.views import talk  # noqa: E402
 from dragonwood_tui.ssh.views.app import GuestApp  # noqa: E402
 
@@ -55,7 +55,7 @@ def sorting_crashes() -> None:
 
 def two_addresses() -> None:
     """Resolve --host to two loopback addresses."""
-    replace(server, "_addresses", lambda host: ["127.0.0.1", "127.0.0.2"])
+    replace(server, "_resolve", lambda host: ["127.0.0.1", "127.0.0.2"])
 
 
 def echo_lines() -> None:

@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 
-from dragonwood_tui.ssh.auth.invitations import Invitations
+from dragonwood_tui.ssh.auth.invitations import InvitationStore
 from dragonwood_tui.ssh.lobby.guest import GuestAccount
 from saves.store import load
 from tests.rigging import FIXTURES
@@ -26,7 +26,7 @@ def folder(tmp_path):
 
 
 def test_the_invited_keys_are_kept(folder):
-    contents = Invitations(folder).read()
+    contents = InvitationStore(folder).read()
     keys = [(each.name, each.fingerprint) for each in contents.invitations]
     assert keys == [("ann", ANN_FIRST_KEY), ("ann", ANN_SECOND_KEY), ("bob", BOB_KEY)]
     assert (contents.server.address, contents.server.port) == ("127.0.0.1", 38035)

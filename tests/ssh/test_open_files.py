@@ -4,8 +4,8 @@ import resource
 
 import pytest
 
+from dragonwood_tui.ssh import open_files
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.transport import open_files
 
 
 @pytest.mark.parametrize("hard", [256, 1024])

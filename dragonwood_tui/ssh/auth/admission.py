@@ -1,4 +1,4 @@
-"""Which keys may log in."""
+"""Decides whether a key may log in, from the host's keys file and the invitations."""
 
 import ipaddress
 import logging
@@ -8,18 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dragonwood_tui.ssh.auth.authorized_keys import AuthorizedKey, parse_keys
-from dragonwood_tui.ssh.auth.invitations import Invitations
+from dragonwood_tui.ssh.auth.invitations import InvitationStore
 from dragonwood_tui.ssh.auth.restrictions import Address
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.reading import read_bytes
 
 log = logging.getLogger("dragonwood")
-_REMEMBERED = 10_000  # wrong codes, and keys passed over
+_REMEMBERED = 10_000  # the most wrong codes, and the most skipped keys, that are kept in memory
 
 
 @dataclass(frozen=True)
 class Admitted:
+    """The key may log in. `invited` says that this rests on an invitation, which the host can withdraw."""
+
     invited: bool = False
 
 
@@ -29,6 +31,8 @@ class NeedsCode:
 
 @dataclass(frozen=True)
 class Refused:
+    """The key may not log in."""
+
     reason: str  # for the host
     advice: str = ""  # for the guest
 
@@ -36,55 +40,67 @@ class Refused:
 Verdict = Admitted | NeedsCode | Refused
 
 
-class Gate:
-    """Both files are read afresh at each login, so that a key can come or go while the server runs."""
+class Authorizer:
+    """Judges keys and invitation codes, and limits how many wrong codes an address may try.
 
-    def __init__(self, path: Path | None, any_key: bool, invitations: Invitations, limits: Limits) -> None:
-        self.path = path
+    The keys file and the invitations are read at each login, so that the host can change them while the
+    server runs.
+    """
+
+    def __init__(
+        self, keys_file: Path | None, invitations: InvitationStore, limits: Limits, *, any_key: bool = False
+    ) -> None:
+        self.keys_file = keys_file
         self.any_key = any_key
         self.invitations = invitations
         self.limits = limits
-        self.passed_over: deque[str] = deque(maxlen=_REMEMBERED)  # keys whose owners have a better one
+        # Keys whose owners asked for them to be refused, so that ssh goes on to offer their next key.
+        self.skipped_keys: deque[str] = deque(maxlen=_REMEMBERED)
         self._wrong_codes: deque[tuple[float, object]] = deque(maxlen=_REMEMBERED)
-        self._listed: tuple[bytes | None, list[AuthorizedKey]] = (None, [])
+        self._parsed_bytes: bytes | None = None  # the keys file, as it was when last parsed
+        self._listed: list[AuthorizedKey] = []
 
-    def entries(self) -> list[AuthorizedKey]:
-        """Raises if the file cannot be read. Warns of its faults, once for each version of it."""
-        if self.path and (data := read_bytes(self.path)) != self._listed[0]:
-            self._listed = data, parse_keys(data)
-            for entry in self._listed[1]:
+    def listed_keys(self) -> list[AuthorizedKey]:
+        """Return the entries of the keys file, and log its faults once each time that it changes.
+
+        Raises `BadInput` if the file cannot be read.
+        """
+        if self.keys_file and (data := read_bytes(self.keys_file)) != self._parsed_bytes:
+            self._parsed_bytes, self._listed = data, parse_keys(data)
+            for entry in self._listed:
                 if entry.fault:
-                    log.warning("%s, line %d admits nobody: %s.", self.path, entry.line, entry.fault)
-            if not self._listed[1]:
-                log.warning("%s has no keys yet, so only invited guests can log in.", self.path)
-        return self._listed[1]
+                    log.warning("%s, line %d admits nobody: %s.", self.keys_file, entry.line, entry.fault)
+            if not self._listed:
+                log.warning("%s has no keys yet, so only invited guests can log in.", self.keys_file)
+        return self._listed
 
     def verdict(self, fingerprint: str, address: Address) -> Verdict:
+        """Decide whether the key with this fingerprint may log in from this address."""
         if self.any_key:
             return Admitted()
         try:
-            # A key with a line is judged by it alone, so that no invitation gets round a restriction.
-            if own := [entry for entry in self.entries() if entry.fingerprint == fingerprint]:
-                return self._by_its_lines(own, address)
+            # A listed key is judged only by the keys file, so that an invitation cannot lift a restriction.
+            if own := [entry for entry in self.listed_keys() if entry.fingerprint == fingerprint]:
+                return self._verdict_on_listed(own, address)
             invitations = self.invitations.read().invitations
         except BadInput as error:
             return Refused(str(error).removesuffix("."))
         if any(each.fingerprint == fingerprint for each in invitations):
             return Admitted(invited=True)
-        if not any(each.open for each in invitations):
+        if not any(each.is_open for each in invitations):
             return Refused("it is not listed, and no invitation is open")
-        if fingerprint in self.passed_over:
+        if fingerprint in self.skipped_keys:
             return Refused("it is not listed, and its owner asked for their next key to be tried")
         return self.too_many_codes(address) or NeedsCode()
 
-    def _by_its_lines(self, own: list[AuthorizedKey], address: Address) -> Verdict:
-        """As in sshd, the first line that applies decides."""
+    def _verdict_on_listed(self, own: list[AuthorizedKey], address: Address) -> Verdict:
+        """Judge a key by its own lines in the keys file. As in sshd, the first that applies decides."""
         reasons = []
         for entry in own:
-            where = f"{self.path}, line {entry.line}"
+            where = f"{self.keys_file}, line {entry.line}"
             if reason := entry.fault or entry.restrictions.excludes(address):
                 reasons.append(f"{where}: {reason}")
-            elif options := entry.restrictions.beyond_us:
+            elif options := entry.restrictions.unsupported:
                 reason = f"its line has the option '{options[0]}', which this game cannot honour"
                 return Refused(f"{where}: {reason}", f"Your key is refused: {reason}.")
             else:
@@ -92,7 +108,8 @@ class Gate:
         return Refused("; ".join(reasons))
 
     def too_many_codes(self, address: Address) -> Refused | None:
-        since, source = time.monotonic() - self.limits.wrong_code_seconds, _household(address)
+        """Return a refusal if too many wrong codes came from this address lately, or else None."""
+        since, source = time.monotonic() - self.limits.wrong_code_seconds, _source_of(address)
         if sum(when > since and who == source for when, who in self._wrong_codes) < self.limits.wrong_codes:
             return None
         return Refused(
@@ -101,7 +118,7 @@ class Gate:
         )
 
     def try_code(self, code: str, fingerprint: str, address: Address) -> Refused | None:
-        """None if the code was right, and the key is admitted from now on."""
+        """Admit the key from now on if the code is right, and return None. Otherwise return the refusal."""
         if refused := self.too_many_codes(address):
             return refused
         try:
@@ -109,10 +126,10 @@ class Gate:
                 return None
         except Problem as error:
             return Refused(str(error).removesuffix("."), "The server cannot check codes now. Tell your host.")
-        self._wrong_codes.append((time.monotonic(), _household(address)))
+        self._wrong_codes.append((time.monotonic(), _source_of(address)))
         return Refused("its code is wrong, used or expired", "That code is wrong, used or expired.")
 
 
-def _household(address: Address) -> object:
-    """One IPv6 subscriber has a whole /64 to send from."""
+def _source_of(address: Address) -> object:
+    """Return what wrong codes are counted against: the address or, for IPv6, a subscriber's whole /64."""
     return ipaddress.ip_network((address, 64), strict=False) if address.version == 6 else address

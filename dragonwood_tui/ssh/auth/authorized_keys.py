@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import asyncssh
 
-from dragonwood_tui.ssh.auth.restrictions import Malformed, Restrictions, parse_options
+from dragonwood_tui.ssh.auth.restrictions import MalformedOption, Restrictions, parse_options
 from dragonwood_tui.support.reading import decode
 
 _KEY = r"((?:ssh|ecdsa|sk|rsa)-[\w@.-]+)[ \t]+(AAAA[A-Za-z0-9+/=]+)"
@@ -22,27 +22,31 @@ _PRIVATE = "this is a private key. Its owner should make a new one, and send onl
 
 @dataclass
 class AuthorizedKey:
+    """One entry of the keys file, with the number of the line at which it starts."""
+
     line: int
     fingerprint: str = ""  # "" if no key can be made out
     restrictions: Restrictions = field(default_factory=Restrictions)
-    fault: str = ""  # with one, the entry admits nobody
+    fault: str = ""  # what is wrong with the entry, which then admits nobody
 
 
 def parse_keys(data: bytes) -> list[AuthorizedKey]:
-    lines = enumerate(_lines(data), 1)
+    """Parse a keys file. An entry that cannot be read is returned with a `fault`, so this never raises."""
+    lines = enumerate(_text_lines(data), 1)
     entries = []
     for number, line in lines:
         if begin := _BEGIN.fullmatch(line):
-            entries.append(_block(number, begin[1], lines))
+            entries.append(_parse_block(number, begin[1], lines))
         elif line.startswith("PuTTY-User-Key-File"):
             entries.append(AuthorizedKey(number, fault=_PRIVATE))
+            # Skip the rest of the private key.
             next((line for _, line in lines if line.startswith("Private-MAC")), None)
         elif line and not line.startswith("#"):
-            entries.append(_one_line(number, line))
+            entries.append(_parse_line(number, line))
     return entries
 
 
-def _lines(data: bytes) -> list[str]:
+def _text_lines(data: bytes) -> list[str]:
     """Split the file into lines of text, without the bytes that are never part of a key."""
     bare = _NO_BREAK_SPACE.sub(b" ", _PADDING.sub(b"", data))
     return [decode(line.strip()) for line in bare.splitlines()]
@@ -55,7 +59,8 @@ def _fingerprint(text: str) -> str:
         return ""
 
 
-def _one_line(number: int, line: str) -> AuthorizedKey:
+def _parse_line(number: int, line: str) -> AuthorizedKey:
+    """Parse a line in OpenSSH's format: any options, the key, and any comment."""
     whole = _LINE.fullmatch(line)
     key = whole or re.search(rf"(?<![\w@.-]){_KEY}", line)
     fingerprint = _fingerprint(" ".join(key.groups()[-2:])) if key else ""
@@ -65,12 +70,12 @@ def _one_line(number: int, line: str) -> AuthorizedKey:
         return AuthorizedKey(number, fingerprint, fault="its options have a stray space or quote")
     try:
         return AuthorizedKey(number, fingerprint, parse_options(whole[1] or ""))
-    except Malformed as error:
+    except MalformedOption as error:
         return AuthorizedKey(number, fingerprint, fault=str(error))
 
 
-def _block(number: int, kind: str, lines: Iterator[tuple[int, str]]) -> AuthorizedKey:
-    """Reads up to the block's last line. RFC 4716 gives the form of an export."""
+def _parse_block(number: int, kind: str, lines: Iterator[tuple[int, str]]) -> AuthorizedKey:
+    """Parse a BEGIN ... END block, consuming `lines` up to its end. Only RFC 4716's kind is accepted."""
     body, in_header = [], False
     for _, line in lines:
         if re.match(r"-+ ?END ", line):

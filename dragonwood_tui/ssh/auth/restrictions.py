@@ -15,14 +15,15 @@ Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 _OPTION = re.compile(r'([A-Za-z0-9-]*)(?:="((?:\\"|[^"])*+)")?(?:,|\Z)')
-# These hold whatever they say, since the server forwards nothing, runs nothing and always asks for a touch.
-_MOOT_FLAGS = {
+# These options have no effect here: the server forwards nothing, runs no commands, and always requires a
+# touch on a security key. Their values are still checked, since sshd refuses a line with a malformed one.
+_IGNORED_FLAGS = {
     f"{no}{name}"
     for no in ("", "no-")
     for name in ("port-forwarding", "agent-forwarding", "x11-forwarding", "user-rc", "touch-required")
 } | {"no-verify-required"}
 _HOST, _PORT = r"(\[[^\]]*\]|[^:/\[]*)[:/]", r"(?P<port>\*|[\w-]+)"
-_MOOT_VALUES = {
+_IGNORED_VALUES = {
     "permitopen": _HOST + _PORT,
     "permitlisten": f"({_HOST})?{_PORT}",
     "environment": r"\w+=.*",
@@ -30,18 +31,20 @@ _MOOT_VALUES = {
 }
 
 
-class Malformed(ValueError):
-    """Such a line admits nobody."""
+class MalformedOption(ValueError):
+    """An option cannot be parsed, so its line admits nobody."""
 
 
 @dataclass
 class Restrictions:
+    """What a line's options demand of a login."""
+
     sources: list[tuple[bool, Network | str]] | None = None  # each with whether it is negated
     expires: float = float("inf")
-    beyond_us: list[str] = field(default_factory=list)  # options that this game cannot honour
+    unsupported: list[str] = field(default_factory=list)  # options that this game cannot honour
 
     def excludes(self, address: Address) -> str:
-        """Why the line does not apply to a login from this address now, or ""."""
+        """Return why the line does not apply to a login from this address now, or "" if it does."""
         if time.time() > self.expires:
             return "its expiry-time has passed"
         if self.sources is not None:
@@ -52,39 +55,44 @@ class Restrictions:
 
 
 def parse_options(text: str) -> Restrictions:
-    found, terminal, at = Restrictions(), "", 0
+    """Parse a line's comma-separated options. Raises `MalformedOption` for one that cannot be read."""
+    found, forbids_terminal, at = Restrictions(), "", 0
     while at < len(text):
         option = _OPTION.match(text, at)
         if not option:
-            raise Malformed(f'{quoted(text[at:])} is neither a name nor name="value"')
+            raise MalformedOption(f'{quoted(text[at:])} is neither a name nor name="value"')
         name, value, at = option[1].lower(), option[2], option.end()
         if value is not None:
-            _take_value(found, name, value)
+            _apply_value(found, name, value)
         elif name in ("pty", "no-pty", "restrict"):  # the last of them counts
-            terminal = {"pty": "", "restrict": "restrict, with no pty after it"}.get(name, name)
+            forbids_terminal = {"pty": "", "restrict": "restrict, with no pty after it"}.get(name, name)
         elif name in ("cert-authority", "verify-required"):
-            found.beyond_us.append(name)
-        elif name and name not in _MOOT_FLAGS:
-            raise Malformed(f"{quoted(name)} is not an option, or lacks its value")
-    found.beyond_us += [terminal] if terminal else []
+            found.unsupported.append(name)
+        elif name and name not in _IGNORED_FLAGS:
+            raise MalformedOption(f"{quoted(name)} is not an option, or lacks its value")
+    if forbids_terminal:
+        found.unsupported.append(forbids_terminal)
     return found
 
 
-def _take_value(found: Restrictions, name: str, value: str) -> None:
+def _apply_value(found: Restrictions, name: str, value: str) -> None:
+    """Add an option of the form name="value" to `found`."""
     if name == "from":
         if found.sources is not None:
-            raise Malformed("from= is given twice")
-        found.sources = [(each.startswith("!"), _source(each.removeprefix("!"))) for each in value.split(",")]
+            raise MalformedOption("from= is given twice")
+        found.sources = [
+            (each.startswith("!"), _parse_source(each.removeprefix("!"))) for each in value.split(",")
+        ]
     elif name == "expiry-time":
-        found.expires = min(found.expires, _moment(value))
+        found.expires = min(found.expires, _parse_expiry(value))
     elif name in ("command", "principals"):
-        found.beyond_us.append(name)
-    elif name not in _MOOT_VALUES:
-        raise Malformed(f"{quoted(name)} is not an option that takes a value")
+        found.unsupported.append(name)
+    elif name not in _IGNORED_VALUES:
+        raise MalformedOption(f"{quoted(name)} is not an option that takes a value")
     else:
-        form = re.fullmatch(_MOOT_VALUES[name], value, re.ASCII)
+        form = re.fullmatch(_IGNORED_VALUES[name], value, re.ASCII)
         if not form or not _is_port(form.groupdict().get("port", "*")):
-            raise Malformed(f"{name}= cannot be {quoted(value)}")
+            raise MalformedOption(f"{name}= cannot be {quoted(value)}")
 
 
 def _is_port(text: str) -> bool:
@@ -93,31 +101,32 @@ def _is_port(text: str) -> bool:
     return False
 
 
-def _source(text: str) -> Network | str:
-    """A network, or else a pattern with * and ?."""
+def _parse_source(text: str) -> Network | str:
+    """Parse one entry of from= as a network, or else as a pattern with * and ?."""
     host, slash, bits = text.partition("/")
     if re.fullmatch(r"[\w.:*?%-]{1,253}", host, re.ASCII):
         try:
-            # The system's reading, which is sshd's, and knows forms such as 127.1.
+            # Let the system parse the address, as sshd does, so that forms such as 127.1 work.
             address = socket.getaddrinfo(host.encode(), None, flags=socket.AI_NUMERICHOST)[0][4][0]
             if not slash or bits.isdigit():
                 return ipaddress.ip_network(f"{str(address).partition('%')[0]}{slash}{bits}")
         except ValueError as error:
-            raise Malformed(f"in from=, {quoted(text)} does not fit its mask") from error
+            raise MalformedOption(f"in from=, {quoted(text)} does not fit its mask") from error
         except OSError:
             if not slash and not re.fullmatch(r"[\d.]+|[^*?]*:[^*?]*", host):  # a mistyped address
                 return host.lower()
-    raise Malformed(f"in from=, {quoted(text)} is not an address, a network or a pattern")
+    raise MalformedOption(f"in from=, {quoted(text)} is not an address, a network or a pattern")
 
 
 def _matches(source: Network | str, address: Address) -> bool:
     return fnmatchcase(str(address), source) if isinstance(source, str) else address in source
 
 
-def _moment(text: str) -> float:
+def _parse_expiry(text: str) -> float:
+    """Parse YYYYMMDD[HHMM[SS]] to a Unix time. It is local time unless it ends in Z or UTC."""
     stamp = re.fullmatch(r"(\d{8}|\d{12}|\d{14})(z|utc)?", text, re.ASCII | re.IGNORECASE)
     try:
         moment = datetime.strptime(stamp[1].ljust(14, "0") if stamp else "", "%Y%m%d%H%M%S")
         return moment.replace(tzinfo=UTC if stamp and stamp[2] else None).timestamp()
     except (ValueError, OverflowError, OSError):
-        raise Malformed(f"expiry-time= is {quoted(text)}, not a time such as 20301231") from None
+        raise MalformedOption(f"expiry-time= is {quoted(text)}, not a time such as 20301231") from None

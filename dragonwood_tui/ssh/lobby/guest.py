@@ -30,7 +30,7 @@ class GuestAccount(Account):
         self.offload = lobby.offload
 
     def start(self, record: Record, name: str | None = None) -> Table:
-        if len(self.store.names()) >= (limit := self.lobby.limits.saves_a_key):
+        if len(self.store.names()) >= (limit := self.lobby.limits.saves_per_key):
             raise BadInput(f"You have {limit} saves here, which is the limit. Delete one under Load.")
         return super().start(record, name)
 

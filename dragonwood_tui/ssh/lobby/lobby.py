@@ -135,9 +135,9 @@ class Lobby:
         return [table for table in self.tables if not table.record.over and table.seats_of(fingerprint)]
 
     def _check_room(self, fingerprint: str) -> None:
-        if len(self.unfinished(fingerprint)) >= self.limits.tables_a_key:
+        if len(self.unfinished(fingerprint)) >= self.limits.tables_per_key:
             raise BadInput(
-                f"You are at {self.limits.tables_a_key} tables, which is the limit. Finish or leave one."
+                f"You are at {self.limits.tables_per_key} tables, which is the limit. Finish or leave one."
             )
 
     def open(self, record: Record, fingerprint: str) -> HostedTable:

@@ -1,4 +1,4 @@
-"""One client, from its first byte until it has a seat."""
+"""One client's connection: logging in, typing an invitation's code, and opening a session."""
 
 import asyncio
 import ipaddress
@@ -8,52 +8,57 @@ import asyncssh
 
 from dragonwood_tui.ssh.auth.admission import Admitted, NeedsCode, Refused
 from dragonwood_tui.ssh.limits import SPARE_CONNECTIONS
-from dragonwood_tui.ssh.transport.host import Host
 from dragonwood_tui.ssh.transport.session import GuestSession
+from dragonwood_tui.ssh.transport.state import ServerState
 from dragonwood_tui.ssh.transport.user_names import label_for
 from dragonwood_tui.support.text import printable, quoted
 
 log = logging.getLogger("dragonwood")
-# Said to everyone, since a client with no key leaves without another word to the server.
+# Sent to every client, since one with no key disconnects before the server can tell that it has none.
 _GREETING = "Dragonwood knows you by your SSH key. If you have none, run ssh-keygen."
 _OTHER_KEY = "other"
 _MOST_LOGGED = 40  # refusals of one connection
 
 
 class Connection(asyncssh.SSHServer):
-    """asyncssh refuses whatever is not allowed here, such as passwords."""
+    """Answers asyncssh's callbacks for one client. asyncssh refuses whatever is not allowed here."""
 
-    def __init__(self, host: Host, invited: set["Connection"]) -> None:
-        self.host = host
-        self.invited = invited  # the connections that a withdrawal can end
+    def __init__(self, state: ServerState, invited: set["Connection"]) -> None:
+        self.state = state
+        self.invited = invited  # every connection that was admitted by an invitation
         self.name = ""
-        self.offered: list[str] = []
+        self.offered: list[str] = []  # the fingerprints of the keys that the client has tried
+        # The fingerprint and verdict of the latest acceptable key, and then of the key that signed.
         self.candidate: tuple[str, Admitted | NeedsCode] | None = None
-        self.proved: tuple[str, Admitted | NeedsCode] | None = None
+        self.authenticated: tuple[str, Admitted | NeedsCode] | None = None
         self.session: GuestSession | None = None
-        self.asking: asyncio.Task[None] | None = None
-        self.said: set[str] = set()
+        self.code_task: asyncio.Task[None] | None = None
+        self.advice_sent: set[str] = set()
         self.logged: set[str] = set()
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        """Count the connection against the limit, and start the time allowed for logging in."""
         self.connection = conn
-        peer = conn.get_extra_info("peername") or ["0.0.0.0"]  # none, if it has gone already
+        peer = conn.get_extra_info("peername") or ["0.0.0.0"]  # None if the client has already gone
         self.address = ipaddress.ip_address(peer[0].partition("%")[0])
-        self.host.connections += 1
-        self.surplus = self.host.connections > self.host.limits.connections
-        self._start_clock()
-        if self.host.connections > self.host.limits.connections + SPARE_CONNECTIONS:
+        self.state.connections += 1
+        self.over_limit = self.state.connections > self.state.limits.connections
+        self._start_login_timer()
+        if self.state.connections > self.state.limits.connections + SPARE_CONNECTIONS:
             self._log_refusal("the server is too full even to say so")
             asyncio.get_running_loop().call_soon(conn.abort)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.host.connections -= 1
+        """Stop counting the connection. If it never logged in, log why."""
+        self.state.connections -= 1
         self.deadline.cancel()
         self.invited.discard(self)
-        if self.proved:
+        if self.authenticated:
             return
-        for fingerprint in set(self.offered) & set(self.host.gate.passed_over):
-            self.host.gate.passed_over.remove(fingerprint)  # there was no better key after all
+        for fingerprint in set(self.offered) & set(self.state.authorizer.skipped_keys):
+            self.state.authorizer.skipped_keys.remove(
+                fingerprint
+            )  # no other key got in, so ask this one for a code again
         if isinstance(exc, asyncssh.DisconnectError) and not isinstance(exc, asyncssh.ConnectionLost):
             self._log_refusal(f'the login failed with "{exc.reason[:200].removesuffix(".")}"')
         elif self.candidate:
@@ -64,29 +69,31 @@ class Connection(asyncssh.SSHServer):
     # Refusing
 
     def _log_refusal(self, reason: str, fingerprint: str = "") -> None:
+        """Log a refusal, unless it is a repeat or this connection has logged too many."""
         who = f"{quoted(self.name)} at {self.address}" if self.name else str(self.address)
         line = printable(f"Refused {who}{f' with key {fingerprint}' if fingerprint else ''}: {reason}.")
         if line not in self.logged and len(self.logged) < _MOST_LOGGED:
             self.logged.add(line)
             log.warning("%s", line)
 
-    def _say(self, advice: str) -> None:
-        if advice and advice not in self.said and not self.proved:
-            self.said.add(advice)
+    def _advise(self, advice: str) -> None:
+        """Show the client a line of advice, once, as an authentication banner."""
+        if advice and advice not in self.advice_sent and not self.authenticated:
+            self.advice_sent.add(advice)
             self.connection.send_auth_banner(advice + "\n")
 
-    def _dismiss(self, reason: str) -> None:
+    def _disconnect(self, reason: str) -> None:
         self._log_refusal(f'it was told "{reason}"')
         self.candidate = None
-        if self.asking and self.session:
+        if self.code_task and self.session:
             self.session.end(reason, 1)
         else:
             self.connection.disconnect(asyncssh.DISC_CONNECTION_LOST, reason)
 
-    def _start_clock(self) -> None:
-        seconds = self.host.limits.login_seconds
+    def _start_login_timer(self) -> None:
+        seconds = self.state.limits.login_seconds
         self.deadline = asyncio.get_running_loop().call_later(
-            seconds, self._dismiss, f"Logging in took more than {seconds:g} seconds."
+            seconds, self._disconnect, f"Logging in took more than {seconds:g} seconds."
         )
 
     def connection_requested(self, dest_host: str, dest_port: int, orig_host: str, orig_port: int) -> bool:
@@ -108,74 +115,81 @@ class Connection(asyncssh.SSHServer):
     # Logging in
 
     def begin_auth(self, username: str) -> bool:
+        """Greet the client, or disconnect it if the server is full. Authentication is always required."""
         self.name = label_for(username)
-        if self.surplus:
-            self._dismiss(f"The server is full: its limit is {self.host.limits.connections} connections.")
+        if self.over_limit:
+            self._disconnect(f"The server is full: its limit is {self.state.limits.connections} connections.")
         else:
-            self._say(_GREETING)
+            self._advise(_GREETING)
         return True
 
     def public_key_auth_supported(self) -> bool:
         return True
 
     def validate_ca_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        """Refuse every certificate, and say why."""
         self._log_refusal("it offered a certificate, and only plain keys are accepted")
-        self._say(
+        self._advise(
             "This server does not accept certificates. It needs your plain key to be listed or invited."
         )
         return False
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        """This is also asked of keys that the client cannot sign with, so it only names a candidate.
+        """Return whether the key is acceptable, and if so remember it as the candidate.
 
-        It is asked again for every signature. Nothing waits between that, checking the signature and
-        `auth_completed`, so the candidate by then is the key that signed. Keep this a plain function.
+        A client may offer a key that it cannot sign with, so this proves nothing yet. asyncssh calls it
+        again for every signature, and awaits nothing between that call, checking the signature and
+        `auth_completed`. The candidate at that point is therefore the key that signed. That would no longer
+        hold if this were a coroutine.
         """
         self.candidate = None
-        if self.surplus or self.proved:
+        if self.over_limit or self.authenticated:
             return False
         fingerprint = key.get_fingerprint()
         self.offered.append(fingerprint)
-        if len(self.offered) > self.host.limits.keys_a_login:
-            self._dismiss("Too many keys were tried. Name one with: ssh -o IdentitiesOnly=yes -i FILE")
+        if len(self.offered) > self.state.limits.keys_per_login:
+            self._disconnect("Too many keys were tried. Name one with: ssh -o IdentitiesOnly=yes -i FILE")
             return False
-        verdict = self.host.gate.verdict(fingerprint, self.address)
+        verdict = self.state.authorizer.verdict(fingerprint, self.address)
         if isinstance(verdict, Refused):
             self._log_refusal(verdict.reason, fingerprint)
-            self._say(verdict.advice)
+            self._advise(verdict.advice)
             return False
         self.candidate = fingerprint, verdict
         return True
 
     def auth_completed(self) -> None:
-        self.proved = self.proved or self.candidate
+        """Record that the candidate key has signed."""
+        self.authenticated = self.authenticated or self.candidate
 
     # The session
 
     def session_requested(self) -> bool | GuestSession:
-        if self.session or not self.proved:
+        """Open the connection's one session, and refuse any other."""
+        if self.session or not self.authenticated:
             self._log_refusal("it asked for a second session")
             return False
         self.name = label_for(self.connection.get_extra_info("username"))
-        self.session = GuestSession(self.name, self.host.limits, self._serve, self._log_refusal)
+        self.session = GuestSession(self.name, self.state.limits, self._serve, self._log_refusal)
         return self.session
 
     def _serve(self, session: GuestSession) -> None:
-        assert self.proved
+        """Start the game for an admitted key, or else ask for an invitation's code first."""
+        assert self.authenticated
         self.deadline.cancel()
-        fingerprint, verdict = self.proved
+        fingerprint, verdict = self.authenticated
         if isinstance(verdict, Admitted):
-            self._seat(session, fingerprint, verdict.invited)
+            self._start_game(session, fingerprint, invited=verdict.invited)
         else:
-            self._start_clock()
-            self.asking = asyncio.create_task(self._receive(session, fingerprint))
+            self._start_login_timer()
+            self.code_task = asyncio.create_task(self._admit_by_code(session, fingerprint))
 
-    def _seat(self, session: GuestSession, fingerprint: str, invited: bool) -> None:
+    def _start_game(self, session: GuestSession, fingerprint: str, *, invited: bool) -> None:
         if invited:
             self.invited.add(self)
-        self.host.seat(session, fingerprint)
+        self.state.start_session(session, fingerprint)
 
-    async def _receive(self, session: GuestSession, fingerprint: str) -> None:
+    async def _admit_by_code(self, session: GuestSession, fingerprint: str) -> None:
         try:
             parting = await self._ask_for_code(session, fingerprint)
         finally:
@@ -185,11 +199,11 @@ class Connection(asyncssh.SSHServer):
             session.close()
         else:
             session.lines.say("Welcome! This key lets you in from now on.")
-            self._seat(session, fingerprint, invited=True)
+            self._start_game(session, fingerprint, invited=True)
 
     async def _ask_for_code(self, session: GuestSession, fingerprint: str) -> str:
-        """Returns "" once a code is accepted, or else the last words for this guest."""
-        lines, gate, tries = session.lines, self.host.gate, self.host.limits.codes_a_login
+        """Prompt for a code. Returns "" once one is accepted, or else the message to disconnect with."""
+        lines, authorizer, tries = session.lines, self.state.authorizer, self.state.limits.codes_per_login
         lines.say("Type the code from your invitation, and press Enter.")
         lines.say(f"(Been here before, with another of your keys? Type '{_OTHER_KEY}'.)")
         while tries:
@@ -199,25 +213,27 @@ class Connection(asyncssh.SSHServer):
                 self._log_refusal("it left without a right code", fingerprint)
                 return "Come back with your invitation's code."
             if typed.strip(" '").casefold() == _OTHER_KEY:
-                gate.passed_over.append(fingerprint)
+                authorizer.skipped_keys.append(fingerprint)
                 return "Connect again, and ssh will try your next key."
             if typed.strip():
-                refused = gate.try_code(typed, fingerprint, self.address)
+                refused = authorizer.try_code(typed, fingerprint, self.address)
                 if not refused:
                     return ""
                 tries -= 1
                 self._log_refusal(
-                    f"{refused.reason} (try {self.host.limits.codes_a_login - tries})", fingerprint
+                    f"{refused.reason} (try {self.state.limits.codes_per_login - tries})", fingerprint
                 )
                 lines.say(refused.advice)
-                tries = 0 if gate.too_many_codes(self.address) else tries
+                if authorizer.too_many_codes(self.address):
+                    break
         return "Check the code, or ask your host for a new invitation."
 
     def end_if_withdrawn(self, admitted: set[str]) -> None:
-        assert self.proved and self.session
-        fingerprint = self.proved[0]
+        """End the session if its key is not among the invited ones, nor admitted in any other way."""
+        assert self.authenticated and self.session
+        fingerprint = self.authenticated[0]
         if fingerprint not in admitted and not isinstance(
-            self.host.gate.verdict(fingerprint, self.address), Admitted
+            self.state.authorizer.verdict(fingerprint, self.address), Admitted
         ):
             self._log_refusal("its invitation was withdrawn", fingerprint)
             self.session.end("Your host has withdrawn your invitation.", 1)

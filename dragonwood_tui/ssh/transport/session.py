@@ -10,7 +10,7 @@ import asyncssh
 
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.guest import GuestAccount
-from dragonwood_tui.ssh.transport.channel import Channel, ChannelLines, ChannelTerminal
+from dragonwood_tui.ssh.transport.terminals import Channel, ChannelLineTerminal, ChannelTerminal
 from dragonwood_tui.ssh.views.app import GuestApp
 from dragonwood_tui.ssh.views.plain import PlainGuest
 from dragonwood_tui.support.glyphs import names_utf8
@@ -18,12 +18,15 @@ from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.ui.terminal.internals import crash_of, forget_closed_apps
 
 PLAIN = "plain"  # the one command, which only chooses the line-by-line game
-_SEQUENCE = re.compile(r"\x1b\[[0-?]{0,16}[@-~]")
-_GOODBYE_SECONDS = 2
+_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]{0,16}[@-~]")
+_GOODBYE_SECONDS = 2  # for the last message to arrive, before the connection is cut
 
 
 class GuestSession(asyncssh.SSHServerSession[bytes]):
-    """`serve` is called once there is a terminal fit to play on, and must go on to `play` and `close`."""
+    """Runs one guest's game on an SSH channel, and limits their idle time and rate of input.
+
+    It calls `serve` once the terminal is known to be usable. `serve` must go on to call `play` and `close`.
+    """
 
     def __init__(
         self,
@@ -42,7 +45,8 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         self.started = False
         self.farewell: str | None = None
         self.status = 0
-        self.allowance, self.heard = float(limits.presses_at_once), time.monotonic()
+        self.presses_left = float(limits.presses_at_once)  # a token bucket, which limits the rate of input
+        self.last_input_at = time.monotonic()
         self.resizing: asyncio.TimerHandle | None = None
 
     def connection_made(self, chan: Channel) -> None:
@@ -52,7 +56,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         return True
 
     def exec_requested(self, command: str) -> bool:
-        return True  # nothing is run: `session_started` looks at it
+        return True  # no command is ever run; `session_started` refuses all but PLAIN, with a reason
 
     def subsystem_requested(self, subsystem: str) -> bool:
         self.log_refusal("it asked for a subsystem, such as SFTP")
@@ -60,9 +64,11 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
 
     @property
     def plain(self) -> bool:
+        """Whether this guest plays line by line."""
         return self.channel.get_command() == PLAIN or self.channel.get_terminal_type() == "dumb"
 
     def _refusal(self) -> str:
+        """Return why this session cannot be played on, in words for the guest, or "" if it can."""
         limits, (columns, lines, *_) = self.limits, self.channel.get_terminal_size()
         if self.channel.get_command() not in (None, PLAIN):
             return (
@@ -77,7 +83,8 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         return ""
 
     def session_started(self) -> None:
-        self.lines = ChannelLines(self.channel, self.environ())
+        """Hand the session to `serve`, or refuse it with a reason."""
+        self.lines = ChannelLineTerminal(self.channel, self.environ())
         self.on_input, self.started = self.lines.receive, True
         if reason := self._refusal():
             self.log_refusal(f'it was told "{reason}"')
@@ -87,16 +94,19 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
             self.serve(self)
 
     def environ(self) -> dict[str, str]:
+        """Return the environment variables that the client sent, with its TERM."""
         sent = {
             name.decode("ascii", "replace"): value.decode("ascii", "replace")
             for name, value in self.channel.get_environment_bytes().items()
         }
         return sent | {"TERM": self.channel.get_terminal_type() or ""}
 
-    def flags(self) -> dict[str, Any]:
+    def ui_overrides(self) -> dict[str, Any]:
+        """Return the display settings that follow from the guest's terminal."""
         return {"mouse": True} | ({} if names_utf8(self.environ()) else {"ascii": True})
 
     async def play(self, account: GuestAccount) -> None:
+        """Run the game until the guest leaves or `end` is called."""
         if self.farewell is not None:
             return
         idling = asyncio.create_task(self._watch_idle())
@@ -112,7 +122,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
     async def _play_on_screen(self, account: GuestAccount) -> None:
         terminal = self.terminal = ChannelTerminal(self.channel, self.environ())
         self.on_input = lambda data: terminal.on_input(data)
-        self._measure()
+        self._update_size()
         app = self.app = GuestApp(account, terminal=terminal)
         try:
             await app.run_async(size=terminal.size)
@@ -125,27 +135,28 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
             raise crash
 
     async def _watch_idle(self) -> None:
-        while (left := self.heard + self.limits.idle_seconds - time.monotonic()) > 0:
+        while (left := self.last_input_at + self.limits.idle_seconds - time.monotonic()) > 0:
             await asyncio.sleep(left)
         self.end(f"You were idle for {self.limits.idle_seconds / 60:g} minutes. Your games are saved.", 1)
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
+        """Pass input on to the game, or end the session if it comes faster than the limit."""
         limits, now = self.limits, time.monotonic()
-        earned = self.allowance + (now - self.heard) * limits.presses_a_second
-        presses = len(_SEQUENCE.sub(".", data.decode("utf-8", "replace")))
-        self.allowance, self.heard = min(limits.presses_at_once, earned) - presses, now
-        if self.allowance < 0:
+        earned = self.presses_left + (now - self.last_input_at) * limits.presses_per_second
+        presses = len(_ESCAPE_SEQUENCE.sub(".", data.decode("utf-8", "replace")))
+        self.presses_left, self.last_input_at = min(limits.presses_at_once, earned) - presses, now
+        if self.presses_left < 0:
             self.end(
-                f"Too much input: the limit is {limits.presses_a_second} keys a second. Nothing is lost.", 1
+                f"Too much input: the limit is {limits.presses_per_second} keys a second. Nothing is lost.", 1
             )
         elif self.farewell is None:
             self.on_input(data)
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        if self.resizing is None:  # a dragged corner sends many
-            self.resizing = asyncio.get_running_loop().call_later(0.1, self._measure)
+        if self.resizing is None:  # dragging a window's corner sends many changes, so batch them
+            self.resizing = asyncio.get_running_loop().call_later(0.1, self._update_size)
 
-    def _measure(self) -> None:
+    def _update_size(self) -> None:
         self.resizing = None
         columns, lines, *_ = self.channel.get_terminal_size()
         size = min(columns or 80, self.limits.columns), min(lines or 24, self.limits.lines)
@@ -158,12 +169,13 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
     def eof_received(self) -> bool:
         if self.started:
             self.lines.end_input()
-        return True  # the guest may still be watching
+        return True  # keep the channel open, since the guest may still be reading
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.end("", 1)
 
     def end(self, farewell: str, status: int) -> None:
+        """Stop the game, and keep a message and an exit status for `close`. Only the first call counts."""
         if self.farewell is None:
             self.farewell, self.status = farewell, status
             if self.started:
@@ -172,6 +184,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
                 self.app.stop()
 
     def close(self) -> None:
+        """Send the last message and the exit status, and cut the connection soon afterwards."""
         if not self.channel.is_closing():
             self.lines.finish(self.farewell or "Your games are saved. Come again!")
             self.channel.exit(self.status)

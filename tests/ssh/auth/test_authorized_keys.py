@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragonwood_tui.ssh.auth.invitations import Invitations
+from dragonwood_tui.ssh.auth.invitations import InvitationStore
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import import_extra
 
 asyncssh = import_extra("asyncssh", "ssh")
 
-from dragonwood_tui.ssh.auth.admission import Admitted, Gate  # noqa: E402
+from dragonwood_tui.ssh.auth.admission import Admitted, Authorizer  # noqa: E402
 from dragonwood_tui.ssh.auth.authorized_keys import parse_keys  # noqa: E402
 
 ANN, BOB = (asyncssh.generate_private_key(kind) for kind in ("ssh-ed25519", "ecdsa-sha2-nistp256"))
@@ -105,8 +105,8 @@ STRICTER_HERE = [
 def admits(tmp_path):
     def ask(content, address="127.0.0.1"):
         (tmp_path / "keys").write_bytes(content if isinstance(content, bytes) else content.encode())
-        gate = Gate(tmp_path / "keys", False, Invitations(tmp_path), Limits())
-        return gate.verdict(ANN.get_fingerprint(), ipaddress.ip_address(address)) == Admitted()
+        authorizer = Authorizer(tmp_path / "keys", InvitationStore(tmp_path), Limits())
+        return authorizer.verdict(ANN.get_fingerprint(), ipaddress.ip_address(address)) == Admitted()
 
     return ask
 

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from dragonwood_tui.ssh.auth import invitations
-from dragonwood_tui.ssh.auth.invitations import Invitations
+from dragonwood_tui.ssh.auth.invitations import InvitationStore
+from dragonwood_tui.ssh.data_folder import data_folder
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import import_extra
 from tests.harness.hosting import Server, code_in, rigged
@@ -18,7 +19,7 @@ from tests.harness.terminal import ENTER, Pty
 
 import_extra("asyncssh", "ssh")
 
-from dragonwood_tui.ssh.auth.admission import Admitted, Gate, NeedsCode, Refused  # noqa: E402
+from dragonwood_tui.ssh.auth.admission import Admitted, Authorizer, NeedsCode, Refused  # noqa: E402
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "invitations-1.toml"
 HERE = ipaddress.ip_address("127.0.0.1")
@@ -63,7 +64,7 @@ def test_a_code_admits_one_key_until_it_is_withdrawn(tmp_path, cli):
 def test_a_guest_with_several_keys_can_reach_the_one_that_is_admitted(tmp_path):
     with Server(tmp_path, "--invite-only") as server:
         server.connect_invited("ann").wait_for("Lobby")
-        Invitations(tmp_path / "data").invite("bob", 1)
+        InvitationStore(tmp_path / "data").invite("bob", 1)
         both = ["ssh", "-i", server.key("work"), *server.options("ann"), "ann@127.0.0.1"]
         with Pty(both) as first:
             first.wait_for("(?m)^> ")
@@ -76,60 +77,64 @@ def test_a_guest_with_several_keys_can_reach_the_one_that_is_admitted(tmp_path):
 
 def test_the_time_to_type_a_code_is_rigged(tmp_path):
     with Server(tmp_path, "--invite-only", program=rigged(login_seconds=2)) as server:
-        Invitations(tmp_path / "data").invite("ann", 1)
+        InvitationStore(tmp_path / "data").invite("ann", 1)
         assert "took more than 2 seconds" in server.connect("ann").wait_for("closed|Disconnected")
 
 
 @pytest.fixture
-def gate(tmp_path):
+def authorizer(tmp_path):
     (tmp_path / "keys").touch()
-    return Gate(tmp_path / "keys", False, Invitations(tmp_path), Limits())
+    return Authorizer(tmp_path / "keys", InvitationStore(tmp_path), Limits())
 
 
-def test_a_code_expires(gate, monkeypatch):
-    invitation, code = gate.invitations.invite(None, 1)
-    assert isinstance(gate.verdict("key", HERE), NeedsCode)
+def test_a_code_expires(authorizer, monkeypatch):
+    invitation, code = authorizer.invitations.invite(None, 1)
+    assert isinstance(authorizer.verdict("key", HERE), NeedsCode)
     monkeypatch.setattr(invitations, "_now", lambda: invitation.expires + timedelta(seconds=1))
-    assert isinstance(gate.verdict("key", HERE), Refused) and gate.try_code(code, "key", HERE)
+    assert isinstance(authorizer.verdict("key", HERE), Refused) and authorizer.try_code(code, "key", HERE)
 
 
-def test_wrong_codes_shut_out_their_address_for_a_while(gate, monkeypatch):
-    _, code = gate.invitations.invite(None, 1)
+def test_wrong_codes_shut_out_their_address_for_a_while(authorizer, monkeypatch):
+    _, code = authorizer.invitations.invite(None, 1)
     for number in range(10):
         assert (
-            "wrong" in gate.try_code("", f"key{number}", ipaddress.ip_address(f"2001:db8::{number}")).advice
+            "wrong"
+            in authorizer.try_code("", f"key{number}", ipaddress.ip_address(f"2001:db8::{number}")).advice
         )
     neighbour, later = ipaddress.ip_address("2001:db8::99"), time.monotonic() + 601
-    assert "Too many" in gate.verdict("key", neighbour).advice
-    assert "Too many" in gate.try_code(code, "key", neighbour).advice
-    assert isinstance(gate.verdict("key", HERE), NeedsCode)
+    assert "Too many" in authorizer.verdict("key", neighbour).advice
+    assert "Too many" in authorizer.try_code(code, "key", neighbour).advice
+    assert isinstance(authorizer.verdict("key", HERE), NeedsCode)
     monkeypatch.setattr(time, "monotonic", lambda: later)
-    assert gate.try_code(code, "key", neighbour) is None
-    assert gate.verdict("key", HERE) == Admitted(invited=True)
+    assert authorizer.try_code(code, "key", neighbour) is None
+    assert authorizer.verdict("key", HERE) == Admitted(invited=True)
 
 
-def test_no_invitation_gets_round_a_restriction(gate):
+def test_no_invitation_gets_round_a_restriction(authorizer):
     key = import_extra("asyncssh", "ssh").generate_private_key("ssh-ed25519")
-    assert gate.invitations.accept(gate.invitations.invite("ann", 1)[1], key.get_fingerprint())
-    gate.invitations.invite("bob", 1)
+    assert authorizer.invitations.accept(authorizer.invitations.invite("ann", 1)[1], key.get_fingerprint())
+    authorizer.invitations.invite("bob", 1)
     for options in (b'from="192.0.2.1" ', b'from="192.0.2.1 '):
-        gate.path.write_bytes(options + key.export_public_key())
-        assert isinstance(gate.verdict(key.get_fingerprint(), HERE), Refused)
+        authorizer.keys_file.write_bytes(options + key.export_public_key())
+        assert isinstance(authorizer.verdict(key.get_fingerprint(), HERE), Refused)
 
 
 def test_only_one_of_two_at_once_gets_a_code(tmp_path):
-    _, code = Invitations(tmp_path).invite("ann", 1)
+    _, code = InvitationStore(tmp_path).invite("ann", 1)
     with ThreadPoolExecutor(2) as pool:
-        assert sorted(pool.map(lambda key: Invitations(tmp_path).accept(code, key), "ab")) == [False, True]
+        assert sorted(pool.map(lambda key: InvitationStore(tmp_path).accept(code, key), "ab")) == [
+            False,
+            True,
+        ]
 
 
 def test_inviting_again_replaces_the_unused_code(tmp_path, cli):
     first, second = (cli("invite", "ann", "--address", "example.org", "--port", 22) for _ in range(2))
     assert "ssh -p 22 ann@example.org" in second.out and "No server has run" in second.err
     assert "guest1@" in cli("invite").out and "guest2@" in cli("invite").out
-    book = Invitations(invitations.data_folder(None))
-    assert not book.accept(code_in(first.out), "key")
-    assert book.accept(code_in(second.out).replace("0", "O").replace("1", "l"), "key")
+    store = InvitationStore(data_folder(None))
+    assert not store.accept(code_in(first.out), "key")
+    assert store.accept(code_in(second.out).replace("0", "O").replace("1", "l"), "key")
     assert cli("invite", "--withdraw", "key").out == "Withdrew ann's key key.\n"
     assert [line.split()[:2] for line in cli("invite", "--list").out.splitlines()] == [
         ["guest1", "open"],
@@ -137,25 +142,30 @@ def test_inviting_again_replaces_the_unused_code(tmp_path, cli):
     ]
 
 
-def test_format_1_opens(tmp_path, cli, gate, monkeypatch):
-    shutil.copy(FIXTURE, gate.invitations.path)
-    ann, bob = gate.invitations.read().invitations
+def test_format_1_opens(tmp_path, cli, authorizer, monkeypatch):
+    shutil.copy(FIXTURE, authorizer.invitations.path)
+    ann, bob = authorizer.invitations.read().invitations
     monkeypatch.setattr(invitations, "_now", lambda: bob.expires - timedelta(hours=1))
-    assert ann.fingerprint.startswith("SHA256:") and gate.verdict(ann.fingerprint, HERE) == Admitted(True)
-    assert gate.try_code("NH0X-KJGH-40MK-H9RV", "key", HERE) is None
+    assert ann.fingerprint.startswith("SHA256:") and authorizer.verdict(ann.fingerprint, HERE) == Admitted(
+        invited=True
+    )
+    assert authorizer.try_code("NH0X-KJGH-40MK-H9RV", "key", HERE) is None
     assert "ssh -p 2222 cat@127.0.0.1" in cli("invite", "cat", "--data-dir", tmp_path).out
 
 
-def test_bad_input_is_named_and_loses_nothing(tmp_path, cli, gate):
+def test_bad_input_is_named_and_loses_nothing(tmp_path, cli, authorizer):
     cli("invite", "--withdraw", "ann").refused("no invitations")
     cli("invite", "a;b").refused("cannot be a guest's name")
     cli("invite", "--address", "host:22").refused("--port")
     cli("invite", "--address", "a b").refused("--address")
     cli("invite", "ann", "--list").refused("only one")
     cli("serve", "--invite-only", "--open").refused("--invite-only")
-    gate.invitations.invite("ann", 1)
+    authorizer.invitations.invite("ann", 1)
     cli("invite", "--data-dir", tmp_path, "--withdraw", "anne").refused("Did you mean 'ann'")
     for text, words in (("format = 2", "newer Dragonwood"), ("format = 1\n[[invitations]]", "is missing")):
-        gate.invitations.path.write_text(text)
+        authorizer.invitations.path.write_text(text)
         cli("invite", "--data-dir", tmp_path).refused(words)
-        assert words in gate.verdict("key", HERE).reason and gate.invitations.path.read_text() == text
+        assert (
+            words in authorizer.verdict("key", HERE).reason
+            and authorizer.invitations.path.read_text() == text
+        )

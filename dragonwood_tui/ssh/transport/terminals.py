@@ -1,4 +1,4 @@
-"""The two kinds of terminal, at the far end of an SSH channel."""
+"""A guest's terminal at the far end of an SSH channel: full screen, or line by line."""
 
 import asyncio
 import selectors
@@ -12,17 +12,17 @@ from dragonwood_tui.ui.terminal.lines import LineTerminal
 from dragonwood_tui.ui.terminal.palette import colours_in
 
 Channel = asyncssh.SSHServerChannel[bytes]
-_RETRY = 0.2
+_RETRY_SECONDS = 0.2  # seconds between tries to draw for a guest who is not reading
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)  # select stops at 1,024 files
 
 
 def _has_room(channel: Channel) -> bool:
-    """False once the channel's window is used up, or the network's, or the guest has gone."""
+    """Return whether the channel is open, and both its SSH window and its socket can take more output."""
     socket = channel.get_extra_info("socket")
     if channel.is_closing() or channel.get_write_buffer_size() or socket is None or socket.fileno() < 0:
         return False
     with _Selector() as selector:
-        selector.register(socket, selectors.EVENT_WRITE)
+        selector.contents(socket, selectors.EVENT_WRITE)
         return bool(selector.select(0))
 
 
@@ -32,7 +32,7 @@ def _write(channel: Channel, data: bytes) -> None:
 
 
 class ChannelTerminal(Terminal):
-    """While the guest is not reading, frames are dropped; the screen is drawn afresh when they are."""
+    """The full-screen terminal. It drops frames while the guest is not reading, and repaints afterwards."""
 
     def __init__(self, channel: Channel, environ: Mapping[str, str]) -> None:
         super().__init__((80, 24), colours_in(environ))
@@ -43,9 +43,10 @@ class ChannelTerminal(Terminal):
         _write(self.channel, data)
 
     def ready(self) -> bool:
+        """Return whether a frame can be sent now. If the channel is full, schedule a repaint."""
         if self.showing and not self.dropping and not _has_room(self.channel):
             self.dropping = True
-            asyncio.get_running_loop().call_later(_RETRY, self._retry)
+            asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._retry)
         return self.showing and not self.dropping
 
     def _retry(self) -> None:
@@ -53,7 +54,9 @@ class ChannelTerminal(Terminal):
         self.repaint()
 
 
-class ChannelLines(LineTerminal):
+class ChannelLineTerminal(LineTerminal):
+    """The line-by-line terminal. It also works when the client has asked for no pty."""
+
     def __init__(self, channel: Channel, environ: Mapping[str, str]) -> None:
         has_terminal = channel.get_terminal_type() is not None
         super().__init__(
@@ -68,4 +71,4 @@ class ChannelLines(LineTerminal):
         _write(self.channel, data)
 
     def ready(self) -> bool:
-        return self.channel.is_closing() or _has_room(self.channel)  # there is no use in waiting for the gone
+        return self.channel.is_closing() or _has_room(self.channel)  # never wait for a closed channel

@@ -1,4 +1,4 @@
-"""Makes the server's limits and the system's allowance of open files agree."""
+"""Fits the server's limits to the system's limit on open files."""
 
 import logging
 import sys
@@ -14,11 +14,15 @@ _OWN = 64  # the process's own files, the listed finished tables' locks, and fil
 
 
 def files_needed(limits: Limits) -> int:
-    """A guest has a socket and a private game's lock, a table has a lock, and a worker has two pipes."""
+    """Return how many open files a full server needs.
+
+    A guest has a socket and a private game's lock, a table has a lock, and a worker has two pipes.
+    """
     return _OWN + 2 * max(2, cores()) + SPARE_CONNECTIONS + 2 * limits.connections + limits.tables
 
 
 def _raise_allowance(wanted: int) -> int:
+    """Raise the soft limit on open files towards `wanted`, and return how many may be used."""
     if sys.platform == "win32":  # sockets are not counted there, and files run to thousands
         return wanted
     import resource
@@ -33,7 +37,7 @@ def _raise_allowance(wanted: int) -> int:
 
 
 def fit_open_files(limits: Limits) -> Limits:
-    """Raise the allowance. Where the system forbids that, lower the limits, and say so."""
+    """Raise the limit on open files. If it is still too low, log that and return smaller limits."""
     allowed, fitted = _raise_allowance(2 * files_needed(limits)), limits
     while files_needed(fitted) > allowed:
         if fitted.tables > max(1, fitted.connections // 2):

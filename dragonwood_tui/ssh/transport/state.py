@@ -1,4 +1,4 @@
-"""What all of a server's connections share: the lobby, the workers, and who is playing."""
+"""The state that all of a server's connections share."""
 
 import asyncio
 import gc
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.ssh.auth.admission import Gate
+from dragonwood_tui.ssh.auth.admission import Authorizer
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.guest import GuestAccount
 from dragonwood_tui.ssh.lobby.lobby import Lobby
@@ -18,24 +18,25 @@ from dragonwood_tui.support.pool import Pool
 from dragonwood_tui.support.processes import cores
 
 log = logging.getLogger("dragonwood")
-_SWEEP_EVERY = 5  # departures; a closed app is all reference cycles, which only a full collection frees
+# A closed app is full of reference cycles, which only a full garbage collection frees.
+_DEPARTURES_PER_COLLECTION = 5
 
 
-class Host:
-    """All that the connections share."""
+class ServerState:
+    """Holds the lobby, the authorizer, the pool of workers, and each key's running session."""
 
-    def __init__(self, config: Config, folder: Path, gate: Gate, limits: Limits) -> None:
+    def __init__(self, config: Config, folder: Path, authorizer: Authorizer, limits: Limits) -> None:
         self.folder = folder
-        self.gate = gate
+        self.authorizer = authorizer
         self.limits = limits
         self.lobby = Lobby(folder, config, limits, self.offload)
         self.connections = 0
         self.departures = 0
-        self.playing: dict[str, tuple[GuestSession, asyncio.Task[None]]] = {}  # by key
+        self.playing: dict[str, tuple[GuestSession, asyncio.Task[None]]] = {}  # by fingerprint
         self.pool: Pool | None = None
 
     async def offload(self, function: Callable[..., Any], *args: Any) -> Any:
-        """Search and review run in other processes, where they hold up no guest's screen."""
+        """Run slow work, such as a search or a review, in a worker process, so that no screen stalls."""
         try:
             return await self._in_pool(function, *args)
         except BrokenExecutor:  # a worker was killed, so try once more with new ones
@@ -50,7 +51,8 @@ class Host:
                 self.pool = None
             raise
 
-    def seat(self, session: GuestSession, fingerprint: str) -> None:
+    def start_session(self, session: GuestSession, fingerprint: str) -> None:
+        """Start the game for an admitted guest, ending any other session of the same key."""
         earlier = self.playing.get(fingerprint)
         if earlier:
             earlier[0].end("Your key has logged in elsewhere, and your games have moved there.", 0)
@@ -62,11 +64,12 @@ class Host:
     async def _serve(
         self, session: GuestSession, fingerprint: str, earlier: asyncio.Task[None] | None
     ) -> None:
+        """Run one guest's session to its end. A crash is logged, and ends only that session."""
         try:
             if earlier:
-                await asyncio.wait([earlier])  # it holds this guest's saves until it has gone
+                await asyncio.wait([earlier])  # the earlier session holds the locks on this guest's saves
             with self.lobby.visit(fingerprint, session.name) as name:
-                await session.play(GuestAccount(self.lobby, fingerprint, name, session.flags()))
+                await session.play(GuestAccount(self.lobby, fingerprint, name, session.ui_overrides()))
         except Exception:
             log.exception("The app of %s crashed.", session.name)
             session.end("Sorry, something went wrong. Your games are saved: please connect again.", 1)
@@ -75,15 +78,16 @@ class Host:
             if self.playing[fingerprint][0] is session:
                 del self.playing[fingerprint]
             self.departures += 1
-            if self.departures % _SWEEP_EVERY == 0:
+            if self.departures % _DEPARTURES_PER_COLLECTION == 0:
                 asyncio.get_running_loop().call_soon(gc.collect)
 
     async def close(self) -> None:
+        """End every session with a message, then close the tables and stop the workers."""
         for session, _ in self.playing.values():
             session.end("The server is stopping. Your games are saved.", 1)
         if self.playing:
             await asyncio.wait([task for _, task in self.playing.values()], timeout=3)
-            await asyncio.sleep(0.1)  # for the farewells to leave
+            await asyncio.sleep(0.1)  # let the parting messages be sent
         self.lobby.close()
         if self.pool:
             self.pool.stop()
