@@ -20,7 +20,7 @@ from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.review import Reviewer
-from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.ui.plain import lab as plain_lab
 from dragonwood_tui.ui.plain.app import PlainApp

@@ -9,9 +9,9 @@ from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.controller import controller_for
-from dragonwood_tui.ssh.lobby.guest import GuestAccount
-from dragonwood_tui.ssh.lobby.lobby import Lobby
+from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.lobby.table import VACANT
 from saves.record import Record, Seat, Terms, distinct
 from tests.play.seating import Place

@@ -9,7 +9,7 @@ import shutil
 import pytest
 
 from dragonwood_tui.ssh.auth.invitations import InvitationStore
-from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.lobby.account import GuestAccount
 from saves.store import load
 from tests.rigging import FIXTURES
 from tests.ssh.lobbying import lobby_in, play_out

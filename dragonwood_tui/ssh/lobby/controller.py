@@ -13,8 +13,8 @@ from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Moved, Notice, Table
-from dragonwood_tui.ssh.lobby.guest import GuestAccount
-from dragonwood_tui.ssh.lobby.table import Called, HostedTable, Rematched
+from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.table import HostedTable, Rematched, SeatAlert
 from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.cards import Voice, written
@@ -25,6 +25,8 @@ NUDGE_SECONDS = 15  # of silence before a nudge, and between two
 
 
 class HostedController(Controller):
+    """Adds to the local controller what a shared table needs: talk, offers, nudges and the clock."""
+
     table: HostedTable
     account: GuestAccount
 
@@ -38,6 +40,7 @@ class HostedController(Controller):
 
     @property
     def own_seats(self) -> list[int]:
+        """This guest's seats: one, or none for a spectator."""
         return self.table.seats_of(self.account.fingerprint)
 
     @property
@@ -46,7 +49,7 @@ class HostedController(Controller):
 
     @property
     def name(self) -> str:
-        """The one that the table knows this guest by."""
+        """The name that this guest goes by at the table."""
         return (
             self.table.record.names[self.own_seats[0]]
             if self.own_seats
@@ -55,10 +58,11 @@ class HostedController(Controller):
 
     @property
     def to_move(self) -> bool:
+        """Whether the pending decision is this guest's."""
         return self.table.in_play and self.table.game.actor in self.own_seats
 
     async def run(self) -> None:
-        """The lobby runs the bots. Here only time passes, and the picture is redrawn if that shows."""
+        """Redraw whenever the passing of time changes what is shown. The lobby runs the bots."""
         self._title()
         shown = None
         while True:
@@ -67,9 +71,11 @@ class HostedController(Controller):
                 self.on_change()
 
     def pause(self, *, paused: bool) -> bool:
+        """Refuse to pause, since the table is shared."""
         return False
 
     def close(self) -> None:
+        """Stop watching the table. The game goes on, and the guest keeps their seat."""
         self.table.watchers.discard(self.notice)
         self.table.depart(self.account.fingerprint)
         self.set_title("")
@@ -78,7 +84,8 @@ class HostedController(Controller):
         return where  # the server keeps the game, saved or not
 
     def notice(self, notice: Notice) -> None:
-        called = isinstance(notice, Called) and any(seat in notice.seats for seat in self.own_seats)
+        """React to a change at the table: ring the bell, show a nudge, or follow a rematch."""
+        called = isinstance(notice, SeatAlert) and any(seat in notice.seats for seat in self.own_seats)
         came_round = (
             isinstance(notice, Moved) and self.to_move and self.table.record.movers[-1:] != self.own_seats
         )
@@ -86,7 +93,7 @@ class HostedController(Controller):
             self.ring()
         if type(notice) is Notice and self.snapshot.stage is Stage.WATCHING:
             self.remark = None  # someone may have come or gone, which the prompt must say
-        if called and isinstance(notice, Called) and notice.text:
+        if called and isinstance(notice, SeatAlert) and notice.text:
             self.remark = Remark(notice.text)
         if isinstance(notice, Rematched) and notice.table.seats_of(self.account.fingerprint):
             self.pending_reply = Sit(notice.table)
@@ -98,11 +105,13 @@ class HostedController(Controller):
         self._title()
 
     def _title(self) -> None:
-        self.set_title(("Your turn - Dragonwood" if self.to_move else "Dragonwood") * self.account.ui.title)
+        title = "Your turn - Dragonwood" if self.to_move else "Dragonwood"
+        self.set_title(title if self.account.ui.title else "")
 
     # Commands
 
     def handlers(self) -> dict[Do, Handler]:
+        """Return the commands that this guest may give now, each with its handler."""
         table, own = self.table, super().handlers()
         for command in (Do.FASTER, Do.SLOWER, Do.SAVE_AS, *([] if table.in_play else [Do.UNDO])):
             own.pop(command, None)
@@ -135,25 +144,28 @@ class HostedController(Controller):
         return self.table.allows_hints
 
     def record_hint(self) -> None:
+        """Record that this guest had a hint, and tell the table."""
         record = self.table.record
         if len(record.moves) not in record.hinted_moves:
             super().record_hint()
             self.table.room.add("", f"{self.name} had a hint from the coach.")
 
     def take_back(self, move: int) -> None:
+        """Ask the other people at the table to take the game back to this move."""
         table, seat = self.table, self.own_seats[0]
         if table.offer:
             self.remark = Remark("An offer is already waiting for an answer.")
             return
         if table.seated[1:]:
-            self.account.lobby.guests.spend(self.account.fingerprint)
+            self.account.lobby.guests.count_message(self.account.fingerprint)
         table.propose(seat, move)
         table.accept(seat)
 
     def rematch(self) -> Reply | None:
-        sequel = self.account.lobby.rematch(self.table, self.account.fingerprint, self.account.player)
+        """Offer or accept a rematch, and move to its table if that is now open."""
+        rematch_table = self.account.lobby.rematch(self.table, self.account.fingerprint, self.account.player)
         self.pending_reply = None
-        return Sit(sequel) if sequel else None
+        return Sit(rematch_table) if rematch_table else None
 
     @property
     def _idle(self) -> bool:
@@ -171,7 +183,7 @@ class HostedController(Controller):
             not in self.account.lobby.guests.muted[table.record.seats[seat].fingerprint]
         ):
             table.tell(
-                Called((seat,), f"{self.name} nudges you: it is your {table.game.view(seat).decision}.")
+                SeatAlert((seat,), f"{self.name} nudges you: it is your {table.game.view(seat).decision}.")
             )
 
     def _offer_bots(self) -> Reply:
@@ -190,18 +202,19 @@ class HostedController(Controller):
         return {seat.fingerprint: seat.name for seat in seats}
 
     def who_is_here(self) -> str:
-        watching = listed(self.table.onlookers.values()) or "nobody"
+        """Return a sentence that names the players and the spectators."""
+        watching = listed(self.table.spectators.values()) or "nobody"
         return f"Playing: {listed(self._playing().values())}. Watching: {watching}."
 
     def _people(self) -> Reply:
-        mutes = self.account.mutes(self._playing() | self.table.onlookers)
+        mutes = self.account.mutes(self._playing() | self.table.spectators)
         entries: dict[Command, str] = {Answer(act): label for act, label in mutes.items()}
         return Menu(self.who_is_here(), {NOTHING: "Back to the game", **entries})
 
     # What is shown
 
     def _clock(self) -> int | None:
-        """In fives until the last ten, so that it does not redraw every second."""
+        """Return the seconds to show. Above ten they go in fives, to save redrawing every second."""
         left = self.table.seconds_left
         return None if left is None else math.ceil(left) if left <= 10 else 5 * math.ceil(left / 5)
 
@@ -213,7 +226,7 @@ class HostedController(Controller):
         scene.notes = dict.fromkeys(table.away, "away") | scene.notes
         scene.log = self._log_with_talk()
         scene.first_new = first_new(scene.log, scene.reader)
-        scene.latest_talk = [said.text for said in self.account.heard(table.room)][-2:]
+        scene.latest_talk = [message.text for message in self.account.heard(table.room)][-2:]
         scene.offer = self._offer_text()
         scene.prompt = self._waiting_prompt() or scene.prompt
         if self.allows(Do.ACCEPT) and not (selection and selection.target):
@@ -230,15 +243,21 @@ class HostedController(Controller):
         ]
 
     def _log_with_talk(self) -> list[Line]:
-        """The talk takes its place among the moves."""
+        """Return the game's log, with the table's talk in order among the moves."""
         talk: list[Line] = []
-        for said in reversed(self.account.heard(self.table.room)):  # some may follow moves since taken back
+        for message in reversed(
+            self.account.heard(self.table.room)
+        ):  # some may follow moves since taken back
             talk.insert(
-                0, Line(said.text, "talk", event=min(said.after, talk[0].event) if talk else said.after)
+                0,
+                Line(
+                    message.text, "talk", event=min(message.after, talk[0].event) if talk else message.after
+                ),
             )
         return sorted([*talk, *self.snapshot.log], key=lambda line: line.event)
 
     def _offer_text(self) -> str:
+        """Describe the open offer to this guest, or return "" if there is nothing to say."""
         table, offer, names = self.table, self.table.offer, self.snapshot.names
         if offer is None:
             return ""
@@ -261,7 +280,8 @@ class HostedController(Controller):
         name = self.snapshot.names[actor]
         if stage is Stage.WAITING:
             text = f"Waiting for {plural(len(table.vacancies), 'more player')} to join from the lobby."
-            text += f" {self.key(Do.CONFIRM)} seats a bot instead." * self.allows(Do.FILL)
+            if self.allows(Do.FILL):
+                text += f" {self.key(Do.CONFIRM)} seats a bot instead."
         elif stage is not Stage.WATCHING or actor in table.stand_ins or actor not in table.seated:
             return ""
         elif actor not in table.away:
@@ -271,14 +291,15 @@ class HostedController(Controller):
         elif self.own_seats and actor in table.overdue:
             text = f"{name} is away. {self.key(Do.STAND_IN)} lets a bot play until they return."
         else:
-            text = f"{name} is away. After {table.patience:g} s a bot may play for them."
-        if table.onlookers:
-            watching = [*table.onlookers.values()]
+            text = f"{name} is away. After {table.away_seconds:g} s a bot may play for them."
+        if table.spectators:
+            watching = [*table.spectators.values()]
             text += f" Watching: {listed(watching if len(watching) <= 3 else [*watching[:2], 'others'])}."
         return text
 
 
 def controller_for(table: Table, account: GuestAccount, voice: Voice = written) -> Controller:
+    """Return the controller for a guest at this table, whether it is shared or private."""
     if isinstance(table, HostedTable):
         return HostedController(table, account, voice)
     return practice.controller_for(table, account, voice)

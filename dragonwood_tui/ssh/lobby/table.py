@@ -8,7 +8,7 @@ from dragonwood_tui.config.display import Speed
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.table import Moved, Notice, Table
-from dragonwood_tui.ssh.lobby.talk import Room
+from dragonwood_tui.ssh.lobby.talk import ChatRoom
 from saves.record import Record, Seat, distinct
 from saves.store import SaveFile
 
@@ -17,7 +17,7 @@ VACANT = "free seat"
 
 @dataclass
 class Offer:
-    """To take back to a move or, with none, to play again."""
+    """A proposal by `seat` to take the game back to `move` or, if that is None, to play a rematch."""
 
     seat: int
     move: int | None
@@ -26,8 +26,8 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Called(Notice):
-    """These seats' attention is wanted."""
+class SeatAlert(Notice):
+    """Asks for the attention of the people in these seats, with the bell and any text."""
 
     seats: tuple[int, ...]
     text: str = ""
@@ -35,26 +35,29 @@ class Called(Notice):
 
 @dataclass(frozen=True)
 class Rematched(Notice):
+    """Announces that the rematch has opened, at this table."""
+
     table: "HostedTable"
 
 
 class HostedTable(Table):
-    """It is an ordinary save, whose seats carry the fingerprints of their players' keys."""
+    """A shared table. Its file is an ordinary save, whose seats carry their players' fingerprints."""
 
-    def __init__(self, record: Record, file: SaveFile, bots: Bots, speed: Speed, patience: float) -> None:
+    def __init__(self, record: Record, file: SaveFile, bots: Bots, speed: Speed, away_seconds: float) -> None:
         super().__init__(record, file, bots, speed)
-        self.patience = patience  # how long someone may be away before a bot may stand in
+        self.away_seconds = away_seconds  # how long someone may be away before a bot may stand in
         self.away = {seat: time.monotonic() for seat in record.people if seat not in self.vacancies}
-        self.onlookers: dict[str, str] = {}  # names, by fingerprint
-        self.room = Room(self.tell, lambda: len(self.game.log or []))
+        self.spectators: dict[str, str] = {}  # names, by fingerprint
+        self.room = ChatRoom(self.tell, lambda: len(self.game.log or []))
         self.offer: Offer | None = None
-        self.sequel: HostedTable | None = None
+        self.rematch_table: HostedTable | None = None
         self.nudged_at = 0.0
 
     # Seats
 
     @property
     def vacancies(self) -> list[int]:
+        """The people's seats that nobody has taken yet."""
         return [seat for seat in self.record.people if not self.record.seats[seat].fingerprint]
 
     @property
@@ -63,17 +66,18 @@ class HostedTable(Table):
 
     @property
     def seated(self) -> list[int]:
-        """The people's seats that are taken. The first speaks for the table."""
+        """The people's seats that are taken. The first of them may give free seats to bots."""
         return [seat for seat in self.record.people if seat not in self.vacancies]
 
     @property
     def present(self) -> list[int]:
+        """The taken seats whose players are at the table now."""
         return [seat for seat in self.seated if seat not in self.away]
 
     @property
     def overdue(self) -> list[int]:
         """The seats that have been away for long enough to be handed to a bot."""
-        late = [seat for seat, since in self.away.items() if time.monotonic() - since >= self.patience]
+        late = [seat for seat, since in self.away.items() if time.monotonic() - since >= self.away_seconds]
         return [seat for seat in late if seat not in self.stand_ins] if self.in_play else []
 
     @property
@@ -81,6 +85,7 @@ class HostedTable(Table):
         return self.record.terms.hints or len(self.record.people) == 1
 
     def seats_of(self, fingerprint: str) -> list[int]:
+        """Return this guest's seats: one, or none for a spectator."""
         return [seat for seat in self.record.people if self.record.seats[seat].fingerprint == fingerprint]
 
     def fill(self, seat: Seat) -> None:
@@ -89,7 +94,7 @@ class HostedTable(Table):
         index = self.vacancies[0]
         self.record.seats[index] = distinct([*others, seat])[-1]
         if seat.bot is None:
-            self.away[index] = time.monotonic()  # until they sit down
+            self.away[index] = time.monotonic()  # they count as away until they open the table
         self.keep(Moved())
 
     def give_up(self, seat: int) -> None:
@@ -101,6 +106,7 @@ class HostedTable(Table):
             self.keep(Moved())
 
     def keep(self, notice: Notice) -> None:
+        """Save and announce a change, first dropping whatever referred to a seat that was given up."""
         for gone in (self.away.keys() | self.stand_ins.keys()) - set(self.seated):
             self.away.pop(gone, None)
             self.stand_ins.pop(gone, None)
@@ -109,22 +115,25 @@ class HostedTable(Table):
         super().keep(notice)
 
     def let_bots_stand_in(self) -> None:
+        """Let a bot play for each overdue seat, until its player returns."""
         self.stand_ins |= dict.fromkeys(self.overdue, "")
         self.tell()
 
     def arrive(self, fingerprint: str, name: str) -> None:
+        """Note that a guest is at the table, in their own seat or as a spectator."""
         if not self.present:
             self.asked_at = time.monotonic()  # the clock stood still meanwhile
         for seat in self.seats_of(fingerprint):
             self.away.pop(seat, None)
             self.stand_ins.pop(seat, None)
         if not self.seats_of(fingerprint):
-            self.onlookers[fingerprint] = name
+            self.spectators[fingerprint] = name
         self.tell()
 
     def depart(self, fingerprint: str) -> None:
+        """Note that a guest has gone, and withdraw their part in any offer. They keep their seat."""
         seats = self.seats_of(fingerprint)
-        self.onlookers.pop(fingerprint, None)
+        self.spectators.pop(fingerprint, None)
         self.away |= dict.fromkeys(seats, time.monotonic())
         if not self.present:
             self.stand_ins.clear()  # nobody is waiting any more, so the game waits for its people
@@ -137,13 +146,14 @@ class HostedTable(Table):
 
     @property
     def seconds_left(self) -> float | None:
-        """For the person who is to decide, if a clock is running."""
+        """The time left for the pending decision, or None if no clock is running."""
         clock, seat = self.record.terms.clock, self.game.actor
         if clock and self.in_play and self.present and seat in self.seated and seat not in self.stand_ins:
             return max(0.0, self.asked_at + clock - time.monotonic())
         return None
 
     def bot_to_move(self) -> BotSpec | None:
+        """Return the bot that moves next. While the clock runs, it is the one that moves when time is up."""
         return super().bot_to_move() if self.seconds_left is None else built_in()[STAND_IN]
 
     def pause_before_bot(self) -> float:
@@ -151,8 +161,8 @@ class HostedTable(Table):
 
     # Offers
 
-    def act(self, seat: int, asked: int, action: Action, by_stand_in: bool = False) -> bool:
-        """A person who moves on has answered any offer to take back."""
+    def act(self, seat: int, asked: int, action: Action, *, by_stand_in: bool = False) -> bool:
+        """Answer a seat's decision. A move at a person's seat cancels any offer to take back."""
         acted = super().act(seat, asked, action, by_stand_in=by_stand_in)
         if acted and self.offer and seat in self.seated:
             self.offer = None
@@ -165,10 +175,12 @@ class HostedTable(Table):
         return [seat for seat in self.seated if self.offer and seat not in self.offer.accepted]
 
     def propose(self, seat: int, move: int | None) -> None:
+        """Offer to take back to `move` or, with None, to play a rematch."""
         self.offer = Offer(seat, move, {seat})
-        self.tell(Called(tuple(self.undecided)))
+        self.tell(SeatAlert(tuple(self.undecided)))
 
     def accept(self, seat: int) -> None:
+        """Accept the offer for a seat. A take-back happens once everyone has accepted."""
         if offer := self.offer:
             offer.accepted.add(seat)
             offer.declined.discard(seat)
@@ -183,7 +195,7 @@ class HostedTable(Table):
         self.room.add("", f"Back to turn {self.game.turns + 1}.")
 
     def decline(self, seat: int) -> None:
-        """One refusal ends an offer to take back. A rematch may go ahead without whoever refuses."""
+        """Refuse the offer for a seat. That ends a take-back, but a rematch may go ahead without them."""
         if offer := self.offer:
             offer.accepted.discard(seat)
             offer.declined.add(seat)

@@ -12,77 +12,86 @@ from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold, printable
 
-KEPT = 50  # lines in a room
-_MARKS_A_LETTER = 3  # more can be stacked to write over the lines above and below
+KEPT = 50  # messages in a room
+_MARKS_PER_LETTER = 3  # more can be stacked to write over the lines above and below
 
 
 @dataclass(frozen=True)
-class Said(Notice):
-    """A line of talk, or of news about a guest. Whoever has muted that guest hears neither."""
+class ChatMessage(Notice):
+    """A line of talk, or of news about a guest. It is hidden from anyone who has muted that guest."""
 
     fingerprint: str
     text: str
     after: int = 0  # how many of the game's events came before it
 
 
-class Room:
+class ChatRoom:
     """The lobby's talk, or one table's. It is not saved."""
 
-    def __init__(self, tell: Callable[[Said], object], events: Callable[[], int] = lambda: 0) -> None:
-        self.lines: deque[Said] = deque(maxlen=KEPT)
+    def __init__(self, tell: Callable[[ChatMessage], object], events: Callable[[], int] = lambda: 0) -> None:
+        self.lines: deque[ChatMessage] = deque(maxlen=KEPT)
         self.tell = tell
         self.events = events
 
     def add(self, fingerprint: str, text: str) -> None:
-        self.lines.append(Said(fingerprint, text, self.events()))
+        """Keep a message and announce it. The fingerprint is "" for news that cannot be muted."""
+        self.lines.append(ChatMessage(fingerprint, text, self.events()))
         self.tell(self.lines[-1])
 
 
-class Guests:
+class OnlineGuests:
+    """Who is online, whom each has muted, and how soon each may talk again."""
+
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.online: dict[str, str] = {}  # names, by fingerprint
         self.muted: defaultdict[str, set[str]] = defaultdict(set)
-        self._rested_at: dict[str, float] = {}  # when each will have a whole burst in hand again
+        self._refilled_at: dict[str, float] = {}  # when each guest may send a whole burst again
 
     def arrive(self, fingerprint: str, name: str) -> str:
-        """Returns the name to go by, which nobody else online has."""
+        """Mark a guest as online, and return their name, numbered if someone else online has it."""
         taken = {fold(each) for other, each in self.online.items() if other != fingerprint}
         names = (name if n == 1 else f"{name} {n}" for n in count(1))
         self.online[fingerprint] = next(each for each in names if fold(each) not in taken)
         return self.online[fingerprint]
 
     def depart(self, fingerprint: str) -> None:
+        """Mark a guest as offline. Their rate limit and their mutes outlast the login."""
         self.online.pop(fingerprint, None)
-        self._rested_at = {who: at for who, at in self._rested_at.items() if at > time.monotonic()}
+        self._refilled_at = {who: at for who, at in self._refilled_at.items() if at > time.monotonic()}
 
-    def spend(self, fingerprint: str) -> None:
+    def count_message(self, fingerprint: str) -> None:
         """Count one message or offer against the limit on their rate."""
         now, limits = time.monotonic(), self.limits
-        rested = max(now, self._rested_at.get(fingerprint, now)) + limits.talk_seconds
-        if rested - now > limits.talk_burst * limits.talk_seconds:
+        refilled = max(now, self._refilled_at.get(fingerprint, now)) + limits.talk_seconds
+        if refilled - now > limits.talk_burst * limits.talk_seconds:
             raise BadInput(
                 f"Not sent: after {limits.talk_burst} at once, the limit is one in {limits.talk_seconds:g} s."
             )
-        self._rested_at[fingerprint] = rested
+        self._refilled_at[fingerprint] = refilled
 
-    def say(self, room: Room, fingerprint: str, name: str, text: str) -> None:
+    def say(self, room: ChatRoom, fingerprint: str, name: str, text: str) -> None:
+        """Add a guest's message to a room. Raises `BadInput` if it is too long, or comes too soon."""
         if len(text := _tidied(text)) > self.limits.talk_length:
             raise BadInput(f"Not sent: the limit is {self.limits.talk_length} characters.")
         if text:
-            self.spend(fingerprint)
+            self.count_message(fingerprint)
             room.add(fingerprint, f"{name} says: {text}")
 
-    def hears(self, fingerprint: str, line: Said) -> bool:
+    def hears(self, fingerprint: str, line: ChatMessage) -> bool:
+        """Return whether this guest should be shown the message."""
         return line.fingerprint not in self.muted.get(fingerprint, ())
 
     def toggle_mute(self, fingerprint: str, other: str) -> None:
+        """Mute `other` for this guest, or unmute them."""
         self.muted[fingerprint] ^= {other}
 
 
 def _tidied(text: str) -> str:
+    """Reduce text to one printable line, with few combining marks on each letter."""
     kept, marks = [], 0
     for character in printable(" ".join(text.split())):
         marks = marks + 1 if unicodedata.category(character) in ("Mn", "Me") else 0
-        kept += [character] * (marks <= _MARKS_A_LETTER)
+        if marks <= _MARKS_PER_LETTER:
+            kept.append(character)
     return "".join(kept)

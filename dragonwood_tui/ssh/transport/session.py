@@ -9,7 +9,7 @@ from typing import Any
 import asyncssh
 
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.transport.terminals import Channel, ChannelLineTerminal, ChannelTerminal
 from dragonwood_tui.ssh.views.app import GuestApp
 from dragonwood_tui.ssh.views.plain import PlainGuest

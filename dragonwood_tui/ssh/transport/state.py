@@ -11,8 +11,8 @@ from typing import Any
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.ssh.auth.admission import Authorizer
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.lobby.guest import GuestAccount
-from dragonwood_tui.ssh.lobby.lobby import Lobby
+from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.transport.session import GuestSession
 from dragonwood_tui.support.pool import Pool
 from dragonwood_tui.support.processes import cores

@@ -22,7 +22,7 @@ def _has_room(channel: Channel) -> bool:
     if channel.is_closing() or channel.get_write_buffer_size() or socket is None or socket.fileno() < 0:
         return False
     with _Selector() as selector:
-        selector.contents(socket, selectors.EVENT_WRITE)
+        selector.register(socket, selectors.EVENT_WRITE)
         return bool(selector.select(0))
 
 

@@ -16,10 +16,10 @@ from textual.widgets import Static
 from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.play.table import Notice, Table
-from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
-from dragonwood_tui.ssh.lobby.talk import Said
-from dragonwood_tui.ssh.views import words
+from dragonwood_tui.ssh.lobby.talk import ChatMessage
+from dragonwood_tui.ssh.views import descriptions
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, reporting
@@ -35,6 +35,8 @@ _REFRESH = 1.0  # seconds between redraws for moves at other tables, of which a 
 
 
 class GuestMenu(MenuScreen):
+    """The main menu, with the lobby as its first entry."""
+
     account: GuestAccount
 
     def entries(self) -> dict[str, tuple[str, Act]]:
@@ -48,6 +50,8 @@ class GuestMenu(MenuScreen):
 
 
 class OpenTableScreen(NewGameScreen):
+    """The form that opens a shared table: the new-game form, with free seats, hints and a clock."""
+
     account: GuestAccount
     heading = "Open a table"
     named = False
@@ -62,7 +66,7 @@ class OpenTableScreen(NewGameScreen):
 
     def more_rows(self) -> list[Widget]:
         about = "when it runs out, a bot makes that move"
-        clocks = {seconds: (f"{seconds} s" if seconds else "off", about) for seconds in words.CLOCKS}
+        clocks = {seconds: (f"{seconds} s" if seconds else "off", about) for seconds in descriptions.CLOCKS}
         hints = switch("Hints", "everyone sees when one is used", "hints")
         return [hints, Choice("Turn clock", clocks, 0, "clock")]
 
@@ -77,6 +81,8 @@ class OpenTableScreen(NewGameScreen):
 
 
 class LobbyScreen(BaseScreen[None]):
+    """Lists the shared tables, who is online and the latest talk."""
+
     account: GuestAccount
     heading = "Lobby"
 
@@ -108,39 +114,47 @@ class LobbyScreen(BaseScreen[None]):
         self.show()
 
     def notice(self, notice: Notice) -> None:
-        if isinstance(notice, Said):
+        """Redraw at once for talk, and after a short delay for any other change."""
+        if isinstance(notice, ChatMessage):
             self.call_later(self.show)
         elif not self.stale:
             self.stale = True
             self.call_later(
-                self.set_timer, _REFRESH / (1 if self.account.lobby.tables[5:] else 10), self.show
+                self.set_timer, _REFRESH / (1 if len(self.account.lobby.tables) > 5 else 10), self.show
             )
 
     def _line(self, table: HostedTable) -> str:
-        way, state = words.way_in(table, self.account), words.state_of(table, self.account)
+        way, state = (
+            descriptions.way_to_enter(table, self.account),
+            descriptions.state_of(table, self.account),
+        )
         name = "" if self.narrow else set_cell_size(table.name, 10)
-        return f" {way:7}{name}{state:13}{words.players_of(table)}"
+        return f" {way:7}{name}{state:13}{descriptions.players_of(table)}"
 
     def show(self) -> None:
+        """Bring the screen up to date with the lobby."""
         self.stale = False
         account, width = self.account, min(80, self.app.size.width) - 2
         tables = account.lobby.tables_for(account.fingerprint)
         news = "Pick a table, or open one." if tables else "No tables yet: open one, and friends can join."
-        talk = [line for said in account.heard(account.lobby.room)[-6:] for line in wrap(said.text, width, 2)]
+        talk = [
+            line
+            for message in account.heard(account.lobby.room)[-6:]
+            for line in wrap(message.text, width, 2)
+        ]
         for widget, text in (
             (self.welcome, f"Welcome, {fit(account.player, 20)}. {news}"),
-            (self.online, fit(words.who_is_online(account), width)),
+            (self.online, fit(descriptions.who_is_online(account), width)),
             (self.talk, "\n".join(talk[-max(3, self.app.size.height // 5) :])),
         ):
             if text != str(widget.content):
                 widget.update(Content(text))
         to_play: list[PickerItem] = []
-        to_watch: list[
-            PickerItem
-        ] = []  # these come last, since a busy server's would push the rest out of sight
+        # Listed last, since on a busy server they would push everything else out of sight.
+        to_watch: list[PickerItem] = []
         for table in tables:
             entry = PickerItem(self._line(table), partial(self.offer, table), table.name)
-            (to_watch if words.way_in(table, account) == "Watch" else to_play).append(entry)
+            (to_watch if descriptions.way_to_enter(table, account) == "Watch" else to_play).append(entry)
         self.picker.show(
             [
                 *to_play,
@@ -156,6 +170,7 @@ class LobbyScreen(BaseScreen[None]):
         )
 
     def leaders(self) -> RenderableType:
+        """Lay out the leaderboard, with this guest's row highlighted."""
         table = TextTable(box=None, pad_edge=False, header_style="bold underline")
         table.add_column("Player", no_wrap=True, max_width=17 if self.narrow else 34)
         for heading in ("Rating", "Games", "Won"):
@@ -166,20 +181,22 @@ class LobbyScreen(BaseScreen[None]):
             )
             figures = (str(row.games), str(row.wins)) if row.games else ("bot", "")
             table.add_row(Text(row.name), str(row.rating), *figures, style=style)
-        return Group(table, "", Text(words.ABOUT_RATINGS))
+        return Group(table, "", Text(descriptions.ABOUT_RATINGS))
 
     def people(self) -> None:
+        """Show who is online, with the choice of muting each."""
         mutes = self.account.mutes(self.account.lobby.guests.online)
         choose(
             self.app,
             self.account,
-            words.who_is_online(self.account),
+            descriptions.who_is_online(self.account),
             dict([(lambda: None, "Back"), *mutes.items()]),
         )
 
     def offer(self, table: HostedTable) -> None:
+        """Ask what the guest wants to do at this table. If they can only watch, go straight there."""
         app, account, lobby = self.app, self.account, self.account.lobby
-        about = f"{table.name}: {words.players_of(table)}. {words.terms_of(table)}"
+        about = f"{table.name}: {descriptions.players_of(table)}. {descriptions.terms_of(table)}"
 
         def sit() -> None:
             self.ask_app(Replied(Sit(lobby.find(table.name))))

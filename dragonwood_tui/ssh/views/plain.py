@@ -10,11 +10,11 @@ from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.play.commands import Show, Sit
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Notice, Table
+from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.controller import HostedController, controller_for
-from dragonwood_tui.ssh.lobby.guest import GuestAccount
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
-from dragonwood_tui.ssh.lobby.talk import Room, Said
-from dragonwood_tui.ssh.views import words
+from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
+from dragonwood_tui.ssh.views import descriptions
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, plural, quoted, suggest
 from dragonwood_tui.ui.plain.app import PlainApp, words_in
@@ -37,9 +37,9 @@ accept or decline an offer. nudge. stand_in: let a bot play for someone away. le
 
 
 async def talk(
-    dialogue: Dialogue, account: GuestAccount, room: Room, speaker: str, word: str, rest: str
+    dialogue: Dialogue, account: GuestAccount, room: ChatRoom, speaker: str, word: str, rest: str
 ) -> bool:
-    """False if the word is not about talk."""
+    """Carry out say, mute or unmute. Returns False if the word is none of these."""
     if word in ("say", "talk"):
         text = rest or await dialogue.ask("Say what?")
         account.say(room, speaker, _PHRASES.get(text, text))
@@ -47,9 +47,8 @@ async def talk(
         guests = account.lobby.guests
         others = {name: who for who, name in guests.online.items() if who != account.fingerprint}
         if (who := next((who for name, who in others.items() if fold(name) == fold(rest)), None)) is None:
-            raise BadInput(
-                f"Nobody else online is called {quoted(rest)}. {suggest(rest, others) * bool(others)}"
-            )
+            advice = suggest(rest, others) if others else ""
+            raise BadInput(f"Nobody else online is called {quoted(rest)}. {advice}")
         if (who in guests.muted[account.fingerprint]) != (word == "mute"):
             guests.toggle_mute(account.fingerprint, who)
         dialogue.say(f"{guests.online[who]} is {'now' if word == 'mute' else 'not'} muted.")
@@ -57,21 +56,22 @@ async def talk(
 
 
 class HostedPlainTable(PlainTable):
-    """Here anything may happen while the player types, and they may type at any time."""
+    """A shared table, line by line. Others may move or talk while this guest is typing."""
 
     controller: HostedController
 
     def __init__(self, controller: HostedController, dialogue: Dialogue) -> None:
         super().__init__(controller, dialogue, stay_after_game=True)
         self.prompted: tuple[int, str] | None = None
-        self.heard = {id(said): said for said in list(controller.table.room.lines)[:-3]}
+        self.heard = {id(message): message for message in list(controller.table.room.lines)[:-3]}
         self.announcer.more_help = _TABLE
 
     async def listen(self) -> str | None:
+        """Print new talk and any new prompt, then return a typed line, or None if the table changes first."""
         controller, table, dialogue = self.controller, self.controller.table, self.dialogue
         lines = controller.account.heard(table.room)
-        dialogue.say(*(said.text for said in lines if id(said) not in self.heard))
-        self.heard = {id(said): said for said in table.room.lines}
+        dialogue.say(*(message.text for message in lines if id(message) not in self.heard))
+        self.heard = {id(message): message for message in table.room.lines}
         for_a_bot = controller.snapshot.stage is Stage.WATCHING and table.game.actor not in table.seated
         prompt = (controller.snapshot.asked, self.announcer.prompt())
         if prompt != self.prompted and not for_a_bot:
@@ -89,6 +89,7 @@ class HostedPlainTable(PlainTable):
             waiting.cancel()
 
     async def carry_out(self, typed: str) -> Sit | Show | None:
+        """Carry out a typed line, which may be talk as well as a command of the game."""
         controller, (word, _, rest) = self.controller, typed.partition(" ")
         word = self.dialogue.command_in(word)
         if await talk(
@@ -106,15 +107,18 @@ class HostedPlainTable(PlainTable):
 
 
 class PlainGuest(PlainApp):
+    """One guest's line-by-line game. It adds the lobby and talk to the local one."""
+
     account: GuestAccount
     help = _LOBBY + PlainApp.help
 
     def __init__(self, dialogue: Dialogue, ring: Callable[[], object]) -> None:
         super().__init__(dialogue)
         self.ring = ring
-        self.listed: set[str] = set()
+        self.announced: set[str] = set()
 
     async def visit(self) -> None:
+        """Run the guest's whole visit, starting at their latest unfinished game if they have one."""
         opening = None
         with suppress(Problem, OSError):  # "continue" will explain
             opening = self.account.last_game()
@@ -132,8 +136,11 @@ class PlainGuest(PlainApp):
         return HostedPlainTable(controller, self.dialogue)
 
     async def menu(self) -> Table:
+        """Run the lobby until the guest has chosen a table, and return it."""
         lobby = self.account.lobby
-        self.dialogue.say(f"Lobby. Welcome, {self.account.player}. {words.who_is_online(self.account)}")
+        self.dialogue.say(
+            f"Lobby. Welcome, {self.account.player}. {descriptions.who_is_online(self.account)}"
+        )
         self.list_tables()
         lobby.watchers.add(self.notice)
         try:
@@ -146,26 +153,29 @@ class PlainGuest(PlainApp):
         return f"Type open, join, tables, say TEXT, {key('help')} for more, or {key('quit')} to quit."
 
     def notice(self, notice: Notice) -> None:
-        """Only talk, and a table that can newly be joined, are worth interrupting for."""
+        """Print new talk, and any new table that can be joined. Other changes do not interrupt the guest."""
         account = self.account
-        if isinstance(notice, Said) and account.lobby.guests.hears(account.fingerprint, notice):
+        if isinstance(notice, ChatMessage) and account.lobby.guests.hears(account.fingerprint, notice):
             self.dialogue.say(notice.text)
         for table in account.lobby.tables:
-            if table.name not in self.listed and words.way_in(table, account) == "Join":
+            if table.name not in self.announced and descriptions.way_to_enter(table, account) == "Join":
                 self.dialogue.say(f"New: {self.line(table)}")
-        self.listed = {table.name for table in account.lobby.tables}
+        self.announced = {table.name for table in account.lobby.tables}
 
     def line(self, table: HostedTable) -> str:
-        way = {"Watch": "watch"}.get(words.way_in(table, self.account), "join")
-        about = f"{words.players_of(table)}; {words.state_of(table, self.account)}. {words.terms_of(table)}"
+        """Describe a table in one line, with the command that enters it."""
+        way = {"Watch": "watch"}.get(descriptions.way_to_enter(table, self.account), "join")
+        players, state = descriptions.players_of(table), descriptions.state_of(table, self.account)
+        about = f"{players}; {state}. {descriptions.terms_of(table)}"
         return f'{table.name}: {about} Type "{way} {table.name}".'
 
     def list_tables(self) -> None:
         tables = self.account.lobby.tables_for(self.account.fingerprint)
-        self.listed = {table.name for table in self.account.lobby.tables}
+        self.announced = {table.name for table in self.account.lobby.tables}
         self.dialogue.say(*map(self.line, tables) if tables else ["There are no tables yet."])
 
     async def obey(self, word: str, rest: str) -> Table | None:
+        """Carry out a command in the lobby. Returns the table to go to, if there is one."""
         account, lobby, say = self.account, self.account.lobby, self.dialogue.say
         match word:
             case "tables":
@@ -187,26 +197,28 @@ class PlainGuest(PlainApp):
                 ):
                     lobby.give_up(table, account.fingerprint)
             case "who":
-                say(words.who_is_online(account))
+                say(descriptions.who_is_online(account))
             case "leaders" | "leaderboard":
                 for row in lobby.leaderboard.rows(account.fingerprint):
                     say(
                         f"{row.name}: {row.rating}, "
                         + (f"{row.wins} won of {plural(row.games, 'game')}." if row.games else "a bot.")
                     )
-                say(words.ABOUT_RATINGS)
+                say(descriptions.ABOUT_RATINGS)
             case _ if not await talk(self.dialogue, account, lobby.room, account.player, word, rest):
                 return await super().obey(word, rest)
         return None
 
     def first(self, *ways: str) -> HostedTable:
+        """Return the first listed table that this guest can enter in one of these ways."""
         for table in self.account.lobby.tables_for(self.account.fingerprint):
-            if words.way_in(table, self.account) in ways:
+            if descriptions.way_to_enter(table, self.account) in ways:
                 return table
         raise BadInput(f"There is no table to {ways[-1].lower()}.")
 
     def deal_shared(self, typed: list[str]) -> Record:
-        account, clocks = self.account, {f"clock={seconds}": seconds for seconds in words.CLOCKS}
+        """Deal a game from the words typed after "open"."""
+        account, clocks = self.account, {f"clock={seconds}": seconds for seconds in descriptions.CLOCKS}
         chosen, seats = (
             [word.lower() for word in typed],
             [Seat(account.player, fingerprint=account.fingerprint)],
@@ -216,10 +228,10 @@ class PlainGuest(PlainApp):
                 seats.append(account.bot_seat(bot) if (bot := bot_in(word)) else Seat(VACANT))
             elif word not in (known := ["person", "bot:NAME", "hints", *clocks, *VARIANTS]):
                 raise BadInput(f"A table has no {quoted(word)}. {suggest(word, known)}")
-        if seats[4:]:
+        if len(seats) > 4:
             raise BadInput("A table has 2 to 4 seats, and the first is yours.")
         terms = Terms(hints="hints" in chosen, clock=max((clocks.get(word, 0) for word in chosen), default=0))
         variants = [name for name in VARIANTS if name in chosen] or account.config.game.variants
         return Record.deal(
-            distinct(seats if seats[1:] else [*seats, Seat(VACANT)]), None, -1, variants, terms
+            distinct(seats if len(seats) > 1 else [*seats, Seat(VACANT)]), None, -1, variants, terms
         )

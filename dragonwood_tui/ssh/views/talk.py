@@ -13,38 +13,40 @@ from textual.widgets import Input, Static
 
 from dragonwood_tui.config.keys import PHRASES, key_for
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.ssh.lobby.guest import GuestAccount
-from dragonwood_tui.ssh.lobby.talk import Room
+from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.talk import ChatRoom
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.dialogs import Dialog
 from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
 
 HOLD = 0.4  # seconds for which a costly key waits, in case it begins a word
-_AFTER_A_STRAY = 2.0  # a letter that does nothing is stronger evidence, so the next may come later
-_COSTLY = ("reload", "undo", "quit", "accept", "decline", "stand_in")
+_AFTER_UNBOUND_KEY = 2.0  # seconds; an unbound letter more surely begins a word, so wait longer for the next
+_COSTLY = ("reload", "undo", "quit", "accept", "decline", "stand_in")  # harmful if typed by mistake
 _EARLIER_LINES = 3
 
 
 class Intent(Enum):
+    """What to do with a key: obey it as a command, hold it for a moment, or start talking."""
+
     OBEY = auto()
     HOLD = auto()
     TALK = auto()
 
 
-class Typing:
+class TypingDetector:
     """Tells commands from the first letters of a sentence, by how closely another letter follows."""
 
     def __init__(self) -> None:
         self.text = ""
         self.until = 0.0  # a letter before then carries on from `text`
-        self.wary = False  # whether a space would carry on too
+        self.space_continues = False  # whether a space would carry on from it too
         self.last_at = 0.0
 
     def judge(self, character: str, command: str, at: float) -> Intent:
-        """`command` is the one that the key is bound to, if any."""
-        follows = at < self.until and (character.isalpha() or (character == " " and self.wary))
-        recent, self.last_at = at - self.last_at < _AFTER_A_STRAY, at
+        """Decide what to do with a key pressed at the time `at`, which is bound to `command`, if any."""
+        follows = at < self.until and (character.isalpha() or (character == " " and self.space_continues))
+        recent, self.last_at = at - self.last_at < _AFTER_UNBOUND_KEY, at
         if follows and not (command and character == self.text[-1]):  # a key pressed twice is no word
             self.text, self.until = self.text + character, 0.0
             return Intent.TALK
@@ -52,13 +54,13 @@ class Typing:
             self.text, self.until = "", 0.0
             return Intent.OBEY
         self.text = (self.text if recent and not command else "") + character
-        self.wary = not command or command in _COSTLY
-        self.until = at + (HOLD if command else _AFTER_A_STRAY)
+        self.space_continues = not command or command in _COSTLY
+        self.until = at + (HOLD if command else _AFTER_UNBOUND_KEY)
         return Intent.HOLD if command in _COSTLY else Intent.OBEY
 
 
 class TalkScreen(Dialog[None]):
-    """It covers only the bottom of the screen behind."""
+    """The line for talking, with the ready-made phrases. It covers only the bottom of the screen."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("confirm", "send"),
@@ -68,7 +70,7 @@ class TalkScreen(Dialog[None]):
 
     account: GuestAccount
 
-    def __init__(self, account: GuestAccount, room: Room, speaker: str, typed: str) -> None:
+    def __init__(self, account: GuestAccount, room: ChatRoom, speaker: str, typed: str) -> None:
         super().__init__(account, "")
         self.remove_class("dialog")
         self.room = room
@@ -79,7 +81,7 @@ class TalkScreen(Dialog[None]):
 
     def body(self) -> Iterable[Widget]:
         keys = self.account.config.keys
-        earlier = "\n".join(said.text for said in self.account.heard(self.room)[-_EARLIER_LINES:])
+        earlier = "\n".join(message.text for message in self.account.heard(self.room)[-_EARLIER_LINES:])
         phrases = [
             ActionButton(f"{key_for(keys, name)} {words}", partial(self.action_phrase, name))
             for name, words in PHRASES.items()
@@ -101,6 +103,7 @@ class TalkScreen(Dialog[None]):
         self.send(PHRASES[name])
 
     def send(self, text: str) -> None:
+        """Send the text and close, or stay open and show why it was not sent."""
         try:
             self.account.say(self.room, self.speaker, text)
         except BadInput as error:

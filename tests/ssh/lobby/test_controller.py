@@ -1,16 +1,12 @@
 """Talk, offers, nudges and the clock at a shared table, with no ssh."""
 
 import asyncio
-import shutil
 
 import pytest
 
-from ai.specs import RATINGS
 from dragonwood_tui.play.commands import Do, Sit, Work
-from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
 from dragonwood_tui.support.errors import BadInput
 from saves.store import load
-from tests.rigging import FIXTURES
 from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, seated, sit
 from tests.ui.driving import in_loop
 
@@ -80,9 +76,14 @@ async def test_a_rematch_is_an_offer_and_keeps_the_score(tmp_path):
         assert ann.reply is None and "ann asks for a rematch" in bob.scene.offer and len(lobby.tables) == 1
         bob.do(Do.ACCEPT)
         assert bob.reply == ann.controller.take_pending_reply() == Sit(lobby.tables[1])
-        play_out(sequel := lobby.tables[1])
-        assert sum(load(sequel.file.path).series()) >= 2
-        assert sit(lobby, sequel, "ann").controller.scene().after_the_game[0].startswith("Games won: ann ")
+        play_out(rematch_table := lobby.tables[1])
+        assert sum(load(rematch_table.file.path).series()) >= 2
+        assert (
+            sit(lobby, rematch_table, "ann")
+            .controller.scene()
+            .after_the_game[0]
+            .startswith("Games won: ann ")
+        )
 
 
 @in_loop
@@ -145,41 +146,6 @@ async def test_only_the_opener_gives_a_seat_to_a_bot_and_only_an_idle_player_is_
         table.asked_at -= 20
         bob.do(Do.NUDGE)
         assert "bob nudges you" in ann.do() and "a moment" in bob.do(Do.NUDGE)
-
-
-@in_loop
-async def test_the_leaderboard_rates_keys_counts_a_game_once_and_skips_helped_ones(tmp_path):
-    def people(lobby):
-        return {row.name: row for row in lobby.leaderboard.rows("") if row.games}
-
-    with lobby_in(tmp_path) as lobby:
-        play_out(table := open_table(lobby, "ann", "bob"))
-        assert table.record.outcome().winners == [0]
-        helped, cat = seated(lobby, "cat", "easy")
-        cat.do(Do.RELOAD, Do.UNDO)
-        play_out(helped)
-        play_out(open_table(lobby, "dan", "easy"))
-        rows = people(lobby)
-    start = RATINGS["normal"]
-    assert (rows["ann"].rating, rows["bob"].rating, "cat" in rows) == (start + 32, start - 32, False)
-    assert start < rows["dan"].rating < start + 10
-    with lobby_in(tmp_path) as lobby:
-        assert people(lobby) == rows
-        assert [row.rating for row in lobby.leaderboard.rows("") if not row.games] == sorted(
-            RATINGS.values()
-        )[::-1]
-    (tmp_path / "leaderboard.toml").unlink()  # as if the server had been killed before writing it
-    with lobby_in(tmp_path) as lobby:
-        assert people(lobby) == rows
-
-
-def test_the_first_format_of_leaderboard_opens_and_a_damaged_one_is_left_alone(tmp_path):
-    board = Leaderboard(shutil.copy(FIXTURES / "leaderboard-1.toml", tmp_path / "board.toml"))
-    board.load()
-    assert [row.name for row in board.rows("") if row.games] == ["ann", "dan", "bob"]
-    board.path.write_text("format = 1\nleaders = 3")
-    with pytest.raises(BadInput, match="move it away"):
-        board.load()
 
 
 @in_loop

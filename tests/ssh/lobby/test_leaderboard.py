@@ -1,9 +1,15 @@
 """What leaving a game does to a rating on a server."""
 
+import shutil
+
 import pytest
 
-from dragonwood_tui.ssh.lobby.leaderboard import STARTING_RATING
-from tests.ssh.lobbying import guest, lobby_in, open_table, play_out
+from ai.specs import RATINGS
+from dragonwood_tui.play.commands import Do
+from dragonwood_tui.ssh.lobby.leaderboard import STARTING_RATING, Leaderboard
+from dragonwood_tui.support.errors import BadInput
+from tests.rigging import FIXTURES
+from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, seated
 from tests.ui.driving import in_loop
 
 
@@ -45,3 +51,38 @@ async def test_everyone_who_resigns_loses_rating_in_whatever_order_they_go(tmp_p
         play_out(table)
         for seat in resigners:
             assert ratings(lobby)[table.record.names[seat]] < STARTING_RATING
+
+
+@in_loop
+async def test_the_leaderboard_rates_keys_counts_a_game_once_and_skips_helped_ones(tmp_path):
+    def people(lobby):
+        return {row.name: row for row in lobby.leaderboard.rows("") if row.games}
+
+    with lobby_in(tmp_path) as lobby:
+        play_out(table := open_table(lobby, "ann", "bob"))
+        assert table.record.outcome().winners == [0]
+        helped, cat = seated(lobby, "cat", "easy")
+        cat.do(Do.RELOAD, Do.UNDO)
+        play_out(helped)
+        play_out(open_table(lobby, "dan", "easy"))
+        rows = people(lobby)
+    start = RATINGS["normal"]
+    assert (rows["ann"].rating, rows["bob"].rating, "cat" in rows) == (start + 32, start - 32, False)
+    assert start < rows["dan"].rating < start + 10
+    with lobby_in(tmp_path) as lobby:
+        assert people(lobby) == rows
+        assert [row.rating for row in lobby.leaderboard.rows("") if not row.games] == sorted(
+            RATINGS.values()
+        )[::-1]
+    (tmp_path / "leaderboard.toml").unlink()  # as if the server had been killed before writing it
+    with lobby_in(tmp_path) as lobby:
+        assert people(lobby) == rows
+
+
+def test_the_first_format_of_leaderboard_opens_and_a_damaged_one_is_left_alone(tmp_path):
+    board = Leaderboard(shutil.copy(FIXTURES / "leaderboard-1.toml", tmp_path / "board.toml"))
+    board.load()
+    assert [row.name for row in board.rows("") if row.games] == ["ann", "dan", "bob"]
+    board.path.write_text("format = 1\nleaders = 3")
+    with pytest.raises(BadInput, match="move it away"):
+        board.load()

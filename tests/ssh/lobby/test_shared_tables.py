@@ -39,7 +39,7 @@ async def test_a_bot_may_stand_in_only_for_someone_overdue_and_only_until_they_r
         table = open_table(lobby, "ann", "bob")
         ann, cat = sit(lobby, table, "ann"), sit(lobby, table, "cat")
         assert "bob is away" in ann.do(Do.RELOAD, Do.STAND_IN) and not table.stand_ins
-        table.patience = 0
+        table.away_seconds = 0
         cat.do(Do.STAND_IN)
         assert not table.stand_ins
         ann.do(Do.STAND_IN)

@@ -1,6 +1,6 @@
-"""Sentences about a server, which the full screen and the line-by-line game share."""
+"""Descriptions of tables and guests, which the full screen and the line-by-line game share."""
 
-from dragonwood_tui.ssh.lobby.guest import GuestAccount
+from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.table import HostedTable
 from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words.cast import shown_names
@@ -9,11 +9,13 @@ CLOCKS = (0, 30, 60, 120)
 ABOUT_RATINGS = "Games at shared tables count, unless helped by a hint or taking back. Resigning loses."
 
 
-def way_in(table: HostedTable, account: GuestAccount) -> str:
+def way_to_enter(table: HostedTable, account: GuestAccount) -> str:
+    """Return how this guest can enter the table: "Return", "Join" or "Watch"."""
     return "Return" if table.seats_of(account.fingerprint) else "Join" if table.vacancies else "Watch"
 
 
 def state_of(table: HostedTable, account: GuestAccount) -> str:
+    """Describe how far the game has got, as in "1 seat free" or "your turn"."""
     if table.vacancies:
         return f"{plural(len(table.vacancies), 'seat')} free"
     if table.record.over:
@@ -26,6 +28,7 @@ def state_of(table: HostedTable, account: GuestAccount) -> str:
 
 
 def players_of(table: HostedTable) -> str:
+    """List the table's players, marking the bots and anyone who is away."""
     seats = enumerate(zip(table.record.seats, shown_names(table.record), strict=True))
     return ", ".join(
         name + (" (bot)" if seat.bot else " (away)" if index in table.away else "")
@@ -35,6 +38,7 @@ def players_of(table: HostedTable) -> str:
 
 
 def terms_of(table: HostedTable) -> str:
+    """Describe the table's hints, clock and variants in one sentence."""
     terms = table.record.terms
     clock = f"{terms.clock} s a decision" if terms.clock else "no clock"
     variants = [name.replace("_", " ") for name in table.game.board.rules.variants]
@@ -42,5 +46,6 @@ def terms_of(table: HostedTable) -> str:
 
 
 def who_is_online(account: GuestAccount) -> str:
+    """Return a sentence that names everyone who is online."""
     others = [name for who, name in account.lobby.guests.online.items() if who != account.fingerprint]
     return f"Online: {listed(['you', *others])}." if others else "Nobody else is online."

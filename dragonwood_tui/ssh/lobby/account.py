@@ -9,14 +9,14 @@ from typing import Any
 from dragonwood_tui.config.settings import GameSettings
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table import Table
-from dragonwood_tui.ssh.lobby.lobby import Lobby
-from dragonwood_tui.ssh.lobby.talk import Room, Said
+from dragonwood_tui.ssh.lobby.shared_tables import Lobby
+from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
 from dragonwood_tui.support.errors import BadInput, cause
 from saves.record import Record
 
 
 class GuestAccount(Account):
-    """A guest is their key. The name that they typed is only a label."""
+    """A guest's settings, saves and view of the lobby. Their key identifies them; the name is a label."""
 
     settings = (*Account.settings, "bell", "title")
     may_run_tournaments = False  # they use the host's files and processors
@@ -30,6 +30,7 @@ class GuestAccount(Account):
         self.offload = lobby.offload
 
     def start(self, record: Record, name: str | None = None) -> Table:
+        """Start a private game, unless the guest has reached the limit on saves."""
         if len(self.store.names()) >= (limit := self.lobby.limits.saves_per_key):
             raise BadInput(f"You have {limit} saves here, which is the limit. Delete one under Load.")
         return super().start(record, name)
@@ -45,18 +46,21 @@ class GuestAccount(Account):
         return shared
 
     def finished_games(self) -> list[tuple[Record, int]]:
+        """Return the guest's finished games, the shared ones first, each with their seat."""
         tables = [table for table in reversed(self.lobby.tables) if table.record.over]
         shared = [(table.record, seat) for table in tables for seat in table.seats_of(self.fingerprint)]
         return shared + super().finished_games()
 
-    def say(self, room: Room, speaker: str, text: str) -> None:
+    def say(self, room: ChatRoom, speaker: str, text: str) -> None:
+        """Send a message to a room, under the name `speaker`."""
         self.lobby.guests.say(room, self.fingerprint, speaker, text)
 
-    def heard(self, room: Room) -> list[Said]:
-        return [said for said in room.lines if self.lobby.guests.hears(self.fingerprint, said)]
+    def heard(self, room: ChatRoom) -> list[ChatMessage]:
+        """Return the room's messages, less those from anyone whom this guest has muted."""
+        return [message for message in room.lines if self.lobby.guests.hears(self.fingerprint, message)]
 
     def mutes(self, names: Mapping[str, str]) -> dict[Callable[[], None], str]:
-        """For the others among these guests: what mutes or unmutes each, and its label."""
+        """Return a menu entry for each other guest in `names`: what toggles their muting, and its label."""
         guests = self.lobby.guests
         muted = guests.muted[self.fingerprint]
         return {
@@ -68,6 +72,7 @@ class GuestAccount(Account):
         }
 
     def explain(self, problem: Exception | str) -> str:
+        """Put a problem into words, with the server's paths removed."""
         text = cause(problem) if isinstance(problem, OSError) else str(problem)
         for folder in (self.store.folder, self.lobby.store.folder):
             text = text.replace(f"{folder}{os.sep}", "").replace(str(folder), "this server")

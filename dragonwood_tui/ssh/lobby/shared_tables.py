@@ -1,4 +1,4 @@
-"""The shared tables: who may open, join or leave one."""
+"""The lobby, which keeps the shared tables and decides who may open, join or leave one."""
 
 import asyncio
 import hashlib
@@ -15,7 +15,7 @@ from dragonwood_tui.play.table import Notice, Watcher
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable, Rematched
-from dragonwood_tui.ssh.lobby.talk import Guests, Room, Said
+from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom, OnlineGuests
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, quoted
 from saves.profile import Profile
@@ -27,6 +27,8 @@ FINISHED_KEPT = 20  # listed, so that a player who dropped out can still see how
 
 
 class Lobby:
+    """A server's shared tables, with its online guests, its own talk and the leaderboard."""
+
     def __init__(self, folder: Path, config: Config, limits: Limits, offload: Offload) -> None:
         self.folder = folder
         self.store = Store(folder / "tables")
@@ -35,17 +37,17 @@ class Lobby:
         self.offload = offload
         self.tables: list[HostedTable] = []
         self.watchers: set[Watcher] = set()
-        self.guests = Guests(limits)
-        self.room = Room(self._announce)
+        self.guests = OnlineGuests(limits)
+        self.room = ChatRoom(self._announce)
         self.leaderboard = Leaderboard(folder / "leaderboard.toml")
         self._bots: dict[HostedTable, asyncio.Task[None]] = {}
 
     def store_of(self, fingerprint: str) -> Store:
-        """A guest's private saves."""
+        """Return the store of a guest's private saves."""
         return Store(self.folder / "guests" / hashlib.sha256(fingerprint.encode()).hexdigest()[:32])
 
     def reopen(self) -> None:
-        """Take up the tables that were here when the server last stopped."""
+        """Load the leaderboard, and the tables that were here when the server last stopped."""
         self.leaderboard.load()
         entries = self.store.entries()
         old = [entry for entry in entries if entry.summary and entry.summary.finished][FINISHED_KEPT:]
@@ -58,12 +60,13 @@ class Lobby:
                         "%s was damaged; the damaged file is %s.", entry.path, restore_backup(entry.path)
                     )
                     record = load(entry.path)
-                self._host(record, SaveFile(entry.path))
+                self._add_table(record, SaveFile(entry.path))
                 self._count(record)  # in case the server stopped between saving it and counting it
             except (Problem, OSError) as error:
                 log.warning("A table stays closed: %s", error)
 
-    def _host(self, record: Record, file: SaveFile) -> HostedTable:
+    def _add_table(self, record: Record, file: SaveFile) -> HostedTable:
+        """List a table and start its bots, closing the oldest finished tables to make room."""
         bots = Bots(self.config.tournament.time_limit, self.offload)
         table = HostedTable(record, file, bots, self.config.ui.speed, self.limits.away_seconds)
         table.on_finish = self._count
@@ -88,12 +91,12 @@ class Lobby:
             watcher(notice)
 
     def _relay(self, notice: Notice) -> None:
-        if not isinstance(notice, Said):  # a table's talk stays at the table
+        if not isinstance(notice, ChatMessage):  # a table's talk stays at the table
             self._announce()
 
     @contextmanager
     def visit(self, fingerprint: str, name: str) -> Iterator[str]:
-        """A guest is online meanwhile, under the name that this yields."""
+        """Keep a guest online for the length of the block, and yield the name that they go by."""
         name = self.guests.arrive(fingerprint, name)
         self._announce()
         try:
@@ -108,6 +111,7 @@ class Lobby:
         table.close()
 
     def close(self) -> None:
+        """Close every table. Their saves stay."""
         for table in list(self.tables):
             self._close(table)
 
@@ -117,13 +121,14 @@ class Lobby:
             Profile(self.store_of(record.seats[seat].fingerprint).folder).count(record)
 
     def find(self, name: str) -> HostedTable:
+        """Return the table with this name, in any letter case, or raise `BadInput`."""
         for table in self.tables:
             if fold(table.name) == fold(name):
                 return table
         raise BadInput(f"There is no table {quoted(name)} now. It may have closed.")
 
     def tables_for(self, fingerprint: str) -> list[HostedTable]:
-        """Those worth listing to a guest: their own first, then those to join, and finished ones last."""
+        """Return the tables to list for a guest: their own first, then those to join, finished ones last."""
         shown = [
             table for table in reversed(self.tables) if table.seats_of(fingerprint) or not table.record.over
         ]
@@ -132,19 +137,21 @@ class Lobby:
         )
 
     def unfinished(self, fingerprint: str) -> list[HostedTable]:
+        """Return the unfinished tables at which this guest has a seat."""
         return [table for table in self.tables if not table.record.over and table.seats_of(fingerprint)]
 
-    def _check_room(self, fingerprint: str) -> None:
+    def _check_table_limit(self, fingerprint: str) -> None:
         if len(self.unfinished(fingerprint)) >= self.limits.tables_per_key:
             raise BadInput(
                 f"You are at {self.limits.tables_per_key} tables, which is the limit. Finish or leave one."
             )
 
     def open(self, record: Record, fingerprint: str) -> HostedTable:
-        self._check_room(fingerprint)
+        """Open and save a table for a new game. Raises `BadInput` past a limit on tables."""
+        self._check_table_limit(fingerprint)
         if sum(not table.record.over for table in self.tables) >= self.limits.tables:
             raise BadInput(f"This server has its limit of {self.limits.tables} tables. Join one of those.")
-        table = self._host(record, self.store.create(self.store.free_name("table")))
+        table = self._add_table(record, self.store.create(self.store.free_name("table")))
         table.save()
         self._announce()
         return table
@@ -154,14 +161,14 @@ class Lobby:
 
         It opens when all have accepted. Asking again opens it with free seats for any who left or refused.
         """
-        if (sequel := table.sequel) in self.tables and sequel:
-            if not sequel.seats_of(fingerprint):
-                self.join(sequel, fingerprint, name)
-            return sequel
-        self._check_room(fingerprint)
+        if (rematch_table := table.rematch_table) in self.tables and rematch_table:
+            if not rematch_table.seats_of(fingerprint):
+                self.join(rematch_table, fingerprint, name)
+            return rematch_table
+        self._check_table_limit(fingerprint)
         (seat,) = table.seats_of(fingerprint)
         if table.offer is None:
-            self.guests.spend(fingerprint)
+            self.guests.count_message(fingerprint)
             table.propose(seat, None)
             again = False
         else:
@@ -176,18 +183,19 @@ class Lobby:
             if index not in accepted:
                 series = tuple(0 if n == index else wins for n, wins in enumerate(record.terms.series))
                 record.seats[index], record.terms = Seat(VACANT), replace(record.terms, series=series)
-        table.sequel, table.offer = self.open(record, fingerprint), None
-        table.tell(Rematched(table.sequel))
-        return table.sequel
+        table.rematch_table, table.offer = self.open(record, fingerprint), None
+        table.tell(Rematched(table.rematch_table))
+        return table.rematch_table
 
     def join(self, table: HostedTable, fingerprint: str, name: str) -> None:
+        """Give a guest the table's first free seat. Raises `BadInput` if they cannot have one."""
         if table not in self.tables or not table.vacancies:
             raise BadInput("That table has no free seat now.")
-        self._check_room(fingerprint)
+        self._check_table_limit(fingerprint)
         table.fill(Seat(name, fingerprint=fingerprint))
 
     def give_up(self, table: HostedTable, fingerprint: str) -> None:
-        """Give up a guest's seat. Before the game has begun, the last person to go closes the table."""
+        """Give up a guest's seat for good. If they were the last person there, delete the table."""
         if table not in self.unfinished(fingerprint):
             return
         for seat in table.seats_of(fingerprint):
