@@ -10,7 +10,7 @@ from typing import Any, Final
 
 _CHUNK: Final = 1 << 16
 _POSIX: Any = select  # whose `poll` the type checker does not know on Windows
-_set_blocking: Any = getattr(os, "set_blocking", None)
+_OS: Any = os  # nor its `set_blocking`
 
 
 class Pipes:
@@ -107,7 +107,7 @@ class PolledPipes(Pipes):
 
     def started(self) -> None:
         super().started()
-        _set_blocking(self.requests, False)
+        _OS.set_blocking(self.requests, False)
         self.unsent = b""
         self.poll = _POSIX.poll()
         for end in (self.replies, self.prints):

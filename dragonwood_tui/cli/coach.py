@@ -75,7 +75,9 @@ def review(
         click.echo("\n".join(review_in_words(result, record, listed)))
     else:
         width = max(40, shutil.get_terminal_size().columns)
-        output.show(review_report(result, record, listed, width), options.wants_ascii(ascii, settings))
+        output.show(
+            review_report(result, record, listed, width), ascii_only=options.wants_ascii(settings, flag=ascii)
+        )
     if any(result.mistakes.get(each) for each in listed):
         click.echo(printable(f"To play on from one: dragonwood review {shlex.quote(name)} --from-move N"))
 

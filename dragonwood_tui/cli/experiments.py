@@ -100,7 +100,7 @@ def sweep(bot: str, weight: str, low: float, high: float, config: Path | None, *
     ):
         points = sweeps.sweep(versions, rivals, deals, Trials(conditions, workers, advance))
     plot = sweeps.plot(subject.name, weight, [rival.name for rival in rivals], conditions.players, points)
-    output.show(plot, options.wants_ascii(flags["ascii"], settings))
+    output.show(plot, ascii_only=options.wants_ascii(settings, flag=flags["ascii"]))
 
 
 def _rivals(config: "Config", against: str | None) -> list["BotSpec"]:

@@ -44,7 +44,7 @@ def settings(path: Path | None) -> "Config":
     return load_config(inherited("config", path))
 
 
-def wants_ascii(flag: bool | None, config: "Config") -> bool:
+def wants_ascii(config: "Config", *, flag: bool | None) -> bool:
     """Whether `--ascii` or the config asks for ASCII only."""
     return bool(inherited("ascii", flag) or config.ui.ascii)
 

@@ -17,7 +17,7 @@ _LINE_SECONDS = 10
 _BAR_SECONDS = 0.25
 
 
-def show(renderable: RenderableType, ascii_only: bool | None = None) -> None:
+def show(renderable: RenderableType, *, ascii_only: bool = False) -> None:
     """Print a Rich renderable on stdout, in ASCII if that is asked for or the locale needs it."""
     console = Console(highlight=False, markup=False, emoji=False)
     if not console.is_terminal:

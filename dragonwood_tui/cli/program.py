@@ -14,7 +14,7 @@ from dragonwood_tui.support.processes import one_blas_thread
 from dragonwood_tui.support.text import printable
 
 
-def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+def _show_version(context: click.Context, _: click.Parameter, wanted: object) -> None:
     if wanted and not context.resilient_parsing:
         from dragonwood_tui.engine.build import WHY_INTERPRETED
         from dragonwood_tui.support.version import VERSION

@@ -102,9 +102,9 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entrie
             raise
         else:
             assert tournament.standings is not None
-            ascii_only = options.wants_ascii(flags["ascii"], config)
+            ascii_only = options.wants_ascii(config, flag=flags["ascii"])
             report = report_of(tournament.standings, file=shlex.quote(settings.out))
-            output.show(for_terminal(report), ascii_only)
+            output.show(for_terminal(report), ascii_only=ascii_only)
             games = f", and the games in {games_out}" if games_out else ""
             output.note(f"Standings are in {out}{games}.")
         finally:

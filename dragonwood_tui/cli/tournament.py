@@ -96,10 +96,10 @@ def show(file: Path, form: str, ascii: bool | None, config: Path | None) -> None
     from tournaments.reports.terminal import for_terminal
     from tournaments.results.standings import read_standings
 
-    ascii_only = options.wants_ascii(ascii, options.settings(config))
+    ascii_only = options.wants_ascii(options.settings(config), flag=ascii)
     standings = read_standings(file)
     if form == "text":
-        output.show(for_terminal(report_of(standings, file=shlex.quote(str(file)))), ascii_only)
+        output.show(for_terminal(report_of(standings, file=shlex.quote(str(file)))), ascii_only=ascii_only)
     else:
         from tournaments.reports.markdown import as_markdown
         from tournaments.reports.page import as_html

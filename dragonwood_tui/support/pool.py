@@ -68,7 +68,7 @@ class Pool(Executor):
             future.add_done_callback(self._unfinished.discard)
         return future
 
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+    def shutdown(self, *_: object, **__: object) -> None:
         """Finish every task, and give the processes that the workers started a moment to leave."""
         self._executor.shutdown()
         wait_until_gone([process.pid for process in find_marked(_POOL_MARK, self._mark)], _EXIT_SECONDS)

@@ -20,17 +20,6 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=MAX_INT)]
 Name = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME)]
 Toml = dict[str, Any]
 
-# Each kind of file that we write, by a table that only it has.
-_FILES = {
-    "history": "a Dragonwood save",
-    "standings": "a standings file",
-    "tallies": "a journal",
-    "configured": "a Dragonwood profile",
-    "bots": "a file of bots",
-    "leaders": "a leaderboard",
-    "positions": "a file of positions to practise",
-    "invitations": "a file of invitations",
-}
 _PLAIN_WORDS = {
     "`int`": "a whole number",
     "`float`": "a number",
@@ -80,19 +69,6 @@ def pick(word: str, known: Iterable[str], what: str) -> str:
             if fold(name) == spelling:
                 return name
     raise BadInput(f"there is no {what} {quoted(word)}. {suggest(word, names)}")
-
-
-def check_format(data: Toml, newest: int, source: object, mark: str) -> None:
-    """Refuse a file from a later release, or of another kind than has the table `mark`."""
-    what = _FILES[mark]
-    version = next((value for key, value in data.items() if fold(key) == "format"), None)
-    if version is None:
-        raise BadInput(f"{source} is not {what}: it {'has no format line' if data else 'is empty'}.")
-    if convert(version, int, source, "format") > newest:
-        raise NewerFormat(f"{source} is from a newer Dragonwood (format {version}). Upgrade to open it.")
-    found = [_FILES[key] for key in map(fold, data) if key in _FILES]
-    if found and what not in found:
-        raise BadInput(f"{source} is {found[0]}, not {what}. Check the name.")
 
 
 class NewerFormat(BadInput):

@@ -44,6 +44,7 @@ class EntrantTally(Struct):
 
     @property
     def wins(self) -> int:
+        """Its wins from all seats, in twelfths."""
         return sum(self.seat_wins)
 
     @classmethod
@@ -88,6 +89,7 @@ class Tally(Struct):
 
     @property
     def games(self) -> int:
+        """The games played: each deal is played once from every seat."""
         return self.deals * len(self.entrants)
 
     def __add__(self, later: "Tally") -> "Tally":

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from dragonwood_tui.support.errors import BadInput
 from tests.rigging import FIXTURES
-from tests.test_files import mutations
+from tests.support.test_formats import mutations
 from tournaments.reports.building import report_of
 from tournaments.reports.markdown import as_markdown
 from tournaments.reports.page import Axis, as_html
