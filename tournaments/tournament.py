@@ -106,14 +106,14 @@ class Tournament:
         """Take over the games of the run at `out`, and return that run's last standings if it wrote any."""
         path = self._journal_path
         if path and path.exists():
-            self._take_over(resuming.resume(read_journal(path), self.schedule, extend, path))
+            self._take_over(resuming.resume(read_journal(path), self.schedule, path, extend=extend))
             standings = standings_in(self.out)
             return standings if standings and resuming.continues(self.schedule, standings) else None
         if not self.out.is_file():
             return None
         standings = read_standings(self.out)
         earlier = resuming.journal_of(standings, self.out)
-        resumed = resuming.resume(earlier, self.schedule, extend, self.out)
+        resumed = resuming.resume(earlier, self.schedule, self.out, extend=extend)
         self._jobs = standings.run.jobs
         if earlier.tallies:
             self._take_over(resumed)
@@ -161,14 +161,14 @@ class Tournament:
         self,
         jobs: int = 0,
         cluster: str | None = None,
-        report: Callable[[int], None] = lambda games: None,
+        progress: Callable[[int], None] = lambda games: None,
         say: Say = lambda news: None,
         *,
         background: bool = False,
     ) -> None:
         """Play the games that are missing, and write the standings, even after Ctrl-C or a failure.
 
-        `report` is called with the number of games in each batch, and `say` with news of the workers. In
+        `progress` is called with the number of games in each batch, and `say` with news of the workers. In
         the `background`, no bot runs in this process and none may print.
         """
         if self.standings is not None:
@@ -177,7 +177,7 @@ class Tournament:
         try:
             if not self.complete:
                 with workers_at(cluster, jobs, say, separate_process=background) as workers:
-                    self._play(workers, report, quiet=background)
+                    self._play(workers, progress, quiet=background)
         except runner.Stopped:
             pass
         except Problem as problem:
@@ -192,7 +192,7 @@ class Tournament:
             raise
         self._finish()
 
-    def _play(self, workers: Workers, report: Callable[[int], None], *, quiet: bool) -> None:
+    def _play(self, workers: Workers, progress: Callable[[int], None], *, quiet: bool) -> None:
         schedule, journal = self.schedule, self.journal
         lineups = [replace(lineup, quiet=quiet) for lineup in schedule.lineups]
         leads: list[list[int]] = [[] for _ in lineups]  # by line-up and deal, since the last look
@@ -206,7 +206,7 @@ class Tournament:
             self._jobs = workers.size
             self._add_thinking(lineups[index].names, batch)
             self._keep_journal_current()
-            report(batch.totals["deals"] * schedule.players)
+            progress(batch.totals["deals"] * schedule.players)
 
         if not schedule.open_ended:
             row_formats = self.games_file.row_formats if self.games_file else []
@@ -245,7 +245,7 @@ class Tournament:
             self._journal_due = now + max(JOURNAL_SECONDS, (time.perf_counter() - now) / _JOURNAL_SHARE)
 
     def _write_journal(self) -> None:
-        with suppress(OSError):  # play on: if the disk stays full, writing the standings will report it
+        with suppress(OSError):  # play on: if the disk stays full, writing the standings will say so
             if self.games_file:
                 self.games_file.sync()
             if self._journal_path:

@@ -11,7 +11,7 @@ from dragonwood_tui.support.text import listed, plural, printable
 
 if TYPE_CHECKING:
     from ai.specs import BotSpec
-    from tournaments.scheduling.schedule import Lineup
+    from tournaments.scheduling.schedule import Conditions
 
 
 @click.command(
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 )
 @click.argument("bots", nargs=-1, metavar="BOT...", shell_complete=options.complete_bot)
 @running.entries
-@running.terms
+@running.conditions
 def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **flags: Any) -> None:
     """Try bots for faults, speed, and whether they repeat.
 
@@ -31,11 +31,9 @@ def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **fl
     from dragonwood_tui.config import naming
     from tournaments import planning
     from tournaments.entries import read_entries
-    from tournaments.scheduling.schedule import salt_of
 
     settings = running.configured(config, flags)
-    chosen = settings.tournament
-    terms = planning.conditions(settings).lineup((), salt_of("check", chosen.seed))
+    conditions = planning.conditions(settings)
     texts = [name for text in bots for name in options.names_in(text)]
     folders = [
         Path(text) for text in texts if not naming.known_base(text, settings.bots)[0] and Path(text).is_dir()
@@ -46,14 +44,14 @@ def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **fl
     passed = {}
     for text, name in names.items():
         try:
-            passed[name] = _examine(settings.bot(text), terms)
+            passed[name] = _examine(settings.bot(text), conditions)
         except CannotLoad as error:
             passed[name] = _fail(name, f"It does not load: {error.reason}.", error.traceback)
         except BadInput as error:
             passed[name] = _fail(name, str(error))
     for folder in map(read_entries, [*folders, *([entries] if entries else [])]):
         for bot in folder.bots:
-            passed[bot.name] = _examine(bot, terms)
+            passed[bot.name] = _examine(bot, conditions)
         for entry in folder.left_out:
             passed[entry.bot] = _fail(
                 entry.bot, f"It does not load: {entry.reason}.", folder.tracebacks.get(entry.bot, "")
@@ -62,11 +60,12 @@ def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **fl
         raise Problem(f"{listed(failed)} failed the check.")
 
 
-def _examine(bot: "BotSpec", terms: "Lineup") -> bool:
+def _examine(bot: "BotSpec", conditions: "Conditions") -> bool:
+    """Check one bot, print the result, and return whether it passed."""
     from tournaments.experiments import checkup
     from tournaments.reports.model import duration
 
-    found = checkup.check(bot, terms)
+    found = checkup.check(bot, conditions)
     clock = found.clock
     mean = clock.seconds / max(1, int(clock.moves))
     speed = f"It takes {duration(mean)} a move, and at most {duration(clock.longest)}."
@@ -82,6 +81,7 @@ def _examine(bot: "BotSpec", terms: "Lineup") -> bool:
 
 
 def _fail(name: str, why: str, traceback: str = "") -> bool:
+    """Print why a bot failed, and return False."""
     click.echo(printable(f"{name}: FAILED. {why}"))
     for line in traceback.splitlines():
         click.echo(f"    {printable(line.expandtabs(4))}")

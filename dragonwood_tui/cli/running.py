@@ -26,7 +26,7 @@ entries = click.option(
     metavar="FOLDER",
     help="Each *.py bot in it, and each subfolder with a bot.toml.",
 )
-terms: Callable[[Any], Any] = options.together(
+conditions: Callable[[Any], Any] = options.together(
     click.option("--seed", type=options.SEED, metavar="N", help="The same seed gives the same games."),
     click.option(
         "--time-limit",
@@ -48,7 +48,7 @@ work: Callable[[Any], Any] = options.together(
         "--jobs", type=click.IntRange(0, 256), metavar="N", help="Processes; by default one a core."
     ),
     click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this dask scheduler."),
-    terms,
+    conditions,
 )
 saving: Callable[[Any], Any] = options.together(
     click.option("--out", metavar="FILE", help="Where the standings go.  [default: standings.toml]"),

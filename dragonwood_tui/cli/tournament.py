@@ -89,7 +89,7 @@ def match(bots: tuple[str, ...], config: Path | None, **flags: Any) -> None:
 )
 @options.ascii_only
 @options.config
-def show(file: Path, form: str, ascii: bool | None, config: Path | None) -> None:
+def show(*, file: Path, form: str, ascii: bool | None, config: Path | None) -> None:
     """Print a standings file."""
     from dragonwood_tui.cli import output
     from tournaments.reports.building import report_of

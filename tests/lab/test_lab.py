@@ -56,7 +56,7 @@ def interrupted(account, path):
     """A run of three line-ups that was stopped in its first."""
     schedule = schedules.round_robin(account.config, ["tuned", "eager", "random"], 2, 4, 1)
     tournament = Tournament(schedule, path)
-    tournament.play(1, report=lambda games: tournament.stop())
+    tournament.play(1, progress=lambda games: tournament.stop())
     assert 0 < tournament.played < schedule.total
     return tournament
 

@@ -1,6 +1,7 @@
 """A few games that tell an author whether a bot is fit for a tournament."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ai.bot import Bot
 from ai.factory import make_bot
@@ -10,56 +11,59 @@ from dragonwood_tui.engine.board import Rules
 from tournaments.playing import idle_bots
 from tournaments.playing.games import deal_seed
 from tournaments.playing.referee import Clock, RefereedGame, play_refereed_game
-from tournaments.scheduling.schedule import Lineup
+from tournaments.scheduling.schedule import Conditions, salt_of
 
-_GAMES = [(seats, seat) for seats in SEATS for seat in (0, seats - 1)]
+
+class _Game(NamedTuple):
+    players: int
+    seat: int  # that the bot under test takes
+
+
+_GAMES = [_Game(players, seat) for players in SEATS for seat in (0, players - 1)]
 
 
 @dataclass
 class Checkup:
+    """What the games showed about a bot."""
+
     games: int = 0
     clock: Clock = field(default_factory=Clock)
     fault: str = ""  # the first, which ends the checkup
-    where: str = ""
+    where: str = ""  # the start of a sentence that says when the fault came
     traceback: str = ""
-    repeats: bool | None = None
+    repeats: bool | None = None  # whether it made the same moves again; None after a fault
 
 
-def check(bot: BotSpec, terms: Lineup) -> Checkup:
-    """Play at every size of table, and then the same games backwards, in a new process.
+def check(bot: BotSpec, conditions: Conditions) -> Checkup:
+    """Play a bot at every size of table, and then the same games in reverse order in a new process.
 
-    `terms` gives the seed, the variants and the time limits.
+    Of the `conditions`, the number of players is not used.
     """
-    checkup, first = Checkup(), {}
-    with idle_bots.seated(replace(terms, bots=(bot, bot)), keep=False) as (player, _):
+    lineup = conditions.lineup([bot, bot], salt_of("check", conditions.seed))
+
+    def play(player: Bot, game: _Game, clock: Clock) -> RefereedGame:
+        rival = idle_bots.stand_in(game.players)
+        seated, clocks = [rival] * game.players, [Clock()] * game.players
+        seated[game.seat] = player if bot.code else make_bot(bot, game.players)
+        clocks[game.seat] = clock
+        rules, seed = Rules(game.players, conditions.variants), deal_seed(lineup.salt, _GAMES.index(game))
+        return play_refereed_game(rules, seed, seated, rival, clocks)
+
+    checkup, actions = Checkup(), {}
+    with idle_bots.seated(lineup, keep=False) as (player, _):
         for game in _GAMES:
-            played = first[game] = _play(bot, player, terms, game, checkup.clock)
+            played = play(player, game, checkup.clock)
+            actions[game] = played.actions
             checkup.games += 1
             if played.dropouts:
                 dropout = played.dropouts[0]
-                checkup.fault, checkup.traceback = dropout.fault, dropout.traceback
-                checkup.where = f"At move {dropout.moves + 1} of a game of {game[0]}"
-                return checkup
+                where = f"At move {dropout.moves + 1} of a game of {game.players}"
+                return replace(checkup, fault=dropout.fault, where=where, traceback=dropout.traceback)
             if isinstance(player, UserBot) and (fault := player.end_fault):
-                checkup.fault, checkup.traceback, checkup.where = (
-                    str(fault),
-                    fault.traceback,
-                    "At the end of a game",
-                )
-                return checkup
-    with idle_bots.seated(replace(terms, bots=(bot, bot), quiet=True), keep=False) as (player, _):
+                where = "At the end of a game"
+                return replace(checkup, fault=str(fault), where=where, traceback=fault.traceback)
+    with idle_bots.seated(replace(lineup, quiet=True), keep=False) as (player, _):
         checkup.repeats = all(
-            _play(bot, player, terms, game, Clock()).actions == first[game].actions
-            for game in reversed(_GAMES)
+            play(player, game, Clock()).actions == actions[game] for game in reversed(_GAMES)
         )
     return checkup
-
-
-def _play(bot: BotSpec, player: Bot, terms: Lineup, game: tuple[int, int], clock: Clock) -> RefereedGame:
-    seats, seat = game
-    rival = idle_bots.stand_in(seats)
-    seated, clocks = [rival] * seats, [Clock()] * seats
-    seated[seat], clocks[seat] = player if bot.code else make_bot(bot, seats), clock
-    return play_refereed_game(
-        Rules(seats, terms.variants), deal_seed(terms.salt, _GAMES.index(game)), seated, rival, clocks
-    )

@@ -19,45 +19,50 @@ from tournaments.scheduling.schedule import Lineup
 
 @dataclass(frozen=True)
 class Rerun:
+    """One game of a run, with all that is needed to make a save of it."""
+
     seated: list[BotSpec]
     seed: int
     variants: tuple[str, ...]
-    moves: list[str]  # from seat 0
+    moves: list[str]  # in the notation of saves; seat 0 moves first
     remarks: list[str]  # sentences for the user
     traceback: str = ""
 
 
 def rerun(standings: Standings, number: int, config: Config, given: Sequence[BotSpec] = ()) -> Rerun:
-    about = standings.tournament
-    schedule = about.schedule()
-    last = about.games if schedule.open_ended else schedule.total
-    index, game = schedule.locate(number)
-    if not (1 <= number <= last and index < len(schedule.groups)):
+    """Play the game that has this number again. A game whose fault the standings record is not played.
+
+    Users' bots must be in the `config` or among those `given`, and unchanged since the run.
+    """
+    recorded = standings.tournament
+    schedule = recorded.schedule()
+    last = recorded.games if schedule.open_ended else schedule.total
+    if not 1 <= number <= last:
         raise BadInput(f"There is no game {number}. Choose from 1 to {last}.")
-    lineup, (deal, rotation) = schedule.lineups[index], divmod(game, about.players)
-    seating, seed = seatings(about.players, deal)[rotation], deal_seed(lineup.salt, deal)
-    found = Rerun([lineup.bots[place] for place in seating], seed, lineup.variants, [], [])
-    if faults := sorted(
-        (each for each in standings.faults if each.game == number), key=lambda f: len(f.moves)
-    ):
-        remarks = [f"The game stops where {faults[-1].bot} {faults[-1].fault}"]
-        remarks += [f"Before that, {fault.bot} {fault.fault}" for fault in faults[:-1]]
-        return replace(found, moves=faults[-1].moves, remarks=remarks, traceback=faults[-1].traceback)
-    lineup = replace(
-        lineup, bots=tuple(runnable(bot, about, config, given) for bot in lineup.bots), quiet=True
-    )
+    index, game = schedule.locate(number)
+    lineup, (deal, rotation) = schedule.lineups[index], divmod(game, schedule.players)
+    seating, seed = seatings(schedule.players, deal)[rotation], deal_seed(lineup.salt, deal)
+    seated = [lineup.bots[place] for place in seating]
+
+    if faults := [fault for fault in standings.faults if fault.game == number]:
+        *earlier, final = sorted(faults, key=lambda fault: len(fault.moves))
+        remarks = [f"The game stops where {final.bot} {final.fault}"]
+        remarks += [f"Before that, {fault.bot} {fault.fault}" for fault in earlier]
+        return Rerun(seated, seed, lineup.variants, final.moves, remarks, final.traceback)
+
+    bots = tuple(runnable(bot, recorded, config, given) for bot in lineup.bots)
+    lineup = replace(lineup, bots=bots, quiet=True)
     played = _play(lineup, seating, seed)
-    remarks = [
-        f"At move {dropout.moves + 1}, {found.seated[dropout.seat].name} {dropout.fault}"
-        + (f" ('{STAND_IN}' stands in)" if dropout.moves < len(played.actions) else "")
-        for dropout in played.dropouts
-    ]
-    version = standings.run.begun_by or about.version
-    if changed := dict.fromkeys(bot.name for bot in lineup.bots if plays_otherwise(bot, version)):
+    remarks = []
+    for dropout in played.dropouts:
+        stand_in = f" ('{STAND_IN}' stands in)" if dropout.moves < len(played.actions) else ""
+        remarks.append(f"At move {dropout.moves + 1}, {seated[dropout.seat].name} {dropout.fault}{stand_in}")
+    version = standings.run.begun_by or recorded.version
+    if changed := dict.fromkeys(bot.name for bot in bots if plays_otherwise(bot, version)):
         remarks.append(
             f"Search has changed since version {version}, so {listed(changed)} may have played otherwise."
         )
-    if any(bot.code for bot in lineup.bots):
+    if any(bot.code for bot in bots):
         if _play(lineup, seating, seed).actions != played.actions:
             remarks.append("One of these bots does not repeat its moves, so the run's game was another.")
         elif standings.format == 1:
@@ -65,7 +70,7 @@ def rerun(standings: Standings, number: int, config: Config, given: Sequence[Bot
                 f"Version {version} did not note the modules that a bot imports, so they are not checked."
             )
     traceback = played.dropouts[0].traceback if played.dropouts else ""
-    return replace(found, moves=played.moves(), remarks=remarks, traceback=traceback)
+    return Rerun(seated, seed, lineup.variants, played.moves(), remarks, traceback)
 
 
 def _play(lineup: Lineup, seating: list[int], seed: int) -> RefereedGame:

@@ -54,5 +54,5 @@ class Trials:
 
 def win_rate(tallies: Sequence[Tally]) -> WinRate:
     """The win rate of the bot that has the first place in these tallies."""
-    strata = [(tally, [1.0] + [0.0] * (len(tally.entrants) - 1)) for tally in tallies]
+    strata = [statistics.Stratum(tally, [1.0] + [0.0] * (len(tally.entrants) - 1)) for tally in tallies]
     return WinRate(statistics.wins_of(strata) / statistics.seats_filled(strata), *statistics.interval(strata))

@@ -20,7 +20,10 @@ _MAX_ROW = 1 << 14
 
 
 class GamesFile:
-    """It always holds at least the games of the journal, and a resumed run drops any that it has beyond."""
+    """Writes a run's rows to a file.
+
+    The file always holds at least the games of the journal. A resumed run drops any rows beyond those.
+    """
 
     def __init__(self, path: Path, schedule: Schedule) -> None:
         self.path = path
@@ -36,9 +39,8 @@ class GamesFile:
             RowFormat(self.kind, lineup.names, schedule.number(index, 0))
             for index, lineup in enumerate(schedule.lineups)
         ]
-        self.spans = [
-            array("q") for _ in self.row_formats
-        ]  # where each line-up's rows start and stop, in turn
+        # For each line-up, the offsets at which its stretches of rows start and stop, in turn.
+        self.spans = [array("q") for _ in self.row_formats]
         self.size = len(self.heading)
         self.file: BinaryIO | None = None
 
@@ -52,31 +54,33 @@ class GamesFile:
         )
         if not self.path.exists():
             raise missing
-        kept: Counter[int] = Counter()
+        kept: Counter[int] = Counter()  # rows, by line-up
         with self._replacing() as new, self.path.open("rb") as old:
             while row := old.readline(_MAX_ROW):
                 lineup, game = rows.origin(self.kind, row) or (b"", 0)
-                index = places.get(lineup)
-                if (
-                    index is not None
-                    and game == kept[index] // len(tallies[index].entrants) < tallies[index].games
-                ):
+                if (index := places.get(lineup)) is None:
+                    continue
+                next_game = kept[index] // len(tallies[index].entrants)
+                if game == next_game and game < tallies[index].games:
                     kept[index] += 1
-                    self._note(index, new.write(self.row_formats[index].renumbered(row, game)))
+                    self._add_span(index, new.write(self.row_formats[index].renumbered(row, game)))
             if any(kept[index] != tally.games * len(tally.entrants) for index, tally in enumerate(tallies)):
                 raise missing
 
     def add(self, index: int, data: bytes) -> None:
+        """Append some rows of the line-up with this index."""
         with self._writing():
             if self.file is None:
                 fresh = self.size == len(self.heading)
                 self.file = self.path.open("wb" if fresh else "ab")
-                self.file.write(self.heading * fresh)
+                if fresh:
+                    self.file.write(self.heading)
             self.file.write(data)
             self.file.flush()
-        self._note(index, len(data))
+        self._add_span(index, len(data))
 
-    def _note(self, index: int, length: int) -> None:
+    def _add_span(self, index: int, length: int) -> None:
+        """Record that this many bytes of a line-up's rows were just written at the end of the file."""
         spans, start = self.spans[index], self.size
         self.size += length
         if spans and spans[-1] == start:
@@ -85,11 +89,12 @@ class GamesFile:
             spans.extend((start, self.size))
 
     def sync(self) -> None:
+        """Wait until the rows so far are on the disk."""
         if self.file:
             sync(self.file.fileno())
 
     def close(self) -> None:
-        """Leave the rows in the order of their games, however the work was split."""
+        """Close the file, and put its rows in the order of their games, however the work was split."""
         with self._writing():
             file, self.file = self.file, None
             if file:
@@ -97,14 +102,18 @@ class GamesFile:
                     sync(file.fileno())
         edges = [edge for spans in self.spans for edge in spans]
         if edges != sorted(edges):
-            with self._replacing() as new, self.path.open("rb") as old:
-                self.size = len(self.heading)
-                for index, spans in enumerate(self.spans):
-                    self.spans[index] = array("q")
-                    for start, stop in zip(spans[::2], spans[1::2], strict=True):
-                        old.seek(start)
-                        for at in range(start, stop, _CHUNK):
-                            self._note(index, new.write(old.read(min(_CHUNK, stop - at))))
+            self._sort()
+
+    def _sort(self) -> None:
+        """Write the file again, with one line-up after another."""
+        with self._replacing() as new, self.path.open("rb") as old:
+            self.size = len(self.heading)
+            for index, spans in enumerate(self.spans):
+                self.spans[index] = array("q")
+                for start, stop in zip(spans[::2], spans[1::2], strict=True):
+                    old.seek(start)
+                    for at in range(start, stop, _CHUNK):
+                        self._add_span(index, new.write(old.read(min(_CHUNK, stop - at))))
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -115,15 +124,16 @@ class GamesFile:
 
     @contextmanager
     def _replacing(self) -> Iterator[BinaryIO]:
+        """Open a new file that has the heading, and put it in the old one's place if all goes well."""
         path = self.path.resolve()
-        draft = path.with_name(f".{path.name[:100]}.tmp")
+        temporary = path.with_name(f".{path.name[:100]}.tmp")
         with self._writing():
             try:
-                with draft.open("wb") as new:
+                with temporary.open("wb") as new:
                     new.write(self.heading)
                     yield new
                     new.flush()
                     sync(new.fileno())
-                draft.replace(path)
+                temporary.replace(path)
             finally:
-                draft.unlink(missing_ok=True)
+                temporary.unlink(missing_ok=True)

@@ -77,7 +77,7 @@ def journal_of(standings: Standings, path: Path) -> Journal:
     return journal
 
 
-def resume(earlier: Journal, schedule: Schedule, extend: bool, path: Path) -> Resumed:
+def resume(earlier: Journal, schedule: Schedule, path: Path, *, extend: bool = False) -> Resumed:
     """Carry the games of a journal, which was read from `path`, over to a schedule.
 
     Raises `BadInput` if they belong to different tournaments. With `extend`, the schedule may have more games

@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 from math import exp, fsum, log, sqrt
+from typing import NamedTuple
 
 from dragonwood_tui.engine.scoring import WIN
 from tournaments.playing.tally import Tally
 
-Z = 1.959964
+Z = 1.959964  # standard deviations on each side of a 95% interval
 MEAN_RATING = 1500
 
-# A line-up's tally, with how much each of its entrants' wins counts toward some total.
-Stratum = tuple[Tally, Sequence[float]]
+
+class Stratum(NamedTuple):
+    """One line-up's part in a total of wins: its tally, and how much the wins of each place count."""
+
+    tally: Tally
+    weights: Sequence[float]
 
 
 def variance(strata: Sequence[Stratum]) -> tuple[float, int]:
@@ -18,7 +23,9 @@ def variance(strata: Sequence[Stratum]) -> tuple[float, int]:
     parts, freedom = [], 0
     for tally, weights in strata:
         if tally.deals > 1:
-            pairs = [pair for pair in zip(weights, tally.entrants, strict=True) if pair[0]]
+            pairs = [
+                (weight, entrant) for weight, entrant in zip(weights, tally.entrants, strict=True) if weight
+            ]
             total = fsum(weight * entrant.wins for weight, entrant in pairs)
             squares = fsum(a * b * one.products[j] for a, one in pairs for j, b in enumerate(weights))
             parts.append(max(0.0, squares - total * total / tally.deals) * tally.deals / (tally.deals - 1))
@@ -27,10 +34,12 @@ def variance(strata: Sequence[Stratum]) -> tuple[float, int]:
 
 
 def seats_filled(strata: Sequence[Stratum]) -> float:
+    """The weighted total of games, in which a game counts once for each place that has weight."""
     return fsum(tally.games * fsum(weights) for tally, weights in strata)
 
 
 def wins_of(strata: Sequence[Stratum]) -> float:
+    """The weighted total of wins."""
     return fsum(w * tally.entrants[i].wins for tally, ws in strata for i, w in enumerate(ws) if w) / WIN
 
 
@@ -41,18 +50,19 @@ def interval(strata: Sequence[Stratum], shared: int = 1) -> tuple[float, float]:
 
 
 def seat_interval(tallies: Sequence[Tally], seat: int, shared: int = 1) -> tuple[float, float]:
-    """The same for a seat. Between like bots a deal's games are alike, and are then worth one."""
+    """The 95% interval of a seat's win rate.
+
+    Between identical bots all the games of a deal go the same way, so together they are worth only one.
+    """
     wins = [sum(entrant.seat_wins[seat] for entrant in tally.entrants) for tally in tallies]
-    parts = [
-        (
-            max(0.0, tally.seat_squares[seat] - won * won / tally.deals) * tally.deals / (tally.deals - 1),
-            tally.deals - 1,
-        )
-        for tally, won in zip(tallies, wins, strict=True)
-        if tally.deals > 1
-    ]
+    parts, freedom = [], 0
+    for tally, won in zip(tallies, wins, strict=True):
+        if tally.deals > 1:
+            deviation = max(0.0, tally.seat_squares[seat] - won * won / tally.deals)
+            parts.append(deviation * tally.deals / (tally.deals - 1))
+            freedom += tally.deals - 1
     games, deals = sum(tally.games for tally in tallies), sum(tally.deals for tally in tallies)
-    spread, freedom = fsum(part for part, _ in parts) / WIN**2, sum(part for _, part in parts)
+    spread = fsum(parts) / WIN**2
     return wilson(sum(wins) / WIN, games, deals / shared, spread * shared, freedom)
 
 
@@ -70,9 +80,13 @@ def wilson(
     inflation = games / deals
     if 0 < rate < 1:
         inflation = (inflation + freedom * spread / (games * rate * (1 - rate))) / (freedom + 1)
-    worth = games / inflation
-    centre = (rate + Z * Z / (2 * worth)) / (1 + Z * Z / worth)
-    half = Z * sqrt(rate * (1 - rate) / worth + Z * Z / (4 * worth * worth)) / (1 + Z * Z / worth)
+    effective_games = games / inflation
+    centre = (rate + Z * Z / (2 * effective_games)) / (1 + Z * Z / effective_games)
+    half = (
+        Z
+        * sqrt(rate * (1 - rate) / effective_games + Z * Z / (4 * effective_games**2))
+        / (1 + Z * Z / effective_games)
+    )
     return max(0.0, centre - half), min(1.0, centre + half)
 
 
@@ -85,15 +99,19 @@ def told_apart(first: Sequence[Stratum], second: Sequence[Stratum]) -> bool:
     for strata, scale in ((first, 1 / games[0]), (second, -1 / games[1])):
         for tally, own in strata:
             _, before = weights.get(id(tally), (tally, [0.0] * len(own)))
-            weights[id(tally)] = (tally, [old + scale * new for old, new in zip(before, own, strict=True)])
+            weights[id(tally)] = Stratum(
+                tally, [old + scale * new for old, new in zip(before, own, strict=True)]
+            )
     difference = list(weights.values())
     spread, freedom = variance(difference)
-    doubt = 1 / sum(tally.deals for tally, _ in first) ** 2  # the extra deal, as in `interval`
+    doubt = (
+        1 / sum(tally.deals for tally, _ in first) ** 2
+    )  # as if one more deal had been seen, as in `wilson`
     return freedom > 0 and abs(wins_of(difference)) > Z * sqrt(spread + doubt)
 
 
 def ratings(results: Sequence[tuple[Sequence[str], Sequence[float]]]) -> dict[str, float]:
-    """Ratings fitted at once to the wins of all line-ups, by maximum likelihood under Luce's model.
+    """Fit ratings to the names and wins of all line-ups at once, by maximum likelihood under Luce's model.
 
     A bot wins a game in proportion to 10 ** (rating / 400), which at two seats is Elo's scale. One
     evenly shared game a bot is added, so a rating is finite even at 0% or 100%.
@@ -119,7 +137,7 @@ def ratings(results: Sequence[tuple[Sequence[str], Sequence[float]]]) -> dict[st
                 for j, _, other in shares:
                     system[i][j] -= games * share * other
         for i in range(size):
-            system[i][i] += 1e-6  # for a field whose parts never meet, which leaves more than the mean free
+            system[i][i] += 1e-6  # keeps it solvable when some bots never meet the others
         step = _solve(system)
         longest = max(map(abs, step))
         skill = [old + change / max(1.0, longest) for old, change in zip(skill, step, strict=True)]
@@ -129,7 +147,7 @@ def ratings(results: Sequence[tuple[Sequence[str], Sequence[float]]]) -> dict[st
 
 
 def _solve(system: list[list[float]]) -> list[float]:
-    """Gauss-Jordan, which needs no pivoting here: the matrix is positive definite."""
+    """Solve a linear system by Gauss-Jordan. It needs no pivoting, since the matrix is positive definite."""
     for i in range(len(system)):
         pivot = system[i] = [value / system[i][i] for value in system[i]]
         for j, row in enumerate(system):

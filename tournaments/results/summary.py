@@ -1,7 +1,9 @@
-"""From tallies to standings."""
+"""Works out a run's standings from its tallies."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import msgspec
 
@@ -30,17 +32,40 @@ from tournaments.scheduling.schedule import Schedule
 
 
 def summarise(schedule: Schedule, tallies: list[Tally], run: RunInfo, leads: Leads) -> Standings:
-    names = [[bot.name for bot in lineup.bots] for lineup in schedule.lineups]
-    played = list(zip(names, tallies, strict=True))
-    strata: dict[str, list[Stratum]] = defaultdict(list)
-    for lineup, tally in played:
-        for name in dict.fromkeys(lineup):
-            strata[name].append((tally, [float(each == name) for each in lineup]))
-    rating = statistics.ratings([(lineup, [e.wins / WIN for e in t.entrants]) for lineup, t in played])
-    rows = [
-        _row(name, strata[name], rating[name], played, schedule.lineups_per_deal(name)) for name in strata
-    ]
+    """Build the standings from a tally for each of the schedule's line-ups, and a comparison's `leads`."""
     compared = _compared(schedule, tallies, leads) if isinstance(schedule, Comparison) else None
+    played = [_Played(lineup.names, tally) for lineup, tally in zip(schedule.lineups, tallies, strict=True)]
+    return Standings(
+        format=FORMAT,
+        tournament=_tournament(schedule, tallies, leads),
+        standings=_ranking(schedule, played, compared),
+        matches=[_match(schedule, index, tally) for index, tally in enumerate(tallies)],
+        faults=_faults(schedule, played),
+        run=run,
+        comparison=compared,
+    )
+
+
+class _Played(NamedTuple):
+    """A line-up's bots, by place, and its totals."""
+
+    names: tuple[str, ...]
+    tally: Tally
+
+
+def _ranking(schedule: Schedule, played: list[_Played], compared: Compared | None) -> list[Standing]:
+    """Each bot's standing, best first."""
+    strata: dict[str, list[Stratum]] = defaultdict(list)
+    for names, tally in played:
+        for name in dict.fromkeys(names):
+            strata[name].append(_stratum(tally, names, name))
+    ratings = statistics.ratings(
+        [(names, [entrant.wins / WIN for entrant in tally.entrants]) for names, tally in played]
+    )
+    rows = [
+        _standing(name, strata[name], ratings[name], played, schedule.lineups_per_deal(name))
+        for name in strata
+    ]
     rows.sort(key=lambda row: (-_ratio(row.wins, row.games, 12), -row.rating, fold(row.bot)))
     for rank, row in enumerate(rows, 1):
         row.rank = rank
@@ -49,37 +74,39 @@ def summarise(schedule: Schedule, tallies: list[Tally], run: RunInfo, leads: Lea
             row.too_close_to_next = compared.verdict in ("same", "undecided")
         else:
             row.too_close_to_next = not statistics.told_apart(strata[row.bot], strata[below.bot])
-    matches = []
-    for index, (group, tally) in enumerate(zip(schedule.groups, tallies, strict=True)):
-        wins = [
-            _wins(won)
-            for _, won in sorted(zip(schedule.places(index), [e.wins for e in tally.entrants], strict=True))
-        ]
-        matches.append(Match([bot.name for bot in group], tally.games, wins, tally.as_text()))
-    about = _tournament(schedule, tallies)
-    about.complete = about.complete or schedule.decided(leads)
-    return Standings(FORMAT, about, rows, matches, _faults(schedule, played), run, comparison=compared)
+    return rows
+
+
+def _stratum(tally: Tally, labels: Sequence[object], wanted: object) -> Stratum:
+    """Count the wins of those places whose label, a name or a side, is the wanted one."""
+    return Stratum(tally, [1.0 if label == wanted else 0.0 for label in labels])
+
+
+def _match(schedule: Schedule, index: int, tally: Tally) -> Match:
+    """A line-up's results, with its bots in the order that the user named them."""
+    wins = dict(zip(schedule.places(index), (entrant.wins for entrant in tally.entrants), strict=True))
+    names = [bot.name for bot in schedule.groups[index]]
+    return Match(names, tally.games, [_wins(wins[place]) for place in sorted(wins)], tally.as_text())
 
 
 def _compared(schedule: Comparison, tallies: list[Tally], leads: Leads) -> Compared:
-    counts = schedule.differences(leads)
-    rates = []
-    for side in (NEW, OLD):
-        strata = [
-            (t, [float(each == side) for each in lineup.sides])
-            for t, lineup in zip(tallies, schedule.lineups, strict=True)
-        ]
-        rates.append(_ratio(statistics.wins_of(strata), statistics.seats_filled(strata), 6))
+    def win_rate(side: int) -> float:
+        lineups = zip(tallies, schedule.lineups, strict=True)
+        strata = [_stratum(tally, lineup.sides, side) for tally, lineup in lineups]
+        return _ratio(statistics.wins_of(strata), statistics.seats_filled(strata), 6)
+
+    new, old, *_ = schedule.entrants
+    counts, new_rate, old_rate = schedule.differences(leads), win_rate(NEW), win_rate(OLD)
     more = sequential.more_deals(counts, schedule.margin) * schedule.players * len(tallies)
     return Compared(
-        new=schedule.entrants[0].name,
-        old=schedule.entrants[1].name,
+        new=new.name,
+        old=old.name,
         verdict=schedule.verdict(leads),
-        difference=round(rates[0] - rates[1], 6),
+        difference=round(new_rate - old_rate, 6),
         interval=_rounded(sequential.interval(counts)),
         margin=schedule.margin,
-        win_rates=rates,
-        more_games=round(more, 2 - len(str(more))),
+        win_rates=[new_rate, old_rate],
+        more_games=round(more, 2 - len(str(more))),  # to two significant figures
         leads=leads,
     )
 
@@ -96,7 +123,7 @@ def _wins(twelfths: int) -> float:
     return round(twelfths / WIN, 9)
 
 
-def _tournament(schedule: Schedule, tallies: list[Tally]) -> TournamentInfo:
+def _tournament(schedule: Schedule, tallies: list[Tally], leads: Leads) -> TournamentInfo:
     games, by_dragons = sum(tally.games for tally in tallies), sum(tally.by_dragons for tally in tallies)
     forfeited = sum(tally.forfeited for tally in tallies)
     shared = schedule.lineups_per_deal()
@@ -105,20 +132,24 @@ def _tournament(schedule: Schedule, tallies: list[Tally]) -> TournamentInfo:
         **msgspec.structs.asdict(Settings.of(schedule)),
         games=games,
         turns=sum(tally.turns for tally in tallies),
-        complete=all(tally.deals == schedule.deals for tally in tallies),
+        complete=schedule.decided(leads) or all(tally.deals == schedule.deals for tally in tallies),
         seat_win_rates=[_ratio(wins / WIN, games) for wins in everyone.seat_wins],
         seat_win_rate_intervals=[
             _rounded(statistics.seat_interval(tallies, seat, shared)) for seat in range(schedule.players)
         ],
-        endings=Endings(by_dragons, games - by_dragons - forfeited, forfeited),
+        endings=Endings(dragons=by_dragons, deck=games - by_dragons - forfeited, forfeit=forfeited),
     )
 
 
-def _row(
-    name: str, strata: list[Stratum], rating: float, played: list[tuple[list[str], Tally]], shared: int
+def _standing(
+    name: str, strata: list[Stratum], rating: float, played: list[_Played], shared: int
 ) -> Standing:
-    own: list[EntrantTally] = [
-        e for tally, mine in strata for e, m in zip(tally.entrants, mine, strict=True) if m
+    """One bot's figures, with no rank yet. Each of its deals is `shared` by this many line-ups."""
+    own = [
+        entrant
+        for tally, weights in strata
+        for entrant, weight in zip(tally.entrants, weights, strict=True)
+        if weight
     ]
     total, games = EntrantTally.total(own), round(statistics.seats_filled(strata))
     deals, seats = sum(tally.deals for tally, _ in strata) / shared, len(total.seat_wins)
@@ -139,21 +170,21 @@ def _row(
             _rounded(statistics.wilson(wins / WIN, games / seats, deals)) for wins in total.seat_wins
         ],
         style=Style(
-            _ratio(total.attempts, total.scored, 2),
-            _ratio(hits, total.attempts),
-            _ratio(total.creatures, total.scored, 2),
-            _ratio(total.enhancements, total.scored, 2),
-            _ratio(total.dragons, total.scored, 2),
+            attempts=_ratio(total.attempts, total.scored, 2),
+            hit_rate=_ratio(hits, total.attempts),
+            creatures=_ratio(total.creatures, total.scored, 2),
+            enhancements=_ratio(total.enhancements, total.scored, 2),
+            dragons=_ratio(total.dragons, total.scored, 2),
         ),
         head_to_head=_head_to_head(name, played),
     )
 
 
-def _head_to_head(name: str, played: list[tuple[list[str], Tally]]) -> dict[str, float]:
+def _head_to_head(name: str, played: list[_Played]) -> dict[str, float]:
     """How often this bot finished ahead of each other, in the games that they shared."""
     ahead: dict[str, int] = defaultdict(int)
     met: dict[str, int] = defaultdict(int)
-    for lineup, tally in [each for each in played if name in each[0]]:
+    for lineup, tally in [each for each in played if name in each.names]:
         for place in [place for place, each in enumerate(lineup) if each == name]:
             for rival, halves in zip(lineup, tally.entrants[place].ahead, strict=True):
                 ahead[rival] += halves
@@ -161,7 +192,8 @@ def _head_to_head(name: str, played: list[tuple[list[str], Tally]]) -> dict[str,
     return {rival: _ratio(ahead[rival], met[rival]) for rival in sorted(met) if rival != name and met[rival]}
 
 
-def _faults(schedule: Schedule, played: list[tuple[list[str], Tally]]) -> list[FirstFault]:
+def _faults(schedule: Schedule, played: list[_Played]) -> list[FirstFault]:
+    """Each bot's forfeit that has the lowest game number."""
     first: dict[str, FirstFault] = {}
     for index, (lineup, tally) in enumerate(played):
         for name, entrant in zip(lineup, tally.entrants, strict=True):

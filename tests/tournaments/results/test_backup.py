@@ -25,7 +25,7 @@ def begin_long_run():
 
 def interrupt_long_run():
     tournament = begin_long_run()
-    tournament.play(1, report=lambda games: tournament.stop())
+    tournament.play(1, progress=lambda games: tournament.stop())
     assert not tournament.standings.tournament.complete
     return tournament
 
