@@ -20,3 +20,10 @@ def write_program(on_decide, top=""):
     Path("other.py").write_text(f"import json, os, sys, time\n{top}\n{loop}{indent(on_decide, ' ' * 8)}\n")
     command = json.dumps([sys.executable, "-Su", "other.py"])
     Path("config.toml").write_text(f"[bots.other]\ncommand = {command}\n")
+
+
+def write_bot_with_fault(fault, choose="return view.actions()[0]"):
+    """A bot called "mine" that runs the code `fault` when it has eight cards in the second seat."""
+    choose = f"if len(view.hand) == 8 and view.seat == 1:\n    {fault}\n{choose}"
+    write_bot("mine.py", choose, top="import re\nfrom dragonwood_tui.api import *")
+    Path("config.toml").write_text('[bots.mine]\nclass = "mine.py:Mine"\n')

@@ -20,8 +20,7 @@ from dragonwood_tui.support.errors import BadInput
 from tests.harness.terminal import DRAGONWOOD
 from tests.rigging import ROOT
 from tests.tournaments.bots import MATCH, write_bot, write_program
-from tests.tournaments.scheduling.test_fairness import standings
-from tests.tournaments.test_robustness import all_gone, wait_until
+from tests.tournaments.runs import all_gone, standings, wait_until
 from tournaments.results.standings import read_standings
 
 FIRST_VIEW = new_game(2, seed=1, first=0).view(0)

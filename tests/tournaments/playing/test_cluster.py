@@ -11,8 +11,7 @@ import pytest
 
 from tests.harness.terminal import DRAGONWOOD
 from tests.rigging import ROOT
-from tests.tournaments.scheduling.test_fairness import standings
-from tests.tournaments.test_robustness import LONG, under_way, wait_until
+from tests.tournaments.runs import LONG, standings, under_way, wait_until
 from tournaments.playing import cluster
 
 

@@ -1,0 +1,52 @@
+"""`tournament compare`"""
+
+import pytest
+
+from saves.store import Store, load
+from tests.tournaments.runs import standings, write_config
+
+COMPARE = ("tournament", "compare", "--jobs", 1)
+
+
+@pytest.mark.parametrize(
+    "more", ["--players 2", "--players 3", "--players 4", "--players 3 --against eager,tuned,random"]
+)
+def test_compare_tells_better_from_worse(cli, more):
+    for bots, verdict, sign in ((("tuned", "reckless"), "better", 1), (("reckless", "tuned"), "worse", -1)):
+        assert f"{bots[0]} is {verdict} than" in cli(*COMPARE, *bots, *more.split()).out.splitlines()[-1]
+        data = standings()
+        found, (low, high) = data["comparison"], data["comparison"]["interval"]
+        assert (
+            found["verdict"] == verdict
+            and data["tournament"]["complete"]
+            and data["tournament"]["games"] < 3000
+        )
+        assert low < found["difference"] < high and sign * low > 0 and sign * high > 0
+
+
+def test_twins_meet_the_same_rivals_on_the_same_deals(cli):
+    result = cli(
+        *COMPARE,
+        "twin:risk=0",
+        "twin",
+        "--against",
+        "eager",
+        "--margin",
+        0.1,
+        "--config",
+        write_config("[bots.twin]\nrisk = 0"),
+    )
+    assert "are the same, to within 10 points" in result.out and standings()["comparison"]["difference"] == 0
+    one, other = (
+        load(Store.default().find(cli("tournament", "game", "standings.toml", n).out.strip())) for n in (5, 7)
+    )
+    assert one.moves == other.moves and one.names != other.names
+
+
+def test_an_undecided_comparison_goes_on_to_the_same_result_at_any_jobs(cli):
+    bots = ("tuned:risk=0.6", "tuned")
+    assert "more games" in cli(*COMPARE, *bots, "--games", 10).out
+    assert standings()["comparison"]["verdict"] == "undecided"
+    cli(*COMPARE, *bots, "--resume")
+    cli(*COMPARE, *bots, "--jobs", 2, "--out", "other.toml")
+    assert standings() == standings("other.toml") and standings()["comparison"]["verdict"] == "worse"
