@@ -20,7 +20,8 @@ RIGGED = rigged(fixed_seeds, no_typeahead_guard, slow_typing_is_talk)
 
 def cards_in(text):
     text = re.sub(r"\x1b\[[^a-zA-Z]*[a-zA-Z]", " ", text)
-    return set(re.findall(r"\b[ROGBP]\d+\b", in_notation(text)))
+    text = re.sub(r"SHA256:\S+", " ", text)  # part of a random fingerprint may look like a card
+    return set(re.findall(r"\b[ROGBP]\d\d?\b", in_notation(text)))
 
 
 def flat(guest):
