@@ -17,6 +17,7 @@ class UiSettings(Struct):
     animation: bool = True
     sort: Literal["number", "colour", "color"] = "number"
     mouse: bool = True
+    art: bool = True
     ascii: bool = False
     plain: bool = False
     tutor: bool = False
@@ -39,6 +40,7 @@ OFFERED = {
     "animation": Setting("Animation", "dice tumble before they settle", _SWITCH),
     "sort": Setting("Sort hand", "", {"number": "number", "colour": "colour"}),
     "tutor": Setting("Tutor", "asks before you make a costly move", _SWITCH),
+    "art": Setting("Pictures", "colour pictures, where the terminal can show them", _SWITCH),
     "ascii": Setting("ASCII only", "for a terminal that garbles boxes", _SWITCH),
     "bell": Setting("Bell", "rings for your turn at a shared table", _SWITCH),
     "title": Setting("Window title", "shows your turn at a shared table", _SWITCH),

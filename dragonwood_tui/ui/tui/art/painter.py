@@ -1,0 +1,82 @@
+"""Paints pictures in half blocks, and says which terminals get them."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, Protocol, cast
+
+from rich.text import Text
+from textual.app import App
+
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.ui.terminal.driver import Terminal
+from dragonwood_tui.ui.tui import themes
+from dragonwood_tui.ui.tui.art.pictures import TRANSPARENT, Picture, palette
+from dragonwood_tui.ui.tui.widgets.grid import Grid, Span
+
+_FEWEST_COLOURS = 256
+# The character for a cell, by whether its upper and its lower pixel have the foreground colour.
+_BLOCKS = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
+
+_Pair = tuple[str, str]  # the upper and the lower pixel of one cell
+
+
+class _GameApp(Protocol):
+    """The parts of `DragonwoodApp` that matter here. Importing it would make a circle."""
+
+    account: Account
+    terminal: Terminal | None
+
+
+def shows_pictures(app: App[Any]) -> bool:
+    """Whether this app's own terminal and settings allow pixel art. If not, show text art."""
+    game = cast("_GameApp", app)
+    enough_colours = game.terminal is None or game.terminal.colours >= _FEWEST_COLOURS
+    return enough_colours and game.account.ui.art and not game.account.ui.ascii
+
+
+def paint_picture(grid: Grid, x: int, y: int, picture: Picture, background: str, scale: int = 1) -> None:
+    """Paint a picture from its top left corner. The background is a theme's colour, such as "panel"."""
+    for row, spans in enumerate(_lines(picture, background, scale), y):
+        grid.write(x, row, spans)
+
+
+def picture_text(picture: Picture, theme: str, background: str = "felt", scale: int = 1) -> Text:
+    """Return a picture as text for an ordinary widget, in the theme "dark" or "light"."""
+    lines = (
+        Text.assemble(*((text, themes.style(theme, words)) for text, words in spans))
+        for spans in _lines(picture, background, scale)
+    )
+    return Text("\n", no_wrap=True, overflow="crop").join(lines)
+
+
+@lru_cache(maxsize=512)
+def _lines(picture: Picture, background: str, scale: int) -> list[list[Span]]:
+    colours = palette() | {TRANSPARENT: background}
+    rows = picture.scaled(scale).pixels
+    return [
+        [_span(run, colours) for run in _two_colour_runs(upper, lower)]
+        for upper, lower in zip(rows[::2], rows[1::2], strict=True)
+    ]
+
+
+def _two_colour_runs(upper: str, lower: str) -> Iterator[list[_Pair]]:
+    """Split a line into the longest runs of cells that hold two colours, since each costs an escape code."""
+    run: list[_Pair] = []
+    for pair in zip(upper, lower, strict=True):
+        if len(set(pair).union(*run)) > 2:
+            yield run
+            run = []
+        run.append(pair)
+    yield run
+
+
+def _span(run: list[_Pair], colours: dict[str, str]) -> Span:
+    """Turn a run of cells into text and its style.
+
+    Some fonts' blocks leave a gap at the top of the cell, where the background shows. So the background
+    is the colour that the run's upper pixels mostly have.
+    """
+    uppers = [upper for upper, _ in run]
+    back, *others = sorted({pixel for pair in run for pixel in pair}, key=lambda p: (-uppers.count(p), p))
+    text = "".join(_BLOCKS[upper != back, lower != back] for upper, lower in run)
+    return text, " ".join([*(colours[pixel] for pixel in others), "on", colours[back]])

@@ -1,0 +1,77 @@
+"""Loads the pictures from the TOML files beside this one."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from dragonwood_tui.engine.cards import ForestCard
+from dragonwood_tui.words.cast import Character
+
+# A card or an event, an opponent, or a picture's name in the files, such as LADYBUG_PICTURE.
+Subject = ForestCard | Character | str
+
+LADYBUG_PICTURE = "Ladybug"
+SMALL_SIZE, LARGE_SIZE = (16, 6), (24, 10)  # in columns and rows
+TRANSPARENT = "."
+_SMALL_TEXT_ROWS = 2
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Rows of pixels, each a letter of the palette. Two rows make one row of the terminal."""
+
+    pixels: tuple[str, ...]
+
+    @property
+    def width(self) -> int:
+        """The columns that it takes."""
+        return len(self.pixels[0])
+
+    @property
+    def height(self) -> int:
+        """The rows of the terminal that it takes."""
+        return len(self.pixels) // 2
+
+    def scaled(self, scale: int) -> "Picture":
+        """Return the picture, this many times as wide and as tall."""
+        rows = ("".join(pixel * scale for pixel in row) for row in self.pixels)
+        return Picture(tuple(row for row in rows for _ in range(scale)))
+
+
+@cache
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("dragonwood_tui.ui.tui.art").joinpath(f"{name}.toml").read_text("utf-8"))
+
+
+def palette() -> dict[str, str]:
+    """Return the colour of each letter, such as "#ffffff"."""
+    return _read("palette")
+
+
+@cache
+def pictures_in(file: str) -> dict[str, Picture]:
+    """Return the pictures of "small", "large" or "title", by name."""
+    return {name: Picture(tuple(rows.split())) for name, rows in _read(file).items()}
+
+
+def picture_of(subject: Subject, *, large: bool = False) -> Picture:
+    """Return the picture of a card, an event, an opponent or the Ladybug, in SMALL_SIZE or LARGE_SIZE."""
+    if isinstance(subject, ForestCard):
+        subject = subject.short
+    elif isinstance(subject, Character):
+        subject = subject.name
+    return pictures_in("large" if large else "small")[subject]
+
+
+def title_picture(width: int) -> Picture:
+    """Return the title: 72 columns by 9 rows if that fits this width, and otherwise 38 by 5."""
+    titles = pictures_in("title")
+    return titles["wide" if titles["wide"].width <= width else "narrow"]
+
+
+def text_art(card: ForestCard, *, large: bool = False) -> list[str]:
+    """Return a creature or an enhancement drawn in ASCII: 2 lines of up to 5 columns, or 4 of up to 14."""
+    lines: list[str] = _read("text")[card.short]
+    return lines[_SMALL_TEXT_ROWS:] if large else lines[:_SMALL_TEXT_ROWS]
