@@ -1,12 +1,15 @@
 """Picks attacks for a person, from the odds alone: the best on a card, and what a discard would weaken."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 from ai.coach.facts import Loss, dice_and_need
 from dragonwood_tui.engine import attacks
 from dragonwood_tui.engine.actions import Capture
-from dragonwood_tui.engine.cards import SPELL, Card, ForestCard
+from dragonwood_tui.engine.cards import POTION, SPELL, STRIKE, Card, ForestCard
 from dragonwood_tui.engine.dice import FACES
 from dragonwood_tui.engine.errors import IllegalAction
-from dragonwood_tui.engine.hand import count, group_size
+from dragonwood_tui.engine.hand import count, group_size, subsets
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import percent
 
@@ -22,16 +25,29 @@ def kinds(view: View) -> range:
 # The best chance on a card. Everything that shows it takes it from here.
 
 
-def best_chance(view: View, hand: int, target: ForestCard, kind: int) -> float:
-    """The chance of the likeliest attack of one kind from `hand`, with no one-use enhancement."""
-    if attacks.objection(view.board.rules, target, kind, 0):
+class BoostedOdds(NamedTuple):
+    """The likeliest attack on a card if one-use enhancements are spent on it."""
+
+    kind: int
+    chance: float
+    boosts: int
+
+
+def best_chance(view: View, hand: int, target: ForestCard, kind: int, boosts: int = 0) -> float:
+    """The chance of the likeliest attack of one kind from `hand`, with exactly these one-use enhancements."""
+    if attacks.objection(view.board.rules, target, kind, boosts):
         return 0.0
-    if kind == SPELL:
-        size = max(map(count, attacks.groups(hand, SPELL, 0)), default=0)
-    else:
-        size = group_size(hand, kind)
-    player = view.board.players[view.seat]
-    return attacks.chance_for(view.board.rules, player, target, kind, size, 0) if size else 0.0
+    if (size := _most_cards(hand, kind, boosts)) is None:
+        return 0.0
+    return attacks.chance_for(view.board.rules, view.board.players[view.seat], target, kind, size, boosts)
+
+
+@lru_cache(maxsize=4096)
+def _most_cards(hand: int, kind: int, boosts: int) -> int | None:
+    """The most cards that such an attack can take from a hand, or None if the hand makes no such attack."""
+    if boosts or kind == SPELL:
+        return max(map(count, attacks.groups(hand, kind, boosts)), default=None)
+    return group_size(hand, kind) or None
 
 
 def best_odds(view: View, hand: int, target: ForestCard) -> tuple[int, float]:
@@ -39,6 +55,20 @@ def best_odds(view: View, hand: int, target: ForestCard) -> tuple[int, float]:
     chances = {kind: best_chance(view, hand, target, kind) for kind in kinds(view)}
     kind = max(chances, key=chances.__getitem__)
     return kind, chances[kind]
+
+
+def boosted_odds(view: View, hand: int, target: ForestCard) -> BoostedOdds | None:
+    """The best chance on a card with one-use enhancements, or None if they would not raise its percentage.
+
+    No enhancement is spent on an attack that is nearly sure without it.
+    """
+    tries = [
+        BoostedOdds(kind, best_chance(view, hand, target, kind, boosts), boosts)
+        for boosts in subsets(view.board.players[view.seat].boosts)
+        for kind in kinds(view)
+    ]
+    best = max(tries, key=lambda odds: (min(odds.chance, NEARLY_SURE), -count(odds.boosts), odds.chance))
+    return best if percent(best.chance) != percent(best_odds(view, hand, target)[1]) and best.boosts else None
 
 
 # Choosing an attack
@@ -68,6 +98,13 @@ def best_attack(view: View, target: ForestCard, boosts: int = 0) -> Capture | No
     """The likeliest attack of any kind, with no more cards than it takes to be nearly sure."""
     tries = [attack for kind in kinds(view) if (attack := best_of_kind(view, target, kind, boosts))]
     return max(tries, key=lambda attack: _merit(view, attack), default=None)
+
+
+def boosted_attack(view: View, target: ForestCard) -> Capture | None:
+    """The attack that has the chance of `boosted_odds`, if there is such a chance."""
+    if (odds := boosted_odds(view, view.held, target)) is None:
+        return None
+    return max(by_count(view, target, odds.kind, odds.boosts), key=view.chance)
 
 
 def _merit(view: View, attack: Capture) -> tuple[float, int, float]:
@@ -108,6 +145,13 @@ def _best_chances(view: View, hand: int) -> dict[ForestCard, float]:
     return {target: best_odds(view, hand, target)[1] for target in view.landscape}
 
 
+def _boosted_chances(view: View, hand: int) -> dict[ForestCard, float]:
+    return {
+        target: (boosted_odds(view, hand, target) or best_odds(view, hand, target))[1]
+        for target in view.landscape
+    }
+
+
 def _worth(card: ForestCard) -> int:
     return card.points if card.creature else _ENHANCEMENT_WORTH
 
@@ -124,8 +168,31 @@ def spare_cards(view: View) -> list[Card]:
     return view.hand
 
 
-def worst_loss(view: View, card: Card) -> Loss | None:
-    """The costliest fall in a best chance if this card goes, or None if no shown percentage would change."""
-    now, then = _best_chances(view, view.held), _best_chances(view, view.held & ~card.bit)
-    losses = [Loss(each, now[each], then[each]) for each in now if percent(now[each]) != percent(then[each])]
+def worst_loss(view: View, card: Card, *, boosted: bool = False) -> Loss | None:
+    """The costliest fall in a best chance if this card goes, or None if no shown percentage would change.
+
+    With `boosted`, the chances are those with the seat's one-use enhancements.
+    """
+    chances = _boosted_chances if boosted else _best_chances
+    now, then = chances(view, view.held), chances(view, view.held & ~card.bit)
+    losses = [
+        Loss(each, now[each], then[each])
+        for each in now
+        if then[each] < now[each] and percent(now[each]) != percent(then[each])
+    ]
     return max(losses, key=lambda loss: (loss.before - loss.after) * _worth(loss.target), default=None)
+
+
+def broken_attack(view: View, card: Card) -> tuple[int, int] | None:
+    """The kind and size of the largest attack of several cards that needs this card, if there is one."""
+    has_twin = sum(each.number == card.number for each in view.hand) > 1  # which takes its place in a Strike
+    for boosts in (0, view.players[view.seat].boosts & POTION):
+        broken = [
+            (kind, count(cards))
+            for kind in range(SPELL)
+            for cards in attacks.groups(view.held, kind, boosts)
+            if cards & card.bit and cards != card.bit and not (kind == STRIKE and has_twin)
+        ]
+        if broken:
+            return max(broken, key=lambda attack: attack[1])
+    return None

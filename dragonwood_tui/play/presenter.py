@@ -12,7 +12,7 @@ from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.words import narration, position
-from dragonwood_tui.words.attacks import describe_attack, discard_warning
+from dragonwood_tui.words.attacks import boosted_chance, describe_attack, discard_warning
 from dragonwood_tui.words.lessons import Lesson
 from saves.record import Record
 
@@ -99,7 +99,11 @@ def _selection_prompt(
     if isinstance(action, Give):
         why = lesson.text if lesson and lesson.text else position.owed(view, snapshot.names)
         verb = "passes" if view.decision == "pass" else "discards"
-        cost = discard_warning(aiming.worst_loss(view, action.card))
+        cost = discard_warning(
+            aiming.worst_loss(view, action.card),
+            aiming.worst_loss(view, action.card, boosted=True),
+            aiming.broken_attack(view, action.card),
+        )
         return Remark(f"{why} {confirm_key} {verb} {voice(str(action.card))}. {cost}", tone)
     if not isinstance(action, Capture):
         usual = "Aim at a card to capture it, or Reload to draw one."
@@ -109,6 +113,9 @@ def _selection_prompt(
         advice = f"{confirm_key} switches to: {describe_attack(view, other)}" if other else "Reload instead."
         return Remark(voice(f"{reason} {advice}"), "bad")
     advice = f" Now press {confirm_key} to roll." if lesson else ""
+    boosted = aiming.boosted_odds(view, view.held, action.target)
+    if boosted and not lesson and boosted.boosts & ~action.boosts and boosted.chance > view.chance(action):
+        advice = f" Or {boosted_chance(view, *boosted)}."
     return Remark(voice(describe_attack(view, action)) + advice, tone)
 
 

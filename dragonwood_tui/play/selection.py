@@ -50,6 +50,7 @@ class Selection:
         self.kind = 0
         self.cards = self.boosts = 0  # bit masks
         self.by_hand = False  # whether the cards are the player's own pick, which is then left alone
+        self.kind_chosen = False  # the same for the kind of attack
         self.reloading = False  # only a hint selects Reload, since its own key needs no confirming
         self.cursor: Item | None = None
         if self.giving:
@@ -74,6 +75,7 @@ class Selection:
     def adopt(self, action: Action | None) -> None:
         """Select this whole move, or nothing."""
         self.target, self.kind, self.cards, self.boosts, self.by_hand = None, 0, 0, 0, False
+        self.kind_chosen = False
         self.reloading = action == RELOAD
         if isinstance(action, Give):
             self.cards = action.card.bit
@@ -121,12 +123,14 @@ class Selection:
         if count not in counts or counts[count] == self.action:
             return False
         self.adopt(counts[count])
+        self.kind_chosen = True
         return True
 
     def switch(self, kind: int) -> None:
         """Select another kind of attack on the same target."""
         if self.target is not None:
             self.adopt(self.attack_of(kind) or Capture(self.target, kind, 0, 0))
+            self.kind_chosen = True
 
     def move(self, step: int) -> None:
         """Move the cursor right (1) or left (-1). When a card is owed, that also picks the card."""
@@ -145,8 +149,10 @@ class Selection:
             self.by_hand = True
         elif self.target is not None:
             self.boosts ^= item.boost
-            if not self.by_hand and (
-                best := aiming.best_of_kind(self.view, self.target, self.kind, self.boosts)
-            ):
-                self.cards = best.mask
+            if self.kind_chosen:
+                best = aiming.best_of_kind(self.view, self.target, self.kind, self.boosts)
+            else:
+                best = aiming.best_attack(self.view, self.target, self.boosts)
+            if best and not self.by_hand:
+                self.kind, self.cards = best.kind, best.mask
         self.cursor = item

@@ -2,8 +2,9 @@
 
 from ai.coach import facts
 from dragonwood_tui.engine.actions import Capture
+from dragonwood_tui.engine.cards import ATTACKS
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.text import percent
+from dragonwood_tui.support.text import listed, percent
 from dragonwood_tui.words.cards import the
 
 
@@ -27,8 +28,27 @@ def attack_warning(view: View, attack: Capture) -> str:
     return ""
 
 
-def discard_warning(loss: facts.Loss | None) -> str:
-    """What giving up a card does to the best chances."""
-    if loss is None:
-        return "That breaks no attack."
-    return f"That cuts {the(loss.target)} from {percent(loss.before)} to {percent(loss.after)}."
+def with_boosts(view: View, boosts: int) -> str:
+    """The one-use enhancements that a chance counts on: "with the Bolt and Potion"."""
+    return f"with the {listed(card.short for card in view.board.rules.deck.boosts(boosts))}"
+
+
+def boosted_chance(view: View, kind: int, chance: float, boosts: int) -> str:
+    """A chance that counts on one-use enhancements: "50% by Stomp with the Potion"."""
+    return f"{percent(chance)} by {ATTACKS[kind].title()} {with_boosts(view, boosts)}"
+
+
+def discard_warning(
+    loss: facts.Loss | None, boosted_loss: facts.Loss | None, broken: tuple[int, int] | None
+) -> str:
+    """What giving up a card does to a best chance, or to one with one-use enhancements, or else to an attack.
+
+    `broken` is the kind and size of an attack that needs the card.
+    """
+    if worst := loss or boosted_loss:
+        means = "" if loss else ", counting one-use enhancements"
+        return f"That cuts {the(worst.target)} from {percent(worst.before)} to {percent(worst.after)}{means}."
+    if broken:
+        kind, size = broken
+        return f"That breaks a {ATTACKS[kind].title()} of {size}, but keeps your best chances."
+    return "That breaks no attack."

@@ -13,7 +13,7 @@ from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.support.text import listed, percent, plural
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import cast, narration, position
-from dragonwood_tui.words.attacks import describe_attack
+from dragonwood_tui.words.attacks import boosted_chance, describe_attack
 from dragonwood_tui.words.cards import spoken
 
 _HELP = """\
@@ -126,6 +126,7 @@ class Announcer:
         """Say the other kinds of attack on the card aimed at, and this one with each number of cards."""
         view = selection.view
         others = [selection.attack_of(kind) for kind in aiming.kinds(view) if kind != selection.kind]
+        others.append(aiming.boosted_attack(view, selection.target) if selection.target else None)
         self.say(*(spoken(describe_attack(view, each)) for each in others if each and view.chance(each)))
         if len(counts := selection.counts()) > 1:
             chances = listed(
@@ -172,6 +173,8 @@ class Announcer:
         for slot, target in position.in_table_order(view):
             kind, chance = aiming.best_odds(view, view.held, target)
             odds = f"{percent(chance)} by {ATTACKS[kind].title()}" if chance else "no chance"
+            if boosted := aiming.boosted_odds(view, view.held, target):
+                odds += f", or {boosted_chance(view, *boosted)}"
             self.say(f"{slot + 1}. {target}, {position.worth(target)}: {odds}.")
 
     def show(self, what: Show) -> None:

@@ -10,7 +10,7 @@ from ai.coach.plans import rationale_for
 from dragonwood_tui.api import Reload
 from dragonwood_tui.engine.board import THUNDER, TURN
 from dragonwood_tui.engine.cards import SPELL
-from dragonwood_tui.play.commands import Pick
+from dragonwood_tui.play.commands import Aim, Pick
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.support.text import percent
 from saves.record import Seat
@@ -91,3 +91,41 @@ def test_a_discard_that_breaks_the_dragon_spell_says_so(account):
     spell = percent(by_the_engine(record.game.view(0), dragon, SPELL))
     record.game.board.decision = THUNDER
     assert f"cuts the Blue Dragon from {spell} to 0%" in Place(account, record).do(Pick(0))
+
+
+@pytest.mark.parametrize("owns", ["Potion", "Bunny", "Bolt Sword", "Potion Bunny Bolt Mushroom"])
+@pytest.mark.parametrize("hand", ["", "R3", "R3 G5 B5 P5 R6", "R1 R2 R3 R4 R5 R6 R7 G7"])
+def test_the_chance_with_one_use_enhancements_is_the_engines_best(hand, owns):
+    view = rigged(hand, "", landscape="Orange Troll Cloak Bats", owns=[owns]).game.view(0)
+    for target in view.landscape:
+        best = max((view.chance(each) for each in view.captures() if each.target is target), default=0)
+        plain = by_the_engine(view, target)
+        if odds := aiming.boosted_odds(view, view.held, target):
+            assert plain < odds.chance == view.chance(aiming.boosted_attack(view, target))
+            assert odds.chance == best or aiming.NEARLY_SURE <= odds.chance < best
+        else:
+            assert percent(plain) == percent(best) or plain >= aiming.NEARLY_SURE
+
+
+def test_the_aim_names_the_potions_chance_and_picking_the_potion_gives_it(account):
+    record = rigged("R5 G5 B5 R1 R8 R11", "", names=("Ann", "eager"), landscape="Blue", owns=["Potion"])
+    ann = Place(account, record)
+    assert ann.do(Aim(0)).endswith("3 dice, 12%. Or 60% by Stomp with the Potion.")
+    assert ann.do(Pick(6)).endswith("4 dice, 60%.")
+
+
+@pytest.mark.parametrize(
+    ("hand", "owns", "words"),
+    [
+        ("O2 P3 B4 R7 G8 R9", "", "breaks a Strike of 3, but keeps"),
+        ("O2 P2 R7 G8 B9", "", "breaks a Stomp of 2"),
+        ("O2 O4 R7 G8 B9", "", "breaks a Scream of 2"),
+        ("O2 P4 R7 G8 B9", "", "breaks no attack"),
+        ("O2 P4 R9 G10 B11", "Potion", "breaks a Strike of 2"),
+        ("O2 P4 R7 G10", "Potion", "counting one-use enhancements"),
+    ],
+)
+def test_a_discard_is_said_to_break_no_attack_only_if_it_breaks_none(account, hand, owns, words):
+    record = rigged(hand, "", names=("Ann", "eager"), landscape="Troll", owns=[owns])
+    record.game.board.decision = THUNDER
+    assert words in Place(account, record).do(Pick(0))
