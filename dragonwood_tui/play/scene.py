@@ -12,7 +12,7 @@ from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.selection import Item, Selection, hand_row
 from dragonwood_tui.words.cards import written
-from dragonwood_tui.words.narration import Line
+from dragonwood_tui.words.narration import Line, News
 
 Control = tuple[str, ...]  # a word, and the names in `[keys]` of the commands that it stands for
 
@@ -42,7 +42,7 @@ class Scene:
     faces: list[str] = field(default_factory=lambda: [""] * MAX_PLAYERS)
     open_hands: dict[int, int] = field(default_factory=dict)  # other people's cards, by seat
     rolls: list[Attacked] = field(default_factory=list)
-    moment: Attacked | None = None  # a dragon's capture, while it is news
+    moment: News | None = None  # stays on the table for a round
     offer: str = ""  # another player's request, such as for a rematch
     tumble: tuple[int, ...] = ()  # the faces to show in place of the last roll's, while it lasts
     marked: ForestCard | None = None  # the Landscape card to highlight

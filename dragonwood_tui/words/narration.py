@@ -21,6 +21,31 @@ class Line:
     event: int = 0  # the place in the game's log of the first event that it tells
 
 
+@dataclass(frozen=True)
+class News:
+    """Something that every player should notice: an event, a dragon's arrival or a dragon's capture."""
+
+    card: ForestCard
+    captor: int | None = None
+
+    def headline(self, names: Sequence[str]) -> str:
+        """The news in a few words."""
+        if self.captor is not None:
+            return f"{names[self.captor]} caught the {self.card}!"
+        return f"{self.card}!" if self.card.event else f"The {self.card} appeared!"
+
+
+def news_in(events: Sequence[ev.Event]) -> list[News]:
+    """The news among these events, in order."""
+    news = []
+    for event in events:
+        if isinstance(event, ev.Dealt) and (event.card.event or event.card.dragon):
+            news.append(News(event.card))
+        elif isinstance(event, ev.Attacked) and event.hit and event.action.target.dragon:
+            news.append(News(event.action.target, event.seat))
+    return news
+
+
 def latest_roll(events: Sequence[ev.Event]) -> ev.Attacked | None:
     """The last attack among these events, if there is one."""
     return next((event for event in reversed(events) if isinstance(event, ev.Attacked)), None)
@@ -28,6 +53,8 @@ def latest_roll(events: Sequence[ev.Event]) -> ev.Attacked | None:
 
 def tone_of(card: ForestCard) -> str:
     """The theme's colour for a Dragonwood card: that of its kind, or for a dragon that of its name."""
+    if card.event:
+        return "gold"
     return card.short[0].lower() if card.dragon else card.kind
 
 
@@ -144,8 +171,8 @@ def recent_rolls(events: Sequence[ev.Event], lines: Sequence[Line], seat: int) -
     return [event for place in places if isinstance(event := events[place], ev.Attacked)]
 
 
-def dragon_taken(events: Sequence[ev.Event], lines: Sequence[Line], turns: int) -> ev.Attacked | None:
-    """The latest capture of a dragon within this many turns, if there was one."""
-    recent = [events[line.event] for line in lines if line.mover is not None][-turns:]
-    rolls = [event for event in recent if isinstance(event, ev.Attacked)]
-    return next((roll for roll in reversed(rolls) if roll.hit and roll.action.target.dragon), None)
+def dragon_taken(events: Sequence[ev.Event], lines: Sequence[Line], turns: int) -> News | None:
+    """The biggest news of this many turns: a dragon's capture, or else an arrival, or else an event."""
+    starts = [line.event for line in lines if line.mover is not None][-turns:]
+    latest_first = reversed(news_in(events[starts[0] :] if starts else []))
+    return max(latest_first, key=lambda news: (news.captor is not None, news.card.dragon), default=None)

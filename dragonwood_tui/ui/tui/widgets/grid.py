@@ -60,6 +60,9 @@ class Grid:
         self.width, self.height = width, height
         self.rows: list[list[Cell]] = [[(" ", "")] * width for _ in range(height)]
         self.zones: list[tuple[Region, Target]] = []
+        # Where some parts of the table were painted, for the moments that are shown over it.
+        self.seat_areas: dict[int, Region] = {}
+        self.prompt_area = Region()
 
     def put(self, x: int, y: int, text: str, style: str = "") -> int:
         """Write text at a position, clipped to the grid, and return the column after it."""

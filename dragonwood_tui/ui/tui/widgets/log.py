@@ -78,14 +78,15 @@ def paint_log(grid: Grid, area: Region, scene: Scene) -> None:
 
 
 def paint_dragon_capture(grid: Grid, area: Region, scene: Scene) -> Region:
-    """Announce a dragon's capture at the top of an area, and return what is left of it."""
-    if (roll := scene.moment) is None or not area.height:
+    """Announce the news at the top of an area, and return what is left of it."""
+    if (news := scene.moment) is None or not area.height:
         return area
-    dragon, name = roll.action.target, fit(scene.names[roll.seat], _NAME_WIDTH)
+    dragon, words = news.card, news.headline([fit(name, _NAME_WIDTH) for name in scene.names])
     tone = tone_of(dragon)
     height = next((h for h in (_TALL_ANNOUNCEMENT, BOXED_ANNOUNCEMENT) if h + _ROWS_LEFT <= area.height), 1)
+    if news.captor is None:
+        height = 1
     place, rest = area.split_horizontal(height)
-    words = f"{name} caught the {dragon}!"
     if height == 1:
         grid.fill(place, f"bold reverse {tone}")
         grid.centre(place, place.y, f"★ {words} ★", f"bold reverse {tone}")

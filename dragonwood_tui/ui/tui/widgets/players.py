@@ -33,9 +33,11 @@ def paint_players(grid: Grid, area: Region, scene: Scene) -> None:
     for seat in range(seats):
         x = area.x + seat % across * width
         if area.height >= PANEL:
-            _paint_panel(grid, Region(x, area.y, width - 1, area.height), seat, scene)
+            grid.seat_areas[seat] = Region(x, area.y, width - 1, area.height)
+            _paint_panel(grid, grid.seat_areas[seat], seat, scene)
         else:
-            _paint_line(grid, Region(x, area.y + seat // across, width, 1), seat, scene)
+            grid.seat_areas[seat] = Region(x, area.y + seat // across, width, 1)
+            _paint_line(grid, grid.seat_areas[seat], seat, scene)
     grid.zone(area, Do.DISCARDS)
 
 

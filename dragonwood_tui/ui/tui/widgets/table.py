@@ -75,6 +75,7 @@ def _paint_messages(grid: Grid, area: Region, scene: Scene) -> Region:
     if len(lines) > area.height:
         lines[area.height - 1 :] = [(fit(f"{lines[area.height - 1][0]} …", width), lines[-1][1])]
     rest, own = area.split_horizontal(area.height - len(lines) - count_rows)
+    grid.prompt_area = own
     for y, (text, style) in enumerate(lines, own.y):
         if "reverse" in style:
             grid.fill(Region(own.x, y, own.width, 1), style)
