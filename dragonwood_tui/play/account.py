@@ -25,7 +25,8 @@ _LATEST_GAMES = 30  # the finished ones that the coach looks among
 class Account:
     """One player's settings, saves, record and bots. A server gives each guest one too."""
 
-    settings: tuple[str, ...] = ("theme", "speed", "animation", "sort", "tutor", "ascii")  # for Settings
+    # The settings that the Settings screen offers.
+    settings: tuple[str, ...] = ("theme", "speed", "animation", "sort", "tutor", "art", "ascii")
     may_run_tournaments = True
 
     def __init__(self, config: Config, store: Store, flags: dict[str, Any] | None = None) -> None:

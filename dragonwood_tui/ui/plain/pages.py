@@ -13,7 +13,7 @@ from dragonwood_tui.words.progress import record_lines
 from dragonwood_tui.words.review import review_in_words
 from saves.record import Record
 
-_FULL_SCREEN_SETTINGS = ("theme", "speed", "animation", "title")
+_FULL_SCREEN_SETTINGS = ("theme", "speed", "animation", "art", "title")
 
 
 async def read_out(dialogue: Dialogue, word: str) -> bool:

@@ -173,7 +173,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         self.theme = f"dragonwood-{self.account.ui.theme}"
         if self.controller:
             self.controller.settings_changed(message.name)
-        if message.name == "ascii":
+        if message.name in ("art", "ascii"):
             self.redraw()
 
     # The controller's replies
