@@ -72,6 +72,15 @@ class Rationale:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """Two moves, and why the first is better."""
+
+    better: Action
+    worse: Action
+    reasons: Rationale
+
+
+@dataclass(frozen=True)
 class Hint:
     """All that a hint says: the best move, how the game stands, and another move to compare it with."""
 

@@ -6,7 +6,7 @@ from math import exp
 from statistics import fmean
 
 from ai.coach.advice import MISTAKE, judge
-from ai.coach.plans import rationale_for
+from ai.coach.comparing import compare
 from ai.coach.review import Luck, Mistake, Review, Script
 from ai.network.candidates import candidates
 from ai.network.positions import PositionBatch, best_of, result
@@ -88,8 +88,8 @@ def assemble(
         if step.score is not None and index not in ungraded:
             scores[view.seat].append(step.score)
             if step.better:
-                better = rationale_for(view, read_move(view.board, step.better))
-                mistakes[view.seat].append(Mistake(index + 1, view, action, better, step.cost, step.error))
+                why = compare(view, read_move(view.board, step.better), action)
+                mistakes[view.seat].append(Mistake(index + 1, view, action, why, step.cost, step.error))
         game.play(action)
     return Review(
         [step.chances for step in steps],

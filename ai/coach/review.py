@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ai.coach.facts import Rationale
+from ai.coach.facts import Comparison
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.view import View
 
@@ -17,7 +17,7 @@ class Mistake:
     number: int  # of the move, counting from 1
     view: View
     played: Action
-    better: Rationale
+    comparison: Comparison  # of the better move with the played one
     cost: float  # in winning chance
     error: float  # its standard error
 

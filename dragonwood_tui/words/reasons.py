@@ -1,7 +1,7 @@
 """Why a move is good, and why another is worse, in sentences made of the position's own cards and odds."""
 
 from ai.coach import facts
-from ai.coach.facts import KeptGroup, Rationale
+from ai.coach.facts import Comparison, KeptGroup, Rationale
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.board import HAND_LIMIT
 from dragonwood_tui.engine.cards import ATTACKS, SCREAM, SPELL, ForestCard, cards_in, spell_out
@@ -75,6 +75,16 @@ def _kept_for(view: View, plan: KeptGroup) -> str:
     draws = f"{_outs(plan)} ({_draws(view, plan.outs)})"
     odds = f"from {percent(plan.odds)} to {percent(plan.grown)}"
     return f"{keep}: {draws} lifts that {_kind_name(plan.kind)} {odds}"
+
+
+def recommend(view: View, move: Action) -> str:
+    """A move as a sentence of advice. An attack comes with its chance and its prize."""
+    return case_for(view, Rationale(move)) if isinstance(move, Capture) else f"{as_instruction(view, move)}."
+
+
+def why_better(view: View, comparison: Comparison) -> str:
+    """Why one move is better than another, in words that can be read without the other sentences."""
+    return case_against(view, comparison.worse, comparison.reasons)
 
 
 def case_for(view: View, why: Rationale) -> str:

@@ -13,7 +13,7 @@ from dragonwood_tui.support.text import listed as in_a_list
 from dragonwood_tui.support.text import percent, plural, printable
 from dragonwood_tui.words.cards import Voice, spoken, the, written
 from dragonwood_tui.words.cast import shown_names
-from dragonwood_tui.words.reasons import as_instruction, case_against, case_for
+from dragonwood_tui.words.reasons import as_instruction, recommend, why_better
 from saves.record import Record
 
 SHOWN = 3  # mistakes, for each seat
@@ -41,7 +41,7 @@ def _without_cards(move: Action) -> str:
 
 def _mistake_lines(mistake: Mistake, *, secret: bool) -> list[str]:
     """A mistake's cost, the move and the better one. With `secret`, no card of the hand is named."""
-    view, played, better = mistake.view, mistake.played, mistake.better.move
+    view, played, better = mistake.view, mistake.played, mistake.comparison.better
     head = f"Move {mistake.number} cost about {percent(mistake.cost)} of a win."
     if secret:
         own, good = _without_cards(played), _without_cards(better)
@@ -49,7 +49,7 @@ def _mistake_lines(mistake: Mistake, *, secret: bool) -> list[str]:
             good = "give up another" if isinstance(better, Give) else f"{good} another way"
         return [head, f"Played: {own}.", f"Better: {good}."]
     odds = f", at {percent(view.chance(played))}" if isinstance(played, Capture) else ""
-    reason = f"{case_for(view, mistake.better)} {case_against(view, played, mistake.better)}"
+    reason = f"{recommend(view, better)} {why_better(view, mistake.comparison)}"
     return [head, f"Played: {as_instruction(view, played)}{odds}.", f"Better: {reason}"]
 
 
