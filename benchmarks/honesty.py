@@ -6,7 +6,7 @@ from statistics import fmean, stdev
 
 import click
 
-from ai.coach.grading import STRETCH, assemble, public_chances, review_stretch
+from ai.coach.grading import assemble, grade_moves, public_chances
 from ai.coach.review import Review
 from ai.factory import make_bot
 from ai.specs import LEVELS, built_in
@@ -74,11 +74,9 @@ def played(names: list[str], seed: int) -> Record:
 
 
 def reviewed(record: Record, graded: list[int]) -> Review:
-    """Review a game in this process, grading these seats."""
-    script, firsts = record.script(), range(0, len(record.moves) + 1, STRETCH)
-    return assemble(
-        script, graded, [step for first in firsts for step in review_stretch(script, graded, first)]
-    )
+    """Review a game in this process, for these seats."""
+    script = record.script()
+    return assemble(script, grade_moves(script, range(len(record.moves) + 1)), graded)
 
 
 @main.command()

@@ -25,6 +25,7 @@ def _own_folders(tmp_path, monkeypatch):
     """No test sees the user's saves or settings."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DRAGONWOOD_SAVES", str(tmp_path / "saves-folder"))
+    monkeypatch.setenv("DRAGONWOOD_BACKGROUND_ANALYSIS", "0")
     monkeypatch.setenv("LANG", "C.UTF-8")
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "TMPDIR"):
         monkeypatch.setenv(name, str(tmp_path))

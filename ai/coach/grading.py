@@ -1,18 +1,17 @@
 """Grades a game: winning chances through it, luck, accuracy, and the decisions that cost the most."""
 
-from collections.abc import Container
-from dataclasses import dataclass
+from collections.abc import Collection, Container, Mapping, Sequence
 from math import exp
 from statistics import fmean
 
-from ai.coach.advice import MISTAKE, judge
+from ai.coach import advice
 from ai.coach.comparing import compare
-from ai.coach.review import Luck, Mistake, Review, Script
+from ai.coach.review import GradedMove, Luck, Mistake, Review, Script, TurningPoint
 from ai.network.candidates import candidates
 from ai.network.positions import PositionBatch, best_of, result
 from ai.network.rating import network
 from dragonwood_tui.engine import packing
-from dragonwood_tui.engine.actions import Action
+from dragonwood_tui.engine.actions import RELOAD, Action
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.events import Attacked
@@ -20,21 +19,24 @@ from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.engine.view import SPECTATOR, View
+from dragonwood_tui.support.version import build_id
 
 CHART_SAMPLES = 40 if COMPILED else 6  # guesses at the hands, for each point of the chart
-STRETCH = 8  # the moves that are reviewed in one call
 REGRET = 0.02  # a decision that gives this much away scores 1/e
+_LEAST_SWING = 0.05  # in winning chance, for a turning point
 
 
-@dataclass(frozen=True)
-class GradedMove:
-    """One move's part of a review. It is plain data, so it can pass between processes."""
+def accuracy_of(regrets: Sequence[float]) -> float:
+    """Return the accuracy, from 0 to 1, of a player whose decisions gave this much away.
 
-    chances: list[float]  # by seat, just before it
-    score: float | None = None  # from 0 to 1; None if it was not graded, or there was no choice
-    better: str = ""  # in notation, if the move was a mistake
-    cost: float = 0.0
-    error: float = 0.0
+    It is rounded as a record keeps it, so that the record and the review show the same percentage.
+    """
+    return round(fmean(exp(-regret / REGRET) for regret in regrets), 4)
+
+
+def coach_id() -> str:
+    """Name all that a grade depends on besides the game: the code, the network, and how far it searches."""
+    return f"{build_id()} {advice.PLAYOUTS} {advice.CHECKS} {CHART_SAMPLES}"
 
 
 def public_chances(view: View, rng: Rng) -> list[float]:
@@ -52,52 +54,82 @@ def public_chances(view: View, rng: Rng) -> list[float]:
     ]
 
 
-def _grade_move(game: Game, action: Action | None, graded: list[int]) -> GradedMove:
+def _chances_now(game: Game) -> list[float]:
+    return public_chances(game.view(SPECTATOR), Rng(game.board.step))
+
+
+def _play_and_grade(game: Game, action: Action) -> GradedMove:
     view = game.view(game.actor)
-    chances = public_chances(game.view(SPECTATOR), Rng(game.board.step))
-    if action is None or view.seat not in graded or set(candidates(view, 1)) == {action}:
-        return GradedMove(chances)
-    grade = judge(view, action)
-    better = write_move(view.board, grade.better) if grade.exceeds(MISTAKE) else ""
-    return GradedMove(chances, exp(-grade.regret / REGRET), better, grade.cost, grade.error)
+    grade = None if set(candidates(view, 1)) == {action} else advice.judge(view, action)
+    better = write_move(view.board, grade.better) if grade and grade.exceeds(advice.MISTAKE) else ""
+    game.play(action)
+    if grade is None:
+        return GradedMove(_chances_now(game))
+    return GradedMove(_chances_now(game), grade.regret, grade.cost, grade.error, better)
 
 
-def review_stretch(script: Script, graded: list[int], first: int) -> list[GradedMove]:
-    """Grade STRETCH moves, from the one at index `first`. It can run in any process."""
+def grade_moves(script: Script, numbers: Collection[int]) -> dict[int, GradedMove]:
+    """Grade the moves with these numbers, which count from 1. Number 0 gets the chances at the opening.
+
+    A grade depends only on the deal and the moves up to its own, so any process can make it at any time.
+    """
     rules, seed, starter, moves = script
-    game, steps = start(packing.unpack_rules(rules), seed, starter, logged=False), []
-    for number, move in enumerate([*moves, None][: first + STRETCH]):
-        action = None if move is None else read_move(game.board, move)
-        if number >= first:
-            steps.append(_grade_move(game, action, graded))
-        if action:
+    game = start(packing.unpack_rules(rules), seed, starter, logged=False)
+    grades = {0: GradedMove(_chances_now(game))} if 0 in numbers else {}
+    for number, move in enumerate(moves[: max(numbers)], 1):
+        action = read_move(game.board, move)
+        if number in numbers:
+            grades[number] = _play_and_grade(game, action)
+        else:
             game.play(action)
-    return steps
+    return grades
 
 
 def assemble(
-    script: Script, graded: list[int], steps: list[GradedMove], ungraded: Container[int] = ()
+    script: Script,
+    grades: Mapping[int, GradedMove],
+    seats: Collection[int],
+    *,
+    ungraded: Container[int] = (),
+    winners: Sequence[int] = (),
 ) -> Review:
-    """Put a whole game's graded moves together as its review. `ungraded` moves count from 0."""
+    """Put a whole game's grades together as its review, which says nothing of the play of other `seats`.
+
+    `ungraded` moves count from 0. Give a finished game's `winners`: the engine knows nothing of resigning.
+    """
     rules, seed, starter, moves = script
     game = start(packing.unpack_rules(rules), seed, starter, logged=True)
-    scores: dict[int, list[float]] = {seat: [] for seat in graded}
-    mistakes: dict[int, list[Mistake]] = {seat: [] for seat in graded}
-    for index, (move, step) in enumerate(zip(moves, steps, strict=False)):
-        view, action = game.view(game.actor), read_move(game.board, move)
-        if step.score is not None and index not in ungraded:
-            scores[view.seat].append(step.score)
-            if step.better:
-                why = compare(view, read_move(view.board, step.better), action)
-                mistakes[view.seat].append(Mistake(index + 1, view, action, why, step.cost, step.error))
+    chances = [grades[number].chances for number in range(len(moves) + 1)]
+    gains = {
+        n: chances[n][winners[0]] - chances[n - 1][winners[0]] for n in range(1, len(chances)) if winners
+    }
+    decisive = max(gains, key=gains.__getitem__, default=None)
+    review = Review(chances, mistakes={seat: [] for seat in seats})
+    regrets: dict[int, list[float]] = {seat: [] for seat in seats}
+    for number, move in enumerate(moves, 1):
+        view, action, grade = game.view(game.actor), read_move(game.board, move), grades[number]
+        review.turns.append(game.turns + 1)
+        if view.seat in seats and grade.regret is not None and number - 1 not in ungraded:
+            regrets[view.seat].append(grade.regret)
+            if grade.better:
+                why = compare(view, read_move(view.board, grade.better), action)
+                review.mistakes[view.seat].append(Mistake(number, view, action, why, grade.cost, grade.error))
+        first_event = len(game.log or [])
         game.play(action)
-    return Review(
-        [step.chances for step in steps],
-        _luck(game),
-        {seat: len(own) for seat, own in scores.items()},
-        {seat: fmean(own) for seat, own in scores.items() if own},
-        {seat: sorted(own, key=lambda mistake: -mistake.cost) for seat, own in mistakes.items()},
-    )
+        if number == decisive and gains[number] >= _LEAST_SWING:
+            rolls = (event for event in game.events(SPECTATOR, first_event) if isinstance(event, Attacked))
+            review.turning_point = TurningPoint(
+                number, view.seat, chances[number], next(rolls, None), reloaded=action == RELOAD
+            )
+    review.turns.append(review.turns[-1] if game.over else game.turns + 1)
+    if winners:
+        chances[-1] = [1 / len(winners) if seat in winners else 0.0 for seat in range(len(game.seats))]
+    review.luck = _luck(game)
+    review.decisions = {seat: len(own) for seat, own in regrets.items()}
+    review.accuracy = {seat: accuracy_of(own) for seat, own in regrets.items() if own}
+    for own in review.mistakes.values():
+        own.sort(key=lambda mistake: -mistake.cost)
+    return review
 
 
 def _luck(game: Game) -> list[Luck]:

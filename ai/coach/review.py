@@ -5,9 +5,21 @@ from typing import Any
 
 from ai.coach.facts import Comparison
 from dragonwood_tui.engine.actions import Action
+from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import View
 
 Script = tuple[tuple[Any, ...], int, int, list[str]]  # packed rules, the seed, the first seat and the moves
+
+
+@dataclass(frozen=True)
+class GradedMove:
+    """The raw figures for one move. They are plain data, so they can pass between processes and be kept."""
+
+    chances: list[float]  # by seat, just after it
+    regret: float | None = None  # what it would cost in an even game; None if there was no real choice
+    cost: float = 0.0  # in winning chance
+    error: float = 0.0  # the cost's standard error
+    better: str = ""  # in notation, if the move was a mistake
 
 
 @dataclass(frozen=True)
@@ -20,6 +32,22 @@ class Mistake:
     comparison: Comparison  # of the better move with the played one
     cost: float  # in winning chance
     error: float  # its standard error
+
+    @property
+    def turn(self) -> int:
+        """The turn in which it was made, as the table numbers it."""
+        return self.view.board.turn + 1
+
+
+@dataclass(frozen=True)
+class TurningPoint:
+    """The move that did the most for the winner's chances, whether by skill or by luck."""
+
+    number: int  # of the move, counting from 1
+    seat: int  # who made it
+    chances: list[float]  # by seat, just after it
+    roll: Attacked | None  # if it was an attack
+    reloaded: bool
 
 
 @dataclass
@@ -37,7 +65,9 @@ class Review:
     """A graded game: the winning chances through it, and each seat's luck, accuracy and mistakes."""
 
     chances: list[list[float]] = field(default_factory=list)  # before each move and at the end, by seat
+    turns: list[int] = field(default_factory=list)  # the table's turn number at each of those points
     luck: list[Luck] = field(default_factory=list)
+    turning_point: TurningPoint | None = None  # only in a finished game
     # These are by graded seat. One that had no choice to make has no accuracy.
     decisions: dict[int, int] = field(default_factory=dict)
     accuracy: dict[int, float] = field(default_factory=dict)  # from 0 to 1

@@ -1,5 +1,6 @@
 """The `review` command."""
 
+import json
 import os
 import shlex
 import shutil
@@ -20,6 +21,7 @@ from dragonwood_tui.support.text import printable
 @click.option("--from-move", type=int, metavar="N", help="Instead, make a new save from just before move N.")
 @click.option("--save", metavar="NAME", help="Name that new save.")
 @click.option("--plain", is_flag=True, default=None, help="Tell it in sentences, with no chart.")
+@options.as_json
 @options.ascii_only
 @options.config
 def review(
@@ -29,6 +31,7 @@ def review(
     from_move: int | None,
     save: str | None,
     plain: bool | None,
+    as_json: bool,
     ascii: bool | None,
     config: Path | None,
 ) -> None:
@@ -37,17 +40,18 @@ def review(
 
     from dragonwood_tui.cli import output
     from dragonwood_tui.play.account import Account
-    from dragonwood_tui.play.bots import in_thread
-    from dragonwood_tui.play.review import graded_seats, listed_seats, review_game
-    from dragonwood_tui.words.review import review_in_words, review_report
+    from dragonwood_tui.play.review import graded_seats, listed_seats
+    from dragonwood_tui.words.review import review_facts, review_in_words, review_report
     from saves.store import Store, load
 
     store, settings = Store.default(), options.settings(config)
-    path = store.locate(name)
+    account, path = Account(settings, store), store.locate(name)
     record = load(path)
     if seat is not None and seat > len(record.seats):
         raise BadInput(f"--seat is {seat}, but this game has {len(record.seats)} seats.")
     if from_move is not None:
+        if as_json:
+            raise BadInput("--json prints a review, and --from-move makes a save. Give one of them.")
         if not 1 <= from_move <= len(record.moves):
             raise BadInput(f"There is no move {from_move}. This game has {len(record.moves)}.")
         new = store.free_name(f"{path.stem}-move-{from_move}") if save is None else save
@@ -66,12 +70,11 @@ def review(
             advance(done - counted)
             counted = done
 
-        result = asyncio.run(review_game(record, graded_seats(record, listed), in_thread, report))
-    if (
-        options.inherited("plain", plain)
-        or Account(settings, store).ui.plain
-        or os.environ.get("TERM") == "dumb"
-    ):
+        result = asyncio.run(account.analyst.review(record, graded_seats(record, listed), report))
+    if as_json:
+        click.echo(json.dumps({"name": path.stem, **review_facts(result, record)}, indent=2))
+        return
+    if options.inherited("plain", plain) or account.ui.plain or os.environ.get("TERM") == "dumb":
         click.echo("\n".join(review_in_words(result, record, listed)))
     else:
         width = max(40, shutil.get_terminal_size().columns)

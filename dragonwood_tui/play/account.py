@@ -11,6 +11,7 @@ import msgspec
 from ai.specs import LEVELS, PERSONALITIES, BotSpec
 from dragonwood_tui.config.settings import Config, bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
+from dragonwood_tui.play.analysis import Analyst
 from dragonwood_tui.play.bots import Bots, Offload, in_thread
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput
@@ -37,6 +38,7 @@ class Account:
         self.ui = msgspec.structs.replace(self.profile.settings(config.ui), **(flags or {}))
         self.bot_files: dict[str, str] = {}  # the paths typed on this command line, by bot name
         self.offload: Offload = in_thread
+        self.analyst = Analyst(store.folder)
         self.player = next((seat for seat in config.game.seats if bot_in(seat) is None), "You")
 
     def choose(self, **changes: Any) -> str:
@@ -115,6 +117,7 @@ class Account:
         """Set up a table. A stand-in plays for any user's bot that may not run."""
         table = Table(record, file, Bots(self.config.tournament.time_limit, self.offload), self.ui.speed)
         table.on_finish = self.profile.count
+        self.analyst.watch(table)
         for index, seat in enumerate(record.seats):
             if seat.bot and seat.bot.code and not seat.bot.code.folder and not record.over:
                 try:

@@ -152,7 +152,7 @@ class Controller:
 
     async def _compare_with_expert(self) -> None:
         record = self.table.record
-        experts = await daily.experts_game(record, self.table.bots)
+        experts = await daily.experts_game(record, self.table.bots, self.account.analyst)
         self._daily_result = progress.beside_the_expert(record, experts)
         self.on_change()
 

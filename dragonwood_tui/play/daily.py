@@ -6,6 +6,7 @@ from datetime import date
 
 from ai.specs import built_in
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.analysis import Analyst
 from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput
@@ -34,11 +35,16 @@ def open_daily(account: Account) -> Table:
     return account.start(record, store.free_name(record.id))
 
 
-async def experts_game(record: Record, bots: Bots) -> Record:
-    """Play the same deal to its end, with the expert in the player's seat."""
-    replayed = record.before(0)
+async def experts_game(record: Record, bots: Bots, analyst: Analyst) -> Record:
+    """Return the same deal played to its end with the expert in the player's seat. It is played only once."""
+    replayed, kept = record.before(0), analyst.kept(record.script())
+    players = [seat.bot or built_in()[YARDSTICK] for seat in record.seats]
+    line_up = " ".join(bot.name for bot in players)
+    if moves := kept.game(line_up):
+        replayed.replay(moves)
+        return replayed
     while not replayed.over:
         seat = replayed.game.actor
-        bot = replayed.seats[seat].bot or built_in()[YARDSTICK]
-        replayed.play(await bots.choose(bot, replayed.game.view(seat)))
+        replayed.play(await bots.choose(players[seat], replayed.game.view(seat)))
+    kept.add_game(line_up, replayed.moves)
     return replayed

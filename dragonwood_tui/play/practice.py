@@ -15,7 +15,6 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.commands import Do, Handler, Menu, Reply, Show, Work
 from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.review import review_game
 from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Moved, Table
@@ -38,16 +37,14 @@ async def review_latest_games(account: Account, report: Callable[[int, int], obj
     games = {record.id: (record, seat) for record, seat in account.finished_games() if record.id not in known}
     for number, (record, seat) in enumerate(latest := [*games.values()][:GAMES_AT_ONCE], 1):
         report(number, len(latest))
-        review, rules = await review_game(record, [seat], account.offload), record.game.board.rules
+        review, rules = await account.analyst.review(record, [seat]), record.game.board.rules
         mistakes = review.mistakes[seat][:MISTAKES_A_GAME] if rules.deck is STANDARD_DECK else []
         deal = shown_names(record), record.seed, record.first + 1, rules.variants
         positions = [
             PracticePosition(*deal, ",".join(record.moves[: each.number - 1]), date.today())
             for each in mistakes
         ]
-        accuracy = (
-            NOT_GRADED if record.outcome().assistance else round(review.accuracy.get(seat, NOT_GRADED), 4)
-        )
+        accuracy = NOT_GRADED if record.outcome().assistance else review.accuracy.get(seat, NOT_GRADED)
         account.notebook.add(ReviewedGame(record.id, record.saved, accuracy), positions)
 
 

@@ -34,7 +34,7 @@ class Replay:
 
     async def find_mistakes(self) -> None:
         """Have the coach go through the game, and fill in `mistakes`."""
-        self.mistakes = await self.reviewer.marks(self.account.offload)
+        self.mistakes = await self.reviewer.marks(self.account.analyst)
 
     def step(self, moves: int) -> None:
         """Go forward by this many moves, or back if it is negative, stopping at either end."""

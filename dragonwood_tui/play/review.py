@@ -1,10 +1,9 @@
-"""Has the coach review a game, and decides whose play a terminal may see graded."""
+"""Decides whose play a terminal may see graded, and fetches that much of a game's analysis."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from ai.coach.grading import STRETCH, assemble, review_stretch
 from ai.coach.review import Mistake, Review
-from dragonwood_tui.play.bots import Offload
+from dragonwood_tui.play.analysis import Analyst, Progress
 from dragonwood_tui.words.review import describe_mistake
 from saves.record import Record
 
@@ -19,24 +18,6 @@ def graded_seats(record: Record, listed: Sequence[int]) -> list[int]:
     return list(range(len(record.seats))) if record.over else [s for s in listed if s in record.people]
 
 
-async def review_game(
-    record: Record, graded: list[int], offload: Offload, report: Callable[[int], object] = lambda done: None
-) -> Review:
-    """Review a game a few moves at a time, so that progress shows and no worker is held for long.
-
-    `report` is told how many of the moves are done, each time that grows.
-    """
-    script, steps = record.script(), []
-    for first in range(0, len(record.moves) + 1, STRETCH):
-        steps += await offload(review_stretch, script, graded, first)
-        report(min(first + STRETCH, len(record.moves)))
-    review = assemble(script, graded, steps, record.stand_in_moves)
-    if record.over:  # the engine knows nothing of resigning
-        won = record.outcome().winners
-        review.chances[-1] = [1 / len(won) if seat in won else 0.0 for seat in range(len(record.seats))]
-    return review
-
-
 class Reviewer:
     """Reviews one game for one terminal, and keeps secret what that terminal may not see."""
 
@@ -48,16 +29,16 @@ class Reviewer:
         self.may_play_on = private is None
         self.reveals = record.over and private is None  # whether a replay may show the hands
 
-    async def review(self, offload: Offload, report: Callable[[int], object] = lambda done: None) -> Review:
+    async def review(self, analyst: Analyst, report: Progress = lambda done: None) -> Review:
         """Review the game. `report` is told how many of the moves are done."""
-        return await review_game(self.record, self.graded, offload, report)
+        return await analyst.review(self.record, self.graded, report)
 
     def mistakes(self, review: Review) -> list[Mistake]:
         """The mistakes of the seats that are listed."""
         return [each for seat in self.listed for each in review.mistakes.get(seat, [])]
 
-    async def marks(self, offload: Offload) -> dict[int, str]:
+    async def marks(self, analyst: Analyst) -> dict[int, str]:
         """What was wrong with each listed mistake, by its move's index."""
-        seats = [seat for seat in self.listed if seat in self.graded]
-        mistakes = self.mistakes(await review_game(self.record, seats, offload)) if seats else []
+        graded = any(seat in self.graded for seat in self.listed)
+        mistakes = self.mistakes(await self.review(analyst)) if graded else []
         return {each.number - 1: describe_mistake(each, secret=not self.record.over) for each in mistakes}

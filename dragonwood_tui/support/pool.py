@@ -82,6 +82,11 @@ class Pool(Executor):
                 self.shutdown()
             kill_marked(_POOL_MARK, self._mark)  # loky misses a process whose own parent has exited
 
+    def kill(self) -> None:
+        """End the workers without letting them tidy up, which is slow at low priority on a busy machine."""
+        with interrupts_held():
+            self._executor.shutdown(kill_workers=True)
+
 
 @contextmanager
 def _safe_path() -> Iterator[str]:

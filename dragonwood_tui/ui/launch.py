@@ -6,7 +6,7 @@ import shlex
 import sys
 import tempfile
 import traceback
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import msgspec
@@ -24,14 +24,19 @@ def launch(account: Account, opening: Table | Record | None) -> None:
     """Open a table, the replay of a record, or the menu."""
     if not locale_is_utf8():
         account.ui = msgspec.structs.replace(account.ui, ascii=True)
-    if (
-        account.ui.plain
-        or os.environ.get("TERM") == "dumb"
-        or not (sys.stdin.isatty() and sys.stdout.isatty())
-    ):
-        _run_line_by_line(account, opening)
-    else:
-        _run_full_screen(account, opening)
+    if sys.stdin.isatty():  # a script leaves no time between its moves
+        account.analyst.work_ahead()
+        if isinstance(opening, Table):
+            account.analyst.watch(opening)
+    with closing(account.analyst):
+        if (
+            account.ui.plain
+            or os.environ.get("TERM") == "dumb"
+            or not (sys.stdin.isatty() and sys.stdout.isatty())
+        ):
+            _run_line_by_line(account, opening)
+        else:
+            _run_full_screen(account, opening)
 
 
 def _run_line_by_line(account: Account, opening: Table | Record | None) -> None:

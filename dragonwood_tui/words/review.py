@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.constrain import Constrain
@@ -9,6 +10,7 @@ from rich.text import Text
 
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Action, Capture, Give
+from dragonwood_tui.engine.notation import write_move
 from dragonwood_tui.support.text import listed as in_a_list
 from dragonwood_tui.support.text import percent, plural, printable
 from dragonwood_tui.words.cards import Voice, spoken, the, written
@@ -178,3 +180,33 @@ def review_in_words(review: Review, record: Record, listed: Sequence[int]) -> li
         heading, mistakes = _costliest(review, record, seat, spoken)
         lines += [heading, *(" ".join(mistake) for mistake in mistakes)]
     return lines if record.over else [*lines, _UNFINISHED]
+
+
+def review_facts(review: Review, record: Record) -> dict[str, Any]:
+    """What `review --json` prints. Seats and moves count from 1, and an unfinished game names no card."""
+
+    def mistake_facts(mistake: Mistake) -> dict[str, Any]:
+        played, better = (
+            write_move(mistake.view.board, move) if record.over else _without_cards(move)
+            for move in (mistake.played, mistake.comparison.better)
+        )
+        place = {"move": mistake.number, "turn": mistake.turn}
+        return place | {"cost": round(mistake.cost, 4), "played": played, "better": better}
+
+    point = review.turning_point
+    return {
+        "finished": record.over,
+        "players": [
+            {
+                "name": name,
+                "accuracy": review.accuracy.get(seat),
+                "decisions": review.decisions.get(seat),
+                "luck": round(review.luck[seat].points, 2),
+                "mistakes": [*map(mistake_facts, review.mistakes[seat])] if seat in review.mistakes else None,
+            }
+            for seat, name in enumerate(record.names)
+        ],
+        "turning_point": point and {"move": point.number, "turn": review.turns[point.number - 1]},
+        "turns": review.turns,
+        "chances": [[round(chance, 4) for chance in each] for each in review.chances],
+    }

@@ -6,9 +6,7 @@ from dataclasses import replace
 import pytest
 
 from ai.specs import RATINGS, resolve
-from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.review import review_game
 from dragonwood_tui.ssh.lobby.leaderboard import STARTING_RATING, Leaderboard
 from dragonwood_tui.words import cast
 from saves.outcome import LOSS, WIN, Unrated
@@ -42,7 +40,7 @@ async def test_every_view_of_a_game_agrees_that_a_resigner_came_last(
     assert places(record) == [3, 1, 2] and record.series() == (0, 1, 0)
     assert record.rematch().terms.series == (0, 1, 0)
     assert cast.CAST["easy"].on_losing in cast.parting_words(record)
-    assert (await review_game(record, [], in_thread)).chances[-1] == [0, 1, 0]
+    assert (await account.analyst.review(record, [])).chances[-1] == [0, 1, 0]
 
     async with playing(account, record) as player:
         await player.wait_for("Bob wins!")

@@ -28,6 +28,7 @@ class GuestAccount(Account):
         self.fingerprint = fingerprint
         self.player = name
         self.offload = lobby.offload
+        self.analyst = lobby.analyst
 
     def start(self, record: Record, name: str | None = None) -> Table:
         """Start a private game, unless the guest has reached the limit on saves."""

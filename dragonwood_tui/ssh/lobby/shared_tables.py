@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from dragonwood_tui.config.settings import Config
+from dragonwood_tui.play.analysis import Analyst
 from dragonwood_tui.play.bots import Bots, Offload
 from dragonwood_tui.play.table import Notice, Watcher
 from dragonwood_tui.ssh.limits import Limits
@@ -35,6 +36,7 @@ class Lobby:
         self.config = config
         self.limits = limits
         self.offload = offload
+        self.analyst = Analyst(folder)
         self.tables: list[HostedTable] = []
         self.watchers: set[Watcher] = set()
         self.guests = OnlineGuests(limits)
@@ -71,6 +73,7 @@ class Lobby:
         table = HostedTable(record, file, bots, self.config.ui.speed, self.limits.away_seconds)
         table.on_finish = self._count
         table.watchers.add(self._relay)
+        self.analyst.watch(table)
         self.tables.append(table)
         # The caller's context holds the app of the guest who opens the table, which the table outlives.
         self._bots[table] = asyncio.create_task(self._run_bots(table), context=Context())

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dragonwood_tui.config.settings import Config
+from dragonwood_tui.play.analysis import Analyst, Graders
 from dragonwood_tui.ssh.auth.admission import Authorizer
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
@@ -30,13 +31,16 @@ class ServerState:
         self.authorizer = authorizer
         self.limits = limits
         self.lobby = Lobby(folder, config, limits, self.offload)
+        # Analysis has workers of its own, so that no bot's move or hint ever queues behind it.
+        self.lobby.analyst = Analyst(folder, Graders(max(1, cores() // 2), idle=True))
+        self.lobby.analyst.work_ahead()
         self.connections = 0
         self.departures = 0
         self.playing: dict[str, tuple[GuestSession, asyncio.Task[None]]] = {}  # by fingerprint
         self.pool: Pool | None = None
 
     async def offload(self, function: Callable[..., Any], *args: Any) -> Any:
-        """Run slow work, such as a search or a review, in a worker process, so that no screen stalls."""
+        """Run slow work, such as a search or a hint, in a worker process, so that no screen stalls."""
         try:
             return await self._in_pool(function, *args)
         except BrokenExecutor:  # a worker was killed, so try once more with new ones
@@ -89,5 +93,6 @@ class ServerState:
             await asyncio.wait([task for _, task in self.playing.values()], timeout=3)
             await asyncio.sleep(0.1)  # let the parting messages be sent
         self.lobby.close()
+        self.lobby.analyst.close()
         if self.pool:
             self.pool.stop()

@@ -36,7 +36,7 @@ async def replay(dialogue: Dialogue, record: Record, private: list[int] | None =
     told, credits, marks = (
         0,
         narration.stand_in_names(record, names),
-        await reviewer.marks(dialogue.account.offload),
+        await reviewer.marks(dialogue.account.analyst),
     )
     for move, frame in enumerate(frames(record, spoken, reveal=reviewer.reveals)):
         for place, event in enumerate(frame.events[told:], told):
@@ -51,7 +51,7 @@ async def review(dialogue: Dialogue, record: Record, private: list[int] | None =
     """Have the coach review a game, and say its report."""
     reviewer = Reviewer(record, private)
     dialogue.say("Reviewing the game.")
-    dialogue.say(*review_in_words(await reviewer.review(dialogue.account.offload), record, reviewer.listed))
+    dialogue.say(*review_in_words(await reviewer.review(dialogue.account.analyst), record, reviewer.listed))
 
 
 async def go_over_games(dialogue: Dialogue) -> None:

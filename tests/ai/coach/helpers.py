@@ -9,10 +9,9 @@ CARD = re.compile(r"\b(?:[ROGBP]|Or)\d+\b")
 
 
 def reviewed(record, ungraded=()):
-    script, graded = record.script(), list(range(len(record.seats)))
-    firsts = range(0, len(record.moves) + 1, grading.STRETCH)
-    steps = [step for first in firsts for step in grading.review_stretch(script, graded, first)]
-    return grading.assemble(script, graded, steps, ungraded)
+    script, winners = record.script(), record.outcome().winners if record.over else []
+    grades = grading.grade_moves(script, range(len(record.moves) + 1))
+    return grading.assemble(script, grades, range(len(record.seats)), ungraded=ungraded, winners=winners)
 
 
 def won_game():

@@ -73,7 +73,7 @@ class ReviewScreen(ScrollingScreen):
 
     async def run_review(self) -> None:
         """Review the game, show the report, and add a button to play on from each listed mistake."""
-        review = self.review = await self.reviewer.review(self.account.offload, self.show_progress)
+        review = self.review = await self.reviewer.review(self.account.analyst, self.show_progress)
         self.on_resize()
         moves = [each.number - 1 for each in self.reviewer.mistakes(review)][:SHOWN]
         if self.reviewer.may_play_on:
