@@ -66,7 +66,7 @@ def picture_of(subject: Subject, *, large: bool = False) -> Picture:
 
 
 def title_picture(width: int) -> Picture:
-    """Return the title: 72 columns by 9 rows if that fits this width, and otherwise 38 by 5."""
+    """Return the title: 72 columns by 9 rows if that fits this width, and otherwise 38 by 6."""
     titles = pictures_in("title")
     return titles["wide" if titles["wide"].width <= width else "narrow"]
 
