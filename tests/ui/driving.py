@@ -5,6 +5,8 @@ import functools
 import inspect
 from contextlib import asynccontextmanager
 
+from textual._context import visible_screen_stack
+
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 
 
@@ -21,7 +23,9 @@ def in_loop(test):
 
 def lines(app):
     """Return the screen's rows as plain text."""
-    return [strip.text for strip in app.screen._compositor.render_strips()]
+    screen = app.screen
+    visible_screen_stack.set(app._background_screens)  # so that what is behind a dialog is drawn
+    return [strip.text for strip in screen._compositor.render_strips()]
 
 
 def text(app):

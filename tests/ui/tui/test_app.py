@@ -104,7 +104,7 @@ async def test_names_appear_literally_everywhere(account):
 async def test_a_damaged_save_offers_its_backup_and_settings_persist(account):
     account.store.find(account.store.add(played("Ann", "eager", moves=0), "torn")).write_text("")
     async with playing(account) as ann:
-        assert "its backup" in " ".join((await ann.press("enter")).replace("│", "").split())
+        assert "its backup" in " ".join((await ann.press("enter")).replace("┃", "").split())
         assert "Your turn" in await ann.press("down enter")
         await ann.press("m down down enter right")
         await ann.until(lambda: not ann.app.current_theme.dark)

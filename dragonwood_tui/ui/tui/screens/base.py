@@ -7,18 +7,21 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
+from textual.geometry import Region
+from textual.layout import WidgetPlacement
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button, OptionList, Static
 
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import Show
+from dragonwood_tui.play.commands import Aim, Pick, Show, Switch
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.terminal.internals import CachedBindingsScreen
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Quit, Replied
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
+from dragonwood_tui.ui.tui.widgets.frame import Frame
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.keybar import paint_keybar
 from dragonwood_tui.ui.tui.widgets.layout import NEEDS, fits
@@ -35,7 +38,10 @@ def now() -> float:
 
 
 class BaseScreen(CachedBindingsScreen[Result]):
-    """A screen with an optional heading, a `body`, and the key line."""
+    """A screen with an optional heading, a `body`, and the key line.
+
+    Give it a `frame_width` to have its body framed and centred, with the heading as the frame's title.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("back", "back"),
@@ -44,6 +50,8 @@ class BaseScreen(CachedBindingsScreen[Result]):
     ]
 
     heading = ""
+    frame_width: ClassVar[int | None] = None  # the most columns that the frame takes
+    frame_height: ClassVar[int | None] = None  # the most rows; with None, it is as high as its contents
 
     def __init__(self, account: Account) -> None:
         super().__init__()
@@ -54,11 +62,24 @@ class BaseScreen(CachedBindingsScreen[Result]):
         self.too_small_notice = Static(f"{TOO_SMALL} The game waits.", id="small")
 
     def compose(self) -> ComposeResult:
-        if self.heading:
-            yield Static(Content(self.heading), id="heading")
-        yield from self.body()
+        if self.frame_width:
+            self.add_class("framed")
+            yield Frame(*self.body(), title=self.heading, width=self.frame_width, height=self.frame_height)
+        else:
+            if self.heading:
+                yield Static(Content(self.heading), id="heading")
+            yield from self.body()
         yield self.keybar
         yield self.too_small_notice
+
+    def process_layout(self, placements: list[WidgetPlacement]) -> list[WidgetPlacement]:
+        """Shrink any frame to its contents, before Textual centres it."""
+        return [
+            each._replace(region=each.widget.cut_to_contents(each.region))
+            if isinstance(each.widget, Frame)
+            else each
+            for each in placements
+        ]
 
     def body(self) -> Iterable[Widget]:
         """Return the widgets that go between the heading and the key line."""
@@ -74,6 +95,15 @@ class BaseScreen(CachedBindingsScreen[Result]):
             ("quit", "quit"),
         ]
 
+    def position_in_question(self) -> list[Region]:
+        """Return where the cards and attacks of a table are drawn, for a dialog to keep clear of."""
+        return [
+            area.translate(canvas.region.offset)
+            for canvas in self.query(Canvas)
+            for area, target in canvas.grid.zones
+            if isinstance(target, Aim | Pick | Switch)
+        ]
+
     def _paint_keybar(self, grid: Grid) -> None:
         paint_keybar(grid, self.controls(), self.account.config.keys, self.flash)
 
@@ -85,6 +115,13 @@ class BaseScreen(CachedBindingsScreen[Result]):
         """In a narrow window, drop the brackets of the buttons in any `.squeezes` container."""
         for button in self.query(".squeezes ActionButton").results(ActionButton):
             button.squeeze(tight=self.narrow)
+
+    def show_heading(self, text: str) -> None:
+        """Change the words at the top of the screen, or of its frame."""
+        if self.frame_width:
+            self.query_one(Frame).border_title = Content(text)
+        else:
+            self.query_one("#heading", Static).update(Content(text))
 
     def show_flash(self, text: str) -> None:
         """Show a message on the key line until the next key. An empty one restores the keys."""

@@ -1,14 +1,17 @@
 """Small questions. Each returns its answer, or None if the player backs out."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
+from rich.cells import cell_len
 from textual.app import App
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.geometry import Offset, Region, Size
+from textual.layout import WidgetPlacement
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, Static
@@ -22,29 +25,78 @@ from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 
 T = TypeVar("T")
+_NARROWEST_INSIDE, _WIDEST_INSIDE = 36, 70  # columns inside a box
+_BOX_TRIM = 6  # the columns of its border and padding
+_BUTTON_TRIM = 7  # the columns of a button's brackets, padding and margin
+
+
+def place_box(box: Size, window: Size, keep_clear: Sequence[Region]) -> Offset:
+    """Return where a box hides the least of these regions. Of equal places, it takes the most central."""
+    whole = Region.from_union(keep_clear) if keep_clear else window.region
+    x = max(0, min(whole.x + (whole.width - box.width) // 2, window.width - box.width))
+    middle = whole.y + (whole.height - box.height) // 2
+
+    def cost(y: int) -> tuple[int, int]:
+        covered = Region(x, y, *box)
+        return sum(covered.intersection(area).area for area in keep_clear), abs(y - middle)
+
+    return Offset(x, min(range(max(0, window.height - box.height) + 1), key=cost))
 
 
 class Dialog(BaseScreen[T | None], ModalScreen[T | None]):
-    """The base of screens that ask one question and return its answer."""
+    """The base of screens that ask one question and return its answer.
+
+    A body with the id "box" floats over the screen behind, and keeps clear of a table's cards if it can.
+    """
 
     def __init__(self, account: Account, question: str) -> None:
         super().__init__(account)
         self.question = question
         self.add_class("dialog")
 
+    def process_layout(self, placements: list[WidgetPlacement]) -> list[WidgetPlacement]:
+        """Move the box to its place, once Textual has measured it."""
+        if [each.widget.id for each in placements] != ["box"]:
+            return placements
+        behind = [each for each in self.app.screen_stack if not isinstance(each, Dialog)][-1]
+        keep_clear = behind.position_in_question() if isinstance(behind, BaseScreen) else []
+        above_key_line = Size(self.app.size.width, self.app.size.height - 1)
+        box = placements[0].region
+        return WidgetPlacement.translate(placements, place_box(box.size, above_key_line, keep_clear))
+
 
 class Ask(Dialog[T]):
-    """A question with a list of answers. The first is selected at the start, so make it the harmless one."""
+    """A question with a list of answers. The first is selected at the start, so make it the harmless one.
+
+    One or two answers go side by side if they fit, so that the box hides less.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(bound(way, "app.focus_previous") for way in ("left", "up")),
+        *(bound(way, "app.focus_next") for way in ("right", "down")),
+    ]
 
     def __init__(self, account: Account, question: str, answers: Mapping[T, str]) -> None:
         super().__init__(account, question)
         self.answers = answers
+        row_width = sum(cell_len(label) + _BUTTON_TRIM for label in answers.values())
+        self.side_by_side = len(answers) <= 2 and row_width <= _NARROWEST_INSIDE
 
     def body(self) -> Iterable[Widget]:
-        entries = [
-            PickerItem(f" {label}", partial(self.dismiss, answer)) for answer, label in self.answers.items()
-        ]
-        yield Vertical(Static(Content(self.question)), Picker(entries), id="box")
+        acts = [(label, partial(self.dismiss, answer)) for answer, label in self.answers.items()]
+        answers: Widget
+        if self.side_by_side:
+            answers = Horizontal(*(ActionButton(*each) for each in acts), classes="buttons")
+        else:
+            answers = Picker([PickerItem(f" {label}", act) for label, act in acts])
+        box = Vertical(Static(Content(self.question)), answers, id="box")
+        longest = max(map(cell_len, [*self.question.splitlines(), *(f" {label} " for label, _ in acts)]))
+        box.styles.width = min(max(longest, _NARROWEST_INSIDE), _WIDEST_INSIDE) + _BOX_TRIM
+        yield box
+
+    def controls(self) -> list[Control]:
+        usual = super().controls()
+        return [("move", "left", "right"), *usual[1:]] if self.side_by_side else usual
 
 
 class AskText(Dialog[str]):

@@ -47,16 +47,17 @@ class Form(BaseScreen[None]):
         bound("down", "app.focus_next"),
     ]
 
+    frame_width = 96
+
     def controls(self) -> list[Control]:
         return [("move", "up", "down"), ("change", "left", "right"), ("back", "back"), ("quit", "quit")]
 
     def form(self, rows: list[Any], *buttons: Widget) -> Iterable[Widget]:
         """Lay out a form. The rows scroll if they must, while the buttons and any error stay in sight."""
-        scrolling = _Rows(*rows, id="rows")
-        foot = Vertical(
+        yield _Rows(*rows, id="rows")
+        yield Vertical(
             Static(id="about"), Horizontal(*buttons, classes="buttons"), Static(id="problem"), id="form-foot"
         )
-        yield Vertical(scrolling, foot, id="form")
 
     def on_descendant_focus(self) -> None:
         self.explain()
@@ -179,6 +180,7 @@ class SettingsScreen(Form):
     """The display settings. Each is applied and saved as soon as it changes."""
 
     heading = "Settings"
+    frame_width = 84
 
     def body(self) -> Iterable[Widget]:
         rows = [

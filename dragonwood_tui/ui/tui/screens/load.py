@@ -25,6 +25,7 @@ class LoadScreen(BaseScreen[None]):
     """Lists the saved games."""
 
     heading = "Saved games"
+    frame_width = 100
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)

@@ -57,6 +57,8 @@ class Pages(ScrollingScreen):
         bound("confirm", "confirm"),
     ]
 
+    frame_width, frame_height = 100, 40
+
     def __init__(
         self,
         account: Account,

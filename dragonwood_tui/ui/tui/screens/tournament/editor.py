@@ -129,8 +129,8 @@ class EditorScreen(Form):
     def on_dial_turned(self) -> None:
         """Show the number of changes in the heading."""
         changes = plural(len(self.draft.changes), "change") if self.draft.changes else "no changes"
-        name = fit(self.draft.base.name, self.app.size.width - 27)
-        self.query_one("#heading", Static).update(Content(f"{self.heading}: {name}, {changes}"))
+        name = fit(self.draft.base.name, self.app.size.width - 29)
+        self.show_heading(f"{self.heading}: {name}, {changes}")
 
     def on_choice_changed(self, message: Choice.Changed) -> None:
         self.draft.seats = self.value("seats")

@@ -12,7 +12,6 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Static
 
 from dragonwood_tui.lab.changes import describe_changes, trial_bots
 from dragonwood_tui.lab.run import LabRun
@@ -111,7 +110,7 @@ class RunScreen(ScrollingScreen):
         run, report = self.run, self.run.report()
         title = f"{'Trial' if run.is_trial else 'Tournament'} {run.name}".strip()
         conditions = printable(", ".join(report.conditions))
-        self.query_one("#heading", Static).update(Content(f"{title}: {conditions}"))
+        self.show_heading(f"{title}: {conditions}")
         self.text.update(Content("\n").join(self.lines(report)))
         if run.playing:
             self.play_button.words = "Stop"

@@ -100,7 +100,7 @@ class SetupScreen(Form):
         games = schedules.games_in_all(bots, self.value("seats"), self.value("games"))
         size = f"{plural(bots, 'bot')}, {plural(games, 'game')}"
         heading = f"{self.heading}: {size}"
-        self.query_one("#heading", Static).update(heading if len(heading) < self.app.size.width - 1 else size)
+        self.show_heading(heading if len(heading) < self.app.size.width - 4 else size)
         self.complain("")
 
     def ask_for_bot(self) -> None:
