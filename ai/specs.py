@@ -56,6 +56,7 @@ _KINDS: dict[str, Any] = {
     **dict.fromkeys(WEIGHTS, _Weight),
     "blunder": Annotated[float, Meta(ge=0, le=1)],
 }
+KEYS = tuple(_KINDS)  # all that a bot's table may hold
 _NOT_TUNINGS = ("extends", "about", *USERS_KEYS)
 
 

@@ -1,7 +1,9 @@
 """A folder of bots, as a class or a club hands them in."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 
 from ai import specs
@@ -13,12 +15,25 @@ from dragonwood_tui.config.naming import as_name
 from dragonwood_tui.config.settings import ready
 from dragonwood_tui.support.errors import BadInput, cause
 from dragonwood_tui.support.reading import parse_toml, read_text
+from dragonwood_tui.support.schema import Toml
 from dragonwood_tui.support.text import fold
 from tournaments.results.standings import LeftOut
 from tournaments.scheduling.schedule import MAX_ENTRANTS
 
 SETTINGS = "bot.toml"
 _MAX_FILES = 4 * MAX_ENTRANTS
+_KEY = re.compile(r"^[ \t]*\[*(\w+)[ \t]*[=.\]]", re.MULTILINE)
+
+# Files that are probably handed in as bots, but cannot play as they are. Each suffix has its advice.
+_PROGRAMS = (".js", ".mjs", ".ts", ".rb", ".lua", ".java", ".jar", ".c", ".cpp", ".cs", ".go", ".rs", ".exe")
+_UNPLAYABLE = {
+    **dict.fromkeys(_PROGRAMS, "it is not Python. Add {name}.toml, with the command = [...] that starts it"),
+    ".js": 'it is not Python. Add {name}.toml, with command = ["node", "{file}"]',
+    **dict.fromkeys((".zip", ".7z", ".rar", ".tgz", ".tar.gz"), "it is an archive. Unpack it"),
+    ".ipynb": "it is a notebook. Export it as {name}.py",
+    ".py.txt": "its name ends in .txt. Rename it {name}.py",
+    ".toml.txt": "its name ends in .txt. Rename it {name}.toml",
+}
 
 
 @dataclass
@@ -29,23 +44,30 @@ class Entries:
     left_out: list[LeftOut] = field(default_factory=list)
     tracebacks: dict[str, str] = field(default_factory=dict)  # of those left out
     paths: list[Path] = field(default_factory=list)  # each file and subfolder that is an entry, loaded or not
+    loaded: list[str] = field(default_factory=list)  # the names of those `bots` that are from the folder
+
+    def keep_only(self, recorded: list[str] | None) -> list[str]:
+        """Drop the folder's bots that are not among a run's `recorded` entrants, and return their names."""
+        dropped = [] if recorded is None else [name for name in self.loaded if name not in recorded]
+        self.bots = [bot for bot in self.bots if bot.name not in dropped]
+        return dropped
 
 
 def read_entries(folder: Path, taken: Iterable[str] = ()) -> Entries:
-    """Load each `*.py` in a folder, and each subfolder with a bot.toml. `taken` are other entrants' names.
+    """Load a folder's `*.py` files, its `*.toml` files that hold a bot, and its subfolders with a bot.toml.
 
-    An entry that does not load is left out, unless it is only a module that another entry imports.
+    `taken` are other entrants' names. Whatever looks like an entry and does not load is left out, with the
+    reason, unless it is only a file that another entry uses.
     """
     entries = Entries(paths=_entry_paths(folder))
     names, failed = {*map(fold, taken), *specs.YARDSTICKS}, {}
     for path in entries.paths:
+        if _is_toml(path) and any(bot.code and _reads(bot.code, path) for bot in entries.bots):
+            continue
         name = _free_name(path, names)
         try:
-            entries.bots.append(
-                _from_folder(name, path)
-                if path.is_dir()
-                else ready(BotSpec(name, code=Code(path.name)), folder)
-            )
+            entries.bots.append(_load(name, path))
+            entries.loaded.append(name)
         except CannotLoad as error:
             failed[path], entries.tracebacks[name] = LeftOut(name, error.reason), error.traceback
         except BadInput as error:
@@ -59,15 +81,30 @@ def read_entries(folder: Path, taken: Iterable[str] = ()) -> Entries:
     return entries
 
 
+def _reads(code: Code, path: Path) -> bool:
+    """Whether a bot's source or settings name this file, which makes it that bot's data."""
+    quoted_name = re.compile(rf"['\"/]{re.escape(path.name)}['\"]")
+    return bool(quoted_name.search(f"{code.source} {code.command} {code.params}"))
+
+
 def _entry_paths(folder: Path) -> list[Path]:
-    """List a folder's entries by name, refusing a folder with none or with far too many."""
+    """List a folder's entries, refusing a folder with none or with far too many.
+
+    Python files and subfolders come first, so that no other file takes one of their names.
+    """
     try:
-        everything = sorted(folder.iterdir(), key=lambda path: (fold(path.stem), path.name))
+        everything = sorted(
+            folder.iterdir(),
+            key=lambda path: (bool(_unplayable_suffix(path)), _is_toml(path), fold(path.stem), path.name),
+        )
     except OSError as error:
         raise BadInput(f"Cannot read the folder {folder}: {cause(error)}. Check the path.") from error
     paths = [path for path in everything if not path.name.startswith((".", "__")) and _is_entry(path)]
     if not paths:
-        raise BadInput(f"{folder} has no *.py file, and no folder with a {SETTINGS}. Is it the right folder?")
+        raise BadInput(
+            f"{folder} has no bot's *.py or *.toml file, and no folder with a {SETTINGS}. "
+            "Is it the right folder?"
+        )
     if len(paths) > _MAX_FILES:
         raise BadInput(f"{folder} has more than {_MAX_FILES} entries. Is it the right folder?")
     return paths
@@ -79,11 +116,48 @@ def _is_entry(path: Path) -> bool:
     A folder of code with no bot.toml counts too, so that its owner is told why it does not play.
     """
     try:
-        return path.suffix.lower() == ".py" or (
-            path.is_dir() and bool(_settings_in(path) or any(path.glob("*.py")) or any(path.glob("*.js")))
-        )
+        if path.is_dir():
+            return bool(_settings_in(path)) or any(map(_is_bots_file, path.iterdir()))
+        return _is_bots_file(path)
     except OSError:
         return True
+
+
+def _is_bots_file(path: Path) -> bool:
+    if _is_toml(path):
+        return _holds_a_bot(path)
+    return path.suffix.lower() == ".py" or bool(_unplayable_suffix(path))
+
+
+def _is_toml(path: Path) -> bool:
+    return path.suffix.lower() == ".toml" and path.is_file()
+
+
+def _unplayable_suffix(path: Path) -> str:
+    """Return the suffix by which a file is among `_UNPLAYABLE`, or ""."""
+    suffix = next((suffix for suffix in _UNPLAYABLE if path.name.lower().endswith(suffix)), "")
+    return suffix if suffix and path.is_file() else ""
+
+
+def _holds_a_bot(path: Path) -> bool:
+    """Whether a TOML file is meant as a bot: most of its keys are a bot's, or one could be nothing else.
+
+    Data, a config and the files that Dragonwood writes are not.
+    """
+    if fold(path.name) == "config.toml":
+        return False
+    try:
+        text = read_text(path)
+    except BadInput:
+        return True  # so that its owner is told why it cannot be read
+    try:
+        keys = [fold(key) for key in parse_toml(text, path)]
+    except BadInput:
+        keys = [fold(key) for key in _KEY.findall(text)]
+    if "format" in keys or not keys:
+        return False
+    known = [key for key in keys if key == "bots" or get_close_matches(key, specs.KEYS, 1, 0.8)]
+    return 2 * len(known) > len(keys) or bool({"extends", "rules", "class", "command"} & {*keys})
 
 
 def _settings_in(folder: Path) -> Path | None:
@@ -93,12 +167,25 @@ def _settings_in(folder: Path) -> Path | None:
 def _free_name(path: Path, taken: set[str]) -> str:
     """Name an entry after its file, with a suffix if that name is `taken`, and add the name to those."""
     plain, full = (path.name, f"{path.name}/") if path.is_dir() else (path.stem, path.name)
+    if _unplayable_suffix(path):
+        plain = full
     choices = [
         as_name(each).strip() for each in (plain, full, *(f"{plain} {n}" for n in range(2, _MAX_FILES + 2)))
     ]
     name = next(each for each in choices if each and fold(each) not in taken)
     taken.add(fold(name))
     return name
+
+
+def _load(name: str, path: Path) -> BotSpec:
+    """Load one entry, or raise `BadInput` with the reason that it cannot play."""
+    if path.is_dir():
+        return _from_folder(name, path)
+    if _is_toml(path):
+        return _from_toml(name, path)
+    if suffix := _unplayable_suffix(path):
+        raise BadInput(_UNPLAYABLE[suffix].format(file=path.name, name=path.name[: -len(suffix)]))
+    return ready(BotSpec(name, code=Code(path.name)), path.parent)
 
 
 def _from_folder(name: str, folder: Path) -> BotSpec:
@@ -108,11 +195,18 @@ def _from_folder(name: str, folder: Path) -> BotSpec:
     except OSError as error:
         raise BadInput(f"its folder cannot be read: {cause(error)}") from error
     if path is None:
-        raise BadInput(f"its folder has no {SETTINGS}")
-    table = parse_toml(read_text(path), path)
+        raise BadInput(f"its folder has no {SETTINGS}. Add one, with its rules, class or command")
+    return _from_toml(name, path)
+
+
+def _from_toml(name: str, path: Path) -> BotSpec:
+    """Load the bot whose keys are in a file. Any code that they name is looked for beside it."""
+    table: Toml = parse_toml(read_text(path), path)
     headed = [value for key, value in table.items() if fold(key) == "bots" and isinstance(value, dict)]
-    if len(table) == len(headed) == 1 and len(headed[0]) == 1:  # pasted from a config, heading and all
+    if len(table) == len(headed) == 1 and headed[0]:  # pasted from a config, heading and all
+        if len(headed[0]) > 1:
+            raise BadInput(f"{path.name} holds {len(headed[0])} bots. Give each a file of its own")
         (table,) = headed[0].values()
     if not table:
-        raise BadInput(f"its {SETTINGS} is empty. Give it a class or a command")
-    return ready(specs.from_table(name, table), folder)
+        raise BadInput(f"its {path.name} is empty. Give it rules, a class or a command")
+    return ready(specs.from_table(name, table), path.parent)

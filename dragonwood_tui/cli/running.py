@@ -24,7 +24,7 @@ entries = click.option(
     "--entries",
     type=options.FILE,
     metavar="FOLDER",
-    help="Each *.py bot in it, and each subfolder with a bot.toml.",
+    help="Each *.py or *.toml bot in it, and each subfolder with a bot.toml.",
 )
 conditions: Callable[[Any], Any] = options.together(
     click.option("--seed", type=options.SEED, metavar="N", help="The same seed gives the same games."),

@@ -45,13 +45,18 @@ def tournament() -> None:
 def run(bots: str | None, entries: Path | None, config: Path | None, **flags: Any) -> None:
     """Play a round robin of every line-up of different entrants."""
     from dragonwood_tui.cli import output
+    from dragonwood_tui.config.settings import expand
     from tournaments import planning
+    from tournaments.results.resuming import recorded_entrants
 
     settings = running.configured(config, flags)
     names = None if bots is None else options.names_in(bots)
     entrants = planning.entrants(settings, names, entries, advice=", or use 'tournament match'")
     for entry in entrants.left_out:
         output.note(f"{entry.bot} is left out: {entry.reason}.")
+    if entries and flags["resume"] and not flags["extend"]:
+        for name in entrants.keep_only(recorded_entrants(expand(settings.tournament.out))):
+            output.note(f"{name} was not in this run, so it does not play. To add it, use --extend.")
     schedule = planning.round_robin(settings, entrants.bots, flags["lineups"] or 0)
     running.play(schedule, settings, flags, entrants)
 

@@ -14,8 +14,8 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold, listed, plural, quoted
 from dragonwood_tui.support.version import VERSION
 from tournaments.playing.tally import Fault, Tally
-from tournaments.results.journal import FORMAT, Journal
-from tournaments.results.standings import Settings, Standings
+from tournaments.results.journal import FORMAT, Journal, journal_path, read_journal
+from tournaments.results.standings import Settings, Standings, read_standings
 from tournaments.scheduling.schedule import Schedule
 
 # The releases whose search or network chose other moves than today's. A test fails when this needs another.
@@ -48,6 +48,13 @@ def new_journal(schedule: Schedule) -> Journal:
 def plays_otherwise(spec: BotSpec, version: str) -> bool:
     """Whether a bot with these settings made other moves in that release than it does in this one."""
     return spec.uses_network and version in RELEASES_WITH_OTHER_SEARCH
+
+
+def recorded_entrants(out: Path) -> list[str] | None:
+    """The entrants of the run whose standings go to `out`, or None if no run has begun there."""
+    if (journal := journal_path(out.resolve())).is_file():
+        return read_journal(journal).settings.entrants
+    return read_standings(out).tournament.entrants if out.is_file() else None
 
 
 def journal_of(standings: Standings, path: Path) -> Journal:
