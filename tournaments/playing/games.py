@@ -6,17 +6,22 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
-from ai.bot import Bot, finish
+from ai.bot import Bot
 from ai.users.supervised import UserBot
+from dragonwood_tui.engine.actions import Capture
+from dragonwood_tui.engine.attacks import chance_for
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, OVER, Board, Player, Rules
+from dragonwood_tui.engine.cards import SCREAM, STOMP, STRIKE
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import Game, start
+from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.scoring import WIN, score, standing
 from tournaments.playing.referee import Clock, Dropout, RefereedGame, play_refereed_game
 
 # An entrant's `finish` in a game is one of these, or else its score.
 _WON: Final = 1_000_000
 _FORFEITED: Final = -1
+CERTAIN: Final = 1_000_000  # chances are added up in millionths, so that their totals are exact
 
 
 class SeatResult:
@@ -74,10 +79,30 @@ class _Counters:
         self.enhancements: i64 = 0
         self.dragons: i64 = 0
         self.forfeits: i64 = 0
+        self.strikes: i64 = 0
+        self.stomps: i64 = 0
+        self.screams: i64 = 0
+        self.spells: i64 = 0
+        self.chances: i64 = 0
+        self.bonuses: i64 = 0
         self.seat_wins = [0] * seats
         self.ahead = [0] * seats
         self.products = [0] * seats
         self.faults: list[dict[str, Any]] = []
+
+    def count_attempt(self, board: Board, attempt: Capture) -> None:
+        """Count the kind and the chance of an attempt that is about to be played."""
+        kind, player = attempt.kind, board.players[board.current]
+        if kind == STRIKE:
+            self.strikes += 1
+        elif kind == STOMP:
+            self.stomps += 1
+        elif kind == SCREAM:
+            self.screams += 1
+        else:
+            self.spells += 1
+        chance = chance_for(board.rules, player, attempt.target, kind, count(attempt.mask), attempt.boosts)
+        self.chances += int(chance * CERTAIN + 0.5)
 
     def totals(self) -> dict[str, Any]:
         return {
@@ -88,6 +113,12 @@ class _Counters:
             "enhancements": self.enhancements,
             "dragons": self.dragons,
             "forfeits": self.forfeits,
+            "strikes": self.strikes,
+            "stomps": self.stomps,
+            "screams": self.screams,
+            "spells": self.spells,
+            "chances": self.chances,
+            "bonuses": self.bonuses,
             "seat_wins": self.seat_wins,
             "ahead": self.ahead,
             "products": self.products,
@@ -137,12 +168,34 @@ class Scorer:
                         self.rules, seed, seated, self.stand_in, clocks, timed=not self.deals
                     )
                     self._note_dropouts(played, seating, number)
+                    self._count_attempts(played, seating)
                     self._count(played.game, seating, played.dropouts, number)
                 else:
-                    game = start(self.rules, seed, first=0, logged=False)
-                    finish(game, seated)
-                    self._count(game, seating, no_dropouts, number)
+                    self._count(self._play_unrefereed(seed, seated, seating), seating, no_dropouts, number)
             self._end_deal()
+
+    def _play_unrefereed(self, seed: i64, seated: list[Bot], seating: list[int]) -> Game:
+        """Play a game between built-in bots, and count their attempts as they make them."""
+        game = start(self.rules, seed, first=0, logged=False)
+        board = game.board
+        while board.decision != OVER:
+            action = seated[board.actor].choose(game.seats[board.actor])
+            if isinstance(action, Capture):
+                self.entrants[seating[board.actor]].count_attempt(board, action)
+            game.play(action)
+        return game
+
+    def _count_attempts(self, played: RefereedGame, seating: list[int]) -> None:
+        """Go through a refereed game again, and count the attempts of the bots that played it to the end."""
+        if played.game.board.decision != OVER:
+            return
+        gone = [dropout.seat for dropout in played.dropouts]
+        game = start(self.rules, played.seed, first=0, logged=False)
+        board = game.board
+        for action in played.actions:
+            if isinstance(action, Capture) and board.actor not in gone:
+                self.entrants[seating[board.actor]].count_attempt(board, action)
+            game.play(action)
 
     def _note_dropouts(self, played: RefereedGame, seating: list[int], number: int) -> None:
         """Count a game's forfeits, and keep the details of each bot's first."""
@@ -189,6 +242,8 @@ class Scorer:
                 entrant.creatures += player.creatures
                 entrant.enhancements += enhancements
                 entrant.dragons += dragons
+                if points > player.points:
+                    entrant.bonuses += 1
             if self.seat_results is not None:
                 result = SeatResult(number, seat, seating[seat], board.turn)
                 result.win, result.rank, result.forfeited, result.scored = won, rank, forfeited, scored

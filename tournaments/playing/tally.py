@@ -13,6 +13,7 @@ _TALLY_COUNTS = ("deals", "turns", "by_dragons", "forfeited")
 _TALLY_LISTS = ("seat_squares",)
 _ENTRANT_COUNTS = ("score", "attempts", "creatures", "enhancements", "dragons", "forfeits", "scored")
 _ENTRANT_LISTS = ("seat_wins", "ahead", "products")
+_ENTRANT_HABITS = ("strikes", "stomps", "screams", "spells", "chances", "bonuses")  # from format 3 on
 
 
 class Fault(Struct):
@@ -41,6 +42,18 @@ class EntrantTally(Struct):
     products: list[Count]  # the sum over deals of its wins times that entrant's, for variances
     faults: list[Fault]  # only the first
     scored: Count = 0  # the games that it played to the end, which are those that `score` to `dragons` cover
+    # These cover the same games, except for any that were played before format 3.
+    strikes: Count = 0
+    stomps: Count = 0
+    screams: Count = 0
+    spells: Count = 0
+    chances: Count = 0  # the sum of its attempts' chances, in millionths
+    bonuses: Count = 0  # games in which it won the creature bonus, alone or shared
+
+    @property
+    def has_habits(self) -> bool:
+        """Whether it has made attempts, and `strikes` to `bonuses` cover all its games."""
+        return 0 < self.attempts == self.strikes + self.stomps + self.screams + self.spells
 
     @property
     def wins(self) -> int:
@@ -62,6 +75,12 @@ class EntrantTally(Struct):
             products=_by_column([part.products for part in parts]),
             faults=next((part.faults for part in parts if part.faults), []),
             scored=sum([part.scored for part in parts]),
+            strikes=sum([part.strikes for part in parts]),
+            stomps=sum([part.stomps for part in parts]),
+            screams=sum([part.screams for part in parts]),
+            spells=sum([part.spells for part in parts]),
+            chances=sum([part.chances for part in parts]),
+            bonuses=sum([part.bonuses for part in parts]),
         )
 
 
@@ -108,20 +127,25 @@ class Tally(Struct):
         numbers = _flatten(self, _TALLY_COUNTS, _TALLY_LISTS)
         for entrant in self.entrants:
             numbers += _flatten(entrant, _ENTRANT_COUNTS, _ENTRANT_LISTS)
+        for entrant in self.entrants:
+            numbers += _flatten(entrant, _ENTRANT_HABITS, ())
         return " ".join(map(str, numbers))
 
     @classmethod
     def from_text(cls, text: str, seats: int) -> "Tally":
-        """Read a line that `as_text` wrote, or raise ValueError."""
+        """Read a line that `as_text` wrote, in this format or an earlier one, or raise ValueError."""
         numbers = [int(word) for word in text.split()]
         expected = len(cls.empty(seats).as_text().split())
+        if len(numbers) == expected - seats * len(_ENTRANT_HABITS):  # format 2
+            numbers += [0] * (expected - len(numbers))
         if len(numbers) != expected or not all(0 <= number <= MAX_INT for number in numbers):
             raise ValueError(text)
         unread = iter(numbers)
         totals = _take_fields(unread, _TALLY_COUNTS, _TALLY_LISTS, seats)
+        results = [_take_fields(unread, _ENTRANT_COUNTS, _ENTRANT_LISTS, seats) for _ in range(seats)]
         entrants = [
-            EntrantTally(faults=[], **_take_fields(unread, _ENTRANT_COUNTS, _ENTRANT_LISTS, seats))
-            for _ in range(seats)
+            EntrantTally(faults=[], **each, **_take_fields(unread, _ENTRANT_HABITS, (), seats))
+            for each in results
         ]
         return cls(entrants=entrants, **totals)
 

@@ -46,6 +46,13 @@ RATING = Column(
     "Rating", decimal(0), "Like Elo, with a mean of 1500. A bot rated 400 higher wins ten times as often."
 )
 SCORE = Column("Score", decimal(1), "The mean of its points at the end of a game.")
+ODDS = Column("Odds", WHOLE_RATE, "The mean chance that its attempts had to hit.", phrase="mean odds")
+BONUS = Column(
+    "Bonus",
+    WHOLE_RATE,
+    "How often it won the bonus for the most creatures, alone or shared.",
+    phrase="creature bonus",
+)
 
 RANKING: BotColumns = [
     (WIN_RATE, lambda bot: bot.win_rate),
@@ -56,7 +63,15 @@ RANKING: BotColumns = [
 ]
 STYLE: BotColumns = [
     (Column("Attempts", decimal(1)), lambda bot: bot.style.attempts),
+    (Column("Strike", WHOLE_RATE), lambda bot: bot.attacks and bot.attacks.strike),
+    (Column("Stomp", WHOLE_RATE), lambda bot: bot.attacks and bot.attacks.stomp),
+    (Column("Scream", WHOLE_RATE), lambda bot: bot.attacks and bot.attacks.scream),
+    (Column("Spell", WHOLE_RATE), lambda bot: (bot.attacks and bot.attacks.spell) or None),
+    (ODDS, lambda bot: bot.attacks and bot.attacks.mean_chance),
     (Column("Hits", WHOLE_RATE), lambda bot: bot.style.hit_rate),
+    (BONUS, lambda bot: bot.bonus_rate),
+]
+CAPTURES: BotColumns = [
     (Column("Creatures", decimal(1)), lambda bot: bot.style.creatures),
     (Column("Enhancements", decimal(2)), lambda bot: bot.style.enhancements),
     (Column("Dragons", decimal(2)), lambda bot: bot.style.dragons),
@@ -78,7 +93,7 @@ def report_of(standings: Standings, *, file: str = "", public: bool = False) -> 
         size.append(plural(len(standings.matches), "line-up"))
     variants = [variant.replace("_", " ") for variant in about.variants]
     program = f"Dragonwood in the terminal {about.version}".strip()
-    details = [_style(standings), _seats(standings), _bots_by_seat(standings), _endings(standings)]
+    details = [build(standings) for build in (_style, _seats, _endings, _captures, _bots_by_seat)]
     if comparison:
         headline, rest = _comparison_verdict(comparison, about.games)
         main = _comparison(standings, comparison)
@@ -225,13 +240,25 @@ def _head_to_head(standings: Standings) -> Section | None:
 
 
 def _style(standings: Standings) -> Section | None:
-    rows = [
-        Row(bot.bot, [value(bot) for _, value in STYLE], bot.rank)
-        for bot in standings.standings
-        if bot.games and bot.scored != 0
-    ]
-    table = Table("Bot", [column for column, _ in STYLE], rows)
-    return Section("Style", "Means for one game.", table) if rows else None
+    if not (table := _finishers_table(standings, STYLE)):
+        return None
+    intro = "Attempts in a game, and how many of them hit."
+    if any(bot.attacks for bot in standings.standings):
+        intro = "Attempts in a game, their kinds and mean odds, and how often it won the bonus."
+    return Section("Style", intro, table)
+
+
+def _captures(standings: Standings) -> Section | None:
+    table = _finishers_table(standings, CAPTURES)
+    return Section("Captures", "Means for one game.", table, minor=True) if table else None
+
+
+def _finishers_table(standings: Standings, columns: BotColumns) -> Table | None:
+    """Tabulate the bots that played a game to its end, without any column that is empty for them all."""
+    bots = [bot for bot in standings.standings if bot.games and bot.scored != 0]
+    filled = [(column, value) for column, value in columns if any(value(bot) is not None for bot in bots)]
+    rows = [Row(bot.bot, [value(bot) for _, value in filled], bot.rank) for bot in bots]
+    return Table("Bot", [column for column, _ in filled], rows) if rows else None
 
 
 def _seats(standings: Standings) -> Section | None:
@@ -257,7 +284,8 @@ def _bots_by_seat(standings: Standings) -> Section | None:
         if bot.games and bot.seat_win_rates
     ]
     columns = [Column(f"Seat {seat + 1}", RATE) for seat in range(standings.tournament.players)]
-    return Section("Each bot's win rate by seat", table=Table("Bot", columns, rows)) if rows else None
+    table = Table("Bot", columns, rows)
+    return Section("Each bot's win rate by seat", table=table, minor=True) if rows else None
 
 
 def _endings(standings: Standings) -> Section | None:

@@ -12,7 +12,7 @@ from dragonwood_tui.support.writing import write_atomically
 from tournaments.playing.tally import Tally
 from tournaments.results.standings import Amount, Leads, Settings, Thinking
 
-FORMAT = 2
+FORMAT = 3
 MAX_SIZE = 64 * MEGABYTE
 
 

@@ -22,7 +22,7 @@ from tournaments.scheduling.comparison import Comparison
 from tournaments.scheduling.schedule import MAX_ENTRANTS, Conditions, Schedule
 from tournaments.scheduling.sequential import Verdict
 
-FORMAT = 2
+FORMAT = 3
 MAX_SIZE = 8 * MEGABYTE
 _ONLY_IF_SET = {"faults", "left_out", "comparison", "begun_by", "traceback"}
 _ONLY_IF_SET |= {"checksums", "modules", "game_time_limit", "lineups", "margin"}
@@ -136,6 +136,16 @@ class Style(Struct):
     dragons: Amount = 0.0
 
 
+class Attacks(Struct):
+    """The share of a bot's attempts that were of each kind, and their mean chance to hit."""
+
+    strike: Rate
+    stomp: Rate
+    scream: Rate
+    spell: Rate
+    mean_chance: Rate
+
+
 class Standing(Struct, kw_only=True):
     """One bot's results, over all its line-ups."""
 
@@ -153,6 +163,9 @@ class Standing(Struct, kw_only=True):
     seat_win_rates: list[Rate] = []
     seat_win_rate_intervals: list[Interval] = []
     style: Style = msgspec.field(default_factory=Style)
+    # A bot has neither of these if it made no attempt, or played some of its games before format 3.
+    attacks: Attacks | None = None
+    bonus_rate: Rate | None = None  # how often it won the creature bonus, alone or shared
     head_to_head: dict[str, Rate] = {}
 
 
@@ -235,9 +248,7 @@ def dump_standings(standings: Standings, header: Sequence[str] = ()) -> str:
         for key in _ONLY_IF_SET.intersection(table):
             if not table[key]:
                 del table[key]
-    for row in data["standings"]:
-        if row["scored"] is None:
-            del row["scored"]
+    data["standings"] = [{k: v for k, v in row.items() if v is not None} for row in data["standings"]]
     return dump_readable(data, header, _SECTIONS)
 
 

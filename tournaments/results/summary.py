@@ -9,10 +9,12 @@ import msgspec
 
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.text import fold
+from tournaments.playing.games import CERTAIN
 from tournaments.playing.tally import EntrantTally, Tally
 from tournaments.results import statistics
 from tournaments.results.standings import (
     FORMAT,
+    Attacks,
     Compared,
     Endings,
     FirstFault,
@@ -176,7 +178,19 @@ def _standing(
             enhancements=_ratio(total.enhancements, total.scored, 2),
             dragons=_ratio(total.dragons, total.scored, 2),
         ),
+        attacks=_attacks(total) if total.has_habits else None,
+        bonus_rate=_ratio(total.bonuses, total.scored) if total.has_habits else None,
         head_to_head=_head_to_head(name, played),
+    )
+
+
+def _attacks(total: EntrantTally) -> Attacks:
+    return Attacks(
+        strike=_ratio(total.strikes, total.attempts),
+        stomp=_ratio(total.stomps, total.attempts),
+        scream=_ratio(total.screams, total.attempts),
+        spell=_ratio(total.spells, total.attempts),
+        mean_chance=_ratio(total.chances / CERTAIN, total.attempts),
     )
 
 

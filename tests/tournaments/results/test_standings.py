@@ -52,7 +52,7 @@ def test_an_awkward_bot_name_survives_the_trip(cli):
 def test_the_file_opens_with_the_ranking_and_ends_with_the_details(cli):
     cli("tournament", "run", "--games", 4, "--jobs", 1)
     text = Path("standings.toml").read_text("utf-8")
-    header, body = text.split("\n\nformat = 2\n\n")
+    header, body = text.split("\n\nformat = 3\n\n")
     ranking = re.findall(r"(?m)^# +(\d) +(\w+) +([\d.]+%)", header)
     assert all(line.startswith("#") for line in header.splitlines())
     assert ranking == [
