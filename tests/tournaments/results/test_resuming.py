@@ -119,7 +119,7 @@ def test_search_plays_as_it_did_in_1_1_0(cli):
     """If this fails, add the releases so far to RELEASES_WITH_OTHER_SEARCH, and pin the new totals."""
     cli("tournament", "match", "search:playouts=8", "tuned", "--games", 4, "--jobs", 1)
     totals = "2 304 4 0 288 288 109 55 35 4 3 0 4 12 12 4 4 576 0 86 54 27 10 5 0 4 12 12 4 4 0 576"
-    assert standings()["matches"][0]["totals"] == totals
+    assert standings()["matches"][0]["totals"].startswith(f"{totals} ")  # format 3 adds more
 
 
 def test_going_on_keeps_the_entries_that_were_left_out(cli):
