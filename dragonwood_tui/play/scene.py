@@ -11,7 +11,6 @@ from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.selection import Item, Selection, hand_row
-from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.narration import Line, News
 
 Control = tuple[str, ...]  # a word, and the names in `[keys]` of the commands that it stands for
@@ -44,7 +43,6 @@ class Scene:
     rolls: list[Attacked] = field(default_factory=list)
     moment: News | None = None  # stays on the table for a round
     offer: str = ""  # another player's request, such as for a rematch
-    tumble: tuple[int, ...] = ()  # the faces to show in place of the last roll's, while it lasts
     marked: ForestCard | None = None  # the Landscape card to highlight
     fresh: tuple[Card, ...] = ()  # just drawn
     selection: Selection | None = None
@@ -68,13 +66,6 @@ class Scene:
     def key(self, command: str) -> str:
         """The name of the player's key for a command."""
         return key_for(self.keys, command)
-
-    def show_tumbling(self, roll: Attacked, faces: tuple[int, ...]) -> None:
-        """Show a roll in mid-air with these faces. The viewer's own last roll stays above another's."""
-        own = [each for each in self.rolls if each.seat == self.view.seat != roll.seat]
-        self.rolls, self.tumble = [*own, roll], faces
-        self.marked = roll.action.target
-        self.prompt, self.tone = f"{self.names[roll.seat]}: {written(str(roll.action))}...", "gold"
 
     @cached_property
     def items(self) -> list[Item]:

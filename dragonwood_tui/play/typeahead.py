@@ -13,11 +13,17 @@ class TypeAheadGuard:
         self.clock: Callable[[], float] = time.monotonic  # must be the one that stamps the key presses
         self.shown_at = 0.0  # keys pressed before this are ignored
         self.safe_at = 0.0  # Enter is ignored until this
+        self._expected = True  # whether the prompt is the ordinary one, at which Enter makes no move
 
     def redrawn(self, *, expected: bool) -> None:
         """Ignore keys typed before this redraw and, if its prompt is unexpected, Enter for a moment more."""
-        self.shown_at = self.clock()
+        self.shown_at, self._expected = self.clock(), expected
         self.safe_at = self.shown_at if expected else self.shown_at + GUARD_SECONDS
+
+    def uncovered(self) -> None:
+        """Ignore Enter for a moment at an unexpected prompt, since it was meant to dismiss a large card."""
+        if not self._expected:
+            self.hold_enter()
 
     def hold_enter(self) -> None:
         """Ignore Enter for a moment, because what it does has just changed."""

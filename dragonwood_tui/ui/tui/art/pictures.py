@@ -72,6 +72,6 @@ def title_picture(width: int) -> Picture:
 
 
 def text_art(card: ForestCard, *, large: bool = False) -> list[str]:
-    """Return a creature or an enhancement drawn in ASCII: 2 lines of up to 5 columns, or 4 of up to 14."""
+    """Return a Dragonwood card drawn in ASCII: 2 lines of up to 5 columns, or 4 of up to 14."""
     lines: list[str] = _read("text")[card.short]
     return lines[_SMALL_TEXT_ROWS:] if large else lines[:_SMALL_TEXT_ROWS]

@@ -1,6 +1,6 @@
 """The table: it passes keys and clicks to the controller, and keeps the picture in step."""
 
-import random
+import time
 from collections.abc import Iterable
 from typing import ClassVar
 
@@ -9,21 +9,23 @@ from textual.binding import BindingType
 from textual.timer import Timer
 from textual.widget import Widget
 
-from dragonwood_tui.config.keys import AIMS
-from dragonwood_tui.engine.dice import FACES
-from dragonwood_tui.engine.events import Attacked
-from dragonwood_tui.play.commands import Aim, Show
+from dragonwood_tui.config.keys import AIMS, spellings
+from dragonwood_tui.play.animator import Animator
+from dragonwood_tui.play.commands import Aim, Do, Show
 from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.moments import Rolling
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.play.snapshot import Stage
+from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
+from dragonwood_tui.ui.tui.moments.backdrop import Backdrop
+from dragonwood_tui.ui.tui.moments.overlay import paint_moments
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.table import paint_table
 
-FRAMES, FRAME_SECONDS = 5, 0.08  # of the dice's animation
 _SHORTEST_TIMER = 0.01  # seconds; Textual's timers cannot take 0
 
 
@@ -37,9 +39,10 @@ class TableScreen(InGameScreen):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.canvas = Canvas(self.paint, "table")
-        self.tumbling: Attacked | None = None
-        self.frames: list[tuple[int, ...]] = []
-        self.animation: Timer | None = None
+        self.animator = Animator(controller)
+        self._table: Grid | None = None  # as last painted, so that a moment's frames need not paint it again
+        self._commands = spellings(self.account.config.keys)
+        self._timer: Timer | None = None
 
     def body(self) -> Iterable[Widget]:
         yield self.canvas
@@ -49,45 +52,49 @@ class TableScreen(InGameScreen):
         return [*scene.urgent_controls, *scene.controls]
 
     def paint(self, grid: Grid) -> None:
-        """Paint the controller's scene, with the dice in mid-air while they tumble."""
-        scene = self.controller.scene()
-        if self.tumbling:
-            scene.show_tumbling(self.tumbling, self.frames[-1])
-        paint_table(grid, scene)
+        """Paint the controller's scene, and over it any moment that is on show."""
+        table, animator, pictures = self._table, self.animator, shows_pictures(self.app)
+        if table is None or (table.width, table.height) != (grid.width, grid.height):
+            table, scene = Grid(grid.width, grid.height), self.controller.scene()
+            if isinstance(animator.frame, Rolling):
+                scene.marked = animator.frame.roll.action.target
+            paint_table(table, scene)
+            self._table = table
+        grid.rows, grid.zones = [row.copy() for row in table.rows], table.zones.copy()
+        if animator.frame or animator.reaction:
+            names = self.controller.snapshot.names
+            paint_moments(grid, Backdrop(table, pictures=pictures), animator.frame, animator.reaction, names)
 
     # Keeping up with the game
 
     def update_from_controller(self) -> None:
-        """Catch up with the table, first animating any new roll, and repaint."""
-        controller, ui = self.controller, self.account.ui
-        if controller.behind and not self.tumbling:
-            roll = controller.unseen_roll()
-            if roll and ui.animation and controller.table.speed != "instant" and self.is_active:
-                self.tumbling = roll
-                self.frames = [tuple(random.choices(FACES, k=len(roll.dice))) for _ in range(FRAMES)]
-                self.animation = self.set_interval(FRAME_SECONDS, self.next_frame)
-            else:
-                controller.catch_up()
-        if controller.snapshot.stage is Stage.OVER:
-            self.set_timer(max(_SHORTEST_TIMER, controller.table.pause_before_bot()), self.show_result)
+        """Catch up with the table, unless a roll has to build up first, and repaint."""
+        self.animator.update(visible=self.is_active)
+        self._table = None
         self.canvas.repaint()
         self.keybar.repaint()
+        self._set_timer()
 
     def next_frame(self) -> None:
-        """Show the dice's next faces, or their result after the last frame."""
-        if len(self.frames) > 1:
-            self.frames.pop()
-            self.changed()
+        """Show what is due of the moments."""
+        snapshot = self.controller.snapshot
+        self.animator.update(visible=self.is_active)
+        if self.controller.snapshot is snapshot:
+            self.canvas.repaint()
+            self._set_timer()
         else:
-            self.stop_tumbling()
-
-    def stop_tumbling(self) -> None:
-        """End the dice's animation, if it is running, and show the result."""
-        if self.animation:
-            self.animation.stop()
-            self.tumbling = self.animation = None
-            self.controller.catch_up()
             self.changed()
+
+    def _set_timer(self) -> None:
+        """Wake for the next frame or, after the game's last moment, for the result. Otherwise stay asleep."""
+        if self._timer:
+            self._timer.stop()
+        self._timer, table = None, self.controller.table
+        if (seconds := self.animator.seconds_to_next) is not None:
+            self._timer = self.set_timer(max(_SHORTEST_TIMER, seconds), self.next_frame)
+        elif self.controller.snapshot.stage is Stage.OVER:
+            seconds = table.asked_at + table.pause_before_bot() - time.monotonic()
+            self._timer = self.set_timer(max(_SHORTEST_TIMER, seconds), self.show_result)
 
     def show_result(self) -> None:
         """Go to the result screen, if the game is still over and this screen is on top."""
@@ -96,12 +103,20 @@ class TableScreen(InGameScreen):
 
     # Commands
 
+    def interrupt(self, *, enter: bool = False) -> None:
+        """Cut short any moment on show. The key or the click then goes on to do its own job."""
+        if self.animator.frame or self.animator.reaction:
+            self.animator.interrupt(enter=enter)
+            self.changed()
+
     def on_key(self, event: events.Key) -> None:
-        self.stop_tumbling()  # any key skips the dice
+        self.interrupt(enter=self._commands.get(event.key) == Do.CONFIRM.value)
+
+    def on_click(self) -> None:
+        self.interrupt()
 
     async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
         self.pressed_at = message.time
-        self.stop_tumbling()
         if self.is_active and not isinstance(message.target, str):
             self.do(message.target)
 

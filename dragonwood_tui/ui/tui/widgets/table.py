@@ -51,7 +51,7 @@ def _split_log_and_dice(area: Region, scene: Scene) -> tuple[Region, Region]:
         return area.split_vertical(area.width - _DICE_WIDTH if scene.rolls else area.width)
     if scene.rolls and area.height >= _DRAWN_DICE_FROM:
         dice_rows = CAPTION_HEIGHT
-    elif area.height >= _DICE_LINES_FROM or scene.tumble:
+    elif area.height >= _DICE_LINES_FROM:
         dice_rows = len(scene.rolls)
     else:
         dice_rows = 0

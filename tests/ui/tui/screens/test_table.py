@@ -6,7 +6,6 @@ import re
 import pytest
 
 from dragonwood_tui.words.cards import in_notation
-from saves.store import load
 from tests.rigging import hand, load_dice, played, rigged
 from tests.ui.driving import in_loop, playing
 
@@ -62,17 +61,6 @@ async def test_the_hand_over_hides_the_hands(account):
             shown = set(re.findall(r"\b[ROGBP]\d+", in_notation(await players.press("escape enter"))))
             assert shown == set(hand(record.game, seat).split())
             await players.press("r enter")
-
-
-@in_loop
-async def test_dice_tumble_after_the_save_and_any_key_skips(account, monkeypatch):
-    monkeypatch.setattr("dragonwood_tui.ui.tui.screens.table.FRAME_SECONDS", 60)
-    account.ui.speed = "slow"
-    record = played("Ann", "eager", moves=0)
-    async with playing(account, record) as ann:
-        await ann.press("4 enter")
-        assert "needs" in ann.text and load(ann.app.table.file.path).moves
-        assert re.search("HIT|miss", await ann.press("z"))
 
 
 @in_loop

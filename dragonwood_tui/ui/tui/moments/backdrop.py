@@ -1,0 +1,71 @@
+"""The part of a painted table that moments may cover, and the pictures that they use."""
+
+from dataclasses import dataclass
+
+from textual.geometry import Region, Size
+
+from dragonwood_tui.engine.cards import ForestCard
+from dragonwood_tui.play.commands import NOTHING, Aim
+from dragonwood_tui.ui.tui.art.painter import paint_picture
+from dragonwood_tui.ui.tui.art.pictures import Picture, picture_of, text_art
+from dragonwood_tui.ui.tui.widgets.grid import THICK, Grid
+from dragonwood_tui.words.narration import tone_of
+
+_TEXT_ART_SIZE = Size(14, 4)
+
+
+class Backdrop:
+    """The rows between a table's header and its prompt. The prompt, the buttons and the hand stay in view."""
+
+    def __init__(self, table: Grid, *, pictures: bool) -> None:
+        self.pictures = pictures  # whether the terminal shows pixel art
+        self.seats = table.seat_areas
+        self.slots = {target.place: area for area, target in table.zones if isinstance(target, Aim)}
+        prompt = table.prompt_area
+        self.area = Region(prompt.x, 1, prompt.width, max(0, prompt.y - 1))
+        top = max((area.bottom for area in self.slots.values()), default=self.area.y)
+        self.below_landscape = Region(prompt.x, top, prompt.width, max(0, prompt.y - top))
+
+    def holds(self, size: Size) -> bool:
+        """Whether something of this size fits."""
+        return size.width <= self.area.width and size.height <= self.area.height
+
+    def place(self, size: Size, centre: tuple[float, float]) -> Region:
+        """Return an area of this size, as near to a centre as the backdrop allows."""
+        x, y = int(centre[0] - size.width / 2), int(centre[1] - size.height / 2)
+        return Region(x, y, *size).translate_inside(self.area)
+
+    def artwork(self, card: ForestCard) -> list["Artwork"]:
+        """Return the pictures of a card that this terminal can show, the largest first."""
+        if not self.pictures:
+            return [Artwork(card, None)]
+        large = picture_of(card, large=True)
+        return [Artwork(card, each) for each in (large.scaled(2), large, picture_of(card))]
+
+
+@dataclass(frozen=True)
+class Artwork:
+    """A card's picture: pixel art, or without that, its text art."""
+
+    card: ForestCard
+    pixels: Picture | None
+
+    @property
+    def size(self) -> Size:
+        """The columns and rows that it takes."""
+        return Size(self.pixels.width, self.pixels.height) if self.pixels else _TEXT_ART_SIZE
+
+    def paint(self, grid: Grid, x: int, y: int) -> None:
+        """Paint it on a panel, from its top left corner."""
+        if self.pixels:
+            paint_picture(grid, x, y, self.pixels, "panel")
+            return
+        for row, line in enumerate(text_art(self.card, large=True), y):
+            grid.put(x, row, line, f"bold {tone_of(self.card)} on panel")
+
+
+def paint_panel(grid: Grid, area: Region, tone: str, edges: str = THICK) -> Region:
+    """Paint an empty framed panel and return its inside. A click on it does not reach what it hides."""
+    grid.box(area, f"{tone} on panel", edges)
+    grid.zone(area, NOTHING)
+    return area.shrink((1, 1, 1, 1))

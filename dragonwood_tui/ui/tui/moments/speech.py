@@ -1,0 +1,45 @@
+"""Paints what an opponent says, in a speech bubble beside their portrait."""
+
+from textual.geometry import Region
+
+from dragonwood_tui.play.commands import NOTHING
+from dragonwood_tui.play.reactions import Reaction
+from dragonwood_tui.ui.tui.art.painter import paint_picture
+from dragonwood_tui.ui.tui.art.pictures import picture_of
+from dragonwood_tui.ui.tui.moments.backdrop import Backdrop, paint_panel
+from dragonwood_tui.ui.tui.widgets.grid import THIN, Grid, fit, wrap
+
+_AROUND_TEXT = 4  # columns: the frame, and a space on each side
+_NARROWEST_TEXT = 15
+
+
+def paint_reaction(grid: Grid, backdrop: Backdrop, reaction: Reaction, name: str, room: Region) -> None:
+    """Paint a reaction at the bottom left of some room, in as full a form as fits, or not at all."""
+    portrait, face = picture_of(reaction.character), reaction.character.face
+    pictured = backdrop.pictures and room.height >= portrait.height
+    pictured = pictured and room.width > portrait.width + _AROUND_TEXT + _NARROWEST_TEXT
+    speaker_width = (portrait.width if pictured else len(face) + 1) + 1
+    if (text_width := room.width - speaker_width - _AROUND_TEXT) < _NARROWEST_TEXT or not room.height:
+        return
+    lines = wrap(reaction.text, text_width)
+    width, height = max(_NARROWEST_TEXT, *map(len, lines)) + _AROUND_TEXT, len(lines) + 2
+    if height > room.height:
+        line = Region(room.x, room.bottom - 1, room.width, 1)
+        if len(words := f" {name}: {reaction.text}") <= room.width:
+            grid.fill(line, "on panel")
+            grid.put(line.x, line.y, words, "bold talk on panel")
+        return
+    rows = portrait.height if pictured else height
+    area = Region(room.x, room.bottom - rows, room.width, rows)
+    grid.fill(area)
+    grid.zone(area, NOTHING)
+    bubble = Region(area.x + speaker_width, area.y + (rows - height) // 2, width, height)
+    if pictured:
+        paint_picture(grid, area.x, area.y, portrait, "felt")
+    else:
+        grid.put(area.x + 1, bubble.y + 1, face, "bold talk")
+    inner = paint_panel(grid, bubble, "talk", THIN)
+    grid.put(bubble.x, inner.y, "◄", "talk on panel")
+    grid.put(inner.x + 1, bubble.y, f" {fit(name, inner.width - _AROUND_TEXT)} ", "bold talk on panel")
+    for y, text in enumerate(lines, inner.y):
+        grid.put(inner.x + 1, y, text, "bold on panel")
