@@ -29,42 +29,61 @@ class Frame:
     view: View
     events: list[Event]  # so far
     action: Action | None  # None at the end, and when it is secret
-    text: str
+    caption: str  # who made the move, and what it was
+    reason: str = ""  # why a bot made it, in a player's words
+    figures: str = ""  # how a bot scored it, for its author
 
 
-def frames(record: Record, voice: Voice, *, reveal: bool) -> Iterator[Frame]:
-    """A game's frames. With `reveal` each shows the hand of the seat to move; otherwise no hand shows."""
+def frames(record: Record, voice: Voice, *, reveal: bool, own_seat: int = SPECTATOR) -> Iterator[Frame]:
+    """A game's frames. With `reveal` each shows the hand of the seat to move; otherwise only `own_seat`'s."""
     game, names = record.before(0).game, shown_names(record)
     for index, move in enumerate(record.moves):
         view, action = game.view(game.actor), read_move(game.board, move)
-        named = voice(captions.name_move(view, action, secret=not reveal and view.decision == "pass"))
-        text = f"Move {index + 1}, {mover_name(record, names, index)}: {named}."
+        watcher = view.seat if reveal else own_seat
+        seen = watcher == view.seat
+        named = voice(captions.name_move(view, action, secret=not seen and view.decision == "pass"))
         bot = built_in()[STAND_IN] if index in record.stand_in_moves else record.seats[view.seat].bot
+        reason = figures = ""
         if bot and not record.by_person(index):
-            text += f" {voice(why_played(bot, view, action, reveal=reveal))}"
-        watcher = view.seat if reveal else SPECTATOR
-        yield Frame(game.view(watcher), game.events(watcher), action if reveal else None, text.strip())
+            reason = why_played(bot, view, action, reveal=reveal)
+            figures = "" if reason else _figures(bot, view, action, reveal=reveal)
+        caption = f"{mover_name(record, names, index)}: {named}."
+        yield Frame(
+            game.view(watcher),
+            game.events(watcher),
+            action if seen else None,
+            caption,
+            voice(reason),
+            voice(figures),
+        )
         game.play(action)
-    yield Frame(game.view(SPECTATOR), game.events(SPECTATOR), None, captions.last_caption(over=record.over))
+    yield Frame(game.view(own_seat), game.events(own_seat), None, captions.last_caption(over=record.over))
 
 
 def why_played(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str:
-    """Why a bot made a move. Without `reveal`, it says nothing that depends on the bot's hand."""
-    if not reveal and bot.uses_network:
-        return captions.BY_THE_NETWORK
+    """Why a bot made a move, or "" if it simply scored it best.
+
+    Without `reveal`, it says nothing that depends on the bot's hand.
+    """
     if not bot.weights:
         return bot.about if bot.yardstick else ""
     if not reveal:
-        return "" if isinstance(action, Give) else _by_its_weights(bot, view, action, reveal=False)
+        return ""
     if blunders(view, bot.weights[len(view.players)]["blunder"]):
         return captions.AT_RANDOM
     if slipped := slip(view, bot.slips):
         move, reason = slipped
         if move == action:
             return reason
+    return ""
+
+
+def _figures(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str:
+    if not bot.weights:
+        return ""
     if bot.uses_network:
-        return _by_the_network(bot, view, action)
-    return _by_its_weights(bot, view, action, reveal=True)
+        return _by_the_network(bot, view, action) if reveal else captions.BY_THE_NETWORK
+    return _by_its_weights(bot, view, action, reveal=reveal) if reveal or not isinstance(action, Give) else ""
 
 
 def _by_the_network(bot: BotSpec, view: View, action: Action) -> str:

@@ -55,7 +55,10 @@ class Replay:
         first_new = min(len(self._log(self.index - 1)) if self.index else 0, len(log) - 1)
         scene = Scene(frame.view, self.names, self.account.config.keys, sort, log, first_new)
         place = f"{self.index + 1}/{len(self.frames)}"
-        scene.banner, scene.prompt = f"Replay {place}", frame.text
+        scene.banner, scene.prompt = (
+            f"Replay {place}",
+            " ".join(filter(None, [frame.caption, frame.reason, frame.figures])),
+        )
         scene.rolls = recent_rolls(frame.events, log, SPECTATOR)
         if mistake := (self.mistakes or {}).get(self.index):
             scene.banner, scene.urgent = f"Mistake {place}", True

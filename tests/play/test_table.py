@@ -40,9 +40,9 @@ async def test_a_stand_ins_moves_are_its_own_and_the_persons_stay_theirs(account
     table.record.seats[0] = replace(table.record.seats[0], bot=account.config.bot("tuned"), left=True)
     await finish(table)
     record = load(table.file.path)
-    texts = [frame.text for frame in frames(record, written, reveal=True)]
+    texts = [f"{frame.caption} {frame.figures}" for frame in frames(record, written, reveal=True)]
     first, later = texts[0], texts[record.movers.index(0, 4)]
-    assert first.startswith("Move 1, Ann: ") and "Score" not in first
+    assert first.startswith("Ann: ") and "Score" not in first
     assert "tuned (for Ann): " in later and "Score" in later
     table.close()
     moves = [line.text for line in Place(account, record).scene.log if line.mover == 0]

@@ -42,7 +42,9 @@ async def replay(dialogue: Dialogue, record: Record, private: list[int] | None =
         for place, event in enumerate(frame.events[told:], told):
             dialogue.say(f"  {narration.narrate(event, credits.get(place, names), spoken).text}")
         told, hand = len(frame.events), spoken(" ".join(map(str, frame.view.hand)))
-        dialogue.say(f"{frame.text} Hand: {hand}." if hand else frame.text)
+        when = f"Turn {frame.view.board.turn + 1}, move {move + 1}." if move < len(record.moves) else ""
+        parts = [when, frame.caption, frame.reason, frame.figures, f"Hand: {hand}." if hand else ""]
+        dialogue.say(" ".join(filter(None, parts)))
         if move in marks:
             dialogue.say(f"Mistake. {spoken(marks[move])}")
 

@@ -29,5 +29,7 @@ def test_its_menu_has_what_the_full_screens_has(cli):
     ]
     typed.insert(7, "leave")
     out = cli(typed="\n".join(typed) + "\n").out
-    assert "Pip (^.^)" in out and "Move 1, random" in out and "Ann B resigned" in out and out.isascii()
+    assert (
+        "Pip (^.^)" in out and "Turn 1, move 1. random" in out and "Ann B resigned" in out and out.isascii()
+    )
     assert "done" not in Store.default().names() and load(Store.default().find("mine")).terms.series == (0, 1)
