@@ -1,0 +1,73 @@
+"""Painting pictures in half blocks, and which terminals get them."""
+
+import msgspec
+import pytest
+from rich.console import Console
+
+from dragonwood_tui.ui.terminal.driver import Terminal
+from dragonwood_tui.ui.terminal.palette import colours_in
+from dragonwood_tui.ui.tui import themes
+from dragonwood_tui.ui.tui.app import DragonwoodApp
+from dragonwood_tui.ui.tui.art.painter import paint_picture, picture_text, shows_pictures
+from dragonwood_tui.ui.tui.art.pictures import TRANSPARENT, Picture, palette, picture_of, pictures_in
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+
+
+def pixels_shown(lines):
+    """Return the rows of colours that a terminal shows for these lines of segments."""
+    rows = []
+    for line in lines:
+        cells = [(block, segment.style) for segment in line for block in segment.text]
+        for inked in ("▀█", "▄█"):
+            rows.append([(style.color if block in inked else style.bgcolor).name for block, style in cells])
+    return rows
+
+
+def pixels_wanted(picture, theme):
+    colours = palette() | {TRANSPARENT: themes.style(theme, "on panel").bgcolor.name}
+    return [[colours[pixel] for pixel in row] for row in picture.pixels]
+
+
+def painted(picture, theme="dark", scale=1):
+    grid = Grid(picture.width * scale, picture.height * scale)
+    paint_picture(grid, 0, 0, picture, "panel", scale)
+    return [grid.strip(y, theme) for y in range(grid.height)]
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+def test_a_grid_shows_each_pixel_and_the_background_between_them(theme):
+    for picture in [*pictures_in("small").values(), *pictures_in("title").values()]:
+        assert pixels_shown(painted(picture, theme)) == pixels_wanted(picture, theme)
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+def test_text_shows_the_same_pixels(theme):
+    picture = picture_of("Orange", large=True)
+    lines = Console(width=picture.width).render_lines(picture_text(picture, theme, "panel"))
+    assert pixels_shown(lines) == pixels_wanted(picture, theme)
+
+
+def test_a_scale_enlarges_every_pixel():
+    enlarged = Picture(("rrr...",) * 3 + ("gggbbb",) * 3)
+    assert pixels_shown(painted(Picture(("r.", "gb")), scale=3)) == pixels_wanted(enlarged, "dark")
+
+
+def test_cells_of_two_colours_share_one_escape_code():
+    (line,) = painted(Picture(("..rr..gg", ".r.r..gg")))
+    assert [segment.text for segment in line] == [" ▄▀█  ", "  "]
+
+
+@pytest.mark.parametrize(
+    ("environ", "settings", "shown"),
+    [
+        ({"COLORTERM": "truecolor"}, {}, True),
+        ({"TERM": "xterm-256color"}, {}, True),
+        ({"TERM": "xterm"}, {}, False),
+        ({"COLORTERM": "truecolor", "NO_COLOR": "1"}, {}, False),
+        ({"COLORTERM": "truecolor"}, {"ascii": True}, False),
+        ({"COLORTERM": "truecolor"}, {"art": False}, False),
+    ],
+)
+def test_pictures_need_256_colours_unicode_and_the_setting(account, environ, settings, shown):
+    account.ui = msgspec.structs.replace(account.ui, **settings)
+    assert shows_pictures(DragonwoodApp(account, terminal=Terminal((100, 30), colours_in(environ)))) is shown
