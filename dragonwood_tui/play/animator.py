@@ -9,6 +9,7 @@ from dragonwood_tui.play import moments
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.moments import Frame, LargeCard, Rolling
 from dragonwood_tui.play.reactions import Reaction, Reactions
+from dragonwood_tui.play.scene import Scene
 
 _STRETCH = {"slow": 1.4, "normal": 1.0, "fast": 0.55}  # of a moment's length; at "instant" there are none
 _REACTION_SECONDS = 3.5  # at any speed, since it has to be read and nothing waits for it
@@ -45,6 +46,18 @@ class Animator:
             ends.append(self._reaction_ends)
         return min(ends) - self.clock() if ends else None
 
+    @property
+    def news_is_due(self) -> bool:
+        """Whether a large card is on show, or waiting its turn."""
+        return bool(self._large_cards())
+
+    def adjust_scene(self, scene: Scene) -> None:
+        """Mark the target of a roll, and keep off the table any news that a large card is about to break."""
+        if isinstance(self.frame, Rolling):
+            scene.marked = self.frame.roll.action.target
+        if self.news_is_due:
+            scene.moment = None
+
     def update(self, *, visible: bool = True) -> None:
         """Move on to what is due now. Call it after each change at the table, and at `seconds_to_next`."""
         controller, table = self.controller, self.controller.table
@@ -59,7 +72,7 @@ class Animator:
             self._play(self._frames[1:], self._frame_ends)
         if controller.behind and not isinstance(self.frame, Rolling):
             roll = controller.unseen_roll()
-            if roll and not self._built_up and not self._large_cards():
+            if roll and not self._built_up and not self.news_is_due:
                 self._built_up = True
                 self._play(moments.build_up(roll), self.clock())
             else:
@@ -108,7 +121,7 @@ class Animator:
                 self._play([*kept, *frames], self.clock())
 
     def _update_reaction(self) -> None:
-        if self._next_reaction and not self._large_cards():
+        if self._next_reaction and not self.news_is_due:
             self.reaction, self._next_reaction = self._next_reaction, None
             self._reaction_ends = self.clock() + _REACTION_SECONDS
             self.reactions.note_shown(self.reaction)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from dragonwood_tui.engine.events import Attacked, Dealt, Event
-from dragonwood_tui.words.cast import Character, character_at
-from dragonwood_tui.words.reactions import Occasion, lines_for
+from dragonwood_tui.engine.events import Attacked, Dealt, Drew, Event
+from dragonwood_tui.words.cast import Character, character_at, shown_names
+from dragonwood_tui.words.reactions import LADYBUG, Occasion, ladybug_lines, lines_for
 from saves.record import Record
 
 QUIET_TURNS = 6  # after a reaction, unless a dragon is the occasion
@@ -20,7 +20,7 @@ _ABOUT_DRAGONS = (Occasion.DRAGON_APPEARS, Occasion.OWN_DRAGON, Occasion.RIVALS_
 class Reaction:
     """What a character says."""
 
-    seat: int
+    name: str  # as the table shows it
     character: Character
     text: str
     turn: int
@@ -35,10 +35,19 @@ class Reactions:
         self._shown: list[Reaction] = []
 
     def to(self, events: Sequence[Event], record: Record) -> Reaction | None:
-        """A reaction to the latest events, now and then."""
+        """An opponent's reaction to the latest events, now and then, or else that of a Lucky Ladybug."""
+        if record.over:  # the result screen has the parting words
+            return None
+        return self._opponents(events, record) or self._ladybugs(events, record)
+
+    def note_shown(self, reaction: Reaction) -> None:
+        """Remember that the player has seen a reaction."""
+        self._shown.append(reaction)
+
+    def _opponents(self, events: Sequence[Event], record: Record) -> Reaction | None:
         cast = {seat: own for seat, each in enumerate(record.seats) if (own := character_at(each))}
-        occasions = [found for event in events if (found := _occasion(event, list(cast)))]
-        if not occasions or record.over:  # the result screen has the parting words
+        occasions = [found for event in reversed(events) if (found := _occasion(event, list(cast)))]
+        if not occasions:
             return None
         occasion, speakers = max(occasions, key=lambda found: found[0] in _ABOUT_DRAGONS)
         turn = record.game.board.turn
@@ -46,11 +55,15 @@ class Reactions:
         if occasion not in _ABOUT_DRAGONS and (too_soon or self._chance.random() > _CHANCE):
             return None
         seat = self._chance.choice(speakers)
-        return Reaction(seat, cast[seat], self._freshest(lines_for(cast[seat], occasion)), turn)
+        line = self._freshest(lines_for(cast[seat], occasion))
+        return Reaction(shown_names(record)[seat], cast[seat], line, turn)
 
-    def note_shown(self, reaction: Reaction) -> None:
-        """Remember that the player has seen a reaction."""
-        self._shown.append(reaction)
+    def _ladybugs(self, events: Sequence[Event], record: Record) -> Reaction | None:
+        finders = [event.seat for event in events if isinstance(event, Drew) and event.ladybugs]
+        if not finders:
+            return None
+        line = self._freshest(ladybug_lines(shown_names(record)[finders[-1]]))
+        return Reaction(LADYBUG.name, LADYBUG, line, record.game.board.turn)
 
     def _freshest(self, lines: Sequence[str]) -> str:
         """One of the lines that have not been shown, or else the one that was shown longest ago."""

@@ -4,6 +4,8 @@ from enum import Enum, auto
 
 from dragonwood_tui.words.cast import Character
 
+LADYBUG = Character("Ladybug", "(:|:)", "who is worth two cards", "", "")
+
 
 class Occasion(Enum):
     """Something that a character may remark on."""
@@ -99,3 +101,8 @@ _LINES = {
 def lines_for(character: Character, occasion: Occasion) -> tuple[str, ...]:
     """The things that a character may say on an occasion."""
     return _LINES[character.name][occasion]
+
+
+def ladybug_lines(finder: str) -> tuple[str, ...]:
+    """The things that a Lucky Ladybug may say to the player who drew it."""
+    return f"{finder} found me! Have 2 cards.", f"{finder} got lucky: 2 cards!"

@@ -1,4 +1,4 @@
-"""The part of a painted table that moments may cover, and the pictures that they use."""
+"""The painted table behind the moments, and the panels and pictures that they share."""
 
 from dataclasses import dataclass
 
@@ -8,16 +8,18 @@ from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.play.commands import NOTHING, Aim
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import Picture, picture_of, text_art
-from dragonwood_tui.ui.tui.widgets.grid import THICK, Grid
+from dragonwood_tui.ui.tui.widgets.grid import THICK, Grid, wrap
 from dragonwood_tui.words.narration import tone_of
 
 _TEXT_ART_SIZE = Size(14, 4)
 
 
 class Backdrop:
-    """The rows between a table's header and its prompt. The prompt, the buttons and the hand stay in view."""
+    """A painted table. Moments may cover its `area`, from the header down to the prompt, and no more."""
 
-    def __init__(self, table: Grid, *, pictures: bool) -> None:
+    def __init__(self, table: Grid, *, pictures: bool, earlier: "Backdrop | None" = None) -> None:
+        """`earlier` is the backdrop before this one. It knows where a place is that has since emptied."""
+        self.table = table
         self.pictures = pictures  # whether the terminal shows pixel art
         self.seats = table.seat_areas
         self.slots = {target.place: area for area, target in table.zones if isinstance(target, Aim)}
@@ -25,6 +27,12 @@ class Backdrop:
         self.area = Region(prompt.x, 1, prompt.width, max(0, prompt.y - 1))
         top = max((area.bottom for area in self.slots.values()), default=self.area.y)
         self.below_landscape = Region(prompt.x, top, prompt.width, max(0, prompt.y - top))
+        if earlier and earlier.fills(table):
+            self.slots = earlier.slots | self.slots
+
+    def fills(self, grid: Grid) -> bool:
+        """Whether the table was painted for a grid of this one's size."""
+        return (self.table.width, self.table.height) == (grid.width, grid.height)
 
     def holds(self, size: Size) -> bool:
         """Whether something of this size fits."""
@@ -69,3 +77,11 @@ def paint_panel(grid: Grid, area: Region, tone: str, edges: str = THICK) -> Regi
     grid.box(area, f"{tone} on panel", edges)
     grid.zone(area, NOTHING)
     return area.shrink((1, 1, 1, 1))
+
+
+def wrap_evenly(text: str, width: int) -> list[str]:
+    """Break text into as few lines as fit this width, with their lengths as even as can be."""
+    lines = wrap(text, width)
+    while len(narrower := wrap(text, width := width - 1)) == len(lines) > 1 and " ".join(narrower) == text:
+        lines = narrower
+    return lines

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from textual.geometry import Region, Size
 
 from dragonwood_tui.play.moments import LargeCard
-from dragonwood_tui.ui.tui.moments.backdrop import Artwork, Backdrop, paint_panel
-from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, wrap
+from dragonwood_tui.ui.tui.moments.backdrop import Artwork, Backdrop, paint_panel, wrap_evenly
+from dragonwood_tui.ui.tui.widgets.grid import Grid, Span
 from dragonwood_tui.words import moments as words
 from dragonwood_tui.words.narration import News, tone_of
 
@@ -72,9 +72,9 @@ def _designs(backdrop: Backdrop, news: News, names: Sequence[str]) -> Iterator[_
 
 def _lines(news: News, names: Sequence[str], width: int) -> list[Span]:
     """Return the card's words, broken into lines with a column to spare on each side."""
-    headline = [(line, f"bold {tone_of(news.card)}") for line in wrap(news.headline(names), width - 2)]
+    headline = [(line, f"bold {tone_of(news.card)}") for line in wrap_evenly(news.headline(names), width - 2)]
     style = "text" if news.captor is None else "bold gold"
-    details = [(line, style) for detail in words.details(news) for line in wrap(detail, width - 2)]
+    details = [(line, style) for detail in words.details(news) for line in wrap_evenly(detail, width - 2)]
     return [*headline, ("", ""), *details]
 
 

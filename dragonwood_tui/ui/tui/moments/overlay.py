@@ -19,7 +19,8 @@ _SPEECH_WIDTH = 52  # the most that a reaction takes
 def paint_moments(
     grid: Grid, backdrop: Backdrop, frame: Frame | None, reaction: Reaction | None, names: Sequence[str]
 ) -> None:
-    """Paint a frame and a reaction over the table. The reaction gets the room that the frame leaves."""
+    """Paint the table, with any frame and reaction over it. The reaction gets the room that is left."""
+    grid.rows, grid.zones = [row.copy() for row in backdrop.table.rows], backdrop.table.zones.copy()
     if not backdrop.area:  # the window is too small to play in
         return
     room = _room_for_speech(backdrop)
@@ -33,7 +34,7 @@ def paint_moments(
             panel = paint_roll(grid, backdrop, frame, names[frame.roll.seat])
             room = Region(room.x, room.y, min(room.width, max(0, panel.x - room.x)), room.height)
     if reaction:
-        paint_reaction(grid, backdrop, reaction, names[reaction.seat], room)
+        paint_reaction(grid, backdrop, reaction, room)
     if isinstance(frame, Flight):
         paint_flight(grid, backdrop, frame)
 

@@ -1,31 +1,32 @@
 """Paints what an opponent says, in a speech bubble beside their portrait."""
 
+from rich.cells import cell_len
 from textual.geometry import Region
 
 from dragonwood_tui.play.commands import NOTHING
 from dragonwood_tui.play.reactions import Reaction
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import picture_of
-from dragonwood_tui.ui.tui.moments.backdrop import Backdrop, paint_panel
-from dragonwood_tui.ui.tui.widgets.grid import THIN, Grid, fit, wrap
+from dragonwood_tui.ui.tui.moments.backdrop import Backdrop, paint_panel, wrap_evenly
+from dragonwood_tui.ui.tui.widgets.grid import THIN, Grid, fit
 
 _AROUND_TEXT = 4  # columns: the frame, and a space on each side
 _NARROWEST_TEXT = 15
 
 
-def paint_reaction(grid: Grid, backdrop: Backdrop, reaction: Reaction, name: str, room: Region) -> None:
+def paint_reaction(grid: Grid, backdrop: Backdrop, reaction: Reaction, room: Region) -> None:
     """Paint a reaction at the bottom left of some room, in as full a form as fits, or not at all."""
-    portrait, face = picture_of(reaction.character), reaction.character.face
+    name, face, portrait = reaction.name, reaction.character.face, picture_of(reaction.character)
     pictured = backdrop.pictures and room.height >= portrait.height
     pictured = pictured and room.width > portrait.width + _AROUND_TEXT + _NARROWEST_TEXT
     speaker_width = (portrait.width if pictured else len(face) + 1) + 1
     if (text_width := room.width - speaker_width - _AROUND_TEXT) < _NARROWEST_TEXT or not room.height:
         return
-    lines = wrap(reaction.text, text_width)
-    width, height = max(_NARROWEST_TEXT, *map(len, lines)) + _AROUND_TEXT, len(lines) + 2
+    lines = wrap_evenly(reaction.text, text_width)
+    width, height = max(_NARROWEST_TEXT, *map(cell_len, lines)) + _AROUND_TEXT, len(lines) + 2
     if height > room.height:
         line = Region(room.x, room.bottom - 1, room.width, 1)
-        if len(words := f" {name}: {reaction.text}") <= room.width:
+        if cell_len(words := f" {name}: {reaction.text}") <= room.width:
             grid.fill(line, "on panel")
             grid.put(line.x, line.y, words, "bold talk on panel")
         return

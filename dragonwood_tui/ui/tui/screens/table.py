@@ -13,7 +13,6 @@ from dragonwood_tui.config.keys import AIMS, spellings
 from dragonwood_tui.play.animator import Animator
 from dragonwood_tui.play.commands import Aim, Do, Show
 from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.moments import Rolling
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.ui.tui.art.painter import shows_pictures
@@ -40,7 +39,8 @@ class TableScreen(InGameScreen):
         super().__init__(controller)
         self.canvas = Canvas(self.paint, "table")
         self.animator = Animator(controller)
-        self._table: Grid | None = None  # as last painted, so that a moment's frames need not paint it again
+        self._backdrop: Backdrop | None = None  # kept, so that a moment's frames need not paint the table
+        self._stale = True  # whether the table has changed since the backdrop was painted
         self._commands = spellings(self.account.config.keys)
         self._timer: Timer | None = None
 
@@ -53,33 +53,32 @@ class TableScreen(InGameScreen):
 
     def paint(self, grid: Grid) -> None:
         """Paint the controller's scene, and over it any moment that is on show."""
-        table, animator, pictures = self._table, self.animator, shows_pictures(self.app)
-        if table is None or (table.width, table.height) != (grid.width, grid.height):
-            table, scene = Grid(grid.width, grid.height), self.controller.scene()
-            if isinstance(animator.frame, Rolling):
-                scene.marked = animator.frame.roll.action.target
-            paint_table(table, scene)
-            self._table = table
-        grid.rows, grid.zones = [row.copy() for row in table.rows], table.zones.copy()
-        if animator.frame or animator.reaction:
-            names = self.controller.snapshot.names
-            paint_moments(grid, Backdrop(table, pictures=pictures), animator.frame, animator.reaction, names)
+        if self._stale or self._backdrop is None or not self._backdrop.fills(grid):
+            self._backdrop, self._stale = self._paint_backdrop(Grid(grid.width, grid.height)), False
+        names = self.controller.snapshot.names
+        paint_moments(grid, self._backdrop, self.animator.frame, self.animator.reaction, names)
+
+    def _paint_backdrop(self, grid: Grid) -> Backdrop:
+        scene = self.controller.scene()
+        self.animator.adjust_scene(scene)
+        paint_table(grid, scene)
+        return Backdrop(grid, pictures=shows_pictures(self.app), earlier=self._backdrop)
 
     # Keeping up with the game
 
     def update_from_controller(self) -> None:
         """Catch up with the table, unless a roll has to build up first, and repaint."""
         self.animator.update(visible=self.is_active)
-        self._table = None
+        self._stale = True
         self.canvas.repaint()
         self.keybar.repaint()
         self._set_timer()
 
     def next_frame(self) -> None:
         """Show what is due of the moments."""
-        snapshot = self.controller.snapshot
+        before = self.controller.snapshot, self.animator.news_is_due
         self.animator.update(visible=self.is_active)
-        if self.controller.snapshot is snapshot:
+        if before == (self.controller.snapshot, self.animator.news_is_due):
             self.canvas.repaint()
             self._set_timer()
         else:
