@@ -3,17 +3,19 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ai.coach.facts import Loss, dice_and_need
+from ai.coach.facts import Loss, dice_and_need, is_last_turn
 from dragonwood_tui.engine import attacks
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.cards import POTION, SPELL, STRIKE, Card, ForestCard
 from dragonwood_tui.engine.dice import FACES
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.hand import count, group_size, subsets
+from dragonwood_tui.engine.scoring import ends_game
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import percent
 
-NEARLY_SURE = 0.95  # an aim adds no card to an attack that is already this likely
+GOOD_ENOUGH = 0.6  # an aim adds no card to an attack that is already this likely. See `benchmarks.coach aim`
+NEARLY_SURE = 0.95  # the same for an attack that spends a one-use enhancement, which a miss would waste
 _ENHANCEMENT_WORTH = 2  # in points, when one target is weighed against another
 
 
@@ -90,12 +92,12 @@ def _hand_quality(hand: int) -> int:
 
 
 def best_of_kind(view: View, target: ForestCard, kind: int, boosts: int = 0) -> Capture | None:
-    """The likeliest attack of one kind, with no more cards than it takes to be nearly sure."""
+    """The attack of one kind with the fewest cards that give good enough odds, or else the likeliest."""
     return max(by_count(view, target, kind, boosts), key=lambda attack: _merit(view, attack), default=None)
 
 
 def best_attack(view: View, target: ForestCard, boosts: int = 0) -> Capture | None:
-    """The likeliest attack of any kind, with no more cards than it takes to be nearly sure."""
+    """The attack of any kind with the fewest cards that give good enough odds, or else the likeliest."""
     tries = [attack for kind in kinds(view) if (attack := best_of_kind(view, target, kind, boosts))]
     return max(tries, key=lambda attack: _merit(view, attack), default=None)
 
@@ -107,10 +109,23 @@ def boosted_attack(view: View, target: ForestCard) -> Capture | None:
     return max(by_count(view, target, odds.kind, odds.boosts), key=view.chance)
 
 
+def likeliest_attack(view: View, target: ForestCard) -> Capture | None:
+    """The attack that has the chance of `best_odds` with the fewest cards, or None if that chance is 0."""
+    tries = [attack for kind in kinds(view) for attack in by_count(view, target, kind) if view.chance(attack)]
+    return max(tries, key=lambda attack: (view.chance(attack), -count(attack.mask)), default=None)
+
+
+def _wanted_odds(view: View, attack: Capture) -> float:
+    """The chance at which an aim stops adding cards. As the game ends, there is nothing to save them for."""
+    if is_last_turn(view) or ends_game(view.board, attack.target):
+        return 1.0
+    return NEARLY_SURE if attack.boosts else GOOD_ENOUGH
+
+
 def _merit(view: View, attack: Capture) -> tuple[float, int, float]:
     """A key to rank attacks by. Hopeless ones are ranked by how near their best roll comes."""
     if chance := view.chance(attack):
-        return min(chance, NEARLY_SURE), -count(attack.mask), chance
+        return min(chance, _wanted_odds(view, attack)), -count(attack.mask), chance
     dice, need = dice_and_need(view, attack)
     return 0.0, dice * max(FACES) - need, 0.0
 

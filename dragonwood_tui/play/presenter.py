@@ -12,7 +12,7 @@ from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.words import narration, position
-from dragonwood_tui.words.attacks import boosted_chance, describe_attack, discard_warning
+from dragonwood_tui.words.attacks import boosted_chance, cards_saved, describe_attack, discard_warning
 from dragonwood_tui.words.lessons import Lesson
 from saves.record import Record
 
@@ -113,9 +113,11 @@ def _selection_prompt(
         advice = f"{confirm_key} switches to: {describe_attack(view, other)}" if other else "Reload instead."
         return Remark(voice(f"{reason} {advice}"), "bad")
     advice = f" Now press {confirm_key} to roll." if lesson else ""
+    if not lesson and (likeliest := aiming.likeliest_attack(view, action.target)):
+        advice = cards_saved(view, action, likeliest)
     boosted = aiming.boosted_odds(view, view.held, action.target)
     if boosted and not lesson and boosted.boosts & ~action.boosts and boosted.chance > view.chance(action):
-        advice = f" Or {boosted_chance(view, *boosted)}."
+        advice += f" Or {boosted_chance(view, *boosted)}."
     return Remark(voice(describe_attack(view, action)) + advice, tone)
 
 

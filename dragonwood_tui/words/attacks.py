@@ -19,6 +19,15 @@ def describe_attack(view: View, attack: Capture) -> str:
     return f"{attack}: {need}+ on {dice_in_words(dice)}, {percent(view.chance(attack))}."
 
 
+def cards_saved(view: View, attack: Capture, likeliest: Capture) -> str:
+    """A sentence to append if an attack saves cards, and so has a lower chance than its target shows."""
+    best = percent(view.chance(likeliest))
+    lower = view.chance(attack) < view.chance(likeliest) and percent(view.chance(attack)) != best
+    if not lower or len(attack.cards) >= len(likeliest.cards):
+        return ""
+    return f" Your best, {best}, takes {len(likeliest.cards)} cards."
+
+
 def attack_warning(view: View, attack: Capture) -> str:
     """A reason to ask before making a legal attack, or "" if there is none."""
     if view.chance(attack) == 0:

@@ -8,7 +8,11 @@ def test_aiming_spares_a_card_that_adds_little_and_one_key_steps_through_the_cou
     ann = Place(account, rigged("R3 G3 B3", "", names=("Ann", "eager")))
     assert "2 dice, 97%" in ann.do(Aim(0))
     steps = [ann.do(Do.COUNT).split(" on ")[1] for _ in range(3)]
-    assert steps == ["3 dice, 100%.", "1 die, 50%.", "2 dice, 97%."]
+    assert steps == [
+        "3 dice, 100%.",
+        "1 die, 50%. Your best, 100%, takes 3 cards.",
+        "2 dice, 97%. Your best, 100%, takes 3 cards.",
+    ]
 
 
 def test_the_suggested_discard_never_weakens_the_best_attack_when_a_card_is_spare():

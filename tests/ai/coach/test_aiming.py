@@ -57,13 +57,25 @@ def test_the_aim_hints_and_the_discards_warning_have_the_engines_best_chance(var
                 selection = Selection(view, "number")
                 selection.aim(target, None)
                 aimed = view.chance(selection.action)
-                assert aimed == best or aiming.NEARLY_SURE <= aimed < best
+                assert aimed == best or aiming.GOOD_ENOUGH <= aimed < best
                 assert view.chance(selection.counts()[-1]) == by_the_engine(view, target, selection.kind)
                 checked["aim"] += 1
         if plan := rationale_for(view, Reload()).plan:
             assert plan.odds == by_the_engine(view, plan.target, plan.kind)
             checked["hint"] += 1
     assert min(checked[what] for what in ("discard", "aim", "hint")) > 3
+
+
+def test_the_aim_saves_cards_and_says_so_until_there_is_nothing_to_save_them_for(account):
+    def prompt(target, turns_left=-1, **more):
+        record = rigged("R3 G4 B5 P6 R7 G8", "", landscape=target, names=("Ann", "eager"), **more)
+        record.game.board.turns_left = turns_left
+        return Place(account, record).do(Aim(0))
+
+    assert prompt("Ants").endswith("on 3 dice, 72%. Your best, >99%, takes 6 cards.")
+    assert prompt("Ants", turns_left=1).endswith("on 6 dice, >99%.")
+    assert "on 5 dice" in prompt("Blue", owns=["Unicorn Ogre", ""])
+    assert "on 6 dice" in prompt("Blue", owns=["Unicorn Ogre", "Orange"])
 
 
 def the_aim_spares_a_card(view):
