@@ -289,7 +289,7 @@ class Controller:
         match command:
             case Do.LEFT | Do.RIGHT:
                 selection.move(1 if command is Do.RIGHT else -1)
-            case Pick(index) if selection.giving or selection.target:
+            case Pick(index):
                 if index < len(selection.items):
                     selection.toggle(selection.items[index])
             case _ if selection.giving:
@@ -298,6 +298,8 @@ class Controller:
                 self._aim(selection, place)
             case Do.TOGGLE | Do.DOWN if selection.target is None and selection.looking_at:
                 self._aim(selection, selection.view.board.slot_of(selection.looking_at))
+            case Switch(kind):
+                selection.switch(kind)
             case _ if selection.target is None:
                 self.remark = Remark("First aim at a Landscape card: press its key, or click it.")
             case Use(count):
@@ -305,8 +307,6 @@ class Controller:
             case Do.COUNT:
                 if not selection.use(None):
                     self.remark = Remark("No other number of cards would help this attack.")
-            case Switch(kind):
-                selection.switch(kind)
             case Do.UP | Do.DOWN:
                 step = 1 if command is Do.DOWN else -1
                 selection.switch((selection.kind + step) % len(aiming.kinds(selection.view)))

@@ -12,7 +12,13 @@ from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.words import narration, position
-from dragonwood_tui.words.attacks import boosted_chance, cards_saved, describe_attack, discard_warning
+from dragonwood_tui.words.attacks import (
+    boosted_chance,
+    cards_saved,
+    describe_attack,
+    describe_picks,
+    discard_warning,
+)
 from dragonwood_tui.words.lessons import Lesson
 from saves.record import Record
 
@@ -33,7 +39,7 @@ def build_scene(table: Table, snapshot: TableSnapshot, account: Account, lesson:
         urgent=snapshot.stage in (Stage.DECIDING, Stage.HAND_OVER),
         notes=dict.fromkeys(table.stand_ins, "bot"),
         over=over,
-        faces=snapshot.faces,
+        characters=snapshot.characters,
         open_hands=snapshot.open_hands,
         rolls=narration.recent_rolls(snapshot.events, snapshot.log, view.seat),
         moment=narration.dragon_taken(snapshot.events, snapshot.log, len(snapshot.names)),
@@ -105,6 +111,10 @@ def _selection_prompt(
             aiming.broken_attack(view, action.card),
         )
         return Remark(f"{why} {confirm_key} {verb} {voice(str(action.card))}. {cost}", tone)
+    if selection.picked_first and not selection.target:
+        return Remark(
+            voice(describe_picks(view, selection.cards, selection.boosts, selection.picked_kinds())), "text"
+        )
     if not isinstance(action, Capture):
         usual = "Aim at a card to capture it, or Reload to draw one."
         return Remark(voice(lesson.text) if lesson else usual, tone)
@@ -117,7 +127,7 @@ def _selection_prompt(
         advice = cards_saved(view, action, likeliest)
     boosted = aiming.boosted_odds(view, view.held, action.target)
     if boosted and not lesson and boosted.boosts & ~action.boosts and boosted.chance > view.chance(action):
-        advice += f" Or {boosted_chance(view, *boosted)}."
+        advice += f" Or {boosted_chance(view, *boosted, selected=action.kind)}."
     return Remark(voice(describe_attack(view, action)) + advice, tone)
 
 
@@ -132,6 +142,8 @@ def _buttons(snapshot: TableSnapshot) -> list[tuple[Do, str]]:
     if isinstance(attack := selection.action, Capture):
         verb = "Switch" if aiming.refusal(selection.view, attack) else "Attack"
         return [(Do.CONFIRM, verb), (Do.RELOAD, "Reload"), (Do.BACK, "Back")]
+    if selection.picked_first:
+        return [(Do.RELOAD, "Reload"), (Do.BACK, "Back")]
     return [(Do.HINT, "Hint"), (Do.RELOAD, "Reload")]
 
 

@@ -5,12 +5,12 @@ from functools import cached_property
 
 from ai.coach import aiming
 from dragonwood_tui.config.keys import Keymap, key_for
-from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.engine.cards import SPELL, Card, ForestCard
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.selection import Item, Selection, hand_row
+from dragonwood_tui.words.cast import Character
 from dragonwood_tui.words.narration import Line, News
 
 Control = tuple[str, ...]  # a word, and the names in `[keys]` of the commands that it stands for
@@ -22,6 +22,25 @@ class Remark:
 
     text: str
     tone: str = "gold"
+
+
+@dataclass(frozen=True)
+class Chances:
+    """The viewer's chances on one Landscape card."""
+
+    by_kind: tuple[float, ...] = (0.0,) * SPELL  # the best with each kind of attack
+    boosted: float = 0.0  # the best with one-use enhancements, if that is better
+    boosts: tuple[ForestCard, ...] = ()  # the enhancements that it takes
+
+    @property
+    def best(self) -> float:
+        """The best of `by_kind`."""
+        return max(self.by_kind)
+
+    @property
+    def best_kind(self) -> int:
+        """The kind of attack that has the best chance."""
+        return self.by_kind.index(self.best)
 
 
 @dataclass
@@ -38,7 +57,7 @@ class Scene:
     urgent: bool = False  # whether the decision is the viewer's
     notes: dict[int, str] = field(default_factory=dict)  # by seat, like "away"
     over: bool = False
-    faces: list[str] = field(default_factory=lambda: [""] * MAX_PLAYERS)
+    characters: dict[int, Character] = field(default_factory=dict)  # by seat
     open_hands: dict[int, int] = field(default_factory=dict)  # other people's cards, by seat
     rolls: list[Attacked] = field(default_factory=list)
     moment: News | None = None  # stays on the table for a round
@@ -75,29 +94,28 @@ class Scene:
         return hand_row(self.view, self.sort, with_boosts=True) if self.view.seat != SPECTATOR else []
 
     @cached_property
-    def chances(self) -> dict[tuple[int, int], float]:
-        """The viewer's best chance, by a Landscape card's index and the kind of attack.
+    def leaders(self) -> list[int]:
+        """The seats that would win if the game ended now. While all are level, nobody leads."""
+        winners = self.view.winners()
+        return winners if len(winners) < len(self.names) else []
 
-        During a discard, they are the chances that would be left.
+    @cached_property
+    def chances(self) -> dict[ForestCard, Chances]:
+        """The viewer's chances on each Landscape card.
+
+        During a discard they are those that would be left, and if cards were picked before a target, theirs.
         """
-        view, hand = self.view, self._hand
-        if hand is None:
-            return {}
-        return {
-            (target.index, kind): aiming.best_chance(view, hand, target, kind)
-            for target in view.landscape
-            for kind in range(SPELL)
-        }
+        return {target: self._chances_on(target) for target in self.view.landscape}
 
-    def best_odds(self, target: ForestCard) -> tuple[int, float]:
-        """The viewer's likeliest kind of attack on a card, and its chance, which is 0 if none is shown."""
-        return (0, 0.0) if self._hand is None else aiming.best_odds(self.view, self._hand, target)
-
-    @property
-    def _hand(self) -> int | None:
-        """The cards that the chances are for, or None if no chances are shown."""
-        if self.view.seat == SPECTATOR or self.over:
-            return None
-        if self.selection and self.selection.giving:
-            return self.view.held & ~self.selection.cards
-        return self.view.held
+    def _chances_on(self, target: ForestCard) -> Chances:
+        view, selection = self.view, self.selection
+        if view.seat == SPECTATOR or self.over:
+            return Chances()
+        if selection and selection.picked_first:
+            attacks = [selection.picked_attack(target, kind) for kind in aiming.kinds(view)]
+            return Chances(tuple(view.chance(attack) if attack else 0.0 for attack in attacks))
+        hand = view.held & ~selection.cards if selection and selection.giving else view.held
+        by_kind = tuple(aiming.best_chance(view, hand, target, kind) for kind in aiming.kinds(view))
+        if view.players[view.seat].boosts and (odds := aiming.boosted_odds(view, hand, target)):
+            return Chances(by_kind, odds.chance, tuple(view.board.rules.deck.boosts(odds.boosts)))
+        return Chances(by_kind)

@@ -6,8 +6,10 @@ from typing import TypeVar
 from ai.coach import aiming
 from ai.factory import heuristic
 from ai.specs import built_in
+from dragonwood_tui.engine import attacks
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give, giving
-from dragonwood_tui.engine.cards import COLOURS, Card, ForestCard
+from dragonwood_tui.engine.cards import COLOURS, POTION, SPELL, Card, ForestCard
+from dragonwood_tui.engine.hand import forms, largest_group
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.words.position import in_table_order
 
@@ -19,6 +21,13 @@ def hand_row(view: View, sort: str, *, with_boosts: bool) -> list[Item]:
     """A hand in the order that it is shown, followed by its one-use enhancements if they are asked for."""
     cards = view.hand if sort == "number" else sorted(view.hand, key=lambda card: COLOURS.index(card.colour))
     return [*cards, *(view.board.rules.deck.boosts(view.players[view.seat].boosts) if with_boosts else [])]
+
+
+def largest_attack(view: View, kind: int) -> int:
+    """The cards of the largest attack of one kind that the hand makes, whatever the target."""
+    if kind == SPELL:
+        return max(attacks.groups(view.held, SPELL, 0), default=0)
+    return largest_group(view.held, kind) if view.held else 0
 
 
 def _suggested_discard(view: View) -> Action:
@@ -38,7 +47,8 @@ def _step_from(items: Sequence[T], current: T | None, step: int) -> T:
 class Selection:
     """The target, attack and cards that are picked, and a cursor to pick them with.
 
-    On a turn, the cursor is in the Landscape until a card is aimed at, and then in the hand.
+    On a turn, the cursor is in the Landscape until a card is aimed at, and then in the hand. With the
+    mouse, cards can also be picked first, and are then kept for whichever target is aimed at.
     """
 
     def __init__(self, view: View, sort: str) -> None:
@@ -51,6 +61,7 @@ class Selection:
         self.cards = self.boosts = 0  # bit masks
         self.by_hand = False  # whether the cards are the player's own pick, which is then left alone
         self.kind_chosen = False  # the same for the kind of attack
+        self.picked_first = False  # whether the picks were begun before any target was chosen
         self.reloading = False  # only a hint selects Reload, since its own key needs no confirming
         self.cursor: Item | None = None
         if self.giving:
@@ -75,7 +86,7 @@ class Selection:
     def adopt(self, action: Action | None) -> None:
         """Select this whole move, or nothing."""
         self.target, self.kind, self.cards, self.boosts, self.by_hand = None, 0, 0, 0, False
-        self.kind_chosen = False
+        self.kind_chosen = self.picked_first = False
         self.reloading = action == RELOAD
         if isinstance(action, Give):
             self.cards = action.card.bit
@@ -85,13 +96,37 @@ class Selection:
         self.cursor = next((item for item in self.items if self.holds(item)), None)
 
     def aim(self, target: ForestCard, taught: Action | None) -> None:
-        """Select the best attack on a card, or the lesson's if that is aimed at it."""
+        """Select an attack on a card: with the cards picked first, or the lesson's, or else the best."""
+        if self.picked_first:
+            self._aim_picks(target)
+            return
         attack = (
             taught
             if isinstance(taught, Capture) and taught.target is target
             else aiming.best_attack(self.view, target)
         )
         self.adopt(attack or Capture(target, 0, 0, 0))
+
+    def _aim_picks(self, target: ForestCard) -> None:
+        by_hand = self.by_hand and bool(self.cards)
+        legal = [attack for kind in aiming.kinds(self.view) if (attack := self.picked_attack(target, kind))]
+        refused = Capture(target, next(iter(self.picked_kinds()), 0), self.cards, self.boosts)
+        self.adopt(max(legal, key=self.view.chance, default=refused))
+        self.by_hand, self.picked_first = by_hand, True
+
+    def picked_kinds(self) -> list[int]:
+        """The kinds of attack whose pattern the picked cards show."""
+        wild = bool(self.boosts & POTION)
+        return [
+            kind for kind in aiming.kinds(self.view) if not self.cards or forms(self.cards, kind, wild=wild)
+        ]
+
+    def picked_attack(self, target: ForestCard, kind: int) -> Capture | None:
+        """The attack that the picks make on a card, if it is legal. Enhancements alone get the best cards."""
+        if not (self.by_hand and self.cards):
+            return aiming.best_of_kind(self.view, target, kind, self.boosts)
+        attack = Capture(target, kind, self.cards, self.boosts)
+        return None if aiming.refusal(self.view, attack) else attack
 
     def back(self) -> None:
         """Clear the selection, unless a card is owed."""
@@ -127,8 +162,11 @@ class Selection:
         return True
 
     def switch(self, kind: int) -> None:
-        """Select another kind of attack on the same target."""
-        if self.target is not None:
+        """Select another kind of attack on the same target. With no target, pick that attack's cards."""
+        if self.target is None:
+            self.cards, self.by_hand = largest_attack(self.view, kind), True
+            self.picked_first = bool(self.cards or self.boosts)
+        else:
             self.adopt(self.attack_of(kind) or Capture(self.target, kind, 0, 0))
             self.kind_chosen = True
 
@@ -147,7 +185,9 @@ class Selection:
         if isinstance(item, Card):
             self.cards = item.bit if self.giving else self.cards ^ item.bit
             self.by_hand = True
-        elif self.target is not None:
+        elif self.target is None:
+            self.boosts ^= item.boost
+        else:
             self.boosts ^= item.boost
             if self.kind_chosen:
                 best = aiming.best_of_kind(self.view, self.target, self.kind, self.boosts)
@@ -155,4 +195,7 @@ class Selection:
                 best = aiming.best_attack(self.view, self.target, self.boosts)
             if best and not self.by_hand:
                 self.kind, self.cards = best.kind, best.mask
-        self.cursor = item
+        if self.giving or self.target:
+            self.cursor = item
+        else:
+            self.picked_first = bool(self.cards or self.boosts)

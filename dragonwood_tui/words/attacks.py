@@ -2,7 +2,7 @@
 
 from ai.coach import facts
 from dragonwood_tui.engine.actions import Capture
-from dragonwood_tui.engine.cards import ATTACKS
+from dragonwood_tui.engine.cards import ATTACKS, spell_out
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import listed, percent
 from dragonwood_tui.words.cards import the
@@ -28,6 +28,18 @@ def cards_saved(view: View, attack: Capture, likeliest: Capture) -> str:
     return f" Your best, {best}, takes {len(likeliest.cards)} cards."
 
 
+def describe_picks(view: View, cards: int, boosts: int, kinds: list[int]) -> str:
+    """The cards and enhancements that were picked before any target, and the kinds of attack they make."""
+    picks = " ".join(
+        filter(None, [spell_out(cards), *(f"+{each.short}" for each in view.board.rules.deck.boosts(boosts))])
+    )
+    if not kinds:
+        return f"{picks} is no attack. Pick numbers in a row, one number or one colour."
+    if cards.bit_count() <= 1:
+        return f"{picks}: pick more cards, or aim at a card."
+    return f"{picks} is a {' or a '.join(ATTACKS[kind].title() for kind in kinds)}. Now aim at a card."
+
+
 def attack_warning(view: View, attack: Capture) -> str:
     """A reason to ask before making a legal attack, or "" if there is none."""
     if view.chance(attack) == 0:
@@ -42,9 +54,10 @@ def with_boosts(view: View, boosts: int) -> str:
     return f"with the {listed(card.short for card in view.board.rules.deck.boosts(boosts))}"
 
 
-def boosted_chance(view: View, kind: int, chance: float, boosts: int) -> str:
-    """A chance that counts on one-use enhancements: "50% by Stomp with the Potion"."""
-    return f"{percent(chance)} by {ATTACKS[kind].title()} {with_boosts(view, boosts)}"
+def boosted_chance(view: View, kind: int, chance: float, boosts: int, selected: int | None = None) -> str:
+    """A chance with one-use enhancements: "50% by Stomp with the Potion". A `selected` kind is not named."""
+    by_kind = "" if kind == selected else f" by {ATTACKS[kind].title()}"
+    return f"{percent(chance)}{by_kind} {with_boosts(view, boosts)}"
 
 
 def discard_warning(

@@ -1,9 +1,9 @@
 """The names of cards, as they are written on screen, spoken by a screen reader, and typed."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from dragonwood_tui.engine.cards import COLOURS, ForestCard
+from dragonwood_tui.engine.cards import ATTACKS, COLOURS, SPELL, ForestCard
 
 # `written` or `spoken`. Give it no text that holds a player's name, which might look like a card.
 Voice = Callable[[str], str]
@@ -23,6 +23,27 @@ def short_name(card: ForestCard) -> str:
 def the(card: ForestCard) -> str:
     """A Dragonwood card inside a sentence: "the Bear"."""
     return f"the {short_name(card)}"
+
+
+def effect(card: ForestCard) -> str:
+    """What an enhancement does, in two words or so: "+2 Strike", "+1 die once"."""
+    if card.one_use:
+        return card.text.replace(",", "")
+    return "re-roll" if card.rerolls else _bonuses([card])
+
+
+def _bonuses(cards: Sequence[ForestCard]) -> str:
+    """What some enhancements add to attacks between them: "+1 all, +2 Stomp"."""
+    totals = {kind: sum(card.bonuses[kind] for card in cards) for kind in ATTACKS[:SPELL]}
+    to_all = min(totals.values())
+    extras = {"all": to_all} | {kind.title(): total - to_all for kind, total in totals.items()}
+    return ", ".join(f"+{extra} {name}" for name, extra in extras.items() if extra)
+
+
+def effects_in_short(cards: Sequence[ForestCard]) -> str:
+    """What some enhancements do between them, without their names."""
+    others = [effect(card) for card in cards if card.one_use or card.rerolls]
+    return ", ".join(filter(None, [_bonuses(cards), *others]))
 
 
 def written(text: str) -> str:

@@ -2,13 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from ai.specs import STAND_IN
 from dragonwood_tui.engine import events as ev
 from dragonwood_tui.engine.cards import ForestCard
-from dragonwood_tui.support.text import plural
+from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words.cards import Voice
 from saves.record import Record
+
+
+@dataclass(frozen=True)
+class Draw:
+    """Who drew how many cards, and which, if the reader may know."""
+
+    name: str
+    count: int
+    cards: str
 
 
 @dataclass(frozen=True)
@@ -19,6 +29,12 @@ class Line:
     tone: str = "text"  # a colour of the theme
     mover: int | None = None  # set on the line that opens a seat's turn
     event: int = 0  # the place in the game's log of the first event that it tells
+    headline: str = ""  # how the text begins, if the rest is detail that a short log can do without
+    draw: Draw | None = None  # set if it tells of a draw
+
+    def in_brief(self) -> "Line":
+        """The line without its details."""
+        return replace(self, text=f"{self.headline}.", headline="") if self.headline else self
 
 
 @dataclass(frozen=True)
@@ -70,13 +86,18 @@ def roll_in_words(roll: ev.Attacked) -> str:
     return f"The dice showed {dice}{again}{f', plus {roll.bonus}' if roll.bonus else ''}."
 
 
+def _cards(count: int) -> str:
+    return "a card" if count == 1 else f"{count} cards"
+
+
 def narrate(event: ev.Event, names: Sequence[str], voice: Voice) -> Line:
     """One event as a line of the log."""
     match event:
         case ev.Drew(seat, count, ladybugs, cards):
-            drawn = voice(" ".join(map(str, cards))) or ("a card" if count == 1 else f"{count} cards")
+            draw = Draw(names[seat], count, voice(" ".join(map(str, cards))))
+            headline = f"{draw.name} drew {draw.cards or _cards(count)}"
             luck = f", with {plural(ladybugs, 'Lucky Ladybug')}" if ladybugs else ""
-            return Line(f"{names[seat]} drew {drawn}{luck}.")
+            return Line(f"{headline}{luck}.", headline=headline, draw=draw)
         case ev.Attacked(seat, action, _, _, _, value, _, hit):
             target = action.target
             means = " ".join(
@@ -85,7 +106,7 @@ def narrate(event: ev.Event, names: Sequence[str], voice: Voice) -> Line:
             points = f" (+{target.points})" if target.creature else ""
             outcome = f"caught {target}{points}" if hit else f"missed {target}"
             text = f"{names[seat]} {outcome}: {voice(means)}. Rolled {total(event)}, needed {value}."
-            return Line(text, "good" if hit else "bad", seat)
+            return Line(text, "good" if hit else "bad", seat, headline=f"{names[seat]} {outcome}")
         case ev.Discarded(seat, card, wound):
             gone = voice(str(card))
             return Line(
@@ -156,6 +177,30 @@ def story(
             )
         lines.append(line)
     return lines
+
+
+def folded(lines: Sequence[Line]) -> list[Line]:
+    """The log with each run of plain draws as one line, such as "Fern and Pip drew 2 cards each"."""
+    result: list[Line] = []
+    for only_draws, group in groupby(
+        lines, lambda line: bool(line.draw) and line.text == line.in_brief().text
+    ):
+        run = list(group)
+        if only_draws and run[1:]:
+            run = [Line(_draws_in_words([line.draw for line in run if line.draw]), event=run[0].event)]
+        result += run
+    return result
+
+
+def _draws_in_words(draws: Sequence[Draw]) -> str:
+    drawers: dict[str, list[str]] = {}  # by what they drew
+    for name in dict.fromkeys(draw.name for draw in draws):
+        own = [draw for draw in draws if draw.name == name]
+        shown = " ".join(draw.cards for draw in own) if all(draw.cards for draw in own) else ""
+        drawers.setdefault(shown or _cards(sum(draw.count for draw in own)), []).append(name)
+    return " ".join(
+        f"{listed(names)} drew {what}{' each' if names[1:] else ''}." for what, names in drawers.items()
+    )
 
 
 def first_new(lines: Sequence[Line], seat: int) -> int:

@@ -12,7 +12,9 @@ ALARM = "bold reverse alarm on white"
 _SHARED_COLOURS = {
     "white": "#ffffff",
     "ink": "#10140f",
-    "ivory": "#f6f0dc",
+    "ivory": "#fbf6e6",
+    "faded": "#cbc9b5",  # the paper of a card that is not chosen while others are
+    "moss": "#3d6535",  # a creature's title band
     "alarm": "#c62828",
     "call": "#f2c14e",  # calls the player to act
     # The faces of Adventurer cards, by their initials.
@@ -25,8 +27,13 @@ _SHARED_COLOURS = {
 }
 _PALETTES = {
     "dark": {
-        "felt": "#111815",  # the background, as on a card table
-        "panel": "#1d2822",
+        "felt": "#0d1511",  # the background, as on a card table
+        "panel": "#1b2a21",
+        "tray": "#18261e",  # under all that the viewer decides with
+        "raised": "#2a3f31",  # whatever is selected
+        "button": "#36503f",
+        # Behind the pictures of creatures, enhancements and dragons.
+        **{"glade": "#1f3527", "pool": "#193039", "lair": "#30222b"},
         "text": "#e6e9dc",
         "muted": "#98a596",
         "faint": "#55645a",
@@ -41,9 +48,13 @@ _PALETTES = {
     },
     "light": {
         "felt": "#f4f1e4",
-        "panel": "#e3dfcb",
+        "panel": "#e5e2cd",
+        "tray": "#d9e0c3",
+        "raised": "#f3e5b3",
+        "button": "#b7c69c",
+        **{"glade": "#d5e5bd", "pool": "#cfe4e8", "lair": "#f1dcc8"},
         "text": "#20261f",
-        "muted": "#5a6357",
+        "muted": "#535d50",
         "faint": "#909382",
         "gold": "#8a5a00",
         "good": "#1c7430",

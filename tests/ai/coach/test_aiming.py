@@ -91,8 +91,8 @@ def test_odds_reads_out_the_chance_that_is_on_the_card_and_not_the_aims(account,
     said = cli("resume", "game", "--plain", typed="odds\n").out
     scene = Place(account, record).scene
     for target in scene.view.landscape:
-        on_card = max(scene.chances[target.index, kind] for kind in range(SPELL))
-        assert on_card == scene.best_odds(target)[1] == by_the_engine(scene.view, target)
+        on_card = scene.chances[target].best
+        assert on_card == by_the_engine(scene.view, target)
         line = re.search(rf"\d\. {target}, [^:\n]*: (\S+% by|no chance)", said)
         assert line[1] == (f"{percent(on_card)} by" if on_card else "no chance")
 
@@ -122,7 +122,7 @@ def test_the_chance_with_one_use_enhancements_is_the_engines_best(hand, owns):
 def test_the_aim_names_the_potions_chance_and_picking_the_potion_gives_it(account):
     record = rigged("R5 G5 B5 R1 R8 R11", "", names=("Ann", "eager"), landscape="Blue", owns=["Potion"])
     ann = Place(account, record)
-    assert ann.do(Aim(0)).endswith("3 dice, 12%. Or 60% by Stomp with the Potion.")
+    assert ann.do(Aim(0)).endswith("3 dice, 12%. Or 60% with the Potion.")
     assert ann.do(Pick(6)).endswith("4 dice, 60%.")
 
 

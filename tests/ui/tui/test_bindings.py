@@ -22,9 +22,9 @@ async def test_keys_can_be_remapped_and_the_hand_sorted(account):
         assert "r does nothing here" in await ann.press("r") and record.moves == []
         assert "x reload" in await ann.press("escape")
         await ann.press("X")
-        assert re.findall(r"[RG]\d", lines(ann.app)[20]) == ["G1", "R2", "R9"]
+        assert re.findall(r"[RG]\d", lines(ann.app)[18]) == ["G1", "R2", "R9"]
         await ann.press("s")
-        assert re.findall(r"[RG]\d", lines(ann.app)[20]) == ["R2", "R9", "G1"]
+        assert re.findall(r"[RG]\d", lines(ann.app)[18]) == ["R2", "R9", "G1"]
         for key in "mjg":
             await ann.press(key)
         await ann.wait_for("A name for this save")

@@ -54,7 +54,10 @@ class TableScreen(InGameScreen):
     def paint(self, grid: Grid) -> None:
         """Paint the controller's scene, and over it any moment that is on show."""
         if self._stale or self._backdrop is None or not self._backdrop.fills(grid):
-            self._backdrop, self._stale = self._paint_backdrop(Grid(grid.width, grid.height)), False
+            self._backdrop, self._stale = (
+                self._paint_backdrop(Grid(*grid.region.size, pictures=grid.pictures)),
+                False,
+            )
         names = self.controller.snapshot.names
         paint_moments(grid, self._backdrop, self.animator.frame, self.animator.reaction, names)
 

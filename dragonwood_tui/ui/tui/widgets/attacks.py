@@ -1,82 +1,110 @@
-"""Paints the attacks, the chance for each number of cards, and the buttons."""
+"""Paints the tray's controls: the attacks, the chance for each number of cards, and the buttons."""
 
+from rich.cells import cell_len
 from textual.geometry import Region
 
 from ai.coach import aiming
-from ai.coach.facts import dice_and_need
-from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.attacks import PATTERNS
-from dragonwood_tui.engine.cards import ATTACKS, SPELL, spell_out
-from dragonwood_tui.engine.hand import largest_group
+from dragonwood_tui.engine.cards import ATTACKS, cards_in, spell_out
+from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.commands import Do, Switch, Use
 from dragonwood_tui.play.scene import Scene
+from dragonwood_tui.play.selection import largest_attack
 from dragonwood_tui.support.text import percent, plural
 from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
-from dragonwood_tui.ui.tui.widgets.grid import Grid, fit, with_cards_coloured
+from dragonwood_tui.ui.tui.widgets.grid import Grid, first_that_fits, with_cards_coloured
 from dragonwood_tui.ui.tui.widgets.keybar import key_cap
 from dragonwood_tui.ui.tui.widgets.landscape import chance_tone
-from dragonwood_tui.ui.tui.widgets.layout import STRIP
-from dragonwood_tui.words.attacks import dice_in_words
+from dragonwood_tui.ui.tui.widgets.layout import ATTACK_ROWS
 from dragonwood_tui.words.cards import written
 
-_BUTTON_WIDTH = 15
-_ODDS_WIDTH = 16
-_MIN_BLOCK_WIDTH, _MAX_BLOCK_WIDTH = 7, 16
+_BUTTON_WIDTH = 14
+_SHORT_PATTERNS = ("in a row", "same number", "same colour", "colour run")
+_MAX_TAB_WIDTH = 28
+_MIN_BLOCK_WIDTH, _MAX_BLOCK_WIDTH = 6, 16
 _CROWDED_BLOCK_WIDTH = 8  # if blocks would be narrower than this, the Reload button is left out
-_COUNTS_PADDING = 4  # the margins, and the brackets around the chosen count
 
 
-def paint_attacks(grid: Grid, area: Region, scene: Scene) -> None:
-    """Paint a row for each attack with the buttons beside them, or one strip of blocks if the area is low."""
-    if area.height == STRIP:
+def paint_controls(grid: Grid, area: Region, scene: Scene) -> None:
+    """Paint a row of buttons above a tab for each attack, or one strip of blocks if the area is low."""
+    if area.height == ATTACK_ROWS:
         _paint_strip(grid, area, scene)
         return
-    _paint_rows(grid, Region(area.x, area.y, area.width - _BUTTON_WIDTH - 1, area.height), scene)
-    inner_width = _BUTTON_WIDTH - len("[]")
-    for y, (command, word) in enumerate(scene.buttons[: area.height], area.y):
-        button = Region(area.right - _BUTTON_WIDTH, y, _BUTTON_WIDTH, 1)
-        label = fit(f"{_key_label(command, scene):>5} {word}", inner_width)
-        grid.put(button.x, y, f"[{label:{inner_width}}]", _button_style(command))
-        grid.zone(button, command)
+    inner = area.shrink((0, 1, 0, 1))
+    row, tabs = inner.split_horizontal(1)[0], inner.split_horizontal(-ATTACK_ROWS)[1]
+    counts, buttons = row.split_vertical(room_beside_buttons(area, scene))
+    for n, (command, word) in enumerate(scene.buttons):
+        place = Region(buttons.x + 1 + n * (_BUTTON_WIDTH + 1), row.y, _BUTTON_WIDTH, 1)
+        _paint_button(grid, place, command, [f"{_key_label(command, scene)} {word}"])
+    if has_counts(scene):
+        paint_counts(grid, counts, scene)
+    if scene.view.seat != SPECTATOR:
+        kinds = aiming.kinds(scene.view)
+        width = min(_MAX_TAB_WIDTH, tabs.width // len(kinds))
+        left = tabs.x + (tabs.width - width * len(kinds)) // 2
+        for kind in kinds:
+            _paint_tab(grid, Region(left + kind * width, tabs.y, width, tabs.height), kind, scene)
+
+
+def room_beside_buttons(area: Region, scene: Scene) -> int:
+    """Return the columns that the buttons leave free in their row."""
+    return area.width - 2 - len(scene.buttons) * (_BUTTON_WIDTH + 1)
+
+
+def has_counts(scene: Scene) -> bool:
+    """Whether the selected attack could usefully be made with another number of cards."""
+    return bool(scene.selection and not scene.replayed and len(scene.selection.counts()) > 1)
 
 
 def _key_label(command: Do, scene: Scene) -> str:
     return key_cap(scene.key(command.value))
 
 
-def _button_style(command: Do) -> str:
-    return CALL_TO_ACT if command is Do.CONFIRM else "bold on panel"
+def _paint_button(grid: Grid, area: Region, command: Do, lines: list[str]) -> None:
+    style = CALL_TO_ACT if command is Do.CONFIRM else "bold on button"
+    grid.fill(area, style)
+    if not grid.pictures and area.height == 1:  # the button's own colour may not show
+        grid.put(area.x, area.y, f"[{'':{area.width - 2}}]", style)
+    for y, line in enumerate(lines, area.y):
+        grid.centre(area, y, line, style)
+    grid.zone(area, command)
 
 
-def _paint_rows(grid: Grid, area: Region, scene: Scene) -> None:
-    """Paint each attack's pattern, the hand's best group for it, and its odds on the card aimed at."""
-    view, selection = scene.view, scene.selection
-    for kind in aiming.kinds(view):
-        row = Region(area.x, area.y + kind, area.width, 1)
-        attack = selection.attack_of(kind) if selection else None
-        chosen = bool(attack and selection and selection.kind == kind)
-        background = "on panel" if chosen else ""
-        grid.fill(row, background)
-        name = f"{'►' if chosen else ' '} {ATTACKS[kind].title():7}"
-        x = grid.put(row.x, row.y, name, f"bold gold {background}" if chosen else "bold")
-        mask = attack.mask if attack else largest_group(view.held, kind) if view.held and kind != SPELL else 0
-        cards, pattern = written(spell_out(mask)), f"{PATTERNS[kind]:17} "
-        end = row.right - _ODDS_WIDTH if attack else row.right
-        if x + len(pattern) + len(cards) <= end:
-            x = grid.put(x, row.y, pattern, f"muted {background}")
-        grid.write(x, row.y, with_cards_coloured(fit(cards, end - x), background))
-        if attack:
-            _paint_odds(grid, row, attack, scene, background)
-        grid.zone(row, Switch(kind))
+def _odds(scene: Scene, kind: int) -> tuple[str, float]:
+    """Return the chance of this kind of attack on the card aimed at, in words and as a number."""
+    attack = scene.selection.attack_of(kind) if scene.selection else None
+    if attack is None or aiming.refusal(scene.view, attack):
+        return "no", 0.0
+    chance = scene.view.chance(attack)
+    return percent(chance), chance
 
 
-def _paint_odds(grid: Grid, row: Region, attack: Capture, scene: Scene, background: str) -> None:
-    if aiming.refusal(scene.view, attack):
-        grid.put(row.right - _ODDS_WIDTH, row.y, f"{'not allowed':>15}", f"bad {background}")
-        return
-    (dice, need), chance = dice_and_need(scene.view, attack), scene.view.chance(attack)
-    x = grid.put(row.right - _ODDS_WIDTH, row.y, f"{dice_in_words(dice):6} {need:2}+", f"muted {background}")
-    grid.put(x, row.y, f"{percent(chance):>5}", f"bold {chance_tone(chance)} {background}")
+def _paint_tab(grid: Grid, area: Region, kind: int, scene: Scene) -> None:
+    """Paint an attack's name, its pattern or else its chance on the target, and the best cards for it."""
+    selection = scene.selection
+    attack = selection.attack_of(kind) if selection else None
+    aimed = bool(selection and selection.target)
+    chosen = bool(attack and selection and selection.kind == kind)
+    paper = "on raised" if chosen else "on tray"
+    grid.fill(area, paper)
+    name = ATTACKS[kind].title()
+    if aimed:
+        words, chance = _odds(scene, kind)
+        tone = chance_tone(chance)
+    else:
+        words, tone = (
+            first_that_fits(area.width - len(name) - 2, PATTERNS[kind], _SHORT_PATTERNS[kind]),
+            "muted",
+        )
+    title = (f"► {name} ", f"bold gold {paper}") if chosen else (f"{name} ", f"bold {paper}")
+    grid.centre_spans(area, area.y, [title, (words, f"{tone} {paper}")])
+    mask = attack.mask if attack else 0 if aimed else largest_attack(scene.view, kind)
+    if len(names := written(spell_out(mask))) < area.width:
+        cards = with_cards_coloured(names, paper)
+    else:
+        cards = [(f"{card.number} ", f"bold {card.colour[0]} {paper}") for card in cards_in(mask)]
+    grid.centre_spans(area, area.y + 1, cards)
+    grid.zone(area, Switch(kind))
 
 
 def _paint_strip(grid: Grid, area: Region, scene: Scene) -> None:
@@ -87,31 +115,20 @@ def _paint_strip(grid: Grid, area: Region, scene: Scene) -> None:
         buttons = [button for button in buttons if button[0] is not Do.RELOAD]  # Back brings it back
     if not (count := len(kinds) + len(buttons)):
         return
-    block_width = min(_MAX_BLOCK_WIDTH, max(_MIN_BLOCK_WIDTH, area.width // count))
-    x = area.x + max(0, area.width - block_width * count) // 2
-    for kind in kinds:
-        assert selection
-        attack, chosen = selection.attack_of(kind), selection.kind == kind
-        legal = attack is not None and not aiming.refusal(scene.view, attack)
-        chance = scene.view.chance(attack) if attack and legal else 0.0
-        odds = percent(chance) if legal else "no"
-        words = ATTACKS[kind].title(), f"►{odds}" if chosen else odds
-        style = "bold reverse" if chosen else f"{chance_tone(chance) if chance else 'muted'} on panel"
-        _paint_block(grid, Region(x, area.y, block_width, STRIP), words, style)
-        grid.zone(Region(x, area.y, block_width, STRIP), Do.COUNT if chosen and legal else Switch(kind))
-        x += block_width
-    for command, word in buttons:
-        place = Region(x, area.y, min(block_width, area.right - x), STRIP)
-        _paint_block(grid, place, (word, _key_label(command, scene)), _button_style(command))
-        grid.zone(place, command)
-        x += block_width
-
-
-def _paint_block(grid: Grid, area: Region, words: tuple[str, str], style: str) -> None:
-    face = Region(area.x, area.y, area.width - 1, area.height)
-    grid.fill(face, style)
-    for y, word in enumerate(words, area.y):
-        grid.centre(face, y, word, style)
+    pitch = min(_MAX_BLOCK_WIDTH, (area.width + 1) // count)
+    left = area.x + (area.width - pitch * count + 1) // 2
+    places = [
+        Region(left + n * pitch, area.y, max(_MIN_BLOCK_WIDTH, pitch - 1), area.height) for n in range(count)
+    ]
+    for kind, place in zip(kinds, places, strict=False):
+        chosen, (words, chance) = bool(selection and selection.kind == kind), _odds(scene, kind)
+        paper = "on raised" if chosen else "on tray"
+        grid.fill(place, paper)
+        grid.centre(place, place.y, ATTACKS[kind].title(), f"{'bold gold' if chosen else 'text'} {paper}")
+        grid.centre(place, place.y + 1, f"►{words}" if chosen else words, f"{chance_tone(chance)} {paper}")
+        grid.zone(place, Do.COUNT if chosen and chance else Switch(kind))
+    for (command, word), place in zip(buttons, places[len(kinds) :], strict=True):
+        _paint_button(grid, place, command, [word, _key_label(command, scene)])
 
 
 def paint_counts(grid: Grid, area: Region, scene: Scene) -> None:
@@ -120,17 +137,28 @@ def paint_counts(grid: Grid, area: Region, scene: Scene) -> None:
     assert selection
     steps = [(len(each.cards), percent(scene.view.chance(each))) for each in selection.counts()]
     key, chosen_count = _key_label(Do.COUNT, scene), selection.cards.bit_count()
+    in_words = [f"{plural(count, 'card')} {chance}" for count, chance in steps]
+    in_short = [f"{count}={chance}" for count, chance in steps]
     for head, labels in (
-        (" changes how many:", [f"{plural(count, 'card')} {chance}" for count, chance in steps]),
-        (" cards:", [f"{count}={chance}" for count, chance in steps]),
-        ("", [f"{count}={chance}" for count, chance in steps]),
+        (" changes how many:", in_words),
+        (":", in_words),
+        (" cards:", in_short),
+        ("", in_short),
     ):
-        if len(key + head) + sum(len(label) + 1 for label in labels) + _COUNTS_PADDING <= area.width:
+        texts = [
+            f" [{label}]" if count == chosen_count else f" {label}"
+            for (count, _), label in zip(steps, labels, strict=True)
+        ]
+        if cell_len(key + head + "".join(texts)) <= area.width:
             break
-    x = grid.write(area.x + 1, area.y, [(key, "bold gold"), (head, "muted")]) if head else area.x
+    x = (
+        grid.write(area.x, area.y, [(key, "bold gold on tray"), (head, "muted on tray")])
+        if head
+        else area.x - 1
+    )
     grid.zone(area, Do.COUNT)
-    for (count, _), label in zip(steps, labels, strict=True):
-        text = f" [{label}]" if count == chosen_count else f" {label}"
-        end = grid.put(x, area.y, text, "bold gold" if count == chosen_count else "")
-        grid.zone(Region(x, area.y, end - x, 1), Use(count))
-        x = end
+    for (count, _), text in zip(steps, texts, strict=True):
+        if x + len(text) <= area.right:
+            grid.put(x, area.y, text, f"{'text' if count == chosen_count else 'muted'} on tray")
+            grid.zone(Region(x, area.y, len(text), 1), Use(count))
+        x += len(text)

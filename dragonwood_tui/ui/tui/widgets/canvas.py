@@ -8,6 +8,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.widgets.grid import Grid, Target
 
 
@@ -28,7 +29,7 @@ class Canvas(Widget):
         self.grid = Grid(0, 0)
 
     def _painted(self) -> Grid:
-        grid = Grid(*self.size)
+        grid = Grid(*self.size, pictures=shows_pictures(self.app))
         if grid.width and grid.height:
             self.paint(grid)
         return grid

@@ -33,6 +33,11 @@ def fit(text: str, width: int) -> str:
     return "".join(cells[: -2 if ends_in_wide_character else -1]) + "…"
 
 
+def first_that_fits(width: int, *wordings: str) -> str:
+    """Return the first of these that is no wider than `width`, or else the last."""
+    return next((text for text in wordings if cell_len(text) <= width), wordings[-1])
+
+
 def wrap(text: str, width: int, indent: int = 0) -> list[str]:
     """Break text into lines of at most `width` cells, indenting all but the first."""
     lines = [""]
@@ -53,11 +58,23 @@ def with_cards_coloured(text: str, style: str) -> list[Span]:
     ]
 
 
+def styled_rows(rows: list[str], lead: int, lead_style: str, style: str) -> list[list[Span]]:
+    """Style wrapped text, with its first `lead` characters in one style and the rest in another."""
+    styled = []
+    for row in rows:
+        end = max(0, lead + len(row) - len(row.lstrip())) if lead > 0 else 0
+        styled.append([*with_cards_coloured(row[:end], lead_style), *with_cards_coloured(row[end:], style)])
+        lead -= len(row.lstrip()) + 1
+    return styled
+
+
 class Grid:
     """Rows of styled cells, and the zones that can be clicked."""
 
-    def __init__(self, width: int, height: int) -> None:
+    def __init__(self, width: int, height: int, *, pictures: bool = False) -> None:
         self.width, self.height = width, height
+        self.region = Region(0, 0, width, height)
+        self.pictures = pictures  # whether the terminal gets pixel art, and blocks of colour for frames
         self.rows: list[list[Cell]] = [[(" ", "")] * width for _ in range(height)]
         self.zones: list[tuple[Region, Target]] = []
         # Where some parts of the table were painted, for the moments that are shown over it.
@@ -89,10 +106,19 @@ class Grid:
         text = fit(text, area.width)
         self.put(area.x + (area.width - cell_len(text)) // 2, y, text, style)
 
-    def fill(self, area: Region, style: str = "") -> None:
-        """Cover an area with spaces in this style."""
+    def centre_spans(self, area: Region, y: int, spans: list[Span]) -> None:
+        """Write spans on row `y`, centred in the area."""
+        self.write(area.x + max(0, area.width - sum(cell_len(text) for text, _ in spans)) // 2, y, spans)
+
+    def fill(self, area: Region, style: str = "", character: str = " ") -> None:
+        """Cover an area with one character in this style."""
         for y in area.line_range:
-            self.put(area.x, y, " " * area.width, style)
+            self.put(area.x, y, character * area.width, style)
+
+    def paste(self, x: int, y: int, part: "Grid") -> None:
+        """Copy another grid's cells to a position, clipped to this one."""
+        for row, cells in zip(self.rows[y:], part.rows, strict=False):
+            row[x : x + part.width] = cells[: self.width - x]
 
     def box(self, area: Region, style: str, edges: str = THIN) -> None:
         """Draw a frame round the edge of an area, and clear its inside."""

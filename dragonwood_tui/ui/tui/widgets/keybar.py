@@ -31,7 +31,6 @@ def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap, flash: str) 
         grid.put(0, 0, f" {flash:{grid.width}}", "bold gold on panel")
         return
     controls = [own for own in controls if any(name in keys for name in own[1:])]
-    grid.fill(Region(0, 0, grid.width, 1), "on panel")
     entries = [(commands, _keys_of(commands, keys), word) for word, *commands in controls]
     while (
         len(entries) > _ALWAYS_SHOWN
@@ -40,7 +39,7 @@ def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap, flash: str) 
         del entries[-_ALWAYS_SHOWN - 1]
     x = 1
     for commands, key, word in entries:
-        end = grid.write(x, 0, [(key, "bold gold on panel"), (f" {word}", "on panel")])
+        end = grid.write(x, 0, [(key, "bold"), (f" {word}", "muted")])
         if len(commands) == 1:
             grid.zone(Region(x, 0, end - x, 1), commands[0])
         x = end + _GAP

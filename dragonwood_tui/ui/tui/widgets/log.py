@@ -1,4 +1,4 @@
-"""Paints what is going on: the header, the log, and the announcement of a dragon's capture."""
+"""Paints what is going on: the header, the log, and the round's biggest news."""
 
 from textual.geometry import Region
 
@@ -6,98 +6,92 @@ from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.tui.themes import ALARM, CALL_TO_ACT
-from dragonwood_tui.ui.tui.widgets.grid import THICK, Grid, fit, with_cards_coloured, wrap
-from dragonwood_tui.ui.tui.widgets.landscape import large_picture
-from dragonwood_tui.words.narration import tone_of
+from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, first_that_fits, fit, styled_rows, wrap
+from dragonwood_tui.words.narration import Line, folded, tone_of
 
 _BANNER_WIDTH = 22  # the header's facts are shortened to leave the banner this much
 _BANNER_PADDING = len(" ►  ")
+_ALL_FACTS_FROM = 120  # columns
 _NAME_WIDTH = 10
-# The announcement of a dragon's capture: its heights, and the rows that it leaves to the log and the dice.
-_TALL_ANNOUNCEMENT, BOXED_ANNOUNCEMENT, _ROWS_LEFT = 6, 3, 3
-_PICTURES_FROM = 70  # columns
-_PICTURE_WIDTH = 14
+_OLD_ENTRIES = 60  # enough to fill the tallest log, even when many are folded into one
 
 
 def paint_header(grid: Grid, area: Region, scene: Scene) -> None:
-    """Paint the top line: whose decision it is, and as many facts about the decks as fit."""
+    """Paint the top line: whose decision it is, and how near the end is."""
     board, last = scene.view.board, scene.view.last_round and not scene.over
-    bar = ALARM if last else "on panel"
+    bar = ALARM if last else "muted"
     grid.fill(area, bar)
-    turn, passes = f"Turn {board.turn + 1}", f"{board.deck_pass}/{board.rules.passes}"
+    passes = f"{board.deck_pass}/{board.rules.passes}"
     dragons, deck = f"{plural(board.dragons_left, 'dragon')} left", f"Deck {board.deck_left}"
-    choices = [
-        [turn, f"{deck}, pass {passes}", f"{plural(board.forest_left, 'card')} to appear", dragons],
-        [turn, f"{deck}, pass {passes}", f"{board.forest_left} to appear", dragons],
-        [turn, f"{deck}, pass {passes}", dragons],
-        [turn, f"{deck} ({passes})"],
-        [f"{deck} ({passes})"],
-    ]
+    turn = f"Turn {board.turn + 1}"
+    choices = [f"{turn} · {deck}, pass {passes}", f"{turn} · {deck} ({passes})", f"{deck} ({passes})"]
     if last:
-        alarm = f"LAST ROUND: {board.turns_left} to go"
-        choices = [[f"!! {alarm} !!", deck, dragons], [alarm], ["LAST ROUND"]]
-    texts = [" · ".join(facts) + " " for facts in choices]
-    text = next(
-        (
-            text
-            for text in texts
-            if len(text) + min(len(scene.banner), _BANNER_WIDTH) + _BANNER_PADDING <= area.width
-        ),
-        texts[-1],
-    )
+        choices = [f"LAST ROUND: {board.turns_left} to go", "LAST ROUND"]
+    elif area.width >= _ALL_FACTS_FROM:
+        choices.insert(0, f"{choices[0]} · {plural(board.forest_left, 'card')} to appear · {dragons}")
+    elif board.dragons_left == 1:  # the game may now end at any turn
+        choices.insert(0, f"{choices[0]} · {dragons}")
+    room = area.width - min(len(scene.banner), _BANNER_WIDTH) - _BANNER_PADDING - 1
+    text = first_that_fits(room, *choices) + " "
     grid.put(area.right - len(text), area.y, text, bar)
     banner = fit(scene.banner, area.width - len(text) - _BANNER_PADDING)
-    grid.put(area.x, area.y, f" ► {banner} ", CALL_TO_ACT if scene.urgent else f"bold {bar}")
+    grid.put(area.x, area.y, f" ► {banner} ", CALL_TO_ACT if scene.urgent else ALARM if last else "bold")
 
 
 def paint_log(grid: Grid, area: Region, scene: Scene) -> None:
-    """Paint the latest entries of the log. A thick bar marks those since the viewer's last turn."""
-    rows: list[tuple[str, str, bool]] = []
-    index, cut = len(scene.log), False
-    while index and area.height:
-        line = scene.log[index - 1]
-        parts = wrap(line.text, area.width - 3, 2)
-        if len(rows) + len(parts) > area.height:
-            if len(rows) == area.height:
-                break
-            parts = parts[: area.height - len(rows)]  # an entry may lose its end, but never its beginning
-            parts[-1], cut = fit(f"{parts[-1]} …", area.width - 2), True
+    """Paint the latest entries of the log. A thick bar marks those since the viewer's last turn.
+
+    Older entries lose their details and their colour. So do the details of new ones, if rows are short.
+    """
+    if not area.height:
+        return
+    width, own = area.width - 3, max(0, scene.first_new - 1)  # the viewer's own last move counts as recent
+    old = folded([line.in_brief() for line in scene.log[max(0, own - _OLD_ENTRIES) : own]])
+    own_move, new = scene.log[own : scene.first_new], folded(scene.log[scene.first_new :])
+    if sum(len(wrap(line.text, width, 2)) for line in own_move + new) > area.height:
+        own_move = [_shortened(line, width) for line in own_move]
+    if sum(len(wrap(line.text, width, 2)) for line in new) > area.height:
+        new = [_shortened(line, width) for line in new]
+    entries = [*old, *own_move, *new]
+    first_new = len(entries) - len(new)
+    rows: list[tuple[list[Span], bool]] = []
+    index, cut = len(entries), False
+    while index and len(rows) < area.height:
         index -= 1
-        recent = index >= scene.first_new - 1  # the viewer's own last move counts too
-        tone = line.tone if recent or line.tone == "talk" else "muted"
-        rows[:0] = [(part, tone, index >= scene.first_new) for part in parts]
-    for y, (text, tone, new) in enumerate(rows, area.y):
-        grid.put(area.x, y, "┃" if new else "│", "gold" if new else "faint")
-        grid.write(
-            area.x + 2, y, [(text, tone)] if tone in ("muted", "talk") else with_cards_coloured(text, tone)
-        )
-    first_whole = index + 1 if cut else index
-    if area.height and first_whole > scene.first_new:
+        parts = wrap(entries[index].text, width, 2)
+        if cut := len(rows) + len(parts) > area.height:
+            parts = parts[: area.height - len(rows)]  # an entry may lose its end, but never its beginning
+            parts[-1] = fit(f"{parts[-1]} …", width + 1)
+        rows[:0] = [
+            (spans, index >= first_new) for spans in _coloured(entries[index], parts, old=index < len(old))
+        ]
+    for y, (spans, is_new) in enumerate(rows, area.y):
+        grid.put(area.x, y, "┃" if is_new else "│", "gold" if is_new else "faint")
+        grid.write(area.x + 2, y, spans)
+    if (index + 1 if cut else index) > first_new:
         grid.put(area.x, area.y, "▲", "bold gold")  # some new entries did not fit
     grid.zone(area, Do.LOG)
 
 
-def paint_dragon_capture(grid: Grid, area: Region, scene: Scene) -> Region:
-    """Announce the news at the top of an area, and return what is left of it."""
+def _shortened(line: Line, width: int) -> Line:
+    return line if len(line.text) <= width else line.in_brief()
+
+
+def _coloured(line: Line, parts: list[str], *, old: bool) -> list[list[Span]]:
+    """Style the rows of an entry: its headline in its own tone, and its details more quietly."""
+    if old or line.tone == "talk":
+        return [[(part, "talk" if line.tone == "talk" else "muted")] for part in parts]
+    return styled_rows(parts, len(line.in_brief().text), line.tone, "muted")
+
+
+def paint_news(grid: Grid, area: Region, scene: Scene) -> Region:
+    """Paint the round's biggest news on the top line of an area, and return what is left of it."""
     if (news := scene.moment) is None or not area.height:
         return area
-    dragon, words = news.card, news.headline([fit(name, _NAME_WIDTH) for name in scene.names])
-    tone = tone_of(dragon)
-    height = next((h for h in (_TALL_ANNOUNCEMENT, BOXED_ANNOUNCEMENT) if h + _ROWS_LEFT <= area.height), 1)
-    if news.captor is None:
-        height = 1
-    place, rest = area.split_horizontal(height)
-    if height == 1:
-        grid.fill(place, f"bold reverse {tone}")
-        grid.centre(place, place.y, f"★ {words} ★", f"bold reverse {tone}")
-        return rest
-    grid.box(place, f"bold {tone}", THICK)
-    inner = place.shrink((1, 1, 1, 1))
-    if height == _TALL_ANNOUNCEMENT and place.width >= _PICTURES_FROM:
-        for y, line in enumerate(large_picture(dragon), inner.y):
-            for x in (inner.x + 2, inner.right - 2 - _PICTURE_WIDTH):
-                grid.put(x, y, line, f"bold {tone}")
-    grid.centre(inner, inner.y + (inner.height - 1) // 2, f"★ {words} ★", "bold gold")
-    if height == _TALL_ANNOUNCEMENT:
-        grid.centre(inner, inner.y + 2, plural(dragon.points, "point"), "bold")
+    place, rest = area.split_horizontal(1)
+    style = f"bold {tone_of(news.card)} on lair"
+    grid.fill(place, style)
+    grid.centre(
+        place, place.y, f"★ {news.headline([fit(name, _NAME_WIDTH) for name in scene.names])} ★", style
+    )
     return rest

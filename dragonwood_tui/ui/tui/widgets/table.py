@@ -1,46 +1,46 @@
 """Paints a scene of the table, at any size that can be played in."""
 
+import re
+
 from textual.geometry import Region
 
-from ai.coach import aiming
-from dragonwood_tui.engine.cards import Card
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.ui.tui.themes import ALARM
 from dragonwood_tui.ui.tui.widgets import players
-from dragonwood_tui.ui.tui.widgets.attacks import paint_attacks, paint_counts
-from dragonwood_tui.ui.tui.widgets.dice import CAPTION_HEIGHT, LARGE_DIE_HEIGHT, paint_dice
-from dragonwood_tui.ui.tui.widgets.grid import Grid, fit, with_cards_coloured, wrap
+from dragonwood_tui.ui.tui.widgets.attacks import (
+    has_counts,
+    paint_controls,
+    paint_counts,
+    room_beside_buttons,
+)
+from dragonwood_tui.ui.tui.widgets.dice import CAPTION_HEIGHT, paint_dice
+from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, fit, styled_rows, with_cards_coloured, wrap
 from dragonwood_tui.ui.tui.widgets.hand import paint_hand
 from dragonwood_tui.ui.tui.widgets.landscape import paint_landscape
-from dragonwood_tui.ui.tui.widgets.layout import WIDE, fits, lay_out
-from dragonwood_tui.ui.tui.widgets.log import (
-    BOXED_ANNOUNCEMENT,
-    paint_dragon_capture,
-    paint_header,
-    paint_log,
-)
+from dragonwood_tui.ui.tui.widgets.layout import ATTACK_ROWS, PANEL, WIDE, Layout, fits, lay_out
+from dragonwood_tui.ui.tui.widgets.log import paint_header, paint_log, paint_news
 
 _DICE_WIDTH = 32  # beside the log
-_DRAWN_DICE_FROM, _DICE_LINES_FROM = 7, 5  # rows, shared with the log, from which the dice get some
-_LOG_ROWS = 6  # that the players' panels must leave to the log
+_DRAWN_DICE_FROM, _DICE_LINES_FROM = 13, 6  # rows, shared with the log, from which the dice get some
+_LOG_ROWS = 4  # that the players' panels must leave to the log
 _WARNING_ROWS = 2
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
 
 def paint_table(grid: Grid, scene: Scene) -> None:
     """Paint the whole table on a grid, or nothing if the window is too small to play in."""
     if not fits(grid.width, grid.height + 1):
         return
-    cards = sum(isinstance(item, Card) for item in scene.items)
-    kinds, boosts = len(aiming.kinds(scene.view)), len(scene.items) - cards
-    layout = lay_out(grid.width, grid.height, len(scene.names), kinds, cards, boosts)
+    layout = lay_out(grid.width, grid.height, len(scene.names), len(scene.items), pictures=grid.pictures)
     paint_header(grid, layout.header, scene)
     paint_landscape(grid, layout.landscape, layout.card_height, scene)
-    paint_attacks(grid, layout.attacks, scene)
-    paint_hand(grid, layout.hand, layout.hand_height, scene)
-    rest = _paint_messages(grid, layout.middle, scene)
-    rest = _paint_players(grid, rest, scene, log_aside=layout.side_log is not None)
-    rest = paint_dragon_capture(grid, rest, scene)
-    log, dice = _split_log_and_dice(rest, scene) if layout.side_log is None else (layout.side_log, rest)
+    tray = _paint_tray(grid, layout, scene)
+    if layout.players and layout.side_log:
+        _paint_players(grid, _above(layout.players, tray.y), scene, log_rows=0)
+        rest = layout.side_log
+    else:
+        rest = _paint_players(grid, _above(layout.middle, tray.y), scene, log_rows=_LOG_ROWS)
+    log, dice = _split_log_and_dice(paint_news(grid, rest, scene), scene)
     paint_log(grid, log, scene)
     paint_dice(grid, dice, scene)
 
@@ -48,9 +48,10 @@ def paint_table(grid: Grid, scene: Scene) -> None:
 def _split_log_and_dice(area: Region, scene: Scene) -> tuple[Region, Region]:
     """Share an area between the log and the dice. The log reports every roll, so it has priority."""
     if area.width >= WIDE:
-        return area.split_vertical(area.width - _DICE_WIDTH if scene.rolls else area.width)
+        has_dice = scene.rolls and area.height >= CAPTION_HEIGHT
+        return area.split_vertical(area.width - _DICE_WIDTH if has_dice else area.width)
     if scene.rolls and area.height >= _DRAWN_DICE_FROM:
-        dice_rows = CAPTION_HEIGHT
+        dice_rows = CAPTION_HEIGHT + len(scene.rolls) - 1
     elif area.height >= _DICE_LINES_FROM:
         dice_rows = len(scene.rolls)
     else:
@@ -58,49 +59,66 @@ def _split_log_and_dice(area: Region, scene: Scene) -> tuple[Region, Region]:
     return area.split_horizontal(max(0, area.height - dice_rows))
 
 
-def _paint_messages(grid: Grid, area: Region, scene: Scene) -> Region:
-    """Paint open hands, any warning or offer, and the prompt at the bottom of an area.
+def _above(area: Region, y: int) -> Region:
+    return Region(area.x, area.y, area.width, min(area.height, y - area.y))
 
-    Returns what is left above them.
+
+def _paint_tray(grid: Grid, layout: Layout, scene: Scene) -> Region:
+    """Paint all that the viewer decides with: messages, the attacks, the buttons and the hand.
+
+    The messages take the rows that they need from whatever is above them. Returns the tray's region.
     """
-    width = area.width - 2
-    lines = [(line, ALARM) for line in wrap(scene.warning, width)[:_WARNING_ROWS] if line]
-    lines += [(line, "bold reverse gold") for line in wrap(scene.offer, width) if line]
-    prompt = [(line, f"bold {scene.tone}") for line in wrap(scene.prompt, width)]
-    hands = [(part, "text") for hand in players.open_hands(scene) for part in wrap(hand, width, 2)]
-    room = area.height - 1  # the players keep a line
-    has_counts = scene.selection and not scene.replayed and len(scene.selection.counts()) > 1
-    count_rows = 1 if has_counts and len(lines + prompt) < room else 0
-    lines = hands[: max(0, room - count_rows - len(lines + prompt))] + lines + prompt
-    if len(lines) > area.height:
-        lines[area.height - 1 :] = [(fit(f"{lines[area.height - 1][0]} …", width), lines[-1][1])]
-    rest, own = area.split_horizontal(area.height - len(lines) - count_rows)
-    grid.prompt_area = own
-    for y, (text, style) in enumerate(lines, own.y):
-        if "reverse" in style:
-            grid.fill(Region(own.x, y, own.width, 1), style)
-            grid.put(own.x + 1, y, text, style)
-        else:
-            grid.write(own.x + 1, y, with_cards_coloured(text, style))
+    middle, controls, counts = layout.middle, layout.controls, has_counts(scene)
+    room = middle.bottom - (layout.players or middle).y
+    lines = _messages(scene, middle.width - 2, room)
+    in_strip = controls.height == ATTACK_ROWS
+    count_rows = 1 if in_strip and counts and len(lines) + 1 < room else 0
+    top = middle.bottom - len(lines) - count_rows
+    if layout.players:  # the tray keeps its size, with the messages in the middle of their rows
+        tray_top, top = min(top, middle.y), min(top, (top + middle.y + 1) // 2)
+    elif not in_strip and not counts and len(scene.prompt) <= room_beside_buttons(controls, scene):
+        tray_top = top = top + 1  # the prompt shares the buttons' row
+    else:
+        tray_top = top
+    tray = Region.from_corners(middle.x, tray_top, middle.right, layout.hand.bottom)
+    grid.fill(tray, "on tray")
+    grid.prompt_area = Region(layout.header.x, top, layout.header.width, len(lines) + count_rows)
+    for y, spans in enumerate(lines, top):
+        if "reverse" in (style := spans[0][1]):
+            grid.fill(Region(middle.x, y, middle.width, 1), style)
+        grid.write(middle.x + 1, y, spans)
     if count_rows:
-        paint_counts(grid, Region(own.x, own.bottom - 1, own.width, 1), scene)
-    return rest
+        paint_counts(grid, Region(middle.x + 1, middle.bottom - 1, middle.width - 1, 1), scene)
+    paint_controls(grid, controls, scene)
+    paint_hand(grid, layout.hand, scene)
+    return tray
 
 
-def _paint_players(grid: Grid, area: Region, scene: Scene, *, log_aside: bool) -> Region:
-    """Paint the players at the top of an area, as panels if they fit, and return what is left below."""
+def _messages(scene: Scene, width: int, rows: int) -> list[list[Span]]:
+    """Return open hands, any warning or offer, and the prompt, whose first sentence is bold."""
+    lines = [[(line, ALARM)] for line in wrap(scene.warning, width)[:_WARNING_ROWS] if line]
+    lines += [[(line, "bold reverse gold")] for line in wrap(scene.offer, width) if line]
+    prompt, room = wrap(scene.prompt, width), max(1, rows - len(lines))
+    if len(prompt) > room:
+        prompt[room - 1 :] = [fit(f"{prompt[room - 1]} …", width)]
+    lead, style = len(_SENTENCE_END.split(scene.prompt)[0]), f"{scene.tone} on tray"
+    lines += styled_rows(prompt, lead, f"bold {style}", style)
+    hands = [part for hand in players.open_hands(scene) for part in wrap(hand, width, 2)]
+    spare = max(0, rows - len(lines) - 1)  # the players keep a line
+    return ([with_cards_coloured(hand, "on tray") for hand in hands[:spare]] + lines)[:rows]
+
+
+def _paint_players(grid: Grid, area: Region, scene: Scene, *, log_rows: int) -> Region:
+    """Paint the players at the top of an area, as panels if they leave `log_rows`, and return the rest."""
     seats = len(scene.names)
-    dice_rows = LARGE_DIE_HEIGHT if scene.rolls else 0
-    panel_rows = min(players.TALL_PANEL, area.height - (dice_rows if log_aside else _LOG_ROWS))
-    if scene.moment:
-        panel_rows -= BOXED_ANNOUNCEMENT
-    if panel_rows >= players.PANEL and area.width >= seats * players.PANEL_WIDTH:
-        rows = panel_rows
-    elif seats < area.height:
+    if area.height - log_rows >= PANEL and area.width >= seats * players.PANEL_WIDTH:
+        rows = PANEL
+    elif seats < area.height or (seats == area.height and not log_rows):
         rows = seats
     else:  # two players share each line, to leave the log one
         rows = min(area.height, (seats + 1) // 2)
-    own, rest = area.split_horizontal(rows)
+    gap = 1 if log_rows and area.height - rows > log_rows else 0
+    own, rest = area.shrink((gap, 0, 0, 0)).split_horizontal(rows)
     if rows:
         players.paint_players(grid, own, scene)
-    return rest
+    return rest.shrink((1, 0, 0, 0)) if rest.height > log_rows + 1 else rest

@@ -19,7 +19,7 @@ async def test_other_cards_and_enhancements_can_be_picked(account):
         assert "Stomp Hungry Bear with R3 G3 B3: 6+ on 3 dice, 88%" in await ann.press("3")
         assert "Strike Hungry Bear with R3 G4 B5: 7+ on 3 dice, 72%" in await ann.press("up")
         assert "with G4 B5 +Bolt: 3+ on 2 dice, 97%" in await ann.press("left space")
-        assert "with R3 G4 B5 +Bolt: 3+ on 3 dice, 100%" in await ann.click("R3", slice(19, 23))
+        assert "with R3 G4 B5 +Bolt: 3+ on 3 dice, 100%" in await ann.click("R3", slice(18, 23))
         await ann.press("enter")
         assert record.moves[0] == "strike 3 R3 G4 B5 +bolt"
 
@@ -58,7 +58,8 @@ async def test_the_hand_over_hides_the_hands(account):
                 not re.search(r"\b([RGBP]|Or)\d", players.text + await players.press("l"))
                 and len(record.moves) == seat
             )
-            shown = set(re.findall(r"\b[ROGBP]\d+", in_notation(await players.press("escape enter"))))
+            screen = (await players.press("escape enter")).replace("\n", "|")
+            shown = set(re.findall(r"\b[ROGBP]\d+", in_notation(screen)))
             assert shown == set(hand(record.game, seat).split())
             await players.press("r enter")
 

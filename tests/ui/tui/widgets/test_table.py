@@ -56,6 +56,10 @@ class CheckedGrid(Grid):
         assert not text.strip() or (x >= 0 and end <= self.width and 0 <= y < self.height), text
         return end
 
+    def paste(self, x, y, part):
+        assert self.region.contains_region(part.region.translate((x, y)))
+        super().paste(x, y, part)
+
     def text_in(self, area=None):
         rows = (
             self.rows
@@ -78,7 +82,7 @@ def test_the_fullest_table_shows_all_that_a_decision_needs_at_every_size(account
     ann.controller.remark = Remark(HINT) if state == "hinted" else None
     scene = ann.scene
     for width, height in SIZES:
-        grid = CheckedGrid(width, height - 1)
+        grid = CheckedGrid(width, height - 1, pictures=(width + height // 2) % 3 > 0)
         paint_table(grid, scene)
         text, zones, reach = (
             " ".join(grid.text_in().split()),
@@ -86,9 +90,10 @@ def test_the_fullest_table_shows_all_that_a_decision_needs_at_every_size(account
             grid.reach(),
         )
         where = f"{width}x{height}: {text}"
-        beside_the_log = Region(0, 0, zones[Do.LOG].x if width >= 120 else width, height)
+        log = zones.get(Do.LOG)
+        beside_the_log = Region(0, 0, log.x if log and log.x > width // 2 else width, height)
         assert scene.prompt.strip() in " ".join(grid.text_in(beside_the_log).split()), where
-        assert "★14+3" in text and "★7" in text.replace("★ 7", "★7"), where
+        assert "★17" in grid.text_in(grid.seat_areas[0]) and "★7" in grid.text_in(grid.seat_areas[1]), where
         for place in range(5):
             card, shown = scene.view.board.at(place), grid.text_in(zones[Aim(place)])
             assert card.short in shown and reach[Aim(place)] >= 40, where
@@ -100,7 +105,7 @@ def test_the_fullest_table_shows_all_that_a_decision_needs_at_every_size(account
             )
             parts = parts or [
                 str(item.number),
-                {"orange": "or", "green": "gr"}.get(item.colour, item.colour[:3]),
+                item.colour if item.colour in shown else item.colour[0].upper(),
             ]
             assert all(part in shown for part in parts) and reach[Pick(index)] >= 8, where
         wanted = {"turn": [Do.RELOAD, Do.HINT], "discard": [Do.CONFIRM]}.get(state)
@@ -130,4 +135,4 @@ def test_every_legal_move_can_be_made_by_those_targets(account, decision):
 def test_a_large_window_shows_each_players_captures(account):
     grid = CheckedGrid(150, 43)
     paint_table(grid, Place(account, fullest()).scene)
-    assert all(name in grid.text_in() for name in ("Ogre", "Glob", "Pack of Wolves", "Mushroom"))
+    assert all(name in grid.text_in() for name in ("Ogre", "Glob", "Wolves", "re-roll"))
