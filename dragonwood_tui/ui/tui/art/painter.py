@@ -1,6 +1,6 @@
 """Paints pictures in half blocks, and says which terminals get them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, Protocol, cast
 
@@ -11,12 +11,12 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.ui.terminal.driver import Terminal
 from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.art.pictures import TRANSPARENT, Picture, palette
-from dragonwood_tui.ui.tui.widgets.grid import Grid, Span
 
 _FEWEST_COLOURS = 256
 # The character for a cell, by whether its upper and its lower pixel have the foreground colour.
 _BLOCKS = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
 
+Span = tuple[str, str]  # some text, and its style
 _Pair = tuple[str, str]  # the upper and the lower pixel of one cell
 
 
@@ -27,6 +27,12 @@ class _GameApp(Protocol):
     terminal: Terminal | None
 
 
+class _Grid(Protocol):
+    """The part of a `Grid` that matters here. The widgets import this module, so it cannot import theirs."""
+
+    def write(self, x: int, y: int, spans: Iterable[Span]) -> int: ...
+
+
 def shows_pictures(app: App[Any]) -> bool:
     """Whether this app's own terminal and settings allow pixel art. If not, show text art."""
     game = cast("_GameApp", app)
@@ -34,7 +40,7 @@ def shows_pictures(app: App[Any]) -> bool:
     return enough_colours and game.account.ui.art and not game.account.ui.ascii
 
 
-def paint_picture(grid: Grid, x: int, y: int, picture: Picture, background: str, scale: int = 1) -> None:
+def paint_picture(grid: _Grid, x: int, y: int, picture: Picture, background: str, scale: int = 1) -> None:
     """Paint a picture from its top left corner. The background is a theme's colour, such as "panel"."""
     for row, spans in enumerate(_lines(picture, background, scale), y):
         grid.write(x, row, spans)
