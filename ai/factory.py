@@ -8,6 +8,8 @@ from ai.players.heuristic import HeuristicBot
 from ai.players.slips import Fallible
 from ai.players.weights import Weights
 from ai.players.yardsticks import Eager, RandomBot, Threshold
+from ai.rules.bot import RuleBot
+from ai.rules.values import FactValues
 from ai.specs import BotSpec, built_in
 from ai.users.seating import user_bot
 from dragonwood_tui.engine import packing
@@ -21,6 +23,13 @@ def heuristic(spec: BotSpec, seats: int) -> HeuristicBot:
     return HeuristicBot(Weights(spec.weights[seats]))
 
 
+def rule_bot(spec: BotSpec, seats: int) -> RuleBot:
+    """Build the bot that plays by this spec's rules, weights and slips."""
+    facts = FactValues()
+    rules = [rule.live(number, spec.params, facts) for number, rule in enumerate(spec.rules, 1)]
+    return RuleBot(heuristic(spec, seats), facts, rules, spec.slips)
+
+
 def make_bot(spec: BotSpec, seats: int, time_limit: float = 0.0, *, quiet: bool = False) -> Bot:
     """Build the bot that a spec describes, for a game with this many seats.
 
@@ -30,6 +39,8 @@ def make_bot(spec: BotSpec, seats: int, time_limit: float = 0.0, *, quiet: bool 
         return user_bot(spec.code, time_limit, quiet=quiet)
     if spec.yardstick:
         return _YARDSTICKS[spec.yardstick]()
+    if spec.rules:
+        return rule_bot(spec, seats)
     if not spec.uses_network and not spec.slips:
         return heuristic(spec, seats)
     bot = NetworkBot(spec.playouts, _style_bias(spec, seats)) if spec.uses_network else heuristic(spec, seats)

@@ -1,6 +1,8 @@
 """Bots as settings. A `[bots.NAME]` table has one shape in configs, saves and standings."""
 
+import re
 import tomllib
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
@@ -9,10 +11,13 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from ai.players.weights import WEIGHTS
+from ai.rules.conditions import Param
+from ai.rules.facts import FACTS
+from ai.rules.rule import KINDS, Rule, check_rules, read_params, read_rules
 from ai.users.code import USERS_KEYS, Code, code_in
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import MAX_NAME, Toml, convert, known_keys, pick
-from dragonwood_tui.support.text import fold, printable, quoted
+from dragonwood_tui.support.text import fold, printable, quoted, suggest
 
 YARDSTICKS = {
     "random": "Yardstick: any sensible move, at random.",
@@ -53,16 +58,19 @@ _KINDS: dict[str, Any] = {
     "network": bool,
     "slips": Annotated[float, Meta(ge=0, le=1)],
     "seats": Any,
+    "rules": Any,
     **dict.fromkeys(WEIGHTS, _Weight),
     "blunder": Annotated[float, Meta(ge=0, le=1)],
 }
 KEYS = tuple(_KINDS)  # all that a bot's table may hold
-_NOT_TUNINGS = ("extends", "about", *USERS_KEYS)
+_NOT_TUNINGS = ("extends", "about", "rules", *USERS_KEYS)
+# Words that give away an unknown key, such as `min_chance`, as something that only a rule can say.
+_RULE_WORDS = {*FACTS, *KINDS, "min", "max", "only", "always", "odds"} - WEIGHTS.keys()
 
 
 @dataclass(frozen=True)
 class BotSpec:
-    """All that decides how a bot plays. It is a yardstick, a user's code, or a set of weights."""
+    """All that decides how a bot plays. It is a yardstick, a user's code, or weights with any rules."""
 
     name: str
     about: str = ""
@@ -72,6 +80,9 @@ class BotSpec:
     code: Code | None = None  # of a user's class or command
     network: bool = False  # whether it plays by the network even with no play-outs
     slips: float = 0.0  # the share of decisions in which it makes a deliberate mistake
+    rules: tuple[Rule, ...] = ()  # its own, and then the inherited ones
+    params: dict[str, Param] = field(default_factory=dict)  # of its rules; a user's code has its own
+    base: "BotSpec | None" = field(default=None, compare=False, repr=False)  # the bot that it extends
 
     @property
     def uses_network(self) -> bool:
@@ -95,6 +106,8 @@ class BotSpec:
         table = {
             "extends": "tuned",
             **about,
+            **({"params": self.params} if self.params and self.rules else {}),
+            **({"rules": [rule.table() for rule in self.rules]} if self.rules else {}),
             **({"playouts": self.playouts} if self.playouts else {}),
             **({"network": True} if self.network else {}),
             **({"slips": self.slips} if self.slips else {}),
@@ -161,11 +174,35 @@ def from_table(name: str, table: Any) -> BotSpec:
 
 
 def altered(base: BotSpec, name: str, changes: Toml) -> BotSpec:
-    """Return a copy of a bot under another name, with these weights or params changed."""
+    """Return a copy of a bot under another name, with these weights or params changed.
+
+    A param hides a weight of the same name.
+    """
     if base.code:
         return _derive(name, base, {"params": changes})
     tunings = {key: kind for key, kind in _KINDS.items() if key not in (*_NOT_TUNINGS, "seats")}
-    return _derive(name, base, _checked_table(changes, base.name, tunings))
+    params = {key: value for key, value in changes.items() if fold(key) in base.params}
+    rest = {key: value for key, value in changes.items() if key not in params}
+    table = _checked_table(rest, base.name, dict.fromkeys(base.params, Any) | tunings)
+    table["params"] = params | {key: table.pop(key) for key in base.params if key in table}
+    return _derive(name, base, table)
+
+
+def with_rules(spec: BotSpec, rules: Sequence[Rule], params: Toml | None = None) -> BotSpec:
+    """Return the bot with these rules in place of all of its own, and these params if any are given.
+
+    Raises `BadInput` for a mistaken rule, or a bot that cannot use rules.
+    """
+    where = f"bots.{spec.name}"
+    params = spec.params if params is None else read_params(params, where)
+    if rules and (spec.uses_network or not spec.weights):
+        how = "by the network" if spec.uses_network else f"as {spec.yardstick or 'your own code'} does"
+        raise BadInput(
+            f"{where} plays {how}, so it cannot use rules. Only a bot that plays by weights can: "
+            "extend 'tuned', and set neither 'network' nor 'playouts'."
+        )
+    check_rules(rules, params, where)
+    return replace(spec, rules=tuple(rules), params=params if rules else {})
 
 
 def find(name: str, bots: dict[str, BotSpec]) -> BotSpec:
@@ -181,6 +218,8 @@ def _checked_name(name: str) -> str:
 
 def _checked_table(table: Any, where: str, kinds: dict[str, Any]) -> Toml:
     checked = {}
+    for key in table if isinstance(table, dict) else ():
+        _check_key(key, where, kinds)
     for key, value in known_keys(table, kinds, where).items():
         if key == "seats":
             weights = {name: _KINDS[name] for name in WEIGHTS}
@@ -191,12 +230,25 @@ def _checked_table(table: Any, where: str, kinds: dict[str, Any]) -> Toml:
     return checked
 
 
+def _check_key(key: str, where: str, known: Collection[str]) -> None:
+    """Point to rules for an unknown key, unless it is a slip of the pen for a known one."""
+    words = re.split("[-_ ]", fold(key))
+    if "_".join(words) in known or fold(key) in known:
+        return
+    advice = suggest(key, known)
+    if not advice.startswith("Did you mean") or _RULE_WORDS.intersection(words):
+        raise BadInput(
+            f"unknown key {quoted(f'{where}.{key}')}. `dragonwood bots --weights` lists the weights. "
+            'For anything else, write rules, as in rules = [{ never = "chance < 0.75" }].'
+        )
+
+
 def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
     """Build the spec that results from applying a checked table to its base."""
     tunings = [key for key in table if key not in _NOT_TUNINGS]
     about = printable(table.get("about", ""))
     if code := code_in(table, base.code, f"bots.{name}"):
-        return BotSpec(name, about, code=code)
+        return BotSpec(name, about, code=code, base=replace(base, base=None) if base.code else None)
     if tunings and not base.weights:
         raise BadInput(f"bots.{name}: {base.name} has no weights, such as {tunings[0]!r}. Extend 'tuned'.")
     shared = {key: float(table[key]) for key in WEIGHTS if key in table}
@@ -205,12 +257,22 @@ def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
     about = about or (base.about if name == base.name else "")
     # Setting `blunder` replaces the base's mistakes, so its slips are not inherited.
     blunders = any("blunder" in each for each in (table, *own.values()))
-    return replace(
+    spec = replace(
         base,
+        base=replace(base, base=None) if base.name else None,
         name=name,
         about=about,
         weights=weights,
         playouts=table.get("playouts", base.playouts),
         network=table.get("network", base.network),
         slips=float(table.get("slips", 0.0 if blunders else base.slips)),
+    )
+    where = f"bots.{name}"
+    rules = read_rules(table.get("rules", []), where) + base.rules
+    if table.get("params") and not rules:
+        raise BadInput(
+            f"{where} has params, but no rules, class or command. Weights go straight in its table."
+        )
+    return (
+        with_rules(spec, rules, base.params | read_params(table.get("params", {}), where)) if rules else spec
     )

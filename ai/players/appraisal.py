@@ -26,6 +26,9 @@ _TURNS_A_DRAW: Final = 1.3
 _TURNS_A_CAPTURE: Final = 4.2
 _CARDS_A_PASS: Final = 50
 _TURNS_A_GAME: Final = 120.0
+# Dislike of risk discounts a prize. On a prize below 0 it stops here, or it would make a loss look like a
+# gain. The limit is not 0 because `tuned`, whose moves are frozen, comes close to it on a losing dragon.
+_LEAST_RISK_ON_A_LOSS: Final = -0.1
 
 
 def turns_to_go(board: Board) -> float:
@@ -36,6 +39,11 @@ def turns_to_go(board: Board) -> float:
     by_deck = _TURNS_A_DRAW * float(draws) + float(board.rules.players)
     by_dragons = _TURNS_A_CAPTURE * float(board.forest_left + 1 + board.dragons_left)
     return by_deck if by_deck < by_dragons else by_dragons
+
+
+def _factor(change: float) -> float:
+    """Turn a change, as a share, into a factor. It stops at 0, so that it never reverses a worth's sign."""
+    return 1.0 + change if change > -1.0 else 0.0
 
 
 class Appraisal:
@@ -78,10 +86,10 @@ class Appraisal:
         self.wound = future * w.wound
         self.risk = w.risk + w.catch_up * float(points - me.points) / 10.0
         self.creature = w.creature + w.race / (1.0 + gap * gap / (1.0 + 8.0 * early))
-        self.lasting = future * early * (1.0 + w.fading * (1.0 - early)) * (1.0 + w.stacking * owned)
-        self.strike_group = 0.1 * w.strike_group * (1.0 + w.specialist * float(me.strike_bonus))
-        self.stomp_group = 0.1 * w.stomp_group * (1.0 + w.specialist * float(me.stomp_bonus))
-        self.scream_group = 0.1 * w.scream_group * (1.0 + w.specialist * float(me.scream_bonus))
+        self.lasting = future * early * _factor(w.fading * (1.0 - early)) * _factor(w.stacking * owned)
+        self.strike_group = 0.1 * w.strike_group * _factor(w.specialist * float(me.strike_bonus))
+        self.stomp_group = 0.1 * w.stomp_group * _factor(w.specialist * float(me.stomp_bonus))
+        self.scream_group = 0.1 * w.scream_group * _factor(w.specialist * float(me.scream_bonus))
 
     def prize(self, view: View, target: ForestCard) -> float:
         """Return the worth of capturing a card."""
@@ -99,7 +107,7 @@ class Appraisal:
             worth = self.boosts(target.boost)
         else:
             worth = self.lasting * self._lasting_weight(target)
-        return worth * (1.0 + w.denial * _threat(view, target))
+        return worth * _factor(w.denial * threat(view, target)) if worth > 0.0 else worth
 
     def _lasting_weight(self, card: ForestCard) -> float:
         w = self.w
@@ -127,14 +135,18 @@ class Appraisal:
             + self.w.pairs * float(count_numbers(repeated(hand, 2)))
         )
 
+    def risk_on(self, prize: float) -> float:
+        """Return the liking for an uncertain attempt on a prize of this worth."""
+        return _LEAST_RISK_ON_A_LOSS if prize < 0.0 and self.risk < _LEAST_RISK_ON_A_LOSS else self.risk
+
     def gain(self, chance: float, prize: float, cards: float, kind: i64) -> float:
         """Return the expected worth of an attempt, ignoring the groups that it breaks up."""
         miss = 1.0 - chance
         wound = self.wound + self.wound if kind == SPELL else self.wound
-        return chance * (prize * (1.0 + self.risk * miss) - self.card * cards) - miss * wound
+        return chance * (prize * (1.0 + self.risk_on(prize) * miss) - self.card * cards) - miss * wound
 
 
-def _threat(view: View, target: ForestCard) -> float:
+def threat(view: View, target: ForestCard) -> float:
     """The best chance that a rival has on this card, with only the cards that it has shown."""
     board = view.board
     me = board.players[view.seat]

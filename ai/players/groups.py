@@ -6,8 +6,11 @@ from mypy_extensions import i64
 from dragonwood_tui.engine.cards import COLOUR_COUNT, NUMBERS, STOMP, STRIKE
 from dragonwood_tui.engine.hand import (
     ALL_NUMBERS,
+    MAX_DICE,
+    count,
     count_numbers,
     first_few,
+    forms,
     in_colour,
     lowest,
     numbers_in,
@@ -17,6 +20,7 @@ from dragonwood_tui.engine.hand import (
     repeated,
     run_from,
     run_starts,
+    strike_size,
 )
 
 
@@ -80,3 +84,61 @@ def group_at(hand: i64, kind: i64, size: i64, anchor: i64, keep: i64, *, wild: b
         pool ^= card
         size -= 1
     return cards
+
+
+def every_group(hand: i64, kind: i64, size: i64, *, wild: bool) -> list[int]:
+    """List, as masks, the ways to play a Strike, Stomp or Scream with `size` cards. Some may be repeated."""
+    if not size:
+        return [0]
+    found: list[int] = []
+    places = anchors(hand, kind, size, wild=wild)
+    while places:
+        anchor = lowest(places)
+        places ^= anchor
+        if kind == STRIKE:
+            pool = hand & of_numbers(run_from(anchor, size + 1 if wild else size))
+        else:
+            pool = hand & (of_numbers(anchor) if kind == STOMP else of_colour(count_numbers(anchor - 1)))
+        cards = pool
+        while cards:
+            if count(cards) == size and forms(cards, kind, wild=wild):
+                found.append(cards)
+            cards = (cards - 1) & pool
+    return found
+
+
+def largest_with_wild(hand: i64) -> i64:
+    """Return the most cards that a Strike can play when the Charmed Potion may fill a gap."""
+    size = strike_size(hand)
+    while size < MAX_DICE and anchors(hand, STRIKE, size + 1, wild=True):
+        size += 1
+    return size
+
+
+def largest_broken(hand: i64, cards: i64) -> i64:
+    """Return the size of the largest run, set or colour that playing `cards` would split, or 0 if none.
+
+    A group is not split if it is played whole, or if a run keeps another card of each number played.
+    """
+    largest: i64 = 0
+    played, held = numbers_in(cards), numbers_in(hand)
+    lost = held & ~numbers_in(hand ^ cards)
+    while held:
+        run = held & ~(held + lowest(held))
+        held ^= run
+        if run & lost:
+            largest = _larger_if_split(largest, count_numbers(run), count_numbers(run & played))
+    while played:
+        copies = of_numbers(lowest(played))
+        played &= played - 1
+        largest = _larger_if_split(largest, count(hand & copies), count(cards & copies))
+    colour: i64 = 0
+    while colour < COLOUR_COUNT:
+        size = count_numbers(in_colour(hand, colour))
+        largest = _larger_if_split(largest, size, count_numbers(in_colour(cards, colour)))
+        colour += 1
+    return largest
+
+
+def _larger_if_split(largest: i64, size: i64, played: i64) -> i64:
+    return size if size > largest and 0 < played < size and played < MAX_DICE else largest

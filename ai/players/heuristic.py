@@ -76,6 +76,7 @@ class HeuristicBot(Bot):
         self.best_gains = [_BestGains() for _ in range(SPELL * _SIZES)]
         self.best: Action = RELOAD
         self.best_score = 0.0
+        self.reload_score = 0.0
         self.prospect_now = 0.0
         self.options: list[Option] | None = None  # collected only for `rank`
 
@@ -83,18 +84,18 @@ class HeuristicBot(Bot):
         """Return the action with the highest score, unless this decision is a blunder."""
         if blunders(view, self.w.blunder):
             return RandomBot().choose(view)
-        self._score_actions(view)
+        self.score_actions(view)
         return self.best
 
     def rank(self, view: View) -> list[Option]:
         """List the actions that the bot considers, best first, with the terms of their scores."""
         options: list[Option] = []
         self.options = options
-        self._score_actions(view)
+        self.score_actions(view)
         self.options = None
         return sorted(options, key=lambda option: -option.score)
 
-    def _score_actions(self, view: View) -> None:
+    def score_actions(self, view: View) -> None:
         """Score every action worth considering, and leave the best in `self.best`."""
         board, hand = view.board, view.held
         me = board.players[view.seat]
@@ -206,7 +207,8 @@ class HeuristicBot(Bot):
         draw = worth.future * (w.reload + w.reload_early * worth.early)
         full = -worth.future * w.full_hand if me.hand_size >= HAND_LIMIT else 0.0
         promise = self._draw_worth(view.held, self.prospect_now, view.drawable())
-        if self._offer(RELOAD, draw + full + promise):
+        self.reload_score = draw + full + promise
+        if self._offer(RELOAD, self.reload_score):
             self._explain({"a new card": draw, "full hand": full, "good draws": promise})
 
     def _weigh_boosted(self, view: View, me: Player, kind: i64, size: i64, boosts: i64) -> None:
@@ -238,20 +240,33 @@ class HeuristicBot(Bot):
             if not self._could_be_best(gain) or objection(board.rules, target, kind, boosts):
                 continue
             if cards < 0:
-                cards = self._cheapest_group(hand, kind, size, wild=boosts & POTION != 0)
+                cards = self.cheapest_group(hand, kind, size, wild=boosts & POTION != 0)
                 broken = worth.cohesion(hand ^ cards) - worth.cohesion(hand)
             if size and not cards:
                 return
-            prospect = self._prospect(hand ^ cards, place) - self.prospect_now
-            left = broken + self.w.prospect * worth.future * prospect
-            left = odds * left if left < 0.0 else 0.0
+            left = odds * self._harm(broken, hand ^ cards, place)
             if self._offer(Capture(target, kind, cards, boosts), gain + left):
-                played, risk = -odds * worth.card * float(size), odds * prize * worth.risk * (1.0 - odds)
+                played = -odds * worth.card * float(size)
+                risk = odds * prize * worth.risk_on(prize) * (1.0 - odds)
                 wound = gain + spent - odds * prize - played - risk
                 terms = {"prize": odds * prize, "cards played": played, "risk": risk, "wound": wound}
                 self._explain({**terms, "enhancements spent": -spent, "hand left": left})
 
-    def _cheapest_group(self, hand: i64, kind: i64, size: i64, *, wild: bool) -> i64:
+    def gain_of(self, place: i64, kind: i64, size: i64, boosts: i64, odds: float) -> float:
+        """Return an attempt's score, but for the harm to the hand. Call `score_actions` first."""
+        gain = self.worth.gain(odds, self.prizes[place].worth, float(size), kind)
+        return gain - self.w.thrift * self.worth.boosts(boosts) if boosts else gain
+
+    def harm_to_hand(self, hand: i64, cards: i64, place: i64) -> float:
+        """Return what a hit with these cards does to the hand, as 0 or less. Call `score_actions` first."""
+        return self._harm(self.worth.cohesion(hand ^ cards) - self.worth.cohesion(hand), hand ^ cards, place)
+
+    def _harm(self, broken: float, left: i64, place: i64) -> float:
+        prospect = self._prospect(left, place) - self.prospect_now
+        harm = broken + self.w.prospect * self.worth.future * prospect
+        return harm if harm < 0.0 else 0.0
+
+    def cheapest_group(self, hand: i64, kind: i64, size: i64, *, wild: bool) -> i64:
         """The group of this size that leaves the best-shaped hand, or 0 if there is none."""
         if kind == SPELL:
             spells = groups(hand, SPELL, 0)

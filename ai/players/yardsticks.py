@@ -21,20 +21,27 @@ from dragonwood_tui.engine.hand import (
 from dragonwood_tui.engine.view import View
 
 
+def sensible_moves(view: View) -> list[Action]:
+    """List Reload, and the attempts with a largest group that can succeed."""
+    board = view.board
+    moves: list[Action] = [RELOAD]
+    for kind in range(SPELL if view.held else 0):
+        cards = largest_group(view.held, kind)
+        for target in board.landscape:
+            if chance_for(board.rules, board.players[view.seat], target, kind, count(cards), 0) > 0:
+                moves.append(Capture(target, kind, cards, 0))
+    return moves
+
+
 class RandomBot(Bot):
-    """Picks evenly among Reload and the attempts with a largest group that can succeed."""
+    """Picks evenly among the `sensible_moves`."""
 
     def choose(self, view: View) -> Action:
         """Return a random sensible move, or give up a random card."""
         board, rng = view.board, view.rng()
         if board.decision != TURN:
             return giving(lowest(view.held & ~first_few(view.held, rng.below(count(view.held)))))
-        moves: list[Action] = [RELOAD]
-        for kind in range(SPELL if view.held else 0):
-            cards = largest_group(view.held, kind)
-            for target in board.landscape:
-                if chance_for(board.rules, board.players[view.seat], target, kind, count(cards), 0) > 0:
-                    moves.append(Capture(target, kind, cards, 0))
+        moves = sensible_moves(view)
         return moves[rng.below(len(moves))]
 
 

@@ -48,10 +48,10 @@ def code_in(table: Toml, inherited: Code | None, where: str) -> Code | None:
     code = _parse_class(table["class"], where) if "class" in table else inherited
     code = _parse_command(table["command"], where) if "command" in table else code
     if code is None:
-        if "params" in table:
-            raise BadInput(f"{where} has params, but no class or command. Weights go straight in its table.")
         return None
     source_key = next((key for key in ("class", "command") if key in table), "extends")
+    if "rules" in table:
+        raise BadInput(f"{where} runs your own code, which cannot use rules. Let it extend 'tuned' instead.")
     for key in table:
         if key not in ("about", "params", source_key):
             kind = "class" if source_key == "class" or not code.command else "command"

@@ -1,0 +1,1 @@
+"""Rules for a bot, in a player's own words. docs/strategies.md is their manual."""
