@@ -27,7 +27,7 @@ from dragonwood_tui.support.text import fold, printable
 from dragonwood_tui.support.toml_layout import Section, dump_readable
 from saves.record import Record, Seat, Terms, person
 
-FORMAT = 2
+FORMAT = 3
 MAX_MOVES = 5_000  # a long game has about 400
 _Figure = Annotated[int, Meta(ge=0, le=99)]
 _AFTER_SUMMARY = "\n[rules]\n"

@@ -14,7 +14,7 @@ from dragonwood_tui.support.schema import Toml
 from dragonwood_tui.support.text import fold, quoted
 from dragonwood_tui.support.writing import write_atomically
 
-FORMAT = 1
+FORMAT = 2
 _MAX_SIZE = 4 * MEGABYTE
 _HEADING = "# Written by Dragonwood. A bot of the same name in your config wins over one here.\n"
 

@@ -112,7 +112,7 @@ def test_a_damaged_save_is_kept_and_its_backup_offered(cli, store, spoil):
 
 def test_a_newer_format_is_refused_untouched(cli, store):
     path = store.find(store.add(played("Ann", "tuned", moves=2), "later"))
-    path.write_text(text := path.read_text().replace("format = 2", "format = 99\nnovelty = true"))
+    path.write_text(text := path.read_text().replace("format = 3", "format = 99\nnovelty = true"))
     for command in (["resume"], ["saves", "restore"], ["replay"]):
         cli(*command, "later").refused("newer")
     assert path.read_text() == text
