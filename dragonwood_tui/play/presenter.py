@@ -116,7 +116,7 @@ def _selection_prompt(
             voice(describe_picks(view, selection.cards, selection.boosts, selection.picked_kinds())), "text"
         )
     if not isinstance(action, Capture):
-        usual = "Aim at a card to capture it, or Reload to draw one."
+        usual = "Aim at a card to catch it, or Reload to draw."
         return Remark(voice(lesson.text) if lesson else usual, tone)
     if reason := aiming.refusal(view, action):
         other = aiming.legal_alternative(view, action)

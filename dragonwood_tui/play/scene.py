@@ -94,12 +94,6 @@ class Scene:
         return hand_row(self.view, self.sort, with_boosts=True) if self.view.seat != SPECTATOR else []
 
     @cached_property
-    def leaders(self) -> list[int]:
-        """The seats that would win if the game ended now. While all are level, nobody leads."""
-        winners = self.view.winners()
-        return winners if len(winners) < len(self.names) else []
-
-    @cached_property
     def chances(self) -> dict[ForestCard, Chances]:
         """The viewer's chances on each Landscape card.
 

@@ -8,7 +8,7 @@ from ai.specs import STAND_IN
 from dragonwood_tui.engine import events as ev
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.support.text import listed, plural
-from dragonwood_tui.words.cards import Voice
+from dragonwood_tui.words.cards import Voice, effect
 from saves.record import Record
 
 
@@ -103,8 +103,8 @@ def narrate(event: ev.Event, names: Sequence[str], voice: Voice) -> Line:
             means = " ".join(
                 [action.attack.title(), *map(str, action.cards), *(f"+{n.title()}" for n in action.using)]
             )
-            points = f" (+{target.points})" if target.creature else ""
-            outcome = f"caught {target}{points}" if hit else f"missed {target}"
+            gain = f"+{target.points}" if target.creature else effect(target)
+            outcome = f"caught {target} ({gain})" if hit else f"missed {target}"
             text = f"{names[seat]} {outcome}: {voice(means)}. Rolled {total(event)}, needed {value}."
             return Line(text, "good" if hit else "bad", seat, headline=f"{names[seat]} {outcome}")
         case ev.Discarded(seat, card, wound):

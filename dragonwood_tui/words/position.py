@@ -26,6 +26,12 @@ def enhancements(view: View, seat: int) -> list[ForestCard]:
     return [card for card in view.captured(seat) if not card.creature]
 
 
+def leaders(view: View) -> list[int]:
+    """The seats that would win if the game ended now. While all are level, nobody leads."""
+    winners = view.winners()
+    return winners if len(winners) < len(view.players) else []
+
+
 def counted(cards: Sequence[ForestCard]) -> str:
     """A list of cards with their repeats counted: "Bats x2, Troll"."""
     names = Counter(map(short_name, cards))
@@ -67,14 +73,15 @@ def describe_players(view: View, names: Sequence[str]) -> list[str]:
     lines = []
     for seat, player in enumerate(view.players):
         bonus = scoring.bonus(view.players, player)
+        leading = seat in leaders(view) and view.decision != "over"
         facts = [
-            plural(player.points, "point"),
-            plural(player.creatures, "creature") + (f" (the most, for {bonus} more)" if bonus else ""),
+            plural(scoring.score(view.players, player), "point") + (" (leading)" if leading else ""),
+            plural(player.creatures, "creature")
+            + (f" (the most, for {bonus} of the points)" if bonus else ""),
             plural(player.hand_size, "card"),
         ]
-        lines.append(
-            f"{names[seat]}: {', '.join([*facts, *(card.name for card in enhancements(view, seat))])}."
-        )
+        facts += [f"{card} ({card.text})" for card in enhancements(view, seat)]
+        lines.append(f"{names[seat]}: {', '.join(facts)}.")
     return lines
 
 
@@ -144,6 +151,12 @@ def describe_listing(save: Listing) -> str:
     return printable(f"{progress:8}  {', '.join(f'{name} {score}' for name, score in scores)}")
 
 
+def _captures(view: View, seat: int) -> str:
+    creatures = counted([card for card in view.captured(seat) if card.creature])
+    owned = [f"{card.short} ({card.text})" for card in enhancements(view, seat)]
+    return ", ".join(filter(None, [creatures, *owned]))
+
+
 def describe_piles(view: View, names: Sequence[str], voice: Voice) -> list[tuple[str, str]]:
     """Headings with their text: the discards, each seat's captures, and the cards known to be in hands."""
     board = view.board
@@ -154,7 +167,7 @@ def describe_piles(view: View, names: Sequence[str], voice: Voice) -> list[tuple
     ]
     for seat, name in enumerate(names):
         known = voice(" ".join(map(str, view.known(seat)))) if seat != view.seat else ""
-        piles.append((f"Caught by {name}", counted(view.captured(seat)) or "nothing yet"))
+        piles.append((f"Caught by {name}", _captures(view, seat) or "nothing yet"))
         piles += [(f"Known to be held by {name}", known)] if known else []
     return piles
 

@@ -13,8 +13,7 @@ _SHARED_COLOURS = {
     "white": "#ffffff",
     "ink": "#10140f",
     "ivory": "#fbf6e6",
-    "faded": "#cbc9b5",  # the paper of a card that is not chosen while others are
-    "moss": "#3d6535",  # a creature's title band
+    "moss": "#2a6b22",  # a creature's title band
     "alarm": "#c62828",
     "call": "#f2c14e",  # calls the player to act
     # The faces of Adventurer cards, by their initials.

@@ -21,7 +21,7 @@ from dragonwood_tui.words.cards import written
 _BUTTON_WIDTH = 14
 _SHORT_PATTERNS = ("in a row", "same number", "same colour", "colour run")
 _MAX_TAB_WIDTH = 28
-_MIN_BLOCK_WIDTH, _MAX_BLOCK_WIDTH = 6, 16
+_MIN_BLOCK_WIDTH, _MAX_BLOCK_WIDTH = 5, 15
 _CROWDED_BLOCK_WIDTH = 8  # if blocks would be narrower than this, the Reload button is left out
 
 
@@ -113,13 +113,8 @@ def _paint_strip(grid: Grid, area: Region, scene: Scene) -> None:
     kinds = aiming.kinds(scene.view) if selection and selection.target else range(0)
     if kinds and area.width < _CROWDED_BLOCK_WIDTH * (len(kinds) + len(buttons)):
         buttons = [button for button in buttons if button[0] is not Do.RELOAD]  # Back brings it back
-    if not (count := len(kinds) + len(buttons)):
-        return
-    pitch = min(_MAX_BLOCK_WIDTH, (area.width + 1) // count)
-    left = area.x + (area.width - pitch * count + 1) // 2
-    places = [
-        Region(left + n * pitch, area.y, max(_MIN_BLOCK_WIDTH, pitch - 1), area.height) for n in range(count)
-    ]
+    labels = [*(ATTACKS[kind] for kind in kinds), *(word for _, word in buttons)]
+    places = _block_places(area, labels) if labels else []
     for kind, place in zip(kinds, places, strict=False):
         chosen, (words, chance) = bool(selection and selection.kind == kind), _odds(scene, kind)
         paper = "on raised" if chosen else "on tray"
@@ -131,6 +126,16 @@ def _paint_strip(grid: Grid, area: Region, scene: Scene) -> None:
         _paint_button(grid, place, command, [word, _key_label(command, scene)])
 
 
+def _block_places(area: Region, labels: list[str]) -> list[Region]:
+    """Return where each block goes. They are all as wide as each other, unless that would cut a label."""
+    even = min(_MAX_BLOCK_WIDTH, (area.width + 1) // len(labels) - 1)
+    widths = [even] * len(labels)
+    if even < max(map(len, labels)):
+        widths = [max(_MIN_BLOCK_WIDTH, len(label)) for label in labels]
+    left = area.x + max(0, area.width + 1 - sum(widths) - len(widths)) // 2
+    return [Region(left + sum(widths[:n]) + n, area.y, own, area.height) for n, own in enumerate(widths)]
+
+
 def paint_counts(grid: Grid, area: Region, scene: Scene) -> None:
     """Paint the chance with each number of cards, in the longest wording that fits."""
     selection = scene.selection
@@ -138,7 +143,7 @@ def paint_counts(grid: Grid, area: Region, scene: Scene) -> None:
     steps = [(len(each.cards), percent(scene.view.chance(each))) for each in selection.counts()]
     key, chosen_count = _key_label(Do.COUNT, scene), selection.cards.bit_count()
     in_words = [f"{plural(count, 'card')} {chance}" for count, chance in steps]
-    in_short = [f"{count}={chance}" for count, chance in steps]
+    in_short = [f"{count}:{chance}" for count, chance in steps]
     for head, labels in (
         (" changes how many:", in_words),
         (":", in_words),

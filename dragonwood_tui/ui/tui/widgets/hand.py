@@ -30,7 +30,7 @@ _FLAT_SIZES = ((FLAT_HAND, CARD_PITCH, 8), (FLAT_HAND, TIGHT_CARD_PITCH, CARD_PI
 _FRAMED_SIZES = ((LARGE_HAND, _FRAMED_PITCH, 10), (SMALL_HAND, _FRAMED_PITCH, _FRAMED_PITCH), *_FLAT_SIZES)
 _SOLID_SIZES = (
     (LARGE_HAND + 1, 10, 10),
-    (LARGE_HAND, CARD_PITCH, 10),
+    (LARGE_HAND, CARD_PITCH + 1, 10),
     (SMALL_HAND, CARD_PITCH, CARD_PITCH),
     (LOW_HAND, CARD_PITCH, 8),
     *_FLAT_SIZES,
@@ -56,7 +56,7 @@ class _Face(NamedTuple):
 
     item: Item
     chosen: bool
-    faded: bool  # because others are chosen
+    faded: bool  # because others are chosen; only where colours are few
     has_cursor: bool
     fresh: bool
     lifted: bool
@@ -174,7 +174,7 @@ def _paint_caption(grid: Grid, area: Region, face: _Face, style: str) -> None:
 def _paint_solid_card(grid: Grid, area: Region, face: _Face) -> None:
     """Paint a paper card with a band of its colour. A chosen one is lifted, and all in its colour."""
     item, colour = face.item, _colour(face.item)
-    paper = colour if face.chosen else "faded" if face.faded else "ivory"
+    paper = colour if face.chosen else "ivory"
     ink = f"{'white' if face.chosen else colour} on {paper}"
     if area.height > FLAT_HAND:
         edge, area = area.split_horizontal(1)

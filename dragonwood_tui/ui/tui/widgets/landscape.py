@@ -154,12 +154,12 @@ def _paint_small_face(grid: Grid, x: int, y: int, card: ForestCard, background: 
 
 
 def _paint_solid_card(grid: Grid, face: _Face) -> None:
-    """Paint a card in blocks of colour. Marking it changes no row of its picture."""
+    """Paint a card in blocks of colour. Marking it changes only its bands, which is little to send."""
     card, whole, backdrop = face.card, grid.region, _backdrop(face.card)
     ink, band = _band_colours(face)
     x, values_y = (grid.width - _VALUES_WIDTH + 1) // 2, grid.height - SPELL - 1
-    title, paper = f"bold {ink} on {band}", "raised" if face.marked else "panel"
-    grid.fill(whole, f"on {paper}")
+    title = f"bold {ink} on {band}"
+    grid.fill(whole, "on panel")
     grid.fill(Region(0, 0, grid.width, values_y), f"on {backdrop}")
     grid.fill(Region(0, 0, grid.width, 1 if grid.height == SMALL_CARD else 2), title)
     grid.put(1, 0, fit(face.key, 6), title)
@@ -176,11 +176,11 @@ def _paint_solid_card(grid: Grid, face: _Face) -> None:
     elif grid.height == TEXT_CARD:
         for y, line in enumerate(text_art(card, large=True), 2):
             grid.put(x, y, line, f"{tone_of(card)} on {backdrop}")
-    _paint_values(grid, x, values_y, face, paper)
+    _paint_values(grid, x, values_y, face, "panel")
     words, tone = _footer(face, grid.width)
     if face.marked:
         grid.fill(Region(0, grid.height - 1, grid.width, 1), title)
-    grid.centre(whole, grid.height - 1, words, title if face.marked else f"{tone} on {paper}")
+    grid.centre(whole, grid.height - 1, words, title if face.marked else f"{tone} on panel")
 
 
 def _paint_framed_card(grid: Grid, face: _Face) -> None:

@@ -25,7 +25,7 @@ from dragonwood_tui.ui.tui.widgets.grid import (
 )
 from dragonwood_tui.ui.tui.widgets.layout import PANEL
 from dragonwood_tui.words.cards import effect, effects_in_short, written
-from dragonwood_tui.words.position import counted, enhancements
+from dragonwood_tui.words.position import counted, enhancements, leaders
 
 PANEL_WIDTH = 24  # the least, without a portrait
 _PORTRAIT_WIDTH = SMALL_SIZE[0] + 1  # with its margin
@@ -63,7 +63,7 @@ def _acting(seat: int, scene: Scene) -> bool:
 def _score(seat: int, scene: Scene, crown: str) -> Span:
     """Return a player's total, with `crown` after it for the leader."""
     total = f"★{scene.view.scores()[seat]}"
-    return (f"{total} {crown}", "bold gold") if seat in scene.leaders else (total, "bold")
+    return (f"{total} {crown}", "bold gold") if seat in leaders(scene.view) else (total, "bold")
 
 
 def _paint_line(grid: Grid, area: Region, seat: int, scene: Scene) -> None:

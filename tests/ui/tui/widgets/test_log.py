@@ -5,12 +5,16 @@ import re
 import pytest
 from textual.geometry import Region
 
+from dragonwood_tui.api import Reload
+from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.log import paint_log
 from dragonwood_tui.words.narration import Line
-from tests.rigging import played
+from tests.play.seating import Place
+from tests.rigging import played, rigged
 from tests.ui.driving import in_loop, lines, playing
+from tests.ui.tui.widgets.painting import painted, words_on
 
 pytestmark = pytest.mark.usefixtures("no_guard")
 
@@ -37,3 +41,11 @@ def test_the_log_says_when_any_news_is_cut_off(rows, marks):
     assert "".join(row[0] for row in shown) == marks
     whole = ["old", "some news", "  which wraps", "more"]
     assert [row[2:] for row in shown] == (["some news …", "more"] if rows == 2 else whole[-rows:])
+
+
+def test_runs_of_draws_share_a_line(account):
+    record = rigged("", "", "", names=("Ann", "easy", "hard"), deck="R1 G1 B1 R2 G2 B2 R3 G3 B3")
+    for _ in range(9):
+        record.play(Reload())
+    log = words_on(painted(Place(account, record).scene, 160, 45), Do.LOG)
+    assert log.endswith("│ Ann drew R3. ┃ Pip and Bram drew a card each.") and log.count("Pip") == 2

@@ -1,9 +1,12 @@
 """The players' lines."""
 
+import pytest
 from rich.cells import cell_len
 
-from tests.rigging import played
+from tests.play.seating import Place
+from tests.rigging import cards, played, rigged
 from tests.ui.driving import in_loop, lines, playing
+from tests.ui.tui.widgets.painting import painted, words_in
 
 
 @in_loop
@@ -12,3 +15,28 @@ async def test_wide_names_keep_columns_aligned(account):
         rows = lines(players.app)
     assert {cell_len(row) for row in rows} == {80}
     assert len({cell_len(row.partition("caught")[0]) for row in rows if " caught " in row}) == 1
+
+
+def seats(account, size, owns):
+    record = rigged("R1 R2 R3 R4 R5 R6 R7 R8 R9 R10", "G4 G5 B9", names=("Ann", "hard"), owns=owns)
+    record.game.board.players[1].shown = sum(card.bit for card in cards("G4 G5"))
+    grid = painted(Place(account, record).scene, *size)
+    return [words_in(grid, area) for area in grid.seat_areas.values()]
+
+
+@pytest.mark.parametrize("size", [(45, 30), (80, 24), (160, 45)])
+def test_scores_include_the_bonus_and_the_leader_has_a_crown(account, size):
+    ann, bram = seats(account, size, ["Spiders Bats Bear", "Ogre Unicorn"])
+    assert "★8 ♛" in ann and "3 caught" in ann and "caught10" not in ann
+    assert "★5" in bram and "♛" not in bram and "+1 all" in bram
+    assert "♛" not in "".join(seats(account, size, []))
+
+
+def test_enhancements_that_do_not_fit_by_name_are_added_up(account):
+    ann, _ = seats(account, (80, 24), ["Cloak Unicorn Spinach Mushroom"])
+    assert ann.endswith("+3 all, +2 Stomp, re-roll")
+
+
+def test_a_large_window_shows_the_cards_that_a_rival_is_known_to_hold_and_no_others(account):
+    _, bram = seats(account, (120, 36), [])
+    assert "Holds G4 G5 and 1 more" in bram and "B9" not in bram
