@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from ai.coach.aiming import boosted_attack, likeliest_attack
+from ai.coach.comparing import compare
 from ai.coach.facts import Hint, differ
-from ai.coach.plans import LEAST_HOPE, rationale_for, stakes
-from ai.network.rating import Rated, rate, sensible
+from ai.coach.what_if import stakes
+from ai.network.rating import rate, sensible
 from ai.network.search import Contender, search, try_out
 from ai.specs import built_in
-from dragonwood_tui.engine.actions import RELOAD, Action, Capture
+from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.view import View
@@ -19,6 +21,7 @@ ERRORS = 2.5  # standard errors that a cost must clear: more than two, since a g
 TRIFLE = 0.003
 MISTAKE = 0.015
 COSTLY = 0.04
+_NEARLY_ALIKE = 0.85  # a chance that is this share of another looks about as good
 
 
 @dataclass(frozen=True)
@@ -40,47 +43,50 @@ def best_move(view: View) -> Action:
     return search(view, rate(view), PLAYOUTS)[0].action
 
 
-def advise(view: View, playouts: int | None = None) -> Hint:
-    """The best move with its reasons, and the other moves that are worth comparing it with."""
-    best, *rest = _ranked_moves(view, PLAYOUTS if playouts is None else playouts)
-    others = [each for each in rest if differ(each.action, best.action)]
-    runner_up = others[0] if others else None
-    as_good = runner_up is not None and best.worth - runner_up.worth < TRIFLE * stakes(best.chance)
-    return Hint(
-        best=rationale_for(view, best.action),
-        chance=best.chance,
-        runner_up_chance=runner_up.chance if runner_up else None,
-        equal=runner_up.action if runner_up and as_good else None,
-        tempting=_most_tempting(view, best.action, others),
-    )
-
-
-def _ranked_moves(view: View, playouts: int) -> list[Rated]:
-    """The sensible moves, best first: those that the search tried, and then the rest."""
+def advise(view: View, tempting: Action | None = None) -> Hint:
+    """The best move, compared with the legal move `tempting`, or else with what the table makes look best."""
     rated = rate(view)
-    searched = search(view, rated, playouts)
-    tried = {each.action: each for each in searched}
-    # Shift the rest by as much as the search shifted the network's favourite, so that they stay comparable.
-    favourite = tried[rated[0].action]
-    chance, worth = favourite.chance - rated[0].chance, favourite.worth - rated[0].worth
-    rest = [Rated(e.action, e.chance + chance, e.worth + worth) for e in rated if e.action not in tried]
-    return searched + rest
+    searched = search(view, rated, PLAYOUTS)
+    best = searched[0]
+    if tempting is None or tempting == best.action:
+        tempting = tempting_move(view, best.action)
+    if tempting is None:
+        return Hint(best.action)
+    # The search tries only the best few. Any other stays as far behind the network's favourite.
+    tried = {each.action: each.worth for each in searched}
+    worth = tried.get(tempting, rate(view, [tempting])[0].worth + tried[rated[0].action] - rated[0].worth)
+    lead, comparison = (best.worth - worth) / stakes(best.chance), compare(view, best.action, tempting)
+    settled = view.board.turns_left == 1 and rated[0].chance == rated[-1].chance
+    close = lead < (TRIFLE if comparison.reasons else MISTAKE)
+    return Hint(best.action, comparison, close=close, settled=settled)
 
 
-def _most_tempting(view: View, best: Action, others: list[Rated]) -> Action | None:
-    """Of the other moves, which come best first, the one that looks best at a glance."""
-    attacks: dict[str, Capture] = {}  # the best on each card
-    for move in (each.action for each in others):
-        if isinstance(move, Capture) and view.chance(move) >= LEAST_HOPE:
-            attacks.setdefault(move.target.name, move)
+def tempting_move(view: View, best: Action) -> Action | None:
+    """The move that a person would most likely make in place of the best one, going by the table's chances.
 
-    def appeal(move: Capture) -> float:
-        return view.chance(move) * (int(move.target.points) or 1.5)
-
-    attack = max(attacks.values(), key=appeal, default=None)
+    That is the best chance on show. Of several that are nearly alike, it is the one with the biggest prize
+    among those that spend no one-use enhancement.
+    """
+    if isinstance(best, Give):
+        return None
+    shown = {card: attack for card in view.landscape if (attack := likeliest_attack(view, card))}
+    boosted = [attack for card in view.landscape if (attack := boosted_attack(view, card))]
+    attacks = [*shown.values(), *boosted]
+    top = max(map(view.chance, attacks), default=0.0)
+    surest = max(
+        (attack for attack in attacks if view.chance(attack) >= top * _NEARLY_ALIKE),
+        key=lambda attack: (not attack.boosts, attack.target.points, view.chance(attack)),
+        default=None,
+    )
     if not isinstance(best, Capture):
-        return attack
-    return attack if attack and appeal(attack) > appeal(best) else RELOAD
+        return surest
+    if (own := shown.get(best.target)) and view.chance(best) < view.chance(own) * _NEARLY_ALIKE:
+        return own  # the hint's chance is far below the card's, and that needs explaining first
+    return surest if surest and differ(surest, best) and _looks_better(view, surest, best) else RELOAD
+
+
+def _looks_better(view: View, attack: Capture, best: Capture) -> bool:
+    return view.chance(attack) > view.chance(best) or attack.target.points > best.target.points
 
 
 def costly_mistake(view: View, played: Action) -> Grade | None:
@@ -92,16 +98,17 @@ def costly_mistake(view: View, played: Action) -> Grade | None:
     return grade if grade.exceeds(COSTLY) else None
 
 
-def judge(view: View, played: Action) -> Grade:
+def judge(view: View, played: Action, best: Action | None = None) -> Grade:
     """What a legal move gave up, from the seat's own view alone. The hint's move always costs nothing.
 
     Any cost above a trifle is measured in imagined games that had no part in picking the better move.
+    A caller that already has the `best_move` can pass it as `best`.
     """
     rated = {each.action: each for each in rate(view, sensible(view, played))}
     own = rated[played]
     if own.worth >= max(each.worth for each in rated.values()):
         return Grade(played)
-    better = rated[best_move(view)]
+    better = rated[best or best_move(view)]
     if better is own:
         return Grade(played)
     error = 0.0

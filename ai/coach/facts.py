@@ -1,54 +1,92 @@
 """Facts about a position that the coach's sentences are made of. Nothing here picks or rates a move."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
-from ai.network.candidates import cohesion
-from ai.network.features import next_draws
-from ai.players.groups import improvers
-from dragonwood_tui.engine.actions import Action, Capture
+from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.attacks import dice_for, need_for
-from dragonwood_tui.engine.cards import POTION, SCREAM, SPELL, STOMP, STRIKE, ForestCard, cards_in, mask_of
-from dragonwood_tui.engine.hand import MAX_DICE, count, forms, group_size, largest_group
+from dragonwood_tui.engine.cards import SCREAM, STOMP, STRIKE, ForestCard
+from dragonwood_tui.engine.hand import count, group_size, largest_group
 from dragonwood_tui.engine.scoring import ends_game, winners, wins_with
 from dragonwood_tui.engine.view import View
 
-_REAL_GAIN = 0.1  # in the odds, from one more card
+
+class Topic(Enum):
+    """A reason to prefer one move to another. Its words need only the position and the two moves."""
+
+    # These follow from the rules.
+    WINS = auto()  # the better move takes the last dragon, and wins
+    LOSES = auto()  # the worse move takes it, and loses
+    HOPELESS = auto()  # the worse move cannot succeed
+    LAST_TURN = auto()  # so a Reload is no use
+    ONLY_WAY = auto()  # on the last turn, only the better move's prize gives the lead
+    # These speak for the better move.
+    EARLY_ENHANCEMENT = auto()
+    ENHANCEMENT = auto()
+    RACE = auto()  # for the most creatures
+    THREAT = auto()  # a rival may take its target
+    FULL_HAND = auto()
+    LITTLE_TIME = auto()
+    BARGAIN = auto()  # several points, and at least one for each card
+    BOTH = auto()  # it leaves the cards for the worse move, which can be made next
+    GOOD_ODDS = auto()
+    STALL = auto()  # it draws none of the last cards, while behind
+    HURRY = auto()  # it draws one of them, while ahead
+    # These speak against the worse move.
+    SMALL_PRIZE = auto()
+    RISK = auto()
+    CAN_WAIT = auto()  # no rival has the cards for its target
+    FEW_LEFT = auto()  # it would leave few cards in the hand
+    ROOM = auto()  # the hand is not full, so it has a use for more cards
+    USES_BOOST = auto()
+    LATE_ENHANCEMENT = auto()
+    # These compare two attacks.
+    MORE_POINTS = auto()
+    LIKELIER = auto()
+    FEWER_CARDS = auto()
 
 
 @dataclass(frozen=True)
-class KeptGroup:
-    """A group to keep for a target."""
+class Group:
+    """Cards that make an attack together. As a reason, the better move keeps them and the worse does not."""
+
+    kind: int
+    cards: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A group to keep for a target. As a reason, the better move keeps it and the worse does not."""
 
     kind: int
     cards: int
     target: ForestCard
     odds: float
-    outs: int  # the cards that might be drawn next, and would add a die
+    outs: int  # the cards that might be drawn next, and would add a die; 0 if that would add little
     grown: float  # the odds with that die
 
-    @property
-    def needs_a_draw(self) -> bool:
-        """Whether one more card would make a real difference to its odds."""
-        return self.grown - self.odds >= _REAL_GAIN
+
+Reason = Topic | Group | Plan
 
 
 @dataclass(frozen=True)
-class Goal:
-    """A group that is several cards short of good odds on a target."""
+class Comparison:
+    """Two moves, and why the first is better."""
 
-    kind: int
-    cards: int
-    target: ForestCard
-    missing: int
-    grown: float  # the odds with those cards
+    better: Action
+    worse: Action
+    reasons: tuple[Reason, ...]  # the most telling first; none if no simple reason holds
+    shown: dict[ForestCard, float]  # the best chance that the table shows on each card
 
 
 @dataclass(frozen=True)
-class Threat:
-    """Cards known to be in a rival's hand, and their chance on a target."""
+class Hint:
+    """The coach's move, beside the one that would tempt a person."""
 
-    cards: int
-    odds: float
+    move: Action
+    comparison: Comparison | None = None  # None if nothing else is tempting
+    close: bool = False  # whether the tempting move is about as good
+    settled: bool = False  # whether no move on this last turn can change who wins
 
 
 @dataclass(frozen=True)
@@ -58,37 +96,6 @@ class Loss:
     target: ForestCard
     before: float
     after: float
-
-
-@dataclass(frozen=True)
-class Rationale:
-    """A move, with what the coach has found in its favour."""
-
-    move: Action
-    plan: KeptGroup | None = None  # for the cards that the move leaves in the hand
-    goal: Goal | None = None  # for a Reload that has no plan
-    threat: Threat | None = None  # to an attack's target, from cards that a rival is known to hold
-    contested: bool = False  # whether a hand of some rival's size usually has good odds on that target
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """Two moves, and why the first is better."""
-
-    better: Action
-    worse: Action
-    reasons: Rationale
-
-
-@dataclass(frozen=True)
-class Hint:
-    """All that a hint says: the best move, how the game stands, and another move to compare it with."""
-
-    best: Rationale
-    chance: float  # of winning the game, after the best move
-    runner_up_chance: float | None  # the same after the next best move, if there is one
-    equal: Action | None  # another move that is as good
-    tempting: Action | None  # the worse move that looks best at a glance
 
 
 def dice_and_need(view: View, attack: Capture) -> tuple[int, int]:
@@ -120,29 +127,10 @@ def winners_by_taking(view: View, target: ForestCard) -> int:
     return len(winners(players))
 
 
-def gains_the_bonus(view: View, target: ForestCard) -> bool:
-    """Whether this card would put the seat alone in front for the most creatures, with the game going on."""
+def creature_counts(view: View) -> tuple[int, int]:
+    """How many creatures this seat has, and the most that any rival has."""
     most = max(player.creatures for seat, player in enumerate(view.players) if seat != view.seat)
-    return (
-        target.creature
-        and not ends_game(view.board, target)
-        and view.players[view.seat].creatures == most > 0
-    )
-
-
-def possible_draws(view: View) -> int:
-    """How many different cards the next draw might be."""
-    return count(next_draws(view))
-
-
-def outs_of(view: View, attack: Capture) -> int:
-    """The cards that might be drawn next, and would add a die to this attack."""
-    size = count(attack.mask)
-    if attack.kind == SPELL or dice_for(attack.kind, size, attack.boosts) == MAX_DICE:
-        return 0
-    wild = bool(attack.boosts & POTION)
-    draws = cards_in(next_draws(view))
-    return mask_of(card for card in draws if forms(attack.mask | card.bit, attack.kind, wild=wild))
+    return view.players[view.seat].creatures, most
 
 
 def fullest_rival_hand(view: View) -> int:
@@ -150,25 +138,28 @@ def fullest_rival_hand(view: View) -> int:
     return max(player.hand_size for seat, player in enumerate(view.players) if seat != view.seat)
 
 
-def broken_group(hand: int, spent: int, spared: int) -> tuple[int, int] | None:
-    """The kind and cards of a largest group that spending `spent` breaks, and spending `spared` does not."""
-    found = []
-    for kind in range(SPELL):
-        size = group_size(hand, kind)
-        if size > 1 and group_size(hand & ~spent, kind) < size == group_size(hand & ~spared, kind):
-            found.append((kind, largest_group(hand & ~spared, kind)))
-    return max(found, key=lambda group: cohesion(group[1]), default=None)
+def cards_spent(move: Action) -> int:
+    """The cards that leave the hand if a move succeeds."""
+    if isinstance(move, Give):
+        return move.card.bit
+    return move.mask if isinstance(move, Capture) else 0
 
 
-def is_spare(hand: int, card: int) -> bool:
-    """Whether every largest group is as large without this card."""
-    return all(group_size(hand & ~card, kind) == group_size(hand, kind) for kind in range(SPELL))
+def best_group(hand: int, *, without: int = 0) -> Group | None:
+    """The hand's best group of several cards, if it is as large without those in `without`."""
+    kind = max((STOMP, SCREAM, STRIKE), key=lambda kind: group_size(hand, kind))
+    if group_size(hand & ~without, kind) < max(2, group_size(hand, kind)):
+        return None
+    return Group(kind, largest_group(hand & ~without, kind))
 
 
-def partners(hand: int, card: int) -> int:
-    """The other cards that make a pair of some kind with this one."""
-    return (
-        hand & ~card & (improvers(card, STRIKE, 1) | improvers(card, STOMP, 1) | improvers(card, SCREAM, 1))
+def broken_groups(kept: int, other: int) -> list[Group]:
+    """The largest groups of the hand `kept` that are larger than any of their kind in the hand `other`."""
+    kinds = [
+        kind for kind in (STOMP, SCREAM, STRIKE) if group_size(kept, kind) > max(1, group_size(other, kind))
+    ]
+    return sorted(
+        (Group(kind, largest_group(kept, kind)) for kind in kinds), key=lambda each: -count(each.cards)
     )
 
 

@@ -9,7 +9,7 @@ from dragonwood_tui.config.keys import AIMS, COMMANDS, key_for
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.events import Attacked
-from dragonwood_tui.engine.notation import read_move, write_move
+from dragonwood_tui.engine.notation import write_move
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.play import coaching, daily, guided
 from dragonwood_tui.play.account import Account
@@ -33,6 +33,7 @@ from dragonwood_tui.play.commands import (
     Use,
     Work,
 )
+from dragonwood_tui.play.hinting import Hinting
 from dragonwood_tui.play.presenter import build_scene
 from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.selection import Selection
@@ -69,6 +70,7 @@ class Controller:
         self.pending_reply: Reply | None = None  # one that no command asked for; the front end takes it
         self._next_remark: Remark | None = None  # to show after the next `catch_up`
         self._seen_cards: int | None = None  # the viewer's hand when they last decided
+        self._hinting = Hinting(account)
         self._awaiting_hint: Selection | None = None
         self._daily_result: str | None = None  # how the expert did on the daily deal, once asked for
         table.watchers.add(self.notice)
@@ -406,12 +408,16 @@ class Controller:
         return Work(partial(self._fetch_hint, selection))
 
     async def _fetch_hint(self, selection: Selection) -> None:
-        move, sentence = await self.account.offload(coaching.hint, packing.pack(selection.view))
-        self._awaiting_hint = None
+        try:
+            said = await self._hinting.ask(selection)
+        finally:
+            self._awaiting_hint = None
         if self.snapshot.selection is selection and self.remark:  # the player has not moved on
-            selection.back()
-            selection.adopt(read_move(selection.view.board, move))
-            self.remark = Remark(f"Hint: {self.voice(sentence)}")
+            if said.selects:
+                selection.back()
+                selection.adopt(said.selects)
+            more = f" {self.key(Do.HINT)} again selects it." if said.has_more else ""
+            self.remark = Remark(f"Hint: {self.voice(said.text)}{more}")
             self.guard.hold_enter()
             self.on_change()
 

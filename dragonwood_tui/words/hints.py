@@ -1,48 +1,153 @@
-"""What the coach says during a game: a hint, the tutor's doubt, and the verdict on a practice answer."""
+"""What the coach says in a game: a hint, its view of a selected move, the tutor's doubt, and a verdict."""
 
-from ai.coach.facts import Hint, Rationale
-from dragonwood_tui.engine.actions import Action, Capture
+from collections.abc import Sequence
+
+from ai.coach import facts
+from ai.coach.facts import Comparison, Hint
+from dragonwood_tui.engine.actions import Action, Give
+from dragonwood_tui.engine.cards import spell_out
+from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import percent
-from dragonwood_tui.words.cards import the
-from dragonwood_tui.words.reasons import as_subject, case_against, case_for
-
-HOPELESS = 0.02
-CERTAIN = 0.99
-
-
-def describe_hint(view: View, hint: Hint) -> str:
-    """The move to make and why, in at most two sentences."""
-    return f"{case_for(view, hint.best)} {_second_sentence(view, hint)}".strip()
-
-
-def _second_sentence(view: View, hint: Hint) -> str:
-    if hint.chance < HOPELESS:
-        return "The game is all but lost." if hint.chance else "The game is lost, whatever you do."
-    if hint.runner_up_chance is not None and min(hint.chance, hint.runner_up_chance) > CERTAIN:
-        return "It hardly matters: you have all but won."
-    if hint.equal:
-        other_way = as_subject(view, hint.equal)
-        return f"It hardly matters: {other_way[0].lower()}{other_way[1:]} is as good."
-    return case_against(view, hint.tempting, hint.best) if hint.tempting else ""
+from dragonwood_tui.words.reasons import (
+    NO_SIMPLE_REASON,
+    Wording,
+    as_subject,
+    capitalised,
+    kind_name,
+    named,
+    recommend,
+    why_better,
+    wordings,
+)
 
 
-def objection(view: View, played: Action, better: Rationale) -> str:
-    """A sentence against a move, which can be read without knowing the better one."""
-    if isinstance(better.move, Capture) and not isinstance(played, Capture):
-        return f"Reloading passes up {percent(view.chance(better.move))} on {the(better.move.target)}."
-    return case_against(view, played, better)
+def describe_hint(view: View, hint: Hint, heard: Sequence[str] = ()) -> Wording:
+    """The move to make, and why. `heard` names the wordings of the latest hints, oldest first."""
+    reason = _freshest(_reasons(view, hint), heard)
+    return Wording(reason.name, f"{recommend(view, hint.move)} {reason.text}")
 
 
-def describe_doubt(view: View, played: Action, better: Rationale, cost: float) -> str:
+def describe_agreement(view: View, hint: Hint, heard: Sequence[str] = ()) -> Wording:
+    """What the coach says when the player has selected its own move."""
+    reason = _freshest(_reasons(view, hint), heard)
+    return Wording(reason.name, f"Good choice: it is the coach's move too. {reason.text}")
+
+
+def describe_near_miss() -> Wording:
+    """What the coach says of a selected move that is about as good as its own."""
+    return Wording("near_miss 0", "Good choice: it is about as good as the coach's own move.")
+
+
+def describe_objection(
+    view: View, comparison: Comparison, heard: Sequence[str] = (), *, slight: bool
+) -> Wording:
+    """What the coach says of a selected move that is worse than its own, though only a little if `slight`."""
+    better = as_subject(view, comparison.better, comparison.worse)
+    verdict = f"Not bad, but {better} is a little better." if slight else f"{capitalised(better)} is better."
+    no_reason = Wording("close 0", "It is close." if slight else NO_SIMPLE_REASON)
+    reason = _freshest(wordings(view, comparison) or [no_reason], heard)
+    return Wording(reason.name, f"{verdict} {reason.text}")
+
+
+def describe_doubt(view: View, comparison: Comparison, cost: float) -> str:
     """What the tutor says of a costly move. `cost` is in winning chance."""
-    return f"{objection(view, played, better)} It costs about {percent(cost)} of a win."
+    return f"This move costs about {percent(cost)} of a win. {why_better(view, comparison)}"
 
 
-def describe_verdict(view: View, played: Action, best: Rationale, *, good_enough: bool) -> str:
-    """What the coach says of an answer to a practice position."""
-    if played == best.move:
-        return f"Right. {case_for(view, best)}"
-    if good_enough:
-        return f"Good enough. The coach's pick: {case_for(view, best)}"
-    return f"Better: {case_for(view, best)} {case_against(view, played, best)}"
+def describe_right_answer(view: View, played: Action, comparison: Comparison | None) -> str:
+    """What the coach says when a practice answer is its own move, given its case against the tempting one."""
+    why = why_better(view, comparison) if comparison and comparison.reasons else ""
+    return f"Right. {recommend(view, played)} {why}".strip()
+
+
+def describe_other_answer(view: View, comparison: Comparison, *, good_enough: bool) -> str:
+    """What the coach says of any other answer in practice, which is the comparison's worse move."""
+    best = recommend(view, comparison.better)
+    return (
+        f"Good enough. The coach's pick: {best}"
+        if good_enough
+        else f"Better: {best} {why_better(view, comparison)}"
+    )
+
+
+def _freshest(choices: list[Wording], heard: Sequence[str]) -> Wording:
+    """The first wording that has not been heard lately, or else the one that was heard longest ago.
+
+    Among those not heard, another reason than the last hint's comes first.
+    """
+    last_heard = {name: place for place, name in enumerate(heard)}
+    last_subject = heard[-1].split()[0] if heard else ""
+    return min(
+        choices, key=lambda each: (last_heard.get(each.name, -1), each.name.split()[0] == last_subject)
+    )
+
+
+def _reasons(view: View, hint: Hint) -> list[Wording]:
+    """The ways to back a hint's move."""
+    if hint.settled:
+        return named("settled", ["It is the last turn, and no move can change who wins."])
+    if hint.comparison is None:
+        if isinstance(hint.move, Give):
+            return named("discard", _for_a_discard(view, hint.move))
+        return named("nothing", _with_no_attack(view))
+    other = as_subject(view, hint.comparison.worse, hint.move)
+    if (
+        hint.close
+        and isinstance(hint.move, Give)
+        and (group := facts.best_group(view.held, without=hint.move.card.bit))
+    ):
+        kept = f"{kind_name(group.kind)} {spell_out(group.cards)}"
+        return named(
+            "close_discard",
+            [
+                f"Your {kept} stays whole. It is close: {other} is about as good.",
+                f"You keep your {kept}. This one is close, and {other} would do too.",
+            ],
+        )
+    if hint.close:
+        return named(
+            "close",
+            [
+                f"It is close: {other} is about as good.",
+                f"This one is close, and {other} would be fine too.",
+                f"It is a close call between this and {other}.",
+            ],
+        )
+    return wordings(view, hint.comparison) or named(
+        "no_reason",
+        [
+            f"It wins more games than {other}, for no one simple reason.",
+            f"There is no one simple reason, but it does better than {other}.",
+        ],
+    )
+
+
+def _for_a_discard(view: View, move: Give) -> list[str]:
+    if count(view.held) == 1:
+        return ["It is your only card.", "You have no other card."]
+    if facts.is_last_turn(view):
+        return ["You have no turn left, so any card will do.", "Your cards are no more use to you."]
+    if group := facts.best_group(view.held, without=move.card.bit):
+        cards, kind = spell_out(group.cards), kind_name(group.kind)
+        return [
+            f"Your best group, the {kind} {cards}, stays whole.",
+            f"You do not need it for your {kind} {cards}.",
+        ]
+    return [
+        "It is close: no card is much easier to spare.",
+        "It is close, as the other cards are little better.",
+    ]
+
+
+def _with_no_attack(view: View) -> list[str]:
+    """Why to Reload when every card shows no chance."""
+    if not view.held:
+        return ["You have no cards to attack with.", "An attack needs cards, and you have none."]
+    if facts.is_last_turn(view):
+        return ["No attack would help on this last turn."]
+    return [
+        "Your cards cannot roll enough for anything here yet.",
+        "Each card rolls one die, and you need more dice for anything here.",
+        "Nothing is in reach until more of your cards go together.",
+    ]

@@ -3,10 +3,12 @@ import re
 import pytest
 
 from ai.coach.advice import judge
+from dragonwood_tui.api import Reload
 from dragonwood_tui.engine import packing
+from dragonwood_tui.engine.board import THUNDER
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.play.coaching import hint, second_thoughts, verdict
-from dragonwood_tui.play.commands import Do, Make
+from dragonwood_tui.play.commands import Aim, Do, Make, Pick
 from tests.ai.coach.helpers import won_game
 from tests.play.seating import Place, settled
 from tests.rigging import attack, played, rig, rigged
@@ -41,9 +43,9 @@ def test_a_hint_answers_every_kind_of_decision_repeats_and_is_never_a_mistake():
         view = record.game.view(record.game.actor)
         if view.decision not in kinds or len(record.moves) % 5 == 0:
             packed = packing.pack(view)
-            suggested, text = hint(packed)
+            suggested, text, *_ = hint(packed)
             assert read_move(view.board, suggested) in view.actions()
-            assert hint(packed) == (suggested, text)  # so asking again is no way to a second opinion
+            assert hint(packed)[:2] == (suggested, text)  # so asking again is no way to a second opinion
             assert judge(view, read_move(view.board, suggested)).regret == 0
             assert second_thoughts(packed, suggested) == "" and verdict(packed, suggested)[0]
         kinds.add(view.decision)
@@ -55,20 +57,86 @@ def test_a_hint_answers_every_kind_of_decision_repeats_and_is_never_a_mistake():
 def test_the_tutor_and_practice_say_what_is_wrong():
     game = won_game()
     packed = packing.pack(game.view(0))
-    assert re.match(r"Reloading passes up \S+ on the Blue Dragon\. ", second_thoughts(packed, "reload"))
-    good, text = verdict(packed, "reload")
-    assert not good and re.match(
-        r"Better: Stomp the Blue Dragon with .* for the win\. It is your last turn", text
+    assert re.match(
+        r"This move costs about \S+ of a win\. .* the Blue Dragon ", second_thoughts(packed, "reload")
     )
+    good, text = verdict(packed, "reload")
+    assert not good and re.match(r"Better: Stomp the Blue Dragon with .* for the win\. Ending the game", text)
     hopeless = write_move(game.board, attack(game, "Blue", "strike", "R5"))
-    assert "cannot succeed" in second_thoughts(packed, hopeless)
+    assert "cannot roll enough" in second_thoughts(packed, hopeless)
 
 
 @pytest.mark.usefixtures("modest_coach")
-def test_a_hint_says_when_the_game_is_lost_or_won():
-    game = rig("R5 G5", "R1", owns=["", "Orange Ogre Glob Python"])
+@pytest.mark.parametrize("owns", [["", "Orange Ogre Glob Python"], ["Orange Ogre Glob Python", ""]])
+def test_a_hint_says_when_the_game_is_lost_or_won(owns):
+    game = rig("R5 G5", "R1", owns=owns)
     game.board.turns_left = 1
-    assert hint(packing.pack(game.view(0)))[1].endswith("The game is lost, whatever you do.")
-    game = rig("R5 G5", "R1", owns=["Orange Ogre Glob Python", ""])
-    game.board.turns_left = 1
-    assert "It hardly matters" in hint(packing.pack(game.view(0)))[1]
+    assert hint(packing.pack(game.view(0))).text.endswith("no move can change who wins.")
+
+
+def tempted(account):
+    """Two cards have 97% on the Spiders, which are not worth them."""
+    landscape = "Boar Shadow Bats Spiders"
+    return Place(account, rigged("O4 G5", "R1", landscape=landscape, names=("Ann", "eager")))
+
+
+@in_loop
+async def test_a_hint_argues_against_the_best_chance_on_the_table(account):
+    assert await settled(tempted(account), Do.HINT) == (
+        "Hint: Reload. Cards are worth more than small prizes: "
+        "your 97% on the Spiders spends 2 cards on just 1 point."
+    )
+
+
+@in_loop
+async def test_with_a_move_selected_a_hint_judges_it_and_a_second_selects_the_coachs(account):
+    ann = tempted(account)
+    said = await settled(ann, Aim(2), Do.HINT)
+    assert said.startswith("Hint: Reloading is better.") and "86% on the Bats" in said
+    assert said.endswith("h again selects it.") and ann.scene.selection.target.short == "Bats"
+    said = await settled(ann, Do.HINT)
+    assert said.startswith("Hint: Reload. ") and "Bats" in said and ann.scene.selection.action == Reload()
+    assert await settled(ann, Do.HINT) == said
+
+
+@in_loop
+async def test_a_hint_approves_of_the_coachs_own_move(account):
+    ann = Place(account, rigged("R5 G5 B5 P5", "R1 G1 B2 P3 O7 O8", landscape="Ogre", names=("Ann", "eager")))
+    said = await settled(ann, Aim(0), Do.HINT)
+    assert said.startswith("Hint: Good choice: it is the coach's move too.") and "again" not in said
+
+
+@in_loop
+async def test_a_hint_judges_a_discard_only_once_the_player_has_picked_it(account):
+    def owing():
+        record = rigged("R5 G5 B5 P11", "R1", names=("Ann", "eager"))
+        record.game.board.decision = THUNDER
+        return Place(account, record)
+
+    assert (await settled(owing(), Do.HINT)).startswith("Hint: Discard P11. ")
+    said = await settled(owing(), Pick(0), Do.HINT)
+    assert "iscarding P11 is" in said and "R5 G5 B5" in said
+
+
+@in_loop
+async def test_a_hint_is_about_the_move_that_is_selected_when_it_arrives(account):
+    ann = tempted(account)
+    offload = account.offload
+
+    async def change_of_mind(*arguments):
+        account.offload = offload
+        ann.do(Aim(3), Do.HINT)
+        return await offload(*arguments)
+
+    account.offload = change_of_mind
+    assert "97% on the Spiders" in await settled(ann, Aim(2), Do.HINT)
+
+
+@in_loop
+async def test_the_next_turns_hint_is_worded_another_way(account):
+    ann = Place(account, rigged("O4 G5", "R1", landscape="Spiders", deck="P12 R9", names=("Ann", "eager")))
+    first = await settled(ann, Do.HINT)
+    ann.do(Do.RELOAD)
+    ann.table.act(1, ann.table.asked, Reload())
+    second = await settled(ann, Do.HINT)
+    assert "Spiders" in first and "Spiders" in second and first != second

@@ -6,8 +6,7 @@ from collections import Counter
 import pytest
 
 from ai.coach import aiming
-from ai.coach.plans import rationale_for
-from dragonwood_tui.api import Reload
+from ai.coach.plans import plans_for
 from dragonwood_tui.engine.board import THUNDER, TURN
 from dragonwood_tui.engine.cards import SPELL
 from dragonwood_tui.play.commands import Aim, Pick
@@ -60,7 +59,7 @@ def test_the_aim_hints_and_the_discards_warning_have_the_engines_best_chance(var
                 assert aimed == best or aiming.GOOD_ENOUGH <= aimed < best
                 assert view.chance(selection.counts()[-1]) == by_the_engine(view, target, selection.kind)
                 checked["aim"] += 1
-        if plan := rationale_for(view, Reload()).plan:
+        for plan in plans_for(view, view.held):
             assert plan.odds == by_the_engine(view, plan.target, plan.kind)
             checked["hint"] += 1
     assert min(checked[what] for what in ("discard", "aim", "hint")) > 3
