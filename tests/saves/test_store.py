@@ -218,7 +218,7 @@ def test_a_bot_seated_by_its_file_runs_again_only_if_the_command_line_names_it(c
 def test_format_2_opens_whole():
     record = load(FIXTURES / "save-2.toml")
     old, new = tomllib.loads((FIXTURES / "save-2.toml").read_text("utf-8")), tomllib.loads(dumps(record))
-    assert old | {"checksum": 0} == new | {"checksum": 0}
+    assert old | {"checksum": 0, "format": 3} == new | {"checksum": 0}
     assert (record.terms.clock, record.terms.series, record.seats[2].left) == (60, (1, 0, 2, 0), True)
     assert record.hinted_moves == {8} and record.stand_in_moves
     shutil.copy(FIXTURES / "profile-2.toml", ".profile")
