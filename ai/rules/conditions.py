@@ -20,7 +20,7 @@ from dragonwood_tui.support.text import fold, quoted, suggest
 
 MAX_LENGTH = 500
 MAX_DEPTH = 20
-MAX_NUMBER = 1e6
+MAX_NUMBER = 1_000_000
 
 Param = bool | int | float | str
 Params = Mapping[str, Param]
@@ -153,7 +153,7 @@ class _Builder:
         value = constant(node, self.params)
         if isinstance(value, int | float):
             if abs(value) > MAX_NUMBER:
-                raise BadInput(f"{_shown(node)} is too large. Numbers go up to {MAX_NUMBER:,.0f}.")
+                raise BadInput(f"{_shown(node)} is too large. Numbers go up to {MAX_NUMBER:,}.")
             return Number(float(value))
         if self._is_name(node):
             raise BadInput(

@@ -27,7 +27,7 @@ MAX_PARAMS = 50
 _EXAMPLE = '{ never = "chance < 0.75" }'
 _PARAM_KINDS: dict[type, Any] = {
     bool: bool,
-    int: Annotated[int, Meta(ge=-int(MAX_NUMBER), le=int(MAX_NUMBER))],
+    int: Annotated[int, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)],
     float: Annotated[float, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)],
     str: Annotated[str, Meta(max_length=MAX_NAME)],
 }
@@ -60,7 +60,7 @@ class Rule:
         by = params.get(fold(self.by), self.by) if isinstance(self.by, str) else self.by
         if isinstance(by, bool | str) or not abs(by) <= MAX_NUMBER:
             raise BadInput(
-                f"'by' is {quoted(by)}. Give it a number up to {MAX_NUMBER:,.0f}, or a param that holds one."
+                f"'by' is {quoted(by)}. Give it a number up to {MAX_NUMBER:,}, or a param that holds one."
             )
         return float(by)
 
@@ -144,3 +144,8 @@ def params_in_use(rules: Sequence[Rule], params: Params) -> dict[str, Param]:
     """Return the params that some rule names."""
     named = {name for rule in rules for name in rule.names()}
     return {name: value for name, value in params.items() if name in named}
+
+
+def holds_a_chance(name: str, rules: Sequence[Rule], params: Params) -> bool:
+    """Whether a rule compares this numeric param with a chance, so that it must stay from 0 to 1."""
+    return any(rule_error(rule, {**params, name: 2.0}) for rule in rules if name in rule.names())

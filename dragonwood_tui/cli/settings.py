@@ -1,5 +1,6 @@
 """`dragonwood bots` and `dragonwood config`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,34 +15,80 @@ if TYPE_CHECKING:
     from dragonwood_tui.config.settings import Config
 
 
-@click.command(epilog=examples("dragonwood bots", "dragonwood bots cautious"))
+@click.command(
+    epilog=examples(
+        "dragonwood bots", "dragonwood bots cautious", "dragonwood bots --examples > strategies.toml"
+    )
+)
 @click.argument("name", required=False, shell_complete=options.complete_bot)
-@click.option("--weights", is_flag=True, help="Say what each weight means.")
+@click.option("--examples", "show_examples", is_flag=True, help="Print a config of example strategies.")
+@click.option("--facts", is_flag=True, help="Say what a rule can do, and what it can ask.")
+@click.option("--weights", is_flag=True, help="Say what each weight means, and its useful range.")
 @click.option("--forget", metavar="NAME", help="Remove a bot that the editor or `tune --keep` kept.")
 @options.config
-def bots(*, name: str | None, weights: bool, forget: str | None, config: Path | None) -> None:
+def bots(
+    *,
+    name: str | None,
+    show_examples: bool,
+    facts: bool,
+    weights: bool,
+    forget: str | None,
+    config: Path | None,
+) -> None:
     """List the bots, or print one's settings as TOML."""
-    from rich.table import Table as TextTable
-    from rich.text import Text
-
-    from ai.players.weights import WEIGHTS
+    from ai.rules import example_config
     from dragonwood_tui.cli import output
     from dragonwood_tui.config import naming
+    from dragonwood_tui.config.printing import bot_as_toml
 
-    settings = options.settings(config)
-    if forget:
-        settings.forget(forget)
-        return
-    if name is not None and not weights:
+    # These three read no config, so that they can help to mend a broken one.
+    if show_examples:
+        output.show_file(example_config())
+    elif facts:
+        _show_facts()
+    elif weights:
+        _show_weights()
+    elif forget:
+        options.settings(config).forget(forget)
+    elif name is None:
+        settings = options.settings(config)
+        _show_rows((spec.name, _about(spec, settings)) for spec in settings.bots.values())
+    else:
+        settings = options.settings(config)
         spec = naming.named(name, settings.bots)
         if spec.code and spec.code.file and not spec.code.class_name:
             spec = settings.bot(name)  # only loading the file tells which class it is
-        output.show_toml({"bots": {spec.name: spec.table()}})
-        return
-    lines = WEIGHTS if weights else {spec.name: _about(spec, settings) for spec in settings.bots.values()}
+        output.show_file(bot_as_toml(spec, settings.table_of(spec)))
+
+
+def _show_facts() -> None:
+    from ai.rules.facts import FACTS
+    from ai.rules.rule import KINDS
+
+    click.echo('A rule is written like { never = "creature and chance < 0.75" }.')
+    _show_rows(KINDS.items())
+    for about in ("attempt", "position"):
+        click.echo(f"\nFacts about the {about}:")
+        _show_rows((name, fact.meaning) for name, fact in FACTS.items() if fact.about == about)
+
+
+def _show_weights() -> None:
+    from ai.players.ranges import RANGES
+    from ai.players.weights import WEIGHTS
+
+    _show_rows((name, "{:g} to {:g}".format(*RANGES[name]), meaning) for name, meaning in WEIGHTS.items())
+
+
+def _show_rows(rows: Iterable[tuple[str, ...]]) -> None:
+    """Print rows in columns, with the first in bold."""
+    from rich.table import Table as TextTable
+    from rich.text import Text
+
+    from dragonwood_tui.cli import output
+
     table = TextTable.grid(padding=(0, 2))
-    for key, about in lines.items():
-        table.add_row(Text(key, "bold"), Text(printable(about)))
+    for name, *cells in rows:
+        table.add_row(Text(name, "bold"), *(Text(printable(cell)) for cell in cells))
     output.show(table)
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @click.command(
     epilog=options.examples(
         "dragonwood tournament tune cautious --generations 20 --keep",
+        "dragonwood tournament tune reckless --only card,reload,patience",
         "dragonwood tournament tune tuned --players 4 --opponents tuned,eager --budget 2000000",
     )
 )
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 @click.option(
     "--opponents", metavar="A,B,C", help="Each fills the other seats.  [default: BOT,eager,threshold]"
 )
+@click.option("--only", metavar="NAMES", help="Fit just these weights or params, and keep the rest.")
 @running.players
 @click.option("--generations", type=click.IntRange(1), metavar="N", help="Of 24 candidates.  [default: 30]")
 @click.option("--games", type=click.IntRange(1), metavar="N", help="A candidate an opponent.  [default: 400]")
@@ -53,6 +55,9 @@ def tune(bot: str, config: Path | None, **flags: Any) -> None:
     conditions, subject = planning.conditions(settings), settings.bot(bot)
     rivals = [settings.bot(name) for name in options.names_in(flags["opponents"] or "")]
     rivals = rivals or [subject, settings.bot("eager"), settings.bot("threshold")]
+    only = tuple(options.names_in(flags["only"] or ""))
+    if flags["only"] is not None and not only:
+        raise BadInput("--only names nothing. List weights or params, as in --only risk,wound.")
     tuner = Tuner(
         TuningOptions.of(
             subject,
@@ -62,6 +67,7 @@ def tune(bot: str, config: Path | None, **flags: Any) -> None:
             generations=flags["generations"],
             games=flags["games"],
             budget=flags["budget"],
+            only=only,
         )
     )
     name = _name_for(subject, settings, flags)
@@ -76,18 +82,17 @@ def tune(bot: str, config: Path | None, **flags: Any) -> None:
             if tuner.generation:
                 generations = plural(tuner.generation, "generation")
                 output.note(f"Interrupted. This is the best so far, after {generations}, unchecked.")
-                _print_and_keep(tuner.best, name, settings, keep=flags["keep"])
+                _print_and_keep(tuner, name, settings, keep=flags["keep"])
             else:
                 output.note("Interrupted before the first generation was over.")
             raise
         except Problem:
             if tuner.generation:  # not on stdout, where a failed command's output may be added to a config
-                changes = ":".join(
-                    f"{key}={value}" for key, value in tunable_values(tuner.best, conditions.players).items()
-                )
+                values = tunable_values(tuner.best, conditions.players, only)
+                changes = ":".join(f"{key}={value}" for key, value in values.items())
                 output.note(f"The best so far, unchecked, was {bot}:{changes}")
             raise
-        _print_and_keep(tuner.best, name, settings, keep=flags["keep"])
+        _print_and_keep(tuner, name, settings, keep=flags["keep"])
 
 
 def _search(tuner: "Tuner", trials: "Trials") -> None:
@@ -138,16 +143,17 @@ def _name_for(bot: "BotSpec", config: "Config", flags: running.Flags) -> str:
     return name
 
 
-def _print_and_keep(best: "BotSpec", name: str, config: "Config", *, keep: bool) -> None:
+def _print_and_keep(tuner: "Tuner", name: str, config: "Config", *, keep: bool) -> None:
     """Print the tuned bot as a table for the config, and keep it if asked to."""
     from dragonwood_tui.cli import output
+    from dragonwood_tui.config.printing import bot_as_toml
 
-    best = replace(best, about="")
+    best = replace(tuner.best, name=name, about="", base=tuner.options.bot)
     code = best.code
     if code and code.file and config.path and Path(code.folder) != config.path.parent.absolute():
         # The config would look for the file in its own folder, so give the whole path.
         best = replace(best, code=replace(code, file=str(code.path)))
-    output.show_toml({"bots": {name: best.table()}})
+    output.show_file(bot_as_toml(best, config.table_of(best)))
     if keep:
         config.keep(name, best)
         output.note(f"Kept as {quoted(name)}, which every command now knows.")

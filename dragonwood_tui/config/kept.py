@@ -56,6 +56,6 @@ def change_kept(path: Path, name: str, spec: BotSpec | None) -> None:
 
 
 def _check_weights(spec: BotSpec) -> None:
-    """Refuse a user's own class or command, since only bots made of weights are kept."""
+    """Refuse a user's own class or command, since only bots of weights and rules are kept."""
     if spec.code:
         raise BadInput(f"{quoted(spec.name)} has a class or a command, so it belongs in your config.")

@@ -127,9 +127,18 @@ class Config:
         bots = {own: spec for own, spec in self.bots.items() if fold(own) != fold(name)}
         return replace(self, bots=bots, kept=self.kept.intersection(bots))
 
+    def table_of(self, spec: BotSpec) -> Toml:
+        """Return a bot's whole table, in a form that means the same bot when it is put into this config."""
+        if spec.weights and spec.name != "tuned" and self.bots["tuned"].rules:
+            return spec.table() | {
+                "extends": "hard"
+            }  # which is the built-in `tuned`, with no rules to inherit
+        return spec.table()
+
     def tables(self, ui: UiSettings) -> Toml:
         """Return the settings in force, with these display settings, as the tables of a config file."""
-        own = {name: spec.table() for name, spec in self.bots.items() if spec != specs.built_in().get(name)}
+        built_in = specs.built_in()
+        own = {name: self.table_of(spec) for name, spec in self.bots.items() if spec != built_in.get(name)}
         keys = {command: keys if keys[1:] else keys[0] for command, keys in self.keys.items()}
         tables: Toml = msgspec.to_builtins(_File(self.game, ui, keys, self.tournament, own))
         return {name: table for name, table in tables.items() if table}

@@ -9,9 +9,10 @@ from rich.table import Table as TextTable
 from rich.text import Text
 
 from ai import specs
+from ai.rules.rule import holds_a_chance
 from ai.specs import BotSpec
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.text import listed, plural, printable
+from dragonwood_tui.support.text import fold, listed, plural, printable
 from tournaments.experiments.trials import Trials, WinRate, win_rate
 
 GAMES = 2000  # for each value and rival, unless the user gives another number
@@ -45,6 +46,8 @@ def versions(bot: BotSpec, weight: str, low: float, high: float, steps: int) -> 
 def _is_whole_number(bot: BotSpec, weight: str) -> bool:
     if bot.code:
         return type((bot.code.defaults | bot.code.params).get(weight)) is int
+    if (name := fold(weight)) in bot.params:
+        return type(bot.params[name]) is int and not holds_a_chance(name, bot.rules, bot.params)
     return weight.lower() == "playouts"
 
 

@@ -1,15 +1,19 @@
-"""Fits a bot's weights, or the params of a user's bot, with CMA-ES."""
+"""Fits a bot's weights and params with CMA-ES."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import fsum, log
 from typing import NamedTuple
 
 from ai import specs
 from ai.players.weights import WEIGHTS
+from ai.rules.conditions import MAX_NUMBER
+from ai.rules.rule import holds_a_chance, params_in_use
 from ai.specs import MAX_WEIGHT, BotSpec
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput, Problem, import_extra
+from dragonwood_tui.support.schema import Toml, pick
 from dragonwood_tui.support.text import quoted
 from tournaments.experiments.trials import Trials, WinRate, win_rate
 from tournaments.playing.tally import Tally
@@ -26,18 +30,36 @@ _LEAST_GENERATIONS = 10  # that a budget should allow, unless the user sets a ca
 _FITNESS_PER_POINT = 0.08  # of mean lead, which is a steadier signal than wins alone
 
 
-def tunable_values(bot: BotSpec, players: int) -> dict[str, float]:
-    """The values that tuning may change, as they are now.
+def tunable_values(bot: BotSpec, players: int, only: Sequence[str] = ()) -> dict[str, float]:
+    """The values that tuning may change, as they are now, or of those just the ones that `only` names.
 
-    They are a bot's weights. For a user's bot they are the numbers among its params, or if it was given
-    none, its class's defaults.
+    They are a bot's weights, and the numbers among the params that its rules use. For a user's bot they are
+    the numbers among its params, or if it was given none, its class's defaults.
     """
     if bot.code:
-        given = {name: value for name, value in bot.code.params.items() if type(value) in (int, float)}
-        return given or {
-            name: value for name, value in bot.code.defaults.items() if name not in bot.code.params
+        given = _numbers(bot.code.params)
+        defaults = {name: value for name, value in bot.code.defaults.items() if name not in bot.code.params}
+        usual, possible = given or defaults, defaults | given
+    elif bot.weights:
+        params = _numbers(params_in_use(bot.rules, bot.params))
+        params |= {
+            name: float(params[name]) for name in params if holds_a_chance(name, bot.rules, bot.params)
         }
-    return {name: bot.weights[players][name] for name in TUNED} if bot.weights else {}
+        weights = {name: value for name, value in bot.weights[players].items() if name not in bot.params}
+        usual = {name: weights[name] for name in TUNED if name in weights} | params
+        possible = usual | {name: weights[name] for name in weights if name != "blunder"}
+    else:
+        return {}
+    if not (only and possible):
+        return usual
+    names = [
+        name if name in possible else pick(name, possible, "weight or param to tune called") for name in only
+    ]
+    return {name: possible[name] for name in names}
+
+
+def _numbers(params: Toml) -> dict[str, float]:
+    return {name: value for name, value in params.items() if type(value) in (int, float)}
 
 
 @dataclass(frozen=True)
@@ -51,6 +73,7 @@ class TuningOptions:
     deals: int  # for each candidate against each opponent
     check_deals: int
     step: float  # how far the search first looks, as a share of each value
+    only: tuple[str, ...] = ()  # the weights and params to fit; all of them if empty
 
     @classmethod
     def of(
@@ -63,6 +86,7 @@ class TuningOptions:
         generations: int | None = None,
         games: int | None = None,
         budget: int | None = None,
+        only: tuple[str, ...] = (),
     ) -> "TuningOptions":
         """Work out the length of a tuning from whichever of the last three the user gave.
 
@@ -70,9 +94,8 @@ class TuningOptions:
         """
         deals = conditions.deals_for(games or GAMES)
         if not budget:
-            return cls(
-                bot, opponents, conditions, generations or GENERATIONS, deals, CHECK_SHARE * deals, step
-            )
+            generations = generations or GENERATIONS
+            return cls(bot, opponents, conditions, generations, deals, CHECK_SHARE * deals, step, only)
         if generations:
             raise BadInput("--budget and --generations both set the length. Give one.")
         games_per_deal = len(opponents) * conditions.players  # when one bot plays it against every opponent
@@ -85,10 +108,10 @@ class TuningOptions:
         deals = max(1, min(deals, affordable // wanted))
         generations = max(1, (affordable - full_check * deals) // (_BOTS_PER_GENERATION * deals))
         check_deals = (affordable - generations * _BOTS_PER_GENERATION * deals) // _BOTS_IN_CHECK
-        return cls(bot, opponents, conditions, generations, deals, check_deals, step)
+        return cls(bot, opponents, conditions, generations, deals, check_deals, step, only)
 
     def __post_init__(self) -> None:
-        if not tunable_values(self.bot, self.conditions.players):
+        if not tunable_values(self.bot, self.conditions.players, self.only):
             advice = (
                 "Give it params that are numbers."
                 if self.bot.code
@@ -125,7 +148,9 @@ class Tuner:
         self.options = options
         self.best = options.bot
         self.generation = 0
-        self.start = tunable_values(options.bot, options.conditions.players)
+        self.start = tunable_values(options.bot, options.conditions.players, options.only)
+        rules, params = options.bot.rules, options.bot.params
+        self.chances = [name for name in self.start if name in params and holds_a_chance(name, rules, params)]
         chance = random.Random(options.conditions.seed)
         cma, numpy = import_extra("cma", "tune"), import_extra("numpy", "tune")
         cma_options = {
@@ -146,7 +171,12 @@ class Tuner:
         }
         if bot.code:
             return specs.altered(bot, bot.name, moved)
-        return replace(bot, weights={**bot.weights, players: bot.weights[players] | moved})
+        moved |= {name: max(0.0, min(1.0, moved[name])) for name in self.chances}
+        params = {
+            name: max(-MAX_NUMBER, min(MAX_NUMBER, moved.pop(name))) for name in bot.params if name in moved
+        }
+        weights = {**bot.weights, players: bot.weights[players] | moved}
+        return replace(bot, weights=weights, params=bot.params | params)
 
     def advance(self, trials: Trials) -> list[tuple[str, float]]:
         """Run one generation, and return the best bot's win rate against each opponent, as it was given."""
