@@ -24,7 +24,7 @@ from dragonwood_tui.engine.view import View
 
 # Without a real reason, the lead falls by this share of itself, and by at least this much winning chance.
 LEAST_SHARE, LEAST_FALL = 1 / 4, 0.003
-_EARLY, _LATE = 36, 24  # turns to go, of all the players
+_LATE = 14  # turns that the seat has left, at most
 _LAST_DRAWS = 10
 _FEW_CARDS, _BIG_HAND = 3, 5
 _LIKELY_THREAT = 0.4
@@ -85,7 +85,7 @@ class _Pair:
     def __init__(self, view: View, better: Action, worse: Action) -> None:
         self.view, self.better, self.worse = view, better, worse
         self.good, self.bad = prospect(view, better), prospect(view, worse)
-        self.turns = turns_to_go(view.board)
+        self.late = turns_to_go(view.board) / len(view.players) <= _LATE
         self.ending = view.board.deck_pass >= view.board.rules.passes and view.board.deck_left <= _LAST_DRAWS
 
     def trials(self) -> Iterator[Trial]:
@@ -113,7 +113,7 @@ class _Pair:
         view, target, worse = self.view, attack.target, self.worse
         other = worse.target if isinstance(worse, Capture) else None
         if not target.creature:
-            if _lasts(target) and self.turns >= _EARLY and not (other and _lasts(other)):
+            if _lasts(target) and view.deck_pass == 1 and not self.late and not (other and _lasts(other)):
                 yield Topic.EARLY_ENHANCEMENT, self._lead_in(what_if.later(view))
             if not other or other.creature or (_lasts(target) and other.one_use):
                 yield Topic.ENHANCEMENT, lead(what_if.with_prize(view, attack, 0, creature=False), self.bad)
@@ -177,7 +177,7 @@ class _Pair:
         view, better, target, cards = self.view, self.better, attack.target, count(attack.mask)
         if attack.boosts & ~(better.boosts if isinstance(better, Capture) else 0):
             yield Topic.USES_BOOST, lead(self.good, what_if.with_boosts_kept(view, attack))
-        if _lasts(target) and self.turns <= _LATE and facts.differ(better, attack):
+        if _lasts(target) and self.late and facts.differ(better, attack):
             yield Topic.LATE_ENHANCEMENT, self._lead_in(what_if.earlier(view))
         if better == RELOAD and _is_dear(attack):
             yield (
@@ -215,7 +215,7 @@ class _Pair:
         if isinstance(worse, Capture) and target.name == worse.target.name:
             return better == RELOAD and plan.odds == self.bad.odds < _HIGH_ODDS and count(plan.cards) > 1
         if isinstance(worse, Capture) and facts.differ(better, worse):
-            lasting = _lasts(target) and self.turns > _LATE
+            lasting = _lasts(target) and not self.late
             if not (target.points > max(1, worse.target.points) or (lasting and worse.target.points <= 1)):
                 return False
         return count(plan.cards) > 1 and best_odds(self.view, other_hand, target)[1] < plan.odds

@@ -134,10 +134,12 @@ def _for_a_discard(view: View, move: Give) -> list[str]:
             f"Your best group, the {kind} {cards}, stays whole.",
             f"You do not need it for your {kind} {cards}.",
         ]
-    return [
-        "It is close: no card is much easier to spare.",
-        "It is close, as the other cards are little better.",
-    ]
+    if facts.best_group(view.held) is None:
+        return [
+            "None of your cards go together yet, so it is close.",
+            "It is close: you have no group to protect.",
+        ]
+    return ["It shrinks a group, but you would miss it least.", "Of all your cards, you would miss it least."]
 
 
 def _with_no_attack(view: View) -> list[str]:

@@ -22,6 +22,7 @@ EARLY_ENHANCEMENTS = "Early enhancements pay all game"
 CREATURE_RACE = "The creature race"
 END_WHEN_AHEAD = "Ending the game is only good when you are ahead"
 NO_SIMPLE_REASON = "No one simple reason decides it."
+_EVEN = 0.5  # odds
 _SMALL_HAND = 4
 _CLEARLY_SAFER = 0.05
 _POWERS = {"reroll": "a re-roll", "extra die": "a one-use extra die", "wild": "a one-use wild card"}
@@ -216,11 +217,11 @@ def _about_the_deck(view: View, topic: Topic) -> list[str]:
 
 def _for_a_target(view: View, topic: Topic, attack: Capture, worse: Action) -> list[str]:
     target = the(attack.target)
-    other = (
-        f"{_prize(view, worse.target)} from {the(worse.target)}"
-        if isinstance(worse, Capture)
-        else "a new card"
-    )
+    other = "a new card"
+    if isinstance(worse, Capture):
+        other = f"{_prize(view, worse.target)} from {the(worse.target)}"
+        if view.chance(worse) < _EVEN:
+            other = f"a long shot at {the(worse.target)}"
     match topic:
         case Topic.WINS:
             return [
@@ -327,8 +328,8 @@ def _against_an_attack(view: View, topic: Topic, attack: Capture, comparison: Co
             left = count(view.held & ~attack.mask)
             leaves = f"only {plural(left, 'card')}" if left else "no cards"
             return [
-                f"Taking {target} now would leave you {leaves} for whatever comes next.",
-                f"After {target} you would have {leaves}. Bigger prizes need a bigger hand.",
+                f"Your {chance} on {target} would leave you {leaves} for whatever comes next.",
+                f"Spending {cards} on {target} leaves you {leaves}. Bigger prizes need a bigger hand.",
                 f"Your hand is small, so building it up matters more than {prize} from {target}.",
             ][: 3 if count(view.held) <= _SMALL_HAND else 2]
         case Topic.ROOM:
@@ -336,6 +337,11 @@ def _against_an_attack(view: View, topic: Topic, attack: Capture, comparison: Co
             return [
                 f"You have room for {room}. Drawing before you try {target} leaves more for the next catch.",
                 f"Your hand is not full yet, and a new card may make a bigger group before you try {target}.",
+            ]
+        case Topic.RISK if view.chance(attack) > _EVEN:
+            return [
+                f"Even {chance} on {target} often misses, and a miss costs a card.",
+                f"Your {chance} on {target} is still a gamble, and a miss wastes a turn and a card.",
             ]
         case Topic.RISK:
             return [
@@ -352,7 +358,7 @@ def _against_an_attack(view: View, topic: Topic, attack: Capture, comparison: Co
         case Topic.LATE_ENHANCEMENT:
             return [
                 f"{EARLY_ENHANCEMENTS}, but it is too late for {target} to repay {cards}.",
-                f"{capitalised(target)} scores nothing, and few turns are left to use it.",
+                f"{capitalised(target)} scores nothing, and not many turns are left to use it.",
             ]
     return []
 
