@@ -89,7 +89,7 @@ display: Callable[[Any], Any] = together(
         help="How fast the bots play.",
     ),
     click.option("--theme", type=click.Choice(["dark", "light"], case_sensitive=False), help="The colours."),
-    click.option("--animation/--no-animation", default=None, help="Whether the dice tumble."),
+    click.option("--animation/--no-animation", default=None, help="Animate rolls, events and dragons."),
     ascii_only,
     click.option("--plain", is_flag=True, default=None, help="Play line by line, with no escape codes."),
 )

@@ -37,7 +37,7 @@ _SWITCH: dict[object, str] = {False: "off", True: "on"}
 OFFERED = {
     "theme": Setting("Theme", "", {"dark": "dark", "light": "light"}),
     "speed": Setting("Bot speed", "how long a bot waits before it moves", {speed: speed for speed in SPEEDS}),
-    "animation": Setting("Animation", "dice tumble before they settle", _SWITCH),
+    "animation": Setting("Animation", "rolls, dragons and chatter", _SWITCH),
     "sort": Setting("Sort hand", "", {"number": "number", "colour": "colour"}),
     "tutor": Setting("Tutor", "asks before you make a costly move", _SWITCH),
     "art": Setting("Pictures", "colour pictures, where the terminal can show them", _SWITCH),

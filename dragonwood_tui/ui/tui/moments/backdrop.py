@@ -26,7 +26,9 @@ class Backdrop:
         prompt = table.prompt_area
         self.area = Region(prompt.x, 1, prompt.width, max(0, prompt.y - 1))
         top = max((area.bottom for area in self.slots.values()), default=self.area.y)
-        self.below_landscape = Region(prompt.x, top, prompt.width, max(0, prompt.y - top))
+        parts = Region.from_union([*self.slots.values(), *self.seats.values()] or [self.area])
+        # Only as wide as the table itself, without any log beside it.
+        self.below_landscape = Region(parts.x, top, parts.width, max(0, prompt.y - top))
         if earlier and earlier.fills(table):
             self.slots = earlier.slots | self.slots
 
