@@ -56,7 +56,7 @@ class Animator:
         if isinstance(self.frame, Rolling):
             scene.marked = self.frame.roll.action.target
         if self.news_is_due:
-            scene.moment = None
+            scene.news = None
 
     def update(self, *, visible: bool = True) -> None:
         """Move on to what is due now. Call it after each change at the table, and at `seconds_to_next`."""

@@ -42,7 +42,7 @@ def build_scene(table: Table, snapshot: TableSnapshot, account: Account, lesson:
         characters=snapshot.characters,
         open_hands=snapshot.open_hands,
         rolls=narration.recent_rolls(snapshot.events, snapshot.log, view.seat),
-        moment=narration.dragon_taken(snapshot.events, snapshot.log, len(snapshot.names)),
+        news=narration.biggest_news(snapshot.events, snapshot.log, len(snapshot.names)),
         marked=selection.looking_at if selection else None,
         fresh=snapshot.fresh,
         selection=selection,

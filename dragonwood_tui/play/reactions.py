@@ -20,6 +20,7 @@ _ABOUT_DRAGONS = (Occasion.DRAGON_APPEARS, Occasion.OWN_DRAGON, Occasion.RIVALS_
 class Reaction:
     """What a character says."""
 
+    seat: int  # the speaker's, or that of the player who drew the Ladybug
     name: str  # as the table shows it
     character: Character
     text: str
@@ -56,14 +57,14 @@ class Reactions:
             return None
         seat = self._chance.choice(speakers)
         line = self._freshest(lines_for(cast[seat], occasion))
-        return Reaction(shown_names(record)[seat], cast[seat], line, turn)
+        return Reaction(seat, shown_names(record)[seat], cast[seat], line, turn)
 
     def _ladybugs(self, events: Sequence[Event], record: Record) -> Reaction | None:
         finders = [event.seat for event in events if isinstance(event, Drew) and event.ladybugs]
         if not finders:
             return None
         line = self._freshest(ladybug_lines(shown_names(record)[finders[-1]]))
-        return Reaction(LADYBUG.name, LADYBUG, line, record.game.board.turn)
+        return Reaction(finders[-1], LADYBUG.name, LADYBUG, line, record.game.board.turn)
 
     def _freshest(self, lines: Sequence[str]) -> str:
         """One of the lines that have not been shown, or else the one that was shown longest ago."""

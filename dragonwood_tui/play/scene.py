@@ -60,7 +60,7 @@ class Scene:
     characters: dict[int, Character] = field(default_factory=dict)  # by seat
     open_hands: dict[int, int] = field(default_factory=dict)  # other people's cards, by seat
     rolls: list[Attacked] = field(default_factory=list)
-    moment: News | None = None  # stays on the table for a round
+    news: News | None = None  # stays on the table for a round
     offer: str = ""  # another player's request, such as for a rematch
     marked: ForestCard | None = None  # the Landscape card to highlight
     fresh: tuple[Card, ...] = ()  # just drawn

@@ -216,7 +216,7 @@ def recent_rolls(events: Sequence[ev.Event], lines: Sequence[Line], seat: int) -
     return [event for place in places if isinstance(event := events[place], ev.Attacked)]
 
 
-def dragon_taken(events: Sequence[ev.Event], lines: Sequence[Line], turns: int) -> News | None:
+def biggest_news(events: Sequence[ev.Event], lines: Sequence[Line], turns: int) -> News | None:
     """The biggest news of this many turns: a dragon's capture, or else an arrival, or else an event."""
     starts = [line.event for line in lines if line.mover is not None][-turns:]
     latest_first = reversed(news_in(events[starts[0] :] if starts else []))

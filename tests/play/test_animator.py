@@ -51,7 +51,7 @@ def test_each_piece_of_news_gets_its_card_in_order_and_then_stays_on_the_table(a
     ]
     scene = animator.controller.scene()
     animator.adjust_scene(scene)
-    assert scene.moment == cards[0]
+    assert scene.news == cards[0]
 
 
 @pytest.mark.parametrize("speed", ["slow", "normal", "fast"])
@@ -69,7 +69,7 @@ def test_without_moments_the_news_is_on_the_table_at_once(account, speed, animat
     stomp(table, "Bear")
     animator.update()
     assert animator.seconds_to_next is None
-    assert animator.controller.scene().moment.headline([]) == "The Orange Dragon appeared!"
+    assert animator.controller.scene().news.headline([]) == "The Orange Dragon appeared!"
 
 
 def test_a_roll_that_comes_during_a_card_waits_for_that_card_alone_and_holds_nothing_back(account):

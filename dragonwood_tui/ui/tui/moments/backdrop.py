@@ -17,10 +17,10 @@ _TEXT_ART_SIZE = Size(14, 4)
 class Backdrop:
     """A painted table. Moments may cover its `area`, from the header down to the prompt, and no more."""
 
-    def __init__(self, table: Grid, *, pictures: bool, earlier: "Backdrop | None" = None) -> None:
+    def __init__(self, table: Grid, earlier: "Backdrop | None" = None) -> None:
         """`earlier` is the backdrop before this one. It knows where a place is that has since emptied."""
         self.table = table
-        self.pictures = pictures  # whether the terminal shows pixel art
+        self.pictures = table.pictures  # whether the terminal shows pixel art
         self.seats = table.seat_areas
         self.slots = {target.place: area for area, target in table.zones if isinstance(target, Aim)}
         prompt = table.prompt_area

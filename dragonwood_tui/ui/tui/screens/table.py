@@ -15,7 +15,6 @@ from dragonwood_tui.play.commands import Aim, Do, Show
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.play.snapshot import Stage
-from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.moments.backdrop import Backdrop
@@ -54,10 +53,8 @@ class TableScreen(InGameScreen):
     def paint(self, grid: Grid) -> None:
         """Paint the controller's scene, and over it any moment that is on show."""
         if self._stale or self._backdrop is None or not self._backdrop.fills(grid):
-            self._backdrop, self._stale = (
-                self._paint_backdrop(Grid(*grid.region.size, pictures=grid.pictures)),
-                False,
-            )
+            self._backdrop = self._paint_backdrop(Grid(*grid.region.size, pictures=grid.pictures))
+            self._stale = False
         names = self.controller.snapshot.names
         paint_moments(grid, self._backdrop, self.animator.frame, self.animator.reaction, names)
 
@@ -65,7 +62,7 @@ class TableScreen(InGameScreen):
         scene = self.controller.scene()
         self.animator.adjust_scene(scene)
         paint_table(grid, scene)
-        return Backdrop(grid, pictures=shows_pictures(self.app), earlier=self._backdrop)
+        return Backdrop(grid, self._backdrop)
 
     # Keeping up with the game
 

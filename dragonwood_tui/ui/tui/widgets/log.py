@@ -86,7 +86,7 @@ def _coloured(line: Line, parts: list[str], *, old: bool) -> list[list[Span]]:
 
 def paint_news(grid: Grid, area: Region, scene: Scene) -> Region:
     """Paint the round's biggest news on the top line of an area, and return what is left of it."""
-    if (news := scene.moment) is None or not area.height:
+    if (news := scene.news) is None or not area.height:
         return area
     place, rest = area.split_horizontal(1)
     style = f"bold {tone_of(news.card)} on lair"

@@ -20,14 +20,11 @@ def painted(animator, clock, size, *, pictures):
     """Return each frame with its text, having checked that it leaves the prompt and the hand alone."""
     shown, backdrop = [], None
     for frame in clock.frames():
-        table, grid, scene = (
-            Grid(size[0], size[1] - 1),
-            Grid(size[0], size[1] - 1),
-            animator.controller.scene(),
-        )
+        table, grid = (Grid(size[0], size[1] - 1, pictures=pictures) for _ in range(2))
+        scene = animator.controller.scene()
         animator.adjust_scene(scene)
         paint_table(table, scene)
-        backdrop = Backdrop(table, pictures=pictures, earlier=backdrop)
+        backdrop = Backdrop(table, backdrop)
         paint_moments(grid, backdrop, frame, animator.reaction, scene.names)
         prompt = table.prompt_area.y
         assert prompt and grid.rows[prompt:] == table.rows[prompt:] and grid.rows[0] == table.rows[0]
@@ -56,6 +53,20 @@ def test_every_moment_fits_above_the_prompt(account, size, pictures):
     assert "DRAGON CAUGHT!" in cards[0] and "Quicksand!" in cards[5] and "Worth 7 points" in cards[-1]
     if size in ((80, 24), (45, 30), (160, 45)):
         assert all(bool({*"▀▄█"} & {*text}) == pictures for text in cards)
+
+
+@pytest.mark.parametrize("pictures", [True, False])
+@pytest.mark.parametrize("size", [(45, 30), (80, 24), (120, 36), (160, 45)])
+def test_a_reaction_is_shown_whole_and_leaves_the_prompt_alone(account, size, pictures):
+    table, animator, clock = watch(account, position(4, 4, 4))
+    stomp(table, "Blue")
+    list(clock.frames())
+    under, grid = (Grid(size[0], size[1] - 1, pictures=pictures) for _ in range(2))
+    paint_table(under, animator.controller.scene())
+    paint_moments(grid, Backdrop(under), None, animator.reaction, ["Ann", "Fern"])
+    text, prompt = "".join(cell for row in grid.rows for cell, _ in row), under.prompt_area.y
+    assert all(word in text for word in animator.reaction.text.split())
+    assert grid.rows[prompt:] == under.rows[prompt:]
 
 
 def test_a_caught_card_leaves_from_its_place_even_if_that_stays_empty(account):
