@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -78,6 +78,24 @@ class Listing:
 
 def _backup(path: Path) -> Path:
     return path.with_name(path.name + ".bak")
+
+
+def _checked_name(typed: str) -> str:
+    """Return a save's name as it was meant. Raises `BadInput` if it would not suit every system."""
+    name = typed.strip().removesuffix(".toml")
+    if (
+        not 0 < len(name) <= MAX_NAME
+        or len(name.encode("utf-8", "replace")) > _MAX_BYTES
+        or printable(name) != name
+        or name.startswith(".")
+        or _FORBIDDEN.search(name)
+        or _DEVICES.fullmatch(name)
+    ):
+        raise BadInput(
+            f"{quoted(name)} cannot name a save. Use 1 to {MAX_NAME} characters, "
+            'with no leading dot and none of / \\ : * ? " < > |'
+        )
+    return name
 
 
 def load(path: Path) -> Record:
@@ -281,19 +299,7 @@ class Store:
                 with suppress(NameTaken):
                     return self.create(self.free_name() + ("" if attempt == 1 else f"-{attempt}"))
         assert name is not None
-        name = name.strip().removesuffix(".toml")
-        if (
-            not 0 < len(name) <= MAX_NAME
-            or len(name.encode("utf-8", "replace")) > _MAX_BYTES
-            or printable(name) != name
-            or name.startswith(".")
-            or _FORBIDDEN.search(name)
-            or _DEVICES.fullmatch(name)
-        ):
-            raise BadInput(
-                f"{quoted(name)} cannot name a save. Use 1 to {MAX_NAME} characters, "
-                'with no leading dot and none of / \\ : * ? " < > |'
-            )
+        name = _checked_name(name)
         taken = NameTaken(
             f"A save called {quoted(name)} already exists. Resume it, delete it, or pick another name."
         )
@@ -314,6 +320,30 @@ class Store:
             except OSError as error:
                 raise Problem(f"Cannot write {file.path}: {cause(error)}.") from error
         return file.path.stem
+
+    def rename(self, path: Path, name: str) -> Path:
+        """Rename a save and its backup, unless it is open elsewhere, and return its new path.
+
+        It never replaces another save, or the backup that is all that is left of one.
+        """
+        name = _checked_name(name)
+        new = self.folder / f"{name}.toml"
+        if new == path:
+            return path
+        others = {fold(each) for each in self.names() + self.names(_BACKUP) if each != path.stem}
+        if fold(name) in others:
+            raise NameTaken(f"A save called {quoted(name)} already exists. Pick another name.")
+        only_case = fold(name) == fold(path.stem)  # on some systems the two names then share one lock
+        with SaveFile(path) as old, nullcontext() if only_case else self.create(name):
+            try:
+                path.rename(new)
+            except OSError as error:
+                raise Problem(f"Cannot rename {path}: {cause(error)}.") from error
+            with suppress(OSError):
+                _backup(path).rename(_backup(new))
+                if not only_case:
+                    old.erase()  # only its lock file is left
+        return new
 
     def delete(self, path: Path) -> None:
         """Delete a save, unless it is open elsewhere."""

@@ -14,7 +14,7 @@ from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
 from dragonwood_tui.play.analysis import Analyst
 from dragonwood_tui.play.bots import Bots, Offload, in_thread
 from dragonwood_tui.play.table import Table
-from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.errors import BadInput, Problem
 from saves.notebook import Notebook
 from saves.profile import Profile
 from saves.record import Record, Seat, distinct, person
@@ -73,6 +73,13 @@ class Account:
         if spec.code and not self.config.vouches_for(spec.name):
             self.bot_files[spec.name] = name
         return Seat(spec.name, spec)
+
+    @property
+    def is_new(self) -> bool:
+        """Whether the player has neither a saved game nor a result, as on a first launch."""
+        with suppress(Problem):
+            return not self.store.names() and not self.profile.read().record
+        return False
 
     def latest(self) -> Listing | None:
         """Return the game to continue. A damaged save with a backup counts, so that its owner hears of it."""

@@ -1,6 +1,7 @@
 """The daily deal: the same cards, dice and opponent for everyone on a date."""
 
 import hashlib
+import time
 from contextlib import suppress
 from datetime import date
 
@@ -14,6 +15,7 @@ from saves.record import Record, Seat, Terms, distinct
 from saves.store import load
 
 OPPONENT, YARDSTICK = "normal", "expert"
+_RECENT_SECONDS = 2 * 24 * 3600
 
 
 def deal_of(day: date, player: str) -> Record:
@@ -28,10 +30,12 @@ def deal_of(day: date, player: str) -> Record:
 def open_daily(account: Account) -> Table:
     """Resume today's game, or start it."""
     record, store = deal_of(date.today(), account.player), account.store
-    for name in store.names():
+    for save in store.entries():
+        # A save that was renamed is known by its id. Only recent ones are opened to look.
+        likely = save.path.stem.startswith(record.id) or time.time() - save.saved < _RECENT_SECONDS
         with suppress(BadInput):
-            if name.startswith(record.id) and load(path := store.find(name)).id == record.id:
-                return account.resume(path)
+            if likely and load(save.path).id == record.id:
+                return account.resume(save.path)
     return account.start(record, store.free_name(record.id))
 
 

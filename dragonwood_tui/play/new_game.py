@@ -1,10 +1,14 @@
 """Turns a player's choices for a new game into its first position."""
 
-from dragonwood_tui.config.settings import variants_named
+from ai.specs import LEVELS, BotSpec
+from dragonwood_tui.config.settings import GameSettings, bot_in, variants_named
 from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import BadInput
-from saves.record import Record, Terms
+from dragonwood_tui.support.text import fold
+from dragonwood_tui.words.cast import Character, character_of
+from saves.rating import nearest_level
+from saves.record import Record, Seat, Terms, distinct
 
 _BY_CHANCE = -1  # in place of the index of the player who starts
 
@@ -18,8 +22,42 @@ def deal_from_words(account: Account, words: list[str]) -> Record:
         named.insert(0, account.player)
     seats = account.seats(named or account.usual_seats())
     variants = variants_named([name for name in options if name in VARIANTS]) or usual.variants
-    first = usual.first - 1 if usual.first <= len(seats) else _BY_CHANCE
-    return Record.deal(seats, None, first, variants, Terms(open_hands="open_hands" in options))
+    terms = Terms(open_hands="open_hands" in options)
+    return Record.deal(seats, None, _usual_starter(account, seats), variants, terms)
+
+
+def deal_against(account: Account, bot: str) -> Record:
+    """Deal a game between the player and one bot, with the player's usual variants."""
+    seats = distinct([Seat(account.player), account.bot_seat(bot)])
+    return Record.deal(seats, None, _usual_starter(account, seats), account.config.game.variants)
+
+
+def _usual_starter(account: Account, seats: list[Seat]) -> int:
+    first = account.config.game.first
+    return first - 1 if first <= len(seats) else _BY_CHANCE
+
+
+def levels(account: Account) -> list[tuple[BotSpec, Character]]:
+    """Return the opponents who appear as characters, the gentlest first."""
+    return [(bot, character) for bot in account.opponents() if (character := character_of(bot))]
+
+
+def other_bots(account: Account) -> list[BotSpec]:
+    """Return the rest: the laboratory's bots, and the player's own."""
+    return [bot for bot in account.opponents() if not character_of(bot)]
+
+
+def suggested_opponent(account: Account) -> str | None:
+    """Return the name of the bot to offer first, or None if the player's usual game is not against one bot.
+
+    That is the config's choice if it makes one, or else the level that the player's record advises.
+    """
+    seats = account.config.game.seats
+    if seats != GameSettings().seats:
+        bots = [bot for seat in seats if (bot := bot_in(seat))]
+        return fold(bots[0]) if len(seats) == 2 and len(bots) == 1 else None
+    rating = account.profile.up_to_date().rating
+    return LEVELS[0] if rating is None else nearest_level(rating)
 
 
 def starting_player(filled_seats: list[int], seat_number: int) -> int:

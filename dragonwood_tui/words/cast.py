@@ -62,11 +62,21 @@ def character_at(seat: Seat) -> Character | None:
     return None if seat.left else character_of(seat.bot)
 
 
+def name_of(bot: BotSpec) -> str:
+    """The name that a bot has at the table."""
+    return character.name if (character := character_of(bot)) else printable(bot.name)
+
+
 def describe(bot: BotSpec) -> str:
     """One line about a bot, for a list of opponents."""
     if character := character_of(bot):
         return f"{character.name} {character.face}, {character.about}."
     return bot.about or "A bot from your config."
+
+
+def introduce(bot: BotSpec) -> str:
+    """A bot's name at the table, and one line about it."""
+    return describe(bot) if character_of(bot) else f"{name_of(bot)}: {describe(bot)}"
 
 
 def bot_label(name: str) -> str:

@@ -1,6 +1,14 @@
 """Questions and notices that the full-screen game and the line-by-line game share."""
 
-from dragonwood_tui.support.text import quoted
+from dragonwood_tui.support.text import plural, quoted
+from saves.profile import HeadToHead
+
+NAME_SAVE = "A name for this save:"
+
+
+def met_before(results: HeadToHead | None) -> str:
+    """Say how the player has done against an opponent."""
+    return f"You have won {results.ahead} of {plural(results.games, 'game')}." if results else ""
 
 
 def delete_save(name: str) -> str:

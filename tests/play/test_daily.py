@@ -17,3 +17,11 @@ def test_the_daily_deal_is_everyones_and_is_played_once(cli, account, monkeypatc
     assert record.moves[0] == "reload" and len(account.store.names()) == 2
     mine, theirs = played("hard", "normal", seed=record.seed).game.scores()
     assert "you resigned. In your seat, the expert " in out and f" {mine} to {theirs}." in out
+
+
+def test_a_renamed_daily_deal_is_resumed(account):
+    table = daily.open_daily(account)
+    table.close()
+    account.store.rename(table.file.path, "mine")
+    daily.open_daily(account).close()
+    assert account.store.names() == ["mine"]

@@ -224,3 +224,17 @@ def test_format_2_opens_whole():
     shutil.copy(FIXTURES / "profile-2.toml", ".profile")
     profile = Profile(Path()).read()
     assert (profile.chosen.bell, profile.record["easy"].games, len(profile.counted)) == (False, 1, 1)
+
+
+def test_renaming_moves_the_backup_too_and_replaces_nothing(tmp_path):
+    store = Store(tmp_path / "own")
+    for name in ("one", "lost"):
+        store.add(played("Ann", "eager", moves=3), name)
+    store.find("lost").unlink()  # its backup is all that is left
+    text = store.find("one").read_text()
+    for refused in ("LOST", "../out", ""):
+        with pytest.raises(BadInput):
+            store.rename(store.find("one"), refused)
+    store.rename(store.rename(store.find("one"), " two "), "Two")
+    assert store.names() == ["Two"] and store.names(".toml.bak") == ["Two", "lost"]
+    assert store.find("Two").read_text() == text

@@ -10,6 +10,7 @@ from ai.specs import BotSpec
 from dragonwood_tui.play import practice
 from dragonwood_tui.play.commands import NOTHING, Answer, Command, Do, Handler, Menu, Reply, Show, Sit
 from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.new_game import levels, other_bots
 from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Moved, Notice, Table
@@ -191,11 +192,13 @@ class HostedController(Controller):
             if self.table.vacancies:
                 self.table.fill(Seat(bot.name, bot))
 
-        bots: dict[Command, str] = {
-            Answer(partial(fill, bot)): f"{bot.name}: {cast.describe(bot)}"
-            for bot in self.account.opponents()
-        }
-        return Menu("Which bot takes the free seat?", {NOTHING: "None: go on waiting", **bots})
+        def entries(bots: list[BotSpec]) -> dict[Command, str]:
+            offered: dict[Command, str] = {Answer(partial(fill, bot)): cast.introduce(bot) for bot in bots}
+            return {NOTHING: "None: go on waiting", **offered}
+
+        question = "Which bot takes the free seat?"
+        others = Answer(lambda: Menu(question, entries(other_bots(self.account))))
+        return Menu(question, entries([bot for bot, _ in levels(self.account)]) | {others: "Other bots"})
 
     def _playing(self) -> dict[str, str]:
         seats = [self.table.record.seats[seat] for seat in self.table.seated]

@@ -8,7 +8,6 @@ from rich.console import Group, RenderableType
 from rich.table import Table as TextTable
 from rich.text import Text
 from textual import events
-from textual.containers import Vertical
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
@@ -24,14 +23,16 @@ from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, reporting
 from dragonwood_tui.ui.tui.screens.forms import PERSON, NewGameScreen
-from dragonwood_tui.ui.tui.screens.menu import TREES, MenuScreen
+from dragonwood_tui.ui.tui.screens.menu import MenuScreen, start_guided_game
 from dragonwood_tui.ui.tui.screens.pages import Pages
 from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
 from dragonwood_tui.ui.tui.widgets.grid import fit, wrap
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets.scenery import Title
 from saves.record import Record, Seat, Terms
 
 _REFRESH = 1.0  # seconds between redraws for moves at other tables, of which a busy server has many
+_ROWS_BELOW_TITLE, _MOST_TITLE_ROWS = 18, 9
 
 
 class GuestMenu(MenuScreen):
@@ -85,17 +86,18 @@ class LobbyScreen(BaseScreen[None]):
 
     account: GuestAccount
     heading = "Lobby"
+    frame_width, frame_height = 80, 32
 
     def __init__(self, account: GuestAccount) -> None:
         super().__init__(account)
         self.picker = Picker(id="list")
         self.welcome, self.online, self.talk = Static(id="welcome"), Static(id="online"), Static(id="chat")
+        self.banner = Title()
+        self.newcomer = account.is_new and not account.lobby.unfinished(account.fingerprint)
         self.stale = False
 
     def body(self) -> Iterable[Widget]:
-        yield Vertical(
-            Static(Content(TREES), id="trees"), self.welcome, self.online, self.picker, self.talk, id="lobby"
-        )
+        yield from (self.banner, self.welcome, self.online, self.picker, self.talk)
 
     def controls(self) -> list[Control]:
         return [("talk", "talk"), *super().controls()]
@@ -108,6 +110,7 @@ class LobbyScreen(BaseScreen[None]):
         self.account.lobby.watchers.discard(self.notice)
 
     def on_resize(self, event: events.Resize) -> None:
+        self.banner.fit(min(event.size.height - _ROWS_BELOW_TITLE, _MOST_TITLE_ROWS))
         self.show()
 
     def on_screen_resume(self) -> None:
@@ -134,7 +137,7 @@ class LobbyScreen(BaseScreen[None]):
     def show(self) -> None:
         """Bring the screen up to date with the lobby."""
         self.stale = False
-        account, width = self.account, min(80, self.app.size.width) - 2
+        account, width = self.account, min(80, self.app.size.width) - 6
         tables = account.lobby.tables_for(account.fingerprint)
         news = "Pick a table, or open one." if tables else "No tables yet: open one, and friends can join."
         talk = [
@@ -155,10 +158,12 @@ class LobbyScreen(BaseScreen[None]):
         for table in tables:
             entry = PickerItem(self._line(table), partial(self.offer, table), table.name)
             (to_watch if descriptions.way_to_enter(table, account) == "Watch" else to_play).append(entry)
+        learn = PickerItem(" New here? Play a short guided game", partial(start_guided_game, self))
         self.picker.show(
             [
                 *to_play,
                 PickerItem(" Open a new table", lambda: self.app.push_screen(OpenTableScreen(account))),
+                *([learn] if self.newcomer else []),
                 PickerItem(
                     " Leaderboard",
                     lambda: self.app.push_screen(Pages(account, {"Leaderboard": self.leaders})),

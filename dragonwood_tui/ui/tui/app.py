@@ -22,7 +22,7 @@ from dragonwood_tui.ui.terminal.internals import detach
 from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.bindings import textual_keymap
 from dragonwood_tui.ui.tui.messages import Commanded, OpenSave, Replied, SettingChanged
-from dragonwood_tui.ui.tui.screens.base import NARROW, TOO_SMALL, BaseScreen, now
+from dragonwood_tui.ui.tui.screens.base import NARROW, TALL, TOO_SMALL, BaseScreen, now
 from dragonwood_tui.ui.tui.screens.dialogs import Ask, AskText, confirm, reporting
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
@@ -37,7 +37,6 @@ from saves.record import Record
 from saves.store import Damaged, restore_backup
 
 INTERRUPTED = 130  # the usual exit status after Ctrl-C
-_TALL = 23  # rows from which screens have room for margins and pictures
 
 
 class DragonwoodApp(App[None], inherit_bindings=False):
@@ -52,7 +51,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False  # it would offer to write screenshots
     ALLOW_SELECT = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-low"), (_TALL, "-tall")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (TALL, "-tall")]  # noqa: RUF012
 
     def __init__(
         self, account: Account, opening: Table | Record | None = None, terminal: Terminal | None = None

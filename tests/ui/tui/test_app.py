@@ -27,7 +27,7 @@ def best_place(screen):
 async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(account, monkeypatch):
     monkeypatch.setattr("saves.record.fresh_seed", lambda: 11)
     async with playing(account) as ann:
-        await ann.press("enter up A n n down down down down space enter")  # a new, short game
+        await ann.press("down enter 8 up A n n down down down down down space enter")  # a new, short game
         while "Rematch" not in (screen := ann.text):
             if "Go back" in screen:
                 await ann.press("down enter")
@@ -54,7 +54,7 @@ async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(account, monkeyp
 async def test_a_whole_game_by_clicks(account, monkeypatch):
     monkeypatch.setattr("saves.record.fresh_seed", lambda: 12)
     async with playing(account) as ann:
-        for label in ("New game", "Short game", "[ Start ]"):
+        for label in ("New game", "Your own game", "Short game", "[ Start ]"):
             await ann.click(label)
         while "Rematch" not in (screen := ann.text):
             if "Go back" in screen:

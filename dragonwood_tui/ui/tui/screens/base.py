@@ -26,9 +26,11 @@ from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.keybar import paint_keybar
 from dragonwood_tui.ui.tui.widgets.layout import NEEDS, fits
 from dragonwood_tui.ui.tui.widgets.picker import Picker
+from dragonwood_tui.ui.tui.widgets.scenery import Forest
 
 Result = TypeVar("Result")
 NARROW = 72  # columns, below which a screen stacks what it would put side by side
+TALL = 23  # rows from which screens have room for margins
 TOO_SMALL = f"Too small: enlarge to {NEEDS}, or use --plain."
 
 
@@ -64,6 +66,7 @@ class BaseScreen(CachedBindingsScreen[Result]):
     def compose(self) -> ComposeResult:
         if self.frame_width:
             self.add_class("framed")
+            yield Forest()
             yield Frame(*self.body(), title=self.heading, width=self.frame_width, height=self.frame_height)
         else:
             if self.heading:

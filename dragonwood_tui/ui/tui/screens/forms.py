@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Any, ClassVar
 
+from textual import events
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
@@ -13,22 +14,29 @@ from textual.widgets import Input, Label, Static
 from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
+from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Sit
-from dragonwood_tui.play.new_game import starting_player
+from dragonwood_tui.play.new_game import levels, other_bots, starting_player
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable
+from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied, SettingChanged
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
+from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
+from dragonwood_tui.ui.tui.widgets.gallery import paint_seats
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.widgets.layout import WIDE
 from dragonwood_tui.words import cast, prompts
 from saves.record import Record, Seat, Terms, distinct, person
 
-PERSON, NOBODY = "person", "nobody"
+PERSON, OTHER_BOT, NOBODY = "person", "other", "nobody"
+_PORTRAITS_FROM = 32  # rows in the window
 
 
 def _field(label: str, value: str, id: str) -> Widget:
@@ -84,16 +92,21 @@ class NewGameScreen(Form):
 
     BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "start")]
 
-    heading = "New game"
+    heading = "Your own game"
+    frame_width = 84
     AUTO_FOCUS = "#seat-1"
     named = True  # whether the people and the save are named here
 
+    def __init__(self, account: Account) -> None:
+        super().__init__(account)
+        self.portraits = Canvas(self._paint_seats, "seats")
+
     def seat_options(self, seat: int) -> dict[str, tuple[str, str]]:
         """Return who may sit in a seat, as the options of a `Choice`."""
-        offered = {f"bot:{bot.name}": (bot.name, cast.describe(bot)) for bot in self.account.opponents()}
         return {
             PERSON: ("Person", "someone at this keyboard"),
-            **offered,
+            **{f"bot:{bot.name}": (own.name, own.about) for bot, own in levels(self.account)},
+            OTHER_BOT: ("Other bot", "from the lab, or your own"),
             **({NOBODY: ("-", "nobody")} if seat >= MIN_PLAYERS else {}),
         }
 
@@ -103,9 +116,12 @@ class NewGameScreen(Form):
 
     def seat_rows(self, seat: int, text: str | None) -> Iterable[Widget]:
         """Yield a seat's rows, filled in from `text`, which is None for an empty seat."""
-        options, bot = self.seat_options(seat), text and bot_in(text)
-        value = next((each for each in options if bot and fold(each) == f"bot:{fold(bot)}"), PERSON)
+        options, bot = self.seat_options(seat), fold(bot_in(text or "") or "")
+        others = {each.name: (cast.name_of(each), cast.describe(each)) for each in other_bots(self.account)}
+        other = next((name for name in others if fold(name) == bot), None)
+        value = OTHER_BOT if other else next((each for each in options if fold(each) == f"bot:{bot}"), PERSON)
         yield Choice(f"Seat {seat + 1}", options, NOBODY if text is None else value, f"seat-{seat}")
+        yield Choice("  which", others, other, f"other-{seat}")
         if self.named:
             name = printable(text)[:MAX_NAME] if text and value == PERSON else f"Player {seat + 1}"
             yield _field("  name", name, f"name-{seat}")
@@ -119,6 +135,7 @@ class NewGameScreen(Form):
         for name, about in VARIANTS.items():
             rows.append(switch(name.replace("_", " ").capitalize(), about, name, on=name in usual.variants))
         rows += self.more_rows()
+        yield self.portraits
         yield from self.form(
             rows, ActionButton("Start", self.action_start), ActionButton("Back", self.action_back)
         )
@@ -144,9 +161,25 @@ class NewGameScreen(Form):
         self.show_names()
 
     def show_names(self) -> None:
-        """Show a field for a name under each seat that a person takes, and hide the others."""
+        """Under each seat, show the row for a person's name or for a choice of bot, if it needs one."""
         for seat in range(MAX_PLAYERS):
             self.query(f"#row-name-{seat}").set(display=self.value(f"seat-{seat}") == PERSON)
+            self.query_one(f"#other-{seat}").display = self.value(f"seat-{seat}") == OTHER_BOT
+        self.portraits.repaint()
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.portraits.display = event.size.width >= WIDE and event.size.height >= _PORTRAITS_FROM
+
+    def _paint_seats(self, grid: Grid) -> None:
+        """Paint who sits in each seat that is taken."""
+        characters = {f"bot:{bot.name}": own for bot, own in levels(self.account)}
+        choices = [self.query_one(f"#seat-{seat}", Choice) for seat in range(MAX_PLAYERS)]
+        seats = [
+            (each.options[each.value][0], characters.get(each.value))
+            for each in choices
+            if each.value != NOBODY
+        ]
+        paint_seats(grid, seats, pictures=shows_pictures(self.app))
 
     def on_input_submitted(self) -> None:
         self.action_start()
@@ -155,16 +188,17 @@ class NewGameScreen(Form):
         """Return the seat for the person named in this row."""
         return person(self.query_one(f"#name-{seat}", Input).value)
 
+    def bot_at(self, seat: int) -> Seat:
+        """Return the seat for the bot chosen in this row."""
+        return self.account.bot_seat(bot_in(self.value(f"seat-{seat}")) or self.value(f"other-{seat}"))
+
     def action_start(self) -> None:
         """Deal the game and go to its table, or say what is wrong with the form."""
         account = self.account
         filled = {seat: kind for seat in range(MAX_PLAYERS) if (kind := self.value(f"seat-{seat}")) != NOBODY}
         try:
             starter = starting_player(list(filled), self.value("first"))
-            seats = [
-                self.person_at(n) if kind == PERSON else account.bot_seat(bot_in(kind) or "")
-                for n, kind in filled.items()
-            ]
+            seats = [self.person_at(n) if kind == PERSON else self.bot_at(n) for n, kind in filled.items()]
             variants = [name for name in VARIANTS if self.value(name)]
             record = Record.deal(distinct(seats), None, starter, variants, self.terms())
             self.ask_app(Replied(Sit(self.begin(record))))

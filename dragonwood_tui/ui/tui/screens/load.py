@@ -2,56 +2,128 @@
 
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
+from typing import ClassVar
 
-from rich.cells import set_cell_size
+from textual import events
+from textual.binding import BindingType
 from textual.widget import Widget
 
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.scene import Control
+from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.schema import MAX_NAME
+from dragonwood_tui.support.text import printable
+from dragonwood_tui.ui.tui.art.painter import shows_pictures
+from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import OpenSave
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import Act, AskText, choose, confirm, reporting
 from dragonwood_tui.ui.tui.screens.replay import ReplayScreen
 from dragonwood_tui.ui.tui.screens.review import ReviewScreen
-from dragonwood_tui.ui.tui.widgets.grid import fit
-from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets.canvas import Canvas
+from dragonwood_tui.ui.tui.widgets.frame import FRAME_TRIM
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem, column
+from dragonwood_tui.ui.tui.widgets.preview import PICTURE_ROWS, TEXT_ROWS, paint_preview, room_for_pictures
 from dragonwood_tui.words import prompts
 from dragonwood_tui.words.position import describe_listing
+from dragonwood_tui.words.saves import Preview, preview_of
 from saves.store import Listing, load
 
 _NARROW_NAME, _WIDE_NAME = 12, 20  # columns for a save's name
+_LEAST_LIST_ROWS = 6  # that pictures must leave to the list, with its margins
 
 
 class LoadScreen(BaseScreen[None]):
-    """Lists the saved games."""
+    """Lists the saved games, and previews the one under the cursor."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [bound("save_as", "rename")]
 
     heading = "Saved games"
-    frame_width = 100
+    frame_width = 96
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
         self.saves: list[Listing] = []
+        self.previews: dict[Path, Preview] = {}
         self.list = Picker(id="list")
+        self.preview = Canvas(self._paint_preview, "preview")
 
     def body(self) -> Iterable[Widget]:
         yield self.list
+        yield self.preview
+
+    def controls(self) -> list[Control]:
+        usual = super().controls()
+        return [*usual[:2], ("rename", "save_as"), *usual[2:]]
 
     def on_screen_resume(self) -> None:
         """List the saves again, since they may have changed while another screen was open."""
         with reporting(self.app, self.account):
             self.saves = self.account.store.entries()
-        entries = [PickerItem(self._line(save), partial(self.offer, save), save.label) for save in self.saves]
-        self.list.show(
-            entries or [PickerItem(" No saves yet. Every game saves itself as you play.", self.action_back)]
-        )
+        self.previews.clear()
+        self.on_resize()
 
-    def _line(self, save: Listing) -> str:
+    def on_resize(self, event: events.Resize | None = None) -> None:
+        """Fit the list to the window, and give the preview pictures if there is room."""
+        none = PickerItem(" No saves yet. ", self.action_back, note="Every game saves itself as you play.")
+        self.list.show([self._entry(save) for save in self.saves] or [none])
+        width, height = self.app.size - FRAME_TRIM
+        rows = TEXT_ROWS + PICTURE_ROWS
+        pictured = shows_pictures(self.app) and room_for_pictures(width) and height > rows + _LEAST_LIST_ROWS
+        self.preview.styles.height = rows if pictured else TEXT_ROWS + 1
+        self.preview.display = bool(self.saves)
+        self.preview.repaint()
+
+    def _entry(self, save: Listing) -> PickerItem:
         about = self.account.explain(describe_listing(save))
-        room = _NARROW_NAME if self.narrow else _WIDE_NAME
-        name = set_cell_size(fit(save.label, room), room)
-        return f" {name} {about}" if self.narrow else f" {name} {save.when}  {about}"
+        name = column(save.label, _NARROW_NAME if self.narrow else _WIDE_NAME)
+        note = about if self.narrow else f"{save.when}  {about}"
+        return PickerItem(f" {name} ", partial(self.offer, save), save.label, note)
+
+    @property
+    def current(self) -> Listing | None:
+        """The save under the cursor, if there are any."""
+        return self.saves[self.list.highlighted or 0] if self.saves else None
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.preview.repaint()
+
+    def _paint_preview(self, grid: Grid) -> None:
+        if (save := self.current) is None:
+            return
+        if save.path not in self.previews:
+            try:
+                self.previews[save.path] = preview_of(load(save.path))
+            except (Problem, OSError) as problem:
+                self.previews[save.path] = Preview(printable(self.account.explain(problem)))
+        paint_preview(grid, self.previews[save.path])
+
+    def action_rename(self) -> None:
+        if self.current:
+            self.ask_for_name(self.current, self.current.label)
+
+    def ask_for_name(self, save: Listing, typed: str, problem: str = "") -> None:
+        """Ask for a save's new name and rename it. If the name is refused, say why and ask again."""
+
+        def rename(name: str | None) -> None:
+            if name is None:
+                return
+            try:
+                renamed = self.account.store.rename(save.path, name)
+            except Problem as refusal:
+                self.ask_for_name(save, name, self.account.explain(refusal))
+            else:
+                self.on_screen_resume()
+                paths = [each.path for each in self.saves]
+                self.list.highlighted = paths.index(renamed) if renamed in paths else 0
+
+        question = f"{problem}\n\n{prompts.NAME_SAVE}".lstrip()
+        self.app.push_screen(AskText(self.account, question, typed, MAX_NAME), rename)
 
     def offer(self, save: Listing) -> None:
-        """Ask what to do with a save: resume, review, replay or delete it."""
+        """Ask what to do with a save: resume, review, replay, rename or delete it."""
         app, account = self.app, self.account
 
         def delete() -> None:
@@ -63,5 +135,6 @@ class LoadScreen(BaseScreen[None]):
         if save.summary:
             acts[lambda: app.push_screen(ReviewScreen(account, load(save.path)))] = "Review"
             acts[lambda: app.push_screen(ReplayScreen(account, load(save.path)))] = "Replay"
+        acts[partial(self.ask_for_name, save, save.label)] = "Rename"
         acts[partial(confirm, app, account, prompts.delete_save(save.label), "Delete it", delete)] = "Delete"
         choose(app, account, f"{save.label}, {save.when}\n{account.explain(describe_listing(save))}", acts)

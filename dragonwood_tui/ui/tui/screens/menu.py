@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from textual import events
-from textual.containers import Vertical
-from textual.content import Content
+from textual.containers import Center, Vertical
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -16,26 +15,27 @@ from dragonwood_tui.play.daily import open_daily
 from dragonwood_tui.play.guided import guided_game
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.messages import OpenSave, Replied
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.screens.base import TALL, BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting
-from dragonwood_tui.ui.tui.screens.forms import NewGameScreen, SettingsScreen
+from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.load import LoadScreen
+from dragonwood_tui.ui.tui.screens.opponents import OpponentsScreen
 from dragonwood_tui.ui.tui.screens.pages import help_screen
 from dragonwood_tui.ui.tui.screens.progress import PracticeScreen, RecordScreen
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets.scenery import Forest, Title
 from dragonwood_tui.words.position import describe_listing
 
-TREES = r"""
-     /\        /\/\  _/^\_                /\          /\
-    /  \  /\  /    \/  o  >~~~      /\   /  \   /\   /  \
-    /  \ /  \ \/\/\/  /vv          /  \  /  \  /  \  /  \
-____/_.._\_||_____~(__)_____________||__/_.._\__||__/_.._\___"""
-_TITLE = """\
-█▀▀▄ █▀▀▄ ▄▀▀▄ ▄▀▀▀ ▄▀▀▄ █▄  █ █   █ ▄▀▀▄ ▄▀▀▄ █▀▀▄
-█  █ █▄▄▀ █▄▄█ █ ▀█ █  █ █ ▀▄█ █ █ █ █  █ █  █ █  █
-█▄▄▀ █  █ █  █ ▀▄▄▀ ▀▄▄▀ █   █ ▀▄▀▄▀ ▀▄▄▀ ▀▄▄▀ █▄▄▀"""
 _NAME_WIDTH = 13
+_OTHER_ROWS, _OTHER_ROWS_WHEN_LOW = 5, 2  # besides the title and the entries: gaps, the credit, the key line
 _CREDIT = "Dragonwood is by Darren Kisgen, published by Gamewright. This is unofficial."
+
+
+def start_guided_game(screen: BaseScreen[None]) -> None:
+    """Deal the guided game, and go from this screen to its table."""
+    account = screen.account
+    with reporting(screen.app, account):
+        screen.ask_app(Replied(Sit(account.start(guided_game(account.player)))))
 
 
 class MenuScreen(BaseScreen[None]):
@@ -45,16 +45,11 @@ class MenuScreen(BaseScreen[None]):
         super().__init__(account)
         self.picker = Picker(id="entries")
         self.offered: dict[str, tuple[str, Act]] = {}
-        self.banner = Static(id="title")
+        self.banner = Title()
 
     def body(self) -> Iterable[Widget]:
-        yield Vertical(
-            Static(Content(TREES), id="trees"),
-            self.banner,
-            self.picker,
-            Static(_CREDIT, id="credit"),
-            id="front",
-        )
+        yield Forest()
+        yield Vertical(self.banner, Center(self.picker), Center(Static(_CREDIT, id="credit")), id="front")
 
     def controls(self) -> list[Control]:
         return [("move", "up", "down"), ("choose", "confirm"), ("help", "help"), ("quit", "quit")]
@@ -63,8 +58,8 @@ class MenuScreen(BaseScreen[None]):
         """Return the menu's entries by name, each with a few words about it and its action."""
         account, push = self.account, self.app.push_screen
         entries: dict[str, tuple[str, Act]] = {
-            "New game": ("against bots, or friends at this keyboard", lambda: push(NewGameScreen(account))),
-            "Load": ("resume, review or replay a save", lambda: push(LoadScreen(account))),
+            "New game": ("choose an opponent, or play with friends", lambda: push(OpponentsScreen(account))),
+            "Load": ("resume, review or rename a save", lambda: push(LoadScreen(account))),
             "Learn": ("a guided game, the rules and the cards", self.learn),
             "Daily deal": ("the same game for everyone today", self.daily),
             "Practice": ("positions where you went wrong", lambda: push(PracticeScreen(account))),
@@ -75,6 +70,9 @@ class MenuScreen(BaseScreen[None]):
         }
         if not account.may_run_tournaments:
             del entries["Tournament"]
+        if account.is_new:
+            del entries["Learn"]
+            return {"Learn": ("New here? Start with a short guided game", self.learn), **entries}
         with reporting(self.app, account):
             if latest := account.latest():
                 about = f"{latest.label} is damaged"
@@ -88,16 +86,16 @@ class MenuScreen(BaseScreen[None]):
         self.on_resize()
 
     def on_resize(self, event: events.Resize | None = None) -> None:
-        """Fit the entries and the title to the window's width."""
+        """Fit the entries and the title to the window."""
         entries = self.offered.items()
         self.picker.show(
             [
-                PickerItem(f" {name:{_NAME_WIDTH}}{'' if self.narrow else about}", act, name)
+                PickerItem(f" {name:{_NAME_WIDTH}}", act, name, "" if self.narrow else about)
                 for name, (about, act) in entries
             ]
         )
-        plain = self.account.ui.ascii or self.app.size.width < _TITLE.index("\n") + 2
-        self.banner.update("D R A G O N W O O D" if plain else _TITLE)
+        height = self.app.size.height
+        self.banner.fit(height - len(entries) - (_OTHER_ROWS if height >= TALL else _OTHER_ROWS_WHEN_LOW))
 
     def action_back(self) -> None:
         """Do nothing: there is no screen behind the menu, and Esc never quits."""
@@ -119,13 +117,10 @@ class MenuScreen(BaseScreen[None]):
 
     def learn(self) -> None:
         """Offer the guided game and the pages of the help."""
-        account = self.account
         ways: dict[Act, str] = {
-            lambda: self.ask_app(
-                Replied(Sit(account.start(guided_game(account.player))))
-            ): "Play a guided first game",
+            partial(start_guided_game, self): "Play a short guided game",
             partial(self.open_help, "Rules"): "Read the rules",
             partial(self.open_help, "Cards"): "See all the cards",
             partial(self.open_help, "Keys"): "See the keys",
         }
-        choose(self.app, account, "How would you like to learn?", ways)
+        choose(self.app, self.account, "How would you like to learn?", ways)

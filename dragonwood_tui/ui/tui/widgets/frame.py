@@ -2,8 +2,10 @@
 
 from textual.containers import Vertical
 from textual.content import Content
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.widget import Widget
+
+FRAME_TRIM = Size(4, 2)  # the most that the border and padding take
 
 
 class Frame(Vertical):

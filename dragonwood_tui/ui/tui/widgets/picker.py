@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
 
+from rich.cells import set_cell_size
+from rich.segment import Segment
 from rich.style import Style
 from textual.binding import BindingType
 from textual.content import Content
@@ -11,6 +13,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.widgets.grid import fit
 
 
 class PickerItem(NamedTuple):
@@ -19,6 +22,12 @@ class PickerItem(NamedTuple):
     label: str  # never read as markup
     act: Callable[[], object]
     id: str = ""  # the highlight stays with this when the entries change
+    note: str = ""  # follows the label, in a fainter colour
+
+
+def column(text: str, width: int) -> str:
+    """Cut or pad text to a width, so that what follows it in a list lines up."""
+    return set_cell_size(fit(text, width), width)
 
 
 class Picker(OptionList):
@@ -38,9 +47,11 @@ class Picker(OptionList):
     def show(self, entries: Sequence[PickerItem]) -> None:
         """Replace the entries. The highlight stays with its entry, unless it was merely at the top."""
         before, self.entries = self.entries, entries
-        if [entry.label for entry in entries] != [entry.label for entry in before]:
+        if [(each.label, each.note) for each in entries] != [(each.label, each.note) for each in before]:
             held = before[self.highlighted] if self.highlighted else None
-            self.set_options(Option(Content(entry.label)) for entry in entries)
+            self.set_options(
+                Option(Content.assemble(each.label, (each.note, "$text-muted"))) for each in entries
+            )
             names = [entry.id or entry.label for entry in entries]
             name = held and (held.id or held.label)
             self.highlighted = names.index(name) if name in names else 0
@@ -51,4 +62,7 @@ class Picker(OptionList):
         This cannot go in the stylesheet, since Textual drops `reverse` from a highlight's style.
         """
         line = super().render_line(y)
-        return line.apply_style(Style(reverse=True)) if y + self.scroll_offset.y == self.highlighted else line
+        if y + self.scroll_offset.y != self.highlighted:
+            return line
+        lit = Style(color=self.app.current_theme.primary, reverse=True)
+        return Strip(Segment.apply_style(line, post_style=lit), line.cell_length)

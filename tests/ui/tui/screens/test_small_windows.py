@@ -22,8 +22,9 @@ async def test_every_other_screen_keeps_its_buttons_and_its_focus_in_sight(accou
     account.store.add(played("Ann", "Bob", "easy", "hard", variants=["short_game"]), "done")
     async with playing(account, size=size) as ann:
         await check("", "Quit")
-        await check("enter left down down right down down right" + " down" * 8, "Save as")
-        await check("escape up up enter", "ASCII only")
+        await check("enter", "9 Other bots")
+        await check("8 left down down right down down right" + " down" * 9, "Save as")
+        await check("escape escape up up enter", "ASCII only")
         await check("escape question_mark right right", "Spooky Spiders")
         await check("escape home down enter enter", "Delete")
         await check("enter", "Rematch")

@@ -1,0 +1,89 @@
+"""What decorates the screens around the table: the game's title, and the trees behind a frame."""
+
+from functools import lru_cache
+
+from textual.geometry import Region, Size
+
+from dragonwood_tui.ui.tui.art.painter import paint_picture, shows_pictures
+from dragonwood_tui.ui.tui.art.pictures import Picture, title_picture
+from dragonwood_tui.ui.tui.widgets.canvas import Canvas
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+
+_TEXT_TREES = r"""
+     /\        /\/\  _/^\_                /\          /\
+    /  \  /\  /    \/  o  >~~~      /\   /  \   /\   /  \
+    /  \ /  \ \/\/\/  /vv          /  \  /  \  /  \  /  \
+____/_.._\_||_____~(__)_____________||__/_.._\__||__/_.._\___""".splitlines()[1:]
+_TEXT_TITLE = "D R A G O N W O O D"
+
+_TREES_FROM = Size(100, 28)  # the smallest window that has them
+# For each tree in turn, its height as a share of the tallest one's, and the columns to the next.
+_TREES = ((1.0, 11), (0.6, 8), (0.8, 12), (0.45, 7), (0.9, 13), (0.7, 9), (0.5, 10))
+_BRANCH_PIXELS = 5  # the height of one tier of a tree
+_BLOCKS = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
+
+
+class Title(Canvas):
+    """The game's title: the largest picture that there is room for, or else text."""
+
+    def __init__(self) -> None:
+        super().__init__(self._paint, "title")
+        self.picture: Picture | None = None
+
+    def fit(self, rows: int) -> None:
+        """Choose a title of at most this many rows. With none to spare, it is hidden."""
+        width = self.app.size.width
+        largest_first = [title_picture(width).scaled(2), title_picture(width), title_picture(0)]
+        if title_picture(width) == title_picture(0):  # doubled, the narrow one is too coarse
+            del largest_first[0]
+        fitting = [each for each in largest_first if each.width <= width and each.height <= rows]
+        self.picture = fitting[0] if fitting and shows_pictures(self.app) else None
+        with_trees = len(_TEXT_TREES) + 2
+        if self.picture:
+            self.styles.height = self.picture.height
+        else:
+            self.styles.height = with_trees if rows >= with_trees and width >= len(_TEXT_TREES[-1]) else 1
+        self.display = rows > 0
+        self.repaint()
+
+    def _paint(self, grid: Grid) -> None:
+        if self.picture:
+            paint_picture(grid, (grid.width - self.picture.width) // 2, 0, self.picture, "felt")
+            return
+        if grid.height > len(_TEXT_TREES):
+            for y, line in enumerate(_TEXT_TREES):
+                grid.put((grid.width - len(_TEXT_TREES[-1])) // 2, y, line, "creature")
+        grid.centre(Region(0, 0, grid.width, 1), grid.height - 1, _TEXT_TITLE, "bold gold")
+
+
+class Forest(Canvas):
+    """Faint fir trees along the bottom of a large window, behind everything else."""
+
+    def __init__(self) -> None:
+        super().__init__(self._paint, "forest")
+
+    def _paint(self, grid: Grid) -> None:
+        if grid.width >= _TREES_FROM.width and grid.height >= _TREES_FROM.height and shows_pictures(self.app):
+            lines = _tree_line(grid.width, grid.height // 3)
+            for y, line in enumerate(lines, grid.height - 1 - len(lines)):
+                grid.put(0, y, line, "panel")
+
+
+@lru_cache(maxsize=16)
+def _tree_line(width: int, rows: int) -> list[str]:
+    """Draw a row of fir trees in half blocks."""
+    floor = 2 * rows
+    filled = {(x, floor - 1) for x in range(width)}
+    middle, number = 4, 0
+    while middle < width + rows:
+        share, gap = _TREES[number % len(_TREES)]
+        tip = floor - round(floor * share)
+        for y in range(tip, floor):
+            tier, step = divmod(y - tip, _BRANCH_PIXELS)
+            reach = 0 if y >= floor - 3 else tier + (step + 1) // 2
+            filled.update((x, y) for x in range(middle - reach, middle + reach + 1))
+        middle, number = middle + gap, number + 1
+    return [
+        "".join(_BLOCKS[(x, y) in filled, (x, y + 1) in filled] for x in range(width))
+        for y in range(0, floor, 2)
+    ]

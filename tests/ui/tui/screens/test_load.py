@@ -1,0 +1,35 @@
+import re
+
+import pytest
+
+from dragonwood_tui.words.cards import ON_SCREEN, short_name
+from saves.store import SaveFile
+from tests.rigging import played
+from tests.ui.driving import in_loop, playing
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 20)])
+@in_loop
+async def test_the_preview_follows_the_cursor_and_shows_no_hand(account, size):
+    account.store.add(played("Ann", "normal", variants=["short_game"]), "done")
+    account.store.add(record := played("Ann", "Bob", "normal", moves=12), "sunday")
+    async with playing(account, size=size) as player:
+        screen = await player.click("Load")
+        assert all(short_name(card) in screen for card in record.game.view(0).landscape)
+        assert re.search(r"Fern: \d+ point", screen) and "normal" not in screen
+        assert not ON_SCREEN.search(screen)
+        assert "wins!" not in screen and "wins!" in await player.press("down")
+
+
+@in_loop
+async def test_a_save_is_renamed_and_a_taken_name_is_asked_for_again(account):
+    for name in ("b", "a"):
+        account.store.add(played("Ann", "eager", moves=0), name)
+    async with playing(account) as player:
+        await player.click("Load")
+        assert "already exists" in await player.press("n B enter")
+        assert " c " in await player.press("c enter")
+        assert account.store.names() == ["b", "c"]
+        with SaveFile(account.store.find("c")):
+            assert "already open" in await player.press("n d enter")
+    assert account.store.names() == ["b", "c"]
