@@ -79,10 +79,12 @@ def _two_colour_runs(upper: str, lower: str) -> Iterator[list[_Pair]]:
 def _span(run: list[_Pair], colours: dict[str, str]) -> Span:
     """Turn a run of cells into text and its style.
 
-    Some fonts' blocks leave a gap at the top of the cell, where the background shows. So the background
-    is the colour that the run's upper pixels mostly have.
+    Some fonts' blocks leave a gap at the top or the side of the cell, where the background shows. So the
+    background is the transparent pixels, or else the colour that the run's upper pixels mostly have.
     """
     uppers = [upper for upper, _ in run]
-    back, *others = sorted({pixel for pair in run for pixel in pair}, key=lambda p: (-uppers.count(p), p))
+    pixels = sorted({pixel for pair in run for pixel in pair})
+    back = TRANSPARENT if TRANSPARENT in pixels else max(pixels, key=uppers.count)
+    others = [pixel for pixel in pixels if pixel != back]
     text = "".join(_BLOCKS[upper != back, lower != back] for upper, lower in run)
     return text, " ".join([*(colours[pixel] for pixel in others), "on", colours[back]])

@@ -11,6 +11,7 @@ from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.art.painter import paint_picture, picture_text, shows_pictures
 from dragonwood_tui.ui.tui.art.pictures import TRANSPARENT, Picture, palette, picture_of, pictures_in
 from dragonwood_tui.ui.tui.widgets.grid import Grid
+from tests.harness.hosting import Server
 
 
 def pixels_shown(lines):
@@ -71,3 +72,19 @@ def test_cells_of_two_colours_share_one_escape_code():
 def test_pictures_need_256_colours_unicode_and_the_setting(account, environ, settings, shown):
     account.ui = msgspec.structs.replace(account.ui, **settings)
     assert shows_pictures(DragonwoodApp(account, terminal=Terminal((100, 30), colours_in(environ)))) is shown
+
+
+def test_each_guest_of_one_server_gets_what_their_own_terminal_can_show(tmp_path):
+    # Only the pictures use these colours, and any five cards have one of them.
+    colours = [";2;{};{};{}".format(*bytes.fromhex(palette()[pixel][1:])).encode() for pixel in "kyS"]
+    with Server(tmp_path) as server:
+        ann = server.connect("ann", env={"COLORTERM": "truecolor"}, size=(100, 30))
+        bob = server.connect("bob", env={"COLORTERM": "truecolor", "LANG": "C"}, size=(100, 30))
+        for guest in (ann, bob):
+            for label in ("Menu:", "New game"):
+                guest.click(label)
+            guest.wait_for("4 Fern")
+            guest.send("4")
+            guest.wait_for("Stomp")
+        assert any(colour in ann.output for colour in colours)
+        assert not any(colour in bob.output for colour in colours)
