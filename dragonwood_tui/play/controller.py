@@ -42,7 +42,7 @@ from dragonwood_tui.play.table import Notice, Table, TookBack
 from dragonwood_tui.play.typeahead import TypeAheadGuard
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted
-from dragonwood_tui.words import lessons, narration, progress
+from dragonwood_tui.words import cast, lessons, narration, progress, prompts
 from dragonwood_tui.words.attacks import attack_warning
 from dragonwood_tui.words.cards import Voice, written
 
@@ -145,7 +145,7 @@ class Controller:
         if snapshot.stage is not Stage.OVER:
             self._daily_result = None
         elif terms.daily and self._daily_result is None and len(snapshot.names) == 2:
-            self._daily_result = "The expert is playing the same deal..."
+            self._daily_result = f"{cast.bot_label(daily.YARDSTICK)} is playing the same deal..."
             self.pending_reply = Work(self._compare_with_expert)
         self.guard.redrawn(expected=selection is not None and not selection.giving)
 
@@ -303,7 +303,8 @@ class Controller:
             case Switch(kind):
                 selection.switch(kind)
             case _ if selection.target is None:
-                self.remark = Remark("First aim at a Landscape card: press its key, or click it.")
+                first, last = (key_for(self.account.config.keys, name) for name in (AIMS[0], AIMS[-1]))
+                self.remark = Remark(f"First aim at a Landscape card, {first} to {last}.")
             case Use(count):
                 selection.use(count)
             case Do.COUNT:
@@ -445,7 +446,7 @@ class Controller:
             if self.table.in_play and seat in self.own_seats:
                 self.table.resign(seat)
 
-        return Question(f"{self.snapshot.names[seat]}: resign, and lose this game?", "Resign", Answer(resign))
+        return Question(prompts.resign(self.snapshot.names[seat]), "Resign", Answer(resign))
 
     def _sort(self) -> None:
         self.account.choose(sort="colour" if self.account.ui.sort == "number" else "number")
@@ -472,7 +473,7 @@ class Controller:
                 self.remark = Remark(f"This game now saves as {quoted(self.table.name)}.", "good")
 
         name = printable(self.table.name)
-        return Request("A name for this save:", name, MAX_NAME, lambda typed: Answer(partial(rename, typed)))
+        return Request(prompts.NAME_SAVE, name, MAX_NAME, lambda typed: Answer(partial(rename, typed)))
 
     def rematch(self) -> Reply | None:
         """Start another game with the same seats, and move to it."""

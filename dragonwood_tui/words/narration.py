@@ -79,11 +79,19 @@ def total(roll: ev.Attacked) -> str:
     return f"{sum(roll.dice)}+{roll.bonus}" if roll.bonus else str(sum(roll.dice))
 
 
-def roll_in_words(roll: ev.Attacked) -> str:
-    """A sentence that reads out each die."""
+def attack_in_words(roll: ev.Attacked, names: Sequence[str], voice: Voice) -> list[str]:
+    """An attack as it is read out: who attacked what, then each die, then the result."""
+    action, name = roll.action, names[roll.seat]
+    means = " ".join([voice(" ".join(map(str, action.cards))), *(f"+{own.title()}" for own in action.using)])
+    attempt = f"{action.attack.title()} with {means.strip()}, needing {roll.value}"
     dice = " ".join(map(str, roll.dice))
     again = f" (the Mushroom re-rolled a {roll.rerolled})" if roll.rerolled else ""
-    return f"The dice showed {dice}{again}{f', plus {roll.bonus}' if roll.bonus else ''}."
+    bonus = f", plus {roll.bonus}" if roll.bonus else ""
+    return [
+        f"{name} attacked the {action.target}: {attempt}.",
+        f"The dice showed {dice}{again}{bonus}, making {sum(roll.dice) + roll.bonus}.",
+        narrate(roll, names, voice).in_brief().text,
+    ]
 
 
 def _cards(count: int) -> str:

@@ -11,6 +11,11 @@ def met_before(results: HeadToHead | None) -> str:
     return f"You have won {results.ahead} of {plural(results.games, 'game')}." if results else ""
 
 
+def resign(name: str) -> str:
+    """Ask a player whether to resign."""
+    return "Resign, and lose this game?" if name == "You" else f"{name}: resign, and lose this game?"
+
+
 def delete_save(name: str) -> str:
     """Ask whether to delete a save."""
     return f"Delete {quoted(name)} for good?"

@@ -48,7 +48,10 @@ class Announcer:
     def greet(self) -> None:
         """Say who is playing, and how to get help."""
         seats = zip(self.controller.snapshot.names, self.controller.table.record.seats, strict=True)
-        names = [f"{name} ({seat.name})" if cast.character_at(seat) else name for name, seat in seats]
+        names = [
+            f"{name} ({seat.bot.name})" if seat.bot and cast.character_at(seat) else name
+            for name, seat in seats
+        ]
         self.say(f"Dragonwood: {', '.join(names)}. Type {self.dialogue.key('help')} for help.")
 
     def announce_changes(self) -> None:
@@ -79,15 +82,14 @@ class Announcer:
 
     def _say_events(self, snapshot: TableSnapshot, first: int) -> None:
         for place, event in enumerate(snapshot.events[first:], first):
+            names = snapshot.stand_in_names.get(place, snapshot.names)
             if isinstance(event, Attacked):
-                self.say(narration.roll_in_words(event))
-            if isinstance(event, Dealt) and event.card in snapshot.view.landscape:
+                self.say(*narration.attack_in_words(event, names, spoken))
+            elif isinstance(event, Dealt) and event.card in snapshot.view.landscape:
                 number = snapshot.view.board.slot_of(event.card) + 1
                 self.say(f"New at {number}: {position.describe_card(event.card)}.")
             else:
-                self.say(
-                    narration.narrate(event, snapshot.stand_in_names.get(place, snapshot.names), spoken).text
-                )
+                self.say(narration.narrate(event, names, spoken).text)
 
     def _say_new_decision(self, snapshot: TableSnapshot) -> None:
         """Say the result, the whole table or just the hand, whichever the player now needs."""
@@ -157,11 +159,9 @@ class Announcer:
         hand = spoken(
             " ".join(map(str, hand_row(snapshot.view, self.controller.account.ui.sort, with_boosts=False)))
         )
-        self.say(
-            f"{snapshot.names[snapshot.view.seat]}, your hand: {hand or 'empty'}.".replace(
-                "You, your", "Your", 1
-            )
-        )
+        name = snapshot.names[snapshot.view.seat]
+        heading = "Your hand" if name == "You" else f"{name}, your hand"
+        self.say(f"{heading}: {hand or 'empty'}.")
         for seat, held in snapshot.open_hands.items():
             self.say(f"{snapshot.names[seat]}, open hand: {spoken(spell_out(held)) or 'nothing'}.")
 

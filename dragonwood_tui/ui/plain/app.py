@@ -31,7 +31,7 @@ _HELP = """\
 new: your usual game. Or name the seats, as in "new Ann Bob bot:easy short_game open_hands".
 bots: the opponents. learn: a guided first game. rules. cards.
 continue: the latest unfinished game. saves: list them. load NAME, review NAME, replay NAME, delete NAME.
-play NAME 41: play on from just before that move of a save.
+rename NAME: give a save another name. play NAME 41: play on from just before that move of a save.
 daily: today's deal. practice: your own mistakes. record: how you have done. settings."""
 _LAB_HELP = "tournament: let the bots play each other, or make a bot of your own."
 _LAB_WORDS = ("tournament", "run", "results", "details", "more", "watch", "discard")
@@ -82,7 +82,8 @@ class PlainApp:
     def menu_prompt(self) -> str:
         """Return the line that lists the menu's main commands."""
         key, more = self.dialogue.key, "continue, " if self.account.latest() else ""
-        return f"Dragonwood. Type new, {more}learn, {key('help')} for more, or {key('quit')} to quit."
+        usual = f"Dragonwood. Type new, {more}learn, {key('help')} for more, or {key('quit')} to quit."
+        return f"{usual} New here? Start with learn." if self.account.is_new else usual
 
     async def menu(self) -> Table:
         """Take menu commands until one opens a table, and return that table."""
@@ -132,6 +133,10 @@ class PlainApp:
                 path = store.find(rest)
                 if await dialogue.agrees(prompts.delete_save(path.stem), "delete it"):
                     store.delete(path)
+            case "rename":
+                path = store.find(rest)
+                if name := await dialogue.ask(prompts.NAME_SAVE):
+                    dialogue.say(f"It is now called {quoted(store.rename(path, name).stem)}.")
             case "bots":
                 dialogue.say(*(f"bot:{bot.name}: {cast.describe(bot)}" for bot in account.opponents()))
             case "settings":

@@ -30,3 +30,19 @@ def test_a_name_that_looks_like_a_card_stays_as_it_is(cli):
     assert (
         "O2 R2 drew" in cli("play", "--seat", "O2 R2", "--seat", "bot:eager", "--first", 1, typed="r\n").out
     )
+
+
+def test_an_attack_is_told_in_order_who_and_what_then_the_dice_then_the_result(cli):
+    lines = cli(*PLAY, *SEATS, typed="r\nr\nr\n").out.splitlines()
+    rolls = [number for number, line in enumerate(lines) if line.startswith("The dice showed")]
+    assert rolls
+    for number in rolls:
+        target = re.search(
+            r"eager attacked the (.+): (Strike|Stomp|Scream) with .* needing \d", lines[number - 1]
+        )[1]
+        assert re.match(rf"eager (caught|missed) {target}", lines[number + 1])
+
+
+def test_a_name_that_ends_in_you_is_left_whole_and_nobody_is_told_to_click(cli):
+    out = cli(*PLAY, "--seat", "Thank You", "--seat", "bot:eager", typed="hand\n\nstomp\n?\n").out
+    assert "Thank You, your hand: " in out and "First aim at" in out and "click" not in out
