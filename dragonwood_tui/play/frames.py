@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ai.coach.facts import differ
-from ai.factory import heuristic
+from ai.factory import heuristic, rule_bot
 from ai.network.rating import rate, sensible
 from ai.players.heuristic import blunders
 from ai.players.slips import slip
+from ai.rules.tracing import trace
+from ai.rules.wording import describe_rule
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.engine.actions import Action, Give
 from dragonwood_tui.engine.events import Event
@@ -75,7 +77,16 @@ def why_played(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str
         move, reason = slipped
         if move == action:
             return reason
-    return ""
+    return _by_its_rules(bot, view, action) if bot.rules else ""
+
+
+def _by_its_rules(bot: BotSpec, view: View, action: Action) -> str:
+    traced = trace(rule_bot(bot, len(view.players)), view)
+    if traced.action != action or not traced.mattered:
+        return ""
+    number = traced.decided_by or traced.mattered[0]
+    rule, others = bot.rules[number - 1], [each for each in traced.mattered if each != number]
+    return captions.credit_rule(number, rule.kind, describe_rule(rule, bot.params), others)
 
 
 def _figures(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str:
@@ -101,8 +112,8 @@ def _by_the_network(bot: BotSpec, view: View, action: Action) -> str:
 def _by_its_weights(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str:
     ranked = heuristic(bot, len(view.players)).rank(view)
     own = next((each for each in ranked if each.action == action), None)
-    if own is None:
-        return captions.AT_RANDOM
+    if own is None:  # a rule may pick a move that the weights do not consider
+        return "" if bot.rules else captions.AT_RANDOM
     if not reveal:
         return captions.describe_public_terms(
             {name: value for name, value in own.terms.items() if name not in _FROM_THE_HAND}

@@ -1,10 +1,10 @@
 """The captions of a replay: what each move was, and why a bot made it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.text import percent
+from dragonwood_tui.support.text import listed, percent
 
 AT_RANDOM = "It picked this at random."
 BY_THE_NETWORK = "It plays by the network."
@@ -17,6 +17,15 @@ def name_move(view: View, action: Action, *, secret: bool = False) -> str:
     if isinstance(action, Give):
         return f"{'Pass' if view.decision == 'pass' else 'Discard'} {'a card' if secret else action.card}"
     return "Reload"
+
+
+def credit_rule(number: int, kind: str, sentence: str, others: Sequence[int]) -> str:
+    """Which of a bot's rules decided a move and what it says, and then any `others` that mattered."""
+    did = {"never": "ruled out another move", "prefer": "tipped the balance"}.get(kind, "decided")
+    text = f"Rule {number} {did}: {sentence}"
+    if others:
+        text += f" {'Rules' if others[1:] else 'Rule'} {listed(map(str, others))} mattered too."
+    return text
 
 
 def last_caption(*, over: bool) -> str:
