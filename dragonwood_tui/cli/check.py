@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @running.entries
 @running.conditions
 def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **flags: Any) -> None:
-    """Try bots for faults, speed, and whether they repeat.
+    """Try bots for faults, speed, whether they repeat, and which rules matter.
 
     Each plays a few games, here in the terminal, so breakpoint() works. The status is 1 if any fails.
     """
@@ -77,7 +77,20 @@ def _examine(bot: "BotSpec", conditions: "Conditions") -> bool:
     click.echo(
         printable(f"{bot.name}: ok. No fault in {plural(found.games, 'game')}, and it repeats. {speed}")
     )
+    if bot.rules:
+        _show_rules(bot, conditions)
     return True
+
+
+def _show_rules(bot: "BotSpec", conditions: "Conditions") -> None:
+    """Print how often each of a bot's rules matters."""
+    from dragonwood_tui.cli import output
+    from tournaments.experiments import rule_use
+    from tournaments.reports.terminal import for_terminal
+
+    report = rule_use.report_of(bot, rule_use.measure(bot, conditions))
+    output.show(for_terminal(report))
+    click.echo()
 
 
 def _fail(name: str, why: str, traceback: str = "") -> bool:
