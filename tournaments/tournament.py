@@ -151,6 +151,7 @@ class Tournament:
         )
         standings = summarise(self.schedule, tallies, run, leads)
         standings.left_out = self.left_out
+        standings.tournament.differences = journal.settings.differences
         return standings
 
     def stop(self) -> None:

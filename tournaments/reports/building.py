@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise, zip_longest
 
+from ai.specs import YARDSTICKS, built_in
 from dragonwood_tui.support.text import fold, listed, plural
 from tournaments.reports.model import (
     BARE_RATE,
@@ -16,6 +17,7 @@ from tournaments.reports.model import (
     Bars,
     Breakdown,
     Column,
+    Description,
     Difference,
     Estimate,
     Fault,
@@ -78,6 +80,7 @@ CAPTURES: BotColumns = [
 ]
 
 _SEAT_NAMES = ("Moves first", "Second", "Third", "Fourth")
+_MOST_DESCRIBED = 10  # with more bots than this, their descriptions are a minor section
 _FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Za-z]:)?[/\\](?:[^/\\,:]{1,255}[/\\])+")
 
 
@@ -102,8 +105,7 @@ def report_of(standings: Standings, *, file: str = "", public: bool = False) -> 
         headline, rest = _ranking_verdict(standings)
         main = _ranking(standings)
         sections = [section for section in (_head_to_head(standings), *details) if section]
-    if thinking := _thinking(standings):
-        sections.append(thinking)
+    sections += filter(None, [_bots(standings, public=public), _thinking(standings)])
     return Report(
         kind="comparison" if comparison else "tournament",
         headline=headline,
@@ -297,6 +299,19 @@ def _endings(standings: Standings) -> Section | None:
     ]
     parts = [part for part in ways if part.amount]
     return Section("How the games ended", breakdown=Breakdown(parts)) if parts else None
+
+
+def _bots(standings: Standings, *, public: bool) -> Section | None:
+    """Return what each bot is meant to do, as a minor section if all are built in or there are many."""
+    about, descriptions = standings.tournament, []
+    for name in (bot.bot for bot in standings.standings):
+        table = about.bots.get(name)
+        summary = str(table.get("about", "")) if isinstance(table, dict) else ""
+        details = [_FOLDERS.sub("", line) if public else line for line in about.differences.get(name, [])]
+        if (summary := summary or YARDSTICKS.get(name, "")) or details:
+            descriptions.append(Description(name, summary, details))
+    minor = len(descriptions) > _MOST_DESCRIBED or all(each.name in built_in() for each in descriptions)
+    return Section("The bots", descriptions=descriptions, minor=minor) if descriptions else None
 
 
 def _thinking(standings: Standings) -> Section | None:

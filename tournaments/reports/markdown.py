@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from dragonwood_tui.support.text import printable
-from tournaments.reports.model import Report, Section, Table
+from tournaments.reports.model import Description, Report, Section, Table
 
 # Punctuation that is markup anywhere, that would make a link of an address, or that would begin a list.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~#$@]|:(?=//)|(?<=www)\.|^[-+=]", re.IGNORECASE)
@@ -34,8 +34,14 @@ def _section(section: Section) -> list[str]:
         _text(section.intro),
         _table(section.table) if section.table else "",
         _text(section.breakdown.sentence) if section.breakdown else "",
+        "\n".join(map(_description, section.descriptions)),
         _list(section.notes),
     ]
+
+
+def _description(described: Description) -> str:
+    details = [f"  - {_text(detail)}" for detail in described.details]
+    return "\n".join([f"- **{_text(described.name)}** {_text(described.summary)}".rstrip(), *details])
 
 
 def _text(text: str) -> str:

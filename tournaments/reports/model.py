@@ -148,6 +148,14 @@ class Breakdown:
         return listed(f"{part.amount:,} {part.words}" for part in self.parts) + "."
 
 
+class Description(NamedTuple):
+    """Something named, with a line about it and then any number of details."""
+
+    name: str
+    summary: str
+    details: Sequence[str] = ()
+
+
 @dataclass(frozen=True)
 class Section:
     """A titled part of a report. Layouts show whichever of its fields are set, in this order."""
@@ -157,6 +165,7 @@ class Section:
     table: Table | None = None
     difference: Difference | None = None
     breakdown: Breakdown | None = None
+    descriptions: Sequence[Description] = ()
     notes: Sequence[str] = ()
     minor: bool = False  # a web page folds it away, and a command's output omits it
 

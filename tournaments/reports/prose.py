@@ -26,6 +26,8 @@ def _section(section: Section, *, brief: bool) -> list[str]:
         lines += [_row(table, row, brief=brief) for row in table.rows]
     if section.breakdown:
         lines.append(section.breakdown.sentence)
+    for each in section.descriptions:
+        lines.append(" ".join(filter(None, [f"{each.name}:", each.summary, *each.details])))
     return [*lines, *section.notes]
 
 

@@ -1,5 +1,6 @@
 """Lay out a report for a terminal. The command line and a run's Details in the game both show this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rich.cells import cell_len
@@ -8,7 +9,7 @@ from rich.table import Table as TextTable
 from rich.text import Text
 
 from dragonwood_tui.support.text import printable
-from tournaments.reports.model import Estimate, Report, Section, Table
+from tournaments.reports.model import Description, Estimate, Report, Section, Table
 
 _LONGEST_BAR = 20
 _SHORTEST_BAR = 10
@@ -48,7 +49,19 @@ def _section(section: Section) -> list[RenderableType]:
         parts.append(_FittedTable(section.table, explain_bars=not section.title))
     if section.breakdown:
         parts.append(_text(section.breakdown.sentence))
+    if section.descriptions:
+        parts.append(_descriptions(section.descriptions))
     return [*parts, *map(_text, section.notes)]
+
+
+def _descriptions(descriptions: Sequence[Description]) -> TextTable:
+    grid = TextTable.grid(padding=(0, 1))
+    grid.add_column(overflow="fold")
+    grid.add_column(overflow="fold")
+    for name, summary, details in descriptions:
+        lines = [*([_text(summary)] if summary else []), *(_text(detail, "dim") for detail in details)]
+        grid.add_row(_text(name, "bold"), Text("\n").join(lines))
+    return grid
 
 
 @dataclass(frozen=True)

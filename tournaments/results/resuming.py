@@ -116,6 +116,7 @@ def resume(earlier: Journal, schedule: Schedule, path: Path, *, extend: bool = F
             notes.append(f"{plural(dropped, 'earlier game')} are in line-ups that are no longer chosen.")
     journal.seconds, journal.thinking, journal.leads = earlier.seconds, earlier.thinking, earlier.leads
     journal.begun_by = begun_by
+    journal.settings.differences |= before.differences  # a recorded bot no longer knows what it extended
     return Resumed(schedule, journal, notes)
 
 

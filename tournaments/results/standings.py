@@ -8,13 +8,14 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ai import specs
+from ai.differences import describe_differences, differences
 from ai.users.sources import checksum
 from dragonwood_tui.config.settings import GameTimeLimit, Players, TimeLimit, variants_named
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.formats import load_file
 from dragonwood_tui.support.reading import MEGABYTE, read_text
 from dragonwood_tui.support.schema import Count, Name, Toml, pick
-from dragonwood_tui.support.text import quoted
+from dragonwood_tui.support.text import listed, quoted
 from dragonwood_tui.support.toml_layout import Section, dump_readable
 from dragonwood_tui.support.version import VERSION
 from dragonwood_tui.support.writing import write_atomically
@@ -24,8 +25,9 @@ from tournaments.scheduling.sequential import Verdict
 
 FORMAT = 3
 MAX_SIZE = 8 * MEGABYTE
+_MOST_SETTINGS = 6  # that are named in how one bot differs from another
 _ONLY_IF_SET = {"faults", "left_out", "comparison", "begun_by", "traceback"}
-_ONLY_IF_SET |= {"checksums", "modules", "game_time_limit", "lineups", "margin"}
+_ONLY_IF_SET |= {"checksums", "modules", "game_time_limit", "lineups", "margin", "differences"}
 
 # The parts of the file after `format`, in order: the results first, and what they rest on last.
 _SECTIONS = (
@@ -65,6 +67,7 @@ class Settings(Struct, kw_only=True):
     entrants: list[Name] = []
     checksums: dict[str, str] = {}  # of the files of users' classes
     modules: dict[str, dict[str, str]] = {}  # the checksums of users' bots' other files
+    differences: dict[str, list[str]] = {}  # sentences on how each bot differs from the one that it extends
     bots: Toml = {}
 
     @classmethod
@@ -84,6 +87,7 @@ class Settings(Struct, kw_only=True):
             modules={bot.name: bot.code.modules for bot in bots if bot.code and bot.code.modules},
             entrants=[bot.name for bot in bots],
             checksums={bot.name: checksum(bot.code.source) for bot in bots if bot.code and bot.code.file},
+            differences={bot.name: own for bot in bots if (own := _differences(bot, schedule.players))},
             bots={bot.name: bot.table() for bot in bots},
         )
 
@@ -101,6 +105,24 @@ class Settings(Struct, kw_only=True):
         if self.is_comparison:
             return Comparison(entrants, conditions, self.games_per_lineup, margin=self.margin)
         return Schedule(entrants, conditions, self.games_per_lineup, self.lineups)
+
+
+def _differences(bot: specs.BotSpec, players: int) -> list[str]:
+    """Say which bot this one extends and with what settings, and then its own rules, a sentence each."""
+    if bot.base is None or bot.name in specs.YARDSTICKS:
+        return []
+    changes = describe_differences(bot, players)
+    count = len(changes) - len(differences(bot).get("rules", ()))
+    settings, rules = changes[:count], changes[count:]
+    if len(settings) > _MOST_SETTINGS:
+        settings[_MOST_SETTINGS - 1 :] = [f"{count - _MOST_SETTINGS + 1} more settings"]
+    if bot.base.rules and bot.rules[len(rules) :] != bot.base.rules:
+        settings.append("these rules in place of its own" if rules else "no rules")
+    elif rules:
+        settings.append("these rules" if rules[1:] else "this rule")
+    if not settings:
+        return [] if bot.base.name == bot.name else [f"Plays as {bot.base.name} does."]
+    return [f"Extends {bot.base.name}, with {listed(settings)}{':' if rules else '.'}", *rules]
 
 
 class Endings(Struct):

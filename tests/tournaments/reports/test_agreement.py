@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 from rich.console import Console
 
+from ai import specs
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.ui.tui.screens.tournament.chart import chart
 from tests.rigging import FIXTURES
@@ -146,3 +147,42 @@ def test_plain_lines_are_aligned_and_hold_no_control_character():
     start = next(index for index, line in enumerate(lines) if line.startswith("Rank"))
     assert len({cell_len(line) for line in lines[start : start + 4]}) == 1
     assert all(line.isprintable() for line in lines)
+
+
+def described_run(**how):
+    bots = specs.resolve(
+        {
+            "wary": {
+                "about": "Waits <long>.",
+                "extends": "cautious",
+                "risk": 2,
+                "rules": [{"never": "dragon"}],
+            },
+            "twin": {"extends": "eager"},
+        }
+    )
+    config = planning.with_options(Config(), games=4)
+    return played(planning.round_robin(config, [bots["wary"], bots["twin"], bots["tuned"]]), **how)
+
+
+@pytest.mark.parametrize("output", WHOLE)
+def test_every_output_says_what_a_bot_is_and_how_it_differs_from_the_one_it_extends(output):
+    text = output(report_of(described_run()))
+    pieces = [
+        "Waits <long>.",
+        "Extends cautious, with risk 2 and this rule:",
+        "Never attack when the target is a",
+    ]
+    assert in_order(text, ["The bots", "wary", *pieces]) and "Plays as eager does." in text
+
+
+def test_a_run_continued_from_its_file_still_knows_what_its_bots_extend():
+    before = described_run(stop=True).tournament
+    again = Tournament(planning.continued(before, Config()), Path("run.toml"), resume=True)
+    again.play(1)
+    assert read_standings(Path("run.toml")).tournament.differences == before.differences
+
+
+def test_the_command_leaves_the_built_in_bots_descriptions_to_the_fuller_outputs():
+    report = report_of(round_robin(["cautious", "eager"], 2))
+    assert "The bots" not in terminal(report) and "Extends tuned, with " in markdown(report)
