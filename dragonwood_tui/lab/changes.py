@@ -1,9 +1,11 @@
-"""What a trial changed: the weights in which its new bot differs from the old one."""
+"""What a trial changed: how its new bot differs from the old one."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from ai import specs
 from ai.specs import BotSpec
+from dragonwood_tui.lab.rulebook import written, written_value
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import listed
 from tournaments.results.standings import Standings
@@ -29,14 +31,29 @@ def trial_bots(standings: Standings) -> TrialBots | None:
 
 
 def describe_changes(standings: Standings) -> str:
-    """List the weights that a trial changed, at its number of seats. Any other run gives ""."""
-    if not (bots := trial_bots(standings)):
-        return ""
-    new, old = (bot.weights[standings.tournament.players] for bot in bots)
-    return list_weights({name: value for name, value in new.items() if value != old[name]})
+    """List what a trial changed, at its number of seats. Any other run gives ""."""
+    bots = trial_bots(standings)
+    return shortlist(changes_between(*bots, standings.tournament.players)) if bots else ""
 
 
-def list_weights(weights: dict[str, float], most: int = 5) -> str:
-    """List weights with their values, as in "risk 0.5, wound 1 and 3 more"."""
-    parts = [f"{name} {value:g}" for name, value in weights.items()]
-    return listed(parts if len(parts) <= most else [*parts[: most - 1], f"{len(parts) - most + 1} more"])
+def changes_between(new: BotSpec, old: BotSpec, seats: int) -> list[str]:
+    """Word each change from one bot to another: its rules, then its params, then its weights."""
+    added = list((Counter(new.rules) - Counter(old.rules)).elements())
+    dropped = list((Counter(old.rules) - Counter(new.rules)).elements())
+    changes = [f'the rule "{written(rule)}"' for rule in added]
+    changes += [f'no rule "{written(rule)}"' for rule in dropped]
+    shared = [rule for rule in dict.fromkeys(new.rules) if rule in old.rules]
+    if shared != sorted(shared, key=old.rules.index):
+        changes.append("its rules in another order")
+    changes += [
+        f"{name} {written_value(own)}" for name, own in new.params.items() if own != old.params.get(name)
+    ]
+    weights = new.weights[seats].items()
+    return changes + [f"{name} {own:g}" for name, own in weights if own != old.weights[seats][name]]
+
+
+def shortlist(changes: list[str], most: int = 5) -> str:
+    """List changes, as in "risk 0.5, wound 1 and 3 more"."""
+    return listed(
+        changes if len(changes) <= most else [*changes[: most - 1], f"{len(changes) - most + 1} more"]
+    )

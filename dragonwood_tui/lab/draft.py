@@ -1,21 +1,28 @@
-"""The bot editor's model: changing a bot's weights, and keeping the result as an opponent."""
+"""The bot editor's model: changing a bot's rules and weights, and keeping the result as an opponent."""
 
 import math
+import tomllib
 from dataclasses import dataclass, field, replace
+from functools import cache
+from textwrap import shorten
 
 from ai import specs
 from ai.players.weights import WEIGHTS
-from ai.specs import MAX_WEIGHT, BotSpec
+from ai.rules import example_config
+from ai.specs import MAX_WEIGHT, PERSONALITIES, BotSpec
 from dragonwood_tui.config.naming import as_name
 from dragonwood_tui.lab import schedules
-from dragonwood_tui.lab.changes import list_weights
+from dragonwood_tui.lab.changes import changes_between, shortlist
+from dragonwood_tui.lab.rulebook import Rulebook
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import MAX_NAME, pick
-from dragonwood_tui.support.text import fold, quoted
+from dragonwood_tui.support.text import fold, printable, quoted
 
+MAX_ABOUT = 200
 _DITTO = "the same for"
+_GENERATED = "Yours: "  # starts the `about` of a kept bot whose owner wrote none
 
 
 def meaning(weight: str) -> str:
@@ -33,18 +40,35 @@ def _limits(weight: str) -> tuple[float, float]:
 
 @dataclass
 class BotDraft:
-    """A bot, and changes to its weights that are not kept yet.
+    """A bot, and changes to it that are not kept yet.
 
-    A bot may have different weights for each number of seats. A change applies to them all.
+    A bot may have different weights for each number of seats. A change to one applies to them all.
     """
 
     base: BotSpec
     seats: int  # the number of seats whose weights are shown and tried
-    changes: dict[str, float] = field(default_factory=dict)
+    changes: dict[str, float] = field(default_factory=dict)  # to its weights
+    about: str = ""  # in its owner's words; with none, keeping it writes one
+    rulebook: Rulebook = field(init=False)
 
     def __post_init__(self) -> None:
         if not self.base.weights:
             raise BadInput(f"{quoted(self.base.name)} has no weights to change. Start from 'tuned'.")
+        self.rulebook = Rulebook(self.base)
+        self._first_about = self.about
+        self._kept: BotSpec | None = None
+
+    @classmethod
+    def of(cls, account: Account, base: BotSpec, seats: int) -> "BotDraft":
+        """Start from a bot. Only what its owner wrote about a kept bot carries over to the new one."""
+        own = base.name in account.config.kept and not base.about.startswith(_GENERATED)
+        return cls(base, seats, about=base.about if own else "")
+
+    def set_about(self, typed: str) -> None:
+        """Set the line that describes the bot in lists and reports."""
+        if len(typed.strip()) > MAX_ABOUT:
+            raise BadInput(f"That is longer than the limit of {MAX_ABOUT} characters. Shorten it.")
+        self.about = printable(typed.strip())
 
     def original(self, weight: str) -> float:
         """Return a weight's value before any change."""
@@ -83,15 +107,65 @@ class BotDraft:
         if math.isclose(value, self.original(weight), abs_tol=1e-6):
             self.reset(weight)
 
+    def current(self) -> BotSpec:
+        """Return the bot as it now stands, changed or not."""
+        bare = specs.with_rules(self.base, ())  # so that no param hides a weight
+        bot = specs.altered(bare, as_name(f"new {self.base.name}"), dict(self.changes))
+        bot = specs.with_rules(bot, self.rulebook.rules, self.rulebook.params)
+        return replace(bot, about=self.about, base=self.base)
+
+    def count_changes(self) -> int:
+        """Count the changes to its rules, params, weights and `about`."""
+        in_rules = changes_between(replace(self.current(), weights=self.base.weights), self.base, self.seats)
+        return len(in_rules) + len(self.changes) + (0 if self.about == self._first_about else 1)
+
+    @property
+    def unkept(self) -> bool:
+        """Whether it has changes that would be lost."""
+        return self.count_changes() > 0 and self.current() != self._kept
+
+    def note_kept(self) -> None:
+        """Remember that the bot is kept as it now stands."""
+        self._kept = self.current()
+
     def bot(self) -> BotSpec:
         """Return the changed bot. It is an error if nothing has changed."""
-        if not self.changes:
-            raise BadInput(f"This is still the same as {self.base.name}. Change a weight first.")
-        return specs.altered(self.base, as_name(f"new {self.base.name}"), dict(self.changes))
+        if not self.count_changes():
+            raise BadInput(f"This is still the same as {self.base.name}. Change a rule or a weight first.")
+        return self.current()
 
     def trial(self, account: Account) -> LabRun:
         """Make a run that compares the changed bot with the original."""
-        return LabRun.new(account, schedules.trial(account.config, self.bot(), self.base, self.seats))
+        bot = self.bot()
+        if not changes_between(bot, self.base, self.seats):
+            raise BadInput(f"This still plays as {self.base.name} does. Change a rule or a weight first.")
+        return LabRun.new(account, schedules.trial(account.config, bot, self.base, self.seats))
+
+
+@cache
+def _examples() -> list[BotSpec]:
+    tables = tomllib.loads(example_config())["bots"]
+    bots = specs.resolve(tables)
+    return [replace(bots[name], about=f"Example: {bots[name].about}") for name in tables]
+
+
+def starting_points(account: Account) -> list[BotSpec]:
+    """List the bots that can be edited: kept ones, `tuned`, those with rules, and then the rest.
+
+    The example strategies are among them, except where a bot of the player's has the name.
+    """
+    kept, taken = account.config.kept, set(map(fold, account.config.bots))
+    bots = [bot for bot in account.opponents() if bot.weights]
+    bots += [bot for bot in _examples() if bot.name not in taken]
+    return sorted(
+        bots,
+        key=lambda bot: (
+            bot.name not in kept,
+            bot.name != "tuned",
+            not bot.rules,
+            bot.name not in PERSONALITIES,
+        ),
+    )
 
 
 def suggest_name(account: Account, base: BotSpec) -> str:
@@ -108,10 +182,9 @@ def would_replace(account: Account, name: str) -> bool:
 
 def keep(account: Account, name: str, bot: BotSpec, base: BotSpec) -> BotSpec:
     """Save a bot among the player's opponents, without touching their config file."""
-    changed = {
-        k: v for seats, own in bot.weights.items() for k, v in own.items() if v != base.weights[seats][k]
-    }
-    about = f"Yours: {base.name} with {list_weights(changed, 3)}." if changed else f"Yours: {base.name}."
+    changes = list(dict.fromkeys(each for seats in bot.weights for each in changes_between(bot, base, seats)))
+    summary = f"{base.name} with {shortlist(changes, 3)}." if changes else f"{base.name}."
+    about = bot.about or shorten(_GENERATED + summary, MAX_ABOUT, placeholder="...")
     name = account.config.check_keepable(name)
     account.config = account.config.keep(name, replace(bot, about=about))
     return account.config.bots[name]

@@ -253,7 +253,7 @@ async def test_ctrl_c_stops_the_run_and_not_the_game(account, monkeypatch):
         ("run games=many", "whole number"),
         ("results nowhere", "Cannot read"),
         ("watch 1", "no results yet"),
-        ("try tuned", "Change a weight first"),
+        ("try tuned", "Change a rule or a weight first"),
         ("try eager risk=1", "no weights"),
         ("try tuned rsik=1", "Did you mean 'risk'"),
         ("try tuned risk=nan", "Give a number"),

@@ -35,7 +35,8 @@ rename NAME: give a save another name. play NAME 41: play on from just before th
 daily: today's deal. practice: your own mistakes. record: how you have done. settings."""
 _LAB_HELP = "tournament: let the bots play each other, or make a bot of your own."
 _LAB_WORDS = ("tournament", "run", "results", "details", "more", "watch", "discard")
-_EDITOR_WORDS = ("weights", "try", "keep", "forget")
+_EDITOR_WORDS = ("edit", "weights", "try", "keep", "forget")
+_RULE_WORDS = ("rule", "param", "about", "undo", "facts")
 
 
 class PlainApp:
@@ -145,6 +146,8 @@ class PlainApp:
                 dialogue.say(self.help)
                 if account.may_run_tournaments:
                     dialogue.say(_LAB_HELP)
+            case _ if word in _RULE_WORDS and account.may_run_tournaments:
+                self.lab.edit(word, rest)
             case _ if word in _LAB_WORDS + _EDITOR_WORDS and account.may_run_tournaments:
                 await self.lab.obey(word, words_in(rest))
             case _ if word and not await pages.read_out(dialogue, word):

@@ -17,9 +17,10 @@ from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import pick
-from dragonwood_tui.support.text import listed, plural, quoted
-from dragonwood_tui.ui.plain import pages
+from dragonwood_tui.support.text import fold, listed, plural, quoted
+from dragonwood_tui.ui.plain import editor, pages
 from dragonwood_tui.ui.plain.dialogue import Dialogue
+from dragonwood_tui.words import cast
 from tournaments.reports import prose
 from tournaments.scheduling.schedule import MAX_GAMES
 
@@ -30,6 +31,7 @@ Which bot plays best? Type run to find out.
 run: the usual bots. Or choose, as in "run tuned eager my_bot.py seats=3 games=600 seed=7".
 results: list the earlier ones. results NAME or results FILE: open one.
 With one open: details. more: go on, or play more games. watch: its games. watch 17. discard: delete it.
+edit tuned: give that bot rules, such as "never attack below 75%". edit alone lists the bots to start from.
 weights tuned: what that bot cares about, with the meaning of each weight.
 try tuned risk=0.5 wound=1: play that change against the original, until it is clear which is better.
 keep NAME: keep what you tried, as an opponent. Or "keep NAME tuned risk=0.5". forget NAME."""
@@ -42,6 +44,19 @@ class PlainLab:
         self.dialogue = dialogue
         self.account = dialogue.account
         self.opened: LabRun | None = None
+        self.editing: BotDraft | None = None
+        self.tried_last = False  # whether a run was opened since the last edit, so that `keep` means its bot
+
+    def edit(self, word: str, rest: str) -> None:
+        """Carry out a command about rules. The `rest` of its line is as typed, quotes and all."""
+        if word == "facts":
+            self.dialogue.say(*editor.explain_facts())
+            return
+        if self.editing is None:
+            raise BadInput("Choose a bot first, as in: edit tuned")
+        editor.change(self.editing, word, rest)
+        self.tried_last = False
+        self.dialogue.say(*editor.describe(self.editing))
 
     async def obey(self, word: str, words: list[str]) -> None:
         """Carry out a command. Any other word gets the guide to them."""
@@ -79,6 +94,8 @@ class PlainLab:
                 )
             case "discard":
                 await self.discard(rest)
+            case "edit":
+                await self.open_draft(words)
             case "weights":
                 self.weights(self.draft_of(words))
             case "keep":
@@ -155,6 +172,7 @@ class PlainLab:
     def show_result(self, run: LabRun) -> None:
         """Say how a run stands, and what can be typed next."""
         report, say = run.report(), self.dialogue.say
+        self.tried_last = True
         say(*run.notes, f"{run.name or 'The run'}, {', '.join(report.conditions)}. {run.progress()}")
         if changes := describe_changes(run.standings):
             say(f"The change: {changes}.")
@@ -182,23 +200,48 @@ class PlainLab:
 
     # The bot editor
 
+    async def open_draft(self, words: list[str]) -> None:
+        """Start to edit the bot that is named, or go on with the one in hand."""
+        say, before = self.dialogue.say, self.editing
+        if not (words or before):
+            lines = [f"{bot.name}: {cast.describe(bot)}" for bot in draft.starting_points(self.account)]
+            say(*lines, "Type edit and the name of the bot to start from.")
+            return
+        opened = self.draft_of(words)
+        if before and opened is not before and before.unkept:
+            question = f"You have not kept your changes to {before.base.name}."
+            if not await self.dialogue.agrees(question, "drop them"):
+                return
+        self.editing, self.tried_last = opened, False
+        say(*editor.describe(opened), *([] if opened is before and words else [editor.GUIDE]))
+
     def draft_of(self, words: list[str]) -> BotDraft:
-        """Make a changed bot from words like "tuned", "risk=0.5" and "seats=3"."""
+        """Make a changed bot from words like "tuned", "risk=0.5" and "seats=3".
+
+        If they name no bot, they change the one that is being edited, or else `tuned`.
+        """
         config = self.account.config
-        options = {"seats": config.tournament.players}
+        options = {"seats": self.editing.seats if self.editing else config.tournament.players}
         words = _take_options(options, words)
-        name = (
-            words.pop(0)
-            if words and (words[0] in config.bots or "=" not in words[0].partition(":")[0])
-            else "tuned"
-        )
-        base, changes = naming.known_base(bot_in(name) or name, config.bots)
-        found = BotDraft(base or specs.find(name.partition(":")[0], config.bots), options["seats"])
+        named = words and (words[0] in config.bots or "=" not in words[0].partition(":")[0])
+        if self.editing and not named:
+            found, changes = self.editing, ""
+            found.seats = options["seats"]
+        else:
+            name = words.pop(0) if named else "tuned"
+            bots = {bot.name: bot for bot in draft.starting_points(self.account)} | config.bots
+            base, changes = naming.known_base(bot_in(name) or name, bots)
+            found = BotDraft.of(
+                self.account, base or specs.find(name.partition(":")[0], bots), options["seats"]
+            )
         for word in [*filter(None, changes.split(":")), *words]:
             weight, equals, value = word.partition("=")
             if not (weight and equals):
                 raise BadInput(f"{quoted(word)} is not a change. Write one as in risk=0.5, with no spaces.")
-            found.set(weight, value)
+            if fold(weight) in found.rulebook.params:
+                found.rulebook.set_param(weight, value)
+            else:
+                found.set(weight, value)
         return found
 
     def weights(self, shown: BotDraft) -> None:
@@ -210,9 +253,12 @@ class PlainLab:
         )
 
     async def keep(self, words: list[str]) -> None:
-        """Keep a bot. The first word names it, and the rest describe it, unless it is the open trial's."""
+        """Keep a bot. The first word names it, and the rest describe it.
+
+        With only a name, it is the bot that was last tried or edited.
+        """
         bots = trial_bots(self.opened.standings) if self.opened else None
-        if words[1:]:
+        if words[1:] or (self.editing and not (bots and self.tried_last)):
             changed = self.draft_of(words[1:])
             bots = TrialBots(changed.bot(), changed.base)
         if not bots:
@@ -221,6 +267,8 @@ class PlainLab:
         question = f"You already have a bot called {quoted(name)}."
         if not draft.would_replace(self.account, name) or await self.dialogue.agrees(question, "replace it"):
             kept = draft.keep(self.account, name, *bots)
+            if self.editing and self.editing.current() == bots.new:
+                self.editing.note_kept()
             self.dialogue.say(
                 f"{kept.name} is kept. To play against it, type: new {_as_typed(f'bot:{kept.name}')}"
             )

@@ -124,10 +124,10 @@ async def test_a_run_stops_and_goes_on_after_quitting_and_is_idle_meanwhile():
 async def test_a_bot_is_changed_tried_kept_and_played_against_with_remapped_keys():
     account = account_with(keys=keymap({"up": "k", "down": "j", "right": "l", "confirm": "o"}))
     async with in_lab(account) as ann:
-        assert "Change a weight first" in await ann.press("j o o o")
+        assert "Change a rule or a weight first" in await ann.press("j o o j j o")
         assert "was 1" in await ann.press("o l")
         assert "no changes" in await ann.press("u")
-        assert "from 0 to 1" in await ann.press("k k k k space 9 enter")
+        assert "from 0 to 1" in await ann.press("k k k k k k space 9 enter")
         assert "1 change" in await ann.press("1 enter")
         assert "not kept" in await ann.press("escape")
         await ann.press("o o")
@@ -144,9 +144,11 @@ async def test_a_bot_is_changed_tried_kept_and_played_against_with_remapped_keys
 @in_loop
 async def test_each_weight_is_reached_and_explained_on_a_small_screen(size):
     async with in_lab(account_with(), size) as ann:
-        await ann.press("down enter enter")
-        assert "was 1" in await ann.click("►", slice(2, None))
-        assert "worth of a point. tuned has 1." in " ".join((await ann.click("1.1")).replace("│", "").split())
+        await ann.press("down enter enter down down")
+        row = next(y for y, line in enumerate(ann.text.splitlines()) if re.search("points +◄", line))
+        assert "was 1" in await ann.click("►", slice(row, None))
+        question = " ".join(re.findall("┃(.*)┃", await ann.click("1.1")))
+        assert "worth of a point. tuned has 1." in " ".join(question.split())
         await ann.press("escape")
         longest = max(WEIGHTS, key=lambda weight: len(weight + meaning(weight)))
         screen = await ann.press("down " * list(WEIGHTS).index(longest))
@@ -171,7 +173,7 @@ async def test_any_name_stays_text_and_every_button_fits(size):
         screen = await ann.wait_for("Details")
         assert names[0][:14] in screen and screen.count("●") >= 2
         assert re.search(r"More.*Watch.*Details.*Delete", screen)
-        assert "?" not in to_ascii(screen.replace("龍", ""))
+        assert "?" not in to_ascii(screen.replace("龍", "").replace("? help", ""))
         assert names[0] in await ann.click("Watch")
         await ann.press("escape")
         assert names[0][:9] in await ann.click("Details")

@@ -54,6 +54,14 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None]):
         self.question = question
         self.add_class("dialog")
 
+    def action_help(self) -> None:
+        """Show the help of the screen that asked, which may have its own."""
+        behind = [each for each in self.app.screen_stack if not isinstance(each, Dialog)][-1]
+        if isinstance(behind, BaseScreen):
+            behind.action_help()
+        else:
+            super().action_help()
+
     def process_layout(self, placements: list[WidgetPlacement]) -> list[WidgetPlacement]:
         """Move the box to its place, once Textual has measured it."""
         if [each.widget.id for each in placements] != ["box"]:

@@ -1,6 +1,6 @@
-"""The bot editor: which bot to start from, and then its weights."""
+"""The bot editor: which bot to start from, and then its rules and weights."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -12,19 +12,20 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from ai.players.weights import WEIGHTS
-from ai.specs import PERSONALITIES, BotSpec
-from dragonwood_tui.lab.draft import BotDraft, forget, meaning
+from ai.specs import BotSpec
+from dragonwood_tui.lab.draft import BotDraft, forget, meaning, starting_points
+from dragonwood_tui.lab.rulebook import HOW_RULES_WORK
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.text import plural, quoted
+from dragonwood_tui.support.text import plural, printable, quoted
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import AskText, confirm, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import confirm, reporting
 from dragonwood_tui.ui.tui.screens.forms import Form
-from dragonwood_tui.ui.tui.screens.tournament.fields import Dial, seats_choice
+from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
+from dragonwood_tui.ui.tui.screens.tournament.fields import Dial, ask_until_valid, seats_choice
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
+from dragonwood_tui.ui.tui.screens.tournament.rule_rows import EditRow, RuleRows
 from dragonwood_tui.ui.tui.screens.tournament.setup import describe
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.choice import Choice
@@ -34,10 +35,11 @@ from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 _SEATS = "Bots have weights for each size of table. Yours hold at all sizes."
 
 
-class BotsScreen(BaseScreen[None]):
+class BotsScreen(LabScreen):
     """Lists the bots that have weights, to choose the one to edit."""
 
     heading = "Bot editor: start from which bot?"
+    guide = ("The editor works on a copy, so the bot that you start from stays as it is.",)
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
@@ -50,10 +52,8 @@ class BotsScreen(BaseScreen[None]):
         self.on_resize()
 
     def on_resize(self, event: events.Resize | None = None) -> None:
-        """Rebuild the list: kept bots first, then the personalities, then the rest."""
-        kept = self.account.config.kept
-        bots = [bot for bot in self.account.opponents() if bot.weights]
-        bots.sort(key=lambda bot: (bot.name not in kept, bot.name not in PERSONALITIES))
+        """Rebuild the list, whose lines depend on the width."""
+        bots = starting_points(self.account)
         self.list.show([PickerItem(self._line(bot), partial(self.edit, bot), bot.name) for bot in bots])
 
     def _line(self, bot: BotSpec) -> str:
@@ -63,28 +63,46 @@ class BotsScreen(BaseScreen[None]):
     def edit(self, bot: BotSpec) -> None:
         """Open the editor on a bot."""
         self.app.push_screen(
-            EditorScreen(self.account, BotDraft(bot, self.account.config.tournament.players))
+            EditorScreen(self.account, BotDraft.of(self.account, bot, self.account.config.tournament.players))
         )
 
 
-class EditorScreen(Form):
-    """Shows a dial for each of a bot's weights, with buttons to try or keep the result."""
+class EditorScreen(LabScreen, Form):
+    """Shows a bot's rules and a dial for each of its weights, with buttons to try or keep the result."""
 
     DEFAULT_CSS = """
-    EditorScreen { align-horizontal: center; }
+    EditorScreen .subheading { margin-top: 1; color: $primary; text-style: bold; }
+    EditorScreen.-low .subheading { margin-top: 0; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "try"), bound("save_as", "keep")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bound("confirm", "try"),
+        bound("talk", "try"),
+        bound("save_as", "keep"),
+    ]
 
     heading = "Bot editor"
     AUTO_FOCUS = ""
+    frame_height = 40
+    key_help = (
+        ("move between the rows", "up", "down"),
+        ("edit a rule, or type a value", "toggle"),
+        ("the same; on a weight, try the bot", "confirm"),
+        ("move a rule up or down; change a value", "left", "right"),
+        ("remove a rule or a param", "decline"),
+        ("take back a change", "undo"),
+        ("try it: play it against the original", "talk"),
+        ("keep it under a name, as an opponent", "save_as"),
+    )
+    guide = (HOW_RULES_WORK, "Weights are in points. They say what the bot thinks that each thing is worth.")
 
     def __init__(self, account: Account, draft: BotDraft) -> None:
         super().__init__(account)
         self.draft = draft
-        self.kept: dict[str, float] = {}  # the changes as they were when last kept
 
     def body(self) -> Iterable[Widget]:
         rows = [
+            RuleRows(self.account, self.draft),
+            Static("Weights", classes="subheading"),
             seats_choice(self.draft.seats, "at the table where it is tried"),
             *(Dial(self.draft, name) for name in WEIGHTS),
         ]
@@ -94,20 +112,20 @@ class EditorScreen(Form):
         yield from self.form(rows, *(ActionButton(label, act) for label, act in buttons.items()))
 
     def controls(self) -> list[Control]:
-        return [
-            ("move", "up", "down"),
-            ("type", "toggle"),
-            ("undo", "undo"),
-            ("keep", "save_as"),
-            ("change", "left", "right"),
-            ("try", "confirm"),
-            ("back", "back"),
-        ]
+        own: Sequence[Control] = [("move", "up", "down")]
+        if isinstance(self.focused, EditRow):
+            own = self.focused.controls
+        elif isinstance(self.focused, Dial):
+            own = [("change", "left", "right"), ("type", "toggle"), ("undo", "undo")]
+        elif isinstance(self.focused, Choice):
+            own = [("change", "left", "right")]
+        return [*own, ("keep", "save_as"), ("try", "talk"), ("back", "back"), ("help", "help")]
 
     def on_mount(self) -> None:
         self.query_one("#about").display = True
         self.query_one("#problem").display = False
-        self.set_focus(self.query(Dial).first(), scroll_visible=False)
+        first = next((row for row in self.query(EditRow) if row.name != "about"), None)
+        self.set_focus(first or self.query(Dial).first(), scroll_visible=False)
         self.on_dial_turned()
 
     def on_resize(self, event: events.Resize) -> None:
@@ -117,18 +135,22 @@ class EditorScreen(Form):
 
     def explain(self) -> None:
         """Explain the focused field, under the form."""
-        dial, base = self.focused, self.draft.base.name
-        if isinstance(dial, Dial):
-            about = Content.assemble((f"{dial.weight}: ", "bold"), meaning(dial.weight))
-        elif isinstance(dial, Choice):
+        field, base = self.focused, self.draft.base.name
+        if isinstance(field, Dial):
+            about = Content.assemble((f"{field.weight}: ", "bold"), meaning(field.weight))
+        elif isinstance(field, EditRow):
+            about = Content(printable(field.explanation))
+        elif isinstance(field, Choice):
             about = Content(_SEATS)
         else:
             about = Content(f"Try it plays your version against {base}. Keep gives it a name.")
         self.query_one("#about", Static).update(about)
+        self.keybar.repaint()
 
     def on_dial_turned(self) -> None:
         """Show the number of changes in the heading."""
-        changes = plural(len(self.draft.changes), "change") if self.draft.changes else "no changes"
+        count = self.draft.count_changes()
+        changes = plural(count, "change") if count else "no changes"
         name = fit(self.draft.base.name, self.app.size.width - 29)
         self.show_heading(f"{self.heading}: {name}, {changes}")
 
@@ -136,40 +158,31 @@ class EditorScreen(Form):
         self.draft.seats = self.value("seats")
         self.query(Dial).refresh()
 
+    def on_rule_rows_changed(self) -> None:
+        self.on_dial_turned()
+
     def on_dial_typing_requested(self, message: Dial.TypingRequested) -> None:
+        draft, weight = self.draft, message.dial.weight
+
+        def accept(typed: str) -> None:
+            draft.set(weight, typed)
+            message.dial.announce_change()
+
         if self.is_active:
-            self.ask_for_number(message.dial, f"{self.draft.value(message.dial.weight):g}")
-
-    def ask_for_number(self, dial: Dial, value: str, problem: str = "") -> None:
-        """Ask for a weight's value, again and again until it is valid or the player cancels."""
-
-        def answered(typed: str | None) -> None:
-            try:
-                if typed is not None:
-                    self.draft.set(dial.weight, typed)
-                    dial.announce_change()
-            except Problem as error:
-                self.ask_for_number(dial, typed or "", self.account.explain(error))
-
-        was = f"{self.draft.base.name} has {self.draft.original(dial.weight):g}."
-        question = problem or f"{dial.weight}: {meaning(dial.weight)}. {was}"
-        self.app.push_screen(AskText(self.account, question, value, 20), answered)
-
-    def note_kept(self) -> None:
-        """Remember that the current changes are kept, so that leaving needs no warning."""
-        self.kept = dict(self.draft.changes)
+            question = f"{weight}: {meaning(weight)}. {draft.base.name} has {draft.original(weight):g}."
+            ask_until_valid(self.app, self.account, question, f"{draft.value(weight):g}", 20, accept)
 
     def action_try(self) -> None:
         """Play the changed bot against the original."""
         with reporting(self.app, self.account):
             self.app.push_screen(
-                RunScreen(self.draft.trial(self.account), start=True, when_kept=self.note_kept)
+                RunScreen(self.draft.trial(self.account), start=True, when_kept=self.draft.note_kept)
             )
 
     def action_keep(self) -> None:
         """Ask for a name under which to keep the changed bot."""
         with reporting(self.app, self.account):
-            ask_to_keep(self, self.draft.bot(), self.draft.base, self.note_kept)
+            ask_to_keep(self, self.draft.bot(), self.draft.base, self.draft.note_kept)
 
     def ask_to_forget(self) -> None:
         """Delete this kept bot and leave, if the player confirms."""
@@ -188,7 +201,7 @@ class EditorScreen(Form):
 
     def action_back(self) -> None:
         """Leave, after a warning if that would lose changes."""
-        if self.draft.changes in ({}, self.kept):
+        if not self.draft.unkept:
             super().action_back()
         else:
             confirm(

@@ -1,9 +1,11 @@
 """Fields of the lab's forms: the number of seats, a bot's checkbox and a weight's dial."""
 
-from typing import ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 from rich.cells import set_cell_size
 from textual import events
+from textual.app import App
 from textual.binding import BindingType
 from textual.content import Content
 from textual.message import Message
@@ -11,8 +13,11 @@ from textual.widget import Widget
 
 from ai.players.weights import WEIGHTS
 from dragonwood_tui.lab.draft import BotDraft, meaning
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import NARROW
+from dragonwood_tui.ui.tui.screens.dialogs import AskText
 from dragonwood_tui.ui.tui.widgets.choice import Choice
 from dragonwood_tui.ui.tui.widgets.grid import fit
 
@@ -24,6 +29,21 @@ _NUMBER_WIDTH = 8
 def seats_choice(seats: int, about: str) -> Choice:
     """Make the field that chooses 2, 3 or 4 seats."""
     return Choice("Seats", {count: (str(count), about) for count in (2, 3, 4)}, seats, "seats")
+
+
+def ask_until_valid(
+    app: App[Any], account: Account, question: str, value: str, max_length: int, accept: Callable[[str], None]
+) -> None:
+    """Ask for a line, again and again until `accept` raises no `Problem` or the player cancels."""
+
+    def answered(typed: str | None) -> None:
+        try:
+            if typed is not None:
+                accept(typed)
+        except Problem as error:
+            ask_until_valid(app, account, account.explain(error), typed or "", max_length, accept)
+
+    app.push_screen(AskText(account, question, value, max_length), answered)
 
 
 class BotCheckbox(Choice):

@@ -8,18 +8,21 @@ from textual.widget import Widget
 from dragonwood_tui.lab.games import GameRange
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.support.text import printable
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import AskText, choose
 from dragonwood_tui.ui.tui.screens.replay import ReplayScreen
+from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from saves.record import Record
 
 
-class GamesScreen(BaseScreen[None]):
+class GamesScreen(LabScreen):
     """Lists a run's games by line-up, to choose one to watch."""
 
     heading = "Watch a game"
+    guide = (
+        "Choose a line-up, and then a game's number. It is played again exactly, for you to step through.",
+    )
 
     def __init__(self, run: LabRun) -> None:
         super().__init__(run.account)

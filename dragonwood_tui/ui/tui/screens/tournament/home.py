@@ -6,7 +6,6 @@ from pathlib import Path
 
 from rich.cells import set_cell_size
 from textual import events
-from textual.containers import Vertical
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -15,8 +14,8 @@ from dragonwood_tui.lab.store import RunStore, RunSummary
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.support.text import printable
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, AskText, reporting
+from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.editor import BotsScreen
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.setup import SetupScreen
@@ -28,28 +27,29 @@ _WELCOME = "Which bot plays best? Let them play a few thousand games and see. Th
 _NONE_YET = "Your results will be kept here."
 
 
-class HomeScreen(BaseScreen[None]):
+class HomeScreen(LabScreen):
     """The lab's menu, followed by the earlier results."""
 
     DEFAULT_CSS = """
-    HomeScreen { align-horizontal: center; }
-    HomeScreen #home { width: 100%; max-width: 110; padding: 1 0 0 0; }
     HomeScreen #welcome { padding: 0 1; margin-bottom: 1; text-style: bold; }
-    HomeScreen #menu { height: auto; max-height: 100%; }
-    HomeScreen #menu > .option-list--option-disabled { color: $text-muted; }
-    HomeScreen #none-yet { padding: 1; color: $text-muted; }
+    HomeScreen #list > .option-list--option-disabled { color: $text-muted; }
+    HomeScreen #none-yet { padding: 0 1 1 1; color: $text-muted; }
     """
 
     heading = "Tournament"
+    guide = (
+        "A tournament plays bots against each other, with every deal played once from each seat.",
+        "The bot editor makes a bot of your own, from rules such as never attacking below 75%.",
+    )
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
         self.store = RunStore(account)
         self.results: list[RunSummary] = []
-        self.list = Picker(id="menu")
+        self.list = Picker(id="list")
 
     def body(self) -> Iterable[Widget]:
-        yield Vertical(Static(_WELCOME, id="welcome"), self.list, Static(_NONE_YET, id="none-yet"), id="home")
+        yield from (Static(_WELCOME, id="welcome"), self.list, Static(_NONE_YET, id="none-yet"))
 
     def on_screen_resume(self) -> None:
         self.run_worker(self.load_results, exclusive=True)  # type: ignore[arg-type]
@@ -68,7 +68,10 @@ class HomeScreen(BaseScreen[None]):
                 "pick the bots, and watch the standings settle",
                 lambda: push(SetupScreen(account)),
             ),
-            "Bot editor": ("change a bot, try it, and play against it", lambda: push(BotsScreen(account))),
+            "Bot editor": (
+                "give a bot rules, try it, and play against it",
+                lambda: push(BotsScreen(account)),
+            ),
             "Open a file": ("standings from anywhere on this computer", self.ask_for_file),
         }
         items = [

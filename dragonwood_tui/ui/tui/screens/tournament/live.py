@@ -23,6 +23,7 @@ from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import now
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm
 from dragonwood_tui.ui.tui.screens.pages import Pages, ScrollingScreen
+from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.chart import MUTED, chart, progress_bar
 from dragonwood_tui.ui.tui.screens.tournament.games import GamesScreen
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
@@ -31,21 +32,20 @@ from tournaments.reports import prose
 from tournaments.reports.model import Report
 from tournaments.reports.terminal import for_terminal
 
-_WIDEST = 110  # a page's max-width in the stylesheet
+_WIDEST = 110
+_FRAME_TRIM = 4  # the columns of the frame's border and padding, which a narrow window drops
 _TABLES_NEED = 80  # on a narrower screen, the details are sentences
 _TO_SHARE = "To print this, or to make a web page with --format html:"
 
 
-class RunScreen(ScrollingScreen):
+class RunScreen(LabScreen, ScrollingScreen):
     """Shows a run, with buttons to play, keep, watch and delete it.
 
     The games go on while another screen covers this one, and stop when it closes.
     """
 
     DEFAULT_CSS = """
-    RunScreen { align-horizontal: center; }
-    RunScreen #actions { width: 100%; max-width: 110; height: 1; align-horizontal: center; }
-    RunScreen.-tall #actions { margin-bottom: 1; }
+    RunScreen #actions { height: 1; align-horizontal: center; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("left", "app.focus_previous"),
@@ -53,6 +53,18 @@ class RunScreen(ScrollingScreen):
     ]
 
     heading = "Tournament"
+    frame_width, frame_height = _WIDEST, 30
+    key_help = (
+        ("scroll", "up", "down"),
+        ("move between the buttons", "left", "right"),
+        ("press one", "confirm"),
+    )
+    guide = (
+        "Each dot is a win rate so far. The line through it is where the true rate very likely lies, and it "
+        "shortens as more games are played.",
+        "A trial plays your bot against the original until it is clear which is better.",
+        "Going back stops the games and keeps them, so that you can go on later.",
+    )
 
     def __init__(self, run: LabRun, *, start: bool = False, when_kept: Act = lambda: None) -> None:
         super().__init__(run.account)
@@ -87,7 +99,7 @@ class RunScreen(ScrollingScreen):
             ("move", "left", "right"),
             ("choose", "confirm"),
             ("back", "back"),
-            ("quit", "quit"),
+            ("help", "help"),
         ]
 
     def on_mount(self) -> None:
@@ -139,6 +151,8 @@ class RunScreen(ScrollingScreen):
         """Lay out the page: the progress or the verdict, the chart, and any faults."""
         run, standings = self.run, self.run.standings
         width, height = min(self.app.size.width, _WIDEST) - 3, self.app.size.height
+        if not self.narrow:
+            width -= _FRAME_TRIM
         lines = [Content.styled(self.problem, "bold $error")] if self.problem else []
         lines.append(Content(run.progress()))
         if not run.playing:
@@ -149,11 +163,11 @@ class RunScreen(ScrollingScreen):
         elif run.total:
             lines.append(progress_bar(standings.tournament.games, run.total, width))
         if self.changes:
-            lines.append(Content(f"The change: {self.changes}."))
+            lines.append(Content(f"The change: {printable(self.changes)}."))
         if height >= 20:
             lines.append(Content())
         lines += chart(
-            report.main, width, spaced=not self.narrow and height >= 2 * len(standings.standings) + 12
+            report.main, width, spaced=not self.narrow and height >= 2 * len(standings.standings) + 14
         )
         warnings = [*(fault.sentence for fault in report.problems), *run.notes]
         return lines + [Content.styled(printable(line), "$warning") for line in warnings]

@@ -18,6 +18,7 @@ from dragonwood_tui.support.text import fold, plural, printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.dialogs import AskText
 from dragonwood_tui.ui.tui.screens.forms import Form
+from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.fields import BotCheckbox, seats_choice
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
@@ -33,17 +34,23 @@ def describe(bot: BotSpec) -> str:
     return f"Slow. {cast.describe(bot)}" if bot.playouts else cast.describe(bot)
 
 
-class SetupScreen(Form):
+class SetupScreen(LabScreen, Form):
     """The form that chooses a tournament's seats, games, deals and bots."""
 
     DEFAULT_CSS = """
-    SetupScreen { align-horizontal: center; }
     SetupScreen #entrants { margin-top: 1; color: $primary; text-style: bold; }
     SetupScreen.-low #entrants { margin-top: 0; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "start")]
 
     heading = "New tournament"
+    key_help = (
+        ("move between the rows", "up", "down"),
+        ("change a setting", "left", "right"),
+        ("tick a bot, or untick it", "toggle"),
+        ("start", "confirm"),
+    )
+    guide = ("Every line-up of different ticked bots plays that many games.",)
 
     def body(self) -> Iterable[Widget]:
         """Lay out the settings, and a checkbox for each bot, with the config's entrants first."""
@@ -82,6 +89,7 @@ class SetupScreen(Form):
             ("tick", "toggle"),
             ("start", "confirm"),
             ("back", "back"),
+            ("help", "help"),
         ]
 
     def entrants(self) -> list[str]:
