@@ -86,7 +86,7 @@ class LobbyScreen(BaseScreen[None]):
 
     account: GuestAccount
     heading = "Lobby"
-    frame_width, frame_height = 80, 32
+    frame_width, frame_height = 80, 30
 
     def __init__(self, account: GuestAccount) -> None:
         super().__init__(account)

@@ -66,8 +66,8 @@ class BaseScreen(CachedBindingsScreen[Result]):
     def compose(self) -> ComposeResult:
         if self.frame_width:
             self.add_class("framed")
-            yield Forest()
-            yield Frame(*self.body(), title=self.heading, width=self.frame_width, height=self.frame_height)
+            frame = Frame(*self.body(), title=self.heading, width=self.frame_width, height=self.frame_height)
+            yield from (Forest(frame), frame)
         else:
             if self.heading:
                 yield Static(Content(self.heading), id="heading")

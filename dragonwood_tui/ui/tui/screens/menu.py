@@ -48,8 +48,8 @@ class MenuScreen(BaseScreen[None]):
         self.banner = Title()
 
     def body(self) -> Iterable[Widget]:
-        yield Forest()
-        yield Vertical(self.banner, Center(self.picker), Center(Static(_CREDIT, id="credit")), id="front")
+        front = Vertical(self.banner, Center(self.picker), Center(Static(_CREDIT, id="credit")), id="front")
+        yield from (Forest(front), front)
 
     def controls(self) -> list[Control]:
         return [("move", "up", "down"), ("choose", "confirm"), ("help", "help"), ("quit", "quit")]

@@ -4,21 +4,22 @@ from collections.abc import Sequence
 
 from textual.geometry import Region
 
+from dragonwood_tui.engine.board import LANDSCAPE_SIZE
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.ui.tui.art.painter import paint_picture
-from dragonwood_tui.ui.tui.art.pictures import SMALL_SIZE, Picture, picture_of
+from dragonwood_tui.ui.tui.art.pictures import SMALL_SIZE, picture_of
 from dragonwood_tui.ui.tui.widgets.grid import Grid, fit, wrap
 from dragonwood_tui.words.cards import short_name
 from dragonwood_tui.words.saves import Preview
 
 TEXT_ROWS = 7  # a rule, the headline, four players and the cards' names
 PICTURE_ROWS = SMALL_SIZE[1]
-_NARROWEST_PICTURE = SMALL_SIZE[0] - 1  # so that five fit in a frame at 80 columns
+_PITCH = SMALL_SIZE[0] + 2  # columns from one picture to the next
 
 
 def room_for_pictures(width: int) -> bool:
     """Whether a Landscape's pictures fit side by side in this width."""
-    return width >= 5 * _NARROWEST_PICTURE
+    return width >= LANDSCAPE_SIZE * _PITCH
 
 
 def paint_preview(grid: Grid, preview: Preview) -> None:
@@ -42,10 +43,7 @@ def paint_preview(grid: Grid, preview: Preview) -> None:
 
 
 def _paint_cards(grid: Grid, y: int, cards: Sequence[ForestCard]) -> None:
-    pitch = min(grid.width // 5, SMALL_SIZE[0] + 2)
-    width = min(pitch, SMALL_SIZE[0])
     for place, card in enumerate(cards):
-        area = Region(1 + place * pitch, y, width, PICTURE_ROWS)
-        cropped = Picture(tuple(row[:width] for row in picture_of(card).pixels))
-        paint_picture(grid, area.x, area.y, cropped, "felt")
+        area = Region(1 + place * _PITCH, y, *SMALL_SIZE)
+        paint_picture(grid, area.x, area.y, picture_of(card), "felt")
         grid.centre(area, area.bottom, short_name(card), "muted")

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from textual.geometry import Region, Size
+from textual.geometry import Region
+from textual.widget import Widget
 
 from dragonwood_tui.ui.tui.art.painter import paint_picture, shows_pictures
 from dragonwood_tui.ui.tui.art.pictures import Picture, title_picture
@@ -16,10 +17,11 @@ _TEXT_TREES = r"""
 ____/_.._\_||_____~(__)_____________||__/_.._\__||__/_.._\___""".splitlines()[1:]
 _TEXT_TITLE = "D R A G O N W O O D"
 
-_TREES_FROM = Size(100, 28)  # the smallest window that has them
+_TREES_FROM = 100  # columns in the window
+_LEAST_TREE_ROWS, _MOST_TREE_ROWS = 5, 11
 # For each tree in turn, its height as a share of the tallest one's, and the columns to the next.
-_TREES = ((1.0, 11), (0.6, 8), (0.8, 12), (0.45, 7), (0.9, 13), (0.7, 9), (0.5, 10))
-_BRANCH_PIXELS = 5  # the height of one tier of a tree
+_TREES = ((1.0, 11), (0.6, 8), (0.8, 12), (0.55, 7), (0.9, 13), (0.7, 9), (0.65, 10))
+_BRANCH_PIXELS = 4  # the height of one tier of a tree
 _BLOCKS = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
 
 
@@ -57,15 +59,20 @@ class Title(Canvas):
 
 
 class Forest(Canvas):
-    """Faint fir trees along the bottom of a large window, behind everything else."""
+    """Faint fir trees along the bottom of a large window, as high as the room below the widget `above`."""
 
-    def __init__(self) -> None:
+    def __init__(self, above: Widget) -> None:
         super().__init__(self._paint, "forest")
+        self.above = above
+
+    def on_mount(self) -> None:
+        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _: self.repaint())
 
     def _paint(self, grid: Grid) -> None:
-        if grid.width >= _TREES_FROM.width and grid.height >= _TREES_FROM.height and shows_pictures(self.app):
-            lines = _tree_line(grid.width, grid.height // 3)
-            for y, line in enumerate(lines, grid.height - 1 - len(lines)):
+        ground = grid.height - 1  # the key line
+        rows = min(ground - self.above.region.bottom, _MOST_TREE_ROWS)
+        if rows >= _LEAST_TREE_ROWS and grid.width >= _TREES_FROM and shows_pictures(self.app):
+            for y, line in enumerate(_tree_line(grid.width, rows), ground - rows):
                 grid.put(0, y, line, "panel")
 
 
@@ -80,7 +87,7 @@ def _tree_line(width: int, rows: int) -> list[str]:
         tip = floor - round(floor * share)
         for y in range(tip, floor):
             tier, step = divmod(y - tip, _BRANCH_PIXELS)
-            reach = 0 if y >= floor - 3 else tier + (step + 1) // 2
+            reach = 0 if y >= floor - 2 else tier + step * 2 // 3
             filled.update((x, y) for x in range(middle - reach, middle + reach + 1))
         middle, number = middle + gap, number + 1
     return [
