@@ -32,7 +32,7 @@ _MARGIN = 1  # columns on each side of a large table
 _PICTURES_FROM, _LARGE_PICTURES_FROM = 90, 135  # columns
 _SIDE_LOG_FROM, _SIDE_LOG_ROWS_FROM = 120, 27  # the size from which the log goes beside the tray
 _THREE_TILES_FROM = 75  # columns
-_PROMPT_ROWS = 2  # kept for the prompt in a wide window. A longer one borrows from the log
+PROMPT_ROWS = 2  # kept for the prompt in a wide window. A longer one borrows from the log
 _MIN_MIDDLE = 5  # rows for the players, the log and the prompt
 _LOG_ROWS = 2  # that the log keeps before any card grows large
 
@@ -127,7 +127,7 @@ def _wide(header: Region, body: Region, seats: int, *, pictures: bool) -> Layout
     landscape = rows.grow(tiles, SMALL_CARD)
     hand = rows.grow(FLAT_HAND, SMALL_HAND)
     controls = rows.grow(ATTACK_ROWS, ATTACK_AND_BUTTON_ROWS)
-    rows.spare -= seats + _LOG_ROWS + _PROMPT_ROWS - _MIN_MIDDLE
+    rows.spare -= seats + _LOG_ROWS + PROMPT_ROWS - _MIN_MIDDLE
     if landscape == SMALL_CARD:
         landscape = rows.grow(landscape, _illustrated_card(body.width, pictures=pictures))
         hand = rows.grow(hand, LARGE_HAND)
@@ -137,14 +137,14 @@ def _wide(header: Region, body: Region, seats: int, *, pictures: bool) -> Layout
 def _large(header: Region, body: Region, seats: int, *, pictures: bool) -> Layout:
     """A large window's layout, in which the players have panels if there are rows for them."""
     card = _illustrated_card(body.width, pictures=pictures)
-    rows = _Rows(body.height - card - seats - _PROMPT_ROWS - ATTACK_AND_BUTTON_ROWS - LARGE_HAND)
+    rows = _Rows(body.height - card - seats - PROMPT_ROWS - ATTACK_AND_BUTTON_ROWS - LARGE_HAND)
     players = rows.grow(seats, PANEL)
     if pictures and body.width >= _LARGE_PICTURES_FROM and players == PANEL:
         card = rows.grow(card, LARGE_PICTURE_CARD)
     above_tray, above_players = rows.grow(0, 1), rows.grow(0, 1)
     controls = rows.grow(ATTACK_AND_BUTTON_ROWS, ATTACK_AND_BUTTON_ROWS + 1)
     above_cards, above_hand = rows.grow(0, 1), rows.grow(0, 1)
-    prompt = rows.grow(_PROMPT_ROWS, _PROMPT_ROWS + 1)
+    prompt = rows.grow(PROMPT_ROWS, PROMPT_ROWS + 1)
     hand = rows.grow(LARGE_HAND, LARGE_HAND + 1) + above_hand + rows.grow(0, 1)
     prompt += rows.spare
     body = body.shrink((0, _MARGIN, 0, _MARGIN))

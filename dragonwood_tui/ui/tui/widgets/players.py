@@ -29,6 +29,7 @@ from dragonwood_tui.words.position import counted, enhancements, leaders
 
 PANEL_WIDTH = 24  # the least, without a portrait
 _PORTRAIT_WIDTH = SMALL_SIZE[0] + 1  # with its margin
+_LONE_PORTRAIT_FROM = 98  # columns from which one fits beside the lines and the log
 # Columns from which a player's line has room for each thing.
 _CREATURES_FROM, _HAND_SIZE_FROM, _ROOMY_FROM = 26, 38, 60
 _SHORT_NAME, _LONG_NAME, _OPEN_HAND_NAME = 9, 12, 10  # columns for a name
@@ -39,13 +40,27 @@ def paint_players(grid: Grid, area: Region, scene: Scene) -> None:
     seats = len(scene.names)
     if area.height >= PANEL:
         _paint_panels(grid, area, scene)
-    else:
+    elif area.height:
         across = ceil(seats / area.height)
         width = area.width // across
         for seat in range(seats):
             grid.seat_areas[seat] = Region(area.x + seat % across * width, area.y + seat // across, width, 1)
             _paint_line(grid, grid.seat_areas[seat], seat, scene)
     grid.zone(area, Do.DISCARDS)
+
+
+def paint_lone_portrait(grid: Grid, area: Region, usual_rows: int, scene: Scene) -> Region:
+    """If the game has one character and there is room, paint its portrait at the left. Returns the rest."""
+    if not grid.pictures or len(scene.characters) != 1 or area.width < _LONE_PORTRAIT_FROM:
+        return area
+    picture = picture_of(*scene.characters.values())
+    if usual_rows + 1 < picture.height:  # a long prompt may cover its last row
+        return area
+    gap = 1 if usual_rows > picture.height else 0
+    portrait = Grid(picture.width, max(0, min(picture.height, area.height - gap)))
+    paint_picture(portrait, 0, 0, picture, "felt")
+    grid.paste(area.x + 1, area.y + gap, portrait)
+    return area.split_vertical(_PORTRAIT_WIDTH + 1)[1]
 
 
 def open_hands(scene: Scene) -> list[str]:

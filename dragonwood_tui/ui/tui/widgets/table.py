@@ -17,7 +17,7 @@ from dragonwood_tui.ui.tui.widgets.dice import CAPTION_HEIGHT, paint_dice
 from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, fit, styled_rows, with_cards_coloured, wrap
 from dragonwood_tui.ui.tui.widgets.hand import paint_hand
 from dragonwood_tui.ui.tui.widgets.landscape import paint_landscape
-from dragonwood_tui.ui.tui.widgets.layout import ATTACK_ROWS, PANEL, WIDE, Layout, fits, lay_out
+from dragonwood_tui.ui.tui.widgets.layout import ATTACK_ROWS, PANEL, PROMPT_ROWS, WIDE, Layout, fits, lay_out
 from dragonwood_tui.ui.tui.widgets.log import paint_header, paint_log, paint_news
 
 _DICE_WIDTH = 32  # beside the log
@@ -36,10 +36,10 @@ def paint_table(grid: Grid, scene: Scene) -> None:
     paint_landscape(grid, layout.landscape, layout.card_height, scene)
     tray = _paint_tray(grid, layout, scene)
     if layout.players and layout.side_log:
-        _paint_players(grid, _above(layout.players, tray.y), scene, log_rows=0)
+        players.paint_players(grid, _above(layout.players, tray.y), scene)
         rest = layout.side_log
     else:
-        rest = _paint_players(grid, _above(layout.middle, tray.y), scene, log_rows=_LOG_ROWS)
+        rest = _paint_players(grid, _above(layout.middle, tray.y), layout.middle.height - PROMPT_ROWS, scene)
     log, dice = _split_log_and_dice(paint_news(grid, rest, scene), scene)
     paint_log(grid, log, scene)
     paint_dice(grid, dice, scene)
@@ -108,17 +108,18 @@ def _messages(scene: Scene, width: int, rows: int) -> list[list[Span]]:
     return ([with_cards_coloured(hand, "on tray") for hand in hands[:spare]] + lines)[:rows]
 
 
-def _paint_players(grid: Grid, area: Region, scene: Scene, *, log_rows: int) -> Region:
-    """Paint the players at the top of an area, as panels if they leave `log_rows`, and return the rest."""
+def _paint_players(grid: Grid, area: Region, usual_rows: int, scene: Scene) -> Region:
+    """Paint the players at the top of an area that they share with the log, and return the rest.
+
+    Their arrangement goes by the rows that the area usually has, so that a longer prompt does not move them.
+    """
     seats = len(scene.names)
-    if area.height - log_rows >= PANEL and area.width >= seats * players.PANEL_WIDTH:
+    if min(usual_rows - _LOG_ROWS, area.height) >= PANEL and area.width >= seats * players.PANEL_WIDTH:
         rows = PANEL
-    elif seats < area.height or (seats == area.height and not log_rows):
-        rows = seats
-    else:  # two players share each line, to leave the log one
-        rows = min(area.height, (seats + 1) // 2)
-    gap = 1 if log_rows and area.height - rows > log_rows else 0
+    else:
+        area = players.paint_lone_portrait(grid, area, usual_rows, scene)
+        rows = seats if seats < area.height else min(area.height, (seats + 1) // 2)  # to leave the log a line
+    gap = 1 if usual_rows - rows >= CAPTION_HEIGHT and area.width > WIDE and area.height > rows + 1 else 0
     own, rest = area.shrink((gap, 0, 0, 0)).split_horizontal(rows)
-    if rows:
-        players.paint_players(grid, own, scene)
-    return rest.shrink((1, 0, 0, 0)) if rest.height > log_rows + 1 else rest
+    players.paint_players(grid, own, scene)
+    return rest.shrink((gap, 0, 0, 0)) if usual_rows - rows > _LOG_ROWS + 1 else rest

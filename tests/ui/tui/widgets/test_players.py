@@ -3,6 +3,7 @@
 import pytest
 from rich.cells import cell_len
 
+from dragonwood_tui.play.commands import Aim
 from tests.play.seating import Place
 from tests.rigging import cards, played, rigged
 from tests.ui.driving import in_loop, lines, playing
@@ -40,3 +41,16 @@ def test_enhancements_that_do_not_fit_by_name_are_added_up(account):
 def test_a_large_window_shows_the_cards_that_a_rival_is_known_to_hold_and_no_others(account):
     _, bram = seats(account, (120, 36), [])
     assert "Holds G4 G5 and 1 more" in bram and "B9" not in bram
+
+
+@pytest.mark.parametrize("size", [(100, 30), (120, 36)])
+def test_an_opponents_portrait_stays_where_it_is_while_the_player_aims(account, size):
+    def portrait():
+        grid = painted(ann.scene, *size)
+        rows = range(grid.seat_areas[0].y, grid.seat_areas[0].y + 4)
+        return [(x, y, cell) for y in rows for x, cell in enumerate(grid.rows[y]) if cell[0] in "▀▄"]
+
+    ann = Place(account, rigged("R3 G3 B3 P3", "", names=("Ann", "hard"), owns=["Bolt"]))
+    before = portrait()
+    ann.do(Aim(4))
+    assert len(before) > 10 and portrait() == before
