@@ -50,7 +50,7 @@ def paint_players(grid: Grid, area: Region, scene: Scene) -> None:
 
 
 def paint_lone_portrait(grid: Grid, area: Region, usual_rows: int, scene: Scene) -> Region:
-    """If the game has one character and there is room, paint its portrait at the left. Returns the rest."""
+    """If the game has one character and there is room, paint its portrait at the right. Returns the rest."""
     if not grid.pictures or len(scene.characters) != 1 or area.width < _LONE_PORTRAIT_FROM:
         return area
     picture = picture_of(*scene.characters.values())
@@ -59,8 +59,8 @@ def paint_lone_portrait(grid: Grid, area: Region, usual_rows: int, scene: Scene)
     gap = 1 if usual_rows > picture.height else 0
     portrait = Grid(picture.width, max(0, min(picture.height, area.height - gap)))
     paint_picture(portrait, 0, 0, picture, "felt")
-    grid.paste(area.x + 1, area.y + gap, portrait)
-    return area.split_vertical(_PORTRAIT_WIDTH + 1)[1]
+    grid.paste(area.right - _PORTRAIT_WIDTH, area.y + gap, portrait)
+    return area.split_vertical(-_PORTRAIT_WIDTH - 1)[0]
 
 
 def open_hands(scene: Scene) -> list[str]:
