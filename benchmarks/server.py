@@ -78,7 +78,7 @@ def latencies(tables: list[list[Client]], reviewers: list[Client], everyone: lis
                         client.pressed = time.perf_counter()
                 break  # look at the sockets again before emulating another screen
         for client in reviewers:
-            if b"ccuracy" in client.unread:
+            if b"% accuracy" in client.unread:
                 client.unread.clear()
                 client.pty.send(ESCAPE + ESCAPE)
                 client.pressed, reviews = now, reviews + 1
@@ -104,7 +104,7 @@ def against_the_expert(server: Server, name: str) -> Pty:
 
 
 def reviewing(server: Server, name: str) -> Pty:
-    """A guest at the result of a game that they left to bots, with the focus on Review."""
+    """A guest at the result of a game that they left to bots, with the focus on Analysis."""
     guest = server.connect(name, plain=True)
     guest.wait_for("Type open")
     guest.press("open bot:hard\r", "Dragonwood: ")

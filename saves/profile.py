@@ -12,7 +12,7 @@ from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.support.schema import Count
 from saves.outcome import TIE, WIN, Outcome
-from saves.rating import LevelResults, fitted_rating
+from saves.rating import LevelResults, RatingChange, fitted_rating
 from saves.record import Record
 from saves.side_file import SideFile
 from saves.store import Store
@@ -93,6 +93,19 @@ class Profile(SideFile[ProfileData]):
     def record(self) -> dict[str, HeadToHead]:
         """Return the player's games with each bot, by its name."""
         return self.up_to_date().record
+
+    def rating_change(self, record: Record) -> RatingChange | None:
+        """Return what a game did to the rating, if it was rated and no game has been counted since."""
+        data, outcome, seat = self.read(), record.outcome(), _seat_to_count(record)
+        results = {} if seat is None else outcome.rated_results(seat)
+        if not results or data.counted[-1:] != [record.id] or (after := data.rating) is None:
+            return None
+        for rival, result in results.items():
+            for tally in data.rated:
+                if (tally.level, tally.players) == (outcome.seats[rival].level, len(outcome.seats)):
+                    tally.results, tally.points = max(0, tally.results - 1), tally.points - result
+        before = data.rating
+        return RatingChange(None if before is None else round(before), round(after), data.rated_games)
 
     def _missed_games(self) -> list[Record]:
         """Return the games that were saved as finished since the profile was last written.

@@ -6,6 +6,7 @@ ratings move too, updates ratings game by game. Both take their expectations fro
 
 from bisect import bisect
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import fsum
 from statistics import fmean
 from typing import Annotated
@@ -27,6 +28,20 @@ class LevelResults(Struct):
     players: Annotated[int, Meta(ge=2, le=4)]
     results: Count = 0
     points: Annotated[float, Meta(ge=0)] = 0.0  # 1 for finishing ahead, and half for a tie
+
+
+@dataclass(frozen=True)
+class RatingChange:
+    """A player's rating after a game, in whole points, and before it if they had one."""
+
+    before: int | None
+    after: int
+    games: int  # that it now rests on
+
+    @property
+    def gain(self) -> int:
+        """The points that the game added, which are negative for a fall."""
+        return 0 if self.before is None else self.after - self.before
 
 
 def expected_result(rating: float, rival: float, players: int = 2) -> float:

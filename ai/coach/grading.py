@@ -112,8 +112,9 @@ def assemble(
         if view.seat in seats and grade.regret is not None and number - 1 not in ungraded:
             regrets[view.seat].append(grade.regret)
             if grade.better:
-                why = compare(view, read_move(view.board, grade.better), action)
-                review.mistakes[view.seat].append(Mistake(number, view, action, why, grade.cost, grade.error))
+                better = read_move(view.board, grade.better)
+                mistake = Mistake(number, view, action, better, grade.cost, grade.error, compare)
+                review.mistakes[view.seat].append(mistake)
         first_event = len(game.log or [])
         game.play(action)
         if number == decisive and gains[number] >= _LEAST_SWING:

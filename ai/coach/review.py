@@ -1,6 +1,9 @@
 """What a review of a game holds. `grading.py` works it out."""
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ai.coach.facts import Comparison
@@ -29,9 +32,15 @@ class Mistake:
     number: int  # of the move, counting from 1
     view: View
     played: Action
-    comparison: Comparison  # of the better move with the played one
+    better: Action
     cost: float  # in winning chance
     error: float  # its standard error
+    compare: Callable[[View, Action, Action], Comparison]
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        """Why the better move is better. That runs the network, so it waits until the mistake is shown."""
+        return self.compare(self.view, self.better, self.played)
 
     @property
     def turn(self) -> int:
@@ -72,3 +81,12 @@ class Review:
     decisions: dict[int, int] = field(default_factory=dict)
     accuracy: dict[int, float] = field(default_factory=dict)  # from 0 to 1
     mistakes: dict[int, list[Mistake]] = field(default_factory=dict)  # the costliest first
+
+    def chances_of(self, seat: int) -> list[float]:
+        """Return one seat's winning chance, before each move and at the end."""
+        return [chances[seat] for chances in self.chances]
+
+    def timeline(self) -> list[float]:
+        """Return where each point lies on an axis of turns. The moves of one turn share it evenly."""
+        counts = Counter(self.turns)
+        return [turn + step / count for turn, count in counts.items() for step in range(count)]

@@ -12,6 +12,7 @@ from dragonwood_tui.cli import options
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.cli.train import train
 from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.glyphs import locale_is_utf8
 from dragonwood_tui.support.text import printable
 
 
@@ -78,9 +79,8 @@ def review(
         click.echo("\n".join(review_in_words(result, record, listed)))
     else:
         width = max(40, shutil.get_terminal_size().columns)
-        output.show(
-            review_report(result, record, listed, width), ascii_only=options.wants_ascii(settings, flag=ascii)
-        )
+        ascii_only = options.wants_ascii(settings, flag=ascii) or not locale_is_utf8()
+        output.show(review_report(result, record, listed, width, fine=not ascii_only), ascii_only=ascii_only)
     if any(result.mistakes.get(each) for each in listed):
         click.echo(printable(f"To play on from one: dragonwood review {shlex.quote(name)} --from-move N"))
 

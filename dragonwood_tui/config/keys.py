@@ -33,7 +33,7 @@ COMMANDS = {
     "accept": ("y", "accept an offer"),
     "decline": ("x", "decline or withdraw an offer"),
     "nudge": ("!", "nudge whoever is to decide"),
-    "next_mistake": (".", "in a replay, go to the next mistake"),
+    "next_mistake": (".", "in an analysis, go to the next mistake"),
     "last_mistake": (",", "or to the one before"),
     "resign": ("", "give up this game"),
     "help": ("?", "help, rules and cards"),

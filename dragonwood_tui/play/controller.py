@@ -45,6 +45,7 @@ from dragonwood_tui.support.text import printable, quoted
 from dragonwood_tui.words import cast, lessons, narration, progress, prompts
 from dragonwood_tui.words.attacks import attack_warning
 from dragonwood_tui.words.cards import Voice, written
+from saves.rating import RatingChange
 
 _SELECTING = (Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT)
 
@@ -85,6 +86,10 @@ class Controller:
     def private_seats(self) -> list[int] | None:
         """The only seats whose secrets a review or a replay may show, or None if it may show everyone's."""
         return None
+
+    def rating_change(self) -> RatingChange | None:
+        """What the finished game did to the player's rating, if that is known."""
+        return self.account.profile.rating_change(self.table.record)
 
     async def run(self) -> None:
         """Do what goes on without a command, such as the bots' moves, until cancelled."""

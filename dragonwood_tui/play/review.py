@@ -26,6 +26,7 @@ class Reviewer:
         self.record = record
         self.listed = listed_seats(record) if private is None else private
         self.graded = graded_seats(record, self.listed) if private is None else private
+        self.charted = min(self.listed, default=0)  # whose winning chance is shown
         self.may_play_on = private is None
         self.reveals = record.over and private is None  # whether a replay may show the hands
 

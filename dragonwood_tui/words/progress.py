@@ -11,7 +11,7 @@ from dragonwood_tui.words.cast import bot_label
 from saves.notebook import ReviewedGame
 from saves.outcome import LOSS, TIE, WIN, Outcome, Unrated
 from saves.profile import HeadToHead, ProfileData
-from saves.rating import PROVISIONAL_GAMES, expected_result, nearest_level
+from saves.rating import PROVISIONAL_GAMES, RatingChange, expected_result, nearest_level
 from saves.record import Record
 
 _GAMES_IN_A_MEAN = 5
@@ -30,6 +30,13 @@ def rating_notes(outcome: Outcome, seats: Sequence[int]) -> list[str]:
     """Say why a game is not rated for these seats. Bots, and people who share a terminal, need no note."""
     reasons = dict.fromkeys(outcome.why_unrated(seat) for seat in seats)
     return [f"Not rated: {_WHY_UNRATED[reason]}." for reason in reasons if reason in _WHY_UNRATED]
+
+
+def rating_note(change: RatingChange) -> str:
+    """Say in a word or two how far a new rating can be trusted."""
+    if change.before is None:
+        return "your first"
+    return "still rough" if change.games < PROVISIONAL_GAMES else ""
 
 
 def rating_lines(profile: ProfileData) -> list[str]:

@@ -10,7 +10,10 @@ from rich.text import Text
 
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Action, Capture, Give
+from dragonwood_tui.engine.cards import ATTACKS
 from dragonwood_tui.engine.notation import write_move
+from dragonwood_tui.engine.view import View
+from dragonwood_tui.support.line_chart import SCALE_WIDTH, LineChart
 from dragonwood_tui.support.text import listed as in_a_list
 from dragonwood_tui.support.text import percent, plural, printable
 from dragonwood_tui.words.cards import Voice, spoken, the, written
@@ -19,10 +22,9 @@ from dragonwood_tui.words.reasons import as_instruction, recommend, why_better
 from saves.record import Record
 
 SHOWN = 3  # mistakes, for each seat
+NOT_GRADED = "Grades are hidden"  # from a spectator, and while they would hint at a hand
 _WIDEST = 78
-_HEIGHT = 4
-_MARGIN = len("100%┤")
-_BLOCKS = " ▁▂▃▄▅▆▇█"
+_CHART_ROWS = 7
 _UNFINISHED = "The game is unfinished, so no card in a hand is named."
 
 
@@ -43,8 +45,8 @@ def _without_cards(move: Action) -> str:
 
 def _mistake_lines(mistake: Mistake, *, secret: bool) -> list[str]:
     """A mistake's cost, the move and the better one. With `secret`, no card of the hand is named."""
-    view, played, better = mistake.view, mistake.played, mistake.comparison.better
-    head = f"Move {mistake.number} cost about {percent(mistake.cost)} of a win."
+    view, played, better = mistake.view, mistake.played, mistake.better
+    head = f"Turn {mistake.turn} (move {mistake.number}) cost about {percent(mistake.cost)} of a win."
     if secret:
         own, good = _without_cards(played), _without_cards(better)
         if own == good:
@@ -60,13 +62,78 @@ def describe_mistake(mistake: Mistake, *, secret: bool) -> str:
     return " ".join(_mistake_lines(mistake, secret=secret))
 
 
-def _luck(review: Review, record: Record) -> str:
+def mistake_caption(mistake: Mistake, *, secret: bool) -> str:
+    """The same for the analysis board, which shows the turn and marks the cards."""
+    _, played, better = _mistake_lines(mistake, secret=secret)
+    if not secret:
+        played = f"Played: {in_brief(mistake.view, mistake.played, secret=False, with_odds=True)}."
+    return f"{played} {better}"
+
+
+def in_brief(view: View, move: Action, *, secret: bool, with_odds: bool = False) -> str:
+    """A move in two or three words, such as "Stomp Ogre". With `secret`, it gives no card away."""
+    if isinstance(move, Capture):
+        target = move.target.name if move.target.dragon else move.target.short
+        brief = f"{'Attack' if secret else ATTACKS[move.kind].title()} {target}"
+        return f"{brief} at {percent(view.chance(move))}" if with_odds else brief
+    if isinstance(move, Give):
+        return f"{'Pass' if view.decision == 'pass' else 'Discard'} {'a card' if secret else move.card}"
+    return "Reload"
+
+
+def count_mistakes(mistakes: Sequence[Mistake]) -> str:
+    """How many mistakes there were, as a title."""
+    return plural(len(mistakes), "mistake") if mistakes else "No mistakes"
+
+
+def progress(done: int, moves: int) -> str:
+    """How far the coach has got through a game."""
+    return f"The coach is looking: {100 * done // max(1, moves)}%"
+
+
+def _possessive(name: str) -> str:
+    return "your" if name == "You" else f"{name}'s"
+
+
+def chart_title(name: str) -> str:
+    """The title of a player's chart of winning chances."""
+    return f"{'Your' if name == 'You' else _possessive(name)} chance to win"
+
+
+def chance_at(review: Review, seat: int, point: int) -> str:
+    """The chart's reading at its cursor."""
+    return f"turn {review.turns[point]}: {percent(review.chances[point][seat])}"
+
+
+def turning_point(review: Review, record: Record, seat: int) -> str:
+    """The move that did the most for the winner, and what it did to a seat's chance, or else nothing."""
+    if (point := review.turning_point) is None:
+        return ""
+    names = _names(record)
+    mover = _mid_sentence(names[point.seat])
+    if roll := point.roll:
+        deed = f"{'caught' if roll.hit else 'missed'} {the(roll.action.target)} at {percent(roll.chance)}"
+    else:
+        deed = "reloaded" if point.reloaded else "gave up a card"
+    before, after = review.chances[point.number - 1][seat], point.chances[seat]
+    link = ", and"
+    erred = any(mistake.number == point.number for mistake in review.mistakes.get(point.seat, []))
+    if erred and (roll is None or roll.hit):  # after a miss, the dice explain the fall
+        link = ", a mistake:"
+    elif roll and roll.hit and point.chances[point.seat] < review.chances[point.number - 1][point.seat]:
+        link = ", yet"
+    change = f"{'rose' if after > before else 'fell'} from {percent(before)} to {percent(after)}"
+    turn, whose = review.turns[point.number - 1], _possessive(names[seat])
+    return f"On turn {turn} {mover} {deed}{link} {whose} chance {change}."
+
+
+def luck(review: Review, record: Record) -> str:
     """One sentence on the dice. It compares the winner with the runner-up, or else the luckiest with the
     least.
     """
     names = [_mid_sentence(name) for name in _names(record)]
-    points, scores = [luck.points for luck in review.luck], record.game.scores()
-    if not any(luck.attempts for luck in review.luck):
+    points, scores = [own.points for own in review.luck], record.game.scores()
+    if not any(own.attempts for own in review.luck):
         return "No dice have been rolled."
     seats, outcome = range(len(names)), record.outcome()
     won = outcome.winners if record.over and not outcome.resigners else []  # only if the scores decided it
@@ -95,35 +162,42 @@ def _accuracies(review: Review, record: Record) -> list[str]:
     ]
 
 
-def _chart(review: Review, seat: int, width: int) -> list[Text]:
-    """One seat's winning chance by move, with a mark under each mistake that is listed."""
-    last, width = len(review.chances) - 1, width - _MARGIN
-    column = [review.chances[round(x * last / (width - 1))][seat] for x in range(width)]
-    lines = []
-    for row in reversed(range(_HEIGHT)):
-        scale = {_HEIGHT - 1: "100%┤", _HEIGHT // 2 - 1: "50%┤", 0: "0%┤"}.get(row, "│")
-        line = Text(scale.rjust(_MARGIN), no_wrap=True)
-        line.stylize("dim")
-        for chance in column:
-            eighths = max(1, round(8 * _HEIGHT * chance)) - 8 * row
-            line.append(_BLOCKS[max(0, min(8, eighths))], "green")
+def accuracies_in_brief(review: Review, record: Record) -> str:
+    """Each graded seat's accuracy, in one short line."""
+    names = _names(record)
+    return ", ".join(f"{names[seat]} {accuracy:.0%}" for seat, accuracy in review.accuracy.items())
+
+
+def _summary(review: Review, record: Record, seat: int) -> list[str]:
+    point = turning_point(review, record, seat)
+    return [
+        *_accuracies(review, record),
+        luck(review, record),
+        *([f"Turning point: o{point[1:]}"] if point else []),
+    ]
+
+
+def _chart(review: Review, seat: int, width: int, *, fine: bool) -> list[Text]:
+    """One seat's winning chance by turn, with a cross on the axis at each of their mistakes."""
+    chart = LineChart(review.timeline(), review.chances_of(seat), width - SCALE_WIDTH, _CHART_ROWS, fine=fine)
+    cells, lines = chart.line(), []
+    for row in range(chart.height):
+        line = Text.assemble((chart.scale(row), "dim"), no_wrap=True)
+        for column in range(chart.width):
+            if cell := cells.get((column, row)):
+                line.append(cell.glyph, "green" if cell.value >= 0.5 else "red")
+            else:
+                line.append("╌" if row == chart.middle_row else " ", "dim")
+        line.rstrip()
         lines.append(line)
-    marks = [" "] * width
-    for mistake in review.mistakes.get(seat, [])[:SHOWN]:
-        at, label = round((mistake.number - 1) * (width - 1) / max(1, last)), f"^{mistake.number}"
-        if at + len(label) > width:
-            at, label = at - len(label) + 1, f"{mistake.number}^"
-        if not "".join(marks[max(0, at - 1) : at + len(label) + 1]).strip():
-            marks[at : at + len(label)] = label
-    if "^" in marks:
-        lines.append(Text(" " * _MARGIN + "".join(marks).rstrip(), "bold"))
-    end = f"move {last}" if last > 1 else ""
-    return [*lines, Text(f"{' ' * _MARGIN}move 1{end:>{width - len('move 1')}}", "dim")]
+    crosses = {SCALE_WIDTH + chart.column_of(each.number - 1) for each in review.mistakes.get(seat, [])}
+    axis = (("×", "bold red") if x in crosses else (glyph, "dim") for x, glyph in enumerate(chart.axis()))
+    return [*lines, Text.assemble(*axis), Text(chart.axis_labels("turn"), "dim")]
 
 
 def _chart_in_words(review: Review, seat: int, name: str) -> str:
     """The chart, in a sentence."""
-    chances = [each[seat] for each in review.chances]
+    chances = review.chances_of(seat)
     parts = [f"began at {percent(chances[0])}"]
     inner = range(1, len(chances) - 1)
     turns = (
@@ -133,7 +207,7 @@ def _chart_in_words(review: Review, seat: int, name: str) -> str:
     )
     for move, verb in sorted(turns.items()):
         if (chances[move] - chances[0]) * (1 if verb == "rose" else -1) >= 0.05:
-            parts.append(f"{verb} to {percent(chances[move])} by move {move + 1}")
+            parts.append(f"{verb} to {percent(chances[move])} by turn {review.turns[move]}")
     parts.append(f"ended at {percent(chances[-1])}")
     return f"The winning chance for {_mid_sentence(name)} {in_a_list(parts)}."
 
@@ -148,15 +222,18 @@ def _costliest(review: Review, record: Record, seat: int, voice: Voice) -> tuple
 
 
 def review_report(
-    review: Review, record: Record, listed: Sequence[int], width: int = _WIDEST
+    review: Review, record: Record, listed: Sequence[int], width: int = _WIDEST, *, fine: bool = True
 ) -> RenderableType:
-    """A review for a terminal: the chart, accuracy, luck, and the listed seats' worst mistakes."""
+    """A review for a terminal: the chart, accuracy, luck, and the listed seats' worst mistakes.
+
+    A `fine` chart is drawn in braille, and any other in ASCII.
+    """
     width, charted = min(width, _WIDEST), min(listed, default=0)
     parts = [
         Text(f"The winning chance for {_mid_sentence(_names(record)[charted])}, if all play well", "bold")
     ]
-    parts += [*_chart(review, charted, width), Text()]
-    parts += [Text(line) for line in (*_accuracies(review, record), _luck(review, record))]
+    parts += [*_chart(review, charted, width, fine=fine), Text()]
+    parts += [Text(line) for line in _summary(review, record, charted)]
     for seat in filter(review.mistakes.__contains__, listed):
         heading, mistakes = _costliest(review, record, seat, written)
         parts += [Text(), Text(heading, "bold")]
@@ -175,7 +252,7 @@ def review_in_words(review: Review, record: Record, listed: Sequence[int]) -> li
     """The same review for a screen reader: whole sentences, and no drawing."""
     charted = min(listed, default=0)
     lines = [_chart_in_words(review, charted, _names(record)[charted])]
-    lines += [*_accuracies(review, record), _luck(review, record)]
+    lines += _summary(review, record, charted)
     for seat in filter(review.mistakes.__contains__, listed):
         heading, mistakes = _costliest(review, record, seat, spoken)
         lines += [heading, *(" ".join(mistake) for mistake in mistakes)]
@@ -188,7 +265,7 @@ def review_facts(review: Review, record: Record) -> dict[str, Any]:
     def mistake_facts(mistake: Mistake) -> dict[str, Any]:
         played, better = (
             write_move(mistake.view.board, move) if record.over else _without_cards(move)
-            for move in (mistake.played, mistake.comparison.better)
+            for move in (mistake.played, mistake.better)
         )
         place = {"move": mistake.number, "turn": mistake.turn}
         return place | {"cost": round(mistake.cost, 4), "played": played, "better": better}

@@ -15,11 +15,13 @@ def test_review_then_play_on_from_a_mistake(cli):
     result = cli("review", "lost", "--seat", "1")
     assert result.status == 0 and "Reviewing" in result.err
     assert "100%" in result.out and result.out.count("accuracy") == 2
-    moves = re.findall(r"Move (\d+) cost about (\d+)% of a win\.\n  Played: .*\n  Better: ", result.out)
+    moves = re.findall(
+        r"Turn \d+ \(move (\d+)\) cost about (\d+)% of a win\.\n  Played: .*\n  Better: ", result.out
+    )
     costs = [int(cost) for _, cost in moves]
     assert len(moves) == 3 and costs == sorted(costs, reverse=True)
     plain = cli("review", "lost", "--seat", "1", "--plain").out
-    assert plain.isascii() and re.findall(r"Move (\d+) cost about (\d+)%", plain) == moves
+    assert plain.isascii() and re.findall(r"Turn \d+ \(move (\d+)\) cost about (\d+)%", plain) == moves
     name = cli("review", "lost", "--from-move", moves[0][0]).out.strip()
     assert load(Store.default().find(name)).moves == record.moves[: int(moves[0][0]) - 1]
 

@@ -1,6 +1,7 @@
 """A game's outcome, and that everything which shows or counts one agrees with it."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -46,9 +47,8 @@ async def test_every_view_of_a_game_agrees_that_a_resigner_came_last(
         await player.wait_for("Bob wins!")
         if "Rematch" not in player.text:
             await player.press("enter")
-        rows = [line.split() for line in (await player.wait_for("Rematch")).splitlines()]
-        scores = [row for row in rows if any(word.endswith(":") for word in row) and row[-1].isdigit()]
-        assert [" ".join(row).split(":")[0].rsplit(" ", 1)[0] for row in scores] == ["★ Bob", "Pip", "Ann"]
+        scores = re.findall(r"(★? ?\b(?:Ann|Bob|Pip)) +\d", await player.wait_for("Rematch"))
+        assert [name.strip() for name in scores] == ["★ Bob", "Pip", "Ann"]
         assert "Ann resigned earlier, and came last." in player.text
 
     board = Leaderboard(tmp_path / "board.toml")

@@ -20,6 +20,7 @@ from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.cards import Voice, written
 from dragonwood_tui.words.narration import Line, first_new
+from saves.rating import RatingChange
 from saves.record import Seat
 
 NUDGE_SECONDS = 15  # of silence before a nudge, and between two
@@ -61,6 +62,10 @@ class HostedController(Controller):
     def to_move(self) -> bool:
         """Whether the pending decision is this guest's."""
         return self.table.in_play and self.table.game.actor in self.own_seats
+
+    def rating_change(self) -> RatingChange | None:
+        """Return what the finished game did to this guest's rating on the leaderboard, if that is known."""
+        return self.account.lobby.leaderboard.latest_change(self.account.fingerprint, self.table.record)
 
     async def run(self) -> None:
         """Redraw whenever the passing of time changes what is shown. The lobby runs the bots."""

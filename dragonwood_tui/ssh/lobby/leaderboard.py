@@ -16,7 +16,7 @@ from dragonwood_tui.support.schema import Count
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.support.writing import write_atomically
 from dragonwood_tui.words.cast import bot_label
-from saves.rating import updated_rating
+from saves.rating import RatingChange, updated_rating
 from saves.record import Record
 
 log = logging.getLogger("dragonwood")
@@ -58,6 +58,9 @@ class Leaderboard:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._file = _File()
+        self._changes: dict[
+            str, tuple[str, RatingChange]
+        ] = {}  # by key: the latest game's id, and its effect
 
     def load(self) -> None:
         """Read the file, if there is one. Raises `BadInput` if it is damaged, and leaves it alone."""
@@ -88,11 +91,18 @@ class Leaderboard:
             results = [(before[rival], result) for rival, result in outcome.rated_results(seat).items()]
             player.rating = round(updated_rating(player.rating, player.games, results, len(outcome.seats)), 1)
             player.name = record.names[seat]
+            change = RatingChange(round(before[seat]), round(player.rating), player.games + 1)
+            self._changes[player.key] = record.id, change
             player.games += 1
             if seat in outcome.winners:
                 player.wins += 1
         self._file = _File(FORMAT, [*self._file.counted, record.id][-_IDS_KEPT:], list(known.values()))
         self._write()
+
+    def latest_change(self, fingerprint: str, record: Record) -> RatingChange | None:
+        """Return what a game did to a key's rating, if it is their latest since the server started."""
+        game, change = self._changes.get(fingerprint, ("", None))
+        return change if game == record.id else None
 
     def _write(self) -> None:
         try:

@@ -22,14 +22,13 @@ from dragonwood_tui.ui.terminal.internals import detach
 from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.bindings import textual_keymap
 from dragonwood_tui.ui.tui.messages import Commanded, OpenSave, Replied, SettingChanged
+from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import NARROW, TALL, TOO_SMALL, BaseScreen, now
 from dragonwood_tui.ui.tui.screens.dialogs import Ask, AskText, confirm, reporting
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
-from dragonwood_tui.ui.tui.screens.replay import ReplayScreen
 from dragonwood_tui.ui.tui.screens.result import ResultScreen
-from dragonwood_tui.ui.tui.screens.review import ReviewScreen
 from dragonwood_tui.ui.tui.screens.table import TableScreen
 from dragonwood_tui.ui.tui.widgets.layout import fits
 from dragonwood_tui.words import pages
@@ -100,7 +99,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         if isinstance(self.opening, Table):
             self.sit_at(self.opening)
         elif self.opening:
-            self.push_screen(ReplayScreen(self.account, self.opening), lambda _: self.show_menu())
+            self.push_screen(AnalysisScreen(self.account, self.opening), lambda _: self.show_menu())
         else:
             self.show_menu()
 
@@ -234,9 +233,9 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         elif what is Show.RESULT:
             self._replace_screens(ResultScreen(controller))
         elif what is Show.REVIEW:
-            self.visit(ReviewScreen(self.account, record, controller.private_seats))
+            self.visit(AnalysisScreen(self.account, record, controller.private_seats, at=None))
         elif what is Show.REPLAY:
-            self.visit(ReplayScreen(self.account, record, controller.private_seats))
+            self.visit(AnalysisScreen(self.account, record, controller.private_seats))
         else:
             scene = controller.scene()
             tabs = {

@@ -40,11 +40,11 @@ async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(account, monkeyp
             record.game.over and record.names == ["Ann", "normal"] and record.game.board.players[0].hits > 2
         )
         assert all(
-            re.search(rf"{name} .* {score} \n", screen)
+            re.search(rf"{name} .* {score} *\n", screen)
             for name, score in zip(["Ann", "Fern"], record.game.scores(), strict=True)
         )
         await ann.press("right enter")
-        assert "ccuracy" in await ann.wait_for("Play from")
+        assert "Played: " in await ann.wait_for("% accuracy")
         await ann.press("escape left enter")
         assert ann.app.table.record.first != record.first and not ann.app.table.game.over
     assert account.profile.record()["normal"].games == 1
@@ -92,11 +92,11 @@ async def test_names_appear_literally_everywhere(account):
         for keys in ("", "enter", "l", "right", "escape m up up enter down down enter"):
             screen = await players.press(keys)
             assert missing(screen) == []
-        assert missing(await players.press("enter down down enter")) == []
+        assert missing(await players.press("enter down enter")) == []
         players.app.sit_at(account.start(played(*HOSTILE, variants=["short_game"])))
         assert missing(await players.press("")) == []
         await players.press("right enter")
-        screen = await players.wait_for("ccuracy")
+        screen = await players.wait_for("mistake")
         assert missing(screen) == []
 
 

@@ -19,9 +19,9 @@ from dragonwood_tui.lab.draft import meaning
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.review import Reviewer
 from dragonwood_tui.support.glyphs import to_ascii
 from dragonwood_tui.ui.tui.app import DragonwoodApp
+from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
 from saves.store import Store
@@ -35,7 +35,7 @@ SIZES = [(40, 20), (80, 16)]
 
 @pytest.fixture(autouse=True)
 def _no_waiting(monkeypatch, no_guard):
-    monkeypatch.setattr(Reviewer, "marks", AsyncMock(return_value={}))
+    monkeypatch.setattr(AnalysisScreen, "_analyse", AsyncMock())
 
 
 def account_with(games=4, **settings):
@@ -71,7 +71,7 @@ async def test_a_newcomer_runs_a_tournament_and_watches_a_game_with_the_mouse():
         await ann.press("7 enter")
         await ann.wait_for("from 1 to 6")
         await ann.press("6 enter")
-        await ann.wait_for("Replay 1/")
+        await ann.wait_for("► Analysis")
         assert account.store.entries() == []
         await ann.press("escape escape")
         await ann.click("More")

@@ -17,10 +17,9 @@ from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import OpenSave
+from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, AskText, choose, confirm, reporting
-from dragonwood_tui.ui.tui.screens.replay import ReplayScreen
-from dragonwood_tui.ui.tui.screens.review import ReviewScreen
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.frame import FRAME_TRIM
 from dragonwood_tui.ui.tui.widgets.grid import Grid
@@ -123,7 +122,7 @@ class LoadScreen(BaseScreen[None]):
         self.app.push_screen(AskText(self.account, question, typed, MAX_NAME), rename)
 
     def offer(self, save: Listing) -> None:
-        """Ask what to do with a save: resume, review, replay, rename or delete it."""
+        """Ask what to do with a save: resume, analyse, rename or delete it."""
         app, account = self.app, self.account
 
         def delete() -> None:
@@ -133,8 +132,7 @@ class LoadScreen(BaseScreen[None]):
         opening = "See the result" if save.summary and save.summary.finished else "Resume"
         acts: dict[Act, str] = {partial(self.ask_app, OpenSave(save.path)): opening}
         if save.summary:
-            acts[lambda: app.push_screen(ReviewScreen(account, load(save.path)))] = "Review"
-            acts[lambda: app.push_screen(ReplayScreen(account, load(save.path)))] = "Replay"
+            acts[lambda: app.push_screen(AnalysisScreen(account, load(save.path), at=None))] = "Analysis"
         acts[partial(self.ask_for_name, save, save.label)] = "Rename"
         acts[partial(confirm, app, account, prompts.delete_save(save.label), "Delete it", delete)] = "Delete"
         choose(app, account, f"{save.label}, {save.when}\n{account.explain(describe_listing(save))}", acts)

@@ -1,78 +1,42 @@
-"""The end of a game: who won, and why."""
+"""The end of a game: who won and why, how it went, and what to do next."""
 
 from collections.abc import Iterable
 from functools import partial
 from typing import ClassVar
 
-from rich.table import Table as TextTable
-from rich.text import Text
-from textual import events
 from textual.binding import BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from dragonwood_tui.engine import scoring
-from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.debrief import Debrief
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.messages import Commanded
+from dragonwood_tui.ui.tui.messages import Commanded, Replied
+from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import now
+from dragonwood_tui.ui.tui.screens.dialogs import reporting
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
-from dragonwood_tui.words import cast, position
-from saves.record import Record
-
-_BUTTONS = [
-    {Do.REMATCH: "Rematch", Do.REVIEW: "Review", Do.REPLAY: "Replay"},
-    {Do.LEAVE: "Menu", Do.QUIT: "Quit"},
-]
-_CUP = [
-    r"{0}  ___________  {1}",
-    r" {1}(|  {2}  {3}  {2}  |){0} ",
-    r"{1}  \_________/  {0}",
-    r"{0}     _|_     {1}",
-]
-_CHEERS, _CHEER_SECONDS = 8, 0.2  # the frames of the cup's animation, and how long each lasts
-
-
-def _scores(record: Record, names: list[str], *, narrow: bool) -> TextTable:
-    """Lay out the seats' scores, from first place to last."""
-    view, outcome = record.game.view(SPECTATOR), record.outcome()
-    table = TextTable(
-        box=None, pad_edge=False, expand=True, header_style="underline", padding=(0, 0, 0, 1 if narrow else 2)
-    )
-    table.add_column("", width=1)
-    table.add_column("Player", max_width=10 if narrow else 12, no_wrap=True)
-    table.add_column("Caught" if narrow else "Creatures", ratio=1, no_wrap=True)
-    for heading in ("Points", "Bonus", "Score"):
-        table.add_column(heading, justify="right")
-    for seat in outcome.ranking:
-        player, bonus = view.players[seat], scoring.bonus(view.players, view.players[seat])
-        caught = position.counted([card for card in reversed(view.captured(seat)) if card.creature])
-        table.add_row(
-            "★" if seat in outcome.winners else "",
-            Text(names[seat], "bold"),
-            Text(f"{player.creatures}: {caught}" if caught and not narrow else str(player.creatures)),
-            str(player.points),
-            f"+{bonus}" if bonus else "",
-            Text(str(outcome.seats[seat].score), "bold"),
-        )
-    return table
+from dragonwood_tui.ui.tui.widgets.canvas import Canvas
+from dragonwood_tui.ui.tui.widgets.chart import clicked_point
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.widgets.result import NEXT_GAME, paint_result
 
 
 class ResultScreen(InGameScreen):
-    """Shows a finished game's outcome, and offers a rematch, the review and the replay."""
+    """Shows a finished game's outcome, and offers a rematch, the analysis and the next rival."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         *(bound(way, "app.focus_previous") for way in ("left", "up")),
         *(bound(way, "app.focus_next") for way in ("right", "down")),
         bound("back", "do('leave')"),
         bound("menu", "do('leave')"),
+        bound(NEXT_GAME, "accept"),
     ]
     AUTO_FOCUS = "Button"
 
@@ -81,32 +45,26 @@ class ResultScreen(InGameScreen):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.safe_at = now() + typeahead.GUARD_SECONDS
-        self.record = controller.table.record
-        self.names = cast.shown_names(self.record)
-        self.cup = Static(id="cup")
-        self.scores = Static()
+        self.debrief = Debrief(controller)
+        self.canvas = Canvas(self.paint, "table")
         self.news = Static(id="news")
-        self.cheers = 0
 
     def body(self) -> Iterable[Widget]:
-        """Lay out the cup, the verdict, the scores, the reasons and the buttons."""
-        record, names = self.record, self.names
-        rows = [
-            Horizontal(*(self._button(*each) for each in row.items() if self.controller.allows(each[0])))
-            for row in _BUTTONS
+        """Lay out the result, with the news and the buttons under it."""
+        analysis = Do.REVIEW if self.controller.allows(Do.REVIEW) else Do.REPLAY
+        labels = {Do.REMATCH: "Rematch", analysis: "Analysis", Do.LEAVE: "Menu", Do.QUIT: "Quit"}
+        buttons = [
+            ActionButton(label, partial(self.ask_app, Commanded(command)))
+            for command, label in labels.items()
+            if self.controller.allows(command)
         ]
-        reasons = [*position.reasons(record, names), cast.parting_words(record)]
-        yield Vertical(
-            self.cup,
-            Static(Content(f"★  {position.verdict(record, names)}  ★"), id="verdict"),
-            self.scores,
-            Static(Content("\n".join(filter(None, reasons))), id="reasons"),
-            Vertical(self.news, Horizontal(*rows, id="choices"), id="result-foot"),
-            id="result",
-        )
+        yield self.canvas
+        yield self.news
+        yield Horizontal(*buttons, id="foot", classes="buttons squeezes")
 
-    def _button(self, command: Do, label: str) -> ActionButton:
-        return ActionButton(label, partial(self.ask_app, Commanded(command)))
+    def paint(self, grid: Grid) -> None:
+        """Paint all that is known so far."""
+        paint_result(grid, self.debrief, self.controller.key(Do(NEXT_GAME)))
 
     def controls(self) -> list[Control]:
         """Return the keys to list, leaving out those that this table does not allow."""
@@ -115,23 +73,42 @@ class ResultScreen(InGameScreen):
         own = [control for control in own if self.controller.allows(Do(control[1]))]
         return [*own, ("menu", "menu"), ("help", "help"), ("quit", "quit")]
 
-    def on_mount(self) -> None:
-        """Show the cup if someone at this terminal won."""
-        if set(self.record.outcome().winners) & set(self.controller.own_seats):
-            self._cheer()
-            if self.account.ui.animation:
-                self.set_interval(_CHEER_SECONDS, self._cheer, repeat=_CHEERS - 1)
-        else:
-            self.cup.remove()
+    def on_screen_resume(self) -> None:
+        """Fetch the analysis: when the screen opens, or else once the analysis board has had it made."""
+        if self.debrief.moves_graded is None and self.debrief.will_have_review:
+            self.debrief.moves_graded = 0
+            self.run_worker(self._analyse())
 
-    def _cheer(self) -> None:
-        """Draw the next frame of the winner's cup."""
-        self.cheers += 1
-        sparks = ("*", "·", "★", "·") if self.cheers % 2 else ("·", "*", "·", "★")
-        self.cup.update(Content("\n".join(line.format(*sparks) for line in _CUP)))
+    async def _analyse(self) -> None:
+        def report(done: int) -> None:
+            self.debrief.moves_graded = done
+            self.canvas.repaint()
 
-    def on_resize(self, event: events.Resize) -> None:
-        self.scores.update(_scores(self.record, self.names, narrow=self.narrow))
+        self.debrief.review = await self.debrief.reviewer.review(self.account.analyst, report)
+        self.canvas.repaint()
+
+    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
+        """A click on the chart opens the analysis board there."""
+        if (
+            (point := clicked_point(message.target)) is not None
+            and self.is_active
+            and message.time >= self.safe_at
+        ):
+            board = AnalysisScreen(self.account, self.debrief.record, self.controller.private_seats, at=point)
+            self.app.push_screen(board)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "accept":
+            return bool(self.debrief.next_level) or self.controller.allows(Do.ACCEPT)
+        return super().check_action(action, parameters)
+
+    def action_accept(self) -> None:
+        """Accept the game that is on offer: against the next rival, or at a shared table a rematch."""
+        if not self.debrief.next_level:
+            self.do(Do.ACCEPT)
+            return
+        with reporting(self.app, self.account):
+            self.ask_app(Replied(self.debrief.next_game()))
 
     def update_from_controller(self) -> None:
         """Redraw the lines under the result, such as the series, talk and offers."""
@@ -139,4 +116,5 @@ class ResultScreen(InGameScreen):
         scene, remark = controller.scene(), controller.remark.text if controller.remark else ""
         lines = [*scene.after_the_game, *scene.latest_talk, remark, scene.offer, scene.warning]
         self.news.update(Content("\n".join(filter(None, lines))))
+        self.news.display = any(lines)
         self.keybar.repaint()

@@ -29,5 +29,4 @@ async def test_every_other_screen_keeps_its_buttons_and_its_focus_in_sight(accou
         await check("escape home down enter enter", "Delete")
         await check("enter", "Rematch")
         assert all(str(score) in ann.text for score in ann.app.table.game.scores())
-        await check("right right enter", "Replay 1/")
-        await check("escape left enter", "rom ")
+        await check("right enter", "mistake")

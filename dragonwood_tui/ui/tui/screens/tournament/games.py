@@ -8,8 +8,8 @@ from textual.widget import Widget
 from dragonwood_tui.lab.games import GameRange
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.support.text import printable
+from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.dialogs import AskText, choose
-from dragonwood_tui.ui.tui.screens.replay import ReplayScreen
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
@@ -67,7 +67,7 @@ class GamesScreen(LabScreen):
     def replay(self, game: tuple[Record, list[str]]) -> None:
         """Open a game's replay, after showing any remarks on it."""
         record, remarks = game
-        replay = partial(self.app.push_screen, ReplayScreen(self.account, record))
+        replay = partial(self.app.push_screen, AnalysisScreen(self.account, record))
         if remarks:
             choose(self.app, self.account, "\n".join(remarks[:4]), {replay: "Watch it"})
         else:

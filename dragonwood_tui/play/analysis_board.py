@@ -1,0 +1,119 @@
+"""The analysis board: a recorded game to step through, with its analysis, and moves to try in it."""
+
+from ai.coach.review import Mistake, Review
+from dragonwood_tui.engine.actions import Capture
+from dragonwood_tui.engine.view import SPECTATOR
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.commands import Do
+from dragonwood_tui.play.frames import Frame, frames
+from dragonwood_tui.play.review import Reviewer
+from dragonwood_tui.play.scene import Scene
+from dragonwood_tui.play.selection import Selection
+from dragonwood_tui.play.trial import Trial
+from dragonwood_tui.words import review as words
+from dragonwood_tui.words.cards import written
+from dragonwood_tui.words.cast import character_at, shown_names
+from dragonwood_tui.words.narration import Line, recent_rolls, stand_in_names, story
+from saves.record import Record
+
+
+class AnalysisBoard:
+    """A position in a recorded game, which can be moved back and forth and shown as a `Scene`.
+
+    `private` is as for `Reviewer`.
+    """
+
+    def __init__(self, account: Account, record: Record, private: list[int] | None = None) -> None:
+        self.account = account
+        self.record = record
+        self.reviewer = Reviewer(record, private)
+        own_seat = private[0] if private and record.over else SPECTATOR
+        self.frames = list(frames(record, written, reveal=self.reviewer.reveals, own_seat=own_seat))
+        self.names = shown_names(record)
+        self.stand_in_names = stand_in_names(record, self.names)
+        self.index = 0  # of the frame on show, which is the position just before that move
+        self.review: Review | None = None  # until the coach has been through the game
+        self.moves_graded = 0  # meanwhile
+        self.mistakes: dict[int, Mistake] = {}  # by frame, in the order in which they were made
+        self.shows_figures = False  # whether a bot's move comes with its score
+        self.trial: Trial | None = None  # while the player tries a move of their own
+
+    def show_review(self, review: Review) -> None:
+        """Take in the game's analysis."""
+        self.review = review
+        in_order = sorted(self.reviewer.mistakes(review), key=lambda mistake: mistake.number)
+        self.mistakes = {mistake.number - 1: mistake for mistake in in_order}
+
+    @property
+    def frame(self) -> Frame:
+        """The frame on show."""
+        return self.frames[self.index]
+
+    @property
+    def can_try(self) -> bool:
+        """Whether a move may be tried in the position on show, which needs the hand of the seat to move."""
+        return self.frame.action is not None
+
+    @property
+    def can_play_on(self) -> bool:
+        """Whether a new game may be started from the position on show."""
+        return self.reviewer.may_play_on and self.index < len(self.record.moves)
+
+    def go_to(self, index: int) -> None:
+        """Show this frame, or the nearest one that there is. That ends any trial."""
+        self.index, self.trial = max(0, min(len(self.frames) - 1, index)), None
+
+    def go_to_mistake(self, direction: int) -> bool:
+        """Go to the next mistake (1) or the previous one (-1), and say whether there was one."""
+        ahead = [index for index in self.mistakes if (index - self.index) * direction > 0]
+        if ahead:
+            self.go_to(ahead[0] if direction > 0 else ahead[-1])
+        return bool(ahead)
+
+    def go_to_worst_mistake(self) -> None:
+        """Go to the costliest mistake, if there is any."""
+        self.go_to(max(self.mistakes, key=lambda index: self.mistakes[index].cost, default=self.index))
+
+    def start_trial(self) -> Trial:
+        """Let the player try a move in the position on show."""
+        self.trial = Trial(self.record, self.index, self.account)
+        return self.trial
+
+    @property
+    def marked_mistake(self) -> Mistake | None:
+        """The mistake whose played and better cards should be marked on the table."""
+        return self.mistakes.get(self.index) if self.can_try and not self.trial else None
+
+    def scene(self) -> Scene:
+        """Build the picture of the position on show, with the move that was made there."""
+        if self.trial:
+            return self.trial.scene()
+        frame, sort = self.frame, self.account.ui.sort
+        log = self._log(self.index)
+        first_new = min(len(self._log(self.index - 1)) if self.index else 0, len(log) - 1)
+        scene = Scene(frame.view, self.names, self.account.config.keys, sort, log, first_new)
+        scene.banner, scene.over = "Analysis", self.record.over and frame is self.frames[-1]
+        scene.characters = {n: own for n, seat in enumerate(self.record.seats) if (own := character_at(seat))}
+        scene.buttons = [
+            (Do.LEFT, "Back"),
+            (Do.RIGHT, "Next"),
+            *([(Do.CONFIRM, "Try it")] if self.can_try else []),
+        ]
+        if mistake := self.mistakes.get(self.index):
+            place = list(self.mistakes).index(self.index) + 1
+            scene.banner, scene.urgent = f"Mistake {place} of {len(self.mistakes)}", True
+            scene.prompt = written(words.mistake_caption(mistake, secret=not self.record.over))
+        else:
+            scene.rolls = recent_rolls(frame.events, log, SPECTATOR)
+            scene.prompt = f"{frame.caption} {frame.reason}".strip()
+            if frame.action is not None:
+                scene.selection = Selection(frame.view, sort)
+                scene.selection.adopt(frame.action)
+                scene.selection.cursor, scene.replayed = None, True
+                scene.marked = frame.action.target if isinstance(frame.action, Capture) else None
+        if self.shows_figures and frame.figures:
+            scene.prompt = f"{frame.caption} {frame.figures}"
+        return scene
+
+    def _log(self, index: int) -> list[Line]:
+        return story(self.frames[index].events, self.names, self.stand_in_names, written)

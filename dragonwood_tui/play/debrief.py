@@ -1,0 +1,36 @@
+"""What a finished game leads to, for one terminal: its analysis, the change of rating, and the next rival."""
+
+from ai.coach.review import Review
+from ai.specs import LEVELS
+from dragonwood_tui.play.commands import Sit
+from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.review import Reviewer
+from saves.rating import nearest_level
+from saves.record import Record
+
+
+class Debrief:
+    """The facts of the result screen, beyond the game's own outcome."""
+
+    def __init__(self, controller: Controller) -> None:
+        self.account = controller.account
+        self.record = record = controller.table.record
+        self.reviewer = Reviewer(record, controller.private_seats)
+        self.review: Review | None = None  # until the coach has been through the game
+        self.moves_graded: int | None = None  # while it is going through it
+        self.rating = controller.rating_change()
+        self.next_level = ""  # the level to play next, for someone who played alone against bots
+        if controller.private_seats is None and record.outcome().solo_seat is not None:
+            rating = self.account.profile.read().rating
+            self.next_level = LEVELS[0] if rating is None else nearest_level(rating)
+
+    @property
+    def will_have_review(self) -> bool:
+        """Whether to show the analysis unasked. With working ahead turned off, only a kept one is shown."""
+        return self.account.analyst.works_ahead or self.account.analyst.is_ready(self.record)
+
+    def next_game(self) -> Sit:
+        """Start a game against `next_level`, with the same variants."""
+        (person,) = self.record.people
+        seats = self.account.seats([self.record.names[person], f"bot:{self.next_level}"])
+        return Sit(self.account.start(Record.deal(seats, None, -1, self.record.game.board.rules.variants)))

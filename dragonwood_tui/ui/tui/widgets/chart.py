@@ -1,0 +1,66 @@
+"""Paints a line chart of shares from 0 to 1, with a 50% line, an axis, marks and a cursor."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from textual.geometry import Region
+
+from dragonwood_tui.support.line_chart import SCALE_WIDTH, LineChart
+from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, Target
+
+AXIS_ROWS = 2
+LEAST_HEIGHT = 3 + AXIS_ROWS
+_POINT = "point "  # begins the target of a click on the chart
+
+
+@dataclass(frozen=True)
+class Chart:
+    """What a chart shows. Points are numbered from 0."""
+
+    xs: Sequence[float]
+    values: Sequence[float]
+    unit: str  # of the axis, in up to four letters
+    bad_below: float = 0.5  # the line is green from 50% up, and red below this
+    cursor: int | None = None
+    marks: Mapping[int, Span] = field(default_factory=dict)  # on the axis, by point
+
+
+def point_target(point: int) -> Target:
+    """Return the target of a click that chooses a point."""
+    return f"{_POINT}{point}"
+
+
+def clicked_point(target: Target) -> int | None:
+    """Return the point that a click chose, or None if it was on something else."""
+    if isinstance(target, str) and target.startswith(_POINT):
+        return int(target.removeprefix(_POINT))
+    return None
+
+
+def paint_chart(grid: Grid, area: Region, chart: Chart) -> None:
+    """Paint a chart at the bottom of an area of at least LEAST_HEIGHT rows: in braille if pictures show."""
+    rows = area.height - AXIS_ROWS
+    rows -= 1 - rows % 2
+    plot = Region(area.x + SCALE_WIDTH, area.bottom - AXIS_ROWS - rows, area.width - SCALE_WIDTH, rows)
+    layout = LineChart(chart.xs, chart.values, plot.width, rows, fine=grid.pictures)
+    cursor = None if chart.cursor is None else layout.column_of(chart.cursor)
+    for row, y in enumerate(plot.line_range):
+        scale = layout.scale(row)
+        grid.write(area.x, y, [(scale[:-1], "muted"), (scale[-1], "faint")])
+    grid.put(plot.x, plot.y + layout.middle_row, "╌" * plot.width, "faint")
+    grid.put(area.x, plot.bottom, layout.axis(), "faint")
+    grid.put(area.x, plot.bottom + 1, layout.axis_labels(chart.unit), "muted")
+    if cursor is not None:
+        for y in plot.line_range:
+            grid.put(plot.x + cursor, y, "│", "gold")
+        grid.put(plot.x + cursor, plot.bottom, "┴", "gold")
+    for (column, row), cell in layout.line().items():
+        tone = "good" if cell.value >= 0.5 else "bad" if cell.value < chart.bad_below else "text"
+        grid.put(plot.x + column, plot.y + row, cell.glyph, f"bold {'gold' if column == cursor else tone}")
+    for column in range(plot.width):
+        grid.zone(Region(plot.x + column, plot.y, 1, rows + AXIS_ROWS), point_target(layout.point_at(column)))
+    # Of the marks in one column, the cursor's is painted last.
+    for point, (glyph, style) in sorted(chart.marks.items(), key=lambda mark: mark[0] == chart.cursor):
+        x = plot.x + layout.column_of(point)
+        grid.put(x, plot.bottom, glyph, f"reverse {style}" if point == chart.cursor else style)
+        grid.zone(Region(x, plot.y, 1, rows + AXIS_ROWS), point_target(point))
