@@ -6,7 +6,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from ai.bot import Bot
-from ai.players.groups import every_group, largest_with_wild
+from ai.players.groups import every_group, largest_broken, largest_with_wild
 from ai.players.heuristic import HeuristicBot, blunders
 from ai.players.slips import slip
 from ai.players.yardsticks import sensible_moves
@@ -20,7 +20,6 @@ from dragonwood_tui.engine.hand import MAX_DICE, SPELL_CARDS, count, group_size
 from dragonwood_tui.engine.view import View
 
 _UNBEATABLE: Final = 1e300
-_ANY_CARDS: Final = -1  # stands for the group that the weights would pick
 
 
 class LiveRule:
@@ -35,6 +34,15 @@ class LiveRule:
     def matches(self) -> bool:
         """Whether its condition holds, with the facts as they are now."""
         return self.condition.value() != 0.0
+
+
+class _Group:
+    """Some cards to play, with the size of the group that this breaks and the worth of the hand left."""
+
+    def __init__(self, cards: i64, breaks: i64, cohesion: float) -> None:
+        self.cards = cards
+        self.breaks = breaks
+        self.cohesion = cohesion
 
 
 class RuleBot(Bot):
@@ -56,6 +64,9 @@ class RuleBot(Bot):
         self.most_bonus = 0.0  # that the `prefer` rules could add together
         for rule in self.prefers:
             self.most_bonus += rule.by if rule.by > 0.0 else 0.0
+        self.groups: dict[int, list[_Group]] = {}  # this turn's results of `_groups`
+        self.tier: i64 = 0  # of the attempt being tried
+        self.bonus = 0.0  # what the `prefer` rules add to that attempt
         self.best: Action = RELOAD
         self.best_score = 0.0
         self.best_tier: i64 = 0
@@ -115,6 +126,7 @@ class RuleBot(Bot):
             self._start_from_usual(view)
             if self.usual_stands and not self.last_tier and self.most_bonus == 0.0:
                 return
+        self.groups.clear()
         me = view.board.players[view.seat]
         places: i64 = len(view.board.landscape)
         for place in range(places):
@@ -168,12 +180,13 @@ class RuleBot(Bot):
             self.facts.set_attack(SPELL, SPELL_CARDS, 0, odds)
             for cards in groups(hand, SPELL, 0):
                 self.facts.set_cards(hand, cards)
-                self._try(view, place, SPELL, SPELL_CARDS, 0, cards, gain)
+                if self._contends(gain):
+                    self._offer(view, place, SPELL, 0, cards, gain)
 
     def _try_sizes(self, view: View, me: Player, place: i64, kind: i64, largest: i64, boosts: i64) -> None:
         """Try one kind of attack on one card with `largest` cards, and with fewer while it can still hit."""
         target: ForestCard = view.board.landscape[place]
-        wild = boosts & POTION != 0
+        wild, breaks = boosts & POTION != 0, self.facts.breaks
         size = largest
         while dice_for(kind, size, boosts) > MAX_DICE:
             size -= 1
@@ -184,18 +197,39 @@ class RuleBot(Bot):
             gain = self.scorer.gain_of(place, kind, size, boosts, odds)
             if self.best_tier or gain + self.most_bonus > self.best_score:
                 self.facts.set_attack(kind, size, boosts, odds)
-                if self.facts.breaks.used:
-                    for cards in every_group(view.held, kind, size, wild=wild):
-                        self.facts.set_cards(view.held, cards)
-                        self._try(view, place, kind, size, boosts, cards, gain)
-                else:
-                    self._try(view, place, kind, size, boosts, _ANY_CARDS, gain)
+                breaks.read = False
+                contends = self._contends(gain)
+                if breaks.read:  # so it matters which cards are played
+                    for group in self._groups(view.held, kind, size, wild=wild):
+                        breaks.number = float(group.breaks)
+                        if self._contends(gain):
+                            self._offer(view, place, kind, boosts, group.cards, gain)
+                elif contends:
+                    cards = self.scorer.cheapest_group(view.held, kind, size, wild=wild)
+                    self._offer(view, place, kind, boosts, cards, gain)
             size -= 1
 
-    def _try(
-        self, view: View, place: i64, kind: i64, size: i64, boosts: i64, cards: i64, gain: float
-    ) -> None:
-        """Keep the attempt that the facts describe, if it is the best so far.
+    def _groups(self, hand: i64, kind: i64, size: i64, *, wild: bool) -> list[_Group]:
+        """List the groups that rules can tell apart: for each `breaks`, the one that leaves the best hand."""
+        key = (kind * (MAX_DICE + 1) + size) * 2
+        if wild:
+            key += 1
+        found = self.groups.get(key)
+        if found is None:
+            found = self.groups[key] = []
+            for cards in every_group(hand, kind, size, wild=wild):
+                breaks, cohesion = largest_broken(hand, cards), self.scorer.worth.cohesion(hand ^ cards)
+                for group in found:
+                    if group.breaks == breaks:
+                        if cohesion > group.cohesion:
+                            group.cards, group.cohesion = cards, cohesion
+                        break
+                else:
+                    found.append(_Group(cards, breaks, cohesion))
+        return found
+
+    def _contends(self, gain: float) -> bool:
+        """Whether the attempt that the facts describe might beat the best. If so, set its `tier` and `bonus`.
 
         A score never exceeds its gain plus its bonus, so most attempts are ruled out before they are scored.
         """
@@ -205,21 +239,22 @@ class RuleBot(Bot):
         to_beat = -_UNBEATABLE
         if tier == self.best_tier:
             to_beat = self.best_score
-            if gain + self.most_bonus <= to_beat or (
-                tier < self.last_tier and not self.takes[tier].matches()
-            ):
-                return
-        bonus = self._bonus()
-        if tier == self.last_tier and self.usual_stands and bonus <= 0.0:
-            return
-        if gain + bonus <= to_beat or self._dropped():
-            return
-        if cards == _ANY_CARDS:
-            cards = self.scorer.cheapest_group(view.held, kind, size, wild=boosts & POTION != 0)
-        score = gain + self.facts.chance.number * self.scorer.harm_to_hand(view.held, cards, place) + bonus
-        if score > to_beat:
+            if gain + self.most_bonus <= to_beat:
+                return False
+            if tier < self.last_tier and not self.takes[tier].matches():
+                return False
+        self.tier, self.bonus = tier, self._bonus()
+        if tier == self.last_tier and self.usual_stands and self.bonus <= 0.0:
+            return False
+        return gain + self.bonus > to_beat and not self._dropped()
+
+    def _offer(self, view: View, place: i64, kind: i64, boosts: i64, cards: i64, gain: float) -> None:
+        """Score an attempt that `_contends`, and keep it if it is the best so far."""
+        harm = self.scorer.harm_to_hand(view.held, cards, place)
+        score = gain + self.facts.chance.number * harm + self.bonus
+        if self.tier < self.best_tier or score > self.best_score:
             self.best = Capture(view.board.landscape[place], kind, cards, boosts)
-            self.best_score, self.best_tier = score, tier
+            self.best_score, self.best_tier = score, self.tier
 
     def _dropped(self) -> bool:
         for rule in self.nevers:  # noqa: SIM110 (compiled, this is faster than `any`)

@@ -22,6 +22,19 @@ class Number(Expression):
         return self.number
 
 
+class WatchedNumber(Number):
+    """A fact that notes when it is read. If it was not, then its value made no difference."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.read = False
+
+    def value(self) -> float:
+        """Return the number, and set `read`."""
+        self.read = True
+        return self.number
+
+
 class Not(Expression):
     """`not operand`"""
 

@@ -68,12 +68,10 @@ FACTS = {
         "position", "number", "how many lasting enhancements it has", "the number of lasting enhancements"
     ),
     "turn": Fact("position", "number", "everyone's completed turns", "the number of turns played"),
-    "turns_to_go": Fact(
-        "position",
-        "number",
-        "about how many turns, of everyone's, follow this one",
-        "the number of turns to go",
+    "forest": Fact(
+        "position", "number", "cards left in the Dragonwood deck", "the size of the Dragonwood deck"
     ),
+    "dragons_left": Fact("position", "number", "dragons not yet captured", "the number of dragons left"),
     "last_round": Fact(
         "position",
         "flag",

@@ -5,9 +5,9 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from ai.players.appraisal import threat, turns_to_go
+from ai.players.appraisal import threat
 from ai.players.groups import largest_broken
-from ai.rules.expressions import Number
+from ai.rules.expressions import Number, WatchedNumber
 from dragonwood_tui.engine.attacks import dice_for
 from dragonwood_tui.engine.cards import STANDARD_DECK, ForestCard
 from dragonwood_tui.engine.hand import count
@@ -35,14 +35,15 @@ class FactValues:
         self.dragon = Number()
         self.wins_game = Number()
         self.loses_game = Number()
-        self.breaks = Number()
+        self.breaks = WatchedNumber()
         self.threat = Number()
         self.hand = Number()
         self.lead = Number()
         self.creature_lead = Number()
         self.owned = Number()
         self.turn = Number()
-        self.turns_to_go = Number()
+        self.forest = Number()
+        self.dragons_left = Number()
         self.last_round = Number()
         self.players = Number()
 
@@ -62,7 +63,8 @@ class FactValues:
         self.creature_lead.number = float(me.creatures - most_creatures)
         self.owned.number = float(count(me.won & _LASTING))
         self.turn.number = float(board.turn)
-        self.turns_to_go.number = turns_to_go(board)
+        self.forest.number = float(board.forest_left)
+        self.dragons_left.number = float(board.dragons_left)
         self.last_round.number = 1.0 if board.turns_left >= 0 else 0.0
         self.players.number = float(board.rules.players)
 
