@@ -1,4 +1,7 @@
-"""Tournament speed against OpenSpiel's C++ crazy_eights, as ratios within one run."""
+"""Tournament speed against OpenSpiel's C++ crazy_eights, as ratios within one run.
+
+With the argument `rules`, it measures only the bots with rules.
+"""
 
 import os
 import random
@@ -8,8 +11,6 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
-
-import pyspiel
 
 from benchmarks.machine import tournament
 from dragonwood_tui.api import built_in_bot
@@ -21,10 +22,15 @@ from saves.store import Store
 from tests.harness.terminal import DRAGONWOOD
 
 ROUNDS = 9
+HUNTER = (Path(__file__).parents[1] / "docs" / "examples" / "hunter.toml").read_text("utf-8")
+# The same six rules, but the first names the two facts that cost most to compute.
+COSTLY_HUNTER = HUNTER.replace('"loses_game"', '"breaks >= 5 and threat < 0.5"')
 
 
 def baseline(moves: int = 1_000_000) -> float:
     """Moves a second, counting the deal's chance moves, which are the cheapest and so flatter it."""
+    import pyspiel
+
     game, chance, made = pyspiel.load_game("crazy_eights"), random.Random(1), 0
     began = time.perf_counter()
     while made < moves:
@@ -40,6 +46,22 @@ def match(bots: str, games: int, jobs: int = 1, *, interpreted: bool = False) ->
     result = tournament("match", *bots.split(), "--games", games, "--jobs", jobs, interpreted=interpreted)
     assert result["run"]["compiled"] != interpreted, "this benchmark needs a compiled build"
     return result["tournament"]["turns"] / result["run"]["seconds"], games / result["run"]["seconds"]
+
+
+def rules() -> None:
+    """Print the speed of a six-rule bot against `tuned`, as a share of that of `tuned` against itself."""
+
+    def rate(bot: str, config: str) -> float:
+        run = tournament("match", bot, "tuned", "--games", 6000, "--jobs", 1, config=config)["run"]
+        assert run["compiled"], "this benchmark needs a compiled build"
+        return float(6000 / run["seconds"])
+
+    rounds = [
+        (rate("tuned", ""), rate("hunter", HUNTER), rate("hunter", COSTLY_HUNTER)) for _ in range(ROUNDS)
+    ]
+    for column, name in enumerate(("hunter", "hunter with breaks and threat"), 1):
+        shares = sorted(each[column] / each[0] for each in rounds)
+        print(f"{name} v tuned: {median(shares):.2f} ({shares[0]:.2f} to {shares[-1]:.2f}) of tuned v tuned")
 
 
 def seconds(*arguments: str, saves: str = "") -> float:
@@ -102,6 +124,7 @@ def main() -> None:
         print(f"{name}: {turns:,.0f} turns/s, {games:,.0f} games/s, ratio {ratio}")
     gains = sorted(each[3][0] / each[2][0] for each in rounds)
     print(f"--jobs 2 over --jobs 1: {median(gains):.2f} ({gains[0]:.2f} to {gains[-1]:.2f})")
+    rules()
     for bots, count in (("eager threshold", 2000), ("tuned tuned", 400)):
         turns, games = match(bots, count, interpreted=True)
         print(f"interpreted {bots}: {turns:,.0f} turns/s, {games:,.0f} games/s, ratio {turns / base:.3f}")
@@ -113,4 +136,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    rules() if sys.argv[1:] == ["rules"] else main()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.ai.rules.helpers import HUNTER
 from tests.harness.terminal import DRAGONWOOD
 from tests.rigging import ROOT
 from tests.tournaments.runs import LONG, standings, under_way, wait_until
@@ -68,6 +69,16 @@ def test_a_run_outlives_all_its_workers_if_another_joins(cli, loopback):
     loopback.worker()
     assert "now has 1 worker" in process.stderr.read() and process.wait() == 0
     cli(*LONG, "--jobs", 1, "--out", "local.toml")
+    assert standings() == standings("local.toml")
+
+
+def test_a_worker_with_no_config_plays_a_bot_with_rules(cli, loopback):
+    Path("elsewhere.toml").write_text(HUNTER)
+    match = ("tournament", "match", "hunter:sure=0.6", "tuned", "--games", 20, "--config", "elsewhere.toml")
+    loopback.scheduler()
+    loopback.worker()
+    assert cli(*match, "--cluster", loopback.address).status == 0
+    cli(*match, "--jobs", 1, "--out", "local.toml")
     assert standings() == standings("local.toml")
 
 

@@ -1,0 +1,140 @@
+"""What a condition means, and what a mistaken one is told."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ai.rules.conditions import MAX_DEPTH, MAX_LENGTH, build
+from ai.rules.rule import MAX_RULES, Rule, rule_error
+from ai.rules.values import FactValues
+from ai.rules.wording import describe_rule
+from tests.tournaments.runs import write_config
+
+WORDS = ["==", "in", "not", "attack", "target", "'bear'", "pet", "chance", "1j", "..."]
+OPERATORS = st.sampled_from(["+", "-", "*", "/", "<", "<=", "==", "!=", ">", ">=", "and", "or"])
+CONDITIONS = st.recursive(
+    st.sampled_from(["hand", "lead", "last_round", "some", "0", "2", "0.5", "True"]),
+    lambda inner: (
+        st.builds("({} {} {})".format, inner, OPERATORS, inner)
+        | st.builds("({} {} {} {} {})".format, inner, OPERATORS, inner, OPERATORS, inner)
+        | st.builds("({} {})".format, st.sampled_from(["not", "-", "+"]), inner)
+        | st.builds("({} {} (0, 2, some))".format, inner, st.sampled_from(["in", "not in"]))
+    ),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(CONDITIONS, st.integers(0, 3), st.integers(-2, 2))
+def test_a_condition_means_what_it_does_in_python(condition, hand, lead):
+    facts = FactValues()
+    facts.hand.number, facts.lead.number = float(hand), float(lead)
+    try:
+        expected = bool(eval(condition, {"hand": hand, "lead": lead, "last_round": False, "some": 3}))
+    except ZeroDivisionError:
+        expected = False
+    assert bool(build(condition.upper(), {"some": 3}, facts, about_attempt=False).value()) == expected
+    assert describe_rule(Rule("reload", condition), {"some": 3}).startswith("Reload")
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*"()[],.'\\-<\0é", *WORDS])))
+def test_any_text_is_either_worded_or_refused(words):
+    rule, params = Rule("take", " ".join(words)), {"pet": "bear"}
+    assert rule_error(rule, params) or describe_rule(rule, params)
+
+
+def test_a_param_hides_a_fact():
+    assert build("chance == 75", {"chance": 75}, FactValues(), about_attempt=False).value()
+
+
+@pytest.mark.parametrize(
+    ("rule", "fix"),
+    [
+        ('never = "chanse < 0.5"', "Did you mean 'chance'?"),
+        ('never = "weather"', "dragonwood bots --facts"),
+        ("never = \"target == 'hungry baer'\"", "Did you mean 'hungry bear'?"),
+        ("never = \"target == 'Quicksand'\"", "no card 'quicksand' to capture"),
+        ("never = \"target == 'dragon'\"", "Write the fact dragon by itself"),
+        ("never = \"attack in ['strike', 'stamp']\"", "Did you mean 'stomp'?"),
+        ('never = "attack == stomp"', "Write attack == 'stomp'"),
+        ('never = "target == Hungry Bear"', "name in quotes"),
+        ("never = \"attack == 'strike' or 'stomp'\"", "can only be compared"),
+        ("never = \"target in ('bear')\"", "square brackets"),
+        ("never = \"points == '3'\"", "numbers take no quotes"),
+        ("never = \"attack < 'stomp'\"", "no order"),
+        ('never = "chance >= 75"', "Write 0.75 for 75%"),
+        ('never = "0.5 < threat < 80"', "Write 0.8 for 80%"),
+        ('never = "chance < big"', "big is 60. Write 0.6"),
+        ('never = "chance >= 75%"', "Write 75% as 0.75"),
+        ('never = "chance >= 0,75"', "takes a point"),
+        ('never = "points = 3"', "write =="),
+        ('never = "points => 3"', "write >="),
+        ('never = "dragon && creature"', "write 'and'"),
+        ('never = "attack == ‘stomp’"', "curly quotes"),
+        ('never = "(dragon"', "Close each bracket"),
+        ('never = ""', "empty"),
+        ("never = \"open('made', 'w')\"", "cannot be used"),
+        ('never = "target.points > 3"', "cannot be used"),
+        ('never = "9 ** 9 ** 9"', "cannot be used"),
+        ('never = "points < 1e999"', "too large"),
+        (f'never = "{"dragon or " * 60}dragon"', f"limit of {MAX_LENGTH}"),
+        (f'never = "{"not " * MAX_DEPTH}dragon"', f"limit of {MAX_DEPTH}"),
+        (f'never = "{"(" * 240}1{")" * 240}"', f"limit of {MAX_DEPTH}"),
+        ('reload = "chance < 0.5"', "use a never rule"),
+        ('prefer = "dragon"', "by = 2"),
+        ('prefer = "dragon", by = "lots"', "a param that holds one"),
+        ('prefer = "dragon", by = nan', "Give it a number"),
+        ('take = "dragon", by = 2', "only with prefer"),
+        ('take = "dragon", never = "creature"', "exactly one"),
+        ('nevr = "dragon"', "Did you mean 'never'?"),
+        ("never = 3", "text in quotes"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_mistake_is_refused_with_the_bot_the_rule_and_the_fix(cli, rule, fix):
+    write_config(f'[bots.mine]\nparams = {{ big = 60 }}\nrules = [{{ take = "dragon" }}, {{ {rule} }}]')
+    cli("tournament", "match", "mine", "tuned").refused("bots.mine, rule 2: ", fix)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ['extends = "eager"', 'extends = "expert"', "network = true", 'class = "a.py:A"', 'command = ["node"]'],
+)
+def test_only_a_bot_of_weights_takes_rules(cli, kind):
+    write_config(f'[bots.mine]\n{kind}\nrules = [{{ never = "dragon" }}]')
+    cli("bots").refused("bots.mine", "cannot use rules", "extend 'tuned'")
+
+
+@pytest.mark.parametrize(
+    ("table", "fix"),
+    [
+        ("min_chance = 0.75", "write rules"),
+        ('never = "dragon"', "write rules"),
+        ("wond = 1", "Did you mean 'wound'?"),
+        ("params = { risk = 1 }", "Weights go straight in its table"),
+        ('rules = "dragon"', "must be a list"),
+        ('params = { min-odds = 1 }\nrules = [{ never = "dragon" }]', "like min_odds"),
+        ("rules = [" + '{ never = "dragon" },' * (MAX_RULES + 1) + "]", f"the limit is {MAX_RULES}"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_other_mistakes_in_a_bot_are_explained(cli, table, fix):
+    write_config(f"[bots.mine]\n{table}")
+    cli("bots").refused("bots.mine", fix)
+
+
+@pytest.mark.parametrize(
+    ("rule", "sentence"),
+    [
+        (Rule("never", "Sure > CHANCE"), "Never attack when the chance is below 75%."),
+        (Rule("reload", "true"), "Reload."),
+        (
+            Rule("prefer", "not dragon and (attack == 'stomp' or target in ['bear', 'wasps'])", -1),
+            "Mark an attack down by 1 point when the target is no dragon and "
+            "(the attack is a Stomp or the target is the Hungry Bear or the Wasps' Nest).",
+        ),
+    ],
+)
+def test_a_rule_is_put_into_words(rule, sentence):
+    assert describe_rule(rule, {"sure": 0.75}) == sentence
