@@ -119,7 +119,7 @@ def report_of(standings: Standings, *, file: str = "", public: bool = False) -> 
             Fault(entry.bot, f"was left out: {_FOLDERS.sub('', entry.reason) if public else entry.reason}.")
             for entry in standings.left_out
         ],
-        sections=sections,
+        sections=sorted(sections, key=lambda section: section.minor),
         method=f"Every deal was played once from each seat, by {program}.",
         speed="" if comparison else _speed(standings),
     )

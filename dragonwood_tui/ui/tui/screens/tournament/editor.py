@@ -71,8 +71,8 @@ class EditorScreen(LabScreen, Form):
     """Shows a bot's rules and a dial for each of its weights, with buttons to try or keep the result."""
 
     DEFAULT_CSS = """
-    EditorScreen .subheading { margin-top: 1; color: $primary; text-style: bold; }
-    EditorScreen.-low .subheading { margin-top: 0; }
+    EditorScreen .subheading { color: $primary; text-style: bold; }
+    EditorScreen.roomy .subheading { margin-top: 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("confirm", "try"),
@@ -129,6 +129,7 @@ class EditorScreen(LabScreen, Form):
         self.on_dial_turned()
 
     def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.height >= 28, "roomy")
         about = self.query_one("#about").styles
         about.height = 3 if self.narrow else 2
         about.margin = (1 if event.size.height >= 20 else 0, 0, 0, 0)

@@ -26,7 +26,7 @@ from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
 from dragonwood_tui.ui.tui.widgets.choice import Choice
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 
-_NAME_WIDTH = 14
+_NAME_WIDTH = 15
 _LAST_WORD = re.compile(r"[A-Za-z_]*$")
 
 
@@ -47,6 +47,7 @@ class FactList(Picker):
 
     def on_focus(self) -> None:
         self.highlighted = self.highlighted or 0
+        self.scroll_to_highlight()
 
 
 class RuleScreen(LabScreen):
@@ -63,6 +64,7 @@ class RuleScreen(LabScreen):
     RuleScreen #facts { height: 1fr; }
     RuleScreen #meaning { display: none; height: 2; color: $text-muted; }
     RuleScreen.-narrow #meaning { display: block; }
+    RuleScreen.-narrow.-tall #meaning { margin-top: 1; }
     RuleScreen.-low .buttons { margin-top: 0; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -44,7 +44,8 @@ class _Part(Static):
         self.act = act
 
     def on_click(self, _: events.Click) -> None:
-        self.act()
+        if self.query_ancestor(EditRow).display:  # a hidden row has been replaced
+            self.act()
 
 
 class EditRow(Horizontal, can_focus=True):
@@ -55,6 +56,7 @@ class EditRow(Horizontal, can_focus=True):
     EditRow > .label { width: auto; }
     EditRow > .words { width: 1fr; }
     EditRow.quiet > .words { color: $text-muted; }
+    EditRow.param > .words { max-width: 28; }
     EditRow > .handle { width: 3; color: $text-muted; text-align: center; }
     EditRow:focus > .words { color: $primary; text-style: bold reverse; }
     EditRow:focus > .handle { color: $primary; text-style: bold; }
@@ -76,12 +78,12 @@ class EditRow(Horizontal, can_focus=True):
         controls: Sequence[Control],
         label: str = "",
         handles: Sequence[Handle] = (),
-        quiet: bool = False,
+        classes: str = "",
     ) -> None:
         parts = [_Part(label, open, "label")] if label else []
         parts.append(_Part(words, open, "words"))
         parts += [_Part(handle.symbol, handle.act, "handle") for handle in handles]
-        super().__init__(*parts, name=name, classes="quiet" if quiet else "")
+        super().__init__(*parts, name=name, classes=classes)
         self.open = open
         self.explanation = explanation  # shown under the form while it has the focus
         self.controls = controls
@@ -122,7 +124,7 @@ class RuleRows(Vertical):
             label="About  ",
             explanation=_ABOUT,
             controls=[("edit", "confirm")],
-            quiet=not about,
+            classes="" if about else "quiet",
         )
         yield Static("Rules", classes="subheading")
         yield from map(self._rule_row, range(len(book.rules)))
@@ -172,6 +174,7 @@ class RuleRows(Vertical):
                 Handle("right", "►", partial(self.nudge, name, 1)),
                 Handle("decline", "×", partial(self.remove_param, name)),
             ],
+            classes="param",
         )
 
     def rebuild(self, focus: str) -> None:
