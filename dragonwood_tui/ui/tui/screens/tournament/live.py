@@ -28,6 +28,7 @@ from dragonwood_tui.ui.tui.screens.tournament.chart import MUTED, chart, progres
 from dragonwood_tui.ui.tui.screens.tournament.games import GamesScreen
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
+from dragonwood_tui.ui.tui.widgets.frame import Frame
 from tournaments.reports import prose
 from tournaments.reports.model import Report
 from tournaments.reports.terminal import for_terminal
@@ -53,7 +54,7 @@ class RunScreen(LabScreen, ScrollingScreen):
     ]
 
     heading = "Tournament"
-    frame_width, frame_height = _WIDEST, 30
+    frame_width = _WIDEST
     key_help = (
         ("scroll", "up", "down"),
         ("move between the buttons", "left", "right"),
@@ -103,6 +104,8 @@ class RunScreen(LabScreen, ScrollingScreen):
         ]
 
     def on_mount(self) -> None:
+        # A fixed height keeps the buttons still while the page changes.
+        self.query_one(Frame).styles.height = max(20, self.spaced_height())
         self.keep_button.display = self.trial_bots is not None
         if self.start:
             self.play()
@@ -147,6 +150,10 @@ class RunScreen(LabScreen, ScrollingScreen):
                 button.refresh(layout=True)
             button.styles.margin = (0, 0 if self.narrow else 1, 0, 0)
 
+    def spaced_height(self) -> int:
+        """Return the rows that the screen needs to leave a gap between the bots of its chart."""
+        return 2 * len(self.run.standings.standings) + 14
+
     def lines(self, report: Report) -> list[Content]:
         """Lay out the page: the progress or the verdict, the chart, and any faults."""
         run, standings = self.run, self.run.standings
@@ -166,9 +173,7 @@ class RunScreen(LabScreen, ScrollingScreen):
             lines.append(Content(f"The change: {printable(self.changes)}."))
         if height >= 20:
             lines.append(Content())
-        lines += chart(
-            report.main, width, spaced=not self.narrow and height >= 2 * len(standings.standings) + 14
-        )
+        lines += chart(report.main, width, spaced=not self.narrow and height >= self.spaced_height())
         warnings = [*(fault.sentence for fault in report.problems), *run.notes]
         return lines + [Content.styled(printable(line), "$warning") for line in warnings]
 

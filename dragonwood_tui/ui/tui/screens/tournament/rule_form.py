@@ -56,9 +56,9 @@ class RuleScreen(LabScreen):
     DEFAULT_CSS = """
     RuleScreen #kind, RuleScreen .field, RuleScreen #reading, RuleScreen #meaning { padding: 0 1; }
     RuleScreen.-tall #kind { margin-top: 1; }
-    RuleScreen #reading { height: 3; }
+    RuleScreen #reading { height: auto; min-height: 3; max-height: 8; }
     RuleScreen.-tall #reading { margin-top: 1; }
-    RuleScreen.-narrow #reading { height: 5; }
+    RuleScreen.-narrow #reading { min-height: 4; }
     RuleScreen.-low #reading { margin-top: 0; }
     RuleScreen #facts-title { padding: 0 1; color: $primary; text-style: bold; }
     RuleScreen #facts { height: 1fr; }
