@@ -12,6 +12,7 @@ from ai.specs import built_in
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.dice import Rng
+from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.view import View
 
 PLAYOUTS = built_in()["expert"].playouts if COMPILED else 40
@@ -21,6 +22,7 @@ ERRORS = 2.5  # standard errors that a cost must clear: more than two, since a g
 TRIFLE = 0.003
 MISTAKE = 0.015
 COSTLY = 0.04
+_BOOST_WORTH = 2  # the points by which a prize looks smaller for each one-use enhancement that it takes
 _NEARLY_ALIKE = 0.85  # a chance that is this share of another looks about as good
 
 
@@ -55,17 +57,16 @@ def advise(view: View, tempting: Action | None = None) -> Hint:
     # The search tries only the best few. Any other stays as far behind the network's favourite.
     tried = {each.action: each.worth for each in searched}
     worth = tried.get(tempting, rate(view, [tempting])[0].worth + tried[rated[0].action] - rated[0].worth)
-    lead, comparison = (best.worth - worth) / stakes(best.chance), compare(view, best.action, tempting)
+    lead, comparison = best.worth - worth, compare(view, best.action, tempting)
     settled = view.board.turns_left == 1 and rated[0].chance == rated[-1].chance
-    close = lead < (TRIFLE if comparison.reasons else MISTAKE)
+    close = lead < (TRIFLE * stakes(best.chance) if comparison.reasons else MISTAKE)
     return Hint(best.action, comparison, close=close, settled=settled)
 
 
 def tempting_move(view: View, best: Action) -> Action | None:
     """The move that a person would most likely make in place of the best one, going by the table's chances.
 
-    That is the best chance on show. Of several that are nearly alike, it is the one with the biggest prize
-    among those that spend no one-use enhancement.
+    That is the best chance on show. Of several that are nearly alike, it is the one with the biggest prize.
     """
     if isinstance(best, Give):
         return None
@@ -75,7 +76,7 @@ def tempting_move(view: View, best: Action) -> Action | None:
     top = max(map(view.chance, attacks), default=0.0)
     surest = max(
         (attack for attack in attacks if view.chance(attack) >= top * _NEARLY_ALIKE),
-        key=lambda attack: (not attack.boosts, attack.target.points, view.chance(attack)),
+        key=lambda attack: (attack.target.points - _BOOST_WORTH * count(attack.boosts), view.chance(attack)),
         default=None,
     )
     if not isinstance(best, Capture):

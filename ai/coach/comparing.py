@@ -29,6 +29,7 @@ _LAST_DRAWS = 10
 _FEW_CARDS, _BIG_HAND = 3, 5
 _LIKELY_THREAT = 0.4
 _CLEARLY_LIKELIER = 0.05
+_LITTLE_HOPE = 0.1  # of winning the game
 _HIGH_ODDS = 0.75
 _SMALL_PRIZE = 2  # points, at most
 
@@ -42,6 +43,9 @@ def compare(view: View, better: Action, worse: Action) -> Comparison:
 
 
 def _reasons(view: View, better: Action, worse: Action) -> tuple[Reason, ...]:
+    if isinstance(better, Capture) and facts.loses_by_taking(view, better.target):
+        # A hit loses the game, so none of the usual reasons for an attack applies.
+        return (Topic.ALL_BUT_LOST,) if prospect(view, better).chance < _LITTLE_HOPE else ()
     if topic := _by_the_rules(view, better, worse):
         return (topic,)
     pair = _Pair(view, better, worse)
@@ -175,7 +179,8 @@ class _Pair:
 
     def _against_its_cost(self, attack: Capture) -> Iterator[Trial]:
         view, better, target, cards = self.view, self.better, attack.target, count(attack.mask)
-        if attack.boosts & ~(better.boosts if isinstance(better, Capture) else 0):
+        spared = better.boosts if isinstance(better, Capture) else 0
+        if attack.boosts & ~spared and self.bad.odds >= GOOD_ENOUGH:
             yield Topic.USES_BOOST, lead(self.good, what_if.with_boosts_kept(view, attack))
         if _lasts(target) and self.late and facts.differ(better, attack):
             yield Topic.LATE_ENHANCEMENT, self._lead_in(what_if.earlier(view))
@@ -200,10 +205,11 @@ class _Pair:
         if better == RELOAD or count(kept) < count(other):
             return
         for group in facts.broken_groups(kept, other):
-            if isinstance(worse, Capture):  # if it took the better move's cards, the group would stay whole
-                yield group, lead(self.good, what_if.with_cards(view, worse, facts.cards_spent(better)))
-            else:
+            if not isinstance(worse, Capture):
                 yield group, self._lead_in(what_if.without_cards(view, group.cards & other))
+            elif not facts.differ(better, worse) or (count(group.cards) > 2 and group.cards & ~worse.mask):
+                # A pair is too little to choose a target by, and a group that is played whole is not broken.
+                yield group, lead(self.good, what_if.with_cards(view, worse, facts.cards_spent(better)))
 
     def _is_worth_keeping(self, plan: Plan, other_hand: int) -> bool:
         """Whether a plan promises more than the worse move does, which would leave `other_hand`."""

@@ -17,6 +17,7 @@ class Topic(Enum):
     # These follow from the rules.
     WINS = auto()  # the better move takes the last dragon, and wins
     LOSES = auto()  # the worse move takes it, and loses
+    ALL_BUT_LOST = auto()  # the better move takes it and loses, but so would any other, most likely
     HOPELESS = auto()  # the worse move cannot succeed
     LAST_TURN = auto()  # so a Reload is no use
     ONLY_WAY = auto()  # on the last turn, only the better move's prize gives the lead

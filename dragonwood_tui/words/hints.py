@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ai.coach import facts
-from ai.coach.facts import Comparison, Hint
+from ai.coach.facts import Comparison, Hint, Topic
 from dragonwood_tui.engine.actions import Action, Give
 from dragonwood_tui.engine.cards import spell_out
 from dragonwood_tui.engine.hand import count
@@ -92,11 +92,8 @@ def _reasons(view: View, hint: Hint) -> list[Wording]:
             return named("discard", _for_a_discard(view, hint.move))
         return named("nothing", _with_no_attack(view))
     other = as_subject(view, hint.comparison.worse, hint.move)
-    if (
-        hint.close
-        and isinstance(hint.move, Give)
-        and (group := facts.best_group(view.held, without=hint.move.card.bit))
-    ):
+    either = facts.cards_spent(hint.move) | facts.cards_spent(hint.comparison.worse)
+    if hint.close and isinstance(hint.move, Give) and (group := facts.best_group(view.held, without=either)):
         kept = f"{kind_name(group.kind)} {spell_out(group.cards)}"
         return named(
             "close_discard",
@@ -105,7 +102,7 @@ def _reasons(view: View, hint: Hint) -> list[Wording]:
                 f"You keep your {kept}. This one is close, and {other} would do too.",
             ],
         )
-    if hint.close:
+    if hint.close and Topic.ALL_BUT_LOST not in hint.comparison.reasons:
         return named(
             "close",
             [

@@ -228,6 +228,11 @@ def _for_a_target(view: View, topic: Topic, attack: Capture, worse: Action) -> l
                 f"{END_WHEN_AHEAD}, and {target} would leave you on top.",
                 f"Catching {target} ends the game at once, with you on top.",
             ]
+        case Topic.ALL_BUT_LOST:
+            return [
+                "A hit ends the game with you behind, but it is all but lost anyway.",
+                "No move gives you much hope now, and a hit would at least narrow the gap.",
+            ]
         case Topic.ONLY_WAY:
             return [f"It is your last turn: {target} would put you on top, and {other} would not."]
         case Topic.EARLY_ENHANCEMENT:

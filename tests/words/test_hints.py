@@ -9,6 +9,7 @@ from functools import cache
 
 import pytest
 
+from ai.coach import facts
 from ai.coach.advice import advise
 from ai.coach.comparing import compare
 from ai.coach.facts import Group, Plan, Topic
@@ -164,6 +165,7 @@ def still_has(view, first, second):
 FAVOURS = {
     Topic.WINS: lambda v, good, bad: wins_by(v, good),
     Topic.LOSES: lambda v, good, bad: wins_by(v, bad) is False,
+    Topic.ALL_BUT_LOST: lambda v, good, bad: wins_by(v, good) is False and rate(v, [good])[0].chance < 0.1,
     Topic.HOPELESS: lambda v, good, bad: v.chance(bad) == 0,
     Topic.LAST_TURN: lambda v, good, bad: bad == Reload() and has_no_more_turns(v),
     Topic.ONLY_WAY: lambda v, good, bad: (
@@ -206,6 +208,8 @@ def test_no_reason_favours_the_move_that_it_rejects():
     met = Counter()
     for view, comparison in compared():
         good, bad = comparison.better, comparison.worse
+        if isinstance(good, Capture) and facts.loses_by_taking(view, good.target):
+            assert set(comparison.reasons) <= {Topic.ALL_BUT_LOST}
         for reason in comparison.reasons:
             met[reason if isinstance(reason, Topic) else type(reason)] += 1
             if isinstance(reason, Topic):
@@ -252,6 +256,17 @@ def test_advice_to_keep_a_group_for_a_card_weakens_without_that_card():
                 assert lead(without, comparison) < lead(view, comparison)
                 checked += 1
     assert checked > 50 or not COMPILED
+
+
+def test_a_group_that_a_hint_says_is_kept_needs_neither_discard_that_it_allows():
+    checked = 0
+    for view, hint in advised():
+        for other in view.actions()[:2] if isinstance(hint.move, Give) else []:
+            text = describe_hint(view, advise(view, other)).text
+            if kept := re.search(r"Your \w+ (.*) stays whole\. It is close", text):
+                assert not {str(hint.move.card), str(other.card)} & set(kept[1].split()), text
+                checked += 1
+    assert checked
 
 
 # Wording
