@@ -19,7 +19,7 @@ import msgspec
 from ai.coach.review import GradedMove, Script
 from dragonwood_tui.support.writing import write_atomically
 
-DEALS_KEPT = 500  # at about 5 kB each
+DEALS_KEPT = 500  # of under 10 kB for a game
 GRADES_A_DEAL = 2000  # a dozen whole games
 _DEALS_IN_MEMORY = 32
 
@@ -84,7 +84,7 @@ class CachedDeal:
     def _write(self) -> None:
         with suppress(OSError):
             is_new = not self.path.exists()
-            self.path.parent.mkdir(exist_ok=True)
+            self.path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self.path, zlib.compress(msgspec.msgpack.encode(self._contents)), durable=False)
             if is_new:
                 files = sorted(self.path.parent.iterdir(), key=lambda path: path.stat().st_mtime_ns)

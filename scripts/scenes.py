@@ -52,7 +52,9 @@ class Shot:
     def app(self, folder: Path) -> DragonwoodApp:
         """Build the app, with its saves in this folder."""
         account = Account(Config(), Store(folder), {"speed": "instant", "theme": self.theme})
-        return DragonwoodApp(account, account.start(self.record(), "sunday") if self.record else None)
+        table = account.start(self.record(), "sunday") if self.record else None
+        account.analyst.works_ahead = bool(table and table.record.over)  # so that a result has its chart
+        return DragonwoodApp(account, table)
 
     async def play(self, pilot: Pilot[None]) -> None:
         """Press the keys, and wait for the work that they start."""
@@ -99,7 +101,7 @@ SHOTS = {
     "lesson": Shot("The GOAL", "", lambda: guided_game("You")),
     "discards": Shot("Adventurer discards", "d", _midgame),
     "pause": Shot("Name this save", "m", _midgame),
-    "result": Shot("Rematch", "", _finished),
+    "result": Shot("Turning point", "", _finished),
     "replay": Shot("Played: ", "right enter", _finished),
     "table-phone": Shot("Attack", "1", _midgame, (40, 20)),
     "table-phone-tall": Shot("Attack", "1", _midgame, (45, 30)),

@@ -6,6 +6,7 @@ import pytest
 
 from ai.specs import RATINGS
 from dragonwood_tui.play.commands import Do
+from dragonwood_tui.play.debrief import Debrief
 from dragonwood_tui.ssh.lobby.leaderboard import STARTING_RATING, Leaderboard
 from dragonwood_tui.support.errors import BadInput
 from tests.rigging import FIXTURES
@@ -86,3 +87,13 @@ def test_the_first_format_of_leaderboard_opens_and_a_damaged_one_is_left_alone(t
     board.path.write_text("format = 1\nleaders = 3")
     with pytest.raises(BadInput, match="move it away"):
         board.load()
+
+
+@in_loop
+async def test_each_guests_result_shows_their_own_change_on_the_leaderboard(tmp_path):
+    with lobby_in(tmp_path) as lobby:
+        table, *places = seated(lobby, "ann", "bob")
+        table.resign(0)
+        ann, bob = (Debrief(place.controller) for place in places)
+        assert {"ann": ann.rating.after, "bob": bob.rating.after} == ratings(lobby)
+        assert (ann.rating.gain, bob.rating.gain) == (-32, 32) and not ann.next_level

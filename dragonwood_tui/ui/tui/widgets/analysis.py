@@ -19,7 +19,7 @@ from dragonwood_tui.ui.tui.widgets.table import paint_table
 from dragonwood_tui.words import review as words
 from dragonwood_tui.words.cards import written
 
-TURNING_POINT_MARK = ("◆", "bold gold")
+TURNING_POINT_MARK = ("▲", "bold gold")
 
 _SIDE_FROM = 120  # columns from which the mistakes go beside the table
 _LIST_WIDTH = 32  # beside the chart
@@ -163,8 +163,8 @@ def _paint_mistakes(grid: Grid, area: Region, board: AnalysisBoard, review: Revi
     for mistake in mistakes[first : first + room]:
         _paint_mistake(grid, Region(area.x, y, area.width, rows_each), mistake, board)
         y += rows_each
-    grid.put(area.right, area.y + 1, "▲" if first else "", "faint")
-    grid.put(area.right, y - 1, "▼" if first + room < len(mistakes) else "", "faint")
+    grid.put(area.right, area.y + 1, "↑" if first else "", "faint")
+    grid.put(area.right, y - 1, "↓" if first + room < len(mistakes) else "", "faint")
     for title, lines, point in summary:
         paint_rule(grid, Region(area.x, y + 1, area.width, 1), title)
         for row, line in enumerate(lines, y + 2):
@@ -206,7 +206,7 @@ def _summary(
     record, point = board.record, review.turning_point
     parts = [
         (
-            "◆ Turning point",
+            "▲ Turning point",
             words.turning_point(review, record, board.reviewer.charted),
             point.number - 1 if point else None,
         ),

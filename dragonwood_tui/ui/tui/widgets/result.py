@@ -55,16 +55,19 @@ def paint_result(grid: Grid, debrief: Debrief, next_key: str) -> None:
         return taken
 
     chart_rows = take(1 + chart.LEAST_HEIGHT)
-    story_rows = take(2 if wide else 3)  # kept while the coach is looking, so that nothing jumps
-    reasons = [lines for lines in reasons if take(len(lines))]
+    story_rows = 2 if wide else 3  # kept while the coach is looking, so that nothing jumps
+    if record.outcome().resigners:  # the scores do not explain the places, so the reasons come first
+        reasons, story_rows = [lines for lines in reasons if take(len(lines))], take(story_rows)
+    else:
+        story_rows, reasons = take(story_rows), [lines for lines in reasons if take(len(lines))]
     top_rows = scores + sum(map(len, reasons))
     if picture and picture.height > top_rows:
         top_rows += take(picture.height - top_rows)
     gap = take(1)
     chart_rows += take(2) if chart_rows else 0
-    story_gap = take(1)
+    take(1)  # above the buttons
+    story_gap, margin = take(1), take(1)
     top_rows += take(max(0, scores + sum(map(len, reasons)) + 2 - top_rows))
-    margin = take(1)
     while 0 < chart_rows < _MAX_CHART_ROWS and take(2):
         chart_rows += 2
 
