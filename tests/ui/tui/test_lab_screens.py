@@ -19,10 +19,10 @@ from dragonwood_tui.lab.draft import meaning
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.new_game import other_bots
 from dragonwood_tui.support.glyphs import to_ascii
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
-from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
 from saves.store import Store
 from tests.rigging import FIXTURES
@@ -134,7 +134,7 @@ async def test_a_bot_is_changed_tried_kept_and_played_against_with_remapped_keys
         assert "blunder 1" in await ann.wait_for("new tuned is worse than tuned")
         assert "already a bot" in await ann.press("o e a s y enter")
         assert "'fool' is kept" in await ann.press("f o o l enter")
-        assert "bot:fool" in NewGameScreen(account).seat_options(1)
+        assert "fool" in [bot.name for bot in other_bots(account)]
         await ann.click("Play against it now")
         assert ann.app.table.record.seats[1].bot.weights[2]["blunder"] == 1
     assert load_config().kept == {"fool"}

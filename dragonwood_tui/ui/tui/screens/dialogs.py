@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from rich.cells import cell_len
+from textual import events
 from textual.app import App
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
@@ -61,6 +62,11 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None]):
             behind.action_help()
         else:
             super().action_help()
+
+    def on_resize(self, event: events.Resize) -> None:
+        """Place the box again once the table behind has been drawn at its new size."""
+        for box in self.query("#box"):
+            self.call_after_refresh(box.refresh, layout=True)
 
     def process_layout(self, placements: list[WidgetPlacement]) -> list[WidgetPlacement]:
         """Move the box to its place, once Textual has measured it."""

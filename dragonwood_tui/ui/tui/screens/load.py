@@ -69,7 +69,7 @@ class LoadScreen(BaseScreen[None]):
         none = PickerItem(" No saves yet. ", self.action_back, note="Every game saves itself as you play.")
         self.list.show([self._entry(save) for save in self.saves] or [none])
         width, height = self.app.size - FRAME_TRIM
-        rows = TEXT_ROWS + PICTURE_ROWS
+        rows = TEXT_ROWS + PICTURE_ROWS + 1
         pictured = shows_pictures(self.app) and room_for_pictures(width) and height > rows + _LEAST_LIST_ROWS
         self.preview.styles.height = rows if pictured else TEXT_ROWS + 1
         self.preview.display = bool(self.saves)

@@ -1,4 +1,5 @@
 import pytest
+from textual.geometry import Region
 
 from dragonwood_tui.play.commands import NOTHING, Question
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
@@ -30,3 +31,18 @@ async def test_a_form_is_framed_and_centred_in_a_large_window(account):
         assert frame.height < 30
         assert frame.center == pytest.approx((80, 22), abs=1)
         assert "Settings" in lines(player.app)[frame.y]
+
+
+@in_loop
+async def test_a_question_moves_clear_of_the_cards_when_the_window_grows(account):
+    async with playing(account, SHOTS["table"].record()) as player:
+        table = player.app.screen
+        player.app.follow(Question("Are you sure?", "Play it anyway", NOTHING))
+        await player.wait_for("Are you sure?")
+        await player.pilot.resize_terminal(120, 36)
+        await player.until(lambda: Region.from_union(table.position_in_question()).bottom > 30)
+        box = player.app.screen.query_one("#box")
+        await player.until(
+            lambda: not any(box.region.overlaps(area) for area in table.position_in_question())
+        )
+        assert "Play it anyway" in player.text
