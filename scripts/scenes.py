@@ -80,9 +80,10 @@ def _finished() -> Record:
 
 SHOTS = {
     "menu": Shot("New game"),
-    "new-game": Shot("Who starts", "enter"),
+    "new-game": Shot("7 Hazel", "down enter"),
+    "own-game": Shot("Who starts", "down enter 8"),
     "settings": Shot("Bot speed", "up up enter"),
-    "no-saves": Shot("No saves yet", "down enter"),
+    "no-saves": Shot("No saves yet", "down down enter"),
     "keys": Shot("ask the coach", "question_mark"),
     "rules": Shot("Reload.", "question_mark right"),
     "cards": Shot("Grumpy Troll", "question_mark right right"),
@@ -109,7 +110,7 @@ SHOTS = {
     "table-tmux": Shot("Your turn, Ann", "", _midgame, (80, 23)),
     "dragon": Shot("Dragon!", "", _dragon, (100, 36)),
     "menu-phone": Shot("New game", size=(40, 20)),
-    "new-game-phone": Shot("Who starts", "enter", size=(40, 20)),
+    "new-game-phone": Shot("7 Hazel", "down enter", size=(40, 20)),
     "result-phone": Shot("Rematch", "", _finished, (40, 20)),
     "too-small": Shot("Too small", "", _midgame, (40, 8)),
 }

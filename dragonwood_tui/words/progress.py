@@ -96,4 +96,5 @@ def beside_the_expert(own: Record, experts: Record) -> str:
         verb = {WIN: "won", TIE: "drew", LOSS: "lost"}[outcome.result(0, 1)]
         return "resigned" if mine.resigned else f"{verb} {mine.score} to {theirs.score}"
 
-    return f"Daily deal of {own.terms.daily}: you {result(own)}. In your seat, the expert {result(experts)}."
+    expert = bot_label(LEVELS[-1])
+    return f"Daily deal of {own.terms.daily}: you {result(own)}. In your seat, {expert} {result(experts)}."

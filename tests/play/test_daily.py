@@ -16,7 +16,7 @@ def test_the_daily_deal_is_everyones_and_is_played_once(cli, account, monkeypatc
     record = load(account.store.find(f"daily-{today}-2"))
     assert record.moves[0] == "reload" and len(account.store.names()) == 2
     mine, theirs = played("hard", "normal", seed=record.seed).game.scores()
-    assert "you resigned. In your seat, the expert " in out and f" {mine} to {theirs}." in out
+    assert "you resigned. In your seat, Hazel (expert) " in out and f" {mine} to {theirs}." in out
 
 
 def test_a_renamed_daily_deal_is_resumed(account):
