@@ -156,7 +156,7 @@ class EditorScreen(LabScreen, Form):
         self.show_heading(f"{self.heading}: {name}, {changes}")
 
     def on_choice_changed(self, message: Choice.Changed) -> None:
-        self.draft.seats = self.value("seats")
+        self.draft.seats = self.value("players")
         self.query(Dial).refresh()
 
     def on_rule_rows_changed(self) -> None:

@@ -28,7 +28,7 @@ _NUMBER_WIDTH = 8
 
 def seats_choice(seats: int, about: str) -> Choice:
     """Make the field that chooses 2, 3 or 4 seats."""
-    return Choice("Seats", {count: (str(count), about) for count in (2, 3, 4)}, seats, "seats")
+    return Choice("Seats", {count: (str(count), about) for count in (2, 3, 4)}, seats, "players")
 
 
 def ask_until_valid(

@@ -105,7 +105,7 @@ class SetupScreen(LabScreen, Form):
     def show_size(self) -> None:
         """Show in the heading how many bots and games the tournament would have."""
         bots = len(self.entrants())
-        games = schedules.games_in_all(bots, self.value("seats"), self.value("games"))
+        games = schedules.games_in_all(bots, self.value("players"), self.value("games"))
         size = f"{plural(bots, 'bot')}, {plural(games, 'game')}"
         heading = f"{self.heading}: {size}"
         self.show_heading(heading if len(heading) < self.app.size.width - 4 else size)
@@ -137,7 +137,12 @@ class SetupScreen(LabScreen, Form):
 
     def action_start(self) -> None:
         """Load the ticked bots, and start their tournament."""
-        account, names, seats, games = self.account, self.entrants(), self.value("seats"), self.value("games")
+        account, names, seats, games = (
+            self.account,
+            self.entrants(),
+            self.value("players"),
+            self.value("games"),
+        )
         if len(names) < seats:
             self.complain(f"Tick at least {seats} bots for {seats} seats.")
             return
