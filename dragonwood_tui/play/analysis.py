@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Collection
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,19 +43,25 @@ class Graders:
     def grade(self, script: Script, numbers: list[int]) -> dict[int, GradedMove]:
         """Grade these moves, and wait for the result. Raises `RuntimeError` or `OSError` if no worker can."""
         try:
-            return self._submit(script, numbers).result()
+            return self._grade(script, numbers)
         except BrokenExecutor:  # a worker was killed, so try once more with new ones
-            self._pool = None
-            return self._submit(script, numbers).result()
+            return self._grade(script, numbers)
 
-    def _submit(self, script: Script, numbers: list[int]) -> Future[dict[int, GradedMove]]:
+    def _grade(self, script: Script, numbers: list[int]) -> dict[int, GradedMove]:
         from dragonwood_tui.support.pool import Pool  # slow to import
 
-        with self._lock:
-            if self._closed:
-                raise RuntimeError("The graders have been stopped.")
-            pool = self._pool = self._pool or Pool(self.workers, low_priority=True)
-            return pool.submit(_grade_when_idle if self.idle else grade_moves, script, numbers)
+        try:
+            with self._lock:
+                if self._closed:
+                    raise RuntimeError("The graders have been stopped.")
+                pool = self._pool = self._pool or Pool(self.workers, low_priority=True)
+                future = pool.submit(_grade_when_idle if self.idle else grade_moves, script, numbers)
+            return future.result()
+        except BrokenExecutor:
+            with self._lock:
+                if self._pool is pool:  # another thread may have replaced it already
+                    self._pool = None
+            raise
 
     def close(self) -> None:
         """End the workers at once, and start no more."""

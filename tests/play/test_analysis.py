@@ -97,7 +97,7 @@ def test_a_guest_gets_no_grade_of_anyone_elses_play(account):
 
 
 @pytest.mark.usefixtures("patient_coach")  # as the worker is
-def test_a_game_is_graded_as_it_is_played_by_a_humble_worker_that_then_ends(account, monkeypatch):
+def test_a_game_is_graded_as_it_is_played_by_a_low_priority_worker_that_then_ends(account, monkeypatch):
     def workers():
         running = [each for each in psutil.Process().children() if each.status() != psutil.STATUS_ZOMBIE]
         return {each for each in running if "LokyProcess" in " ".join(each.cmdline())}
@@ -111,8 +111,13 @@ def test_a_game_is_graded_as_it_is_played_by_a_humble_worker_that_then_ends(acco
         wait_until(lambda: analyst.is_ready(table.record), timeout=300)
         (worker,) = workers() - others
         assert psutil.WINDOWS or worker.nice() == 19
+        worker.kill()  # another takes its place
+        table.take_back(0, 0)
+        table.act(0, table.asked, table.game.view(0).actions()[-1])
+        wait_until(lambda: analyst.is_ready(table.record), timeout=300)
     assert not workers() - others
     script = table.record.script()
+    assert script[3] != ["reload"]
     assert Analyst(account.store.folder).kept(script).grades(script) == grading.grade_moves(script, [0, 1])
 
 
