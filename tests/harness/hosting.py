@@ -146,5 +146,5 @@ def open_table(guest: Pty, *, with_bot: bool = False) -> None:
 def join_table(guest: Pty) -> None:
     """From the lobby, join the first table that has a free seat."""
     guest.click("Join")
-    guest.wait_for("Watch *│")
+    guest.wait_for(r"\[ Watch \]")
     guest.press(ENTER, "to play")

@@ -64,7 +64,7 @@ async def test_a_whole_game_by_clicks(account, monkeypatch):
                 await ann.wait_for("Enter Attack")
                 await ann.click("Enter Attack")
             elif "► Your" in screen:
-                await ann.click("Reload ]" if "Your turn" in screen else "[Enter")
+                await ann.click(re.search(" r Reload|Enter Discard|Enter Pass", screen)[0])
             else:
                 await ann.press("")
         assert ann.app.table.game.board.players[0].hits > 2
