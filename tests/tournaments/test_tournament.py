@@ -20,7 +20,7 @@ def test_the_standings_file(cli):
     result = cli("tournament", "run", "--bots", "Tuned, eager,threshold", "--games", 99, "--jobs", 1)
     data = standings()
     about, rows = data["tournament"], data["standings"]
-    assert (data["format"], about["games"], about["players"], about["complete"]) == (2, 300, 2, True)
+    assert (data["format"], about["games"], about["players"], about["complete"]) == (3, 300, 2, True)
     assert [(row["rank"], row["games"]) for row in rows] == [(1, 200), (2, 200), (3, 200)]
     assert rows[0]["bot"] == "tuned" and not rows[0]["too_close_to_next"] and rows[1]["too_close_to_next"]
     assert sum(row["wins"] for row in rows) == sum(about["endings"].values()) == 300
