@@ -69,7 +69,7 @@ def test_two_invited_guests_talk_play_take_back_drop_return_and_rematch_across_a
         sees(ann, "bob says: $(touch ran) [b]shall we?")
         bob.send("open short_game\r")
         ann.click("Join")
-        ann.wait_for("Watch *│")
+        ann.wait_for(r"\[ Watch \]")
         ann.press(ENTER, "Deck")
         play(lambda record: record.game.turns >= 2 and record.game.actor == 1)
 
