@@ -139,11 +139,14 @@ class Appraisal:
         """Return the liking for an uncertain attempt on a prize of this worth."""
         return _LEAST_RISK_ON_A_LOSS if prize < 0.0 and self.risk < _LEAST_RISK_ON_A_LOSS else self.risk
 
-    def gain(self, chance: float, prize: float, cards: float, kind: i64) -> float:
-        """Return the expected worth of an attempt, ignoring the groups that it breaks up."""
+    def gain(self, chance: float, prize: float, risk: float, cards: float, kind: i64) -> float:
+        """Return the expected worth of an attempt, ignoring the groups that it breaks up.
+
+        `risk` is `risk_on(prize)`, which the caller works out once for each card.
+        """
         miss = 1.0 - chance
         wound = self.wound + self.wound if kind == SPELL else self.wound
-        return chance * (prize * (1.0 + self.risk_on(prize) * miss) - self.card * cards) - miss * wound
+        return chance * (prize * (1.0 + risk * miss) - self.card * cards) - miss * wound
 
 
 def threat(view: View, target: ForestCard) -> float:

@@ -64,6 +64,7 @@ class _Prize:
 
     def __init__(self) -> None:
         self.worth = 0.0
+        self.risk = 0.0  # the liking for an uncertain attempt on it
 
 
 class HeuristicBot(Bot):
@@ -137,7 +138,8 @@ class HeuristicBot(Bot):
         landscape, prizes = board.landscape, self.prizes
         places: i64 = len(landscape)
         for place in range(places):
-            prizes[place].worth = worth.prize(view, landscape[place])
+            priced, prize = prizes[place], worth.prize(view, landscape[place])
+            priced.worth, priced.risk = prize, worth.risk_on(prize)
         kind: i64 = 0
         while kind < SPELL:
             most_cards = group_size(view.held, kind)
@@ -148,7 +150,7 @@ class HeuristicBot(Bot):
                 gains = self.best_gains[size]
                 gains.exactly, gains.best, gains.second, gains.place = _WORST, 0.0, 0.0, -1
             for place in range(places):
-                target, prize = landscape[place], prizes[place].worth
+                target = landscape[place]
                 need, reroll = need_for(board.rules, me, target, kind, 0), may_reroll(me, target, kind)
                 best = 0.0
                 size = (need + 3) >> 2  # need / 4, rounded up: a die shows at most 4
@@ -156,10 +158,11 @@ class HeuristicBot(Bot):
                     size = 1
                 if size > most_cards:
                     continue
-                cards = float(size)
+                priced = prizes[place]
+                prize, risk, cards = priced.worth, priced.risk, float(size)
                 while size <= most_cards:
                     gains = self.best_gains[first + size]
-                    gain = worth.gain(chance(size, need, reroll=reroll), prize, cards, kind)
+                    gain = worth.gain(chance(size, need, reroll=reroll), prize, risk, cards, kind)
                     best = gain if gain > best else best
                     gains.note(gain, best, place)
                     size, cards = size + 1, cards + 1.0
@@ -235,8 +238,9 @@ class HeuristicBot(Bot):
             odds = chance_for(board.rules, me, target, kind, size, boosts)
             if odds == 0.0:
                 continue
-            prize = self.prizes[place].worth
-            gain = worth.gain(odds, prize, float(size), kind) - spent
+            priced = self.prizes[place]
+            prize = priced.worth
+            gain = worth.gain(odds, prize, priced.risk, float(size), kind) - spent
             if not self._could_be_best(gain) or objection(board.rules, target, kind, boosts):
                 continue
             if cards < 0:
@@ -247,14 +251,15 @@ class HeuristicBot(Bot):
             left = odds * self._harm(broken, hand ^ cards, place)
             if self._offer(Capture(target, kind, cards, boosts), gain + left):
                 played = -odds * worth.card * float(size)
-                risk = odds * prize * worth.risk_on(prize) * (1.0 - odds)
+                risk = odds * prize * priced.risk * (1.0 - odds)
                 wound = gain + spent - odds * prize - played - risk
                 terms = {"prize": odds * prize, "cards played": played, "risk": risk, "wound": wound}
                 self._explain({**terms, "enhancements spent": -spent, "hand left": left})
 
     def gain_of(self, place: i64, kind: i64, size: i64, boosts: i64, odds: float) -> float:
         """Return an attempt's score, but for the harm to the hand. Call `score_actions` first."""
-        gain = self.worth.gain(odds, self.prizes[place].worth, float(size), kind)
+        priced = self.prizes[place]
+        gain = self.worth.gain(odds, priced.worth, priced.risk, float(size), kind)
         return gain - self.w.thrift * self.worth.boosts(boosts) if boosts else gain
 
     def harm_to_hand(self, hand: i64, cards: i64, place: i64) -> float:
