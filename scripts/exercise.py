@@ -90,6 +90,7 @@ def exercise(user: Shell, *, compiled: bool) -> dict[str, object]:
     (user.folder / "config.toml").write_text(CONFIG)
     user.dragonwood(TOURNAMENT)
     assert "<svg" in user.dragonwood("tournament show standings.toml --format html")
+    assert "[bots.sure_shot]" in user.dragonwood("bots --examples")
     standings = tomllib.loads((user.folder / "standings.toml").read_text("utf-8"))
     assert standings.pop("run")["compiled"] == compiled
     return standings
