@@ -32,7 +32,9 @@ def saved(server):
 
 
 def cards_sent(guest):
-    return set(CARD.findall(in_notation(re.sub(r"\x1b\[[^a-zA-Z]*[a-zA-Z]", " ", guest.output.decode()))))
+    text = re.sub(r"\x1b\[[^a-zA-Z]*[a-zA-Z]", " ", guest.output.decode())
+    text = text.replace("1-5", "")  # the key line, which after a card's colour would read as "orange 1"
+    return set(CARD.findall(in_notation(text)))
 
 
 def seat_two(server, **more):

@@ -104,13 +104,13 @@ class LobbyScreen(BaseScreen[None]):
 
     def on_mount(self) -> None:
         self.account.lobby.watchers.add(self.notice)
-        self.show()
+        self.on_resize()
 
     def on_unmount(self) -> None:
         self.account.lobby.watchers.discard(self.notice)
 
-    def on_resize(self, event: events.Resize) -> None:
-        self.banner.fit(min(event.size.height - _ROWS_BELOW_TITLE, _MOST_TITLE_ROWS))
+    def on_resize(self, event: events.Resize | None = None) -> None:
+        self.banner.fit(min(self.app.size.height - _ROWS_BELOW_TITLE, _MOST_TITLE_ROWS))
         self.show()
 
     def on_screen_resume(self) -> None:

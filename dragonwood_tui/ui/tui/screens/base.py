@@ -64,6 +64,10 @@ class BaseScreen(CachedBindingsScreen[Result]):
         self.too_small_notice = Static(f"{TOO_SMALL} The game waits.", id="small")
 
     def compose(self) -> ComposeResult:
+        # Textual sets these only after the first layout, which would make the screen jump once.
+        self.add_class(
+            "-narrow" if self.narrow else "-wide", "-tall" if self.app.size.height >= TALL else "-low"
+        )
         if self.frame_width:
             self.add_class("framed")
             frame = Frame(*self.body(), title=self.heading, width=self.frame_width, height=self.frame_height)

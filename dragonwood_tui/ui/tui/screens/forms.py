@@ -155,6 +155,7 @@ class NewGameScreen(Form):
         return [("start", "confirm"), *super().controls()]
 
     def on_mount(self) -> None:
+        self.on_resize()  # before the first layout, so that the frame does not jump
         self.show_names()
 
     def on_choice_changed(self, message: Choice.Changed) -> None:
@@ -167,8 +168,8 @@ class NewGameScreen(Form):
             self.query_one(f"#other-{seat}").display = self.value(f"seat-{seat}") == OTHER_BOT
         self.portraits.repaint()
 
-    def on_resize(self, event: events.Resize) -> None:
-        self.portraits.display = event.size.width >= WIDE and event.size.height >= _PORTRAITS_FROM
+    def on_resize(self, event: events.Resize | None = None) -> None:
+        self.portraits.display = self.app.size.width >= WIDE and self.app.size.height >= _PORTRAITS_FROM
 
     def _paint_seats(self, grid: Grid) -> None:
         """Paint who sits in each seat that is taken."""

@@ -86,9 +86,12 @@ class OpponentsScreen(BaseScreen[None]):
     def _paint(self, grid: Grid) -> None:
         gallery.paint_gallery(grid, self.tiles, self.selected, pictures=shows_pictures(self.app))
 
-    def on_resize(self, event: events.Resize) -> None:
+    def on_mount(self) -> None:
+        self.on_resize()  # before the first layout, so that the frame does not jump
+
+    def on_resize(self, event: events.Resize | None = None) -> None:
         """Fit the frame to the largest portraits that the window has room for."""
-        room = Size(event.size.width - FRAME_TRIM.width, event.size.height - 1 - FRAME_TRIM.height)
+        room = Size(self.app.size.width - FRAME_TRIM.width, self.app.size.height - 1 - FRAME_TRIM.height)
         portrait = gallery.portrait_size(room)
         size = gallery.tiled_size(portrait) if portrait else Size(room.width, _LIST_ROWS)
         self.canvas.styles.height = min(size.height + 1, room.height)
