@@ -36,6 +36,7 @@ _MAX_LEAD: Final = 8
 _CATEGORY_NAMES: Final = [str(c.points) if c.creature else c.name for c in STANDARD_DECK.cards if not c.event]
 _CATEGORY_OF: Final = bytes([list(dict.fromkeys(_CATEGORY_NAMES)).index(name) for name in _CATEGORY_NAMES])
 _CATEGORIES: Final[i64] = len(set(_CATEGORY_NAMES))
+_MOST_POINTS: Final = 5  # of a standard creature that is no dragon
 _PERMANENTS_AND_EVENTS: Final = [card for card in STANDARD_DECK.cards if not card.creature and not card.boost]
 
 
@@ -76,13 +77,20 @@ def threat(view: View, seat: i64, target: ForestCard) -> float:
     return best
 
 
+def _category(card: ForestCard) -> i64:
+    """Return a card's category. A creature whose points were changed joins the nearest standard ones."""
+    if not card.creature or card.dragon or card.points < 1:
+        return _CATEGORY_OF[card.index]
+    return (card.points if card.points < _MOST_POINTS else _MOST_POINTS) - 1
+
+
 @mypyc_attr(acyclic=True)
 class _Target:
     """A Landscape card, and the best chance that any rival seems to have on it."""
 
     def __init__(self, view: View, card: ForestCard) -> None:
         self.card = card
-        self.category: i64 = _CATEGORY_OF[card.index]
+        self.category: i64 = _category(card)
         self.threat = 0.0
         seat = view.board.left_of(view.seat)
         while seat != view.seat:

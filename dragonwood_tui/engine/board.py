@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from dragonwood_tui.engine.cards import STANDARD_DECK, STOMP, STRIKE, Deck, ForestCard, Recipe
+from dragonwood_tui.engine.cards import STANDARD_DECK, STOMP, STRIKE, Deck, ForestCard, Recipe, spell_out
 
 VARIANTS: Final = {
     "short_game": "the Adventurer deck is gone through once",
@@ -27,12 +27,23 @@ THUNDER: Final = 3  # discard for the Thunder Storm
 WIND: Final = 4  # pass a card for the Wind Storm
 OVER: Final = 5
 DECISIONS: Final = ("turn", "wound", "discard", "discard", "pass", "over")
+_TASKS: Final = ("move", "take a wound", "discard", "discard", "pass a card")
 
 
 class Rules:
-    """The settings of a game: the number of players, the variants and the Dragonwood deck."""
+    """The settings of a game: the number of players, the variants and the Dragonwood deck.
 
-    def __init__(self, players: int = 2, variants: Iterable[str] = (), deck: Deck = STANDARD_DECK) -> None:
+    A `head_start` is a seat and an enhancement that it owns from the deal on. Only experiments give one,
+    so no save holds it.
+    """
+
+    def __init__(
+        self,
+        players: int = 2,
+        variants: Iterable[str] = (),
+        deck: Deck = STANDARD_DECK,
+        head_start: tuple[int, ForestCard] | None = None,
+    ) -> None:
         chosen = set(variants)
         if not MIN_PLAYERS <= players <= MAX_PLAYERS:
             raise ValueError(f"Dragonwood is for {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
@@ -43,6 +54,7 @@ class Rules:
         self.players: i64 = players
         self.variants: list[str] = [name for name in VARIANTS if name in chosen]
         self.deck = deck
+        self.head_start = head_start
         self.passes: i64 = 1 if "short_game" in chosen else 2
         self.removed: i64 = removed
         # The dragons are among this many cards at the bottom of the deck.
@@ -50,7 +62,7 @@ class Rules:
         self.dragon_spell: bool = "dragon_spell" in chosen
 
     def __reduce__(self) -> Recipe:
-        return Rules, (self.players, self.variants, self.deck)
+        return Rules, (self.players, self.variants, self.deck, self.head_start)
 
 
 class Player:
@@ -107,11 +119,27 @@ class Player:
         new.shown, new.blown, new.attempts, new.hits = self.shown, self.blown, self.attempts, self.hits
         return new
 
+    def summary(self) -> str:
+        """Describe it on one line: its points, creatures, hand size and enhancements."""
+        parts = [
+            _counted(self.points, "point"),
+            _counted(self.creatures, "creature"),
+            f"{_counted(self.hand_size, 'card')} in hand",
+        ]
+        return ", ".join(parts + [card.name for card in STANDARD_DECK.pick(self.won) if not card.creature])
+
+    def __repr__(self) -> str:
+        return f"<Player: {self.summary()}>"
+
     def __deepcopy__(self, memo: object) -> "Player":
         return self.copy()
 
     def __reduce__(self) -> Recipe:
         return Player, (), self.__getstate__()
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 class Board:
@@ -165,6 +193,29 @@ class Board:
         for player in self.players:
             seen |= player.won
         return seen
+
+    def summary(self) -> str:
+        """Say on one line how far the game has got, and whose decision is pending."""
+        if self.decision == OVER:
+            return f"over after {_counted(self.turn, 'turn')}"
+        last_round = ", last round" if self.turns_left >= 0 else ""
+        return f"turn {self.turn}{last_round}, seat {self.actor} to {_TASKS[self.decision]}"
+
+    def describe(self, hands: dict[int, int]) -> str:
+        """Describe the table in several lines, with these hands, which are masks by seat."""
+        lines = [self.summary().capitalize(), f"{'Landscape':<20}points  strike  stomp  scream"]
+        for card in self.landscape:
+            points = str(card.points) if card.creature else "-"
+            lines.append(f"  {card.name:<18}{points:>6}{card.strike:>8}{card.stomp:>7}{card.scream:>8}")
+        for seat, player in enumerate(self.players):
+            lines.append(f"Seat {seat}: {player.summary()}")
+            if hands.get(seat):
+                lines.append(f"  {spell_out(hands[seat])}")
+        lines.append(
+            f"Decks: {self.deck_left} Adventurer cards (pass {self.deck_pass} of {self.rules.passes}), "
+            f"{self.forest_left} Dragonwood cards"
+        )
+        return "\n".join(lines)
 
     def __reduce__(self) -> Recipe:
         return Board, (self.rules,), self.__getstate__()

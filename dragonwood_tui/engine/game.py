@@ -97,6 +97,12 @@ class Game:
         new.deck, new.forest, new.passing = self.deck.copy(), self.forest.copy(), self.passing.copy()
         return new
 
+    def __repr__(self) -> str:
+        return f"<Game: {self.board.summary()}, scores {self.scores()}>"
+
+    def __str__(self) -> str:
+        return self.board.describe({view.seat: view.held for view in self.seats})
+
     def __deepcopy__(self, memo: object) -> "Game":
         new = self.fork(0)
         new.shuffles, new.dice = self.shuffles.copy(), self.dice.copy()
@@ -293,10 +299,16 @@ class Game:
         board, rules = self.board, self.board.rules
         forest = rules.deck.others.copy()
         self.shuffles.shuffle(forest)
+        end = len(forest) - rules.removed
+        if rules.head_start is not None:
+            owner, owned = rules.head_start
+            board.players[owner].gain(owned)
+            forest[forest.index(owned)] = forest[-1]  # one of the removed cards, if any are, takes its place
+            forest.pop()
         low = rules.lair - len(rules.deck.dragons)
         lair = forest[:low] + rules.deck.dragons
         self.shuffles.shuffle(lair)
-        self.forest = lair + forest[low : len(forest) - rules.removed]
+        self.forest = lair + forest[low:end]
         while len(board.landscape) < LANDSCAPE_SIZE:
             card = self.forest.pop()
             if card.event:

@@ -209,6 +209,14 @@ class View:
         new.held, new.given = self.held, self.given
         return new
 
+    def __repr__(self) -> str:
+        if self.seat == SPECTATOR:
+            return f"<View of a spectator: {self.board.summary()}>"
+        return f"<View of seat {self.seat}: {self.board.summary()}, hand {self.hand}>"
+
+    def __str__(self) -> str:
+        return self.board.describe({self.seat: self.held})
+
     def __deepcopy__(self, memo: object) -> "View":
         new = self.on(self.board.copy())
         new.events = self.events
