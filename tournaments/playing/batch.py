@@ -25,6 +25,13 @@ class BatchResult:
     rows: bytes  # for `--games-out`
 
 
+def prepare_worker(version: str) -> None:
+    """Get this process ready for a batch. Raises `Problem` unless its `build_id()` is `version`."""
+    if version != build_id():
+        raise Problem(f"A worker has Dragonwood {build_id()}, not {version}. Install the same everywhere.")
+    one_blas_thread()
+
+
 def play_batch(
     lineup: Lineup, deals: range, version: str, row_format: RowFormat | None = None
 ) -> BatchResult:
@@ -32,9 +39,7 @@ def play_batch(
 
     `version` is the caller's `build_id()`, which must be this worker's too.
     """
-    if version != build_id():
-        raise Problem(f"A worker has Dragonwood {build_id()}, not {version}. Install the same everywhere.")
-    one_blas_thread()
+    prepare_worker(version)
     began, seats = time.perf_counter(), len(lineup.bots)
     with seated(lineup) as bots:
         scorer = Scorer(

@@ -1,0 +1,34 @@
+"""Experiments with totals of their own."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from ai.specs import built_in
+from dragonwood_tui.support.version import build_id
+from tournaments.playing import runner
+from tournaments.playing.batch import play_batch
+from tournaments.playing.study import play_deal
+from tournaments.playing.workers import ExecutorWorkers
+from tournaments.scheduling.schedule import Conditions, Lineup
+
+
+@dataclass
+class Lengths:
+    lineup: Lineup
+
+    def play(self, bots, deals):
+        games = [game for deal in deals for game in play_deal(self.lineup, bots, deal)]
+        return [(game.number, game.played.game.board.turn) for game in games]
+
+
+def test_a_study_sees_a_tournaments_games_in_order():
+    bots = [built_in()["tuned"], built_in()["eager"]]
+    lineups = [Conditions(2, 1).lineup(bots, salt) for salt in (1, 2)]
+    advances = []
+    with ThreadPoolExecutor(3) as threads:
+        workers = ExecutorWorkers(threads, 3)
+        results = runner.play_studies([Lengths(each) for each in lineups], 12, workers, advances.append)
+    assert sum(advances) == 48
+    for lineup, games in zip(lineups, results, strict=True):
+        assert [number for number, _ in games] == list(range(24))
+        assert sum(turns for _, turns in games) == play_batch(lineup, range(12), build_id()).totals["turns"]
