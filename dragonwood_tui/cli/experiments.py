@@ -1,17 +1,12 @@
 """`dragonwood tournament compare` and `sweep`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from dragonwood_tui.cli import options, running
+from dragonwood_tui.cli import options, running, studying
 from dragonwood_tui.cli.options import examples
-from dragonwood_tui.support.errors import BadInput
-
-if TYPE_CHECKING:
-    from ai.specs import BotSpec
-    from dragonwood_tui.config.settings import Config
 
 
 @click.command(
@@ -44,7 +39,7 @@ def compare(
 
     settings = running.configured(config, flags)
     new_bot, old_bot = settings.bot(new), settings.bot(old)
-    rivals = _rivals(settings, against)
+    rivals = studying.rivals(settings, against)
     schedule = planning.comparison(
         settings, new_bot, old_bot, rivals, margin=margin, most_games=flags["games"] or MAX_GAMES
     )
@@ -70,42 +65,28 @@ def compare(
 @click.option(
     "--games", type=click.IntRange(1), metavar="N", help="For each value and rival.  [default: 2000]"
 )
+@studying.out
 @running.work
 @options.ascii_only
 def sweep(bot: str, weight: str, low: float, high: float, config: Path | None, **flags: Any) -> None:
     """Plot a bot's win rate against one weight or param."""
-    from dragonwood_tui.cli import output
     from dragonwood_tui.config.settings import ready
-    from dragonwood_tui.support.processes import one_interrupt
     from tournaments import planning
     from tournaments.experiments import sweep as sweeps
     from tournaments.experiments.trials import Trials
-    from tournaments.playing.cluster import workers_at
-    from tournaments.scheduling.schedule import MAX_GAMES
 
     settings = running.configured(config, flags)
     conditions, subject = planning.conditions(settings), settings.bot(bot)
     versions = sweeps.versions(subject, weight, low, high, flags["steps"])
     if subject.code:
         ready(next(iter(versions.values())), Path(subject.code.folder))  # to refuse a param that it lacks
-    rivals = _rivals(settings, flags["against"]) or [subject]
+    rivals = studying.rivals(settings, flags["against"]) or [subject]
     deals = conditions.deals_for(flags["games"] or sweeps.GAMES)
     total = deals * conditions.players * len(versions) * len(rivals)
-    if total > MAX_GAMES:
-        raise BadInput(f"That is {total:,} games. Keep to {MAX_GAMES:,}.")
-    with (
-        one_interrupt(),
-        workers_at(flags["cluster"], settings.tournament.jobs, output.note) as workers,
-        output.progress("Games", total) as advance,
-    ):
-        points = sweeps.sweep(versions, rivals, deals, Trials(conditions, workers, advance))
-    plot = sweeps.plot(subject.name, weight, [rival.name for rival in rivals], conditions.players, points)
-    output.show(plot, ascii_only=options.wants_ascii(settings, flag=flags["ascii"]))
-
-
-def _rivals(config: "Config", against: str | None) -> list["BotSpec"]:
-    """Load the bots that --against names, each once."""
-    return [config.bot(name) for name in dict.fromkeys(options.names_in(against or ""))]
+    with studying.playing(settings, flags, [subject, *rivals], total) as (workers, advance):
+        points = sweeps.play(versions, rivals, deals, Trials(conditions, workers, advance))
+    result = sweeps.Sweep(subject, weight, rivals, conditions, points)
+    studying.present(sweeps.report_of(result), sweeps.experiment_of(result), settings, flags)
 
 
 COMMANDS = [compare, sweep]

@@ -1,7 +1,7 @@
 """What the tournament commands share: their flags, and running a tournament at the terminal."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from dragonwood_tui.cli import options
 from dragonwood_tui.support.errors import BadInput
 
 if TYPE_CHECKING:
+    from ai.specs import BotSpec
     from dragonwood_tui.config.settings import Config
     from tournaments.entries import Entries
     from tournaments.scheduling.schedule import Schedule
@@ -77,9 +78,9 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entrie
     out = expand(settings.out)
     games_out = expand(flags["games_out"]) if flags.get("games_out") else None
     entry_paths = entrants.paths if entrants else []
-    _check_replaceable("--out", out, schedule, config, entry_paths)
+    check_replaceable("--out", out, schedule.entrants, config, entry_paths)
     if games_out:
-        _check_replaceable("--games-out", games_out, schedule, config, entry_paths)
+        check_replaceable("--games-out", games_out, schedule.entrants, config, entry_paths)
         if games_out.resolve() == out.resolve():
             raise BadInput(f"--games-out and --out are both {out}. Choose another file for one.")
     with one_interrupt():
@@ -131,8 +132,8 @@ def _explain_interrupt(tournament: "Tournament") -> None:
         output.note(f"Interrupted. {out} has the {games} so far; add --resume to go on.")
 
 
-def _check_replaceable(
-    flag: str, path: Path, schedule: "Schedule", config: "Config", entry_paths: list[Path]
+def check_replaceable(
+    flag: str, path: Path, bots: Sequence["BotSpec"], config: "Config", entry_paths: Sequence[Path] = ()
 ) -> None:
     """Refuse an output file that is the user's settings, a bot's source or a save."""
     from ai.users.sources import files_of
@@ -146,7 +147,7 @@ def _check_replaceable(
 
     if is_among([kept_path(), *([config.path] if config.path else [])]):
         raise BadInput(f"{flag} would overwrite your settings in {path}. Choose another file.")
-    sources = [file for bot in schedule.entrants if bot.code for file in files_of(bot.code)]
+    sources = [file for bot in bots if bot.code for file in files_of(bot.code)]
     if is_among([*sources, *entry_paths]) or (path.suffix == ".py" and path.is_file()):
         raise BadInput(f"{flag} would overwrite a bot's source in {path}. Choose another file.")
     if is_save(path):

@@ -14,6 +14,7 @@ T = TypeVar("T")
 _FILES = {
     "history": "a Dragonwood save",
     "standings": "a standings file",
+    "experiment": "the result of an experiment",
     "tallies": "a journal",
     "configured": "a Dragonwood profile",
     "bots": "a file of bots",

@@ -4,19 +4,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rich.console import Group, RenderableType
-from rich.table import Table as TextTable
-from rich.text import Text
-
 from ai import specs
 from ai.rules.rule import holds_a_chance
 from ai.specs import BotSpec
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.text import fold, listed, plural, printable
+from dragonwood_tui.support.text import fold, listed, plural
+from dragonwood_tui.support.toml_layout import Section as FileSection
 from tournaments.experiments.trials import Trials, WinRate, win_rate
+from tournaments.reports.building import INTERVAL, WIN_RATE
+from tournaments.reports.model import Bars, Estimate, Fault, Report, Row, Section, Table
+from tournaments.results.experiment_file import DIGITS, Experiment
+from tournaments.scheduling.schedule import Conditions
 
 GAMES = 2000  # for each value and rival, unless the user gives another number
-_BAR_WIDTH = 41
 _SCALE_STEPS = 20  # the plot's scale starts and ends on a multiple of 5%
 
 
@@ -29,6 +29,22 @@ class Point:
     games: int
     forfeits: int
     fault: str  # the first, if there were forfeits
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A whole sweep: what was played, and how each value fared."""
+
+    bot: BotSpec
+    weight: str
+    rivals: Sequence[BotSpec]
+    conditions: Conditions
+    points: Sequence[Point]
+
+    @property
+    def best(self) -> Point:
+        """The value that won most."""
+        return max(self.points, key=lambda point: point.wins.rate)
 
 
 def versions(bot: BotSpec, weight: str, low: float, high: float, steps: int) -> dict[float, BotSpec]:
@@ -51,7 +67,7 @@ def _is_whole_number(bot: BotSpec, weight: str) -> bool:
     return weight.lower() == "playouts"
 
 
-def sweep(bots: dict[float, BotSpec], rivals: Sequence[BotSpec], deals: int, trials: Trials) -> list[Point]:
+def play(bots: dict[float, BotSpec], rivals: Sequence[BotSpec], deals: int, trials: Trials) -> list[Point]:
     """Play each of the `versions` against every rival, on the same deals."""
     results = trials.play(list(bots.values()), rivals, deals, purpose="sweep", stage=0)
     points = []
@@ -62,40 +78,56 @@ def sweep(bots: dict[float, BotSpec], rivals: Sequence[BotSpec], deals: int, tri
     return points
 
 
-def plot(bot: str, weight: str, rivals: Sequence[str], players: int, points: list[Point]) -> RenderableType:
-    """Draw a sweep for the terminal, with a row for each value, and say which value did best."""
-    best = max(points, key=lambda point: point.wins.rate)
+def report_of(sweep: Sweep) -> Report:
+    """Report a sweep with a row for each value, all drawn on one scale, and say which value did best."""
+    points, best = sweep.points, sweep.best
     close = [f"{point.value:g}" for point in points if point is not best and point.wins.high >= best.wins.low]
     doubt = f", though its interval overlaps that of {listed(close)}" if close else ""
-    games = plural(points[0].games, "game")
-    title = f"{bot} against {listed(rivals)}: {players} seats, {games} for each value"
-    parts: list[RenderableType] = [
-        Text(printable(title), "bold"),
-        "",
-        _table(weight, points),
-        Text("█ is the win rate, and ░ its 95% interval. Every value plays the same deals.", "dim"),
-        Text(printable(f"Best here: {weight} = {best.value:g}{doubt}.")),
-    ]
-    if faulty := [point for point in points if point.forfeits]:
-        spoilt, first = plural(sum(point.forfeits for point in faulty), "game"), faulty[0]
-        parts.append(Text(f"Forfeits spoilt {spoilt}. First, at {first.value:g}, a bot {first.fault}", "red"))
-    return Group(*parts)
-
-
-def _table(weight: str, points: list[Point]) -> TextTable:
-    """The rows of the plot, with every interval drawn on one scale."""
     start = math.floor(_SCALE_STEPS * min(point.wins.low for point in points)) / _SCALE_STEPS
     end = math.ceil(_SCALE_STEPS * max(point.wins.high for point in points)) / _SCALE_STEPS
-    table = TextTable(box=None, pad_edge=False, padding=(0, 0, 0, 2), header_style="underline")
-    for heading in (Text(printable(weight)), "Wins", "95%"):
-        table.add_column(heading, justify="right", no_wrap=True)
-    table.add_column(f"{start:<{_BAR_WIDTH - 4}.0%}{end:>4.0%}", no_wrap=True)
+    rows = []
     for point in points:
-        rate, low, high = point.wins
-        first, middle, last = (
-            round((share - start) / (end - start) * (_BAR_WIDTH - 1)) for share in (low, rate, high)
-        )
-        bar = "░" * (middle - first) + "█" + "░" * (last - middle)
-        line = Text.assemble(("·" * first, "dim"), (bar, "green"), ("·" * (_BAR_WIDTH - 1 - last), "dim"))
-        table.add_row(f"{point.value:g}", f"{rate:.1%}", f"{100 * low:.1f}-{100 * high:.1f}", line)
-    return table
+        rate, *interval = point.wins
+        rows.append(Row(f"{point.value:g}", [rate, interval], bar=Estimate(rate, interval)))
+    bars = Bars("win rate", 1 / sweep.conditions.players, (start, end))
+    table = Table(sweep.weight, [WIN_RATE, INTERVAL], rows, bars)
+    faults = []
+    if faulty := [point for point in points if point.forfeits]:
+        spoilt, first = plural(sum(point.forfeits for point in faulty), "game"), faulty[0]
+        faults.append(Fault("Forfeits", f"spoilt {spoilt}. First, at {first.value:g}, a bot {first.fault}"))
+    headline = f"Best here: {sweep.weight} = {best.value:g}"
+    return Report(
+        kind="sweep",
+        headline=headline,
+        verdict=f"{headline}{doubt}.",
+        main=Section("Win rates", "Every value plays the same deals.", table),
+        size=[
+            f"{sweep.bot.name} against {listed(rival.name for rival in sweep.rivals)}",
+            f"{plural(best.games, 'game')} for each value",
+        ],
+        conditions=sweep.conditions.in_words(),
+        faults=faults,
+    )
+
+
+def experiment_of(sweep: Sweep) -> Experiment:
+    """Return a sweep as `--out` writes it."""
+    values = [
+        {
+            "value": point.value,
+            "win_rate": round(point.wins.rate, DIGITS),
+            "win_rate_interval": [round(point.wins.low, DIGITS), round(point.wins.high, DIGITS)],
+            "games": point.games,
+            "forfeits": point.forfeits,
+        }
+        for point in sweep.points
+    ]
+    about = {
+        "bot": sweep.bot.name,
+        "against": [rival.name for rival in sweep.rivals],
+        "weight": sweep.weight,
+        "best": sweep.best.value,
+    }
+    section = FileSection("values", "How each value fared. Rates are from 0 to 1, and intervals are at 95%.")
+    bots = [sweep.bot, *sweep.rivals]
+    return Experiment("sweep", sweep.conditions, bots, about, {"values": values}, [section])

@@ -95,6 +95,7 @@ class Bars:
 
     meaning: str  # what a bar measures, such as "win rate"
     even: float  # the value that every row would have if all were equal
+    scale: Interval = ()  # if given, each row is a mark with its interval, on a scale between these shares
 
 
 @dataclass(frozen=True)

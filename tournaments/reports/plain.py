@@ -4,16 +4,20 @@ import unicodedata
 
 from dragonwood_tui.support.text import printable
 from tournaments.reports.building import report_of
-from tournaments.reports.model import Table
+from tournaments.reports.model import Report, Table
 from tournaments.results.standings import Standings
 
 
 def ranking_lines(standings: Standings) -> list[str]:
-    """Return the verdict and the ranking as aligned lines, some of them empty.
+    """Return the comment that opens a standings file."""
+    return summary_lines(report_of(standings, public=True))
+
+
+def summary_lines(report: Report) -> list[str]:
+    """Return the verdict and the main table as aligned lines, some of them empty.
 
     No line has a control character or a line break, so each is safe in a TOML comment.
     """
-    report = report_of(standings, public=True)
     main = report.main
     paragraphs = [
         [report.verdict, f"A {report.kind}: {', '.join(report.facts)}.", report.warning, main.intro],

@@ -9,10 +9,11 @@ from rich.table import Table as TextTable
 from rich.text import Text
 
 from dragonwood_tui.support.text import printable
-from tournaments.reports.model import Description, Estimate, Report, Section, Table
+from tournaments.reports.model import Description, Estimate, Interval, Report, Section, Table
 
 _LONGEST_BAR = 20
 _SHORTEST_BAR = 10
+_LONGEST_SCALE = 41
 _MOST_RIVALS = 12  # columns of a crosstable
 
 
@@ -90,15 +91,28 @@ class _FittedTable:
         used = sum(
             1 + max(cell_len(str(cell)) for cell in cells) for cells in zip(headings, *lines, strict=True)
         )
-        bar_width = min(_LONGEST_BAR, options.max_width - used)
-        with_bars = table.bars is not None and bar_width >= _SHORTEST_BAR
-        if with_bars:
-            grid.add_column(no_wrap=True)
+        scale = table.bars.scale if table.bars else ()
+        bar_width = min(_LONGEST_SCALE if scale else _LONGEST_BAR, options.max_width - used)
+        bars = table.bars if bar_width >= _SHORTEST_BAR else None
+        if bars:
+            grid.add_column(f"{scale[0]:<{bar_width - 4}.0%}{scale[1]:>4.0%}" if scale else "", no_wrap=True)
         for row, line in zip(table.rows, lines, strict=True):
-            grid.add_row(*line, *([_bar(row.bar, bar_width)] if with_bars and row.bar else []))
+            if bars and row.bar:
+                line.append(_mark(row.bar, scale, bar_width) if scale else _bar(row.bar, bar_width))
+            grid.add_row(*line)
         yield grid
-        if with_bars and self.explain_bars:
-            yield _text("Bars run from 0 to 100%: █ up to the 95% interval, ░ across it.", "dim")
+        if bars and self.explain_bars:
+            whole = "Bars run from 0 to 100%: █ up to the 95% interval, ░ across it."
+            yield _text(f"█ is the {bars.meaning}, and ░ its 95% interval." if scale else whole, "dim")
+
+
+def _mark(estimate: Estimate, scale: Interval, width: int) -> Text:
+    (start, end), (low, high) = scale, estimate.interval or (estimate.value, estimate.value)
+    first, middle, last = (
+        round((share - start) / (end - start) * (width - 1)) for share in (low, estimate.value, high)
+    )
+    mark = "░" * (middle - first) + "█" + "░" * (last - middle)
+    return Text.assemble(("·" * first, "dim"), (mark, "green"), ("·" * (width - 1 - last), "dim"))
 
 
 def _bar(estimate: Estimate, width: int) -> Text:

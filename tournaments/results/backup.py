@@ -1,5 +1,6 @@
 """Decides whether the file that new standings replace is worth keeping, and under which name."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -51,10 +52,10 @@ def backup_for(out: Path, new: Standings, schedule: Schedule, *, resumed: bool) 
         shorter = not old.tournament.complete and old.tournament.settings() == new.tournament.settings()
         if identical or shorter or (resumed and continues(schedule, old)):
             return None
-    return Backup(file, _backup_name(file), was_standings=old is not None)
+    return Backup(file, backup_name(file, standings_in), was_standings=old is not None)
 
 
-def _backup_name(file: Path) -> Path:
-    """FILE.bak, which may replace older standings. If it holds anything else, FILE.bak2, and so on."""
+def backup_name(file: Path, is_older_result: Callable[[Path], object]) -> Path:
+    """FILE.bak, which may replace an older result. If it holds anything else, FILE.bak2, and so on."""
     names = (file.with_name(f"{file.name}.bak{number if number > 1 else ''}") for number in count(1))
-    return next(name for name in names if not name.exists() or standings_in(name))
+    return next(name for name in names if not name.exists() or is_older_result(name))

@@ -60,6 +60,11 @@ class Conditions:
         """A line-up of these bots under these conditions."""
         return Lineup(tuple(bots), salt, self.variants, self.time_limit, self.game_time_limit)
 
+    def in_words(self) -> list[str]:
+        """Describe them for a report, as in "2 seats", "seed 1" and "short game"."""
+        variants = [variant.replace("_", " ") for variant in self.variants]
+        return [f"{self.players} seats", f"seed {self.seed}", *variants]
+
     def deals_for(self, games: int) -> int:
         """How many deals give at least this many games. A deal is played once from every seat."""
         return -(-games // self.players)

@@ -1,0 +1,83 @@
+"""The file that `--out` writes for an experiment, such as a sweep."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from ai.specs import BotSpec
+from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.reading import parse_toml, read_text
+from dragonwood_tui.support.schema import Toml
+from dragonwood_tui.support.toml_layout import Section, dump_readable
+from dragonwood_tui.support.version import VERSION
+from dragonwood_tui.support.writing import write_atomically
+from tournaments.results.backup import backup_name
+from tournaments.scheduling.schedule import Conditions
+
+FORMAT = 1
+DIGITS = 4  # the decimals to which a rate is written
+
+_SECTIONS = (
+    Section("experiment", "What was played."),
+    Section("experiment.bots", "Each bot's settings.", fold_long_tables=True),
+)
+
+
+class Experiment(Struct, frozen=True):
+    """What an experiment's file holds. Nothing in it may depend on the machine or on `--jobs`."""
+
+    kind: str  # the command, such as "sweep"
+    conditions: Conditions
+    bots: Sequence[BotSpec]
+    about: Toml  # more keys for `[experiment]`, such as the number of games
+    results: Toml  # its own tables
+    sections: Sequence[Section]  # the order of those tables, and a comment for each
+
+
+def dump_experiment(experiment: Experiment, header: Sequence[str]) -> str:
+    """Return the text of an experiment's file, which opens with the `header` lines as a comment."""
+    conditions = experiment.conditions
+    about = {
+        "kind": experiment.kind,
+        "version": VERSION,
+        "players": conditions.players,
+        "seed": conditions.seed,
+        "variants": list(conditions.variants),
+        **experiment.about,
+        "bots": {bot.name: bot.table() for bot in experiment.bots},
+    }
+    data = {"format": FORMAT, **experiment.results, "experiment": about}
+    return dump_readable(data, header, [*experiment.sections, *_SECTIONS])
+
+
+def write_experiment(path: Path, text: str) -> Path | None:
+    """Write an experiment's file. If the path held anything else, keep that, and return its new name."""
+    try:
+        if path.is_char_device() or path.is_fifo():  # such as /dev/null, which must not be replaced
+            path.write_text(text, "utf-8")
+            return None
+        file, kept_as = path.resolve() if path.is_symlink() else path, None
+        if file.is_file() and file.stat().st_size and not _holds(file, text):
+            kept_as = file.replace(backup_name(file, _is_experiment))
+        try:
+            write_atomically(file, text)
+        except OSError:
+            if kept_as:
+                kept_as.replace(file)
+            raise
+    except OSError as error:
+        raise Problem(f"Cannot write {path}: {cause(error)}.") from error
+    return kept_as
+
+
+def _holds(file: Path, text: str) -> bool:
+    content = text.encode("utf-8", "replace")
+    return file.stat().st_size == len(content) and file.read_bytes() == content
+
+
+def _is_experiment(path: Path) -> bool:
+    try:
+        return path.is_file() and {"format", "experiment"} <= parse_toml(read_text(path), path).keys()
+    except BadInput:
+        return False
