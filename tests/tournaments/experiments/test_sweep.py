@@ -31,6 +31,6 @@ def test_out_destroys_nothing(cli):
     assert "kept as notes.toml.bak2." in cli(*SMALL, "--seed", 9, "--out", "notes.toml").err
     assert Path("notes.toml.bak").read_text() == "mine"
     Path("config.toml").write_text("")
-    cli(*SMALL, "--out", "config.toml").refused("your settings")
+    cli(*SMALL, "--config", "config.toml", "--out", "config.toml").refused("your settings")
     cli(*SMALL, "--out", "nowhere/sweep.toml").refused("no folder nowhere")
     cli(*SMALL, "--out", ".").refused("is a folder")
