@@ -20,6 +20,7 @@ _FILES = {
     "bots": "a file of bots",
     "leaders": "a leaderboard",
     "positions": "a file of positions to practise",
+    "people": "a server's file of people",
     "invitations": "a file of invitations",
 }
 

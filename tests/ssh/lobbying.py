@@ -28,6 +28,8 @@ def lobby_in(folder, **limits):
 
 
 def guest(lobby, name):
+    if not lobby.people.named(name):
+        lobby.people.add(f"SHA256:{name}", name)
     return GuestAccount(lobby, f"SHA256:{name}", name, {})
 
 

@@ -16,7 +16,10 @@ from saves.record import Record
 
 
 class GuestAccount(Account):
-    """A guest's settings, saves and view of the lobby. Their key identifies them; the name is a label."""
+    """A guest's settings, saves and view of the lobby.
+
+    `fingerprint` is their id in `lobby.people`, which is the same whichever of their keys logged in.
+    """
 
     settings = (*Account.settings, "bell", "title")
     may_run_tournaments = False  # they use the host's files and processors

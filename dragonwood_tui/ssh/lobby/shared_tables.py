@@ -13,6 +13,7 @@ from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.analysis import Analyst
 from dragonwood_tui.play.bots import Bots, Offload
 from dragonwood_tui.play.table import Notice, Watcher
+from dragonwood_tui.ssh.auth.people import People
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable, Rematched
@@ -39,6 +40,7 @@ class Lobby:
         self.analyst = Analyst(folder)
         self.tables: list[HostedTable] = []
         self.watchers: set[Watcher] = set()
+        self.people = People(folder)
         self.guests = OnlineGuests(limits)
         self.room = ChatRoom(self._announce)
         self.leaderboard = Leaderboard(folder / "leaderboard.toml")
@@ -49,7 +51,8 @@ class Lobby:
         return Store(self.folder / "guests" / hashlib.sha256(fingerprint.encode()).hexdigest()[:32])
 
     def reopen(self) -> None:
-        """Load the leaderboard, and the tables that were here when the server last stopped."""
+        """Load the people, the leaderboard, and the tables that were here when the server last stopped."""
+        self.people.load()
         self.leaderboard.load()
         entries = self.store.entries()
         old = [entry for entry in entries if entry.summary and entry.summary.finished][FINISHED_KEPT:]
