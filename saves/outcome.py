@@ -15,6 +15,7 @@ class Unrated(StrEnum):
     GUIDED = "guided"
     HELPED = "helped"  # a move was taken back, or it was played on from another game
     HINTS = "hints"
+    CHANGED_CARDS = "changed_cards"
     BOT = "bot"  # the levels' ratings never move, and other bots have none
     SHARED_TERMINAL = "shared_terminal"  # several people played, and no SSH key says who they are
     NO_RATED_RIVAL = "no_rated_rival"
@@ -39,7 +40,7 @@ class Outcome:
     """A finished game's result. Seats count from 0."""
 
     seats: tuple[SeatOutcome, ...]
-    assistance: Unrated | None  # the help that makes the game unrated for everyone, if there was any
+    assistance: Unrated | None  # the help or changed cards that make the game unrated for everyone, if any
 
     @property
     def winners(self) -> list[int]:

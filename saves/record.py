@@ -9,6 +9,7 @@ from ai.specs import STAND_IN, BotSpec, built_in, level_of
 from dragonwood_tui.engine import packing, scoring
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import MIN_PLAYERS, Rules
+from dragonwood_tui.engine.cards import STANDARD_DECK, Deck
 from dragonwood_tui.engine.game import Game, fresh_seed, start
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.support.errors import BadInput
@@ -86,10 +87,11 @@ class Record:
         first: int,
         variants: Iterable[str] = (),
         terms: Terms = Terms(),
+        deck: Deck = STANDARD_DECK,
     ) -> "Record":
         """Deal a new game. With no seed, one is made up; a `first` below 0 leaves it to chance."""
         seed = fresh_seed() if seed is None else seed
-        game = start(Rules(len(seats), variants), seed, first, logged=True)
+        game = start(Rules(len(seats), variants, deck), seed, first, logged=True)
         return cls(list(seats), seed, game.actor, game, terms)
 
     @property
@@ -151,6 +153,8 @@ class Record:
     def _assistance(self) -> Unrated | None:
         if self.terms.guided:
             return Unrated.GUIDED
+        if self.game.board.rules.deck is not STANDARD_DECK:
+            return Unrated.CHANGED_CARDS
         if self.helped:
             return Unrated.HELPED
         return Unrated.HINTS if self.hinted_moves else None
@@ -202,4 +206,6 @@ class Record:
         """Deal a new game for the same players, which the next one starts. Whoever resigned is back."""
         board, terms = self.game.board, replace(self.terms, guided=False, daily="", series=self.series())
         seats = [Seat(seat.name, None, seat.fingerprint) if seat.left else seat for seat in self.seats]
-        return Record.deal(seats, None, board.left_of(self.first), board.rules.variants, terms)
+        return Record.deal(
+            seats, None, board.left_of(self.first), board.rules.variants, terms, board.rules.deck
+        )

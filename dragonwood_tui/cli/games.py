@@ -72,9 +72,8 @@ def play(
     if first is None and 0 < usual.first <= len(players):
         first = usual.first
     starter = -1 if first is None else first - 1  # from 0, or -1 to leave it to chance
-    record = Record.deal(
-        players, seed, starter, variants_named(variants) or usual.variants, Terms(open_hands=open_hands)
-    )
+    chosen, terms = variants_named(variants) or usual.variants, Terms(open_hands=open_hands)
+    record = Record.deal(players, seed, starter, chosen, terms, account.config.deck)
     launch(account, account.start(record, save))
 
 

@@ -14,10 +14,12 @@ from ai import specs
 from ai.specs import BotSpec
 from ai.users.seating import loaded
 from dragonwood_tui.config import naming
+from dragonwood_tui.config.cards import changed_deck, changes_in
 from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.config.kept import change_kept, read_kept
 from dragonwood_tui.config.keys import Keymap, keymap
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
+from dragonwood_tui.engine.cards import STANDARD_DECK, Deck
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.reading import decode, parse_toml, read_text
 from dragonwood_tui.support.schema import Count, Toml, convert, pick
@@ -58,6 +60,7 @@ class _File(Struct):
     ui: UiSettings = msgspec.field(default_factory=UiSettings)
     keys: Toml = {}
     tournament: TournamentSettings = msgspec.field(default_factory=TournamentSettings)
+    cards: Toml = {}
     bots: Toml = {}
 
 
@@ -73,6 +76,7 @@ class Config:
     bots: dict[str, BotSpec] = field(default_factory=specs.built_in)
     kept: frozenset[str] = frozenset()  # those of `bots` that the program keeps
     names_only: bool = False  # whether bots must be named exactly, with no files and no changed weights
+    deck: Deck = STANDARD_DECK  # with the changes of `[cards]`
 
     def bot(self, text: str) -> BotSpec:
         """Return a bot ready to be seated, however it is named. Only now is a user's code read and tried."""
@@ -140,7 +144,8 @@ class Config:
         built_in = specs.built_in()
         own = {name: self.table_of(spec) for name, spec in self.bots.items() if spec != built_in.get(name)}
         keys = {command: keys if keys[1:] else keys[0] for command, keys in self.keys.items()}
-        tables: Toml = msgspec.to_builtins(_File(self.game, ui, keys, self.tournament, own))
+        cards = changes_in(self.deck)
+        tables: Toml = msgspec.to_builtins(_File(self.game, ui, keys, self.tournament, cards, own))
         return {name: table for name, table in tables.items() if table}
 
 
@@ -200,7 +205,8 @@ def load_config(path: Path | None = None) -> Config:
         for seat in file.game.seats:
             if (name := bot_in(seat)) is not None:
                 naming.named(name, bots)
-        return Config(path, file.game, file.ui, keymap(file.keys), file.tournament, bots, frozenset(kept))
+        keys, deck = keymap(file.keys), changed_deck(file.cards)
+        return Config(path, file.game, file.ui, keys, file.tournament, bots, frozenset(kept), deck=deck)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 

@@ -33,4 +33,5 @@ class Debrief:
         """Start a game against `next_level`, with the same variants."""
         (person,) = self.record.people
         seats = self.account.seats([self.record.names[person], f"bot:{self.next_level}"])
-        return Sit(self.account.start(Record.deal(seats, None, -1, self.record.game.board.rules.variants)))
+        variants, deck = self.record.game.board.rules.variants, self.account.config.deck
+        return Sit(self.account.start(Record.deal(seats, None, -1, variants, deck=deck)))

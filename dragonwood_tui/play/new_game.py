@@ -23,13 +23,14 @@ def deal_from_words(account: Account, words: list[str]) -> Record:
     seats = account.seats(named or account.usual_seats())
     variants = variants_named([name for name in options if name in VARIANTS]) or usual.variants
     terms = Terms(open_hands="open_hands" in options)
-    return Record.deal(seats, None, _usual_starter(account, seats), variants, terms)
+    return Record.deal(seats, None, _usual_starter(account, seats), variants, terms, account.config.deck)
 
 
 def deal_against(account: Account, bot: str) -> Record:
     """Deal a game between the player and one bot, with the player's usual variants."""
     seats = distinct([Seat(account.player), account.bot_seat(bot)])
-    return Record.deal(seats, None, _usual_starter(account, seats), account.config.game.variants)
+    variants, deck = account.config.game.variants, account.config.deck
+    return Record.deal(seats, None, _usual_starter(account, seats), variants, deck=deck)
 
 
 def _usual_starter(account: Account, seats: list[Seat]) -> int:

@@ -6,8 +6,9 @@ from rich.console import Group, RenderableType
 from rich.table import Table as TextTable
 from rich.text import Text
 
+from dragonwood_tui.config.cards import describe_changes
 from dragonwood_tui.config.keys import AIMS, COMMANDS, HOSTED, Keymap, label
-from dragonwood_tui.engine.cards import STANDARD_DECK
+from dragonwood_tui.engine.cards import Deck
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.narration import Line
@@ -50,7 +51,12 @@ def keys_page(keys: Keymap, *, hosted: bool) -> RenderableType:
     return Group(table, "", Text("Or click: cards, attacks, buttons and the bottom line all respond."))
 
 
-def cards_page(*, narrow: bool) -> RenderableType:
+def changed_cards(deck: Deck) -> list[str]:
+    """A sentence for each card that is not as in the standard deck."""
+    return [f"Changed: {name} has {changes}." for name, changes in describe_changes(deck).items()]
+
+
+def cards_page(deck: Deck, *, narrow: bool) -> RenderableType:
     """Every Dragonwood card. `narrow` puts a card's three values in one column."""
     attacks = ["Needs"] if narrow else ["Strike", "Stomp", "Scream"]
     creatures = _table(
@@ -60,8 +66,8 @@ def cards_page(*, narrow: bool) -> RenderableType:
         "Enhancement", *attacks, "Gives" if narrow else "Against creatures", figures=len(attacks)
     )
     events = _table("Event", "Effect")
-    cards = {card.name: card for card in STANDARD_DECK.cards}
-    for name, copies, points, *figures in STANDARD_DECK.figures:
+    cards = {card.name: card for card in deck.cards}
+    for name, copies, points, *figures in deck.figures:
         values = ["/".join(map(str, figures))] if narrow else [*map(str, figures)]
         if cards[name].creature:
             creatures.add_row(name, str(copies), str(points), *values)
@@ -70,6 +76,8 @@ def cards_page(*, narrow: bool) -> RenderableType:
         else:
             enhancements.add_row(name, *values, cards[name].text)
     legend = [Text("Needs: Strike/Stomp/Scream")] if narrow else []
+    if changes := changed_cards(deck):
+        legend.insert(0, Text("\n".join([*changes, ""])))
     return Group(*legend, creatures, "", enhancements, "", events)
 
 

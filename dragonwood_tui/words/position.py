@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from dragonwood_tui.config.cards import changes_in
 from dragonwood_tui.engine import scoring
 from dragonwood_tui.engine.board import HAND_LIMIT, LIMIT, THUNDER, WIND, WOUND
-from dragonwood_tui.engine.cards import ForestCard
+from dragonwood_tui.engine.cards import STANDARD_DECK, ForestCard
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.support.text import listed, plural, printable
 from dragonwood_tui.words.cards import Voice, short_name
@@ -65,7 +66,8 @@ def describe_decks(view: View) -> str:
     passes = f"pass {min(board.deck_pass, board.rules.passes)} of {board.rules.passes}"
     decks = f"Adventurer deck {board.deck_left}, {passes}. Dragonwood deck {board.forest_left}."
     last_round = " LAST ROUND." if view.last_round else ""
-    return f"Turn {board.turn + 1}. {decks} Dragons left {board.dragons_left}.{last_round}"
+    changed = "" if board.rules.deck is STANDARD_DECK else " Changed cards."
+    return f"Turn {board.turn + 1}. {decks} Dragons left {board.dragons_left}.{changed}{last_round}"
 
 
 def describe_players(view: View, names: Sequence[str]) -> list[str]:
@@ -189,6 +191,7 @@ def public_facts(record: Record) -> dict[str, Any]:
         "decision": "over" if record.over else view.decision,
         "moves": len(record.moves),
         "variants": view.board.rules.variants,
+        "changed_cards": changes_in(view.board.rules.deck),
         "bots": [seat.bot and seat.bot.name for seat in record.seats],
         "hand_sizes": [player.hand_size for player in view.players],
         "captured": [[card.name for card in view.captured(seat)] for seat in range(len(record.seats))],

@@ -1,5 +1,6 @@
 """Descriptions of tables and guests, which the full screen and the line-by-line game share."""
 
+from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.table import HostedTable
 from dragonwood_tui.support.text import listed, plural
@@ -42,6 +43,8 @@ def terms_of(table: HostedTable) -> str:
     terms = table.record.terms
     clock = f"{terms.clock} s a decision" if terms.clock else "no clock"
     variants = [name.replace("_", " ") for name in table.game.board.rules.variants]
+    if table.game.board.rules.deck is not STANDARD_DECK:
+        variants.append("changed cards")
     return f"{', '.join(['Hints allowed' if table.allows_hints else 'No hints', clock, *variants])}."
 
 

@@ -233,5 +233,10 @@ class PlainGuest(PlainApp):
         terms = Terms(hints="hints" in chosen, clock=max((clocks.get(word, 0) for word in chosen), default=0))
         variants = [name for name in VARIANTS if name in chosen] or account.config.game.variants
         return Record.deal(
-            distinct(seats if len(seats) > 1 else [*seats, Seat(VACANT)]), None, -1, variants, terms
+            distinct(seats if len(seats) > 1 else [*seats, Seat(VACANT)]),
+            None,
+            -1,
+            variants,
+            terms,
+            account.config.deck,
         )

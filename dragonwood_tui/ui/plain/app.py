@@ -150,7 +150,7 @@ class PlainApp:
                 self.lab.edit(word, rest)
             case _ if word in _LAB_WORDS + _EDITOR_WORDS and account.may_run_tournaments:
                 await self.lab.obey(word, words_in(rest))
-            case _ if word and not await pages.read_out(dialogue, word):
+            case _ if word and not await pages.read_out(dialogue, word, account.config.deck):
                 dialogue.say(f"There is no {quoted(word)} here.")
         return None
 

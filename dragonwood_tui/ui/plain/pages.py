@@ -1,7 +1,7 @@
 """Things to read, line by line, and the settings."""
 
 from dragonwood_tui.config.display import OFFERED
-from dragonwood_tui.engine.cards import STANDARD_DECK
+from dragonwood_tui.engine.cards import Deck
 from dragonwood_tui.play.frames import frames
 from dragonwood_tui.play.practice import review_latest_games
 from dragonwood_tui.play.review import Reviewer
@@ -16,13 +16,14 @@ from saves.record import Record
 _FULL_SCREEN_SETTINGS = ("theme", "speed", "animation", "art", "title")
 
 
-async def read_out(dialogue: Dialogue, word: str) -> bool:
+async def read_out(dialogue: Dialogue, word: str, deck: Deck) -> bool:
     """Say the page that a word names: rules, cards or record. Returns False if it names none."""
     if word == "rules":
         dialogue.say(spoken(pages.rules_text()))
     elif word == "cards":
-        cards = {card.name: card for card in STANDARD_DECK.cards}.values()
+        cards = {card.name: card for card in deck.cards}.values()
         dialogue.say(*(f"{c}: {c.text}" if c.event else f"{position.describe_card(c)}." for c in cards))
+        dialogue.say(*pages.changed_cards(deck))
     elif word == "record":
         account = dialogue.account
         await go_over_games(dialogue)

@@ -108,7 +108,8 @@ class PlainTable:
     async def carry_out(self, typed: str) -> Sit | Show | None:
         """Answer a typed question or pass on a command. Returns where to go, if it leaves the table."""
         word = self.dialogue.command_in(typed)
-        if self.announcer.answer(word) or await pages.read_out(self.dialogue, word):
+        deck = self.controller.table.game.board.rules.deck
+        if self.announcer.answer(word) or await pages.read_out(self.dialogue, word, deck):
             return None
         return await self.follow(self.do(self.command_for(word)))
 

@@ -210,7 +210,8 @@ class DragonwoodApp(App[None], inherit_bindings=False):
             case Sit(table):
                 self.sit_at(table)
             case Show.HELP:
-                self.visit(help_screen(self.account, narrow=self.size.width < NARROW))
+                deck = self.controller.table.game.board.rules.deck if self.controller else None
+                self.visit(help_screen(self.account, deck=deck, narrow=self.size.width < NARROW))
             case Show.SETTINGS:
                 self.visit(SettingsScreen(self.account))
             case Show.MAIN_MENU:

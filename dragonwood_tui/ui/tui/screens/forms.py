@@ -201,7 +201,9 @@ class NewGameScreen(Form):
             starter = starting_player(list(filled), self.value("first"))
             seats = [self.person_at(n) if kind == PERSON else self.bot_at(n) for n, kind in filled.items()]
             variants = [name for name in VARIANTS if self.value(name)]
-            record = Record.deal(distinct(seats), None, starter, variants, self.terms())
+            record = Record.deal(
+                distinct(seats), None, starter, variants, self.terms(), self.account.config.deck
+            )
             self.ask_app(Replied(Sit(self.begin(record))))
         except Problem as error:
             self.complain(account.explain(error))

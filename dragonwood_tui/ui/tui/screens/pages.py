@@ -11,6 +11,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
+from dragonwood_tui.engine.cards import Deck
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
@@ -109,12 +110,12 @@ def record_page(account: Account, footnote: str = "") -> RenderableType:
     return Text("\n".join([*lines, "", footnote]))
 
 
-def help_screen(account: Account, first: str = "Keys", *, narrow: bool) -> Pages:
-    """Build the help, open at the tab named `first`."""
+def help_screen(account: Account, first: str = "Keys", deck: Deck | None = None, *, narrow: bool) -> Pages:
+    """Build the help, open at the tab named `first`. It shows the `deck` in play, or else the config's."""
     tabs: dict[str, Callable[[], RenderableType]] = {
         "Keys": partial(pages.keys_page, account.config.keys, hosted="bell" in account.settings),
         "Rules": pages.rules_page,
-        "Cards": partial(pages.cards_page, narrow=narrow),
+        "Cards": partial(pages.cards_page, deck or account.config.deck, narrow=narrow),
         "Record": partial(record_page, account),
     }
     return Pages(account, tabs, list(tabs).index(first))

@@ -192,7 +192,8 @@ def _paint_framed_card(grid: Grid, face: _Face) -> None:
     if face.marked:
         grid.put(grid.width // 2 - 1, 0, " ▼ ", edge)
     if card.creature:
-        grid.put(grid.width - 5, 0, f" ★{card.points} ", "bold gold")
+        points = f" ★{card.points} "
+        grid.put(grid.width - 1 - len(points), 0, points, "bold gold")
     x = (grid.width - _VALUES_WIDTH) // 2
     if grid.height == SMALL_CARD:
         _paint_small_face(grid, x, 1, card, "felt")

@@ -2,6 +2,7 @@
 
 from textual.geometry import Region
 
+from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.support.text import plural
@@ -31,6 +32,8 @@ def paint_header(grid: Grid, area: Region, scene: Scene) -> None:
         choices.insert(0, f"{choices[0]} · {plural(board.forest_left, 'card')} to appear · {dragons}")
     elif board.dragons_left == 1:  # the game may now end at any turn
         choices.insert(0, f"{choices[0]} · {dragons}")
+    if board.rules.deck is not STANDARD_DECK:
+        choices = [*(f"Changed cards · {each}" for each in choices), f"Changed · {choices[-1]}", choices[-1]]
     room = area.width - min(len(scene.banner), _BANNER_WIDTH) - _BANNER_PADDING - 1
     text = first_that_fits(room, *choices) + " "
     grid.put(area.right - len(text), area.y, text, bar)

@@ -54,8 +54,7 @@ def ask_to_keep(screen: BaseScreen[None], bot: BotSpec, base: BotSpec, when_kept
 
     def play_against(kept: BotSpec) -> None:
         seats = account.seats([account.player, f"bot:{kept.name}"])
-        screen.ask_app(
-            Replied(Sit(account.start(Record.deal(seats, None, -1, account.config.game.variants))))
-        )
+        record = Record.deal(seats, None, -1, account.config.game.variants, deck=account.config.deck)
+        screen.ask_app(Replied(Sit(account.start(record))))
 
     ask(draft.suggest_name(account, base))
