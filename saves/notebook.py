@@ -36,6 +36,11 @@ class PracticePosition(Struct):
     due: date
     owed: Annotated[int, Meta(ge=1, le=9)] = 1  # right answers still needed before it is dropped
 
+    @property
+    def is_due(self) -> bool:
+        """Whether it should be practised today."""
+        return self.due <= date.today()
+
     def same_as(self, other: "PracticePosition") -> bool:
         """Whether the two are the same position, whenever each is due."""
         return (self.seed, self.moves) == (other.seed, other.moves)
@@ -78,7 +83,7 @@ class Notebook(SideFile[NotebookData]):
 
     def due(self) -> list[PracticePosition]:
         """Return the positions to practise today: those that were missed first, and then the latest."""
-        due = [position for position in self.read().positions if position.due <= date.today()]
+        due = [position for position in self.read().positions if position.is_due]
         return sorted(due, key=lambda position: position.owed)[::-1]
 
     def answered(self, position: PracticePosition, *, right: bool) -> None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
 import msgspec
@@ -16,9 +17,11 @@ from saves.rating import LevelResults, RatingChange, fitted_rating
 from saves.record import Record
 from saves.side_file import SideFile
 from saves.store import Store
+from saves.streak import Streak, streak_on
 
 FORMAT = 3
 IDS_KEPT = 500
+DAILY_ID = "daily-"  # with its date, a daily deal's id
 _MISSED_GAMES = 30  # the most that are looked for, since opening each one replays it
 
 
@@ -41,11 +44,17 @@ class ProfileData(Struct):
     counted: list[str] = []  # the ids of the latest games
     rated_games: Count = 0
     rated: list[LevelResults] = []
+    dailies: list[date] = []  # the dates of the daily deals that were finished on time
 
     @property
     def rating(self) -> float | None:
         """The player's rating, or None before their first rated game."""
         return fitted_rating(self.rated)
+
+    @property
+    def streak(self) -> Streak:
+        """The player's run of daily deals, as it stands today."""
+        return streak_on(date.today(), self.dailies)
 
 
 class Profile(SideFile[ProfileData]):
@@ -77,8 +86,11 @@ class Profile(SideFile[ProfileData]):
         return self.edit(change)
 
     def count(self, record: Record) -> None:
-        """Add a game to the record, once, if one person finished it against bots with no help."""
-        if _seat_to_count(record) is not None:
+        """Add a game to the record, once, if one person finished it against bots with no help.
+
+        A daily deal adds to the streak even with help.
+        """
+        if _seat_to_count(record) is not None or record.daily:
             games = [*self._missed_games(), record]
             self.edit(lambda data: _add_games(data, games))
 
@@ -133,8 +145,16 @@ def _seat_to_count(record: Record) -> int | None:
     return outcome.solo_seat if record.over and not outcome.assistance else None
 
 
+def _finished_on_time(record: Record, day: date) -> bool:
+    """Whether a daily deal was finished by the next day, so that a game may run past midnight."""
+    finished = date.fromtimestamp(record.saved) if record.saved else date.today()
+    return record.over and (finished - day).days <= 1
+
+
 def _add_games(data: ProfileData, records: list[Record]) -> None:
     for record in records:
+        if (day := record.daily) and _finished_on_time(record, day):
+            data.dailies = sorted({*data.dailies, day})
         if (seat := _seat_to_count(record)) is not None and record.id not in data.counted:
             data.counted = [*data.counted, record.id][-IDS_KEPT:]
             _add_head_to_heads(data, record, seat)
@@ -175,8 +195,13 @@ def _migrate(data: ProfileData) -> None:
     """Fill in the rated results for format 1 or 2, which did not keep the sizes of tables.
 
     They kept a result for each rival, which is taken as a two-seat one, as it was then. The ids that format 2
-    lists give the number of games, if there are enough of them to account for all the results.
+    lists give the number of games, if there are enough of them to account for all the results. They also
+    name the daily deals that were finished.
     """
+    for game in data.counted:
+        if game.startswith(DAILY_ID):
+            with suppress(ValueError):
+                data.dailies.append(date.fromisoformat(game.removeprefix(DAILY_ID)))
     data.rated = [
         LevelResults(name, players=2, results=tally.games, points=tally.ahead + TIE * tally.tied)
         for name, tally in data.record.items()

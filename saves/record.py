@@ -1,7 +1,9 @@
 """The record of a game: who sits where, how it was dealt, and every move so far."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import date
 from secrets import token_hex
 
 from ai.coach.review import Script
@@ -108,6 +110,13 @@ class Record:
     def over(self) -> bool:
         """Whether the game has ended, by the rules or by a resignation."""
         return self.game.over or self.resigned is not None
+
+    @property
+    def daily(self) -> date | None:
+        """The date whose daily deal this is, if it is one."""
+        with suppress(ValueError):
+            return date.fromisoformat(self.terms.daily) if len(self.seats) == 2 else None
+        return None
 
     def resign(self, seat: int) -> None:
         """Resign a seat. A stand-in takes it if a person still has a rival; otherwise the game ends."""

@@ -79,11 +79,6 @@ class AnalysisBoard:
         self.trial = Trial(self.record, self.index, self.account)
         return self.trial
 
-    @property
-    def marked_mistake(self) -> Mistake | None:
-        """The mistake whose played and better cards should be marked on the table."""
-        return self.mistakes.get(self.index) if self.can_try and not self.trial else None
-
     def scene(self) -> Scene:
         """Build the picture of the position on show, with the move that was made there."""
         if self.trial:
@@ -103,6 +98,8 @@ class AnalysisBoard:
             place = list(self.mistakes).index(self.index) + 1
             scene.banner, scene.urgent = f"Mistake {place} of {len(self.mistakes)}", True
             scene.prompt = written(words.mistake_caption(mistake, secret=not self.record.over))
+            if self.can_try:
+                scene.marked_moves = {"played": mistake.played, "better": mistake.better}
         else:
             scene.rolls = recent_rolls(frame.events, log, SPECTATOR)
             scene.prompt = f"{frame.caption} {frame.reason}".strip()

@@ -25,6 +25,14 @@ class Advice(NamedTuple):
     disagrees: bool = False  # whether it names a better move than the one that it was asked about
 
 
+class Verdict(NamedTuple):
+    """What the coach makes of an answer in practice."""
+
+    passed: bool
+    text: str
+    best: str  # the coach's own move, in notation
+
+
 def hint(packed: Packed, tempting: str = "", heard: Sequence[str] = ()) -> Advice:
     """The move to make, and why it is better than the legal move `tempting`, or than the table's best chance.
 
@@ -65,15 +73,16 @@ def second_thoughts(packed: Packed, move: str) -> str:
     return hints.describe_doubt(view, compare(view, grade.better, played), grade.cost)
 
 
-def verdict(packed: Packed, move: str) -> tuple[bool, str]:
+def verdict(packed: Packed, move: str) -> Verdict:
     """Whether a legal answer to a practice position is good enough, and why."""
     view = packing.unpack(packed)
     played = read_move(view.board, move)
     grade = judge(view, played)
+    best = write_move(view.board, grade.better)
     if grade.better == played:
         tempting = tempting_move(view, played)
-        return True, hints.describe_right_answer(
-            view, played, compare(view, played, tempting) if tempting else None
-        )
+        comparison = compare(view, played, tempting) if tempting else None
+        return Verdict(passed=True, text=hints.describe_right_answer(view, played, comparison), best=best)
     passed = grade.cost < _GOOD_ENOUGH
-    return passed, hints.describe_other_answer(view, compare(view, grade.better, played), good_enough=passed)
+    comparison = compare(view, grade.better, played)
+    return Verdict(passed, hints.describe_other_answer(view, comparison, good_enough=passed), best)

@@ -11,7 +11,7 @@ from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.notation import write_move
 from dragonwood_tui.engine.view import SPECTATOR, View
-from dragonwood_tui.play import coaching, daily, guided
+from dragonwood_tui.play import coaching, guided
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import (
     BY_NAME,
@@ -42,7 +42,7 @@ from dragonwood_tui.play.table import Notice, Table, TookBack
 from dragonwood_tui.play.typeahead import TypeAheadGuard
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted
-from dragonwood_tui.words import cast, lessons, narration, progress, prompts
+from dragonwood_tui.words import lessons, narration, progress, prompts
 from dragonwood_tui.words.attacks import attack_warning
 from dragonwood_tui.words.cards import Voice, written
 from saves.rating import RatingChange
@@ -73,7 +73,6 @@ class Controller:
         self._seen_cards: int | None = None  # the viewer's hand when they last decided
         self._hinting = Hinting(account)
         self._awaiting_hint: Selection | None = None
-        self._daily_result: str | None = None  # how the expert did on the daily deal, once asked for
         table.watchers.add(self.notice)
         self.catch_up()
 
@@ -90,6 +89,11 @@ class Controller:
     def rating_change(self) -> RatingChange | None:
         """What the finished game did to the player's rating, if that is known."""
         return self.account.profile.rating_change(self.table.record)
+
+    @property
+    def line_to_share(self) -> str:
+        """A line about the finished game for the player to pass on, if this kind of game has one."""
+        return ""
 
     async def run(self) -> None:
         """Do what goes on without a command, such as the bots' moves, until cancelled."""
@@ -147,21 +151,10 @@ class Controller:
         if self.lesson and selection and selection.giving:
             selection.adopt(self.lesson.action)
         self.remark, self._next_remark = self._next_remark, None
-        if snapshot.stage is not Stage.OVER:
-            self._daily_result = None
-        elif terms.daily and self._daily_result is None and len(snapshot.names) == 2:
-            self._daily_result = f"{cast.bot_label(daily.YARDSTICK)} is playing the same deal..."
-            self.pending_reply = Work(self._compare_with_expert)
         self.guard.redrawn(expected=selection is not None and not selection.giving)
 
     def _show_hand(self, seat: int) -> None:
         self.viewer, self._seen_cards = seat, None
-
-    async def _compare_with_expert(self) -> None:
-        record = self.table.record
-        experts = await daily.experts_game(record, self.table.bots, self.account.analyst)
-        self._daily_result = progress.beside_the_expert(record, experts)
-        self.on_change()
 
     def take_pending_reply(self) -> Reply | None:
         """Return the pending reply, and forget it."""
@@ -176,8 +169,6 @@ class Controller:
         self.adjust_scene(scene)
         if scene.over:
             scene.after_the_game += progress.rating_notes(self.table.record.outcome(), self.own_seats)
-        if self._daily_result:
-            scene.after_the_game.insert(0, self._daily_result)
         if self.remark:
             scene.prompt, scene.tone = self.remark.text or scene.prompt, self.remark.tone
         usable = {*AIMS, *(command.value for command in self.handlers())}

@@ -4,17 +4,25 @@ import hashlib
 import time
 from contextlib import suppress
 from datetime import date
+from functools import partial
 
 from ai.specs import built_in
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.analysis import Analyst
 from dragonwood_tui.play.bots import Bots
+from dragonwood_tui.play.commands import Work
+from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.words import daily as words
+from dragonwood_tui.words.cards import Voice, written
+from saves.profile import DAILY_ID
 from saves.record import Record, Seat, Terms, distinct
 from saves.store import load
 
 OPPONENT, YARDSTICK = "normal", "expert"
+_PLAYERS_SEAT = 0
 _RECENT_SECONDS = 2 * 24 * 3600
 
 
@@ -22,20 +30,27 @@ def deal_of(day: date, player: str) -> Record:
     """Deal the game of a date."""
     seed = int.from_bytes(hashlib.sha256(f"Dragonwood {day}".encode()).digest()[:8], "big") >> 1
     seats = distinct([Seat(player), Seat(OPPONENT, built_in()[OPPONENT])])
-    record = Record.deal(seats, seed, 0, terms=Terms(daily=day.isoformat()))
-    record.id = f"daily-{day}"  # so that it counts once, even if its save is deleted
+    record = Record.deal(seats, seed, _PLAYERS_SEAT, terms=Terms(daily=day.isoformat()))
+    record.id = f"{DAILY_ID}{day}"  # so that it counts once, even if its save is deleted
     return record
 
 
 def open_daily(account: Account) -> Table:
-    """Resume today's game, or start it."""
-    record, store = deal_of(date.today(), account.player), account.store
+    """Resume today's game, whatever its save is called, or start it.
+
+    If it was finished and its save is gone, it is dealt again, as helped: the player knows the cards.
+    """
+    today = date.today()
+    record, store, copies = deal_of(today, account.player), account.store, {}
     for save in store.entries():
         # A save that was renamed is known by its id. Only recent ones are opened to look.
         likely = save.path.stem.startswith(record.id) or time.time() - save.saved < _RECENT_SECONDS
         with suppress(BadInput):
-            if likely and load(save.path).id == record.id:
-                return account.resume(save.path)
+            if likely and (found := load(save.path)).id == record.id:
+                copies[save.path] = found
+    if copies:  # one that was played on from the analysis board has the id too, but is helped
+        return account.resume(min(copies, key=lambda path: copies[path].helped))
+    record.helped = today in account.profile.up_to_date().dailies
     return account.start(record, store.free_name(record.id))
 
 
@@ -52,3 +67,48 @@ async def experts_game(record: Record, bots: Bots, analyst: Analyst) -> Record:
         replayed.play(await bots.choose(players[seat], replayed.game.view(seat)))
     kept.add_game(line_up, replayed.moves)
     return replayed
+
+
+class DailyController(Controller):
+    """Says that a game is the daily deal, and afterwards gives the streak and the expert's result."""
+
+    def __init__(self, table: Table, account: Account, voice: Voice = written) -> None:
+        self._finished: Record | None = None  # the game that the next two are about
+        self._experts_result = self._share = ""
+        super().__init__(table, account, voice)
+
+    @property
+    def line_to_share(self) -> str:
+        """The result, the accuracy and the streak, once the coach has been through the game."""
+        return self._share
+
+    def catch_up(self) -> None:
+        """Catch up, and if the game has just ended, ask for the work that follows it."""
+        super().catch_up()
+        record = self.table.record
+        if not record.over:
+            self._finished, self._share = None, ""
+        elif self._finished is not record:
+            self._finished, self._experts_result = record, words.expert_is_playing(YARDSTICK)
+            self.pending_reply = Work(partial(self._sum_up, record))
+
+    async def _sum_up(self, record: Record) -> None:
+        review = await self.account.analyst.review(record, [_PLAYERS_SEAT])
+        if self._finished is record:  # a move may have been taken back meanwhile
+            dailies = self.account.profile.up_to_date().dailies
+            self._share = words.line_to_share(record, review.accuracy.get(_PLAYERS_SEAT), dailies)
+            self.on_change()
+        experts = await experts_game(record, self.table.bots, self.account.analyst)
+        if self._finished is record:
+            self._experts_result = words.experts_result(experts, YARDSTICK)
+            self.on_change()
+
+    def adjust_scene(self, scene: Scene) -> None:
+        """Name the deal in the header, explain it at the player's first turn, and sum it up at the end."""
+        record, selection = self.table.record, self.snapshot.selection
+        scene.occasion = "Daily deal"
+        if scene.over:
+            scene.after_the_game[:0] = filter(None, [self._share, self._experts_result])
+        elif not record.moves and selection and selection.action is None and not selection.picked_first:
+            scene.prompt = f"{words.introduction(record)} {scene.prompt}"
+            scene.tone, scene.teaching = "gold", True

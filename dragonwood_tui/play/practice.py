@@ -9,16 +9,17 @@ from functools import partial
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.cards import STANDARD_DECK
-from dragonwood_tui.engine.notation import write_move
+from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.play import coaching
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import Bots
-from dragonwood_tui.play.commands import Do, Handler, Menu, Reply, Show, Work
+from dragonwood_tui.play.commands import Answer, Command, Do, Handler, Menu, Reply, Sit, Work
 from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.scene import Remark, Scene
+from dragonwood_tui.play.scene import Mark, Remark, Scene
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Moved, Table
 from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.words import progress
 from dragonwood_tui.words.cards import Voice, written
 from dragonwood_tui.words.cast import shown_names
 from saves.notebook import NOT_GRADED, PracticePosition, ReviewedGame
@@ -52,27 +53,39 @@ class NothingToPractise(BadInput):
     """No position is due today."""
 
 
+def _due_positions(account: Account) -> list[tuple[PracticePosition, Record]]:
+    """Return a round of the positions that are due, leaving out any that cannot be replayed."""
+    positions = []
+    for position in account.notebook.due()[:POSITIONS_AT_ONCE]:
+        with suppress(BadInput, ValueError):
+            positions.append((position, position.record()))
+    return positions
+
+
 class PracticeTable(Table):
     """A table that sets the positions that are due, one after another."""
 
     resumable = False
 
     def __init__(self, account: Account) -> None:
-        self.queue: list[tuple[PracticePosition, Record]] = []
-        for position in account.notebook.due()[:POSITIONS_AT_ONCE]:
-            with suppress(BadInput, ValueError):
-                self.queue.append((position, position.record()))
+        self.queue = _due_positions(account)
         if not self.queue:
-            later = "More come back tomorrow." if account.notebook.read().positions else ""
-            raise NothingToPractise(
-                f"Nothing to practise now. {later or 'Finish a game, and its mistakes will be here.'}"
-            )
+            raise NothingToPractise(progress.nothing_to_practise(account.notebook.read().positions))
+        self.size = len(self.queue)  # the positions that were missed come again after these
         self.done = 0  # the index in the queue of the position on show
+        self.first_tries: list[bool] = []  # whether each was right
         lock = SaveFile(account.store.folder / ".practice")  # never written; its lock stops a second session
         super().__init__(self.queue[0][1], lock, Bots(0, account.offload), "instant")
 
     def save(self) -> None:
         """Do nothing, since practice is not saved."""
+
+    def answer(self, *, right: bool) -> None:
+        """Score the position on show. One that is missed at the first try comes again at the end."""
+        if self.done < self.size:
+            self.first_tries.append(right)
+            if not right:
+                self.queue.append((self.queue[self.done][0], replace(self.record)))
 
     def advance(self) -> None:
         """Set the next position."""
@@ -88,6 +101,7 @@ class PracticeController(Controller):
 
     def __init__(self, table: PracticeTable, account: Account, voice: Voice = written) -> None:
         self.verdict: Remark | None = None
+        self._marks: dict[Mark, Action] = {}
         self._judging = False  # whether the coach has yet to give the verdict
         super().__init__(table, account, voice)
 
@@ -122,43 +136,62 @@ class PracticeController(Controller):
 
     async def _judge(self, action: Action) -> None:
         table, view = self.table, self.snapshot.view
-        right, text = await self.account.offload(
+        right, text, best = await self.account.offload(
             coaching.verdict, packing.pack(view), write_move(view.board, action)
         )
-        position, record = table.queue[table.done]
-        self.account.notebook.answered(position, right=right)
-        if not right and sum(each is position for each, _ in table.queue) == 1:  # one more try, at the end
-            table.queue.append((position, replace(record)))
+        self.account.notebook.answered(table.queue[table.done][0], right=right)
+        table.answer(right=right)
+        better = read_move(view.board, best)
+        self._marks = {"best": better} if right else {"played": action, "better": better}
         self.remark, self.verdict = None, Remark(self.voice(text), "good" if right else "bad")
         self._judging = False
         self.guard.hold_enter()
         self.on_change()
 
+    @property
+    def _at_last_position(self) -> bool:
+        return self.table.done + 1 == len(self.table.queue)
+
     def _next(self) -> Reply | None:
         if self._judging:
             return None
-        if self.table.done + 1 == len(self.table.queue):
-            return Show.MAIN_MENU
-        self.verdict = None
+        if self._at_last_position:
+            return self._score()
+        self.verdict, self._marks = None, {}
         self.table.advance()
         return None
 
+    def _score(self) -> Menu:
+        """Give the round's score, and offer another round if any positions are still due."""
+        entries: dict[Command, str] = {Do.LEAVE: "Go to the main menu", Do.QUIT: "Quit"}
+        if _due_positions(self.account):
+            entries = {Answer(self._another_round): "Practise some more", **entries}
+        positions = self.account.notebook.read().positions
+        return Menu(progress.practice_score(self.table.first_tries, positions), entries)
+
+    def _another_round(self) -> Sit:
+        self.table.file.close()  # so that the next table can take the lock
+        return Sit(PracticeTable(self.account))
+
     def adjust_scene(self, scene: Scene) -> None:
-        """Show the position's number, and the question or the coach's verdict on the answer."""
+        """Show the position's number and the score, and the question or the coach's verdict on the answer."""
         table, selection = self.table, self.snapshot.selection
-        scene.banner, scene.teaching = f"Practice {table.done + 1} of {len(table.queue)}", True
+        again = table.done >= table.size
+        scene.banner = "Second try" if again else f"Practice {table.done + 1} of {table.size}"
+        scene.occasion = (
+            f"{sum(table.first_tries)}/{len(table.first_tries)} right" if table.first_tries else ""
+        )
+        scene.teaching, scene.marked_moves = True, self._marks
         if self.verdict:
-            onward = "finishes" if table.done + 1 == len(table.queue) else "goes on"
-            scene.prompt = f"{self.verdict.text} {self.key(Do.CONFIRM)} {onward}."
-            scene.tone, scene.buttons = self.verdict.tone, [(Do.CONFIRM, "Next")]
-            scene.controls[0] = ("next", "confirm")
-        elif selection and selection.action is None:
+            button, onward = ("Score", "shows your score") if self._at_last_position else ("Next", "goes on")
+            scene.prompt, scene.tone = (
+                f"{self.verdict.text} {self.key(Do.CONFIRM)} {onward}.",
+                self.verdict.tone,
+            )
+            scene.buttons = [(Do.CONFIRM, button)]
+            scene.controls[0] = (button.lower(), "confirm")
+        elif selection and selection.giving:
+            scene.prompt = f"You once gave up the wrong card here. {scene.prompt}"
+        elif selection and selection.action is None and not selection.picked_first:
             scene.prompt = "You once went wrong here. What is best: aiming at a card, or Reload?"
             scene.tone = "gold"
-
-
-def controller_for(table: Table, account: Account, voice: Voice = written) -> Controller:
-    """A new controller of the kind that this table needs."""
-    if isinstance(table, PracticeTable):
-        return PracticeController(table, account, voice)
-    return Controller(table, account, voice)

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from ai.coach import aiming
 from dragonwood_tui.config.keys import Keymap, key_for
+from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.cards import SPELL, Card, ForestCard
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import SPECTATOR, View
@@ -14,6 +16,7 @@ from dragonwood_tui.words.cast import Character
 from dragonwood_tui.words.narration import Line, News
 
 Control = tuple[str, ...]  # a word, and the names in `[keys]` of the commands that it stands for
+Mark = Literal["played", "better", "best"]  # the label on a move's cards
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Scene:
     log: list[Line]
     first_new: int = 0
     banner: str = ""  # whose decision it is
+    occasion: str = ""  # what is special about this game, in a word or two
     urgent: bool = False  # whether the decision is the viewer's
     notes: dict[int, str] = field(default_factory=dict)  # by seat, like "away"
     over: bool = False
@@ -63,6 +67,7 @@ class Scene:
     news: News | None = None  # stays on the table for a round
     offer: str = ""  # another player's request, such as for a rematch
     marked: ForestCard | None = None  # the Landscape card to highlight
+    marked_moves: dict[Mark, Action] = field(default_factory=dict)
     fresh: tuple[Card, ...] = ()  # just drawn
     selection: Selection | None = None
     replayed: bool = False  # the selection is a move already made

@@ -56,7 +56,7 @@ class Trial(Controller):
     async def _judge(self, action: Action, thinking: Remark) -> None:
         view = self.snapshot.view
         move = write_move(view.board, action)
-        right, text = await self.account.offload(coaching.verdict, packing.pack(view), move)
+        right, text, _ = await self.account.offload(coaching.verdict, packing.pack(view), move)
         if self.remark is thinking:  # the player has not moved on
             self.remark = Remark(self.voice(text), "good" if right else "bad")
             self.on_change()

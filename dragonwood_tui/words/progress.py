@@ -6,13 +6,12 @@ from math import inf
 from statistics import fmean
 
 from ai.specs import LEVELS, RATINGS
-from dragonwood_tui.support.text import plural
+from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words.cast import bot_label
-from saves.notebook import ReviewedGame
-from saves.outcome import LOSS, TIE, WIN, Outcome, Unrated
+from saves.notebook import PracticePosition, ReviewedGame
+from saves.outcome import Outcome, Unrated
 from saves.profile import HeadToHead, ProfileData
 from saves.rating import PROVISIONAL_GAMES, RatingChange, expected_result, nearest_level
-from saves.record import Record
 
 _GAMES_IN_A_MEAN = 5
 _BAR_WIDTH = 16
@@ -88,14 +87,22 @@ def record_lines(profile: ProfileData, games: Sequence[ReviewedGame], *, bars: b
     return [*lines, _WHAT_COUNTS]
 
 
-def beside_the_expert(own: Record, experts: Record) -> str:
-    """Compare the player's result in a daily deal with the expert's, in the same seat."""
+def _waiting(positions: Sequence[PracticePosition]) -> tuple[int, int]:
+    """Return how many positions are due today, and how many later."""
+    due = sum(position.is_due for position in positions)
+    return due, len(positions) - due
 
-    def result(record: Record) -> str:
-        outcome = record.outcome()
-        mine, theirs = outcome.seats
-        verb = {WIN: "won", TIE: "drew", LOSS: "lost"}[outcome.result(0, 1)]
-        return "resigned" if mine.resigned else f"{verb} {mine.score} to {theirs.score}"
 
-    expert = bot_label(LEVELS[-1])
-    return f"Daily deal of {own.terms.daily}: you {result(own)}. In your seat, {expert} {result(experts)}."
+def nothing_to_practise(positions: Sequence[PracticePosition]) -> str:
+    """Say why no position is due."""
+    advice = "More come back tomorrow." if positions else "Finish a game, and its mistakes will be here."
+    return f"Nothing to practise now. {advice}"
+
+
+def practice_score(first_tries: Sequence[bool], positions: Sequence[PracticePosition]) -> str:
+    """Give a round's score, and say what is left of the notebook's positions."""
+    due, later = _waiting(positions)
+    left = [f"{due} for today"] if due else []
+    left += [f"{later} for tomorrow"] if later else []
+    score = f"You got {sum(first_tries)} of {len(first_tries)} right at the first try."
+    return f"{score}\n{f'Still to practise: {listed(left)}.' if left else 'None is left to practise.'}"

@@ -60,7 +60,7 @@ def test_the_tutor_and_practice_say_what_is_wrong():
     assert re.match(
         r"This move costs about \S+ of a win\. .* the Blue Dragon ", second_thoughts(packed, "reload")
     )
-    good, text = verdict(packed, "reload")
+    good, text, _ = verdict(packed, "reload")
     assert not good and re.match(r"Better: Stomp the Blue Dragon with .* for the win\. Ending the game", text)
     hopeless = write_move(game.board, attack(game, "Blue", "strike", "R5"))
     assert "cannot roll enough" in second_thoughts(packed, hopeless)

@@ -1,6 +1,11 @@
+import re
+import time
 from datetime import date, timedelta
 
+import pytest
+
 from dragonwood_tui.play import daily
+from dragonwood_tui.words.daily import line_to_share
 from saves.store import load
 from tests.rigging import played
 
@@ -11,12 +16,13 @@ def test_the_daily_deal_is_everyones_and_is_played_once(cli, account, monkeypatc
     assert daily.deal_of(today, "Ann").seed != daily.deal_of(today + timedelta(days=1), "Ann").seed
     monkeypatch.setattr(daily, "YARDSTICK", "hard")
     account.store.add(played("Ann", "eager", moves=0), f"daily-{today}")  # a game that merely has its name
-    cli("daily", typed="r\n")
+    assert f"The daily deal of {today}: everyone gets the same" in cli("daily", typed="r\n").out
     out = cli("daily", typed="resign\nyes\n").out
     record = load(account.store.find(f"daily-{today}-2"))
     assert record.moves[0] == "reload" and len(account.store.names()) == 2
     mine, theirs = played("hard", "normal", seed=record.seed).game.scores()
-    assert "you resigned. In your seat, Hazel (expert) " in out and f" {mine} to {theirs}." in out
+    assert "In your seat, Bram (hard) " in out and f" {mine} to {theirs}." in out
+    assert re.search(rf"^Dragonwood daily {today}: resigned, \d+% accuracy, 1-day streak$", out, re.MULTILINE)
 
 
 def test_a_renamed_daily_deal_is_resumed(account):
@@ -25,3 +31,43 @@ def test_a_renamed_daily_deal_is_resumed(account):
     account.store.rename(table.file.path, "mine")
     daily.open_daily(account).close()
     assert account.store.names() == ["mine"]
+
+
+def resigned_deal(days_ago):
+    record = daily.deal_of(date.today() - timedelta(days=days_ago), "Ann")
+    record.resign(0)
+    return record
+
+
+def test_a_copy_that_was_played_on_does_not_replace_the_days_game(account):
+    table = daily.open_daily(account)
+    table.close()
+    account.store.add(table.record.before(0), "copy")
+    resumed = daily.open_daily(account)
+    resumed.close()
+    assert resumed.name == table.name
+
+
+def test_a_deal_that_is_played_again_adds_nothing_and_says_so(account):
+    for helped in (False, True):
+        table = daily.open_daily(account)
+        table.resign(0)
+        table.close()
+        account.store.delete(table.file.path)
+        profile = account.profile.read()
+        assert (profile.streak.days, profile.rated_games) == (1, 1)
+        assert ("with help" in line_to_share(table.record, None, profile.dailies)) == helped
+
+
+@pytest.mark.parametrize(("days_ago", "streak"), [(0, 1), (1, 1), (2, 0)])
+def test_a_deal_may_run_past_midnight_but_an_older_one_mends_no_streak(account, days_ago, streak):
+    record = resigned_deal(days_ago)
+    record.saved = time.time()
+    account.profile.count(record)
+    assert account.profile.read().streak.best == streak
+
+
+def test_the_line_to_share_has_the_streak_of_its_own_day_and_no_card():
+    days = [date.today() - timedelta(days=ago) for ago in range(4)]
+    line = line_to_share(resigned_deal(1), 0.714, days)
+    assert line == f"Dragonwood daily {days[1]}: resigned, 71% accuracy, 3-day streak"

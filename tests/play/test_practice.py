@@ -4,9 +4,11 @@ import pytest
 
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.play import practice
 from dragonwood_tui.play.coaching import hint
-from dragonwood_tui.play.commands import Do, Make, Show
-from dragonwood_tui.play.practice import NothingToPractise, PracticeTable, controller_for, review_latest_games
+from dragonwood_tui.play.commands import Do, Make, Menu
+from dragonwood_tui.play.controllers import controller_for
+from dragonwood_tui.play.practice import NothingToPractise, PracticeTable, review_latest_games
 from saves.store import Store
 from tests.play.seating import Place, badly_played, settled
 from tests.ui.driving import in_loop
@@ -25,12 +27,24 @@ async def test_practice_sets_your_mistakes_and_brings_back_those_that_you_miss(a
     ann = Place(None, controller=controller_for(PracticeTable(account), account))
     assert ann.scene.banner == "Practice 1 of 3" and not ann.controller.allows(Do.HINT)
     missed = list(ann.moves)
-    await settled(ann, Make(read_move(ann.scene.view.board, record.moves[len(missed)])))
-    assert ann.scene.tone == "bad" and ann.scene.banner == "Practice 1 of 4" and ann.moves == missed
-    while ann.do(Do.CONFIRM) and ann.reply is not Show.MAIN_MENU:
+    view = ann.scene.view
+    wrong, best = (
+        read_move(view.board, move) for move in (record.moves[len(missed)], hint(packing.pack(view)).move)
+    )
+    assert not ann.scene.marked_moves
+    await settled(ann, Make(wrong))
+    assert ann.scene.tone == "bad" and ann.scene.occasion == "0/1 right" and ann.moves == missed
+    assert ann.scene.marked_moves == {"played": wrong, "better": best}
+    banners = []
+    while ann.do(Do.CONFIRM) and not isinstance(ann.reply, Menu):
         view = ann.scene.view
-        await settled(ann, Make(read_move(view.board, hint(packing.pack(view))[0])))
-        assert ann.scene.tone == "good"
+        banners.append(ann.scene.banner)
+        assert not ann.scene.marked_moves
+        await settled(ann, Make(best := read_move(view.board, hint(packing.pack(view)).move)))
+        assert ann.scene.tone == "good" and ann.scene.marked_moves == {"best": best}
+    assert banners == ["Practice 2 of 3", "Practice 3 of 3", "Second try"]
+    assert ann.reply.title == "You got 2 of 3 right at the first try.\nStill to practise: 1 for tomorrow."
+    assert list(ann.reply.entries) == [Do.LEAVE, Do.QUIT]
     assert ann.moves == missed and account.store.names() == []
     (left,) = account.notebook.read().positions
     assert (left.record().moves, left.due) == (missed, date.today() + timedelta(days=1))
@@ -43,3 +57,18 @@ def test_practice_and_the_record_line_by_line(cli):
     assert out.count("Landscape:") == 2 and "Enter goes on" in out and "Saved" not in out
     assert "in your last 1 game." in cli(typed="record\n").out
     assert "\nMistake. " in cli("replay", "lost").out
+
+
+@in_loop
+async def test_a_round_leads_to_another_while_positions_are_due(account, monkeypatch):
+    monkeypatch.setattr(practice, "POSITIONS_AT_ONCE", 1)
+    account.store.add(badly_played(), "lost")
+    await review_latest_games(account, lambda *step: None)
+    ann = Place(None, controller=controller_for(PracticeTable(account), account))
+    view = ann.scene.view
+    await settled(ann, Make(read_move(view.board, hint(packing.pack(view)).move)))
+    assert "Enter shows your score." in ann.do(Do.CONFIRM) and "2 for today" in ann.reply.title
+    ann.do(next(iter(ann.reply.entries)))
+    assert ann.reply.table.record.moves != ann.moves
+    ann.controller.close()
+    ann.reply.table.close()

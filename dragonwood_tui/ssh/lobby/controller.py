@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ai.specs import BotSpec
-from dragonwood_tui.play import practice
+from dragonwood_tui.play import controllers
 from dragonwood_tui.play.commands import NOTHING, Answer, Command, Do, Handler, Menu, Reply, Show, Sit
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.new_game import levels, other_bots
@@ -310,4 +310,4 @@ def controller_for(table: Table, account: GuestAccount, voice: Voice = written) 
     """Return the controller for a guest at this table, whether it is shared or private."""
     if isinstance(table, HostedTable):
         return HostedController(table, account, voice)
-    return practice.controller_for(table, account, voice)
+    return controllers.controller_for(table, account, voice)

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from dragonwood_tui.play.commands import Show, Sit
 from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.controllers import controller_for
 from dragonwood_tui.play.daily import open_daily
 from dragonwood_tui.play.guided import guided_game
 from dragonwood_tui.play.new_game import deal_from_words
-from dragonwood_tui.play.practice import PracticeTable, controller_for
+from dragonwood_tui.play.practice import PracticeTable
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import quoted

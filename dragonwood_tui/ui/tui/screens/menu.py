@@ -24,6 +24,7 @@ from dragonwood_tui.ui.tui.screens.pages import help_screen
 from dragonwood_tui.ui.tui.screens.progress import PracticeScreen, RecordScreen
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from dragonwood_tui.ui.tui.widgets.scenery import Forest, Title
+from dragonwood_tui.words.daily import menu_note
 from dragonwood_tui.words.position import describe_listing
 
 _NAME_WIDTH = 13
@@ -61,7 +62,7 @@ class MenuScreen(BaseScreen[None]):
             "New game": ("choose an opponent, or play with friends", lambda: push(OpponentsScreen(account))),
             "Load": ("resume, review or rename a save", lambda: push(LoadScreen(account))),
             "Learn": ("a guided game, the rules and the cards", self.learn),
-            "Daily deal": ("the same game for everyone today", self.daily),
+            "Daily deal": (menu_note(account.profile.read().streak), self.daily),
             "Practice": ("positions where you went wrong", lambda: push(PracticeScreen(account))),
             "Your record": ("your rating, and whom to play next", lambda: push(RecordScreen(account))),
             "Tournament": ("bot against bot, and a bot of your own", self.tournament),

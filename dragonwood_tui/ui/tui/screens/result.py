@@ -58,9 +58,17 @@ class ResultScreen(InGameScreen):
             for command, label in labels.items()
             if self.controller.allows(command)
         ]
+        if self.debrief.record.daily:
+            buttons.insert(-2, ActionButton("Share", self._share))
         yield self.canvas
         yield self.news
         yield Horizontal(*buttons, id="foot", classes="buttons squeezes")
+
+    def _share(self) -> None:
+        """Copy the daily deal's line. A terminal does not say whether it allowed that."""
+        if line := self.controller.line_to_share:
+            self.app.copy_to_clipboard(line)
+        self.show_flash("Copied, if your terminal allows it." if line else "The coach is still looking.")
 
     def paint(self, grid: Grid) -> None:
         """Paint all that is known so far."""

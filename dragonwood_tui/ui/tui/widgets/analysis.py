@@ -1,20 +1,15 @@
 """Paints the analysis board: the table, the chart of winning chances, and the list of mistakes."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 from textual.geometry import Region
 
 from ai.coach.review import Mistake, Review
-from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.play.analysis_board import AnalysisBoard
-from dragonwood_tui.play.commands import Aim, Pick
-from dragonwood_tui.play.scene import Scene
-from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.support.text import percent
 from dragonwood_tui.ui.tui.widgets import chart
-from dragonwood_tui.ui.tui.widgets.grid import Grid, first_that_fits, fit, with_cards_coloured, wrap
-from dragonwood_tui.ui.tui.widgets.layout import SMALL_CARD, WIDE, fits
+from dragonwood_tui.ui.tui.widgets.grid import Grid, fit, with_cards_coloured, wrap
+from dragonwood_tui.ui.tui.widgets.layout import WIDE, fits
 from dragonwood_tui.ui.tui.widgets.table import paint_table
 from dragonwood_tui.words import review as words
 from dragonwood_tui.words.cards import written
@@ -27,8 +22,6 @@ _CHART_ROWS = (12, 10, 8, 6)  # with its title and its axis
 _MARGINS = (0, 1, 0, 1)
 _LEAST_LIST = 14  # rows that the summary leaves to a longer list
 _COSTLY = 0.05  # from which a mistake's cost is in red
-_Label = tuple[str, str, str]  # a sign, a word and their style
-_PLAYED, _BETTER = ("×", "played", "bold reverse bad"), ("✓", "better", "bold reverse good")
 
 
 @dataclass(frozen=True)
@@ -86,51 +79,14 @@ def paint_rule(grid: Grid, area: Region, title: str, note: str = "") -> None:
 def paint_board(grid: Grid, board: AnalysisBoard, layout: BoardLayout) -> None:
     """Paint the whole board."""
     if layout.table:  # it starts at the grid's corner, so its zones hold as they are
-        table, scene = Grid(*layout.table.size, pictures=grid.pictures), board.scene()
-        paint_table(table, scene)
-        if mistake := board.marked_mistake:
-            _mark_cards(table, scene, mistake)
+        table = Grid(*layout.table.size, pictures=grid.pictures)
+        paint_table(table, board.scene())
         grid.paste(0, 0, table)
         grid.zones += table.zones
     if layout.chart:
         _paint_chances(grid, layout.chart.shrink(_MARGINS), board)
     if layout.mistakes and board.review:
         _paint_mistakes(grid, layout.mistakes.shrink(_MARGINS), board, board.review)
-
-
-def _mark_cards(grid: Grid, scene: Scene, mistake: Mistake) -> None:
-    """Label the cards of the move that was played and of the better one, wherever the table has put them."""
-    for area, target in grid.zones:
-        if isinstance(target, Aim | Pick):
-            moves = {_PLAYED: mistake.played, _BETTER: mistake.better}
-            if labels := [label for label, move in moves.items() if _uses(scene, move, target)]:
-                if isinstance(target, Pick):
-                    _label_card(grid, area.shrink((0, 1 if grid.pictures else 0, 0, 0)), labels)
-                else:
-                    (_label_card if area.height >= SMALL_CARD else _label_tile)(grid, area, labels)
-
-
-def _uses(scene: Scene, move: Action, place: Aim | Pick) -> bool:
-    if isinstance(place, Aim):
-        return isinstance(move, Capture) and move.target is scene.view.board.at(place.place)
-    selection = Selection(scene.view, scene.sort)
-    selection.adopt(move)
-    return isinstance(move, Capture | Give) and selection.holds(scene.items[place.index])
-
-
-def _label_card(grid: Grid, area: Region, labels: list[_Label]) -> None:
-    """Share a card's bottom line among its labels, in words if they fit."""
-    edges = [area.x + area.width * n // len(labels) for n in range(len(labels) + 1)]
-    for (sign, word, style), (left, right) in zip(labels, pairwise(edges), strict=True):
-        text = first_that_fits(right - left, f"{sign} {word}", word, sign)
-        grid.put(left, area.bottom - 1, text.center(right - left), style)
-
-
-def _label_tile(grid: Grid, area: Region, labels: list[_Label]) -> None:
-    """Recolour a tile's title and put signs in place of its key, since it has no line to spare."""
-    title = "".join(glyph for glyph, _ in grid.rows[area.y][area.x : area.right])
-    grid.put(area.x, area.y, title, labels[-1][2])
-    grid.write(area.x, area.y, [(sign, style) for sign, _, style in labels])
 
 
 def _paint_chances(grid: Grid, area: Region, board: AnalysisBoard) -> None:

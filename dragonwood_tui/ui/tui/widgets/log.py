@@ -35,8 +35,13 @@ def paint_header(grid: Grid, area: Region, scene: Scene) -> None:
     if board.rules.deck is not STANDARD_DECK:
         choices = [*(f"Changed cards · {each}" for each in choices), f"Changed · {choices[-1]}", choices[-1]]
     room = area.width - min(len(scene.banner), _BANNER_WIDTH) - _BANNER_PADDING - 1
-    text = first_that_fits(room, *choices) + " "
+    occasion = ""
+    if scene.occasion:
+        first_word = scene.occasion.split()[0]
+        occasion = first_that_fits(room - len(choices[-1]), f"{scene.occasion} · ", f"{first_word} · ", "")
+    text = occasion + first_that_fits(room - len(occasion), *choices) + " "
     grid.put(area.right - len(text), area.y, text, bar)
+    grid.put(area.right - len(text), area.y, occasion.removesuffix("· "), bar if last else "bold gold")
     banner = fit(scene.banner, area.width - len(text) - _BANNER_PADDING)
     grid.put(area.x, area.y, f" ► {banner} ", CALL_TO_ACT if scene.urgent else ALARM if last else "bold")
 

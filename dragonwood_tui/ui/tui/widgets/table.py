@@ -19,6 +19,7 @@ from dragonwood_tui.ui.tui.widgets.hand import paint_hand
 from dragonwood_tui.ui.tui.widgets.landscape import paint_landscape
 from dragonwood_tui.ui.tui.widgets.layout import ATTACK_ROWS, PANEL, PROMPT_ROWS, WIDE, Layout, fits, lay_out
 from dragonwood_tui.ui.tui.widgets.log import paint_header, paint_log, paint_news
+from dragonwood_tui.ui.tui.widgets.marks import paint_marks
 
 _DICE_WIDTH = 32  # beside the log
 _DRAWN_DICE_FROM, _DICE_LINES_FROM = 13, 6  # rows, shared with the log, from which the dice get some
@@ -43,6 +44,7 @@ def paint_table(grid: Grid, scene: Scene) -> None:
     log, dice = _split_log_and_dice(paint_news(grid, rest, scene), scene)
     paint_log(grid, log, scene)
     paint_dice(grid, dice, scene)
+    paint_marks(grid, scene)
 
 
 def _split_log_and_dice(area: Region, scene: Scene) -> tuple[Region, Region]:

@@ -1,0 +1,17 @@
+"""Picks the kind of controller that a table needs."""
+
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.daily import DailyController
+from dragonwood_tui.play.practice import PracticeController, PracticeTable
+from dragonwood_tui.play.table import Table
+from dragonwood_tui.words.cards import Voice, written
+
+
+def controller_for(table: Table, account: Account, voice: Voice = written) -> Controller:
+    """Return a new controller for this table."""
+    if isinstance(table, PracticeTable):
+        return PracticeController(table, account, voice)
+    if table.record.daily:
+        return DailyController(table, account, voice)
+    return Controller(table, account, voice)
