@@ -18,7 +18,7 @@ from dragonwood_tui.ui.tui.widgets.landscape import chance_tone
 from dragonwood_tui.ui.tui.widgets.layout import ATTACK_ROWS
 from dragonwood_tui.words.cards import written
 
-_BUTTON_WIDTH = 14
+_MIN_BUTTON_WIDTH = 14
 _SHORT_PATTERNS = ("in a row", "same number", "same colour", "colour run")
 _MAX_TAB_WIDTH = 28
 _MIN_BLOCK_WIDTH, _MAX_BLOCK_WIDTH = 5, 15
@@ -33,9 +33,10 @@ def paint_controls(grid: Grid, area: Region, scene: Scene) -> None:
     inner = area.shrink((0, 1, 0, 1))
     row, tabs = inner.split_horizontal(1)[0], inner.split_horizontal(-ATTACK_ROWS)[1]
     counts, buttons = row.split_vertical(room_beside_buttons(area, scene))
-    for n, (command, word) in enumerate(scene.buttons):
-        place = Region(buttons.x + 1 + n * (_BUTTON_WIDTH + 1), row.y, _BUTTON_WIDTH, 1)
-        _paint_button(grid, place, command, [f"{_key_label(command, scene)} {word}"])
+    button_width = _button_width(scene)
+    for n, (command, label) in enumerate(_button_labels(scene)):
+        place = Region(buttons.x + 1 + n * (button_width + 1), row.y, button_width, 1)
+        _paint_button(grid, place, command, [label])
     if has_counts(scene):
         paint_counts(grid, counts, scene)
     if scene.view.seat != SPECTATOR:
@@ -48,7 +49,16 @@ def paint_controls(grid: Grid, area: Region, scene: Scene) -> None:
 
 def room_beside_buttons(area: Region, scene: Scene) -> int:
     """Return the columns that the buttons leave free in their row."""
-    return area.width - 2 - len(scene.buttons) * (_BUTTON_WIDTH + 1)
+    return area.width - 2 - len(scene.buttons) * (_button_width(scene) + 1)
+
+
+def _button_labels(scene: Scene) -> list[tuple[Do, str]]:
+    return [(command, f"{_key_label(command, scene)} {word}") for command, word in scene.buttons]
+
+
+def _button_width(scene: Scene) -> int:
+    """Return the width of every button, which leaves a column on each side of the longest label."""
+    return max([_MIN_BUTTON_WIDTH, *(cell_len(label) + 2 for _, label in _button_labels(scene))])
 
 
 def has_counts(scene: Scene) -> bool:
