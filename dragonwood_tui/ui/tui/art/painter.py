@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, Protocol, cast
 
-from rich.text import Text
 from textual.app import App
 
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.ui.terminal.driver import Terminal
-from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.art.pictures import TRANSPARENT, Picture, palette
 
 _FEWEST_COLOURS = 256
@@ -40,25 +38,16 @@ def shows_pictures(app: App[Any]) -> bool:
     return enough_colours and game.account.ui.art and not game.account.ui.ascii
 
 
-def paint_picture(grid: _Grid, x: int, y: int, picture: Picture, background: str, scale: int = 1) -> None:
+def paint_picture(grid: _Grid, x: int, y: int, picture: Picture, background: str) -> None:
     """Paint a picture from its top left corner. The background is a theme's colour, such as "panel"."""
-    for row, spans in enumerate(_lines(picture, background, scale), y):
+    for row, spans in enumerate(_lines(picture, background), y):
         grid.write(x, row, spans)
 
 
-def picture_text(picture: Picture, theme: str, background: str = "felt", scale: int = 1) -> Text:
-    """Return a picture as text for an ordinary widget, in the theme "dark" or "light"."""
-    lines = (
-        Text.assemble(*((text, themes.style(theme, words)) for text, words in spans))
-        for spans in _lines(picture, background, scale)
-    )
-    return Text("\n", no_wrap=True, overflow="crop").join(lines)
-
-
 @lru_cache(maxsize=512)
-def _lines(picture: Picture, background: str, scale: int) -> list[list[Span]]:
+def _lines(picture: Picture, background: str) -> list[list[Span]]:
     colours = palette() | {TRANSPARENT: background}
-    rows = picture.scaled(scale).pixels
+    rows = picture.pixels
     return [
         [_span(run, colours) for run in _two_colour_runs(upper, lower)]
         for upper, lower in zip(rows[::2], rows[1::2], strict=True)

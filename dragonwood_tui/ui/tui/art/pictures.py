@@ -9,10 +9,9 @@ from typing import Any
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.words.cast import Character
 
-# A card or an event, an opponent, or a picture's name in the files, such as LADYBUG_PICTURE.
+# A card or an event, an opponent, or a picture's name in the files.
 Subject = ForestCard | Character | str
 
-LADYBUG_PICTURE = "Ladybug"
 SMALL_SIZE, LARGE_SIZE = (16, 6), (24, 10)  # in columns and rows
 TRANSPARENT = "."
 _SMALL_TEXT_ROWS = 2

@@ -2,14 +2,13 @@
 
 import msgspec
 import pytest
-from rich.console import Console
 
 from dragonwood_tui.ui.terminal.driver import Terminal
 from dragonwood_tui.ui.terminal.palette import colours_in
 from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.app import DragonwoodApp
-from dragonwood_tui.ui.tui.art.painter import paint_picture, picture_text, shows_pictures
-from dragonwood_tui.ui.tui.art.pictures import TRANSPARENT, Picture, palette, picture_of, pictures_in
+from dragonwood_tui.ui.tui.art.painter import paint_picture, shows_pictures
+from dragonwood_tui.ui.tui.art.pictures import TRANSPARENT, Picture, palette, pictures_in
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from tests.harness.hosting import Server
 
@@ -29,9 +28,9 @@ def pixels_wanted(picture, theme):
     return [[colours[pixel] for pixel in row] for row in picture.pixels]
 
 
-def painted(picture, theme="dark", scale=1):
-    grid = Grid(picture.width * scale, picture.height * scale)
-    paint_picture(grid, 0, 0, picture, "panel", scale)
+def painted(picture, theme="dark"):
+    grid = Grid(picture.width, picture.height)
+    paint_picture(grid, 0, 0, picture, "panel")
     return [grid.strip(y, theme) for y in range(grid.height)]
 
 
@@ -41,16 +40,9 @@ def test_a_grid_shows_each_pixel_and_the_background_between_them(theme):
         assert pixels_shown(painted(picture, theme)) == pixels_wanted(picture, theme)
 
 
-@pytest.mark.parametrize("theme", ["dark", "light"])
-def test_text_shows_the_same_pixels(theme):
-    picture = picture_of("Orange", large=True)
-    lines = Console(width=picture.width).render_lines(picture_text(picture, theme, "panel"))
-    assert pixels_shown(lines) == pixels_wanted(picture, theme)
-
-
 def test_a_scale_enlarges_every_pixel():
     enlarged = Picture(("rrr...",) * 3 + ("gggbbb",) * 3)
-    assert pixels_shown(painted(Picture(("r.", "gb")), scale=3)) == pixels_wanted(enlarged, "dark")
+    assert pixels_shown(painted(Picture(("r.", "gb")).scaled(3))) == pixels_wanted(enlarged, "dark")
 
 
 def test_cells_of_two_colours_share_one_escape_code():

@@ -7,7 +7,6 @@ import pytest
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.ui.terminal.palette import reduce_colours
 from dragonwood_tui.ui.tui.art.pictures import (
-    LADYBUG_PICTURE,
     LARGE_SIZE,
     SMALL_SIZE,
     TRANSPARENT,
@@ -18,10 +17,11 @@ from dragonwood_tui.ui.tui.art.pictures import (
     title_picture,
 )
 from dragonwood_tui.words.cast import CAST
+from dragonwood_tui.words.reactions import LADYBUG
 from scripts.art_sheet import FILES, draw_sheet
 
 CARDS = list({card.name: card for card in STANDARD_DECK.cards}.values())
-SUBJECTS = [*CARDS, LADYBUG_PICTURE, *CAST.values()]
+SUBJECTS = [*CARDS, LADYBUG, *CAST.values()]
 
 
 @pytest.mark.parametrize(("file", "size"), [("small", SMALL_SIZE), ("large", LARGE_SIZE)])
