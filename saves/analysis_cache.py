@@ -36,12 +36,12 @@ def _digest(text: str) -> str:
 
 def deal_key(script: Script) -> str:
     """Return a name for a game's deal, which does not give its seed away."""
-    return _digest(repr(script[:3]))
+    return _digest(repr((script.packed_rules, script.seed, script.first)))
 
 
 def _history_keys(script: Script) -> list[str]:
     """Return a key for the opening, and for the position after each move. Each depends on all before it."""
-    return list(accumulate(script[3], lambda key, move: _digest(key + move), initial=deal_key(script)))
+    return list(accumulate(script.moves, lambda key, move: _digest(key + move), initial=deal_key(script)))
 
 
 class CachedDeal:

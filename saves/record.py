@@ -203,7 +203,7 @@ class Record:
 
     def script(self) -> Script:
         """Return the deal and the moves as plain data, for a review in another process."""
-        return packing.pack_rules(self.game.board.rules), self.seed, self.first, list(self.moves)
+        return Script(packing.pack_rules(self.game.board.rules), self.seed, self.first, list(self.moves))
 
     def series(self) -> tuple[int, ...]:
         """Return each seat's wins in this game and in the earlier games of its series of rematches."""

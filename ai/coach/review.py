@@ -4,14 +4,21 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from ai.coach.facts import Comparison
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import View
 
-Script = tuple[tuple[Any, ...], int, int, list[str]]  # packed rules, the seed, the first seat and the moves
+
+class Script(NamedTuple):
+    """A game's deal and moves as plain data, to send to another process."""
+
+    packed_rules: tuple[Any, ...]
+    seed: int
+    first: int
+    moves: list[str]
 
 
 @dataclass(frozen=True)

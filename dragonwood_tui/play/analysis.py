@@ -114,10 +114,10 @@ class Analyst:
         kept = self.kept(script)
         async with self._turns.setdefault(deal_key(script), asyncio.Lock()):
             while missing := _missing(script, kept):
-                report(max(0, len(script[3]) - len(missing)))
+                report(max(0, len(script.moves) - len(missing)))
                 # From the end, since any work in the background goes from the start.
                 kept.add_grades(script, await in_thread(self._grade_now, script, missing[-_MOVES_AT_ONCE:]))
-        report(len(script[3]))
+        report(len(script.moves))
         return assemble(script, kept.grades(script), seats, ungraded=ungraded, winners=winners)
 
     # In the background
@@ -174,4 +174,4 @@ class Analyst:
 def _missing(script: Script, kept: CachedDeal) -> list[int]:
     """Return the numbers of a game's moves that have no grade yet, with 0 for the opening."""
     grades = kept.grades(script)
-    return [number for number in range(len(script[3]) + 1) if number not in grades]
+    return [number for number in range(len(script.moves) + 1) if number not in grades]

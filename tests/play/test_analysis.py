@@ -117,7 +117,7 @@ def test_a_game_is_graded_as_it_is_played_by_a_low_priority_worker_that_then_end
         wait_until(lambda: analyst.is_ready(table.record), timeout=300)
     assert not workers() - others
     script = table.record.script()
-    assert script[3] != ["reload"]
+    assert script.moves != ["reload"]
     assert Analyst(account.store.folder).kept(script).grades(script) == grading.grade_moves(script, [0, 1])
 
 
