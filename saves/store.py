@@ -2,11 +2,13 @@
 
 import os
 import re
+import shlex
 import time
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 import filelock
@@ -27,6 +29,12 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  #
 _MAX_BYTES = 200  # of a name in UTF-8, which leaves room for the endings within a file system's 255
 _MAX_STEM = 45  # characters of up to four bytes each, which leaves room for a number
 _BACKUP = ".toml.bak"
+TAKE_OVER_SECONDS = 3.0  # that an older copy has to let go of a save, before its lock is broken
+
+
+def _as_typed(path: Path) -> str:
+    """Return what a command line calls a save: its name, or its path if it is not in the player's folder."""
+    return path.stem if path.parent == Store.default().folder else str(path)
 
 
 class NameTaken(BadInput):
@@ -39,8 +47,18 @@ class Damaged(BadInput):
     def __init__(self, reason: str, turn: int, path: Path) -> None:
         trouble = f"{reason} It has been kept, and" if path.exists() else f"{path.name} is missing, but"
         self.offer = f"{trouble} its backup from turn {turn + 1} is sound."
-        name = path.stem if path.parent == Store.default().folder else path
-        super().__init__(f"{self.offer} To use it: dragonwood saves restore {quoted(name)}")
+        super().__init__(f"{self.offer} To use it: dragonwood saves restore {quoted(_as_typed(path))}")
+
+
+class AlreadyOpen(Problem):
+    """A save that another copy of the game has locked."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        trouble = f"{quoted(path.stem)} is already open in another Dragonwood, or was when a machine crashed."
+        self.offer = f"{trouble} Take it over? The other one then leaves the game, and no move is lost."
+        command = printable(f"dragonwood resume --take-over {shlex.quote(_as_typed(path))}")
+        super().__init__(f"{trouble} Quit that one, or move the game here with: {command}")
 
 
 @dataclass(frozen=True)
@@ -80,6 +98,13 @@ def _backup(path: Path) -> Path:
     return path.with_name(path.name + ".bak")
 
 
+def _text_of(path: Path) -> str:
+    """Return a file's text, or "" if it cannot be read."""
+    with suppress(BadInput):
+        return read_text(path)
+    return ""
+
+
 def _checked_name(typed: str) -> str:
     """Return a save's name as it was meant. Raises `BadInput` if it would not suit every system."""
     name = typed.strip().removesuffix(".toml")
@@ -113,26 +138,39 @@ def load(path: Path) -> Record:
 
 
 class SaveFile:
-    """A save that is locked for writing. The system releases the lock however the process ends."""
+    """A save that is locked for writing. The system releases the lock however the process ends.
 
-    def __init__(self, path: Path) -> None:
+    With `take_over`, it writes a new claim beside the save. Whoever had it sees that, and writes no more.
+    """
+
+    def __init__(self, path: Path, *, take_over: bool = False) -> None:
         self.path = path
         real = Path(os.path.realpath(path))  # so that a link and its target share one lock
         self._lock_path = real.with_name(f".{real.name}.lock")
         self.lock = Lock(self._lock_path)
         self._locked = False
+        self._claim_path = real.with_name(f".{real.name}.claim")
+        self._claim = token_hex(8) if take_over else _text_of(self._claim_path)
+        if take_over:
+            self._take_over()
         with suppress(OSError):  # if the lock cannot be written, nor can the save, and `write` says so
             self._acquire_lock()
-        self._last_text = self._text()
+        self._last_text = _text_of(path)
 
-    def _text(self) -> str:
-        with suppress(BadInput):
-            return read_text(self.path)
-        return ""
+    def _take_over(self) -> None:
+        try:
+            write_atomically(self._claim_path, self._claim)
+            self.lock.seize(TAKE_OVER_SECONDS)
+        except OSError as error:
+            raise Problem(f"Cannot take over {quoted(self.path.stem)}: {cause(error)}.") from error
+
+    def taken_over(self) -> bool:
+        """Whether another copy of the game has claimed the save since we opened it."""
+        return _text_of(self._claim_path) not in ("", self._claim)
 
     def replaced(self) -> bool:
         """Whether something else, such as a sync tool, has written the file since we read or wrote it."""
-        return self._text() not in ("", self._last_text)
+        return _text_of(self.path) not in ("", self._last_text)
 
     def sibling(self) -> "SaveFile":
         """Create a new save beside this one, with a similar name."""
@@ -145,9 +183,7 @@ class SaveFile:
         try:
             self.lock.acquire()
         except filelock.Timeout:
-            raise Problem(
-                f"{quoted(self.path.stem)} is already open in another Dragonwood. Quit that one first."
-            ) from None
+            raise AlreadyOpen(self.path) from None
         self._locked = True
         for temporary in self.path.parent.glob(".*.tmp"):  # left by a kill in the middle of a write
             if re.fullmatch(rf"\.{re.escape(self.path.name)}(\.bak)?\.\d+\.tmp", temporary.name):
@@ -171,9 +207,9 @@ class SaveFile:
         self._locked = False
 
     def erase(self) -> None:
-        """Delete the save, its backup and its lock file."""
+        """Delete the save, its backup, its lock file and any claim."""
         self.path.unlink(missing_ok=True)
-        for path in (_backup(self.path), self._lock_path):
+        for path in (_backup(self.path), self._lock_path, self._claim_path):
             with suppress(OSError):
                 path.unlink()
 

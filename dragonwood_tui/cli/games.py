@@ -1,5 +1,6 @@
 """The commands that lead to a table: the menu, `play`, `resume`, `daily` and `practice`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -84,11 +85,15 @@ def play(
 @click.option(
     "--bot", "bots", multiple=True, metavar="FILE", help="Run this bot, if it was seated by its file."
 )
+@click.option("--take-over", is_flag=True, help="Move the game here, if it is open in another Dragonwood.")
 @options.display
 @options.config
-def resume(name: str | None, bots: tuple[str, ...], config: Path | None, **display: Any) -> None:
+def resume(
+    name: str | None, bots: tuple[str, ...], config: Path | None, *, take_over: bool, **display: Any
+) -> None:
     """Go back to a game; by default the latest unfinished one."""
     from dragonwood_tui.ui.launch import launch
+    from saves.store import AlreadyOpen
 
     account = account_for(config, display)
     if name is not None:
@@ -99,7 +104,13 @@ def resume(name: str | None, bots: tuple[str, ...], config: Path | None, **displ
         raise BadInput("There is no unfinished game. Start one with 'dragonwood play'.")
     for bot in bots:
         account.bot_seat(bot)
-    launch(account, account.resume(path))
+    try:
+        table = account.resume(path, take_over=take_over)
+    except AlreadyOpen as locked:
+        if not (sys.stdin.isatty() and click.confirm(locked.offer, default=True, err=True)):
+            raise
+        table = account.resume(path, take_over=True)
+    launch(account, table)
 
 
 @click.command(epilog=examples("dragonwood daily"))

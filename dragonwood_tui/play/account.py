@@ -110,10 +110,10 @@ class Account:
         table.save()
         return table
 
-    def resume(self, path: Path) -> Table:
-        """Open and lock a save, and return its table."""
+    def resume(self, path: Path, *, take_over: bool = False) -> Table:
+        """Open and lock a save, and return its table. Raises `AlreadyOpen` unless it may `take_over`."""
         load(path)  # so that a wrong path leaves no lock or folder behind
-        file = SaveFile(path)
+        file = SaveFile(path, take_over=take_over)
         try:
             return self._table(load(path), file)
         except BaseException:

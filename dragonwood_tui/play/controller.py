@@ -1,5 +1,6 @@
 """One terminal's place at a table. A command goes in, and a reply or a new `Scene` comes out."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
@@ -97,7 +98,11 @@ class Controller:
 
     async def run(self) -> None:
         """Do what goes on without a command, such as the bots' moves, until cancelled."""
-        await self.table.run_bots()
+        watching = asyncio.create_task(self.table.watch_for_claim())
+        try:
+            await self.table.run_bots()
+        finally:
+            watching.cancel()
 
     def pause(self, *, paused: bool) -> bool:
         """Stop the bots while the player cannot see the table. False if this table cannot be paused."""
@@ -119,6 +124,8 @@ class Controller:
             self._seen_cards = None
             name = self.snapshot.names[notice.seat]
             self._next_remark = Remark(f"{name} took back. This game now counts as helped.")
+        if self.table.taken_over:
+            self.pending_reply = Show.EXIT
         self.on_change()
 
     @property

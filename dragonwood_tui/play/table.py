@@ -20,6 +20,7 @@ from saves.record import Record
 from saves.store import SaveFile
 
 PACE = {"slow": 2.2, "normal": 1.2, "fast": 0.5, "instant": 0.0}  # seconds before a bot's turn
+_CLAIM_SECONDS = 0.5  # between looks for another copy of the game that wants the save
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Table:
         self.save_news = ""  # says that the save had to change its name
         self.paused = False
         self.closed = False
+        self.taken_over = False  # whether another copy of the game has the save now
         self._changed = asyncio.Event()
 
     @property
@@ -98,6 +100,8 @@ class Table:
 
     def save(self) -> None:
         """Write the save, or put the reason in `save_error`. A file that was changed from outside is kept."""
+        if self._yield_to_claim():
+            return
         try:
             if self.file.replaced():
                 theirs, self.file = self.file, self.file.sibling()
@@ -111,8 +115,24 @@ class Table:
         except Problem as error:
             self.save_error = str(error)
 
+    def _yield_to_claim(self) -> bool:
+        """Close the table if another copy of the game has claimed its save, and return whether one has."""
+        if not self.taken_over and self.file.taken_over():
+            self.taken_over, self.save_error = True, ""
+            self.close()
+            self.tell()
+        return self.taken_over
+
+    async def watch_for_claim(self) -> None:
+        """Wait until another copy of the game claims the save, and then let it go."""
+        while self.resumable and not self._yield_to_claim():
+            await asyncio.sleep(_CLAIM_SECONDS)
+
     def move_to(self, file: SaveFile) -> None:
         """Go on under another name. The old save is removed only once the new one is written."""
+        if self._yield_to_claim():
+            file.close()
+            return
         old, self.file = self.file, file
         self.save()
         if self.save_error:
@@ -156,6 +176,8 @@ class Table:
     def keep(self, notice: Notice) -> None:
         """Save a change to the record, count the game if that ended it, and tell the watchers."""
         self.save()
+        if self.taken_over:
+            return
         if self.record.over:
             self.on_finish(self.record)
             self.bots.finish(self.game)

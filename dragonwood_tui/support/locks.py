@@ -16,22 +16,35 @@ class Lock:
     """
 
     def __init__(self, path: Path, timeout: float = 0) -> None:
+        self._path, self._stand_in = path, path.with_suffix(".pid.lock")
         # The library's own stand-in covers only ENOSYS, and prints a warning across the screen.
         self._lock: filelock.BaseFileLock = filelock.FileLock(
             path, timeout=timeout, thread_local=False, fallback_to_soft=False
         )
 
-    def acquire(self) -> None:
+    def acquire(self, timeout: float | None = None) -> None:
         """Take the lock. Raises `filelock.Timeout` if it is held, and OSError if it cannot be made."""
         try:
-            self._lock.acquire()
+            self._lock.acquire(timeout)
         except OSError as error:
             if error.errno not in _NO_LOCKS:
                 raise
-            path = Path(self._lock.lock_file).with_suffix(".pid.lock")
             # The first attempt only removes a dead holder's file, so leave time for a second attempt.
-            self._lock = filelock.SoftFileLock(path, timeout=max(self._lock.timeout, 0.2), thread_local=False)
-            self._lock.acquire()
+            usual = max(self._lock.timeout, 0.2)
+            self._lock = filelock.SoftFileLock(self._stand_in, timeout=usual, thread_local=False)
+            self._lock.acquire(timeout)
+
+    def seize(self, patience: float) -> None:
+        """Take the lock, and break it if its holder has not let go within `patience` seconds.
+
+        The holder may be a machine that has crashed. If it is only stalled, it does not learn of this.
+        """
+        try:
+            self.acquire(patience)
+        except filelock.Timeout:
+            for path in (self._path, self._stand_in):
+                path.unlink(missing_ok=True)
+            self.acquire()
 
     def release(self) -> None:
         """Release the lock, if it is held."""

@@ -94,7 +94,10 @@ def _close_table(account: Account, table: Table | None) -> None:
                 f"The game could not be saved ({table.save_error}), but there is a copy in {rescue}"
             )
         raise Problem(f"The game could not be saved: {table.save_error}.")
-    if table.resumable and not table.record.over:
+    if table.taken_over:
+        with suppress(OSError):
+            print("Another Dragonwood has taken this game over, and it goes on there.", flush=True)
+    elif table.resumable and not table.record.over:
         name = table.name if table.file.path.parent == account.store.folder else str(table.file.path)
         files = [word for typed in account.bot_files.values() for word in ("--bot", typed)]
         text = printable(f"Saved. To go on: dragonwood resume {shlex.join([name, *files])}")

@@ -23,7 +23,7 @@ from dragonwood_tui.words import cast, prompts
 from dragonwood_tui.words.cards import spoken
 from dragonwood_tui.words.position import describe_listing
 from saves.record import Record
-from saves.store import Damaged, load, restore_backup
+from saves.store import AlreadyOpen, Damaged, load, restore_backup
 
 if TYPE_CHECKING:
     from dragonwood_tui.ui.plain.lab import PlainLab
@@ -156,9 +156,12 @@ class PlainApp:
         return None
 
     async def open(self, path: Path) -> Table | None:
-        """Resume a save, or offer its backup if it is damaged. Returns None if that is declined."""
+        """Resume a save, offering its backup or a takeover if need be. Returns None if that is declined."""
         try:
             return self.account.resume(path)
+        except AlreadyOpen as locked:
+            agreed = await self.dialogue.agrees(locked.offer, "take it over")
+            return self.account.resume(path, take_over=True) if agreed else None
         except Damaged as damage:
             if not await self.dialogue.agrees(self.account.explain(damage.offer), "open the backup"):
                 return None

@@ -33,7 +33,7 @@ from dragonwood_tui.ui.tui.screens.table import TableScreen
 from dragonwood_tui.ui.tui.widgets.layout import fits
 from dragonwood_tui.words import pages
 from saves.record import Record
-from saves.store import Damaged, restore_backup
+from saves.store import AlreadyOpen, Damaged, restore_backup
 
 INTERRUPTED = 130  # the usual exit status after Ctrl-C
 
@@ -280,7 +280,10 @@ class DragonwoodApp(App[None], inherit_bindings=False):
             controller.close()
 
     def on_open_save(self, message: OpenSave) -> None:
-        """Resume a save, or offer its backup if it is damaged."""
+        """Resume a save. Offer its backup if it is damaged, or to take it over if it is open elsewhere."""
+
+        def take_over() -> None:
+            self.sit_at(self.account.resume(message.path, take_over=True))
 
         def restore() -> None:
             restore_backup(message.path)
@@ -291,3 +294,5 @@ class DragonwoodApp(App[None], inherit_bindings=False):
                 self.sit_at(self.account.resume(message.path))
             except Damaged as damage:
                 confirm(self, self.account, self.account.explain(damage.offer), "Open the backup", restore)
+            except AlreadyOpen as locked:
+                confirm(self, self.account, locked.offer, "Take it over", take_over)
