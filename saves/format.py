@@ -66,6 +66,7 @@ class _Terms(Struct, omit_defaults=True):
     open_hands: bool = False
     hints: bool = True
     clock: Annotated[int, Meta(ge=0, le=3600)] = 0
+    days: Annotated[int, Meta(ge=0, le=365)] = 0
     daily: Annotated[str, Meta(pattern=r"^(\d{4}-\d\d-\d\d)?$")] = ""
     series: list[Count] = []
 
@@ -73,6 +74,7 @@ class _Terms(Struct, omit_defaults=True):
 class _Seat(Struct, omit_defaults=True):
     name: Name
     key: str = ""
+    kept_for: str = ""
     bot: str = ""
     left: bool = False
     settings: Toml = {}
@@ -138,9 +140,9 @@ def _position(game: Game) -> _Position:
 def _seat(seat: Seat, players: int) -> _Seat:
     """Convert a seat for the file. Of a bot's weights, only those for this size of table are kept."""
     if seat.bot is None:
-        return _Seat(seat.name, seat.fingerprint)
+        return _Seat(seat.name, seat.fingerprint, seat.kept_for)
     bot = replace(seat.bot, weights=dict.fromkeys(seat.bot.weights, seat.bot.weights.get(players, {})))
-    return _Seat(seat.name, seat.fingerprint, bot.name, left=seat.left, settings=bot.table())
+    return _Seat(seat.name, seat.fingerprint, bot=bot.name, left=seat.left, settings=bot.table())
 
 
 def dumps(record: Record) -> str:
@@ -155,6 +157,7 @@ def dumps(record: Record) -> str:
             open_hands=terms.open_hands,
             hints=terms.hints,
             clock=terms.clock,
+            days=terms.days,
             daily=terms.daily,
             series=list(terms.series),
         ),
@@ -218,6 +221,7 @@ def _loaded_seat(seat: _Seat) -> Seat:
         bot=specs.from_table(seat.bot, seat.settings) if seat.bot else None,
         fingerprint=printable(seat.key),
         left=seat.left and bool(seat.bot),
+        kept_for=printable(seat.kept_for),
     )
 
 
@@ -281,6 +285,7 @@ def _dealt(file: _File, game: Game) -> Record:
             open_hands=terms.open_hands,
             hints=terms.hints,
             clock=terms.clock,
+            days=terms.days,
             daily=terms.daily,
             series=tuple(terms.series),
         ),

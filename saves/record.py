@@ -28,6 +28,7 @@ class Seat:
     bot: BotSpec | None = None
     fingerprint: str = ""  # of the person's SSH key, at a hosted table; a seat with none is vacant
     left: bool = False  # whether a person began here, and then left the seat to the bot
+    kept_for: str = ""  # the id of the only person who may take this vacant seat
 
 
 def person(name: str) -> Seat:
@@ -58,6 +59,7 @@ class Terms:
     open_hands: bool = False
     hints: bool = True
     clock: int = 0  # seconds for a person's decision; 0 is no limit
+    days: int = 0  # at a slow table, how long someone may keep it waiting before a bot may stand in
     daily: str = ""  # the date whose deal this is
     series: tuple[int, ...] = ()  # in a rematch, each seat's wins in the earlier games
 

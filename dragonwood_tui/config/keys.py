@@ -9,7 +9,7 @@ from dragonwood_tui.support.text import fold, quoted, suggest
 
 AIMS = tuple(f"aim_{n}" for n in range(1, 6))
 PHRASES = {"phrase_1": "Hello!", "phrase_2": "Nice one!", "phrase_3": "Oh no!", "phrase_4": "Good game."}
-HOSTED = ("stand_in", "talk", *PHRASES, "accept", "decline", "nudge")  # these need a server
+HOSTED = ("stand_in", "talk", *PHRASES, "accept", "decline", "nudge", "next_table")  # these need a server
 # Each command's default key, and its line in the help.
 COMMANDS = {
     "reload": ("r", "Reload: draw a card"),
@@ -28,11 +28,12 @@ COMMANDS = {
     "slower": ("-", "slow them down"),
     "save_as": ("n", "name this save"),
     "stand_in": ("b", "let a bot play for someone away"),
-    "talk": ("t", "say something"),
+    "talk": ("t", "pick a phrase to say"),
     **{name: (f"f{n}", f'say "{words}"') for n, (name, words) in enumerate(PHRASES.items(), 1)},
     "accept": ("y", "accept an offer"),
     "decline": ("x", "decline or withdraw an offer"),
     "nudge": ("!", "nudge whoever is to decide"),
+    "next_table": ("f5", "go to the next game that waits for you"),
     "next_mistake": (".", "in an analysis, go to the next mistake"),
     "last_mistake": (",", "or to the one before"),
     "resign": ("", "give up this game"),
@@ -122,8 +123,10 @@ def _cases(key: str) -> set[str]:
 
 
 def label(key: str) -> str:
-    """Return a key as it is shown on screen."""
-    return "Esc" if key == "escape" else key if len(key) == 1 else key.title()
+    """Return a key as it is shown on screen. So are keys pressed in turn, if spaces part them."""
+    return " ".join(
+        "Esc" if own == "escape" else own if len(own) == 1 else own.title() for own in key.split()
+    )
 
 
 def key_for(keys: Keymap, command: str) -> str:

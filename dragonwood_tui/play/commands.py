@@ -36,6 +36,8 @@ class Do(Enum):
     DECLINE = "decline"
     NUDGE = "nudge"
     FILL = "fill"
+    NEXT_TABLE = "next_table"
+    LEAVE_TO_BOT = "leave_to_bot"
     HELP = "help"
     MENU = "menu"
     SETTINGS = "settings"

@@ -63,6 +63,7 @@ class Controller:
         self.table = table
         self.account = account
         self.voice = voice
+        self.shown_keys = account.config.keys  # what prompts and buttons say to press
         self.guard = TypeAheadGuard()
         self.on_change: Callable[[], object] = lambda: None
         self.covers_hands = True  # False if old lines stay on screen, so drawn cards need no last look
@@ -172,7 +173,7 @@ class Controller:
 
     def scene(self) -> Scene:
         """What to show now. It lists only the buttons and keys that would do something."""
-        scene = build_scene(self.table, self.snapshot, self.account, self.lesson)
+        scene = build_scene(self.table, self.snapshot, self.account, self.lesson, self.shown_keys)
         self.adjust_scene(scene)
         if scene.over:
             scene.after_the_game += progress.rating_notes(self.table.record.outcome(), self.own_seats)
@@ -191,7 +192,7 @@ class Controller:
 
     def key(self, command: Do) -> str:
         """The name of the player's key for a command."""
-        return key_for(self.account.config.keys, command.value)
+        return key_for(self.shown_keys, command.value)
 
     # Which commands there are
 
@@ -306,7 +307,7 @@ class Controller:
             case Switch(kind):
                 selection.switch(kind)
             case _ if selection.target is None:
-                first, last = (key_for(self.account.config.keys, name) for name in (AIMS[0], AIMS[-1]))
+                first, last = (key_for(self.shown_keys, name) for name in (AIMS[0], AIMS[-1]))
                 self.remark = Remark(f"First aim at a Landscape card, {first} to {last}.")
             case Use(count):
                 selection.use(count)

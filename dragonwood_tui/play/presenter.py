@@ -2,7 +2,7 @@
 
 from ai.coach import aiming
 from ai.specs import STAND_IN
-from dragonwood_tui.config.keys import AIMS, key_for
+from dragonwood_tui.config.keys import AIMS, Keymap, key_for
 from dragonwood_tui.engine.actions import Capture, Give
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
@@ -25,14 +25,16 @@ from saves.record import Record
 _CONFIRM_LABELS = {Stage.LOOKING: "Hide", Stage.HAND_OVER: "Show", Stage.OVER: "Result"}
 
 
-def build_scene(table: Table, snapshot: TableSnapshot, account: Account, lesson: Lesson | None) -> Scene:
+def build_scene(
+    table: Table, snapshot: TableSnapshot, account: Account, lesson: Lesson | None, keys: Keymap
+) -> Scene:
     """The picture of an ordinary table, with every button and key that might apply."""
     view, selection, over = snapshot.view, snapshot.selection, snapshot.stage is Stage.OVER
-    prompt = _prompt(table.record, snapshot, lesson, key_for(account.config.keys, Do.CONFIRM.value))
+    prompt = _prompt(table.record, snapshot, lesson, key_for(keys, Do.CONFIRM.value))
     scene = Scene(
         view=view,
         names=snapshot.names,
-        keys=account.config.keys,
+        keys=keys,
         sort=account.ui.sort,
         log=snapshot.log,
         banner=_banner(snapshot),

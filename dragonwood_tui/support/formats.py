@@ -18,6 +18,7 @@ _FILES = {
     "tallies": "a journal",
     "configured": "a Dragonwood profile",
     "bots": "a file of bots",
+    "talk": "the notes of a server's table",
     "leaders": "a leaderboard",
     "positions": "a file of positions to practise",
     "people": "a server's file of people",

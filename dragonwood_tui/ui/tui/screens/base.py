@@ -1,7 +1,7 @@
 """What all screens share: the player's account, the key line, and the notice for a small terminal."""
 
 from collections.abc import Iterable
-from typing import ClassVar, TypeVar
+from typing import ClassVar, Protocol, TypeVar, runtime_checkable
 
 from textual import events
 from textual.app import ComposeResult
@@ -37,6 +37,14 @@ TOO_SMALL = f"Too small: enlarge to {NEEDS}, or use --plain."
 def now() -> float:
     """Return the time on the clock that Textual uses to stamp events."""
     return Message().time
+
+
+@runtime_checkable
+class KeyLinePainter(Protocol):
+    """An app that paints its screens' key lines itself, as a server's does to make room for talk."""
+
+    def paint_key_line(self, grid: Grid, controls: list[Control], flash: str) -> None:
+        """Paint the bottom line of the screen."""
 
 
 class BaseScreen(CachedBindingsScreen[Result]):
@@ -112,7 +120,10 @@ class BaseScreen(CachedBindingsScreen[Result]):
         ]
 
     def _paint_keybar(self, grid: Grid) -> None:
-        paint_keybar(grid, self.controls(), self.account.config.keys, self.flash)
+        if isinstance(self.app, KeyLinePainter):
+            self.app.paint_key_line(grid, self.controls(), self.flash)
+        else:
+            paint_keybar(grid, self.controls(), self.account.config.keys, self.flash)
 
     def on_resize(self, event: events.Resize) -> None:
         self.too_small_notice.display = not fits(*event.size)

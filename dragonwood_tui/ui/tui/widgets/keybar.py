@@ -25,8 +25,8 @@ def _keys_of(commands: list[str], keys: Keymap) -> str:
     return ("" if all(len(each) == 1 for each in labels) else "/").join(labels)
 
 
-def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap, flash: str) -> None:
-    """Paint the controls that fit, or else the `flash` message if there is one."""
+def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap, flash: str, x: int = 1) -> None:
+    """Paint the controls that fit from column `x` on, or else the `flash` message if there is one."""
     if flash:
         grid.put(0, 0, f" {flash:{grid.width}}", "bold gold on panel")
         return
@@ -34,10 +34,9 @@ def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap, flash: str) 
     entries = [(commands, _keys_of(commands, keys), word) for word, *commands in controls]
     while (
         len(entries) > _ALWAYS_SHOWN
-        and sum(cell_len(f"{key} {word}") + _GAP for _, key, word in entries) > grid.width + 1
+        and sum(cell_len(f"{key} {word}") + _GAP for _, key, word in entries) > grid.width + _GAP - x
     ):
         del entries[-_ALWAYS_SHOWN - 1]
-    x = 1
     for commands, key, word in entries:
         end = grid.write(x, 0, [(key, "bold"), (f" {word}", "muted")])
         if len(commands) == 1:
