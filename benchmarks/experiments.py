@@ -1,10 +1,10 @@
-"""`tournament compare` under simulation, and what `--games-out` costs."""
+"""`tournament compare` under simulation, the exact coverage of intervals, and what `--games-out` costs."""
 
 import tempfile
 from collections import Counter
 from math import exp, fsum
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import fmean, median, quantiles
 
 import click
 import numpy as np
@@ -13,6 +13,7 @@ from ai.specs import altered, built_in
 from benchmarks.machine import tournament
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.support.version import build_id
+from tests.harness import coverage
 from tournaments.planning import comparison, with_options
 from tournaments.playing.batch import play_batch
 from tournaments.scheduling import sequential
@@ -98,6 +99,24 @@ def sixty() -> None:
         Counter(run["comparison"]["verdict"] for run in runs),
     )
     print(f"it wins {rate:.1%}: {dict(verdicts)}, after {median(games):.0f} games, and at most {max(games)}")
+
+
+@main.command()
+def sparse() -> None:
+    """The exact coverage of intervals when few deals are unusual, and how often equal bots are told apart."""
+    sizes, expected = (10, 30, 100, 1000), [0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 12, 20]
+    for kind in coverage.sparse_cases(1, []):
+        cases = [(*case, deals) for deals in sizes for case in coverage.sparse_cases(deals, expected)[kind]]
+        for name, exact in (("rate", coverage.exact_coverage), ("rating", coverage.exact_rating_coverage)):
+            found = [exact(*case) for case in cases]
+            print(f"{kind}, {len(cases)} cases, {name}: least {min(found):.1%}, mean {fmean(found):.1%}")
+    alarms = [
+        coverage.exact_false_alarms(coverage.nearly_equal(count / deals, 0.5), deals)
+        for deals in sizes
+        for count in expected
+        if count <= deals
+    ]
+    print(f"equal bots told apart: at most {max(alarms):.1%}")
 
 
 @main.command()

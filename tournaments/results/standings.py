@@ -179,6 +179,8 @@ class Standing(Struct, kw_only=True):
     win_rate_interval: Interval
     mean_score: Amount
     rating: float
+    # None before format 3, or if the line-ups do not link all the bots.
+    rating_interval: Annotated[list[float], Meta(min_length=2, max_length=2)] | None = None
     too_close_to_next: bool = False
     forfeits: Count = 0
     scored: Count | None = None  # the games behind `mean_score` and `style`, which format 1 does not give

@@ -1,14 +1,13 @@
-"""Intervals and ratings. The games of one deal share their cards, so a deal is one sample."""
+"""Intervals of win rates. The games of one deal share their cards, so a deal is one sample."""
 
 from collections.abc import Sequence
-from math import exp, fsum, log, sqrt
+from math import fsum, inf, sqrt
 from typing import NamedTuple
 
 from dragonwood_tui.engine.scoring import WIN
 from tournaments.playing.tally import Tally
 
 Z = 1.959964  # standard deviations on each side of a 95% interval
-MEAN_RATING = 1500
 
 
 class Stratum(NamedTuple):
@@ -18,19 +17,25 @@ class Stratum(NamedTuple):
     weights: Sequence[float]
 
 
-def variance(strata: Sequence[Stratum]) -> tuple[float, int]:
-    """The variance of a weighted total of wins, and its degrees of freedom. Line-ups are independent."""
-    parts, freedom = [], 0
+def variance(strata: Sequence[Stratum]) -> float:
+    """The variance of a weighted total of wins. Line-ups are independent."""
+    parts = []
     for tally, weights in strata:
-        if tally.deals > 1:
-            pairs = [
-                (weight, entrant) for weight, entrant in zip(weights, tally.entrants, strict=True) if weight
-            ]
-            total = fsum(weight * entrant.wins for weight, entrant in pairs)
-            squares = fsum(a * b * one.products[j] for a, one in pairs for j, b in enumerate(weights))
-            parts.append(max(0.0, squares - total * total / tally.deals) * tally.deals / (tally.deals - 1))
-            freedom += tally.deals - 1
-    return fsum(parts) / WIN**2, freedom
+        pairs = [(weight, entrant) for weight, entrant in zip(weights, tally.entrants, strict=True) if weight]
+        total = fsum(weight * entrant.wins for weight, entrant in pairs)
+        squares = fsum(a * b * one.products[j] for a, one in pairs for j, b in enumerate(weights))
+        parts.append(_variance_of_total(tally, total, squares, max(weights) - min(weights)))
+    return fsum(parts)
+
+
+def _variance_of_total(tally: Tally, total: float, squares: float, reach: float = 1.0) -> float:
+    """The variance of a line-up's wins, from the sums over its deals of their twelfths and of their squares.
+
+    One deal shows no variance, so it is given the largest possible. One game can move the total by `reach`.
+    """
+    if tally.deals < 2:
+        return (reach * tally.games / 2) ** 2
+    return max(0.0, squares - total * total / tally.deals) * tally.deals / (tally.deals - 1) / WIN**2
 
 
 def seats_filled(strata: Sequence[Stratum]) -> float:
@@ -45,8 +50,8 @@ def wins_of(strata: Sequence[Stratum]) -> float:
 
 def interval(strata: Sequence[Stratum], shared: int = 1) -> tuple[float, float]:
     """The 95% interval of a bot's win rate. Each deal is `shared` by this many of the line-ups."""
-    (spread, freedom), deals = variance(strata), sum(tally.deals for tally, _ in strata)
-    return wilson(wins_of(strata), seats_filled(strata), deals / shared, spread * shared, freedom)
+    deals = sum(tally.deals for tally, _ in strata)
+    return rate_interval(wins_of(strata), seats_filled(strata), deals / shared, variance(strata) * shared)
 
 
 def seat_interval(tallies: Sequence[Tally], seat: int, shared: int = 1) -> tuple[float, float]:
@@ -55,38 +60,29 @@ def seat_interval(tallies: Sequence[Tally], seat: int, shared: int = 1) -> tuple
     Between identical bots all the games of a deal go the same way, so together they are worth only one.
     """
     wins = [sum(entrant.seat_wins[seat] for entrant in tally.entrants) for tally in tallies]
-    parts, freedom = [], 0
-    for tally, won in zip(tallies, wins, strict=True):
-        if tally.deals > 1:
-            deviation = max(0.0, tally.seat_squares[seat] - won * won / tally.deals)
-            parts.append(deviation * tally.deals / (tally.deals - 1))
-            freedom += tally.deals - 1
+    spread = fsum(
+        _variance_of_total(tally, won, tally.seat_squares[seat])
+        for tally, won in zip(tallies, wins, strict=True)
+    )
     games, deals = sum(tally.games for tally in tallies), sum(tally.deals for tally in tallies)
-    spread = fsum(parts) / WIN**2
-    return wilson(sum(wins) / WIN, games, deals / shared, spread * shared, freedom)
+    return rate_interval(sum(wins) / WIN, games, deals / shared, spread * shared)
 
 
-def wilson(
-    wins: float, games: float, deals: float, spread: float = 0.0, freedom: int = 0
-) -> tuple[float, float]:
-    """Wilson's 95% interval for a win rate, on the number of independent games that the deals are worth.
+def rate_interval(wins: float, games: float, deals: float, spread: float = inf) -> tuple[float, float]:
+    """The 95% interval of a win rate, given the variance of the wins. With no `spread`, a deal counts once.
 
-    The variance is estimated as if one more deal had been seen, whose games all went the same way. That
-    keeps the interval honest when the deals are few, or all alike. With no `spread`, a deal counts once.
+    It is Agresti and Coull's interval, applied to deals: about two deals that were wholly won and two that
+    were wholly lost are added to those seen. They allow for rare deals that have not come up yet, which is
+    what matters when two bots nearly always play alike, or one nearly always wins.
     """
     if not games:
         return 0.0, 1.0
-    rate = min(1.0, wins / games)
-    inflation = games / deals
-    if 0 < rate < 1:
-        inflation = (inflation + freedom * spread / (games * rate * (1 - rate))) / (freedom + 1)
-    effective_games = games / inflation
-    centre = (rate + Z * Z / (2 * effective_games)) / (1 + Z * Z / effective_games)
-    half = (
-        Z
-        * sqrt(rate * (1 - rate) / effective_games + Z * Z / (4 * effective_games**2))
-        / (1 + Z * Z / effective_games)
-    )
+    rate, added = min(1.0, wins / games), Z * Z / 2
+    deal_variance = min(rate * (1 - rate), spread * deals / games**2)
+    size = deals + 2 * added
+    centre = (rate * deals + added) / size
+    squares = deals * (deal_variance + (rate - centre) ** 2) + added * (centre**2 + (1 - centre) ** 2)
+    half = Z * sqrt(squares) / size
     return max(0.0, centre - half), min(1.0, centre + half)
 
 
@@ -103,54 +99,6 @@ def told_apart(first: Sequence[Stratum], second: Sequence[Stratum]) -> bool:
                 tally, [old + scale * new for old, new in zip(before, own, strict=True)]
             )
     difference = list(weights.values())
-    spread, freedom = variance(difference)
-    doubt = (
-        1 / sum(tally.deals for tally, _ in first) ** 2
-    )  # as if one more deal had been seen, as in `wilson`
-    return freedom > 0 and abs(wins_of(difference)) > Z * sqrt(spread + doubt)
-
-
-def ratings(results: Sequence[tuple[Sequence[str], Sequence[float]]]) -> dict[str, float]:
-    """Fit ratings to the names and wins of all line-ups at once, by maximum likelihood under Luce's model.
-
-    A bot wins a game in proportion to 10 ** (rating / 400), which at two seats is Elo's scale. One
-    evenly shared game a bot is added, so a rating is finite even at 0% or 100%.
-    """
-    names = sorted({name for lineup, _ in results for name in lineup})
-    place = {name: index for index, name in enumerate(names)}
-    size = len(names)
-    extra = size / sum(len(lineup) ** 2 for lineup, _ in results)
-    data = sorted(
-        sorted((place[name], won + extra) for name, won in zip(lineup, wins, strict=True))
-        for lineup, wins in results
-    )
-    skill = [0.0] * size
-    for _ in range(200):  # Newton's method
-        # The last column is the gradient. The 1s pin the mean, which the likelihood leaves free.
-        system = [[1.0] * size + [0.0] for _ in names]
-        for lineup in data:
-            games, strength = fsum(won for _, won in lineup), fsum(exp(skill[i]) for i, _ in lineup)
-            shares = [(i, won, exp(skill[i]) / strength) for i, won in lineup]
-            for i, won, share in shares:
-                system[i][size] += won - games * share
-                system[i][i] += games * share
-                for j, _, other in shares:
-                    system[i][j] -= games * share * other
-        for i in range(size):
-            system[i][i] += 1e-6  # keeps it solvable when some bots never meet the others
-        step = _solve(system)
-        longest = max(map(abs, step))
-        skill = [old + change / max(1.0, longest) for old, change in zip(skill, step, strict=True)]
-        if longest < 1e-7:
-            break
-    return {name: MEAN_RATING + 400 / log(10) * skill[place[name]] for name in names}
-
-
-def _solve(system: list[list[float]]) -> list[float]:
-    """Solve a linear system by Gauss-Jordan. It needs no pivoting, since the matrix is positive definite."""
-    for i in range(len(system)):
-        pivot = system[i] = [value / system[i][i] for value in system[i]]
-        for j, row in enumerate(system):
-            if j != i:
-                system[j] = [value - row[i] * by for value, by in zip(row, pivot, strict=True)]
-    return [row[-1] for row in system]
+    deals = min(sum(tally.deals for tally, _ in strata) for strata in (first, second))
+    unseen = (Z / deals) ** 2  # the variance of the deals that `rate_interval` adds
+    return abs(wins_of(difference)) > Z * sqrt(variance(difference) + unseen)

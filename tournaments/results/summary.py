@@ -12,6 +12,7 @@ from dragonwood_tui.support.text import fold
 from tournaments.playing.games import CERTAIN
 from tournaments.playing.tally import EntrantTally, Tally
 from tournaments.results import statistics
+from tournaments.results.ratings import Rating, rate
 from tournaments.results.standings import (
     FORMAT,
     Attacks,
@@ -61,9 +62,7 @@ def _ranking(schedule: Schedule, played: list[_Played], compared: Compared | Non
     for names, tally in played:
         for name in dict.fromkeys(names):
             strata[name].append(_stratum(tally, names, name))
-    ratings = statistics.ratings(
-        [(names, [entrant.wins / WIN for entrant in tally.entrants]) for names, tally in played]
-    )
+    ratings = rate(played, schedule.lineups_per_deal())
     rows = [
         _standing(name, strata[name], ratings[name], played, schedule.lineups_per_deal(name))
         for name in strata
@@ -105,7 +104,7 @@ def _compared(schedule: Comparison, tallies: list[Tally], leads: Leads) -> Compa
         old=old.name,
         verdict=schedule.verdict(leads),
         difference=round(new_rate - old_rate, 6),
-        interval=_rounded(sequential.interval(counts)),
+        interval=_rounded(sequential.interval(counts, schedule.margin)),
         margin=schedule.margin,
         win_rates=[new_rate, old_rate],
         more_games=round(more, 2 - len(str(more))),  # to two significant figures
@@ -113,8 +112,8 @@ def _compared(schedule: Comparison, tallies: list[Tally], leads: Leads) -> Compa
     )
 
 
-def _rounded(interval: tuple[float, float]) -> list[float]:
-    return [round(end, 6) for end in interval]
+def _rounded(interval: tuple[float, float], digits: int = 6) -> list[float]:
+    return [round(end, digits) + 0.0 for end in interval]  # adding zero turns -0.0 into 0.0
 
 
 def _ratio(part: float, whole: float, digits: int = 4) -> float:
@@ -144,7 +143,7 @@ def _tournament(schedule: Schedule, tallies: list[Tally], leads: Leads) -> Tourn
 
 
 def _standing(
-    name: str, strata: list[Stratum], rating: float, played: list[_Played], shared: int
+    name: str, strata: list[Stratum], rating: Rating, played: list[_Played], shared: int
 ) -> Standing:
     """One bot's figures, with no rank yet. Each of its deals is `shared` by this many line-ups."""
     own = [
@@ -164,12 +163,13 @@ def _standing(
         win_rate=_ratio(total.wins / WIN, games, 6),
         win_rate_interval=_rounded(statistics.interval(strata, shared)),
         mean_score=_ratio(total.score, total.scored, 3),
-        rating=round(rating, 1),
+        rating=round(rating.value, 1) + 0.0,
+        rating_interval=_rounded(rating.interval, 1) if rating.interval and games else None,
         forfeits=total.forfeits,
         scored=total.scored,
         seat_win_rates=[_ratio(wins / WIN * seats, games) for wins in total.seat_wins],
         seat_win_rate_intervals=[
-            _rounded(statistics.wilson(wins / WIN, games / seats, deals)) for wins in total.seat_wins
+            _rounded(statistics.rate_interval(wins / WIN, games / seats, deals)) for wins in total.seat_wins
         ],
         style=Style(
             attempts=_ratio(total.attempts, total.scored, 2),

@@ -16,7 +16,8 @@ Verdict = Literal["better", "worse", "same", "undecided"]
 Counts = Mapping[float, float]  # how many deals gave each number
 
 _RICH = log(40)
-_STAKES = [0.9 / 2**halvings for halvings in range(9)]
+_LARGEST_STAKE = 0.9
+_FEWEST_STAKES = 9
 _CYCLE = 6  # deals, after which every order round the table has come equally often
 _GROWTH = 1.05
 _MAX_STEP = 1200
@@ -33,41 +34,56 @@ def next_look(deals: int) -> int:
     return look
 
 
-def _above(counts: Counts, mean: float) -> bool:
+def _stakes(margin: float) -> list[float]:
+    """The gamblers' stakes, each half of the one before.
+
+    A stake gains only on a gap of more than about half its size, however many deals are played. Every mean
+    is at least half the margin away from 0 or from the margin, so the stakes go down to that. They depend
+    on nothing that the deals show, which keeps the test valid.
+    """
+    stakes = [_LARGEST_STAKE]
+    while len(stakes) < _FEWEST_STAKES or stakes[-1] > margin / 2:
+        stakes.append(stakes[-1] / 2)
+    return stakes
+
+
+def _above(counts: Counts, mean: float, stakes: list[float]) -> bool:
     """Whether the true mean is shown to be above this one, which is above -1."""
     wealths = [
         fsum(times * log1p(stake * (number - mean) / (1 + mean)) for number, times in counts.items())
-        for stake in _STAKES
+        for stake in stakes
     ]
     most = max(wealths)
-    return most + log(fsum(exp(wealth - most) for wealth in wealths) / len(_STAKES)) >= _RICH
+    return most + log(fsum(exp(wealth - most) for wealth in wealths) / len(stakes)) >= _RICH
 
 
 def _mirrored(counts: Counts) -> Counts:
     return {-number: times for number, times in counts.items()}
 
 
-def _lower_end(counts: Counts) -> float:
+def _lower_end(counts: Counts, stakes: list[float]) -> float:
     low, high = -1.0, 1.0
     for _ in range(30):
         middle = (low + high) / 2
-        low, high = (middle, high) if _above(counts, middle) else (low, middle)
+        low, high = (middle, high) if _above(counts, middle, stakes) else (low, middle)
     return low
 
 
-def interval(counts: Counts) -> tuple[float, float]:
+def interval(counts: Counts, margin: float) -> tuple[float, float]:
     """The confidence interval of the mean. In 95% of runs, it holds the true mean at every look."""
-    return _lower_end(counts), -_lower_end(_mirrored(counts))
+    stakes = _stakes(margin)
+    return _lower_end(counts, stakes), -_lower_end(_mirrored(counts), stakes)
 
 
 def verdict(counts: Counts, margin: float) -> Verdict:
     """Say whether the mean is shown to be above 0, below 0, or within `margin` of 0."""
-    mirrored = _mirrored(counts)
-    if _above(counts, 0.0):
+    mirrored, stakes = _mirrored(counts), _stakes(margin)
+    if _above(counts, 0.0, stakes):
         return "better"
-    if _above(mirrored, 0.0):
+    if _above(mirrored, 0.0, stakes):
         return "worse"
-    return "same" if _above(counts, -margin) and _above(mirrored, -margin) else "undecided"
+    within = _above(counts, -margin, stakes) and _above(mirrored, -margin, stakes)
+    return "same" if within else "undecided"
 
 
 def more_deals(counts: Counts, margin: float) -> int:

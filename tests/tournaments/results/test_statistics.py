@@ -1,11 +1,16 @@
-"""Intervals and ratings."""
-
-import random
+"""Intervals of win rates."""
 
 import pytest
 
-from tests.harness.coverage import coverage, seat_coverage
-from tournaments.results import statistics
+from tests.harness.coverage import (
+    coverage,
+    exact_coverage,
+    exact_false_alarms,
+    exact_rating_coverage,
+    nearly_equal,
+    seat_coverage,
+    sparse_cases,
+)
 
 
 def test_intervals_cover_about_95_percent():
@@ -16,22 +21,22 @@ def test_a_seats_interval_counts_a_deal_once():
     assert 0.9 <= seat_coverage("eager eager", 40, runs=200) <= 0.99
 
 
-def test_ratings_are_elo_at_two_seats_and_finite_at_the_extremes():
-    rating = statistics.ratings([(["a", "b"], [76_000, 24_000])])
-    assert rating["a"] - rating["b"] == pytest.approx(200.2, abs=0.1)
-    rating = statistics.ratings(
-        [(["a", "b"], [10**7, 0]), (["b", "c"], [10**7, 0]), (["a", "c"], [10**7, 0])]
-    )
-    assert 6000 > rating["a"] > rating["b"] == pytest.approx(1500) and rating["b"] > rating["c"] > -3000
+def test_the_interval_of_nearly_equal_bots_covers_exactly_this_often():
+    assert exact_coverage(2, nearly_equal(0.02, 1), 100) == pytest.approx(0.9998, abs=0.0005)
 
 
-def test_ratings_recover_true_strengths_at_four_seats_in_any_order():
-    strength = {"a": 8, "b": 4, "c": 2, "d": 1, "e": 1}
-    lineups = ["abcd", "abce", "bcde", "aaee"]
-    results = [
-        (list(names), [1e6 * strength[n] / sum(map(strength.get, names)) for n in names]) for names in lineups
-    ]
-    rating = statistics.ratings(results)
-    assert [round(rating[name] - rating["e"]) for name in "abcd"] == [361, 241, 120, 0]
-    random.Random(1).shuffle(results)
-    assert statistics.ratings(results) == rating
+@pytest.mark.parametrize("deals", [10, 100])
+def test_intervals_cover_when_few_deals_are_unusual(deals):
+    for kind, cases in sparse_cases(deals, [0.18, 0.3, 1, 2, 3, 5]).items():
+        for seats, chances in cases:
+            assert exact_coverage(seats, chances, deals) > 0.92, (kind, chances)
+            assert exact_rating_coverage(seats, chances, deals) > 0.9, (kind, chances)
+
+
+def test_intervals_are_not_needlessly_wide_when_deals_are_many():
+    assert 0.945 < exact_coverage(2, nearly_equal(0.5, 0.6), 150) < 0.96
+
+
+@pytest.mark.parametrize("differ", [0.02, 0.05, 0.1, 0.5])
+def test_equal_bots_are_seldom_told_apart(differ):
+    assert exact_false_alarms(nearly_equal(differ, 0.5), 100) < 0.05

@@ -1,8 +1,11 @@
 """`tournament compare`"""
 
+import shutil
+
 import pytest
 
 from saves.store import Store, load
+from tests.rigging import FIXTURES
 from tests.tournaments.runs import standings, write_config
 
 COMPARE = ("tournament", "compare", "--jobs", 1)
@@ -50,3 +53,11 @@ def test_an_undecided_comparison_goes_on_to_the_same_result_at_any_jobs(cli):
     cli(*COMPARE, *bots, "--resume")
     cli(*COMPARE, *bots, "--jobs", 2, "--out", "other.toml")
     assert standings() == standings("other.toml") and standings()["comparison"]["verdict"] == "worse"
+
+
+def test_a_small_margin_that_crashed_in_1_1_0_resumes_to_its_standings(cli):
+    shutil.copy(FIXTURES / "journal-small-margin-2.toml", "standings.toml.journal")
+    bots = ("tuned:blunder=0.116", "skilled")
+    result = cli(*COMPARE, *bots, "--margin", 0.001, "--games", 1668, "--resume")
+    assert result.status == 0 and "Undecided after 1,668 games" in result.out
+    assert 10**6 < standings()["comparison"]["more_games"] < 10**8
