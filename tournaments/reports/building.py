@@ -21,6 +21,8 @@ from tournaments.reports.model import (
     Difference,
     Estimate,
     Fault,
+    Format,
+    Interval,
     Part,
     Report,
     Row,
@@ -47,6 +49,16 @@ INTERVAL = Column(
 RATING = Column(
     "Rating", decimal(0), "Like Elo, with a mean of 1500. A bot rated 400 higher wins ten times as often."
 )
+RATING_RANGE = Column(
+    "Range",
+    Format(lambda ends: _span(ends, " to " if ends[0] < 0 else "-"), lambda ends: _span(ends, " to ")),
+    "The 95% interval of its rating.",
+    phrase="rating likely",
+    minor=True,
+)
+FORFEITS = Column(
+    "Forfeits", COUNT, "The games that it lost by a fault, such as a crash or an illegal move.", key=True
+)
 SCORE = Column("Score", decimal(1), "The mean of its points at the end of a game.")
 ODDS = Column("Odds", WHOLE_RATE, "The mean chance that its attempts had to hit.", phrase="mean odds")
 BONUS = Column(
@@ -60,6 +72,7 @@ RANKING: BotColumns = [
     (WIN_RATE, lambda bot: bot.win_rate),
     (INTERVAL, lambda bot: bot.win_rate_interval),
     (RATING, lambda bot: bot.rating),
+    (RATING_RANGE, lambda bot: bot.rating_interval),
     (SCORE, lambda bot: None if bot.scored == 0 else bot.mean_score),
     (Column("Games", COUNT), lambda bot: bot.games),
 ]
@@ -81,6 +94,7 @@ CAPTURES: BotColumns = [
 
 _SEAT_NAMES = ("Moves first", "Second", "Third", "Fourth")
 _MOST_DESCRIBED = 10  # with more bots than this, their descriptions are a minor section
+_MOST_NAMED = 5  # in one sentence
 _FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Za-z]:)?[/\\](?:[^/\\,:]{1,255}[/\\])+")
 
 
@@ -150,8 +164,8 @@ def _comparison_verdict(result: Compared, games: int) -> tuple[str, str]:
     """Return a comparison's headline, and the rest of the sentence that it starts."""
     if not games:
         return "No games yet", "."
-    low, high = (f"{100 * end:+.1f}" for end in result.interval)
-    points = f"{100 * result.difference:+.1f} points of win rate ({low} to {high})"
+    low, high = map(_points, result.interval)
+    points = f"{_points(result.difference)} points of win rate ({low} to {high})"
     after = f"after {plural(games, 'game')}"
     if result.verdict == "undecided":
         more = f" It needs about {result.more_games:,} more games." if result.more_games else ""
@@ -160,6 +174,13 @@ def _comparison_verdict(result: Compared, games: int) -> tuple[str, str]:
         margin = f"{100 * result.margin:g} point{'' if result.margin == 0.01 else 's'}"
         return f"{result.new} and {result.old} are the same", f", to within {margin}: {points}, {after}."
     return f"{result.new} is {result.verdict} than {result.old}", f": {points}, {after}."
+
+
+def _points(difference: float) -> str:
+    """Write a difference of win rates in points, with enough decimals to show which side of zero it is on."""
+    points = 100 * difference
+    decimals = next((places for places in range(1, 5) if round(points, places)), 0)
+    return f"{points:+.{decimals}f}" if decimals else "0.0"
 
 
 def _warning(standings: Standings, file: str) -> str:
@@ -176,10 +197,15 @@ def _warning(standings: Standings, file: str) -> str:
 def _ranking(standings: Standings) -> Section:
     played = [bot for bot in standings.standings if bot.games]
     close = {bot.bot for bot in played[:-1] if bot.too_close_to_next}
+    columns = [*RANKING]
+    if not any(bot.rating_interval for bot in played):
+        columns = [(column, value) for column, value in columns if column is not RATING_RANGE]
+    if any(bot.forfeits for bot in played):
+        columns.append((FORFEITS, lambda bot: bot.forfeits))
     rows = [
         Row(
             bot.bot,
-            [value(bot) if bot.games else None for _, value in RANKING],
+            [value(bot) if bot.games else None for _, value in columns],
             bot.rank,
             Estimate(bot.win_rate, bot.win_rate_interval) if bot.games else None,
             close_to_next=bot.bot in close,
@@ -187,8 +213,24 @@ def _ranking(standings: Standings) -> Section:
         for bot in standings.standings
     ]
     bars = Bars("win rate", 1 / standings.tournament.players)
-    table = Table("Bot", [column for column, _ in RANKING], rows, bars, final=standings.tournament.complete)
-    return Section("Standings", table=table, notes=_close_calls(played))
+    table = Table("Bot", [column for column, _ in columns], rows, bars, final=standings.tournament.complete)
+    return Section("Standings", table=table, notes=[*_close_calls(played), *_walkovers(played)])
+
+
+def _span(ends: Interval, between: str) -> str:
+    return between.join(f"{end:z.0f}" for end in ends)
+
+
+def _walkovers(played: Sequence[Standing]) -> list[str]:
+    """Name the bots that won mostly by being the last one left, if there are any."""
+    names = [
+        bot.bot
+        for bot in played
+        if bot.scored is not None and bot.games - bot.scored - bot.forfeits > bot.wins / 2
+    ]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
+    return [f"Most of the wins of {listed(names)} came from rivals' forfeits."] if names else []
 
 
 def _close_calls(played: Sequence[Standing]) -> list[str]:

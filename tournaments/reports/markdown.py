@@ -6,8 +6,11 @@ from collections.abc import Iterable
 from dragonwood_tui.support.text import printable
 from tournaments.reports.model import Description, Report, Section, Table
 
-# Punctuation that is markup anywhere, that would make a link of an address, or that would begin a list.
-_MARKUP = re.compile(r"[\\`*_\[\]<>&~#$@]|:(?=//)|(?<=www)\.|^[-+=]", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*_\[\]<>&~#$@]")
+_BULLET = re.compile(r"^[-+=]")
+# What a site would make a link or an emoji of, even if escaped: ann@uni.edu, bot.py, @ann, #12, :smile:
+_LINK = re.compile(r"@\w|#\d|//\w|\w\.[^\W\d_]{2}|www\.|:[\w+-]+:", re.IGNORECASE)
+_WORD = re.compile(r"([\w@#:/+-]+(?:\.+[\w@#:/+-]+)*)")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= )")
 _ALIGNMENT = {"left": ":--", "right": "--:"}
 
@@ -45,8 +48,13 @@ def _description(described: Description) -> str:
 
 
 def _text(text: str) -> str:
-    """Escape text. A bar becomes an entity, since renderers disagree on an escaped one in a table."""
-    escaped = _MARKUP.sub(r"\\\g<0>", printable(text).strip())
+    """Escape text, and set as code any word that would become a link.
+
+    A bar becomes an entity, since renderers disagree on an escaped one in a table.
+    """
+    parts = _WORD.split(printable(text).strip())
+    escaped = "".join(f"`{part}`" if _LINK.search(part) else _MARKUP.sub(r"\\\g<0>", part) for part in parts)
+    escaped = _BULLET.sub(r"\\\g<0>", escaped)
     return _NUMBERED.sub(r"\1\\\2", escaped).replace("|", "&#124;")
 
 

@@ -36,7 +36,7 @@ def duration(seconds: float) -> str:
 
 def decimal(places: int) -> Format[float]:
     """Return the format of a number with this many decimal places."""
-    return Format(lambda number: f"{number:.{places}f}")
+    return Format(lambda number: f"{number:z.{places}f}")
 
 
 TEXT: Format[str] = Format(str, align="left")
@@ -60,6 +60,7 @@ class Column:
     key: bool = False  # shown even in the brief layouts: the live chart, and a result told line by line
     phrase: str = ""  # what to call it in a sentence, if not its heading
     short: str = ""  # a heading for narrow screens
+    minor: bool = False  # a terminal leaves it out if the names need its room
 
     def text(self, value: object) -> str:
         """Write a value for a table's cell."""

@@ -91,6 +91,9 @@ class _FittedTable:
         used = sum(
             1 + max(cell_len(str(cell)) for cell in cells) for cells in zip(headings, *lines, strict=True)
         )
+        if used > options.max_width + 1 and any(column.minor for column in columns):
+            yield replace(self, table=_without_minor_columns(table))
+            return
         scale = table.bars.scale if table.bars else ()
         bar_width = min(_LONGEST_SCALE if scale else _LONGEST_BAR, options.max_width - used)
         bars = table.bars if bar_width >= _SHORTEST_BAR else None
@@ -104,6 +107,12 @@ class _FittedTable:
         if bars and self.explain_bars:
             whole = "Bars run from 0 to 100%: █ up to the 95% interval, ░ across it."
             yield _text(f"█ is the {bars.meaning}, and ░ its 95% interval." if scale else whole, "dim")
+
+
+def _without_minor_columns(table: Table) -> Table:
+    kept = [index for index, column in enumerate(table.columns) if not column.minor]
+    rows = [replace(row, values=[row.values[index] for index in kept]) for row in table.rows]
+    return replace(table, columns=[table.columns[index] for index in kept], rows=rows)
 
 
 def _mark(estimate: Estimate, scale: Interval, width: int) -> Text:

@@ -136,7 +136,7 @@ def test_a_report_need_not_be_about_standings(output):
 def test_a_terminal_drops_the_bars_before_it_cuts_a_name():
     standings = with_faults()
     assert "█" in terminal(report_of(standings), 80)
-    standings.standings[0].bot = name = "n" * 30
+    standings.standings[0].bot = name = "n" * 26
     assert f"1 {name}    95.0%" in terminal(report_of(standings), 80)
 
 

@@ -65,7 +65,7 @@ def test_a_report_holds_the_files_figures(publish):
     for row in rows:
         low, high = (f"{100 * end:.1f}" for end in row.win_rate_interval)
         figures = [f"{row.win_rate:.1%}", f"{low}-{high}", f"{row.rating:.0f}", f"{row.mean_score:.1f}"]
-        assert [str(row.rank), row.bot, *figures, str(row.games)] in page.rows
+        assert [str(row.rank), row.bot, *figures, str(row.games), str(row.forfeits)] in page.rows
         met = [f"{100 * row.head_to_head[rival.bot]:.0f}" for rival in rows if rival is not row]
         assert [str(row.rank), row.bot, *met] in [
             [cell for cell in cells if cell != "-"] for cells in page.rows
@@ -103,10 +103,12 @@ def test_a_name_stays_text(publish, name):
         first.forfeits, first.too_close_to_next = 1, True
         return publish(standings)
 
+    def markup(page):
+        tags = zip(page.tags, map(list, page.attributes), strict=True)
+        return [each for each in tags if publish is html or each != ("code", [])]
+
     hostile, plain = named(name), named("PLAIN")
-    assert hostile.tags == plain.tags and list(map(list, hostile.attributes)) == list(
-        map(list, plain.attributes)
-    )
+    assert markup(hostile) == markup(plain)
     assert hostile.text == plain.text.replace("PLAIN", name)
 
 
@@ -177,7 +179,7 @@ def test_what_a_class_needs_to_know_of_its_entries(cli, publish):
     low, high = standings.tournament.seat_win_rate_intervals[0]
     assert f"{100 * low:.1f}-{100 * high:.1f}" in page.text.partition("Moves first")[2].partition("Second")[0]
     assert ["1", first.bot, "50 ms", "1.5 s"] in page.rows
-    assert next(row for row in page.rows if row[:2] == ["2", last.bot])[-2:] == ["-", "4"]
+    assert next(row for row in page.rows if row[:2] == ["2", last.bot])[-3:] == ["-", "4", "4"]
     assert "ann was left out: ann.py, line 1: no." in page.text and "in game 3, it exited" in page.text
     assert "teacher" not in page.text
 
@@ -190,3 +192,14 @@ def test_any_standings_that_can_be_read_can_be_published(publish):
         with suppress(BadInput):
             published += "Dragonwood" in publish(report_of(read_standings(Path("file.toml"))))
     assert published > 5
+
+
+@pytest.mark.parametrize(
+    "name", ["ann@uni.edu", "uni.edu", "bot.py", "www.a.b", "http://a", "@ann", "#12", ":smile:", "a_b@c.de"]
+)
+def test_a_name_that_a_site_would_link_is_code_in_markdown(name):
+    standings = released()
+    standings.standings[0].bot = name
+    page = markdown(standings)
+    assert "a" not in page.tags and ["1", name] in [row[:2] for row in page.rows]
+    assert f"| `{name}` |" in as_markdown(report_of(standings))  # GitHub links an address even if escaped
