@@ -37,7 +37,7 @@ def test_a_running_copy_leaves_when_resume_takes_its_game(store):
 
 
 def test_a_stalled_copy_writes_nothing_once_its_game_is_taken(account, store, impatient):
-    older = account.start(played("Ann", "Bob", moves=2), "mine")
+    older = account.start(played("Ann", "Bob", moves=0), "mine")
     newer = account.resume(older.file.path, take_over=True)
     older.resign(0)
     assert older.taken_over and not older.in_play and not load(newer.file.path).over
@@ -45,19 +45,19 @@ def test_a_stalled_copy_writes_nothing_once_its_game_is_taken(account, store, im
         account.resume(newer.file.path)
     newer.act(newer.game.actor, newer.asked, Reload())
     newer.close()
-    assert store.names() == ["mine"] and len(account.resume(newer.file.path).record.moves) == 3
+    assert store.names() == ["mine"] and len(account.resume(newer.file.path).record.moves) == 1
 
 
 def test_a_lock_that_another_machine_left_on_a_shared_drive(account, store, monkeypatch, impatient):
     monkeypatch.setattr(fcntl, "flock", refusing(errno.ENOLCK))
-    path = store.find(store.add(played("Ann", "Bob", moves=2), "mine"))
+    path = store.find(store.add(played("Ann", "Bob", moves=0), "mine"))
     (store.folder / ".mine.toml.pid.lock").write_text("4242\nthe-machine-that-crashed\n")
     with pytest.raises(AlreadyOpen):
         account.resume(path)
     table = account.resume(path, take_over=True)
     table.act(table.game.actor, table.asked, Reload())
     table.close()
-    assert len(account.resume(path).record.moves) == 3
+    assert len(account.resume(path).record.moves) == 1
 
 
 def test_the_flag_and_the_line_by_line_menu_take_over(cli, account, impatient):
