@@ -1,19 +1,22 @@
 """Compiles the engine and the bots with mypyc: by the system's C compiler, or else by Zig's from PyPI.
 
-When neither can, the install goes on uncompiled, and leaves the reason for `dragonwood --version`.
+If mypyc or the compiler fails, the install goes on uncompiled, and `dragonwood --version` says why.
 """
 
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import sysconfig
 import tempfile
+import traceback
 import zlib
 from importlib.util import find_spec
 from pathlib import Path
 
 from setuptools import Distribution, Extension, setup
+from setuptools.command.build import build
 from setuptools.command.build_ext import build_ext
 
 MARK = b"# Compiled by mypyc."  # the first line of each module to compile
@@ -24,11 +27,14 @@ SOURCES = sorted(
     if path.read_bytes().startswith(MARK)
 )
 STAMP = Path("dragonwood_tui/engine/_stamp.py")
+COMPILE_LATER = bool(os.environ.get("DRAGONWOOD_COMPILE_LATER"))  # set by scripts/checkout.py
 HEADERS = Path(sysconfig.get_path("include"))
+SEE_HOW = "To see how, install it with --verbose, or read .venv/compile.log after scripts/play"
 FLAGS = [
     "-ffp-contract=off",  # a fused multiply-add rounds differently from Python, and would change bots' moves
     "-fvisibility=hidden",  # lets the many small functions be inlined
 ]
+MYPY = "mypy>=2.5,<3"
 ZIG = "ziglang>=0.15.2,<0.18"  # bounded because each release of Zig may change its flags
 ZIG_MACHINES = {
     "linux": ("x86_64", "aarch64", "armv7l", "i686"),
@@ -42,11 +48,11 @@ def has_compiler() -> bool:
     with tempfile.TemporaryDirectory() as folder:
         probe = Path(folder, "probe.c")
         probe.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return NULL; }\n")
-        build = build_ext(Distribution({"ext_modules": [Extension("probe", [str(probe)])]}))
-        build.build_lib = build.build_temp = folder
+        command = build_ext(Distribution({"ext_modules": [Extension("probe", [str(probe)])]}))
+        command.build_lib = command.build_temp = folder
         try:
-            build.ensure_finalized()
-            build.run()
+            command.ensure_finalized()
+            command.run()
         except Exception:  # each platform has its own way to say "no compiler"
             return False
     return True
@@ -54,6 +60,8 @@ def has_compiler() -> bool:
 
 def choose_compiler() -> tuple[str, str]:
     """Return the compiler to use, "system" or "zig"; or else "" and the reason why there is none."""
+    if COMPILE_LATER:
+        return "", "it has not been compiled yet. scripts/play does that in the background"
     if os.environ.get("DRAGONWOOD_INTERPRETED"):
         return "", "it was installed with DRAGONWOOD_INTERPRETED set"
     if not (HEADERS / "Python.h").exists():
@@ -93,6 +101,17 @@ def zig_command(extension: Extension, output: str) -> list[str]:
     return [sys.executable, "-m", "ziglang", "cc", *extension.sources, *flags, "-o", output]
 
 
+class CleanBuild(build):
+    """Builds into empty folders. Setuptools would pack all that an earlier build left, deleted files too."""
+
+    def run(self) -> None:
+        """Remove the earlier builds' output, and then build."""
+        for pattern in ("lib*", "bdist.*"):
+            for folder in Path(self.build_base).glob(pattern):
+                shutil.rmtree(folder)
+        super().run()
+
+
 class OptionalBuild(build_ext):
     """Builds the extensions if it can, and otherwise lets the install go on interpreted."""
 
@@ -106,7 +125,7 @@ class OptionalBuild(build_ext):
             for extension in self.extensions:
                 (built / self.get_ext_filename(extension.name)).unlink(missing_ok=True)
             self.extensions = []
-            why = f"the {COMPILER} compiler failed. Install it again with --verbose to see how"
+            why = f"the {COMPILER} compiler failed. {SEE_HOW}"
             for stamp in (STAMP, built / STAMP):
                 if stamp.exists():
                     write_stamp(stamp, why)
@@ -130,14 +149,23 @@ def extensions() -> list[Extension]:
     """Translate the marked modules to C with mypyc, and return the extensions to build, if any."""
     if {"sdist", "egg_info", "dist_info"} & set(sys.argv):
         return []
+    if COMPILE_LATER and STAMP.exists():  # it may say why an earlier compile failed
+        return []
     write_stamp(STAMP, WHY_NOT)
     if not COMPILER:
         print(f"Dragonwood will run interpreted: {WHY_NOT}.", file=sys.stderr)
         return []
-    from mypyc.build import mypycify
-
     options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
-    modules = mypycify([*options, str(STAMP), *SOURCES], debug_level="0", group_name="dragonwood_tui.native")
+    try:
+        from mypyc.build import mypycify
+
+        modules = mypycify(
+            [*options, str(STAMP), *SOURCES], debug_level="0", group_name="dragonwood_tui.native"
+        )
+    except (Exception, SystemExit):  # mypyc exits when it cannot translate something
+        traceback.print_exc()
+        write_stamp(STAMP, f"mypyc failed. {SEE_HOW}")
+        return []
     if sys.platform != "win32":
         for module in modules:
             module.extra_compile_args += [*FLAGS, "-Wno-error", "-finline-limit=1000"]
@@ -147,7 +175,7 @@ def extensions() -> list[Extension]:
 COMPILER, WHY_NOT = choose_compiler()
 setup(
     ext_modules=extensions(),
-    cmdclass={"build_ext": OptionalBuild},
-    # Installers put this in the build's own environment, which they then throw away.
-    setup_requires=[ZIG] if COMPILER == "zig" else [],
+    cmdclass={"build": CleanBuild, "build_ext": OptionalBuild},
+    # Installers put these in the build's own environment, which they then throw away.
+    setup_requires={"": [], "system": [MYPY], "zig": [MYPY, ZIG]}[COMPILER],
 )
