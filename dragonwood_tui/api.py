@@ -1,4 +1,4 @@
-"""The public Python API. These names, and what docs/bots.md says of them, keep working in later releases.
+"""The public Python API. These names, and what docs/python.md says of them, keep working in later releases.
 
 Every other module, and every attribute that the docs do not name, is private.
 
@@ -48,17 +48,22 @@ True
 
 import errno
 import os
-from collections.abc import Sequence
+import tomllib
+import weakref
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from operator import index
 from pathlib import Path
-from typing import SupportsFloat, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex
 
 from ai import factory, specs
-from ai.bot import Bot, finish
+from ai.bot import Bot, Forfeit, finish
+from ai.users.supervised import UserBot
 from dragonwood_tui.engine.actions import Action, Capture, Give, Reload, capture
-from dragonwood_tui.engine.board import Player
+from dragonwood_tui.engine.board import Player, Rules
 from dragonwood_tui.engine.cards import Card, ForestCard, card
-from dragonwood_tui.engine.dice import odds
+from dragonwood_tui.engine.dice import checked_seed, odds
 from dragonwood_tui.engine.errors import (
     CardNotAvailable,
     GameOver,
@@ -68,8 +73,11 @@ from dragonwood_tui.engine.errors import (
 )
 from dragonwood_tui.engine.game import Game, new_game
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import suggest
+
+if TYPE_CHECKING:
+    from dragonwood_tui.config.settings import Config
 
 __all__ = [
     "Action",
@@ -90,11 +98,19 @@ __all__ = [
     "built_in_bot",
     "capture",
     "card",
+    "load_bot",
     "load_game",
     "new_game",
     "odds",
     "play_out",
+    "position",
+    "rate_moves",
+    "run_tournament",
 ]
+
+_File = str | os.PathLike[str]
+_Cards = str | Iterable[Card | str]  # as in "R3 G3 B3", or in a list
+_Names = str | Iterable[str]  # as in "tuned,eager", or in a list
 
 
 def built_in_bot(name: str, players: SupportsIndex = 2, **weights: SupportsFloat) -> Bot:
@@ -102,14 +118,43 @@ def built_in_bot(name: str, players: SupportsIndex = 2, **weights: SupportsFloat
     known = specs.built_in()
     if name not in known:
         raise ValueError(f"There is no built-in bot {name!r}. {suggest(name, known)}")
-    if index(players) not in specs.SEATS:
-        raise ValueError(f"Dragonwood is for 2 to 4 players, not {players}")
-    try:
+    seats = _seats(players)
+    with _standard_errors():
         changes = {key: float(value) for key, value in weights.items()}
         spec = specs.altered(known[name], name, changes) if changes else known[name]
-    except Problem as problem:
-        raise ValueError(str(problem)) from None
-    return factory.make_bot(spec, index(players))
+    return factory.make_bot(spec, seats)
+
+
+def load_bot(name: str, players: SupportsIndex = 2, *, config: _File | None = None) -> Bot:
+    """A bot from the config, the kept bots or the built-in ones, named as on the command line.
+
+    A class or a command runs in a process of its own, with no time limit. Its faults raise RuntimeError.
+
+    >>> game = position(hand="R3 G3 B3 P3", landscape=["Ogre"], captured=[[], ["Troll"]], turns_left=1)
+    >>> load_bot("tuned:risk=0.5").choose(game.view(0))
+    Stomp Angry Ogre with R3 G3 B3 P3
+    """
+    seats = _seats(players)
+    with _standard_errors():
+        bot = factory.make_bot(_settings(config).bot(name), seats)
+    return _LoadedBot(name, bot) if isinstance(bot, UserBot) else bot
+
+
+class _LoadedBot(Bot):
+    """A user's bot, whose process ends when the last reference to it goes."""
+
+    def __init__(self, name: str, bot: UserBot) -> None:
+        self._name, self._bot = name, bot
+        weakref.finalize(self, bot.close)
+
+    def choose(self, view: View) -> Action:
+        try:
+            return self._bot.choose(view)
+        except Forfeit as fault:
+            raise RuntimeError(f"{self._name} {fault}\n{fault.traceback}".rstrip()) from None
+
+    def on_game_end(self, view: View) -> None:
+        self._bot.on_game_end(view)
 
 
 def play_out(game: Game, bots: Bot | Sequence[Bot] | None = None) -> Game:
@@ -131,13 +176,185 @@ def play_out(game: Game, bots: Bot | Sequence[Bot] | None = None) -> Game:
     return copy
 
 
-def load_game(path: str | os.PathLike[str]) -> Game:
+def load_game(path: _File) -> Game:
     """Load the game in a save, as it stands. No bot is run, and an invalid save raises ValueError."""
     from saves.store import load
 
     if not Path(path).exists():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
-    try:
+    with _standard_errors():
         return load(Path(path)).game
-    except Problem as problem:
+
+
+def position(
+    *,
+    hand: _Cards,
+    landscape: _Names,
+    players: SupportsIndex = 2,
+    rivals: Iterable[_Cards | SupportsIndex] = (),
+    captured: Iterable[_Names] = (),
+    discards: _Cards = (),
+    deck_size: SupportsIndex | None = None,
+    deck_pass: SupportsIndex | None = None,
+    turn: SupportsIndex = 0,
+    turns_left: SupportsIndex | None = None,
+    variants: _Names = (),
+    seed: SupportsIndex = 0,
+) -> Game:
+    """A game at seat 0's turn. What is not given is dealt from `seed`, the rest of the Landscape included.
+
+    `rivals` has the other seats' hands, or their sizes. `captured` has a list of cards for each seat, from 0.
+
+    >>> game = position(hand="R3 G3 B3", landscape=["Hungry Bear"], captured=[["Spinach"], ["Troll"]])
+    >>> view = game.view(0)
+    >>> view.landscape[0], view.scores()
+    (Hungry Bear, [0, 7])
+    >>> round(view.chance(capture(view.landscape[0], "stomp", view.hand)), 3)
+    0.995
+
+    An impossible position raises ValueError:
+
+    >>> position(hand="R3 G3", landscape=["Bear"], discards="G3")
+    Traceback (most recent call last):
+    ValueError: G3 is named twice, and there is only one.
+    """
+    from dragonwood_tui.config.cards import card_named
+    from dragonwood_tui.engine.position import Position, set_up
+
+    with _standard_errors():
+        given = Position(
+            hands=[
+                _cards(hand),
+                *(index(own) if _is_number(own) else _cards(own) for own in _by_seat(rivals)),
+            ],
+            landscape=[card_named(name).name for name in _names(landscape)],
+            captured=[[card_named(name).name for name in _names(own)] for own in _by_seat(captured)],
+            discards=_cards(discards),
+            deck_size=None if deck_size is None else index(deck_size),
+            deck_pass=None if deck_pass is None else index(deck_pass),
+            turn=index(turn),
+            turns_left=None if turns_left is None else index(turns_left),
+        )
+    return set_up(Rules(index(players), _names(variants)), given, checked_seed(seed))
+
+
+def rate_moves(view: View) -> list[tuple[Action, float]]:
+    """The moves that the coach considers, best first, each with the seat's chance to win after it.
+
+    The first is the game's hint. The list is empty if the pending decision is not this seat's.
+
+    >>> game = position(hand="R3 G3 B3 P3", landscape=["Ogre"], captured=[[], ["Troll"]], turns_left=1)
+    >>> move, chance = rate_moves(game.view(0))[0]
+    >>> move, round(chance, 2)
+    (Stomp Angry Ogre with R3 G3 B3 P3, 0.78)
+    """
+    from ai.coach.advice import ranked_moves
+
+    return [(rated.action, rated.chance) for rated in ranked_moves(view)] if view.actions() else []
+
+
+def run_tournament(
+    bots: _Names,
+    *,
+    players: SupportsIndex = 2,
+    games: SupportsIndex = 200,
+    seed: SupportsIndex = 1,
+    config: _File | None = None,
+    variants: _Names | None = None,
+    cards: dict[str, dict[str, int]] | None = None,
+    time_limit: SupportsFloat | None = None,
+    jobs: SupportsIndex | None = None,
+    cluster: str | None = None,
+    out: _File | None = None,
+) -> dict[str, Any]:
+    """Play every line-up of these bots, and return what `tomllib` would read from the standings file.
+
+    Bots are named as on the command line, and may be repeated if there is one for each seat. `cards` has the
+    tables of a config's `[cards]`. No file is written, unless `out` names one. Only a `config` that is given
+    has its `[tournament]` and `[cards]` used, for the arguments that are left at None.
+
+    >>> result = run_tournament(["tuned", "random"], games=20, jobs=1)
+    >>> [(row["bot"], row["win_rate"]) for row in result["standings"]]
+    [('tuned', 1.0), ('random', 0.0)]
+    """
+    from dragonwood_tui.config.cards import changed_deck
+    from dragonwood_tui.config.settings import expand
+    from tournaments import planning
+    from tournaments.results.standings import dump_standings
+    from tournaments.tournament import Tournament
+
+    with _standard_errors():
+        settings = planning.with_options(
+            _settings(config),
+            "run_tournament",
+            players=index(players),
+            games=index(games),
+            seed=index(seed),
+            variants=None if variants is None else _names(variants),
+            time_limit=None if time_limit is None else float(time_limit),
+            jobs=None if jobs is None else index(jobs),
+        )
+        if cards is not None:
+            settings = replace(settings, deck=changed_deck(cards))
+        if len(names := _names(bots)) == index(players):
+            schedule = planning.match(settings, names)
+        else:
+            schedule = planning.round_robin(settings, planning.entrants(settings, names).bots)
+        tournament = Tournament(schedule, expand(os.devnull if out is None else os.fspath(out)))
+        try:
+            tournament.play(settings.tournament.jobs, cluster)
+        except Problem as problem:  # its cause leaves out the advice on resuming, which needs a file
+            cause = problem.__cause__
+            raise (cause if out is None and isinstance(cause, Problem) else problem) from None
+    assert tournament.standings is not None
+    return tomllib.loads(dump_standings(tournament.standings))
+
+
+@contextmanager
+def _standard_errors() -> Iterator[None]:
+    """Turn our private errors into ValueError if the input is at fault, and otherwise RuntimeError."""
+    try:
+        yield
+    except (BadInput, IllegalAction) as problem:
         raise ValueError(str(problem)) from None
+    except Problem as problem:
+        raise RuntimeError(str(problem)) from None
+
+
+def _settings(config: _File | None) -> "Config":
+    """Load this config. With None, load the one that the command would find, but only for its bots."""
+    from dragonwood_tui.config.settings import Config, expand, load_config
+
+    if config is not None:
+        return load_config(expand(os.fspath(config)))
+    found = load_config()
+    return Config(found.path, bots=found.bots, kept=found.kept)
+
+
+def _seats(players: SupportsIndex) -> int:
+    if index(players) not in specs.SEATS:
+        raise ValueError(f"Dragonwood is for 2 to 4 players, not {players}")
+    return index(players)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, SupportsIndex) and not isinstance(value, Iterable)
+
+
+def _by_seat(values: Iterable[Any]) -> list[Any]:
+    if isinstance(values, str):
+        raise BadInput(f"Give a list with an entry for each seat, such as [{values!r}].")
+    return list(values)
+
+
+def _cards(cards: _Cards) -> list[Card]:
+    from dragonwood_tui.words.cards import in_notation
+
+    given = in_notation(cards).replace(",", " ").split() if isinstance(cards, str) else cards
+    return [card(in_notation(str(each))) for each in given]
+
+
+def _names(names: _Names) -> list[str]:
+    if isinstance(names, str):
+        return [name.strip() for name in names.split(",") if name.strip()]
+    return [str(name) for name in names]

@@ -1,12 +1,12 @@
 """The coach's opinion of a decision: the best move, and what another would cost."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ai.coach.aiming import boosted_attack, likeliest_attack
 from ai.coach.comparing import compare
 from ai.coach.facts import Hint, differ
 from ai.coach.what_if import stakes
-from ai.network.rating import rate, sensible
+from ai.network.rating import Rated, best_first, rate, sensible
 from ai.network.search import Contender, search, try_out
 from ai.specs import built_in
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
@@ -43,6 +43,29 @@ class Grade:
 def best_move(view: View) -> Action:
     """The move that the coach would make."""
     return search(view, rate(view), PLAYOUTS)[0].action
+
+
+def ranked_moves(view: View) -> list[Rated]:
+    """Every sensible move, starting with `best_move`. No move's chance is above that of a better one.
+
+    The search tries only the best few. Any other stays as far behind the network's favourite as it was.
+    """
+    rated = rate(view)
+    searched = search(view, rated, PLAYOUTS)
+    tried = {each.action: each for each in searched}
+    before, after = rated[0], tried[rated[0].action]
+    untried = [
+        Rated(
+            each.action, each.chance + after.chance - before.chance, each.worth + after.worth - before.worth
+        )
+        for each in rated
+        if each.action not in tried
+    ]
+    ranked, ceiling = [], 1.0
+    for each in [searched[0], *best_first([*searched[1:], *untried])]:
+        ceiling = max(0.0, min(ceiling, each.chance))
+        ranked.append(replace(each, chance=ceiling))
+    return ranked
 
 
 def advise(view: View, tempting: Action | None = None) -> Hint:

@@ -1,3 +1,4 @@
+import doctest
 import os
 import random
 import re
@@ -141,7 +142,12 @@ def test_the_manuals_bot_plays_a_tournament(cli):
     Path("config.toml").write_text("\n".join(blocks("toml", page)))
     result = cli("tournament", "match", "mine", "random", "--games", 20, "--jobs", 1)
     assert re.search(r"1 mine", result.out) and "forfeit" not in result.out
-    exec(blocks("python", page)[2], {})
+
+
+def test_the_manuals_python_gives_what_it_shows():
+    page = ROOT / "docs" / "python.md"
+    exec(blocks("python", page)[0], {})
+    assert doctest.testfile(str(page), module_relative=False).failed == 0
 
 
 def test_the_manuals_monte_carlo_bot_overrules_tuned_now_and_then():
@@ -175,7 +181,7 @@ def test_the_manuals_commands_parse():
 
 def test_the_manual_names_the_whole_api_has_the_apps_rules_and_no_dead_link():
     assert [
-        name for name in api.__all__ if f"`{name}" not in (ROOT / "docs" / "bots.md").read_text("utf-8")
+        name for name in api.__all__ if f"`{name}" not in (ROOT / "docs" / "python.md").read_text("utf-8")
     ] == []
     assert (ROOT / "docs" / "rules.md").read_text("utf-8") == rules_text()
     for page in PAGES:
