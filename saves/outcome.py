@@ -96,8 +96,10 @@ class Outcome:
         return self.assistance
 
     def _rated_rivals(self, seat: int) -> list[int]:
+        """Return the seats of the levels and the other people. A person may have two seats at a table."""
+        own = self.seats[seat].key
         return [
-            rival for rival, theirs in enumerate(self.seats) if rival != seat and (theirs.key or theirs.level)
+            rival for rival, theirs in enumerate(self.seats) if theirs.level or theirs.key not in ("", own)
         ]
 
     def _counts(self, seat: int, rival: int) -> bool:

@@ -189,12 +189,16 @@ class SaveFile:
             if re.fullmatch(rf"\.{re.escape(self.path.name)}(\.bak)?\.\d+\.tmp", temporary.name):
                 temporary.unlink(missing_ok=True)
 
-    def write(self, record: Record) -> None:
-        """Write the save and its backup. If that raises `OSError`, the old save is left as it was."""
+    def write(self, record: Record, *, keep_time: bool = False) -> None:
+        """Write the save and its backup. If that raises `OSError`, the old save is left as it was.
+
+        With `keep_time`, the game does not count as having been played just now.
+        """
         if not (self._locked and self.path.parent.is_dir()):
             self.close()
             self._acquire_lock()
-        record.saved = round(time.time(), 3)
+        if not keep_time:
+            record.saved = round(time.time(), 3)
         text = dumps(record)
         write_atomically(self.path, text)
         self._last_text = text
