@@ -69,9 +69,12 @@ def _parse_line(number: int, line: str) -> AuthorizedKey:
     if not whole:
         return AuthorizedKey(number, fingerprint, fault="its options have a stray space or quote")
     try:
-        return AuthorizedKey(number, fingerprint, parse_options(whole[1] or ""))
+        restrictions = parse_options(whole[1] or "")
     except MalformedOption as error:
         return AuthorizedKey(number, fingerprint, fault=str(error))
+    if restrictions.for_certificates:  # the line says nothing of a login with the key itself
+        return AuthorizedKey(number, fault="it is for certificates, and only plain keys are accepted")
+    return AuthorizedKey(number, fingerprint, restrictions)
 
 
 def _parse_block(number: int, kind: str, lines: Iterator[tuple[int, str]]) -> AuthorizedKey:

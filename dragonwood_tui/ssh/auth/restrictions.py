@@ -15,12 +15,12 @@ Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 _OPTION = re.compile(r'([A-Za-z0-9-]*)(?:="((?:\\"|[^"])*+)")?(?:,|\Z)')
-# These options have no effect here: the server forwards nothing, runs no commands, and always requires a
-# touch on a security key. Their values are still checked, since sshd refuses a line with a malformed one.
+# These options have no effect here: the server forwards nothing and runs no commands. Their values are still
+# checked, since sshd refuses a line with a malformed one.
 _IGNORED_FLAGS = {
     f"{no}{name}"
     for no in ("", "no-")
-    for name in ("port-forwarding", "agent-forwarding", "x11-forwarding", "user-rc", "touch-required")
+    for name in ("port-forwarding", "agent-forwarding", "x11-forwarding", "user-rc")
 } | {"no-verify-required"}
 _HOST, _PORT = r"(\[[^\]]*\]|[^:/\[]*)[:/]", r"(?P<port>\*|[\w-]+)"
 _IGNORED_VALUES = {
@@ -41,6 +41,8 @@ class Restrictions:
 
     sources: list[tuple[bool, Network | str]] | None = None  # each with whether it is negated
     expires: float = float("inf")
+    needs_touch: bool = True  # whether a security key must have been touched
+    for_certificates: bool = False  # whether the key is an authority's, and so cannot itself log in
     unsupported: list[str] = field(default_factory=list)  # options that this game cannot honour
 
     def excludes(self, address: Address) -> str:
@@ -66,10 +68,16 @@ def parse_options(text: str) -> Restrictions:
             _apply_value(found, name, value)
         elif name in ("pty", "no-pty", "restrict"):  # the last of them counts
             forbids_terminal = {"pty": "", "restrict": "restrict, with no pty after it"}.get(name, name)
-        elif name in ("cert-authority", "verify-required"):
+        elif name in ("touch-required", "no-touch-required"):
+            found.needs_touch = name == "touch-required"
+        elif name == "cert-authority":
+            found.for_certificates = True
+        elif name == "verify-required":
             found.unsupported.append(name)
         elif name and name not in _IGNORED_FLAGS:
             raise MalformedOption(f"{quoted(name)} is not an option, or lacks its value")
+    if "principals" in found.unsupported and not found.for_certificates:
+        raise MalformedOption("principals= is only for a cert-authority")
     if forbids_terminal:
         found.unsupported.append(forbids_terminal)
     return found

@@ -106,7 +106,7 @@ def admits(tmp_path):
     def ask(content, address="127.0.0.1"):
         (tmp_path / "keys").write_bytes(content if isinstance(content, bytes) else content.encode())
         authorizer = Authorizer(tmp_path / "keys", InvitationStore(tmp_path), Limits())
-        return authorizer.verdict(ANN.get_fingerprint(), ipaddress.ip_address(address)) == Admitted()
+        return isinstance(authorizer.verdict(ANN.get_fingerprint(), ipaddress.ip_address(address)), Admitted)
 
     return ask
 
@@ -118,6 +118,7 @@ def test_options(admits, options):
 
 def test_the_first_line_that_applies_decides(admits):
     assert admits(f'from="::1" {LINE}\nnonsense {LINE}\n{LINE}')
+    assert admits(f'cert-authority {LINE}\ncert-authority,no-pty {LINE}\nprincipals="ann" {LINE}\n{LINE}')
     assert not admits(f"no-pty {LINE}\n{LINE}")
     assert admits(f'from="2001:DB8::/32" {LINE}', "2001:db8::7")
 
