@@ -154,7 +154,7 @@ def main() -> None:
             visit(server, number)
             if number % 50 == 0:
                 print(f"after {number} more connections: {megabytes(server):.0f} MB", flush=True)
-        print(server.log, end="")
+        print(server.complaints, end="")
 
 
 if __name__ == "__main__":

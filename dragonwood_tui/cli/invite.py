@@ -12,7 +12,7 @@ import click
 
 from dragonwood_tui.cli import options
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.text import plural, printable, quoted
+from dragonwood_tui.support.text import fold, plural, printable, quoted, suggest
 
 if TYPE_CHECKING:
     from dragonwood_tui.ssh.auth.invitations import Invitation, InvitationStore
@@ -33,6 +33,7 @@ data_dir = click.option(
 )
 @click.option("--address", metavar="HOST", help="The name or address at which your friend reaches you.")
 @click.option("--port", type=click.IntRange(1, 65535), help="The port there, if it is not the server's own.")
+@click.option("--same-person", is_flag=True, help="Add the key to a guest who chose this name themselves.")
 @click.option("--list", "listing", is_flag=True, help="List the invitations, and the keys that took them.")
 @click.option("--withdraw", metavar="NAME", help="Cancel this guest's code and keys; or give a fingerprint.")
 @data_dir
@@ -42,6 +43,7 @@ def invite(
     hours: int,
     address: str | None,
     port: int | None,
+    same_person: bool,
     listing: bool,
     withdraw: str | None,
     data_dir: Path | None,
@@ -56,15 +58,49 @@ def invite(
     if listing:
         _list(invitations)
     elif withdraw is not None:
-        for each in invitations.withdraw(withdraw):
-            what = f"key {each.fingerprint}" if each.fingerprint else "code"
-            click.echo(printable(f"Withdrew {each.name}'s {what}."))
+        _withdraw(invitations, withdraw)
     else:
-        _invite(invitations, name, hours, address, port)
+        _invite(invitations, _guest_name(invitations, name, same_person=same_person), hours, address, port)
+
+
+def _withdraw(invitations: "InvitationStore", which: str) -> None:
+    names = [printable(each.name) for each in invitations.read().invitations]
+    if not names:
+        raise BadInput(f"There are no invitations in {invitations.path.parent}. Check --data-dir.")
+    if not (gone := invitations.withdraw(which)):
+        raise BadInput(f"There is no invitation for {quoted(which)}. {suggest(which, names)}")
+    for each in gone:
+        what = f"key {each.fingerprint}" if each.fingerprint else "code"
+        click.echo(printable(f"Withdrew {each.name}'s {what}."))
+
+
+def _guest_name(invitations: "InvitationStore", name: str | None, *, same_person: bool) -> str:
+    """Return the name to invite. It must not pass for another's, nor join two people by accident."""
+    from dragonwood_tui.cli.output import note
+    from dragonwood_tui.ssh.auth import names
+    from dragonwood_tui.ssh.auth.people import People
+
+    people, standing = People(invitations.path.parent), invitations.read().invitations
+    people.load()
+    if name is None:
+        return names.spare_name(people, standing)
+    person = people.find(name) if same_person else people.named(name)
+    if person is None:
+        others = [each for each in standing if fold(each.name) != fold(name)]
+        if fault := names.taken_fault(name, people, others):
+            raise BadInput(f"{fault} Choose another.")
+        return name
+    if not (person.invited or same_person):
+        raise BadInput(
+            f"A guest who was never invited has taken the name {quoted(person.name)}. If this is for them, "
+            "add --same-person. If not, choose another name, or free this one with: dragonwood host rename"
+        )
+    note(f"The key that uses this code will be {person.name}'s, and share their games, saves and rating.")
+    return name
 
 
 def _invite(
-    invitations: "InvitationStore", name: str | None, hours: int, address: str | None, port: int | None
+    invitations: "InvitationStore", name: str, hours: int, address: str | None, port: int | None
 ) -> None:
     """Make an invitation and print it, with a note if the server as last started could not honour it."""
     from dragonwood_tui.cli.output import note
@@ -87,10 +123,12 @@ def _invite(
     start = "dragonwood serve --host 0.0.0.0 --invite-only"
     if not server.fingerprint:
         note(f"No server has run from {invitations.path.parent} yet. Start one with: {start}")
-    elif server.admits_any_key:
-        note(f"Your server admits any key, so it will not ask for the code. For that, use: {start}")
     elif _is_loopback(address):
         note(f"Only this machine can reach {address}. For friends elsewhere, use: {start}")
+    elif server.admits_any_key:
+        note(
+            f"Your server admits any key, so the code only keeps this name. To keep others out, use: {start}"
+        )
 
 
 def _is_loopback(address: str) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from dragonwood_tui.cli import invite, options
+from dragonwood_tui.cli.host import host as host_chores
 from dragonwood_tui.ssh.limits import PORT, Limits
 from dragonwood_tui.support.errors import import_extra
 
@@ -52,7 +53,8 @@ def serve(
     config: Path | None,
 ) -> None:
     """Host tables that friends join with nothing but ssh."""
-    import_extra("asyncssh", "ssh")
+    for library in ("asyncssh", "confusable_homoglyphs"):
+        import_extra(library, "ssh")
     from dragonwood_tui.ssh.server import ListenOptions, run_server
 
     limits = Limits(connections=max_connections, idle_seconds=idle_seconds, away_seconds=away_seconds)
@@ -62,4 +64,4 @@ def serve(
     run_server(options.settings(config), listen_options, data_dir, limits)
 
 
-COMMANDS = [serve, invite.invite]
+COMMANDS = [serve, invite.invite, host_chores]

@@ -17,6 +17,7 @@ class Limits:
     tables_per_key: int = 5  # unfinished ones
     tables: int = 200
     saves_per_key: int = 100
+    people: int = 5000  # past this, only an invitation adds one
     name_length: int = 32
     columns: int = 400
     lines: int = 150

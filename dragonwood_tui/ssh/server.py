@@ -18,19 +18,25 @@ import filelock
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.ssh.auth.admission import Authorizer
 from dragonwood_tui.ssh.auth.invitations import InvitationStore, ServerAddress
-from dragonwood_tui.ssh.data_folder import data_folder
+from dragonwood_tui.ssh.data_folder import data_folder, folder_lock
+from dragonwood_tui.ssh.host import requests
+from dragonwood_tui.ssh.host.chores import Chores
+from dragonwood_tui.ssh.host.log import logging_to
 from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.ssh.lobby.game_log import GameLog
+from dragonwood_tui.ssh.lobby.reconciling import open_folder
 from dragonwood_tui.ssh.open_files import fit_open_files
 from dragonwood_tui.ssh.transport.connection import Connection
 from dragonwood_tui.ssh.transport.state import ServerState
 from dragonwood_tui.ssh.transport.user_names import allow_any_user_name
 from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.locks import Lock
-from dragonwood_tui.support.reading import read_text
+from dragonwood_tui.support.reading import read_bytes, read_text
+from dragonwood_tui.support.version import VERSION
 from dragonwood_tui.support.writing import write_atomically
 
 log = logging.getLogger("dragonwood")
 _WITHDRAWAL_SECONDS = 1  # between checks for withdrawn invitations
+_LOCK_SECONDS = 2  # for `dragonwood host` to finish a chore that it began while the server was stopped
 
 
 @dataclass(frozen=True)
@@ -70,18 +76,25 @@ def _describe_admitted(authorizer: Authorizer) -> str:
     return "any key" if authorizer.any_key else f"{listed}those whom you invite with: dragonwood invite NAME"
 
 
-async def _watch_withdrawals(invitations: InvitationStore, invited: set[Connection]) -> None:
+async def _watch_withdrawals(state: ServerState) -> None:
     """Disconnect guests whose invitations are withdrawn.
 
     This polls the file, since `dragonwood invite` runs in another process.
     """
     while True:
         await asyncio.sleep(_WITHDRAWAL_SECONDS)
-        if invited:
-            with suppress(BadInput):  # a half-edited file must not disconnect anyone
-                admitted = {each.fingerprint for each in invitations.read().invitations}
-                for connection in list(invited):
-                    connection.end_if_withdrawn(admitted)
+        if state.visits:
+            with suppress(Problem):  # a half-edited file must not disconnect anyone
+                state.follow_invitations()
+
+
+async def _answer_the_host(state: ServerState) -> None:
+    """Carry out the chores that `dragonwood host` asks for."""
+    chores = Chores(state.lobby, running=True, announce=state.announce, update_sessions=state.update_sessions)
+    requests.discard_stale(state.folder)
+    while True:
+        requests.answer_all(state.folder, chores.carry_out)
+        await asyncio.sleep(requests.POLL_SECONDS)
 
 
 async def _accept(
@@ -116,12 +129,12 @@ async def _accept(
 async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
     """Reopen the saved tables, say how to join, and serve guests until SIGTERM or Ctrl-C."""
     key = _load_host_key(state.folder / "host_key")
-    state.lobby.reopen()
+    open_folder(state.lobby)
+    state.lobby.watchers.add(GameLog(state.lobby).notice)
     allow_any_user_name()
-    invited: set[Connection] = set()
     acceptors = []
     for address in addresses:
-        acceptors.append(await _accept(address, port, key, lambda: Connection(state, invited)))
+        acceptors.append(await _accept(address, port, key, lambda: Connection(state)))
         port = acceptors[0].get_port()  # with --port 0, the other addresses reuse the port that the first got
     shown = socket.gethostname() if ipaddress.ip_address(addresses[0]).is_unspecified else addresses[0]
     try:
@@ -129,10 +142,11 @@ async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
         state.authorizer.invitations.record_server(server_address)
     except Problem as error:
         log.warning("%s Until then, no invited guest can log in.", error)
+    log.info("Dragonwood %s started on port %d of %s.", VERSION, port, ", ".join(addresses))
     print(f"Guests join with: ssh -p {port} NAME@{shown}")
     print(f"Host key: {key.get_fingerprint()}")
     print(f"Admitted: {_describe_admitted(state.authorizer)}", flush=True)
-    watching = asyncio.create_task(_watch_withdrawals(state.authorizer.invitations, invited))
+    polling = [asyncio.create_task(each(state)) for each in (_watch_withdrawals, _answer_the_host)]
     stopping = asyncio.Event()
     with suppress(NotImplementedError):  # Windows
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
@@ -143,10 +157,12 @@ async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
     try:
         await stopping.wait()
     finally:
-        watching.cancel()
+        for task in polling:
+            task.cancel()
         for acceptor in acceptors:
             acceptor.close()
         await state.close()
+        log.info("The server stopped.")
 
 
 def run_server(config: Config, options: ListenOptions, folder: Path | None, limits: Limits) -> None:
@@ -163,13 +179,10 @@ def run_server(config: Config, options: ListenOptions, folder: Path | None, limi
             f"Anyone could reach {options.host}. "
             "Give --invite-only, --authorized-keys FILE, or --open to admit any key."
         )
-    handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    log.addHandler(handler)
-    limits, folder = fit_open_files(limits), data_folder(folder)
-    authorizer = Authorizer(options.keys_file, InvitationStore(folder), limits, any_key=not restricted)
-    authorizer.listed_keys()  # so that a file which cannot be read stops the server now
-    lock = Lock(folder / ".lock", timeout=0)
+    folder = data_folder(folder)
+    if options.keys_file:
+        read_bytes(options.keys_file)  # so that a file which cannot be read stops the server now
+    lock = folder_lock(folder, timeout=_LOCK_SECONDS)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock.acquire()
@@ -178,6 +191,12 @@ def run_server(config: Config, options: ListenOptions, folder: Path | None, limi
     except OSError as error:
         raise BadInput(f"Cannot write in {folder}: {cause(error)}. Choose another --data-dir.") from error
     try:
-        asyncio.run(_listen(ServerState(config, folder, authorizer, limits), addresses, options.port))
+        with logging_to(folder, stderr=True):
+            limits = fit_open_files(limits)
+            authorizer = Authorizer(
+                options.keys_file, InvitationStore(folder), limits, any_key=not restricted
+            )
+            authorizer.listed_keys()  # to log the file's faults
+            asyncio.run(_listen(ServerState(config, folder, authorizer, limits), addresses, options.port))
     finally:
         lock.release()

@@ -69,6 +69,11 @@ class Server(ExitStack):
     def log(self) -> str:
         return (self.folder / "server.log").read_text()
 
+    @property
+    def complaints(self) -> str:
+        """The log's warnings and errors, and anything else on stderr that is not routine."""
+        return re.sub(r"(?m)^\S+ \S+ INFO .*\n", "", self.log)
+
     def key(self, owner: str) -> Path:
         path = self.folder / f"{owner}.key"
         if not path.exists():

@@ -85,13 +85,15 @@ def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
         bob.wait_for("ann asks for a rematch")
         bob.press("y", "Turn [123] ")
         ann.wait_for("Turn [123] ")
-        assert len(list((tmp_path / "data" / "tables").glob("*.toml"))) == 2 and server.log == ""
+        assert len(list((tmp_path / "data" / "tables").glob("*.toml"))) == 2 and server.complaints == ""
 
 
 def test_a_player_is_their_key_and_a_second_login_takes_over(tmp_path):
     with serving(tmp_path) as server:
         ann, _ = seat_two(server)
         impostor = server.connect("eve", "ann")
+        impostor.wait_for("belongs to someone here")
+        impostor.send(ENTER)
         impostor.click("Watch")
         impostor.wait_for("Hands are hidden")
         impostor.press("r?", "Rules")  # the help opens only after the r has been dealt with
@@ -129,7 +131,7 @@ def test_private_games_resume_and_are_out_of_others_reach(tmp_path):
         ann.send("q")
         assert ann.exit_status() == 0 and ann.output.isascii() and b"38;5;" not in ann.output
         server.connect("ann").wait_for("Your turn, ann")
-        eve = server.connect("eve", "ann")
+        eve = server.connect("eve")
         eve.click("Menu:")
         eve.click("Load")
         eve.wait_for("No saves yet")
@@ -198,10 +200,10 @@ def test_nothing_keeps_the_app_of_a_guest_who_has_left(tmp_path):
     with serving(tmp_path, rigs=[count_apps_on_signal]) as server:
 
         def count_apps():
-            counts = server.log.count("\n")
+            counts = server.complaints.count("\n")
             server.process.send_signal(signal.SIGUSR1)
-            wait_until(lambda: server.log.count("\n") > counts)
-            return int(server.log.split()[-1])
+            wait_until(lambda: server.complaints.count("\n") > counts)
+            return int(server.complaints.split()[-1])
 
         ann, bob = seat_two(server)
         assert count_apps() == 2

@@ -4,6 +4,7 @@ import ipaddress
 import logging
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,13 +17,14 @@ from dragonwood_tui.support.reading import read_bytes
 
 log = logging.getLogger("dragonwood")
 _REMEMBERED = 10_000  # the most wrong codes, and the most skipped keys, that are kept in memory
+_NOT_INVITED = "A key of yours is not invited here. If you are refused, ask your host for an invitation."
 
 
 @dataclass(frozen=True)
 class Admitted:
-    """The key may log in. `invited` says that this rests on an invitation, which the host can withdraw."""
+    """The key may log in. If it is a security key, its signature may have to show that it was touched."""
 
-    invited: bool = False
+    needs_touch: bool = True
 
 
 class NeedsCode:
@@ -54,6 +56,7 @@ class Authorizer:
         self.any_key = any_key
         self.invitations = invitations
         self.limits = limits
+        self.is_barred: Callable[[str], bool] = lambda fingerprint: False  # whether the host removed a key
         # Keys whose owners asked for them to be refused, so that ssh goes on to offer their next key.
         self.skipped_keys: deque[str] = deque(maxlen=_REMEMBERED)
         self._wrong_codes: deque[tuple[float, object]] = deque(maxlen=_REMEMBERED)
@@ -76,19 +79,23 @@ class Authorizer:
 
     def verdict(self, fingerprint: str, address: Address) -> Verdict:
         """Decide whether the key with this fingerprint may log in from this address."""
-        if self.any_key:
+        barred = self.is_barred(fingerprint)
+        if self.any_key and not barred:
             return Admitted()
         try:
-            # A listed key is judged only by the keys file, so that an invitation cannot lift a restriction.
+            # A listed key is judged by the keys file, so that an invitation cannot lift a restriction.
             if own := [entry for entry in self.listed_keys() if entry.fingerprint == fingerprint]:
-                return self._verdict_on_listed(own, address)
+                listed = self._verdict_on_listed(own, address)
+                if isinstance(listed, Refused) or not barred:
+                    return listed
             invitations = self.invitations.read().invitations
         except BadInput as error:
             return Refused(str(error).removesuffix("."))
         if any(each.fingerprint == fingerprint for each in invitations):
-            return Admitted(invited=True)
+            return Admitted()
         if not any(each.is_open for each in invitations):
-            return Refused("it is not listed, and no invitation is open")
+            why = "the host removed it" if barred else "it is not listed"
+            return Refused(f"{why}, and no invitation is open", _NOT_INVITED)
         if fingerprint in self.skipped_keys:
             return Refused("it is not listed, and its owner asked for their next key to be tried")
         return self.too_many_codes(address) or NeedsCode()
@@ -104,7 +111,7 @@ class Authorizer:
                 reason = f"its line has the option '{options[0]}', which this game cannot honour"
                 return Refused(f"{where}: {reason}", f"Your key is refused: {reason}.")
             else:
-                return Admitted()
+                return Admitted(entry.restrictions.needs_touch)
         return Refused("; ".join(reasons))
 
     def too_many_codes(self, address: Address) -> Refused | None:

@@ -5,12 +5,10 @@ import hmac
 import os
 import re
 import secrets
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from copy import deepcopy
 from datetime import UTC, datetime, timedelta
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -18,11 +16,12 @@ import filelock
 import msgspec
 import tomli_w
 
+from dragonwood_tui.ssh.data_folder import give_to_owner
 from dragonwood_tui.ssh.limits import PORT
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.formats import load_file
 from dragonwood_tui.support.locks import Lock
-from dragonwood_tui.support.text import fold, printable, quoted, suggest
+from dragonwood_tui.support.text import fold, quoted
 from dragonwood_tui.support.writing import write_atomically
 
 FORMAT = 1
@@ -97,14 +96,14 @@ class InvitationStore:
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with Lock(lock, timeout=_LOCK_SECONDS):
-                _give_to_owner(lock)
+                give_to_owner(lock)
                 contents = self.read()
                 before = deepcopy(contents)
                 yield contents
                 if contents != before:
                     tables = msgspec.to_builtins(contents, builtin_types=[datetime])
                     write_atomically(self.path, tomli_w.dumps(tables), private=True)
-                    _give_to_owner(self.path)
+                    give_to_owner(self.path)
         except filelock.Timeout:
             raise Problem(f"Another Dragonwood is changing {self.path}. Try again.") from None
         except OSError as error:
@@ -115,13 +114,12 @@ class InvitationStore:
         with self._editing() as contents:
             contents.server = server
 
-    def invite(self, name: str | None, hours: float) -> tuple[Invitation, str]:
+    def invite(self, name: str, hours: float) -> tuple[Invitation, str]:
         """Make an invitation, and return it with its code. Only the code's hash is stored.
 
-        It replaces an unused invitation of the same name. With no name, the guest is called guest1, guest2
-        and so on.
+        It replaces an unused invitation of the same name.
         """
-        if name is not None and not _NAME.fullmatch(name):
+        if not _NAME.fullmatch(name):
             raise BadInput(
                 f"{quoted(name)} cannot be a guest's name. Use up to 32 letters, digits, . _ or -."
             )
@@ -129,8 +127,6 @@ class InvitationStore:
         code = "-".join(letters[at : at + 4] for at in range(0, CODE_LENGTH, 4))
         with self._editing() as contents:
             kept = [each for each in contents.invitations if each.fingerprint or each.is_open]
-            taken = {fold(each.name) for each in kept}
-            name = name or next(f"guest{n}" for n in count(1) if f"guest{n}" not in taken)
             kept = [each for each in kept if each.fingerprint or fold(each.name) != fold(name)]
             if len(kept) >= MAX_INVITATIONS:
                 raise BadInput(f"There are {MAX_INVITATIONS} invitations, which is the limit. Withdraw one.")
@@ -148,31 +144,20 @@ class InvitationStore:
                     return True
         return False
 
+    def rename(self, old: str, new: str) -> None:
+        """Put a person's invitations under their new name."""
+        with self._editing() as contents:
+            for each in contents.invitations:
+                if fold(each.name) == fold(old):
+                    each.name = new
+
     def withdraw(self, which: str) -> list[Invitation]:
         """Remove and return every invitation with this name, or the one with this fingerprint."""
-        if not self.read().invitations:
-            raise BadInput(f"There are no invitations in {self.path.parent}. Check --data-dir.")
         with self._editing() as contents:
-            everyone = contents.invitations
             gone = [
                 each
-                for each in everyone
+                for each in contents.invitations
                 if fold(each.name) == fold(which) or (which and each.fingerprint == which)
             ]
-            if not gone:
-                names = [printable(each.name) for each in everyone]
-                raise BadInput(f"There is no invitation for {quoted(which)}. {suggest(which, names)}")
-            contents.invitations = [each for each in everyone if each not in gone]
+            contents.invitations = [each for each in contents.invitations if each not in gone]
         return gone
-
-
-def _give_to_owner(path: Path) -> None:
-    """When running as root, give a file to the owner of its folder.
-
-    After `sudo dragonwood invite`, a service that runs as its own user must still be able to read and lock
-    it.
-    """
-    if sys.platform != "win32" and os.geteuid() == 0:
-        with suppress(OSError):
-            folder = path.parent.stat()
-            os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)

@@ -4,9 +4,8 @@ Only the process that holds the data folder's lock writes the file, so it is rea
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from copy import deepcopy
 from itertools import count
 from pathlib import Path
 
@@ -72,8 +71,8 @@ class People:
         return len(self._file.people)
 
     def with_id(self, person_id: str) -> Person | None:
-        """Return the person whose id this is. A seat's `fingerprint` is such an id."""
-        return next((person for person in self if person.id == person_id), None)
+        """Return the person whose id this is or was. A seat's `fingerprint` is such an id."""
+        return next((person for person in self if person_id in (person.id, *person.former_ids)), None)
 
     def with_key(self, fingerprint: str) -> Person | None:
         """Return the person whom this key logs in as."""
@@ -95,6 +94,11 @@ class People:
         """Return the people whose names this one could be taken for."""
         return [person for person in self if look_alike(person.name, name)]
 
+    @property
+    def removed_ids(self) -> list[str]:
+        """The ids of the people whom the host has removed."""
+        return self._file.removed_ids
+
     def is_barred(self, fingerprint: str) -> bool:
         """Return whether the host has removed this key."""
         return fingerprint in self._file.barred_keys
@@ -104,13 +108,13 @@ class People:
     @contextmanager
     def _editing(self) -> Iterator[None]:
         """Write whatever the block changes. If that fails, undo it and raise `Problem`."""
-        before = deepcopy(self._file)
+        before = msgspec.to_builtins(self._file)
         yield
-        if self._file != before:
+        if (after := msgspec.to_builtins(self._file)) != before:
             try:
-                write_atomically(self.path, tomli_w.dumps(msgspec.to_builtins(self._file)), private=True)
+                write_atomically(self.path, tomli_w.dumps(after), private=True)
             except OSError as error:
-                self._file = before
+                self._file = msgspec.convert(before, PeopleFile)
                 raise Problem(f"Cannot write {self.path}: {cause(error)}.") from error
 
     def _ids_in_use(self) -> set[str]:
@@ -163,16 +167,19 @@ class People:
         owner.invited = True
         self._file.barred_keys = [each for each in self._file.barred_keys if each != key]
 
-    def recognise(self, names: Iterable[tuple[str, str]]) -> None:
+    def recognise(self, names: Iterable[tuple[str, str]], reserved: Collection[str]) -> None:
         """Add the people that an older server knew only by a key, from pairs of a fingerprint and a name.
 
-        Whoever comes first keeps a name, and any later look-alike gets a number after it.
+        Whoever comes first keeps a name. A look-alike of it, or of a `reserved` one, gets a number after it.
         """
+        known = self._ids_in_use() | {key for person in self for key in person.all_keys}
         with self._editing():
             for key, name in names:
-                if key not in self._ids_in_use() and not self.with_key(key):
+                if key not in known:
+                    known.add(key)
+                    taken = [*reserved, *(person.name for person in self)]
                     numbered = (name if n == 1 else f"{name} {n}" for n in count(1))
-                    free = next(each for each in numbered if not self.resembling(each))
+                    free = next(own for own in numbered if not any(look_alike(own, each) for each in taken))
                     self._new_person(key, free).keys.append(key)
 
     def rename(self, person: Person, name: str) -> None:

@@ -1,5 +1,6 @@
 """What a guest can reach: their own saves, and the lobby. Nothing of the host's."""
 
+import logging
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -9,10 +10,15 @@ from typing import Any
 from dragonwood_tui.config.settings import GameSettings
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table import Table
+from dragonwood_tui.ssh.lobby.game_log import result_of
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
 from dragonwood_tui.support.errors import BadInput, cause
+from dragonwood_tui.support.text import printable
 from saves.record import Record
+from saves.store import SaveFile
+
+log = logging.getLogger("dragonwood")
 
 
 class GuestAccount(Account):
@@ -32,6 +38,24 @@ class GuestAccount(Account):
         self.player = name
         self.offload = lobby.offload
         self.analyst = lobby.analyst
+
+    def rename(self, name: str) -> None:
+        """Go by a new name, which the host has given."""
+        if name != (old := self.player):
+            self.player = self.lobby.guests.online[self.fingerprint] = name
+            for table in self.lobby.tables:
+                if self.fingerprint in table.spectators:
+                    table.spectators[self.fingerprint] = name
+            self.lobby.room.add("", f"{old} is now called {name}.")
+
+    def _table(self, record: Record, file: SaveFile) -> Table:
+        table = super()._table(record, file)
+        table.on_finish = self._finish_private
+        return table
+
+    def _finish_private(self, record: Record) -> None:
+        log.info("%s", printable(f"A private game of {self.player}'s ended: {result_of(record)}."))
+        self.profile.count(record)
 
     def start(self, record: Record, name: str | None = None) -> Table:
         """Start a private game, unless the guest has reached the limit on saves."""

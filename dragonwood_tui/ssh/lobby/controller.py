@@ -15,7 +15,7 @@ from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Moved, Notice, Table
 from dragonwood_tui.ssh.lobby.account import GuestAccount
-from dragonwood_tui.ssh.lobby.table import HostedTable, Rematched, SeatAlert
+from dragonwood_tui.ssh.lobby.table import Dissolved, HostedTable, Rematched, SeatAlert
 from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.cards import Voice, written
@@ -103,6 +103,8 @@ class HostedController(Controller):
             self.remark = Remark(notice.text)
         if isinstance(notice, Rematched) and notice.table.seats_of(self.account.fingerprint):
             self.pending_reply = Sit(notice.table)
+        if isinstance(notice, Dissolved):
+            self.pending_reply = Show.MAIN_MENU
         self._title()
         super().notice(notice)
 

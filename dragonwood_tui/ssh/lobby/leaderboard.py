@@ -1,4 +1,4 @@
-"""A server's leaderboard: an Elo rating for each SSH key. The levels' ratings never move."""
+"""A server's leaderboard: an Elo rating for each person. The levels' ratings never move."""
 
 import logging
 from pathlib import Path
@@ -9,6 +9,7 @@ import tomli_w
 from msgspec import Meta, Struct
 
 from ai.specs import RATINGS
+from dragonwood_tui.ssh.auth.people import People
 from dragonwood_tui.support.errors import BadInput, cause
 from dragonwood_tui.support.formats import load_file
 from dragonwood_tui.support.reading import MEGABYTE
@@ -27,7 +28,7 @@ _IDS_KEPT = 2000  # far more games than the lobby ever opens again
 
 
 class RatedPlayer(Struct):
-    """One key's rating, with the name that it last played under."""
+    """One person's rating. `key` is their id."""
 
     key: str
     name: str
@@ -58,9 +59,8 @@ class Leaderboard:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._file = _File()
-        self._changes: dict[
-            str, tuple[str, RatingChange]
-        ] = {}  # by key: the latest game's id, and its effect
+        self._changes: dict[str, tuple[str, RatingChange]] = {}  # each person's latest game, and its effect
+        self._removed: set[str] = set()  # the ids of those whose ratings are not shown
 
     def load(self) -> None:
         """Read the file, if there is one. Raises `BadInput` if it is damaged, and leaves it alone."""
@@ -80,7 +80,9 @@ class Leaderboard:
             for seat, own in enumerate(outcome.seats)
             if own.key
         }
-        rated = [seat for seat in people if outcome.rated_results(seat)]
+        keys = [own.key for own in outcome.seats]
+        # Someone whose two keys both sat here is rated for the first seat only.
+        rated = [seat for seat in people if outcome.rated_results(seat) and keys.index(keys[seat]) == seat]
         if not rated:
             return
         before = {seat: RATINGS[own.level] for seat, own in enumerate(outcome.seats) if own.level} | {
@@ -99,8 +101,29 @@ class Leaderboard:
         self._file = _File(FORMAT, [*self._file.counted, record.id][-_IDS_KEPT:], list(known.values()))
         self._write()
 
+    def names(self) -> dict[str, str]:
+        """Return each rated person's name by their id, in the order in which they were first rated."""
+        return {player.key: player.name for player in self._file.leaders}
+
+    def follow(self, people: People) -> None:
+        """Use the people's present names, and hide whoever was removed.
+
+        Of two ratings that turn out to be one person's, the one with more games stays.
+        """
+        self._removed = set(people.removed_ids)
+        owners = {each: person for person in people for each in (person.id, *person.former_ids)}
+        kept: dict[str, RatedPlayer] = {}
+        for player in self._file.leaders:
+            owner = owners.get(player.key)
+            present = msgspec.structs.replace(player, key=owner.id, name=owner.name) if owner else player
+            if present.key not in kept or present.games > kept[present.key].games:
+                kept[present.key] = present
+        if list(kept.values()) != self._file.leaders:
+            self._file.leaders = list(kept.values())
+            self._write()
+
     def latest_change(self, fingerprint: str, record: Record) -> RatingChange | None:
-        """Return what a game did to a key's rating, if it is their latest since the server started."""
+        """Return what a game did to a person's rating, if it is their latest since the server started."""
         game, change = self._changes.get(fingerprint, ("", None))
         return change if game == record.id else None
 
@@ -111,8 +134,9 @@ class Leaderboard:
             log.warning("Cannot write %s: %s. The next game tries again.", self.path, cause(error))
 
     def rows(self, fingerprint: str) -> list[LeaderboardRow]:
-        """Return the best people, the guest with this key, and the levels, from the highest rating down."""
-        ranked = sorted(self._file.leaders, key=lambda player: -player.rating)
+        """Return the best people, the guest with this id, and the levels, from the highest rating down."""
+        shown = [player for player in self._file.leaders if player.key not in self._removed]
+        ranked = sorted(shown, key=lambda player: -player.rating)
         people = [
             LeaderboardRow(
                 printable(player.name), round(player.rating), player.games, player.wins, player.key

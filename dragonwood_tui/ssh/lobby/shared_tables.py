@@ -16,7 +16,7 @@ from dragonwood_tui.play.table import Notice, Watcher
 from dragonwood_tui.ssh.auth.people import People
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
-from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable, Rematched
+from dragonwood_tui.ssh.lobby.table import VACANT, Dissolved, HostedTable, Rematched
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom, OnlineGuests
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, quoted
@@ -207,7 +207,11 @@ class Lobby:
         for seat in table.seats_of(fingerprint):
             table.give_up(seat)
         if not table.seated:
-            table.file.erase()
-            table.save_error = ""
-            self._close(table)
-            self._announce()
+            self.dissolve(table)
+
+    def dissolve(self, table: HostedTable) -> None:
+        """Delete a table and its save, and send anyone who is at it to the lobby."""
+        table.file.erase()
+        table.save_error = ""
+        self._close(table)
+        table.tell(Dissolved())

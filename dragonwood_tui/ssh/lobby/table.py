@@ -40,6 +40,11 @@ class Rematched(Notice):
     table: "HostedTable"
 
 
+@dataclass(frozen=True)
+class Dissolved(Notice):
+    """Announces that the table is gone for good."""
+
+
 class HostedTable(Table):
     """A shared table. Its file is an ordinary save, whose seats carry their players' fingerprints."""
 

@@ -1,4 +1,4 @@
-"""One client's connection: logging in, typing an invitation's code, and opening a session."""
+"""One client's connection: logging in, and opening a session."""
 
 import asyncio
 import ipaddress
@@ -8,31 +8,31 @@ import asyncssh
 
 from dragonwood_tui.ssh.auth.admission import Admitted, NeedsCode, Refused
 from dragonwood_tui.ssh.limits import SPARE_CONNECTIONS
+from dragonwood_tui.ssh.transport.questions import Questions, TurnedAway
 from dragonwood_tui.ssh.transport.session import GuestSession
 from dragonwood_tui.ssh.transport.state import ServerState
 from dragonwood_tui.ssh.transport.user_names import label_for
+from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import printable, quoted
 
 log = logging.getLogger("dragonwood")
 # Sent to every client, since one with no key disconnects before the server can tell that it has none.
 _GREETING = "Dragonwood knows you by your SSH key. If you have none, run ssh-keygen."
-_OTHER_KEY = "other"
 _MOST_LOGGED = 40  # refusals of one connection
 
 
 class Connection(asyncssh.SSHServer):
     """Answers asyncssh's callbacks for one client. asyncssh refuses whatever is not allowed here."""
 
-    def __init__(self, state: ServerState, invited: set["Connection"]) -> None:
+    def __init__(self, state: ServerState) -> None:
         self.state = state
-        self.invited = invited  # every connection that was admitted by an invitation
         self.name = ""
         self.offered: list[str] = []  # the fingerprints of the keys that the client has tried
         # The fingerprint and verdict of the latest acceptable key, and then of the key that signed.
         self.candidate: tuple[str, Admitted | NeedsCode] | None = None
         self.authenticated: tuple[str, Admitted | NeedsCode] | None = None
         self.session: GuestSession | None = None
-        self.code_task: asyncio.Task[None] | None = None
+        self.identifying: asyncio.Task[None] | None = None
         self.advice_sent: set[str] = set()
         self.logged: set[str] = set()
 
@@ -52,13 +52,11 @@ class Connection(asyncssh.SSHServer):
         """Stop counting the connection. If it never logged in, log why."""
         self.state.connections -= 1
         self.deadline.cancel()
-        self.invited.discard(self)
         if self.authenticated:
             return
         for fingerprint in set(self.offered) & set(self.state.authorizer.skipped_keys):
-            self.state.authorizer.skipped_keys.remove(
-                fingerprint
-            )  # no other key got in, so ask this one for a code again
+            # No other key got in, so ask this one for a code again.
+            self.state.authorizer.skipped_keys.remove(fingerprint)
         if isinstance(exc, asyncssh.DisconnectError) and not isinstance(exc, asyncssh.ConnectionLost):
             self._log_refusal(f'the login failed with "{exc.reason[:200].removesuffix(".")}"')
         elif self.candidate:
@@ -85,7 +83,7 @@ class Connection(asyncssh.SSHServer):
     def _disconnect(self, reason: str) -> None:
         self._log_refusal(f'it was told "{reason}"')
         self.candidate = None
-        if self.code_task and self.session:
+        if self.identifying and self.session:
             self.session.end(reason, 1)
         else:
             self.connection.disconnect(asyncssh.DISC_CONNECTION_LOST, reason)
@@ -155,6 +153,8 @@ class Connection(asyncssh.SSHServer):
             self._log_refusal(verdict.reason, fingerprint)
             self._advise(verdict.advice)
             return False
+        if isinstance(verdict, Admitted) and not verdict.needs_touch:
+            _waive_touch(key)
         self.candidate = fingerprint, verdict
         return True
 
@@ -174,66 +174,37 @@ class Connection(asyncssh.SSHServer):
         return self.session
 
     def _serve(self, session: GuestSession) -> None:
-        """Start the game for an admitted key, or else ask for an invitation's code first."""
-        assert self.authenticated
+        """Start finding out who the guest is, with the time allowed for logging in once more."""
         self.deadline.cancel()
+        self._start_login_timer()
+        self.identifying = asyncio.create_task(self._identify(session))
+
+    async def _identify(self, session: GuestSession) -> None:
+        """Ask any questions that the key's owner must answer, and then start their game."""
+        assert self.authenticated
         fingerprint, verdict = self.authenticated
-        if isinstance(verdict, Admitted):
-            self._start_game(session, fingerprint, invited=verdict.invited)
-        else:
-            self._start_login_timer()
-            self.code_task = asyncio.create_task(self._admit_by_code(session, fingerprint))
-
-    def _start_game(self, session: GuestSession, fingerprint: str, *, invited: bool) -> None:
-        if invited:
-            self.invited.add(self)
-        self.state.start_session(session, fingerprint)
-
-    async def _admit_by_code(self, session: GuestSession, fingerprint: str) -> None:
+        questions = Questions(self.state, session, fingerprint, self.address, self._log_refusal)
         try:
-            parting = await self._ask_for_code(session, fingerprint)
+            person = await questions.identify(needs_code=isinstance(verdict, NeedsCode))
+        except TurnedAway as parting:
+            session.end(str(parting), 1)
+        except Problem as error:
+            self._log_refusal(str(error).removesuffix("."), fingerprint)
+            session.end("The server cannot read or write its files just now. Tell your host.", 1)
+        else:
+            log.info("%s logged in from %s with key %s.", printable(person.name), self.address, fingerprint)
+            self.state.start_session(session, person, fingerprint)
+            return
         finally:
             self.deadline.cancel()
-        if parting:
-            session.end(parting, 1)
-            session.close()
-        else:
-            session.lines.say("Welcome! This key lets you in from now on.")
-            self._start_game(session, fingerprint, invited=True)
+        session.close()
 
-    async def _ask_for_code(self, session: GuestSession, fingerprint: str) -> str:
-        """Prompt for a code. Returns "" once one is accepted, or else the message to disconnect with."""
-        lines, authorizer, tries = session.lines, self.state.authorizer, self.state.limits.codes_per_login
-        lines.say("Type the code from your invitation, and press Enter.")
-        lines.say(f"(Been here before, with another of your keys? Type '{_OTHER_KEY}'.)")
-        while tries:
-            lines.prompt()
-            typed = await lines.read()
-            if typed is None:
-                self._log_refusal("it left without a right code", fingerprint)
-                return "Come back with your invitation's code."
-            if typed.strip(" '").casefold() == _OTHER_KEY:
-                authorizer.skipped_keys.append(fingerprint)
-                return "Connect again, and ssh will try your next key."
-            if typed.strip():
-                refused = authorizer.try_code(typed, fingerprint, self.address)
-                if not refused:
-                    return ""
-                tries -= 1
-                self._log_refusal(
-                    f"{refused.reason} (try {self.state.limits.codes_per_login - tries})", fingerprint
-                )
-                lines.say(refused.advice)
-                if authorizer.too_many_codes(self.address):
-                    break
-        return "Check the code, or ask your host for a new invitation."
 
-    def end_if_withdrawn(self, admitted: set[str]) -> None:
-        """End the session if its key is not among the invited ones, nor admitted in any other way."""
-        assert self.authenticated and self.session
-        fingerprint = self.authenticated[0]
-        if fingerprint not in admitted and not isinstance(
-            self.state.authorizer.verdict(fingerprint, self.address), Admitted
-        ):
-            self._log_refusal("its invitation was withdrawn", fingerprint)
-            self.session.end("Your host has withdrawn your invitation.", 1)
+def _waive_touch(key: asyncssh.SSHKey) -> None:
+    """Accept a security key's signature that was made with no touch.
+
+    asyncssh demands a touch straight after `validate_public_key`, unless it read the keys file itself. So
+    this also disables the method by which it does that, on this one key.
+    """
+    key.set_touch_required(False)
+    vars(key)["set_touch_required"] = lambda touch_required: None

@@ -10,12 +10,14 @@ import asyncssh
 
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.controller import HostedController
 from dragonwood_tui.ssh.transport.terminals import Channel, ChannelLineTerminal, ChannelTerminal
 from dragonwood_tui.ssh.views.app import GuestApp
 from dragonwood_tui.ssh.views.plain import PlainGuest
 from dragonwood_tui.support.glyphs import names_utf8
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.ui.terminal.internals import crash_of, forget_closed_apps
+from dragonwood_tui.ui.tui.screens.base import BaseScreen
 
 PLAIN = "plain"  # the one command, which only chooses the line-by-line game
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]{0,16}[@-~]")
@@ -40,6 +42,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         self.serve = serve
         self.log_refusal = log_refusal
         self.app: GuestApp | None = None
+        self.plain_guest: PlainGuest | None = None
         self.terminal: ChannelTerminal | None = None
         self.on_input: Callable[[bytes], object] = lambda data: None
         self.started = False
@@ -117,7 +120,8 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
 
     async def _play_by_line(self, account: GuestAccount) -> None:
         dialogue = Dialogue(account, self.lines, on_screen=self.channel.get_terminal_type() is not None)
-        await PlainGuest(dialogue, self.lines.ring).visit()
+        self.plain_guest = PlainGuest(dialogue, self.lines.ring)
+        await self.plain_guest.visit()
 
     async def _play_on_screen(self, account: GuestAccount) -> None:
         terminal = self.terminal = ChannelTerminal(self.channel, self.environ())
@@ -133,6 +137,14 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
             self.app = None
         if crash := crash_of(app):
             raise crash
+
+    def announce(self, text: str) -> None:
+        """Show a line to a guest who is where there is no talk, as in a menu or a private game."""
+        app, controller = self.app, self.plain_guest and self.plain_guest.controller
+        if app and app.screen_stack and not app.audience() and isinstance(app.screen, BaseScreen):
+            app.screen.show_flash(text)
+        elif controller and not isinstance(controller, HostedController):
+            self.lines.say(text)
 
     async def _watch_idle(self) -> None:
         while (left := self.last_input_at + self.limits.idle_seconds - time.monotonic()) > 0:

@@ -5,38 +5,56 @@ import gc
 import logging
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.analysis import Analyst, Graders
 from dragonwood_tui.ssh.auth.admission import Authorizer
+from dragonwood_tui.ssh.auth.people import Person
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.reconciling import reconcile
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.transport.session import GuestSession
+from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.pool import Pool
 from dragonwood_tui.support.processes import cores
+from dragonwood_tui.support.text import printable
 
 log = logging.getLogger("dragonwood")
 # A closed app is full of reference cycles, which only a full garbage collection frees.
 _DEPARTURES_PER_COLLECTION = 5
+_MOVED = "You have logged in elsewhere, and your games have moved there."
+
+
+@dataclass
+class Visit:
+    """A person's session, with the key that they logged in with. It has an account once play has begun."""
+
+    session: GuestSession
+    person_id: str
+    fingerprint: str
+    task: asyncio.Task[None] = field(init=False)
+    account: GuestAccount | None = None
 
 
 class ServerState:
-    """Holds the lobby, the authorizer, the pool of workers, and each key's running session."""
+    """Holds the lobby, the authorizer, the pool of workers, and each person's running session."""
 
     def __init__(self, config: Config, folder: Path, authorizer: Authorizer, limits: Limits) -> None:
         self.folder = folder
         self.authorizer = authorizer
         self.limits = limits
         self.lobby = Lobby(folder, config, limits, self.offload)
+        authorizer.is_barred = self.lobby.people.is_barred
         # Analysis has workers of its own, so that no bot's move or hint ever queues behind it.
         self.lobby.analyst = Analyst(folder, Graders(max(1, cores() // 2), idle=True))
         self.lobby.analyst.work_ahead()
         self.connections = 0
         self.departures = 0
-        self.playing: dict[str, tuple[GuestSession, asyncio.Task[None]]] = {}  # by fingerprint
+        self.visits: list[Visit] = []
         self.pool: Pool | None = None
 
     async def offload(self, function: Callable[..., Any], *args: Any) -> Any:
@@ -55,42 +73,83 @@ class ServerState:
                 self.pool = None
             raise
 
-    def start_session(self, session: GuestSession, fingerprint: str) -> None:
-        """Start the game for an admitted guest, ending any other session of the same key."""
-        earlier = self.playing.get(fingerprint)
-        if earlier:
-            earlier[0].end("Your key has logged in elsewhere, and your games have moved there.", 0)
-        self.playing[fingerprint] = (
-            session,
-            asyncio.create_task(self._serve(session, fingerprint, earlier[1] if earlier else None)),
-        )
+    def follow_invitations(self) -> None:
+        """Give people their newly invited keys, and end the sessions of withdrawn ones.
 
-    async def _serve(
-        self, session: GuestSession, fingerprint: str, earlier: asyncio.Task[None] | None
-    ) -> None:
+        Raises `Problem` if a file is at fault, and then changes nothing.
+        """
+        self.lobby.people.follow(self.authorizer.invitations.read().invitations)
+        self.update_sessions()
+
+    def update_sessions(self) -> None:
+        """End each session whose key is no longer its person's, and give the others their present names."""
+        people = self.lobby.people
+        for visit in self.visits:
+            person = people.with_key(visit.fingerprint)
+            if person and person.id == visit.person_id:
+                if visit.account:
+                    visit.account.rename(person.name)
+            elif person:
+                visit.session.end(_MOVED, 0)
+            elif people.with_id(visit.person_id):
+                visit.session.end("Your host has withdrawn your invitation for this key.", 1)
+            else:
+                visit.session.end("Your host has removed you from this server.", 1)
+
+    def announce(self, text: str) -> None:
+        """Show a line to everyone who is online, wherever they are."""
+        self.lobby.room.add("", text)
+        for table in self.lobby.tables:
+            if table.present or table.spectators:
+                table.room.add("", text)
+        for visit in self.visits:
+            visit.session.announce(text)
+
+    def start_session(self, session: GuestSession, person: Person, fingerprint: str) -> None:
+        """Start the game for a person, ending any other session of theirs."""
+        earlier = [each for each in self.visits if each.person_id in (person.id, *person.former_ids)]
+        for each in earlier:
+            each.session.end(_MOVED, 0)
+        visit = Visit(session, person.id, fingerprint)
+        visit.task = asyncio.create_task(self._serve(visit, person, [each.task for each in earlier]))
+        self.visits.append(visit)
+
+    async def _serve(self, visit: Visit, person: Person, earlier: list[asyncio.Task[None]]) -> None:
         """Run one guest's session to its end. A crash is logged, and ends only that session."""
+        session = visit.session
         try:
             if earlier:
-                await asyncio.wait([earlier])  # the earlier session holds the locks on this guest's saves
-            with self.lobby.visit(fingerprint, session.name) as name:
-                await session.play(GuestAccount(self.lobby, fingerprint, name, session.ui_overrides()))
+                await asyncio.wait(earlier)  # an earlier session holds the locks on this guest's saves
+            if person.invited:
+                self._bring_games_along()
+            with self.lobby.visit(person.id, person.name) as name:
+                visit.account = GuestAccount(self.lobby, person.id, name, session.ui_overrides())
+                await session.play(visit.account)
         except Exception:
-            log.exception("The app of %s crashed.", session.name)
+            log.exception("The app of %s crashed.", printable(person.name))
             session.end("Sorry, something went wrong. Your games are saved: please connect again.", 1)
         finally:
             session.close()
-            if self.playing[fingerprint][0] is session:
-                del self.playing[fingerprint]
+            self.visits.remove(visit)
+            told = f', and was told "{session.farewell}"' if session.farewell else "."
+            log.info("%s", printable(f"{person.name} left{told}"))
             self.departures += 1
             if self.departures % _DEPARTURES_PER_COLLECTION == 0:
                 asyncio.get_running_loop().call_soon(gc.collect)
 
+    def _bring_games_along(self) -> None:
+        """Give an invited person any games that their key had before it accepted the invitation."""
+        try:
+            reconcile(self.lobby)
+        except Problem as error:
+            log.warning("%s The next login tries again.", error)
+
     async def close(self) -> None:
         """End every session with a message, then close the tables and stop the workers."""
-        for session, _ in self.playing.values():
-            session.end("The server is stopping. Your games are saved.", 1)
-        if self.playing:
-            await asyncio.wait([task for _, task in self.playing.values()], timeout=3)
+        for visit in self.visits:
+            visit.session.end("The server is stopping. Your games are saved.", 1)
+        if self.visits:
+            await asyncio.wait([visit.task for visit in self.visits], timeout=3)
             await asyncio.sleep(0.1)  # let the parting messages be sent
         self.lobby.close()
         self.lobby.analyst.close()

@@ -34,7 +34,8 @@ def at_the_prompt(server, owner):
 
 def test_a_code_admits_one_key_until_it_is_withdrawn(tmp_path, cli):
     with Server(tmp_path, "--invite-only") as server:
-        assert "Permission denied (publickey)" in server.refused("ann", "-tt")
+        told = server.refused("ann", "-tt")
+        assert "ask your host for an invitation" in told and "Permission denied (publickey)" in told
         assert "no invitation is open" in server.log
         line = server.invite("ann")
         code = code_in(line)
@@ -88,14 +89,14 @@ def authorizer(tmp_path):
 
 
 def test_a_code_expires(authorizer, monkeypatch):
-    invitation, code = authorizer.invitations.invite(None, 1)
+    invitation, code = authorizer.invitations.invite("ann", 1)
     assert isinstance(authorizer.verdict("key", HERE), NeedsCode)
     monkeypatch.setattr(invitations, "_now", lambda: invitation.expires + timedelta(seconds=1))
     assert isinstance(authorizer.verdict("key", HERE), Refused) and authorizer.try_code(code, "key", HERE)
 
 
 def test_wrong_codes_shut_out_their_address_for_a_while(authorizer, monkeypatch):
-    _, code = authorizer.invitations.invite(None, 1)
+    _, code = authorizer.invitations.invite("ann", 1)
     for number in range(10):
         assert (
             "wrong"
@@ -107,7 +108,7 @@ def test_wrong_codes_shut_out_their_address_for_a_while(authorizer, monkeypatch)
     assert isinstance(authorizer.verdict("key", HERE), NeedsCode)
     monkeypatch.setattr(time, "monotonic", lambda: later)
     assert authorizer.try_code(code, "key", neighbour) is None
-    assert authorizer.verdict("key", HERE) == Admitted(invited=True)
+    assert authorizer.verdict("key", HERE) == Admitted()
 
 
 def test_no_invitation_gets_round_a_restriction(authorizer):
@@ -146,9 +147,7 @@ def test_format_1_opens(tmp_path, cli, authorizer, monkeypatch):
     shutil.copy(FIXTURE, authorizer.invitations.path)
     ann, bob = authorizer.invitations.read().invitations
     monkeypatch.setattr(invitations, "_now", lambda: bob.expires - timedelta(hours=1))
-    assert ann.fingerprint.startswith("SHA256:") and authorizer.verdict(ann.fingerprint, HERE) == Admitted(
-        invited=True
-    )
+    assert ann.fingerprint.startswith("SHA256:") and authorizer.verdict(ann.fingerprint, HERE) == Admitted()
     assert authorizer.try_code("NH0X-KJGH-40MK-H9RV", "key", HERE) is None
     assert "ssh -p 2222 cat@127.0.0.1" in cli("invite", "cat", "--data-dir", tmp_path).out
 

@@ -67,4 +67,4 @@ def test_guests_who_drop_at_any_moment_leave_quietly(tmp_path):
     with Server(tmp_path) as server:
         for delay in (None, 0, 0.002, 0.005, 0.01, 0.02, 0.04, 0.08):
             asyncio.run(drop(server, delay))
-        assert server.stop(signal.SIGTERM) == 0 and server.log == ""
+        assert server.stop(signal.SIGTERM) == 0 and server.complaints == ""

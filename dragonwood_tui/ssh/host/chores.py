@@ -1,0 +1,172 @@
+"""The host's chores. They work on a lobby: a running server's, or one that is opened just for them."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rich.cells import cell_len, set_cell_size
+
+from dragonwood_tui.ssh.auth import names
+from dragonwood_tui.ssh.auth.invitations import InvitationStore
+from dragonwood_tui.ssh.auth.people import Person
+from dragonwood_tui.ssh.lobby.reconciling import reconcile
+from dragonwood_tui.ssh.lobby.shared_tables import Lobby
+from dragonwood_tui.ssh.lobby.table import HostedTable
+from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.text import fold, listed, plural, printable, quoted, suggest
+from dragonwood_tui.words.cast import shown_names
+from saves.store import Store
+
+log = logging.getLogger("dragonwood")
+
+
+@dataclass
+class Chores:
+    """Carries out the chores. Each returns what to print, or raises `Problem`.
+
+    A running server supplies the two callbacks: one shows its guests a line, and one updates their sessions
+    after the people have changed.
+    """
+
+    lobby: Lobby
+    running: bool = False
+    announce: Callable[[str], object] = field(default=lambda text: None)
+    update_sessions: Callable[[], object] = field(default=lambda: None)
+
+    def __post_init__(self) -> None:
+        self.invitations = InvitationStore(self.lobby.folder)
+
+    def carry_out(self, chore: str, arguments: list[str]) -> str:
+        """Carry out a chore that is given by the name of its command."""
+        self.lobby.people.follow(self.invitations.read().invitations)
+        match chore, arguments:
+            case "status", []:
+                return self.status()
+            case "say", [text]:
+                return self.say(text)
+            case "rename", [old, new]:
+                return self.rename(old, new)
+            case "remove", [which]:
+                return self.remove(which)
+            case "close", [table]:
+                return self.close(table)
+        raise Problem(f"The running server does not know {quoted(chore)}. Restart it.")
+
+    def status(self) -> str:
+        """Describe the server, its people and its unfinished tables."""
+        lobby, online = self.lobby, self.lobby.guests.online
+        state = f"running on port {self.invitations.read().server.port}" if self.running else "stopped"
+        people = [
+            [person.name, "online" if person.id in online else "offline", plural(len(person.all_keys), "key")]
+            for person in sorted(
+                lobby.people, key=lambda person: (person.id not in online, fold(person.name))
+            )
+        ]
+        tables = [_table_row(table) for table in lobby.tables if not table.record.over]
+        return "\n".join(
+            [
+                f"The server is {state}. Its data folder is {lobby.folder}",
+                *(["", "People", *_columns(people)] if people else ["", "Nobody has logged in yet."]),
+                *(
+                    ["", "Unfinished tables", *_columns(tables)]
+                    if tables
+                    else ["", "No table is unfinished."]
+                ),
+            ]
+        )
+
+    def say(self, text: str) -> str:
+        """Show a line to everyone who is online. No guest can mute it, or write one like it."""
+        self.announce(f"From the host: {printable(text)}")
+        online = len(self.lobby.guests.online)
+        log.info("The host made an announcement to %s.", plural(online, "guest"))
+        return (
+            f"Told {plural(online, 'guest')}." if online else "Nobody is online. It is in the lobby's talk."
+        )
+
+    def rename(self, old: str, new: str) -> str:
+        """Change a person's name, at their tables and on the leaderboard too."""
+        people, new = self.lobby.people, new.strip()
+        person, invitations = people.find(old), self.invitations.read().invitations
+        if fault := names.form_fault(new) or names.taken_fault(new, people, invitations, person):
+            raise BadInput(f"{fault} Choose another.")
+        old = person.name
+        self.invitations.rename(old, new)
+        people.rename(person, new)
+        return self._finish(f"renamed {old} to {new}")
+
+    def remove(self, which: str) -> str:
+        """Remove a person, given their name, or one of their keys, given its fingerprint."""
+        people = self.lobby.people
+        if person := people.with_key(which):
+            self.invitations.withdraw(which)
+            people.bar(person, which)
+            return self._finish(f"removed the key {which} from {person.name}")
+        person = people.find(which)
+        aftermath = self._aftermath(person)
+        self.invitations.withdraw(person.name)
+        people.remove(person)
+        return f"{self._finish(f'removed {person.name}')} {aftermath}"
+
+    def _aftermath(self, person: Person) -> str:
+        """Say what removing this person does to their games."""
+        tables, store = (
+            [each.name for each in self.lobby.unfinished(person.id)],
+            self.lobby.store_of(person.id),
+        )
+        seats = f" They gave up their seat at {listed(tables)}." if tables else ""
+        saves = f" Their private saves stay in {store.folder}" if store.names() else ""
+        return f"Only a new invitation lets their keys in again.{seats}{saves}"
+
+    def close(self, name: str) -> str:
+        """End a table with no result, and move its save to closed/."""
+        tables = {fold(table.name): table for table in self.lobby.tables}
+        if not (table := tables.get(fold(name))):
+            unfinished = [each.name for each in tables.values() if not each.record.over]
+            advice = suggest(name, unfinished) if unfinished else "No table is unfinished."
+            raise BadInput(f"There is no table {quoted(name)}. {advice}")
+        kept = self._keep_copy(table)
+        self.lobby.dissolve(table)
+        self.lobby.room.add("", f"The host closed the table {table.name}.")
+        result = "" if table.record.over else " It counts for nobody."
+        return f"{_logged(f'closed {table.name}')}{result} Its save is now {kept}"
+
+    def _keep_copy(self, table: HostedTable) -> Path:
+        closed = Store(self.lobby.folder / "closed")
+        try:
+            return closed.folder / f"{closed.add(table.record, closed.free_name(table.name))}.toml"
+        except OSError as error:
+            raise Problem(f"Cannot write in {closed.folder}: {cause(error)}.") from error
+
+    def _finish(self, act: str) -> str:
+        """Log a change to the people, apply it to their sessions and games, and return it as a sentence."""
+        sentence = _logged(act)
+        self.update_sessions()
+        reconcile(self.lobby)
+        return sentence
+
+
+def _logged(act: str) -> str:
+    log.info("The host %s.", printable(act))
+    return f"{act[0].upper()}{act[1:]}."
+
+
+def _table_row(table: HostedTable) -> list[str]:
+    """Return a table's name, its players, and what it has been waiting for since when."""
+    players = shown_names(table.record)
+    awaited = plural(len(table.vacancies), "more player") if table.vacancies else players[table.game.actor]
+    since = time.strftime("%Y-%m-%d %H:%M", time.localtime(table.record.saved))
+    seated = [name for seat, name in enumerate(players) if seat not in table.vacancies]
+    return [
+        table.name,
+        ", ".join(seated),
+        f"turn {table.game.turns + 1}",
+        f"waiting for {awaited} since {since}",
+    ]
+
+
+def _columns(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return [f"  {'  '.join(map(set_cell_size, row, widths))}".rstrip() for row in rows]
