@@ -1,12 +1,16 @@
 # Compiled by mypyc.
 """The interface that every bot implements."""
 
+from typing import Any, Final
+
 from mypy_extensions import mypyc_attr
 
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import OVER
 from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.view import View
+
+_PLAIN_STATE: Final[Any] = object.__getstate__
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -19,6 +23,10 @@ class Bot:
 
     def on_game_end(self, view: View) -> None:
         """Called with the last view of a game that this bot has played to the end."""
+
+    def __getstate__(self) -> Any:
+        """Give `pickle` and `copy` a subclass's attributes, which mypyc's own version would drop."""
+        return _PLAIN_STATE(self)
 
 
 @mypyc_attr(native_class=False)

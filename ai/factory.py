@@ -13,7 +13,9 @@ from ai.rules.values import FactValues
 from ai.specs import BotSpec, built_in
 from ai.users.seating import user_bot
 from dragonwood_tui.engine import packing
+from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.notation import write_move
+from dragonwood_tui.engine.view import View
 
 _YARDSTICKS: dict[str, type[Bot]] = {"random": RandomBot, "eager": Eager, "threshold": Threshold}
 
@@ -45,6 +47,25 @@ def make_bot(spec: BotSpec, seats: int, time_limit: float = 0.0, *, quiet: bool 
         return heuristic(spec, seats)
     bot = NetworkBot(spec.playouts, _style_bias(spec, seats)) if spec.uses_network else heuristic(spec, seats)
     return Fallible(bot, spec.weights[seats]["blunder"], spec.slips)
+
+
+class PortableBot(Bot):
+    """A built-in bot that can be pickled and copied, which its compiled parts cannot.
+
+    It travels as its spec. Nothing is lost, since a built-in bot remembers nothing between moves.
+    """
+
+    def __init__(self, spec: BotSpec, seats: int) -> None:
+        self.spec = spec
+        self.seats = seats
+        self.bot = make_bot(spec, seats)
+
+    def choose(self, view: View) -> Action:
+        """Answer the view's pending decision."""
+        return self.bot.choose(view)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PortableBot, (self.spec, self.seats)
 
 
 def _style_bias(spec: BotSpec, seats: int) -> StyleBias | None:

@@ -59,7 +59,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex
 
 from ai import factory, specs
 from ai.bot import Bot, Forfeit, finish
-from ai.users.supervised import UserBot
+from ai.users.seating import user_bot
 from dragonwood_tui.engine.actions import Action, Capture, Give, Reload, capture
 from dragonwood_tui.engine.board import Player, Rules
 from dragonwood_tui.engine.cards import Card, ForestCard, card
@@ -122,7 +122,7 @@ def built_in_bot(name: str, players: SupportsIndex = 2, **weights: SupportsFloat
     with _standard_errors():
         changes = {key: float(value) for key, value in weights.items()}
         spec = specs.altered(known[name], name, changes) if changes else known[name]
-    return factory.make_bot(spec, seats)
+    return factory.PortableBot(spec, seats)
 
 
 def load_bot(name: str, players: SupportsIndex = 2, *, config: _File | None = None) -> Bot:
@@ -136,25 +136,29 @@ def load_bot(name: str, players: SupportsIndex = 2, *, config: _File | None = No
     """
     seats = _seats(players)
     with _standard_errors():
-        bot = factory.make_bot(_settings(config).bot(name), seats)
-    return _LoadedBot(name, bot) if isinstance(bot, UserBot) else bot
+        spec = _settings(config).bot(name)
+    return _LoadedBot(spec) if spec.code else factory.PortableBot(spec, seats)
 
 
 class _LoadedBot(Bot):
-    """A user's bot, whose process ends when the last reference to it goes."""
+    """A user's bot, whose process ends when the last reference to it goes. A copy starts its own."""
 
-    def __init__(self, name: str, bot: UserBot) -> None:
-        self._name, self._bot = name, bot
-        weakref.finalize(self, bot.close)
+    def __init__(self, spec: specs.BotSpec) -> None:
+        assert spec.code
+        self._spec, self._bot = spec, user_bot(spec.code, 0.0, name=spec.name)
+        weakref.finalize(self, self._bot.close)
 
     def choose(self, view: View) -> Action:
         try:
             return self._bot.choose(view)
         except Forfeit as fault:
-            raise RuntimeError(f"{self._name} {fault}\n{fault.traceback}".rstrip()) from None
+            raise RuntimeError(f"{self._spec.name} {fault}\n{fault.traceback}".rstrip()) from None
 
     def on_game_end(self, view: View) -> None:
         self._bot.on_game_end(view)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _LoadedBot, (self._spec,)
 
 
 def play_out(game: Game, bots: Bot | Sequence[Bot] | None = None) -> Game:
@@ -168,9 +172,10 @@ def play_out(game: Game, bots: Bot | Sequence[Bot] | None = None) -> Game:
     if len(seated) != seats:
         raise ValueError(f"the game has {seats} seats, and there are {len(seated)} bots")
     copy = game.__deepcopy__(None)
-    if all(isinstance(bot, Bot) and type(bot).__module__.startswith("ai.") for bot in seated):
+    built_in = [bot.bot for bot in seated if isinstance(bot, factory.PortableBot)]
+    if len(built_in) == seats:
         copy.log = None
-        finish(copy, seated)
+        finish(copy, built_in)
     while not copy.over:
         copy.play(seated[copy.actor].choose(copy.view(copy.actor)))
     return copy

@@ -1,10 +1,16 @@
 import copy
+import json
+import multiprocessing
 import pickle
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from ai.factory import PortableBot
+from ai.specs import built_in, from_table
+from dragonwood_tui import api
 from dragonwood_tui.api import (
     Bot,
     IllegalAction,
@@ -16,6 +22,7 @@ from dragonwood_tui.api import (
     play_out,
 )
 from saves.store import load
+from tests.harness.patching import calling
 from tests.rigging import FIXTURES
 
 
@@ -131,3 +138,41 @@ def test_load_game():
         load_game("nothing.toml")
     with pytest.raises(ValueError, match="not a Dragonwood save"):
         load_game(Path(FIXTURES / "standings-1.toml"))
+
+
+class Remembers(Bot):
+    def __init__(self, notes):
+        self.notes = notes
+
+
+def first_move(bot, view):
+    return bot.choose(view)
+
+
+def copy_everything_public():
+    game = new_game(2, seed=1, first=0)
+    view = game.view(0)
+    errors = (api.IllegalAction, api.GameOver, api.WrongDecision, api.CardNotAvailable, api.InvalidAttack)
+    values = [view.hand[0], view.landscape[0], api.Reload(), api.Give(view.hand[0]), view.captures()[0]]
+    others = [game, view, view.players[0], Bot(), api.Action(), *(error("why") for error in errors)]
+    named = [getattr(api, name) for name in api.__all__]
+    for duplicate in (copy.copy, copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))):
+        assert [duplicate(each) for each in named + values] == named + values
+        assert [type(duplicate(each)) for each in others] == [type(each) for each in others]
+        assert duplicate(Remembers(["seen"])).notes == ["seen"]
+    bots = [built_in_bot(name) for name in built_in()] + [built_in_bot("tuned", reload=-99)]
+    bots.append(PortableBot(from_table("ruled", {"rules": [{"never": "chance < 0.75"}]}), 2))
+    quick = [bot for bot in bots if not bot.spec.playouts]
+    assert [copy.deepcopy(bot).spec for bot in bots] == [copy.copy(bot).spec for bot in bots]
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(len, [bots]).get(60) == len(bots)
+        moves = pool.starmap_async(first_move, [(bot, view) for bot in quick]).get(60)
+    assert moves == [bot.choose(view) for bot in quick]
+    print(json.dumps(sorted({type(each).__name__ for each in values + others})))
+
+
+@pytest.mark.parametrize("interpreted", ["", "1"], ids=["as built", "interpreted"])
+def test_every_public_object_and_built_in_bot_is_pickled_and_copied(interpreted, monkeypatch):
+    monkeypatch.setenv("DRAGONWOOD_INTERPRETED", interpreted)
+    tried = json.loads(subprocess.check_output(calling(copy_everything_public)))
+    assert tried == sorted(name for name in api.__all__ if isinstance(getattr(api, name), type))
