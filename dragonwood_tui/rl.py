@@ -144,9 +144,9 @@ class _Environment(AECEnv, EzPickle):  # type: ignore[misc]  # PettingZoo ships 
     def step(self, action: SupportsIndex | None) -> None:
         """Take one action for the selected agent. The game advances only when it completes a move."""
         game = self._game
-        if game.over:
-            if not self.agents:
-                raise RuntimeError("The game is over. Call reset() to deal another.")
+        if not self.agents:
+            raise RuntimeError("The game is over. Call reset() to deal another.")
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
         move = self._partial.take(game.seats[game.actor], _action_number(action))

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, render_test, seed_test
+from pettingzoo.utils.wrappers import TerminateIllegalWrapper
 
 from ai.encoding import PartialMove
 from dragonwood_tui import rl
@@ -245,3 +246,21 @@ def test_the_manuals_policy_learns_and_becomes_a_bot(cli):
     untrained = win_rate("--games", 10)
     subprocess.run([sys.executable, "train.py"], check=True)
     assert win_rate("--games", 40) > untrained + 0.3
+
+
+def test_an_episode_that_a_wrapper_truncates_is_stepped_out_with_none():
+    env, left = TerminateIllegalWrapper(rl.env(3), illegal_reward=-1), []
+    env.reset(seed=1)
+    env.step(int(np.argmin(env.last()[0]["action_mask"])))
+    for agent in env.agent_iter():
+        left.append(agent)
+        env.step(None)
+    assert sorted(left) == env.possible_agents
+
+    env = rl.env(2)
+    env.reset(seed=1)
+    env.truncations.update(dict.fromkeys(env.agents, True))
+    env.step(None)
+    env.step(None)
+    with pytest.raises(RuntimeError, match="reset"):
+        env.step(None)
