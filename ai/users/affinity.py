@@ -16,6 +16,11 @@ if sys.platform == "linux":
 _pinned: set[int] = set()
 
 
+def core_count() -> int:
+    """Count the cores that a bot may run on when it is not pinned."""
+    return len(_ALL_CORES) or 1
+
+
 def _set_cores(pid: int, cores: set[int]) -> None:
     if sys.platform == "linux":
         with suppress(OSError):

@@ -104,6 +104,10 @@ class BotHost:
         if len(text) > _MAX_TRACEBACK:
             text = f"{text[: _MAX_TRACEBACK // 2]}\n...\n{text[-_MAX_TRACEBACK // 2 :]}"
         fault = f"raised {type(error).__name__}{where}: {str(report)[:1000]}".removesuffix(": ")
+        if isinstance(error, FileNotFoundError) and not Path(str(error.filename)).is_absolute():
+            beside = self.path.parent / str(error.filename)
+            if os.path.exists(beside):  # noqa: PTH110 (pathlib raises for a name that is too long)
+                fault += ". It runs in another folder, so open the file by way of Path(__file__).parent"
         return fault, text
 
     def breakpoint(self, *_: object, **__: object) -> None:

@@ -26,9 +26,9 @@ class ClassBot(UserBot):
     class_info: dict[str, Any]  # what `child.BotHost.load` said of the class
 
     def _launch(self) -> Program:
-        return Program(
-            [sys.executable, "-Pu", "-c", _START, str(Path(__file__).parents[2])], None, quiet=self.quiet
-        )
+        command = [sys.executable, "-Pu", "-c", _START, str(Path(__file__).parents[2])]
+        has_folder = Path(self.code.folder).is_dir()  # a cluster's worker may be sent only the source
+        return Program(command, self.code.folder if has_folder else None, self.prints)
 
     def _load(self, program: Program) -> None:
         code = self.code
@@ -62,9 +62,8 @@ class ClassBot(UserBot):
         """Send a request and return the reply, relaying typed lines to a debugger meanwhile."""
         try:
             while (reply := program.ask(request, limit)) == b"?":
-                request = messages.encode_request(
-                    sys.stdin.readline()
-                )  # for the debugger, with the clock stopped
+                self.prints.prompt()
+                request = messages.encode_request(sys.stdin.readline())  # the clock is stopped meanwhile
         except Forfeit:
             self.stop(gracefully=False)
             raise

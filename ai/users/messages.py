@@ -10,6 +10,7 @@ import os
 from typing import Any, Final
 
 from ai.bot import Forfeit
+from ai.users.mistakes import not_an_action
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action, Capture, Give, Reload
 from dragonwood_tui.engine.board import Rules
@@ -92,7 +93,7 @@ class Channel:
 
 def _encode_action(action: object) -> str:
     if not isinstance(action, (Capture, Reload, Give)):
-        raise Forfeit(f"returned {type(action).__name__}, which is not an action")
+        raise Forfeit(not_an_action(action))
     return " ".join([str(number) for number in packing.pack_action(action)])
 
 

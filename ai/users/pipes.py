@@ -1,9 +1,12 @@
 # Compiled by mypyc.
 """A program's three pipes, which are read with a timeout and written without blocking."""
 
+import importlib
 import os
 import select
+import sys
 import threading
+from array import array
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, Final
@@ -11,15 +14,29 @@ from typing import Any, Final
 _CHUNK: Final = 1 << 16
 _POSIX: Any = select  # whose `poll` the type checker does not know on Windows
 _OS: Any = os  # nor its `set_blocking`
+_IOCTL: Final[Any] = None if sys.platform == "win32" else importlib.import_module("fcntl").ioctl
+_FIONREAD: Final[Any] = None if sys.platform == "win32" else importlib.import_module("termios").FIONREAD
+
+
+def _open_pipes(count: int) -> list[int]:
+    """Return the ends of this many new pipes. If files run out, none is left open."""
+    ends: list[int] = []
+    try:
+        for _ in range(count):
+            ends.extend(os.pipe())
+    except OSError:
+        for end in ends:
+            os.close(end)
+        raise
+    return ends
 
 
 class Pipes:
     """A program's stdin, stdout and stderr. Start it with `child_ends`, and then call `started`."""
 
     def __init__(self) -> None:
-        self.child_stdin, self.requests = os.pipe()  # we keep both ends, to see what it has not read
-        self.replies, stdout = os.pipe()
-        self.prints, stderr = os.pipe()
+        # We keep both ends of its stdin, to see what it has not read.
+        self.child_stdin, self.requests, self.replies, stdout, self.prints, stderr = _open_pipes(3)
         self.child_ends = self.child_stdin, stdout, stderr
         self.stdout_data = b""
         self.stderr_data = b""
@@ -38,8 +55,8 @@ class Pipes:
         """Wait for output, and add it to `stdout_data` or `stderr_data`. Returns False on a timeout."""
         raise NotImplementedError
 
-    def all_read(self) -> bool | None:
-        """Whether the program has read all that it was sent, where that can be known."""
+    def unread(self) -> int | None:
+        """Count the bytes that the program was sent and has not read, where that can be known."""
         return None
 
     def close_stdin(self) -> None:
@@ -109,6 +126,7 @@ class PolledPipes(Pipes):
         super().started()
         _OS.set_blocking(self.requests, False)
         self.unsent = b""
+        self.in_pipe: Any = array("i", [0])  # where the system writes its count
         self.poll = _POSIX.poll()
         for end in (self.replies, self.prints):
             self.poll.register(end, _POSIX.POLLIN)
@@ -137,10 +155,9 @@ class PolledPipes(Pipes):
                 self.poll.unregister(end)
         return bool(ready)
 
-    def all_read(self) -> bool:
-        unread = _POSIX.poll()
-        unread.register(self.child_stdin, _POSIX.POLLIN)
-        return not (self.unsent or unread.poll(0))
+    def unread(self) -> int:
+        _IOCTL(self.child_stdin, _FIONREAD, self.in_pipe)
+        return len(self.unsent) + int(self.in_pipe[0])
 
     def close_stdin(self) -> None:
         if self.unsent:

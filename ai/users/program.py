@@ -3,24 +3,25 @@
 
 import codecs
 import os
-import sys
 import threading
-from contextlib import suppress
-from pathlib import Path
 from time import monotonic
 from typing import Final
 
 from mypy_extensions import mypyc_attr
 
 from ai.bot import Forfeit
-from ai.users import affinity
+from ai.users import affinity, shortage
+from ai.users.activity import Activity
 from ai.users.pipes import new_pipes
+from ai.users.prints import Prints
 from dragonwood_tui.support.reading import MEGABYTE
 from dragonwood_tui.support.trees import GRACE_SECONDS, ProcessTree
 
 MAX_LINE: Final = MEGABYTE
 _TICK: Final = 0.05  # the most that one wait can cost a bot, however long we were suspended in it
 _SHORT_TICK: Final = 0.004
+_TICKS_IN_A_LIMIT: Final = 40
+_LOOKS_IN_A_LIMIT: Final = 10
 _MAX_RELAY_CHARGE: Final = 0.001  # the most that passing on one chunk of its prints can cost it
 _RECENT_OUTPUT_SIZE: Final = 4000
 
@@ -31,18 +32,22 @@ class OutOfTime(Exception):
 
 
 class Program:
-    """A running program that answers requests in lines. With `quiet`, its stderr is not passed on.
+    """A running program that answers requests in lines. Its stderr goes to `prints`.
 
     One thread at a time may talk to it, and any thread may `end` it.
     """
 
-    def __init__(self, command: list[str], folder: str | None, *, quiet: bool) -> None:
+    def __init__(self, command: list[str], folder: str | None, prints: Prints) -> None:
         self._io_lock, self._end_lock = threading.RLock(), threading.RLock()
         self._ended = False
-        self.quiet = quiet
+        self.prints = prints
+        self.longest_tick = _TICK
         self.spent = 0.0  # seconds charged for the last wait
         self.recent_output = ""  # the end of what it has written to stderr
-        self._queued: float | None = None  # `_seconds_queued` at the last tick
+        self.exit_status: int | None = None  # if it exited when it should have answered
+        self.memory_kills = shortage.memory_kills()  # before it started
+        self._looked = False  # at its activity, during this wait
+        self._since_look = 0.0  # seconds charged
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self.pipes = pipes = new_pipes()
         stdin, stdout, stderr = pipes.child_ends
@@ -58,7 +63,12 @@ class Program:
             raise
         pipes.started()
         self.pid = self.tree.root.pid
+        self.activity = Activity(self.pid)
         affinity.unpin(self.pid)  # it may have inherited a pin
+
+    def time_closely(self) -> None:
+        """Refund even short waits for a core. That costs a little, and matters when moves are added up."""
+        self.longest_tick = _SHORT_TICK
 
     def send(self, data: bytes) -> None:
         """Send data that needs no reply."""
@@ -74,7 +84,7 @@ class Program:
         pipes = self.pipes
         self._io_lock.acquire()
         try:
-            self.spent, self._queued = 0.0, None
+            self._reset_clock()
             if request and not self._ended:
                 pipes.send(request)
             while b"\n" not in pipes.stdout_data:
@@ -82,7 +92,9 @@ class Program:
                     raise Forfeit(
                         f"sent an endless reply: over {MAX_LINE // MEGABYTE} MB with no end of line"
                     )
-                self._tick(limit, _TICK if limit > 4 * _TICK else _SHORT_TICK)
+                self._tick(limit, max(_SHORT_TICK, min(self.longest_tick, limit / _TICKS_IN_A_LIMIT)))
+            if self._looked:
+                self._look()
             line, _, pipes.stdout_data = pipes.stdout_data.partition(b"\n")
         finally:
             self._io_lock.release()
@@ -94,9 +106,30 @@ class Program:
         This returns at once on a system that cannot tell.
         """
         with self._io_lock:
-            self.spent, self._queued = 0.0, None
-            while not self.pipes.stdout_data and self.pipes.all_read() is False:
+            self._reset_clock()
+            while not self.pipes.stdout_data and self.unread():
                 self._tick(limit, _SHORT_TICK)
+
+    def unread(self) -> int | None:
+        """Count the bytes that it was sent and has not read, where that can be known."""
+        with self._io_lock:
+            return None if self._ended else self.pipes.unread()
+
+    def drain(self, limit: float) -> bytes:
+        """Wait until it has read all that it was sent and is at rest, and take all that it has written."""
+        pipes = self.pipes
+        with self._io_lock:
+            self._reset_clock()
+            while len(pipes.stdout_data) <= MAX_LINE:
+                at_rest = not (self.unread() or self.activity.wants_a_core())
+                self._tick(limit, _SHORT_TICK)
+                if at_rest:
+                    break
+            written, pipes.stdout_data = pipes.stdout_data, b""
+        return written
+
+    def _reset_clock(self) -> None:
+        self.spent, self._since_look, self._looked = 0.0, 0.0, False
 
     def _tick(self, limit: float, tick: float) -> None:
         """Wait for output for one tick at most, and charge the wait to `spent`.
@@ -111,26 +144,33 @@ class Program:
         began = monotonic()
         busy = pipes.wait(tick)
         waited = monotonic() - began
-        self.spent += waited if waited < tick else tick
+        charge = waited if waited < tick else tick
         if pipes.stderr_data:
-            self.spent += self._relay_prints()
+            charge += self._relay_prints()
+        self.spent += charge
+        self._since_look += charge
         if not busy:
             if self.tree.root.poll() is not None and not pipes.wait(0):
                 raise self._exit_fault()  # it has exited, but a process that it started holds the pipe open
             affinity.unpin_tree(self.pid)
-            before, self._queued = self._queued, _seconds_queued(self.pid)
-            if before is not None:  # refund the time that it spent waiting for a core
-                self.spent -= min(tick, max(0, self._queued - before))
+        interval = min(_TICK, limit / _LOOKS_IN_A_LIMIT) if self._looked else tick
+        if self._since_look >= interval or self.spent >= limit:
+            self._look()
+
+    def _look(self) -> None:
+        """Refund the time that it has waited for a core. A move that ends within a tick needs no look."""
+        if self._looked:
+            self.spent = self.activity.corrected(self.spent, self._since_look)
+        else:
+            self.activity.begin(self.spent)
+        self._looked, self._since_look = True, 0.0
 
     def _relay_prints(self) -> float:
         """Pass on what it has written to stderr. Returns the seconds to charge it for that."""
         began = monotonic()
         text, self.pipes.stderr_data = self._decode(self.pipes.stderr_data), b""
         self.recent_output = (self.recent_output + text)[-_RECENT_OUTPUT_SIZE:]
-        if not self.quiet:
-            with suppress(OSError, ValueError):
-                sys.stderr.write(text)
-                sys.stderr.flush()
+        self.prints.add(text)
         return min(monotonic() - began, _MAX_RELAY_CHARGE)
 
     def _exit_fault(self) -> Forfeit:
@@ -138,7 +178,7 @@ class Program:
         if self._ended:
             return Forfeit("was stopped")
         self._wait_for_exit(1.0)
-        status = self.tree.root.poll()
+        self.exit_status = status = self.tree.root.poll()
         fault = "closed its output" if status is None else f"exited with status {status}"
         return Forfeit(fault, self.recent_output)
 
@@ -165,13 +205,6 @@ class Program:
                 if not idle:
                     self.pipes.close_stdin()
                 self.pipes.close()
+                self.prints.finish()
             if idle:
                 self._io_lock.release()
-
-
-def _seconds_queued(pid: int) -> float:
-    """Return how long a process has waited for a core on a busy machine, or 0 outside Linux."""
-    try:
-        return int(Path(f"/proc/{pid}/schedstat").read_bytes().split()[1]) / 1e9
-    except (OSError, IndexError, ValueError):
-        return 0.0

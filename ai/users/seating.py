@@ -29,10 +29,12 @@ class CannotLoad(BadInput):
         super().__init__(f"The bot '{name}'{which} cannot be loaded: {self.reason}.")
 
 
-def user_bot(code: Code, time_limit: float, *, quiet: bool = False, game_time_limit: float = 0.0) -> UserBot:
+def user_bot(
+    code: Code, time_limit: float, *, name: str = "", quiet: bool = False, game_time_limit: float = 0.0
+) -> UserBot:
     """Make a user's bot, whose process starts with its first move. A `quiet` one's prints are dropped."""
     kind = CommandBot if code.command else ClassBot
-    return kind(code, time_limit, game_time_limit, quiet=quiet)
+    return kind(name or str(code), code, time_limit, game_time_limit, quiet=quiet)
 
 
 def loaded(name: str, code: Code, folder: Path) -> Code:
@@ -40,7 +42,7 @@ def loaded(name: str, code: Code, folder: Path) -> Code:
     code = replace(code, folder=str(folder.absolute()), modules={})
     if code.file:
         code = replace(code, source=read_python(code.path))
-    bot = user_bot(code, 0.0, quiet=True)
+    bot = user_bot(code, 0.0, name=name, quiet=True)
     try:
         bot.start()
     except Forfeit as fault:

@@ -10,7 +10,9 @@ from contextlib import suppress
 from typing import Final
 
 from ai.bot import Bot, Forfeit
+from ai.users import shortage
 from ai.users.code import Code
+from ai.users.prints import Prints
 from ai.users.program import OutOfTime, Program
 from ai.users.sources import first_edited
 from dragonwood_tui.engine.actions import Action
@@ -25,22 +27,21 @@ MAX_FAULT: Final = 300
 _QUICK_SECONDS: Final = 0.02
 
 
-def illegal(action: Action, error: IllegalAction) -> Forfeit:
-    """Make the forfeit for an action that the engine refused."""
-    return Forfeit(f"played illegally ({action}): {error}")
-
-
 class UserBot(Bot):
     """A user's bot, which runs in a process of its own. A time limit of 0 means no limit.
 
     A subclass talks to the process, in the five methods from `_launch` to `_end`.
     """
 
-    def __init__(self, code: Code, time_limit: float, game_time_limit: float, *, quiet: bool) -> None:
+    def __init__(
+        self, name: str, code: Code, time_limit: float, game_time_limit: float, *, quiet: bool
+    ) -> None:
+        self.name = name
         self.code = code
         self.time_limit = time_limit or math.inf
         self.game_time_limit = game_time_limit or math.inf
         self.quiet = quiet
+        self.prints = Prints(name, quiet=quiet)
         self.program: Program | None = None
         self.closed = False
         self.seconds = 0.0  # how long its last move took
@@ -60,52 +61,72 @@ class UserBot(Bot):
             self.leave_game()
         try:
             action = self.propose(view)
+        except shortage.Shortage as problem:
+            raise Forfeit(f"could not go on. {problem}") from None
         except Problem as problem:
             raise Forfeit(f"could not be started. {problem}") from None
         try:
             view.sample(0).play(action)
         except IllegalAction as error:
-            raise illegal(action, error) from None
+            raise self.illegal(action, error) from None
         return action
+
+    def illegal(self, action: Action, error: IllegalAction) -> Forfeit:
+        """Make the forfeit for its last action, which the engine refused."""
+        return Forfeit(f"played illegally ({action}): {error}")
 
     def propose(self, view: View) -> Action:
         """Return the bot's action without checking that it is legal, or raise `Forfeit`.
 
         The caller must check it, and call `leave_game` or `on_game_end` before another game.
+        Raises `Shortage` if the machine is to blame.
         """
         self.seconds = 0.0
+        program = self.program
         try:
-            program, new_events = self._catch_up(view)
+            program = program or self.start()
+            new_events = self._catch_up(program, view)
             limit = min(self.time_limit, self._time_left)
             try:
                 action = self._decide(program, view, new_events, limit)
             except OutOfTime:
+                hint = self._why_late(program)
                 self.stop(gracefully=False)
                 if limit < self.time_limit:
-                    raise Forfeit(f"took more than its {self.game_time_limit:g} s for the game") from None
-                raise Forfeit(f"took more than {limit:g} s") from None
+                    raise Forfeit(
+                        f"took more than its {self.game_time_limit:g} s for the game{hint}"
+                    ) from None
+                raise Forfeit(f"took more than {limit:g} s{hint}") from None
             finally:
                 self.seconds = program.spent
         except Forfeit as fault:
             self.leave_game()
+            if program:
+                self._check_machine(program, fault)
             raise Forfeit(printable(str(fault))[:MAX_FAULT], fault.traceback) from None
         self._time_left -= self.seconds
         self._quick_moves = self._quick_moves + 1 if self.seconds < _QUICK_SECONDS else 0
         return action
+
+    def _check_machine(self, program: Program, fault: Forfeit) -> None:
+        """Raise `Shortage` if one explains the fault."""
+        if program.exit_status is not None or fault.traceback:
+            shortage.check_exit(self.name, program.exit_status, program.memory_kills)
+            shortage.check_fault(self.name, fault.traceback)
 
     def on_game_end(self, view: View) -> None:
         """Tell the bot that its game has ended. A fault here is only reported, since the result stands."""
         try:
             if self._last_view and self.program and _follows(view, self._last_view):
                 try:
-                    self._end(self.program, view, self._catch_up(view)[1])
+                    self._end(self.program, view, self._catch_up(self.program, view))
                 except OutOfTime:
                     self.stop(gracefully=False)
                     raise Forfeit(f"took more than {self.time_limit:g} s") from None
         except Forfeit as fault:
             if not (self.end_fault or self.quiet):
                 with suppress(OSError):
-                    print(printable(f"At the end of a game, {self.code} {fault}"), file=sys.stderr)
+                    print(printable(f"At the end of a game, {self.name} {fault}"), file=sys.stderr)
             self.end_fault = self.end_fault or fault
         self.leave_game()
 
@@ -113,18 +134,20 @@ class UserBot(Bot):
         """Forget the current game, so that its next move is the first of a new one."""
         self._last_view = None
 
-    def _catch_up(self, view: View) -> tuple[Program, tuple[Event, ...]]:
-        """Start the program and the game if need be. Returns the program and the events new to it."""
-        program, last = self.program or self.start(), self._last_view
-        self._last_view = view
+    def _catch_up(self, program: Program, view: View) -> tuple[Event, ...]:
+        """Begin the game if need be, and return the events that are new to the program."""
+        last, self._last_view = self._last_view, view
         if last:
-            return program, view.events[len(last.events) :]
+            return view.events[len(last.events) :]
         self._time_left, program.recent_output = self.game_time_limit, ""
         self._begin(program, view)
-        return program, view.events
+        return view.events
 
     def start(self) -> Program:
-        """Start the bot's process and load it, or raise `Forfeit`. Raises `Problem` if it was edited."""
+        """Start the bot's process and load it, or raise `Forfeit`.
+
+        Raises `Problem` if it was edited, and `Shortage` if the machine has no room for it.
+        """
         if not self.code.folder:
             raise Forfeit("is not in your config")
         if file := first_edited(self.code):
@@ -135,15 +158,20 @@ class UserBot(Bot):
         try:
             program = self._launch()
         except OSError as error:
+            shortage.check_launch(self.name, error)
             raise Forfeit(f"could not be started ({error.filename or self.code}: {cause(error)})") from None
         self.program = program
+        if self.game_time_limit < math.inf:
+            program.time_closely()
         try:
             if self.closed:  # by another thread, meanwhile
                 raise Forfeit("was stopped")
             self._load(program)
         except (OutOfTime, Forfeit) as error:
             self.stop(gracefully=False)
-            raise error if isinstance(error, Forfeit) else load_timeout() from None
+            fault = error if isinstance(error, Forfeit) else load_timeout()
+            self._check_machine(program, fault)
+            raise fault from None
         return program
 
     def stop(self, *, gracefully: bool = True) -> None:
@@ -156,6 +184,10 @@ class UserBot(Bot):
         """End its process tree for good. Any thread may call this, at any time."""
         self.closed = True
         self.stop()
+
+    def _why_late(self, program: Program) -> str:
+        """Return words to add to an overrun's fault, if slowness is not the likely cause."""
+        return ""
 
     def _launch(self) -> Program:
         """Start the process."""

@@ -1,13 +1,11 @@
 """Fits the server's limits to the system's limit on open files."""
 
 import logging
-import sys
-from contextlib import suppress
 from dataclasses import replace
 
 from dragonwood_tui.ssh.limits import SPARE_CONNECTIONS, Limits
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.processes import cores
+from dragonwood_tui.support.processes import allow_open_files, cores
 
 log = logging.getLogger("dragonwood")
 _OWN = 64  # the process's own files, the listed finished tables' locks, and files being read or written
@@ -21,24 +19,9 @@ def files_needed(limits: Limits) -> int:
     return _OWN + 2 * max(2, cores()) + SPARE_CONNECTIONS + 2 * limits.connections + limits.tables
 
 
-def _raise_allowance(wanted: int) -> int:
-    """Raise the soft limit on open files towards `wanted`, and return how many may be used."""
-    if sys.platform == "win32":  # sockets are not counted there, and files run to thousands
-        return wanted
-    import resource
-
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY or soft >= wanted:
-        return wanted
-    with suppress(ValueError, OSError):
-        most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
-    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-
-
 def fit_open_files(limits: Limits) -> Limits:
     """Raise the limit on open files. If it is still too low, log that and return smaller limits."""
-    allowed, fitted = _raise_allowance(2 * files_needed(limits)), limits
+    allowed, fitted = allow_open_files(2 * files_needed(limits)), limits
     while files_needed(fitted) > allowed:
         if fitted.tables > max(1, fitted.connections // 2):
             fitted = replace(fitted, tables=fitted.tables - 1)

@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 def cores() -> int:
@@ -13,6 +13,21 @@ def cores() -> int:
     import loky  # slow to import
 
     return int(loky.cpu_count())
+
+
+def allow_open_files(wanted: int) -> int:
+    """Raise the soft limit on open files towards `wanted`, and return how many may be used."""
+    if sys.platform == "win32":  # sockets are not counted there, and files run to thousands
+        return wanted
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return wanted
+    with suppress(ValueError, OSError):
+        most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 
 
 def one_blas_thread() -> None:

@@ -75,7 +75,7 @@ def _kill_tree(mark: str, root: int, *, root_alive: bool) -> None:
     import psutil
 
     family = []
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         if root and root_alive:
             family = [psutil.Process(root), *psutil.Process(root).children(recursive=True)]
     if root and sys.platform != "win32":

@@ -4,12 +4,13 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
+from ai.users.shortage import Shortage
 from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.processes import one_blas_thread
 from dragonwood_tui.support.version import build_id
 from tournaments.playing.games import Scorer
-from tournaments.playing.idle_bots import seated, stand_in
+from tournaments.playing.idle_bots import make_room, seated, stand_in
 from tournaments.playing.rows import RowFormat
 from tournaments.scheduling.schedule import Lineup
 
@@ -37,9 +38,18 @@ def play_batch(
 ) -> BatchResult:
     """Play some of a line-up's deals, with rows if there is a `row_format`.
 
-    `version` is the caller's `build_id()`, which must be this worker's too.
+    `version` is the caller's `build_id()`, which must be this worker's too. If the machine runs short, the
+    batch is played again without the idle bots, and a second shortage stops the run.
     """
     prepare_worker(version)
+    try:
+        return _play(lineup, deals, row_format)
+    except Shortage:
+        make_room()
+        return _play(lineup, deals, row_format)
+
+
+def _play(lineup: Lineup, deals: range, row_format: RowFormat | None) -> BatchResult:
     began, seats = time.perf_counter(), len(lineup.bots)
     with seated(lineup) as bots:
         scorer = Scorer(

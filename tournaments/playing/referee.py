@@ -6,7 +6,7 @@ from time import thread_time
 from mypy_extensions import i64
 
 from ai.bot import Bot, Forfeit
-from ai.users.supervised import UserBot, illegal
+from ai.users.supervised import UserBot
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import OVER, Rules
 from dragonwood_tui.engine.errors import IllegalAction
@@ -104,5 +104,5 @@ def _play_users_move(user: UserBot, game: Game) -> Action:
     try:
         game.play(action)
     except IllegalAction as error:
-        raise illegal(action, error) from None
+        raise user.illegal(action, error) from None
     return action

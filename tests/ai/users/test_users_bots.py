@@ -84,7 +84,7 @@ def on_game_end(self, view): print(self.word, ai.X, near.X, view.history[-1].kin
     Path("club/ai.py").write_text("X = 1\n")
     Path("club/near.py").write_text("from ai import X as Y\nX = Y + 1\n")
     result = cli(*MATCH, "club/mine.py:word=hi", "tuned")
-    assert result.err.count("hi 1 2 ended 2\n") == 2 and "Thinking time" in result.out
+    assert result.err.count("[club/mine.py:word=hi] hi 1 2 ended 2\n") == 2 and "Thinking time" in result.out
     assert standings()["matches"][0]["wins"] == [1, 1]
     cli(*MATCH, "club/mine.py:wrod=hi", "tuned").refused("params", "word")
 
