@@ -84,11 +84,17 @@ class TrainingRun:
 
     def save(self) -> None:
         """Write the checkpoint and the network's weights, each atomically."""
-        checkpoint, weights = io.BytesIO(), io.BytesIO()
+        checkpoint = io.BytesIO()
         np.savez(checkpoint, allow_pickle=False, seed=self.seed, played=self.played, **self.learner.arrays)
-        self.network().write(weights)
         write_atomically(self.folder / CHECKPOINT, checkpoint.getvalue())
-        write_atomically(self.folder / WEIGHTS, weights.getvalue())
+        self.save_weights()
+
+    def save_weights(self) -> None:
+        """Write the network's weights, unless their file holds them already."""
+        path, weights = self.folder / WEIGHTS, io.BytesIO()
+        self.network().write(weights)
+        if not (path.is_file() and path.read_bytes() == weights.getvalue()):
+            write_atomically(path, weights.getvalue())
 
     def run(self, games: int, workers: SelfPlayPool, report: Callable[[int], object]) -> None:
         """Train until this many games are played in all, calling `report` with each batch's size.

@@ -32,20 +32,25 @@ def train(folder: Path, games: int, seed: int | None, jobs: int) -> None:
     """
     from ai.network.model import shipped
     from ai.training.evaluation import win_rate
-    from ai.training.training_run import WEIGHTS, TrainingRun
+    from ai.training.training_run import CHECKPOINT, WEIGHTS, TrainingRun
     from dragonwood_tui.cli import output
+    from dragonwood_tui.support.locks import sole_writer
     from tournaments.playing.workers import start_workers
 
-    training = TrainingRun.open(folder, seed)
-    if training.played:
-        output.note(f"Going on from {training.played:,} games.")
-    if training.played < games:
-        try:
-            with start_workers(jobs) as workers, output.progress("Games", games, training.played) as advance:
-                training.run(games, workers, advance)
-        except KeyboardInterrupt:
-            output.note(f"Stopped after {training.played:,} games. The same command goes on from there.")
-            raise
+    folder.mkdir(parents=True, exist_ok=True)
+    with sole_writer(folder / CHECKPOINT, "name another folder"):
+        training = TrainingRun.open(folder, seed)
+        if training.played:
+            output.note(f"Going on from {training.played:,} games.")
+        if training.played >= games:
+            training.save_weights()  # their file may have been removed, or be older than the checkpoint
+        else:
+            try:
+                with start_workers(jobs) as workers, output.progress("Games", games, training.played) as add:
+                    training.run(games, workers, add)
+            except KeyboardInterrupt:
+                output.note(f"Stopped after {training.played:,} games. The same command goes on from there.")
+                raise
     network = training.network()
     for name, rival, players in (
         ("tuned", None, 2),

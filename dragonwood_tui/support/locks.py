@@ -1,10 +1,15 @@
 """Keeping other processes off a file, on any file system."""
 
 import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 import filelock
+
+from dragonwood_tui.support.errors import BadInput
 
 _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP)  # as some network drives answer
 
@@ -56,3 +61,29 @@ class Lock:
 
     def __exit__(self, *_: object) -> None:
         self.release()
+
+
+@contextmanager
+def sole_writer(path: Path, advice: str) -> Iterator[None]:
+    """Keep other runs from writing a file meanwhile, or raise `BadInput` with the `advice` if one is.
+
+    The lock leaves no file behind. Where it cannot be made, nor can the file, and writing that says so.
+    """
+    real = Path(os.path.realpath(path))  # so that a link and its target share one lock
+    lock_path = real.parent / f".{real.name}.writing.lock"
+    lock, held = Lock(lock_path), False
+    try:
+        if real.parent.is_dir():  # or the library would make the folder
+            lock.acquire()
+            held = True
+    except filelock.Timeout:
+        raise BadInput(f"Another run is writing {path}. Wait for it, or {advice}.") from None
+    except OSError:
+        pass
+    try:
+        yield
+    finally:
+        if held:
+            with suppress(OSError):
+                lock_path.unlink()  # the library never accepts a lock on a file that has been removed
+            lock.release()

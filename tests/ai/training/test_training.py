@@ -69,3 +69,20 @@ def test_training_overwrites_nothing_that_is_not_its_own(cli, short_run):
         assert path.read_bytes() == damaged
     path.unlink()
     cli("train").refused("there already")
+
+
+@compiled_only
+def test_a_second_training_in_one_folder_is_refused(cli, short_run, monkeypatch):
+    second = []
+    monkeypatch.setattr(training_run.TrainingRun, "run", lambda *_: second.append(cli("train", "--games", 2)))
+    assert cli("train", "--games", 2, "--jobs", 1).status == 0
+    second[0].refused("Another run is writing", "another folder")
+
+
+@compiled_only
+def test_the_weights_are_where_training_says_even_if_they_were_removed(cli, short_run):
+    cli("train", "--games", 2, "--jobs", 1)
+    path = Path("training/weights.npz")
+    weights = path.read_bytes()
+    path.unlink()
+    assert f"is in {path}" in cli("train", "--games", 2).out and path.read_bytes() == weights
