@@ -5,13 +5,15 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.locks import sole_writer
 from dragonwood_tui.support.processes import cores, interrupts_held
+from dragonwood_tui.support.schema import pick
 from dragonwood_tui.support.text import fold, plural
 from tournaments.playing import runner
 from tournaments.playing.batch import BatchResult
@@ -21,7 +23,7 @@ from tournaments.playing.workers import Workers
 from tournaments.reports.plain import ranking_lines
 from tournaments.results import resuming
 from tournaments.results.backup import Backup, backup_for, standings_in
-from tournaments.results.games_file import GamesFile
+from tournaments.results.games_file import GamesFile, check_games_path
 from tournaments.results.journal import journal_path, read_journal, write_journal
 from tournaments.results.standings import (
     LeftOut,
@@ -47,7 +49,10 @@ class Tournament:
     """Plays a schedule and writes its standings to `out`, with a journal beside it until the run is complete.
 
     With `resume`, it goes on from the run at `out`, and with `extend` the schedule may also be larger than
-    that run's. `left_out` lists the entries that did not load; by default, those of the run that it resumes.
+    that run's, and the games of the bots that it is `replacing` are played again. `left_out` lists the
+    entries that did not load; by default, those of the run that it resumes.
+
+    No other run may write its files, from when it is made until `play` ends.
 
     After `play`, however it ended, `standings` holds whatever was written. One thread plays. Any other may
     call `so_far` and `stop`, and read `played`.
@@ -60,6 +65,7 @@ class Tournament:
         *,
         resume: bool = False,
         extend: bool = False,
+        replacing: Sequence[str] = (),
         games_out: Path | None = None,
         left_out: Sequence[LeftOut] | None = None,
     ) -> None:
@@ -70,11 +76,22 @@ class Tournament:
         self.backup: Backup | None = None  # of the file that the standings replaced
         self.notes: list[str] = []  # for the user, about an earlier run
         self.journal = resuming.new_journal(schedule)
-        self.games_file = GamesFile(games_out, schedule) if games_out else None
+        self.games_file: GamesFile | None = None
+        names = dict.fromkeys(bot.name for bot in schedule.entrants)
+        self._replacing = [pick(name, names, "entrant") for name in replacing]
         self._resumed = resume or extend
         self._jobs = 0
         self._counted_until = self._journal_due = 0.0  # times on `time.perf_counter`
         self._stop, self._lock = threading.Event(), threading.Lock()
+        if games_out:
+            check_games_path(games_out)
+        with ExitStack() as claims:
+            self._open(claims, games_out, extend=extend, keep_left_out=left_out is None)
+            self._claims = claims.pop_all()
+
+    def _open(self, claims: ExitStack, games_out: Path | None, *, extend: bool, keep_left_out: bool) -> None:
+        """Lock the run's files, and take over from the earlier run at `out` or set its journal aside."""
+        out, schedule = self.out, self.schedule
         try:
             if out.is_dir():
                 raise BadInput(f"--out {out} is a folder. Name a file, like {out / 'standings.toml'}.")
@@ -82,15 +99,22 @@ class Tournament:
                 raise PermissionError(0, "It is read-only")
             is_stream = out.is_char_device() or out.is_fifo()
             self._journal_path = None if is_stream else journal_path(out.resolve())
+            if self._journal_path:
+                claims.enter_context(sole_writer(out, "choose another --out"))
+                claims.enter_context(sole_writer(self._journal_path, "choose another --out"))
+            if games_out:
+                claims.enter_context(sole_writer(games_out, "choose another --games-out"))
             if self._resumed:
                 earlier = self._pick_up(extend=extend and not schedule.open_ended)
-                if earlier and left_out is None:
+                if earlier and keep_left_out:
                     entered = {fold(bot.name) for bot in schedule.entrants}
                     self.left_out = [entry for entry in earlier.left_out if fold(entry.bot) not in entered]
             else:
                 self._set_journal_aside()
-            if self.games_file and self.played:
-                self.games_file.keep(self.journal.tallies)
+            if games_out:
+                self.games_file = GamesFile(games_out, self.schedule)
+                if self.played:
+                    self.games_file.keep(self.journal.tallies)
             if self._journal_path and self.standings is None:
                 write_journal(self._journal_path, self.journal)
         except OSError as error:
@@ -106,20 +130,25 @@ class Tournament:
         """Take over the games of the run at `out`, and return that run's last standings if it wrote any."""
         path = self._journal_path
         if path and path.exists():
-            self._take_over(resuming.resume(read_journal(path), self.schedule, path, extend=extend))
+            journal = read_journal(path)
+            self._take_over(
+                resuming.resume(journal, self.schedule, path, extend=extend, replacing=self._replacing)
+            )
             standings = standings_in(self.out)
             return standings if standings and resuming.continues(self.schedule, standings) else None
         if not self.out.is_file():
             return None
         standings = read_standings(self.out)
         earlier = resuming.journal_of(standings, self.out)
-        resumed = resuming.resume(earlier, self.schedule, self.out, extend=extend)
+        resumed = resuming.resume(earlier, self.schedule, self.out, extend=extend, replacing=self._replacing)
         self._jobs = standings.run.jobs
         if earlier.tallies:
             self._take_over(resumed)
         elif standings.tournament.complete and not extend:
             self.standings = standings
         else:
+            self.schedule = replace(self.schedule, earlier=resumed.schedule.earlier)
+            self.journal = resuming.new_journal(self.schedule)
             self.notes.append(f"{self.out} is too old to hold its totals, so its games are played again.")
         return standings
 
@@ -172,8 +201,13 @@ class Tournament:
         `progress` is called with the number of games in each batch, and `say` with news of the workers. In
         the `background`, no bot runs in this process and none may print.
         """
-        if self.standings is not None:
-            return
+        with self._claims:
+            if self.standings is None:
+                self._play_and_finish(jobs, cluster, progress, say, background=background)
+
+    def _play_and_finish(
+        self, jobs: int, cluster: str | None, progress: Callable[[int], None], say: Say, *, background: bool
+    ) -> None:
         jobs = min(jobs or cores(), self.schedule.total // self.schedule.players)
         try:
             if not self.complete:

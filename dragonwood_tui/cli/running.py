@@ -74,6 +74,8 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entrie
     from tournaments.reports.terminal import for_terminal
     from tournaments.tournament import Tournament
 
+    if flags.get("replace") and not flags["extend"]:
+        raise BadInput("--replace changes a run that has begun. Add --extend.")
     settings = config.tournament
     out = expand(settings.out)
     games_out = expand(flags["games_out"]) if flags.get("games_out") else None
@@ -89,6 +91,7 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entrie
             out,
             resume=flags["resume"],
             extend=flags.get("extend", False),
+            replacing=[name for text in flags.get("replace", ()) for name in options.names_in(text)],
             games_out=games_out,
             left_out=entrants.left_out if entrants and entry_paths else None,
         )

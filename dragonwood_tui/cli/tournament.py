@@ -19,6 +19,13 @@ _run_options: Callable[[Any], Any] = options.together(
     ),
     running.saving,
     click.option("--extend", is_flag=True, help="Like --resume, but with more --games or more entrants."),
+    click.option(
+        "--replace",
+        multiple=True,
+        metavar="BOT",
+        help="With --extend: take a changed entrant, and replay its games.",
+        shell_complete=options.complete_bot,
+    ),
     click.option("--games-out", metavar="FILE", help="A row for each seat of each game, as .csv or .jsonl."),
     running.work,
     options.ascii_only,
@@ -35,6 +42,7 @@ def tournament() -> None:
         "dragonwood tournament run --bots tuned,eager,threshold --games 2000",
         "dragonwood tournament run --players 4 --out four.toml --resume",
         "dragonwood tournament run --entries class --players 4 --lineups 150",
+        "dragonwood tournament run --entries class --extend --replace ann",
     )
 )
 @click.option("--bots", metavar="A,B,C", help="The entrants.")

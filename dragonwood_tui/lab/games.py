@@ -35,9 +35,16 @@ def games_played(standings: Standings, config: Config) -> list[GameRange]:
     if about.is_comparison:  # its line-ups take turns, so they share one range
         ranges.append(GameRange(1, about.games, _players(about.entrants, config)))
     else:
-        for index, match in enumerate(standings.matches):
-            before = index * about.games_per_lineup
-            ranges.append(GameRange(before + 1, before + match.games, _players(match.bots, config)))
+        lineups = [
+            GameRange(
+                block.number,
+                block.number + min(match.games, block.games.stop) - block.games.start - 1,
+                _players(match.bots, config),
+            )
+            for match, blocks in zip(standings.matches, standings.schedule().blocks, strict=False)
+            for block in blocks
+        ]
+        ranges += sorted(lineups)
     return [each for each in ranges if each.first <= each.last]
 
 
@@ -57,9 +64,9 @@ def play_again(
 
     A forfeit's moves are in the standings, so only other games need the bots' code.
     """
-    schedule = standings.tournament.schedule()
+    schedule = standings.schedule()
     lineup = schedule.locate(number).lineup
-    if lineup < len(schedule.groups) and all(fault.game != number for fault in standings.faults):
+    if all(fault.game != number for fault in standings.faults):
         check_runnable(config, schedule.groups[lineup], given)
     played = rerun(standings, number, config, given)
     return record_of(played, number, source), list(map(printable, played.remarks))

@@ -143,7 +143,8 @@ def _read(path: Path, source: Path) -> Standings:
     earlier = read_journal(source)
     recorded, schedule = earlier.settings, earlier.settings.schedule()
     earlier.settings = Settings.of(schedule)  # no code is read here, so no checksum can be compared
-    journal = resuming.resume(earlier, schedule, source).journal
+    resumed = resuming.resume(earlier, schedule, source)
+    schedule, journal = resumed.schedule, resumed.journal
     standings = summarise(schedule, journal.tallies, RunInfo(journal.seconds), journal.leads)
     standings.tournament = replace(standings.tournament, **asdict(recorded))
     if last_written := standings_in(path):  # a journal does not list the entries that were left out

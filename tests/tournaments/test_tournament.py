@@ -129,3 +129,17 @@ def test_a_users_bot_repeats_at_any_jobs_and_cannot_touch_the_game(cli):
     cli("tournament", "match", "mine", "eager", "--games", 6, "--jobs", 2)
     assert standings() == standings("one.toml") and "faults" not in standings()
     assert standings()["standings"][1]["mean_score"] < 30
+
+
+def test_a_second_run_may_write_none_of_the_firsts_files(cli):
+    schedule = Schedule((built_in()["tuned"], built_in()["eager"]), Conditions(2, 1), 2)
+    first = Tournament(schedule, Path("standings.toml"), games_out=Path("games.csv"))
+    journal = Path("standings.toml.journal").read_bytes()
+    Path("link.toml").symlink_to("standings.toml")
+    match = ("tournament", "match", "tuned", "eager", "--games", 2, "--jobs", 1)
+    for flags in ("", "--resume", "--out link.toml", "--out standings.toml.journal"):
+        cli(*match, *flags.split()).refused("Another run is writing", "another --out")
+    cli(*match, "--out", "b.toml", "--games-out", "games.csv").refused("writing games.csv", "--games-out")
+    assert Path("standings.toml.journal").read_bytes() == journal
+    first.play(1)
+    assert cli(*match, "--games-out", "games.csv").status == 0 and not list(Path().glob(".*"))

@@ -35,8 +35,8 @@ def rerun(standings: Standings, number: int, config: Config, given: Sequence[Bot
     Users' bots must be in the `config` or among those `given`, and unchanged since the run.
     """
     recorded = standings.tournament
-    schedule = recorded.schedule()
-    last = recorded.games if schedule.open_ended else schedule.total
+    schedule = standings.schedule()
+    last = recorded.games if schedule.open_ended else schedule.last_number
     if not 1 <= number <= last:
         raise BadInput(f"There is no game {number}. Choose from 1 to {last}.")
     index, game = schedule.locate(number)

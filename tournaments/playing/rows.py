@@ -6,13 +6,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import msgspec
 
 from dragonwood_tui.engine.scoring import WIN
 from tournaments.playing.games import SeatResult
+from tournaments.scheduling.numbering import Block, number_in
 
 KINDS = (".csv", ".jsonl")
 COLUMNS = (
@@ -21,11 +21,12 @@ COLUMNS = (
 )
 
 _JsonRow = msgspec.defstruct("_JsonRow", COLUMNS)
-_GAME_AND_DEAL = re.compile(rb"(\D*)\d+(\D+)\d+")  # the first two columns
-_LINEUP_AND_GAME = {  # the last two
-    ".csv": re.compile(rb',("(?:[^"]|"")*"),(\d+)\r?\n\Z'),
-    ".jsonl": re.compile(rb'"lineup": (".*"), "lineup_game": (\d+)\}\r?\n\Z'),
-}
+_NUMBERS = [column for column in COLUMNS if column not in ("bot", "win", "lineup")]  # the whole ones
+
+# Where a spreadsheet would start a formula. One that splits on semicolons ignores the quotes round a cell.
+_FORMULA = re.compile(r'^(?=\s*[-=+@])|(?<=;)(?=[\s"]*[-=+@])')
+
+Row = dict[str, Any]  # by column
 
 
 def heading(kind: str, names: Iterable[str]) -> bytes:
@@ -37,10 +38,21 @@ def heading(kind: str, names: Iterable[str]) -> bytes:
     return _csv_lines([COLUMNS]).encode(encoding) if kind == ".csv" else b""
 
 
-def origin(kind: str, row: bytes) -> tuple[bytes, int] | None:
-    """Return a row's `lineup` as written and its game's number there, from 0. None if it is cut short."""
-    found = _LINEUP_AND_GAME[kind].search(row, max(0, len(row) - 4000)) if _GAME_AND_DEAL.match(row) else None
-    return (found[1], int(found[2]) - 1) if found else None
+def parse(kind: str, line: bytes) -> Row | None:
+    """Read a row back, or return None if the line is cut short or is anything else.
+
+    Names stay as they are written, except that they are guarded against formulas as they would be today.
+    """
+    try:
+        if kind == ".csv":
+            row: Row = dict(zip(COLUMNS, next(csv.reader([line.decode()])), strict=True))
+            row["bot"], row["lineup"] = _csv_text(row["bot"]), _csv_text(row["lineup"])
+        else:
+            row = msgspec.structs.asdict(msgspec.json.decode(line, type=_JsonRow))
+        row |= {column: None if row[column] in (None, "") else int(row[column]) for column in _NUMBERS}
+    except (ValueError, TypeError, csv.Error, msgspec.DecodeError):
+        return None
+    return row if line.endswith(b"\n") and isinstance(row["lineup"], str) else None
 
 
 def _csv_lines(rows: Iterable[Sequence[object]]) -> str:
@@ -53,7 +65,7 @@ def _csv_lines(rows: Iterable[Sequence[object]]) -> str:
 
 def _csv_text(name: str) -> str:
     """Keep a spreadsheet from taking a name for a formula."""
-    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
+    return _FORMULA.sub("'", name)
 
 
 def _json_lines(rows: Iterable[Sequence[object]]) -> bytes:
@@ -72,27 +84,30 @@ class RowFormat:
 
     kind: str  # one of KINDS
     names: tuple[str, ...]
-    first: int  # the number of its first game in the whole run
+    blocks: Sequence[Block]  # its games' numbers
 
-    @cached_property
+    @property
     def lineup(self) -> str:
-        """The `lineup` column as it stands in the file."""
+        """The `lineup` column, as `parse` returns it."""
         names = ",".join(self.names)
-        return (
-            _csv_lines([[_csv_text(names)]]).removesuffix("\n") if self.kind == ".csv" else json.dumps(names)
-        )
+        return _csv_text(names).encode("utf-8", "replace").decode() if self.kind == ".csv" else names
 
     def format(self, results: list[SeatResult]) -> bytes:
         """Write a row for each result."""
-        rows = self._rows(results)
+        return self._lines(self._rows(results))
+
+    def _lines(self, rows: Iterable[Sequence[object]]) -> bytes:
         return _csv_lines(rows).encode("utf-8", "replace") if self.kind == ".csv" else _json_lines(rows)
 
     def _rows(self, results: list[SeatResult]) -> Iterator[tuple[Any, ...]]:
         """Yield each result's values, in the order of COLUMNS."""
         as_text = _csv_text if self.kind == ".csv" else _json_text
         names, lineup = [as_text(name) for name in self.names], as_text(",".join(self.names))
+        number = 0
         for result in results:
-            number, scored = self.first + result.game, result.scored
+            if result.seat == 0:
+                number = number_in(self.blocks, result.game)
+            scored = result.scored
             yield (
                 number,
                 self._deal_of(number),
@@ -114,8 +129,10 @@ class RowFormat:
     def _deal_of(self, number: int) -> int:
         return (number - 1) // len(self.names) + 1
 
-    def renumbered(self, row: bytes, game: int) -> bytes:
-        """Give this run's game and deal numbers to a row from a run with other line-ups, or fewer games."""
-        number = self.first + game
-        deal = self._deal_of(number)
-        return _GAME_AND_DEAL.sub(lambda found: b"%s%d%s%d" % (found[1], number, found[2], deal), row, 1)
+    def rewritten(self, row: Row) -> bytes:
+        """Write a row that `parse` read, with this run's numbers for its game and its deal."""
+        number = number_in(self.blocks, row["lineup_game"] - 1)
+        row = row | {"game": number, "deal": self._deal_of(number)}
+        if self.kind != ".csv":
+            row |= {column: _json_text(row[column]) for column in ("bot", "lineup")}
+        return self._lines([[row[column] for column in COLUMNS]])

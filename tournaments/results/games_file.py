@@ -13,14 +13,26 @@ from dragonwood_tui.support.writing import sync
 from tournaments.playing import rows
 from tournaments.playing.rows import RowFormat
 from tournaments.playing.tally import Tally
+from tournaments.scheduling.numbering import block_with
 from tournaments.scheduling.schedule import Schedule
 
 _CHUNK = 1 << 20
 _MAX_ROW = 1 << 14
+_SUMMED = ("turns", "score", "attempts", "creatures", "enhancements")  # their sums tell one run from another
+
+
+def check_games_path(path: Path) -> None:
+    """Refuse a path that cannot take a run's rows."""
+    if path.suffix.lower() not in rows.KINDS:
+        raise BadInput(f"--games-out {path} must end in {' or '.join(rows.KINDS)}.")
+    if path.exists() and not path.is_file():
+        raise BadInput(f"--games-out {path} is not an ordinary file. Name one, like games.csv.")
+    if not os.access(path if path.exists() else path.resolve().parent, os.W_OK):
+        raise BadInput(f"Cannot write {path}. Choose another --games-out.")
 
 
 class GamesFile:
-    """Writes a run's rows to a file.
+    """Writes a run's rows to a file, whose path has passed `check_games_path`.
 
     The file always holds at least the games of the journal. A resumed run drops any rows beyond those.
     """
@@ -28,44 +40,49 @@ class GamesFile:
     def __init__(self, path: Path, schedule: Schedule) -> None:
         self.path = path
         self.kind = path.suffix.lower()
-        if self.kind not in rows.KINDS:
-            raise BadInput(f"--games-out {path} must end in {' or '.join(rows.KINDS)}.")
-        if path.exists() and not path.is_file():
-            raise BadInput(f"--games-out {path} is not an ordinary file. Name one, like games.csv.")
-        if not os.access(path if path.exists() else path.resolve().parent, os.W_OK):
-            raise BadInput(f"Cannot write {path}. Choose another --games-out.")
+        self.seats = schedule.players
         self.heading = rows.heading(self.kind, [bot.name for bot in schedule.entrants])
         self.row_formats = [
-            RowFormat(self.kind, lineup.names, schedule.number(index, 0))
-            for index, lineup in enumerate(schedule.lineups)
+            RowFormat(self.kind, lineup.names, blocks)
+            for lineup, blocks in zip(schedule.lineups, schedule.blocks, strict=True)
         ]
-        # For each line-up, the offsets at which its stretches of rows start and stop, in turn.
-        self.spans = [array("q") for _ in self.row_formats]
+        self.rows = [0] * len(self.row_formats)  # in the file, by line-up
+        # For each block of games, by its first number, the offsets at which its stretches of rows start and
+        # stop, in turn.
+        self.spans = {
+            number: array("q") for number in sorted(b.number for own in schedule.blocks for b in own)
+        }
         self.size = len(self.heading)
         self.file: BinaryIO | None = None
 
     def keep(self, tallies: list[Tally]) -> None:
-        """Reduce an earlier run's file to the games of these tallies, with this run's numbers."""
-        places = {
-            each.lineup.encode("utf-8", "replace"): index for index, each in enumerate(self.row_formats)
-        }
+        """Reduce an earlier run's file to the games of these tallies.
+
+        Raises `BadInput`, and leaves the file alone, unless its rows add up to the tallies.
+        """
+        places = {each.lineup: index for index, each in enumerate(self.row_formats)}
         missing = BadInput(
             f"{self.path} does not hold the games played so far. Name the run's own, or drop --games-out."
         )
         if not self.path.exists():
             raise missing
-        kept: Counter[int] = Counter()  # rows, by line-up
+        sums: list[Counter[str]] = [Counter() for _ in tallies]
         with self._replacing() as new, self.path.open("rb") as old:
-            while row := old.readline(_MAX_ROW):
-                lineup, game = rows.origin(self.kind, row) or (b"", 0)
-                if (index := places.get(lineup)) is None:
+            while line := old.readline(_MAX_ROW):
+                if (row := rows.parse(self.kind, line)) is None or row["lineup"] not in places:
                     continue
-                next_game = kept[index] // len(tallies[index].entrants)
-                if game == next_game and game < tallies[index].games:
-                    kept[index] += 1
-                    self._add_span(index, new.write(self.row_formats[index].renumbered(row, game)))
-            if any(kept[index] != tally.games * len(tally.entrants) for index, tally in enumerate(tallies)):
+                index = places[row["lineup"]]
+                game = self.rows[index] // self.seats
+                if row["lineup_game"] == game + 1 and game < tallies[index].games:
+                    for column in _SUMMED:
+                        sums[index][column] += row[column] or 0
+                    self._count_rows(index, 1, new.write(self.row_formats[index].rewritten(row)))
+            if self.rows != [tally.games * self.seats for tally in tallies]:
                 raise missing
+            if sums != [_sums_of(tally) for tally in tallies]:
+                raise BadInput(
+                    f"{self.path} holds the games of another run. Name this run's own, or drop --games-out."
+                )
 
     def add(self, index: int, data: bytes) -> None:
         """Append some rows of the line-up with this index."""
@@ -77,11 +94,22 @@ class GamesFile:
                     self.file.write(self.heading)
             self.file.write(data)
             self.file.flush()
-        self._add_span(index, len(data))
+        if len(self.row_formats[index].blocks) == 1:
+            self._count_rows(index, data.count(b"\n"), len(data))
+        else:
+            for line in data.splitlines(keepends=True):
+                self._count_rows(index, 1, len(line))
 
-    def _add_span(self, index: int, length: int) -> None:
-        """Record that this many bytes of a line-up's rows were just written at the end of the file."""
-        spans, start = self.spans[index], self.size
+    def _count_rows(self, index: int, count: int, length: int) -> None:
+        """Record that a line-up's next rows, which are all of one block, were just written."""
+        self._add_span(
+            block_with(self.row_formats[index].blocks, self.rows[index] // self.seats).number, length
+        )
+        self.rows[index] += count
+
+    def _add_span(self, block: int, length: int) -> None:
+        """Record that this many bytes of a block's rows were just written at the end of the file."""
+        spans, start = self.spans[block], self.size
         self.size += length
         if spans and spans[-1] == start:
             spans[-1] = self.size
@@ -100,20 +128,20 @@ class GamesFile:
             if file:
                 with file:
                     sync(file.fileno())
-        edges = [edge for spans in self.spans for edge in spans]
+        edges = [edge for spans in self.spans.values() for edge in spans]
         if edges != sorted(edges):
             self._sort()
 
     def _sort(self) -> None:
-        """Write the file again, with one line-up after another."""
+        """Write the file again, with one block after another."""
         with self._replacing() as new, self.path.open("rb") as old:
             self.size = len(self.heading)
-            for index, spans in enumerate(self.spans):
-                self.spans[index] = array("q")
+            for block, spans in self.spans.items():
+                self.spans[block] = array("q")
                 for start, stop in zip(spans[::2], spans[1::2], strict=True):
                     old.seek(start)
                     for at in range(start, stop, _CHUNK):
-                        self._add_span(index, new.write(old.read(min(_CHUNK, stop - at))))
+                        self._add_span(block, new.write(old.read(min(_CHUNK, stop - at))))
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -137,3 +165,10 @@ class GamesFile:
                 temporary.replace(path)
             finally:
                 temporary.unlink(missing_ok=True)
+
+
+def _sums_of(tally: Tally) -> Counter[str]:
+    """What the `_SUMMED` columns of a line-up's rows must add up to."""
+    sums = Counter({column: sum(getattr(each, column) for each in tally.entrants) for column in _SUMMED[1:]})
+    sums["turns"] = tally.turns * len(tally.entrants)
+    return sums

@@ -11,6 +11,7 @@ from dragonwood_tui.support.reading import MEGABYTE
 from dragonwood_tui.support.writing import write_atomically
 from tournaments.playing.tally import Tally
 from tournaments.results.standings import Amount, Leads, Settings, Thinking
+from tournaments.scheduling.numbering import Stage
 
 FORMAT = 3
 MAX_SIZE = 64 * MEGABYTE
@@ -27,6 +28,7 @@ class Journal(Struct):
     thinking: dict[str, Thinking] = {}
     leads: Leads = []  # of a comparison
     begun_by: str = ""  # the version that played the first games, if it is another
+    earlier: list[Stage] = []  # as in the standings
 
 
 def journal_path(out: Path) -> Path:

@@ -1,5 +1,7 @@
 """Picks up an earlier run: checks that it is the same tournament, and carries its totals over."""
 
+import shlex
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
@@ -16,6 +18,7 @@ from dragonwood_tui.support.version import VERSION
 from tournaments.playing.tally import Fault, Tally
 from tournaments.results.journal import FORMAT, Journal, journal_path, read_journal
 from tournaments.results.standings import Settings, Standings, read_standings
+from tournaments.scheduling.numbering import Stage
 from tournaments.scheduling.schedule import Schedule
 
 # The releases whose search or network chose other moves than today's. A test fails when this needs another.
@@ -42,6 +45,7 @@ def new_journal(schedule: Schedule) -> Journal:
         settings=Settings.of(schedule),
         tallies=[Tally.empty(schedule.players)] * len(schedule.lineups),
         lineups=[",".join(lineup.names) for lineup in schedule.lineups],
+        earlier=list(schedule.earlier),
     )
 
 
@@ -63,17 +67,20 @@ def journal_of(standings: Standings, path: Path) -> Journal:
     Standings of format 1 keep no totals, so they give a journal without line-ups.
     """
     settings, run = standings.tournament.settings(), standings.run
-    journal = Journal(format=FORMAT, seconds=0.0, settings=settings, tallies=[])
+    journal = Journal(format=FORMAT, seconds=0.0, settings=settings, tallies=[], earlier=run.earlier)
     if not all(match.totals for match in standings.matches):
         return journal
     try:
         journal.tallies = [Tally.from_text(match.totals, settings.players) for match in standings.matches]
     except ValueError:
         raise _damaged(path) from None
-    schedule = settings.schedule()
+    schedule = standings.schedule()
     lineups = [schedule.playing_order(match.bots) for match in standings.matches]
     for fault in standings.faults:
-        index, game = schedule.locate(fault.game)
+        try:
+            index, game = schedule.locate(fault.game)
+        except BadInput:
+            raise _damaged(path) from None
         if not (0 <= index < len(lineups) and fault.bot in lineups[index][: settings.players]):
             raise _damaged(path)
         culprit = journal.tallies[index].entrants[lineups[index].index(fault.bot)]
@@ -84,24 +91,36 @@ def journal_of(standings: Standings, path: Path) -> Journal:
     return journal
 
 
-def resume(earlier: Journal, schedule: Schedule, path: Path, *, extend: bool = False) -> Resumed:
+def resume(
+    earlier: Journal, schedule: Schedule, path: Path, *, extend: bool = False, replacing: Collection[str] = ()
+) -> Resumed:
     """Carry the games of a journal, which was read from `path`, over to a schedule.
 
     Raises `BadInput` if they belong to different tournaments. With `extend`, the schedule may have more games
-    and more entrants than the earlier run had.
+    and more entrants than the earlier run had, and the games of the bots that it is `replacing` are dropped.
     """
     notes: list[str] = []
     before = earlier.settings
     begun_by = earlier.begun_by or (before.version if before.version != VERSION else "")
+    replaced = [
+        bot.name for bot in schedule.entrants if bot.name in replacing and _is_to_replay(bot, earlier)
+    ]
     if begun_by:
-        schedule = _as_recorded(schedule, before, begun_by, notes)
-    _check_same(before, schedule, extend=extend)
+        schedule = _as_recorded(schedule, before, begun_by, notes, replaced)
+    _check_same(before, schedule, extend=extend, replaced=replaced)
     if (most := max((tally.deals for tally in earlier.tallies), default=0)) > schedule.deals:
         change = f"a line-up has already played {plural(most * schedule.players, 'game')}"
         raise _refusal(change, "Give more --games", extend=extend)
     if earlier.format == 1:
         earlier = _migrated(earlier, notes)
     _check_sound(earlier, path)
+    if replaced:
+        earlier = _without(earlier, replaced, notes)
+    if not schedule.open_ended:
+        stage = Stage(
+            tuple(before.entrants), before.games_per_lineup, before.lineups, tuple(dict.fromkeys(replaced))
+        )
+        schedule = schedule.following([*earlier.earlier, stage])
     journal = new_journal(schedule)
     if earlier.lineups == journal.lineups:
         journal.tallies = earlier.tallies
@@ -116,8 +135,35 @@ def resume(earlier: Journal, schedule: Schedule, path: Path, *, extend: bool = F
             notes.append(f"{plural(dropped, 'earlier game')} are in line-ups that are no longer chosen.")
     journal.seconds, journal.thinking, journal.leads = earlier.seconds, earlier.thinking, earlier.leads
     journal.begun_by = begun_by
-    journal.settings.differences |= before.differences  # a recorded bot no longer knows what it extended
+    # A recorded bot no longer knows what it extended.
+    journal.settings.differences |= {
+        name: own for name, own in before.differences.items() if name not in replaced
+    }
     return Resumed(schedule, journal, notes)
+
+
+def _is_to_replay(bot: BotSpec, earlier: Journal) -> bool:
+    """Whether a bot that is to be replaced has games to drop. Not if its replacement was only interrupted."""
+    before = earlier.settings
+    if bot.name not in before.entrants:
+        return False
+    just_replaced = bool(earlier.earlier) and bot.name in earlier.earlier[-1].replaced
+    unfinished = any(tally.games < before.games_per_lineup for tally in earlier.tallies)
+    return not (just_replaced and unfinished) or bool(difference(bot, before))
+
+
+def _without(earlier: Journal, bots: list[str], notes: list[str]) -> Journal:
+    """Drop the games and the times of these bots from a journal, and add a note that says so."""
+    then = earlier.settings.schedule()
+    theirs = {",".join(lineup.names) for lineup in then.lineups if {*lineup.names} & {*bots}}
+    lineups = list(zip(earlier.lineups, earlier.tallies, strict=True))
+    games = plural(sum(tally.games for names, tally in lineups if names in theirs), "game")
+    notes.append(f"Replacing {listed(dict.fromkeys(bots))}: {games} will be played again, under new numbers.")
+    return msgspec.structs.replace(
+        earlier,
+        tallies=[Tally.empty(then.players) if names in theirs else tally for names, tally in lineups],
+        thinking={name: clock for name, clock in earlier.thinking.items() if name not in bots},
+    )
 
 
 def continues(schedule: Schedule, earlier: Standings) -> bool:
@@ -129,13 +175,17 @@ def continues(schedule: Schedule, earlier: Standings) -> bool:
     return True
 
 
-def _as_recorded(schedule: Schedule, before: Settings, version: str, notes: list[str]) -> Schedule:
+def _as_recorded(
+    schedule: Schedule, before: Settings, version: str, notes: list[str], replaced: Collection[str]
+) -> Schedule:
     """Give the built-in bots the settings that an earlier release recorded, and add notes on what differs.
 
     A release may change what a built-in name means, but one run must not mix two meanings.
     """
     entrants = tuple(
-        specs.from_table(bot.name, before.bots[bot.name]) if bot.name in before.bots and not bot.code else bot
+        specs.from_table(bot.name, before.bots[bot.name])
+        if bot.name in before.bots and not bot.code and bot.name not in replaced
+        else bot
         for bot in schedule.entrants
     )
     pairs = list(zip(schedule.entrants, entrants, strict=True))
@@ -150,7 +200,9 @@ def _as_recorded(schedule: Schedule, before: Settings, version: str, notes: list
     return replace(schedule, entrants=entrants)
 
 
-def _check_same(before: Settings, schedule: Schedule, *, extend: bool) -> None:
+def _check_same(
+    before: Settings, schedule: Schedule, *, extend: bool, replaced: Collection[str] = ()
+) -> None:
     """Refuse to mix the games of two different tournaments."""
     now = Settings.of(schedule)
 
@@ -170,8 +222,10 @@ def _check_same(before: Settings, schedule: Schedule, *, extend: bool) -> None:
     if gone := [name for name in before.entrants if now.entrants.count(name) < before.entrants.count(name)]:
         raise refusal(f"{quoted(gone[0])} is no longer entered", "Enter it again")
     for bot in schedule.entrants:
-        if bot.name in before.entrants and (change := difference(bot, before)):
-            raise refusal(f"the bot {quoted(bot.name)} is not as it was ({change})")
+        if bot.name in before.entrants and bot.name not in replaced and (change := difference(bot, before)):
+            take_it = f", replay its games with --extend --replace {shlex.quote(bot.name)}"
+            advice = f"Change it back{'' if schedule.open_ended else take_it}"
+            raise refusal(f"the bot {quoted(bot.name)} is not as it was ({change})", advice)
 
 
 def _refusal(change: str, advice: str, *, extend: bool) -> BadInput:

@@ -1,6 +1,7 @@
 """The standings file: its format, and reading and writing it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -20,13 +21,14 @@ from dragonwood_tui.support.toml_layout import Section, dump_readable
 from dragonwood_tui.support.version import VERSION
 from dragonwood_tui.support.writing import write_atomically
 from tournaments.scheduling.comparison import Comparison
+from tournaments.scheduling.numbering import Stage
 from tournaments.scheduling.schedule import MAX_ENTRANTS, Conditions, Schedule
 from tournaments.scheduling.sequential import Verdict
 
 FORMAT = 3
 MAX_SIZE = 8 * MEGABYTE
 _MOST_SETTINGS = 6  # that are named in how one bot differs from another
-_ONLY_IF_SET = {"faults", "left_out", "comparison", "begun_by", "traceback"}
+_ONLY_IF_SET = {"faults", "left_out", "comparison", "begun_by", "traceback", "earlier"}
 _ONLY_IF_SET |= {"checksums", "modules", "game_time_limit", "lineups", "margin", "differences"}
 
 # The parts of the file after `format`, in order: the results first, and what they rest on last.
@@ -36,7 +38,7 @@ _SECTIONS = (
     Section("faults", "The first game that each faulty bot forfeited."),
     Section("left_out", "The entries that did not load, and so did not play."),
     Section("tournament", "What was played, how each seat fared, and how the games ended."),
-    Section("run", "Timings, in seconds. Only these differ when the same tournament is played again."),
+    Section("run", "How this run went, with times in seconds. Only this differs when it is played again."),
     Section(
         "tournament.bots",
         "Each bot's settings. seats.3 and seats.4 hold the weights that differ with that many players.",
@@ -250,6 +252,7 @@ class RunInfo(Struct):
     jobs: Count = 0
     begun_by: str = ""  # the version that played the first games, if it is another
     thinking: dict[str, Thinking] = {}
+    earlier: list[Stage] = []  # what it was before each extension, from which its games keep their numbers
 
 
 class Standings(Struct):
@@ -263,6 +266,10 @@ class Standings(Struct):
     run: RunInfo = msgspec.field(default_factory=RunInfo)
     left_out: list[LeftOut] = []
     comparison: Compared | None = None
+
+    def schedule(self) -> Schedule:
+        """Rebuild the run's schedule, with the numbers that its games were given."""
+        return replace(self.tournament.schedule(), earlier=tuple(self.run.earlier))
 
 
 def dump_standings(standings: Standings, header: Sequence[str] = ()) -> str:

@@ -44,7 +44,7 @@ def summarise(schedule: Schedule, tallies: list[Tally], run: RunInfo, leads: Lea
         standings=_ranking(schedule, played, compared),
         matches=[_match(schedule, index, tally) for index, tally in enumerate(tallies)],
         faults=_faults(schedule, played),
-        run=run,
+        run=msgspec.structs.replace(run, earlier=list(schedule.earlier)),
         comparison=compared,
     )
 

@@ -2,21 +2,25 @@
 
 import hashlib
 import json
+from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from math import comb
 from typing import ClassVar, NamedTuple, Self
 
 from ai.specs import BotSpec
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.text import fold, plural
+from dragonwood_tui.support.text import fold, plural, quoted
 from tournaments.scheduling.balance import balanced
+from tournaments.scheduling.numbering import Block, Stage, blocks_of, number_in
 
 MAX_ENTRANTS = 64
 MAX_LINEUPS = 5_000
 MAX_GAMES = 100_000_000
+
+_balanced = lru_cache(maxsize=64)(balanced)  # it is slow, and every stage of a run asks again
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,7 @@ class Schedule:
     conditions: Conditions
     games: int  # asked for, in each line-up
     most_lineups: int = 0  # play a balanced choice of this many; 0 is all
+    earlier: tuple[Stage, ...] = field(default=(), kw_only=True)  # of an extended run, whose numbers stay
 
     # Whether the results decide when the run stops, so that `games` is only an upper limit.
     open_ended: ClassVar[bool] = False
@@ -141,7 +146,7 @@ class Schedule:
         """Each line-up's bots, in the order that the user named them."""
         by_name = _by_name(self.entrants)
         salt = salt_of("lineups", self.conditions.seed)
-        chosen = balanced(len(by_name), self.players, self._lineup_count, salt)
+        chosen = _balanced(len(by_name), self.players, self._lineup_count, salt)
         groups = sorted(sorted(by_name[place] for place in group) for group in chosen)
         return [tuple(self.entrants[place] for place in group) for group in groups]
 
@@ -166,13 +171,63 @@ class Schedule:
         """Put the names of a group in the order of its line-up."""
         return sorted(names, key=fold)
 
+    @cached_property
+    def _all_blocks(self) -> list[Block]:
+        """Every number that has been handed out, in order, even if its game is no longer part of the run."""
+        stages = []
+        for stage in self.earlier:
+            bots = tuple(map(BotSpec, stage.entrants))
+            stages.append((stage, Schedule(bots, self.conditions, stage.games_per_lineup, stage.lineups)))
+        stages.append((Stage((), self.games_per_lineup), self))
+        return blocks_of(
+            (stage, [[bot.name for bot in group] for group in then.groups]) for stage, then in stages
+        )
+
+    @cached_property
+    def _lineup_indexes(self) -> dict[tuple[str, ...], int]:
+        return {tuple(sorted(bot.name for bot in group)): index for index, group in enumerate(self.groups)}
+
+    @cached_property
+    def blocks(self) -> list[list[Block]]:
+        """The numbers of each line-up's games. Unless the run was extended, each has one block of them."""
+        blocks: list[list[Block]] = [[] for _ in self.groups]
+        for block in self._all_blocks:
+            if not block.replaced and block.bots in self._lineup_indexes:
+                blocks[self._lineup_indexes[block.bots]].append(block)
+        return blocks
+
+    @property
+    def last_number(self) -> int:
+        """The highest number that a game has been given."""
+        return sum(len(block.games) for block in self._all_blocks)
+
     def number(self, index: int, game: int) -> int:
-        """The number that users know a game by. It counts from 1, through the line-ups in turn."""
-        return index * self.games_per_lineup + game + 1
+        """The number that users know a game by, given its line-up and its place there."""
+        return number_in(self.blocks[index], game)
 
     def locate(self, number: int) -> GameIndex:
-        """Find the game that has this number: the inverse of `number`."""
-        return GameIndex(*divmod(number - 1, max(1, self.games_per_lineup)))
+        """Find the game that has this number: the inverse of `number`. Raises `BadInput` if none has."""
+        if not 1 <= number <= self.last_number:
+            raise BadInput(f"There is no game {number}. Choose from 1 to {self.last_number}.")
+        block = self._all_blocks[bisect_right(self._all_blocks, number, key=lambda each: each.number) - 1]
+        game = block.games[number - block.number]
+        if block.replaced:
+            raise BadInput(
+                f"Game {number} no longer counts: {quoted(block.replaced)} has been replaced since, "
+                "and its games have new numbers."
+            )
+        if block.bots not in self._lineup_indexes or game >= self.games_per_lineup:
+            raise BadInput(f"Game {number} is no longer part of this run, which has been extended since.")
+        return GameIndex(self._lineup_indexes[block.bots], game)
+
+    def following(self, earlier: Sequence[Stage]) -> Self:
+        """The same schedule, keeping the numbers that these stages gave. It drops any that change nothing."""
+        schedule = replace(self, earlier=tuple(earlier))
+        if earlier and not earlier[-1].replaced:
+            shorter = replace(self, earlier=tuple(earlier[:-1]))
+            if shorter._all_blocks == schedule._all_blocks:
+                return shorter
+        return schedule
 
     def lineups_per_deal(self, name: str | None = None) -> int:
         """In how many line-ups this bot, or else any one seat, plays each deal. They are one sample."""

@@ -2,11 +2,14 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
 
-from tests.tournaments.runs import standings
+from tests.tournaments.runs import standings, write_config
+
+MATCH = ("tournament", "match", "--jobs", 1, "--variant", "short_game")
 
 
 def test_the_rows_add_up_to_the_standings_and_no_name_is_a_formula(cli):
@@ -39,3 +42,40 @@ def test_the_rows_add_up_to_the_standings_and_no_name_is_a_formula(cli):
     assert [cell["bot"] for cell in cells] == [row["bot"].replace("=", "'=") for row in rows]
     assert not [value for cell in cells for value in cell.values() if value.startswith("=")]
     cli(*run, "games.xlsx").refused(".csv or .jsonl")
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl"])
+def test_another_runs_file_is_refused_and_left_alone(cli, kind):
+    match = (*MATCH, "tuned", "eager", "--games-out")
+    cli(*match, f"own.{kind}", "--games", 2)
+    cli(*match, f"other.{kind}", "--games", 2, "--seed", 2, "--out", "other.toml")
+    other = Path(f"other.{kind}").read_bytes()
+    cli(*match, f"other.{kind}", "--games", 4, "--extend").refused("another run")
+    assert Path(f"other.{kind}").read_bytes() == other
+    cli(*match, f"own.{kind}", "--games", 4, "--extend")
+    cli(*match, f"fresh.{kind}", "--games", 4)
+    assert Path(f"own.{kind}").read_bytes() == Path(f"fresh.{kind}").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["a;=1+1;b", "a; @x", 'a;"-1', ";+1"])
+def test_no_name_is_a_formula_where_semicolons_part_the_cells(cli, name):
+    match = (*MATCH, name, "eager", "--games-out", "games.csv")
+    write_config(f"[bots.{json.dumps(name)}]")
+    cli(*match, "--games", 2)
+    path = Path("games.csv")
+    first = path.read_text()
+    path.write_text(first.replace("'", ""))  # as 1.1.0 wrote it
+    assert cli(*match, "--games", 4, "--extend").status == 0 and path.read_text().startswith(first)
+    cells = [cell for line in path.read_text().splitlines() for cell in line.split(";")]
+    assert not [cell for cell in cells if cell.lstrip('" ').startswith(tuple("=+-@"))]
+
+
+@pytest.mark.parametrize("names", [["NA", "null"], ["1.10", "007"]])
+def test_the_manuals_pandas_line_keeps_every_name(cli, names):
+    pandas = pytest.importorskip("pandas")
+    manual = (Path(__file__).parents[3] / "docs" / "tournaments.md").read_text("utf-8")
+    write_config("".join(f'[bots."{name}"]\n' for name in names))
+    cli(*MATCH, *names, "--games", 2, "--games-out", "games.csv")
+    games = eval(re.search(r"^games = (pandas\.read_csv.*)$", manual, re.MULTILINE)[1], {"pandas": pandas})
+    assert set(games["bot"]) == set(names) and games["win"].sum() == 2
+    assert games["score"].sum() == sum(2 * row["mean_score"] for row in standings()["standings"])

@@ -75,7 +75,10 @@ def test_an_extended_run_equals_a_fresh_one(cli, monkeypatch, kind):
     )
     assert cli(*extend, "--extend").status == 0 and sum(batches) == 10 * 12 - 4 * 6
     assert standings() == standings("fresh.toml")
-    assert Path(f"games.{kind}").read_bytes() == Path(f"fresh.{kind}").read_bytes()
+    extended, fresh = (Path(f"{name}.{kind}").read_text().splitlines() for name in ("games", "fresh"))
+    numbers, rest = zip(*(line.split(",", 2)[::2] for line in extended), strict=True)
+    assert list(numbers) == [line.split(",")[0] for line in fresh]
+    assert sorted(rest) == sorted(line.split(",", 2)[2] for line in fresh)
 
 
 def test_the_first_releases_runs_resume_with_the_bots_that_they_recorded(cli):
