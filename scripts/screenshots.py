@@ -4,6 +4,7 @@
 """
 
 import asyncio
+import html
 import re
 import sys
 import tempfile
@@ -12,6 +13,11 @@ from pathlib import Path
 from scripts.scenes import SHOTS, Shot
 
 IN_THE_MANUAL = ("table", "table-large")
+
+# The measures of Rich's SVG: a cell's size, and how far its text's baseline lies below its top.
+_CELL_WIDTH, _CELL_HEIGHT, _BASELINE = 12.2, 24.4, 18.5
+_BLOCKS = {"▀": (0, 0.5), "▄": (0.5, 0.5), "█": (0, 1)}  # the top and the height of each, in cells
+_TEXT_OF_BLOCKS = re.compile(r'<text (class="[^"]*") x="([^"]*)" y="([^"]*)"[^>]*>((?:[▀▄█]|&#160;)+)</text>')
 
 
 async def take(shot: Shot) -> str:
@@ -22,7 +28,20 @@ async def take(shot: Shot) -> str:
             await shot.play(pilot)
             picture = app.export_screenshot(simplify=True)
         app.release_table()
-    return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # these would fetch fonts from the web
+    picture = re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)  # these would fetch web fonts
+    return _TEXT_OF_BLOCKS.sub(_as_rectangles, picture)
+
+
+def _as_rectangles(text: re.Match[str]) -> str:
+    """Draw a run of block characters as shapes, since a browser's font would leave seams between them."""
+    style, left, baseline, blocks = text.groups()
+    outline = ""
+    for column, block in enumerate(html.unescape(blocks)):
+        if block in _BLOCKS:
+            top, height = (share * _CELL_HEIGHT for share in _BLOCKS[block])
+            x, y = float(left) + column * _CELL_WIDTH, float(baseline) - _BASELINE + top
+            outline += f"M{x:.1f} {y:.1f}h{_CELL_WIDTH}v{height}h-{_CELL_WIDTH}z"
+    return f'<path {style} d="{outline}" shape-rendering="crispEdges"/>' if outline else ""
 
 
 def main() -> None:
