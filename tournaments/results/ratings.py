@@ -60,7 +60,7 @@ def rate(results: Sequence[tuple[Sequence[str], Tally]], shared: int = 1) -> dic
         errors, leanings = _standard_errors(lineups, skills, added), _leanings(lineups, len(names))
         for name, skill, error, leaning in zip(names, skills, errors, leanings, strict=True):
             half = Z * error * sqrt(shared)
-            skew = leaning * half**2
+            skew = leaning * half * min(1.0, half)
             ends = _rating(skill - half + min(0.0, skew)), _rating(skill + half + max(0.0, skew))
             ratings[name] = Rating(_rating(skill), ends)
     return ratings
