@@ -22,6 +22,7 @@ from tournaments.scheduling.schedule import MAX_ENTRANTS
 
 SETTINGS = "bot.toml"
 _MAX_FILES = 4 * MAX_ENTRANTS
+_CHOOSE = re.compile(r"^[ \t]+def choose\b", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*\[*(\w+)[ \t]*[=.\]]", re.MULTILINE)
 
 # Files that are probably handed in as bots, but cannot play as they are. Each suffix has its advice.
@@ -79,6 +80,27 @@ def read_entries(folder: Path, taken: Iterable[str] = ()) -> Entries:
         if not any(file.is_relative_to(path.resolve()) for file in imported)
     ]
     return entries
+
+
+def check_size(named: int, folder: Path | None) -> None:
+    """Refuse more entrants than a run may have, without loading any. `named` counts the other bots."""
+    count = named + (sum(map(_looks_playable, _entry_paths(folder))) if folder else 0)
+    if count > MAX_ENTRANTS:
+        raise BadInput(
+            f"That is {count} entrants. Keep to {MAX_ENTRANTS} entrants, or split them into groups."
+        )
+
+
+def _looks_playable(path: Path) -> bool:
+    """Whether an entry holds a bot, as far as reading it shows. A module of helpers does not."""
+    try:
+        if path.is_dir():
+            return bool(_settings_in(path))
+        if path.suffix.lower() == ".py":
+            return bool(_CHOOSE.search(read_text(path)))
+    except (BadInput, OSError):
+        return False
+    return _is_toml(path)
 
 
 def _reads(code: Code, path: Path) -> bool:

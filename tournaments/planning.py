@@ -22,7 +22,7 @@ from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import convert
 from dragonwood_tui.support.text import fold, quoted
-from tournaments.entries import Entries, read_entries
+from tournaments.entries import Entries, check_size, read_entries
 from tournaments.results.resuming import difference
 from tournaments.results.standings import Settings
 from tournaments.scheduling.comparison import MARGIN, Comparison
@@ -50,14 +50,22 @@ def conditions(config: Config) -> Conditions:
 
 
 def entrants(
-    config: Config, names: Sequence[str] | None = None, folder: Path | None = None, *, advice: str = ""
+    config: Config,
+    names: Sequence[str] | None = None,
+    folder: Path | None = None,
+    *,
+    advice: str = "",
+    all_play: bool = True,
 ) -> Entries:
     """Load the named bots, and then a folder of entries. With neither, load the config's entrants.
 
-    A bot that is named twice is refused, and `advice` ends that message.
+    A bot that is named twice is refused, and `advice` ends that message. With `all_play`,
+    too many are refused before any is loaded.
     """
     if names is None:
         names = [] if folder else config.tournament.bots
+    if all_play:
+        check_size(len(names), folder)
     bots = [config.bot(name) for name in names]
     folded = [fold(bot.name) for bot in bots]
     if twice := next((bot for bot in bots if folded.count(fold(bot.name)) > 1), None):

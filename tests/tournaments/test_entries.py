@@ -9,7 +9,7 @@ import pytest
 from tests.rigging import FIXTURES
 from tests.tournaments.bots import write_bot
 from tests.tournaments.runs import standings
-from tournaments.entries import read_entries
+from tournaments.entries import check_size, read_entries
 
 
 def test_a_folder_plays_without_the_entries_that_do_not_load(cli):
@@ -103,3 +103,15 @@ def test_resume_keeps_its_recorded_entrants_and_extend_adds_the_new_one(cli):
     assert result.status == 0 and "bo was not in this run" in result.err and standings() == before
     run_class(cli, "--extend")
     assert standings()["tournament"]["entrants"] == ["tuned", "ann", "bo"]
+
+
+def test_too_many_entries_are_refused_before_any_is_loaded(cli):
+    for number in range(64):
+        write_bot(f"class/bot{number}.py", top="open(__file__ + '.loaded', 'w')")
+    Path("class/helpers.py").write_text("def best(view): ...")
+    Path("class/late.zip").touch()
+    check_size(0, Path("class"))
+    cli("tournament", "run", "--entries", "class", "--bots", "tuned").refused("65 entrants", "Keep to 64")
+    Path("class/rules.toml").write_text("risk = 1")
+    cli("tournament", "run", "--entries", "class").refused("65 entrants")
+    assert not list(Path("class").glob("*.loaded"))
