@@ -51,6 +51,12 @@ class Summary(Struct):
     players: list[Name]
     scores: list[Count]
     saved: Annotated[float, Meta(ge=0, le=3e10)] = 0.0  # seconds since 1970; 0 in format 1
+    replay_only: bool = False  # written only if true
+
+    @property
+    def playable(self) -> bool:
+        """Whether the game can be played on."""
+        return not (self.finished or self.replay_only)
 
 
 class _Rules(Struct):
@@ -118,7 +124,14 @@ class _File(Struct):
 
 def summary_of(record: Record) -> Summary:
     """Return what a list of saves shows of a game."""
-    return Summary(record.game.turns, record.over, record.names, record.game.scores(), record.saved)
+    return Summary(
+        record.game.turns,
+        record.over,
+        record.names,
+        record.game.scores(),
+        record.saved,
+        replay_only=record.replay_only,
+    )
 
 
 def _position(game: Game) -> _Position:
@@ -148,8 +161,11 @@ def _seat(seat: Seat, players: int) -> _Seat:
 def dumps(record: Record) -> str:
     """Return the text of a game's save file."""
     rules, terms = record.game.board.rules, record.terms
+    summary = msgspec.structs.asdict(summary_of(record))
+    if not record.replay_only:
+        del summary["replay_only"]
     tables = {
-        "summary": summary_of(record),
+        "summary": summary,
         "rules": _Rules(record.seed, record.first + 1, rules.variants, guided=terms.guided),
         "game": _Terms(
             id=record.id,
@@ -293,6 +309,7 @@ def _dealt(file: _File, game: Game) -> Record:
         id=printable(terms.id) or hashlib.sha256(str(file.rules.seed).encode()).hexdigest()[:16],
         helped=terms.helped,
         resigned=history.resigned - 1 if history.resigned else None,
+        replay_only=file.summary.replay_only,
         saved=file.summary.saved,
         stand_in_moves={move - 1 for move in history.by_stand_in if 0 < move <= len(history.moves)},
         hinted_moves={move - 1 for move in history.hinted if 0 < move <= len(history.moves) + 1},

@@ -76,6 +76,7 @@ class Record:
     id: str = field(default_factory=lambda: token_hex(8))  # copies of a save share it, and so count once
     helped: bool = False  # a move was taken back, or it was played on from the middle of another game
     resigned: int | None = None  # the seat whose resignation ended it
+    replay_only: bool = False  # a tournament's game that stops at a forfeit, and so is never played on
     saved: float = 0.0  # when it was last written, in seconds since 1970
     moves: list[str] = field(default_factory=list)
     movers: list[int] = field(default_factory=list)  # each move's seat

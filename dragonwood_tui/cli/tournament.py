@@ -9,6 +9,7 @@ import click
 
 from dragonwood_tui.cli import check, cluster, experiments, options, running, tune
 from dragonwood_tui.cli.options import examples
+from dragonwood_tui.support.errors import BadInput
 
 _run_options: Callable[[Any], Any] = options.together(
     click.option(
@@ -59,10 +60,13 @@ def run(bots: str | None, entries: Path | None, config: Path | None, **flags: An
 
     settings = running.configured(config, flags)
     names = None if bots is None else options.names_in(bots)
-    entrants = planning.entrants(settings, names, entries, advice=", or use 'tournament match'")
+    resuming = flags["resume"] and not flags["extend"]
+    entrants = planning.entrants(
+        settings, names, entries, advice=", or use 'tournament match'", all_play=not resuming
+    )
     for entry in entrants.left_out:
         output.note(f"{entry.bot} is left out: {entry.reason}.")
-    if entries and flags["resume"] and not flags["extend"]:
+    if entries and resuming:
         for name in entrants.keep_only(recorded_entrants(expand(settings.tournament.out))):
             output.note(f"{name} was not in this run, so it does not play. To add it, use --extend.")
     schedule = planning.round_robin(settings, entrants.bots, flags["lineups"] or 0)
@@ -120,9 +124,17 @@ def show(*, file: Path, form: str, ascii: bool | None, config: Path | None) -> N
         output.show_file((as_html if form == "html" else as_markdown)(report_of(standings, public=True)))
 
 
-@tournament.command(epilog=examples("dragonwood tournament game standings.toml 17 --save odd-one"))
+@tournament.command(
+    epilog=examples(
+        "dragonwood tournament game standings.toml 17 --save odd-one",
+        "dragonwood tournament game standings.toml --lost-by tuned",
+    )
+)
 @click.argument("file", type=options.FILE)
-@click.argument("number", type=int)
+@click.argument("number", type=int, required=False)
+@click.option(
+    "--lost-by", metavar="BOT", help="Find the first game that it lost, from NUMBER on if that is given."
+)
 @click.option("--save", metavar="NAME", help="Name the save.")
 @click.option(
     "--bot",
@@ -135,7 +147,8 @@ def show(*, file: Path, form: str, ascii: bool | None, config: Path | None) -> N
 @options.config
 def game(
     file: Path,
-    number: int,
+    number: int | None,
+    lost_by: str | None,
     save: str | None,
     bots: tuple[str, ...],
     entries: Path | None,
@@ -143,23 +156,29 @@ def game(
 ) -> None:
     """Turn a game of a run into a save, and print the save's name.
 
-    Games count from 1, through the line-ups in the file's order. Your own bot is run only if your config has
-    it, or --bot or --entries names it.
+    Games count from 1, through the line-ups in the file's order, and then through those that --extend added.
+    Your own bot is run only if your config has it, or --bot or --entries names it.
     """
     from dragonwood_tui.cli import output
     from dragonwood_tui.lab.games import record_of
     from saves.store import Store
     from tournaments.entries import read_entries
-    from tournaments.experiments.rerun import rerun
+    from tournaments.experiments.rerun import first_loss, rerun
     from tournaments.results.standings import read_standings
 
+    if number is None and lost_by is None:
+        raise BadInput("Give a game's number, or --lost-by with a bot's name.")
     standings, settings = read_standings(file), options.settings(config)
     given = [*map(settings.bot, bots), *(read_entries(entries).bots if entries else [])]
+    if lost_by is not None:
+        number = first_loss(standings, lost_by, settings, given, start=number or 1)
+    assert number is not None
     played = rerun(standings, number, settings, given)
     record = record_of(played, number, file)
     store = Store.default()
     name = store.add(record, store.free_name(f"{file.stem}-{number}") if save is None else save)
     click.echo(name)
+    output.note(f"Game {number} is saved in {store.find(name)}")
     for line in (*played.remarks, *played.traceback.splitlines()):
         output.note(line)
     output.note(f"Step through it with: dragonwood replay {shlex.quote(name)}")

@@ -80,4 +80,5 @@ def record_of(played: Rerun, number: int, source: object) -> Record:
         record.replay(played.moves)
     except IllegalAction as error:
         raise BadInput(f"{source}: the moves of game {number} are impossible. {error}") from error
+    record.replay_only = not record.over
     return record

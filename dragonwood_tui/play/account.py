@@ -15,6 +15,7 @@ from dragonwood_tui.play.analysis import Analyst
 from dragonwood_tui.play.bots import Bots, Offload, in_thread
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.support.text import quoted
 from saves.notebook import Notebook
 from saves.profile import Profile
 from saves.record import Record, Seat, distinct, person
@@ -84,7 +85,7 @@ class Account:
     def latest(self) -> Listing | None:
         """Return the game to continue. A damaged save with a backup counts, so that its owner hears of it."""
         for entry in self.store.entries():
-            resumable = not entry.summary.finished if entry.summary else entry.has_backup
+            resumable = entry.summary.playable if entry.summary else entry.has_backup
             if resumable:
                 return entry
         return None
@@ -112,7 +113,10 @@ class Account:
 
     def resume(self, path: Path, *, take_over: bool = False) -> Table:
         """Open and lock a save, and return its table. Raises `AlreadyOpen` unless it may `take_over`."""
-        load(path)  # so that a wrong path leaves no lock or folder behind
+        if load(path).replay_only:  # loaded first, so that a wrong path leaves no lock or folder behind
+            raise BadInput(
+                f"{quoted(path.stem)} stops at a bot's forfeit, so it cannot be played on. Replay it instead."
+            )
         file = SaveFile(path, take_over=take_over)
         try:
             return self._table(load(path), file)

@@ -149,6 +149,8 @@ def describe_listing(save: Listing) -> str:
     if save.summary is None:
         return f"cannot be opened: {save.problem.replace(f'{save.path.parent}{os.sep}', '')}"
     progress = "finished" if save.summary.finished else f"turn {save.summary.turn + 1}"
+    if save.summary.replay_only:
+        progress = "forfeit"
     scores = zip(seat_names(save.seats), save.summary.scores, strict=False)
     return printable(f"{progress:8}  {', '.join(f'{name} {score}' for name, score in scores)}")
 

@@ -116,7 +116,7 @@ def test_a_faulty_bot_forfeits_and_the_run_goes_on(cli, body, fault):
     Path("config.toml").unlink()  # the game at fault needs no code to be shown
     name = cli(*first["replay"].replace("FILE", "standings.toml").split()[1:]).out.strip()
     assert "Next to decide: mine" in cli("saves", "show", name).out
-    assert "'tuned' plays for mine" in cli("resume", name).out
+    cli("resume", name).refused("forfeit")
     cli("tournament", "game", "standings.toml", 3 - first["game"]).refused("--config")
 
 

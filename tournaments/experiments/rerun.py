@@ -1,16 +1,19 @@
-"""Plays one game of a run again, move for move."""
+"""Plays one game of a run again, move for move, and finds one that a bot lost."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ai.specs import STAND_IN, BotSpec
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.text import listed
+from dragonwood_tui.support.schema import pick
+from dragonwood_tui.support.text import listed, quoted
 from tournaments.planning import runnable
 from tournaments.playing import idle_bots
-from tournaments.playing.games import deal_seed, seatings
+from tournaments.playing.games import Scorer, deal_seed, seatings
 from tournaments.playing.referee import Clock, RefereedGame, play_refereed_game
 from tournaments.results.resuming import plays_otherwise
 from tournaments.results.standings import Standings
@@ -71,6 +74,62 @@ def rerun(standings: Standings, number: int, config: Config, given: Sequence[Bot
             )
     traceback = played.dropouts[0].traceback if played.dropouts else ""
     return Rerun(seated, seed, lineup.variants, played.moves(), remarks, traceback)
+
+
+def first_loss(
+    standings: Standings, bot: str, config: Config, given: Sequence[BotSpec] = (), start: int = 1
+) -> int:
+    """Find the first game that a bot lost, from the number `start` on, by playing its games again.
+
+    A line-up whose code is not at hand is passed over, and is an error only if no other holds a loss.
+    """
+    schedule = standings.schedule()
+    name = pick(bot, dict.fromkeys(standings.tournament.entrants), "entrant")
+    found = [fault.game for fault in standings.faults if fault.bot == name and fault.game >= start]
+    refusals = []
+    for index, (lineup, match) in enumerate(zip(schedule.lineups, standings.matches, strict=False)):
+        wins = [won for each, won in zip(match.bots, match.wins, strict=False) if each == name]
+        if not wins or sum(wins) == match.games:
+            continue
+        number_of = partial(schedule.number, index)
+        games = range(match.games)
+        games = games[bisect_left(games, start, key=number_of) :]
+        if found:
+            games = games[: bisect_left(games, min(found), key=number_of)]
+        if not games:
+            continue
+        try:
+            bots = tuple(runnable(each, standings.tournament, config, given) for each in lineup.bots)
+        except BadInput as refusal:
+            refusals.append(refusal)
+            continue
+        if (game := _first_lost(replace(lineup, bots=bots, quiet=True), name, games)) is not None:
+            found.append(number_of(game))
+    if found:
+        return min(found)
+    if refusals:
+        raise refusals[0]
+    raise BadInput(f"{quoted(name)} lost no game{f' from number {start} on' if start > 1 else ''}.")
+
+
+def _first_lost(lineup: Lineup, name: str, games: range) -> int | None:
+    """Play these games of a line-up until the named bot has no share in a win, and return that game."""
+    seats = len(lineup.bots)
+    with idle_bots.seated(lineup, keep=False) as bots:
+        for deal in range(games.start // seats, games[-1] // seats + 1):
+            scorer = Scorer(
+                Rules(seats, lineup.variants),
+                bots,
+                idle_bots.stand_in(seats),
+                list(lineup.sides),
+                keep_results=True,
+            )
+            scorer.play(lineup.salt, range(deal, deal + 1))
+            results = scorer.seat_results or []
+            won = {result.game for result in results if result.win and lineup.names[result.entrant] == name}
+            if lost := [result.game for result in results if result.game in games and result.game not in won]:
+                return lost[0]
+    return None
 
 
 def _play(lineup: Lineup, seating: list[int], seed: int) -> RefereedGame:

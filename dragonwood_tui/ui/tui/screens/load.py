@@ -130,7 +130,9 @@ class LoadScreen(BaseScreen[None]):
             self.on_screen_resume()
 
         opening = "See the result" if save.summary and save.summary.finished else "Resume"
-        acts: dict[Act, str] = {partial(self.ask_app, OpenSave(save.path)): opening}
+        acts: dict[Act, str] = {}
+        if not (save.summary and save.summary.replay_only):
+            acts[partial(self.ask_app, OpenSave(save.path))] = opening
         if save.summary:
             acts[lambda: app.push_screen(AnalysisScreen(account, load(save.path), at=None))] = "Analysis"
         acts[partial(self.ask_for_name, save, save.label)] = "Rename"
