@@ -11,12 +11,12 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager, redirect_stderr, suppress
-from multiprocessing import resource_tracker
+from multiprocessing import connection, resource_tracker
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from dragonwood_tui.support.processes import interrupts_held, one_blas_thread
-from dragonwood_tui.support.trees import find_marked, kill_marked, wait_until_gone
+from dragonwood_tui.support.trees import find_marked, kill_each, kill_marked, wait_until_gone
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -43,6 +43,7 @@ class Pool(Executor):
 
         self._mark = os.urandom(8).hex()
         self._unfinished: set[Future[Any]] = set()
+        self._workers: list[Any] = []  # as psutil sees them, once they have started
         self._lifeline = multiprocessing.Pipe(duplex=False)  # only this process holds its writing end
         environment = {
             _POOL_MARK: self._mark,
@@ -66,7 +67,45 @@ class Pool(Executor):
             future: Future[T] = self._executor.submit(function, *args, **kwargs)
             self._unfinished.add(future)
             future.add_done_callback(self._unfinished.discard)
+            if not self._workers:
+                self._watch_workers()
         return future
+
+    def _watch_workers(self) -> None:
+        """Make sure that the pool breaks, and does not hang, if a worker dies half way through a result.
+
+        loky reads on until the pipe for results has no writer left. So this process gives up its own
+        writing end, and the other workers are killed. loky offers no public way to either.
+        """
+        import psutil
+
+        started = list(self._executor._processes.values())
+        for process in started:
+            with suppress(psutil.Error):
+                self._workers.append(psutil.Process(process.pid))
+        self._executor._result_queue._writer.close()
+
+        def watch() -> None:
+            connection.wait([process.sentinel for process in started])
+            if self._is_busy():
+                kill_each(self._workers)
+
+        threading.Thread(target=watch, daemon=True).start()
+
+    def _is_busy(self) -> bool:
+        return any(not future.done() for future in self._unfinished.copy())
+
+    @contextmanager
+    def _ending(self) -> Iterator[None]:
+        """Hold Ctrl-C while the pool ends, and kill any worker that holds that up, such as a frozen one."""
+        last_resort = threading.Timer(_EXIT_SECONDS, kill_each, [self._workers])
+        with interrupts_held():
+            with suppress(RuntimeError):  # the machine has no thread to spare
+                last_resort.start()
+            try:
+                yield
+            finally:
+                last_resort.cancel()
 
     def shutdown(self, *_: object, **__: object) -> None:
         """Finish every task, and give the processes that the workers started a moment to leave."""
@@ -75,8 +114,8 @@ class Pool(Executor):
 
     def stop(self) -> None:
         """End the workers and every process that they started, without waiting for unfinished tasks."""
-        with interrupts_held():
-            if any(not future.done() for future in self._unfinished.copy()):
+        with self._ending():
+            if self._is_busy():
                 self._executor.shutdown(kill_workers=True)
             else:
                 self.shutdown()
@@ -84,7 +123,7 @@ class Pool(Executor):
 
     def kill(self) -> None:
         """End the workers without letting them tidy up, which is slow at low priority on a busy machine."""
-        with interrupts_held():
+        with self._ending():
             self._executor.shutdown(kill_workers=True)
 
 

@@ -81,7 +81,7 @@ def _kill_tree(mark: str, root: int, *, root_alive: bool) -> None:
     if root and sys.platform != "win32":
         with suppress(OSError):
             os.killpg(root, signal.SIGKILL)
-    _kill_each(family)
+    kill_each(family)
     kill_marked(_TREE_MARK, mark)
 
 
@@ -103,11 +103,12 @@ def kill_marked(variable: str, mark: str) -> None:
         marked = find_marked(variable, mark)
         if not marked:
             return
-        _kill_each(marked)
+        kill_each(marked)
         time.sleep(0.002)
 
 
-def _kill_each(processes: "list[psutil.Process]") -> None:
+def kill_each(processes: "list[psutil.Process]") -> None:
+    """Kill those of these processes that are still there, the last first."""
     import psutil
 
     for process in reversed(processes):

@@ -1,6 +1,7 @@
 """The pool of workers: where it can start, and that it leaves nothing behind."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -13,6 +14,9 @@ import pytest
 from dragonwood_tui.support.pool import Pool
 from dragonwood_tui.support.processes import cores
 from tests.harness.patching import calling
+from tests.harness.terminal import DRAGONWOOD
+from tests.tournaments.bots import write_bot
+from tests.tournaments.runs import standings, wait_until
 
 UNGUARDED_SCRIPT = """
 import os, sys
@@ -60,6 +64,42 @@ def test_a_killed_worker_breaks_the_pool():
     with pytest.raises(BrokenExecutor):
         task.result()
     pool.stop()
+
+
+def send_half_a_result(then):
+    """In a worker, begin a large result, and be signalled before the rest of it is sent."""
+    frame = sys._getframe()
+    while "result_queue" not in frame.f_locals:
+        frame = frame.f_back
+    results = frame.f_locals["result_queue"]
+    with results._wlock:
+        os.write(results._writer.fileno(), (1_000_000).to_bytes(4, "big") + bytes(200_000))
+        os.kill(os.getpid(), then)
+
+
+def test_a_worker_killed_in_the_middle_of_a_result_breaks_the_pool():
+    pool = Pool(2)
+    with pytest.raises(BrokenExecutor):
+        pool.submit(send_half_a_result, signal.SIGKILL).result(60)
+    pool.stop()
+
+
+def test_stop_ends_a_worker_that_is_frozen_in_the_middle_of_a_result(monkeypatch):
+    monkeypatch.setattr("dragonwood_tui.support.pool._EXIT_SECONDS", 0.1)
+    pool = Pool(1)
+    worker = psutil.Process(pool.submit(os.getpid).result())
+    task = pool.submit(send_half_a_result, signal.SIGSTOP)
+    wait_until(lambda: worker.status() == psutil.STATUS_STOPPED)
+    pool.stop()
+    assert has_gone(worker) and task.done()
+
+
+def test_a_tournament_has_two_jobs_beside_a_select_py():
+    Path("select.py").write_text("raise SystemExit('imported the select.py of the user')")
+    write_bot("mine.py")
+    match = ["tournament", "match", "mine.py", "eager", "--games", "4", "--jobs", "2"]
+    subprocess.run([*DRAGONWOOD, *match], check=True)
+    assert "faults" not in standings()
 
 
 def keep_a_worker_busy():
