@@ -42,10 +42,10 @@ class Dialogue:
         return (len(typed) == 1 and self.commands.get(typed)) or typed.lower()
 
     async def read(self) -> str:
-        """Wait for the next line. Raises `PlayerLeft` if the input has ended."""
+        """Wait for the next line, made printable. Raises `PlayerLeft` if the input has ended."""
         if (line := await self.console.read()) is None:
             raise PlayerLeft
-        return line.strip()
+        return printable(line.strip().replace("\t", " "))
 
     async def drop_typed_ahead(self) -> None:
         """Wait a moment, then discard whatever has been typed. Piped input is kept."""

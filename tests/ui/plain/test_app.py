@@ -33,3 +33,16 @@ def test_its_menu_has_what_the_full_screens_has(cli):
         "Pip (^.^)" in out and "Turn 1, move 1. random" in out and "Ann B resigned" in out and out.isascii()
     )
     assert "done" not in Store.default().names() and load(Store.default().find("mine")).terms.series == (0, 1)
+
+
+def test_control_characters_are_taken_as_question_marks(cli):
+    typed = [
+        "bots",
+        "new Ann bot:a\0.py",
+        "resume \0",
+        "new Ann\x1b\x7f bot:tuned:risk=\0",
+        "bots\tnormal",
+        "q",
+    ]
+    result = cli("--plain", typed="\n".join(typed) + "\n")
+    assert result.status == 0 and "a?.py" in result.out and not {*"\0\x1b\x7f"} & {*result.out}
