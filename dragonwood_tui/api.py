@@ -57,6 +57,8 @@ from operator import index
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex
 
+# First, in case the script has an ai.py of its own.
+import dragonwood_tui.support.namesakes as namesakes
 from ai import factory, specs
 from ai.bot import Bot, Forfeit, finish
 from ai.users.seating import user_bot
@@ -183,6 +185,7 @@ def play_out(game: Game, bots: Bot | Sequence[Bot] | None = None) -> Game:
 
 def load_game(path: _File) -> Game:
     """Load the game in a save, as it stands. No bot is run, and an invalid save raises ValueError."""
+    namesakes.claim("saves")
     from saves.store import load
 
     if not Path(path).exists():
@@ -284,6 +287,7 @@ def run_tournament(
     """
     from dragonwood_tui.config.cards import changed_deck
     from dragonwood_tui.config.settings import expand
+    namesakes.claim("tournaments")
     from tournaments import planning
     from tournaments.results.standings import dump_standings
     from tournaments.tournament import Tournament

@@ -10,6 +10,8 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
+# First, in case the script has an ai.py of its own.
+import dragonwood_tui.support.namesakes  # noqa: F401
 from ai import encoding
 from ai.bot import Bot
 from ai.encoding import ACTIONS, FEATURES, PartialMove
