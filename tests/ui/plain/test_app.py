@@ -36,13 +36,7 @@ def test_its_menu_has_what_the_full_screens_has(cli):
 
 
 def test_control_characters_are_taken_as_question_marks(cli):
-    typed = [
-        "bots",
-        "new Ann bot:a\0.py",
-        "resume \0",
-        "new Ann\x1b\x7f bot:tuned:risk=\0",
-        "bots\tnormal",
-        "q",
-    ]
+    commands = ["results", "details", "watch", "discard", "weights", "try", "keep", "forget", "load"]
+    typed = ["bots", "run a\0.py tuned", "new Ann\x1b\x7f bot:a\0.py", *(f"{each}\t\0" for each in commands)]
     result = cli("--plain", typed="\n".join(typed) + "\n")
     assert result.status == 0 and "a?.py" in result.out and not {*"\0\x1b\x7f"} & {*result.out}
