@@ -287,6 +287,7 @@ def run_tournament(
     """
     from dragonwood_tui.config.cards import changed_deck
     from dragonwood_tui.config.settings import expand
+
     namesakes.claim("tournaments")
     from tournaments import planning
     from tournaments.results.standings import dump_standings
