@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from ai.coach import aiming
-from ai.coach.advice import MISTAKE, judge
+from ai.coach.advice import judge
 from ai.factory import make_bot
 from ai.specs import built_in
 from dragonwood_tui.config.settings import Config
@@ -58,7 +58,7 @@ def aims_listed_as_mistakes(rule: AimRule, player: str, seeds: range) -> list[bo
             move = bots[game.actor].choose(view)
             if game.actor == 0 and isinstance(move, Capture) and not move.boosts:
                 move = rule(view, move.target) or move
-                listed.append(judge(view, move).exceeds(MISTAKE))
+                listed.append(judge(view, move).is_mistake)
             game.play(move)
     return listed
 

@@ -82,9 +82,12 @@ def reviewed(record: Record, graded: list[int]) -> Review:
 @main.command()
 @click.option("--games", default=60, help="For each level.")
 def accuracy(games: int) -> None:
-    """Each level's accuracy in games against `normal`, and how long a review takes."""
-    for level in LEVELS:
-        reviews = [reviewed(played([level, "normal"], seed), [0]) for seed in range(games)]
+    """Each level's accuracy in games against `normal`, and how long a review takes.
+
+    It plays the odd seeds, since the scale was designed on the even ones.
+    """
+    for level in ("random", *LEVELS[:-1]):
+        reviews = [reviewed(played([level, "normal"], seed), [0]) for seed in range(1, 2 * games, 2)]
         scores, mistakes = [each.accuracy[0] for each in reviews], [len(each.mistakes[0]) for each in reviews]
         spread = 1.96 * stdev(scores) / games**0.5
         print(

@@ -28,9 +28,10 @@ _NEARLY_ALIKE = 0.85  # a chance that is this share of another looks about as go
 
 @dataclass(frozen=True)
 class Grade:
-    """How a move compares with the best one. For the best itself, all the figures are 0."""
+    """How a move compares with the best one. For the best itself, the costs are 0."""
 
     better: Action
+    chance: float  # of winning before the move, by the network alone
     cost: float = 0.0  # in winning chance
     error: float = 0.0  # its standard error
     regret: float = 0.0  # what it would cost in an even game, so that a decided one still tells skill
@@ -38,6 +39,12 @@ class Grade:
     def exceeds(self, cost: float) -> bool:
         """Whether the move costs at least this much, beyond reasonable doubt."""
         return self.cost >= max(cost, ERRORS * self.error)
+
+    @property
+    def is_mistake(self) -> bool:
+        """Whether a review lists the move. From far behind, where no move costs much, it goes by `regret`."""
+        costly_if_even = self.regret >= max(COSTLY, ERRORS * self.error / stakes(self.chance))
+        return self.exceeds(MISTAKE) or (self.chance < 0.5 and costly_if_even)
 
 
 def best_move(view: View) -> Action:
@@ -129,12 +136,12 @@ def judge(view: View, played: Action, best: Action | None = None) -> Grade:
     A caller that already has the `best_move` can pass it as `best`.
     """
     rated = {each.action: each for each in rate(view, sensible(view, played))}
-    own = rated[played]
-    if own.worth >= max(each.worth for each in rated.values()):
-        return Grade(played)
+    own, favourite = rated[played], max(rated.values(), key=lambda each: each.worth)
+    if own.worth >= favourite.worth:
+        return Grade(played, favourite.chance)
     better = rated[best or best_move(view)]
     if better is own:
-        return Grade(played)
+        return Grade(played, favourite.chance)
     error = 0.0
     if better.worth - own.worth > TRIFLE or better.worth < own.worth:
         contenders = [Contender(better), Contender(own)]
@@ -142,4 +149,4 @@ def judge(view: View, played: Action, best: Action | None = None) -> Grade:
         better, own = (contender.estimate() for contender in contenders)
         error = contenders[0].error_beside(contenders[1])
     regret = max(0.0, better.worth - own.worth) / stakes((better.chance + own.chance) / 2)
-    return Grade(better.action, max(0.0, better.chance - own.chance), error, regret)
+    return Grade(better.action, favourite.chance, max(0.0, better.chance - own.chance), error, regret)

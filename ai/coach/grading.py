@@ -1,12 +1,14 @@
 """Grades a game: winning chances through it, luck, accuracy, and the decisions that cost the most."""
 
+from collections import Counter
 from collections.abc import Collection, Container, Mapping, Sequence
-from math import exp
+from math import exp, sqrt
 from statistics import fmean
 
 from ai.coach import advice
 from ai.coach.comparing import compare
 from ai.coach.review import GradedMove, Luck, Mistake, Review, Script, TurningPoint
+from ai.coach.what_if import stakes
 from ai.network.candidates import candidates
 from ai.network.positions import PositionBatch, best_of, result
 from ai.network.rating import network
@@ -22,16 +24,21 @@ from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.support.version import build_id
 
 CHART_SAMPLES = 40 if COMPILED else 6  # guesses at the hands, for each point of the chart
-REGRET = 0.02  # a decision that gives this much away scores 1/e
+_WORST_REGRET = 0.1  # so that one blunder does not decide a game's accuracy
+_LOSS_SCALE = 0.023  # a player who gives this much away a turn scores 1/e
 _LEAST_SWING = 0.05  # in winning chance, for a turning point
 
 
-def accuracy_of(regrets: Sequence[float]) -> float:
-    """Return the accuracy, from 0 to 1, of a player whose decisions gave this much away.
+def accuracy_of(decisions: Sequence[GradedMove], turns: int) -> float:
+    """Return the accuracy, from 0 to 1, of a player who made these decisions in this many turns.
 
+    It goes by what they gave away a turn, so that discards, which come of weak attacks, do not dilute it.
+    A decision in a decided game has less weight, since the network sees less difference between moves there.
     It is rounded as a record keeps it, so that the record and the review show the same percentage.
     """
-    return round(fmean(exp(-regret / REGRET) for regret in regrets), 4)
+    regrets = [min(_WORST_REGRET, each.regret or 0.0) for each in decisions]
+    loss = fmean(regrets, [sqrt(each.stakes) for each in decisions]) * len(decisions) / max(1, turns)
+    return round(exp(-((loss / _LOSS_SCALE) ** 2)), 4)
 
 
 def coach_id() -> str:
@@ -61,11 +68,11 @@ def _chances_now(game: Game) -> list[float]:
 def _play_and_grade(game: Game, action: Action) -> GradedMove:
     view = game.view(game.actor)
     grade = None if set(candidates(view, 1)) == {action} else advice.judge(view, action)
-    better = write_move(view.board, grade.better) if grade and grade.exceeds(advice.MISTAKE) else ""
+    better = write_move(view.board, grade.better) if grade and grade.is_mistake else ""
     game.play(action)
     if grade is None:
         return GradedMove(_chances_now(game))
-    return GradedMove(_chances_now(game), grade.regret, grade.cost, grade.error, better)
+    return GradedMove(_chances_now(game), grade.regret, grade.cost, grade.error, better, stakes(grade.chance))
 
 
 def grade_moves(script: Script, numbers: Collection[int]) -> dict[int, GradedMove]:
@@ -105,12 +112,16 @@ def assemble(
     }
     decisive = max(gains, key=gains.__getitem__, default=None)
     review = Review(chances, mistakes={seat: [] for seat in seats})
-    regrets: dict[int, list[float]] = {seat: [] for seat in seats}
+    decisions: dict[int, list[GradedMove]] = {seat: [] for seat in seats}
+    turns = Counter[int]()  # that each seat played itself, with or without a real choice
     for number, move in enumerate(moves, 1):
         view, action, grade = game.view(game.actor), read_move(game.board, move), grades[number]
         review.turns.append(game.turns + 1)
-        if view.seat in seats and grade.regret is not None and number - 1 not in ungraded:
-            regrets[view.seat].append(grade.regret)
+        graded = view.seat in seats and number - 1 not in ungraded
+        if graded and view.decision == "turn":
+            turns[view.seat] += 1
+        if graded and grade.regret is not None:
+            decisions[view.seat].append(grade)
             if grade.better:
                 better = read_move(view.board, grade.better)
                 mistake = Mistake(number, view, action, better, grade.cost, grade.error, compare)
@@ -126,8 +137,8 @@ def assemble(
     if winners:
         chances[-1] = [1 / len(winners) if seat in winners else 0.0 for seat in range(len(game.seats))]
     review.luck = _luck(game)
-    review.decisions = {seat: len(own) for seat, own in regrets.items()}
-    review.accuracy = {seat: accuracy_of(own) for seat, own in regrets.items() if own}
+    review.decisions = {seat: len(own) for seat, own in decisions.items()}
+    review.accuracy = {seat: accuracy_of(own, turns[seat]) for seat, own in decisions.items() if own}
     for own in review.mistakes.values():
         own.sort(key=lambda mistake: -mistake.cost)
     return review

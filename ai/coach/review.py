@@ -11,6 +11,8 @@ from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import View
 
+ACCURACY_SCALE = 2  # raise it when `grading.accuracy_of` changes, so that a record keeps the two apart
+
 
 class Script(NamedTuple):
     """A game's deal and moves as plain data, to send to another process."""
@@ -30,11 +32,12 @@ class GradedMove:
     cost: float = 0.0  # in winning chance
     error: float = 0.0  # the cost's standard error
     better: str = ""  # in notation, if the move was a mistake
+    stakes: float = 1.0  # how open the game was: 1 if it was even, and near 0 if it was decided
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """A move that clearly lowered a seat's winning chance, and the better one."""
+    """A move that clearly lowered a seat's chance, or would have in an even game, and the better one."""
 
     number: int  # of the move, counting from 1
     view: View

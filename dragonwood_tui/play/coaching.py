@@ -54,7 +54,7 @@ def opinion(packed: Packed, move: str, heard: Sequence[str] = ()) -> Advice:
         said = hints.describe_agreement(view, found, heard)
         return Advice(best, said.text, said.name)
     grade = judge(view, selected, found.move)
-    mistake = grade.exceeds(MISTAKE)
+    mistake = grade.is_mistake
     if not mistake and (found.close or grade.regret < TRIFLE):
         said = hints.describe_near_miss()
         return Advice(best, said.text, said.name)
@@ -83,6 +83,6 @@ def verdict(packed: Packed, move: str) -> Verdict:
         tempting = tempting_move(view, played)
         comparison = compare(view, played, tempting) if tempting else None
         return Verdict(passed=True, text=hints.describe_right_answer(view, played, comparison), best=best)
-    passed = grade.cost < _GOOD_ENOUGH
+    passed = grade.cost < _GOOD_ENOUGH and not grade.is_mistake
     comparison = compare(view, grade.better, played)
     return Verdict(passed, hints.describe_other_answer(view, comparison, good_enough=passed), best)

@@ -8,6 +8,7 @@ from rich.console import Group, RenderableType
 from rich.constrain import Constrain
 from rich.text import Text
 
+from ai.coach.advice import MISTAKE
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.cards import ATTACKS
@@ -46,7 +47,10 @@ def _without_cards(move: Action) -> str:
 def _mistake_lines(mistake: Mistake, *, secret: bool) -> list[str]:
     """A mistake's cost, the move and the better one. With `secret`, no card of the hand is named."""
     view, played, better = mistake.view, mistake.played, mistake.better
-    head = f"Turn {mistake.turn} (move {mistake.number}) cost about {percent(mistake.cost)} of a win."
+    harm = f"cost about {percent(mistake.cost)} of a win"
+    if mistake.cost < MISTAKE:
+        harm = "gave away points when the game was nearly lost"
+    head = f"Turn {mistake.turn} (move {mistake.number}) {harm}."
     if secret:
         own, good = _without_cards(played), _without_cards(better)
         if own == good:
@@ -84,6 +88,11 @@ def in_brief(view: View, move: Action, *, secret: bool, with_odds: bool = False)
 def count_mistakes(mistakes: Sequence[Mistake]) -> str:
     """How many mistakes there were, as a title."""
     return plural(len(mistakes), "mistake") if mistakes else "No mistakes"
+
+
+def cost_in_brief(mistake: Mistake) -> str:
+    """What a mistake cost, for a list."""
+    return f"-{percent(mistake.cost)}" if round(mistake.cost, 2) else "<1%"
 
 
 def progress(done: int, moves: int) -> str:

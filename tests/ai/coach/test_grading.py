@@ -1,6 +1,9 @@
 import pytest
 
 from ai.coach import grading
+from ai.coach.advice import Grade
+from ai.coach.review import GradedMove
+from dragonwood_tui.engine.actions import RELOAD
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.notation import write_move
 from dragonwood_tui.engine.view import SPECTATOR
@@ -20,9 +23,29 @@ def test_winning_chances_follow_the_score_whoever_is_to_move():
 def test_accuracy_tells_good_play_from_bad_and_spares_a_stand_ins_moves():
     record = played("learned", "random", variants=["short_game"])
     whole = reviewed(record)
-    assert whole.accuracy[0] > whole.accuracy[1] + 0.1
+    assert whole.accuracy[0] > whole.accuracy[1] + 0.4
     assert len(whole.chances) == len(record.moves) + 1 and whole.chances[-1] == [1, 0]
     for mistake in whole.mistakes[1]:
         assert write_move(mistake.view.board, mistake.played) == record.moves[mistake.number - 1]
     spared = reviewed(record, {index for index, seat in enumerate(record.movers) if seat == 1})
     assert whole.mistakes[1] and not spared.mistakes[1] and list(spared.accuracy) == [0]
+
+
+def test_discards_do_not_dilute_accuracy_and_one_blunder_does_not_ruin_it():
+    best, slip, blunder = (GradedMove([], regret) for regret in (0.0, 0.05, 1.0))
+    assert grading.accuracy_of([best] * 40, 40) == 1
+    careless = grading.accuracy_of([best, slip] * 20, 40)
+    assert grading.accuracy_of([best, slip, best] * 20, 40) == careless < 0.4
+    assert grading.accuracy_of([best] * 39 + [blunder], 40) > 0.9
+
+
+def test_flawless_play_in_a_lost_game_makes_up_for_little():
+    slip, lost = GradedMove([], 0.05), GradedMove([], 0.0, stakes=0.03)
+    assert grading.accuracy_of([slip, lost] * 20, 40) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("chance", "error", "listed"), [(0.01, 0, True), (0.01, 0.01, False), (0.99, 0, False)]
+)
+def test_a_wasteful_move_from_far_behind_is_a_mistake_unless_it_may_be_noise(chance, error, listed):
+    assert Grade(RELOAD, chance, cost=0.001, error=error, regret=0.06).is_mistake == listed

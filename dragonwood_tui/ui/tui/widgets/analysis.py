@@ -6,7 +6,6 @@ from textual.geometry import Region
 
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.play.analysis_board import AnalysisBoard
-from dragonwood_tui.support.text import percent
 from dragonwood_tui.ui.tui.widgets import chart
 from dragonwood_tui.ui.tui.widgets.grid import Grid, fit, with_cards_coloured, wrap
 from dragonwood_tui.ui.tui.widgets.layout import WIDE, fits
@@ -140,7 +139,7 @@ def _paint_mistake(grid: Grid, area: Region, mistake: Mistake, board: AnalysisBo
         written(words.in_brief(mistake.view, move, secret=not board.record.over))
         for move in (mistake.played, mistake.better)
     )
-    cost, digits = f"-{percent(mistake.cost)}", len(str(board.record.game.turns + 1))
+    cost, digits = words.cost_in_brief(mistake), len(str(board.record.game.turns + 1))
     grid.fill(area, back)
     grid.put(area.x - 1, area.y, "►" if chosen else "", "bold gold")
     x = grid.put(
