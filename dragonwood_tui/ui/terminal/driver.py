@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -74,6 +75,11 @@ class Terminal:
         """Ring the bell."""
         if self.ready():
             self._write("\a")
+
+    def copy(self, text: str) -> None:
+        """Ask the terminal to put text on its clipboard. It may ignore that, and does not say so."""
+        if self.ready():
+            self._write(f"\x1b]52;c;{b64encode(text.encode()).decode()}\x07")
 
     def set_title(self, text: str) -> None:
         """Set the window's title while the app is showing. An empty text restores the original title."""

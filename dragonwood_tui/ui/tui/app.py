@@ -109,6 +109,12 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         """Exit. Unlike `exit`, this may be called from outside the app, and before it has started."""
         self.call_later(self.exit, return_code=status)
 
+    def copy_to_clipboard(self, text: str) -> None:
+        """Copy through our own terminal, which drops the escape code if Textual writes it."""
+        super().copy_to_clipboard(text)
+        if self.terminal:
+            self.terminal.copy(text)
+
     @property
     def too_small(self) -> bool:
         return not fits(*self.size)

@@ -133,3 +133,12 @@ def test_a_users_own_binding_comes_first(bound, keys):
 
     run_app(app, press)
     assert app.keys == keys and len(done) == 3 - len(keys)
+
+
+def test_copying_sends_the_text_encoded_and_only_while_the_app_shows():
+    terminal = RecordingTerminal()
+    terminal.copy("won")
+    assert terminal.take() == b""
+    terminal.showing = True
+    terminal.copy("won\x07")
+    assert terminal.take() == b"\x1b]52;c;d29uBw==\x07"
