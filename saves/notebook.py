@@ -6,12 +6,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from ai.coach.review import ACCURACY_SCALE
 from dragonwood_tui.config.settings import variants_named
 from dragonwood_tui.support.schema import Count, Name
 from saves.record import Record, Seat, person
 from saves.side_file import SideFile
 
-FORMAT = 1
+FORMAT = 2
 GAMES_KEPT, POSITIONS_KEPT = 500, 150
 _ANSWERS_AFTER_A_MISS = 2  # right ones, on different days, before a missed position is dropped
 NOT_GRADED = -1.0
@@ -23,6 +24,7 @@ class ReviewedGame(Struct):
     id: str
     played: Annotated[float, Meta(ge=0, le=3e10)]  # seconds since 1970
     accuracy: Annotated[float, Meta(ge=-1, le=1)] = NOT_GRADED
+    scale: Annotated[int, Meta(ge=1, le=ACCURACY_SCALE)] = 1  # of the accuracy; format 1 had only the first
 
 
 class PracticePosition(Struct):
@@ -63,6 +65,11 @@ class NotebookData(Struct):
     format: int = FORMAT
     games: list[ReviewedGame] = []  # oldest first
     positions: list[PracticePosition] = []
+
+    def accuracies(self, *, current: bool) -> list[float]:
+        """Return the graded games' accuracies, oldest first: those on today's scale, or else the others."""
+        graded = [game for game in self.games if game.accuracy >= 0]
+        return [game.accuracy for game in graded if (game.scale == ACCURACY_SCALE) == current]
 
 
 class Notebook(SideFile[NotebookData]):

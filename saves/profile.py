@@ -13,7 +13,7 @@ from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.support.schema import Count
 from saves.outcome import TIE, WIN, Outcome
-from saves.rating import LevelResults, RatingChange, fitted_rating
+from saves.rating import LevelResults, RatingChange, fitted_rating, nearest_level
 from saves.record import Record
 from saves.side_file import SideFile
 from saves.store import Store
@@ -50,6 +50,11 @@ class ProfileData(Struct):
     def rating(self) -> float | None:
         """The player's rating, or None before their first rated game."""
         return fitted_rating(self.rated)
+
+    @property
+    def next_level(self) -> str:
+        """The level to play next: the most even match, or the weakest for someone with no rating."""
+        return LEVELS[0] if (rating := self.rating) is None else nearest_level(rating)
 
     @property
     def streak(self) -> Streak:

@@ -104,6 +104,7 @@ SHOTS = {
     "pause": Shot("Name this save", "m", _midgame),
     "result": Shot("Turning point", "", _finished),
     "replay": Shot("Played: ", "right enter", _finished),
+    "progress": Shot("in your last game", "m down down down down enter", _finished),
     "table-phone": Shot("Attack", "1", _midgame, (40, 20)),
     "table-phone-tall": Shot("Attack", "1", _midgame, (45, 30)),
     "table-low": Shot("Attack", "1", _midgame, (80, 16)),

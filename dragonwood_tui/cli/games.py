@@ -134,13 +134,10 @@ def practice(config: Path | None, **display: Any) -> None:
 
     from dragonwood_tui.play.practice import NothingToPractise, PracticeTable, review_latest_games
     from dragonwood_tui.ui.launch import launch
+    from dragonwood_tui.words.progress import going_over_games
 
     account = account_for(config, display)
-    asyncio.run(
-        review_latest_games(
-            account, lambda n, games: click.echo(f"Going over game {n} of {games}.", err=True)
-        )
-    )
+    asyncio.run(review_latest_games(account, lambda *step: click.echo(going_over_games(*step), err=True)))
     try:
         table = PracticeTable(account)
     except NothingToPractise as nothing:

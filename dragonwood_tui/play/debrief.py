@@ -1,11 +1,9 @@
 """What a finished game leads to, for one terminal: its analysis, the change of rating, and the next rival."""
 
 from ai.coach.review import Review
-from ai.specs import LEVELS
 from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.review import Reviewer
-from saves.rating import nearest_level
 from saves.record import Record
 
 
@@ -21,8 +19,7 @@ class Debrief:
         self.rating = controller.rating_change()
         self.next_level = ""  # the level to play next, for someone who played alone against bots
         if controller.private_seats is None and record.outcome().solo_seat is not None:
-            rating = self.account.profile.read().rating
-            self.next_level = LEVELS[0] if rating is None else nearest_level(rating)
+            self.next_level = self.account.profile.read().next_level
 
     @property
     def will_have_review(self) -> bool:

@@ -1,13 +1,12 @@
 """Turns a player's choices for a new game into its first position."""
 
-from ai.specs import LEVELS, BotSpec
+from ai.specs import BotSpec
 from dragonwood_tui.config.settings import GameSettings, bot_in, variants_named
 from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold
 from dragonwood_tui.words.cast import Character, character_of
-from saves.rating import nearest_level
 from saves.record import Record, Seat, Terms, distinct
 
 _BY_CHANCE = -1  # in place of the index of the player who starts
@@ -57,8 +56,7 @@ def suggested_opponent(account: Account) -> str | None:
     if seats != GameSettings().seats:
         bots = [bot for seat in seats if (bot := bot_in(seat))]
         return fold(bots[0]) if len(seats) == 2 and len(bots) == 1 else None
-    rating = account.profile.up_to_date().rating
-    return LEVELS[0] if rating is None else nearest_level(rating)
+    return account.profile.up_to_date().next_level
 
 
 def starting_player(filled_seats: list[int], seat_number: int) -> int:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
+from ai.coach.review import ACCURACY_SCALE
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.cards import STANDARD_DECK
@@ -46,7 +47,7 @@ async def review_latest_games(account: Account, report: Callable[[int, int], obj
             for each in mistakes
         ]
         accuracy = NOT_GRADED if record.outcome().assistance else review.accuracy.get(seat, NOT_GRADED)
-        account.notebook.add(ReviewedGame(record.id, record.saved, accuracy), positions)
+        account.notebook.add(ReviewedGame(record.id, record.saved, accuracy, ACCURACY_SCALE), positions)
 
 
 class NothingToPractise(BadInput):

@@ -1,6 +1,5 @@
 """Sentences about a player's progress: their rating, results and accuracy, and whom to play next."""
 
-import time
 from collections.abc import Mapping, Sequence
 from math import inf
 from statistics import fmean
@@ -8,14 +7,14 @@ from statistics import fmean
 from ai.specs import LEVELS, RATINGS
 from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words.cast import bot_label
-from saves.notebook import PracticePosition, ReviewedGame
+from dragonwood_tui.words.daily import describe_streak
+from saves.notebook import NotebookData, PracticePosition
 from saves.outcome import Outcome, Unrated
 from saves.profile import HeadToHead, ProfileData
-from saves.rating import PROVISIONAL_GAMES, RatingChange, expected_result, nearest_level
+from saves.rating import PROVISIONAL_GAMES, RatingChange, expected_result
 
 _GAMES_IN_A_MEAN = 5
-_BAR_WIDTH = 16
-_WHAT_COUNTS = "A game counts if you played it alone against bots, with no hints and nothing taken back."
+WHAT_COUNTS = "A game counts if you played it alone against bots, with no hints and nothing taken back."
 _WHY_UNRATED = {
     Unrated.GUIDED: "this was the guided game",
     Unrated.HELPED: "this game was helped by taking back, or was played on from another",
@@ -43,7 +42,7 @@ def rating_lines(profile: ProfileData) -> list[str]:
     """Give the player's rating, and the level to play next."""
     if (rating := profile.rating) is None:
         return [f"You have no rating yet. Finish a game against a level: start with {bot_label(LEVELS[0])}."]
-    games, level = profile.rated_games, nearest_level(rating)
+    games, level = profile.rated_games, profile.next_level
     caveat = ", so it is still rough" if games < PROVISIONAL_GAMES else ""
     wins = 10 * expected_result(rating, RATINGS[level])
     return [
@@ -61,30 +60,65 @@ def result_lines(record: Mapping[str, HeadToHead]) -> list[str]:
     return lines
 
 
-def accuracy_lines(games: Sequence[ReviewedGame], *, bars: bool) -> list[str]:
-    """Give the trend of the player's accuracy, and then list their latest games."""
-    graded = [game for game in games if game.accuracy >= 0][-2 * _GAMES_IN_A_MEAN :]
-    if not graded:
-        return []
-    recent, earlier = graded[-_GAMES_IN_A_MEAN:], graded[:-_GAMES_IN_A_MEAN]
-    trend = f"{fmean(game.accuracy for game in recent):.0%} in your last {plural(len(recent), 'game')}"
-    if earlier:
-        trend += f", and {fmean(game.accuracy for game in earlier):.0%} in the {len(earlier)} before"
-    lines = [f"Accuracy: {trend}."]
-    for game in graded:
-        line = f"  {time.strftime('%Y-%m-%d', time.localtime(game.played))} {game.accuracy:4.0%}"
-        bar = ("█" * round(_BAR_WIDTH * game.accuracy)).ljust(_BAR_WIDTH, "·")
-        lines.append(f"{line} {bar}" if bars else line)
+def recent_accuracy(accuracies: Sequence[float]) -> str:
+    """Give the mean accuracy of the latest few games."""
+    recent = accuracies[-_GAMES_IN_A_MEAN:]
+    games = f"{len(recent)} games" if recent[1:] else "game"
+    return f"{fmean(recent):.0%} in your last {games}"
+
+
+def accuracy_trend(accuracies: Sequence[float]) -> str:
+    """Give the recent accuracy, beside that of the few games before."""
+    earlier = accuracies[-2 * _GAMES_IN_A_MEAN : -_GAMES_IN_A_MEAN]
+    before = f", and {fmean(earlier):.0%} in the {len(earlier)} before" if earlier else ""
+    return recent_accuracy(accuracies) + before
+
+
+def older_accuracy(accuracies: Sequence[float]) -> str:
+    """Sum up the games that an earlier release graded, on another scale."""
+    return f"On the old scale: {fmean(accuracies):.0%} in {plural(len(accuracies), 'earlier game')}."
+
+
+def accuracy_lines(notebook: NotebookData) -> list[str]:
+    """Give the trend of the player's accuracy and their latest games, keeping the two scales apart."""
+    lines = []
+    for current in (True, False):
+        if accuracies := notebook.accuracies(current=current):
+            latest = ", ".join(f"{each:.0%}" for each in accuracies[-2 * _GAMES_IN_A_MEAN :])
+            lines += [f"Accuracy: {accuracy_trend(accuracies)}." if current else older_accuracy(accuracies)]
+            lines += [f"Game by game, the latest last: {latest}."] if accuracies[1:] else []
     return lines
 
 
-def record_lines(profile: ProfileData, games: Sequence[ReviewedGame], *, bars: bool) -> list[str]:
-    """Return the whole page "Your record", with a blank line between its parts."""
-    lines = []
-    for part in (rating_lines(profile), result_lines(profile.record), accuracy_lines(games, bars=bars)):
-        if part:
-            lines += [*part, ""]
-    return [*lines, _WHAT_COUNTS]
+def record_lines(profile: ProfileData, notebook: NotebookData) -> list[str]:
+    """Return the player's whole record in sentences, with a blank line between its parts."""
+    due, _ = _waiting(notebook.positions)
+    to_do = [streak] if (streak := describe_streak(profile.streak)) else []
+    to_do += [f"Practice: {practice_in_brief(notebook.positions)}."] if due else []
+    parts = rating_lines(profile), result_lines(profile.record), accuracy_lines(notebook), to_do
+    return [*(line for part in parts if part for line in (*part, "")), WHAT_COUNTS]
+
+
+def menu_note(profile: ProfileData, notebook: NotebookData) -> str:
+    """Describe the menu's entry for the record and practice."""
+    if profile.rating is None:
+        return "your rating, and mistakes to practise"
+    due, _ = _waiting(notebook.positions)
+    practice = f"{plural(due, 'mistake')} to practise" if due else "your record and practice"
+    return f"rated {profile.rating:.0f}; {practice}"
+
+
+def going_over_games(number: int, games: int) -> str:
+    """Say how far the coach has got with the games that it had not yet seen."""
+    return f"The coach is going over game {number} of {games}."
+
+
+def practice_in_brief(positions: Sequence[PracticePosition]) -> str:
+    """Say in a few words what there is to practise."""
+    due, later = _waiting(positions)
+    if due:
+        return f"{plural(due, 'position')} due"
+    return f"{later} due tomorrow" if later else "Nothing due"
 
 
 def _waiting(positions: Sequence[PracticePosition]) -> tuple[int, int]:

@@ -55,7 +55,7 @@ def test_practice_and_the_record_line_by_line(cli):
     Store.default().add(badly_played(), "lost")
     out = cli("practice", typed="r\n\nq\n").out
     assert out.count("Landscape:") == 2 and "Enter goes on" in out and "Saved" not in out
-    assert "in your last 1 game." in cli(typed="record\n").out
+    assert "in your last game." in cli(typed="record\n").out
     assert "\nMistake. " in cli("replay", "lost").out
 
 

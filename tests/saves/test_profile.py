@@ -9,6 +9,7 @@ from ai.specs import resolve
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.words.progress import record_lines
 from saves import side_file
+from saves.notebook import NotebookData
 from saves.profile import HeadToHead, Profile
 from saves.rating import LevelResults
 from saves.record import Seat
@@ -16,7 +17,7 @@ from tests.rigging import FIXTURES, played
 
 
 def page(profile):
-    return "\n".join(record_lines(profile.up_to_date(), [], bars=False))
+    return "\n".join(record_lines(profile.up_to_date(), NotebookData()))
 
 
 def test_a_game_counts_once_however_many_rivals_it_had(account):

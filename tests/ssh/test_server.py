@@ -119,7 +119,7 @@ def test_private_games_resume_and_are_out_of_others_reach(tmp_path):
     with serving(tmp_path) as server:
         ann = server.connect("ann", env={"LANG": "C", "NO_COLOR": "1"}, size=(130, 40))
         ann.click("Menu:")
-        assert "Tournament" not in ann.wait_for("Your record")
+        assert "Tournament" not in ann.wait_for("Progress")
         ann.click("New game")
         ann.wait_for("4 Fern")
         ann.send("4")

@@ -9,7 +9,7 @@ from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import narration, pages, position, prompts
 from dragonwood_tui.words.cards import spoken
 from dragonwood_tui.words.cast import shown_names
-from dragonwood_tui.words.progress import record_lines
+from dragonwood_tui.words.progress import going_over_games, record_lines
 from dragonwood_tui.words.review import review_in_words
 from saves.record import Record
 
@@ -27,7 +27,7 @@ async def read_out(dialogue: Dialogue, word: str, deck: Deck) -> bool:
     elif word == "record":
         account = dialogue.account
         await go_over_games(dialogue)
-        dialogue.say(*record_lines(account.profile.up_to_date(), account.notebook.read().games, bars=False))
+        dialogue.say(*record_lines(account.profile.up_to_date(), account.notebook.read()))
     return word in ("rules", "cards", "record")
 
 
@@ -60,7 +60,7 @@ async def review(dialogue: Dialogue, record: Record, private: list[int] | None =
 async def go_over_games(dialogue: Dialogue) -> None:
     """Review the player's games that have not been reviewed yet, saying how far it has got."""
     await review_latest_games(
-        dialogue.account, lambda number, games: dialogue.say(f"Going over game {number} of {games}.")
+        dialogue.account, lambda number, games: dialogue.say(going_over_games(number, games))
     )
 
 

@@ -21,10 +21,10 @@ from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.load import LoadScreen
 from dragonwood_tui.ui.tui.screens.opponents import OpponentsScreen
 from dragonwood_tui.ui.tui.screens.pages import help_screen
-from dragonwood_tui.ui.tui.screens.progress import PracticeScreen, RecordScreen
+from dragonwood_tui.ui.tui.screens.progress import ProgressScreen
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from dragonwood_tui.ui.tui.widgets.scenery import Forest, Title
-from dragonwood_tui.words.daily import menu_note
+from dragonwood_tui.words import daily, progress
 from dragonwood_tui.words.position import describe_listing
 
 _NAME_WIDTH = 13
@@ -58,13 +58,14 @@ class MenuScreen(BaseScreen[None]):
     def entries(self) -> dict[str, tuple[str, Act]]:
         """Return the menu's entries by name, each with a few words about it and its action."""
         account, push = self.account, self.app.push_screen
+        profile = account.profile.read()
+        progress_note = progress.menu_note(profile, account.notebook.read())
         entries: dict[str, tuple[str, Act]] = {
             "New game": ("choose an opponent, or play with friends", lambda: push(OpponentsScreen(account))),
             "Load": ("resume, review or rename a save", lambda: push(LoadScreen(account))),
             "Learn": ("a guided game, the rules and the cards", self.learn),
-            "Daily deal": (menu_note(account.profile.read().streak), self.daily),
-            "Practice": ("positions where you went wrong", lambda: push(PracticeScreen(account))),
-            "Your record": ("your rating, and whom to play next", lambda: push(RecordScreen(account))),
+            "Daily deal": (daily.menu_note(profile.streak), self.daily),
+            "Progress": (progress_note, lambda: push(ProgressScreen(account))),
             "Tournament": ("bot against bot, and a bot of your own", self.tournament),
             "Settings": ("theme, speed and more", lambda: push(SettingsScreen(account))),
             "Quit": ("", self.action_quit),

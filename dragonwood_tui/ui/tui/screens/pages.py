@@ -104,10 +104,9 @@ class Pages(ScrollingScreen):
         self.action_back()
 
 
-def record_page(account: Account, footnote: str = "") -> RenderableType:
-    """Build the page of the player's results and rating, with a line below them."""
-    lines = record_lines(account.profile.up_to_date(), account.notebook.read().games, bars=True)
-    return Text("\n".join([*lines, "", footnote]))
+def record_page(account: Account) -> RenderableType:
+    """Build the page of the player's results and rating."""
+    return Text("\n".join(record_lines(account.profile.up_to_date(), account.notebook.read())))
 
 
 def help_screen(account: Account, first: str = "Keys", deck: Deck | None = None, *, narrow: bool) -> Pages:

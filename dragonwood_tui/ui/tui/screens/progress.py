@@ -1,47 +1,81 @@
-"""The screens for the player's record and for practice. Each first has the coach review their new games."""
+"""Progress: the player's record, and the way to practice."""
 
-from rich.text import Text
+from collections.abc import Iterable
+from typing import ClassVar
 
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.widget import Widget
+
+from dragonwood_tui.play import new_game, typeahead
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.play.practice import PracticeTable, review_latest_games
-from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.play.scene import Control
+from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
-from dragonwood_tui.ui.tui.screens.pages import Pages, record_page
+from dragonwood_tui.ui.tui.screens.base import BaseScreen, now
+from dragonwood_tui.ui.tui.screens.dialogs import reporting
+from dragonwood_tui.ui.tui.widgets.button import ActionButton
+from dragonwood_tui.ui.tui.widgets.canvas import Canvas
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.widgets.progress import paint_progress
+from dragonwood_tui.words import cast, progress
 
 
-def _progress(number: int, games: int) -> str:
-    return f"The coach is going over your games: {number} of {games}."
+class ProgressScreen(BaseScreen[None]):
+    """Shows the rating, the accuracy and the results, while the coach goes over any new games."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(bound(way, "app.focus_previous") for way in ("left", "up")),
+        *(bound(way, "app.focus_next") for way in ("right", "down")),
+    ]
+    AUTO_FOCUS = "Button"
 
-class RecordScreen(Pages):
-    """The player's rating, results and accuracy."""
+    heading = "Your progress"
+    frame_width, frame_height = 104, 34
 
     def __init__(self, account: Account) -> None:
-        super().__init__(account, {"Your record": lambda: record_page(account)})
+        super().__init__(account)
+        self.safe_at = now() + typeahead.GUARD_SECONDS  # so that a double click on the menu starts nothing
+        self.profile, self.notebook = account.profile.up_to_date(), account.notebook.read()
+        self.working = ""  # how far the coach has got, while it goes over new games
+        self.canvas = Canvas(self._paint, "table")
+
+    def body(self) -> Iterable[Widget]:
+        rival = cast.name_of(self.account.config.bot(self.profile.next_level))
+        buttons = {"Practise": self._practise, f"Play {rival}": self._play, "Back": self.action_back}
+        yield self.canvas
+        yield Horizontal(*(ActionButton(*each) for each in buttons.items()), id="foot", classes="buttons")
+
+    def controls(self) -> list[Control]:
+        return [("move", "left", "right"), *super().controls()[1:]]
 
     def on_mount(self) -> None:
         self.run_worker(self._review_games())
 
     async def _review_games(self) -> None:
-        await review_latest_games(
-            self.account, lambda *step: self.text.update(record_page(self.account, _progress(*step)))
-        )
-        self.text.update(record_page(self.account))
+        with reporting(self.app, self.account):
+            await review_latest_games(
+                self.account, lambda *step: self._show(progress.going_over_games(*step))
+            )
+        self._show("")
 
+    def _show(self, working: str) -> None:
+        self.notebook, self.working = self.account.notebook.read(), working
+        self.canvas.repaint()
 
-class PracticeScreen(Pages):
-    """Shows the coach's progress, and then opens the practice table."""
+    def _paint(self, grid: Grid) -> None:
+        paint_progress(grid, self.profile, self.notebook, self.working)
 
-    def __init__(self, account: Account) -> None:
-        super().__init__(account, {"Practice": Text})
-
-    def on_mount(self) -> None:
-        self.run_worker(self._review_games())
-
-    async def _review_games(self) -> None:
-        await review_latest_games(self.account, lambda *step: self.text.update(_progress(*step)))
-        try:
+    def _practise(self) -> None:
+        if self.working and not self.account.notebook.due():
+            self.show_flash(self.working)
+            return
+        with reporting(self.app, self.account):
             self.ask_app(Replied(Sit(PracticeTable(self.account))))
-        except Problem as problem:
-            self.text.update(Text(self.account.explain(problem)))
+
+    def _play(self) -> None:
+        account = self.account
+        with reporting(self.app, account):
+            self.ask_app(Replied(Sit(account.start(new_game.deal_against(account, self.profile.next_level)))))

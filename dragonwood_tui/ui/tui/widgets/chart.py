@@ -1,4 +1,4 @@
-"""Paints a line chart of shares from 0 to 1, with a 50% line, an axis, marks and a cursor."""
+"""Paints charts of shares from 0 to 1: a line with an axis, marks and a cursor, or a row of bars."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +10,8 @@ from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, Target
 
 AXIS_ROWS = 2
 LEAST_HEIGHT = 3 + AXIS_ROWS
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
+_WIDEST_BAR = 5  # with the gap after it
 _POINT = "point "  # begins the target of a click on the chart
 
 
@@ -37,6 +39,14 @@ def clicked_point(target: Target) -> int | None:
     return None
 
 
+def _paint_scale(grid: Grid, plot: Region, layout: LineChart) -> None:
+    """Paint the scale to the left of a plot, and the 50% line across it."""
+    for row, y in enumerate(plot.line_range):
+        scale = layout.scale(row)
+        grid.write(plot.x - SCALE_WIDTH, y, [(scale[:-1], "muted"), (scale[-1], "faint")])
+    grid.put(plot.x, plot.y + layout.middle_row, "╌" * plot.width, "faint")
+
+
 def paint_chart(grid: Grid, area: Region, chart: Chart) -> None:
     """Paint a chart at the bottom of an area of at least LEAST_HEIGHT rows: in braille if pictures show."""
     rows = area.height - AXIS_ROWS
@@ -44,10 +54,7 @@ def paint_chart(grid: Grid, area: Region, chart: Chart) -> None:
     plot = Region(area.x + SCALE_WIDTH, area.bottom - AXIS_ROWS - rows, area.width - SCALE_WIDTH, rows)
     layout = LineChart(chart.xs, chart.values, plot.width, rows, fine=grid.pictures)
     cursor = None if chart.cursor is None else layout.column_of(chart.cursor)
-    for row, y in enumerate(plot.line_range):
-        scale = layout.scale(row)
-        grid.write(area.x, y, [(scale[:-1], "muted"), (scale[-1], "faint")])
-    grid.put(plot.x, plot.y + layout.middle_row, "╌" * plot.width, "faint")
+    _paint_scale(grid, plot, layout)
     grid.put(area.x, plot.bottom, layout.axis(), "faint")
     grid.put(area.x, plot.bottom + 1, layout.axis_labels(chart.unit), "muted")
     if cursor is not None:
@@ -64,3 +71,21 @@ def paint_chart(grid: Grid, area: Region, chart: Chart) -> None:
         x = plot.x + layout.column_of(point)
         grid.put(x, plot.bottom, glyph, f"reverse {style}" if point == chart.cursor else style)
         grid.zone(Region(x, plot.y, 1, rows + AXIS_ROWS), point_target(point))
+
+
+def paint_bars(grid: Grid, area: Region, bars: Sequence[tuple[float, str]]) -> list[Region]:
+    """Paint the last of these shares that fit, each in its style, and return the places for their labels.
+
+    Those are in the area's bottom row, which is left blank.
+    """
+    rows = area.height - 1
+    rows -= 1 - rows % 2
+    plot = Region(area.x + SCALE_WIDTH, area.bottom - 1 - rows, area.width - SCALE_WIDTH, rows)
+    _paint_scale(grid, plot, LineChart([], [], plot.width, rows, fine=False))
+    step, labels = max(2, min(_WIDEST_BAR, plot.width // len(bars))), []
+    for index, (share, style) in enumerate(bars[-(plot.width // step) :]):
+        x, eighths = plot.x + 1 + index * step, max(1, round(8 * rows * share))
+        for row, filled in enumerate(range(eighths, 0, -8)):
+            grid.put(x, plot.bottom - 1 - row, _EIGHTHS[min(8, filled)] * (step - 1), style)
+        labels.append(Region(x, plot.bottom, step - 1, 1))
+    return labels
