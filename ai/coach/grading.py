@@ -124,7 +124,8 @@ def assemble(
             decisions[view.seat].append(grade)
             if grade.better:
                 better = read_move(view.board, grade.better)
-                mistake = Mistake(number, view, action, better, grade.cost, grade.error, compare)
+                far_behind = grade.cost < advice.MISTAKE
+                mistake = Mistake(number, view, action, better, grade.cost, grade.error, compare, far_behind)
                 review.mistakes[view.seat].append(mistake)
         first_event = len(game.log or [])
         game.play(action)

@@ -46,6 +46,7 @@ class Mistake:
     cost: float  # in winning chance
     error: float  # its standard error
     compare: Callable[[View, Action, Action], Comparison]
+    from_far_behind: bool = False  # whether it cost little only because the game was nearly lost
 
     @cached_property
     def comparison(self) -> Comparison:

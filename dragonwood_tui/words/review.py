@@ -8,7 +8,6 @@ from rich.console import Group, RenderableType
 from rich.constrain import Constrain
 from rich.text import Text
 
-from ai.coach.advice import MISTAKE
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.cards import ATTACKS
@@ -48,7 +47,7 @@ def _mistake_lines(mistake: Mistake, *, secret: bool) -> list[str]:
     """A mistake's cost, the move and the better one. With `secret`, no card of the hand is named."""
     view, played, better = mistake.view, mistake.played, mistake.better
     harm = f"cost about {percent(mistake.cost)} of a win"
-    if mistake.cost < MISTAKE:
+    if mistake.from_far_behind:
         harm = "gave away points when the game was nearly lost"
     head = f"Turn {mistake.turn} (move {mistake.number}) {harm}."
     if secret:

@@ -7,6 +7,7 @@ from dragonwood_tui.engine.actions import RELOAD
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.notation import write_move
 from dragonwood_tui.engine.view import SPECTATOR
+from dragonwood_tui.words.review import describe_mistake
 from tests.ai.coach.helpers import reviewed
 from tests.rigging import played, rig
 
@@ -49,3 +50,11 @@ def test_flawless_play_in_a_lost_game_makes_up_for_little():
 )
 def test_a_wasteful_move_from_far_behind_is_a_mistake_unless_it_may_be_noise(chance, error, listed):
     assert Grade(RELOAD, chance, cost=0.001, error=error, regret=0.06).is_mistake == listed
+
+
+@pytest.mark.usefixtures("modest_coach")
+def test_random_play_scores_low_and_its_mistakes_go_on_once_the_game_is_lost():
+    review = reviewed(played("random", "hard"))
+    late = [mistake for mistake in review.mistakes[0] if mistake.from_far_behind]
+    assert review.accuracy[0] < 0.35 and len(late) >= 3
+    assert "when the game was nearly lost" in describe_mistake(late[0], secret=False)
