@@ -17,6 +17,7 @@ from saves.rating import PROVISIONAL_GAMES
 
 _SIDE_BY_SIDE_FROM = 68  # columns from which the figures share a row, and the next rival has a portrait
 _LARGE_FROM = 28  # rows from which the portrait is large
+_RATINGS_FROM = 52  # columns from which the list of opponents has their ratings
 _GAMES_CHARTED = 20
 _LEAST_CHART_ROWS = 7  # with its title and its labels
 _GAP = 3  # columns between parts
@@ -111,19 +112,22 @@ def _paint_results(grid: Grid, area: Region, profile: ProfileData) -> None:
     by_importance = sorted(names, key=lambda name: (name != profile.next_level, name not in record))
     shown = [name for name in names if name in by_importance[:rows]]
     left_out = len(record.keys() - {*shown})
-    paint_rule(grid, area, "Games won", f"{left_out} more under Help" if left_out else "")
+    paint_rule(grid, area, "Opponents", f"{left_out} more under Help" if left_out else "")
     for y, name in enumerate(shown, area.y + 1):
         is_next, line = name == profile.next_level, Region(area.x, y, area.width, 1)
         style = "bold gold" if is_next else "text" if name in record else "muted"
         grid.put(area.x, y, f"{'►' if is_next else ' '} {fit(bot_label(name), _NAME_WIDTH)}", style)
-        x = grid.put(area.x + _NAME_WIDTH + 3, y, f"{RATINGS.get(name, ''):>4}  ", "muted")
+        x = area.x + _NAME_WIDTH + 3
+        if area.width >= _RATINGS_FROM:
+            rating = f"rated {RATINGS[name]:>4}" if name in RATINGS else ""
+            x = grid.put(x, y, rating.ljust(len("rated 1000  ")), "muted")
         if name in record and record[name].games:
             _paint_tally(grid, line.shrink((0, 0, 0, x - area.x)), record[name])
 
 
 def _paint_tally(grid: Grid, area: Region, tally: HeadToHead) -> None:
     """Paint the games won as a figure, and as a share of a bar."""
-    figure = f"{tally.ahead} of {tally.games}".rjust(len("99 of 99"))
+    figure = f"won {tally.ahead} of {tally.games}".rjust(len("won 9 of 99"))
     width = max(0, area.width - len(figure) - 1)
     won = min(width, round(width * tally.ahead / tally.games))
     grid.write(area.x, area.y, [("━" * won, "good"), ("─" * (width - won), "faint"), (f" {figure}", "text")])
