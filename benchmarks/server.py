@@ -13,7 +13,7 @@ from statistics import median, quantiles
 import psutil
 
 from tests.harness.hosting import Server, join_table, open_table
-from tests.harness.terminal import ENTER, ESCAPE, RIGHT, Pty
+from tests.harness.terminal import ENTER, ESCAPE, RIGHT, TAB, Pty
 
 PAIRS, EXPERTS, REVIEWERS, GUESTS = 26, 5, 2, 60
 SECONDS, CHURN = 40, 200
@@ -46,12 +46,12 @@ class Client:
 def next_key(screen: str, chance: random.Random) -> str:
     """Aim, move the cursor, and then attack if the odds are fair or else Reload."""
     if "Your turn" not in screen:
-        return ENTER
+        return TAB
     if not (aimed := re.search(r"on \d \w+, [<>]?(\d+)%", screen)):
         return chance.choice("12345")
     if chance.random() < 0.3:
-        return chance.choice([RIGHT, "s"])
-    return ENTER if int(aimed[1]) >= 50 else "r" + ENTER  # Enter ends the wait for a second letter
+        return chance.choice([RIGHT, "s" + TAB])
+    return TAB if int(aimed[1]) >= 50 else "r" + TAB
 
 
 def latencies(tables: list[list[Client]], reviewers: list[Client], everyone: list[Client]) -> list[float]:

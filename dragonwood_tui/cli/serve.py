@@ -36,8 +36,9 @@ from dragonwood_tui.support.errors import import_extra
     type=click.IntRange(0, 10**7),
     default=Limits.away_seconds,
     show_default=True,
-    help="The wait before a bot may play for someone who has gone.",
+    help="The wait before a bot may play for someone who has gone, except at a slow table.",
 )
+@click.option("--notify", metavar="COMMAND", help="Run this when a game starts to wait for someone offline.")
 @options.config
 def serve(
     *,
@@ -50,16 +51,23 @@ def serve(
     max_connections: int,
     idle_seconds: int,
     away_seconds: int,
+    notify: str | None,
     config: Path | None,
 ) -> None:
     """Host tables that friends join with nothing but ssh."""
     for library in ("asyncssh", "confusable_homoglyphs"):
         import_extra(library, "ssh")
+    from dragonwood_tui.ssh.notifying import command_in
     from dragonwood_tui.ssh.server import ListenOptions, run_server
 
     limits = Limits(connections=max_connections, idle_seconds=idle_seconds, away_seconds=away_seconds)
     listen_options = ListenOptions(
-        host, port, invite_only=invite_only, keys_file=authorized_keys, open_to_all=open_to_all
+        host,
+        port,
+        invite_only=invite_only,
+        keys_file=authorized_keys,
+        open_to_all=open_to_all,
+        notify=() if notify is None else command_in(notify),
     )
     run_server(options.settings(config), listen_options, data_dir, limits)
 

@@ -7,7 +7,7 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,6 +48,7 @@ class ListenOptions:
     invite_only: bool
     keys_file: Path | None
     open_to_all: bool
+    notify: Sequence[str] = ()  # the command that sends word to someone offline
 
 
 def _load_host_key(path: Path) -> asyncssh.SSHKey:
@@ -197,6 +198,10 @@ def run_server(config: Config, options: ListenOptions, folder: Path | None, limi
                 options.keys_file, InvitationStore(folder), limits, any_key=not restricted
             )
             authorizer.listed_keys()  # to log the file's faults
-            asyncio.run(_listen(ServerState(config, folder, authorizer, limits), addresses, options.port))
+            asyncio.run(
+                _listen(
+                    ServerState(config, folder, authorizer, limits, options.notify), addresses, options.port
+                )
+            )
     finally:
         lock.release()

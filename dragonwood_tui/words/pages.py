@@ -14,6 +14,11 @@ from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.narration import Line
 from dragonwood_tui.words.position import describe_piles
 
+_TYPING_TALKS = (
+    "At a shared table and in the lobby, whatever you type is talk, and Enter says it. "
+    "To play a letter or a number instead, press Tab after it."
+)
+
 
 def rules_text() -> str:
     """The rules of the game, in Markdown."""
@@ -48,7 +53,8 @@ def keys_page(keys: Keymap, *, hosted: bool) -> RenderableType:
     table = _table("", "")
     for key, text in lines:
         table.add_row(Text(key, "bold"), Text(text))
-    return Group(table, "", Text("Or click: cards, attacks, buttons and the bottom line all respond."))
+    talk = [Text(f"{_TYPING_TALKS}\n")] if hosted else []
+    return Group(*talk, table, "", Text("Or click: cards, attacks, buttons and the bottom line all respond."))
 
 
 def changed_cards(deck: Deck) -> list[str]:

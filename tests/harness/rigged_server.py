@@ -23,7 +23,6 @@ import_extra("asyncssh", "ssh")
 from dragonwood_tui.ssh import server  # noqa: E402
 from dragonwood_tui.ssh.transport.session import GuestSession  # noqa: E402
 from dragonwood_tui.ssh.transport.terminals import ChannelTerminal  # noqa: E402
-from dragonwood_tui.ssh.views import talk  # noqa: E402
 from dragonwood_tui.ssh.views.app import GuestApp  # noqa: E402
 
 
@@ -41,11 +40,6 @@ def fixed_seeds() -> None:
 def no_typeahead_guard() -> None:
     """Accept Enter sooner than a person could press it."""
     replace(typeahead, "GUARD_SECONDS", 0)
-
-
-def slow_typing_is_talk() -> None:
-    """Take letters for a sentence even when a busy machine delivers them seconds apart."""
-    replace(talk, "HOLD", 5)
 
 
 def sorting_crashes() -> None:

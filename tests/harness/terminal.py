@@ -18,6 +18,7 @@ import pyte
 
 DRAGONWOOD = [sys.executable, "-m", "dragonwood_tui"]
 UP, DOWN, RIGHT, LEFT, ENTER, ESCAPE = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\r", "\x1b"
+TAB = "\t"
 CTRL_L, CTRL_Z = "\x0c", "\x1a"
 _TERMINAL = {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
 _UNSET = ("COLORTERM", "NO_COLOR", "LC_ALL", "LC_CTYPE", "COLUMNS", "LINES", "SSH_AUTH_SOCK")

@@ -1,5 +1,6 @@
 """A lobby and its guests, with no ssh."""
 
+import time
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -18,8 +19,9 @@ from tests.play.seating import Place
 
 
 @contextmanager
-def lobby_in(folder, **limits):
+def lobby_in(folder, calendar=time.time, **limits):
     lobby = Lobby(folder, replace(Config(), ui=UiSettings(speed="instant")), Limits(**limits), in_thread)
+    lobby.calendar = calendar
     lobby.reopen()
     try:
         yield lobby

@@ -1,21 +1,20 @@
-"""A whole evening, through the real OpenSSH client: one guest on a phone, and one line by line."""
+"""Whole stories, through the real OpenSSH client: an evening together, and a week apart."""
 
+import json
 import re
 import signal
 import time
+from itertools import cycle
 
 from dragonwood_tui.words.cards import in_notation
 from saves.store import load
-from tests.harness.hosting import Server, rigged
-from tests.harness.rigged_server import (
-    fixed_seeds,
-    no_typeahead_guard,
-    slow_typing_is_talk,
-)
-from tests.harness.terminal import ENTER
+from tests.harness.hosting import Server, code_in, rigged
+from tests.harness.rigged_server import fixed_seeds, no_typeahead_guard
+from tests.harness.terminal import ENTER, TAB
 
+F5 = "\x1b[15~"
 PHONE = (45, 30)
-RIGGED = rigged(fixed_seeds, no_typeahead_guard, slow_typing_is_talk)
+RIGGED = rigged(fixed_seeds, no_typeahead_guard)
 
 
 def cards_in(text):
@@ -46,7 +45,7 @@ def test_two_invited_guests_talk_play_take_back_drop_return_and_rematch_across_a
                 ann.wait_for(f"Your {game.view(0).decision}.*Deck {game.board.deck_left}|Your .*LAST")
             else:
                 bob.until(lambda: bob.output.endswith((b"aims at a card.\r\n> ", b"another card.\r\n> ")))
-            guest.send("r" * on_turn + ENTER)
+            guest.send(("r" if on_turn else "") + (TAB if guest is ann else ENTER))
             guest.until(lambda record=record: len(saved().moves) > len(record.moves))
             for each in (ann, bob):
                 each.settle(0.02)
@@ -109,3 +108,97 @@ def test_two_invited_guests_talk_play_take_back_drop_return_and_rematch_across_a
         bob.until(lambda: bob.output.count(b"Dragonwood: bob, ann") == 2)
         assert saved("table-2").names == ["bob", "ann"] and sum(saved("table-2").terms.series) >= 1
         assert b"\x1b" not in bob.output and not (tmp_path / "ran").exists() and "Traceback" not in server.log
+
+
+def test_two_guests_who_are_never_online_together_finish_two_games_across_restarts(tmp_path):
+    """Ann has two keys. Bob takes his seats on a phone's screen, and the moves are made line by line."""
+    word, tables = tmp_path / "word.jsonl", tmp_path / "data" / "tables"
+
+    def games():
+        return [load(path) for path in sorted(tables.glob("*.toml"))]
+
+    def awaited(name):
+        return [record for record in games() if not record.over and record.names[record.game.actor] == name]
+
+    def answer(guest, line):
+        """Type a line, and wait for the next prompt."""
+        start = len(guest.output)
+        guest.send(line + ENTER)
+        guest.until(lambda: guest.output[start:].endswith(b"\n> "))
+
+    def leave(guest, name, keys):
+        """Quit, and check that no card was sent but those that this player has seen in either game."""
+        guest.send(keys)
+        assert guest.exit_status() == 0
+        allowed = {
+            card for each in games() for card in cards_in(repr(each.game.events(each.names.index(name))))
+        }
+        assert cards_in(guest.output.decode().replace("1-5", "")) <= allowed
+        assert not any(str(record.seed).encode() in guest.output for record in games())
+        rival = [record.game.view(1 - record.names.index(name)).hand for record in games()]
+        return cards_in(repr(rival)) - allowed
+
+    def visit(key, name):
+        """Make every move that waits in either game. Returns the rival's cards that were kept secret."""
+        guest = server.connect(key, plain=True)
+        guest.until(lambda: guest.output.endswith(b"\n> "))
+        assert b"Waiting for you: ann-bob" in guest.output
+        while awaited(name):
+            prompt = " ".join(guest.output[-200:].decode(errors="ignore").split())
+            if prompt.endswith("aims at a card. >"):
+                answer(guest, "r")
+            else:
+                answer(guest, "" if prompt.endswith("another card. >") else "next")
+        return leave(guest, name, "q" + ENTER)
+
+    with Server(tmp_path, "--invite-only", "--notify", f"tee -a {word}", program=RIGGED) as server:
+        bob = server.connect_invited("bob", plain=True)
+        sees(bob, "Type open")
+        leave(bob, "bob", "q" + ENTER)
+        ann = server.connect_invited("ann", plain=True)
+        sees(ann, "Type open")
+        for line in (
+            "open slow for:bob short_game",
+            "say your move soon",
+            "leave",
+            "open slow=3 for:bob short_game",
+        ):
+            answer(ann, line)
+        leave(ann, "ann", "q" + ENTER)
+        code = code_in(server.invite("ann"))
+        laptop = server.connect("ann-laptop", plain=True)
+        laptop.wait_for("(?m)^> ")
+        laptop.send(code + ENTER)
+        sees(laptop, "Waiting for bob to join")
+        leave(laptop, "ann", "q" + ENTER)
+
+        assert server.stop(signal.SIGTERM) == 0
+        server.start()
+        bob = server.connect("bob", size=PHONE)
+        sees(bob, "ann kept a seat for you at a slow table (7 days)")
+        sees(bob, "ann says: your move soon")
+        bob.press("y" + TAB, "F5 goes there")
+        bob.send(F5)
+        sees(bob, "slow table (3 days)")
+        bob.send("y" + TAB)
+        bob.until(lambda: all(seat.fingerprint for record in games() for seat in record.seats))
+        secrets = leave(bob, "bob", "q" + TAB)
+
+        for number, (key, name) in enumerate(
+            cycle([("ann", "ann"), ("bob", "bob"), ("ann-laptop", "ann"), ("bob", "bob")])
+        ):
+            if all(record.over for record in games()):
+                break
+            if awaited(name):
+                secrets |= visit(key, name)
+            if number == 9:
+                assert server.stop(signal.SIGKILL) == -9
+                server.start()
+        assert secrets and not any(record.stand_in_moves for record in games())
+
+        last = max(games(), key=lambda record: record.saved)
+        absent = server.connect(last.names[1 - last.movers[-1]], plain=True)
+        absent.until(lambda: b"Ended: ann-bob" in absent.output and b"Type rematch" in absent.output)
+        sent = [json.loads(line) for line in word.read_text().splitlines()]
+        assert [facts["event"] for facts in sent[:3]] == ["invitation", "invitation", "turn"]
+        assert {facts["player"] for facts in sent[2:]} == {"ann", "bob"} and server.complaints == ""

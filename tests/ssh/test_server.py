@@ -54,7 +54,7 @@ def play(server, guests, until):
         fresh = game.board.step != answered or time.monotonic() > again  # or a key could outlast the game
         if fresh and game.actor < len(guests) and "► Your" in guests[game.actor].text:
             answered, again = game.board.step, time.monotonic() + 1
-            guests[game.actor].send("r\r" if game.view(0).decision == "turn" else ENTER)
+            guests[game.actor].send("r\t" if game.view(0).decision == "turn" else "\t")
 
 
 def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
@@ -83,7 +83,7 @@ def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
         play(server, [ann, bob], lambda game: game.over)
         ann.click("Rematch")
         bob.wait_for("ann asks for a rematch")
-        bob.press("y", "Turn [123] ")
+        bob.press("y\t", "Turn [123] ")
         ann.wait_for("Turn [123] ")
         assert len(list((tmp_path / "data" / "tables").glob("*.toml"))) == 2 and server.complaints == ""
 
@@ -96,22 +96,22 @@ def test_a_player_is_their_key_and_a_second_login_takes_over(tmp_path):
         impostor.send(ENTER)
         impostor.click("Watch")
         impostor.wait_for("Hands are hidden")
-        impostor.press("r?", "Rules")  # the help opens only after the r has been dealt with
+        impostor.press("r\t?\t", "Rules")  # the help opens only after the r has been dealt with
         assert saved(server).moves == []
         again = server.connect("ann")
         again.wait_for("Your turn, ann")
         assert "logged in elsewhere" in ann.wait_for("closed")
-        again.press("r", "bob to play")
+        again.press("r\t", "bob to play")
 
 
 def test_a_bot_stands_in_until_the_player_returns(tmp_path):
     with serving(tmp_path, "--away-seconds", "1") as server:
         ann, bob = seat_two(server)
         bob.process.kill()
-        ann.press("r", "b lets a bot play")
-        ann.press("b", "Turn 3")
-        server.connect("bob").wait_for("ann to play")
-        ann.press("r", "bob to play")
+        ann.press("r\t", "b Tab lets a bot play")
+        ann.press("b\t", "Turn 3")
+        server.connect("bob").wait_for("a bot made [12] moves? for you")
+        ann.press("r\t", "bob to play")
         assert "(bot)" not in ann.text
 
 
@@ -144,8 +144,8 @@ def test_a_stalled_or_crashing_guest_disturbs_nobody(tmp_path):
         cat.click("Watch")
         cat.wait_for("Hands are hidden")
         cat.process.send_signal(signal.SIGSTOP)
-        ann.press("r", "bob to play")
-        bob.press("s", "Sorry")
+        ann.press("r\t", "bob to play")
+        bob.press("s\t", "Sorry")
         assert bob.exit_status() == 1 and b"Traceback" not in bob.output and b"ZeroDivision" not in bob.output
         ann.wait_for("bob is away")
         cat.process.send_signal(signal.SIGCONT)
@@ -168,7 +168,7 @@ def test_a_client_that_stops_reading_is_sent_nothing_more_until_it_reads(tmp_pat
                 process.stdin.write(b"\x0c")  # repaints the whole screen, which is about 5 KB
                 await asyncio.to_thread(wait_until, lambda frames=frames: server.log.count("unsent") > frames)
             unsent = max(map(int, re.findall(r"unsent: (\d+)", server.log)))
-            process.stdin.write(b"?\x1b[C\x1b[C")
+            process.stdin.write(b"?\t\x1b[C\x1b[C")
             received = b""
             while b"Grumpy Troll" not in received:
                 received += await asyncio.wait_for(process.stdout.read(65536), 20)
@@ -183,7 +183,7 @@ def test_the_limit_on_tables(tmp_path):
         ann = server.connect("ann")
         open_table(ann)
         assert not CARD.search(ann.text)
-        ann.press("m", "Back to the game")
+        ann.press("m\t", "Back to the game")
         ann.click("Go to the lobby")
         ann.click("Open a new table")
         ann.click("[ Start ]")
@@ -208,8 +208,8 @@ def test_nothing_keeps_the_app_of_a_guest_who_has_left(tmp_path):
         ann, bob = seat_two(server)
         assert count_apps() == 2
         for guest in (ann, bob):
-            guest.press("?", "Rules")
+            guest.press("?\t", "Rules")
             guest.click("[ Cards ]")
-            guest.send("q")
+            guest.send("q\t")
             assert guest.exit_status() == 0
         wait_until(lambda: count_apps() == 0)

@@ -156,7 +156,9 @@ def _logged(act: str) -> str:
 def _table_row(table: HostedTable) -> list[str]:
     """Return a table's name, its players, and what it has been waiting for since when."""
     players = shown_names(table.record)
-    awaited = plural(len(table.vacancies), "more player") if table.vacancies else players[table.game.actor]
+    invited = [players[seat] for seat in table.awaited]
+    free = [plural(len(table.free_seats), "more player")] if table.free_seats else []
+    awaited = listed(invited + free) if table.vacancies else players[table.game.actor]
     since = time.strftime("%Y-%m-%d %H:%M", time.localtime(table.record.saved))
     seated = [name for seat, name in enumerate(players) if seat not in table.vacancies]
     return [

@@ -3,19 +3,33 @@
 import asyncio
 import math
 import time
+from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from ai.specs import BotSpec
 from dragonwood_tui.play import controllers
-from dragonwood_tui.play.commands import NOTHING, Answer, Command, Do, Handler, Menu, Reply, Show, Sit
+from dragonwood_tui.play.commands import (
+    NOTHING,
+    Answer,
+    Command,
+    Do,
+    Handler,
+    Menu,
+    Question,
+    Reply,
+    Show,
+    Sit,
+)
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.new_game import levels, other_bots
 from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Moved, Notice, Table
 from dragonwood_tui.ssh.lobby.account import GuestAccount
-from dragonwood_tui.ssh.lobby.table import Dissolved, HostedTable, Rematched, SeatAlert
+from dragonwood_tui.ssh.lobby.table import DAY, Dissolved, HostedTable, Rematched, SeatAlert
+from dragonwood_tui.ssh.lobby.talk import KEPT, ChatMessage
 from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.cards import Voice, written
@@ -24,6 +38,7 @@ from saves.rating import RatingChange
 from saves.record import Seat
 
 NUDGE_SECONDS = 15  # of silence before a nudge, and between two
+_HOUR = 60 * 60  # seconds
 
 
 class HostedController(Controller):
@@ -35,10 +50,46 @@ class HostedController(Controller):
     def __init__(self, table: HostedTable, account: GuestAccount, voice: Voice) -> None:
         self.ring: Callable[[], object] = lambda: None
         self.set_title: Callable[[str], object] = lambda title: None
+        missed = [move for seat in table.seats_of(account.fingerprint) for move in table.missed_moves(seat)]
         table.arrive(account.fingerprint, account.player)
         super().__init__(table, account, voice)
-        if not self.own_seats:
+        self.played_for_me = self._describe_missed(missed)  # for the front end to show, if there is any
+        self.elsewhere = account.lobby.agenda(account.fingerprint).summary(table)
+        self.way_to_next = ""  # the front end's words for how to go there
+        self._moves_on_arrival = len(table.record.moves)
+        self._from_lobby: deque[ChatMessage] = deque(maxlen=KEPT)
+        account.lobby.watchers.add(self._overhear)
+        if not self.own_seats and self._kept_seat is None:
             table.room.add(account.fingerprint, f"{account.player} is watching.")
+
+    def _describe_missed(self, moves: list[int]) -> list[str]:
+        """Return a heading, and the log's lines for the moves that a stand-in made for this guest."""
+        if not moves:
+            return []
+        snapshot, seat, first = self.snapshot, self.own_seats[0], self.table.record.first_events[moves[0]]
+        theirs = {at for at, names in snapshot.stand_in_names.items() if names[seat] != snapshot.names[seat]}
+        lines = [line.text for line in snapshot.log if line.event >= first and line.event in theirs]
+        return [f"While you were away, a bot made {plural(len(moves), 'move')} for you.", *lines]
+
+    @property
+    def _kept_seat(self) -> int | None:
+        return self.table.seat_kept_for(self.account.fingerprint)
+
+    def _overhear(self, notice: Notice) -> None:
+        """Pass the lobby's talk on to a guest who is waiting for players, or for someone who is away."""
+        table = self.table
+        if isinstance(notice, ChatMessage) and (not table.begun or set(table.awaited) & set(table.absent)):
+            self._from_lobby.append(
+                replace(notice, text=f"In the lobby, {notice.text}", after=table.room.events())
+            )
+            self.on_change()
+
+    def heard(self) -> list[ChatMessage]:
+        """Return the table's talk and any from the lobby, oldest first, less what this guest has muted."""
+        hears = partial(self.account.lobby.guests.hears, self.account.fingerprint)
+        return sorted(
+            filter(hears, [*self.table.room.lines, *self._from_lobby]), key=lambda line: line.number
+        )
 
     @property
     def own_seats(self) -> list[int]:
@@ -73,7 +124,8 @@ class HostedController(Controller):
         shown = None
         while True:
             await asyncio.sleep(1)
-            if shown != (shown := (self._clock(), self.table.overdue, self._idle)):
+            self.elsewhere = self.account.lobby.agenda(self.account.fingerprint).summary(self.table)
+            if shown != (shown := (self._clock(), self._waiting_prompt(), self._idle, self.elsewhere)):
                 self.on_change()
 
     def pause(self, *, paused: bool) -> bool:
@@ -83,6 +135,7 @@ class HostedController(Controller):
     def close(self) -> None:
         """Stop watching the table. The game goes on, and the guest keeps their seat."""
         self.table.watchers.discard(self.notice)
+        self.account.lobby.watchers.discard(self._overhear)
         self.table.depart(self.account.fingerprint)
         self.set_title("")
 
@@ -126,7 +179,9 @@ class HostedController(Controller):
         if not self.own_seats:
             own.pop(Do.REMATCH, None)
             own.pop(Do.REVIEW, None)
-        own |= {Do.TALK: lambda: Show.TALK, Do.PEOPLE: self._people}
+        own |= {Do.TALK: lambda: Show.TALK, Do.PEOPLE: self._people, Do.NEXT_TABLE: self._next_table}
+        if (kept := self._kept_seat) is not None:
+            own |= {Do.ACCEPT: self._take_kept_seat, Do.DECLINE: partial(self._turn_down, kept)}
         for seat in self.own_seats:
             if table.overdue:
                 own[Do.STAND_IN] = table.let_bots_stand_in
@@ -136,16 +191,45 @@ class HostedController(Controller):
                 own[Do.ACCEPT] = self.rematch if table.offer.move is None else partial(table.accept, seat)
             if table.in_play and table.game.actor in table.present and not self.to_move:
                 own[Do.NUDGE] = self._nudge
+            if table.in_play and table.seated[1:]:
+                own[Do.LEAVE_TO_BOT] = partial(self._leave_to_bot, seat)
             if table.vacancies and seat == table.seated[0]:
                 own[Do.FILL] = own[Do.CONFIRM] = self._offer_bots
         return own
 
     def menu_extras(self) -> dict[Command, str]:
-        own: dict[Command, str] = {Do.TALK: "Say something", Do.PEOPLE: "Who is here, and muting"}
+        own: dict[Command, str] = {Do.TALK: "Say a phrase", Do.PEOPLE: "Who is here, and muting"}
+        if self.elsewhere:
+            own[Do.NEXT_TABLE] = "Go to the next game that waits"
+        own[Do.LEAVE_TO_BOT] = "Leave, and let a bot play for me"
         return own | {Do.FILL: "Give a free seat to a bot", Do.NUDGE: "Nudge"}
 
     def menu(self) -> dict[Command, str]:
         return super().menu() | {Do.LEAVE: "Go to the lobby"}
+
+    def _next_table(self) -> Reply | None:
+        if table := self.account.lobby.agenda(self.account.fingerprint).next_after(self.table):
+            return Sit(table)
+        self.remark = Remark("No other game is waiting for you.")
+        return None
+
+    def _take_kept_seat(self) -> None:
+        account = self.account
+        account.lobby.join(self.table, account.fingerprint, account.player)
+        self.table.arrive(account.fingerprint, account.player)
+
+    def _turn_down(self, seat: int) -> Reply:
+        self.table.turn_down(seat)
+        return Show.MAIN_MENU
+
+    def _leave_to_bot(self, seat: int) -> Reply:
+        def leave() -> Reply:
+            self.table.notes.seats[seat].left_to_bot = True
+            return Show.MAIN_MENU
+
+        return Question(
+            "A bot will make your moves until you come back to this table.", "Leave", Answer(leave)
+        )
 
     @property
     def hints_allowed(self) -> bool:
@@ -196,8 +280,8 @@ class HostedController(Controller):
 
     def _offer_bots(self) -> Reply:
         def fill(bot: BotSpec) -> None:
-            if self.table.vacancies:
-                self.table.fill(Seat(bot.name, bot))
+            if seats := self.table.free_seats or self.table.vacancies:
+                self.table.fill(seats[0], Seat(bot.name, bot))
 
         def entries(bots: list[BotSpec]) -> dict[Command, str]:
             offered: dict[Command, str] = {Answer(partial(fill, bot)): cast.introduce(bot) for bot in bots}
@@ -233,31 +317,41 @@ class HostedController(Controller):
         table, selection = self.table, self.snapshot.selection
         if (seconds := self._clock()) is not None:
             scene.banner = f"{seconds}s {scene.banner}"
-        scene.notes = dict.fromkeys(table.away, "away") | scene.notes
+        scene.notes = (
+            dict.fromkeys(table.absent, "away")
+            | dict.fromkeys(set(table.awaited) - set(table.seated), "invited")
+            | scene.notes
+        )
         scene.log = self._log_with_talk()
         scene.first_new = first_new(scene.log, scene.reader)
-        scene.latest_talk = [message.text for message in self.account.heard(table.room)][-2:]
-        scene.offer = self._offer_text()
+        scene.latest_talk = [message.text for message in self.heard()][-2:]
+        scene.offer = self._offer_text() or self._elsewhere_text()
         scene.prompt = self._waiting_prompt() or scene.prompt
         if self.allows(Do.ACCEPT) and not (selection and selection.target):
             scene.buttons = [(Do.ACCEPT, "Accept"), (Do.DECLINE, "Decline")]
         elif not scene.buttons:
-            scene.buttons = [(Do.TALK, "Talk"), (Do.STAND_IN, "Bot in")]
+            scene.buttons = [(Do.NEXT_TABLE, "Next game")] if self.elsewhere else []
+            scene.buttons += [(Do.TALK, "Phrases"), (Do.STAND_IN, "Bot in")]
             if self._idle:
                 scene.buttons.append((Do.NUDGE, "Nudge"))
         scene.urgent_controls = [
             ("accept", "accept"),
             ("decline", "decline"),
             ("bot stands in", "stand_in"),
-            ("talk", "talk"),
         ]
+        if self._elsewhere_text():
+            scene.urgent_controls.append(("next game", "next_table"))
+
+    def _elsewhere_text(self) -> str:
+        """Say which other games wait or have ended, but not while the guest is busy with this one."""
+        just_came = len(self.table.record.moves) == self._moves_on_arrival
+        playing = self.table.in_play and self.table.game.actor not in self.table.absent
+        return f"{self.elsewhere} {self.way_to_next}" if self.elsewhere and (just_came or not playing) else ""
 
     def _log_with_talk(self) -> list[Line]:
         """Return the game's log, with the table's talk in order among the moves."""
         talk: list[Line] = []
-        for message in reversed(
-            self.account.heard(self.table.room)
-        ):  # some may follow moves since taken back
+        for message in reversed(self.heard()):  # some may follow moves since taken back
             talk.insert(
                 0,
                 Line(
@@ -269,11 +363,14 @@ class HostedController(Controller):
     def _offer_text(self) -> str:
         """Describe the open offer to this guest, or return "" if there is nothing to say."""
         table, offer, names = self.table, self.table.offer, self.snapshot.names
+        keys = f"{self.key(Do.ACCEPT)} accepts, {self.key(Do.DECLINE)} declines."
+        if self._kept_seat is not None:
+            pace = f" at a slow table ({plural(days, 'day')})" if (days := table.record.terms.days) else ""
+            return f"{listed(self._playing().values())} kept a seat for you{pace}. {keys}"
         if offer is None:
             return ""
         what = "for a rematch" if offer.move is None else "to take back"
         if Do.ACCEPT in self.handlers():
-            keys = f"{self.key(Do.ACCEPT)} accepts, {self.key(Do.DECLINE)} declines."
             return "" if self.own_seats[0] in offer.declined else f"{names[offer.seat]} asks {what}. {keys}"
         waiting = listed(names[seat] for seat in table.undecided)
         if (
@@ -288,18 +385,29 @@ class HostedController(Controller):
         """Says which person the table is waiting for, or "" if it is waiting for none."""
         table, actor, stage = self.table, self.snapshot.actor, self.snapshot.stage
         name = self.snapshot.names[actor]
+        if self._kept_seat is not None:
+            return "Hands are shown once everyone has sat down."
         if stage is Stage.WAITING:
-            text = f"Waiting for {plural(len(table.vacancies), 'more player')} to join from the lobby."
+            missing = [self.snapshot.names[seat] for seat in table.awaited]
+            if table.free_seats:
+                missing.append(plural(len(table.free_seats), "more player"))
+            text = f"Waiting for {listed(missing)} to join{' from the lobby' if table.free_seats else ''}."
             if self.allows(Do.FILL):
                 text += f" {self.key(Do.CONFIRM)} seats a bot instead."
         elif stage is not Stage.WATCHING or actor in table.stand_ins or actor not in table.seated:
             return ""
-        elif actor not in table.away:
-            text = f"Waiting for {name}." + f" {self.key(Do.NUDGE)} nudges." * (
-                self._idle and bool(self.own_seats)
-            )
+        elif actor not in table.absent:
+            text = f"Waiting for {name}."
+            if self._idle and self.allows(Do.NUDGE):
+                text += f" {self.key(Do.NUDGE)} nudges."
         elif self.own_seats and actor in table.overdue:
             text = f"{name} is away. {self.key(Do.STAND_IN)} lets a bot play until they return."
+        elif table.record.terms.days:
+            left = max(1, table.seconds_of_grace(actor))
+            time_left = (
+                plural(round(left / DAY), "day") if left > DAY else plural(math.ceil(left / _HOUR), "hour")
+            )
+            text = f"{name} is away. The game waits: no bot may play for them for {time_left} yet."
         else:
             text = f"{name} is away. After {table.away_seconds:g} s a bot may play for them."
         if table.spectators:

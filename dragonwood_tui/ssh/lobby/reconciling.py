@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from dragonwood_tui.ssh.auth.invitations import InvitationStore
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
-from dragonwood_tui.ssh.lobby.table import HostedTable
+from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
 from dragonwood_tui.support.errors import Problem, cause
 from saves.merging import merge_folders
-from saves.record import distinct
+from saves.record import Seat, distinct
 
 log = logging.getLogger("dragonwood")
 
@@ -64,7 +64,7 @@ def _update_seats(lobby: Lobby, table: HostedTable) -> None:
     for index, seat in enumerate(seats):
         if seat.kept_for:
             awaited = lobby.people.with_id(seat.kept_for)
-            seats[index] = replace(seat, kept_for=awaited.id if awaited else "")
+            seats[index] = Seat(awaited.name, kept_for=awaited.id) if awaited else Seat(VACANT)
     if seats != record.seats:
         record.seats[:] = seats
         table.file.write(record, keep_time=True)

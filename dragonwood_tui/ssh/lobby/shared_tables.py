@@ -3,10 +3,14 @@
 import asyncio
 import hashlib
 import logging
-from collections.abc import Iterator
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import Context
 from dataclasses import replace
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 from dragonwood_tui.config.settings import Config
@@ -15,17 +19,21 @@ from dragonwood_tui.play.bots import Bots, Offload
 from dragonwood_tui.play.table import Notice, Watcher
 from dragonwood_tui.ssh.auth.people import People
 from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.ssh.lobby.agenda import Agenda
 from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
+from dragonwood_tui.ssh.lobby.notes import end_was_missed
 from dragonwood_tui.ssh.lobby.table import VACANT, Dissolved, HostedTable, Rematched
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom, OnlineGuests
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, quoted
+from dragonwood_tui.words.cast import shown_names
 from saves.profile import Profile
 from saves.record import Record, Seat
 from saves.store import Damaged, SaveFile, Store, load, restore_backup
 
 log = logging.getLogger("dragonwood")
 FINISHED_KEPT = 20  # listed, so that a player who dropped out can still see how it ended
+MISSED_KEPT = 200  # among this many of the latest, one stays listed until all its players have seen the end
 
 
 class Lobby:
@@ -44,6 +52,8 @@ class Lobby:
         self.guests = OnlineGuests(limits)
         self.room = ChatRoom(self._announce)
         self.leaderboard = Leaderboard(folder / "leaderboard.toml")
+        self.calendar: Callable[[], float] = time.time  # by which slow tables count their days
+        self.notify: Callable[[Mapping[str, object]], object] | None = None  # sends word to someone offline
         self._bots: dict[HostedTable, asyncio.Task[None]] = {}
 
     def store_of(self, fingerprint: str) -> Store:
@@ -55,7 +65,9 @@ class Lobby:
         self.people.load()
         self.leaderboard.load()
         entries = self.store.entries()
-        old = [entry for entry in entries if entry.summary and entry.summary.finished][FINISHED_KEPT:]
+        finished = [entry for entry in entries if entry.summary and entry.summary.finished]
+        old = [entry for entry in finished[FINISHED_KEPT:MISSED_KEPT] if not end_was_missed(entry.path)]
+        old += finished[MISSED_KEPT:]
         for entry in reversed([entry for entry in entries if entry not in old]):
             try:
                 try:
@@ -73,16 +85,31 @@ class Lobby:
     def _add_table(self, record: Record, file: SaveFile) -> HostedTable:
         """List a table and start its bots, closing the oldest finished tables to make room."""
         bots = Bots(self.config.tournament.time_limit, self.offload)
-        table = HostedTable(record, file, bots, self.config.ui.speed, self.limits.away_seconds)
+        table = HostedTable(record, file, bots, self.config.ui.speed, self.limits.away_seconds, self.calendar)
         table.on_finish = self._count
-        table.watchers.add(self._relay)
+        table.watchers.add(partial(self._relay, table))
+        self._name(table)
         self.analyst.watch(table)
         self.tables.append(table)
         # The caller's context holds the app of the guest who opens the table, which the table outlives.
         self._bots[table] = asyncio.create_task(self._run_bots(table), context=Context())
-        for finished in [each for each in self.tables if each.record.over][:-FINISHED_KEPT]:
-            self._close(finished)
+        finished = [each for each in self.tables if each.record.over]
+        finished.sort(key=lambda each: each.record.saved, reverse=True)
+        for place, old in enumerate(finished[FINISHED_KEPT:], FINISHED_KEPT):
+            if place >= MISSED_KEPT or not any(seat.missed_the_end for seat in old.notes.seats):
+                self._close(old)
         return table
+
+    def _name(self, table: HostedTable) -> None:
+        """Call a table after its players, unless it is already, with a number if that name is taken."""
+        names = table.joined_names
+        if table in self.tables and re.fullmatch(rf"{re.escape(names)}(-\d+)?", table.name):
+            return
+        taken = {fold(other.name) for other in self.tables if other is not table}
+        if fold(table.name) in taken or not re.fullmatch(rf"{re.escape(names)}(-\d+)?", table.name):
+            numbered = (names if n == 1 else f"{names}-{n}" for n in count(1))
+            table.notes.name = next(name for name in numbered if fold(name) not in taken)
+            table.notes_file.write()
 
     async def _run_bots(self, table: HostedTable) -> None:
         while True:
@@ -96,9 +123,36 @@ class Lobby:
         for watcher in list(self.watchers):
             watcher(notice)
 
-    def _relay(self, notice: Notice) -> None:
-        if not isinstance(notice, ChatMessage):  # a table's talk stays at the table
+    def _relay(self, table: HostedTable, notice: Notice) -> None:
+        if not (isinstance(notice, ChatMessage) or table.closed):  # a table's talk stays at the table
+            self._name(table)
+            self._send_word(table)
+        if not isinstance(notice, ChatMessage):
             self._announce()
+
+    def _send_word(self, table: HostedTable) -> None:
+        """Notify each offline person whom the table has begun to wait for, once for each wait."""
+        for index in table.awaited:
+            seat, notes = table.record.seats[index], table.notes.seats[index]
+            who = seat.fingerprint or seat.kept_for
+            if self.notify and not (notes.told or index in table.present or who in self.guests.online):
+                notes.told = True
+                table.notes_file.write()
+                names = enumerate(shown_names(table.record))
+                self.notify(
+                    {
+                        "event": "invitation" if seat.kept_for else "turn",
+                        "player": seat.name,
+                        "table": table.name,
+                        "players": [name for n, name in names if n not in table.free_seats],
+                        "turn": table.game.turns + 1,
+                        "days": table.record.terms.days,
+                    }
+                )
+
+    def agenda(self, fingerprint: str) -> Agenda:
+        """Return the tables that want this guest's attention."""
+        return Agenda.of(fingerprint, self.tables)
 
     @contextmanager
     def visit(self, fingerprint: str, name: str) -> Iterator[str]:
@@ -109,6 +163,9 @@ class Lobby:
             yield name
         finally:
             self.guests.depart(fingerprint)
+            for table in self.tables:
+                table.arriving -= set(table.seats_of(fingerprint))
+                self._send_word(table)  # it may have begun to wait while they were busy elsewhere
             self._announce()
 
     def _close(self, table: HostedTable) -> None:
@@ -127,20 +184,22 @@ class Lobby:
             Profile(self.store_of(record.seats[seat].fingerprint).folder).count(record)
 
     def find(self, name: str) -> HostedTable:
-        """Return the table with this name, in any letter case, or raise `BadInput`."""
-        for table in self.tables:
-            if fold(table.name) == fold(name):
-                return table
+        """Return the table with this name or this save, in any letter case, or raise `BadInput`."""
+        named = {fold(table.file.path.stem): table for table in self.tables}
+        named |= {fold(table.name): table for table in self.tables}
+        if fold(name) in named:
+            return named[fold(name)]
         raise BadInput(f"There is no table {quoted(name)} now. It may have closed.")
 
     def tables_for(self, fingerprint: str) -> list[HostedTable]:
-        """Return the tables to list for a guest: their own first, then those to join, finished ones last."""
+        """Return the tables to list for a guest: their agenda, their own, others', and finished ones."""
         shown = [
             table for table in reversed(self.tables) if table.seats_of(fingerprint) or not table.record.over
         ]
-        return sorted(
-            shown, key=lambda table: (table.record.over, not table.seats_of(fingerprint), table.begun)
-        )
+        agenda = self.agenda(fingerprint).tables
+        others = [table for table in shown if table not in agenda]
+        others.sort(key=lambda table: (table.record.over, not table.seats_of(fingerprint), table.begun))
+        return agenda + others
 
     def unfinished(self, fingerprint: str) -> list[HostedTable]:
         """Return the unfinished tables at which this guest has a seat."""
@@ -155,50 +214,76 @@ class Lobby:
     def open(self, record: Record, fingerprint: str) -> HostedTable:
         """Open and save a table for a new game. Raises `BadInput` past a limit on tables."""
         self._check_table_limit(fingerprint)
+        friends = [seat.kept_for for seat in record.seats if seat.kept_for]
+        if len(set(friends)) < len(friends):
+            raise BadInput("A friend can have only one seat. Name each of them once.")
         if sum(not table.record.over for table in self.tables) >= self.limits.tables:
             raise BadInput(f"This server has its limit of {self.limits.tables} tables. Join one of those.")
         table = self._add_table(record, self.store.create(self.store.free_name("table")))
+        table.arriving = {
+            seat for seat in table.seated if record.seats[seat].fingerprint in self.guests.online
+        }
         table.save()
-        self._announce()
+        table.tell()
         return table
+
+    def seat_for(self, name: str, opener: str) -> Seat:
+        """Return a seat that is kept for the person with this name. Raises `BadInput` if there is none."""
+        friend = self.people.find(name)
+        if friend.id == opener:
+            raise BadInput("Your own seat is the first. Name only your friends.")
+        return Seat(friend.name, kept_for=friend.id)
 
     def rematch(self, table: HostedTable, fingerprint: str, name: str) -> HostedTable | None:
         """Offer a rematch or accept one. Returns the new table, once there is one.
 
         It opens when all have accepted. Asking again opens it with free seats for any who left or refused.
+        After a slow game it opens at once, and the others' seats are kept for them.
         """
-        if (rematch_table := table.rematch_table) in self.tables and rematch_table:
+        if rematch_table := next((t for t in self.tables if t.record.id == table.notes.rematch), None):
             if not rematch_table.seats_of(fingerprint):
                 self.join(rematch_table, fingerprint, name)
             return rematch_table
         self._check_table_limit(fingerprint)
-        (seat,) = table.seats_of(fingerprint)
+        seat = table.seats_of(fingerprint)[0]
+        if table.record.terms.days:
+            record = table.record.rematch()
+            for index in set(record.people) - {seat}:
+                record.seats[index] = Seat(record.names[index], kept_for=record.seats[index].fingerprint)
+            return self._open_rematch(table, record, fingerprint)
         if table.offer is None:
             self.guests.count_message(fingerprint)
             table.propose(seat, None)
             again = False
         else:
             again = seat in table.offer.accepted
-            table.accept(seat)
+        for own in table.seats_of(fingerprint):
+            table.accept(own)
         assert table.offer
         gone = {*table.away, *table.offer.declined}
         if table.undecided and not (again and gone.issuperset(table.undecided)):
             return None
         record, accepted = table.record.rematch(), table.offer.accepted
         for index in record.people:
-            if index not in accepted:
+            if index not in accepted or index in table.seats_of(table.record.seats[index].fingerprint)[1:]:
                 series = tuple(0 if n == index else wins for n, wins in enumerate(record.terms.series))
                 record.seats[index], record.terms = Seat(VACANT), replace(record.terms, series=series)
-        table.rematch_table, table.offer = self.open(record, fingerprint), None
-        table.tell(Rematched(table.rematch_table))
-        return table.rematch_table
+        return self._open_rematch(table, record, fingerprint)
+
+    def _open_rematch(self, table: HostedTable, record: Record, fingerprint: str) -> HostedTable:
+        rematch_table = self.open(record, fingerprint)
+        table.notes.rematch, table.offer = record.id, None
+        table.tell(Rematched(rematch_table))
+        return rematch_table
 
     def join(self, table: HostedTable, fingerprint: str, name: str) -> None:
-        """Give a guest the table's first free seat. Raises `BadInput` if they cannot have one."""
-        if table not in self.tables or not table.vacancies:
+        """Give a guest the seat that is kept for them, or a free one. Raises `BadInput` if they get none."""
+        if table not in self.tables or (seat := table.vacancy_for(fingerprint)) is None:
             raise BadInput("That table has no free seat now.")
         self._check_table_limit(fingerprint)
-        table.fill(Seat(name, fingerprint=fingerprint))
+        if fingerprint in self.guests.online:
+            table.arriving.add(seat)
+        table.fill(seat, Seat(name, fingerprint=fingerprint))
 
     def give_up(self, table: HostedTable, fingerprint: str) -> None:
         """Give up a guest's seat for good. If they were the last person there, delete the table."""
@@ -212,6 +297,7 @@ class Lobby:
     def dissolve(self, table: HostedTable) -> None:
         """Delete a table and its save, and send anyone who is at it to the lobby."""
         table.file.erase()
+        table.notes_file.erase()
         table.save_error = ""
         self._close(table)
         table.tell(Dissolved())

@@ -1,6 +1,7 @@
 """A table whose people are at different terminals, and may come and go."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ai.specs import STAND_IN, BotSpec, built_in
@@ -8,11 +9,15 @@ from dragonwood_tui.config.display import Speed
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.table import Moved, Notice, Table
-from dragonwood_tui.ssh.lobby.talk import ChatRoom
+from dragonwood_tui.ssh.lobby.notes import NotesFile, Said, SeatNotes
+from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
+from dragonwood_tui.support.text import printable
+from dragonwood_tui.words.cast import shown_names
 from saves.record import Record, Seat, distinct
 from saves.store import SaveFile
 
 VACANT = "free seat"
+DAY = 24 * 60 * 60  # seconds
 
 
 @dataclass
@@ -46,17 +51,66 @@ class Dissolved(Notice):
 
 
 class HostedTable(Table):
-    """A shared table. Its file is an ordinary save, whose seats carry their players' fingerprints."""
+    """A shared table. Its file is an ordinary save, whose seats carry their players' fingerprints.
 
-    def __init__(self, record: Record, file: SaveFile, bots: Bots, speed: Speed, away_seconds: float) -> None:
+    `calendar` gives the seconds since 1970, by which a slow table counts its days.
+    """
+
+    def __init__(
+        self,
+        record: Record,
+        file: SaveFile,
+        bots: Bots,
+        speed: Speed,
+        away_seconds: float,
+        calendar: Callable[[], float],
+    ) -> None:
         super().__init__(record, file, bots, speed)
+        self.calendar = calendar
+        self.notes_file = NotesFile(file.path, record)
+        self.notes = self.notes_file.notes
+        self.arriving: set[int] = set()  # seats just taken by someone who is on their way to the table
         self.away_seconds = away_seconds  # how long someone may be away before a bot may stand in
         self.away = {seat: time.monotonic() for seat in record.people if seat not in self.vacancies}
         self.spectators: dict[str, str] = {}  # names, by fingerprint
         self.room = ChatRoom(self.tell, lambda: len(self.game.log or []))
+        self.room.lines.extend(
+            ChatMessage(said.by, printable(said.text), said.after) for said in self.notes.talk
+        )
         self.offer: Offer | None = None
-        self.rematch_table: HostedTable | None = None
         self.nudged_at = 0.0
+        self._update_notes()
+
+    @property
+    def name(self) -> str:
+        """What the lobby calls the table: its players' names, with a number if another table has those."""
+        return self.notes.name
+
+    @property
+    def joined_names(self) -> str:
+        """The names of those who play here, or have a seat kept, as in "ann-bob"."""
+        names = enumerate(shown_names(self.record))
+        return "-".join(name for seat, name in names if seat not in self.free_seats)
+
+    def tell(self, notice: Notice = Notice()) -> None:  # noqa: B008 (it is frozen)
+        """Bring the notes up to date, and then tell every watcher of a change."""
+        self._update_notes()
+        super().tell(notice)
+
+    def _update_notes(self) -> None:
+        """Seat the bots that were asked for, note whom the table has begun to wait for, and keep the talk."""
+        if self.closed:
+            return
+        seats = self.notes.seats
+        if not all(seats[seat].left_to_bot for seat in self.seated):  # bots alone do not finish a game
+            self.stand_ins |= {seat: "" for seat in self.seated if seats[seat].left_to_bot}
+        for seat, own in enumerate(seats):
+            if seat not in self.awaited:
+                own.told = False
+            elif seat in self.away:
+                own.waited_since = own.waited_since or round(self.calendar())
+        self.notes.talk = [Said(line.fingerprint, line.text, line.after) for line in self.room.lines]
+        self.notes_file.write()
 
     # Seats
 
@@ -64,6 +118,20 @@ class HostedTable(Table):
     def vacancies(self) -> list[int]:
         """The people's seats that nobody has taken yet."""
         return [seat for seat in self.record.people if not self.record.seats[seat].fingerprint]
+
+    @property
+    def free_seats(self) -> list[int]:
+        """The vacancies that anyone may take."""
+        return [seat for seat in self.vacancies if not self.record.seats[seat].kept_for]
+
+    def seat_kept_for(self, fingerprint: str) -> int | None:
+        """Return the seat that is kept for this guest, if one is."""
+        return next((n for n in self.vacancies if self.record.seats[n].kept_for == fingerprint), None)
+
+    def vacancy_for(self, fingerprint: str) -> int | None:
+        """Return the seat that this guest would take: the one kept for them, or else the first free one."""
+        kept = self.seat_kept_for(fingerprint)
+        return next(iter(self.free_seats), None) if kept is None else kept
 
     @property
     def begun(self) -> bool:
@@ -80,9 +148,29 @@ class HostedTable(Table):
         return [seat for seat in self.seated if seat not in self.away]
 
     @property
+    def absent(self) -> list[int]:
+        """The seats to show as away, which leaves out those whose players are just sitting down."""
+        return [seat for seat in self.away if seat not in self.arriving]
+
+    @property
+    def awaited(self) -> list[int]:
+        """The seats whose people the table is waiting for, to move or to take a seat that is kept."""
+        if not self.in_play:
+            return [seat for seat in self.vacancies if self.record.seats[seat].kept_for]
+        actor = self.game.actor
+        return [actor] if actor in self.seated and actor not in self.stand_ins else []
+
+    def seconds_of_grace(self, seat: int) -> float:
+        """Return how much longer a seat's player may stay away before a bot may stand in."""
+        if not self.record.terms.days:
+            return self.away[seat] + self.away_seconds - time.monotonic()
+        since = self.notes.seats[seat].waited_since
+        return self.record.terms.days * DAY - (self.calendar() - since if since else 0)
+
+    @property
     def overdue(self) -> list[int]:
         """The seats that have been away for long enough to be handed to a bot."""
-        late = [seat for seat, since in self.away.items() if time.monotonic() - since >= self.away_seconds]
+        late = [seat for seat in self.away if self.seconds_of_grace(seat) <= 0]
         return [seat for seat in late if seat not in self.stand_ins] if self.in_play else []
 
     @property
@@ -93,14 +181,20 @@ class HostedTable(Table):
         """Return this guest's seats: one, or none for a spectator."""
         return [seat for seat in self.record.people if self.record.seats[seat].fingerprint == fingerprint]
 
-    def fill(self, seat: Seat) -> None:
-        """Give the first free seat to a person or a bot."""
+    def fill(self, index: int, seat: Seat) -> None:
+        """Give a vacancy to a person or a bot."""
         others = [each for index, each in enumerate(self.record.seats) if index not in self.vacancies]
-        index = self.vacancies[0]
+        self.notes.seats[index] = SeatNotes()
         self.record.seats[index] = distinct([*others, seat])[-1]
         if seat.bot is None:
             self.away[index] = time.monotonic()  # they count as away until they open the table
         self.keep(Moved())
+
+    def turn_down(self, seat: int) -> None:
+        """Free a seat that was kept for someone who does not want it."""
+        name, self.record.seats[seat] = self.record.names[seat], Seat(VACANT)
+        self.keep(Moved())
+        self.room.add("", f"{name} said no, so that seat is free for anyone.")
 
     def give_up(self, seat: int) -> None:
         """Resign the seat, or free it if the game has not begun."""
@@ -117,12 +211,21 @@ class HostedTable(Table):
             self.stand_ins.pop(gone, None)
         if self.offer and (self.record.over or not {self.offer.seat, *self.offer.accepted} <= {*self.seated}):
             self.offer = None
+        self.arriving &= self.away.keys()
+        if self.record.over:
+            for seat in self.away.keys() - {self.record.resigned}:
+                self.notes.seats[seat].missed_the_end = True
         super().keep(notice)
 
     def let_bots_stand_in(self) -> None:
         """Let a bot play for each overdue seat, until its player returns."""
         self.stand_ins |= dict.fromkeys(self.overdue, "")
         self.tell()
+
+    def missed_moves(self, seat: int) -> list[int]:
+        """Return the moves that a stand-in has made for a seat since its player was last here."""
+        seen = max(self.notes.seats[seat].moves_seen, self.last_decision([seat]) or 0)
+        return sorted(n for n in self.record.stand_in_moves if n >= seen and self.record.movers[n] == seat)
 
     def arrive(self, fingerprint: str, name: str) -> None:
         """Note that a guest is at the table, in their own seat or as a spectator."""
@@ -131,7 +234,11 @@ class HostedTable(Table):
         for seat in self.seats_of(fingerprint):
             self.away.pop(seat, None)
             self.stand_ins.pop(seat, None)
-        if not self.seats_of(fingerprint):
+            self.arriving.discard(seat)
+            self.notes.seats[seat] = SeatNotes(moves_seen=len(self.record.moves))
+        if self.seats_of(fingerprint):
+            self.spectators.pop(fingerprint, None)
+        elif self.seat_kept_for(fingerprint) is None:
             self.spectators[fingerprint] = name
         self.tell()
 
@@ -140,6 +247,9 @@ class HostedTable(Table):
         seats = self.seats_of(fingerprint)
         self.spectators.pop(fingerprint, None)
         self.away |= dict.fromkeys(seats, time.monotonic())
+        for seat in seats:
+            self.notes.seats[seat].moves_seen = len(self.record.moves)
+            self.notes.seats[seat].told = True
         if not self.present:
             self.stand_ins.clear()  # nobody is waiting any more, so the game waits for its people
         if self.offer:

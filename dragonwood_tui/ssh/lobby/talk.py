@@ -4,7 +4,7 @@ import time
 import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 from dragonwood_tui.play.table import Notice
@@ -23,10 +23,11 @@ class ChatMessage(Notice):
     fingerprint: str
     text: str
     after: int = 0  # how many of the game's events came before it
+    number: int = field(default_factory=count().__next__, compare=False)  # orders the messages of all rooms
 
 
 class ChatRoom:
-    """The lobby's talk, or one table's. It is not saved."""
+    """The lobby's talk, or one table's. A table keeps its own in its notes."""
 
     def __init__(self, tell: Callable[[ChatMessage], object], events: Callable[[], int] = lambda: 0) -> None:
         self.lines: deque[ChatMessage] = deque(maxlen=KEPT)

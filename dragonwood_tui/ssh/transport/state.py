@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +17,7 @@ from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.reconciling import reconcile
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
+from dragonwood_tui.ssh.notifying import Notifier
 from dragonwood_tui.ssh.transport.session import GuestSession
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.pool import Pool
@@ -43,11 +44,15 @@ class Visit:
 class ServerState:
     """Holds the lobby, the authorizer, the pool of workers, and each person's running session."""
 
-    def __init__(self, config: Config, folder: Path, authorizer: Authorizer, limits: Limits) -> None:
+    def __init__(
+        self, config: Config, folder: Path, authorizer: Authorizer, limits: Limits, notify: Sequence[str] = ()
+    ) -> None:
         self.folder = folder
         self.authorizer = authorizer
         self.limits = limits
         self.lobby = Lobby(folder, config, limits, self.offload)
+        self.notifier = Notifier(notify)
+        self.lobby.notify = self.notifier.send if notify else None
         authorizer.is_barred = self.lobby.people.is_barred
         # Analysis has workers of its own, so that no bot's move or hint ever queues behind it.
         self.lobby.analyst = Analyst(folder, Graders(max(1, cores() // 2), idle=True))
@@ -152,6 +157,7 @@ class ServerState:
             await asyncio.wait([visit.task for visit in self.visits], timeout=3)
             await asyncio.sleep(0.1)  # let the parting messages be sent
         self.lobby.close()
+        await self.notifier.close()
         self.lobby.analyst.close()
         if self.pool:
             self.pool.stop()

@@ -1,62 +1,83 @@
 """A guest's full-screen app: the local one, with a lobby and talk."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual import events
 from textual.binding import BindingType
-from textual.timer import Timer
 
-from dragonwood_tui.config.keys import PHRASES
-from dragonwood_tui.play.commands import Reply, Show
+from dragonwood_tui.config.keys import PHRASES, key_for
+from dragonwood_tui.play.commands import NOTHING, Do, Menu, Reply, Show
 from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.scene import Control
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.controller import HostedController, controller_for
 from dragonwood_tui.ssh.lobby.talk import ChatRoom
-from dragonwood_tui.ssh.views import talk
+from dragonwood_tui.ssh.views.descriptions import first_table
 from dragonwood_tui.ssh.views.lobby import GuestMenu, LobbyScreen
-from dragonwood_tui.ssh.views.talk import Intent, TalkScreen, TypingDetector
-from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.ssh.views.talk import TalkLine
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.ui.terminal.internals import events_of
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
+from dragonwood_tui.ui.tui.screens.dialogs import Dialog, choose
+from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
+from dragonwood_tui.ui.tui.screens.table import TableScreen
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.widgets.keybar import paint_keybar
+
+_MISSED_LINES = 4  # of a stand-in's moves, in the dialog that tells of them
 
 
 class GuestApp(DragonwoodApp):
     """The full-screen app of one guest. It adds the lobby and talk to the local app."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        bound("talk", "talk"),
+        *(bound(name, name) for name in ("talk", "next_table")),
         *(bound(name, f"phrase({name!r})") for name in PHRASES),
+        *(
+            bound(name, name) for name in ("say_line", "play_line", "clear_line")
+        ),  # for clicks on the key line
     ]
 
     account: GuestAccount
 
     def on_load(self) -> None:
-        self.typing = TypingDetector()
-        self.held: tuple[events.Key, Timer] | None = None
+        self.line = TalkLine(self.account.config.keys, self.account.lobby.limits.talk_length)
 
     def menu(self) -> MenuScreen:
         return GuestMenu(self.account)
 
     def controller_for(self, table: Table) -> Controller:
         controller = controller_for(table, self.account)
-        if isinstance(controller, HostedController) and self.terminal:
-            controller.ring, controller.set_title = self.terminal.ring, self.terminal.set_title
+        if isinstance(controller, HostedController):
+            controller.shown_keys = self.line.shown_keys(enter_confirms=False)
+            controller.way_to_next = f"{controller.key(Do.NEXT_TABLE)} goes there."
+            if self.terminal:
+                controller.ring, controller.set_title = self.terminal.ring, self.terminal.set_title
+            if controller.played_for_me:
+                heading, *moves = controller.played_for_me
+                earlier = ["..."] if moves[_MISSED_LINES:] else []
+                text = "\n".join([heading, *earlier, *moves[-_MISSED_LINES:]])
+                controller.pending_reply = Menu(text, {NOTHING: "OK", Do.LOG: "Read the log"})
         return controller
 
     def open_first_screen(self) -> None:
-        """Open the guest's latest unfinished game, or else the lobby."""
-        try:
-            table = self.account.last_game()
-        except (Problem, OSError):  # the menu's Continue will explain
-            table = None
-        if table:
+        """Open a game that waits for the guest, or their latest, or else the lobby."""
+        if table := first_table(self.account):
             self.sit_at(table)
         else:
             self.show_lobby()
+
+    def action_next_table(self) -> None:
+        """From the lobby, go to the first game that waits for the guest."""
+        if table := self.account.lobby.agenda(self.account.fingerprint).next_after():
+            self.sit_at(table)
+        else:
+            self._flash("No game is waiting for you.")
 
     def show_lobby(self) -> None:
         """Leave any table, and show the lobby with the main menu behind it."""
@@ -76,56 +97,124 @@ class GuestApp(DragonwoodApp):
     # Talk
 
     def audience(self) -> tuple[ChatRoom, str] | None:
-        """Return the current screen's room and this guest's name there, or None if it has no talk."""
-        screen = self.screen if self.screen_stack else None
-        if isinstance(screen, InGameScreen) and isinstance(self.controller, HostedController):
+        """Return the room that typing goes to and this guest's name there, or None if there is no talk."""
+        if isinstance(self.controller, HostedController):
             return self.controller.table.room, self.controller.name
-        return (self.account.lobby.room, self.account.player) if isinstance(screen, LobbyScreen) else None
+        pages = [screen for screen in self.screen_stack if not isinstance(screen, Dialog)]
+        in_lobby = pages and isinstance(pages[-1], LobbyScreen)
+        return (self.account.lobby.room, self.account.player) if in_lobby else None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("talk", "phrase") or self.audience() is not None
+        return action not in ("talk", "phrase", "next_table") or self.audience() is not None
 
-    def action_talk(self, typed: str = "") -> None:
-        """Open the line for talking, with any letters that were typed already."""
-        if (audience := self.audience()) and isinstance(self.screen, BaseScreen):
-            self.screen.show_flash("")  # clear any complaint that the sentence's first letter is not a key
-            self.visit(TalkScreen(self.account, *audience, typed))
+    def _flash(self, text: str) -> None:
+        """Show a message on the key line or, with none, the talk line as it now is."""
+        if isinstance(self.screen, BaseScreen):
+            self.screen.show_flash(text)
+            self.screen.keybar.repaint()
+
+    def _say(self, text: str) -> bool:
+        """Send a message, or show why it cannot be sent. Returns whether it went."""
+        try:
+            if audience := self.audience():
+                self.account.say(*audience, text)
+        except BadInput as error:
+            self._flash(str(error))
+            return False
+        return True
+
+    def action_talk(self) -> None:
+        """Offer the ready-made phrases."""
+        keys = self.line.shown_keys(enter_confirms=True)
+        phrases = {
+            partial(self._say, words): f"{key_for(keys, name)}  {words}" for name, words in PHRASES.items()
+        }
+        choose(
+            self,
+            self.account,
+            "Just type to talk, or pick a phrase.",
+            dict([(lambda: None, "Back"), *phrases.items()]),
+        )
 
     def action_phrase(self, name: str) -> None:
         """Send one of the ready-made phrases."""
-        if (audience := self.audience()) and isinstance(self.screen, BaseScreen):
-            try:
-                self.account.say(*audience, PHRASES[name])
-            except BadInput as error:
-                self.screen.show_flash(str(error))
+        self._say(PHRASES[name])
+
+    def action_say_line(self) -> None:
+        """Send what has been typed. If it is refused, it stays on the line."""
+        if self._say(self.line.text):
+            self.line.text = ""
+            self._flash("")
+
+    def action_clear_line(self) -> None:
+        self.line.clear()
+        self._flash("")
+
+    async def action_play_line(self) -> None:
+        """Press the key that is on the line, or with none there, the one that confirms."""
+        if command := self.line.command:
+            self.action_clear_line()
+            for key in self.account.config.keys.get(command, [])[:1]:
+                await super().on_event(events_of(key)[0] if len(key) == 1 else events.Key(key, None))
+
+    @property
+    def _enter_confirms(self) -> bool:
+        """Whether Enter would confirm. At a table it does not straight after talk, in case it was doubled."""
+        return not (self.line.talking and self.controller)
+
+    def paint_key_line(self, grid: Grid, controls: list[Control], flash: str) -> None:
+        """Paint the key line, which is also the line for talking wherever there is talk."""
+        if flash or not self.audience():
+            paint_keybar(grid, controls, self.account.config.keys, flash)
+        elif self.line.text:
+            self.line.paint_text(grid, self._word_for(self.line.command, controls))
+        else:
+            at_table = isinstance(self.screen, TableScreen)
+            self.line.paint_idle(grid, controls, enter_confirms=self._enter_confirms and not at_table)
+
+    def _word_for(self, command: str, controls: list[Control]) -> str:
+        """Return a word for what a command does on this screen, or "" if it does nothing here."""
+        words = {name: word for word, *names in controls for name in names}
+        if self.controller and isinstance(self.screen, TableScreen):
+            words["confirm"] = ""
+            words |= {button.value: word.lower() for button, word in self.controller.scene().buttons}
+        works = any(active.binding.id == command for active in self.active_bindings.values())
+        return words.get(command, command.replace("_", " ") if works else "")
 
     async def on_event(self, event: events.Event) -> None:
-        """Send a sentence typed at the table or in the lobby to the talk line, so that it makes no move."""
-        if not isinstance(event, events.Key) or event.is_forwarded or self.too_small or not self.audience():
-            await super().on_event(event)
-            return
-        command = self.commands.get(event.key) or self.commands.get(event.character or "", "")
-        intent = self.typing.judge(event.character or "" if event.is_printable else "", command, event.time)
-        if intent is Intent.TALK:
-            self._take_held_key()
-            self.action_talk(self.typing.text)
-        elif intent is Intent.HOLD and not self.held:
-            self.held = event, self.set_timer(talk.HOLD, self._release)
-        elif intent is Intent.OBEY and self.held and command == "back":
-            self._take_held_key()
-        elif intent is Intent.OBEY and self.held and command == "confirm":
-            await self._release()
-        elif intent is Intent.OBEY:
-            await self._release()
+        """Where there is talk, put whatever is typed or pasted on the line, so that it makes no move."""
+        is_input = isinstance(event, events.Key | events.Paste | events.MouseDown) and not event.is_forwarded
+        if not (is_input and self.audience() and await self._take_for_line(event)):
             await super().on_event(event)
 
-    def _take_held_key(self) -> events.Key | None:
-        held, self.held = self.held, None
-        if held is None:
-            return None
-        held[1].stop()
-        return held[0]
-
-    async def _release(self) -> None:
-        if event := self._take_held_key():
-            await super().on_event(event)
+    async def _take_for_line(self, event: events.Event) -> bool:
+        """Apply input to the talk line. Returns False if the screen should have it, instead or as well."""
+        line, key = self.line, event.key if isinstance(event, events.Key) else ""
+        picks_with_space = isinstance(self.screen, TableScreen | Form) and line.command_of(" ") == "toggle"
+        if isinstance(event, events.Paste):
+            line.add(event.text)
+        elif key == "space" and picks_with_space and not line.text:
+            return False
+        elif isinstance(event, events.Key) and event.is_printable:
+            line.add(event.character or "")
+            self._flash("")
+            return not (line.aiming and isinstance(self.screen, TableScreen))
+        elif key == line.play_key:
+            await self.action_play_line()
+            return True
+        elif key == "enter" and line.text:
+            self.action_say_line()
+            return True
+        elif key == "enter" and line.talking and (self.controller or line.commands.get(key) != "confirm"):
+            pass
+        elif key == "backspace" and line.talking:
+            line.text = line.text[:-1]
+        elif key == "escape" and line.text and not line.aiming:
+            line.clear()
+        else:  # the guest has turned to the game, so drop a key that they typed, but keep a sentence
+            on_key_line = isinstance(event, events.MouseDown) and event.screen_y == self.size.height - 1
+            if line.command and not on_key_line:
+                self.action_clear_line()
+            return False
+        self._flash("")
+        return True

@@ -1,24 +1,36 @@
 """Descriptions of tables and guests, which the full screen and the line-by-line game share."""
 
+from contextlib import suppress
+
 from dragonwood_tui.engine.cards import STANDARD_DECK
+from dragonwood_tui.play.table import Table
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.table import HostedTable
+from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words.cast import shown_names
 
 CLOCKS = (0, 30, 60, 120)
+SLOW_DAYS = (3, 7, 14)
+USUAL_DAYS = 7
 ABOUT_RATINGS = "Games at shared tables count, unless helped by a hint or taking back. Resigning loses."
 
 
 def way_to_enter(table: HostedTable, account: GuestAccount) -> str:
     """Return how this guest can enter the table: "Return", "Join" or "Watch"."""
-    return "Return" if table.seats_of(account.fingerprint) else "Join" if table.vacancies else "Watch"
+    if table.seats_of(account.fingerprint):
+        return "Return"
+    return "Watch" if table.vacancy_for(account.fingerprint) is None else "Join"
 
 
 def state_of(table: HostedTable, account: GuestAccount) -> str:
     """Describe how far the game has got, as in "1 seat free" or "your turn"."""
+    if table.seat_kept_for(account.fingerprint) is not None:
+        return "kept for you"
     if table.vacancies:
-        return f"{plural(len(table.vacancies), 'seat')} free"
+        return f"{plural(len(table.free_seats), 'seat')} free" if table.free_seats else "not begun"
+    if any(table.notes.seats[seat].missed_the_end for seat in table.seats_of(account.fingerprint)):
+        return "has ended"
     if table.record.over:
         return "rematch?" if table.offer else "finished"
     return (
@@ -29,12 +41,13 @@ def state_of(table: HostedTable, account: GuestAccount) -> str:
 
 
 def players_of(table: HostedTable) -> str:
-    """List the table's players, marking the bots and anyone who is away."""
+    """List the table's players, marking the bots and anyone who is away or only invited."""
+    marks = dict.fromkeys(table.absent, " (away)") | dict.fromkeys(table.vacancies, " (invited)")
     seats = enumerate(zip(table.record.seats, shown_names(table.record), strict=True))
     return ", ".join(
-        name + (" (bot)" if seat.bot else " (away)" if index in table.away else "")
+        name + (" (bot)" if seat.bot else marks.get(index, ""))
         for index, (seat, name) in seats
-        if index not in table.vacancies
+        if index not in table.free_seats
     )
 
 
@@ -42,10 +55,19 @@ def terms_of(table: HostedTable) -> str:
     """Describe the table's hints, clock and variants in one sentence."""
     terms = table.record.terms
     clock = f"{terms.clock} s a decision" if terms.clock else "no clock"
+    if terms.days:
+        clock = f"slow ({plural(terms.days, 'day')} a move)"
     variants = [name.replace("_", " ") for name in table.game.board.rules.variants]
     if table.game.board.rules.deck is not STANDARD_DECK:
         variants.append("changed cards")
     return f"{', '.join(['Hints allowed' if table.allows_hints else 'No hints', clock, *variants])}."
+
+
+def first_table(account: GuestAccount) -> Table | None:
+    """Return the table that a login opens: the first on the guest's agenda, or else their latest game."""
+    with suppress(Problem, OSError):  # Continue, in the menu, will explain
+        return account.lobby.agenda(account.fingerprint).next_after() or account.last_game()
+    return None
 
 
 def who_is_online(account: GuestAccount) -> str:

@@ -1,17 +1,19 @@
 """The lobby on the full screen, and the form that opens a table."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
-from rich.cells import set_cell_size
 from rich.console import Group, RenderableType
 from rich.table import Table as TextTable
 from rich.text import Text
 from textual import events
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Static
+from textual.widgets import Input, Label, Static
 
+from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.play.table import Notice, Table
@@ -19,12 +21,15 @@ from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
 from dragonwood_tui.ssh.lobby.talk import ChatMessage
 from dragonwood_tui.ssh.views import descriptions
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, reporting
 from dragonwood_tui.ui.tui.screens.forms import PERSON, NewGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen, start_guided_game
 from dragonwood_tui.ui.tui.screens.pages import Pages
+from dragonwood_tui.ui.tui.widgets.button import text_field
 from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
 from dragonwood_tui.ui.tui.widgets.grid import fit, wrap
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
@@ -33,6 +38,7 @@ from saves.record import Record, Seat, Terms
 
 _REFRESH = 1.0  # seconds between redraws for moves at other tables, of which a busy server has many
 _ROWS_BELOW_TITLE, _MOST_TITLE_ROWS = 18, 9
+_FRIENDS_LENGTH = 120
 
 
 class GuestMenu(MenuScreen):
@@ -51,7 +57,7 @@ class GuestMenu(MenuScreen):
 
 
 class OpenTableScreen(NewGameScreen):
-    """The form that opens a shared table: the new-game form, with free seats, hints and a clock."""
+    """The form that opens a shared table: the new-game form, with seats for others, hints and a pace."""
 
     account: GuestAccount
     heading = "Open a table"
@@ -60,22 +66,41 @@ class OpenTableScreen(NewGameScreen):
     def seat_options(self, seat: int) -> dict[str, tuple[str, str]]:
         if seat == 0:
             return {PERSON: (self.account.player, "you")}
-        return super().seat_options(seat) | {PERSON: ("Person", "anyone who joins from the lobby")}
+        return super().seat_options(seat) | {PERSON: ("Person", "a friend named below, or anyone who joins")}
 
     def usual_seats(self) -> list[str]:
         return [VACANT, VACANT]
 
     def more_rows(self) -> list[Widget]:
         about = "when it runs out, a bot makes that move"
-        clocks = {seconds: (f"{seconds} s" if seconds else "off", about) for seconds in descriptions.CLOCKS}
+        paces = {Terms(): ("live", "for players who are online together")}
+        for days in descriptions.SLOW_DAYS:
+            paces[Terms(days=days)] = (f"slow: {days} days", "it waits that long for each move")
+        paces |= {Terms(clock=clock): (f"clock: {clock} s", about) for clock in descriptions.CLOCKS if clock}
+        friends = text_field("", "friends", _FRIENDS_LENGTH)
+        friends.placeholder = "anyone, or: ann, bob"
         hints = switch("Hints", "everyone sees when one is used", "hints")
-        return [hints, Choice("Turn clock", clocks, 0, "clock")]
+        return [
+            hints,
+            Choice("Pace", paces, Terms(), "pace"),
+            Horizontal(Label("For friends"), friends, classes="field", id="row-friends"),
+        ]
 
     def terms(self) -> Terms:
-        return Terms(hints=self.value("hints"), clock=self.value("clock"))
+        pace: Terms = self.value("pace")
+        return replace(pace, hints=self.value("hints"))
 
     def person_at(self, seat: int) -> Seat:
-        return Seat(VACANT) if seat else Seat(self.account.player, fingerprint=self.account.fingerprint)
+        """Return the opener's seat, or one that is kept for the next of the named friends, or a free one."""
+        account = self.account
+        names = [name for name in self.query_one("#friends", Input).value.split(",") if name.strip()]
+        others = [n for n in range(1, MAX_PLAYERS) if self.value(f"seat-{n}") == PERSON]
+        if len(names) > len(others):
+            raise BadInput(f"You named {plural(len(names), 'friend')}. Set a seat to Person for each.")
+        if seat == 0:
+            return Seat(account.player, fingerprint=account.fingerprint)
+        name = dict(zip(others, names, strict=False)).get(seat)
+        return account.lobby.seat_for(name.strip(), account.fingerprint) if name else Seat(VACANT)
 
     def begin(self, record: Record) -> Table:
         return self.account.lobby.open(record, self.account.fingerprint)
@@ -92,15 +117,15 @@ class LobbyScreen(BaseScreen[None]):
         super().__init__(account)
         self.picker = Picker(id="list")
         self.welcome, self.online, self.talk = Static(id="welcome"), Static(id="online"), Static(id="chat")
-        self.banner = Title()
+        self.banner, self.agenda = Title(), Static(id="agenda")
         self.newcomer = account.is_new and not account.lobby.unfinished(account.fingerprint)
         self.stale = False
 
     def body(self) -> Iterable[Widget]:
-        yield from (self.banner, self.welcome, self.online, self.picker, self.talk)
+        yield from (self.banner, self.welcome, self.online, self.agenda, self.picker, self.talk)
 
     def controls(self) -> list[Control]:
-        return [("talk", "talk"), *super().controls()]
+        return [*([("next game", "next_table")] if self.agenda.display else []), *super().controls()]
 
     def on_mount(self) -> None:
         self.account.lobby.watchers.add(self.notice)
@@ -131,8 +156,8 @@ class LobbyScreen(BaseScreen[None]):
             descriptions.way_to_enter(table, self.account),
             descriptions.state_of(table, self.account),
         )
-        name = "" if self.narrow else set_cell_size(table.name, 10)
-        return f" {way:7}{name}{state:13}{descriptions.players_of(table)}"
+        pace = " · slow" if table.record.terms.days else ""
+        return f" {way:7}{state:13}{descriptions.players_of(table)}{pace}"
 
     def show(self) -> None:
         """Bring the screen up to date with the lobby."""
@@ -145,7 +170,11 @@ class LobbyScreen(BaseScreen[None]):
             for message in account.heard(account.lobby.room)[-6:]
             for line in wrap(message.text, width, 2)
         ]
+        agenda = account.lobby.agenda(account.fingerprint).summary()
+        self.agenda.display = bool(agenda)
+        self.keybar.repaint()
         for widget, text in (
+            (self.agenda, agenda),
             (self.welcome, f"Welcome, {fit(account.player, 20)}. {news}"),
             (self.online, fit(descriptions.who_is_online(account), width)),
             (self.talk, "\n".join(talk[-max(3, self.app.size.height // 5) :])),
@@ -156,7 +185,7 @@ class LobbyScreen(BaseScreen[None]):
         # Listed last, since on a busy server they would push everything else out of sight.
         to_watch: list[PickerItem] = []
         for table in tables:
-            entry = PickerItem(self._line(table), partial(self.offer, table), table.name)
+            entry = PickerItem(self._line(table), partial(self.offer, table), table.record.id)
             (to_watch if descriptions.way_to_enter(table, account) == "Watch" else to_play).append(entry)
         learn = PickerItem(" New here? Play a short guided game", partial(start_guided_game, self))
         self.picker.show(
@@ -221,7 +250,10 @@ class LobbyScreen(BaseScreen[None]):
                 give_up,
             )
             choose(app, account, about, {sit: "Return to my seat", ask: "Give up my seat"})
-        elif table.vacancies:
+        elif (
+            descriptions.way_to_enter(table, account) == "Join"
+            and table.seat_kept_for(account.fingerprint) is None
+        ):
             choose(app, account, about, {join: "Join", sit: "Watch"})
         else:
             with reporting(app, account):

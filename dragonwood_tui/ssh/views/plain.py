@@ -2,12 +2,11 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 
 from dragonwood_tui.config.keys import PHRASES
 from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.engine.board import VARIANTS
-from dragonwood_tui.play.commands import Show, Sit
+from dragonwood_tui.play.commands import Do, Show, Sit
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Notice, Table
 from dragonwood_tui.ssh.lobby.account import GuestAccount
@@ -15,25 +14,39 @@ from dragonwood_tui.ssh.lobby.controller import HostedController, controller_for
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
 from dragonwood_tui.ssh.views import descriptions
-from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold, plural, quoted, suggest
 from dragonwood_tui.ui.plain.app import PlainApp, words_in
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.ui.plain.table import PlainTable
 from dragonwood_tui.words.cards import spoken
+from dragonwood_tui.words.narration import first_new
 from saves.record import Record, Seat, Terms, distinct
 
 _PHRASES = {str(number): phrase for number, phrase in enumerate(PHRASES.values(), 1)}
+_EARLIER_TALK = 10  # messages that someone who sits down is told
 _TALK = "say TEXT: talk. " + " ".join(f"say {number}: {phrase}" for number, phrase in _PHRASES.items())
 _TALK += "\nwho: who is here. mute NAME, unmute NAME."
 _LOBBY = f"""\
 tables: list the shared tables. join, or join TABLE: sit down. watch TABLE. giveup TABLE. leaders.
+next: go to a game that waits for you.
 open: a table for you and one more. Or say more, as in "open person bot:easy hints clock=60 short_game".
+"open slow for:ann" keeps a seat for ann, at a table that waits days for each move.
 {_TALK}
 Private games against bots:
 """
 _TABLE = f"""{_TALK}
-accept or decline an offer. nudge. stand_in: let a bot play for someone away. leave: go to the lobby."""
+accept or decline an offer. nudge. stand_in: let a bot play for someone away. leave: go to the lobby.
+next: go to the next game that waits for you. leaders: the leaderboard."""
+_LEADERS = ("leaders", "leaderboard")
+
+
+def say_leaders(dialogue: Dialogue, account: GuestAccount) -> None:
+    """Read out the leaderboard."""
+    for row in account.lobby.leaderboard.rows(account.fingerprint):
+        about = f"{row.wins} won of {plural(row.games, 'game')}" if row.games else "a bot"
+        dialogue.say(f"{row.name}: {row.rating}, {about}.")
+    dialogue.say(descriptions.ABOUT_RATINGS)
 
 
 async def talk(
@@ -63,15 +76,26 @@ class HostedPlainTable(PlainTable):
     def __init__(self, controller: HostedController, dialogue: Dialogue) -> None:
         super().__init__(controller, dialogue, stay_after_game=True)
         self.prompted: tuple[int, str] | None = None
-        self.heard = {id(message): message for message in list(controller.table.room.lines)[:-3]}
+        self.heard = {message.number for message in controller.heard()[:-_EARLIER_TALK]}
         self.announcer.more_help = _TABLE
+        controller.way_to_next = "Type next to go there."
+
+    async def play(self) -> Sit | Show:
+        """Say what happened while the guest was away, and then play until they leave the table."""
+        controller = self.controller
+        self.dialogue.say(*controller.played_for_me)
+        for seat in controller.own_seats:
+            log = controller.snapshot.log
+            if start := first_new(log, seat):
+                self.dialogue.say(*(line.text for line in log[start:]))
+        return await super().play()
 
     async def listen(self) -> str | None:
         """Print new talk and any new prompt, then return a typed line, or None if the table changes first."""
         controller, table, dialogue = self.controller, self.controller.table, self.dialogue
-        lines = controller.account.heard(table.room)
-        dialogue.say(*(message.text for message in lines if id(message) not in self.heard))
-        self.heard = {id(message): message for message in table.room.lines}
+        lines = controller.heard()
+        dialogue.say(*(message.text for message in lines if message.number not in self.heard))
+        self.heard |= {message.number for message in lines}
         for_a_bot = controller.snapshot.stage is Stage.WATCHING and table.game.actor not in table.seated
         prompt = (controller.snapshot.asked, self.announcer.prompt())
         if prompt != self.prompted and not for_a_bot:
@@ -97,10 +121,16 @@ class HostedPlainTable(PlainTable):
         ):
             return None
         self.prompted = None
-        if word == "who":
-            self.dialogue.say(controller.who_is_here())
-            return None
-        return await super().carry_out(typed)
+        match typed.lower():
+            case "who":
+                self.dialogue.say(controller.who_is_here())
+            case "next":
+                return await self.follow(self.do(Do.NEXT_TABLE))
+            case word if word in _LEADERS:
+                say_leaders(self.dialogue, controller.account)
+            case _:
+                return await super().carry_out(typed)
+        return None
 
     def advice(self) -> str:
         return f'To talk, begin with "say". {super().advice()}'
@@ -118,10 +148,10 @@ class PlainGuest(PlainApp):
         self.announced: set[str] = set()
 
     async def visit(self) -> None:
-        """Run the guest's whole visit, starting at their latest unfinished game if they have one."""
-        opening = None
-        with suppress(Problem, OSError):  # "continue" will explain
-            opening = self.account.last_game()
+        """Run the guest's whole visit, starting at a game that waits for them, or else their latest."""
+        if summary := self.account.lobby.agenda(self.account.fingerprint).summary():
+            self.dialogue.say(summary)
+        opening = descriptions.first_table(self.account)
         try:
             await self.run(opening, stay_after_game=True)
         finally:
@@ -142,6 +172,8 @@ class PlainGuest(PlainApp):
             f"Lobby. Welcome, {self.account.player}. {descriptions.who_is_online(self.account)}"
         )
         self.list_tables()
+        if summary := lobby.agenda(self.account.fingerprint).summary():
+            self.dialogue.say(f"{summary} Type next to go there.")
         lobby.watchers.add(self.notice)
         try:
             return await super().menu()
@@ -158,9 +190,9 @@ class PlainGuest(PlainApp):
         if isinstance(notice, ChatMessage) and account.lobby.guests.hears(account.fingerprint, notice):
             self.dialogue.say(notice.text)
         for table in account.lobby.tables:
-            if table.name not in self.announced and descriptions.way_to_enter(table, account) == "Join":
+            if table.record.id not in self.announced and descriptions.way_to_enter(table, account) == "Join":
                 self.dialogue.say(f"New: {self.line(table)}")
-        self.announced = {table.name for table in account.lobby.tables}
+        self.announced = {table.record.id for table in account.lobby.tables}
 
     def line(self, table: HostedTable) -> str:
         """Describe a table in one line, with the command that enters it."""
@@ -171,7 +203,7 @@ class PlainGuest(PlainApp):
 
     def list_tables(self) -> None:
         tables = self.account.lobby.tables_for(self.account.fingerprint)
-        self.announced = {table.name for table in self.account.lobby.tables}
+        self.announced = {table.record.id for table in self.account.lobby.tables}
         self.dialogue.say(*map(self.line, tables) if tables else ["There are no tables yet."])
 
     async def obey(self, word: str, rest: str) -> Table | None:
@@ -180,6 +212,12 @@ class PlainGuest(PlainApp):
         match word:
             case "tables":
                 self.list_tables()
+            case "quit" if rest:
+                raise BadInput('To talk, begin with "say". To quit, type quit alone.')
+            case "next" | "next_table":
+                if not (waiting := lobby.agenda(account.fingerprint).next_after()):
+                    say("No game is waiting for you.")
+                return waiting
             case "open":
                 return lobby.open(self.deal_shared(words_in(rest)), account.fingerprint)
             case "join" | "return":
@@ -198,13 +236,8 @@ class PlainGuest(PlainApp):
                     lobby.give_up(table, account.fingerprint)
             case "who":
                 say(descriptions.who_is_online(account))
-            case "leaders" | "leaderboard":
-                for row in lobby.leaderboard.rows(account.fingerprint):
-                    say(
-                        f"{row.name}: {row.rating}, "
-                        + (f"{row.wins} won of {plural(row.games, 'game')}." if row.games else "a bot.")
-                    )
-                say(descriptions.ABOUT_RATINGS)
+            case _ if word in _LEADERS:
+                say_leaders(self.dialogue, account)
             case _ if not await talk(self.dialogue, account, lobby.room, account.player, word, rest):
                 return await super().obey(word, rest)
         return None
@@ -223,14 +256,22 @@ class PlainGuest(PlainApp):
             [word.lower() for word in typed],
             [Seat(account.player, fingerprint=account.fingerprint)],
         )
+        paces = {f"slow={days}": days for days in descriptions.SLOW_DAYS} | {"slow": descriptions.USUAL_DAYS}
         for word in chosen:
-            if word == "person" or bot_in(word):
+            if word.startswith("for:"):
+                seats.append(account.lobby.seat_for(word.removeprefix("for:"), account.fingerprint))
+            elif word == "person" or bot_in(word):
                 seats.append(account.bot_seat(bot) if (bot := bot_in(word)) else Seat(VACANT))
-            elif word not in (known := ["person", "bot:NAME", "hints", *clocks, *VARIANTS]):
+            elif word not in (
+                known := ["person", "for:NAME", "bot:NAME", "hints", *paces, *clocks, *VARIANTS]
+            ):
                 raise BadInput(f"A table has no {quoted(word)}. {suggest(word, known)}")
         if len(seats) > 4:
             raise BadInput("A table has 2 to 4 seats, and the first is yours.")
-        terms = Terms(hints="hints" in chosen, clock=max((clocks.get(word, 0) for word in chosen), default=0))
+        clock, days = (max((each.get(word, 0) for word in chosen), default=0) for each in (clocks, paces))
+        if clock and days:
+            raise BadInput("A slow table has no clock. Choose one of the two.")
+        terms = Terms(hints="hints" in chosen, clock=clock, days=days)
         variants = [name for name in VARIANTS if name in chosen] or account.config.game.variants
         return Record.deal(
             distinct(seats if len(seats) > 1 else [*seats, Seat(VACANT)]),

@@ -1,112 +1,97 @@
-"""The line for talking, and the guard that keeps talk from being taken for commands."""
+"""The line for talking, which takes whatever is typed at a shared table or in the lobby.
 
-from collections.abc import Iterable
-from enum import Enum, auto
-from functools import partial
-from typing import ClassVar
+Enter says what is on the line, and Tab plays it if it is a key. So no text can make a move.
+"""
 
-from textual.binding import BindingType
-from textual.containers import Grid, Vertical
-from textual.content import Content
-from textual.widget import Widget
-from textual.widgets import Input, Static
+from rich.cells import cell_len
+from textual.geometry import Region
 
-from dragonwood_tui.config.keys import PHRASES, key_for
+from dragonwood_tui.config.keys import AIMS, Keymap, spellings
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.ssh.lobby.account import GuestAccount
-from dragonwood_tui.ssh.lobby.talk import ChatRoom
-from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.screens.dialogs import Dialog
-from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
+from dragonwood_tui.ui.tui.screens.base import NARROW
+from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.widgets.keybar import paint_keybar
 
-HOLD = 0.4  # seconds for which a costly key waits, in case it begins a word
-_AFTER_UNBOUND_KEY = 2.0  # seconds; an unbound letter more surely begins a word, so wait longer for the next
-_COSTLY = ("reload", "undo", "quit", "accept", "decline", "stand_in")  # harmful if typed by mistake
-_EARLIER_LINES = 3
+_PLAY_KEYS = ("tab", "insert", *(f"f{number}" for number in range(12, 0, -1)))
+_INVITATION = " Type to talk "
+_STYLE = "talk on raised"
 
 
-class Intent(Enum):
-    """What to do with a key: obey it as a command, hold it for a moment, or start talking."""
+class TalkLine:
+    """The text that a guest has typed, and what it would do."""
 
-    OBEY = auto()
-    HOLD = auto()
-    TALK = auto()
-
-
-class TypingDetector:
-    """Tells commands from the first letters of a sentence, by how closely another letter follows."""
-
-    def __init__(self) -> None:
+    def __init__(self, keys: Keymap, limit: int) -> None:
+        self.keys = keys
+        self.commands = spellings(keys)
+        self.limit = limit
         self.text = ""
-        self.until = 0.0  # a letter before then carries on from `text`
-        self.space_continues = False  # whether a space would carry on from it too
-        self.last_at = 0.0
+        self.talking = False  # whether text was the last thing typed, in which case Enter is no command
+        # A key that the config uses for something else stays as the config has it.
+        free = (key for key in _PLAY_KEYS if self.commands.get(key, "confirm") == "confirm")
+        self.play_key = next(free, _PLAY_KEYS[0])
 
-    def judge(self, character: str, command: str, at: float) -> Intent:
-        """Decide what to do with a key pressed at the time `at`, which is bound to `command`, if any."""
-        follows = at < self.until and (character.isalpha() or (character == " " and self.space_continues))
-        recent, self.last_at = at - self.last_at < _AFTER_UNBOUND_KEY, at
-        if follows and not (command and character == self.text[-1]):  # a key pressed twice is no word
-            self.text, self.until = self.text + character, 0.0
-            return Intent.TALK
-        if not character.isalpha():
-            self.text, self.until = "", 0.0
-            return Intent.OBEY
-        self.text = (self.text if recent and not command else "") + character
-        self.space_continues = not command or command in _COSTLY
-        self.until = at + (HOLD if command else _AFTER_UNBOUND_KEY)
-        return Intent.HOLD if command in _COSTLY else Intent.OBEY
+    def add(self, typed: str) -> None:
+        """Put characters on the end of the line, as far as its limit."""
+        self.text, self.talking = (self.text + typed)[: self.limit], True
 
+    def clear(self) -> None:
+        """Empty the line, as when the guest turns from talking to playing."""
+        self.text, self.talking = "", False
 
-class TalkScreen(Dialog[None]):
-    """The line for talking, with the ready-made phrases. It covers only the bottom of the screen."""
+    def command_of(self, character: str) -> str:
+        """Return the command that a character is the key of, or ""."""
+        return self.commands.get("space" if character == " " else character, "")
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        bound("confirm", "send"),
-        *(bound(name, f"phrase({name!r})") for name in PHRASES),
-    ]
-    AUTO_FOCUS = "Input"
+    def _after_aims(self) -> str:
+        return self.text.lstrip("".join(key for key in self.commands if self._aims(key)))
 
-    account: GuestAccount
+    def _aims(self, key: str) -> bool:
+        return len(key) == 1 and self.command_of(key) in AIMS
 
-    def __init__(self, account: GuestAccount, room: ChatRoom, speaker: str, typed: str) -> None:
-        super().__init__(account, "")
-        self.remove_class("dialog")
-        self.room = room
-        self.speaker = speaker
-        self.field = text_field(typed, "say", account.lobby.limits.talk_length)
-        self.field.select_on_focus = False
-        self.field.placeholder = "Say something"
+    @property
+    def aiming(self) -> bool:
+        """Whether the line holds only keys that aim. Those act as they are typed, as they spend nothing."""
+        return bool(self.text) and not self._after_aims()
 
-    def body(self) -> Iterable[Widget]:
-        keys = self.account.config.keys
-        earlier = "\n".join(message.text for message in self.account.heard(self.room)[-_EARLIER_LINES:])
-        phrases = [
-            ActionButton(f"{key_for(keys, name)} {words}", partial(self.action_phrase, name))
-            for name, words in PHRASES.items()
-        ]
-        lines = [Static(Content(earlier), id="earlier")] if earlier else []
-        yield Vertical(*lines, Grid(*phrases, id="phrases", classes="squeezes"), self.field, id="talk")
+    @property
+    def command(self) -> str:
+        """The command that the play key would give: that of a lone key, or confirm. It is "" for talk."""
+        rest = self._after_aims()
+        if not rest:
+            return "confirm"
+        return self.command_of(rest) if len(rest) == 1 else ""
 
-    def controls(self) -> list[Control]:
-        return [("send", "confirm"), ("cancel", "back")]
+    def shown_keys(self, *, enter_confirms: bool) -> Keymap:
+        """Return what to press for each command while this line takes the typing, such as "r tab"."""
+        shown = {
+            command: [f"{key} {self.play_key}" if self._is_typed(key) else key for key in keys]
+            for command, keys in self.keys.items()
+        }
+        return shown if enter_confirms else shown | {"confirm": [self.play_key]}
 
-    def on_input_submitted(self, _: Input.Submitted) -> None:
-        if self.is_active:
-            self.action_send()
+    def _is_typed(self, key: str) -> bool:
+        return self.commands[key] != "toggle" if key == "space" else len(key) == 1 and not self._aims(key)
 
-    def action_send(self) -> None:
-        self.send(self.field.value)
+    def paint_idle(self, grid: Grid, controls: list[Control], *, enter_confirms: bool) -> None:
+        """Paint the empty line, and beside it the screen's keys. Help and the menu are dropped last."""
+        last = [control for name in ("help", "back", "menu") for control in controls if control[1] == name]
+        ordered = [control for control in controls if control not in last] + last
+        end = grid.put(0, 0, _INVITATION, _STYLE)
+        keys = self.shown_keys(enter_confirms=enter_confirms)
+        paint_keybar(grid, ordered, keys, "", end + 1, kept=1 if grid.width < NARROW else 2)
 
-    def action_phrase(self, name: str) -> None:
-        self.send(PHRASES[name])
-
-    def send(self, text: str) -> None:
-        """Send the text and close, or stay open and show why it was not sent."""
-        try:
-            self.account.say(self.room, self.speaker, text)
-        except BadInput as error:
-            self.show_flash(str(error))
-        else:
-            self.dismiss(None)
+    def paint_text(self, grid: Grid, playing: str) -> None:
+        """Paint the text, and what can be done with it. `playing` is a word for what the play key does."""
+        controls: list[Control] = [(playing, "play_line")] if playing else []
+        controls.append(("say it", "say_line"))
+        if grid.width >= NARROW:
+            controls.append(("clear", "clear_line"))
+        keys = {"play_line": [self.play_key], "say_line": ["enter"], "clear_line": ["escape"]}
+        width = grid.width - sum(len(f"{keys[name][0]} {word}  ") for word, name in controls)
+        shown = self.text
+        while cell_len(shown) > max(1, width - len(" >  ")):
+            shown = shown[1:]
+        grid.fill(Region(0, 0, width, 1), _STYLE)
+        end = grid.put(0, 0, f" > {shown}", f"bold {_STYLE}")
+        grid.put(end, 0, " ", f"reverse {_STYLE}")
+        paint_keybar(grid, controls, keys, "", width + 1)

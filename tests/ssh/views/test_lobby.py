@@ -20,10 +20,22 @@ async def test_a_busy_lobby_keeps_the_ways_to_play_in_sight(tmp_path, size):
 
 
 @in_loop
-async def test_a_sentence_typed_in_the_lobby_leaves_no_complaint_about_its_first_letter(tmp_path):
+async def test_the_form_opens_a_slow_table_for_a_friend_whose_login_offers_the_seat(tmp_path):
     with lobby_in(tmp_path) as lobby:
-        async with GuestApp(guest(lobby, "cat")).run_test() as pilot:
-            player = Player(pilot)
-            await player.wait_for("Leaderboard")
-            assert "does nothing" in await player.press("w")
-            assert "does nothing" not in await player.press("e enter") and "cat says: we" in player.text
+        lobby.people.add("SHA256:bob", "bob")
+        async with GuestApp(guest(lobby, "ann")).run_test() as pilot:
+            ann = Player(pilot)
+            await ann.wait_for("Leaderboard")
+            await ann.press("enter")
+            await ann.click("live")
+            await ann.press("right down b o v")
+            assert "Did you mean 'bob'" in await ann.press("enter")
+            await ann.press("backspace b enter")
+            await ann.wait_for("Waiting for bob to join")
+            pilot.app.release_table()
+        async with GuestApp(guest(lobby, "bob")).run_test() as pilot:
+            bob = Player(pilot)
+            await bob.wait_for("ann kept a seat for you at a slow table (7 days). y Tab accepts")
+            await bob.press("y tab")
+        (table,) = lobby.tables
+        assert table.in_play and (table.name, table.record.terms.days) == ("ann-bob", 7)

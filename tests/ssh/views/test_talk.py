@@ -1,29 +1,144 @@
-"""Telling a typed sentence from commands."""
+"""The line for talking: text never moves or quits, and a key followed by Tab does."""
+
+import random
+from contextlib import asynccontextmanager
+from dataclasses import replace
 
 import pytest
 
-from dragonwood_tui.ssh.views.talk import Intent, TypingDetector
+from dragonwood_tui.config.keys import keymap
+from dragonwood_tui.ssh.views.app import GuestApp
+from dragonwood_tui.ui.terminal.internals import events_of
+from dragonwood_tui.ui.terminal.tokens import PASTE_END, PASTE_START
+from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, sit
+from tests.ui.driving import Player, in_loop
+
+MESSAGES = [
+    *("more tequila?", "thanks", "ready?", "r u there", "quit it", "yes", "brb", "gg", "ok, you?", "QUICK!"),
+    *("r", "q", "u", "y", "x", "b", "?", "!", "1", "2", "42", "3 2 1", "5 more", "1st", "4u", "1-1", "+1"),
+    *("привет", "к", "é", "你好", " r", "r ", ":)"),
+]
+REMAPPED = {"reload": "space", "confirm": "e", "quit": "a", "aim_1": "i", "sort": "tab", "undo": "backspace"}
+ENTER_RELOADS = {"reload": "enter", "confirm": "space", "toggle": "z"}
 
 
-@pytest.mark.parametrize("gap", [0.02, 0.3])
-@pytest.mark.parametrize("text", ["hi there", "really?", "r u there", "quick", "sure", "yes", "oh, rats"])
-def test_a_sentence_typed_at_the_table_turns_to_talk_before_any_costly_key_acts(text, gap):
-    commands = {"r": "reload", "h": "hint", "q": "quit", "s": "sort", "u": "undo", "y": "accept"}
-    typing = TypingDetector()
-    verdicts = [typing.judge(key, commands.get(key, ""), 100 + gap * n) for n, key in enumerate(text[:2])]
-    assert verdicts[1] is Intent.TALK and typing.text == text[:2]
-    assert verdicts[0] is (Intent.HOLD if text[0] in "rqy" else Intent.OBEY)
+@asynccontextmanager
+async def at_table(folder, keys=None, size=(80, 24), until=None):
+    """Yield Ann's screen, on her move against Bob, and the table."""
+    with lobby_in(folder, talk_burst=10**6) as lobby:
+        lobby.config = replace(lobby.config, keys=keymap(keys or {}))
+        table = open_table(lobby, "ann", "bob")
+        while until and not until(table):
+            play_out(table, len(table.record.moves) + 1)
+        sit(lobby, table, "bob")
+        async with GuestApp(guest(lobby, "ann")).run_test(size=size) as pilot:
+            await pilot.pause()
+            yield Player(pilot), table
 
 
-def test_commands_at_an_ordinary_pace_are_not_talk():
-    typing = TypingDetector()
-    keys = [
-        ("s", "sort", 1),
-        ("s", "sort", 1.1),
-        ("1", "aim_1", 1.2),
-        ("c", "count", 1.3),
-        (" ", "toggle", 1.4),
-    ]
-    assert {typing.judge(*key) for key in keys} == {Intent.OBEY} and typing.judge(
-        "r", "reload", 2
-    ) is Intent.HOLD
+async def type_in(player, *tokens):
+    """Send these keys all at once, as a terminal would, and let the screen deal with them."""
+    for token in tokens:
+        for event in events_of(token):
+            player.app.post_message(event)
+    await player.pilot.pause()
+
+
+def said(table):
+    return [line.text.removeprefix("ann says: ") for line in table.room.lines]
+
+
+def owes_a_card(table):
+    return table.game.actor == 0 and table.game.view(0).decision != "turn"
+
+
+@pytest.mark.parametrize(
+    ("keys", "until"), [({}, None), ({}, owes_a_card), (REMAPPED, None), (ENTER_RELOADS, None)]
+)
+@in_loop
+async def test_every_message_arrives_whole_and_none_moves_or_quits(tmp_path, no_guard, keys, until):
+    async with at_table(tmp_path, keys, until=until) as (ann, table):
+        before, screen = list(table.record.moves), ann.app.screen
+        for message in MESSAGES:
+            await type_in(ann, *message, "\r", "\r")
+        assert said(table) == [message.strip() for message in MESSAGES]
+        assert table.record.moves == before and not table.offer
+        assert ann.app.screen is screen and ann.app.return_code is None
+
+
+@in_loop
+async def test_nor_does_any_run_of_characters_enters_and_backspaces_a_key_at_a_time(tmp_path, no_guard):
+    chance = random.Random(25)
+    async with at_table(tmp_path) as (ann, table):
+        for token in ["1", *chance.choices("rquyxbmhc12345 ?!\r\r\r\r\x7f", k=80)]:
+            await type_in(ann, token)
+        assert said(table) and not table.record.moves and ann.app.return_code is None
+
+
+@in_loop
+async def test_talk_is_safe_over_a_page_a_question_the_result_and_a_window_too_small(tmp_path, no_guard):
+    async with at_table(tmp_path) as (ann, table):
+        for keys in ("l tab", "escape m tab"):
+            await ann.press(keys)
+            screen = ann.app.screen
+            await type_in(ann, *"quite\r\r")
+            assert ann.app.screen is screen
+        await ann.press("escape q")
+        table.resign(1)
+        await ann.wait_for("Rematch")
+        await type_in(ann, *"uit?\r\r")
+        await ann.pilot.resize_terminal(30, 10)
+        await type_in(ann, *"quick\r")
+        assert said(table) == ["quite", "quite", "quit?", "quick"]
+        assert not table.offer and ann.app.return_code is None
+
+
+@in_loop
+async def test_a_paste_goes_on_the_line(tmp_path):
+    async with at_table(tmp_path) as (ann, table):
+        await type_in(ann, f"{PASTE_START}r\t quit\r1\r{PASTE_END}")
+        assert "> r" in ann.text and not said(table) and not table.record.moves
+
+
+@pytest.mark.parametrize(
+    ("keys", "typed", "told", "move"),
+    [
+        ({}, "r tab", "Tab reload", "reload"),
+        ({}, "1 r tab", "Tab reload", "reload"),
+        ({}, "{aim} tab", "Tab attack", "s"),
+        (REMAPPED, "space insert", "Insert reload", "reload"),
+    ],
+)
+@in_loop
+async def test_a_turn_is_a_key_and_then_the_one_that_the_line_names(
+    tmp_path, no_guard, keys, typed, told, move
+):
+    async with at_table(tmp_path, keys) as (ann, table):
+        chances = ann.app.controller.scene().chances
+        aim = table.game.board.slot_of(max(chances, key=lambda card: chances[card].best)) + 1
+        first, _, last = typed.format(aim=aim).rpartition(" ")
+        assert told in (await ann.press(first)).splitlines()[-1] and not table.record.moves
+        await ann.press(last)
+        assert table.record.moves[0].startswith(move) and not said(table)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (40, 20)])
+@in_loop
+async def test_the_key_line_and_the_buttons_say_what_works(tmp_path, size):
+    async with at_table(tmp_path, size=size) as (ann, table):
+        *rows, key_line = ann.text.splitlines()
+        assert "Type to talk" in key_line and "m Tab menu" in key_line and "r Tab" in "".join(rows)
+        assert "Enter" not in "".join((await ann.press("1")).splitlines()[:-1])
+        await ann.press("s t")
+        await ann.click("say it")
+        assert said(table) == ["1st"]
+
+
+@in_loop
+async def test_a_message_that_is_refused_stays_on_the_line_and_the_lobby_has_one_too(tmp_path):
+    with lobby_in(tmp_path, talk_burst=1, talk_seconds=1000) as lobby:
+        async with GuestApp(guest(lobby, "cat")).run_test() as pilot:
+            cat = Player(pilot)
+            await cat.wait_for("Leaderboard")
+            assert "cat says: qi" in await cat.press("q i enter")
+            assert "Not sent" in await cat.press("h i enter") and "> hi!" in await cat.press("!")

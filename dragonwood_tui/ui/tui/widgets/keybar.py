@@ -8,7 +8,6 @@ from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 
 _ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
-_ALWAYS_SHOWN = 3  # this many controls at the end of the line are never dropped to make room
 _GAP = 2  # columns between controls
 
 
@@ -25,18 +24,23 @@ def _keys_of(commands: list[str], keys: Keymap) -> str:
     return ("" if all(len(each) == 1 for each in labels) else "/").join(labels)
 
 
-def paint_keybar(grid: Grid, controls: list[Control], keys: Keymap, flash: str, x: int = 1) -> None:
-    """Paint the controls that fit from column `x` on, or else the `flash` message if there is one."""
+def paint_keybar(
+    grid: Grid, controls: list[Control], keys: Keymap, flash: str, x: int = 1, *, kept: int = 3
+) -> None:
+    """Paint the controls that fit from column `x` on, or else the `flash` message if there is one.
+
+    The last `kept` controls are never dropped to make room.
+    """
     if flash:
         grid.put(0, 0, f" {flash:{grid.width}}", "bold gold on panel")
         return
     controls = [own for own in controls if any(name in keys for name in own[1:])]
     entries = [(commands, _keys_of(commands, keys), word) for word, *commands in controls]
     while (
-        len(entries) > _ALWAYS_SHOWN
+        len(entries) > kept
         and sum(cell_len(f"{key} {word}") + _GAP for _, key, word in entries) > grid.width + _GAP - x
     ):
-        del entries[-_ALWAYS_SHOWN - 1]
+        del entries[-kept - 1]
     for commands, key, word in entries:
         end = grid.write(x, 0, [(key, "bold"), (f" {word}", "muted")])
         if len(commands) == 1:
