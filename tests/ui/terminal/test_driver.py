@@ -51,7 +51,8 @@ def test_type_ahead_and_a_doubled_enter_never_pick_a_wound():
 def test_keys_that_arrive_together_act_in_order():
     with Pty(DRAGONWOOD) as terminal:
         terminal.wait_for("New game")
-        terminal.press(ENTER + UP + "Anx\x7fn" + DOWN + RIGHT + ENTER, "(?s)Ann .*(Rowan|Bram) ")
+        own_game = DOWN + ENTER + "8"
+        terminal.press(own_game + UP + "Anx\x7fn" + DOWN + RIGHT + ENTER, "(?s)Ann .*(Rowan|Bram) ")
 
 
 def test_a_tiny_window_shows_a_notice_and_keeps_the_selection():
