@@ -89,7 +89,9 @@ SHOTS = {
     "cards": Shot("Grumpy Troll", "question_mark right right"),
     "table": Shot("Enter Attack", "1", _midgame),
     "table-light": Shot("Your turn, Ann", "", _midgame, theme="light"),
-    "table-large": Shot("Enter Attack", "1", _midgame, (150, 44)),
+    "table-large": Shot(
+        "Enter Attack", "1", lambda: game_at("Ann normal expert", 275, _rich_hand), (150, 44)
+    ),
     "wound": Shot(
         "costs a wound", "", lambda: game_at("Ann tuned", 5, lambda view: view.decision == "wound")
     ),
