@@ -42,10 +42,10 @@ def with_options(config: Config, source: str = "The options", /, **options: Any)
 
 
 def conditions(config: Config) -> Conditions:
-    """The seats, seed, variants and time limits of the config's `[tournament]`."""
+    """The seats, seed, variants and time limits of the config's `[tournament]`, and its deck."""
     usual = config.tournament
     return Conditions(
-        usual.players, usual.seed, tuple(usual.variants), usual.time_limit, usual.game_time_limit
+        usual.players, usual.seed, tuple(usual.variants), usual.time_limit, usual.game_time_limit, config.deck
     )
 
 

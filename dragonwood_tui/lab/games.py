@@ -75,7 +75,7 @@ def play_again(
 def record_of(played: Rerun, number: int, source: object) -> Record:
     """Turn a run's game into a record, as a save would hold it. An error names `source`."""
     seats = distinct(Seat(bot.name, bot) for bot in played.seated)
-    record = Record.deal(seats, played.seed, 0, played.variants)
+    record = Record.deal(seats, played.seed, 0, played.rules.variants, deck=played.rules.deck)
     try:
         record.replay(played.moves)
     except IllegalAction as error:

@@ -7,7 +7,6 @@ from ai.bot import Bot
 from ai.factory import make_bot
 from ai.specs import SEATS, BotSpec
 from ai.users.supervised import UserBot
-from dragonwood_tui.engine.board import Rules
 from tournaments.playing import idle_bots
 from tournaments.playing.games import deal_seed
 from tournaments.playing.referee import Clock, RefereedGame, play_refereed_game
@@ -46,7 +45,7 @@ def check(bot: BotSpec, conditions: Conditions) -> Checkup:
         seated, clocks = [rival] * game.players, [Clock()] * game.players
         seated[game.seat] = player if bot.code else make_bot(bot, game.players)
         clocks[game.seat] = clock
-        rules, seed = Rules(game.players, conditions.variants), deal_seed(lineup.salt, _GAMES.index(game))
+        rules, seed = conditions.rules(game.players), deal_seed(lineup.salt, _GAMES.index(game))
         return play_refereed_game(rules, seed, seated, rival, clocks)
 
     checkup, actions = Checkup(), {}

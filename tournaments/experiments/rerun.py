@@ -26,7 +26,7 @@ class Rerun:
 
     seated: list[BotSpec]
     seed: int
-    variants: tuple[str, ...]
+    rules: Rules
     moves: list[str]  # in the notation of saves; seat 0 moves first
     remarks: list[str]  # sentences for the user
     traceback: str = ""
@@ -51,7 +51,7 @@ def rerun(standings: Standings, number: int, config: Config, given: Sequence[Bot
         *earlier, final = sorted(faults, key=lambda fault: len(fault.moves))
         remarks = [f"The game stops where {final.bot} {final.fault}"]
         remarks += [f"Before that, {fault.bot} {fault.fault}" for fault in earlier]
-        return Rerun(seated, seed, lineup.variants, final.moves, remarks, final.traceback)
+        return Rerun(seated, seed, lineup.rules(), final.moves, remarks, final.traceback)
 
     bots = tuple(runnable(bot, recorded, config, given) for bot in lineup.bots)
     lineup = replace(lineup, bots=bots, quiet=True)
@@ -73,7 +73,7 @@ def rerun(standings: Standings, number: int, config: Config, given: Sequence[Bot
                 f"Version {version} did not note the modules that a bot imports, so they are not checked."
             )
     traceback = played.dropouts[0].traceback if played.dropouts else ""
-    return Rerun(seated, seed, lineup.variants, played.moves(), remarks, traceback)
+    return Rerun(seated, seed, lineup.rules(), played.moves(), remarks, traceback)
 
 
 def first_loss(
@@ -118,11 +118,7 @@ def _first_lost(lineup: Lineup, name: str, games: range) -> int | None:
     with idle_bots.seated(lineup, keep=False) as bots:
         for deal in range(games.start // seats, games[-1] // seats + 1):
             scorer = Scorer(
-                Rules(seats, lineup.variants),
-                bots,
-                idle_bots.stand_in(seats),
-                list(lineup.sides),
-                keep_results=True,
+                lineup.rules(), bots, idle_bots.stand_in(seats), list(lineup.sides), keep_results=True
             )
             scorer.play(lineup.salt, range(deal, deal + 1))
             results = scorer.seat_results or []
@@ -136,6 +132,4 @@ def _play(lineup: Lineup, seating: list[int], seed: int) -> RefereedGame:
     seats = len(seating)
     with idle_bots.seated(lineup, keep=False) as bots:
         seated, clocks = [bots[place] for place in seating], [Clock() for _ in seating]
-        return play_refereed_game(
-            Rules(seats, lineup.variants), seed, seated, idle_bots.stand_in(seats), clocks
-        )
+        return play_refereed_game(lineup.rules(), seed, seated, idle_bots.stand_in(seats), clocks)

@@ -7,7 +7,7 @@ from ai.factory import rule_bot
 from ai.rules.tracing import trace
 from ai.rules.wording import describe_rule
 from ai.specs import SEATS, STAND_IN, BotSpec
-from dragonwood_tui.engine.board import TURN, Rules
+from dragonwood_tui.engine.board import TURN
 from dragonwood_tui.engine.game import start
 from dragonwood_tui.support.text import listed, plural
 from tournaments.playing.games import deal_seed
@@ -37,7 +37,7 @@ def measure(bot: BotSpec, conditions: Conditions) -> RuleUse:
     """Play a bot against the stand-in, from every seat at every size of table, and count its rules' uses."""
     use, salt = RuleUse(), salt_of("check", conditions.seed)
     for players in SEATS:
-        player, rival, rules = rule_bot(bot, players), stand_in(players), Rules(players, conditions.variants)
+        player, rival, rules = rule_bot(bot, players), stand_in(players), conditions.rules(players)
         for number in range(GAMES_AT_EACH_SIZE):
             game, seat = start(rules, deal_seed(salt, number), first=0, logged=False), number % players
             mattered: list[int] = []

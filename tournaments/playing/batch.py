@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from ai.users.shortage import Shortage
-from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.processes import one_blas_thread
 from dragonwood_tui.support.version import build_id
@@ -53,7 +52,7 @@ def _play(lineup: Lineup, deals: range, row_format: RowFormat | None) -> BatchRe
     began, seats = time.perf_counter(), len(lineup.bots)
     with seated(lineup) as bots:
         scorer = Scorer(
-            Rules(seats, lineup.variants),
+            lineup.rules(),
             bots,
             stand_in(seats),
             list(lineup.sides),

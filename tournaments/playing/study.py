@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 from ai.bot import Bot
-from dragonwood_tui.engine.board import Rules
 from tournaments.playing.batch import prepare_worker
 from tournaments.playing.games import deal_seed, seatings
 from tournaments.playing.idle_bots import seated, stand_in
@@ -67,7 +66,7 @@ class DealGame(NamedTuple):
 def play_deal(lineup: Lineup, bots: list[Bot], deal: int) -> Iterator[DealGame]:
     """Play a deal from every seat, as a tournament would, and yield its games."""
     seats = len(bots)
-    rules, seed, substitute = Rules(seats, lineup.variants), deal_seed(lineup.salt, deal), stand_in(seats)
+    rules, seed, substitute = lineup.rules(), deal_seed(lineup.salt, deal), stand_in(seats)
     for rotation, seating in enumerate(seatings(seats, deal)):
         players, clocks = [bots[place] for place in seating], [Clock() for _ in seating]
         played = play_refereed_game(rules, seed, players, substitute, clocks, timed=False)

@@ -7,6 +7,7 @@ from itertools import pairwise, zip_longest
 
 from ai.specs import YARDSTICKS, built_in
 from dragonwood_tui.support.text import fold, listed, plural
+from tournaments.reports.changed_cards import changed_cards
 from tournaments.reports.model import (
     BARE_RATE,
     COUNT,
@@ -108,7 +109,7 @@ def report_of(standings: Standings, *, file: str = "", public: bool = False) -> 
     size = [plural(len(standings.standings), "bot"), plural(about.games, "game")]
     if about.lineups:
         size.append(plural(len(standings.matches), "line-up"))
-    variants = [variant.replace("_", " ") for variant in about.variants]
+    conditions = about.conditions()
     program = f"Dragonwood in the terminal {about.version}".strip()
     details = [build(standings) for build in (_style, _seats, _endings, _captures, _bots_by_seat)]
     if comparison:
@@ -119,14 +120,16 @@ def report_of(standings: Standings, *, file: str = "", public: bool = False) -> 
         headline, rest = _ranking_verdict(standings)
         main = _ranking(standings)
         sections = [section for section in (_head_to_head(standings), *details) if section]
-    sections += filter(None, [_bots(standings, public=public), _thinking(standings)])
+    sections += filter(
+        None, [changed_cards(conditions.deck), _bots(standings, public=public), _thinking(standings)]
+    )
     return Report(
         kind="comparison" if comparison else "tournament",
         headline=headline,
         verdict=headline + rest,
         main=main,
         size=size,
-        conditions=[f"{about.players} seats", f"seed {about.seed}", *variants],
+        conditions=conditions.in_words(),
         warning="" if comparison else _warning(standings, file),
         faults=_faults(standings, file),
         left_out=[

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from ai.specs import BotSpec
+from dragonwood_tui.config.cards import changes_in
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.reading import parse_toml, read_text
 from dragonwood_tui.support.schema import Toml
@@ -44,6 +45,7 @@ def dump_experiment(experiment: Experiment, header: Sequence[str]) -> str:
         "players": conditions.players,
         "seed": conditions.seed,
         "variants": list(conditions.variants),
+        **({"cards": changes} if (changes := changes_in(conditions.deck)) else {}),
         **experiment.about,
         "bots": {bot.name: bot.table() for bot in experiment.bots},
     }

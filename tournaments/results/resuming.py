@@ -11,6 +11,7 @@ import msgspec
 from ai import specs
 from ai.specs import BotSpec
 from ai.users.sources import checksum
+from dragonwood_tui.config.cards import changed_deck, describe_changes
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold, listed, plural, quoted
@@ -215,6 +216,10 @@ def _check_same(
     for name in (*_FIXED_SETTINGS, "entrants") if schedule.open_ended else _FIXED_SETTINGS:
         if (old := getattr(before, name)) != (new := getattr(now, name)):
             raise refusal(f"{name} was {old}, and is now {new}")
+    then, today = describe_changes(changed_deck(before.cards)), describe_changes(schedule.conditions.deck)
+    for name in then | today:
+        if (was := then.get(name, "its usual figures")) != (has := today.get(name, "its usual figures")):
+            raise refusal(f"the card {name} had {was}, and now has {has}", "Change [cards] back")
     for name in () if extend or schedule.open_ended else _EXTENDABLE_SETTINGS:
         if (old := getattr(before, name)) != (new := getattr(now, name)):
             grew = len(new) > len(old) if name == "entrants" else new > old

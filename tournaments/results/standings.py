@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 from ai import specs
 from ai.differences import describe_differences, differences
 from ai.users.sources import checksum
+from dragonwood_tui.config.cards import CardChanges, changed_deck, changes_in
 from dragonwood_tui.config.settings import GameTimeLimit, Players, TimeLimit, variants_named
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.formats import load_file
@@ -29,7 +30,7 @@ FORMAT = 3
 MAX_SIZE = 8 * MEGABYTE
 _MOST_SETTINGS = 6  # that are named in how one bot differs from another
 _ONLY_IF_SET = {"faults", "left_out", "comparison", "begun_by", "traceback", "earlier"}
-_ONLY_IF_SET |= {"checksums", "modules", "game_time_limit", "lineups", "margin", "differences"}
+_ONLY_IF_SET |= {"checksums", "modules", "game_time_limit", "lineups", "margin", "differences", "cards"}
 
 # The parts of the file after `format`, in order: the results first, and what they rest on last.
 _SECTIONS = (
@@ -62,6 +63,7 @@ class Settings(Struct, kw_only=True):
     seed: Count
     games_per_lineup: Count = 0
     variants: list[str] = []
+    cards: CardChanges = {}
     time_limit: TimeLimit = 2.0
     game_time_limit: GameTimeLimit = 0.0
     lineups: Count = 0  # a balanced choice of this many; 0 is all
@@ -82,6 +84,7 @@ class Settings(Struct, kw_only=True):
             seed=conditions.seed,
             games_per_lineup=schedule.games_per_lineup,
             variants=list(conditions.variants),
+            cards=changes_in(conditions.deck),
             time_limit=conditions.time_limit,
             game_time_limit=conditions.game_time_limit,
             lineups=schedule.most_lineups,
@@ -98,12 +101,16 @@ class Settings(Struct, kw_only=True):
         """Whether these are the settings of a comparison, and not of a round robin or a match."""
         return self.margin > 0
 
+    def conditions(self) -> Conditions:
+        """Rebuild the conditions that `of` recorded."""
+        variants, deck = tuple(variants_named(self.variants)), changed_deck(self.cards)
+        return Conditions(self.players, self.seed, variants, self.time_limit, self.game_time_limit, deck)
+
     def schedule(self) -> Schedule:
         """Rebuild the schedule that `of` recorded. Users' bots have no code: see `planning.runnable`."""
         bots = {name: specs.from_table(name, table) for name, table in self.bots.items()}
         entrants = tuple(bots[pick(name, bots, "table of settings for the bot")] for name in self.entrants)
-        variants = tuple(variants_named(self.variants))
-        conditions = Conditions(self.players, self.seed, variants, self.time_limit, self.game_time_limit)
+        conditions = self.conditions()
         if self.is_comparison:
             return Comparison(entrants, conditions, self.games_per_lineup, margin=self.margin)
         return Schedule(entrants, conditions, self.games_per_lineup, self.lineups)
@@ -301,6 +308,10 @@ def read_standings(path: Path) -> Standings:
     standings = load_file(path, Standings, table="standings", newest=FORMAT, text=text)
     if max(len(standings.standings), len(standings.tournament.entrants)) > MAX_ENTRANTS:
         raise too_many
+    try:
+        changed_deck(standings.tournament.cards)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
     by_seat = {0, standings.tournament.players}
     for row in standings.standings:
         if row.wins > row.games or not {len(row.seat_win_rates), len(row.seat_win_rate_intervals)} <= by_seat:

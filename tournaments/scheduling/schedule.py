@@ -10,7 +10,8 @@ from math import comb
 from typing import ClassVar, NamedTuple, Self
 
 from ai.specs import BotSpec
-from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
+from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, Rules
+from dragonwood_tui.engine.cards import STANDARD_DECK, Deck, ForestCard
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold, plural, quoted
 from tournaments.scheduling.balance import balanced
@@ -34,6 +35,11 @@ class Lineup:
     game_time_limit: float = 0.0
     quiet: bool = False  # whether to discard what users' bots print
     sides: tuple[int, ...] = ()  # in a comparison, by place: 1 for NEW, -1 for OLD, and 0 for a rival
+    deck: Deck = STANDARD_DECK
+
+    def rules(self, head_start: tuple[int, ForestCard] | None = None) -> Rules:
+        """The rules of its games."""
+        return Rules(len(self.bots), self.variants, self.deck, head_start)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -55,6 +61,7 @@ class Conditions:
     variants: tuple[str, ...] = ()
     time_limit: float = 2.0
     game_time_limit: float = 0.0  # 0 is no limit
+    deck: Deck = STANDARD_DECK
 
     def __post_init__(self) -> None:
         if not MIN_PLAYERS <= self.players <= MAX_PLAYERS:
@@ -62,12 +69,17 @@ class Conditions:
 
     def lineup(self, bots: Sequence[BotSpec], salt: int) -> Lineup:
         """A line-up of these bots under these conditions."""
-        return Lineup(tuple(bots), salt, self.variants, self.time_limit, self.game_time_limit)
+        return Lineup(tuple(bots), salt, self.variants, self.time_limit, self.game_time_limit, deck=self.deck)
+
+    def rules(self, players: int) -> Rules:
+        """The rules of a game under these conditions, but with this many players."""
+        return Rules(players, self.variants, self.deck)
 
     def in_words(self) -> list[str]:
         """Describe them for a report, as in "2 seats", "seed 1" and "short game"."""
         variants = [variant.replace("_", " ") for variant in self.variants]
-        return [f"{self.players} seats", f"seed {self.seed}", *variants]
+        changed = [] if self.deck is STANDARD_DECK else ["changed cards"]
+        return [f"{self.players} seats", f"seed {self.seed}", *variants, *changed]
 
     def deals_for(self, games: int) -> int:
         """How many deals give at least this many games. A deal is played once from every seat."""

@@ -72,8 +72,8 @@ def test_a_run_outlives_all_its_workers_if_another_joins(cli, loopback):
     assert standings() == standings("local.toml")
 
 
-def test_a_worker_with_no_config_plays_a_bot_with_rules(cli, loopback):
-    Path("elsewhere.toml").write_text(HUNTER)
+def test_a_worker_with_no_config_plays_a_bot_with_rules_and_changed_cards(cli, loopback):
+    Path("elsewhere.toml").write_text(HUNTER + "\n[cards.Bats]\npoints = 20")
     match = ("tournament", "match", "hunter:sure=0.6", "tuned", "--games", 20, "--config", "elsewhere.toml")
     loopback.scheduler()
     loopback.worker()
