@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     from tournaments.results.experiment_file import Experiment
 
 out = click.option("--out", metavar="FILE", help="Also write the result to this file, as TOML.")
+form = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "html", "markdown"], case_sensitive=False),
+    default="text",
+    help="For a terminal, as one web page, or for a README.",
+)
 
 
 def rivals(config: "Config", against: str | None) -> list["BotSpec"]:
@@ -53,18 +60,30 @@ def playing(
 
 
 def present(report: "Report", experiment: "Experiment", config: "Config", flags: running.Flags) -> None:
-    """Print an experiment's report, and write its result to `--out` if that was given."""
+    """Print an experiment's report in its `--format`, and write its result to `--out` if that was given."""
     from dragonwood_tui.cli import output
     from tournaments.reports.plain import summary_lines
     from tournaments.reports.terminal import for_terminal
     from tournaments.results.experiment_file import dump_experiment, write_experiment
 
-    output.show(for_terminal(report), ascii_only=options.wants_ascii(config, flag=flags["ascii"]))
+    if flags.get("form", "text") == "text":
+        output.show(for_terminal(report), ascii_only=options.wants_ascii(config, flag=flags["ascii"]))
+    else:
+        show_page(report, flags["form"])
     if path := _out_path(flags):
         kept_as = write_experiment(path, dump_experiment(experiment, summary_lines(report)))
         output.note(f"The result is in {path}.")
         if kept_as:
             output.note(f"What that file held before is kept as {kept_as}.")
+
+
+def show_page(report: "Report", form: str) -> None:
+    """Print a report as "html" or as "markdown"."""
+    from dragonwood_tui.cli import output
+    from tournaments.reports.markdown import as_markdown
+    from tournaments.reports.page import as_html
+
+    output.show_file((as_html if form == "html" else as_markdown)(report))
 
 
 def _out_path(flags: running.Flags) -> Path | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from dragonwood_tui.cli import check, cluster, experiments, options, running, tune
+from dragonwood_tui.cli import cards, check, cluster, experiments, options, running, studying, tune
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.errors import BadInput
 
@@ -97,13 +97,7 @@ def match(bots: tuple[str, ...], config: Path | None, **flags: Any) -> None:
     )
 )
 @click.argument("file", type=options.FILE)
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "html", "markdown"], case_sensitive=False),
-    default="text",
-    help="For a terminal, as one web page, or for a README.",
-)
+@studying.form
 @options.ascii_only
 @options.config
 def show(*, file: Path, form: str, ascii: bool | None, config: Path | None) -> None:
@@ -118,10 +112,7 @@ def show(*, file: Path, form: str, ascii: bool | None, config: Path | None) -> N
     if form == "text":
         output.show(for_terminal(report_of(standings, file=shlex.quote(str(file)))), ascii_only=ascii_only)
     else:
-        from tournaments.reports.markdown import as_markdown
-        from tournaments.reports.page import as_html
-
-        output.show_file((as_html if form == "html" else as_markdown)(report_of(standings, public=True)))
+        studying.show_page(report_of(standings, public=True), form)
 
 
 @tournament.command(
@@ -184,7 +175,7 @@ def game(
     output.note(f"Step through it with: dragonwood replay {shlex.quote(name)}")
 
 
-for module in (check, experiments, tune, cluster):
+for module in (check, experiments, cards, tune, cluster):
     for command in module.COMMANDS:
         tournament.add_command(command)
 
