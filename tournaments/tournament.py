@@ -80,7 +80,7 @@ class Tournament:
         names = dict.fromkeys(bot.name for bot in schedule.entrants)
         self._replacing = [pick(name, names, "entrant") for name in replacing]
         self._resumed = resume or extend
-        self._jobs = 0
+        self._jobs, self._compiled = 0, COMPILED
         self._counted_until = self._journal_due = 0.0  # times on `time.perf_counter`
         self._stop, self._lock = threading.Event(), threading.Lock()
         if games_out:
@@ -173,7 +173,7 @@ class Tournament:
             tallies, leads, thinking = journal.tallies.copy(), journal.leads, journal.thinking.copy()
         run = RunInfo(
             seconds=round(journal.seconds, 4),
-            compiled=COMPILED,
+            compiled=self._compiled,
             jobs=self._jobs,
             begun_by=journal.begun_by,
             thinking=dict(sorted(thinking.items())),
@@ -229,6 +229,7 @@ class Tournament:
 
     def _play(self, workers: Workers, progress: Callable[[int], None], *, quiet: bool) -> None:
         schedule, journal = self.schedule, self.journal
+        self._compiled = not workers.why_interpreted
         lineups = [replace(lineup, quiet=quiet) for lineup in schedule.lineups]
         leads: list[list[int]] = [[] for _ in lineups]  # by line-up and deal, since the last look
         self._counted_until = time.perf_counter()

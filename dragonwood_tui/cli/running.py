@@ -1,6 +1,9 @@
 """What the tournament commands share: their flags, and running a tournament at the terminal."""
 
+import os
 import shlex
+import sys
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -57,10 +60,23 @@ saving: Callable[[Any], Any] = options.together(
 )
 
 
+def wait_for_compile() -> None:
+    """If a compile in the background would speed this command up, wait for it and start the command again."""
+    from dragonwood_tui.engine.build import COMPILED
+    from dragonwood_tui.support import compiling
+
+    if not COMPILED and compiling.is_compiling():
+        click.echo(compiling.WAITING, err=True)
+        while compiling.is_compiling():
+            time.sleep(compiling.POLL_SECONDS)
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+
+
 def configured(path: Path | None, flags: Flags) -> "Config":
-    """Load the config, with the flags that were given in place of its `[tournament]` settings."""
+    """Load the config for a command that plays games, with its flags in place of `[tournament]` settings."""
     from tournaments.planning import with_options
 
+    wait_for_compile()
     given = {name: flags.get(name) for name in _SETTINGS} | {"variants": flags["variants"] or None}
     return with_options(options.settings(path), "The command line", **given)
 

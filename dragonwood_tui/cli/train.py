@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from dragonwood_tui.cli import options
+from dragonwood_tui.cli import options, running
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.text import printable
 
@@ -35,8 +35,9 @@ def train(folder: Path, games: int, seed: int | None, jobs: int) -> None:
     from ai.training.training_run import CHECKPOINT, WEIGHTS, TrainingRun
     from dragonwood_tui.cli import output
     from dragonwood_tui.support.locks import sole_writer
-    from tournaments.playing.workers import start_workers
+    from tournaments.playing.cluster import workers_at
 
+    running.wait_for_compile()
     folder.mkdir(parents=True, exist_ok=True)
     with sole_writer(folder / CHECKPOINT, "name another folder"):
         training = TrainingRun.open(folder, seed)
@@ -46,7 +47,10 @@ def train(folder: Path, games: int, seed: int | None, jobs: int) -> None:
             training.save_weights()  # their file may have been removed, or be older than the checkpoint
         else:
             try:
-                with start_workers(jobs) as workers, output.progress("Games", games, training.played) as add:
+                with (
+                    workers_at(None, jobs, output.note) as workers,
+                    output.progress("Games", games, training.played) as add,
+                ):
                     training.run(games, workers, add)
             except KeyboardInterrupt:
                 output.note(f"Stopped after {training.played:,} games. The same command goes on from there.")

@@ -1,16 +1,19 @@
 """A tournament or a trial in the game, new or from a file, which the player starts, stops and looks into."""
 
+import asyncio
 import threading
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ai.specs import BotSpec
+from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.lab import schedules
 from dragonwood_tui.lab.games import GameRange, games_played, play_again
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import in_thread
+from dragonwood_tui.support import compiling
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.text import plural, quoted
@@ -42,6 +45,7 @@ class LabRun:
         self._schedule: Schedule | None = None  # None until its bots are loaded
         self._tournament: Tournament | None = None
         self._stopping = False
+        self._awaiting_compile = False
 
     @classmethod
     def new(cls, account: Account, schedule: Schedule) -> "LabRun":
@@ -99,6 +103,8 @@ class LabRun:
             return f"Finished: {plural(played, 'game')}." if self.finished else f"Stopped after {games}."
         if self._stopping:
             return f"Stopping after {games}."
+        if self._awaiting_compile:
+            return compiling.WAITING
         if not played:
             return "Seating the bots."
         if self.is_trial:
@@ -127,12 +133,25 @@ class LabRun:
                 self._schedule = await in_thread(
                     schedules.continued, config, recorded, self._loaded_bots, games
                 )
+            await self._wait_for_compile(changed)
             if not self._stopping:
                 await self._extend(self._schedule, changed)
         except OSError as error:
             raise Problem(f"Cannot keep results in {self.store.folder}: {cause(error)}.") from error
         finally:
             self.playing, self._stopping, self._tournament = False, False, None
+
+    async def _wait_for_compile(self, changed: Callable[[], object]) -> None:
+        """Wait for any compile in the background. The workers start after it, and so run compiled."""
+        if COMPILED or not compiling.is_compiling():
+            return
+        self._awaiting_compile = True
+        try:
+            changed()
+            while compiling.is_compiling() and not self._stopping:
+                await asyncio.sleep(compiling.POLL_SECONDS)
+        finally:
+            self._awaiting_compile = False
 
     async def _extend(self, schedule: Schedule, changed: Callable[[], object]) -> None:
         """Play the schedule into this run's file, as `tournament run --extend` does."""
@@ -165,7 +184,7 @@ class LabRun:
 
         def work() -> None:
             try:
-                tournament.play(self.account.config.tournament.jobs, background=True)
+                tournament.play(self.account.config.tournament.jobs, say=self.notes.append, background=True)
             except Exception as error:
                 failures.append(error)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 LOCK_FILE = Path(__file__).parents[2] / ".venv" / "compile.lock"  # scripts/checkout.py holds it meanwhile
 POLL_SECONDS = 0.2
-WAITING = "Waiting for the engine to be compiled. That takes a minute or two, once."
+WAITING = "Waiting a minute or two for the engine to be compiled."
 
 
 def is_compiling() -> bool:

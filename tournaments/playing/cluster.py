@@ -5,7 +5,7 @@ import platform
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from types import ModuleType
 from typing import Any
 
@@ -23,14 +23,23 @@ _ADVICE = "Install the same everywhere."
 Say = Callable[[str], None]
 
 
+@contextmanager
 def workers_at(
     address: str | None, jobs: int, say: Say, *, separate_process: bool = False
-) -> AbstractContextManager[Workers]:
+) -> Iterator[Workers]:
     """Use the workers of the cluster at `address`, or with no address start `jobs` on this machine.
 
-    `say` is told when a cluster's workers come and go. `start_workers` explains `separate_process`.
+    `say` is told when a cluster's workers come and go, and why this machine's run interpreted if they do.
+    `start_workers` explains `separate_process`.
     """
-    return _cluster(address, say) if address else start_workers(jobs, separate_process=separate_process)
+    with (
+        _cluster(address, say)
+        if address
+        else start_workers(jobs, separate_process=separate_process) as workers
+    ):
+        if workers.why_interpreted and not address:
+            say(f"This runs interpreted, and so much more slowly: {workers.why_interpreted}.")
+        yield workers
 
 
 class _Cluster(ExecutorWorkers):

@@ -7,6 +7,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from dragonwood_tui.engine import build
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.pool import Pool, pool_size
 from dragonwood_tui.support.processes import cores, interrupts_held
@@ -21,6 +22,7 @@ class Workers:
     size = 1
     depth = 1  # how many tasks to queue for each worker; with more than one, it never waits for its next
     batch_seconds = 0.1  # how long a batch should take
+    why_interpreted = build.WHY_INTERPRETED  # or "" if the workers run compiled
 
     def count(self) -> int:
         """Return how many workers there are now."""
@@ -87,6 +89,8 @@ def start_workers(jobs: int, *, separate_process: bool = False) -> Iterator[Work
     try:
         workers = ExecutorWorkers(pool, jobs)
         _wait_until_ready(workers)
+        if not build.COMPILED:  # a compile may have finished since this process started
+            workers.why_interpreted = workers.result(workers.submit(_why_interpreted))
         yield workers
     finally:
         pool.stop()
@@ -102,6 +106,10 @@ def _wait_until_ready(workers: Workers) -> None:
 def _ping(workers: Workers) -> set[int]:
     """Submit as many short tasks as there are workers, and return the pids of those that answered."""
     return set(map(workers.result, [workers.submit(_warm_up) for _ in range(workers.count())]))
+
+
+def _why_interpreted() -> str:
+    return build.WHY_INTERPRETED
 
 
 def _warm_up() -> int:
