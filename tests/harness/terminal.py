@@ -1,6 +1,5 @@
 """A program on a real pty, with an emulated screen. The benchmarks and the tests both drive the game so."""
 
-import fcntl
 import os
 import re
 import select
@@ -8,13 +7,16 @@ import signal
 import struct
 import subprocess
 import sys
-import termios
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import pyte
+
+if sys.platform != "win32":  # where tests that need no pty still import this
+    import fcntl
+    import termios
 
 DRAGONWOOD = [sys.executable, "-m", "dragonwood_tui"]
 UP, DOWN, RIGHT, LEFT, ENTER, ESCAPE = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\r", "\x1b"

@@ -1,9 +1,9 @@
 """Locks, on a file system that has them and on those that have none."""
 
 import errno
-import fcntl
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import filelock
@@ -11,6 +11,13 @@ import pytest
 
 from dragonwood_tui.support.locks import Lock
 from tests.harness.patching import calling
+
+if sys.platform == "win32":
+    REFUSALS = []
+else:
+    import fcntl
+
+    REFUSALS = [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP]
 
 
 def refusing(number):
@@ -28,7 +35,7 @@ def hold_a_lock(refusal):
         input()
 
 
-@pytest.fixture(params=[0, errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+@pytest.fixture(params=[0, *REFUSALS])
 def refusal(request, monkeypatch):
     if request.param:
         monkeypatch.setattr(fcntl, "flock", refusing(request.param))
