@@ -8,13 +8,19 @@ import subprocess
 import sys
 import sysconfig
 import tomllib
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.support import extras
-from tests.harness.building import call_build_hook, print_build_in_use, print_why_interpreted
+from tests.harness.building import (
+    call_build_hook,
+    print_build_after_compiled_files_appear,
+    print_build_in_use,
+    print_why_interpreted,
+)
 from tests.harness.patching import calling
 from tests.rigging import ROOT
 
@@ -22,12 +28,22 @@ SMALL_PACKAGE = [
     f"dragonwood_tui/{name}.py"
     for name in ("__init__", "engine/__init__", "engine/build", "support/__init__", "support/version")
 ]
+PACKAGES = ("dragonwood_tui", "ai", "saves", "tournaments")
 CHOICES = ("CC", "DRAGONWOOD_INTERPRETED", "DRAGONWOOD_NO_ZIG")
 
 
 @pytest.mark.skipif(not COMPILED, reason="there is nothing compiled to go stale")
+def test_compiled_files_that_appear_are_used_only_by_processes_that_start_later(tmp_path):
+    for name in ("dragonwood_tui", "ai", "tournaments"):
+        shutil.copytree(ROOT / name, f"built/{name}")
+    shutil.copytree("built", "playing", ignore=shutil.ignore_patterns("*.so"))
+    assert python(print_build_after_compiled_files_appear, tmp_path / "playing", "built") == ".py 5"
+    assert python(print_build_in_use, tmp_path / "playing") == ".so 5"
+
+
+@pytest.mark.skipif(not COMPILED, reason="there is nothing compiled to go stale")
 def test_an_edited_source_is_never_shadowed_by_its_compiled_module(tmp_path):
-    for name in ("dragonwood_tui", "ai", "saves", "tournaments"):
+    for name in PACKAGES:
         shutil.copytree(ROOT / name, tmp_path / name)
     assert python(print_build_in_use, tmp_path) == ".so 5"
     source = tmp_path / "dragonwood_tui" / "engine" / "game.py"
@@ -75,13 +91,40 @@ def test_the_build_asks_for_zig_only_where_it_is_the_way_to_compile(source, envi
         ({"CC": "false", "DRAGONWOOD_NO_ZIG": "1"}, "", "with DRAGONWOOD_NO_ZIG set"),
         ({}, "headers", f"Install them (python3.{sys.version_info.minor}-dev on Debian"),
         ({"CC": "false"}, "zig", "the zig compiler failed"),
+        ({"CC": "false"}, "mypyc", "mypyc failed"),
+        ({"DRAGONWOOD_COMPILE_LATER": "1"}, "", "has not been compiled yet"),
     ],
-    ids=["declined", "no headers", "failed"],
+    ids=["declined", "no headers", "failed", "no mypyc", "later"],
 )
 def test_an_interpreted_install_says_why(source, environ, missing, why):
     wheel = python(call_build_hook, missing, "build_wheel", ".", **environ)
     shutil.unpack_archive(wheel, "installed", "zip")
     assert why in python(print_why_interpreted, "installed")
+
+
+def test_source_that_mypyc_refuses_is_installed_interpreted(source):
+    Path("dragonwood_tui/engine/wrong.py").write_text("# Compiled by mypyc.\ndef (")
+    shutil.unpack_archive(python(call_build_hook, "", "build_wheel", ".", CC="false"), "installed", "zip")
+    assert "mypyc failed" in python(print_why_interpreted, "installed")
+
+
+def test_an_install_has_every_file_of_the_packages_and_nothing_from_an_earlier_build(source):
+    for name in PACKAGES:
+        made = shutil.ignore_patterns("*.so", "__pycache__", "_stamp.py", ".*")
+        shutil.copytree(ROOT / name, name, ignore=made, dirs_exist_ok=True)
+    shutil.copy(ROOT / "MANIFEST.in", ".")
+    wanted = {path.as_posix() for name in PACKAGES for path in Path(name).rglob("*") if path.is_file()}
+    sdist = python(call_build_hook, "", "build_sdist", ".", DRAGONWOOD_INTERPRETED="1")
+    shutil.unpack_archive(sdist)
+    os.chdir(sdist.removesuffix(".tar.gz"))
+    for folder in ("lib", f"bdist.{sysconfig.get_platform()}/wheel"):
+        Path("build", folder, "ai").mkdir(parents=True)
+        Path("build", folder, "ai/deleted.py").touch()
+    with zipfile.ZipFile(
+        python(call_build_hook, "", "build_wheel", ".", DRAGONWOOD_INTERPRETED="1")
+    ) as wheel:
+        packed = {name for name in wheel.namelist() if ".dist-info/" not in name}
+    assert packed == wanted | {"dragonwood_tui/engine/_stamp.py"}
 
 
 def test_setup_says_what_to_install_where_python_lacks_venv(source):

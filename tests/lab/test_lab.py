@@ -14,6 +14,8 @@ import pytest
 
 from ai.players.weights import WEIGHTS
 from dragonwood_tui.config.settings import Config, TournamentSettings, load_config
+from dragonwood_tui.engine import build
+from dragonwood_tui.lab import run as lab_run
 from dragonwood_tui.lab import schedules
 from dragonwood_tui.lab.draft import BotDraft
 from dragonwood_tui.lab.run import LabRun
@@ -21,6 +23,7 @@ from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.review import Reviewer
 from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.support import compiling
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.ui.plain import lab as plain_lab
 from dragonwood_tui.ui.plain.app import PlainApp
@@ -50,6 +53,22 @@ def _no_coach(monkeypatch):
 
 def new_run(account, games, names=("tuned", "eager")):
     return LabRun.new(account, schedules.round_robin(account.config, names, 2, games, 1))
+
+
+@in_loop
+async def test_a_run_waits_for_the_compile_and_can_be_stopped_meanwhile(account, monkeypatch):
+    monkeypatch.setattr(lab_run, "COMPILED", False)
+    monkeypatch.setattr(compiling, "is_compiling", lambda: True)
+    run = new_run(account, 2)
+    await run.play(lambda: run.progress() == compiling.WAITING and run.stop())
+    assert run.progress() == "Stopped after 0 of 2 games."
+
+    monkeypatch.setenv("DRAGONWOOD_INTERPRETED", "1")  # for the workers, as if the compile had failed
+    monkeypatch.setattr(build, "COMPILED", False)
+    monkeypatch.setattr(compiling, "is_compiling", iter([True, True, False]).__next__)
+    await run.play(lambda: None)
+    assert run.finished and not read_standings(run.path).run.compiled
+    assert run.notes == ["This runs interpreted, and so much more slowly: DRAGONWOOD_INTERPRETED is set."]
 
 
 def interrupted(account, path):
