@@ -40,6 +40,7 @@ class Pool(Executor):
 
     def __init__(self, workers: int, *, low_priority: bool = False) -> None:
         import loky  # slow to import, and a run in one process never needs it
+        import loky.backend.resource_tracker
 
         self._mark = os.urandom(8).hex()
         self._unfinished: set[Future[Any]] = set()
@@ -54,6 +55,7 @@ class Pool(Executor):
         with redirect_stderr(sys.__stderr__), _safe_path() as original_safe_path:
             if sys.platform != "win32":
                 resource_tracker.ensure_running()
+            loky.backend.resource_tracker.ensure_running()  # on Windows, loky would leave it until later
             self._executor = loky.ProcessPoolExecutor(
                 pool_size(workers),
                 initializer=_set_up_worker,
@@ -150,6 +152,10 @@ def _set_up_worker(lifeline: Any, niceness: int, original_safe_path: str) -> Non
     threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
     if sys.platform != "win32":
         os.nice(niceness)
+    elif niceness:
+        import psutil
+
+        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
     one_blas_thread()
     _restore_safe_path(original_safe_path)  # a user's Python program needs its own folder on its path
     _drop_users_folders_from_path()

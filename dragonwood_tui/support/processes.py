@@ -32,7 +32,7 @@ def allow_open_files(wanted: int) -> int:
 
 def one_blas_thread() -> None:
     """Limit NumPy to one thread, since our processes already fill the cores. Call it before the import."""
-    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
 
 
