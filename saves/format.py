@@ -69,6 +69,7 @@ class _Rules(Struct):
 class _Terms(Struct, omit_defaults=True):
     id: Annotated[str, Meta(max_length=64)] = ""
     helped: bool = False
+    weakened_bot: bool = False
     open_hands: bool = False
     hints: bool = True
     clock: Annotated[int, Meta(ge=0, le=3600)] = 0
@@ -170,6 +171,7 @@ def dumps(record: Record) -> str:
         "game": _Terms(
             id=record.id,
             helped=record.helped,
+            weakened_bot=record.weakened_bot,
             open_hands=terms.open_hands,
             hints=terms.hints,
             clock=terms.clock,
@@ -308,6 +310,7 @@ def _dealt(file: _File, game: Game) -> Record:
         # Format 1 has no id, so one is made from the seed, which copies of a game share.
         id=printable(terms.id) or hashlib.sha256(str(file.rules.seed).encode()).hexdigest()[:16],
         helped=terms.helped,
+        weakened_bot=terms.weakened_bot,
         resigned=history.resigned - 1 if history.resigned else None,
         replay_only=file.summary.replay_only,
         saved=file.summary.saved,

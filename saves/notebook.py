@@ -25,6 +25,7 @@ class ReviewedGame(Struct):
     played: Annotated[float, Meta(ge=0, le=3e10)]  # seconds since 1970
     accuracy: Annotated[float, Meta(ge=-1, le=1)] = NOT_GRADED
     scale: Annotated[int, Meta(ge=1, le=ACCURACY_SCALE)] = 1  # of the accuracy; format 1 had only the first
+    rough: bool = False  # graded by an interpreted build, which searches less, and so to be graded again
 
 
 class PracticePosition(Struct):
@@ -37,6 +38,7 @@ class PracticePosition(Struct):
     moves: str  # with commas between
     due: date
     owed: Annotated[int, Meta(ge=1, le=9)] = 1  # right answers still needed before it is dropped
+    game: str = ""  # the id of the game that it comes from; format 1 had none
 
     @property
     def is_due(self) -> bool:
@@ -79,9 +81,12 @@ class Notebook(SideFile[NotebookData]):
         super().__init__(folder / ".notebook", NotebookData, newest=FORMAT, table="positions")
 
     def add(self, game: ReviewedGame, positions: list[PracticePosition]) -> None:
-        """Note a reviewed game and its mistakes, unless it has been noted already."""
+        """Note a reviewed game and its mistakes, unless it is noted already. A rough review is replaced."""
 
         def change(data: NotebookData) -> None:
+            if not game.rough and any(each.id == game.id and each.rough for each in data.games):
+                data.games = [each for each in data.games if each.id != game.id]
+                data.positions = [each for each in data.positions if each.game != game.id]
             if all(each.id != game.id for each in data.games):
                 data.games = sorted([*data.games, game], key=lambda each: each.played)[-GAMES_KEPT:]
                 data.positions = [*data.positions, *positions][-POSITIONS_KEPT:]

@@ -16,6 +16,7 @@ class Unrated(StrEnum):
     HELPED = "helped"  # a move was taken back, or it was played on from another game
     HINTS = "hints"
     CHANGED_CARDS = "changed_cards"
+    WEAKENED_BOT = "weakened_bot"  # a level searched less than usual, in an interpreted build
     BOT = "bot"  # the levels' ratings never move, and other bots have none
     SHARED_TERMINAL = "shared_terminal"  # several people played, and no SSH key says who they are
     NO_RATED_RIVAL = "no_rated_rival"

@@ -75,6 +75,7 @@ class Record:
     terms: Terms = Terms()
     id: str = field(default_factory=lambda: token_hex(8))  # copies of a save share it, and so count once
     helped: bool = False  # a move was taken back, or it was played on from the middle of another game
+    weakened_bot: bool = False  # a level made a move with a shorter search than its usual one
     resigned: int | None = None  # the seat whose resignation ended it
     replay_only: bool = False  # a tournament's game that stops at a forfeit, and so is never played on
     saved: float = 0.0  # when it was last written, in seconds since 1970
@@ -169,7 +170,9 @@ class Record:
             return Unrated.CHANGED_CARDS
         if self.helped:
             return Unrated.HELPED
-        return Unrated.HINTS if self.hinted_moves else None
+        if self.hinted_moves:
+            return Unrated.HINTS
+        return Unrated.WEAKENED_BOT if self.weakened_bot else None
 
     def by_person(self, move: int) -> bool:
         """Whether a person made this move, and not a bot or a stand-in."""

@@ -24,6 +24,11 @@ Offload = Callable[..., Awaitable[Any]]  # runs a function, with plain data, awa
 INTERPRETED_PLAYOUTS = 60  # so that an uncompiled search takes a second or two
 
 
+def is_weakened(spec: BotSpec) -> bool:
+    """Whether this bot searches less at a table than its settings ask, because the build is interpreted."""
+    return not COMPILED and spec.playouts > INTERPRETED_PLAYOUTS
+
+
 async def in_thread(function: Callable[..., T], *args: Any) -> T:
     """Run a function in a thread. Unlike with `asyncio.to_thread`, quitting does not wait for it."""
     future: Future[T] = Future()
@@ -55,8 +60,8 @@ class Bots:
             return await in_thread(self._users[view.seat].choose, view)
         if not spec.slow:
             return make_bot(spec, len(view.players)).choose(view)
-        if not COMPILED:
-            spec = replace(spec, playouts=min(spec.playouts, INTERPRETED_PLAYOUTS))
+        if is_weakened(spec):
+            spec = replace(spec, playouts=INTERPRETED_PLAYOUTS)
         return read_move(view.board, await self.offload(move_of, spec, packing.pack(view)))
 
     def finish(self, game: Game) -> None:

@@ -9,6 +9,7 @@ from functools import partial
 from ai.coach.review import ACCURACY_SCALE
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
+from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.play import coaching
@@ -33,9 +34,10 @@ GAMES_AT_ONCE, MISTAKES_A_GAME, POSITIONS_AT_ONCE = 10, 3, 10
 async def review_latest_games(account: Account, report: Callable[[int, int], object]) -> None:
     """Review the player's latest games that the notebook lacks, and note their mistakes for practice.
 
-    `report` is called before each, with its number and the number of games.
+    A compiled build also reviews again what an interpreted one did. `report` is called before each game,
+    with its number and the number of games.
     """
-    known = {game.id for game in account.notebook.read().games}
+    known = {game.id for game in account.notebook.read().games if not (game.rough and COMPILED)}
     games = {record.id: (record, seat) for record, seat in account.finished_games() if record.id not in known}
     for number, (record, seat) in enumerate(latest := [*games.values()][:GAMES_AT_ONCE], 1):
         report(number, len(latest))
@@ -43,11 +45,12 @@ async def review_latest_games(account: Account, report: Callable[[int, int], obj
         mistakes = review.mistakes[seat][:MISTAKES_A_GAME] if rules.deck is STANDARD_DECK else []
         deal = shown_names(record), record.seed, record.first + 1, rules.variants
         positions = [
-            PracticePosition(*deal, ",".join(record.moves[: each.number - 1]), date.today())
+            PracticePosition(*deal, ",".join(record.moves[: each.number - 1]), date.today(), game=record.id)
             for each in mistakes
         ]
         accuracy = NOT_GRADED if record.outcome().assistance else review.accuracy.get(seat, NOT_GRADED)
-        account.notebook.add(ReviewedGame(record.id, record.saved, accuracy, ACCURACY_SCALE), positions)
+        reviewed = ReviewedGame(record.id, record.saved, accuracy, ACCURACY_SCALE, rough=not COMPILED)
+        account.notebook.add(reviewed, positions)
 
 
 class NothingToPractise(BadInput):

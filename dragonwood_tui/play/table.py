@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ai.bot import Forfeit
-from ai.specs import STAND_IN, BotSpec, built_in
+from ai.specs import STAND_IN, BotSpec, built_in, level_of
 from dragonwood_tui.config.display import Speed
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import TURN
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.game import Game
-from dragonwood_tui.play.bots import Bots
+from dragonwood_tui.play.bots import Bots, is_weakened
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.text import quoted
 from saves.record import Record
@@ -208,6 +208,8 @@ class Table:
             self.stand_ins[seat] = f"it {fault}"
             self.tell()
         else:
+            if is_weakened(spec) and level_of(spec, len(self.record.seats)):
+                self.record.weakened_bot = True
             if not self.paused:
                 self.act(seat, asked, action, by_stand_in=owner.left or spec is not owner.bot)
 

@@ -20,6 +20,7 @@ _WHY_UNRATED = {
     Unrated.HELPED: "this game was helped by taking back, or was played on from another",
     Unrated.HINTS: "the coach gave a hint",
     Unrated.CHANGED_CARDS: "some cards were changed",
+    Unrated.WEAKENED_BOT: "a bot played below its level, since the engine was not compiled",
     Unrated.NO_RATED_RIVAL: "no rival was a standard level",
     Unrated.STAND_IN: "a stand-in made most of a player's moves",
 }

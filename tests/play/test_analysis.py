@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import os
 import re
+import subprocess
 from contextlib import closing
 
 import psutil
@@ -10,12 +12,14 @@ import pytest
 
 from ai.coach import advice, grading
 from dragonwood_tui.engine.actions import RELOAD
+from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.play import analysis, daily
 from dragonwood_tui.play.analysis import Analyst, Graders
 from dragonwood_tui.play.bots import Bots, in_thread
 from dragonwood_tui.play.review import Reviewer
 from saves import analysis_cache
 from tests.harness.hosting import wait_until
+from tests.harness.patching import calling
 from tests.play.seating import badly_played
 from tests.rigging import played
 
@@ -66,6 +70,23 @@ def test_a_damaged_or_stale_cache_is_made_again(tmp_path, graded, monkeypatch):
         graded.clear()
         review(tmp_path, record)
         assert len(graded) == 4
+
+
+def print_coach():
+    print(grading.coach_id())
+
+
+@pytest.mark.skipif(not COMPILED, reason="there is only one build")
+@pytest.mark.usefixtures("patient_coach")
+def test_an_interpreted_analysis_is_made_again_by_a_compiled_build(tmp_path, graded, monkeypatch):
+    environ = os.environ | {"DRAGONWOOD_INTERPRETED": "1"}
+    interpreted = subprocess.check_output(calling(print_coach), env=environ, text=True).strip()
+    record = played("random", "tuned", moves=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(analysis, "coach_id", lambda: interpreted)
+        review(tmp_path, record)
+    review(tmp_path, record)
+    assert sorted(graded) == [0, 0, 1, 1]
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(tmp_path):

@@ -15,6 +15,19 @@ from tests.ui.driving import in_loop
 
 
 @in_loop
+async def test_what_an_interpreted_build_noted_is_replaced_once_by_a_compiled_one(account, monkeypatch):
+    account.store.add(badly_played(), "lost")
+    reviewed, notes = [], []
+    for compiled in (False, False, True, True, False):
+        monkeypatch.setattr(practice, "COMPILED", compiled)
+        monkeypatch.setattr(practice, "MISTAKES_A_GAME", 2 if compiled else 3)
+        await review_latest_games(account, lambda *_, compiled=compiled: reviewed.append(compiled))
+        data = account.notebook.read()
+        notes.append(([game.rough for game in data.games], len(data.positions)))
+    assert reviewed == [False, True] and notes == [([True], 3)] * 2 + [([False], 2)] * 3
+
+
+@in_loop
 async def test_practice_sets_your_mistakes_and_brings_back_those_that_you_miss(account):
     with pytest.raises(NothingToPractise, match="Finish a game"):
         PracticeTable(account)

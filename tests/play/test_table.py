@@ -1,13 +1,17 @@
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 from dragonwood_tui.api import Reload
 from dragonwood_tui.config.settings import load_config
 from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.play import bots
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.frames import frames
 from dragonwood_tui.play.table import Moved
 from dragonwood_tui.words.cards import written
+from saves.outcome import Unrated
 from saves.store import load
 from tests.play.seating import Place, finish
 from tests.rigging import played
@@ -47,6 +51,26 @@ async def test_a_stand_ins_moves_are_its_own_and_the_persons_stay_theirs(account
     table.close()
     moves = [line.text for line in Place(account, record).scene.log if line.mover == 0]
     assert moves[0].startswith("Ann ") and moves[-1].startswith("tuned (for Ann) ")
+
+
+@pytest.mark.parametrize(("level", "reason"), [("expert", Unrated.WEAKENED_BOT), ("easy", None)])
+@in_loop
+async def test_one_interpreted_move_of_the_expert_unrates_a_game_that_is_finished_compiled(
+    level, reason, account, monkeypatch
+):
+    table = account.start(played("Ann", level, moves=0))
+    while not table.bot_to_move():
+        table.act(0, table.asked, Reload())
+    with monkeypatch.context() as interpreted:
+        interpreted.setattr(bots, "COMPILED", False)
+        interpreted.setattr(bots, "INTERPRETED_PLAYOUTS", 2)
+        await table.play_bot(table.bot_to_move())
+    table.close()
+    table = account.resume(table.file.path)
+    table.resign(0)
+    table.close()
+    assert table.record.outcome().why_unrated(0) == reason
+    assert (account.profile.up_to_date().rating is None) == bool(reason)
 
 
 def test_one_win_is_recorded_once_however_often_it_is_played_on_or_copied(account):

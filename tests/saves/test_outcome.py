@@ -109,6 +109,7 @@ def redefined(record):
         (lambda record: replace(record, terms=Terms(guided=True)), Unrated.GUIDED, "guided game"),
         (lambda record: replace(record, helped=True), Unrated.HELPED, "taking back"),
         (lambda record: replace(record, hinted_moves={0}), Unrated.HINTS, "hint"),
+        (lambda record: replace(record, weakened_bot=True), Unrated.WEAKENED_BOT, "not compiled"),
         (redefined, Unrated.NO_RATED_RIVAL, "standard level"),
         (lambda record: stood_in(record, 0), Unrated.STAND_IN, "stand-in"),
     ],
