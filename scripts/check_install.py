@@ -67,6 +67,7 @@ def install(way: InstallMethod, here: Shell, sdist: Path) -> Path:
     shutil.copytree(sdist.parent / "source", source)
     if way.installer == "play":
         here.run("env", f"PYTHON={way.python}", source / "scripts/play", "--version")
+        here.run(source / "scripts/setup")  # waits for the compile in the background
         return source / ".venv" / "bin"
     if way.installer in ("pipx", "uv"):
         tool = ["pipx", "install"] if way.installer == "pipx" else ["uv", "tool", "install"]
