@@ -217,7 +217,8 @@ class LabRun:
         if not any(each.first <= number <= each.last for each in played):
             if not played:
                 raise BadInput("No game has been played yet.")
-            if 0 < number <= self.total:
+            if not self.is_trial and 0 < number <= (schedule := self.standings.schedule()).last_number:
+                schedule.locate(number)  # which refuses a game that no longer counts
                 raise BadInput(f"Game {number} has not been played yet.")
             last = max(each.last for each in played)
             raise BadInput(f"There is no game {quoted(typed)}. Give a number from 1 to {last}.")

@@ -58,7 +58,11 @@ RATING_RANGE = Column(
     minor=True,
 )
 FORFEITS = Column(
-    "Forfeits", COUNT, "The games that it lost by a fault, such as a crash or an illegal move.", key=True
+    "Forfeits",
+    COUNT,
+    "The games that it lost by a fault, such as a crash or an illegal move.",
+    key=True,
+    short="Faults",
 )
 SCORE = Column("Score", decimal(1), "The mean of its points at the end of a game.")
 ODDS = Column("Odds", WHOLE_RATE, "The mean chance that its attempts had to hit.", phrase="mean odds")

@@ -62,7 +62,8 @@ class GamesFile:
         """
         places = {each.lineup: index for index, each in enumerate(self.row_formats)}
         missing = BadInput(
-            f"{self.path} does not hold the games played so far. Name the run's own, or drop --games-out."
+            f"{self.path} does not hold the games played so far, as the run wrote them. "
+            "Name the run's own, or drop --games-out."
         )
         if not self.path.exists():
             raise missing

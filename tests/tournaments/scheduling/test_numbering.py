@@ -1,6 +1,7 @@
 """Games keep their numbers when a run is extended, and `--replace` takes in a changed bot."""
 
 import csv
+from collections import namedtuple
 from pathlib import Path
 
 import pytest
@@ -14,11 +15,13 @@ from tournaments.results.standings import read_standings
 from tournaments.tournament import Tournament
 
 RUN = ("tournament", "run", "--jobs", 1, "--variant", "short_game", "--games-out", "games.csv", "--bots")
+Played = namedtuple("Played", "seated seed moves")
 
 
 def games(numbers):
     recorded = read_standings(Path("standings.toml"))
-    return {number: rerun(recorded, number, Config()) for number in numbers}
+    played = {number: rerun(recorded, number, Config()) for number in numbers}
+    return {number: Played(game.seated, game.seed, game.moves) for number, game in played.items()}
 
 
 def rows():
