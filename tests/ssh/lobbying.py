@@ -12,6 +12,7 @@ from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.controller import controller_for
+from dragonwood_tui.ssh.lobby.reconciling import open_folder
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.lobby.table import VACANT
 from saves.record import Record, Seat, Terms, distinct
@@ -22,8 +23,8 @@ from tests.play.seating import Place
 def lobby_in(folder, calendar=time.time, **limits):
     lobby = Lobby(folder, replace(Config(), ui=UiSettings(speed="instant")), Limits(**limits), in_thread)
     lobby.calendar = calendar
-    lobby.reopen()
     try:
+        open_folder(lobby)
         yield lobby
     finally:
         lobby.close()

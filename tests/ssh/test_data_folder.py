@@ -4,13 +4,21 @@ Ann was invited twice, for two keys. With each she lost a rated game and left a 
 With the first she is also five moves into a shared game with Bob.
 """
 
+import os
 import shutil
+from itertools import count
+from pathlib import Path
 
 import pytest
 
+from dragonwood_tui.play.commands import Do
+from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.ssh.auth.invitations import InvitationStore
 from dragonwood_tui.ssh.lobby.account import GuestAccount
-from saves.store import load
+from dragonwood_tui.ssh.lobby.controller import controller_for
+from saves.record import Record, Seat
+from saves.store import Store, load
+from tests.play.seating import Place
 from tests.rigging import FIXTURES
 from tests.ssh.lobbying import lobby_in, play_out
 from tests.ui.driving import in_loop
@@ -32,21 +40,115 @@ def test_the_invited_keys_are_kept(folder):
     assert (contents.server.address, contents.server.port) == ("127.0.0.1", 38035)
 
 
-@pytest.mark.parametrize(
-    ("key", "private_moves", "opponent", "rating"),
-    [(ANN_FIRST_KEY, 11, "easy", 1389), (ANN_SECOND_KEY, 6, "normal", 1418)],
-)
+def what_ann_has(lobby):
+    ann = lobby.people.find("ann")
+    account = GuestAccount(lobby, ann.id, ann.name, {})
+    return {
+        "keys": ann.all_keys,
+        "saves": sorted(len(load(entry.path).moves) for entry in account.store.entries()),
+        "finished": sorted((record.names[1], record.saved) for record, _ in account.finished_games()),
+        "record": {name: score.games for name, score in account.profile.record().items()},
+        "rated games": account.profile.read().rated_games,
+        "leaders": [(row.name, row.rating, row.games) for row in lobby.leaderboard.rows(ann.id) if row.games],
+    }
+
+
+def both_of_anns_keys():
+    ended = [load(FIXTURES / "server-1.1.0" / "tables" / name).saved for name in ("table.toml", "table-2.toml")]
+    return {
+        "keys": [ANN_FIRST_KEY, ANN_SECOND_KEY],
+        "saves": [6, 11],
+        "finished": list(zip(["easy", "normal"], ended, strict=True)),
+        "record": {"easy": 1, "normal": 1},
+        "rated games": 2,
+        "leaders": [("ann", 1389, 1)],
+    }
+
+
 @in_loop
-async def test_each_key_keeps_its_save_its_record_and_its_rating(
-    folder, key, private_moves, opponent, rating
-):
+async def test_keys_invited_under_one_name_become_one_person_once(folder):
+    contents = []
+    for _ in range(2):
+        with lobby_in(folder) as lobby:
+            assert [person.name for person in lobby.people] == ["ann", "bob"]
+            assert what_ann_has(lobby) == both_of_anns_keys()
+        contents.append({path: path.read_bytes() for path in folder.rglob("*") if path.is_file()})
+    assert contents[0] == contents[1]
+
+
+@in_loop
+async def test_the_rating_with_more_games_stays(folder):
+    path = folder / "leaderboard.toml"
+    path.write_text(path.read_text().replace("1418.0\ngames = 1", "1418.0\ngames = 2"))
     with lobby_in(folder) as lobby:
-        account = GuestAccount(lobby, key, "ann", {})
-        assert len(load(account.latest().path).moves) == private_moves
-        assert [record.names for record, _ in account.finished_games()] == [["ann", opponent]]
-        assert {name: score.games for name, score in account.profile.record().items()} == {opponent: 1}
-        (row,) = (row for row in lobby.leaderboard.rows(key) if row.fingerprint == key)
-        assert (row.name, row.rating, row.games, row.wins) == ("ann", rating, 1, 0)
+        assert what_ann_has(lobby)["leaders"] == [("ann", 1418, 2)]
+
+
+class PowerCut(BaseException):
+    pass
+
+
+def cut_the_power(monkeypatch, after):
+    """Let this many files be renamed, replaced or deleted, and fail every later attempt."""
+    steps = count()
+
+    def failing(real):
+        def step(*arguments, **options):
+            if next(steps) >= after:
+                raise PowerCut
+            return real(*arguments, **options)
+
+        return step
+
+    for owner, name in ((os, "replace"), (Path, "rename"), (Path, "unlink")):
+        monkeypatch.setattr(owner, name, failing(getattr(owner, name)))
+
+
+@in_loop
+async def test_the_merge_can_be_interrupted_at_every_step(folder, monkeypatch):
+    expected = both_of_anns_keys()
+    for steps in count():
+        copy = shutil.copytree(folder, folder.with_name(f"after-{steps}"))
+        with monkeypatch.context() as patch:
+            cut_the_power(patch, steps)
+            try:
+                with lobby_in(copy):
+                    break
+            except PowerCut:
+                pass
+        with lobby_in(copy) as lobby:
+            assert what_ann_has(lobby) == expected, steps
+    assert steps > 5
+
+
+@in_loop
+async def test_a_person_whose_two_keys_sat_at_one_table_plays_both_seats_to_the_end(folder):
+    seats = [Seat("ann", fingerprint=ANN_FIRST_KEY), Seat("ann 2", fingerprint=ANN_SECOND_KEY)]
+    Store(folder / "tables").add(Record.deal(seats, 7, 0, ["short_game"]), "twins")
+    with lobby_in(folder) as lobby:
+        table = lobby.find("twins")
+        assert table.record.names == ["ann", "ann 2"]
+        place = Place(None, controller=controller_for(table, GuestAccount(lobby, ANN_FIRST_KEY, "ann", {})))
+        controller = place.controller
+        while len(table.record.moves) < 4:
+            controller.catch_up()
+            assert controller.snapshot.stage in (Stage.HAND_OVER, Stage.LOOKING) or controller.allows(Do.RELOAD)
+            controller.do(Do.RELOAD if controller.allows(Do.RELOAD) else Do.CONFIRM)
+        assert set(table.record.movers) == {0, 1}
+        play_out(table)
+        assert what_ann_has(lobby)["leaders"] == [("ann", 1389, 1)]
+        rematch = controller.rematch() or controller.rematch()
+        assert (rematch.table.seats_of(ANN_FIRST_KEY), rematch.table.vacancies) == ([0], [1])
+
+
+@in_loop
+async def test_on_a_server_that_was_open_matching_names_merge_nobody(folder):
+    (folder / "invitations.toml").unlink()
+    with lobby_in(folder) as lobby:
+        names = {person.id: person.name for person in lobby.people}
+        assert names == {ANN_FIRST_KEY: "ann", ANN_SECOND_KEY: "ann 2", BOB_KEY: "bob"}
+        assert lobby.leaderboard.names() == {ANN_FIRST_KEY: "ann", ANN_SECOND_KEY: "ann 2"}
+        assert all(len(lobby.store_of(key).names()) == 1 for key in (ANN_FIRST_KEY, ANN_SECOND_KEY))
 
 
 @in_loop

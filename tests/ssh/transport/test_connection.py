@@ -4,8 +4,11 @@ import asyncio
 import re
 import socket
 import subprocess
+from base64 import b64encode
+from hashlib import sha256
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import import_extra
@@ -141,3 +144,33 @@ def test_the_time_to_log_in_is_rigged(tmp_path):
         with socket.create_connection(("127.0.0.1", int(server.port)), timeout=20) as silent:
             assert silent.makefile("rb").read().startswith(b"SSH-2.0")  # which returns only once it is closed
         assert "took more than 0.2 seconds" in server.log
+
+
+def test_a_security_key_needs_a_touch_unless_its_line_says_otherwise(tmp_path):
+    """The key is simulated: it signs as a device does that has not been touched."""
+    asyncssh = import_extra("asyncssh", "ssh")
+    from asyncssh.packet import Byte, String, UInt32
+
+    kind, application = b"sk-ssh-ed25519@openssh.com", b"ssh:"
+    secret = Ed25519PrivateKey.generate()
+    public = String(kind) + String(secret.public_key().public_bytes_raw()) + String(application)
+
+    class Untouched(asyncssh.SSHKeyPair):
+        def sign(self, data):
+            flags_and_counter = Byte(0) + UInt32(1)
+            signature = secret.sign(sha256(application).digest() + flags_and_counter + sha256(data).digest())
+            return String(kind) + String(signature) + flags_and_counter
+
+    async def log_in(port):
+        key = Untouched(kind, kind, [kind], [kind], public, None)
+        options = {"client_keys": [key], "known_hosts": None, "config": None, "agent_path": None}
+        async with asyncssh.connect("127.0.0.1", int(port), username="ann", **options) as connection:
+            return (await connection.run("plain", input="quit\n", timeout=30)).stdout
+
+    keys, line = tmp_path / "keys", f"{kind.decode()} {b64encode(public).decode()}\n"
+    keys.write_text(f"no-touch-required {line}")
+    with Server(tmp_path, "--authorized-keys", keys) as server:
+        assert "Welcome, ann" in asyncio.run(log_in(server.port))
+        keys.write_text(line)
+        with pytest.raises(asyncssh.PermissionDenied):
+            asyncio.run(log_in(server.port))
