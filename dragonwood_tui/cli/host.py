@@ -67,7 +67,7 @@ def remove(name: str, data_dir: Path | None) -> None:
     _do(data_dir, "remove", name)
 
 
-@host.command(epilog=options.examples("dragonwood host close ann-and-bob"))
+@host.command(epilog=options.examples("dragonwood host close ann-bob"))
 @click.argument("table")
 @invite.data_dir
 def close(table: str, data_dir: Path | None) -> None:

@@ -91,7 +91,7 @@ async def _watch_withdrawals(state: ServerState) -> None:
 
 async def _answer_the_host(state: ServerState) -> None:
     """Carry out the chores that `dragonwood host` asks for."""
-    chores = Chores(state.lobby, running=True, announce=state.announce, update_sessions=state.update_sessions)
+    chores = Chores(state.lobby, state)
     requests.discard_stale(state.folder)
     while True:
         requests.answer_all(state.folder, chores.carry_out)

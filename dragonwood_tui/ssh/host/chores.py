@@ -2,9 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Collection
 from pathlib import Path
+from typing import Protocol
 
 from rich.cells import cell_len, set_cell_size
 
@@ -22,25 +22,33 @@ from saves.store import Store
 log = logging.getLogger("dragonwood")
 
 
-@dataclass
+class Sessions(Protocol):
+    """What the chores need of a running server."""
+
+    def announce(self, text: str) -> None:
+        """Show a line to everyone who is online."""
+
+    def tell(self, person_ids: Collection[str], text: str) -> None:
+        """Show a line to any of these people who cannot see it in the talk of the lobby or a table."""
+
+    def update_sessions(self) -> None:
+        """End or rename sessions, after the people have changed."""
+
+
 class Chores:
     """Carries out the chores. Each returns what to print, or raises `Problem`.
 
-    A running server supplies the two callbacks: one shows its guests a line, and one updates their sessions
-    after the people have changed.
+    There are no `sessions` while the server is stopped.
     """
 
-    lobby: Lobby
-    running: bool = False
-    announce: Callable[[str], object] = field(default=lambda text: None)
-    update_sessions: Callable[[], object] = field(default=lambda: None)
-
-    def __post_init__(self) -> None:
-        self.invitations = InvitationStore(self.lobby.folder)
+    def __init__(self, lobby: Lobby, sessions: Sessions | None = None) -> None:
+        self.lobby = lobby
+        self.sessions = sessions
+        self.invitations = InvitationStore(lobby.folder)
 
     def carry_out(self, chore: str, arguments: list[str]) -> str:
         """Carry out a chore that is given by the name of its command."""
-        self.lobby.people.follow(self.invitations.read().invitations)
+        self.lobby.people.follow(self.invitations.read().invitations)  # a key may just have been withdrawn
         match chore, arguments:
             case "status", []:
                 return self.status()
@@ -57,7 +65,7 @@ class Chores:
     def status(self) -> str:
         """Describe the server, its people and its unfinished tables."""
         lobby, online = self.lobby, self.lobby.guests.online
-        state = f"running on port {self.invitations.read().server.port}" if self.running else "stopped"
+        state = f"running on port {self.invitations.read().server.port}" if self.sessions else "stopped"
         people = [
             [person.name, "online" if person.id in online else "offline", plural(len(person.all_keys), "key")]
             for person in sorted(
@@ -79,7 +87,8 @@ class Chores:
 
     def say(self, text: str) -> str:
         """Show a line to everyone who is online. No guest can mute it, or write one like it."""
-        self.announce(f"From the host: {printable(text)}")
+        assert self.sessions  # with no server, the request waits for one
+        self.sessions.announce(f"From the host: {printable(text)}")
         online = len(self.lobby.guests.online)
         log.info("The host made an announcement to %s.", plural(online, "guest"))
         return (
@@ -122,14 +131,18 @@ class Chores:
 
     def close(self, name: str) -> str:
         """End a table with no result, and move its save to closed/."""
-        tables = {fold(table.name): table for table in self.lobby.tables}
-        if not (table := tables.get(fold(name))):
-            unfinished = [each.name for each in tables.values() if not each.record.over]
+        try:
+            table = self.lobby.find(name)
+        except BadInput:
+            unfinished = [each.name for each in self.lobby.tables if not each.record.over]
             advice = suggest(name, unfinished) if unfinished else "No table is unfinished."
-            raise BadInput(f"There is no table {quoted(name)}. {advice}")
-        kept = self._keep_copy(table)
+            raise BadInput(f"There is no table {quoted(name)}. {advice}") from None
+        kept, news = self._keep_copy(table), f"The host closed the table {table.name}."
+        there = [*table.spectators, *(table.record.seats[seat].fingerprint for seat in table.present)]
         self.lobby.dissolve(table)
-        self.lobby.room.add("", f"The host closed the table {table.name}.")
+        self.lobby.room.add("", news)
+        if self.sessions:
+            self.sessions.tell(there, news)
         result = "" if table.record.over else " It counts for nobody."
         return f"{_logged(f'closed {table.name}')}{result} Its save is now {kept}"
 
@@ -143,7 +156,8 @@ class Chores:
     def _finish(self, act: str) -> str:
         """Log a change to the people, apply it to their sessions and games, and return it as a sentence."""
         sentence = _logged(act)
-        self.update_sessions()
+        if self.sessions:
+            self.sessions.update_sessions()
         reconcile(self.lobby)
         return sentence
 

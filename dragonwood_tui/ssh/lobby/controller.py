@@ -79,6 +79,8 @@ class HostedController(Controller):
         """Pass the lobby's talk on to a guest who is waiting for players, or for someone who is away."""
         table = self.table
         if isinstance(notice, ChatMessage) and (not table.begun or set(table.awaited) & set(table.absent)):
+            if table.room.lines and table.room.lines[-1].text == notice.text:
+                return  # the host speaks to every room at once
             self._from_lobby.append(
                 replace(notice, text=f"In the lobby, {notice.text}", after=table.room.events())
             )

@@ -79,6 +79,7 @@ class Questions:
                 authorizer.skipped_keys.append(self.fingerprint)
                 raise TurnedAway("Connect again, and ssh will try your next key.")
             if typed:
+                self.state.follow_invitations()  # so that a withdrawn key has left its old person
                 refused = authorizer.try_code(typed, self.fingerprint, self.address)
                 if not refused:
                     self.state.follow_invitations()

@@ -143,7 +143,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         app, controller = self.app, self.plain_guest and self.plain_guest.controller
         if app and app.screen_stack and not app.audience() and isinstance(app.screen, BaseScreen):
             app.screen.show_flash(text)
-        elif controller and not isinstance(controller, HostedController):
+        elif controller and (controller.table.closed or not isinstance(controller, HostedController)):
             self.lines.say(text)
 
     async def _watch_idle(self) -> None:

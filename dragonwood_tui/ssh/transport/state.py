@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -103,12 +103,17 @@ class ServerState:
 
     def announce(self, text: str) -> None:
         """Show a line to everyone who is online, wherever they are."""
-        self.lobby.room.add("", text)
         for table in self.lobby.tables:
             if table.present or table.spectators:
                 table.room.add("", text)
+        self.lobby.room.add("", text)
+        self.tell(self.lobby.guests.online, text)
+
+    def tell(self, person_ids: Collection[str], text: str) -> None:
+        """Show a line to any of these people who cannot see it in the talk of the lobby or a table."""
         for visit in self.visits:
-            visit.session.announce(text)
+            if visit.person_id in person_ids:
+                visit.session.announce(text)
 
     def start_session(self, session: GuestSession, person: Person, fingerprint: str) -> None:
         """Start the game for a person, ending any other session of theirs."""
