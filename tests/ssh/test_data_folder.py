@@ -54,7 +54,9 @@ def what_ann_has(lobby):
 
 
 def both_of_anns_keys():
-    ended = [load(FIXTURES / "server-1.1.0" / "tables" / name).saved for name in ("table.toml", "table-2.toml")]
+    ended = [
+        load(FIXTURES / "server-1.1.0" / "tables" / name).saved for name in ("table.toml", "table-2.toml")
+    ]
     return {
         "keys": [ANN_FIRST_KEY, ANN_SECOND_KEY],
         "saves": [6, 11],
@@ -116,7 +118,8 @@ async def test_the_merge_can_be_interrupted_at_every_step(folder, monkeypatch):
                     break
             except PowerCut:
                 pass
-        with lobby_in(copy) as lobby:
+        # A copy, since this process has not died and may still hold a table's lock.
+        with lobby_in(shutil.copytree(copy, folder.with_name(f"restarted-{steps}"))) as lobby:
             assert what_ann_has(lobby) == expected, steps
     assert steps > 5
 
@@ -130,14 +133,16 @@ async def test_a_person_whose_two_keys_sat_at_one_table_plays_both_seats_to_the_
         assert table.record.names == ["ann", "ann 2"]
         place = Place(None, controller=controller_for(table, GuestAccount(lobby, ANN_FIRST_KEY, "ann", {})))
         controller = place.controller
-        while len(table.record.moves) < 4:
-            controller.catch_up()
-            assert controller.snapshot.stage in (Stage.HAND_OVER, Stage.LOOKING) or controller.allows(Do.RELOAD)
-            controller.do(Do.RELOAD if controller.allows(Do.RELOAD) else Do.CONFIRM)
+        for _ in range(4):
+            for stage in (Stage.LOOKING, Stage.HAND_OVER):
+                if controller.snapshot.stage is stage:
+                    controller.guard.release_enter()
+                    place.do(Do.CONFIRM)
+            place.do(Do.RELOAD)
         assert set(table.record.movers) == {0, 1}
         play_out(table)
         assert what_ann_has(lobby)["leaders"] == [("ann", 1389, 1)]
-        rematch = controller.rematch() or controller.rematch()
+        rematch = controller.rematch() or controller.rematch()  # the first only makes the offer
         assert (rematch.table.seats_of(ANN_FIRST_KEY), rematch.table.vacancies) == ([0], [1])
 
 
@@ -154,7 +159,7 @@ async def test_on_a_server_that_was_open_matching_names_merge_nobody(folder):
 @in_loop
 async def test_every_table_opens_and_the_unfinished_one_plays_to_its_end(folder, caplog):
     with lobby_in(folder) as lobby:
-        moves = {table.name: len(table.record.moves) for table in lobby.tables}
+        moves = {table.file.path.stem: len(table.record.moves) for table in lobby.tables}
         assert moves == {"table": 102, "table-2": 89, "table-3": 5} and caplog.text == ""
         (table,) = lobby.unfinished(BOB_KEY)
         assert (table.seats_of(ANN_FIRST_KEY), table.seats_of(BOB_KEY)) == ([0], [1])

@@ -42,5 +42,17 @@ def test_a_name_that_could_mislead_is_refused_with_the_reason(fault, words, refu
 
 
 def test_ordinary_names_in_any_script_pass(fault):
-    passing = ["anna", "ann2", "Jose", "Bobby", "Анна", "علي1", "龍", "Ann🐉", "Mary-Jo O'Neil", "ghost", "मीना"]
+    passing = [
+        "anna",
+        "ann2",
+        "Jose",
+        "Bobby",
+        "Анна",
+        "علي1",
+        "龍",
+        "Ann🐉",
+        "Mary-Jo O'Neil",
+        "ghost",
+        "मीना",
+    ]
     assert [name for name in passing if fault(name)] == []

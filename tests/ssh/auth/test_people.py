@@ -15,6 +15,7 @@ class Folder:
         self.invite = lambda *words: cli("invite", "--data-dir", path, *words)
 
     def admit(self, key, *words):
+        self.follow()
         assert self.invitations.accept(code_in(self.invite(*words).out), key)
         return self.follow().with_key(key)
 

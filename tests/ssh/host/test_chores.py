@@ -43,7 +43,9 @@ def test_status_lists_the_people_and_what_each_table_waits_for(host):
     before = load(FIXTURES / "server-1.1.0" / "tables" / "table-3.toml")
     out = host("status").out
     assert "The server is stopped" in out and "  ann  offline  2 keys\n  bob  offline  1 key\n" in out
-    assert f"  table-3  ann, bob  turn 6  waiting for {before.names[before.game.actor]} since 2026-12-2" in out
+    assert (
+        f"  ann-bob  ann, bob  turn 6  waiting for {before.names[before.game.actor]} since 2026-12-2" in out
+    )
 
 
 def test_a_new_name_shows_everywhere_and_frees_the_old_one(host, folder, cli):
@@ -60,26 +62,26 @@ def test_a_new_name_shows_everywhere_and_frees_the_old_one(host, folder, cli):
 
 
 def test_removing_someone_resigns_their_games_and_bars_their_keys(host, folder):
-    assert "They gave up their seat at table-3" in host("remove", "ann").out
+    assert "They gave up their seat at ann-bob" in host("remove", "ann").out
     assert load(folder / "tables" / "table-3.toml").resigned == 0 and leaders(folder) == ["bob"]
     lobby = reopened(folder)
     assert [person.name for person in lobby.people] == ["bob"]
     assert lobby.people.is_barred(ANN_FIRST_KEY) and lobby.people.is_barred(ANN_SECOND_KEY)
     assert len(lobby.store_of(ANN_FIRST_KEY).names()) == 2
-    assert "Table table-3 ended: bob 0, ann 0 (resigned)." in (folder / "server.log").read_text()
+    assert "Table ann-bob ended: bob 0, ann 0 (resigned)." in (folder / "server.log").read_text()
 
 
 def test_one_key_is_removed_alone(host, folder):
     host("remove", ANN_FIRST_KEY)
     assert reopened(folder).people.find("ann").all_keys == [ANN_SECOND_KEY]
-    assert "table-3  ann, bob" in host("status").out
+    assert "ann-bob  ann, bob" in host("status").out
 
 
 def test_a_closed_table_counts_for_nobody_and_its_save_is_kept(host, folder):
-    host("close", "../invitations").refused("Choose from table-3")
-    assert "It counts for nobody" in host("close", "Table-3").out
+    host("close", "../invitations").refused("Choose from ann-bob")
+    assert "It counts for nobody" in host("close", "Ann-Bob").out
     assert "No table is unfinished" in host("status").out and leaders(folder) == ["ann"]
-    assert len(load(folder / "closed" / "table-3.toml").moves) == 5
+    assert len(load(folder / "closed" / "ann-bob.toml").moves) == 5
 
 
 def test_an_announcement_waits_for_the_server_but_an_abandoned_chore_does_not(host, folder):
@@ -91,7 +93,10 @@ def test_an_announcement_waits_for_the_server_but_an_abandoned_chore_does_not(ho
     done = []
     requests.discard_stale(folder)
     requests.answer_all(folder, lambda *request: done.append(request) or "")
-    assert done == [("say", ["Back at nine."])] and not [*folder.glob(".request-*"), *folder.glob(".answer-*")]
+    assert done == [("say", ["Back at nine."])] and not [
+        *folder.glob(".request-*"),
+        *folder.glob(".answer-*"),
+    ]
 
 
 def test_a_server_that_does_not_answer_is_left_no_request(host, folder, monkeypatch):

@@ -48,8 +48,7 @@ def test_two_keys_are_one_person_whom_the_host_can_look_after(tmp_path, cli):
         assert host("say", "Back soon.").out == "Told 2 guests.\n"
         bob.wait_for("From the host: Back soon.")
 
-        (table,) = (path.stem for path in (tmp_path / "data" / "tables").glob("*.toml"))
-        host("close", table)
+        host("close", "anna-bob")
         bob.wait_for(r"(?s)The host closed.*Lobby\. Welcome")
         host("remove", "anna")
         assert phone.exit_status() == 1 and "has removed you" in phone.text
@@ -64,7 +63,7 @@ def test_two_keys_are_one_person_whom_the_host_can_look_after(tmp_path, cli):
         "began: ann and bob.",
         "The host renamed ann to anna.",
         "The host made an announcement to 2 guests.",
-        f"The host closed {table}.",
+        "The host closed anna-bob.",
         "The host removed anna.",
         "anna left",
         "The server stopped.",
