@@ -326,7 +326,8 @@ class HostedController(Controller):
         )
         scene.log = self._log_with_talk()
         scene.first_new = first_new(scene.log, scene.reader)
-        scene.latest_talk = [message.text for message in self.heard()][-2:]
+        last_move = max(table.record.first_events, default=0)
+        scene.latest_talk = [message.text for message in self.heard() if message.after >= last_move][-2:]
         scene.offer = self._offer_text() or self._elsewhere_text()
         scene.prompt = self._waiting_prompt() or scene.prompt
         if self.allows(Do.ACCEPT) and not (selection and selection.target):

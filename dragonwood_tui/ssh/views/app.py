@@ -24,6 +24,7 @@ from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Dialog, choose
 from dragonwood_tui.ui.tui.screens.forms import Form
+from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.table import TableScreen
 from dragonwood_tui.ui.tui.widgets.grid import Grid
@@ -104,6 +105,11 @@ class GuestApp(DragonwoodApp):
         in_lobby = pages and isinstance(pages[-1], LobbyScreen)
         return (self.account.lobby.room, self.account.player) if in_lobby else None
 
+    @property
+    def shows_talk(self) -> bool:
+        """Whether the screen on top is one where talk appears."""
+        return self.audience() is not None and isinstance(self.screen, InGameScreen | LobbyScreen)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("talk", "phrase", "next_table") or self.audience() is not None
 
@@ -157,20 +163,15 @@ class GuestApp(DragonwoodApp):
             for key in self.account.config.keys.get(command, [])[:1]:
                 await super().on_event(events_of(key)[0] if len(key) == 1 else events.Key(key, None))
 
-    @property
-    def _enter_confirms(self) -> bool:
-        """Whether Enter would confirm. At a table it does not straight after talk, in case it was doubled."""
-        return not (self.line.talking and self.controller)
-
     def paint_key_line(self, grid: Grid, controls: list[Control], flash: str) -> None:
         """Paint the key line, which is also the line for talking wherever there is talk."""
         if flash or not self.audience():
             paint_keybar(grid, controls, self.account.config.keys, flash)
         elif self.line.text:
-            self.line.paint_text(grid, self._word_for(self.line.command, controls))
+            self.line.paint_text(grid, self._word_for(self.line.command, controls), controls)
         else:
             at_table = isinstance(self.screen, TableScreen)
-            self.line.paint_idle(grid, controls, enter_confirms=self._enter_confirms and not at_table)
+            self.line.paint_idle(grid, controls, enter_confirms=not (self.line.talking or at_table))
 
     def _word_for(self, command: str, controls: list[Control]) -> str:
         """Return a word for what a command does on this screen, or "" if it does nothing here."""
@@ -205,8 +206,8 @@ class GuestApp(DragonwoodApp):
         elif key == "enter" and line.text:
             self.action_say_line()
             return True
-        elif key == "enter" and line.talking and (self.controller or line.commands.get(key) != "confirm"):
-            pass
+        elif key == "enter" and line.talking:
+            pass  # it may be the one that sent a message, doubled
         elif key == "backspace" and line.talking:
             line.text = line.text[:-1]
         elif key == "escape" and line.text and not line.aiming:

@@ -40,9 +40,10 @@ def state_of(table: HostedTable, account: GuestAccount) -> str:
     )
 
 
-def players_of(table: HostedTable) -> str:
-    """List the table's players, marking the bots and anyone who is away or only invited."""
-    marks = dict.fromkeys(table.absent, " (away)") | dict.fromkeys(table.vacancies, " (invited)")
+def players_of(table: HostedTable, account: GuestAccount) -> str:
+    """List the table's players for a guest, marking the bots and anyone else who is away or only invited."""
+    away = set() if table.record.over else set(table.absent) - set(table.seats_of(account.fingerprint))
+    marks = dict.fromkeys(away, " (away)") | dict.fromkeys(table.vacancies, " (invited)")
     seats = enumerate(zip(table.record.seats, shown_names(table.record), strict=True))
     return ", ".join(
         name + (" (bot)" if seat.bot else marks.get(index, ""))

@@ -157,7 +157,7 @@ class LobbyScreen(BaseScreen[None]):
             descriptions.state_of(table, self.account),
         )
         pace = " · slow" if table.record.terms.days else ""
-        return f" {way:7}{state:13}{descriptions.players_of(table)}{pace}"
+        return f" {way:7}{state:13}{descriptions.players_of(table, self.account)}{pace}"
 
     def show(self) -> None:
         """Bring the screen up to date with the lobby."""
@@ -230,7 +230,7 @@ class LobbyScreen(BaseScreen[None]):
     def offer(self, table: HostedTable) -> None:
         """Ask what the guest wants to do at this table. If they can only watch, go straight there."""
         app, account, lobby = self.app, self.account, self.account.lobby
-        about = f"{table.name}: {descriptions.players_of(table)}. {descriptions.terms_of(table)}"
+        about = f"{table.name}: {descriptions.players_of(table, account)}. {descriptions.terms_of(table)}"
 
         def sit() -> None:
             self.ask_app(Replied(Sit(lobby.find(table.name))))

@@ -197,7 +197,10 @@ class PlainGuest(PlainApp):
     def line(self, table: HostedTable) -> str:
         """Describe a table in one line, with the command that enters it."""
         way = {"Watch": "watch"}.get(descriptions.way_to_enter(table, self.account), "join")
-        players, state = descriptions.players_of(table), descriptions.state_of(table, self.account)
+        players, state = (
+            descriptions.players_of(table, self.account),
+            descriptions.state_of(table, self.account),
+        )
         about = f"{players}; {state}. {descriptions.terms_of(table)}"
         return f'{table.name}: {about} Type "{way} {table.name}".'
 

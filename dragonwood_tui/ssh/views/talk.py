@@ -10,7 +10,7 @@ from dragonwood_tui.config.keys import AIMS, Keymap, spellings
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.screens.base import NARROW
 from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.keybar import paint_keybar
+from dragonwood_tui.ui.tui.widgets.keybar import keybar_width, paint_keybar
 
 _PLAY_KEYS = ("tab", "insert", *(f"f{number}" for number in range(12, 0, -1)))
 _INVITATION = " Type to talk "
@@ -75,19 +75,27 @@ class TalkLine:
     def paint_idle(self, grid: Grid, controls: list[Control], *, enter_confirms: bool) -> None:
         """Paint the empty line, and beside it the screen's keys. Help and the menu are dropped last."""
         last = [control for name in ("help", "back", "menu") for control in controls if control[1] == name]
-        ordered = [control for control in controls if control not in last] + last
+        ordered = (
+            sorted((own for own in controls if own not in last), key=lambda own: own[1] != "confirm") + last
+        )
         end = grid.put(0, 0, _INVITATION, _STYLE)
         keys = self.shown_keys(enter_confirms=enter_confirms)
         paint_keybar(grid, ordered, keys, "", end + 1, kept=1 if grid.width < NARROW else 2)
 
-    def paint_text(self, grid: Grid, playing: str) -> None:
+    def paint_text(self, grid: Grid, playing: str, on_screen: list[Control]) -> None:
         """Paint the text, and what can be done with it. `playing` is a word for what the play key does."""
         controls: list[Control] = [(playing, "play_line")] if playing else []
         controls.append(("say it", "say_line"))
-        if grid.width >= NARROW:
+        if grid.width >= NARROW and self.aiming and playing:  # the arrows go on from the aim
+            controls[1:1] = [own for own in on_screen if own[1] in ("up", "left")]
+        elif grid.width >= NARROW:
             controls.append(("clear", "clear_line"))
-        keys = {"play_line": [self.play_key], "say_line": ["enter"], "clear_line": ["escape"]}
-        width = grid.width - sum(len(f"{keys[name][0]} {word}  ") for word, name in controls)
+        keys = self.shown_keys(enter_confirms=False) | {
+            "play_line": [self.play_key],
+            "say_line": ["enter"],
+            "clear_line": ["escape"],
+        }
+        width = grid.width - keybar_width(controls, keys)
         shown = self.text
         while cell_len(shown) > max(1, width - len(" >  ")):
             shown = shown[1:]

@@ -140,5 +140,5 @@ async def test_a_message_that_is_refused_stays_on_the_line_and_the_lobby_has_one
         async with GuestApp(guest(lobby, "cat")).run_test() as pilot:
             cat = Player(pilot)
             await cat.wait_for("Leaderboard")
-            assert "cat says: qi" in await cat.press("q i enter")
+            assert "cat says: qi" in await cat.press("q i enter enter") and "Tab choose" in cat.text
             assert "Not sent" in await cat.press("h i enter") and "> hi!" in await cat.press("!")

@@ -24,6 +24,11 @@ def _keys_of(commands: list[str], keys: Keymap) -> str:
     return ("" if all(len(each) == 1 for each in labels) else "/").join(labels)
 
 
+def keybar_width(controls: list[Control], keys: Keymap) -> int:
+    """Return the columns that these controls take, with a gap after each."""
+    return sum(cell_len(f"{_keys_of(commands, keys)} {word}") + _GAP for word, *commands in controls)
+
+
 def paint_keybar(
     grid: Grid, controls: list[Control], keys: Keymap, flash: str, x: int = 1, *, kept: int = 3
 ) -> None:
@@ -35,13 +40,10 @@ def paint_keybar(
         grid.put(0, 0, f" {flash:{grid.width}}", "bold gold on panel")
         return
     controls = [own for own in controls if any(name in keys for name in own[1:])]
-    entries = [(commands, _keys_of(commands, keys), word) for word, *commands in controls]
-    while (
-        len(entries) > kept
-        and sum(cell_len(f"{key} {word}") + _GAP for _, key, word in entries) > grid.width + _GAP - x
-    ):
-        del entries[-kept - 1]
-    for commands, key, word in entries:
+    while len(controls) > kept and keybar_width(controls, keys) > grid.width + _GAP - x:
+        del controls[-kept - 1]
+    for word, *commands in controls:
+        key = _keys_of(commands, keys)
         end = grid.write(x, 0, [(key, "bold"), (f" {word}", "muted")])
         if len(commands) == 1:
             grid.zone(Region(x, 0, end - x, 1), commands[0])
