@@ -58,7 +58,9 @@ class AlreadyOpen(Problem):
         trouble = f"{quoted(path.stem)} is already open in another Dragonwood, or was when a machine crashed."
         self.offer = f"{trouble} Take it over? The other one then leaves the game, and no move is lost."
         command = printable(f"dragonwood resume --take-over {shlex.quote(_as_typed(path))}")
-        super().__init__(f"{trouble} Quit that one, or move the game here with: {command}")
+        # A hidden file, such as the one that practice locks, is no save to resume.
+        advice = "." if path.name.startswith(".") else f", or move the game here with: {command}"
+        super().__init__(f"{trouble} Quit that one{advice}")
 
 
 @dataclass(frozen=True)
