@@ -20,8 +20,8 @@ from saves.format import dumps
 from saves.record import Record
 
 
-def launch(account: Account, opening: Table | Record | None) -> None:
-    """Open a table, the replay of a record, or the menu."""
+def launch(account: Account, opening: Table | Record | None, *, at: int = 0) -> None:
+    """Open a table, the replay of a record, or the menu. A replay starts before the move at index `at`."""
     if not locale_is_utf8():
         account.ui = msgspec.structs.replace(account.ui, ascii=True)
     if sys.stdin.isatty():  # a script leaves no time between its moves
@@ -34,12 +34,12 @@ def launch(account: Account, opening: Table | Record | None) -> None:
             or os.environ.get("TERM") == "dumb"
             or not (sys.stdin.isatty() and sys.stdout.isatty())
         ):
-            _run_line_by_line(account, opening)
+            _run_line_by_line(account, opening, at)
         else:
-            _run_full_screen(account, opening)
+            _run_full_screen(account, opening, at)
 
 
-def _run_line_by_line(account: Account, opening: Table | Record | None) -> None:
+def _run_line_by_line(account: Account, opening: Table | Record | None, at: int) -> None:
     from dragonwood_tui.ui.plain.app import PlainApp
     from dragonwood_tui.ui.plain.console import LocalConsole
     from dragonwood_tui.ui.plain.dialogue import Dialogue
@@ -47,19 +47,19 @@ def _run_line_by_line(account: Account, opening: Table | Record | None) -> None:
     app = PlainApp(Dialogue(account, LocalConsole(), on_screen=sys.stdout.isatty()))
     try:
         with asyncio.Runner() as runner:  # its own `run` would put off Ctrl-C until the line was finished
-            runner.get_loop().run_until_complete(app.run(opening))
+            runner.get_loop().run_until_complete(app.run(opening, at=at))
     finally:
         _close_table(account, app.controller.table if app.controller else None)
 
 
-def _run_full_screen(account: Account, opening: Table | Record | None) -> None:
+def _run_full_screen(account: Account, opening: Table | Record | None, at: int) -> None:
     """Run the Textual app. If it crashes, write the traceback to a file and raise a `Problem`."""
     from dragonwood_tui.ui.terminal.internals import crash_of
     from dragonwood_tui.ui.terminal.local import LocalTerminal
     from dragonwood_tui.ui.tui.app import DragonwoodApp
 
     terminal = LocalTerminal()
-    app = DragonwoodApp(account, opening, terminal)
+    app = DragonwoodApp(account, opening, terminal, at=at)
 
     async def run() -> None:
         with terminal.attached(app.stop):

@@ -36,7 +36,7 @@ rename NAME: give a save another name. play NAME 41: play on from just before th
 daily: today's deal. practice: your own mistakes. record: how you have done. settings."""
 _LAB_HELP = "tournament: let the bots play each other, or make a bot of your own."
 _LAB_WORDS = ("tournament", "run", "results", "details", "more", "watch", "discard")
-_EDITOR_WORDS = ("edit", "weights", "try", "keep", "forget")
+_EDITOR_WORDS = ("edit", "weights", "try", "explain", "keep", "forget")
 _RULE_WORDS = ("rule", "param", "about", "undo", "facts")
 
 
@@ -63,13 +63,16 @@ class PlainApp:
             controller_for(table, self.account, spoken), self.dialogue, stay_after_game=stay_after_game
         )
 
-    async def run(self, opening: Table | Record | None, *, stay_after_game: bool = False) -> None:
+    async def run(
+        self, opening: Table | Record | None, *, stay_after_game: bool = False, at: int = 0
+    ) -> None:
         """Play until the player quits, starting at `opening` or else at the menu.
 
-        A record is only replayed. Without `stay_after_game`, this returns when the opening table's game ends.
+        A record is only replayed, from the move at index `at`.
+        Without `stay_after_game`, this returns when the opening table's game ends.
         """
         if isinstance(opening, Record):
-            await pages.replay(self.dialogue, opening)
+            await pages.replay(self.dialogue, opening, at=at)
             return
         with suppress(PlayerLeft):
             while True:

@@ -31,8 +31,10 @@ async def read_out(dialogue: Dialogue, word: str, deck: Deck) -> bool:
     return word in ("rules", "cards", "record")
 
 
-async def replay(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:
-    """Say the whole game at once, since a pager or a screen reader can step through the lines."""
+async def replay(
+    dialogue: Dialogue, record: Record, private: list[int] | None = None, *, at: int = 0
+) -> None:
+    """Say the game from the move at index `at`, all at once, for a pager or a screen reader."""
     names, reviewer = shown_names(record), Reviewer(record, private)
     told, credits, marks = (
         0,
@@ -40,6 +42,12 @@ async def replay(dialogue: Dialogue, record: Record, private: list[int] | None =
         await reviewer.marks(dialogue.account.analyst),
     )
     for move, frame in enumerate(frames(record, spoken, reveal=reviewer.reveals)):
+        if move < at:
+            told = len(frame.events)
+            continue
+        if move == at > 0:
+            told = len(frame.events)
+            dialogue.say(*position.describe_table(frame.view, names))
         for place, event in enumerate(frame.events[told:], told):
             dialogue.say(f"  {narration.narrate(event, credits.get(place, names), spoken).text}")
         told, hand = len(frame.events), spoken(" ".join(map(str, frame.view.hand)))

@@ -53,13 +53,19 @@ class DragonwoodApp(App[None], inherit_bindings=False):
     VERTICAL_BREAKPOINTS = [(0, "-low"), (TALL, "-tall")]  # noqa: RUF012
 
     def __init__(
-        self, account: Account, opening: Table | Record | None = None, terminal: Terminal | None = None
+        self,
+        account: Account,
+        opening: Table | Record | None = None,
+        terminal: Terminal | None = None,
+        *,
+        at: int = 0,
     ) -> None:
         super().__init__(driver_class=terminal.driver_class() if terminal else None)
         detach(self)
         self.account = account
         self.terminal = terminal
         self.opening = opening
+        self.opening_move = at  # the index of the move before which a record opens
         self.controller: Controller | None = None
         self._key_was_used = False  # whether a binding took the latest key
         self.commands = spellings(account.config.keys)
@@ -99,7 +105,9 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         if isinstance(self.opening, Table):
             self.sit_at(self.opening)
         elif self.opening:
-            self.push_screen(AnalysisScreen(self.account, self.opening), lambda _: self.show_menu())
+            self.push_screen(
+                AnalysisScreen(self.account, self.opening, at=self.opening_move), lambda _: self.show_menu()
+            )
         else:
             self.show_menu()
 
