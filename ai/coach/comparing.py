@@ -28,7 +28,7 @@ _LATE = 14  # turns that the seat has left, at most
 _LAST_DRAWS = 10
 _FEW_CARDS, _BIG_HAND = 3, 5
 _LIKELY_THREAT = 0.4
-_CLEARLY_LIKELIER = 0.05
+CLEARLY_LIKELIER = 0.05
 _LITTLE_HOPE = 0.1  # of winning the game
 _HIGH_ODDS = 0.75
 _SMALL_PRIZE = 2  # points, at most
@@ -46,7 +46,7 @@ def _reasons(view: View, better: Action, worse: Action) -> tuple[Reason, ...]:
     if isinstance(better, Capture) and facts.loses_by_taking(view, better.target):
         # A hit loses the game, so none of the usual reasons for an attack applies.
         return (Topic.ALL_BUT_LOST,) if prospect(view, better).chance < _LITTLE_HOPE else ()
-    if topic := _by_the_rules(view, better, worse):
+    if topic := by_the_rules(view, better, worse):
         return (topic,)
     pair = _Pair(view, better, worse)
     real = lead(pair.good, pair.bad)
@@ -54,7 +54,7 @@ def _reasons(view: View, better: Action, worse: Action) -> tuple[Reason, ...]:
     return tuple(reason for reason, left in pair.trials() if real - left >= fall)
 
 
-def _by_the_rules(view: View, better: Action, worse: Action) -> Topic | None:
+def by_the_rules(view: View, better: Action, worse: Action) -> Topic | None:
     """A reason that settles the matter, and so needs no test."""
     if isinstance(worse, Capture):
         if not view.chance(worse):
@@ -77,7 +77,7 @@ def _lasts(card: ForestCard) -> bool:
     return not card.creature and not card.one_use
 
 
-def _is_dear(attack: Capture) -> bool:
+def is_dear(attack: Capture) -> bool:
     """Whether an attack spends several cards on a small prize, with more cards than points."""
     points = attack.target.points
     return not _lasts(attack.target) and points <= _SMALL_PRIZE and max(1, points) < count(attack.mask)
@@ -152,7 +152,7 @@ class _Pair:
                 yield Topic.CAN_WAIT, self._lead_in(what_if.with_rivals_holding(view, HAND_LIMIT))
             if count(view.held & ~attack.mask) <= _FEW_CARDS:
                 yield Topic.FEW_LEFT, self._lead_in(what_if.with_a_full_hand(view))
-            elif not _is_dear(attack):
+            elif not is_dear(attack):
                 yield Topic.ROOM, self._lead_in(what_if.with_a_full_hand(view))
 
     def _threat_to(self, target: ForestCard) -> float:
@@ -165,7 +165,7 @@ class _Pair:
         if points > other_points and expects_more and not _lasts(worse.target):
             smaller = what_if.with_prize(view, better, other_points, creature=True)
             yield Topic.MORE_POINTS, lead(smaller, self.bad)
-        if self.good.odds >= self.bad.odds + _CLEARLY_LIKELIER and (expects_more or points == other_points):
+        if self.good.odds >= self.bad.odds + CLEARLY_LIKELIER and (expects_more or points == other_points):
             yield Topic.LIKELIER, lead(self.good, what_if.with_odds(view, worse, self.good.odds))
         if facts.is_last_turn(view):
             return
@@ -184,7 +184,7 @@ class _Pair:
             yield Topic.USES_BOOST, lead(self.good, what_if.with_boosts_kept(view, attack))
         if _lasts(target) and self.late and facts.differ(better, attack):
             yield Topic.LATE_ENHANCEMENT, self._lead_in(what_if.earlier(view))
-        if better == RELOAD and _is_dear(attack):
+        if better == RELOAD and is_dear(attack):
             yield (
                 Topic.SMALL_PRIZE,
                 lead(self.good, what_if.with_prize(view, attack, cards + 2, creature=True)),

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from dragonwood_tui.cli import options, running, studying
+from dragonwood_tui.cli.explain import explain
 from dragonwood_tui.cli.options import examples
 
 
@@ -89,4 +90,4 @@ def sweep(bot: str, weight: str, low: float, high: float, config: Path | None, *
     studying.present(sweeps.report_of(result), sweeps.experiment_of(result), settings, flags)
 
 
-COMMANDS = [compare, sweep]
+COMMANDS = [compare, sweep, explain]

@@ -37,10 +37,18 @@ def rivals(config: "Config", against: str | None) -> list["BotSpec"]:
 def playing(
     config: "Config", flags: running.Flags, bots: Sequence["BotSpec"], games: int
 ) -> Iterator[tuple["Workers", Callable[[int], None]]]:
-    """Yield the workers that the flags ask for, and a function that adds games to the progress bar.
+    """Yield the workers that the flags ask for, and a function that adds games to the progress bar."""
+    from dragonwood_tui.cli import output
 
-    Too many `games`, or an `--out` that cannot be used, is refused first.
-    """
+    with workers_for(config, flags, bots, games) as workers, output.progress("Games", games) as advance:
+        yield workers, advance
+
+
+@contextmanager
+def workers_for(
+    config: "Config", flags: running.Flags, bots: Sequence["BotSpec"], games: int
+) -> Iterator["Workers"]:
+    """Yield the workers that the flags ask for, after refusing too many `games` or an unusable `--out`."""
     from dragonwood_tui.cli import output
     from dragonwood_tui.support.processes import one_interrupt
     from tournaments.playing.cluster import workers_at
@@ -54,9 +62,8 @@ def playing(
     with (
         one_interrupt(),
         workers_at(flags["cluster"], config.tournament.jobs, output.note) as workers,
-        output.progress("Games", games) as advance,
     ):
-        yield workers, advance
+        yield workers
 
 
 def present(report: "Report", experiment: "Experiment", config: "Config", flags: running.Flags) -> None:

@@ -1,5 +1,6 @@
 """Several versions of a bot, each against the same rivals on the same deals, so that their luck cancels."""
 
+import threading
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -23,10 +24,17 @@ class WinRate(NamedTuple):
 class Trials:
     """Plays bots against rivals on some workers. `progress` is called with the games in each batch."""
 
-    def __init__(self, conditions: Conditions, workers: Workers, progress: Callable[[int], None]) -> None:
+    def __init__(
+        self,
+        conditions: Conditions,
+        workers: Workers,
+        progress: Callable[[int], None],
+        stop: threading.Event | None = None,
+    ) -> None:
         self.conditions = conditions
         self.workers = workers
         self.progress = progress
+        self.stop = stop  # once it is set, `play` raises `runner.Stopped`
 
     def play(
         self, bots: Sequence[BotSpec], rivals: Sequence[BotSpec], deals: int, *, purpose: str, stage: object
@@ -45,7 +53,7 @@ class Trials:
             for rival in rivals
         ]
         tallies = [Tally.empty(players)] * len(lineups)
-        runner.play(lineups, deals, tallies, self.workers, self._count)
+        runner.play(lineups, deals, tallies, self.workers, self._count, stop=self.stop)
         return [tallies[start : start + len(rivals)] for start in range(0, len(tallies), len(rivals))]
 
     def _count(self, index: int, batch: BatchResult) -> None:
