@@ -93,6 +93,12 @@ class Rulebook:
         self.sentence(rule)
         self._change([*self.rules[:index], rule, *self.rules[index + 1 :]], self.params)
 
+    def put_first(self, rule: Rule) -> None:
+        """Add a rule above all the others."""
+        if self.obstacle:
+            raise BadInput(self.obstacle)
+        self._change([rule, *self.rules], self.params)
+
     def remove(self, index: int) -> None:
         """Remove a rule."""
         self._change(self.rules[:index] + self.rules[index + 1 :], self.params)

@@ -21,7 +21,8 @@ GUIDE = """\
 rule never chance < 0.75: add a rule. facts: the kinds of rule, and what they can look at.
 rule 2 prefer dragon by 3: rewrite rule 2. rule 2 up, rule 2 down, rule 2 remove. undo.
 param sure=0.8: a value that rules can name. param sure remove. about and some words: describe the bot.
-edit risk=0.5: change a weight. edit: show the bot. try: play it against the original. keep NAME."""
+edit risk=0.5: change a weight. edit: show the bot. try: play it against the original. keep NAME.
+explain: find the habits that cost it most, each with a change to try."""
 
 _POINTS = re.compile(r"(.*)\sby\b[\s=]*(\S*)", re.IGNORECASE)
 

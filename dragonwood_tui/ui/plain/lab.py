@@ -3,7 +3,7 @@
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ai import specs
@@ -13,6 +13,7 @@ from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.lab import draft, schedules
 from dragonwood_tui.lab.changes import TrialBots, describe_changes, trial_bots
 from dragonwood_tui.lab.draft import BotDraft
+from dragonwood_tui.lab.habits import HabitStudy
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.support.errors import BadInput
@@ -34,6 +35,7 @@ With one open: details. more: go on, or play more games. watch: its games. watch
 edit tuned: give that bot rules, such as "never attack below 75%". edit alone lists the bots to start from.
 weights tuned: what that bot cares about, with the meaning of each weight.
 try tuned risk=0.5 wound=1: play that change against the original, until it is clear which is better.
+explain reckless: find the habits that cost that bot most. explain alone: the bot that you are editing.
 keep NAME: keep what you tried, as an opponent. Or "keep NAME tuned risk=0.5". forget NAME."""
 
 
@@ -45,6 +47,7 @@ class PlainLab:
         self.account = dialogue.account
         self.opened: LabRun | None = None
         self.editing: BotDraft | None = None
+        self.study: HabitStudy | None = None  # the latest that finished
         self.tried_last = False  # whether a run was opened since the last edit, so that `keep` means its bot
 
     def edit(self, word: str, rest: str) -> None:
@@ -98,6 +101,10 @@ class PlainLab:
                 await self.open_draft(words)
             case "weights":
                 self.weights(self.draft_of(words))
+            case "explain" if words[1:] and fold(words[0]) in ("change", "watch"):
+                await self.follow_up(fold(words[0]), " ".join(words[1:]))
+            case "explain":
+                await self.explain(words)
             case "keep":
                 await self.keep(words)
             case "forget":
@@ -148,24 +155,20 @@ class PlainLab:
 
     async def play(self, run: LabRun, games: int = 0) -> None:
         """Play a run until it ends or is stopped, with a line of progress now and then."""
-        say, about, wait = self.dialogue.say, run.standings.tournament, PROGRESS_SECONDS
-        due = time.monotonic() + wait
+        say, about, pace = self.dialogue.say, run.standings.tournament, _Pace()
 
         def show_progress() -> None:
-            nonlocal due, wait
-            if time.monotonic() >= due:
+            if pace.is_due():
                 say(
                     f"{run.progress()} {run.report().verdict}"
                     if run.standings.tournament.games
                     else run.progress()
                 )
-                wait = min(60, 2 * wait)
-                due = time.monotonic() + wait
 
         conditions = ", ".join(run.report().conditions)
         say(f"Playing {listed(about.entrants)}: {conditions}. Ctrl-C stops it safely.")
         self.opened = run
-        with _stopped_by_signals(run):
+        with _stopped_by_signals(run.stop):
             await run.play(show_progress, games)
         self.show_result(run)
 
@@ -208,10 +211,8 @@ class PlainLab:
             say(*lines, "Type edit and the name of the bot to start from.")
             return
         opened = self.draft_of(words)
-        if before and opened is not before and before.unkept:
-            question = f"You have not kept your changes to {before.base.name}."
-            if not await self.dialogue.agrees(question, "drop them"):
-                return
+        if not await self._may_drop_changes_for(opened):
+            return
         self.editing, self.tried_last = opened, False
         say(*editor.describe(opened), *([] if opened is before and words else [editor.GUIDE]))
 
@@ -252,6 +253,45 @@ class PlainLab:
             f"To change one, type as in: try {_as_typed(shown.base.name)} risk=0.5",
         )
 
+    async def explain(self, words: list[str]) -> None:
+        """Find the costliest habits of the bot that is named, or else of the one in hand."""
+        say, study = self.dialogue.say, HabitStudy(self.account, self.draft_of(words))
+        say(f"Judging {plural(study.plan.games, 'game')} of {study.plan.bot.name}. Ctrl-C stops it.")
+        pace = _Pace()
+        with _stopped_by_signals(study.stop):
+            await study.play(lambda: say(study.progress) if pace.is_due() else None)
+        if study.result is None:
+            say("Stopped.")
+            return
+        self.study = study
+        say(*prose.detail_lines(study.report()))
+        if study.findings:
+            change = ", or explain change 1 to make the change" if study.findings[0].trial else ""
+            say(f"For habit 1, type explain watch 1 to see its move{change}.")
+
+    async def follow_up(self, word: str, number: str) -> None:
+        """Take the remedy for a habit that `explain` listed, or watch its example."""
+        if (study := self.study) is None or not study.findings:
+            raise BadInput("No habit is listed. Type explain first.")
+        findings = {str(rank): finding for rank, finding in enumerate(study.findings, 1)}
+        if number not in findings:
+            raise BadInput(f"There is no habit {quoted(number)}. Give a number from 1 to {len(findings)}.")
+        if word == "watch":
+            record, move = await study.game(findings[number])
+            await pages.replay(self.dialogue, record, at=move)
+        elif await self._may_drop_changes_for(study.draft):
+            study.apply(findings[number])
+            self.editing, self.tried_last = study.draft, False
+            self.dialogue.say(*editor.describe(study.draft), "Type try to play it against the original.")
+
+    async def _may_drop_changes_for(self, other: BotDraft) -> bool:
+        """Whether another bot may take the place of the one in hand. If that loses changes, ask."""
+        before = self.editing
+        if not (before and other is not before and before.unkept):
+            return True
+        question = f"You have not kept your changes to {before.base.name}."
+        return await self.dialogue.agrees(question, "drop them")
+
     async def keep(self, words: list[str]) -> None:
         """Keep a bot. The first word names it, and the rest describe it.
 
@@ -272,6 +312,22 @@ class PlainLab:
             self.dialogue.say(
                 f"{kept.name} is kept. To play against it, type: new {_as_typed(f'bot:{kept.name}')}"
             )
+
+
+class _Pace:
+    """Spaces out lines of progress."""
+
+    def __init__(self) -> None:
+        self.wait = PROGRESS_SECONDS
+        self.due = time.monotonic() + self.wait
+
+    def is_due(self) -> bool:
+        """Whether it is time for a line. If so, the next one comes after a longer wait."""
+        if time.monotonic() < self.due:
+            return False
+        self.wait = min(60, 2 * self.wait)
+        self.due = time.monotonic() + self.wait
+        return True
 
 
 def _as_typed(word: str) -> str:
@@ -300,13 +356,13 @@ def _take_options(options: dict[str, int], words: list[str]) -> list[str]:
 
 
 @contextmanager
-def _stopped_by_signals(run: LabRun) -> Iterator[None]:
-    """Let Ctrl-C stop the run. A hang-up or a kill also ends the program, once the games are saved."""
+def _stopped_by_signals(stop_run: Callable[[], None]) -> Iterator[None]:
+    """Let Ctrl-C stop a run. A hang-up or a kill also ends the program, once the games are saved."""
     received: list[int] = []
 
     def stop(number: int, _: object) -> None:
         received.append(number)
-        run.stop()
+        stop_run()
 
     main_thread = threading.current_thread() is threading.main_thread()
     numbers = [

@@ -14,6 +14,7 @@ from textual.widgets import Static
 from ai.players.weights import WEIGHTS
 from ai.specs import BotSpec
 from dragonwood_tui.lab.draft import BotDraft, forget, meaning, starting_points
+from dragonwood_tui.lab.habits import HabitStudy
 from dragonwood_tui.lab.rulebook import HOW_RULES_WORK
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.scene import Control
@@ -23,6 +24,7 @@ from dragonwood_tui.ui.tui.screens.dialogs import confirm, reporting
 from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.fields import Dial, ask_until_valid, seats_choice
+from dragonwood_tui.ui.tui.screens.tournament.habits import HabitsScreen
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.rule_rows import EditRow, RuleRows
@@ -77,6 +79,7 @@ class EditorScreen(LabScreen, Form):
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("confirm", "try"),
         bound("talk", "try"),
+        bound("hint", "habits"),
         bound("save_as", "keep"),
     ]
 
@@ -91,6 +94,7 @@ class EditorScreen(LabScreen, Form):
         ("remove a rule or a param", "decline"),
         ("take back a change", "undo"),
         ("try it: play it against the original", "talk"),
+        ("explain it: find the habits that cost it most", "hint"),
         ("keep it under a name, as an opponent", "save_as"),
     )
     guide = (HOW_RULES_WORK, "Weights are in points. They say what the bot thinks that each thing is worth.")
@@ -106,7 +110,7 @@ class EditorScreen(LabScreen, Form):
             seats_choice(self.draft.seats, "at the table where it is tried"),
             *(Dial(self.draft, name) for name in WEIGHTS),
         ]
-        buttons = {"Try it": self.action_try, "Keep": self.action_keep}
+        buttons = {"Try it": self.action_try, "Explain": self.action_habits, "Keep": self.action_keep}
         if self.draft.base.name in self.account.config.kept:
             buttons["Delete"] = self.ask_to_forget
         yield from self.form(rows, *(ActionButton(label, act) for label, act in buttons.items()))
@@ -144,7 +148,9 @@ class EditorScreen(LabScreen, Form):
         elif isinstance(field, Choice):
             about = Content(_SEATS)
         else:
-            about = Content(f"Try it plays your version against {base}. Keep gives it a name.")
+            about = Content(
+                f"Try it plays your version against {base}. Explain finds its faults. Keep names it."
+            )
         self.query_one("#about", Static).update(about)
         self.keybar.repaint()
 
@@ -178,6 +184,18 @@ class EditorScreen(LabScreen, Form):
         with reporting(self.app, self.account):
             self.app.push_screen(
                 RunScreen(self.draft.trial(self.account), start=True, when_kept=self.draft.note_kept)
+            )
+
+    def action_habits(self) -> None:
+        """Find the habits that cost the bot most, as it now stands."""
+
+        def show_change() -> None:
+            self.query(Dial).refresh()
+            self.query_one(RuleRows).rebuild("rule 0")
+
+        with reporting(self.app, self.account):
+            self.app.push_screen(
+                HabitsScreen(self.account, HabitStudy(self.account, self.draft), show_change)
             )
 
     def action_keep(self) -> None:
