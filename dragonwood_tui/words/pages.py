@@ -1,4 +1,4 @@
-"""The reference pages: keys, rules, cards, a player's record, and a game's log and piles."""
+"""The reference pages: keys, rules, strategy, cards, a player's record, and a game's log and piles."""
 
 from importlib.resources import files
 
@@ -22,14 +22,32 @@ _TYPING_TALKS = (
 
 def rules_text() -> str:
     """The rules of the game, in Markdown."""
-    return files("dragonwood_tui.words").joinpath("rules.md").read_text("utf-8")
+    return _read("rules.md")
+
+
+def strategy_text() -> str:
+    """How to win, in Markdown."""
+    return _read("winning.md")
 
 
 def rules_page() -> RenderableType:
     """The rules of the game, for a terminal."""
+    return _rendered(rules_text())
+
+
+def strategy_page() -> RenderableType:
+    """How to win, for a terminal."""
+    return _rendered(strategy_text())
+
+
+def _read(name: str) -> str:
+    return files("dragonwood_tui.words").joinpath(name).read_text("utf-8")
+
+
+def _rendered(markdown: str) -> RenderableType:
     from rich.markdown import Markdown
 
-    return Markdown(rules_text(), hyperlinks=False)
+    return Markdown(markdown, hyperlinks=False, code_theme="ansi_dark")
 
 
 def _table(*headings: str, figures: int = 0) -> TextTable:

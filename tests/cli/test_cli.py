@@ -12,7 +12,7 @@ import pytest
 
 from dragonwood_tui import api
 from dragonwood_tui.cli.program import program
-from dragonwood_tui.words.pages import rules_text
+from dragonwood_tui.words.pages import rules_text, strategy_text
 from tests.harness.terminal import DRAGONWOOD
 from tests.rigging import ROOT
 
@@ -184,6 +184,7 @@ def test_the_manual_names_the_whole_api_has_the_apps_rules_and_no_dead_link():
         name for name in api.__all__ if f"`{name}" not in (ROOT / "docs" / "python.md").read_text("utf-8")
     ] == []
     assert (ROOT / "docs" / "rules.md").read_text("utf-8") == rules_text()
+    assert (ROOT / "docs" / "winning.md").read_text("utf-8") == strategy_text()
     for page in PAGES:
         for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
             assert link.startswith("https://") or (page.parent / link).exists(), link

@@ -20,11 +20,11 @@ from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.load import LoadScreen
 from dragonwood_tui.ui.tui.screens.opponents import OpponentsScreen
-from dragonwood_tui.ui.tui.screens.pages import help_screen
+from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
 from dragonwood_tui.ui.tui.screens.progress import ProgressScreen
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from dragonwood_tui.ui.tui.widgets.scenery import Forest, Title
-from dragonwood_tui.words import daily, progress
+from dragonwood_tui.words import daily, pages, progress
 from dragonwood_tui.words.position import describe_listing
 
 _NAME_WIDTH = 13
@@ -106,6 +106,10 @@ class MenuScreen(BaseScreen[None]):
         """Open the help at this tab."""
         self.app.push_screen(help_screen(self.account, page, narrow=self.narrow))
 
+    def open_strategy(self) -> None:
+        """Open the page on how to win."""
+        self.app.push_screen(Pages(self.account, {"Strategy": pages.strategy_page}))
+
     def daily(self) -> None:
         """Start or resume today's deal."""
         with reporting(self.app, self.account):
@@ -122,6 +126,7 @@ class MenuScreen(BaseScreen[None]):
         ways: dict[Act, str] = {
             partial(start_guided_game, self): "Play a short guided game",
             partial(self.open_help, "Rules"): "Read the rules",
+            self.open_strategy: "Read how to win",
             partial(self.open_help, "Cards"): "See all the cards",
             partial(self.open_help, "Keys"): "See the keys",
         }
