@@ -10,7 +10,7 @@ from dragonwood_tui.engine.dice import HIGHEST_FACE
 from dragonwood_tui.engine.hand import MAX_DICE
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import Toml, convert
-from dragonwood_tui.support.text import fold, listed, quoted, suggest
+from dragonwood_tui.support.text import fold, listed, plural, quoted, suggest
 
 MAX_POINTS = 20
 MAX_VALUE = MAX_DICE * HIGHEST_FACE  # the most that the dice can show
@@ -88,8 +88,11 @@ def changes_in(deck: Deck) -> CardChanges:
 def describe_changes(deck: Deck) -> dict[str, str]:
     """For each changed card's name, say what differs, as in "Stomp 7 (usually 6)"."""
     return {
-        name: listed(
-            f"{key.title()} {value} (usually {getattr(_STANDARD[name], key)})" for key, value in own.items()
-        )
+        name: listed(_in_words(key, value, getattr(_STANDARD[name], key)) for key, value in own.items())
         for name, own in changes_in(deck).items()
     }
+
+
+def _in_words(figure: str, value: int, usual: int) -> str:
+    changed = plural(value, "point") if figure == "points" else f"{figure.title()} {value}"
+    return f"{changed} (usually {usual})"

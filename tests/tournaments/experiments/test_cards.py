@@ -81,7 +81,7 @@ def test_the_report_the_page_and_the_file_agree_at_any_jobs(cli):
         assert f">{row['gain']:+.1%}<" in page
     assert page.count('class="bar"') == 9
     assert file["experiment"]["cards"] == {"Hungry Bear": {"points": 12}}
-    assert re.search(r"Hungry Bear +12 ", text) and "Points 12 (usually 3)" in page
+    assert re.search(r"Hungry Bear +12 ", text) and "12 points (usually 3)" in page
 
 
 def test_forfeits_are_left_out_and_reported(cli):
@@ -95,4 +95,5 @@ def test_forfeits_are_left_out_and_reported(cli):
     )
     result = cli(*COMMAND, 8, "shy.py:cards=6", "--variant", "short_game")
     assert result.status == 0 and re.search(r"forfeited \d+ games?. Such deals are left out", result.out)
-    cli(*COMMAND, 2, "shy.py").refused("Forfeits left nothing to measure", "too many", status=1)
+    result = cli(*COMMAND, 2, "shy.py")
+    assert result.status == 1 and re.search("Forfeits left nothing to measure.*too many", result.err)

@@ -33,7 +33,8 @@ def paint_header(grid: Grid, area: Region, scene: Scene) -> None:
     elif board.dragons_left == 1:  # the game may now end at any turn
         choices.insert(0, f"{choices[0]} · {dragons}")
     if board.rules.deck is not STANDARD_DECK:
-        choices = [*(f"Changed cards · {each}" for each in choices), f"Changed · {choices[-1]}", choices[-1]]
+        brief = [f"Changed · {each}" for each in (choices[-1], choices[-1] if last else deck)]
+        choices = [*(f"Changed cards · {each}" for each in choices), *brief, choices[-1]]
     room = area.width - min(len(scene.banner), _BANNER_WIDTH) - _BANNER_PADDING - 1
     occasion = ""
     if scene.occasion:
