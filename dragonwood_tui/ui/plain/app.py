@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _HELP = """\
 new: your usual game. Or name the seats, as in "new Ann Bob bot:easy short_game open_hands".
-bots: the opponents. learn: a guided first game. rules. cards.
+bots: the opponents. learn: a guided first game. rules. strategy: how to win. cards.
 continue: the latest unfinished game. saves: list them. load NAME, review NAME, replay NAME, delete NAME.
 rename NAME: give a save another name. play NAME 41: play on from just before that move of a save.
 daily: today's deal. practice: your own mistakes. record: how you have done. settings."""

@@ -17,9 +17,11 @@ _FULL_SCREEN_SETTINGS = ("theme", "speed", "animation", "art", "title")
 
 
 async def read_out(dialogue: Dialogue, word: str, deck: Deck) -> bool:
-    """Say the page that a word names: rules, cards or record. Returns False if it names none."""
+    """Say the page that a word names: rules, strategy, cards or record. Returns False for any other word."""
     if word == "rules":
         dialogue.say(spoken(pages.rules_text()))
+    elif word == "strategy":
+        dialogue.say(pages.strategy_text())
     elif word == "cards":
         cards = {card.name: card for card in deck.cards}.values()
         dialogue.say(*(f"{c}: {c.text}" if c.event else f"{position.describe_card(c)}." for c in cards))
@@ -28,7 +30,7 @@ async def read_out(dialogue: Dialogue, word: str, deck: Deck) -> bool:
         account = dialogue.account
         await go_over_games(dialogue)
         dialogue.say(*record_lines(account.profile.up_to_date(), account.notebook.read()))
-    return word in ("rules", "cards", "record")
+    return word in ("rules", "strategy", "cards", "record")
 
 
 async def replay(

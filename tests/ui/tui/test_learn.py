@@ -15,6 +15,10 @@ async def test_learn_has_the_page_on_how_to_win(account):
         assert "dragonwood tournament match tuned tuned" in await player.press("end")
 
 
+def test_the_line_by_line_game_has_it_too(cli):
+    assert "Cloak of Darkness" in cli("--plain", typed="strategy\n").out
+
+
 @in_loop
 async def test_learn_shows_the_configs_cards_and_a_table_shows_its_own(account):
     account.config = replace(account.config, deck=changed_deck({"Bats": {"points": 9}}))
