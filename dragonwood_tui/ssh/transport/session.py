@@ -141,7 +141,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
     def announce(self, text: str) -> None:
         """Show a line to a guest who is where there is no talk, as in a menu or a private game."""
         app, controller = self.app, self.plain_guest and self.plain_guest.controller
-        if app and app.screen_stack and not app.audience() and isinstance(app.screen, BaseScreen):
+        if app and app.screen_stack and not app.shows_talk and isinstance(app.screen, BaseScreen):
             app.screen.show_flash(text)
         elif controller and (controller.table.closed or not isinstance(controller, HostedController)):
             self.lines.say(text)
