@@ -20,7 +20,7 @@ from dragonwood_tui.ui.tui.screens.tournament.chart import MUTED
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from saves.record import Record
-from tournaments.reports.habits import describe_cost, details
+from tournaments.reports.habits import LISTED, describe_cost, details
 from tournaments.results.explanation import Finding
 
 
@@ -28,7 +28,6 @@ class HabitsScreen(LabScreen):
     """Plays a `HabitStudy`, and then lists the habits. `when_changed` is called if a remedy is taken."""
 
     DEFAULT_CSS = """
-    HabitsScreen #list { height: auto; }
     HabitsScreen #more { height: 1fr; margin-top: 1; }
     """
 
@@ -56,6 +55,7 @@ class HabitsScreen(LabScreen):
 
     def on_mount(self) -> None:
         self.show_heading(f"Why {printable(self.study.plan.bot.name)} loses")
+        self.list.styles.height = LISTED
         self.run_worker(self._play())
 
     def on_resize(self, event: events.Resize) -> None:
