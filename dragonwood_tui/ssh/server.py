@@ -142,7 +142,7 @@ async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
         server_address = ServerAddress(shown, port, key.get_fingerprint(), state.authorizer.any_key)
         state.authorizer.invitations.record_server(server_address)
     except Problem as error:
-        log.warning("%s Until then, no invited guest can log in.", error)
+        log.warning("%s Until then, no invited or new guest can log in.", error)
     log.info("Dragonwood %s started on port %d of %s.", VERSION, port, ", ".join(addresses))
     print(f"Guests join with: ssh -p {port} NAME@{shown}")
     print(f"Host key: {key.get_fingerprint()}")

@@ -17,6 +17,7 @@ from dragonwood_tui.ssh.auth.look_alikes import look_alike
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.formats import load_file
 from dragonwood_tui.support.reading import MEGABYTE
+from dragonwood_tui.support.schema import Name
 from dragonwood_tui.support.text import fold, printable, quoted, suggest
 from dragonwood_tui.support.writing import write_atomically
 
@@ -31,7 +32,7 @@ class Person(msgspec.Struct, omit_defaults=True):
     """
 
     id: str
-    name: str
+    name: Name
     keys: list[str] = []  # those that the keys file or an open server admitted
     invited_keys: list[str] = []  # these are theirs only while their invitations stand
     invited: bool = False  # whether the host has ever invited them under their name

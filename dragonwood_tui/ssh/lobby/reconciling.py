@@ -7,6 +7,7 @@ a renaming or a removal that was interrupted is finished at the next start.
 import logging
 from dataclasses import replace
 
+from dragonwood_tui.play.table import Moved
 from dragonwood_tui.ssh.auth.invitations import InvitationStore
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
@@ -68,4 +69,4 @@ def _update_seats(lobby: Lobby, table: HostedTable) -> None:
     if seats != record.seats:
         record.seats[:] = seats
         table.file.write(record, keep_time=True)
-        table.tell()
+        table.tell(Moved())  # so that every screen takes a new snapshot

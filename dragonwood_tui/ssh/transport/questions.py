@@ -9,9 +9,14 @@ from dragonwood_tui.ssh.auth.restrictions import Address
 from dragonwood_tui.ssh.transport.session import GuestSession
 from dragonwood_tui.ssh.transport.state import ServerState
 from dragonwood_tui.ssh.transport.user_names import label_for
+from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import fold
 
 _OTHER_KEY = "other"
+_NO_CODE = (
+    "If you have none, ask your host for an invitation.\n"
+    f"(Been here before, with another of your keys? Type '{_OTHER_KEY}'.)"
+)
 
 
 class TurnedAway(Exception):
@@ -39,9 +44,15 @@ class Questions:
 
     async def identify(self, *, needs_code: bool) -> Person:
         """Return the key's person, who may be new. Raises `TurnedAway`, or `Problem` for a faulty file."""
-        self.state.follow_invitations()
+        try:
+            self.state.follow_invitations()
+        except Problem:
+            person = self.people.with_key(self.fingerprint)
+            if needs_code or not person or self.fingerprint not in person.keys:
+                raise
+            return person  # who was never invited with this key, and so has no need of that file
         if needs_code:
-            await self._ask_for_code(f"(Been here before, with another of your keys? Type '{_OTHER_KEY}'.)")
+            await self._ask_for_code(_NO_CODE)
         elif self._may_hold_a_code():
             await self._ask_for_code("(If you have none, just press Enter.)", optional=True)
         return self.people.with_key(self.fingerprint) or await self._ask_for_name()

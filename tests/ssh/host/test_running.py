@@ -85,6 +85,13 @@ def test_on_an_open_server_a_name_stays_with_its_first_key(tmp_path, cli):
         status = cli("host", "status", *data).out
         assert "People\n  ann  online  2 keys\n\n" in status and "  ann  turn 1" in status
 
+        invitations = tmp_path / "data" / "invitations.toml"
+        sound = invitations.read_text()
+        invitations.write_text("half edi")
+        assert "Tell your host" in server.refused("new", command=["plain"])
+        at_the_prompt(server, "laptop", "ann", "Waiting for 1 more")
+        invitations.write_text(sound)
+
         cli("host", "remove", "ann", *data)
         wait_until(lambda: "removed you" in server.log)
         assert "Permission denied" in server.refused("laptop", "-tt", name="cat")
