@@ -126,9 +126,10 @@ def turning_point(review: Review, record: Record, seat: int) -> str:
     before, after = review.chances[point.number - 1][seat], point.chances[seat]
     link = ", and"
     erred = any(mistake.number == point.number for mistake in review.mistakes.get(point.seat, []))
-    if erred and (roll is None or roll.hit):  # after a miss, the dice explain the fall
+    hurt_mover = point.chances[point.seat] < review.chances[point.number - 1][point.seat]
+    if hurt_mover and erred and (roll is None or roll.hit):  # after a miss, the dice explain the fall
         link = ", a mistake:"
-    elif roll and roll.hit and point.chances[point.seat] < review.chances[point.number - 1][point.seat]:
+    elif hurt_mover and roll and roll.hit:
         link = ", yet"
     change = f"{'rose' if after > before else 'fell'} from {percent(before)} to {percent(after)}"
     turn, whose = review.turns[point.number - 1], _possessive(names[seat])
