@@ -1,0 +1,263 @@
+"""Every file format has a real file in tests/fixtures, and the files of the latest formats open whole.
+
+The files of earlier formats are tested beside the code that migrates them.
+"""
+
+import re
+import shutil
+import tomllib
+from datetime import date
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from ai.specs import resolve
+from dragonwood_tui.config.cards import changes_in
+from dragonwood_tui.config.kept import change_kept, read_kept
+from dragonwood_tui.ssh.auth.people import People
+from dragonwood_tui.ssh.lobby.notes import NotesFile, Said, SeatNotes
+from saves.format import dumps
+from saves.notebook import Notebook
+from saves.profile import Profile
+from saves.store import load
+from tests.rigging import FIXTURES, ROOT
+from tests.ssh.lobbying import lobby_in
+from tests.tournaments.runs import standings, write_config
+from tests.ui.driving import in_loop
+from tournaments.results.journal import read_journal, write_journal
+from tournaments.results.standings import dump_standings, read_standings
+from tournaments.tournament import Tournament
+
+# Each kind of file with a `format` line, by its name in docs/formats.md, and the module that writes it.
+WRITERS = {
+    "kept bots": "dragonwood_tui.config.kept",
+    "save": "saves.format",
+    "profile": "saves.profile",
+    "notebook": "saves.notebook",
+    "standings": "tournaments.results.standings",
+    "journal": "tournaments.results.journal",
+    "experiment": "tournaments.results.experiment_file",
+    "table notes": "dragonwood_tui.ssh.lobby.notes",
+    "leaderboard": "dragonwood_tui.ssh.lobby.leaderboard",
+    "people": "dragonwood_tui.ssh.auth.people",
+    "invitations": "dragonwood_tui.ssh.auth.invitations",
+}
+
+# The config and the options with which the fixtures were written.
+CONFIG = """
+[cards."Orange Dragon"]
+points = 9
+stomp = 9
+
+[bots.careful]
+about = "Attacks only when the odds are with it."
+params = { sure = 0.75, greed = 2 }
+rules = [{ never = "chance < sure" }, { prefer = "dragon", by = "greed" }]
+"""
+OPTIONS = ["--config", "config.toml", "--jobs", "1", "--seed", "5", "--variant", "short_game"]
+CHANGED_CARDS = {"Orange Dragon": {"points": 9, "stomp": 9}}
+ANN, BOB, CAT, DAN = "SHA256:ann", "SHA256:bob", "SHA256:cat", "SHA256:dan"
+
+
+def contents(path):
+    return tomllib.loads(Path(path).read_text("utf-8"))
+
+
+def copy(name, to):
+    return Path(shutil.copy(FIXTURES / name, to))
+
+
+def assert_is_careful(bot):
+    table = bot.table()
+    assert table["params"] == {"sure": 0.75, "greed": 2}
+    assert table["rules"] == [{"never": "chance < sure"}, {"prefer": "dragon", "by": "greed"}]
+
+
+def documented_formats():
+    """Return the latest format of each kind of file, from the first table of docs/formats.md."""
+    page = (ROOT / "docs" / "formats.md").read_text("utf-8")
+    table = page[page.index("| File | Format |") :].split("\n\n")[0]
+    rows = [line.split("|") for line in table.splitlines()[2:]]
+    return {row[1].strip(): int(row[2].split(",")[0]) for row in rows}
+
+
+def test_the_manual_lists_the_format_that_each_module_writes():
+    written = {kind: import_module(module).FORMAT for kind, module in WRITERS.items()}
+    assert documented_formats() == {"config": 1} | written
+    with_a_format = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        for package in ("ai", "dragonwood_tui", "saves", "tournaments")
+        for path in (ROOT / package).rglob("*.py")
+        if re.search(r"^FORMAT\b", path.read_text("utf-8"), re.MULTILINE)
+    }
+    assert with_a_format == set(WRITERS.values())
+
+
+@pytest.mark.parametrize(("kind", "latest"), documented_formats().items())
+def test_every_format_has_a_fixture(kind, latest):
+    for version in range(1, latest + 1):
+        pattern = f"{kind.replace(' ', '-')}*-{version}.toml"
+        found = {contents(path).get("format") for path in FIXTURES.glob(pattern)}
+        assert found == {None if kind == "config" else version}, f"Add a real {pattern} to tests/fixtures."
+
+
+def test_kept_bots_2():
+    path = copy("kept-bots-2.toml", "kept-bots.toml")
+    careful = read_kept(path)["careful"]
+    assert_is_careful(careful)
+    change_kept(path, "careful", careful)
+    assert contents(path) == contents(FIXTURES / "kept-bots-2.toml")
+
+
+@pytest.mark.parametrize("name", ["save-3.toml", "save-kept-seats-3.toml"])
+def test_save_3(name):
+    record = load(FIXTURES / name)
+    assert (record.names, record.terms.days) == (["ann", "bob", "cat", "careful"], 7)
+    assert changes_in(record.game.board.rules.deck) == CHANGED_CARDS
+    assert_is_careful(record.seats[3].bot)
+    assert tomllib.loads(dumps(record)) == contents(FIXTURES / name)
+
+
+def test_profile_3():
+    path, profile = copy("profile-3.toml", ".profile"), Profile(Path())
+    data = profile.load()
+    assert (data.chosen.theme, data.chosen.art, data.configured.art) == ("light", False, True)
+    assert (data.rated_games, data.dailies) == (2, [date(2026, 12, 25)])
+    rated = [(each.level, each.players, each.results, each.points) for each in data.rated]
+    assert rated == [("easy", 3, 1, 1.0), ("normal", 3, 1, 1.0), ("normal", 2, 1, 0.0)]
+    assert profile.choose(data.configured, {"theme": "dark"}) == ""
+    expected = contents(FIXTURES / "profile-3.toml")
+    expected["chosen"]["theme"] = "dark"
+    assert contents(path) == expected
+
+
+def test_notebook_2():
+    path, notebook = copy("notebook-2.toml", ".notebook"), Notebook(Path())
+    data = notebook.load()
+    graded = [(game.accuracy, game.scale, game.rough) for game in data.games]
+    assert graded == [(0.4492, 2, True), (0.5878, 2, False)]
+    assert [each.game for each in data.positions] == 3 * ["bdedf3a8d0dc791b"] + 3 * ["daily-2026-12-25"]
+    assert [each.owed for each in data.positions] == [1, 1, 1, 1, 1, 2]
+    assert all(each.record().game.actor == 0 for each in data.positions)
+    notebook.answered(data.positions[0], right=True)
+    expected = contents(FIXTURES / "notebook-2.toml")
+    del expected["positions"][0]
+    assert contents(path) == expected
+
+
+def test_people_1():
+    path, people = copy("people-1.toml", "people.toml"), People(Path())
+    people.load()
+    ann = people.find("ann")
+    assert (ann.id, ann.keys, ann.invited) == (ANN, [ANN], True)
+    assert people.with_key("SHA256:laptop") is people.with_id("SHA256:laptop") is ann
+    assert people.removed_ids == [DAN] and people.is_barred(DAN)
+    people.rename(ann, "Anna")
+    expected = contents(FIXTURES / "people-1.toml")
+    expected["people"][0]["name"] = "Anna"
+    assert contents(path) == expected
+
+
+def test_table_notes_1():
+    path = copy("table-notes-1.toml", "table.notes")
+    file = NotesFile(Path("table.toml"), load(FIXTURES / "save-3.toml"))
+    assert file.notes.rematch == load(FIXTURES / "save-kept-seats-3.toml").id
+    assert file.notes.talk == [Said(BOB, "Back on Sunday. Café first!", after=9)]
+    assert file.notes.seats[1:3] == [
+        SeatNotes(moves_seen=4, left_to_bot=True, missed_the_end=True),
+        SeatNotes(moves_seen=4, waited_since=1798239227, missed_the_end=True),
+    ]
+    file.notes.name = "sunday"
+    file.write()
+    assert contents(path) == contents(FIXTURES / "table-notes-1.toml") | {"name": "sunday"}
+
+
+@in_loop
+async def test_a_server_opens_a_slow_table_with_its_kept_seats(tmp_path):
+    (tmp_path / "tables").mkdir()
+    copy("people-1.toml", "people.toml")
+    copy("save-kept-seats-3.toml", "tables/table.toml")
+    copy("table-notes-kept-seats-1.toml", "tables/table.notes")
+    with lobby_in(tmp_path, calendar=lambda: 1798239228) as lobby:
+        table = lobby.find("ann-bob-cat-careful-2")
+        assert [table.seat_kept_for(person) for person in (ANN, BOB, CAT)] == [None, 1, 2]
+        assert [seat.told for seat in table.notes.seats] == [False, True, True, False]
+        lobby.join(table, CAT, "cat")
+        assert table.seats_of(CAT) == [2] and table.record.terms.series == (1, 0, 0, 0)
+
+
+def test_standings_3(cli):
+    path = FIXTURES / "standings-3.toml"
+    data = tomllib.loads(dump_standings(read_standings(path)))
+    assert data == contents(path)
+    best, tournament = data["standings"][0], data["tournament"]
+    assert (best["bot"], best["bonus_rate"], best["attacks"]["mean_chance"]) == ("careful", 0.45, 0.8928)
+    assert tournament["cards"] == CHANGED_CARDS
+    assert "Never attack when the chance is below 75%." in tournament["differences"]["careful"]
+    assert re.search(r"careful +87\.5%", cli("tournament", "show", path).out)
+
+
+def run(cli, *options):
+    """Run the tournament of the fixtures, with these further options."""
+    write_config(CONFIG)
+    result = cli("tournament", "run", "--bots", "careful,eager,threshold", *OPTIONS, *options)
+    assert result.status == 0, result
+
+
+@pytest.fixture
+def games_taken_over(monkeypatch):
+    """How many games each tournament already had when it began to play."""
+    counts, play = [], Tournament.play
+
+    def counted(tournament, *arguments, **options):
+        counts.append(tournament.played)
+        return play(tournament, *arguments, **options)
+
+    monkeypatch.setattr(Tournament, "play", counted)
+    return counts
+
+
+def test_standings_3_extend_to_those_of_a_longer_run(cli, games_taken_over):
+    copy("standings-3.toml", "standings.toml")
+    run(cli, "--games", 44, "--extend")
+    run(cli, "--games", 44, "--out", "whole.toml")
+    assert games_taken_over == [120, 0]
+    assert standings() == standings("whole.toml")
+    assert standings()["tournament"]["games"] == 132
+
+
+def test_journal_3_resumes_to_the_standings_of_an_uninterrupted_run(cli, games_taken_over):
+    journal = read_journal(FIXTURES / "journal-3.toml")
+    assert [tally.games for tally in journal.tallies] == [100, 100, 0]
+    write_journal(Path("standings.toml.journal"), journal)
+    assert contents("standings.toml.journal") == contents(FIXTURES / "journal-3.toml")
+    run(cli, "--games", 200, "--resume")
+    run(cli, "--games", 200, "--out", "whole.toml")
+    assert games_taken_over == [200, 0]
+    assert standings() == standings("whole.toml")
+
+
+@pytest.mark.parametrize(
+    ("kind", "table", "first_row"),
+    [
+        ("sweep", "values", {"value": 0.3, "win_rate": 0.975, "games": 40}),
+        ("explain", "habits", {"habit": "skips_enhancements", "times": 4.55, "cost": 0.3014}),
+        ("cards", "enhancements", {"card": "Cloak of Darkness", "gain": 0.5, "games": 20}),
+    ],
+)
+def test_experiment_1(kind, table, first_row):
+    """The product only writes these, so they are read as a user's script would read them."""
+    data = contents(FIXTURES / f"experiment-{kind}-1.toml")
+    assert (data["experiment"]["kind"], data["experiment"]["cards"]) == (kind, CHANGED_CARDS)
+    assert first_row.items() <= data[table][0].items()
+    assert_is_careful(resolve({"careful": data["experiment"]["bots"]["careful"]})["careful"])
+
+
+def test_the_same_sweep_still_gives_experiment_1(cli):
+    write_config(CONFIG)
+    sweep = ["careful", "sure", 0.3, 0.9, "--steps", 3, "--against", "eager", "--games", 40]
+    assert cli("tournament", "sweep", *sweep, *OPTIONS, "--out", "sweep.toml").status == 0
+    old, new = contents(FIXTURES / "experiment-sweep-1.toml"), contents("sweep.toml")
+    del old["experiment"]["version"], new["experiment"]["version"]
+    assert new == old
