@@ -370,7 +370,7 @@ class Store:
         """
         name = _checked_name(name)
         new = self.folder / f"{name}.toml"
-        if new == path:
+        if str(new) == str(path):  # on Windows, paths that differ only in letter case are equal
             return path
         others = {fold(each) for each in self.names() + self.names(_BACKUP) if each != path.stem}
         if fold(name) in others:
