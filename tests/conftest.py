@@ -29,6 +29,8 @@ def _own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("LANG", "C.UTF-8")
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "TMPDIR"):
         monkeypatch.setenv(name, str(tmp_path))
+    for name in ("USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):  # their counterparts on Windows
+        monkeypatch.setenv(name, str(tmp_path))
     for name in ("LC_ALL", "LC_CTYPE", "NO_COLOR", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
 

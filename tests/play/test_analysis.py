@@ -121,7 +121,7 @@ def test_a_guest_gets_no_grade_of_anyone_elses_play(account):
 def test_a_game_is_graded_as_it_is_played_by_a_low_priority_worker_that_then_ends(account, monkeypatch):
     def workers():
         running = [each for each in psutil.Process().children() if each.status() != psutil.STATUS_ZOMBIE]
-        return {each for each in running if "LokyProcess" in " ".join(each.cmdline())}
+        return {each for each in running if "popen_loky" in " ".join(each.cmdline())}
 
     monkeypatch.delenv(analysis.SWITCH)
     account.analyst, others = Analyst(account.store.folder, Graders()), workers()

@@ -46,14 +46,25 @@ def test_it_starts_without_a_main_guard_beside_files_that_hide_modules(how, monk
     assert (done.stdout, done.stderr) == ("None None\n", "")
 
 
+def start_a_sleeper():
+    print(subprocess.Popen(calling(time.sleep, 999), stdout=subprocess.DEVNULL).pid)
+
+
 def test_stop_ends_busy_workers_and_what_they_detached_with_large_tasks_waiting():
     pool = Pool(1)
     worker = psutil.Process(pool.submit(os.getpid).result())
-    detach = pool.submit(subprocess.check_output, "sleep 999 >/dev/null 2>&1 & echo $!", shell=True)
+    detach = pool.submit(subprocess.check_output, calling(start_a_sleeper))
     detached = psutil.Process(int(detach.result()))
     tasks = [pool.submit(time.sleep, 999), *[pool.submit(len, bytes(1_000_000)) for _ in range(3)]]
     pool.stop()
     assert has_gone(worker) and has_gone(detached) and all(task.done() for task in tasks)
+
+
+def test_a_worker_of_low_priority_has_the_lowest():
+    pool = Pool(1, low_priority=True)
+    niceness = psutil.Process(pool.submit(os.getpid).result()).nice()
+    pool.kill()
+    assert niceness == (psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
 
 
 def test_a_killed_worker_breaks_the_pool():

@@ -1,0 +1,114 @@
+"""Try the checkout on Windows's Python, under Wine: compare its standings with Linux's, and run tests.
+
+.venv/bin/python -m scripts.check_windows FOLDER                  the standings, and the tests listed here
+.venv/bin/python -m scripts.check_windows FOLDER tests/engine -x  only pytest, with these arguments
+
+It needs wine, micromamba and uv on the path. It fetches Python and the libraries into FOLDER.
+"""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+from scripts.exercise import CONFIG, TOURNAMENT, Shell
+
+ROOT = Path(__file__).parents[1]
+VERSION = "3.11"
+TEST_TOOLS = ("hypothesis", "pyte", "pytest", "pytest-timeout", "pytest-xdist")
+# What depends most on the system: files, locks and processes. The whole suite is too slow, interpreted.
+TESTS = [
+    *(f"tests/support/test_{name}.py" for name in ("formats", "locks", "pool", "reading")),
+    "tests/config",
+    "tests/saves/test_store.py",
+    "tests/play/test_analysis.py",
+    "tests/tournaments/results/test_journal.py",
+]
+LEFT_OUT = [  # each is the beginning of a test's name
+    # These need POSIX signals, a pty or a POSIX locale.
+    "tests/support/test_pool.py::test_a_worker_killed_in_the_middle",
+    "tests/support/test_pool.py::test_stop_ends_a_worker_that_is_frozen",
+    "tests/saves/test_store.py::test_kills_at_random_moments",
+    "tests/support/test_formats.py::test_reports_follow_the_ascii_setting",
+    # Wine ignores a rename that changes only letter case.
+    "tests/saves/test_store.py::test_renaming_moves_the_backup",
+]
+
+
+def prepare(folder: Path) -> Path:
+    """Put a Python for Windows in this folder, with the libraries and the checkout. Return its program."""
+    home, here = folder / "python", Shell(ROOT, {"CONDA_OVERRIDE_WIN": "10"})
+    if not (home / "python.exe").exists():
+        create = ["micromamba", "create", "--yes", "--platform", "win-64", "--channel", "conda-forge"]
+        here.run(*create, "--prefix", home, f"python={VERSION}")
+    # pip's --platform would choose the wheels for Windows, but the list of requirements for Linux.
+    install = ["uv", "pip", "install", "--python", sys.executable, "--only-binary", ":all:"]
+    install += ["--python-platform", "windows", "--python-version", VERSION]
+    libraries = home / "Lib" / "site-packages"
+    here.run(*install, "--target", libraries, "--requirements", "pyproject.toml", "--extra=ssh", *TEST_TOOLS)
+    (libraries / "dragonwood.pth").write_text(f"Z:{ROOT}\n")  # Wine's drive Z: is the whole file system
+    # Wine may pose as Windows 7, whose pipes Python treats differently, and a pool of workers then hangs.
+    Shell(folder, wine_variables(folder)).run("wine", "winecfg", "-v", "win10")
+    return home / "python.exe"
+
+
+def wine_variables(folder: Path) -> dict[str, str]:
+    """Return the environment variables with which Wine runs from this folder."""
+    return {
+        "WINEPREFIX": str(folder / "prefix"),
+        "WINEDEBUG": "-all",
+        "WINEDLLOVERRIDES": "ucrtbase=n,b",  # NumPy needs functions that Wine's own C library lacks
+        "PYTHONPYCACHEPREFIX": f"Z:{folder / 'bytecode'}",
+    }
+
+
+def standings(python: list[str], variables: dict[str, str]) -> dict[str, object]:
+    """Play a small tournament in two worker processes, and return its standings."""
+    with tempfile.TemporaryDirectory() as temporary:
+        Path(temporary, "config.toml").write_text(CONFIG)
+        Shell(Path(temporary), variables).run(*python, "-m", "dragonwood_tui", *TOURNAMENT.split())
+        found = tomllib.loads(Path(temporary, "standings.toml").read_text("utf-8"))
+    del found["run"]
+    return found
+
+
+def run_tests(python: list[str], variables: dict[str, str], arguments: list[str]) -> int:
+    """Run pytest, and return its status. Its output is piped, since Python under Wine cannot use a file."""
+    with subprocess.Popen(
+        [*python, "-u", "-m", "pytest", "-q", "-n0", "-p", "no:cacheprovider", *arguments],
+        cwd=ROOT,
+        env=Shell(ROOT, variables).environ,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    ) as process:
+        assert process.stdout
+        for line in process.stdout:
+            print(line.decode(errors="replace").rstrip(), flush=True)
+    return process.returncode
+
+
+def main() -> None:
+    """Run the check that the arguments ask for."""
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("pytest", nargs=argparse.REMAINDER)
+    options = parser.parse_args()
+    for tool in ("wine", "micromamba", "uv"):
+        if not shutil.which(tool):
+            parser.error(f"{tool} is not on the path")
+    folder = options.folder.resolve()
+    python, variables = ["wine", str(prepare(folder))], wine_variables(folder)
+    if not options.pytest:
+        if standings(python, variables) != standings([sys.executable], {}):
+            sys.exit("The same seed gave other standings on Windows.")
+        print("ok: the standings are the same as on Linux", flush=True)
+    chosen = [*TESTS, *(f"--deselect={name}" for name in LEFT_OUT)]
+    sys.exit(run_tests(python, variables, options.pytest or chosen))
+
+
+if __name__ == "__main__":
+    main()
