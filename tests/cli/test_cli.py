@@ -90,7 +90,7 @@ def test_a_closed_pipe_gives_no_traceback(line):
 def test_a_game_goes_on_where_nothing_can_be_saved(cli, monkeypatch):
     Path("file").touch()
     monkeypatch.setenv("DRAGONWOOD_SAVES", "file/saves")
-    result = cli("play", "--first", 1, typed="r\n")
+    result = cli("play", "--seed", 5, "--first", 1, typed="r\n")
     assert result.out.count("NOT SAVED") == 2
     result.refused("there is a copy in", status=1)
     assert "Turn 3" in cli("saves", "show", result.err.split()[-1]).out

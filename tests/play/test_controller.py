@@ -87,7 +87,7 @@ def test_only_a_finished_game_offers_its_review(account):
 
 @pytest.mark.parametrize("typed", ["aim_x", "aim_0", "aim_", "aim_9", "stand_in", "rematch", "give", "²"])
 def test_no_typed_line_gives_a_traceback(cli, typed):
-    result = cli("play", "--first", 1, typed=f"{typed}\n")
+    result = cli("play", "--seed", 5, "--first", 1, typed=f"{typed}\n")
     assert result.status == 0 and result.out.count("Your turn") == 2
 
 

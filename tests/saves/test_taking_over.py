@@ -25,7 +25,8 @@ def impatient(monkeypatch):
 
 
 def test_a_running_copy_leaves_when_resume_takes_its_game(store):
-    with Pty([*DRAGONWOOD, "play", "--seat", "Ann", "--seat", "bot:eager", "--first", "1"]) as older:
+    deal = ["--seed", "5", "--first", "1"]  # one with no storm in its first turns
+    with Pty([*DRAGONWOOD, "play", "--seat", "Ann", "--seat", "bot:eager", *deal]) as older:
         older.wait_for("Your turn")
         older.press("r", "Turn 3")
         with Pty([*DRAGONWOOD, "resume"]) as newer:

@@ -21,6 +21,7 @@ from tests.play.seating import Place
 
 @contextmanager
 def lobby_in(folder, calendar=time.time, **limits):
+    folder.mkdir(exist_ok=True)
     lobby = Lobby(folder, replace(Config(), ui=UiSettings(speed="instant")), Limits(**limits), in_thread)
     lobby.calendar = calendar
     try:

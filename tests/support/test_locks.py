@@ -56,6 +56,11 @@ def test_a_lock_keeps_others_out_until_its_holder_is_killed(refusal):
 
 def test_games_are_saved_without_a_litter_of_locks(refusal, cli):
     for _ in range(2):
-        assert cli("play", "--seat", "Ann", "--seat", "bot:eager", "--first", 1, typed="r\n\n").status == 0
+        assert (
+            cli(
+                "play", "--seat", "Ann", "--seat", "bot:eager", "--seed", 5, "--first", 1, typed="r\n\n"
+            ).status
+            == 0
+        )
     folder = Path(os.environ["DRAGONWOOD_SAVES"])
     assert len(list(folder.glob("*.toml"))) == 2 and len(list(folder.glob("*.lock"))) <= 3

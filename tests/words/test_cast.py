@@ -9,7 +9,7 @@ from dragonwood_tui.words.position import describe_listing
 from saves.record import Seat
 from saves.store import Store, load
 from tests.rigging import FIXTURES, played
-from tests.ssh.lobbying import lobby_in, open_table, play_out, sit
+from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, sit
 from tests.ui.driving import in_loop
 
 
@@ -27,7 +27,7 @@ async def test_a_level_has_one_name_at_the_table_in_the_log_the_lobby_the_saves_
         play_out(table, moves=6)
         assert ann.scene.names == ["ann", "Fern"]
         assert {line.text.split()[0] for line in ann.scene.log if line.mover == 1} == {"Fern"}
-        assert players_of(table) == "ann, Fern (bot)"
+        assert players_of(table, guest(lobby, "ann")) == "ann, Fern (bot)"
         (save,) = Store(table.file.path.parent).entries()
         assert ", Fern " in describe_listing(save)
         assert "Fern (normal)" in [row.name for row in lobby.leaderboard.rows("")]

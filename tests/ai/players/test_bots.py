@@ -122,10 +122,8 @@ def test_tuned_keeps_its_groups_and_plays_no_more_cards_than_it_needs():
     leave_in_deck(game, 40)
     game.board.decision, game.board.wounds = WOUND, 1
     assert tuned_move(game) == "Give P11"
-    attacks = [
-        o.action
-        for o in built_in_bot("tuned").rank(rig("R1 R3 R5 R7 R9 R11", "", landscape="Goblin").view(0))
-    ]
+    view = rig("R1 R3 R5 R7 R9 R11", "", landscape="Goblin").view(0)
+    attacks = [option.action for option in heuristic(built_in()["tuned"], 2).rank(view)]
     assert len(next(each for each in attacks if each != Reload()).cards) < 5
 
 

@@ -28,7 +28,8 @@ def test_hand_score_and_odds_answer_and_make_no_move(cli):
 
 def test_a_name_that_looks_like_a_card_stays_as_it_is(cli):
     assert (
-        "O2 R2 drew" in cli("play", "--seat", "O2 R2", "--seat", "bot:eager", "--first", 1, typed="r\n").out
+        "O2 R2 drew"
+        in cli("play", "--seat", "O2 R2", "--seat", "bot:eager", "--seed", 5, "--first", 1, typed="r\n").out
     )
 
 

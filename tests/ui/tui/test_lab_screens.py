@@ -127,7 +127,7 @@ async def test_a_bot_is_changed_tried_kept_and_played_against_with_remapped_keys
         assert "Change a rule or a weight first" in await ann.press("j o o j j o")
         assert "was 1" in await ann.press("o l")
         assert "no changes" in await ann.press("u")
-        assert "from 0 to 1" in await ann.press("k k k k k k space 9 enter")
+        assert "from 0 to 1" in await ann.press("k k k k k k k space 9 enter")
         assert "1 change" in await ann.press("1 enter")
         assert "not kept" in await ann.press("escape")
         await ann.press("o o")
