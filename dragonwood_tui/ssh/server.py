@@ -151,10 +151,10 @@ async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
     stopping = asyncio.Event()
     with suppress(NotImplementedError):  # Windows
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
-    # A full garbage collection pauses every guest's screen. Make collections rarer, and make them shorter
-    # by leaving out all that has been imported so far.
+    # A full garbage collection pauses every guest's screen. So leave out all that has been imported so far,
+    # and make full ones rare: what needs them is a departed guest's app, and departures run their own.
     gc.freeze()
-    gc.set_threshold(3000)
+    gc.set_threshold(3000, 10, 1000)
     try:
         await stopping.wait()
     finally:

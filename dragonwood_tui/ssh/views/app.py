@@ -179,8 +179,10 @@ class GuestApp(DragonwoodApp):
         if self.controller and isinstance(self.screen, TableScreen):
             words["confirm"] = ""
             words |= {button.value: word.lower() for button, word in self.controller.scene().buttons}
+        if not command or command in words:  # spares most keys the slow search of the bindings
+            return words.get(command, "")
         works = any(active.binding.id == command for active in self.active_bindings.values())
-        return words.get(command, command.replace("_", " ") if works else "")
+        return command.replace("_", " ") if works else ""
 
     async def on_event(self, event: events.Event) -> None:
         """Where there is talk, put whatever is typed or pasted on the line, so that it makes no move."""
