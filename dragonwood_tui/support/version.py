@@ -4,7 +4,7 @@ import zlib
 from functools import cache
 from pathlib import Path
 
-VERSION = "1.1.0"
+VERSION = "1.2.0"
 
 
 @cache
