@@ -3,6 +3,7 @@ import os
 import random
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -133,7 +134,23 @@ def blocks(language, *pages):
     ]
 
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_manuals_first_strategy_gets_the_standings_that_the_readme_shows(cli):
+    readme = ROOT / "README.md"
+    [command] = [block for block in blocks("sh", readme) if block.startswith("dragonwood ")]
+    shutil.copytree(ROOT / "docs" / "examples", "docs/examples")
+    assert blocks("toml", readme) == [Path("docs/examples/hunter.toml").read_text("utf-8")]
+    printed = cli(*shlex.split(command)[1:], "--jobs", 1).out
+    start, end = blocks("text", readme)[0].split("...\n")
+    assert printed.startswith(start) and printed.endswith(end)
+
+
+def test_the_manual_for_contributors_names_only_files_that_exist():
+    page = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
+    paths = re.findall(r"`(\w+/[\w/.]*)`", page)
+    assert len(paths) > 15 and [path for path in paths if not (ROOT / path).exists()] == []
 
 
 def test_the_manuals_bot_plays_a_tournament(cli):
