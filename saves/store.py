@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import time
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.reading import read_text
 from dragonwood_tui.support.schema import MAX_NAME, NewerFormat
+from dragonwood_tui.support.shell import shell_words
 from dragonwood_tui.support.text import fold, printable, quoted, suggest
 from dragonwood_tui.support.writing import write_atomically
 from saves.format import Summary, dumps, loads, peek, peek_seats
@@ -34,7 +34,7 @@ TAKE_OVER_SECONDS = 3.0  # that an older copy has to let go of a save, before it
 
 def _as_typed(path: Path) -> str:
     """Return what a command line calls a save: its name, or its path if it is not in the player's folder."""
-    return path.stem if path.parent == Store.default().folder else str(path)
+    return printable(shell_words(path.stem if path.parent == Store.default().folder else str(path)))
 
 
 class NameTaken(BadInput):
@@ -47,7 +47,7 @@ class Damaged(BadInput):
     def __init__(self, reason: str, turn: int, path: Path) -> None:
         trouble = f"{reason} It has been kept, and" if path.exists() else f"{path.name} is missing, but"
         self.offer = f"{trouble} its backup from turn {turn + 1} is sound."
-        super().__init__(f"{self.offer} To use it: dragonwood saves restore {quoted(_as_typed(path))}")
+        super().__init__(f"{self.offer} To use it: dragonwood saves restore {_as_typed(path)}")
 
 
 class AlreadyOpen(Problem):
@@ -57,7 +57,7 @@ class AlreadyOpen(Problem):
         self.path = path
         trouble = f"{quoted(path.stem)} is already open in another Dragonwood, or was when a machine crashed."
         self.offer = f"{trouble} Take it over? The other one then leaves the game, and no move is lost."
-        command = printable(f"dragonwood resume --take-over {shlex.quote(_as_typed(path))}")
+        command = f"dragonwood resume --take-over {_as_typed(path)}"
         # A hidden file, such as the one that practice locks, is no save to resume.
         advice = "." if path.name.startswith(".") else f", or move the game here with: {command}"
         super().__init__(f"{trouble} Quit that one{advice}")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import shutil
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from dragonwood_tui.cli import options
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.cli.train import train
 from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.shell import shell_words
 from dragonwood_tui.support.text import printable
 
 
@@ -58,7 +58,7 @@ def review(
         new = store.free_name(f"{path.stem}-move-{from_move}") if save is None else save
         new = store.add(record.before(from_move - 1), new)
         click.echo(new)
-        output.note(f"Play on with: dragonwood resume {shlex.quote(new)}")
+        output.note(f"Play on with: dragonwood resume {shell_words(new)}")
         return
     if save is not None:
         raise BadInput("--save names the game that --from-move makes. Give both.")
@@ -82,7 +82,7 @@ def review(
         ascii_only = options.wants_ascii(settings, flag=ascii) or not locale_is_utf8()
         output.show(review_report(result, record, listed, width, fine=not ascii_only), ascii_only=ascii_only)
     if any(result.mistakes.get(each) for each in listed):
-        click.echo(printable(f"To play on from one: dragonwood review {shlex.quote(name)} --from-move N"))
+        click.echo(printable(f"To play on from one: dragonwood review {shell_words(name)} --from-move N"))
 
 
 COMMANDS = [review, train]

@@ -1,7 +1,6 @@
 """`dragonwood tournament explain`"""
 
 import re
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +9,7 @@ import click
 from dragonwood_tui.cli import options, running, studying
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.shell import shell_words
 
 if TYPE_CHECKING:
     from tournaments.experiments.explain import Plan
@@ -64,7 +64,7 @@ def _command_to_watch(bot: str, config: Path | None, flags: running.Flags) -> st
     for name, value in given:
         if value is not None:
             words += [f"--{name.replace('_', '-')}", str(value)]
-    return shlex.join([*words, "--watch"])
+    return shell_words(*words, "--watch")
 
 
 def _watch(plan: "Plan", typed: str, config: Path | None, flags: running.Flags) -> None:

@@ -1,7 +1,6 @@
 """What the tournament commands share: their flags, and running a tournament at the terminal."""
 
 import os
-import shlex
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -12,6 +11,7 @@ import click
 
 from dragonwood_tui.cli import options
 from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.shell import shell_words
 
 if TYPE_CHECKING:
     from ai.specs import BotSpec
@@ -123,7 +123,7 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entrie
         else:
             assert tournament.standings is not None
             ascii_only = options.wants_ascii(config, flag=flags["ascii"])
-            report = report_of(tournament.standings, file=shlex.quote(settings.out))
+            report = report_of(tournament.standings, file=shell_words(settings.out))
             output.show(for_terminal(report), ascii_only=ascii_only)
             games = f", and the games in {games_out}" if games_out else ""
             output.note(f"Standings are in {out}{games}.")

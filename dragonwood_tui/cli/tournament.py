@@ -1,6 +1,5 @@
 """`dragonwood tournament ...`"""
 
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import click
 from dragonwood_tui.cli import cards, check, cluster, experiments, options, running, studying, tune
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.shell import shell_words
 
 _run_options: Callable[[Any], Any] = options.together(
     click.option(
@@ -110,7 +110,7 @@ def show(*, file: Path, form: str, ascii: bool | None, config: Path | None) -> N
     ascii_only = options.wants_ascii(options.settings(config), flag=ascii)
     standings = read_standings(file)
     if form == "text":
-        output.show(for_terminal(report_of(standings, file=shlex.quote(str(file)))), ascii_only=ascii_only)
+        output.show(for_terminal(report_of(standings, file=shell_words(str(file)))), ascii_only=ascii_only)
     else:
         studying.show_page(report_of(standings, public=True), form)
 
@@ -172,7 +172,7 @@ def game(
     output.note(f"Game {number} is saved in {store.find(name)}")
     for line in (*played.remarks, *played.traceback.splitlines()):
         output.note(line)
-    output.note(f"Step through it with: dragonwood replay {shlex.quote(name)}")
+    output.note(f"Step through it with: dragonwood replay {shell_words(name)}")
 
 
 for module in (check, experiments, cards, tune, cluster):

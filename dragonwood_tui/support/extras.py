@@ -1,11 +1,11 @@
 """How to add an extra to this very install."""
 
 import json
-import os
-import shlex
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+
+from dragonwood_tui.support.shell import shell_words
 
 LIBRARIES = {"ssh": "asyncssh", "tune": "cma", "cluster": "distributed", "rl": "pettingzoo"}
 _NAME = "dragonwood-tui"
@@ -18,7 +18,7 @@ def missing_extra(extra: str) -> str:
     """
     extras = ",".join(name for name, library in LIBRARIES.items() if name == extra or find_spec(library))
     installer, source, editable = _origin()
-    home, python = Path(sys.prefix), _shell_word(sys.executable)
+    home, python = Path(sys.prefix), shell_words(sys.executable)
     if (home / "uv-receipt.toml").exists():
         command = "uv tool install --force"
     elif (home / "pipx_metadata.json").exists():
@@ -29,7 +29,7 @@ def missing_extra(extra: str) -> str:
     where = "Run" if source else "In the Dragonwood source folder, run"
     if editable:
         command += " --editable"
-    return f"This needs the '{extra}' extra. {where}: {command} {_shell_word(target)}"
+    return f"This needs the '{extra}' extra. {where}: {command} {shell_words(target)}"
 
 
 def _origin() -> tuple[str, str, bool]:
@@ -51,10 +51,3 @@ def _origin() -> tuple[str, str, bool]:
             return installer, path, origin.get("dir_info", {}).get("editable", False)
         return installer, "", False
     return "", "", False
-
-
-def _shell_word(text: str) -> str:
-    """Quote text as one word of a command line."""
-    if os.name == "nt":
-        return f'"{text}"' if set(text) & set(" [&()") else text
-    return shlex.quote(text)

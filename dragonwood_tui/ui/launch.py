@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shlex
 import sys
 import tempfile
 import traceback
@@ -15,6 +14,7 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.glyphs import locale_is_utf8, to_ascii
+from dragonwood_tui.support.shell import shell_words
 from dragonwood_tui.support.text import printable
 from saves.format import dumps
 from saves.record import Record
@@ -100,6 +100,6 @@ def _close_table(account: Account, table: Table | None) -> None:
     elif table.resumable and not table.record.over:
         name = table.name if table.file.path.parent == account.store.folder else str(table.file.path)
         files = [word for typed in account.bot_files.values() for word in ("--bot", typed)]
-        text = printable(f"Saved. To go on: dragonwood resume {shlex.join([name, *files])}")
+        text = printable(f"Saved. To go on: dragonwood resume {shell_words(name, *files)}")
         with suppress(OSError):
             print(to_ascii(text) if account.ui.ascii else text, flush=True)

@@ -99,7 +99,7 @@ def test_a_damaged_save_is_kept_and_its_backup_offered(cli, store, spoil):
     store.add(record, "good")
     path = store.find(store.add(record, "bad"))
     path.write_text(spoilt := spoil(path.read_text()))
-    cli("resume", "bad").refused("bad.toml", "saves restore 'bad'")
+    cli("resume", "bad").refused("bad.toml", "saves restore bad\n")
     assert {each["name"]: "error" in each for each in json.loads(cli("saves", "list", "--json").out)} == {
         "good": False,
         "bad": True,

@@ -1,6 +1,5 @@
 """Picks up an earlier run: checks that it is the same tournament, and carries its totals over."""
 
-import shlex
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -14,6 +13,7 @@ from ai.users.sources import checksum
 from dragonwood_tui.config.cards import changed_deck, describe_changes
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.shell import shell_words
 from dragonwood_tui.support.text import fold, listed, plural, quoted
 from dragonwood_tui.support.version import VERSION
 from tournaments.playing.tally import Fault, Tally
@@ -228,7 +228,7 @@ def _check_same(
         raise refusal(f"{quoted(gone[0])} is no longer entered", "Enter it again")
     for bot in schedule.entrants:
         if bot.name in before.entrants and bot.name not in replaced and (change := difference(bot, before)):
-            take_it = f", replay its games with --extend --replace {shlex.quote(bot.name)}"
+            take_it = f", replay its games with --extend --replace {shell_words(bot.name)}"
             advice = f"Change it back{'' if schedule.open_ended else take_it}"
             raise refusal(f"the bot {quoted(bot.name)} is not as it was ({change})", advice)
 

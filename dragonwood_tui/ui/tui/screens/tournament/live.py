@@ -1,6 +1,5 @@
 """The screen of a run, whose standings update as its games are played."""
 
-import shlex
 from collections.abc import Iterable
 from functools import partial
 from typing import ClassVar
@@ -18,6 +17,7 @@ from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.shell import shell_words
 from dragonwood_tui.support.text import plural, printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import now
@@ -253,6 +253,6 @@ class RunScreen(LabScreen, ScrollingScreen):
         else:
             parts.append(for_terminal(report, everything=True))
         if run.path and not run.playing:
-            file = printable(shlex.quote(str(run.path)))
+            file = printable(shell_words(str(run.path)))
             parts += ["", Text(f"{_TO_SHARE}\ndragonwood tournament show {file}")]
         return Group(*parts)
