@@ -12,12 +12,12 @@ def own_rules(spec: BotSpec, base: BotSpec) -> tuple[Rule, ...]:
     return spec.rules[:own] if own >= 0 and spec.rules[own:] == base.rules else spec.rules
 
 
-def differences(spec: BotSpec, base: BotSpec | None = None) -> Toml:
-    """Return the keys of a `[bots.NAME]` table in which a bot differs from `base`, by default `spec.base`.
+def differences(spec: BotSpec) -> Toml:
+    """Return the keys of a `[bots.NAME]` table in which a bot differs from its `base`.
 
     `extends` and `about` are left out. A user's class or command can differ only in its params.
     """
-    base = base or spec.base
+    base = spec.base
     if base and spec.code and base.code:
         params = _changed(spec.code.params, base.code.params)
         return {"params": params} if params else {}
@@ -45,14 +45,13 @@ def differences(spec: BotSpec, base: BotSpec | None = None) -> Toml:
     return table | shared | ({"seats": sized} if sized else {})
 
 
-def describe_differences(spec: BotSpec, players: int, base: BotSpec | None = None) -> list[str]:
-    """Word `differences` at one size of table: settings such as "risk 0.8", then a sentence for each rule."""
-    base = base or spec.base
-    table = differences(spec, base)
-    rules = own_rules(spec, base) if base and table.pop("rules", None) else ()
+def describe_differences(spec: BotSpec, players: int) -> tuple[list[str], list[str]]:
+    """Word `differences` at one size of table: settings such as "risk 0.8", and a sentence for each rule."""
+    table = differences(spec)
+    rules = own_rules(spec, spec.base) if spec.base and table.pop("rules", None) else ()
     params, sized = table.pop("params", {}), table.pop("seats", {}).get(str(players), {})
     settings = [f"{name} {_shown(value)}" for name, value in [*params.items(), *(table | sized).items()]]
-    return settings + [describe_rule(rule, spec.params) for rule in rules]
+    return settings, [describe_rule(rule, spec.params) for rule in rules]
 
 
 def _changed(new: Toml, old: Toml) -> Toml:

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ai import specs
-from ai.differences import describe_differences, differences
+from ai.differences import describe_differences
 from ai.users.sources import checksum
 from dragonwood_tui.config.cards import CardChanges, changed_deck, changes_in
 from dragonwood_tui.config.settings import GameTimeLimit, Players, TimeLimit, variants_named
@@ -120,11 +120,9 @@ def _differences(bot: specs.BotSpec, players: int) -> list[str]:
     """Say which bot this one extends and with what settings, and then its own rules, a sentence each."""
     if bot.base is None or bot.name in specs.YARDSTICKS:
         return []
-    changes = describe_differences(bot, players)
-    count = len(changes) - len(differences(bot).get("rules", ()))
-    settings, rules = changes[:count], changes[count:]
+    settings, rules = describe_differences(bot, players)
     if len(settings) > _MOST_SETTINGS:
-        settings[_MOST_SETTINGS - 1 :] = [f"{count - _MOST_SETTINGS + 1} more settings"]
+        settings[_MOST_SETTINGS - 1 :] = [f"{len(settings) - _MOST_SETTINGS + 1} more settings"]
     if bot.base.rules and bot.rules[len(rules) :] != bot.base.rules:
         settings.append("these rules in place of its own" if rules else "no rules")
     elif rules:

@@ -42,13 +42,10 @@ def test_a_bot_has_its_own_rules_and_then_the_inherited_ones(config):
     hunter, cub = config.bot("hunter"), config.bot("cub #1")
     assert cub.rules[0].kind == "take" and cub.rules[1:] == hunter.rules
     assert (cub.params, hunter.params, cub.about) == ({"sure": 1, "pet": "Wasps' Nest"}, {"sure": 0.75}, "")
-    assert describe_differences(cub, 4) == [
-        "sure 1",
-        "pet Wasps' Nest",
-        "risk 0.5",
-        "wound 3",
-        "Attack when the target is the Wasps' Nest and it is not the last round.",
-    ]
+    assert describe_differences(cub, 4) == (
+        ["sure 1", "pet Wasps' Nest", "risk 0.5", "wound 3"],
+        ["Attack when the target is the Wasps' Nest and it is not the last round."],
+    )
     again = specs.resolve({"hunter": hunter.table(), cub.name: {"extends": "hunter", **differences(cub)}})
     assert again[cub.name] == cub
 
@@ -176,7 +173,7 @@ def test_tune_only_fits_what_it_is_told_to(cli, config):
         1,
     )
     (table,) = tomllib.loads(cli(*tune, "--only", "SURE,card").out)["bots"].values()
-    changes = differences(specs.from_table("tuned cub", table), config.bot("cub #1"))
+    changes = differences(replace(specs.from_table("tuned cub", table), base=config.bot("cub #1")))
     assert changes.keys() == {"params", "seats"} and changes["seats"].keys() == {"2"}
     assert list(changes["seats"]["2"]) == ["card"] and 0 <= changes["params"]["sure"] < 1
     cli(*tune, "--only", "crad").refused("Did you mean 'card'?")
