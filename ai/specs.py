@@ -90,6 +90,11 @@ class BotSpec:
         return self.network or self.playouts > 0
 
     @property
+    def takes_rules(self) -> bool:
+        """Whether the bot plays by its weights, as it must to use rules."""
+        return bool(self.weights) and not self.uses_network
+
+    @property
     def slow(self) -> bool:
         """Whether a move needs a worker. The network alone takes well under a millisecond."""
         return bool(self.playouts or self.code)
@@ -195,7 +200,7 @@ def with_rules(spec: BotSpec, rules: Sequence[Rule], params: Toml | None = None)
     """
     where = f"bots.{spec.name}"
     params = spec.params if params is None else read_params(params, where)
-    if rules and (spec.uses_network or not spec.weights):
+    if rules and not spec.takes_rules:
         how = "by the network" if spec.uses_network else f"as {spec.yardstick or 'your own code'} does"
         raise BadInput(
             f"{where} plays {how}, so it cannot use rules. Only a bot that plays by weights can: "

@@ -108,13 +108,8 @@ CURES = {
 }
 
 
-def takes_remedies(bot: BotSpec) -> bool:
-    """Whether a bot plays by rules and weights, so that a remedy can be applied to it and tried."""
-    return bool(bot.weights) and not bot.uses_network
-
-
 def remedies_for(habit: Habit, bot: BotSpec, seats: int, culprit: int = 0) -> list[Remedy]:
-    """List the changes worth trying on a bot that `takes_remedies`. `culprit` is a rule behind the habit."""
+    """List the changes worth trying on a bot that `takes_rules`. `culprit` is a rule behind the habit."""
     cure = CURES[habit]
     remedies = [Remedy(without=culprit)] if culprit else []
     if len(bot.rules) < MAX_RULES:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ai.bot import Bot
 from ai.coach.advice import TRIFLE
 from ai.coach.habits import Decision, Habit, habit_of, judge_game
-from ai.coach.remedies import Remedy, remedies_for, takes_remedies
+from ai.coach.remedies import Remedy, remedies_for
 from ai.factory import rule_bot
 from ai.rules.bot import RuleBot
 from ai.rules.tracing import trace
@@ -87,7 +87,7 @@ def explain(
     with progress("Games", plan.games) as advance:
         totals = sum(runner.play_studies(studies, plan.deals, workers, advance, stop), _Totals())
     result = _summarise(plan, totals)
-    if not takes_remedies(plan.bot):
+    if not plan.bot.takes_rules:
         return result
     listed, rest = result.findings[:LISTED], result.findings[LISTED:]
     return replace(result, findings=[*_with_trials(plan, listed, workers, progress, stop), *rest])
