@@ -11,7 +11,6 @@ from ai.players.yardsticks import Eager, RandomBot, Threshold
 from ai.rules.bot import RuleBot
 from ai.rules.values import FactValues
 from ai.specs import BotSpec, built_in
-from ai.users.seating import user_bot
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.notation import write_move
@@ -32,13 +31,8 @@ def rule_bot(spec: BotSpec, seats: int) -> RuleBot:
     return RuleBot(heuristic(spec, seats), facts, rules, spec.slips)
 
 
-def make_bot(spec: BotSpec, seats: int, time_limit: float = 0.0, *, quiet: bool = False) -> Bot:
-    """Build the bot that a spec describes, for a game with this many seats.
-
-    For a user's bot, `time_limit` is its seconds a move, and `quiet` discards what it prints.
-    """
-    if spec.code:
-        return user_bot(spec.code, time_limit, quiet=quiet)
+def make_bot(spec: BotSpec, seats: int) -> Bot:
+    """Build a bot for a game with this many seats. A user's code is run by `users.seating` instead."""
     if spec.yardstick:
         return _YARDSTICKS[spec.yardstick]()
     if spec.rules:
