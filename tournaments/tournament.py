@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,7 +28,6 @@ from tournaments.results.games_file import GamesFile, check_games_path
 from tournaments.results.journal import journal_path, read_journal, write_journal
 from tournaments.results.standings import (
     LeftOut,
-    RunInfo,
     Standings,
     Thinking,
     read_standings,
@@ -168,17 +168,11 @@ class Tournament:
 
     def so_far(self) -> Standings:
         """The standings after the games that have been played."""
-        journal = self.journal
         with self._lock:
-            tallies, leads, thinking = journal.tallies.copy(), journal.leads, journal.thinking.copy()
-        run = RunInfo(
-            seconds=round(journal.seconds, 4),
-            compiled=self._compiled,
-            jobs=self._jobs,
-            begun_by=journal.begun_by,
-            thinking=dict(sorted(thinking.items())),
-        )
-        standings = summarise(self.schedule, tallies, run, leads)
+            journal = copy(self.journal)
+            journal.tallies, journal.thinking = journal.tallies.copy(), journal.thinking.copy()
+        standings = summarise(self.schedule, journal)
+        standings.run.compiled, standings.run.jobs = self._compiled, self._jobs
         standings.left_out = self.left_out
         standings.tournament.differences = journal.settings.differences
         return standings

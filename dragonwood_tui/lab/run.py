@@ -21,7 +21,7 @@ from saves.record import Record
 from tournaments.reports.building import report_of
 from tournaments.reports.model import Report
 from tournaments.results.resuming import new_journal
-from tournaments.results.standings import RunInfo, Standings
+from tournaments.results.standings import Standings
 from tournaments.results.summary import summarise
 from tournaments.scheduling.schedule import Schedule
 from tournaments.tournament import Tournament, save_standings
@@ -50,7 +50,7 @@ class LabRun:
     @classmethod
     def new(cls, account: Account, schedule: Schedule) -> "LabRun":
         """Make a run that has no games and no file yet."""
-        run = cls(account, summarise(schedule, new_journal(schedule).tallies, RunInfo(), []), None)
+        run = cls(account, summarise(schedule, new_journal(schedule)), None)
         run._schedule = schedule
         return run
 

@@ -21,7 +21,7 @@ from tournaments.reports.building import report_of
 from tournaments.results import resuming
 from tournaments.results.backup import standings_in
 from tournaments.results.journal import journal_path, read_journal
-from tournaments.results.standings import RunInfo, Settings, Standings, read_standings
+from tournaments.results.standings import Settings, Standings, read_standings
 from tournaments.results.summary import summarise
 
 _NUMBERED = re.compile(r"run-([1-9][0-9]{0,8})\.toml")
@@ -144,8 +144,7 @@ def _read(path: Path, source: Path) -> Standings:
     recorded, schedule = earlier.settings, earlier.settings.schedule()
     earlier.settings = Settings.of(schedule)  # no code is read here, so no checksum can be compared
     resumed = resuming.resume(earlier, schedule, source)
-    schedule, journal = resumed.schedule, resumed.journal
-    standings = summarise(schedule, journal.tallies, RunInfo(journal.seconds), journal.leads)
+    standings = summarise(resumed.schedule, resumed.journal)
     standings.tournament = replace(standings.tournament, **asdict(recorded))
     if last_written := standings_in(path):  # a journal does not list the entries that were left out
         standings.left_out = last_written.left_out

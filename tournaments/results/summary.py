@@ -12,6 +12,7 @@ from dragonwood_tui.support.text import fold
 from tournaments.playing.games import CERTAIN
 from tournaments.playing.tally import EntrantTally, Tally
 from tournaments.results import statistics
+from tournaments.results.journal import Journal
 from tournaments.results.ratings import Rating, rate
 from tournaments.results.standings import (
     FORMAT,
@@ -34,8 +35,12 @@ from tournaments.scheduling.comparison import NEW, OLD, Comparison
 from tournaments.scheduling.schedule import Schedule
 
 
-def summarise(schedule: Schedule, tallies: list[Tally], run: RunInfo, leads: Leads) -> Standings:
-    """Build the standings from a tally for each of the schedule's line-ups, and a comparison's `leads`."""
+def summarise(schedule: Schedule, journal: Journal) -> Standings:
+    """Build the standings from a journal of the schedule's games.
+
+    A journal does not hold `run.compiled`, `run.jobs` or `left_out`, so those keep their defaults.
+    """
+    tallies, leads = journal.tallies, journal.leads
     compared = _compared(schedule, tallies, leads) if isinstance(schedule, Comparison) else None
     played = [_Played(lineup.names, tally) for lineup, tally in zip(schedule.lineups, tallies, strict=True)]
     return Standings(
@@ -44,7 +49,12 @@ def summarise(schedule: Schedule, tallies: list[Tally], run: RunInfo, leads: Lea
         standings=_ranking(schedule, played, compared),
         matches=[_match(schedule, index, tally) for index, tally in enumerate(tallies)],
         faults=_faults(schedule, played),
-        run=msgspec.structs.replace(run, earlier=list(schedule.earlier)),
+        run=RunInfo(
+            seconds=round(journal.seconds, 4),
+            begun_by=journal.begun_by,
+            thinking=dict(sorted(journal.thinking.items())),
+            earlier=list(schedule.earlier),
+        ),
         comparison=compared,
     )
 
