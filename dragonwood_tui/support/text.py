@@ -1,8 +1,9 @@
 """Users' text, made safe to show."""
 
 import difflib
+import itertools
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 _JOINERS = "\u200c\u200d"  # Persian and Indic scripts need these
@@ -47,6 +48,12 @@ def listed(words: Iterable[str]) -> str:
     """Join words like "a, b and c"."""
     *rest, last = list(words) or [""]
     return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def numbered(name: str, separator: str = "-") -> Iterator[str]:
+    """Yield a name and then, without end, the ones to try if it is taken: "ann", "ann-2", "ann-3"."""
+    yield name
+    yield from (f"{name}{separator}{number}" for number in itertools.count(2))
 
 
 def percent(chance: float) -> str:

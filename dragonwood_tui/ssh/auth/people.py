@@ -6,7 +6,6 @@ Only the process that holds the data folder's lock writes the file, so it is rea
 import os
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -18,7 +17,7 @@ from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.formats import load_file
 from dragonwood_tui.support.reading import MEGABYTE
 from dragonwood_tui.support.schema import Name
-from dragonwood_tui.support.text import fold, printable, quoted, suggest
+from dragonwood_tui.support.text import fold, numbered, printable, quoted, suggest
 from dragonwood_tui.support.writing import write_atomically
 
 FORMAT = 1
@@ -124,9 +123,9 @@ class People:
     def _new_person(self, fingerprint: str, name: str) -> Person:
         """List a person with no keys yet. A key that was once another's gets a numbered id."""
         taken = self._ids_in_use()
-        ids = (fingerprint if n == 1 else f"{fingerprint}-{n}" for n in count(1))
-        self._file.people.append(Person(next(each for each in ids if each not in taken), name))
-        return self._file.people[-1]
+        person = Person(next(each for each in numbered(fingerprint) if each not in taken), name)
+        self._file.people.append(person)
+        return person
 
     def add(self, fingerprint: str, name: str) -> Person:
         """Add a person with this one key. The caller has checked that the name is free."""
@@ -179,8 +178,8 @@ class People:
                 if key not in known:
                     known.add(key)
                     taken = [*reserved, *(person.name for person in self)]
-                    numbered = (name if n == 1 else f"{name} {n}" for n in count(1))
-                    free = next(own for own in numbered if not any(look_alike(own, each) for each in taken))
+                    choices = numbered(name, " ")
+                    free = next(own for own in choices if not any(look_alike(own, each) for each in taken))
                     self._new_person(key, free).keys.append(key)
 
     def rename(self, person: Person, name: str) -> None:

@@ -169,18 +169,10 @@ def _logged(act: str) -> str:
 
 def _table_row(table: HostedTable) -> list[str]:
     """Return a table's name, its players, and what it has been waiting for since when."""
-    players = shown_names(table.record)
-    invited = [players[seat] for seat in table.awaited]
-    free = [plural(len(table.free_seats), "more player")] if table.free_seats else []
-    awaited = listed(invited + free) if table.vacancies else players[table.game.actor]
+    awaited = table.awaited_names if table.vacancies else shown_names(table.record)[table.game.actor]
     since = time.strftime("%Y-%m-%d %H:%M", time.localtime(table.record.saved))
-    seated = [name for seat, name in enumerate(players) if seat not in table.vacancies]
-    return [
-        table.name,
-        ", ".join(seated),
-        f"turn {table.game.turns + 1}",
-        f"waiting for {awaited} since {since}",
-    ]
+    turn = f"turn {table.game.turns + 1}"
+    return [table.name, ", ".join(table.seated_names), turn, f"waiting for {awaited} since {since}"]
 
 
 def _columns(rows: list[list[str]]) -> list[str]:

@@ -391,10 +391,8 @@ class HostedController(Controller):
         if self._kept_seat is not None:
             return "Hands are shown once everyone has sat down."
         if stage is Stage.WAITING:
-            missing = [self.snapshot.names[seat] for seat in table.awaited]
-            if table.free_seats:
-                missing.append(plural(len(table.free_seats), "more player"))
-            text = f"Waiting for {listed(missing)} to join{' from the lobby' if table.free_seats else ''}."
+            where = " from the lobby" if table.free_seats else ""
+            text = f"Waiting for {table.awaited_names} to join{where}."
             if self.allows(Do.FILL):
                 text += f" {self.key(Do.CONFIRM)} seats a bot instead."
         elif stage is not Stage.WATCHING or actor in table.stand_ins or actor not in table.seated:

@@ -33,10 +33,7 @@ class GameLog:
         before, self._stages = self._stages, {table: _stage(table) for table in self.lobby.tables}
         for table, stage in self._stages.items():
             if stage != before.get(table):
-                names = [
-                    name for seat, name in enumerate(shown_names(table.record)) if seat not in table.vacancies
-                ]
-                who = result_of(table.record) if table.record.over else listed(names)
+                who = result_of(table.record) if table.record.over else listed(table.seated_names)
                 log.info("%s", printable(f"Table {table.name} {stage}: {who}."))
 
 

@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from contextvars import Context
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from dragonwood_tui.config.settings import Config
@@ -25,8 +24,7 @@ from dragonwood_tui.ssh.lobby.notes import end_was_missed
 from dragonwood_tui.ssh.lobby.table import VACANT, Dissolved, HostedTable, Rematched
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom, OnlineGuests
 from dragonwood_tui.support.errors import BadInput, Problem
-from dragonwood_tui.support.text import fold, quoted
-from dragonwood_tui.words.cast import shown_names
+from dragonwood_tui.support.text import fold, numbered, quoted
 from saves.profile import Profile
 from saves.record import Record, Seat
 from saves.store import Damaged, SaveFile, Store, load, restore_backup
@@ -102,13 +100,13 @@ class Lobby:
 
     def _name(self, table: HostedTable) -> None:
         """Call a table after its players, unless it is already, with a number if that name is taken."""
-        names = table.joined_names
-        if table in self.tables and re.fullmatch(rf"{re.escape(names)}(-\d+)?", table.name):
+        names = "-".join(table.player_names)
+        up_to_date = re.fullmatch(rf"{re.escape(names)}(-\d+)?", table.name)
+        if up_to_date and table in self.tables:
             return
         taken = {fold(other.name) for other in self.tables if other is not table}
-        if fold(table.name) in taken or not re.fullmatch(rf"{re.escape(names)}(-\d+)?", table.name):
-            numbered = (names if n == 1 else f"{names}-{n}" for n in count(1))
-            table.notes.name = next(name for name in numbered if fold(name) not in taken)
+        if not up_to_date or fold(table.name) in taken:
+            table.notes.name = next(name for name in numbered(names) if fold(name) not in taken)
             table.notes_file.write()
 
     async def _run_bots(self, table: HostedTable) -> None:
@@ -138,13 +136,12 @@ class Lobby:
             if self.notify and not (notes.told or index in table.present or who in self.guests.online):
                 notes.told = True
                 table.notes_file.write()
-                names = enumerate(shown_names(table.record))
                 self.notify(
                     {
                         "event": "invitation" if seat.kept_for else "turn",
                         "player": seat.name,
                         "table": table.name,
-                        "players": [name for n, name in names if n not in table.free_seats],
+                        "players": table.player_names,
                         "turn": table.game.turns + 1,
                         "days": table.record.terms.days,
                     }

@@ -11,7 +11,7 @@ from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.table import Moved, Notice, Table
 from dragonwood_tui.ssh.lobby.notes import NotesFile, Said, SeatNotes
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
-from dragonwood_tui.support.text import printable
+from dragonwood_tui.support.text import listed, plural, printable
 from dragonwood_tui.words.cast import shown_names
 from saves.record import Record, Seat, distinct
 from saves.store import SaveFile
@@ -71,7 +71,7 @@ class HostedTable(Table):
         self.notes = self.notes_file.notes
         self.arriving: set[int] = set()  # seats just taken by someone who is on their way to the table
         self.away_seconds = away_seconds  # how long someone may be away before a bot may stand in
-        self.away = {seat: time.monotonic() for seat in record.people if seat not in self.vacancies}
+        self.away = {seat: time.monotonic() for seat in self.seated}
         self.spectators: dict[str, str] = {}  # names, by fingerprint
         self.room = ChatRoom(self.tell, lambda: len(self.game.log or []))
         self.room.lines.extend(
@@ -87,10 +87,21 @@ class HostedTable(Table):
         return self.notes.name
 
     @property
-    def joined_names(self) -> str:
-        """The names of those who play here, or have a seat kept, as in "ann-bob"."""
-        names = enumerate(shown_names(self.record))
-        return "-".join(name for seat, name in names if seat not in self.free_seats)
+    def player_names(self) -> list[str]:
+        """The names of the people and bots who play here, and of those for whom a seat is kept."""
+        return [name for seat, name in enumerate(shown_names(self.record)) if seat not in self.free_seats]
+
+    @property
+    def seated_names(self) -> list[str]:
+        """The names of the people and bots who have taken a seat."""
+        return [name for seat, name in enumerate(shown_names(self.record)) if seat not in self.vacancies]
+
+    @property
+    def awaited_names(self) -> str:
+        """Who must still sit down before the game begins, as in "bob and 1 more player"."""
+        names = shown_names(self.record)
+        anyone = [plural(len(self.free_seats), "more player")] if self.free_seats else []
+        return listed([*(names[seat] for seat in self.awaited), *anyone])
 
     def tell(self, notice: Notice = Notice()) -> None:  # noqa: B008 (it is frozen)
         """Bring the notes up to date, and then tell every watcher of a change."""
@@ -262,8 +273,8 @@ class HostedTable(Table):
     @property
     def seconds_left(self) -> float | None:
         """The time left for the pending decision, or None if no clock is running."""
-        clock, seat = self.record.terms.clock, self.game.actor
-        if clock and self.in_play and self.present and seat in self.seated and seat not in self.stand_ins:
+        clock = self.record.terms.clock
+        if clock and self.in_play and self.present and self.awaited:
             return max(0.0, self.asked_at + clock - time.monotonic())
         return None
 
