@@ -152,12 +152,12 @@ class Lobby:
         return Agenda.of(fingerprint, self.tables)
 
     @contextmanager
-    def visit(self, fingerprint: str, name: str) -> Iterator[str]:
-        """Keep a guest online for the length of the block, and yield the name that they go by."""
-        name = self.guests.arrive(fingerprint, name)
+    def visit(self, fingerprint: str, name: str) -> Iterator[None]:
+        """Keep a guest online for the length of the block."""
+        self.guests.online[fingerprint] = name
         self._announce()
         try:
-            yield name
+            yield
         finally:
             self.guests.depart(fingerprint)
             for table in self.tables:

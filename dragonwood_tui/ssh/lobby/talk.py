@@ -10,7 +10,7 @@ from itertools import count
 from dragonwood_tui.play.table import Notice
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.text import fold, printable
+from dragonwood_tui.support.text import printable
 
 KEPT = 50  # messages in a room
 _MARKS_PER_LETTER = 3  # more can be stacked to write over the lines above and below
@@ -48,13 +48,6 @@ class OnlineGuests:
         self.online: dict[str, str] = {}  # names, by fingerprint
         self.muted: defaultdict[str, set[str]] = defaultdict(set)
         self._refilled_at: dict[str, float] = {}  # when each guest may send a whole burst again
-
-    def arrive(self, fingerprint: str, name: str) -> str:
-        """Mark a guest as online, and return their name, numbered if someone else online has it."""
-        taken = {fold(each) for other, each in self.online.items() if other != fingerprint}
-        names = (name if n == 1 else f"{name} {n}" for n in count(1))
-        self.online[fingerprint] = next(each for each in names if fold(each) not in taken)
-        return self.online[fingerprint]
 
     def depart(self, fingerprint: str) -> None:
         """Mark a guest as offline. Their rate limit and their mutes outlast the login."""

@@ -132,8 +132,8 @@ class ServerState:
                 await asyncio.wait(earlier)  # an earlier session holds the locks on this guest's saves
             if person.invited:
                 self._bring_games_along()
-            with self.lobby.visit(person.id, person.name) as name:
-                visit.account = GuestAccount(self.lobby, person.id, name, session.ui_overrides())
+            with self.lobby.visit(person.id, person.name):
+                visit.account = GuestAccount(self.lobby, person.id, person.name, session.ui_overrides())
                 await session.play(visit.account)
         except Exception:
             log.exception("The app of %s crashed.", printable(person.name))
