@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from dragonwood_tui.config.settings import GameSettings
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table import Table
+from dragonwood_tui.ssh.lobby.agenda import Agenda
 from dragonwood_tui.ssh.lobby.game_log import result_of
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
@@ -79,22 +80,26 @@ class GuestAccount(Account):
         shared = [(table.record, seat) for table in tables for seat in table.seats_of(self.fingerprint)]
         return shared + super().finished_games()
 
+    def agenda(self) -> Agenda:
+        """Return the shared tables that want this guest's attention."""
+        return self.lobby.agenda(self.fingerprint)
+
     def say(self, room: ChatRoom, speaker: str, text: str) -> None:
         """Send a message to a room, under the name `speaker`."""
         self.lobby.guests.say(room, self.fingerprint, speaker, text)
 
-    def heard(self, room: ChatRoom) -> list[ChatMessage]:
-        """Return the room's messages, less those from anyone whom this guest has muted."""
-        return [message for message in room.lines if self.lobby.guests.hears(self.fingerprint, message)]
+    def heard(self, messages: Iterable[ChatMessage]) -> list[ChatMessage]:
+        """Return these messages, less those from anyone whom this guest has muted."""
+        muted = self.lobby.guests.muted.get(self.fingerprint, ())
+        return [message for message in messages if message.fingerprint not in muted]
 
     def mutes(self, names: Mapping[str, str]) -> dict[Callable[[], None], str]:
         """Return a menu entry for each other guest in `names`: what toggles their muting, and its label."""
         guests = self.lobby.guests
         muted = guests.muted[self.fingerprint]
+        toggle = partial(guests.toggle_mute, self.fingerprint)
         return {
-            partial(
-                guests.toggle_mute, self.fingerprint, who
-            ): f"{'Unmute' if who in muted else 'Mute'} {name}"
+            partial(toggle, who): f"{'Unmute' if who in muted else 'Mute'} {name}"
             for who, name in names.items()
             if who != self.fingerprint
         }

@@ -54,7 +54,7 @@ class HostedController(Controller):
         table.arrive(account.fingerprint, account.player)
         super().__init__(table, account, voice)
         self.played_for_me = self._describe_missed(missed)  # for the front end to show, if there is any
-        self.elsewhere = account.lobby.agenda(account.fingerprint).summary(table)
+        self.elsewhere = account.agenda().summary(table)
         self.way_to_next = ""  # the front end's words for how to go there
         self._moves_on_arrival = len(table.record.moves)
         self._from_lobby: deque[ChatMessage] = deque(maxlen=KEPT)
@@ -88,10 +88,8 @@ class HostedController(Controller):
 
     def heard(self) -> list[ChatMessage]:
         """Return the table's talk and any from the lobby, oldest first, less what this guest has muted."""
-        hears = partial(self.account.lobby.guests.hears, self.account.fingerprint)
-        return sorted(
-            filter(hears, [*self.table.room.lines, *self._from_lobby]), key=lambda line: line.number
-        )
+        messages = self.account.heard([*self.table.room.lines, *self._from_lobby])
+        return sorted(messages, key=lambda message: message.number)
 
     @property
     def own_seats(self) -> list[int]:
@@ -126,7 +124,7 @@ class HostedController(Controller):
         shown = None
         while True:
             await asyncio.sleep(1)
-            self.elsewhere = self.account.lobby.agenda(self.account.fingerprint).summary(self.table)
+            self.elsewhere = self.account.agenda().summary(self.table)
             if shown != (shown := (self._clock(), self._waiting_prompt(), self._idle, self.elsewhere)):
                 self.on_change()
 
@@ -210,7 +208,7 @@ class HostedController(Controller):
         return super().menu() | {Do.LEAVE: "Go to the lobby"}
 
     def _next_table(self) -> Reply | None:
-        if table := self.account.lobby.agenda(self.account.fingerprint).next_after(self.table):
+        if table := self.account.agenda().next_after(self.table):
             return Sit(table)
         self.remark = Remark("No other game is waiting for you.")
         return None
@@ -272,13 +270,10 @@ class HostedController(Controller):
             self.remark = Remark(f"Give {name} a moment: a nudge needs {NUDGE_SECONDS} quiet seconds.")
             return
         table.nudged_at, self.remark = time.monotonic(), Remark(f"You nudged {name}.")
-        if (
-            self.account.fingerprint
-            not in self.account.lobby.guests.muted[table.record.seats[seat].fingerprint]
-        ):
-            table.tell(
-                SeatAlert((seat,), f"{self.name} nudges you: it is your {table.game.view(seat).decision}.")
-            )
+        muted = self.account.lobby.guests.muted[table.record.seats[seat].fingerprint]
+        if self.account.fingerprint not in muted:
+            text = f"{self.name} nudges you: it is your {table.game.view(seat).decision}."
+            table.tell(SeatAlert((seat,), text))
 
     def _offer_bots(self) -> Reply:
         def fill(bot: BotSpec) -> None:
@@ -355,12 +350,8 @@ class HostedController(Controller):
         """Return the game's log, with the table's talk in order among the moves."""
         talk: list[Line] = []
         for message in reversed(self.heard()):  # some may follow moves since taken back
-            talk.insert(
-                0,
-                Line(
-                    message.text, "talk", event=min(message.after, talk[0].event) if talk else message.after
-                ),
-            )
+            event = min(message.after, talk[0].event) if talk else message.after
+            talk.insert(0, Line(message.text, "talk", event=event))
         return sorted([*talk, *self.snapshot.log], key=lambda line: line.event)
 
     def _offer_text(self) -> str:
@@ -385,7 +376,7 @@ class HostedController(Controller):
         return f"Asking {waiting} {what}."
 
     def _waiting_prompt(self) -> str:
-        """Says which person the table is waiting for, or "" if it is waiting for none."""
+        """Say which person the table is waiting for, or "" if it is waiting for none."""
         table, actor, stage = self.table, self.snapshot.actor, self.snapshot.stage
         name = self.snapshot.names[actor]
         if self._kept_seat is not None:

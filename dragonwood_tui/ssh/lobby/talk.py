@@ -72,10 +72,6 @@ class OnlineGuests:
             self.count_message(fingerprint)
             room.add(fingerprint, f"{name} says: {text}")
 
-    def hears(self, fingerprint: str, line: ChatMessage) -> bool:
-        """Return whether this guest should be shown the message."""
-        return line.fingerprint not in self.muted.get(fingerprint, ())
-
     def toggle_mute(self, fingerprint: str, other: str) -> None:
         """Mute `other` for this guest, or unmute them."""
         self.muted[fingerprint] ^= {other}

@@ -75,7 +75,7 @@ class GuestApp(DragonwoodApp):
 
     def action_next_table(self) -> None:
         """From the lobby, go to the first game that waits for the guest."""
-        if table := self.account.lobby.agenda(self.account.fingerprint).next_after():
+        if table := self.account.agenda().next_after():
             self.sit_at(table)
         else:
             self._flash("No game is waiting for you.")

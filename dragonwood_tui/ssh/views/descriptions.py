@@ -67,7 +67,7 @@ def terms_of(table: HostedTable) -> str:
 def first_table(account: GuestAccount) -> Table | None:
     """Return the table that a login opens: the first on the guest's agenda, or else their latest game."""
     with suppress(Problem, OSError):  # Continue, in the menu, will explain
-        return account.lobby.agenda(account.fingerprint).next_after() or account.last_game()
+        return account.agenda().next_after() or account.last_game()
     return None
 
 

@@ -167,10 +167,10 @@ class LobbyScreen(BaseScreen[None]):
         news = "Pick a table, or open one." if tables else "No tables yet: open one, and friends can join."
         talk = [
             line
-            for message in account.heard(account.lobby.room)[-6:]
+            for message in account.heard(account.lobby.room.lines)[-6:]
             for line in wrap(message.text, width, 2)
         ]
-        agenda = account.lobby.agenda(account.fingerprint).summary()
+        agenda = account.agenda().summary()
         self.agenda.display = bool(agenda)
         self.keybar.repaint()
         for widget, text in (

@@ -149,7 +149,7 @@ class PlainGuest(PlainApp):
 
     async def visit(self) -> None:
         """Run the guest's whole visit, starting at a game that waits for them, or else their latest."""
-        if summary := self.account.lobby.agenda(self.account.fingerprint).summary():
+        if summary := self.account.agenda().summary():
             self.dialogue.say(summary)
         opening = descriptions.first_table(self.account)
         try:
@@ -172,7 +172,7 @@ class PlainGuest(PlainApp):
             f"Lobby. Welcome, {self.account.player}. {descriptions.who_is_online(self.account)}"
         )
         self.list_tables()
-        if summary := lobby.agenda(self.account.fingerprint).summary():
+        if summary := self.account.agenda().summary():
             self.dialogue.say(f"{summary} Type next to go there.")
         lobby.watchers.add(self.notice)
         try:
@@ -187,7 +187,7 @@ class PlainGuest(PlainApp):
     def notice(self, notice: Notice) -> None:
         """Print new talk, and any new table that can be joined. Other changes do not interrupt the guest."""
         account = self.account
-        if isinstance(notice, ChatMessage) and account.lobby.guests.hears(account.fingerprint, notice):
+        if isinstance(notice, ChatMessage) and account.heard([notice]):
             self.dialogue.say(notice.text)
         for table in account.lobby.tables:
             if table.record.id not in self.announced and descriptions.way_to_enter(table, account) == "Join":
@@ -218,7 +218,7 @@ class PlainGuest(PlainApp):
             case "quit" if rest:
                 raise BadInput('To talk, begin with "say". To quit, type quit alone.')
             case "next" | "next_table":
-                if not (waiting := lobby.agenda(account.fingerprint).next_after()):
+                if not (waiting := account.agenda().next_after()):
                     say("No game is waiting for you.")
                 return waiting
             case "open":
