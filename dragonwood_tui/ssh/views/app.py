@@ -14,7 +14,7 @@ from dragonwood_tui.play.table import Table
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.controller import HostedController, controller_for
 from dragonwood_tui.ssh.lobby.talk import ChatRoom
-from dragonwood_tui.ssh.views.descriptions import first_table
+from dragonwood_tui.ssh.views.descriptions import NONE_WAITING, first_table
 from dragonwood_tui.ssh.views.lobby import GuestMenu, LobbyScreen
 from dragonwood_tui.ssh.views.talk import TalkLine
 from dragonwood_tui.support.errors import BadInput
@@ -22,7 +22,7 @@ from dragonwood_tui.ui.terminal.internals import events_of
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Dialog, choose
+from dragonwood_tui.ui.tui.screens.dialogs import Act, Dialog, choose, do_nothing
 from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
@@ -39,9 +39,8 @@ class GuestApp(DragonwoodApp):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(bound(name, name) for name in ("talk", "next_table")),
         *(bound(name, f"phrase({name!r})") for name in PHRASES),
-        *(
-            bound(name, name) for name in ("say_line", "play_line", "clear_line")
-        ),  # for clicks on the key line
+        # For clicks on the key line.
+        *(bound(name, name) for name in ("say_line", "play_line", "clear_line")),
     ]
 
     account: GuestAccount
@@ -78,7 +77,7 @@ class GuestApp(DragonwoodApp):
         if table := self.account.agenda().next_after():
             self.sit_at(table)
         else:
-            self._flash("No game is waiting for you.")
+            self._flash(NONE_WAITING)
 
     def show_lobby(self) -> None:
         """Leave any table, and show the lobby with the main menu behind it."""
@@ -132,15 +131,10 @@ class GuestApp(DragonwoodApp):
     def action_talk(self) -> None:
         """Offer the ready-made phrases."""
         keys = self.line.shown_keys(enter_confirms=True)
-        phrases = {
+        phrases: dict[Act, str] = {
             partial(self._say, words): f"{key_for(keys, name)}  {words}" for name, words in PHRASES.items()
         }
-        choose(
-            self,
-            self.account,
-            "Just type to talk, or pick a phrase.",
-            dict([(lambda: None, "Back"), *phrases.items()]),
-        )
+        choose(self, self.account, "Just type to talk, or pick a phrase.", {do_nothing: "Back", **phrases})
 
     def action_phrase(self, name: str) -> None:
         """Send one of the ready-made phrases."""

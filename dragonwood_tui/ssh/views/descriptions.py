@@ -14,6 +14,8 @@ CLOCKS = (0, 30, 60, 120)
 SLOW_DAYS = (3, 7, 14)
 USUAL_DAYS = 7
 ABOUT_RATINGS = "Games at shared tables count, unless helped by a hint or taking back. Resigning loses."
+GIVE_UP = "Give up your seat? If the game has begun, you resign."
+NONE_WAITING = "No game is waiting for you."
 
 
 def way_to_enter(table: HostedTable, account: GuestAccount) -> str:

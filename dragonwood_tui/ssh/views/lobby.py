@@ -25,7 +25,7 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, do_nothing, reporting
 from dragonwood_tui.ui.tui.screens.forms import PERSON, NewGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen, start_guided_game
 from dragonwood_tui.ui.tui.screens.pages import Pages
@@ -152,17 +152,15 @@ class LobbyScreen(BaseScreen[None]):
             )
 
     def _line(self, table: HostedTable) -> str:
-        way, state = (
-            descriptions.way_to_enter(table, self.account),
-            descriptions.state_of(table, self.account),
-        )
+        way = descriptions.way_to_enter(table, self.account)
+        state = descriptions.state_of(table, self.account)
         pace = " · slow" if table.record.terms.days else ""
         return f" {way:7}{state:13}{descriptions.players_of(table, self.account)}{pace}"
 
     def show(self) -> None:
         """Bring the screen up to date with the lobby."""
         self.stale = False
-        account, width = self.account, min(80, self.app.size.width) - 6
+        account, width = self.account, min(self.frame_width, self.app.size.width) - 6
         tables = account.lobby.tables_for(account.fingerprint)
         news = "Pick a table, or open one." if tables else "No tables yet: open one, and friends can join."
         talk = [
@@ -220,12 +218,8 @@ class LobbyScreen(BaseScreen[None]):
     def people(self) -> None:
         """Show who is online, with the choice of muting each."""
         mutes = self.account.mutes(self.account.lobby.guests.online)
-        choose(
-            self.app,
-            self.account,
-            descriptions.who_is_online(self.account),
-            dict([(lambda: None, "Back"), *mutes.items()]),
-        )
+        online = descriptions.who_is_online(self.account)
+        choose(self.app, self.account, online, dict([(do_nothing, "Back"), *mutes.items()]))
 
     def offer(self, table: HostedTable) -> None:
         """Ask what the guest wants to do at this table. If they can only watch, go straight there."""
@@ -241,14 +235,7 @@ class LobbyScreen(BaseScreen[None]):
 
         if table in lobby.unfinished(account.fingerprint):
             give_up = partial(lobby.give_up, table, account.fingerprint)
-            ask = partial(
-                confirm,
-                app,
-                account,
-                "Give up your seat? If the game has begun, you resign.",
-                "Give it up",
-                give_up,
-            )
+            ask = partial(confirm, app, account, descriptions.GIVE_UP, "Give it up", give_up)
             choose(app, account, about, {sit: "Return to my seat", ask: "Give up my seat"})
         elif (
             descriptions.way_to_enter(table, account) == "Join"

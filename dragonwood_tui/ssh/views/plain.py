@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from dragonwood_tui.config.keys import PHRASES
 from dragonwood_tui.config.settings import bot_in
-from dragonwood_tui.engine.board import VARIANTS
+from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from dragonwood_tui.play.commands import Do, Show, Sit
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Notice, Table
@@ -38,6 +38,7 @@ Private games against bots:
 _TABLE = f"""{_TALK}
 accept or decline an offer. nudge. stand_in: let a bot play for someone away. leave: go to the lobby.
 next: go to the next game that waits for you. leaders: the leaderboard."""
+_WAY_TO_NEXT = "Type next to go there."
 _LEADERS = ("leaders", "leaderboard")
 
 
@@ -78,7 +79,7 @@ class HostedPlainTable(PlainTable):
         self.prompted: tuple[int, str] | None = None
         self.heard = {message.number for message in controller.heard()[:-_EARLIER_TALK]}
         self.announcer.more_help = _TABLE
-        controller.way_to_next = "Type next to go there."
+        controller.way_to_next = _WAY_TO_NEXT
 
     async def play(self) -> Sit | Show:
         """Say what happened while the guest was away, and then play until they leave the table."""
@@ -173,7 +174,7 @@ class PlainGuest(PlainApp):
         )
         self.list_tables()
         if summary := self.account.agenda().summary():
-            self.dialogue.say(f"{summary} Type next to go there.")
+            self.dialogue.say(f"{summary} {_WAY_TO_NEXT}")
         lobby.watchers.add(self.notice)
         try:
             return await super().menu()
@@ -196,11 +197,9 @@ class PlainGuest(PlainApp):
 
     def line(self, table: HostedTable) -> str:
         """Describe a table in one line, with the command that enters it."""
-        way = {"Watch": "watch"}.get(descriptions.way_to_enter(table, self.account), "join")
-        players, state = (
-            descriptions.players_of(table, self.account),
-            descriptions.state_of(table, self.account),
-        )
+        way = "watch" if descriptions.way_to_enter(table, self.account) == "Watch" else "join"
+        players = descriptions.players_of(table, self.account)
+        state = descriptions.state_of(table, self.account)
         about = f"{players}; {state}. {descriptions.terms_of(table)}"
         return f'{table.name}: {about} Type "{way} {table.name}".'
 
@@ -219,7 +218,7 @@ class PlainGuest(PlainApp):
                 raise BadInput('To talk, begin with "say". To quit, type quit alone.')
             case "next" | "next_table":
                 if not (waiting := account.agenda().next_after()):
-                    say("No game is waiting for you.")
+                    say(descriptions.NONE_WAITING)
                 return waiting
             case "open":
                 return lobby.open(self.deal_shared(words_in(rest)), account.fingerprint)
@@ -233,9 +232,7 @@ class PlainGuest(PlainApp):
             case "giveup":
                 if (table := lobby.find(rest)) not in lobby.unfinished(account.fingerprint):
                     raise BadInput("You have no seat to give up there.")
-                if await self.dialogue.agrees(
-                    "Give up your seat? If the game has begun, you resign.", "give it up"
-                ):
+                if await self.dialogue.agrees(descriptions.GIVE_UP, "give it up"):
                     lobby.give_up(table, account.fingerprint)
             case "who":
                 say(descriptions.who_is_online(account))
@@ -255,32 +252,28 @@ class PlainGuest(PlainApp):
     def deal_shared(self, typed: list[str]) -> Record:
         """Deal a game from the words typed after "open"."""
         account, clocks = self.account, {f"clock={seconds}": seconds for seconds in descriptions.CLOCKS}
-        chosen, seats = (
-            [word.lower() for word in typed],
-            [Seat(account.player, fingerprint=account.fingerprint)],
-        )
+        chosen = [word.lower() for word in typed]
+        seats = [Seat(account.player, fingerprint=account.fingerprint)]
         paces = {f"slow={days}": days for days in descriptions.SLOW_DAYS} | {"slow": descriptions.USUAL_DAYS}
+        known = ["person", "for:NAME", "bot:NAME", "hints", *paces, *clocks, *VARIANTS]
         for word in chosen:
             if word.startswith("for:"):
                 seats.append(account.lobby.seat_for(word.removeprefix("for:"), account.fingerprint))
-            elif word == "person" or bot_in(word):
-                seats.append(account.bot_seat(bot) if (bot := bot_in(word)) else Seat(VACANT))
-            elif word not in (
-                known := ["person", "for:NAME", "bot:NAME", "hints", *paces, *clocks, *VARIANTS]
-            ):
+            elif bot := bot_in(word):
+                seats.append(account.bot_seat(bot))
+            elif word == "person":
+                seats.append(Seat(VACANT))
+            elif word not in known:
                 raise BadInput(f"A table has no {quoted(word)}. {suggest(word, known)}")
-        if len(seats) > 4:
-            raise BadInput("A table has 2 to 4 seats, and the first is yours.")
+        if len(seats) > MAX_PLAYERS:
+            raise BadInput(f"A table has {MIN_PLAYERS} to {MAX_PLAYERS} seats, and the first is yours.")
         clock, days = (max((each.get(word, 0) for word in chosen), default=0) for each in (clocks, paces))
         if clock and days:
             raise BadInput("A slow table has no clock. Choose one of the two.")
         terms = Terms(hints="hints" in chosen, clock=clock, days=days)
         variants = [name for name in VARIANTS if name in chosen] or account.config.game.variants
+        if len(seats) == 1:
+            seats.append(Seat(VACANT))
         return Record.deal(
-            distinct(seats if len(seats) > 1 else [*seats, Seat(VACANT)]),
-            None,
-            -1,
-            variants,
-            terms,
-            account.config.deck,
+            distinct(seats), seed=None, first=-1, variants=variants, terms=terms, deck=account.config.deck
         )

@@ -142,6 +142,10 @@ class AskText(Dialog[str]):
 Act = Callable[[], object]
 
 
+def do_nothing() -> None:
+    """The action of an answer that only closes its dialog."""
+
+
 def choose(app: App[Any], account: Account, question: str, acts: Mapping[Act, str]) -> None:
     """Offer some things to do, and do the one that is picked."""
 
@@ -155,7 +159,7 @@ def choose(app: App[Any], account: Account, question: str, acts: Mapping[Act, st
 
 def confirm(app: App[Any], account: Account, question: str, verb: str, act: Act) -> None:
     """Ask before doing something. `verb` labels the answer that does it."""
-    choose(app, account, question, {lambda: None: "Go back", act: verb})
+    choose(app, account, question, {do_nothing: "Go back", act: verb})
 
 
 @contextmanager
