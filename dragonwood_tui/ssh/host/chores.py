@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Collection
-from pathlib import Path
 from typing import Protocol
 
 from rich.cells import cell_len, set_cell_size
@@ -14,7 +13,7 @@ from dragonwood_tui.ssh.auth.people import Person
 from dragonwood_tui.ssh.lobby.reconciling import reconcile
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.lobby.table import HostedTable
-from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, listed, plural, printable, quoted, suggest
 from dragonwood_tui.words.cast import shown_names
 from saves.store import Store
@@ -73,17 +72,10 @@ class Chores:
             )
         ]
         tables = [_table_row(table) for table in lobby.tables if not table.record.over]
-        return "\n".join(
-            [
-                f"The server is {state}. Its data folder is {lobby.folder}",
-                *(["", "People", *_columns(people)] if people else ["", "Nobody has logged in yet."]),
-                *(
-                    ["", "Unfinished tables", *_columns(tables)]
-                    if tables
-                    else ["", "No table is unfinished."]
-                ),
-            ]
-        )
+        lines = [f"The server is {state}. Its data folder is {lobby.folder}", ""]
+        lines += ["People", *_columns(people), ""] if people else ["Nobody has logged in yet.", ""]
+        lines += ["Unfinished tables", *_columns(tables)] if tables else ["No table is unfinished."]
+        return "\n".join(lines)
 
     def say(self, text: str) -> str:
         """Show a line to everyone who is online. No guest can mute it, or write one like it."""
@@ -121,10 +113,8 @@ class Chores:
 
     def _aftermath(self, person: Person) -> str:
         """Say what removing this person does to their games."""
-        tables, store = (
-            [each.name for each in self.lobby.unfinished(person.id)],
-            self.lobby.store_of(person.id),
-        )
+        tables = [each.name for each in self.lobby.unfinished(person.id)]
+        store = self.lobby.store_of(person.id)
         seats = f" They gave up their seat at {listed(tables)}." if tables else ""
         saves = f" Their private saves stay in {store.folder}" if store.names() else ""
         return f"Only a new invitation lets their keys in again.{seats}{saves}"
@@ -137,7 +127,9 @@ class Chores:
             unfinished = [each.name for each in self.lobby.tables if not each.record.over]
             advice = suggest(name, unfinished) if unfinished else "No table is unfinished."
             raise BadInput(f"There is no table {quoted(name)}. {advice}") from None
-        kept, news = self._keep_copy(table), f"The host closed the table {table.name}."
+        closed = Store(self.lobby.folder / "closed")
+        kept = closed.folder / f"{closed.add(table.record, closed.free_name(table.name))}.toml"
+        news = f"The host closed the table {table.name}."
         there = [*table.spectators, *(table.record.seats[seat].fingerprint for seat in table.present)]
         self.lobby.dissolve(table)
         self.lobby.room.add("", news)
@@ -145,13 +137,6 @@ class Chores:
             self.sessions.tell(there, news)
         result = "" if table.record.over else " It counts for nobody."
         return f"{_logged(f'closed {table.name}')}{result} Its save is now {kept}"
-
-    def _keep_copy(self, table: HostedTable) -> Path:
-        closed = Store(self.lobby.folder / "closed")
-        try:
-            return closed.folder / f"{closed.add(table.record, closed.free_name(table.name))}.toml"
-        except OSError as error:
-            raise Problem(f"Cannot write in {closed.folder}: {cause(error)}.") from error
 
     def _finish(self, act: str) -> str:
         """Log a change to the people, apply it to their sessions and games, and return it as a sentence."""
