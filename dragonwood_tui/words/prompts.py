@@ -16,9 +16,24 @@ def resign(name: str) -> str:
     return "Resign, and lose this game?" if name == "You" else f"{name}: resign, and lose this game?"
 
 
-def delete_save(name: str) -> str:
-    """Ask whether to delete a save."""
+def delete(name: str) -> str:
+    """Ask whether to delete a save or a kept bot."""
     return f"Delete {quoted(name)} for good?"
+
+
+def delete_run(name: str) -> str:
+    """Ask whether to delete the results of a tournament."""
+    return f"Delete {name} for good?"
+
+
+def replace_bot(name: str) -> str:
+    """Warn that keeping a bot under this name replaces another."""
+    return f"You already have a bot called {quoted(name)}."
+
+
+def changes_made(count: int) -> str:
+    """Say how many changes the bot in the editor has."""
+    return plural(count, "change") if count else "no changes"
 
 
 def setting_not_saved(reason: str) -> str:

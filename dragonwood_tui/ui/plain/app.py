@@ -136,7 +136,7 @@ class PlainApp:
                 await pages.replay(dialogue, load(store.find(rest)))
             case "delete":
                 path = store.find(rest)
-                if await dialogue.agrees(prompts.delete_save(path.stem), "delete it"):
+                if await dialogue.agrees(prompts.delete(path.stem), "delete it"):
                     store.delete(path)
             case "rename":
                 path = store.find(rest)

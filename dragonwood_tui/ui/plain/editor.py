@@ -16,6 +16,7 @@ from dragonwood_tui.lab.rulebook import (
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import pick
 from dragonwood_tui.support.text import fold, plural, quoted
+from dragonwood_tui.words import prompts
 
 GUIDE = """\
 rule never chance < 0.75: add a rule. facts: the kinds of rule, and what they can look at.
@@ -29,9 +30,9 @@ _POINTS = re.compile(r"(.*)\sby\b[\s=]*(\S*)", re.IGNORECASE)
 
 def describe(draft: BotDraft) -> list[str]:
     """Tell a bot's rules and params, and the weights that were changed."""
-    book, count = draft.rulebook, draft.count_changes()
+    book = draft.rulebook
     return [
-        f"Editing {draft.base.name}, with {plural(count, 'change') if count else 'no changes'}.",
+        f"Editing {draft.base.name}, with {prompts.changes_made(draft.count_changes())}.",
         *([f"About: {draft.about}"] if draft.about else []),
         *(
             f"Rule {n}: {book.sentence(rule)} Written: {written(rule)}"

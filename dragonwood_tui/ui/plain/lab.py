@@ -21,7 +21,7 @@ from dragonwood_tui.support.schema import pick
 from dragonwood_tui.support.text import fold, listed, plural, quoted
 from dragonwood_tui.ui.plain import editor, pages
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.words import cast
+from dragonwood_tui.words import cast, prompts
 from tournaments.reports import prose
 from tournaments.scheduling.schedule import MAX_GAMES
 
@@ -109,7 +109,7 @@ class PlainLab:
                 await self.keep(words)
             case "forget":
                 name = pick(rest, self.account.config.kept, "kept bot")
-                if await self.dialogue.agrees(f"Delete {quoted(name)} for good?", "delete it"):
+                if await self.dialogue.agrees(prompts.delete(name), "delete it"):
                     draft.forget(self.account, name)
                     say(f"{name} is deleted.")
             case _:
@@ -196,7 +196,7 @@ class PlainLab:
             raise BadInput(
                 "Only results that were made here can be deleted here. Type results for their names."
             )
-        if await self.dialogue.agrees(f"Delete {path.stem} for good?", "delete it"):
+        if await self.dialogue.agrees(prompts.delete_run(path.stem), "delete it"):
             store.delete(path)
             self.opened = None
             self.dialogue.say(f"{path.stem} is deleted.")
@@ -304,7 +304,7 @@ class PlainLab:
         if not bots:
             raise BadInput('Try a change first, or give one, as in "keep bold tuned risk=0.5".')
         name = words[0] if words else draft.suggest_name(self.account, bots.old)
-        question = f"You already have a bot called {quoted(name)}."
+        question = prompts.replace_bot(name)
         if not draft.would_replace(self.account, name) or await self.dialogue.agrees(question, "replace it"):
             kept = draft.keep(self.account, name, *bots)
             if self.editing and self.editing.current() == bots.new:

@@ -136,5 +136,5 @@ class LoadScreen(BaseScreen[None]):
         if save.summary:
             acts[lambda: app.push_screen(AnalysisScreen(account, load(save.path), at=None))] = "Analysis"
         acts[partial(self.ask_for_name, save, save.label)] = "Rename"
-        acts[partial(confirm, app, account, prompts.delete_save(save.label), "Delete it", delete)] = "Delete"
+        acts[partial(confirm, app, account, prompts.delete(save.label), "Delete it", delete)] = "Delete"
         choose(app, account, f"{save.label}, {save.when}\n{account.explain(describe_listing(save))}", acts)

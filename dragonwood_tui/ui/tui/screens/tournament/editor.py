@@ -18,7 +18,7 @@ from dragonwood_tui.lab.habits import HabitStudy
 from dragonwood_tui.lab.rulebook import HOW_RULES_WORK
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.support.text import plural, printable, quoted
+from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.dialogs import confirm, reporting
 from dragonwood_tui.ui.tui.screens.forms import Form
@@ -33,6 +33,7 @@ from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.choice import Choice
 from dragonwood_tui.ui.tui.widgets.grid import fit
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
+from dragonwood_tui.words import prompts
 
 _SEATS = "Bots have weights for each size of table. Yours hold at all sizes."
 
@@ -156,8 +157,7 @@ class EditorScreen(LabScreen, Form):
 
     def on_dial_turned(self) -> None:
         """Show the number of changes in the heading."""
-        count = self.draft.count_changes()
-        changes = plural(count, "change") if count else "no changes"
+        changes = prompts.changes_made(self.draft.count_changes())
         name = fit(self.draft.base.name, self.app.size.width - 29)
         self.show_heading(f"{self.heading}: {name}, {changes}")
 
@@ -210,9 +210,7 @@ class EditorScreen(LabScreen, Form):
             forget(self.account, self.draft.base.name)
             self.leave()
 
-        confirm(
-            self.app, self.account, f"Delete {quoted(self.draft.base.name)} for good?", "Delete it", delete
-        )
+        confirm(self.app, self.account, prompts.delete(self.draft.base.name), "Delete it", delete)
 
     def leave(self) -> None:
         """Close the editor without asking."""

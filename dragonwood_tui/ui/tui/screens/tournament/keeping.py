@@ -11,6 +11,7 @@ from dragonwood_tui.support.text import printable, quoted
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, AskText, choose, confirm, reporting
+from dragonwood_tui.words import prompts
 from saves.record import Record
 
 
@@ -31,13 +32,7 @@ def ask_to_keep(screen: BaseScreen[None], bot: BotSpec, base: BotSpec, when_kept
             ask(name, account.explain(problem))
             return
         if taken:
-            confirm(
-                app,
-                account,
-                f"You already have a bot called {quoted(name)}.",
-                "Replace it",
-                partial(keep, name),
-            )
+            confirm(app, account, prompts.replace_bot(name), "Replace it", partial(keep, name))
         else:
             with reporting(app, account):
                 keep(name)

@@ -29,6 +29,7 @@ from dragonwood_tui.ui.tui.screens.tournament.games import GamesScreen
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.frame import Frame
+from dragonwood_tui.words import prompts
 from tournaments.reports import prose
 from tournaments.reports.model import Report
 from tournaments.reports.terminal import for_terminal
@@ -238,7 +239,7 @@ class RunScreen(LabScreen, ScrollingScreen):
             self.run.store.delete(self.run.path)
             self.call_later(self.action_back)
 
-        confirm(self.app, self.account, f"Delete {self.run.name} for good?", "Delete it", delete)
+        confirm(self.app, self.account, prompts.delete_run(self.run.name), "Delete it", delete)
 
     def show_details(self) -> None:
         """Open the whole report."""
