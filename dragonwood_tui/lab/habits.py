@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from ai.specs import STAND_IN, built_in
+from dragonwood_tui.lab.background import run_with_updates
 from dragonwood_tui.lab.draft import BotDraft
 from dragonwood_tui.lab.games import record_of
 from dragonwood_tui.play.account import Account
@@ -19,8 +20,6 @@ from tournaments.playing.workers import start_workers
 from tournaments.reports.habits import LISTED, report_of
 from tournaments.reports.model import Report
 from tournaments.results.explanation import Explanation, Finding
-
-UPDATE_SECONDS = 0.2
 
 
 class HabitStudy:
@@ -53,26 +52,15 @@ class HabitStudy:
 
     async def play(self, changed: Callable[[], object]) -> None:
         """Play and judge the games, calling `changed` now and then. However it ends, the workers are gone."""
-        failures: list[Exception] = []
 
         def work() -> None:
-            try:
-                with suppress(Stopped), start_workers(self.jobs, separate_process=True) as workers:
-                    self.result = explain(self.plan, workers, self._counting, self._stop)
-            except Exception as error:
-                failures.append(error)
+            with suppress(Stopped), start_workers(self.jobs, separate_process=True) as workers:
+                self.result = explain(self.plan, workers, self._counting, self._stop)
 
-        thread = threading.Thread(target=work)
-        thread.start()
-        try:
-            while thread.is_alive():
-                changed()
-                await in_thread(thread.join, UPDATE_SECONDS)
-        finally:
-            self.stop()
-            thread.join()
-        if failures:
-            raise failures[0]
+        async def update() -> None:
+            changed()
+
+        await run_with_updates(work, self.stop, update)
 
     @contextmanager
     def _counting(self, what: str, total: int) -> Iterator[Callable[[int], None]]:

@@ -1,14 +1,12 @@
 """A tournament or a trial in the game, new or from a file, which the player starts, stops and looks into."""
 
-import asyncio
-import threading
-import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from ai.specs import BotSpec
-from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.lab import schedules
+from dragonwood_tui.lab.background import run_with_updates, wait_for_compile
 from dragonwood_tui.lab.games import GameRange, games_played, play_again
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
@@ -25,8 +23,6 @@ from tournaments.results.standings import Standings
 from tournaments.results.summary import summarise
 from tournaments.scheduling.schedule import Schedule
 from tournaments.tournament import Tournament, save_standings
-
-UPDATE_SECONDS = 0.2  # the shortest time between updates of a run's standings
 
 
 class LabRun:
@@ -121,7 +117,7 @@ class LabRun:
             self._tournament.stop()
 
     async def play(self, changed: Callable[[], object], games: int = 0) -> None:
-        """Play the missing games, or up to more `games` in each line-up, calling `changed` at each update.
+        """Play the missing games, calling `changed` at each update. `games` lengthens each line-up to that.
 
         However this ends, even if it is cancelled, the games are saved and the workers are gone.
         """
@@ -142,14 +138,14 @@ class LabRun:
             self.playing, self._stopping, self._tournament = False, False, None
 
     async def _wait_for_compile(self, changed: Callable[[], object]) -> None:
-        """Wait for any compile in the background. The workers start after it, and so run compiled."""
-        if COMPILED or not compiling.is_compiling():
-            return
-        self._awaiting_compile = True
-        try:
+        """Wait for any compile in the background, and have `progress` say so meanwhile."""
+
+        def announce() -> None:
+            self._awaiting_compile = True
             changed()
-            while compiling.is_compiling() and not self._stopping:
-                await asyncio.sleep(compiling.POLL_SECONDS)
+
+        try:
+            await wait_for_compile(announce, lambda: self._stopping)
         finally:
             self._awaiting_compile = False
 
@@ -180,28 +176,19 @@ class LabRun:
 
     async def _play_in_thread(self, tournament: Tournament, changed: Callable[[], object]) -> None:
         """Play in another thread, and keep `standings` up to date meanwhile."""
-        failures: list[Exception] = []
+        jobs = self.account.config.tournament.jobs
+        play = partial(tournament.play, jobs, say=self.notes.append, background=True)
 
-        def work() -> None:
-            try:
-                tournament.play(self.account.config.tournament.jobs, say=self.notes.append, background=True)
-            except Exception as error:
-                failures.append(error)
+        async def update() -> None:
+            self.standings = await in_thread(tournament.so_far)
+            changed()
 
-        thread = threading.Thread(target=work)
-        thread.start()
         try:
-            while thread.is_alive():
-                began = time.monotonic()
-                self.standings = await in_thread(tournament.so_far)
-                changed()
-                # Updating a large run is slow, so spend at most a fifth of the time on it.
-                await in_thread(thread.join, max(UPDATE_SECONDS, 4 * (time.monotonic() - began)))
-        finally:
-            tournament.stop()
-            thread.join()
-        for failure in failures:  # raise the bare cause, without the advice about --resume that wraps it
-            raise failure.__cause__ if isinstance(failure.__cause__, Problem) else failure
+            await run_with_updates(play, tournament.stop, update)
+        except Problem as problem:
+            if isinstance(problem.__cause__, Problem):  # it is wrapped in advice about --resume
+                raise problem.__cause__ from None
+            raise
 
     # Its games
 

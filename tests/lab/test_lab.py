@@ -15,8 +15,7 @@ import pytest
 from ai.players.weights import WEIGHTS
 from dragonwood_tui.config.settings import Config, TournamentSettings, load_config
 from dragonwood_tui.engine import build
-from dragonwood_tui.lab import run as lab_run
-from dragonwood_tui.lab import schedules
+from dragonwood_tui.lab import background, schedules
 from dragonwood_tui.lab.draft import BotDraft
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
@@ -57,7 +56,7 @@ def new_run(account, games, names=("tuned", "eager")):
 
 @in_loop
 async def test_a_run_waits_for_the_compile_and_can_be_stopped_meanwhile(account, monkeypatch):
-    monkeypatch.setattr(lab_run, "COMPILED", False)
+    monkeypatch.setattr(background, "COMPILED", False)
     monkeypatch.setattr(compiling, "is_compiling", lambda: True)
     run = new_run(account, 2)
     await run.play(lambda: run.progress() == compiling.WAITING and run.stop())
