@@ -9,6 +9,7 @@ from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.support import compiling
 
+STARTING = "Seating the bots."
 UPDATE_SECONDS = 0.2  # the shortest time between updates
 
 

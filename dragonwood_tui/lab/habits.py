@@ -6,11 +6,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from ai.specs import STAND_IN, built_in
-from dragonwood_tui.lab.background import run_with_updates
+from dragonwood_tui.lab.background import STARTING, run_with_updates, wait_for_compile
 from dragonwood_tui.lab.draft import BotDraft
 from dragonwood_tui.lab.games import record_of
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import in_thread
+from dragonwood_tui.support import compiling
 from dragonwood_tui.support.errors import BadInput
 from saves.record import Record
 from tournaments import planning
@@ -33,7 +34,7 @@ class HabitStudy:
         conditions = planning.conditions(planning.with_options(account.config, players=draft.seats))
         self.plan = Plan(bot, [built_in()[STAND_IN]], conditions)
         self.result: Explanation | None = None  # None until it has finished
-        self.progress = "Seating the bots."
+        self.progress = STARTING
         self._stop = threading.Event()
 
     @property
@@ -60,7 +61,14 @@ class HabitStudy:
         async def update() -> None:
             changed()
 
-        await run_with_updates(work, self.stop, update)
+        def announce_compile() -> None:
+            self.progress = compiling.WAITING
+            changed()
+
+        await wait_for_compile(announce_compile, self._stop.is_set)
+        if not self._stop.is_set():
+            self.progress = STARTING
+            await run_with_updates(work, self.stop, update)
 
     @contextmanager
     def _counting(self, what: str, total: int) -> Iterator[Callable[[int], None]]:

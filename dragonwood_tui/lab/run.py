@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ai.specs import BotSpec
 from dragonwood_tui.lab import schedules
-from dragonwood_tui.lab.background import run_with_updates, wait_for_compile
+from dragonwood_tui.lab.background import STARTING, run_with_updates, wait_for_compile
 from dragonwood_tui.lab.games import GameRange, games_played, play_again
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
@@ -102,7 +102,7 @@ class LabRun:
         if self._awaiting_compile:
             return compiling.WAITING
         if not played:
-            return "Seating the bots."
+            return STARTING
         if self.is_trial:
             return f"Playing until it is clear: {games}."
         left = f", {_time_left(seconds * (self.total - played) / played)}" if seconds >= 1 else ""

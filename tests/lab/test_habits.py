@@ -9,8 +9,10 @@ from ai.coach.habits import Habit
 from ai.coach.remedies import Remedy
 from ai.rules.rule import Rule
 from dragonwood_tui.engine.build import COMPILED
+from dragonwood_tui.lab import background
 from dragonwood_tui.lab.draft import BotDraft
 from dragonwood_tui.lab.habits import HabitStudy
+from dragonwood_tui.support import compiling
 from dragonwood_tui.support.errors import BadInput
 from tests.lab.test_rulebook import Typist
 from tests.ui.driving import in_loop
@@ -41,6 +43,20 @@ def test_line_by_line_the_advice_is_watched_and_taken(gambler):
         asyncio.run(ann.type("explain change 9"))
     assert "It has no rules yet" in asyncio.run(ann.type("explain change 1"))
     assert "Rule 1" in asyncio.run(ann.type("undo"))
+
+
+@in_loop
+async def test_a_study_waits_for_the_compile_and_can_be_stopped_meanwhile(gambler, monkeypatch):
+    monkeypatch.setattr(background, "COMPILED", False)
+    monkeypatch.setattr(compiling, "is_compiling", lambda: True)
+    study = HabitStudy(gambler, BotDraft(GAMBLER, 2))
+    await study.play(lambda: study.progress == compiling.WAITING and study.stop())
+    assert study.result is None
+
+    monkeypatch.setattr(compiling, "is_compiling", iter([True, False]).__next__)
+    study, said = HabitStudy(gambler, BotDraft(GAMBLER, 2)), []
+    await study.play(lambda: said.append(study.progress))
+    assert said[0] == compiling.WAITING and compiling.WAITING not in said[1:] and study.findings
 
 
 @pytest.mark.usefixtures("no_guard")
