@@ -406,7 +406,7 @@ class Controller:
             self.remark = Remark("Hints are off at this table.")
             return None
         self.record_hint()
-        self.remark = Remark("The coach is thinking...", "muted")
+        self.remark = Remark(prompts.THINKING, "muted")
         if self._awaiting_hint is selection:
             return None
         self._awaiting_hint = selection

@@ -7,16 +7,14 @@ from datetime import date
 from functools import partial
 
 from ai.coach.review import ACCURACY_SCALE
-from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.cards import STANDARD_DECK
-from dragonwood_tui.engine.notation import read_move, write_move
-from dragonwood_tui.play import coaching
+from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.commands import Answer, Command, Do, Handler, Menu, Reply, Sit, Work
-from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.judging import JudgingController
 from dragonwood_tui.play.scene import Mark, Remark, Scene
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Moved, Table
@@ -24,11 +22,13 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words import progress
 from dragonwood_tui.words.cards import Voice, written
 from dragonwood_tui.words.cast import shown_names
+from dragonwood_tui.words.prompts import THINKING
 from saves.notebook import NOT_GRADED, PracticePosition, ReviewedGame
 from saves.record import Record
 from saves.store import SaveFile
 
 GAMES_AT_ONCE, MISTAKES_A_GAME, POSITIONS_AT_ONCE = 10, 3, 10
+_WAYS_OUT: dict[Command, str] = {Do.LEAVE: "Go to the main menu", Do.QUIT: "Quit"}
 
 
 async def review_latest_games(account: Account, report: Callable[[int, int], object]) -> None:
@@ -98,7 +98,7 @@ class PracticeTable(Table):
         self.tell(Moved())
 
 
-class PracticeController(Controller):
+class PracticeController(JudgingController):
     """Has the coach judge each move in place of playing it."""
 
     table: PracticeTable
@@ -109,24 +109,12 @@ class PracticeController(Controller):
         self._judging = False  # whether the coach has yet to give the verdict
         super().__init__(table, account, voice)
 
-    @property
-    def own_seats(self) -> list[int]:
-        """The seat that is to move in this position."""
-        return [self.table.game.actor]
-
-    @property
-    def hints_allowed(self) -> bool:
-        """Never, since a hint would give the answer away."""
-        return False
-
     def handlers(self) -> dict[Do, Handler]:
         """The commands that make sense in practice. After a verdict, Confirm goes on to the next position."""
         handlers = super().handlers()
         for command in (Do.HINT, Do.UNDO, Do.RESIGN, Do.SAVE_AS, Do.FASTER, Do.SLOWER):
             handlers.pop(command, None)
-        handlers[Do.MENU] = lambda: Menu(
-            "Practice", self.menu() | {Do.LEAVE: "Go to the main menu", Do.QUIT: "Quit"}
-        )
+        handlers[Do.MENU] = lambda: Menu("Practice", self.menu() | _WAYS_OUT)
         if self.verdict:
             handlers[Do.CONFIRM] = self._next
         return handlers
@@ -134,21 +122,18 @@ class PracticeController(Controller):
     def commit(self, asked: int, action: Action) -> Reply:
         """Send the move to the coach for a verdict."""
         self.snapshot.stage, self.snapshot.selection = Stage.LOOKING, None
-        self.remark = Remark("The coach is thinking...", "muted")
+        self.remark = Remark(THINKING, "muted")
         self.verdict, self._judging = self.remark, True
         return Work(partial(self._judge, action))
 
     async def _judge(self, action: Action) -> None:
-        table, view = self.table, self.snapshot.view
-        right, text, best = await self.account.offload(
-            coaching.verdict, packing.pack(view), write_move(view.board, action)
-        )
+        table = self.table
+        (right, _, best), remark = await self.ask_verdict(action)
         self.account.notebook.answered(table.queue[table.done][0], right=right)
         table.answer(right=right)
-        better = read_move(view.board, best)
+        better = read_move(self.snapshot.view.board, best)
         self._marks = {"best": better} if right else {"played": action, "better": better}
-        self.remark, self.verdict = None, Remark(self.voice(text), "good" if right else "bad")
-        self._judging = False
+        self.remark, self.verdict, self._judging = None, remark, False
         self.guard.hold_enter()
         self.on_change()
 
@@ -167,7 +152,7 @@ class PracticeController(Controller):
 
     def _score(self) -> Menu:
         """Give the round's score, and offer another round if any positions are still due."""
-        entries: dict[Command, str] = {Do.LEAVE: "Go to the main menu", Do.QUIT: "Quit"}
+        entries = _WAYS_OUT
         if _due_positions(self.account):
             entries = {Answer(self._another_round): "Practise some more", **entries}
         positions = self.account.notebook.read().positions

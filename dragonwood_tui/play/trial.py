@@ -3,16 +3,14 @@
 from functools import partial
 from pathlib import Path
 
-from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
-from dragonwood_tui.engine.notation import write_move
-from dragonwood_tui.play import coaching
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.commands import Do, Handler, Reply, Work
-from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.judging import JudgingController
 from dragonwood_tui.play.scene import Remark, Scene
 from dragonwood_tui.play.table import Table
+from dragonwood_tui.words.prompts import THINKING
 from saves.record import Record, Terms
 from saves.store import SaveFile
 
@@ -26,7 +24,7 @@ class _NoFile(SaveFile):
         self.path = Path("trial")
 
 
-class Trial(Controller):
+class Trial(JudgingController):
     """Lets the player choose a move as at any table, and has the coach judge it, as often as they like."""
 
     def __init__(self, record: Record, move: int, account: Account) -> None:
@@ -34,31 +32,19 @@ class Trial(Controller):
         position.terms = Terms()  # so that a guided game gives no lesson
         super().__init__(Table(position, _NoFile(), Bots(0, account.offload), "instant"), account)
 
-    @property
-    def own_seats(self) -> list[int]:
-        """The seat that is to move in this position."""
-        return [self.table.game.actor]
-
-    @property
-    def hints_allowed(self) -> bool:
-        """Never, since the coach speaks after each move anyway."""
-        return False
-
     def handlers(self) -> dict[Do, Handler]:
         """Only the commands that choose a move."""
         return {command: handler for command, handler in super().handlers().items() if command in _COMMANDS}
 
     def commit(self, asked: int, action: Action) -> Reply:
         """Send the move to the coach for a verdict."""
-        self.remark = Remark("The coach is thinking...", "muted")
+        self.remark = Remark(THINKING, "muted")
         return Work(partial(self._judge, action, self.remark))
 
     async def _judge(self, action: Action, thinking: Remark) -> None:
-        view = self.snapshot.view
-        move = write_move(view.board, action)
-        right, text, _ = await self.account.offload(coaching.verdict, packing.pack(view), move)
+        _, remark = await self.ask_verdict(action)
         if self.remark is thinking:  # the player has not moved on
-            self.remark = Remark(self.voice(text), "good" if right else "bad")
+            self.remark = remark
             self.on_change()
 
     def adjust_scene(self, scene: Scene) -> None:

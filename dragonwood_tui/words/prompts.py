@@ -4,6 +4,7 @@ from dragonwood_tui.support.text import plural, quoted
 from saves.profile import HeadToHead
 
 NAME_SAVE = "A name for this save:"
+THINKING = "The coach is thinking..."
 
 
 def met_before(results: HeadToHead | None) -> str:
