@@ -12,7 +12,7 @@ from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.trial import Trial
 from dragonwood_tui.words import review as words
 from dragonwood_tui.words.cards import written
-from dragonwood_tui.words.cast import character_at, shown_names
+from dragonwood_tui.words.cast import characters_in, shown_names
 from dragonwood_tui.words.narration import Line, recent_rolls, stand_in_names, story
 from saves.record import Record
 
@@ -88,7 +88,7 @@ class AnalysisBoard:
         first_new = min(len(self._log(self.index - 1)) if self.index else 0, len(log) - 1)
         scene = Scene(frame.view, self.names, self.account.config.keys, sort, log, first_new)
         scene.banner, scene.over = "Analysis", self.record.over and frame is self.frames[-1]
-        scene.characters = {n: own for n, seat in enumerate(self.record.seats) if (own := character_at(seat))}
+        scene.characters = characters_in(self.record.seats)
         scene.buttons = [
             (Do.LEFT, "Back"),
             (Do.RIGHT, "Next"),

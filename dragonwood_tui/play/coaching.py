@@ -56,8 +56,7 @@ def opinion(packed: Packed, move: str, heard: Sequence[str] = ()) -> Advice:
     grade = judge(view, selected, found.move)
     mistake = grade.is_mistake
     if not mistake and (found.close or grade.regret < TRIFLE):
-        said = hints.describe_near_miss()
-        return Advice(best, said.text, said.name)
+        return Advice(best, hints.NEAR_MISS.text, hints.NEAR_MISS.name)
     said = hints.describe_objection(
         view, found.comparison, heard, slight=not mistake and grade.regret < MISTAKE
     )

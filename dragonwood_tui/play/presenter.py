@@ -54,7 +54,7 @@ def build_scene(
         warning=_warning(table, snapshot.names, account),
         buttons=_buttons(snapshot),
         controls=_controls(snapshot),
-        after_the_game=_after_the_game(table.record, snapshot.names) if over else [],
+        after_the_game=[_series(table.record, snapshot.names)] if over and table.record.terms.series else [],
     )
     scene.first_new = narration.first_new(scene.log, scene.reader)
     if snapshot.stage is Stage.HAND_OVER:
@@ -170,9 +170,6 @@ def _controls(snapshot: TableSnapshot) -> list[Control]:
     return controls + [(name, name) for name in ("log", "discards", "menu", "help", "quit")]
 
 
-def _after_the_game(record: Record, names: list[str]) -> list[str]:
-    lines = []
-    if record.terms.series:
-        wins = zip(names, record.series(), strict=True)
-        lines.append(f"Games won: {', '.join(f'{name} {count}' for name, count in wins)}.")
-    return lines
+def _series(record: Record, names: list[str]) -> str:
+    wins = zip(names, record.series(), strict=True)
+    return f"Games won: {', '.join(f'{name} {count}' for name, count in wins)}."

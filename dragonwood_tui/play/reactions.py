@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from dragonwood_tui.engine.events import Attacked, Dealt, Drew, Event
-from dragonwood_tui.words.cast import Character, character_at, shown_names
+from dragonwood_tui.words.cast import Character, characters_in, shown_names
 from dragonwood_tui.words.reactions import LADYBUG, Occasion, ladybug_lines, lines_for
 from saves.record import Record
 
@@ -46,7 +46,7 @@ class Reactions:
         self._shown.append(reaction)
 
     def _opponents(self, events: Sequence[Event], record: Record) -> Reaction | None:
-        cast = {seat: own for seat, each in enumerate(record.seats) if (own := character_at(each))}
+        cast = characters_in(record.seats)
         occasions = [found for event in reversed(events) if (found := _occasion(event, list(cast)))]
         if not occasions:
             return None

@@ -37,7 +37,7 @@ class TableSnapshot:
         self.asked = table.asked
         self.voice = voice
         self.names = cast.shown_names(record)
-        self.characters = {n: own for n, seat in enumerate(record.seats) if (own := cast.character_at(seat))}
+        self.characters = cast.characters_in(record.seats)
         is_open = record.terms.open_hands
         if is_open and own_seats and (game.actor in own_seats or viewer == SPECTATOR):
             viewer = game.actor if game.actor in own_seats else own_seats[0]

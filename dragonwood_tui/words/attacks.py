@@ -2,21 +2,16 @@
 
 from ai.coach import facts
 from dragonwood_tui.engine.actions import Capture
-from dragonwood_tui.engine.cards import ATTACKS, spell_out
+from dragonwood_tui.engine.cards import spell_out
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.text import listed, percent
-from dragonwood_tui.words.cards import the
-
-
-def dice_in_words(dice: int) -> str:
-    """A number of dice: "1 die", "3 dice"."""
-    return "1 die" if dice == 1 else f"{dice} dice"
+from dragonwood_tui.support.text import percent
+from dragonwood_tui.words.cards import kind_name, the, the_boosts
 
 
 def describe_attack(view: View, attack: Capture) -> str:
     """A legal attack, with what it must roll and its chance."""
     dice, need = facts.dice_and_need(view, attack)
-    return f"{attack}: {need}+ on {dice_in_words(dice)}, {percent(view.chance(attack))}."
+    return f"{attack}: {need}+ on {dice} {'die' if dice == 1 else 'dice'}, {percent(view.chance(attack))}."
 
 
 def cards_saved(view: View, attack: Capture, likeliest: Capture) -> str:
@@ -37,7 +32,7 @@ def describe_picks(view: View, cards: int, boosts: int, kinds: list[int]) -> str
         return f"{picks} is no attack. Pick numbers in a row, one number or one colour."
     if cards.bit_count() <= 1:
         return f"{picks}: pick more cards, or aim at a card."
-    return f"{picks} is a {' or a '.join(ATTACKS[kind].title() for kind in kinds)}. Now aim at a card."
+    return f"{picks} is a {' or a '.join(kind_name(kind) for kind in kinds)}. Now aim at a card."
 
 
 def attack_warning(view: View, attack: Capture) -> str:
@@ -49,15 +44,10 @@ def attack_warning(view: View, attack: Capture) -> str:
     return ""
 
 
-def with_boosts(view: View, boosts: int) -> str:
-    """The one-use enhancements that a chance counts on: "with the Bolt and Potion"."""
-    return f"with the {listed(card.short for card in view.board.rules.deck.boosts(boosts))}"
-
-
 def boosted_chance(view: View, kind: int, chance: float, boosts: int, selected: int | None = None) -> str:
     """A chance with one-use enhancements: "50% by Stomp with the Potion". A `selected` kind is not named."""
-    by_kind = "" if kind == selected else f" by {ATTACKS[kind].title()}"
-    return f"{percent(chance)}{by_kind} {with_boosts(view, boosts)}"
+    by_kind = "" if kind == selected else f" by {kind_name(kind)}"
+    return f"{percent(chance)}{by_kind} with {the_boosts(view, boosts)}"
 
 
 def discard_warning(
@@ -72,5 +62,5 @@ def discard_warning(
         return f"That cuts {the(worst.target)} from {percent(worst.before)} to {percent(worst.after)}{means}."
     if broken:
         kind, size = broken
-        return f"That breaks a {ATTACKS[kind].title()} of {size}, but keeps your best chances."
+        return f"That breaks a {kind_name(kind)} of {size}, but keeps your best chances."
     return "That breaks no attack."

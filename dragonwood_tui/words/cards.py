@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
-from dragonwood_tui.engine.cards import ATTACKS, COLOURS, SPELL, ForestCard
+from dragonwood_tui.engine.cards import ATTACKS, COLOURS, SPELL, Card, ForestCard
+from dragonwood_tui.engine.view import View
+from dragonwood_tui.support.text import listed
 
 # `written` or `spoken`. Give it no text that holds a player's name, which might look like a card.
 Voice = Callable[[str], str]
@@ -23,6 +25,21 @@ def short_name(card: ForestCard) -> str:
 def the(card: ForestCard) -> str:
     """A Dragonwood card inside a sentence: "the Bear"."""
     return f"the {short_name(card)}"
+
+
+def kind_name(kind: int) -> str:
+    """A kind of attack: "Stomp"."""
+    return ATTACKS[kind].title()
+
+
+def the_boosts(view: View, boosts: int) -> str:
+    """Some one-use enhancements inside a sentence: "the Bolt and Potion"."""
+    return f"the {listed(card.short for card in view.board.rules.deck.boosts(boosts))}"
+
+
+def give_up(view: View, card: Card, *, secret: bool = False) -> str:
+    """Giving up a card, as an instruction: "Discard R3". With `secret`, the card is not named."""
+    return f"{'Pass' if view.decision == 'pass' else 'Discard'} {'a card' if secret else card}"
 
 
 def effect(card: ForestCard) -> str:
@@ -53,8 +70,8 @@ def written(text: str) -> str:
 
 def spoken(text: str) -> str:
     """Respell the cards in a text for a screen reader: "red 3, orange 10"."""
-    listed = re.sub(rf"(?<=\d) (?={_NOTATION.pattern})", ", ", text)
-    return _NOTATION.sub(lambda card: f"{_COLOUR[card[1]]} {card[2]}", listed)
+    with_commas = re.sub(rf"(?<=\d) (?={_NOTATION.pattern})", ", ", text)
+    return _NOTATION.sub(lambda card: f"{_COLOUR[card[1]]} {card[2]}", with_commas)
 
 
 def in_notation(typed: str) -> str:

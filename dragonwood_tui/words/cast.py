@@ -62,6 +62,11 @@ def character_at(seat: Seat) -> Character | None:
     return None if seat.left else character_of(seat.bot)
 
 
+def characters_in(seats: Sequence[Seat]) -> dict[int, Character]:
+    """The characters at a table, by seat."""
+    return {index: own for index, seat in enumerate(seats) if (own := character_at(seat))}
+
+
 def name_of(bot: BotSpec) -> str:
     """The name that a bot has at the table."""
     return character.name if (character := character_of(bot)) else printable(bot.name)
@@ -89,8 +94,8 @@ def seat_names(seats: Sequence[Seat]) -> list[str]:
 
     A level goes by its character's name. If a person has that name too, the character gets a number.
     """
-    others = {index: seat for index, seat in enumerate(seats) if not character_at(seat)}
-    characters = {index: Seat(own.name) for index, seat in enumerate(seats) if (own := character_at(seat))}
+    characters = {index: Seat(own.name) for index, own in characters_in(seats).items()}
+    others = {index: seat for index, seat in enumerate(seats) if index not in characters}
     in_order_of_claim = others | characters
     named = dict(zip(in_order_of_claim, distinct(in_order_of_claim.values()), strict=True))
     return [named[index].name for index in range(len(seats))]
@@ -103,10 +108,10 @@ def shown_names(record: Record) -> list[str]:
 
 def parting_words(record: Record) -> str:
     """What the best-placed character says of a finished game, if one was in it."""
-    cast = [(index, own) for index, seat in enumerate(record.seats) if (own := character_at(seat))]
+    cast = characters_in(record.seats)
     if not cast:
         return ""
     outcome = record.outcome()
-    seat, own = min(cast, key=lambda each: outcome.seats[each[0]].place)
+    seat, own = min(cast.items(), key=lambda each: outcome.seats[each[0]].place)
     words = own.on_winning if seat in outcome.winners else own.on_losing
     return f'{shown_names(record)[seat]}: "{words}"'

@@ -9,17 +9,19 @@ from dragonwood_tui.engine.cards import spell_out
 from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import percent
+from dragonwood_tui.words.cards import kind_name
 from dragonwood_tui.words.reasons import (
     NO_SIMPLE_REASON,
     Wording,
     as_subject,
     capitalised,
-    kind_name,
     named,
     recommend,
     why_better,
     wordings,
 )
+
+NEAR_MISS = Wording("near_miss 0", "Good choice: it is about as good as the coach's own move.")
 
 
 def describe_hint(view: View, hint: Hint, heard: Sequence[str] = ()) -> Wording:
@@ -32,11 +34,6 @@ def describe_agreement(view: View, hint: Hint, heard: Sequence[str] = ()) -> Wor
     """What the coach says when the player has selected its own move."""
     reason = _freshest(_reasons(view, hint), heard)
     return Wording(reason.name, f"Good choice: it is the coach's move too. {reason.text}")
-
-
-def describe_near_miss() -> Wording:
-    """What the coach says of a selected move that is about as good as its own."""
-    return Wording("near_miss 0", "Good choice: it is about as good as the coach's own move.")
 
 
 def describe_objection(

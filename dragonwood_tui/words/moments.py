@@ -1,9 +1,9 @@
 """The words on a roll as it builds up, and on the large card of an event or a dragon."""
 
-from dragonwood_tui.engine.cards import ATTACKS, SPELL, ForestCard
+from dragonwood_tui.engine.cards import SPELL, ForestCard
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.support.text import percent, plural
-from dragonwood_tui.words.cards import the
+from dragonwood_tui.words.cards import kind_name, the
 from dragonwood_tui.words.narration import News
 
 CAUGHT = "CAUGHT!"
@@ -44,5 +44,5 @@ def details(news: News) -> list[str]:
         return [card.text]
     if news.captor is not None:
         return [prize(card)]
-    values = [f"{ATTACKS[kind].title():7}{card.value(kind):2}" for kind in range(SPELL)]
+    values = [f"{kind_name(kind):7}{card.value(kind):2}" for kind in range(SPELL)]
     return [f"Worth {plural(card.points, 'point')}", *values]

@@ -1,4 +1,4 @@
-"""The reference pages: keys, rules, strategy, cards, a player's record, and a game's log and piles."""
+"""The reference pages: keys, rules, strategy, cards, and a game's log and piles."""
 
 from importlib.resources import files
 

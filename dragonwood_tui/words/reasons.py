@@ -10,12 +10,12 @@ from ai.coach import facts
 from ai.coach.facts import Comparison, Group, Plan, Reason, Topic
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.board import HAND_LIMIT
-from dragonwood_tui.engine.cards import ATTACKS, SCREAM, SPELL, ForestCard, cards_in, spell_out
+from dragonwood_tui.engine.cards import SCREAM, SPELL, ForestCard, cards_in, spell_out
 from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.scoring import SOLE_BONUS
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.text import listed, percent, plural
-from dragonwood_tui.words.cards import the
+from dragonwood_tui.support.text import percent, plural
+from dragonwood_tui.words.cards import give_up, kind_name, the, the_boosts
 
 CARDS_FIRST = "Cards are worth more than small prizes"
 EARLY_ENHANCEMENTS = "Early enhancements pay all game"
@@ -70,7 +70,7 @@ def recommend(view: View, move: Action) -> str:
 def as_instruction(view: View, move: Action) -> str:
     """A move as an instruction: "Stomp the Ogre with R5 G5 B5"."""
     if isinstance(move, Give):
-        return f"{'Pass' if view.decision == 'pass' else 'Discard'} {move.card}"
+        return give_up(view, move.card)
     if not isinstance(move, Capture):
         return "Reload"
     verb = {SCREAM: "Scream at", SPELL: "Cast the Spell on"}.get(move.kind, kind_name(move.kind))
@@ -86,18 +86,13 @@ def as_subject(view: View, move: Action, beside: Action) -> str:
     if facts.differ(move, beside):
         return f"trying {the(move.target)}"
     if isinstance(beside, Capture) and move.mask == beside.mask and (extra := move.boosts & ~beside.boosts):
-        return f"adding {_boosts(view, extra)}"
+        return f"adding {the_boosts(view, extra)}"
     return f"a {kind_name(move.kind)} with {_means(view, move)}"
 
 
 def capitalised(text: str) -> str:
     """A text with its first letter in upper case, and the rest as it was."""
     return text[0].upper() + text[1:]
-
-
-def kind_name(kind: int) -> str:
-    """A kind of attack: "Stomp"."""
-    return ATTACKS[kind].title()
 
 
 def _with_a_draw(plan: Plan) -> str:
@@ -113,14 +108,10 @@ def _outs(plan: Plan) -> str:
     return "any " + " or ".join(dict.fromkeys(str(card.number) for card in outs))
 
 
-def _boosts(view: View, boosts: int) -> str:
-    return f"the {listed(card.short for card in view.board.rules.deck.boosts(boosts))}"
-
-
 def _means(view: View, attack: Capture) -> str:
     """An attack's cards and one-use enhancements."""
     parts = [spell_out(attack.mask)] if attack.mask else []
-    return " plus ".join([*parts, _boosts(view, attack.boosts)] if attack.boosts else parts)
+    return " plus ".join([*parts, the_boosts(view, attack.boosts)] if attack.boosts else parts)
 
 
 def _cards(attack: Capture) -> str:
@@ -355,7 +346,7 @@ def _against_an_attack(view: View, topic: Topic, attack: Capture, comparison: Co
                 f"More cards roll more dice: for now you have just {chance} on {target}.",
             ]
         case Topic.USES_BOOST:
-            boosts = _boosts(view, attack.boosts & ~(better.boosts if isinstance(better, Capture) else 0))
+            boosts = the_boosts(view, attack.boosts & ~(better.boosts if isinstance(better, Capture) else 0))
             return [
                 f"Getting {chance} on {target} uses up help that a harder catch will need more.",
                 f"You can use {boosts} only once, and a better moment than {target} should come.",

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import listed, percent
+from dragonwood_tui.words.cards import give_up
 
 AT_RANDOM = "It picked this at random."
 BY_THE_NETWORK = "It plays by the network."
@@ -15,7 +16,7 @@ def name_move(view: View, action: Action, *, secret: bool = False) -> str:
     if isinstance(action, Capture):
         return f"attack {action.target}" if secret else f"{action} at {percent(view.chance(action))}"
     if isinstance(action, Give):
-        return f"{'Pass' if view.decision == 'pass' else 'Discard'} {'a card' if secret else action.card}"
+        return give_up(view, action.card, secret=secret)
     return "Reload"
 
 

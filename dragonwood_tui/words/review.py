@@ -10,13 +10,12 @@ from rich.text import Text
 
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Action, Capture, Give
-from dragonwood_tui.engine.cards import ATTACKS
 from dragonwood_tui.engine.notation import write_move
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.line_chart import SCALE_WIDTH, LineChart
 from dragonwood_tui.support.text import listed as in_a_list
 from dragonwood_tui.support.text import percent, plural, printable
-from dragonwood_tui.words.cards import Voice, spoken, the, written
+from dragonwood_tui.words.cards import Voice, give_up, kind_name, short_name, spoken, the, written
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.reasons import as_instruction, recommend, why_better
 from saves.record import Record
@@ -76,11 +75,10 @@ def mistake_caption(mistake: Mistake, *, secret: bool) -> str:
 def in_brief(view: View, move: Action, *, secret: bool, with_odds: bool = False) -> str:
     """A move in two or three words, such as "Stomp Ogre". With `secret`, it gives no card away."""
     if isinstance(move, Capture):
-        target = move.target.name if move.target.dragon else move.target.short
-        brief = f"{'Attack' if secret else ATTACKS[move.kind].title()} {target}"
+        brief = f"{'Attack' if secret else kind_name(move.kind)} {short_name(move.target)}"
         return f"{brief} at {percent(view.chance(move))}" if with_odds else brief
     if isinstance(move, Give):
-        return f"{'Pass' if view.decision == 'pass' else 'Discard'} {'a card' if secret else move.card}"
+        return give_up(view, move.card, secret=secret)
     return "Reload"
 
 
@@ -137,9 +135,7 @@ def turning_point(review: Review, record: Record, seat: int) -> str:
 
 
 def luck(review: Review, record: Record) -> str:
-    """One sentence on the dice. It compares the winner with the runner-up, or else the luckiest with the
-    least.
-    """
+    """One sentence on the dice: the winner against the runner-up, or else the most and least lucky."""
     names = [_mid_sentence(name) for name in _names(record)]
     points, scores = [own.points for own in review.luck], record.game.scores()
     if not any(own.attempts for own in review.luck):
