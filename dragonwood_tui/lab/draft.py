@@ -18,7 +18,7 @@ from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import MAX_NAME, pick
-from dragonwood_tui.support.text import fold, printable, quoted
+from dragonwood_tui.support.text import fold, numbered, printable, quoted
 
 MAX_ABOUT = 200
 _DITTO = "the same for"
@@ -171,8 +171,7 @@ def starting_points(account: Account) -> list[BotSpec]:
 def suggest_name(account: Account, base: BotSpec) -> str:
     """Return an unused name for a changed copy of this bot."""
     stem, taken = f"my-{base.name.removeprefix('my-')}"[: MAX_NAME - 4], set(map(fold, account.config.bots))
-    names = (stem if number == 1 else f"{stem}-{number}" for number in range(1, len(taken) + 2))
-    return next(name for name in names if fold(name) not in taken)
+    return next(name for name in numbered(stem) if fold(name) not in taken)
 
 
 def would_replace(account: Account, name: str) -> bool:

@@ -10,7 +10,7 @@ from ai.rules.rule import MAX_RULES, Rule, read_params, rule_error
 from ai.rules.wording import describe_rule
 from ai.specs import BotSpec
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.text import fold, quoted
+from dragonwood_tui.support.text import capitalised, fold, quoted
 
 # What each kind of rule does, and a condition that suits it.
 KIND_GUIDE = {
@@ -83,7 +83,7 @@ class Rulebook:
         if rule.by == "":
             raise BadInput("Give the points to add, such as 2, or -2 to put the bot off.")
         if error := rule_error(rule, self.params):
-            raise BadInput(error[:1].upper() + error[1:])
+            raise BadInput(capitalised(error))
         return describe_rule(rule, self.params)
 
     def put(self, index: int, rule: Rule) -> None:

@@ -1,7 +1,6 @@
 """Runs on disk. Those made in the game are numbered, in a folder of their own among the saves."""
 
 import re
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,7 +15,7 @@ from dragonwood_tui.lab.changes import describe_changes
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.locks import Lock
-from dragonwood_tui.support.text import printable
+from dragonwood_tui.support.text import local_time, printable
 from tournaments.reports.building import report_of
 from tournaments.results import resuming
 from tournaments.results.backup import standings_in
@@ -77,7 +76,7 @@ class RunStore:
             RunSummary(
                 path,
                 self.name_of(path),
-                time.strftime("%Y-%m-%d %H:%M", time.localtime(modified[path])),
+                local_time(modified[path]),
                 _summary(path, sources[path], modified[path]),
             )
             for path in sorted(paths, key=lambda path: -modified[path])

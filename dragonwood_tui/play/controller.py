@@ -42,7 +42,7 @@ from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.play.table import Notice, Table, TookBack
 from dragonwood_tui.play.typeahead import TypeAheadGuard
 from dragonwood_tui.support.schema import MAX_NAME
-from dragonwood_tui.support.text import printable, quoted
+from dragonwood_tui.support.text import capitalised, printable, quoted
 from dragonwood_tui.words import lessons, narration, progress, prompts
 from dragonwood_tui.words.attacks import attack_warning
 from dragonwood_tui.words.cards import Voice, written
@@ -247,7 +247,7 @@ class Controller:
         for name, (_, words) in COMMANDS.items():
             command = Aim(AIMS.index(name)) if name in AIMS else BY_NAME.get(name)
             if command and name not in self.account.config.keys:
-                entries.setdefault(command, words[0].upper() + words[1:])
+                entries.setdefault(command, capitalised(words))
         return {command: words for command, words in entries.items() if self.allows(command)}
 
     def menu_extras(self) -> dict[Command, str]:

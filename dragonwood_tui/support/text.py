@@ -2,6 +2,7 @@
 
 import difflib
 import itertools
+import time
 import unicodedata
 from collections.abc import Iterable, Iterator
 
@@ -37,6 +38,16 @@ def suggest(word: str, known: Iterable[str]) -> str:
         return f"Choose from {', '.join(choices.values())}."
     nearest = difflib.get_close_matches(fold(word)[:70], choices, n=1, cutoff=0)
     return f"The nearest is {quoted(choices[nearest[0]])}."
+
+
+def capitalised(text: str) -> str:
+    """Return the text with its first letter in upper case, and the rest as it was."""
+    return text[:1].upper() + text[1:]
+
+
+def local_time(seconds: float) -> str:
+    """Write a time, given in seconds since 1970, like "2027-03-10 18:05"."""
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
 
 
 def plural(count: int, noun: str) -> str:

@@ -8,13 +8,12 @@ from dragonwood_tui.engine.actions import Action, Give
 from dragonwood_tui.engine.cards import spell_out
 from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.text import percent
+from dragonwood_tui.support.text import capitalised, percent
 from dragonwood_tui.words.cards import kind_name
 from dragonwood_tui.words.reasons import (
     NO_SIMPLE_REASON,
     Wording,
     as_subject,
-    capitalised,
     named,
     recommend,
     why_better,

@@ -14,7 +14,7 @@ from dragonwood_tui.engine.cards import SCREAM, SPELL, ForestCard, cards_in, spe
 from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.scoring import SOLE_BONUS
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.text import percent, plural
+from dragonwood_tui.support.text import capitalised, percent, plural
 from dragonwood_tui.words.cards import give_up, kind_name, the, the_boosts
 
 CARDS_FIRST = "Cards are worth more than small prizes"
@@ -88,11 +88,6 @@ def as_subject(view: View, move: Action, beside: Action) -> str:
     if isinstance(beside, Capture) and move.mask == beside.mask and (extra := move.boosts & ~beside.boosts):
         return f"adding {the_boosts(view, extra)}"
     return f"a {kind_name(move.kind)} with {_means(view, move)}"
-
-
-def capitalised(text: str) -> str:
-    """A text with its first letter in upper case, and the rest as it was."""
-    return text[0].upper() + text[1:]
 
 
 def _with_a_draw(plan: Plan) -> str:

@@ -1,7 +1,6 @@
 """The host's chores. They work on a lobby: a running server's, or one that is opened just for them."""
 
 import logging
-import time
 from collections.abc import Collection
 from typing import Protocol
 
@@ -14,7 +13,16 @@ from dragonwood_tui.ssh.lobby.reconciling import reconcile
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.lobby.table import HostedTable
 from dragonwood_tui.support.errors import BadInput, Problem
-from dragonwood_tui.support.text import fold, listed, plural, printable, quoted, suggest
+from dragonwood_tui.support.text import (
+    capitalised,
+    fold,
+    listed,
+    local_time,
+    plural,
+    printable,
+    quoted,
+    suggest,
+)
 from dragonwood_tui.words.cast import shown_names
 from saves.store import Store
 
@@ -149,13 +157,13 @@ class Chores:
 
 def _logged(act: str) -> str:
     log.info("The host %s.", printable(act))
-    return f"{act[0].upper()}{act[1:]}."
+    return f"{capitalised(act)}."
 
 
 def _table_row(table: HostedTable) -> list[str]:
     """Return a table's name, its players, and what it has been waiting for since when."""
     awaited = table.awaited_names if table.vacancies else shown_names(table.record)[table.game.actor]
-    since = time.strftime("%Y-%m-%d %H:%M", time.localtime(table.record.saved))
+    since = local_time(table.record.saved)
     turn = f"turn {table.game.turns + 1}"
     return [table.name, ", ".join(table.seated_names), turn, f"waiting for {awaited} since {since}"]
 
