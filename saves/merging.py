@@ -7,7 +7,6 @@ from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import fold
 from saves.notebook import GAMES_KEPT, POSITIONS_KEPT, Notebook, NotebookData
 from saves.profile import IDS_KEPT, HeadToHead, Profile, ProfileData
-from saves.rating import LevelResults
 from saves.side_file import SideFile, T
 from saves.store import Store
 
@@ -59,12 +58,8 @@ def _add_record(own: ProfileData, theirs: ProfileData) -> None:
         tally.games += more.games
         tally.ahead += more.ahead
         tally.tied += more.tied
-    rated = {(each.level, each.players): each for each in own.rated}
     for each in theirs.rated:
-        total = rated.setdefault((each.level, each.players), LevelResults(each.level, each.players))
-        total.results += each.results
-        total.points += each.points
-    own.rated = list(rated.values())
+        own.add_rated(each.level, each.players, each.results, each.points)
 
 
 def _add_notes(own: NotebookData, theirs: NotebookData) -> None:

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from ai.coach.review import ACCURACY_SCALE
 from dragonwood_tui.config.settings import variants_named
 from dragonwood_tui.support.schema import Count, Name
-from saves.record import Record, Seat, person
+from saves.record import Record, person
 from saves.side_file import SideFile
 
 FORMAT = 2
@@ -53,7 +53,7 @@ class PracticePosition(Struct):
         """Replay the game to this position. Raises `BadInput` or `ValueError` if it is impossible."""
         if self.first > len(self.names):
             raise ValueError("there is no such seat")
-        seats: list[Seat] = [person(name) for name in self.names]
+        seats = [person(name) for name in self.names]
         record = Record.deal(seats, self.seed, self.first - 1, variants_named(self.variants))
         record.replay(filter(None, self.moves.split(",")))
         if record.over:

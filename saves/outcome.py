@@ -30,7 +30,7 @@ class SeatOutcome:
     place: int  # from 1; seats that tie share a place
     score: int
     person: bool  # whether a person began the game here
-    key: str  # the fingerprint of that person's SSH key, at a hosted table
+    key: str  # that person's id, at a hosted table
     level: str  # the level that played here, if the bot was one and had its usual settings
     resigned: bool
     mostly_stand_in: bool  # whether a stand-in made over half of the moves

@@ -61,6 +61,15 @@ class ProfileData(Struct):
         """The player's run of daily deals, as it stands today."""
         return streak_on(date.today(), self.dailies)
 
+    def add_rated(self, level: str, players: int, results: int, points: float) -> None:
+        """Add results against a level at one size of table. Negative numbers take results away."""
+        tally = next((each for each in self.rated if (each.level, each.players) == (level, players)), None)
+        if tally is None:
+            tally = LevelResults(level, players)
+            self.rated.append(tally)
+        tally.results = max(0, tally.results + results)
+        tally.points += points
+
 
 class Profile(SideFile[ProfileData]):
     """The `.profile` file in a folder of saves."""
@@ -118,9 +127,7 @@ class Profile(SideFile[ProfileData]):
         if not results or data.counted[-1:] != [record.id] or (after := data.rating) is None:
             return None
         for rival, result in results.items():
-            for tally in data.rated:
-                if (tally.level, tally.players) == (outcome.seats[rival].level, len(outcome.seats)):
-                    tally.results, tally.points = max(0, tally.results - 1), tally.points - result
+            data.add_rated(outcome.seats[rival].level, len(outcome.seats), -1, -result)
         before = data.rating
         return RatingChange(None if before is None else round(before), round(after), data.rated_games)
 
@@ -183,17 +190,10 @@ def _add_head_to_heads(data: ProfileData, record: Record, seat: int) -> None:
 
 
 def _add_rated_results(data: ProfileData, outcome: Outcome, seat: int) -> None:
-    results, players = outcome.rated_results(seat), len(outcome.seats)
-    if results:
+    if results := outcome.rated_results(seat):
         data.rated_games += 1
     for rival, result in results.items():
-        level = outcome.seats[rival].level
-        tally = next((each for each in data.rated if (each.level, each.players) == (level, players)), None)
-        if tally is None:
-            tally = LevelResults(level, players)
-            data.rated.append(tally)
-        tally.results += 1
-        tally.points += result
+        data.add_rated(outcome.seats[rival].level, len(outcome.seats), 1, result)
 
 
 def _migrate(data: ProfileData) -> None:

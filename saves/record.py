@@ -26,7 +26,7 @@ class Seat:
 
     name: str
     bot: BotSpec | None = None
-    fingerprint: str = ""  # of the person's SSH key, at a hosted table; a seat with none is vacant
+    fingerprint: str = ""  # the person's id, at a hosted table; a seat with none is vacant
     left: bool = False  # whether a person began here, and then left the seat to the bot
     kept_for: str = ""  # the id of the only person who may take this vacant seat
 
