@@ -49,6 +49,7 @@ def _absorb(target: SideFile[T], source: SideFile[T], add: Callable[[T], None]) 
 
 def _add_record(own: ProfileData, theirs: ProfileData) -> None:
     """Add their results to the profile, unless an earlier attempt did. Its own settings stay."""
+    own.dailies = sorted({*own.dailies, *theirs.dailies})
     if set(theirs.counted) <= set(own.counted):
         return
     own.counted = [*own.counted, *theirs.counted][-IDS_KEPT:]
