@@ -11,7 +11,7 @@ from dragonwood_tui.play.scene import Control, Remark, Scene
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.play.table import Table
-from dragonwood_tui.words import narration, position
+from dragonwood_tui.words import narration, position, progress
 from dragonwood_tui.words.attacks import (
     boosted_chance,
     cards_saved,
@@ -20,6 +20,7 @@ from dragonwood_tui.words.attacks import (
     discard_warning,
 )
 from dragonwood_tui.words.lessons import Lesson
+from saves.outcome import Unrated
 from saves.record import Record
 
 _CONFIRM_LABELS = {Stage.LOOKING: "Hide", Stage.HAND_OVER: "Show", Stage.OVER: "Result"}
@@ -51,7 +52,7 @@ def build_scene(
         prompt=prompt.text,
         tone=prompt.tone,
         teaching=lesson is not None,
-        warning=_warning(table, snapshot.names, account),
+        warning=_warning(table, snapshot.names, account) or _unrated_notice(table, snapshot.names),
         buttons=_buttons(snapshot),
         controls=_controls(snapshot),
         after_the_game=[_series(table.record, snapshot.names)] if over and table.record.terms.series else [],
@@ -71,6 +72,16 @@ def _warning(table: Table, names: list[str], account: Account) -> str:
     return "; ".join(
         f"'{STAND_IN}' plays for {names[seat]}: {why}" for seat, why in table.stand_ins.items() if why
     )
+
+
+def _unrated_notice(table: Table, names: list[str]) -> str:
+    """Before a person's first move, say if the interpreted build costs the game its rating."""
+    if table.person_has_moved or table.record.over or not (weakened := table.weakened_seats):
+        return ""
+    outcome = table.record.outcome()
+    if any(outcome.why_unrated(seat) in (None, Unrated.WEAKENED_BOT) for seat in table.record.people):
+        return progress.weakened_notice(names[weakened[0]])
+    return ""
 
 
 def _banner(snapshot: TableSnapshot) -> str:

@@ -64,6 +64,7 @@ class Table:
         self.stand_ins: dict[int, str] = {}  # the seats that a stand-in is playing for, each with the reason
         self.save_error = ""
         self.save_news = ""  # says that the save had to change its name
+        self.person_has_moved = False  # since the table was opened
         self.paused = False
         self.closed = False
         self.taken_over = False  # whether another copy of the game has the save now
@@ -88,6 +89,16 @@ class Table:
     def in_play(self) -> bool:
         """Whether a move can be made."""
         return self.begun and not (self.record.over or self.closed)
+
+    @property
+    def weakened_seats(self) -> list[int]:
+        """The seats of the levels that this build plays below their strength. Their moves unrate the game."""
+        seats = self.record.seats
+        return [
+            index
+            for index, seat in enumerate(seats)
+            if seat.bot and is_weakened(seat.bot) and level_of(seat.bot, len(seats))
+        ]
 
     def tell(self, notice: Notice = Notice()) -> None:
         """Tell every watcher of a change."""
@@ -154,6 +165,7 @@ class Table:
             return False
         if self.record.seats[seat].bot is None and not by_stand_in:
             self.save_news = ""  # they have had it in front of them
+            self.person_has_moved = True
         self.record.play(action, by_stand_in=by_stand_in)
         self.keep(Moved())
         return True
@@ -208,7 +220,7 @@ class Table:
             self.stand_ins[seat] = f"it {fault}"
             self.tell()
         else:
-            if is_weakened(spec) and level_of(spec, len(self.record.seats)):
+            if seat in self.weakened_seats:
                 self.record.weakened_bot = True
             if not self.paused:
                 self.act(seat, asked, action, by_stand_in=owner.left or spec is not owner.bot)

@@ -32,6 +32,11 @@ def rating_notes(outcome: Outcome, seats: Sequence[int]) -> list[str]:
     return [f"Not rated: {_WHY_UNRATED[reason]}." for reason in reasons if reason in _WHY_UNRATED]
 
 
+def weakened_notice(name: str) -> str:
+    """Say in advance that a game is not rated because this opponent runs interpreted."""
+    return f"This game is not rated once {name} has moved: the engine is not compiled."
+
+
 def rating_note(change: RatingChange) -> str:
     """Say in a word or two how far a new rating can be trusted."""
     if change.before is None:

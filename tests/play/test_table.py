@@ -73,6 +73,33 @@ async def test_one_interpreted_move_of_the_expert_unrates_a_game_that_is_finishe
     assert (account.profile.up_to_date().rating is None) == bool(reason)
 
 
+@pytest.mark.parametrize(
+    ("seats", "compiled", "told"),
+    [
+        (["Ann", "expert"], False, True),
+        (["Ann", "expert"], True, False),
+        (["Ann", "hard"], False, False),
+        (["Ann", "Bob", "expert"], False, False),  # people who share a terminal are never rated
+    ],
+)
+def test_a_player_is_told_until_their_first_move_that_an_interpreted_expert_is_not_rated(
+    seats, compiled, told, account, monkeypatch
+):
+    monkeypatch.setattr(bots, "COMPILED", compiled)
+    ann = Place(account, played(*seats, moves=0))
+    assert ann.scene.warning.startswith("This game is not rated once Hazel has moved") == told
+    ann.table.act(0, ann.table.asked, Reload())
+    assert not ann.scene.warning
+
+
+def test_the_line_by_line_game_says_so_once_even_if_the_expert_starts(cli, monkeypatch):
+    monkeypatch.setattr(bots, "COMPILED", False)
+    monkeypatch.setattr(bots, "INTERPRETED_PLAYOUTS", 2)
+    seats, deal = ["--seat", "Ann", "--seat", "bot:expert"], ["--seed", 1, "--first", 2]
+    said = cli("play", "--plain", "--speed", "instant", *seats, *deal, typed="hand\nr\n").out
+    assert said.count("not rated") == 1 and said.index("not rated") < said.index("Your turn")
+
+
 def test_one_win_is_recorded_once_however_often_it_is_played_on_or_copied(account):
     whole = played("Ann", "random", seed=2)
     last = len(whole.moves) - 1
