@@ -26,11 +26,14 @@ _PLAYERS_SEAT = 0
 _RECENT_SECONDS = 2 * 24 * 3600
 
 
+def _seed_of(day: date) -> int:
+    return int.from_bytes(hashlib.sha256(f"Dragonwood {day}".encode()).digest()[:8], "big") >> 1
+
+
 def deal_of(day: date, player: str) -> Record:
     """Deal the game of a date."""
-    seed = int.from_bytes(hashlib.sha256(f"Dragonwood {day}".encode()).digest()[:8], "big") >> 1
     seats = distinct([Seat(player), Seat(OPPONENT, built_in()[OPPONENT])])
-    record = Record.deal(seats, seed, _PLAYERS_SEAT, terms=Terms(daily=day.isoformat()))
+    record = Record.deal(seats, _seed_of(day), _PLAYERS_SEAT, terms=Terms(daily=day.isoformat()))
     record.id = f"{DAILY_ID}{day}"  # so that it counts once, even if its save is deleted
     return record
 

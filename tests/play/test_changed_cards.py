@@ -70,7 +70,7 @@ def test_new_games_have_the_changes_but_the_daily_deal_and_the_guided_game_do_no
 
 def test_the_table_says_so_and_the_save_keeps_its_cards(cli):
     write_config("[cards.Orange]\nstomp = 5")
-    said = cli("play", "--plain", "--first", 1, "--save", "easy", typed="cards\n").out
+    said = cli("play", "--plain", "--seed", 5, "--first", 1, "--save", "easy", typed="cards\n").out
     assert "Changed cards." in said and "Changed: Orange Dragon has Stomp 5 (usually 11)." in said
     Path("config.toml").unlink()
     assert changes_in(load(Store.default().find("easy")).game.board.rules.deck) == changes_in(EASY_DRAGON)

@@ -14,6 +14,7 @@ def test_the_daily_deal_is_everyones_and_is_played_once(cli, account, monkeypatc
     today = date.today()
     assert daily.deal_of(date(2027, 1, 1), "Ann").seed == daily.deal_of(date(2027, 1, 1), "Bob").seed
     assert daily.deal_of(today, "Ann").seed != daily.deal_of(today + timedelta(days=1), "Ann").seed
+    monkeypatch.setattr(daily, "_seed_of", lambda day: 5)  # so that the rest goes the same way on any date
     monkeypatch.setattr(daily, "YARDSTICK", "hard")
     account.store.add(played("Ann", "eager", moves=0), f"daily-{today}")  # a game that merely has its name
     assert f"The daily deal of {today}: everyone gets the same" in cli("daily", typed="r\n").out

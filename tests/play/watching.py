@@ -1,8 +1,11 @@
 """A table whose moments are played on a clock that the test moves."""
 
+from random import Random
+
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.play.animator import Animator
 from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.reactions import Reactions
 from tests.rigging import attack, load_dice, rigged
 
 
@@ -54,4 +57,5 @@ def watch(account, record, speed="normal"):
     """Return a table for the record, with its animator and the animator's clock."""
     account.ui.speed = speed
     animator = Animator(Controller(account.start(record), account))
+    animator.reactions = Reactions(Random(1))
     return animator.controller.table, animator, Clock(animator)
