@@ -1,9 +1,11 @@
 """A batch of deals, which is the unit of work. A worker imports this and little else."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
+from ai.bot import Bot
 from ai.users.shortage import Shortage
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.processes import one_blas_thread
@@ -12,6 +14,8 @@ from tournaments.playing.games import Scorer
 from tournaments.playing.idle_bots import make_room, seated, stand_in
 from tournaments.playing.rows import RowFormat
 from tournaments.scheduling.schedule import Lineup
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -25,40 +29,40 @@ class BatchResult:
     rows: bytes  # for `--games-out`
 
 
-def prepare_worker(version: str) -> None:
-    """Get this process ready for a batch. Raises `Problem` unless its `build_id()` is `version`."""
+def play_with_bots(lineup: Lineup, version: str, play: Callable[[list[Bot]], T]) -> tuple[T, float]:
+    """Seat a line-up's bots in this worker, and return what `play` makes of them and the seconds it took.
+
+    `version` is the caller's `build_id()`, which must be this worker's too. If the machine runs short, the
+    idle bots are closed and `play` is called again. A second shortage stops the run.
+    """
     if version != build_id():
         raise Problem(f"A worker has Dragonwood {build_id()}, not {version}. Install the same everywhere.")
     one_blas_thread()
+
+    def attempt() -> tuple[T, float]:
+        began = time.perf_counter()
+        with seated(lineup) as bots:
+            result = play(bots)
+        return result, time.perf_counter() - began
+
+    try:
+        return attempt()
+    except Shortage:
+        make_room()
+        return attempt()
 
 
 def play_batch(
     lineup: Lineup, deals: range, version: str, row_format: RowFormat | None = None
 ) -> BatchResult:
-    """Play some of a line-up's deals, with rows if there is a `row_format`.
+    """Play some of a line-up's deals, with rows if there is a `row_format`."""
 
-    `version` is the caller's `build_id()`, which must be this worker's too. If the machine runs short, the
-    batch is played again without the idle bots, and a second shortage stops the run.
-    """
-    prepare_worker(version)
-    try:
-        return _play(lineup, deals, row_format)
-    except Shortage:
-        make_room()
-        return _play(lineup, deals, row_format)
-
-
-def _play(lineup: Lineup, deals: range, row_format: RowFormat | None) -> BatchResult:
-    began, seats = time.perf_counter(), len(lineup.bots)
-    with seated(lineup) as bots:
-        scorer = Scorer(
-            lineup.rules(),
-            bots,
-            stand_in(seats),
-            list(lineup.sides),
-            keep_results=bool(row_format),
-        )
+    def play(bots: list[Bot]) -> tuple[Scorer, bytes]:
+        sides = list(lineup.sides)
+        scorer = Scorer(lineup.rules(), bots, stand_in(len(bots)), sides, keep_results=bool(row_format))
         scorer.play(lineup.salt, deals)
-    rows = row_format.format(scorer.seat_results or []) if row_format else b""
+        return scorer, row_format.format(scorer.seat_results or []) if row_format else b""
+
+    (scorer, rows), seconds = play_with_bots(lineup, version, play)
     clocks = [(int(clock.moves), clock.seconds, clock.longest) for clock in scorer.clocks]
-    return BatchResult(scorer.totals(), time.perf_counter() - began, clocks, scorer.leads, rows)
+    return BatchResult(scorer.totals(), seconds, clocks, scorer.leads, rows)

@@ -3,15 +3,14 @@
 A study is a line-up and a way to count its games. `runner.play_studies` shares out its deals like any others.
 """
 
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 from ai.bot import Bot
-from tournaments.playing.batch import prepare_worker
+from tournaments.playing.batch import play_with_bots
 from tournaments.playing.games import deal_seed, seatings
-from tournaments.playing.idle_bots import seated, stand_in
+from tournaments.playing.idle_bots import stand_in
 from tournaments.playing.referee import Clock, RefereedGame, play_refereed_game
 from tournaments.scheduling.schedule import Lineup
 
@@ -48,11 +47,7 @@ class StudyBatch(Generic[T]):
 
 def play_study_batch(study: Study[T], deals: range, version: str) -> StudyBatch[T]:
     """Seat a study's bots, and play some of its deals. `version` is the caller's `build_id()`."""
-    prepare_worker(version)
-    began = time.perf_counter()
-    with seated(study.lineup) as bots:
-        totals = study.play(bots, deals)
-    return StudyBatch(totals, time.perf_counter() - began)
+    return StudyBatch(*play_with_bots(study.lineup, version, lambda bots: study.play(bots, deals)))
 
 
 class DealGame(NamedTuple):
