@@ -14,7 +14,7 @@ from ai import specs
 from ai.specs import BotSpec
 from ai.users.seating import loaded
 from dragonwood_tui.config import naming
-from dragonwood_tui.config.cards import changed_deck, changes_in
+from dragonwood_tui.config.cards import changed_deck, changes_in, mentions_our_cards
 from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.config.kept import change_kept, read_kept
 from dragonwood_tui.config.keys import Keymap, keymap
@@ -254,7 +254,10 @@ def _exists(path: Path) -> bool:
 
 
 def _is_ours(path: Path) -> bool:
-    """Whether a file has one of our tables. One that is too broken to tell is judged by its headings."""
+    """Whether a file has one of our tables. One that is too broken to tell is judged by its headings.
+
+    Releases before `[cards]` passed over another program's table of that name, so its keys must be ours too.
+    """
     if not _exists(path) or not path.is_file():
         return False
     tables = _File.__struct_fields__
@@ -268,4 +271,8 @@ def _is_ours(path: Path) -> bool:
             return True  # so that the user hears that it cannot be read
         ours = "|".join(tables)
         return bool(re.search(rf"(?im)^[ \t]*(\[[ \t]*({ours})\b|({ours})[ \t]*(\.|=[ \t]*\{{))", text))
-    return any(fold(key) in tables and isinstance(value, dict) for key, value in data.items())
+    return any(
+        mentions_our_cards(table) if fold(name) == "cards" else fold(name) in tables
+        for name, table in data.items()
+        if isinstance(table, dict)
+    )
