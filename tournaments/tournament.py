@@ -16,6 +16,7 @@ from dragonwood_tui.support.locks import sole_writer
 from dragonwood_tui.support.processes import cores, interrupts_held
 from dragonwood_tui.support.schema import pick
 from dragonwood_tui.support.text import fold, plural
+from dragonwood_tui.support.writing import is_stream
 from tournaments.playing import runner
 from tournaments.playing.batch import BatchResult
 from tournaments.playing.cluster import Say, workers_at
@@ -97,8 +98,7 @@ class Tournament:
                 raise BadInput(f"--out {out} is a folder. Name a file, like {out / 'standings.toml'}.")
             if out.exists() and not os.access(out, os.W_OK):
                 raise PermissionError(0, "It is read-only")
-            is_stream = out.is_char_device() or out.is_fifo()
-            self._journal_path = None if is_stream else journal_path(out.resolve())
+            self._journal_path = None if is_stream(out) else journal_path(out.resolve())
             if self._journal_path:
                 claims.enter_context(sole_writer(out, "choose another --out"))
                 claims.enter_context(sole_writer(self._journal_path, "choose another --out"))

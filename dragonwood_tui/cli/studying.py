@@ -48,9 +48,14 @@ def playing(
 def workers_for(
     config: "Config", flags: running.Flags, bots: Sequence["BotSpec"], games: int
 ) -> Iterator["Workers"]:
-    """Yield the workers that the flags ask for, after refusing too many `games` or an unusable `--out`."""
+    """Yield the workers that the flags ask for, after refusing too many `games` or an unusable `--out`.
+
+    No other run may write that file from now until the command ends.
+    """
     from dragonwood_tui.cli import output
+    from dragonwood_tui.support.locks import sole_writer
     from dragonwood_tui.support.processes import one_interrupt
+    from dragonwood_tui.support.writing import is_stream
     from tournaments.playing.cluster import workers_at
     from tournaments.scheduling.schedule import MAX_GAMES
 
@@ -59,6 +64,8 @@ def workers_for(
     if path := _out_path(flags):
         running.check_replaceable("--out", path, bots, config)
         _check_writable(path)
+        if not is_stream(path):
+            click.get_current_context().with_resource(sole_writer(path, "choose another --out"))
     with (
         one_interrupt(),
         workers_at(flags["cluster"], config.tournament.jobs, output.note) as workers,

@@ -30,6 +30,11 @@ def write_atomically(path: Path, text: str | bytes, *, private: bool = False, du
         _sync_folder(path.parent)
 
 
+def is_stream(path: Path) -> bool:
+    """Whether a path is a device or a pipe, such as /dev/null, which must be written to and not replaced."""
+    return path.is_char_device() or path.is_fifo()
+
+
 def sync(descriptor: int) -> None:
     """Wait until what was written would survive a power cut."""
     if sys.platform == "darwin":  # where fsync leaves it in the drive's own cache

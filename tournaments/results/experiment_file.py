@@ -12,7 +12,7 @@ from dragonwood_tui.support.reading import parse_toml, read_text
 from dragonwood_tui.support.schema import Toml
 from dragonwood_tui.support.toml_layout import Section, dump_readable
 from dragonwood_tui.support.version import VERSION
-from dragonwood_tui.support.writing import write_atomically
+from dragonwood_tui.support.writing import is_stream, write_atomically
 from tournaments.results.backup import backup_name
 from tournaments.scheduling.schedule import Conditions
 
@@ -56,7 +56,7 @@ def dump_experiment(experiment: Experiment, header: Sequence[str]) -> str:
 def write_experiment(path: Path, text: str) -> Path | None:
     """Write an experiment's file. If the path held anything else, keep that, and return its new name."""
     try:
-        if path.is_char_device() or path.is_fifo():  # such as /dev/null, which must not be replaced
+        if is_stream(path):
             path.write_text(text, "utf-8")
             return None
         file, kept_as = path.resolve() if path.is_symlink() else path, None

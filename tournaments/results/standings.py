@@ -20,7 +20,7 @@ from dragonwood_tui.support.schema import Count, Name, Toml, pick
 from dragonwood_tui.support.text import listed, quoted
 from dragonwood_tui.support.toml_layout import Section, dump_readable
 from dragonwood_tui.support.version import VERSION
-from dragonwood_tui.support.writing import write_atomically
+from dragonwood_tui.support.writing import is_stream, write_atomically
 from tournaments.scheduling.comparison import Comparison
 from tournaments.scheduling.numbering import Stage
 from tournaments.scheduling.schedule import MAX_ENTRANTS, Conditions, Schedule
@@ -291,10 +291,10 @@ def dump_standings(standings: Standings, header: Sequence[str] = ()) -> str:
 def write_standings(path: Path, standings: Standings, header: Sequence[str] = ()) -> None:
     """Replace the file at `path` in one step. `tournament.save_standings` adds the usual header."""
     text = dump_standings(standings, header)
-    if path.is_char_device() or path.is_fifo():  # such as /dev/null, which must not be replaced
+    if is_stream(path):
         path.write_text(text, "utf-8")
     else:
-        write_atomically(path.resolve(), text)
+        write_atomically(path, text)
 
 
 def read_standings(path: Path) -> Standings:

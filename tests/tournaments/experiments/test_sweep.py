@@ -3,6 +3,16 @@
 import tomllib
 from pathlib import Path
 
+import pytest
+
+from ai.specs import built_in
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.locks import sole_writer
+from dragonwood_tui.support.writing import write_atomically
+from tournaments.results import experiment_file
+from tournaments.scheduling.schedule import Conditions, Schedule
+from tournaments.tournament import Tournament
+
 SMALL = ["tournament", "sweep", "tuned", "reload", 0, 3, "--steps", 2, "--games", 10, "--jobs", 1]
 
 
@@ -34,3 +44,23 @@ def test_out_destroys_nothing(cli):
     cli(*SMALL, "--config", "config.toml", "--out", "config.toml").refused("your settings")
     cli(*SMALL, "--out", "nowhere/sweep.toml").refused("no folder nowhere")
     cli(*SMALL, "--out", ".").refused("is a folder")
+
+
+@pytest.mark.parametrize("command", [SMALL[1:], ["cards", *SMALL[-4:]], ["explain", "eager", *SMALL[-4:]]])
+def test_no_experiment_writes_a_file_that_a_run_is_writing(cli, command):
+    schedule = Schedule((built_in()["tuned"], built_in()["eager"]), Conditions(2, 1), 2)
+    run = Tournament(schedule, Path("standings.toml"))
+    for out in ("standings.toml", "standings.toml.journal"):
+        cli("tournament", *command, "--out", out).refused(f"Another run is writing {out}", "another --out")
+    run.play(1)
+
+
+def test_a_sweep_keeps_its_file_locked_until_it_is_written(cli, monkeypatch):
+    def write(path, text):
+        with pytest.raises(BadInput, match="Another run is writing"), sole_writer(path, ""):
+            pass
+        write_atomically(path, text)
+
+    monkeypatch.setattr(experiment_file, "write_atomically", write)
+    assert cli(*SMALL, "--out", "sweep.toml").status == 0
+    assert Path("sweep.toml").exists() and not list(Path().glob(".*"))
