@@ -14,8 +14,9 @@ from dragonwood_tui.support.text import fold, plural, quoted
 if TYPE_CHECKING:
     from ai.specs import BotSpec
     from dragonwood_tui.config.settings import Config
-    from tournaments.experiments.trials import Trials, WinRate
+    from tournaments.experiments.trials import Trials
     from tournaments.experiments.tuning import Tuner
+    from tournaments.results.statistics import Measured
 
 
 @click.command(
@@ -110,8 +111,8 @@ def _search(tuner: "Tuner", trials: "Trials") -> None:
         output.note(f"  v {opponent}: before {_with_interval(before)}, after {_with_interval(after)}")
 
 
-def _with_interval(wins: "WinRate") -> str:
-    return f"{wins.rate:.1%} ({wins.low:.1%} to {wins.high:.1%})"
+def _with_interval(wins: "Measured") -> str:
+    return f"{wins.value:.1%} ({wins.low:.1%} to {wins.high:.1%})"
 
 
 def _name_for(bot: "BotSpec", config: "Config", flags: running.Flags) -> str:

@@ -27,7 +27,7 @@ def _runs(names: str, games: int, runs: int) -> list[Tally]:
 def coverage(names: str, games: int, runs: int = 1000) -> float:
     """The share of runs whose interval holds the first bot's true rate, taken from all the runs together."""
     results = [win_rate([tally]) for tally in _runs(names, games, runs)]
-    truth = fmean(result.rate for result in results)
+    truth = fmean(result.value for result in results)
     return fmean(result.low <= truth <= result.high for result in results)
 
 

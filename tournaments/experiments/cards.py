@@ -25,7 +25,7 @@ from tournaments.playing.games import deal_seed
 from tournaments.playing.idle_bots import stand_in
 from tournaments.playing.referee import Clock, RefereedGame, play_refereed_game
 from tournaments.playing.workers import Workers
-from tournaments.results.statistics import rate_interval
+from tournaments.results.statistics import Measured, rate_interval, variance_of_sum
 from tournaments.scheduling.schedule import Conditions, Lineup, salt_of
 
 
@@ -140,8 +140,7 @@ class Worth:
     card: ForestCard
     games: int
     win_rate: float  # of its owner
-    gain: float
-    interval: tuple[float, float]  # of the gain, at 95%
+    gain: Measured
 
 
 @dataclass(frozen=True)
@@ -186,7 +185,7 @@ def measure(
         bot,
         conditions,
         deals * seats,
-        sorted(worths, key=lambda worth: -worth.gain),
+        sorted(worths, key=lambda worth: -worth.gain.value),
         [_use(card, ordinary) for card in kinds.values()],
         overall.forfeits,
         overall.fault,
@@ -195,11 +194,10 @@ def measure(
 
 def _worth(card: ForestCard, totals: CardTotals, seats: int) -> Worth:
     deals, wins, even = totals.games // seats, totals.wins / WIN, 1 / seats
-    deviation = max(0.0, totals.squares / WIN**2 - wins * wins / deals)
-    variance = deviation * deals / (deals - 1) if deals > 1 else inf
+    variance = variance_of_sum(deals, totals.wins, totals.squares) / WIN**2 if deals > 1 else inf
     low, high = rate_interval(wins, totals.games, deals, variance)
     rate = wins / totals.games
-    return Worth(card, totals.games, rate, rate - even, (low - even, high - even))
+    return Worth(card, totals.games, rate, Measured(rate - even, low - even, high - even))
 
 
 def _use(card: ForestCard, totals: CardTotals) -> Use:

@@ -1,7 +1,5 @@
 """The report of `tournament cards`, and its file."""
 
-import math
-
 from dragonwood_tui.engine.cards import ATTACKS, SPELL
 from dragonwood_tui.support.schema import Toml
 from dragonwood_tui.support.text import listed, plural
@@ -24,10 +22,9 @@ from tournaments.reports.model import (
     Section,
     Table,
     decimal,
+    scale_over,
 )
-from tournaments.results.experiment_file import DIGITS, Experiment
-
-_SCALE_STEPS = 20  # the chart's scale starts and ends on a multiple of 5%
+from tournaments.results.experiment_file import DIGITS, Experiment, figure_keys
 
 _WORTH_COLUMNS = [
     Column(
@@ -54,7 +51,7 @@ _WAITS = Column("Waits", decimal(1), "The mean number of turns, counting everyon
 def report_of(values: CardValues) -> Report:
     """Report the enhancements by what they add, and then how every card gets captured."""
     best, *others = values.worths
-    close = [worth.card.name for worth in others if worth.interval[1] >= best.interval[0]]
+    close = [worth.card.name for worth in others if worth.gain.high >= best.gain.low]
     if len(close) == len(others):
         headline, rest = "No enhancement stands out", " in these games. More --games may tell them apart."
     else:
@@ -83,14 +80,11 @@ def report_of(values: CardValues) -> Report:
 
 
 def _enhancements(values: CardValues) -> Section:
-    rows = [
-        Row(
-            each.card.name, [each.gain, each.interval, each.card.text], bar=Estimate(each.gain, each.interval)
-        )
-        for each in values.worths
-    ]
-    ends = [0, *(_SCALE_STEPS * end for each in values.worths for end in each.interval)]
-    scale = (math.floor(min(ends)) / _SCALE_STEPS, math.ceil(max(ends)) / _SCALE_STEPS)
+    rows = []
+    for worth in values.worths:
+        gain, *interval = worth.gain
+        rows.append(Row(worth.card.name, [gain, interval, worth.card.text], bar=Estimate(gain, interval)))
+    scale = scale_over([0, *(share for worth in values.worths for share in worth.gain)])
     return Section(
         "What an enhancement is worth",
         "What owning it from the start adds to the chance of winning.",
@@ -136,8 +130,7 @@ def experiment_of(values: CardValues) -> Experiment:
     enhancements = [
         {
             "card": worth.card.name,
-            "gain": round(worth.gain, DIGITS),
-            "gain_interval": [round(end, DIGITS) for end in worth.interval],
+            **figure_keys("gain", worth.gain),
             "win_rate": round(worth.win_rate, DIGITS),
             "games": worth.games,
         }

@@ -33,7 +33,8 @@ from tournaments.playing.study import DealGame, play_deal
 from tournaments.playing.workers import Workers
 from tournaments.reports.habits import LISTED
 from tournaments.results import statistics
-from tournaments.results.explanation import Example, Explanation, Finding, Forfeits, Measured, Style, Trial
+from tournaments.results.explanation import Example, Explanation, Finding, Forfeits, Style, Trial
+from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions, Lineup, salt_of
 
 GAMES = 360  # against each rival, unless the user gives another number
@@ -158,7 +159,7 @@ class _Totals:
         """Estimate the variance of a sum over the deals. One deal alone is as uncertain as it is large."""
         if self.deals < 2:
             return self.squares[key]
-        return (self.squares[key] * self.deals - self.sums[key] ** 2) / (self.deals - 1)
+        return statistics.variance_of_sum(self.deals, self.sums[key], self.squares[key])
 
 
 @dataclass(frozen=True)
@@ -305,7 +306,7 @@ def _with_trials(
             changed = [remedy.applied_to(bot) for remedy in remedies]
             results = trials.play(changed, [bot], times * deals, purpose="explain", stage=stage)
             return [
-                Trial(remedy, Measured(*win_rate(tallies)), times * deals * players)
+                Trial(remedy, win_rate(tallies), times * deals * players)
                 for remedy, tallies in zip(remedies, results, strict=True)
             ]
 

@@ -10,14 +10,14 @@ from ai.specs import BotSpec
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold, listed, plural
 from dragonwood_tui.support.toml_layout import Section as FileSection
-from tournaments.experiments.trials import Trials, WinRate, win_rate
+from tournaments.experiments.trials import Trials, win_rate
 from tournaments.reports.building import INTERVAL, WIN_RATE
-from tournaments.reports.model import Bars, Estimate, Fault, Report, Row, Section, Table
-from tournaments.results.experiment_file import DIGITS, Experiment
+from tournaments.reports.model import Bars, Estimate, Fault, Report, Row, Section, Table, scale_over
+from tournaments.results.experiment_file import Experiment, figure_keys
+from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions
 
 GAMES = 2000  # for each value and rival, unless the user gives another number
-_SCALE_STEPS = 20  # the plot's scale starts and ends on a multiple of 5%
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Point:
     """How the bot fared with one value of the weight."""
 
     value: float
-    wins: WinRate
+    wins: Measured
     games: int
     forfeits: int
     fault: str  # the first, if there were forfeits
@@ -44,7 +44,7 @@ class Sweep:
     @property
     def best(self) -> Point:
         """The value that won most."""
-        return max(self.points, key=lambda point: point.wins.rate)
+        return max(self.points, key=lambda point: point.wins.value)
 
 
 def versions(bot: BotSpec, weight: str, low: float, high: float, steps: int) -> dict[float, BotSpec]:
@@ -83,13 +83,15 @@ def report_of(sweep: Sweep) -> Report:
     points, best = sweep.points, sweep.best
     close = [f"{point.value:g}" for point in points if point is not best and point.wins.high >= best.wins.low]
     doubt = f", though its interval overlaps that of {listed(close)}" if close else ""
-    start = math.floor(_SCALE_STEPS * min(point.wins.low for point in points)) / _SCALE_STEPS
-    end = math.ceil(_SCALE_STEPS * max(point.wins.high for point in points)) / _SCALE_STEPS
     rows = []
     for point in points:
         rate, *interval = point.wins
         rows.append(Row(f"{point.value:g}", [rate, interval], bar=Estimate(rate, interval)))
-    bars = Bars("win rate", 1 / sweep.conditions.players, (start, end))
+    bars = Bars(
+        "win rate",
+        1 / sweep.conditions.players,
+        scale_over([share for point in points for share in point.wins]),
+    )
     table = Table(sweep.weight, [WIN_RATE, INTERVAL], rows, bars)
     faults = []
     if faulty := [point for point in points if point.forfeits]:
@@ -115,8 +117,7 @@ def experiment_of(sweep: Sweep) -> Experiment:
     values = [
         {
             "value": point.value,
-            "win_rate": round(point.wins.rate, DIGITS),
-            "win_rate_interval": [round(point.wins.low, DIGITS), round(point.wins.high, DIGITS)],
+            **figure_keys("win_rate", point.wins),
             "games": point.games,
             "forfeits": point.forfeits,
         }

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from ai.specs import BotSpec
 from tournaments.playing import runner
@@ -10,15 +9,8 @@ from tournaments.playing.batch import BatchResult
 from tournaments.playing.tally import Tally
 from tournaments.playing.workers import Workers
 from tournaments.results import statistics
+from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions, salt_of
-
-
-class WinRate(NamedTuple):
-    """A win rate, and the ends of its 95% interval."""
-
-    rate: float
-    low: float
-    high: float
 
 
 class Trials:
@@ -60,7 +52,9 @@ class Trials:
         self.progress(batch.totals["deals"] * self.conditions.players)
 
 
-def win_rate(tallies: Sequence[Tally]) -> WinRate:
+def win_rate(tallies: Sequence[Tally]) -> Measured:
     """The win rate of the bot that has the first place in these tallies."""
     strata = [statistics.Stratum(tally, [1.0] + [0.0] * (len(tally.entrants) - 1)) for tally in tallies]
-    return WinRate(statistics.wins_of(strata) / statistics.seats_filled(strata), *statistics.interval(strata))
+    return Measured(
+        statistics.wins_of(strata) / statistics.seats_filled(strata), *statistics.interval(strata)
+    )

@@ -15,8 +15,9 @@ from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput, Problem, import_extra
 from dragonwood_tui.support.schema import Toml, pick
 from dragonwood_tui.support.text import quoted
-from tournaments.experiments.trials import Trials, WinRate, win_rate
+from tournaments.experiments.trials import Trials, win_rate
 from tournaments.playing.tally import Tally
+from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import MAX_GAMES, Conditions
 
 POPULATION = 24
@@ -134,8 +135,8 @@ class Improvement(NamedTuple):
     """How the bot fared against one opponent, before tuning and after."""
 
     opponent: str
-    before: WinRate
-    after: WinRate
+    before: Measured
+    after: Measured
 
 
 class Tuner:
@@ -196,7 +197,7 @@ class Tuner:
             [self.best], options.opponents, options.deals, purpose="tune", stage="progress"
         )
         return [
-            (rival.name, win_rate([tally]).rate)
+            (rival.name, win_rate([tally]).value)
             for rival, tally in zip(options.opponents, tallies, strict=True)
         ]
 

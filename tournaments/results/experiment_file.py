@@ -14,6 +14,7 @@ from dragonwood_tui.support.toml_layout import Section, dump_readable
 from dragonwood_tui.support.version import VERSION
 from dragonwood_tui.support.writing import is_stream, write_atomically
 from tournaments.results.backup import backup_name
+from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions
 
 FORMAT = 1
@@ -34,6 +35,12 @@ class Experiment(Struct, frozen=True):
     about: Toml  # more keys for `[experiment]`, such as the number of games
     results: Toml  # its own tables
     sections: Sequence[Section]  # the order of those tables, and a comment for each
+
+
+def figure_keys(key: str, figure: Measured) -> Toml:
+    """Return a figure under this key, and its interval under KEY_interval."""
+    value, low, high = (round(each, DIGITS) for each in figure)
+    return {key: value, f"{key}_interval": [low, high]}
 
 
 def dump_experiment(experiment: Experiment, header: Sequence[str]) -> str:

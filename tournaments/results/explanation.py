@@ -9,7 +9,8 @@ from ai.coach.remedies import CURES, Remedy
 from ai.specs import BotSpec
 from dragonwood_tui.support.schema import Toml
 from dragonwood_tui.support.toml_layout import Section
-from tournaments.results.experiment_file import DIGITS, Experiment
+from tournaments.results.experiment_file import DIGITS, Experiment, figure_keys
+from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions
 
 _SECTIONS = (
@@ -17,14 +18,6 @@ _SECTIONS = (
     Section("play", "How the bot played. Rates are from 0 to 1, and intervals are at 95%."),
     Section("forfeits", "Each faulty bot's forfeits, and the first. A deal with any is not judged."),
 )
-
-
-class Measured(NamedTuple):
-    """A mean, and the ends of its 95% interval."""
-
-    value: float
-    low: float
-    high: float
 
 
 class Example(NamedTuple):
@@ -101,7 +94,7 @@ def experiment_of(result: Explanation) -> Experiment:
     play = {
         "judged": result.judged,
         "decisions": result.decisions,
-        **_measured("win_rate", result.wins),
+        **figure_keys("win_rate", result.wins),
         **_style(result.style),
         "network": _style(result.networks_style),
     }
@@ -118,8 +111,8 @@ def _habit(finding: Finding) -> Toml:
         "habit": finding.habit.name.lower(),
         "about": finding.habit.value,
         "times": round(finding.times, DIGITS),
-        **_measured("cost", finding.cost),
-        **_measured("extra", finding.extra),
+        **figure_keys("cost", finding.cost),
+        **figure_keys("extra", finding.extra),
         "advice": CURES[finding.habit].advice,
         "example": finding.example._asdict() | {"cost": round(finding.example.cost, DIGITS)},
     }
@@ -131,13 +124,8 @@ def _habit(finding: Finding) -> Toml:
             "weights": remedy.weights,
         }
         table["remedy"] = {key: value for key, value in change.items() if value}
-        table["trial"] = {"games": games, **_measured("win_rate", wins)}
+        table["trial"] = {"games": games, **figure_keys("win_rate", wins)}
     return table
-
-
-def _measured(key: str, figures: Measured) -> Toml:
-    value, low, high = (round(figure, DIGITS) for figure in figures)
-    return {key: value, f"{key}_interval": [low, high]}
 
 
 def _style(style: Style) -> Toml:

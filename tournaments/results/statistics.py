@@ -10,6 +10,14 @@ from tournaments.playing.tally import Tally
 Z = 1.959964  # standard deviations on each side of a 95% interval
 
 
+class Measured(NamedTuple):
+    """A rate or a mean, and the ends of its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
 class Stratum(NamedTuple):
     """One line-up's part in a total of wins: its tally, and how much the wins of each place count."""
 
@@ -35,7 +43,12 @@ def _variance_of_total(tally: Tally, total: float, squares: float, reach: float 
     """
     if tally.deals < 2:
         return (reach * tally.games / 2) ** 2
-    return max(0.0, squares - total * total / tally.deals) * tally.deals / (tally.deals - 1) / WIN**2
+    return variance_of_sum(tally.deals, total, squares) / WIN**2
+
+
+def variance_of_sum(deals: int, total: float, squares: float) -> float:
+    """Estimate the variance of a `total` over two deals or more, given the sum of each deal's square."""
+    return max(0.0, squares - total * total / deals) * deals / (deals - 1)
 
 
 def seats_filled(strata: Sequence[Stratum]) -> float:

@@ -67,7 +67,7 @@ def test_the_cloak_is_clearly_worth_more_than_the_bunny():
     values = measure(TUNED, Conditions(2, 1), 60, Workers(), games.append)
     worths = {worth.card.short: worth for worth in values.worths}
     assert values.worths[0] is worths["Cloak"] and sum(games) == 1200
-    assert worths["Bunny"].interval[1] < worths["Cloak"].interval[0] < worths["Cloak"].gain
+    assert worths["Bunny"].gain.high < worths["Cloak"].gain.low < worths["Cloak"].gain.value
 
 
 def test_the_report_the_page_and_the_file_agree_at_any_jobs(cli):
