@@ -41,10 +41,7 @@ def cards(bot: str, config: Path | None, **flags: Any) -> None:
     conditions, player = planning.conditions(settings), settings.bot(bot)
     deals = conditions.deals_for(flags["games"] or study.default_games(player))
     total = study.total_games(conditions, deals)
-    with studying.playing(settings, flags, [player], total) as (
-        workers,
-        advance,
-    ):
+    with studying.playing(settings, flags, [player], total) as (workers, advance):
         values = study.measure(player, conditions, deals, workers, advance)
     studying.present(report_of(values), experiment_of(values), settings, flags)
 

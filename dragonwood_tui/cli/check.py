@@ -34,7 +34,7 @@ def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **fl
 
     settings = running.configured(config, flags)
     conditions = planning.conditions(settings)
-    texts = [name for text in bots for name in options.names_in(text)]
+    texts = options.names_in(*bots)
     folders = [
         Path(text) for text in texts if not naming.known_base(text, settings.bots)[0] and Path(text).is_dir()
     ]
@@ -86,10 +86,9 @@ def _show_rules(bot: "BotSpec", conditions: "Conditions") -> None:
     """Print how often each of a bot's rules matters."""
     from dragonwood_tui.cli import output
     from tournaments.experiments import rule_use
-    from tournaments.reports.terminal import for_terminal
 
     report = rule_use.report_of(bot, rule_use.measure(bot, conditions))
-    output.show(for_terminal(report))
+    output.show_report(report)
     click.echo()
 
 

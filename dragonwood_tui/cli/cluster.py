@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from dragonwood_tui.cli import options
 from dragonwood_tui.cli.options import examples
 
 _PASS_ON = {"ignore_unknown_options": True}
@@ -23,7 +24,7 @@ def scheduler(host: str, port: int, more: tuple[str, ...]) -> int:
 
 @click.command(context_settings=_PASS_ON, epilog=examples("dragonwood tournament worker tcp://10.0.0.1:8786"))
 @click.argument("address")
-@click.option("--jobs", type=click.IntRange(0, 256), metavar="N", help="Processes; by default one a core.")
+@options.jobs
 @click.argument("more", nargs=-1, type=click.UNPROCESSED, metavar="[DASK OPTIONS]")
 def worker(address: str, jobs: int | None, more: tuple[str, ...]) -> int:
     """Lend this machine's cores to a cluster."""

@@ -49,9 +49,9 @@ def wants_ascii(config: "Config", *, flag: bool | None) -> bool:
     return bool(inherited("ascii", flag) or config.ui.ascii)
 
 
-def names_in(text: str) -> list[str]:
-    """Split a comma-separated list of names."""
-    return [name.strip() for name in text.split(",") if name.strip()]
+def names_in(*texts: str) -> list[str]:
+    """Split comma-separated lists of names."""
+    return [name.strip() for text in texts for name in text.split(",") if name.strip()]
 
 
 def complete_bot(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
@@ -79,6 +79,9 @@ variant = click.option(
     multiple=True,
     metavar="V",
     help="short_game, full_forest or dragon_spell; repeat it for more.",
+)
+jobs = click.option(
+    "--jobs", type=click.IntRange(0, 256), metavar="N", help="Processes; by default one a core."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 ascii_only = click.option("--ascii", is_flag=True, default=None, help="Write only ASCII characters.")

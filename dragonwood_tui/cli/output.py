@@ -4,14 +4,16 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
-import tomli_w
 from rich.console import Console, RenderableType
 
 from dragonwood_tui.support.glyphs import locale_is_utf8, to_ascii
 from dragonwood_tui.support.text import printable
+
+if TYPE_CHECKING:
+    from tournaments.reports.model import Report
 
 _LINE_SECONDS = 10
 _BAR_SECONDS = 0.25
@@ -28,9 +30,17 @@ def show(renderable: RenderableType, *, ascii_only: bool = False) -> None:
     sys.stdout.write(to_ascii(text) if ascii_only or not locale_is_utf8() else text)
 
 
-def show_toml(tables: dict[str, Any]) -> None:
-    """Print tables as TOML."""
-    show_file(tomli_w.dumps(tables))
+def show_report(report: "Report", form: str = "text", *, ascii_only: bool = False) -> None:
+    """Print a report as "text" for a terminal, as "html" or as "markdown"."""
+    if form == "text":
+        from tournaments.reports.terminal import for_terminal
+
+        show(for_terminal(report), ascii_only=ascii_only)
+    else:
+        from tournaments.reports.markdown import as_markdown
+        from tournaments.reports.page import as_html
+
+        show_file((as_html if form == "html" else as_markdown)(report))
 
 
 def show_file(text: str) -> None:

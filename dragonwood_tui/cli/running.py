@@ -48,9 +48,7 @@ conditions: Callable[[Any], Any] = options.together(
     options.config,
 )
 work: Callable[[Any], Any] = options.together(
-    click.option(
-        "--jobs", type=click.IntRange(0, 256), metavar="N", help="Processes; by default one a core."
-    ),
+    options.jobs,
     click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this dask scheduler."),
     conditions,
 )
@@ -87,7 +85,6 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entrie
     from dragonwood_tui.config.settings import expand
     from dragonwood_tui.support.processes import one_interrupt
     from tournaments.reports.building import report_of
-    from tournaments.reports.terminal import for_terminal
     from tournaments.tournament import Tournament
 
     if flags.get("replace") and not flags["extend"]:
@@ -107,7 +104,7 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entrie
             out,
             resume=flags["resume"],
             extend=flags.get("extend", False),
-            replacing=[name for text in flags.get("replace", ()) for name in options.names_in(text)],
+            replacing=options.names_in(*flags.get("replace", ())),
             games_out=games_out,
             left_out=entrants.left_out if entrants and entry_paths else None,
         )
@@ -124,7 +121,7 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entrie
             assert tournament.standings is not None
             ascii_only = options.wants_ascii(config, flag=flags["ascii"])
             report = report_of(tournament.standings, file=shell_words(settings.out))
-            output.show(for_terminal(report), ascii_only=ascii_only)
+            output.show_report(report, ascii_only=ascii_only)
             games = f", and the games in {games_out}" if games_out else ""
             output.note(f"Standings are in {out}{games}.")
         finally:

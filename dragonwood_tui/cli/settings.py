@@ -103,6 +103,8 @@ def _about(spec: "BotSpec", settings: "Config") -> str:
 @options.config
 def config(config: Path | None) -> None:
     """Print the settings in force as TOML, and name their file."""
+    import tomli_w
+
     from dragonwood_tui.cli import output
     from dragonwood_tui.config.settings import user_config_path
     from dragonwood_tui.play.account import Account
@@ -116,7 +118,7 @@ def config(config: Path | None) -> None:
         click.echo(
             f"# [ui] includes what was chosen in the game, kept in {printable(str(account.profile.path))}"
         )
-    output.show_toml(settings.tables(account.ui))
+    output.show_file(tomli_w.dumps(settings.tables(account.ui)))
 
 
 COMMANDS = [bots, config]

@@ -57,10 +57,9 @@ def workers_for(
     from dragonwood_tui.support.processes import one_interrupt
     from dragonwood_tui.support.writing import is_stream
     from tournaments.playing.cluster import workers_at
-    from tournaments.scheduling.schedule import MAX_GAMES
+    from tournaments.scheduling.schedule import check_game_count
 
-    if games > MAX_GAMES:
-        raise BadInput(f"That is {games:,} games. Keep to {MAX_GAMES:,}.")
+    check_game_count(games)
     if path := _out_path(flags):
         running.check_replaceable("--out", path, bots, config)
         _check_writable(path)
@@ -77,27 +76,15 @@ def present(report: "Report", experiment: "Experiment", config: "Config", flags:
     """Print an experiment's report in its `--format`, and write its result to `--out` if that was given."""
     from dragonwood_tui.cli import output
     from tournaments.reports.plain import summary_lines
-    from tournaments.reports.terminal import for_terminal
     from tournaments.results.experiment_file import dump_experiment, write_experiment
 
-    if flags.get("form", "text") == "text":
-        output.show(for_terminal(report), ascii_only=options.wants_ascii(config, flag=flags["ascii"]))
-    else:
-        show_page(report, flags["form"])
+    ascii_only = options.wants_ascii(config, flag=flags["ascii"])
+    output.show_report(report, flags.get("form", "text"), ascii_only=ascii_only)
     if path := _out_path(flags):
         kept_as = write_experiment(path, dump_experiment(experiment, summary_lines(report)))
         output.note(f"The result is in {path}.")
         if kept_as:
             output.note(f"What that file held before is kept as {kept_as}.")
-
-
-def show_page(report: "Report", form: str) -> None:
-    """Print a report as "html" or as "markdown"."""
-    from dragonwood_tui.cli import output
-    from tournaments.reports.markdown import as_markdown
-    from tournaments.reports.page import as_html
-
-    output.show_file((as_html if form == "html" else as_markdown)(report))
 
 
 def _out_path(flags: running.Flags) -> Path | None:

@@ -86,8 +86,7 @@ def match(bots: tuple[str, ...], config: Path | None, **flags: Any) -> None:
     from tournaments import planning
 
     settings = running.configured(config, flags)
-    names = [name for text in bots for name in options.names_in(text)]
-    running.play(planning.match(settings, names), settings, flags)
+    running.play(planning.match(settings, options.names_in(*bots)), settings, flags)
 
 
 @tournament.command(
@@ -104,15 +103,12 @@ def show(*, file: Path, form: str, ascii: bool | None, config: Path | None) -> N
     """Print a standings file."""
     from dragonwood_tui.cli import output
     from tournaments.reports.building import report_of
-    from tournaments.reports.terminal import for_terminal
     from tournaments.results.standings import read_standings
 
     ascii_only = options.wants_ascii(options.settings(config), flag=ascii)
-    standings = read_standings(file)
-    if form == "text":
-        output.show(for_terminal(report_of(standings, file=shell_words(str(file)))), ascii_only=ascii_only)
-    else:
-        studying.show_page(report_of(standings, public=True), form)
+    standings, for_others = read_standings(file), form != "text"
+    report = report_of(standings, file="" if for_others else shell_words(str(file)), public=for_others)
+    output.show_report(report, form, ascii_only=ascii_only)
 
 
 @tournament.command(

@@ -22,10 +22,8 @@ TRIAL_GAMES = 1000
     help=f"In all; by default {GAMES:,}.",
 )
 @click.option("--seed", type=options.SEED, metavar="N", help="For a new run; by default 0.")
-@click.option(
-    "--jobs", type=click.IntRange(0, 256), default=0, metavar="N", help="Processes; by default one a core."
-)
-def train(folder: Path, games: int, seed: int | None, jobs: int) -> None:
+@options.jobs
+def train(folder: Path, games: int, seed: int | None, jobs: int | None) -> None:
     """Train a network by self-play.
 
     If FOLDER already has one, its training goes on.
@@ -48,7 +46,7 @@ def train(folder: Path, games: int, seed: int | None, jobs: int) -> None:
         else:
             try:
                 with (
-                    workers_at(None, jobs, output.note) as workers,
+                    workers_at(None, jobs or 0, output.note) as workers,
                     output.progress("Games", games, training.played) as add,
                 ):
                     training.run(games, workers, add)

@@ -18,7 +18,7 @@ from dragonwood_tui.support.text import quoted
 from tournaments.experiments.trials import Trials, win_rate
 from tournaments.playing.tally import Tally
 from tournaments.results.statistics import Measured
-from tournaments.scheduling.schedule import MAX_GAMES, Conditions
+from tournaments.scheduling.schedule import Conditions, check_game_count
 
 POPULATION = 24
 GENERATIONS = 30
@@ -121,8 +121,7 @@ class TuningOptions:
             raise BadInput(f"{quoted(self.bot.name)} has no weights to tune. {advice}")
         if not self.step > 0:
             raise BadInput(f"--step is {self.step}. Give it a number such as 0.2.")
-        if self.total > MAX_GAMES:
-            raise BadInput(f"That is {self.total:,} games. Keep to {MAX_GAMES:,}.")
+        check_game_count(self.total)
 
     @property
     def total(self) -> int:

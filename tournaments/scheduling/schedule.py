@@ -47,6 +47,12 @@ class Lineup:
         return tuple(bot.name for bot in self.bots)
 
 
+def check_game_count(games: int) -> None:
+    """Refuse an experiment of more games in all than a run may have."""
+    if games > MAX_GAMES:
+        raise BadInput(f"That is {games:,} games. Keep to {MAX_GAMES:,}.")
+
+
 def salt_of(*parts: object) -> int:
     """Hash some JSON values into a 63-bit number that is the same on every machine."""
     return int.from_bytes(hashlib.sha256(json.dumps(parts).encode()).digest()[:8], "big") >> 1
