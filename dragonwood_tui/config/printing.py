@@ -60,13 +60,13 @@ def _rules(spec: BotSpec) -> list[str]:
     if spec.params:
         unused = spec.params.keys() - params_in_use(spec.rules, spec.params)
         note = f"  # no rule uses {listed(sorted(unused))}" if unused else ""
-        lines.append(f"params = {_inline(spec.params)}{note}")
+        lines.append(f"params = {inline_table(spec.params)}{note}")
     lines.append("rules = [")
     own = len(own_rules(spec, spec.base)) if spec.base else len(spec.rules)
     for number, rule in enumerate(spec.rules, 1):
         source = f" From {spec.base.name}." if spec.base and number > own else ""
         lines += _comment(f"{number}. {describe_rule(rule, spec.params)}{source}", indent="    ")
-        lines.append(f"    {_inline(rule.table())},")
+        lines.append(f"    {inline_table(rule.table())},")
     return [*lines, "]"]
 
 
@@ -82,7 +82,8 @@ def _line(key: str, value: object) -> str:
     return tomli_w.dumps({key: value}).rstrip("\n")
 
 
-def _inline(table: Toml) -> str:
+def inline_table(table: Toml) -> str:
+    """Write a small table on one line, as in `{ never = "loses_game" }`."""
     return f"{{ {', '.join(_line(key, value) for key, value in table.items())} }}"
 
 

@@ -1,9 +1,9 @@
 """Build the report of a bot's habits, for `tournament explain` and the bot editor."""
 
 from ai.coach.remedies import CURES, Remedy
-from ai.rules.rule import Rule
 from ai.rules.wording import describe_rule
 from ai.specs import BotSpec
+from dragonwood_tui.config.printing import inline_table
 from dragonwood_tui.support.text import listed, plural
 from tournaments.reports.model import (
     RATE_INTERVAL,
@@ -129,7 +129,7 @@ def details(result: Explanation, finding: Finding) -> list[Description]:
         return [watch, Description("Try", change, [_outcome(finding.trial, result.conditions.players)])]
     cure = CURES[finding.habit]
     if cure.rules:
-        setting = f"As a rule: {_as_toml(cure.rules[0])}"
+        setting = f"As a rule: {inline_table(cure.rules[0].table())}"
     else:
         setting = f"In a bot with weights: raise {listed(cure.weights[0])}."
     return [watch, Description("Try", cure.advice, [setting])]
@@ -138,16 +138,10 @@ def details(result: Explanation, finding: Finding) -> list[Description]:
 def describe_remedy(remedy: Remedy, bot: BotSpec) -> str:
     """Tell of a change to a bot, in the form that its config takes."""
     if remedy.rule:
-        return f"Add {'on top' if bot.rules else 'a rule'}: {_as_toml(remedy.rule)}"
+        return f"Add {'on top' if bot.rules else 'a rule'}: {inline_table(remedy.rule.table())}"
     if remedy.without:
         return f"Remove rule {remedy.without}: {describe_rule(bot.rules[remedy.without - 1], bot.params)}"
     return f"Set {listed(f'{weight}={value:g}' for weight, value in remedy.weights.items())}."
-
-
-def _as_toml(rule: Rule) -> str:
-    """Write one of our own rules, which hold nothing that needs escaping."""
-    by = "" if rule.by is None else f", by = {rule.by}"
-    return f'{{ {rule.kind} = "{rule.condition}"{by} }}'
 
 
 def _outcome(trial: Trial, players: int) -> str:
