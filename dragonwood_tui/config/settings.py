@@ -134,9 +134,8 @@ class Config:
     def table_of(self, spec: BotSpec) -> Toml:
         """Return a bot's whole table, in a form that means the same bot when it is put into this config."""
         if spec.weights and spec.name != "tuned" and self.bots["tuned"].rules:
-            return spec.table() | {
-                "extends": "hard"
-            }  # which is the built-in `tuned`, with no rules to inherit
+            # `hard` is the built-in `tuned`, which has no rules to inherit.
+            return spec.table() | {"extends": "hard"}
         return spec.table()
 
     def tables(self, ui: UiSettings) -> Toml:

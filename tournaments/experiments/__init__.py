@@ -1,1 +1,1 @@
-"""Questions that are answered by playing games: sweeps, tuning, checking a bot and replaying a game."""
+"""Questions that are answered by playing games, from tuning a bot to what each card is worth."""

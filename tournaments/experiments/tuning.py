@@ -89,7 +89,7 @@ class TuningOptions:
         budget: int | None = None,
         only: tuple[str, ...] = (),
     ) -> "TuningOptions":
-        """Work out the length of a tuning from whichever of the last three the user gave.
+        """Work out the length of a tuning from whichever of `generations`, `games` and `budget` is given.
 
         `games` is for each candidate against each opponent. `budget` is the games in all, with the check.
         """

@@ -22,7 +22,6 @@ from tournaments.scheduling.schedule import Lineup
 _MAX_EARLY = 1000  # results held back behind one slow batch, which bounds memory
 _MAX_EARLY_ROWS = 50  # the same, when each carries its games' rows
 
-Report = Callable[[int, BatchResult], None]  # given the line-up's index
 B = TypeVar("B", bound=BatchResult | StudyBatch[Any])
 
 
@@ -54,11 +53,11 @@ def play(
     deals: int,
     tallies: list[Tally],
     workers: Workers,
-    report: Report,
+    report: Callable[[int, BatchResult], None],
     row_formats: Sequence[RowFormat] = (),
     stop: threading.Event | None = None,
 ) -> None:
-    """Bring every tally up to `deals`, calling `report` with each batch just before it is added.
+    """Bring every tally up to `deals`, calling `report` with a line-up's index and each batch to be added.
 
     A tally is replaced in one step and always covers its line-up's first deals with no gap. So the list
     can be saved at any moment, even after an interrupt, and resumed. Raises `Stopped` once `stop` is set.

@@ -1,4 +1,4 @@
-"""Decides whether the file that new standings replace is worth keeping, and under which name."""
+"""Decides whether the file that a new result replaces is worth keeping, and under which name."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
