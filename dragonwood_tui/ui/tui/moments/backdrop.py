@@ -20,7 +20,6 @@ class Backdrop:
     def __init__(self, table: Grid, earlier: "Backdrop | None" = None) -> None:
         """`earlier` is the backdrop before this one. It knows where a place is that has since emptied."""
         self.table = table
-        self.pictures = table.pictures  # whether the terminal shows pixel art
         self.seats = table.seat_areas
         self.slots = {target.place: area for area, target in table.zones if isinstance(target, Aim)}
         prompt = table.prompt_area
@@ -47,7 +46,7 @@ class Backdrop:
 
     def artwork(self, card: ForestCard) -> list["Artwork"]:
         """Return the pictures of a card that this terminal can show, the largest first."""
-        if not self.pictures:
+        if not self.table.pictures:
             return [Artwork(card, None)]
         large = picture_of(card, large=True)
         return [Artwork(card, each) for each in (large.scaled(2), large, picture_of(card))]

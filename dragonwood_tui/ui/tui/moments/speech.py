@@ -20,7 +20,7 @@ def paint_reaction(grid: Grid, backdrop: Backdrop, reaction: Reaction, right: in
     room, background = _room(backdrop, reaction.seat)
     room = room.intersection(Region(0, 0, right, grid.height))
     name, face, portrait = reaction.name, reaction.character.face, picture_of(reaction.character)
-    pictured = backdrop.pictures and room.height >= portrait.height
+    pictured = grid.pictures and room.height >= portrait.height
     pictured = pictured and room.width > portrait.width + _AROUND_TEXT + _NARROWEST_TEXT
     speaker_width = (portrait.width if pictured else len(face) + 1) + 1
     if (text_width := room.width - speaker_width - _AROUND_TEXT) < _NARROWEST_TEXT or not room.height:

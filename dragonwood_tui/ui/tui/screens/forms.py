@@ -22,7 +22,6 @@ from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable
-from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied, SettingChanged
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
@@ -180,7 +179,7 @@ class NewGameScreen(Form):
             for each in choices
             if each.value != NOBODY
         ]
-        paint_seats(grid, seats, pictures=shows_pictures(self.app))
+        paint_seats(grid, seats)
 
     def on_input_submitted(self) -> None:
         self.action_start()

@@ -15,7 +15,6 @@ from dragonwood_tui.play import new_game, typeahead
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen, now
@@ -84,7 +83,7 @@ class OpponentsScreen(BaseScreen[None]):
         self.app.push_screen(screen(self.account))
 
     def _paint(self, grid: Grid) -> None:
-        gallery.paint_gallery(grid, self.tiles, self.selected, pictures=shows_pictures(self.app))
+        gallery.paint_gallery(grid, self.tiles, self.selected)
 
     def on_mount(self) -> None:
         self.on_resize()  # before the first layout, so that the frame does not jump

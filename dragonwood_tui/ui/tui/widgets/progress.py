@@ -43,7 +43,7 @@ def paint_progress(grid: Grid, profile: ProfileData, notebook: NotebookData, wor
         bottom = bottom.shrink((0, _GAP, 0, 0))
         rival = CAST[profile.next_level]
         paint_rule(grid, side, "Play next")
-        paint_portrait(grid, Region(side.x, side.y + 1, *portrait), rival, pictures=grid.pictures)
+        paint_portrait(grid, Region(side.x, side.y + 1, *portrait), rival)
         if side.height > portrait[1] + 1:
             grid.centre(side, side.y + portrait[1] + 1, rival.name, "bold gold")
     _paint_results(grid, bottom, profile)

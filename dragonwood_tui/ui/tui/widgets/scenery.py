@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from textual.geometry import Region
 from textual.widget import Widget
 
 from dragonwood_tui.ui.tui.art.painter import paint_picture, shows_pictures
@@ -55,7 +54,7 @@ class Title(Canvas):
         if grid.height > len(_TEXT_TREES):
             for y, line in enumerate(_TEXT_TREES):
                 grid.put((grid.width - len(_TEXT_TREES[-1])) // 2, y, line, "creature")
-        grid.centre(Region(0, 0, grid.width, 1), grid.height - 1, _TEXT_TITLE, "bold gold")
+        grid.centre(grid.region, grid.height - 1, _TEXT_TITLE, "bold gold")
 
 
 class Forest(Canvas):
@@ -71,7 +70,7 @@ class Forest(Canvas):
     def _paint(self, grid: Grid) -> None:
         ground = grid.height - 1  # the key line
         rows = min(ground - self.above.region.bottom, _MOST_TREE_ROWS)
-        if rows >= _LEAST_TREE_ROWS and grid.width >= _TREES_FROM and shows_pictures(self.app):
+        if rows >= _LEAST_TREE_ROWS and grid.width >= _TREES_FROM and grid.pictures:
             for y, line in enumerate(_tree_line(grid.width, rows), ground - rows):
                 grid.put(0, y, line, "panel")
 
