@@ -12,7 +12,7 @@ from dragonwood_tui.ui.tui.art.pictures import TRANSPARENT, Picture, palette
 
 _FEWEST_COLOURS = 256
 # The character for a cell, by whether its upper and its lower pixel have the foreground colour.
-_BLOCKS = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
+HALF_BLOCKS = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
 
 Span = tuple[str, str]  # some text, and its style
 _Pair = tuple[str, str]  # the upper and the lower pixel of one cell
@@ -75,5 +75,5 @@ def _span(run: list[_Pair], colours: dict[str, str]) -> Span:
     pixels = sorted({pixel for pair in run for pixel in pair})
     back = TRANSPARENT if TRANSPARENT in pixels else max(pixels, key=uppers.count)
     others = [pixel for pixel in pixels if pixel != back]
-    text = "".join(_BLOCKS[upper != back, lower != back] for upper, lower in run)
+    text = "".join(HALF_BLOCKS[upper != back, lower != back] for upper, lower in run)
     return text, " ".join([*(colours[pixel] for pixel in others), "on", colours[back]])

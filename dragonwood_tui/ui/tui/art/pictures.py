@@ -51,7 +51,7 @@ def palette() -> dict[str, str]:
 
 @cache
 def pictures_in(file: str) -> dict[str, Picture]:
-    """Return the pictures of "small", "large" or "title", by name."""
+    """Return the pictures of "small", "large", "title" or "cup", by name."""
     return {name: Picture(tuple(rows.split())) for name, rows in _read(file).items()}
 
 

@@ -22,8 +22,8 @@ from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, AskText, choose, confirm, reporting
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.frame import FRAME_TRIM
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem, column
+from dragonwood_tui.ui.tui.widgets.grid import Grid, fit_exactly
+from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from dragonwood_tui.ui.tui.widgets.preview import PICTURE_ROWS, TEXT_ROWS, paint_preview, room_for_pictures
 from dragonwood_tui.words import prompts
 from dragonwood_tui.words.position import describe_listing
@@ -77,7 +77,7 @@ class LoadScreen(BaseScreen[None]):
 
     def _entry(self, save: Listing) -> PickerItem:
         about = self.account.explain(describe_listing(save))
-        name = column(save.label, _NARROW_NAME if self.narrow else _WIDE_NAME)
+        name = fit_exactly(save.label, _NARROW_NAME if self.narrow else _WIDE_NAME)
         note = about if self.narrow else f"{save.when}  {about}"
         return PickerItem(f" {name} ", partial(self.offer, save), save.label, note)
 

@@ -24,8 +24,8 @@ from dragonwood_tui.ui.tui.widgets import gallery
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.frame import FRAME_TRIM
 from dragonwood_tui.ui.tui.widgets.gallery import Tile
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem, column
+from dragonwood_tui.ui.tui.widgets.grid import Grid, fit_exactly
+from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from dragonwood_tui.words import cast, prompts
 
 _LIST_ROWS = 26  # the most that the gallery takes as a list
@@ -132,7 +132,9 @@ class OtherBotsScreen(BaseScreen[None]):
     def body(self) -> Iterable[Widget]:
         entries = [
             PickerItem(
-                f" {column(bot.name, _BOT_NAME_WIDTH)} ", partial(_play, self, bot), note=cast.describe(bot)
+                f" {fit_exactly(bot.name, _BOT_NAME_WIDTH)} ",
+                partial(_play, self, bot),
+                note=cast.describe(bot),
             )
             for bot in new_game.other_bots(self.account)
         ]

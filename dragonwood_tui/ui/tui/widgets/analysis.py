@@ -60,7 +60,7 @@ def chances_chart(
         marks.pop(point.number - 1, None)
         marks[point.number - 1] = TURNING_POINT_MARK
     fair_share = 1 / len(review.chances[0])
-    return chart.Chart(review.timeline(), review.chances_of(seat), "turn", fair_share, cursor, marks)
+    return chart.Chart(review.timeline(), review.chances_of(seat), fair_share, cursor, marks)
 
 
 def _tone_of(mistake: Mistake) -> str:

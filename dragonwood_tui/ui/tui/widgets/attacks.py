@@ -102,10 +102,8 @@ def _paint_tab(grid: Grid, area: Region, kind: int, scene: Scene) -> None:
         words, chance = _odds(scene, kind)
         tone = chance_tone(chance)
     else:
-        words, tone = (
-            first_that_fits(area.width - len(name) - 2, PATTERNS[kind], _SHORT_PATTERNS[kind]),
-            "muted",
-        )
+        words = first_that_fits(area.width - len(name) - 2, PATTERNS[kind], _SHORT_PATTERNS[kind])
+        tone = "muted"
     title = (f"► {name} ", f"bold gold {paper}") if chosen else (f"{name} ", f"bold {paper}")
     grid.centre_spans(area, area.y, [title, (words, f"{tone} {paper}")])
     mask = attack.mask if attack else 0 if aimed else largest_attack(scene.view, kind)

@@ -1,7 +1,7 @@
 """Paints charts of shares from 0 to 1: a line with an axis, marks and a cursor, or a row of bars."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from textual.geometry import Region
 
@@ -19,12 +19,11 @@ _POINT = "point "  # begins the target of a click on the chart
 class Chart:
     """What a chart shows. Points are numbered from 0."""
 
-    xs: Sequence[float]
+    turns: Sequence[float]
     values: Sequence[float]
-    unit: str  # of the axis, in up to four letters
-    bad_below: float = 0.5  # the line is green from 50% up, and red below this
-    cursor: int | None = None
-    marks: Mapping[int, Span] = field(default_factory=dict)  # on the axis, by point
+    bad_below: float  # the line is green from 50% up, and red below this
+    cursor: int | None
+    marks: Mapping[int, Span]  # on the axis, by point
 
 
 def point_target(point: int) -> Target:
@@ -52,11 +51,11 @@ def paint_chart(grid: Grid, area: Region, chart: Chart) -> None:
     rows = area.height - AXIS_ROWS
     rows -= 1 - rows % 2
     plot = Region(area.x + SCALE_WIDTH, area.bottom - AXIS_ROWS - rows, area.width - SCALE_WIDTH, rows)
-    layout = LineChart(chart.xs, chart.values, plot.width, rows, fine=grid.pictures)
+    layout = LineChart(chart.turns, chart.values, plot.width, rows, fine=grid.pictures)
     cursor = None if chart.cursor is None else layout.column_of(chart.cursor)
     _paint_scale(grid, plot, layout)
     grid.put(area.x, plot.bottom, layout.axis(), "faint")
-    grid.put(area.x, plot.bottom + 1, layout.axis_labels(chart.unit), "muted")
+    grid.put(area.x, plot.bottom + 1, layout.axis_labels("turn"), "muted")
     if cursor is not None:
         for y in plot.line_range:
             grid.put(plot.x + cursor, y, "│", "gold")

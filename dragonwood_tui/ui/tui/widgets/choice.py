@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from rich.cells import set_cell_size
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -11,7 +10,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.widgets.grid import fit
+from dragonwood_tui.ui.tui.widgets.grid import fit, fit_exactly
 
 _LABEL_WIDTH, _VALUE_WIDTH = 13, 14
 _MIN_ABOUT_WIDTH = 31  # with less room than this, the line about the value is left out
@@ -46,7 +45,7 @@ class Choice(Widget, can_focus=True):
 
     def render(self) -> Content:
         name, about = self.options[self.value]
-        value = f"◄ {set_cell_size(fit(name, _VALUE_WIDTH), _VALUE_WIDTH)} ►"
+        value = f"◄ {fit_exactly(name, _VALUE_WIDTH)} ►"
         style = "bold reverse $primary" if self.has_focus else "bold"
         room = self.size.width - len(self.label) - _VALUE_WIDTH - len("◄  ►  ")
         about = fit(about, room) if room >= _MIN_ABOUT_WIDTH else ""

@@ -9,8 +9,7 @@ from dragonwood_tui.words.narration import total
 
 _CAPTION_WIDTH, CAPTION_HEIGHT = 12, 3  # the words beside the dice
 _NAME_WIDTH = 12
-LARGE_DIE_HEIGHT = 5
-DIE_SIZES = (Size(11, LARGE_DIE_HEIGHT), Size(7, 3), Size(3, 1), Size(2, 1))  # the flat ones show a digit
+DIE_SIZES = (Size(11, 5), Size(7, 3), Size(3, 1), Size(2, 1))  # the flat ones show a digit
 _PIPS = {1: ("", "  ●", ""), 2: ("●", "", "    ●"), 3: ("●", "  ●", "    ●"), 4: ("●   ●", "", "●   ●")}
 _PIPS_SIZE = Size(5, 3)
 

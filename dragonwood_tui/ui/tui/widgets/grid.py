@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
@@ -31,6 +31,11 @@ def fit(text: str, width: int) -> str:
     cells = cells_of(text)[:width]
     ends_in_wide_character = cells[-1:] == ("",)
     return "".join(cells[: -2 if ends_in_wide_character else -1]) + "…"
+
+
+def fit_exactly(text: str, width: int) -> str:
+    """Cut or pad text to a width, so that what follows it in a list lines up."""
+    return set_cell_size(fit(text, width), width)
 
 
 def first_that_fits(width: int, *wordings: str) -> str:

@@ -11,6 +11,7 @@ from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.commands import Do, Pick
 from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.play.selection import Item
+from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
 from dragonwood_tui.ui.tui.widgets.grid import THICK, THIN, Grid, first_that_fits
 from dragonwood_tui.ui.tui.widgets.layout import (
     CARD_PITCH,
@@ -79,10 +80,8 @@ def paint_hand(grid: Grid, area: Region, scene: Scene) -> None:
     places = _places(area, len(items), solid=grid.pictures)
     can_lift = places[0].y == places[-1].y and places[0].height >= SMALL_HAND
     for index, (item, place) in enumerate(zip(items, places, strict=True)):
-        chosen, has_cursor = (
-            bool(selection and selection.holds(item)),
-            bool(selection and item is selection.cursor),
-        )
+        chosen = bool(selection and selection.holds(item))
+        has_cursor = bool(selection and item is selection.cursor)
         face = _Face(
             item, chosen, any_chosen and not chosen, has_cursor, item in scene.fresh, chosen and can_lift
         )
@@ -98,10 +97,8 @@ def _places(area: Region, count: int, *, solid: bool) -> list[Region]:
     rows = ceil(count / (area.width // least))
     across = ceil(count / rows)
     pitch = min(most, area.width // across)
-    left, top = (
-        area.x + (area.width - pitch * across + 1) // 2,
-        area.y + (area.height - rows * height + 1) // 2,
-    )
+    left = area.x + (area.width - pitch * across + 1) // 2
+    top = area.y + (area.height - rows * height + 1) // 2
     return [
         Region(left + n % across * pitch, top + n // across * height, pitch, height) for n in range(count)
     ]
@@ -166,7 +163,7 @@ def _mark(face: _Face, width: int) -> str:
 def _paint_caption(grid: Grid, area: Region, face: _Face, style: str) -> None:
     """Paint a card's bottom line, which also shows the cursor."""
     if face.has_cursor:
-        style = "bold reverse call on ink"
+        style = CALL_TO_ACT
     grid.fill(Region(area.x, area.bottom - 1, area.width, 1), style)
     grid.centre(area, area.bottom - 1, _caption(face.item, area.width), style)
 
@@ -195,10 +192,8 @@ def _paint_solid_card(grid: Grid, area: Region, face: _Face) -> None:
         digits = [_DIGITS[digit] for digit in str(item.number)]
         lines = [" ".join(parts) for parts in zip(*digits, strict=True)]
     elif middle.height:
-        lines, mark = (
-            [f"{_shape(item)} new" if face.fresh else f" {_shape(item)}"],
-            "✓" if face.chosen else "",
-        )
+        lines = [f"{_shape(item)} new" if face.fresh else f" {_shape(item)}"]
+        mark = "✓" if face.chosen else ""
     else:
         lines = []
     _paint_corners(grid, corners, item, mark, ink)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
 
-from rich.cells import set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual.binding import BindingType
@@ -13,7 +12,6 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.widgets.grid import fit
 
 
 class PickerItem(NamedTuple):
@@ -23,11 +21,6 @@ class PickerItem(NamedTuple):
     act: Callable[[], object]
     id: str = ""  # the highlight stays with this when the entries change
     note: str = ""  # follows the label, in a fainter colour
-
-
-def column(text: str, width: int) -> str:
-    """Cut or pad text to a width, so that what follows it in a list lines up."""
-    return set_cell_size(fit(text, width), width)
 
 
 class Picker(OptionList):

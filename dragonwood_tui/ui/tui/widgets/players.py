@@ -166,10 +166,8 @@ def _holding(view: View, seat: int) -> str:
 def _panel_lines(scene: Scene, seat: int, width: int, rows: int) -> list[Span]:
     """List a player's hand, creatures and enhancements, in as much detail as fits in this many rows."""
     view = scene.view
-    creatures, owned = (
-        [card for card in reversed(view.captured(seat)) if card.creature],
-        enhancements(view, seat),
-    )
+    creatures = [card for card in reversed(view.captured(seat)) if card.creature]
+    owned = enhancements(view, seat)
     bonus = scoring.bonus(view.players, view.players[seat])
     holding = wrap(_holding(view, seat), width)
     room = rows - len(holding) - 1  # the creatures keep a row

@@ -10,6 +10,7 @@ from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.debrief import Debrief
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import Picture, picture_of, pictures_in
+from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
 from dragonwood_tui.ui.tui.widgets import chart
 from dragonwood_tui.ui.tui.widgets.analysis import TURNING_POINT_MARK, chances_chart, paint_rule
 from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, fit, wrap
@@ -95,13 +96,10 @@ def _paint_turning_point(grid: Grid, area: Region, debrief: Debrief) -> None:
         return
     title = "Turning point. " if area.height < 3 else ""
     text = title + words.turning_point(debrief.review, debrief.record, debrief.reviewer.charted)
-    *lines, last = wrap(text, area.width - 2)
-    if len(lines) >= area.height:
-        *lines, last = (
-            *lines[: area.height - 1],
-            fit(" ".join([*lines[area.height - 1 :], last]), area.width - 2),
-        )
-    for y, line in enumerate([*lines, last], area.y):
+    lines = wrap(text, area.width - 2)
+    if len(lines) > area.height:
+        lines[area.height - 1 :] = [fit(" ".join(lines[area.height - 1 :]), area.width - 2)]
+    for y, line in enumerate(lines, area.y):
         grid.put(area.x + 2, y, line)
     grid.write(area.x, area.y, [TURNING_POINT_MARK, (f" {title}", "bold")])
     grid.zone(area, chart.point_target(debrief.review.turning_point.number - 1))
@@ -127,7 +125,7 @@ def _paint_scores(grid: Grid, area: Region, record: Record, reasons: list[Span])
     view, outcome, names = record.game.view(SPECTATOR), record.outcome(), cast.shown_names(record)
     roomy = area.height >= len(names) + len(reasons) + 4
     grid.fill(Region(area.x, area.y, area.width, 1), "reverse call on ink")
-    grid.centre(area, area.y, f"★  {position.verdict(record, names)}  ★", "bold reverse call on ink")
+    grid.centre(area, area.y, f"★  {position.verdict(record, names)}  ★", CALL_TO_ACT)
     y = area.y + (2 if roomy else 1)
     numbers = area.right - _SCORE_WIDTH * len(_SCORE_COLUMNS)
     name_width = min(max(map(cell_len, names)), 12, numbers - area.x - len("★   Caught"))

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from textual.widget import Widget
 
-from dragonwood_tui.ui.tui.art.painter import paint_picture, shows_pictures
+from dragonwood_tui.ui.tui.art.painter import HALF_BLOCKS, paint_picture, shows_pictures
 from dragonwood_tui.ui.tui.art.pictures import Picture, title_picture
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.grid import Grid
@@ -21,7 +21,6 @@ _LEAST_TREE_ROWS, _MOST_TREE_ROWS = 5, 11
 # For each tree in turn, its height as a share of the tallest one's, and the columns to the next.
 _TREES = ((1.0, 11), (0.6, 8), (0.8, 12), (0.55, 7), (0.9, 13), (0.7, 9), (0.65, 10))
 _BRANCH_PIXELS = 4  # the height of one tier of a tree
-_BLOCKS = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
 
 
 class Title(Canvas):
@@ -90,6 +89,6 @@ def _tree_line(width: int, rows: int) -> list[str]:
             filled.update((x, y) for x in range(middle - reach, middle + reach + 1))
         middle, number = middle + gap, number + 1
     return [
-        "".join(_BLOCKS[(x, y) in filled, (x, y + 1) in filled] for x in range(width))
+        "".join(HALF_BLOCKS[(x, y) in filled, (x, y + 1) in filled] for x in range(width))
         for y in range(0, floor, 2)
     ]

@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from textual.content import Content
 
 from dragonwood_tui.support.text import printable
-from dragonwood_tui.ui.tui.widgets.grid import fit
+from dragonwood_tui.ui.tui.widgets.grid import fit_exactly
 from tournaments.reports.model import Bars, Difference, Estimate, Section, Table
 
 MUTED = "$text-muted"
@@ -120,7 +120,7 @@ def _axis_for(table: Table, even: float, width: int) -> Axis:
 
 
 def _name(name: str, width: int) -> Content:
-    return Content.styled(set_cell_size(fit(printable(name), width), width), "bold")
+    return Content.styled(fit_exactly(printable(name), width), "bold")
 
 
 def _figures(table: Table, width: int) -> list[Content]:

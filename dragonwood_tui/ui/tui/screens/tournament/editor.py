@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import ClassVar
 
-from rich.cells import set_cell_size
 from textual import events
 from textual.binding import BindingType
 from textual.content import Content
@@ -31,7 +30,7 @@ from dragonwood_tui.ui.tui.screens.tournament.rule_rows import EditRow, RuleRows
 from dragonwood_tui.ui.tui.screens.tournament.setup import describe
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.choice import Choice
-from dragonwood_tui.ui.tui.widgets.grid import fit
+from dragonwood_tui.ui.tui.widgets.grid import fit, fit_exactly
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from dragonwood_tui.words import prompts
 
@@ -60,8 +59,7 @@ class BotsScreen(LabScreen):
         self.list.show([PickerItem(self._line(bot), partial(self.edit, bot), bot.name) for bot in bots])
 
     def _line(self, bot: BotSpec) -> str:
-        room = 11 if self.narrow else 18
-        return f" {set_cell_size(fit(bot.name, room), room)} {describe(bot)}"
+        return f" {fit_exactly(bot.name, 11 if self.narrow else 18)} {describe(bot)}"
 
     def edit(self, bot: BotSpec) -> None:
         """Open the editor on a bot."""

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from rich.cells import set_cell_size
 from textual import events
 from textual.widget import Widget
 from textual.widgets import Static
@@ -20,7 +19,7 @@ from dragonwood_tui.ui.tui.screens.tournament.editor import BotsScreen
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.setup import SetupScreen
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
-from dragonwood_tui.ui.tui.widgets.grid import fit
+from dragonwood_tui.ui.tui.widgets.grid import fit, fit_exactly
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 
 _WELCOME = "Which bot plays best? Let them play a few thousand games and see. Then make one of your own."
@@ -92,7 +91,7 @@ class HomeScreen(LabScreen):
     def _line(self, result: RunSummary) -> str:
         if self.narrow:
             return f" {fit(result.name, 15)}  {result.about}"
-        return f" {set_cell_size(fit(result.name, 15), 15)} {result.when}  {result.about}"
+        return f" {fit_exactly(result.name, 15)} {result.when}  {result.about}"
 
     def ask_for_file(self, typed: str = "", problem: str = "") -> None:
         """Ask for a standings file, and open it."""

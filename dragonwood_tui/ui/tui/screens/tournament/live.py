@@ -28,14 +28,13 @@ from dragonwood_tui.ui.tui.screens.tournament.chart import MUTED, chart, progres
 from dragonwood_tui.ui.tui.screens.tournament.games import GamesScreen
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
-from dragonwood_tui.ui.tui.widgets.frame import Frame
+from dragonwood_tui.ui.tui.widgets.frame import FRAME_TRIM, Frame
 from dragonwood_tui.words import prompts
 from tournaments.reports import prose
 from tournaments.reports.model import Report
 from tournaments.reports.terminal import for_terminal
 
 _WIDEST = 110
-_FRAME_TRIM = 4  # the columns of the frame's border and padding, which a narrow window drops
 _TABLES_NEED = 80  # on a narrower screen, the details are sentences
 _TO_SHARE = "To print this, or to make a web page with --format html:"
 
@@ -160,7 +159,7 @@ class RunScreen(LabScreen, ScrollingScreen):
         run, standings = self.run, self.run.standings
         width, height = min(self.app.size.width, _WIDEST) - 3, self.app.size.height
         if not self.narrow:
-            width -= _FRAME_TRIM
+            width -= FRAME_TRIM.width
         lines = [Content.styled(self.problem, "bold $error")] if self.problem else []
         lines.append(Content(run.progress()))
         if not run.playing:
