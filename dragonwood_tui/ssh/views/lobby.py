@@ -14,7 +14,6 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, Static
 
 from dragonwood_tui.engine.board import MAX_PLAYERS
-from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.play.table import Notice, Table
 from dragonwood_tui.ssh.lobby.account import GuestAccount
@@ -23,12 +22,12 @@ from dragonwood_tui.ssh.lobby.talk import ChatMessage
 from dragonwood_tui.ssh.views import descriptions
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import plural
-from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, do_nothing, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, do_nothing
 from dragonwood_tui.ui.tui.screens.forms import PERSON, NewGameScreen
-from dragonwood_tui.ui.tui.screens.menu import MenuScreen, start_guided_game
+from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages
+from dragonwood_tui.ui.tui.screens.starting import go_to_table, start_guided_game
 from dragonwood_tui.ui.tui.widgets.button import text_field
 from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
 from dragonwood_tui.ui.tui.widgets.grid import fit, wrap
@@ -225,9 +224,7 @@ class LobbyScreen(BaseScreen[None]):
         """Ask what the guest wants to do at this table. If they can only watch, go straight there."""
         app, account, lobby = self.app, self.account, self.account.lobby
         about = f"{table.name}: {descriptions.players_of(table, account)}. {descriptions.terms_of(table)}"
-
-        def sit() -> None:
-            self.ask_app(Replied(Sit(lobby.find(table.name))))
+        sit = partial(go_to_table, self, partial(lobby.find, table.name))
 
         def join() -> None:
             lobby.join(table, account.fingerprint, account.player)
@@ -243,5 +240,4 @@ class LobbyScreen(BaseScreen[None]):
         ):
             choose(app, account, about, {join: "Join", sit: "Watch"})
         else:
-            with reporting(app, account):
-                sit()
+            sit()

@@ -1,6 +1,7 @@
 """The analysis board: a recorded game on the table, with its chart and its mistakes."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import ClassVar
 
 from textual import events
@@ -10,12 +11,12 @@ from textual.widget import Widget
 from dragonwood_tui.config.keys import AIMS
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.analysis_board import AnalysisBoard
-from dragonwood_tui.play.commands import Aim, Command, Do, Pick, Question, Sit, Switch, Work
+from dragonwood_tui.play.commands import Aim, Command, Do, Pick, Question, Switch, Work
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import confirm, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import confirm
+from dragonwood_tui.ui.tui.screens.starting import go_to_table
 from dragonwood_tui.ui.tui.widgets.analysis import lay_out_board, paint_board
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.chart import clicked_point
@@ -202,10 +203,6 @@ class AnalysisScreen(BaseScreen[None]):
     def action_play_on(self) -> None:
         """Offer to start a new save from the position on show, and go to its table."""
         record, move = self.board.record, self.board.index
-
-        def play_on() -> None:
-            with reporting(self.app, self.account):
-                self.ask_app(Replied(Sit(self.account.start(record.before(move)))))
-
+        play_on = partial(go_to_table, self, lambda: self.account.start(record.before(move)))
         question = f"Play on from turn {self.board.frame.view.board.turn + 1}, as a new save?"
         confirm(self.app, self.account, question, "Play on", play_on)

@@ -10,11 +10,9 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.play.daily import open_daily
-from dragonwood_tui.play.guided import guided_game
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.ui.tui.messages import OpenSave, Replied
+from dragonwood_tui.ui.tui.messages import OpenSave
 from dragonwood_tui.ui.tui.screens.base import TALL, BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
@@ -22,6 +20,7 @@ from dragonwood_tui.ui.tui.screens.load import LoadScreen
 from dragonwood_tui.ui.tui.screens.opponents import OpponentsScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
 from dragonwood_tui.ui.tui.screens.progress import ProgressScreen
+from dragonwood_tui.ui.tui.screens.starting import go_to_table, start_guided_game
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 from dragonwood_tui.ui.tui.widgets.scenery import Forest, Title
 from dragonwood_tui.words import daily, pages, progress
@@ -30,13 +29,6 @@ from dragonwood_tui.words.position import describe_listing
 _NAME_WIDTH = 13
 _OTHER_ROWS, _OTHER_ROWS_WHEN_LOW = 5, 2  # besides the title and the entries: gaps, the credit, the key line
 _CREDIT = "Dragonwood is by Darren Kisgen, published by Gamewright. This is unofficial."
-
-
-def start_guided_game(screen: BaseScreen[None]) -> None:
-    """Deal the guided game, and go from this screen to its table."""
-    account = screen.account
-    with reporting(screen.app, account):
-        screen.ask_app(Replied(Sit(account.start(guided_game(account.player)))))
 
 
 class MenuScreen(BaseScreen[None]):
@@ -112,8 +104,7 @@ class MenuScreen(BaseScreen[None]):
 
     def daily(self) -> None:
         """Start or resume today's deal."""
-        with reporting(self.app, self.account):
-            self.ask_app(Replied(Sit(open_daily(self.account))))
+        go_to_table(self, partial(open_daily, self.account))
 
     def tournament(self) -> None:
         """Open the screens for tournaments and editing bots."""

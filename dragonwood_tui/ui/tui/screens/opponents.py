@@ -9,17 +9,14 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Size
 from textual.widget import Widget
 
-from ai.specs import BotSpec
 from dragonwood_tui.config.keys import AIMS
 from dragonwood_tui.play import new_game, typeahead
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen, now
-from dragonwood_tui.ui.tui.screens.dialogs import reporting
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
+from dragonwood_tui.ui.tui.screens.starting import play_against
 from dragonwood_tui.ui.tui.widgets import gallery
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.frame import FRAME_TRIM
@@ -30,13 +27,6 @@ from dragonwood_tui.words import cast, prompts
 
 _LIST_ROWS = 26  # the most that the gallery takes as a list
 _BOT_NAME_WIDTH = 12
-
-
-def _play(screen: BaseScreen[None], bot: BotSpec) -> None:
-    """Start a game against one bot."""
-    account = screen.account
-    with reporting(screen.app, account):
-        screen.ask_app(Replied(Sit(account.start(new_game.deal_against(account, bot.name)))))
 
 
 class OpponentsScreen(BaseScreen[None]):
@@ -62,7 +52,11 @@ class OpponentsScreen(BaseScreen[None]):
         levels, results = new_game.levels(account), account.profile.record()
         self.tiles = [
             Tile(
-                own.name, own.about, partial(_play, self, bot), own, prompts.met_before(results.get(bot.name))
+                own.name,
+                own.about,
+                partial(play_against, self, bot.name),
+                own,
+                prompts.met_before(results.get(bot.name)),
             )
             for bot, own in levels
         ]
@@ -133,7 +127,7 @@ class OtherBotsScreen(BaseScreen[None]):
         entries = [
             PickerItem(
                 f" {fit_exactly(bot.name, _BOT_NAME_WIDTH)} ",
-                partial(_play, self, bot),
+                partial(play_against, self, bot.name),
                 note=cast.describe(bot),
             )
             for bot in new_game.other_bots(self.account)

@@ -1,21 +1,21 @@
 """Progress: the player's record, and the way to practice."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import ClassVar
 
 from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from dragonwood_tui.play import new_game, typeahead
+from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.play.practice import PracticeTable, review_latest_games
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen, now
 from dragonwood_tui.ui.tui.screens.dialogs import reporting
+from dragonwood_tui.ui.tui.screens.starting import go_to_table, play_against
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.grid import Grid
@@ -71,11 +71,8 @@ class ProgressScreen(BaseScreen[None]):
     def _practise(self) -> None:
         if self.working and not self.account.notebook.due():
             self.show_flash(self.working)
-            return
-        with reporting(self.app, self.account):
-            self.ask_app(Replied(Sit(PracticeTable(self.account))))
+        else:
+            go_to_table(self, partial(PracticeTable, self.account))
 
     def _play(self) -> None:
-        account = self.account
-        with reporting(self.app, account):
-            self.ask_app(Replied(Sit(account.start(new_game.deal_against(account, self.profile.next_level)))))
+        play_against(self, self.profile.next_level)
