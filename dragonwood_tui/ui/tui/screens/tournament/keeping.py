@@ -4,15 +4,13 @@ from functools import partial
 
 from ai.specs import BotSpec
 from dragonwood_tui.lab import draft
-from dragonwood_tui.play.commands import Sit
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted
-from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, AskText, choose, confirm, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import Act, AskText, choose, confirm, do_nothing, reporting
+from dragonwood_tui.ui.tui.screens.starting import play_against
 from dragonwood_tui.words import prompts
-from saves.record import Record
 
 
 def ask_to_keep(screen: BaseScreen[None], bot: BotSpec, base: BotSpec, when_kept: Act) -> None:
@@ -44,12 +42,10 @@ def ask_to_keep(screen: BaseScreen[None], bot: BotSpec, base: BotSpec, when_kept
             f"{quoted(kept.name)} is kept. You will find it in New game, and in every tournament's list."
         )
         choose(
-            app, account, message, {lambda: None: "OK", partial(play_against, kept): "Play against it now"}
+            app,
+            account,
+            message,
+            {do_nothing: "OK", partial(play_against, screen, kept.name): "Play against it now"},
         )
-
-    def play_against(kept: BotSpec) -> None:
-        seats = account.seats([account.player, f"bot:{kept.name}"])
-        record = Record.deal(seats, None, -1, account.config.game.variants, deck=account.config.deck)
-        screen.ask_app(Replied(Sit(account.start(record))))
 
     ask(draft.suggest_name(account, base))
