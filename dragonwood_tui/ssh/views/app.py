@@ -22,7 +22,7 @@ from dragonwood_tui.ui.terminal.internals import events_of
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, Dialog, choose, do_nothing
+from dragonwood_tui.ui.tui.screens.dialogs import Act, behind_dialogs, choose, do_nothing
 from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
@@ -100,8 +100,7 @@ class GuestApp(DragonwoodApp):
         """Return the room that typing goes to and this guest's name there, or None if there is no talk."""
         if isinstance(self.controller, HostedController):
             return self.controller.table.room, self.controller.name
-        pages = [screen for screen in self.screen_stack if not isinstance(screen, Dialog)]
-        in_lobby = pages and isinstance(pages[-1], LobbyScreen)
+        in_lobby = isinstance(behind_dialogs(self), LobbyScreen)
         return (self.account.lobby.room, self.account.player) if in_lobby else None
 
     @property

@@ -8,10 +8,9 @@ from rich.console import Group, RenderableType
 from rich.table import Table as TextTable
 from rich.text import Text
 from textual import events
-from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Input, Label, Static
+from textual.widgets import Input, Static
 
 from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.play.scene import Control
@@ -28,7 +27,7 @@ from dragonwood_tui.ui.tui.screens.forms import PERSON, NewGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages
 from dragonwood_tui.ui.tui.screens.starting import go_to_table, start_guided_game
-from dragonwood_tui.ui.tui.widgets.button import text_field
+from dragonwood_tui.ui.tui.widgets.button import labelled, text_field
 from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
 from dragonwood_tui.ui.tui.widgets.grid import fit, wrap
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
@@ -79,11 +78,7 @@ class OpenTableScreen(NewGameScreen):
         friends = text_field("", "friends", _FRIENDS_LENGTH)
         friends.placeholder = "anyone, or: ann, bob"
         hints = switch("Hints", "everyone sees when one is used", "hints")
-        return [
-            hints,
-            Choice("Pace", paces, Terms(), "pace"),
-            Horizontal(Label("For friends"), friends, classes="field", id="row-friends"),
-        ]
+        return [hints, Choice("Pace", paces, Terms(), "pace"), labelled("For friends", friends)]
 
     def terms(self) -> Terms:
         pace: Terms = self.value("pace")

@@ -13,6 +13,13 @@ def bound(command: str, action: str) -> Binding:
     return Binding(f"command_{command}", action, id=command, show=False)
 
 
+# For a screen whose arrow keys only move between its buttons.
+MOVE_FOCUS = (
+    *(bound(way, "app.focus_previous") for way in ("left", "up")),
+    *(bound(way, "app.focus_next") for way in ("right", "down")),
+)
+
+
 def textual_keymap(keys: Keymap) -> dict[str, str]:
     """Convert `[keys]` to the form that Textual's `App.set_keymap` takes."""
     found: dict[str, list[str]] = {}

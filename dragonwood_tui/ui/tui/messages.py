@@ -25,8 +25,6 @@ class Commanded(Message):
 class Quit(Message):
     """Leave the game, saving any table in play."""
 
-    pass
-
 
 @dataclass
 class OpenSave(Message):

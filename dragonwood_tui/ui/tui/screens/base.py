@@ -13,6 +13,7 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button, OptionList, Static
 
+from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Aim, Pick, Show, Switch
 from dragonwood_tui.play.scene import Control
@@ -66,7 +67,7 @@ class BaseScreen(CachedBindingsScreen[Result]):
     def __init__(self, account: Account) -> None:
         super().__init__()
         self.account = account
-        self.safe_at = 0.0  # buttons ignore presses before this time, as meant for the previous screen
+        self.safe_at = 0.0  # buttons ignore presses before this time
         self.flash = ""  # shown on the key line until the next key
         self.keybar = Canvas(self._paint_keybar, "keybar")
         self.too_small_notice = Static(f"{TOO_SMALL} The game waits.", id="small")
@@ -135,11 +136,8 @@ class BaseScreen(CachedBindingsScreen[Result]):
             button.squeeze(tight=self.narrow)
 
     def show_heading(self, text: str) -> None:
-        """Change the words at the top of the screen, or of its frame."""
-        if self.frame_width:
-            self.query_one(Frame).border_title = Content(text)
-        else:
-            self.query_one("#heading", Static).update(Content(text))
+        """Change the title of the screen's frame."""
+        self.query_one(Frame).border_title = Content(text)
 
     def show_flash(self, text: str) -> None:
         """Show a message on the key line until the next key. An empty one restores the keys."""
@@ -153,6 +151,10 @@ class BaseScreen(CachedBindingsScreen[Result]):
             for node, binding, *_ in self.active_bindings.values():
                 if binding.id == message.target and await self.app.run_action(binding.action, node):
                     break
+
+    def hold_buttons(self) -> None:
+        """Ignore presses for a moment, since they may be meant for what was on show before."""
+        self.safe_at = now() + typeahead.GUARD_SECONDS
 
     def on_button_pressed(self, message: Button.Pressed) -> None:
         """Run the button's action, unless the press was meant for the previous screen."""

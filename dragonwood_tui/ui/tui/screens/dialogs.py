@@ -13,14 +13,14 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.geometry import Offset, Region, Size
 from textual.layout import WidgetPlacement
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS, bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
@@ -57,7 +57,7 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None]):
 
     def action_help(self) -> None:
         """Show the help of the screen that asked, which may have its own."""
-        behind = [each for each in self.app.screen_stack if not isinstance(each, Dialog)][-1]
+        behind = behind_dialogs(self.app)
         if isinstance(behind, BaseScreen):
             behind.action_help()
         else:
@@ -72,11 +72,16 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None]):
         """Move the box to its place, once Textual has measured it."""
         if [each.widget.id for each in placements] != ["box"]:
             return placements
-        behind = [each for each in self.app.screen_stack if not isinstance(each, Dialog)][-1]
+        behind = behind_dialogs(self.app)
         keep_clear = behind.position_in_question() if isinstance(behind, BaseScreen) else []
         above_key_line = Size(self.app.size.width, self.app.size.height - 1)
         box = placements[0].region
         return WidgetPlacement.translate(placements, place_box(box.size, above_key_line, keep_clear))
+
+
+def behind_dialogs(app: App[Any]) -> Screen[Any] | None:
+    """Return the uppermost screen that is not a dialog."""
+    return next((each for each in reversed(app.screen_stack) if not isinstance(each, Dialog)), None)
 
 
 class Ask(Dialog[T]):
@@ -85,10 +90,7 @@ class Ask(Dialog[T]):
     One or two answers go side by side if they fit, so that the box hides less.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(bound(way, "app.focus_previous") for way in ("left", "up")),
-        *(bound(way, "app.focus_next") for way in ("right", "down")),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*MOVE_FOCUS]
 
     def __init__(self, account: Account, question: str, answers: Mapping[T, str]) -> None:
         super().__init__(account, question)
@@ -162,10 +164,33 @@ def confirm(app: App[Any], account: Account, question: str, verb: str, act: Act)
     choose(app, account, question, {do_nothing: "Go back", act: verb})
 
 
+def ask_for_text(
+    screen: BaseScreen[None],
+    question: str,
+    value: str,
+    max_length: int,
+    then: Callable[[str], object],
+    problem: str = "",
+) -> None:
+    """Ask for a line, and pass it to `then` unless the player cancels. A `problem` is shown above it."""
+
+    def answered(typed: str | None) -> None:
+        if typed is not None:
+            then(typed)
+
+    text = f"{problem}\n\n{question}".lstrip()
+    screen.app.push_screen(AskText(screen.account, text, value, max_length), answered)
+
+
+def show_problem(app: App[Any], account: Account, text: str) -> None:
+    """Show a message in a dialog."""
+    app.push_screen(Ask(account, text, {None: "OK"}))
+
+
 @contextmanager
 def reporting(app: App[Any], account: Account) -> Iterator[None]:
     """Catch a `Problem` or an `OSError` in the block, and show it in a dialog."""
     try:
         yield
     except (Problem, OSError) as problem:
-        app.push_screen(Ask(account, account.explain(problem), {None: "OK"}))
+        show_problem(app, account, account.explain(problem))

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Input, Label, Static
+from textual.widgets import Input, Static
 
 from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.config.settings import bot_in
@@ -25,7 +25,7 @@ from dragonwood_tui.support.text import fold, printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied, SettingChanged
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
+from dragonwood_tui.ui.tui.widgets.button import ActionButton, labelled, text_field
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
 from dragonwood_tui.ui.tui.widgets.gallery import paint_seats
@@ -36,10 +36,6 @@ from saves.record import Record, Seat, Terms, distinct, person
 
 PERSON, OTHER_BOT, NOBODY = "person", "other", "nobody"
 _PORTRAITS_FROM = 32  # rows in the window
-
-
-def _field(label: str, value: str, id: str) -> Widget:
-    return Horizontal(Label(label), text_field(value, id, MAX_NAME), classes="field", id=f"row-{id}")
 
 
 class _Rows(VerticalScroll, can_focus=False, inherit_bindings=False):
@@ -123,7 +119,7 @@ class NewGameScreen(Form):
         yield Choice("  which", others, other, f"other-{seat}")
         if self.named:
             name = printable(text)[:MAX_NAME] if text and value == PERSON else f"Player {seat + 1}"
-            yield _field("  name", name, f"name-{seat}")
+            yield labelled("  name", text_field(name, f"name-{seat}", MAX_NAME))
 
     def body(self) -> Iterable[Widget]:
         usual, rows = self.account.config.game, list[Widget]()
@@ -143,7 +139,7 @@ class NewGameScreen(Form):
         """Return the rows that follow the variants."""
         return [
             switch("Open hands", "people see each other's cards", "open"),
-            _field("Save as", "", "save"),
+            labelled("Save as", text_field("", "save", MAX_NAME)),
         ]
 
     def terms(self) -> Terms:

@@ -19,7 +19,7 @@ from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import OpenSave
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, AskText, choose, confirm, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import Act, ask_for_text, choose, confirm, reporting
 from dragonwood_tui.ui.tui.widgets.canvas import Canvas
 from dragonwood_tui.ui.tui.widgets.frame import FRAME_TRIM
 from dragonwood_tui.ui.tui.widgets.grid import Grid, fit_exactly
@@ -106,9 +106,7 @@ class LoadScreen(BaseScreen[None]):
     def ask_for_name(self, save: Listing, typed: str, problem: str = "") -> None:
         """Ask for a save's new name and rename it. If the name is refused, say why and ask again."""
 
-        def rename(name: str | None) -> None:
-            if name is None:
-                return
+        def rename(name: str) -> None:
             try:
                 renamed = self.account.store.rename(save.path, name)
             except Problem as refusal:
@@ -118,8 +116,7 @@ class LoadScreen(BaseScreen[None]):
                 paths = [each.path for each in self.saves]
                 self.list.highlighted = paths.index(renamed) if renamed in paths else 0
 
-        question = f"{problem}\n\n{prompts.NAME_SAVE}".lstrip()
-        self.app.push_screen(AskText(self.account, question, typed, MAX_NAME), rename)
+        ask_for_text(self, prompts.NAME_SAVE, typed, MAX_NAME, rename, problem)
 
     def offer(self, save: Listing) -> None:
         """Ask what to do with a save: resume, analyse, rename or delete it."""

@@ -10,11 +10,11 @@ from textual.geometry import Size
 from textual.widget import Widget
 
 from dragonwood_tui.config.keys import AIMS
-from dragonwood_tui.play import new_game, typeahead
+from dragonwood_tui.play import new_game
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.screens.base import BaseScreen, now
+from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
 from dragonwood_tui.ui.tui.screens.starting import play_against
 from dragonwood_tui.ui.tui.widgets import gallery
@@ -47,7 +47,7 @@ class OpponentsScreen(BaseScreen[None]):
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
-        self.safe_at = now() + typeahead.GUARD_SECONDS  # so that a double click on the menu starts no game
+        self.hold_buttons()  # so that a double click on the menu starts no game
         self.canvas = Canvas(self._paint, "gallery")
         levels, results = new_game.levels(account), account.profile.record()
         self.tiles = [

@@ -54,8 +54,7 @@ class Pages(ScrollingScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("left", "turn(-1)"),
         bound("right", "turn(1)"),
-        *(bound(command, "back") for command in ("help", "log", "discards")),
-        bound("confirm", "confirm"),
+        *(bound(command, "back") for command in ("help", "log", "discards", "confirm")),
     ]
 
     frame_width, frame_height = 100, 40
@@ -99,9 +98,6 @@ class Pages(ScrollingScreen):
 
     def action_turn(self, step: int) -> None:
         self.turn_to(self.index + step)
-
-    def action_confirm(self) -> None:
-        self.action_back()
 
 
 def record_page(account: Account) -> RenderableType:

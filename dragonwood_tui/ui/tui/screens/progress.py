@@ -8,12 +8,11 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.practice import PracticeTable, review_latest_games
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.screens.base import BaseScreen, now
+from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS
+from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import reporting
 from dragonwood_tui.ui.tui.screens.starting import go_to_table, play_against
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
@@ -26,10 +25,7 @@ from dragonwood_tui.words import cast, progress
 class ProgressScreen(BaseScreen[None]):
     """Shows the rating, the accuracy and the results, while the coach goes over any new games."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(bound(way, "app.focus_previous") for way in ("left", "up")),
-        *(bound(way, "app.focus_next") for way in ("right", "down")),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*MOVE_FOCUS]
     AUTO_FOCUS = "Button"
 
     heading = "Your progress"
@@ -37,7 +33,7 @@ class ProgressScreen(BaseScreen[None]):
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
-        self.safe_at = now() + typeahead.GUARD_SECONDS  # so that a double click on the menu starts nothing
+        self.hold_buttons()  # so that a double click on the menu starts nothing
         self.profile, self.notebook = account.profile.up_to_date(), account.notebook.read()
         self.working = ""  # how far the coach has got, while it goes over new games
         self.canvas = Canvas(self._paint, "table")

@@ -10,15 +10,13 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.debrief import Debrief
 from dragonwood_tui.play.scene import Control
-from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS, bound
 from dragonwood_tui.ui.tui.messages import Commanded, Replied
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
-from dragonwood_tui.ui.tui.screens.base import now
 from dragonwood_tui.ui.tui.screens.dialogs import reporting
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.widgets.button import ActionButton
@@ -32,8 +30,7 @@ class ResultScreen(InGameScreen):
     """Shows a finished game's outcome, and offers a rematch, the analysis and the next rival."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(bound(way, "app.focus_previous") for way in ("left", "up")),
-        *(bound(way, "app.focus_next") for way in ("right", "down")),
+        *MOVE_FOCUS,
         bound("back", "do('leave')"),
         bound("menu", "do('leave')"),
         bound(NEXT_GAME, "accept"),
@@ -44,7 +41,7 @@ class ResultScreen(InGameScreen):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self.safe_at = now() + typeahead.GUARD_SECONDS
+        self.hold_buttons()
         self.debrief = Debrief(controller)
         self.canvas = Canvas(self.paint, "table")
         self.news = Static(id="news")

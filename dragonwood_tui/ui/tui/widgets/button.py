@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from textual.binding import BindingType
+from textual.containers import Horizontal
 from textual.content import Content
-from textual.widgets import Button, Input
+from textual.widgets import Button, Input, Label
 
 from dragonwood_tui.ui.tui.bindings import bound
 
@@ -31,3 +32,8 @@ def text_field(value: str, id: str, max_length: int) -> Input:
     field = Input(value, id=id, compact=True, max_length=max_length)
     field.cursor_blink = False
     return field
+
+
+def labelled(label: str, field: Input) -> Horizontal:
+    """Make a form's row from a text field. The row's id is "row-" and then the field's."""
+    return Horizontal(Label(label), field, classes="field", id=f"row-{field.id}")

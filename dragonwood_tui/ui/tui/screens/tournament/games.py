@@ -9,7 +9,7 @@ from dragonwood_tui.lab.games import GameRange
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
-from dragonwood_tui.ui.tui.screens.dialogs import AskText, choose
+from dragonwood_tui.ui.tui.screens.dialogs import ask_for_text, choose
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
@@ -51,18 +51,17 @@ class GamesScreen(LabScreen):
         """Ask which game of a range to watch, unless it has only one, and then play it again."""
         offer = self.offers.get(games.first, games.first)
 
-        def answered(typed: str | None) -> None:
-            if typed is not None:
-                if typed == str(offer):  # next time, suggest the game after it
-                    self.offers[games.first] = min(games.last, offer + 1)
-                work = partial(self.run.game, typed)
-                wait_for(self, "Playing it again", work, self.replay, partial(self.ask, games))
+        def answered(typed: str) -> None:
+            if typed == str(offer):  # next time, suggest the game after it
+                self.offers[games.first] = min(games.last, offer + 1)
+            work = partial(self.run.game, typed)
+            wait_for(self, "Playing it again", work, self.replay, partial(self.ask, games))
 
         if games.first == games.last and not problem:
             answered(str(offer))
         else:
-            question = f"{problem}\n\nWhich game? {games.numbers}: {printable(games.about)}.".lstrip()
-            self.app.push_screen(AskText(self.account, question, str(offer), 12), answered)
+            question = f"Which game? {games.numbers}: {printable(games.about)}."
+            ask_for_text(self, question, str(offer), 12, answered, problem)
 
     def replay(self, game: tuple[Record, list[str]]) -> None:
         """Open a game's replay, after showing any remarks on it."""

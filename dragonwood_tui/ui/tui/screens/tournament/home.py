@@ -13,7 +13,7 @@ from dragonwood_tui.lab.store import RunStore, RunSummary
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.support.text import printable
-from dragonwood_tui.ui.tui.screens.dialogs import Act, AskText, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import Act, ask_for_text, reporting
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.editor import BotsScreen
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
@@ -96,12 +96,12 @@ class HomeScreen(LabScreen):
     def ask_for_file(self, typed: str = "", problem: str = "") -> None:
         """Ask for a standings file, and open it."""
 
-        def answered(text: str | None) -> None:
-            if text and text.strip():
+        def answered(text: str) -> None:
+            if text.strip():
                 self.open(self.store.find(text.strip()), text)
 
-        question = f"{problem}\n\nWhich standings file? 'dragonwood tournament run' writes them.".lstrip()
-        self.app.push_screen(AskText(self.account, question, printable(typed), 1000), answered)
+        question = "Which standings file? 'dragonwood tournament run' writes them."
+        ask_for_text(self, question, printable(typed), 1000, answered, problem)
 
     def open(self, path: Path, typed: str = "") -> None:
         """Open a run. If its name was `typed` and it cannot be read, ask again."""

@@ -8,7 +8,14 @@ from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, AskText, choose, confirm, do_nothing, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import (
+    Act,
+    ask_for_text,
+    choose,
+    confirm,
+    do_nothing,
+    reporting,
+)
 from dragonwood_tui.ui.tui.screens.starting import play_against
 from dragonwood_tui.words import prompts
 
@@ -18,12 +25,10 @@ def ask_to_keep(screen: BaseScreen[None], bot: BotSpec, base: BotSpec, when_kept
     app, account = screen.app, screen.account
 
     def ask(name: str, problem: str = "") -> None:
-        question = f"{problem[:1].upper()}{problem[1:]}\n\nWhat shall your bot be called?".lstrip()
-        app.push_screen(AskText(account, question, printable(name), MAX_NAME), named)
+        problem = problem[:1].upper() + problem[1:]
+        ask_for_text(screen, "What shall your bot be called?", printable(name), MAX_NAME, named, problem)
 
-    def named(name: str | None) -> None:
-        if name is None:
-            return
+    def named(name: str) -> None:
         try:
             taken = draft.would_replace(account, name)
         except Problem as problem:

@@ -14,13 +14,11 @@ from textual.widget import Widget
 
 from dragonwood_tui.lab.changes import describe_changes, trial_bots
 from dragonwood_tui.lab.run import LabRun
-from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.shell import shell_words
 from dragonwood_tui.support.text import plural, printable
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.screens.base import now
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm
 from dragonwood_tui.ui.tui.screens.pages import Pages, ScrollingScreen
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
@@ -190,7 +188,7 @@ class RunScreen(LabScreen, ScrollingScreen):
             await self.run.play(self.show, games)
         except Problem as problem:
             self.problem = self.account.explain(problem)
-        self.safe_at = now() + typeahead.GUARD_SECONDS  # a press that was meant for Stop must not go on
+        self.hold_buttons()  # a press that was meant for Stop must not go on
         if self.leaving and self.is_active and not self.problem:
             self.dismiss(None)
         else:

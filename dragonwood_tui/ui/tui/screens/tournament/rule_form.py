@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Input, Label, OptionList, Static
+from textual.widgets import Input, OptionList, Static
 
 from ai.rules.conditions import MAX_LENGTH
 from ai.rules.rule import Rule
@@ -22,7 +22,7 @@ from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
-from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
+from dragonwood_tui.ui.tui.widgets.button import ActionButton, labelled, text_field
 from dragonwood_tui.ui.tui.widgets.choice import Choice
 from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
 
@@ -102,8 +102,8 @@ class RuleScreen(LabScreen):
 
     def body(self) -> Iterable[Widget]:
         yield self.kind
-        yield Horizontal(Label("When"), self.condition, classes="field")
-        yield Horizontal(Label("Points"), self.points, classes="field", id="row-points")
+        yield labelled("When", self.condition)
+        yield labelled("Points", self.points)
         yield Static(id="reading")
         yield Static("Facts: pick one to add it", id="facts-title")
         yield self.facts

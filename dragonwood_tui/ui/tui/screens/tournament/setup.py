@@ -16,7 +16,7 @@ from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.text import fold, plural, printable
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.screens.dialogs import AskText
+from dragonwood_tui.ui.tui.screens.dialogs import ask_for_text
 from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.fields import BotCheckbox, seats_choice
@@ -114,13 +114,13 @@ class SetupScreen(LabScreen, Form):
     def ask_for_bot(self) -> None:
         """Ask for a bot that is not in the list, check that it loads, and add it."""
 
-        def answered(text: str | None) -> None:
-            if text := printable(text or "").strip():
+        def answered(text: str) -> None:
+            if text := printable(text).strip():
                 find = partial(in_thread, self.account.config.bot, text)
                 wait_for(self, "Trying the bot", find, partial(self.add, text))
 
         question = "Which bot? Give a file, like my_bot.py, or a change to a bot, like tuned:risk=0.5"
-        self.app.push_screen(AskText(self.account, question, "", 1000), answered)
+        ask_for_text(self, question, "", 1000, answered)
 
     def add(self, text: str, bot: BotSpec) -> None:
         """Tick a bot, after adding it to the top of the list if it is new."""
@@ -137,12 +137,8 @@ class SetupScreen(LabScreen, Form):
 
     def action_start(self) -> None:
         """Load the ticked bots, and start their tournament."""
-        account, names, seats, games = (
-            self.account,
-            self.entrants(),
-            self.value("players"),
-            self.value("games"),
-        )
+        account, names = self.account, self.entrants()
+        seats, games = self.value("players"), self.value("games")
         if len(names) < seats:
             self.complain(f"Tick at least {seats} bots for {seats} seats.")
             return

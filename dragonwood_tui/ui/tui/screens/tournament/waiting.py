@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Ask
+from dragonwood_tui.ui.tui.screens.dialogs import show_problem
 
 T = TypeVar("T")
 
@@ -29,13 +29,10 @@ def wait_for(
         try:
             follow: Callable[[], object] = partial(then, await work())
         except (Problem, OSError) as problem:
-            follow = partial(failed or partial(_show_problem, screen), screen.account.explain(problem))
+            report = failed or partial(show_problem, screen.app, screen.account)
+            follow = partial(report, screen.account.explain(problem))
         screen.show_flash("")
         if screen.is_active:
             follow()
 
     screen.run_worker(wait, group="waiting", exclusive=True)  # type: ignore[arg-type]
-
-
-def _show_problem(screen: BaseScreen[None], text: str) -> None:
-    screen.app.push_screen(Ask(screen.account, text, {None: "OK"}))
