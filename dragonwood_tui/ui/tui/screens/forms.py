@@ -94,7 +94,7 @@ class NewGameScreen(Form):
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
-        self.portraits = Canvas(self._paint_seats, "seats")
+        self.portraits = Canvas(self._paint_seats, "portraits")
 
     def seat_options(self, seat: int) -> dict[str, tuple[str, str]]:
         """Return who may sit in a seat, as the options of a `Choice`."""

@@ -24,7 +24,10 @@ class ActionButton(Button):
 
     def squeeze(self, *, tight: bool) -> None:
         """Drop the brackets round the label if `tight`, or else put them back."""
-        self.label = Content(self.words if tight else f"[ {self.words} ]")
+        label = Content(self.words if tight else f"[ {self.words} ]")
+        if label != self.label:
+            self.label = label
+            self.refresh(layout=True)
 
 
 def text_field(value: str, id: str, max_length: int) -> Input:

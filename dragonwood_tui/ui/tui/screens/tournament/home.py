@@ -30,7 +30,7 @@ class HomeScreen(LabScreen):
     """The lab's menu, followed by the earlier results."""
 
     DEFAULT_CSS = """
-    HomeScreen #welcome { padding: 0 1; margin-bottom: 1; text-style: bold; }
+    HomeScreen #welcome { padding: 0 1; }
     HomeScreen #list > .option-list--option-disabled { color: $text-muted; }
     HomeScreen #none-yet { padding: 0 1 1 1; color: $text-muted; }
     """

@@ -139,15 +139,6 @@ class RunScreen(LabScreen, ScrollingScreen):
                 next(each for each in (self.play_button, self.keep_button, self.watch_button) if each.display)
             )
 
-    def squeeze_buttons(self) -> None:
-        """Take the padding off the buttons on a narrow screen, so that they all fit."""
-        for button in self.query(ActionButton):
-            before = button.label
-            button.squeeze(tight=self.narrow)
-            if button.label != before:
-                button.refresh(layout=True)
-            button.styles.margin = (0, 0 if self.narrow else 1, 0, 0)
-
     def spaced_height(self) -> int:
         """Return the rows that the screen needs to leave a gap between the bots of its chart."""
         return 2 * len(self.run.standings.standings) + 14

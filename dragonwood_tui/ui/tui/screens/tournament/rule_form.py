@@ -59,13 +59,11 @@ class RuleScreen(LabScreen):
     RuleScreen #reading { height: auto; min-height: 3; max-height: 8; }
     RuleScreen.-tall #reading { margin-top: 1; }
     RuleScreen.-narrow #reading { min-height: 4; }
-    RuleScreen.-low #reading { margin-top: 0; }
     RuleScreen #facts-title { padding: 0 1; color: $primary; text-style: bold; }
     RuleScreen #facts { height: 1fr; }
     RuleScreen #meaning { display: none; height: 2; color: $text-muted; }
     RuleScreen.-narrow #meaning { display: block; }
     RuleScreen.-narrow.-tall #meaning { margin-top: 1; }
-    RuleScreen.-low .buttons { margin-top: 0; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("up", "app.focus_previous"),
