@@ -41,7 +41,6 @@ class Announcer:
         self.record = controller.table.record
         self.epilogue: list[str] = []
         self.described = False  # whether the whole table has been described
-        self.hand_in_sight = False  # whether a hand is still on the screen, for the next player to see
         self.last_warning = self.last_offer = ""
         self.more_help = ""
 

@@ -10,6 +10,7 @@ from ai import specs
 from ai.players.weights import WEIGHTS
 from dragonwood_tui.config import naming
 from dragonwood_tui.config.settings import bot_in
+from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
 from dragonwood_tui.lab import draft, schedules
 from dragonwood_tui.lab.changes import TrialBots, describe_changes, trial_bots
 from dragonwood_tui.lab.draft import BotDraft
@@ -26,7 +27,7 @@ from tournaments.reports import prose
 from tournaments.scheduling.schedule import MAX_GAMES
 
 PROGRESS_SECONDS = 3.0  # before a run's first line of progress. Each wait then doubles, up to a minute.
-_LIMITS = {"seats": (2, 4), "games": (1, MAX_GAMES), "seed": (0, 2**63 - 1)}
+_LIMITS = {"seats": (MIN_PLAYERS, MAX_PLAYERS), "games": (1, MAX_GAMES), "seed": (0, 2**63 - 1)}
 _GUIDE = """\
 Which bot plays best? Type run to find out.
 run: the usual bots. Or choose, as in "run tuned eager my_bot.py seats=3 games=600 seed=7".

@@ -38,11 +38,8 @@ async def replay(
 ) -> None:
     """Say the game from the move at index `at`, all at once, for a pager or a screen reader."""
     names, reviewer = shown_names(record), Reviewer(record, private)
-    told, credits, marks = (
-        0,
-        narration.stand_in_names(record, names),
-        await reviewer.marks(dialogue.account.analyst),
-    )
+    told, credits = 0, narration.stand_in_names(record, names)
+    marks = await reviewer.marks(dialogue.account.analyst)
     for move, frame in enumerate(frames(record, spoken, reveal=reviewer.reveals)):
         if move < at:
             told = len(frame.events)

@@ -43,9 +43,10 @@ class PlainTable:
         self.dialogue = dialogue
         self.stay_after_game = stay_after_game
         self.announcer = Announcer(controller, dialogue)
+        self.hand_in_sight = False  # whether a hand is still on the screen, for the next player to see
         self.changed = asyncio.Event()
         controller.on_change = self.changed.set
-        controller.covers_hands = False  # `listen` scrolls a hand destination itself, after asking
+        controller.covers_hands = False  # `listen` scrolls a hand away itself, after asking
         if controller.allows(Do.FASTER):
             controller.table.speed = "instant"
 
@@ -82,15 +83,11 @@ class PlainTable:
         if controller.snapshot.stage is Stage.WATCHING:
             await self.changed.wait()
             return None
-        if (
-            controller.snapshot.stage is Stage.HAND_OVER
-            and self.announcer.hand_in_sight
-            and self.dialogue.on_screen
-        ):
+        if controller.snapshot.stage is Stage.HAND_OVER and self.hand_in_sight and self.dialogue.on_screen:
             await self.dialogue.ask("Press Enter to hide your hand.", ignore_typed_ahead=True)
             self.dialogue.say("\n" * _LINES_TO_SCROLL_AWAY)
             controller.guard.hold_enter()
-        self.announcer.hand_in_sight = controller.snapshot.stage is Stage.DECIDING
+        self.hand_in_sight = controller.snapshot.stage is Stage.DECIDING
         return await self.dialogue.ask(
             self.announcer.prompt(), ignore_typed_ahead=controller.guard.holding_enter
         )

@@ -140,9 +140,8 @@ class PosixTerminal(Terminal):
         def stop(status: int) -> None:
             self.on_close, self.stopping = lambda: None, True
             loop.call_soon_threadsafe(leave, status)
-            deadline = threading.Timer(
-                GRACE, self._force_exit, [status]
-            )  # a stalled terminal can block writes
+            # A stalled terminal can block writes, and with them an orderly exit.
+            deadline = threading.Timer(GRACE, self._force_exit, [status])
             deadline.daemon = True
             deadline.start()
 
