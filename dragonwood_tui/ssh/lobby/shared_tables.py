@@ -27,7 +27,7 @@ from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, numbered, quoted
 from saves.profile import Profile
 from saves.record import Record, Seat
-from saves.store import Damaged, SaveFile, Store, load, restore_backup
+from saves.store import AlreadyOpen, Damaged, SaveFile, Store, load, restore_backup
 
 log = logging.getLogger("dragonwood")
 FINISHED_KEPT = 20  # listed, so that a player who dropped out can still see how it ended
@@ -77,6 +77,12 @@ class Lobby:
                     record = load(entry.path)
                 self._add_table(record, SaveFile(entry.path))
                 self._count(record)  # in case the server stopped between saving it and counting it
+            except AlreadyOpen:  # its own message is advice for a local player
+                log.warning(
+                    "A table stays closed: %s is open in another Dragonwood. Quit that one, and restart the "
+                    "server.",
+                    entry.path,
+                )
             except (Problem, OSError) as error:
                 log.warning("A table stays closed: %s", error)
 

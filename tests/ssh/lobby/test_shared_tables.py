@@ -5,6 +5,7 @@ import pytest
 from dragonwood_tui.api import Reload
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.support.errors import BadInput
+from saves.store import SaveFile
 from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, sit
 from tests.ui.driving import in_loop
 
@@ -67,6 +68,18 @@ async def test_tables_outlast_the_server(tmp_path):
     with lobby_in(tmp_path) as lobby:
         (table,) = lobby.unfinished("SHA256:bob")
         assert len(table.record.moves) == 9 and set(table.away) == {0, 1}
+
+
+@in_loop
+async def test_a_table_whose_save_is_open_elsewhere_waits_for_a_restart(tmp_path, caplog):
+    with lobby_in(tmp_path) as lobby:
+        path = open_table(lobby, "ann", "bob").file.path
+    with SaveFile(path), lobby_in(tmp_path) as lobby:
+        assert not lobby.tables
+    assert f"{path} is open in another Dragonwood. Quit that one, and restart the server." in caplog.text
+    assert "--take-over" not in caplog.text
+    with lobby_in(tmp_path) as lobby:
+        assert lobby.find("ann-bob").in_play
 
 
 @in_loop
