@@ -17,7 +17,7 @@ from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
 from dragonwood_tui.support.errors import BadInput, cause
 from dragonwood_tui.support.text import printable
 from saves.record import Record
-from saves.store import SaveFile
+from saves.store import Damaged, SaveFile
 
 log = logging.getLogger("dragonwood")
 
@@ -105,7 +105,9 @@ class GuestAccount(Account):
         }
 
     def explain(self, problem: Exception | str) -> str:
-        """Put a problem into words, with the server's paths removed."""
+        """Put a problem into words, without the server's paths or a command that only it could run."""
+        if isinstance(problem, Damaged):
+            problem = problem.offer
         text = cause(problem) if isinstance(problem, OSError) else str(problem)
         for folder in (self.store.folder, self.lobby.store.folder):
             text = text.replace(f"{folder}{os.sep}", "").replace(str(folder), "this server")
