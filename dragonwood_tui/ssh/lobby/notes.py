@@ -72,7 +72,9 @@ class NotesFile:
         try:
             if self.path.exists():
                 kept = _read(self.path)
-                if kept.game == record.id and len(kept.seats) == len(record.seats):
+                if kept.game == record.id:
+                    if len(kept.seats) != len(record.seats):
+                        raise BadInput(f"{self.path}: it does not list {len(record.seats)} seats.")
                     self.notes = kept
         except NewerFormat:
             raise

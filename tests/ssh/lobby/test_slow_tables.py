@@ -177,6 +177,17 @@ async def test_the_latest_talk_survives_a_restart_and_damaged_notes_cost_no_game
 
 
 @in_loop
+async def test_notes_with_the_wrong_number_of_seats_are_set_aside_and_not_overwritten(tmp_path, caplog):
+    with lobby_in(tmp_path) as lobby:
+        table = open_table(lobby, "ann", "bob")
+    edited = f'format = 1\ngame = "{table.record.id}"\ntalk = [{{ by = "", text = "Hello", after = 0 }}]'
+    table.notes_file.path.write_text(edited)
+    with lobby_in(tmp_path) as lobby:
+        assert lobby.find("ann-bob").in_play and "does not list 2 seats" in caplog.text
+    assert table.notes_file.path.with_suffix(".notes.damaged").read_text() == edited
+
+
+@in_loop
 async def test_the_lobbys_talk_reaches_someone_who_is_waiting_but_not_a_game_in_play(tmp_path):
     with lobby_in(tmp_path) as lobby:
         _, waiting = seated(lobby, "ann", "")
