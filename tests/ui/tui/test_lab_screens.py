@@ -13,7 +13,7 @@ import pytest
 from ai import specs
 from ai.players.weights import WEIGHTS
 from dragonwood_tui.config.keys import keymap
-from dragonwood_tui.config.settings import Config, TournamentSettings, load_config
+from dragonwood_tui.config.settings import Config, GameSettings, TournamentSettings, load_config
 from dragonwood_tui.lab import schedules
 from dragonwood_tui.lab.draft import meaning
 from dragonwood_tui.lab.run import LabRun
@@ -122,7 +122,8 @@ async def test_a_run_stops_and_goes_on_after_quitting_and_is_idle_meanwhile():
 
 @in_loop
 async def test_a_bot_is_changed_tried_kept_and_played_against_with_remapped_keys():
-    account = account_with(keys=keymap({"up": "k", "down": "j", "right": "l", "confirm": "o"}))
+    keys = keymap({"up": "k", "down": "j", "right": "l", "confirm": "o"})
+    account = account_with(game=GameSettings(first=2), keys=keys)
     async with in_lab(account) as ann:
         assert "Change a rule or a weight first" in await ann.press("j o o j j o")
         assert "was 1" in await ann.press("o l")
@@ -137,6 +138,7 @@ async def test_a_bot_is_changed_tried_kept_and_played_against_with_remapped_keys
         assert "fool" in [bot.name for bot in other_bots(account)]
         await ann.click("Play against it now")
         assert ann.app.table.record.seats[1].bot.weights[2]["blunder"] == 1
+        assert ann.app.table.record.first == 1
     assert load_config().kept == {"fool"}
 
 
