@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.cards import ATTACKS, COLOURS, SPELL, Card, ForestCard
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import listed
@@ -35,6 +36,11 @@ def kind_name(kind: int) -> str:
 def the_boosts(view: View, boosts: int) -> str:
     """Some one-use enhancements inside a sentence: "the Bolt and Potion"."""
     return f"the {listed(card.short for card in view.board.rules.deck.boosts(boosts))}"
+
+
+def played_with(attack: Capture) -> str:
+    """An attack's cards, and then its one-use enhancements: "R3 G3 +Bolt"."""
+    return " ".join([*map(str, attack.cards), *(f"+{name.title()}" for name in attack.using)])
 
 
 def give_up(view: View, card: Card, *, secret: bool = False) -> str:

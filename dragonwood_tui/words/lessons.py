@@ -8,6 +8,7 @@ from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.cards import SPELL
 from dragonwood_tui.engine.events import Attacked, Discarded, Event
 from dragonwood_tui.engine.view import View
+from dragonwood_tui.words.cards import played_with
 
 _GOAL = "The GOAL: catch creatures for their points. The highest score wins."
 _ATTACKS = (
@@ -94,8 +95,7 @@ def lesson_for(view: View, action: Action, pupil: Pupil, keys: Keymap) -> Lesson
     if isinstance(action, Capture):
         news += _news_about(view, action, pupil)
         aim = key_for(keys, f"aim_{view.board.slot_of(action.target) + 1}")
-        means = " ".join([*map(str, action.cards), *(f"+{name.title()}" for name in action.using)])
-        instruction = f"Press {aim} to aim {means} at the {action.target}."
+        instruction = f"Press {aim} to aim {played_with(action)} at the {action.target}."
     else:
         if not pupil.heard_every_topic:
             news.append(_TOPICS[pupil.reloads].format(hint=key_for(keys, "hint"), undo=key_for(keys, "undo")))

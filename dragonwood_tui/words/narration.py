@@ -8,7 +8,7 @@ from ai.specs import STAND_IN
 from dragonwood_tui.engine import events as ev
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.support.text import listed, plural
-from dragonwood_tui.words.cards import Voice, effect
+from dragonwood_tui.words.cards import Voice, effect, played_with
 from saves.record import Record
 
 
@@ -82,8 +82,7 @@ def total(roll: ev.Attacked) -> str:
 def attack_in_words(roll: ev.Attacked, names: Sequence[str], voice: Voice) -> list[str]:
     """An attack as it is read out: who attacked what, then each die, then the result."""
     action, name = roll.action, names[roll.seat]
-    means = " ".join([voice(" ".join(map(str, action.cards))), *(f"+{own.title()}" for own in action.using)])
-    attempt = f"{action.attack.title()} with {means.strip()}, needing {roll.value}"
+    attempt = f"{action.attack.title()} with {voice(played_with(action))}, needing {roll.value}"
     dice = " ".join(map(str, roll.dice))
     again = f" (the Mushroom re-rolled a {roll.rerolled})" if roll.rerolled else ""
     bonus = f", plus {roll.bonus}" if roll.bonus else ""
@@ -108,9 +107,7 @@ def narrate(event: ev.Event, names: Sequence[str], voice: Voice) -> Line:
             return Line(f"{headline}{luck}.", headline=headline, draw=draw)
         case ev.Attacked(seat, action, _, _, _, value, _, hit):
             target = action.target
-            means = " ".join(
-                [action.attack.title(), *map(str, action.cards), *(f"+{n.title()}" for n in action.using)]
-            )
+            means = f"{action.attack.title()} {played_with(action)}"
             gain = f"+{target.points}" if target.creature else effect(target)
             outcome = f"caught {target} ({gain})" if hit else f"missed {target}"
             text = f"{names[seat]} {outcome}: {voice(means)}. Rolled {total(event)}, needed {value}."
