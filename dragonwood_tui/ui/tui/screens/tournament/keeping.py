@@ -8,14 +8,7 @@ from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import printable, quoted
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import (
-    Act,
-    ask_for_text,
-    choose,
-    confirm,
-    do_nothing,
-    reporting,
-)
+from dragonwood_tui.ui.tui.screens.dialogs import Act, ask_for_text, choose, confirm, do_nothing, reporting
 from dragonwood_tui.ui.tui.screens.starting import play_against
 from dragonwood_tui.words import prompts
 
@@ -46,11 +39,7 @@ def ask_to_keep(screen: BaseScreen[None], bot: BotSpec, base: BotSpec, when_kept
         message = (
             f"{quoted(kept.name)} is kept. You will find it in New game, and in every tournament's list."
         )
-        choose(
-            app,
-            account,
-            message,
-            {do_nothing: "OK", partial(play_against, screen, kept.name): "Play against it now"},
-        )
+        play = partial(play_against, screen, kept.name)
+        choose(app, account, message, {do_nothing: "OK", play: "Play against it now"})
 
     ask(draft.suggest_name(account, base))
