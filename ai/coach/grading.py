@@ -51,11 +51,11 @@ def public_chances(view: View, rng: Rng) -> list[float]:
     board, seats = view.board, len(view.players)
     if view.decision == "over":
         return result(board.players, 0)[:seats]
-    batch, movers = PositionBatch(), [sample(view, rng).seats[board.actor] for _ in range(CHART_SAMPLES)]
-    choices = [batch.add(mover, candidates(mover, 1)) for mover in movers]
+    batch = PositionBatch()
+    choices = batch.add_choices([sample(view, rng) for _ in range(CHART_SAMPLES)])
     values = network().values(batch)
     worths, columns = network().worths(values), values.T.tolist()
-    moves = [best_of(forks, worths) for forks in choices]
+    moves = [best_of(options, worths) for options in choices]
     return [
         fmean(move.mean(columns[(seat - board.actor) % seats]) for move in moves) for seat in range(seats)
     ]

@@ -5,8 +5,8 @@ from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
 
-from ai.network.candidates import candidates, cohesion
-from ai.network.positions import LEAD, POINT, MoveOutcomes, PositionBatch, best_of, result
+from ai.network.candidates import cohesion
+from ai.network.positions import LEAD, POINT, MoveOutcomes, best_of, result
 from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.attacks import wounds_for
 from dragonwood_tui.engine.board import OVER, TURN
@@ -130,9 +130,3 @@ def start_playouts(
                     miss = misses[cost]
             results[place].append(MovePlayouts(odds[place], hit, miss))
     return results, [playout for playout in playouts if not playout.is_over()]
-
-
-def gather(batch: PositionBatch, playouts: list[Playout]) -> list[list[MoveOutcomes]]:
-    """Add each play-out's candidate moves to the batch, and return their outcomes."""
-    views = [playout.game.seats[playout.game.board.actor] for playout in playouts]
-    return [batch.add(view, candidates(view, 1)) for view in views]

@@ -5,11 +5,13 @@ from typing import Final
 
 from mypy_extensions import i64, mypyc_attr
 
+from ai.network.candidates import candidates
 from ai.network.features import DRAW, NOTHING, ONE_WOUND, PENDING, REFILL, PositionEncoder
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.attacks import chance_for, wounds_for
 from dragonwood_tui.engine.board import HAND_LIMIT, LIMIT, MAX_PLAYERS, WOUND, Board, Player
 from dragonwood_tui.engine.cards import ForestCard
+from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.scoring import ends_game, score, winners
 from dragonwood_tui.engine.view import View
@@ -115,6 +117,11 @@ class PositionBatch:
                 hit = miss = self._position(encoder, known[0], hand, DRAW)
             options.append(MoveOutcomes(move, odds, hit, miss))
         return options
+
+    def add_choices(self, games: list[Game]) -> list[list[MoveOutcomes]]:
+        """Add the candidate moves of each game's pending decision, with one choice of cards an attempt."""
+        views = [game.seats[game.board.actor] for game in games]
+        return [self.add(view, candidates(view, 1)) for view in views]
 
     def _position(self, encoder: PositionEncoder, after: _Aftermath, hand: i64, pending: i64) -> i64:
         """Return the index of a position, adding it if it is new."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import fsum, sqrt
 
-from ai.network.playouts import gather, sample_games, start_playouts
+from ai.network.playouts import sample_games, start_playouts
 from ai.network.positions import PositionBatch
 from ai.network.rating import Rated, best_first, network
 from dragonwood_tui.engine.actions import Action, Capture
@@ -85,7 +85,7 @@ def try_out(view: View, contenders: list[Contender], games: int, rng: Rng) -> No
         results, playouts = start_playouts(view, moves, worlds, search_limits(view.board).rounds, rng)
         while playouts:
             batch = PositionBatch()
-            choices = gather(batch, playouts)
+            choices = batch.add_choices([playout.game for playout in playouts])
             values = judge.values(batch)
             worths, chances = judge.worths(values), values.T[: len(view.players)].tolist()
             waiting = zip(playouts, choices, strict=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ai.network.model import Array, Network, inputs_of
 from ai.network.positions import OUTPUTS, PositionBatch, result
-from ai.training.steps import deal, gather, play_step
+from ai.training.steps import deal, play_step
 from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.engine.dice import Rng
 
@@ -54,7 +54,7 @@ def opening_inputs(seed: int) -> Array:
     rng, batch = Rng(seed, _STREAMS - 1), PositionBatch()
     for game in [deal(rng) for _ in range(_OPENING_GAMES)]:
         while not game.over:
-            (options,) = gather(batch, [game])
+            (options,) = batch.add_choices([game])
             game.play(options[rng.below(len(options)) * rng.below(2)].action)
     return inputs_of(batch)
 
@@ -67,7 +67,7 @@ def self_play(network: Network, seed: int, first: int, games: int, trace: float)
     steps, playing = [], list(range(games))
     while playing:
         batch, live = PositionBatch(), [dealt[each] for each in playing]
-        choices, seats = gather(batch, live), np.array([game.actor for game in live])
+        choices, seats = batch.add_choices(live), np.array([game.actor for game in live])
         inputs = inputs_of(batch)
         values = network.values_of(inputs, batch)
         places, odds = play_step(live, choices, network.worths(values), rng)

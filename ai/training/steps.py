@@ -3,15 +3,13 @@
 
 from typing import Final
 
-from ai.network.candidates import candidates
-from ai.network.positions import MoveOutcomes, PositionBatch, best_of
+from ai.network.positions import MoveOutcomes, best_of
 from dragonwood_tui.engine.board import VARIANTS, Rules
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import FIRST_BY_CHANCE, Game, start
 
 SEATS: Final = (2, 2, 2, 2, 3, 3, 4, 4, 4, 4, 4, 4)  # drawn from evenly
 VARIANT_ODDS: Final = 10  # each variant is on in one game of this many
-BREADTH: Final = 1
 # Of a thousand decisions, so many go to a move that is nearly the best, and so many to any candidate.
 NEAR_MOVES: Final = 80
 WILD_MOVES: Final = 8
@@ -22,12 +20,6 @@ def deal(rng: Rng) -> Game:
     """Deal a training game, with a random number of seats and random variants."""
     variants = [name for name in VARIANTS if not rng.below(VARIANT_ODDS)]
     return start(Rules(SEATS[rng.below(len(SEATS))], variants), rng.seed(), FIRST_BY_CHANCE, logged=False)
-
-
-def gather(batch: PositionBatch, games: list[Game]) -> list[list[MoveOutcomes]]:
-    """Add each game's candidate moves to the batch, and return their outcomes."""
-    views = [game.seats[game.board.actor] for game in games]
-    return [batch.add(view, candidates(view, BREADTH)) for view in views]
 
 
 def play_step(
