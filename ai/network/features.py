@@ -155,11 +155,7 @@ class PositionEncoder:
     def _describe_forest(self, vector: InputVector) -> None:
         """Add what may still be in the Dragonwood deck."""
         board = self.board
-        seen = board.forest_discards
-        for player in board.players:
-            seen |= player.won
-        for card in board.landscape:
-            seen |= card.bit
+        seen = board.forest_seen()
         hidden: i64 = 0
         for card in board.rules.deck.dragons:
             vector.flag(on=not seen & card.bit)
