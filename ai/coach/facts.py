@@ -7,7 +7,7 @@ from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.attacks import dice_for, need_for
 from dragonwood_tui.engine.cards import SCREAM, STOMP, STRIKE, ForestCard
 from dragonwood_tui.engine.hand import count, group_size, largest_group
-from dragonwood_tui.engine.scoring import ends_game, winners, wins_with
+from dragonwood_tui.engine.scoring import after_capture, ends_game, winners, wins_with
 from dragonwood_tui.engine.view import View
 
 
@@ -120,12 +120,8 @@ def loses_by_taking(view: View, target: ForestCard) -> bool:
 
 def winners_by_taking(view: View, target: ForestCard) -> int:
     """How many seats would share the win, if capturing this card wins the game for this one; otherwise 0."""
-    if not (ends_game(view.board, target) and wins_with(view.board, view.seat, target)):
-        return 0
-    players = view.board.players.copy()
-    players[view.seat] = players[view.seat].copy()
-    players[view.seat].gain(target)
-    return len(winners(players))
+    seats = winners(after_capture(view.board, view.seat, target)) if ends_game(view.board, target) else []
+    return len(seats) if view.seat in seats else 0
 
 
 def creature_counts(view: View) -> tuple[int, int]:

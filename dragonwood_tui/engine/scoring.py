@@ -60,10 +60,16 @@ def ends_game(board: Board, target: ForestCard) -> bool:
     return target.dragon and board.dragons_left == 1
 
 
-def wins_with(board: Board, seat: i64, target: ForestCard) -> bool:
-    """Whether this seat would win if it captured the target and the game ended there."""
+def after_capture(board: Board, seat: i64, target: ForestCard) -> list[Player]:
+    """Return the players as they would be if this seat captured the target."""
     players = board.players.copy()
     player = players[seat].copy()
     player.gain(target)
     players[seat] = player
-    return wins(players, player)
+    return players
+
+
+def wins_with(board: Board, seat: i64, target: ForestCard) -> bool:
+    """Whether this seat would win if it captured the target and the game ended there."""
+    players = after_capture(board, seat, target)
+    return wins(players, players[seat])
