@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from ai.coach.aiming import boosted_attack, likeliest_attack
 from ai.coach.comparing import compare
 from ai.coach.facts import Hint, differ
-from ai.coach.what_if import stakes
+from ai.coach.what_if import lead, stakes
 from ai.network.rating import Rated, best_first, rate, sensible
 from ai.network.search import Contender, search, try_out
 from ai.specs import built_in
@@ -53,26 +53,24 @@ def best_move(view: View) -> Action:
 
 
 def ranked_moves(view: View) -> list[Rated]:
-    """Every sensible move, starting with `best_move`. No move's chance is above that of a better one.
-
-    The search tries only the best few. Any other stays as far behind the network's favourite as it was.
-    """
+    """Every sensible move, starting with `best_move`. No move's chance is above that of a better one."""
     rated = rate(view)
     searched = search(view, rated, PLAYOUTS)
-    tried = {each.action: each for each in searched}
-    before, after = rated[0], tried[rated[0].action]
-    untried = [
-        Rated(
-            each.action, each.chance + after.chance - before.chance, each.worth + after.worth - before.worth
-        )
-        for each in rated
-        if each.action not in tried
-    ]
+    tried = {each.action for each in searched}
+    untried = [_after_search(each, rated[0], searched) for each in rated if each.action not in tried]
     ranked, ceiling = [], 1.0
     for each in [searched[0], *best_first([*searched[1:], *untried])]:
         ceiling = max(0.0, min(ceiling, each.chance))
         ranked.append(replace(each, chance=ceiling))
     return ranked
+
+
+def _after_search(move: Rated, favourite: Rated, searched: list[Rated]) -> Rated:
+    """A move's rating by the search. One that was not tried stays as far behind the network's favourite."""
+    tried = {each.action: each for each in searched}
+    after = tried[favourite.action]
+    chance, worth = move.chance + after.chance - favourite.chance, move.worth + after.worth - favourite.worth
+    return tried.get(move.action, Rated(move.action, chance, worth))
 
 
 def advise(view: View, tempting: Action | None = None) -> Hint:
@@ -84,12 +82,10 @@ def advise(view: View, tempting: Action | None = None) -> Hint:
         tempting = tempting_move(view, best.action)
     if tempting is None:
         return Hint(best.action)
-    # The search tries only the best few. Any other stays as far behind the network's favourite.
-    tried = {each.action: each.worth for each in searched}
-    worth = tried.get(tempting, rate(view, [tempting])[0].worth + tried[rated[0].action] - rated[0].worth)
-    lead, comparison = best.worth - worth, compare(view, best.action, tempting)
+    gap = best.worth - _after_search(rate(view, [tempting])[0], rated[0], searched).worth
+    comparison = compare(view, best.action, tempting)
     settled = view.board.turns_left == 1 and rated[0].chance == rated[-1].chance
-    close = lead < (TRIFLE * stakes(best.chance) if comparison.reasons else MISTAKE)
+    close = gap < (TRIFLE * stakes(best.chance) if comparison.reasons else MISTAKE)
     return Hint(best.action, comparison, close=close, settled=settled)
 
 
@@ -148,5 +144,5 @@ def judge(view: View, played: Action, best: Action | None = None) -> Grade:
         try_out(view, contenders, CHECKS, Rng(view.seed, ~view.board.step))
         better, own = (contender.estimate() for contender in contenders)
         error = contenders[0].error_beside(contenders[1])
-    regret = max(0.0, better.worth - own.worth) / stakes((better.chance + own.chance) / 2)
+    regret = max(0.0, lead(better, own))
     return Grade(better.action, favourite.chance, max(0.0, better.chance - own.chance), error, regret)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from ai.network.candidates import cohesion
 from ai.network.positions import PositionBatch
-from ai.network.rating import network
+from ai.network.rating import Rated, network
 from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.board import HAND_LIMIT
 from dragonwood_tui.engine.cards import ForestCard, cards_in
@@ -47,7 +47,7 @@ def prospect(view: View, move: Action) -> Prospect:
     return Prospect(outcomes.odds, worths[outcomes.hit], worths[outcomes.miss], chance)
 
 
-def lead(better: Prospect, worse: Prospect) -> float:
+def lead(better: Prospect | Rated, worse: Prospect | Rated) -> float:
     """How far one move is ahead of another, in the winning chance that it would be worth in an even game."""
     return (better.worth - worse.worth) / stakes((better.chance + worse.chance) / 2)
 
