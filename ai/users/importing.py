@@ -83,14 +83,8 @@ def _is_users_module(scope: dict[str, Any]) -> bool:
 
 def users_files(modules: set[str]) -> list[str]:
     """Return the files of those modules that are the user's own."""
-    scopes = [getattr(sys.modules.get(name), "__dict__", {}) for name in modules]
-    return sorted(
-        {
-            scope["__file__"]
-            for scope in scopes
-            if _is_users_module(scope) and scope["__file__"].endswith(".py")
-        }
-    )
+    files = {scope["__file__"] for scope in map(_scope_of, modules) if _is_users_module(scope)}
+    return sorted(file for file in files if file.endswith(".py"))
 
 
 def bot_class(module: ModuleType, name: str) -> tuple[str, type]:
@@ -102,7 +96,7 @@ def bot_class(module: ModuleType, name: str) -> tuple[str, type]:
     bots: dict[type, str] = {}
     for key, kind in vars(module).items():
         choose = getattr(kind, "choose", None) if isinstance(kind, type) else None
-        if callable(choose) and choose is not Bot.choose and _is_users_module(_scope_of(kind)):
+        if callable(choose) and choose is not Bot.choose and _is_users_module(_scope_of(kind.__module__)):
             bots.setdefault(kind, key)
     own = [kind for kind in bots if kind.__module__ == module.__name__] or list(bots)
     public = [kind for kind in own if not bots[kind].startswith("_")] or own
@@ -115,5 +109,5 @@ def bot_class(module: ModuleType, name: str) -> tuple[str, type]:
     return bots[public[0]], public[0]
 
 
-def _scope_of(kind: type) -> dict[str, Any]:
-    return getattr(sys.modules.get(kind.__module__), "__dict__", {})
+def _scope_of(module: str) -> dict[str, Any]:
+    return getattr(sys.modules.get(module), "__dict__", {})

@@ -49,8 +49,8 @@ def loaded(name: str, code: Code, folder: Path) -> Code:
         raise CannotLoad(name, code, fault) from None
     finally:
         bot.stop(gracefully=False)
-    if isinstance(bot, ClassBot):
-        code = replace(code, class_name=bot.class_info["class_name"], defaults=bot.class_info["defaults"])
-    return replace(
-        code, modules=module_checksums(code, bot.class_info["files"] if isinstance(bot, ClassBot) else [])
-    )
+    if not isinstance(bot, ClassBot):
+        return replace(code, modules=module_checksums(code))
+    found = bot.class_info
+    modules = module_checksums(code, found["files"])
+    return replace(code, class_name=found["class_name"], defaults=found["defaults"], modules=modules)
