@@ -251,11 +251,11 @@ def _check_key(key: str, where: str, known: Collection[str]) -> None:
 def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
     """Build the spec that results from applying a checked table to its base."""
     tunings = [key for key in table if key not in _NOT_TUNINGS]
-    about = printable(table.get("about", ""))
-    if code := code_in(table, base.code, f"bots.{name}"):
+    where, about = f"bots.{name}", printable(table.get("about", ""))
+    if code := code_in(table, base.code, where):
         return BotSpec(name, about, code=code, base=replace(base, base=None) if base.code else None)
     if tunings and not base.weights:
-        raise BadInput(f"bots.{name}: {base.name} has no weights, such as {tunings[0]!r}. Extend 'tuned'.")
+        raise BadInput(f"{where}: {base.name} has no weights, such as {tunings[0]!r}. Extend 'tuned'.")
     shared = {key: float(table[key]) for key in WEIGHTS if key in table}
     own = table.get("seats", {})
     weights = {n: {**values, **shared, **own.get(str(n), {})} for n, values in base.weights.items()}
@@ -272,12 +272,11 @@ def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
         network=table.get("network", base.network),
         slips=float(table.get("slips", 0.0 if blunders else base.slips)),
     )
-    where = f"bots.{name}"
     rules = read_rules(table.get("rules", []), where) + base.rules
     if table.get("params") and not rules:
         raise BadInput(
             f"{where} has params, but no rules, class or command. Weights go straight in its table."
         )
-    return (
-        with_rules(spec, rules, base.params | read_params(table.get("params", {}), where)) if rules else spec
-    )
+    if not rules:
+        return spec
+    return with_rules(spec, rules, base.params | read_params(table.get("params", {}), where))
