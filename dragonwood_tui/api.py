@@ -342,9 +342,8 @@ def _settings(config: _File | None) -> "Config":
 
 
 def _seats(players: SupportsIndex) -> int:
-    if index(players) not in specs.SEATS:
-        raise ValueError(f"Dragonwood is for 2 to 4 players, not {players}")
-    return index(players)
+    """Return the number of players, once the engine has checked it."""
+    return Rules(index(players)).players
 
 
 def _is_number(value: object) -> bool:
