@@ -1,8 +1,6 @@
 """How soon a game's analysis is ready after its last move, and how long a second look at it takes."""
 
 import asyncio
-import os
-import subprocess
 import tempfile
 import time
 from contextlib import closing
@@ -13,6 +11,7 @@ import click
 
 from ai.factory import make_bot
 from ai.specs import built_in
+from benchmarks.machine import seconds
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.review import Reviewer
@@ -21,7 +20,6 @@ from dragonwood_tui.support.processes import one_blas_thread
 from saves.record import Record
 from saves.store import Store
 from tests.harness.games import game
-from tests.harness.terminal import DRAGONWOOD
 
 TARGET = 1.0  # seconds, for both
 
@@ -65,13 +63,6 @@ def board_again(folder: str) -> float:
         return time.perf_counter() - began
 
 
-def command_again(folder: str) -> float:
-    """Return the seconds that `dragonwood review` takes, from the start of its process to the end."""
-    began, environ = time.perf_counter(), os.environ | {"DRAGONWOOD_SAVES": folder}
-    subprocess.run([*DRAGONWOOD, "review", "game"], env=environ, capture_output=True, check=True)
-    return time.perf_counter() - began
-
-
 @click.command(help=__doc__)
 @click.option("--games", default=3, help="At each size of table.")
 @click.option("--thinking", default=1.0, help="The seconds that the person takes over each decision.")
@@ -86,7 +77,7 @@ def main(games: int, thinking: float, speed: str) -> None:
         for seed in range(games):
             with tempfile.TemporaryDirectory() as folder:
                 ready = asyncio.run(first_look(folder, seats, seed, thinking, speed))
-                runs.append((ready, board_again(folder), command_again(folder)))
+                runs.append((ready, board_again(folder), seconds("review", "game", saves=folder)))
         names = ("ready after the last move", "the board again", "the review command again")
         for name, times in zip(names, zip(*runs, strict=True), strict=True):
             verdict = "met" if max(times) < TARGET else "MISSED"

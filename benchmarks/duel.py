@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 from math import sqrt
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 
 from ai.bot import Bot
 from ai.factory import make_bot
@@ -21,6 +21,7 @@ from ai.network.player import NetworkBot
 from ai.network.positions import PositionBatch, result
 from ai.network.rating import network
 from ai.specs import built_in
+from benchmarks.machine import mean_and_error
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture
 from dragonwood_tui.engine.board import TURN
 from dragonwood_tui.engine.dice import Rng
@@ -146,8 +147,7 @@ def report(outcomes: list[Measurement], players: int) -> str:
     """Format the win rates and the times. The intervals count deals, each played from every seat."""
 
     def mean(values: list[float]) -> str:
-        deals = [fmean(values[first : first + players]) for first in range(0, len(values), players)]
-        return f"{fmean(deals):.1%} +/- {1.96 * stdev(deals) / len(deals) ** 0.5:.1%}"
+        return mean_and_error([fmean(values[at : at + players]) for at in range(0, len(values), players)])
 
     seconds = sorted(each for outcome in outcomes for each in outcome.seconds)
     return (

@@ -10,7 +10,7 @@ import click
 import numpy as np
 
 from ai.specs import altered, built_in
-from benchmarks.machine import tournament
+from benchmarks.machine import median_and_range, tournament
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.support.version import build_id
 from tests.harness import coverage
@@ -29,7 +29,6 @@ Shares = dict[float, float]  # each difference that a deal can give, and its cha
 @click.group(help=__doc__)
 def main() -> None:
     """Group the benchmarks of this module."""
-    pass
 
 
 def equal_bots(seats: int) -> tuple[Shares, int]:
@@ -129,8 +128,8 @@ def rows() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         for name in ("games.csv", "games.jsonl"):
-            ratios = sorted(seconds("--games-out", Path(folder, name)) / seconds() for _ in range(ROUNDS))
-            print(f"{name}: {median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})")
+            ratios = [seconds("--games-out", Path(folder, name)) / seconds() for _ in range(ROUNDS)]
+            print(f"{name}: {median_and_range(ratios)}")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from statistics import fmean, stdev
+from statistics import fmean
 
 import click
 
@@ -10,6 +10,7 @@ from ai.coach.grading import assemble, grade_moves, public_chances
 from ai.coach.review import Review
 from ai.factory import make_bot
 from ai.specs import LEVELS, built_in
+from benchmarks.machine import mean_and_error
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import new_game
 from dragonwood_tui.engine.view import SPECTATOR
@@ -89,11 +90,7 @@ def accuracy(games: int) -> None:
     for level in ("random", *LEVELS[:-1]):
         reviews = [reviewed(played([level, "normal"], seed), [0]) for seed in range(1, 2 * games, 2)]
         scores, mistakes = [each.accuracy[0] for each in reviews], [len(each.mistakes[0]) for each in reviews]
-        spread = 1.96 * stdev(scores) / games**0.5
-        print(
-            f"{level}: {fmean(scores):.1%} +/- {spread:.1%}, {fmean(mistakes):.1f} mistakes a game",
-            flush=True,
-        )
+        print(f"{level}: {mean_and_error(scores)}, {fmean(mistakes):.1f} mistakes a game", flush=True)
     for seats in (2, 4):
         record, began = played(["normal"] * seats, 1), time.process_time()
         reviewed(record, list(range(seats)))

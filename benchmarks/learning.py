@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from pettingzoo.classic import texas_holdem_v4
 
+from benchmarks.machine import median_and_range
 from dragonwood_tui import rl
 from dragonwood_tui.engine.build import COMPILED
 
@@ -53,8 +54,8 @@ def compare(choose: Chooser) -> None:
     print(f"  texas_holdem_v4: {median(bases):,.0f} steps/s")
     for players, rounds in tables.items():
         steps, moves = map(median, zip(*rounds, strict=True))
-        ratios = sorted(ours / base for (ours, _), base in zip(rounds, bases, strict=True))
-        ratio = f"{median(ratios):.1f} ({ratios[0]:.1f} to {ratios[-1]:.1f})"
+        ratios = [ours / base for (ours, _), base in zip(rounds, bases, strict=True)]
+        ratio = median_and_range(ratios, decimals=1)
         print(f"  {players} seats: {steps:,.0f} steps/s, ratio {ratio}; {moves:,.0f} whole moves/s")
 
 

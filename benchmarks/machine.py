@@ -1,10 +1,13 @@
-"""Running the real program, and reading what it wrote."""
+"""What the benchmarks share: running the real program, and wording their figures."""
 
 import os
 import subprocess
 import tempfile
+import time
 import tomllib
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from statistics import fmean, median, stdev
 from typing import Any
 
 from tests.harness.terminal import DRAGONWOOD
@@ -22,6 +25,25 @@ def tournament(*arguments: object, interpreted: bool = False, config: str = "") 
             check=True,
         )
         return tomllib.loads(Path(folder, "standings.toml").read_text())
+
+
+def seconds(*arguments: str, saves: str = "") -> float:
+    """Return the wall-clock time of one `dragonwood` command."""
+    began = time.perf_counter()
+    environ = {**os.environ, "DRAGONWOOD_SAVES": saves}
+    subprocess.run([*DRAGONWOOD, *arguments], check=True, capture_output=True, env=environ)
+    return time.perf_counter() - began
+
+
+def median_and_range(ratios: Iterable[float], decimals: int = 2) -> str:
+    """Format the ratios of several rounds, like "1.04 (0.98 to 1.10)"."""
+    ordered = sorted(ratios)
+    return f"{median(ordered):.{decimals}f} ({ordered[0]:.{decimals}f} to {ordered[-1]:.{decimals}f})"
+
+
+def mean_and_error(shares: Sequence[float]) -> str:
+    """Format the mean of independent shares with its 95% interval, like "61.0% +/- 2.1%"."""
+    return f"{fmean(shares):.1%} +/- {1.96 * stdev(shares) / len(shares) ** 0.5:.1%}"
 
 
 def win_rate(standings: dict[str, Any], bot: str) -> str:

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.machine import tournament
+from benchmarks.machine import median_and_range, seconds, tournament
 from dragonwood_tui.api import built_in_bot
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.account import Account
@@ -22,18 +22,19 @@ from saves.store import Store
 from tests.harness.terminal import DRAGONWOOD
 
 ROUNDS = 9
+BASELINE_MOVES = 1_000_000
 HUNTER = (Path(__file__).parents[1] / "docs" / "examples" / "hunter.toml").read_text("utf-8")
 # The same six rules, but the first names the two facts that cost most to compute.
 COSTLY_HUNTER = HUNTER.replace('"loses_game"', '"breaks >= 5 and threat < 0.5"')
 
 
-def baseline(moves: int = 1_000_000) -> float:
+def baseline() -> float:
     """Moves a second, counting the deal's chance moves, which are the cheapest and so flatter it."""
     import pyspiel
 
     game, chance, made = pyspiel.load_game("crazy_eights"), random.Random(1), 0
     began = time.perf_counter()
-    while made < moves:
+    while made < BASELINE_MOVES:
         state = game.new_initial_state()
         while not state.is_terminal():
             state.apply_action(chance.choice(state.legal_actions()))
@@ -60,31 +61,13 @@ def rules() -> None:
         (rate("tuned", ""), rate("hunter", HUNTER), rate("hunter", COSTLY_HUNTER)) for _ in range(ROUNDS)
     ]
     for column, name in enumerate(("hunter", "hunter with breaks and threat"), 1):
-        shares = sorted(each[column] / each[0] for each in rounds)
-        print(f"{name} v tuned: {median(shares):.2f} ({shares[0]:.2f} to {shares[-1]:.2f}) of tuned v tuned")
-
-
-def seconds(*arguments: str, saves: str = "") -> float:
-    """Return the wall-clock time of one `dragonwood` command."""
-    began = time.perf_counter()
-    environ = {**os.environ, "DRAGONWOOD_SAVES": saves}
-    subprocess.run([*DRAGONWOOD, *arguments], check=True, capture_output=True, env=environ)
-    return time.perf_counter() - began
+        share = median_and_range(each[column] / each[0] for each in rounds)
+        print(f"{name} v tuned: {share} of tuned v tuned")
 
 
 def peak_megabytes(games: int) -> float:
     """The largest process of a run, workers included."""
-    command = [
-        *DRAGONWOOD,
-        "tournament",
-        "match",
-        "eager",
-        "threshold",
-        "--games",
-        str(games),
-        "--out",
-        os.devnull,
-    ]
+    command = [*DRAGONWOOD, *f"tournament match eager threshold --games {games} --out {os.devnull}".split()]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     return os.wait4(process.pid, 0)[2].ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
 
@@ -118,12 +101,10 @@ def main() -> None:
         ("eager v threshold", [r[1] for r in rounds]),
         ("tuned v tuned", [r[2] for r in rounds]),
     ):
-        ratios = sorted(turns / each[0] for (turns, _), each in zip(rates, rounds, strict=True))
+        ratio = median_and_range(turns / each[0] for (turns, _), each in zip(rates, rounds, strict=True))
         turns, games = median(rate[0] for rate in rates), median(rate[1] for rate in rates)
-        ratio = f"{median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
         print(f"{name}: {turns:,.0f} turns/s, {games:,.0f} games/s, ratio {ratio}")
-    gains = sorted(each[3][0] / each[2][0] for each in rounds)
-    print(f"--jobs 2 over --jobs 1: {median(gains):.2f} ({gains[0]:.2f} to {gains[-1]:.2f})")
+    print(f"--jobs 2 over --jobs 1: {median_and_range(each[3][0] / each[2][0] for each in rounds)}")
     rules()
     for bots, count in (("eager threshold", 2000), ("tuned tuned", 400)):
         turns, games = match(bots, count, interpreted=True)

@@ -4,7 +4,7 @@ import time
 from itertools import pairwise
 from math import log10
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 
 import click
 
@@ -12,7 +12,7 @@ from ai.bot import finish
 from ai.factory import make_bot
 from ai.specs import LEVELS, RATINGS, built_in
 from benchmarks import duel
-from benchmarks.machine import tournament, win_rate
+from benchmarks.machine import mean_and_error, tournament, win_rate
 from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.engine.game import new_game
 from dragonwood_tui.engine.scoring import standing
@@ -98,9 +98,8 @@ def share_beaten(level: str, rival: str, players: int, number: int) -> float:
 def measure_ahead(level: str, rival: str, players: int, games: int) -> float:
     """Print and return how often a level finishes ahead of each rival. The interval counts games."""
     shares = [share_beaten(level, rival, players, number) for number in range(games)]
-    rate, error = fmean(shares), 1.96 * stdev(shares) / games**0.5
-    print(f"{level} ahead of {rival}, {games:,} games: {rate:.1%} +/- {error:.1%}", flush=True)
-    return rate
+    print(f"{level} ahead of {rival}, {games:,} games: {mean_and_error(shares)}", flush=True)
+    return fmean(shares)
 
 
 @main.command()

@@ -12,7 +12,7 @@ from statistics import median
 import psutil
 import tomli_w
 
-from benchmarks.machine import tournament, win_rate
+from benchmarks.machine import median_and_range, tournament, win_rate
 from tests.harness.terminal import DRAGONWOOD
 
 ROUNDS = 9
@@ -33,7 +33,7 @@ def processor_seconds(command: list[str], folder: str) -> float:
     """
     before = os.times()
     process = psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    wardens: dict[int, float] = {}
+    watchdogs: dict[int, float] = {}
     while True:
         try:
             assert process.wait(0.2) == 0
@@ -42,9 +42,9 @@ def processor_seconds(command: list[str], folder: str) -> float:
             with suppress(psutil.Error):
                 for child in process.children():
                     if "trees.py" in " ".join(child.cmdline()):
-                        wardens[child.pid] = sum(child.cpu_times()[:2])
+                        watchdogs[child.pid] = sum(child.cpu_times()[:2])
     after = os.times()
-    return sum(after[2:4]) - sum(before[2:4]) + sum(wardens.values())
+    return sum(after[2:4]) - sum(before[2:4]) + sum(watchdogs.values())
 
 
 def cost() -> None:
@@ -52,23 +52,13 @@ def cost() -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "my_bot.py").write_text(examples()[0])
         Path(folder, "bench.toml").touch()
-        match = [
-            *DRAGONWOOD,
-            "tournament",
-            "match",
-            "my_bot.py",
-            "eager",
-            "--jobs",
-            "1",
-            "--config",
-            "bench.toml",
-        ]
-        commands = [sys.executable, "-P", _LOOP, "my_bot.py", str(GAMES)], [*match, "--games", str(GAMES)]
+        match = f"tournament match my_bot.py eager --games {GAMES} --jobs 1 --config bench.toml"
+        commands = [sys.executable, "-P", _LOOP, "my_bot.py", str(GAMES)], [*DRAGONWOOD, *match.split()]
         rounds = [[processor_seconds(command, folder) for command in commands] for _ in range(ROUNDS)]
-    ratios = sorted(supervised / plain for plain, supervised in rounds)
+    ratio = median_and_range(supervised / plain for plain, supervised in rounds)
     plain, supervised = (median(column) for column in zip(*rounds, strict=True))
     print(f"{GAMES:,} games of the example bot: {plain:.2f} s in a loop, {supervised:.2f} s in a match")
-    print(f"ratio {median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})")
+    print(f"ratio {ratio}")
 
 
 def strength() -> None:
