@@ -72,7 +72,7 @@ def _play_and_grade(game: Game, action: Action) -> GradedMove:
     game.play(action)
     if grade is None:
         return GradedMove(_chances_now(game))
-    return GradedMove(_chances_now(game), grade.regret, grade.cost, grade.error, better, stakes(grade.chance))
+    return GradedMove(_chances_now(game), grade.regret, grade.cost, better, stakes(grade.chance))
 
 
 def grade_moves(script: Script, numbers: Collection[int]) -> dict[int, GradedMove]:
@@ -125,7 +125,7 @@ def assemble(
             if grade.better:
                 better = read_move(view.board, grade.better)
                 far_behind = grade.cost < advice.MISTAKE
-                mistake = Mistake(number, view, action, better, grade.cost, grade.error, compare, far_behind)
+                mistake = Mistake(number, view, action, better, grade.cost, compare, far_behind)
                 review.mistakes[view.seat].append(mistake)
         first_event = len(game.log or [])
         game.play(action)
@@ -151,7 +151,5 @@ def _luck(game: Game) -> list[Luck]:
         if isinstance(event, Attacked):
             luck = lucks[event.seat]
             luck.attempts += 1
-            luck.hits += event.hit
-            luck.expected += event.chance
             luck.points += (event.hit - event.chance) * int(event.action.target.points)
     return lucks

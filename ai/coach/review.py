@@ -30,7 +30,6 @@ class GradedMove:
     chances: list[float]  # by seat, just after it
     regret: float | None = None  # what it would cost in an even game; None if there was no real choice
     cost: float = 0.0  # in winning chance
-    error: float = 0.0  # the cost's standard error
     better: str = ""  # in notation, if the move was a mistake
     stakes: float = 1.0  # how open the game was: 1 if it was even, and near 0 if it was decided
 
@@ -44,7 +43,6 @@ class Mistake:
     played: Action
     better: Action
     cost: float  # in winning chance
-    error: float  # its standard error
     compare: Callable[[View, Action, Action], Comparison]
     from_far_behind: bool = False  # whether it cost little only because the game was nearly lost
 
@@ -75,8 +73,6 @@ class Luck:
     """How one seat's rolls compare with their odds."""
 
     attempts: int = 0
-    hits: int = 0
-    expected: float = 0.0
     points: float = 0.0  # won by the dice, beyond what their odds promised
 
 
