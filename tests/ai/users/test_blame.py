@@ -6,7 +6,7 @@ import os
 import resource
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,22 +14,16 @@ import pytest
 
 from ai.bot import Forfeit
 from ai.users import prints, shortage
-from ai.users.seating import user_bot
-from dragonwood_tui.api import new_game
 from dragonwood_tui.config.settings import load_config
+from tests.ai.users.helpers import FIRST_VIEW, seated
 from tests.harness.patching import calling
 from tests.tournaments.bots import MATCH, write_bot, write_bot_with_fault, write_program
 from tests.tournaments.runs import standings
 from tournaments.playing import idle_bots
 from tournaments.scheduling.schedule import Lineup
 
-FIRST_VIEW = new_game(2, seed=1, first=0).view(0)
 ANSWER = "print(json.dumps({'action': message['actions'][0]}))"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports this")
-
-
-def seated(name, time_limit=30, **more):
-    return closing(user_bot(load_config().bot(name).code, time_limit, quiet=True, **more))
 
 
 def forfeits():

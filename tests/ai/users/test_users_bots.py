@@ -5,7 +5,6 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -17,17 +16,12 @@ from ai.users.seating import user_bot
 from dragonwood_tui.api import Reload, new_game
 from dragonwood_tui.config.settings import Config, load_config
 from dragonwood_tui.support.errors import BadInput
+from tests.ai.users.helpers import FIRST_VIEW, seated
 from tests.harness.terminal import DRAGONWOOD
 from tests.rigging import ROOT
 from tests.tournaments.bots import MATCH, write_bot, write_program
 from tests.tournaments.runs import all_gone, standings, wait_until
 from tournaments.results.standings import read_standings
-
-FIRST_VIEW = new_game(2, seed=1, first=0).view(0)
-
-
-def seated(name, time_limit=30, *, quiet=True, **more):
-    return closing(user_bot(load_config().bot(name).code, time_limit, quiet=quiet, **more))
 
 
 def test_a_broken_entrant_leaves_the_others_figures_alone(cli):

@@ -1,0 +1,13 @@
+"""A user's bot to ask, and a view to ask it about."""
+
+from contextlib import closing
+
+from ai.users.seating import user_bot
+from dragonwood_tui.api import new_game
+from dragonwood_tui.config.settings import load_config
+
+FIRST_VIEW = new_game(2, seed=1, first=0).view(0)
+
+
+def seated(name, time_limit=30, *, quiet=True, **more):
+    return closing(user_bot(load_config().bot(name).code, time_limit, quiet=quiet, **more))
