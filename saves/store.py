@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -375,16 +375,16 @@ class Store:
         others = {fold(each) for each in self.names() + self.names(_BACKUP) if each != path.stem}
         if fold(name) in others:
             raise NameTaken(f"A save called {quoted(name)} already exists. Pick another name.")
-        only_case = fold(name) == fold(path.stem)  # on some systems the two names then share one lock
-        with SaveFile(path) as old, nullcontext() if only_case else self.create(name):
+        if fold(name) == fold(path.stem):  # some systems ignore such a change, so go by way of another name
+            path = self.rename(path, self.free_name(name))
+        with SaveFile(path) as old, self.create(name):
             try:
                 path.rename(new)
             except OSError as error:
                 raise Problem(f"Cannot rename {path}: {cause(error)}.") from error
             with suppress(OSError):
                 _backup(path).rename(_backup(new))
-                if not only_case:
-                    old.erase()  # only its lock file is left
+                old.erase()  # only its lock file is left
         return new
 
     def delete(self, path: Path) -> None:

@@ -33,8 +33,6 @@ LEFT_OUT = [  # each is the beginning of a test's name
     "tests/support/test_pool.py::test_stop_ends_a_worker_that_is_frozen",
     "tests/saves/test_store.py::test_kills_at_random_moments",
     "tests/support/test_formats.py::test_reports_follow_the_ascii_setting",
-    # Wine ignores a rename that changes only letter case.
-    "tests/saves/test_store.py::test_renaming_moves_the_backup",
 ]
 
 

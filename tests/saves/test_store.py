@@ -238,3 +238,13 @@ def test_renaming_moves_the_backup_too_and_replaces_nothing(tmp_path):
     store.rename(store.rename(store.find("one"), " two "), "Two")
     assert store.names() == ["Two"] and store.names(".toml.bak") == ["Two", "lost"]
     assert store.find("Two").read_text() == text
+
+
+def test_a_name_changes_its_case_on_a_drive_that_ignores_such_a_rename(cli, store, monkeypatch):
+    store.add(played("Ann", "eager", moves=3), "sunday")
+    rename = Path.rename
+    monkeypatch.setattr(
+        Path, "rename", lambda old, new: old.name.lower() == new.name.lower() or rename(old, new)
+    )
+    assert "now called 'Sunday'" in cli(typed="rename sunday\nSunday\n").out
+    assert store.names() == store.names(".toml.bak") == ["Sunday"]
