@@ -3,6 +3,7 @@
 import os
 import re
 import time
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -29,7 +30,7 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  #
 _MAX_BYTES = 200  # of a name in UTF-8, which leaves room for the endings within a file system's 255
 _MAX_STEM = 45  # characters of up to four bytes each, which leaves room for a number
 _BACKUP = ".toml.bak"
-TAKE_OVER_SECONDS = 3.0  # that an older copy has to let go of a save, before its lock is broken
+TAKE_OVER_SECONDS = 3.0  # that an older copy has to let go of a save, before we go on without its lock
 
 
 def _as_typed(path: Path) -> str:
@@ -143,28 +144,39 @@ class SaveFile:
     """A save that is locked for writing. The system releases the lock however the process ends.
 
     With `take_over`, it writes a new claim beside the save. Whoever had it sees that, and writes no more.
+    Each claim has a lock file of its own, since Windows cannot break a lock that a stalled program holds.
     """
 
     def __init__(self, path: Path, *, take_over: bool = False) -> None:
         self.path = path
-        real = Path(os.path.realpath(path))  # so that a link and its target share one lock
-        self._lock_path = real.with_name(f".{real.name}.lock")
-        self.lock = Lock(self._lock_path)
-        self._locked = False
-        self._claim_path = real.with_name(f".{real.name}.claim")
+        self._real = Path(os.path.realpath(path))  # so that a link and its target share one lock
+        self._claim_path = self._real.with_name(f".{self._real.name}.claim")
         self._claim = token_hex(8) if take_over else _text_of(self._claim_path)
+        self.lock = self._lock_for(self._claim)
+        self._locked = False
         if take_over:
             self._take_over()
         with suppress(OSError):  # if the lock cannot be written, nor can the save, and `write` says so
             self._acquire_lock()
         self._last_text = _text_of(path)
 
+    def _lock_for(self, claim: str) -> Lock:
+        mark = f".{zlib.crc32(claim.encode()):08x}" if claim else ""  # the claim's file may hold any text
+        return Lock(self._real.with_name(f".{self._real.name}{mark}.lock"))
+
     def _take_over(self) -> None:
+        """Claim the save, and give its last holder a moment to finish writing."""
+        older = self._lock_for(_text_of(self._claim_path))
         try:
+            self.lock.acquire()
             write_atomically(self._claim_path, self._claim)
-            self.lock.seize(TAKE_OVER_SECONDS)
         except OSError as error:
+            self.close()
             raise Problem(f"Cannot take over {quoted(self.path.stem)}: {cause(error)}.") from error
+        with suppress(OSError):  # which includes the timeout
+            older.acquire(TAKE_OVER_SECONDS)
+        older.release()
+        older.delete()
 
     def taken_over(self) -> bool:
         """Whether another copy of the game has claimed the save since we opened it."""
@@ -215,7 +227,8 @@ class SaveFile:
     def erase(self) -> None:
         """Delete the save, its backup, its lock file and any claim."""
         self.path.unlink(missing_ok=True)
-        for path in (_backup(self.path), self._lock_path, self._claim_path):
+        self.lock.delete()
+        for path in (_backup(self.path), self._claim_path):
             with suppress(OSError):
                 path.unlink()
 

@@ -39,17 +39,11 @@ class Lock:
             self._lock = filelock.SoftFileLock(self._stand_in, timeout=usual, thread_local=False)
             self._lock.acquire(timeout)
 
-    def seize(self, patience: float) -> None:
-        """Take the lock, and break it if its holder has not let go within `patience` seconds.
-
-        The holder may be a machine that has crashed. If it is only stalled, it does not learn of this.
-        """
-        try:
-            self.acquire(patience)
-        except filelock.Timeout:
-            for path in (self._path, self._stand_in):
-                path.unlink(missing_ok=True)
-            self.acquire()
+    def delete(self) -> None:
+        """Delete the lock's files, whoever holds it. Windows keeps them until their holder lets go."""
+        for path in (self._path, self._stand_in):
+            with suppress(OSError):
+                path.unlink()
 
     def release(self) -> None:
         """Release the lock, if it is held."""
@@ -70,8 +64,7 @@ def sole_writer(path: Path, advice: str) -> Iterator[None]:
     The lock leaves no file behind. Where it cannot be made, nor can the file, and writing that says so.
     """
     real = Path(os.path.realpath(path))  # so that a link and its target share one lock
-    lock_path = real.parent / f".{real.name}.writing.lock"
-    lock, held = Lock(lock_path), False
+    lock, held = Lock(real.parent / f".{real.name}.writing.lock"), False
     try:
         if real.parent.is_dir():  # or the library would make the folder
             lock.acquire()
@@ -84,6 +77,5 @@ def sole_writer(path: Path, advice: str) -> Iterator[None]:
         yield
     finally:
         if held:
-            with suppress(OSError):
-                lock_path.unlink()  # the library never accepts a lock on a file that has been removed
+            lock.delete()  # the library never accepts a lock on a file that has been removed
             lock.release()

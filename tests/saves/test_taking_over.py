@@ -1,7 +1,7 @@
 """Taking over a game that is open in another Dragonwood, or was when its machine crashed."""
 
 import errno
-import fcntl
+from pathlib import Path
 
 import pytest
 
@@ -37,8 +37,13 @@ def test_a_running_copy_leaves_when_resume_takes_its_game(store):
     assert [entry.summary.turn for entry in store.entries()] == [4]
 
 
-def test_a_stalled_copy_writes_nothing_once_its_game_is_taken(account, store, impatient):
+@pytest.mark.parametrize("as_on_windows", [False, True])
+def test_a_stalled_copy_writes_nothing_once_its_game_is_taken(
+    account, store, impatient, monkeypatch, as_on_windows
+):
     older = account.start(played("Ann", "Bob", moves=0), "mine")
+    if as_on_windows:  # where a lock file that is held cannot be deleted
+        monkeypatch.setattr(Path, "unlink", refusing(errno.EACCES))
     newer = account.resume(older.file.path, take_over=True)
     older.resign(0)
     assert older.taken_over and not older.in_play and not load(newer.file.path).over
@@ -49,8 +54,20 @@ def test_a_stalled_copy_writes_nothing_once_its_game_is_taken(account, store, im
     assert store.names() == ["mine"] and len(account.resume(newer.file.path).record.moves) == 1
 
 
+def test_a_game_is_taken_again_from_the_copy_that_took_it(account, store, impatient):
+    first = account.start(played("Ann", "Bob", moves=0), "mine")
+    second = account.resume(first.file.path, take_over=True)
+    third = account.resume(first.file.path, take_over=True)
+    for older in (first, second):
+        older.resign(0)
+        assert older.taken_over and not load(third.file.path).over
+    third.close()
+    store.delete(third.file.path)
+    assert not list(store.folder.glob("*mine*"))
+
+
 def test_a_lock_that_another_machine_left_on_a_shared_drive(account, store, monkeypatch, impatient):
-    monkeypatch.setattr(fcntl, "flock", refusing(errno.ENOLCK))
+    monkeypatch.setattr("fcntl.flock", refusing(errno.ENOLCK))
     path = store.find(store.add(played("Ann", "Bob", moves=0), "mine"))
     (store.folder / ".mine.toml.pid.lock").write_text("4242\nthe-machine-that-crashed\n")
     with pytest.raises(AlreadyOpen):

@@ -21,10 +21,10 @@ else:
 
 
 def refusing(number):
-    def flock(*_):
+    def refuse(*_, **__):
         raise OSError(number, os.strerror(number))
 
-    return flock
+    return refuse
 
 
 def hold_a_lock(refusal):
