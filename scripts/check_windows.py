@@ -7,6 +7,7 @@ It needs wine, micromamba and uv on the path. It fetches Python and the librarie
 """
 
 import argparse
+import os
 import shutil
 import subprocess
 import sys
@@ -21,18 +22,14 @@ VERSION = "3.11"
 TEST_TOOLS = ("hypothesis", "pyte", "pytest", "pytest-timeout", "pytest-xdist")
 # What depends most on the system: files, locks and processes. The whole suite is too slow, interpreted.
 TESTS = [
-    *(f"tests/support/test_{name}.py" for name in ("formats", "locks", "pool", "reading")),
+    *(f"tests/support/test_{name}.py" for name in ("formats", "locks", "pool", "reading", "shell")),
     "tests/config",
     "tests/saves/test_store.py",
+    "tests/saves/test_taking_over.py",
     "tests/play/test_analysis.py",
     "tests/tournaments/results/test_journal.py",
-]
-LEFT_OUT = [  # each is the beginning of a test's name
-    # These need POSIX signals, a pty or a POSIX locale.
-    "tests/support/test_pool.py::test_a_worker_killed_in_the_middle",
-    "tests/support/test_pool.py::test_stop_ends_a_worker_that_is_frozen",
-    "tests/saves/test_store.py::test_kills_at_random_moments",
-    "tests/support/test_formats.py::test_reports_follow_the_ascii_setting",
+    "tests/tournaments/test_tournament.py",
+    "tests/ui/plain/test_app.py",
 ]
 
 
@@ -76,7 +73,7 @@ def standings(python: list[str], variables: dict[str, str]) -> dict[str, object]
 def run_tests(python: list[str], variables: dict[str, str], arguments: list[str]) -> int:
     """Run pytest, and return its status. Its output is piped, since Python under Wine cannot use a file."""
     with subprocess.Popen(
-        [*python, "-u", "-m", "pytest", "-q", "-n0", "-p", "no:cacheprovider", *arguments],
+        [*python, "-u", "-m", "pytest", "-q", "-rfEs", "-n0", "-p", "no:cacheprovider", *arguments],
         cwd=ROOT,
         env=Shell(ROOT, variables).environ,
         stdin=subprocess.PIPE,
@@ -84,8 +81,9 @@ def run_tests(python: list[str], variables: dict[str, str], arguments: list[str]
         stderr=subprocess.STDOUT,
     ) as process:
         assert process.stdout
-        for line in process.stdout:
-            print(line.decode(errors="replace").rstrip(), flush=True)
+        while output := os.read(process.stdout.fileno(), 4096):
+            sys.stdout.buffer.write(output)
+            sys.stdout.flush()
     return process.returncode
 
 
@@ -104,8 +102,7 @@ def main() -> None:
         if standings(python, variables) != standings([sys.executable], {}):
             sys.exit("The same seed gave other standings on Windows.")
         print("ok: the standings are the same as on Linux", flush=True)
-    chosen = [*TESTS, *(f"--deselect={name}" for name in LEFT_OUT)]
-    sys.exit(run_tests(python, variables, options.pytest or chosen))
+    sys.exit(run_tests(python, variables, options.pytest or TESTS))
 
 
 if __name__ == "__main__":

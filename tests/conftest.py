@@ -14,6 +14,8 @@ from dragonwood_tui.support.processes import one_blas_thread
 from saves.store import Store
 
 one_blas_thread()
+if sys.platform == "win32":  # where a console is UTF-8, but a pipe is not, and reports would turn to ASCII
+    sys.__stdout__.reconfigure(encoding="utf-8")
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

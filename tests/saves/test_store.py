@@ -17,6 +17,7 @@ from saves.format import dumps
 from saves.profile import Profile
 from saves.store import Store, load
 from tests.harness.games import kills
+from tests.harness.systems import not_on_windows
 from tests.rigging import FIXTURES, played
 
 
@@ -204,6 +205,7 @@ def test_settings_and_record_outlast_the_program(cli, account):
     assert [(record[bot].games, record[bot].ahead) for bot in ("random", "tuned")] == [(1, 1), (1, 0)]
 
 
+@not_on_windows("needs a pty")
 def test_kills_at_random_moments_lose_nothing(tmp_path):
     assert kills(str(tmp_path), 12) > 12
 

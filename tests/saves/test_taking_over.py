@@ -8,6 +8,7 @@ import pytest
 import saves.store
 from dragonwood_tui.api import Reload
 from saves.store import AlreadyOpen, load
+from tests.harness.systems import not_on_windows
 from tests.harness.terminal import DRAGONWOOD, ENTER, Pty
 from tests.rigging import played
 from tests.support.test_locks import refusing
@@ -24,6 +25,7 @@ def impatient(monkeypatch):
     monkeypatch.setattr(saves.store, "TAKE_OVER_SECONDS", 0.05)
 
 
+@not_on_windows("needs a pty")
 def test_a_running_copy_leaves_when_resume_takes_its_game(store):
     deal = ["--seed", "5", "--first", "1"]  # one with no storm in its first turns
     with Pty([*DRAGONWOOD, "play", "--seat", "Ann", "--seat", "bot:eager", *deal]) as older:
@@ -66,6 +68,7 @@ def test_a_game_is_taken_again_from_the_copy_that_took_it(account, store, impati
     assert not list(store.folder.glob("*mine*"))
 
 
+@not_on_windows("needs flock")
 def test_a_lock_that_another_machine_left_on_a_shared_drive(account, store, monkeypatch, impatient):
     monkeypatch.setattr("fcntl.flock", refusing(errno.ENOLCK))
     path = store.find(store.add(played("Ann", "Bob", moves=0), "mine"))

@@ -14,6 +14,7 @@ import pytest
 from dragonwood_tui.support.pool import Pool
 from dragonwood_tui.support.processes import cores
 from tests.harness.patching import calling
+from tests.harness.systems import not_on_windows
 from tests.harness.terminal import DRAGONWOOD
 from tests.tournaments.bots import write_bot
 from tests.tournaments.runs import standings, wait_until
@@ -88,6 +89,7 @@ def send_half_a_result(then):
         os.kill(os.getpid(), then)
 
 
+@not_on_windows("needs SIGKILL, and a pipe with a file descriptor")
 def test_a_worker_killed_in_the_middle_of_a_result_breaks_the_pool():
     pool = Pool(2)
     with pytest.raises(BrokenExecutor):
@@ -95,6 +97,7 @@ def test_a_worker_killed_in_the_middle_of_a_result_breaks_the_pool():
     pool.stop()
 
 
+@not_on_windows("needs SIGSTOP")
 def test_stop_ends_a_worker_that_is_frozen_in_the_middle_of_a_result(monkeypatch):
     monkeypatch.setattr("dragonwood_tui.support.pool._EXIT_SECONDS", 0.1)
     pool = Pool(1)
