@@ -162,21 +162,9 @@ def test_a_save_runs_no_code_and_keeps_its_own_bots_and_deck(cli, store):
         "open('ran', 'w')\nclass Mine:\n    def choose(self, view): return view.actions()[0]"
     )
     Path("own.toml").write_text('[bots.mine]\nclass = "mine.py:Mine"\n[bots.odd]\nrisk = 7')
-    cli(
-        "play",
-        "--config",
-        "own.toml",
-        "--seat",
-        "Ann",
-        "--seat",
-        "bot:mine",
-        "--seat",
-        "bot:odd",
-        "--first",
-        1,
-        "--save",
-        "s",
-    )
+    seats = ["--seat", "Ann", "--seat", "bot:mine", "--seat", "bot:odd"]
+    deal = ["--seed", 5, "--first", 1]  # one with no storm in its first turns
+    cli("play", "--config", "own.toml", *seats, *deal, "--save", "s")
     Path("ran").unlink()
     path = store.find("s")
     path.write_text(path.read_text().replace('"Wild Boar" = [2, 3,', '"Wild Boar" = [2, 9,'))
