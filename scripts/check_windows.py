@@ -19,6 +19,7 @@ from scripts.exercise import CONFIG, TOURNAMENT, Shell
 
 ROOT = Path(__file__).parents[1]
 VERSION = "3.11"
+TIMEOUT = 1200  # seconds for a test. Wine is slow, and on Windows a test that overruns ends the whole run
 TEST_TOOLS = ("hypothesis", "pyte", "pytest", "pytest-timeout", "pytest-xdist")
 # What depends most on the system: files, locks and processes. The whole suite is too slow, interpreted.
 TESTS = [
@@ -72,8 +73,9 @@ def standings(python: list[str], variables: dict[str, str]) -> dict[str, object]
 
 def run_tests(python: list[str], variables: dict[str, str], arguments: list[str]) -> int:
     """Run pytest, and return its status. Its output is piped, since Python under Wine cannot use a file."""
+    flags = ["-q", "-rfEs", "-n0", "-p", "no:cacheprovider", f"--timeout={TIMEOUT}"]
     with subprocess.Popen(
-        [*python, "-u", "-m", "pytest", "-q", "-rfEs", "-n0", "-p", "no:cacheprovider", *arguments],
+        [*python, "-u", "-m", "pytest", *flags, *arguments],
         cwd=ROOT,
         env=Shell(ROOT, variables).environ,
         stdin=subprocess.PIPE,

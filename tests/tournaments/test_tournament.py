@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from ai.specs import built_in
+from tests.harness.systems import not_on_windows
 from tests.harness.terminal import DRAGONWOOD
 from tests.tournaments.bots import write_bot_with_fault
 from tests.tournaments.runs import LONG, standings, under_way, wait_until
@@ -70,10 +71,17 @@ def test_a_killed_worker_fails_the_run_but_keeps_its_games():
     assert standings()["tournament"]["games"] > 0
 
 
+def is_a_worker(process):
+    try:
+        return "popen_loky" in "".join(process.cmdline())
+    except OSError:  # Wine cannot yet say, of a process that is only just starting
+        return False
+
+
 def test_a_worker_killed_as_it_starts_gives_one_line_and_spares_the_last_standings():
     Path("standings.toml").write_text("earlier")
     process = psutil.Popen([*DRAGONWOOD, *LONG, "--jobs", "2"], stderr=subprocess.PIPE, text=True)
-    while not (workers := [each for each in process.children() if "popen_loky" in "".join(each.cmdline())]):
+    while not (workers := [each for each in process.children() if is_a_worker(each)]):
         assert process.poll() is None
     workers[0].kill()
     _, errors = process.communicate()
@@ -135,11 +143,22 @@ def test_a_second_run_may_write_none_of_the_firsts_files(cli):
     schedule = Schedule((built_in()["tuned"], built_in()["eager"]), Conditions(2, 1), 2)
     first = Tournament(schedule, Path("standings.toml"), games_out=Path("games.csv"))
     journal = Path("standings.toml.journal").read_bytes()
-    Path("link.toml").symlink_to("standings.toml")
     match = ("tournament", "match", "tuned", "eager", "--games", 2, "--jobs", 1)
-    for flags in ("", "--resume", "--out link.toml", "--out standings.toml.journal"):
+    for flags in ("", "--resume", "--out standings.toml.journal"):
         cli(*match, *flags.split()).refused("Another run is writing", "another --out")
     cli(*match, "--out", "b.toml", "--games-out", "games.csv").refused("writing games.csv", "--games-out")
     assert Path("standings.toml.journal").read_bytes() == journal
     first.play(1)
     assert cli(*match, "--games-out", "games.csv").status == 0 and not list(Path().glob(".*"))
+
+
+@not_on_windows("needs a symbolic link, which Wine does not make")
+def test_a_second_run_may_not_write_the_firsts_standings_through_a_link(cli):
+    schedule = Schedule((built_in()["tuned"], built_in()["eager"]), Conditions(2, 1), 2)
+    first = Tournament(schedule, Path("standings.toml"))
+    journal = Path("standings.toml.journal").read_bytes()
+    Path("link.toml").symlink_to("standings.toml")
+    second = cli("tournament", "match", "tuned", "eager", "--games", 2, "--jobs", 1, "--out", "link.toml")
+    second.refused("Another run is writing", "another --out")
+    assert Path("standings.toml.journal").read_bytes() == journal
+    first.play(1)
