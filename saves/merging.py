@@ -29,7 +29,7 @@ def merge_folders(source: Store, *, into: Store) -> None:
     if notebook.path.exists():
         noted = notebook.load()
         _absorb(Notebook(into.folder), notebook, lambda own: _add_notes(own, noted))
-    for name in sorted({*source.names(), *source.names(".toml.bak")}):
+    for name in source.names_in_use():
         _move_save(source, name, into)
     for lock in source.folder.glob(".*.lock"):
         lock.unlink()
@@ -75,8 +75,7 @@ def _move_save(source: Store, name: str, into: Store) -> None:
 
     The save goes first. If the move is interrupted, its backup follows later as a spare copy.
     """
-    taken = {fold(each) for each in [*into.names(), *into.names(".toml.bak")]}
-    new = into.free_name(name) if fold(name) in taken else name
+    new = into.free_name(name) if fold(name) in map(fold, into.names_in_use()) else name
     for ending in (".toml", ".toml.bak"):
         with suppress(FileNotFoundError):
             (source.folder / f"{name}{ending}").rename(into.folder / f"{new}{ending}")

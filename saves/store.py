@@ -20,7 +20,7 @@ from dragonwood_tui.support.locks import Lock
 from dragonwood_tui.support.reading import read_text
 from dragonwood_tui.support.schema import MAX_NAME, NewerFormat
 from dragonwood_tui.support.shell import shell_words
-from dragonwood_tui.support.text import fold, printable, quoted, suggest
+from dragonwood_tui.support.text import fold, local_time, numbered, printable, quoted, suggest
 from dragonwood_tui.support.writing import write_atomically
 from saves.format import Summary, dumps, loads, peek, peek_seats
 from saves.record import Record, Seat
@@ -82,7 +82,7 @@ class Listing:
     @property
     def when(self) -> str:
         """When it was saved, in local time."""
-        return time.strftime("%Y-%m-%d %H:%M", time.localtime(self.saved))
+        return local_time(self.saved)
 
     @property
     def has_backup(self) -> bool:
@@ -279,6 +279,10 @@ class Store:
             name.removesuffix(ending) for name in files if name.endswith(ending) and not name.startswith(".")
         )
 
+    def names_in_use(self) -> list[str]:
+        """Return the names of the saves, and of any backups whose saves are gone, sorted."""
+        return sorted({*self.names(), *self.names(_BACKUP)})
+
     def entries(self) -> list[Listing]:
         """List every save, the latest first. A damaged one is listed with its problem."""
         entries = []
@@ -344,8 +348,8 @@ class Store:
         """Return a name that is not taken, made from `stem`, or from today's date."""
         stem = _FORBIDDEN.sub("-", printable(stem)).strip(". ")[:_MAX_STEM]
         stem = stem if stem and not _DEVICES.fullmatch(stem) else time.strftime("game-%Y-%m-%d")
-        taken = {fold(name) for name in self.names() + self.names(_BACKUP)}
-        return next(name for n in count(1) if fold(name := stem if n == 1 else f"{stem}-{n}") not in taken)
+        taken = set(map(fold, self.names_in_use()))
+        return next(name for name in numbered(stem) if fold(name) not in taken)
 
     def create(self, name: str | None = None) -> SaveFile:
         """Lock a file for a new save, under this name or a free one. It never replaces another save."""
@@ -385,7 +389,7 @@ class Store:
         new = self.folder / f"{name}.toml"
         if str(new) == str(path):  # on Windows, paths that differ only in letter case are equal
             return path
-        others = {fold(each) for each in self.names() + self.names(_BACKUP) if each != path.stem}
+        others = {fold(each) for each in self.names_in_use() if each != path.stem}
         if fold(name) in others:
             raise NameTaken(f"A save called {quoted(name)} already exists. Pick another name.")
         if fold(name) == fold(path.stem):  # some systems ignore such a change, so go by way of another name
