@@ -130,8 +130,8 @@ def test_a_game_in_play_cannot_be_opened_or_deleted(cli, account):
 
 def test_a_new_game_never_takes_anothers_place(cli, store):
     for _ in range(2):
-        cli("play")
-    cli("play", "--save", "one")
+        cli("play", "--seed", 5, "--first", 1)
+    cli("play", "--seed", 5, "--first", 1, "--save", "one")
     cli("play", "--save", "ONE").refused("already exists")
     assert len(store.names()) == 3
 
@@ -200,7 +200,7 @@ def test_kills_at_random_moments_lose_nothing(tmp_path):
 
 def test_a_bot_seated_by_its_file_runs_again_only_if_the_command_line_names_it(cli):
     Path("mine.py").write_text("class Mine:\n    def choose(self, view): return view.actions()[0]")
-    out = cli("play", "--seat", "Ann", "--seat", "bot:mine.py", "--first", 1, "--save", "s").out
+    out = cli("play", "--seat", "Ann", "--seat", "bot:mine.py", "--seed", 5, "--first", 1, "--save", "s").out
     assert "plays for" not in cli(*out.splitlines()[-1].partition("dragonwood ")[2].split(), typed="r\n").out
     assert "'tuned' plays for mine.py" in cli("resume", "s").out
 
