@@ -22,7 +22,7 @@ from dragonwood_tui.cli.options import examples
     "--games",
     type=click.IntRange(1),
     metavar="N",
-    help="For each enhancement.  [default: 12000, or fewer for a slow bot]",
+    help="Games for each enhancement.  [default: 12000, or fewer for a slow bot]",
 )
 @studying.form
 @studying.out

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @running.entries
 @running.conditions
 def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **flags: Any) -> None:
-    """Try bots for faults, speed and idle rules.
+    """Check bots for faults, speed and unused rules.
 
     Each plays a few games, here in the terminal, so breakpoint() works. The status is 1 if any fails.
     """

@@ -15,7 +15,13 @@ _NO_DASHBOARD = ("--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 @click.command(context_settings=_PASS_ON, epilog=examples("dragonwood tournament scheduler --host 10.0.0.1"))
 @click.option("--host", default="127.0.0.1", help="The address to listen on.  [default: 127.0.0.1]")
-@click.option("--port", type=click.IntRange(0, 65535), default=8786, metavar="N", help="[default: 8786]")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8786,
+    metavar="N",
+    help="The port to listen on.  [default: 8786]",
+)
 @click.argument("more", nargs=-1, type=click.UNPROCESSED, metavar="[DASK OPTIONS]")
 def scheduler(host: str, port: int, more: tuple[str, ...]) -> int:
     """Run the scheduler of a cluster, for --cluster."""

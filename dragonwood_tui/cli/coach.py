@@ -19,7 +19,7 @@ from dragonwood_tui.support.text import printable
 @options.save_name
 @click.option("--seat", type=click.IntRange(1, 4), help="Whose decisions to list; by default the people's.")
 @click.option("--from-move", type=int, metavar="N", help="Instead, make a new save from just before move N.")
-@click.option("--save", metavar="NAME", help="Name that new save.")
+@click.option("--save", metavar="NAME", help="Name the save that --from-move makes.")
 @click.option("--plain", is_flag=True, default=None, help="Tell it in sentences, with no chart.")
 @options.as_json
 @options.ascii_only

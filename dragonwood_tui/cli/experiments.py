@@ -18,16 +18,18 @@ from dragonwood_tui.cli.options import examples
 )
 @click.argument("new", shell_complete=options.complete_bot)
 @click.argument("old", shell_complete=options.complete_bot)
-@click.option("--against", metavar="A,B,C", help="Both meet these rivals, in place of each other.")
+@click.option(
+    "--against", metavar="A,B,C", help="Play both bots against these rivals, instead of against each other."
+)
 @running.players
 @click.option(
     "--margin",
     type=float,
     default=0.01,
     metavar="SHARE",
-    help="Win rates this close are the same.  [default: 0.01]",
+    help="Count two win rates as the same if they are this close.  [default: 0.01]",
 )
-@click.option("--games", type=click.IntRange(1), metavar="N", help="Give up after this many in all.")
+@click.option("--games", type=click.IntRange(1), metavar="N", help="Give up after this many games in all.")
 @running.saving
 @running.work
 @options.ascii_only
@@ -59,12 +61,23 @@ def compare(
 @click.argument("low", type=float, metavar="FROM")
 @click.argument("high", type=float, metavar="TO")
 @click.option(
-    "--steps", type=click.IntRange(2, 200), default=9, metavar="N", help="Values to try.  [default: 9]"
+    "--steps",
+    type=click.IntRange(2, 200),
+    default=9,
+    metavar="N",
+    help="How many values to try.  [default: 9]",
 )
-@click.option("--against", metavar="A,B,C", help="Each fills the other seats.  [default: BOT as it is]")
+@click.option(
+    "--against",
+    metavar="A,B,C",
+    help="The rivals. Each in turn fills all the other seats.  [default: BOT as it is]",
+)
 @running.players
 @click.option(
-    "--games", type=click.IntRange(1), metavar="N", help="For each value and rival.  [default: 2000]"
+    "--games",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Games for each value, against each rival.  [default: 2000]",
 )
 @studying.out
 @running.work

@@ -25,10 +25,16 @@ _DECIDE_THE_GAMES = ("against", "players", "games", "seed", "time_limit", "game_
     )
 )
 @click.argument("bot", shell_complete=options.complete_bot)
-@click.option("--against", metavar="A,B,C", help="Each fills the other seats.  [default: tuned]")
+@click.option(
+    "--against", metavar="A,B,C", help="The rivals. Each in turn fills all the other seats.  [default: tuned]"
+)
 @running.players
-@click.option("--games", type=click.IntRange(1), metavar="N", help="Against each rival.  [default: 360]")
-@click.option("--watch", metavar="GAME:MOVE", help="Instead, open one of those games at that move.")
+@click.option(
+    "--games", type=click.IntRange(1), metavar="N", help="Games against each rival.  [default: 360]"
+)
+@click.option(
+    "--watch", metavar="GAME:MOVE", help="Instead of the report, open one of its games at that move."
+)
 @studying.out
 @studying.form
 @running.work

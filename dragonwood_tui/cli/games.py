@@ -39,14 +39,27 @@ def open_menu(config: Path | None, display: dict[str, Any]) -> None:
         "dragonwood play --seat bot:reckless --seat bot:cautious --speed fast",
     )
 )
-@click.option("--seat", "seats", multiple=True, metavar="NAME", help="A person, or bot:NAME. Give 2 to 4.")
+@click.option(
+    "--seat",
+    "seats",
+    multiple=True,
+    metavar="NAME",
+    help="A person's name, or bot:NAME. Repeat it for each of the 2 to 4 players.",
+)
 @click.option("--seed", type=options.SEED, metavar="N", help="The same seed gives the same deal and dice.")
 @click.option(
-    "--first", type=click.IntRange(1, 4), metavar="SEAT", help="Who starts, from 1; else by chance."
+    "--first",
+    type=click.IntRange(1, 4),
+    metavar="SEAT",
+    help="The seat that starts, counting from 1. By default, a random one.",
 )
 @options.variant
 @click.option("--save", metavar="NAME", help="Name the save.")
-@click.option("--open-hands", is_flag=True, help="Show every person's hand, with no hand-over.")
+@click.option(
+    "--open-hands",
+    is_flag=True,
+    help="Show every person's hand all the time, instead of hiding it between turns.",
+)
 @options.display
 @options.config
 def play(
@@ -83,7 +96,11 @@ def play(
 )
 @click.argument("name", required=False, metavar="[NAME or PATH]", shell_complete=options.complete_save)
 @click.option(
-    "--bot", "bots", multiple=True, metavar="FILE", help="Run this bot, if it was seated by its file."
+    "--bot",
+    "bots",
+    multiple=True,
+    metavar="FILE",
+    help="The file of a bot that plays in this game. A save never runs one by itself.",
 )
 @click.option("--take-over", is_flag=True, help="Move the game here, if it is open in another Dragonwood.")
 @options.display

@@ -32,10 +32,16 @@ data_dir = click.option(
     "--hours", type=click.IntRange(1, 24 * 90), default=48, show_default=True, help="How long the code lasts."
 )
 @click.option("--address", metavar="HOST", help="The name or address at which your friend reaches you.")
-@click.option("--port", type=click.IntRange(1, 65535), help="The port there, if it is not the server's own.")
+@click.option(
+    "--port", type=click.IntRange(1, 65535), help="The port at that address, if it is not the server's own."
+)
 @click.option("--same-person", is_flag=True, help="Add the key to a guest who chose this name themselves.")
 @click.option("--list", "listing", is_flag=True, help="List the invitations, and the keys that took them.")
-@click.option("--withdraw", metavar="NAME", help="Cancel this guest's code and keys; or give a fingerprint.")
+@click.option(
+    "--withdraw",
+    metavar="NAME",
+    help="Cancel this guest's code and keys. A fingerprint cancels just that key.",
+)
 @data_dir
 def invite(
     *,

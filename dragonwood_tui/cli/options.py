@@ -81,7 +81,10 @@ variant = click.option(
     help="short_game, full_forest or dragon_spell; repeat it for more.",
 )
 jobs = click.option(
-    "--jobs", type=click.IntRange(0, 256), metavar="N", help="Processes; by default one a core."
+    "--jobs",
+    type=click.IntRange(0, 256),
+    metavar="N",
+    help="How many processes to use; by default one for each core.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 ascii_only = click.option("--ascii", is_flag=True, default=None, help="Write only ASCII characters.")

@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 Flags = dict[str, Any]
 _SETTINGS = ("players", "games", "seed", "jobs", "out", "time_limit", "game_time_limit")
 
-players = click.option("--players", type=click.IntRange(2, 4), help="Seats at each game.")
+players = click.option("--players", type=click.IntRange(2, 4), help="How many bots play in each game.")
 entries = click.option(
     "--entries",
     type=options.FILE,
     metavar="FOLDER",
-    help="Each *.py or *.toml bot in it, and each subfolder with a bot.toml.",
+    help="Enter every bot in this folder: *.py, *.toml, and subfolders with a bot.toml.",
 )
 conditions: Callable[[Any], Any] = options.together(
     click.option("--seed", type=options.SEED, metavar="N", help="The same seed gives the same games."),
@@ -36,13 +36,13 @@ conditions: Callable[[Any], Any] = options.together(
         "--time-limit",
         type=click.FloatRange(0.01, 3600),
         metavar="SECONDS",
-        help="For a move of your own bot.",
+        help="The time that a Python bot or a program has for one move.",
     ),
     click.option(
         "--game-time-limit",
         type=click.FloatRange(0, 86_400),
         metavar="SECONDS",
-        help="For all its moves in a game.",
+        help="The time that such a bot has for all its moves in a game.",
     ),
     options.variant,
     options.config,

@@ -18,10 +18,21 @@ from dragonwood_tui.support.errors import import_extra
     )
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(0, 65535), default=PORT, show_default=True, help="0 picks one.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=PORT,
+    show_default=True,
+    help="The port to listen on. 0 picks a free one.",
+)
 @click.option("--invite-only", is_flag=True, help="Admit only those whom `dragonwood invite` invited.")
 @click.option("--authorized-keys", type=options.FILE, metavar="FILE", help="Admit these public keys too.")
-@click.option("--open", "open_to_all", is_flag=True, help="Admit any key, even beyond loopback.")
+@click.option(
+    "--open",
+    "open_to_all",
+    is_flag=True,
+    help="Admit any key, even when other machines can reach the server.",
+)
 @invite.data_dir
 @click.option("--max-connections", type=click.IntRange(1, 200), default=Limits.connections, show_default=True)
 @click.option(

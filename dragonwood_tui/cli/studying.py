@@ -24,7 +24,7 @@ form = click.option(
     "form",
     type=click.Choice(["text", "html", "markdown"], case_sensitive=False),
     default="text",
-    help="For a terminal, as one web page, or for a README.",
+    help="Print text for a terminal, one web page, or Markdown for a README.",
 )
 
 

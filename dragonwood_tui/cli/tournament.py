@@ -16,7 +16,7 @@ _run_options: Callable[[Any], Any] = options.together(
         "--games",
         type=click.IntRange(1),
         metavar="N",
-        help="In each line-up; rounded up to fill whole deals.",
+        help="Games for each line-up, rounded up to a multiple of the players.",
     ),
     running.saving,
     click.option("--extend", is_flag=True, help="Like --resume, but with more --games or more entrants."),
@@ -24,10 +24,14 @@ _run_options: Callable[[Any], Any] = options.together(
         "--replace",
         multiple=True,
         metavar="BOT",
-        help="With --extend: take a changed entrant, and replay its games.",
+        help="With --extend: accept a bot that has changed, and play its games again.",
         shell_complete=options.complete_bot,
     ),
-    click.option("--games-out", metavar="FILE", help="A row for each seat of each game, as .csv or .jsonl."),
+    click.option(
+        "--games-out",
+        metavar="FILE",
+        help="Also write a row for each seat of each game, to a .csv or .jsonl file.",
+    ),
     running.work,
     options.ascii_only,
 )
@@ -46,10 +50,15 @@ def tournament() -> None:
         "dragonwood tournament run --entries class --extend --replace ann",
     )
 )
-@click.option("--bots", metavar="A,B,C", help="The entrants.")
+@click.option("--bots", metavar="A,B,C", help="The bots to enter, with commas between them.")
 @running.entries
 @running.players
-@click.option("--lineups", type=click.IntRange(1), metavar="N", help="Play a balanced choice of this many.")
+@click.option(
+    "--lineups",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Play only this many of the possible line-ups, chosen evenly.",
+)
 @_run_options
 def run(bots: str | None, entries: Path | None, config: Path | None, **flags: Any) -> None:
     """Play a round robin of every line-up of different entrants."""
@@ -120,7 +129,9 @@ def show(*, file: Path, form: str, ascii: bool | None, config: Path | None) -> N
 @click.argument("file", type=options.FILE)
 @click.argument("number", type=int, required=False)
 @click.option(
-    "--lost-by", metavar="BOT", help="Find the first game that it lost, from NUMBER on if that is given."
+    "--lost-by",
+    metavar="BOT",
+    help="Find the first game that this bot lost, from NUMBER on if that is given.",
 )
 @click.option("--save", metavar="NAME", help="Name the save.")
 @click.option(

@@ -19,9 +19,9 @@ TRIAL_GAMES = 1000
     type=click.IntRange(1, 10**9),
     default=GAMES,
     metavar="N",
-    help=f"In all; by default {GAMES:,}.",
+    help=f"How many games to train on in all; by default {GAMES:,}.",
 )
-@click.option("--seed", type=options.SEED, metavar="N", help="For a new run; by default 0.")
+@click.option("--seed", type=options.SEED, metavar="N", help="The seed of a new run; by default 0.")
 @options.jobs
 def train(folder: Path, games: int, seed: int | None, jobs: int | None) -> None:
     """Train a network by self-play.

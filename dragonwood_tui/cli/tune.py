@@ -28,17 +28,37 @@ if TYPE_CHECKING:
 )
 @click.argument("bot", shell_complete=options.complete_bot)
 @click.option(
-    "--opponents", metavar="A,B,C", help="Each fills the other seats.  [default: BOT,eager,threshold]"
+    "--opponents",
+    metavar="A,B,C",
+    help="The rivals. Each in turn fills all the other seats.  [default: BOT,eager,threshold]",
 )
 @click.option("--only", metavar="NAMES", help="Fit just these weights or params, and keep the rest.")
 @running.players
-@click.option("--generations", type=click.IntRange(1), metavar="N", help="Of 24 candidates.  [default: 30]")
-@click.option("--games", type=click.IntRange(1), metavar="N", help="A candidate an opponent.  [default: 400]")
-@click.option("--budget", type=click.IntRange(1), metavar="GAMES", help="In all, in place of --generations.")
 @click.option(
-    "--step", type=click.FloatRange(0.001, 10), default=0.2, help="How far it first looks, as a share."
+    "--generations",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Rounds of the search. Each tries 24 sets of values.  [default: 30]",
 )
-@click.option("--name", help="Of the result.  [default: BOT-tuned]")
+@click.option(
+    "--games",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Games that each set of values plays against each opponent.  [default: 400]",
+)
+@click.option(
+    "--budget",
+    type=click.IntRange(1),
+    metavar="GAMES",
+    help="How many games to play in all. Give this or --generations.",
+)
+@click.option(
+    "--step",
+    type=click.FloatRange(0.001, 10),
+    default=0.2,
+    help="How far the search first looks, as a share of each value: 0.2 is 20%.",
+)
+@click.option("--name", help="The name of the tuned bot.  [default: BOT-tuned]")
 @click.option(
     "--keep", is_flag=True, help="Keep the result as a bot of that name, without touching your config."
 )
