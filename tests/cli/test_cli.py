@@ -161,9 +161,18 @@ def test_the_manuals_bot_plays_a_tournament(cli):
     assert re.search(r"1 mine", result.out) and "forfeit" not in result.out
 
 
-def test_the_manuals_python_gives_what_it_shows():
+def test_the_manuals_protocol_program_plays_a_tournament(cli):
+    page = ROOT / "docs" / "protocol.md"
+    Path("bot.py").write_text(blocks("python", page)[0])
+    Path("config.toml").write_text(blocks("toml", page)[0].replace('"python3"', f"'{sys.executable}'"))
+    result = cli("tournament", "match", "other", "random", "--games", 20, "--jobs", 1, "--time-limit", 60)
+    assert "1 other" in result.out and "forfeit" not in result.out
+
+
+def test_the_manuals_python_gives_what_it_shows(capsys):
     page = ROOT / "docs" / "python.md"
     exec(blocks("python", page)[0], {})
+    assert capsys.readouterr().out == blocks("text", page)[0]
     assert doctest.testfile(str(page), module_relative=False).failed == 0
 
 
