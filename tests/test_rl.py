@@ -230,10 +230,23 @@ def test_without_the_extra_it_says_how_to_get_it(monkeypatch):
         import_module("dragonwood_tui.rl")
 
 
-def test_the_manuals_policy_learns_and_becomes_a_bot(cli):
+def save_the_manuals_scripts():
+    """Write the scripts of docs/learning.md to the current folder, and return the page."""
     manual = (ROOT / "docs" / "learning.md").read_text("utf-8")
-    for name, source in zip(["pupil", "train"], re.findall(r"(?s)```python\n(.*?)```", manual), strict=True):
+    sources = re.findall(r"(?s)```python\n(.*?)```", manual)
+    for name, source in zip(["random_game", "pupil", "train"], sources, strict=True):
         Path(f"{name}.py").write_text(source)
+    return manual
+
+
+def test_the_manuals_random_game_prints_what_it_shows():
+    manual = save_the_manuals_scripts()
+    printed = subprocess.check_output([sys.executable, "random_game.py"], text=True)
+    assert f"```text\n{printed}```" in manual
+
+
+def test_the_manuals_policy_learns_and_becomes_a_bot(cli):
+    manual = save_the_manuals_scripts()
 
     def win_rate(*options):
         command = re.search(r"(?m)^dragonwood (.*)", manual)[1].split()
