@@ -20,6 +20,20 @@ async def test_a_busy_lobby_keeps_the_ways_to_play_in_sight(tmp_path, size):
 
 
 @in_loop
+async def test_a_guest_who_joins_a_table_is_taken_to_it_under_its_new_name(tmp_path):
+    with lobby_in(tmp_path) as lobby:
+        open_table(lobby, "ann", "")
+        async with GuestApp(guest(lobby, "bob")).run_test() as pilot:
+            bob = Player(pilot)
+            await bob.wait_for("Join")
+            await bob.press("enter")
+            await bob.wait_for("Watch")
+            assert "There is no table" not in await bob.press("enter")
+            await bob.wait_for("ann to play")
+        assert [table.name for table in lobby.tables] == ["ann-bob"]
+
+
+@in_loop
 async def test_the_form_opens_a_slow_table_for_a_friend_whose_login_offers_the_seat(tmp_path):
     with lobby_in(tmp_path) as lobby:
         lobby.people.add("SHA256:bob", "bob")
