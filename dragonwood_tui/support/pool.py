@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager, redirect_stderr, suppress
 from multiprocessing import connection, resource_tracker
 from pathlib import Path
@@ -66,7 +66,12 @@ class Pool(Executor):
     def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """Run `function(*args, **kwargs)` in a worker."""
         with interrupts_held():
-            future: Future[T] = self._executor.submit(function, *args, **kwargs)
+            try:
+                future: Future[T] = self._executor.submit(function, *args, **kwargs)
+            except PermissionError as error:
+                if sys.platform == "win32":  # which refuses to give handles to a worker that has just died
+                    raise BrokenExecutor from error
+                raise
             self._unfinished.add(future)
             future.add_done_callback(self._unfinished.discard)
             if not self._workers:

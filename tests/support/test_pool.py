@@ -78,6 +78,21 @@ def test_a_killed_worker_breaks_the_pool():
     pool.stop()
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows gives handles to a worker that has started")
+def test_a_worker_killed_before_it_has_its_handles_gives_the_usual_line(cli, monkeypatch):
+    from loky.backend import popen_loky_win32 as starting
+
+    def kill_first(worker, go_on=starting.set_spawning_popen):
+        if worker:
+            psutil.Process(worker.pid).kill()
+            worker.wait()
+        go_on(worker)
+
+    monkeypatch.setattr(starting, "set_spawning_popen", kill_first)
+    result = cli("tournament", "match", "tuned", "eager", "--games", 40, "--jobs", 2)
+    result.refused("A worker process was killed, or crashed.", status=1)
+
+
 def send_half_a_result(then):
     """In a worker, begin a large result, and be signalled before the rest of it is sent."""
     frame = sys._getframe()
