@@ -126,6 +126,9 @@ class BaseScreen(CachedBindingsScreen[Result]):
         else:
             paint_keybar(grid, self.controls(), self.account.config.keys, self.flash)
 
+    def on_mount(self) -> None:
+        self.squeeze_buttons()  # before the first layout, so that they do not jump
+
     def on_resize(self, event: events.Resize) -> None:
         self.too_small_notice.display = not fits(*event.size)
         self.squeeze_buttons()

@@ -3,6 +3,7 @@
 import pytest
 from textual.widgets import Button
 
+from tests.harness.games import game
 from tests.rigging import played
 from tests.ui.driving import in_loop, playing
 
@@ -30,3 +31,12 @@ async def test_every_other_screen_keeps_its_buttons_and_its_focus_in_sight(accou
         await check("enter", "Rematch")
         assert all(str(score) in ann.text for score in ann.app.table.game.scores())
         await check("right enter", "mistake")
+
+
+def test_a_narrow_windows_buttons_are_first_drawn_where_they_stay(account):
+    """If they started in brackets and then moved, a quick click would miss them."""
+    account.store.add(played("Ann", "easy", variants=["short_game"]), "done")
+    with game(str(account.store.folder), "resume", "done", size=(45, 30)) as terminal:
+        terminal.wait_for("Rematch  Analysis  Menu  Quit")
+        terminal.press("?", "Keys  Rules")
+        assert b"[ Rematch" not in terminal.output and b"[ Keys" not in terminal.output
