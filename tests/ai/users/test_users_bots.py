@@ -99,8 +99,10 @@ def test_loading_and_blocked_prints_are_not_charged_but_a_games_thinking_is(monk
             pass
 
     waited, game = [], new_game(2, seed=1, first=0)
-    choose = "time.sleep(0.3) if view.turn else print('x' * 200_000)\nreturn view.actions()[0]"
-    write_bot("mine.py", choose, more="def __init__(self): time.sleep(0.7)")
+    # It thinks by using the processor. On a busy machine, the clock may forgive part of a sleep.
+    think = "def think():\n    end = time.process_time() + 0.3\n    while time.process_time() < end: pass"
+    choose = "think() if view.turn else print('x' * 200_000)\nreturn view.actions()[0]"
+    write_bot("mine.py", choose, top=think, more="def __init__(self): time.sleep(0.7)")
     monkeypatch.setattr(sys, "stderr", Blocked())
     with (
         seated("mine.py", quiet=False, game_time_limit=0.6) as bot,
