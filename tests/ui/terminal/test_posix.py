@@ -10,7 +10,8 @@ import psutil
 
 from tests.harness.terminal import CTRL_L, CTRL_Z, DRAGONWOOD, Pty
 
-GAME = [*DRAGONWOOD, "play", "--first", "1", "--seat", "Ann", "--seat", "bot:eager", "--speed", "instant"]
+SEATS = ["--seat", "Ann", "--seat", "bot:eager"]
+GAME = [*DRAGONWOOD, "play", *SEATS, "--seed", "1", "--first", "1", "--speed", "instant"]
 
 
 def on_the_shells_screen(terminal):
