@@ -134,6 +134,11 @@ def blocks(language, *pages):
     ]
 
 
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -212,5 +217,6 @@ def test_the_manual_names_the_whole_api_has_the_apps_rules_and_no_dead_link():
     assert (ROOT / "docs" / "rules.md").read_text("utf-8") == rules_text()
     assert (ROOT / "docs" / "winning.md").read_text("utf-8") == strategy_text()
     for page in PAGES:
-        for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
-            assert link.startswith("https://") or (page.parent / link).exists(), link
+        for file, anchor in re.findall(r"\]\((?!https://)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / file if file else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), (page.name, file, anchor)
