@@ -80,7 +80,7 @@ def latencies(tables: list[list[Client]], reviewers: list[Client], everyone: lis
         for client in reviewers:
             if b"% accuracy" in client.unread:
                 client.unread.clear()
-                client.pty.send(ESCAPE + ESCAPE)
+                client.pty.send(ESCAPE)
                 client.pressed, reviews = now, reviews + 1
             elif client.pressed and now - client.pressed > 0.5:
                 client.pty.send(ENTER)
