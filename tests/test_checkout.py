@@ -19,7 +19,7 @@ from tests.rigging import ROOT
 from tests.tournaments.runs import wait_until
 
 COPIED = [
-    *(f"scripts/{name}" for name in ("setup", "__init__.py", "checkout.py", "native.py")),
+    *(f"scripts/{name}" for name in ("play", "setup", "__init__.py", "checkout.py", "native.py")),
     *(f"dragonwood_tui/support/{name}.py" for name in ("__init__", "compiling", "writing")),
 ]
 EMPTY = [
@@ -83,6 +83,13 @@ def test_playing_starts_at_once_and_a_second_copy_shares_the_compile_that_tests_
         waiting.returncode == 0 and COMPILED_STAMP.exists() and BOT.exists() and not compiling.is_compiling()
     )
     assert setup("--background") == "" and pips() == ["install", "wheel"]
+
+
+def test_play_keeps_the_bytecode_that_the_set_up_leaves_out(monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    Path(".venv/bin/dragonwood").write_text("#!/bin/sh\nexec .venv/bin/python -c 'import saves'\n")
+    subprocess.run(["scripts/play"], check=True, capture_output=True)
+    assert list(Path("saves").glob("__pycache__/*.pyc"))
 
 
 def test_the_compile_has_low_priority_outlives_the_terminal_and_is_taken_up_again_if_killed():
