@@ -152,10 +152,13 @@ def test_the_manuals_first_strategy_gets_the_standings_that_the_readme_shows(cli
     assert printed.startswith(start) and printed.endswith(end)
 
 
-def test_the_manual_for_contributors_names_only_files_that_exist():
-    page = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
-    paths = re.findall(r"`(\w+/[\w/.]*)`", page)
-    assert len(paths) > 15 and [path for path in paths if not (ROOT / path).exists()] == []
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_manual_for_contributors_names_only_files_that_exist(page):
+    paths = re.findall(r"`(\w+/[\w/.]*)`", (ROOT / page).read_text("utf-8"))
+    missing = [path for path in paths if not (ROOT / path).exists()]
+    assert (
+        len(paths) > 15 and [path for path in missing if not (ROOT / "dragonwood_tui" / path).exists()] == []
+    )
 
 
 def test_the_manuals_bot_plays_a_tournament(cli):
