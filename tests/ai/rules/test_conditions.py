@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ai.rules.conditions import MAX_DEPTH, MAX_LENGTH, build
+from ai.rules.conditions import MAX_DEPTH, MAX_LENGTH, TARGETS, build
 from ai.rules.rule import MAX_RULES, Rule, rule_error
 from ai.rules.values import FactValues
 from ai.rules.wording import describe_rule
@@ -138,3 +138,7 @@ def test_other_mistakes_in_a_bot_are_explained(cli, table, fix):
 )
 def test_a_rule_is_put_into_words(rule, sentence):
     assert describe_rule(rule, {"sure": 0.75}) == sentence
+
+
+def test_no_fact_takes_a_cards_name_away():
+    assert [name for name in TARGETS if rule_error(Rule("never", f'target == "{name}"'), {})] == []

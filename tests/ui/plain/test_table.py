@@ -1,5 +1,8 @@
 """Commands and moves typed at a line-by-line table."""
 
+from dragonwood_tui.engine.cards import ATTACKS
+from dragonwood_tui.play.commands import BY_NAME
+from dragonwood_tui.ui.plain.table import PlainTable
 from saves.store import Store, load
 from tests.rigging import played
 from tests.ui.pty_game import PLAY, SEATS, moves
@@ -35,3 +38,10 @@ def test_enter_follows_a_plain_hint(cli):
     out = cli(*PLAY, *SEATS, typed="h\n\n" * 6 + "q\n").out
     assert "Selected: Reload. Enter draws a card." in out
     assert load(Store.default().find("game")).game.turns >= 2 * out.count("Hint: Reload") > 0
+
+
+def test_no_commands_name_has_another_meaning(cli, monkeypatch):
+    understood = []
+    monkeypatch.setattr(PlainTable, "command_for", lambda _, word: understood.append(word))
+    cli(*PLAY, *SEATS, typed="".join(f"{name}\n" for name in [*BY_NAME, "score"]))
+    assert understood == [*BY_NAME] and not BY_NAME.keys() & set(ATTACKS)
