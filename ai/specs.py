@@ -17,7 +17,7 @@ from ai.rules.rule import KINDS, Rule, check_rules, read_params, read_rules
 from ai.users.code import USERS_KEYS, Code, code_in
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import MAX_NAME, Toml, convert, known_keys, pick
-from dragonwood_tui.support.text import fold, printable, quoted, suggest
+from dragonwood_tui.support.text import did_you_mean, fold, printable, quoted
 
 YARDSTICKS = {
     "random": "Yardstick: any sensible move, at random.",
@@ -240,8 +240,7 @@ def _check_key(key: str, where: str, known: Collection[str]) -> None:
     words = re.split("[-_ ]", fold(key))
     if "_".join(words) in known or fold(key) in known:
         return
-    advice = suggest(key, known)
-    if not advice.startswith("Did you mean") or _RULE_WORDS.intersection(words):
+    if not did_you_mean(key, known) or _RULE_WORDS.intersection(words):
         raise BadInput(
             f"unknown key {quoted(f'{where}.{key}')}. `dragonwood bots --weights` lists the weights. "
             'For anything else, write rules, as in rules = [{ never = "chance < 0.75" }].'

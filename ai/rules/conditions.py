@@ -16,7 +16,7 @@ from ai.rules.facts import FACTS
 from ai.rules.values import TARGET_CODES, FactValues
 from dragonwood_tui.engine.cards import ATTACKS, STANDARD_DECK
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.text import fold, quoted, suggest
+from dragonwood_tui.support.text import did_you_mean, fold, quoted, suggest
 
 MAX_LENGTH = 500
 MAX_DEPTH = 20
@@ -199,8 +199,7 @@ class _Builder:
             return f"Write attack == '{name}', with the quotes."
         if name in TARGETS:
             return f"Write target == '{name}', with the quotes."
-        advice = suggest(name, [*self.params, *FACTS])
-        return advice if advice.startswith("Did") else "`dragonwood bots --facts` lists the facts."
+        return did_you_mean(name, [*self.params, *FACTS]) or "`dragonwood bots --facts` lists the facts."
 
     def _comparison(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> Expression:
         if isinstance(op, ast.In | ast.NotIn):

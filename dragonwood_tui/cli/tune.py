@@ -1,7 +1,6 @@
 """`dragonwood tournament tune`"""
 
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +8,7 @@ import click
 
 from dragonwood_tui.cli import options, running
 from dragonwood_tui.support.errors import BadInput, Problem
-from dragonwood_tui.support.text import fold, plural, quoted
+from dragonwood_tui.support.text import fold, numbered, plural, quoted
 
 if TYPE_CHECKING:
     from ai.specs import BotSpec
@@ -152,8 +151,7 @@ def _name_for(bot: "BotSpec", config: "Config", flags: running.Flags) -> str:
     if not flags["name"]:
         base, _ = naming.known_base(bot.name, config.bots)
         stem = Path(bot.code.file).stem if bot.code and not base else (base or bot).name
-        names = (f"{stem[:54]}-tuned" + (f"-{number}" if number > 1 else "") for number in count(1))
-        return next(name for name in names if fold(name) not in taken)
+        return next(name for name in numbered(f"{stem[:54]}-tuned") if fold(name) not in taken)
     if flags["keep"]:
         return config.check_keepable(flags["name"])
     name = specs.from_table(flags["name"], {}).name

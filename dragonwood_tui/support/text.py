@@ -28,12 +28,18 @@ def quoted(text: object) -> str:
     return f"'{printable(shown[:70])}{'...' if len(shown) > 70 else ''}'"
 
 
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """Return a question that offers a known name, if the word looks like a misspelling of one; else ""."""
+    choices = {fold(name): name for name in known}
+    close = difflib.get_close_matches(fold(word)[:70], choices, n=1, cutoff=0.6)
+    return f"Did you mean {quoted(choices[close[0]])}?" if close else ""
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """Return a sentence that offers the nearest spelling, or else the choices."""
     choices = {fold(name): name for name in known}
-    close = difflib.get_close_matches(fold(word)[:70], choices, n=1, cutoff=0.6)
-    if close:
-        return f"Did you mean {quoted(choices[close[0]])}?"
+    if question := did_you_mean(word, choices.values()):
+        return question
     if len(choices) <= 16:
         return f"Choose from {', '.join(choices.values())}."
     nearest = difflib.get_close_matches(fold(word)[:70], choices, n=1, cutoff=0)

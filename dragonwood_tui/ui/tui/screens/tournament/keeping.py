@@ -6,7 +6,7 @@ from ai.specs import BotSpec
 from dragonwood_tui.lab import draft
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.schema import MAX_NAME
-from dragonwood_tui.support.text import printable, quoted
+from dragonwood_tui.support.text import capitalised, printable, quoted
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, ask_for_text, choose, confirm, do_nothing, reporting
 from dragonwood_tui.ui.tui.screens.starting import play_against
@@ -18,8 +18,8 @@ def ask_to_keep(screen: BaseScreen[None], bot: BotSpec, base: BotSpec, when_kept
     app, account = screen.app, screen.account
 
     def ask(name: str, problem: str = "") -> None:
-        problem = problem[:1].upper() + problem[1:]
-        ask_for_text(screen, "What shall your bot be called?", printable(name), MAX_NAME, named, problem)
+        question = "What shall your bot be called?"
+        ask_for_text(screen, question, printable(name), MAX_NAME, named, capitalised(problem))
 
     def named(name: str) -> None:
         try:
