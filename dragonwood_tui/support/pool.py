@@ -52,10 +52,12 @@ class Pool(Executor):
             "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # or loky replaces a worker that grows, and prints a warning
         }
         # Starting the resource trackers hands them stderr, and a full screen's stderr is no real file.
-        with redirect_stderr(sys.__stderr__), _safe_path() as original_safe_path:
-            if sys.platform != "win32":
-                resource_tracker.ensure_running()
-            loky.backend.resource_tracker.ensure_running()  # on Windows, loky would leave it until later
+        with redirect_stderr(sys.__stderr__), _variable(_SAFE_PATH, "1") as original_safe_path:
+            # A tracker removes any semaphores that we leave. It would warn of each, after the program's end.
+            with _variable("PYTHONWARNINGS", "ignore"):
+                if sys.platform != "win32":
+                    resource_tracker.ensure_running()
+                loky.backend.resource_tracker.ensure_running()  # on Windows, loky would leave it until later
             self._executor = loky.ProcessPoolExecutor(
                 pool_size(workers),
                 initializer=_set_up_worker,
@@ -135,21 +137,21 @@ class Pool(Executor):
 
 
 @contextmanager
-def _safe_path() -> Iterator[str]:
-    """Set PYTHONSAFEPATH for the processes started meanwhile. Yields its original value."""
-    original = os.environ.get(_SAFE_PATH, "")
-    os.environ[_SAFE_PATH] = "1"
+def _variable(name: str, value: str) -> Iterator[str]:
+    """Set an environment variable for the processes started meanwhile. Yields its original value."""
+    original = os.environ.get(name, "")
+    os.environ[name] = value
     try:
         yield original
     finally:
-        _restore_safe_path(original)
+        _restore(name, original)
 
 
-def _restore_safe_path(original: str) -> None:
+def _restore(name: str, original: str) -> None:
     if original:
-        os.environ[_SAFE_PATH] = original
+        os.environ[name] = original
     else:
-        os.environ.pop(_SAFE_PATH, None)
+        os.environ.pop(name, None)
 
 
 def _set_up_worker(lifeline: Any, niceness: int, original_safe_path: str) -> None:
@@ -162,7 +164,7 @@ def _set_up_worker(lifeline: Any, niceness: int, original_safe_path: str) -> Non
 
         psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
     one_blas_thread()
-    _restore_safe_path(original_safe_path)  # a user's Python program needs its own folder on its path
+    _restore(_SAFE_PATH, original_safe_path)  # a user's Python program needs its own folder on its path
     _drop_users_folders_from_path()
 
 

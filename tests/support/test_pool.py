@@ -47,6 +47,18 @@ def test_it_starts_without_a_main_guard_beside_files_that_hide_modules(how, monk
     assert (done.stdout, done.stderr) == ("None None\n", "")
 
 
+def leave_a_pool_behind():
+    pool = Pool(1)
+    pool.submit(os.getpid).result()
+    os._exit(0)
+
+
+def test_nothing_is_printed_about_a_pool_that_was_not_tidied_up():
+    """That happens after a kill, and now and then as a program ends, while a thread of loky's is tidying."""
+    done = subprocess.run(calling(leave_a_pool_behind), capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def start_a_sleeper():
     print(subprocess.Popen(calling(time.sleep, 999), stdout=subprocess.DEVNULL).pid)
 
