@@ -1,11 +1,18 @@
 """Actions as short lines of text: "reload", "give R3", "strike 2 R3 G4 +bolt". Saves hold these."""
 
+import re
+
 from dragonwood_tui.engine.actions import BOOST_NAMES, RELOAD, Action, Capture, Give, capture
 from dragonwood_tui.engine.board import Board
 from dragonwood_tui.engine.cards import ATTACKS, card
 from dragonwood_tui.engine.errors import CardNotAvailable, IllegalAction
 
 _QUOTED = 40  # the most characters of a bad move that an error repeats
+
+
+def written(text: str) -> str:
+    """Respell the cards in a text for the screen: "R3 Or10", since the saves' "O10" looks like "010"."""
+    return re.sub(r"\bO(1[0-2]|[1-9])\b", r"Or\1", text)
 
 
 def write_move(board: Board, action: Action) -> str:

@@ -2,6 +2,7 @@
 
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Capture
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Do
@@ -11,7 +12,6 @@ from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.trial import Trial
 from dragonwood_tui.words import review as words
-from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.cast import characters_in, shown_names
 from dragonwood_tui.words.narration import Line, recent_rolls, stand_in_names, story
 from saves.record import Record

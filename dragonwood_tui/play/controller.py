@@ -10,7 +10,7 @@ from dragonwood_tui.config.keys import AIMS, COMMANDS, key_for
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.events import Attacked
-from dragonwood_tui.engine.notation import write_move
+from dragonwood_tui.engine.notation import write_move, written
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.play import coaching, guided
 from dragonwood_tui.play.account import Account
@@ -45,7 +45,7 @@ from dragonwood_tui.support.schema import MAX_NAME
 from dragonwood_tui.support.text import capitalised, printable, quoted
 from dragonwood_tui.words import lessons, narration, progress, prompts
 from dragonwood_tui.words.attacks import attack_warning
-from dragonwood_tui.words.cards import Voice, written
+from dragonwood_tui.words.cards import Voice
 from saves.rating import RatingChange
 
 _SELECTING = (Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT)

@@ -1,11 +1,12 @@
 """Picks the kind of controller that a table needs."""
 
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.controller import Controller
 from dragonwood_tui.play.daily import DailyController
 from dragonwood_tui.play.practice import PracticeController, PracticeTable
 from dragonwood_tui.play.table import Table
-from dragonwood_tui.words.cards import Voice, written
+from dragonwood_tui.words.cards import Voice
 
 
 def controller_for(table: Table, account: Account, voice: Voice = written) -> Controller:

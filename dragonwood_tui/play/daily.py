@@ -7,6 +7,7 @@ from datetime import date
 from functools import partial
 
 from ai.specs import built_in
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.analysis import Analyst
 from dragonwood_tui.play.bots import Bots
@@ -16,7 +17,7 @@ from dragonwood_tui.play.scene import Scene
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words import daily as words
-from dragonwood_tui.words.cards import Voice, written
+from dragonwood_tui.words.cards import Voice
 from saves.profile import DAILY_ID
 from saves.record import Record, Seat, Terms, distinct
 from saves.store import load

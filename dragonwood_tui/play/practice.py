@@ -10,7 +10,7 @@ from ai.coach.review import ACCURACY_SCALE
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.cards import STANDARD_DECK
-from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.engine.notation import read_move, written
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import Bots
 from dragonwood_tui.play.commands import Answer, Command, Do, Handler, Menu, Reply, Sit, Work
@@ -20,7 +20,7 @@ from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.play.table import Moved, Table
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words import progress
-from dragonwood_tui.words.cards import Voice, written
+from dragonwood_tui.words.cards import Voice
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.prompts import THINKING
 from saves.notebook import NOT_GRADED, PracticePosition, ReviewedGame

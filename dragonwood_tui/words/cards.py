@@ -8,7 +8,7 @@ from dragonwood_tui.engine.cards import ATTACKS, COLOURS, SPELL, Card, ForestCar
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import listed
 
-# `written` or `spoken`. Give it no text that holds a player's name, which might look like a card.
+# `notation.written` or `spoken`. Give it no text that holds a player's name, which might look like a card.
 Voice = Callable[[str], str]
 
 _NUMBER = r"(1[0-2]|[1-9])\b"
@@ -69,11 +69,6 @@ def effects_in_short(cards: Sequence[ForestCard]) -> str:
     return ", ".join(filter(None, [_bonuses(cards), *others]))
 
 
-def written(text: str) -> str:
-    """Respell the cards in a text for the screen: "R3 Or10", since the saves' "O10" looks like "010"."""
-    return _NOTATION.sub(lambda card: f"{'Or' if card[1] == 'O' else card[1]}{card[2]}", text)
-
-
 def spoken(text: str) -> str:
     """Respell the cards in a text for a screen reader: "red 3, orange 10"."""
     with_commas = re.sub(rf"(?<=\d) (?={_NOTATION.pattern})", ", ", text)
@@ -81,5 +76,5 @@ def spoken(text: str) -> str:
 
 
 def in_notation(typed: str) -> str:
-    """Respell cards that were typed in either of those ways as the saves spell them."""
+    """Respell cards that were typed as on the screen, or in words, as the saves spell them."""
     return _TYPED.sub(lambda card: f"{card[1][0].upper()}{card[2]}", typed)

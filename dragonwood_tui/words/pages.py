@@ -9,8 +9,8 @@ from rich.text import Text
 from dragonwood_tui.config.cards import describe_changes
 from dragonwood_tui.config.keys import AIMS, COMMANDS, HOSTED, Keymap, label
 from dragonwood_tui.engine.cards import Deck
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.words.cards import written
 from dragonwood_tui.words.narration import Line
 from dragonwood_tui.words.position import describe_piles
 

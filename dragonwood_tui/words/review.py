@@ -10,12 +10,12 @@ from rich.text import Text
 
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Action, Capture, Give
-from dragonwood_tui.engine.notation import write_move
+from dragonwood_tui.engine.notation import write_move, written
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.line_chart import SCALE_WIDTH, LineChart
 from dragonwood_tui.support.text import listed as in_a_list
 from dragonwood_tui.support.text import percent, plural, printable
-from dragonwood_tui.words.cards import Voice, give_up, kind_name, short_name, spoken, the, written
+from dragonwood_tui.words.cards import Voice, give_up, kind_name, short_name, spoken, the
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.reasons import as_instruction, recommend, why_better
 from saves.record import Record

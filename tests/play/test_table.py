@@ -5,12 +5,11 @@ import pytest
 
 from dragonwood_tui.api import Reload
 from dragonwood_tui.config.settings import load_config
-from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.engine.notation import read_move, written
 from dragonwood_tui.play import bots
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.frames import frames
 from dragonwood_tui.play.table import Moved
-from dragonwood_tui.words.cards import written
 from saves.outcome import Unrated
 from saves.store import load
 from tests.play.seating import Place, finish

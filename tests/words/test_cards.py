@@ -1,6 +1,7 @@
 import pytest
 
-from dragonwood_tui.words.cards import in_notation, spoken, written
+from dragonwood_tui.engine.notation import written
+from dragonwood_tui.words.cards import in_notation, spoken
 
 
 @pytest.mark.parametrize("voice", [written, spoken])

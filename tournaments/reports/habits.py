@@ -4,6 +4,7 @@ from ai.coach.remedies import CURES, Remedy
 from ai.rules.wording import describe_rule
 from ai.specs import BotSpec
 from dragonwood_tui.config.printing import inline_table
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.support.text import listed, plural
 from tournaments.reports.model import (
     RATE_INTERVAL,
@@ -123,7 +124,9 @@ def describe_cost(finding: Finding) -> str:
 def details(result: Explanation, finding: Finding) -> list[Description]:
     """Tell of a habit's costliest example, and what to try."""
     game, move, played, better, _ = finding.example
-    watch = Description("Watch", f"Game {game}, move {move}: {played}.", [f"Better: {better}."])
+    watch = Description(
+        "Watch", f"Game {game}, move {move}: {written(played)}.", [f"Better: {written(better)}."]
+    )
     if finding.trial:
         change = describe_remedy(finding.trial.remedy, result.bot)
         return [watch, Description("Try", change, [_outcome(finding.trial, result.conditions.players)])]

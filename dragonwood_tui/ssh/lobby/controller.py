@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from ai.specs import BotSpec
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play import controllers
 from dragonwood_tui.play.commands import (
     NOTHING,
@@ -32,7 +33,7 @@ from dragonwood_tui.ssh.lobby.table import DAY, Dissolved, HostedTable, Rematche
 from dragonwood_tui.ssh.lobby.talk import KEPT, ChatMessage
 from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words import cast
-from dragonwood_tui.words.cards import Voice, written
+from dragonwood_tui.words.cards import Voice
 from dragonwood_tui.words.narration import Line, first_new
 from saves.rating import RatingChange
 from saves.record import Seat

@@ -76,6 +76,7 @@ def test_a_class_is_told_a_rule_that_parses_at_any_number_of_jobs(cli):
     out = cli(*EXPLAIN, *flags, "--out", "a.toml").out
     assert cli(*EXPLAIN, *flags, "--out", "b.toml", "--jobs", 2).out == out
     assert Path("a.toml").read_text() == Path("b.toml").read_text()
+    assert set(re.findall(r"\b(Or?)\d", out)) == {"Or"}  # orange cards are spelt as at the table
     rules = re.findall(r"As a rule: (\{.*\})", out)
     Path("bots.toml").write_text(f"[bots.cured]\nrules = [{', '.join(rules)}]\n")
     assert len(load_config(Path("bots.toml")).bots["cured"].rules) == len(rules) > 0

@@ -6,6 +6,7 @@ from textual.geometry import Region
 from ai.coach import aiming
 from dragonwood_tui.engine.attacks import PATTERNS
 from dragonwood_tui.engine.cards import ATTACKS, cards_in, spell_out
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.commands import Do, Switch, Use
 from dragonwood_tui.play.scene import Scene
@@ -16,7 +17,6 @@ from dragonwood_tui.ui.tui.widgets.grid import Grid, first_that_fits, with_cards
 from dragonwood_tui.ui.tui.widgets.keybar import key_cap
 from dragonwood_tui.ui.tui.widgets.landscape import chance_tone
 from dragonwood_tui.ui.tui.widgets.layout import ATTACK_ROWS
-from dragonwood_tui.words.cards import written
 
 _MIN_BUTTON_WIDTH = 14
 _SHORT_PATTERNS = ("in a row", "same number", "same colour", "colour run")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from textual.geometry import Region
 
 from dragonwood_tui.engine.cards import Card
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.commands import Do, Pick
 from dragonwood_tui.play.scene import Scene
@@ -21,7 +22,7 @@ from dragonwood_tui.ui.tui.widgets.layout import (
     SMALL_HAND,
     TIGHT_CARD_PITCH,
 )
-from dragonwood_tui.words.cards import effect, written
+from dragonwood_tui.words.cards import effect
 
 # Each colour's shape, which tells it apart where there is no colour.
 _SUITS = {"red": "♥", "orange": "◆", "green": "♣", "blue": "●", "purple": "♠"}

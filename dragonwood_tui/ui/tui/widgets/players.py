@@ -7,6 +7,7 @@ from textual.geometry import Region
 
 from dragonwood_tui.engine import scoring
 from dragonwood_tui.engine.cards import ForestCard, spell_out
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.play.commands import Do
 from dragonwood_tui.play.scene import Scene
@@ -24,7 +25,7 @@ from dragonwood_tui.ui.tui.widgets.grid import (
     wrap,
 )
 from dragonwood_tui.ui.tui.widgets.layout import PANEL
-from dragonwood_tui.words.cards import effect, effects_in_short, written
+from dragonwood_tui.words.cards import effect, effects_in_short
 from dragonwood_tui.words.position import counted, enhancements, leaders
 
 PANEL_WIDTH = 24  # the least, without a portrait
