@@ -136,6 +136,8 @@ def main() -> None:
     with locked(VENV / "install.lock", "Waiting for another copy, which is setting up."):
         if not is_installed(options.extras):
             install(options.extras)
+            if options.background:
+                say("Wherever the game or its manual says to type `dragonwood`, you can type scripts/play.")
     if os.environ.get("DRAGONWOOD_INTERPRETED"):
         return
     if options.background:

@@ -74,7 +74,9 @@ def test_playing_starts_at_once_and_a_second_copy_shares_the_compile_that_tests_
     ]
     said = "".join(copy.communicate()[1] for copy in copies)
     assert [copy.returncode for copy in copies] == [0, 0]
-    assert said.count("Installing .") == said.count("in the background") == 1
+    assert (
+        said.count("Installing .") == said.count("in the background") == said.count("type scripts/play") == 1
+    )
     assert compiling.is_compiling() and not COMPILED_STAMP.exists()
     with subprocess.Popen(["scripts/setup"], stderr=subprocess.PIPE, text=True) as waiting:
         assert waiting.stderr.readline().strip() == compiling.WAITING
