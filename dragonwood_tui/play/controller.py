@@ -421,7 +421,7 @@ class Controller:
             if said.selects:
                 selection.back()
                 selection.adopt(said.selects)
-            more = f" {self.key(Do.HINT)} again selects it." if said.has_more else ""
+            more = f" {self.key(Do.HINT)} again selects the better move." if said.has_more else ""
             self.remark = Remark(f"Hint: {self.voice(said.text)}{more}")
             self.guard.hold_enter()
             self.on_change()

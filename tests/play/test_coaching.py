@@ -93,7 +93,7 @@ async def test_with_a_move_selected_a_hint_judges_it_and_a_second_selects_the_co
     ann = tempted(account)
     said = await settled(ann, Aim(2), Do.HINT)
     assert said.startswith("Hint: Reloading is better.") and "86% on the Bats" in said
-    assert said.endswith("h again selects it.") and ann.scene.selection.target.short == "Bats"
+    assert said.endswith("h again selects the better move.") and ann.scene.selection.target.short == "Bats"
     said = await settled(ann, Do.HINT)
     assert said.startswith("Hint: Reload. ") and "Bats" in said and ann.scene.selection.action == Reload()
     assert await settled(ann, Do.HINT) == said

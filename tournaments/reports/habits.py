@@ -31,7 +31,7 @@ _COLUMNS = [
 ]
 _KEY = [
     "Cost is the chance of winning, in %, that the habit gives away in a game.",
-    "Extra is its cost beyond a rival's, where that is clear. It sets the order.",
+    "Extra is its cost beyond a rival's, if that is clear. Rows are sorted by it.",
 ]
 
 
