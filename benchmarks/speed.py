@@ -110,7 +110,8 @@ def main() -> None:
         turns, games = match(bots, count, interpreted=True)
         print(f"interpreted {bots}: {turns:,.0f} turns/s, {games:,.0f} games/s, ratio {turns / base:.3f}")
     print(f"--help: {median(seconds('--help') for _ in range(11)):.3f} s")
-    print(f"default round robin: {seconds('tournament', 'run', '--out', os.devnull):.2f} s")
+    default_run = median(seconds("tournament", "run", "--out", os.devnull) for _ in range(ROUNDS))
+    print(f"default round robin: {default_run:.2f} s")
     print(f"list 1,000 saves: {listing():.2f} s")
     for count in (10_000, 1_000_000):
         print(f"peak memory at {count:,} games: {peak_megabytes(count):.1f} MB")
