@@ -66,7 +66,9 @@ def wait_for_compile() -> None:
     if not COMPILED and compiling.is_compiling():
         click.echo(compiling.WAITING, err=True)
         while compiling.is_compiling():
-            time.sleep(compiling.POLL_SECONDS)
+            click.echo(".", nl=False, err=True)
+            time.sleep(1)
+        click.echo(" done.", err=True)
         os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
 

@@ -17,7 +17,7 @@ async def wait_for_compile(announce: Callable[[], object], stopped: Callable[[],
     """Wait for any compile in the background, so that the workers run compiled. `announce` it meanwhile."""
     while not COMPILED and compiling.is_compiling() and not stopped():
         announce()
-        await asyncio.sleep(compiling.POLL_SECONDS)
+        await asyncio.sleep(UPDATE_SECONDS)
 
 
 async def run_with_updates(

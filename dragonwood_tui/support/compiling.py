@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 LOCK_FILE = Path(__file__).parents[2] / ".venv" / "compile.lock"  # scripts/checkout.py holds it meanwhile
-POLL_SECONDS = 0.2
 WAITING = "Waiting a minute or two for the engine to be compiled."
 
 

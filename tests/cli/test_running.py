@@ -30,6 +30,7 @@ def test_a_tournament_waits_for_the_compile_starts_again_and_says_why_it_is_stil
             stderr=subprocess.PIPE,
             text=True,
         )
-        assert run.stderr.readline().strip() == compiling.WAITING and not list(Path().glob("standings*"))
+        assert run.stderr.readline().strip() == compiling.WAITING
+        assert run.stderr.read(1) == "." and not list(Path().glob("standings*"))
     assert "much more slowly: DRAGONWOOD_INTERPRETED is set" in run.communicate()[1]
     assert read_standings(Path("standings.toml")).tournament.games == 2
