@@ -63,4 +63,4 @@ def discard_warning(
     if broken:
         kind, size = broken
         return f"That breaks a {kind_name(kind)} of {size}, but keeps your best chances."
-    return "That breaks no attack."
+    return "That spoils none of your attacks."

@@ -11,6 +11,6 @@ def test_the_odds_stay_on_anothers_turn_and_a_discard_shows_what_it_breaks(accou
     assert ann.scene.selection is None and round(ann.scene.chances[bear].by_kind[1], 2) == 0.88
     record.game.board.actor, record.game.board.decision = 0, THUNDER
     ann.controller.catch_up()
-    assert "breaks no attack" in ann.do()
+    assert "spoils none of your attacks" in ann.do()
     assert "cuts the Bear from 88% to 36%" in ann.do(Pick(0))
     assert round(ann.scene.chances[bear].by_kind[1], 2) == 0.36

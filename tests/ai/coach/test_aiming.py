@@ -131,7 +131,7 @@ def test_the_aim_names_the_potions_chance_and_picking_the_potion_gives_it(accoun
         ("O2 P3 B4 R7 G8 R9", "", "breaks a Strike of 3, but keeps"),
         ("O2 P2 R7 G8 B9", "", "breaks a Stomp of 2"),
         ("O2 O4 R7 G8 B9", "", "breaks a Scream of 2"),
-        ("O2 P4 R7 G8 B9", "", "breaks no attack"),
+        ("O2 P4 R7 G8 B9", "", "spoils none of your attacks"),
         ("O2 P4 R9 G10 B11", "Potion", "breaks a Strike of 2"),
         ("O2 P4 R7 G10", "Potion", "counting one-use enhancements"),
     ],
