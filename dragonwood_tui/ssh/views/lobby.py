@@ -218,7 +218,8 @@ class LobbyScreen(BaseScreen[None]):
     def offer(self, table: HostedTable) -> None:
         """Ask what the guest wants to do at this table. If they can only watch, go straight there."""
         app, account, lobby = self.app, self.account, self.account.lobby
-        about = f"{table.name}: {descriptions.players_of(table, account)}. {descriptions.terms_of(table)}"
+        players = descriptions.players_of(table, account)
+        about = f"Table {table.name}. Players: {players}. {descriptions.terms_of(table)}"
         sit = partial(go_to_table, self, lambda: lobby.find(table.name))  # joining changes its name
 
         def join() -> None:

@@ -27,7 +27,7 @@ async def test_a_guest_who_joins_a_table_is_taken_to_it_under_its_new_name(tmp_p
             bob = Player(pilot)
             await bob.wait_for("Join")
             await bob.press("enter")
-            await bob.wait_for("Watch")
+            assert "Table ann. Players: ann (away). " in await bob.wait_for("Watch")
             assert "There is no table" not in await bob.press("enter")
             await bob.wait_for("ann to play")
         assert [table.name for table in lobby.tables] == ["ann-bob"]
