@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from dataclasses import dataclass
@@ -20,6 +21,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionfinish():
+    """Collect garbage now, and not five times on exit, when a worker that takes over 5 s is interrupted."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
