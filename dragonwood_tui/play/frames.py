@@ -1,7 +1,8 @@
 """Replays a save as a series of frames, each just before a move, with that move explained."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 from ai.coach.facts import differ
 from ai.factory import heuristic, rule_bot
@@ -33,7 +34,12 @@ class Frame:
     action: Action | None  # None at the end, and when it is secret
     caption: str  # who made the move, and what it was
     reason: str = ""  # why a bot made it, in a player's words
-    figures: str = ""  # how a bot scored it, for its author
+    score: Callable[[], str] | None = None  # works out `figures`
+
+    @cached_property
+    def figures(self) -> str:
+        """How a bot scored the move, for its author. The bot must think again, so this waits until needed."""
+        return self.score() if self.score else ""
 
 
 def frames(record: Record, voice: Voice, *, reveal: bool, own_seat: int = SPECTATOR) -> Iterator[Frame]:
@@ -45,10 +51,10 @@ def frames(record: Record, voice: Voice, *, reveal: bool, own_seat: int = SPECTA
         seen = watcher == view.seat
         named = voice(captions.name_move(view, action, secret=not seen and view.decision == "pass"))
         bot = built_in()[STAND_IN] if index in record.stand_in_moves else record.seats[view.seat].bot
-        reason = figures = ""
+        reason, score = "", None
         if bot and not record.by_person(index):
             reason = why_played(bot, view, action, reveal=reveal)
-            figures = "" if reason else _figures(bot, view, action, reveal=reveal)
+            score = None if reason else partial(_figures, bot, view, action, voice, reveal=reveal)
         caption = f"{mover_name(record, names, index)}: {named}."
         yield Frame(
             game.view(watcher),
@@ -56,7 +62,7 @@ def frames(record: Record, voice: Voice, *, reveal: bool, own_seat: int = SPECTA
             action if seen else None,
             caption,
             voice(reason),
-            voice(figures),
+            score,
         )
         game.play(action)
     yield Frame(game.view(own_seat), game.events(own_seat), None, captions.last_caption(over=record.over))
@@ -89,12 +95,14 @@ def _by_its_rules(bot: BotSpec, view: View, action: Action) -> str:
     return captions.credit_rule(number, rule.kind, describe_rule(rule, bot.params), others)
 
 
-def _figures(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str:
+def _figures(bot: BotSpec, view: View, action: Action, voice: Voice, *, reveal: bool) -> str:
     if not bot.weights:
         return ""
     if bot.uses_network:
-        return _by_the_network(bot, view, action) if reveal else captions.BY_THE_NETWORK
-    return _by_its_weights(bot, view, action, reveal=reveal) if reveal or not isinstance(action, Give) else ""
+        return voice(_by_the_network(bot, view, action) if reveal else captions.BY_THE_NETWORK)
+    if isinstance(action, Give) and not reveal:
+        return ""
+    return voice(_by_its_weights(bot, view, action, reveal=reveal))
 
 
 def _by_the_network(bot: BotSpec, view: View, action: Action) -> str:
