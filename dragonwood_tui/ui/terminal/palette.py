@@ -39,9 +39,11 @@ def colours_in(environ: Mapping[str, str]) -> int:
 
 def reduce_colours(text: str, colours: int) -> str:
     """Rewrite the colour codes in some output for a terminal with this many colours."""
-    return (
-        text if colours == TRUE_COLOUR else _STYLE.sub(lambda match: _reduce_style(match[1], colours), text)
-    )
+    if colours == TRUE_COLOUR:
+        return text
+    parts = _STYLE.split(text)  # every second part is a style's codes
+    parts[1::2] = [_reduce_style(codes, colours) for codes in parts[1::2]]
+    return "".join(parts)
 
 
 @lru_cache(maxsize=4096)

@@ -13,7 +13,7 @@ from dragonwood_tui.config.keys import AIMS, spellings
 from dragonwood_tui.play.animator import Animator
 from dragonwood_tui.play.commands import Aim, Do, Show
 from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.scene import Control, Scene
 from dragonwood_tui.play.snapshot import Stage
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
@@ -39,6 +39,7 @@ class TableScreen(InGameScreen):
         self.canvas = Canvas(self.paint, "table")
         self.animator = Animator(controller)
         self._backdrop: Backdrop | None = None  # kept, so that a moment's frames need not paint the table
+        self._scene: Scene | None = None  # from which the backdrop was painted
         self._stale = True  # whether the table has changed since the backdrop was painted
         self._commands = spellings(self.account.config.keys)
         self._timer: Timer | None = None
@@ -47,7 +48,7 @@ class TableScreen(InGameScreen):
         yield self.canvas
 
     def controls(self) -> list[Control]:
-        scene = self.controller.scene()
+        scene = self._scene if self._scene and not self._stale else self.controller.scene()
         return [*scene.urgent_controls, *scene.controls]
 
     def paint(self, grid: Grid) -> None:
@@ -59,7 +60,7 @@ class TableScreen(InGameScreen):
         paint_moments(grid, self._backdrop, self.animator.frame, self.animator.reaction, names)
 
     def _paint_backdrop(self, grid: Grid) -> Backdrop:
-        scene = self.controller.scene()
+        scene = self._scene = self.controller.scene()
         self.animator.adjust_scene(scene)
         paint_table(grid, scene)
         return Backdrop(grid, self._backdrop)

@@ -27,6 +27,9 @@ class Canvas(Widget):
         super().__init__(id=id)
         self.paint = paint
         self.grid = Grid(0, 0)
+        # Textual asks for every line to redraw any one, so each is kept until it changes.
+        self._lines: dict[int, Strip] = {}
+        self._lines_theme = ""
 
     def _painted(self) -> Grid:
         grid = Grid(*self.size, pictures=shows_pictures(self.app))
@@ -38,18 +41,27 @@ class Canvas(Widget):
         """Paint the grid again, and refresh the lines that changed."""
         before, self.grid = self.grid, self._painted()
         if (before.width, before.height) != self.size:
+            self._lines.clear()
             self.refresh()
             return
         for y, (old, new) in enumerate(zip(before.rows, self.grid.rows, strict=True)):
             if old != new:
+                self._lines.pop(y, None)
                 self.refresh(Region(0, y, self.grid.width, 1))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Return the grid's lines, skipping Textual's slow pass for borders, padding and tint."""
         if (self.grid.width, self.grid.height) != self.size:
             self.grid = self._painted()
+            self._lines.clear()
         theme = "dark" if self.app.current_theme.dark else "light"
-        return [self.grid.strip(y, theme).crop(*crop.column_span) for y in crop.line_range]
+        if theme != self._lines_theme:
+            self._lines, self._lines_theme = {}, theme
+        for y in crop.line_range:
+            if y not in self._lines:
+                self._lines[y] = self.grid.strip(y, theme)
+        start, end = crop.column_span
+        return [self._lines[y].crop(start, end) for y in crop.line_range]
 
     def on_click(self, event: events.Click) -> None:
         if event.button == 1 and (target := self.grid.target_at(event.x, event.y)):
