@@ -6,6 +6,7 @@ import re
 import select
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median, quantiles
@@ -88,7 +89,7 @@ def latencies(tables: list[list[Client]], reviewers: list[Client], everyone: lis
         for master in select.select(list(clients), [], [], 0.002)[0]:
             clients[master].unread += os.read(master, 65536)
             clients[master].heard = time.perf_counter()
-    print(f"{reviews} reviews were finished meanwhile")
+    print(f"{len(everyone)} guests, who opened an analysis {reviews} times")
     return times + [end - c.pressed for table in tables for c in table if c.pressed and end - c.pressed > 1]
 
 
@@ -131,9 +132,11 @@ def visit(server: Server, number: int) -> None:
 
 def main() -> None:
     """Fill a server with guests, and print its latency and memory."""
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), speed="normal") as server:
         empty, tables = megabytes(server), []
-        reviewers = [Client(reviewing(server, f"reviewer{n}"), pressed=1.0) for n in range(REVIEWERS)]
+        with ThreadPoolExecutor() as threads:  # each has a whole game to sit through
+            ready = [threads.submit(reviewing, server, f"reviewer{n}") for n in range(REVIEWERS)]
+        reviewers = [Client(each.result(), pressed=1.0) for each in ready]
         for number in range(PAIRS):
             host, guest = server.connect(f"host{number}"), server.connect(f"guest{number}")
             open_table(host)
@@ -144,11 +147,12 @@ def main() -> None:
         everyone += [Client(server.connect(f"idler{n}")) for n in range(GUESTS - len(everyone))]
         everyone[-1].pty.wait_for("Lobby")
         process = psutil.Process(server.process.pid)
-        process.cpu_percent()
-        times = latencies(tables, reviewers, everyone)
-        middle, slow = 1000 * median(times), 1000 * quantiles(times, n=20)[-1]
-        print(f"{len(everyone)} guests, {len(times)} keys: median {middle:.0f} ms, 95% within {slow:.0f} ms")
-        print(f"the server's own process used {process.cpu_percent():.0f}% of a core")
+        for busy in ([], reviewers):
+            process.cpu_percent()
+            times = latencies(tables, busy, everyone)
+            middle, slow = 1000 * median(times), 1000 * quantiles(times, n=20)[-1]
+            print(f"  {len(times)} keys: median {middle:.0f} ms, 95% within {slow:.0f} ms")
+            print(f"  the server's own process used {process.cpu_percent():.0f}% of a core")
         print(f"memory: {empty:.0f} MB empty, and {megabytes(server):.0f} MB with every guest")
         for number in range(1, CHURN + 1):
             visit(server, number)

@@ -32,11 +32,13 @@ def wait_until(condition: Callable[[], object], timeout: float = 30) -> None:
 class Server(ExitStack):
     """A running `dragonwood serve`. Leaving its block kills it, and every client that it connected."""
 
-    def __init__(self, folder: Path, *flags: str | Path, program: list[str] = DRAGONWOOD) -> None:
+    def __init__(
+        self, folder: Path, *flags: str | Path, program: list[str] = DRAGONWOOD, speed: str = "instant"
+    ) -> None:
         super().__init__()
         self.folder = folder
         self.port = "0"
-        (folder / "host.toml").write_text('[ui]\nspeed = "instant"\n')
+        (folder / "host.toml").write_text(f'[ui]\nspeed = "{speed}"\n')
         self.command = [
             *program,
             "serve",
