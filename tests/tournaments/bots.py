@@ -1,9 +1,13 @@
 """Users' bots for tests."""
 
+import errno
 import json
+import subprocess
 import sys
 from pathlib import Path
 from textwrap import indent
+
+from tournaments.playing import idle_bots
 
 MATCH = ("tournament", "match", "--jobs", 1, "--games", 2, "--variant", "short_game")
 
@@ -27,3 +31,21 @@ def write_bot_with_fault(fault, choose="return view.actions()[0]"):
     choose = f"if len(view.hand) == 8 and view.seat == 1:\n    {fault}\n{choose}"
     write_bot("mine.py", choose, top="import re\nfrom dragonwood_tui.api import *")
     Path("config.toml").write_text('[bots.mine]\nclass = "mine.py:Mine"\n')
+
+
+def refuse_launches(monkeypatch, refused):
+    """Have the system refuse to start a bot's process on these tries, and return the list of every try.
+
+    Tries count from 1, and the first only checks that the bot loads.
+    """
+
+    def popen(command, **options):
+        launches.extend(word for word in command if "ai.users.child" in word)
+        if len(launches) in refused:
+            raise OSError(errno.EAGAIN, "Resource temporarily unavailable")
+        return real(command, **options)
+
+    launches, real = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", popen)
+    monkeypatch.setattr(idle_bots, "_most_waiting", idle_bots._most_waiting)
+    return launches

@@ -1,6 +1,5 @@
 """A bot is blamed for its own faults alone, and the fault names the likely cause."""
 
-import errno
 import json
 import os
 import resource
@@ -17,7 +16,7 @@ from ai.users import prints, shortage
 from dragonwood_tui.config.settings import load_config
 from tests.ai.users.helpers import FIRST_VIEW, seated
 from tests.harness.patching import calling
-from tests.tournaments.bots import MATCH, write_bot, write_bot_with_fault, write_program
+from tests.tournaments.bots import MATCH, refuse_launches, write_bot, write_bot_with_fault, write_program
 from tests.tournaments.runs import standings
 from tournaments.playing import idle_bots
 from tournaments.scheduling.schedule import Lineup
@@ -48,15 +47,7 @@ def test_a_low_limit_on_open_files_is_raised_or_else_idle_bots_are_closed(hard, 
 
 @pytest.mark.parametrize(("refused", "status"), [({3}, 0), ({3, 4}, 1)])
 def test_a_refused_process_is_tried_again_and_then_stops_the_run(cli, monkeypatch, refused, status):
-    def popen(command, **options):
-        launches.extend(word for word in command if "ai.users.child" in word)
-        if len(launches) in refused:
-            raise OSError(errno.EAGAIN, "Resource temporarily unavailable")
-        return real(command, **options)
-
-    launches, real = [], subprocess.Popen
-    monkeypatch.setattr(subprocess, "Popen", popen)
-    monkeypatch.setattr(idle_bots, "_most_waiting", idle_bots._most_waiting)
+    refuse_launches(monkeypatch, refused)
     write_bot("mine.py")
     # The first launch checks that it loads, and the second plays its first line-up.
     monkeypatch.setattr(idle_bots, "_reuse_or_make", idle_bots._make)

@@ -1,7 +1,5 @@
 """Experiments with totals of their own."""
 
-import errno
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -9,8 +7,8 @@ import pytest
 
 from ai.specs import built_in
 from dragonwood_tui.support.version import build_id
-from tests.tournaments.bots import MATCH, write_bot
-from tournaments.playing import idle_bots, runner
+from tests.tournaments.bots import MATCH, refuse_launches, write_bot
+from tournaments.playing import runner
 from tournaments.playing.batch import play_batch
 from tournaments.playing.study import play_deal
 from tournaments.playing.workers import ExecutorWorkers
@@ -41,15 +39,7 @@ def test_a_study_sees_a_tournaments_games_in_order():
 
 @pytest.mark.parametrize(("refused", "status"), [({2}, 0), ({2, 3}, 1)])
 def test_a_study_tries_again_after_a_shortage_and_then_stops(cli, monkeypatch, refused, status):
-    def popen(command, **options):
-        launches.extend(word for word in command if "ai.users.child" in word)
-        if len(launches) in refused:  # the first launch only checks that the bot loads
-            raise OSError(errno.EAGAIN, "Resource temporarily unavailable")
-        return real(command, **options)
-
-    launches, real = [], subprocess.Popen
-    monkeypatch.setattr(subprocess, "Popen", popen)
-    monkeypatch.setattr(idle_bots, "_most_waiting", idle_bots._most_waiting)
+    launches = refuse_launches(monkeypatch, refused)
     write_bot("mine.py")
     result = cli("tournament", "explain", "mine.py", *MATCH[2:])
     assert result.status == status and len(launches) == 3 and "forfeit" not in result.out
