@@ -39,8 +39,7 @@ class TableScreen(InGameScreen):
         self.canvas = Canvas(self.paint, "table")
         self.animator = Animator(controller)
         self._backdrop: Backdrop | None = None  # kept, so that a moment's frames need not paint the table
-        self._scene: Scene | None = None  # from which the backdrop was painted
-        self._stale = True  # whether the table has changed since the backdrop was painted
+        self._scene: Scene | None = None  # the backdrop's, or None if the table has changed since
         self._commands = spellings(self.account.config.keys)
         self._timer: Timer | None = None
 
@@ -48,14 +47,13 @@ class TableScreen(InGameScreen):
         yield self.canvas
 
     def controls(self) -> list[Control]:
-        scene = self._scene if self._scene and not self._stale else self.controller.scene()
+        scene = self._scene or self.controller.scene()
         return [*scene.urgent_controls, *scene.controls]
 
     def paint(self, grid: Grid) -> None:
         """Paint the controller's scene, and over it any moment that is on show."""
-        if self._stale or self._backdrop is None or not self._backdrop.fills(grid):
+        if self._scene is None or self._backdrop is None or not self._backdrop.fills(grid):
             self._backdrop = self._paint_backdrop(Grid(*grid.region.size, pictures=grid.pictures))
-            self._stale = False
         names = self.controller.snapshot.names
         paint_moments(grid, self._backdrop, self.animator.frame, self.animator.reaction, names)
 
@@ -70,7 +68,7 @@ class TableScreen(InGameScreen):
     def update_from_controller(self) -> None:
         """Catch up with the table, unless a roll has to build up first, and repaint."""
         self.animator.update(visible=self.is_active)
-        self._stale = True
+        self._scene = None
         self.canvas.repaint()
         self.keybar.repaint()
         self._set_timer()
