@@ -10,11 +10,11 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from ai.external.code import USERS_KEYS, Code, code_in
 from ai.players.weights import WEIGHTS
 from ai.rules.conditions import Param
 from ai.rules.facts import FACTS
 from ai.rules.rule import KINDS, Rule, check_rules, read_params, read_rules
-from ai.users.code import USERS_KEYS, Code, code_in
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import MAX_NAME, Toml, convert, known_keys, pick
 from dragonwood_tui.support.text import did_you_mean, fold, printable, quoted

@@ -61,7 +61,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex
 import dragonwood_tui.support.namesakes as namesakes
 from ai import factory, specs
 from ai.bot import Bot, Forfeit, finish
-from ai.users.seating import user_bot
+from ai.external.seating import user_bot
 from dragonwood_tui.engine.actions import Action, Capture, Give, Reload, capture
 from dragonwood_tui.engine.board import Player, Rules
 from dragonwood_tui.engine.cards import Card, ForestCard, card

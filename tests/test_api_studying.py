@@ -167,7 +167,7 @@ def test_a_loaded_class_plays_raises_its_faults_and_leaves_no_process():
     Path("patient.py").write_text(PATIENT)
     bot = load_bot("patient", config=write_config(BOTS))
     assert play_out(new_game(2, seed=1), [bot, load_bot("eager")]).winners() == [1]
-    started = [each for each in psutil.Process().children() if "ai.users.child" in str(each.cmdline())]
+    started = [each for each in psutil.Process().children() if "ai.external.child" in str(each.cmdline())]
     with pytest.raises(RuntimeError, match=r"(?s)patient .*too late"):
         bot.choose(position(hand="R3", landscape=[], turn=99).view(0))
     del bot

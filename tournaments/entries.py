@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ai import specs
+from ai.external.code import Code
+from ai.external.seating import CannotLoad
+from ai.external.sources import files_of
 from ai.specs import BotSpec
-from ai.users.code import Code
-from ai.users.seating import CannotLoad
-from ai.users.sources import files_of
 from dragonwood_tui.config.naming import as_name
 from dragonwood_tui.config.settings import ready
 from dragonwood_tui.support.errors import BadInput, cause

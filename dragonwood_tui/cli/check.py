@@ -27,7 +27,7 @@ def check(bots: tuple[str, ...], entries: Path | None, config: Path | None, **fl
 
     Each plays a few games, here in the terminal, so breakpoint() works. The status is 1 if any fails.
     """
-    from ai.users.seating import CannotLoad
+    from ai.external.seating import CannotLoad
     from dragonwood_tui.config import naming
     from tournaments import planning
     from tournaments.entries import read_entries

@@ -154,7 +154,7 @@ def check_replaceable(
     flag: str, path: Path, bots: Sequence["BotSpec"], config: "Config", entry_paths: Sequence[Path] = ()
 ) -> None:
     """Refuse an output file that is the user's settings, a bot's source or a save."""
-    from ai.users.sources import files_of
+    from ai.external.sources import files_of
     from dragonwood_tui.config.settings import kept_path
     from saves.format import is_save
 

@@ -6,8 +6,8 @@ import zlib
 from pathlib import Path
 
 from ai import specs
+from ai.external.code import Code
 from ai.specs import BotSpec
-from ai.users.code import Code
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.schema import MAX_NAME, Toml
 from dragonwood_tui.support.text import fold, printable, quoted

@@ -11,8 +11,8 @@ import platformdirs
 from msgspec import Meta, Struct
 
 from ai import specs
+from ai.external.seating import loaded
 from ai.specs import BotSpec
-from ai.users.seating import loaded
 from dragonwood_tui.config import naming
 from dragonwood_tui.config.cards import changed_deck, changes_in, mentions_our_cards
 from dragonwood_tui.config.display import UiSettings

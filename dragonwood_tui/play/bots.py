@@ -7,10 +7,10 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from ai.external.seating import user_bot
+from ai.external.supervised import UserBot
 from ai.factory import make_bot, move_of
 from ai.specs import BotSpec
-from ai.users.seating import user_bot
-from ai.users.supervised import UserBot
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.build import COMPILED

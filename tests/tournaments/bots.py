@@ -40,7 +40,7 @@ def refuse_launches(monkeypatch, refused):
     """
 
     def popen(command, **options):
-        launches.extend(word for word in command if "ai.users.child" in word)
+        launches.extend(word for word in command if "ai.external.child" in word)
         if len(launches) in refused:
             raise OSError(errno.EAGAIN, "Resource temporarily unavailable")
         return real(command, **options)

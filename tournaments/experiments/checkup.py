@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ai.bot import Bot
+from ai.external.supervised import UserBot
 from ai.factory import make_bot
 from ai.specs import SEATS, BotSpec
-from ai.users.supervised import UserBot
 from tournaments.playing import idle_bots
 from tournaments.playing.games import deal_seed
 from tournaments.playing.referee import Clock, RefereedGame, play_refereed_game

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ai.bot import Bot
-from ai.users.shortage import Shortage
+from ai.external.shortage import Shortage
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.processes import one_blas_thread
 from dragonwood_tui.support.version import build_id

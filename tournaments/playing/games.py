@@ -7,7 +7,7 @@ from typing import Any, Final
 from mypy_extensions import i64
 
 from ai.bot import Bot
-from ai.users.supervised import UserBot
+from ai.external.supervised import UserBot
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.attacks import chance_for
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, OVER, Board, Player, Rules

@@ -7,12 +7,12 @@ from contextlib import contextmanager, suppress
 from functools import cache
 
 from ai.bot import Bot
+from ai.external import affinity
+from ai.external.code import Code
+from ai.external.seating import user_bot
+from ai.external.supervised import UserBot
 from ai.factory import make_bot
 from ai.specs import STAND_IN, built_in
-from ai.users import affinity
-from ai.users.code import Code
-from ai.users.seating import user_bot
-from ai.users.supervised import UserBot
 from dragonwood_tui.support.processes import allow_open_files
 from tournaments.scheduling.schedule import MAX_ENTRANTS, Lineup
 

@@ -6,7 +6,7 @@ from time import thread_time
 from mypy_extensions import i64
 
 from ai.bot import Bot, Forfeit
-from ai.users.supervised import UserBot
+from ai.external.supervised import UserBot
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import OVER, Rules
 from dragonwood_tui.engine.errors import IllegalAction

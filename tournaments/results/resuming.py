@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from ai import specs
+from ai.external.sources import checksum
 from ai.specs import BotSpec
-from ai.users.sources import checksum
 from dragonwood_tui.config.cards import changed_deck, describe_changes
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput

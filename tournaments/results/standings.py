@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from ai import specs
 from ai.differences import describe_differences
-from ai.users.sources import checksum
+from ai.external.sources import checksum
 from dragonwood_tui.config.cards import CardChanges, changed_deck, changes_in
 from dragonwood_tui.config.settings import GameTimeLimit, Players, TimeLimit, variants_named
 from dragonwood_tui.support.errors import BadInput

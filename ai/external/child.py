@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ai.bot import Bot, Forfeit
-from ai.users import importing, messages, seeding
+from ai.external import importing, messages, seeding
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.packing import Packed
 
@@ -119,7 +119,13 @@ class BotHost:
             raise bdb.BdbQuit
         if self.breakpoints == "debug":
             keyboard: Any = self
-            ours = [__name__, "ai.users.*", "dragonwood_tui.*", "json*", "random"]  # which `step` passes over
+            ours = [
+                __name__,
+                "ai.external.*",
+                "dragonwood_tui.*",
+                "json*",
+                "random",
+            ]  # which `step` passes over
             pdb.Pdb(stdin=keyboard, stdout=sys.stderr, nosigint=True, skip=ours).set_trace(sys._getframe(1))
 
     def readline(self) -> str:

@@ -10,10 +10,10 @@ from typing import Final
 from mypy_extensions import mypyc_attr
 
 from ai.bot import Forfeit
-from ai.users import affinity, shortage
-from ai.users.activity import Activity
-from ai.users.pipes import new_pipes
-from ai.users.prints import Prints
+from ai.external import affinity, shortage
+from ai.external.activity import Activity
+from ai.external.pipes import new_pipes
+from ai.external.prints import Prints
 from dragonwood_tui.support.reading import MEGABYTE
 from dragonwood_tui.support.trees import GRACE_SECONDS, ProcessTree
 

@@ -12,9 +12,9 @@ from typing import Final
 import msgspec
 
 from ai.bot import Forfeit
-from ai.users import activity, protocol
-from ai.users.program import MAX_LINE, OutOfTime, Program
-from ai.users.supervised import LOAD_SECONDS, MAX_FAULT, UserBot
+from ai.external import activity, protocol
+from ai.external.program import MAX_LINE, OutOfTime, Program
+from ai.external.supervised import LOAD_SECONDS, MAX_FAULT, UserBot
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.events import Event

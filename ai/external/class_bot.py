@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any, Final
 
 from ai.bot import Forfeit
-from ai.users import messages
-from ai.users.program import OutOfTime, Program
-from ai.users.supervised import LOAD_SECONDS, UserBot, load_timeout
+from ai.external import messages
+from ai.external.program import OutOfTime, Program
+from ai.external.supervised import LOAD_SECONDS, UserBot, load_timeout
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.packing import pack_rules
 from dragonwood_tui.engine.view import View
 
-_START: Final = "import sys; sys.path.insert(0, sys.argv.pop()); from ai.users.child import main; main()"
+_START: Final = "import sys; sys.path.insert(0, sys.argv.pop()); from ai.external.child import main; main()"
 
 
 class ClassBot(UserBot):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ai.users.code import Code
+from ai.external.code import Code
 
 _OUR_PACKAGES = [Path(__file__).resolve().parents[2] / name for name in ("dragonwood_tui", "ai")]
 _MAX_FILES = 500

@@ -10,11 +10,11 @@ from contextlib import suppress
 from typing import Final
 
 from ai.bot import Bot, Forfeit
-from ai.users import shortage
-from ai.users.code import Code
-from ai.users.prints import Prints
-from ai.users.program import OutOfTime, Program
-from ai.users.sources import first_edited
+from ai.external import shortage
+from ai.external.code import Code
+from ai.external.prints import Prints
+from ai.external.program import OutOfTime, Program
+from ai.external.sources import first_edited
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.events import Event

@@ -11,12 +11,12 @@ import psutil
 import pytest
 
 from ai.bot import Forfeit
-from ai.users.pipes import ThreadedPipes
-from ai.users.seating import user_bot
+from ai.external.pipes import ThreadedPipes
+from ai.external.seating import user_bot
 from dragonwood_tui.api import Reload, new_game
 from dragonwood_tui.config.settings import Config, load_config
 from dragonwood_tui.support.errors import BadInput
-from tests.ai.users.helpers import FIRST_VIEW, seated
+from tests.ai.external.helpers import FIRST_VIEW, seated
 from tests.harness.terminal import DRAGONWOOD
 from tests.rigging import ROOT
 from tests.tournaments.bots import MATCH, write_bot, write_program
@@ -54,7 +54,7 @@ def test_check_gives_the_whole_traceback_and_sees_what_does_not_repeat(cli):
     write_bot("counts.py", "SEEN.append(1)\nreturn view.actions()[-(len(SEEN) % 7 == 0)]", "SEEN = []")
     result = cli("tournament", "check", "raises.py", "counts.py", "tuned", "--variant", "short_game")
     result.refused("raises.py and counts.py failed", status=1)
-    assert 'File "helper.py", line 2, in think' in result.out and "ai/users" not in result.out
+    assert 'File "helper.py", line 2, in think' in result.out and "ai/external" not in result.out
     assert "counts.py: FAILED. It does not repeat" in result.out and "tuned: ok" in result.out
 
 

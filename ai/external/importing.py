@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from ai.bot import Bot, Forfeit
-from ai.users.sources import package_root
+from ai.external.sources import package_root
 
 _USERS_PACKAGE = "_users_own"  # a package that stands for the folder of the user's code
 _OUR_PACKAGES = ("ai", "saves", "tournaments")

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ai.bot import Forfeit
-from ai.users.class_bot import ClassBot
-from ai.users.code import Code
-from ai.users.command_bot import CommandBot
-from ai.users.sources import module_checksums
-from ai.users.supervised import UserBot
+from ai.external.class_bot import ClassBot
+from ai.external.code import Code
+from ai.external.command_bot import CommandBot
+from ai.external.sources import module_checksums
+from ai.external.supervised import UserBot
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.reading import read_python
 

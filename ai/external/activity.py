@@ -7,7 +7,7 @@ import os
 import sys
 from typing import NamedTuple
 
-from ai.users import affinity
+from ai.external import affinity
 
 KNOWN = sys.platform == "linux"
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from ai.bot import Forfeit
-from ai.users import prints, shortage
+from ai.external import prints, shortage
 from dragonwood_tui.config.settings import load_config
-from tests.ai.users.helpers import FIRST_VIEW, seated
+from tests.ai.external.helpers import FIRST_VIEW, seated
 from tests.harness.patching import calling
 from tests.tournaments.bots import MATCH, refuse_launches, write_bot, write_bot_with_fault, write_program
 from tests.tournaments.runs import standings

@@ -10,7 +10,7 @@ import os
 from typing import Any, Final
 
 from ai.bot import Forfeit
-from ai.users.mistakes import not_an_action
+from ai.external.mistakes import not_an_action
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action, Capture, Give, Reload
 from dragonwood_tui.engine.board import Rules
