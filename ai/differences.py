@@ -3,7 +3,7 @@
 from ai.rules.rule import Rule
 from ai.rules.wording import describe_rule
 from ai.specs import SEATS, BotSpec
-from dragonwood_tui.support.schema import Toml
+from dragonwood_tui.support.files.schema import Toml
 
 
 def own_rules(spec: BotSpec, base: BotSpec) -> tuple[Rule, ...]:

@@ -16,7 +16,7 @@ from ai.rules.conditions import Param
 from ai.rules.facts import FACTS
 from ai.rules.rule import KINDS, Rule, check_rules, read_params, read_rules
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import MAX_NAME, Toml, convert, known_keys, pick
+from dragonwood_tui.support.files.schema import MAX_NAME, Toml, convert, known_keys, pick
 from dragonwood_tui.support.text import did_you_mean, fold, printable, quoted
 
 YARDSTICKS = {

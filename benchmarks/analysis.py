@@ -16,7 +16,7 @@ from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.review import Reviewer
 from dragonwood_tui.play.table import Table
-from dragonwood_tui.support.processes import one_blas_thread
+from dragonwood_tui.support.processes.machine import one_blas_thread
 from saves.record import Record
 from saves.store import Store
 from tests.harness.games import game

@@ -23,7 +23,7 @@ from dragonwood_tui.engine.view import View
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.commands import Aim, Do, Work
 from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.support.processes import one_blas_thread
+from dragonwood_tui.support.processes.machine import one_blas_thread
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.table import paint_table
 from saves.record import Record, Seat, distinct

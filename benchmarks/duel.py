@@ -29,8 +29,8 @@ from dragonwood_tui.engine.game import Game, new_game
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.pool import Pool
-from dragonwood_tui.support.processes import cores
+from dragonwood_tui.support.processes.machine import cores
+from dragonwood_tui.support.processes.pool import Pool
 
 FIRST_SEED = 1_000_000
 RETRIES = 16  # of each move, with other luck

@@ -14,7 +14,7 @@ from benchmarks.machine import mean_and_error
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import new_game
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.support.processes import one_blas_thread
+from dragonwood_tui.support.processes.machine import one_blas_thread
 from saves.record import Record, Seat
 from tests.harness.coverage import coverage
 

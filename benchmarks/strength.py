@@ -16,7 +16,7 @@ from benchmarks.machine import mean_and_error, tournament, win_rate
 from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.engine.game import new_game
 from dragonwood_tui.engine.scoring import standing
-from dragonwood_tui.support.processes import one_blas_thread
+from dragonwood_tui.support.processes.machine import one_blas_thread
 
 BUDGETS = (100, built_in()["search"].playouts)
 ANCHOR = "normal"  # its rating is fixed, and the others follow from each step's win rate

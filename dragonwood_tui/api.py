@@ -58,7 +58,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex
 
 # First, in case the script has an ai.py of its own.
-import dragonwood_tui.support.namesakes as namesakes
+import dragonwood_tui.support.processes.namesakes as namesakes
 from ai import factory, specs
 from ai.bot import Bot, Forfeit, finish
 from ai.external.seating import user_bot

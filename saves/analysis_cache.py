@@ -17,7 +17,7 @@ from pathlib import Path
 import msgspec
 
 from ai.coach.review import GradedMove, Script
-from dragonwood_tui.support.writing import write_atomically
+from dragonwood_tui.support.files.writing import write_atomically
 
 DEALS_KEPT = 500  # of under 10 kB for a game
 GRADES_A_DEAL = 2000  # a dozen whole games

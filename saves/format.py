@@ -20,11 +20,11 @@ from dragonwood_tui.engine.cards import CARDS, LADYBUG, STANDARD_DECK, Deck, dec
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.formats import load_file
-from dragonwood_tui.support.reading import read_text
-from dragonwood_tui.support.schema import Count, Name, Toml
+from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.files.reading import read_text
+from dragonwood_tui.support.files.schema import Count, Name, Toml
+from dragonwood_tui.support.files.toml_layout import Section, dump_readable
 from dragonwood_tui.support.text import fold, printable
-from dragonwood_tui.support.toml_layout import Section, dump_readable
 from saves.record import Record, Seat, Terms, person
 
 FORMAT = 3

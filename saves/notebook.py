@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from ai.coach.review import ACCURACY_SCALE
 from dragonwood_tui.config.settings import variants_named
-from dragonwood_tui.support.schema import Count, Name
+from dragonwood_tui.support.files.schema import Count, Name
 from saves.record import Record, person
 from saves.side_file import SideFile
 

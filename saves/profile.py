@@ -11,7 +11,7 @@ from msgspec import Struct
 from ai.specs import LEVELS
 from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.engine.board import MAX_PLAYERS
-from dragonwood_tui.support.schema import Count
+from dragonwood_tui.support.files.schema import Count
 from saves.outcome import TIE, WIN, Outcome
 from saves.rating import LevelResults, RatingChange, fitted_rating, nearest_level
 from saves.record import Record

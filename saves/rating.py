@@ -14,7 +14,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from ai.specs import LEVELS, RATINGS, RATINGS_AT_LARGER_TABLES
-from dragonwood_tui.support.schema import Count
+from dragonwood_tui.support.files.schema import Count
 from saves.outcome import TIE
 
 PROVISIONAL_GAMES = 10  # a rating from fewer games than this is rough

@@ -15,7 +15,7 @@ from dragonwood_tui.engine.cards import STANDARD_DECK, Deck
 from dragonwood_tui.engine.game import Game, fresh_seed, start
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import MAX_NAME
+from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable, quoted
 from saves.outcome import Outcome, SeatOutcome, Unrated
 

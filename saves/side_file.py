@@ -9,10 +9,10 @@ import msgspec
 import tomli_w
 
 from dragonwood_tui.support.errors import BadInput, cause
-from dragonwood_tui.support.formats import load_file
-from dragonwood_tui.support.locks import Lock
-from dragonwood_tui.support.schema import NewerFormat
-from dragonwood_tui.support.writing import write_atomically
+from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.files.locks import Lock
+from dragonwood_tui.support.files.schema import NewerFormat
+from dragonwood_tui.support.files.writing import write_atomically
 
 T = TypeVar("T", bound=msgspec.Struct)
 

@@ -16,12 +16,12 @@ import platformdirs
 
 from dragonwood_tui.config.settings import APP, expand
 from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.locks import Lock
-from dragonwood_tui.support.reading import read_text
-from dragonwood_tui.support.schema import MAX_NAME, NewerFormat
+from dragonwood_tui.support.files.locks import Lock
+from dragonwood_tui.support.files.reading import read_text
+from dragonwood_tui.support.files.schema import MAX_NAME, NewerFormat
+from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.shell import shell_words
 from dragonwood_tui.support.text import fold, local_time, numbered, printable, quoted, suggest
-from dragonwood_tui.support.writing import write_atomically
 from saves.format import Summary, dumps, loads, peek, peek_seats
 from saves.record import Record, Seat
 

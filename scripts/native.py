@@ -12,7 +12,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from dragonwood_tui.support.writing import write_atomically
+from dragonwood_tui.support.files.writing import write_atomically
 
 ROOT = Path(__file__).parents[1]
 VENV = ROOT / ".venv"

@@ -11,7 +11,7 @@ from dragonwood_tui.cli import main
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.support.processes import one_blas_thread
+from dragonwood_tui.support.processes.machine import one_blas_thread
 from saves.store import Store
 
 one_blas_thread()

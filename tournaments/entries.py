@@ -14,8 +14,8 @@ from ai.specs import BotSpec
 from dragonwood_tui.config.naming import as_name
 from dragonwood_tui.config.settings import ready
 from dragonwood_tui.support.errors import BadInput, cause
-from dragonwood_tui.support.reading import parse_toml, read_text
-from dragonwood_tui.support.schema import Toml
+from dragonwood_tui.support.files.reading import parse_toml, read_text
+from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.text import fold
 from tournaments.results.standings import LeftOut
 from tournaments.scheduling.schedule import MAX_ENTRANTS

@@ -20,7 +20,7 @@ from ai.specs import BotSpec
 from dragonwood_tui.config.settings import Config, TournamentSettings, variants_named
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import convert
+from dragonwood_tui.support.files.schema import convert
 from dragonwood_tui.support.text import fold, quoted
 from tournaments.entries import Entries, check_size, read_entries
 from tournaments.results.resuming import difference

@@ -12,11 +12,11 @@ from pathlib import Path
 
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.locks import sole_writer
-from dragonwood_tui.support.processes import cores, interrupts_held
-from dragonwood_tui.support.schema import pick
+from dragonwood_tui.support.files.locks import sole_writer
+from dragonwood_tui.support.files.schema import pick
+from dragonwood_tui.support.files.writing import is_stream
+from dragonwood_tui.support.processes.machine import cores, interrupts_held
 from dragonwood_tui.support.text import fold, plural
-from dragonwood_tui.support.writing import is_stream
 from tournaments.playing import runner
 from tournaments.playing.batch import BatchResult
 from tournaments.playing.cluster import Say, workers_at

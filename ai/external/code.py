@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import Toml, convert
+from dragonwood_tui.support.files.schema import Toml, convert
 
 USERS_KEYS: dict[str, Any] = {"class": Annotated[str, Meta(max_length=1000)], "command": Any, "params": Any}
 

@@ -14,8 +14,8 @@ from ai.external import affinity, shortage
 from ai.external.activity import Activity
 from ai.external.pipes import new_pipes
 from ai.external.prints import Prints
-from dragonwood_tui.support.reading import MEGABYTE
-from dragonwood_tui.support.trees import GRACE_SECONDS, ProcessTree
+from dragonwood_tui.support.files.reading import MEGABYTE
+from dragonwood_tui.support.processes.trees import GRACE_SECONDS, ProcessTree
 
 MAX_LINE: Final = MEGABYTE
 _TICK: Final = 0.05  # the most that one wait can cost a bot, however long we were suspended in it

@@ -10,7 +10,7 @@ from ai.external.command_bot import CommandBot
 from ai.external.sources import module_checksums
 from ai.external.supervised import UserBot
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.reading import read_python
+from dragonwood_tui.support.files.reading import read_python
 
 
 class CannotLoad(BadInput):

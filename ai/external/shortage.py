@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.reading import MEGABYTE
+from dragonwood_tui.support.files.reading import MEGABYTE
 
 _BY_ERRNO = {
     errno.EMFILE: "open files",

@@ -9,7 +9,7 @@ from ai.network.candidates import candidates
 from ai.network.positions import PositionBatch, best_of
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.processes import one_blas_thread
+from dragonwood_tui.support.processes.machine import one_blas_thread
 
 if TYPE_CHECKING:
     from ai.network.model import Network

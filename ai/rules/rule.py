@@ -12,7 +12,7 @@ from ai.rules.bot import LiveRule
 from ai.rules.conditions import CONSTANTS, MAX_NUMBER, Param, Params
 from ai.rules.values import FactValues
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import MAX_NAME, Toml, convert, pick
+from dragonwood_tui.support.files.schema import MAX_NAME, Toml, convert, pick
 from dragonwood_tui.support.text import fold, printable, quoted
 
 KINDS = {

@@ -15,7 +15,7 @@ from ai.network.model import Array, Network
 from ai.training.learner import Learner
 from ai.training.selfplay import TrainingSamples, opening_inputs, self_play
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.writing import write_atomically
+from dragonwood_tui.support.files.writing import write_atomically
 
 CHECKPOINT = "checkpoint.npz"
 WEIGHTS = "weights.npz"

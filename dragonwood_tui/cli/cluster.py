@@ -34,7 +34,7 @@ def scheduler(host: str, port: int, more: tuple[str, ...]) -> int:
 @click.argument("more", nargs=-1, type=click.UNPROCESSED, metavar="[DASK OPTIONS]")
 def worker(address: str, jobs: int | None, more: tuple[str, ...]) -> int:
     """Lend this machine's cores to a cluster."""
-    from dragonwood_tui.support.processes import cores
+    from dragonwood_tui.support.processes.machine import cores
 
     return _dask(
         "worker", address, "--nworkers", str(jobs or cores()), "--nthreads", "1", *_NO_DASHBOARD, *more
@@ -44,7 +44,7 @@ def worker(address: str, jobs: int | None, more: tuple[str, ...]) -> int:
 def _dask(*arguments: str) -> int:
     """Hand over to dask's own command line. On Windows, wait for it and return its status."""
     from dragonwood_tui.support.errors import import_extra
-    from dragonwood_tui.support.processes import one_blas_thread
+    from dragonwood_tui.support.processes.machine import one_blas_thread
 
     one_blas_thread()
     import_extra("distributed", "cluster")

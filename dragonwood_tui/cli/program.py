@@ -10,7 +10,7 @@ import click
 
 from dragonwood_tui.cli import coach, games, options, saved, serve, settings, tournament
 from dragonwood_tui.support.errors import Problem, cause
-from dragonwood_tui.support.processes import one_blas_thread
+from dragonwood_tui.support.processes.machine import one_blas_thread
 from dragonwood_tui.support.text import printable
 
 

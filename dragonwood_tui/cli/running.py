@@ -85,7 +85,7 @@ def play(schedule: "Schedule", config: "Config", flags: Flags, entrants: "Entrie
     """Play a schedule with a progress bar, print its report, and say which files were written."""
     from dragonwood_tui.cli import output
     from dragonwood_tui.config.settings import expand
-    from dragonwood_tui.support.processes import one_interrupt
+    from dragonwood_tui.support.processes.machine import one_interrupt
     from tournaments.reports.building import report_of
     from tournaments.tournament import Tournament
 

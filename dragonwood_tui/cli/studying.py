@@ -53,9 +53,9 @@ def workers_for(
     No other run may write that file from now until the command ends.
     """
     from dragonwood_tui.cli import output
-    from dragonwood_tui.support.locks import sole_writer
-    from dragonwood_tui.support.processes import one_interrupt
-    from dragonwood_tui.support.writing import is_stream
+    from dragonwood_tui.support.files.locks import sole_writer
+    from dragonwood_tui.support.files.writing import is_stream
+    from dragonwood_tui.support.processes.machine import one_interrupt
     from tournaments.playing.cluster import workers_at
     from tournaments.scheduling.schedule import check_game_count
 

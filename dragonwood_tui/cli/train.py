@@ -32,7 +32,7 @@ def train(folder: Path, games: int, seed: int | None, jobs: int | None) -> None:
     from ai.training.evaluation import win_rate
     from ai.training.training_run import CHECKPOINT, WEIGHTS, TrainingRun
     from dragonwood_tui.cli import output
-    from dragonwood_tui.support.locks import sole_writer
+    from dragonwood_tui.support.files.locks import sole_writer
     from tournaments.playing.cluster import workers_at
 
     running.wait_for_compile()

@@ -65,7 +65,7 @@ if TYPE_CHECKING:
 def tune(bot: str, config: Path | None, **flags: Any) -> None:
     """Fit a bot's weights or params, and print them as TOML."""
     from dragonwood_tui.cli import output
-    from dragonwood_tui.support.processes import one_interrupt
+    from dragonwood_tui.support.processes.machine import one_interrupt
     from tournaments import planning
     from tournaments.experiments.trials import Trials
     from tournaments.experiments.tuning import Tuner, TuningOptions, tunable_values

@@ -9,7 +9,7 @@ from dragonwood_tui.engine.cards import STANDARD_DECK, Deck, ForestCard, deck_wi
 from dragonwood_tui.engine.dice import HIGHEST_FACE
 from dragonwood_tui.engine.hand import MAX_DICE
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import Toml, convert
+from dragonwood_tui.support.files.schema import Toml, convert
 from dragonwood_tui.support.text import fold, listed, plural, quoted, suggest
 
 MAX_POINTS = 20

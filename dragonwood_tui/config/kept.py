@@ -8,11 +8,11 @@ from msgspec import Struct
 from ai import specs
 from ai.specs import BotSpec
 from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.formats import load_file
-from dragonwood_tui.support.reading import MEGABYTE
-from dragonwood_tui.support.schema import Toml
+from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.files.reading import MEGABYTE
+from dragonwood_tui.support.files.schema import Toml
+from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.text import fold, quoted
-from dragonwood_tui.support.writing import write_atomically
 
 FORMAT = 2
 _MAX_SIZE = 4 * MEGABYTE
@@ -39,7 +39,7 @@ def read_kept(path: Path) -> dict[str, BotSpec]:
 
 def change_kept(path: Path, name: str, spec: BotSpec | None) -> None:
     """Store a bot under this name, replacing any other of that name. With None, remove it."""
-    from dragonwood_tui.support.locks import Lock
+    from dragonwood_tui.support.files.locks import Lock
 
     if spec:
         _check_weights(spec)

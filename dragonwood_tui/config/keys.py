@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import convert, known_keys
+from dragonwood_tui.support.files.schema import convert, known_keys
 from dragonwood_tui.support.text import fold, quoted, suggest
 
 AIMS = tuple(f"aim_{n}" for n in range(1, 6))

@@ -9,7 +9,7 @@ from ai import specs
 from ai.external.code import Code
 from ai.specs import BotSpec
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import MAX_NAME, Toml
+from dragonwood_tui.support.files.schema import MAX_NAME, Toml
 from dragonwood_tui.support.text import fold, printable, quoted
 
 _FILE = re.compile(r"(?is)(.+?\.py)(?::\s*(\w+)\s*)?(?::(.*))?")

@@ -9,7 +9,7 @@ from ai.players.weights import WEIGHTS
 from ai.rules.rule import params_in_use
 from ai.rules.wording import describe_rule
 from ai.specs import BotSpec
-from dragonwood_tui.support.schema import Toml
+from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.text import listed, printable
 
 _WIDTH = 100

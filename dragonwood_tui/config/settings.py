@@ -21,8 +21,8 @@ from dragonwood_tui.config.keys import Keymap, keymap
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from dragonwood_tui.engine.cards import STANDARD_DECK, Deck
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.reading import decode, parse_toml, read_text
-from dragonwood_tui.support.schema import Count, Toml, convert, pick
+from dragonwood_tui.support.files.reading import decode, parse_toml, read_text
+from dragonwood_tui.support.files.schema import Count, Toml, convert, pick
 from dragonwood_tui.support.text import fold, quoted
 
 APP = "dragonwood"

@@ -17,7 +17,7 @@ from dragonwood_tui.lab.rulebook import Rulebook
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import MAX_NAME, pick
+from dragonwood_tui.support.files.schema import MAX_NAME, pick
 from dragonwood_tui.support.text import fold, numbered, printable, quoted
 
 MAX_ABOUT = 200

@@ -13,7 +13,7 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.bots import in_thread
 from dragonwood_tui.support import compiling
 from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.locks import Lock
+from dragonwood_tui.support.files.locks import Lock
 from dragonwood_tui.support.text import plural, quoted
 from saves.record import Record
 from tournaments.reports.building import report_of

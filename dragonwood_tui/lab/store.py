@@ -14,7 +14,7 @@ from dragonwood_tui.config.settings import expand
 from dragonwood_tui.lab.changes import describe_changes
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.locks import Lock
+from dragonwood_tui.support.files.locks import Lock
 from dragonwood_tui.support.text import local_time, printable
 from tournaments.reports.building import report_of
 from tournaments.results import resuming

@@ -19,7 +19,7 @@ from saves.analysis_cache import AnalysisCache, CachedDeal, deal_key
 from saves.record import Record
 
 if TYPE_CHECKING:
-    from dragonwood_tui.support.pool import Pool
+    from dragonwood_tui.support.processes.pool import Pool
 
 SWITCH = "DRAGONWOOD_BACKGROUND_ANALYSIS"  # in the environment; "0" turns it off
 _MOVES_AT_ONCE = 4  # for someone who is waiting: few enough that their progress shows
@@ -48,7 +48,7 @@ class Graders:
             return self._grade(script, numbers)
 
     def _grade(self, script: Script, numbers: list[int]) -> dict[int, GradedMove]:
-        from dragonwood_tui.support.pool import Pool  # slow to import
+        from dragonwood_tui.support.processes.pool import Pool  # slow to import
 
         try:
             with self._lock:

@@ -41,7 +41,7 @@ from dragonwood_tui.play.selection import Selection
 from dragonwood_tui.play.snapshot import Stage, TableSnapshot
 from dragonwood_tui.play.table import Notice, Table, TookBack
 from dragonwood_tui.play.typeahead import TypeAheadGuard
-from dragonwood_tui.support.schema import MAX_NAME
+from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import capitalised, printable, quoted
 from dragonwood_tui.words import lessons, narration, progress, prompts
 from dragonwood_tui.words.attacks import attack_warning

@@ -18,7 +18,7 @@ from pathlib import Path
 import platformdirs
 
 from dragonwood_tui.config.settings import APP
-from dragonwood_tui.support.locks import Lock
+from dragonwood_tui.support.files.locks import Lock
 
 
 def data_folder(given: Path | None) -> Path:

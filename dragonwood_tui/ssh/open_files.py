@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dragonwood_tui.ssh.limits import SPARE_CONNECTIONS, Limits
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.processes import allow_open_files, cores
+from dragonwood_tui.support.processes.machine import allow_open_files, cores
 
 log = logging.getLogger("dragonwood")
 _OWN = 64  # the process's own files, the listed finished tables' locks, and files being read or written

@@ -30,9 +30,9 @@ from dragonwood_tui.ssh.transport.connection import Connection
 from dragonwood_tui.ssh.transport.state import ServerState
 from dragonwood_tui.ssh.transport.user_names import allow_any_user_name
 from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.reading import read_bytes, read_text
+from dragonwood_tui.support.files.reading import read_bytes, read_text
+from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.version import VERSION
-from dragonwood_tui.support.writing import write_atomically
 
 log = logging.getLogger("dragonwood")
 _WITHDRAWAL_SECONDS = 1  # between checks for withdrawn invitations

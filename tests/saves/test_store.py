@@ -64,7 +64,7 @@ def test_a_failed_save_leaves_the_old_one_and_play_goes_on(account, monkeypatch,
     before = table.file.path.read_bytes()
     with monkeypatch.context() as patch:
         if step == "write":
-            patch.setattr("dragonwood_tui.support.writing.open", FullFile, raising=False)
+            patch.setattr("dragonwood_tui.support.files.writing.open", FullFile, raising=False)
         else:
             patch.setattr(os, step, full)
         assert table.act(0, 0, Reload())

@@ -9,7 +9,7 @@ from pathlib import Path
 import filelock
 import pytest
 
-from dragonwood_tui.support.locks import Lock
+from dragonwood_tui.support.files.locks import Lock
 from tests.harness.patching import calling
 
 if sys.platform == "win32":

@@ -11,8 +11,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from dragonwood_tui.support.pool import Pool
-from dragonwood_tui.support.processes import cores
+from dragonwood_tui.support.processes.machine import cores
+from dragonwood_tui.support.processes.pool import Pool
 from tests.harness.patching import calling
 from tests.harness.systems import not_on_windows
 from tests.harness.terminal import DRAGONWOOD
@@ -126,7 +126,7 @@ def test_a_worker_killed_in_the_middle_of_a_result_breaks_the_pool():
 
 @not_on_windows("needs SIGSTOP")
 def test_stop_ends_a_worker_that_is_frozen_in_the_middle_of_a_result(monkeypatch):
-    monkeypatch.setattr("dragonwood_tui.support.pool._EXIT_SECONDS", 0.1)
+    monkeypatch.setattr("dragonwood_tui.support.processes.pool._EXIT_SECONDS", 0.1)
     pool = Pool(1)
     worker = psutil.Process(pool.submit(os.getpid).result())
     task = pool.submit(send_half_a_result, signal.SIGSTOP)

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.reading import parse_toml, read_python, read_text
+from dragonwood_tui.support.files.reading import parse_toml, read_python, read_text
 
 
 @pytest.mark.parametrize(

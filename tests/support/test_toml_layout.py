@@ -5,7 +5,7 @@ import tomllib
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dragonwood_tui.support.toml_layout import WIDTH, Section, dump_readable
+from dragonwood_tui.support.files.toml_layout import WIDTH, Section, dump_readable
 
 # Pieces of TOML, of tomli-w's own layout, and of what some programs take for a line break.
 PIECES = ["[", "]", "[[a]]", "{", "}", ",", " = ", ".", "#", '"', '"""', "'", "\\", " " * 100, "a", "龍"]

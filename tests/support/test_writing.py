@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from dragonwood_tui.support.writing import write_atomically
+from dragonwood_tui.support.files.writing import write_atomically
 
 
 def test_a_link_stays_a_link():

@@ -1,9 +1,9 @@
 """The report of `tournament cards`, and its file."""
 
 from dragonwood_tui.engine.cards import ATTACKS, SPELL
-from dragonwood_tui.support.schema import Toml
+from dragonwood_tui.support.files.schema import Toml
+from dragonwood_tui.support.files.toml_layout import Section as FileSection
 from dragonwood_tui.support.text import listed, plural
-from dragonwood_tui.support.toml_layout import Section as FileSection
 from tournaments.experiments.cards import CardValues, Use
 from tournaments.reports.changed_cards import changed_cards
 from tournaments.reports.model import (

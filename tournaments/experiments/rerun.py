@@ -9,7 +9,7 @@ from ai.specs import STAND_IN, BotSpec
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import pick
+from dragonwood_tui.support.files.schema import pick
 from dragonwood_tui.support.text import listed, quoted
 from tournaments.planning import runnable
 from tournaments.playing import idle_bots

@@ -8,8 +8,8 @@ from ai import specs
 from ai.rules.rule import holds_a_chance
 from ai.specs import BotSpec
 from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.files.toml_layout import Section as FileSection
 from dragonwood_tui.support.text import fold, listed, plural
-from dragonwood_tui.support.toml_layout import Section as FileSection
 from tournaments.experiments.trials import Trials, win_rate
 from tournaments.reports.building import INTERVAL, WIN_RATE
 from tournaments.reports.model import Bars, Estimate, Fault, Report, Row, Section, Table, scale_over

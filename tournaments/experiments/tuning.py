@@ -13,7 +13,7 @@ from ai.rules.rule import holds_a_chance, params_in_use
 from ai.specs import MAX_WEIGHT, BotSpec
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput, Problem, import_extra
-from dragonwood_tui.support.schema import Toml, pick
+from dragonwood_tui.support.files.schema import Toml, pick
 from dragonwood_tui.support.text import quoted
 from tournaments.experiments.trials import Trials, win_rate
 from tournaments.playing.tally import Tally

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ai.bot import Bot
 from ai.external.shortage import Shortage
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.processes import one_blas_thread
+from dragonwood_tui.support.processes.machine import one_blas_thread
 from dragonwood_tui.support.version import build_id
 from tournaments.playing.games import Scorer
 from tournaments.playing.idle_bots import make_room, seated, stand_in

@@ -13,7 +13,7 @@ from ai.external.seating import user_bot
 from ai.external.supervised import UserBot
 from ai.factory import make_bot
 from ai.specs import STAND_IN, built_in
-from dragonwood_tui.support.processes import allow_open_files
+from dragonwood_tui.support.processes.machine import allow_open_files
 from tournaments.scheduling.schedule import MAX_ENTRANTS, Lineup
 
 _IDLE_SECONDS = 600.0  # matters on a cluster's long-lived workers, if a run dies before it calls `dismiss`

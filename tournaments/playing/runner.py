@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.support.processes import interrupts_held
+from dragonwood_tui.support.processes.machine import interrupts_held
 from dragonwood_tui.support.version import build_id
 from tournaments.playing.batch import BatchResult, play_batch
 from tournaments.playing.rows import RowFormat

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from dragonwood_tui.support.schema import MAX_INT, Count
+from dragonwood_tui.support.files.schema import MAX_INT, Count
 
 # The fields of `Tally.as_text`, in order. Each list has a number for every seat. Standings files hold these.
 _TALLY_COUNTS = ("deals", "turns", "by_dragons", "forfeited")

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from dragonwood_tui.engine import build
 from dragonwood_tui.support.errors import Problem, cause
-from dragonwood_tui.support.pool import Pool, pool_size
-from dragonwood_tui.support.processes import cores, interrupts_held
+from dragonwood_tui.support.processes.machine import cores, interrupts_held
+from dragonwood_tui.support.processes.pool import Pool, pool_size
 from tournaments.playing import idle_bots
 
 T = TypeVar("T")

@@ -8,11 +8,11 @@ from msgspec import Struct
 from ai.specs import BotSpec
 from dragonwood_tui.config.cards import changes_in
 from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.reading import parse_toml, read_text
-from dragonwood_tui.support.schema import Toml
-from dragonwood_tui.support.toml_layout import Section, dump_readable
+from dragonwood_tui.support.files.reading import parse_toml, read_text
+from dragonwood_tui.support.files.schema import Toml
+from dragonwood_tui.support.files.toml_layout import Section, dump_readable
+from dragonwood_tui.support.files.writing import is_stream, write_atomically
 from dragonwood_tui.support.version import VERSION
-from dragonwood_tui.support.writing import is_stream, write_atomically
 from tournaments.results.backup import backup_name
 from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ai.coach.habits import Habit
 from ai.coach.remedies import CURES, Remedy
 from ai.specs import BotSpec
-from dragonwood_tui.support.schema import Toml
-from dragonwood_tui.support.toml_layout import Section
+from dragonwood_tui.support.files.schema import Toml
+from dragonwood_tui.support.files.toml_layout import Section
 from tournaments.results.experiment_file import DIGITS, Experiment, figure_keys
 from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions

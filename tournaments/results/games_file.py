@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.writing import sync
+from dragonwood_tui.support.files.writing import sync
 from tournaments.playing import rows
 from tournaments.playing.rows import RowFormat
 from tournaments.playing.tally import Tally

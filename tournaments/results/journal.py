@@ -6,9 +6,9 @@ import msgspec
 import tomli_w
 from msgspec import Struct
 
-from dragonwood_tui.support.formats import load_file
-from dragonwood_tui.support.reading import MEGABYTE
-from dragonwood_tui.support.writing import write_atomically
+from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.files.reading import MEGABYTE
+from dragonwood_tui.support.files.writing import write_atomically
 from tournaments.playing.tally import Tally
 from tournaments.results.standings import Amount, Leads, Settings, Thinking
 from tournaments.scheduling.numbering import Stage

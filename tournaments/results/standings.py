@@ -14,13 +14,13 @@ from ai.external.sources import checksum
 from dragonwood_tui.config.cards import CardChanges, changed_deck, changes_in
 from dragonwood_tui.config.settings import GameTimeLimit, Players, TimeLimit, variants_named
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.formats import load_file
-from dragonwood_tui.support.reading import MEGABYTE, read_text
-from dragonwood_tui.support.schema import Count, Name, Toml, pick
+from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.files.reading import MEGABYTE, read_text
+from dragonwood_tui.support.files.schema import Count, Name, Toml, pick
+from dragonwood_tui.support.files.toml_layout import Section, dump_readable
+from dragonwood_tui.support.files.writing import is_stream, write_atomically
 from dragonwood_tui.support.text import listed, quoted
-from dragonwood_tui.support.toml_layout import Section, dump_readable
 from dragonwood_tui.support.version import VERSION
-from dragonwood_tui.support.writing import is_stream, write_atomically
 from tournaments.scheduling.comparison import Comparison
 from tournaments.scheduling.numbering import Stage
 from tournaments.scheduling.schedule import MAX_ENTRANTS, Conditions, Schedule

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from dragonwood_tui.support.schema import Count, Name
+from dragonwood_tui.support.files.schema import Count, Name
 
 
 class Stage(Struct, frozen=True, omit_defaults=True):

@@ -13,7 +13,7 @@ from dragonwood_tui.ssh.auth.invitations import InvitationStore
 from dragonwood_tui.ssh.auth.restrictions import Address
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import BadInput, Problem
-from dragonwood_tui.support.reading import read_bytes
+from dragonwood_tui.support.files.reading import read_bytes
 
 log = logging.getLogger("dragonwood")
 _REMEMBERED = 10_000  # the most wrong codes, and the most skipped keys, that are kept in memory

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import asyncssh
 
 from dragonwood_tui.ssh.auth.restrictions import MalformedOption, Restrictions, parse_options
-from dragonwood_tui.support.reading import decode
+from dragonwood_tui.support.files.reading import decode
 
 _KEY = r"((?:ssh|ecdsa|sk|rsa)-[\w@.-]+)[ \t]+(AAAA[A-Za-z0-9+/=]+)"
 _LINE = re.compile(rf'(?:((?:\\"|[^" \t]|"(?:\\"|[^"])*+")++)[ \t]++)??{_KEY}(?:[ \t].*)?', re.DOTALL)

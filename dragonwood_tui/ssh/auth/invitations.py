@@ -19,10 +19,10 @@ import tomli_w
 from dragonwood_tui.ssh.data_folder import give_to_owner
 from dragonwood_tui.ssh.limits import PORT
 from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.formats import load_file
-from dragonwood_tui.support.locks import Lock
+from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.files.locks import Lock
+from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.text import fold, quoted
-from dragonwood_tui.support.writing import write_atomically
 
 FORMAT = 1
 MAX_INVITATIONS = 500

@@ -14,11 +14,11 @@ import tomli_w
 from dragonwood_tui.ssh.auth.invitations import Invitation
 from dragonwood_tui.ssh.auth.look_alikes import look_alike
 from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.formats import load_file
-from dragonwood_tui.support.reading import MEGABYTE
-from dragonwood_tui.support.schema import Name
+from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.files.reading import MEGABYTE
+from dragonwood_tui.support.files.schema import Name
+from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.text import fold, numbered, printable, quoted, suggest
-from dragonwood_tui.support.writing import write_atomically
 
 FORMAT = 1
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from dragonwood_tui.support.reading import MEGABYTE
+from dragonwood_tui.support.files.reading import MEGABYTE
 
 log = logging.getLogger("dragonwood")
 _OLDER_FILES = 3

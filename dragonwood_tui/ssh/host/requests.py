@@ -14,7 +14,7 @@ import msgspec
 
 from dragonwood_tui.ssh.data_folder import give_to_owner
 from dragonwood_tui.support.errors import BadInput, Problem
-from dragonwood_tui.support.writing import write_atomically
+from dragonwood_tui.support.files.writing import write_atomically
 
 log = logging.getLogger("dragonwood")
 POLL_SECONDS = 0.25

@@ -11,11 +11,11 @@ from msgspec import Meta, Struct
 from ai.specs import RATINGS
 from dragonwood_tui.ssh.auth.people import People
 from dragonwood_tui.support.errors import BadInput, cause
-from dragonwood_tui.support.formats import load_file
-from dragonwood_tui.support.reading import MEGABYTE
-from dragonwood_tui.support.schema import Count
+from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.files.reading import MEGABYTE
+from dragonwood_tui.support.files.schema import Count
+from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.text import printable
-from dragonwood_tui.support.writing import write_atomically
 from dragonwood_tui.words.cast import bot_label
 from saves.rating import RatingChange, updated_rating
 from saves.record import Record

@@ -10,9 +10,9 @@ import tomli_w
 from msgspec import Meta, Struct
 
 from dragonwood_tui.support.errors import BadInput, cause
-from dragonwood_tui.support.formats import load_file
-from dragonwood_tui.support.schema import Count, NewerFormat
-from dragonwood_tui.support.writing import write_atomically
+from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.files.schema import Count, NewerFormat
+from dragonwood_tui.support.files.writing import write_atomically
 from saves.record import Record
 
 log = logging.getLogger("dragonwood")

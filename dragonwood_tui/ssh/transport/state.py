@@ -20,8 +20,8 @@ from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.notifying import Notifier
 from dragonwood_tui.ssh.transport.session import GuestSession
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.pool import Pool
-from dragonwood_tui.support.processes import cores
+from dragonwood_tui.support.processes.machine import cores
+from dragonwood_tui.support.processes.pool import Pool
 from dragonwood_tui.support.text import printable
 
 log = logging.getLogger("dragonwood")

@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from typing import Protocol
 
-from dragonwood_tui.support.reading import decode_as_a_file
+from dragonwood_tui.support.files.reading import decode_as_a_file
 
 _MAX_LINE = 1000
 

@@ -14,7 +14,7 @@ from dragonwood_tui.lab.rulebook import (
     written_value,
 )
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import pick
+from dragonwood_tui.support.files.schema import pick
 from dragonwood_tui.support.text import fold, plural, quoted
 from dragonwood_tui.words import prompts
 

@@ -18,7 +18,7 @@ from dragonwood_tui.lab.habits import HabitStudy
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import pick
+from dragonwood_tui.support.files.schema import pick
 from dragonwood_tui.support.text import fold, listed, plural, quoted
 from dragonwood_tui.ui.plain import editor, pages
 from dragonwood_tui.ui.plain.dialogue import Dialogue

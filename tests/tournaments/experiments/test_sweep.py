@@ -7,8 +7,8 @@ import pytest
 
 from ai.specs import built_in
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.locks import sole_writer
-from dragonwood_tui.support.writing import write_atomically
+from dragonwood_tui.support.files.locks import sole_writer
+from dragonwood_tui.support.files.writing import write_atomically
 from tournaments.results import experiment_file
 from tournaments.scheduling.schedule import Conditions, Schedule
 from tournaments.tournament import Tournament

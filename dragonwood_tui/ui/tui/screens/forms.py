@@ -20,7 +20,7 @@ from dragonwood_tui.play.new_game import levels, other_bots, starting_player
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.play.table import Table
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.schema import MAX_NAME
+from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied, SettingChanged

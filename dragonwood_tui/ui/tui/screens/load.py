@@ -12,7 +12,7 @@ from textual.widget import Widget
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.schema import MAX_NAME
+from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.bindings import bound

@@ -5,7 +5,7 @@ from functools import partial
 from ai.specs import BotSpec
 from dragonwood_tui.lab import draft
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.schema import MAX_NAME
+from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import capitalised, printable, quoted
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, ask_for_text, choose, confirm, do_nothing, reporting

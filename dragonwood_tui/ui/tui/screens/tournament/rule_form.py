@@ -18,7 +18,7 @@ from dragonwood_tui.lab.rulebook import KIND_GUIDE, Rulebook, typed_rule, writte
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.scene import Control
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.schema import MAX_NAME
+from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen

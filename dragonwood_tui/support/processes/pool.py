@@ -15,8 +15,8 @@ from multiprocessing import connection, resource_tracker
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from dragonwood_tui.support.processes import interrupts_held, one_blas_thread
-from dragonwood_tui.support.trees import find_marked, kill_each, kill_marked, wait_until_gone
+from dragonwood_tui.support.processes.machine import interrupts_held, one_blas_thread
+from dragonwood_tui.support.processes.trees import find_marked, kill_each, kill_marked, wait_until_gone
 
 P = ParamSpec("P")
 T = TypeVar("T")

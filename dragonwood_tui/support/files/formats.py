@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.reading import MEGABYTE, parse_toml, read_text
-from dragonwood_tui.support.schema import NewerFormat, Toml, convert
+from dragonwood_tui.support.files.reading import MEGABYTE, parse_toml, read_text
+from dragonwood_tui.support.files.schema import NewerFormat, Toml, convert
 from dragonwood_tui.support.text import fold
 
 T = TypeVar("T")

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from dragonwood_tui.support.errors import BadInput, cause
-from dragonwood_tui.support.typos import STRING_OR_COMMENT, misread_path, typo_in
+from dragonwood_tui.support.files.typos import STRING_OR_COMMENT, misread_path, typo_in
 
 MEGABYTE = 1024 * 1024
 MAX_NESTING = 16
