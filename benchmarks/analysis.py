@@ -14,8 +14,8 @@ from ai.specs import built_in
 from benchmarks.machine import seconds
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.review import Reviewer
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.analyst import Reviewer
+from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.support.processes.machine import one_blas_thread
 from saves.record import Record
 from saves.store import Store

@@ -21,8 +21,8 @@ from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.engine.game import new_game
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import Aim, Do, Work
-from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.table.commands import Aim, Do, Work
+from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.support.processes.machine import one_blas_thread
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.table import paint_table

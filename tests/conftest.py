@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, settings
 from ai.coach import advice, grading
 from dragonwood_tui.cli import main
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.table import typeahead
 from dragonwood_tui.support.processes.machine import one_blas_thread
 from saves.store import Store
 

@@ -40,7 +40,7 @@ def review(
 
     from dragonwood_tui.cli import output
     from dragonwood_tui.play.account import Account
-    from dragonwood_tui.play.review import graded_seats, listed_seats
+    from dragonwood_tui.play.analyst import graded_seats, listed_seats
     from dragonwood_tui.support.glyphs import locale_is_utf8
     from dragonwood_tui.words.review import review_facts, review_in_words, review_report
     from saves.store import Store, load

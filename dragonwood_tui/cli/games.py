@@ -135,7 +135,7 @@ def resume(
 @options.config
 def daily(config: Path | None, **display: Any) -> None:
     """Play today's deal, and compare with the expert."""
-    from dragonwood_tui.play.daily import open_daily
+    from dragonwood_tui.play.modes.daily import open_daily
     from dragonwood_tui.ui.launch import launch
 
     account = account_for(config, display)
@@ -149,7 +149,7 @@ def practice(config: Path | None, **display: Any) -> None:
     """Try again where you went wrong in past games."""
     import asyncio
 
-    from dragonwood_tui.play.practice import NothingToPractise, PracticeTable, review_latest_games
+    from dragonwood_tui.play.modes.practice import NothingToPractise, PracticeTable, review_latest_games
     from dragonwood_tui.ui.launch import launch
     from dragonwood_tui.words.progress import going_over_games
 

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.play.bots import in_thread
+from dragonwood_tui.play.live_game import in_thread
 from dragonwood_tui.support import compiling
 
 STARTING = "Seating the bots."

@@ -10,7 +10,7 @@ from dragonwood_tui.lab.background import STARTING, run_with_updates, wait_for_c
 from dragonwood_tui.lab.games import GameRange, games_played, play_again
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.bots import in_thread
+from dragonwood_tui.play.live_game import in_thread
 from dragonwood_tui.support import compiling
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.locks import Lock

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.glyphs import locale_is_utf8, to_ascii
 from dragonwood_tui.support.shell import shell_words

@@ -7,7 +7,7 @@ import pytest
 
 from dragonwood_tui.config.keys import keymap, spellings
 from dragonwood_tui.config.settings import load_config
-from dragonwood_tui.play.commands import Aim, Do
+from dragonwood_tui.play.table.commands import Aim, Do
 from tests.play.seating import Place
 from tests.rigging import played
 

@@ -5,7 +5,7 @@ import re
 import time
 from pathlib import Path
 
-from dragonwood_tui.play.typeahead import GUARD_SECONDS
+from dragonwood_tui.play.table.typeahead import GUARD_SECONDS
 from saves.store import load
 from tests.harness.terminal import DOWN, DRAGONWOOD, ENTER, Pty
 

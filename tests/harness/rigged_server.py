@@ -13,8 +13,8 @@ from functools import partial
 
 import saves.record
 from dragonwood_tui.cli import main, serve
-from dragonwood_tui.play import typeahead
-from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.table import typeahead
+from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import import_extra
 

@@ -20,7 +20,7 @@ from dragonwood_tui.lab.draft import BotDraft
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.review import Reviewer
+from dragonwood_tui.play.analyst import Reviewer
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.support import compiling
 from dragonwood_tui.support.errors import BadInput, Problem

@@ -1,6 +1,6 @@
 from dragonwood_tui.api import built_in_bot
-from dragonwood_tui.play.commands import Question, Work
-from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.table.commands import Question, Work
+from dragonwood_tui.play.table.controller import Controller
 from saves.record import Seat
 from tests.rigging import played
 

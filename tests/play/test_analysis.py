@@ -13,10 +13,10 @@ import pytest
 from ai.coach import advice, grading
 from dragonwood_tui.engine.actions import RELOAD
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.play import analysis, daily
-from dragonwood_tui.play.analysis import Analyst, Graders
-from dragonwood_tui.play.bots import Bots, in_thread
-from dragonwood_tui.play.review import Reviewer
+from dragonwood_tui.play import analyst as analysis
+from dragonwood_tui.play.analyst import Analyst, Graders, Reviewer
+from dragonwood_tui.play.live_game import Bots, in_thread
+from dragonwood_tui.play.modes import daily
 from saves import analysis_cache
 from tests.harness.hosting import wait_until
 from tests.harness.patching import calling

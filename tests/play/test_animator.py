@@ -5,10 +5,10 @@ from itertools import groupby
 import pytest
 
 from dragonwood_tui.engine.actions import RELOAD
-from dragonwood_tui.play.animator import Animator
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.moments import Flight, LargeCard, Result, Rolling
-from dragonwood_tui.play.table import PACE
+from dragonwood_tui.play.live_game import PACE
+from dragonwood_tui.play.moments.animator import Animator
+from dragonwood_tui.play.moments.storyboard import Flight, LargeCard, Result, Rolling
+from dragonwood_tui.play.table.controller import Controller
 from tests.play.watching import position, stomp, watch
 
 

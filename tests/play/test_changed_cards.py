@@ -14,9 +14,9 @@ from dragonwood_tui.config.cards import MAX_POINTS, MAX_VALUE, changed_deck, cha
 from dragonwood_tui.config.settings import Config, load_config
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.daily import open_daily
-from dragonwood_tui.play.guided import guided_game
+from dragonwood_tui.play.modes.daily import open_daily
 from dragonwood_tui.play.new_game import deal_against, deal_from_words
+from dragonwood_tui.play.table.guided import guided_game
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ui.tui.widgets.table import paint_table
 from dragonwood_tui.words.progress import rating_notes

@@ -8,7 +8,7 @@ from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.board import THUNDER
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.play.coaching import hint, second_thoughts, verdict
-from dragonwood_tui.play.commands import Aim, Do, Make, Pick
+from dragonwood_tui.play.table.commands import Aim, Do, Make, Pick
 from tests.ai.coach.helpers import won_game
 from tests.play.seating import Place, settled
 from tests.rigging import attack, played, rig, rigged

@@ -5,8 +5,8 @@ import pytest
 
 from dragonwood_tui.api import Give, Reload, built_in_bot, card
 from dragonwood_tui.engine.notation import read_move
-from dragonwood_tui.play.commands import Aim, Do, Make, Menu, Pick, Question, Show, Switch
-from dragonwood_tui.play.snapshot import Stage
+from dragonwood_tui.play.table.commands import Aim, Do, Make, Menu, Pick, Question, Show, Switch
+from dragonwood_tui.play.table.snapshot import Stage
 from saves.record import Seat, Terms
 from saves.store import load
 from tests.play.seating import Place, let_bots_play

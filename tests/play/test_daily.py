@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from dragonwood_tui.play import daily
+from dragonwood_tui.play.modes import daily
 from dragonwood_tui.words.daily import line_to_share
 from saves.store import load
 from tests.rigging import played

@@ -4,7 +4,7 @@ import pytest
 
 from ai import specs
 from ai.factory import make_bot
-from dragonwood_tui.play.frames import frames
+from dragonwood_tui.play.analysis.replay import frames
 from dragonwood_tui.words.cards import spoken
 from saves.record import Record, Seat
 from saves.store import Store

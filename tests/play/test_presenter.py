@@ -1,4 +1,4 @@
-from dragonwood_tui.play.commands import Aim, Do
+from dragonwood_tui.play.table.commands import Aim, Do
 from tests.play.seating import Place, let_bots_play
 from tests.rigging import load_dice, rigged
 

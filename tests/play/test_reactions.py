@@ -5,8 +5,8 @@ from random import Random
 
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play.moments import LargeCard
-from dragonwood_tui.play.reactions import Reactions
+from dragonwood_tui.play.moments.reactions import Reactions
+from dragonwood_tui.play.moments.storyboard import LargeCard
 from dragonwood_tui.words.cards import ON_SCREEN
 from dragonwood_tui.words.cast import CAST
 from dragonwood_tui.words.reactions import LADYBUG, Occasion, lines_for

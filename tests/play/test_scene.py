@@ -1,5 +1,5 @@
 from dragonwood_tui.engine.board import THUNDER
-from dragonwood_tui.play.commands import Do, Pick
+from dragonwood_tui.play.table.commands import Do, Pick
 from tests.play.seating import Place
 from tests.rigging import rigged
 

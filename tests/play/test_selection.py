@@ -1,5 +1,5 @@
-from dragonwood_tui.play.commands import Aim, Do
-from dragonwood_tui.play.selection import Selection
+from dragonwood_tui.play.table.commands import Aim, Do
+from dragonwood_tui.play.table.selection import Selection
 from tests.play.seating import Place
 from tests.rigging import played, rigged
 

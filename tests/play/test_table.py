@@ -6,10 +6,10 @@ import pytest
 from dragonwood_tui.api import Reload
 from dragonwood_tui.config.settings import load_config
 from dragonwood_tui.engine.notation import read_move, written
-from dragonwood_tui.play import bots
-from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.frames import frames
-from dragonwood_tui.play.table import Moved
+from dragonwood_tui.play import live_game as bots
+from dragonwood_tui.play.analysis.replay import frames
+from dragonwood_tui.play.live_game import Moved
+from dragonwood_tui.play.table.commands import Do
 from saves.outcome import Unrated
 from saves.store import load
 from tests.play.seating import Place, finish

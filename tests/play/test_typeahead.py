@@ -1,5 +1,5 @@
-from dragonwood_tui.play.commands import Aim, Do
-from dragonwood_tui.play.typeahead import GUARD_SECONDS
+from dragonwood_tui.play.table.commands import Aim, Do
+from dragonwood_tui.play.table.typeahead import GUARD_SECONDS
 from tests.play.seating import Place
 from tests.rigging import load_dice, rigged
 

@@ -3,9 +3,9 @@
 from random import Random
 
 from dragonwood_tui.engine.cards import STANDARD_DECK
-from dragonwood_tui.play.animator import Animator
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.reactions import Reactions
+from dragonwood_tui.play.moments.animator import Animator
+from dragonwood_tui.play.moments.reactions import Reactions
+from dragonwood_tui.play.table.controller import Controller
 from tests.rigging import attack, load_dice, rigged
 
 

@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from dragonwood_tui.play.daily import deal_of
+from dragonwood_tui.play.modes.daily import deal_of
 from dragonwood_tui.words.daily import menu_note
 from saves.merging import merge_folders
 from saves.profile import Profile

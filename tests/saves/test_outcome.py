@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from ai.specs import RATINGS, resolve
-from dragonwood_tui.play.commands import Do
+from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.ssh.lobby.leaderboard import STARTING_RATING, Leaderboard
 from dragonwood_tui.words import cast
 from saves.outcome import LOSS, WIN, Unrated

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from dragonwood_tui.play.commands import Do
+from dragonwood_tui.play.table.commands import Do
 from saves.format import dumps
 from saves.store import Store, load
 from tests.play.seating import Place

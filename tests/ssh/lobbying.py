@@ -8,7 +8,7 @@ from ai.specs import LEVELS, built_in
 from dragonwood_tui.api import built_in_bot
 from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.play.bots import in_thread
+from dragonwood_tui.play.live_game import in_thread
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.controller import controller_for

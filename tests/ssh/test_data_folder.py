@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.snapshot import Stage
+from dragonwood_tui.play.table.commands import Do
+from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.ssh.auth.invitations import InvitationStore
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.controller import controller_for

@@ -6,7 +6,7 @@ import termios
 
 import pytest
 
-from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.table.controller import Controller
 from saves.store import Store, load
 from tests.harness.patching import patched
 from tests.harness.terminal import DRAGONWOOD, Pty

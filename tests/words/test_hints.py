@@ -23,7 +23,7 @@ from dragonwood_tui.engine.cards import ATTACKS, CARDS, cards_in, mask_of
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.sampling import sample
-from dragonwood_tui.play.scene import Scene
+from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.support.text import percent
 from dragonwood_tui.words import reasons
 from dragonwood_tui.words.cards import the

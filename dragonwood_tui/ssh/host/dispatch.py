@@ -6,7 +6,7 @@ from pathlib import Path
 import filelock
 
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.play.bots import in_thread
+from dragonwood_tui.play.live_game import in_thread
 from dragonwood_tui.ssh.data_folder import folder_lock, give_all_to_owner
 from dragonwood_tui.ssh.host import requests
 from dragonwood_tui.ssh.host.chores import Chores

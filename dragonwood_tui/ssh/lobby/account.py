@@ -9,7 +9,7 @@ from typing import Any
 
 from dragonwood_tui.config.settings import GameSettings
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.ssh.lobby.agenda import Agenda
 from dragonwood_tui.ssh.lobby.game_log import result_of
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby

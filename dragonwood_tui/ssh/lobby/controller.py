@@ -10,8 +10,10 @@ from functools import partial
 
 from ai.specs import BotSpec
 from dragonwood_tui.engine.notation import written
-from dragonwood_tui.play import controllers
-from dragonwood_tui.play.commands import (
+from dragonwood_tui.play import modes as controllers
+from dragonwood_tui.play.live_game import Moved, Notice, Table
+from dragonwood_tui.play.new_game import levels, other_bots
+from dragonwood_tui.play.table.commands import (
     NOTHING,
     Answer,
     Command,
@@ -23,11 +25,9 @@ from dragonwood_tui.play.commands import (
     Show,
     Sit,
 )
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.new_game import levels, other_bots
-from dragonwood_tui.play.scene import Remark, Scene
-from dragonwood_tui.play.snapshot import Stage
-from dragonwood_tui.play.table import Moved, Notice, Table
+from dragonwood_tui.play.table.controller import Controller
+from dragonwood_tui.play.table.scene import Remark, Scene
+from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.table import DAY, Dissolved, HostedTable, Rematched, SeatAlert
 from dragonwood_tui.ssh.lobby.talk import KEPT, ChatMessage

@@ -2,7 +2,7 @@
 
 import logging
 
-from dragonwood_tui.play.table import Notice
+from dragonwood_tui.play.live_game import Notice
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.lobby.table import HostedTable
 from dragonwood_tui.support.text import listed, printable

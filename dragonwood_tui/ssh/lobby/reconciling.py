@@ -7,7 +7,7 @@ a renaming or a removal that was interrupted is finished at the next start.
 import logging
 from dataclasses import replace
 
-from dragonwood_tui.play.table import Moved
+from dragonwood_tui.play.live_game import Moved
 from dragonwood_tui.ssh.auth.invitations import InvitationStore
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable

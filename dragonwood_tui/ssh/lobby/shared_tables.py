@@ -13,9 +13,8 @@ from functools import partial
 from pathlib import Path
 
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.play.analysis import Analyst
-from dragonwood_tui.play.bots import Bots, Offload
-from dragonwood_tui.play.table import Notice, Watcher
+from dragonwood_tui.play.analyst import Analyst
+from dragonwood_tui.play.live_game import Bots, Notice, Offload, Watcher
 from dragonwood_tui.ssh.auth.people import People
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.agenda import Agenda

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.config.display import Speed
 from dragonwood_tui.engine.actions import Action
-from dragonwood_tui.play.bots import Bots
-from dragonwood_tui.play.table import Moved, Notice, Table
+from dragonwood_tui.play.live_game import Bots, Moved, Notice, Table
 from dragonwood_tui.ssh.lobby.notes import NotesFile, Said, SeatNotes
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
 from dragonwood_tui.support.text import listed, plural, printable

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
 
-from dragonwood_tui.play.table import Notice
+from dragonwood_tui.play.live_game import Notice
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import printable

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.play.analysis import Analyst, Graders
+from dragonwood_tui.play.analyst import Analyst, Graders
 from dragonwood_tui.ssh.auth.admission import Authorizer
 from dragonwood_tui.ssh.auth.people import Person
 from dragonwood_tui.ssh.limits import Limits

@@ -7,10 +7,10 @@ from textual import events
 from textual.binding import BindingType
 
 from dragonwood_tui.config.keys import PHRASES, key_for
-from dragonwood_tui.play.commands import NOTHING, Do, Menu, Reply, Show
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.scene import Control
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.live_game import Table
+from dragonwood_tui.play.table.commands import NOTHING, Do, Menu, Reply, Show
+from dragonwood_tui.play.table.controller import Controller
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.controller import HostedController, controller_for
 from dragonwood_tui.ssh.lobby.talk import ChatRoom

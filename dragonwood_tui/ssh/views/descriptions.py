@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from dragonwood_tui.engine.cards import STANDARD_DECK
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.table import HostedTable
 from dragonwood_tui.support.errors import Problem

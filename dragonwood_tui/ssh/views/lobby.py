@@ -13,8 +13,8 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from dragonwood_tui.engine.board import MAX_PLAYERS
-from dragonwood_tui.play.scene import Control
-from dragonwood_tui.play.table import Notice, Table
+from dragonwood_tui.play.live_game import Notice, Table
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
 from dragonwood_tui.ssh.lobby.talk import ChatMessage

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dragonwood_tui.config.keys import PHRASES
 from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
-from dragonwood_tui.play.commands import Do, Show, Sit
-from dragonwood_tui.play.snapshot import Stage
-from dragonwood_tui.play.table import Notice, Table
+from dragonwood_tui.play.live_game import Notice, Table
+from dragonwood_tui.play.table.commands import Do, Show, Sit
+from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.controller import HostedController, controller_for
 from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable

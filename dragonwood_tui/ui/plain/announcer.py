@@ -6,10 +6,10 @@ from dragonwood_tui.engine.attacks import PATTERNS
 from dragonwood_tui.engine.cards import ATTACKS, spell_out
 from dragonwood_tui.engine.events import Attacked, Dealt
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play.commands import Do, Show
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.selection import Selection, hand_row
-from dragonwood_tui.play.snapshot import Stage, TableSnapshot
+from dragonwood_tui.play.table.commands import Do, Show
+from dragonwood_tui.play.table.controller import Controller
+from dragonwood_tui.play.table.selection import Selection, hand_row
+from dragonwood_tui.play.table.snapshot import Stage, TableSnapshot
 from dragonwood_tui.support.text import listed, percent, plural
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import cast, narration, position

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from dragonwood_tui.config.keys import spellings
-from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.table import typeahead
 from dragonwood_tui.support.glyphs import to_ascii
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.plain.console import Console

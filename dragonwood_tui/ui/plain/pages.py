@@ -2,9 +2,9 @@
 
 from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.engine.cards import Deck
-from dragonwood_tui.play.frames import frames
-from dragonwood_tui.play.practice import review_latest_games
-from dragonwood_tui.play.review import Reviewer
+from dragonwood_tui.play.analysis.replay import frames
+from dragonwood_tui.play.analyst import Reviewer
+from dragonwood_tui.play.modes.practice import review_latest_games
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import narration, pages, position, prompts
 from dragonwood_tui.words.cards import spoken

@@ -8,7 +8,7 @@ from dragonwood_tui.engine.actions import Capture, Give
 from dragonwood_tui.engine.cards import ATTACKS, card
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.notation import read_move
-from dragonwood_tui.play.commands import (
+from dragonwood_tui.play.table.commands import (
     BY_NAME,
     Aim,
     Command,
@@ -23,8 +23,8 @@ from dragonwood_tui.play.commands import (
     Switch,
     Work,
 )
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.snapshot import Stage
+from dragonwood_tui.play.table.controller import Controller
+from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.plain import pages
 from dragonwood_tui.ui.plain.announcer import Announcer

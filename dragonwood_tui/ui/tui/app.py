@@ -12,10 +12,21 @@ from textual.screen import Screen
 
 from dragonwood_tui.config.keys import key_for, label, spellings
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import NOTHING, Command, Do, Menu, Question, Reply, Request, Show, Sit, Work
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.controllers import controller_for
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.live_game import Table
+from dragonwood_tui.play.modes import controller_for
+from dragonwood_tui.play.table.commands import (
+    NOTHING,
+    Command,
+    Do,
+    Menu,
+    Question,
+    Reply,
+    Request,
+    Show,
+    Sit,
+    Work,
+)
+from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.terminal.driver import Terminal
 from dragonwood_tui.ui.terminal.internals import detach

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from textual.message import Message
 
-from dragonwood_tui.play.commands import Command, Reply
+from dragonwood_tui.play.table.commands import Command, Reply
 
 
 @dataclass

@@ -9,8 +9,8 @@ from ai.coach import aiming
 from ai.coach.plans import plans_for
 from dragonwood_tui.engine.board import THUNDER, TURN
 from dragonwood_tui.engine.cards import SPELL
-from dragonwood_tui.play.commands import Aim, Pick
-from dragonwood_tui.play.selection import Selection
+from dragonwood_tui.play.table.commands import Aim, Pick
+from dragonwood_tui.play.table.selection import Selection
 from dragonwood_tui.support.text import percent
 from saves.record import Seat
 from saves.store import Store

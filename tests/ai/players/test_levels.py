@@ -9,7 +9,7 @@ from ai.players.slips import slip
 from ai.specs import LEVELS, RATINGS, built_in, from_table, level_of, resolve
 from dragonwood_tui.api import Capture, new_game
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.play.frames import why_played
+from dragonwood_tui.play.analysis.replay import why_played
 from saves.store import Store, load
 from tests.rigging import played
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from dragonwood_tui.play.commands import Do, Sit, Work
+from dragonwood_tui.play.table.commands import Do, Sit, Work
 from dragonwood_tui.support.errors import BadInput
 from saves.store import load
 from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, seated, sit

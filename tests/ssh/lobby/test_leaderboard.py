@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from ai.specs import RATINGS
-from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.debrief import Debrief
+from dragonwood_tui.play.analysis.debrief import Debrief
+from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.ssh.lobby.leaderboard import STARTING_RATING, Leaderboard
 from dragonwood_tui.support.errors import BadInput
 from tests.rigging import FIXTURES

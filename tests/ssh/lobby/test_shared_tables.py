@@ -3,7 +3,7 @@
 import pytest
 
 from dragonwood_tui.api import Reload
-from dragonwood_tui.play.commands import Do
+from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.support.errors import BadInput
 from saves.store import SaveFile
 from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, sit

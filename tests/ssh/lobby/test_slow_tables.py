@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from dragonwood_tui.play.commands import Do, Show, Sit
+from dragonwood_tui.play.table.commands import Do, Show, Sit
 from dragonwood_tui.ssh.lobby import shared_tables
 from dragonwood_tui.ssh.lobby.table import DAY
 from dragonwood_tui.ssh.views import descriptions

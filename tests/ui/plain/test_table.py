@@ -1,7 +1,7 @@
 """Commands and moves typed at a line-by-line table."""
 
 from dragonwood_tui.engine.cards import ATTACKS
-from dragonwood_tui.play.commands import BY_NAME
+from dragonwood_tui.play.table.commands import BY_NAME
 from dragonwood_tui.ui.plain.table import PlainTable
 from saves.store import Store, load
 from tests.rigging import played

@@ -10,7 +10,9 @@ from tests.ui.driving import text
 
 @pytest.mark.parametrize("name", SHOTS)
 def test_screen(snap_compare, tmp_path, monkeypatch, name):
-    monkeypatch.setattr("dragonwood_tui.play.bots.COMPILED", True)  # or a table with the expert has a warning
+    monkeypatch.setattr(
+        "dragonwood_tui.play.live_game.COMPILED", True
+    )  # or a table with the expert has a warning
     check(snap_compare, SHOTS[name], tmp_path)
 
 

@@ -1,1 +1,1 @@
-"""Draws the moments over a painted table. `play/animator.py` decides which are on show."""
+"""Draws the moments over a painted table. `play/moments/animator.py` decides which are on show."""

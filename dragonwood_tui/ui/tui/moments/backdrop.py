@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from textual.geometry import Region, Size
 
 from dragonwood_tui.engine.cards import ForestCard
-from dragonwood_tui.play.commands import NOTHING, Aim
+from dragonwood_tui.play.table.commands import NOTHING, Aim
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import Picture, picture_of, text_art
 from dragonwood_tui.ui.tui.widgets.grid import THICK, Grid, wrap

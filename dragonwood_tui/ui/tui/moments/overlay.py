@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from dragonwood_tui.play.moments import Flight, Frame, LargeCard, Result, Rolling
-from dragonwood_tui.play.reactions import Reaction
+from dragonwood_tui.play.moments.reactions import Reaction
+from dragonwood_tui.play.moments.storyboard import Flight, Frame, LargeCard, Result, Rolling
 from dragonwood_tui.ui.tui.moments.backdrop import Backdrop
 from dragonwood_tui.ui.tui.moments.capture import paint_caught, paint_flight
 from dragonwood_tui.ui.tui.moments.large_card import paint_large_card

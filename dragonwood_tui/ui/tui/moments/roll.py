@@ -3,7 +3,7 @@
 from textual.geometry import Region, Size
 
 from dragonwood_tui.engine.dice import FACES
-from dragonwood_tui.play.moments import Result, Rolling
+from dragonwood_tui.play.moments.storyboard import Result, Rolling
 from dragonwood_tui.ui.tui.moments.backdrop import Backdrop, paint_panel
 from dragonwood_tui.ui.tui.widgets.dice import DIE_SIZES, paint_die, row_width
 from dragonwood_tui.ui.tui.widgets.grid import THIN, Grid, fit

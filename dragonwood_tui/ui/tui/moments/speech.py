@@ -3,8 +3,8 @@
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from dragonwood_tui.play.commands import NOTHING
-from dragonwood_tui.play.reactions import Reaction
+from dragonwood_tui.play.moments.reactions import Reaction
+from dragonwood_tui.play.table.commands import NOTHING
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import picture_of
 from dragonwood_tui.ui.tui.moments.backdrop import Backdrop, paint_panel, wrap_evenly

@@ -10,9 +10,9 @@ from textual.widget import Widget
 
 from dragonwood_tui.config.keys import AIMS
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.analysis_board import AnalysisBoard
-from dragonwood_tui.play.commands import Aim, Command, Do, Pick, Question, Switch, Work
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.analysis.board import AnalysisBoard
+from dragonwood_tui.play.table.commands import Aim, Command, Do, Pick, Question, Switch, Work
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import confirm

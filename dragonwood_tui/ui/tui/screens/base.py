@@ -13,10 +13,10 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button, OptionList, Static
 
-from dragonwood_tui.play import typeahead
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import Aim, Pick, Show, Switch
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.table import typeahead
+from dragonwood_tui.play.table.commands import Aim, Pick, Show, Switch
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.terminal.internals import CachedBindingsScreen
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Quit, Replied

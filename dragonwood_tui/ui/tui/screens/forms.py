@@ -15,10 +15,10 @@ from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import Sit
+from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.new_game import levels, other_bots, starting_player
-from dragonwood_tui.play.scene import Control
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.table.commands import Sit
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable

@@ -6,8 +6,8 @@ from textual import events
 from textual.binding import BindingType
 
 from dragonwood_tui.config.keys import COMMANDS
-from dragonwood_tui.play.commands import Command, Do
-from dragonwood_tui.play.controller import Controller
+from dragonwood_tui.play.table.commands import Command, Do
+from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen

@@ -10,7 +10,7 @@ from textual.binding import BindingType
 from textual.widget import Widget
 
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import printable

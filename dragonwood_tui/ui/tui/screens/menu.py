@@ -10,8 +10,8 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.daily import open_daily
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.modes.daily import open_daily
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.messages import OpenSave
 from dragonwood_tui.ui.tui.screens.base import TALL, BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting

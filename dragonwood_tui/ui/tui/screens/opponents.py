@@ -12,7 +12,7 @@ from textual.widget import Widget
 from dragonwood_tui.config.keys import AIMS
 from dragonwood_tui.play import new_game
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen

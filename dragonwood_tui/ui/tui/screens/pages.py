@@ -13,7 +13,7 @@ from textual.widgets import Static
 
 from dragonwood_tui.engine.cards import Deck
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.widgets.button import ActionButton

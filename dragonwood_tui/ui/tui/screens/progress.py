@@ -9,8 +9,8 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.practice import PracticeTable, review_latest_games
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.modes.practice import PracticeTable, review_latest_games
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import reporting

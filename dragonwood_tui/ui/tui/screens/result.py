@@ -10,10 +10,10 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.debrief import Debrief
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.analysis.debrief import Debrief
+from dragonwood_tui.play.table.commands import Do
+from dragonwood_tui.play.table.controller import Controller
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS, bound
 from dragonwood_tui.ui.tui.messages import Commanded, Replied
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from dragonwood_tui.play.commands import Sit
-from dragonwood_tui.play.guided import guided_game
+from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.new_game import deal_against
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.table.commands import Sit
+from dragonwood_tui.play.table.guided import guided_game
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import reporting

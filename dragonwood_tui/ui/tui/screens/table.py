@@ -10,11 +10,11 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from dragonwood_tui.config.keys import AIMS, spellings
-from dragonwood_tui.play.animator import Animator
-from dragonwood_tui.play.commands import Aim, Do, Show
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.scene import Control, Scene
-from dragonwood_tui.play.snapshot import Stage
+from dragonwood_tui.play.moments.animator import Animator
+from dragonwood_tui.play.table.commands import Aim, Do, Show
+from dragonwood_tui.play.table.controller import Controller
+from dragonwood_tui.play.table.scene import Control, Scene
+from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.moments.backdrop import Backdrop

@@ -6,7 +6,7 @@ from textual.geometry import Region
 
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.notation import written
-from dragonwood_tui.play.analysis_board import AnalysisBoard
+from dragonwood_tui.play.analysis.board import AnalysisBoard
 from dragonwood_tui.ui.tui.widgets import chart
 from dragonwood_tui.ui.tui.widgets.grid import Grid, fit, with_cards_coloured, wrap
 from dragonwood_tui.ui.tui.widgets.layout import WIDE, fits

@@ -8,9 +8,9 @@ from dragonwood_tui.engine.attacks import PATTERNS
 from dragonwood_tui.engine.cards import ATTACKS, cards_in, spell_out
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play.commands import Do, Switch, Use
-from dragonwood_tui.play.scene import Scene
-from dragonwood_tui.play.selection import largest_attack
+from dragonwood_tui.play.table.commands import Do, Switch, Use
+from dragonwood_tui.play.table.scene import Scene
+from dragonwood_tui.play.table.selection import largest_attack
 from dragonwood_tui.support.text import percent, plural
 from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
 from dragonwood_tui.ui.tui.widgets.grid import Grid, first_that_fits, with_cards_coloured

@@ -3,7 +3,7 @@
 from textual.geometry import Region, Size
 
 from dragonwood_tui.engine.events import Attacked
-from dragonwood_tui.play.scene import Scene
+from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.ui.tui.widgets.grid import Grid, fit
 from dragonwood_tui.words.narration import total
 

@@ -10,7 +10,7 @@ from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 
-from dragonwood_tui.play.commands import Command
+from dragonwood_tui.play.table.commands import Command
 from dragonwood_tui.support.glyphs import cells_of
 from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.words.cards import ON_SCREEN

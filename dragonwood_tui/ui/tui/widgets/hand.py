@@ -9,9 +9,9 @@ from textual.geometry import Region
 from dragonwood_tui.engine.cards import Card
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play.commands import Do, Pick
-from dragonwood_tui.play.scene import Scene
-from dragonwood_tui.play.selection import Item
+from dragonwood_tui.play.table.commands import Do, Pick
+from dragonwood_tui.play.table.scene import Scene
+from dragonwood_tui.play.table.selection import Item
 from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
 from dragonwood_tui.ui.tui.widgets.grid import THICK, THIN, Grid, first_that_fits
 from dragonwood_tui.ui.tui.widgets.layout import (

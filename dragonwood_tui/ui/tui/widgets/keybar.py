@@ -4,7 +4,7 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from dragonwood_tui.config.keys import Keymap, label
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 
 _ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}

@@ -7,8 +7,8 @@ from textual.geometry import Region
 
 from dragonwood_tui.engine.board import LANDSCAPE_SIZE
 from dragonwood_tui.engine.cards import ATTACKS, SPELL, ForestCard
-from dragonwood_tui.play.commands import Aim
-from dragonwood_tui.play.scene import Chances, Scene
+from dragonwood_tui.play.table.commands import Aim
+from dragonwood_tui.play.table.scene import Chances, Scene
 from dragonwood_tui.support.text import percent, plural
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import picture_of, text_art

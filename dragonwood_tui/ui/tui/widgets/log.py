@@ -3,8 +3,8 @@
 from textual.geometry import Region
 
 from dragonwood_tui.engine.cards import STANDARD_DECK
-from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.scene import Scene
+from dragonwood_tui.play.table.commands import Do
+from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.tui.themes import ALARM, CALL_TO_ACT
 from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, first_that_fits, fit, styled_rows, wrap

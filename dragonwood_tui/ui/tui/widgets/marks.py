@@ -5,9 +5,9 @@ from itertools import pairwise
 from textual.geometry import Region
 
 from dragonwood_tui.engine.actions import Action, Capture, Give
-from dragonwood_tui.play.commands import Aim, Pick
-from dragonwood_tui.play.scene import Mark, Scene
-from dragonwood_tui.play.selection import Selection
+from dragonwood_tui.play.table.commands import Aim, Pick
+from dragonwood_tui.play.table.scene import Mark, Scene
+from dragonwood_tui.play.table.selection import Selection
 from dragonwood_tui.ui.tui.widgets.grid import Grid, first_that_fits
 from dragonwood_tui.ui.tui.widgets.layout import SMALL_CARD
 

@@ -9,8 +9,8 @@ from dragonwood_tui.engine import scoring
 from dragonwood_tui.engine.cards import ForestCard, spell_out
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.scene import Scene
+from dragonwood_tui.play.table.commands import Do
+from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import SMALL_SIZE, picture_of

@@ -7,7 +7,7 @@ from textual.geometry import Region
 
 from dragonwood_tui.engine import scoring
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play.debrief import Debrief
+from dragonwood_tui.play.analysis.debrief import Debrief
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import Picture, picture_of, pictures_in
 from dragonwood_tui.ui.tui.themes import CALL_TO_ACT

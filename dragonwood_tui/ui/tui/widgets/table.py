@@ -4,7 +4,7 @@ import re
 
 from textual.geometry import Region
 
-from dragonwood_tui.play.scene import Scene
+from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.ui.tui.themes import ALARM
 from dragonwood_tui.ui.tui.widgets import players
 from dragonwood_tui.ui.tui.widgets.attacks import (

@@ -4,8 +4,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.moments import Flight, LargeCard, Result, Rolling
+from dragonwood_tui.play.moments.storyboard import Flight, LargeCard, Result, Rolling
+from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.ui.tui.moments.backdrop import Backdrop
 from dragonwood_tui.ui.tui.moments.overlay import paint_moments
 from dragonwood_tui.ui.tui.widgets.grid import Grid

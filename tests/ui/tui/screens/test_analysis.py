@@ -8,8 +8,8 @@ import pytest
 
 from dragonwood_tui.engine.actions import RELOAD, Capture
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play.analysis_board import AnalysisBoard
-from dragonwood_tui.play.commands import Aim, Pick
+from dragonwood_tui.play.analysis.board import AnalysisBoard
+from dragonwood_tui.play.table.commands import Aim, Pick
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.widgets.analysis import lay_out_board, paint_board
 from dragonwood_tui.ui.tui.widgets.grid import Grid

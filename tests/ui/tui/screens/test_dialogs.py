@@ -1,7 +1,7 @@
 import pytest
 from textual.geometry import Region
 
-from dragonwood_tui.play.commands import NOTHING, Question
+from dragonwood_tui.play.table.commands import NOTHING, Question
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from scripts.scenes import SHOTS
 from tests.ui.driving import in_loop, lines, playing

@@ -6,8 +6,8 @@ from datetime import date
 import pytest
 
 from dragonwood_tui.engine.notation import read_move
-from dragonwood_tui.play import daily
-from dragonwood_tui.play.commands import Make
+from dragonwood_tui.play.modes import daily
+from dragonwood_tui.play.table.commands import Make
 from dragonwood_tui.ui.tui.screens.dialogs import Ask
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.progress import paint_progress
@@ -47,7 +47,7 @@ async def test_a_new_player_is_told_what_will_be_here_and_can_play(account):
 
 @in_loop
 async def test_a_new_game_is_charted_beside_the_old_scale_and_practised_to_a_score(account, monkeypatch):
-    monkeypatch.setattr("dragonwood_tui.play.practice.POSITIONS_AT_ONCE", 1)
+    monkeypatch.setattr("dragonwood_tui.play.modes.practice.POSITIONS_AT_ONCE", 1)
     account.store.add(badly_played(), "lost")
     shutil.copy(FIXTURES / "notebook-1.toml", account.notebook.path)
     async with playing(account) as ann:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dragonwood_tui.play.commands import Pick
+from dragonwood_tui.play.table.commands import Pick
 from tests.play.seating import Place
 from tests.rigging import rigged
 from tests.ui.tui.widgets.painting import painted, words_on

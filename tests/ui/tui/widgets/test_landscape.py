@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from dragonwood_tui.play.commands import Aim, Do, Pick, Switch
+from dragonwood_tui.play.table.commands import Aim, Do, Pick, Switch
 from tests.harness.games import game
 from tests.harness.terminal import DOWN, RIGHT
 from tests.play.seating import Place

@@ -6,8 +6,8 @@ import pytest
 from textual.geometry import Region
 
 from dragonwood_tui.api import Reload
-from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.scene import Scene
+from dragonwood_tui.play.table.commands import Do
+from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.log import paint_log
 from dragonwood_tui.words.narration import Line

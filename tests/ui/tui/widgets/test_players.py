@@ -3,7 +3,7 @@
 import pytest
 from rich.cells import cell_len
 
-from dragonwood_tui.play.commands import Aim
+from dragonwood_tui.play.table.commands import Aim
 from tests.play.seating import Place
 from tests.rigging import cards, played, rigged
 from tests.ui.driving import in_loop, lines, playing

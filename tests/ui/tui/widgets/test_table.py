@@ -9,8 +9,8 @@ from textual.geometry import Region
 from dragonwood_tui.api import Capture, Give
 from dragonwood_tui.engine.board import LIMIT
 from dragonwood_tui.engine.notation import write_move
-from dragonwood_tui.play.commands import Aim, Do, Pick, Switch
-from dragonwood_tui.play.scene import Remark
+from dragonwood_tui.play.table.commands import Aim, Do, Pick, Switch
+from dragonwood_tui.play.table.scene import Remark
 from dragonwood_tui.ui.tui.widgets.grid import Grid
 from dragonwood_tui.ui.tui.widgets.layout import fits
 from dragonwood_tui.ui.tui.widgets.table import paint_table

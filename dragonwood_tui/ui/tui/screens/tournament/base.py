@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from dragonwood_tui.config.keys import key_for
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages
 from dragonwood_tui.ui.tui.widgets.keybar import key_cap

@@ -16,7 +16,7 @@ from dragonwood_tui.lab.draft import BotDraft, forget, meaning, starting_points
 from dragonwood_tui.lab.habits import HabitStudy
 from dragonwood_tui.lab.rulebook import HOW_RULES_WORK
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.dialogs import confirm, reporting

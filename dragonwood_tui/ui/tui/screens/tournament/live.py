@@ -14,7 +14,7 @@ from textual.widget import Widget
 
 from dragonwood_tui.lab.changes import describe_changes, trial_bots
 from dragonwood_tui.lab.run import LabRun
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.shell import shell_words
 from dragonwood_tui.support.text import plural, printable

@@ -16,7 +16,7 @@ from ai.rules.rule import Rule
 from dragonwood_tui.lab import rulebook
 from dragonwood_tui.lab.rulebook import KIND_GUIDE, Rulebook, typed_rule, written_value
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import printable

@@ -15,7 +15,7 @@ from textual.widgets import Static
 from dragonwood_tui.lab.draft import MAX_ABOUT, BotDraft
 from dragonwood_tui.lab.rulebook import written, written_value
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.scene import Control
+from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.bindings import bound

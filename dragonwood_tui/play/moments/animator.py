@@ -5,11 +5,11 @@ from collections.abc import Callable
 from random import Random
 
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play import moments
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.moments import Frame, LargeCard, Rolling
-from dragonwood_tui.play.reactions import Reaction, Reactions
-from dragonwood_tui.play.scene import Scene
+from dragonwood_tui.play.moments import storyboard as moments
+from dragonwood_tui.play.moments.reactions import Reaction, Reactions
+from dragonwood_tui.play.moments.storyboard import Frame, LargeCard, Rolling
+from dragonwood_tui.play.table.controller import Controller
+from dragonwood_tui.play.table.scene import Scene
 
 _STRETCH = {"slow": 1.4, "normal": 1.0, "fast": 0.55}  # of a moment's length; at "instant" there are none
 _REACTION_SECONDS = 3.5  # at any speed, since it has to be read and nothing waits for it

@@ -12,9 +12,11 @@ from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.notation import write_move, written
 from dragonwood_tui.engine.view import SPECTATOR, View
-from dragonwood_tui.play import coaching, guided
+from dragonwood_tui.play import coaching
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import (
+from dragonwood_tui.play.live_game import Notice, Table, TookBack
+from dragonwood_tui.play.table import guided
+from dragonwood_tui.play.table.commands import (
     BY_NAME,
     NOTHING,
     Aim,
@@ -34,13 +36,12 @@ from dragonwood_tui.play.commands import (
     Use,
     Work,
 )
-from dragonwood_tui.play.hinting import Hinting
-from dragonwood_tui.play.presenter import build_scene
-from dragonwood_tui.play.scene import Remark, Scene
-from dragonwood_tui.play.selection import Selection
-from dragonwood_tui.play.snapshot import Stage, TableSnapshot
-from dragonwood_tui.play.table import Notice, Table, TookBack
-from dragonwood_tui.play.typeahead import TypeAheadGuard
+from dragonwood_tui.play.table.hinting import Hinting
+from dragonwood_tui.play.table.presenter import build_scene
+from dragonwood_tui.play.table.scene import Remark, Scene
+from dragonwood_tui.play.table.selection import Selection
+from dragonwood_tui.play.table.snapshot import Stage, TableSnapshot
+from dragonwood_tui.play.table.typeahead import TypeAheadGuard
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import capitalised, printable, quoted
 from dragonwood_tui.words import lessons, narration, progress, prompts

@@ -2,10 +2,10 @@
 
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.daily import DailyController
-from dragonwood_tui.play.practice import PracticeController, PracticeTable
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.live_game import Table
+from dragonwood_tui.play.modes.daily import DailyController
+from dragonwood_tui.play.modes.practice import PracticeController, PracticeTable
+from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.words.cards import Voice
 
 

@@ -7,7 +7,7 @@ from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.play import coaching
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.selection import Selection
+from dragonwood_tui.play.table.selection import Selection
 
 _REMEMBERED = 6  # hints, whose wordings the next one avoids
 

@@ -1,9 +1,9 @@
 """What a finished game leads to, for one terminal: its analysis, the change of rating, and the next rival."""
 
 from ai.coach.review import Review
-from dragonwood_tui.play.commands import Sit
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.review import Reviewer
+from dragonwood_tui.play.analyst import Reviewer
+from dragonwood_tui.play.table.commands import Sit
+from dragonwood_tui.play.table.controller import Controller
 from saves.record import Record
 
 

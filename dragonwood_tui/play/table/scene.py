@@ -10,8 +10,8 @@ from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.cards import SPELL, Card, ForestCard
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import SPECTATOR, View
-from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.selection import Item, Selection, hand_row
+from dragonwood_tui.play.table.commands import Do
+from dragonwood_tui.play.table.selection import Item, Selection, hand_row
 from dragonwood_tui.words.cast import Character
 from dragonwood_tui.words.narration import Line, News
 

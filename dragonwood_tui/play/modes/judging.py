@@ -4,8 +4,8 @@ from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.notation import write_move
 from dragonwood_tui.play import coaching
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.scene import Remark
+from dragonwood_tui.play.table.controller import Controller
+from dragonwood_tui.play.table.scene import Remark
 
 
 class JudgingController(Controller):

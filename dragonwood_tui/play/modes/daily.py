@@ -9,12 +9,11 @@ from functools import partial
 from ai.specs import built_in
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.analysis import Analyst
-from dragonwood_tui.play.bots import Bots
-from dragonwood_tui.play.commands import Work
-from dragonwood_tui.play.controller import Controller
-from dragonwood_tui.play.scene import Scene
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.analyst import Analyst
+from dragonwood_tui.play.live_game import Bots, Table
+from dragonwood_tui.play.table.commands import Work
+from dragonwood_tui.play.table.controller import Controller
+from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words import daily as words
 from dragonwood_tui.words.cards import Voice

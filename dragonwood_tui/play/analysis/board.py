@@ -1,20 +1,65 @@
 """The analysis board: a recorded game to step through, with its analysis, and moves to try in it."""
 
+from functools import partial
+from pathlib import Path
+
 from ai.coach.review import Mistake, Review
-from dragonwood_tui.engine.actions import Capture
+from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.frames import Frame, frames
-from dragonwood_tui.play.review import Reviewer
-from dragonwood_tui.play.scene import Scene
-from dragonwood_tui.play.selection import Selection
-from dragonwood_tui.play.trial import Trial
+from dragonwood_tui.play.analysis.replay import Frame, frames
+from dragonwood_tui.play.analyst import Reviewer
+from dragonwood_tui.play.live_game import Bots, Table
+from dragonwood_tui.play.modes.judging import JudgingController
+from dragonwood_tui.play.table.commands import Do, Handler, Reply, Work
+from dragonwood_tui.play.table.scene import Remark, Scene
+from dragonwood_tui.play.table.selection import Selection
 from dragonwood_tui.words import review as words
 from dragonwood_tui.words.cast import characters_in, shown_names
 from dragonwood_tui.words.narration import Line, recent_rolls, stand_in_names, story
-from saves.record import Record
+from dragonwood_tui.words.prompts import THINKING
+from saves.record import Record, Terms
+from saves.store import SaveFile
+
+_COMMANDS = (Do.RELOAD, Do.CONFIRM, Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT)
+
+
+class _NoFile(SaveFile):
+    """Stands for the save of a table at which no move is ever made."""
+
+    def __init__(self) -> None:
+        self.path = Path("trial")
+
+
+class Trial(JudgingController):
+    """Lets the player choose a move as at any table, and has the coach judge it, as often as they like."""
+
+    def __init__(self, record: Record, move: int, account: Account) -> None:
+        position = record.before(move)
+        position.terms = Terms()  # so that a guided game gives no lesson
+        super().__init__(Table(position, _NoFile(), Bots(0, account.offload), "instant"), account)
+
+    def handlers(self) -> dict[Do, Handler]:
+        """Only the commands that choose a move."""
+        return {command: handler for command, handler in super().handlers().items() if command in _COMMANDS}
+
+    def commit(self, asked: int, action: Action) -> Reply:
+        """Send the move to the coach for a verdict."""
+        self.remark = Remark(THINKING, "muted")
+        return Work(partial(self._judge, action, self.remark))
+
+    async def _judge(self, action: Action, thinking: Remark) -> None:
+        _, remark = await self.ask_verdict(action)
+        if self.remark is thinking:  # the player has not moved on
+            self.remark = remark
+            self.on_change()
+
+    def adjust_scene(self, scene: Scene) -> None:
+        """Say that this is only a trial."""
+        scene.banner, scene.teaching = "Try a move", True
+        if self.snapshot.selection and self.snapshot.selection.action is None:
+            scene.prompt, scene.tone = "Aim at a card, or Reload. The coach will judge your move.", "gold"
 
 
 class AnalysisBoard:

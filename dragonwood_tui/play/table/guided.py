@@ -3,7 +3,7 @@
 from ai.coach.advice import best_move
 from ai.specs import LEVELS, built_in
 from dragonwood_tui.config.keys import Keymap
-from dragonwood_tui.play.snapshot import TableSnapshot
+from dragonwood_tui.play.table.snapshot import TableSnapshot
 from dragonwood_tui.words.lessons import Lesson, Pupil, lesson_for
 from saves.record import Record, Seat, Terms, distinct
 

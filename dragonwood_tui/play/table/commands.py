@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from dragonwood_tui.engine.actions import Action
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.live_game import Table
 
 
 class Do(Enum):

@@ -12,12 +12,11 @@ from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.engine.notation import read_move, written
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.bots import Bots
-from dragonwood_tui.play.commands import Answer, Command, Do, Handler, Menu, Reply, Sit, Work
-from dragonwood_tui.play.judging import JudgingController
-from dragonwood_tui.play.scene import Mark, Remark, Scene
-from dragonwood_tui.play.snapshot import Stage
-from dragonwood_tui.play.table import Moved, Table
+from dragonwood_tui.play.live_game import Bots, Moved, Table
+from dragonwood_tui.play.modes.judging import JudgingController
+from dragonwood_tui.play.table.commands import Answer, Command, Do, Handler, Menu, Reply, Sit, Work
+from dragonwood_tui.play.table.scene import Mark, Remark, Scene
+from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words import progress
 from dragonwood_tui.words.cards import Voice

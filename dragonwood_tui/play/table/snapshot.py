@@ -5,8 +5,8 @@ from enum import Enum, auto
 from dragonwood_tui.engine.cards import Card
 from dragonwood_tui.engine.events import Attacked, Drew, Passed
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play.selection import Selection
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.live_game import Table
+from dragonwood_tui.play.table.selection import Selection
 from dragonwood_tui.words import cast, narration
 from dragonwood_tui.words.cards import Voice
 

@@ -6,11 +6,11 @@ from dragonwood_tui.config.keys import AIMS, Keymap, key_for
 from dragonwood_tui.engine.actions import Capture, Give
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.commands import Do
-from dragonwood_tui.play.scene import Control, Remark, Scene
-from dragonwood_tui.play.selection import Selection
-from dragonwood_tui.play.snapshot import Stage, TableSnapshot
-from dragonwood_tui.play.table import Table
+from dragonwood_tui.play.live_game import Table
+from dragonwood_tui.play.table.commands import Do
+from dragonwood_tui.play.table.scene import Control, Remark, Scene
+from dragonwood_tui.play.table.selection import Selection
+from dragonwood_tui.play.table.snapshot import Stage, TableSnapshot
 from dragonwood_tui.words import narration, position, progress
 from dragonwood_tui.words.attacks import (
     boosted_chance,

@@ -1,0 +1,1 @@
+"""Animations: which are on show, and when."""
