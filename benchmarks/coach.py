@@ -24,8 +24,8 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.commands import Aim, Do, Work
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.support.processes.machine import one_blas_thread
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.table import paint_table
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.table import paint_table
 from saves.record import Record, Seat, distinct
 from saves.store import Store
 

@@ -119,13 +119,8 @@ class BotHost:
             raise bdb.BdbQuit
         if self.breakpoints == "debug":
             keyboard: Any = self
-            ours = [
-                __name__,
-                "ai.external.*",
-                "dragonwood_tui.*",
-                "json*",
-                "random",
-            ]  # which `step` passes over
+            # `step` passes over these.
+            ours = [__name__, "ai.external.*", "dragonwood_tui.*", "json*", "random"]
             pdb.Pdb(stdin=keyboard, stdout=sys.stderr, nosigint=True, skip=ours).set_trace(sys._getframe(1))
 
     def readline(self) -> str:

@@ -18,7 +18,7 @@ from dragonwood_tui.play.modes.daily import open_daily
 from dragonwood_tui.play.new_game import deal_against, deal_from_words
 from dragonwood_tui.play.table.guided import guided_game
 from dragonwood_tui.ssh.lobby.account import GuestAccount
-from dragonwood_tui.ui.tui.widgets.table import paint_table
+from dragonwood_tui.ui.tui.paint.table import paint_table
 from dragonwood_tui.words.progress import rating_notes
 from saves.outcome import Unrated
 from saves.record import Record, Seat, distinct
@@ -27,7 +27,7 @@ from tests.ai.rules.helpers import HUNTER
 from tests.play.seating import Place
 from tests.ssh.lobbying import lobby_in
 from tests.tournaments.runs import write_config
-from tests.ui.tui.widgets.test_table import SIZES, CheckedGrid
+from tests.ui.tui.paint.test_table import SIZES, CheckedGrid
 
 EASY_DRAGON = changed_deck({"Orange": {"stomp": 5}})
 

@@ -1,4 +1,4 @@
-"""Picks the kind of controller that a table needs."""
+"""The other ways to play: the daily deal, practice and the guided game. Each has its own controller."""
 
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.account import Account

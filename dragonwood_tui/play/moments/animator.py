@@ -5,7 +5,7 @@ from collections.abc import Callable
 from random import Random
 
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play.moments import storyboard as moments
+from dragonwood_tui.play.moments import storyboard
 from dragonwood_tui.play.moments.reactions import Reaction, Reactions
 from dragonwood_tui.play.moments.storyboard import Frame, LargeCard, Rolling
 from dragonwood_tui.play.table.controller import Controller
@@ -74,7 +74,7 @@ class Animator:
             roll = controller.unseen_roll()
             if roll and not self._built_up and not self.news_is_due:
                 self._built_up = True
-                self._play(moments.build_up(roll), self.clock())
+                self._play(storyboard.build_up(roll), self.clock())
             else:
                 self._catch_up()
         self._update_reaction()
@@ -111,7 +111,7 @@ class Animator:
         events = controller.table.game.events(SPECTATOR, len(before.events))
         if reaction := self.reactions.to(events, controller.table.record):
             self._next_reaction = reaction
-        if frames := moments.aftermath(events, before.view.board):
+        if frames := storyboard.aftermath(events, before.view.board):
             # So that moments cannot pile up, only one large card outlasts the next: the first that is due.
             cards = self._large_cards()
             kept = [card for card in cards if card.news == cards[0].news]

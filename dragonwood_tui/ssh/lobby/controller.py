@@ -10,7 +10,7 @@ from functools import partial
 
 from ai.specs import BotSpec
 from dragonwood_tui.engine.notation import written
-from dragonwood_tui.play import modes as controllers
+from dragonwood_tui.play import modes
 from dragonwood_tui.play.live_game import Moved, Notice, Table
 from dragonwood_tui.play.new_game import levels, other_bots
 from dragonwood_tui.play.table.commands import (
@@ -413,4 +413,4 @@ def controller_for(table: Table, account: GuestAccount, voice: Voice = written) 
     """Return the controller for a guest at this table, whether it is shared or private."""
     if isinstance(table, HostedTable):
         return HostedController(table, account, voice)
-    return controllers.controller_for(table, account, voice)
+    return modes.controller_for(table, account, voice)

@@ -21,14 +21,14 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.ui.terminal.internals import events_of
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.keybar import paint_keybar
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, behind_dialogs, choose, do_nothing
 from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.table import TableScreen
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.keybar import paint_keybar
 
 _MISSED_LINES = 4  # of a stand-in's moves, in the dialog that tells of them
 

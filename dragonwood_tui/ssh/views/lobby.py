@@ -21,17 +21,15 @@ from dragonwood_tui.ssh.lobby.talk import ChatMessage
 from dragonwood_tui.ssh.views import descriptions
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import plural
+from dragonwood_tui.ui.tui.paint.grid import fit, wrap
+from dragonwood_tui.ui.tui.scenery import Title
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, do_nothing
 from dragonwood_tui.ui.tui.screens.forms import PERSON, NewGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages
 from dragonwood_tui.ui.tui.screens.starting import go_to_table, start_guided_game
-from dragonwood_tui.ui.tui.widgets.button import labelled, text_field
-from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
-from dragonwood_tui.ui.tui.widgets.grid import fit, wrap
-from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
-from dragonwood_tui.ui.tui.widgets.scenery import Title
+from dragonwood_tui.ui.tui.widgets import Choice, Picker, PickerItem, labelled, switch, text_field
 from saves.record import Record, Seat, Terms
 
 _REFRESH = 1.0  # seconds between redraws for moves at other tables, of which a busy server has many

@@ -8,9 +8,9 @@ from textual.geometry import Region
 
 from dragonwood_tui.config.keys import AIMS, Keymap, spellings
 from dragonwood_tui.play.table.scene import Control
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.keybar import keybar_width, paint_keybar
 from dragonwood_tui.ui.tui.screens.base import NARROW
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.keybar import keybar_width, paint_keybar
 
 _PLAY_KEYS = ("tab", "insert", *(f"f{number}" for number in range(12, 0, -1)))
 _INVITATION = " Type to talk "

@@ -176,5 +176,5 @@ def _exit_with_parent(lifeline: Any) -> None:
 
 def _drop_users_folders_from_path() -> None:
     """Keep an ai.py in the working folder, or beside the parent's script, from hiding our package."""
-    users = {Path.cwd().resolve(), Path(sys.argv[0]).resolve().parent} - {Path(__file__).resolve().parents[2]}
+    users = {Path.cwd().resolve(), Path(sys.argv[0]).resolve().parent} - {Path(__file__).resolve().parents[3]}
     sys.path[:] = [folder for folder in sys.path if Path(folder).resolve() not in users]

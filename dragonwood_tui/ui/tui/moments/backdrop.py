@@ -8,7 +8,7 @@ from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.play.table.commands import NOTHING, Aim
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import Picture, picture_of, text_art
-from dragonwood_tui.ui.tui.widgets.grid import THICK, Grid, wrap
+from dragonwood_tui.ui.tui.paint.grid import THICK, Grid, wrap
 from dragonwood_tui.words.narration import tone_of
 
 _TEXT_ART_SIZE = Size(14, 4)

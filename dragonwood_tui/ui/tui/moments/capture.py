@@ -5,7 +5,7 @@ from textual.geometry import Region, Size
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.play.moments.storyboard import Flight
 from dragonwood_tui.ui.tui.moments.backdrop import Backdrop, paint_panel
-from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.words import moments as words
 from dragonwood_tui.words.cards import short_name
 

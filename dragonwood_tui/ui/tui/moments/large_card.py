@@ -7,7 +7,7 @@ from textual.geometry import Region, Size
 
 from dragonwood_tui.play.moments.storyboard import LargeCard
 from dragonwood_tui.ui.tui.moments.backdrop import Artwork, Backdrop, paint_panel, wrap_evenly
-from dragonwood_tui.ui.tui.widgets.grid import Grid, Span
+from dragonwood_tui.ui.tui.paint.grid import Grid, Span
 from dragonwood_tui.words import moments as words
 from dragonwood_tui.words.narration import News, tone_of
 

@@ -9,7 +9,7 @@ from dragonwood_tui.ui.tui.moments.capture import paint_caught, paint_flight
 from dragonwood_tui.ui.tui.moments.large_card import paint_large_card
 from dragonwood_tui.ui.tui.moments.roll import paint_roll
 from dragonwood_tui.ui.tui.moments.speech import paint_reaction
-from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.paint.grid import Grid
 
 
 def paint_moments(

@@ -5,8 +5,8 @@ from textual.geometry import Region, Size
 from dragonwood_tui.engine.dice import FACES
 from dragonwood_tui.play.moments.storyboard import Result, Rolling
 from dragonwood_tui.ui.tui.moments.backdrop import Backdrop, paint_panel
-from dragonwood_tui.ui.tui.widgets.dice import DIE_SIZES, paint_die, row_width
-from dragonwood_tui.ui.tui.widgets.grid import THIN, Grid, fit
+from dragonwood_tui.ui.tui.paint.dice import DIE_SIZES, paint_die, row_width
+from dragonwood_tui.ui.tui.paint.grid import THIN, Grid, fit
 from dragonwood_tui.words import moments as words
 
 _WIDTH = 42  # unless the dice need more

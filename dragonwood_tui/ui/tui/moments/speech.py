@@ -8,7 +8,7 @@ from dragonwood_tui.play.table.commands import NOTHING
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import picture_of
 from dragonwood_tui.ui.tui.moments.backdrop import Backdrop, paint_panel, wrap_evenly
-from dragonwood_tui.ui.tui.widgets.grid import THIN, Grid, fit
+from dragonwood_tui.ui.tui.paint.grid import THIN, Grid, fit
 
 _AROUND_TEXT = 4  # columns: the frame, and a space on each side
 _NARROWEST_TEXT = 15

@@ -20,14 +20,11 @@ from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.terminal.internals import CachedBindingsScreen
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Quit, Replied
-from dragonwood_tui.ui.tui.widgets.button import ActionButton
-from dragonwood_tui.ui.tui.widgets.canvas import Canvas
-from dragonwood_tui.ui.tui.widgets.frame import Frame
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.keybar import paint_keybar
-from dragonwood_tui.ui.tui.widgets.layout import NEEDS, fits
-from dragonwood_tui.ui.tui.widgets.picker import Picker
-from dragonwood_tui.ui.tui.widgets.scenery import Forest
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.keybar import paint_keybar
+from dragonwood_tui.ui.tui.paint.layout import NEEDS, fits
+from dragonwood_tui.ui.tui.scenery import Forest
+from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Frame, Picker
 
 Result = TypeVar("Result")
 NARROW = 72  # columns, below which a screen stacks what it would put side by side

@@ -22,8 +22,7 @@ from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS, bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.widgets.button import ActionButton, text_field
-from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets import ActionButton, Picker, PickerItem, text_field
 
 T = TypeVar("T")
 _NARROWEST_INSIDE, _WIDEST_INSIDE = 36, 70  # columns inside a box

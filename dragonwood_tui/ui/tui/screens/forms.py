@@ -24,13 +24,11 @@ from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied, SettingChanged
+from dragonwood_tui.ui.tui.paint.gallery import paint_seats
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.layout import WIDE
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.widgets.button import ActionButton, labelled, text_field
-from dragonwood_tui.ui.tui.widgets.canvas import Canvas
-from dragonwood_tui.ui.tui.widgets.choice import Choice, switch
-from dragonwood_tui.ui.tui.widgets.gallery import paint_seats
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.layout import WIDE
+from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Choice, labelled, switch, text_field
 from dragonwood_tui.words import cast, prompts
 from saves.record import Record, Seat, Terms, distinct, person
 

@@ -17,14 +17,12 @@ from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import OpenSave
+from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
+from dragonwood_tui.ui.tui.paint.preview import PICTURE_ROWS, TEXT_ROWS, paint_preview, room_for_pictures
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, ask_for_text, choose, confirm, reporting
-from dragonwood_tui.ui.tui.widgets.canvas import Canvas
-from dragonwood_tui.ui.tui.widgets.frame import FRAME_TRIM
-from dragonwood_tui.ui.tui.widgets.grid import Grid, fit_exactly
-from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
-from dragonwood_tui.ui.tui.widgets.preview import PICTURE_ROWS, TEXT_ROWS, paint_preview, room_for_pictures
+from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Canvas, Picker, PickerItem
 from dragonwood_tui.words import prompts
 from dragonwood_tui.words.position import describe_listing
 from dragonwood_tui.words.saves import Preview, preview_of

@@ -13,6 +13,7 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.modes.daily import open_daily
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.messages import OpenSave
+from dragonwood_tui.ui.tui.scenery import Forest, Title
 from dragonwood_tui.ui.tui.screens.base import TALL, BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
@@ -21,8 +22,7 @@ from dragonwood_tui.ui.tui.screens.opponents import OpponentsScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
 from dragonwood_tui.ui.tui.screens.progress import ProgressScreen
 from dragonwood_tui.ui.tui.screens.starting import go_to_table, start_guided_game
-from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
-from dragonwood_tui.ui.tui.widgets.scenery import Forest, Title
+from dragonwood_tui.ui.tui.widgets import Picker, PickerItem
 from dragonwood_tui.words import daily, pages, progress
 from dragonwood_tui.words.position import describe_listing
 

@@ -14,15 +14,13 @@ from dragonwood_tui.play import new_game
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.paint import gallery
+from dragonwood_tui.ui.tui.paint.gallery import Tile
+from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
 from dragonwood_tui.ui.tui.screens.starting import play_against
-from dragonwood_tui.ui.tui.widgets import gallery
-from dragonwood_tui.ui.tui.widgets.canvas import Canvas
-from dragonwood_tui.ui.tui.widgets.frame import FRAME_TRIM
-from dragonwood_tui.ui.tui.widgets.gallery import Tile
-from dragonwood_tui.ui.tui.widgets.grid import Grid, fit_exactly
-from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Canvas, Picker, PickerItem
 from dragonwood_tui.words import cast, prompts
 
 _LIST_ROWS = 26  # the most that the gallery takes as a list

@@ -12,13 +12,12 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.modes.practice import PracticeTable, review_latest_games
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.progress import paint_progress
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import reporting
 from dragonwood_tui.ui.tui.screens.starting import go_to_table, play_against
-from dragonwood_tui.ui.tui.widgets.button import ActionButton
-from dragonwood_tui.ui.tui.widgets.canvas import Canvas
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.progress import paint_progress
+from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas
 from dragonwood_tui.words import cast, progress
 
 

@@ -16,14 +16,13 @@ from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS, bound
 from dragonwood_tui.ui.tui.messages import Commanded, Replied
+from dragonwood_tui.ui.tui.paint.chart import clicked_point
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.result import NEXT_GAME, paint_result
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.dialogs import reporting
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
-from dragonwood_tui.ui.tui.widgets.button import ActionButton
-from dragonwood_tui.ui.tui.widgets.canvas import Canvas
-from dragonwood_tui.ui.tui.widgets.chart import clicked_point
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.result import NEXT_GAME, paint_result
+from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas
 
 
 class ResultScreen(InGameScreen):

@@ -19,10 +19,10 @@ from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.moments.backdrop import Backdrop
 from dragonwood_tui.ui.tui.moments.overlay import paint_moments
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.table import paint_table
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
-from dragonwood_tui.ui.tui.widgets.canvas import Canvas
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.table import paint_table
+from dragonwood_tui.ui.tui.widgets import Canvas
 
 _SHORTEST_TIMER = 0.01  # seconds; Textual's timers cannot take 0
 

@@ -8,8 +8,8 @@ from dragonwood_tui.play.moments.storyboard import Flight, LargeCard, Result, Ro
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.ui.tui.moments.backdrop import Backdrop
 from dragonwood_tui.ui.tui.moments.overlay import paint_moments
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.table import paint_table
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.table import paint_table
 from tests.play.watching import Clock, position, stomp, watch
 from tests.ui.driving import in_loop, playing
 

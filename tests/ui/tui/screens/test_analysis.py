@@ -10,9 +10,9 @@ from dragonwood_tui.engine.actions import RELOAD, Capture
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.analysis.board import AnalysisBoard
 from dragonwood_tui.play.table.commands import Aim, Pick
+from dragonwood_tui.ui.tui.paint.analysis import lay_out_board, paint_board
+from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
-from dragonwood_tui.ui.tui.widgets.analysis import lay_out_board, paint_board
-from dragonwood_tui.ui.tui.widgets.grid import Grid
 from tests.play.seating import badly_played
 from tests.rigging import played
 from tests.ui.driving import in_loop, lines, playing

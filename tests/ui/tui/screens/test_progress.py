@@ -8,9 +8,9 @@ import pytest
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play.modes import daily
 from dragonwood_tui.play.table.commands import Make
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.progress import paint_progress
 from dragonwood_tui.ui.tui.screens.dialogs import Ask
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.progress import paint_progress
 from saves.notebook import NotebookData, ReviewedGame
 from saves.profile import HeadToHead, ProfileData
 from tests.play.seating import badly_played

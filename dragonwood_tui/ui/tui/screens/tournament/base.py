@@ -9,9 +9,9 @@ from rich.text import Text
 
 from dragonwood_tui.config.keys import key_for
 from dragonwood_tui.play.table.scene import Control
+from dragonwood_tui.ui.tui.paint.keybar import key_cap
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages
-from dragonwood_tui.ui.tui.widgets.keybar import key_cap
 
 _EVERYWHERE: list[Control] = [("go back", "back"), ("quit", "quit")]
 

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from dragonwood_tui.support.text import printable
-from dragonwood_tui.ui.tui.widgets.grid import fit_exactly
+from dragonwood_tui.ui.tui.paint.grid import fit_exactly
 from tournaments.reports.model import Bars, Difference, Estimate, Section, Table
 
 MUTED = "$text-muted"

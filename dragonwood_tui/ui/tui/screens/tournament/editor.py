@@ -19,6 +19,7 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.paint.grid import fit, fit_exactly
 from dragonwood_tui.ui.tui.screens.dialogs import confirm, reporting
 from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
@@ -28,10 +29,7 @@ from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.rule_rows import EditRow, RuleRows
 from dragonwood_tui.ui.tui.screens.tournament.setup import describe
-from dragonwood_tui.ui.tui.widgets.button import ActionButton
-from dragonwood_tui.ui.tui.widgets.choice import Choice
-from dragonwood_tui.ui.tui.widgets.grid import fit, fit_exactly
-from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets import ActionButton, Choice, Picker, PickerItem
 from dragonwood_tui.words import prompts
 
 _SEATS = "Bots have weights for each size of table. Yours hold at all sizes."

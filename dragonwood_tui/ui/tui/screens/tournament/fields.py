@@ -16,10 +16,10 @@ from dragonwood_tui.lab.draft import BotDraft, meaning
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.paint.grid import fit
 from dragonwood_tui.ui.tui.screens.base import NARROW
 from dragonwood_tui.ui.tui.screens.dialogs import AskText
-from dragonwood_tui.ui.tui.widgets.choice import Choice
-from dragonwood_tui.ui.tui.widgets.grid import fit
+from dragonwood_tui.ui.tui.widgets import Choice
 
 _FOCUSED = "bold reverse $primary"
 _NAME_WIDTH = 1 + max(map(len, WEIGHTS))

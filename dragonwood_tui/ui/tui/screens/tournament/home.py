@@ -13,14 +13,14 @@ from dragonwood_tui.lab.store import RunStore, RunSummary
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import in_thread
 from dragonwood_tui.support.text import printable
+from dragonwood_tui.ui.tui.paint.grid import fit, fit_exactly
 from dragonwood_tui.ui.tui.screens.dialogs import Act, ask_for_text, reporting
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.editor import BotsScreen
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.setup import SetupScreen
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
-from dragonwood_tui.ui.tui.widgets.grid import fit, fit_exactly
-from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets import Picker, PickerItem
 
 _WELCOME = "Which bot plays best? Let them play a few thousand games and see. Then make one of your own."
 _NONE_YET = "Your results will be kept here."

@@ -25,8 +25,7 @@ from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.chart import MUTED, chart, progress_bar
 from dragonwood_tui.ui.tui.screens.tournament.games import GamesScreen
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
-from dragonwood_tui.ui.tui.widgets.button import ActionButton
-from dragonwood_tui.ui.tui.widgets.frame import FRAME_TRIM, Frame
+from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, ActionButton, Frame
 from dragonwood_tui.words import prompts
 from tournaments.reports import prose
 from tournaments.reports.model import Report

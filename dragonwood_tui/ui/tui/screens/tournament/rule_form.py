@@ -22,9 +22,7 @@ from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
-from dragonwood_tui.ui.tui.widgets.button import ActionButton, labelled, text_field
-from dragonwood_tui.ui.tui.widgets.choice import Choice
-from dragonwood_tui.ui.tui.widgets.picker import Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets import ActionButton, Choice, Picker, PickerItem, labelled, text_field
 
 _NAME_WIDTH = 15
 _LAST_WORD = re.compile(r"[A-Za-z_]*$")

@@ -22,8 +22,7 @@ from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.fields import BotCheckbox, seats_choice
 from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
-from dragonwood_tui.ui.tui.widgets.button import ActionButton
-from dragonwood_tui.ui.tui.widgets.choice import Choice
+from dragonwood_tui.ui.tui.widgets import ActionButton, Choice
 from dragonwood_tui.words import cast
 
 _GAMES = (12, 60, 200, 600, 2_000, 6_000, 20_000, 60_000, 200_000)

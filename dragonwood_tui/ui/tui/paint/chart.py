@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textual.geometry import Region
 
 from dragonwood_tui.support.line_chart import SCALE_WIDTH, LineChart
-from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, Target
+from dragonwood_tui.ui.tui.paint.grid import Grid, Span, Target
 
 AXIS_ROWS = 2
 LEAST_HEIGHT = 3 + AXIS_ROWS

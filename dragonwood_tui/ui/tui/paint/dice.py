@@ -4,7 +4,7 @@ from textual.geometry import Region, Size
 
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.play.table.scene import Scene
-from dragonwood_tui.ui.tui.widgets.grid import Grid, fit
+from dragonwood_tui.ui.tui.paint.grid import Grid, fit
 from dragonwood_tui.words.narration import total
 
 _CAPTION_WIDTH, CAPTION_HEIGHT = 12, 3  # the words beside the dice

@@ -7,10 +7,10 @@ from textual.geometry import Region
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.analysis.board import AnalysisBoard
-from dragonwood_tui.ui.tui.widgets import chart
-from dragonwood_tui.ui.tui.widgets.grid import Grid, fit, with_cards_coloured, wrap
-from dragonwood_tui.ui.tui.widgets.layout import WIDE, fits
-from dragonwood_tui.ui.tui.widgets.table import paint_table
+from dragonwood_tui.ui.tui.paint import chart
+from dragonwood_tui.ui.tui.paint.grid import Grid, fit, with_cards_coloured, wrap
+from dragonwood_tui.ui.tui.paint.layout import WIDE, fits
+from dragonwood_tui.ui.tui.paint.table import paint_table
 from dragonwood_tui.words import review as words
 
 TURNING_POINT_MARK = ("▲", "bold gold")

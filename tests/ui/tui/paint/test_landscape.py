@@ -9,7 +9,7 @@ from tests.harness.games import game
 from tests.harness.terminal import DOWN, RIGHT
 from tests.play.seating import Place
 from tests.rigging import rigged
-from tests.ui.tui.widgets.painting import painted, words_on
+from tests.ui.tui.paint.painting import painted, words_on
 
 PIXELS = re.compile("[▀▄█]")
 

@@ -1,7 +1,7 @@
 """Paints a scene without an app, and reads the result."""
 
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.table import paint_table
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.table import paint_table
 
 
 def painted(scene, width=80, height=24, *, pictures=True):

@@ -12,8 +12,8 @@ from dragonwood_tui.play.table.scene import Chances, Scene
 from dragonwood_tui.support.text import percent, plural
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import picture_of, text_art
-from dragonwood_tui.ui.tui.widgets.grid import THICK, THIN, Grid, first_that_fits, fit
-from dragonwood_tui.ui.tui.widgets.layout import (
+from dragonwood_tui.ui.tui.paint.grid import THICK, THIN, Grid, first_that_fits, fit
+from dragonwood_tui.ui.tui.paint.layout import (
     LARGE_PICTURE_CARD,
     PICTURE_CARD,
     SMALL_CARD,

@@ -7,7 +7,7 @@ from dragonwood_tui.play.table.commands import Aim
 from tests.play.seating import Place
 from tests.rigging import cards, played, rigged
 from tests.ui.driving import in_loop, lines, playing
-from tests.ui.tui.widgets.painting import painted, words_in
+from tests.ui.tui.paint.painting import painted, words_in
 
 
 @in_loop

@@ -1,8 +1,8 @@
 from textual.app import App
 
 from dragonwood_tui.ui.tui import themes
-from dragonwood_tui.ui.tui.widgets import canvas as canvas_module
-from dragonwood_tui.ui.tui.widgets.canvas import Canvas
+from dragonwood_tui.ui.tui import widgets as canvas_module
+from dragonwood_tui.ui.tui.widgets import Canvas
 from tests.ui.driving import in_loop
 
 

@@ -6,8 +6,8 @@ from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.support.text import plural
+from dragonwood_tui.ui.tui.paint.grid import Grid, Span, first_that_fits, fit, styled_rows, wrap
 from dragonwood_tui.ui.tui.themes import ALARM, CALL_TO_ACT
-from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, first_that_fits, fit, styled_rows, wrap
 from dragonwood_tui.words.narration import Line, folded, tone_of
 
 _BANNER_WIDTH = 22  # the header's facts are shortened to leave the banner this much

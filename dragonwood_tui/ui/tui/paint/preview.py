@@ -8,7 +8,7 @@ from dragonwood_tui.engine.board import LANDSCAPE_SIZE
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import SMALL_SIZE, picture_of
-from dragonwood_tui.ui.tui.widgets.grid import Grid, fit, wrap
+from dragonwood_tui.ui.tui.paint.grid import Grid, fit, wrap
 from dragonwood_tui.words.cards import short_name
 from dragonwood_tui.words.saves import Preview
 

@@ -14,7 +14,7 @@ from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import SMALL_SIZE, picture_of
-from dragonwood_tui.ui.tui.widgets.grid import (
+from dragonwood_tui.ui.tui.paint.grid import (
     THICK,
     THIN,
     Grid,
@@ -24,7 +24,7 @@ from dragonwood_tui.ui.tui.widgets.grid import (
     with_cards_coloured,
     wrap,
 )
-from dragonwood_tui.ui.tui.widgets.layout import PANEL
+from dragonwood_tui.ui.tui.paint.layout import PANEL
 from dragonwood_tui.words.cards import effect, effects_in_short
 from dragonwood_tui.words.position import counted, enhancements, leaders
 

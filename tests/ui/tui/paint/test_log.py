@@ -8,13 +8,13 @@ from textual.geometry import Region
 from dragonwood_tui.api import Reload
 from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.scene import Scene
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.log import paint_log
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.log import paint_log
 from dragonwood_tui.words.narration import Line
 from tests.play.seating import Place
 from tests.rigging import played, rigged
 from tests.ui.driving import in_loop, lines, playing
-from tests.ui.tui.widgets.painting import painted, words_on
+from tests.ui.tui.paint.painting import painted, words_on
 
 pytestmark = pytest.mark.usefixtures("no_guard")
 

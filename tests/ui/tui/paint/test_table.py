@@ -11,9 +11,9 @@ from dragonwood_tui.engine.board import LIMIT
 from dragonwood_tui.engine.notation import write_move
 from dragonwood_tui.play.table.commands import Aim, Do, Pick, Switch
 from dragonwood_tui.play.table.scene import Remark
-from dragonwood_tui.ui.tui.widgets.grid import Grid
-from dragonwood_tui.ui.tui.widgets.layout import fits
-from dragonwood_tui.ui.tui.widgets.table import paint_table
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.layout import fits
+from dragonwood_tui.ui.tui.paint.table import paint_table
 from tests.play.seating import Place
 from tests.rigging import rigged
 

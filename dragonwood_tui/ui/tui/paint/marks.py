@@ -8,8 +8,8 @@ from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.play.table.commands import Aim, Pick
 from dragonwood_tui.play.table.scene import Mark, Scene
 from dragonwood_tui.play.table.selection import Selection
-from dragonwood_tui.ui.tui.widgets.grid import Grid, first_that_fits
-from dragonwood_tui.ui.tui.widgets.layout import SMALL_CARD
+from dragonwood_tui.ui.tui.paint.grid import Grid, first_that_fits
+from dragonwood_tui.ui.tui.paint.layout import SMALL_CARD
 
 _Label = tuple[str, str, str]  # a sign, a word and their style
 _LABELS: dict[Mark, _Label] = {

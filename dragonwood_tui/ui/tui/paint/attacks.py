@@ -12,11 +12,11 @@ from dragonwood_tui.play.table.commands import Do, Switch, Use
 from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.play.table.selection import largest_attack
 from dragonwood_tui.support.text import percent, plural
+from dragonwood_tui.ui.tui.paint.grid import Grid, first_that_fits, with_cards_coloured
+from dragonwood_tui.ui.tui.paint.keybar import key_cap
+from dragonwood_tui.ui.tui.paint.landscape import chance_tone
+from dragonwood_tui.ui.tui.paint.layout import ATTACK_ROWS
 from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
-from dragonwood_tui.ui.tui.widgets.grid import Grid, first_that_fits, with_cards_coloured
-from dragonwood_tui.ui.tui.widgets.keybar import key_cap
-from dragonwood_tui.ui.tui.widgets.landscape import chance_tone
-from dragonwood_tui.ui.tui.widgets.layout import ATTACK_ROWS
 
 _MIN_BUTTON_WIDTH = 14
 _SHORT_PATTERNS = ("in a row", "same number", "same colour", "colour run")

@@ -5,21 +5,21 @@ import re
 from textual.geometry import Region
 
 from dragonwood_tui.play.table.scene import Scene
-from dragonwood_tui.ui.tui.themes import ALARM
-from dragonwood_tui.ui.tui.widgets import players
-from dragonwood_tui.ui.tui.widgets.attacks import (
+from dragonwood_tui.ui.tui.paint import players
+from dragonwood_tui.ui.tui.paint.attacks import (
     has_counts,
     paint_controls,
     paint_counts,
     room_beside_buttons,
 )
-from dragonwood_tui.ui.tui.widgets.dice import CAPTION_HEIGHT, paint_dice
-from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, fit, styled_rows, with_cards_coloured, wrap
-from dragonwood_tui.ui.tui.widgets.hand import paint_hand
-from dragonwood_tui.ui.tui.widgets.landscape import paint_landscape
-from dragonwood_tui.ui.tui.widgets.layout import ATTACK_ROWS, PANEL, PROMPT_ROWS, WIDE, Layout, fits, lay_out
-from dragonwood_tui.ui.tui.widgets.log import paint_header, paint_log, paint_news
-from dragonwood_tui.ui.tui.widgets.marks import paint_marks
+from dragonwood_tui.ui.tui.paint.dice import CAPTION_HEIGHT, paint_dice
+from dragonwood_tui.ui.tui.paint.grid import Grid, Span, fit, styled_rows, with_cards_coloured, wrap
+from dragonwood_tui.ui.tui.paint.hand import paint_hand
+from dragonwood_tui.ui.tui.paint.landscape import paint_landscape
+from dragonwood_tui.ui.tui.paint.layout import ATTACK_ROWS, PANEL, PROMPT_ROWS, WIDE, Layout, fits, lay_out
+from dragonwood_tui.ui.tui.paint.log import paint_header, paint_log, paint_news
+from dragonwood_tui.ui.tui.paint.marks import paint_marks
+from dragonwood_tui.ui.tui.themes import ALARM
 
 _DICE_WIDTH = 32  # beside the log
 _DRAWN_DICE_FROM, _DICE_LINES_FROM = 13, 6  # rows, shared with the log, from which the dice get some

@@ -7,7 +7,7 @@ from textual.geometry import Region, Size
 
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import LARGE_SIZE, SMALL_SIZE, picture_of
-from dragonwood_tui.ui.tui.widgets.grid import THICK, THIN, Grid, fit, wrap
+from dragonwood_tui.ui.tui.paint.grid import THICK, THIN, Grid, fit, wrap
 from dragonwood_tui.words.cast import CAST, Character
 
 COLUMNS = 4

@@ -5,7 +5,7 @@ import pytest
 from dragonwood_tui.play.table.commands import Pick
 from tests.play.seating import Place
 from tests.rigging import rigged
-from tests.ui.tui.widgets.painting import painted, words_on
+from tests.ui.tui.paint.painting import painted, words_on
 
 
 @pytest.mark.parametrize("pictures", [True, False])

@@ -10,10 +10,10 @@ from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.analysis.debrief import Debrief
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import Picture, picture_of, pictures_in
+from dragonwood_tui.ui.tui.paint import chart
+from dragonwood_tui.ui.tui.paint.analysis import TURNING_POINT_MARK, chances_chart, paint_rule
+from dragonwood_tui.ui.tui.paint.grid import Grid, Span, fit, wrap
 from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
-from dragonwood_tui.ui.tui.widgets import chart
-from dragonwood_tui.ui.tui.widgets.analysis import TURNING_POINT_MARK, chances_chart, paint_rule
-from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, fit, wrap
 from dragonwood_tui.words import cast, position, progress
 from dragonwood_tui.words import review as words
 from saves.record import Record

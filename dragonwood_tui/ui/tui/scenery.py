@@ -6,8 +6,8 @@ from textual.widget import Widget
 
 from dragonwood_tui.ui.tui.art.painter import HALF_BLOCKS, paint_picture, shows_pictures
 from dragonwood_tui.ui.tui.art.pictures import Picture, title_picture
-from dragonwood_tui.ui.tui.widgets.canvas import Canvas
-from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.widgets import Canvas
 
 _TEXT_TREES = r"""
      /\        /\/\  _/^\_                /\          /\

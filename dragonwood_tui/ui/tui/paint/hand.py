@@ -12,9 +12,8 @@ from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.table.commands import Do, Pick
 from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.play.table.selection import Item
-from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
-from dragonwood_tui.ui.tui.widgets.grid import THICK, THIN, Grid, first_that_fits
-from dragonwood_tui.ui.tui.widgets.layout import (
+from dragonwood_tui.ui.tui.paint.grid import THICK, THIN, Grid, first_that_fits
+from dragonwood_tui.ui.tui.paint.layout import (
     CARD_PITCH,
     FLAT_HAND,
     LARGE_HAND,
@@ -22,6 +21,7 @@ from dragonwood_tui.ui.tui.widgets.layout import (
     SMALL_HAND,
     TIGHT_CARD_PITCH,
 )
+from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
 from dragonwood_tui.words.cards import effect
 
 # Each colour's shape, which tells it apart where there is no colour.

@@ -5,10 +5,10 @@ from textual.geometry import Region
 from ai.specs import LEVELS, RATINGS
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.tui.art.pictures import LARGE_SIZE, SMALL_SIZE
-from dragonwood_tui.ui.tui.widgets import chart
-from dragonwood_tui.ui.tui.widgets.analysis import paint_rule
-from dragonwood_tui.ui.tui.widgets.gallery import paint_portrait
-from dragonwood_tui.ui.tui.widgets.grid import Grid, Span, first_that_fits, fit, wrap
+from dragonwood_tui.ui.tui.paint import chart
+from dragonwood_tui.ui.tui.paint.analysis import paint_rule
+from dragonwood_tui.ui.tui.paint.gallery import paint_portrait
+from dragonwood_tui.ui.tui.paint.grid import Grid, Span, first_that_fits, fit, wrap
 from dragonwood_tui.words import daily, progress
 from dragonwood_tui.words.cast import CAST, bot_label
 from saves.notebook import NotebookData

@@ -5,7 +5,7 @@ from textual.geometry import Region
 
 from dragonwood_tui.config.keys import Keymap, label
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ui.tui.widgets.grid import Grid
+from dragonwood_tui.ui.tui.paint.grid import Grid
 
 _ARROWS = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓"}
 _GAP = 2  # columns between controls

@@ -1,0 +1,1 @@
+"""Functions that paint the table and the other pictures, cell by cell."""

@@ -1,0 +1,247 @@
+"""The widgets that screens are built from. None of them sends anything while idle."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+from textual.widgets import Button, Input, Label, OptionList
+from textual.widgets.option_list import Option
+
+from dragonwood_tui.ui.tui.art.painter import shows_pictures
+from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.paint.grid import Grid, Target, fit, fit_exactly
+
+
+class PickerItem(NamedTuple):
+    """One line of a `Picker`, and the function to call when it is picked."""
+
+    label: str  # never read as markup
+    act: Callable[[], object]
+    id: str = ""  # the highlight stays with this when the entries change
+    note: str = ""  # follows the label, in a fainter colour
+
+
+class Picker(OptionList):
+    """A list whose entries each run an action. The screen calls it when an entry is picked."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bound("up", "cursor_up"),
+        bound("down", "cursor_down"),
+        bound("confirm", "select"),
+    ]
+
+    def __init__(self, entries: Sequence[PickerItem] = (), id: str | None = None) -> None:
+        super().__init__(id=id, compact=True)
+        self.entries: Sequence[PickerItem] = ()
+        self.show(entries)
+
+    def show(self, entries: Sequence[PickerItem]) -> None:
+        """Replace the entries. The highlight stays with its entry, unless it was merely at the top."""
+        before, self.entries = self.entries, entries
+        if [(each.label, each.note) for each in entries] != [(each.label, each.note) for each in before]:
+            held = before[self.highlighted] if self.highlighted else None
+            self.set_options(
+                Option(Content.assemble(each.label, (each.note, "$text-muted"))) for each in entries
+            )
+            names = [entry.id or entry.label for entry in entries]
+            name = held and (held.id or held.label)
+            self.highlighted = names.index(name) if name in names else 0
+
+    def render_line(self, y: int) -> Strip:
+        """Draw the highlighted line in reverse, so that it shows without colour.
+
+        This cannot go in the stylesheet, since Textual drops `reverse` from a highlight's style.
+        """
+        line = super().render_line(y)
+        if y + self.scroll_offset.y != self.highlighted:
+            return line
+        lit = Style(color=self.app.current_theme.primary, reverse=True)
+        return Strip(Segment.apply_style(line, post_style=lit), line.cell_length)
+
+
+FRAME_TRIM = Size(4, 2)  # the most that the border and padding take
+
+
+class Frame(Vertical):
+    """A titled border round some widgets, `width` columns wide if the window allows.
+
+    It is `height` rows high, or with no height as high as its contents. In a lower window, whichever child
+    has the height `1fr` gives way and scrolls. A narrow or low window keeps only the top of the border.
+    """
+
+    def __init__(self, *children: Widget, title: str, width: int, height: int | None = None) -> None:
+        super().__init__(*children, id="frame")
+        self.border_title = Content(title)
+        self.styles.max_width = width
+        self.styles.height = height or "auto"
+
+    def cut_to_contents(self, region: Region) -> Region:
+        """Return a region without the rows that the contents do not need.
+
+        Textual makes a widget with a `1fr` child fill the window, even if its own height is `auto`.
+        """
+        if not self.styles.is_auto_height:
+            return region
+        window, width = self.app.size, region.width - self.styles.gutter.width
+        rows = self.styles.gutter.height
+        for child in self.displayed_children:
+            styles = child.styles
+            if styles.height and styles.height.is_cells:
+                rows += int(styles.height.value)
+            else:
+                inner_width = width - styles.gutter.width - styles.margin.width
+                rows += child.get_content_height(window, window, inner_width) + styles.gutter.height
+            rows += styles.margin.height
+        return region._replace(height=min(rows, region.height))
+
+
+_LABEL_WIDTH, _VALUE_WIDTH = 13, 14
+_MIN_ABOUT_WIDTH = 31  # with less room than this, the line about the value is left out
+
+
+class Choice(Widget, can_focus=True):
+    """A labelled value that the arrow keys, Space or a click step through.
+
+    `options` maps each value to its name and a line about it.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "turn(-1)"),
+        Binding("right,space", "turn(1)"),
+        bound("left", "turn(-1)"),
+        bound("right", "turn(1)"),
+        bound("toggle", "turn(1)"),
+    ]
+
+    class Changed(Message):
+        """Posted when the player changes the value."""
+
+        def __init__(self, choice: "Choice") -> None:
+            super().__init__()
+            self.choice = choice
+
+    def __init__(self, label: str, options: Mapping[Any, tuple[str, str]], value: Any, id: str) -> None:
+        super().__init__(id=id)
+        self.label = f"{label:{_LABEL_WIDTH}}"
+        self.options = options
+        self.value = value if value in options else next(iter(options))
+
+    def render(self) -> Content:
+        name, about = self.options[self.value]
+        value = f"◄ {fit_exactly(name, _VALUE_WIDTH)} ►"
+        style = "bold reverse $primary" if self.has_focus else "bold"
+        room = self.size.width - len(self.label) - _VALUE_WIDTH - len("◄  ►  ")
+        about = fit(about, room) if room >= _MIN_ABOUT_WIDTH else ""
+        return Content.assemble(self.label, (value, style), ("  " + about, "$text-muted"))
+
+    def action_turn(self, step: int) -> None:
+        """Step to the next value, or the previous one, wrapping round at the ends."""
+        values = list(self.options)
+        self.value = values[(values.index(self.value) + step) % len(values)]
+        self.refresh()
+        self.post_message(self.Changed(self))
+
+    def on_click(self, event: events.Click) -> None:
+        on_left_arrow = 0 <= event.x - len(self.label) <= 1
+        self.action_turn(-1 if on_left_arrow else 1)
+
+
+def switch(label: str, about: str, id: str, *, on: bool = False) -> Choice:
+    """Make a choice between off and on."""
+    return Choice(label, {False: ("off", about), True: ("on", about)}, on, id)
+
+
+class Canvas(Widget):
+    """A widget whose content is drawn on a `Grid` by the function `paint`."""
+
+    class Clicked(Message):
+        """Posted when a clickable zone of the grid is clicked."""
+
+        def __init__(self, target: Target, time: float) -> None:
+            super().__init__()
+            self.target = target
+            self.time = time
+
+    def __init__(self, paint: Callable[[Grid], None], id: str) -> None:
+        super().__init__(id=id)
+        self.paint = paint
+        self.grid = Grid(0, 0)
+        # Textual asks for every line to redraw any one, so each is kept until it changes.
+        self._lines: dict[int, Strip] = {}
+        self._lines_theme = ""
+
+    def _painted(self) -> Grid:
+        grid = Grid(*self.size, pictures=shows_pictures(self.app))
+        if grid.width and grid.height:
+            self.paint(grid)
+        return grid
+
+    def repaint(self) -> None:
+        """Paint the grid again, and refresh the lines that changed."""
+        before, self.grid = self.grid, self._painted()
+        if (before.width, before.height) != self.size:
+            self._lines.clear()
+            self.refresh()
+            return
+        for y, (old, new) in enumerate(zip(before.rows, self.grid.rows, strict=True)):
+            if old != new:
+                self._lines.pop(y, None)
+                self.refresh(Region(0, y, self.grid.width, 1))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Return the grid's lines, skipping Textual's slow pass for borders, padding and tint."""
+        if (self.grid.width, self.grid.height) != self.size:
+            self.grid = self._painted()
+            self._lines.clear()
+        theme = "dark" if self.app.current_theme.dark else "light"
+        if theme != self._lines_theme:
+            self._lines, self._lines_theme = {}, theme
+        for y in crop.line_range:
+            if y not in self._lines:
+                self._lines[y] = self.grid.strip(y, theme)
+        start, end = crop.column_span
+        return [self._lines[y].crop(start, end) for y in crop.line_range]
+
+    def on_click(self, event: events.Click) -> None:
+        if event.button == 1 and (target := self.grid.target_at(event.x, event.y)):
+            self.post_message(self.Clicked(target, event.time))
+
+
+class ActionButton(Button):
+    """A one-line button that calls `act` when it is pressed."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "press")]
+
+    def __init__(self, label: str, act: Callable[[], object]) -> None:
+        self.words = label
+        super().__init__(Content(f"[ {label} ]"), compact=True)
+        self.act = act
+        self.active_effect_duration = 0
+
+    def squeeze(self, *, tight: bool) -> None:
+        """Drop the brackets round the label if `tight`, or else put them back."""
+        label = Content(self.words if tight else f"[ {self.words} ]")
+        if label != self.label:
+            self.label = label
+            self.refresh(layout=True)
+
+
+def text_field(value: str, id: str, max_length: int) -> Input:
+    """Make a one-line text input. Its cursor does not blink, so it sends nothing while idle."""
+    field = Input(value, id=id, compact=True, max_length=max_length)
+    field.cursor_blink = False
+    return field
+
+
+def labelled(label: str, field: Input) -> Horizontal:
+    """Make a form's row from a text field. The row's id is "row-" and then the field's."""
+    return Horizontal(Label(label), field, classes="field", id=f"row-{field.id}")
