@@ -11,7 +11,7 @@ from ai.specs import built_in
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.table.guided import guided_game
+from dragonwood_tui.play.modes.guided import guided_game
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from saves.record import Record, Seat
 from saves.store import Store

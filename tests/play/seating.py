@@ -1,6 +1,6 @@
 from dragonwood_tui.api import built_in_bot
+from dragonwood_tui.play.modes import controller_for
 from dragonwood_tui.play.table.commands import Question, Work
-from dragonwood_tui.play.table.controller import Controller
 from saves.record import Seat
 from tests.rigging import played
 
@@ -9,7 +9,7 @@ class Place:
     """A controller, behind the least front end that there can be."""
 
     def __init__(self, account, record=None, controller=None):
-        self.controller = controller or Controller(account.start(record), account)
+        self.controller = controller or controller_for(account.start(record), account)
         self.table = self.controller.table
         self.reply = None
 

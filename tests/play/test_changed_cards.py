@@ -15,8 +15,8 @@ from dragonwood_tui.config.settings import Config, load_config
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.modes.daily import open_daily
+from dragonwood_tui.play.modes.guided import guided_game
 from dragonwood_tui.play.new_game import deal_against, deal_from_words
-from dragonwood_tui.play.table.guided import guided_game
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ui.tui.paint.table import paint_table
 from dragonwood_tui.words.progress import rating_notes

@@ -4,6 +4,7 @@ from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.modes.daily import DailyController
+from dragonwood_tui.play.modes.guided import GuidedController
 from dragonwood_tui.play.modes.practice import PracticeController, PracticeTable
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.words.cards import Voice
@@ -15,4 +16,6 @@ def controller_for(table: Table, account: Account, voice: Voice = written) -> Co
         return PracticeController(table, account, voice)
     if table.record.daily:
         return DailyController(table, account, voice)
+    if table.record.terms.guided:
+        return GuidedController(table, account, voice)
     return Controller(table, account, voice)

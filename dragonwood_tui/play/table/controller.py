@@ -7,15 +7,12 @@ from functools import partial
 from ai.coach import aiming
 from dragonwood_tui.config.display import SPEEDS
 from dragonwood_tui.config.keys import AIMS, COMMANDS, key_for
-from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.events import Attacked
-from dragonwood_tui.engine.notation import write_move, written
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR, View
-from dragonwood_tui.play import coaching
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import Notice, Table, TookBack
-from dragonwood_tui.play.table import guided
 from dragonwood_tui.play.table.commands import (
     BY_NAME,
     NOTHING,
@@ -44,7 +41,7 @@ from dragonwood_tui.play.table.snapshot import Stage, TableSnapshot
 from dragonwood_tui.play.table.typeahead import TypeAheadGuard
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import capitalised, printable, quoted
-from dragonwood_tui.words import lessons, narration, progress, prompts
+from dragonwood_tui.words import narration, progress, prompts
 from dragonwood_tui.words.attacks import attack_warning
 from dragonwood_tui.words.cards import Voice
 from saves.rating import RatingChange
@@ -69,7 +66,6 @@ class Controller:
         self.on_change: Callable[[], object] = lambda: None
         self.covers_hands = True  # False if old lines stay on screen, so drawn cards need no last look
         self.viewer = SPECTATOR  # the seat whose hand is shown
-        self.lesson: lessons.Lesson | None = None
         self.remark: Remark | None = None
         self.pending_reply: Reply | None = None  # one that no command asked for; the front end takes it
         self._next_remark: Remark | None = None  # to show after the next `catch_up`
@@ -141,7 +137,7 @@ class Controller:
 
     def catch_up(self) -> None:
         """Take a new snapshot of the table, and ignore keys that were typed before it."""
-        seats, terms = self.own_seats, self.table.record.terms
+        seats = self.own_seats
         if len(seats) == 1:
             self._show_hand(seats[0])
         elif self.viewer not in seats:
@@ -154,11 +150,6 @@ class Controller:
             self.viewer = snapshot.view.seat
         if snapshot.stage in (Stage.DECIDING, Stage.HAND_OVER):
             self._seen_cards = snapshot.view.held if selection and self.covers_hands else None
-        self.lesson = None
-        if selection and terms.guided:
-            self.lesson = guided.next_lesson(self.table.record, snapshot, self.account.config.keys)
-        if self.lesson and selection and selection.giving:
-            selection.adopt(self.lesson.action)
         self.remark, self._next_remark = self._next_remark, None
         self.guard.redrawn(expected=selection is not None and not selection.giving)
 
@@ -174,7 +165,7 @@ class Controller:
 
     def scene(self) -> Scene:
         """What to show now. It lists only the buttons and keys that would do something."""
-        scene = build_scene(self.table, self.snapshot, self.account, self.lesson, self.shown_keys)
+        scene = build_scene(self.table, self.snapshot, self.account, self.shown_keys)
         self.adjust_scene(scene)
         if scene.over:
             scene.after_the_game += progress.rating_notes(self.table.record.outcome(), self.own_seats)
@@ -326,7 +317,7 @@ class Controller:
 
     def _aim(self, selection: Selection, place: int) -> None:
         if target := selection.view.board.at(place):
-            selection.aim(target, self.lesson.action if self.lesson else None)
+            selection.aim(target)
         else:
             self.remark = Remark("That place is empty: the Dragonwood deck has run out.")
 
@@ -367,7 +358,7 @@ class Controller:
             self.guard.hold_enter()
         elif isinstance(action, Capture) and (warning := attack_warning(view, action)):
             return Question(self.voice(warning), "Attack anyway", Answer(commit))
-        elif self.account.ui.tutor and self.hints_allowed and not self.lesson:
+        elif self.account.ui.tutor and self.hints_allowed:
             return Work(partial(self._ask_tutor, view, action, commit))
         else:
             return commit()
@@ -393,8 +384,8 @@ class Controller:
             self.table.save()
 
     async def _ask_tutor(self, view: View, action: Action, commit: Handler) -> Reply | None:
-        move, asked = write_move(view.board, action), self.snapshot.asked
-        doubt = await self.account.offload(coaching.second_thoughts, packing.pack(view), move)
+        asked = self.snapshot.asked
+        doubt = await self._hinting.doubt(view, action)
         if not doubt or asked != self.table.asked:
             return commit()
         self.record_hint()
@@ -415,15 +406,14 @@ class Controller:
 
     async def _fetch_hint(self, selection: Selection) -> None:
         try:
-            said = await self._hinting.ask(selection)
+            said = await self._hinting.ask(selection, self.key(Do.HINT))
         finally:
             self._awaiting_hint = None
         if self.snapshot.selection is selection and self.remark:  # the player has not moved on
             if said.selects:
                 selection.back()
                 selection.adopt(said.selects)
-            more = f" {self.key(Do.HINT)} again selects the better move." if said.has_more else ""
-            self.remark = Remark(f"Hint: {self.voice(said.text)}{more}")
+            self.remark = Remark(self.voice(said.text))
             self.guard.hold_enter()
             self.on_change()
 

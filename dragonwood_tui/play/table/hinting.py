@@ -5,6 +5,7 @@ from typing import NamedTuple
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.notation import read_move, write_move
+from dragonwood_tui.engine.view import View
 from dragonwood_tui.play import coaching
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.selection import Selection
@@ -17,7 +18,6 @@ class Said(NamedTuple):
 
     text: str
     selects: Action | None  # the coach's move, or None if the player's own selection stays
-    has_more: bool  # whether asking again would select a different move
 
 
 class _Asked(NamedTuple):
@@ -37,7 +37,7 @@ class Hinting:
         self._heard: dict[int, str] = {}  # the wording of each hint, by the decision's step, oldest first
         self._last: _Asked | None = None
 
-    async def ask(self, selection: Selection) -> Said:
+    async def ask(self, selection: Selection, hint_key: str) -> Said:
         """What the coach says about a selection. If that changes while it thinks, it is asked again."""
         view, selected, last = selection.view, selection.action, self._last
         step, packed = view.board.step, packing.pack(view)
@@ -51,8 +51,14 @@ class Hinting:
             coaching.opinion if judging else coaching.hint, packed, tempting, heard
         )
         if selection.action != selected:
-            return await self.ask(selection)
+            return await self.ask(selection, hint_key)
         best = read_move(view.board, advice.move)
         self._heard[step] = advice.wording
         self._last = _Asked(selection, selected if judging else best, tempting)
-        return Said(advice.text, None if judging else best, has_more=judging and advice.disagrees)
+        more = f" {hint_key} again selects the better move." if judging and advice.disagrees else ""
+        return Said(f"Hint: {advice.text}{more}", None if judging else best)
+
+    async def doubt(self, view: View, action: Action) -> str:
+        """What the tutor has against a move that is about to be played, or "" unless it is costly."""
+        move = write_move(view.board, action)
+        return await self.account.offload(coaching.second_thoughts, packing.pack(view), move)

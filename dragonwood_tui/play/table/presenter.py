@@ -19,19 +19,16 @@ from dragonwood_tui.words.attacks import (
     describe_picks,
     discard_warning,
 )
-from dragonwood_tui.words.lessons import Lesson
 from saves.outcome import Unrated
 from saves.record import Record
 
 _CONFIRM_LABELS = {Stage.LOOKING: "Hide", Stage.HAND_OVER: "Show", Stage.OVER: "Result"}
 
 
-def build_scene(
-    table: Table, snapshot: TableSnapshot, account: Account, lesson: Lesson | None, keys: Keymap
-) -> Scene:
+def build_scene(table: Table, snapshot: TableSnapshot, account: Account, keys: Keymap) -> Scene:
     """The picture of an ordinary table, with every button and key that might apply."""
     view, selection, over = snapshot.view, snapshot.selection, snapshot.stage is Stage.OVER
-    prompt = _prompt(table.record, snapshot, lesson, key_for(keys, Do.CONFIRM.value))
+    prompt = _prompt(table.record, snapshot, key_for(keys, Do.CONFIRM.value))
     scene = Scene(
         view=view,
         names=snapshot.names,
@@ -51,7 +48,6 @@ def build_scene(
         selection=selection,
         prompt=prompt.text,
         tone=prompt.tone,
-        teaching=lesson is not None,
         warning=_warning(table, snapshot.names, account) or _unrated_notice(table, snapshot.names),
         buttons=_buttons(snapshot),
         controls=_controls(snapshot),
@@ -95,10 +91,10 @@ def _banner(snapshot: TableSnapshot) -> str:
     return f"{name} to {'play' if decision == 'turn' else 'choose'}"
 
 
-def _prompt(record: Record, snapshot: TableSnapshot, lesson: Lesson | None, confirm_key: str) -> Remark:
+def _prompt(record: Record, snapshot: TableSnapshot, confirm_key: str) -> Remark:
     name = snapshot.names[snapshot.actor]
     if snapshot.selection:
-        return _selection_prompt(snapshot, snapshot.selection, lesson, confirm_key)
+        return _selection_prompt(snapshot, snapshot.selection, confirm_key)
     if snapshot.stage is Stage.OVER:
         return Remark(position.verdict(record, snapshot.names), "text")
     if snapshot.stage is Stage.LOOKING:
@@ -109,39 +105,35 @@ def _prompt(record: Record, snapshot: TableSnapshot, lesson: Lesson | None, conf
     return Remark(f"Waiting for {name}.", "text")
 
 
-def _selection_prompt(
-    snapshot: TableSnapshot, selection: Selection, lesson: Lesson | None, confirm_key: str
-) -> Remark:
+def _selection_prompt(snapshot: TableSnapshot, selection: Selection, confirm_key: str) -> Remark:
     """What confirming would do with the selection, or how to begin one."""
     view, action, voice = selection.view, selection.action, snapshot.voice
-    tone = "gold" if lesson else "text"
     if isinstance(action, Give):
-        why = lesson.text if lesson and lesson.text else position.owed(view, snapshot.names)
+        why = position.owed(view, snapshot.names)
         verb = "passes" if view.decision == "pass" else "discards"
         cost = discard_warning(
             aiming.worst_loss(view, action.card),
             aiming.worst_loss(view, action.card, boosted=True),
             aiming.broken_attack(view, action.card),
         )
-        return Remark(f"{why} {confirm_key} {verb} {voice(str(action.card))}. {cost}", tone)
+        return Remark(f"{why} {confirm_key} {verb} {voice(str(action.card))}. {cost}", "text")
     if selection.picked_first and not selection.target:
         return Remark(
             voice(describe_picks(view, selection.cards, selection.boosts, selection.picked_kinds())), "text"
         )
     if not isinstance(action, Capture):
-        usual = "Aim at a card to catch it, or Reload to draw."
-        return Remark(voice(lesson.text) if lesson else usual, tone)
+        return Remark("Aim at a card to catch it, or Reload to draw.", "text")
     if reason := aiming.refusal(view, action):
         other = aiming.legal_alternative(view, action)
         advice = f"{confirm_key} switches to: {describe_attack(view, other)}" if other else "Reload instead."
         return Remark(voice(f"{reason} {advice}"), "bad")
-    advice = f" Now press {confirm_key} to roll." if lesson else ""
-    if not lesson and (likeliest := aiming.likeliest_attack(view, action.target)):
+    advice = ""
+    if likeliest := aiming.likeliest_attack(view, action.target):
         advice = cards_saved(view, action, likeliest)
     boosted = aiming.boosted_odds(view, view.held, action.target)
-    if boosted and not lesson and boosted.boosts & ~action.boosts and boosted.chance > view.chance(action):
+    if boosted and boosted.boosts & ~action.boosts and boosted.chance > view.chance(action):
         advice += f" Or {boosted_chance(view, *boosted, selected=action.kind)}."
-    return Remark(voice(describe_attack(view, action)) + advice, tone)
+    return Remark(voice(describe_attack(view, action)) + advice, "text")
 
 
 def _buttons(snapshot: TableSnapshot) -> list[tuple[Do, str]]:

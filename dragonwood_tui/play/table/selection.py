@@ -95,17 +95,12 @@ class Selection:
             self.kind, self.cards, self.boosts = action.kind, action.mask, action.boosts
         self.cursor = next((item for item in self.items if self.holds(item)), None)
 
-    def aim(self, target: ForestCard, taught: Action | None) -> None:
-        """Select an attack on a card: with the cards picked first, or the lesson's, or else the best."""
+    def aim(self, target: ForestCard) -> None:
+        """Select an attack on a card: with the cards picked first, or else the best."""
         if self.picked_first:
             self._aim_picks(target)
-            return
-        attack = (
-            taught
-            if isinstance(taught, Capture) and taught.target is target
-            else aiming.best_attack(self.view, target)
-        )
-        self.adopt(attack or Capture(target, 0, 0, 0))
+        else:
+            self.adopt(aiming.best_attack(self.view, target) or Capture(target, 0, 0, 0))
 
     def _aim_picks(self, target: ForestCard) -> None:
         by_hand = self.by_hand and bool(self.cards)

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.modes import controller_for
 from dragonwood_tui.play.modes.daily import open_daily
+from dragonwood_tui.play.modes.guided import guided_game
 from dragonwood_tui.play.modes.practice import PracticeTable
 from dragonwood_tui.play.new_game import deal_from_words
 from dragonwood_tui.play.table.commands import Show, Sit
 from dragonwood_tui.play.table.controller import Controller
-from dragonwood_tui.play.table.guided import guided_game
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import quoted
 from dragonwood_tui.ui.plain import pages

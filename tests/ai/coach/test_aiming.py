@@ -54,7 +54,7 @@ def test_the_aim_hints_and_the_discards_warning_have_the_engines_best_chance(var
             assert aiming.best_odds(view, view.held, target)[1] == best
             if best:
                 selection = Selection(view, "number")
-                selection.aim(target, None)
+                selection.aim(target)
                 aimed = view.chance(selection.action)
                 assert aimed == best or aiming.GOOD_ENOUGH <= aimed < best
                 assert view.chance(selection.counts()[-1]) == by_the_engine(view, target, selection.kind)

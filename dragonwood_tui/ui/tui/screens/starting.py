@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from dragonwood_tui.play.live_game import Table
+from dragonwood_tui.play.modes.guided import guided_game
 from dragonwood_tui.play.new_game import deal_against
 from dragonwood_tui.play.table.commands import Sit
-from dragonwood_tui.play.table.guided import guided_game
 from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import reporting
