@@ -2,31 +2,53 @@
 
 from pathlib import Path
 
-import tomli_w
 from msgspec import Struct
 
 from ai import specs
 from ai.specs import BotSpec
-from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.files.formats import TomlFile
 from dragonwood_tui.support.files.reading import MEGABYTE
 from dragonwood_tui.support.files.schema import Toml
-from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.text import fold, quoted
 
 FORMAT = 2
-_MAX_SIZE = 4 * MEGABYTE
-_HEADING = "# Written by Dragonwood. A bot of the same name in your config wins over one here.\n"
+_HEADER = "# Written by Dragonwood. A bot of the same name in your config wins over one here.\n"
 
 
-class _File(Struct):
-    format: int
+class _Contents(Struct):
+    format: int = FORMAT
     bots: Toml = {}
 
 
+def _file(path: Path) -> TomlFile[_Contents]:
+    return TomlFile(path, _Contents, table="bots", newest=FORMAT, limit=4 * MEGABYTE, header=_HEADER)
+
+
 def read_kept(path: Path) -> dict[str, BotSpec]:
-    """Read the file of kept bots."""
-    tables = load_file(path, _File, table="bots", newest=FORMAT, limit=_MAX_SIZE).bots
+    """Read the file of kept bots, if there is one."""
+    return _resolved(_file(path).load().bots, path)
+
+
+def change_kept(path: Path, name: str, spec: BotSpec | None, *, known: BotSpec | None = None) -> None:
+    """Store a bot under this name. With None, remove it.
+
+    `known` is the bot that the caller takes to have the name now. If the file holds another, which a second
+    copy of the program has kept since, this raises `BadInput` and changes nothing.
+    """
+    if spec:
+        _check_weights(spec)
+    with _file(path).edit() as file:
+        tables = {own: bot.table() for own, bot in _resolved(file.bots, path).items()}
+        expected = [bot.table() for bot in (known, spec) if bot]
+        if any(fold(own) == fold(name) and table not in expected for own, table in tables.items()):
+            raise BadInput(f"Another Dragonwood has just kept a different bot as {quoted(name)}.")
+        file.bots = {own: table for own, table in tables.items() if fold(own) != fold(name)}
+        file.bots |= {name: spec.table()} if spec else {}
+        specs.resolve(file.bots)  # what could not be read back is never written
+
+
+def _resolved(tables: Toml, path: Path) -> dict[str, BotSpec]:
     try:
         names = set(map(fold, tables))
         kept = {name: spec for name, spec in specs.resolve(tables).items() if fold(name) in names}
@@ -35,24 +57,6 @@ def read_kept(path: Path) -> dict[str, BotSpec]:
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
     return kept
-
-
-def change_kept(path: Path, name: str, spec: BotSpec | None) -> None:
-    """Store a bot under this name, replacing any other of that name. With None, remove it."""
-    from dragonwood_tui.support.files.locks import Lock
-
-    if spec:
-        _check_weights(spec)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with Lock(path.with_name(f".{path.name}.lock"), timeout=10):
-            kept = read_kept(path) if path.exists() else {}
-            tables: Toml = {own: bot.table() for own, bot in kept.items() if fold(own) != fold(name)}
-            tables |= {name: spec.table()} if spec else {}
-            specs.resolve(tables)  # what could not be read back is never written
-            write_atomically(path, _HEADING + tomli_w.dumps({"format": FORMAT, "bots": tables}))
-    except OSError as error:
-        raise Problem(f"Cannot write {path}: {cause(error)}.") from error
 
 
 def _check_weights(spec: BotSpec) -> None:

@@ -115,21 +115,24 @@ class Config:
     def keep(self, name: str, spec: BotSpec) -> "Config":
         """Keep a bot of weights under this name for good. Returns these settings with it."""
         name = self.check_keepable(name)
-        change_kept(kept_path(), name, spec)
-        rest = self._without(name)
-        return replace(rest, bots=rest.bots | {name: replace(spec, name=name)}, kept=rest.kept | {name})
+        known = next((self.bots[own] for own in self.kept if fold(own) == fold(name)), None)
+        change_kept(kept_path(), name, spec, known=known)
+        return self.with_latest_kept()
 
     def forget(self, name: str) -> "Config":
         """Remove a kept bot. Returns these settings without it."""
         name = pick(name, self.kept, "kept bot")
         if fold(name) in map(fold, [*self.tournament.bots, *filter(None, map(bot_in, self.game.seats))]):
             raise BadInput(f"{self.path} seats {quoted(name)}. Take it out there first.")
-        change_kept(kept_path(), name, None)
-        return self._without(name)
+        change_kept(kept_path(), name, None, known=self.bots[name])
+        return self.with_latest_kept()
 
-    def _without(self, name: str) -> "Config":
-        bots = {own: spec for own, spec in self.bots.items() if fold(own) != fold(name)}
-        return replace(self, bots=bots, kept=self.kept.intersection(bots))
+    def with_latest_kept(self) -> "Config":
+        """Return these settings with the bots that are kept now, by this copy of the program or another."""
+        own = {name: spec for name, spec in self.bots.items() if name not in self.kept}
+        taken = {fold(name) for name, spec in own.items() if spec != specs.built_in().get(name)}
+        kept = {name: spec for name, spec in read_kept(kept_path()).items() if fold(name) not in taken}
+        return replace(self, bots=specs.built_in() | own | kept, kept=frozenset(kept))
 
     def table_of(self, spec: BotSpec) -> Toml:
         """Return a bot's whole table, in a form that means the same bot when it is put into this config."""
@@ -176,7 +179,7 @@ def kept_path() -> Path:
 
 def load_config(path: Path | None = None) -> Config:
     """Load the settings of `path`, or else of ./config.toml if it is ours, or else of the user's folder."""
-    kept = read_kept(kept_path()) if _exists(kept_path()) else {}
+    kept = read_kept(kept_path())
     if path is None:
         found = [Path("config.toml")] if _is_ours(Path("config.toml")) else [user_config_path()]
         path = next((each for each in found if _exists(each)), None)

@@ -176,6 +176,7 @@ def suggest_name(account: Account, base: BotSpec) -> str:
 
 def would_replace(account: Account, name: str) -> bool:
     """Tell whether a kept bot has this name. A name that no kept bot may have is an error."""
+    account.config = account.config.with_latest_kept()
     return fold(account.config.check_keepable(name)) in map(fold, account.config.kept)
 
 

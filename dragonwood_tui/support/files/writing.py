@@ -1,33 +1,53 @@
 """Writing files so that a crash loses nothing."""
 
 import os
+import stat
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
+
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)  # seconds between attempts to replace a file that is in use
 
 
 def write_atomically(path: Path, text: str | bytes, *, private: bool = False, durable: bool = True) -> None:
     """Replace a file in one step. Whatever fails, the file is either the old one or the new one.
 
     A symbolic link stays a link, and the file that it points to is replaced. Only its owner can read a
-    `private` file. With `durable`, this waits until the new file would survive a power cut.
+    `private` file, and any other keeps its permissions. With `durable`, this waits until the new file would
+    survive a power cut.
     """
     path = Path(os.path.realpath(path))
     temporary = path.with_name(f".{path.name[:100]}.{os.getpid()}.tmp")
     mode = 0o600 if private else 0o666
     try:
         with open(temporary, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if not private and sys.platform != "win32":
+                with suppress(OSError):  # there is no old file, or the drive has no permissions
+                    os.fchmod(file.fileno(), stat.S_IMODE(path.stat().st_mode))
             file.write(text if isinstance(text, bytes) else text.encode("utf-8", "replace"))
             file.flush()
             if durable:
                 sync(file.fileno())
-        os.replace(temporary, path)  # noqa: PTH105
+        replace_file(temporary, path)
     except BaseException:
         with suppress(OSError):
             temporary.unlink()
         raise
     if durable:
         _sync_folder(path.parent)
+
+
+def replace_file(source: Path, target: Path) -> None:
+    """Move a file, over any at `target`.
+
+    Windows refuses while a virus scanner or a sync tool has either open, so there this tries for a second.
+    """
+    for pause in _PAUSES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            return os.replace(source, target)  # noqa: PTH105
+        time.sleep(pause)
+    return os.replace(source, target)  # noqa: PTH105
 
 
 def is_stream(path: Path) -> bool:
