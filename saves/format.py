@@ -154,9 +154,9 @@ def _position(game: Game) -> _Position:
 def _seat(seat: Seat, players: int) -> _Seat:
     """Convert a seat for the file. Of a bot's weights, only those for this size of table are kept."""
     if seat.bot is None:
-        return _Seat(seat.name, seat.fingerprint, seat.kept_for)
+        return _Seat(seat.name, seat.person_id, seat.kept_for)
     bot = replace(seat.bot, weights=dict.fromkeys(seat.bot.weights, seat.bot.weights.get(players, {})))
-    return _Seat(seat.name, seat.fingerprint, bot=bot.name, left=seat.left, settings=bot.table())
+    return _Seat(seat.name, seat.person_id, bot=bot.name, left=seat.left, settings=bot.table())
 
 
 def dumps(record: Record) -> str:
@@ -237,7 +237,7 @@ def _loaded_seat(seat: _Seat) -> Seat:
     return Seat(
         person(seat.name).name,
         bot=specs.from_table(seat.bot, seat.settings) if seat.bot else None,
-        fingerprint=printable(seat.key),
+        person_id=printable(seat.key),
         left=seat.left and bool(seat.bot),
         kept_for=printable(seat.kept_for),
     )

@@ -26,7 +26,7 @@ class Seat:
 
     name: str
     bot: BotSpec | None = None
-    fingerprint: str = ""  # the person's id, at a hosted table; a seat with none is vacant
+    person_id: str = ""  # at a hosted table, where a seat with none is vacant
     left: bool = False  # whether a person began here, and then left the seat to the bot
     kept_for: str = ""  # the id of the only person who may take this vacant seat
 
@@ -139,7 +139,7 @@ class Record:
                 place=1 + sum(rank > ranks[index] for rank in ranks),
                 score=scoring.score(players, players[index]),
                 person=seat.bot is None or seat.left,
-                key=seat.fingerprint,
+                key=seat.person_id,
                 level=level_of(seat.bot, len(players)) if seat.bot and not seat.left else "",
                 resigned=seat.left or index == self.resigned,
                 mostly_stand_in=self._mostly_stand_in(index),
@@ -220,7 +220,7 @@ class Record:
     def rematch(self) -> "Record":
         """Deal a new game for the same players, which the next one starts. Whoever resigned is back."""
         board, terms = self.game.board, replace(self.terms, guided=False, daily="", series=self.series())
-        seats = [Seat(seat.name, None, seat.fingerprint) if seat.left else seat for seat in self.seats]
+        seats = [Seat(seat.name, None, seat.person_id) if seat.left else seat for seat in self.seats]
         return Record.deal(
             seats, None, board.left_of(self.first), board.rules.variants, terms, board.rules.deck
         )

@@ -15,8 +15,8 @@ import pytest
 from ai.specs import resolve
 from dragonwood_tui.config.cards import changes_in
 from dragonwood_tui.config.kept import change_kept, read_kept
-from dragonwood_tui.ssh.auth.people import People
-from dragonwood_tui.ssh.lobby.notes import NotesFile, Said, SeatNotes
+from dragonwood_tui.ssh.lobby.hosted_table import NotesFile, Said, SeatNotes
+from dragonwood_tui.ssh.people import People
 from saves.format import dumps
 from saves.notebook import Notebook
 from saves.profile import Profile
@@ -38,10 +38,10 @@ WRITERS = {
     "standings": "tournaments.results.standings",
     "journal": "tournaments.results.journal",
     "experiment": "tournaments.results.experiment_file",
-    "table notes": "dragonwood_tui.ssh.lobby.notes",
+    "table notes": "dragonwood_tui.ssh.lobby.hosted_table",
     "leaderboard": "dragonwood_tui.ssh.lobby.leaderboard",
-    "people": "dragonwood_tui.ssh.auth.people",
-    "invitations": "dragonwood_tui.ssh.auth.invitations",
+    "people": "dragonwood_tui.ssh.people",
+    "invitations": "dragonwood_tui.ssh.invitations",
 }
 
 # The config and the options with which the fixtures were written.

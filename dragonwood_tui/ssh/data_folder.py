@@ -10,15 +10,46 @@ guests/             a folder of private saves for each person
 server.log          the log
 """
 
+import logging
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 import platformdirs
 
 from dragonwood_tui.config.settings import APP
 from dragonwood_tui.support.files.locks import Lock
+from dragonwood_tui.support.files.reading import MEGABYTE
+
+log = logging.getLogger("dragonwood")
+_OLDER_FILES = 3
+
+
+@contextmanager
+def logging_to(folder: Path, *, stderr: bool) -> Iterator[None]:
+    """Write the log to server.log in a data folder, which the caller has locked, and perhaps to stderr."""
+    handlers: list[logging.Handler] = [
+        RotatingFileHandler(
+            folder / "server.log", maxBytes=MEGABYTE, backupCount=_OLDER_FILES, encoding="utf-8"
+        )
+    ]
+    if stderr:
+        handlers.append(logging.StreamHandler(sys.stderr))
+    level = log.level
+    log.setLevel(logging.INFO)
+    for handler in handlers:
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+        log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
+        for handler in handlers:
+            log.removeHandler(handler)
+            handler.close()
 
 
 def data_folder(given: Path | None) -> Path:

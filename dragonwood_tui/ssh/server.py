@@ -16,19 +16,16 @@ import asyncssh
 import filelock
 
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.ssh.auth.admission import Authorizer
-from dragonwood_tui.ssh.auth.invitations import InvitationStore, ServerAddress
-from dragonwood_tui.ssh.data_folder import data_folder, folder_lock
-from dragonwood_tui.ssh.host import requests
-from dragonwood_tui.ssh.host.chores import Chores
-from dragonwood_tui.ssh.host.log import logging_to
-from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.lobby.game_log import GameLog
+from dragonwood_tui.ssh import requests
+from dragonwood_tui.ssh.admission import Authorizer
+from dragonwood_tui.ssh.chores import Chores
+from dragonwood_tui.ssh.connection import Connection, allow_any_user_name
+from dragonwood_tui.ssh.data_folder import data_folder, folder_lock, logging_to
+from dragonwood_tui.ssh.invitations import InvitationStore, ServerAddress
+from dragonwood_tui.ssh.limits import Limits, fit_open_files
 from dragonwood_tui.ssh.lobby.reconciling import open_folder
-from dragonwood_tui.ssh.open_files import fit_open_files
-from dragonwood_tui.ssh.transport.connection import Connection
-from dragonwood_tui.ssh.transport.state import ServerState
-from dragonwood_tui.ssh.transport.user_names import allow_any_user_name
+from dragonwood_tui.ssh.lobby.shared_tables import GameLog
+from dragonwood_tui.ssh.state import ServerState
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.reading import read_bytes, read_text
 from dragonwood_tui.support.files.writing import write_atomically

@@ -21,9 +21,8 @@ from dragonwood_tui.support.errors import import_extra
 import_extra("asyncssh", "ssh")
 
 from dragonwood_tui.ssh import server  # noqa: E402
-from dragonwood_tui.ssh.transport.session import GuestSession  # noqa: E402
-from dragonwood_tui.ssh.transport.terminals import ChannelTerminal  # noqa: E402
-from dragonwood_tui.ssh.views.app import GuestApp  # noqa: E402
+from dragonwood_tui.ssh.session import ChannelTerminal, GuestSession  # noqa: E402
+from dragonwood_tui.ssh.views.guest_app import GuestApp  # noqa: E402
 
 
 def replace(owner: object, name: str, value: object) -> None:

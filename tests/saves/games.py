@@ -17,7 +17,7 @@ def finished(record, level):
 
 def hosted(record):
     """Give each person a key, as at a server's table."""
-    record.seats = [seat if seat.bot else replace(seat, fingerprint=seat.name) for seat in record.seats]
+    record.seats = [seat if seat.bot else replace(seat, person_id=seat.name) for seat in record.seats]
     return record
 
 

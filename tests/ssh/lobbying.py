@@ -11,10 +11,10 @@ from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.live_game import in_thread
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
-from dragonwood_tui.ssh.lobby.controller import controller_for
+from dragonwood_tui.ssh.lobby.hosted_controller import controller_for
+from dragonwood_tui.ssh.lobby.hosted_table import VACANT
 from dragonwood_tui.ssh.lobby.reconciling import open_folder
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
-from dragonwood_tui.ssh.lobby.table import VACANT
 from saves.record import Record, Seat, Terms, distinct
 from tests.play.seating import Place
 
@@ -39,7 +39,7 @@ def guest(lobby, name):
 
 def open_table(lobby, opener, *others, **terms):
     """Each of the others is a bot's name, a guest's who joins, or "" for a seat left free."""
-    seats = [Seat(opener, fingerprint=f"SHA256:{opener}")]
+    seats = [Seat(opener, person_id=f"SHA256:{opener}")]
     seats += [Seat(name, built_in()[name]) if name in built_in() else Seat(VACANT) for name in others]
     table = lobby.open(Record.deal(distinct(seats), 7, 0, ["short_game"], Terms(**terms)), f"SHA256:{opener}")
     for name in others:

@@ -13,9 +13,9 @@ import pytest
 
 from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.snapshot import Stage
-from dragonwood_tui.ssh.auth.invitations import InvitationStore
+from dragonwood_tui.ssh.invitations import InvitationStore
 from dragonwood_tui.ssh.lobby.account import GuestAccount
-from dragonwood_tui.ssh.lobby.controller import controller_for
+from dragonwood_tui.ssh.lobby.hosted_controller import controller_for
 from saves.record import Record, Seat
 from saves.store import Store, load
 from tests.play.seating import Place
@@ -126,7 +126,7 @@ async def test_the_merge_can_be_interrupted_at_every_step(folder, monkeypatch):
 
 @in_loop
 async def test_a_person_whose_two_keys_sat_at_one_table_plays_both_seats_to_the_end(folder):
-    seats = [Seat("ann", fingerprint=ANN_FIRST_KEY), Seat("ann 2", fingerprint=ANN_SECOND_KEY)]
+    seats = [Seat("ann", person_id=ANN_FIRST_KEY), Seat("ann 2", fingerprint=ANN_SECOND_KEY)]
     Store(folder / "tables").add(Record.deal(seats, 7, 0, ["short_game"]), "twins")
     with lobby_in(folder) as lobby:
         table = lobby.find("twins")

@@ -181,7 +181,7 @@ def test_two_guests_who_are_never_online_together_finish_two_games_across_restar
         bob.send(F5)
         sees(bob, "slow table (3 days)")
         bob.send("y" + TAB)
-        bob.until(lambda: all(seat.fingerprint for record in games() for seat in record.seats))
+        bob.until(lambda: all(seat.person_id for record in games() for seat in record.seats))
         secrets = leave(bob, "bob", "q" + TAB)
 
         for number, (key, name) in enumerate(

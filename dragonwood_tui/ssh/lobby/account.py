@@ -10,9 +10,7 @@ from typing import Any
 from dragonwood_tui.config.settings import GameSettings
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import Table
-from dragonwood_tui.ssh.lobby.agenda import Agenda
-from dragonwood_tui.ssh.lobby.game_log import result_of
-from dragonwood_tui.ssh.lobby.shared_tables import Lobby
+from dragonwood_tui.ssh.lobby.shared_tables import Agenda, Lobby, result_of
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
 from dragonwood_tui.support.errors import BadInput, cause
 from dragonwood_tui.support.text import printable
@@ -25,17 +23,17 @@ log = logging.getLogger("dragonwood")
 class GuestAccount(Account):
     """A guest's settings, saves and view of the lobby.
 
-    `fingerprint` is their id in `lobby.people`, which is the same whichever of their keys logged in.
+    `person_id` is their id in `lobby.people`, which is the same whichever of their keys logged in.
     """
 
     settings = (*Account.settings, "bell", "title")
     may_run_tournaments = False  # they use the host's files and processors
 
-    def __init__(self, lobby: Lobby, fingerprint: str, name: str, flags: dict[str, Any]) -> None:
+    def __init__(self, lobby: Lobby, person_id: str, name: str, flags: dict[str, Any]) -> None:
         config = replace(lobby.config.for_guests(), game=GameSettings(variants=lobby.config.game.variants))
-        super().__init__(config, lobby.store_of(fingerprint), flags)
+        super().__init__(config, lobby.store_of(person_id), flags)
         self.lobby = lobby
-        self.fingerprint = fingerprint
+        self.person_id = person_id
         self.player = name
         self.offload = lobby.offload
         self.analyst = lobby.analyst
@@ -43,10 +41,10 @@ class GuestAccount(Account):
     def rename(self, name: str) -> None:
         """Go by a new name, which the host has given."""
         if name != (old := self.player):
-            self.player = self.lobby.guests.online[self.fingerprint] = name
+            self.player = self.lobby.guests.online[self.person_id] = name
             for table in self.lobby.tables:
-                if self.fingerprint in table.spectators:
-                    table.spectators[self.fingerprint] = name
+                if self.person_id in table.spectators:
+                    table.spectators[self.person_id] = name
             self.lobby.room.add("", f"{old} is now called {name}.")
 
     def _table(self, record: Record, file: SaveFile) -> Table:
@@ -67,7 +65,7 @@ class GuestAccount(Account):
     def last_game(self) -> Table | None:
         """The unfinished game, shared or private, that this guest played in last."""
         shared = max(
-            self.lobby.unfinished(self.fingerprint), key=lambda table: table.record.saved, default=None
+            self.lobby.unfinished(self.person_id), key=lambda table: table.record.saved, default=None
         )
         private = self.latest()
         if private and private.summary and (shared is None or private.saved > shared.record.saved):
@@ -77,31 +75,31 @@ class GuestAccount(Account):
     def finished_games(self) -> list[tuple[Record, int]]:
         """Return the guest's finished games, the shared ones first, each with their seat."""
         tables = [table for table in reversed(self.lobby.tables) if table.record.over]
-        shared = [(table.record, seat) for table in tables for seat in table.seats_of(self.fingerprint)]
+        shared = [(table.record, seat) for table in tables for seat in table.seats_of(self.person_id)]
         return shared + super().finished_games()
 
     def agenda(self) -> Agenda:
         """Return the shared tables that want this guest's attention."""
-        return self.lobby.agenda(self.fingerprint)
+        return self.lobby.agenda(self.person_id)
 
     def say(self, room: ChatRoom, speaker: str, text: str) -> None:
         """Send a message to a room, under the name `speaker`."""
-        self.lobby.guests.say(room, self.fingerprint, speaker, text)
+        self.lobby.guests.say(room, self.person_id, speaker, text)
 
     def heard(self, messages: Iterable[ChatMessage]) -> list[ChatMessage]:
         """Return these messages, less those from anyone whom this guest has muted."""
-        muted = self.lobby.guests.muted.get(self.fingerprint, ())
-        return [message for message in messages if message.fingerprint not in muted]
+        muted = self.lobby.guests.muted.get(self.person_id, ())
+        return [message for message in messages if message.person_id not in muted]
 
     def mutes(self, names: Mapping[str, str]) -> dict[Callable[[], None], str]:
         """Return a menu entry for each other guest in `names`: what toggles their muting, and its label."""
         guests = self.lobby.guests
-        muted = guests.muted[self.fingerprint]
-        toggle = partial(guests.toggle_mute, self.fingerprint)
+        muted = guests.muted[self.person_id]
+        toggle = partial(guests.toggle_mute, self.person_id)
         return {
             partial(toggle, who): f"{'Unmute' if who in muted else 'Mute'} {name}"
             for who, name in names.items()
-            if who != self.fingerprint
+            if who != self.person_id
         }
 
     def explain(self, problem: Exception | str) -> str:

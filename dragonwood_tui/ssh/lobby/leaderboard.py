@@ -9,7 +9,7 @@ import tomli_w
 from msgspec import Meta, Struct
 
 from ai.specs import RATINGS
-from dragonwood_tui.ssh.auth.people import People
+from dragonwood_tui.ssh.people import People
 from dragonwood_tui.support.errors import BadInput, cause
 from dragonwood_tui.support.files.formats import load_file
 from dragonwood_tui.support.files.reading import MEGABYTE
@@ -50,7 +50,7 @@ class LeaderboardRow(NamedTuple):
     rating: int
     games: int  # 0 for a level
     wins: int
-    fingerprint: str
+    person_id: str
 
 
 class Leaderboard:
@@ -122,9 +122,9 @@ class Leaderboard:
             self._file.leaders = list(kept.values())
             self._write()
 
-    def latest_change(self, fingerprint: str, record: Record) -> RatingChange | None:
+    def latest_change(self, person_id: str, record: Record) -> RatingChange | None:
         """Return what a game did to a person's rating, if it is their latest since the server started."""
-        game, change = self._changes.get(fingerprint, ("", None))
+        game, change = self._changes.get(person_id, ("", None))
         return change if game == record.id else None
 
     def _write(self) -> None:
@@ -133,7 +133,7 @@ class Leaderboard:
         except OSError as error:
             log.warning("Cannot write %s: %s. The next game tries again.", self.path, cause(error))
 
-    def rows(self, fingerprint: str) -> list[LeaderboardRow]:
+    def rows(self, person_id: str) -> list[LeaderboardRow]:
         """Return the best people, the guest with this id, and the levels, from the highest rating down."""
         shown = [player for player in self._file.leaders if player.key not in self._removed]
         ranked = sorted(shown, key=lambda player: -player.rating)
@@ -142,10 +142,10 @@ class Leaderboard:
                 printable(player.name), round(player.rating), player.games, player.wins, player.key
             )
             for place, player in enumerate(ranked)
-            if place < SHOWN or player.key == fingerprint
+            if place < SHOWN or player.key == person_id
         ]
         levels = [
-            LeaderboardRow(bot_label(level), rating, games=0, wins=0, fingerprint="")
+            LeaderboardRow(bot_label(level), rating, games=0, wins=0, person_id="")
             for level, rating in RATINGS.items()
         ]
         return sorted([*people, *levels], key=lambda row: -row.rating)

@@ -8,9 +8,9 @@ import logging
 from dataclasses import replace
 
 from dragonwood_tui.play.live_game import Moved
-from dragonwood_tui.ssh.auth.invitations import InvitationStore
+from dragonwood_tui.ssh.invitations import InvitationStore
+from dragonwood_tui.ssh.lobby.hosted_table import VACANT, HostedTable
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
-from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
 from dragonwood_tui.support.errors import Problem, cause
 from saves.merging import merge_folders
 from saves.record import Seat, distinct
@@ -24,8 +24,8 @@ def open_folder(lobby: Lobby) -> None:
     try:
         invitations = InvitationStore(lobby.folder).read().invitations
         lobby.people.follow(invitations)
-        seats = [seat for table in lobby.tables for seat in table.record.seats if seat.fingerprint]
-        known = [*lobby.leaderboard.names().items(), *((seat.fingerprint, seat.name) for seat in seats)]
+        seats = [seat for table in lobby.tables for seat in table.record.seats if seat.person_id]
+        known = [*lobby.leaderboard.names().items(), *((seat.person_id, seat.name) for seat in seats)]
         lobby.people.recognise(known, reserved=[each.name for each in invitations if each.is_open])
         reconcile(lobby)
     except Problem as error:
@@ -54,9 +54,9 @@ def reconcile(lobby: Lobby) -> None:
 def _update_seats(lobby: Lobby, table: HostedTable) -> None:
     """Put each seat under its person's id and name. Someone with two seats at the table keeps both."""
     record = table.record
-    owners = {index: lobby.people.with_id(seat.fingerprint) for index, seat in enumerate(record.seats)}
+    owners = {index: lobby.people.with_id(seat.person_id) for index, seat in enumerate(record.seats)}
     present = {
-        index: replace(record.seats[index], name=owner.name, fingerprint=owner.id)
+        index: replace(record.seats[index], name=owner.name, person_id=owner.id)
         for index, owner in owners.items()
         if owner
     }

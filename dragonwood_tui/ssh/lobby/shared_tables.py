@@ -5,28 +5,80 @@ import hashlib
 import logging
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import Context
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.play.live_game import Bots, Notice, Offload, Watcher
-from dragonwood_tui.ssh.auth.people import People
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.lobby.agenda import Agenda
+from dragonwood_tui.ssh.lobby.hosted_table import VACANT, Dissolved, HostedTable, Rematched, end_was_missed
 from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
-from dragonwood_tui.ssh.lobby.notes import end_was_missed
-from dragonwood_tui.ssh.lobby.table import VACANT, Dissolved, HostedTable, Rematched
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom, OnlineGuests
+from dragonwood_tui.ssh.people import People
 from dragonwood_tui.support.errors import BadInput, Problem
-from dragonwood_tui.support.text import fold, numbered, quoted
+from dragonwood_tui.support.text import fold, listed, numbered, printable, quoted
+from dragonwood_tui.words.cast import shown_names
 from saves.profile import Profile
 from saves.record import Record, Seat
 from saves.store import AlreadyOpen, Damaged, SaveFile, Store, load, restore_backup
+
+_NAMED = 3  # tables of each kind in a summary
+
+
+@dataclass(frozen=True)
+class Agenda:
+    """One guest's tables that want attention. Within each kind, the longest waiting comes first."""
+
+    waiting: list[HostedTable]  # for their move
+    invited: list[HostedTable]  # with a seat kept for them
+    ended: list[HostedTable]  # while they were away
+
+    @classmethod
+    def of(cls, person_id: str, tables: Iterable[HostedTable]) -> "Agenda":
+        """Pick out the guest's agenda from these tables."""
+        agenda = cls([], [], [])
+        for table in sorted(tables, key=lambda table: table.record.saved):
+            for index, seat in enumerate(table.record.seats):
+                if seat.kept_for == person_id:
+                    agenda.invited.append(table)
+                elif seat.person_id == person_id and index in table.awaited:
+                    agenda.waiting.append(table)
+                elif seat.person_id == person_id and table.notes.seats[index].missed_the_end:
+                    agenda.ended.append(table)
+        return agenda
+
+    @property
+    def tables(self) -> list[HostedTable]:
+        """All of them, the most pressing first."""
+        return [*self.waiting, *self.invited, *self.ended]
+
+    def next_after(self, current: HostedTable | None = None) -> HostedTable | None:
+        """Return the table to go to from this one, going round the agenda, or None if there is no other."""
+        tables = self.tables
+        if current and current in tables:
+            place = tables.index(current)
+            tables = tables[place + 1 :] + tables[:place]
+        return next(iter(tables), None)
+
+    def summary(self, current: HostedTable | None = None) -> str:
+        """Name the tables, other than the current one, or return "" if there are none."""
+        kinds = {
+            "Also waiting for you" if current in self.waiting else "Waiting for you": self.waiting,
+            "Invitations": self.invited,
+            "Ended": self.ended,
+        }
+        sentences = []
+        for heading, tables in kinds.items():
+            if names := [table.name for table in tables if table is not current]:
+                more = [f"{len(names) - _NAMED} more"] if names[_NAMED:] else []
+                sentences.append(f"{heading}: {listed(names[:_NAMED] + more)}.")
+        return " ".join(sentences)
+
 
 log = logging.getLogger("dragonwood")
 FINISHED_KEPT = 20  # listed, so that a player who dropped out can still see how it ended
@@ -53,9 +105,9 @@ class Lobby:
         self.notify: Callable[[Mapping[str, object]], object] | None = None  # sends word to someone offline
         self._bots: dict[HostedTable, asyncio.Task[None]] = {}
 
-    def store_of(self, fingerprint: str) -> Store:
+    def store_of(self, person_id: str) -> Store:
         """Return the store of a guest's private saves."""
-        return Store(self.folder / "guests" / hashlib.sha256(fingerprint.encode()).hexdigest()[:32])
+        return Store(self.folder / "guests" / hashlib.sha256(person_id.encode()).hexdigest()[:32])
 
     def reopen(self) -> None:
         """Load the people, the leaderboard, and the tables that were here when the server last stopped."""
@@ -137,7 +189,7 @@ class Lobby:
         """Notify each offline person whom the table has begun to wait for, once for each wait."""
         for index in table.awaited:
             seat, notes = table.record.seats[index], table.notes.seats[index]
-            who = seat.fingerprint or seat.kept_for
+            who = seat.person_id or seat.kept_for
             if self.notify and not (notes.told or index in table.present or who in self.guests.online):
                 notes.told = True
                 table.notes_file.write()
@@ -152,21 +204,21 @@ class Lobby:
                     }
                 )
 
-    def agenda(self, fingerprint: str) -> Agenda:
+    def agenda(self, person_id: str) -> Agenda:
         """Return the tables that want this guest's attention."""
-        return Agenda.of(fingerprint, self.tables)
+        return Agenda.of(person_id, self.tables)
 
     @contextmanager
-    def visit(self, fingerprint: str, name: str) -> Iterator[None]:
+    def visit(self, person_id: str, name: str) -> Iterator[None]:
         """Keep a guest online for the length of the block."""
-        self.guests.online[fingerprint] = name
+        self.guests.online[person_id] = name
         self._announce()
         try:
             yield
         finally:
-            self.guests.depart(fingerprint)
+            self.guests.depart(person_id)
             for table in self.tables:
-                table.arriving -= set(table.seats_of(fingerprint))
+                table.arriving -= set(table.seats_of(person_id))
                 self._send_word(table)  # it may have begun to wait while they were busy elsewhere
             self._announce()
 
@@ -183,7 +235,7 @@ class Lobby:
     def _count(self, record: Record) -> None:
         self.leaderboard.count(record)
         for seat in record.people:
-            Profile(self.store_of(record.seats[seat].fingerprint).folder).count(record)
+            Profile(self.store_of(record.seats[seat].person_id).folder).count(record)
 
     def find(self, name: str) -> HostedTable:
         """Return the table with this name or this save, in any letter case, or raise `BadInput`."""
@@ -193,38 +245,36 @@ class Lobby:
             return named[fold(name)]
         raise BadInput(f"There is no table {quoted(name)} now. It may have closed.")
 
-    def tables_for(self, fingerprint: str) -> list[HostedTable]:
+    def tables_for(self, person_id: str) -> list[HostedTable]:
         """Return the tables to list for a guest: their agenda, their own, others', and finished ones."""
         shown = [
-            table for table in reversed(self.tables) if table.seats_of(fingerprint) or not table.record.over
+            table for table in reversed(self.tables) if table.seats_of(person_id) or not table.record.over
         ]
-        agenda = self.agenda(fingerprint).tables
+        agenda = self.agenda(person_id).tables
         others = [table for table in shown if table not in agenda]
-        others.sort(key=lambda table: (table.record.over, not table.seats_of(fingerprint), table.begun))
+        others.sort(key=lambda table: (table.record.over, not table.seats_of(person_id), table.begun))
         return agenda + others
 
-    def unfinished(self, fingerprint: str) -> list[HostedTable]:
+    def unfinished(self, person_id: str) -> list[HostedTable]:
         """Return the unfinished tables at which this guest has a seat."""
-        return [table for table in self.tables if not table.record.over and table.seats_of(fingerprint)]
+        return [table for table in self.tables if not table.record.over and table.seats_of(person_id)]
 
-    def _check_table_limit(self, fingerprint: str) -> None:
-        if len(self.unfinished(fingerprint)) >= self.limits.tables_per_key:
+    def _check_table_limit(self, person_id: str) -> None:
+        if len(self.unfinished(person_id)) >= self.limits.tables_per_key:
             raise BadInput(
                 f"You are at {self.limits.tables_per_key} tables, which is the limit. Finish or leave one."
             )
 
-    def open(self, record: Record, fingerprint: str) -> HostedTable:
+    def open(self, record: Record, person_id: str) -> HostedTable:
         """Open and save a table for a new game. Raises `BadInput` past a limit on tables."""
-        self._check_table_limit(fingerprint)
+        self._check_table_limit(person_id)
         friends = [seat.kept_for for seat in record.seats if seat.kept_for]
         if len(set(friends)) < len(friends):
             raise BadInput("A friend can have only one seat. Name each of them once.")
         if sum(not table.record.over for table in self.tables) >= self.limits.tables:
             raise BadInput(f"This server has its limit of {self.limits.tables} tables. Join one of those.")
         table = self._add_table(record, self.store.create(self.store.free_name("table")))
-        table.arriving = {
-            seat for seat in table.seated if record.seats[seat].fingerprint in self.guests.online
-        }
+        table.arriving = {seat for seat in table.seated if record.seats[seat].person_id in self.guests.online}
         table.save()
         table.tell()
         return table
@@ -236,30 +286,30 @@ class Lobby:
             raise BadInput("Your own seat is the first. Name only your friends.")
         return Seat(friend.name, kept_for=friend.id)
 
-    def rematch(self, table: HostedTable, fingerprint: str, name: str) -> HostedTable | None:
+    def rematch(self, table: HostedTable, person_id: str, name: str) -> HostedTable | None:
         """Offer a rematch or accept one. Returns the new table, once there is one.
 
         It opens when all have accepted. Asking again opens it with free seats for any who left or refused.
         After a slow game it opens at once, and the others' seats are kept for them.
         """
         if rematch_table := next((t for t in self.tables if t.record.id == table.notes.rematch), None):
-            if not rematch_table.seats_of(fingerprint):
-                self.join(rematch_table, fingerprint, name)
+            if not rematch_table.seats_of(person_id):
+                self.join(rematch_table, person_id, name)
             return rematch_table
-        self._check_table_limit(fingerprint)
-        seat = table.seats_of(fingerprint)[0]
+        self._check_table_limit(person_id)
+        seat = table.seats_of(person_id)[0]
         if table.record.terms.days:
             record = table.record.rematch()
             for index in set(record.people) - {seat}:
-                record.seats[index] = Seat(record.names[index], kept_for=record.seats[index].fingerprint)
-            return self._open_rematch(table, record, fingerprint)
+                record.seats[index] = Seat(record.names[index], kept_for=record.seats[index].person_id)
+            return self._open_rematch(table, record, person_id)
         if table.offer is None:
-            self.guests.count_message(fingerprint)
+            self.guests.count_message(person_id)
             table.propose(seat, None)
             again = False
         else:
             again = seat in table.offer.accepted
-        for own in table.seats_of(fingerprint):
+        for own in table.seats_of(person_id):
             table.accept(own)
         assert table.offer
         gone = {*table.away, *table.offer.declined}
@@ -267,31 +317,31 @@ class Lobby:
             return None
         record, accepted = table.record.rematch(), table.offer.accepted
         for index in record.people:
-            if index not in accepted or index in table.seats_of(table.record.seats[index].fingerprint)[1:]:
+            if index not in accepted or index in table.seats_of(table.record.seats[index].person_id)[1:]:
                 series = tuple(0 if n == index else wins for n, wins in enumerate(record.terms.series))
                 record.seats[index], record.terms = Seat(VACANT), replace(record.terms, series=series)
-        return self._open_rematch(table, record, fingerprint)
+        return self._open_rematch(table, record, person_id)
 
-    def _open_rematch(self, table: HostedTable, record: Record, fingerprint: str) -> HostedTable:
-        rematch_table = self.open(record, fingerprint)
+    def _open_rematch(self, table: HostedTable, record: Record, person_id: str) -> HostedTable:
+        rematch_table = self.open(record, person_id)
         table.notes.rematch, table.offer = record.id, None
         table.tell(Rematched(rematch_table))
         return rematch_table
 
-    def join(self, table: HostedTable, fingerprint: str, name: str) -> None:
+    def join(self, table: HostedTable, person_id: str, name: str) -> None:
         """Give a guest the seat that is kept for them, or a free one. Raises `BadInput` if they get none."""
-        if table not in self.tables or (seat := table.vacancy_for(fingerprint)) is None:
+        if table not in self.tables or (seat := table.vacancy_for(person_id)) is None:
             raise BadInput("That table has no free seat now.")
-        self._check_table_limit(fingerprint)
-        if fingerprint in self.guests.online:
+        self._check_table_limit(person_id)
+        if person_id in self.guests.online:
             table.arriving.add(seat)
-        table.fill(seat, Seat(name, fingerprint=fingerprint))
+        table.fill(seat, Seat(name, person_id=person_id))
 
-    def give_up(self, table: HostedTable, fingerprint: str) -> None:
+    def give_up(self, table: HostedTable, person_id: str) -> None:
         """Give up a guest's seat for good. If they were the last person there, delete the table."""
-        if table not in self.unfinished(fingerprint):
+        if table not in self.unfinished(person_id):
             return
-        for seat in table.seats_of(fingerprint):
+        for seat in table.seats_of(person_id):
             table.give_up(seat)
         if not table.seated:
             self.dissolve(table)
@@ -303,3 +353,32 @@ class Lobby:
         table.save_error = ""
         self._close(table)
         table.tell(Dissolved())
+
+
+def result_of(record: Record) -> str:
+    """Describe how a game ended, from first place to last, as in "ann 14, bob 9 (resigned)"."""
+    outcome, names = record.outcome(), shown_names(record)
+    return ", ".join(
+        f"{names[seat]} {outcome.seats[seat].score}{' (resigned)' if seat in outcome.resigners else ''}"
+        for seat in outcome.ranking
+    )
+
+
+class GameLog:
+    """Watches the lobby, and logs each shared game as it opens, begins and ends."""
+
+    def __init__(self, lobby: Lobby) -> None:
+        self.lobby = lobby
+        self._stages = {table: _stage(table) for table in lobby.tables}
+
+    def notice(self, notice: Notice) -> None:
+        """Log each table that has reached a new stage."""
+        before, self._stages = self._stages, {table: _stage(table) for table in self.lobby.tables}
+        for table, stage in self._stages.items():
+            if stage != before.get(table):
+                who = result_of(table.record) if table.record.over else listed(table.seated_names)
+                log.info("%s", printable(f"Table {table.name} {stage}: {who}."))
+
+
+def _stage(table: HostedTable) -> str:
+    return "ended" if table.record.over else "began" if table.begun else "opened"

@@ -118,7 +118,7 @@ def test_a_server_offers_the_bot_and_reopens_its_table_with_no_config(config, tm
             ann = guest(lobby, "Ann")
             assert config.bot("hunter") in ann.opponents()
             person, bot = ann.seats(["Ann", "bot:hunter"])
-            lobby.open(Record.deal([replace(person, fingerprint="SHA256:Ann"), bot], 7, 0), "SHA256:Ann")
+            lobby.open(Record.deal([replace(person, person_id="SHA256:Ann"), bot], 7, 0), "SHA256:Ann")
         with lobby_in(tmp_path / "server") as lobby:
             (table,) = lobby.tables
             assert table.record.seats[1].bot.rules == config.bot("hunter").rules

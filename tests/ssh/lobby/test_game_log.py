@@ -2,7 +2,7 @@
 
 import logging
 
-from dragonwood_tui.ssh.lobby.game_log import GameLog
+from dragonwood_tui.ssh.lobby.shared_tables import GameLog
 from saves.record import Record
 from tests.ssh.lobbying import guest, lobby_in, open_table, play_out
 from tests.ui.driving import in_loop

@@ -1,6 +1,6 @@
 """A change to the people, while they are at their tables."""
 
-from dragonwood_tui.ssh.host.chores import Chores
+from dragonwood_tui.ssh.chores import Chores
 from tests.ssh.lobbying import guest, lobby_in, seated
 from tests.ui.driving import in_loop
 
@@ -20,5 +20,5 @@ async def test_the_others_play_on_without_someone_removed_who_stays_off_the_lead
         Chores(lobby).remove("eve")
         assert table.in_play and table.record.seats[0].left
         table.resign(1)
-        rows = lobby.leaderboard.rows(guest(lobby, "bob").fingerprint)
+        rows = lobby.leaderboard.rows(guest(lobby, "bob").person_id)
         assert [row.name for row in rows if row.games] == ["bob", "ann"]

@@ -6,7 +6,7 @@ import pytest
 
 from dragonwood_tui.play.table.commands import Do, Show, Sit
 from dragonwood_tui.ssh.lobby import shared_tables
-from dragonwood_tui.ssh.lobby.table import DAY
+from dragonwood_tui.ssh.lobby.hosted_table import DAY
 from dragonwood_tui.ssh.views import descriptions
 from dragonwood_tui.support.errors import BadInput
 from saves.record import Record, Seat, Terms
@@ -32,7 +32,7 @@ async def let_bots_move(table):
 
 def open_for_bob(lobby):
     lobby.people.add(BOB, "bob")
-    seats = [Seat("ann", fingerprint=ANN), lobby.seat_for("Bob", ANN)]
+    seats = [Seat("ann", person_id=ANN), lobby.seat_for("Bob", ANN)]
     return lobby.open(Record.deal(seats, 7, 0, ["short_game"], Terms(days=7)), ANN)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dragonwood_tui.ssh.views.app import GuestApp
+from dragonwood_tui.ssh.views.guest_app import GuestApp
 from tests.ssh.lobbying import guest, lobby_in, open_table
 from tests.ui.driving import Player, in_loop
 

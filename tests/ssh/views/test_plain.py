@@ -3,7 +3,7 @@
 import asyncio
 
 from dragonwood_tui.play.new_game import deal_against
-from dragonwood_tui.ssh.views.plain import PlainGuest
+from dragonwood_tui.ssh.views.plain_guest import PlainGuest
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from tests.ssh.lobbying import guest, lobby_in, open_table
 from tests.ssh.views.test_talk import MESSAGES

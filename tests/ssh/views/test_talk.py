@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from dragonwood_tui.config.keys import keymap
-from dragonwood_tui.ssh.views.app import GuestApp
+from dragonwood_tui.ssh.views.guest_app import GuestApp
 from dragonwood_tui.ui.terminal.internals import events_of
 from dragonwood_tui.ui.terminal.tokens import PASTE_END, PASTE_START
 from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, sit

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from dragonwood_tui.ssh.auth import invitations
-from dragonwood_tui.ssh.auth.invitations import InvitationStore
+from dragonwood_tui.ssh import invitations
 from dragonwood_tui.ssh.data_folder import data_folder
+from dragonwood_tui.ssh.invitations import InvitationStore
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import import_extra
 from tests.harness.hosting import Server, code_in, rigged
@@ -19,9 +19,9 @@ from tests.harness.terminal import ENTER, Pty
 
 import_extra("asyncssh", "ssh")
 
-from dragonwood_tui.ssh.auth.admission import Admitted, Authorizer, NeedsCode, Refused  # noqa: E402
+from dragonwood_tui.ssh.admission import Admitted, Authorizer, NeedsCode, Refused  # noqa: E402
 
-FIXTURE = Path(__file__).parents[2] / "fixtures" / "invitations-1.toml"
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "invitations-1.toml"
 HERE = ipaddress.ip_address("127.0.0.1")
 ASKED = "Type the code"
 

@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
-from dragonwood_tui.ssh.auth.invitations import InvitationStore
+from dragonwood_tui.ssh import requests
 from dragonwood_tui.ssh.data_folder import folder_lock
-from dragonwood_tui.ssh.host import requests
+from dragonwood_tui.ssh.invitations import InvitationStore
 from saves.store import load
 from tests.rigging import FIXTURES
 from tests.ssh.lobbying import lobby_in

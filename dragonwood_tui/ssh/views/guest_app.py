@@ -12,11 +12,11 @@ from dragonwood_tui.play.table.commands import NOTHING, Do, Menu, Reply, Show
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ssh.lobby.account import GuestAccount
-from dragonwood_tui.ssh.lobby.controller import HostedController, controller_for
+from dragonwood_tui.ssh.lobby.hosted_controller import HostedController, controller_for
 from dragonwood_tui.ssh.lobby.talk import ChatRoom
 from dragonwood_tui.ssh.views.descriptions import NONE_WAITING, first_table
-from dragonwood_tui.ssh.views.lobby import GuestMenu, LobbyScreen
-from dragonwood_tui.ssh.views.talk import TalkLine
+from dragonwood_tui.ssh.views.lobby_screen import GuestMenu, LobbyScreen
+from dragonwood_tui.ssh.views.talk_line import TalkLine
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.ui.terminal.internals import events_of
 from dragonwood_tui.ui.tui.app import DragonwoodApp

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dragonwood_tui.ssh.auth.invitations import InvitationStore
+from dragonwood_tui.ssh.invitations import InvitationStore
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import import_extra
 
 asyncssh = import_extra("asyncssh", "ssh")
 
-from dragonwood_tui.ssh.auth.admission import Admitted, Authorizer  # noqa: E402
-from dragonwood_tui.ssh.auth.authorized_keys import parse_keys  # noqa: E402
+from dragonwood_tui.ssh.admission import Admitted, Authorizer  # noqa: E402
+from dragonwood_tui.ssh.authorized_keys import parse_keys  # noqa: E402
 
 ANN, BOB = (asyncssh.generate_private_key(kind) for kind in ("ssh-ed25519", "ecdsa-sha2-nistp256"))
 LINE, OTHER = (key.export_public_key().decode().strip() for key in (ANN, BOB))

@@ -29,7 +29,7 @@ from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Remark, Scene
 from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.ssh.lobby.account import GuestAccount
-from dragonwood_tui.ssh.lobby.table import DAY, Dissolved, HostedTable, Rematched, SeatAlert
+from dragonwood_tui.ssh.lobby.hosted_table import DAY, Dissolved, HostedTable, Rematched, SeatAlert
 from dragonwood_tui.ssh.lobby.talk import KEPT, ChatMessage
 from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words import cast
@@ -51,8 +51,8 @@ class HostedController(Controller):
     def __init__(self, table: HostedTable, account: GuestAccount, voice: Voice) -> None:
         self.ring: Callable[[], object] = lambda: None
         self.set_title: Callable[[str], object] = lambda title: None
-        missed = [move for seat in table.seats_of(account.fingerprint) for move in table.missed_moves(seat)]
-        table.arrive(account.fingerprint, account.player)
+        missed = [move for seat in table.seats_of(account.person_id) for move in table.missed_moves(seat)]
+        table.arrive(account.person_id, account.player)
         super().__init__(table, account, voice)
         self.played_for_me = self._describe_missed(missed)  # for the front end to show, if there is any
         self.elsewhere = account.agenda().summary(table)
@@ -61,7 +61,7 @@ class HostedController(Controller):
         self._from_lobby: deque[ChatMessage] = deque(maxlen=KEPT)
         account.lobby.watchers.add(self._overhear)
         if not self.own_seats and self._kept_seat is None:
-            table.room.add(account.fingerprint, f"{account.player} is watching.")
+            table.room.add(account.person_id, f"{account.player} is watching.")
 
     def _describe_missed(self, moves: list[int]) -> list[str]:
         """Return a heading, and the log's lines for the moves that a stand-in made for this guest."""
@@ -74,7 +74,7 @@ class HostedController(Controller):
 
     @property
     def _kept_seat(self) -> int | None:
-        return self.table.seat_kept_for(self.account.fingerprint)
+        return self.table.seat_kept_for(self.account.person_id)
 
     def _overhear(self, notice: Notice) -> None:
         """Pass the lobby's talk on to a guest who is waiting for players, or for someone who is away."""
@@ -95,7 +95,7 @@ class HostedController(Controller):
     @property
     def own_seats(self) -> list[int]:
         """This guest's seats: one, or none for a spectator."""
-        return self.table.seats_of(self.account.fingerprint)
+        return self.table.seats_of(self.account.person_id)
 
     @property
     def private_seats(self) -> list[int]:
@@ -117,7 +117,7 @@ class HostedController(Controller):
 
     def rating_change(self) -> RatingChange | None:
         """Return what the finished game did to this guest's rating on the leaderboard, if that is known."""
-        return self.account.lobby.leaderboard.latest_change(self.account.fingerprint, self.table.record)
+        return self.account.lobby.leaderboard.latest_change(self.account.person_id, self.table.record)
 
     async def run(self) -> None:
         """Redraw whenever the passing of time changes what is shown. The lobby runs the bots."""
@@ -137,7 +137,7 @@ class HostedController(Controller):
         """Stop watching the table. The game goes on, and the guest keeps their seat."""
         self.table.watchers.discard(self.notice)
         self.account.lobby.watchers.discard(self._overhear)
-        self.table.depart(self.account.fingerprint)
+        self.table.depart(self.account.person_id)
         self.set_title("")
 
     def leave(self, where: Show) -> Reply:
@@ -155,7 +155,7 @@ class HostedController(Controller):
             self.remark = None  # someone may have come or gone, which the prompt must say
         if called and isinstance(notice, SeatAlert) and notice.text:
             self.remark = Remark(notice.text)
-        if isinstance(notice, Rematched) and notice.table.seats_of(self.account.fingerprint):
+        if isinstance(notice, Rematched) and notice.table.seats_of(self.account.person_id):
             self.pending_reply = Sit(notice.table)
         if isinstance(notice, Dissolved):
             self.pending_reply = Show.MAIN_MENU
@@ -216,8 +216,8 @@ class HostedController(Controller):
 
     def _take_kept_seat(self) -> None:
         account = self.account
-        account.lobby.join(self.table, account.fingerprint, account.player)
-        self.table.arrive(account.fingerprint, account.player)
+        account.lobby.join(self.table, account.person_id, account.player)
+        self.table.arrive(account.person_id, account.player)
 
     def _turn_down(self, seat: int) -> Reply:
         self.table.turn_down(seat)
@@ -250,13 +250,13 @@ class HostedController(Controller):
             self.remark = Remark("An offer is already waiting for an answer.")
             return
         if table.seated[1:]:
-            self.account.lobby.guests.count_message(self.account.fingerprint)
+            self.account.lobby.guests.count_message(self.account.person_id)
         table.propose(seat, move)
         table.accept(seat)
 
     def rematch(self) -> Reply | None:
         """Offer or accept a rematch, and move to its table if that is now open."""
-        rematch_table = self.account.lobby.rematch(self.table, self.account.fingerprint, self.account.player)
+        rematch_table = self.account.lobby.rematch(self.table, self.account.person_id, self.account.player)
         self.pending_reply = None
         return Sit(rematch_table) if rematch_table else None
 
@@ -271,8 +271,8 @@ class HostedController(Controller):
             self.remark = Remark(f"Give {name} a moment: a nudge needs {NUDGE_SECONDS} quiet seconds.")
             return
         table.nudged_at, self.remark = time.monotonic(), Remark(f"You nudged {name}.")
-        muted = self.account.lobby.guests.muted[table.record.seats[seat].fingerprint]
-        if self.account.fingerprint not in muted:
+        muted = self.account.lobby.guests.muted[table.record.seats[seat].person_id]
+        if self.account.person_id not in muted:
             text = f"{self.name} nudges you: it is your {table.game.view(seat).decision}."
             table.tell(SeatAlert((seat,), text))
 
@@ -291,7 +291,7 @@ class HostedController(Controller):
 
     def _playing(self) -> dict[str, str]:
         seats = [self.table.record.seats[seat] for seat in self.table.seated]
-        return {seat.fingerprint: seat.name for seat in seats}
+        return {seat.person_id: seat.name for seat in seats}
 
     def who_is_here(self) -> str:
         """Return a sentence that names the players and the spectators."""

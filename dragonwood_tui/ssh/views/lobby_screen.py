@@ -16,7 +16,7 @@ from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.play.live_game import Notice, Table
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ssh.lobby.account import GuestAccount
-from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
+from dragonwood_tui.ssh.lobby.hosted_table import VACANT, HostedTable
 from dragonwood_tui.ssh.lobby.talk import ChatMessage
 from dragonwood_tui.ssh.views import descriptions
 from dragonwood_tui.support.errors import BadInput
@@ -90,12 +90,12 @@ class OpenTableScreen(NewGameScreen):
         if len(names) > len(others):
             raise BadInput(f"You named {plural(len(names), 'friend')}. Set a seat to Person for each.")
         if seat == 0:
-            return Seat(account.player, fingerprint=account.fingerprint)
+            return Seat(account.player, person_id=account.person_id)
         name = dict(zip(others, names, strict=False)).get(seat)
-        return account.lobby.seat_for(name.strip(), account.fingerprint) if name else Seat(VACANT)
+        return account.lobby.seat_for(name.strip(), account.person_id) if name else Seat(VACANT)
 
     def begin(self, record: Record) -> Table:
-        return self.account.lobby.open(record, self.account.fingerprint)
+        return self.account.lobby.open(record, self.account.person_id)
 
 
 class LobbyScreen(BaseScreen[None]):
@@ -110,7 +110,7 @@ class LobbyScreen(BaseScreen[None]):
         self.picker = Picker(id="list")
         self.welcome, self.online, self.talk = Static(id="welcome"), Static(id="online"), Static(id="chat")
         self.banner, self.agenda = Title(), Static(id="agenda")
-        self.newcomer = account.is_new and not account.lobby.unfinished(account.fingerprint)
+        self.newcomer = account.is_new and not account.lobby.unfinished(account.person_id)
         self.stale = False
 
     def body(self) -> Iterable[Widget]:
@@ -153,7 +153,7 @@ class LobbyScreen(BaseScreen[None]):
         """Bring the screen up to date with the lobby."""
         self.stale = False
         account, width = self.account, min(self.frame_width, self.app.size.width) - 6
-        tables = account.lobby.tables_for(account.fingerprint)
+        tables = account.lobby.tables_for(account.person_id)
         news = "Pick a table, or open one." if tables else "No tables yet: open one, and friends can join."
         talk = [
             line
@@ -199,10 +199,8 @@ class LobbyScreen(BaseScreen[None]):
         table.add_column("Player", no_wrap=True, max_width=17 if self.narrow else 34)
         for heading in ("Rating", "Games", "Won"):
             table.add_column(heading, justify="right")
-        for row in self.account.lobby.leaderboard.rows(self.account.fingerprint):
-            style = (
-                "reverse" if row.fingerprint == self.account.fingerprint else "bold" if row.games else "dim"
-            )
+        for row in self.account.lobby.leaderboard.rows(self.account.person_id):
+            style = "reverse" if row.person_id == self.account.person_id else "bold" if row.games else "dim"
             figures = (str(row.games), str(row.wins)) if row.games else ("bot", "")
             table.add_row(Text(row.name), str(row.rating), *figures, style=style)
         return Group(table, "", Text(descriptions.ABOUT_RATINGS))
@@ -221,16 +219,16 @@ class LobbyScreen(BaseScreen[None]):
         sit = partial(go_to_table, self, lambda: lobby.find(table.name))  # joining changes its name
 
         def join() -> None:
-            lobby.join(table, account.fingerprint, account.player)
+            lobby.join(table, account.person_id, account.player)
             sit()
 
-        if table in lobby.unfinished(account.fingerprint):
-            give_up = partial(lobby.give_up, table, account.fingerprint)
+        if table in lobby.unfinished(account.person_id):
+            give_up = partial(lobby.give_up, table, account.person_id)
             ask = partial(confirm, app, account, descriptions.GIVE_UP, "Give it up", give_up)
             choose(app, account, about, {sit: "Return to my seat", ask: "Give up my seat"})
         elif (
             descriptions.way_to_enter(table, account) == "Join"
-            and table.seat_kept_for(account.fingerprint) is None
+            and table.seat_kept_for(account.person_id) is None
         ):
             choose(app, account, about, {join: "Join", sit: "Watch"})
         else:

@@ -1,12 +1,13 @@
 """Which names a guest may take: none that could pass for another person, an opponent or the host."""
 
+import unicodedata
 from collections.abc import Iterable
 from itertools import count
 
-from dragonwood_tui.ssh.auth.invitations import Invitation
-from dragonwood_tui.ssh.auth.look_alikes import is_legible, look_alike
-from dragonwood_tui.ssh.auth.people import People, Person
+from dragonwood_tui.ssh.invitations import Invitation
 from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.ssh.look_alikes import is_legible, look_alike
+from dragonwood_tui.ssh.people import People, Person
 from dragonwood_tui.support.text import printable, quoted
 from dragonwood_tui.words.cast import CAST, bot_label
 
@@ -60,3 +61,8 @@ def spare_name(people: People, invitations: list[Invitation]) -> str:
     taken = {person.name for person in people}
     names = (f"guest{n}" for n in count(1) if f"guest{n}" not in taken)
     return next(name for name in names if not taken_fault(name, people, invitations))
+
+
+def label_for(user_name: str) -> str:
+    """Return the user name in a form that is safe to show, or "guest" if it is blank."""
+    return printable(unicodedata.normalize("NFC", user_name)).strip() or "guest"

@@ -10,8 +10,8 @@ from dragonwood_tui.play.live_game import Notice, Table
 from dragonwood_tui.play.table.commands import Do, Show, Sit
 from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.ssh.lobby.account import GuestAccount
-from dragonwood_tui.ssh.lobby.controller import HostedController, controller_for
-from dragonwood_tui.ssh.lobby.table import VACANT, HostedTable
+from dragonwood_tui.ssh.lobby.hosted_controller import HostedController, controller_for
+from dragonwood_tui.ssh.lobby.hosted_table import VACANT, HostedTable
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
 from dragonwood_tui.ssh.views import descriptions
 from dragonwood_tui.support.errors import BadInput
@@ -44,7 +44,7 @@ _LEADERS = ("leaders", "leaderboard")
 
 def say_leaders(dialogue: Dialogue, account: GuestAccount) -> None:
     """Read out the leaderboard."""
-    for row in account.lobby.leaderboard.rows(account.fingerprint):
+    for row in account.lobby.leaderboard.rows(account.person_id):
         about = f"{row.wins} won of {plural(row.games, 'game')}" if row.games else "a bot"
         dialogue.say(f"{row.name}: {row.rating}, {about}.")
     dialogue.say(descriptions.ABOUT_RATINGS)
@@ -59,12 +59,12 @@ async def talk(
         account.say(room, speaker, _PHRASES.get(text, text))
     elif word in ("mute", "unmute"):
         guests = account.lobby.guests
-        others = {name: who for who, name in guests.online.items() if who != account.fingerprint}
+        others = {name: who for who, name in guests.online.items() if who != account.person_id}
         if (who := next((who for name, who in others.items() if fold(name) == fold(rest)), None)) is None:
             advice = suggest(rest, others) if others else ""
             raise BadInput(f"Nobody else online is called {quoted(rest)}. {advice}")
-        if (who in guests.muted[account.fingerprint]) != (word == "mute"):
-            guests.toggle_mute(account.fingerprint, who)
+        if (who in guests.muted[account.person_id]) != (word == "mute"):
+            guests.toggle_mute(account.person_id, who)
         dialogue.say(f"{guests.online[who]} is {'now' if word == 'mute' else 'not'} muted.")
     return word in ("say", "talk", "mute", "unmute")
 
@@ -204,7 +204,7 @@ class PlainGuest(PlainApp):
         return f'{table.name}: {about} Type "{way} {table.name}".'
 
     def list_tables(self) -> None:
-        tables = self.account.lobby.tables_for(self.account.fingerprint)
+        tables = self.account.lobby.tables_for(self.account.person_id)
         self.announced = {table.record.id for table in self.account.lobby.tables}
         self.dialogue.say(*map(self.line, tables) if tables else ["There are no tables yet."])
 
@@ -221,19 +221,19 @@ class PlainGuest(PlainApp):
                     say(descriptions.NONE_WAITING)
                 return waiting
             case "open":
-                return lobby.open(self.deal_shared(words_in(rest)), account.fingerprint)
+                return lobby.open(self.deal_shared(words_in(rest)), account.person_id)
             case "join" | "return":
                 table = lobby.find(rest) if rest else self.first("Return", "Join")
-                if not table.seats_of(account.fingerprint):
-                    lobby.join(table, account.fingerprint, account.player)
+                if not table.seats_of(account.person_id):
+                    lobby.join(table, account.person_id, account.player)
                 return table
             case "watch":
                 return lobby.find(rest) if rest else self.first("Watch")
             case "giveup":
-                if (table := lobby.find(rest)) not in lobby.unfinished(account.fingerprint):
+                if (table := lobby.find(rest)) not in lobby.unfinished(account.person_id):
                     raise BadInput("You have no seat to give up there.")
                 if await self.dialogue.agrees(descriptions.GIVE_UP, "give it up"):
-                    lobby.give_up(table, account.fingerprint)
+                    lobby.give_up(table, account.person_id)
             case "who":
                 say(descriptions.who_is_online(account))
             case _ if word in _LEADERS:
@@ -244,7 +244,7 @@ class PlainGuest(PlainApp):
 
     def first(self, *ways: str) -> HostedTable:
         """Return the first listed table that this guest can enter in one of these ways."""
-        for table in self.account.lobby.tables_for(self.account.fingerprint):
+        for table in self.account.lobby.tables_for(self.account.person_id):
             if descriptions.way_to_enter(table, self.account) in ways:
                 return table
         raise BadInput(f"There is no table to {ways[-1].lower()}.")
@@ -253,12 +253,12 @@ class PlainGuest(PlainApp):
         """Deal a game from the words typed after "open"."""
         account, clocks = self.account, {f"clock={seconds}": seconds for seconds in descriptions.CLOCKS}
         chosen = [word.lower() for word in typed]
-        seats = [Seat(account.player, fingerprint=account.fingerprint)]
+        seats = [Seat(account.player, person_id=account.person_id)]
         paces = {f"slow={days}": days for days in descriptions.SLOW_DAYS} | {"slow": descriptions.USUAL_DAYS}
         known = ["person", "for:NAME", "bot:NAME", "hints", *paces, *clocks, *VARIANTS]
         for word in chosen:
             if word.startswith("for:"):
-                seats.append(account.lobby.seat_for(word.removeprefix("for:"), account.fingerprint))
+                seats.append(account.lobby.seat_for(word.removeprefix("for:"), account.person_id))
             elif bot := bot_in(word):
                 seats.append(account.bot_seat(bot))
             elif word == "person":

@@ -6,12 +6,12 @@ from typing import Protocol
 
 from rich.cells import cell_len, set_cell_size
 
-from dragonwood_tui.ssh.auth import names
-from dragonwood_tui.ssh.auth.invitations import InvitationStore
-from dragonwood_tui.ssh.auth.people import Person
+from dragonwood_tui.ssh import names
+from dragonwood_tui.ssh.invitations import InvitationStore
+from dragonwood_tui.ssh.lobby.hosted_table import HostedTable
 from dragonwood_tui.ssh.lobby.reconciling import reconcile
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
-from dragonwood_tui.ssh.lobby.table import HostedTable
+from dragonwood_tui.ssh.people import Person
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import (
     capitalised,
@@ -138,7 +138,7 @@ class Chores:
         closed = Store(self.lobby.folder / "closed")
         kept = closed.folder / f"{closed.add(table.record, closed.free_name(table.name))}.toml"
         news = f"The host closed the table {table.name}."
-        there = [*table.spectators, *(table.record.seats[seat].fingerprint for seat in table.present)]
+        there = [*table.spectators, *(table.record.seats[seat].person_id for seat in table.present)]
         self.lobby.dissolve(table)
         self.lobby.room.add("", news)
         if self.sessions:

@@ -2,9 +2,9 @@
 
 import pytest
 
-from dragonwood_tui.ssh.auth import people as people_module
-from dragonwood_tui.ssh.auth.invitations import InvitationStore
-from dragonwood_tui.ssh.auth.people import People
+from dragonwood_tui.ssh import people as people_module
+from dragonwood_tui.ssh.invitations import InvitationStore
+from dragonwood_tui.ssh.people import People
 from dragonwood_tui.support.errors import Problem
 from tests.harness.hosting import code_in
 

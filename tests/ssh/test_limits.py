@@ -4,7 +4,7 @@ import resource
 
 import pytest
 
-from dragonwood_tui.ssh import open_files
+from dragonwood_tui.ssh import limits as open_files
 from dragonwood_tui.ssh.limits import Limits
 
 

@@ -6,14 +6,31 @@ import logging
 
 import asyncssh
 
-from dragonwood_tui.ssh.auth.admission import Admitted, NeedsCode, Refused
+from dragonwood_tui.ssh.admission import Admitted, NeedsCode, Refused
 from dragonwood_tui.ssh.limits import SPARE_CONNECTIONS
-from dragonwood_tui.ssh.transport.questions import Questions, TurnedAway
-from dragonwood_tui.ssh.transport.session import GuestSession
-from dragonwood_tui.ssh.transport.state import ServerState
-from dragonwood_tui.ssh.transport.user_names import label_for
+from dragonwood_tui.ssh.login import Questions, TurnedAway
+from dragonwood_tui.ssh.names import label_for
+from dragonwood_tui.ssh.session import GuestSession
+from dragonwood_tui.ssh.state import ServerState
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import printable, quoted
+
+_ADVICE = "That user name is too long, or is not UTF-8. Choose another, as in: ssh ann@HOST"
+
+
+def allow_any_user_name() -> None:
+    """Switch off asyncssh's SASLprep check, and give advice for the user names that it still refuses.
+
+    SASLprep bars emoji, and right-to-left names that end in a digit. asyncssh applies it before it calls any
+    method of ours, and has no option for it. So this replaces two of its globals, for the whole process, and
+    pyproject.toml pins the version that was tested.
+    """
+
+    def with_advice(_reason: str) -> asyncssh.IllegalUserName:
+        return asyncssh.IllegalUserName(_ADVICE)
+
+    vars(asyncssh.connection).update(saslprep=str, IllegalUserName=with_advice)
+
 
 log = logging.getLogger("dragonwood")
 # Sent to every client, since one with no key disconnects before the server can tell that it has none.

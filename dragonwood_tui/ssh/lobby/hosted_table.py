@@ -1,19 +1,113 @@
 """A table whose people are at different terminals, and may come and go."""
 
+import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import tomli_w
+from msgspec import Meta, Struct
 
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.config.display import Speed
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.play.live_game import Bots, Moved, Notice, Table
-from dragonwood_tui.ssh.lobby.notes import NotesFile, Said, SeatNotes
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
+from dragonwood_tui.support.errors import BadInput, cause
+from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.files.schema import Count, NewerFormat
+from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.text import listed, plural, printable
 from dragonwood_tui.words.cast import shown_names
 from saves.record import Record, Seat, distinct
 from saves.store import SaveFile
+
+log = logging.getLogger("dragonwood")
+FORMAT = 1
+
+
+class SeatNotes(Struct, omit_defaults=True):
+    """What has happened at a seat since its player was last at the table."""
+
+    moves_seen: Count = 0
+    waited_since: Annotated[float, Meta(ge=0, le=3e10)] = 0.0  # seconds since 1970; 0 if it has not waited
+    told: bool = False  # whether they know that the table is waiting for them
+    left_to_bot: bool = False  # whether they asked a bot to play until they return
+    missed_the_end: bool = False
+
+
+class Said(Struct):
+    """A `ChatMessage`, as the file holds it."""
+
+    by: str
+    text: str
+    after: Count
+
+
+class Notes(Struct):
+    """The contents of a table's notes."""
+
+    format: int
+    game: str  # the game's id, since a later table's save may get the same name
+    name: str = ""
+    rematch: str = ""  # the id of the game that followed this one
+    seats: list[SeatNotes] = []
+    talk: list[Said] = []
+
+
+def _path_beside(save: Path) -> Path:
+    return save.with_suffix(".notes")
+
+
+def _read(path: Path) -> Notes:
+    return load_file(path, Notes, table="talk", newest=FORMAT)
+
+
+def end_was_missed(save: Path) -> bool:
+    """Whether someone has yet to see how the game in this save ended."""
+    with suppress(BadInput):
+        return any(seat.missed_the_end for seat in _read(_path_beside(save)).seats)
+    return False
+
+
+class NotesFile:
+    """A table's notes, and the file beside its save that holds them. A damaged file is set aside."""
+
+    def __init__(self, save: Path, record: Record) -> None:
+        self.path = _path_beside(save)
+        self.notes = Notes(FORMAT, record.id, seats=[SeatNotes() for _ in record.seats])
+        try:
+            if self.path.exists():
+                kept = _read(self.path)
+                if kept.game == record.id:
+                    if len(kept.seats) != len(record.seats):
+                        raise BadInput(f"{self.path}: it does not list {len(record.seats)} seats.")
+                    self.notes = kept
+        except NewerFormat:
+            raise
+        except BadInput as error:
+            log.warning("%s The table goes on without its talk.", error)
+            self.path.replace(self.path.with_suffix(".notes.damaged"))
+        self._written = msgspec.to_builtins(self.notes)
+
+    def write(self) -> None:
+        """Write the notes, if they have changed. A failure is logged, and the next change tries again."""
+        if self._written != (contents := msgspec.to_builtins(self.notes)):
+            self._written = contents
+            try:
+                write_atomically(self.path, tomli_w.dumps(contents), private=True, durable=False)
+            except OSError as error:
+                log.warning("Cannot write %s: %s.", self.path, cause(error))
+
+    def erase(self) -> None:
+        """Delete the file."""
+        with suppress(OSError):
+            self.path.unlink()
+
 
 VACANT = "free seat"
 DAY = 24 * 60 * 60  # seconds
@@ -50,7 +144,7 @@ class Dissolved(Notice):
 
 
 class HostedTable(Table):
-    """A shared table. Its file is an ordinary save, whose seats carry their players' fingerprints.
+    """A shared table. Its file is an ordinary save, whose seats carry their players' ids.
 
     `calendar` gives the seconds since 1970, by which a slow table counts its days.
     """
@@ -71,7 +165,7 @@ class HostedTable(Table):
         self.arriving: set[int] = set()  # seats just taken by someone who is on their way to the table
         self.away_seconds = away_seconds  # how long someone may be away before a bot may stand in
         self.away = {seat: time.monotonic() for seat in self.seated}
-        self.spectators: dict[str, str] = {}  # names, by fingerprint
+        self.spectators: dict[str, str] = {}  # names, by id
         self.room = ChatRoom(self.tell, lambda: len(self.game.log or []))
         self.room.lines.extend(
             ChatMessage(said.by, printable(said.text), said.after) for said in self.notes.talk
@@ -119,7 +213,7 @@ class HostedTable(Table):
                 own.told = False
             elif seat in self.away:
                 own.waited_since = own.waited_since or round(self.calendar())
-        self.notes.talk = [Said(line.fingerprint, line.text, line.after) for line in self.room.lines]
+        self.notes.talk = [Said(line.person_id, line.text, line.after) for line in self.room.lines]
         self.notes_file.write()
 
     # Seats
@@ -127,20 +221,20 @@ class HostedTable(Table):
     @property
     def vacancies(self) -> list[int]:
         """The people's seats that nobody has taken yet."""
-        return [seat for seat in self.record.people if not self.record.seats[seat].fingerprint]
+        return [seat for seat in self.record.people if not self.record.seats[seat].person_id]
 
     @property
     def free_seats(self) -> list[int]:
         """The vacancies that anyone may take."""
         return [seat for seat in self.vacancies if not self.record.seats[seat].kept_for]
 
-    def seat_kept_for(self, fingerprint: str) -> int | None:
+    def seat_kept_for(self, person_id: str) -> int | None:
         """Return the seat that is kept for this guest, if one is."""
-        return next((n for n in self.vacancies if self.record.seats[n].kept_for == fingerprint), None)
+        return next((n for n in self.vacancies if self.record.seats[n].kept_for == person_id), None)
 
-    def vacancy_for(self, fingerprint: str) -> int | None:
+    def vacancy_for(self, person_id: str) -> int | None:
         """Return the seat that this guest would take: the one kept for them, or else the first free one."""
-        kept = self.seat_kept_for(fingerprint)
+        kept = self.seat_kept_for(person_id)
         return next(iter(self.free_seats), None) if kept is None else kept
 
     @property
@@ -187,9 +281,9 @@ class HostedTable(Table):
     def allows_hints(self) -> bool:
         return self.record.terms.hints or len(self.record.people) == 1
 
-    def seats_of(self, fingerprint: str) -> list[int]:
+    def seats_of(self, person_id: str) -> list[int]:
         """Return this guest's seats: one, or none for a spectator."""
-        return [seat for seat in self.record.people if self.record.seats[seat].fingerprint == fingerprint]
+        return [seat for seat in self.record.people if self.record.seats[seat].person_id == person_id]
 
     def fill(self, index: int, seat: Seat) -> None:
         """Give a vacancy to a person or a bot."""
@@ -237,25 +331,25 @@ class HostedTable(Table):
         seen = max(self.notes.seats[seat].moves_seen, self.last_decision([seat]) or 0)
         return sorted(n for n in self.record.stand_in_moves if n >= seen and self.record.movers[n] == seat)
 
-    def arrive(self, fingerprint: str, name: str) -> None:
+    def arrive(self, person_id: str, name: str) -> None:
         """Note that a guest is at the table, in their own seat or as a spectator."""
         if not self.present:
             self.asked_at = time.monotonic()  # the clock stood still meanwhile
-        for seat in self.seats_of(fingerprint):
+        for seat in self.seats_of(person_id):
             self.away.pop(seat, None)
             self.stand_ins.pop(seat, None)
             self.arriving.discard(seat)
             self.notes.seats[seat] = SeatNotes(moves_seen=len(self.record.moves))
-        if self.seats_of(fingerprint):
-            self.spectators.pop(fingerprint, None)
-        elif self.seat_kept_for(fingerprint) is None:
-            self.spectators[fingerprint] = name
+        if self.seats_of(person_id):
+            self.spectators.pop(person_id, None)
+        elif self.seat_kept_for(person_id) is None:
+            self.spectators[person_id] = name
         self.tell()
 
-    def depart(self, fingerprint: str) -> None:
+    def depart(self, person_id: str) -> None:
         """Note that a guest has gone, and withdraw their part in any offer. They keep their seat."""
-        seats = self.seats_of(fingerprint)
-        self.spectators.pop(fingerprint, None)
+        seats = self.seats_of(person_id)
+        self.spectators.pop(person_id, None)
         self.away |= dict.fromkeys(seats, time.monotonic())
         for seat in seats:
             self.notes.seats[seat].moves_seen = len(self.record.moves)

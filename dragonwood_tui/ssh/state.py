@@ -11,14 +11,14 @@ from typing import Any
 
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.analyst import Analyst, Graders
-from dragonwood_tui.ssh.auth.admission import Authorizer
-from dragonwood_tui.ssh.auth.people import Person
+from dragonwood_tui.ssh.admission import Authorizer
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.reconciling import reconcile
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.notifying import Notifier
-from dragonwood_tui.ssh.transport.session import GuestSession
+from dragonwood_tui.ssh.people import Person
+from dragonwood_tui.ssh.session import GuestSession
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.processes.machine import cores
 from dragonwood_tui.support.processes.pool import Pool

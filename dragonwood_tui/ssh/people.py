@@ -11,8 +11,8 @@ from pathlib import Path
 import msgspec
 import tomli_w
 
-from dragonwood_tui.ssh.auth.invitations import Invitation
-from dragonwood_tui.ssh.auth.look_alikes import look_alike
+from dragonwood_tui.ssh.invitations import Invitation
+from dragonwood_tui.ssh.look_alikes import look_alike
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.formats import load_file
 from dragonwood_tui.support.files.reading import MEGABYTE

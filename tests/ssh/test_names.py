@@ -2,9 +2,9 @@
 
 import pytest
 
-from dragonwood_tui.ssh.auth import names
-from dragonwood_tui.ssh.auth.invitations import InvitationStore
-from dragonwood_tui.ssh.auth.people import People
+from dragonwood_tui.ssh import names
+from dragonwood_tui.ssh.invitations import InvitationStore
+from dragonwood_tui.ssh.people import People
 
 
 @pytest.fixture

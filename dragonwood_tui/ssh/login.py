@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from dragonwood_tui.ssh.auth import names
-from dragonwood_tui.ssh.auth.admission import Admitted
-from dragonwood_tui.ssh.auth.people import Person
-from dragonwood_tui.ssh.auth.restrictions import Address
-from dragonwood_tui.ssh.transport.session import GuestSession
-from dragonwood_tui.ssh.transport.state import ServerState
-from dragonwood_tui.ssh.transport.user_names import label_for
+from dragonwood_tui.ssh import names
+from dragonwood_tui.ssh.admission import Admitted
+from dragonwood_tui.ssh.authorized_keys import Address
+from dragonwood_tui.ssh.names import label_for
+from dragonwood_tui.ssh.people import Person
+from dragonwood_tui.ssh.session import GuestSession
+from dragonwood_tui.ssh.state import ServerState
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import fold
 

@@ -8,9 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from dragonwood_tui.ssh.auth.authorized_keys import AuthorizedKey, parse_keys
-from dragonwood_tui.ssh.auth.invitations import InvitationStore
-from dragonwood_tui.ssh.auth.restrictions import Address
+from dragonwood_tui.ssh.authorized_keys import Address, AuthorizedKey, parse_keys
+from dragonwood_tui.ssh.invitations import InvitationStore
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.files.reading import read_bytes

@@ -1,1 +1,0 @@
-"""Decides which keys may log in."""

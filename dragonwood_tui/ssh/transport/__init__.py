@@ -1,1 +1,0 @@
-"""SSH connections and channels, and the sessions that run on them."""
