@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
@@ -40,8 +40,6 @@ RATINGS = {
     "expert": 1970,
 }
 LEVELS = tuple(RATINGS)
-# Built-in names added after 1.0.0. A config's own bot with one of them does not extend the built-in.
-_NEWCOMERS = ("learned", "gentle", "casual", "skilled")
 PERSONALITIES = ("tuned", "cautious", "reckless", "collector")
 STAND_IN = "tuned"  # the bot that plays for whoever cannot
 SEATS = (2, 3, 4)
@@ -141,11 +139,14 @@ def level_of(spec: BotSpec, players: int) -> str:
     return level.name if spec.weights.get(players) == level.weights[players] else ""
 
 
-def resolve(tables: dict[str, Any]) -> dict[str, BotSpec]:
-    """Check a config's `[bots]` tables and follow their `extends`. Returns every bot, built-ins included."""
+def resolve(tables: dict[str, Any], kept: Iterable[BotSpec] = ()) -> dict[str, BotSpec]:
+    """Check the `[bots]` tables that a user wrote, and follow their `extends`. Returns every bot.
+
+    A table's name wins over a kept bot's, and that over a built-in's. With no `extends`, it extends `tuned`.
+    """
     if len(tables) > MAX_BOTS:
         raise BadInput(f"it defines {len(tables):,} bots, and the limit is {MAX_BOTS}.")
-    known = {fold(name): spec for name, spec in built_in().items()}
+    known = {fold(spec.name): spec for spec in (*built_in().values(), *kept)}
     pending: dict[str, tuple[str, Toml]] = {}
     for name, table in tables.items():
         if fold(name) in pending:
@@ -153,23 +154,20 @@ def resolve(tables: dict[str, Any]) -> dict[str, BotSpec]:
         pending[fold(name)] = (_checked_name(name), _checked_table(table, f"bots.{name}", _KINDS))
     while pending:
         chain = [next(iter(pending))]
-        while (base := fold(pending[chain[-1]][1].get("extends", ""))) in pending:
+        while (base := fold(pending[chain[-1]][1].get("extends", "tuned"))) in pending:
             if base == chain[-1] and base in known:
-                break  # a bot that takes a built-in's name may extend that built-in
+                break  # a bot that takes another's name may extend that other
             if base in chain:
                 loop = " > ".join(pending[key][0] for key in [*chain[chain.index(base) :], base])
-                raise BadInput(f"'extends' goes round in a loop: {loop}. Let one of them extend 'tuned'.")
+                raise BadInput(f"'extends' goes round in a loop: {loop}. Let one of them extend another.")
             chain.append(base)
         for key in reversed(chain):
             name, table = pending.pop(key)
-            overrides = key in known and key not in _NEWCOMERS
-            wanted = table.get("extends", name if overrides else "tuned")
+            wanted = table.get("extends", "tuned")
             if fold(wanted) not in known:
-                pick(wanted, [*built_in(), *tables], f"bot for {quoted(name)} to extend called")
-            spec = _derive(key if overrides else name, known[fold(wanted)], table)
-            if key in YARDSTICKS and spec.yardstick != key:
-                raise BadInput(f"{quoted(name)} is a frozen yardstick. Give your bot another name.")
-            known[key] = spec
+                names = [*(spec.name for spec in known.values()), *tables]
+                pick(wanted, names, f"bot for {quoted(name)} to extend called")
+            known[key] = _derive(name, known[fold(wanted)], table)
     return {spec.name: spec for spec in known.values()}
 
 
@@ -259,8 +257,6 @@ def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
     own = table.get("seats", {})
     weights = {n: {**values, **shared, **own.get(str(n), {})} for n, values in base.weights.items()}
     about = about or (base.about if name == base.name else "")
-    # Setting `blunder` replaces the base's mistakes, so its slips are not inherited.
-    blunders = any("blunder" in each for each in (table, *own.values()))
     spec = replace(
         base,
         base=replace(base, base=None) if base.name else None,
@@ -269,7 +265,7 @@ def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
         weights=weights,
         playouts=table.get("playouts", base.playouts),
         network=table.get("network", base.network),
-        slips=float(table.get("slips", 0.0 if blunders else base.slips)),
+        slips=float(table.get("slips", base.slips)),
     )
     rules = read_rules(table.get("rules", []), where) + base.rules
     if table.get("params") and not rules:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ai import specs
 from ai.coach.habits import Habit
-from ai.players.ranges import RANGES
+from ai.players.weights import RANGES
 from ai.rules.rule import MAX_RULES, Rule, params_in_use
 from ai.specs import STAND_IN, BotSpec
 

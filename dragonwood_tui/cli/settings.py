@@ -73,8 +73,7 @@ def _show_facts() -> None:
 
 
 def _show_weights() -> None:
-    from ai.players.ranges import RANGES
-    from ai.players.weights import WEIGHTS
+    from ai.players.weights import RANGES, WEIGHTS
 
     _show_rows((name, "{:g} to {:g}".format(*RANGES[name]), meaning) for name, meaning in WEIGHTS.items())
 

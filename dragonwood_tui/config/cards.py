@@ -48,12 +48,6 @@ def card_named(name: str) -> ForestCard:
     raise BadInput(f"there is no Dragonwood card {quoted(name)}. {suggest(name, names)}")
 
 
-def mentions_our_cards(tables: Toml) -> bool:
-    """Whether a `[cards]` table has the name of a Dragonwood card, or of one of its figures, as a key."""
-    keys = [*tables, *(key for table in tables.values() if isinstance(table, dict) for key in table)]
-    return any(_letters(key) in (*_BY_LETTERS, *_FIGURES) for key in keys)
-
-
 def changed_deck(tables: Toml) -> Deck:
     """Return the deck that these `[cards]` tables describe, or raise `BadInput`."""
     changes: CardChanges = {}

@@ -14,7 +14,7 @@ from ai import specs
 from ai.external.seating import loaded
 from ai.specs import BotSpec
 from dragonwood_tui.config import naming
-from dragonwood_tui.config.cards import changed_deck, changes_in, mentions_our_cards
+from dragonwood_tui.config.cards import changed_deck, changes_in
 from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.config.kept import change_kept, read_kept
 from dragonwood_tui.config.keys import Keymap, keymap
@@ -124,6 +124,9 @@ class Config:
         name = pick(name, self.kept, "kept bot")
         if fold(name) in map(fold, [*self.tournament.bots, *filter(None, map(bot_in, self.game.seats))]):
             raise BadInput(f"{self.path} seats {quoted(name)}. Take it out there first.")
+        configured = [bot for own, bot in self.bots.items() if own not in self.kept]
+        if heir := next((bot for bot in configured if bot.base and bot.base.name == name), None):
+            raise BadInput(f"{quoted(heir.name)} extends {quoted(name)}. Change that in {self.path} first.")
         change_kept(kept_path(), name, None, known=self.bots[name])
         return self.with_latest_kept()
 
@@ -136,7 +139,7 @@ class Config:
 
     def table_of(self, spec: BotSpec) -> Toml:
         """Return a bot's whole table, in a form that means the same bot when it is put into this config."""
-        if spec.weights and spec.name != "tuned" and self.bots["tuned"].rules:
+        if spec.weights and fold(spec.name) != "tuned" and specs.find("tuned", self.bots).rules:
             # `hard` is the built-in `tuned`, which has no rules to inherit.
             return spec.table() | {"extends": "hard"}
         return spec.table()
@@ -179,12 +182,12 @@ def kept_path() -> Path:
 
 def load_config(path: Path | None = None) -> Config:
     """Load the settings of `path`, or else of ./config.toml if it is ours, or else of the user's folder."""
-    kept = read_kept(kept_path())
+    all_kept = read_kept(kept_path())
     if path is None:
         found = [Path("config.toml")] if _is_ours(Path("config.toml")) else [user_config_path()]
         path = next((each for each in found if _exists(each)), None)
         if path is None:
-            return Config(bots=specs.built_in() | kept, kept=frozenset(kept))
+            return Config(bots=specs.resolve({}, all_kept.values()), kept=frozenset(all_kept))
     data = _parse(path)
     _check_places(data, path)
     file = convert(data, _File, path)
@@ -193,8 +196,8 @@ def load_config(path: Path | None = None) -> Config:
         file.tournament.variants = variants_named(file.tournament.variants)
         file.ui.sort = "number" if file.ui.sort == "number" else "colour"
         own = set(map(fold, file.bots))
-        kept = {name: spec for name, spec in kept.items() if fold(name) not in own}
-        bots = specs.resolve(file.bots) | kept
+        kept = frozenset(name for name in all_kept if fold(name) not in own)
+        bots = specs.resolve(file.bots, all_kept.values())
         file.tournament.bots = [_standard_spelling(name, bots) for name in file.tournament.bots]
         if "\0" in file.tournament.out:
             raise BadInput("tournament.out is not a file name.")
@@ -208,7 +211,7 @@ def load_config(path: Path | None = None) -> Config:
             if (name := bot_in(seat)) is not None:
                 naming.named(name, bots)
         keys, deck = keymap(file.keys), changed_deck(file.cards)
-        return Config(path, file.game, file.ui, keys, file.tournament, bots, frozenset(kept), deck=deck)
+        return Config(path, file.game, file.ui, keys, file.tournament, bots, kept, deck=deck)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 
@@ -256,10 +259,7 @@ def _exists(path: Path) -> bool:
 
 
 def _is_ours(path: Path) -> bool:
-    """Whether a file has one of our tables. One that is too broken to tell is judged by its headings.
-
-    Releases before `[cards]` passed over another program's table of that name, so its keys must be ours too.
-    """
+    """Whether a file has one of our tables. One that is too broken to tell is judged by its headings."""
     if not _exists(path) or not path.is_file():
         return False
     tables = _File.__struct_fields__
@@ -273,8 +273,4 @@ def _is_ours(path: Path) -> bool:
             return True  # so that the user hears that it cannot be read
         ours = "|".join(tables)
         return bool(re.search(rf"(?im)^[ \t]*(\[[ \t]*({ours})\b|({ours})[ \t]*(\.|=[ \t]*\{{))", text))
-    return any(
-        mentions_our_cards(table) if fold(name) == "cards" else fold(name) in tables
-        for name, table in data.items()
-        if isinstance(table, dict)
-    )
+    return any(fold(name) in tables for name, table in data.items() if isinstance(table, dict))

@@ -46,15 +46,13 @@ CAST = {
         "Hazel", "(O,O)", "an old owl who sees ahead", "I saw that coming.", "Now that I did not see coming."
     ),
 }
-# The other levels came later, so an older config may use one of their names for a bot of its own.
-_FIRST_LEVELS = ("easy", "normal", "hard", "expert")
 
 
 def character_of(bot: BotSpec | None) -> Character | None:
-    """The character that a bot appears as, if it is a level."""
-    if bot is None or bot.code or bot.name not in CAST:
+    """The character that a bot appears as, if it is a level. A user's own bot of that name has none."""
+    if bot is None or bot.name not in CAST or bot.about != built_in()[bot.name].about:
         return None
-    return CAST[bot.name] if bot.name in _FIRST_LEVELS or bot.about == built_in()[bot.name].about else None
+    return CAST[bot.name]
 
 
 def character_at(seat: Seat) -> Character | None:

@@ -48,11 +48,3 @@ def test_the_printed_config_has_the_changes(cli):
 def test_a_bad_change_is_refused(cli, text, words):
     write_config(text)
     cli("config").refused("config.toml", words)
-
-
-@pytest.mark.parametrize("text", ["[cards]", "[cards]\nlayout = 'grid'", "[site]\n[cards.visa]\nfee = 2"])
-def test_another_programs_cards_table_is_not_taken_for_ours(cli, text):
-    Path("dragonwood").mkdir()
-    Path("dragonwood/config.toml").write_text("[tournament]\nseed = 3")
-    write_config(text)
-    assert tomllib.loads(cli("config").out)["tournament"]["seed"] == 3

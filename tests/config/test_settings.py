@@ -47,7 +47,6 @@ def test_the_first_format_of_kept_bots_opens_whole():
         ("[bots.a]\nextends = 'a'", ["loop"]),
         ("[bots.a]\nextends = 'tunes'", ["Did you mean 'tuned'"]),
         ("[bots.a]\nextends = 'eager'\nrisk = 1", ["no weights"]),
-        ("[bots.eager]\nextends = 'tuned'", ["frozen"]),
         ("[bots.a]\n[bots.A]", ["clash"]),
         ("[bots.a]\nclass = 'a.py'", ["my_bot.py:MyBot"]),
         (f"[bots.{'x' * 65}]", ["1 to 64"]),
@@ -71,6 +70,14 @@ def test_the_first_config_found_wins_but_not_another_programs(cli):
         load_config()
     Path("given.toml").write_text("[tournament]\nseed = 4")
     assert "seed = 4" in cli("--config", "given.toml", "config").out
+
+
+def test_a_config_can_extend_a_kept_bot(cli):
+    load_config().keep("mine", load_config().bot("tuned:risk=2"))
+    Path("config.toml").write_text("[bots.child]\nextends = 'Mine'\nwound = 0")
+    weights = load_config().bot("child").weights[2]
+    assert (weights["risk"], weights["wound"]) == (2, 0)
+    cli("bots", "--forget", "mine").refused("'child' extends 'mine'")
 
 
 def test_the_example_config_is_complete_and_holds_the_defaults():

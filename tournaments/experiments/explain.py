@@ -17,8 +17,7 @@ from ai.coach.advice import TRIFLE
 from ai.coach.habits import Decision, Habit, habit_of, judge_game
 from ai.coach.remedies import Remedy, remedies_for
 from ai.factory import rule_bot
-from ai.rules.bot import RuleBot
-from ai.rules.tracing import trace
+from ai.rules.bot import RuleBot, trace
 from ai.specs import BotSpec
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.scoring import WIN, winners

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from ai.factory import rule_bot
-from ai.rules.tracing import trace
+from ai.rules.bot import trace
 from ai.rules.wording import describe_rule
 from ai.specs import SEATS, STAND_IN, BotSpec
 from dragonwood_tui.engine.board import TURN

@@ -9,9 +9,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ai import specs
-from ai.differences import describe_differences
 from ai.external.sources import checksum
 from dragonwood_tui.config.cards import CardChanges, changed_deck, changes_in
+from dragonwood_tui.config.printing import describe_differences
 from dragonwood_tui.config.settings import GameTimeLimit, Players, TimeLimit, variants_named
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.formats import load_file

@@ -9,7 +9,7 @@ from ai.factory import heuristic, rule_bot
 from ai.network.rating import rate, sensible
 from ai.players.heuristic import blunders
 from ai.players.slips import slip
-from ai.rules.tracing import trace
+from ai.rules.bot import trace
 from ai.rules.wording import describe_rule
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.engine.actions import Action, Give

@@ -10,6 +10,7 @@ from ai.specs import LEVELS, RATINGS, built_in, from_table, level_of, resolve
 from dragonwood_tui.api import Capture, new_game
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.play.analysis.replay import why_played
+from dragonwood_tui.words.cast import character_of
 from saves.store import Store, load
 from tests.rigging import played
 
@@ -26,22 +27,22 @@ def moves(views, **table):
     return [bot.choose(view) for view in views]
 
 
-@pytest.mark.parametrize("name", ["learned", "Learned", "gentle", "CASUAL", "skilled"])
-def test_a_configs_own_bot_keeps_a_name_that_we_have_since_taken(name):
+@pytest.mark.parametrize("name", ["learned", "Expert", "gentle", "CASUAL", "hard", "eager"])
+def test_a_bot_with_no_extends_extends_tuned_whatever_it_is_called(name):
     bots = resolve({name: {"risk": 2}, "child": {"extends": name.lower()}})
     plain = resolve({"other": {"risk": 2}})["other"]
     assert bots[name] == replace(plain, name=name) and bots["child"] == replace(plain, name="child")
     assert specs.find(name.lower(), bots) is bots[name] and not level_of(bots[name], 2)
+    assert not character_of(bots[name])
 
 
-def test_a_table_with_an_old_built_ins_name_still_extends_it():
-    assert resolve({"Expert": {"risk": 2}})["expert"].playouts == built_in()["expert"].playouts
+def test_a_bot_may_extend_the_built_in_whose_name_it_takes():
+    expert = resolve({"expert": {"extends": "expert", "risk": 2}})["expert"]
+    assert expert.playouts == built_in()["expert"].playouts and character_of(expert)
 
 
-@pytest.mark.parametrize(("level", "base"), [("normal", "tuned"), ("easy", "reckless")])
-def test_a_blunder_rate_on_a_level_means_what_it_did(level, base):
-    for own in ({"blunder": 0.0}, {"blunder": 0.4}):
-        assert from_table("it", {"extends": level, **own}) == from_table("it", {"extends": base, **own})
+def test_a_bot_extends_the_users_own_tuned_wherever_that_stands():
+    assert resolve({"mine": {}, "Tuned": {"risk": 2}})["mine"].weights[2]["risk"] == 2
 
 
 @pytest.mark.parametrize("base", ["search", "expert", "learned", "hard", "normal", "easy"])

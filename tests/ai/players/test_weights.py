@@ -6,8 +6,7 @@ from itertools import pairwise
 import pytest
 
 from ai.players.appraisal import threat
-from ai.players.ranges import RANGES
-from ai.players.weights import WEIGHTS
+from ai.players.weights import RANGES, WEIGHTS
 from dragonwood_tui.api import Capture, Give, Reload, built_in_bot
 from dragonwood_tui.engine.attacks import chance_for
 from dragonwood_tui.engine.hand import count_numbers, group_size, numbers_in, repeated

@@ -5,8 +5,8 @@ from copy import deepcopy
 import pytest
 
 from ai.factory import heuristic, make_bot, rule_bot
+from ai.rules.bot import trace
 from ai.rules.facts import FACTS
-from ai.rules.tracing import trace
 from ai.specs import built_in
 from dragonwood_tui.api import Capture, Reload
 from dragonwood_tui.engine.cards import BOLT, BUNNY, POTION

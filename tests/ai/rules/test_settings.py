@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from ai import specs
-from ai.differences import describe_differences, differences
 from ai.factory import make_bot
+from dragonwood_tui.config.printing import describe_differences, differences
 from dragonwood_tui.config.settings import kept_path, load_config
 from saves.record import Record
 from saves.store import Store, load
