@@ -7,7 +7,7 @@ from dragonwood_tui.api import Reload
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.board import THUNDER
 from dragonwood_tui.engine.notation import read_move, write_move
-from dragonwood_tui.play.coaching import hint, second_thoughts, verdict
+from dragonwood_tui.play.table.coaching import hint, judge_answer, second_thoughts
 from dragonwood_tui.play.table.commands import Aim, Do, Make, Pick
 from tests.ai.coach.helpers import won_game
 from tests.play.seating import Place, settled
@@ -47,7 +47,7 @@ def test_a_hint_answers_every_kind_of_decision_repeats_and_is_never_a_mistake():
             assert read_move(view.board, suggested) in view.actions()
             assert hint(packed)[:2] == (suggested, text)  # so asking again is no way to a second opinion
             assert judge(view, read_move(view.board, suggested)).regret == 0
-            assert second_thoughts(packed, suggested) == "" and verdict(packed, suggested)[0]
+            assert second_thoughts(packed, suggested) == "" and judge_answer(packed, suggested)[0]
         kinds.add(view.decision)
         record.replay([move])
     assert kinds == {"turn", "wound", "discard", "pass"}
@@ -60,7 +60,7 @@ def test_the_tutor_and_practice_say_what_is_wrong():
     assert re.match(
         r"This move costs about \S+ of a win\. .* the Blue Dragon ", second_thoughts(packed, "reload")
     )
-    good, text, _ = verdict(packed, "reload")
+    good, text, _ = judge_answer(packed, "reload")
     assert not good and re.match(r"Better: Stomp the Blue Dragon with .* for the win\. Ending the game", text)
     hopeless = write_move(game.board, attack(game, "Blue", "strike", "R5"))
     assert "cannot roll enough" in second_thoughts(packed, hopeless)

@@ -2,8 +2,8 @@ import re
 
 from dragonwood_tui.api import Give
 from dragonwood_tui.engine import packing
-from dragonwood_tui.play.coaching import hint
 from dragonwood_tui.play.modes.guided import guided_game
+from dragonwood_tui.play.table.coaching import hint
 from dragonwood_tui.play.table.commands import Aim, Do
 from dragonwood_tui.play.table.snapshot import Stage
 from saves.record import Terms

@@ -4,9 +4,9 @@ import pytest
 
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.notation import read_move
-from dragonwood_tui.play.coaching import hint
 from dragonwood_tui.play.modes import controller_for, practice
 from dragonwood_tui.play.modes.practice import NothingToPractise, PracticeTable, review_latest_games
+from dragonwood_tui.play.table.coaching import hint
 from dragonwood_tui.play.table.commands import Do, Make, Menu
 from saves.store import Store
 from tests.play.seating import Place, badly_played, settled

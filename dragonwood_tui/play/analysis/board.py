@@ -11,7 +11,7 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.analysis.replay import Frame, frames
 from dragonwood_tui.play.analyst import Reviewer
 from dragonwood_tui.play.live_game import Bots, Table
-from dragonwood_tui.play.modes.judging import JudgingController
+from dragonwood_tui.play.modes.practice import JudgingController
 from dragonwood_tui.play.table.commands import Do, Handler, Reply, Work
 from dragonwood_tui.play.table.scene import Remark, Scene
 from dragonwood_tui.play.table.selection import Selection
@@ -19,10 +19,10 @@ from dragonwood_tui.words import review as words
 from dragonwood_tui.words.cast import characters_in, shown_names
 from dragonwood_tui.words.narration import Line, recent_rolls, stand_in_names, story
 from dragonwood_tui.words.prompts import THINKING
-from saves.record import Record, Terms
+from saves.record import Record
 from saves.store import SaveFile
 
-_COMMANDS = (Do.RELOAD, Do.CONFIRM, Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT)
+_CHOOSING = (Do.RELOAD, Do.CONFIRM, Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT)
 
 
 class _NoFile(SaveFile):
@@ -32,25 +32,23 @@ class _NoFile(SaveFile):
         self.path = Path("trial")
 
 
-class Trial(JudgingController):
+class TryMoveController(JudgingController):
     """Lets the player choose a move as at any table, and has the coach judge it, as often as they like."""
 
     def __init__(self, record: Record, move: int, account: Account) -> None:
-        position = record.before(move)
-        position.terms = Terms()  # so that a guided game gives no lesson
-        super().__init__(Table(position, _NoFile(), Bots(0, account.offload), "instant"), account)
+        super().__init__(Table(record.before(move), _NoFile(), Bots(0, account.offload), "instant"), account)
 
     def handlers(self) -> dict[Do, Handler]:
         """Only the commands that choose a move."""
-        return {command: handler for command, handler in super().handlers().items() if command in _COMMANDS}
+        return {command: handler for command, handler in super().handlers().items() if command in _CHOOSING}
 
     def commit(self, asked: int, action: Action) -> Reply:
-        """Send the move to the coach for a verdict."""
+        """Send the move to the coach to be judged."""
         self.remark = Remark(THINKING, "muted")
         return Work(partial(self._judge, action, self.remark))
 
     async def _judge(self, action: Action, thinking: Remark) -> None:
-        _, remark = await self.ask_verdict(action)
+        _, remark = await self.ask_judgement(action)
         if self.remark is thinking:  # the player has not moved on
             self.remark = remark
             self.on_change()
@@ -81,7 +79,7 @@ class AnalysisBoard:
         self.moves_graded = 0  # meanwhile
         self.mistakes: dict[int, Mistake] = {}  # by frame, in the order in which they were made
         self.shows_figures = False  # whether a bot's move comes with its score
-        self.trial: Trial | None = None  # while the player tries a move of their own
+        self.trial: TryMoveController | None = None  # while the player tries a move of their own
 
     def show_review(self, review: Review) -> None:
         """Take in the game's analysis."""
@@ -119,9 +117,9 @@ class AnalysisBoard:
         """Go to the costliest mistake, if there is any."""
         self.go_to(max(self.mistakes, key=lambda index: self.mistakes[index].cost, default=self.index))
 
-    def start_trial(self) -> Trial:
+    def start_trial(self) -> TryMoveController:
         """Let the player try a move in the position on show."""
-        self.trial = Trial(self.record, self.index, self.account)
+        self.trial = TryMoveController(self.record, self.index, self.account)
         return self.trial
 
     def scene(self) -> Scene:

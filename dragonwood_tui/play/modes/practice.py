@@ -13,8 +13,9 @@ from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.engine.notation import read_move, written
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import Bots, Moved, Table
-from dragonwood_tui.play.modes.judging import JudgingController
+from dragonwood_tui.play.table import coaching
 from dragonwood_tui.play.table.commands import Answer, Command, Do, Handler, Menu, Reply, Sit, Work
+from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Mark, Remark, Scene
 from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.support.errors import BadInput
@@ -97,6 +98,25 @@ class PracticeTable(Table):
         self.tell(Moved())
 
 
+class JudgingController(Controller):
+    """A controller for one position, whose `commit` asks for a judgement in place of playing the move."""
+
+    @property
+    def own_seats(self) -> list[int]:
+        """The seat that is to move in this position."""
+        return [self.table.game.actor]
+
+    @property
+    def hints_allowed(self) -> bool:
+        """Never, since a hint would give the answer away."""
+        return False
+
+    async def ask_judgement(self, action: Action) -> tuple[coaching.Judgement, Remark]:
+        """Return the coach's judgement of a move, and the remark that shows it."""
+        judged = await coaching.ask_judgement(self.account, self.snapshot.view, action)
+        return judged, Remark(self.voice(judged.text), "good" if judged.passed else "bad")
+
+
 class PracticeController(JudgingController):
     """Has the coach judge each move in place of playing it."""
 
@@ -127,7 +147,7 @@ class PracticeController(JudgingController):
 
     async def _judge(self, action: Action) -> None:
         table = self.table
-        (right, _, best), remark = await self.ask_verdict(action)
+        (right, _, best), remark = await self.ask_judgement(action)
         self.account.notebook.answered(table.queue[table.done][0], right=right)
         table.answer(right=right)
         better = read_move(self.snapshot.view.board, best)

@@ -13,6 +13,7 @@ from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import Notice, Table, TookBack
+from dragonwood_tui.play.table.coaching import Hinting
 from dragonwood_tui.play.table.commands import (
     BY_NAME,
     NOTHING,
@@ -33,7 +34,6 @@ from dragonwood_tui.play.table.commands import (
     Use,
     Work,
 )
-from dragonwood_tui.play.table.hinting import Hinting
 from dragonwood_tui.play.table.presenter import build_scene
 from dragonwood_tui.play.table.scene import Remark, Scene
 from dragonwood_tui.play.table.selection import Selection

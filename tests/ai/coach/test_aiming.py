@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from ai.coach import aiming
-from ai.coach.plans import plans_for
+from ai.coach.comparing import plans_for
 from dragonwood_tui.engine.board import THUNDER, TURN
 from dragonwood_tui.engine.cards import SPELL
 from dragonwood_tui.play.table.commands import Aim, Pick

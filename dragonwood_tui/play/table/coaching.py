@@ -9,10 +9,15 @@ from typing import NamedTuple
 from ai.coach.advice import MISTAKE, TRIFLE, advise, costly_mistake, judge, tempting_move
 from ai.coach.comparing import compare
 from dragonwood_tui.engine import packing
+from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.engine.packing import Packed
+from dragonwood_tui.engine.view import View
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.table.selection import Selection
 from dragonwood_tui.words import hints
 
+_REMEMBERED = 6  # hints, whose wordings the next one avoids
 _GOOD_ENOUGH = MISTAKE * 2 / 3  # the cost below which a practice answer passes
 
 
@@ -25,7 +30,7 @@ class Advice(NamedTuple):
     disagrees: bool = False  # whether it names a better move than the one that it was asked about
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     """What the coach makes of an answer in practice."""
 
     passed: bool
@@ -72,7 +77,7 @@ def second_thoughts(packed: Packed, move: str) -> str:
     return hints.describe_doubt(view, compare(view, grade.better, played), grade.cost)
 
 
-def verdict(packed: Packed, move: str) -> Verdict:
+def judge_answer(packed: Packed, move: str) -> Judgement:
     """Whether a legal answer to a practice position is good enough, and why."""
     view = packing.unpack(packed)
     played = read_move(view.board, move)
@@ -81,7 +86,61 @@ def verdict(packed: Packed, move: str) -> Verdict:
     if grade.better == played:
         tempting = tempting_move(view, played)
         comparison = compare(view, played, tempting) if tempting else None
-        return Verdict(passed=True, text=hints.describe_right_answer(view, played, comparison), best=best)
+        return Judgement(passed=True, text=hints.describe_right_answer(view, played, comparison), best=best)
     passed = grade.cost < _GOOD_ENOUGH and not grade.is_mistake
     comparison = compare(view, grade.better, played)
-    return Verdict(passed, hints.describe_other_answer(view, comparison, good_enough=passed), best)
+    return Judgement(passed, hints.describe_other_answer(view, comparison, good_enough=passed), best)
+
+
+class Said(NamedTuple):
+    """What the coach said about a decision."""
+
+    text: str
+    selects: Action | None  # the coach's move, or None if the player's own selection stays
+
+
+class _Asked(NamedTuple):
+    selection: Selection
+    left_selected: Action | None
+    tempting: str
+
+
+class Hinting:
+    """Asks the coach about the move that the player has selected, or else for its own move.
+
+    Asking again about the same selection gets the coach's own move.
+    """
+
+    def __init__(self, account: Account) -> None:
+        self.account = account
+        self._heard: dict[int, str] = {}  # the wording of each hint, by the decision's step, oldest first
+        self._last: _Asked | None = None
+
+    async def ask(self, selection: Selection, hint_key: str) -> Said:
+        """What the coach says about a selection. If that changes while it thinks, it is asked again."""
+        view, selected, last = selection.view, selection.action, self._last
+        step, packed = view.board.step, packing.pack(view)
+        heard = [wording for when, wording in self._heard.items() if when != step][-_REMEMBERED:]
+        move = write_move(view.board, selected) if selected and selected in view.actions() else ""
+        again = last is not None and last.selection is selection and last.left_selected == selected
+        # A discard that the player has not picked is only the table's suggestion.
+        judging = bool(move) and not again and (selection.by_hand or not selection.giving)
+        tempting = last.tempting if last and again else move
+        advice = await self.account.offload(opinion if judging else hint, packed, tempting, heard)
+        if selection.action != selected:
+            return await self.ask(selection, hint_key)
+        best = read_move(view.board, advice.move)
+        self._heard[step] = advice.wording
+        self._last = _Asked(selection, selected if judging else best, tempting)
+        more = f" {hint_key} again selects the better move." if judging and advice.disagrees else ""
+        return Said(f"Hint: {advice.text}{more}", None if judging else best)
+
+    async def doubt(self, view: View, action: Action) -> str:
+        """What the tutor has against a move that is about to be played, or "" unless it is costly."""
+        move = write_move(view.board, action)
+        return await self.account.offload(second_thoughts, packing.pack(view), move)
+
+
+async def ask_judgement(account: Account, view: View, action: Action) -> Judgement:
+    """Have the coach judge a move that is an answer, and is not to be played."""
+    return await account.offload(judge_answer, packing.pack(view), write_move(view.board, action))
