@@ -9,59 +9,59 @@ from textual.theme import Theme
 CALL_TO_ACT = "bold reverse call on ink"
 ALARM = "bold reverse alarm on white"
 
+# Every colour is one of a terminal's 256, so that all terminals with that many show the same picture.
+# The suits differ in lightness as well as hue, for those who cannot tell red from green.
 _SHARED_COLOURS = {
     "white": "#ffffff",
-    "ink": "#10140f",
-    "ivory": "#fbf6e6",
-    "moss": "#2a6b22",  # a creature's title band
-    "alarm": "#c62828",
-    "call": "#f2c14e",  # calls the player to act
+    "ink": "#121212",
+    "ivory": "#eeeeee",
+    "moss": "#005f00",  # a creature's title band
+    "alarm": "#d70000",
+    "call": "#ffd75f",  # marks what is selected, and calls the player to act
     # The faces of Adventurer cards, by their initials.
-    "R": "#b8322a",
-    "O": "#b85c08",
-    "G": "#1f7d43",
-    "B": "#2763bd",
-    "P": "#7d42b3",
-    "E": "#17708f",  # and of one-use enhancements
+    **{"R": "#d70000", "O": "#ff8700", "G": "#00875f", "B": "#0087ff", "P": "#8700af"},
+    "E": "#005f87",  # and of enhancements
 }
-_PALETTES = {
-    "dark": {
-        "felt": "#0d1511",  # the background, as on a card table
-        "panel": "#1b2a21",
-        "tray": "#18261e",  # under all that the viewer decides with
-        "raised": "#2a3f31",  # whatever is selected
-        "button": "#36503f",
+PALETTES = {
+    "dark": _SHARED_COLOURS
+    | {
+        "felt": "#121212",  # the background, as on a card table
+        "panel": "#262626",
+        "tray": "#1c1c1c",
+        "raised": "#3a3a3a",  # whatever is selected
+        "button": "#444444",
         # Behind the pictures of creatures, enhancements and dragons.
-        **{"glade": "#1f3527", "pool": "#193039", "lair": "#30222b"},
-        "text": "#e6e9dc",
-        "muted": "#98a596",
-        "faint": "#55645a",
-        "gold": "#f2c14e",
-        "good": "#7ddf84",
-        "bad": "#ff8172",
-        "creature": "#7fb069",
-        "enhancement": "#6cc4e6",
-        "talk": "#f5a9e1",
+        **{"glade": "#303030", "pool": "#303030", "lair": "#303030"},
+        "text": "#e4e4e4",
+        "muted": "#9e9e9e",
+        "faint": "#585858",
+        "gold": "#ffd75f",
+        "good": "#87ff87",
+        "bad": "#ff8787",
+        "creature": "#87af5f",
+        "enhancement": "#5fd7ff",
+        "talk": "#ffafd7",
         # The names of Adventurer cards in running text.
-        **{"r": "#ff7a70", "o": "#ffab4a", "g": "#62d48a", "b": "#74a4ff", "p": "#c792f5"},
+        **{"r": "#ff5f87", "o": "#ff8700", "g": "#5fd787", "b": "#0087ff", "p": "#d787d7"},
     },
-    "light": {
-        "felt": "#f4f1e4",
-        "panel": "#e5e2cd",
-        "tray": "#d9e0c3",
-        "raised": "#f3e5b3",
-        "button": "#b7c69c",
-        **{"glade": "#d5e5bd", "pool": "#cfe4e8", "lair": "#f1dcc8"},
-        "text": "#20261f",
-        "muted": "#535d50",
-        "faint": "#909382",
-        "gold": "#8a5a00",
-        "good": "#1c7430",
-        "bad": "#b3261e",
-        "creature": "#3c7028",
-        "enhancement": "#136590",
-        "talk": "#96257a",
-        **{"r": "#b8322a", "o": "#a85200", "g": "#1a733d", "b": "#2158ad", "p": "#7438ab"},
+    "light": _SHARED_COLOURS
+    | {
+        "felt": "#ffffd7",
+        "panel": "#e4e4e4",
+        "tray": "#eeeeee",
+        "raised": "#ffffff",
+        "button": "#d7d7af",
+        **{"glade": "#afd7af", "pool": "#afd7d7", "lair": "#d7d7af"},
+        "text": "#1c1c1c",
+        "muted": "#585858",
+        "faint": "#a8a8a8",
+        "gold": "#875f00",
+        "good": "#005f00",
+        "bad": "#af0000",
+        "creature": "#008700",
+        "enhancement": "#005f87",
+        "talk": "#af005f",
+        **{"r": "#870000", "o": "#d75f00", "g": "#00875f", "b": "#005fff", "p": "#870087"},
     },
 }
 
@@ -69,13 +69,13 @@ _PALETTES = {
 @cache
 def style(theme: str, words: str) -> Style:
     """Parse a style such as "bold gold on panel". Colours that it leaves out are the theme's defaults."""
-    colours = _SHARED_COLOURS | _PALETTES[theme]
+    colours = PALETTES[theme]
     return Style.parse(" ".join(colours.get(word, word) for word in f"text on felt {words}".split()))
 
 
 def textual_theme(name: str) -> Theme:
     """Build the Textual theme, "dark" or "light", that gives stylesheets the same colours."""
-    colours = _PALETTES[name]
+    colours = PALETTES[name]
     return Theme(
         name=f"dragonwood-{name}",
         dark=name == "dark",

@@ -12,7 +12,7 @@ from dragonwood_tui.words.cast import Character
 # A card or an event, an opponent, or a picture's name in the files.
 Subject = ForestCard | Character | str
 
-SMALL_SIZE, LARGE_SIZE = (16, 6), (24, 10)  # in columns and rows
+SMALL_SIZE, LARGE_SIZE = (15, 6), (24, 10)  # in columns and rows
 TRANSPARENT = "."
 _SMALL_TEXT_ROWS = 2
 
