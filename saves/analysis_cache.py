@@ -6,7 +6,6 @@ damaged, stale or cannot be written costs nothing but time.
 """
 
 import hashlib
-import threading
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -45,11 +44,10 @@ def _history_keys(script: Script) -> list[str]:
 
 
 class CachedDeal:
-    """What is kept about one deal. Several threads may use it at once."""
+    """What is kept about one deal."""
 
     def __init__(self, path: Path, coach: str) -> None:
         self.path = path
-        self._lock = threading.Lock()
         self._contents = _Contents(coach)
         with suppress(OSError, zlib.error, msgspec.DecodeError):  # zlib's checksum finds any damage
             found = msgspec.msgpack.decode(zlib.decompress(path.read_bytes()), type=_Contents)
@@ -58,18 +56,16 @@ class CachedDeal:
 
     def grades(self, script: Script) -> dict[int, GradedMove]:
         """Return the grades that are kept for a game, by the move's number. The opening's number is 0."""
-        with self._lock:
-            kept = self._contents.grades
-            return {number: kept[key] for number, key in enumerate(_history_keys(script)) if key in kept}
+        kept = self._contents.grades
+        return {number: kept[key] for number, key in enumerate(_history_keys(script)) if key in kept}
 
     def add_grades(self, script: Script, grades: Mapping[int, GradedMove]) -> None:
         """Keep more of a game's grades. Past the limit, those of the deal's other games are dropped first."""
         keys = _history_keys(script)
-        with self._lock:
-            kept = self._contents.grades | {keys[number]: grade for number, grade in grades.items()}
-            kept |= {key: kept.pop(key) for key in keys if key in kept}
-            self._contents.grades = dict(list(kept.items())[-max(GRADES_A_DEAL, len(keys)) :])
-            self._write()
+        kept = self._contents.grades | {keys[number]: grade for number, grade in grades.items()}
+        kept |= {key: kept.pop(key) for key in keys if key in kept}
+        self._contents.grades = dict(list(kept.items())[-max(GRADES_A_DEAL, len(keys)) :])
+        self._write()
 
     def game(self, line_up: str) -> list[str] | None:
         """Return the moves with which these bots played the deal, if they are kept."""
@@ -77,9 +73,8 @@ class CachedDeal:
 
     def add_game(self, line_up: str, moves: list[str]) -> None:
         """Keep the moves with which these bots played the deal."""
-        with self._lock:
-            self._contents.games[line_up] = moves
-            self._write()
+        self._contents.games[line_up] = moves
+        self._write()
 
     def _write(self) -> None:
         with suppress(OSError):
@@ -98,9 +93,7 @@ class AnalysisCache:
     def __init__(self, folder: Path) -> None:
         self.folder = folder / ".analysis"
         self._open = lru_cache(_DEALS_IN_MEMORY)(CachedDeal)
-        self._lock = threading.Lock()
 
     def deal(self, script: Script, coach: str) -> CachedDeal:
         """Return what is kept about a game's deal, leaving out the work of any other coach."""
-        with self._lock:
-            return self._open(self.folder / deal_key(script), coach)
+        return self._open(self.folder / deal_key(script), coach)

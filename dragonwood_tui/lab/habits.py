@@ -1,17 +1,14 @@
 """The bot editor's "Explain": finding the habits of the bot in hand, and taking the advice."""
 
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from ai.specs import STAND_IN, built_in
-from dragonwood_tui.lab.background import STARTING, run_with_updates, wait_for_compile
 from dragonwood_tui.lab.draft import BotDraft
 from dragonwood_tui.lab.games import record_of
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.live_game import in_thread
-from dragonwood_tui.support import compiling
+from dragonwood_tui.support.background import Job, in_thread
 from dragonwood_tui.support.errors import BadInput
 from saves.record import Record
 from tournaments import planning
@@ -34,8 +31,12 @@ class HabitStudy:
         conditions = planning.conditions(planning.with_options(account.config, players=draft.seats))
         self.plan = Plan(bot, [built_in()[STAND_IN]], conditions)
         self.result: Explanation | None = None  # None until it has finished
-        self.progress = STARTING
-        self._stop = threading.Event()
+        self._job = Job()
+
+    @property
+    def progress(self) -> str:
+        """How far it has come."""
+        return self._job.status or "Seating the bots."
 
     @property
     def findings(self) -> list[Finding]:
@@ -49,37 +50,19 @@ class HabitStudy:
 
     def stop(self) -> None:
         """Ask `play` to return, with no result."""
-        self._stop.set()
+        self._job.stop()
 
     async def play(self, changed: Callable[[], object]) -> None:
         """Play and judge the games, calling `changed` now and then. However it ends, the workers are gone."""
 
         def work() -> None:
             with suppress(Stopped), start_workers(self.jobs, separate_process=True) as workers:
-                self.result = explain(self.plan, workers, self._counting, self._stop)
+                self.result = explain(self.plan, workers, self._job.counting, self._job.stopping)
 
         async def update() -> None:
             changed()
 
-        def announce_compile() -> None:
-            self.progress = compiling.WAITING
-            changed()
-
-        await wait_for_compile(announce_compile, self._stop.is_set)
-        if not self._stop.is_set():
-            self.progress = STARTING
-            await run_with_updates(work, self.stop, update)
-
-    @contextmanager
-    def _counting(self, what: str, total: int) -> Iterator[Callable[[int], None]]:
-        done = 0
-
-        def advance(more: int) -> None:
-            nonlocal done
-            done += more
-            self.progress = f"{what}: {done:,} of {total:,}."
-
-        yield advance
+        await self._job.run(work, update)
 
     def apply(self, finding: Finding) -> None:
         """Make the suggested change to the draft. Each was tried alone, on the bot that was studied."""

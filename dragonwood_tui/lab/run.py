@@ -6,12 +6,10 @@ from pathlib import Path
 
 from ai.specs import BotSpec
 from dragonwood_tui.lab import schedules
-from dragonwood_tui.lab.background import STARTING, run_with_updates, wait_for_compile
 from dragonwood_tui.lab.games import GameRange, games_played, play_again
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.live_game import in_thread
-from dragonwood_tui.support import compiling
+from dragonwood_tui.support.background import Job, in_thread
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.locks import Lock
 from dragonwood_tui.support.text import plural, quoted
@@ -39,9 +37,7 @@ class LabRun:
         self.notes: list[str] = []
         self.playing = False
         self._schedule: Schedule | None = None  # None until its bots are loaded
-        self._tournament: Tournament | None = None
-        self._stopping = False
-        self._awaiting_compile = False
+        self._job = Job()
 
     @classmethod
     def new(cls, account: Account, schedule: Schedule) -> "LabRun":
@@ -97,12 +93,10 @@ class LabRun:
         games = f"{played:,} of {plural(self.total, 'game')}" if self.total else plural(played, "game")
         if not self.playing:
             return f"Finished: {plural(played, 'game')}." if self.finished else f"Stopped after {games}."
-        if self._stopping:
+        if self._job.stopping.is_set():
             return f"Stopping after {games}."
-        if self._awaiting_compile:
-            return compiling.WAITING
-        if not played:
-            return STARTING
+        if self._job.status or not played:
+            return self._job.status or "Seating the bots."
         if self.is_trial:
             return f"Playing until it is clear: {games}."
         left = f", {_time_left(seconds * (self.total - played) / played)}" if seconds >= 1 else ""
@@ -112,9 +106,7 @@ class LabRun:
 
     def stop(self) -> None:
         """Ask `play` to save the games so far and return."""
-        self._stopping = self.playing
-        if self._tournament:
-            self._tournament.stop()
+        self._job.stop()
 
     async def play(self, changed: Callable[[], object], games: int = 0) -> None:
         """Play the missing games, calling `changed` at each update. `games` lengthens each line-up to that.
@@ -122,38 +114,25 @@ class LabRun:
         However this ends, even if it is cancelled, the games are saved and the workers are gone.
         """
         config, recorded = self.account.config, self.standings.tournament
-        self.playing, self.notes = True, []
+        self.playing, self.notes, self._job = True, [], Job()
         try:
             changed()
             if self.path or games or not self._schedule:
                 self._schedule = await in_thread(
                     schedules.continued, config, recorded, self._loaded_bots, games
                 )
-            await self._wait_for_compile(changed)
-            if not self._stopping:
-                await self._extend(self._schedule, changed)
+            await self._extend(self._schedule, changed)
         except OSError as error:
             raise Problem(f"Cannot keep results in {self.store.folder}: {cause(error)}.") from error
         finally:
-            self.playing, self._stopping, self._tournament = False, False, None
-
-    async def _wait_for_compile(self, changed: Callable[[], object]) -> None:
-        """Wait for any compile in the background, and have `progress` say so meanwhile."""
-
-        def announce() -> None:
-            self._awaiting_compile = True
-            changed()
-
-        try:
-            await wait_for_compile(announce, lambda: self._stopping)
-        finally:
-            self._awaiting_compile = False
+            self.playing = False
 
     async def _extend(self, schedule: Schedule, changed: Callable[[], object]) -> None:
         """Play the schedule into this run's file, as `tournament run --extend` does."""
         path, lock = self._lock_file()
         try:
-            tournament = self._tournament = Tournament(schedule, path, extend=True)
+            tournament = Tournament(schedule, path, extend=True)
+            self._job.on_stop = tournament.stop
             self.notes += tournament.notes
             try:
                 await self._play_in_thread(tournament, changed)
@@ -184,7 +163,7 @@ class LabRun:
             changed()
 
         try:
-            await run_with_updates(play, tournament.stop, update)
+            await self._job.run(play, update)
         except Problem as problem:
             if isinstance(problem.__cause__, Problem):  # it is wrapped in advice about --resume
                 raise problem.__cause__ from None

@@ -15,6 +15,7 @@ from dragonwood_tui.lab.changes import describe_changes
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.locks import Lock
+from dragonwood_tui.support.shell import shell_words
 from dragonwood_tui.support.text import local_time, printable
 from tournaments.reports.building import report_of
 from tournaments.results import resuming
@@ -24,6 +25,14 @@ from tournaments.results.standings import Settings, Standings, read_standings
 from tournaments.results.summary import summarise
 
 _NUMBERED = re.compile(r"run-([1-9][0-9]{0,8})\.toml")
+_COMMANDS = """\
+Tournaments have commands of their own, which print plain lines. Quit, and type one of these:
+  dragonwood tournament run: find out which bot plays best.
+  dragonwood bots: list the bots, with any that you have kept. Add a name to read one.
+  dragonwood bots --examples: bots of rules, to copy into a config.toml and change.
+  dragonwood tournament compare mine tuned: find out whether your bot is the better.
+  dragonwood tournament explain mine: find the habits that cost it most.
+Add --help to any of them for more."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +90,12 @@ class RunStore:
             )
             for path in sorted(paths, key=lambda path: -modified[path])
         ]
+
+    def commands(self) -> list[str]:
+        """Name the commands that do what the Tournament menu does, with the latest of its results."""
+        latest = [self.numbered(number) for number in self._numbers()[:-4:-1]]
+        shown = [f"  {shell_words('dragonwood', 'tournament', 'show', str(path))}" for path in latest]
+        return [_COMMANDS, "The latest results from the Tournament menu:", *shown] if shown else [_COMMANDS]
 
     def read(self, path: Path) -> Standings:
         """Read a run's standings, from this store or anywhere else."""

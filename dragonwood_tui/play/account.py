@@ -12,7 +12,8 @@ from ai.specs import LEVELS, PERSONALITIES, BotSpec
 from dragonwood_tui.config.settings import Config, bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
 from dragonwood_tui.play.analyst import Analyst
-from dragonwood_tui.play.live_game import Bots, Offload, Table, in_thread
+from dragonwood_tui.play.live_game import Bots, Table
+from dragonwood_tui.support.background import Offload, in_thread
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import quoted
 from saves.notebook import Notebook

@@ -3,11 +3,9 @@
 import asyncio
 import threading
 import time
-from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
 
 from ai.bot import Forfeit
 from ai.external.seating import user_bot
@@ -23,13 +21,11 @@ from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.view import View
+from dragonwood_tui.support.background import Offload, in_thread
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.text import quoted
 from saves.record import Record
 from saves.store import SaveFile
-
-T = TypeVar("T")
-Offload = Callable[..., Awaitable[Any]]  # runs a function, with plain data, away from the event loop
 
 INTERPRETED_PLAYOUTS = 60  # so that an uncompiled search takes a second or two
 
@@ -37,21 +33,6 @@ INTERPRETED_PLAYOUTS = 60  # so that an uncompiled search takes a second or two
 def is_weakened(spec: BotSpec) -> bool:
     """Whether this bot searches less at a table than its settings ask, because the build is interpreted."""
     return not COMPILED and spec.playouts > INTERPRETED_PLAYOUTS
-
-
-async def in_thread(function: Callable[..., T], *args: Any) -> T:
-    """Run a function in a thread. Unlike with `asyncio.to_thread`, quitting does not wait for it."""
-    future: Future[T] = Future()
-    future.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            future.set_result(function(*args))
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(future)
 
 
 class Bots:

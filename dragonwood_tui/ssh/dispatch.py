@@ -6,13 +6,13 @@ from pathlib import Path
 import filelock
 
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.play.live_game import in_thread
 from dragonwood_tui.ssh import requests
 from dragonwood_tui.ssh.chores import Chores
 from dragonwood_tui.ssh.data_folder import folder_lock, give_all_to_owner, logging_to
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.reconciling import open_folder
 from dragonwood_tui.ssh.lobby.shared_tables import GameLog, Lobby
+from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.errors import BadInput, cause
 
 _SIGNS_OF_A_SERVER = ("host_key", "invitations.toml", "people.toml", "tables")

@@ -3,14 +3,12 @@
 import asyncio
 import gc
 import logging
-from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import BrokenExecutor
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.play.analyst import Analyst, Graders
+from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.ssh.admission import Authorizer
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
@@ -19,9 +17,9 @@ from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.notifying import Notifier
 from dragonwood_tui.ssh.people import Person
 from dragonwood_tui.ssh.session import GuestSession
+from dragonwood_tui.support.background import Background
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.processes.machine import cores
-from dragonwood_tui.support.processes.pool import Pool
 from dragonwood_tui.support.text import printable
 
 log = logging.getLogger("dragonwood")
@@ -50,33 +48,17 @@ class ServerState:
         self.folder = folder
         self.authorizer = authorizer
         self.limits = limits
-        self.lobby = Lobby(folder, config, limits, self.offload)
+        self.background = Background(max(2, cores()))  # for searches and hints
+        self.lobby = Lobby(folder, config, limits, self.background.run)
         self.notifier = Notifier(notify)
         self.lobby.notify = self.notifier.send if notify else None
         authorizer.is_barred = self.lobby.people.is_barred
         # Analysis has workers of its own, so that no bot's move or hint ever queues behind it.
-        self.lobby.analyst = Analyst(folder, Graders(max(1, cores() // 2), idle=True))
+        self.lobby.analyst = Analyst(folder, Background(max(1, cores() // 2), idle=True))
         self.lobby.analyst.work_ahead()
         self.connections = 0
         self.departures = 0
         self.visits: list[Visit] = []
-        self.pool: Pool | None = None
-
-    async def offload(self, function: Callable[..., Any], *args: Any) -> Any:
-        """Run slow work, such as a search or a hint, in a worker process, so that no screen stalls."""
-        try:
-            return await self._in_pool(function, *args)
-        except BrokenExecutor:  # a worker was killed, so try once more with new ones
-            return await self._in_pool(function, *args)
-
-    async def _in_pool(self, function: Callable[..., Any], *args: Any) -> Any:
-        pool = self.pool = self.pool or Pool(max(2, cores()), low_priority=True)
-        try:
-            return await asyncio.wrap_future(pool.submit(function, *args))
-        except BrokenExecutor:
-            if self.pool is pool:
-                self.pool = None
-            raise
 
     def follow_invitations(self) -> None:
         """Give people their newly invited keys, and end the sessions of withdrawn ones.
@@ -164,5 +146,4 @@ class ServerState:
         self.lobby.close()
         await self.notifier.close()
         self.lobby.analyst.close()
-        if self.pool:
-            self.pool.stop()
+        self.background.close()

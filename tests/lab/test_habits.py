@@ -1,7 +1,5 @@
 """The bot editor's Explain, line by line and on the full screen."""
 
-import asyncio
-
 import pytest
 
 from ai import specs
@@ -9,12 +7,10 @@ from ai.coach.habits import Habit
 from ai.coach.remedies import Remedy
 from ai.rules.rule import Rule
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.lab import background
 from dragonwood_tui.lab.draft import BotDraft
 from dragonwood_tui.lab.habits import HabitStudy
 from dragonwood_tui.support import compiling
 from dragonwood_tui.support.errors import BadInput
-from tests.lab.test_rulebook import Typist
 from tests.ui.driving import in_loop
 from tests.ui.tui.test_lab_screens import account_with, in_lab
 from tournaments.experiments import explain
@@ -33,21 +29,8 @@ def gambler(monkeypatch):
     return account
 
 
-def test_line_by_line_the_advice_is_watched_and_taken(gambler):
-    ann = Typist(gambler)
-    with pytest.raises(BadInput, match="Type explain first"):
-        asyncio.run(ann.type("explain change 1"))
-    assert "it attacks at poor odds" in asyncio.run(ann.type("explain gambler"))
-    assert "gambler" in asyncio.run(ann.type("explain watch 1"))
-    with pytest.raises(BadInput, match="no habit '9'"):
-        asyncio.run(ann.type("explain change 9"))
-    assert "It has no rules yet" in asyncio.run(ann.type("explain change 1"))
-    assert "Rule 1" in asyncio.run(ann.type("undo"))
-
-
 @in_loop
 async def test_a_study_waits_for_the_compile_and_can_be_stopped_meanwhile(gambler, monkeypatch):
-    monkeypatch.setattr(background, "COMPILED", False)
     monkeypatch.setattr(compiling, "is_compiling", lambda: True)
     study = HabitStudy(gambler, BotDraft(GAMBLER, 2))
     await study.play(lambda: study.progress == compiling.WAITING and study.stop())

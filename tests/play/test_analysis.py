@@ -14,14 +14,15 @@ from ai.coach import advice, grading
 from dragonwood_tui.engine.actions import RELOAD
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.play import analyst as analysis
-from dragonwood_tui.play.analyst import Analyst, Graders, Reviewer
-from dragonwood_tui.play.live_game import Bots, in_thread
+from dragonwood_tui.play.analyst import Analyst, Reviewer
+from dragonwood_tui.play.live_game import Bots
 from dragonwood_tui.play.modes import daily
+from dragonwood_tui.support.background import Background, in_thread
 from saves import analysis_cache
-from tests.harness.hosting import wait_until
 from tests.harness.patching import calling
 from tests.play.seating import badly_played
 from tests.rigging import played
+from tests.ui.driving import in_loop
 
 
 @pytest.fixture
@@ -118,24 +119,29 @@ def test_a_guest_gets_no_grade_of_anyone_elses_play(account):
 
 
 @pytest.mark.usefixtures("patient_coach")  # as the worker is
-def test_a_game_is_graded_as_it_is_played_by_a_low_priority_worker_that_then_ends(account, monkeypatch):
+@in_loop
+async def test_a_game_is_graded_as_it_is_played_by_a_low_priority_worker_that_then_ends(account, monkeypatch):
     def workers():
         running = [each for each in psutil.Process().children() if each.status() != psutil.STATUS_ZOMBIE]
         return {each for each in running if "popen_loky" in " ".join(each.cmdline())}
 
+    async def graded_in_full(analyst, table):
+        while not analyst.is_ready(table.record):
+            await asyncio.sleep(0.01)
+
     monkeypatch.delenv(analysis.SWITCH)
-    account.analyst, others = Analyst(account.store.folder, Graders()), workers()
+    account.analyst, others = Analyst(account.store.folder, Background()), workers()
     with closing(account.analyst) as analyst:
         analyst.work_ahead()
         table = account.start(played("Ann", "Bob", moves=0))
         table.act(0, table.asked, RELOAD)
-        wait_until(lambda: analyst.is_ready(table.record), timeout=300)
+        await graded_in_full(analyst, table)
         (worker,) = workers() - others
         assert psutil.WINDOWS or worker.nice() == 19
         worker.kill()  # another takes its place
         table.take_back(0, 0)
         table.act(0, table.asked, table.game.view(0).actions()[-1])
-        wait_until(lambda: analyst.is_ready(table.record), timeout=300)
+        await graded_in_full(analyst, table)
     assert not workers() - others
     script = table.record.script()
     assert script.moves != ["reload"]

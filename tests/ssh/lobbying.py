@@ -8,13 +8,13 @@ from ai.specs import LEVELS, built_in
 from dragonwood_tui.api import built_in_bot
 from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.play.live_game import in_thread
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import controller_for
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT
 from dragonwood_tui.ssh.lobby.reconciling import open_folder
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
+from dragonwood_tui.support.background import in_thread
 from saves.record import Record, Seat, Terms, distinct
 from tests.play.seating import Place
 

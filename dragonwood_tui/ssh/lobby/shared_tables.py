@@ -14,12 +14,13 @@ from pathlib import Path
 
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.analyst import Analyst
-from dragonwood_tui.play.live_game import Bots, Notice, Offload, Watcher
+from dragonwood_tui.play.live_game import Bots, Notice, Watcher
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT, Dissolved, HostedTable, Rematched, end_was_missed
 from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom, OnlineGuests
 from dragonwood_tui.ssh.people import People
+from dragonwood_tui.support.background import Offload
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, listed, numbered, printable, quoted
 from dragonwood_tui.words.cast import shown_names

@@ -2,9 +2,7 @@
 
 import shlex
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.modes import controller_for
@@ -25,19 +23,13 @@ from dragonwood_tui.words.position import describe_listing
 from saves.record import Record
 from saves.store import AlreadyOpen, Damaged, load, restore_backup
 
-if TYPE_CHECKING:
-    from dragonwood_tui.ui.plain.lab import PlainLab
-
 _HELP = """\
 new: your usual game. Or name the seats, as in "new Ann Bob bot:easy short_game open_hands".
 bots: the opponents. learn: a guided first game. rules. strategy: how to win. cards.
 continue: the latest unfinished game. saves: list them. load NAME, review NAME, replay NAME, delete NAME.
 rename NAME: give a save another name. play NAME 41: play on from just before that move of a save.
 daily: today's deal. practice: your own mistakes. record: how you have done. settings."""
-_LAB_HELP = "tournament: let the bots play each other, or make a bot of your own."
-_LAB_WORDS = ("tournament", "run", "results", "details", "more", "watch", "discard")
-_EDITOR_WORDS = ("edit", "weights", "try", "explain", "keep", "forget")
-_RULE_WORDS = ("rule", "param", "about", "undo", "facts")
+_TOURNAMENT_HELP = "tournament: how to let the bots play each other, or make a bot of your own."
 
 
 class PlainApp:
@@ -49,13 +41,6 @@ class PlainApp:
         self.dialogue = dialogue
         self.account = dialogue.account
         self.controller: Controller | None = None  # whoever runs this must close its table at the end
-
-    @cached_property
-    def lab(self) -> "PlainLab":
-        """The commands for tournaments and editing bots."""
-        from dragonwood_tui.ui.plain.lab import PlainLab  # late, as it loads the runner
-
-        return PlainLab(self.dialogue)
 
     def sit_at(self, table: Table, *, stay_after_game: bool) -> PlainTable:
         """Make the line-by-line front end for a table."""
@@ -149,11 +134,11 @@ class PlainApp:
             case "help":
                 dialogue.say(self.help)
                 if account.may_run_tournaments:
-                    dialogue.say(_LAB_HELP)
-            case _ if word in _RULE_WORDS and account.may_run_tournaments:
-                self.lab.edit(word, rest)
-            case _ if word in _LAB_WORDS + _EDITOR_WORDS and account.may_run_tournaments:
-                await self.lab.obey(word, words_in(rest))
+                    dialogue.say(_TOURNAMENT_HELP)
+            case "tournament" if account.may_run_tournaments:
+                from dragonwood_tui.lab.store import RunStore  # late, as it loads the runner
+
+                dialogue.say(*RunStore(account).commands())
             case _ if word and not await pages.read_out(dialogue, word, account.config.deck):
                 dialogue.say(f"There is no {quoted(word)} here.")
         return None

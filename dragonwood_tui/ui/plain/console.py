@@ -5,6 +5,7 @@ import sys
 from contextlib import suppress
 from typing import Protocol
 
+from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.files.reading import decode_as_a_file
 
 _MAX_LINE = 1000
@@ -27,7 +28,7 @@ class Console(Protocol):
 
 
 class LocalConsole:
-    """This process's own streams. Reading blocks the event loop, since nothing moves meanwhile."""
+    """This process's own streams."""
 
     def __init__(self) -> None:
         self._has_read = False
@@ -40,8 +41,7 @@ class LocalConsole:
 
     async def read(self) -> str | None:
         try:
-            self._choose_encoding()
-            line = sys.stdin.readline(_MAX_LINE)
+            line = await in_thread(self._next_line)
         except OSError:  # the terminal has gone
             line = ""
         if not (line and sys.stdin.isatty()):  # no Enter was echoed
@@ -49,12 +49,13 @@ class LocalConsole:
                 print()
         return line or None
 
-    def _choose_encoding(self) -> None:
-        """Before the first read, have piped or redirected input decoded like any file. A terminal is not."""
+    def _next_line(self) -> str:
+        """Wait for a line. Piped or redirected input is decoded like any file, and a terminal is not."""
         if not self._has_read and isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
             with suppress(io.UnsupportedOperation):  # a bot's debugger has read from it already
                 decode_as_a_file(sys.stdin)
         self._has_read = True
+        return sys.stdin.readline(_MAX_LINE)
 
     def drop_typed_ahead(self) -> None:
         if sys.stdin.isatty() and sys.platform != "win32":

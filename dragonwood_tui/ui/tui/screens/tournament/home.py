@@ -11,7 +11,7 @@ from textual.widgets import Static
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore, RunSummary
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.live_game import in_thread
+from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.paint.grid import fit, fit_exactly
 from dragonwood_tui.ui.tui.screens.dialogs import Act, ask_for_text, reporting

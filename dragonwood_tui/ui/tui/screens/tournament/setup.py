@@ -12,8 +12,8 @@ from textual.widgets import Static
 from ai.specs import BotSpec
 from dragonwood_tui.lab import schedules
 from dragonwood_tui.lab.run import LabRun
-from dragonwood_tui.play.live_game import in_thread
 from dragonwood_tui.play.table.scene import Control
+from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.text import fold, plural, printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.dialogs import ask_for_text
