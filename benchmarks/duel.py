@@ -5,14 +5,10 @@ result: the network's value of what came about, less its mean over fresh dice an
 cards. Its mean is zero however poor the network is, so it narrows the interval and adds no bias.
 """
 
-import os
-import subprocess
-import sys
 import time
 from dataclasses import dataclass
 from functools import partial
 from math import sqrt
-from pathlib import Path
 from statistics import fmean
 
 from ai.bot import Bot
@@ -26,35 +22,12 @@ from dragonwood_tui.engine.actions import RELOAD, Action, Capture
 from dragonwood_tui.engine.board import TURN
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import Game, new_game
-from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.engine.sampling import sample
-from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.processes.machine import cores
 from dragonwood_tui.support.processes.pool import Pool
 
 FIRST_SEED = 1_000_000
 RETRIES = 16  # of each move, with other luck
-
-_OLD_SEARCH = Path(__file__).with_name("old_search.py")
-
-
-class OldSearch:
-    """The search of release 1.0.0, in a process of its own."""
-
-    def __init__(self, checkout: Path) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", _OLD_SEARCH],
-            env=os.environ | {"PYTHONPATH": str(checkout.resolve())},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-
-    def choose(self, view: View, seed: int, moves: list[str]) -> Action:
-        """Return its move in the game that this seed and these moves lead to."""
-        assert self.process.stdin and self.process.stdout
-        print(len(view.players), seed, *moves, sep=";", file=self.process.stdin, flush=True)
-        return read_move(view.board, self.process.stdout.readline())
 
 
 @dataclass(frozen=True)
@@ -109,25 +82,23 @@ def _play(game: Game, action: Action, seat: int, rng: Rng) -> float:
     return luck
 
 
-def play(bot: Bot, rival: Bot | OldSearch, players: int, seed: int, seat: int) -> Measurement:
+def play(bot: Bot, rival: Bot, players: int, seed: int, seat: int) -> Measurement:
     """Play one game with the bot in this seat and the rival in all the others."""
     network()  # so that no move's time includes loading it
     game, rng, luck, seconds = new_game(players, seed=seed, first=0), Rng(seed, 100 + seat), 0.0, []
-    moves: list[str] = []
     while not game.over:
         view, began = game.view(game.actor), time.process_time()
         if view.seat == seat:
             action = bot.choose(view)
             seconds.append(time.process_time() - began)
         else:
-            action = rival.choose(view, seed, moves) if isinstance(rival, OldSearch) else rival.choose(view)
-        moves.append(write_move(game.board, action))
+            action = rival.choose(view)
         luck += _play(game, action, seat, rng)
     return Measurement(result(game.board.players, seat)[0], luck, seconds)
 
 
-def _deals(playouts: int, checkout: Path | None, players: int, deals: range) -> list[Measurement]:
-    rival = OldSearch(checkout) if checkout else make_bot(built_in()["tuned"], players)
+def _deals(playouts: int, players: int, deals: range) -> list[Measurement]:
+    rival = make_bot(built_in()["tuned"], players)
     return [
         play(NetworkBot(playouts), rival, players, FIRST_SEED + n, seat)
         for n in deals
@@ -135,11 +106,11 @@ def _deals(playouts: int, checkout: Path | None, players: int, deals: range) -> 
     ]
 
 
-def match(playouts: int, checkout: Path | None, players: int, games: int) -> str:
-    """The network's bot against `tuned`, or against the search of a checkout of 1.0.0, on all cores."""
+def match(playouts: int, players: int, games: int) -> str:
+    """The network's bot against `tuned`, on all cores."""
     shares = [range(core, games // players, cores()) for core in range(cores())]
     with Pool(len(shares)) as pool:
-        played = pool.map(partial(_deals, playouts, checkout, players), shares)
+        played = pool.map(partial(_deals, playouts, players), shares)
         return report([outcome for share in played for outcome in share], players)
 
 

@@ -3,7 +3,6 @@
 import time
 from itertools import pairwise
 from math import log10
-from pathlib import Path
 from statistics import fmean
 
 import click
@@ -55,17 +54,7 @@ def learned(games: int) -> None:
 def search(games: int, budgets: tuple[int, ...]) -> None:
     """Search against `tuned` at two seats, for each budget of play-outs."""
     for playouts in budgets or BUDGETS:
-        print(f"{playouts} play-outs, {duel.match(playouts, None, 2, games)}", flush=True)
-
-
-@main.command()
-@click.argument("checkout", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--games", default=400)
-@click.option("--players", default=2)
-@click.option("--playouts", default=BUDGETS[-1], help="0 is `learned`.")
-def former(checkout: Path, games: int, players: int, playouts: int) -> None:
-    """Search against that of release 1.0.0, from a compiled checkout of it."""
-    print(f"{playouts} play-outs, {players} seats, {duel.match(playouts, checkout, players, games)}")
+        print(f"{playouts} play-outs, {duel.match(playouts, 2, games)}", flush=True)
 
 
 @main.command()

@@ -12,7 +12,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.network.input_vector import LARGEST
+from ai.network.features import LARGEST
 from ai.network.positions import LEAD, POINT, PositionBatch
 
 Array = NDArray[Any]

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ai.network.input_vector import ONE
+from ai.network.features import ONE
 from ai.network.model import LEAD_UNIT, Array, Layer, Network, shares
 from ai.network.positions import LEAD, OUTPUTS
 

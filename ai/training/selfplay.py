@@ -1,17 +1,65 @@
-"""Many games of the network against itself, in step, and what each position turned out to be worth."""
+"""Many games of a network, played in step: against itself for positions to train on, and against a rival."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from ai.factory import make_bot
 from ai.network.model import Array, Network, inputs_of
-from ai.network.positions import OUTPUTS, PositionBatch, result
-from ai.training.steps import deal, play_step
-from dragonwood_tui.engine.board import MAX_PLAYERS
+from ai.network.positions import OUTPUTS, MoveOutcomes, PositionBatch, best_of, result
+from ai.network.rating import choose_all
+from ai.specs import built_in
+from dragonwood_tui.engine.board import MAX_PLAYERS, VARIANTS, Rules
 from dragonwood_tui.engine.dice import Rng
+from dragonwood_tui.engine.game import FIRST_BY_CHANCE, Game, start
 
+SEATS = (2, 2, 2, 2, 3, 3, 4, 4, 4, 4, 4, 4)  # drawn from evenly
+VARIANT_ODDS = 10  # each variant is on in one game of this many
+# Of a thousand decisions, so many go to a move that is nearly the best, and so many to any candidate.
+NEAR_MOVES = 80
+WILD_MOVES = 8
+NEAR = 0.03  # the most winning chance that a move gives up and is still nearly the best
 _OPENING_GAMES = 20
 _STREAMS = 1 << 31  # far from those of a game, so that no other command deals these games
+
+
+def _deal(rng: Rng) -> Game:
+    """Deal a training game, with a random number of seats and random variants."""
+    variants = [name for name in VARIANTS if not rng.below(VARIANT_ODDS)]
+    return start(Rules(SEATS[rng.below(len(SEATS))], variants), rng.seed(), FIRST_BY_CHANCE, logged=False)
+
+
+def _play_step(
+    games: list[Game], choices: list[list[MoveOutcomes]], worths: list[float], rng: Rng
+) -> tuple[list[int], list[float]]:
+    """Make a move in each game, and return two flat lists.
+
+    The first has five batch indexes a game: the position reached, the move's hit and miss, and the best
+    move's hit and miss. The second has two chances a game: the move's and the best move's.
+    """
+    places: list[int] = []
+    odds: list[float] = []
+    for game, options in zip(games, choices, strict=True):
+        best = best_of(options, worths)
+        chosen = _explore(options, best, worths, rng)
+        player = game.board.players[game.board.actor]
+        hits = player.hits
+        game.play(chosen.action)
+        places += [chosen.hit if player.hits > hits else chosen.miss, chosen.hit, chosen.miss]
+        places += [best.hit, best.miss]
+        odds += [chosen.odds, best.odds]
+    return places, odds
+
+
+def _explore(options: list[MoveOutcomes], best: MoveOutcomes, worths: list[float], rng: Rng) -> MoveOutcomes:
+    """Pick the move to play: usually the best, sometimes one near it, and rarely any candidate."""
+    draw = rng.below(1000)
+    if draw >= NEAR_MOVES + WILD_MOVES:
+        return best
+    if draw >= WILD_MOVES:
+        floor = best.mean(worths) - NEAR * rng.below(1000) / 1000
+        options = [option for option in options if option.mean(worths) >= floor]
+    return options[rng.below(len(options))]
 
 
 @dataclass(frozen=True)
@@ -52,7 +100,7 @@ _ORDERS = _orders()  # by the number of players and the mover's seat
 def opening_inputs(seed: int) -> Array:
     """A sample of inputs, from games of random candidates."""
     rng, batch = Rng(seed, _STREAMS - 1), PositionBatch()
-    for game in [deal(rng) for _ in range(_OPENING_GAMES)]:
+    for game in [_deal(rng) for _ in range(_OPENING_GAMES)]:
         while not game.over:
             (options,) = batch.add_choices([game])
             game.play(options[rng.below(len(options)) * rng.below(2)].action)
@@ -62,7 +110,7 @@ def opening_inputs(seed: int) -> Array:
 def self_play(network: Network, seed: int, first: int, games: int, trace: float) -> TrainingSamples:
     """Play `games` games of a run, from number `first` on. `trace` is the lambda of TD(lambda)."""
     rng = Rng(seed, _STREAMS + first)
-    dealt = [deal(rng) for _ in range(games)]
+    dealt = [_deal(rng) for _ in range(games)]
     players = np.array([len(game.seats) for game in dealt])
     steps, playing = [], list(range(games))
     while playing:
@@ -70,7 +118,7 @@ def self_play(network: Network, seed: int, first: int, games: int, trace: float)
         choices, seats = batch.add_choices(live), np.array([game.actor for game in live])
         inputs = inputs_of(batch)
         values = network.values_of(inputs, batch)
-        places, odds = play_step(live, choices, network.worths(values), rng)
+        places, odds = _play_step(live, choices, network.worths(values), rng)
         reached, hit, miss, best_hit, best_miss = np.array(places).reshape(-1, 5).T
         chance, best_chance = np.array(odds).reshape(-1, 2).T[:, :, None]
         order = _ORDERS[players[playing], seats]
@@ -97,3 +145,18 @@ def _td_targets(steps: list[_Step], results: Array, trace: float) -> TrainingSam
         ahead[step.games, step.seats] = step.best + trace * (target - step.reached)
     inputs = np.concatenate([step.inputs for step in reversed(steps)])
     return TrainingSamples(inputs, np.concatenate(targets).astype(np.float32))
+
+
+def win_rate(network: Network, rival: Network | None, players: int, games: int) -> float:
+    """Return the network's share of the wins, with `rival` or else `tuned` in every other seat."""
+    tuned = make_bot(built_in()["tuned"], players)
+    seated = [(start(Rules(players), n // players, first=0, logged=False), n % players) for n in range(games)]
+    while playing := [(game, seat) for game, seat in seated if not game.over]:
+        own = [game for game, seat in playing if game.actor == seat]
+        others = [game for game, seat in playing if game.actor != seat]
+        for mover, waiting in ((network, own), (rival, others)):
+            views = [game.seats[game.actor] for game in waiting]
+            moves = choose_all(mover, views) if mover and views else [tuned.choose(view) for view in views]
+            for game, move in zip(waiting, moves, strict=True):
+                game.play(move)
+    return sum(result(game.board.players, seat)[0] for game, seat in seated) / games

@@ -29,7 +29,7 @@ def train(folder: Path, games: int, seed: int | None, jobs: int | None) -> None:
     If FOLDER already has one, its training goes on.
     """
     from ai.network.model import shipped
-    from ai.training.evaluation import win_rate
+    from ai.training.selfplay import win_rate
     from ai.training.training_run import CHECKPOINT, WEIGHTS, TrainingRun
     from dragonwood_tui.cli import output
     from dragonwood_tui.support.files.locks import sole_writer

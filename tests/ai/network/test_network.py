@@ -8,7 +8,7 @@ from ai.network.playouts import sample_games
 from ai.network.positions import LEAD, PositionBatch
 from ai.network.rating import rate, sensible
 from ai.network.search import ENDGAME, MIDGAME, search, search_limits
-from ai.training.evaluation import win_rate
+from ai.training.selfplay import win_rate
 from dragonwood_tui.api import Reload, built_in_bot, new_game
 from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.engine.build import COMPILED
