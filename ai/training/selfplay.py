@@ -57,7 +57,7 @@ def _explore(options: list[MoveOutcomes], best: MoveOutcomes, worths: list[float
     if draw >= NEAR_MOVES + WILD_MOVES:
         return best
     if draw >= WILD_MOVES:
-        floor = best.mean(worths) - NEAR * rng.below(1000) / 1000
+        floor = best.mean(worths) - NEAR * float(rng.below(1000)) / 1000
         options = [option for option in options if option.mean(worths) >= floor]
     return options[rng.below(len(options))]
 

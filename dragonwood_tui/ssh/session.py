@@ -16,10 +16,9 @@ from dragonwood_tui.ssh.views.guest_app import GuestApp
 from dragonwood_tui.ssh.views.plain_guest import PlainGuest
 from dragonwood_tui.support.glyphs import names_utf8
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.ui.terminal.driver import Terminal
+from dragonwood_tui.ui.terminal.driver import Terminal, colours_in
 from dragonwood_tui.ui.terminal.internals import crash_of, forget_closed_apps
 from dragonwood_tui.ui.terminal.lines import LineTerminal
-from dragonwood_tui.ui.terminal.palette import colours_in
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 
 Channel = asyncssh.SSHServerChannel[bytes]

@@ -55,8 +55,12 @@ def _run_line_by_line(account: Account, opening: Table | Record | None, at: int)
 def _run_full_screen(account: Account, opening: Table | Record | None, at: int) -> None:
     """Run the Textual app. If it crashes, write the traceback to a file and raise a `Problem`."""
     from dragonwood_tui.ui.terminal.internals import crash_of
-    from dragonwood_tui.ui.terminal.local import LocalTerminal
     from dragonwood_tui.ui.tui.app import DragonwoodApp
+
+    if sys.platform == "win32":
+        from dragonwood_tui.ui.terminal.windows import WindowsTerminal as LocalTerminal
+    else:
+        from dragonwood_tui.ui.terminal.posix import PosixTerminal as LocalTerminal
 
     terminal = LocalTerminal()
     app = DragonwoodApp(account, opening, terminal, at=at)

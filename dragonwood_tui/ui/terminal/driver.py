@@ -2,8 +2,9 @@
 
 import asyncio
 import contextvars
+import re
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any, cast
@@ -14,7 +15,7 @@ from textual.driver import Driver
 from textual.message import Message
 from textual.message_pump import MessagePump
 
-from dragonwood_tui.support.glyphs import to_ascii
+from dragonwood_tui.support.glyphs import AMBIGUOUS_SAMPLES, ambiguous_kind, to_ascii, to_narrow
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.terminal.diff import ScreenDiff
 from dragonwood_tui.ui.terminal.internals import events_of
@@ -30,7 +31,30 @@ _MOUSE_OFF = "\x1b[?1000l\x1b[?1006l"
 _SAVE_TITLE = "\x1b[22;2t"
 _RESTORE_TITLE = "\x1b]2;\x07\x1b[23;2t"  # a terminal that keeps no titles is left with its default
 _TITLE_LENGTH = 100
+# To learn how wide a terminal draws each sample, we print it in a slot of its own and ask where the cursor
+# is. They go on row 2, since an answer about row 1 looks like the key F3.
+_SLOT = 4  # columns
+_ASK_WIDTHS = (
+    "".join(f"\x1b[2;{1 + _SLOT * n}H{sample}\x1b[6n" for n, sample in enumerate(AMBIGUOUS_SAMPLES))
+    + "\x1b[2K"
+)
+_CURSOR_AT = re.compile(r"\x1b\[2;(\d+)R")
 _QUEUE_TIMEOUT = 0.25  # seconds to wait for a message queue, which may close before it empties
+
+
+class Repaint(events.Event):
+    """The terminal has said something of itself that makes the picture on it wrong."""
+
+
+def colours_in(environ: Mapping[str, str]) -> int:
+    """Return how many colours to use on a terminal, going by its environment: 0, 16 or 256."""
+    term = environ.get("TERM", "").lower()
+    if environ.get("NO_COLOR") or re.match(r"vt\d|.*-(m|mono)$", term):
+        return 0
+    if re.search("256|direct|kitty|ghostty|alacritty|foot|wezterm", term):
+        return 256
+    says_so = environ.get("COLORTERM", "").lower() in ("truecolor", "24bit") or "WT_SESSION" in environ
+    return 256 if says_so and "STY" not in environ else 16  # GNU screen inherits these from outside
 
 
 class Terminal:
@@ -41,6 +65,7 @@ class Terminal:
         self.colours = colours
         self.mouse = True
         self.ascii = False
+        self.wide: frozenset[str] = frozenset()  # the kinds of ambiguous character that take two cells here
         self.bound: set[str] = set()  # keys that the app binds; they take priority over `own_keys`
         self.own_keys: dict[str, Callable[[], object]] = {"ctrl+l": self.repaint}
         self.showing = False
@@ -48,6 +73,12 @@ class Terminal:
         self.on_input: Callable[[bytes], object] = lambda data: None
         self.on_resize: Callable[[], object] = lambda: None
         self._title = self._shown_title = ""
+        self._asked_widths = False
+
+    @property
+    def draws_pixels(self) -> bool:
+        """Whether pixel art can be shown here. It takes 256 colours, and half blocks that fill one cell."""
+        return self.colours >= 256 and "block" not in self.wide
 
     def send(self, data: bytes) -> None:
         """Write bytes to the terminal."""
@@ -64,7 +95,8 @@ class Terminal:
     def adapt(self, output: str) -> str:
         """Reduce Textual's output to what this terminal can show and is not showing already."""
         output = reduce_colours(output, self.colours)
-        return self.diff.changes(to_ascii(output) if self.ascii else output, self.size)
+        output = to_ascii(output) if self.ascii else to_narrow(output, self.wide)
+        return self.diff.changes(output, self.size)
 
     def draw(self, output: str) -> None:
         """Send Textual's output, unless the terminal is not ready for it."""
@@ -106,8 +138,21 @@ class Terminal:
         """Set the terminal's modes and draw everything again, in case another program changed them."""
         if self.ready():
             self._write(_MODES + (_MOUSE_ON if self.mouse else "") + self._title_codes(self._title))
+            if not (self.ascii or self._asked_widths):
+                self._asked_widths = True
+                self._write(_ASK_WIDTHS)
             self.diff.forget()
             self.on_resize()
+
+    def events_in(self, tokens: list[str]) -> list[events.Event]:
+        """Return the events for some tokens of input. An answer about a width is noted, and is no event."""
+        before = self.wide
+        for answer in filter(None, map(_CURSOR_AT.fullmatch, tokens)):
+            slot, width = divmod(int(answer[1]) - 1, _SLOT)
+            if width == 2 and slot < len(AMBIGUOUS_SAMPLES):
+                self.wide |= {ambiguous_kind(AMBIGUOUS_SAMPLES[slot])}
+        found = [event for token in tokens for event in events_of(token)]
+        return found if self.wide == before else [Repaint(), *found]
 
     def restore_codes(self) -> str:
         """Return the escape codes that restore the title, the modes and the original screen."""
@@ -121,6 +166,8 @@ class Terminal:
 
     def action_for(self, message: Message) -> Callable[[], object] | None:
         """Return the terminal's own handler for a key, such as Ctrl-L, or None if the app should get it."""
+        if isinstance(message, Repaint):
+            return self.repaint
         if isinstance(message, events.Key) and message.key not in self.bound:
             return self.own_keys.get(message.key)
         return None
@@ -178,9 +225,8 @@ class StreamDriver(Driver):
 
     def deliver(self, tokens: list[str]) -> None:
         """Queue the event for each token."""
-        for token in tokens:
-            for event in events_of(token):
-                self.waiting.put_nowait(event)
+        for event in self.terminal.events_in(tokens):
+            self.waiting.put_nowait(event)
 
     async def feed(self) -> None:
         """Pass queued events to the app one at a time, so that keys that arrive together act in order."""

@@ -3,6 +3,7 @@
 import io
 import re
 import sys
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from rich.console import Console
@@ -87,7 +88,7 @@ def _ignore_errors_from_exiting(app: App[Any]) -> None:
     app._handle_exception = handle  # type: ignore[method-assign]
 
 
-def read_windows_keys_with(parser: type) -> None:
+def read_windows_keys_with(parser: Callable[..., object]) -> None:
     """Make Textual's Windows input thread use this parser in place of its own."""
     from textual.drivers import win32
 

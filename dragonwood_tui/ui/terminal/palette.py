@@ -2,13 +2,11 @@
 
 import colorsys
 import re
-from collections.abc import Mapping
 from functools import lru_cache
 from math import dist, inf
 
 from rich.color import Color
 
-TRUE_COLOUR = 1 << 24
 _STYLE = re.compile(r"\x1b\[([0-9;]+)m")
 _BLACK, _RED, _GREEN, _YELLOW, _BLUE, _MAGENTA, _CYAN, _WHITE = range(8)
 _FOREGROUND, _BACKGROUND, _BRIGHT = 30, 40, 90  # an ANSI code is one of these plus a colour
@@ -25,22 +23,8 @@ _GREY_BELOW = 0.2  # chroma
 _BRIGHT_ABOVE = 0.8  # brightness
 
 
-def colours_in(environ: Mapping[str, str]) -> int:
-    """Return how many colours a terminal can show, going by its environment variables."""
-    term = environ.get("TERM", "").lower()
-    if environ.get("NO_COLOR") or re.match(r"vt\d|.*-(m|mono)$", term):
-        return 0
-    if environ.get("COLORTERM", "").lower() in ("truecolor", "24bit") or "WT_SESSION" in environ:
-        return TRUE_COLOUR
-    if re.search("direct|kitty|ghostty|alacritty|foot|wezterm", term):
-        return TRUE_COLOUR
-    return 256 if "256" in term else 16
-
-
 def reduce_colours(text: str, colours: int) -> str:
     """Rewrite the colour codes in some output for a terminal with this many colours."""
-    if colours == TRUE_COLOUR:
-        return text
     parts = _STYLE.split(text)  # every second part is a style's codes
     parts[1::2] = [_reduce_style(codes, colours) for codes in parts[1::2]]
     return "".join(parts)

@@ -12,8 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from dragonwood_tui.ui.terminal.driver import Terminal
-from dragonwood_tui.ui.terminal.palette import colours_in
+from dragonwood_tui.ui.terminal.driver import Terminal, colours_in
 
 assert sys.platform != "win32"
 

@@ -14,9 +14,8 @@ from textual.driver import Driver
 from textual.drivers.windows_driver import WindowsDriver
 from textual.message import Message
 
-from dragonwood_tui.ui.terminal.driver import Terminal
-from dragonwood_tui.ui.terminal.internals import events_of, read_windows_keys_with
-from dragonwood_tui.ui.terminal.palette import colours_in
+from dragonwood_tui.ui.terminal.driver import Terminal, colours_in
+from dragonwood_tui.ui.terminal.internals import read_windows_keys_with
 from dragonwood_tui.ui.terminal.tokens import Tokenizer
 
 
@@ -25,7 +24,8 @@ class WindowsTerminal(Terminal):
 
     def __init__(self) -> None:
         columns, lines = shutil.get_terminal_size()
-        super().__init__((columns, lines), colours_in(os.environ))
+        # Every console that can run Textual has 256 colours, though few of them say so.
+        super().__init__((columns, lines), colours_in({**os.environ, "TERM": "xterm-256color"}))
         self.write: Callable[[str], object] = lambda text: None
 
     def send(self, data: bytes) -> None:
@@ -42,15 +42,15 @@ class WindowsTerminal(Terminal):
 class _KeyReader:
     """Our tokenizer, with the two methods that Textual's input thread calls on its own parser."""
 
-    def __init__(self, *, debug: bool = False) -> None:
+    def __init__(self, terminal: Terminal, *, debug: bool = False) -> None:
+        self.terminal = terminal
         self.tokenizer = Tokenizer()
 
     def feed(self, text: str) -> list[events.Event]:
-        tokens = self.tokenizer.feed(text.encode("utf-8", "ignore"), time.monotonic())
-        return [event for token in tokens for event in events_of(token)]
+        return self.terminal.events_in(self.tokenizer.feed(text.encode("utf-8", "ignore"), time.monotonic()))
 
     def tick(self) -> list[events.Event]:
-        return [event for token in self.tokenizer.overdue(time.monotonic()) for event in events_of(token)]
+        return self.terminal.events_in(self.tokenizer.overdue(time.monotonic()))
 
 
 class _ConsoleDriver(WindowsDriver):
@@ -63,7 +63,7 @@ class _ConsoleDriver(WindowsDriver):
         self.terminal = terminal
         terminal.write = super().write
         terminal.on_resize = lambda: self.send_message(events.Resize(app.size, app.size))
-        read_windows_keys_with(_KeyReader)
+        read_windows_keys_with(partial(_KeyReader, terminal))
 
     def write(self, data: str) -> None:
         columns, lines = shutil.get_terminal_size()

@@ -1,9 +1,13 @@
 """Between Textual and a terminal: keys in, and pictures and titles out."""
 
+from unicodedata import east_asian_width
+
+import pyte.screens
 import pytest
 
+from dragonwood_tui.ui.terminal.driver import colours_in
 from tests.harness.terminal import CTRL_L, DOWN, DRAGONWOOD, ENTER, ESCAPE, RIGHT, UP, Pty
-from tests.ui.pty_game import moves, start
+from tests.ui.pty_game import PLAY, SEATS, moves, start
 from tests.ui.terminal.apps import KeyLogApp, RecordingTerminal, run_app
 
 
@@ -106,7 +110,7 @@ def test_the_title_is_text_and_the_earlier_one_comes_back():
     assert terminal.take() == b""
     for _ in range(2):
         terminal.enter()
-        assert terminal.take().endswith(f"\x1b[22;2t\x1b]2;Zoë??\\?{'x' * 93}\x07".encode())
+        assert f"\x1b[22;2t\x1b]2;Zoë??\\?{'x' * 93}\x07".encode() in terminal.take()
         terminal.leave()
         assert terminal.take().count(b"\x1b[23;2t") == 1
     terminal.enter()
@@ -143,3 +147,39 @@ def test_copying_sends_the_text_encoded_and_only_while_the_app_shows():
     terminal.showing = True
     terminal.copy("won\x07")
     assert terminal.take() == b"\x1b]52;c;d29uBw==\x07"
+
+
+@pytest.mark.parametrize(
+    ("environ", "colours"),
+    [
+        ({"TERM": "xterm-256color"}, 256),
+        ({"TERM": "xterm"}, 16),
+        ({"TERM": "xterm", "COLORTERM": "truecolor"}, 256),
+        ({"TERM": "screen.xterm-256color", "COLORTERM": "truecolor", "STY": "1.pts-0"}, 256),
+        ({"TERM": "screen", "COLORTERM": "truecolor", "STY": "1.pts-0"}, 16),
+        ({"TERM": "xterm-256color", "NO_COLOR": "1"}, 0),
+        ({"TERM": "vt100"}, 0),
+    ],
+)
+def test_colours_go_by_the_environment(environ, colours):
+    assert colours_in(environ) == colours
+
+
+def test_the_table_is_whole_where_ambiguous_characters_take_two_cells(monkeypatch):
+    usual = pyte.screens.wcwidth
+    monkeypatch.setattr(pyte.screens, "wcwidth", lambda c: 2 if east_asian_width(c) == "A" else usual(c))
+    with Pty([*DRAGONWOOD, *PLAY, *SEATS]) as terminal:
+        terminal.screen.write_process_input = terminal.send  # so that it says where its cursor is
+        terminal.wait_for("Your turn")
+        terminal.press("1", "Enter Attack")
+        shown = terminal.wait_for_keys()
+        assert not shown.isascii() and not [c for c in shown if east_asian_width(c) == "A"] and moves() == []
+
+
+def test_only_the_kinds_of_character_that_a_terminal_widens_are_replaced():
+    terminal = RecordingTerminal()
+    assert terminal.events_in(["\x1b[2;2R", "\x1b[2;6R", "\x1b[2;10R", "\x1b[2;999R"]) == []
+    assert terminal.adapt("\x1b[1;1H─▀é♥").endswith("─▀é♥")
+    (repaint,) = terminal.events_in(["\x1b[2;15R"])
+    assert terminal.action_for(repaint) == terminal.repaint
+    assert terminal.adapt("\x1b[1;1H─▀é♥").endswith("─▀é❥")

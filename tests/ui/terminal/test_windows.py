@@ -38,3 +38,9 @@ def test_windows_heeds_the_mouse_setting_and_reads_whole_sequences(windows, mous
     written = capfd.readouterr().out
     assert app.keys == ["q"] and ("?1000h" in written) == mouse and "?1003h" not in written
     assert written.count("?1049h") == written.count("?1049l") == written.count("23;2t") == 1
+
+
+def test_windows_has_256_colours_without_saying_so(windows, monkeypatch):
+    for name in ("TERM", "COLORTERM", "WT_SESSION"):
+        monkeypatch.delenv(name, raising=False)
+    assert type(windows[0])().colours == 256

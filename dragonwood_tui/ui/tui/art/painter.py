@@ -10,7 +10,6 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.ui.terminal.driver import Terminal
 from dragonwood_tui.ui.tui.art.pictures import TRANSPARENT, Picture, palette
 
-_FEWEST_COLOURS = 256
 # The character for a cell, by whether its upper and its lower pixel have the foreground colour.
 HALF_BLOCKS = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
 
@@ -34,8 +33,8 @@ class _Grid(Protocol):
 def shows_pictures(app: App[Any]) -> bool:
     """Whether this app's own terminal and settings allow pixel art. If not, show text art."""
     game = cast("_GameApp", app)
-    enough_colours = game.terminal is None or game.terminal.colours >= _FEWEST_COLOURS
-    return enough_colours and game.account.ui.art and not game.account.ui.ascii
+    possible = game.terminal is None or game.terminal.draws_pixels
+    return possible and game.account.ui.art and not game.account.ui.ascii
 
 
 def paint_picture(grid: _Grid, x: int, y: int, picture: Picture, background: str) -> None:

@@ -3,8 +3,7 @@
 import msgspec
 import pytest
 
-from dragonwood_tui.ui.terminal.driver import Terminal
-from dragonwood_tui.ui.terminal.palette import colours_in
+from dragonwood_tui.ui.terminal.driver import Terminal, colours_in
 from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.art.painter import paint_picture, shows_pictures
