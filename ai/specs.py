@@ -1,13 +1,13 @@
 """Bots as settings. A `[bots.NAME]` table has one shape in configs, saves and standings."""
 
 import re
-import tomllib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 from typing import Annotated, Any
 
+import tomli
 from msgspec import Meta
 
 from ai.external.code import USERS_KEYS, Code, code_in
@@ -124,9 +124,7 @@ def built_in() -> dict[str, BotSpec]:
     """Return the built-in bots' specs, by name."""
     specs = {name: BotSpec(name, about, yardstick=name) for name, about in YARDSTICKS.items()}
     blank = BotSpec("", weights={seats: dict.fromkeys(WEIGHTS, 0.0) for seats in SEATS})
-    for name, table in tomllib.loads(
-        files("ai.players").joinpath("profiles.toml").read_text("utf-8")
-    ).items():
+    for name, table in tomli.loads(files("ai.players").joinpath("profiles.toml").read_text("utf-8")).items():
         specs[name] = _derive(name, specs.get(table.get("extends", ""), blank), table)
     return specs
 

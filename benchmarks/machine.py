@@ -4,11 +4,12 @@ import os
 import subprocess
 import tempfile
 import time
-import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import fmean, median, stdev
 from typing import Any
+
+import tomli
 
 from tests.harness.terminal import DRAGONWOOD
 
@@ -24,7 +25,7 @@ def tournament(*arguments: object, interpreted: bool = False, config: str = "") 
             capture_output=True,
             check=True,
         )
-        return tomllib.loads(Path(folder, "standings.toml").read_text())
+        return tomli.loads(Path(folder, "standings.toml").read_text())
 
 
 def seconds(*arguments: str, saves: str = "") -> float:

@@ -1,7 +1,6 @@
 """The save file. Opening one replays its history, so only a game that could have happened opens."""
 
 import hashlib
-import tomllib
 import zlib
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
+import tomli
 import tomli_w
 from msgspec import Meta, Struct
 
@@ -210,7 +210,7 @@ def peek(text: str, path: Path) -> Summary:
     """Return a save's summary. If the checksum shows that the file was edited, it is opened in full."""
     if _is_as_written(text):
         with suppress(ValueError, KeyError, RecursionError):
-            return msgspec.convert(tomllib.loads(text.partition(_AFTER_SUMMARY)[0])["summary"], Summary)
+            return msgspec.convert(tomli.loads(text.partition(_AFTER_SUMMARY)[0])["summary"], Summary)
     return summary_of(loads(text, path))
 
 
@@ -230,7 +230,7 @@ def _is_as_written(text: str) -> bool:
 
 @lru_cache(maxsize=64)  # most of a player's saves have the same few line-ups
 def _parse_seats(tables: str) -> tuple[Seat, ...]:
-    return tuple(map(_loaded_seat, msgspec.convert(tomllib.loads(tables)["seats"], list[_Seat])))
+    return tuple(map(_loaded_seat, msgspec.convert(tomli.loads(tables)["seats"], list[_Seat])))
 
 
 def _loaded_seat(seat: _Seat) -> Seat:

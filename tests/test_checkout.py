@@ -20,7 +20,10 @@ from tests.tournaments.runs import wait_until
 
 COPIED = [
     *(f"scripts/{name}" for name in ("play", "setup", "__init__.py", "checkout.py", "native.py")),
-    *(f"dragonwood_tui/support/{name}.py" for name in ("__init__", "compiling", "writing")),
+    *(
+        f"dragonwood_tui/support/{name}.py"
+        for name in ("__init__", "compiling", "files/__init__", "files/writing")
+    ),
 ]
 EMPTY = [
     *("setup.py", "pyproject.toml", "README.md", "LICENSE"),

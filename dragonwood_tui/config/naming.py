@@ -1,9 +1,10 @@
 """The ways to name a bot: `tuned`, `tuned:risk=0.5`, `my_bot.py` and `my_bot.py:MyBot:greed=0.9`."""
 
 import re
-import tomllib
 import zlib
 from pathlib import Path
+
+import tomli
 
 from ai import specs
 from ai.external.code import Code
@@ -57,7 +58,7 @@ def changes_in(text: str) -> Toml:
 
 def _value(text: str) -> object:
     """Parse a number or a TOML value. Anything else is text."""
-    for read in (int, float, lambda text: tomllib.loads(f"value = {text}")["value"]):
+    for read in (int, float, lambda text: tomli.loads(f"value = {text}")["value"]):
         try:
             return read(text.lower() if text.lower() in ("true", "false") else text)
         except (ValueError, RecursionError):

@@ -1,12 +1,12 @@
 # Compiled by mypyc.
 """The Adventurer cards and the Dragonwood cards."""
 
-import tomllib
 from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 from typing import Any, Final
 
+import tomli
 from mypy_extensions import i64
 
 from dragonwood_tui.engine.errors import CardNotAvailable
@@ -148,7 +148,7 @@ class ForestCard:
         return _card_of, (self.deck, self.index)
 
 
-_DATA: Final = tomllib.loads(files("dragonwood_tui.engine").joinpath("deck.toml").read_text("utf-8"))
+_DATA: Final = tomli.loads(files("dragonwood_tui.engine").joinpath("deck.toml").read_text("utf-8"))
 _TABLES: Final[list[tuple[str, dict[str, Any]]]] = [(kind, table) for kind in _DATA for table in _DATA[kind]]
 
 

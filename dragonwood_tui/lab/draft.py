@@ -1,10 +1,11 @@
 """The bot editor's model: changing a bot's rules and weights, and keeping the result as an opponent."""
 
 import math
-import tomllib
 from dataclasses import dataclass, field, replace
 from functools import cache
 from textwrap import shorten
+
+import tomli
 
 from ai import specs
 from ai.players.weights import WEIGHTS
@@ -144,7 +145,7 @@ class BotDraft:
 
 @cache
 def _examples() -> list[BotSpec]:
-    tables = tomllib.loads(example_config())["bots"]
+    tables = tomli.loads(example_config())["bots"]
     bots = specs.resolve(tables)
     return [replace(bots[name], about=f"Example: {bots[name].about}") for name in tables]
 

@@ -79,11 +79,7 @@ def test_an_escape_that_may_be_meant_is_kept(text):
     assert parse_toml(text, Path("a.toml")) == tomllib.loads(text)
 
 
-def test_a_path_with_a_hex_escape_of_toml_1_1_is_refused(cli, monkeypatch):
-    def loads_1_1(text, loads=tomllib.loads):
-        return loads(re.sub(r"(?<!\\)\\x", r"\\u00", text))
-
-    monkeypatch.setattr(tomllib, "loads", loads_1_1)  # Python reads TOML 1.1 only from 3.15
+def test_a_path_with_a_hex_escape_of_toml_1_1_is_refused(cli):
     Path("config.toml").write_text('[bots.mine]\ncommand = ["bin\\x64.exe"]')
     cli("config").refused("config.toml, line 2: ", "backslash", r"'bin\x64.exe'")
 
@@ -91,7 +87,36 @@ def test_a_path_with_a_hex_escape_of_toml_1_1_is_refused(cli, monkeypatch):
 @given(st.text("ab.\\tn\n\t\"'“# ", max_size=12), st.text("ab.\\tn\"'“# ", max_size=12))
 def test_what_we_write_reads_back(text, path):
     data = {"tournament": {"out": path}, "bots": {text: {"about": text}}, "faults": [{"fault": text}]}
-    assert parse_toml(tomli_w.dumps(data), Path("a.toml")) == data
+    written = tomli_w.dumps(data)
+    assert parse_toml(written, Path("a.toml")) == data == tomllib.loads(written)  # TOML 1.0, until 3.15
+
+
+def test_a_rule_may_wrap_and_end_in_a_comma():
+    text = "rules = [\n  { prefer = 'dragon',  # why\n    by = 2, },\n]"
+    assert parse_toml(text, "a.toml") == {"rules": [{"prefer": "dragon", "by": 2}]}
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("rules = [\n{ never = 'a' }  # }\n\n{ take = 'b' },\n]", "2: a comma is missing after this rule"),
+        ("rules = [{ never = 'a' } { take = 'b' }]", "1: a comma is missing after this rule"),
+        ("bots = ['a' 'b']", "1: a comma is missing after this item"),
+        ("rules = [\n{ prefer = 'a' by = 2 },\n]", "2: a comma is missing before by"),
+        ("rules = [\n{ never = 'a',\n{ take = 'b' },\n]", "2: this { is never closed with }"),
+        ("rules = [\n{ never = 'a'\n]", "2: this { is never closed with }"),
+        ("params = { a = 1\nrisk = 2", "1: this { is never closed with }"),
+        ("rules = [\n{ never = '[' },\nrisk = 2", "1: this [ is never closed with ]"),
+        ("rules = [\n{ never = 'a' },\n", "1: this [ is never closed with ]"),
+        ("rules = []\n{ never = 'a' }", "2: a rule goes between the brackets"),
+        ("rules = [{ never: 'a' }]", "1: a setting takes ="),
+        ("rules = [\n{ never = },\n]", "2: a value is missing"),
+        ("risk = 1\nrisk = 2\n", "2: this is given twice"),
+    ],
+)
+def test_a_missing_comma_or_bracket_is_named_on_the_line_that_lacks_it(text, advice):
+    with pytest.raises(BadInput, match=re.escape(f"a.toml, line {advice}")):
+        parse_toml(text, "a.toml")
 
 
 @pytest.mark.parametrize(

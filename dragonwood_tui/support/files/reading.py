@@ -8,21 +8,21 @@ import re
 import stat
 import sys
 import tokenize
-import tomllib
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+import tomli
+
 from dragonwood_tui.support.errors import BadInput, cause
-from dragonwood_tui.support.files.typos import STRING_OR_COMMENT, misread_path, typo_in
+from dragonwood_tui.support.files.typos import BRACKET, STRING_OR_COMMENT, Typo, misread_path, typo_in
 
 MEGABYTE = 1024 * 1024
 MAX_NESTING = 16
 _NO_WAIT = getattr(os, "O_NONBLOCK", 0)
 
 _DEEP_KEY = re.compile(rf"(?:\.[\w \t-]*+){{{MAX_NESTING}}}")
-_BRACKET = re.compile(r"[\[\]{}]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _ANSI_CURLY_QUOTE = re.compile("[\udc93\udc94]")
 _NOT_TEXT = "this is damaged, or is not text. Save it as plain UTF-8 text."
@@ -93,8 +93,8 @@ def _decode_file(data: bytes, path: Path) -> str:
 
 
 def _tidy(text: str) -> str:
-    """Drop a repeated byte-order mark and DOS's end-of-file mark, and make every line ending a newline."""
-    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    """Drop a repeated byte-order mark, and make every line ending a newline."""
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _refuse_undecoded(text: str, path: Path) -> None:
@@ -122,20 +122,29 @@ def _without_python_comments(source: str) -> str:
     return "\n".join(lines)
 
 
-def parse_toml(text: str, path: Path) -> dict[str, Any]:
+class BadToml(BadInput):
+    """Text that is not TOML. `typo` has the line and the advice, without the name of the file."""
+
+    def __init__(self, message: str, typo: Typo | None = None) -> None:  # with a default, so that it pickles
+        super().__init__(message)
+        self.typo = typo
+
+
+def parse_toml(text: str, path: Path | str) -> dict[str, Any]:
     """Parse the text of the file at `path`. An error names the line, and the typo if it is a known one."""
     bare = STRING_OR_COMMENT.sub("s", text)
-    depths = accumulate(1 if match[0] in "[{" else -1 for match in _BRACKET.finditer(bare))
+    depths = accumulate(1 if match[0] in "[{" else -1 for match in BRACKET.finditer(bare))
     if _DEEP_KEY.search(bare) or any(depth > MAX_NESTING for depth in depths):
         raise BadInput(f"{path} nests deeper than the limit of {MAX_NESTING} levels. Is it the right file?")
     try:
-        data = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        if typo := typo_in(text, str(error)):
-            raise BadInput(f"{path}, {typo}") from error
-        raise BadInput(f"{path} is not valid TOML: {str(error)[:200]}.") from error
+        data = tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        if typo := typo_in(error):
+            raise BadToml(f"{path}, {typo}", typo) from error
+        unknown = Typo(error.lineno, f"this is not valid TOML: {error.msg[:200]}.")
+        raise BadToml(f"{path} is not valid TOML: {str(error)[:200]}.", unknown) from error
     except ValueError as error:
         raise BadInput(f"{path} holds a number with too many digits.") from error
     if typo := misread_path(text, data):
-        raise BadInput(f"{path}, {typo}")
+        raise BadToml(f"{path}, {typo}", typo)
     return data

@@ -1,10 +1,11 @@
 """Loads the pictures from the TOML files beside this one."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
+
+import tomli
 
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.words.cast import Character
@@ -41,7 +42,7 @@ class Picture:
 
 @cache
 def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads(files("dragonwood_tui.ui.tui.art").joinpath(f"{name}.toml").read_text("utf-8"))
+    return tomli.loads(files("dragonwood_tui.ui.tui.art").joinpath(f"{name}.toml").read_text("utf-8"))
 
 
 def palette() -> dict[str, str]:
