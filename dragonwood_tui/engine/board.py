@@ -81,6 +81,7 @@ class Player:
         self.breaks_ties: bool = False
         self.shown: i64 = 0  # cards shown in a failed attack, and still held
         self.blown: i64 = 0  # cards shown before the Wind Storm; one may since have been passed on
+        self.missed: i64 = 0  # the Dragonwood card that it missed on its last turn, as a mask
         self.attempts: i64 = 0
         self.hits: i64 = 0
 
@@ -115,7 +116,7 @@ class Player:
         new.points, new.creatures = self.points, self.creatures
         new.strike_bonus, new.stomp_bonus = self.strike_bonus, self.stomp_bonus
         new.scream_bonus, new.boosts = self.scream_bonus, self.boosts
-        new.rerolls, new.breaks_ties = self.rerolls, self.breaks_ties
+        new.rerolls, new.breaks_ties, new.missed = self.rerolls, self.breaks_ties, self.missed
         new.shown, new.blown, new.attempts, new.hits = self.shown, self.blown, self.attempts, self.hits
         return new
 

@@ -124,6 +124,7 @@ class Game:
                 raise WrongDecision("You must give up a card first.")
             self._give(action)
         elif isinstance(action, Reload):
+            board.players[board.current].missed = 0
             self._draw(board.current, 1)
             if board.players[board.current].hand_size > HAND_LIMIT:
                 board.decision = LIMIT
@@ -150,12 +151,14 @@ class Game:
         if not hit:
             self._reveal(board.current, action.mask)
             player.shown |= action.mask
+            player.missed = action.target.bit
             board.wounds = wounds_for(action.kind)
             self._ask_wound()
             return
         self._discard(board.current, action.mask)
         self._remove_from_landscape(action.target)
         player.hits += 1
+        player.missed = 0
         player.gain(action.target)
         if action.target.dragon:
             board.dragons_left -= 1

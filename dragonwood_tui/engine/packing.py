@@ -65,14 +65,14 @@ def unpack_position(rules: Rules, data: Packed) -> View:
 def _pack_player(p: Player) -> Packed:
     return (
         (p.hand_size, p.points, p.creatures, p.won, p.strike_bonus, p.stomp_bonus, p.scream_bonus),
-        (p.boosts, p.rerolls, p.breaks_ties, p.shown, p.blown, p.attempts, p.hits),
+        (p.boosts, p.rerolls, p.breaks_ties, p.shown, p.blown, p.missed, p.attempts, p.hits),
     )
 
 
 def _unpack_player(data: Packed) -> Player:
     p = Player()
     p.hand_size, p.points, p.creatures, p.won, p.strike_bonus, p.stomp_bonus, p.scream_bonus = data[0]
-    p.boosts, p.rerolls, p.breaks_ties, p.shown, p.blown, p.attempts, p.hits = data[1]
+    p.boosts, p.rerolls, p.breaks_ties, p.shown, p.blown, p.missed, p.attempts, p.hits = data[1]
     return p
 
 
