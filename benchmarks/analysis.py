@@ -16,6 +16,7 @@ from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.analyst import Reviewer
 from dragonwood_tui.play.live_game import Table
+from dragonwood_tui.play.new_game import NewGame
 from dragonwood_tui.support.processes.machine import one_blas_thread
 from saves.record import Record
 from saves.store import Store
@@ -45,7 +46,7 @@ async def play(table: Table, thinking: float) -> None:
 async def first_look(folder: str, seats: int, seed: int, thinking: float, speed: str) -> float:
     """Play a game and save it as "game". Returns the seconds from its last move to its analysis."""
     account = Account(Config(), Store(Path(folder)), {"speed": speed})
-    record = Record.deal(account.seats(["You", *["bot:normal"] * (seats - 1)]), seed, 0)
+    record = Record.deal(NewGame.usual(account, ["You", *["bot:normal"] * (seats - 1)]).seats, seed, 0)
     with closing(account.analyst):
         account.analyst.work_ahead()
         with closing(account.start(record, "game")) as table:

@@ -16,6 +16,7 @@ from benchmarks.machine import median_and_range, seconds, tournament
 from dragonwood_tui.api import built_in_bot
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.new_game import NewGame
 from saves.format import dumps
 from saves.record import Record
 from saves.store import Store
@@ -75,7 +76,9 @@ def peak_megabytes(games: int) -> float:
 def listing() -> float:
     """Return the median time of `saves list` on 1,000 finished games."""
     with tempfile.TemporaryDirectory() as folder:
-        record = Record.deal(Account(Config(), Store(Path(folder))).seats(["bot:tuned"] * 4), 1, 0)
+        record = Record.deal(
+            NewGame.usual(Account(Config(), Store(Path(folder))), ["bot:tuned"] * 4).seats, 1, 0
+        )
         bot = built_in_bot("tuned", 4)
         while not record.game.over:
             record.play(bot.choose(record.game.view(record.game.actor)))

@@ -1,6 +1,7 @@
 """The commands that lead to a table: the menu, `play`, `resume`, `daily` and `practice`."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -74,21 +75,18 @@ def play(
     **display: Any,
 ) -> None:
     """Go straight to the table for a new game."""
+    from dataclasses import replace
+
     from dragonwood_tui.config.settings import variants_named
+    from dragonwood_tui.play.new_game import NewGame
     from dragonwood_tui.ui.launch import launch
-    from saves.record import Record, Terms
 
     account = account_for(config, display)
-    usual = account.config.game
-    players = account.seats(seats or usual.seats)
-    if first is not None and first > len(players):
-        raise BadInput(f"--first is {first}, but there are {len(players)} seats. Choose one of those.")
-    if first is None and 0 < usual.first <= len(players):
-        first = usual.first
-    starter = -1 if first is None else first - 1  # from 0, or -1 to leave it to chance
-    chosen, terms = variants_named(variants) or usual.variants, Terms(open_hands=open_hands)
-    record = Record.deal(players, seed, starter, chosen, terms, account.config.deck)
-    launch(account, account.start(record, save))
+    game = NewGame.usual(account, seats)
+    game.seed, game.save, game.first = seed, save, first or game.first
+    game.variants = variants_named(variants) or game.variants
+    game.terms = replace(game.terms, open_hands=open_hands)
+    launch(account, game.start())
 
 
 @click.command(
@@ -109,8 +107,12 @@ def resume(
     name: str | None, bots: tuple[str, ...], config: Path | None, *, take_over: bool, **display: Any
 ) -> None:
     """Go back to a game; by default the latest unfinished one."""
+    import asyncio
+
+    from dragonwood_tui.play.flows import open_save
     from dragonwood_tui.ui.launch import launch
-    from saves.store import AlreadyOpen
+    from dragonwood_tui.ui.plain.console import LocalConsole
+    from dragonwood_tui.ui.plain.dialogue import Dialogue, PlayerLeft
 
     account = account_for(config, display)
     if name is not None:
@@ -121,13 +123,12 @@ def resume(
         raise BadInput("There is no unfinished game. Start one with 'dragonwood play'.")
     for bot in bots:
         account.bot_seat(bot)
-    try:
-        table = account.resume(path, take_over=take_over)
-    except AlreadyOpen as locked:
-        if not (sys.stdin.isatty() and click.confirm(locked.offer, default=True, err=True)):
-            raise
-        table = account.resume(path, take_over=True)
-    launch(account, table)
+    if take_over or not sys.stdin.isatty():
+        launch(account, account.resume(path, take_over=take_over))
+        return
+    with suppress(PlayerLeft):
+        if table := asyncio.run(open_save(account, Dialogue(account, LocalConsole(), on_screen=True), path)):
+            launch(account, table)
 
 
 @click.command(epilog=examples("dragonwood daily"))

@@ -1,6 +1,5 @@
 """A player's account, which gives the front ends their settings, saves and bots."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,6 @@ import msgspec
 
 from ai.specs import LEVELS, PERSONALITIES, BotSpec
 from dragonwood_tui.config.settings import Config, bot_in
-from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS
 from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.play.live_game import Bots, Table
 from dragonwood_tui.support.background import Offload, in_thread
@@ -18,7 +16,7 @@ from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import quoted
 from saves.notebook import Notebook
 from saves.profile import Profile
-from saves.record import Record, Seat, distinct, person
+from saves.record import Record, Seat
 from saves.store import Listing, SaveFile, Store, load
 
 _LATEST_GAMES = 30  # the finished ones that the coach looks among
@@ -46,16 +44,6 @@ class Account:
         """Change display settings and keep them in the profile. Returns why they could not be kept, or ""."""
         self.ui = msgspec.structs.replace(self.ui, **changes)
         return self.profile.choose(self.config.ui, changes)
-
-    def seats(self, texts: Sequence[str]) -> list[Seat]:
-        """Make seats from texts like "Ann" and "bot:tuned"."""
-        if not MIN_PLAYERS <= len(texts) <= MAX_PLAYERS:
-            raise BadInput(
-                f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} seats, not {len(texts)}. Give that many."
-            )
-        return distinct(
-            person(text) if (bot := bot_in(text)) is None else self.bot_seat(bot) for text in texts
-        )
 
     def usual_seats(self) -> list[str]:
         """Return the config's seats as texts, with the player's name in the first person's seat."""

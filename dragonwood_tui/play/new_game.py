@@ -1,40 +1,75 @@
-"""Turns a player's choices for a new game into its first position."""
+"""A new game: the choices that make one, and the opponents on offer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from ai.specs import BotSpec
-from dragonwood_tui.config.settings import GameSettings, bot_in, variants_named
-from dragonwood_tui.engine.board import VARIANTS
+from dragonwood_tui.config.settings import GameSettings, bot_in
+from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold
 from dragonwood_tui.words.cast import Character, character_of
-from saves.record import Record, Seat, Terms, distinct
+from saves.record import Record, Seat, Terms, distinct, person
 
-_BY_CHANCE = -1  # in place of the index of the player who starts
-
-
-def deal_from_words(account: Account, words: list[str]) -> Record:
-    """Deal the game that these seats and options describe, with the player's usual ones as defaults."""
-    usual = account.config.game
-    options = [word.lower() for word in words if word.lower() in (*VARIANTS, "open_hands")]
-    named = [word for word in words if word.lower() not in options]
-    if len(named) == 1:
-        named.insert(0, account.player)
-    seats = account.seats(named or account.usual_seats())
-    variants = variants_named([name for name in options if name in VARIANTS]) or usual.variants
-    terms = Terms(open_hands="open_hands" in options)
-    return Record.deal(seats, None, _usual_starter(account, seats), variants, terms, account.config.deck)
+BY_CHANCE = 0  # in place of the number of the seat that starts
 
 
-def deal_against(account: Account, bot: str) -> Record:
-    """Deal a game between the player and one bot, with the player's usual variants."""
-    seats = distinct([Seat(account.player), account.bot_seat(bot)])
-    variants, deck = account.config.game.variants, account.config.deck
-    return Record.deal(seats, None, _usual_starter(account, seats), variants, deck=deck)
+@dataclass
+class NewGame:
+    """The choices for a new game. Begin from `usual`, change what the player changes, and `start` it."""
 
+    account: Account
+    seats: list[Seat]
+    first: int = BY_CHANCE  # the seat that starts, counting from 1
+    variants: Sequence[str] = ()
+    terms: Terms = field(default_factory=Terms)
+    seed: int | None = None
+    save: str | None = None  # its name, if the player gives one
 
-def _usual_starter(account: Account, seats: list[Seat]) -> int:
-    first = account.config.game.first
-    return first - 1 if first <= len(seats) else _BY_CHANCE
+    @classmethod
+    def usual(cls, account: Account, seats: Sequence[str] = ()) -> "NewGame":
+        """Return the player's usual game, or the same for seats like "Ann" and "bot:tuned"."""
+        usual = account.config.game
+        players = [
+            person(text) if (bot := bot_in(text)) is None else account.bot_seat(bot)
+            for text in seats or account.usual_seats()
+        ]
+        return cls(
+            account, players, usual.first if usual.first <= len(players) else BY_CHANCE, usual.variants
+        )
+
+    @classmethod
+    def against(cls, account: Account, bot: str) -> "NewGame":
+        """Return the usual game, between the player and one bot."""
+        return cls.usual(account, [account.player, f"bot:{bot}"])
+
+    @classmethod
+    def from_words(cls, account: Account, words: list[str]) -> "NewGame":
+        """Return the game that typed seats and options describe. One seat alone is the player's rival."""
+        options = [word.lower() for word in words if word.lower() in (*VARIANTS, "open_hands")]
+        named = [word for word in words if word.lower() not in options]
+        game = cls.usual(account, [account.player, *named] if len(named) == 1 else named)
+        game.variants = [name for name in VARIANTS if name in options] or game.variants
+        game.terms = replace(game.terms, open_hands="open_hands" in options)
+        return game
+
+    def deal(self) -> Record:
+        """Deal the game. Raises `BadInput` if the choices do not make one."""
+        count = len(self.seats)
+        if not MIN_PLAYERS <= count <= MAX_PLAYERS:
+            raise BadInput(f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} seats, not {count}. Give that many.")
+        if self.first > count:
+            raise BadInput(
+                f"Seat {self.first} cannot start, as there are {count} seats. Choose one of those."
+            )
+        seats, deck = distinct(self.seats), self.account.config.deck
+        return Record.deal(seats, self.seed, self.first - 1, self.variants, self.terms, deck)
+
+    def start(self) -> Table:
+        """Deal the game, and return its table."""
+        return self.account.start(self.deal(), self.save)
 
 
 def levels(account: Account) -> list[tuple[BotSpec, Character]]:
@@ -57,15 +92,3 @@ def suggested_opponent(account: Account) -> str | None:
         bots = [bot for seat in seats if (bot := bot_in(seat))]
         return fold(bots[0]) if len(seats) == 2 and len(bots) == 1 else None
     return account.profile.up_to_date().next_level
-
-
-def starting_player(filled_seats: list[int], seat_number: int) -> int:
-    """Return the index among the players of whoever sits in the seat that was chosen to start.
-
-    `filled_seats` count from 0. `seat_number` counts from 1, and 0 leaves the choice to chance.
-    """
-    if seat_number == 0:
-        return _BY_CHANCE
-    if seat_number - 1 not in filled_seats:
-        raise BadInput(f"Nobody sits in seat {seat_number}. Choose another to start.")
-    return filled_seats.index(seat_number - 1)

@@ -16,7 +16,7 @@ from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.modes.daily import open_daily
 from dragonwood_tui.play.modes.guided import guided_game
-from dragonwood_tui.play.new_game import deal_against, deal_from_words
+from dragonwood_tui.play.new_game import NewGame
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ui.tui.paint.table import paint_table
 from dragonwood_tui.words.progress import rating_notes
@@ -61,8 +61,8 @@ def test_new_games_have_the_changes_but_the_daily_deal_and_the_guided_game_do_no
     with lobby_in(tmp_path) as lobby:
         lobby.config = replace(lobby.config, deck=EASY_DRAGON)
         lobby.people.add("SHA256:Ann", "Ann")
-        served = deal_against(GuestAccount(lobby, "SHA256:Ann", "Ann", {}), "easy")
-    for record in (deal_against(account, "easy"), deal_from_words(account, []).rematch(), served):
+        served = NewGame.against(GuestAccount(lobby, "SHA256:Ann", "Ann", {}), "easy").deal()
+    for record in (NewGame.against(account, "easy").deal(), NewGame.usual(account).deal().rematch(), served):
         assert record.game.board.rules.deck is EASY_DRAGON
     for record in (open_daily(account).record, guided_game("Ann")):
         assert record.game.board.rules.deck is STANDARD_DECK

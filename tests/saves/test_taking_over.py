@@ -33,7 +33,7 @@ def test_a_running_copy_leaves_when_resume_takes_its_game(store):
         older.press("r", "Turn 3")
         with Pty([*DRAGONWOOD, "resume"]) as newer:
             newer.wait_for("Take it over")
-            newer.press(ENTER, "Turn 3")
+            newer.press(f"yes{ENTER}", "Turn 3")
             assert older.exit_status() == 0 and b"has taken this game over" in older.output
             newer.press("r", "Turn 5")
     assert [entry.summary.turn for entry in store.entries()] == [4]

@@ -2,9 +2,9 @@
 
 from ai.coach.review import Review
 from dragonwood_tui.play.analyst import Reviewer
+from dragonwood_tui.play.new_game import NewGame
 from dragonwood_tui.play.table.commands import Sit
 from dragonwood_tui.play.table.controller import Controller
-from saves.record import Record
 
 
 class Debrief:
@@ -29,6 +29,6 @@ class Debrief:
     def next_game(self) -> Sit:
         """Start a game against `next_level`, with the same variants."""
         (person,) = self.record.people
-        seats = self.account.seats([self.record.names[person], f"bot:{self.next_level}"])
-        variants, deck = self.record.game.board.rules.variants, self.account.config.deck
-        return Sit(self.account.start(Record.deal(seats, None, -1, variants, deck=deck)))
+        game = NewGame.usual(self.account, [self.record.names[person], f"bot:{self.next_level}"])
+        game.variants = self.record.game.board.rules.variants
+        return Sit(game.start())

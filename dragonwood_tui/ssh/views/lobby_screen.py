@@ -14,6 +14,7 @@ from textual.widgets import Input, Static
 
 from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.play.live_game import Notice, Table
+from dragonwood_tui.play.modes.guided import guided_game
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT, HostedTable
@@ -24,11 +25,10 @@ from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.tui.paint.grid import fit, wrap
 from dragonwood_tui.ui.tui.scenery import Title
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, do_nothing
+from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, do_nothing, go_to_table
 from dragonwood_tui.ui.tui.screens.forms import PERSON, NewGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages
-from dragonwood_tui.ui.tui.screens.starting import go_to_table, start_guided_game
 from dragonwood_tui.ui.tui.widgets import Choice, Picker, PickerItem, labelled, switch, text_field
 from saves.record import Record, Seat, Terms
 
@@ -177,7 +177,10 @@ class LobbyScreen(BaseScreen[None]):
         for table in tables:
             entry = PickerItem(self._line(table), partial(self.offer, table), table.record.id)
             (to_watch if descriptions.way_to_enter(table, account) == "Watch" else to_play).append(entry)
-        learn = PickerItem(" New here? Play a short guided game", partial(start_guided_game, self))
+        learn = PickerItem(
+            " New here? Play a short guided game",
+            partial(go_to_table, self, lambda: self.account.start(guided_game(self.account.player))),
+        )
         self.picker.show(
             [
                 *to_play,

@@ -232,7 +232,7 @@ class PlainGuest(PlainApp):
             case "giveup":
                 if (table := lobby.find(rest)) not in lobby.unfinished(account.person_id):
                     raise BadInput("You have no seat to give up there.")
-                if await self.dialogue.agrees(descriptions.GIVE_UP, "give it up"):
+                if await self.dialogue.confirm(descriptions.GIVE_UP, "give it up"):
                     lobby.give_up(table, account.person_id)
             case "who":
                 say(descriptions.who_is_online(account))

@@ -2,14 +2,14 @@
 
 import shlex
 from contextlib import suppress
-from pathlib import Path
 
+from dragonwood_tui.play import flows
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.modes import controller_for
 from dragonwood_tui.play.modes.daily import open_daily
 from dragonwood_tui.play.modes.guided import guided_game
 from dragonwood_tui.play.modes.practice import PracticeTable
-from dragonwood_tui.play.new_game import deal_from_words
+from dragonwood_tui.play.new_game import NewGame
 from dragonwood_tui.play.table.commands import Show, Sit
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.support.errors import BadInput, Problem
@@ -17,11 +17,11 @@ from dragonwood_tui.support.text import quoted
 from dragonwood_tui.ui.plain import pages
 from dragonwood_tui.ui.plain.dialogue import Dialogue, PlayerLeft
 from dragonwood_tui.ui.plain.table import PlainTable
-from dragonwood_tui.words import cast, prompts
+from dragonwood_tui.words import cast
 from dragonwood_tui.words.cards import spoken
 from dragonwood_tui.words.position import describe_listing
 from saves.record import Record
-from saves.store import AlreadyOpen, Damaged, load, restore_backup
+from saves.store import load
 
 _HELP = """\
 new: your usual game. Or name the seats, as in "new Ann Bob bot:easy short_game open_hands".
@@ -92,11 +92,11 @@ class PlainApp:
             case "quit":
                 raise PlayerLeft
             case "new":
-                return account.start(deal_from_words(account, words_in(rest)))
+                return NewGame.from_words(account, words_in(rest)).start()
             case "continue" if latest := account.latest():
-                return await self.open(latest.path)
+                return await flows.open_save(account, dialogue, latest.path)
             case "load":
-                return await self.open(store.find(rest))
+                return await flows.open_save(account, dialogue, store.find(rest))
             case "learn":
                 return account.start(guided_game(account.player))
             case "daily":
@@ -120,13 +120,10 @@ class PlainApp:
             case "replay":
                 await pages.replay(dialogue, load(store.find(rest)))
             case "delete":
-                path = store.find(rest)
-                if await dialogue.agrees(prompts.delete(path.stem), "delete it"):
-                    store.delete(path)
+                await flows.delete_save(account, dialogue, store.find(rest))
             case "rename":
-                path = store.find(rest)
-                if name := await dialogue.ask(prompts.NAME_SAVE):
-                    dialogue.say(f"It is now called {quoted(store.rename(path, name).stem)}.")
+                if path := await flows.rename_save(account, dialogue, store.find(rest)):
+                    dialogue.say(f"It is now called {quoted(path.stem)}.")
             case "bots":
                 dialogue.say(*(f"bot:{bot.name}: {cast.describe(bot)}" for bot in account.opponents()))
             case "settings":
@@ -142,19 +139,6 @@ class PlainApp:
             case _ if word and not await pages.read_out(dialogue, word, account.config.deck):
                 dialogue.say(f"There is no {quoted(word)} here.")
         return None
-
-    async def open(self, path: Path) -> Table | None:
-        """Resume a save, offering its backup or a takeover if need be. Returns None if that is declined."""
-        try:
-            return self.account.resume(path)
-        except AlreadyOpen as locked:
-            agreed = await self.dialogue.agrees(locked.offer, "take it over")
-            return self.account.resume(path, take_over=True) if agreed else None
-        except Damaged as damage:
-            if not await self.dialogue.agrees(self.account.explain(damage.offer), "open the backup"):
-                return None
-        restore_backup(path)
-        return self.account.resume(path)
 
 
 def words_in(text: str) -> list[str]:

@@ -7,6 +7,7 @@ from typing import TypeVar
 from dragonwood_tui.config.keys import spellings
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table import typeahead
+from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.glyphs import to_ascii
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.plain.console import Console
@@ -19,7 +20,7 @@ class PlayerLeft(Exception):
 
 
 class Dialogue:
-    """Says lines to one player, and asks them questions."""
+    """Says lines to one player, and asks them questions. It is the line-by-line `Asker`."""
 
     def __init__(self, account: Account, console: Console, *, on_screen: bool) -> None:
         self.account = account
@@ -61,12 +62,16 @@ class Dialogue:
         self.console.prompt()
         return await self.read()
 
-    async def agrees(self, question: str, verb: str) -> bool:
+    async def confirm(self, question: str, verb: str) -> bool:
         """Ask a question, and return whether the answer was yes."""
         return (await self.ask(f"{question} Type yes to {verb.lower()}.")).lower() in ("y", "yes")
 
-    async def choose(self, title: str, entries: Mapping[T, str]) -> T | None:
+    async def text(self, question: str, value: str = "", limit: int = MAX_NAME) -> str | None:
+        """Return the line that is typed, or None for an empty one. There is no `value` to edit here."""
+        return (await self.ask(question))[:limit] or None
+
+    async def choose(self, question: str, answers: Mapping[T, str]) -> T | None:
         """Show a numbered list, and return the entry that is picked, or None for any other answer."""
-        self.say(title, *(f"  {number}. {label}" for number, label in enumerate(entries.values(), 1)))
-        numbered = {str(number): entry for number, entry in enumerate(entries, 1)}
+        self.say(question, *(f"  {number}. {label}" for number, label in enumerate(answers.values(), 1)))
+        numbered = {str(number): entry for number, entry in enumerate(answers, 1)}
         return numbered.get(await self.ask("Type a number, or just Enter to go back."))

@@ -151,11 +151,12 @@ class PlainTable:
         dialogue, controller = self.dialogue, self.controller
         match reply:
             case Question(text, verb, yes):
-                return await self.follow(self.do(yes if await dialogue.agrees(text, verb) else None))
+                return await self.follow(self.do(yes if await dialogue.confirm(text, verb) else None))
             case Menu(title, entries):
                 return await self.follow(self.do(await dialogue.choose(title, entries)))
-            case Request(text, _, limit, then):
-                return await self.follow(self.do(then((await dialogue.ask(text))[:limit])))
+            case Request(text, value, limit, then):
+                typed = await dialogue.text(text, value, limit)
+                return await self.follow(self.do(then(typed) if typed else None))
             case Work(result):
                 return await self.follow(await result())
             case Show.SETTINGS:

@@ -32,11 +32,11 @@ from dragonwood_tui.ui.terminal.driver import Terminal
 from dragonwood_tui.ui.terminal.internals import detach
 from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.bindings import textual_keymap
-from dragonwood_tui.ui.tui.messages import Commanded, OpenSave, Replied, SettingChanged
+from dragonwood_tui.ui.tui.messages import Commanded, Replied, SettingChanged
 from dragonwood_tui.ui.tui.paint.layout import fits
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import NARROW, TALL, TOO_SMALL, BaseScreen, now
-from dragonwood_tui.ui.tui.screens.dialogs import Ask, AskText, confirm, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import Ask, AskText, reporting
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
@@ -44,7 +44,6 @@ from dragonwood_tui.ui.tui.screens.result import ResultScreen
 from dragonwood_tui.ui.tui.screens.table import TableScreen
 from dragonwood_tui.words import pages
 from saves.record import Record
-from saves.store import AlreadyOpen, Damaged, restore_backup
 
 INTERRUPTED = 130  # the usual exit status after Ctrl-C
 
@@ -303,21 +302,3 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         if controller:
             self.workers.cancel_group(self, "table")
             controller.close()
-
-    def on_open_save(self, message: OpenSave) -> None:
-        """Resume a save. Offer its backup if it is damaged, or to take it over if it is open elsewhere."""
-
-        def take_over() -> None:
-            self.sit_at(self.account.resume(message.path, take_over=True))
-
-        def restore() -> None:
-            restore_backup(message.path)
-            self.post_message(OpenSave(message.path))
-
-        with reporting(self, self.account):
-            try:
-                self.sit_at(self.account.resume(message.path))
-            except Damaged as damage:
-                confirm(self, self.account, self.account.explain(damage.offer), "Open the backup", restore)
-            except AlreadyOpen as locked:
-                confirm(self, self.account, locked.offer, "Take it over", take_over)

@@ -1,7 +1,6 @@
 """What screens ask of the app."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from textual.message import Message
 
@@ -24,13 +23,6 @@ class Commanded(Message):
 
 class Quit(Message):
     """Leave the game, saving any table in play."""
-
-
-@dataclass
-class OpenSave(Message):
-    """Resume the game in this save file."""
-
-    path: Path
 
 
 @dataclass

@@ -11,6 +11,7 @@ from ai import specs
 from ai.factory import make_bot
 from dragonwood_tui.config.printing import describe_differences, differences
 from dragonwood_tui.config.settings import kept_path, load_config
+from dragonwood_tui.play.new_game import NewGame
 from saves.record import Record
 from saves.store import Store, load
 from tests.ai.rules.helpers import HUNTER
@@ -117,7 +118,7 @@ def test_a_server_offers_the_bot_and_reopens_its_table_with_no_config(config, tm
             lobby.config = replace(lobby.config, bots=config.bots)
             ann = guest(lobby, "Ann")
             assert config.bot("hunter") in ann.opponents()
-            person, bot = ann.seats(["Ann", "bot:hunter"])
+            person, bot = NewGame.against(ann, "hunter").seats
             lobby.open(Record.deal([replace(person, person_id="SHA256:Ann"), bot], 7, 0), "SHA256:Ann")
         with lobby_in(tmp_path / "server") as lobby:
             (table,) = lobby.tables

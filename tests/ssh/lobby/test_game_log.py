@@ -2,6 +2,7 @@
 
 import logging
 
+from dragonwood_tui.play.new_game import NewGame
 from dragonwood_tui.ssh.lobby.shared_tables import GameLog
 from saves.record import Record
 from tests.ssh.lobbying import guest, lobby_in, open_table, play_out
@@ -17,7 +18,7 @@ async def test_each_stage_of_a_shared_game_and_the_end_of_a_private_one_is_logge
         play_out(table, 4)
         table.resign(0)
         account = guest(lobby, "cat")
-        private = account.start(Record.deal(account.seats(["cat", "bot:easy"]), 7, 0))
+        private = account.start(Record.deal(NewGame.usual(account, ["cat", "bot:easy"]).seats, 7, 0))
         private.resign(0)
         private.close()
     ann, bob = (seat.score for seat in table.record.outcome().seats)

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from dragonwood_tui.play.new_game import deal_against
+from dragonwood_tui.play.new_game import NewGame
 from dragonwood_tui.ssh.views.plain_guest import PlainGuest
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from tests.ssh.lobbying import guest, lobby_in, open_table
@@ -59,7 +59,7 @@ async def test_nobody_is_called_away_as_they_sit_down_and_leaders_works_at_a_tab
 async def test_a_guest_with_a_damaged_save_is_given_no_command_for_the_hosts_shell(tmp_path):
     with lobby_in(tmp_path) as lobby:
         account = guest(lobby, "ann")
-        account.store.add(deal_against(account, "easy"), "sunday")
+        account.store.add(NewGame.against(account, "easy").deal(), "sunday")
         (account.store.folder / "sunday.toml").write_text("format = ")
         said = "\n".join((await log_in(lobby, "ann", "review sunday")).said)
         assert "its backup from turn 1 is sound." in said and "saves restore" not in said

@@ -19,8 +19,7 @@ from dragonwood_tui.ui.tui.paint.chart import clicked_point
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.layout import fits
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import confirm
-from dragonwood_tui.ui.tui.screens.starting import go_to_table
+from dragonwood_tui.ui.tui.screens.dialogs import confirm, go_to_table
 from dragonwood_tui.ui.tui.widgets import Canvas
 from saves.record import Record
 

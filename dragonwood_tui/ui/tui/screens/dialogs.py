@@ -1,6 +1,6 @@
 """Small questions. Each returns its answer, or None if the player backs out."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, ClassVar, TypeVar
@@ -18,9 +18,13 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.live_game import Table
+from dragonwood_tui.play.table.commands import Sit
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS, bound
+from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.widgets import ActionButton, Picker, PickerItem, text_field
 
@@ -138,6 +142,41 @@ class AskText(Dialog[str]):
 
     def action_ok(self) -> None:
         self.dismiss(self.field.value)
+
+
+class Dialogs:
+    """The full screen's `Asker`, for a flow that `run_flow` runs."""
+
+    def __init__(self, app: App[Any], account: Account) -> None:
+        self.app = app
+        self.account = account
+
+    async def confirm(self, question: str, verb: str) -> bool:
+        return bool(await self.choose(question, {False: "Go back", True: verb}))
+
+    async def choose(self, question: str, answers: Mapping[T, str]) -> T | None:
+        return await self.app.push_screen_wait(Ask(self.account, question, answers))
+
+    async def text(self, question: str, value: str = "", limit: int = MAX_NAME) -> str | None:
+        return await self.app.push_screen_wait(AskText(self.account, question, value, limit))
+
+
+def run_flow(screen: BaseScreen[Any], flow: Callable[..., Awaitable[object]], *arguments: object) -> None:
+    """Run `flow(account, asker, *arguments)` in dialogs. If it returns a table, go and sit there."""
+    app, account = screen.app, screen.account
+
+    async def run() -> None:
+        with reporting(app, account):
+            if isinstance(table := await flow(account, Dialogs(app, account), *arguments), Table):
+                app.post_message(Replied(Sit(table)))
+
+    app.run_worker(run)
+
+
+def go_to_table(screen: BaseScreen[Any], open_table: Callable[[], Table]) -> None:
+    """Open a table and sit at it, or show why it cannot be opened."""
+    with reporting(screen.app, screen.account):
+        screen.ask_app(Replied(Sit(open_table())))
 
 
 Act = Callable[[], object]

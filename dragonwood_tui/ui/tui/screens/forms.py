@@ -16,7 +16,7 @@ from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import Table
-from dragonwood_tui.play.new_game import levels, other_bots, starting_player
+from dragonwood_tui.play.new_game import BY_CHANCE, NewGame, levels, other_bots
 from dragonwood_tui.play.table.commands import Sit
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
@@ -30,7 +30,7 @@ from dragonwood_tui.ui.tui.paint.layout import WIDE
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Choice, labelled, switch, text_field
 from dragonwood_tui.words import cast, prompts
-from saves.record import Record, Seat, Terms, distinct, person
+from saves.record import Record, Seat, Terms, person
 
 PERSON, OTHER_BOT, NOBODY = "person", "other", "nobody"
 _PORTRAITS_FROM = 32  # rows in the window
@@ -123,7 +123,7 @@ class NewGameScreen(Form):
         usual, rows = self.account.config.game, list[Widget]()
         for seat, text in zip_longest(range(MAX_PLAYERS), self.usual_seats()):
             rows += self.seat_rows(seat, text)
-        starters = {0: ("by chance", ""), **{n: (f"seat {n}", "") for n in range(1, MAX_PLAYERS + 1)}}
+        starters = {BY_CHANCE: ("by chance", ""), **{n: (f"seat {n}", "") for n in range(1, MAX_PLAYERS + 1)}}
         rows.append(Choice("Who starts", starters, usual.first, "first"))
         for name, about in VARIANTS.items():
             rows.append(switch(name.replace("_", " ").capitalize(), about, name, on=name in usual.variants))
@@ -188,18 +188,22 @@ class NewGameScreen(Form):
 
     def action_start(self) -> None:
         """Deal the game and go to its table, or say what is wrong with the form."""
-        account = self.account
         filled = {seat: kind for seat in range(MAX_PLAYERS) if (kind := self.value(f"seat-{seat}")) != NOBODY}
+        first = self.value("first")
+        if first != BY_CHANCE and first - 1 not in filled:
+            self.complain(f"Nobody sits in seat {first}. Choose another to start.")
+            return
         try:
-            starter = starting_player(list(filled), self.value("first"))
-            seats = [self.person_at(n) if kind == PERSON else self.bot_at(n) for n, kind in filled.items()]
-            variants = [name for name in VARIANTS if self.value(name)]
-            record = Record.deal(
-                distinct(seats), None, starter, variants, self.terms(), self.account.config.deck
+            game = NewGame(
+                self.account,
+                seats=[self.person_at(n) if kind == PERSON else self.bot_at(n) for n, kind in filled.items()],
+                first=sum(seat < first for seat in filled),  # empty seats are left out of the game
+                variants=[name for name in VARIANTS if self.value(name)],
+                terms=self.terms(),
             )
-            self.ask_app(Replied(Sit(self.begin(record))))
+            self.ask_app(Replied(Sit(self.begin(game.deal()))))
         except Problem as error:
-            self.complain(account.explain(error))
+            self.complain(self.account.explain(error))
 
     def begin(self, record: Record) -> Table:
         """Save a new game, and return its table."""

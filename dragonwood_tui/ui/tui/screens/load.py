@@ -9,21 +9,19 @@ from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
 
+from dragonwood_tui.play import flows
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.messages import OpenSave
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
 from dragonwood_tui.ui.tui.paint.preview import PICTURE_ROWS, TEXT_ROWS, paint_preview, room_for_pictures
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, ask_for_text, choose, confirm, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting, run_flow
 from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Canvas, Picker, PickerItem
-from dragonwood_tui.words import prompts
 from dragonwood_tui.words.position import describe_listing
 from dragonwood_tui.words.saves import Preview, preview_of
 from saves.store import Listing, load
@@ -99,37 +97,27 @@ class LoadScreen(BaseScreen[None]):
 
     def action_rename(self) -> None:
         if self.current:
-            self.ask_for_name(self.current, self.current.label)
+            run_flow(self, self._rename, self.current.path)
 
-    def ask_for_name(self, save: Listing, typed: str, problem: str = "") -> None:
-        """Ask for a save's new name and rename it. If the name is refused, say why and ask again."""
+    async def _rename(self, account: Account, ask: flows.Asker, path: Path) -> None:
+        if renamed := await flows.rename_save(account, ask, path):
+            self.on_screen_resume()
+            paths = [each.path for each in self.saves]
+            self.list.highlighted = paths.index(renamed) if renamed in paths else 0
 
-        def rename(name: str) -> None:
-            try:
-                renamed = self.account.store.rename(save.path, name)
-            except Problem as refusal:
-                self.ask_for_name(save, name, self.account.explain(refusal))
-            else:
-                self.on_screen_resume()
-                paths = [each.path for each in self.saves]
-                self.list.highlighted = paths.index(renamed) if renamed in paths else 0
-
-        ask_for_text(self, prompts.NAME_SAVE, typed, MAX_NAME, rename, problem)
+    async def _delete(self, account: Account, ask: flows.Asker, path: Path) -> None:
+        await flows.delete_save(account, ask, path)
+        self.on_screen_resume()
 
     def offer(self, save: Listing) -> None:
         """Ask what to do with a save: resume, analyse, rename or delete it."""
         app, account = self.app, self.account
-
-        def delete() -> None:
-            account.store.delete(save.path)
-            self.on_screen_resume()
-
         opening = "See the result" if save.summary and save.summary.finished else "Resume"
         acts: dict[Act, str] = {}
         if not (save.summary and save.summary.replay_only):
-            acts[partial(self.ask_app, OpenSave(save.path))] = opening
+            acts[partial(run_flow, self, flows.open_save, save.path)] = opening
         if save.summary:
             acts[lambda: app.push_screen(AnalysisScreen(account, load(save.path), at=None))] = "Analysis"
-        acts[partial(self.ask_for_name, save, save.label)] = "Rename"
-        acts[partial(confirm, app, account, prompts.delete(save.label), "Delete it", delete)] = "Delete"
+        acts[partial(run_flow, self, self._rename, save.path)] = "Rename"
+        acts[partial(run_flow, self, self._delete, save.path)] = "Delete"
         choose(app, account, f"{save.label}, {save.when}\n{account.explain(describe_listing(save))}", acts)

@@ -9,19 +9,19 @@ from textual.containers import Center, Vertical
 from textual.widget import Widget
 from textual.widgets import Static
 
+from dragonwood_tui.play import flows
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.modes.daily import open_daily
+from dragonwood_tui.play.modes.guided import guided_game
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ui.tui.messages import OpenSave
 from dragonwood_tui.ui.tui.scenery import Forest, Title
 from dragonwood_tui.ui.tui.screens.base import TALL, BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, go_to_table, reporting, run_flow
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.load import LoadScreen
 from dragonwood_tui.ui.tui.screens.opponents import OpponentsScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
 from dragonwood_tui.ui.tui.screens.progress import ProgressScreen
-from dragonwood_tui.ui.tui.screens.starting import go_to_table, start_guided_game
 from dragonwood_tui.ui.tui.widgets import Picker, PickerItem
 from dragonwood_tui.words import daily, pages, progress
 from dragonwood_tui.words.position import describe_listing
@@ -72,7 +72,7 @@ class MenuScreen(BaseScreen[None]):
                 about = f"{latest.label} is damaged"
                 if latest.summary:
                     about = re.sub("  +", ": ", describe_listing(latest), count=1)
-                return {"Continue": (about, partial(self.ask_app, OpenSave(latest.path))), **entries}
+                return {"Continue": (about, partial(run_flow, self, flows.open_save, latest.path)), **entries}
         return entries
 
     def on_screen_resume(self) -> None:
@@ -115,7 +115,9 @@ class MenuScreen(BaseScreen[None]):
     def learn(self) -> None:
         """Offer the guided game and the pages of the help."""
         ways: dict[Act, str] = {
-            partial(start_guided_game, self): "Play a short guided game",
+            partial(
+                go_to_table, self, lambda: self.account.start(guided_game(self.account.player))
+            ): "Play a short guided game",
             partial(self.open_help, "Rules"): "Read the rules",
             self.open_strategy: "Read how to win",
             partial(self.open_help, "Cards"): "See all the cards",

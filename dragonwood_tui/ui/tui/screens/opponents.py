@@ -18,13 +18,18 @@ from dragonwood_tui.ui.tui.paint import gallery
 from dragonwood_tui.ui.tui.paint.gallery import Tile
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.screens.dialogs import go_to_table
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
-from dragonwood_tui.ui.tui.screens.starting import play_against
 from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Canvas, Picker, PickerItem
 from dragonwood_tui.words import cast, prompts
 
 _LIST_ROWS = 26  # the most that the gallery takes as a list
 _BOT_NAME_WIDTH = 12
+
+
+def play_against(screen: BaseScreen[None], bot: str) -> None:
+    """Start the player's usual game against the bot with this name."""
+    go_to_table(screen, lambda: new_game.NewGame.against(screen.account, bot).start())
 
 
 class OpponentsScreen(BaseScreen[None]):

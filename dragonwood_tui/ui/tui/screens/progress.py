@@ -15,8 +15,8 @@ from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.progress import paint_progress
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import reporting
-from dragonwood_tui.ui.tui.screens.starting import go_to_table, play_against
+from dragonwood_tui.ui.tui.screens.dialogs import go_to_table, reporting
+from dragonwood_tui.ui.tui.screens.opponents import play_against
 from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas
 from dragonwood_tui.words import cast, progress
 

@@ -9,7 +9,7 @@ from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import capitalised, printable, quoted
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, ask_for_text, choose, confirm, do_nothing, reporting
-from dragonwood_tui.ui.tui.screens.starting import play_against
+from dragonwood_tui.ui.tui.screens.opponents import play_against
 from dragonwood_tui.words import prompts
 
 
