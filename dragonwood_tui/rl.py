@@ -21,7 +21,7 @@ from dragonwood_tui.engine.dice import MAX_SEED, Rng
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.game import Game, fresh_seed, new_game
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.extras import missing_extra
+from dragonwood_tui.support.errors import missing_extra
 
 try:
     from gymnasium import spaces

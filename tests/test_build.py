@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.support import extras
+from dragonwood_tui.support import errors
 from tests.harness.building import (
     call_build_hook,
     print_build_after_compiled_files_appear,
@@ -154,7 +154,7 @@ def test_the_advice_for_an_extra_fits_the_install_and_keeps_the_others(
     with monkeypatch.context() as patch:
         patch.setattr(sys, "prefix", ".")
         patch.setattr(sys, "path", [str(record.parent.absolute()), sysconfig.get_path("stdlib")])
-        patch.setattr(extras, "find_spec", lambda library: library == "cma")
+        patch.setattr(errors, "find_spec", lambda library: library == "cma")
         for origin, target in [
             ({"url": checkout.as_uri(), "dir_info": {}}, [f"{checkout}[ssh,tune]"]),
             (
@@ -165,9 +165,9 @@ def test_the_advice_for_an_extra_fits_the_install_and_keeps_the_others(
             ({"url": "file:///repo", "vcs_info": {}}, ["dragonwood-tui[ssh,tune] @ git+file:///repo"]),
         ]:
             (record / "direct_url.json").write_text(json.dumps(origin))
-            assert shlex.split(extras.missing_extra("ssh").partition("un: ")[2]) == command + target
+            assert shlex.split(errors.missing_extra("ssh").partition("un: ")[2]) == command + target
 
 
 def test_every_extra_for_users_has_its_advice():
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
-    assert set(extras.LIBRARIES) == set(declared) - {"dev", "bench"}
+    assert set(errors.LIBRARIES) == set(declared) - {"dev", "bench"}

@@ -80,8 +80,7 @@ class Analyst:
         if self.works_ahead:
             table.watchers.add(follow)
             if table.record.moves and table.in_play:
-                with suppress(RuntimeError):  # no event loop is running yet, so wait for the next move
-                    follow(Moved())
+                follow(Moved())
 
     def _grade_soon(self, script: Script) -> None:
         if (deal := deal_key(script)) not in self._latest:

@@ -215,7 +215,7 @@ class Table:
             self.save_news = ""  # they have had it in front of them
             self.person_has_moved = True
         self.record.play(action, by_stand_in=by_stand_in)
-        self.keep(Moved())
+        self.commit(Moved())
         return True
 
     def last_decision(self, seats: list[int]) -> int | None:
@@ -226,14 +226,14 @@ class Table:
     def take_back(self, move: int, seat: int) -> None:
         """Return the game to just before the move at this index, at the request of `seat`."""
         self.record = self.record.before(move)
-        self.keep(TookBack(seat))
+        self.commit(TookBack(seat))
 
     def resign(self, seat: int) -> None:
         """Resign a seat. `Record.resign` says whether the game goes on without it."""
         self.record.resign(seat)
-        self.keep(Moved())
+        self.commit(Moved())
 
-    def keep(self, notice: Notice) -> None:
+    def commit(self, notice: Notice) -> None:
         """Save a change to the record, count the game if that ended it, and tell the watchers."""
         self.save()
         if self.taken_over:

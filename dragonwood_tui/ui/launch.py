@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 import traceback
+from collections.abc import Awaitable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -24,10 +25,6 @@ def launch(account: Account, opening: Table | Record | None, *, at: int = 0) -> 
     """Open a table, the replay of a record, or the menu. A replay starts before the move at index `at`."""
     if not locale_is_utf8():
         account.ui = msgspec.structs.replace(account.ui, ascii=True)
-    if sys.stdin.isatty():  # a script leaves no time between its moves
-        account.analyst.work_ahead()
-        if isinstance(opening, Table):
-            account.analyst.watch(opening)
     with closing(account.analyst):
         if (
             account.ui.plain
@@ -39,6 +36,15 @@ def launch(account: Account, opening: Table | Record | None, *, at: int = 0) -> 
             _run_full_screen(account, opening, at)
 
 
+async def _analysing(account: Account, opening: Table | Record | None, play: Awaitable[object]) -> None:
+    """Play, while the moves are graded in the background."""
+    if sys.stdin.isatty():  # a script leaves no time between its moves
+        account.analyst.work_ahead()
+        if isinstance(opening, Table):
+            account.analyst.watch(opening)
+    await play
+
+
 def _run_line_by_line(account: Account, opening: Table | Record | None, at: int) -> None:
     from dragonwood_tui.ui.plain.app import PlainApp
     from dragonwood_tui.ui.plain.console import LocalConsole
@@ -47,7 +53,7 @@ def _run_line_by_line(account: Account, opening: Table | Record | None, at: int)
     app = PlainApp(Dialogue(account, LocalConsole(), on_screen=sys.stdout.isatty()))
     try:
         with asyncio.Runner() as runner:  # its own `run` would put off Ctrl-C until the line was finished
-            runner.get_loop().run_until_complete(app.run(opening, at=at))
+            runner.get_loop().run_until_complete(_analysing(account, opening, app.run(opening, at=at)))
     finally:
         _close_table(account, app.controller.table if app.controller else None)
 
@@ -70,7 +76,7 @@ def _run_full_screen(account: Account, opening: Table | Record | None, at: int) 
             await app.run_async(size=None if sys.platform == "win32" else terminal.size)
 
     try:
-        asyncio.run(run())
+        asyncio.run(_analysing(account, opening, run()))
     finally:
         _close_table(account, app.table)
     if crash := crash_of(app):

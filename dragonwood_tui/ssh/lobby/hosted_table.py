@@ -292,12 +292,12 @@ class HostedTable(Table):
         self.record.seats[index] = distinct([*others, seat])[-1]
         if seat.bot is None:
             self.away[index] = time.monotonic()  # they count as away until they open the table
-        self.keep(Moved())
+        self.commit(Moved())
 
     def turn_down(self, seat: int) -> None:
         """Free a seat that was kept for someone who does not want it."""
         name, self.record.seats[seat] = self.record.names[seat], Seat(VACANT)
-        self.keep(Moved())
+        self.commit(Moved())
         self.room.add("", f"{name} said no, so that seat is free for anyone.")
 
     def give_up(self, seat: int) -> None:
@@ -306,9 +306,9 @@ class HostedTable(Table):
             self.resign(seat)
         else:
             self.record.seats[seat] = Seat(VACANT)
-            self.keep(Moved())
+            self.commit(Moved())
 
-    def keep(self, notice: Notice) -> None:
+    def commit(self, notice: Notice) -> None:
         """Save and announce a change, first dropping whatever referred to a seat that was given up."""
         for gone in (self.away.keys() | self.stand_ins.keys()) - set(self.seated):
             self.away.pop(gone, None)
@@ -319,7 +319,7 @@ class HostedTable(Table):
         if self.record.over:
             for seat in self.away.keys() - {self.record.resigned}:
                 self.notes.seats[seat].missed_the_end = True
-        super().keep(notice)
+        super().commit(notice)
 
     def let_bots_stand_in(self) -> None:
         """Let a bot play for each overdue seat, until its player returns."""

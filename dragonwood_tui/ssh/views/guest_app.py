@@ -188,7 +188,7 @@ class GuestApp(DragonwoodApp):
         line, key = self.line, event.key if isinstance(event, events.Key) else ""
         picks_with_space = isinstance(self.screen, TableScreen | Form) and line.command_of(" ") == "toggle"
         if isinstance(event, events.Paste):
-            line.add(event.text)
+            line.add(event.text.partition("\n")[0])
         elif key == "space" and picks_with_space and not line.text:
             return False
         elif isinstance(event, events.Key) and event.is_printable:

@@ -233,11 +233,19 @@ class StreamDriver(Driver):
         while True:
             event = await self.waiting.get()
             await self.drain()
-            if action := self.terminal.action_for(event):
+            if (action := self.terminal.action_for(event)) and not self._focus_binds(event):
                 action()
             else:
                 self.app.post_message(event.set_sender(self.app))
             await self.drain()
+
+    def _focus_binds(self, event: events.Event) -> bool:
+        """Whether the focused widget has its own use for a key, as an editor has for Ctrl-Z."""
+        return (
+            isinstance(event, events.Key)
+            and bool(self.app.screen_stack)
+            and event.key in self.app.active_bindings
+        )
 
     async def drain(self) -> None:
         """Wait for the message queues through which an event, and whatever it causes, must pass."""

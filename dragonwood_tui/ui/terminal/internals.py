@@ -35,8 +35,8 @@ def events_of(token: str) -> list[events.Event]:
     if token == "\x1b":
         return [events.Key("escape", token)]
     if token.startswith(PASTE_START):
-        lines = token.removeprefix(PASTE_START).removesuffix(PASTE_END).splitlines()
-        return [events.Paste(printable(lines[0]))] if lines else []
+        lines = token.removeprefix(PASTE_START).removesuffix(PASTE_END).expandtabs(4).splitlines()
+        return [events.Paste("\n".join(map(printable, lines)))] if lines else []
     if len(token) > 1 and not _KEY_OR_CLICK.fullmatch(token):
         return []
     try:

@@ -11,7 +11,7 @@ SEQUENCE_WAIT = 1.0  # seconds to wait for the rest of a sequence that has clear
 PASTE_START, PASTE_END = "\x1b[200~", "\x1b[201~"
 _ALT_WINDOW = 0.08  # a letter within this many seconds of Esc means Alt was held, so the letter is dropped
 _LATE_TAIL = 5.0  # seconds for which the rest of a timed-out sequence is still recognised
-_MAX_PENDING = 4096  # bytes kept of an unfinished sequence
+_MAX_PENDING = 16384  # bytes kept of an unfinished sequence, which may be a pasted bot
 _LONGEST_KEY = 32
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))  # UTF-8's continuation bytes
 

@@ -71,7 +71,7 @@ class Picker(OptionList):
 FRAME_TRIM = Size(4, 2)  # the most that the border and padding take
 
 
-class Frame(Vertical):
+class TitledBox(Vertical):
     """A titled border round some widgets, `width` columns wide if the window allows.
 
     It is `height` rows high, or with no height as high as its contents. In a lower window, whichever child

@@ -82,7 +82,7 @@ def test_an_endless_sequence_takes_no_room_and_ctrl_c_still_works(start, filler,
     data = start + filler * 20_000
     chunks = [data[at : at + 1001] for at in range(0, len(data), 1001)]
     tokenizer = Tokenizer()
-    assert not any(tokenizer.feed(chunk, 0) or len(tokenizer.pending) > 4096 for chunk in chunks)
+    assert not any(tokenizer.feed(chunk, 0) or len(tokenizer.pending) > 16384 for chunk in chunks)
     assert keys(*chunks, end + b"b") == ["b"]
     assert keys(*chunks, b"\x03") == ["ctrl+c"]
 

@@ -24,7 +24,7 @@ from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.keybar import paint_keybar
 from dragonwood_tui.ui.tui.paint.layout import NEEDS, fits
 from dragonwood_tui.ui.tui.scenery import Forest
-from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Frame, Picker
+from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Picker, TitledBox
 
 Result = TypeVar("Result")
 NARROW = 72  # columns, below which a screen stacks what it would put side by side
@@ -76,7 +76,9 @@ class BaseScreen(CachedBindingsScreen[Result]):
         )
         if self.frame_width:
             self.add_class("framed")
-            frame = Frame(*self.body(), title=self.heading, width=self.frame_width, height=self.frame_height)
+            frame = TitledBox(
+                *self.body(), title=self.heading, width=self.frame_width, height=self.frame_height
+            )
             yield from (Forest(frame), frame)
         else:
             if self.heading:
@@ -89,7 +91,7 @@ class BaseScreen(CachedBindingsScreen[Result]):
         """Shrink any frame to its contents, before Textual centres it."""
         return [
             each._replace(region=each.widget.cut_to_contents(each.region))
-            if isinstance(each.widget, Frame)
+            if isinstance(each.widget, TitledBox)
             else each
             for each in placements
         ]
@@ -137,7 +139,7 @@ class BaseScreen(CachedBindingsScreen[Result]):
 
     def show_heading(self, text: str) -> None:
         """Change the title of the screen's frame."""
-        self.query_one(Frame).border_title = Content(text)
+        self.query_one(TitledBox).border_title = Content(text)
 
     def show_flash(self, text: str) -> None:
         """Show a message on the key line until the next key. An empty one restores the keys."""

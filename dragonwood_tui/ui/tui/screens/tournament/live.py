@@ -25,7 +25,7 @@ from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.chart import MUTED, chart, progress_bar
 from dragonwood_tui.ui.tui.screens.tournament.games import GamesScreen
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
-from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, ActionButton, Frame
+from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, ActionButton, TitledBox
 from dragonwood_tui.words import prompts
 from tournaments.reports import prose
 from tournaments.reports.model import Report
@@ -102,7 +102,7 @@ class RunScreen(LabScreen, ScrollingScreen):
 
     def on_mount(self) -> None:
         # A fixed height keeps the buttons still while the page changes.
-        self.query_one(Frame).styles.height = max(20, self.spaced_height())
+        self.query_one(TitledBox).styles.height = max(20, self.spaced_height())
         self.keep_button.display = self.trial_bots is not None
         if self.start:
             self.play()
