@@ -12,10 +12,11 @@ import numpy as np
 from ai.specs import altered, built_in
 from benchmarks.machine import median_and_range, tournament
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.support.version import build_id
 from tests.harness import coverage
 from tournaments.planning import comparison, with_options
-from tournaments.playing.batch import play_batch
+from tournaments.playing.runner import Runner
+from tournaments.playing.study import Scoring
+from tournaments.playing.workers import Workers
 from tournaments.scheduling import sequential
 from tournaments.scheduling.comparison import MARGIN
 
@@ -37,7 +38,8 @@ def equal_bots(seats: int) -> tuple[Shares, int]:
     schedule = comparison(
         with_options(Config(), players=seats), altered(tuned, "other", {"slips": 0.1}), tuned
     )
-    leads = [play_batch(lineup, range(SAMPLE_DEALS), build_id()).leads for lineup in schedule.lineups]
+    studies = [Scoring(lineup) for lineup in schedule.lineups]
+    leads = [scores.leads for scores in Runner(Workers()).totals(studies, SAMPLE_DEALS)]
     deals = [sum(each) / schedule.full_lead for each in zip(*leads, strict=True)]
     counts = Counter([*deals, *(-each for each in deals)])
     return {each: times / counts.total() for each, times in counts.items()}, seats * len(leads)

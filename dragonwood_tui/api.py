@@ -147,7 +147,7 @@ class _LoadedBot(Bot):
 
     def __init__(self, spec: specs.BotSpec) -> None:
         assert spec.code
-        self._spec, self._bot = spec, user_bot(spec.code, 0.0, name=spec.name)
+        self._spec, self._bot = spec, user_bot(spec.code, 0.0, name=spec.name, debug=True)
         weakref.finalize(self, self._bot.close)
 
     def choose(self, view: View) -> Action:

@@ -37,7 +37,7 @@ WRITERS = {
     "notebook": "saves.notebook",
     "standings": "tournaments.results.standings",
     "journal": "tournaments.results.journal",
-    "experiment": "tournaments.results.experiment_file",
+    "experiment": "tournaments.experiments.common",
     "table notes": "dragonwood_tui.ssh.lobby.hosted_table",
     "leaderboard": "dragonwood_tui.ssh.lobby.leaderboard",
     "people": "dragonwood_tui.ssh.people",

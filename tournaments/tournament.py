@@ -15,11 +15,11 @@ from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.locks import sole_writer
 from dragonwood_tui.support.files.schema import pick
 from dragonwood_tui.support.files.writing import is_stream
-from dragonwood_tui.support.processes.machine import cores, interrupts_held
+from dragonwood_tui.support.processes.machine import interrupts_held
 from dragonwood_tui.support.text import fold, plural
-from tournaments.playing import runner
-from tournaments.playing.batch import BatchResult
 from tournaments.playing.cluster import Say, workers_at
+from tournaments.playing.runner import Runner, Stopped
+from tournaments.playing.study import Scores, Scoring
 from tournaments.playing.tally import Tally
 from tournaments.playing.workers import Workers
 from tournaments.reports.plain import ranking_lines
@@ -202,12 +202,12 @@ class Tournament:
     def _play_and_finish(
         self, jobs: int, cluster: str | None, progress: Callable[[int], None], say: Say, *, background: bool
     ) -> None:
-        jobs = min(jobs or cores(), self.schedule.total // self.schedule.players)
+        jobs = min(jobs, self.schedule.total // self.schedule.players)
         try:
             if not self.complete:
-                with workers_at(cluster, jobs, say, separate_process=background) as workers:
-                    self._play(workers, progress, quiet=background)
-        except runner.Stopped:
+                with workers_at(cluster, jobs, say, background=background) as workers:
+                    self._play(workers, progress)
+        except Stopped:
             pass
         except Problem as problem:
             if self._finish():
@@ -221,33 +221,35 @@ class Tournament:
             raise
         self._finish()
 
-    def _play(self, workers: Workers, progress: Callable[[int], None], *, quiet: bool) -> None:
-        schedule, journal = self.schedule, self.journal
-        self._compiled = not workers.why_interpreted
-        lineups = [replace(lineup, quiet=quiet) for lineup in schedule.lineups]
-        leads: list[list[int]] = [[] for _ in lineups]  # by line-up and deal, since the last look
+    def _play(self, workers: Workers, progress: Callable[[int], None]) -> None:
+        schedule, journal, runner = self.schedule, self.journal, Runner(workers, stop=self._stop)
+        formats = self.games_file.row_formats if self.games_file else [None] * len(schedule.lineups)
+        studies = [Scoring(*pair) for pair in zip(schedule.lineups, formats, strict=True)]
         self._counted_until = time.perf_counter()
         self._journal_due = self._counted_until + JOURNAL_SECONDS / 4
 
-        def on_batch(index: int, batch: BatchResult) -> None:
-            if self.games_file:
-                self.games_file.add(index, batch.rows)
-            leads[index] += batch.leads
-            self._jobs = workers.size
-            self._add_thinking(lineups[index].names, batch)
-            self._keep_journal_current()
-            progress(batch.totals["deals"] * schedule.players)
+        def play_up_to(deals: int, tallies: list[Tally]) -> list[list[int]]:
+            """Add to the tallies, and return the leads of the new deals, by line-up."""
+            leads: list[list[int]] = [[] for _ in studies]
+            parts = [(index, range(tally.deals, deals)) for index, tally in enumerate(tallies)]
+            for batch in runner.play(studies, parts):
+                with interrupts_held():
+                    if self.games_file:
+                        self.games_file.add(batch.index, batch.totals.rows)
+                    leads[batch.index] += batch.totals.leads
+                    tallies[batch.index] += batch.totals.tally
+                    self._jobs, self._compiled = workers.size, not workers.why_interpreted
+                    self._add_thinking(schedule.lineups[batch.index].names, batch.totals)
+                    self._keep_journal_current()
+                    progress(batch.totals.tally.games)
+            return leads
 
         if not schedule.open_ended:
-            row_formats = self.games_file.row_formats if self.games_file else []
-            runner.play(lineups, schedule.deals, journal.tallies, workers, on_batch, row_formats, self._stop)
-            return
+            play_up_to(schedule.deals, journal.tallies)
         while not self.complete:  # these games count only once every line-up has reached the next look
             tallies = journal.tallies.copy()
-            look = schedule.next_look(tallies[0].deals)
-            runner.play(lineups, look, tallies, workers, on_batch, stop=self._stop)
+            leads = play_up_to(schedule.next_look(tallies[0].deals), tallies)
             self._count_look(tallies, [sum(deal) for deal in zip(*leads, strict=True)])
-            leads[:] = [[] for _ in lineups]
 
     def _count_look(self, tallies: list[Tally], new_leads: list[int]) -> None:
         """Put a look's tallies into the journal, together with the lead in each of its deals."""
@@ -258,7 +260,7 @@ class Tournament:
             self.journal.tallies = tallies
             self.journal.leads = sorted([lead, deals] for lead, deals in deals_by_lead.items())
 
-    def _add_thinking(self, names: tuple[str, ...], batch: BatchResult) -> None:
+    def _add_thinking(self, names: tuple[str, ...], batch: Scores) -> None:
         with self._lock:
             for name, (moves, seconds, longest) in zip(names, batch.clocks, strict=True):
                 old = self.journal.thinking.get(name, Thinking())

@@ -131,7 +131,7 @@ class BotHost:
 
 def _is_ours(file: str) -> bool:
     """Whether a frame's file is in this package. A compiled module's frames have only a relative path."""
-    return Path(file).parts[-3:-1] == ("ai", "users")
+    return Path(file).parts[-3:-1] == ("ai", "external")
 
 
 def _signature(kind: type) -> inspect.Signature | None:

@@ -2,9 +2,7 @@
 """A user's Python class, in a process that is sent nothing but views. `child` is the other end."""
 
 import json
-import multiprocessing
 import sys
-import threading
 from pathlib import Path
 from typing import Any, Final
 
@@ -32,9 +30,7 @@ class ClassBot(UserBot):
 
     def _load(self, program: Program) -> None:
         code = self.code
-        has_keyboard = threading.current_thread() is threading.main_thread()
-        has_keyboard = has_keyboard and multiprocessing.parent_process() is None
-        breakpoints = "ignore" if self.quiet else "debug" if has_keyboard else "forfeit"
+        breakpoints = "ignore" if self.quiet else "debug" if self.debug else "forfeit"
         request = ("load", str(code.path), code.source, code.class_name, json.dumps(code.params), breakpoints)
         self.class_info = json.loads(self._ask(program, messages.encode_request(request), LOAD_SECONDS))
 

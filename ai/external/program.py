@@ -40,6 +40,7 @@ class Program:
     def __init__(self, command: list[str], folder: str | None, prints: Prints) -> None:
         self._io_lock, self._end_lock = threading.RLock(), threading.RLock()
         self._ended = False
+        self._stdin_open = True
         self.prints = prints
         self.longest_tick = _TICK
         self.spent = 0.0  # seconds charged for the last wait
@@ -189,6 +190,13 @@ class Program:
             self._relay_prints()
             self.pipes.stdout_data, gone = b"", self.tree.root.poll() is not None
 
+    def close_stdin(self) -> None:
+        """Close its input, which asks it to exit."""
+        with self._io_lock:
+            if self._stdin_open:
+                self._stdin_open = False
+                self.pipes.close_stdin()
+
     def end(self, *, gracefully: bool = True) -> None:
         """Kill its whole process tree. With `gracefully`, an idle program first gets a moment to exit."""
         if not self._end_lock.acquire(blocking=False) or self._ended:
@@ -197,13 +205,12 @@ class Program:
         idle = gracefully and self._io_lock.acquire(blocking=False)
         try:
             if idle:
-                self.pipes.close_stdin()
+                self.close_stdin()
                 self._wait_for_exit(GRACE_SECONDS)
         finally:
             self.tree.kill()
             with self._io_lock:
-                if not idle:
-                    self.pipes.close_stdin()
+                self.close_stdin()
                 self.pipes.close()
                 self.prints.finish()
             if idle:

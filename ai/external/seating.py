@@ -30,11 +30,20 @@ class CannotLoad(BadInput):
 
 
 def user_bot(
-    code: Code, time_limit: float, *, name: str = "", quiet: bool = False, game_time_limit: float = 0.0
+    code: Code,
+    time_limit: float,
+    game_time_limit: float = 0.0,
+    *,
+    name: str = "",
+    quiet: bool = False,
+    debug: bool = False,
 ) -> UserBot:
-    """Make a user's bot, whose process starts with its first move. A `quiet` one's prints are dropped."""
+    """Make a user's bot, whose process starts with its first move.
+
+    A `quiet` one's prints are dropped. With `debug`, a breakpoint in its code reads this process's keyboard.
+    """
     kind = CommandBot if code.command else ClassBot
-    return kind(name or str(code), code, time_limit, game_time_limit, quiet=quiet)
+    return kind(name or str(code), code, time_limit, game_time_limit, quiet=quiet, debug=debug)
 
 
 def loaded(name: str, code: Code, folder: Path) -> Code:

@@ -6,6 +6,7 @@ This guards against mistakes, not malice. The bot runs with the user's own right
 
 import math
 import sys
+import time
 from contextlib import suppress
 from typing import Final
 
@@ -34,13 +35,15 @@ class UserBot(Bot):
     """
 
     def __init__(
-        self, name: str, code: Code, time_limit: float, game_time_limit: float, *, quiet: bool
+        self, name: str, code: Code, time_limit: float, game_time_limit: float, *, quiet: bool, debug: bool
     ) -> None:
         self.name = name
         self.code = code
         self.time_limit = time_limit or math.inf
         self.game_time_limit = game_time_limit or math.inf
         self.quiet = quiet
+        self.debug = debug
+        self.loading = 0.0  # the seconds that its process has taken to start, every time together
         self.prints = Prints(name, quiet=quiet)
         self.program: Program | None = None
         self.closed = False
@@ -155,6 +158,7 @@ class UserBot(Bot):
         self.stop()
         if self.closed:
             raise Forfeit("was stopped")
+        began = time.perf_counter()
         try:
             program = self._launch()
         except OSError as error:
@@ -172,7 +176,13 @@ class UserBot(Bot):
             fault = error if isinstance(error, Forfeit) else load_timeout()
             self._check_machine(program, fault)
             raise fault from None
+        self.loading += time.perf_counter() - began
         return program
+
+    def ask_to_leave(self) -> None:
+        """Close its input, so that its process is on its way out by the time that `close` is called."""
+        if self.program:
+            self.program.close_stdin()
 
     def stop(self, *, gracefully: bool = True) -> None:
         """End its process tree. It is started again for its next move."""

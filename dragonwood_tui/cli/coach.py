@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from dragonwood_tui.cli import options
+from dragonwood_tui.cli.experiments import train
 from dragonwood_tui.cli.options import examples
-from dragonwood_tui.cli.train import train
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.shell import shell_words
 from dragonwood_tui.support.text import printable

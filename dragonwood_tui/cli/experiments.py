@@ -1,52 +1,210 @@
-"""`dragonwood tournament compare` and `sweep`"""
+"""Studying and improving bots: `tournament check`, `sweep`, `cards`, `explain` and `tune`, and `train`."""
 
+import functools
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from dragonwood_tui.cli import options, running, studying
-from dragonwood_tui.cli.explain import explain
+from dragonwood_tui.cli import options, running
 from dragonwood_tui.cli.options import examples
+from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.support.shell import shell_words
+from dragonwood_tui.support.text import fold, listed, numbered, plural, printable, quoted
+
+if TYPE_CHECKING:
+    from ai.specs import BotSpec
+    from dragonwood_tui.config.settings import Config
+    from tournaments.experiments.common import ResultFile
+    from tournaments.experiments.explain import Plan
+    from tournaments.experiments.tune import Tuner
+    from tournaments.playing.runner import Runner
+    from tournaments.reports.model import Report
+    from tournaments.results.statistics import Measured
+    from tournaments.scheduling.schedule import Conditions
+
+_SETTINGS = ("players", "seed", "jobs", "time_limit", "game_time_limit")  # flags that override [tournament]
+_DECIDE_THE_GAMES = ("against", "players", "games", "seed", "time_limit", "game_time_limit")
+
+_reporting: Callable[[Any], Any] = options.together(
+    click.option("--out", metavar="FILE", help="Also write the result to this file, as TOML."),
+    running.form,
+    options.ascii_only,
+)
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Where and how an experiment is played and reported, as the flags that they all share ask."""
+
+    config: "Config"
+    conditions: "Conditions"
+    cluster: str | None
+    out: Path | None  # the config's `out` is for standings, so only the flag counts here
+    form: str
+    ascii_only: bool
+
+    def bots(self, names: str | None) -> list["BotSpec"]:
+        """Load the bots that a flag such as --against names, each once."""
+        return [self.config.bot(name) for name in dict.fromkeys(options.names_in(names or ""))]
+
+    @contextmanager
+    def runner(self, bots: Sequence["BotSpec"], games: int) -> Iterator["Runner"]:
+        """Yield a runner with a progress bar, after refusing too many `games` or an unusable `--out`.
+
+        No other run may write that file from now until the command ends.
+        """
+        from dragonwood_tui.cli import output
+        from dragonwood_tui.support.files.locks import sole_writer
+        from dragonwood_tui.support.files.writing import is_stream
+        from dragonwood_tui.support.processes.machine import one_interrupt
+        from tournaments.playing.cluster import workers_at
+        from tournaments.playing.runner import Runner
+        from tournaments.scheduling.schedule import check_game_count
+
+        check_game_count(games)
+        if self.out:
+            running.check_replaceable("--out", self.out, bots, self.config)
+            _check_writable(self.out)
+            if not is_stream(self.out):
+                click.get_current_context().with_resource(sole_writer(self.out, "choose another --out"))
+        with one_interrupt(), workers_at(self.cluster, self.config.tournament.jobs, output.note) as workers:
+            yield Runner(workers, output.progress)
+
+    def present(self, report: "Report", result: "ResultFile") -> None:
+        """Print the report, and write the result to `--out` if that was given."""
+        from dragonwood_tui.cli import output
+        from tournaments.experiments.common import dump_experiment, write_experiment
+        from tournaments.reports.plain import summary_lines
+
+        output.show_report(report, self.form, ascii_only=self.ascii_only)
+        if self.out:
+            kept_as = write_experiment(self.out, dump_experiment(result, summary_lines(report)))
+            output.note(f"The result is in {self.out}.")
+            if kept_as:
+                output.note(f"What that file held before is kept as {kept_as}.")
+
+
+def _check_writable(path: Path) -> None:
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        raise BadInput(f"--out {path} is a folder. Name a file, like {path / 'result.toml'}.")
+    folder = path.resolve().parent
+    if not folder.is_dir():
+        raise BadInput(f"Cannot write {path}: there is no folder {path.parent}. Choose another --out.")
+    if not os.access(path if os.path.exists(path) else folder, os.W_OK):  # noqa: PTH110
+        raise BadInput(f"Cannot write {path}: it is read-only. Choose another --out.")
+
+
+def _on_a_bench(command: Callable[..., None]) -> Callable[..., None]:
+    """Call a command with a `Bench`, in place of those of the shared flags that it has."""
+
+    @functools.wraps(command)
+    def with_bench(*, config: Path | None, variants: tuple[str, ...], **flags: Any) -> None:
+        from dragonwood_tui.config.settings import expand
+        from tournaments import planning
+
+        running.wait_for_compile()
+        given = {name: flags.pop(name, None) for name in _SETTINGS} | {"variants": variants or None}
+        settings = planning.with_options(options.settings(config), "The command line", **given)
+        out = flags.pop("out", None)
+        bench = Bench(
+            settings,
+            planning.conditions(settings),
+            cluster=flags.pop("cluster", None),
+            out=expand(out) if out else None,
+            form=flags.pop("form", "text"),
+            ascii_only=options.wants_ascii(settings, flag=flags.pop("ascii", None)),
+        )
+        command(bench, **flags)
+
+    return with_bench
+
+
+# check
 
 
 @click.command(
-    epilog=examples(
-        "dragonwood tournament compare tuned:risk=0.5 tuned",
-        "dragonwood tournament compare new.py old.py --against tuned,eager --players 3",
-    )
+    epilog=examples("dragonwood tournament check my_bot.py", "dragonwood tournament check --entries class")
 )
-@click.argument("new", shell_complete=options.complete_bot)
-@click.argument("old", shell_complete=options.complete_bot)
-@click.option(
-    "--against", metavar="A,B,C", help="Play both bots against these rivals, instead of against each other."
-)
-@running.players
-@click.option(
-    "--margin",
-    type=float,
-    default=0.01,
-    metavar="SHARE",
-    help="Count two win rates as the same if they are this close.  [default: 0.01]",
-)
-@click.option("--games", type=click.IntRange(1), metavar="N", help="Give up after this many games in all.")
-@running.saving
-@running.work
-@options.ascii_only
-def compare(
-    new: str, old: str, against: str | None, margin: float, config: Path | None, **flags: Any
-) -> None:
-    """Play until it is clear whether NEW is better than OLD."""
-    from tournaments import planning
-    from tournaments.scheduling.schedule import MAX_GAMES
+@click.argument("bots", nargs=-1, metavar="BOT...", shell_complete=options.complete_bot)
+@running.entries
+@running.conditions
+@_on_a_bench
+def check(bench: Bench, bots: tuple[str, ...], entries: Path | None) -> None:
+    """Check bots for faults, speed and unused rules.
 
-    settings = running.configured(config, flags)
-    new_bot, old_bot = settings.bot(new), settings.bot(old)
-    rivals = studying.rivals(settings, against)
-    schedule = planning.comparison(
-        settings, new_bot, old_bot, rivals, margin=margin, most_games=flags["games"] or MAX_GAMES
+    Each plays a few games, here in the terminal, so breakpoint() works. The status is 1 if any fails.
+    """
+    from ai.external.seating import CannotLoad
+    from dragonwood_tui.config import naming
+    from tournaments.entries import read_entries
+
+    settings = bench.config
+    texts = options.names_in(*bots)
+    folders = [
+        Path(text) for text in texts if not naming.known_base(text, settings.bots)[0] and Path(text).is_dir()
+    ]
+    names = {text: naming.named(text, settings.bots).name for text in texts if Path(text) not in folders}
+    if not (texts or entries):
+        raise BadInput("Name a bot to check, such as my_bot.py, or a folder of --entries.")
+    passed = {}
+    for text, name in names.items():
+        try:
+            passed[name] = _examine(bench, settings.bot(text))
+        except CannotLoad as error:
+            passed[name] = _fail(name, f"It does not load: {error.reason}.", error.traceback)
+        except BadInput as error:
+            passed[name] = _fail(name, str(error))
+    for folder in map(read_entries, [*folders, *([entries] if entries else [])]):
+        for bot in folder.bots:
+            passed[bot.name] = _examine(bench, bot)
+        for entry in folder.left_out:
+            passed[entry.bot] = _fail(
+                entry.bot, f"It does not load: {entry.reason}.", folder.tracebacks.get(entry.bot, "")
+            )
+    if failed := [name for name in passed if not passed[name]]:
+        raise Problem(f"{listed(failed)} failed the check.")
+
+
+def _examine(bench: Bench, bot: "BotSpec") -> bool:
+    """Check one bot, print the result, and return whether it passed."""
+    from dragonwood_tui.cli import output
+    from tournaments.experiments import check as checking
+    from tournaments.reports.model import duration
+
+    found = checking.check(bot, bench.conditions)
+    clock = found.clock
+    mean = clock.seconds / max(1, int(clock.moves))
+    speed = f"It takes {duration(mean)} a move, and at most {duration(clock.longest)}."
+    if found.fault:
+        return _fail(bot.name, f"{found.where}, it {found.fault}", found.traceback)
+    if not found.repeats:
+        advice = "Seed any generator of its own from the game, and carry nothing from one game to the next."
+        return _fail(bot.name, f"It does not repeat its moves. {advice} {speed}")
+    click.echo(
+        printable(f"{bot.name}: ok. No fault in {plural(found.games, 'game')}, and it repeats. {speed}")
     )
-    running.play(schedule, settings, flags)
+    if bot.rules:
+        use = checking.count_rule_use(bot, bench.conditions)
+        output.show_report(checking.report_of_rules(bot, use), ascii_only=bench.ascii_only)
+        click.echo()
+    return True
+
+
+def _fail(name: str, why: str, traceback: str = "") -> bool:
+    """Print why a bot failed, and return False."""
+    click.echo(printable(f"{name}: FAILED. {why}"))
+    for line in traceback.splitlines():
+        click.echo(f"    {printable(line.expandtabs(4))}")
+    return False
+
+
+# sweep and cards
 
 
 @click.command(
@@ -79,28 +237,368 @@ def compare(
     metavar="N",
     help="Games for each value, against each rival.  [default: 2000]",
 )
-@studying.out
+@_reporting
 @running.work
-@options.ascii_only
-def sweep(bot: str, weight: str, low: float, high: float, config: Path | None, **flags: Any) -> None:
+@_on_a_bench
+def sweep(
+    bench: Bench,
+    bot: str,
+    weight: str,
+    low: float,
+    high: float,
+    steps: int,
+    against: str | None,
+    games: int | None,
+) -> None:
     """Plot a bot's win rate against one weight or param."""
     from dragonwood_tui.config.settings import ready
-    from tournaments import planning
-    from tournaments.experiments import sweep as sweeps
-    from tournaments.experiments.trials import Trials
+    from tournaments.experiments import sweep as sweeping
 
-    settings = running.configured(config, flags)
-    conditions, subject = planning.conditions(settings), settings.bot(bot)
-    versions = sweeps.versions(subject, weight, low, high, flags["steps"])
+    subject = bench.config.bot(bot)
+    versions = sweeping.versions(subject, weight, low, high, steps)
     if subject.code:
         ready(next(iter(versions.values())), Path(subject.code.folder))  # to refuse a param that it lacks
-    rivals = studying.rivals(settings, flags["against"]) or [subject]
-    deals = conditions.deals_for(flags["games"] or sweeps.GAMES)
-    total = deals * conditions.players * len(versions) * len(rivals)
-    with studying.playing(settings, flags, [subject, *rivals], total) as (workers, advance):
-        points = sweeps.play(versions, rivals, deals, Trials(conditions, workers, advance))
-    result = sweeps.Sweep(subject, weight, rivals, conditions, points)
-    studying.present(sweeps.report_of(result), sweeps.experiment_of(result), settings, flags)
+    rivals, deals = bench.bots(against) or [subject], bench.conditions.deals_for(games or sweeping.GAMES)
+    plan = sweeping.Plan(subject, weight, versions, rivals, bench.conditions, deals)
+    with bench.runner([subject, *rivals], plan.games) as runner:
+        result = sweeping.sweep(plan, runner)
+    bench.present(sweeping.report_of(result), sweeping.file_of(result))
 
 
-COMMANDS = [compare, sweep, explain]
+@click.command(
+    epilog=examples(
+        "dragonwood tournament cards",
+        "dragonwood tournament cards learned --players 4 --out cards.toml",
+        "dragonwood tournament cards --format html > cards.html",
+    )
+)
+@click.argument("bot", default="tuned", shell_complete=options.complete_bot)
+@running.players
+@click.option(
+    "--games",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Games for each enhancement.  [default: 12000, or fewer for a slow bot]",
+)
+@_reporting
+@running.work
+@_on_a_bench
+def cards(bench: Bench, bot: str, games: int | None) -> None:
+    """Measure what each Dragonwood card is worth.
+
+    BOT, by default tuned, plays in every seat.
+    """
+    from tournaments.experiments import cards as valuing
+
+    player = bench.config.bot(bot)
+    deals = bench.conditions.deals_for(games or valuing.default_games(player))
+    with bench.runner([player], valuing.total_games(bench.conditions, deals)) as runner:
+        values = valuing.measure(player, bench.conditions, deals, runner)
+    bench.present(valuing.report_of(values), valuing.file_of(values))
+
+
+# explain
+
+
+@click.command(
+    epilog=examples(
+        "dragonwood tournament explain reckless",
+        "dragonwood tournament explain my_bot.py --against tuned,eager --players 3",
+        "dragonwood tournament explain reckless --watch 17:41",
+    )
+)
+@click.argument("bot", shell_complete=options.complete_bot)
+@click.option(
+    "--against", metavar="A,B,C", help="The rivals. Each in turn fills all the other seats.  [default: tuned]"
+)
+@running.players
+@click.option(
+    "--games", type=click.IntRange(1), metavar="N", help="Games against each rival.  [default: 360]"
+)
+@click.option(
+    "--watch", metavar="GAME:MOVE", help="Instead of the report, open one of its games at that move."
+)
+@_reporting
+@running.work
+@_on_a_bench
+def explain(bench: Bench, bot: str, against: str | None, games: int | None, watch: str | None) -> None:
+    """Find the habits that cost a bot the most wins."""
+    from ai.specs import STAND_IN
+    from tournaments.experiments import explain as explaining
+
+    subject = bench.config.bot(bot)
+    rivals = bench.bots(against) or bench.bots(STAND_IN)
+    plan = explaining.Plan(subject, rivals, bench.conditions, games or 0)
+    if watch is not None:
+        _watch(bench, plan, watch)
+        return
+    with bench.runner([subject, *rivals], plan.games) as runner:
+        result = explaining.explain(plan, runner)
+    bench.present(explaining.report_of(result, watch=_command_to_watch(bot)), explaining.file_of(result))
+
+
+def _command_to_watch(bot: str) -> str:
+    """Return this command again, with the flags that decide its games, as far as `--watch`."""
+    flags = click.get_current_context().params
+    given = [(name, flags[name]) for name in _DECIDE_THE_GAMES]
+    given += [("variant", variant) for variant in flags["variants"]]
+    given.append(("config", options.inherited("config", flags["config"])))
+    words = ["dragonwood", "tournament", "explain", bot]
+    for name, value in given:
+        if value is not None:
+            words += [f"--{name.replace('_', '-')}", str(value)]
+    return shell_words(*words, "--watch")
+
+
+def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
+    """Play a game again, and open it just before a move."""
+    from dragonwood_tui.cli import output
+    from dragonwood_tui.cli.games import account_for
+    from dragonwood_tui.lab.games import record_of
+    from dragonwood_tui.ui.launch import launch
+    from tournaments.experiments.explain import game_again
+
+    if not (numbers := re.fullmatch(r"(\d{1,12})(?::(\d{1,12}))?", typed.strip())):
+        raise BadInput(f"--watch is {quoted(typed)}. Give a game and a move, as in --watch 17:41.")
+    if bench.out:
+        raise BadInput("--watch opens one game, and --out writes what all of them show. Give one of them.")
+    game, move = int(numbers[1]), int(numbers[2] or 1)
+    played = game_again(plan, game)
+    for remark in played.remarks:
+        output.note(remark)
+    if not 1 <= move <= max(1, len(played.moves)):
+        raise BadInput(f"There is no move {move}. Game {game} has {len(played.moves)}.")
+    flags = click.get_current_context().params
+    account = account_for(flags["config"], {"ascii": flags["ascii"]})
+    launch(account, record_of(played, game, plan.bot.name), at=move - 1)
+
+
+# tune
+
+
+@click.command(
+    epilog=examples(
+        "dragonwood tournament tune cautious --generations 20 --keep",
+        "dragonwood tournament tune reckless --only card,reload,patience",
+        "dragonwood tournament tune tuned --players 4 --opponents tuned,eager --budget 2000000",
+    )
+)
+@click.argument("bot", shell_complete=options.complete_bot)
+@click.option(
+    "--opponents",
+    metavar="A,B,C",
+    help="The rivals. Each in turn fills all the other seats.  [default: BOT,eager,threshold]",
+)
+@click.option("--only", metavar="NAMES", help="Fit just these weights or params, and keep the rest.")
+@running.players
+@click.option(
+    "--generations",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Rounds of the search. Each tries 24 sets of values.  [default: 30]",
+)
+@click.option(
+    "--games",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Games that each set of values plays against each opponent.  [default: 400]",
+)
+@click.option(
+    "--budget",
+    type=click.IntRange(1),
+    metavar="GAMES",
+    help="How many games to play in all. Give this or --generations.",
+)
+@click.option(
+    "--step",
+    type=click.FloatRange(0.001, 10),
+    default=0.2,
+    help="How far the search first looks, as a share of each value: 0.2 is 20%.",
+)
+@click.option("--name", help="The name of the tuned bot.  [default: BOT-tuned]")
+@click.option(
+    "--keep", is_flag=True, help="Keep the result as a bot of that name, without touching your config."
+)
+@running.work
+@_on_a_bench
+def tune(
+    bench: Bench,
+    *,
+    bot: str,
+    opponents: str | None,
+    only: str | None,
+    generations: int | None,
+    games: int | None,
+    budget: int | None,
+    step: float,
+    name: str | None,
+    keep: bool,
+) -> None:
+    """Fit a bot's weights or params, and print them as TOML."""
+    from dragonwood_tui.cli import output
+    from dragonwood_tui.support.processes.machine import one_interrupt
+    from tournaments.experiments.tune import Tuner, TuningOptions, tunable_values
+
+    settings, subject = bench.config, bench.config.bot(bot)
+    rivals = [settings.bot(each) for each in options.names_in(opponents or "")]
+    rivals = rivals or [subject, *bench.bots("eager,threshold")]
+    fitted = tuple(options.names_in(only or ""))
+    if only is not None and not fitted:
+        raise BadInput("--only names nothing. List weights or params, as in --only risk,wound.")
+    tuner = Tuner(
+        TuningOptions.of(
+            subject,
+            tuple(rivals),
+            bench.conditions,
+            step=step,
+            generations=generations,
+            games=games,
+            budget=budget,
+            only=fitted,
+        )
+    )
+    name, total = _name_for(subject, settings, name, keep=keep), tuner.options.total
+    with one_interrupt():
+        try:
+            with bench.runner([subject, *rivals], total) as runner, runner.counting("Games", total):
+                _search(tuner, runner)
+        except KeyboardInterrupt:
+            if tuner.generation:
+                done = plural(tuner.generation, "generation")
+                output.note(f"Interrupted. This is the best so far, after {done}, unchecked.")
+                _print_and_keep(tuner, name, settings, keep=keep)
+            else:
+                output.note("Interrupted before the first generation was over.")
+            raise
+        except Problem:
+            if tuner.generation:  # not on stdout, where a failed command's output may be added to a config
+                values = tunable_values(tuner.best, bench.conditions.players, fitted)
+                changes = ":".join(f"{key}={value}" for key, value in values.items())
+                output.note(f"The best so far, unchecked, was {bot}:{changes}")
+            raise
+        _print_and_keep(tuner, name, settings, keep=keep)
+
+
+def _search(tuner: "Tuner", runner: "Runner") -> None:
+    """Run every generation and then the check, with a line on each."""
+    from dragonwood_tui.cli import output
+
+    generations = tuner.options.generations
+    while tuner.generation < generations:
+        against = ", ".join(f"{rate:.1%} v {rival}" for rival, rate in tuner.advance(runner))
+        output.note(f"Generation {tuner.generation} of {generations}: the best so far wins {against}")
+    improvements = tuner.check(runner)
+    games = tuner.options.check_deals * tuner.options.conditions.players
+    output.note(f"Checked on {games:,} fresh games against each:")
+    for opponent, before, after in improvements:
+        output.note(f"  v {opponent}: before {_with_interval(before)}, after {_with_interval(after)}")
+
+
+def _with_interval(wins: "Measured") -> str:
+    return f"{wins.value:.1%} ({wins.low:.1%} to {wins.high:.1%})"
+
+
+def _name_for(bot: "BotSpec", config: "Config", wanted: str | None, *, keep: bool) -> str:
+    """Choose and check the result's name, before any game is played.
+
+    The default is a name that no bot has, so that the printed table can be added to the config.
+    """
+    from ai import specs
+    from dragonwood_tui.cli import output
+    from dragonwood_tui.config import naming
+
+    if keep and bot.code:
+        raise BadInput(
+            "--keep is for bots of weights. Leave it out, and put the printed table in your config."
+        )
+    taken = set(map(fold, config.bots))
+    if not wanted:
+        base, _ = naming.known_base(bot.name, config.bots)
+        stem = Path(bot.code.file).stem if bot.code and not base else (base or bot).name
+        return next(name for name in numbered(f"{stem[:54]}-tuned") if fold(name) not in taken)
+    if keep:
+        return config.check_keepable(wanted)
+    name = specs.from_table(wanted, {}).name
+    if fold(name) in taken and name not in specs.built_in():
+        output.note(
+            f"You have a bot called {quoted(name)}: replace its table with this one, rather than add it."
+        )
+    return name
+
+
+def _print_and_keep(tuner: "Tuner", name: str, config: "Config", *, keep: bool) -> None:
+    """Print the tuned bot as a table for the config, and keep it if asked to."""
+    from dragonwood_tui.cli import output
+    from dragonwood_tui.config.printing import bot_as_toml
+
+    best = replace(tuner.best, name=name, about="", base=tuner.options.bot)
+    code = best.code
+    if code and code.file and config.path and Path(code.folder) != config.path.parent.absolute():
+        # The config would look for the file in its own folder, so give the whole path.
+        best = replace(best, code=replace(code, file=str(code.path)))
+    output.show_file(bot_as_toml(best, config.table_of(best)))
+    if keep:
+        config.keep(name, best)
+        output.note(f"Kept as {quoted(name)}, which every command now knows.")
+
+
+# train
+
+_TRAINING_GAMES = 480_000
+_TEST_GAMES = 1000
+
+
+@click.command(epilog=examples("dragonwood train", "dragonwood train second-try --games 50000 --seed 2"))
+@click.argument("folder", type=click.Path(path_type=Path, file_okay=False), default="training")
+@click.option(
+    "--games",
+    type=click.IntRange(1, 10**9),
+    default=_TRAINING_GAMES,
+    metavar="N",
+    help=f"How many games to train on in all; by default {_TRAINING_GAMES:,}.",
+)
+@click.option("--seed", type=options.SEED, metavar="N", help="The seed of a new run; by default 0.")
+@options.jobs
+def train(folder: Path, games: int, seed: int | None, jobs: int | None) -> None:
+    """Train a network by self-play.
+
+    If FOLDER already has one, its training goes on.
+    """
+    from ai.network.model import shipped
+    from ai.training.selfplay import win_rate
+    from ai.training.training_run import CHECKPOINT, WEIGHTS, TrainingRun
+    from dragonwood_tui.cli import output
+    from dragonwood_tui.support.files.locks import sole_writer
+    from dragonwood_tui.support.processes.machine import cores
+    from tournaments.playing.cluster import workers_at
+
+    running.wait_for_compile()
+    folder.mkdir(parents=True, exist_ok=True)
+    with sole_writer(folder / CHECKPOINT, "name another folder"):
+        training = TrainingRun.open(folder, seed)
+        if training.played:
+            output.note(f"Going on from {training.played:,} games.")
+        if training.played >= games:
+            training.save_weights()  # their file may have been removed, or be older than the checkpoint
+        else:
+            try:
+                with (
+                    workers_at(None, jobs or cores(), output.note) as workers,
+                    output.progress("Games", games, training.played) as add,
+                ):
+                    training.run(games, workers, add)
+            except KeyboardInterrupt:
+                output.note(f"Stopped after {training.played:,} games. The same command goes on from there.")
+                raise
+    network = training.network()
+    for name, rival, players in (
+        ("tuned", None, 2),
+        ("three tuned", None, 4),
+        ("the shipped network", shipped(), 2),
+    ):
+        rate = win_rate(network, rival, players, _TEST_GAMES)
+        click.echo(f"Against {name}: {rate:.1%} of {_TEST_GAMES:,} games")
+    click.echo(printable(f"The network is in {folder / WEIGHTS}"))
+
+
+COMMANDS = [check, sweep, cards, explain, tune]  # of `tournament`

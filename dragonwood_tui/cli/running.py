@@ -24,6 +24,13 @@ Flags = dict[str, Any]
 _SETTINGS = ("players", "games", "seed", "jobs", "out", "time_limit", "game_time_limit")
 
 players = click.option("--players", type=click.IntRange(2, 4), help="How many bots play in each game.")
+form = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "html", "markdown"], case_sensitive=False),
+    default="text",
+    help="Print text for a terminal, one web page, or Markdown for a README.",
+)
 entries = click.option(
     "--entries",
     type=options.FILE,

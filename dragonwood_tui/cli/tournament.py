@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from dragonwood_tui.cli import cards, check, cluster, experiments, options, running, studying, tune
+from dragonwood_tui.cli import cluster, experiments, options, running
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.shell import shell_words
@@ -100,12 +100,51 @@ def match(bots: tuple[str, ...], config: Path | None, **flags: Any) -> None:
 
 @tournament.command(
     epilog=examples(
+        "dragonwood tournament compare tuned:risk=0.5 tuned",
+        "dragonwood tournament compare new.py old.py --against tuned,eager --players 3",
+    )
+)
+@click.argument("new", shell_complete=options.complete_bot)
+@click.argument("old", shell_complete=options.complete_bot)
+@click.option(
+    "--against", metavar="A,B,C", help="Play both bots against these rivals, instead of against each other."
+)
+@running.players
+@click.option(
+    "--margin",
+    type=float,
+    default=0.01,
+    metavar="SHARE",
+    help="Count two win rates as the same if they are this close.  [default: 0.01]",
+)
+@click.option("--games", type=click.IntRange(1), metavar="N", help="Give up after this many games in all.")
+@running.saving
+@running.work
+@options.ascii_only
+def compare(
+    new: str, old: str, against: str | None, margin: float, config: Path | None, **flags: Any
+) -> None:
+    """Play until it is clear whether NEW is better than OLD."""
+    from tournaments import planning
+    from tournaments.scheduling.schedule import MAX_GAMES
+
+    settings = running.configured(config, flags)
+    new_bot, old_bot = settings.bot(new), settings.bot(old)
+    rivals = [settings.bot(name) for name in dict.fromkeys(options.names_in(against or ""))]
+    schedule = planning.comparison(
+        settings, new_bot, old_bot, rivals, margin=margin, most_games=flags["games"] or MAX_GAMES
+    )
+    running.play(schedule, settings, flags)
+
+
+@tournament.command(
+    epilog=examples(
         "dragonwood tournament show standings.toml",
         "dragonwood tournament show standings.toml --format html > standings.html",
     )
 )
 @click.argument("file", type=options.FILE)
-@studying.form
+@running.form
 @options.ascii_only
 @options.config
 def show(*, file: Path, form: str, ascii: bool | None, config: Path | None) -> None:
@@ -161,7 +200,7 @@ def game(
     from dragonwood_tui.lab.games import record_of
     from saves.store import Store
     from tournaments.entries import read_entries
-    from tournaments.experiments.rerun import first_loss, rerun
+    from tournaments.experiments.replay import first_loss, replay_of_run
     from tournaments.results.standings import read_standings
 
     if number is None and lost_by is None:
@@ -171,7 +210,7 @@ def game(
     if lost_by is not None:
         number = first_loss(standings, lost_by, settings, given, start=number or 1)
     assert number is not None
-    played = rerun(standings, number, settings, given)
+    played = replay_of_run(standings, number, settings, given, "print")
     record = record_of(played, number, file)
     store = Store.default()
     name = store.add(record, store.free_name(f"{file.stem}-{number}") if save is None else save)
@@ -182,7 +221,7 @@ def game(
     output.note(f"Step through it with: dragonwood replay {shell_words(name)}")
 
 
-for module in (check, experiments, cards, tune, cluster):
+for module in (experiments, cluster):
     for command in module.COMMANDS:
         tournament.add_command(command)
 

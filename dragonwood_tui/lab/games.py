@@ -11,7 +11,7 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import listed, printable
 from dragonwood_tui.words.cast import character_of
 from saves.record import Record, Seat, distinct
-from tournaments.experiments.rerun import Rerun, rerun
+from tournaments.experiments.replay import Replay, replay_of_run
 from tournaments.results.standings import Standings
 
 
@@ -68,11 +68,11 @@ def play_again(
     lineup = schedule.locate(number).lineup
     if all(fault.game != number for fault in standings.faults):
         check_runnable(config, schedule.groups[lineup], given)
-    played = rerun(standings, number, config, given)
+    played = replay_of_run(standings, number, config, given)
     return record_of(played, number, source), list(map(printable, played.remarks))
 
 
-def record_of(played: Rerun, number: int, source: object) -> Record:
+def record_of(played: Replay, number: int, source: object) -> Record:
     """Turn a run's game into a record, as a save would hold it. An error names `source`."""
     seats = distinct(Seat(bot.name, bot) for bot in played.seated)
     record = Record.deal(seats, played.seed, 0, played.rules.variants, deck=played.rules.deck)

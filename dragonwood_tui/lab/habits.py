@@ -1,7 +1,7 @@
 """The bot editor's "Explain": finding the habits of the bot in hand, and taking the advice."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 
 from ai.specs import STAND_IN, built_in
@@ -12,12 +12,10 @@ from dragonwood_tui.support.background import Job, in_thread
 from dragonwood_tui.support.errors import BadInput
 from saves.record import Record
 from tournaments import planning
-from tournaments.experiments.explain import Plan, explain, game_again
-from tournaments.playing.runner import Stopped
-from tournaments.playing.workers import start_workers
-from tournaments.reports.habits import LISTED, report_of
+from tournaments.experiments.explain import LISTED, Explanation, Finding, Plan, explain, game_again, report_of
+from tournaments.playing.runner import Runner, Stopped
+from tournaments.playing.workers import LocalWorkers
 from tournaments.reports.model import Report
-from tournaments.results.explanation import Explanation, Finding
 
 
 class HabitStudy:
@@ -56,8 +54,8 @@ class HabitStudy:
         """Play and judge the games, calling `changed` now and then. However it ends, the workers are gone."""
 
         def work() -> None:
-            with suppress(Stopped), start_workers(self.jobs, separate_process=True) as workers:
-                self.result = explain(self.plan, workers, self._job.counting, self._job.stopping)
+            with suppress(Stopped), closing(LocalWorkers(self.jobs, background=True)) as workers:
+                self.result = explain(self.plan, Runner(workers, self._job.counting, self._job.stopping))
 
         async def update() -> None:
             changed()

@@ -8,10 +8,11 @@ import msgspec
 
 from ai.specs import built_in
 from dragonwood_tui.engine.scoring import WIN
-from dragonwood_tui.support.version import build_id
-from tournaments.experiments.trials import win_rate
-from tournaments.playing.batch import play_batch
+from tournaments.experiments.common import win_rate
+from tournaments.playing.runner import Runner
+from tournaments.playing.study import Scoring
 from tournaments.playing.tally import Tally
+from tournaments.playing.workers import Workers
 from tournaments.results import statistics
 from tournaments.results.ratings import MEAN_RATING, rate
 from tournaments.scheduling.schedule import Lineup, salt_of
@@ -20,8 +21,8 @@ from tournaments.scheduling.schedule import Lineup, salt_of
 def _runs(names: str, games: int, runs: int) -> list[Tally]:
     bots = tuple(built_in()[name] for name in names.split())
     lineups = [Lineup(bots, salt_of(names, games, run)) for run in range(runs)]
-    batches = [play_batch(lineup, range(games // len(bots)), build_id()) for lineup in lineups]
-    return [msgspec.convert(batch.totals, Tally) for batch in batches]
+    scores = Runner(Workers()).totals([Scoring(lineup) for lineup in lineups], games // len(bots))
+    return [each.tally for each in scores]
 
 
 def coverage(names: str, games: int, runs: int = 1000) -> float:

@@ -14,7 +14,7 @@ from dragonwood_tui.support.errors import BadInput
 from tests.ui.driving import in_loop
 from tests.ui.tui.test_lab_screens import account_with, in_lab
 from tournaments.experiments import explain
-from tournaments.results.explanation import Finding, Trial
+from tournaments.experiments.explain import Finding, RemedyTrial
 
 pytestmark = pytest.mark.skipif(not COMPILED, reason="it plays hundreds of games")
 
@@ -55,7 +55,7 @@ async def test_on_the_full_screen_the_advice_is_taken(gambler):
 
 def test_a_suggested_rule_goes_first_and_only_once(account):
     draft, rule = BotDraft(GAMBLER, 2), Rule("never", "loses_game")
-    finding = Finding(Habit.ENDS_BEHIND, 1, None, None, None, trial=Trial(Remedy(rule), None, 1))
+    finding = Finding(Habit.ENDS_BEHIND, 1, None, None, None, trial=RemedyTrial(Remedy(rule), None, 1))
     study = HabitStudy(account, draft)
     study.apply(finding)
     assert draft.current().rules == (rule, *GAMBLER.rules)

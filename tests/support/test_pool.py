@@ -22,10 +22,11 @@ from tests.tournaments.runs import standings, wait_until
 UNGUARDED_SCRIPT = """
 import os, sys
 folder = sys.path.pop(0)
-from tournaments.playing.workers import start_workers
+from tournaments.playing.workers import LocalWorkers
+from contextlib import closing
 import loky
 sys.path.insert(0, folder)
-with start_workers(2) as workers:
+with closing(LocalWorkers(2)) as workers:
     print(workers.result(workers.submit(os.getenv, "PYTHONSAFEPATH")), os.getenv("PYTHONSAFEPATH"))
 """
 

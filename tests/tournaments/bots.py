@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from textwrap import indent
 
-from tournaments.playing import idle_bots
+from tournaments.playing import seating
 
 MATCH = ("tournament", "match", "--jobs", 1, "--games", 2, "--variant", "short_game")
 
@@ -47,5 +47,5 @@ def refuse_launches(monkeypatch, refused):
 
     launches, real = [], subprocess.Popen
     monkeypatch.setattr(subprocess, "Popen", popen)
-    monkeypatch.setattr(idle_bots, "_most_waiting", idle_bots._most_waiting)
+    monkeypatch.setattr(seating, "_most_waiting", seating._most_waiting)
     return launches

@@ -1,4 +1,4 @@
-"""What each Dragonwood card is worth: how it gets captured, and what owning an enhancement adds.
+"""`tournament cards`: how each Dragonwood card gets captured, and what owning an enhancement adds.
 
 One bot fills every seat. Who happens to capture an enhancement proves nothing, since a player who is ahead
 can better afford one. So each is given to a seat at the deal, and every deal is played with each seat as the
@@ -6,25 +6,44 @@ owner. With no owner those seats would share exactly one win, so all that they w
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
 
-from ai.bot import Bot
 from ai.specs import BotSpec
 from dragonwood_tui.engine.actions import Capture
-from dragonwood_tui.engine.board import TURN, Rules
+from dragonwood_tui.engine.board import TURN
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.engine.cards import ATTACKS, Deck, ForestCard
+from dragonwood_tui.engine.cards import ATTACKS, SPELL, Deck, ForestCard
 from dragonwood_tui.engine.game import start
 from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import Problem
-from tournaments.playing import runner
-from tournaments.playing.games import deal_seed
-from tournaments.playing.idle_bots import stand_in
-from tournaments.playing.referee import Clock, RefereedGame, play_refereed_game
-from tournaments.playing.workers import Workers
+from dragonwood_tui.support.files.schema import Toml
+from dragonwood_tui.support.files.toml_layout import Section as FileSection
+from dragonwood_tui.support.text import listed, plural
+from tournaments.experiments.common import DIGITS, ResultFile, figure_keys
+from tournaments.playing.referee import Referee, RefereedGame
+from tournaments.playing.runner import Runner
+from tournaments.reports.changed_cards import changed_cards
+from tournaments.reports.model import (
+    COUNT,
+    TEXT,
+    WHOLE_RATE,
+    Bars,
+    Breakdown,
+    Column,
+    Estimate,
+    Fault,
+    Format,
+    Part,
+    Report,
+    Row,
+    Section,
+    Table,
+    decimal,
+    scale_over,
+)
 from tournaments.results.statistics import Measured, rate_interval, variance_of_sum
 from tournaments.scheduling.schedule import Conditions, Lineup, salt_of
 
@@ -106,24 +125,19 @@ class CardStudy:
     lineup: Lineup
     enhancement: ForestCard | None = None
 
-    def play(self, bots: list[Bot], deals: range) -> CardTotals:
+    def play(self, referee: Referee, deals: range) -> CardTotals:
         """Play a game for each seat of these deals."""
-        totals, seats, lineup = CardTotals(), len(bots), self.lineup
-        substitute, clocks = stand_in(seats), [Clock() for _ in bots]
-
-        def play_game(rules: Rules, deal: int) -> RefereedGame:
-            seed = deal_seed(lineup.salt, deal)
-            return play_refereed_game(rules, seed, bots, substitute, clocks, timed=False)
-
+        totals, seats, lineup = CardTotals(), referee.seats, self.lineup
+        seating = list(range(seats))
         if self.enhancement is None:  # changing seats would only repeat a game, so each has its own deal
             for number in range(deals.start * seats, deals.stop * seats):
-                played = play_game(lineup.rules(), number)
+                played = referee.play(number, seating, referee.rules)
                 if not totals.count_forfeits([played]):
                     totals.count_captures(played)
             return totals
         by_owner = [lineup.rules(head_start=(owner, self.enhancement)) for owner in range(seats)]
         for deal in deals:
-            games = [play_game(rules, deal) for rules in by_owner]
+            games = [referee.play(deal, seating, rules) for rules in by_owner]
             if not totals.count_forfeits(games):
                 winners = [played.game.winners() for played in games]
                 wins = sum(WIN // len(won) for owner, won in enumerate(winners) if owner in won)
@@ -168,14 +182,13 @@ class CardValues:
     fault: str
 
 
-def measure(
-    bot: BotSpec, conditions: Conditions, deals: int, workers: Workers, advance: Callable[[int], None]
-) -> CardValues:
+def measure(bot: BotSpec, conditions: Conditions, deals: int, runner: Runner) -> CardValues:
     """Play the experiment, with the same `deals` for every enhancement."""
     seats, cards = conditions.players, enhancements(conditions.deck)
     lineup = conditions.lineup([bot] * seats, salt_of("cards", conditions.seed))
     studies = [CardStudy(lineup), *(CardStudy(lineup, card) for card in cards)]
-    ordinary, *head_starts = results = runner.play_studies(studies, deals, workers, advance)
+    with runner.counting("Games", total_games(conditions, deals)):
+        ordinary, *head_starts = results = runner.totals(studies, deals)
     overall = sum(results, CardTotals())
     if not all(totals.games for totals in results):
         raise Problem(f"Forfeits left nothing to measure. First, {bot.name} {overall.fault}")
@@ -205,3 +218,130 @@ def _use(card: ForestCard, totals: CardTotals) -> Use:
     attacks = {attack: totals.attacks[name, attack] for attack in ATTACKS}
     cards, turns = totals.cards[name] / max(1, taken), totals.turns[name] / max(1, taken)
     return Use(card, totals.seen[name], taken, attacks, cards, turns)
+
+
+# The report and the file
+
+_WORTH_COLUMNS = [
+    Column(
+        "Adds",
+        Format("{:+.1%}".format),
+        "Its owner's win rate, less the even share that a seat wins without it.",
+        key=True,
+    ),
+    Column(
+        "95% interval",
+        Format(lambda ends: f"{100 * ends[0]:.1f} to {100 * ends[1]:.1f}"),
+        "Luck plays a part. The gain over endless games very likely lies in this range.",
+        short="Likely",
+    ),
+    Column("Gives", TEXT),
+]
+_TAKEN = Column(
+    "Taken", WHOLE_RATE, "How often someone captured it, of the times that it was in the Landscape."
+)
+_CARDS = Column("Cards", decimal(1), "The mean number of cards in the attack that captured it.")
+_WAITS = Column("Waits", decimal(1), "The mean number of turns, counting everyone's, before it was captured.")
+
+
+def report_of(values: CardValues) -> Report:
+    """Report the enhancements by what they add, and then how every card gets captured."""
+    best, *others = values.worths
+    close = [worth.card.name for worth in others if worth.gain.high >= best.gain.low]
+    if len(close) == len(others):
+        headline, rest = "No enhancement stands out", " in these games. More --games may tell them apart."
+    else:
+        headline = f"The {best.card} is worth most"
+        doubt = f", though its interval overlaps that of the {listed(close)}" if close else ""
+        even = 1 / values.conditions.players
+        rest = f"{doubt}. Its owner wins {best.win_rate:.1%} of games, where an even share is {even:.0%}."
+    faults = []
+    if values.forfeits:
+        games = plural(values.forfeits, "game")
+        faults.append(
+            Fault(values.bot.name, f"forfeited {games}. Such deals are left out. First, it {values.fault}")
+        )
+    sections = [_captures(values), _attacks(values), changed_cards(values.conditions.deck)]
+    return Report(
+        kind="study of the cards",
+        headline=headline,
+        verdict=headline + rest,
+        main=_enhancements(values),
+        size=[f"{values.bot.name} in every seat", f"{plural(values.games, 'game')} for each enhancement"],
+        conditions=values.conditions.in_words(),
+        faults=faults,
+        sections=[section for section in sections if section],
+        method="Each enhancement was tried on the same deals, and each deal with every seat as its owner.",
+    )
+
+
+def _enhancements(values: CardValues) -> Section:
+    rows = []
+    for worth in values.worths:
+        gain, *interval = worth.gain
+        rows.append(Row(worth.card.name, [gain, interval, worth.card.text], bar=Estimate(gain, interval)))
+    scale = scale_over([0, *(share for worth in values.worths for share in worth.gain)])
+    return Section(
+        "What an enhancement is worth",
+        "What owning it from the start adds to the chance of winning.",
+        Table("Enhancement", _WORTH_COLUMNS, rows, Bars("gain in the chance of winning", 0, scale)),
+    )
+
+
+def _attacks_in(values: CardValues) -> tuple[str, ...]:
+    return ATTACKS if "dragon_spell" in values.conditions.variants else ATTACKS[:SPELL]
+
+
+def _captures(values: CardValues) -> Section:
+    attacks = _attacks_in(values)
+    columns = [Column("Points", COUNT), _TAKEN, *(Column(name.title(), WHOLE_RATE) for name in attacks)]
+    rows = []
+    for use in values.uses:
+        figures = [use.card.points or None, use.taken / use.seen if use.seen else None]
+        if use.taken:
+            figures += [*(use.attacks[name] / use.taken for name in attacks), use.mean_cards, use.mean_wait]
+        else:
+            figures += [None] * (len(attacks) + 2)
+        rows.append(Row(use.card.name, figures))
+    return Section(
+        "How each card is captured",
+        f"In {plural(values.games, 'ordinary game')}: how often it is taken, by which attack, "
+        "with how many cards, and after how many turns. Events are never captured.",
+        Table("Card", [*columns, _CARDS, _WAITS], rows),
+    )
+
+
+def _attacks(values: CardValues) -> Section | None:
+    captures = {name: sum(use.attacks[name] for use in values.uses) for name in _attacks_in(values)}
+    if not (total := sum(captures.values())):
+        return None
+    parts = [
+        Part(name, times, f"by {name.title()} ({times / total:.0%})") for name, times in captures.items()
+    ]
+    return Section("All captures", breakdown=Breakdown(parts))
+
+
+def file_of(values: CardValues) -> ResultFile:
+    """Return the result as `--out` writes it."""
+    worths = [
+        {
+            "card": worth.card.name,
+            **figure_keys("gain", worth.gain),
+            "win_rate": round(worth.win_rate, DIGITS),
+            "games": worth.games,
+        }
+        for worth in values.worths
+    ]
+    sections = [
+        FileSection("enhancements", "What each adds to its owner's win rate. Intervals are at 95%."),
+        FileSection("cards", "How each card was captured in ordinary games. mean_wait is in turns."),
+    ]
+    results = {"enhancements": worths, "cards": [_card_table(use) for use in values.uses]}
+    about = {"bot": values.bot.name, "games": values.games, "forfeits": values.forfeits}
+    return ResultFile("cards", values.conditions, [values.bot], about, results, sections)
+
+
+def _card_table(use: Use) -> Toml:
+    table = {"card": use.card.name, "seen": use.seen, "taken": use.taken, "attacks": use.attacks}
+    means = {"mean_cards": round(use.mean_cards, 2), "mean_wait": round(use.mean_wait, 2)}
+    return table | means if use.taken else table

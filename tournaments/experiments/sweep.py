@@ -1,4 +1,4 @@
-"""A bot's win rate against one of its weights or params."""
+"""`tournament sweep`: a bot's win rate against one of its weights or params."""
 
 import math
 from collections.abc import Sequence
@@ -10,10 +10,10 @@ from ai.specs import BotSpec
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.toml_layout import Section as FileSection
 from dragonwood_tui.support.text import fold, listed, plural
-from tournaments.experiments.trials import Trials, win_rate
+from tournaments.experiments.common import ResultFile, figure_keys, play_versions, win_rate
+from tournaments.playing.runner import Runner
 from tournaments.reports.building import INTERVAL, WIN_RATE
 from tournaments.reports.model import Bars, Estimate, Fault, Report, Row, Section, Table, scale_over
-from tournaments.results.experiment_file import Experiment, figure_keys
 from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions
 
@@ -67,15 +67,36 @@ def _is_whole_number(bot: BotSpec, weight: str) -> bool:
     return weight.lower() == "playouts"
 
 
-def play(bots: dict[float, BotSpec], rivals: Sequence[BotSpec], deals: int, trials: Trials) -> list[Point]:
-    """Play each of the `versions` against every rival, on the same deals."""
-    results = trials.play(list(bots.values()), rivals, deals, purpose="sweep", stage=0)
+@dataclass(frozen=True)
+class Plan:
+    """The games of a sweep."""
+
+    bot: BotSpec
+    weight: str
+    versions: dict[float, BotSpec]
+    rivals: Sequence[BotSpec]
+    conditions: Conditions
+    deals: int  # for each value and rival
+
+    @property
+    def games(self) -> int:
+        """The games for all values together."""
+        return self.deals * self.conditions.players * len(self.versions) * len(self.rivals)
+
+
+def sweep(plan: Plan, runner: Runner) -> Sweep:
+    """Play each version against every rival, on the same deals."""
+    bots = list(plan.versions.values())
+    with runner.counting("Games", plan.games):
+        results = play_versions(
+            runner, plan.conditions, bots, plan.rivals, plan.deals, purpose="sweep", stage=0
+        )
     points = []
-    for value, tallies in zip(bots, results, strict=True):
+    for value, tallies in zip(plan.versions, results, strict=True):
         faults = [fault.fault for tally in tallies for entrant in tally.entrants for fault in entrant.faults]
         games, forfeits = sum(tally.games for tally in tallies), sum(tally.forfeited for tally in tallies)
         points.append(Point(value, win_rate(tallies), games, forfeits, faults[0] if faults else ""))
-    return points
+    return Sweep(plan.bot, plan.weight, plan.rivals, plan.conditions, points)
 
 
 def report_of(sweep: Sweep) -> Report:
@@ -112,7 +133,7 @@ def report_of(sweep: Sweep) -> Report:
     )
 
 
-def experiment_of(sweep: Sweep) -> Experiment:
+def file_of(sweep: Sweep) -> ResultFile:
     """Return a sweep as `--out` writes it."""
     values = [
         {
@@ -131,4 +152,4 @@ def experiment_of(sweep: Sweep) -> Experiment:
     }
     section = FileSection("values", "How each value fared. Rates are from 0 to 1, and intervals are at 95%.")
     bots = [sweep.bot, *sweep.rivals]
-    return Experiment("sweep", sweep.conditions, bots, about, {"values": values}, [section])
+    return ResultFile("sweep", sweep.conditions, bots, about, {"values": values}, [section])

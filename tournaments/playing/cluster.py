@@ -5,15 +5,15 @@ import platform
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from types import ModuleType
 from typing import Any
 
 from dragonwood_tui.support.errors import BadInput, Problem, import_extra
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.support.version import build_id
-from tournaments.playing import idle_bots
-from tournaments.playing.workers import ExecutorWorkers, Workers, start_workers
+from tournaments.playing import seating
+from tournaments.playing.workers import LocalWorkers, Workers
 
 CONNECT_SECONDS = 10
 LOST_SECONDS = 30  # how long a run that has lost every worker waits for one to join
@@ -24,32 +24,25 @@ Say = Callable[[str], None]
 
 
 @contextmanager
-def workers_at(
-    address: str | None, jobs: int, say: Say, *, separate_process: bool = False
-) -> Iterator[Workers]:
-    """Use the workers of the cluster at `address`, or with no address start `jobs` on this machine.
+def workers_at(address: str | None, jobs: int, say: Say, *, background: bool = False) -> Iterator[Workers]:
+    """Use the workers of the cluster at `address`, or with no address this machine's `LocalWorkers`.
 
     `say` is told when a cluster's workers come and go, and why this machine's run interpreted if they do.
-    `start_workers` explains `separate_process`.
     """
-    with (
-        _cluster(address, say)
-        if address
-        else start_workers(jobs, separate_process=separate_process) as workers
-    ):
+    with _cluster(address, say) if address else closing(LocalWorkers(jobs, background=background)) as workers:
         if workers.why_interpreted and not address:
             say(f"This runs interpreted, and so much more slowly: {workers.why_interpreted}.")
         yield workers
 
 
-class _Cluster(ExecutorWorkers):
+class _Cluster(Workers):
     """The workers of a dask scheduler. Making one waits until there is a worker."""
 
-    depth = 3
     batch_seconds = 0.5
 
     def __init__(self, client: Any, address: str, say: Say) -> None:
         super().__init__(client.get_executor(pure=False), 0)
+        self.depth = 3
         self.client = client
         self.address = address
         self.say = say
@@ -164,7 +157,7 @@ def _cluster(address: str, say: Say) -> Iterator[Workers]:
         yield cluster
         with suppress(Exception):  # if this fails, idle bots time out later
             client.run(
-                idle_bots.dismiss, workers=list(cluster.checked & client.nthreads().keys()), on_error="ignore"
+                seating.dismiss, workers=list(cluster.checked & client.nthreads().keys()), on_error="ignore"
             )
 
 

@@ -1,22 +1,19 @@
 # Compiled by mypyc.
 """The inner loop of a tournament: play deals from every seat, and count what happened."""
 
-from itertools import permutations
 from typing import Any, Final
 
 from mypy_extensions import i64
 
 from ai.bot import Bot
-from ai.external.supervised import UserBot
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.attacks import chance_for
-from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, OVER, Board, Player, Rules
+from dragonwood_tui.engine.board import OVER, Board, Player
 from dragonwood_tui.engine.cards import SCREAM, STOMP, STRIKE
-from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.scoring import WIN, score, standing
-from tournaments.playing.referee import Clock, Dropout, RefereedGame, play_refereed_game
+from tournaments.playing.referee import Dropout, Referee, RefereedGame, deal_seed, seatings
 
 # An entrant's `finish` in a game is one of these, or else its score.
 _WON: Final = 1_000_000
@@ -41,29 +38,6 @@ class SeatResult:
         self.creatures = 0
         self.enhancements = 0
         self.dragons = 0
-
-
-def _seatings(seats: int) -> list[list[list[int]]]:
-    orders = [[0, *others] for others in permutations(range(1, seats))]
-    return [[order[turn:] + order[:turn] for turn in range(seats)] for order in orders]
-
-
-_SEATINGS: Final = {seats: _seatings(seats) for seats in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
-
-
-def seatings(seats: int, deal: int) -> list[list[int]]:
-    """Return, for each game of a deal, the index in the line-up of the bot in each seat.
-
-    A deal plays one order round the table in all its rotations. Deals take the possible orders in turn,
-    which balances who sits after whom.
-    """
-    orders = _SEATINGS[seats]
-    return orders[deal % len(orders)]
-
-
-def deal_seed(salt: i64, deal: i64) -> i64:
-    """Return the seed that every game of this deal uses, given its line-up's `salt`."""
-    return Rng(salt, deal).seed()
 
 
 class _Counters:
@@ -132,46 +106,41 @@ class Scorer:
     With `keep_results` it also lists how every seat did in every game, in `seat_results`.
     """
 
-    def __init__(
-        self, rules: Rules, bots: list[Bot], stand_in: Bot, sides: list[int], *, keep_results: bool
-    ) -> None:
-        self.rules = rules
-        self.bots = bots
-        self.stand_in = stand_in
+    def __init__(self, referee: Referee, sides: list[int], *, keep_results: bool) -> None:
+        seats = referee.seats
+        self.referee = referee
+        self.rules = referee.rules
         self.sides = sides
-        self.entrants = [_Counters(len(bots)) for _ in bots]
-        self.clocks = [Clock() for _ in bots]
+        self.entrants = [_Counters(seats) for _ in range(seats)]
         self.deals: i64 = 0
         self.turns: i64 = 0
         self.by_dragons: i64 = 0
         self.forfeited: i64 = 0
-        self.seat_wins = [0] * len(bots)  # in this deal
-        self.seat_squares = [0] * len(bots)
+        self.seat_wins = [0] * seats  # in this deal
+        self.seat_squares = [0] * seats
         self.leads: list[int] = []  # for each deal, the sum of each entrant's wins times its side
         self.seat_results: list[SeatResult] | None = [] if keep_results else None
 
-    def play(self, salt: i64, deals: range) -> None:
+    def play(self, deals: range, *, may_fail: bool) -> None:
         """Play and count every game of these deals.
 
-        Built-in bots cannot fail, so on their own they are refereed only in the first deal, to time them.
+        Unless a bot `may_fail`, as a user's may, only the first deal is refereed, to time the bots.
         """
-        seats, bots = len(self.bots), self.bots
-        has_users_bot = any(isinstance(bot, UserBot) for bot in bots)
+        referee, seats = self.referee, self.referee.seats
         no_dropouts: list[Dropout] = []
+        bots: list[Bot] = [] if may_fail else referee.bots_for(deals.start)
         for deal in deals:
-            seed = deal_seed(salt, deal)
+            seed = deal_seed(referee.salt, deal)
             for rotation, seating in enumerate(seatings(seats, deal)):
-                seated, number = [bots[index] for index in seating], deal * seats + rotation
-                if has_users_bot or not self.deals:
-                    clocks = [self.clocks[index] for index in seating]
-                    played = play_refereed_game(
-                        self.rules, seed, seated, self.stand_in, clocks, timed=not self.deals
-                    )
-                    self._note_dropouts(played, seating, number)
-                    self._count_attempts(played, seating)
+                number = deal * seats + rotation
+                if may_fail or not self.deals:
+                    played = referee.play_game(number, timed=not self.deals)
+                    self._note_dropouts(played, number)
+                    self._count_attempts(played)
                     self._count(played.game, seating, played.dropouts, number)
                 else:
-                    self._count(self._play_unrefereed(seed, seated, seating), seating, no_dropouts, number)
+                    game = self._play_unrefereed(seed, [bots[place] for place in seating], seating)
+                    self._count(game, seating, no_dropouts, number)
             self._end_deal()
 
     def _play_unrefereed(self, seed: i64, seated: list[Bot], seating: list[int]) -> Game:
@@ -185,7 +154,7 @@ class Scorer:
             game.play(action)
         return game
 
-    def _count_attempts(self, played: RefereedGame, seating: list[int]) -> None:
+    def _count_attempts(self, played: RefereedGame) -> None:
         """Go through a refereed game again, and count the attempts of the bots that played it to the end."""
         if played.game.board.decision != OVER:
             return
@@ -194,13 +163,13 @@ class Scorer:
         board = game.board
         for action in played.actions:
             if isinstance(action, Capture) and board.actor not in gone:
-                self.entrants[seating[board.actor]].count_attempt(board, action)
+                self.entrants[played.seating[board.actor]].count_attempt(board, action)
             game.play(action)
 
-    def _note_dropouts(self, played: RefereedGame, seating: list[int], number: int) -> None:
+    def _note_dropouts(self, played: RefereedGame, number: int) -> None:
         """Count a game's forfeits, and keep the details of each bot's first."""
         for dropout in played.dropouts:
-            culprit = self.entrants[seating[dropout.seat]]
+            culprit = self.entrants[dropout.place]
             culprit.forfeits += 1
             if not culprit.faults:
                 moves = played.moves()[: dropout.moves]
@@ -257,7 +226,7 @@ class Scorer:
         for seat, player in enumerate(players):
             entrants[seating[seat]].finish = standing(players, player)
         for dropout in dropouts:
-            entrants[seating[dropout.seat]].finish = _FORFEITED
+            entrants[dropout.place].finish = _FORFEITED
         best: i64 = _FORFEITED
         for entrant in entrants:
             best = entrant.finish if entrant.finish > best else best

@@ -1,17 +1,44 @@
 # Compiled by mypyc.
-"""One game in which a bot may fail: who forfeits, who stands in, and how long each thinks."""
+"""Plays one game of a line-up: its deal, who sits where, who forfeits, and how long each bot thinks."""
 
+from collections.abc import Callable
+from itertools import permutations
 from time import thread_time
+from typing import Final
 
 from mypy_extensions import i64
 
 from ai.bot import Bot, Forfeit
 from ai.external.supervised import UserBot
 from dragonwood_tui.engine.actions import Action
-from dragonwood_tui.engine.board import OVER, Rules
+from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, OVER, Rules
+from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.engine.notation import write_move
+
+
+def _seatings(seats: int) -> list[list[list[int]]]:
+    orders = [[0, *others] for others in permutations(range(1, seats))]
+    return [[order[turn:] + order[:turn] for turn in range(seats)] for order in orders]
+
+
+_SEATINGS: Final = {seats: _seatings(seats) for seats in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
+
+
+def seatings(seats: int, deal: int) -> list[list[int]]:
+    """Return, for each game of a deal, the index in the line-up of the bot in each seat.
+
+    A deal plays one order round the table in all its rotations. Deals take the possible orders in turn,
+    which balances who sits after whom.
+    """
+    orders = _SEATINGS[seats]
+    return orders[deal % len(orders)]
+
+
+def deal_seed(salt: i64, deal: i64) -> i64:
+    """Return the seed that every game of this deal uses, given its line-up's `salt`."""
+    return Rng(salt, deal).seed()
 
 
 class Clock:
@@ -32,8 +59,9 @@ class Clock:
 class Dropout:
     """A seat's forfeit, after this many of the game's moves."""
 
-    def __init__(self, seat: int, moves: int, forfeit: Forfeit) -> None:
+    def __init__(self, seat: int, place: int, moves: int, forfeit: Forfeit) -> None:
         self.seat = seat
+        self.place = place  # of its bot in the line-up
         self.moves = moves
         self.fault = str(forfeit)
         self.traceback: str = forfeit.traceback
@@ -42,11 +70,12 @@ class Dropout:
 class RefereedGame:
     """A game that has been played, with its actions and its forfeits."""
 
-    def __init__(self, game: Game, seed: i64, actions: list[Action], dropouts: list[Dropout]) -> None:
+    def __init__(self, game: Game, seed: i64, seating: list[int]) -> None:
         self.game = game
         self.seed = seed
-        self.actions = actions
-        self.dropouts = dropouts
+        self.seating = seating  # the place in the line-up of the bot in each seat
+        self.actions: list[Action] = []
+        self.dropouts: list[Dropout] = []
 
     def moves(self) -> list[str]:
         """Write the game's actions in the notation of saves."""
@@ -58,44 +87,65 @@ class RefereedGame:
         return moves
 
 
-def play_refereed_game(
-    rules: Rules, seed: i64, seated: list[Bot], stand_in: Bot, clocks: list[Clock], *, timed: bool = True
-) -> RefereedGame:
-    """Play one game, in which `stand_in` takes over from any bot that forfeits.
+class Referee:
+    """Plays the games of one line-up, in which `stand_in` takes over from any bot that forfeits.
 
-    The game stops early once all but one of its bots have forfeited. Users' bots are always timed on their
-    seat's clock, and built-in ones only if `timed`, since reading a clock slows them.
+    `bots_for` is called before each game with the number of its deal, and returns the bots by place.
     """
-    users = [bot if isinstance(bot, UserBot) else None for bot in seated]
-    game = start(rules, seed, first=0, logged=any(users))
-    actions: list[Action] = []
-    dropouts: list[Dropout] = []
-    board, playing, clocks = game.board, seated.copy(), clocks.copy()
-    while board.decision != OVER and len(dropouts) < len(seated) - 1:
-        seat = board.actor
-        user = users[seat]
-        if user is None:
-            began = thread_time() if timed else 0.0
-            action = playing[seat].choose(game.seats[seat])
-            if timed:
-                clocks[seat].add(thread_time() - began)
-            game.play(action)
-            actions.append(action)
-            continue
-        try:
-            actions.append(_play_users_move(user, game))
-            clocks[seat].add(user.seconds)
-        except Forfeit as forfeit:
-            user.leave_game()
-            clocks[seat].add(user.seconds)
-            dropouts.append(Dropout(seat, len(actions), forfeit))
-            users[seat], playing[seat], clocks[seat] = None, stand_in, Clock()
-    for index, user in enumerate(users):
-        if user is not None and board.decision == OVER:
-            user.on_game_end(game.view(index))
-        elif user is not None:
-            user.leave_game()
-    return RefereedGame(game, seed, actions, dropouts)
+
+    def __init__(self, rules: Rules, salt: i64, stand_in: Bot, bots_for: Callable[[int], list[Bot]]) -> None:
+        self.rules = rules
+        self.salt = salt
+        self.stand_in = stand_in
+        self.bots_for = bots_for
+        self.seats: int = rules.players
+        self.clocks = [Clock() for _ in range(self.seats)]  # by place
+
+    def games_of(self, deal: int) -> range:
+        """Return the numbers of a deal's games. A line-up's games count from 0."""
+        return range(deal * self.seats, (deal + 1) * self.seats)
+
+    def play_game(self, number: int, *, timed: bool = False) -> RefereedGame:
+        """Play the line-up's game that has this number."""
+        deal, rotation = divmod(number, self.seats)
+        return self.play(deal, seatings(self.seats, deal)[rotation], self.rules, timed=timed)
+
+    def play(self, deal: int, seating: list[int], rules: Rules, *, timed: bool = False) -> RefereedGame:
+        """Play a deal with this seating and these rules. It stops early if all but one bot forfeit.
+
+        Users' bots are always timed, and built-in ones only if `timed`, since reading a clock slows them.
+        """
+        bots, seed = self.bots_for(deal), deal_seed(self.salt, deal)
+        playing, clocks = [bots[place] for place in seating], [self.clocks[place] for place in seating]
+        users = [bot if isinstance(bot, UserBot) else None for bot in playing]
+        game = start(rules, seed, first=0, logged=any(users))
+        played = RefereedGame(game, seed, seating)
+        board, actions, dropouts = game.board, played.actions, played.dropouts
+        while board.decision != OVER and len(dropouts) < self.seats - 1:
+            seat = board.actor
+            user = users[seat]
+            if user is None:
+                began = thread_time() if timed else 0.0
+                action = playing[seat].choose(game.seats[seat])
+                if timed:
+                    clocks[seat].add(thread_time() - began)
+                game.play(action)
+                actions.append(action)
+                continue
+            try:
+                actions.append(_play_users_move(user, game))
+                clocks[seat].add(user.seconds)
+            except Forfeit as forfeit:
+                user.leave_game()
+                clocks[seat].add(user.seconds)
+                dropouts.append(Dropout(seat, seating[seat], len(actions), forfeit))
+                users[seat], playing[seat], clocks[seat] = None, self.stand_in, Clock()
+        for index, user in enumerate(users):
+            if user is not None and board.decision == OVER:
+                user.on_game_end(game.view(index))
+            elif user is not None:
+                user.leave_game()
+        return played
 
 
 def _play_users_move(user: UserBot, game: Game) -> Action:

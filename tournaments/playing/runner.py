@@ -1,152 +1,120 @@
-"""Splits line-ups into batches, hands them to workers, and adds up what comes back."""
+"""Cuts studies into batches of deals, hands those to workers, and gives back their totals in order."""
 
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
-
-import msgspec
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
 
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.support.processes.machine import interrupts_held
 from dragonwood_tui.support.version import build_id
-from tournaments.playing.batch import BatchResult, play_batch
-from tournaments.playing.rows import RowFormat
-from tournaments.playing.study import Study, StudyBatch, T, play_study_batch
-from tournaments.playing.tally import Tally
+from tournaments.playing.study import Batch, Study, T, play_batch
 from tournaments.playing.workers import Workers
 from tournaments.scheduling.schedule import Lineup
 
-_MAX_EARLY = 1000  # results held back behind one slow batch, which bounds memory
-_MAX_EARLY_ROWS = 50  # the same, when each carries its games' rows
+_MAX_AHEAD = 500  # batches that may be finished and wait for one slow one, which bounds memory
+_MAX_GROWTH = 8  # from one batch's size to the next
+_PLAYOUT_SECONDS = 1e-3  # the least that a bot that searches spends on a deal, for each of its `playouts`
 
-B = TypeVar("B", bound=BatchResult | StudyBatch[Any])
+# Given what is counted and how many there will be, it yields a function that adds to the count.
+Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
 
 class Stopped(Exception):
     """Another thread asked for the run to stop."""
 
 
-@dataclass
-class _Progress(Generic[B]):
-    """How far one line-up has got."""
+class Runner:
+    """Plays studies on some workers. Once `stop` is set, playing raises `Stopped`."""
 
-    index: int
-    added: int  # deals
-    batch_size: int
-    handed_out: int = field(init=False)
-    # Batches that were done before an earlier one, by their first deal, each with the deal that follows it.
-    early: dict[int, tuple[B, int]] = field(default_factory=dict)
+    def __init__(
+        self, workers: Workers, progress: Progress | None = None, stop: threading.Event | None = None
+    ) -> None:
+        self.workers = workers
+        self._progress, self._stop = progress, stop
+        self._advance: Callable[[int], None] | None = None
+        self._announced = 0  # the games that `counting` still expects
+        self._batch_sizes: dict[object, int] = {}  # by `_kind_of` line-up
+        self._paces = deque([0.0, 0.0], maxlen=2)  # the seconds for a game, in the latest batches
+        self._seconds = self._loading = 0.0  # of all batches so far
 
-    def __post_init__(self) -> None:
-        self.handed_out = self.added
+    @contextmanager
+    def counting(self, what: str, games: int) -> Iterator[None]:
+        """Show the progress of the `games` that this block will play."""
+        with self._progress(what, games) if self._progress else nullcontext() as advance:
+            self._advance, self._announced = advance, games
+            try:
+                yield
+            finally:
+                self._advance, self._announced = None, 0
+
+    def totals(self, studies: Sequence[Study[T]], deals: int) -> list[T]:
+        """Play each study's first `deals` deals, of which there must be one at least, and add them up."""
+        totals: list[T] = []
+        for batch in self.play(studies, [(index, range(deals)) for index in range(len(studies))]):
+            totals.append(totals.pop() + batch.totals if batch.deals.start else batch.totals)
+        return totals
+
+    def play(self, studies: Sequence[Study[T]], parts: Sequence[tuple[int, range]]) -> Iterator[Batch[T]]:
+        """Play each part, which is a study's index and some of its deals, and yield the batches in order."""
+        workers = self.workers
+        waiting = deque((index, deals) for index, deals in parts if deals)
+        games_left = sum(len(deals) * len(studies[index].lineup.bots) for index, deals in waiting)
+        in_order: deque[Future[Batch[T]]] = deque()
+        running: set[Future[Batch[T]]] = set()
+        while waiting or in_order:
+            if self._stop and self._stop.is_set():
+                raise Stopped
+            capacity = workers.count() * workers.depth
+            while waiting and len(running) < capacity and len(in_order) < capacity + _MAX_AHEAD:
+                index, deals = waiting.popleft()
+                study = studies[index]
+                workers.expect(self._seconds_left(study.lineup, len(deals), games_left), self._loading)
+                size = min(len(deals), self._batch_size(study.lineup, games_left))
+                if rest := deals[size:]:
+                    waiting.appendleft((index, rest))
+                games_left -= size * len(study.lineup.bots)
+                future = workers.submit(play_batch, study, index, deals[:size], workers.console, build_id())
+                in_order.append(future)
+                running.add(future)
+            for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                running.remove(future)
+                batch = workers.result(future)
+                self._note(studies[batch.index].lineup, batch)
+            while in_order and in_order[0] not in running:
+                yield in_order.popleft().result()
+
+    def _batch_size(self, lineup: Lineup, games_left: int) -> int:
+        quick = COMPILED and not any(bot.code or bot.uses_network for bot in lineup.bots)
+        size = self._batch_sizes.setdefault(_kind_of(lineup), 50 if quick else 1)
+        if self.workers.size == 1:
+            return size
+        share = games_left // (4 * self.workers.size * len(lineup.bots))
+        return min(size, max(1, size // 16, share))  # taper off, so that the workers finish together
+
+    def _seconds_left(self, lineup: Lineup, deals: int, games_left: int) -> float:
+        """Guess, on the low side, how long one worker would take. `deals` of the `lineup` are next.
+
+        A first batch may be slow because it loads something, so the quicker of two counts. A run with no
+        known end is expected to go on for half as long again.
+        """
+        searching = _PLAYOUT_SECONDS * sum(bot.playouts for bot in lineup.bots) * (deals - 1)
+        return max(min(self._paces) * max(games_left, self._announced), searching, self._seconds / 2)
+
+    def _note(self, lineup: Lineup, batch: Batch[Any]) -> None:
+        """Learn from a finished batch how fast its line-up plays, and count its games."""
+        kind, games = _kind_of(lineup), len(batch.deals) * len(lineup.bots)
+        fitting = int(len(batch.deals) * self.workers.batch_seconds / max(1e-6, batch.seconds))
+        self._batch_sizes[kind] = max(1, min(fitting, _MAX_GROWTH * self._batch_sizes[kind]))
+        self._paces.append(batch.seconds / games)
+        self._seconds += batch.seconds
+        self._loading += batch.loading
+        self._announced -= games
+        if self._advance:
+            self._advance(games)
 
 
-def _first_batch_size(lineup: Lineup) -> int:
-    return 1 if any(bot.slow for bot in lineup.bots) or not COMPILED else 50
-
-
-def play(
-    lineups: list[Lineup],
-    deals: int,
-    tallies: list[Tally],
-    workers: Workers,
-    report: Callable[[int, BatchResult], None],
-    row_formats: Sequence[RowFormat] = (),
-    stop: threading.Event | None = None,
-) -> None:
-    """Bring every tally up to `deals`, calling `report` with a line-up's index and each batch to be added.
-
-    A tally is replaced in one step and always covers its line-up's first deals with no gap. So the list
-    can be saved at any moment, even after an interrupt, and resumed. Raises `Stopped` once `stop` is set.
-    """
-
-    def submit(index: int, batch: range) -> Future[BatchResult]:
-        row_format = row_formats[index] if row_formats else None
-        return workers.submit(play_batch, lineups[index], batch, build_id(), row_format)
-
-    def add(index: int, _: int, done: BatchResult) -> None:
-        report(index, done)
-        tallies[index] += msgspec.convert(done.totals, Tally)
-
-    progress: list[_Progress[BatchResult]] = [
-        _Progress(index, tally.deals, _first_batch_size(lineup))
-        for index, (lineup, tally) in enumerate(zip(lineups, tallies, strict=True))
-    ]
-    _share_out(progress, deals, workers, submit, add, stop, large_results=bool(row_formats))
-
-
-def play_studies(
-    studies: Sequence[Study[T]],
-    deals: int,
-    workers: Workers,
-    advance: Callable[[int], None],
-    stop: threading.Event | None = None,
-) -> list[T]:
-    """Play each study's first `deals` deals, of which there must be one at least, and return its totals.
-
-    Batches are added in the order of their deals. `advance` is called with the games in each, counting one
-    a seat for each deal. Raises `Stopped` once `stop` is set.
-    """
-    totals: dict[int, T] = {}
-
-    def submit(index: int, batch: range) -> Future[StudyBatch[T]]:
-        return workers.submit(play_study_batch, studies[index], batch, build_id())
-
-    def add(index: int, more_deals: int, done: StudyBatch[T]) -> None:
-        totals[index] = totals[index] + done.totals if index in totals else done.totals
-        advance(more_deals * len(studies[index].lineup.bots))
-
-    progress: list[_Progress[StudyBatch[T]]] = [_Progress(index, 0, 1) for index in range(len(studies))]
-    _share_out(progress, deals, workers, submit, add, stop, large_results=False)
-    return [totals[index] for index in range(len(studies))]
-
-
-def _share_out(
-    lineups: list[_Progress[B]],
-    deals: int,
-    workers: Workers,
-    submit: Callable[[int, range], Future[B]],
-    add: Callable[[int, int, B], None],
-    stop: threading.Event | None,
-    *,
-    large_results: bool,
-) -> None:
-    """Keep the workers busy until every line-up has played `deals`.
-
-    `submit` is given a line-up's index and a batch of its deals. `add` is given the index, the batch's
-    size and its result, in the order of the deals.
-    """
-    waiting = deque(progress for progress in lineups if progress.added < deals)
-    running: dict[Future[B], tuple[_Progress[B], range]] = {}
-    held_back = 0
-    while waiting or running:
-        if stop and stop.is_set():
-            raise Stopped
-        count = workers.count()
-        most_early = _MAX_EARLY_ROWS + count if large_results else _MAX_EARLY
-        while waiting and len(running) < count * workers.depth and held_back < most_early:
-            progress = waiting.popleft()
-            size = progress.batch_size
-            if len(waiting) < count - 1:  # taper off, so that the workers finish together
-                size = min(size, max(1, size // 16, (deals - progress.handed_out) // (4 * count)))
-            batch = range(progress.handed_out, min(deals, progress.handed_out + size))
-            running[submit(progress.index, batch)] = (progress, batch)
-            progress.handed_out = batch.stop
-            if batch.stop < deals:
-                waiting.append(progress)
-        for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
-            progress, batch = running.pop(future)
-            done = workers.result(future)
-            progress.early[batch.start] = (done, batch.stop)
-            growth = min(8.0, workers.batch_seconds / (done.seconds + 1e-6))
-            progress.batch_size = max(1, int(len(batch) * growth))
-            held_back += 1
-            while progress.added in progress.early:
-                ready, following = progress.early.pop(progress.added)
-                with interrupts_held():
-                    add(progress.index, following - progress.added, ready)
-                progress.added = following
-                held_back -= 1
+def _kind_of(lineup: Lineup) -> object:
+    """Return what line-ups that play about equally fast have in common, as a sweep's or a search's do."""
+    return tuple((bot.name, bot.playouts, bot.network) for bot in lineup.bots)

@@ -1,17 +1,24 @@
-"""Experiments that count things of their own, which a tournament's tallies do not hold.
+"""What a worker does: it plays a batch of a study's deals. A worker imports this and little else.
 
-A study is a line-up and a way to count its games. `runner.play_studies` shares out its deals like any others.
+A study is a line-up and a way to count its games. `Scoring` is a tournament's, and an experiment that counts
+other things has its own.
 """
 
-from collections.abc import Iterator
+import time
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Generic, Protocol, Self, TypeVar
 
-from ai.bot import Bot
-from tournaments.playing.batch import play_with_bots
-from tournaments.playing.games import deal_seed, seatings
-from tournaments.playing.idle_bots import stand_in
-from tournaments.playing.referee import Clock, RefereedGame, play_refereed_game
+import msgspec
+
+from ai.external.shortage import Shortage
+from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.processes.machine import one_blas_thread
+from dragonwood_tui.support.version import build_id
+from tournaments.playing.games import Scorer
+from tournaments.playing.referee import Referee
+from tournaments.playing.rows import RowFormat
+from tournaments.playing.seating import Console, keep_fewer, seated
+from tournaments.playing.tally import Tally
 from tournaments.scheduling.schedule import Lineup
 
 
@@ -27,42 +34,76 @@ T_co = TypeVar("T_co", bound=Totals, covariant=True)
 
 
 class Study(Protocol[T_co]):
-    """One line-up's part in an experiment. It and its totals are pickled, to travel between processes."""
+    """One line-up's part in a run. It and its totals are pickled, to travel between processes."""
 
     @property
     def lineup(self) -> Lineup:
         """Who plays, and on which deals."""
 
-    def play(self, bots: list[Bot], deals: range) -> T_co:
-        """Play these deals with the line-up's bots, by place, in a worker, and return their totals."""
+    def play(self, referee: Referee, deals: range) -> T_co:
+        """Have the line-up's referee play these deals, in a worker, and return their totals."""
 
 
 @dataclass(frozen=True)
-class StudyBatch(Generic[T]):
-    """What a worker sends back for one batch of a study's deals."""
+class Scores:
+    """What a tournament counts."""
 
+    tally: Tally
+    clocks: list[tuple[int, float, float]]  # for each bot: the moves timed, their seconds, and the longest
+    leads: list[int]  # for each deal of a comparison, how far one side led the other, in twelfths of a win
+    rows: bytes  # for `--games-out`
+
+    def __add__(self, later: "Scores") -> "Scores":
+        pairs = zip(self.clocks, later.clocks, strict=True)
+        clocks = [(a[0] + b[0], a[1] + b[1], max(a[2], b[2])) for a, b in pairs]
+        return Scores(self.tally + later.tally, clocks, self.leads + later.leads, self.rows + later.rows)
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """The study of who wins. With a `row_format`, it also writes a row for each seat of each game."""
+
+    lineup: Lineup
+    row_format: RowFormat | None = None
+
+    def play(self, referee: Referee, deals: range) -> Scores:
+        """Play these deals from every seat."""
+        scorer = Scorer(referee, list(self.lineup.sides), keep_results=bool(self.row_format))
+        scorer.play(deals, may_fail=any(bot.code for bot in self.lineup.bots))
+        clocks = [(int(clock.moves), clock.seconds, clock.longest) for clock in referee.clocks]
+        rows = self.row_format.format(scorer.seat_results or []) if self.row_format else b""
+        return Scores(msgspec.convert(scorer.totals(), Tally), clocks, scorer.leads, rows)
+
+
+@dataclass(frozen=True)
+class Batch(Generic[T]):
+    """Some deals of one study, as a worker sends them back."""
+
+    index: int  # of the study
+    deals: range
     totals: T
-    seconds: float
+    seconds: float  # of play
+    loading: float  # the seconds that users' bots took to start, besides
 
 
-def play_study_batch(study: Study[T], deals: range, version: str) -> StudyBatch[T]:
-    """Seat a study's bots, and play some of its deals. `version` is the caller's `build_id()`."""
-    return StudyBatch(*play_with_bots(study.lineup, version, lambda bots: study.play(bots, deals)))
+def play_batch(study: Study[T], index: int, deals: range, console: Console, version: str) -> Batch[T]:
+    """Seat a study's bots, and play some of its deals. `version` is the caller's `build_id()`.
 
+    If the machine runs short, the idle bots are closed and the batch starts again. A second shortage stops
+    the run.
+    """
+    if version != build_id():
+        raise Problem(f"A worker has Dragonwood {build_id()}, not {version}. Install the same everywhere.")
+    one_blas_thread()
 
-class DealGame(NamedTuple):
-    """One game of a deal."""
+    def attempt() -> Batch[T]:
+        with seated(study.lineup, console) as seats:
+            began = time.perf_counter()
+            totals = study.play(seats.referee, deals)
+            return Batch(index, deals, totals, time.perf_counter() - began - seats.loading, seats.loading)
 
-    number: int  # within the line-up, from 0
-    seating: list[int]  # the place in the line-up of the bot in each seat
-    played: RefereedGame
-
-
-def play_deal(lineup: Lineup, bots: list[Bot], deal: int) -> Iterator[DealGame]:
-    """Play a deal from every seat, as a tournament would, and yield its games."""
-    seats = len(bots)
-    rules, seed, substitute = lineup.rules(), deal_seed(lineup.salt, deal), stand_in(seats)
-    for rotation, seating in enumerate(seatings(seats, deal)):
-        players, clocks = [bots[place] for place in seating], [Clock() for _ in seating]
-        played = play_refereed_game(rules, seed, players, substitute, clocks, timed=False)
-        yield DealGame(deal * seats + rotation, seating, played)
+    try:
+        return attempt()
+    except Shortage:
+        keep_fewer()
+        return attempt()

@@ -1,58 +1,53 @@
 """Where batches run: in this process, or in a pool of processes. `cluster` adds dask."""
 
-import os
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from dragonwood_tui.engine import build
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.processes.machine import cores, interrupts_held
-from dragonwood_tui.support.processes.pool import Pool, pool_size
-from tournaments.playing import idle_bots
+from tournaments.playing import seating
+
+if TYPE_CHECKING:
+    from dragonwood_tui.support.processes.pool import Pool
 
 T = TypeVar("T")
 
+POOL_SECONDS = 0.6  # a generous guess at what starting and ending a pool costs
+
 
 class Workers:
-    """Runs tasks at once, in this process. The subclasses send them to other processes."""
+    """Runs tasks on an executor that has `size` workers, or with none, at once in this process."""
 
-    size = 1
-    depth = 1  # how many tasks to queue for each worker; with more than one, it never waits for its next
     batch_seconds = 0.1  # how long a batch should take
+    console: seating.Console = "print"
     why_interpreted = build.WHY_INTERPRETED  # or "" if the workers run compiled
+
+    def __init__(self, executor: Executor | None = None, size: int = 1) -> None:
+        self.executor = executor
+        self.size = size
+        self.depth = 2 if executor else 1  # tasks to queue for each worker, so that it never waits for one
 
     def count(self) -> int:
         """Return how many workers there are now."""
         return self.size
 
+    def expect(self, seconds: float, loading: float) -> None:
+        """Hear that one worker would need `seconds` more, and a new one `loading` to start users' bots."""
+
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
         """Have a worker call `function(*args)`."""
+        if self.executor:
+            with _explaining_lost_workers(), interrupts_held():
+                return self.executor.submit(function, *args)
         future: Future[T] = Future()
         future.set_result(function(*args))
         return future
 
     def result(self, future: Future[T]) -> T:
         """Wait for a task's result. Raises `Problem` if its worker was lost."""
-        return future.result()
-
-
-class ExecutorWorkers(Workers):
-    """Runs tasks on an executor that has `size` workers."""
-
-    depth = 2
-
-    def __init__(self, executor: Executor, size: int) -> None:
-        self.executor = executor
-        self.size = size
-
-    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
-        with _explaining_lost_workers(), interrupts_held():
-            return self.executor.submit(function, *args)
-
-    def result(self, future: Future[T]) -> T:
         with _explaining_lost_workers():
             return future.result()
 
@@ -69,51 +64,51 @@ def _explaining_lost_workers() -> Iterator[None]:
         raise Problem(f"The workers were lost, with {repr(error)[:300]}.") from error
 
 
-@contextmanager
-def start_workers(jobs: int, *, separate_process: bool = False) -> Iterator[Workers]:
-    """Start `jobs` workers, or one a core for 0, and yield them once they are ready to play.
+class LocalWorkers(Workers):
+    """This machine's workers, which must be closed. One job is this process, and more are a pool.
 
-    A single worker is this process itself, unless `separate_process` is set.
+    With 0 jobs this process plays, until so much is left that a pool with a worker for each core would finish
+    sooner. In the `background`, no bot runs in this process and none may print.
     """
-    jobs = pool_size(jobs or cores())
-    if jobs == 1 and not separate_process:
+
+    def __init__(self, jobs: int, *, background: bool = False) -> None:
+        super().__init__()
+        self._pool: Pool | None = None
+        self._may_grow = not (jobs or background)
+        self.console = "quiet" if background else "debug" if jobs == 1 else "print"
+        if background or jobs > 1:
+            try:
+                self._start_pool(jobs or cores())
+            except BaseException:
+                self.close()
+                raise
+
+    def expect(self, seconds: float, loading: float) -> None:
+        """Start the pool if even two workers would make up for what that costs."""
+        if self._may_grow and seconds / 2 > POOL_SECONDS + loading:
+            self._may_grow = False
+            if (jobs := cores()) > 1:
+                self._start_pool(jobs)
+                seating.dismiss()
+
+    def _start_pool(self, jobs: int) -> None:
+        from dragonwood_tui.support.processes.pool import Pool  # slow to import
+
         try:
-            yield Workers()
-        finally:
-            idle_bots.dismiss()
-        return
-    try:
-        pool = Pool(jobs)
-    except OSError as error:
-        raise Problem(f"Cannot start worker processes: {cause(error)}. Try --jobs 1.") from error
-    try:
-        workers = ExecutorWorkers(pool, jobs)
-        _wait_until_ready(workers)
+            self.executor = self._pool = Pool(jobs)
+        except OSError as error:
+            raise Problem(f"Cannot start worker processes: {cause(error)}. Try --jobs 1.") from error
+        self.size, self.depth = self._pool.size, 2
         if not build.COMPILED:  # a compile may have finished since this process started
-            workers.why_interpreted = workers.result(workers.submit(_why_interpreted))
-        yield workers
-    finally:
-        pool.stop()
+            self.why_interpreted = self.result(self.submit(_why_interpreted))
 
-
-def _wait_until_ready(workers: Workers) -> None:
-    """Wait until every worker has imported the game, or for a second after the first ones have."""
-    ready, deadline = _ping(workers), time.monotonic() + 1
-    while len(ready) < workers.count() and time.monotonic() < deadline:
-        ready |= _ping(workers)
-
-
-def _ping(workers: Workers) -> set[int]:
-    """Submit as many short tasks as there are workers, and return the pids of those that answered."""
-    return set(map(workers.result, [workers.submit(_warm_up) for _ in range(workers.count())]))
+    def close(self) -> None:
+        """End the workers, and every user's bot that they started."""
+        if self._pool:
+            self._pool.stop()
+        else:
+            seating.dismiss()
 
 
 def _why_interpreted() -> str:
     return build.WHY_INTERPRETED
-
-
-def _warm_up() -> int:
-    import tournaments.playing.batch  # noqa: F401
-
-    time.sleep(0.01)  # so that another worker takes the next task
-    return os.getpid()

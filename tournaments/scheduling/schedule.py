@@ -33,7 +33,6 @@ class Lineup:
     variants: tuple[str, ...] = ()
     time_limit: float = 0.0
     game_time_limit: float = 0.0
-    quiet: bool = False  # whether to discard what users' bots print
     sides: tuple[int, ...] = ()  # in a comparison, by place: 1 for NEW, -1 for OLD, and 0 for a rival
     deck: Deck = STANDARD_DECK
 

@@ -27,11 +27,6 @@ _POOL_MARK = "DRAGONWOOD_POOL"  # in the environment of the workers, and of ever
 _SAFE_PATH = "PYTHONSAFEPATH"  # stops a new Python from importing a select.py in the working folder
 
 
-def pool_size(workers: int) -> int:
-    """Return the nearest number of workers that a pool can have on this system."""
-    return min(workers, _MAX_ON_WINDOWS) if sys.platform == "win32" else workers
-
-
 class Pool(Executor):
     """An executor whose workers start with the first task.
 
@@ -42,6 +37,7 @@ class Pool(Executor):
         import loky  # slow to import, and a run in one process never needs it
         import loky.backend.resource_tracker
 
+        self.size = min(workers, _MAX_ON_WINDOWS) if sys.platform == "win32" else workers
         self._mark = os.urandom(8).hex()
         self._unfinished: set[Future[Any]] = set()
         self._workers: list[Any] = []  # as psutil sees them, once they have started
@@ -59,7 +55,7 @@ class Pool(Executor):
                     resource_tracker.ensure_running()
                 loky.backend.resource_tracker.ensure_running()  # on Windows, loky would leave it until later
             self._executor = loky.ProcessPoolExecutor(
-                pool_size(workers),
+                self.size,
                 initializer=_set_up_worker,
                 initargs=(self._lifeline[0], 19 if low_priority else 0, original_safe_path),
                 env=environment,

@@ -13,12 +13,13 @@ import pytest
 
 from ai.bot import Forfeit
 from ai.external import prints, shortage
+from ai.specs import built_in
 from dragonwood_tui.config.settings import load_config
 from tests.ai.external.helpers import FIRST_VIEW, seated
 from tests.harness.patching import calling
 from tests.tournaments.bots import MATCH, refuse_launches, write_bot, write_bot_with_fault, write_program
 from tests.tournaments.runs import standings
-from tournaments.playing import idle_bots
+from tournaments.playing import seating
 from tournaments.scheduling.schedule import Lineup
 
 ANSWER = "print(json.dumps({'action': message['actions'][0]}))"
@@ -33,24 +34,26 @@ def seat_many_bots(soft, hard):
     bot = load_config().bot("shell")
     resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
     for number in range(16):
-        with idle_bots.seated(Lineup((replace(bot, name=f"b{number}"),), salt=0)) as (player,):
-            player.choose(FIRST_VIEW)
-    print(len(idle_bots._waiting))
+        with seating.seated(
+            Lineup((replace(bot, name=f"b{number}"), built_in()["eager"]), salt=0), "quiet"
+        ) as seats:
+            seats.referee.bots_for(0)[0].choose(FIRST_VIEW)
+    print(len(seating._waiting))
 
 
 @pytest.mark.parametrize(("hard", "kept"), [(48, 1), (1024, 16)])
-def test_a_low_limit_on_open_files_is_raised_or_else_idle_bots_are_closed(hard, kept):
+def test_a_low_limit_on_open_files_is_raised_or_else_seating_are_closed(hard, kept):
     Path("bot.sh").write_text("""read hello; read start; read decide; echo '{"action": "reload"}'; cat""")
     Path("config.toml").write_text('[bots.shell]\ncommand = ["sh", "bot.sh"]\n')
     assert int(subprocess.check_output(calling(seat_many_bots, 48, hard))) == kept
 
 
-@pytest.mark.parametrize(("refused", "status"), [({3}, 0), ({3, 4}, 1)])
+@pytest.mark.parametrize(("refused", "status"), [({4}, 0), ({4, 5}, 1)])
 def test_a_refused_process_is_tried_again_and_then_stops_the_run(cli, monkeypatch, refused, status):
     refuse_launches(monkeypatch, refused)
     write_bot("mine.py")
-    # The first launch checks that it loads, and the second plays its first line-up.
-    monkeypatch.setattr(idle_bots, "_reuse_or_make", idle_bots._make)
+    # The first launch checks that it loads, and the next two play its first line-up.
+    monkeypatch.setattr(seating._Process, "may_play", lambda *_: False)
     result = cli("tournament", "run", "--bots", "mine.py,eager,random", "--players", 2, *MATCH[2:])
     assert result.status == status and forfeits() == 0
     assert (
@@ -72,7 +75,7 @@ def test_a_bot_that_fails_for_lack_of_something_forfeits_unless_the_machine_is_s
     write_bot_with_fault(fault)
     assert cli(*MATCH, "mine", "eager").status == 0 and forfeits() == 1
     monkeypatch.setattr(shortage, probe, short)
-    monkeypatch.setattr(idle_bots, "_most_waiting", idle_bots._most_waiting)
+    monkeypatch.setattr(seating, "_most_waiting", seating._most_waiting)
     result = cli(*MATCH, "mine", "eager")
     assert result.status == 1 and f"ran out of {resource} while running mine" in result.err
 
@@ -144,7 +147,7 @@ def test_a_bot_that_sleeps_or_spins_on_a_busy_core_is_still_ended(how):
 def test_an_extra_line_costs_one_game_and_is_named(cli, extra):
     write_program(f"asked += 1\nif asked == 3: {extra}\nelse: {ANSWER}", "asked = 0")
     cli(*MATCH, "other", "eager", "--games", 6)
-    assert forfeits() == 1 and "sent an extra line" in json.dumps(standings()["faults"])
+    assert forfeits() == 2 and "sent an extra line" in json.dumps(standings()["faults"])
 
 
 @on_linux
@@ -194,8 +197,8 @@ def test_prints_carry_the_bots_name_and_a_flood_is_cut_short(cli):
     write_bot("loud.py", "print('x\\n' * 300, end='')\nreturn view.actions()[0]")
     write_bot("odd.py", top="print('\\x1b[31mred\\x1b[2J\\rover', end='')")
     lines = cli(*MATCH, "loud.py", "odd.py").err.splitlines()
-    assert lines.count("[loud.py] x") == prints.MAX_LINES and "[odd.py] red?[2J?over" in lines
-    assert sum(line.startswith("[loud.py] ... It prints too much") for line in lines) == 1 and not forfeits()
+    assert lines.count("[loud.py] x") == 2 * prints.MAX_LINES and "[odd.py] red?[2J?over" in lines
+    assert sum(line.startswith("[loud.py] ... It prints too much") for line in lines) == 2 and not forfeits()
 
 
 def test_one_endless_line_is_cut_short_too(capsys):

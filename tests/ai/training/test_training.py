@@ -8,7 +8,7 @@ from ai.network.positions import LEAD, PositionBatch
 from ai.training import training_run
 from ai.training.learner import LEAD_WEIGHT, Learner
 from ai.training.selfplay import self_play
-from dragonwood_tui.cli import train
+from dragonwood_tui.cli import experiments
 from dragonwood_tui.engine.build import COMPILED
 
 compiled_only = pytest.mark.skipif(not COMPILED, reason="it would take minutes")
@@ -39,7 +39,7 @@ def test_the_gradient_is_the_slope_of_the_loss():
 
 @pytest.fixture
 def short_run(monkeypatch):
-    monkeypatch.setattr(train, "TRIAL_GAMES", 2)
+    monkeypatch.setattr(experiments, "_TEST_GAMES", 2)
     monkeypatch.setattr(training_run, "BATCH_GAMES", 2)
 
 

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 
 from ai.specs import built_in
@@ -11,18 +12,20 @@ from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.engine.game import start
 from tests.tournaments.runs import write_config
 from tournaments.experiments.cards import CardStudy, enhancements, measure
-from tournaments.playing.games import deal_seed
+from tournaments.playing.referee import Referee, deal_seed
+from tournaments.playing.runner import Runner
 from tournaments.playing.workers import Workers
 from tournaments.scheduling.schedule import Conditions
 
 TUNED = built_in()["tuned"]
 LINEUP = Conditions(3, 1).lineup([TUNED] * 3, salt=5)
 BOTS = [built_in_bot("tuned", 3)] * 3
+REFEREE = Referee(LINEUP.rules(), LINEUP.salt, BOTS[0], lambda deal: BOTS)
 COMMAND = ("tournament", "cards", "--jobs", 1, "--games")
 
 
 def test_the_counts_of_captures_agree_with_the_games_own_logs():
-    totals = CardStudy(LINEUP).play(BOTS, range(1, 4))
+    totals = CardStudy(LINEUP).play(REFEREE, range(1, 4))
     attacks, cards, turns, seen = Counter(), Counter(), Counter(), Counter()
     for number in range(3, 12):
         game, waited = start(Rules(3), deal_seed(5, number), 0, logged=True), Counter()
@@ -49,7 +52,9 @@ def test_every_seat_owns_the_enhancement_once_in_each_deal():
         ]
         winners = [play_out(game).winners() for game in games]
         by_deal.append(sum(12 / len(won) for seat, won in enumerate(winners) if seat in won))
-    totals = CardStudy(LINEUP, card).play(BOTS, range(2)) + CardStudy(LINEUP, card).play(BOTS, range(2, 6))
+    totals = CardStudy(LINEUP, card).play(REFEREE, range(2)) + CardStudy(LINEUP, card).play(
+        REFEREE, range(2, 6)
+    )
     assert (totals.games, totals.wins, totals.squares) == (18, sum(by_deal), sum(w * w for w in by_deal))
 
 
@@ -64,7 +69,7 @@ def test_a_bot_that_never_attacks_gains_exactly_nothing_from_any_card(cli):
 
 def test_the_cloak_is_clearly_worth_more_than_the_bunny():
     games = []
-    values = measure(TUNED, Conditions(2, 1), 60, Workers(), games.append)
+    values = measure(TUNED, Conditions(2, 1), 60, Runner(Workers(), lambda *_: nullcontext(games.append)))
     worths = {worth.card.short: worth for worth in values.worths}
     assert values.worths[0] is worths["Cloak"] and sum(games) == 1200
     assert worths["Bunny"].gain.high < worths["Cloak"].gain.low < worths["Cloak"].gain.value

@@ -5,7 +5,6 @@ import re
 import shlex
 import sys
 import tomllib
-from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -18,7 +17,8 @@ from dragonwood_tui.engine.build import COMPILED
 from tests.tournaments.bots import write_bot
 from tests.tournaments.experiments.flawed import Flawed
 from tournaments.experiments.explain import Plan, explain
-from tournaments.playing import idle_bots
+from tournaments.playing import seating
+from tournaments.playing.runner import Runner
 from tournaments.playing.workers import Workers
 from tournaments.scheduling.schedule import Conditions
 
@@ -38,14 +38,14 @@ def habits_in(file):
 @pytest.mark.parametrize("habit", Habit)
 def test_a_planted_flaw_is_named_first(habit, monkeypatch):
     base, games = RARE.get(habit, ("tuned", 60 if habit in SLIGHT else 16))
-    flawed, make_bot = specs.BotSpec("flawed"), idle_bots.make_bot
+    flawed, make_bot = specs.BotSpec("flawed"), seating.make_bot
 
     def plant(spec, seats):
         return Flawed(habit.name.lower(), base) if spec is flawed else make_bot(spec, seats)
 
-    monkeypatch.setattr(idle_bots, "make_bot", plant)
+    monkeypatch.setattr(seating, "make_bot", plant)
     plan = Plan(flawed, [specs.built_in()["tuned"]], Conditions(2, 5), games)
-    first = explain(plan, Workers(), lambda *_: nullcontext(lambda _: None)).findings[0]
+    first = explain(plan, Runner(Workers())).findings[0]
     assert first.habit is habit and first.clear_extra
 
 

@@ -9,7 +9,7 @@ from ai.specs import built_in
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.locks import sole_writer
 from dragonwood_tui.support.files.writing import write_atomically
-from tournaments.results import experiment_file
+from tournaments.experiments import common
 from tournaments.scheduling.schedule import Conditions, Schedule
 from tournaments.tournament import Tournament
 
@@ -61,6 +61,6 @@ def test_a_sweep_keeps_its_file_locked_until_it_is_written(cli, monkeypatch):
             pass
         write_atomically(path, text)
 
-    monkeypatch.setattr(experiment_file, "write_atomically", write)
+    monkeypatch.setattr(common, "write_atomically", write)
     assert cli(*SMALL, "--out", "sweep.toml").status == 0
     assert Path("sweep.toml").exists() and not list(Path().glob(".*"))

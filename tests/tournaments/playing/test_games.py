@@ -16,7 +16,7 @@ from tests.rigging import FIXTURES
 from tests.tournaments.bots import write_bot
 from tests.tournaments.runs import standings
 from tournaments import planning
-from tournaments.playing.games import deal_seed, seatings
+from tournaments.playing.referee import deal_seed, seatings
 from tournaments.results.journal import read_journal
 from tournaments.results.standings import read_standings, write_standings
 from tournaments.tournament import Tournament

@@ -10,7 +10,7 @@ from dragonwood_tui.config.settings import Config
 from dragonwood_tui.lab.games import games_played
 from tests.tournaments.runs import standings, write_config
 from tournaments import planning
-from tournaments.experiments.rerun import rerun
+from tournaments.experiments.replay import replay_of_run
 from tournaments.results.standings import read_standings
 from tournaments.tournament import Tournament
 
@@ -20,7 +20,7 @@ Played = namedtuple("Played", "seated seed moves")
 
 def games(numbers):
     recorded = read_standings(Path("standings.toml"))
-    played = {number: rerun(recorded, number, Config()) for number in numbers}
+    played = {number: replay_of_run(recorded, number, Config()) for number in numbers}
     return {number: Played(game.seated, game.seed, game.moves) for number, game in played.items()}
 
 

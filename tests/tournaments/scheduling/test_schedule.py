@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.tournaments.runs import standings
-from tournaments.playing.games import seatings
+from tournaments.playing.referee import seatings
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4])

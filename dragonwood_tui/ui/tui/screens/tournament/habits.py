@@ -20,8 +20,7 @@ from dragonwood_tui.ui.tui.screens.tournament.chart import MUTED
 from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
 from dragonwood_tui.ui.tui.widgets import Picker, PickerItem
 from saves.record import Record
-from tournaments.reports.habits import LISTED, describe_cost, details
-from tournaments.results.explanation import Finding
+from tournaments.experiments.explain import LISTED, Finding, describe_cost, details
 
 
 class HabitsScreen(LabScreen):

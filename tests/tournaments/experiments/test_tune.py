@@ -13,7 +13,7 @@ from dragonwood_tui.engine.build import COMPILED
 from tests.harness.terminal import DRAGONWOOD
 from tests.tournaments.bots import write_bot
 from tests.tournaments.runs import standings, write_config
-from tournaments.experiments.tuning import Tuner, TuningOptions
+from tournaments.experiments.tune import Tuner, TuningOptions
 from tournaments.scheduling.schedule import Conditions
 
 
@@ -74,7 +74,7 @@ def test_a_kept_result_never_breaks_the_config(cli):
     write_config(Path("config.toml").read_text() + cli(*tune).out)
     before = Path("config.toml").read_text()
     assert cli(*tune, "--keep", "--name", "best").status == cli(*tune, "--keep", "--name", "Best").status == 0
-    assert list(load_config().bots)[-3:] == ["cautious-tuned", "cautious-tuned-2", "Best"]
+    assert load_config().bots.keys() - built_in().keys() == {"cautious-tuned", "cautious-tuned-2", "Best"}
     assert Path("config.toml").read_text() == before
     cli(*tune, "--keep", "--name", "cautious-tuned").refused("already")
     write_config('[bots.best]\nextends = "eager"')

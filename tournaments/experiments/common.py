@@ -1,4 +1,4 @@
-"""The file that `--out` writes for an experiment, such as a sweep."""
+"""What the experiments share: playing versions of a bot on the same deals, and the file of a result."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,9 +13,13 @@ from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.files.toml_layout import Section, dump_readable
 from dragonwood_tui.support.files.writing import is_stream, write_atomically
 from dragonwood_tui.support.version import VERSION
+from tournaments.playing.runner import Runner
+from tournaments.playing.study import Scoring
+from tournaments.playing.tally import Tally
+from tournaments.results import statistics
 from tournaments.results.backup import backup_name
 from tournaments.results.statistics import Measured
-from tournaments.scheduling.schedule import Conditions
+from tournaments.scheduling.schedule import Conditions, salt_of
 
 FORMAT = 1
 DIGITS = 4  # the decimals to which a rate is written
@@ -26,7 +30,40 @@ _SECTIONS = (
 )
 
 
-class Experiment(Struct, frozen=True):
+def play_versions(
+    runner: Runner,
+    conditions: Conditions,
+    versions: Sequence[BotSpec],
+    rivals: Sequence[BotSpec],
+    deals: int,
+    *,
+    purpose: str,
+    stage: object,
+) -> list[list[Tally]]:
+    """Play each version against each rival, and return the tallies by version and then by rival.
+
+    The version has the first place, and the rival fills all the others. The deals depend on the seed, the
+    `purpose`, the `stage` and the rival's name, so every version gets the same ones and their luck cancels.
+    """
+    others, salts = conditions.players - 1, [salt_of(purpose, conditions.seed, stage, r.name) for r in rivals]
+    studies = [
+        Scoring(conditions.lineup([bot, *[rival] * others], salt))
+        for bot in versions
+        for rival, salt in zip(rivals, salts, strict=True)
+    ]
+    tallies = [scores.tally for scores in runner.totals(studies, deals)]
+    return [tallies[start : start + len(rivals)] for start in range(0, len(tallies), len(rivals))]
+
+
+def win_rate(tallies: Sequence[Tally]) -> Measured:
+    """The win rate of the bot that has the first place in these tallies."""
+    strata = [statistics.Stratum(tally, [1.0] + [0.0] * (len(tally.entrants) - 1)) for tally in tallies]
+    return Measured(
+        statistics.wins_of(strata) / statistics.seats_filled(strata), *statistics.interval(strata)
+    )
+
+
+class ResultFile(Struct, frozen=True):
     """What an experiment's file holds. Nothing in it may depend on the machine or on `--jobs`."""
 
     kind: str  # the command, such as "sweep"
@@ -43,7 +80,7 @@ def figure_keys(key: str, figure: Measured) -> Toml:
     return {key: value, f"{key}_interval": [low, high]}
 
 
-def dump_experiment(experiment: Experiment, header: Sequence[str]) -> str:
+def dump_experiment(experiment: ResultFile, header: Sequence[str]) -> str:
     """Return the text of an experiment's file, which opens with the `header` lines as a comment."""
     conditions = experiment.conditions
     about = {

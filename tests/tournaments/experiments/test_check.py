@@ -3,11 +3,11 @@
 import re
 
 from tests.tournaments.runs import write_config
-from tournaments.experiments import rule_use
+from tournaments.experiments import check
 
 
 def test_check_counts_each_rules_moves_and_names_those_that_never_mattered(cli, monkeypatch):
-    monkeypatch.setattr(rule_use, "GAMES_AT_EACH_SIZE", 4)
+    monkeypatch.setattr(check, "GAMES_AT_EACH_SIZE", 4)
     write_config(
         "[bots.waiter]\nrules = [{ reload = 'true' }, { take = 'dragon' }, { never = 'points > 99' }]\n"
         "[bots.stomper]\nrules = [{ never = \"attack != 'stomp'\" }]"

@@ -1,4 +1,4 @@
-"""Fits a bot's weights and params with CMA-ES."""
+"""`tournament tune`: fits a bot's weights and params with CMA-ES."""
 
 import random
 from collections.abc import Sequence
@@ -15,7 +15,8 @@ from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput, Problem, import_extra
 from dragonwood_tui.support.files.schema import Toml, pick
 from dragonwood_tui.support.text import quoted
-from tournaments.experiments.trials import Trials, win_rate
+from tournaments.experiments.common import play_versions, win_rate
+from tournaments.playing.runner import Runner
 from tournaments.playing.tally import Tally
 from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions, check_game_count
@@ -178,13 +179,20 @@ class Tuner:
         weights = {**bot.weights, players: bot.weights[players] | moved}
         return replace(bot, weights=weights, params=bot.params | params)
 
-    def advance(self, trials: Trials) -> list[tuple[str, float]]:
+    def _play(
+        self, runner: Runner, bots: Sequence[BotSpec], rivals: Sequence[BotSpec], deals: int, stage: object
+    ) -> list[list[Tally]]:
+        return play_versions(
+            runner, self.options.conditions, bots, rivals, deals, purpose="tune", stage=stage
+        )
+
+    def advance(self, runner: Runner) -> list[tuple[str, float]]:
         """Run one generation, and return the best bot's win rate against each opponent, as it was given."""
         options = self.options
         points = self.search.ask()
         candidates = [self._bot_at(point) for point in points]
         rivals = [self.best if rival.name == options.bot.name else rival for rival in options.opponents]
-        results = trials.play(candidates, rivals, options.deals, purpose="tune", stage=self.generation)
+        results = self._play(runner, candidates, rivals, options.deals, self.generation)
         played = [tally for tallies in results for tally in tallies]
         if all(tally.entrants[0].forfeits == tally.games for tally in played):
             fault = played[0].entrants[0].faults[0].fault
@@ -192,19 +200,17 @@ class Tuner:
         self.search.tell(points, [-fsum(map(_fitness, tallies)) for tallies in results])  # it minimises
         self.best = self._bot_at(self.search.mean)
         self.generation += 1
-        (tallies,) = trials.play(
-            [self.best], options.opponents, options.deals, purpose="tune", stage="progress"
-        )
+        (tallies,) = self._play(runner, [self.best], options.opponents, options.deals, "progress")
         return [
             (rival.name, win_rate([tally]).value)
             for rival, tally in zip(options.opponents, tallies, strict=True)
         ]
 
-    def check(self, trials: Trials) -> list[Improvement]:
+    def check(self, runner: Runner) -> list[Improvement]:
         """Play the bot as it was given, and the best so far, on deals that the search never saw."""
         options = self.options
-        before, after = trials.play(
-            [options.bot, self.best], options.opponents, options.check_deals, purpose="tune", stage="check"
+        before, after = self._play(
+            runner, [options.bot, self.best], options.opponents, options.check_deals, "check"
         )
         return [
             Improvement(rival.name, win_rate([old]), win_rate([new]))

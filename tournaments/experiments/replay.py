@@ -1,4 +1,4 @@
-"""Plays one game of a run again, move for move, and finds one that a bot lost."""
+"""Plays one game of a run or an experiment again, move for move, and finds one that a bot lost."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -12,16 +12,16 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.schema import pick
 from dragonwood_tui.support.text import listed, quoted
 from tournaments.planning import runnable
-from tournaments.playing import idle_bots
-from tournaments.playing.games import Scorer, deal_seed, seatings
-from tournaments.playing.referee import Clock, RefereedGame, play_refereed_game
+from tournaments.playing.games import Scorer
+from tournaments.playing.referee import deal_seed, seatings
+from tournaments.playing.seating import Console, seated
 from tournaments.results.resuming import plays_otherwise
 from tournaments.results.standings import Standings
 from tournaments.scheduling.schedule import Lineup
 
 
 @dataclass(frozen=True)
-class Rerun:
+class Replay:
     """One game of a run, with all that is needed to make a save of it."""
 
     seated: list[BotSpec]
@@ -32,8 +32,32 @@ class Rerun:
     traceback: str = ""
 
 
-def rerun(standings: Standings, number: int, config: Config, given: Sequence[BotSpec] = ()) -> Rerun:
-    """Play the game that has this number again. A game whose fault the standings record is not played.
+def replay(lineup: Lineup, game: int, console: Console = "quiet") -> Replay:
+    """Play one of a line-up's games again. They count from 0."""
+    with seated(lineup, console, keep=False) as seats:
+        played = seats.referee.play_game(game)
+    bots, remarks = [lineup.bots[place] for place in played.seating], []
+    for dropout in played.dropouts:
+        stand_in = f" ('{STAND_IN}' stands in)" if dropout.moves < len(played.actions) else ""
+        remarks.append(f"At move {dropout.moves + 1}, {bots[dropout.seat].name} {dropout.fault}{stand_in}")
+    if any(bot.code for bot in bots):
+        with seated(lineup, "quiet", keep=False) as seats:
+            if seats.referee.play_game(game).actions != played.actions:
+                remarks.append(
+                    "One of these bots does not repeat its moves, so the original game was another."
+                )
+    traceback = played.dropouts[0].traceback if played.dropouts else ""
+    return Replay(bots, played.seed, lineup.rules(), played.moves(), remarks, traceback)
+
+
+def replay_of_run(
+    standings: Standings,
+    number: int,
+    config: Config,
+    given: Sequence[BotSpec] = (),
+    console: Console = "quiet",
+) -> Replay:
+    """Play a run's game again, by its number. A game whose fault the standings record is not played.
 
     Users' bots must be in the `config` or among those `given`, and unchanged since the run.
     """
@@ -43,37 +67,25 @@ def rerun(standings: Standings, number: int, config: Config, given: Sequence[Bot
     if not 1 <= number <= last:
         raise BadInput(f"There is no game {number}. Choose from 1 to {last}.")
     index, game = schedule.locate(number)
-    lineup, (deal, rotation) = schedule.lineups[index], divmod(game, schedule.players)
-    seating, seed = seatings(schedule.players, deal)[rotation], deal_seed(lineup.salt, deal)
-    seated = [lineup.bots[place] for place in seating]
-
+    lineup = schedule.lineups[index]
     if faults := [fault for fault in standings.faults if fault.game == number]:
+        deal, rotation = divmod(game, schedule.players)
+        in_seats = [lineup.bots[place] for place in seatings(schedule.players, deal)[rotation]]
         *earlier, final = sorted(faults, key=lambda fault: len(fault.moves))
         remarks = [f"The game stops where {final.bot} {final.fault}"]
         remarks += [f"Before that, {fault.bot} {fault.fault}" for fault in earlier]
-        return Rerun(seated, seed, lineup.rules(), final.moves, remarks, final.traceback)
+        return Replay(
+            in_seats, deal_seed(lineup.salt, deal), lineup.rules(), final.moves, remarks, final.traceback
+        )
 
     bots = tuple(runnable(bot, recorded, config, given) for bot in lineup.bots)
-    lineup = replace(lineup, bots=bots, quiet=True)
-    played = _play(lineup, seating, seed)
-    remarks = []
-    for dropout in played.dropouts:
-        stand_in = f" ('{STAND_IN}' stands in)" if dropout.moves < len(played.actions) else ""
-        remarks.append(f"At move {dropout.moves + 1}, {seated[dropout.seat].name} {dropout.fault}{stand_in}")
+    played = replay(replace(lineup, bots=bots), game, console)
     version = standings.run.begun_by or recorded.version
     if changed := dict.fromkeys(bot.name for bot in bots if plays_otherwise(bot, version)):
-        remarks.append(
+        played.remarks.append(
             f"Search has changed since version {version}, so {listed(changed)} may have played otherwise."
         )
-    if any(bot.code for bot in bots):
-        if _play(lineup, seating, seed).actions != played.actions:
-            remarks.append("One of these bots does not repeat its moves, so the run's game was another.")
-        elif standings.format == 1:
-            remarks.append(
-                f"Version {version} did not note the modules that a bot imports, so they are not checked."
-            )
-    traceback = played.dropouts[0].traceback if played.dropouts else ""
-    return Rerun(seated, seed, lineup.rules(), played.moves(), remarks, traceback)
+    return played
 
 
 def first_loss(
@@ -103,7 +115,7 @@ def first_loss(
         except BadInput as refusal:
             refusals.append(refusal)
             continue
-        if (game := _first_lost(replace(lineup, bots=bots, quiet=True), name, games)) is not None:
+        if (game := _first_lost(replace(lineup, bots=bots), name, games)) is not None:
             found.append(number_of(game))
     if found:
         return min(found)
@@ -114,22 +126,13 @@ def first_loss(
 
 def _first_lost(lineup: Lineup, name: str, games: range) -> int | None:
     """Play these games of a line-up until the named bot has no share in a win, and return that game."""
-    seats = len(lineup.bots)
-    with idle_bots.seated(lineup, keep=False) as bots:
-        for deal in range(games.start // seats, games[-1] // seats + 1):
-            scorer = Scorer(
-                lineup.rules(), bots, idle_bots.stand_in(seats), list(lineup.sides), keep_results=True
-            )
-            scorer.play(lineup.salt, range(deal, deal + 1))
+    players = len(lineup.bots)
+    with seated(lineup, "quiet", keep=False) as seats:
+        for deal in range(games.start // players, games[-1] // players + 1):
+            scorer = Scorer(seats.referee, [], keep_results=True)
+            scorer.play(range(deal, deal + 1), may_fail=True)
             results = scorer.seat_results or []
             won = {result.game for result in results if result.win and lineup.names[result.entrant] == name}
             if lost := [result.game for result in results if result.game in games and result.game not in won]:
                 return lost[0]
     return None
-
-
-def _play(lineup: Lineup, seating: list[int], seed: int) -> RefereedGame:
-    seats = len(seating)
-    with idle_bots.seated(lineup, keep=False) as bots:
-        seated, clocks = [bots[place] for place in seating], [Clock() for _ in seating]
-        return play_refereed_game(lineup.rules(), seed, seated, idle_bots.stand_in(seats), clocks)
