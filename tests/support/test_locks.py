@@ -2,6 +2,7 @@
 
 import errno
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -9,8 +10,10 @@ from pathlib import Path
 import filelock
 import pytest
 
-from dragonwood_tui.support.files.locks import Lock
+from dragonwood_tui.support.files import locks
+from dragonwood_tui.support.files.locks import Lock, sole_writer
 from tests.harness.patching import calling
+from tests.harness.systems import not_on_windows
 
 if sys.platform == "win32":
     REFUSALS = []
@@ -52,6 +55,28 @@ def test_a_lock_keeps_others_out_until_its_holder_is_killed(refusal):
     for _ in range(2):
         with Lock(Path(".a.lock")):
             assert 1 <= len(list(Path().glob("*.lock"))) <= 2
+
+
+def write_from_another_machine():
+    fcntl.flock, socket.gethostname, locks.LEASE_SECONDS = refusing(errno.ENOLCK), lambda: "elsewhere", 1.0
+    with sole_writer(Path("a.toml")):
+        print(flush=True)
+        input()
+
+
+@not_on_windows("always has locks")
+def test_with_no_locks_a_file_is_free_once_its_writer_on_another_machine_is_killed(monkeypatch):
+    monkeypatch.setattr(fcntl, "flock", refusing(errno.ENOLCK))
+    monkeypatch.setattr(locks, "LEASE_SECONDS", 1.0)
+    command = calling(write_from_another_machine)
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+        assert writer.stdout.readline() and "elsewhere" in Path(".a.toml.writing.lease.lock").read_text()
+        with pytest.raises(TimeoutError), sole_writer(Path("a.toml")):
+            pass
+        writer.kill()
+    with sole_writer(Path("a.toml")):
+        pass
+    assert not list(Path().glob("*.lock"))
 
 
 def test_games_are_saved_without_a_litter_of_locks(refusal, cli):

@@ -23,7 +23,7 @@ Upgrade = Callable[[Toml, int], Toml]  # turns the tables of a file of this olde
 _LOCK_SECONDS = 2
 
 # Each kind of file that we write, by a table that only it has.
-_FILES = {
+FILES = {
     "history": "a Dragonwood save",
     "standings": "a standings file",
     "experiment": "the result of an experiment",
@@ -64,13 +64,13 @@ def load_file(
 
 def _format_of(data: Toml, newest: int, source: object, table: str) -> int:
     """Return a file's format. Refuses one from a later release, or of another sort than has this `table`."""
-    what = _FILES[table]
+    what = FILES[table]
     written = next((value for key, value in data.items() if fold(key) == "format"), None)
     if written is None:
         raise BadInput(f"{source} is not {what}: it {'has no format line' if data else 'is empty'}.")
     if (version := convert(written, int, source, "format")) > newest:
         raise NewerFormat(f"{source} is from a newer Dragonwood (format {version}). Upgrade to open it.")
-    found = [_FILES[key] for key in map(fold, data) if key in _FILES]
+    found = [FILES[key] for key in map(fold, data) if key in FILES]
     if found and what not in found:
         raise BadInput(f"{source} is {found[0]}, not {what}. Check the name.")
     return version

@@ -12,16 +12,20 @@ import filelock
 from dragonwood_tui.support.errors import BadInput
 
 _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP)  # as some network drives answer
+LEASE_SECONDS = 5.0
 
 
 class Lock:
     """A lock on a file, which the system releases when its process ends, however it ends.
 
     Where the system has no locks, a file that names the process stands in, until that process is gone.
+    Another machine cannot tell when it is. So the holder of a `leased` lock keeps renewing that file, and
+    anyone who finds it there waits a few seconds, and takes over if it was not renewed.
     """
 
-    def __init__(self, path: Path, timeout: float = 0) -> None:
-        self._path, self._stand_in = path, path.with_suffix(".pid.lock")
+    def __init__(self, path: Path, timeout: float = 0, *, leased: bool = False) -> None:
+        self._path, self._leased = path, leased
+        self._stand_in = path.with_suffix(".lease.lock" if leased else ".pid.lock")
         # The library's own stand-in covers only ENOSYS, and prints a warning across the screen.
         self._lock: filelock.BaseFileLock = filelock.FileLock(
             path, timeout=timeout, thread_local=False, fallback_to_soft=False
@@ -36,7 +40,16 @@ class Lock:
                 raise
             # The first attempt only removes a dead holder's file, so leave time for a second attempt.
             usual = max(self._lock.timeout, 0.2)
-            self._lock = filelock.SoftFileLock(self._stand_in, timeout=usual, thread_local=False)
+            self._lock = (
+                filelock.SoftFileLease(
+                    self._stand_in,
+                    lease_duration=LEASE_SECONDS,
+                    timeout=usual + 1.2 * LEASE_SECONDS,
+                    thread_local=False,
+                )
+                if self._leased
+                else filelock.SoftFileLock(self._stand_in, timeout=usual, thread_local=False)
+            )
             self._lock.acquire(timeout)
 
     def delete(self) -> None:
@@ -58,18 +71,20 @@ class Lock:
 
 
 @contextmanager
-def sole_writer(path: Path, advice: str) -> Iterator[None]:
-    """Keep other runs from writing a file meanwhile, or raise `BadInput` with the `advice` if one is.
+def sole_writer(path: Path, advice: str = "") -> Iterator[None]:
+    """Keep other runs from writing a file meanwhile, or raise `TimeoutError` if one is.
 
     The lock leaves no file behind. Where it cannot be made, nor can the file, and writing that says so.
     """
     real = Path(os.path.realpath(path))  # so that a link and its target share one lock
-    lock, held = Lock(real.parent / f".{real.name}.writing.lock"), False
+    lock, held = Lock(real.parent / f".{real.name}.writing.lock", leased=True), False
     try:
         if real.parent.is_dir():  # or the library would make the folder
             lock.acquire()
             held = True
     except filelock.Timeout:
+        if not advice:
+            raise
         raise BadInput(f"Another run is writing {path}. Wait for it, or {advice}.") from None
     except OSError:
         pass
