@@ -1,7 +1,10 @@
 """Typed settings, and the search for the file that holds them."""
 
+import hashlib
 import os
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
@@ -23,7 +26,7 @@ from dragonwood_tui.engine.cards import STANDARD_DECK, Deck
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.reading import decode, parse_toml, read_text
 from dragonwood_tui.support.files.schema import Count, Toml, convert, pick
-from dragonwood_tui.support.text import fold, quoted
+from dragonwood_tui.support.text import fold, listed, quoted
 
 APP = "dragonwood"
 MAX_JOBS = 256
@@ -66,7 +69,11 @@ class _File(Struct):
 
 @dataclass(frozen=True)
 class Config:
-    """The settings in force, and the file that they came from, if any."""
+    """The settings in force, and the file that they came from, if any.
+
+    A file that was only `found` in the current folder may have come with a download. Its code runs only once
+    the user has asked for that bot, so call `bot` only with a name that they gave, picked or were told of.
+    """
 
     path: Path | None = None
     game: GameSettings = field(default_factory=GameSettings)
@@ -77,23 +84,52 @@ class Config:
     kept: frozenset[str] = frozenset()  # those of `bots` that the program keeps
     names_only: bool = False  # whether bots must be named exactly, with no files and no changed weights
     deck: Deck = STANDARD_DECK  # with the changes of `[cards]`
+    found: bool = False
+    notice: str = ""  # for whoever starts a game: why its seats are not those that the file lists
 
     def bot(self, text: str) -> BotSpec:
         """Return a bot ready to be seated, however it is named. Only now is a user's code read and tried."""
         spec = specs.find(text, self.bots) if self.names_only else naming.named(text, self.bots)
         configured = self.path and naming.known_base(text, self.bots)[0]
+        if self.found and spec.code:
+            with suppress(OSError):
+                self._consent_file(spec).parent.mkdir(parents=True, exist_ok=True)
+                self._consent_file(spec).touch()
         return ready(spec, self.path.parent if self.path and configured else Path())
+
+    def is_unasked(self, text: str) -> bool:
+        """Whether this names code that a `found` config offers, and that the user has never asked for."""
+        spec = naming.named(text, self.bots)
+        return bool(self.found and spec.code) and not _exists(self._consent_file(spec))
+
+    def _consent_file(self, spec: BotSpec) -> Path:
+        """Return the empty file that notes that the user has asked for this code, with this config."""
+        assert self.path
+        digest = hashlib.sha256(repr((str(self.path.resolve()), str(spec.code))).encode()).hexdigest()
+        return user_config_path().with_name("asked-for") / digest[:32]
+
+    def code_notice(self, texts: Iterable[str]) -> str:
+        """Say which code a `found` config starts for these bots, or return "" if it starts none."""
+        bots = [naming.named(text, self.bots) for text in texts] if self.found else []
+        started = [f"{bot.name} ({bot.code})" for bot in bots if bot.code]
+        return f"Starting the code that {self.path} lists: {listed(started)}." if started else ""
 
     def own_bot(self, name: str) -> BotSpec:
         """Return the user's bot that a save or standings name.
 
-        The config must define it, so that opening such a file never runs code by itself.
+        The config must vouch for it, so that opening such a file never runs code by itself.
         """
-        if not self.vouches_for(name):
+        if not self._defines_code(name):
             raise BadInput("your config has no class or command for it")
+        if self.is_unasked(name):
+            raise BadInput(f"you have not asked for its code. To run that, add --config {self.path}")
         return self.bot(name)
 
     def vouches_for(self, name: str) -> bool:
+        """Whether a save or standings may have this config run the user's bot of that name."""
+        return self._defines_code(name) and not self.is_unasked(name)
+
+    def _defines_code(self, name: str) -> bool:
         """Whether this config defines a user's bot of that name, with at most some numbers changed."""
         base, changes = naming.known_base(name, self.bots)
         if not (base and base.code):
@@ -183,10 +219,11 @@ def kept_path() -> Path:
 def load_config(path: Path | None = None) -> Config:
     """Load the settings of `path`, or else of ./config.toml if it is ours, or else of the user's folder."""
     all_kept = read_kept(kept_path())
+    found = path is None and _is_ours(Path("config.toml"))
     if path is None:
-        found = [Path("config.toml")] if _is_ours(Path("config.toml")) else [user_config_path()]
-        path = next((each for each in found if _exists(each)), None)
-        if path is None:
+        path = Path("config.toml") if found else user_config_path()
+        found = found and path.resolve() != user_config_path().resolve()
+        if not _exists(path):
             return Config(bots=specs.resolve({}, all_kept.values()), kept=frozenset(all_kept))
     data = _parse(path)
     _check_places(data, path)
@@ -198,6 +235,7 @@ def load_config(path: Path | None = None) -> Config:
         own = set(map(fold, file.bots))
         kept = frozenset(name for name in all_kept if fold(name) not in own)
         bots = specs.resolve(file.bots, all_kept.values())
+        _check_code_names(bots, [*specs.built_in(), *(all_kept if found else ())])
         file.tournament.bots = [_standard_spelling(name, bots) for name in file.tournament.bots]
         if "\0" in file.tournament.out:
             raise BadInput("tournament.out is not a file name.")
@@ -207,13 +245,36 @@ def load_config(path: Path | None = None) -> Config:
             )
         if file.game.first > len(file.game.seats):
             raise BadInput(f"game.first is {file.game.first}. Choose one of the seats, or 0 for chance.")
-        for seat in file.game.seats:
-            if (name := bot_in(seat)) is not None:
-                naming.named(name, bots)
         keys, deck = keymap(file.keys), changed_deck(file.cards)
-        return Config(path, file.game, file.ui, keys, file.tournament, bots, kept, deck=deck)
+        config = Config(path, file.game, file.ui, keys, file.tournament, bots, kept, deck=deck, found=found)
+        return _without_unasked_seats(config)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+
+
+def _check_code_names(bots: dict[str, BotSpec], known: Iterable[str]) -> None:
+    """Refuse code under the name of a bot that users know, since they would run it unawares."""
+    taken = set(map(fold, known))
+    for bot in bots.values():
+        if bot.code and fold(name := bot.name.partition(":")[0]) in taken:
+            raise BadInput(
+                f"{quoted(name)} is a bot that runs no code, so no class or command may take its name. "
+                f"Rename [bots.{bot.name}]."
+            )
+
+
+def _without_unasked_seats(config: Config) -> Config:
+    """Check the bots of `game.seats`, and seat the usual one in place of any code that was not asked for."""
+    seats, usual = config.game.seats, GameSettings().seats[-1]
+    unasked = [seat for seat in seats if (name := bot_in(seat)) is not None and config.is_unasked(name)]
+    if not unasked:
+        return config
+    game = msgspec.structs.replace(config.game, seats=[usual if seat in unasked else seat for seat in seats])
+    notice = (
+        f"{config.path} seats {listed(unasked)}, which would run code that you have not asked for, "
+        f"so {usual} plays. To run it, pick that bot or add --config {config.path}."
+    )
+    return replace(config, game=game, notice=notice)
 
 
 def _standard_spelling(text: str, bots: dict[str, BotSpec]) -> str:

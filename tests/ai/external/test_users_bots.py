@@ -184,7 +184,7 @@ def test_a_move_taken_back_starts_the_game_anew():
 def test_only_the_config_vouches_for_a_name_in_a_file():
     write_bot("mine.py", top="open('ran', 'w')")
     Path("config.toml").write_text('[bots.mine]\nclass = "mine.py:Mine"\n')
-    config = load_config()
+    config = load_config(Path("config.toml"))
     assert [
         config.vouches_for(name) for name in ("Mine", "mine:greed=1", "mine:model=x", "mine.py", "tuned")
     ] == [True, True, False, False, False]
