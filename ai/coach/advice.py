@@ -7,7 +7,7 @@ from ai.coach.comparing import compare
 from ai.coach.facts import Hint, differ
 from ai.coach.what_if import lead, stakes
 from ai.network.rating import Rated, best_first, rate, sensible
-from ai.network.search import Contender, search, try_out
+from ai.network.search import ENDGAME, Contender, search, search_limits, try_out
 from ai.specs import built_in
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.build import COMPILED
@@ -31,7 +31,7 @@ class Grade:
     """How a move compares with the best one. For the best itself, the costs are 0."""
 
     better: Action
-    chance: float  # of winning before the move, by the network alone
+    chance: float  # of winning with the better move, as the seat itself could judge it
     cost: float = 0.0  # in winning chance
     error: float = 0.0  # its standard error
     regret: float = 0.0  # what it would cost in an even game, so that a decided one still tells skill
@@ -126,23 +126,33 @@ def costly_mistake(view: View, played: Action) -> Grade | None:
 
 
 def judge(view: View, played: Action, best: Action | None = None) -> Grade:
-    """What a legal move gave up, from the seat's own view alone. The hint's move always costs nothing.
+    """What a legal move gave up, from the seat's own view alone. The hint's move is never a mistake.
 
-    Any cost above a trifle is measured in imagined games that had no part in picking the better move.
-    A caller that already has the `best_move` can pass it as `best`.
+    The move is measured against the network's favourite. The search for a better one is slow, so it is made
+    only for a mistake, and in the endgame, where the network errs most. A caller that already has the
+    `best_move` can pass it as `best`, to save that search.
     """
     rated = {each.action: each for each in rate(view, sensible(view, played))}
     own, favourite = rated[played], max(rated.values(), key=lambda each: each.worth)
     if own.worth >= favourite.worth:
-        return Grade(played, favourite.chance)
+        return Grade(played, own.chance)
+    grade = None if search_limits(view.board) is ENDGAME else _measure(view, favourite, own)
+    if grade and not grade.is_mistake:
+        return grade
     better = rated[best or best_move(view)]
     if better is own:
-        return Grade(played, favourite.chance)
+        return Grade(played, own.chance)
+    return grade if grade and better is favourite else _measure(view, better, own)
+
+
+def _measure(view: View, better: Rated, own: Rated) -> Grade:
+    """Grade one move against another. Any gap above a trifle is measured in fresh imagined games."""
     error = 0.0
-    if better.worth - own.worth > TRIFLE or better.worth < own.worth:
+    if not 0 <= better.worth - own.worth <= TRIFLE:
         contenders = [Contender(better), Contender(own)]
         try_out(view, contenders, CHECKS, Rng(view.seed, ~view.board.step))
         better, own = (contender.estimate() for contender in contenders)
         error = contenders[0].error_beside(contenders[1])
-    regret = max(0.0, lead(better, own))
-    return Grade(better.action, favourite.chance, max(0.0, better.chance - own.chance), error, regret)
+    if own.worth >= better.worth:
+        return Grade(own.action, own.chance)
+    return Grade(better.action, better.chance, max(0.0, better.chance - own.chance), error, lead(better, own))

@@ -1,7 +1,7 @@
 """Grades a game: winning chances through it, luck, accuracy, and the decisions that cost the most."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from math import exp, sqrt
 from statistics import fmean
 
@@ -13,7 +13,7 @@ from ai.network.candidates import candidates
 from ai.network.positions import PositionBatch, best_of, result
 from ai.network.rating import network
 from dragonwood_tui.engine import packing
-from dragonwood_tui.engine.actions import RELOAD, Action
+from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.events import Attacked
@@ -37,7 +37,9 @@ def accuracy_of(decisions: Sequence[GradedMove], turns: int) -> float:
     It is rounded as a record keeps it, so that the record and the review show the same percentage.
     """
     regrets = [min(_WORST_REGRET, each.regret or 0.0) for each in decisions]
-    loss = fmean(regrets, [sqrt(each.stakes) for each in decisions]) * len(decisions) / max(1, turns)
+    loss = (
+        fmean(regrets, [sqrt(stakes(each.own_chance)) for each in decisions]) * len(decisions) / max(1, turns)
+    )
     return round(exp(-((loss / _LOSS_SCALE) ** 2)), 4)
 
 
@@ -72,7 +74,7 @@ def _play_and_grade(game: Game, action: Action) -> GradedMove:
     game.play(action)
     if grade is None:
         return GradedMove(_chances_now(game))
-    return GradedMove(_chances_now(game), grade.regret, grade.cost, better, stakes(grade.chance))
+    return GradedMove(_chances_now(game), grade.regret, grade.cost, better, grade.chance)
 
 
 def grade_moves(script: Script, numbers: Collection[int]) -> dict[int, GradedMove]:
@@ -106,14 +108,11 @@ def assemble(
     """
     rules, seed, starter, moves = script
     game = start(packing.unpack_rules(rules), seed, starter, logged=True)
-    chances = [grades[number].chances for number in range(len(moves) + 1)]
-    gains = {
-        n: chances[n][winners[0]] - chances[n - 1][winners[0]] for n in range(1, len(chances)) if winners
-    }
-    decisive = max(gains, key=gains.__getitem__, default=None)
-    review = Review(chances, mistakes={seat: [] for seat in seats})
+    review = Review([grades[number].chances for number in range(len(moves) + 1)])
+    review.mistakes = {seat: [] for seat in seats}
     decisions: dict[int, list[GradedMove]] = {seat: [] for seat in seats}
     turns = Counter[int]()  # that each seat played itself, with or without a real choice
+    rolls: dict[int, Attacked] = {}  # by the move's number
     for number, move in enumerate(moves, 1):
         view, action, grade = game.view(game.actor), read_move(game.board, move), grades[number]
         review.turns.append(game.turns + 1)
@@ -122,22 +121,24 @@ def assemble(
             turns[view.seat] += 1
         if graded and grade.regret is not None:
             decisions[view.seat].append(grade)
-            if grade.better:
-                better = read_move(view.board, grade.better)
-                far_behind = grade.cost < advice.MISTAKE
-                mistake = Mistake(number, view, action, better, grade.cost, compare, far_behind)
-                review.mistakes[view.seat].append(mistake)
+        if graded and grade.better:
+            better, far_behind = read_move(view.board, grade.better), grade.cost < advice.MISTAKE
+            review.mistakes[view.seat].append(
+                Mistake(number, view, action, better, grade.cost, compare, far_behind)
+            )
+            review.chances[number - 1] = _with_own_chance(
+                review.chances[number - 1], view.seat, grade.own_chance
+            )
         first_event = len(game.log or [])
         game.play(action)
-        if number == decisive and gains[number] >= _LEAST_SWING:
-            rolls = (event for event in game.events(SPECTATOR, first_event) if isinstance(event, Attacked))
-            review.turning_point = TurningPoint(
-                number, view.seat, chances[number], next(rolls, None), reloaded=action == RELOAD
-            )
+        for event in game.events(SPECTATOR, first_event):
+            if isinstance(event, Attacked):
+                rolls[number] = event
     review.turns.append(review.turns[-1] if game.over else game.turns + 1)
     if winners:
-        chances[-1] = [1 / len(winners) if seat in winners else 0.0 for seat in range(len(game.seats))]
-    review.luck = _luck(game)
+        review.chances[-1] = [1 / len(winners) if seat in winners else 0.0 for seat in range(len(game.seats))]
+        review.turning_point = turning_point(review, rolls, winners[0])
+    review.luck = _luck(rolls.values(), len(game.seats))
     review.decisions = {seat: len(own) for seat, own in decisions.items()}
     review.accuracy = {seat: accuracy_of(own, turns[seat]) for seat, own in decisions.items() if own}
     for own in review.mistakes.values():
@@ -145,11 +146,43 @@ def assemble(
     return review
 
 
-def _luck(game: Game) -> list[Luck]:
-    lucks = [Luck() for _ in game.seats]
-    for event in game.events(SPECTATOR):
-        if isinstance(event, Attacked):
-            luck = lucks[event.seat]
-            luck.attempts += 1
-            luck.points += (event.hit - event.chance) * int(event.action.target.points)
+def _with_own_chance(chances: list[float], seat: int, own: float) -> list[float]:
+    """Give a seat the chance from which its mistake's cost was measured, and share out the rest as it was.
+
+    The chart otherwise knows nothing of the hand, so it could show less than the mistake threw away.
+    """
+    rest, rivals = sum(chances) - chances[seat], len(chances) - 1
+    shares = [chance / rest if rest else 1 / rivals for chance in chances]
+    return [own if each == seat else (1 - own) * share for each, share in enumerate(shares)]
+
+
+def turning_point(review: Review, rolls: Mapping[int, Attacked], winner: int) -> TurningPoint | None:
+    """Find the winner's capture, or another's miss or mistake, that raised the winner's chance the most.
+
+    `rolls` are by their moves' numbers. A mistake is credited with no more than it cost.
+    """
+    chances = review.chances_of(winner)
+    gains = [
+        (
+            min(chances[each.number] - chances[each.number - 1], each.cost),
+            TurningPoint(each.number, seat, each),
+        )
+        for seat, mistakes in review.mistakes.items()
+        for each in mistakes
+        if seat != winner
+    ]
+    gains += [
+        (chances[number] - chances[number - 1], TurningPoint(number, roll.seat, roll))
+        for number, roll in rolls.items()
+        if roll.hit == (roll.seat == winner)
+    ]
+    gain, point = max(gains, key=lambda pair: pair[0], default=(0.0, None))
+    return point if gain >= _LEAST_SWING else None
+
+
+def _luck(rolls: Iterable[Attacked], seats: int) -> list[Luck]:
+    lucks = [Luck() for _ in range(seats)]
+    for roll in rolls:
+        lucks[roll.seat].attempts += 1
+        lucks[roll.seat].points += (roll.hit - roll.chance) * int(roll.action.target.points)
     return lucks

@@ -31,7 +31,7 @@ class GradedMove:
     regret: float | None = None  # what it would cost in an even game; None if there was no real choice
     cost: float = 0.0  # in winning chance
     better: str = ""  # in notation, if the move was a mistake
-    stakes: float = 1.0  # how open the game was: 1 if it was even, and near 0 if it was decided
+    own_chance: float = 0.5  # the mover's, just before it, with their hand and the better move
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,11 @@ class Mistake:
 
 @dataclass(frozen=True)
 class TurningPoint:
-    """The move that did the most for the winner's chances, whether by skill or by luck."""
+    """What did the most for the winner's chances: their own capture, or another's miss or mistake."""
 
     number: int  # of the move, counting from 1
     seat: int  # who made it
-    chances: list[float]  # by seat, just after it
-    roll: Attacked | None  # if it was an attack
-    reloaded: bool
+    cause: Attacked | Mistake
 
 
 @dataclass

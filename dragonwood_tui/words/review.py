@@ -8,6 +8,7 @@ from rich.console import Group, RenderableType
 from rich.constrain import Constrain
 from rich.text import Text
 
+from ai.coach.facts import differ
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.notation import write_move, written
@@ -112,26 +113,26 @@ def chance_at(review: Review, seat: int, point: int) -> str:
 
 
 def turning_point(review: Review, record: Record, seat: int) -> str:
-    """The move that did the most for the winner, and what it did to a seat's chance, or else nothing."""
+    """The capture, miss or mistake that did the most for the winner, and what it did to a seat's chance."""
     if (point := review.turning_point) is None:
         return ""
-    names = _names(record)
-    mover = _mid_sentence(names[point.seat])
-    if roll := point.roll:
-        deed = f"{'caught' if roll.hit else 'missed'} {the(roll.action.target)} at {percent(roll.chance)}"
+    names, cause = _names(record), point.cause
+    if isinstance(cause, Mistake):
+        deed = f"{_slip(cause)}, a mistake:"
     else:
-        deed = "reloaded" if point.reloaded else "gave up a card"
-    before, after = review.chances[point.number - 1][seat], point.chances[seat]
-    link = ", and"
-    erred = any(mistake.number == point.number for mistake in review.mistakes.get(point.seat, []))
-    hurt_mover = point.chances[point.seat] < review.chances[point.number - 1][point.seat]
-    if hurt_mover and erred and (roll is None or roll.hit):  # after a miss, the dice explain the fall
-        link = ", a mistake:"
-    elif hurt_mover and roll and roll.hit:
-        link = ", yet"
+        deed = f"{'caught' if cause.hit else 'missed'} {the(cause.action.target)}, and"
+    before, after = (review.chances[number][seat] for number in (point.number - 1, point.number))
     change = f"{'rose' if after > before else 'fell'} from {percent(before)} to {percent(after)}"
-    turn, whose = review.turns[point.number - 1], _possessive(names[seat])
-    return f"On turn {turn} {mover} {deed}{link} {whose} chance {change}."
+    turn, mover = review.turns[point.number - 1], _mid_sentence(names[point.seat])
+    return f"On turn {turn} {mover} {deed} {_possessive(names[seat])} chance {change}."
+
+
+def _slip(mistake: Mistake) -> str:
+    """What was wrong with a move, in the past tense."""
+    played, better = mistake.played, mistake.better
+    if isinstance(played, Capture):
+        return f"went for {the(played.target)}{'' if differ(played, better) else ' the wrong way'}"
+    return f"passed up {the(better.target)}" if isinstance(better, Capture) else "gave up the wrong card"
 
 
 def luck(review: Review, record: Record) -> str:

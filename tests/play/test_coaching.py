@@ -46,7 +46,7 @@ def test_a_hint_answers_every_kind_of_decision_repeats_and_is_never_a_mistake():
             suggested, text, *_ = hint(packed)
             assert read_move(view.board, suggested) in view.actions()
             assert hint(packed)[:2] == (suggested, text)  # so asking again is no way to a second opinion
-            assert judge(view, read_move(view.board, suggested)).regret == 0
+            assert not judge(view, read_move(view.board, suggested)).is_mistake
             assert second_thoughts(packed, suggested) == "" and judge_answer(packed, suggested)[0]
         kinds.add(view.decision)
         record.replay([move])

@@ -1,14 +1,14 @@
 import re
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 from rich.console import Console
 
-from ai.coach.review import Review, TurningPoint
+from ai.coach.review import Mistake, Review, TurningPoint
+from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.words.review import review_in_words, review_report, turning_point
 from tests.ai.coach.helpers import CARD, reviewed
-from tests.rigging import played
+from tests.rigging import played, rigged
 
 
 @pytest.mark.usefixtures("modest_coach")
@@ -35,14 +35,15 @@ def test_a_review_speaks_to_a_player_called_you():
     assert heard.startswith("The winning chance for you began") and not re.search("[a-z] You", heard)
 
 
-@pytest.mark.parametrize(("after", "blamed"), [([0.2, 0.8], True), ([0.9, 0.1], False)])
-def test_a_turning_point_is_called_a_mistake_only_if_it_hurt_the_mover(after, blamed):
-    record = played("Ann", "eager", moves=2)
-    point = TurningPoint(number=1, seat=0, chances=after, roll=None, reloaded=True)
-    result = Review(
-        chances=[[0.5, 0.5], after],
-        turns=[1, 2],
-        turning_point=point,
-        mistakes={0: [SimpleNamespace(number=1)]},
+@pytest.mark.parametrize(
+    ("played_move", "deed"), [("reload", "passed up the Ogre"), ("strike 2 R5", "went for the Bats")]
+)
+def test_a_mistake_that_is_the_turning_point_says_what_was_wrong(played_move, deed):
+    record = rigged("R5 G5 B5 P5", "R1", landscape="Ogre Bats")
+    view = record.game.view(0)
+    moves = (read_move(view.board, move) for move in (played_move, "stomp 1 R5 G5 B5 P5"))
+    point = TurningPoint(1, 0, Mistake(1, view, *moves, 0.3, None))
+    result = Review(chances=[[0.5, 0.5], [0.2, 0.8]], turns=[1, 2], turning_point=point)
+    assert turning_point(result, record, 0) == (
+        f"On turn 1 Ann {deed}, a mistake: Ann's chance fell from 50% to 20%."
     )
-    assert ("a mistake" in turning_point(result, record, 0)) == blamed

@@ -1,8 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
 from ai.coach import grading
 from ai.coach.advice import Grade
-from ai.coach.review import GradedMove
+from ai.coach.review import GradedMove, Mistake, Review
 from dragonwood_tui.engine.actions import RELOAD
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.notation import write_move
@@ -28,6 +30,8 @@ def test_accuracy_tells_good_play_from_bad_and_spares_a_stand_ins_moves():
     assert len(whole.chances) == len(record.moves) + 1 and whole.chances[-1] == [1, 0]
     for mistake in whole.mistakes[1]:
         assert write_move(mistake.view.board, mistake.played) == record.moves[mistake.number - 1]
+        assert mistake.cost <= whole.chances[mistake.number - 1][1]  # nobody loses more than they had
+    assert all(sum(chances) == pytest.approx(1) for chances in whole.chances)
     spared = reviewed(record, {index for index, seat in enumerate(record.movers) if seat == 1})
     assert whole.mistakes[1] and not spared.mistakes[1] and list(spared.accuracy) == [0]
 
@@ -41,7 +45,7 @@ def test_discards_do_not_dilute_accuracy_and_one_blunder_does_not_ruin_it():
 
 
 def test_flawless_play_in_a_lost_game_makes_up_for_little():
-    slip, lost = GradedMove([], 0.05), GradedMove([], 0.0, stakes=0.03)
+    slip, lost = GradedMove([], 0.05), GradedMove([], 0.0, own_chance=0.0)
     assert grading.accuracy_of([slip, lost] * 20, 40) < 0.1
 
 
@@ -58,3 +62,19 @@ def test_random_play_scores_low_and_its_mistakes_go_on_once_the_game_is_lost():
     late = [mistake for mistake in review.mistakes[0] if mistake.from_far_behind]
     assert review.accuracy[0] < 0.35 and len(late) >= 3
     assert "when the game was nearly lost" in describe_mistake(late[0], secret=False)
+
+
+def test_a_turning_point_is_the_winners_capture_or_anothers_miss_or_mistake():
+    def turning_move(rolls, cost=None):
+        mistakes = [Mistake(2, None, RELOAD, RELOAD, cost, None)] if cost else []
+        review = Review([[chance, 1 - chance] for chance in (0.3, 0.4, 0.8, 1)], mistakes={1: mistakes})
+        rolls = {number: SimpleNamespace(seat=seat, hit=hit) for number, (seat, hit) in rolls.items()}
+        point = grading.turning_point(review, rolls, winner=0)
+        return point and point.number
+
+    assert turning_move({}) is None  # though the second move, a Reload, changed the most
+    assert turning_move({1: (0, True)}) == 1
+    assert turning_move({1: (0, True), 3: (1, False)}) == 3
+    assert turning_move({1: (0, True), 2: (0, False), 3: (1, True)}) == 1
+    assert turning_move({1: (0, True)}, cost=0.3) == 2
+    assert turning_move({1: (0, True)}, cost=0.02) == 1
