@@ -22,7 +22,8 @@ from tournaments.playing.runner import Runner, Stopped
 from tournaments.playing.study import Scores, Scoring
 from tournaments.playing.tally import Tally
 from tournaments.playing.workers import Workers
-from tournaments.reports.plain import ranking_lines
+from tournaments.reports.building import report_of
+from tournaments.reports.text import summary_lines
 from tournaments.results import resuming
 from tournaments.results.backup import Backup, backup_for, standings_in
 from tournaments.results.games_file import GamesFile, check_games_path
@@ -43,7 +44,7 @@ _JOURNAL_SHARE = 0.05  # the most of a run's time that goes on writing its journ
 
 def save_standings(path: Path, standings: Standings) -> None:
     """Write a standings file that opens with the ranking, as a comment."""
-    write_standings(path, standings, ranking_lines(standings))
+    write_standings(path, standings, summary_lines(report_of(standings, public=True)))
 
 
 class Tournament:

@@ -1,7 +1,6 @@
 """Studying and improving bots: `tournament check`, `sweep`, `cards`, `explain` and `tune`, and `train`."""
 
 import functools
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dragonwood_tui.cli import options, running
+from dragonwood_tui.cli import options
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.shell import shell_words
@@ -20,6 +19,7 @@ from dragonwood_tui.support.text import fold, listed, numbered, plural, printabl
 if TYPE_CHECKING:
     from ai.specs import BotSpec
     from dragonwood_tui.config.settings import Config
+    from dragonwood_tui.support.files.replacing import OutputFile
     from tournaments.experiments.common import ResultFile
     from tournaments.experiments.explain import Plan
     from tournaments.experiments.tune import Tuner
@@ -33,7 +33,7 @@ _DECIDE_THE_GAMES = ("against", "players", "games", "seed", "time_limit", "game_
 
 _reporting: Callable[[Any], Any] = options.together(
     click.option("--out", metavar="FILE", help="Also write the result to this file, as TOML."),
-    running.form,
+    options.form,
     options.ascii_only,
 )
 
@@ -45,7 +45,7 @@ class Bench:
     config: "Config"
     conditions: "Conditions"
     cluster: str | None
-    out: Path | None  # the config's `out` is for standings, so only the flag counts here
+    out: "OutputFile | None"  # the config's `out` is for standings, so only the flag counts here
     form: str
     ascii_only: bool
 
@@ -59,9 +59,8 @@ class Bench:
 
         No other run may write that file from now until the command ends.
         """
+        from ai.external.sources import files_of
         from dragonwood_tui.cli import output
-        from dragonwood_tui.support.files.locks import sole_writer
-        from dragonwood_tui.support.files.writing import is_stream
         from dragonwood_tui.support.processes.machine import one_interrupt
         from tournaments.playing.cluster import workers_at
         from tournaments.playing.runner import Runner
@@ -69,35 +68,21 @@ class Bench:
 
         check_game_count(games)
         if self.out:
-            running.check_replaceable("--out", self.out, bots, self.config)
-            _check_writable(self.out)
-            if not is_stream(self.out):
-                click.get_current_context().with_resource(sole_writer(self.out, "choose another --out"))
+            self.out.inputs += [file for bot in bots if bot.code for file in files_of(bot.code)]
+            click.get_current_context().with_resource(output.writing(self.out))
         with one_interrupt(), workers_at(self.cluster, self.config.tournament.jobs, output.note) as workers:
             yield Runner(workers, output.progress)
 
     def present(self, report: "Report", result: "ResultFile") -> None:
         """Print the report, and write the result to `--out` if that was given."""
         from dragonwood_tui.cli import output
-        from tournaments.experiments.common import dump_experiment, write_experiment
-        from tournaments.reports.plain import summary_lines
+        from tournaments.experiments.common import dump_experiment
+        from tournaments.reports.text import summary_lines
 
         output.show_report(report, self.form, ascii_only=self.ascii_only)
         if self.out:
-            kept_as = write_experiment(self.out, dump_experiment(result, summary_lines(report)))
-            output.note(f"The result is in {self.out}.")
-            if kept_as:
-                output.note(f"What that file held before is kept as {kept_as}.")
-
-
-def _check_writable(path: Path) -> None:
-    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        raise BadInput(f"--out {path} is a folder. Name a file, like {path / 'result.toml'}.")
-    folder = path.resolve().parent
-    if not folder.is_dir():
-        raise BadInput(f"Cannot write {path}: there is no folder {path.parent}. Choose another --out.")
-    if not os.access(path if os.path.exists(path) else folder, os.W_OK):  # noqa: PTH110
-        raise BadInput(f"Cannot write {path}: it is read-only. Choose another --out.")
+            self.out.write(dump_experiment(result, summary_lines(report)))
+            output.note(f"The result is in {self.out.path}.")
 
 
 def _on_a_bench(command: Callable[..., None]) -> Callable[..., None]:
@@ -106,9 +91,10 @@ def _on_a_bench(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def with_bench(*, config: Path | None, variants: tuple[str, ...], **flags: Any) -> None:
         from dragonwood_tui.config.settings import expand
+        from dragonwood_tui.support.files.replacing import OutputFile
         from tournaments import planning
 
-        running.wait_for_compile()
+        options.wait_for_compile()
         given = {name: flags.pop(name, None) for name in _SETTINGS} | {"variants": variants or None}
         settings = planning.with_options(options.settings(config), "The command line", **given)
         out = flags.pop("out", None)
@@ -116,7 +102,7 @@ def _on_a_bench(command: Callable[..., None]) -> Callable[..., None]:
             settings,
             planning.conditions(settings),
             cluster=flags.pop("cluster", None),
-            out=expand(out) if out else None,
+            out=OutputFile(expand(out), [settings.path]) if out else None,
             form=flags.pop("form", "text"),
             ascii_only=options.wants_ascii(settings, flag=flags.pop("ascii", None)),
         )
@@ -132,8 +118,8 @@ def _on_a_bench(command: Callable[..., None]) -> Callable[..., None]:
     epilog=examples("dragonwood tournament check my_bot.py", "dragonwood tournament check --entries class")
 )
 @click.argument("bots", nargs=-1, metavar="BOT...", shell_complete=options.complete_bot)
-@running.entries
-@running.conditions
+@options.entries
+@options.conditions
 @_on_a_bench
 def check(bench: Bench, bots: tuple[str, ...], entries: Path | None) -> None:
     """Check bots for faults, speed and unused rules.
@@ -230,7 +216,7 @@ def _fail(name: str, why: str, traceback: str = "") -> bool:
     metavar="A,B,C",
     help="The rivals. Each in turn fills all the other seats.  [default: BOT as it is]",
 )
-@running.players
+@options.players
 @click.option(
     "--games",
     type=click.IntRange(1),
@@ -238,7 +224,7 @@ def _fail(name: str, why: str, traceback: str = "") -> bool:
     help="Games for each value, against each rival.  [default: 2000]",
 )
 @_reporting
-@running.work
+@options.work
 @_on_a_bench
 def sweep(
     bench: Bench,
@@ -273,7 +259,7 @@ def sweep(
     )
 )
 @click.argument("bot", default="tuned", shell_complete=options.complete_bot)
-@running.players
+@options.players
 @click.option(
     "--games",
     type=click.IntRange(1),
@@ -281,7 +267,7 @@ def sweep(
     help="Games for each enhancement.  [default: 12000, or fewer for a slow bot]",
 )
 @_reporting
-@running.work
+@options.work
 @_on_a_bench
 def cards(bench: Bench, bot: str, games: int | None) -> None:
     """Measure what each Dragonwood card is worth.
@@ -311,7 +297,7 @@ def cards(bench: Bench, bot: str, games: int | None) -> None:
 @click.option(
     "--against", metavar="A,B,C", help="The rivals. Each in turn fills all the other seats.  [default: tuned]"
 )
-@running.players
+@options.players
 @click.option(
     "--games", type=click.IntRange(1), metavar="N", help="Games against each rival.  [default: 360]"
 )
@@ -319,7 +305,7 @@ def cards(bench: Bench, bot: str, games: int | None) -> None:
     "--watch", metavar="GAME:MOVE", help="Instead of the report, open one of its games at that move."
 )
 @_reporting
-@running.work
+@options.work
 @_on_a_bench
 def explain(bench: Bench, bot: str, against: str | None, games: int | None, watch: str | None) -> None:
     """Find the habits that cost a bot the most wins."""
@@ -390,7 +376,7 @@ def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
     help="The rivals. Each in turn fills all the other seats.  [default: BOT,eager,threshold]",
 )
 @click.option("--only", metavar="NAMES", help="Fit just these weights or params, and keep the rest.")
-@running.players
+@options.players
 @click.option(
     "--generations",
     type=click.IntRange(1),
@@ -419,7 +405,7 @@ def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
 @click.option(
     "--keep", is_flag=True, help="Keep the result as a bot of that name, without touching your config."
 )
-@running.work
+@options.work
 @_on_a_bench
 def tune(
     bench: Bench,
@@ -566,16 +552,17 @@ def train(folder: Path, games: int, seed: int | None, jobs: int | None) -> None:
     """
     from ai.network.model import shipped
     from ai.training.selfplay import win_rate
-    from ai.training.training_run import CHECKPOINT, WEIGHTS, TrainingRun
+    from ai.training.training_run import WEIGHTS, TrainingRun
     from dragonwood_tui.cli import output
-    from dragonwood_tui.support.files.locks import sole_writer
+    from dragonwood_tui.support.files.replacing import OutputFile
     from dragonwood_tui.support.processes.machine import cores
     from tournaments.playing.cluster import workers_at
 
-    running.wait_for_compile()
+    options.wait_for_compile()
     folder.mkdir(parents=True, exist_ok=True)
-    with sole_writer(folder / CHECKPOINT, "name another folder"):
+    with output.writing(OutputFile(folder / WEIGHTS)) as weights:
         training = TrainingRun.open(folder, seed)
+        weights.make_way()
         if training.played:
             output.note(f"Going on from {training.played:,} games.")
         if training.played >= games:

@@ -1,5 +1,8 @@
 """Options that several commands share."""
 
+import os
+import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -99,3 +102,56 @@ display: Callable[[Any], Any] = together(
     ascii_only,
     click.option("--plain", is_flag=True, default=None, help="Play line by line, with no escape codes."),
 )
+
+# Of the commands that play bots against each other
+
+players = click.option("--players", type=click.IntRange(2, 4), help="How many bots play in each game.")
+form = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "html", "markdown"], case_sensitive=False),
+    default="text",
+    help="Print text for a terminal, one web page, or Markdown for a README.",
+)
+entries = click.option(
+    "--entries",
+    type=FILE,
+    metavar="FOLDER",
+    help="Enter every bot in this folder: *.py, *.toml, and subfolders with a bot.toml.",
+)
+conditions: Callable[[Any], Any] = together(
+    click.option("--seed", type=SEED, metavar="N", help="The same seed gives the same games."),
+    click.option(
+        "--time-limit",
+        type=click.FloatRange(0.01, 3600),
+        metavar="SECONDS",
+        help="The time that a Python bot or a program has for one move.",
+    ),
+    click.option(
+        "--game-time-limit",
+        type=click.FloatRange(0, 86_400),
+        metavar="SECONDS",
+        help="The time that such a bot has for all its moves in a game.",
+    ),
+    variant,
+    config,
+)
+work: Callable[[Any], Any] = together(
+    jobs,
+    click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this dask scheduler."),
+    conditions,
+)
+
+
+def wait_for_compile() -> None:
+    """If a compile in the background would speed this command up, wait for it and start the command again."""
+    from dragonwood_tui.engine.build import COMPILED
+    from dragonwood_tui.support import compiling
+
+    if not COMPILED and compiling.is_compiling():
+        click.echo(compiling.WAITING, err=True)
+        while compiling.is_compiling():
+            click.echo(".", nl=False, err=True)
+            time.sleep(1)
+        click.echo(" done.", err=True)
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])

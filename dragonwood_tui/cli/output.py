@@ -13,6 +13,7 @@ from dragonwood_tui.support.glyphs import locale_is_utf8, to_ascii
 from dragonwood_tui.support.text import printable
 
 if TYPE_CHECKING:
+    from dragonwood_tui.support.files.replacing import OutputFile
     from tournaments.reports.model import Report
 
 _LINE_SECONDS = 10
@@ -37,8 +38,7 @@ def show_report(report: "Report", form: str = "text", *, ascii_only: bool = Fals
 
         show(for_terminal(report), ascii_only=ascii_only)
     else:
-        from tournaments.reports.markdown import as_markdown
-        from tournaments.reports.page import as_html
+        from tournaments.reports.publishing import as_html, as_markdown
 
         show_file((as_html if form == "html" else as_markdown)(report))
 
@@ -51,6 +51,17 @@ def show_file(text: str) -> None:
 def note(message: str) -> None:
     """Print one line on stderr."""
     print(printable(message), file=sys.stderr)
+
+
+@contextmanager
+def writing(file: "OutputFile") -> Iterator["OutputFile"]:
+    """Claim a result's file, and say at the end, however the block ends, what was set aside."""
+    try:
+        with file:
+            yield file
+    finally:
+        if file.note:
+            note(file.note)
 
 
 @contextmanager

@@ -1,8 +1,5 @@
 """What the tournament commands share: their flags, and running a tournament at the terminal."""
 
-import os
-import sys
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,67 +20,17 @@ if TYPE_CHECKING:
 Flags = dict[str, Any]
 _SETTINGS = ("players", "games", "seed", "jobs", "out", "time_limit", "game_time_limit")
 
-players = click.option("--players", type=click.IntRange(2, 4), help="How many bots play in each game.")
-form = click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "html", "markdown"], case_sensitive=False),
-    default="text",
-    help="Print text for a terminal, one web page, or Markdown for a README.",
-)
-entries = click.option(
-    "--entries",
-    type=options.FILE,
-    metavar="FOLDER",
-    help="Enter every bot in this folder: *.py, *.toml, and subfolders with a bot.toml.",
-)
-conditions: Callable[[Any], Any] = options.together(
-    click.option("--seed", type=options.SEED, metavar="N", help="The same seed gives the same games."),
-    click.option(
-        "--time-limit",
-        type=click.FloatRange(0.01, 3600),
-        metavar="SECONDS",
-        help="The time that a Python bot or a program has for one move.",
-    ),
-    click.option(
-        "--game-time-limit",
-        type=click.FloatRange(0, 86_400),
-        metavar="SECONDS",
-        help="The time that such a bot has for all its moves in a game.",
-    ),
-    options.variant,
-    options.config,
-)
-work: Callable[[Any], Any] = options.together(
-    options.jobs,
-    click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this dask scheduler."),
-    conditions,
-)
 saving: Callable[[Any], Any] = options.together(
     click.option("--out", metavar="FILE", help="Where the standings go.  [default: standings.toml]"),
     click.option("--resume", is_flag=True, help="Carry on with an interrupted run of the same command."),
 )
 
 
-def wait_for_compile() -> None:
-    """If a compile in the background would speed this command up, wait for it and start the command again."""
-    from dragonwood_tui.engine.build import COMPILED
-    from dragonwood_tui.support import compiling
-
-    if not COMPILED and compiling.is_compiling():
-        click.echo(compiling.WAITING, err=True)
-        while compiling.is_compiling():
-            click.echo(".", nl=False, err=True)
-            time.sleep(1)
-        click.echo(" done.", err=True)
-        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
-
-
 def configured(path: Path | None, flags: Flags) -> "Config":
     """Load the config for a command that plays games, with its flags in place of `[tournament]` settings."""
     from tournaments.planning import with_options
 
-    wait_for_compile()
+    options.wait_for_compile()
     given = {name: flags.get(name) for name in _SETTINGS} | {"variants": flags["variants"] or None}
     return with_options(options.settings(path), "The command line", **given)
 

@@ -32,12 +32,28 @@ _run_options: Callable[[Any], Any] = options.together(
         metavar="FILE",
         help="Also write a row for each seat of each game, to a .csv or .jsonl file.",
     ),
-    running.work,
+    options.work,
     options.ascii_only,
 )
 
 
-@click.group(epilog=examples("dragonwood tournament run", "dragonwood tournament match tuned eager"))
+class _Advising(click.Group):
+    """Adds advice about flags to the errors of the layers below, which know of none."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BadInput as problem:
+            from dragonwood_tui.support.files.replacing import CannotWrite
+
+            if isinstance(problem, CannotWrite):
+                raise BadInput(f"{problem} Choose another --out.") from problem
+            raise
+
+
+@click.group(
+    cls=_Advising, epilog=examples("dragonwood tournament run", "dragonwood tournament match tuned eager")
+)
 def tournament() -> None:
     """Play bots against each other, compare them, and tune them."""
 
@@ -51,8 +67,8 @@ def tournament() -> None:
     )
 )
 @click.option("--bots", metavar="A,B,C", help="The bots to enter, with commas between them.")
-@running.entries
-@running.players
+@options.entries
+@options.players
 @click.option(
     "--lineups",
     type=click.IntRange(1),
@@ -109,7 +125,7 @@ def match(bots: tuple[str, ...], config: Path | None, **flags: Any) -> None:
 @click.option(
     "--against", metavar="A,B,C", help="Play both bots against these rivals, instead of against each other."
 )
-@running.players
+@options.players
 @click.option(
     "--margin",
     type=float,
@@ -119,7 +135,7 @@ def match(bots: tuple[str, ...], config: Path | None, **flags: Any) -> None:
 )
 @click.option("--games", type=click.IntRange(1), metavar="N", help="Give up after this many games in all.")
 @running.saving
-@running.work
+@options.work
 @options.ascii_only
 def compare(
     new: str, old: str, against: str | None, margin: float, config: Path | None, **flags: Any
@@ -144,7 +160,7 @@ def compare(
     )
 )
 @click.argument("file", type=options.FILE)
-@running.form
+@options.form
 @options.ascii_only
 @options.config
 def show(*, file: Path, form: str, ascii: bool | None, config: Path | None) -> None:
@@ -180,7 +196,7 @@ def show(*, file: Path, form: str, ascii: bool | None, config: Path | None) -> N
     metavar="BOT",
     help="A bot's file, as the run named it; repeat it for more.",
 )
-@running.entries
+@options.entries
 @options.config
 def game(
     file: Path,

@@ -28,7 +28,7 @@ def test_the_standings_file(cli):
     assert all(row["win_rate_interval"][0] <= row["win_rate"] <= row["win_rate_interval"][1] for row in rows)
     first = data["matches"][0]
     assert first["bots"] == ["tuned", "eager"] and first["wins"][0] / 100 == rows[0]["head_to_head"]["eager"]
-    assert "cannot be told apart" in result.out and "█" in result.out
+    assert "cannot be told apart" in result.out and "●" in result.out
     assert cli("tournament", "show", "standings.toml").out == result.out
     assert cli("tournament", "show", "standings.toml", "--ascii").out.isascii()
     assert not list(Path().glob("*.journal"))

@@ -25,7 +25,7 @@ from dragonwood_tui.support.text import listed, plural
 from tournaments.experiments.common import DIGITS, ResultFile, figure_keys
 from tournaments.playing.referee import Referee, RefereedGame
 from tournaments.playing.runner import Runner
-from tournaments.reports.changed_cards import changed_cards
+from tournaments.reports.building import changed_cards
 from tournaments.reports.model import (
     COUNT,
     TEXT,
@@ -42,7 +42,6 @@ from tournaments.reports.model import (
     Section,
     Table,
     decimal,
-    scale_over,
 )
 from tournaments.results.statistics import Measured, rate_interval, variance_of_sum
 from tournaments.scheduling.schedule import Conditions, Lineup, salt_of
@@ -280,11 +279,10 @@ def _enhancements(values: CardValues) -> Section:
     for worth in values.worths:
         gain, *interval = worth.gain
         rows.append(Row(worth.card.name, [gain, interval, worth.card.text], bar=Estimate(gain, interval)))
-    scale = scale_over([0, *(share for worth in values.worths for share in worth.gain)])
     return Section(
         "What an enhancement is worth",
         "What owning it from the start adds to the chance of winning.",
-        Table("Enhancement", _WORTH_COLUMNS, rows, Bars("gain in the chance of winning", 0, scale)),
+        Table("Enhancement", _WORTH_COLUMNS, rows, Bars("gain in the chance of winning", 0)),
     )
 
 

@@ -1,27 +1,23 @@
 """What the experiments share: playing versions of a bot on the same deals, and the file of a result."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from msgspec import Struct
 
 from ai.specs import BotSpec
 from dragonwood_tui.config.cards import changes_in
-from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.files.reading import parse_toml, read_text
+from dragonwood_tui.support.files.replacing import RESULT_FORMATS
 from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.files.toml_layout import Section, dump_readable
-from dragonwood_tui.support.files.writing import is_stream, write_atomically
 from dragonwood_tui.support.version import VERSION
 from tournaments.playing.runner import Runner
 from tournaments.playing.study import Scoring
 from tournaments.playing.tally import Tally
 from tournaments.results import statistics
-from tournaments.results.backup import backup_name
 from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions, salt_of
 
-FORMAT = 1
+FORMAT = RESULT_FORMATS["experiment"]
 DIGITS = 4  # the decimals to which a rate is written
 
 _SECTIONS = (
@@ -95,35 +91,3 @@ def dump_experiment(experiment: ResultFile, header: Sequence[str]) -> str:
     }
     data = {"format": FORMAT, **experiment.results, "experiment": about}
     return dump_readable(data, header, [*experiment.sections, *_SECTIONS])
-
-
-def write_experiment(path: Path, text: str) -> Path | None:
-    """Write an experiment's file. If the path held anything else, keep that, and return its new name."""
-    try:
-        if is_stream(path):
-            path.write_text(text, "utf-8")
-            return None
-        file, kept_as = path.resolve() if path.is_symlink() else path, None
-        if file.is_file() and file.stat().st_size and not _holds(file, text):
-            kept_as = file.replace(backup_name(file, _is_experiment))
-        try:
-            write_atomically(file, text)
-        except OSError:
-            if kept_as:
-                kept_as.replace(file)
-            raise
-    except OSError as error:
-        raise Problem(f"Cannot write {path}: {cause(error)}.") from error
-    return kept_as
-
-
-def _holds(file: Path, text: str) -> bool:
-    content = text.encode("utf-8", "replace")
-    return file.stat().st_size == len(content) and file.read_bytes() == content
-
-
-def _is_experiment(path: Path) -> bool:
-    try:
-        return path.is_file() and {"format", "experiment"} <= parse_toml(read_text(path), path).keys()
-    except BadInput:
-        return False

@@ -13,7 +13,7 @@ from dragonwood_tui.support.text import fold, listed, plural
 from tournaments.experiments.common import ResultFile, figure_keys, play_versions, win_rate
 from tournaments.playing.runner import Runner
 from tournaments.reports.building import INTERVAL, WIN_RATE
-from tournaments.reports.model import Bars, Estimate, Fault, Report, Row, Section, Table, scale_over
+from tournaments.reports.model import Bars, Estimate, Fault, Report, Row, Section, Table
 from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions
 
@@ -111,7 +111,6 @@ def report_of(sweep: Sweep) -> Report:
     bars = Bars(
         "win rate",
         1 / sweep.conditions.players,
-        scale_over([share for point in points for share in point.wins]),
     )
     table = Table(sweep.weight, [WIN_RATE, INTERVAL], rows, bars)
     faults = []

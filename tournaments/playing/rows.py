@@ -12,7 +12,7 @@ import msgspec
 
 from dragonwood_tui.engine.scoring import WIN
 from tournaments.playing.games import SeatResult
-from tournaments.scheduling.numbering import Block, number_in
+from tournaments.scheduling.schedule import Block, number_in
 
 KINDS = (".csv", ".jsonl")
 COLUMNS = (

@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import pairwise, zip_longest
 
 from ai.specs import YARDSTICKS, built_in
+from dragonwood_tui.config.cards import describe_changes
+from dragonwood_tui.engine.cards import Deck
 from dragonwood_tui.support.text import fold, listed, plural
-from tournaments.reports.changed_cards import changed_cards
 from tournaments.reports.model import (
     BARE_RATE,
     COUNT,
@@ -348,6 +349,12 @@ def _endings(standings: Standings) -> Section | None:
     ]
     parts = [part for part in ways if part.amount]
     return Section("How the games ended", breakdown=Breakdown(parts)) if parts else None
+
+
+def changed_cards(deck: Deck) -> Section | None:
+    """Return the section that lists a deck's changes, or None for the standard deck."""
+    changes = [Description(name, words) for name, words in describe_changes(deck).items()]
+    return Section("Changed cards", descriptions=changes) if changes else None
 
 
 def _bots(standings: Standings, *, public: bool) -> Section | None:

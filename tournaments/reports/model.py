@@ -5,7 +5,6 @@ line-by-line game, Markdown and HTML only lay it out, so a column or a section t
 appears in all of them. Its text is raw: each layout escapes it.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -93,16 +92,10 @@ class Row:
 
 @dataclass(frozen=True)
 class Bars:
-    """Says that a table's rows are also drawn as bars."""
+    """Says that a table's rows are also drawn in a chart."""
 
     meaning: str  # what a bar measures, such as "win rate"
     even: float  # the value that every row would have if all were equal
-    scale: Interval = ()  # if given, each row is a mark with its interval, on a scale between these shares
-
-
-def scale_over(shares: Sequence[float]) -> Interval:
-    """Return the narrowest scale that holds these shares, and starts and ends on a multiple of 5%."""
-    return math.floor(20 * min(shares)) / 20, math.ceil(20 * max(shares)) / 20
 
 
 @dataclass(frozen=True)

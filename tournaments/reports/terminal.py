@@ -1,19 +1,22 @@
-"""Lay out a report for a terminal. The command line and a run's Details in the game both show this."""
+"""Lay out a report with Rich. The command line and the full screen both draw these."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.style import StyleType
 from rich.table import Table as TextTable
 from rich.text import Text
 
 from dragonwood_tui.support.text import printable
-from tournaments.reports.model import Description, Estimate, Interval, Report, Section, Table
+from tournaments.reports.model import RATE_INTERVAL, Description, Difference, Estimate, Report, Section, Table
 
-_LONGEST_BAR = 20
-_SHORTEST_BAR = 10
-_LONGEST_SCALE = 41
+_SHORTEST_AXIS = 10
+_LONGEST_AXIS = 41  # in a printed report
+_NARROW = 64  # the width below which a brief chart has short headings
 _MOST_RIVALS = 12  # columns of a crosstable
 
 
@@ -47,7 +50,7 @@ def _section(section: Section) -> list[RenderableType]:
     if section.intro:
         parts.append(_text(section.intro, "dim"))
     if section.table:
-        parts.append(_FittedTable(section.table, explain_bars=not section.title))
+        parts.append(Chart(section, legend=not section.title))
     if section.breakdown:
         parts.append(_text(section.breakdown.sentence))
     if section.descriptions:
@@ -65,70 +68,163 @@ def _descriptions(descriptions: Sequence[Description]) -> TextTable:
     return grid
 
 
-@dataclass(frozen=True)
-class _FittedTable:
-    """A table whose bars shrink, and then disappear, to leave room for its names and figures."""
+class Colours(NamedTuple):
+    """The styles of a chart. The full screen takes them from its theme."""
 
-    table: Table
-    explain_bars: bool
+    first: StyleType = "green"  # the leader's line, and a comparison that is neither better nor worse
+    other: StyleType = "cyan"
+    muted: StyleType = "dim"
+    better: StyleType = "green"
+    worse: StyleType = "red"
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A section's table and chart, fitted to the width. A figure is a dot, on a line across its interval.
+
+    The chart shrinks, and then goes, to leave room for names and figures. A `brief` one, for a screen that
+    is being watched, has only the key columns, and cuts long names instead. `spaced` rows have gaps between.
+    """
+
+    section: Section
+    brief: bool = False
+    spaced: bool = False
+    legend: bool = True
+    colours: Colours = field(default_factory=Colours)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        table = self.table
-        columns = table.columns[:_MOST_RIVALS] if table.crosstable else table.columns
-        grid = TextTable(box=None, pad_edge=False, padding=(0, 0, 0, 1), header_style="underline")
-        if table.ranked:
-            grid.add_column("#", justify="right", no_wrap=True)
-        grid.add_column(_text(table.subject), overflow="fold")
-        for column in columns:
-            align = column.format.align
-            grid.add_column(_text(column.heading), justify=align, no_wrap=align == "right")
-        lines = []
-        for row in table.rows:
-            rank = [_text(str(row.rank))] if table.ranked else []
-            figures = map(_text, table.cells(row)[: len(columns)])
-            lines.append([*rank, _text(row.name, "bold" if table.bars else ""), *figures])
-        headings = [column.header for column in grid.columns]
-        used = sum(
-            1 + max(cell_len(str(cell)) for cell in cells) for cells in zip(headings, *lines, strict=True)
-        )
-        if used > options.max_width + 1 and any(column.minor for column in columns):
-            yield replace(self, table=_without_minor_columns(table))
-            return
-        scale = table.bars.scale if table.bars else ()
-        bar_width = min(_LONGEST_SCALE if scale else _LONGEST_BAR, options.max_width - used)
-        bars = table.bars if bar_width >= _SHORTEST_BAR else None
+        width = options.max_width
+        if self.section.table:
+            yield from self._table(self.section.table, width)
+        if (difference := self.section.difference) and (self.brief or difference.estimate):
+            yield from self._difference(difference, width if self.brief else min(width, _LONGEST_AXIS))
+
+    def _table(self, table: Table, width: int) -> RenderResult:
+        columns = self._fitted_columns(table, width)
+        room = width - _width_of(columns)
+        bars, muted = table.bars if room >= _SHORTEST_AXIS else None, self.colours.muted
         if bars:
-            grid.add_column(f"{scale[0]:<{bar_width - 4}.0%}{scale[1]:>4.0%}" if scale else "", no_wrap=True)
-        for row, line in zip(table.rows, lines, strict=True):
-            if bars and row.bar:
-                line.append(_mark(row.bar, scale, bar_width) if scale else _bar(row.bar, bar_width))
+            axis = _Axis.for_bars(table, bars.even, room if self.brief else min(room, _LONGEST_AXIS), muted)
+            cells = [
+                axis.line(row.bar, self.colours.first if row.rank == 1 else self.colours.other)
+                for row in table.rows
+            ]
+            heading = axis.labels(f"{axis.low:.0%}", f"{bars.even:.0%}", f"{axis.high:.0%}")
+            columns.append(_Cells(heading, cells))
+        grid = TextTable(box=None, pad_edge=False, padding=(0, 0, 0, 1), header_style=muted)
+        for column in columns:
+            if column.words:
+                grid.add_column(column.heading, overflow="fold")
+            else:
+                grid.add_column(column.heading, justify="right", no_wrap=True)
+        for number, line in enumerate(zip(*(column.cells for column in columns), strict=True)):
+            if self.spaced and number:
+                grid.add_row()
             grid.add_row(*line)
         yield grid
-        if bars and self.explain_bars:
-            whole = "Bars run from 0 to 100%: █ up to the 95% interval, ░ across it."
-            yield _text(f"█ is the {bars.meaning}, and ░ its 95% interval." if scale else whole, "dim")
+        if bars and self.legend:
+            close = " ≈ too close to the next to tell." if self._marks_close_calls(table) else ""
+            gap = "\n" if self.brief else ""
+            yield Text(f"{gap}● {bars.meaning}. ━ where it very likely is (95%).{close}", muted)
+
+    def _marks_close_calls(self, table: Table) -> bool:
+        return self.brief and any(row.close_to_next for row in table.rows)
+
+    def _fitted_columns(self, table: Table, width: int) -> list["_Cells"]:
+        """Write the table's columns, without those that must give way at this width."""
+        names = [_text(row.name, "bold" if table.bars or self.brief else "") for row in table.rows]
+        if self.brief:
+            for name in names:
+                name.truncate(max(6, width // 3), overflow="ellipsis")
+        first = [_Cells(_text(table.subject), names, words=True)]
+        if table.ranked:
+            first.insert(0, _Cells(Text("#"), [Text(str(row.rank)) for row in table.rows]))
+        last = []
+        if self._marks_close_calls(table):
+            last.append(
+                _Cells(Text(), [Text("≈" * row.close_to_next, self.colours.muted) for row in table.rows])
+            )
+        figures, spare = [], []
+        for index, column in enumerate(table.columns[:_MOST_RIVALS] if table.crosstable else table.columns):
+            if column.key or not self.brief:
+                heading = column.short if column.short and self.brief and width < _NARROW else column.heading
+                cells = [_text(column.text(row.values[index])) for row in table.rows]
+                figures.append(_Cells(_text(heading), cells, words=column.format.align == "left"))
+                # A brief chart's lines show the intervals well enough.
+                spare.append(column.format is RATE_INTERVAL if self.brief else column.minor)
+        needed = _width_of([*first, *figures, *last]) - 1 + (2 * _SHORTEST_AXIS if self.brief else 0)
+        if needed > width:
+            figures = [each for each, goes in zip(figures, spare, strict=True) if not goes]
+        return [*first, *figures, *last]
+
+    def _difference(self, difference: Difference, width: int) -> RenderResult:
+        colours = self.colours
+        needed = 100 * max(map(abs, difference.estimate.interval)) if difference.estimate else 100
+        reach = next((points for points in (2, 5, 10, 20, 50) if points >= needed), 100)
+        odd_width = width if width % 2 else width - 1  # so that 0 is exactly in the middle
+        axis = _Axis(-reach / 100, reach / 100, 0, max(_SHORTEST_AXIS, odd_width), colours.muted)
+        style = {"better": colours.better, "worse": colours.worse}.get(difference.verdict, colours.first)
+        yield ""
+        yield axis.labels("← worse", "same", "better →")
+        yield axis.line(difference.estimate, style)
+        yield axis.labels(f"-{reach}", "0", f"+{reach}")
+        yield Text("● points of win rate gained. ━ where it very likely is (95%).", colours.muted)
 
 
-def _without_minor_columns(table: Table) -> Table:
-    kept = [index for index, column in enumerate(table.columns) if not column.minor]
-    rows = [replace(row, values=[row.values[index] for index in kept]) for row in table.rows]
-    return replace(table, columns=[table.columns[index] for index in kept], rows=rows)
+class _Cells(NamedTuple):
+    """A column as it is drawn. One of `words` is aligned left, and may wrap."""
+
+    heading: Text
+    cells: list[Text]
+    words: bool = False
 
 
-def _mark(estimate: Estimate, scale: Interval, width: int) -> Text:
-    (start, end), (low, high) = scale, estimate.interval or (estimate.value, estimate.value)
-    first, middle, last = (
-        round((share - start) / (end - start) * (width - 1)) for share in (low, estimate.value, high)
-    )
-    mark = "░" * (middle - first) + "█" + "░" * (last - middle)
-    return Text.assemble(("·" * first, "dim"), (mark, "green"), ("·" * (width - 1 - last), "dim"))
+def _width_of(columns: Sequence[_Cells]) -> int:
+    """The room that these columns take, with a space after each."""
+    return sum(1 + max(cell_len(cell.plain) for cell in (each.heading, *each.cells)) for each in columns)
 
 
-def _bar(estimate: Estimate, width: int) -> Text:
-    low, high = estimate.interval or (estimate.value, estimate.value)
-    sure = min(width - 1, int(low * width))
-    unsure = max(1, round(high * width) - sure)
-    return Text.assemble(("█" * sure + "░" * unsure, "green"), ("·" * (width - sure - unsure), "dim"))
+@dataclass(frozen=True)
+class _Axis:
+    """A horizontal scale from `low` to `high`, with one value marked on it."""
+
+    low: float
+    high: float
+    mark: float
+    width: int
+    muted: StyleType
+
+    @classmethod
+    def for_bars(cls, table: Table, even: float, width: int, muted: StyleType) -> "_Axis":
+        """Return an axis that ends on a multiple of 5%, and holds `even` and every interval."""
+        bars = [row.bar or Estimate(even, (0, 1)) for row in table.rows]
+        ends = [even, *(end for bar in bars for end in (bar.value, *bar.interval))]
+        low, high = math.floor(20 * min(ends)), math.ceil(20 * max(ends))
+        return cls(low / 20, max(high, low + 1) / 20, even, width, muted)
+
+    def column(self, value: float) -> int:
+        """Return the column of a value, or of the nearer end if the value is off the scale."""
+        share = (value - self.low) / (self.high - self.low)
+        return max(0, min(self.width - 1, round(share * (self.width - 1))))
+
+    def labels(self, left: str, middle: str, right: str) -> Text:
+        """Draw a label at each end, and one at the mark if there is room."""
+        line = left.ljust(self.width - len(right)) + right
+        start = self.column(self.mark) - len(middle) // 2
+        if len(left) < start < self.width - len(right) - len(middle):
+            line = line[:start] + middle + line[start + len(middle) :]
+        return Text(line, self.muted)
+
+    def line(self, estimate: Estimate | None, style: StyleType) -> Text:
+        """Draw an estimate as a dot on its interval, or nothing if there is none."""
+        if estimate is None:
+            return Text()
+        track = "".join("│" if x == self.column(self.mark) else "·" for x in range(self.width))
+        dot = self.column(estimate.value)
+        ends = [dot, *map(self.column, estimate.interval)]
+        first, last = min(ends), max(ends)
+        span = "━" * (dot - first) + "●" + "━" * (last - dot)
+        return Text.assemble((track[:first], self.muted), (span, style), (track[last + 1 :], self.muted))
 
 
 def _text(text: str, style: str = "") -> Text:

@@ -13,8 +13,7 @@ from dragonwood_tui.support.files.writing import sync
 from tournaments.playing import rows
 from tournaments.playing.rows import RowFormat
 from tournaments.playing.tally import Tally
-from tournaments.scheduling.numbering import block_with
-from tournaments.scheduling.schedule import Schedule
+from tournaments.scheduling.schedule import Schedule, block_with
 
 _CHUNK = 1 << 20
 _MAX_ROW = 1 << 14

@@ -11,7 +11,7 @@ from dragonwood_tui.support.files.reading import MEGABYTE
 from dragonwood_tui.support.files.writing import write_atomically
 from tournaments.playing.tally import Tally
 from tournaments.results.standings import Amount, Leads, Settings, Thinking
-from tournaments.scheduling.numbering import Stage
+from tournaments.scheduling.schedule import Stage
 
 FORMAT = 3
 MAX_SIZE = 64 * MEGABYTE

@@ -19,8 +19,7 @@ from dragonwood_tui.support.version import VERSION
 from tournaments.playing.tally import Fault, Tally
 from tournaments.results.journal import FORMAT, Journal, journal_path, read_journal
 from tournaments.results.standings import Settings, Standings, read_standings
-from tournaments.scheduling.numbering import Stage
-from tournaments.scheduling.schedule import Schedule
+from tournaments.scheduling.schedule import Schedule, Stage
 
 # The releases whose search or network chose other moves than today's. A test fails when this needs another.
 RELEASES_WITH_OTHER_SEARCH = frozenset({"1.0.0"})

@@ -22,8 +22,7 @@ from dragonwood_tui.support.files.writing import is_stream, write_atomically
 from dragonwood_tui.support.text import listed, quoted
 from dragonwood_tui.support.version import VERSION
 from tournaments.scheduling.comparison import Comparison
-from tournaments.scheduling.numbering import Stage
-from tournaments.scheduling.schedule import MAX_ENTRANTS, Conditions, Schedule
+from tournaments.scheduling.schedule import MAX_ENTRANTS, Conditions, Schedule, Stage
 from tournaments.scheduling.sequential import Verdict
 
 FORMAT = 3

@@ -50,7 +50,7 @@ class OutputFile:
     ) -> None:
         self.path = path
         self.kept_as: Path | None = None
-        self._inputs = [each for each in inputs if each]
+        self.inputs = [each for each in inputs if each]
         self._same = same
         self._own = b""  # what this run last wrote or took over
         self._lock = ExitStack()
@@ -58,7 +58,7 @@ class OutputFile:
     def __enter__(self) -> Self:
         try:
             if not is_stream(self.path):
-                if reason := _why_not(self.path, self._inputs):
+                if reason := _why_not(self.path, self.inputs):
                     raise CannotWrite(self.path, reason)
                 self._lock.enter_context(sole_writer(self.path))
         except TimeoutError:

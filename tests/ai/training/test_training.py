@@ -48,7 +48,9 @@ def test_training_goes_on_from_its_checkpoint(cli, short_run):
     first = cli("train", "--games", 2, "--seed", 5, "--jobs", 1)
     assert first.status == 0 and "Against three tuned" in first.out
     before = training_run.TrainingRun.open(Path("training"), None)
+    weights = Path("training/weights.npz").read_bytes()
     assert "Going on from 2 games" in cli("train", "--games", 6, "--jobs", 2).err
+    assert [path.read_bytes() for path in Path("training/weights.npz.earlier").iterdir()] == [weights]
     after = training_run.TrainingRun.open(Path("training"), None)
     assert (after.played, after.seed) == (6, 5) and after.learner.arrays["steps"] > before.learner.arrays[
         "steps"
@@ -76,7 +78,7 @@ def test_a_second_training_in_one_folder_is_refused(cli, short_run, monkeypatch)
     second = []
     monkeypatch.setattr(training_run.TrainingRun, "run", lambda *_: second.append(cli("train", "--games", 2)))
     assert cli("train", "--games", 2, "--jobs", 1).status == 0
-    second[0].refused("Another run is writing", "another folder")
+    second[0].refused("another run is writing")
 
 
 @compiled_only

@@ -11,34 +11,40 @@ from rich.console import Console
 
 from ai import specs
 from dragonwood_tui.config.settings import Config
-from dragonwood_tui.ui.tui.screens.tournament.chart import chart
 from tests.rigging import FIXTURES
 from tests.tournaments.reports.test_publish import Page
 from tournaments import planning
-from tournaments.reports import building, prose
+from tournaments.reports import building
 from tournaments.reports.building import report_of
-from tournaments.reports.markdown import as_markdown
 from tournaments.reports.model import COUNT, TEXT, Column, Report, Row, Section, Table
-from tournaments.reports.page import as_html
-from tournaments.reports.plain import ranking_lines
-from tournaments.reports.terminal import for_terminal
+from tournaments.reports.publishing import as_html, as_markdown
+from tournaments.reports.terminal import Chart, for_terminal
+from tournaments.reports.text import detail_lines, summary_lines
 from tournaments.results.standings import LeftOut, read_standings
 from tournaments.tournament import Tournament
 
 
-def terminal(report, width=200):
+def drawn(renderable, width):
     console = Console(file=io.StringIO(), width=width)
-    console.print(for_terminal(report))
+    console.print(renderable)
     return console.file.getvalue()
+
+
+def terminal(report, width=200):
+    return drawn(for_terminal(report), width)
+
+
+def ranking_lines(standings):
+    return summary_lines(report_of(standings))
 
 
 def full_screen(report):
     """The chart. tests/ui/tui/test_lab_screens.py checks the verdict and the faults around it."""
-    return "\n".join(line.plain for line in chart(report.main, 107, spaced=False))
+    return drawn(Chart(report.main, brief=True), 107)
 
 
 def line_by_line(report):
-    return "\n".join(prose.detail_lines(report))
+    return "\n".join(detail_lines(report))
 
 
 def markdown(report):
@@ -106,7 +112,7 @@ def test_every_output_gives_the_same_verdict_order_figures_and_faults(verdict):
             figures += [bot.bot, *(f"{100 * share:.1f}" for share in shares)]
     faults = [f"{bot.bot} forfeited {bot.forfeits} games" for bot in standings.standings if bot.forfeits]
     faults += [f"{entry.bot} was left out: {entry.reason}" for entry in standings.left_out]
-    brief = ["\n".join(prose.result_lines(report)), "\n".join(ranking_lines(standings))]
+    brief = ["\n".join(ranking_lines(standings))]
     for text in [*brief, *(output(report) for output in WHOLE)]:
         assert report.verdict in text and in_order(text, figures) and in_order(text, faults)
     assert in_order(full_screen(report), figures)
@@ -135,9 +141,18 @@ def test_a_report_need_not_be_about_standings(output):
 
 def test_a_terminal_drops_the_bars_before_it_cuts_a_name():
     standings = with_faults()
-    assert "█" in terminal(report_of(standings), 80)
+    assert "●" in terminal(report_of(standings), 80)
     standings.standings[0].bot = name = "n" * 26
     assert f"1 {name}    95.0%" in terminal(report_of(standings), 80)
+
+
+@pytest.mark.parametrize("width", [37, 60, 77])
+def test_the_full_screens_chart_gives_each_bot_one_line_at_any_width(width):
+    standings = with_faults()
+    standings.standings[1].bot = "龍" * 30
+    lines = drawn(Chart(report_of(standings).main, brief=True, legend=False), width).splitlines()
+    assert len(lines) == 4 and max(map(cell_len, lines)) <= width
+    assert width < 60 or all("●" in line for line in lines[1:])
 
 
 def test_plain_lines_are_aligned_and_hold_no_control_character():

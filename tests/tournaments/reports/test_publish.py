@@ -14,8 +14,7 @@ from dragonwood_tui.support.errors import BadInput
 from tests.rigging import FIXTURES
 from tests.support.test_formats import mutations
 from tournaments.reports.building import report_of
-from tournaments.reports.markdown import as_markdown
-from tournaments.reports.page import Axis, as_html
+from tournaments.reports.publishing import Axis, as_html, as_markdown
 from tournaments.results.standings import FirstFault, LeftOut, Thinking, read_standings
 
 

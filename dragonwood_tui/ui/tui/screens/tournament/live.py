@@ -27,9 +27,9 @@ from dragonwood_tui.ui.tui.screens.tournament.games import GamesScreen
 from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
 from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, ActionButton, TitledBox
 from dragonwood_tui.words import prompts
-from tournaments.reports import prose
 from tournaments.reports.model import Report
 from tournaments.reports.terminal import for_terminal
+from tournaments.reports.text import detail_lines
 
 _WIDEST = 110
 _TABLES_NEED = 80  # on a narrower screen, the details are sentences
@@ -237,7 +237,7 @@ class RunScreen(LabScreen, ScrollingScreen):
         run, report = self.run, self.run.report()
         parts: list[RenderableType] = [Text(run.progress()), ""]
         if self.app.size.width < _TABLES_NEED:
-            parts.append(Text("\n\n".join(prose.detail_lines(report))))
+            parts.append(Text("\n\n".join(detail_lines(report))))
         else:
             parts.append(for_terminal(report, everything=True))
         if run.path and not run.playing:
