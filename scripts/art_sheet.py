@@ -1,6 +1,6 @@
 """Draws every picture on one sheet, enlarged and unlabelled, on a dark card and on a light one.
 
-python -m scripts.art_sheet sheet.png [small] [large] [title]
+python -m scripts.art_sheet sheet.png [icons] [small] [large] [title]
 """
 
 import sys
@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.art.pictures import TRANSPARENT, Picture, palette, pictures_in
 
-FILES = ("title", "small", "large")
+FILES = ("title", "icons", "small", "large")
 _WIDTH, _GAP = 218, 3  # in the pictures' own pixels
 _ZOOM = 8
 

@@ -1,21 +1,24 @@
-"""Picks attacks for a person, from the odds alone: the best on a card, and what a discard would weaken."""
+"""Picks attacks for a person, from the odds alone: what a card's key selects, and what could change it."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
-from ai.coach.facts import Loss, dice_and_need, is_last_turn
+from ai.coach.facts import Hope, Loss, Odds, Stake, is_last_turn
 from dragonwood_tui.engine import attacks
 from dragonwood_tui.engine.actions import Capture
-from dragonwood_tui.engine.cards import POTION, SPELL, STRIKE, Card, ForestCard
+from dragonwood_tui.engine.cards import POTION, SPELL, STRIKE, Card, ForestCard, cards_in
 from dragonwood_tui.engine.dice import FACES
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.hand import count, group_size, subsets
-from dragonwood_tui.engine.scoring import ends_game
+from dragonwood_tui.engine.scoring import after_capture, ends_game, winners
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import percent
 
 GOOD_ENOUGH = 0.6  # an aim adds no card to an attack that is already this likely. See `benchmarks.coach aim`
 NEARLY_SURE = 0.95  # the same for an attack that spends a one-use enhancement, which a miss would waste
+_WORTH_A_TRY = 1 / 3  # the least chance for which an attack with fewer cards is offered
+_WORTH_HOPING = 0.1  # the least gain in a chance for which a draw is mentioned
 _ENHANCEMENT_WORTH = 2  # in points, when one target is weighed against another
 
 
@@ -24,32 +27,30 @@ def kinds(view: View) -> range:
     return range(SPELL + 1 if view.board.rules.dragon_spell else SPELL)
 
 
-# The best chance on a card. Everything that shows it takes it from here.
+# The odds on a card, from any hand. They depend on how many cards are played, and not on which.
 
 
-class BoostedOdds(NamedTuple):
-    """The likeliest attack on a card if one-use enhancements are spent on it."""
+def _odds(view: View, hand: int, target: ForestCard, of_kinds: Iterable[int], boosts: int = 0) -> list[Odds]:
+    """Every size of these kinds of attack that `hand` makes, with exactly these one-use enhancements."""
+    rules, player = view.board.rules, view.board.players[view.seat]
+    return [
+        Odds(kind, size, boosts, attacks.chance_for(rules, player, target, kind, size, boosts))
+        for kind in of_kinds
+        if not attacks.objection(rules, target, kind, boosts)
+        for size in _sizes(hand, kind, boosts)
+    ]
 
-    kind: int
-    chance: float
-    boosts: int
+
+@lru_cache(maxsize=4096)
+def _sizes(hand: int, kind: int, boosts: int) -> Sequence[int]:
+    if boosts or kind == SPELL:
+        return sorted({count(cards) for cards in attacks.groups(hand, kind, boosts)})
+    return range(1, group_size(hand, kind) + 1)
 
 
 def best_chance(view: View, hand: int, target: ForestCard, kind: int, boosts: int = 0) -> float:
     """The chance of the likeliest attack of one kind from `hand`, with exactly these one-use enhancements."""
-    if attacks.objection(view.board.rules, target, kind, boosts):
-        return 0.0
-    if (size := _most_cards(hand, kind, boosts)) is None:
-        return 0.0
-    return attacks.chance_for(view.board.rules, view.board.players[view.seat], target, kind, size, boosts)
-
-
-@lru_cache(maxsize=4096)
-def _most_cards(hand: int, kind: int, boosts: int) -> int | None:
-    """The most cards that such an attack can take from a hand, or None if the hand makes no such attack."""
-    if boosts or kind == SPELL:
-        return max(map(count, attacks.groups(hand, kind, boosts)), default=None)
-    return group_size(hand, kind) or None
+    return max((odds.chance for odds in _odds(view, hand, target, [kind], boosts)), default=0.0)
 
 
 def best_odds(view: View, hand: int, target: ForestCard) -> tuple[int, float]:
@@ -59,21 +60,46 @@ def best_odds(view: View, hand: int, target: ForestCard) -> tuple[int, float]:
     return kind, chances[kind]
 
 
-def boosted_odds(view: View, hand: int, target: ForestCard) -> BoostedOdds | None:
-    """The best chance on a card with one-use enhancements, or None if they would not raise its percentage.
+def aim(view: View, hand: int, target: ForestCard) -> Odds | None:
+    """The attack whose chance a card shows, and which its key selects. An empty hand may have none.
 
-    No enhancement is spent on an attack that is nearly sure without it.
+    It plays the fewest cards that give good enough odds, or else it is the likeliest. It spends one-use
+    enhancements only when there is no later turn to keep them for, or no card to play.
     """
-    tries = [
-        BoostedOdds(kind, best_chance(view, hand, target, kind, boosts), boosts)
-        for boosts in subsets(view.board.players[view.seat].boosts)
-        for kind in kinds(view)
-    ]
-    best = max(tries, key=lambda odds: (min(odds.chance, NEARLY_SURE), -count(odds.boosts), odds.chance))
-    return best if percent(best.chance) != percent(best_odds(view, hand, target)[1]) and best.boosts else None
+    owned = view.board.players[view.seat].boosts if _is_now_or_never(view, target) or not hand else 0
+    tries = [odds for boosts in subsets(owned) for odds in _odds(view, hand, target, kinds(view), boosts)]
+    return _choose(view, target, tries)
 
 
-# Choosing an attack
+def aimed_chance(view: View, hand: int, target: ForestCard) -> float:
+    """The chance that a card shows to someone with this hand."""
+    return odds.chance if (odds := aim(view, hand, target)) else 0.0
+
+
+def _is_now_or_never(view: View, target: ForestCard) -> bool:
+    return is_last_turn(view) or ends_game(view.board, target)
+
+
+def _choose(view: View, target: ForestCard, tries: list[Odds]) -> Odds | None:
+    """The cheapest of these with good enough odds, or else the likeliest, or else the nearest to a hit."""
+    rules, player, saving = (
+        view.board.rules,
+        view.board.players[view.seat],
+        not _is_now_or_never(view, target),
+    )
+
+    def merit(odds: Odds) -> tuple[float, int, int, float]:
+        kind, size, boosts, chance = odds
+        if not chance:
+            need = attacks.need_for(rules, player, target, kind, boosts)
+            return 0.0, -count(boosts), attacks.dice_for(kind, size, boosts) * max(FACES) - need, 0.0
+        enough = (NEARLY_SURE if boosts else GOOD_ENOUGH) if saving else 1.0
+        return min(chance, enough), -count(boosts), -size, chance
+
+    return max(tries, key=merit, default=None)
+
+
+# Choosing an attack from the hand that is held
 
 
 def by_count(view: View, target: ForestCard, kind: int, boosts: int = 0) -> list[Capture]:
@@ -91,43 +117,55 @@ def _hand_quality(hand: int) -> int:
     return sum(group_size(hand, kind) ** 2 for kind in range(SPELL))
 
 
+def with_cards(view: View, target: ForestCard, odds: Odds) -> Capture:
+    """The attack that has these odds, with the cards that the hand can best spare."""
+    return next(
+        each for each in by_count(view, target, odds.kind, odds.boosts) if count(each.mask) == odds.size
+    )
+
+
 def best_of_kind(view: View, target: ForestCard, kind: int, boosts: int = 0) -> Capture | None:
     """The attack of one kind with the fewest cards that give good enough odds, or else the likeliest."""
-    return max(by_count(view, target, kind, boosts), key=lambda attack: _merit(view, attack), default=None)
+    odds = _choose(view, target, _odds(view, view.held, target, [kind], boosts))
+    return odds and with_cards(view, target, odds)
 
 
 def best_attack(view: View, target: ForestCard, boosts: int = 0) -> Capture | None:
     """The attack of any kind with the fewest cards that give good enough odds, or else the likeliest."""
-    tries = [attack for kind in kinds(view) if (attack := best_of_kind(view, target, kind, boosts))]
-    return max(tries, key=lambda attack: _merit(view, attack), default=None)
+    odds = _choose(view, target, _odds(view, view.held, target, kinds(view), boosts))
+    return odds and with_cards(view, target, odds)
+
+
+def sensible_attacks(view: View, target: ForestCard) -> list[Odds]:
+    """What a card's key steps through: the aim, then the likelier attacks, and then the cheaper ones.
+
+    An attack is left out if a cheaper one is as likely, or is nearly sure.
+    """
+    if (first := aim(view, view.held, target)) is None:
+        return []
+    tries = _odds(view, view.held, target, kinds(view))
+    for boosts in filter(None, subsets(view.board.players[view.seat].boosts)):
+        tries += filter(None, [_choose(view, target, _odds(view, view.held, target, kinds(view), boosts))])
+    kept: list[Odds] = []
+    for odds in sorted(tries, key=lambda odds: (count(odds.boosts), odds.size, -odds.chance)):
+        cheaper = max((each.chance for each in kept if not each.boosts & ~odds.boosts), default=0.0)
+        if cheaper < min(odds.chance, NEARLY_SURE):
+            kept.append(odds)
+    likelier = [odds for odds in kept if odds.chance > first.chance]
+    return [first, *likelier, *(odds for odds in kept[::-1] if _WORTH_A_TRY <= odds.chance < first.chance)]
 
 
 def boosted_attack(view: View, target: ForestCard) -> Capture | None:
-    """The attack that has the chance of `boosted_odds`, if there is such a chance."""
-    if (odds := boosted_odds(view, view.held, target)) is None:
-        return None
-    return max(by_count(view, target, odds.kind, odds.boosts), key=view.chance)
+    """The likeliest of the sensible attacks on a card, if it spends one-use enhancements."""
+    odds = max(sensible_attacks(view, target), key=lambda odds: odds.chance, default=None)
+    return with_cards(view, target, odds) if odds and odds.boosts else None
 
 
 def likeliest_attack(view: View, target: ForestCard) -> Capture | None:
     """The attack that has the chance of `best_odds` with the fewest cards, or None if that chance is 0."""
-    tries = [attack for kind in kinds(view) for attack in by_count(view, target, kind) if view.chance(attack)]
-    return max(tries, key=lambda attack: (view.chance(attack), -count(attack.mask)), default=None)
-
-
-def _wanted_odds(view: View, attack: Capture) -> float:
-    """The chance at which an aim stops adding cards. As the game ends, there is nothing to save them for."""
-    if is_last_turn(view) or ends_game(view.board, attack.target):
-        return 1.0
-    return NEARLY_SURE if attack.boosts else GOOD_ENOUGH
-
-
-def _merit(view: View, attack: Capture) -> tuple[float, int, float]:
-    """A key to rank attacks by. Hopeless ones are ranked by how near their best roll comes."""
-    if chance := view.chance(attack):
-        return min(chance, _wanted_odds(view, attack)), -count(attack.mask), chance
-    dice, need = dice_and_need(view, attack)
-    return 0.0, dice * max(FACES) - need, 0.0
+    tries = [odds for odds in _odds(view, view.held, target, kinds(view)) if odds.chance]
+    odds = max(tries, key=lambda odds: (odds.chance, -odds.size), default=None)
+    return odds and with_cards(view, target, odds)
 
 
 def refusal(view: View, attack: Capture) -> str:
@@ -153,6 +191,57 @@ def legal_alternative(view: View, attack: Capture) -> Capture | None:
     )
 
 
+# What there is to hope for
+
+
+def stake_in(view: View, target: ForestCard) -> Stake | None:
+    """What capturing a card would gain as the game ends: the win, a share of it, or the lead for now."""
+    then = winners(after_capture(view.board, view.seat, target))
+    ends_it = ends_game(view.board, target)
+    if view.seat not in then or not (ends_it or (is_last_turn(view) and then != view.winners())):
+        return None
+    if ends_it or view.board.turns_left == 1:
+        return "tie" if then[1:] else "win"
+    return None if then[1:] else "lead"
+
+
+def last_chance(view: View) -> ForestCard | None:
+    """The best card on which something is at stake, among those that can be hit."""
+    chances = {card: aimed_chance(view, view.held, card) for card in view.landscape if stake_in(view, card)}
+    hittable = [card for card, chance in chances.items() if chance]
+    return max(hittable, key=lambda card: (stake_in(view, card) == "win", chances[card]), default=None)
+
+
+def best_hope(view: View, targets: Iterable[ForestCard]) -> Hope | None:
+    """The draw that promises most, by its likelihood and its gain, among the cards that may yet come."""
+    if is_last_turn(view):
+        return None
+    drawable = cards_in(view.drawable() if view.board.deck_left else view.board.discards)
+    hopes: list[tuple[float, Hope]] = []
+    for target in targets:
+        if (now := aimed_chance(view, view.held, target)) >= GOOD_ENOUGH:
+            continue
+        by_colour, by_number, numbers_for = defaultdict(list), defaultdict(list), defaultdict(list)
+        for card in drawable:
+            then = aimed_chance(view, view.held | card.bit, target)
+            by_colour[card.colour].append(then)
+            by_number[card.number].append(then)
+        for number, chances in by_number.items():
+            numbers_for[min(chances)].append(number)
+        draws = [
+            (len(chances), Hope(target, min(chances), colour, [])) for colour, chances in by_colour.items()
+        ]
+        for chance, numbers in numbers_for.items():
+            cards = sum(len(by_number[number]) for number in numbers[:3])
+            draws.append((cards, Hope(target, chance, "", numbers[:3])))
+        hopes += [
+            (cards * (hope.chance - now) * hope.chance**2 * worth(target), hope)
+            for cards, hope in draws
+            if hope.chance >= now + _WORTH_HOPING
+        ]
+    return max(hopes, key=lambda pair: pair[0])[1] if hopes else None
+
+
 # Choosing a discard
 
 
@@ -160,21 +249,15 @@ def _best_chances(view: View, hand: int) -> dict[ForestCard, float]:
     return {target: best_odds(view, hand, target)[1] for target in view.landscape}
 
 
-def _boosted_chances(view: View, hand: int) -> dict[ForestCard, float]:
-    return {
-        target: (boosted_odds(view, hand, target) or best_odds(view, hand, target))[1]
-        for target in view.landscape
-    }
-
-
-def _worth(card: ForestCard) -> int:
+def worth(card: ForestCard) -> int:
+    """A card's points, or for an enhancement about what it is worth in points."""
     return card.points if card.creature else _ENHANCEMENT_WORTH
 
 
 def spare_cards(view: View) -> list[Card]:
     """The cards that can go without weakening the best attack or, if possible, any other likely one."""
     now = _best_chances(view, view.held)
-    best = sorted(now, key=lambda target: now[target] * _worth(target))[-1:]
+    best = sorted(now, key=lambda target: now[target] * worth(target))[-1:]
     likely = [target for target in now if now[target] >= min(0.5, max(now.values()))]
     without = {card: _best_chances(view, view.held & ~card.bit) for card in view.hand}
     for kept in (best + likely, best):
@@ -183,19 +266,16 @@ def spare_cards(view: View) -> list[Card]:
     return view.hand
 
 
-def worst_loss(view: View, card: Card, *, boosted: bool = False) -> Loss | None:
-    """The costliest fall in a best chance if this card goes, or None if no shown percentage would change.
-
-    With `boosted`, the chances are those with the seat's one-use enhancements.
-    """
-    chances = _boosted_chances if boosted else _best_chances
-    now, then = chances(view, view.held), chances(view, view.held & ~card.bit)
-    losses = [
-        Loss(each, now[each], then[each])
-        for each in now
-        if then[each] < now[each] and percent(now[each]) != percent(then[each])
+def worst_loss(view: View, card: Card) -> Loss | None:
+    """The costliest fall in a shown chance if this card goes, or None if no percentage would fall."""
+    changes = [
+        Loss(each, aimed_chance(view, view.held, each), aimed_chance(view, view.held & ~card.bit, each))
+        for each in view.landscape
     ]
-    return max(losses, key=lambda loss: (loss.before - loss.after) * _worth(loss.target), default=None)
+    losses = [
+        each for each in changes if each.after < each.before and percent(each.after) != percent(each.before)
+    ]
+    return max(losses, key=lambda loss: (loss.before - loss.after) * worth(loss.target), default=None)
 
 
 def broken_attack(view: View, card: Card) -> tuple[int, int] | None:

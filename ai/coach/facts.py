@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Literal, NamedTuple
 
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.attacks import dice_for, need_for
@@ -92,11 +93,32 @@ class Hint:
 
 @dataclass(frozen=True)
 class Loss:
-    """What a discard does to the best chance on a target."""
+    """What a discard does to the chance that a card shows."""
 
     target: ForestCard
     before: float
     after: float
+
+
+class Odds(NamedTuple):
+    """An attack whose cards are yet to be picked, with its chance."""
+
+    kind: int
+    size: int  # how many cards it plays
+    boosts: int
+    chance: float
+
+
+class Hope(NamedTuple):
+    """A draw that would raise the chance on a card: any card of one colour, or of one of some numbers."""
+
+    target: ForestCard
+    chance: float  # the least that the card would then show
+    colour: str
+    numbers: list[int]
+
+
+Stake = Literal["win", "tie", "lead"]  # what a capture would gain as the game ends
 
 
 def dice_and_need(view: View, attack: Capture) -> tuple[int, int]:

@@ -18,6 +18,7 @@ class UiSettings(Struct):
     sort: Literal["number", "colour", "color"] = "number"
     mouse: bool = True
     art: bool = True
+    percentages: bool = True
     ascii: bool = False
     plain: bool = False
     tutor: bool = False
@@ -40,6 +41,7 @@ OFFERED = {
     "animation": Setting("Animation", "rolls, dragons and chatter", _SWITCH),
     "sort": Setting("Sort hand", "", {"number": "number", "colour": "colour"}),
     "tutor": Setting("Tutor", "asks before you make a costly move", _SWITCH),
+    "percentages": Setting("Percentages", "off shows chances as dots and words", _SWITCH),
     "art": Setting("Pictures", "colour pictures, where the terminal can show them", _SWITCH),
     "ascii": Setting("ASCII only", "for a terminal that garbles boxes", _SWITCH),
     "bell": Setting("Bell", "rings for your turn at a shared table", _SWITCH),

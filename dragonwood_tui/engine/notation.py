@@ -7,12 +7,14 @@ from dragonwood_tui.engine.board import Board
 from dragonwood_tui.engine.cards import ATTACKS, card
 from dragonwood_tui.engine.errors import CardNotAvailable, IllegalAction
 
+_CARD = r"\b[ROGBP](1[0-2]|[1-9])\b"
 _QUOTED = 40  # the most characters of a bad move that an error repeats
 
 
 def written(text: str) -> str:
-    """Respell the cards in a text for the screen: "R3 Or10", since the saves' "O10" looks like "010"."""
-    return re.sub(r"\bO(1[0-2]|[1-9])\b", r"Or\1", text)
+    """Respell the cards in a text as people say them: "R3 O10" becomes "red 3, orange 10"."""
+    with_commas = re.sub(rf"(?<=\d) (?={_CARD})", ", ", text)
+    return re.sub(_CARD, lambda found: f"{card(found[0]).colour} {found[1]}", with_commas)
 
 
 def write_move(board: Board, action: Action) -> str:

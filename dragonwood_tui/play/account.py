@@ -9,11 +9,13 @@ import msgspec
 
 from ai.specs import LEVELS, PERSONALITIES, BotSpec
 from dragonwood_tui.config.settings import Config, bot_in
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.play.live_game import Bots, Table
 from dragonwood_tui.support.background import Offload, in_thread
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import quoted
+from dragonwood_tui.words.attacks import without_percentages
 from saves.notebook import Notebook
 from saves.profile import Profile
 from saves.record import Record, Seat
@@ -26,7 +28,16 @@ class Account:
     """One player's settings, saves, record and bots. A server gives each guest one too."""
 
     # The settings that the Settings screen offers.
-    settings: tuple[str, ...] = ("theme", "speed", "animation", "sort", "tutor", "art", "ascii")
+    settings: tuple[str, ...] = (
+        "theme",
+        "speed",
+        "animation",
+        "sort",
+        "tutor",
+        "percentages",
+        "art",
+        "ascii",
+    )
     may_run_tournaments = True
 
     def __init__(self, config: Config, store: Store, flags: dict[str, Any] | None = None) -> None:
@@ -128,6 +139,13 @@ class Account:
     def _own_bot(self, name: str) -> BotSpec:
         """Find a user's bot in the config or the command line. A save alone never causes code to run."""
         return self.config.bot(self.bot_files[name]) if name in self.bot_files else self.config.own_bot(name)
+
+    def voice(self, text: str) -> str:
+        """Respell a sentence's cards for this player, and its chances if they want no percentages.
+
+        Give it no text that holds a player's name, which might look like a card.
+        """
+        return written(text if self.ui.percentages else without_percentages(text))
 
     def explain(self, problem: Exception | str) -> str:
         """Put a problem into words for this player."""

@@ -1,21 +1,20 @@
-"""The names of cards, as they are written on screen, spoken by a screen reader, and typed."""
+"""The names of cards, as they are shown and typed."""
 
 import re
 from collections.abc import Callable, Sequence
 
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.cards import ATTACKS, COLOURS, SPELL, Card, ForestCard
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import listed
 
-# `notation.written` or `spoken`. Give it no text that holds a player's name, which might look like a card.
 Voice = Callable[[str], str]
+spoken = written
 
 _NUMBER = r"(1[0-2]|[1-9])\b"
-_NOTATION = re.compile(rf"\b([ROGBP])r?{_NUMBER}")
-_COLOUR = {colour[0].upper(): colour for colour in COLOURS}
-_TYPED = re.compile(rf"(?i)\b({'|'.join(COLOURS)}|or)\s*{_NUMBER}")
-ON_SCREEN = re.compile(r"\b((?:[RGBP]|Or)(?:1[0-2]|[1-9]))\b")
+_TYPED = re.compile(rf"(?i)\b({'|'.join(COLOURS)})\s*{_NUMBER}")
+ON_SCREEN = re.compile(rf"\b((?:{'|'.join(COLOURS)}) (?:1[0-2]|[1-9]))\b")
 
 
 def short_name(card: ForestCard) -> str:
@@ -67,12 +66,6 @@ def effects_in_short(cards: Sequence[ForestCard]) -> str:
     """What some enhancements do between them, without their names."""
     others = [effect(card) for card in cards if card.one_use or card.rerolls]
     return ", ".join(filter(None, [_bonuses(cards), *others]))
-
-
-def spoken(text: str) -> str:
-    """Respell the cards in a text for a screen reader: "red 3, orange 10"."""
-    with_commas = re.sub(rf"(?<=\d) (?={_NOTATION.pattern})", ", ", text)
-    return _NOTATION.sub(lambda card: f"{_COLOUR[card[1]]} {card[2]}", with_commas)
 
 
 def in_notation(typed: str) -> str:

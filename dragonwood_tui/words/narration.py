@@ -7,8 +7,9 @@ from itertools import groupby
 from ai.specs import STAND_IN
 from dragonwood_tui.engine import events as ev
 from dragonwood_tui.engine.cards import ForestCard
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.support.text import listed, plural
-from dragonwood_tui.words.cards import Voice, effect, played_with
+from dragonwood_tui.words.cards import effect, played_with
 from saves.record import Record
 
 
@@ -31,6 +32,7 @@ class Line:
     event: int = 0  # the place in the game's log of the first event that it tells
     headline: str = ""  # how the text begins, if the rest is detail that a short log can do without
     draw: Draw | None = None  # set if it tells of a draw
+    on_show: bool = False  # whether the table itself shows as much, so that a short log can do without it
 
     def in_brief(self) -> "Line":
         """The line without its details."""
@@ -79,17 +81,17 @@ def total(roll: ev.Attacked) -> str:
     return f"{sum(roll.dice)}+{roll.bonus}" if roll.bonus else str(sum(roll.dice))
 
 
-def attack_in_words(roll: ev.Attacked, names: Sequence[str], voice: Voice) -> list[str]:
+def attack_in_words(roll: ev.Attacked, names: Sequence[str]) -> list[str]:
     """An attack as it is read out: who attacked what, then each die, then the result."""
     action, name = roll.action, names[roll.seat]
-    attempt = f"{action.attack.title()} with {voice(played_with(action))}, needing {roll.value}"
+    attempt = f"{action.attack.title()} with {written(played_with(action))}, needing {roll.value}"
     dice = " ".join(map(str, roll.dice))
     again = f" (the Mushroom re-rolled a {roll.rerolled})" if roll.rerolled else ""
     bonus = f", plus {roll.bonus}" if roll.bonus else ""
     return [
         f"{name} attacked the {action.target}: {attempt}.",
         f"The dice showed {dice}{again}{bonus}, making {sum(roll.dice) + roll.bonus}.",
-        narrate(roll, names, voice).in_brief().text,
+        narrate(roll, names).in_brief().text,
     ]
 
 
@@ -97,34 +99,34 @@ def _cards(count: int) -> str:
     return "a card" if count == 1 else f"{count} cards"
 
 
-def narrate(event: ev.Event, names: Sequence[str], voice: Voice) -> Line:
+def narrate(event: ev.Event, names: Sequence[str]) -> Line:
     """One event as a line of the log."""
     match event:
         case ev.Drew(seat, count, ladybugs, cards):
-            draw = Draw(names[seat], count, voice(" ".join(map(str, cards))))
+            draw = Draw(names[seat], count, written(" ".join(map(str, cards))))
             headline = f"{draw.name} drew {draw.cards or _cards(count)}"
             luck = f", with {plural(ladybugs, 'Lucky Ladybug')}" if ladybugs else ""
             return Line(f"{headline}{luck}.", headline=headline, draw=draw)
         case ev.Attacked(seat, action, _, _, _, value, _, hit):
             target = action.target
-            means = f"{action.attack.title()} {played_with(action)}"
+            means = f"{action.attack.title()} with {played_with(action)}"
             gain = f"+{target.points}" if target.creature else effect(target)
             outcome = f"caught {target} ({gain})" if hit else f"missed {target}"
-            text = f"{names[seat]} {outcome}: {voice(means)}. Rolled {total(event)}, needed {value}."
+            text = f"{names[seat]} {outcome}: rolled {total(event)}, needed {value}. {written(means)}."
             return Line(text, "good" if hit else "bad", seat, headline=f"{names[seat]} {outcome}")
         case ev.Discarded(seat, card, wound):
-            gone = voice(str(card))
+            gone = written(str(card))
             return Line(
                 f"{names[seat]} lost {gone} as a wound." if wound else f"{names[seat]} discarded {gone}."
             )
         case ev.Passed(seat, receiver, card):
-            return Line(f"{names[seat]} passed {voice(str(card or 'a card'))} to {names[receiver]}.")
+            return Line(f"{names[seat]} passed {written(str(card or 'a card'))} to {names[receiver]}.")
         case ev.Dealt(card) if card.event:
             return Line(f"{card}! {card.text}", "gold")
+        case ev.Dealt(card) if card.dragon:
+            return Line(f"{card} appeared!", tone_of(card))
         case ev.Dealt(card):
-            return Line(
-                f"{card} appeared{'!' if card.dragon else '.'}", tone_of(card) if card.dragon else "text"
-            )
+            return Line(f"{card} appeared.", on_show=True)
         case ev.Swept(card):
             return Line(f"{card} sank in the Quicksand.")
         case ev.Reshuffled():
@@ -163,22 +165,22 @@ def stand_in_names(record: Record, names: Sequence[str]) -> dict[int, list[str]]
 
 
 def story(
-    events: Sequence[ev.Event], names: Sequence[str], stand_ins: Mapping[int, Sequence[str]], voice: Voice
+    events: Sequence[ev.Event], names: Sequence[str], stand_ins: Mapping[int, Sequence[str]]
 ) -> list[Line]:
     """The whole log. To save room, a wound or a discard shares the line of the move that caused it."""
     lines: list[Line] = []
     free_draws = len(names)  # draws still to come that are not Reloads: the deal's, or a Sunny Day's
     for place, event in enumerate(events):
-        line = replace(narrate(event, stand_ins.get(place, names), voice), event=place)
+        line = replace(narrate(event, stand_ins.get(place, names)), event=place)
         if isinstance(event, ev.Drew):
-            line = line if free_draws else replace(line, mover=event.seat)
+            line = replace(line, on_show=True) if free_draws else replace(line, mover=event.seat)
             free_draws = max(0, free_draws - 1)
         elif isinstance(event, ev.Dealt) and event.card.power == "draw":
             free_draws = len(names)
         elif isinstance(event, ev.Discarded) and lines[-1].mover == event.seat:
             move = lines.pop()
             line = replace(
-                move, text=f"{move.text} {'Lost' if event.wound else 'Discarded'} {voice(str(event.card))}."
+                move, text=f"{move.text} {'Lost' if event.wound else 'Discarded'} {written(str(event.card))}."
             )
         lines.append(line)
     return lines
@@ -201,7 +203,7 @@ def _draws_in_words(draws: Sequence[Draw]) -> str:
     drawers: dict[str, list[str]] = {}  # by what they drew
     for name in dict.fromkeys(draw.name for draw in draws):
         own = [draw for draw in draws if draw.name == name]
-        shown = " ".join(draw.cards for draw in own) if all(draw.cards for draw in own) else ""
+        shown = ", ".join(draw.cards for draw in own) if all(draw.cards for draw in own) else ""
         drawers.setdefault(shown or _cards(sum(draw.count for draw in own)), []).append(name)
     return " ".join(
         f"{listed(names)} drew {what}{' each' if names[1:] else ''}." for what, names in drawers.items()
@@ -211,18 +213,3 @@ def _draws_in_words(draws: Sequence[Draw]) -> str:
 def first_new(lines: Sequence[Line], seat: int) -> int:
     """The index of the first line since this seat last moved."""
     return next((index + 1 for index in reversed(range(len(lines))) if lines[index].mover == seat), 0)
-
-
-def recent_rolls(events: Sequence[ev.Event], lines: Sequence[Line], seat: int) -> list[ev.Attacked]:
-    """The roll of this seat's last turn and that of the latest turn, where those were attacks."""
-    turns = [line for line in lines if line.mover is not None]
-    own = next(([line] for line in reversed(turns) if line.mover == seat), [])
-    places = sorted({line.event for line in [*own, *turns[-1:]]})
-    return [event for place in places if isinstance(event := events[place], ev.Attacked)]
-
-
-def biggest_news(events: Sequence[ev.Event], lines: Sequence[Line], turns: int) -> News | None:
-    """The biggest news of this many turns: a dragon's capture, or else an arrival, or else an event."""
-    starts = [line.event for line in lines if line.mover is not None][-turns:]
-    latest_first = reversed(news_in(events[starts[0] :] if starts else []))
-    return max(latest_first, key=lambda news: (news.captor is not None, news.card.dragon), default=None)

@@ -9,7 +9,6 @@ from rich.text import Text
 from dragonwood_tui.config.cards import describe_changes
 from dragonwood_tui.config.keys import AIMS, COMMANDS, HOSTED, Keymap, label
 from dragonwood_tui.engine.cards import Deck
-from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.words.narration import Line
 from dragonwood_tui.words.position import describe_piles
@@ -62,7 +61,7 @@ def keys_page(keys: Keymap, *, hosted: bool) -> RenderableType:
     """The player's keys. With `hosted`, it includes those that work only on a server."""
     shown = {command: " or ".join(map(label, keys.get(command, []))) or "(menu)" for command in COMMANDS}
     lines = [
-        (" ".join(shown[aim] for aim in AIMS), "aim at that Landscape card, with your best attack"),
+        (" ".join(shown[aim] for aim in AIMS), "aim at that card; again for another attack on it"),
         (f"{shown['left']}, {shown['right']}", "move along the Landscape or, once aiming, your hand"),
         (f"{shown['up']}, {shown['down']}", "switch between Strike, Stomp and Scream"),
     ]
@@ -115,8 +114,5 @@ def log_page(log: list[Line], first_new: int) -> RenderableType:
 def piles_page(view: View, names: list[str]) -> RenderableType:
     """The discards, the captures, and the cards known to be in hands."""
     return Group(
-        *(
-            Text.assemble((f"{head}\n", "bold"), f"{text}\n")
-            for head, text in describe_piles(view, names, written)
-        )
+        *(Text.assemble((f"{head}\n", "bold"), f"{text}\n") for head, text in describe_piles(view, names))
     )

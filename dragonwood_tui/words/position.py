@@ -9,9 +9,10 @@ from dragonwood_tui.config.cards import changes_in
 from dragonwood_tui.engine import scoring
 from dragonwood_tui.engine.board import HAND_LIMIT, LIMIT, THUNDER, WIND, WOUND
 from dragonwood_tui.engine.cards import STANDARD_DECK, ForestCard
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.support.text import listed, plural, printable
-from dragonwood_tui.words.cards import Voice, short_name
+from dragonwood_tui.words.cards import short_name
 from dragonwood_tui.words.cast import seat_names, shown_names
 from saves.record import Record
 from saves.store import Listing
@@ -161,16 +162,16 @@ def _captures(view: View, seat: int) -> str:
     return ", ".join(filter(None, [creatures, *owned]))
 
 
-def describe_piles(view: View, names: Sequence[str], voice: Voice) -> list[tuple[str, str]]:
+def describe_piles(view: View, names: Sequence[str]) -> list[tuple[str, str]]:
     """Headings with their text: the discards, each seat's captures, and the cards known to be in hands."""
     board = view.board
     ladybugs = f" and {plural(board.ladybugs_out, 'Ladybug')}" if board.ladybugs_out else ""
     piles = [
-        ("Adventurer discards", (voice(" ".join(map(str, view.discards))) or "no cards") + ladybugs),
+        ("Adventurer discards", (written(" ".join(map(str, view.discards))) or "no cards") + ladybugs),
         ("Dragonwood discards", counted(board.rules.deck.pick(board.forest_discards)) or "no cards"),
     ]
     for seat, name in enumerate(names):
-        known = voice(" ".join(map(str, view.known(seat)))) if seat != view.seat else ""
+        known = written(" ".join(map(str, view.known(seat)))) if seat != view.seat else ""
         piles.append((f"Caught by {name}", _captures(view, seat) or "nothing yet"))
         piles += [(f"Known to be held by {name}", known)] if known else []
     return piles

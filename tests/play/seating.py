@@ -1,6 +1,7 @@
 from dragonwood_tui.api import built_in_bot
 from dragonwood_tui.play.modes import controller_for
 from dragonwood_tui.play.table.commands import Question, Work
+from dragonwood_tui.words.attacks import describe_attack
 from saves.record import Seat
 from tests.rigging import played
 
@@ -22,6 +23,11 @@ class Place:
         if self.controller.behind:
             self.controller.catch_up()
         return self.controller.scene()
+
+    @property
+    def selected(self):
+        """The selected attack, with its cards and its chance."""
+        return describe_attack(self.scene.view, self.scene.selection.action)
 
     def do(self, *commands):
         """Returns the prompt."""

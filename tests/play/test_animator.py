@@ -8,8 +8,10 @@ from dragonwood_tui.engine.actions import RELOAD
 from dragonwood_tui.play.live_game import PACE
 from dragonwood_tui.play.moments.animator import Animator
 from dragonwood_tui.play.moments.storyboard import Flight, LargeCard, Result, Rolling
+from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.controller import Controller
 from tests.play.watching import position, stomp, watch
+from tests.ui.tui.paint.painting import painted, words_on
 
 
 def kinds(frames):
@@ -49,9 +51,7 @@ def test_each_piece_of_news_gets_its_card_in_order_and_then_stays_on_the_table(a
         "Sunny Day!",
         "The Orange Dragon appeared!",
     ]
-    scene = animator.controller.scene()
-    animator.adjust_scene(scene)
-    assert scene.news == cards[0]
+    assert "Ann caught Blue Dragon (+6). Sunny Day!" in words_on(painted(animator.controller.scene()), Do.LOG)
 
 
 @pytest.mark.parametrize("speed", ["slow", "normal", "fast"])
@@ -69,7 +69,7 @@ def test_without_moments_the_news_is_on_the_table_at_once(account, speed, animat
     stomp(table, "Bear")
     animator.update()
     assert animator.seconds_to_next is None
-    assert animator.controller.scene().news.headline([]) == "The Orange Dragon appeared!"
+    assert "Orange Dragon appeared!" in words_on(painted(animator.controller.scene()), Do.LOG)
 
 
 def test_a_roll_that_comes_during_a_card_waits_for_that_card_alone_and_holds_nothing_back(account):

@@ -26,6 +26,7 @@ async def test_the_tutor_asks_before_a_costly_move_and_only_then(account):
 
     account.choose(tutor=True)
     ann = last_turn()
+    ann.do(Do.RELOAD)  # the table itself asks about this one, once
     await settled(ann, Do.RELOAD)
     assert "Blue Dragon" in ann.reply.text and ann.moves == []
     ann.do(ann.reply.yes)
@@ -113,9 +114,9 @@ async def test_a_hint_judges_a_discard_only_once_the_player_has_picked_it(accoun
         record.game.board.decision = THUNDER
         return Place(account, record)
 
-    assert (await settled(owing(), Do.HINT)).startswith("Hint: Discard P11. ")
+    assert (await settled(owing(), Do.HINT)).startswith("Hint: Discard purple 11. ")
     said = await settled(owing(), Pick(0), Do.HINT)
-    assert "iscarding P11 is" in said and "R5 G5 B5" in said
+    assert "iscarding purple 11 is" in said and "R5 G5 B5" in said
 
 
 @in_loop

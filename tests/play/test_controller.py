@@ -16,8 +16,8 @@ from tests.ui.driving import in_loop
 
 def test_aiming_selects_and_only_confirming_moves(account):
     ann = Place(account, rigged("R3 G3 B3 G4 B5", "R1", names=("Ann", "eager")))
-    assert "Stomp Hungry Bear with R3 G3 B3" in ann.do(Aim(2))
-    assert "Strike Hungry Bear with R3 G4 B5" in ann.do(Switch(0)) and ann.moves == []
+    assert ann.do(Aim(2)) == "Stomp on the Bear: roll 6 or more on 3 dice." and "R3 G3 B3" in ann.selected
+    assert "Strike at the Bear" in ann.do(Switch(0)) and "R3 G4 B5" in ann.selected and ann.moves == []
     ann.do(Do.CONFIRM)
     assert ann.moves == ["strike 3 R3 G4 B5"]
 
@@ -25,11 +25,11 @@ def test_aiming_selects_and_only_confirming_moves(account):
 def test_a_refused_attack_is_swapped_for_a_legal_one_and_not_made(account):
     ann = Place(account, rigged("R3 G4 B5", "R1", names=("Ann", "eager")))
     assert "is not a Stomp" in ann.do(Aim(2), Switch(1), Pick(1), Pick(2))
-    assert "Strike Hungry Bear with R3 G4 B5" in ann.do(Do.CONFIRM) and ann.moves == []
+    assert "Strike at the Bear" in ann.do(Do.CONFIRM) and "R3 G4 B5" in ann.selected and ann.moves == []
 
 
 @pytest.mark.parametrize(
-    ("action", "words"), [(Give(card("R3")), "No card is owed"), ("stomp 1 R9", "do not hold R9")]
+    ("action", "words"), [(Give(card("R3")), "No card is owed"), ("stomp 1 R9", "do not hold red 9")]
 )
 def test_a_named_move_that_is_illegal_says_why(account, action, words):
     ann = Place(account, rigged("R3", "R1", names=("Ann", "eager")))
@@ -113,7 +113,7 @@ def test_taking_back_goes_as_far_as_you_like_and_keeps_the_game_out_of_the_recor
 
 def test_at_a_shared_keyboard_you_see_what_you_drew_before_your_hand_is_covered(account):
     both = Place(account, rigged("R3", "G9", deck="O10"))
-    assert "You got Or10" in both.do(Do.CONFIRM, Do.RELOAD) and card("O10") in both.scene.view.hand
+    assert "You got orange 10" in both.do(Do.CONFIRM, Do.RELOAD) and card("O10") in both.scene.view.hand
     both.do(Do.CONFIRM)
     assert both.scene.curtain == "Pass the keyboard to Bob" and "Or10" not in repr(both.scene)
     both.do(Do.CONFIRM)

@@ -5,7 +5,6 @@ import pytest
 from ai import specs
 from ai.factory import make_bot
 from dragonwood_tui.play.analysis.replay import frames
-from dragonwood_tui.words.cards import spoken
 from saves.record import Record, Seat
 from saves.store import Store
 from tests.rigging import played
@@ -26,7 +25,7 @@ def rule_bots_frames(rules, *, reveal=True):
     player = make_bot(bot, 2)
     while len(record.moves) < 40:
         record.play(player.choose(record.game.view(record.game.actor)))
-    return list(frames(record, spoken, reveal=reveal))
+    return list(frames(record, reveal=reveal))
 
 
 def test_replay_names_the_rule_behind_a_move_unless_the_hand_is_hidden():

@@ -1,16 +1,94 @@
-from dragonwood_tui.play.table.commands import Aim, Do
-from tests.play.seating import Place, let_bots_play
-from tests.rigging import load_dice, rigged
+"""What the prompt gives a player to hope for."""
+
+import re
+
+import pytest
+
+from ai.coach import aiming
+from dragonwood_tui.engine.cards import cards_in
+from dragonwood_tui.play.table.commands import Aim, Do, Question
+from dragonwood_tui.support.text import percent
+from tests.play.seating import Place
+from tests.rigging import played, rigged
 
 
-def test_your_roll_stays_until_your_next_turn_is_over_and_no_longer(account):
-    record = rigged("R3 G3", "R1 G1", names=("Ann", "eager"), landscape="Bats Spiders Blue")
-    load_dice(record.game, 4, 4, 4, 4)
-    ann = Place(account, record)
-    ann.do(Aim(0), Do.CONFIRM)
-    ann.table.speed = "normal"
-    after_a_roll = ann.table.pause_before_bot()
-    let_bots_play(ann.table)
-    assert [roll.seat for roll in ann.scene.rolls] == [0, 1]
+def ann_with(account, hand, landscape, turns_left=-1, **more):
+    record = rigged(hand, "", names=("Ann", "eager"), landscape=landscape, **more)
+    record.game.board.turns_left = turns_left
+    return Place(account, record)
+
+
+def test_the_prompt_says_what_a_draw_could_bring(account):
+    ann = ann_with(account, "B1 B5 B9", "Troll")
+    assert ann.scene.aside == "Any blue would make the Troll 78%."
+    ann.do(Aim(0))
+    assert ann.scene.aside == "Any blue would make it 78%."
+    assert ann_with(account, "B4 R5 G6", "Troll").scene.aside == "Any 3 or 7 would make the Troll 78%."
+
+
+def test_every_card_that_is_hoped_for_can_come_and_gives_at_least_that_chance():
+    whole, checked = played("collector", "cautious", seed=4), 0
+    record = whole.before(0)
+    for move in whole.moves:
+        view = record.game.view(record.game.actor)
+        if view.decision == "turn" and view.deck_size and (hope := aiming.best_hope(view, view.landscape)):
+            chances = []
+            for card in cards_in(view.drawable()):
+                if card.colour == hope.colour or card.number in hope.numbers:
+                    after = view.on(view.board)
+                    after.held |= card.bit
+                    attack = aiming.with_cards(after, hope.target, aiming.aim(after, after.held, hope.target))
+                    chances.append(after.chance(attack))
+            assert min(chances) == hope.chance > aiming.aimed_chance(view, view.held, hope.target)
+            checked += 1
+        record.replay([move])
+    assert checked > 30
+
+
+def test_a_one_use_enhancement_is_pointed_out_with_the_keys_that_select_it(account):
+    ann = ann_with(account, "R5 G5 B5", "Bats Blue", owns=["Bolt"])
+    assert ann.scene.aside == "Press 2 twice: the Bolt would make the Blue Dragon 88%."
+    ann.do(Aim(1), Aim(1))
+    assert percent(ann.scene.view.chance(ann.scene.selection.action)) == "88%"
+
+
+@pytest.mark.parametrize(
+    ("turns_left", "owns", "target", "words"),
+    [
+        (-1, ["Ogre", "Orange"], "Blue", "you win"),
+        (1, ["Bats", "Goblin"], "Bear", "you win"),
+        (1, ["", "Wolves"], "Bear", "you share the win"),
+        (2, ["Bats", "Goblin"], "Bear", "you take the lead"),
+    ],
+)
+def test_a_hit_that_wins_is_announced(account, turns_left, owns, target, words):
+    ann = ann_with(account, "R5 G5 B5 P5", target, turns_left, owns=owns)
+    assert re.fullmatch(f"Hit the .* and {words}!", ann.scene.prompt)
+    assert ann.do(Aim(0)).startswith(f"Hit this and {words}!")
+
+
+@pytest.mark.parametrize(
+    ("turns_left", "owns"), [(-1, ["Bats", "Goblin"]), (1, ["", "Ogre Glob"]), (1, ["Ogre", ""])]
+)
+def test_no_win_is_promised_or_asked_about_where_a_hit_decides_nothing(account, turns_left, owns):
+    ann = ann_with(account, "R5 G5 B5 P5", "Bear", turns_left, owns=owns)
+    assert "Hit" not in ann.scene.prompt + ann.do(Aim(0))
     ann.do(Do.RELOAD)
-    assert ann.scene.rolls == [] and ann.table.pause_before_bot() < after_a_roll
+    assert ann.moves == ["reload"]
+
+
+def test_a_last_turn_reload_that_throws_the_win_away_is_questioned_once(account):
+    ann = ann_with(account, "R5 G5 B5", "Bear", 1, owns=["Bats", "Goblin"])
+    ann.do(Do.RELOAD)
+    assert isinstance(ann.reply, Question) and not ann.moves
+    assert ann.reply.text == "This is your last turn. Hit the Bear and you win! It is 88%."
+    ann.do(Do.RELOAD)
+    assert ann.moves == ["reload"]
+
+
+def test_no_key_is_on_a_button_and_on_the_key_line(account):
+    ann = ann_with(account, "R5 G5", "Bear")
+    for commands in ([], [Aim(0)], [Do.RIGHT]):
+        ann.do(*commands)
+        ((button, _),) = ann.scene.buttons
+        assert not any(button.value in control[1:] for control in ann.scene.controls)

@@ -4,15 +4,35 @@ from tests.play.seating import Place
 from tests.rigging import played, rigged
 
 
+def steps(place, command, count):
+    return [place.do(command) and place.selected.split(" with ")[1] for _ in range(count)]
+
+
 def test_aiming_spares_a_card_that_adds_little_and_one_key_steps_through_the_counts(account):
     ann = Place(account, rigged("R3 G3 B3", "", names=("Ann", "eager")))
-    assert "2 dice, 97%" in ann.do(Aim(0))
-    steps = [ann.do(Do.COUNT).split(" on ")[1] for _ in range(3)]
-    assert steps == [
-        "3 dice, 100%.",
-        "1 die, 50%. Your best, 100%, takes 3 cards.",
-        "2 dice, 97%. Your best, 100%, takes 3 cards.",
+    assert steps(ann, Aim(0), 1)[0].endswith("2 dice, 97%.")
+    assert [step.split(" on ")[1] for step in steps(ann, Do.COUNT, 3)] == [
+        *("3 dice, 100%.", "1 die, 50%.", "2 dice, 97%.")
     ]
+
+
+def test_a_cards_key_steps_through_likelier_attacks_then_cheaper_ones_as_the_prompt_promises(account):
+    record = rigged("R3 G4 B5 P6", "", names=("Ann", "eager"), landscape="Ants", owns=["Bolt"])
+    ann, seen = Place(account, record), []
+    ann.do(Aim(0))
+    for _ in range(3):
+        seen.append((ann.selected.split(": ")[1], ann.scene.aside))
+        ann.do(Aim(0))
+    assert seen == [
+        ("7+ on 3 dice, 72%.", "Press 1 again: 97% with 4 cards."),
+        ("7+ on 4 dice, 97%.", "Press 1 again: 72% with 3 cards."),
+        seen[0],
+    ]
+    record = rigged("R3 G4 B5", "", names=("Ann", "eager"), landscape="Troll", owns=["Bolt"])
+    ann = Place(account, record)
+    ann.do(Aim(0))
+    assert ann.scene.aside == "Press 1 again: 97% with 3 cards and the Bolt."
+    assert steps(ann, Aim(0), 2) == ["R3 G4 B5 +Bolt: 5+ on 3 dice, 97%.", "R3 G4 B5: 9+ on 3 dice, 28%."]
 
 
 def test_the_suggested_discard_never_weakens_the_best_attack_when_a_card_is_spare():

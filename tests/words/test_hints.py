@@ -11,6 +11,7 @@ import pytest
 
 from ai.coach import facts
 from ai.coach.advice import advise
+from ai.coach.aiming import best_odds
 from ai.coach.comparing import compare
 from ai.coach.facts import Group, Plan, Topic
 from ai.factory import make_bot
@@ -23,7 +24,6 @@ from dragonwood_tui.engine.cards import ATTACKS, CARDS, cards_in, mask_of
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.sampling import sample
-from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.support.text import percent
 from dragonwood_tui.words import reasons
 from dragonwood_tui.words.cards import the
@@ -79,7 +79,6 @@ def chances_of(view, target, cards, using):
 
 def check_chances(view, text):
     """Each chance is the best one on a card that its sentence names, or that of the cards that it names."""
-    scene = Scene(view, [], {}, "number", [])
     for sentence in re.split(r"(?<=\.) ", text):
         assert {card(name) for name in re.findall(CARD, sentence)} <= set(view.hand), sentence
         if not re.search(CHANCE, sentence):
@@ -98,7 +97,7 @@ def check_chances(view, text):
         if cards or using:
             true = {chance for each in targets for chance in chances_of(view, each, cards, using)}
         else:
-            true = {percent(scene.chances[each].best) for each in targets}
+            true = {percent(best_odds(view, view.held, each)[1]) for each in targets}
         assert set(re.findall(CHANCE, sentence)) <= true, sentence
 
 

@@ -17,7 +17,7 @@ from dragonwood_tui.play.table.scene import Remark, Scene
 from dragonwood_tui.play.table.selection import Selection
 from dragonwood_tui.words import review as words
 from dragonwood_tui.words.cast import characters_in, shown_names
-from dragonwood_tui.words.narration import Line, recent_rolls, stand_in_names, story
+from dragonwood_tui.words.narration import Line, stand_in_names, story
 from dragonwood_tui.words.prompts import THINKING
 from saves.record import Record
 from saves.store import SaveFile
@@ -71,7 +71,7 @@ class AnalysisBoard:
         self.record = record
         self.reviewer = Reviewer(record, private)
         own_seat = private[0] if private and record.over else SPECTATOR
-        self.frames = list(frames(record, written, reveal=self.reviewer.reveals, own_seat=own_seat))
+        self.frames = list(frames(record, reveal=self.reviewer.reveals, own_seat=own_seat))
         self.names = shown_names(record)
         self.stand_in_names = stand_in_names(record, self.names)
         self.index = 0  # of the frame on show, which is the position just before that move
@@ -144,16 +144,14 @@ class AnalysisBoard:
             if self.can_try:
                 scene.marked_moves = {"played": mistake.played, "better": mistake.better}
         else:
-            scene.rolls = recent_rolls(frame.events, log, SPECTATOR)
             scene.prompt = f"{frame.caption} {frame.reason}".strip()
             if frame.action is not None:
                 scene.selection = Selection(frame.view, sort)
                 scene.selection.adopt(frame.action)
-                scene.selection.cursor, scene.replayed = None, True
                 scene.marked = frame.action.target if isinstance(frame.action, Capture) else None
         if self.shows_figures and frame.figures:
             scene.prompt = f"{frame.caption} {frame.figures}"
         return scene
 
     def _log(self, index: int) -> list[Line]:
-        return story(self.frames[index].events, self.names, self.stand_in_names, written)
+        return story(self.frames[index].events, self.names, self.stand_in_names)

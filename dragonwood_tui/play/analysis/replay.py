@@ -14,10 +14,9 @@ from ai.rules.wording import describe_rule
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.engine.actions import Action, Give
 from dragonwood_tui.engine.events import Event
-from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.engine.notation import read_move, written
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.words import replay as captions
-from dragonwood_tui.words.cards import Voice
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.narration import mover_name
 from saves.record import Record
@@ -42,26 +41,26 @@ class Frame:
         return self.score() if self.score else ""
 
 
-def frames(record: Record, voice: Voice, *, reveal: bool, own_seat: int = SPECTATOR) -> Iterator[Frame]:
+def frames(record: Record, *, reveal: bool, own_seat: int = SPECTATOR) -> Iterator[Frame]:
     """A game's frames. With `reveal` each shows the hand of the seat to move; otherwise only `own_seat`'s."""
     game, names = record.before(0).game, shown_names(record)
     for index, move in enumerate(record.moves):
         view, action = game.view(game.actor), read_move(game.board, move)
         watcher = view.seat if reveal else own_seat
         seen = watcher == view.seat
-        named = voice(captions.name_move(view, action, secret=not seen and view.decision == "pass"))
+        named = written(captions.name_move(view, action, secret=not seen and view.decision == "pass"))
         bot = built_in()[STAND_IN] if index in record.stand_in_moves else record.seats[view.seat].bot
         reason, score = "", None
         if bot and not record.by_person(index):
             reason = why_played(bot, view, action, reveal=reveal)
-            score = None if reason else partial(_figures, bot, view, action, voice, reveal=reveal)
+            score = None if reason else partial(_figures, bot, view, action, reveal=reveal)
         caption = f"{mover_name(record, names, index)}: {named}."
         yield Frame(
             game.view(watcher),
             game.events(watcher),
             action if seen else None,
             caption,
-            voice(reason),
+            written(reason),
             score,
         )
         game.play(action)
@@ -95,14 +94,14 @@ def _by_its_rules(bot: BotSpec, view: View, action: Action) -> str:
     return captions.credit_rule(number, rule.kind, describe_rule(rule, bot.params), others)
 
 
-def _figures(bot: BotSpec, view: View, action: Action, voice: Voice, *, reveal: bool) -> str:
+def _figures(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str:
     if not bot.weights:
         return ""
     if bot.uses_network:
-        return voice(_by_the_network(bot, view, action) if reveal else captions.BY_THE_NETWORK)
+        return written(_by_the_network(bot, view, action) if reveal else captions.BY_THE_NETWORK)
     if isinstance(action, Give) and not reveal:
         return ""
-    return voice(_by_its_weights(bot, view, action, reveal=reveal))
+    return written(_by_its_weights(bot, view, action, reveal=reveal))
 
 
 def _by_the_network(bot: BotSpec, view: View, action: Action) -> str:

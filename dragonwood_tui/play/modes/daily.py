@@ -7,7 +7,6 @@ from datetime import date
 from functools import partial
 
 from ai.specs import built_in
-from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.play.live_game import Bots, Table
@@ -16,7 +15,6 @@ from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words import daily as words
-from dragonwood_tui.words.cards import Voice
 from saves.profile import DAILY_ID
 from saves.record import Record, Seat, Terms, distinct
 from saves.store import load
@@ -75,10 +73,10 @@ async def experts_game(record: Record, bots: Bots, analyst: Analyst) -> Record:
 class DailyController(Controller):
     """Says that a game is the daily deal, and afterwards gives the streak and the expert's result."""
 
-    def __init__(self, table: Table, account: Account, voice: Voice = written) -> None:
+    def __init__(self, table: Table, account: Account) -> None:
         self._finished: Record | None = None  # the game that the next two are about
         self._experts_result = self._share = ""
-        super().__init__(table, account, voice)
+        super().__init__(table, account)
 
     @property
     def line_to_share(self) -> str:

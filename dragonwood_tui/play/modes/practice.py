@@ -10,7 +10,7 @@ from ai.coach.review import ACCURACY_SCALE
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.cards import STANDARD_DECK
-from dragonwood_tui.engine.notation import read_move, written
+from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import Bots, Moved, Table
 from dragonwood_tui.play.table import coaching
@@ -20,7 +20,6 @@ from dragonwood_tui.play.table.scene import Mark, Remark, Scene
 from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words import progress
-from dragonwood_tui.words.cards import Voice
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.prompts import THINKING
 from saves.notebook import NOT_GRADED, PracticePosition, ReviewedGame
@@ -122,11 +121,11 @@ class PracticeController(JudgingController):
 
     table: PracticeTable
 
-    def __init__(self, table: PracticeTable, account: Account, voice: Voice = written) -> None:
+    def __init__(self, table: PracticeTable, account: Account) -> None:
         self.verdict: Remark | None = None
         self._marks: dict[Mark, Action] = {}
         self._judging = False  # whether the coach has yet to give the verdict
-        super().__init__(table, account, voice)
+        super().__init__(table, account)
 
     def handlers(self) -> dict[Do, Handler]:
         """The commands that make sense in practice. After a verdict, Confirm goes on to the next position."""

@@ -52,11 +52,9 @@ class Animator:
         return bool(self._large_cards())
 
     def adjust_scene(self, scene: Scene) -> None:
-        """Mark the target of a roll, and keep off the table any news that a large card is about to break."""
+        """Mark the target of a roll."""
         if isinstance(self.frame, Rolling):
             scene.marked = self.frame.roll.action.target
-        if self.news_is_due:
-            scene.news = None
 
     def update(self, *, visible: bool = True) -> None:
         """Move on to what is due now. Call it after each change at the table, and at `seconds_to_next`."""

@@ -74,13 +74,6 @@ class Switch:
 
 
 @dataclass(frozen=True)
-class Use:
-    """Select another number of cards for the attack."""
-
-    count: int  # of cards, for the attack that is selected
-
-
-@dataclass(frozen=True)
 class Make:
     """Make a whole move, without selecting it first."""
 
@@ -94,7 +87,7 @@ class Answer:
     act: Callable[[], "Reply | None"]
 
 
-Command = Do | Aim | Pick | Switch | Use | Make | Answer
+Command = Do | Aim | Pick | Switch | Make | Answer
 NOTHING = Answer(lambda: None)
 
 

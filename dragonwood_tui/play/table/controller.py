@@ -9,7 +9,6 @@ from dragonwood_tui.config.display import SPEEDS
 from dragonwood_tui.config.keys import AIMS, COMMANDS, key_for
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.events import Attacked
-from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import Notice, Table, TookBack
@@ -31,10 +30,9 @@ from dragonwood_tui.play.table.commands import (
     Show,
     Sit,
     Switch,
-    Use,
     Work,
 )
-from dragonwood_tui.play.table.presenter import build_scene
+from dragonwood_tui.play.table.presenter import build_scene, warning_about
 from dragonwood_tui.play.table.scene import Remark, Scene
 from dragonwood_tui.play.table.selection import Selection
 from dragonwood_tui.play.table.snapshot import Stage, TableSnapshot
@@ -42,8 +40,6 @@ from dragonwood_tui.play.table.typeahead import TypeAheadGuard
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import capitalised, printable, quoted
 from dragonwood_tui.words import narration, progress, prompts
-from dragonwood_tui.words.attacks import attack_warning
-from dragonwood_tui.words.cards import Voice
 from saves.rating import RatingChange
 
 _SELECTING = (Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT)
@@ -57,10 +53,10 @@ class Controller:
     commands, and `adjust_scene` its picture.
     """
 
-    def __init__(self, table: Table, account: Account, voice: Voice = written) -> None:
+    def __init__(self, table: Table, account: Account) -> None:
         self.table = table
         self.account = account
-        self.voice = voice
+        self.voice = account.voice
         self.shown_keys = account.config.keys  # what prompts and buttons say to press
         self.guard = TypeAheadGuard()
         self.on_change: Callable[[], object] = lambda: None
@@ -72,6 +68,7 @@ class Controller:
         self._seen_cards: int | None = None  # the viewer's hand when they last decided
         self._hinting = Hinting(account)
         self._awaiting_hint: Selection | None = None
+        self._questioned_reload: tuple[Selection, Action] | None = None  # which is asked about only once
         table.watchers.add(self.notice)
         self.catch_up()
 
@@ -142,8 +139,9 @@ class Controller:
             self._show_hand(seats[0])
         elif self.viewer not in seats:
             self._show_hand(SPECTATOR)
+        last_viewer = self.viewer  # with open hands, the snapshot may show another
         snapshot = self.snapshot = TableSnapshot(
-            self.table, seats, self.viewer, self._seen_cards, self.account.ui.sort, self.voice
+            self.table, seats, self.viewer, self._seen_cards, self.account.ui.sort
         )
         selection = snapshot.selection
         if snapshot.stage is not Stage.WAITING:
@@ -151,7 +149,7 @@ class Controller:
         if snapshot.stage in (Stage.DECIDING, Stage.HAND_OVER):
             self._seen_cards = snapshot.view.held if selection and self.covers_hands else None
         self.remark, self._next_remark = self._next_remark, None
-        self.guard.redrawn(expected=selection is not None and not selection.giving)
+        self.guard.redrawn(expected=bool(selection and not selection.giving and self.viewer == last_viewer))
 
     def _show_hand(self, seat: int) -> None:
         self.viewer, self._seen_cards = seat, None
@@ -171,11 +169,14 @@ class Controller:
             scene.after_the_game += progress.rating_notes(self.table.record.outcome(), self.own_seats)
         if self.remark:
             scene.prompt, scene.tone = self.remark.text or scene.prompt, self.remark.tone
+        if (self.remark and self.remark.text) or scene.teaching:
+            scene.aside = ""
         usable = {*AIMS, *(command.value for command in self.handlers())}
         if not self.hints_allowed:
             usable.discard(Do.HINT.value)
         scene.buttons = [button for button in scene.buttons if button[0].value in usable]
         scene.urgent_controls = [control for control in scene.urgent_controls if control[1] in usable]
+        usable -= {command.value for command, _ in scene.buttons}  # so that no key is listed twice
         scene.controls = [control for control in scene.controls if control[1] in usable]
         return scene
 
@@ -268,7 +269,7 @@ class Controller:
             return False
         if isinstance(command, Do) and command not in (*_SELECTING, Do.CONFIRM, Do.RELOAD):
             return False
-        return self.behind or (at is not None and self.guard.ignores(at, enter=command is Do.CONFIRM))
+        return (at is not None and self.guard.ignores(command, at)) or self.behind
 
     # Selecting and making a move
 
@@ -278,7 +279,7 @@ class Controller:
             self.remark = Remark("")
         return self.snapshot.selection
 
-    def _select(self, command: Do | Aim | Pick | Switch | Use) -> None:
+    def _select(self, command: Do | Aim | Pick | Switch) -> None:
         if (selection := self._require_selection()) is None:
             return
         self.remark, selection.reloading = None, False
@@ -301,16 +302,16 @@ class Controller:
             case _ if selection.target is None:
                 first, last = (key_for(self.shown_keys, name) for name in (AIMS[0], AIMS[-1]))
                 self.remark = Remark(f"First aim at a Landscape card, {first} to {last}.")
-            case Use(count):
-                selection.use(count)
             case Do.COUNT:
-                if not selection.use(None):
+                if not selection.change_count():
                     self.remark = Remark("No other number of cards would help this attack.")
             case Do.UP | Do.DOWN:
                 step = 1 if command is Do.DOWN else -1
                 selection.switch((selection.kind + step) % len(aiming.kinds(selection.view)))
             case _ if selection.cursor:
                 selection.toggle(selection.cursor)
+            case _:  # the first Space only shows the cursor
+                selection.move(0)
 
     def _say_card_is_owed(self) -> None:
         self.remark = Remark(f"A card is owed first: pick one, then press {self.key(Do.CONFIRM)}.")
@@ -356,8 +357,10 @@ class Controller:
             self.remark = None if action == selection.action else Remark(self.voice(reason), "bad")
             selection.adopt(aiming.legal_alternative(view, action))
             self.guard.hold_enter()
-        elif isinstance(action, Capture) and (warning := attack_warning(view, action)):
-            return Question(self.voice(warning), "Attack anyway", Answer(commit))
+        elif (warning := warning_about(view, action)) and self._questioned_reload != (selection, action):
+            self._questioned_reload = (selection, RELOAD) if action == RELOAD else None
+            verb = "Reload anyway" if action == RELOAD else "Attack anyway"
+            return Question(self.voice(warning), verb, Answer(commit))
         elif self.account.ui.tutor and self.hints_allowed:
             return Work(partial(self._ask_tutor, view, action, commit))
         else:

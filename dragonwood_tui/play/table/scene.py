@@ -5,18 +5,19 @@ from functools import cached_property
 from typing import Literal
 
 from ai.coach import aiming
+from ai.coach.facts import Odds
 from dragonwood_tui.config.keys import Keymap, key_for
-from dragonwood_tui.engine.actions import Action
-from dragonwood_tui.engine.cards import SPELL, Card, ForestCard
-from dragonwood_tui.engine.events import Attacked
+from dragonwood_tui.engine.actions import Action, Capture, Give
+from dragonwood_tui.engine.cards import Card, ForestCard
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.selection import Item, Selection, hand_row
 from dragonwood_tui.words.cast import Character
-from dragonwood_tui.words.narration import Line, News
+from dragonwood_tui.words.narration import Line
 
 Control = tuple[str, ...]  # a word, and the names in `[keys]` of the commands that it stands for
 Mark = Literal["played", "better", "best"]  # the label on a move's cards
+_NOTABLE_RISE = 0.05  # in a chance
 
 
 @dataclass(frozen=True)
@@ -25,25 +26,6 @@ class Remark:
 
     text: str
     tone: str = "gold"
-
-
-@dataclass(frozen=True)
-class Chances:
-    """The viewer's chances on one Landscape card."""
-
-    by_kind: tuple[float, ...] = (0.0,) * SPELL  # the best with each kind of attack
-    boosted: float = 0.0  # the best with one-use enhancements, if that is better
-    boosts: tuple[ForestCard, ...] = ()  # the enhancements that it takes
-
-    @property
-    def best(self) -> float:
-        """The best of `by_kind`."""
-        return max(self.by_kind)
-
-    @property
-    def best_kind(self) -> int:
-        """The kind of attack that has the best chance."""
-        return self.by_kind.index(self.best)
 
 
 @dataclass
@@ -63,16 +45,15 @@ class Scene:
     over: bool = False
     characters: dict[int, Character] = field(default_factory=dict)  # by seat
     open_hands: dict[int, int] = field(default_factory=dict)  # other people's cards, by seat
-    rolls: list[Attacked] = field(default_factory=list)
-    news: News | None = None  # stays on the table for a round
     offer: str = ""  # another player's request, such as for a rematch
     marked: ForestCard | None = None  # the Landscape card to highlight
     marked_moves: dict[Mark, Action] = field(default_factory=dict)
     fresh: tuple[Card, ...] = ()  # just drawn
     selection: Selection | None = None
-    replayed: bool = False  # the selection is a move already made
     prompt: str = ""
     tone: str = "text"
+    aside: str = ""  # under the prompt: what else there is to try, or to hope for
+    percentages: bool = True
     teaching: bool = False  # whether the prompt says more than that it is your turn
     warning: str = ""
     curtain: str = "Hands are hidden."  # shown in place of a hand
@@ -98,23 +79,29 @@ class Scene:
             return self.selection.items
         return hand_row(self.view, self.sort, with_boosts=True) if self.view.seat != SPECTATOR else []
 
-    @cached_property
-    def chances(self) -> dict[ForestCard, Chances]:
-        """The viewer's chances on each Landscape card.
+    def odds_on(self, target: ForestCard) -> Odds | None:
+        """The attack whose chance a Landscape card shows, if it shows one."""
+        if self.view.seat == SPECTATOR or self.over:
+            return None
+        return (
+            self.selection.odds_on(target)
+            if self.selection
+            else aiming.aim(self.view, self.view.held, target)
+        )
 
-        During a discard they are those that would be left, and if cards were picked before a target, theirs.
-        """
-        return {target: self._chances_on(target) for target in self.view.landscape}
+    def is_raised(self, target: ForestCard, odds: Odds) -> bool:
+        """Whether a card shows these odds only because of the cards that were just drawn."""
+        view, fresh = self.view, sum(card.bit for card in self.fresh)
+        if not fresh or odds != aiming.aim(view, view.held, target):
+            return False
+        return odds.chance - aiming.aimed_chance(view, view.held & ~fresh, target) >= _NOTABLE_RISE
 
-    def _chances_on(self, target: ForestCard) -> Chances:
-        view, selection = self.view, self.selection
-        if view.seat == SPECTATOR or self.over:
-            return Chances()
-        if selection and selection.picked_first:
-            attacks = [selection.picked_attack(target, kind) for kind in aiming.kinds(view)]
-            return Chances(tuple(view.chance(attack) if attack else 0.0 for attack in attacks))
-        hand = view.held & ~selection.cards if selection and selection.giving else view.held
-        by_kind = tuple(aiming.best_chance(view, hand, target, kind) for kind in aiming.kinds(view))
-        if view.players[view.seat].boosts and (odds := aiming.boosted_odds(view, hand, target)):
-            return Chances(by_kind, odds.chance, tuple(view.board.rules.deck.boosts(odds.boosts)))
-        return Chances(by_kind)
+    def marks_on(self, card: Item) -> list[Mark]:
+        """The labels of the marked moves that aim at this card, play it or give it up."""
+        return [mark for mark, move in self.marked_moves.items() if _involves(move, card)]
+
+
+def _involves(move: Action, card: Item) -> bool:
+    if isinstance(move, Capture):
+        return card is move.target or card in move.cards or bool(getattr(card, "boost", 0) & move.boosts)
+    return isinstance(move, Give) and move.card is card

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from ai.coach import aiming
+from ai.coach.facts import Odds
 from ai.factory import heuristic
 from ai.specs import built_in
-from dragonwood_tui.engine import attacks
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give, giving
-from dragonwood_tui.engine.cards import COLOURS, POTION, SPELL, Card, ForestCard
-from dragonwood_tui.engine.hand import forms, largest_group
+from dragonwood_tui.engine.cards import COLOURS, POTION, Card, ForestCard
+from dragonwood_tui.engine.hand import forms
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.words.position import in_table_order
 
@@ -21,13 +21,6 @@ def hand_row(view: View, sort: str, *, with_boosts: bool) -> list[Item]:
     """A hand in the order that it is shown, followed by its one-use enhancements if they are asked for."""
     cards = view.hand if sort == "number" else sorted(view.hand, key=lambda card: COLOURS.index(card.colour))
     return [*cards, *(view.board.rules.deck.boosts(view.players[view.seat].boosts) if with_boosts else [])]
-
-
-def largest_attack(view: View, kind: int) -> int:
-    """The cards of the largest attack of one kind that the hand makes, whatever the target."""
-    if kind == SPELL:
-        return max(attacks.groups(view.held, SPELL, 0), default=0)
-    return largest_group(view.held, kind) if view.held else 0
 
 
 def _suggested_discard(view: View) -> Action:
@@ -63,7 +56,7 @@ class Selection:
         self.kind_chosen = False  # the same for the kind of attack
         self.picked_first = False  # whether the picks were begun before any target was chosen
         self.reloading = False  # only a hint selects Reload, since its own key needs no confirming
-        self.cursor: Item | None = None
+        self.cursor: Item | None = None  # in the hand, once it has been moved there
         if self.giving:
             self.adopt(_suggested_discard(view))
 
@@ -93,21 +86,44 @@ class Selection:
         elif isinstance(action, Capture):
             self.target = self.looking_at = action.target
             self.kind, self.cards, self.boosts = action.kind, action.mask, action.boosts
-        self.cursor = next((item for item in self.items if self.holds(item)), None)
+        self.cursor = None
 
     def aim(self, target: ForestCard) -> None:
-        """Select an attack on a card: with the cards picked first, or else the best."""
-        if self.picked_first:
-            self._aim_picks(target)
-        else:
-            self.adopt(aiming.best_attack(self.view, target) or Capture(target, 0, 0, 0))
+        """Select the attack that a card shows or, if that card is aimed at already, its next sensible one."""
+        if self.picked_first and target is not self.target:
+            by_hand = self.by_hand and bool(self.cards)
+            refused = Capture(target, next(iter(self.picked_kinds()), 0), self.cards, self.boosts)
+            self.adopt(self._best_with_picks(target) or refused)
+            self.by_hand, self.picked_first = by_hand, True
+        elif target is not self.target or self.next_odds:
+            odds = self.next_odds if target is self.target else aiming.aim(self.view, self.view.held, target)
+            self.adopt(aiming.with_cards(self.view, target, odds) if odds else Capture(target, 0, 0, 0))
 
-    def _aim_picks(self, target: ForestCard) -> None:
-        by_hand = self.by_hand and bool(self.cards)
-        legal = [attack for kind in aiming.kinds(self.view) if (attack := self.picked_attack(target, kind))]
-        refused = Capture(target, next(iter(self.picked_kinds()), 0), self.cards, self.boosts)
-        self.adopt(max(legal, key=self.view.chance, default=refused))
-        self.by_hand, self.picked_first = by_hand, True
+    def odds_on(self, target: ForestCard) -> Odds | None:
+        """The attack that a card shows: the one selected on it, or else the one that its key would select.
+
+        While a card is owed, that is with the hand that would be left. A refused attack has no odds.
+        """
+        if target is not self.target and not self.picked_first:
+            return aiming.aim(
+                self.view, self.view.held & ~self.cards if self.giving else self.view.held, target
+            )
+        attack = self.attack_of(self.kind) if target is self.target else self._best_with_picks(target)
+        if attack is None or aiming.refusal(self.view, attack):
+            return None
+        return Odds(attack.kind, len(attack.cards), attack.boosts, self.view.chance(attack))
+
+    @property
+    def next_odds(self) -> Odds | None:
+        """The attack that the target's key would select next, if there is another."""
+        if self.target is None:
+            return None
+        steps, now = aiming.sensible_attacks(self.view, self.target), self.odds_on(self.target)
+        return _step_from(steps, now, 1) if steps and steps != [now] else None
+
+    def _best_with_picks(self, target: ForestCard) -> Capture | None:
+        legal = [attack for kind in aiming.kinds(self.view) if (attack := self._picked_attack(target, kind))]
+        return max(legal, key=self.view.chance, default=None)
 
     def picked_kinds(self) -> list[int]:
         """The kinds of attack whose pattern the picked cards show."""
@@ -116,7 +132,7 @@ class Selection:
             kind for kind in aiming.kinds(self.view) if not self.cards or forms(self.cards, kind, wild=wild)
         ]
 
-    def picked_attack(self, target: ForestCard, kind: int) -> Capture | None:
+    def _picked_attack(self, target: ForestCard, kind: int) -> Capture | None:
         """The attack that the picks make on a card, if it is legal. Enhancements alone get the best cards."""
         if not (self.by_hand and self.cards):
             return aiming.best_of_kind(self.view, target, kind, self.boosts)
@@ -139,37 +155,33 @@ class Selection:
         best = aiming.best_of_kind(self.view, self.target, kind, self.boosts)
         return best or aiming.best_of_kind(self.view, self.target, kind)
 
-    def counts(self) -> list[Capture]:
-        """This attack with each number of cards that could succeed, up to the first that is sure to."""
+    def change_count(self) -> bool:
+        """Select the next number of cards that would change this attack's chance. False if there is none."""
         tries = aiming.by_count(self.view, self.target, self.kind, self.boosts) if self.target else []
-        chances = [0.0, *(self.view.chance(each) for each in tries)]
-        return [each for n, each in enumerate(tries) if chances[n + 1] > chances[n]]
-
-    def use(self, count: int | None) -> bool:
-        """Select this many cards for the attack, or with None the next number. False if nothing changed."""
-        counts = {len(each.cards): each for each in self.counts()}
-        if count is None:
-            count = next((n for n in counts if n > self.cards.bit_count()), min(counts, default=-1))
-        if count not in counts or counts[count] == self.action:
+        chances = [0.0, *map(self.view.chance, tries)]
+        useful = [each for n, each in enumerate(tries) if chances[n + 1] > chances[n]]
+        more = [each for each in useful if len(each.cards) > self.cards.bit_count()]
+        if useful in ([], [self.action]):
             return False
-        self.adopt(counts[count])
+        self.adopt((more or useful)[0])
         self.kind_chosen = True
         return True
 
     def switch(self, kind: int) -> None:
-        """Select another kind of attack on the same target. With no target, pick that attack's cards."""
-        if self.target is None:
-            self.cards, self.by_hand = largest_attack(self.view, kind), True
-            self.picked_first = bool(self.cards or self.boosts)
-        else:
+        """Select another kind of attack on the same target."""
+        if self.target:
             self.adopt(self.attack_of(kind) or Capture(self.target, kind, 0, 0))
             self.kind_chosen = True
 
     def move(self, step: int) -> None:
-        """Move the cursor right (1) or left (-1). When a card is owed, that also picks the card."""
+        """Move the cursor right (1) or left (-1). When a card is owed, that also picks the card.
+
+        In the hand, it starts from the first card that is picked.
+        """
         if self.giving or self.target:
             if items := self.items:
-                self.cursor = _step_from(items, self.cursor, step)
+                start = self.cursor or next((item for item in items if self.holds(item)), None)
+                self.cursor = _step_from(items, start, step)
                 if self.giving:
                     self.toggle(self.cursor)
         elif cards := [card for _, card in in_table_order(self.view)]:

@@ -8,7 +8,6 @@ from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.table.selection import Selection
 from dragonwood_tui.words import cast, narration
-from dragonwood_tui.words.cards import Voice
 
 
 class Stage(Enum):
@@ -25,9 +24,7 @@ class Stage(Enum):
 class TableSnapshot:
     """What one terminal may see of a table at one moment, with the selection if the decision is its own."""
 
-    def __init__(
-        self, table: Table, own_seats: list[int], viewer: int, seen: int | None, sort: str, voice: Voice
-    ) -> None:
+    def __init__(self, table: Table, own_seats: list[int], viewer: int, seen: int | None, sort: str) -> None:
         """`own_seats` are those that this terminal decides for, and `viewer` the one whose hand it shows.
 
         `seen` is the viewer's hand when they last saw it. If they have drawn since, they get a look at the
@@ -35,7 +32,6 @@ class TableSnapshot:
         """
         record, game = table.record, table.game
         self.asked = table.asked
-        self.voice = voice
         self.names = cast.shown_names(record)
         self.characters = cast.characters_in(record.seats)
         is_open = record.terms.open_hands
@@ -57,7 +53,7 @@ class TableSnapshot:
         self.view, self.events = game.view(seat), game.events(seat)
         self.open_hands = {other: game.view(other).held for other in own_seats if is_open and other != seat}
         self.stand_in_names = narration.stand_in_names(record, self.names)
-        self.log = narration.story(self.events, self.names, self.stand_in_names, voice) if table.begun else []
+        self.log = narration.story(self.events, self.names, self.stand_in_names) if table.begun else []
         self.selection = Selection(self.view, sort) if self.stage is Stage.DECIDING else None
 
     @property

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 
 from ai.specs import BotSpec
-from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play import modes
 from dragonwood_tui.play.live_game import Moved, Notice, Table
 from dragonwood_tui.play.new_game import levels, other_bots
@@ -33,7 +32,6 @@ from dragonwood_tui.ssh.lobby.hosted_table import DAY, Dissolved, HostedTable, R
 from dragonwood_tui.ssh.lobby.talk import KEPT, ChatMessage
 from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words import cast
-from dragonwood_tui.words.cards import Voice
 from dragonwood_tui.words.narration import Line, first_new
 from saves.rating import RatingChange
 from saves.record import Seat
@@ -48,12 +46,12 @@ class HostedController(Controller):
     table: HostedTable
     account: GuestAccount
 
-    def __init__(self, table: HostedTable, account: GuestAccount, voice: Voice) -> None:
+    def __init__(self, table: HostedTable, account: GuestAccount) -> None:
         self.ring: Callable[[], object] = lambda: None
         self.set_title: Callable[[str], object] = lambda title: None
         missed = [move for seat in table.seats_of(account.person_id) for move in table.missed_moves(seat)]
         table.arrive(account.person_id, account.player)
-        super().__init__(table, account, voice)
+        super().__init__(table, account)
         self.played_for_me = self._describe_missed(missed)  # for the front end to show, if there is any
         self.elsewhere = account.agenda().summary(table)
         self.way_to_next = ""  # the front end's words for how to go there
@@ -409,8 +407,8 @@ class HostedController(Controller):
         return text
 
 
-def controller_for(table: Table, account: GuestAccount, voice: Voice = written) -> Controller:
+def controller_for(table: Table, account: GuestAccount) -> Controller:
     """Return the controller for a guest at this table, whether it is shared or private."""
     if isinstance(table, HostedTable):
-        return HostedController(table, account, voice)
-    return modes.controller_for(table, account, voice)
+        return HostedController(table, account)
+    return modes.controller_for(table, account)

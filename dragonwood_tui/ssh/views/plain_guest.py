@@ -19,7 +19,6 @@ from dragonwood_tui.support.text import fold, plural, quoted, suggest
 from dragonwood_tui.ui.plain.app import PlainApp, words_in
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.ui.plain.table import PlainTable
-from dragonwood_tui.words.cards import spoken
 from dragonwood_tui.words.narration import first_new
 from saves.record import Record, Seat, Terms, distinct
 
@@ -160,7 +159,7 @@ class PlainGuest(PlainApp):
                 self.controller.close()
 
     def sit_at(self, table: Table, *, stay_after_game: bool) -> PlainTable:
-        controller = controller_for(table, self.account, spoken)
+        controller = controller_for(table, self.account)
         if not isinstance(controller, HostedController):
             return PlainTable(controller, self.dialogue, stay_after_game=stay_after_game)
         controller.ring = self.ring

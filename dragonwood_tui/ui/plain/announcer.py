@@ -5,21 +5,21 @@ from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.attacks import PATTERNS
 from dragonwood_tui.engine.cards import ATTACKS, spell_out
 from dragonwood_tui.engine.events import Attacked, Dealt
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.table.commands import Do, Show
 from dragonwood_tui.play.table.controller import Controller
-from dragonwood_tui.play.table.selection import Selection, hand_row
+from dragonwood_tui.play.table.selection import hand_row
 from dragonwood_tui.play.table.snapshot import Stage, TableSnapshot
-from dragonwood_tui.support.text import listed, percent, plural
+from dragonwood_tui.support.text import percent
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.words import cast, narration, position
-from dragonwood_tui.words.attacks import boosted_chance, describe_attack
-from dragonwood_tui.words.cards import spoken
+from dragonwood_tui.words import attacks, cast, narration, position
+from dragonwood_tui.words.cards import kind_name
 
 _HELP = """\
 Type one of these, then Enter.
   {reload}: Reload, which draws a card.
-  {aim_1} to {aim_5}: hear your attacks on that card, and select the best.
+  {aim_1} to {aim_5}: aim at that card. Typing it again selects another attack on it.
   Enter alone: confirm what is selected.
   strike, stomp, scream or spell: select that attack instead. {count}: use another number of cards.
   A whole attack, like "stomp 2 red 3 blue 3 +bolt": make it. The first number is the Landscape card's.
@@ -83,12 +83,12 @@ class Announcer:
         for place, event in enumerate(snapshot.events[first:], first):
             names = snapshot.stand_in_names.get(place, snapshot.names)
             if isinstance(event, Attacked):
-                self.say(*narration.attack_in_words(event, names, spoken))
+                self.say(*narration.attack_in_words(event, names))
             elif isinstance(event, Dealt) and event.card in snapshot.view.landscape:
                 number = snapshot.view.board.slot_of(event.card) + 1
                 self.say(f"New at {number}: {position.describe_card(event.card)}.")
             else:
-                self.say(narration.narrate(event, names, spoken).text)
+                self.say(narration.narrate(event, names).text)
 
     def _say_new_decision(self, snapshot: TableSnapshot) -> None:
         """Say the result, the whole table or just the hand, whichever the player now needs."""
@@ -113,29 +113,25 @@ class Announcer:
             return f"{controller.scene().curtain}, then press Enter."
         if selection is None:
             return controller.scene().prompt
+        scene = controller.scene()
         if isinstance(attack := selection.action, Capture) and not aiming.refusal(selection.view, attack):
-            return f"Selected: {spoken(describe_attack(selection.view, attack))} Enter attacks."
+            stake = aiming.stake_in(selection.view, attack.target)
+            selected = controller.voice(attacks.describe_attack(selection.view, attack))
+            parts = [
+                f"Selected: {selected}",
+                stake and attacks.at_stake(stake),
+                "Enter attacks.",
+                scene.aside,
+            ]
+            return " ".join(filter(None, parts))
         if selection.reloading:
             return "Selected: Reload. Enter draws a card."
         if selection.giving:
-            return f"{controller.scene().prompt} Or type another card."
-        if selection.target or controller.scene().teaching:
-            return controller.scene().prompt
-        return f"Your turn: {key('reload')} reloads, {key('aim_1')} to {key('aim_5')} aims at a card."
-
-    def compare_attacks(self, selection: Selection) -> None:
-        """Say the other kinds of attack on the card aimed at, and this one with each number of cards."""
-        view = selection.view
-        others = [selection.attack_of(kind) for kind in aiming.kinds(view) if kind != selection.kind]
-        others.append(aiming.boosted_attack(view, selection.target) if selection.target else None)
-        self.say(*(spoken(describe_attack(view, each)) for each in others if each and view.chance(each)))
-        if len(counts := selection.counts()) > 1:
-            chances = listed(
-                f"{plural(len(each.cards), 'card')} {percent(view.chance(each))}" for each in counts
-            )
-            self.say(
-                f"{ATTACKS[selection.kind].title()}: {chances}. {self.dialogue.key('count')} changes it."
-            )
+            return " ".join(filter(None, [scene.prompt, scene.aside, "Press Enter, or type another card."]))
+        if selection.target or scene.teaching:
+            return scene.prompt
+        usual = f"Your turn: {key('reload')} reloads, {key('aim_1')} to {key('aim_5')} aims at a card."
+        return f"{scene.prompt} {usual}" if aiming.last_chance(selection.view) else usual
 
     def answer(self, word: str) -> bool:
         """Answer "table", "hand", "score" or "odds". Returns False for any other word."""
@@ -155,14 +151,14 @@ class Announcer:
         if snapshot.view.seat == SPECTATOR:
             self.say("Hands are hidden.")
             return
-        hand = spoken(
+        hand = written(
             " ".join(map(str, hand_row(snapshot.view, self.controller.account.ui.sort, with_boosts=False)))
         )
         name = snapshot.names[snapshot.view.seat]
         heading = "Your hand" if name == "You" else f"{name}, your hand"
         self.say(f"{heading}: {hand or 'empty'}.")
         for seat, held in snapshot.open_hands.items():
-            self.say(f"{snapshot.names[seat]}, open hand: {spoken(spell_out(held)) or 'nothing'}.")
+            self.say(f"{snapshot.names[seat]}, open hand: {written(spell_out(held)) or 'nothing'}.")
 
     def _say_odds(self) -> None:
         view = self.controller.snapshot.view
@@ -170,11 +166,12 @@ class Announcer:
             self.say("Hands are hidden.")
             return
         for slot, target in position.in_table_order(view):
-            kind, chance = aiming.best_odds(view, view.held, target)
-            odds = f"{percent(chance)} by {ATTACKS[kind].title()}" if chance else "no chance"
-            if boosted := aiming.boosted_odds(view, view.held, target):
-                odds += f", or {boosted_chance(view, *boosted)}"
-            self.say(f"{slot + 1}. {target}, {position.worth(target)}: {odds}.")
+            odds = aiming.aim(view, view.held, target)
+            chance = (
+                f"{percent(odds.chance)} by {kind_name(odds.kind)}" if odds and odds.chance else "no chance"
+            )
+            self.say(f"{slot + 1}. {target}, {position.worth(target)}: {self.controller.voice(chance)}.")
+        self.say(*filter(None, [self.controller.scene().aside]))
 
     def show(self, what: Show) -> None:
         """Say the log, the discards or the help."""
@@ -183,10 +180,7 @@ class Announcer:
             self.say(*(line.text for line in self.controller.scene().log))
         elif what is Show.DISCARDS:
             self.say(
-                *(
-                    f"{head}: {text}."
-                    for head, text in position.describe_piles(snapshot.view, snapshot.names, spoken)
-                )
+                *(f"{head}: {text}." for head, text in position.describe_piles(snapshot.view, snapshot.names))
             )
         elif what is Show.HELP:
             names = (*(command.value for command in Do), "aim_1", "aim_5")

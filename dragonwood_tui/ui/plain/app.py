@@ -18,7 +18,6 @@ from dragonwood_tui.ui.plain import pages
 from dragonwood_tui.ui.plain.dialogue import Dialogue, PlayerLeft
 from dragonwood_tui.ui.plain.table import PlainTable
 from dragonwood_tui.words import cast
-from dragonwood_tui.words.cards import spoken
 from dragonwood_tui.words.position import describe_listing
 from saves.record import Record
 from saves.store import load
@@ -44,9 +43,7 @@ class PlainApp:
 
     def sit_at(self, table: Table, *, stay_after_game: bool) -> PlainTable:
         """Make the line-by-line front end for a table."""
-        return PlainTable(
-            controller_for(table, self.account, spoken), self.dialogue, stay_after_game=stay_after_game
-        )
+        return PlainTable(controller_for(table, self.account), self.dialogue, stay_after_game=stay_after_game)
 
     async def run(
         self, opening: Table | Record | None, *, stay_after_game: bool = False, at: int = 0

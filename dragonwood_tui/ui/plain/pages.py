@@ -2,12 +2,12 @@
 
 from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.engine.cards import Deck
+from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.analysis.replay import frames
 from dragonwood_tui.play.analyst import Reviewer
 from dragonwood_tui.play.modes.practice import review_latest_games
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import narration, pages, position, prompts
-from dragonwood_tui.words.cards import spoken
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.progress import going_over_games, record_lines
 from dragonwood_tui.words.review import review_in_words
@@ -19,7 +19,7 @@ _FULL_SCREEN_SETTINGS = ("theme", "speed", "animation", "art", "title")
 async def read_out(dialogue: Dialogue, word: str, deck: Deck) -> bool:
     """Say the page that a word names: rules, strategy, cards or record. Returns False for any other word."""
     if word == "rules":
-        dialogue.say(spoken(pages.rules_text()))
+        dialogue.say(written(pages.rules_text()))
     elif word == "strategy":
         dialogue.say(pages.strategy_text())
     elif word == "cards":
@@ -40,7 +40,7 @@ async def replay(
     names, reviewer = shown_names(record), Reviewer(record, private)
     told, credits = 0, narration.stand_in_names(record, names)
     marks = await reviewer.marks(dialogue.account.analyst)
-    for move, frame in enumerate(frames(record, spoken, reveal=reviewer.reveals)):
+    for move, frame in enumerate(frames(record, reveal=reviewer.reveals)):
         if move < at:
             told = len(frame.events)
             continue
@@ -48,13 +48,13 @@ async def replay(
             told = len(frame.events)
             dialogue.say(*position.describe_table(frame.view, names))
         for place, event in enumerate(frame.events[told:], told):
-            dialogue.say(f"  {narration.narrate(event, credits.get(place, names), spoken).text}")
-        told, hand = len(frame.events), spoken(" ".join(map(str, frame.view.hand)))
+            dialogue.say(f"  {narration.narrate(event, credits.get(place, names)).text}")
+        told, hand = len(frame.events), written(" ".join(map(str, frame.view.hand)))
         when = f"Turn {frame.view.board.turn + 1}, move {move + 1}." if move < len(record.moves) else ""
         parts = [when, frame.caption, frame.reason, frame.figures, f"Hand: {hand}." if hand else ""]
         dialogue.say(" ".join(filter(None, parts)))
         if move in marks:
-            dialogue.say(f"Mistake. {spoken(marks[move])}")
+            dialogue.say(f"Mistake. {written(marks[move])}")
 
 
 async def review(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:

@@ -4,7 +4,7 @@ import asyncio
 
 from ai.coach import aiming
 from dragonwood_tui.config.keys import AIMS
-from dragonwood_tui.engine.actions import Capture, Give
+from dragonwood_tui.engine.actions import Give
 from dragonwood_tui.engine.cards import ATTACKS, card
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.notation import read_move
@@ -139,10 +139,7 @@ class PlainTable:
     def do(self, command: Command | None) -> Reply | None:
         """Pass a command to the controller, say what a screen would have shown, and return the reply."""
         reply = self.controller.do(command) if command else None
-        selection = self.controller.snapshot.selection
-        if isinstance(command, Aim) and selection and isinstance(selection.action, Capture):
-            self.announcer.compare_attacks(selection)
-        elif command is Do.SORT:
+        if command is Do.SORT:
             self.announcer.answer("hand")
         return reply
 

@@ -21,6 +21,7 @@ _GREYS = (
 )
 _GREY_BELOW = 0.2  # chroma
 _BRIGHT_ABOVE = 0.8  # brightness
+_ORANGE_BELOW = 40  # hue. Orange gets the dull yellow, which leaves the bright one to mark the selection
 
 
 def reduce_colours(text: str, colours: int) -> str:
@@ -67,6 +68,6 @@ def _nearest_of_16(red: int, green: int, blue: int, *, foreground: bool) -> int:
     colour = next(colour for bound, colour in _HUES if hue * 360 < bound)
     if not foreground:
         return _BACKGROUND + colour
-    if value <= _BRIGHT_ABOVE:
+    if value <= _BRIGHT_ABOVE or _HUES[0][0] <= hue * 360 < _ORANGE_BELOW:
         return _FOREGROUND + colour
     return _BRIGHT + (_CYAN if colour == _BLUE else colour)  # many terminals' blue cannot be read on black

@@ -9,6 +9,7 @@ from textual import events
 from textual.app import App
 from textual.binding import BindingType
 from textual.screen import Screen
+from textual.widgets import TextArea
 
 from dragonwood_tui.config.keys import key_for, label, spellings
 from dragonwood_tui.play.account import Account
@@ -27,6 +28,7 @@ from dragonwood_tui.play.table.commands import (
     Work,
 )
 from dragonwood_tui.play.table.controller import Controller
+from dragonwood_tui.play.table.typeahead import REPEAT_SECONDS, Press, RepeatDetector
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.terminal.driver import Terminal
 from dragonwood_tui.ui.terminal.internals import detach
@@ -46,6 +48,7 @@ from dragonwood_tui.words import pages
 from saves.record import Record
 
 INTERRUPTED = 130  # the usual exit status after Ctrl-C
+_DECIDING = (Do.CONFIRM.value, Do.RELOAD.value)  # the keys that must not repeat
 
 
 class DragonwoodApp(App[None], inherit_bindings=False):
@@ -78,6 +81,8 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         self.opening_move = at  # the index of the move before which a record opens
         self.controller: Controller | None = None
         self._key_was_used = False  # whether a binding took the latest key
+        self._repeats = RepeatDetector()
+        self._doubtful_key: events.Key | None = None  # waits to see whether it is being held down
         self.commands = spellings(account.config.keys)
         if terminal:
             terminal.mouse, terminal.ascii = account.ui.mouse, account.ui.ascii
@@ -138,7 +143,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         return not fits(*self.size)
 
     async def on_event(self, event: events.Event) -> None:
-        """Exit on Ctrl-C, and ignore other input while the window is too small."""
+        """Exit on Ctrl-C. Ignore a key that is held down, and all input while the window is too small."""
         if isinstance(event, events.InputEvent) and not event.is_forwarded:
             key = event.key if isinstance(event, events.Key) else ""
             if key == "ctrl+c":
@@ -148,7 +153,27 @@ class DragonwoodApp(App[None], inherit_bindings=False):
                 if self.commands.get(key) == "quit":
                     self.exit()
                 return
+            if self.terminal and isinstance(event, events.Key) and await self._holds_back(event):
+                return
         await super().on_event(event)
+
+    async def _holds_back(self, event: events.Key) -> bool:
+        """Keep a held key from answering one question after another. A doubtful press waits an instant."""
+        press = self._repeats.judge(event.key, event.time)
+        if self.commands.get(event.key) not in _DECIDING or isinstance(self.focused, TextArea):
+            press = Press.FRESH
+        if press is Press.HELD:
+            self._doubtful_key = None
+        await self._release_key(self._doubtful_key)
+        if press is Press.DOUBTFUL:
+            self._doubtful_key = event
+            self.set_timer(REPEAT_SECONDS, partial(self._release_key, event))
+        return press is not Press.FRESH
+
+    async def _release_key(self, event: events.Key | None) -> None:
+        if event and event is self._doubtful_key:
+            self._doubtful_key = None
+            await super().on_event(event)
 
     def on_key(self, event: events.Key) -> None:
         """Start watching whether a binding uses a key that no widget took. Textual tries those next."""

@@ -27,7 +27,6 @@ PALETTES = {
     | {
         "felt": "#121212",  # the background, as on a card table
         "panel": "#262626",
-        "tray": "#1c1c1c",
         "raised": "#3a3a3a",  # whatever is selected
         "button": "#444444",
         # Behind the pictures of creatures, enhancements and dragons.
@@ -42,15 +41,14 @@ PALETTES = {
         "enhancement": "#5fd7ff",
         "talk": "#ffafd7",
         # The names of Adventurer cards in running text.
-        **{"r": "#ff5f87", "o": "#ff8700", "g": "#5fd787", "b": "#0087ff", "p": "#d787d7"},
+        **{"r": "#ff5f87", "o": "#ff8700", "g": "#5fffaf", "b": "#0087ff", "p": "#d787d7"},
     },
     "light": _SHARED_COLOURS
     | {
-        "felt": "#ffffd7",
-        "panel": "#e4e4e4",
-        "tray": "#eeeeee",
-        "raised": "#ffffff",
-        "button": "#d7d7af",
+        "felt": "#eeeeee",
+        "panel": "#ffffff",
+        "raised": "#ffffd7",
+        "button": "#d0d0d0",
         **{"glade": "#afd7af", "pool": "#afd7d7", "lair": "#d7d7af"},
         "text": "#1c1c1c",
         "muted": "#585858",

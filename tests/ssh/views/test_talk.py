@@ -114,8 +114,11 @@ async def test_a_turn_is_a_key_and_then_the_one_that_the_line_names(
     tmp_path, no_guard, keys, typed, told, move
 ):
     async with at_table(tmp_path, keys) as (ann, table):
-        chances = ann.app.controller.scene().chances
-        aim = table.game.board.slot_of(max(chances, key=lambda card: chances[card].best)) + 1
+        scene = ann.app.controller.scene()
+        aim = (
+            table.game.board.slot_of(max(scene.view.landscape, key=lambda card: scene.odds_on(card).chance))
+            + 1
+        )
         first, _, last = typed.format(aim=aim).rpartition(" ")
         assert told in (await ann.press(first)).splitlines()[-1] and not table.record.moves
         await ann.press(last)

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("no_guard")
 
 def best_place(screen):
     """The place in the Landscape with the best chance on show, if that is a good one."""
-    rows = screen.split("\n")[4:7]
+    rows = screen.split("\n")[8:11]
     chances = [
         max(map(int, re.findall(r"(\d+)%", " ".join(r[16 * n : 16 * n + 16] for r in rows))), default=0)
         for n in range(5)
@@ -58,7 +58,7 @@ async def test_a_whole_game_by_clicks(account, monkeypatch):
             await ann.click(label)
         while "Rematch" not in (screen := ann.text):
             if "Go back" in screen:
-                await ann.click("Attack anyway")
+                await ann.click(re.search("(Attack|Reload) anyway", screen)[0])
             elif "Your turn" in screen and (place := best_place(screen)) is not None:
                 await ann.pilot.click(offset=(16 * place + 5, 3))
                 await ann.wait_for("Enter Attack")

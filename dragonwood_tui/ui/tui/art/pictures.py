@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 import tomli
@@ -13,9 +14,9 @@ from dragonwood_tui.words.cast import Character
 # A card or an event, an opponent, or a picture's name in the files.
 Subject = ForestCard | Character | str
 
-SMALL_SIZE, LARGE_SIZE = (15, 6), (24, 10)  # in columns and rows
-TRANSPARENT = "."
-_SMALL_TEXT_ROWS = 2
+# In columns and rows.
+ICON_SIZE, SMALL_SIZE, LARGE_SIZE, TEXT_ART_SIZE = (7, 3), (15, 6), (24, 10), (14, 4)
+TRANSPARENT, _INK = ".", "k"
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,15 @@ class Picture:
         rows = ("".join(pixel * scale for pixel in row) for row in self.pixels)
         return Picture(tuple(row for row in rows for _ in range(scale)))
 
+    def shortened(self, height: int) -> "Picture":
+        """Return the picture in at most this height, less the rows that add least. Those with eyes stay."""
+        rows = list(self.pixels)
+        while len(rows) > 2 * height:
+            edged = [TRANSPARENT * self.width, *rows, TRANSPARENT * self.width]
+            unlike = [sum(map(str.__ne__, upper, lower)) for upper, lower in pairwise(edged)]
+            del rows[min(range(len(rows)), key=lambda row: (_INK in rows[row], min(unlike[row : row + 2])))]
+        return Picture(tuple(rows))
+
 
 @cache
 def _read(name: str) -> dict[str, Any]:
@@ -52,7 +62,7 @@ def palette() -> dict[str, str]:
 
 @cache
 def pictures_in(file: str) -> dict[str, Picture]:
-    """Return the pictures of "small", "large", "title" or "cup", by name."""
+    """Return the pictures of one of these files, such as "small", by name."""
     return {name: Picture(tuple(rows.split())) for name, rows in _read(file).items()}
 
 
@@ -71,7 +81,11 @@ def title_picture(width: int) -> Picture:
     return titles["wide" if titles["wide"].width <= width else "narrow"]
 
 
-def text_art(card: ForestCard, *, large: bool = False) -> list[str]:
-    """Return a Dragonwood card drawn in ASCII: 2 lines of up to 5 columns, or 4 of up to 14."""
-    lines: list[str] = _read("text")[card.short]
-    return lines[_SMALL_TEXT_ROWS:] if large else lines[:_SMALL_TEXT_ROWS]
+def icon_of(creature: ForestCard) -> Picture:
+    """Return the picture of a creature in ICON_SIZE."""
+    return pictures_in("icons")[creature.short]
+
+
+def text_art(card: ForestCard) -> list[str]:
+    """Return a Dragonwood card drawn in ASCII, in at most TEXT_ART_SIZE."""
+    return list(_read("text")[card.short])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from operator import itemgetter
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -56,21 +56,32 @@ def wrap(text: str, width: int, indent: int = 0) -> list[str]:
 
 
 def with_cards_coloured(text: str, style: str) -> list[Span]:
-    """Split text into spans, with each card's name, such as R3, in that card's colour."""
+    """Split text into spans, with each card's name, such as "red 3", in that card's colour."""
     parts = ON_SCREEN.split(text)
     return [
-        (part, f"{style} bold {part[0].lower()}" if index % 2 else style) for index, part in enumerate(parts)
+        (part, f"{style} {part[0]}" if index % 2 and "reverse" not in style else style)
+        for index, part in enumerate(parts)
     ]
 
 
-def styled_rows(rows: list[str], lead: int, lead_style: str, style: str) -> list[list[Span]]:
-    """Style wrapped text, with its first `lead` characters in one style and the rest in another."""
-    styled = []
-    for row in rows:
-        end = max(0, lead + len(row) - len(row.lstrip())) if lead > 0 else 0
-        styled.append([*with_cards_coloured(row[:end], lead_style), *with_cards_coloured(row[end:], style)])
-        lead -= len(row.lstrip()) + 1
-    return styled
+def width_of(spans: Iterable[Span]) -> int:
+    """Return the columns that some spans take."""
+    return sum(cell_len(text) for text, _ in spans)
+
+
+def wrap_spans(spans: list[Span], width: int) -> list[list[Span]]:
+    """Break styled text into rows of at most `width` cells, with each card's name whole and in its colour."""
+    coloured = [part for text, style in spans for part in with_cards_coloured(text, style)]
+    text = "".join(ON_SCREEN.sub(lambda card: card[0].replace(" ", "_"), text) for text, _ in coloured)
+    rows, at = [], 0
+    for line in filter(None, wrap(text.rstrip(), width)):
+        first, row, at = text.index(line, at), [], text.index(line, at) + len(line)
+        for (words, style), end in zip(coloured, accumulate(len(each) for each, _ in coloured), strict=True):
+            start = end - len(words)
+            if part := words[max(0, first - start) : max(0, at - start)]:
+                row.append((part, style))
+        rows.append(row)
+    return rows
 
 
 class Grid:
@@ -85,6 +96,11 @@ class Grid:
         # Where some parts of the table were painted, for the moments that are shown over it.
         self.seat_areas: dict[int, Region] = {}
         self.prompt_area = Region()
+
+    def solid(self, colour: str) -> str:
+        """Return the style of text on a block of colour. Where colours are few, it shows without them too."""
+        ink = "ink" if colour == "O" else "white"
+        return f"{ink} on {colour}" if self.pictures else f"reverse {colour} on {ink}"
 
     def put(self, x: int, y: int, text: str, style: str = "") -> int:
         """Write text at a position, clipped to the grid, and return the column after it."""
@@ -113,7 +129,7 @@ class Grid:
 
     def centre_spans(self, area: Region, y: int, spans: list[Span]) -> None:
         """Write spans on row `y`, centred in the area."""
-        self.write(area.x + max(0, area.width - sum(cell_len(text) for text, _ in spans)) // 2, y, spans)
+        self.write(area.x + max(0, area.width - width_of(spans)) // 2, y, spans)
 
     def fill(self, area: Region, style: str = "", character: str = " ") -> None:
         """Cover an area with one character in this style."""

@@ -1,271 +1,198 @@
-"""Paints the Landscape: as five cards side by side, or as tiles where those do not fit."""
+"""Paints the Landscape: as five cards, or in a narrow window as a list."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 from textual.geometry import Region
 
-from dragonwood_tui.engine.board import LANDSCAPE_SIZE
-from dragonwood_tui.engine.cards import ATTACKS, SPELL, ForestCard
-from dragonwood_tui.play.table.commands import Aim
-from dragonwood_tui.play.table.scene import Chances, Scene
-from dragonwood_tui.support.text import percent, plural
+from dragonwood_tui.engine.cards import SPELL, ForestCard
+from dragonwood_tui.play.table.commands import Aim, Switch
+from dragonwood_tui.play.table.scene import Mark, Scene
+from dragonwood_tui.support.text import percent
 from dragonwood_tui.ui.tui.art.painter import paint_picture
-from dragonwood_tui.ui.tui.art.pictures import picture_of, text_art
-from dragonwood_tui.ui.tui.paint.grid import THICK, THIN, Grid, first_that_fits, fit
-from dragonwood_tui.ui.tui.paint.layout import (
-    LARGE_PICTURE_CARD,
-    PICTURE_CARD,
-    SMALL_CARD,
-    TALL_TILE,
-    TEXT_CARD,
-    TILES,
-    tile_columns,
-)
-from dragonwood_tui.words.cards import effect
+from dragonwood_tui.ui.tui.art.pictures import SMALL_SIZE, TEXT_ART_SIZE, picture_of, text_art
+from dragonwood_tui.ui.tui.paint.grid import Grid, Span, first_that_fits, fit
+from dragonwood_tui.ui.tui.paint.layout import BARE_CARD, CARD, LARGE_CARD, Layout
+from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
+from dragonwood_tui.words.cards import effect, kind_name
 from dragonwood_tui.words.narration import tone_of
 
-_ROOMY_TILE = 25  # columns for all three values with their chances
-_VALUE_PITCH = 8  # columns for each of those
-_PICTURED_TILE = 22  # columns from which a tall tile has room for text art
-_TIGHT_CARD, _TIGHT_TILE = 16, 20  # the least widths of a framed card and of a tile
-_WIDEST_GAP = 2  # columns between cards
-_VALUES_WIDTH = 14  # of a card's values with their chances, and of its large text art
-_SMALL_ART_WIDTH = 5
-_GOOD_CHANCE, _FAIR_CHANCE = 0.7, 0.35
+_GOOD_CHANCE, _FAIR_CHANCE = 0.6, 0.35
+_DOTS = 5  # that stand for a chance where percentages are off
+_CHANCE_WIDTH = 5  # with the sign that a new card has raised it
+_COLUMN_WIDTH = 7  # for each attack in a list
+_KEY = Region(0, 0, 2, 1)  # where marks go on a card that has no picture
+_MARKS: dict[Mark, tuple[str, str]] = {"played": ("×", "bad"), "better": ("✓", "good"), "best": ("✓", "good")}
 
 
 class _Face(NamedTuple):
     """All that a Landscape card shows. Cards that are equal in this are painted only once."""
 
     card: ForestCard
-    key: str
-    marked: bool
-    chances: Chances
+    key: str = ""
+    marked: bool = False
+    kind: int | None = None  # of the attack that is selected on it, or that its key would select
+    chance: Span = ("", "")  # of that attack, and its colour
+    marks: tuple[Mark, ...] = ()
 
 
-def chance_tone(chance: float) -> str:
-    """Return the name of the colour in which to show a chance."""
-    if chance >= _GOOD_CHANCE:
-        return "good"
-    return "gold" if chance >= _FAIR_CHANCE else "muted"
+def paint_marks(grid: Grid, area: Region, marks: tuple[Mark, ...]) -> None:
+    """Share a row among the labels of some marked moves, in words if they fit."""
+    for n, mark in enumerate(marks):
+        (sign, tone), width = _MARKS[mark], area.width // len(marks)
+        text = first_that_fits(width, f"{sign} {mark}", mark, sign)
+        grid.put(area.x + n * width, area.y, text.center(width), f"bold reverse {tone}")
 
 
-def paint_landscape(grid: Grid, area: Region, card_height: int, scene: Scene) -> None:
-    """Paint the Landscape's cards, each of which can be clicked to aim at it."""
-    as_cards = card_height >= SMALL_CARD
-    places = _card_places(area, solid=grid.pictures) if as_cards else _tile_places(area, card_height)
-    for slot, place in enumerate(places[:LANDSCAPE_SIZE]):
-        if card := scene.view.board.at(slot):
-            face = _Face(card, scene.key(f"aim_{slot + 1}"), card is scene.marked, scene.chances[card])
-            grid.paste(place.x, place.y, _painted(face, *place.size, pictures=grid.pictures))
-            grid.zone(place, Aim(slot))
-        elif as_cards:
-            grid.box(place, "faint")
-    if not as_cards:
-        _paint_legend(grid, places[-1], scene)
+def paint_landscape(grid: Grid, layout: Layout, scene: Scene) -> None:
+    """Paint the Landscape. A click on a card aims at it, and then a click on a value selects that attack."""
+    if layout.headings:
+        for kind, column in enumerate(_columns(layout.headings)):
+            grid.centre(column, column.y, kind_name(kind), "muted")
+    for slot, place in enumerate(layout.cards):
+        if (card := scene.view.board.at(slot)) is None:
+            if place.height >= BARE_CARD:
+                grid.box(place, "faint")
+            continue
+        face = _face(card, slot, scene)
+        grid.paste(place.x, place.y, _painted(face, *place.size, pictures=grid.pictures))
+        grid.zone(place, Aim(slot))
+        if scene.selection and scene.selection.target is card:
+            for kind, area in enumerate(_columns(place) if layout.headings else _value_rows(place)):
+                if kind != face.kind:
+                    grid.zone(area, Switch(kind))
 
 
-def _card_places(area: Region, *, solid: bool) -> list[Region]:
-    """Return where each card goes. In a large window, they reach both of its sides."""
-    pitch = area.width // LANDSCAPE_SIZE
-    width = pitch - 1 if solid or pitch > _TIGHT_CARD else pitch
-    if area.height >= PICTURE_CARD:
-        width -= width % 2  # so that the picture is centred exactly
-    pitch = min(width + _WIDEST_GAP, (area.width - width) // (LANDSCAPE_SIZE - 1))
-    left = area.x + (area.width - pitch * (LANDSCAPE_SIZE - 1) - width) // 2
-    return [Region(left + n * pitch, area.y, width, area.height) for n in range(LANDSCAPE_SIZE)]
+def paint_bare_card(grid: Grid, place: Region, card: ForestCard) -> None:
+    """Paint a card in a place of the Landscape, with no key and no chance."""
+    grid.paste(place.x, place.y, _painted(_Face(card), *place.size, pictures=grid.pictures))
 
 
-def _tile_places(area: Region, height: int) -> list[Region]:
-    across = tile_columns(area.width)
-    width = (area.width + 1) // across - 1
-    pitch = width + 1
-    if width + 1 in (_TIGHT_TILE, _ROOMY_TILE):  # the gap's column is needed
-        width = pitch = area.width // across
+def _face(card: ForestCard, slot: int, scene: Scene) -> _Face:
+    face = _Face(card, scene.key(f"aim_{slot + 1}"), card is scene.marked, marks=tuple(scene.marks_on(card)))
+    if (odds := scene.odds_on(card)) is None:
+        return face._replace(kind=scene.selection.kind) if scene.selection and face.marked else face
+    if odds.boosts:
+        tone = "enhancement"
+    else:
+        tone = "good" if odds.chance >= _GOOD_CHANCE else "gold" if odds.chance >= _FAIR_CHANCE else "muted"
+    raised = scene.is_raised(card, odds)
+    if scene.percentages:
+        text = f"{'▲' if raised else ''}{percent(odds.chance)}"
+    else:
+        dots = max(odds.chance > 0, round(odds.chance * _DOTS))
+        text = (("▲" if raised else "●") * dots).ljust(_DOTS, "·")
+    return face._replace(
+        kind=odds.kind, chance=(text, f"reverse {tone}" if raised and tone != "muted" else tone)
+    )
+
+
+def _value_rows(card: Region) -> list[Region]:
+    return [Region(card.x, card.bottom - SPELL + kind, card.width, 1) for kind in range(SPELL)]
+
+
+def _columns(row: Region) -> list[Region]:
+    left = row.right - SPELL * _COLUMN_WIDTH - _CHANCE_WIDTH + 1
     return [
-        Region(area.x + n % across * pitch, area.y + n // across * height, width, height)
-        for n in range(TILES)
+        Region(left + kind * _COLUMN_WIDTH, row.y, _COLUMN_WIDTH - 1, row.height) for kind in range(SPELL)
     ]
 
 
 @lru_cache(maxsize=1024)
 def _painted(face: _Face, width: int, height: int, *, pictures: bool) -> Grid:
     grid = Grid(width, height, pictures=pictures)
-    if height < SMALL_CARD:
-        _paint_tile(grid, face)
-    elif pictures:
-        _paint_solid_card(grid, face)
-    else:
-        _paint_framed_card(grid, face)
+    grid.fill(grid.region, "on panel")
+    (_paint_card if height >= BARE_CARD else _paint_line)(grid, face)
     return grid
 
 
-def _band_colours(face: _Face) -> tuple[str, str]:
-    """Return the colour of the text on a card's title band, and that of the band."""
+def _band(grid: Grid, face: _Face) -> str:
+    """Return the style of a card's title."""
     if face.marked:
-        return "ink", "call"
+        return CALL_TO_ACT
     if face.card.dragon:
-        return "white", tone_of(face.card).upper()
-    return "white", "moss" if face.card.creature else "E"
+        return f"bold {grid.solid(tone_of(face.card).upper())}"
+    return f"bold {grid.solid('moss' if face.card.creature else 'E')}"
 
 
-def _backdrop(card: ForestCard) -> str:
-    if card.dragon:
-        return "lair"
-    return "glade" if card.creature else "pool"
+def _paint_title(grid: Grid, area: Region, face: _Face, worths: list[str]) -> None:
+    """Paint a card's key, its name and the first of these wordings of its worth that fits."""
+    card, style = face.card, _band(grid, face)
+    grid.fill(area, style)
+    margin = 1 if area.width > SMALL_SIZE[0] + 1 else 0
+    x = grid.put(margin, 0, f"{fit(face.key, 3):1}{'►' if face.marked else ' '}", style)
+    short = "Dragon" if card.dragon else card.short
+    worth = first_that_fits(area.right - margin - x - len(short) - 1, *worths, "")
+    end = area.right - margin - len(worth)
+    pictured = grid.pictures and grid.height >= CARD  # which shows a dragon's colour
+    names = (card.name, f"{card.short} Dr." if card.dragon and not pictured else short, short)
+    grid.put(x, 0, first_that_fits(end - x - 1, *names), style)
+    grid.put(end, 0, worth, style)
 
 
-def _paint_values(grid: Grid, x: int, y: int, face: _Face, background: str) -> None:
-    """Paint a row for each attack: the card's value, and the viewer's chance. The best stands out."""
-    for kind, chance in enumerate(face.chances.by_kind[:SPELL]):
-        is_best = chance > 0 and kind == face.chances.best_kind
-        value = [
-            (f"{ATTACKS[kind].title():6}", f"{'text' if is_best else 'muted'} on {background}"),
-            (f"{face.card.value(kind):3}", f"bold on {background}"),
-        ]
-        style = f"bold {chance_tone(chance)}" if is_best else "muted"
-        grid.write(
-            x, y + kind, [*value, (f"{percent(chance) if chance else '':>5}", f"{style} on {background}")]
-        )
-
-
-def _footer(face: _Face, width: int) -> tuple[str, str]:
-    """Return a card's last line and its colour: an enhancement's effect, a better chance, or points."""
-    card, chances = face.card, face.chances
-    if not card.creature:
-        return first_that_fits(width, card.text, effect(card)), "enhancement"
-    if chances.boosted:
-        odds, names = percent(chances.boosted), [each.short for each in chances.boosts]
-        means = names[0] if len(names) == 1 else f"{len(names)} items"
-        choices = f"{odds} with {' + '.join(names)}", f"{odds} with {means}", f"{means} {odds}"
-        return first_that_fits(width, *choices), "bold enhancement"
-    if chances.best_kind == SPELL:
-        return f"Spell {percent(chances.best)}", f"bold {chance_tone(chances.best)}"
-    return plural(card.points, "point"), "muted"
-
-
-def _paint_small_face(grid: Grid, x: int, y: int, card: ForestCard, background: str) -> None:
-    """Paint a card's name on two rows, beside its small text art."""
-    first, _, last = card.name.rpartition(" ")
-    for row, (name, art) in enumerate(zip((first, last), text_art(card), strict=True), y):
-        grid.put(x, row, name, f"bold on {background}")
-        grid.put(x + _VALUES_WIDTH - _SMALL_ART_WIDTH, row, art, f"{tone_of(card)} on {background}")
-
-
-def _paint_solid_card(grid: Grid, face: _Face) -> None:
-    """Paint a card in blocks of colour. Marking it changes only its bands, which is little to send."""
-    card, whole, backdrop = face.card, grid.region, _backdrop(face.card)
-    ink, band = _band_colours(face)
-    x, values_y = (grid.width - _VALUES_WIDTH + 1) // 2, grid.height - SPELL - 1
-    title = f"bold {ink} on {band}"
-    grid.fill(whole, "on panel")
-    grid.fill(Region(0, 0, grid.width, values_y), f"on {backdrop}")
-    grid.fill(Region(0, 0, grid.width, 1 if grid.height == SMALL_CARD else 2), title)
-    grid.put(1, 0, fit(face.key, 6), title)
-    grid.centre(whole, 0, "▼" if face.marked else "", title)
-    points = f"★{card.points}" if card.creature else ""
-    grid.put(grid.width - 1 - len(points), 0, points, title)
-    if grid.height == SMALL_CARD:
-        _paint_small_face(grid, x, 1, card, backdrop)
-    else:
-        grid.centre(whole, 1, first_that_fits(grid.width, card.name, card.short), title)
-    if grid.height >= PICTURE_CARD:
-        picture = picture_of(card, large=grid.height >= LARGE_PICTURE_CARD)
-        paint_picture(grid, (grid.width - picture.width) // 2, 2, picture, backdrop)
-    elif grid.height == TEXT_CARD:
-        for y, line in enumerate(text_art(card, large=True), 2):
-            grid.put(x, y, line, f"{tone_of(card)} on {backdrop}")
-    _paint_values(grid, x, values_y, face, "panel")
-    words, tone = _footer(face, grid.width)
-    if face.marked:
-        grid.fill(Region(0, grid.height - 1, grid.width, 1), title)
-    grid.centre(whole, grid.height - 1, words, title if face.marked else f"{tone} on panel")
-
-
-def _paint_framed_card(grid: Grid, face: _Face) -> None:
-    """Paint a card in a frame of lines, which needs no colour."""
-    card, tone, inner = face.card, tone_of(face.card), grid.region.shrink((1, 1, 1, 1))
-    edge = f"{'bold gold' if face.marked else tone} on felt"
-    grid.box(grid.region, edge, THICK if face.marked else THIN)
-    grid.put(1, 0, f" {fit(face.key, 6)} ", f"bold reverse {edge}")
-    if face.marked:
-        grid.put(grid.width // 2 - 1, 0, " ▼ ", edge)
+def _worths(card: ForestCard) -> list[str]:
+    """Return what a card gives, in ever fewer words."""
     if card.creature:
-        points = f" ★{card.points} "
-        grid.put(grid.width - 1 - len(points), 0, points, "bold gold")
-    x = (grid.width - _VALUES_WIDTH) // 2
-    if grid.height == SMALL_CARD:
-        _paint_small_face(grid, x, 1, card, "felt")
-    else:
-        grid.centre(inner, 1, first_that_fits(inner.width, card.name, card.short), "bold")
-        for y, line in enumerate(text_art(card, large=True), 2):
-            grid.put(x, y, line, tone)
-    _paint_values(grid, x, inner.bottom - SPELL, face, "felt")
-    words, words_tone = _footer(face, inner.width - 2)
-    grid.centre(inner, inner.bottom, f" {words} " if words else "", words_tone)
+        return [f"★{card.points}"]
+    words = effect(card).removesuffix(" once")
+    return [effect(card), words, words.replace("-", ""), words.split()[0]]
 
 
-def _paint_tile(grid: Grid, face: _Face) -> None:
-    """Paint a card with no frame: a title band, and below that its three values."""
-    card, chances = face.card, face.chances
-    ink, band = _band_colours(face)
-    title = f"bold reverse {band} on {ink}" if face.marked else f"bold {ink} on {band}"
-    grid.fill(grid.region, "on panel")
-    grid.fill(Region(0, 0, grid.width, 1), title)
-    x = grid.put(0, 0, "►" if face.marked else fit(face.key, 3), "bold reverse ivory on ink") + 1
-    worth = f"★{card.points}" if card.creature else effect(card)
-    if x + len(card.short) + len(worth) >= grid.width:
-        worth = worth.removesuffix(" once")
-    end = grid.width - 1 if x + len(card.short) + len(worth) + 1 < grid.width else grid.width
-    grid.put(x, 0, first_that_fits(end - x - len(worth) - 1, card.name, card.short), title)
-    grid.put(end - len(worth), 0, worth, title)
-    if grid.height >= TALL_TILE:
-        _paint_values(grid, 1 if grid.width >= _PICTURED_TILE else 0, 1, face, "panel")
-        _paint_tile_margin(grid, face)
-    elif grid.width >= _ROOMY_TILE and not chances.boosted:
-        for kind, chance in enumerate(chances.by_kind[:SPELL]):
-            x = grid.put(1 + _VALUE_PITCH * kind, 1, f"{card.value(kind):2}", "bold on panel")
-            grid.put(x + 1, 1, percent(chance) if chance else "", f"{chance_tone(chance)} on panel")
-    else:
-        x = grid.put(0, 1, "/".join(str(card.value(kind)) for kind in range(SPELL)), "bold on panel")
-        odds, room = percent(chances.best), grid.width - x - 2
-        if chances.boosted:
-            boosted = percent(chances.boosted)
-            words = first_that_fits(
-                room,
-                f"{odds}, {_footer(face, room - len(odds) - 2)[0]}",
-                f"{odds} or {boosted}",
-                f"{odds}/{boosted}",
-            )
-        else:
-            words = first_that_fits(room, f"{ATTACKS[chances.best_kind].title()} {odds}", odds)
-        if chances.boosted or chances.best:
-            grid.put(grid.width - 1 - len(words), 1, words, f"{chance_tone(chances.best)} on panel")
+def _paint_card(grid: Grid, face: _Face) -> None:
+    """Paint a title, any caption and picture, and the values. Aiming changes no pixel of the picture."""
+    card, whole = face.card, grid.region
+    title, art = whole.shrink((0, 0, SPELL, 0)).split_horizontal(1)
+    _paint_title(grid, title, face, _worths(card) if card.creature or not art else [])
+    if face.kind == SPELL or (art and not card.creature):
+        caption = first_that_fits(grid.width, card.text, effect(card)) if face.kind != SPELL else ""
+        row, art = art.split_horizontal(1) if art else (title, art)
+        grid.fill(row, _band(grid, face))
+        grid.centre(row, row.y, caption or f"Spell {face.chance[0]}", _band(grid, face).removeprefix("bold "))
+    if grid.height >= CARD:
+        _paint_art(grid, art, card, large=grid.height == LARGE_CARD)
+    paint_marks(grid, whole.split_horizontal(-SPELL)[0].split_horizontal(-1)[1] if art else _KEY, face.marks)
+    x = (grid.width - SMALL_SIZE[0]) // 2
+    for kind, row in enumerate(_value_rows(whole)):
+        value = f"{kind_name(kind):6}{card.value(kind):3} "
+        if kind != face.kind:
+            grid.put(x, row.y, value, "muted on panel")
+            continue
+        if face.marked:
+            grid.fill(row, CALL_TO_ACT)
+        grid.put(x, row.y, value, CALL_TO_ACT if face.marked else "bold on panel")
+        _paint_chance(grid, x + SMALL_SIZE[0], row.y, face)
 
 
-def _paint_tile_margin(grid: Grid, face: _Face) -> None:
-    """Beside a tall tile's values, paint the chance with one-use enhancements, or else the text art."""
-    margin, chances = Region(_VALUES_WIDTH, 1, grid.width - _VALUES_WIDTH, SPELL), face.chances
-    if chances.boosted:
-        means = (
-            "items"
-            if chances.boosts[1:]
-            else first_that_fits(margin.width - 1, chances.boosts[0].short, "item")
+def _paint_chance(grid: Grid, right: int, y: int, face: _Face) -> None:
+    text, tone = face.chance
+    grid.put(right - len(text), y, text, CALL_TO_ACT if face.marked else f"bold {tone} on panel")
+
+
+def _paint_art(grid: Grid, area: Region, card: ForestCard, *, large: bool) -> None:
+    backdrop = "lair" if card.dragon else "glade" if card.creature else "pool"
+    grid.fill(area, f"on {backdrop}")
+    if grid.pictures:
+        picture = picture_of(card, large=large).shortened(area.height)
+        paint_picture(
+            grid, (grid.width - picture.width) // 2, area.bottom - picture.height, picture, backdrop
         )
-        for y, words in enumerate((percent(chances.boosted), "with", means), margin.y):
-            grid.put(margin.right - len(words), y, words, "bold enhancement on panel")
-    elif grid.width >= _PICTURED_TILE:
-        for y, line in enumerate(text_art(face.card), margin.y):
-            grid.put(margin.right - _SMALL_ART_WIDTH - 1, y, line, f"{tone_of(face.card)} on panel")
+        return
+    lines = text_art(card)
+    for y, line in enumerate(lines, area.y + (area.height - len(lines) + 1) // 2):
+        grid.put((grid.width - TEXT_ART_SIZE[0] + 1) // 2, y, line, f"{tone_of(card)} on {backdrop}")
 
 
-def _paint_legend(grid: Grid, area: Region, scene: Scene) -> None:
-    """Paint the sixth tile, which says how to read the others and what is still to come."""
-    board = scene.view.board
-    lines = ["", f"{plural(board.dragons_left, 'dragon')} left", f"{board.forest_left} to appear"]
-    if area.height < TALL_TILE:
-        heads = "Strike  Stomp   Scream" if area.width >= _ROOMY_TILE else "Strike/Stomp/Scream"
-        lines = [f"{plural(board.dragons_left, 'dragon')}, {board.forest_left} more", heads]
-    for y, line in enumerate(lines, area.y):
-        grid.centre(area, y, line, "muted")
+def _paint_line(grid: Grid, face: _Face) -> None:
+    """Paint a card as an entry of a list, with its values in columns. A second row is for its effect."""
+    card, columns = face.card, _columns(grid.region)
+    title, has_caption = Region(0, 0, columns[0].x + 2, 1), grid.height > 1 and not card.creature
+    _paint_title(grid, title, face, [] if has_caption else _worths(card))
+    if has_caption:
+        grid.put(2, 1, card.text, "enhancement on panel")
+    for kind, column in enumerate(columns):
+        style = (CALL_TO_ACT if face.marked else "bold on panel") if kind == face.kind else "muted on panel"
+        grid.put(column.x + 2, 0, f"{card.value(kind):3} ", style)
+    if face.kind == SPELL:
+        grid.put(title.right - len(" Spell"), 0, " Spell", _band(grid, face))
+    _paint_chance(grid, grid.width, 0, face)
+    paint_marks(grid, _KEY, face.marks)

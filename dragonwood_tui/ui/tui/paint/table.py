@@ -2,126 +2,178 @@
 
 import re
 
+from rich.cells import cell_len
 from textual.geometry import Region
 
+from dragonwood_tui.engine.cards import CARD_COUNT, LADYBUGS, STANDARD_DECK
+from dragonwood_tui.engine.view import View
+from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.scene import Scene
-from dragonwood_tui.ui.tui.paint import players
-from dragonwood_tui.ui.tui.paint.attacks import (
-    has_counts,
-    paint_controls,
-    paint_counts,
-    room_beside_buttons,
-)
-from dragonwood_tui.ui.tui.paint.dice import CAPTION_HEIGHT, paint_dice
-from dragonwood_tui.ui.tui.paint.grid import Grid, Span, fit, styled_rows, with_cards_coloured, wrap
+from dragonwood_tui.support.text import plural
+from dragonwood_tui.ui.tui.paint.grid import Grid, Span, first_that_fits, fit, width_of, wrap_spans
 from dragonwood_tui.ui.tui.paint.hand import paint_hand
+from dragonwood_tui.ui.tui.paint.keybar import key_cap
 from dragonwood_tui.ui.tui.paint.landscape import paint_landscape
-from dragonwood_tui.ui.tui.paint.layout import ATTACK_ROWS, PANEL, PROMPT_ROWS, WIDE, Layout, fits, lay_out
-from dragonwood_tui.ui.tui.paint.log import paint_header, paint_log, paint_news
-from dragonwood_tui.ui.tui.paint.marks import paint_marks
-from dragonwood_tui.ui.tui.themes import ALARM
+from dragonwood_tui.ui.tui.paint.layout import PROMPT_ROWS, fits, lay_out
+from dragonwood_tui.ui.tui.paint.players import paint_player
+from dragonwood_tui.ui.tui.themes import ALARM, CALL_TO_ACT
+from dragonwood_tui.words.narration import Line, folded
 
-_DICE_WIDTH = 32  # beside the log
-_DRAWN_DICE_FROM, _DICE_LINES_FROM = 13, 6  # rows, shared with the log, from which the dice get some
-_LOG_ROWS = 4  # that the players' panels must leave to the log
+_SHORTEST_BAR, _LONGEST_BAR = 6, 24  # columns
+_BANNER_WIDTH = 22  # the header's facts are shortened to leave the banner this much
+_COUNTED_CARDS = 15  # from the end of the game, the bar says how many cards are left
 _WARNING_ROWS = 2
+_ROOMY_LOG = 4  # rows from which the log has a blank one under it, and older entries
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+
+Rows = list[list[Span]]
 
 
 def paint_table(grid: Grid, scene: Scene) -> None:
     """Paint the whole table on a grid, or nothing if the window is too small to play in."""
     if not fits(grid.width, grid.height + 1):
         return
-    layout = lay_out(grid.width, grid.height, len(scene.names), len(scene.items), pictures=grid.pictures)
-    paint_header(grid, layout.header, scene)
-    paint_landscape(grid, layout.landscape, layout.card_height, scene)
-    tray = _paint_tray(grid, layout, scene)
-    if layout.players and layout.side_log:
-        players.paint_players(grid, _above(layout.players, tray.y), scene)
-        rest = layout.side_log
-    else:
-        rest = _paint_players(grid, _above(layout.middle, tray.y), layout.middle.height - PROMPT_ROWS, scene)
-    log, dice = _split_log_and_dice(paint_news(grid, rest, scene), scene)
-    paint_log(grid, log, scene)
-    paint_dice(grid, dice, scene)
-    paint_marks(grid, scene)
-
-
-def _split_log_and_dice(area: Region, scene: Scene) -> tuple[Region, Region]:
-    """Share an area between the log and the dice. The log reports every roll, so it has priority."""
-    if area.width >= WIDE:
-        has_dice = scene.rolls and area.height >= CAPTION_HEIGHT
-        return area.split_vertical(area.width - _DICE_WIDTH if has_dice else area.width)
-    if scene.rolls and area.height >= _DRAWN_DICE_FROM:
-        dice_rows = CAPTION_HEIGHT + len(scene.rolls) - 1
-    elif area.height >= _DICE_LINES_FROM:
-        dice_rows = len(scene.rolls)
-    else:
-        dice_rows = 0
-    return area.split_horizontal(max(0, area.height - dice_rows))
-
-
-def _above(area: Region, y: int) -> Region:
-    return Region(area.x, area.y, area.width, min(area.height, y - area.y))
-
-
-def _paint_tray(grid: Grid, layout: Layout, scene: Scene) -> Region:
-    """Paint all that the viewer decides with: messages, the attacks, the buttons and the hand.
-
-    The messages take the rows that they need from whatever is above them. Returns the tray's region.
-    """
-    middle, controls, counts = layout.middle, layout.controls, has_counts(scene)
-    room = middle.bottom - (layout.players or middle).y
-    lines = _messages(scene, middle.width - 2, room)
-    in_strip = controls.height == ATTACK_ROWS
-    count_rows = 1 if in_strip and counts and len(lines) + 1 < room else 0
-    top = middle.bottom - len(lines) - count_rows
-    if layout.players:  # the tray keeps its size, with the messages in the middle of their rows
-        tray_top, top = min(top, middle.y), min(top, (top + middle.y + 1) // 2)
-    elif not in_strip and not counts and len(scene.prompt) <= room_beside_buttons(controls, scene):
-        tray_top = top = top + 1  # the prompt shares the buttons' row
-    else:
-        tray_top = top
-    tray = Region.from_corners(middle.x, tray_top, middle.right, layout.hand.bottom)
-    grid.fill(tray, "on tray")
-    grid.prompt_area = Region(layout.header.x, top, layout.header.width, len(lines) + count_rows)
-    for y, spans in enumerate(lines, top):
-        if "reverse" in (style := spans[0][1]):
-            grid.fill(Region(middle.x, y, middle.width, 1), style)
-        grid.write(middle.x + 1, y, spans)
-    if count_rows:
-        paint_counts(grid, Region(middle.x + 1, middle.bottom - 1, middle.width - 1, 1), scene)
-    paint_controls(grid, controls, scene)
+    seats, open_hands = len(scene.names), bool(scene.open_hands)
+    layout = lay_out(grid.width, grid.height, seats, pictures=grid.pictures, open_hands=open_hands)
+    _paint_header(grid, layout.header, scene)
+    paint_landscape(grid, layout, scene)
+    # A long prompt takes the log's rows, and then all but the first of the last players' rows.
+    room = Region.from_corners(layout.messages.x, layout.seats[-1].y + 1, *layout.messages.bottom_right)
+    prompt = grid.prompt_area = _paint_prompt(grid, room, scene)
+    above = Region(0, 0, grid.width, prompt.y)
+    for seat, area in enumerate(layout.seats):
+        paint_player(grid, area.intersection(above), seat, scene)
+    paint_log(grid, layout.messages.intersection(above).shrink((0, 1, 0, 1)), scene)
     paint_hand(grid, layout.hand, scene)
-    return tray
 
 
-def _messages(scene: Scene, width: int, rows: int) -> list[list[Span]]:
-    """Return open hands, any warning or offer, and the prompt, whose first sentence is bold."""
-    lines = [[(line, ALARM)] for line in wrap(scene.warning, width)[:_WARNING_ROWS] if line]
-    lines += [[(line, "bold reverse gold")] for line in wrap(scene.offer, width) if line]
-    prompt, room = wrap(scene.prompt, width), max(1, rows - len(lines))
-    if len(prompt) > room:
-        prompt[room - 1 :] = [fit(f"{prompt[room - 1]} …", width)]
-    lead, style = len(_SENTENCE_END.split(scene.prompt)[0]), f"{scene.tone} on tray"
-    lines += styled_rows(prompt, lead, f"bold {style}", style)
-    hands = [part for hand in players.open_hands(scene) for part in wrap(hand, width, 2)]
-    spare = max(0, rows - len(lines) - 1)  # the players keep a line
-    return ([with_cards_coloured(hand, "on tray") for hand in hands[:spare]] + lines)[:rows]
+# The header
 
 
-def _paint_players(grid: Grid, area: Region, usual_rows: int, scene: Scene) -> Region:
-    """Paint the players at the top of an area that they share with the log, and return the rest.
-
-    Their arrangement goes by the rows that the area usually has, so that a longer prompt does not move them.
-    """
-    seats = len(scene.names)
-    if min(usual_rows - _LOG_ROWS, area.height) >= PANEL and area.width >= seats * players.PANEL_WIDTH:
-        rows = PANEL
+def _paint_header(grid: Grid, area: Region, scene: Scene) -> None:
+    """Paint the top line: whose decision it is, what kind of game, and how near the end is."""
+    view, last = scene.view, scene.view.last_round and not scene.over
+    room = area.width - min(cell_len(scene.banner), _BANNER_WIDTH) - len("    ")
+    changed = "" if view.board.rules.deck is STANDARD_DECK else "Changed cards"
+    tags = " · ".join(filter(None, [scene.occasion, changed]))
+    tags = first_that_fits(room - _SHORTEST_BAR - 2, tags, tags.partition(" ")[0], "")
+    room -= cell_len(tags) + 2 if tags else 0
+    if last:
+        words = f"LAST ROUND: {plural(view.board.turns_left, 'turn')} left"
+        facts = [(first_that_fits(room, f" {words} ", " LAST ROUND ", "LAST"), ALARM)]
     else:
-        area = players.paint_lone_portrait(grid, area, usual_rows, scene)
-        rows = seats if seats < area.height else min(area.height, (seats + 1) // 2)  # to leave the log a line
-    gap = 1 if usual_rows - rows >= CAPTION_HEIGHT and area.width > WIDE and area.height > rows + 1 else 0
-    own, rest = area.shrink((gap, 0, 0, 0)).split_horizontal(rows)
-    players.paint_players(grid, own, scene)
-    return rest.shrink((gap, 0, 0, 0)) if usual_rows - rows > _LOG_ROWS + 1 else rest
+        facts = _progress(view, room)
+    spans = [(f"{tags}  " if tags else "", "gold" if scene.occasion or changed else "muted"), *facts]
+    x = area.right - 1 - width_of(spans)
+    grid.write(x, area.y, spans)
+    banner = fit(scene.banner, x - area.x - 3)
+    grid.put(area.x, area.y, *((f"► {banner}", "bold gold") if scene.urgent else (f"  {banner}", "bold")))
+
+
+def _progress(view: View, width: int) -> list[Span]:
+    """Return a bar that fills as the Adventurer deck is gone through, with such labels as fit."""
+    board = view.board
+    start, end = f"Turn {board.turn + 1} ", " end"
+    if board.deck_pass >= board.rules.passes and board.deck_left <= _COUNTED_CARDS:
+        end = f" {plural(board.deck_left, 'card')} left"
+    elif board.dragons_left == 1:  # the game may now end at any turn
+        end = " 1 dragon left"
+    start, end = next(
+        (
+            own
+            for own in ((start, end), ("", end), ("", " end"))
+            if len("".join(own)) + _SHORTEST_BAR <= width
+        ),
+        ("", ""),
+    )
+    length = min(_LONGEST_BAR, width - len(start + end))
+    done = (view.deck_pass - view.deck_size / (CARD_COUNT + LADYBUGS)) / int(board.rules.passes)
+    filled = min(length, int(done * length))
+    return [(start, "muted"), ("━" * filled, "gold"), ("─" * (length - filled), "faint"), (end, "muted")]
+
+
+# The prompt
+
+
+def _paint_prompt(grid: Grid, room: Region, scene: Scene) -> Region:
+    """Paint any warning or offer, the prompt and the buttons at the bottom of `room`. Returns their area."""
+    width = room.width - 2
+    buttons = [(command, f" {key_cap(scene.key(command.value))} {word} ") for command, word in scene.buttons]
+    while len(buttons) > 1 and sum(cell_len(label) + 1 for _, label in buttons) > room.width:
+        buttons.pop()  # its key still works
+    beside_buttons = width - sum(cell_len(label) + 1 for _, label in buttons)
+    lead, *more = _SENTENCE_END.split(scene.prompt, 1)
+    style = f"{scene.tone} on panel"
+    rows = wrap_spans([(lead, f"bold {style}"), *((f" {rest}", style) for rest in more)], width)
+    if scene.aside:
+        aside = [(scene.aside, "muted on panel")]
+        rows += wrap_spans(aside, width if width_of(aside) > 2 * beside_buttons else beside_buttons)
+    if len(rows) < PROMPT_ROWS or width_of(rows[-1]) > beside_buttons:
+        rows.append([])
+    notices = wrap_spans([(scene.warning, ALARM)], width)[:_WARNING_ROWS]
+    notices += wrap_spans([(scene.offer, "bold reverse gold")], width)
+    rows = notices + rows
+    if len(rows) > room.height:
+        rows[room.height - 1 :] = [[("…", "muted on panel")]]
+    area = room.split_horizontal(-len(rows))[1]
+    grid.fill(area, "on panel")
+    for y, spans in enumerate(rows, area.y):
+        if y - area.y < len(notices):
+            grid.fill(Region(area.x, y, area.width, 1), spans[0][1])
+        grid.write(area.x + 1, y, spans)
+    x = area.x + 1 + beside_buttons
+    for command, label in buttons:
+        style = (
+            CALL_TO_ACT if command is Do.CONFIRM else f"bold {'on button' if grid.pictures else 'reverse'}"
+        )
+        place = Region(x + 1, area.bottom - 1, cell_len(label), 1)
+        x = grid.put(place.x, place.y, label, style)
+        grid.zone(place, command)
+    return area
+
+
+# The log
+
+
+def paint_log(grid: Grid, area: Region, scene: Scene) -> None:
+    """Paint what has happened since the viewer's last decision, that included, in as much detail as fits.
+
+    Older entries get any rows that are left in a tall log.
+    """
+    if not area:
+        return
+    grid.zone(area, Do.LOG)
+    height, own = area.height - (area.height >= _ROOMY_LOG), max(0, scene.first_new - 1)
+    recent = [line for line in scene.log[own:] if not line.on_show]
+    recent[1:] = folded(recent[1:])
+    rows = _recent_rows(recent, area.width, height)
+    if area.height >= _ROOMY_LOG:
+        older = folded(
+            [line.in_brief() for line in scene.log[max(0, own - 8 * height) : own] if not line.on_show]
+        )
+        rows[:0] = [[(fit(line.text, area.width), "muted")] for line in older]
+    for y, spans in enumerate(rows[-height:], area.y):
+        grid.write(area.x, y, spans)
+
+
+def _recent_rows(lines: list[Line], width: int, height: int) -> Rows:
+    """Return a row for each entry if there are enough, and otherwise run their headlines together."""
+    if len(lines) <= height:
+        rows = [row for line in lines for row in wrap_spans(_spans(line, width), width)]
+        if len(rows) <= height:
+            return rows
+    for dropped in range(len(lines)):
+        spans = [span for line in lines[dropped:] for span in (*_spans(line.in_brief(), width), (" ", ""))]
+        rows = wrap_spans([("… " if dropped else "", "muted"), *spans], width)
+        if len(rows) <= height:
+            return rows
+    return rows[:height]
+
+
+def _spans(line: Line, width: int) -> list[Span]:
+    """Return an entry's headline in its own tone, and then as many sentences of its details as fit."""
+    headline = line.headline or line.text
+    details = _SENTENCE_END.split(line.text.removeprefix(headline))
+    while details and cell_len(headline + " ".join(details)) > width:
+        details.pop()
+    return [(headline, line.tone), (" ".join(details), "muted")]

@@ -17,9 +17,8 @@ from dragonwood_tui.play.table.scene import Control, Scene
 from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied
-from dragonwood_tui.ui.tui.moments.backdrop import Backdrop
-from dragonwood_tui.ui.tui.moments.overlay import paint_moments
 from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.moments import Backdrop, paint_moments
 from dragonwood_tui.ui.tui.paint.table import paint_table
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.widgets import Canvas
@@ -54,14 +53,13 @@ class TableScreen(InGameScreen):
         """Paint the controller's scene, and over it any moment that is on show."""
         if self._scene is None or self._backdrop is None or not self._backdrop.fills(grid):
             self._backdrop = self._paint_backdrop(Grid(*grid.region.size, pictures=grid.pictures))
-        names = self.controller.snapshot.names
-        paint_moments(grid, self._backdrop, self.animator.frame, self.animator.reaction, names)
+        paint_moments(grid, self._backdrop, self.animator.frame, self.animator.reaction)
 
     def _paint_backdrop(self, grid: Grid) -> Backdrop:
         scene = self._scene = self.controller.scene()
         self.animator.adjust_scene(scene)
         paint_table(grid, scene)
-        return Backdrop(grid, self._backdrop)
+        return Backdrop(grid, scene, self._backdrop)
 
     # Keeping up with the game
 
@@ -75,9 +73,9 @@ class TableScreen(InGameScreen):
 
     def next_frame(self) -> None:
         """Show what is due of the moments."""
-        before = self.controller.snapshot, self.animator.news_is_due
+        before = self.controller.snapshot
         self.animator.update(visible=self.is_active)
-        if before == (self.controller.snapshot, self.animator.news_is_due):
+        if before is self.controller.snapshot:
             self.canvas.repaint()
             self._set_timer()
         else:

@@ -66,8 +66,6 @@ def test_pictures_need_256_colours_unicode_and_the_setting(account, environ, set
 
 
 def test_each_guest_of_one_server_gets_what_their_own_terminal_can_show(tmp_path):
-    # Only the pictures use these colours, and any five cards have one of them.
-    colours = [";2;{};{};{}".format(*bytes.fromhex(palette()[pixel][1:])).encode() for pixel in "kyS"]
     with Server(tmp_path) as server:
         ann = server.connect("ann", env={"COLORTERM": "truecolor"}, size=(100, 30))
         bob = server.connect("bob", env={"COLORTERM": "truecolor", "LANG": "C"}, size=(100, 30))
@@ -77,5 +75,4 @@ def test_each_guest_of_one_server_gets_what_their_own_terminal_can_show(tmp_path
             guest.wait_for("4 Fern")
             guest.send("4")
             guest.wait_for("Stomp")
-        assert any(colour in ann.output for colour in colours)
-        assert not any(colour in bob.output for colour in colours)
+        assert "▀" in ann.wait_for("▀") and bob.text.isascii()

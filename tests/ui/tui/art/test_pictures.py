@@ -7,15 +7,19 @@ import pytest
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.ui.terminal.palette import reduce_colours
 from dragonwood_tui.ui.tui.art.pictures import (
+    ICON_SIZE,
     LARGE_SIZE,
     SMALL_SIZE,
+    TEXT_ART_SIZE,
     TRANSPARENT,
+    icon_of,
     palette,
     picture_of,
     pictures_in,
     text_art,
     title_picture,
 )
+from dragonwood_tui.ui.tui.themes import PALETTES
 from dragonwood_tui.words.cast import CAST
 from dragonwood_tui.words.reactions import LADYBUG
 from scripts.art_sheet import FILES, draw_sheet
@@ -51,14 +55,18 @@ def test_the_title_fits_its_room(room, size):
     assert (title.width, title.height) == size
 
 
-@pytest.mark.parametrize(("large", "width", "height"), [(False, 5, 2), (True, 14, 4)])
-def test_every_creature_and_enhancement_has_its_own_text_art(large, width, height):
-    drawings = {tuple(text_art(card, large=large)) for card in CARDS if not card.event}
-    assert len(drawings) == 25 and {len(lines) for lines in drawings} == {height}
-    assert all(line.isascii() and len(line) <= width for lines in drawings for line in lines)
+def test_every_creature_and_enhancement_has_its_own_text_art():
+    drawings = {tuple(text_art(card)) for card in CARDS if not card.event}
+    assert len(drawings) == 25 and {len(lines) for lines in drawings} == {TEXT_ART_SIZE[1]}
+    assert all(line.isascii() and len(line) <= TEXT_ART_SIZE[0] for lines in drawings for line in lines)
 
 
 def test_the_sheet_shows_every_colour_on_two_backgrounds():
     sheet = draw_sheet(FILES)
     shown = {"#" + bytes(colour).hex() for _, colour in sheet.getcolors()}
-    assert set(palette().values()) < shown and len(shown) == len(palette()) + 2
+    assert shown == {*palette().values(), *(PALETTES[theme]["panel"] for theme in PALETTES)}
+
+
+def test_every_creature_has_an_icon_of_its_own():
+    icons = [icon_of(card) for card in CARDS if card.creature]
+    assert len(set(icons)) == 16 and {(icon.width, icon.height) for icon in icons} == {ICON_SIZE}

@@ -1,46 +1,37 @@
-"""The log's marks for what is new."""
-
-import re
-
-import pytest
-from textual.geometry import Region
+"""The table's short log."""
 
 from dragonwood_tui.api import Reload
-from dragonwood_tui.play.table.commands import Do
-from dragonwood_tui.play.table.scene import Scene
-from dragonwood_tui.ui.tui.paint.grid import Grid
-from dragonwood_tui.ui.tui.paint.log import paint_log
-from dragonwood_tui.words.narration import Line
-from tests.play.seating import Place
-from tests.rigging import played, rigged
-from tests.ui.driving import in_loop, lines, playing
-from tests.ui.tui.paint.painting import painted, words_on
-
-pytestmark = pytest.mark.usefixtures("no_guard")
+from dragonwood_tui.play.table.commands import Aim, Do
+from tests.play.seating import Place, let_bots_play
+from tests.rigging import load_dice, rigged
+from tests.ui.tui.paint.painting import painted, words_in, words_on
 
 
-@in_loop
-async def test_the_log_marks_what_is_new(account):
-    async with playing(account, played("Ann", "eager", "threshold", moves=0)) as ann:
-        await ann.press("r")
-        await ann.wait_for("Your turn")
-        marks = {
-            row.split()[1]: row[0]
-            for row in lines(ann.app)
-            if re.match(r"[│┃] \w+ (drew|caught|missed)", row)
-        }
-        assert marks.pop("Ann", "│") == "│" and set(marks.values()) == {"┃"}
+def test_a_roll_is_told_once_and_stays_until_the_next_turn_is_over(account):
+    record = rigged("R3 G3", "R1 G1", names=("Ann", "eager"), landscape="Bats Spiders Blue")
+    load_dice(record.game, 4, 4, 4, 4)
+    ann = Place(account, record)
+    ann.do(Aim(0), Do.CONFIRM)
+    ann.table.speed = "normal"
+    after_a_roll = ann.table.pause_before_bot()
+    let_bots_play(ann.table)
+    shown = words_in(painted(ann.scene))
+    assert "Ann caught Crazy Bats (+1): rolled 8, needed 3." in shown and shown.count("rolled") == 2
+    ann.do(Do.RELOAD)
+    assert "rolled" not in words_in(painted(ann.scene)) and ann.table.pause_before_bot() < after_a_roll
 
 
-@pytest.mark.parametrize(("rows", "marks"), [(1, "▲"), (2, "▲┃"), (3, "┃┃┃"), (4, "│┃┃┃")])
-def test_the_log_says_when_any_news_is_cut_off(rows, marks):
-    log = [Line("old"), Line("some news which wraps"), Line("more")]
-    grid, view = Grid(16, rows), played("Ann", "Bob", moves=0).game.view(0)
-    paint_log(grid, Region(0, 0, 16, rows), Scene(view, [], {}, "", log, first_new=1))
-    shown = ["".join(cell for cell, _ in row).rstrip() for row in grid.rows]
-    assert "".join(row[0] for row in shown) == marks
-    whole = ["old", "some news", "  which wraps", "more"]
-    assert [row[2:] for row in shown] == (["some news …", "more"] if rows == 2 else whole[-rows:])
+def test_a_round_at_four_seats_runs_its_headlines_together(account):
+    names = ("Ann", "Bob", "Cy", "Di")
+    record = rigged("R3 G3", "R4 G4", "R5 G5", "R6 G6", names=names, landscape="Bats Spiders Ants Goblin")
+    load_dice(record.game, *[4] * 8)
+    for seat in range(4):
+        view = record.game.view(seat)
+        record.play(max(view.captures(), key=view.chance))
+    ann = Place(account, record)
+    ann.do(Do.CONFIRM)
+    log = words_on(painted(ann.scene), Do.LOG)
+    assert all(f"{name} caught" in log for name in names) and "rolled" not in log
 
 
 def test_runs_of_draws_share_a_line(account):
@@ -48,4 +39,4 @@ def test_runs_of_draws_share_a_line(account):
     for _ in range(9):
         record.play(Reload())
     log = words_on(painted(Place(account, record).scene, 160, 45), Do.LOG)
-    assert log.endswith("│ Ann drew R3. ┃ Pip and Bram drew a card each.") and log.count("Pip") == 2
+    assert log.endswith("Ann drew red 3. Pip and Bram drew a card each.") and log.count("Pip") == 2

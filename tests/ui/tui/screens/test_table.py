@@ -2,9 +2,11 @@
 
 import os
 import re
+from collections import Counter
 
 import pytest
 
+from dragonwood_tui.engine.cards import COLOURS
 from dragonwood_tui.words.cards import in_notation
 from tests.rigging import hand, load_dice, played, rigged
 from tests.ui.driving import in_loop, playing
@@ -16,10 +18,10 @@ pytestmark = pytest.mark.usefixtures("no_guard")
 async def test_other_cards_and_enhancements_can_be_picked(account):
     record = rigged("R3 G3 B3 G4 B5", "R1", names=("Ann", "eager"), owns=["Bolt"])
     async with playing(account, record) as ann:
-        assert "Stomp Hungry Bear with R3 G3 B3: 6+ on 3 dice, 88%" in await ann.press("3")
-        assert "Strike Hungry Bear with R3 G4 B5: 7+ on 3 dice, 72%" in await ann.press("up")
-        assert "with G4 B5 +Bolt: 3+ on 2 dice, 97%" in await ann.press("left space")
-        assert "with R3 G4 B5 +Bolt: 3+ on 3 dice, 100%" in await ann.click("R3", slice(18, 23))
+        assert "Stomp on the Bear: roll 6 or more on 3 dice." in await ann.press("3") and "88%" in ann.text
+        assert "Strike at the Bear: roll 7 or more on 3 dice." in await ann.press("up") and "72%" in ann.text
+        assert "roll 3 or more on 2 dice. Your +4 does the rest." in await ann.press("left space")
+        assert "on 3 dice" in await ann.click("red", slice(18, 23)) and "100%" in ann.text
         await ann.press("enter")
         assert record.moves[0] == "strike 3 R3 G4 B5 +bolt"
 
@@ -29,8 +31,8 @@ async def test_a_refusal_gives_the_reason_and_the_way_out(account):
     record = rigged("R3 G4 B5", "R1", names=("Ann", "eager"))
     async with playing(account, record) as ann:
         screen = await ann.press("3 down right space right space")
-        assert "R3 G4 B5 is not a Stomp: that takes the same number" in screen and "switches to" in screen
-        assert "Strike Hungry Bear with R3 G4 B5: 7+" in await ann.press("enter")
+        assert "red 3, green 4, blue 5 is not a Stomp: that takes" in screen and "switches to" in screen
+        assert "Strike at the Bear: roll 7 or more on 3" in await ann.press("enter")
         assert record.moves == []
 
 
@@ -55,12 +57,15 @@ async def test_the_hand_over_hides_the_hands(account):
         for seat, name in enumerate(["Ann", "Bob"]):
             assert f"Pass the keyboard to {name}" in await players.press("r 1 h")
             assert (
-                not re.search(r"\b([RGBP]|Or)\d", players.text + await players.press("l"))
+                not re.search("|".join(COLOURS), players.text + await players.press("l"))
                 and len(record.moves) == seat
             )
-            screen = (await players.press("escape enter")).replace("\n", "|")
-            shown = set(re.findall(r"\b[ROGBP]\d+", in_notation(screen)))
+            await players.press("escape enter")
+            shown = set(re.findall(r"\b[ROGBP]\d+", in_notation(await players.press("l"))))
             assert shown == set(hand(record.game, seat).split())
+            assert Counter(
+                re.findall("|".join(COLOURS), (await players.press("escape")).split("\n")[-2])
+            ) == Counter(card.colour for card in record.game.view(seat).hand)
             await players.press("r enter")
 
 
@@ -92,7 +97,10 @@ async def test_enter_follows_a_hint_to_reload_unless_it_was_dropped(account):
 @in_loop
 async def test_a_hopeless_aim_shows_the_attack_that_comes_nearest(account):
     async with playing(account, rigged("R3", "", names=("Ann", "eager"), landscape="Bear")) as ann:
-        assert "Stomp Hungry Bear with R3: 6+ on 1 die, 0%" in await ann.press("1")
+        assert (
+            "Stomp on the Bear: roll 6 or more on 1 die" in await ann.press("1")
+            and "Stomp   6    0%" in ann.text
+        )
 
 
 @in_loop

@@ -6,9 +6,8 @@ import pytest
 
 from dragonwood_tui.play.moments.storyboard import Flight, LargeCard, Result, Rolling
 from dragonwood_tui.play.table.controller import Controller
-from dragonwood_tui.ui.tui.moments.backdrop import Backdrop
-from dragonwood_tui.ui.tui.moments.overlay import paint_moments
 from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.moments import Backdrop, paint_moments
 from dragonwood_tui.ui.tui.paint.table import paint_table
 from tests.play.watching import Clock, position, stomp, watch
 from tests.ui.driving import in_loop, playing
@@ -24,8 +23,8 @@ def painted(animator, clock, size, *, pictures):
         scene = animator.controller.scene()
         animator.adjust_scene(scene)
         paint_table(table, scene)
-        backdrop = Backdrop(table, backdrop)
-        paint_moments(grid, backdrop, frame, animator.reaction, scene.names)
+        backdrop = Backdrop(table, scene, backdrop)
+        paint_moments(grid, backdrop, frame, animator.reaction)
         prompt = table.prompt_area.y
         assert prompt and grid.rows[prompt:] == table.rows[prompt:] and grid.rows[0] == table.rows[0]
         shown.append((frame, "\n".join("".join(cell for cell, _ in row) for row in grid.rows[:prompt])))
@@ -63,7 +62,7 @@ def test_a_reaction_is_shown_whole_and_leaves_the_prompt_alone(account, size, pi
     list(clock.frames())
     under, grid = (Grid(size[0], size[1] - 1, pictures=pictures) for _ in range(2))
     paint_table(under, animator.controller.scene())
-    paint_moments(grid, Backdrop(under), None, animator.reaction, ["Ann", "Fern"])
+    paint_moments(grid, Backdrop(under, animator.controller.scene()), None, animator.reaction)
     text, prompt = "".join(cell for row in grid.rows for cell, _ in row), under.prompt_area.y
     assert all(word in text for word in animator.reaction.text.split())
     assert grid.rows[prompt:] == under.rows[prompt:]
@@ -94,7 +93,9 @@ async def at_table(account, record):
 
 
 @in_loop
-async def test_a_key_lands_the_dice_but_answers_no_decision_that_was_not_yet_shown(account, still_bots):
+async def test_a_key_lands_the_dice_but_answers_no_decision_that_was_not_yet_shown(
+    account, still_bots, no_guard
+):
     record = position(2, 3, 4)
     async with at_table(account, record) as (ann, _):
         await ann.press("r")
@@ -107,7 +108,7 @@ async def test_a_key_lands_the_dice_but_answers_no_decision_that_was_not_yet_sho
 
 @pytest.mark.parametrize("during", [Result, Flight, LargeCard])
 @in_loop
-async def test_a_key_ends_any_other_moment_and_does_its_job(account, still_bots, during):
+async def test_a_key_ends_any_other_moment_and_does_its_job(account, still_bots, no_guard, during):
     record = position(4, 4, 4)
     async with at_table(account, record) as (ann, clock):
         await ann.press("r")
@@ -115,7 +116,7 @@ async def test_a_key_ends_any_other_moment_and_does_its_job(account, still_bots,
         clock.run_to(during)
         screen = await ann.press("r")
         assert record.moves[2] == "reload" and not clock.animator.news_is_due
-        assert "Fern caught the Blue Dragon!" in screen and "DRAGON CAUGHT" not in screen
+        assert "Fern caught Blue Dragon" in await ann.press("l") and "DRAGON CAUGHT" not in screen
 
 
 @in_loop
