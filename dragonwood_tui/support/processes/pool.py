@@ -57,7 +57,7 @@ class Pool(Executor):
             self._executor = loky.ProcessPoolExecutor(
                 self.size,
                 initializer=_set_up_worker,
-                initargs=(self._lifeline[0], 19 if low_priority else 0, original_safe_path),
+                initargs=(self._lifeline[0], 19 if low_priority else 0, original_safe_path, _users_folders()),
                 env=environment,
             )
 
@@ -86,7 +86,7 @@ class Pool(Executor):
 
         started = list(self._executor._processes.values())
         for process in started:
-            with suppress(psutil.Error):
+            with suppress(Exception):
                 self._workers.append(psutil.Process(process.pid))
         self._executor._result_queue._writer.close()
 
@@ -150,7 +150,7 @@ def _restore(name: str, original: str) -> None:
         os.environ.pop(name, None)
 
 
-def _set_up_worker(lifeline: Any, niceness: int, original_safe_path: str) -> None:
+def _set_up_worker(lifeline: Any, niceness: int, original_safe_path: str, users_folders: set[Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
     if sys.platform != "win32":
@@ -161,7 +161,7 @@ def _set_up_worker(lifeline: Any, niceness: int, original_safe_path: str) -> Non
         psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
     one_blas_thread()
     _restore(_SAFE_PATH, original_safe_path)  # a user's Python program needs its own folder on its path
-    _drop_users_folders_from_path()
+    sys.path[:] = [folder for folder in sys.path if Path(folder).resolve() not in users_folders]
 
 
 def _exit_with_parent(lifeline: Any) -> None:
@@ -170,7 +170,12 @@ def _exit_with_parent(lifeline: Any) -> None:
     os._exit(1)
 
 
-def _drop_users_folders_from_path() -> None:
-    """Keep an ai.py in the working folder, or beside the parent's script, from hiding our package."""
-    users = {Path.cwd().resolve(), Path(sys.argv[0]).resolve().parent} - {Path(__file__).resolve().parents[3]}
-    sys.path[:] = [folder for folder in sys.path if Path(folder).resolve() not in users]
+def _users_folders() -> set[Path]:
+    """Return the working folder and the script's, where a user's ai.py would hide our package from a worker.
+
+    Under `python -m`, as in Jupyter, there is no script: the program is part of Python or of a library.
+    """
+    main = sys.modules["__main__"]
+    script = None if getattr(main, "__spec__", None) else getattr(main, "__file__", None)
+    folders = {Path.cwd().resolve(), *([Path(script).resolve().parent] if script else [])}
+    return folders - {Path(__file__).resolve().parents[3]}

@@ -2,6 +2,9 @@
 
 For that case this file is also run as a program, the watchdog. It is told of each tree through a pipe, and
 kills those that are left when the pipe closes. It imports nothing of ours, so that it starts quickly.
+
+Cleaning up must never cost results, and psutil raises more than its own errors: SystemError on macOS, for
+one. So whatever it raises is passed over here.
 """
 
 import os
@@ -75,7 +78,7 @@ def _kill_tree(mark: str, root: int, *, root_alive: bool) -> None:
     import psutil
 
     family = []
-    with suppress(psutil.Error, OSError):
+    with suppress(Exception):
         if root and root_alive:
             family = [psutil.Process(root), *psutil.Process(root).children(recursive=True)]
     if root and sys.platform != "win32":
@@ -90,10 +93,11 @@ def find_marked(variable: str, mark: str) -> "list[psutil.Process]":
     import psutil
 
     found = []
-    for pid in psutil.pids():
-        with suppress(psutil.Error, OSError):
-            if (process := psutil.Process(pid)).environ().get(variable) == mark:
-                found.append(process)
+    with suppress(Exception):
+        for pid in psutil.pids():
+            with suppress(Exception):
+                if (process := psutil.Process(pid)).environ().get(variable) == mark:
+                    found.append(process)
     return found
 
 
@@ -109,10 +113,8 @@ def kill_marked(variable: str, mark: str) -> None:
 
 def kill_each(processes: "list[psutil.Process]") -> None:
     """Kill those of these processes that are still there, the last first."""
-    import psutil
-
     for process in reversed(processes):
-        with suppress(psutil.Error):
+        with suppress(Exception):
             process.kill()
 
 
@@ -122,7 +124,7 @@ def wait_until_gone(pids: list[int], seconds: float) -> None:
 
     deadline = time.monotonic() + seconds
     for pid in pids:
-        with suppress(psutil.Error):
+        with suppress(Exception):
             while psutil.Process(pid).status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
                 time.sleep(0.005)
 
