@@ -1,17 +1,22 @@
-"""The process in which a user's class runs. `class_bot` is the other end of its pipes."""
+"""The process in which a user's class runs. A `ClassBot` is the other end of its pipes."""
 
+import errno
 import inspect
 import io
 import json
 import math
 import os
+import random
 import sys
 import traceback
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from ai.bot import Bot, Forfeit
-from ai.external import importing, messages, seeding
+from ai.external import importing, messages
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.packing import Packed
 
@@ -33,6 +38,7 @@ class BotHost:
             sys.stderr.reconfigure(encoding="utf-8")
         sys.stdout = sys.stderr
         self.path = Path()
+        self.bot_class: Any = Bot
         self.playing: messages.BotInGame | None = None
 
     def serve(self) -> None:
@@ -45,20 +51,28 @@ class BotHost:
                     return
                 reply = handlers[request[0]](*request[1:])
             except BaseException as error:
-                reply = "!" + json.dumps(self.explain(error))
+                reply = "!" + json.dumps([*self.explain(error), _refused(error)])
             self.channel.send(reply)
 
-    def load(self, path: str, source: str, name: str, params: str, breakpoints: str) -> str:
-        """Run the user's file, find its class, and describe that in JSON.
+    def load(
+        self, path: str, root: str, source: str | bytes, name: str, params: str, breakpoints: str
+    ) -> str:
+        """Find the user's class in its `source`, a file's text or a pickle, and describe it in JSON.
 
         `breakpoints` says what `breakpoint()` does: "ignore", "debug" or "forfeit".
         """
         self.path, self.params, self.breakpoints = Path(path), params, breakpoints
         if not os.environ.get("PYTHONBREAKPOINT"):
             sys.breakpointhook = self.breakpoint
-        seeding.seed(0)
+        _seed(0)
         before = set(sys.modules)
-        name, self.bot_class = importing.bot_class(importing.run_file(self.path, source), name)
+        if isinstance(source, bytes):
+            self.bot_class = importing.unpickle_class(source)
+            self.path = Path(inspect.getfile(self.bot_class.choose))
+        else:
+            name, self.bot_class = importing.bot_class(
+                importing.run_file(self.path, source, Path(root)), name
+            )
         signature = _signature(self.bot_class)
         try:
             if signature is not None:
@@ -77,7 +91,7 @@ class BotHost:
 
     def begin(self, rules: Packed, seed: int) -> str:
         """Seed the global generators, and make the bot for a new game."""
-        seeding.seed(seed)
+        _seed(seed)
         self.playing = messages.BotInGame(
             packing.unpack_rules(rules), self.bot_class(**json.loads(self.params))
         )
@@ -127,6 +141,50 @@ class BotHost:
         """Ask the parent for a line that the user types. The debugger uses this as its stdin."""
         self.channel.send("?")
         return str(self.channel.receive() or "")
+
+
+class _NumpyImportHook:
+    """Seeds `numpy.random` as it is imported, which may be in the middle of a game."""
+
+    seed = 0
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name == "numpy.random" else None
+        if spec and spec.loader:
+            loader: Any = spec.loader
+            run = loader.exec_module
+
+            def run_and_seed(module: ModuleType) -> None:
+                state = random.getstate()  # so that the game in which it is imported is like any other
+                run(module)
+                random.setstate(state)
+                module.seed(self.seed)
+
+            loader.exec_module = run_and_seed
+        return spec
+
+
+_hook = _NumpyImportHook()
+
+
+def _seed(number: int) -> None:
+    """Seed `random` now, and `numpy.random` now or as soon as it is imported."""
+    random.seed(number)
+    _hook.seed = number % 2**32
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(_hook.seed)
+    elif _hook not in sys.meta_path:
+        sys.meta_path.insert(0, _hook)
+
+
+def _refused(error: BaseException) -> str:
+    """Return what the system has refused, if that is what this error means, or else ""."""
+    number = error.errno if isinstance(error, OSError) else None
+    if isinstance(error, MemoryError) or number == errno.ENOMEM:
+        return "memory"
+    if number == errno.EAGAIN or error.args == ("can't start new thread",):
+        return "processes"
+    return "open files" if number == errno.ENFILE else ""
 
 
 def _is_ours(file: str) -> bool:

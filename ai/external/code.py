@@ -18,7 +18,7 @@ USERS_KEYS: dict[str, Any] = {"class": Annotated[str, Meta(max_length=1000)], "c
 class Code:
     """Where a user's bot comes from: a file and a class, or a command; and its params.
 
-    Only `seating.loaded` fills in the fields from `folder` on, so what a save describes cannot be run.
+    Only `seating.loaded` fills in `folder` to `defaults`, so what a save describes cannot be run.
     """
 
     file: str = ""
@@ -29,6 +29,7 @@ class Code:
     source: str = ""  # the text of `file`
     modules: dict[str, str] = field(default_factory=dict)  # checksums of its other files, by path
     defaults: Toml = field(default_factory=dict)  # the class's own params that are numbers
+    pickled: bytes = field(default=b"", repr=False)  # a Python program's class; `file` then names its module
 
     def __str__(self) -> str:
         return shlex.join(self.command) or ":".join(filter(None, (self.file, self.class_name)))

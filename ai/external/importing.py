@@ -1,8 +1,14 @@
-"""Runs a user's file so that it can import the files beside it, even one that is named like our packages."""
+"""Brings a user's class into the process in which it plays, from its file or from a pickle.
+
+It can import the files beside it, even one that is named like our packages.
+"""
 
 import builtins
+import functools
 import importlib
+import io
 import linecache
+import pickle
 import sys
 import sysconfig
 from importlib.machinery import ModuleSpec
@@ -12,15 +18,13 @@ from types import ModuleType
 from typing import Any
 
 from ai.bot import Bot, Forfeit
-from ai.external.sources import package_root
 
 _USERS_PACKAGE = "_users_own"  # a package that stands for the folder of the user's code
 _OUR_PACKAGES = ("ai", "saves", "tournaments")
 
 
-def run_file(path: Path, source: str) -> ModuleType:
-    """Run `source` as the module at `path`, and return that module."""
-    root = package_root(path)
+def run_file(path: Path, source: str, root: Path) -> ModuleType:
+    """Run `source` as the module at `path`, and return that module. `root` is its `package_root`."""
     own = ModuleSpec(_USERS_PACKAGE, None, is_package=True)
     own.submodule_search_locations = list(dict.fromkeys([str(root), str(path.parent)]))
     sys.modules[_USERS_PACKAGE] = module_from_spec(own)
@@ -79,6 +83,43 @@ def _is_users_module(scope: dict[str, Any]) -> bool:
         return False
     installed = {"site-packages", "dist-packages"} & set(Path(file).parts)
     return not (installed or file.startswith(sysconfig.get_path("stdlib")))
+
+
+def pickle_class(kind: type) -> bytes:
+    """Pickle a class for `unpickle_class`. One from a script or a notebook takes along all that it uses."""
+    import cloudpickle
+
+    modules = [name for name in ("random", "numpy.random") if name in sys.modules]
+    generators = {id(_global_generator(name)): name for name in modules}
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: Any) -> Any:
+            if id(value) in generators:  # as after `from random import choice`: a copy would not be seeded
+                return _global_generator, (generators[id(value)],)
+            if isinstance(value, functools._lru_cache_wrapper) and value.__module__ == "__main__":
+                return _cached, (value.__wrapped__, value.cache_parameters())
+            return super().reducer_override(value)
+
+    file = io.BytesIO()
+    pickle.dump([str(Path(folder).absolute()) for folder in sys.path], file)
+    Pickler(file).dump(kind)
+    return file.getvalue()
+
+
+def unpickle_class(pickled: bytes) -> type:
+    """Return the class that `pickle_class` was given, which may import whatever it could there."""
+    file = io.BytesIO(pickled)
+    sys.path += [folder for folder in pickle.load(file) if folder not in sys.path]
+    kind: type = pickle.load(file)
+    return kind
+
+
+def _global_generator(module: str) -> object:
+    return importlib.import_module(module).random.__self__
+
+
+def _cached(function: Any, parameters: dict[str, Any]) -> object:
+    return functools.lru_cache(**parameters)(function)
 
 
 def users_files(modules: set[str]) -> list[str]:

@@ -1,24 +1,27 @@
 # Compiled by mypyc.
-"""What passes between `class_bot` and `child` for each move.
+"""What passes between a `ClassBot` and its `child` process for each move.
 
 A request is a marshalled tuple, after its length. A reply is one line: the answer, or "!" and a fault,
 or "?" to ask for a line that the user types into the debugger.
 """
 
+import inspect
 import marshal
 import os
 from typing import Any, Final
 
 from ai.bot import Forfeit
-from ai.external.mistakes import not_an_action
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action, Capture, Give, Reload
 from dragonwood_tui.engine.board import Rules
+from dragonwood_tui.engine.cards import Card, ForestCard
 from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.view import View
 
 _CHUNK: Final = 1 << 12
 _MARSHAL_VERSION: Final = 2  # the last that spends no time looking for repeated objects
+_CAPTURE: Final = "Return one of view.captures()"
+_FOR_CLASSES: Final[dict[Any, str]] = {Reload: "Write Reload()", Give: "Write Give(card)", Capture: _CAPTURE}
 
 
 def encode_request(request: Any) -> bytes:
@@ -93,8 +96,31 @@ class Channel:
 
 def _encode_action(action: object) -> str:
     if not isinstance(action, (Capture, Reload, Give)):
-        raise Forfeit(not_an_action(action))
+        raise Forfeit(_not_an_action(action))
     return " ".join([str(number) for number in packing.pack_action(action)])
+
+
+def _not_an_action(returned: object) -> str:
+    """Word the fault of a bot that returned this, and name the likely mistake."""
+    if isinstance(returned, type):
+        what, advice = f"the class {returned.__name__}", _FOR_CLASSES.get(returned, "")
+    elif inspect.isroutine(returned):
+        what, advice = f"the function {getattr(returned, '__name__', '')}", "Call it, with brackets"
+    else:
+        what, advice = type(returned).__name__, _advice_for(returned)
+    return f"returned {what}, which is not an action" + (f". {advice}" if advice else "")
+
+
+def _advice_for(returned: object) -> str:
+    if returned is None:
+        return "Make every path through choose end in a return"
+    if isinstance(returned, Card):
+        return "Write Give(card)"
+    if isinstance(returned, ForestCard):
+        return _CAPTURE
+    if inspect.iscoroutine(returned) or inspect.isgenerator(returned):
+        return "Write choose without async or yield"
+    return "Return one of view.actions()"
 
 
 def decode_action(reply: bytes, view: View) -> Action:

@@ -41,6 +41,9 @@ class Pipes:
         self.stdout_data = b""
         self.stderr_data = b""
         self.stdout_closed = False
+        self.oversleep = (
+            0.001  # how much longer than it was asked to that `wait` may take, on an idle machine
+        )
 
     def started(self) -> None:
         """Close our copies of the program's output ends, and begin to listen."""
@@ -80,6 +83,7 @@ class ThreadedPipes(Pipes):
 
     def started(self) -> None:
         super().started()
+        self.oversleep = 0.032  # two beats of the timer of Windows
         self.incoming: SimpleQueue[tuple[int, bytes]] = SimpleQueue()
         self.outgoing: SimpleQueue[bytes] = SimpleQueue()
         self.room = threading.Semaphore(16)  # so that a flood waits in the pipe, and not in our memory

@@ -3,21 +3,26 @@
 
 import codecs
 import os
+import re
+import sys
 import threading
-from time import monotonic
+from contextlib import suppress
+from time import perf_counter
 from typing import Final
 
 from mypy_extensions import mypyc_attr
 
 from ai.bot import Forfeit
-from ai.external import affinity, shortage
-from ai.external.activity import Activity
+from ai.external.blame import Activity, memory_kills
 from ai.external.pipes import new_pipes
-from ai.external.prints import Prints
 from dragonwood_tui.support.files.reading import MEGABYTE
 from dragonwood_tui.support.processes.trees import GRACE_SECONDS, ProcessTree
+from dragonwood_tui.support.text import printable
 
 MAX_LINE: Final = MEGABYTE
+MAX_PRINTED_LINES: Final = 2_000
+MAX_PRINTED_CHARACTERS: Final = 200_000
+_COLOUR: Final = re.compile(r"\x1b\[[0-9;]*m")
 _TICK: Final = 0.05  # the most that one wait can cost a bot, however long we were suspended in it
 _SHORT_TICK: Final = 0.004
 _TICKS_IN_A_LIMIT: Final = 40
@@ -29,6 +34,59 @@ _RECENT_OUTPUT_SIZE: Final = 4000
 @mypyc_attr(native_class=False)
 class OutOfTime(Exception):
     """The program did not answer within its limit."""
+
+
+class Prints:
+    """One bot's prints, on their way to stderr with its name before each line, until they become a flood.
+
+    A `quiet` bot's are dropped. Only whole lines are written, so that those of several bots do not mix.
+    """
+
+    def __init__(self, name: str, *, quiet: bool) -> None:
+        self.label = f"[{printable(name)}] "
+        self.quiet = quiet
+        self._lines, self._characters = 0, 0
+        self._cut_short = False
+        self._unfinished = ""
+        self._after_prompt = False
+
+    def add(self, text: str) -> None:
+        """Take some more of its output."""
+        if self.quiet or self._cut_short:
+            return
+        room = MAX_PRINTED_CHARACTERS - self._characters
+        lines = (self._unfinished + text[:room]).split("\n")
+        self._unfinished = lines.pop()
+        self._write(lines[: MAX_PRINTED_LINES - self._lines])
+        self._lines += len(lines)
+        self._characters += len(text)
+        if self._characters > MAX_PRINTED_CHARACTERS:
+            self.finish()
+        if self._lines > MAX_PRINTED_LINES or self._characters > MAX_PRINTED_CHARACTERS:
+            self._cut_short, self._unfinished = True, ""
+            self._write(["... It prints too much, so the rest is not shown."])
+
+    def finish(self) -> None:
+        """Write a last line that has no line ending."""
+        if self._unfinished:
+            self._write([self._unfinished])
+            self._unfinished = ""
+
+    def prompt(self) -> None:
+        """Show the debugger's prompt. Someone is reading, so the count towards a flood starts again."""
+        self._write([self._unfinished or "(Pdb) "], end="")
+        self._lines, self._characters = 0, 0
+        self._cut_short, self._unfinished, self._after_prompt = False, "", True
+
+    def _write(self, lines: list[str], end: str = "\n") -> None:
+        if not lines:
+            return
+        plain = [printable(_COLOUR.sub("", line).removesuffix("\r").expandtabs()) for line in lines]
+        text = f"\n{self.label}".join(plain) + end
+        with suppress(OSError, ValueError):
+            sys.stderr.write(text if self._after_prompt else self.label + text)
+            sys.stderr.flush()
+        self._after_prompt = False
 
 
 class Program:
@@ -46,7 +104,7 @@ class Program:
         self.spent = 0.0  # seconds charged for the last wait
         self.recent_output = ""  # the end of what it has written to stderr
         self.exit_status: int | None = None  # if it exited when it should have answered
-        self.memory_kills = shortage.memory_kills()  # before it started
+        self.memory_kills = memory_kills()  # before it started
         self._looked = False  # at its activity, during this wait
         self._since_look = 0.0  # seconds charged
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
@@ -63,9 +121,7 @@ class Program:
             pipes.close()
             raise
         pipes.started()
-        self.pid = self.tree.root.pid
-        self.activity = Activity(self.pid)
-        affinity.unpin(self.pid)  # it may have inherited a pin
+        self.activity = Activity(self.tree.root.pid)
 
     def time_closely(self) -> None:
         """Refund even short waits for a core. That costs a little, and matters when moves are added up."""
@@ -116,19 +172,6 @@ class Program:
         with self._io_lock:
             return None if self._ended else self.pipes.unread()
 
-    def drain(self, limit: float) -> bytes:
-        """Wait until it has read all that it was sent and is at rest, and take all that it has written."""
-        pipes = self.pipes
-        with self._io_lock:
-            self._reset_clock()
-            while len(pipes.stdout_data) <= MAX_LINE:
-                at_rest = not (self.unread() or self.activity.wants_a_core())
-                self._tick(limit, _SHORT_TICK)
-                if at_rest:
-                    break
-            written, pipes.stdout_data = pipes.stdout_data, b""
-        return written
-
     def _reset_clock(self) -> None:
         self.spent, self._since_look, self._looked = 0.0, 0.0, False
 
@@ -142,18 +185,16 @@ class Program:
             raise self._exit_fault()
         if self.spent >= limit:
             raise OutOfTime
-        began = monotonic()
+        began = perf_counter()
         busy = pipes.wait(tick)
-        waited = monotonic() - began
-        charge = waited if waited < tick else tick
+        waited = perf_counter() - began
+        charge = min(waited, tick + pipes.oversleep)
         if pipes.stderr_data:
             charge += self._relay_prints()
         self.spent += charge
         self._since_look += charge
-        if not busy:
-            if self.tree.root.poll() is not None and not pipes.wait(0):
-                raise self._exit_fault()  # it has exited, but a process that it started holds the pipe open
-            affinity.unpin_tree(self.pid)
+        if not busy and self.tree.root.poll() is not None and not pipes.wait(0):
+            raise self._exit_fault()  # it has exited, but a process that it started holds the pipe open
         interval = min(_TICK, limit / _LOOKS_IN_A_LIMIT) if self._looked else tick
         if self._since_look >= interval or self.spent >= limit:
             self._look()
@@ -168,11 +209,11 @@ class Program:
 
     def _relay_prints(self) -> float:
         """Pass on what it has written to stderr. Returns the seconds to charge it for that."""
-        began = monotonic()
+        began = perf_counter()
         text, self.pipes.stderr_data = self._decode(self.pipes.stderr_data), b""
         self.recent_output = (self.recent_output + text)[-_RECENT_OUTPUT_SIZE:]
         self.prints.add(text)
-        return min(monotonic() - began, _MAX_RELAY_CHARGE)
+        return min(perf_counter() - began, _MAX_RELAY_CHARGE)
 
     def _exit_fault(self) -> Forfeit:
         """Make the forfeit for a program that was stopped, has exited or has closed its output."""
@@ -185,10 +226,13 @@ class Program:
 
     def _wait_for_exit(self, seconds: float) -> None:
         """Wait up to `seconds` for it to exit, passing on its last prints."""
-        deadline, gone = monotonic() + seconds, False
-        while monotonic() < deadline and (self.pipes.wait(0 if gone else 0.005) or not gone):
+        deadline, gone = perf_counter() + seconds, False
+        while perf_counter() < deadline and (self.pipes.wait(0 if gone else 0.002) or not gone):
             self._relay_prints()
-            self.pipes.stdout_data, gone = b"", self.tree.root.poll() is not None
+            self.pipes.stdout_data, gone = (
+                self.pipes.stdout_data[:MAX_LINE],
+                self.tree.root.poll() is not None,
+            )
 
     def close_stdin(self) -> None:
         """Close its input, which asks it to exit."""

@@ -1,4 +1,4 @@
-"""What a `command` bot is told, as JSON. docs/protocol.md describes it."""
+"""What a `command` bot is told, as JSON. docs/bots.md describes it."""
 
 from typing import Any
 

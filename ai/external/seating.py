@@ -4,11 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ai.bot import Forfeit
-from ai.external.class_bot import ClassBot
 from ai.external.code import Code
-from ai.external.command_bot import CommandBot
 from ai.external.sources import module_checksums
-from ai.external.supervised import UserBot
+from ai.external.supervised import ClassBot, CommandBot, UserBot
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.reading import read_python
 
@@ -49,7 +47,7 @@ def user_bot(
 def loaded(name: str, code: Code, folder: Path) -> Code:
     """Find the code in `folder`, start it once, and return it ready to run. Raises `CannotLoad`."""
     code = replace(code, folder=str(folder.absolute()), modules={})
-    if code.file:
+    if code.file and not code.pickled:
         code = replace(code, source=read_python(code.path))
     bot = user_bot(code, 0.0, name=name, quiet=True)
     try:

@@ -1,31 +1,40 @@
 # Compiled by mypyc.
-"""What holds for every user's bot, whatever its language: the clock, the faults and the life of its process.
+"""Users' bots, as a Python class or as a program: their clock, their faults and the life of their process.
 
 This guards against mistakes, not malice. The bot runs with the user's own rights.
 """
 
+import json
 import math
+import os
+import shutil
 import sys
 import time
 from contextlib import suppress
-from typing import Final
+from pathlib import Path
+from typing import Any, Final
+
+import msgspec
 
 from ai.bot import Bot, Forfeit
-from ai.external import shortage
+from ai.external import blame, messages, protocol
 from ai.external.code import Code
-from ai.external.prints import Prints
-from ai.external.program import OutOfTime, Program
-from ai.external.sources import first_edited
+from ai.external.program import OutOfTime, Prints, Program
+from ai.external.sources import first_edited, package_root
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.events import Event
+from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.engine.packing import pack_rules
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.errors import Problem, cause
-from dragonwood_tui.support.text import printable
+from dragonwood_tui.support.text import printable, quoted
 
 LOAD_SECONDS: Final = 30.0
 MAX_FAULT: Final = 300
-_QUICK_SECONDS: Final = 0.02
+FIRST_REPLY_SECONDS: Final = 5.0
+_BLANK_LINE_SECONDS: Final = 0.001  # charged for each, so that a flood of them runs out of time
+_START: Final = "import sys; sys.path.insert(0, sys.argv.pop()); from ai.external.child import main; main()"
 
 
 class UserBot(Bot):
@@ -43,20 +52,16 @@ class UserBot(Bot):
         self.game_time_limit = game_time_limit or math.inf
         self.quiet = quiet
         self.debug = debug
-        self.loading = 0.0  # the seconds that its process has taken to start, every time together
+        self.loading = 0.0  # the seconds that it has spent in starting its process
         self.prints = Prints(name, quiet=quiet)
         self.program: Program | None = None
         self.closed = False
         self.seconds = 0.0  # how long its last move took
         self.end_fault: Forfeit | None = None  # its first fault in `on_game_end`
-        self._quick_moves = 0  # in a row
+        self.may_replay = False  # whether one process may begin the same game twice, and know its dice
+        self._seed = -1  # of the last game that its process began
         self._time_left = 0.0  # in this game
         self._last_view: View | None = None  # None between games
-
-    @property
-    def quick(self) -> bool:
-        """Whether it has played a whole game's worth of moves without stopping to think."""
-        return self._quick_moves > 100
 
     def choose(self, view: View) -> Action:
         """Return a legal action, or raise `Forfeit`. If moves were taken back, the bot starts anew."""
@@ -64,7 +69,7 @@ class UserBot(Bot):
             self.leave_game()
         try:
             action = self.propose(view)
-        except shortage.Shortage as problem:
+        except blame.Shortage as problem:
             raise Forfeit(f"could not go on. {problem}") from None
         except Problem as problem:
             raise Forfeit(f"could not be started. {problem}") from None
@@ -85,7 +90,9 @@ class UserBot(Bot):
         Raises `Shortage` if the machine is to blame.
         """
         self.seconds = 0.0
-        program = self.program
+        if self._last_view is None and view.seed == self._seed and not self.may_replay:
+            self.stop()
+        self._seed, program = view.seed, self.program
         try:
             program = program or self.start()
             new_events = self._catch_up(program, view)
@@ -105,17 +112,15 @@ class UserBot(Bot):
         except Forfeit as fault:
             self.leave_game()
             if program:
-                self._check_machine(program, fault)
+                self._check_exit(program)
             raise Forfeit(printable(str(fault))[:MAX_FAULT], fault.traceback) from None
         self._time_left -= self.seconds
-        self._quick_moves = self._quick_moves + 1 if self.seconds < _QUICK_SECONDS else 0
         return action
 
-    def _check_machine(self, program: Program, fault: Forfeit) -> None:
-        """Raise `Shortage` if one explains the fault."""
-        if program.exit_status is not None or fault.traceback:
-            shortage.check_exit(self.name, program.exit_status, program.memory_kills)
-            shortage.check_fault(self.name, fault.traceback)
+    def _check_exit(self, program: Program) -> None:
+        """Raise `Shortage` if one explains why its process has exited."""
+        if program.exit_status is not None:
+            blame.check_exit(self.name, program.exit_status, program.memory_kills)
 
     def on_game_end(self, view: View) -> None:
         """Tell the bot that its game has ended. A fault here is only reported, since the result stands."""
@@ -126,6 +131,8 @@ class UserBot(Bot):
                 except OutOfTime:
                     self.stop(gracefully=False)
                     raise Forfeit(f"took more than {self.time_limit:g} s") from None
+                except blame.Shortage as shortage:
+                    raise Forfeit(f"could not go on. {shortage}") from None
         except Forfeit as fault:
             if not (self.end_fault or self.quiet):
                 with suppress(OSError):
@@ -162,7 +169,7 @@ class UserBot(Bot):
         try:
             program = self._launch()
         except OSError as error:
-            shortage.check_launch(self.name, error)
+            blame.check_launch(self.name, error)
             raise Forfeit(f"could not be started ({error.filename or self.code}: {cause(error)})") from None
         self.program = program
         if self.game_time_limit < math.inf:
@@ -173,9 +180,8 @@ class UserBot(Bot):
             self._load(program)
         except (OutOfTime, Forfeit) as error:
             self.stop(gracefully=False)
-            fault = error if isinstance(error, Forfeit) else load_timeout()
-            self._check_machine(program, fault)
-            raise fault from None
+            self._check_exit(program)
+            raise (error if isinstance(error, Forfeit) else _load_timeout()) from None
         self.loading += time.perf_counter() - began
         return program
 
@@ -226,6 +232,183 @@ def _follows(view: View, last: View) -> bool:
     return later and view.events[: len(last.events)] == last.events
 
 
-def load_timeout() -> Forfeit:
+def _load_timeout() -> Forfeit:
     """Make the forfeit for a bot that took too long to load."""
     return Forfeit(f"took more than {LOAD_SECONDS:g} s to load")
+
+
+class ClassBot(UserBot):
+    """A user's Python class, which runs in a child process."""
+
+    class_info: dict[str, Any]  # what `child.BotHost.load` said of the class
+
+    def _launch(self) -> Program:
+        command = [sys.executable, "-Pu", "-c", _START, str(Path(__file__).parents[2])]
+        has_folder = Path(self.code.folder).is_dir()  # a cluster's worker may be sent only the source
+        return Program(command, self.code.folder if has_folder else None, self.prints)
+
+    def _load(self, program: Program) -> None:
+        code = self.code
+        breakpoints = "ignore" if self.quiet else "debug" if self.debug else "forfeit"
+        where, source = (str(code.path), str(package_root(code.path))), code.pickled or code.source
+        request = ("load", *where, source, code.class_name, json.dumps(code.params), breakpoints)
+        self.class_info = json.loads(self._ask(program, messages.encode_request(request), LOAD_SECONDS))
+
+    def _begin(self, program: Program, view: View) -> None:
+        try:
+            self._ask(
+                program,
+                messages.encode_request(("begin", pack_rules(view.board.rules), view.seed)),
+                LOAD_SECONDS,
+            )
+        except OutOfTime:
+            self.stop(gracefully=False)
+            raise _load_timeout() from None
+
+    def _decide(self, program: Program, view: View, new_events: tuple[Event, ...], limit: float) -> Action:
+        return messages.decode_action(
+            self._ask(program, messages.encode_view("choose", view, new_events), limit), view
+        )
+
+    def _end(self, program: Program, view: View, new_events: tuple[Event, ...]) -> None:
+        if self.class_info["has_hook"]:
+            self._ask(program, messages.encode_view("end", view, new_events), self.time_limit)
+
+    def _ask(self, program: Program, request: bytes, limit: float) -> bytes:
+        """Send a request and return the reply, relaying typed lines to a debugger meanwhile."""
+        try:
+            while (reply := program.ask(request, limit)) == b"?":
+                self.prints.prompt()
+                request = messages.encode_request(sys.stdin.readline())  # the clock is stopped meanwhile
+        except Forfeit:
+            self.stop(gracefully=False)
+            raise
+        if reply[:1] == b"!":
+            fault, traceback, refused = [
+                each.encode("utf-8", "replace").decode() for each in json.loads(reply[1:])
+            ]
+            blame.check_refusal(self.name, refused)
+            raise Forfeit(fault, traceback)
+        return reply
+
+
+class CommandBot(UserBot):
+    """A user's program, which speaks the protocol of docs/bots.md.
+
+    A program need not say when it has loaded. So its clock starts only once it has read its first line,
+    and its first reply may take a little longer.
+
+    Replies do not say which question they answer, so one extra line would make every later reply answer
+    the wrong one. Each is therefore checked for signs of that, and after a fault the program starts again.
+    """
+
+    _allowance: float = 0.0  # extra seconds for its first reply
+    _hung: bool = False  # it missed a first reply even with the allowance, so a restart gets none
+    _reply: str = ""  # its latest
+
+    def _launch(self) -> Program:
+        name, *arguments = self.code.command
+        beside = str(Path(self.code.folder, os.path.expanduser(name)))  # noqa: PTH111
+        found = (
+            shutil.which(beside) if Path(name).name != name else shutil.which(name) or shutil.which(beside)
+        )
+        command = [str(Path(found).absolute()) if found else name, *arguments]
+        return Program(command, self.code.folder, self.prints)
+
+    def _load(self, program: Program) -> None:
+        limits = [None if limit == math.inf else limit for limit in (self.time_limit, self.game_time_limit)]
+        program.send(_line(protocol.hello(self.code.params, *limits)))
+        program.wait_until_read(LOAD_SECONDS)
+        self._allowance = LOAD_SECONDS if program.unread() is None else FIRST_REPLY_SECONDS
+
+    def _begin(self, program: Program, view: View) -> None:
+        self._history: list[msgspec.Raw] = []
+        program.send(_line(protocol.start(view)))
+
+    def _extend_history(self, new_events: tuple[Event, ...]) -> list[msgspec.Raw]:
+        self._history += [msgspec.Raw(msgspec.json.encode(protocol.event(each))) for each in new_events]
+        return self._history
+
+    def _decide(self, program: Program, view: View, new_events: tuple[Event, ...], limit: float) -> Action:
+        question = _line(protocol.decide(view, self._extend_history(new_events)))
+        program.send(question)
+        allowance, self._allowance = self._allowance, 0.0
+        try:
+            self._reply = _read_reply(program, limit + (0.0 if self._hung else allowance))
+        except OutOfTime:
+            self._hung = self._hung or allowance > 0
+            raise
+        except Forfeit:
+            self.stop(gracefully=False)
+            raise
+        if allowance:
+            self._hung, program.spent = False, max(0.0, program.spent - allowance)
+        try:
+            action = _parse_reply(self._reply, view)
+        except Forfeit as fault:
+            raise Forfeit(_extra_line(self._reply) if self._further_line() else str(fault)) from None
+        unread, more = program.unread(), program.pipes.stdout_data
+        if unread is not None and unread >= len(question):  # so that line was no answer to it
+            self.stop(gracefully=False)
+            raise Forfeit(_extra_line(self._reply))
+        if more and more.strip():
+            raise Forfeit(_extra_line(self._further_line()))
+        return action
+
+    def illegal(self, action: Action, error: IllegalAction) -> Forfeit:
+        """Make the forfeit for an action that the engine refused, which may have been an extra line."""
+        return Forfeit(_extra_line(self._reply)) if self._further_line() else super().illegal(action, error)
+
+    def _further_line(self) -> str:
+        """Let the program finish, and return the first line that it wrote after its reply, or ""."""
+        program = self.program
+        self.stop()
+        written = program.pipes.stdout_data if program else b""
+        return written.decode("utf-8", "replace").strip().partition("\n")[0].strip()
+
+    def _why_late(self, program: Program) -> str:
+        if program.pipes.stdout_data.strip():
+            return ", having sent a reply with no end of line. Add one"
+        if program.unread() or program.activity.wants_a_core() or (self._reply and not blame.SEES_ACTIVITY):
+            return ""
+        return ", and seemed to be waiting. Make sure that it answers every decide, and flushes stdout"
+
+    def _end(self, program: Program, view: View, new_events: tuple[Event, ...]) -> None:
+        program.send(_line(protocol.end(view, self._extend_history(new_events))))
+
+
+def _line(message: protocol.Json) -> bytes:
+    return msgspec.json.encode(message) + b"\n"
+
+
+def _extra_line(line: str) -> str:
+    return f"sent an extra line: {quoted(line)}. Answer each decide once, and print all else to stderr"
+
+
+def _read_reply(program: Program, limit: float) -> str:
+    """Return the program's next line that is not blank."""
+    spent, line = 0.0, ""
+    while not line:
+        if spent > limit:
+            raise OutOfTime
+        line = program.ask(b"", limit - spent).decode("utf-8-sig", "replace").strip()
+        spent += program.spent
+        if not line:
+            spent += _BLANK_LINE_SECONDS
+        program.spent = spent
+    return line
+
+
+def _parse_reply(line: str, view: View) -> Action:
+    """Return the action that a reply names, or raise `Forfeit`."""
+    try:
+        reply = json.loads(line)
+    except (ValueError, RecursionError):
+        raise Forfeit(f"sent a reply that is not JSON: {quoted(line)}") from None
+    move = reply.get("action") if isinstance(reply, dict) else None
+    if not isinstance(move, str):
+        raise Forfeit(f'sent JSON that is not like {{"action": "reload"}}: {quoted(line)}')
+    try:
+        return read_move(view.board, move)
+    except IllegalAction as error:
+        raise Forfeit(f"played illegally ({quoted(move)}): {error}") from None

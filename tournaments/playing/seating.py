@@ -157,8 +157,10 @@ def _too_many_waiting() -> bool:
         return False
     import psutil
 
-    memory = psutil.virtual_memory()
-    return memory.available < _MIN_FREE_MEMORY * memory.total
+    with suppress(Exception):  # tidying must not cost the run
+        memory = psutil.virtual_memory()
+        return memory.available < _MIN_FREE_MEMORY * memory.total
+    return False
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import Generic, Protocol, Self, TypeVar
 
 import msgspec
 
-from ai.external.shortage import Shortage
+from ai.external.blame import Shortage
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.processes.machine import one_blas_thread
 from dragonwood_tui.support.version import build_id

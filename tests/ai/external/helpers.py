@@ -3,10 +3,14 @@
 from contextlib import closing
 
 from ai.external.seating import user_bot
-from dragonwood_tui.api import new_game
+from dragonwood_tui.api import Reload, new_game
 from dragonwood_tui.config.settings import load_config
 
-FIRST_VIEW = new_game(2, seed=1, first=0).view(0)
+_game = new_game(2, seed=1, first=0)
+FIRST_VIEW = _game.view(0)
+_game.play(Reload())
+_game.play(Reload())
+LATER_VIEW = _game.view(0)
 
 
 def seated(name, time_limit=30, *, quiet=True, **more):

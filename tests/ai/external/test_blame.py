@@ -1,6 +1,7 @@
 """A bot is blamed for its own faults alone, and the fault names the likely cause."""
 
 import json
+import math
 import os
 import resource
 import subprocess
@@ -8,14 +9,15 @@ import sys
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from queue import SimpleQueue
 
 import pytest
 
 from ai.bot import Forfeit
-from ai.external import prints, shortage
+from ai.external import blame, program
 from ai.specs import built_in
 from dragonwood_tui.config.settings import load_config
-from tests.ai.external.helpers import FIRST_VIEW, seated
+from tests.ai.external.helpers import FIRST_VIEW, LATER_VIEW, seated
 from tests.harness.patching import calling
 from tests.tournaments.bots import MATCH, refuse_launches, write_bot, write_bot_with_fault, write_program
 from tests.tournaments.runs import standings
@@ -64,9 +66,10 @@ def test_a_refused_process_is_tried_again_and_then_stops_the_run(cli, monkeypatc
 @pytest.mark.parametrize(
     ("fault", "probe", "short", "resource"),
     [
-        ("raise MemoryError", "_has_spare_memory", lambda: False, "memory"),
-        ('raise RuntimeError("can\'t start new thread")', "_has_spare_threads", lambda: False, "processes"),
-        ("os.kill(os.getpid(), 9)", "memory_kills", iter(range(99)).__next__, "memory"),
+        ("raise MemoryError", "_spare_memory", lambda: 0, "memory"),
+        ('raise RuntimeError("can\'t start new thread")', "_spare_threads", lambda: 0, "processes"),
+        ("os._exit(1)", "_spare_threads", lambda: 0, "processes"),
+        ("os.kill(os.getpid(), 9)", "memory_kills", lambda: sys.maxsize, "memory"),
     ],
 )
 def test_a_bot_that_fails_for_lack_of_something_forfeits_unless_the_machine_is_short(
@@ -74,10 +77,44 @@ def test_a_bot_that_fails_for_lack_of_something_forfeits_unless_the_machine_is_s
 ):
     write_bot_with_fault(fault)
     assert cli(*MATCH, "mine", "eager").status == 0 and forfeits() == 1
-    monkeypatch.setattr(shortage, probe, short)
+    monkeypatch.setattr(blame, probe, short)
     monkeypatch.setattr(seating, "_most_waiting", seating._most_waiting)
     result = cli(*MATCH, "mine", "eager")
     assert result.status == 1 and f"ran out of {resource} while running mine" in result.err
+
+
+def test_an_ordinary_fault_is_the_bots_own_even_on_a_machine_that_is_short(cli, monkeypatch):
+    write_bot_with_fault("raise ValueError('out of memory, cannot fork')")
+    for name in ("_spare_memory", "_spare_threads"):
+        monkeypatch.setattr(blame, name, lambda: 0)
+    assert cli(*MATCH, "mine", "eager").status == 0 and forfeits() == 1
+
+
+def test_a_containers_limit_counts_against_the_spare_threads(monkeypatch):
+    monkeypatch.setattr(blame, "_CGROUPS", ["."])
+    Path("pids.current").write_text("97\n")
+    Path("pids.max").write_text("max\n")
+    assert blame._spare_threads() == blame._SPARE_THREADS
+    Path("pids.max").write_text("100\n")
+    assert blame._spare_threads() == 3
+
+
+class CoarseQueue(SimpleQueue):
+    """Waits as Windows does: until the next beat of a timer that beats 64 times a second."""
+
+    def get(self, timeout):
+        return super().get(timeout=math.ceil(timeout * 64) / 64)
+
+
+def test_the_clock_keeps_time_where_a_short_wait_lasts_longer(monkeypatch):
+    monkeypatch.delattr("select.poll")
+    monkeypatch.setattr(blame, "SEES_ACTIVITY", False)
+    write_program(f"time.sleep(0.2)\n{ANSWER}")
+    with seated("other", game_time_limit=99) as bot:
+        bot.choose(FIRST_VIEW)
+        bot.program.pipes.incoming = CoarseQueue()
+        bot.choose(LATER_VIEW)
+    assert bot.seconds > 0.12  # a clock that charged only the 4 ms that it asked for would show 0.05
 
 
 @contextmanager
@@ -145,9 +182,12 @@ def test_a_bot_that_sleeps_or_spins_on_a_busy_core_is_still_ended(how):
     ids=["at once", "late", "before", "after"],
 )
 def test_an_extra_line_costs_one_game_and_is_named(cli, extra):
-    write_program(f"asked += 1\nif asked == 3: {extra}\nelse: {ANSWER}", "asked = 0")
+    write_program(
+        f"asked += 1\nif asked == 3 and not os.path.exists('x'): open('x', 'w'); {extra}\nelse: {ANSWER}",
+        "asked = 0",
+    )
     cli(*MATCH, "other", "eager", "--games", 6)
-    assert forfeits() == 2 and "sent an extra line" in json.dumps(standings()["faults"])
+    assert forfeits() == 1 and "sent an extra line" in json.dumps(standings()["faults"])
 
 
 @on_linux
@@ -164,7 +204,7 @@ def test_a_missing_flush_is_told_from_slowness(reply, fault):
     with seated("other", 0.1) as bot:
         bot.choose(FIRST_VIEW)
         with pytest.raises(Forfeit, match=fault):
-            bot.choose(FIRST_VIEW)
+            bot.choose(LATER_VIEW)
 
 
 @pytest.mark.parametrize(
@@ -197,13 +237,13 @@ def test_prints_carry_the_bots_name_and_a_flood_is_cut_short(cli):
     write_bot("loud.py", "print('x\\n' * 300, end='')\nreturn view.actions()[0]")
     write_bot("odd.py", top="print('\\x1b[31mred\\x1b[2J\\rover', end='')")
     lines = cli(*MATCH, "loud.py", "odd.py").err.splitlines()
-    assert lines.count("[loud.py] x") == 2 * prints.MAX_LINES and "[odd.py] red?[2J?over" in lines
+    assert lines.count("[loud.py] x") == 2 * program.MAX_PRINTED_LINES and "[odd.py] red?[2J?over" in lines
     assert sum(line.startswith("[loud.py] ... It prints too much") for line in lines) == 2 and not forfeits()
 
 
 def test_one_endless_line_is_cut_short_too(capsys):
-    relay = prints.Prints("loud", quiet=False)
+    relay = program.Prints("loud", quiet=False)
     for _ in range(9):
         relay.add("x" * 65536)
     line, notice = capsys.readouterr().err.splitlines()
-    assert line == "[loud] " + "x" * prints.MAX_CHARACTERS and "too much" in notice
+    assert line == "[loud] " + "x" * program.MAX_PRINTED_CHARACTERS and "too much" in notice

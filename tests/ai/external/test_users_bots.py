@@ -16,7 +16,7 @@ from ai.external.seating import user_bot
 from dragonwood_tui.api import Reload, new_game
 from dragonwood_tui.config.settings import Config, load_config
 from dragonwood_tui.support.errors import BadInput
-from tests.ai.external.helpers import FIRST_VIEW, seated
+from tests.ai.external.helpers import FIRST_VIEW, LATER_VIEW, seated
 from tests.harness.terminal import DRAGONWOOD
 from tests.rigging import ROOT
 from tests.tournaments.bots import MATCH, write_bot, write_program
@@ -147,6 +147,21 @@ def test_a_killed_run_leaves_no_process_of_a_bot():
     wait_until(lambda: all_gone(tree))
 
 
+@pytest.mark.parametrize(
+    "broken", ["Process.environ", "Process.children", "Process.kill", "Process.status", "pids"]
+)
+def test_cleaning_up_costs_no_results_whatever_psutil_raises(cli, monkeypatch, broken):
+    def fail(*_, **__):
+        raise SystemError("as on macOS")
+
+    write_bot("mine.py")
+    monkeypatch.setattr(f"psutil.{broken}", fail)
+    result = cli(
+        *MATCH, "mine.py", "eager", *(("--jobs", 2) if broken in ("Process.environ", "pids") else ())
+    )
+    assert result.status == 0 and standings()["tournament"]["complete"]
+
+
 def test_a_suspended_run_charges_nobody():
     choose = "open('asked', 'w')\nwhile not os.path.exists('go'): time.sleep(0.01)\nreturn view.actions()[0]"
     write_bot("mine.py", choose)
@@ -167,15 +182,15 @@ def test_a_suspended_run_charges_nobody():
     )
 
 
-def test_a_move_taken_back_starts_the_game_anew():
-    choose = "self.moves += 1\nprint(self.moves, len(view.history))\nreturn view.actions()[0]"
-    write_bot("mine.py", choose, more="moves = 0")
-    game = new_game(2, seed=1, first=0)
-    game.play(Reload())
-    game.play(Reload())
+def test_a_move_taken_back_starts_the_game_anew_in_a_new_process():
+    write_bot(
+        "mine.py",
+        "SEEN.append(1)\nprint(len(SEEN), len(view.history))\nreturn view.actions()[0]",
+        "SEEN = []",
+    )
     with seated("mine.py") as bot:
         heard = []
-        for view in (FIRST_VIEW, game.view(0), FIRST_VIEW):
+        for view in (FIRST_VIEW, LATER_VIEW, FIRST_VIEW):
             bot.choose(view)
             heard.append(bot.program.recent_output.splitlines()[-1])
     assert heard == ["1 2", "2 4", "1 2"]
