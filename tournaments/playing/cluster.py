@@ -9,13 +9,13 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from types import ModuleType
 from typing import Any
 
-from dragonwood_tui.support.errors import BadInput, Problem, import_extra
+from dragonwood_tui.support.errors import BadInput, Problem, cause, import_extra
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.support.version import build_id
 from tournaments.playing import seating
+from tournaments.playing.cluster_key import CONNECT_SECONDS, Route, has_own_tls, route_to
 from tournaments.playing.workers import LocalWorkers, Workers
 
-CONNECT_SECONDS = 10
 LOST_SECONDS = 30  # how long a run that has lost every worker waits for one to join
 _POLL_SECONDS = 0.5
 _ADVICE = "Install the same everywhere."
@@ -112,24 +112,40 @@ def _check_versions(who: str, versions: Any) -> None:
         raise Problem(f"{who} has dask {theirs}, and this is dask {dask}. {_ADVICE}")
 
 
+def wait_for_scheduler(address: str, seconds: float, say: Say, *, own_tls: bool) -> Route:
+    """Return the route to a scheduler, which may be starting still. After `seconds`, raise `Problem`."""
+    deadline, waited = time.monotonic() + seconds, False
+    while True:
+        try:
+            return route_to(address, own_tls=own_tls)
+        except OSError as error:
+            if time.monotonic() > deadline:
+                raise Problem(f"Cannot reach a dask scheduler at {address}: {cause(error)}.") from error
+        if not waited:
+            say(f"Waiting for a scheduler at {address}.")
+        waited = True
+        time.sleep(_POLL_SECONDS)
+
+
 def _connect(distributed: ModuleType, address: str) -> Any:
     """Return a dask client, or raise an error that says why there can be none."""
-    try:
-        distributed.comm.resolve_address(address)
-    except (OSError, ValueError) as error:  # a Client given such an address takes long to die
-        raise BadInput(f"--cluster {address}: {error}. Give an address like tcp://host:8786.") from error
-    if address.startswith(("tls://", "wss://")):
+    route = wait_for_scheduler(address, CONNECT_SECONDS, lambda news: None, own_tls=has_own_tls())
+    key = {"tls_ca_file": str(route.key), "tls_client_cert": str(route.key)} if route.key else {}
+    security = distributed.Security(**key)
+    if route.address.startswith(("tls://", "wss://")):
         try:
-            secured = distributed.Security().get_connection_args("client")["ssl_context"]
+            secured = security.get_connection_args("client")["ssl_context"]
         except (OSError, ValueError) as error:
             raise BadInput(f"--cluster {address}: dask's TLS settings do not work: {error}.") from error
         if secured is None:
             raise BadInput(
                 f"--cluster {address} needs dask's TLS settings: distributed.comm.tls.ca-file, and "
-                "client.cert and client.key beside it. Set them in dask's config, or use tcp://."
+                "client.cert and client.key beside it."
             )
     try:
-        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return distributed.Client(
+            route.address, timeout=CONNECT_SECONDS, security=security, set_as_default=False
+        )
     except OSError as error:
         raise Problem(f"Cannot reach a dask scheduler at {address}: {error}") from error
     except Exception as error:

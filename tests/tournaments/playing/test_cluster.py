@@ -7,6 +7,7 @@ import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.ai.rules.helpers import HUNTER
@@ -14,6 +15,7 @@ from tests.harness.terminal import DRAGONWOOD
 from tests.rigging import ROOT
 from tests.tournaments.runs import LONG, standings, under_way, wait_until
 from tournaments.playing import cluster
+from tournaments.playing.cluster_key import key_path, made_key
 
 
 class Loopback(ExitStack):
@@ -22,7 +24,7 @@ class Loopback(ExitStack):
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
-        self.address = f"tcp://127.0.0.1:{self.port}"
+        self.address = f"tls://127.0.0.1:{self.port}"
 
     def start(self, *arguments, **more):
         command = [*DRAGONWOOD, "tournament", *map(str, arguments)]
@@ -31,15 +33,21 @@ class Loopback(ExitStack):
         return process
 
     def scheduler(self, *more):
-        from distributed import Client
+        from distributed import Client, Security
 
-        self.start("scheduler", "--port", self.port, *more)
-        self.client = self.enter_context(Client(self.address, timeout=60, set_as_default=False))
+        process = self.start("scheduler", "--port", self.port, *more)
+        if "--protocol" in more:
+            self.address, key = self.address.replace("tls", "tcp"), {}
+        else:
+            wait_until(key_path().exists)
+            key = {"tls_ca_file": str(key_path()), "tls_client_cert": str(key_path())}
+        client = Client(self.address, timeout=60, security=Security(**key), set_as_default=False)
+        self.client = self.enter_context(client)
+        return process
 
-    def worker(self, *arguments, **more):
+    def worker(self, *arguments, address=None, **more):
         before = set(self.client.nthreads())
-        flags = "--jobs", 1, "--no-nanny", "--host", "127.0.0.1"
-        process = self.start("worker", self.address, *flags, *arguments, **more)
+        process = self.start("worker", address or self.address, "--jobs", 1, "--no-nanny", *arguments, **more)
         wait_until(lambda: set(self.client.nthreads()) - before)
         return process
 
@@ -72,12 +80,14 @@ def test_a_run_outlives_all_its_workers_if_another_joins(cli, loopback):
     assert standings() == standings("local.toml")
 
 
-def test_a_worker_with_no_config_plays_a_bot_with_rules_and_changed_cards(cli, loopback):
+def test_a_dask_cluster_with_no_key_and_no_config_plays_a_bot_with_rules_and_changed_cards(cli, loopback):
     Path("elsewhere.toml").write_text(HUNTER + "\n[cards.Bats]\npoints = 20")
     match = ("tournament", "match", "hunter:sure=0.6", "tuned", "--games", 20, "--config", "elsewhere.toml")
-    loopback.scheduler()
+    loopback.scheduler("--protocol", "tcp")
     loopback.worker()
+    made_key()  # as after running our own scheduler once
     assert cli(*match, "--cluster", loopback.address).status == 0
+    cli(*match, "--cluster", loopback.address.replace("tcp", "tls")).refused("does not use TLS", status=1)
     cli(*match, "--jobs", 1, "--out", "local.toml")
     assert standings() == standings("local.toml")
 
@@ -111,7 +121,29 @@ def test_a_worker_of_another_python_or_dragonwood_is_refused(cli, loopback, tmp_
 
 
 @pytest.mark.filterwarnings("ignore::distributed.versions.VersionMismatchWarning")
-def test_a_scheduler_of_another_version_or_without_tls_settings_gets_one_line(cli, loopback):
+def test_a_scheduler_of_another_version_gets_one_line(cli, loopback):
     loopback.scheduler(*claiming("distributed", "2001.1.0"))
     cli(*LONG, "--cluster", loopback.address).refused("scheduler", "has dask 2001.1.0", status=1)
-    cli(*LONG, "--cluster", loopback.address.replace("tcp", "tls")).refused("TLS settings")
+
+
+def test_by_default_it_listens_on_loopback_alone_and_only_to_holders_of_the_key(cli, loopback):
+    from distributed import Client, Security
+
+    as_typed = loopback.address.replace("tls", "tcp")
+    processes = [loopback.scheduler(), loopback.worker(address=as_typed)]
+    sockets = [each for process in processes for each in psutil.Process(process.pid).net_connections()]
+    assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+    (worker,) = loopback.client.nthreads()
+    assert worker.startswith("tls://") and key_path().stat().st_mode & 0o077 == 0
+    match = ("tournament", "match", "tuned", "eager", "--games", 4, "--cluster", as_typed)
+    assert cli(*match).status == 0
+
+    ours = key_path().rename("ours.pem")
+    cli(*match).refused("has a key that this machine does not", str(key_path()), status=1)
+    another = Security(tls_ca_file=str(ours), tls_client_cert=str(made_key()))
+    cli("tournament", "worker", as_typed).refused("has a key that this machine does not", status=1)
+    for address, security in ((as_typed, None), (loopback.address, another)):
+        with pytest.raises(OSError):
+            Client(address, timeout=0.5, security=security, set_as_default=False)
+    key_path().write_text("not a key")
+    cli(*match).refused("cannot be used as a cluster's key")
