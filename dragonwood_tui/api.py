@@ -48,20 +48,18 @@ True
 
 import errno
 import os
-import tomllib
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from operator import index
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex
 
-# First, in case the script has an ai.py of its own.
+# Each process of a user's bot imports this module, so what only some functions need is imported in them.
+# This comes first, in case the script has an ai.py of its own.
 import dragonwood_tui.support.processes.namesakes as namesakes
-from ai import factory, specs
 from ai.bot import Bot, Forfeit, finish
-from ai.external.seating import user_bot
 from dragonwood_tui.engine.actions import Action, Capture, Give, Reload, capture
 from dragonwood_tui.engine.board import Player, Rules
 from dragonwood_tui.engine.cards import Card, ForestCard, card
@@ -79,6 +77,7 @@ from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import suggest
 
 if TYPE_CHECKING:
+    from ai.specs import BotSpec
     from dragonwood_tui.config.settings import Config
 
 __all__ = [
@@ -113,10 +112,13 @@ __all__ = [
 _File = str | os.PathLike[str]
 _Cards = str | Iterable[Card | str]  # as in "R3 G3 B3", or in a list
 _Names = str | Iterable[str]  # as in "tuned,eager", or in a list
+_Entrant = str | type | Bot | Mapping[str, Any]  # the last has the keys of a `[bots.NAME]` table
 
 
 def built_in_bot(name: str, players: SupportsIndex = 2, **weights: SupportsFloat) -> Bot:
     """A bot that `dragonwood bots` lists, for a game of this many players, with any weights changed."""
+    from ai import factory, specs
+
     known = specs.built_in()
     if name not in known:
         raise ValueError(f"There is no built-in bot {name!r}. {suggest(name, known)}")
@@ -136,6 +138,8 @@ def load_bot(name: str, players: SupportsIndex = 2, *, config: _File | None = No
     >>> load_bot("tuned:risk=0.5").choose(game.view(0))
     Stomp Angry Ogre with R3 G3 B3 P3
     """
+    from ai import factory
+
     seats = _seats(players)
     with _standard_errors():
         spec = _settings(config).bot(name)
@@ -145,22 +149,25 @@ def load_bot(name: str, players: SupportsIndex = 2, *, config: _File | None = No
 class _LoadedBot(Bot):
     """A user's bot, whose process ends when the last reference to it goes. A copy starts its own."""
 
-    def __init__(self, spec: specs.BotSpec) -> None:
+    def __init__(self, spec: "BotSpec") -> None:
+        from ai.external.seating import user_bot
+
         assert spec.code
-        self._spec, self._bot = spec, user_bot(spec.code, 0.0, name=spec.name, debug=True)
+        self.spec, self._bot = spec, user_bot(spec.code, 0.0, name=spec.name, debug=True)
+        self._bot.may_replay = True  # a test asks about many positions that have one seed
         weakref.finalize(self, self._bot.close)
 
     def choose(self, view: View) -> Action:
         try:
             return self._bot.choose(view)
         except Forfeit as fault:
-            raise RuntimeError(f"{self._spec.name} {fault}\n{fault.traceback}".rstrip()) from None
+            raise RuntimeError(f"{self.spec.name} {fault}\n{fault.traceback}".rstrip()) from None
 
     def on_game_end(self, view: View) -> None:
         self._bot.on_game_end(view)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _LoadedBot, (self._spec,)
+        return _LoadedBot, (self.spec,)
 
 
 def play_out(game: Game, bots: Bot | Sequence[Bot] | None = None) -> Game:
@@ -168,6 +175,8 @@ def play_out(game: Game, bots: Bot | Sequence[Bot] | None = None) -> Game:
 
     With built-in bots it runs in compiled code, and the copy has no history.
     """
+    from ai import factory
+
     seats = len(game.seats)
     given = built_in_bot("tuned", seats) if bots is None else bots
     seated = list(given) if isinstance(given, Sequence) else [given] * seats
@@ -262,7 +271,7 @@ def rate_moves(view: View) -> list[tuple[Action, float]]:
 
 
 def run_tournament(
-    bots: _Names,
+    bots: str | Iterable[_Entrant] | Mapping[str, _Entrant],
     *,
     players: SupportsIndex = 2,
     games: SupportsIndex = 200,
@@ -274,22 +283,30 @@ def run_tournament(
     jobs: SupportsIndex | None = None,
     cluster: str | None = None,
     out: _File | None = None,
+    games_out: _File | None = None,
 ) -> dict[str, Any]:
     """Play every line-up of these bots, and return what `tomllib` would read from the standings file.
 
-    Bots are named as on the command line, and may be repeated if there is one for each seat. `cards` has the
-    tables of a config's `[cards]`. No file is written, unless `out` names one. Only a `config` that is given
-    has its `[tournament]` and `[cards]` used, for the arguments that are left at None.
+    A bot is a name as on the command line, a `Bot` or its class, or in a `dict` from names to bots, the keys
+    of a `[bots.NAME]` table. It may be repeated if there is one for each seat. `cards` has the tables of a
+    config's `[cards]`. No file is written, unless `out` or `games_out` names one. Only a `config` that is
+    given has its `[tournament]` and `[cards]` used, for the arguments that are left at None.
 
     >>> result = run_tournament(["tuned", "random"], games=20, jobs=1)
     >>> [(row["bot"], row["win_rate"]) for row in result["standings"]]
     [('tuned', 1.0), ('random', 0.0)]
+    >>> result = run_tournament({"idle": {"rules": [{"never": "true"}]}, "rival": "eager"}, games=20)
+    >>> result["standings"][0]["bot"]
+    'rival'
     """
+    import tomli
+
     from dragonwood_tui.config.cards import changed_deck
     from dragonwood_tui.config.settings import expand
 
     namesakes.claim("tournaments")
     from tournaments import planning
+    from tournaments.entries import given_in_python
     from tournaments.results.standings import dump_standings
     from tournaments.tournament import Tournament
 
@@ -306,18 +323,20 @@ def run_tournament(
         )
         if cards is not None:
             settings = replace(settings, deck=changed_deck(cards))
-        if len(names := _names(bots)) == index(players):
-            schedule = planning.match(settings, names)
-        else:
-            schedule = planning.round_robin(settings, planning.entrants(settings, names).bots)
-        tournament = Tournament(schedule, expand(os.devnull if out is None else os.fspath(out)))
+        entrants = given_in_python(_names(bots) if isinstance(bots, str) else bots, settings)
+        schedule = planning.round_robin(settings, entrants)
+        tournament = Tournament(
+            schedule,
+            expand(os.devnull if out is None else os.fspath(out)),
+            games_out=None if games_out is None else expand(os.fspath(games_out)),
+        )
         try:
             tournament.play(settings.tournament.jobs, cluster)
         except Problem as problem:  # its cause leaves out the advice on resuming, which needs a file
             cause = problem.__cause__
             raise (cause if out is None and isinstance(cause, Problem) else problem) from None
     assert tournament.standings is not None
-    return tomllib.loads(dump_standings(tournament.standings))
+    return tomli.loads(dump_standings(tournament.standings))
 
 
 @contextmanager

@@ -1,27 +1,30 @@
-"""A folder of bots, as a class or a club hands them in."""
+"""Entrants that no config names: a folder of them, as a class hands them in, or a Python program's own."""
 
+import json
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 from ai import specs
+from ai.bot import Bot
 from ai.external.code import Code
 from ai.external.seating import CannotLoad
 from ai.external.sources import files_of
 from ai.specs import BotSpec
 from dragonwood_tui.config.naming import as_name
-from dragonwood_tui.config.settings import ready
+from dragonwood_tui.config.settings import Config, ready
 from dragonwood_tui.support.errors import BadInput, cause
 from dragonwood_tui.support.files.reading import parse_toml, read_text
 from dragonwood_tui.support.files.schema import Toml
-from dragonwood_tui.support.text import fold
+from dragonwood_tui.support.text import fold, quoted
 from tournaments.results.standings import LeftOut
 from tournaments.scheduling.schedule import MAX_ENTRANTS
 
 SETTINGS = "bot.toml"
-_MAX_FILES = 4 * MAX_ENTRANTS
+_MAX_FILES = 4 * MAX_ENTRANTS  # that look like entries, since a module of helpers does too
 _CHOOSE = re.compile(r"^[ \t]+def choose\b", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*\[*(\w+)[ \t]*[=.\]]", re.MULTILINE)
 
@@ -128,7 +131,9 @@ def _entry_paths(folder: Path) -> list[Path]:
             "Is it the right folder?"
         )
     if len(paths) > _MAX_FILES:
-        raise BadInput(f"{folder} has more than {_MAX_FILES} entries. Is it the right folder?")
+        raise BadInput(
+            f"{folder} has {len(paths):,} files that look like entries, and the limit is {_MAX_FILES}."
+        )
     return paths
 
 
@@ -232,3 +237,92 @@ def _from_toml(name: str, path: Path) -> BotSpec:
     if not table:
         raise BadInput(f"its {path.name} is empty. Give it rules, a class or a command")
     return ready(specs.from_table(name, table), path.parent)
+
+
+# From Python
+
+
+def given_in_python(bots: Iterable[object] | Mapping[str, object], config: Config) -> list[BotSpec]:
+    """Load the bots that `run_tournament` was given, in a list or by name.
+
+    A table may extend another of them, or one of the config's.
+    """
+    given = list(bots.values() if isinstance(bots, Mapping) else bots)
+    check_size(len(given), None)
+    if isinstance(bots, Mapping):
+        entrants = _by_name({str(name): bot for name, bot in bots.items()}, config)
+    else:
+        entrants = [_from_object(bot, config) for bot in given]
+    may_repeat = len(entrants) == config.tournament.players
+    for index, bot in enumerate(entrants):
+        first = next(place for place, each in enumerate(entrants) if fold(each.name) == fold(bot.name))
+        if first < index and not (may_repeat and bot == entrants[first]):
+            raise BadInput(f"{quoted(bot.name)} is entered twice. Give a dict, with a name for each bot.")
+    return entrants
+
+
+def _by_name(given: dict[str, object], config: Config) -> list[BotSpec]:
+    """Load a dict of bots, each under its key."""
+    tables, others = {}, {}
+    for name, bot in given.items():
+        if not isinstance(bot, Mapping):
+            others[name] = replace(_from_object(bot, config), name=name)
+        elif isinstance(kind := bot.get("class"), type):
+            code = _code_of(kind)
+            spec = specs.from_table(name, _as_toml(name, {**bot, "class": str(code)}))
+            others[name] = replace(spec, code=replace(code, params=spec.code.params if spec.code else {}))
+        else:
+            tables[name] = _as_toml(name, bot)
+    known = specs.resolve(tables, [*config.bots.values(), *others.values()])
+    entrants = []
+    for name in given:
+        spec = others.get(name) or specs.find(name.strip(), known)
+        specs.from_table(name, spec.table())  # to refuse a name that standings could not hold
+        if spec.code and not spec.code.folder:
+            inherited = name in tables and not {"class", "command"} & tables[name].keys()
+            spec = ready(spec, config.path.parent if config.path and inherited else Path())
+        entrants.append(spec)
+    return entrants
+
+
+def _from_object(bot: object, config: Config) -> BotSpec:
+    """Load a bot that has a name of its own."""
+    if isinstance(bot, str | Path):
+        return config.bot(str(bot))
+    if isinstance(bot, type):
+        return ready(BotSpec(bot.__name__, code=_code_of(bot)), Path())
+    if isinstance(spec := getattr(bot, "spec", None), BotSpec):  # from `built_in_bot` or `load_bot`
+        return spec
+    if isinstance(bot, Mapping):
+        raise BadInput('A table of settings needs a name. Give a dict, as in {"bold": {"risk": 1}}.')
+    if isinstance(bot, Bot):
+        name = type(bot).__name__
+        raise BadInput(
+            f'Each game makes its own {name}. Give the class, or {{"class": {name}, "params": {{...}}}}.'
+        )
+    raise BadInput(f"{quoted(repr(bot))} is no bot. Give a name, a subclass of Bot, or a table of settings.")
+
+
+def _code_of(kind: type) -> Code:
+    from ai.external.importing import pickle_class
+
+    if getattr(kind, "choose", Bot.choose) is Bot.choose:
+        raise BadInput(f"The class {kind.__name__} has no choose(self, view) method.")
+    try:
+        return Code(kind.__module__, kind.__name__, pickled=pickle_class(kind))
+    except Exception as error:  # pickling runs the user's own code
+        raise BadInput(
+            f"{kind.__name__} plays in another process, and something that it uses cannot be sent there: "
+            f"{error}. Make that in its __init__, or put the class in a file."
+        ) from error
+
+
+def _as_toml(name: str, table: Mapping[Any, object]) -> Toml:
+    """Return a table as a file would give it, with no tuples, NumPy numbers or keys that are numbers."""
+    try:
+        plain: Toml = json.loads(json.dumps(dict(table), default=lambda value: value.tolist()))
+    except (AttributeError, TypeError) as error:
+        raise BadInput(
+            f"The settings of {quoted(name)} may hold only numbers, text, lists and dicts."
+        ) from error
+    return plain
