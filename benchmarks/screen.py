@@ -3,7 +3,7 @@
 With `--bytes`, it only counts bytes, which a busy machine hardly changes.
 """
 
-import random
+import re
 import sys
 import tempfile
 import time
@@ -16,16 +16,18 @@ import psutil
 
 from ai.factory import make_bot
 from ai.specs import built_in
+from dragonwood_tui.engine.board import HAND_LIMIT, LANDSCAPE_SIZE
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import SPECTATOR
+from dragonwood_tui.ui.tui.paint.layout import MAX_WIDTH
 from dragonwood_tui.words.narration import News, latest_roll, news_in
 from saves.record import Record, Seat
 from saves.store import Store
-from tests.harness.games import game, kills, next_keys
-from tests.harness.terminal import DOWN, ESCAPE, RIGHT
+from tests.harness.games import game, kills
+from tests.harness.terminal import DOWN, ENTER, ESCAPE, RIGHT
 
 SIZES = (80, 24), (160, 45)
-ROUNDS = 20
+ROUNDS = 30
 _LONGEST_STILL = 4  # seconds; no frame of a moment lasts so long
 _NEW_GAME = "play", "--seed", "3", "--first", "1", "--speed", "fast"
 
@@ -48,12 +50,15 @@ def _arrival(news: list[News]) -> bool:
 
 
 def cursor_and_idle(folder: str, size: Size) -> None:
-    """Print the bytes sent for a cursor move, and while idle."""
-    with game(folder, *_NEW_GAME, size=size) as terminal:
+    """Print the bytes sent for a cursor move or a change of aim, with nine cards in hand, and while idle."""
+    record = Record.deal([Seat("Ann"), Seat("eager", built_in()["eager"])], 3, 0)
+    while record.game.actor or len(record.game.view(0).hand) < HAND_LIMIT:
+        record.play(record.game.view(record.game.actor).actions()[0])  # which on a turn is Reload
+    with game(folder, "resume", Store(Path(folder)).add(record, "nine"), size=size) as terminal:
         terminal.wait_for("Your turn")
         terminal.settle()
         moves = []
-        for key in [RIGHT] * 5 + ["1"] + [RIGHT] * 6 + [DOWN] * 3 + ["2", "3", ESCAPE]:
+        for key in [*[RIGHT] * 5, "1", *[RIGHT] * 6, *[DOWN] * 3, *"22334455", ESCAPE]:
             terminal.send(key)
             moves.append(terminal.settle(0.4))
         print(f"a cursor move: {mean(moves):,.0f} bytes, at most {max(moves):,}")
@@ -63,20 +68,33 @@ def cursor_and_idle(folder: str, size: Size) -> None:
         print(f"idle for 10 s: {idle} bytes, {(sum(process.cpu_times()[:2]) - before) * 10:.1f}% CPU")
 
 
-def turns(folder: str, size: Size, animation: str) -> None:
-    """Print the bytes sent for a round of play."""
+def rounds(folder: str, size: Size, animation: str) -> None:
+    """Print the bytes sent for each round of a game, in which the player attacks at good odds."""
     with game(folder, *_NEW_GAME, animation, size=size) as terminal:
         terminal.wait_for("Your turn")
         terminal.settle()
-        chance, rounds = random.Random(1), [0]
-        while len(rounds) <= ROUNDS:
-            terminal.send(next_keys(terminal.text, chance))
-            rounds[-1] += terminal.settle(1.1)
+        sent = [0]
+        while len(sent) <= ROUNDS and "Rematch" not in terminal.text:
+            for key in _sensible_keys(terminal.text):
+                terminal.send(key)
+                sent[-1] += terminal.settle(0.2)
+            sent[-1] += terminal.settle(1.1)
             if "Your turn" in terminal.text:
-                rounds.append(0)
-        print(
-            f"your turn and the bot's, {animation}: {mean(rounds[:-1]):,.0f} bytes, at most {max(rounds):,}"
-        )
+                sent.append(0)
+        heavy = sum(each >= 10_000 for each in sent)
+        figures = f"median {median(sent[:-1]):,.0f} bytes, at most {max(sent):,}"
+        print(f"your turn and the bot's, {animation}: {figures}; {heavy} of {len(sent) - 1} over 10 KB")
+
+
+def _sensible_keys(screen: str) -> str:
+    """Return the keys that attack a card with a good chance, or else Reload, or else confirm."""
+    if "Your turn" not in screen:
+        return ENTER
+    for line in screen.split("\n"):
+        if good := re.search(r"(Strike|Stomp|Scream) +\d+ +\D?([7-9]\d|100)%", line):
+            margin = max(0, len(line) - MAX_WIDTH) // 2
+            return f"{1 + (good.end() - 1 - margin) * LANDSCAPE_SIZE // (len(line) - 2 * margin)}{ENTER}"
+    return "r"
 
 
 def position_before(opponent: str, wanted: Wanted) -> Record:
@@ -113,7 +131,7 @@ def traffic(folder: str) -> None:
         print(f"At {size[0]}x{size[1]}")
         cursor_and_idle(folder, size)
         for animation in ("--no-animation", "--animation"):
-            turns(folder, size, animation)
+            rounds(folder, size, animation)
         for name, record in positions.items():
             shown, plain = moment(record, size, "--animation"), moment(record, size, "--no-animation")
             print(f"{name}: {shown:,} bytes, and {plain:,} with --no-animation")

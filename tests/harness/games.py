@@ -15,7 +15,7 @@ _OUR_MOVE = r"Your (turn|wound|discard|pass)|Game over"
 def game(folder: str, *arguments: str, size: tuple[int, int] = (80, 24), controlling: bool = True) -> Pty:
     """Start `dragonwood` on a pty, with an empty config and its saves in this folder."""
     Path(folder, "none").touch()
-    environ = {"DRAGONWOOD_SAVES": folder, "COLORTERM": "truecolor"}  # the costliest colours
+    environ = {"DRAGONWOOD_SAVES": folder}
     command = [*DRAGONWOOD, *arguments, "--config", f"{folder}/none"]
     return Pty(command, environ, size, controlling=controlling)
 

@@ -116,7 +116,7 @@ async def test_a_hint_judges_a_discard_only_once_the_player_has_picked_it(accoun
 
     assert (await settled(owing(), Do.HINT)).startswith("Hint: Discard purple 11. ")
     said = await settled(owing(), Pick(0), Do.HINT)
-    assert "iscarding purple 11 is" in said and "R5 G5 B5" in said
+    assert "iscarding purple 11 is" in said and "red 5, green 5, blue 5" in said
 
 
 @in_loop

@@ -23,7 +23,7 @@ CARD, LARGE_CARD = BARE_CARD + SMALL_SIZE[1], BARE_CARD + 1 + LARGE_SIZE[1]
 FLAT_HAND, LOW_HAND, HAND, LARGE_HAND = 2, 3, 5, 7
 PROMPT_ROWS = 2  # kept for the prompt in a wide window. A longer one borrows from the log
 
-_MAX_WIDTH, _MAX_LOG_ROWS = 134, 8
+MAX_WIDTH, _MAX_LOG_ROWS = 134, 8
 _NARROW_PROMPT_ROWS = 4
 _NARROW_SEAT, WIDE_SEAT = 19, 36  # columns for a player: at least, and to have their figures on one line
 _NARROW_CARDS_ACROSS = 3
@@ -61,7 +61,7 @@ class _Rows:
 
 def lay_out(width: int, height: int, seats: int, *, pictures: bool, open_hands: bool) -> Layout:
     """Divide a window, less its key line. Each part starts at its smallest, and grows if there is room."""
-    left, width = max(0, width - _MAX_WIDTH) // 2, min(width, _MAX_WIDTH)
+    left, width = max(0, width - MAX_WIDTH) // 2, min(width, MAX_WIDTH)
     wide = width >= WIDE
     seats_across = seats if (width + 1) // seats > _NARROW_SEAT else 2
     seat_rows, roomy_seats = ceil(seats / seats_across), (width + 1) // seats_across > WIDE_SEAT
