@@ -41,7 +41,6 @@ WRITERS = {
     "table notes": "dragonwood_tui.ssh.lobby.hosted_table",
     "leaderboard": "dragonwood_tui.ssh.lobby.leaderboard",
     "people": "dragonwood_tui.ssh.people",
-    "invitations": "dragonwood_tui.ssh.invitations",
 }
 
 # The config and the options with which the fixtures were written.
@@ -146,16 +145,16 @@ def test_notebook_2():
     assert contents(path) == expected
 
 
-def test_people_1():
-    path, people = copy("people-1.toml", "people.toml"), People(Path())
+def test_people_2():
+    path, people = copy("people-2.toml", "people.toml"), People(Path())
     people.load()
-    ann = people.find("ann")
-    assert (ann.id, ann.keys, ann.invited) == (ANN, [ANN], True)
-    assert people.with_key("SHA256:laptop") is people.with_id("SHA256:laptop") is ann
-    assert people.removed_ids == [DAN] and people.is_barred(DAN)
-    people.rename(ann, "Anna")
-    expected = contents(FIXTURES / "people-1.toml")
-    expected["people"][0]["name"] = "Anna"
+    assert [(person.name, [key.invited for key in person.keys]) for person in people] == [
+        ("dad", [False]),
+        ("ann", [True, True]),
+    ]
+    people.rename("ann", "Anna")
+    expected = contents(FIXTURES / "people-2.toml")
+    expected["people"][1]["name"] = "Anna"
     assert contents(path) == expected
 
 

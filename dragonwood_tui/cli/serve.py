@@ -3,169 +3,43 @@
 import ipaddress
 import re
 import socket
+import sys
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from dragonwood_tui.cli import options
 from dragonwood_tui.ssh.limits import PORT, Limits
 from dragonwood_tui.support.errors import BadInput, import_extra
-from dragonwood_tui.support.text import fold, plural, printable, quoted, suggest
+from dragonwood_tui.support.text import plural, printable, quoted
 
-if TYPE_CHECKING:
-    from dragonwood_tui.ssh.invitations import Invitation, InvitationStore
+_SIGNS_OF_A_SERVER = ("host_key", "people.toml", "invitations.toml", "tables")
+_SERVE_FRIENDS = "dragonwood serve --host 0.0.0.0 --invite-only"
 
 data_dir = click.option(
     "--data-dir", type=options.FILE, metavar="DIR", help="Where the server keeps its key, tables and guests."
 )
 
 
-@click.command(
-    epilog=options.examples(
-        "dragonwood invite ann", "dragonwood invite --list", "dragonwood invite --withdraw ann"
-    )
-)
-@click.argument("name", required=False)
-@click.option(
-    "--hours", type=click.IntRange(1, 24 * 90), default=48, show_default=True, help="How long the code lasts."
-)
-@click.option("--address", metavar="HOST", help="The name or address at which your friend reaches you.")
-@click.option(
-    "--port", type=click.IntRange(1, 65535), help="The port at that address, if it is not the server's own."
-)
-@click.option("--same-person", is_flag=True, help="Add the key to a guest who chose this name themselves.")
-@click.option("--list", "listing", is_flag=True, help="List the invitations, and the keys that took them.")
-@click.option(
-    "--withdraw",
-    metavar="NAME",
-    help="Cancel this guest's code and keys. A fingerprint cancels just that key.",
-)
-@data_dir
-def invite(
-    *,
-    name: str | None,
-    hours: int,
-    address: str | None,
-    port: int | None,
-    same_person: bool,
-    listing: bool,
-    withdraw: str | None,
-    data_dir: Path | None,
-) -> None:
-    """Print a line that lets one friend in to your server."""
+def _ask(data_dir: Path | None, chore: str, *arguments: object, new_folder: bool = False) -> Any:
+    """Have a chore carried out in a data folder, which a server must have used unless `new_folder`."""
     from dragonwood_tui.ssh.data_folder import data_folder
-    from dragonwood_tui.ssh.invitations import InvitationStore
+    from dragonwood_tui.ssh.requests import ask
 
-    if [name is not None, listing, withdraw is not None].count(True) > 1:
-        raise BadInput("Give only one of a name to invite, --list and --withdraw.")
-    invitations = InvitationStore(data_folder(data_dir))
-    if listing:
-        _list(invitations)
-    elif withdraw is not None:
-        _withdraw(invitations, withdraw)
-    else:
-        _invite(invitations, _guest_name(invitations, name, same_person=same_person), hours, address, port)
+    folder = data_folder(data_dir)
+    if new_folder:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    elif not any((folder / name).exists() for name in _SIGNS_OF_A_SERVER):
+        raise BadInput(f"No server has run from {folder}. Give the server's own --data-dir.")
+    return ask(folder, chore, *(printable(each) if isinstance(each, str) else each for each in arguments))
 
 
-def _withdraw(invitations: "InvitationStore", which: str) -> None:
-    names = [printable(each.name) for each in invitations.read().invitations]
-    if not names:
-        raise BadInput(f"There are no invitations in {invitations.path.parent}. Check --data-dir.")
-    if not (gone := invitations.withdraw(which)):
-        raise BadInput(f"There is no invitation for {quoted(which)}. {suggest(which, names)}")
-    for each in gone:
-        what = f"key {each.fingerprint}" if each.fingerprint else "code"
-        click.echo(printable(f"Withdrew {each.name}'s {what}."))
-
-
-def _guest_name(invitations: "InvitationStore", name: str | None, *, same_person: bool) -> str:
-    """Return the name to invite. It must not pass for another's, nor join two people by accident."""
-    from dragonwood_tui.cli.output import note
-    from dragonwood_tui.ssh import names
-    from dragonwood_tui.ssh.people import People
-
-    people, standing = People(invitations.path.parent), invitations.read().invitations
-    people.load()
-    if name is None:
-        return names.spare_name(people, standing)
-    person = people.find(name) if same_person else people.named(name)
-    if person is None:
-        others = [each for each in standing if fold(each.name) != fold(name)]
-        if fault := names.taken_fault(name, people, others):
-            raise BadInput(f"{fault} Choose another.")
-        return name
-    if not (person.invited or same_person):
-        raise BadInput(
-            f"A guest who was never invited has taken the name {quoted(person.name)}. If this is for them, "
-            "add --same-person. If not, choose another name, or free this one with: dragonwood host rename"
-        )
-    note(f"The key that uses this code will be {person.name}'s, and share their games, saves and rating.")
-    return name
-
-
-def _invite(
-    invitations: "InvitationStore", name: str, hours: int, address: str | None, port: int | None
-) -> None:
-    """Make an invitation and print it, with a note if the server as last started could not honour it."""
-    from dragonwood_tui.cli.output import note
-
-    if address is not None and not re.fullmatch(r"[\w:][\w.:%-]*", address):
-        raise BadInput(f"--address {quoted(address)} is not a host's name or address.")
-    if address and address.count(":") == 1:
-        raise BadInput(f"--address {address} includes a port. Give that with --port.")
-    server = invitations.read().server
-    invitation, code = invitations.invite(name, hours)
-    address = address or server.address or socket.gethostname()
-    command = f"ssh -p {port or server.port} {invitation.name}@{address}"
-    check = f" The server's fingerprint is {server.fingerprint}" if server.fingerprint else ""
-    click.echo(
-        printable(
-            f"Come and play Dragonwood! Within {plural(hours, 'hour')}, run  {command}  "
-            f"and type the code  {code}  when it asks.{check}"
-        )
-    )
-    start = "dragonwood serve --host 0.0.0.0 --invite-only"
-    if not server.fingerprint:
-        note(f"No server has run from {invitations.path.parent} yet. Start one with: {start}")
-    elif _is_loopback(address):
-        note(f"Only this machine can reach {address}. For friends elsewhere, use: {start}")
-    elif server.admits_any_key:
-        note(
-            f"Your server admits any key, so the code only keeps this name. To keep others out, use: {start}"
-        )
-
-
-def _is_loopback(address: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(address).is_loopback
-    return False
-
-
-def _local_time(moment: datetime) -> str:
-    with suppress(ValueError, OverflowError, OSError):
-        moment = moment.astimezone()
-    return f"{moment:%Y-%m-%d %H:%M}"
-
-
-def _status(invitation: "Invitation") -> str:
-    if invitation.fingerprint:
-        since = f" {_local_time(invitation.accepted)}" if invitation.accepted else ""
-        return f"admitted{since}  {invitation.fingerprint}"
-    return f"{'open until' if invitation.is_open else 'expired'} {_local_time(invitation.expires)}"
-
-
-def _list(invitations: "InvitationStore") -> None:
-    from rich.cells import cell_len, set_cell_size
-
-    everyone = invitations.read().invitations
-    width = max((cell_len(each.name) for each in everyone), default=0)
-    for each in everyone:
-        click.echo(printable(f"{set_cell_size(each.name, width)}  {_status(each)}"))
-    if not everyone:
-        click.echo("Nobody is invited. To invite a friend: dragonwood invite NAME")
+def _do(data_dir: Path | None, chore: str, *arguments: object, new_folder: bool = False) -> None:
+    """Have a chore carried out, and print its answer."""
+    for line in _ask(data_dir, chore, *arguments, new_folder=new_folder).splitlines():
+        click.echo(printable(line))
 
 
 @click.command(
@@ -207,7 +81,7 @@ def _list(invitations: "InvitationStore") -> None:
     show_default=True,
     help="The wait before a bot may play for someone who has gone, except at a slow table.",
 )
-@click.option("--notify", metavar="COMMAND", help="Run this when a game starts to wait for someone offline.")
+@click.option("--notify", metavar="COMMAND", help="Run this when a game has news for someone offline.")
 @options.config
 def serve(
     *,
@@ -227,7 +101,8 @@ def serve(
     for library in ("asyncssh", "confusable_homoglyphs"):
         import_extra(library, "ssh")
     from dragonwood_tui.ssh.notifying import command_in
-    from dragonwood_tui.ssh.server import ListenOptions, run_server
+    from dragonwood_tui.ssh.server import run_server
+    from dragonwood_tui.ssh.state import ListenOptions
 
     limits = Limits(connections=max_connections, idle_seconds=idle_seconds, away_seconds=away_seconds)
     listen_options = ListenOptions(
@@ -241,6 +116,109 @@ def serve(
     run_server(options.settings(config), listen_options, data_dir, limits)
 
 
+@click.command(
+    epilog=options.examples(
+        "dragonwood invite ann", "dragonwood invite --list", "dragonwood invite --withdraw ann"
+    )
+)
+@click.argument("name", required=False)
+@click.option(
+    "--hours", type=click.IntRange(1, 24 * 90), default=48, show_default=True, help="How long the code lasts."
+)
+@click.option("--address", metavar="HOST", help="The name or address at which your friend reaches you.")
+@click.option(
+    "--port", type=click.IntRange(1, 65535), help="The port at that address, if it is not the server's own."
+)
+@click.option("--same-person", is_flag=True, help="Add a key for someone who already plays here.")
+@click.option("--list", "listing", is_flag=True, help="List the invitations, and the keys that took them.")
+@click.option(
+    "--withdraw",
+    metavar="NAME",
+    help="Cancel this guest's code and keys. A fingerprint cancels just that key.",
+)
+@data_dir
+def invite(
+    *,
+    name: str | None,
+    hours: int,
+    address: str | None,
+    port: int | None,
+    same_person: bool,
+    listing: bool,
+    withdraw: str | None,
+    data_dir: Path | None,
+) -> None:
+    """Print a message that lets one friend in to your server."""
+    if [name is not None, listing, withdraw is not None].count(True) > 1:
+        raise BadInput("Give only one of a name to invite, --list and --withdraw.")
+    if same_person and name is None:
+        raise BadInput("--same-person needs the name of someone who already plays here.")
+    if address is not None and not re.fullmatch(r"[\w:][\w.:%-]*", address):
+        raise BadInput(f"--address {quoted(address)} is not a host's name or address.")
+    if address and address.count(":") == 1:
+        raise BadInput(f"--address {address} includes a port. Give that with --port.")
+    if listing:
+        _do(data_dir, "list_invitations", new_folder=data_dir is None)
+    elif withdraw is not None:
+        _do(data_dir, "withdraw", withdraw)
+    else:
+        _invite(data_dir, name, hours, address, port, same_person=same_person)
+
+
+def _invite(
+    data_dir: Path | None,
+    name: str | None,
+    hours: int,
+    address: str | None,
+    port: int | None,
+    *,
+    same_person: bool,
+) -> None:
+    """Make an invitation and print it, with a note if the server as last started could not honour it."""
+    import msgspec
+
+    from dragonwood_tui.cli.output import note
+    from dragonwood_tui.ssh.chores import Invited
+    from dragonwood_tui.ssh.people import hash_of, new_code
+
+    code = new_code()
+    answer = _ask(data_dir, "invite", name, hash_of(code), hours, same_person, new_folder=True)
+    invited = msgspec.convert(answer, Invited)
+    server = invited.server
+    address = address or server.address or socket.gethostname()
+    trust = ["3. If it asks whether to continue, type yes."]
+    if server.fingerprint:
+        trust = [f"{trust[0]} It should show this fingerprint:", f"   {server.fingerprint}"]
+    for line in (
+        f"Come and play Dragonwood, {invited.name}! Open a terminal (PowerShell on Windows).",
+        "1. If you have never used ssh on this computer, run  ssh-keygen",
+        "   and press Enter at each question.",
+        f"2. Run  ssh -p {port or server.port} {invited.user_name}@{address}",
+        *trust,
+        f"4. Type the code  {code}  which works once, within {plural(hours, 'hour')}.",
+        "After that, step 2 is all that you need.",
+    ):
+        click.echo(printable(line))
+    if same_person:
+        note(
+            f"The key that uses this code will be {invited.name}'s, and share their games, saves and rating."
+        )
+    if not server.fingerprint:
+        note(f"No server has run from this data folder yet. Start one with: {_SERVE_FRIENDS}")
+    elif _is_loopback(address):
+        note(f"Only this machine can reach {address}. For friends elsewhere, use: {_SERVE_FRIENDS}")
+    elif server.admits_any_key:
+        note(
+            f"Your server admits any key, so the code only keeps this name. To admit fewer: {_SERVE_FRIENDS}"
+        )
+
+
+def _is_loopback(address: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(address).is_loopback
+    return False
+
+
 @click.group(
     epilog=options.examples(
         "dragonwood host status",
@@ -252,18 +230,10 @@ def host() -> None:
     """Look after your server, running or stopped."""
 
 
-def _do(data_dir: Path | None, chore: str, *arguments: str) -> None:
-    from dragonwood_tui.ssh.data_folder import data_folder
-    from dragonwood_tui.ssh.dispatch import do_chore
-
-    for line in do_chore(data_folder(data_dir), chore, [*map(printable, arguments)]).splitlines():
-        click.echo(printable(line))
-
-
 @host.command(epilog=options.examples("dragonwood host status"))
 @data_dir
 def status(data_dir: Path | None) -> None:
-    """Show who is online, and what each table is waiting for."""
+    """Show the people and their keys, the invitations, and the tables."""
     _do(data_dir, "status")
 
 
@@ -289,13 +259,18 @@ def rename(old: str, new: str, data_dir: Path | None) -> None:
 
 @host.command(epilog=options.examples("dragonwood host remove eve"))
 @click.argument("name")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @data_dir
-def remove(name: str, data_dir: Path | None) -> None:
-    """Remove someone for good, and resign their games.
+def remove(*, name: str, yes: bool, data_dir: Path | None) -> None:
+    """Remove someone for good. A bot takes their seats, and no rating changes.
 
     Their keys are refused from then on. To remove only one key, give its fingerprint as NAME.
     """
-    _do(data_dir, "remove", name)
+    asking = sys.stdin.isatty() and not yes
+    if asking and not click.confirm(printable(_ask(data_dir, "describe_removal", name)), err=True):
+        click.echo("Nothing was changed.")
+    else:
+        _do(data_dir, "remove", name)
 
 
 @host.command(epilog=options.examples("dragonwood host close ann-bob"))

@@ -1,33 +1,36 @@
-"""Decides whether a key may log in, from the host's keys file and the invitations."""
+"""Decides whether a key may log in, from the host's file of keys and the invitations."""
 
 import ipaddress
 import logging
 import time
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from dragonwood_tui.ssh.authorized_keys import Address, AuthorizedKey, parse_keys
-from dragonwood_tui.ssh.invitations import InvitationStore
+from asyncssh import SSHKey
+
+from dragonwood_tui.ssh.authorized_keys import AuthorizedKey, Options, parse_keys, unhonoured, unknown_option
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.ssh.people import People, Person
+from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.reading import read_bytes
 
 log = logging.getLogger("dragonwood")
+Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 _REMEMBERED = 10_000  # the most wrong codes, and the most skipped keys, that are kept in memory
 _NOT_INVITED = "A key of yours is not invited here. If you are refused, ask your host for an invitation."
 
 
 @dataclass(frozen=True)
 class Admitted:
-    """The key may log in. If it is a security key, its signature may have to show that it was touched."""
+    """The key may log in."""
 
-    needs_touch: bool = True
+    only_invited: bool = False  # whether only invitations let it in, so that it cannot bring a new person
+    options: Options = field(default_factory=dict)  # from its line, such as no-touch-required
 
 
 class NeedsCode:
-    """The key is unknown, but an invitation is open."""
+    """The key is not admitted yet, but an invitation is open."""
 
 
 @dataclass(frozen=True)
@@ -38,32 +41,28 @@ class Refused:
     advice: str = ""  # for the guest
 
 
-Verdict = Admitted | NeedsCode | Refused
+Admission = Admitted | NeedsCode | Refused
 
 
 class Authorizer:
     """Judges keys and invitation codes, and limits how many wrong codes an address may try.
 
-    The keys file and the invitations are read at each login, so that the host can change them while the
-    server runs.
+    The file of keys is read at each login, so that the host can change it while the server runs.
     """
 
-    def __init__(
-        self, keys_file: Path | None, invitations: InvitationStore, limits: Limits, *, any_key: bool = False
-    ) -> None:
+    def __init__(self, keys_file: Path | None, people: People, limits: Limits, *, any_key: bool) -> None:
         self.keys_file = keys_file
         self.any_key = any_key
-        self.invitations = invitations
+        self.people = people
         self.limits = limits
-        self.is_barred: Callable[[str], bool] = lambda fingerprint: False  # whether the host removed a key
         # Keys whose owners asked for them to be refused, so that ssh goes on to offer their next key.
         self.skipped_keys: deque[str] = deque(maxlen=_REMEMBERED)
         self._wrong_codes: deque[tuple[float, object]] = deque(maxlen=_REMEMBERED)
-        self._parsed_bytes: bytes | None = None  # the keys file, as it was when last parsed
+        self._parsed_bytes: bytes | None = None  # the file of keys, as it was when last parsed
         self._listed: list[AuthorizedKey] = []
 
     def listed_keys(self) -> list[AuthorizedKey]:
-        """Return the entries of the keys file, and log its faults once each time that it changes.
+        """Return the entries of the file of keys, and log its faults once each time that it changes.
 
         Raises `BadInput` if the file cannot be read.
         """
@@ -76,41 +75,43 @@ class Authorizer:
                 log.warning("%s has no keys yet, so only invited guests can log in.", self.keys_file)
         return self._listed
 
-    def verdict(self, fingerprint: str, address: Address) -> Verdict:
-        """Decide whether the key with this fingerprint may log in from this address."""
-        barred = self.is_barred(fingerprint)
+    def judge(self, key: SSHKey, address: Address) -> Admission:
+        """Decide whether a key may log in from this address."""
+        fingerprint = key.get_fingerprint()
+        barred = fingerprint in self.people.data.barred_keys
         if self.any_key and not barred:
             return Admitted()
         try:
-            # A listed key is judged by the keys file, so that an invitation cannot lift a restriction.
-            if own := [entry for entry in self.listed_keys() if entry.fingerprint == fingerprint]:
-                listed = self._verdict_on_listed(own, address)
-                if isinstance(listed, Refused) or not barred:
-                    return listed
-            invitations = self.invitations.read().invitations
+            own = [entry for entry in self.listed_keys() if entry.mentions(key)]
         except BadInput as error:
             return Refused(str(error).removesuffix("."))
-        if any(each.fingerprint == fingerprint for each in invitations):
-            return Admitted()
-        if not any(each.is_open for each in invitations):
+        if own:  # a listed key is judged by the file, so that an invitation cannot lift a restriction
+            listed = self._judge_listed(key, own, address)
+            if isinstance(listed, Refused) or not barred:
+                return listed
+        if self.people.is_invited(fingerprint):
+            return Admitted(only_invited=True)
+        if not self.people.open_invitations:
             why = "the host removed it" if barred else "it is not listed"
             return Refused(f"{why}, and no invitation is open", _NOT_INVITED)
         if fingerprint in self.skipped_keys:
             return Refused("it is not listed, and its owner asked for their next key to be tried")
         return self.too_many_codes(address) or NeedsCode()
 
-    def _verdict_on_listed(self, own: list[AuthorizedKey], address: Address) -> Verdict:
-        """Judge a key by its own lines in the keys file. As in sshd, the first that applies decides."""
+    def _judge_listed(self, key: SSHKey, own: list[AuthorizedKey], address: Address) -> Admitted | Refused:
+        """Judge a key by its own lines in the file. As in sshd, the first that applies decides."""
         reasons = []
         for entry in own:
             where = f"{self.keys_file}, line {entry.line}"
-            if reason := entry.fault or entry.restrictions.excludes(address):
+            if not entry.parsed or (options := entry.parsed.validate(key, "", str(address))) is None:
+                excluded = f"its from=, expiry-time= or cert-authority rules out a login from {address} now"
+                reasons.append(f"{where}: {entry.fault or excluded}")
+            elif reason := unknown_option(options):
                 reasons.append(f"{where}: {reason}")
-            elif options := entry.restrictions.unsupported:
-                reason = f"its line has the option '{options[0]}', which this game cannot honour"
+            elif reason := unhonoured(options):
                 return Refused(f"{where}: {reason}", f"Your key is refused: {reason}.")
             else:
-                return Admitted(entry.restrictions.needs_touch)
+                return Admitted(options=options)
         return Refused("; ".join(reasons))
 
     def too_many_codes(self, address: Address) -> Refused | None:
@@ -123,15 +124,13 @@ class Authorizer:
             f"Too many wrong codes. Try again in {self.limits.wrong_code_seconds / 60:g} minutes.",
         )
 
-    def try_code(self, code: str, fingerprint: str, address: Address) -> Refused | None:
-        """Admit the key from now on if the code is right, and return None. Otherwise return the refusal."""
+    def try_code(self, code: str, fingerprint: str, address: Address) -> Person | Refused:
+        """If the code is right, give the key to the person whom it invites, and return them."""
         if refused := self.too_many_codes(address):
             return refused
-        try:
-            if self.invitations.accept(code, fingerprint):
-                return None
-        except Problem as error:
-            return Refused(str(error).removesuffix("."), "The server cannot check codes now. Tell your host.")
+        if person := self.people.accept(code, fingerprint):
+            log.info("%s accepted an invitation with key %s.", person.name, fingerprint)
+            return person
         self._wrong_codes.append((time.monotonic(), _source_of(address)))
         return Refused("its code is wrong, used or expired", "That code is wrong, used or expired.")
 

@@ -1,17 +1,17 @@
 """The host's chores. They work on a lobby: a running server's, or one that is opened just for them."""
 
 import logging
-from collections.abc import Collection
-from typing import Protocol
+from collections.abc import Callable, Collection
+from datetime import datetime
+from typing import Any, Protocol
 
+from msgspec import Struct
 from rich.cells import cell_len, set_cell_size
 
 from dragonwood_tui.ssh import names
-from dragonwood_tui.ssh.invitations import InvitationStore
 from dragonwood_tui.ssh.lobby.hosted_table import HostedTable
-from dragonwood_tui.ssh.lobby.reconciling import reconcile
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
-from dragonwood_tui.ssh.people import Person
+from dragonwood_tui.ssh.people import Invitation, Person, ServerAddress
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import (
     capitalised,
@@ -24,7 +24,6 @@ from dragonwood_tui.support.text import (
     suggest,
 )
 from dragonwood_tui.words.cast import shown_names
-from saves.store import Store
 
 log = logging.getLogger("dragonwood")
 
@@ -42,47 +41,56 @@ class Sessions(Protocol):
         """End or rename sessions, after the people have changed."""
 
 
+class Invited(Struct):
+    """What an invitation's message is made from, beside its code."""
+
+    name: str
+    user_name: str
+    server: ServerAddress
+
+
 class Chores:
-    """Carries out the chores. Each returns what to print, or raises `Problem`.
+    """Carries out the chores. Most return what to print, and any may raise `Problem`.
 
     There are no `sessions` while the server is stopped.
     """
 
     def __init__(self, lobby: Lobby, sessions: Sessions | None = None) -> None:
         self.lobby = lobby
+        self.people = lobby.people
         self.sessions = sessions
-        self.invitations = InvitationStore(lobby.folder)
 
-    def carry_out(self, chore: str, arguments: list[str]) -> str:
-        """Carry out a chore that is given by the name of its command."""
-        self.lobby.people.follow(self.invitations.read().invitations)  # a key may just have been withdrawn
-        match chore, arguments:
-            case "status", []:
-                return self.status()
-            case "say", [text]:
-                return self.say(text)
-            case "rename", [old, new]:
-                return self.rename(old, new)
-            case "remove", [which]:
-                return self.remove(which)
-            case "close", [table]:
-                return self.close(table)
-        raise Problem(f"The running server does not know {quoted(chore)}. Restart it.")
+    def carry_out(self, name: str, arguments: list[Any]) -> object:
+        """Carry out the chore that has this method's name."""
+        chores: list[Callable[..., object]] = [
+            *(self.status, self.say, self.rename, self.describe_removal, self.remove, self.close),
+            *(self.invite, self.list_invitations, self.withdraw),
+        ]
+        for chore in chores:
+            if chore.__name__ == name:
+                return chore(*arguments)
+        raise Problem(f"The running server does not know {quoted(name)}. Restart it.")
 
     def status(self) -> str:
-        """Describe the server, its people and its unfinished tables."""
+        """Describe the server, its people and their keys, the open invitations and the unfinished tables."""
         lobby, online = self.lobby, self.lobby.guests.online
-        state = f"running on port {self.invitations.read().server.port}" if self.sessions else "stopped"
-        people = [
-            [person.name, "online" if person.id in online else "offline", plural(len(person.all_keys), "key")]
-            for person in sorted(
-                lobby.people, key=lambda person: (person.id not in online, fold(person.name))
-            )
+        state = f"running on port {self.people.data.server.port}" if self.sessions else "stopped"
+        people = sorted(self.people, key=lambda person: (person.id not in online, fold(person.name)))
+        rows = [
+            [person.name, "online" if person.id in online else "offline", plural(len(person.keys), "key")]
+            for person in people
         ]
-        tables = [_table_row(table) for table in lobby.tables if not table.record.over]
         lines = [f"The server is {state}. Its data folder is {lobby.folder}", ""]
-        lines += ["People", *_columns(people), ""] if people else ["Nobody has logged in yet.", ""]
-        lines += ["Unfinished tables", *_columns(tables)] if tables else ["No table is unfinished."]
+        lines.append("People" if people else "Nobody has logged in yet.")
+        for person, row in zip(people, _columns(rows), strict=True):
+            lines.append(row)
+            for key in person.keys:
+                lines.append(f"    {key.fingerprint}")
+                lines.append(f"      first used {_time(key.first_used)}, last used {_time(key.last_used)}")
+        if invitations := [_invitation_row(each) for each in self.people.open_invitations]:
+            lines += ["", "Invitations", *_columns(invitations)]
+        tables = [_table_row(table) for table in lobby.tables if not table.record.over]
+        lines += ["", "Unfinished tables" if tables else "No table is unfinished.", *_columns(tables)]
         return "\n".join(lines)
 
     def say(self, text: str) -> str:
@@ -95,37 +103,95 @@ class Chores:
             f"Told {plural(online, 'guest')}." if online else "Nobody is online. It is in the lobby's talk."
         )
 
+    # Invitations
+
+    def invite(self, name: str | None, code_hash: str, hours: int, same_person: bool) -> Invited:  # noqa: FBT001
+        """Open an invitation. It must not pass for another's, nor give away someone's seats by accident."""
+        name = names.spare_name(self.people.names()) if name is None else name.strip()
+        if same_person:
+            name = self.people.find(name).name
+        elif person := self.people.named(name):
+            raise BadInput(
+                f"{quoted(person.name)} already plays here. For a new key of theirs, which gets their seats "
+                "and hands, add --same-person. For someone else, choose another name."
+            )
+        else:
+            self._check_name(name, own=name)
+        self.people.invite(name, code_hash, hours)
+        _logged(f"invited {'another key of ' if same_person else ''}{name} for {plural(hours, 'hour')}")
+        return Invited(name, names.user_name_for(name), self.people.data.server)
+
+    def list_invitations(self) -> str:
+        """List the invitations that have not been used, and the keys that used the others."""
+        rows = [_invitation_row(each) for each in self.people.data.invitations]
+        for person in self.people:
+            keys = [key for key in person.keys if key.invited]
+            rows += [[person.name, f"admitted {_time(key.first_used)}  {key.fingerprint}"] for key in keys]
+        return (
+            "\n".join(_columns(rows, indent=""))
+            or "Nobody is invited. To invite a friend: dragonwood invite NAME"
+        )
+
+    def withdraw(self, which: str) -> str:
+        """Cancel a name's code and invited keys or, given a fingerprint, just that key."""
+        people = self.people
+        if people.is_invited(which):
+            owners = listed(person.name for person in people.with_key(which))
+            people.drop_key(which, bar=False)
+            return self._finish(f"withdrew {owners}'s key {which}")
+        standing = [(each.name, "code") for each in people.data.invitations]
+        standing += [
+            (each.name, f"key {key.fingerprint}") for each in people for key in each.keys if key.invited
+        ]
+        if not (gone := [f"{name}'s {what}" for name, what in standing if fold(name) == fold(which)]):
+            advice = suggest(which, (name for name, _ in standing)) if standing else "Nobody is invited."
+            raise BadInput(f"There is no invitation for {quoted(which)}. {advice}")
+        people.withdraw(which)
+        return "\n".join(self._finish(f"withdrew {each}") for each in gone)
+
+    # People and tables
+
     def rename(self, old: str, new: str) -> str:
         """Change a person's name, at their tables and on the leaderboard too."""
-        people, new = self.lobby.people, new.strip()
-        person, invitations = people.find(old), self.invitations.read().invitations
-        if fault := names.form_fault(new) or names.taken_fault(new, people, invitations, person):
+        old, new = self.people.find(old).name, new.strip()
+        self._check_name(new, own=old)
+        self.people.rename(old, new)
+        return f"{self._finish(f'renamed {old} to {new}')} They now log in as {names.user_name_for(new)}."
+
+    def _check_name(self, name: str, own: str) -> None:
+        if fault := names.form_fault(name) or names.taken_fault(name, self.people.names(but=own)):
             raise BadInput(f"{fault} Choose another.")
-        old = person.name
-        self.invitations.rename(old, new)
-        people.rename(person, new)
-        return self._finish(f"renamed {old} to {new}")
+
+    def describe_removal(self, which: str) -> str:
+        """Return the question to ask before `remove`."""
+        if owners := self.people.with_key(which):
+            return f"Refuse this key of {listed(person.name for person in owners)}'s from now on?"
+        person = self.people.find(which)
+        tables = [table.name for table in self.lobby.unfinished(person.id)]
+        return (
+            f"Remove {person.name} for good{f', and take their seat at {listed(tables)}' if tables else ''}?"
+        )
 
     def remove(self, which: str) -> str:
-        """Remove a person, given their name, or one of their keys, given its fingerprint."""
-        people = self.lobby.people
-        if person := people.with_key(which):
-            self.invitations.withdraw(which)
-            people.bar(person, which)
-            return self._finish(f"removed the key {which} from {person.name}")
-        person = people.find(which)
-        aftermath = self._aftermath(person)
-        self.invitations.withdraw(person.name)
-        people.remove(person)
-        return f"{self._finish(f'removed {person.name}')} {aftermath}"
+        """Remove a person, given their name, or a key, given its fingerprint."""
+        if owners := self.people.with_key(which):
+            self.people.drop_key(which, bar=True)
+            return self._finish(f"removed the key {which} from {listed(person.name for person in owners)}")
+        person = self.people.find(which)
+        tables = [table.name for table in self.lobby.unfinished(person.id)]
+        self.people.remove(person.name)
+        sentences = [self._finish(f"removed {person.name}"), self._keys_left(person)]
+        if tables:
+            sentences.append(f"They lost their seat at {listed(tables)}, which changes nobody's rating.")
+        if (store := self.lobby.store_of(person.id)).names():
+            sentences.append(f"Their private saves stay in {store.folder}")
+        return " ".join(sentences)
 
-    def _aftermath(self, person: Person) -> str:
-        """Say what removing this person does to their games."""
-        tables = [each.name for each in self.lobby.unfinished(person.id)]
-        store = self.lobby.store_of(person.id)
-        seats = f" They gave up their seat at {listed(tables)}." if tables else ""
-        saves = f" Their private saves stay in {store.folder}" if store.names() else ""
-        return f"Only a new invitation lets their keys in again.{seats}{saves}"
+    def _keys_left(self, removed: Person) -> str:
+        """Say whether a removed person's keys still get in."""
+        if sharing := {each.name for key in removed.keys for each in self.people.with_key(key.fingerprint)}:
+            return f"A key of theirs still lets in {listed(sorted(sharing))}."
+        return "Only a new invitation lets their keys in again."
 
     def close(self, name: str) -> str:
         """End a table with no result, and move its save to closed/."""
@@ -135,11 +201,9 @@ class Chores:
             unfinished = [each.name for each in self.lobby.tables if not each.record.over]
             advice = suggest(name, unfinished) if unfinished else "No table is unfinished."
             raise BadInput(f"There is no table {quoted(name)}. {advice}") from None
-        closed = Store(self.lobby.folder / "closed")
-        kept = closed.folder / f"{closed.add(table.record, closed.free_name(table.name))}.toml"
         news = f"The host closed the table {table.name}."
         there = [*table.spectators, *(table.record.seats[seat].person_id for seat in table.present)]
-        self.lobby.dissolve(table)
+        kept = self.lobby.set_aside(table)
         self.lobby.room.add("", news)
         if self.sessions:
             self.sessions.tell(there, news)
@@ -151,7 +215,7 @@ class Chores:
         sentence = _logged(act)
         if self.sessions:
             self.sessions.update_sessions()
-        reconcile(self.lobby)
+        self.lobby.follow_people()
         return sentence
 
 
@@ -168,6 +232,17 @@ def _table_row(table: HostedTable) -> list[str]:
     return [table.name, ", ".join(table.seated_names), turn, f"waiting for {awaited} since {since}"]
 
 
-def _columns(rows: list[list[str]]) -> list[str]:
+def _invitation_row(invitation: Invitation) -> list[str]:
+    return [
+        invitation.name,
+        f"{'open until' if invitation.is_open else 'expired'} {_time(invitation.expires)}",
+    ]
+
+
+def _time(moment: datetime | None) -> str:
+    return local_time(moment.timestamp()) if moment else "(not known)"
+
+
+def _columns(rows: list[list[str]], indent: str = "  ") -> list[str]:
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    return [f"  {'  '.join(map(set_cell_size, row, widths))}".rstrip() for row in rows]
+    return [f"{indent}{'  '.join(map(set_cell_size, row, widths))}".rstrip() for row in rows]

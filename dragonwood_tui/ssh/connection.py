@@ -3,39 +3,38 @@
 import asyncio
 import ipaddress
 import logging
+from collections.abc import Callable
+from typing import Any
 
 import asyncssh
 
-from dragonwood_tui.ssh.admission import Admitted, NeedsCode, Refused
+from dragonwood_tui.ssh.admission import Admitted, Refused
+from dragonwood_tui.ssh.authorized_keys import Options
 from dragonwood_tui.ssh.limits import SPARE_CONNECTIONS
-from dragonwood_tui.ssh.login import Questions, TurnedAway
+from dragonwood_tui.ssh.login import Login, TurnedAway
 from dragonwood_tui.ssh.names import label_for
 from dragonwood_tui.ssh.session import GuestSession
 from dragonwood_tui.ssh.state import ServerState
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import printable, quoted
 
-_ADVICE = "That user name is too long, or is not UTF-8. Choose another, as in: ssh ann@HOST"
-
-
-def allow_any_user_name() -> None:
-    """Switch off asyncssh's SASLprep check, and give advice for the user names that it still refuses.
-
-    SASLprep bars emoji, and right-to-left names that end in a digit. asyncssh applies it before it calls any
-    method of ours, and has no option for it. So this replaces two of its globals, for the whole process, and
-    pyproject.toml pins the version that was tested.
-    """
-
-    def with_advice(_reason: str) -> asyncssh.IllegalUserName:
-        return asyncssh.IllegalUserName(_ADVICE)
-
-    vars(asyncssh.connection).update(saslprep=str, IllegalUserName=with_advice)
-
-
 log = logging.getLogger("dragonwood")
-# Sent to every client, since one with no key disconnects before the server can tell that it has none.
-_GREETING = "Dragonwood knows you by your SSH key. If you have none, run ssh-keygen."
+_NO_KEY = (
+    "Dragonwood knows you by your SSH key, and this computer offered none.\n"
+    "To make one, run  ssh-keygen  and press Enter at each question. Then connect again."
+)
 _MOST_LOGGED = 40  # refusals of one connection
+
+
+class _JudgedKeys(asyncssh.SSHAuthorizedKeys):
+    """Takes the place of a file of keys, so that asyncssh enforces the options that a judge returns."""
+
+    def __init__(self, judge: Callable[[asyncssh.SSHKey], Options | None]) -> None:
+        super().__init__()
+        self.judge = judge
+
+    def validate(self, key: asyncssh.SSHKey, *args: Any, **about: Any) -> Options | None:
+        return None if about.get("ca") else self.judge(key)
 
 
 class Connection(asyncssh.SSHServer):
@@ -45,9 +44,8 @@ class Connection(asyncssh.SSHServer):
         self.state = state
         self.name = ""
         self.offered: list[str] = []  # the fingerprints of the keys that the client has tried
-        # The fingerprint and verdict of the latest acceptable key, and then of the key that signed.
-        self.candidate: tuple[str, Admitted | NeedsCode] | None = None
-        self.authenticated: tuple[str, Admitted | NeedsCode] | None = None
+        self.candidate: asyncssh.SSHKey | None = None  # the latest acceptable key
+        self.authenticated: asyncssh.SSHKey | None = None  # the key that signed
         self.session: GuestSession | None = None
         self.identifying: asyncio.Task[None] | None = None
         self.advice_sent: set[str] = set()
@@ -77,7 +75,7 @@ class Connection(asyncssh.SSHServer):
         if isinstance(exc, asyncssh.DisconnectError) and not isinstance(exc, asyncssh.ConnectionLost):
             self._log_refusal(f'the login failed with "{exc.reason[:200].removesuffix(".")}"')
         elif self.candidate:
-            self._log_refusal("it did not prove that the key is its own", self.candidate[0])
+            self._log_refusal("it did not prove that the key is its own", self.candidate.get_fingerprint())
         elif self.name and not self.logged:
             self._log_refusal("it offered no key that this server can read. ssh-keygen makes one")
 
@@ -130,16 +128,20 @@ class Connection(asyncssh.SSHServer):
     # Logging in
 
     def begin_auth(self, username: str) -> bool:
-        """Greet the client, or disconnect it if the server is full. Authentication is always required."""
+        """Disconnect the client if the server is full. Authentication is always required."""
         self.name = label_for(username)
         if self.over_limit:
             self._disconnect(f"The server is full: its limit is {self.state.limits.connections} connections.")
-        else:
-            self._advise(_GREETING)
+        self.connection.set_authorized_keys(_JudgedKeys(self._judge))
         return True
 
-    def public_key_auth_supported(self) -> bool:
-        return True
+    def kbdint_auth_supported(self) -> bool:
+        """Offer a second way to log in, only to hear from a client that has no key. It lets nobody in."""
+        return not self.offered and _NO_KEY not in self.advice_sent
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+        self._advise(_NO_KEY)
+        return False
 
     def validate_ca_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         """Refuse every certificate, and say why."""
@@ -149,31 +151,27 @@ class Connection(asyncssh.SSHServer):
         )
         return False
 
-    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        """Return whether the key is acceptable, and if so remember it as the candidate.
+    def _judge(self, key: asyncssh.SSHKey) -> Options | None:
+        """Return the options with which a key is acceptable, if it is, and remember it as the candidate.
 
         A client may offer a key that it cannot sign with, so this proves nothing yet. asyncssh calls it
         again for every signature, and awaits nothing between that call, checking the signature and
-        `auth_completed`. The candidate at that point is therefore the key that signed. That would no longer
-        hold if this were a coroutine.
+        `auth_completed`. The candidate at that point is therefore the key that signed.
         """
         self.candidate = None
         if self.over_limit or self.authenticated:
-            return False
-        fingerprint = key.get_fingerprint()
-        self.offered.append(fingerprint)
+            return None
+        self.offered.append(key.get_fingerprint())
         if len(self.offered) > self.state.limits.keys_per_login:
             self._disconnect("Too many keys were tried. Name one with: ssh -o IdentitiesOnly=yes -i FILE")
-            return False
-        verdict = self.state.authorizer.verdict(fingerprint, self.address)
-        if isinstance(verdict, Refused):
-            self._log_refusal(verdict.reason, fingerprint)
-            self._advise(verdict.advice)
-            return False
-        if isinstance(verdict, Admitted) and not verdict.needs_touch:
-            _waive_touch(key)
-        self.candidate = fingerprint, verdict
-        return True
+            return None
+        admission = self.state.authorizer.judge(key, self.address)
+        if isinstance(admission, Refused):
+            self._log_refusal(admission.reason, key.get_fingerprint())
+            self._advise(admission.advice)
+            return None
+        self.candidate = key
+        return admission.options if isinstance(admission, Admitted) else {}
 
     def auth_completed(self) -> None:
         """Record that the candidate key has signed."""
@@ -199,10 +197,12 @@ class Connection(asyncssh.SSHServer):
     async def _identify(self, session: GuestSession) -> None:
         """Ask any questions that the key's owner must answer, and then start their game."""
         assert self.authenticated
-        fingerprint, verdict = self.authenticated
-        questions = Questions(self.state, session, fingerprint, self.address, self._log_refusal)
+        fingerprint = self.authenticated.get_fingerprint()
+        login = Login(
+            self.state.authorizer, self.authenticated, self.address, session.lines, self._log_refusal
+        )
         try:
-            person = await questions.identify(needs_code=isinstance(verdict, NeedsCode))
+            person = await login.identify(self.name, self.state.lobby.config.bots)
         except TurnedAway as parting:
             session.end(str(parting), 1)
         except Problem as error:
@@ -215,13 +215,3 @@ class Connection(asyncssh.SSHServer):
         finally:
             self.deadline.cancel()
         session.close()
-
-
-def _waive_touch(key: asyncssh.SSHKey) -> None:
-    """Accept a security key's signature that was made with no touch.
-
-    asyncssh demands a touch straight after `validate_public_key`, unless it read the keys file itself. So
-    this also disables the method by which it does that, on this one key.
-    """
-    key.set_touch_required(False)
-    vars(key)["set_touch_required"] = lambda touch_required: None

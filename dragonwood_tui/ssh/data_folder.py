@@ -1,8 +1,7 @@
-"""Where a server keeps its files.
+"""Where a server keeps its files, and its log, which never holds talk, codes or cards.
 
 host_key            the server's private SSH key
-invitations.toml    the invitations, and the keys that accepted them
-people.toml         each person's name and keys
+people.toml         each person's name and keys, and the invitations
 leaderboard.toml    the ratings
 tables/             a save for each shared table
 closed/             the saves of the tables that the host has closed
@@ -10,6 +9,7 @@ guests/             a folder of private saves for each person
 server.log          the log
 """
 
+import hashlib
 import logging
 import os
 import sys
@@ -23,9 +23,52 @@ import platformdirs
 from dragonwood_tui.config.settings import APP
 from dragonwood_tui.support.files.locks import Lock
 from dragonwood_tui.support.files.reading import MEGABYTE
+from saves.store import Store
 
 log = logging.getLogger("dragonwood")
 _OLDER_FILES = 3
+
+
+def data_folder(given: Path | None) -> Path:
+    """Return the absolute path of the folder given with --data-dir, or of the default one."""
+    return (given or platformdirs.user_data_path(APP, appauthor=False) / "server").absolute()
+
+
+def table_store(folder: Path) -> Store:
+    """Return the store of the shared tables' saves."""
+    return Store(folder / "tables")
+
+
+def guest_store(folder: Path, person_id: str) -> Store:
+    """Return the store of a person's private saves."""
+    return Store(folder / "guests" / hashlib.sha256(person_id.encode()).hexdigest()[:32])
+
+
+def folder_lock(folder: Path, timeout: float) -> Lock:
+    """Return the lock that a server holds while it runs, or a host's command while the server is stopped."""
+    return Lock(folder / ".lock", timeout=timeout)
+
+
+def give_to_owner(path: Path) -> None:
+    """When running as root, give a file that we have just written to the owner of its folder.
+
+    After a command under `sudo`, a service that runs as its own user must still be able to use the file.
+    """
+    if sys.platform != "win32" and os.geteuid() == 0:
+        with suppress(OSError):
+            folder = path.parent.stat()
+            os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
+
+
+def give_all_to_owner(folder: Path) -> None:
+    """When running as root, give the folder's owner everything of root's in it. Links are left alone."""
+    if sys.platform != "win32" and os.geteuid() == 0 and (owner := folder.stat()).st_uid != 0:
+        for _, folders, files, parent in os.fwalk(folder.resolve()):
+            for name in [*folders, *files]:
+                with suppress(OSError):
+                    found = os.stat(name, dir_fd=parent, follow_symlinks=False)
+                    if found.st_uid == 0 and (name in folders or found.st_nlink == 1):
+                        os.chown(name, owner.st_uid, owner.st_gid, dir_fd=parent, follow_symlinks=False)
 
 
 @contextmanager
@@ -50,35 +93,3 @@ def logging_to(folder: Path, *, stderr: bool) -> Iterator[None]:
         for handler in handlers:
             log.removeHandler(handler)
             handler.close()
-
-
-def data_folder(given: Path | None) -> Path:
-    """Return the absolute path of the folder given with --data-dir, or of the default one."""
-    return (given or platformdirs.user_data_path(APP, appauthor=False) / "server").absolute()
-
-
-def folder_lock(folder: Path, timeout: float) -> Lock:
-    """Return the lock that a server holds while it runs, or `dragonwood host` while the server is stopped."""
-    return Lock(folder / ".lock", timeout=timeout)
-
-
-def give_to_owner(path: Path) -> None:
-    """When running as root, give a file that we have just written to the owner of its folder.
-
-    After a command under `sudo`, a service that runs as its own user must still be able to use the file.
-    """
-    if sys.platform != "win32" and os.geteuid() == 0:
-        with suppress(OSError):
-            folder = path.parent.stat()
-            os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
-
-
-def give_all_to_owner(folder: Path) -> None:
-    """When running as root, give the folder's owner everything of root's in it. Links are left alone."""
-    if sys.platform != "win32" and os.geteuid() == 0 and (owner := folder.stat()).st_uid != 0:
-        for _, folders, files, parent in os.fwalk(folder.resolve()):
-            for name in [*folders, *files]:
-                with suppress(OSError):
-                    found = os.stat(name, dir_fd=parent, follow_symlinks=False)
-                    if found.st_uid == 0 and (name in folders or found.st_nlink == 1):
-                        os.chown(name, owner.st_uid, owner.st_gid, dir_fd=parent, follow_symlinks=False)

@@ -1,4 +1,4 @@
-"""How much of a server its guests may use. docs/hosting.md and docs/admission.md state these."""
+"""How much of a server its guests may use, within the system's limit on open files."""
 
 import logging
 from dataclasses import dataclass, replace
@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.processes.machine import allow_open_files, cores
 
+log = logging.getLogger("dragonwood")
 PORT = 2222
 SPARE_CONNECTIONS = 16  # accepted past the limit, only so that they can be told that the server is full
+_OWN = 64  # the process's own files, the listed finished tables' locks, and files being read or written
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Limits:
     tables: int = 200
     saves_per_key: int = 100
     people: int = 5000  # past this, only an invitation adds one
+    people_per_key: int = 10  # likewise
+    invitations: int = 500  # open ones
     name_length: int = 32
     columns: int = 400
     lines: int = 150
@@ -34,10 +38,6 @@ class Limits:
     codes_per_login: int = 3
     wrong_codes: int = 10  # from one address, within `wrong_code_seconds`
     wrong_code_seconds: float = 600
-
-
-log = logging.getLogger("dragonwood")
-_OWN = 64  # the process's own files, the listed finished tables' locks, and files being read or written
 
 
 def files_needed(limits: Limits) -> int:

@@ -1,16 +1,14 @@
-"""What a guest may be asked before the game starts: an invitation's code, or a name."""
+"""Who is playing, once a key has signed in. A guest may be asked for a code, or to pick or choose a name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+
+from asyncssh import SSHKey
 
 from dragonwood_tui.ssh import names
-from dragonwood_tui.ssh.admission import Admitted
-from dragonwood_tui.ssh.authorized_keys import Address
-from dragonwood_tui.ssh.names import label_for
-from dragonwood_tui.ssh.people import Person
-from dragonwood_tui.ssh.session import GuestSession
-from dragonwood_tui.ssh.state import ServerState
-from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.text import fold
+from dragonwood_tui.ssh.admission import Address, Admitted, Authorizer, Refused
+from dragonwood_tui.ssh.people import CODE_LENGTH, Person, letters_of
+from dragonwood_tui.support.text import fold, quoted
+from dragonwood_tui.ui.terminal.lines import LineTerminal
 
 _OTHER_KEY = "other"
 _NO_CODE = (
@@ -23,115 +21,145 @@ class TurnedAway(Exception):
     """The guest does not get to play. The message tells them why."""
 
 
-class Questions:
-    """Finds out which person a key that has signed in belongs to, and asks the guest only if it must."""
+class Login:
+    """Finds out which person is using a key, and asks the guest only if it must."""
 
     def __init__(
         self,
-        state: ServerState,
-        session: GuestSession,
-        fingerprint: str,
+        authorizer: Authorizer,
+        key: SSHKey,
         address: Address,
+        lines: LineTerminal,
         log_refusal: Callable[[str, str], object],
     ) -> None:
-        self.state = state
-        self.people = state.lobby.people
-        self.user_name = session.name
-        self.lines = session.lines
-        self.fingerprint = fingerprint
+        self.authorizer = authorizer
+        self.people = authorizer.people
+        self.key = key
+        self.fingerprint = key.get_fingerprint()
         self.address = address
+        self.lines = lines
         self.log_refusal = log_refusal
+        self.wrong_codes = 0
 
-    async def identify(self, *, needs_code: bool) -> Person:
-        """Return the key's person, who may be new. Raises `TurnedAway`, or `Problem` for a faulty file."""
-        try:
-            self.state.follow_invitations()
-        except Problem:
-            person = self.people.with_key(self.fingerprint)
-            if needs_code or not person or self.fingerprint not in person.keys:
-                raise
-            return person  # who was never invited with this key, and so has no need of that file
-        if needs_code:
-            await self._ask_for_code(_NO_CODE)
-        elif self._may_hold_a_code():
-            await self._ask_for_code("(If you have none, just press Enter.)", optional=True)
-        return self.people.with_key(self.fingerprint) or await self._ask_for_name()
+    async def identify(self, user_name: str, bots: Iterable[str]) -> Person:
+        """Return who is playing, who may be new. Raises `TurnedAway`, or `Problem` for a faulty file.
 
-    def _may_hold_a_code(self) -> bool:
-        """Whether an invitation is open for the user name, and this key could be the one that it is for."""
-        person = self.people.with_key(self.fingerprint)
-        if person and (
-            self.fingerprint in person.invited_keys or person is self.people.named(self.user_name)
-        ):
-            return False
-        invitations = self.state.authorizer.invitations.read().invitations
-        return any(each.is_open and fold(each.name) == fold(self.user_name) for each in invitations)
+        A newcomer cannot have the name of one of these `bots`.
+        """
+        if not isinstance(self.authorizer.judge(self.key, self.address), Admitted):
+            return await self._ask_for_code()
+        household = self.people.with_key(self.fingerprint)
+        named = [person for person in household if fold(person.name) == fold(user_name)]
+        named = named or [person for person in household if names.answers_to(person.name, user_name)]
+        if len(named) == 1:
+            return named[0]
+        person = None
+        if any(names.answers_to(each.name, user_name) for each in self.people.open_invitations):
+            person = await self._ask_for_any_code()
+        if household and not person:
+            person = await self._ask_who(household)
+        return person or await self._ask_for_name(user_name, bots)
 
-    async def _answer(self, unanswered: str, parting: str) -> str:
+    async def _answer(self, unanswered: str, parting: str = "Come again!") -> str:
         self.lines.prompt()
         if (typed := await self.lines.read()) is None:
             self.log_refusal(unanswered, self.fingerprint)
             raise TurnedAway(parting)
         return typed.strip()
 
-    async def _ask_for_code(self, aside: str, *, optional: bool = False) -> None:
-        """Prompt until a code is accepted or, if it is `optional`, the guest gives none."""
-        authorizer, allowed = self.state.authorizer, self.state.limits.codes_per_login
-        self.lines.say("Type the code from your invitation, and press Enter.")
-        self.lines.say(aside)
-        tries = 0
-        while tries < allowed:
+    def _admission(self) -> Admitted:
+        """Judge the key again, since the host may have withdrawn it while the guest was typing."""
+        if not isinstance(admission := self.authorizer.judge(self.key, self.address), Admitted):
+            self.log_refusal("it is no longer admitted", self.fingerprint)
+            raise TurnedAway("Your host has withdrawn this key.")
+        return admission
+
+    # An invitation's code
+
+    async def _ask_for_code(self) -> Person:
+        """Prompt until a code is accepted, for a key that cannot get in without one."""
+        self.lines.say(f"Type the code from your invitation, and press Enter.\n{_NO_CODE}")
+        while True:
             typed = await self._answer(
                 "it left without a right code", "Come back with your invitation's code."
             )
-            if not typed and optional:
-                return
-            if typed.strip("'").casefold() == _OTHER_KEY and not optional:
-                authorizer.skipped_keys.append(self.fingerprint)
+            if typed.strip("'").casefold() == _OTHER_KEY:
+                self.authorizer.skipped_keys.append(self.fingerprint)
                 raise TurnedAway("Connect again, and ssh will try your next key.")
-            if typed:
-                self.state.follow_invitations()  # so that a withdrawn key has left its old person
-                refused = authorizer.try_code(typed, self.fingerprint, self.address)
-                if not refused:
-                    self.state.follow_invitations()
-                    self.lines.say("Welcome! This key lets you in from now on.")
-                    return
-                tries += 1
-                self.log_refusal(f"{refused.reason} (try {tries})", self.fingerprint)
-                self.lines.say(refused.advice)
-                if authorizer.too_many_codes(self.address):
-                    break
-        raise TurnedAway("Check the code, or ask your host for a new invitation.")
+            if typed and (person := self._try_code(typed)):
+                return person
 
-    async def _ask_for_name(self) -> Person:
+    async def _ask_for_any_code(self) -> Person | None:
+        """Prompt until a code is accepted, or the guest gives none."""
+        self.lines.say(
+            "Type the code from your invitation, and press Enter.\n(If you have none, just press Enter.)"
+        )
+        while typed := await self._answer("it left without a right code"):
+            if person := self._try_code(typed):
+                return person
+        return None
+
+    def _try_code(self, typed: str) -> Person | None:
+        """Return the person whom a code invites, or say why there is none."""
+        found = self.authorizer.try_code(typed, self.fingerprint, self.address)
+        if not isinstance(found, Refused):
+            self.lines.say("Welcome! This key lets you in from now on.")
+            return found
+        self.wrong_codes += 1
+        self.log_refusal(f"{found.reason} (try {self.wrong_codes})", self.fingerprint)
+        self.lines.say(found.advice)
+        if self.wrong_codes >= self.authorizer.limits.codes_per_login or self.authorizer.too_many_codes(
+            self.address
+        ):
+            raise TurnedAway("Check the code, or ask your host for a new invitation.")
+        return None
+
+    # A name
+
+    async def _ask_who(self, household: list[Person]) -> Person | None:
+        """Ask which of the key's people is playing. Returns None for someone new."""
+        may_add = (
+            not self._admission().only_invited and len(household) < self.authorizer.limits.people_per_key
+        )
+        labels = [person.name for person in household] + (["someone new"] if may_add else [])
+        how = (
+            "Type a number or a name."
+            if may_add
+            else "Type a number or a name. Anyone else needs an invitation's code."
+        )
+        self.lines.say("Who is playing?")
+        self.lines.say("\n".join([*(f"  {n} {label}" for n, label in enumerate(labels, 1)), how]))
+        choices = {str(n): person for n, person in enumerate(household, 1)}
+        choices |= {fold(person.name): person for person in household}
+        while True:
+            typed = await self._answer("it left without saying who is playing")
+            if picked := choices.get(fold(typed)):
+                self._admission()
+                if picked.id not in [person.id for person in self.people.with_key(self.fingerprint)]:
+                    raise TurnedAway("Your host has withdrawn this key.")
+                return picked
+            if may_add and fold(typed) in (str(len(labels)), "someone new", "new"):
+                return None
+            if len(letters_of(typed)) < CODE_LENGTH - 1:
+                self.lines.say(f"{quoted(typed)} is none of those. {how}" if typed else how)
+            elif person := self._try_code(typed):
+                return person
+
+    async def _ask_for_name(self, name: str, bots: Iterable[str]) -> Person:
         """Add a new person under their user name or, if they cannot have that, under one that they type."""
-        if len(self.people) >= (limit := self.state.limits.people):
+        if len(self.people) >= (limit := self.authorizer.limits.people):
             self.log_refusal(f"the server has its limit of {limit} people", self.fingerprint)
             raise TurnedAway("This server has no room for new people. Ask your host for an invitation.")
-        name, invitations = self.user_name, self.state.authorizer.invitations
-        while not (person := self.people.with_key(self.fingerprint)):  # it may log in twice at once
-            invited = invitations.read().invitations
-            name = name or names.spare_name(self.people, invited)
-            taken = names.taken_fault(name, self.people, invited)
-            fault = (
-                names.form_fault(name) or taken or names.reserved_fault(name, self.state.lobby.config.bots)
-            )
-            if not fault:
-                self._check_still_admitted()
-                return self.people.add(self.fingerprint, name)
+        while fault := self._fault_in(name, bots):
+            spare = names.spare_name(self.people.names())
             self.lines.say(fault)
-            if taken:
-                self.lines.say(
-                    "If that is you on another computer, leave and ask your host for an invitation."
-                )
-            spare = names.spare_name(self.people, invited)
             self.lines.say(f"Type the name that you want to keep here, or just press Enter to be {spare}.")
-            typed = await self._answer("it left without choosing a name", "Come again!")
-            name = label_for(typed) if typed else ""
-        return person
+            name = names.label_for(await self._answer("it left without choosing a name") or spare)
+        if self._admission().only_invited:
+            raise TurnedAway("Ask your host for an invitation.")
+        return self.people.add(self.fingerprint, name)
 
-    def _check_still_admitted(self) -> None:
-        """Turn away a key that the host has withdrawn or removed since it signed in."""
-        if not isinstance(self.state.authorizer.verdict(self.fingerprint, self.address), Admitted):
-            self.log_refusal("it is no longer admitted", self.fingerprint)
-            raise TurnedAway("Your host has withdrawn this key.")
+    def _fault_in(self, name: str, bots: Iterable[str]) -> str:
+        if taken := names.taken_fault(name, self.people.names()):
+            return f"{taken}\nIf that is you on another computer, leave and ask your host for an invitation."
+        return names.form_fault(name) or names.reserved_fault(name, bots)

@@ -1,82 +1,143 @@
-"""A server's people: each has one id, one name, and any number of SSH keys.
+"""A server's people, their SSH keys, and the invitations that add keys. All are in people.toml.
 
-Only the process that holds the data folder's lock writes the file, so it is read once and kept in memory.
+A person may have several keys, and a key may serve several people, as a family's computer does. Only the
+process that holds the data folder's lock writes the file, so look-ups use its copy in memory.
 """
 
-import os
-from collections.abc import Collection, Iterable, Iterator
+import hashlib
+import hmac
+import re
+import secrets
+from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Annotated
 
-import msgspec
-import tomli_w
+from msgspec import Meta, Struct, field
 
-from dragonwood_tui.ssh.invitations import Invitation
-from dragonwood_tui.ssh.look_alikes import look_alike
-from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.ssh.limits import PORT, Limits
+from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.files.formats import TomlFile
 from dragonwood_tui.support.files.reading import MEGABYTE
 from dragonwood_tui.support.files.schema import Name
-from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.text import fold, numbered, printable, quoted, suggest
 
-FORMAT = 1
+FORMAT = 2
+CODE_LENGTH = 16  # letters of 5 bits each; 80 bits cannot be guessed, so a fast hash is enough
+_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's, with no I, L, O or U
+_MISREADINGS = str.maketrans("OIL", "011")
+
+Time = Annotated[datetime, Meta(tz=True)]
 
 
-class Person(msgspec.Struct, omit_defaults=True):
-    """Someone who plays on this server.
+def _now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
 
-    Their seats, saves and rating are kept under `id`, which never changes. It is the fingerprint of their
-    first key, and stays so if that key is withdrawn.
-    """
+
+def new_code() -> str:
+    """Make up an invitation's code."""
+    letters = "".join(secrets.choice(_ALPHABET) for _ in range(CODE_LENGTH))
+    return "-".join(letters[at : at + 4] for at in range(0, CODE_LENGTH, 4))
+
+
+def letters_of(code: str) -> str:
+    """Return a typed code in capitals, without dashes or spaces, and with O read as 0 and I or L as 1."""
+    return re.sub(r"[\W_]", "", fold(code)).upper().translate(_MISREADINGS)
+
+
+def hash_of(code: str) -> str:
+    """Return the hash of a code, which is all that the server keeps of it."""
+    return hashlib.sha256(letters_of(code).encode()).hexdigest()
+
+
+class Key(Struct, omit_defaults=True):
+    """An SSH key, as one person has used it. A time is None if it is not known."""
+
+    fingerprint: str
+    invited: bool = False  # if not, it gets in only while the server is open or the file of keys lists it
+    first_used: Time | None = None
+    last_used: Time | None = None
+
+
+class Person(Struct, omit_defaults=True):
+    """Someone who plays on this server. Their seats, saves and rating are under `id`, which never changes."""
 
     id: str
     name: Name
-    keys: list[str] = []  # those that the keys file or an open server admitted
-    invited_keys: list[str] = []  # these are theirs only while their invitations stand
-    invited: bool = False  # whether the host has ever invited them under their name
-    former_ids: list[str] = []  # of the people who turned out to be this person
+    keys: list[Key] = []
+
+    def key(self, fingerprint: str) -> Key | None:
+        """Return their key with this fingerprint, if they have one."""
+        return next((key for key in self.keys if key.fingerprint == fingerprint), None)
+
+
+class Invitation(Struct):
+    """A code that adds a key to the person with this name, who is new unless the host said otherwise."""
+
+    name: Name
+    expires: Time
+    code_hash: str
 
     @property
-    def all_keys(self) -> list[str]:
-        """The fingerprints of every key that logs in as this person."""
-        return [*self.keys, *self.invited_keys]
+    def is_open(self) -> bool:
+        """Whether the code can still be used."""
+        return _now() < self.expires
 
 
-class PeopleFile(msgspec.Struct):
+class ServerAddress(Struct):
+    """Where the server last listened, and with which host key, for an invitation to say."""
+
+    address: str = ""
+    port: int = PORT
+    fingerprint: str = ""
+    admits_any_key: bool = False
+
+
+class PeopleFile(Struct):
     """The contents of people.toml."""
 
-    format: int
+    format: int = FORMAT
     people: list[Person] = []
+    invitations: list[Invitation] = []
     removed_ids: list[str] = []  # never given to anyone again, since finished games still refer to them
     barred_keys: list[str] = []  # only a new invitation lets one of these in
+    server: ServerAddress = field(default_factory=ServerAddress)
+
+
+def people_file(folder: Path) -> TomlFile[PeopleFile]:
+    """Return the people.toml of a data folder."""
+    path = folder / "people.toml"
+    return TomlFile(path, PeopleFile, table="people", newest=FORMAT, limit=16 * MEGABYTE, private=True)
 
 
 class People:
-    """Looks up and changes the people in a data folder. A change that cannot be written is not made."""
+    """Looks up and changes a data folder's people. A change that cannot be written raises `Problem`.
+
+    Each change loads the file again, so hold on to a person's id and not to their `Person`.
+    """
 
     def __init__(self, folder: Path) -> None:
-        self.path = folder / "people.toml"
-        self._file = PeopleFile(FORMAT)
+        self._file = people_file(folder)
+        self.data = PeopleFile()
 
     def load(self) -> None:
         """Read the file, if there is one. Raises `BadInput` if it is damaged, and leaves it alone."""
-        if os.path.lexists(self.path):
-            self._file = load_file(self.path, PeopleFile, table="people", newest=FORMAT, limit=16 * MEGABYTE)
+        self.data = self._file.load()
 
     def __iter__(self) -> Iterator[Person]:
-        return iter(self._file.people)
+        return iter(self.data.people)
 
     def __len__(self) -> int:
-        return len(self._file.people)
+        return len(self.data.people)
 
     def with_id(self, person_id: str) -> Person | None:
-        """Return the person whose id this is or was. A seat's `fingerprint` is such an id."""
-        return next((person for person in self if person_id in (person.id, *person.former_ids)), None)
+        """Return the person with this id."""
+        return next((person for person in self if person.id == person_id), None)
 
-    def with_key(self, fingerprint: str) -> Person | None:
-        """Return the person whom this key logs in as."""
-        return next((person for person in self if fingerprint in person.all_keys), None)
+    def with_key(self, fingerprint: str) -> list[Person]:
+        """Return the people whom this key may log in as."""
+        return [person for person in self if person.key(fingerprint)]
 
     def named(self, name: str) -> Person | None:
         """Return the person with this name, in any letter case."""
@@ -90,113 +151,119 @@ class People:
         advice = suggest(name, names) if names else "Nobody has logged in yet."
         raise BadInput(f"Nobody here is called {quoted(name)}. {advice}")
 
-    def resembling(self, name: str) -> list[Person]:
-        """Return the people whose names this one could be taken for."""
-        return [person for person in self if look_alike(person.name, name)]
+    def is_invited(self, fingerprint: str) -> bool:
+        """Return whether this key has used an invitation that still stands."""
+        return any(key.invited and key.fingerprint == fingerprint for person in self for key in person.keys)
 
     @property
-    def removed_ids(self) -> list[str]:
-        """The ids of the people whom the host has removed."""
-        return self._file.removed_ids
+    def open_invitations(self) -> list[Invitation]:
+        """The invitations whose codes can still be used."""
+        return [each for each in self.data.invitations if each.is_open]
 
-    def is_barred(self, fingerprint: str) -> bool:
-        """Return whether the host has removed this key."""
-        return fingerprint in self._file.barred_keys
+    def names(self, but: str = "") -> set[str]:
+        """Return every name that a person has or an open invitation keeps, but for this one."""
+        holders: list[Person | Invitation] = [*self, *self.open_invitations]
+        return {each.name for each in holders if fold(each.name) != fold(but)}
 
     # Changes
 
     @contextmanager
-    def _editing(self) -> Iterator[None]:
-        """Write whatever the block changes. If that fails, undo it and raise `Problem`."""
-        before = msgspec.to_builtins(self._file)
-        yield
-        if (after := msgspec.to_builtins(self._file)) != before:
-            try:
-                write_atomically(self.path, tomli_w.dumps(after), private=True)
-            except OSError as error:
-                self._file = msgspec.convert(before, PeopleFile)
-                raise Problem(f"Cannot write {self.path}: {cause(error)}.") from error
-
-    def _ids_in_use(self) -> set[str]:
-        return {*self._file.removed_ids, *(each for who in self for each in (who.id, *who.former_ids))}
+    def _editing(self) -> Iterator[PeopleFile]:
+        """Yield the file's contents to change, which the look-ups use too. If it fails, nothing changes."""
+        before = self.data
+        try:
+            with self._file.edit() as self.data:
+                yield self.data
+        except BaseException:
+            self.data = before
+            raise
 
     def _new_person(self, fingerprint: str, name: str) -> Person:
-        """List a person with no keys yet. A key that was once another's gets a numbered id."""
-        taken = self._ids_in_use()
-        person = Person(next(each for each in numbered(fingerprint) if each not in taken), name)
-        self._file.people.append(person)
-        return person
+        """List a person with no keys yet. Their id is made from the first key that they use."""
+        taken = {*self.data.removed_ids, *(person.id for person in self)}
+        self.data.people.append(
+            Person(next(each for each in numbered(fingerprint) if each not in taken), name)
+        )
+        return self.data.people[-1]
+
+    def _drop_invitation(self, name: str) -> None:
+        self.data.invitations = [each for each in self.data.invitations if fold(each.name) != fold(name)]
 
     def add(self, fingerprint: str, name: str) -> Person:
         """Add a person with this one key. The caller has checked that the name is free."""
         with self._editing():
             person = self._new_person(fingerprint, name)
-            person.keys.append(fingerprint)
+            person.keys.append(Key(fingerprint, first_used=_now(), last_used=_now()))
         return person
 
-    def follow(self, invitations: Iterable[Invitation]) -> None:
-        """Give each newly invited key to the person of its invitation's name, and drop withdrawn keys."""
-        accepted = {each.fingerprint: each.name for each in invitations if each.fingerprint}
-        if accepted.keys() == {key for person in self for key in person.invited_keys}:
-            return
+    def note_login(self, person_id: str, fingerprint: str) -> None:
+        """Record that a person has just used one of their keys."""
         with self._editing():
+            if (person := self.with_id(person_id)) and (key := person.key(fingerprint)):
+                key.last_used = _now()
+
+    def record_server(self, server: ServerAddress) -> None:
+        """Store the address of a server that has just started."""
+        with self._editing() as data:
+            data.server = server
+
+    def invite(self, name: str, code_hash: str, hours: float) -> None:
+        """Open an invitation, in place of any that has this name. The caller has checked the name."""
+        with self._editing() as data:
+            self._drop_invitation(name)
+            if len(self.open_invitations) >= Limits.invitations:
+                raise BadInput(
+                    f"{Limits.invitations} invitations are open, which is the limit. Withdraw one."
+                )
+            invitation = Invitation(name, _now() + timedelta(hours=hours), code_hash)
+            data.invitations = [*self.open_invitations, invitation]
+
+    def accept(self, code: str, fingerprint: str) -> Person | None:
+        """Use up the open invitation with this code, and return its person, who now has this key too."""
+        wanted = hash_of(code).encode()
+        found = [
+            each for each in self.open_invitations if hmac.compare_digest(each.code_hash.encode(), wanted)
+        ]
+        if not found:
+            return None
+        with self._editing() as data:
+            self._drop_invitation(name := found[0].name)
+            person = self.named(name) or self._new_person(fingerprint, name)
+            if not (key := person.key(fingerprint)):
+                person.keys.append(key := Key(fingerprint, first_used=_now()))
+            key.invited, key.last_used = True, _now()
+            data.barred_keys = [each for each in data.barred_keys if each != fingerprint]
+        return person
+
+    def withdraw(self, name: str) -> None:
+        """Cancel the invitation with this name, and take from that person the keys that were invited."""
+        with self._editing():
+            self._drop_invitation(name)
+            if person := self.named(name):
+                person.keys = [key for key in person.keys if not key.invited]
+
+    def drop_key(self, fingerprint: str, *, bar: bool) -> None:
+        """Take a key from everyone who has it, and perhaps bar it."""
+        with self._editing() as data:
             for person in self:
-                person.invited_keys = [key for key in person.invited_keys if key in accepted]
-            for key, name in accepted.items():
-                if not any(key in person.invited_keys for person in self):
-                    self._give_invited_key(key, name)
+                person.keys = [key for key in person.keys if key.fingerprint != fingerprint]
+            if bar:
+                data.barred_keys.append(fingerprint)
 
-    def _give_invited_key(self, key: str, name: str) -> None:
-        """Give a key to the person with this name. If it was someone's only key, the two become one."""
-        owner, earlier = self.named(name), self.with_key(key)
-        # In a folder from before there were people, the key's games are under its own fingerprint.
-        brought = [] if key in self._ids_in_use() else [key]
-        if earlier:
-            earlier.keys.remove(key)
-        if earlier and earlier is not owner and not earlier.all_keys:
-            if owner:
-                self._file.people.remove(earlier)
-                brought = [earlier.id, *earlier.former_ids]
-            else:
-                owner, earlier.name = earlier, name
-        if owner:
-            owner.former_ids += brought
-        else:
-            owner = self._new_person(key, name)
-        owner.invited_keys.append(key)
-        owner.invited = True
-        self._file.barred_keys = [each for each in self._file.barred_keys if each != key]
+    def rename(self, old: str, new: str) -> None:
+        """Change a person's name, on any invitation too. The caller has checked that it is free."""
+        with self._editing() as data:
+            self.find(old).name = new
+            kept = [each for each in data.invitations if each.is_open or fold(each.name) != fold(new)]
+            for invitation in kept:
+                if fold(invitation.name) == fold(old):
+                    invitation.name = new
+            data.invitations = kept
 
-    def recognise(self, names: Iterable[tuple[str, str]], reserved: Collection[str]) -> None:
-        """Add the people that an older server knew only by a key, from pairs of a fingerprint and a name.
-
-        Whoever comes first keeps a name. A look-alike of it, or of a `reserved` one, gets a number after it.
-        """
-        known = self._ids_in_use() | {key for person in self for key in person.all_keys}
-        with self._editing():
-            for key, name in names:
-                if key not in known:
-                    known.add(key)
-                    taken = [*reserved, *(person.name for person in self)]
-                    choices = numbered(name, " ")
-                    free = next(own for own in choices if not any(look_alike(own, each) for each in taken))
-                    self._new_person(key, free).keys.append(key)
-
-    def rename(self, person: Person, name: str) -> None:
-        """Change a person's name. The caller has checked that it is free."""
-        with self._editing():
-            person.name = name
-
-    def remove(self, person: Person) -> None:
-        """Forget a person, which frees their name, and bar their keys."""
-        with self._editing():
-            self._file.people.remove(person)
-            self._file.removed_ids += [person.id, *person.former_ids]
-            self._file.barred_keys += person.all_keys
-
-    def bar(self, person: Person, fingerprint: str) -> None:
-        """Take one key from a person, and bar it."""
-        with self._editing():
-            person.keys = [key for key in person.keys if key != fingerprint]
-            person.invited_keys = [key for key in person.invited_keys if key != fingerprint]
-            self._file.barred_keys.append(fingerprint)
+    def remove(self, name: str) -> None:
+        """Forget a person, which frees their name, and bar those of their keys that serve nobody else."""
+        with self._editing() as data:
+            data.people.remove(person := self.find(name))
+            self._drop_invitation(name)
+            data.removed_ids.append(person.id)
+            data.barred_keys += [key.fingerprint for key in person.keys if not self.with_key(key.fingerprint)]

@@ -1,19 +1,28 @@
-"""How `dragonwood host` reaches a running server: through files in the data folder, and no network port.
+"""How `dragonwood host` and `dragonwood invite` get a chore done: through files, and no network port.
 
-The command writes `.request-ID`. The server takes it by deleting it, and writes `.answer-ID`.
+The command writes `.request-ID` in the data folder. Whoever holds the folder's lock takes it by deleting it,
+and writes `.answer-ID`. That is the server or, while it is stopped, the command itself.
 """
 
+import asyncio
 import logging
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
+from typing import Any
 
+import filelock
 import msgspec
 
-from dragonwood_tui.ssh.data_folder import give_to_owner
-from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.config.settings import Config
+from dragonwood_tui.ssh.chores import Chores
+from dragonwood_tui.ssh.data_folder import folder_lock, give_all_to_owner, give_to_owner, logging_to
+from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.ssh.lobby.shared_tables import Lobby
+from dragonwood_tui.ssh.upgrade import upgrade_folder
+from dragonwood_tui.support.background import in_thread
+from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.writing import write_atomically
 
 log = logging.getLogger("dragonwood")
@@ -25,36 +34,27 @@ class Request(msgspec.Struct):
     """A chore and its arguments. If nobody waits for the answer, it keeps until a server starts."""
 
     chore: str
-    arguments: list[str]
+    arguments: list[Any]
     awaited: bool = True
 
 
 class Answer(msgspec.Struct):
-    """What the command prints, and its exit status."""
+    """What the chore returned or, with an exit status, what went wrong."""
 
-    text: str
+    text: Any
     status: int = 0
 
 
-def send(folder: Path, request: Request) -> Path:
-    """Leave a request for the server, and return its path. Requests are taken in the order of their names."""
-    path = folder / f".request-{time.time_ns()}-{token_hex(4)}"
-    write_atomically(path, msgspec.json.encode(request))
-    give_to_owner(path)
-    return path
-
-
-def _answer_path(request: Path) -> Path:
-    return request.with_name(request.name.replace(".request-", ".answer-"))
-
-
-def ask(folder: Path, request: Request) -> str:
-    """Have the running server carry out a request, and return what to print. Raises `Problem` if it fails."""
-    path, deadline = send(folder, request), time.monotonic() + ANSWER_SECONDS
-    answer_path = _answer_path(path)
+def ask(folder: Path, chore: str, *arguments: object) -> Any:
+    """Have a chore carried out, and return its result as plain data. Raises `Problem` if it fails."""
+    try:
+        path = send(folder, Request(chore, list(arguments)))
+    except OSError as error:
+        raise BadInput(f"Cannot write in {folder}: {cause(error)}. For a service, use sudo.") from error
+    answer_path, deadline = _answer_path(path), time.monotonic() + ANSWER_SECONDS
     try:
         while not answer_path.exists() and time.monotonic() < deadline:
-            time.sleep(POLL_SECONDS / 5)
+            _answer_if_stopped(folder)
     finally:
         taken = not _take(path)
     if not answer_path.exists():
@@ -69,40 +69,76 @@ def ask(folder: Path, request: Request) -> str:
     return answer.text
 
 
+def send(folder: Path, request: Request) -> Path:
+    """Leave a request, and return its path. Requests are taken in the order of their names."""
+    path = folder / f".request-{time.time_ns()}-{token_hex(4)}"
+    write_atomically(path, msgspec.json.encode(request))
+    give_to_owner(path)
+    return path
+
+
+def _answer_if_stopped(folder: Path) -> None:
+    """Wait a moment for the folder's lock and, if it is free, answer the requests in this process."""
+
+    async def answer() -> None:  # the tables need an event loop, but no bot gets a turn on it
+        lobby = Lobby(folder, Config(), Limits(), in_thread)
+        try:
+            upgrade_folder(folder)
+            lobby.reopen()
+            answer_all(Chores(lobby))
+        finally:
+            lobby.close()
+
+    with suppress(filelock.Timeout), folder_lock(folder, timeout=POLL_SECONDS / 5):
+        try:
+            with logging_to(folder, stderr=False):
+                asyncio.run(answer())
+        finally:
+            give_all_to_owner(folder)
+
+
+def answer_all(chores: Chores) -> None:
+    """Carry out and answer every request that is waiting."""
+    folder = chores.lobby.folder
+    for path in sorted(folder.glob(".request-*")):
+        with suppress(OSError, msgspec.DecodeError):  # the command then says that it got no answer
+            request = msgspec.json.decode(path.read_bytes(), type=Request)
+            if request.awaited and _is_stale(path):  # its command was killed, perhaps days ago
+                _take(path)
+            elif (request.awaited or chores.sessions) and _take(path):
+                answer = _answer(request, chores)
+                if request.awaited:
+                    write_atomically(_answer_path(path), msgspec.json.encode(answer), durable=False)
+    for path in folder.glob(".answer-*"):
+        with suppress(OSError):
+            if _is_stale(path):
+                path.unlink()
+
+
+def _answer(request: Request, chores: Chores) -> Answer:
+    try:
+        if request.chore == "say" and not chores.sessions:
+            send(chores.lobby.folder, Request(request.chore, request.arguments, awaited=False))
+            return Answer("The server is stopped. That will be in the lobby's talk when it starts.")
+        return Answer(chores.carry_out(request.chore, request.arguments))
+    except Problem as error:
+        return Answer(str(error), error.exit_code)
+    except Exception:  # a fault in one chore must not stop the server from answering the next
+        log.exception("The host's %s failed.", request.chore)
+        return Answer("That failed. The server's log says why.", Problem.exit_code)
+
+
+def _answer_path(request: Path) -> Path:
+    return request.with_name(request.name.replace(".request-", ".answer-"))
+
+
+def _is_stale(path: Path) -> bool:
+    return time.time() - path.stat().st_mtime > 4 * ANSWER_SECONDS
+
+
 def _take(path: Path) -> bool:
     """Delete a request, and return whether it was still there. Only one of two processes can succeed."""
     with suppress(FileNotFoundError):
         path.unlink()
         return True
     return False
-
-
-def discard_stale(folder: Path) -> None:
-    """Delete what a killed command left behind, so that a server does not act on it days later."""
-    for path in [*folder.glob(".answer-*"), *folder.glob(".request-*")]:
-        with suppress(OSError, msgspec.DecodeError):
-            old = time.time() - path.stat().st_mtime > ANSWER_SECONDS
-            if old and msgspec.json.decode(path.read_bytes()).get("awaited", True):
-                path.unlink()
-
-
-def answer_all(folder: Path, carry_out: Callable[[str, list[str]], str]) -> None:
-    """Carry out and answer every request that is waiting."""
-    for path in sorted(folder.glob(".request-*")):
-        with suppress(OSError, msgspec.DecodeError):  # the command then says that it got no answer
-            data = path.read_bytes()
-            if _take(path):
-                request = msgspec.json.decode(data, type=Request)
-                answer = _answer(request, carry_out)
-                if request.awaited:
-                    write_atomically(_answer_path(path), msgspec.json.encode(answer), durable=False)
-
-
-def _answer(request: Request, carry_out: Callable[[str, list[str]], str]) -> Answer:
-    try:
-        return Answer(carry_out(request.chore, request.arguments))
-    except Problem as error:
-        return Answer(str(error), error.exit_code)
-    except Exception:  # a fault in one chore must not stop the server from answering the next
-        log.exception("The host's %s failed.", request.chore)
-        return Answer("That failed. The server's log says why.", Problem.exit_code)

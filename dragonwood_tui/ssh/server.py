@@ -7,9 +7,7 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 
 import asyncssh
@@ -19,33 +17,19 @@ from dragonwood_tui.config.settings import Config
 from dragonwood_tui.ssh import requests
 from dragonwood_tui.ssh.admission import Authorizer
 from dragonwood_tui.ssh.chores import Chores
-from dragonwood_tui.ssh.connection import Connection, allow_any_user_name
+from dragonwood_tui.ssh.connection import Connection
 from dragonwood_tui.ssh.data_folder import data_folder, folder_lock, logging_to
-from dragonwood_tui.ssh.invitations import InvitationStore, ServerAddress
 from dragonwood_tui.ssh.limits import Limits, fit_open_files
-from dragonwood_tui.ssh.lobby.reconciling import open_folder
-from dragonwood_tui.ssh.lobby.shared_tables import GameLog
-from dragonwood_tui.ssh.state import ServerState
+from dragonwood_tui.ssh.people import ServerAddress
+from dragonwood_tui.ssh.state import ListenOptions, ServerState
+from dragonwood_tui.ssh.upgrade import upgrade_folder
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.reading import read_bytes, read_text
 from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.version import VERSION
 
 log = logging.getLogger("dragonwood")
-_WITHDRAWAL_SECONDS = 1  # between checks for withdrawn invitations
-_LOCK_SECONDS = 2  # for `dragonwood host` to finish a chore that it began while the server was stopped
-
-
-@dataclass(frozen=True)
-class ListenOptions:
-    """Where the server listens, and for whom."""
-
-    host: str
-    port: int
-    invite_only: bool
-    keys_file: Path | None
-    open_to_all: bool
-    notify: Sequence[str] = ()  # the command that sends word to someone offline
+_LOCK_SECONDS = 2  # for a host's command to finish a chore that it began while the server was stopped
 
 
 def _load_host_key(path: Path) -> asyncssh.SSHKey:
@@ -74,25 +58,20 @@ def _describe_admitted(authorizer: Authorizer) -> str:
     return "any key" if authorizer.any_key else f"{listed}those whom you invite with: dragonwood invite NAME"
 
 
-async def _watch_withdrawals(state: ServerState) -> None:
-    """Disconnect guests whose invitations are withdrawn.
-
-    This polls the file, since `dragonwood invite` runs in another process.
-    """
-    while True:
-        await asyncio.sleep(_WITHDRAWAL_SECONDS)
-        if state.visits:
-            with suppress(Problem):  # a half-edited file must not disconnect anyone
-                state.follow_invitations()
-
-
 async def _answer_the_host(state: ServerState) -> None:
-    """Carry out the chores that `dragonwood host` asks for."""
+    """Carry out the chores that the host's commands ask for."""
     chores = Chores(state.lobby, state)
-    requests.discard_stale(state.folder)
     while True:
-        requests.answer_all(state.folder, chores.carry_out)
+        requests.answer_all(chores)
         await asyncio.sleep(requests.POLL_SECONDS)
+
+
+def _stop_on_signals(stop: Callable[[], object]) -> None:
+    """Stop as for Ctrl-C when asked to, or when the host's terminal closes, unless run under nohup."""
+    if sys.platform != "win32":
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) is not signal.SIG_IGN:
+                asyncio.get_running_loop().add_signal_handler(number, stop)
 
 
 async def _accept(
@@ -125,11 +104,12 @@ async def _accept(
 
 
 async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
-    """Reopen the saved tables, say how to join, and serve guests until SIGTERM or Ctrl-C."""
-    key = _load_host_key(state.folder / "host_key")
-    open_folder(state.lobby)
-    state.lobby.watchers.add(GameLog(state.lobby).notice)
-    allow_any_user_name()
+    """Reopen the saved tables, say how to join, and serve guests until stopped."""
+    key = _load_host_key(state.lobby.folder / "host_key")
+    state.authorizer.listed_keys()  # to log the file's faults
+    state.lobby.reopen()
+    stopping = asyncio.Event()
+    _stop_on_signals(stopping.set)
     acceptors = []
     for address in addresses:
         acceptors.append(await _accept(address, port, key, lambda: Connection(state)))
@@ -137,17 +117,14 @@ async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
     shown = socket.gethostname() if ipaddress.ip_address(addresses[0]).is_unspecified else addresses[0]
     try:
         server_address = ServerAddress(shown, port, key.get_fingerprint(), state.authorizer.any_key)
-        state.authorizer.invitations.record_server(server_address)
+        state.lobby.people.record_server(server_address)
     except Problem as error:
-        log.warning("%s Until then, no invited or new guest can log in.", error)
+        log.warning("%s Until then, nobody new can log in.", error)
     log.info("Dragonwood %s started on port %d of %s.", VERSION, port, ", ".join(addresses))
     print(f"Guests join with: ssh -p {port} NAME@{shown}")
     print(f"Host key: {key.get_fingerprint()}")
     print(f"Admitted: {_describe_admitted(state.authorizer)}", flush=True)
-    polling = [asyncio.create_task(each(state)) for each in (_watch_withdrawals, _answer_the_host)]
-    stopping = asyncio.Event()
-    with suppress(NotImplementedError):  # Windows
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
+    polling = [asyncio.create_task(_answer_the_host(state))]
     # A full garbage collection pauses every guest's screen. So leave out all that has been imported so far,
     # and make full ones rare: what needs them is a departed guest's app, and departures run their own.
     gc.freeze()
@@ -165,13 +142,14 @@ async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
 
 def run_server(config: Config, options: ListenOptions, folder: Path | None, limits: Limits) -> None:
     """Check the options, lock the data folder, and serve until stopped. With no folder, use the default."""
-    restricted = bool(options.keys_file or options.invite_only)
-    if restricted and options.open_to_all:
+    if options.restricted and options.open_to_all:
         other = "--authorized-keys" if options.keys_file else "--invite-only"
         raise BadInput(f"--open admits any key, and {other} only some. Give one of them.")
     addresses = _resolve(options.host)
     if not (
-        restricted or options.open_to_all or all(ipaddress.ip_address(each).is_loopback for each in addresses)
+        options.restricted
+        or options.open_to_all
+        or all(ipaddress.ip_address(each).is_loopback for each in addresses)
     ):
         raise BadInput(
             f"Anyone could reach {options.host}. "
@@ -190,15 +168,8 @@ def run_server(config: Config, options: ListenOptions, folder: Path | None, limi
         raise BadInput(f"Cannot write in {folder}: {cause(error)}. Choose another --data-dir.") from error
     try:
         with logging_to(folder, stderr=True):
-            limits = fit_open_files(limits)
-            authorizer = Authorizer(
-                options.keys_file, InvitationStore(folder), limits, any_key=not restricted
-            )
-            authorizer.listed_keys()  # to log the file's faults
-            asyncio.run(
-                _listen(
-                    ServerState(config, folder, authorizer, limits, options.notify), addresses, options.port
-                )
-            )
+            upgrade_folder(folder)
+            state = ServerState(config, options, folder, fit_open_files(limits))
+            asyncio.run(_listen(state, addresses, options.port))
     finally:
         lock.release()

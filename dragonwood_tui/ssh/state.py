@@ -12,7 +12,6 @@ from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.ssh.admission import Authorizer
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
-from dragonwood_tui.ssh.lobby.reconciling import reconcile
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.notifying import Notifier
 from dragonwood_tui.ssh.people import Person
@@ -26,6 +25,23 @@ log = logging.getLogger("dragonwood")
 # A closed app is full of reference cycles, which only a full garbage collection frees.
 _DEPARTURES_PER_COLLECTION = 5
 _MOVED = "You have logged in elsewhere, and your games have moved there."
+
+
+@dataclass(frozen=True)
+class ListenOptions:
+    """Where the server listens, and for whom."""
+
+    host: str
+    port: int
+    invite_only: bool
+    keys_file: Path | None
+    open_to_all: bool
+    notify: Sequence[str] = ()  # the command that sends word to someone offline
+
+    @property
+    def restricted(self) -> bool:
+        """Whether only some keys get in."""
+        return bool(self.keys_file or self.invite_only)
 
 
 @dataclass
@@ -42,17 +58,15 @@ class Visit:
 class ServerState:
     """Holds the lobby, the authorizer, the pool of workers, and each person's running session."""
 
-    def __init__(
-        self, config: Config, folder: Path, authorizer: Authorizer, limits: Limits, notify: Sequence[str] = ()
-    ) -> None:
-        self.folder = folder
-        self.authorizer = authorizer
+    def __init__(self, config: Config, options: ListenOptions, folder: Path, limits: Limits) -> None:
         self.limits = limits
         self.background = Background(max(2, cores()))  # for searches and hints
         self.lobby = Lobby(folder, config, limits, self.background.run)
-        self.notifier = Notifier(notify)
-        self.lobby.notify = self.notifier.send if notify else None
-        authorizer.is_barred = self.lobby.people.is_barred
+        self.authorizer = Authorizer(
+            options.keys_file, self.lobby.people, limits, any_key=not options.restricted
+        )
+        self.notifier = Notifier(options.notify)
+        self.lobby.notify = self.notifier.send if options.notify else None
         # Analysis has workers of its own, so that no bot's move or hint ever queues behind it.
         self.lobby.analyst = Analyst(folder, Background(max(1, cores() // 2), idle=True))
         self.lobby.analyst.work_ahead()
@@ -60,28 +74,16 @@ class ServerState:
         self.departures = 0
         self.visits: list[Visit] = []
 
-    def follow_invitations(self) -> None:
-        """Give people their newly invited keys, and end the sessions of withdrawn ones.
-
-        Raises `Problem` if a file is at fault, and then changes nothing.
-        """
-        self.lobby.people.follow(self.authorizer.invitations.read().invitations)
-        self.update_sessions()
-
     def update_sessions(self) -> None:
         """End each session whose key is no longer its person's, and give the others their present names."""
-        people = self.lobby.people
         for visit in self.visits:
-            person = people.with_key(visit.fingerprint)
-            if person and person.id == visit.person_id:
-                if visit.account:
-                    visit.account.rename(person.name)
-            elif person:
-                visit.session.end(_MOVED, 0)
-            elif people.with_id(visit.person_id):
-                visit.session.end("Your host has withdrawn your invitation for this key.", 1)
-            else:
+            person = self.lobby.people.with_id(visit.person_id)
+            if person is None:
                 visit.session.end("Your host has removed you from this server.", 1)
+            elif not person.key(visit.fingerprint):
+                visit.session.end("Your host has withdrawn your invitation for this key.", 1)
+            elif visit.account:
+                visit.account.rename(person.name)
 
     def announce(self, text: str) -> None:
         """Show a line to everyone who is online, wherever they are."""
@@ -99,7 +101,11 @@ class ServerState:
 
     def start_session(self, session: GuestSession, person: Person, fingerprint: str) -> None:
         """Start the game for a person, ending any other session of theirs."""
-        earlier = [each for each in self.visits if each.person_id in (person.id, *person.former_ids)]
+        try:
+            self.lobby.people.note_login(person.id, fingerprint)
+        except Problem as error:
+            log.warning("%s Until that is mended, nobody new can log in.", error)
+        earlier = [each for each in self.visits if each.person_id == person.id]
         for each in earlier:
             each.session.end(_MOVED, 0)
         visit = Visit(session, person.id, fingerprint)
@@ -112,8 +118,6 @@ class ServerState:
         try:
             if earlier:
                 await asyncio.wait(earlier)  # an earlier session holds the locks on this guest's saves
-            if person.invited:
-                self._bring_games_along()
             with self.lobby.visit(person.id, person.name):
                 visit.account = GuestAccount(self.lobby, person.id, person.name, session.ui_overrides())
                 await session.play(visit.account)
@@ -124,17 +128,10 @@ class ServerState:
             session.close()
             self.visits.remove(visit)
             told = f', and was told "{session.farewell}"' if session.farewell else "."
-            log.info("%s", printable(f"{person.name} left{told}"))
+            log.info("%s", printable(f"{visit.account.player if visit.account else person.name} left{told}"))
             self.departures += 1
             if self.departures % _DEPARTURES_PER_COLLECTION == 0:
                 asyncio.get_running_loop().call_soon(gc.collect)
-
-    def _bring_games_along(self) -> None:
-        """Give an invited person any games that their key had before it accepted the invitation."""
-        try:
-            reconcile(self.lobby)
-        except Problem as error:
-            log.warning("%s The next login tries again.", error)
 
     async def close(self) -> None:
         """End every session with a message, then close the tables and stop the workers."""

@@ -114,9 +114,21 @@ class Server(ExitStack):
         ]
         return ["-F", "/dev/null", *(word for setting in settings for word in ("-o", setting))]
 
-    def refused(self, owner: str, *flags: str, command: Sequence[str | Path] = (), name: str = "") -> str:
+    def refused(
+        self, owner: str, *flags: str, command: Sequence[str | Path] = (), name: str = "", batch: bool = True
+    ) -> str:
         """All that ssh prints when it has no terminal of its own, and does not get to play."""
-        line = ["ssh", *self.options(owner), *flags, "-l", name or owner, "127.0.0.1", *command]
+        line = [
+            "ssh",
+            "-o",
+            f"BatchMode={'yes' if batch else 'no'}",
+            *self.options(owner),
+            *flags,
+            "-l",
+            name or owner,
+            "127.0.0.1",
+            *command,
+        ]
         done = subprocess.run(line, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=30)
         assert done.returncode != 0
         return done.stdout + done.stderr
@@ -135,7 +147,7 @@ class Server(ExitStack):
 
 
 def code_in(invitation: str) -> str:
-    """Return the code in the line that `dragonwood invite` printed."""
+    """Return the code in the message that `dragonwood invite` printed."""
     found = re.search(r"\b\w{4}(-\w{4}){3}\b", invitation)
     assert found, invitation
     return found[0]

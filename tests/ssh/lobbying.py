@@ -12,8 +12,8 @@ from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import controller_for
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT
-from dragonwood_tui.ssh.lobby.reconciling import open_folder
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
+from dragonwood_tui.ssh.upgrade import upgrade_folder
 from dragonwood_tui.support.background import in_thread
 from saves.record import Record, Seat, Terms, distinct
 from tests.play.seating import Place
@@ -25,7 +25,8 @@ def lobby_in(folder, calendar=time.time, **limits):
     lobby = Lobby(folder, replace(Config(), ui=UiSettings(speed="instant")), Limits(**limits), in_thread)
     lobby.calendar = calendar
     try:
-        open_folder(lobby)
+        upgrade_folder(folder)
+        lobby.reopen()
         yield lobby
     finally:
         lobby.close()
@@ -39,6 +40,9 @@ def guest(lobby, name):
 
 def open_table(lobby, opener, *others, **terms):
     """Each of the others is a bot's name, a guest's who joins, or "" for a seat left free."""
+    for name in (opener, *others):
+        if name and name not in built_in() and not lobby.people.named(name):
+            lobby.people.add(f"SHA256:{name}", name)
     seats = [Seat(opener, person_id=f"SHA256:{opener}")]
     seats += [Seat(name, built_in()[name]) if name in built_in() else Seat(VACANT) for name in others]
     table = lobby.open(Record.deal(distinct(seats), 7, 0, ["short_game"], Terms(**terms)), f"SHA256:{opener}")

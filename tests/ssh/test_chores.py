@@ -3,16 +3,18 @@
 import asyncio
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from dragonwood_tui.ssh import requests
+from dragonwood_tui.ssh.chores import Chores
 from dragonwood_tui.ssh.data_folder import folder_lock
-from dragonwood_tui.ssh.invitations import InvitationStore
 from saves.store import load
+from tests.harness.terminal import DRAGONWOOD, ENTER, Pty
 from tests.rigging import FIXTURES
 from tests.ssh.lobbying import lobby_in
-from tests.ssh.test_data_folder import ANN_FIRST_KEY, ANN_SECOND_KEY
+from tests.ssh.test_upgrade import ANN_FIRST_KEY, ANN_SECOND_KEY
 
 
 @pytest.fixture
@@ -42,7 +44,11 @@ def leaders(folder):
 def test_status_lists_the_people_and_what_each_table_waits_for(host):
     before = load(FIXTURES / "server-1.1.0" / "tables" / "table-3.toml")
     out = host("status").out
-    assert "The server is stopped" in out and "  ann  offline  2 keys\n  bob  offline  1 key\n" in out
+    assert (
+        "The server is stopped" in out
+        and "  ann  offline  2 keys\n" in out
+        and "  bob  offline  1 key\n" in out
+    )
     assert (
         f"  ann-bob  ann, bob  turn 6  waiting for {before.names[before.game.actor]} since 2026-12-2" in out
     )
@@ -52,28 +58,33 @@ def test_a_new_name_shows_everywhere_and_frees_the_old_one(host, folder, cli):
     host("rename", "ann", "B0B").refused("looks like 'bob'")
     host("rename", "anne", "cat").refused("Did you mean 'ann'")
     host("rename", "ann", " ").refused("needs a letter")
-    assert host("rename", "ANN", "Ann").out == "Renamed ann to Ann.\n"
-    assert host("rename", "ann", "Annie B").out == "Renamed Ann to Annie B.\n"
+    assert host("rename", "ANN", "Ann").out.startswith("Renamed ann to Ann.")
+    assert host("rename", "ann", "Annie B").out == "Renamed Ann to Annie B. They now log in as AnnieB.\n"
     assert load(folder / "tables" / "table-3.toml").names == ["Annie B", "bob"]
     assert leaders(folder) == ["Annie B"]
-    assert [each.name for each in InvitationStore(folder).read().invitations] == ["Annie B", "Annie B", "bob"]
-    assert "will be" not in cli("invite", "ann", "--data-dir", folder).err
+    assert "ann@" in cli("invite", "ann", "--data-dir", folder).out
     assert "The host renamed Ann to Annie B." in (folder / "server.log").read_text()
 
 
-def test_removing_someone_resigns_their_games_and_bars_their_keys(host, folder):
-    assert "They gave up their seat at ann-bob" in host("remove", "ann").out
-    assert load(folder / "tables" / "table-3.toml").resigned == 0 and leaders(folder) == ["bob"]
+def test_removing_someone_gives_their_seat_to_a_bot_and_bars_their_keys(host, folder):
+    assert "They lost their seat at ann-bob" in host("remove", "ann").out
+    assert load(folder / "tables" / "table-3.toml").people == [1] and leaders(folder) == []
     lobby = reopened(folder)
     assert [person.name for person in lobby.people] == ["bob"]
-    assert lobby.people.is_barred(ANN_FIRST_KEY) and lobby.people.is_barred(ANN_SECOND_KEY)
+    assert lobby.people.data.barred_keys == [ANN_FIRST_KEY, ANN_SECOND_KEY]
     assert len(lobby.store_of(ANN_FIRST_KEY).names()) == 2
-    assert "Table ann-bob ended: bob 0, ann 0 (resigned)." in (folder / "server.log").read_text()
+
+
+def test_removing_asks_first_at_a_terminal(host, folder):
+    with Pty([*DRAGONWOOD, "host", "remove", "ann", "--data-dir", folder]) as terminal:
+        terminal.wait_for("Remove ann for good, and take their seat at ann-bob")
+        terminal.press(ENTER, "Nothing was changed")
+    assert "ann-bob  ann, bob" in host("status").out
 
 
 def test_one_key_is_removed_alone(host, folder):
     host("remove", ANN_FIRST_KEY)
-    assert reopened(folder).people.find("ann").all_keys == [ANN_SECOND_KEY]
+    assert [key.fingerprint for key in reopened(folder).people.find("ann").keys] == [ANN_SECOND_KEY]
     assert "ann-bob  ann, bob" in host("status").out
 
 
@@ -90,17 +101,14 @@ def test_an_announcement_waits_for_the_server_but_an_abandoned_chore_does_not(ho
     requests.send(folder, requests.Request("remove", ["ann"]))
     for path in folder.glob(".request-*"):
         os.utime(path, (0, 0))
-    done = []
-    requests.discard_stale(folder)
-    requests.answer_all(folder, lambda *request: done.append(request) or "")
-    assert done == [("say", ["Back at nine."])] and not [
-        *folder.glob(".request-*"),
-        *folder.glob(".answer-*"),
-    ]
+    told, lobby = [], reopened(folder)
+    requests.answer_all(Chores(lobby, SimpleNamespace(announce=told.append)))
+    assert told == ["From the host: Back at nine."] and lobby.people.named("ann")
+    assert not [*folder.glob(".request-*"), *folder.glob(".answer-*")]
 
 
 def test_a_server_that_does_not_answer_is_left_no_request(host, folder, monkeypatch):
-    monkeypatch.setattr(requests, "ANSWER_SECONDS", 0)
+    monkeypatch.setattr(requests, "ANSWER_SECONDS", 0.1)
     with folder_lock(folder, timeout=0):
         assert "Nothing was changed" in host("remove", "ann").err
     assert not list(folder.glob(".request-*"))

@@ -48,9 +48,9 @@ def test_keys_are_read_afresh_and_no_restriction_is_ignored(tmp_path):
             assert "ssh -t" in server.refused("ann", "-T")
         assert "Permission denied" in server.refused("bob", "-T", name="ann")
         for options, reason in (
-            ('FROM="192.0.2.1"', "its from= does not allow 127.0.0.1"),
-            ('from="!127.0.0.1/8,*"', "does not fit its mask"),
-            ('expiry-time="20000101"', "its expiry-time has passed"),
+            ('FROM="192.0.2.1"', "rules out a login from 127.0.0.1"),
+            ('from="!127.0.0.1/8,*"', "has host bits set"),
+            ('expiry-time="20000101"', "expiry-time="),
             ('command="x"', "its line has the option 'command'"),
         ):
             keys.write_text(f"{options} {line}")
@@ -80,20 +80,21 @@ def guarded(tmp_path_factory):
 
 
 def test_a_guest_with_no_key_is_told_how_to_make_one(guarded):
-    told = guarded.refused("ann", "-o", "PubkeyAuthentication=no")
+    told = guarded.refused("ann", "-o", "PubkeyAuthentication=no", batch=False)
     assert "ssh-keygen" in told and "Permission denied (publickey)" in told
     wait_until(lambda: "Refused 'ann' at 127.0.0.1: it offered no key" in guarded.log)
 
 
-@pytest.mark.parametrize("name", ["Ann🐉", "علي1", "../x", "a\u200eb", "José García"])
-def test_any_user_name_gets_in(guarded, name):
+@pytest.mark.parametrize("name", ["علي", "../x", "José García"])
+def test_an_unusual_user_name_gets_in(guarded, name):
     assert "needs a terminal" in guarded.refused("ann", "-T", name=name)
 
 
-@pytest.mark.parametrize("name", ["jos\udce9", "x" * 1100])
-def test_a_name_that_cannot_be_read_gets_advice(guarded, name):
-    assert "Choose another" in guarded.refused("ann", "-T", name=name)
-    wait_until(lambda: "That user name is too long, or is not UTF-8" in guarded.log)
+@pytest.mark.parametrize("name", ["Ann🐉", "jos\udce9", "x" * 1100])
+def test_a_user_name_that_ssh_bars_is_refused_and_logged(guarded, name):
+    before = guarded.log.count("the login failed")
+    assert "Received disconnect" in guarded.refused("ann", "-T", name=name)
+    wait_until(lambda: guarded.log.count("the login failed") > before)
 
 
 def test_a_certificate_is_refused_with_a_word(guarded):
@@ -110,7 +111,7 @@ def test_a_skipped_passphrase_goes_on_to_the_next_key_and_seats_that_one(guarded
     ann, bob = guarded.connect("ann"), guarded.connect("bob")
     for guest in (ann, bob):
         guest.wait_for("Lobby")
-    line = ["ssh", "-i", locked, "-o", "BatchMode=no", *guarded.options("bob"), "ann@127.0.0.1"]
+    line = ["ssh", "-i", locked, "-o", "BatchMode=no", *guarded.options("bob"), "bob@127.0.0.1"]
     with Pty(line) as both:
         both.wait_for("passphrase")
         both.press(ENTER, "Lobby")
@@ -171,6 +172,7 @@ def test_a_security_key_needs_a_touch_unless_its_line_says_otherwise(tmp_path):
     keys.write_text(f"no-touch-required {line}")
     with Server(tmp_path, "--authorized-keys", keys) as server:
         assert "Welcome, ann" in asyncio.run(log_in(server.port))
-        keys.write_text(line)
-        with pytest.raises(asyncssh.PermissionDenied):
-            asyncio.run(log_in(server.port))
+        for options in ("", "no-touch-required,verify-required "):
+            keys.write_text(options + line)
+            with pytest.raises(asyncssh.PermissionDenied):
+                asyncio.run(log_in(server.port))

@@ -140,7 +140,7 @@ def test_two_guests_who_are_never_online_together_finish_two_games_across_restar
 
     def visit(key, name):
         """Make every move that waits in either game. Returns the rival's cards that were kept secret."""
-        guest = server.connect(key, plain=True)
+        guest = server.connect(key, name, plain=True)
         guest.until(lambda: guest.output.endswith(b"\n> "))
         assert b"Waiting for you: ann-bob" in guest.output
         while awaited(name):
@@ -165,7 +165,7 @@ def test_two_guests_who_are_never_online_together_finish_two_games_across_restar
         ):
             answer(ann, line)
         leave(ann, "ann", "q" + ENTER)
-        code = code_in(server.invite("ann"))
+        code = code_in(server.invite("ann", "--same-person"))
         laptop = server.connect("ann-laptop", plain=True)
         laptop.wait_for("(?m)^> ")
         laptop.send(code + ENTER)

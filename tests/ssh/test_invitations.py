@@ -9,20 +9,22 @@ from pathlib import Path
 
 import pytest
 
-from dragonwood_tui.ssh import invitations
+from dragonwood_tui.ssh import people, requests
 from dragonwood_tui.ssh.data_folder import data_folder
-from dragonwood_tui.ssh.invitations import InvitationStore
 from dragonwood_tui.ssh.limits import Limits
+from dragonwood_tui.ssh.people import People, hash_of, new_code
+from dragonwood_tui.ssh.upgrade import upgrade_folder
 from dragonwood_tui.support.errors import import_extra
 from tests.harness.hosting import Server, code_in, rigged
 from tests.harness.terminal import ENTER, Pty
 
-import_extra("asyncssh", "ssh")
+asyncssh = import_extra("asyncssh", "ssh")
 
 from dragonwood_tui.ssh.admission import Admitted, Authorizer, NeedsCode, Refused  # noqa: E402
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "invitations-1.toml"
 HERE = ipaddress.ip_address("127.0.0.1")
+KEY = asyncssh.generate_private_key("ssh-ed25519").convert_to_public()
 ASKED = "Type the code"
 
 
@@ -39,7 +41,11 @@ def test_a_code_admits_one_key_until_it_is_withdrawn(tmp_path, cli):
         assert "no invitation is open" in server.log
         line = server.invite("ann")
         code = code_in(line)
-        assert line.count("\n") == 1 and f"ssh -p {server.port} ann@127.0.0.1" in line
+        assert (
+            "ssh-keygen" in line
+            and max(map(len, line.splitlines())) <= 80
+            and f"ssh -p {server.port} ann@127.0.0.1" in line
+        )
         ann, eve = at_the_prompt(server, "ann"), at_the_prompt(server, "eve")
         assert b"\x1b" not in ann.output and not (tmp_path / "data" / "guests").exists()
         ann.press("nonsense" + ENTER, "wrong, used or expired")
@@ -47,15 +53,15 @@ def test_a_code_admits_one_key_until_it_is_withdrawn(tmp_path, cli):
         eve.send((code + ENTER) * 3)
         assert eve.exit_status() == 1 and b"Lobby" not in eve.output and "(try 3)" in server.log
         assert "Permission denied" in server.refused("eve", "-tt", name="ann")
-        kept = server.log + (tmp_path / "data" / "invitations.toml").read_text()
+        kept = server.log + (tmp_path / "data" / "people.toml").read_text()
         assert code not in kept and code.replace("-", "") not in kept
-        assert (tmp_path / "data" / "invitations.toml").stat().st_mode & 0o077 == 0
+        assert (tmp_path / "data" / "people.toml").stat().st_mode & 0o077 == 0
 
         server.stop(9)
         server.start()
         ann = server.connect("ann")
         ann.wait_for("Lobby")
-        assert ASKED.encode() not in ann.output
+        assert ASKED.encode() not in ann.output and b"ssh-keygen" not in ann.output
         assert "ann  admitted" in cli("invite", "--data-dir", "data", "--list").out
         assert "Withdrew ann's key SHA256:" in cli("invite", "--data-dir", "data", "--withdraw", "ANN").out
         assert ann.exit_status() == 1 and b"withdrawn your invitation" in ann.output
@@ -65,7 +71,7 @@ def test_a_code_admits_one_key_until_it_is_withdrawn(tmp_path, cli):
 def test_a_guest_with_several_keys_can_reach_the_one_that_is_admitted(tmp_path):
     with Server(tmp_path, "--invite-only") as server:
         server.connect_invited("ann").wait_for("Lobby")
-        InvitationStore(tmp_path / "data").invite("bob", 1)
+        server.invite("bob")
         both = ["ssh", "-i", server.key("work"), *server.options("ann"), "ann@127.0.0.1"]
         with Pty(both) as first:
             first.wait_for("(?m)^> ")
@@ -76,95 +82,96 @@ def test_a_guest_with_several_keys_can_reach_the_one_that_is_admitted(tmp_path):
         at_the_prompt(server, "work")  # with no better key to offer, it is asked for a code again
 
 
-def test_the_time_to_type_a_code_is_rigged(tmp_path):
-    with Server(tmp_path, "--invite-only", program=rigged(login_seconds=2)) as server:
-        InvitationStore(tmp_path / "data").invite("ann", 1)
-        assert "took more than 2 seconds" in server.connect("ann").wait_for("closed|Disconnected")
+def test_the_time_to_type_a_code_is_limited(tmp_path):
+    with Server(tmp_path, "--invite-only", program=rigged(login_seconds=1)) as server:
+        server.invite("ann")
+        assert "took more than 1 seconds" in server.connect("ann").wait_for("closed|Disconnected")
 
 
 @pytest.fixture
 def authorizer(tmp_path):
     (tmp_path / "keys").touch()
-    return Authorizer(tmp_path / "keys", InvitationStore(tmp_path), Limits())
+    return Authorizer(tmp_path / "keys", People(tmp_path), Limits(), any_key=False)
+
+
+def invite(authorizer, name):
+    authorizer.people.invite(name, hash_of(code := new_code()), 1)
+    return code
 
 
 def test_a_code_expires(authorizer, monkeypatch):
-    invitation, code = authorizer.invitations.invite("ann", 1)
-    assert isinstance(authorizer.verdict("key", HERE), NeedsCode)
-    monkeypatch.setattr(invitations, "_now", lambda: invitation.expires + timedelta(seconds=1))
-    assert isinstance(authorizer.verdict("key", HERE), Refused) and authorizer.try_code(code, "key", HERE)
+    code = invite(authorizer, "ann")
+    assert isinstance(authorizer.judge(KEY, HERE), NeedsCode)
+    later = authorizer.people.open_invitations[0].expires + timedelta(seconds=1)
+    monkeypatch.setattr(people, "_now", lambda: later)
+    assert isinstance(authorizer.judge(KEY, HERE), Refused)
+    assert isinstance(authorizer.try_code(code, "key", HERE), Refused)
 
 
 def test_wrong_codes_shut_out_their_address_for_a_while(authorizer, monkeypatch):
-    _, code = authorizer.invitations.invite("ann", 1)
+    code = invite(authorizer, "ann")
     for number in range(10):
-        assert (
-            "wrong"
-            in authorizer.try_code("", f"key{number}", ipaddress.ip_address(f"2001:db8::{number}")).advice
-        )
+        assert "wrong" in authorizer.try_code("", "key", ipaddress.ip_address(f"2001:db8::{number}")).advice
     neighbour, later = ipaddress.ip_address("2001:db8::99"), time.monotonic() + 601
-    assert "Too many" in authorizer.verdict("key", neighbour).advice
+    assert "Too many" in authorizer.judge(KEY, neighbour).advice
     assert "Too many" in authorizer.try_code(code, "key", neighbour).advice
-    assert isinstance(authorizer.verdict("key", HERE), NeedsCode)
+    assert isinstance(authorizer.judge(KEY, HERE), NeedsCode)
     monkeypatch.setattr(time, "monotonic", lambda: later)
-    assert authorizer.try_code(code, "key", neighbour) is None
-    assert authorizer.verdict("key", HERE) == Admitted()
+    assert authorizer.try_code(code, KEY.get_fingerprint(), neighbour).name == "ann"
+    assert authorizer.judge(KEY, HERE) == Admitted(only_invited=True)
 
 
 def test_no_invitation_gets_round_a_restriction(authorizer):
-    key = import_extra("asyncssh", "ssh").generate_private_key("ssh-ed25519")
-    assert authorizer.invitations.accept(authorizer.invitations.invite("ann", 1)[1], key.get_fingerprint())
-    authorizer.invitations.invite("bob", 1)
+    assert authorizer.people.accept(invite(authorizer, "ann"), KEY.get_fingerprint())
+    invite(authorizer, "bob")
     for options in (b'from="192.0.2.1" ', b'from="192.0.2.1 '):
-        authorizer.keys_file.write_bytes(options + key.export_public_key())
-        assert isinstance(authorizer.verdict(key.get_fingerprint(), HERE), Refused)
+        authorizer.keys_file.write_bytes(options + KEY.export_public_key())
+        assert isinstance(authorizer.judge(KEY, HERE), Refused)
 
 
-def test_only_one_of_two_at_once_gets_a_code(tmp_path):
-    _, code = InvitationStore(tmp_path).invite("ann", 1)
-    with ThreadPoolExecutor(2) as pool:
-        assert sorted(pool.map(lambda key: InvitationStore(tmp_path).accept(code, key), "ab")) == [
-            False,
-            True,
-        ]
+def test_commands_at_once_on_a_stopped_server_are_all_answered(tmp_path):
+    with ThreadPoolExecutor(3) as pool:
+        answers = pool.map(lambda name: requests.ask(tmp_path, "invite", name, "hash", 1, False), "xyz")
+        assert [answer["name"] for answer in answers] == ["x", "y", "z"]
+    assert len(people.people_file(tmp_path).load().invitations) == 3
 
 
 def test_inviting_again_replaces_the_unused_code(tmp_path, cli):
     first, second = (cli("invite", "ann", "--address", "example.org", "--port", 22) for _ in range(2))
     assert "ssh -p 22 ann@example.org" in second.out and "No server has run" in second.err
     assert "guest1@" in cli("invite").out and "guest2@" in cli("invite").out
-    store = InvitationStore(data_folder(None))
+    store = People(data_folder(None))
+    store.load()
     assert not store.accept(code_in(first.out), "key")
     assert store.accept(code_in(second.out).replace("0", "O").replace("1", "l"), "key")
     assert cli("invite", "--withdraw", "key").out == "Withdrew ann's key key.\n"
-    assert [line.split()[:2] for line in cli("invite", "--list").out.splitlines()] == [
-        ["guest1", "open"],
-        ["guest2", "open"],
-    ]
+    listed = [line.split()[:2] for line in cli("invite", "--list").out.splitlines()]
+    assert listed == [["guest1", "open"], ["guest2", "open"]]
 
 
-def test_format_1_opens(tmp_path, cli, authorizer, monkeypatch):
-    shutil.copy(FIXTURE, authorizer.invitations.path)
-    ann, bob = authorizer.invitations.read().invitations
-    monkeypatch.setattr(invitations, "_now", lambda: bob.expires - timedelta(hours=1))
-    assert ann.fingerprint.startswith("SHA256:") and authorizer.verdict(ann.fingerprint, HERE) == Admitted()
-    assert authorizer.try_code("NH0X-KJGH-40MK-H9RV", "key", HERE) is None
+def test_an_older_file_of_invitations_opens(tmp_path, cli, authorizer, monkeypatch):
+    shutil.copy(FIXTURE, tmp_path / "invitations.toml")
+    upgrade_folder(tmp_path)
+    authorizer.people.load()
+    (bob,), (key,) = authorizer.people.data.invitations, authorizer.people.find("ann").keys
+    monkeypatch.setattr(people, "_now", lambda: bob.expires - timedelta(hours=1))
+    assert key.fingerprint.startswith("SHA256:zc9q") and key.invited and key.first_used.day == 25
+    assert authorizer.try_code("NH0X-KJGH-40MK-H9RV", "key", HERE).name == "bob"
     assert "ssh -p 2222 cat@127.0.0.1" in cli("invite", "cat", "--data-dir", tmp_path).out
 
 
 def test_bad_input_is_named_and_loses_nothing(tmp_path, cli, authorizer):
-    cli("invite", "--withdraw", "ann").refused("no invitations")
-    cli("invite", "a;b").refused("cannot be a guest's name")
+    cli("invite", "--withdraw", "ann").refused("No server has run")
+    assert "Nobody is invited" in cli("invite", "--list").out
+    cli("invite", "a: b").refused("colon")
+    cli("invite", "--same-person").refused("needs the name")
     cli("invite", "--address", "host:22").refused("--port")
     cli("invite", "--address", "a b").refused("--address")
     cli("invite", "ann", "--list").refused("only one")
     cli("serve", "--invite-only", "--open").refused("--invite-only")
-    authorizer.invitations.invite("ann", 1)
+    invite(authorizer, "ann")
     cli("invite", "--data-dir", tmp_path, "--withdraw", "anne").refused("Did you mean 'ann'")
-    for text, words in (("format = 2", "newer Dragonwood"), ("format = 1\n[[invitations]]", "is missing")):
-        authorizer.invitations.path.write_text(text)
+    for text, words in (("format = 3", "newer Dragonwood"), ("format = 2\n[[people]]", "is missing")):
+        (tmp_path / "people.toml").write_text(text)
         cli("invite", "--data-dir", tmp_path).refused(words)
-        assert (
-            words in authorizer.verdict("key", HERE).reason
-            and authorizer.invitations.path.read_text() == text
-        )
+        assert (tmp_path / "people.toml").read_text() == text

@@ -31,7 +31,7 @@ def test_two_keys_are_one_person_whom_the_host_can_look_after(tmp_path, cli):
         bob = guest
         bob.press("join" + ENTER + "say a secret" + ENTER, "bob says: a secret")
 
-        codes.append(code_in(invite("ann")))
+        codes.append(code_in(invite("ann", "--same-person")))
         phone = at_the_prompt(server, "phone", "bob", "Type the code")
         phone.press(codes[-1] + ENTER + "say hello" + ENTER, "lets you in")
         assert laptop.exit_status() == 0 and "logged in elsewhere" in laptop.text
@@ -59,6 +59,8 @@ def test_two_keys_are_one_person_whom_the_host_can_look_after(tmp_path, cli):
     for words in (
         f"started on port {server.port}",
         "ann logged in from 127.0.0.1 with key SHA256:",
+        "The host invited another key of ann for 48 hours.",
+        "bob accepted an invitation",
         "opened: ann.",
         "began: ann and bob.",
         "The host renamed ann to anna.",
@@ -81,16 +83,16 @@ def test_on_an_open_server_a_name_stays_with_its_first_key(tmp_path, cli):
         phone.press("open" + ENTER, "Waiting for 1 more")
 
         code = code_in(cli("invite", "ann", "--same-person", *data).out)
-        at_the_prompt(server, "phone", "ann", "just press Enter").press(code + ENTER, "Waiting for 1 more")
+        at_the_prompt(server, "phone", "ann", "just press Enter").press(code + ENTER, "Welcome, ann")
         status = cli("host", "status", *data).out
-        assert "People\n  ann  online  2 keys\n\n" in status and "  ann  turn 1" in status
+        assert "ann     online  2 keys" in status and "guest1  online  1 key" in status
 
-        invitations = tmp_path / "data" / "invitations.toml"
-        sound = invitations.read_text()
-        invitations.write_text("half edi")
+        people = tmp_path / "data" / "people.toml"
+        sound = people.read_text()
+        people.write_text("half edi")
         assert "Tell your host" in server.refused("new", command=["plain"])
-        at_the_prompt(server, "laptop", "ann", "Waiting for 1 more")
-        invitations.write_text(sound)
+        at_the_prompt(server, "laptop", "ann", "Welcome, ann")
+        people.write_text(sound)
 
         cli("host", "remove", "ann", *data)
         wait_until(lambda: "removed you" in server.log)

@@ -72,6 +72,8 @@ def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
         bob.process.kill()
         ann.wait_for("bob is away")
         bob = server.connect("bob", "someone else")
+        bob.wait_for("Who is playing")
+        bob.send("1" + ENTER)
         bob.wait_for("Your .*, bob")
         for how, turns in ((signal.SIGTERM, 20), (signal.SIGKILL, 30)):
             play(server, [ann, bob], lambda game, turns=turns: game.turns >= turns)

@@ -1,6 +1,7 @@
 """A guest's channel: the line-by-line transport, and leaving."""
 
 import asyncio
+import re
 import signal
 import subprocess
 
@@ -68,3 +69,11 @@ def test_guests_who_drop_at_any_moment_leave_quietly(tmp_path):
         for delay in (None, 0, 0.002, 0.005, 0.01, 0.02, 0.04, 0.08):
             asyncio.run(drop(server, delay))
         assert server.stop(signal.SIGTERM) == 0 and server.complaints == ""
+
+
+def test_closing_the_hosts_terminal_gives_every_guest_theirs_back(tmp_path):
+    with Server(tmp_path) as server:
+        ann = server.connect("ann")
+        ann.wait_for("Lobby")
+        assert server.stop(signal.SIGHUP) == 0 and ann.exit_status() == 1
+        assert re.search(rb"\x1b\[\?1049l\x1b\[\?25h.*The server is stopping", ann.output, re.DOTALL)

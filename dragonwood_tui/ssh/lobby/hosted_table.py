@@ -2,9 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -294,10 +294,37 @@ class HostedTable(Table):
             self.away[index] = time.monotonic()  # they count as away until they open the table
         self.commit(Moved())
 
+    def rename_seats(self, names: Mapping[str, str]) -> None:
+        """Give the seats their people's present names, which are given by id."""
+        seats = self.record.seats
+        renamed = [
+            replace(each, name=names.get(each.person_id or each.kept_for, each.name)) for each in seats
+        ]
+        if renamed != seats:
+            seats[:] = renamed
+            with suppress(OSError):  # the next move, or the next start, writes it again
+                self.file.write(self.record, keep_time=True)
+            self.tell(Moved())  # so that every screen takes a new snapshot
+
+    def free(self, seat: int) -> None:
+        """Leave a seat free for anyone."""
+        self.record.seats[seat] = Seat(VACANT)
+        self.commit(Moved())
+
+    def unseat(self, seat: int) -> None:
+        """Take a seat from its person with no result. If the game has begun, a bot with no rating has it."""
+        if not self.begun:
+            self.free(seat)
+            return
+        name = self.record.names[seat]
+        self.record.seats[seat] = distinct([*self.record.seats, Seat(STAND_IN, built_in()[STAND_IN])])[-1]
+        self.commit(Moved())
+        self.room.add("", f"{name} has left for good, so a bot has that seat.")
+
     def turn_down(self, seat: int) -> None:
         """Free a seat that was kept for someone who does not want it."""
-        name, self.record.seats[seat] = self.record.names[seat], Seat(VACANT)
-        self.commit(Moved())
+        name = self.record.names[seat]
+        self.free(seat)
         self.room.add("", f"{name} said no, so that seat is free for anyone.")
 
     def give_up(self, seat: int) -> None:
@@ -305,8 +332,7 @@ class HostedTable(Table):
         if self.begun:
             self.resign(seat)
         else:
-            self.record.seats[seat] = Seat(VACANT)
-            self.commit(Moved())
+            self.free(seat)
 
     def commit(self, notice: Notice) -> None:
         """Save and announce a change, first dropping whatever referred to a seat that was given up."""

@@ -4,17 +4,14 @@ import logging
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-import msgspec
-import tomli_w
 from msgspec import Meta, Struct
 
 from ai.specs import RATINGS
 from dragonwood_tui.ssh.people import People
-from dragonwood_tui.support.errors import BadInput, cause
-from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.support.files.formats import TomlFile
 from dragonwood_tui.support.files.reading import MEGABYTE
 from dragonwood_tui.support.files.schema import Count
-from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.words.cast import bot_label
 from saves.rating import RatingChange, updated_rating
@@ -37,10 +34,18 @@ class RatedPlayer(Struct):
     wins: Count = 0
 
 
-class _File(Struct):
+class Ratings(Struct):
+    """The contents of leaderboard.toml."""
+
     format: int = FORMAT
     counted: list[str] = []  # the ids of the latest games
     leaders: list[RatedPlayer] = []
+
+
+def ratings_file(folder: Path) -> TomlFile[Ratings]:
+    """Return the leaderboard.toml of a data folder."""
+    path = folder / "leaderboard.toml"
+    return TomlFile(path, Ratings, table="leaders", newest=FORMAT, limit=16 * MEGABYTE, private=True)
 
 
 class LeaderboardRow(NamedTuple):
@@ -56,33 +61,30 @@ class LeaderboardRow(NamedTuple):
 class Leaderboard:
     """The ratings, which are kept in memory and written after each rated game."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._file = _File()
+    def __init__(self, folder: Path, people: People) -> None:
+        self.file = ratings_file(folder)
+        self.people = people
+        self._ratings = Ratings()
         self._changes: dict[str, tuple[str, RatingChange]] = {}  # each person's latest game, and its effect
-        self._removed: set[str] = set()  # the ids of those whose ratings are not shown
 
     def load(self) -> None:
         """Read the file, if there is one. Raises `BadInput` if it is damaged, and leaves it alone."""
-        if self.path.exists():
-            try:
-                self._file = load_file(self.path, _File, table="leaders", newest=FORMAT, limit=16 * MEGABYTE)
-            except BadInput as error:
-                raise BadInput(f"{error} Mend it, or move it away to start a new leaderboard.") from None
+        try:
+            self._ratings = self.file.load()
+        except BadInput as error:
+            raise BadInput(f"{error} Mend it, or move it away to start a new leaderboard.") from None
 
     def count(self, record: Record) -> None:
         """Rate a finished game, once, for everyone whose results in it count."""
-        if not record.over or record.id in self._file.counted:
+        if not record.over or record.id in self._ratings.counted:
             return
-        outcome, known = record.outcome(), {player.key: player for player in self._file.leaders}
+        outcome, known = record.outcome(), {player.key: player for player in self._ratings.leaders}
         people = {
             seat: known.get(own.key) or RatedPlayer(own.key, record.names[seat], STARTING_RATING)
             for seat, own in enumerate(outcome.seats)
             if own.key
         }
-        keys = [own.key for own in outcome.seats]
-        # Someone whose two keys both sat here is rated for the first seat only.
-        rated = [seat for seat in people if outcome.rated_results(seat) and keys.index(keys[seat]) == seat]
+        rated = [seat for seat in people if outcome.rated_results(seat)]
         if not rated:
             return
         before = {seat: RATINGS[own.level] for seat, own in enumerate(outcome.seats) if own.level} | {
@@ -98,48 +100,31 @@ class Leaderboard:
             player.games += 1
             if seat in outcome.winners:
                 player.wins += 1
-        self._file = _File(FORMAT, [*self._file.counted, record.id][-_IDS_KEPT:], list(known.values()))
-        self._write()
-
-    def names(self) -> dict[str, str]:
-        """Return each rated person's name by their id, in the order in which they were first rated."""
-        return {player.key: player.name for player in self._file.leaders}
-
-    def follow(self, people: People) -> None:
-        """Use the people's present names, and hide whoever was removed.
-
-        Of two ratings that turn out to be one person's, the one with more games stays.
-        """
-        self._removed = set(people.removed_ids)
-        owners = {each: person for person in people for each in (person.id, *person.former_ids)}
-        kept: dict[str, RatedPlayer] = {}
-        for player in self._file.leaders:
-            owner = owners.get(player.key)
-            present = msgspec.structs.replace(player, key=owner.id, name=owner.name) if owner else player
-            if present.key not in kept or present.games > kept[present.key].games:
-                kept[present.key] = present
-        if list(kept.values()) != self._file.leaders:
-            self._file.leaders = list(kept.values())
-            self._write()
+        self._ratings = Ratings(
+            FORMAT, [*self._ratings.counted, record.id][-_IDS_KEPT:], list(known.values())
+        )
+        try:
+            self.file.write(self._ratings)
+        except Problem as error:
+            log.warning("%s The next game tries again.", error)
 
     def latest_change(self, person_id: str, record: Record) -> RatingChange | None:
         """Return what a game did to a person's rating, if it is their latest since the server started."""
         game, change = self._changes.get(person_id, ("", None))
         return change if game == record.id else None
 
-    def _write(self) -> None:
-        try:
-            write_atomically(self.path, tomli_w.dumps(msgspec.to_builtins(self._file)), private=True)
-        except OSError as error:
-            log.warning("Cannot write %s: %s. The next game tries again.", self.path, cause(error))
-
     def rows(self, person_id: str) -> list[LeaderboardRow]:
         """Return the best people, the guest with this id, and the levels, from the highest rating down."""
-        shown = [player for player in self._file.leaders if player.key not in self._removed]
+        names = {person.id: person.name for person in self.people}
+        shown = [player for player in self._ratings.leaders if player.key not in self.people.data.removed_ids]
         ranked = sorted(shown, key=lambda player: -player.rating)
         people = [
             LeaderboardRow(
-                printable(player.name), round(player.rating), player.games, player.wins, player.key
+                printable(names.get(player.key, player.name)),
+                round(player.rating),
+                player.games,
+                player.wins,
+                player.key,
             )
             for place, player in enumerate(ranked)
             if place < SHOWN or player.key == person_id

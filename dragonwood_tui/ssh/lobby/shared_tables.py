@@ -1,7 +1,6 @@
 """The lobby, which keeps the shared tables and decides who may open, join or leave one."""
 
 import asyncio
-import hashlib
 import logging
 import re
 import time
@@ -15,6 +14,7 @@ from pathlib import Path
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.play.live_game import Bots, Notice, Watcher
+from dragonwood_tui.ssh.data_folder import guest_store, table_store
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT, Dissolved, HostedTable, Rematched, end_was_missed
 from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
@@ -91,7 +91,7 @@ class Lobby:
 
     def __init__(self, folder: Path, config: Config, limits: Limits, offload: Offload) -> None:
         self.folder = folder
-        self.store = Store(folder / "tables")
+        self.store = table_store(folder)
         self.config = config
         self.limits = limits
         self.offload = offload
@@ -101,14 +101,14 @@ class Lobby:
         self.people = People(folder)
         self.guests = OnlineGuests(limits)
         self.room = ChatRoom(self._announce)
-        self.leaderboard = Leaderboard(folder / "leaderboard.toml")
+        self.leaderboard = Leaderboard(folder, self.people)
         self.calendar: Callable[[], float] = time.time  # by which slow tables count their days
         self.notify: Callable[[Mapping[str, object]], object] | None = None  # sends word to someone offline
         self._bots: dict[HostedTable, asyncio.Task[None]] = {}
 
     def store_of(self, person_id: str) -> Store:
         """Return the store of a guest's private saves."""
-        return Store(self.folder / "guests" / hashlib.sha256(person_id.encode()).hexdigest()[:32])
+        return guest_store(self.folder, person_id)
 
     def reopen(self) -> None:
         """Load the people, the leaderboard, and the tables that were here when the server last stopped."""
@@ -137,6 +137,24 @@ class Lobby:
                 )
             except (Problem, OSError) as error:
                 log.warning("A table stays closed: %s", error)
+        self.watchers.add(GameLog(self).notice)
+        self.follow_people()  # in case the server stopped in the middle of a renaming or a removal
+
+    def follow_people(self) -> None:
+        """Give each seat its person's present name, and take the seats of those who were removed."""
+        names, removed = {person.id: person.name for person in self.people}, set(self.people.data.removed_ids)
+        for table in list(self.tables):
+            table.rename_seats(names)
+            if table.record.over:
+                continue
+            if all(table.record.seats[seat].person_id in removed for seat in table.seated):
+                self.set_aside(table)
+                continue
+            for index, seat in enumerate(table.record.seats):
+                if seat.kept_for in removed:
+                    table.free(index)
+                elif seat.person_id in removed and index in table.seated:
+                    table.unseat(index)
 
     def _add_table(self, record: Record, file: SaveFile) -> HostedTable:
         """List a table and start its bots, closing the oldest finished tables to make room."""
@@ -310,15 +328,14 @@ class Lobby:
             again = False
         else:
             again = seat in table.offer.accepted
-        for own in table.seats_of(person_id):
-            table.accept(own)
+        table.accept(seat)
         assert table.offer
         gone = {*table.away, *table.offer.declined}
         if table.undecided and not (again and gone.issuperset(table.undecided)):
             return None
         record, accepted = table.record.rematch(), table.offer.accepted
         for index in record.people:
-            if index not in accepted or index in table.seats_of(table.record.seats[index].person_id)[1:]:
+            if index not in accepted:
                 series = tuple(0 if n == index else wins for n, wins in enumerate(record.terms.series))
                 record.seats[index], record.terms = Seat(VACANT), replace(record.terms, series=series)
         return self._open_rematch(table, record, person_id)
@@ -346,6 +363,13 @@ class Lobby:
             table.give_up(seat)
         if not table.seated:
             self.dissolve(table)
+
+    def set_aside(self, table: HostedTable) -> Path:
+        """End a table with no result, and return the path in closed/ that its save now has."""
+        closed = Store(self.folder / "closed")
+        name = closed.add(table.record, closed.free_name(table.name))
+        self.dissolve(table)
+        return closed.folder / f"{name}.toml"
 
     def dissolve(self, table: HostedTable) -> None:
         """Delete a table and its save, and send anyone who is at it to the lobby."""

@@ -135,6 +135,13 @@ class TomlFile(Generic[T]):
         except OSError as error:
             raise Problem(f"Cannot write {self.path}: {cause(error)}.") from error
 
+    def write(self, contents: T) -> None:
+        """Replace the file, for a caller that is its only writer. Raises `Problem` if that fails."""
+        try:
+            self._write(self._text(contents))
+        except OSError as error:
+            raise Problem(f"Cannot write {self.path}: {cause(error)}.") from error
+
     def _load_to_edit(self) -> T:
         try:
             return self.load()

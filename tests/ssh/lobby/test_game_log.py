@@ -3,7 +3,6 @@
 import logging
 
 from dragonwood_tui.play.new_game import NewGame
-from dragonwood_tui.ssh.lobby.shared_tables import GameLog
 from saves.record import Record
 from tests.ssh.lobbying import guest, lobby_in, open_table, play_out
 from tests.ui.driving import in_loop
@@ -13,7 +12,6 @@ from tests.ui.driving import in_loop
 async def test_each_stage_of_a_shared_game_and_the_end_of_a_private_one_is_logged_once(tmp_path, caplog):
     caplog.set_level(logging.INFO, "dragonwood")
     with lobby_in(tmp_path) as lobby:
-        lobby.watchers.add(GameLog(lobby).notice)
         table = open_table(lobby, "ann", "bob")
         play_out(table, 4)
         table.resign(0)

@@ -8,6 +8,7 @@ from ai.specs import RATINGS
 from dragonwood_tui.play.analysis.debrief import Debrief
 from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.ssh.lobby.leaderboard import STARTING_RATING, Leaderboard
+from dragonwood_tui.ssh.people import People
 from dragonwood_tui.support.errors import BadInput
 from tests.rigging import FIXTURES
 from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, seated
@@ -81,10 +82,11 @@ async def test_the_leaderboard_rates_keys_counts_a_game_once_and_skips_helped_on
 
 
 def test_the_first_format_of_leaderboard_opens_and_a_damaged_one_is_left_alone(tmp_path):
-    board = Leaderboard(shutil.copy(FIXTURES / "leaderboard-1.toml", tmp_path / "board.toml"))
+    board = Leaderboard(tmp_path, People(tmp_path))
+    shutil.copy(FIXTURES / "leaderboard-1.toml", board.file.path)
     board.load()
     assert [row.name for row in board.rows("") if row.games] == ["ann", "dan", "bob"]
-    board.path.write_text("format = 1\nleaders = 3")
+    board.file.path.write_text("format = 1\nleaders = 3")
     with pytest.raises(BadInput, match="move it away"):
         board.load()
 

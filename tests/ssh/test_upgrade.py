@@ -1,7 +1,7 @@
-"""A real data folder that a 1.1.0 server wrote, without its host key and its lock files.
+"""Real data folders that older servers wrote, without their host keys and lock files.
 
-Ann was invited twice, for two keys. With each she lost a rated game and left a private game unfinished.
-With the first she is also five moves into a shared game with Bob.
+In 1.1.0's, Ann was invited twice, for two keys. With each she lost a rated game and left a private game
+unfinished. With the first she is also five moves into a shared game with Bob.
 """
 
 import os
@@ -11,14 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from dragonwood_tui.play.table.commands import Do
-from dragonwood_tui.play.table.snapshot import Stage
-from dragonwood_tui.ssh.invitations import InvitationStore
 from dragonwood_tui.ssh.lobby.account import GuestAccount
-from dragonwood_tui.ssh.lobby.hosted_controller import controller_for
+from dragonwood_tui.ssh.people import People
+from dragonwood_tui.ssh.upgrade import upgrade_folder
 from saves.record import Record, Seat
 from saves.store import Store, load
-from tests.play.seating import Place
 from tests.rigging import FIXTURES
 from tests.ssh.lobbying import lobby_in, play_out
 from tests.ui.driving import in_loop
@@ -34,17 +31,18 @@ def folder(tmp_path):
 
 
 def test_the_invited_keys_are_kept(folder):
-    contents = InvitationStore(folder).read()
-    keys = [(each.name, each.fingerprint) for each in contents.invitations]
+    upgrade_folder(folder)
+    (people := People(folder)).load()
+    keys = [(person.name, key.fingerprint) for person in people for key in person.keys if key.invited]
     assert keys == [("ann", ANN_FIRST_KEY), ("ann", ANN_SECOND_KEY), ("bob", BOB_KEY)]
-    assert (contents.server.address, contents.server.port) == ("127.0.0.1", 38035)
+    assert (people.data.server.address, people.data.server.port) == ("127.0.0.1", 38035)
 
 
 def what_ann_has(lobby):
     ann = lobby.people.find("ann")
     account = GuestAccount(lobby, ann.id, ann.name, {})
     return {
-        "keys": ann.all_keys,
+        "keys": [key.fingerprint for key in ann.keys],
         "saves": sorted(len(load(entry.path).moves) for entry in account.store.entries()),
         "finished": sorted((record.names[1], record.saved) for record, _ in account.finished_games()),
         "record": {name: score.games for name, score in account.profile.record().items()},
@@ -125,25 +123,15 @@ async def test_the_merge_can_be_interrupted_at_every_step(folder, monkeypatch):
 
 
 @in_loop
-async def test_a_person_whose_two_keys_sat_at_one_table_plays_both_seats_to_the_end(folder):
-    seats = [Seat("ann", person_id=ANN_FIRST_KEY), Seat("ann 2", fingerprint=ANN_SECOND_KEY)]
+async def test_two_keys_that_sat_at_one_table_finish_it_as_two_people_with_no_rating(folder):
+    seats = [Seat("ann", person_id=ANN_FIRST_KEY), Seat("ann 2", person_id=ANN_SECOND_KEY)]
     Store(folder / "tables").add(Record.deal(seats, 7, 0, ["short_game"]), "twins")
     with lobby_in(folder) as lobby:
-        table = lobby.find("twins")
-        assert table.record.names == ["ann", "ann 2"]
-        place = Place(None, controller=controller_for(table, GuestAccount(lobby, ANN_FIRST_KEY, "ann", {})))
-        controller = place.controller
-        for _ in range(4):
-            for stage in (Stage.LOOKING, Stage.HAND_OVER):
-                if controller.snapshot.stage is stage:
-                    controller.guard.release_enter()
-                    place.do(Do.CONFIRM)
-            place.do(Do.RELOAD)
-        assert set(table.record.movers) == {0, 1}
+        table, people = lobby.find("twins"), lobby.people.with_key(ANN_SECOND_KEY)
+        assert table.record.names == [person.name for person in people] == ["ann", "ann 2"]
+        assert [table.seats_of(person.id) for person in people] == [[0], [1]]
         play_out(table)
         assert what_ann_has(lobby)["leaders"] == [("ann", 1389, 1)]
-        rematch = controller.rematch() or controller.rematch()  # the first only makes the offer
-        assert (rematch.table.seats_of(ANN_FIRST_KEY), rematch.table.vacancies) == ([0], [1])
 
 
 @in_loop
@@ -152,7 +140,7 @@ async def test_on_a_server_that_was_open_matching_names_merge_nobody(folder):
     with lobby_in(folder) as lobby:
         names = {person.id: person.name for person in lobby.people}
         assert names == {ANN_FIRST_KEY: "ann", ANN_SECOND_KEY: "ann 2", BOB_KEY: "bob"}
-        assert lobby.leaderboard.names() == {ANN_FIRST_KEY: "ann", ANN_SECOND_KEY: "ann 2"}
+        assert {row.name for row in lobby.leaderboard.rows("") if row.games} == {"ann", "ann 2"}
         assert all(len(lobby.store_of(key).names()) == 1 for key in (ANN_FIRST_KEY, ANN_SECOND_KEY))
 
 
@@ -165,3 +153,21 @@ async def test_every_table_opens_and_the_unfinished_one_plays_to_its_end(folder,
         assert (table.seats_of(ANN_FIRST_KEY), table.seats_of(BOB_KEY)) == ([0], [1])
         play_out(table)
         assert load(table.file.path).over
+
+
+@in_loop
+async def test_a_folder_of_1_2_0_opens_with_nothing_lost(tmp_path, caplog):
+    """Dad was never invited, and Eve was removed. Ann's second key began a game under another name."""
+    folder = shutil.copytree(FIXTURES / "server-1.2.0", tmp_path / "data")
+    with lobby_in(folder) as lobby:
+        ann, dad, data = lobby.people.find("ann"), lobby.people.find("dad"), lobby.people.data
+        assert [[key.invited for key in person.keys] for person in (ann, dad)] == [[True, True], [False]]
+        assert [each.name for each in data.invitations] == ["cat"] and data.server.port == 35521
+        assert len(data.removed_ids) == len(data.barred_keys) == len(lobby.store_of(ann.id).names()) == 1
+        rows = lobby.leaderboard.rows("")
+        assert [(row.name, row.rating) for row in rows if row.games] == [("ann", 1482), ("dad", 1418)]
+        assert lobby.agenda(dad.id).summary() == "Waiting for you: ann-dad-2. Invitations: ann-dad-3."
+        slow = lobby.find("ann-dad-2")
+        assert slow.room.lines[0].text == "ann says: Your move soon"
+        assert slow.notes.seats[1].waited_since == 1798907421
+    assert caplog.text == "" and not (folder / "invitations.toml").exists()
