@@ -18,6 +18,7 @@ from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import TEXT_ART_SIZE, Picture, picture_of, text_art
 from dragonwood_tui.ui.tui.paint.grid import THICK, Grid, Span, fit, wrap
 from dragonwood_tui.ui.tui.paint.landscape import paint_bare_card
+from dragonwood_tui.ui.tui.paint.table import ROOMY_LOG
 from dragonwood_tui.words.attacks import attempt
 from dragonwood_tui.words.cards import short_name
 from dragonwood_tui.words.narration import News, tone_of
@@ -229,13 +230,18 @@ def _news_lines(news: News, names: list[str], width: int) -> list[Span]:
 
 
 def _paint_reaction(grid: Grid, backdrop: Backdrop, reaction: Reaction) -> None:
-    """Paint an opponent's words at the foot of the log, so that they hide no score, card or prompt."""
-    room = backdrop.below(backdrop.table.seat_areas)
+    """Paint an opponent's words where they hide no score, card or prompt, and if possible none of the log."""
+    seats = backdrop.table.seat_areas
+    log = backdrop.below(seats)
     speaker = f" {reaction.character.face} {reaction.name}: "
-    lines = wrap(reaction.text, room.width - cell_len(speaker) - 1)
-    if len(lines) > room.height:
+    lines = wrap(reaction.text, log.width - cell_len(speaker) - 1)
+    details = seats[len(seats) - 1].height - 1  # the rows under the last names
+    if log.height < ROOMY_LOG and len(lines) <= details:
+        area = Region(log.x, log.y - len(lines), log.width, len(lines))
+    elif len(lines) <= log.height:
+        area = log.split_horizontal(-len(lines))[1]
+    else:
         return
-    area = room.split_horizontal(-len(lines))[1]
     grid.fill(area)
     x = grid.put(area.x, area.y, speaker, "bold talk")
     for y, line in enumerate(lines, area.y):

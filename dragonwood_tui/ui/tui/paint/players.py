@@ -44,7 +44,7 @@ def paint_player(grid: Grid, area: Region, seat: int, scene: Scene) -> None:
     lines += [[(_effects(owned, area.width - 1), "enhancement")]] if owned else []
     if seat in scene.open_hands:
         lines[:0] = _chips(grid, scene.open_hands[seat], area.width - 1, [])
-    elif seat != view.seat and (known := view.known_in(seat)):
+    elif seat != view.seat and area.height >= _ICONS_FROM and (known := view.known_in(seat)):
         lines += _chips(grid, known, area.width - 1, [("holds ", "muted")])
     rest = area.shrink((1, 0, 0, 1))
     if grid.pictures and area.height >= _ICONS_FROM:

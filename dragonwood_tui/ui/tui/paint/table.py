@@ -23,7 +23,7 @@ _SHORTEST_BAR, _LONGEST_BAR = 6, 24  # columns
 _BANNER_WIDTH = 22  # the header's facts are shortened to leave the banner this much
 _COUNTED_CARDS = 15  # from the end of the game, the bar says how many cards are left
 _WARNING_ROWS = 2
-_ROOMY_LOG = 4  # rows from which the log has a blank one under it, and older entries
+ROOMY_LOG = 4  # rows from which the log has a blank one under it, and older entries
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
 Rows = list[list[Span]]
@@ -143,11 +143,11 @@ def paint_log(grid: Grid, area: Region, scene: Scene) -> None:
     if not area:
         return
     grid.zone(area, Do.LOG)
-    height, own = area.height - (area.height >= _ROOMY_LOG), max(0, scene.first_new - 1)
+    height, own = area.height - (area.height >= ROOMY_LOG), max(0, scene.first_new - 1)
     recent = [line for line in scene.log[own:] if not line.on_show]
     recent[1:] = folded(recent[1:])
     rows = _recent_rows(recent, area.width, height)
-    if area.height >= _ROOMY_LOG:
+    if area.height >= ROOMY_LOG:
         older = folded(
             [line.in_brief() for line in scene.log[max(0, own - 8 * height) : own] if not line.on_show]
         )
