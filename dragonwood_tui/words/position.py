@@ -8,7 +8,7 @@ from typing import Any
 from dragonwood_tui.config.cards import changes_in
 from dragonwood_tui.engine import scoring
 from dragonwood_tui.engine.board import HAND_LIMIT, LIMIT, THUNDER, WIND, WOUND
-from dragonwood_tui.engine.cards import STANDARD_DECK, ForestCard
+from dragonwood_tui.engine.cards import COLOURS, STANDARD_DECK, ForestCard
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR, View
 from dragonwood_tui.support.text import listed, plural, printable
@@ -163,11 +163,16 @@ def _captures(view: View, seat: int) -> str:
 
 
 def describe_piles(view: View, names: Sequence[str]) -> list[tuple[str, str]]:
-    """Headings with their text: the discards, each seat's captures, and the cards known to be in hands."""
+    """Headings with their text: the decks, the discards, the captures, and the cards known to be in hands."""
     board = view.board
     ladybugs = f" and {plural(board.ladybugs_out, 'Ladybug')}" if board.ladybugs_out else ""
+    numbers = {
+        colour: [str(card.number) for card in view.discards if card.colour == colour] for colour in COLOURS
+    }
+    discards = "; ".join(f"{colour} {', '.join(own)}" for colour, own in numbers.items() if own)
     piles = [
-        ("Adventurer discards", (written(" ".join(map(str, view.discards))) or "no cards") + ladybugs),
+        ("Decks", describe_decks(view).removesuffix(".")),
+        ("Adventurer discards", (discards or "no cards") + ladybugs),
         ("Dragonwood discards", counted(board.rules.deck.pick(board.forest_discards)) or "no cards"),
     ]
     for seat, name in enumerate(names):

@@ -20,6 +20,7 @@ Span = tuple[str, str]  # some text, and its style
 Target = Command | str  # of a click: a command for the controller, or the id of a binding
 
 THIN, THICK = "╭─╮│╰╯", "┏━┓┃┗┛"
+_TEXT_COLOURS = {"E": "enhancement", "moss": "creature"}  # a suit's is its initial in lower case
 
 
 def fit(text: str, width: int) -> str:
@@ -98,9 +99,10 @@ class Grid:
         self.prompt_area = Region()
 
     def solid(self, colour: str) -> str:
-        """Return the style of text on a block of colour. Where colours are few, it shows without them too."""
-        ink = "ink" if colour == "O" else "white"
-        return f"{ink} on {colour}" if self.pictures else f"reverse {colour} on {ink}"
+        """Return the style of text on a block of a card's colour. Without pictures, it needs no colours."""
+        if self.pictures:
+            return f"{'ink' if colour == 'O' else 'white'} on {colour}"
+        return f"reverse {_TEXT_COLOURS.get(colour, colour.lower())}"
 
     def put(self, x: int, y: int, text: str, style: str = "") -> int:
         """Write text at a position, clipped to the grid, and return the column after it."""

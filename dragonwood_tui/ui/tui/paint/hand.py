@@ -61,7 +61,7 @@ def paint_hand(grid: Grid, area: Region, scene: Scene) -> None:
         hidden = scene.view.seat == SPECTATOR
         if area.height > FLAT_HAND:
             side = max(0, area.width - _CURTAIN_WIDTH) // 2
-            grid.box(area.shrink((area.height // HAND, side, 0, side)), "faint")
+            grid.box(area.shrink((area.height // HAND, side, area.height // HAND, side)), "faint")
         notice = scene.curtain if hidden else "Your hand is empty."
         grid.centre(area.shrink((0, 2, 0, 2)), area.y + area.height // 2, notice, "bold")
         if hidden:
