@@ -36,8 +36,8 @@ class Runner:
         self._advance: Callable[[int], None] | None = None
         self._announced = 0  # the games that `counting` still expects
         self._batch_sizes: dict[object, int] = {}  # by `_kind_of` line-up
-        self._paces = deque([0.0, 0.0], maxlen=2)  # the seconds for a game, in the latest batches
-        self._seconds = self._loading = 0.0  # of all batches so far
+        self._games, self._seconds, self._loading = 0, 0.0, 0.0  # of all batches so far
+        self._slowest = 0.0, 0  # the seconds and the games of the longest
 
     @contextmanager
     def counting(self, what: str, games: int) -> Iterator[None]:
@@ -61,6 +61,7 @@ class Runner:
         workers = self.workers
         waiting = deque((index, deals) for index, deals in parts if deals)
         games_left = sum(len(deals) * len(studies[index].lineup.bots) for index, deals in waiting)
+        open_ended = self._games > 0 and not self._announced  # as a comparison is, which plays look by look
         in_order: deque[Future[Batch[T]]] = deque()
         running: set[Future[Batch[T]]] = set()
         while waiting or in_order:
@@ -70,7 +71,8 @@ class Runner:
             while waiting and len(running) < capacity and len(in_order) < capacity + _MAX_AHEAD:
                 index, deals = waiting.popleft()
                 study = studies[index]
-                workers.expect(self._seconds_left(study.lineup, len(deals), games_left), self._loading)
+                seconds = self._seconds_left(study.lineup, max(games_left, self._announced))
+                workers.expect(max(seconds, self._seconds / 2) if open_ended else seconds, self._loading)
                 size = min(len(deals), self._batch_size(study.lineup, games_left))
                 if rest := deals[size:]:
                     waiting.appendleft((index, rest))
@@ -93,21 +95,23 @@ class Runner:
         share = games_left // (4 * self.workers.size * len(lineup.bots))
         return min(size, max(1, size // 16, share))  # taper off, so that the workers finish together
 
-    def _seconds_left(self, lineup: Lineup, deals: int, games_left: int) -> float:
-        """Guess, on the low side, how long one worker would take. `deals` of the `lineup` are next.
+    def _seconds_left(self, lineup: Lineup, games: int) -> float:
+        """Guess, on the low side, how long one worker would take for these games, which `lineup` begins.
 
-        A first batch may be slow because it loads something, so the quicker of two counts. A run with no
-        known end is expected to go on for half as long again.
+        The longest batch so far does not count, since it may have been loading the network.
         """
-        searching = _PLAYOUT_SECONDS * sum(bot.playouts for bot in lineup.bots) * (deals - 1)
-        return max(min(self._paces) * max(games_left, self._announced), searching, self._seconds / 2)
+        slowest_seconds, slowest_games = self._slowest
+        pace = (self._seconds - slowest_seconds) / max(1, self._games - slowest_games)
+        searching = _PLAYOUT_SECONDS * sum(bot.playouts for bot in lineup.bots)
+        return max(pace * games, searching * (games // len(lineup.bots) - 1))
 
     def _note(self, lineup: Lineup, batch: Batch[Any]) -> None:
         """Learn from a finished batch how fast its line-up plays, and count its games."""
         kind, games = _kind_of(lineup), len(batch.deals) * len(lineup.bots)
         fitting = int(len(batch.deals) * self.workers.batch_seconds / max(1e-6, batch.seconds))
         self._batch_sizes[kind] = max(1, min(fitting, _MAX_GROWTH * self._batch_sizes[kind]))
-        self._paces.append(batch.seconds / games)
+        self._slowest = max(self._slowest, (batch.seconds, games))
+        self._games += games
         self._seconds += batch.seconds
         self._loading += batch.loading
         self._announced -= games

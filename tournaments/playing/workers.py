@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-POOL_SECONDS = 0.6  # a generous guess at what starting and ending a pool costs
+POOL_SECONDS = 0.75  # a generous guess at what starting and ending a pool costs
 
 
 class Workers:
