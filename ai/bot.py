@@ -29,6 +29,19 @@ class Bot:
         return _PLAIN_STATE(self)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
+class BatchBot(Bot):
+    """A built-in bot that is faster when it is asked about many games at once."""
+
+    def choose_all(self, views: list[View]) -> list[Action]:
+        """Answer each view's pending decision, just as `choose` would."""
+        raise NotImplementedError
+
+    def choose(self, view: View) -> Action:
+        """Answer the view's pending decision."""
+        return self.choose_all([view])[0]
+
+
 @mypyc_attr(native_class=False)
 class Forfeit(Exception):
     """A user's bot could not answer. The message says what it did instead."""

@@ -1,6 +1,9 @@
 # Compiled by mypyc.
 """Encodes the position just after a seat's move, from that seat's view, as the network's inputs.
 
+The inputs come in four parts, which describe the decision, the scores after the move, the hand, and its odds.
+Many positions have the first three in common, so each part is a table of its own.
+
 The factors here only scale each input to fit a signed byte. The shipped weights fit exactly these inputs, so
 any change here needs a new training run.
 """
@@ -50,7 +53,8 @@ from dragonwood_tui.engine.view import View
 
 ONE: Final = 64  # a flag that is set, or a certainty
 LARGEST: Final = 127
-_BLANK: Final = bytearray(256)
+_WIDEST_ROW: Final = 256
+_BLANK: Final = bytes(16 * _WIDEST_ROW)
 
 # The part of a move that has yet to happen in the position being valued.
 NOTHING: Final = 0
@@ -73,12 +77,22 @@ _PERMANENTS_AND_EVENTS: Final = [card for card in STANDARD_DECK.cards if not car
 
 
 @mypyc_attr(acyclic=True)
-class InputVector:
-    """A buffer to which inputs are appended. `size` is where the next one goes."""
+class InputRows:
+    """A table of inputs, written one after another. `size` is where the next one goes."""
 
     def __init__(self) -> None:
-        self.data = _BLANK.copy()
+        self.data = bytearray(_BLANK)
+        self.room: i64 = len(_BLANK)
         self.size: i64 = 0
+        self.rows: i64 = 0
+
+    def new_row(self) -> i64:
+        """Make room for another row, and return its number."""
+        if self.size + _WIDEST_ROW > self.room:
+            self.data += _BLANK
+            self.room += len(_BLANK)
+        self.rows += 1
+        return self.rows - 1
 
     def put(self, value: i64) -> None:
         """Append a whole number, clamped to `LARGEST` either way."""
@@ -92,7 +106,10 @@ class InputVector:
 
     def amount(self, value: float) -> None:
         """Append a figure from about -2 to 2, scaled by `ONE`."""
-        self.put(i64(value * ONE))
+        if value == 0.0:
+            self.size += 1
+        else:
+            self.put(i64(value * ONE))
 
     def flag(self, *, on: bool) -> None:
         """Append `ONE` or 0."""
@@ -109,10 +126,6 @@ class InputVector:
     def skip(self, inputs: i64) -> None:
         """Leave this many inputs at 0."""
         self.size += inputs
-
-    def done(self) -> bytearray:
-        """Return the inputs appended so far."""
-        return self.data[: self.size]
 
 
 @mypyc_attr(acyclic=True)
@@ -132,28 +145,28 @@ class Group:
 
 @mypyc_attr(acyclic=True)
 class HandInputs:
-    """A hand's largest groups and its encoded `inputs`, given the cards that could be drawn next."""
+    """A hand's largest groups and its `row` of inputs, given the cards that could be drawn next."""
 
-    def __init__(self, hand: i64, draws: i64) -> None:
+    def __init__(self, rows: InputRows, hand: i64, draws: i64) -> None:
+        self.hand = hand
+        self.row = rows.new_row()
         self.groups = [Group(hand, STRIKE, draws), Group(hand, STOMP, draws), Group(hand, SCREAM, draws)]
         self.spell = False  # whether the hand could cast the Dragon Spell
-        vector = InputVector()
-        vector.put(12 * count(hand))
-        vector.one_of(count(hand), 0, 10)
+        rows.put(12 * count(hand))
+        rows.one_of(count(hand), 0, 10)
         outs: i64 = 0
         for group in self.groups:
-            _describe_group(vector, hand, group)
+            _describe_group(rows, hand, group)
             outs |= group.outs
-        vector.amount(_share(outs, draws))
-        _describe_runs(vector, hand, draws)
-        _describe_sets(vector, hand, draws)
-        _describe_colours(vector, hand, draws)
-        self._describe_spares(vector, hand)
-        for colour in range(COLOUR_COUNT):
+        rows.amount(_share(outs, draws))
+        _describe_runs(rows, hand, draws)
+        _describe_sets(rows, hand, draws)
+        _describe_colours(rows, hand, draws)
+        self._describe_spares(rows, hand)
+        for colour in range(i64(COLOUR_COUNT)):
             self.spell = self.spell or longest_run(in_colour(hand, colour)) >= SPELL_CARDS
-        self.inputs = vector.done()
 
-    def _describe_spares(self, vector: InputVector, hand: i64) -> None:
+    def _describe_spares(self, rows: InputRows, hand: i64) -> None:
         """How many cards could go, as a wound or on a small target, and leave each largest group whole."""
         strike, stomp, scream = self.groups[STRIKE].size, self.groups[STOMP].size, self.groups[SCREAM].size
         spare: i64 = 0
@@ -166,8 +179,8 @@ class HandInputs:
                 loose += 1
                 if strike_size(left) == strike:
                     spare += 1
-        vector.one_of(spare, 0, 3)
-        vector.put(16 * loose)
+        rows.one_of(spare, 0, 3)
+        rows.put(16 * loose)
 
 
 def _share(cards: i64, draws: i64) -> float:
@@ -175,25 +188,25 @@ def _share(cards: i64, draws: i64) -> float:
     return float(count(cards)) / float(count(draws)) if cards else 0.0
 
 
-def _describe_group(vector: InputVector, hand: i64, group: Group) -> None:
+def _describe_group(rows: InputRows, hand: i64, group: Group) -> None:
     """Add a group's size, its chance to grow, and the groups left after it is played."""
-    vector.put(20 * group.size)
-    vector.one_of(group.size, 2, MAX_DICE)
-    for size in range(1, 5):
-        vector.amount(3.0 * group.growth if size == group.size or (size == 4 and group.size > 4) else 0.0)
+    rows.put(20 * group.size)
+    rows.one_of(group.size, 2, MAX_DICE)
+    for size in range(i64(1), i64(5)):
+        rows.amount(3.0 * group.growth if size == group.size or (size == 4 and group.size > 4) else 0.0)
     left = hand
     if hand:
         left ^= largest_group(hand, group.kind)
-    vector.put(24 * strike_size(left))
-    vector.put(32 * stomp_size(left))
-    vector.put(24 * scream_size(left))
+    rows.put(24 * strike_size(left))
+    rows.put(32 * stomp_size(left))
+    rows.put(24 * scream_size(left))
 
 
-def _describe_runs(vector: InputVector, hand: i64, draws: i64) -> None:
+def _describe_runs(rows: InputRows, hand: i64, draws: i64) -> None:
     """For each length of run: how near the hand comes to one, and in how many places."""
     numbers = numbers_in(hand)
     alive = numbers | numbers_in(draws)
-    vector.put(16 * count_numbers(numbers & numbers >> 1))
+    rows.put(16 * count_numbers(numbers & numbers >> 1))
     length: i64 = 3
     while length <= MAX_DICE:
         one_short: i64 = 0
@@ -207,27 +220,27 @@ def _describe_runs(vector: InputVector, hand: i64, draws: i64) -> None:
                 elif missing == 2:
                     two_short += 1
             window <<= 1
-        vector.put(32 * one_short)
-        vector.put(20 * two_short)
+        rows.put(32 * one_short)
+        rows.put(20 * two_short)
         length += 1
 
 
-def _describe_sets(vector: InputVector, hand: i64, draws: i64) -> None:
+def _describe_sets(rows: InputRows, hand: i64, draws: i64) -> None:
     """Add how many numbers are held once, twice and three times, and the chance to draw another."""
     times: i64 = 1
     while times <= 3:
         numbers = repeated(hand, times) & ~repeated(hand, times + 1)
-        vector.put(16 * times * count_numbers(numbers))
-        vector.amount(2.0 * float(times) * _share(of_numbers(numbers) & draws, draws))
+        rows.put(16 * times * count_numbers(numbers))
+        rows.amount(2.0 * float(times) * _share(of_numbers(numbers) & draws, draws))
         times += 1
 
 
-def _describe_colours(vector: InputVector, hand: i64, draws: i64) -> None:
+def _describe_colours(rows: InputRows, hand: i64, draws: i64) -> None:
     """The three longest colours, each with its share of the draws."""
     first: i64 = 0
     second: i64 = 0
     third: i64 = 0
-    for colour in range(COLOUR_COUNT):
+    for colour in range(i64(COLOUR_COUNT)):
         # The cards held are in the high bits, and the cards that could be drawn are in the low four.
         rank = 16 * count_numbers(in_colour(hand, colour)) + count_numbers(in_colour(draws, colour))
         if rank > first:
@@ -237,20 +250,11 @@ def _describe_colours(vector: InputVector, hand: i64, draws: i64) -> None:
         elif rank > third:
             third = rank
     each = 3.0 / float(count(draws) + 1)
-    vector.amount(each * float(first & 15))
-    vector.put(32 * (second >> 4))
-    vector.amount(each * float(second & 15))
-    vector.put(32 * (third >> 4))
-    vector.amount(each * float(third & 15))
-
-
-def _pending(what: i64) -> bytearray:
-    vector = InputVector()
-    vector.one_of(what, NOTHING, TWO_WOUNDS)
-    return vector.done()
-
-
-PENDING: Final = [_pending(what) for what in range(TWO_WOUNDS + 1)]
+    rows.amount(each * float(first & 15))
+    rows.put(32 * (second >> 4))
+    rows.amount(each * float(second & 15))
+    rows.put(32 * (third >> 4))
+    rows.amount(each * float(third & 15))
 
 
 def next_draws(view: View) -> i64:
@@ -305,68 +309,69 @@ class _Target:
 
 @mypyc_attr(acyclic=True)
 class PositionEncoder:
-    """Encodes the positions that one decision can lead to, computing the parts that they share once."""
+    """Encodes the positions that one decision can lead to. It begins with the `row` that they all share."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, rows: InputRows, view: View) -> None:
         self.board = view.board
         self.seat = view.seat
         self.draws = next_draws(view)
         self.targets = [_Target(view, card) for card in view.board.landscape]
         self.turns = turns_to_go(view.board)
-        self.hands: dict[int, HandInputs] = {}
-        vector = InputVector()
-        for seat in range(MAX_PLAYERS):  # these come first, since they also say which outputs count
-            vector.flag(on=seat < view.board.rules.players)
-        self._describe_time(vector)
-        self._describe_forest(vector)
-        self._describe_rivals(vector, view)
-        self.shared_inputs = vector.done()
+        self.hands: list[HandInputs] = []
+        self.row = rows.new_row()
+        for seat in range(i64(MAX_PLAYERS)):  # these come first, since they also say which outputs count
+            rows.flag(on=seat < view.board.rules.players)
+        self._describe_time(rows)
+        self._describe_forest(rows)
+        self._describe_rivals(rows, view)
 
-    def hand_inputs(self, hand: i64) -> HandInputs:
-        """Return the inputs that describe a hand, cached."""
-        found = self.hands.get(hand)
-        if found is None:
-            found = self.hands[hand] = HandInputs(hand, self.draws)
-        return found
+    def describe_hand(self, rows: InputRows, hand: i64) -> HandInputs:
+        """Add a row for a hand, unless this decision has one already."""
+        for known in self.hands:
+            if known.hand == hand:
+                return known
+        new = HandInputs(rows, hand, self.draws)
+        self.hands.append(new)
+        return new
 
-    def _describe_time(self, vector: InputVector) -> None:
+    def _describe_time(self, rows: InputRows) -> None:
         """Add the turn order, and how near the Adventurer deck is to its end."""
         board = self.board
         seats = board.rules.players
         wait = (self.seat - board.current + seats - 1) % seats  # turns of others before this seat's next
-        vector.one_of(wait, 0, MAX_PLAYERS - 1)
-        vector.flag(on=board.decision == WIND)
-        vector.flag(on=board.decision == THUNDER or (board.decision != TURN and board.current != self.seat))
-        vector.flag(on=board.rules.dragon_spell)
-        vector.amount(self.turns / 64.0)
-        vector.amount(16.0 / (8.0 + self.turns))
-        vector.one_of(board.turns_left, 1, MAX_PLAYERS + 1)
-        vector.flag(on=0 <= board.turns_left <= wait + 1)
+        rows.one_of(wait, 0, MAX_PLAYERS - 1)
+        rows.flag(on=board.decision == WIND)
+        rows.flag(on=board.decision == THUNDER or (board.decision != TURN and board.current != self.seat))
+        rows.flag(on=board.rules.dragon_spell)
+        rows.amount(self.turns / 64.0)
+        rows.amount(16.0 / (8.0 + self.turns))
+        rows.one_of(board.turns_left, 1, MAX_PLAYERS + 1)
+        rows.flag(on=0 <= board.turns_left <= wait + 1)
         last_pass = board.deck_pass >= board.rules.passes
         draws = board.deck_left + _CARDS_A_PASS * (board.rules.passes - board.deck_pass)
         if board.turns_left >= 0:
             draws = 0
-        vector.flag(on=last_pass)
-        vector.put(draws)
-        vector.put(2 * board.deck_left)
-        vector.one_of(5 - draws, 0, 4)
-        vector.amount(_nearness(draws, 10))
-        vector.amount(_nearness(draws, 20))
-        vector.amount(_nearness(draws, 40))
-        vector.put(16 * (LADYBUGS - board.ladybugs_out))
-        vector.amount(6.0 * float(LADYBUGS - board.ladybugs_out) / float(board.deck_left + 1))
+        rows.flag(on=last_pass)
+        rows.put(draws)
+        rows.put(2 * board.deck_left)
+        rows.one_of(5 - draws, 0, 4)
+        rows.amount(_nearness(draws, 10))
+        rows.amount(_nearness(draws, 20))
+        rows.amount(_nearness(draws, 40))
+        rows.put(16 * (LADYBUGS - board.ladybugs_out))
+        rows.amount(6.0 * float(LADYBUGS - board.ladybugs_out) / float(board.deck_left + 1))
 
-    def _describe_forest(self, vector: InputVector) -> None:
+    def _describe_forest(self, rows: InputRows) -> None:
         """Add what may still be in the Dragonwood deck."""
         board = self.board
         seen = board.forest_seen()
         hidden: i64 = 0
         for card in board.rules.deck.dragons:
-            vector.flag(on=not seen & card.bit)
+            rows.flag(on=not seen & card.bit)
             if not seen & card.bit:
                 hidden += 1
         for card in _PERMANENTS_AND_EVENTS:
-            vector.flag(on=not seen & card.bit)
+            rows.flag(on=not seen & card.bit)
         unseen: i64 = 1
         points: i64 = 0
         small: i64 = 0
@@ -376,32 +381,36 @@ class PositionEncoder:
                 points += card.points
                 if card.points == 1:
                     small += 1
-        vector.amount(float(points) / float(unseen) / 2.0)
-        vector.amount(4.0 * float(small) / float(unseen))
-        vector.put(4 * board.forest_left)
-        vector.amount(_nearness(board.forest_left, 4))
-        vector.amount(_nearness(board.forest_left, 10))
+        rows.amount(float(points) / float(unseen) / 2.0)
+        rows.amount(4.0 * float(small) / float(unseen))
+        rows.put(4 * board.forest_left)
+        rows.amount(_nearness(board.forest_left, 4))
+        rows.amount(_nearness(board.forest_left, 10))
         in_lair = 0 < board.forest_left <= board.rules.lair
-        vector.amount(3.0 * float(hidden) / float(board.forest_left) if in_lair else 0.0)
+        rows.amount(3.0 * float(hidden) / float(board.forest_left) if in_lair else 0.0)
 
-    def _describe_rivals(self, vector: InputVector, view: View) -> None:
+    def _describe_rivals(self, rows: InputRows, view: View) -> None:
         """Add each rival's hand size, known groups and enhancements, in turn order."""
         board = self.board
         seat = board.left_of(self.seat)
         while seat != self.seat:
             rival, known = board.players[seat], view.known_in(seat)
-            vector.put(12 * rival.hand_size)
-            vector.amount(_nearness(rival.hand_size, 4))
-            for kind in range(SPELL):
-                vector.put(24 * group_size(known, kind))
-            _describe_enhancements(vector, rival)
-            vector.amount(_power(rival) * self.turns / 64.0)
+            rows.put(12 * rival.hand_size)
+            rows.amount(_nearness(rival.hand_size, 4))
+            for kind in range(i64(SPELL)):
+                rows.put(24 * group_size(known, kind))
+            _describe_enhancements(rows, rival)
+            rows.amount(_power(rival) * self.turns / 64.0)
             seat = board.left_of(seat)
-        vector.skip(_RIVAL_INPUTS * (MAX_PLAYERS - board.rules.players))
+        rows.skip(_RIVAL_INPUTS * (MAX_PLAYERS - board.rules.players))
 
-    def score_inputs(self, players: list[Player], taken: ForestCard | None) -> bytearray:
-        """Encode the scores of these players, and the Landscape without the card just `taken`."""
-        board, vector, me = self.board, InputVector(), players[self.seat]
+    def describe_scores(
+        self, rows: InputRows, players: list[Player], taken: ForestCard | None, pending: i64
+    ) -> i64:
+        """Add a row for these players' scores and the Landscape without `taken`, and return its number."""
+        board, row, me = self.board, rows.new_row(), players[self.seat]
+        rows.one_of(pending, NOTHING, TWO_WOUNDS)
+        mine = score(players, me)
         stakes = 4.0 / (10.0 + self.turns) + 0.04
         best: i64 = 0
         best_points: i64 = 0
@@ -410,59 +419,60 @@ class PositionEncoder:
         while seat != self.seat:
             rival = players[seat]
             theirs = score(players, rival)
-            vector.put(6 * (me.points - rival.points))
-            vector.amount(stakes * float(score(players, me) - theirs))
-            vector.put(16 * (me.creatures - rival.creatures))
-            vector.put(20 * bonus(players, rival))
-            vector.amount(_power(me) - _power(rival))
+            rows.put(6 * (me.points - rival.points))
+            rows.amount(stakes * float(mine - theirs))
+            rows.put(16 * (me.creatures - rival.creatures))
+            rows.put(20 * bonus(players, rival))
+            rows.amount(_power(me) - _power(rival))
             best = theirs if theirs > best else best
             best_points = rival.points if rival.points > best_points else best_points
             most = rival.creatures if rival.creatures > most else most
             seat = board.left_of(seat)
-        vector.skip(_LEAD_INPUTS * (MAX_PLAYERS - board.rules.players))
-        lead = score(players, me) - best
-        vector.put(4 * (me.points - best_points))
-        vector.amount(stakes * float(me.points - best_points) / 2.0)
-        vector.put(10 * lead)
+        rows.skip(_LEAD_INPUTS * (MAX_PLAYERS - board.rules.players))
+        lead = mine - best
+        rows.put(4 * (me.points - best_points))
+        rows.amount(stakes * float(me.points - best_points) / 2.0)
+        rows.put(10 * lead)
         if self.turns < _LATE_TURNS:
-            vector.one_of(lead, -_MAX_LEAD, _MAX_LEAD)
+            rows.one_of(lead, -_MAX_LEAD, _MAX_LEAD)
         else:
-            vector.skip(2 * _MAX_LEAD + 1)
-        vector.one_of(me.creatures - most, -3, 3)
-        vector.put(20 * bonus(players, me))
-        _describe_enhancements(vector, me)
-        vector.amount(_power(me) * self.turns / 64.0)
-        self._describe_landscape(vector, taken)
-        return vector.done()
+            rows.skip(2 * _MAX_LEAD + 1)
+        rows.one_of(me.creatures - most, -3, 3)
+        rows.put(20 * bonus(players, me))
+        _describe_enhancements(rows, me)
+        rows.amount(_power(me) * self.turns / 64.0)
+        self._describe_landscape(rows, taken)
+        return row
 
-    def _describe_landscape(self, vector: InputVector, taken: ForestCard | None) -> None:
-        start = vector.size
+    def _describe_landscape(self, rows: InputRows, taken: ForestCard | None) -> None:
+        start = rows.size
         points: i64 = 0
         dragons: i64 = 0
         danger = 0.0
         for target in self.targets:
             card = target.card
             if card is not taken:
-                vector.size = start + 2 * target.category
-                vector.put(vector.data[vector.size] + 40)
-                vector.amount(target.threat)
+                rows.size = start + 2 * target.category
+                rows.put(rows.data[rows.size] + 40)
+                rows.amount(target.threat)
                 points += card.points
                 dragons += 1 if card.dragon else 0
                 loss = target.threat * float(card.points)
                 danger = loss if loss > danger else danger
-        vector.size = start + 2 * _CATEGORIES
+        rows.size = start + 2 * _CATEGORIES
         left = self.board.dragons_left
         if taken is not None and taken.dragon:
             left -= 1
-        vector.put(4 * points)
-        vector.amount(danger / 2.0)
-        vector.flag(on=left == 1)
-        vector.flag(on=dragons == left)
-        vector.flag(on=dragons == left == 1)
+        rows.put(4 * points)
+        rows.amount(danger / 2.0)
+        rows.flag(on=left == 1)
+        rows.flag(on=dragons == left)
+        rows.flag(on=dragons == left == 1)
 
-    def odds_inputs(self, hand: HandInputs, me: Player, taken: ForestCard | None) -> bytearray:
-        """Encode a hand's odds on each card: now, after an average draw, and with every boost spent."""
-        rules, vector = self.board.rules, InputVector()
+    def describe_odds(self, rows: InputRows, hand: HandInputs, me: Player, taken: ForestCard | None) -> None:
+        """Add a row for a hand's odds on each card: now, after an average draw, and with every boost."""
+        rows.new_row()
+        rules, start = self.board.rules, rows.size
         best, second, hoped, lasting, hoped_lasting = 0.0, 0.0, 0.0, 0.0, 0.0
         for target in self.targets:
             card = target.card
@@ -486,10 +496,10 @@ class PositionEncoder:
                 if group.outs:
                     odds = chance_for(rules, me, card, group.kind, group.size + 1, 0)
                     gain += group.growth * (odds - now) if odds > now else 0.0
-            vector.size = 3 * target.category
-            vector.put(max(i64(vector.data[vector.size]), i64(64.0 * now)))
-            vector.put(max(i64(vector.data[vector.size]), i64(256.0 * gain)))
-            vector.amount(boosted - now if boosted > now else 0.0)
+            rows.size = start + 3 * target.category
+            rows.put(max(i64(rows.data[rows.size]), i64(64.0 * now)))
+            rows.put(max(i64(rows.data[rows.size]), i64(256.0 * gain)))
+            rows.amount(boosted - now if boosted > now else 0.0)
             if card.creature:
                 worth = now * now * float(card.points)
                 second = max(second, min(best, worth))
@@ -497,19 +507,18 @@ class PositionEncoder:
                 hoped = max(hoped, gain * float(card.points))
             elif not card.boost:
                 lasting, hoped_lasting = max(lasting, now), max(hoped_lasting, gain)
-        vector.size = 3 * _CATEGORIES
-        vector.amount(best / 3.0)
-        vector.amount(second / 2.0)
-        vector.amount(hoped)
-        vector.amount(lasting * self.turns / 64.0)
-        vector.amount(hoped_lasting * self.turns / 16.0)
+        rows.size = start + 3 * _CATEGORIES
+        rows.amount(best / 3.0)
+        rows.amount(second / 2.0)
+        rows.amount(hoped)
+        rows.amount(lasting * self.turns / 64.0)
+        rows.amount(hoped_lasting * self.turns / 16.0)
         for group in hand.groups:  # against a middling and a large creature that have yet to be dealt
             need = 8 - me.bonus(group.kind)
             if group.kind == STOMP:
                 need -= 2
-            vector.amount(chance(group.size, need, reroll=me.rerolls))
-            vector.amount(chance(group.size, need + 3, reroll=me.rerolls))
-        return vector.done()
+            rows.amount(chance(group.size, need, reroll=me.rerolls))
+            rows.amount(chance(group.size, need + 3, reroll=me.rerolls))
 
 
 def _dice_with(boosts: i64, cards: i64) -> i64:
@@ -531,11 +540,11 @@ def _power(player: Player) -> float:
     )
 
 
-def _describe_enhancements(vector: InputVector, player: Player) -> None:
-    for kind in range(SPELL):
-        vector.put(24 * player.bonus(kind))
-    vector.flag(on=player.rerolls)
-    vector.flag(on=player.boosts & BUNNY != 0)
-    vector.flag(on=player.boosts & BOLT != 0)
-    vector.flag(on=player.boosts & POTION != 0)
-    vector.flag(on=player.breaks_ties)
+def _describe_enhancements(rows: InputRows, player: Player) -> None:
+    for kind in range(i64(SPELL)):
+        rows.put(24 * player.bonus(kind))
+    rows.flag(on=player.rerolls)
+    rows.flag(on=player.boosts & BUNNY != 0)
+    rows.flag(on=player.boosts & BOLT != 0)
+    rows.flag(on=player.boosts & POTION != 0)
+    rows.flag(on=player.breaks_ties)

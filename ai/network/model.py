@@ -7,12 +7,12 @@ exact in whatever order it is added up, and every machine gets the same values t
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.network.features import LARGEST
+from ai.network.features import LARGEST, InputRows
 from ai.network.positions import LEAD, POINT, PositionBatch
 
 Array = NDArray[Any]
@@ -23,6 +23,32 @@ _FIRST_LIMIT = 2.0**24  # the first layer is most of the work, so it is in singl
 _LIMIT = 2.0**53
 _SCALE = 2.0**9  # of the later layers' weights
 _SQUARINGS = 12
+_BLOCK = 128  # positions that go through the wide layer together. More would overflow the processor's cache
+
+
+class Inputs(NamedTuple):
+    """The inputs of some positions, in parts. A row of a `shared` part serves many positions."""
+
+    shared: Sequence[Array]
+    picks: Array  # for each shared part, each position's row in it
+    own: Array  # the last part, with a row for each position
+
+    @classmethod
+    def of(cls, batch: PositionBatch) -> "Inputs":
+        """Return a batch's inputs."""
+        shared = [_matrix(rows) for rows in (batch.decisions, batch.scores, batch.hands)]
+        picks = np.fromiter(batch.picks, np.intp).reshape(batch.size, -1).T
+        return cls(shared, picks, _matrix(batch.odds))
+
+    def joined(self) -> Array:
+        """Return one matrix, with a row for each position."""
+        return np.hstack(
+            [*(part[rows] for part, rows in zip(self.shared, self.picks, strict=True)), self.own]
+        )
+
+
+def _matrix(rows: InputRows) -> Array:
+    return np.frombuffer(rows.data, np.int8, rows.size).reshape(rows.rows, -1)
 
 
 class Network:
@@ -33,6 +59,11 @@ class Network:
         kinds = [np.float32, *[np.float64] * (len(layers) - 1)]
         self.layers = [(w.astype(kind), b.astype(kind)) for (w, b), kind in zip(layers, kinds, strict=True)]
         self.scale = scale
+        # max(x + bias, 0) is max(x, -bias) + bias, so a bias can be left for the next layer to add.
+        self._floors, owed = [], np.zeros(len(layers[0][0]))
+        for weights, biases in self.layers:
+            owed = owed @ weights + biases
+            self._floors.append(-owed.astype(weights.dtype))
 
     @classmethod
     def rounded(cls, layers: Sequence[Layer]) -> "Network":
@@ -65,22 +96,35 @@ class Network:
 
     def values(self, batch: PositionBatch) -> Array:
         """Return a row of outputs for each position of the batch: see `positions.OUTPUTS`."""
-        return self.values_of(inputs_of(batch), batch)
-
-    def values_of(self, inputs: Array, batch: PositionBatch) -> Array:
-        """Run the network on these inputs. The batch's finished games get their exact results."""
-        activations = inputs
-        for depth, (weights, biases) in enumerate(self.layers):
-            if depth:
-                np.maximum(activations, 0, out=activations)
-            activations = activations.astype(weights.dtype, copy=False) @ weights
-            activations += biases
-        activations /= self.scale
-        activations[:, :LEAD] = shares(activations[:, :LEAD], inputs)
-        activations[:, LEAD:] *= LEAD_UNIT
+        values = self.values_of(Inputs.of(batch))
         if batch.finished:
-            activations[batch.finished] = batch.results
-        return activations
+            values[batch.finished] = batch.results
+        return values
+
+    def values_of(self, inputs: Inputs) -> Array:
+        """Run the network on these inputs. A shared row goes through the first layer only once."""
+        (first, _), (second, _), *rest = self.layers
+        sums, at = [], 0
+        for part in inputs.shared:
+            sums.append(part.astype(np.float32) @ first[at : at + part.shape[1]])
+            at += part.shape[1]
+        own = inputs.own.astype(np.float32)
+        outputs = np.empty((len(own), second.shape[1]))
+        for start in range(0, len(own), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            wide = own[block] @ first[at:]
+            for part, rows in zip(sums, inputs.picks, strict=True):
+                wide += part.take(rows[block], axis=0)
+            np.maximum(wide, self._floors[0], out=wide)
+            np.matmul(wide.astype(np.float64), second, out=outputs[block])
+        for (weights, _), floor in zip(rest, self._floors[1:], strict=False):
+            outputs = np.maximum(outputs, floor, out=outputs) @ weights
+        by_output: Array = (outputs - self._floors[-1]).T.copy()
+        by_output /= self.scale
+        seats = inputs.shared[0][inputs.picks[0], :LEAD]  # the first inputs say which seats are in play
+        by_output[:LEAD] = shares(by_output[:LEAD], seats.T > 0)
+        by_output[LEAD:] *= LEAD_UNIT
+        return by_output.T
 
     @staticmethod
     def worths(values: Array) -> list[float]:
@@ -89,18 +133,15 @@ class Network:
         return worth
 
 
-def inputs_of(batch: PositionBatch) -> Array:
-    """Return a batch's inputs as a matrix, with a row for each position."""
-    return np.frombuffer(batch.inputs(), np.int8).reshape(batch.size, -1)
+def shares(strengths: Array, in_play: Array) -> Array:
+    """A softmax over the seats in play, with a row for each seat and a column for each position.
 
-
-def shares(strengths: Array, inputs: Array) -> Array:
-    """A softmax over the seats in play. (1 + x / n) ** n stands in for exp(x), whose last bit varies."""
-    grown: Array = 1 + np.clip(strengths, -40, 40) / 2**_SQUARINGS
+    (1 + x / n) ** n stands in for exp(x), whose last bit varies between machines.
+    """
+    grown: Array = (1 + np.minimum(np.maximum(strengths, -40.0), 40.0) / 2**_SQUARINGS) * in_play
     for _ in range(_SQUARINGS):
         grown *= grown
-    grown[inputs[:, :LEAD] <= 0] = 0  # the first inputs say which seats are in play
-    grown /= ((grown[:, 0] + grown[:, 1]) + (grown[:, 2] + grown[:, 3]))[:, None]
+    grown /= (grown[0] + grown[1]) + (grown[2] + grown[3])
     return grown
 
 

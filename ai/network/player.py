@@ -1,6 +1,6 @@
 """The bots that play by the network."""
 
-from ai.bot import Bot
+from ai.bot import BatchBot
 from ai.network.rating import choose_all, network, rate
 from ai.network.search import search
 from ai.players.heuristic import HeuristicBot
@@ -33,7 +33,7 @@ def _scores(bot: HeuristicBot, view: View) -> dict[object, float]:
     return {_move_key(option.action): option.score for option in bot.rank(view)}
 
 
-class NetworkBot(Bot):
+class NetworkBot(BatchBot):
     """Plays the move that the network rates best, after a search if `playouts` is above 0.
 
     The budget is a number of play-outs a move, never a time, so its games are reproducible.
@@ -43,10 +43,14 @@ class NetworkBot(Bot):
         self.playouts = playouts
         self.bias = bias
 
-    def choose(self, view: View) -> Action:
-        """Rate the sensible moves, apply any bias, search, and return the best."""
+    def choose_all(self, views: list[View]) -> list[Action]:
+        """Return the best move for each view."""
         if not self.playouts and not self.bias:
-            return choose_all(network(), [view])[0]
+            return choose_all(network(), views)
+        return [self._consider(view) for view in views]
+
+    def _consider(self, view: View) -> Action:
+        """Rate the sensible moves, apply any bias, search, and return the best."""
         rated, biases = rate(view), None
         if self.bias:
             biases = self.bias.biases(view, [each.action for each in rated])

@@ -6,7 +6,7 @@ from typing import Final
 from mypy_extensions import i64, mypyc_attr
 
 from ai.network.candidates import candidates
-from ai.network.features import DRAW, NOTHING, ONE_WOUND, PENDING, REFILL, PositionEncoder
+from ai.network.features import DRAW, NOTHING, ONE_WOUND, REFILL, InputRows, PositionEncoder
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.attacks import chance_for, wounds_for
 from dragonwood_tui.engine.board import HAND_LIMIT, LIMIT, MAX_PLAYERS, WOUND, Board, Player
@@ -67,9 +67,13 @@ def result(players: list[Player], seat: i64) -> list[float]:
 class _Aftermath:
     """The players and the Landscape after a move, whichever cards it used."""
 
-    def __init__(self, encoder: PositionEncoder, taken: ForestCard | None, spent: i64) -> None:
+    def __init__(
+        self, rows: InputRows, encoder: PositionEncoder, taken: ForestCard | None, spent: i64, pending: i64
+    ) -> None:
         board = encoder.board
         self.taken = taken
+        self.spent = spent
+        self.pending = pending
         self.players = board.players
         self.me = board.players[encoder.seat]
         if taken is not None or spent:
@@ -79,42 +83,48 @@ class _Aftermath:
             if taken is not None:
                 self.me.gain(taken)
         self.final = board.turns_left == 1 or (taken is not None and ends_game(board, taken))
-        self.inputs = encoder.score_inputs(self.players, taken)
-        self.positions: dict[int, int] = {}  # batch indexes, by the hand left and what is pending
+        self.row = encoder.describe_scores(rows, self.players, taken, pending)
+        # The latest position with this aftermath, and its hand. Every miss leaves the same one.
+        self.position: i64 = 0
+        self.hand: i64 = -1
 
 
+@mypyc_attr(acyclic=True)
 class PositionBatch:
-    """The network's inputs for many positions. Moves that lead to the same position share an entry."""
+    """The network's inputs for many positions, in the four tables that `features` describes."""
 
     def __init__(self) -> None:
         self.size: i64 = 0
-        self.parts: list[bytearray] = []
+        self.decisions = InputRows()
+        self.scores = InputRows()
+        self.hands = InputRows()
+        self.odds = InputRows()  # a row for each position
+        self.picks: list[int] = []  # for each position, its rows in the other three
         self.finished: list[int] = []  # the indexes of positions in which the game is over
         self.results: list[list[float]] = []  # the exact value of each of those
 
-    def inputs(self) -> bytearray:
-        """Return the inputs of all the positions, one after another."""
-        return bytearray().join(self.parts)
-
     def add(self, view: View, moves: list[Action]) -> list[MoveOutcomes]:
         """Add the positions that these legal moves lead to, and return each move's outcomes."""
-        board, hand, encoder = view.board, view.held, PositionEncoder(view)
-        me, known = board.players[view.seat], {0: _Aftermath(encoder, None, 0)}
+        board, hand, encoder = view.board, view.held, PositionEncoder(self.decisions, view)
+        me = board.players[view.seat]
+        known: list[_Aftermath] = []
         options: list[MoveOutcomes] = []
         for move in moves:
             odds = 1.0
             if isinstance(move, Capture):
                 odds = chance_for(board.rules, me, move.target, move.kind, count(move.mask), move.boosts)
-                won = _aftermath(known, encoder, move.target, move.boosts)
-                hit = miss = self._position(encoder, won, hand ^ move.mask, REFILL)
+                won = self._aftermath(known, encoder, move.target, move.boosts, REFILL)
+                hit = miss = self._position(encoder, won, hand ^ move.mask)
                 if odds < 1.0:
-                    lost = _aftermath(known, encoder, None, move.boosts)
-                    miss = self._position(encoder, lost, hand, ONE_WOUND + wounds_for(move.kind) - 1)
+                    wounds = ONE_WOUND + wounds_for(move.kind) - 1
+                    lost = self._aftermath(known, encoder, None, move.boosts, wounds)
+                    miss = self._position(encoder, lost, hand)
             elif isinstance(move, Give):
                 left = hand ^ move.card.bit
-                hit = miss = self._position(encoder, known[0], left, _pending_after_give(board, left))
+                after = self._aftermath(known, encoder, None, 0, _pending_after_give(board, left))
+                hit = miss = self._position(encoder, after, left)
             else:
-                hit = miss = self._position(encoder, known[0], hand, DRAW)
+                hit = miss = self._position(encoder, self._aftermath(known, encoder, None, 0, DRAW), hand)
             options.append(MoveOutcomes(move, odds, hit, miss))
         return options
 
@@ -123,35 +133,36 @@ class PositionBatch:
         views = [game.seats[game.board.actor] for game in games]
         return [self.add(view, candidates(view, 1)) for view in views]
 
-    def _position(self, encoder: PositionEncoder, after: _Aftermath, hand: i64, pending: i64) -> i64:
-        """Return the index of a position, adding it if it is new."""
-        key = hand << 3 | pending
-        found = after.positions.get(key)
-        if found is not None:
-            return found
-        held, parts = encoder.hand_inputs(hand), self.parts
-        parts.append(encoder.shared_inputs)
-        parts.append(PENDING[pending])
-        parts.append(after.inputs)
-        parts.append(held.inputs)
-        parts.append(encoder.odds_inputs(held, after.me, after.taken))
-        if after.final:
-            self.finished.append(self.size)
-            self.results.append(result(after.players, encoder.seat))
-        after.positions[key] = self.size
-        self.size += 1
-        return self.size - 1
+    def _aftermath(
+        self,
+        known: list[_Aftermath],
+        encoder: PositionEncoder,
+        taken: ForestCard | None,
+        spent: i64,
+        pending: i64,
+    ) -> _Aftermath:
+        """Return the aftermath of a move, adding it to those `known` for this decision if it is new."""
+        for each in known:
+            if each.taken is taken and each.spent == spent and each.pending == pending:
+                return each
+        new = _Aftermath(self.scores, encoder, taken, spent, pending)
+        known.append(new)
+        return new
 
-
-def _aftermath(
-    known: dict[int, _Aftermath], encoder: PositionEncoder, taken: ForestCard | None, spent: i64
-) -> _Aftermath:
-    """Return the players and Landscape after a capture and its boosts, cached in `known`."""
-    key = spent if taken is None else (taken.index + 1) << 3 | spent
-    found = known.get(key)
-    if found is None:
-        found = known[key] = _Aftermath(encoder, taken, spent)
-    return found
+    def _position(self, encoder: PositionEncoder, after: _Aftermath, hand: i64) -> i64:
+        """Return the index of the position with this aftermath and hand, adding it if need be."""
+        if after.hand != hand:
+            held = encoder.describe_hand(self.hands, hand)
+            encoder.describe_odds(self.odds, held, after.me, after.taken)
+            self.picks.append(encoder.row)
+            self.picks.append(after.row)
+            self.picks.append(held.row)
+            if after.final:
+                self.finished.append(self.size)
+                self.results.append(result(after.players, encoder.seat))
+            after.hand, after.position = hand, self.size
+            self.size += 1
+        return after.position
 
 
 def _pending_after_give(board: Board, hand: i64) -> i64:

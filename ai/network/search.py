@@ -15,14 +15,17 @@ from dragonwood_tui.engine.scoring import ends_game
 from dragonwood_tui.engine.view import View
 
 LAST_CARDS = 16  # the endgame begins with this many cards left in the deck's last pass
-STAGES = 4
+STAGES = 8
 STAGE_PLAYOUTS = 60  # a smaller budget gets fewer stages, so that each has at least this many
 MOVES_PER_TARGET = 2
 PRIOR_GAMES = 4  # the network's own rating counts as this many sampled games
 PRIOR_SHARE = 0.1  # and it keeps at least this share of the estimate, however many games there are
-DROP_ERRORS = 2.0  # standard errors behind the leader, at which a move is dropped
+# A move is dropped once it would not lead by `WORTH_FINDING`, even if it were `DROP_ERRORS` standard errors
+# better than it seems. So no play-outs go to telling apart moves that are as good as each other.
+DROP_ERRORS = 1.5
+WORTH_FINDING = 0.0003
 SAMPLE_SIZE = 128  # games in each stratified sample
-AT_ONCE = 16  # games played in step. More would overflow the processor's cache
+AT_ONCE = 8  # games played in step. More would overflow the processor's cache
 
 
 @dataclass(frozen=True)
@@ -119,8 +122,8 @@ def search(
 ) -> list[Rated]:
     """Re-rate the most promising of these moves by play-outs, and return them best first.
 
-    The play-outs are spent in equal stages. After each, the moves that are clearly behind are dropped. The
-    same view always gives the same result.
+    The play-outs are spent in equal stages. After each, the moves with little hope are dropped. The same
+    view always gives the same result.
     """
     limits = search_limits(view.board)
     left = _shortlist([Contender(each, biases[each.action] if biases else 0.0) for each in rated], limits)
@@ -134,7 +137,7 @@ def search(
         left, best = [leader], leader.estimate()
         for contender in rest:
             own = contender.estimate()
-            if best.worth - own.worth > DROP_ERRORS * contender.error_beside(leader):
+            if own.worth + DROP_ERRORS * contender.error_beside(leader) < best.worth + WORTH_FINDING:
                 dropped.append(Rated(own.action, own.chance - best.chance, own.worth - best.worth))
             else:
                 left.append(contender)

@@ -62,9 +62,10 @@ class Learner:
                 activation if len(biases) == OUTPUTS else np.maximum(activation, 0, out=activation)
             )
         slope = activations.pop()
-        slope[:, :LEAD] = shares(slope[:, :LEAD].astype(np.float64), inputs) - targets[:, :LEAD]
+        in_play = inputs[:, :LEAD] > 0
+        slope[:, :LEAD] = shares(slope.T[:LEAD].astype(np.float64), in_play.T).T - targets[:, :LEAD]
         slope[:, LEAD:] -= targets[:, LEAD:] / LEAD_UNIT
-        slope[:, LEAD:] *= np.where(inputs[:, :LEAD] > 0, LEAD_WEIGHT, 0.0)  # empty seats have no lead
+        slope[:, LEAD:] *= np.where(in_play, LEAD_WEIGHT, 0.0)  # empty seats have no lead
         slope /= len(inputs)
         parts: list[Array] = []
         for depth in reversed(range(len(layers))):

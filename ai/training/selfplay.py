@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ai.factory import make_bot
-from ai.network.model import Array, Network, inputs_of
+from ai.network.model import Array, Inputs, Network
 from ai.network.positions import OUTPUTS, MoveOutcomes, PositionBatch, best_of, result
 from ai.network.rating import choose_all
 from ai.specs import built_in
@@ -104,7 +104,7 @@ def opening_inputs(seed: int) -> Array:
         while not game.over:
             (options,) = batch.add_choices([game])
             game.play(options[rng.below(len(options)) * rng.below(2)].action)
-    return inputs_of(batch)
+    return Inputs.of(batch).joined()
 
 
 def self_play(network: Network, seed: int, first: int, games: int, trace: float) -> TrainingSamples:
@@ -116,8 +116,7 @@ def self_play(network: Network, seed: int, first: int, games: int, trace: float)
     while playing:
         batch, live = PositionBatch(), [dealt[each] for each in playing]
         choices, seats = batch.add_choices(live), np.array([game.actor for game in live])
-        inputs = inputs_of(batch)
-        values = network.values_of(inputs, batch)
+        inputs, values = Inputs.of(batch).joined(), network.values(batch)
         places, odds = _play_step(live, choices, network.worths(values), rng)
         reached, hit, miss, best_hit, best_miss = np.array(places).reshape(-1, 5).T
         chance, best_chance = np.array(odds).reshape(-1, 2).T[:, :, None]

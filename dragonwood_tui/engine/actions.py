@@ -4,7 +4,7 @@
 from collections.abc import Iterable
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from dragonwood_tui.engine.cards import (
     ATTACKS,
@@ -21,6 +21,7 @@ from dragonwood_tui.engine.errors import InvalidAttack
 from dragonwood_tui.engine.hand import index_of
 
 
+@mypyc_attr(acyclic=True)
 class Action:
     """A `Reload`, a `Capture` or a `Give`. Actions are equal when they do the same."""
 
@@ -38,6 +39,7 @@ class Action:
         return (-1, 0, 0, 0)
 
 
+@mypyc_attr(acyclic=True)
 class Reload(Action):
     """Draw an Adventurer card."""
 
@@ -48,6 +50,7 @@ class Reload(Action):
         return Reload, ()
 
 
+@mypyc_attr(acyclic=True)
 class Give(Action):
     """Give up a `card`: as a wound, as a discard, or to the neighbour in a Wind Storm."""
 
@@ -65,6 +68,7 @@ class Give(Action):
         return Give, (self.card,)
 
 
+@mypyc_attr(acyclic=True)
 class Capture(Action):
     """An attempt on a `target` with an `attack` and `cards`, `using` one-use enhancements. See `capture`."""
 

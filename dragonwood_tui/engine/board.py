@@ -4,7 +4,7 @@
 from collections.abc import Iterable
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from dragonwood_tui.engine.cards import STANDARD_DECK, STOMP, STRIKE, Deck, ForestCard, Recipe, spell_out
 
@@ -65,6 +65,7 @@ class Rules:
         return Rules, (self.players, self.variants, self.deck, self.head_start)
 
 
+@mypyc_attr(acyclic=True)
 class Player:
     """What everyone knows of one seat: its `points`, `creatures`, `hand_size` and more."""
 

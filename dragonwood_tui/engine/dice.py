@@ -6,7 +6,7 @@ from fractions import Fraction
 from operator import index
 from typing import Final, SupportsIndex, TypeVar
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from dragonwood_tui.engine.cards import Recipe
 from dragonwood_tui.engine.hand import MAX_DICE
@@ -28,6 +28,7 @@ def _scramble(word: i64) -> i64:
     return word ^ (word >> 16)
 
 
+@mypyc_attr(acyclic=True)
 class Rng:
     """One stream of the sfc32 generator.
 

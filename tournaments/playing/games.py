@@ -5,8 +5,8 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
-from ai.bot import Bot
-from dragonwood_tui.engine.actions import Capture
+from ai.bot import BatchBot, Bot
+from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.attacks import chance_for
 from dragonwood_tui.engine.board import OVER, Board, Player
 from dragonwood_tui.engine.cards import SCREAM, STOMP, STRIKE
@@ -19,6 +19,7 @@ from tournaments.playing.referee import Dropout, Referee, RefereedGame, deal_see
 _WON: Final = 1_000_000
 _FORFEITED: Final = -1
 CERTAIN: Final = 1_000_000  # chances are added up in millionths, so that their totals are exact
+_GAMES_IN_STEP: Final = 32
 
 
 class SeatResult:
@@ -126,33 +127,58 @@ class Scorer:
 
         Unless a bot `may_fail`, as a user's may, only the first deal is refereed, to time the bots.
         """
-        referee, seats = self.referee, self.referee.seats
-        no_dropouts: list[Dropout] = []
-        bots: list[Bot] = [] if may_fail else referee.bots_for(deals.start)
-        for deal in deals:
-            seed = deal_seed(referee.salt, deal)
+        seats, refereed = self.referee.seats, deals if may_fail else deals[:1]
+        for deal in refereed:
             for rotation, seating in enumerate(seatings(seats, deal)):
                 number = deal * seats + rotation
-                if may_fail or not self.deals:
-                    played = referee.play_game(number, timed=not self.deals)
-                    self._note_dropouts(played, number)
-                    self._count_attempts(played)
-                    self._count(played.game, seating, played.dropouts, number)
-                else:
-                    game = self._play_unrefereed(seed, [bots[place] for place in seating], seating)
-                    self._count(game, seating, no_dropouts, number)
+                played = self.referee.play_game(number, timed=not self.deals)
+                self._note_dropouts(played, number)
+                self._count_attempts(played)
+                self._count(played.game, seating, played.dropouts, number)
             self._end_deal()
+        at_once = _GAMES_IN_STEP // seats
+        for first in range(len(refereed), len(deals), at_once):
+            self._play_unrefereed(deals[first : first + at_once], self.referee.bots_for(deals.start))
 
-    def _play_unrefereed(self, seed: i64, seated: list[Bot], seating: list[int]) -> Game:
-        """Play a game between built-in bots, and count their attempts as they make them."""
-        game = start(self.rules, seed, first=0, logged=False)
+    def _play_unrefereed(self, deals: range, bots: list[Bot]) -> None:
+        """Play and count deals between built-in bots. A `BatchBot` is asked about all their games at once."""
+        seats = len(bots)
+        games = [
+            (start(self.rules, deal_seed(self.referee.salt, deal), first=0, logged=False), seating)
+            for deal in deals
+            for seating in seatings(seats, deal)
+        ]
+        waiting = games
+        single = [None if isinstance(bot, BatchBot) else bot for bot in bots]
+        while waiting := [
+            (game, seating) for game, seating in waiting if self._play_on(game, seating, single)
+        ]:
+            for place, bot in enumerate(bots):
+                own = [game for game, seating in waiting if not game.over and seating[game.actor] == place]
+                if own and isinstance(bot, BatchBot):
+                    moves = bot.choose_all([game.seats[game.actor] for game in own])
+                    for game, move in zip(own, moves, strict=True):
+                        self._move(game, place, move)
+        for index, (game, seating) in enumerate(games):
+            self._count(game, seating, [], deals.start * seats + index)
+            if (index + 1) % seats == 0:
+                self._end_deal()
+
+    def _play_on(self, game: Game, seating: list[int], bots: list[Bot | None]) -> bool:
+        """Play a game until it ends, or waits for a place whose bot is None. Returns True if it waits."""
         board = game.board
         while board.decision != OVER:
-            action = seated[board.actor].choose(game.seats[board.actor])
-            if isinstance(action, Capture):
-                self.entrants[seating[board.actor]].count_attempt(board, action)
-            game.play(action)
-        return game
+            place = seating[board.actor]
+            bot = bots[place]
+            if bot is None:
+                return True
+            self._move(game, place, bot.choose(game.seats[board.actor]))
+        return False
+
+    def _move(self, game: Game, place: int, action: Action) -> None:
+        if isinstance(action, Capture):
+            self.entrants[place].count_attempt(game.board, action)
+        game.play(action)
 
     def _count_attempts(self, played: RefereedGame) -> None:
         """Go through a refereed game again, and count the attempts of the bots that played it to the end."""

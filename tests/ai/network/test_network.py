@@ -3,7 +3,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from ai.network.model import Network, inputs_of, is_exact, shipped
+from ai.network.model import Inputs, Network, is_exact, shipped
 from ai.network.playouts import sample_games
 from ai.network.positions import LEAD, PositionBatch
 from ai.network.rating import rate, sensible
@@ -27,10 +27,16 @@ def batch_of(view):
     return batch
 
 
+def unshared(rows):
+    """Make inputs of a matrix that has a row for each position."""
+    return Inputs([rows[:, :LEAD]], np.arange(len(rows))[None], rows[:, LEAD:])
+
+
 def test_the_floats_agree_with_whole_number_arithmetic_in_any_batch():
     network, game = shipped(), played("tuned", "eager", "easy", moves=40).game
     assert is_exact(network.layers)
-    inputs = inputs_of(batch_of(game.view(game.actor)))
+    batch = batch_of(game.view(game.actor))
+    inputs = Inputs.of(batch).joined()
     extremes = 127 * np.sign(network.layers[0][0].T).astype(np.int8)
     extremes[:, 0] = 64
     inputs = np.concatenate([inputs, extremes])
@@ -39,9 +45,10 @@ def test_the_floats_agree_with_whole_number_arithmetic_in_any_batch():
         levels = (np.maximum(levels, 0) if depth else levels) @ weights.astype(np.int64) + biases.astype(
             np.int64
         )
-    values = network.values_of(inputs, PositionBatch())
+    values = network.values_of(unshared(inputs))
     assert (values[:, LEAD:] == levels[:, LEAD:] / network.scale * 8).all()
-    assert (network.values_of(inputs[3:4], PositionBatch()) == values[3]).all()
+    assert (network.values_of(unshared(inputs[3:4])) == values[3]).all()
+    assert (network.values(batch) == values[: batch.size]).all()
 
 
 def test_huge_weights_are_rounded_until_they_are_exact():

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from ai.network.model import Network, shipped
-from ai.network.positions import LEAD, PositionBatch
+from ai.network.positions import LEAD
 from ai.training import training_run
 from ai.training.learner import LEAD_WEIGHT, Learner
 from ai.training.selfplay import self_play
 from dragonwood_tui.cli import experiments
 from dragonwood_tui.engine.build import COMPILED
+from tests.ai.network.test_network import unshared
 
 compiled_only = pytest.mark.skipif(not COMPILED, reason="it would take minutes")
 
@@ -19,7 +20,7 @@ def test_self_play_repeats_and_its_targets_share_out_one_win():
     assert (samples.inputs == again.inputs).all() and (samples.targets == again.targets).all()
     assert samples.targets[:, :LEAD].sum(axis=1) == pytest.approx(1, abs=1e-5)
     assert not samples.targets[:, :LEAD][samples.inputs[:, :LEAD] == 0].any()
-    assert np.abs(samples.targets - shipped().values_of(samples.inputs, PositionBatch()))[:, 0].mean() < 0.06
+    assert np.abs(samples.targets - shipped().values_of(unshared(samples.inputs)))[:, 0].mean() < 0.06
 
 
 def test_the_gradient_is_the_slope_of_the_loss():
@@ -29,7 +30,7 @@ def test_the_gradient_is_the_slope_of_the_loss():
 
     def loss(step):
         learner.arrays["weights"] = start + step * gradient
-        values = learner.network(averaged=False).values_of(samples.inputs, PositionBatch())
+        values = learner.network(averaged=False).values_of(unshared(samples.inputs))
         wins = -samples.targets[:, :LEAD][playing] @ np.log(values[:, :LEAD][playing])
         leads = LEAD_WEIGHT / 2 * (((values - samples.targets)[:, LEAD:][playing] / 8) ** 2).sum()
         return (wins + leads) / len(values)

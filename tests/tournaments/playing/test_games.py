@@ -22,9 +22,10 @@ from tournaments.results.standings import read_standings, write_standings
 from tournaments.tournament import Tournament
 
 
-def test_attacks_odds_and_the_bonus_agree_with_the_games_logs():
+@pytest.mark.parametrize("third", ["eager", "learned"])  # the network's games are played in step
+def test_attacks_odds_and_the_bonus_agree_with_the_games_logs(third):
     config = planning.with_options(Config(), games=12, variants=["dragon_spell"])
-    schedule = planning.match(config, ["random", "tuned", "eager"])
+    schedule = planning.match(config, ["random", "tuned", third])
     tournament = Tournament(schedule, Path("run.toml"))
     tournament.play(1)
     (lineup,) = schedule.lineups
