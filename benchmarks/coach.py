@@ -1,10 +1,9 @@
 """How well the game advises a person: the default aim, and hints."""
 
 import asyncio
-import random
 import time
 from collections.abc import AsyncIterator, Callable
-from itertools import count
+from contextlib import closing
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -23,6 +22,7 @@ from dragonwood_tui.engine.view import View
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.commands import Aim, Do, Work
 from dragonwood_tui.play.table.controller import Controller
+from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.support.processes.machine import one_blas_thread
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.table import paint_table
@@ -79,52 +79,57 @@ def _screen(controller: Controller) -> str:
     return "\n".join("".join(cell for cell, _ in row).rstrip() for row in grid.rows)
 
 
-async def hinted_screens(seed: int, account: Account) -> AsyncIterator[tuple[str, float]]:
-    """Play a game against `normal`, and yield the screen after each hint, with the hint's CPU time.
+async def hinted_screens(account: Account, deal: Record, wanted: int) -> AsyncIterator[tuple[str, float]]:
+    """Play a game, with `normal` deciding for the people, and yield screens with a hint, and its CPU time.
 
-    The player asks at every decision. Half of the time they then play as `casual` would, and not as advised.
-    If `casual` would attack, they aim at its target before they ask, one time in three.
+    The hints are evenly spaced through the people's decisions. Before every third, a person who is about to
+    attack aims at their target.
     """
-    chance, seats = random.Random(seed), 2 + seed % 3
-    rivals = [Seat("normal", built_in()["normal"])] * (seats - 1)
-    table = account.start(Record.deal(distinct([Seat("You"), *rivals]), seed, -1))
-    controller = Controller(table, account)
-    player, rival = (make_bot(built_in()[name], seats) for name in ("casual", "normal"))
-    while not table.game.over:
-        view = table.game.view(table.game.actor)
-        move = (rival if view.seat else player).choose(view)
-        if view.seat == 0:
-            controller.catch_up()
-            if isinstance(move, Capture) and chance.random() < 1 / 3:
-                controller.do(Aim(view.board.slot_of(move.target)))
+    bots, moves = [make_bot(seat.bot or built_in()["normal"], len(deal.seats)) for seat in deal.seats], []
+    while not deal.over:
+        moves.append(bots[deal.game.actor].choose(deal.game.view(deal.game.actor)))
+        deal.play(moves[-1])
+    decisions = [index for index, seat in enumerate(deal.movers) if seat in deal.people]
+    for number in range(wanted):
+        index = decisions[(2 * number + 1) * len(decisions) // (2 * wanted)]
+        with closing(Controller(account.start(deal.before(index)), account)) as controller:
+            if controller.snapshot.stage is Stage.HAND_OVER:
+                controller.do(Do.CONFIRM)
+            if number % 3 == 2 and isinstance(move := moves[index], Capture):
+                controller.do(Aim(controller.snapshot.view.board.slot_of(move.target)))
             began, work = time.process_time(), controller.do(Do.HINT)
-            selection = controller.snapshot.selection
-            assert isinstance(work, Work) and selection
+            assert isinstance(work, Work)
             await work.result()
             yield _screen(controller), time.process_time() - began
-            if selection.action and selection.action in view.actions() and chance.random() < 0.5:
-                move = selection.action
-        table.act(view.seat, table.asked, move)
-    controller.close()
 
 
-@main.command()
-@click.option("--count", "wanted", default=100, help="How many hints to show.")
-@click.option("--seed", default=0, help="Of the first game.")
-def hints(wanted: int, seed: int) -> None:
-    """Every third hint of some games on its screen, for a reader to judge."""
+def deal_for(seed: int, *names: str, first: int = -1) -> Record:
+    """Deal a game between the bots of these names, and people for any other names."""
+    return Record.deal(distinct(Seat(name, built_in().get(name)) for name in names), seed, first)
+
+
+def print_hints(deals: list[Record], a_game: int) -> None:
+    """Print this many hints of each game on their screens, and then their CPU time."""
 
     async def show(account: Account) -> None:
-        seeds, times = count(seed), list[float]()
-        while len(times) < 3 * wanted:
-            async for screen, seconds in hinted_screens(next(seeds), account):
+        times = []
+        for deal in deals:
+            async for screen, seconds in hinted_screens(account, deal, a_game):
                 times.append(seconds)
-                if len(times) % 3 == 0 and len(times) <= 3 * wanted:
-                    print(f"# {len(times) // 3}\n{screen}", flush=True)
+                print(f"# {len(times)}: {len(deal.seats)} seats, seed {deal.seed}\n{screen}\n", flush=True)
         print(f"A hint takes {fmean(times):.2f} s of CPU, and at most {max(times):.2f} s.")
 
     with TemporaryDirectory() as folder:
         asyncio.run(show(Account(Config(), Store(Path(folder)))))
+
+
+@main.command()
+@click.option("--games", default=3, help="At two seats, and at four. Each gives ten hints.")
+@click.option("--seed", default=0, help="Of the first game.")
+def hints(games: int, seed: int) -> None:
+    """Hints on their 80x24 screens, for a reader to judge."""
+    tables = games * [["Ann", "normal"]] + games * [["Ann", "casual", "normal", "skilled"]]
+    print_hints([deal_for(seed + number, *names) for number, names in enumerate(tables)], 10)
 
 
 if __name__ == "__main__":

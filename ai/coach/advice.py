@@ -1,18 +1,31 @@
 """The coach's opinion of a decision: the best move, and what another would cost."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
-from ai.coach.aiming import boosted_attack, likeliest_attack
-from ai.coach.comparing import compare
-from ai.coach.facts import Hint, differ
-from ai.coach.what_if import lead, stakes
+from ai.coach.aiming import NEARLY_SURE, aim, aimed_chance, boosted_attack, with_cards
+from ai.coach.comparing import LATE, compare, fair_hope, own_turns_left, worth_having
+from ai.coach.facts import (
+    Comparison,
+    Group,
+    Hint,
+    Hope,
+    Topic,
+    best_group,
+    differ,
+    is_last_turn,
+    lasts,
+    winners_by_taking,
+)
+from ai.coach.what_if import lead, stakes, without_cards
 from ai.network.rating import Rated, best_first, rate, sensible
 from ai.network.search import ENDGAME, Contender, search, search_limits, try_out
 from ai.specs import built_in
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.build import COMPILED
+from dragonwood_tui.engine.cards import SPELL, ForestCard
 from dragonwood_tui.engine.dice import Rng
-from dragonwood_tui.engine.hand import count
+from dragonwood_tui.engine.hand import count, group_size, largest_group
 from dragonwood_tui.engine.view import View
 
 PLAYOUTS = built_in()["expert"].playouts if COMPILED else 40
@@ -23,7 +36,11 @@ TRIFLE = 0.003
 MISTAKE = 0.015
 COSTLY = 0.04
 _BOOST_WORTH = 2  # the points by which a prize looks smaller for each one-use enhancement that it takes
-_NEARLY_ALIKE = 0.85  # a chance that is this share of another looks about as good
+_CARDS_WORTH = 0.5  # and those by which any prize does, for the cards that it takes
+_LEAST_APPEAL = 0.125  # that of an even chance of one point
+_NEARLY_ALIKE = 0.7  # an attack with this share of another's appeal looks about as good
+_FAR_APART = 0.1  # two chances on one card, when the choice between them needs explaining
+_WAITING_FOR_MORE = (Topic.SMALL_PRIZE, Topic.SMALL_HAND, Topic.RISK, Topic.LATE_ENHANCEMENT)
 
 
 @dataclass(frozen=True)
@@ -74,46 +91,120 @@ def _after_search(move: Rated, favourite: Rated, searched: list[Rated]) -> Rated
 
 
 def advise(view: View, tempting: Action | None = None) -> Hint:
-    """The best move, compared with the legal move `tempting`, or else with what the table makes look best."""
+    """The best move, compared with the legal move `tempting`, or else with a sensible person's move."""
     rated = rate(view)
     searched = search(view, rated, PLAYOUTS)
     best = searched[0]
-    if tempting is None or tempting == best.action:
+    guessed = tempting is None or tempting == best.action
+    if guessed:
         tempting = tempting_move(view, best.action)
-    if tempting is None:
-        return Hint(best.action)
-    gap = best.worth - _after_search(rate(view, [tempting])[0], rated[0], searched).worth
-    comparison = compare(view, best.action, tempting)
-    settled = view.board.turns_left == 1 and rated[0].chance == rated[-1].chance
-    close = gap < (TRIFLE * stakes(best.chance) if comparison.reasons else MISTAKE)
-    return Hint(best.action, comparison, close=close, settled=settled)
+    comparison, close, as_good = None, False, None
+    if tempting:
+        comparison = compare(view, best.action, tempting)
+        gap = best.worth - _after_search(rate(view, [tempting])[0], rated[0], searched).worth
+        close = gap < (TRIFLE * stakes(best.chance) if comparison.reason else MISTAKE)
+        if guessed and close and not comparison.reason and RELOAD not in (best.action, tempting):
+            # There is nothing to choose between two attacks, so say why to attack at all.
+            comparison, as_good = compare(view, best.action, RELOAD), tempting
+    return Hint(
+        best.action,
+        comparison,
+        as_good=as_good,
+        close=close,
+        settled=bool(tempting) and view.board.turns_left == 1 and rated[0].chance == rated[-1].chance,
+        hope=_hope_beyond(view, comparison) if best.action == RELOAD else None,
+        too_small=_easy_point(view, tempting) if best.action == RELOAD else None,
+        kept=_group_kept(view, best.action) if isinstance(best.action, Give) else None,
+    )
+
+
+def _hope_beyond(view: View, comparison: Comparison | None) -> Hope | None:
+    """What to Reload for, unless the reason to Reload is about something else than waiting for more."""
+    if comparison is None:
+        return fair_hope(view, worth_having(view)) if view.held else None
+    if comparison.reason not in _WAITING_FOR_MORE or not isinstance(comparison.worse, Capture):
+        return None
+    passed_up = _prize(view, comparison.worse.target)
+    return fair_hope(view, [card for card in worth_having(view) if _prize(view, card) > passed_up])
+
+
+def _easy_point(view: View, tempting: Action | None) -> ForestCard | None:
+    """A creature of one point that is nearly sure, and so catches the eye beside a bigger temptation."""
+    if not isinstance(tempting, Capture) or tempting.target.points == 1:
+        return None
+    sure = max(NEARLY_SURE, view.chance(tempting))
+    return next(
+        (card for card in view.landscape if card.points == 1 and aimed_chance(view, view.held, card) > sure),
+        None,
+    )
+
+
+def _group_kept(view: View, discard: Give) -> Group | None:
+    """The largest group that a discard leaves, with the card that it looks best for, if there is one."""
+    after = without_cards(view, discard.card.bit)
+    if (group := best_group(after.held)) is None:
+        return None
+    largest = [kind for kind in range(SPELL) if group_size(after.held, kind) == count(group.cards)]
+    attacks = [
+        Capture(card, kind, largest_group(after.held, kind), 0)
+        for card in worth_having(view)
+        for kind in largest
+    ]
+    attack = _most_appealing(after, attacks)
+    return Group(attack.kind, attack.mask, attack.target) if attack else group
+
+
+# What a sensible person would do
 
 
 def tempting_move(view: View, best: Action) -> Action | None:
-    """The move that a person would most likely make in place of the best one, going by the table's chances.
+    """The move that a sensible person would most likely make in place of the best one, if there is any.
 
-    That is the best chance on show. Of several that are nearly alike, it is the one with the biggest prize.
+    They go by what the table shows, and weigh each card's prize against its chance.
     """
     if isinstance(best, Give):
         return None
-    shown = {card: attack for card in view.landscape if (attack := likeliest_attack(view, card))}
-    boosted = [attack for card in view.landscape if (attack := boosted_attack(view, card))]
-    attacks = [*shown.values(), *boosted]
-    top = max(map(view.chance, attacks), default=0.0)
-    surest = max(
-        (attack for attack in attacks if view.chance(attack) >= top * _NEARLY_ALIKE),
-        key=lambda attack: (attack.target.points - _BOOST_WORTH * count(attack.boosts), view.chance(attack)),
-        default=None,
-    )
+    attacks = _attacks_on_show(view)
     if not isinstance(best, Capture):
-        return surest
-    if (own := shown.get(best.target)) and view.chance(best) < view.chance(own) * _NEARLY_ALIKE:
-        return own  # the hint's chance is far below the card's, and that needs explaining first
-    return surest if surest and differ(surest, best) and _looks_better(view, surest, best) else RELOAD
+        return _most_appealing(view, attacks)
+    same_target = _most_appealing(view, [each for each in attacks if not differ(each, best)])
+    rival = _most_appealing(view, [each for each in attacks if differ(each, best)])
+    if rival and _appeal(view, rival) >= _NEARLY_ALIKE * _appeal(view, same_target or best):
+        return rival
+    if rival and rival.target.creature and not best.target.creature:  # points always tempt
+        return rival
+    if same_target and abs(view.chance(same_target) - view.chance(best)) >= _FAR_APART:
+        return same_target
+    return RELOAD
 
 
-def _looks_better(view: View, attack: Capture, best: Capture) -> bool:
-    return view.chance(attack) > view.chance(best) or attack.target.points > best.target.points
+def _attacks_on_show(view: View) -> list[Capture]:
+    """The attack that each card shows, and the best with one-use enhancements."""
+    aims = [with_cards(view, card, odds) for card in view.landscape if (odds := aim(view, view.held, card))]
+    return aims + [attack for card in view.landscape if (attack := boosted_attack(view, card))]
+
+
+def _most_appealing(view: View, attacks: list[Capture]) -> Capture | None:
+    """The attack that looks best, unless none looks worth a try."""
+    worth_a_try = [attack for attack in attacks if _appeal(view, attack) >= _LEAST_APPEAL]
+    return max(worth_a_try, key=partial(_appeal, view), default=None)
+
+
+def _appeal(view: View, attack: Capture) -> float:
+    """How good an attack looks. Its chance counts twice, since people dislike a miss."""
+    spent = 0 if is_last_turn(view) else _BOOST_WORTH * len(attack.using)
+    return (_prize(view, attack.target) - _CARDS_WORTH - spent) * view.chance(attack) ** 2
+
+
+def _prize(view: View, card: ForestCard) -> float:
+    """About how many points a card looks worth. An enhancement looks worth less as the game runs out."""
+    if card.creature:
+        return int(card.points) * (2 if winners_by_taking(view, card) else 1)
+    early = 2.5 + sum(card.bonuses.values()) / 3 if lasts(card) else 1.25
+    return early * min(1.0, own_turns_left(view) / LATE)
+
+
+# What a move costs
 
 
 def costly_mistake(view: View, played: Action) -> Grade | None:

@@ -161,13 +161,6 @@ def boosted_attack(view: View, target: ForestCard) -> Capture | None:
     return with_cards(view, target, odds) if odds and odds.boosts else None
 
 
-def likeliest_attack(view: View, target: ForestCard) -> Capture | None:
-    """The attack that has the chance of `best_odds` with the fewest cards, or None if that chance is 0."""
-    tries = [odds for odds in _odds(view, view.held, target, kinds(view)) if odds.chance]
-    odds = max(tries, key=lambda odds: (odds.chance, -odds.size), default=None)
-    return odds and with_cards(view, target, odds)
-
-
 def refusal(view: View, attack: Capture) -> str:
     """Why the rules forbid this attack, or "" if they allow it."""
     try:

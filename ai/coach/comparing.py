@@ -2,92 +2,63 @@
 
 A reason must pass two tests. What it says must favour the better move on its face, so that a player can check
 it against the table. And it must matter: when the position is changed so that the reason no longer applies,
-the better move must lose a good part of its lead.
+the better move must lose some of its lead.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from ai.coach import facts, what_if
-from ai.coach.aiming import GOOD_ENOUGH, best_odds
-from ai.coach.facts import Comparison, Plan, Reason, Topic, loses_by_taking
+from ai.coach.aiming import GOOD_ENOUGH, aimed_chance, best_hope, best_odds, worth
+from ai.coach.facts import Comparison, Hope, Loss, Reason, Topic, lasts
 from ai.coach.what_if import lead, prospect
-from ai.network.features import next_draws, threat
+from ai.network.features import threat
 from ai.players.appraisal import turns_to_go
-from ai.players.groups import anchors, group_at, improvers
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture
-from dragonwood_tui.engine.attacks import chance_for
 from dragonwood_tui.engine.board import HAND_LIMIT
-from dragonwood_tui.engine.cards import SPELL, ForestCard
-from dragonwood_tui.engine.hand import MAX_DICE, count, first_few, group_size, lowest
+from dragonwood_tui.engine.cards import ForestCard
+from dragonwood_tui.engine.hand import count, first_few
 from dragonwood_tui.engine.scoring import ends_game, wins_with
 from dragonwood_tui.engine.view import View
 
-_GOOD_ODDS = 0.35  # that a plan must reach
-_REAL_GAIN = 0.15  # in the odds, from one more card
-
-
-def plans_for(view: View, hand: int) -> list[Plan]:
-    """The plans for these cards, the likeliest first. Each group already has some chance on its target."""
-    draws, player, plans = next_draws(view), view.players[view.seat], []
-    for target in _safe_targets(view):
-        best = best_odds(view, hand, target)[1]
-        for kind, cards in _largest_groups(hand):
-            size = count(cards)
-            odds = chance_for(view.board.rules, player, target, kind, size, 0)
-            outs = improvers(cards, kind, size) & draws if size < MAX_DICE else 0
-            grown = chance_for(view.board.rules, player, target, kind, size + 1, 0) if outs else odds
-            if odds and grown >= max(_GOOD_ODDS, best + _REAL_GAIN):
-                plans.append(Plan(kind, cards, target, odds, outs, grown))
-            elif odds == best >= _GOOD_ODDS:
-                plans.append(Plan(kind, cards, target, odds, 0, odds))
-    return sorted(plans, key=lambda plan: (-plan.grown, -count(plan.outs)))
-
-
-def _safe_targets(view: View) -> list[ForestCard]:
-    return [target for target in view.landscape if not loses_by_taking(view, target)]
-
-
-def _largest_groups(hand: int) -> Iterator[tuple[int, int]]:
-    """Each kind of attack, with the cards of each of its largest groups."""
-    for kind in range(SPELL if hand else 0):
-        size = group_size(hand, kind)
-        places = anchors(hand, kind, size, wild=False)
-        while places:
-            yield kind, group_at(hand, kind, size, lowest(places), keep=0, wild=False)
-            places &= places - 1
-
-
-# Without a real reason, the lead falls by this share of itself, and by at least this much winning chance.
+# Without a telling reason, the lead falls by this share of itself, and by at least this much winning chance.
 LEAST_SHARE, LEAST_FALL = 1 / 4, 0.003
-_LATE = 14  # turns that the seat has left, at most
+# These two count the turns that the seat has left.
+LATE = 12  # from here on, a lasting enhancement has few attacks to help with
+_TIME_TO_SAVE = 4  # with fewer, nothing is worth keeping for later
 _LAST_DRAWS = 10
-_FEW_CARDS, _BIG_HAND = 3, 5
+_BIG_HAND = 5
 _LIKELY_THREAT = 0.4
 CLEARLY_LIKELIER = 0.05
 _LITTLE_HOPE = 0.1  # of winning the game
-_HIGH_ODDS = 0.75
+_FAIR_ODDS, _HIGH_ODDS = 0.4, 0.75
 _SMALL_PRIZE = 2  # points, at most
+_AS_GOOD_A_TRADE = 0.8  # of the points that another attack expects for each card
 
-Trial = tuple[Reason, float]  # a reason that is true on its face, and the better move's lead without it
+Tested = tuple[Reason, float]  # a reason that is true on its face, and the better move's lead without it
 
 
 def compare(view: View, better: Action, worse: Action) -> Comparison:
-    """The reasons to prefer one legal move to another. `words.reasons.why_better` puts them into words."""
-    shown = {card: best_odds(view, view.held, card)[1] for card in view.landscape}
-    return Comparison(better, worse, () if better == worse else _reasons(view, better, worse), shown)
+    """Find the reason to prefer one legal move to another. `words.hints.why_better` puts it into words."""
+    return Comparison(better, worse, None if better == worse else _reason(view, better, worse))
 
 
-def _reasons(view: View, better: Action, worse: Action) -> tuple[Reason, ...]:
+def _reason(view: View, better: Action, worse: Action) -> Reason | None:
+    """The first reason that accounts for much of the better move's lead, or else for the most of it."""
     if isinstance(better, Capture) and facts.loses_by_taking(view, better.target):
         # A hit loses the game, so none of the usual reasons for an attack applies.
-        return (Topic.ALL_BUT_LOST,) if prospect(view, better).chance < _LITTLE_HOPE else ()
+        return Topic.ALL_BUT_LOST if prospect(view, better).chance < _LITTLE_HOPE else None
     if topic := by_the_rules(view, better, worse):
-        return (topic,)
+        return topic
     pair = _Pair(view, better, worse)
     real = lead(pair.good, pair.bad)
-    fall = max(LEAST_FALL, LEAST_SHARE * real)
-    return tuple(reason for reason, left in pair.trials() if real - left >= fall)
+    strongest, least_left = None, real
+    for reason, left in pair.reasons():
+        if real - left >= max(LEAST_FALL, LEAST_SHARE * real):
+            return reason
+        if left < least_left:
+            strongest, least_left = reason, left
+    return strongest
 
 
 def by_the_rules(view: View, better: Action, worse: Action) -> Topic | None:
@@ -109,14 +80,31 @@ def by_the_rules(view: View, better: Action, worse: Action) -> Topic | None:
     return Topic.ONLY_WAY if leads == [True, False] else None
 
 
-def _lasts(card: ForestCard) -> bool:
-    return not card.creature and not card.one_use
-
-
 def is_dear(attack: Capture) -> bool:
     """Whether an attack spends several cards on a small prize, with more cards than points."""
     points = attack.target.points
-    return not _lasts(attack.target) and points <= _SMALL_PRIZE and max(1, points) < count(attack.mask)
+    return not lasts(attack.target) and points <= _SMALL_PRIZE and max(1, points) < count(attack.mask)
+
+
+def own_turns_left(view: View) -> float:
+    """About how many turns this seat has after the one in progress."""
+    return turns_to_go(view.board) / len(view.players)
+
+
+def worth_having(view: View) -> list[ForestCard]:
+    """The cards to plan for: early enhancements, and creatures of several points that would not lose."""
+    early = own_turns_left(view) > LATE
+    return [
+        card
+        for card in view.landscape
+        if (card.points > 1 or (early and lasts(card))) and not facts.loses_by_taking(view, card)
+    ]
+
+
+def fair_hope(view: View, targets: list[ForestCard]) -> Hope | None:
+    """The best thing that a draw could bring on these cards, if it is a fair chance."""
+    hope = best_hope(view, targets)
+    return hope if hope and hope.chance >= _FAIR_ODDS else None
 
 
 class _Pair:
@@ -125,139 +113,193 @@ class _Pair:
     def __init__(self, view: View, better: Action, worse: Action) -> None:
         self.view, self.better, self.worse = view, better, worse
         self.good, self.bad = prospect(view, better), prospect(view, worse)
-        self.late = turns_to_go(view.board) / len(view.players) <= _LATE
+        self.late = own_turns_left(view) <= LATE
+        self.can_save = own_turns_left(view) >= _TIME_TO_SAVE
         self.ending = view.board.deck_pass >= view.board.rules.passes and view.board.deck_left <= _LAST_DRAWS
 
-    def trials(self) -> Iterator[Trial]:
-        """Each reason that is true on its face, the most telling first."""
-        view, better, worse = self.view, self.better, self.worse
-        if isinstance(better, Capture) and facts.differ(better, worse):
-            yield from self._for_its_target(better)
+    def reasons(self) -> Iterator[Tested]:
+        """Each reason that is true on its face, the plainest first."""
+        better, worse = self.better, self.worse
         if isinstance(better, Capture) and isinstance(worse, Capture):
-            yield from self._between_attacks(better, worse)
-        elif isinstance(better, Capture):
-            yield from self._against_waiting(better)
-        elif self.ending and view.winners() == [view.seat] and better == RELOAD and not view.last_round:
-            yield Topic.HURRY, self._lead_in(what_if.earlier(view))
+            if facts.differ(better, worse):
+                return self._between_targets(better, worse)
+            return self._between_cards(better, worse)
+        if isinstance(better, Capture):
+            return self._against_waiting(better)
         if isinstance(worse, Capture):
-            yield from self._against_its_cost(worse)
-        if not facts.is_last_turn(view):
-            yield from self._for_the_cards_kept()
-        if isinstance(worse, Capture) and better == RELOAD:
-            yield from self._for_waiting(worse)
+            return self._for_waiting(worse)
+        return self._between_discards()
 
     def _lead_in(self, changed: View) -> float:
         return lead(prospect(changed, self.better), prospect(changed, self.worse))
 
-    def _for_its_target(self, attack: Capture) -> Iterator[Trial]:
-        view, target, worse = self.view, attack.target, self.worse
-        other = worse.target if isinstance(worse, Capture) else None
-        if not target.creature:
-            if _lasts(target) and view.deck_pass == 1 and not self.late and not (other and _lasts(other)):
-                yield Topic.EARLY_ENHANCEMENT, self._lead_in(what_if.later(view))
-            if not other or other.creature or (_lasts(target) and other.one_use):
-                yield Topic.ENHANCEMENT, lead(what_if.with_prize(view, attack, 0, creature=False), self.bad)
-        own, most = facts.creature_counts(view)
-        if target.creature and most and abs(own - most) <= 1 and not (other and other.creature):
-            yield Topic.RACE, lead(what_if.with_prize(view, attack, target.points, creature=False), self.bad)
+    def _threats_to(self, target: ForestCard) -> list[float]:
+        view = self.view
+        return [threat(view, seat, target) for seat in range(len(view.players)) if seat != view.seat]
 
-    def _against_waiting(self, attack: Capture) -> Iterator[Trial]:
+    # One method for each kind of choice
+
+    def _against_waiting(self, attack: Capture) -> Iterator[Tested]:
         view, points, cards = self.view, attack.target.points, count(attack.mask)
         if self.ending and view.seat not in view.winners() and not view.last_round:
             yield Topic.STALL, self._lead_in(what_if.earlier(view))
-        elif self.ending or view.last_round:
+        elif self.ending or not self.can_save:
             yield Topic.LITTLE_TIME, self._lead_in(what_if.earlier(view))
+        yield from self._for_an_enhancement(attack)
+        if points >= max(2, cards) and cards:
+            yield Topic.BARGAIN, lead(what_if.with_prize(view, attack, points // 2, creature=True), self.bad)
         if count(view.held) >= HAND_LIMIT:
             yield Topic.FULL_HAND, self._lead_in(what_if.with_room_in_hand(view, attack.mask))
-        if points >= max(2, cards) and cards and not attack.boosts:
-            yield Topic.BARGAIN, lead(what_if.with_prize(view, attack, points // 2, creature=True), self.bad)
+        if self.late:
+            yield from self._for_the_race(attack)
         if (group := facts.best_group(view.held, without=attack.mask)) and count(group.cards) >= cards > 0:
             yield group, lead(what_if.with_cards(view, attack, first_few(group.cards, cards)), self.bad)
-        if facts.fullest_rival_hand(view) >= _BIG_HAND and self._threat_to(attack.target) >= _LIKELY_THREAT:
+        if (
+            facts.fullest_rival_hand(view) >= _BIG_HAND
+            and max(self._threats_to(attack.target)) >= _LIKELY_THREAT
+        ):
             yield Topic.THREAT, self._lead_in(what_if.with_rivals_holding(view, 1))
-        if self.good.odds >= _HIGH_ODDS and points >= cards:
+        if not self.late:
+            yield from self._for_the_race(attack)
+        if self.good.odds >= _HIGH_ODDS and points >= max(1, cards - 1):
             yield Topic.GOOD_ODDS, lead(what_if.with_odds(view, attack, self.good.odds / 2), self.bad)
 
-    def _for_waiting(self, attack: Capture) -> Iterator[Trial]:
-        view = self.view
-        if self.bad.odds < _HIGH_ODDS:
-            sure, harmless = what_if.with_odds(view, attack, 1.0), replace(self.bad, miss=self.good.worth)
-            yield Topic.RISK, min(lead(self.good, sure), lead(self.good, harmless))
-        if self.bad.odds >= GOOD_ENOUGH and count(view.held) < HAND_LIMIT and not facts.is_last_turn(view):
-            if facts.fullest_rival_hand(view) < _BIG_HAND and self._threat_to(attack.target) < _LIKELY_THREAT:
+    def _for_waiting(self, attack: Capture) -> Iterator[Tested]:
+        view, odds = self.view, self.bad.odds
+        if self.ending and view.winners() == [view.seat] and not view.last_round:
+            yield Topic.HURRY, self._lead_in(what_if.earlier(view))
+        yield from self._against_its_cost(attack)
+        if is_dear(attack) and self.can_save:
+            bigger = what_if.with_prize(view, attack, count(attack.mask) + 2, creature=True)
+            yield Topic.SMALL_PRIZE, lead(self.good, bigger)
+        targets = worth_having(view)
+        hope = fair_hope(view, [attack.target]) if attack.target in targets else None
+        if hope and hope.chance > odds + CLEARLY_LIKELIER:
+            yield hope, lead(self.good, what_if.with_odds(view, attack, hope.chance))
+        if odds < GOOD_ENOUGH:
+            yield self._against_the_risk(attack)
+        yield from self._for_a_bigger_prize([card for card in targets if worth(card) > worth(attack.target)])
+        if count(view.held) < HAND_LIMIT and odds >= GOOD_ENOUGH and self.can_save:
+            if (
+                facts.fullest_rival_hand(view) < _BIG_HAND
+                and sum(self._threats_to(attack.target)) < _LIKELY_THREAT
+            ):
                 yield Topic.CAN_WAIT, self._lead_in(what_if.with_rivals_holding(view, HAND_LIMIT))
-            if count(view.held & ~attack.mask) <= _FEW_CARDS:
-                yield Topic.FEW_LEFT, self._lead_in(what_if.with_a_full_hand(view))
-            elif not is_dear(attack):
-                yield Topic.ROOM, self._lead_in(what_if.with_a_full_hand(view))
+            yield Topic.SMALL_HAND, self._lead_in(what_if.with_a_full_hand(view))
+        if GOOD_ENOUGH <= odds < _HIGH_ODDS or (attack.boosts and GOOD_ENOUGH <= odds < 1):
+            yield self._against_the_risk(attack)
 
-    def _threat_to(self, target: ForestCard) -> float:
-        view = self.view
-        return max(threat(view, seat, target) for seat in range(len(view.players)) if seat != view.seat)
-
-    def _between_attacks(self, better: Capture, worse: Capture) -> Iterator[Trial]:
-        view, points, other_points = self.view, int(better.target.points), int(worse.target.points)
-        expects_more = points * self.good.odds > other_points * self.bad.odds
-        if points > other_points and expects_more and not _lasts(worse.target):
-            smaller = what_if.with_prize(view, better, other_points, creature=True)
-            yield Topic.MORE_POINTS, lead(smaller, self.bad)
-        if self.good.odds >= self.bad.odds + CLEARLY_LIKELIER and (expects_more or points == other_points):
-            yield Topic.LIKELIER, lead(self.good, what_if.with_odds(view, worse, self.good.odds))
-        if facts.is_last_turn(view):
-            return
-        if facts.differ(better, worse) and better.mask:
+    def _between_targets(self, better: Capture, worse: Capture) -> Iterator[Tested]:
+        view, cards, other_cards = self.view, len(better.cards), len(worse.cards)
+        points, other_points = int(better.target.points), int(worse.target.points)
+        expected, other_expected = points * self.good.odds, other_points * self.bad.odds
+        if points >= other_points:
+            yield from self._for_better_odds(worse)
+        yield from self._for_an_enhancement(better)
+        yield from self._against_its_cost(worse)
+        if points > other_points and expected > other_expected and not lasts(worse.target):
+            yield self._for_more_points(better, worse)
+        if not facts.is_last_turn(view):
             left = best_odds(view, view.held & ~better.mask, worse.target)[1]
-            if left >= self.bad.odds >= GOOD_ENOUGH and not ends_game(view.board, better.target):
-                overlapping = what_if.with_cards(view, better, first_few(worse.mask, count(better.mask)))
+            if cards and left >= self.bad.odds >= _FAIR_ODDS and not ends_game(view.board, better.target):
+                overlapping = what_if.with_cards(view, better, first_few(worse.mask, cards))
                 yield Topic.BOTH, lead(overlapping, self.bad)
-        if count(better.mask) < count(worse.mask) and points >= other_points:
-            yield Topic.FEWER_CARDS, lead(self.good, what_if.with_cards(view, worse, better.mask))
+            if cards < other_cards and expected * other_cards >= _AS_GOOD_A_TRADE * other_expected * cards:
+                yield Topic.FEWER_CARDS, lead(self.good, what_if.with_cards(view, worse, better.mask))
+            yield from self._for_a_bigger_prize(
+                [e for e in worth_having(view) if worth(e) > worth(worse.target)]
+            )
+            yield from self._for_a_group()
+        if points < other_points and self.bad.odds < _HIGH_ODDS:
+            yield from self._for_better_odds(worse)
+        if points > _SMALL_PRIZE and lasts(worse.target):  # last, as an enhancement is so often worth more
+            yield self._for_more_points(better, worse)
+        if not worse.target.creature:
+            yield from self._for_the_race(better)
 
-    def _against_its_cost(self, attack: Capture) -> Iterator[Trial]:
-        view, better, target, cards = self.view, self.better, attack.target, count(attack.mask)
-        spared = better.boosts if isinstance(better, Capture) else 0
-        if attack.boosts & ~spared and self.bad.odds >= GOOD_ENOUGH:
-            yield Topic.USES_BOOST, lead(self.good, what_if.with_boosts_kept(view, attack))
-        if _lasts(target) and self.late and facts.differ(better, attack):
-            yield Topic.LATE_ENHANCEMENT, self._lead_in(what_if.earlier(view))
-        if better == RELOAD and is_dear(attack):
+    def _between_cards(self, better: Capture, worse: Capture) -> Iterator[Tested]:
+        view = self.view
+        yield from self._for_better_odds(worse)
+        if not facts.is_last_turn(view):
+            yield from self._against_its_cost(worse)
+            yield from self._for_a_bigger_prize(worth_having(view))
+            yield from self._for_a_group()
+            if count(better.mask) < count(worse.mask):
+                yield Topic.FEWER_CARDS, lead(self.good, what_if.with_cards(view, worse, better.mask))
+
+    def _between_discards(self) -> Iterator[Tested]:
+        if not facts.is_last_turn(self.view):
+            yield from self._for_a_bigger_prize(worth_having(self.view))
+            yield from self._for_a_group()
+
+    # Reasons that several kinds of choice share
+
+    def _for_more_points(self, better: Capture, worse: Capture) -> Tested:
+        smaller = what_if.with_prize(self.view, better, worse.target.points, creature=True)
+        return Topic.MORE_POINTS, lead(smaller, self.bad)
+
+    def _for_better_odds(self, worse: Capture) -> Iterator[Tested]:
+        if self.good.odds >= self.bad.odds + 2 * CLEARLY_LIKELIER:
+            yield Topic.LIKELIER, lead(self.good, what_if.with_odds(self.view, worse, self.good.odds))
+
+    def _for_an_enhancement(self, attack: Capture) -> Iterator[Tested]:
+        target, other = attack.target, self.worse.target if isinstance(self.worse, Capture) else None
+        if target.creature or not self.can_save:
+            return
+        if not other or other.creature or _help_from(target) > _help_from(other):
+            yield Topic.ENHANCEMENT, lead(what_if.with_prize(self.view, attack, 0, creature=False), self.bad)
+
+    def _for_the_race(self, attack: Capture) -> Iterator[Tested]:
+        (own, most), target = facts.creature_counts(self.view), attack.target
+        if target.creature and most and (own in (most - 1, most) or (own == most + 1 and self.late)):
             yield (
-                Topic.SMALL_PRIZE,
-                lead(self.good, what_if.with_prize(view, attack, cards + 2, creature=True)),
+                Topic.RACE,
+                lead(what_if.with_prize(self.view, attack, target.points, creature=False), self.bad),
             )
 
-    def _for_the_cards_kept(self) -> Iterator[Trial]:
+    def _against_the_risk(self, attack: Capture) -> Tested:
+        sure, harmless = what_if.with_odds(self.view, attack, 1.0), replace(self.bad, miss=self.good.worth)
+        return Topic.RISK, min(lead(self.good, sure), lead(self.good, harmless))
+
+    def _against_its_cost(self, attack: Capture) -> Iterator[Tested]:
+        view, better = self.view, self.better
+        spent = attack.boosts & ~(better.boosts if isinstance(better, Capture) else 0)
+        needless = not facts.differ(better, attack) and self.good.odds >= GOOD_ENOUGH
+        in_time = self.can_save and (not self.late or count(view.held) >= _BIG_HAND - 1)
+        has_a_use = needless or facts.harder_prize(view, attack.target)
+        if spent and in_time and has_a_use and not ends_game(view.board, attack.target):
+            yield Topic.USES_BOOST, lead(self.good, what_if.with_boosts_kept(view, attack))
+        too_late = self.late if lasts(attack.target) else not (attack.target.creature or self.can_save)
+        if too_late and (better == RELOAD or (isinstance(better, Capture) and better.target.creature)):
+            yield Topic.LATE_ENHANCEMENT, self._lead_in(what_if.earlier(view))
+
+    def _for_a_bigger_prize(self, targets: list[ForestCard]) -> Iterator[Tested]:
+        """The better move keeps the cards for one of these targets, as they are or with a draw to come."""
+        view, moves = self.view, (self.better, self.worse)
+        kept, other = (view.held & ~facts.cards_spent(move) for move in moves)
+        aimed_at = {move.target.name for move in moves if isinstance(move, Capture)}
+        for target in sorted(targets, key=worth, reverse=True):
+            before, after = (best_odds(view, hand, target)[1] for hand in (kept, other))
+            if before <= after or target.name in aimed_at:
+                continue
+            if self.better == RELOAD:
+                hope = best_hope(view, [target])
+                if hope and hope.chance >= GOOD_ENOUGH:
+                    yield hope, self._lead_in(what_if.without_target(view, target))
+            elif (shown := aimed_chance(view, kept, target)) >= max(_FAIR_ODDS, after + CLEARLY_LIKELIER):
+                yield Loss(target, shown, after), self._lead_in(what_if.without_target(view, target))
+
+    def _for_a_group(self) -> Iterator[Tested]:
         view, better, worse = self.view, self.better, self.worse
         kept, other = view.held & ~facts.cards_spent(better), view.held & ~facts.cards_spent(worse)
-        plans: dict[str, Plan] = {}  # the likeliest on each card
-        for plan in plans_for(view, kept):
-            if plan.cards & ~other and self._is_worth_keeping(plan, other):
-                plans.setdefault(plan.target.name, plan)
-        for plan in sorted(plans.values(), key=lambda plan: -plan.target.points):
-            if isinstance(worse, Capture) and plan.target.name == worse.target.name:
-                yield plan, lead(self.good, what_if.with_odds(view, worse, plan.grown))
-            else:
-                yield plan, self._lead_in(what_if.without_target(view, plan.target))
-        if better == RELOAD or count(kept) < count(other):
-            return
-        for group in facts.broken_groups(kept, other):
+        for group in facts.broken_groups(kept, other) if count(kept) >= count(other) else []:
             if not isinstance(worse, Capture):
                 yield group, self._lead_in(what_if.without_cards(view, group.cards & other))
             elif not facts.differ(better, worse) or (count(group.cards) > 2 and group.cards & ~worse.mask):
                 # A pair is too little to choose a target by, and a group that is played whole is not broken.
                 yield group, lead(self.good, what_if.with_cards(view, worse, facts.cards_spent(better)))
 
-    def _is_worth_keeping(self, plan: Plan, other_hand: int) -> bool:
-        """Whether a plan promises more than the worse move does, which would leave `other_hand`."""
-        better, worse, target = self.better, self.worse, plan.target
-        if isinstance(better, Capture) and target.name == better.target.name:
-            return False
-        if better == RELOAD and not plan.outs:
-            return False
-        if isinstance(worse, Capture) and target.name == worse.target.name:
-            return better == RELOAD and plan.odds == self.bad.odds < _HIGH_ODDS and count(plan.cards) > 1
-        if isinstance(worse, Capture) and facts.differ(better, worse):
-            lasting = _lasts(target) and not self.late
-            if not (target.points > max(1, worse.target.points) or (lasting and worse.target.points <= 1)):
-                return False
-        return count(plan.cards) > 1 and best_odds(self.view, other_hand, target)[1] < plan.odds
+
+def _help_from(enhancement: ForestCard) -> tuple[bool, int]:
+    """A key by which one enhancement plainly does more than another."""
+    return lasts(enhancement), sum(enhancement.bonuses.values())

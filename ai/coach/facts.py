@@ -23,7 +23,6 @@ class Topic(Enum):
     LAST_TURN = auto()  # so a Reload is no use
     ONLY_WAY = auto()  # on the last turn, only the better move's prize gives the lead
     # These speak for the better move.
-    EARLY_ENHANCEMENT = auto()
     ENHANCEMENT = auto()
     RACE = auto()  # for the most creatures
     THREAT = auto()  # a rival may take its target
@@ -38,8 +37,7 @@ class Topic(Enum):
     SMALL_PRIZE = auto()
     RISK = auto()
     CAN_WAIT = auto()  # no rival has the cards for its target
-    FEW_LEFT = auto()  # it would leave few cards in the hand
-    ROOM = auto()  # the hand is not full, so it has a use for more cards
+    SMALL_HAND = auto()  # it spends cards while the hand has room for more
     USES_BOOST = auto()
     LATE_ENHANCEMENT = auto()
     # These compare two attacks.
@@ -54,41 +52,7 @@ class Group:
 
     kind: int
     cards: int
-
-
-@dataclass(frozen=True)
-class Plan:
-    """A group to keep for a target. As a reason, the better move keeps it and the worse does not."""
-
-    kind: int
-    cards: int
-    target: ForestCard
-    odds: float
-    outs: int  # the cards that might be drawn next, and would add a die; 0 if that would add little
-    grown: float  # the odds with that die
-
-
-Reason = Topic | Group | Plan
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """Two moves, and why the first is better."""
-
-    better: Action
-    worse: Action
-    reasons: tuple[Reason, ...]  # the most telling first; none if no simple reason holds
-    shown: dict[ForestCard, float]  # the best chance that the table shows on each card
-
-
-@dataclass(frozen=True)
-class Hint:
-    """The coach's move, beside the one that would tempt a person."""
-
-    move: Action
-    comparison: Comparison | None = None  # None if nothing else is tempting
-    close: bool = False  # whether the tempting move is about as good
-    settled: bool = False  # whether no move on this last turn can change who wins
+    target: ForestCard | None = None  # that they are kept for
 
 
 @dataclass(frozen=True)
@@ -121,6 +85,32 @@ class Hope(NamedTuple):
 Stake = Literal["win", "tie", "lead"]  # what a capture would gain as the game ends
 
 
+Reason = Topic | Group | Hope | Loss  # a `Loss` is what the worse move would do to a chance that is kept
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two moves, and why the first is better."""
+
+    better: Action
+    worse: Action
+    reason: Reason | None  # None if no simple reason holds
+
+
+@dataclass(frozen=True)
+class Hint:
+    """The coach's move, beside the one that would tempt a person."""
+
+    move: Action
+    comparison: Comparison | None = None  # None if nothing else is tempting
+    as_good: Action | None = None  # another attack, which there is no reason to pass over
+    close: bool = False  # whether the tempting move is about as good
+    settled: bool = False  # whether no move on this last turn can change who wins
+    hope: Hope | None = None  # what a Reload is for
+    too_small: ForestCard | None = None  # an easy point that it also passes up
+    kept: Group | None = None  # what a discard leaves
+
+
 def dice_and_need(view: View, attack: Capture) -> tuple[int, int]:
     """How many dice an attack rolls, and what they must total."""
     player, kind, boosts = view.players[view.seat], attack.kind, attack.boosts
@@ -144,6 +134,21 @@ def winners_by_taking(view: View, target: ForestCard) -> int:
     """How many seats would share the win, if capturing this card wins the game for this one; otherwise 0."""
     seats = winners(after_capture(view.board, view.seat, target)) if ends_game(view.board, target) else []
     return len(seats) if view.seat in seats else 0
+
+
+def lasts(card: ForestCard) -> bool:
+    """Whether a card is an enhancement that helps for the rest of the game."""
+    return not card.creature and not card.one_use
+
+
+def harder_prize(view: View, target: ForestCard) -> ForestCard | None:
+    """A creature on the table, or a dragon to come, that is harder than this one and worth clearly more."""
+    to_come = [card for card in view.forest_unseen if card.dragon]
+    for card in sorted(view.landscape, key=lambda card: -card.points) + to_come:
+        harder = min(card.strike, card.stomp, card.scream) > min(target.strike, target.stomp, target.scream)
+        if harder and card.points >= target.points + 2 and not loses_by_taking(view, card):
+            return card
+    return None
 
 
 def creature_counts(view: View) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from dragonwood_tui.engine.cards import ForestCard, cards_in
 from dragonwood_tui.engine.hand import ALL_CARDS, count
 from dragonwood_tui.engine.view import View
 
-_FEW_DRAWS, _MORE_DRAWS, _MORE_FOREST = 12, 30, 8  # cards, in a game that is made later or earlier
+_MORE_DRAWS, _MORE_FOREST = 30, 8  # cards, in a game that is made earlier
 
 
 def stakes(chance: float) -> float:
@@ -127,13 +127,6 @@ def with_rivals_holding(view: View, cards: int) -> View:
     for seat, player in enumerate(changed.board.players):
         if seat != view.seat:
             player.hand_size, player.shown, player.blown = cards, 0, 0
-    return changed
-
-
-def later(view: View) -> View:
-    """The position with the Adventurer deck near its end."""
-    changed = _copy(view)
-    changed.board.deck_pass, changed.board.deck_left = view.board.rules.passes, _FEW_DRAWS
     return changed
 
 

@@ -1,16 +1,12 @@
 """The names of cards, as they are shown and typed."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.cards import ATTACKS, COLOURS, SPELL, Card, ForestCard
-from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.text import listed
-
-Voice = Callable[[str], str]
-spoken = written
 
 _NUMBER = r"(1[0-2]|[1-9])\b"
 _TYPED = re.compile(rf"(?i)\b({'|'.join(COLOURS)})\s*{_NUMBER}")

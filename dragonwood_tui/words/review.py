@@ -16,9 +16,9 @@ from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.line_chart import SCALE_WIDTH, LineChart
 from dragonwood_tui.support.text import listed as in_a_list
 from dragonwood_tui.support.text import percent, plural, printable
-from dragonwood_tui.words.cards import Voice, give_up, kind_name, short_name, spoken, the
+from dragonwood_tui.words.cards import give_up, kind_name, short_name, the
 from dragonwood_tui.words.cast import shown_names
-from dragonwood_tui.words.reasons import as_instruction, recommend, why_better
+from dragonwood_tui.words.hints import recommend, why_better
 from saves.record import Record
 
 SHOWN = 3  # mistakes, for each seat
@@ -55,9 +55,8 @@ def _mistake_lines(mistake: Mistake, *, secret: bool) -> list[str]:
         if own == good:
             good = "give up another" if isinstance(better, Give) else f"{good} another way"
         return [head, f"Played: {own}.", f"Better: {good}."]
-    odds = f", at {percent(view.chance(played))}" if isinstance(played, Capture) else ""
-    reason = f"{recommend(view, better)} {why_better(view, mistake.comparison)}"
-    return [head, f"Played: {as_instruction(view, played)}{odds}.", f"Better: {reason}"]
+    reason = why_better(view, mistake.comparison)
+    return [head, f"Played: {recommend(view, played)}", f"Better: {recommend(view, better)} {reason}"]
 
 
 def describe_mistake(mistake: Mistake, *, secret: bool) -> str:
@@ -218,12 +217,12 @@ def _chart_in_words(review: Review, seat: int, name: str) -> str:
     return f"The winning chance for {_mid_sentence(name)} {in_a_list(parts)}."
 
 
-def _costliest(review: Review, record: Record, seat: int, voice: Voice) -> tuple[str, list[list[str]]]:
+def _costliest(review: Review, record: Record, seat: int) -> tuple[str, list[list[str]]]:
     """A heading, and the lines of each mistake under it."""
     name, mistakes = _names(record)[seat], review.mistakes[seat][:SHOWN]
     if not mistakes:
         return f"{name} made no clear mistake.", []
-    lines = [[voice(line) for line in _mistake_lines(each, secret=not record.over)] for each in mistakes]
+    lines = [[written(line) for line in _mistake_lines(each, secret=not record.over)] for each in mistakes]
     return f"Where {_mid_sentence(name)} lost the most:", lines
 
 
@@ -241,7 +240,7 @@ def review_report(
     parts += [*_chart(review, charted, width, fine=fine), Text()]
     parts += [Text(line) for line in _summary(review, record, charted)]
     for seat in filter(review.mistakes.__contains__, listed):
-        heading, mistakes = _costliest(review, record, seat, written)
+        heading, mistakes = _costliest(review, record, seat)
         parts += [Text(), Text(heading, "bold")]
         for head, *rest in mistakes:
             parts.append(Text(head))
@@ -260,7 +259,7 @@ def review_in_words(review: Review, record: Record, listed: Sequence[int]) -> li
     lines = [_chart_in_words(review, charted, _names(record)[charted])]
     lines += _summary(review, record, charted)
     for seat in filter(review.mistakes.__contains__, listed):
-        heading, mistakes = _costliest(review, record, seat, spoken)
+        heading, mistakes = _costliest(review, record, seat)
         lines += [heading, *(" ".join(mistake) for mistake in mistakes)]
     return lines if record.over else [*lines, _UNFINISHED]
 

@@ -62,7 +62,9 @@ def test_the_tutor_and_practice_say_what_is_wrong():
         r"This move costs about \S+ of a win\. .* the Blue Dragon ", second_thoughts(packed, "reload")
     )
     good, text, _ = judge_answer(packed, "reload")
-    assert not good and re.match(r"Better: Stomp the Blue Dragon with .* for the win\. Ending the game", text)
+    assert not good and re.match(
+        r"Better: Stomp the Blue Dragon \(>99%\) with your five 5s\. .* you would win", text
+    )
     hopeless = write_move(game.board, attack(game, "Blue", "strike", "R5"))
     assert "cannot roll enough" in second_thoughts(packed, hopeless)
 
@@ -84,8 +86,8 @@ def tempted(account):
 @in_loop
 async def test_a_hint_argues_against_the_best_chance_on_the_table(account):
     assert await settled(tempted(account), Do.HINT) == (
-        "Hint: Reload. Cards are worth more than small prizes: "
-        "your 97% on the Spiders spends 2 cards on just 1 point."
+        "Hint: Reload. The Spiders (97%) would cost 2 cards for just 1 point. Save them for a bigger prize. "
+        "Any 3 or 6 would make the Boar 50%."
     )
 
 
@@ -93,8 +95,8 @@ async def test_a_hint_argues_against_the_best_chance_on_the_table(account):
 async def test_with_a_move_selected_a_hint_judges_it_and_a_second_selects_the_coachs(account):
     ann = tempted(account)
     said = await settled(ann, Aim(2), Do.HINT)
-    assert said.startswith("Hint: Reloading is better.") and "86% on the Bats" in said
-    assert said.endswith("h again selects the better move.") and ann.scene.selection.target.short == "Bats"
+    assert said.startswith("Hint: Reloading is better.") and "The Bats (86%)" in said
+    assert said.endswith("h again to switch.") and ann.scene.selection.target.short == "Bats"
     said = await settled(ann, Do.HINT)
     assert said.startswith("Hint: Reload. ") and "Bats" in said and ann.scene.selection.action == Reload()
     assert await settled(ann, Do.HINT) == said
@@ -104,7 +106,7 @@ async def test_with_a_move_selected_a_hint_judges_it_and_a_second_selects_the_co
 async def test_a_hint_approves_of_the_coachs_own_move(account):
     ann = Place(account, rigged("R5 G5 B5 P5", "R1 G1 B2 P3 O7 O8", landscape="Ogre", names=("Ann", "eager")))
     said = await settled(ann, Aim(0), Do.HINT)
-    assert said.startswith("Hint: Good choice: it is the coach's move too.") and "again" not in said
+    assert said.startswith("Hint: Good choice. ") and "again" not in said
 
 
 @in_loop
@@ -116,7 +118,7 @@ async def test_a_hint_judges_a_discard_only_once_the_player_has_picked_it(accoun
 
     assert (await settled(owing(), Do.HINT)).startswith("Hint: Discard purple 11. ")
     said = await settled(owing(), Pick(0), Do.HINT)
-    assert "iscarding purple 11 is" in said and "red 5, green 5, blue 5" in said
+    assert "iscarding purple 11 is" in said and "your three 5s" in said
 
 
 @in_loop
@@ -130,14 +132,28 @@ async def test_a_hint_is_about_the_move_that_is_selected_when_it_arrives(account
         return await offload(*arguments)
 
     account.offload = change_of_mind
-    assert "97% on the Spiders" in await settled(ann, Aim(2), Do.HINT)
+    assert "Spiders (97%)" in await settled(ann, Aim(2), Do.HINT)
 
 
 @in_loop
-async def test_the_next_turns_hint_is_worded_another_way(account):
-    ann = Place(account, rigged("O4 G5", "R1", landscape="Spiders", deck="P12 R9", names=("Ann", "eager")))
-    first = await settled(ann, Do.HINT)
-    ann.do(Do.RELOAD)
-    ann.table.act(1, ann.table.asked, Reload())
-    second = await settled(ann, Do.HINT)
-    assert "Spiders" in first and "Spiders" in second and first != second
+async def test_a_second_hint_needs_no_second_search(account):
+    ann = tempted(account)
+    await settled(ann, Aim(2), Do.HINT)
+    account.offload = None
+    assert (await settled(ann, Do.HINT)).startswith("Hint: Reload. ")
+
+
+@in_loop
+async def test_hints_and_the_tutor_give_no_percentage_when_those_are_off(account):
+    account.choose(percentages=False, tutor=True)
+    said = await settled(tempted(account), Do.HINT)
+    assert "The Spiders (very likely)" in said and "%" not in said
+    record = rigged(
+        "R5 O5 G5 B5 P5", "", names=("Ann", "eager"), landscape="Blue Bats", owns=["Cloak", "Ogre"]
+    )
+    record.game.board.turns_left = 1
+    ann = Place(account, record)
+    await settled(ann, Aim(1), Do.CONFIRM)
+    assert (
+        ann.reply.text.startswith("Are you sure? This move is a costly one. ") and "%" not in ann.reply.text
+    )

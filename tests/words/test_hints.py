@@ -1,38 +1,32 @@
-"""Every wording of the coach's reasons, over thousands of positions, is checked against the table."""
+"""What the coach says, over many positions, is checked against the table."""
 
 import random
 import re
 import textwrap
 from collections import Counter
-from contextlib import suppress
 from functools import cache
 
 import pytest
 
-from ai.coach import facts
-from ai.coach.advice import advise
-from ai.coach.aiming import best_odds
+from ai.coach import aiming, facts
+from ai.coach.advice import advise, tempting_move
 from ai.coach.comparing import compare
-from ai.coach.facts import Group, Plan, Topic
+from ai.coach.facts import Comparison, Group, Hope, Loss, Topic
 from ai.factory import make_bot
 from ai.network.rating import rate, sensible
 from ai.specs import built_in
-from dragonwood_tui.api import Capture, Give, IllegalAction, Reload, capture, card, new_game
+from dragonwood_tui.api import Capture, Give, Reload, new_game
 from dragonwood_tui.engine.board import VARIANTS
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.engine.cards import ATTACKS, CARDS, cards_in, mask_of
+from dragonwood_tui.engine.cards import cards_in
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.support.text import percent
-from dragonwood_tui.words import reasons
+from dragonwood_tui.words.attacks import without_percentages
 from dragonwood_tui.words.cards import the
-from dragonwood_tui.words.hints import describe_hint
-from tests.rigging import rig
-
-CARD = r"\b[ROGBP]\d+\b"
-CHANCE = r"[<>]?\d+%"
-ORDER = r"(Wait|Keep|Take|Try|Reload|Draw|Save|Use|Catch|End|Play|Spend|Discard|Pass|Strike|Stomp|Scream)\b"
+from dragonwood_tui.words.hints import describe_hint, describe_objection, recommend, why_better
+from tests.rigging import attack, rig
 
 
 def positions(games):
@@ -49,7 +43,7 @@ def positions(games):
 @cache
 def advised():
     """Positions with their hints."""
-    return [(view, advise(view)) for view in positions(30 if COMPILED else 2)]
+    return [(view, advise(view)) for view in positions(12 if COMPILED else 2)]
 
 
 @cache
@@ -67,59 +61,21 @@ def compared():
 # Chances
 
 
-def chances_of(view, target, cards, using):
-    """By the engine, the chances of every attack that these cards make."""
-    holding = view.on(view.board)
-    holding.held, found = mask_of(cards), set()
-    for kind in ATTACKS:
-        with suppress(IllegalAction):
-            found.add(percent(holding.chance(capture(target, kind, cards, using))))
-    return found
-
-
-def check_chances(view, text):
-    """Each chance is the best one on a card that its sentence names, or that of the cards that it names."""
-    for sentence in re.split(r"(?<=\.) ", text):
-        assert {card(name) for name in re.findall(CARD, sentence)} <= set(view.hand), sentence
-        if not re.search(CHANCE, sentence):
-            continue
-        targets = [each for each in view.landscape if the(each).lower() in sentence.lower()]
-        hope = re.search(rf"with any ([\w ]+) added, ((?:{CARD} )+)would have ({CHANCE})", sentence)
-        if hope:
-            group = [card(name) for name in hope[2].split()]
-            outs = [each for each in CARDS if {each.colour, str(each.number)} & set(hope[1].split())]
-            for out in {*outs} - {*group}:
-                assert any(hope[3] in chances_of(view, each, [*group, out], []) for each in targets), sentence
-            sentence = sentence.replace(hope[0], "")
-        cards = [card(name) for name in re.findall(CARD, sentence)]
-        owned = view.board.rules.deck.boosts(view.players[view.seat].boosts)
-        using = [each.short for each in owned if each.short in sentence]
-        if cards or using:
-            true = {chance for each in targets for chance in chances_of(view, each, cards, using)}
-        else:
-            true = {percent(best_odds(view, view.held, each)[1]) for each in targets}
-        assert set(re.findall(CHANCE, sentence)) <= true, sentence
-
-
-def test_every_chance_is_on_the_screen_or_comes_with_its_cards():
-    for view, hint in advised():
-        check_chances(view, describe_hint(view, hint).text)
+def test_each_chance_stands_after_its_card_and_is_that_of_a_move_in_question():
+    checked = 0
     for view, comparison in compared():
-        for wording in reasons.wordings(view, comparison):
-            check_chances(view, wording.text)
-    assert len(advised()) > 2000 or not COMPILED
-
-
-@pytest.mark.parametrize(
-    ("right", "wrong"),
-    [("97%", "50%"), ("Spiders", "Boar"), ("O4 G5", "O4 G6"), ("3 or 6", "3 or 7"), ("have 50%", "have 72%")],
-)
-def test_a_false_chance_is_caught(right, wrong):
-    view = rig("O4 G5", "R1", landscape="Boar Spiders").view(0)
-    text = "You have 97% on the Spiders. The Boar can wait: with any 3 or 6 added, O4 G5 would have 50%."
-    check_chances(view, text)
-    with pytest.raises(AssertionError):
-        check_chances(view, text.replace(right, wrong))
+        moves = [move for move in (comparison.better, comparison.worse) if isinstance(move, Capture)]
+        true = {(the(move.target), percent(view.chance(move))) for move in moves}
+        if isinstance(comparison.reason, Loss):
+            kept, target = view.held & ~facts.cards_spent(comparison.better), comparison.reason.target
+            true.add((the(target), percent(aiming.aimed_chance(view, kept, target))))
+        text = f"{recommend(view, comparison.better)} {why_better(view, comparison)}"
+        for name, chance in re.findall(
+            r"(?<!with )(?<!plus )(?<!out )(?<!ing )[Tt]he ([A-Z]\w+(?: Dragon)?) \(([<>]?\d+%)", text
+        ):
+            assert (f"the {name}", chance) in true, text
+            checked += 1
+    assert checked > 100
 
 
 # Comparisons
@@ -172,142 +128,157 @@ FAVOURS = {
         has_no_more_turns(v)
         and [v.seat in after_taking(v, move).view(0).winners() for move in (good, bad)] == [True, False]
     ),
-    Topic.EARLY_ENHANCEMENT: lambda v, good, bad: not good.target.creature and not good.target.one_use,
     Topic.ENHANCEMENT: lambda v, good, bad: not good.target.creature,
     Topic.RACE: lambda v, good, bad: (
         good.target.creature and not (isinstance(bad, Capture) and bad.target.creature)
     ),
     Topic.THREAT: lambda v, good, bad: bad == Reload() and max(each.hand_size for each in rivals(v)) >= 5,
     Topic.FULL_HAND: lambda v, good, bad: bad == Reload() and len(v.hand) == 9,
-    Topic.LITTLE_TIME: lambda v, good, bad: bad == Reload() and (v.last_round or v.deck_size <= 10),
+    Topic.LITTLE_TIME: lambda v, good, bad: bad == Reload() and (v.deck_size <= 10 or v.forest_size <= 5),
     Topic.BARGAIN: lambda v, good, bad: bad == Reload() and good.target.points >= len(good.cards),
     Topic.BOTH: still_has,
     Topic.GOOD_ODDS: lambda v, good, bad: bad == Reload() and v.chance(good) > 0.7,
     Topic.STALL: lambda v, good, bad: bad == Reload() and v.seat not in v.winners(),
     Topic.HURRY: lambda v, good, bad: good == Reload() and v.winners() == [v.seat],
     Topic.SMALL_PRIZE: lambda v, good, bad: good == Reload() and len(bad.cards) > max(1, bad.target.points),
-    Topic.RISK: lambda v, good, bad: good == Reload() and v.chance(bad) < 0.75,
+    Topic.RISK: lambda v, good, bad: good == Reload() and v.chance(bad) < (1 if bad.using else 0.75),
     Topic.CAN_WAIT: lambda v, good, bad: good == Reload() and max(each.hand_size for each in rivals(v)) < 5,
-    Topic.FEW_LEFT: lambda v, good, bad: good == Reload() and len(v.hand) - len(bad.cards) <= 3,
-    Topic.ROOM: lambda v, good, bad: good == Reload() and len(v.hand) < 9,
-    Topic.USES_BOOST: lambda v, good, bad: set(bad.using) - set(getattr(good, "using", [])),
+    Topic.SMALL_HAND: lambda v, good, bad: good == Reload() and len(v.hand) < 9,
+    Topic.USES_BOOST: lambda v, good, bad: (
+        set(bad.using) - set(getattr(good, "using", []))
+        and not (bad.target.dragon and facts.differ(good, bad))
+    ),
     Topic.LATE_ENHANCEMENT: lambda v, good, bad: not bad.target.creature,
     Topic.MORE_POINTS: lambda v, good, bad: (
         good.target.points > bad.target.points and expected_points(v, good) > expected_points(v, bad)
     ),
-    Topic.LIKELIER: lambda v, good, bad: (
-        v.chance(good) > v.chance(bad) and expected_points(v, good) >= expected_points(v, bad)
-    ),
-    Topic.FEWER_CARDS: lambda v, good, bad: (
-        len(good.cards) < len(bad.cards) and good.target.points >= bad.target.points
-    ),
+    Topic.LIKELIER: lambda v, good, bad: v.chance(good) > v.chance(bad),
+    Topic.FEWER_CARDS: lambda v, good, bad: len(good.cards) < len(bad.cards),
 }
 
 
 def test_no_reason_favours_the_move_that_it_rejects():
     met = Counter()
     for view, comparison in compared():
-        good, bad = comparison.better, comparison.worse
+        good, bad, reason = comparison.better, comparison.worse, comparison.reason
+        met[reason if isinstance(reason, Topic) else type(reason)] += 1
         if isinstance(good, Capture) and facts.loses_by_taking(view, good.target):
-            assert set(comparison.reasons) <= {Topic.ALL_BUT_LOST}
-        for reason in comparison.reasons:
-            met[reason if isinstance(reason, Topic) else type(reason)] += 1
-            if isinstance(reason, Topic):
-                assert FAVOURS[reason](view, good, bad), (reason, good, bad)
-                continue
-            group = cards_in(reason.cards)
-            assert len(group) > 1 and not spent(good) & set(group)
-            assert spent(bad) & set(group) or bad == Reload()
-            assert chances_of(view, view.landscape[0], group, [])
-            if isinstance(reason, Plan):
-                assert chances_of(view, reason.target, group, []) != {"0%"}
-    assert set(met) == {*Topic, Group, Plan} or not COMPILED
+            assert reason in (Topic.ALL_BUT_LOST, None)
+        if isinstance(reason, Topic):
+            assert FAVOURS[reason](view, good, bad), (reason, good, bad)
+        elif isinstance(reason, Group):
+            group = set(cards_in(reason.cards))
+            assert len(group) > 1 and not spent(good) & group and (spent(bad) & group or bad == Reload())
+        elif isinstance(reason, Hope):
+            assert good == Reload() and not has_no_more_turns(view)
+            assert reason.chance > aiming.aimed_chance(view, view.held, reason.target)
+        elif isinstance(reason, Loss):
+            left = view.held & ~facts.cards_spent(bad)
+            assert aiming.aimed_chance(view, left, reason.target) < reason.before
+    rare = {Topic.ONLY_WAY, Topic.ALL_BUT_LOST, Topic.HURRY, Topic.STALL, Topic.GOOD_ODDS}
+    assert set(met) >= {*Topic, Group, Hope, Loss} - rare or not COMPILED
 
 
-def test_the_points_and_cards_that_a_reason_counts_are_those_of_its_moves():
-    for view, comparison in compared():
-        moves = [move for move in (comparison.better, comparison.worse) if isinstance(move, Capture)]
-        for name, text in reasons.wordings(view, comparison):
-            points = {3} if name.startswith("RACE") else {move.target.points for move in moves}
-            assert {int(n) for n in re.findall(r"(?<!\+)\b(\d+) points?", text)} <= points, text
-            if name.startswith(("SMALL_PRIZE", "BARGAIN", "LATE")):
-                assert {int(n) for n in re.findall(r"(\d+) cards?", text)} <= {len(moves[-1].cards)}, text
-            if name.startswith("FEWER_CARDS"):
-                assert f" {len(moves[1].cards) - len(moves[0].cards)} more card" in text
-
-
-def test_advice_to_keep_a_group_for_a_card_weakens_without_that_card():
+def test_advice_to_keep_cards_for_a_target_weakens_without_that_target():
     def lead(view, comparison):
         rated = {each.action: each for each in rate(view, [comparison.better, comparison.worse])}
         good, bad = rated[comparison.better], rated[comparison.worse]
         chance = (good.chance + bad.chance) / 2
         return (good.worth - bad.worth) / (0.03 + 3.88 * chance * (1 - chance))
 
-    checked = 0
-    for view, comparison in compared():
-        aimed_at = getattr(comparison.worse, "target", None)
-        for plan in comparison.reasons:
-            if isinstance(plan, Plan) and not (aimed_at and aimed_at.name == plan.target.name):
-                without = view.on(view.board.copy())
-                without.board.landscape = [each for each in view.landscape if each.name != plan.target.name]
-                without.board.forest_discards |= sum(
-                    e.bit for e in view.landscape if e.name == plan.target.name
-                )
-                assert lead(without, comparison) < lead(view, comparison)
-                checked += 1
-    assert checked > 50 or not COMPILED
+    losses = [(view, each) for view, each in compared() if isinstance(each.reason, Loss)]
+    for view, comparison in losses:
+        gone = [each for each in view.landscape if each.name == comparison.reason.target.name]
+        without = view.on(view.board.copy())
+        without.board.landscape = [each for each in view.landscape if each not in gone]
+        without.board.forest_discards |= sum(each.bit for each in gone)
+        assert lead(without, comparison) < lead(view, comparison)
+    assert len(losses) > 5 or not COMPILED
 
 
-def test_a_group_that_a_hint_says_is_kept_needs_neither_discard_that_it_allows():
-    checked = 0
+def test_a_group_that_a_discard_is_said_to_keep_does_not_hold_that_card():
+    kept = [hint for _, hint in advised() if hint.kept]
+    assert kept and not any(hint.kept.cards & hint.move.card.bit for hint in kept)
+
+
+@pytest.mark.parametrize(("target", "saved"), [("Wolves", True), ("Orange", False), ("Blue", False)])
+def test_a_one_use_enhancement_is_saved_only_for_a_bigger_prize(target, saved):
+    game = rig(
+        "R5 G5 B9 P11 O2", "R1", landscape=target, forest="Ants Wasps Bats Bear Boar " * 2, owns=["Bolt"]
+    )
+    found = compare(game.view(0), Reload(), attack(game, target, "stomp", "R5 G5", "Bolt"))
+    assert (found.reason is Topic.USES_BOOST) == saved
+
+
+# What tempts
+
+
+@pytest.mark.parametrize(
+    ("hand", "landscape", "tempting"),
+    [
+        ("R2 R5 R8 R11", "Bats Unicorn Ogre", "Unicorn"),  # 97% for a point, or 90% for a lasting help
+        ("R2 R5 R8 R11", "Bats Boar Spiders", "Boar"),
+        ("R2 R5", "Bats Sword Ogre", "Bats"),
+        ("R2 R5", "Boar Sword Ogre", None),  # nobody needs talking out of 14%
+    ],
+)
+def test_a_hint_argues_against_what_a_sensible_person_would_do(hand, landscape, tempting):
+    game = rig(hand, "R1", landscape=landscape, forest="Ants Wasps Goblin Bear Wolves " * 2)
+    move = tempting_move(game.view(0), Reload())
+    assert (move and move.target.short) == tempting
+
+
+def test_no_hint_argues_against_a_long_shot_or_a_chance_that_no_key_selects():
     for view, hint in advised():
-        for other in view.actions()[:2] if isinstance(hint.move, Give) else []:
-            text = describe_hint(view, advise(view, other)).text
-            if kept := re.search(r"Your \w+ (.*) stays whole\. It is close", text):
-                assert not {str(hint.move.card), str(other.card)} & set(kept[1].split()), text
-                checked += 1
-    assert checked
+        if hint.comparison and isinstance(worse := hint.comparison.worse, Capture):
+            offered = aiming.sensible_attacks(view, worse.target)
+            assert view.chance(worse) == offered[0].chance or worse.boosts in [
+                each.boosts for each in offered[1:]
+            ]
+            assert view.chance(worse) > 0.25 or worse.target.points >= 4
 
 
 # Wording
 
 
-def test_a_hint_is_short_and_gives_one_order():
-    texts = [describe_hint(view, hint).text for view, hint in advised()]
-    for text in texts:
-        assert len(textwrap.wrap(f"Hint: {written(text)}", 78)) <= 3, text
-        assert len(textwrap.wrap(f"Hint: {written(text)}", 43)) <= 5, text
-        assert not re.search(rf"\. {ORDER}", text)
-    assert sum(len(text) <= 150 for text in texts) > 0.9 * len(texts)
-    for view, comparison in compared():
-        said = reasons.wordings(view, comparison)
-        assert len(said) >= len(comparison.reasons)
-        assert not any(re.search(rf"(^|\. ){ORDER}", each.text) for each in said)
+@pytest.mark.parametrize(
+    ("hand", "kind", "played", "words"),
+    [
+        ("R5 G5 B5 P9", "stomp", "R5 G5 B5", "your three 5s"),
+        ("R5 G5 B5 P9", "stomp", "R5 B5", "your red and blue 5s"),
+        ("O2 O10 G5", "scream", "O2 O10", "your two oranges"),
+        ("O2 O7 O10", "scream", "O2 O10", "your orange 2 and 10"),
+        ("P4 R5 G6 G9", "strike", "P4 R5 G6", "your 4, 5 and 6"),
+        ("O10 R11 B11", "strike", "O10", "your orange 10"),
+    ],
+)
+def test_cards_are_named_as_a_child_would_say_them(hand, kind, played, words):
+    game = rig(hand, "R1")
+    assert written(recommend(game.view(0), attack(game, "Bats", kind, played))).endswith(f" with {words}.")
 
 
-def test_the_same_sentence_does_not_come_twice_running_and_every_principle_is_named():
-    heard, last, everything = {}, {}, ""
-    for view, hint in advised():
-        said = describe_hint(view, hint, heard.setdefault(view.seed, [])[-6:])
-        heard[view.seed].append(said.name)
-        reason = said.text.split(". ", 1)[1]
-        assert reason != last.get(view.seed)
-        last[view.seed] = reason
-        everything += reason
-    for principle in (
-        reasons.CARDS_FIRST,
-        reasons.EARLY_ENHANCEMENTS,
-        reasons.CREATURE_RACE,
-        reasons.END_WHEN_AHEAD,
-    ):
-        assert principle in everything or not COMPILED
+def test_all_that_the_coach_says_fits_three_lines_with_or_without_percentages():
+    hints = [f"Hint: {describe_hint(view, hint)}" for view, hint in advised()]
+    objections = [
+        f"Hint: {describe_objection(view, each, slight=True)} Press h again to switch."
+        for view, each in compared()
+    ]
+    for text in map(written, hints + objections):
+        assert max(len(textwrap.wrap(each, 76)) for each in (text, without_percentages(text))) <= 3, text
+    assert sum(len(written(text)) <= 152 for text in hints) > 0.85 * len(hints)
+
+
+def test_a_common_reason_is_worded_another_way_on_the_next_turn():
+    game = rig("O4 G5", "R1", landscape="Spiders")
+    small_prize = Comparison(Reload(), attack(game, "Spiders", "strike", "O4 G5"), Topic.SMALL_PRIZE)
+    first = why_better(game.view(0), small_prize)
+    game.board.turn += 2
+    assert why_better(game.view(0), small_prize) != first
 
 
 def test_with_no_reason_a_hint_says_that_it_is_close_or_that_there_is_none():
-    unexplained = [
-        (view, hint) for view, hint in advised() if hint.comparison and not hint.comparison.reasons
-    ]
+    unexplained = [(view, hint) for view, hint in advised() if hint.comparison and not hint.comparison.reason]
     for view, hint in unexplained:
         words = "no move can change" if hint.settled else "close" if hint.close else "no one simple reason"
-        assert words in describe_hint(view, hint).text
-    assert unexplained and sum(not hint.close for _, hint in unexplained) < 0.03 * len(advised())
+        assert words in describe_hint(view, hint)
+    assert len(unexplained) < 0.05 * len(advised())

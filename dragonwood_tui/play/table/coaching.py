@@ -1,9 +1,9 @@
-"""Asks the coach about a decision, and words its answer.
+"""Asks the coach about a decision, and words its answer: for hints, the tutor and practice.
 
-These are slow, so each takes and returns plain data, and can run in another thread or process.
+The coach is slow, so the functions that ask it take and return plain data, and can run in another process.
 """
 
-from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ai.coach.advice import MISTAKE, TRIFLE, advise, costly_mistake, judge, tempting_move
@@ -17,7 +17,6 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.selection import Selection
 from dragonwood_tui.words import hints
 
-_REMEMBERED = 6  # hints, whose wordings the next one avoids
 _GOOD_ENOUGH = MISTAKE * 2 / 3  # the cost below which a practice answer passes
 
 
@@ -26,8 +25,8 @@ class Advice(NamedTuple):
 
     move: str
     text: str
-    wording: str  # a name for the way it was said, so that later hints can say things another way
-    disagrees: bool = False  # whether it names a better move than the one that it was asked about
+    opinion: str = ""  # of the player's own move, if that was asked for
+    disagrees: bool = False  # whether the opinion names a better move
 
 
 class Judgement(NamedTuple):
@@ -38,43 +37,35 @@ class Judgement(NamedTuple):
     best: str  # the coach's own move, in notation
 
 
-def hint(packed: Packed, tempting: str = "", heard: Sequence[str] = ()) -> Advice:
-    """The move to make, and why it is better than the legal move `tempting`, or than the table's best chance.
-
-    `heard` has the `wording` of the latest hints, oldest first.
-    """
+def hint(packed: Packed, tempting: str = "") -> Advice:
+    """The move to make, and why it is better than the legal move `tempting`, or else than what looks best."""
     view = packing.unpack(packed)
     found = advise(view, read_move(view.board, tempting) if tempting else None)
-    said = hints.describe_hint(view, found, heard)
-    return Advice(write_move(view.board, found.move), said.text, said.name)
+    return Advice(write_move(view.board, found.move), hints.describe_hint(view, found))
 
 
-def opinion(packed: Packed, move: str, heard: Sequence[str] = ()) -> Advice:
-    """What the coach thinks of a legal move. It is judged as the review would judge it."""
+def opinion(packed: Packed, move: str) -> Advice:
+    """The same hint, and what the coach thinks of a legal move. It is judged as the review would judge it."""
     view = packing.unpack(packed)
     selected = read_move(view.board, move)
     found = advise(view, selected)
-    best = write_move(view.board, found.move)
+    best, text = write_move(view.board, found.move), hints.describe_hint(view, found)
     if found.move == selected or found.comparison is None:
-        said = hints.describe_agreement(view, found, heard)
-        return Advice(best, said.text, said.name)
+        return Advice(best, text, hints.describe_agreement(view, found))
     grade = judge(view, selected, found.move)
-    mistake = grade.is_mistake
-    if not mistake and (found.close or grade.regret < TRIFLE):
-        return Advice(best, hints.NEAR_MISS.text, hints.NEAR_MISS.name)
-    said = hints.describe_objection(
-        view, found.comparison, heard, slight=not mistake and grade.regret < MISTAKE
-    )
-    return Advice(best, said.text, said.name, disagrees=True)
+    if not grade.is_mistake and (found.close or grade.regret < TRIFLE):
+        return Advice(best, text, hints.describe_near_miss(view, found.comparison))
+    slight = not grade.is_mistake and grade.regret < MISTAKE
+    return Advice(best, text, hints.describe_objection(view, found.comparison, slight=slight), disagrees=True)
 
 
-def second_thoughts(packed: Packed, move: str) -> str:
+def second_thoughts(packed: Packed, move: str, *, with_cost: bool = True) -> str:
     """What is wrong with a legal move, or "" unless it is costly. It does not name the cards to play."""
     view = packing.unpack(packed)
     played = read_move(view.board, move)
     if (grade := costly_mistake(view, played)) is None:
         return ""
-    return hints.describe_doubt(view, compare(view, grade.better, played), grade.cost)
+    return hints.describe_doubt(view, compare(view, grade.better, played), grade.cost if with_cost else None)
 
 
 def judge_answer(packed: Packed, move: str) -> Judgement:
@@ -92,6 +83,11 @@ def judge_answer(packed: Packed, move: str) -> Judgement:
     return Judgement(passed, hints.describe_other_answer(view, comparison, good_enough=passed), best)
 
 
+async def ask_judgement(account: Account, view: View, action: Action) -> Judgement:
+    """Have the coach judge a move that is an answer, and is not to be played."""
+    return await account.offload(judge_answer, packing.pack(view), write_move(view.board, action))
+
+
 class Said(NamedTuple):
     """What the coach said about a decision."""
 
@@ -99,48 +95,43 @@ class Said(NamedTuple):
     selects: Action | None  # the coach's move, or None if the player's own selection stays
 
 
-class _Asked(NamedTuple):
+class _Answered(NamedTuple):
     selection: Selection
     left_selected: Action | None
-    tempting: str
+    advice: Advice
 
 
 class Hinting:
-    """Asks the coach about the move that the player has selected, or else for its own move.
+    """One player's conversation with the coach.
 
-    Asking again about the same selection gets the coach's own move.
+    The hint key asks about the move that they have selected, or else for the coach's own. Asking again about
+    the same selection gets the coach's own move, which it has already found.
     """
 
     def __init__(self, account: Account) -> None:
         self.account = account
-        self._heard: dict[int, str] = {}  # the wording of each hint, by the decision's step, oldest first
-        self._last: _Asked | None = None
+        self._last: _Answered | None = None
 
     async def ask(self, selection: Selection, hint_key: str) -> Said:
         """What the coach says about a selection. If that changes while it thinks, it is asked again."""
         view, selected, last = selection.view, selection.action, self._last
-        step, packed = view.board.step, packing.pack(view)
-        heard = [wording for when, wording in self._heard.items() if when != step][-_REMEMBERED:]
-        move = write_move(view.board, selected) if selected and selected in view.actions() else ""
-        again = last is not None and last.selection is selection and last.left_selected == selected
-        # A discard that the player has not picked is only the table's suggestion.
-        judging = bool(move) and not again and (selection.by_hand or not selection.giving)
-        tempting = last.tempting if last and again else move
-        advice = await self.account.offload(opinion if judging else hint, packed, tempting, heard)
-        if selection.action != selected:
-            return await self.ask(selection, hint_key)
+        if last and last.selection is selection and last.left_selected == selected:
+            advice, judging = last.advice, False
+        else:
+            move = write_move(view.board, selected) if selected and selected in view.actions() else ""
+            # A discard that the player has not picked is only the table's suggestion.
+            judging = bool(move) and (selection.by_hand or not selection.giving)
+            advice = await self.account.offload(opinion if judging else hint, packing.pack(view), move)
+            if selection.action != selected:
+                return await self.ask(selection, hint_key)
         best = read_move(view.board, advice.move)
-        self._heard[step] = advice.wording
-        self._last = _Asked(selection, selected if judging else best, tempting)
-        more = f" {hint_key} again selects the better move." if judging and advice.disagrees else ""
-        return Said(f"Hint: {advice.text}{more}", None if judging else best)
+        self._last = _Answered(selection, selected if judging else best, advice)
+        if not judging:
+            return Said(f"Hint: {advice.text}", best)
+        more = f" Press {hint_key} again to switch." if advice.disagrees else ""
+        return Said(f"Hint: {advice.opinion}{more}", None)
 
     async def doubt(self, view: View, action: Action) -> str:
         """What the tutor has against a move that is about to be played, or "" unless it is costly."""
-        move = write_move(view.board, action)
-        return await self.account.offload(second_thoughts, packing.pack(view), move)
-
-
-async def ask_judgement(account: Account, view: View, action: Action) -> Judgement:
-    """Have the coach judge a move that is an answer, and is not to be played."""
-    return await account.offload(judge_answer, packing.pack(view), write_move(view.board, action))
+        ask = partial(second_thoughts, with_cost=self.account.ui.percentages)
+        return await self.account.offload(ask, packing.pack(view), write_move(view.board, action))

@@ -6,7 +6,6 @@ from collections import Counter
 import pytest
 
 from ai.coach import aiming
-from ai.coach.comparing import plans_for
 from ai.coach.facts import is_last_turn
 from dragonwood_tui.engine.board import THUNDER, TURN
 from dragonwood_tui.engine.cards import SPELL
@@ -59,10 +58,7 @@ def test_the_aim_hints_and_the_discards_warning_have_the_engines_best_chance(var
                 aimed = view.chance(selection.action)
                 assert aimed == best or aiming.GOOD_ENOUGH <= aimed < best or selection.boosts
                 checked["aim"] += 1
-        for plan in plans_for(view, view.held):
-            assert plan.odds == by_the_engine(view, plan.target, plan.kind)
-            checked["hint"] += 1
-    assert min(checked[what] for what in ("discard", "aim", "hint")) > 3
+    assert min(checked[what] for what in ("discard", "aim")) > 3
 
 
 def test_the_aim_saves_cards_and_enhancements_until_there_is_nothing_to_save_them_for(account):
