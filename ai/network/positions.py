@@ -84,9 +84,6 @@ class _Aftermath:
                 self.me.gain(taken)
         self.final = board.turns_left == 1 or (taken is not None and ends_game(board, taken))
         self.row = encoder.describe_scores(rows, self.players, taken, pending)
-        # The latest position with this aftermath, and its hand. Every miss leaves the same one.
-        self.position: i64 = 0
-        self.hand: i64 = -1
 
 
 @mypyc_attr(acyclic=True)
@@ -100,6 +97,7 @@ class PositionBatch:
         self.hands = InputRows()
         self.odds = InputRows()  # a row for each position
         self.picks: list[int] = []  # for each position, its rows in the other three
+        self.indexes: dict[int, int] = {}  # of the positions, by their rows of scores and of hands
         self.finished: list[int] = []  # the indexes of positions in which the game is over
         self.results: list[list[float]] = []  # the exact value of each of those
 
@@ -151,18 +149,21 @@ class PositionBatch:
 
     def _position(self, encoder: PositionEncoder, after: _Aftermath, hand: i64) -> i64:
         """Return the index of the position with this aftermath and hand, adding it if need be."""
-        if after.hand != hand:
-            held = encoder.describe_hand(self.hands, hand)
-            encoder.describe_odds(self.odds, held, after.me, after.taken)
-            self.picks.append(encoder.row)
-            self.picks.append(after.row)
-            self.picks.append(held.row)
-            if after.final:
-                self.finished.append(self.size)
-                self.results.append(result(after.players, encoder.seat))
-            after.hand, after.position = hand, self.size
-            self.size += 1
-        return after.position
+        held = encoder.describe_hand(self.hands, hand)
+        key = after.row << 32 | held.row
+        found = self.indexes.get(key)
+        if found is not None:
+            return found
+        encoder.describe_odds(self.odds, held, after.me, after.taken)
+        self.picks.append(encoder.row)
+        self.picks.append(after.row)
+        self.picks.append(held.row)
+        if after.final:
+            self.finished.append(self.size)
+            self.results.append(result(after.players, encoder.seat))
+        self.indexes[key] = self.size
+        self.size += 1
+        return self.size - 1
 
 
 def _pending_after_give(board: Board, hand: i64) -> i64:
