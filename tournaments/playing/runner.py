@@ -61,7 +61,7 @@ class Runner:
         workers = self.workers
         waiting = deque((index, deals) for index, deals in parts if deals)
         games_left = sum(len(deals) * len(studies[index].lineup.bots) for index, deals in waiting)
-        open_ended = self._games > 0 and not self._announced  # as a comparison is, which plays look by look
+        open_ended = self._games > 0 and self._announced <= 0  # as a comparison is, with a call for each look
         in_order: deque[Future[Batch[T]]] = deque()
         running: set[Future[Batch[T]]] = set()
         while waiting or in_order:
