@@ -17,14 +17,14 @@ from tests.harness.terminal import DRAGONWOOD
 
 ROUNDS = 9
 GAMES = 2000
+_DOCS = Path(__file__).resolve().parents[1] / "docs"
 _LOOP = str(Path(__file__).with_name("plain_loop.py"))
 
 
-def example(class_name: str) -> str:
-    """Return the first Python example in docs/bots.md that defines this class."""
-    page = (Path(__file__).parents[1] / "docs" / "bots.md").read_text("utf-8")
-    blocks: list[str] = re.findall(r"(?s)```python\n(.*?)```", page)
-    return next(block for block in blocks if f"class {class_name}(" in block)
+def first_example() -> str:
+    """Return the first Python example in docs/bots.md."""
+    blocks: list[str] = re.findall(r"(?s)```python\n(.*?)```", (_DOCS / "bots.md").read_text("utf-8"))
+    return blocks[0]
 
 
 def processor_seconds(command: list[str], folder: str) -> float:
@@ -51,7 +51,7 @@ def processor_seconds(command: list[str], folder: str) -> float:
 def cost() -> None:
     """Print the processor time of the example bot in a supervised match, and in a plain loop."""
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "my_bot.py").write_text(example("MyBot"))
+        Path(folder, "my_bot.py").write_text(first_example())
         Path(folder, "bench.toml").touch()
         match = f"tournament match my_bot.py eager --games {GAMES} --jobs 1 --config bench.toml"
         commands = [sys.executable, "-P", _LOOP, "my_bot.py", str(GAMES)], [*DRAGONWOOD, *match.split()]
@@ -64,11 +64,9 @@ def cost() -> None:
 
 def strength() -> None:
     """Print the Monte Carlo example's win rate against `tuned`, and its time a move."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "monte_carlo.py")
-        path.write_text(example("MonteCarlo"))
-        config = tomli_w.dumps({"bots": {"monte_carlo": {"class": f"{path}:MonteCarlo"}}})
-        standings = tournament("match", "monte_carlo", "tuned", "--games", 400, config=config)
+    path = _DOCS / "examples" / "monte_carlo.py"
+    config = tomli_w.dumps({"bots": {"monte_carlo": {"class": f"{path}:MonteCarlo"}}})
+    standings = tournament("match", "monte_carlo", "tuned", "--games", 400, config=config)
     clock = standings["run"]["thinking"]["monte_carlo"]
     seconds = clock["seconds"] / clock["moves"]
     print(f"Monte Carlo v tuned: {win_rate(standings, 'monte_carlo')}, {seconds:.3f} s a move")

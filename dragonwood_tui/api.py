@@ -220,7 +220,15 @@ def position(
 ) -> Game:
     """A game at seat 0's turn. What is not given is dealt from `seed`, the rest of the Landscape included.
 
-    `rivals` has the other seats' hands, or their sizes. `captured` has a list of cards for each seat, from 0.
+    hand: seat 0's cards, as "R3 G3" or in a list. `discards`, the discard pile, is written likewise.
+    landscape: up to five cards to capture, by full or short name.
+    rivals: the hand, or only its size, of each seat from 1 on; by default five cards each.
+    captured: a list of creatures and enhancements for each seat from 0 on.
+    deck_size: the cards left to draw. The rest are discarded. By default, all the other cards.
+    deck_pass: which pass through the deck this is; by default 1.
+    turn: the number of turns completed.
+    turns_left: makes it the last round, with an empty deck and this many turns left, this one included.
+    players, variants: as for `new_game`.
 
     >>> game = position(hand="R3 G3 B3", landscape=["Hungry Bear"], captured=[["Spinach"], ["Troll"]])
     >>> view = game.view(0)
@@ -258,7 +266,8 @@ def position(
 def rate_moves(view: View) -> list[tuple[Action, float]]:
     """The moves that the coach considers, best first, each with the seat's chance to win after it.
 
-    The first is the game's hint. The list is empty if the pending decision is not this seat's.
+    The first is the game's hint, and the chances never rise down the list. The list is empty if the pending
+    decision is not this seat's.
 
     >>> game = position(hand="R3 G3 B3 P3", landscape=["Ogre"], captured=[[], ["Troll"]], turns_left=1)
     >>> move, chance = rate_moves(game.view(0))[0]

@@ -42,7 +42,7 @@ BOTS = '[bots.never]\nrules = [{ never = "true" }]\n[bots.patient]\nclass = "pat
 def test_a_position_is_as_given_and_the_rest_comes_from_the_seed():
     def make(seed):
         return position(
-            hand="r3, Or10 blue 3",
+            hand="r3, orange 10 blue 3",
             landscape=["hungry bear", "Blue"],
             players=3,
             rivals=[[card("P1"), "P2"], 8],

@@ -170,23 +170,21 @@ def test_the_manuals_bot_plays_a_tournament(cli):
 
 
 def test_the_manuals_protocol_program_plays_a_tournament(cli):
-    page = ROOT / "docs" / "protocol.md"
-    Path("bot.py").write_text(blocks("python", page)[0])
-    Path("config.toml").write_text(blocks("toml", page)[0].replace('"python3"', f"'{sys.executable}'"))
+    page = ROOT / "docs" / "bots.md"
+    Path("bot.py").write_text((ROOT / "docs" / "examples" / "bot.py").read_text())
+    Path("config.toml").write_text(blocks("toml", page)[-1].replace('"python3"', f"'{sys.executable}'"))
     result = cli("tournament", "match", "other", "random", "--games", 20, "--jobs", 1, "--time-limit", 60)
     assert "1 other" in result.out and "forfeit" not in result.out
 
 
-def test_the_manuals_python_gives_what_it_shows(capsys):
+def test_the_manuals_python_gives_what_it_shows():
     page = ROOT / "docs" / "python.md"
-    exec(blocks("python", page)[0], {})
-    assert capsys.readouterr().out == blocks("text", page)[0]
-    assert doctest.testfile(str(page), module_relative=False).failed == 0
+    assert doctest.testfile(str(page), module_relative=False, globs={"__name__": "__main__"}).failed == 0
 
 
 def test_the_manuals_monte_carlo_bot_overrules_tuned_now_and_then():
     names = {}
-    exec(blocks("python", ROOT / "docs" / "bots.md")[1], names)
+    exec((ROOT / "docs" / "examples" / "monte_carlo.py").read_text(), names)
     names["random"] = random.Random(1)
     game, tuned, overruled = api.new_game(2, seed=1), api.built_in_bot("tuned"), []
     while not game.over:
