@@ -8,8 +8,8 @@ from ai.players.heuristic import HeuristicBot
 from ai.players.slips import Fallible
 from ai.players.weights import Weights
 from ai.players.yardsticks import Eager, RandomBot, Threshold
-from ai.rules.bot import RuleBot
-from ai.rules.values import FactValues
+from ai.rules.bot import RuleBot, WeightedRuleBot
+from ai.rules.facts import FactValues
 from ai.specs import BotSpec, built_in
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
@@ -25,22 +25,25 @@ def heuristic(spec: BotSpec, seats: int) -> HeuristicBot:
 
 
 def rule_bot(spec: BotSpec, seats: int) -> RuleBot:
-    """Build the bot that plays by this spec's rules, weights and slips."""
+    """Build the bot that plays by this spec's rules, and by its weights and slips if it has any."""
     facts = FactValues()
     rules = [rule.live(number, spec.params, facts) for number, rule in enumerate(spec.rules, 1)]
-    return RuleBot(heuristic(spec, seats), facts, rules, spec.slips)
+    if spec.blank:
+        return RuleBot(facts, rules)
+    return WeightedRuleBot(facts, rules, heuristic(spec, seats), spec.slips)
 
 
 def make_bot(spec: BotSpec, seats: int) -> Bot:
-    """Build a bot for a game with this many seats. A user's code is run by `users.seating` instead."""
+    """Build a bot for a game with this many seats. A user's code is run by `external.seating` instead."""
     if spec.yardstick:
         return _YARDSTICKS[spec.yardstick]()
-    if spec.rules:
+    if spec.rules or spec.blank:
         return rule_bot(spec, seats)
     if not spec.uses_network and not spec.slips:
         return heuristic(spec, seats)
     bot = NetworkBot(spec.playouts, _style_bias(spec, seats)) if spec.uses_network else heuristic(spec, seats)
-    return Fallible(bot, spec.weights[seats]["blunder"], spec.slips)
+    blunder = spec.weights[seats]["blunder"]
+    return Fallible(bot, blunder, spec.slips) if blunder or spec.slips else bot
 
 
 class PortableBot(Bot):

@@ -68,7 +68,7 @@ _RULE_WORDS = {*FACTS, *KINDS, "min", "max", "only", "always", "odds"} - WEIGHTS
 
 @dataclass(frozen=True)
 class BotSpec:
-    """All that decides how a bot plays. It is a yardstick, a user's code, or weights with any rules."""
+    """All that decides how a bot plays. It is a yardstick, a user's code, or any of weights and rules."""
 
     name: str
     about: str = ""
@@ -88,9 +88,14 @@ class BotSpec:
         return self.network or self.playouts > 0
 
     @property
+    def blank(self) -> bool:
+        """Whether the bot plays by its rules alone."""
+        return not (self.weights or self.yardstick or self.code)
+
+    @property
     def takes_rules(self) -> bool:
-        """Whether the bot plays by its weights, as it must to use rules."""
-        return bool(self.weights) and not self.uses_network
+        """Whether the bot can use rules: it is blank, or plays by its weights."""
+        return not (self.yardstick or self.code or self.uses_network)
 
     @property
     def slow(self) -> bool:
@@ -104,13 +109,18 @@ class BotSpec:
             return {**self.code.table(), **about}
         if self.yardstick:
             return {"extends": self.yardstick}
+        rules = {
+            **({"params": self.params} if self.params and self.rules else {}),
+            **({"rules": [rule.table() for rule in self.rules]} if self.rules else {}),
+        }
+        if self.blank:
+            return {"extends": "blank", **about, **rules}
         base = self.weights[SEATS[0]]
         seats = {str(n): {k: v for k, v in self.weights[n].items() if v != base[k]} for n in SEATS}
         table = {
             "extends": "tuned",
             **about,
-            **({"params": self.params} if self.params and self.rules else {}),
-            **({"rules": [rule.table() for rule in self.rules]} if self.rules else {}),
+            **rules,
             **({"playouts": self.playouts} if self.playouts else {}),
             **({"network": True} if self.network else {}),
             **({"slips": self.slips} if self.slips else {}),
@@ -123,9 +133,10 @@ class BotSpec:
 def built_in() -> dict[str, BotSpec]:
     """Return the built-in bots' specs, by name."""
     specs = {name: BotSpec(name, about, yardstick=name) for name, about in YARDSTICKS.items()}
-    blank = BotSpec("", weights={seats: dict.fromkeys(WEIGHTS, 0.0) for seats in SEATS})
+    specs["blank"] = BotSpec("blank", "Has no weights: it only Reloads, until you give it rules.")
+    zeros = BotSpec("", weights={seats: dict.fromkeys(WEIGHTS, 0.0) for seats in SEATS})
     for name, table in tomli.loads(files("ai.players").joinpath("profiles.toml").read_text("utf-8")).items():
-        specs[name] = _derive(name, specs.get(table.get("extends", ""), blank), table)
+        specs[name] = _derive(name, specs.get(table.get("extends", ""), zeros), table, stored=True)
     return specs
 
 
@@ -137,10 +148,11 @@ def level_of(spec: BotSpec, players: int) -> str:
     return level.name if spec.weights.get(players) == level.weights[players] else ""
 
 
-def resolve(tables: dict[str, Any], kept: Iterable[BotSpec] = ()) -> dict[str, BotSpec]:
+def resolve(tables: Toml, kept: Iterable[BotSpec] = (), *, stored: bool = False) -> dict[str, BotSpec]:
     """Check the `[bots]` tables that a user wrote, and follow their `extends`. Returns every bot.
 
     A table's name wins over a kept bot's, and that over a built-in's. With no `extends`, it extends `tuned`.
+    Slips in rules are refused, unless the tables are `stored` ones that games have been played by.
     """
     if len(tables) > MAX_BOTS:
         raise BadInput(f"it defines {len(tables):,} bots, and the limit is {MAX_BOTS}.")
@@ -165,13 +177,13 @@ def resolve(tables: dict[str, Any], kept: Iterable[BotSpec] = ()) -> dict[str, B
             if fold(wanted) not in known:
                 names = [*(spec.name for spec in known.values()), *tables]
                 pick(wanted, names, f"bot for {quoted(name)} to extend called")
-            known[key] = _derive(name, known[fold(wanted)], table)
+            known[key] = _derive(name, known[fold(wanted)], table, stored=stored)
     return {spec.name: spec for spec in known.values()}
 
 
 def from_table(name: str, table: Any) -> BotSpec:
     """Resolve one bot's table from a save or a standings file, independently of any config."""
-    return find(name, resolve({name: table}))
+    return find(name, resolve({name: table}, stored=True))
 
 
 def altered(base: BotSpec, name: str, changes: Toml) -> BotSpec:
@@ -189,20 +201,20 @@ def altered(base: BotSpec, name: str, changes: Toml) -> BotSpec:
     return _derive(name, base, table)
 
 
-def with_rules(spec: BotSpec, rules: Sequence[Rule], params: Toml | None = None) -> BotSpec:
+def with_rules(spec: BotSpec, rules: Sequence[Rule], params: Toml | None = None, written: int = 0) -> BotSpec:
     """Return the bot with these rules in place of all of its own, and these params if any are given.
 
-    Raises `BadInput` for a mistaken rule, or a bot that cannot use rules.
+    Raises `BadInput` for a mistaken rule, a slip in the first `written`, or a bot that cannot use rules.
     """
     where = f"bots.{spec.name}"
     params = spec.params if params is None else read_params(params, where)
     if rules and not spec.takes_rules:
         how = "by the network" if spec.uses_network else f"as {spec.yardstick or 'your own code'} does"
         raise BadInput(
-            f"{where} plays {how}, so it cannot use rules. Only a bot that plays by weights can: "
-            "extend 'tuned', and set neither 'network' nor 'playouts'."
+            f"{where} plays {how}, so it cannot use rules. "
+            "Extend 'blank' or 'tuned', and set neither 'network' nor 'playouts'."
         )
-    check_rules(rules, params, where)
+    check_rules(rules, params, where, written)
     return replace(spec, rules=tuple(rules), params=params if rules else {})
 
 
@@ -243,7 +255,7 @@ def _check_key(key: str, where: str, known: Collection[str]) -> None:
         )
 
 
-def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
+def _derive(name: str, base: BotSpec, table: Toml, *, stored: bool = False) -> BotSpec:
     """Build the spec that results from applying a checked table to its base."""
     tunings = [key for key in table if key not in _NOT_TUNINGS]
     where, about = f"bots.{name}", printable(table.get("about", ""))
@@ -265,11 +277,13 @@ def _derive(name: str, base: BotSpec, table: Toml) -> BotSpec:
         network=table.get("network", base.network),
         slips=float(table.get("slips", base.slips)),
     )
-    rules = read_rules(table.get("rules", []), where) + base.rules
+    own_rules = read_rules(table.get("rules", []), where)
+    rules = own_rules + base.rules
     if table.get("params") and not rules:
         raise BadInput(
             f"{where} has params, but no rules, class or command. Weights go straight in its table."
         )
     if not rules:
         return spec
-    return with_rules(spec, rules, base.params | read_params(table.get("params", {}), where))
+    params = base.params | read_params(table.get("params", {}), where)
+    return with_rules(spec, rules, params, written=0 if stored else len(own_rules))

@@ -12,6 +12,8 @@ from dragonwood_tui.engine.hand import (
     first_few,
     forms,
     in_colour,
+    index_of,
+    longest_run,
     lowest,
     numbers_in,
     of_colour,
@@ -20,6 +22,7 @@ from dragonwood_tui.engine.hand import (
     repeated,
     run_from,
     run_starts,
+    stomp_size,
     strike_size,
 )
 
@@ -113,6 +116,51 @@ def largest_with_wild(hand: i64) -> i64:
     while size < MAX_DICE and anchors(hand, STRIKE, size + 1, wild=True):
         size += 1
     return size
+
+
+def largest_colour(hand: i64) -> i64:
+    """Return the most cards of one colour, even if that is more than a Scream can play."""
+    largest: i64 = 0
+    while hand:
+        size = count_numbers(hand & ALL_NUMBERS)
+        largest = size if size > largest else largest
+        hand >>= NUMBERS
+    return largest
+
+
+def same_run(hand: i64, card: i64) -> i64:
+    """Return the length of the run that a card of the hand is in."""
+    held, number = numbers_in(hand), numbers_in(card)
+    while number >> 1 & held:
+        number >>= 1
+    return count_numbers(held & ~(held + number) & -number)
+
+
+def same_number(hand: i64, card: i64) -> i64:
+    """Count the cards of the hand that have this one's number."""
+    return count(hand & of_numbers(numbers_in(card)))
+
+
+def same_colour(hand: i64, card: i64) -> i64:
+    """Count the cards of the hand that have this one's colour."""
+    return count_numbers(in_colour(hand, index_of(card) // NUMBERS))
+
+
+def merit_of_parting(hand: i64, cards: i64) -> i64:
+    """Rate parting with some cards, for a bot with no weights. Higher is better.
+
+    First comes leaving the largest run, set and colour, added together, and then the largest colour. Then
+    comes parting with the cards whose own three groups are the smallest, and then with the lowest numbers.
+    """
+    rest = hand ^ cards
+    colour = largest_colour(rest)
+    merit = (longest_run(numbers_in(rest)) + stomp_size(rest) + colour) << 20 | colour << 16
+    while cards:
+        card = lowest(cards)
+        cards ^= card
+        merit -= (same_run(hand, card) + same_number(hand, card) + same_colour(hand, card)) << 7
+        merit -= index_of(numbers_in(card))
+    return merit
 
 
 def largest_broken(hand: i64, cards: i64) -> i64:

@@ -15,7 +15,15 @@ from dragonwood_tui.engine.attacks import chance_for, dice_for, groups, may_rero
 from dragonwood_tui.engine.board import HAND_LIMIT, LANDSCAPE_SIZE, TURN, Player
 from dragonwood_tui.engine.cards import POTION, SCREAM, SPELL, STOMP, STRIKE, ForestCard
 from dragonwood_tui.engine.dice import chance
-from dragonwood_tui.engine.hand import MAX_DICE, SPELL_CARDS, count, group_size, largest_group, lowest
+from dragonwood_tui.engine.hand import (
+    ALL_CARDS,
+    MAX_DICE,
+    SPELL_CARDS,
+    count,
+    group_size,
+    largest_group,
+    lowest,
+)
 from dragonwood_tui.engine.view import View
 
 _WORST: Final = -1e300
@@ -96,8 +104,11 @@ class HeuristicBot(Bot):
         self.options = None
         return sorted(options, key=lambda option: -option.score)
 
-    def score_actions(self, view: View) -> None:
-        """Score every action worth considering, and leave the best in `self.best`."""
+    def score_actions(self, view: View, may_give: i64 = ALL_CARDS) -> None:
+        """Score every action worth considering, and leave the best in `self.best`.
+
+        If a card is owed, only those in the mask `may_give` are considered.
+        """
         board, hand = view.board, view.held
         me = board.players[view.seat]
         self.best_score = _WORST
@@ -105,7 +116,7 @@ class HeuristicBot(Bot):
         self._survey(view, me)
         self.prospect_now = self._prospect(hand, _NO_PLACE)
         if board.decision != TURN:
-            self._weigh_discards(view)
+            self._weigh_discards(view, view.held & may_give)
             return
         self._weigh_reload(view, me)
         kind: i64 = 0
@@ -191,10 +202,9 @@ class HeuristicBot(Bot):
             kind += 1
         return self.w.patience * self.worth.future * total / float(count(drawable) + 1)
 
-    def _weigh_discards(self, view: View) -> None:
-        """Score giving up each card, by the hand that would be left."""
+    def _weigh_discards(self, view: View, rest: i64) -> None:
+        """Score giving up each of these cards, by the hand that would be left."""
         hand, drawable = view.held, view.drawable()
-        rest = hand
         while rest:
             card = lowest(rest)
             rest ^= card

@@ -1,19 +1,28 @@
-"""Parses a rule's condition, and refuses a mistaken one with its fix.
+"""Parses a rule's conditions and formulas, and refuses a mistaken one with its fix.
 
-A condition is data. `ast` parses it, only the forms below are accepted, and Python never runs it.
+They are data. `ast` parses them, only the forms below are accepted, and Python never runs them.
 """
 
 import ast
 import re
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
+from math import inf
 
 from ai.rules import expressions
-from ai.rules.expressions import And, Compare, Expression, FalseIfUndefined, Not, Number, Or, Subtract
-from ai.rules.facts import FACTS
-from ai.rules.values import TARGET_CODES, FactValues
+from ai.rules.expressions import (
+    And,
+    Ceiling,
+    Compare,
+    Constant,
+    Expression,
+    Number,
+    Or,
+    ZeroIfUndefined,
+)
+from ai.rules.facts import FACTS, SUBJECTS, TARGET_CODES, FactValues, range_of
 from dragonwood_tui.engine.cards import ATTACKS, STANDARD_DECK
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import did_you_mean, fold, quoted, suggest
@@ -35,6 +44,9 @@ _ARITHMETIC = {
     ast.Mult: expressions.Multiply,
     ast.Div: expressions.Divide,
 }
+SCRATCH = FactValues()  # for what is built only to be checked
+_CEILING_TERMS = {"", "chance", "cards", "cards chance", "uses"}
+_FUNCTIONS = {"min": expressions.Least, "max": expressions.Most}
 # Each comparison's result when its left side is less than, equal to and greater than its right.
 _COMPARISONS = {
     ast.Lt: (1.0, 0.0, 0.0),
@@ -61,17 +73,17 @@ _TYPOS = [
     ("[–—−]", "it has a dash where a minus sign belongs. Retype it as -."),
     (r"^[^(\[]*\d,\d", "a number takes a point, as in 0.75."),
 ]
-_FORMS = "Use facts, params, numbers, quoted names, comparisons, and, or, not, in and + - * /."
+_FORMS = "Use facts, params, numbers, quoted names, comparisons, and, or, not, in, min, max and + - * /."
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def parse(condition: str) -> ast.expr:
     """Return a condition's syntax tree, in lower case. The tree is shared, so do not change it."""
     if len(condition) > MAX_LENGTH:
         raise BadInput(f"it is longer than the limit of {MAX_LENGTH} characters. Split it into two rules.")
     text = " ".join(fold(condition).split())
     if not text:
-        raise BadInput("its condition is empty. Write one such as chance < 0.75, or true for always.")
+        raise BadInput("it is empty. Write a condition such as chance < 0.75, or true for always.")
     bare = _TEXT.sub("0", text)
     if typo := next((fix for pattern, fix in _TYPOS if re.search(pattern, bare)), ""):
         raise BadInput(typo)
@@ -103,9 +115,25 @@ def _is_deeper(node: ast.AST, levels: int) -> bool:
     return levels == 0 or any(_is_deeper(child, levels - 1) for child in inner)
 
 
-def names_in(condition: str) -> set[str]:
-    """Return the facts and params that a condition names."""
-    return {node.id for node in ast.walk(parse(condition)) if isinstance(node, ast.Name)}
+def names_in(text: str) -> frozenset[str]:
+    """Return the facts and params that a condition or a formula names."""
+    return _names(parse(text))
+
+
+@lru_cache(maxsize=16_384)
+def _names(tree: ast.expr) -> frozenset[str]:
+    functions = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    return frozenset(n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and n not in functions)
+
+
+def _subjects(node: ast.expr, params: Params) -> set[str]:
+    """Return what the facts in a part are about."""
+    return {FACTS[name].about for name in _names(node) if name in FACTS and name not in params}
+
+
+def _is_steady(node: ast.expr, params: Params) -> bool:
+    """Whether a part has one value for all attempts on a card."""
+    return _subjects(node, params).issubset(("position", "target"))
 
 
 def constant(node: ast.expr, params: Params) -> Param | None:
@@ -130,23 +158,58 @@ def kind_of(node: ast.expr, params: Params) -> str:
     return ""
 
 
-def build(condition: str, params: Params, facts: FactValues, *, about_attempt: bool) -> Expression:
-    """Turn a condition into an expression that reads `facts`, or raise `BadInput` with the fix.
+def build(text: str, params: Params, facts: FactValues, subjects: Collection[str]) -> Expression:
+    """Turn a condition or a formula into an expression that reads `facts`, or raise `BadInput` with the fix.
 
-    Without `about_attempt`, it may name only facts about the position.
+    It may name only the facts that are about these `subjects`.
     """
-    tree = parse(condition)
-    built = _Builder(params, facts, about_attempt=about_attempt).number(tree)
-    return FalseIfUndefined(built) if any(isinstance(node, ast.Div) for node in ast.walk(tree)) else built
+    built = _Builder(params, facts, subjects).number(parse(text))
+    return ZeroIfUndefined(built) if _may_divide_by_zero(text, params) else built
+
+
+def build_gated(
+    text: str, params: Params, facts: FactValues, subjects: Collection[str]
+) -> tuple[Expression, Expression | None]:
+    """Build a condition as two parts that must both hold: what all attempts on a card share, and any rest."""
+    tree = parse(text)
+    if _is_steady(tree, params):
+        return build(text, params, facts, subjects), None
+    parts = tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else []
+    if not parts or _may_divide_by_zero(text, params):
+        return Constant(1.0), build(text, params, facts, subjects)
+    builder = _Builder(params, facts, subjects)
+    gate: list[Expression] = []
+    rest: list[Expression] = []
+    may_move = True
+    for part in parts:
+        # A bot looks through its cards whenever a fact about them is read, so no gate may hide one.
+        may_move = may_move and "rest" not in _subjects(part, params)
+        (gate if may_move and _is_steady(part, params) else rest).append(builder.number(part))
+    return _joined(And, gate or [Constant(1.0)]), _joined(And, rest)
+
+
+def build_ceiling(by: str, params: Params, facts: FactValues, *, always: bool) -> Ceiling:
+    """Bound what a sound formula can add. Unless `always`, it is added to only some attempts on a card."""
+    terms = None if _may_divide_by_zero(by, params) else _Builder(params, facts, SUBJECTS).terms(parse(by))
+    if terms is None or not (always or terms.keys() == {""}):
+        return Ceiling({"": Constant(inf)})
+    return Ceiling(terms if always else {"": expressions.Most(terms[""], Constant())})
+
+
+def _may_divide_by_zero(text: str, params: Params) -> bool:
+    return "/" in fold(text) and any(
+        isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div) and not constant(node.right, params)
+        for node in ast.walk(parse(text))
+    )
 
 
 class _Builder:
     """Builds the expression for each accepted form of syntax."""
 
-    def __init__(self, params: Params, facts: FactValues, *, about_attempt: bool) -> None:
+    def __init__(self, params: Params, facts: FactValues, subjects: Collection[str]) -> None:
         self.params = params
         self.facts = facts
-        self.about_attempt = about_attempt
+        self.subjects = subjects
 
     def number(self, node: ast.expr) -> Expression:
         """Build a part whose value is a number, or true or false."""
@@ -154,7 +217,7 @@ class _Builder:
         if isinstance(value, int | float):
             if abs(value) > MAX_NUMBER:
                 raise BadInput(f"{_shown(node)} is too large. Numbers go up to {MAX_NUMBER:,}.")
-            return Number(float(value))
+            return Constant(float(value))
         if self._is_name(node):
             raise BadInput(
                 f"{_shown(node)} is a name, so it can only be compared. "
@@ -166,17 +229,45 @@ class _Builder:
             case ast.BoolOp(op=op, values=values):
                 return _joined(And if isinstance(op, ast.And) else Or, [self.number(v) for v in values])
             case ast.UnaryOp(op=ast.Not(), operand=operand):
-                return Not(self.number(operand))
+                return _negated(self.number(operand))
             case ast.UnaryOp(op=ast.USub(), operand=operand):
-                return Subtract(Number(), self.number(operand))
+                return _arithmetic(ast.Sub(), Constant(), self.number(operand))
             case ast.UnaryOp(op=ast.UAdd(), operand=operand):
                 return self.number(operand)
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
-                return _ARITHMETIC[type(op)](self.number(left), self.number(right))
+                return _arithmetic(op, self.number(left), self.number(right))
+            case ast.Call(func=ast.Name(id=name), args=args, keywords=[]) if name in _FUNCTIONS:
+                if len(args) < 2:
+                    raise BadInput(f"{name} takes two or more values, as in {name}(points, 3).")
+                return _joined(_FUNCTIONS[name], [self.number(each) for each in args])
             case ast.Compare(left=left, ops=ops, comparators=rest):
                 pairs = zip(ops, pairwise([left, *rest]), strict=True)
                 return _joined(And, [self._comparison(a, op, b) for op, (a, b) in pairs])
-        raise BadInput(f"{_shown(node)} cannot be used in a condition. {_FORMS}")
+        raise BadInput(f"{_shown(node)} cannot be used in a rule. {_FORMS}")
+
+    def terms(self, node: ast.expr) -> dict[str, Expression] | None:
+        """Multiply a formula out into the terms of a `Ceiling`. Returns None if it has others."""
+        if _is_steady(node, self.params):
+            return {"": self.number(node)}
+        match node:
+            case ast.Name(id=name) if name in _CEILING_TERMS:
+                return {name: Constant(1.0)}
+            case ast.UnaryOp(op=ast.USub(), operand=operand):
+                return self.terms(ast.BinOp(ast.Constant(0), ast.Sub(), operand))
+            case ast.BinOp(left=left, op=op, right=right) if (a := self.terms(left)) and (
+                b := self.terms(right)
+            ):
+                if isinstance(op, ast.Add | ast.Sub):
+                    return {
+                        key: _arithmetic(op, a.get(key, Constant()), b.get(key, Constant())) for key in a | b
+                    }
+                if isinstance(op, ast.Mult) or b.keys() == {""}:
+                    terms: dict[str, Expression] = {}
+                    for one, other in product(a, b):
+                        key, term = " ".join(sorted([one, other])).strip(), _arithmetic(op, a[one], b[other])
+                        terms[key] = _arithmetic(ast.Add(), terms.get(key, Constant()), term)
+                    return terms if terms.keys() <= _CEILING_TERMS else None
+        return None
 
     def _is_name(self, node: ast.expr) -> bool:
         return kind_of(node, self.params) in ("text", "attack", "card")
@@ -184,11 +275,10 @@ class _Builder:
     def _fact(self, name: str) -> Number:
         if name not in FACTS:
             raise BadInput(f"there is no fact or param {quoted(name)}. {self._advice_on(name)}")
-        if FACTS[name].about == "attempt" and not self.about_attempt:
-            position = ", ".join(key for key, fact in FACTS.items() if fact.about == "position")
+        if (about := FACTS[name].about) not in self.subjects:
+            fix = "a discard or keep rule" if about == "card" else "a never, prefer or take rule"
             raise BadInput(
-                f"{quoted(name)} is about an attempt, and a reload rule sees only the position: {position}. "
-                "To hold an attempt back, use a never rule."
+                f"{quoted(name)} is about {SUBJECTS[about]}, which this kind of rule cannot see. Use {fix}."
             )
         fact: Number = getattr(self.facts, name)
         fact.used = True
@@ -206,7 +296,7 @@ class _Builder:
             if not isinstance(right, ast.List | ast.Tuple) or not right.elts:
                 raise BadInput("'in' takes a list in square brackets, as in target in ['bear', 'wolves'].")
             found = _joined(Or, [self._comparison(left, ast.Eq(), item) for item in right.elts])
-            return found if isinstance(op, ast.In) else Not(found)
+            return found if isinstance(op, ast.In) else _negated(found)
         if self._is_name(left) or self._is_name(right):
             sides = self._names(left, right)
             if not isinstance(op, ast.Eq | ast.NotEq):
@@ -223,7 +313,7 @@ class _Builder:
             left, right = right, left
         one, other = constant(left, self.params), constant(right, self.params)
         if isinstance(one, str) and isinstance(other, str):
-            return Number(), Number(0.0 if fold(one) == fold(other) else 1.0)
+            return Constant(), Constant(0.0 if fold(one) == fold(other) else 1.0)
         if not (self._is_name(left) and isinstance(left, ast.Name) and isinstance(other, str)):
             for side in (left, right):
                 if not self._is_name(side):
@@ -233,7 +323,7 @@ class _Builder:
                 "a name in quotes, as in attack == 'stomp', and numbers take no quotes."
             )
         code = _attack_code(other) if FACTS[left.id].kind == "attack" else _card_code(other)
-        return self._fact(left.id), Number(float(code))
+        return self._fact(left.id), Constant(float(code))
 
     def _check_chance(self, fact: ast.expr, other: ast.expr) -> None:
         """Refuse to compare a chance with a number that no chance could be."""
@@ -244,8 +334,94 @@ class _Builder:
             raise BadInput(f"a chance runs from 0 to 1, and {given}. {fix}")
 
 
+def check_for_slips(text: str, params: Params, *, on_a_turn: bool) -> None:
+    """Refuse what can be built, but cannot be what its author meant. Call `build` first."""
+    for node in ast.walk(parse(text)):
+        if isinstance(node, ast.BoolOp):
+            _check_for_bare_number(node)
+        elif isinstance(node, ast.Compare):
+            for op, (left, right) in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
+                if isinstance(right, ast.List | ast.Tuple):
+                    for item in right.elts:
+                        _check_for_range(item)
+                        _check_for_foregone(left, ast.Eq(), item, params, on_a_turn=on_a_turn)
+                else:
+                    _check_for_foregone(left, op, right, params, on_a_turn=on_a_turn)
+
+
+def _written_number(node: ast.expr) -> float | None:
+    """Return the value of a part that is nothing but numbers and arithmetic, or else None."""
+    numbers = (ast.Constant, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop)
+    if all(isinstance(each, numbers) for each in ast.walk(node)) and kind_of(node, {}) != "text":
+        return ZeroIfUndefined(_Builder({}, SCRATCH, ()).number(node)).value()
+    return None
+
+
+def _check_for_bare_number(joined: ast.BoolOp) -> None:
+    for before, part in zip([None, *joined.values], joined.values, strict=False):
+        if _written_number(part) is not None:
+            number, fix = ast.unparse(part), "Name a fact on each side, as in points == 1 or points == 2."
+            match before:
+                case ast.Compare(left=left, ops=[ast.Eq() | ast.NotEq() as op], comparators=[other]):
+                    among = "in" if isinstance(op, ast.Eq) else "not in"
+                    fix = f"Write {ast.unparse(left)} {among} [{ast.unparse(other)}, {number}]."
+            word = "and" if isinstance(joined.op, ast.And) else "or"
+            raise BadInput(f"{number} stands alone beside '{word}', and is compared with nothing. {fix}")
+
+
+def _check_for_range(item: ast.expr) -> None:
+    match item:
+        case ast.BinOp(left=low, op=ast.Sub(), right=high) if _written_number(item) is not None:
+            raise BadInput(
+                f"{_shown(item)} in a list is a subtraction. List each value, as in points in [1, 2, 3], "
+                f"or write a range like {ast.unparse(low)} <= points <= {ast.unparse(high)}."
+            )
+
+
+def _check_for_foregone(
+    left: ast.expr, op: ast.cmpop, right: ast.expr, params: Params, *, on_a_turn: bool
+) -> None:
+    """Refuse to compare a fact with a written number, if the fact's range settles the result."""
+    if_less, if_equal, if_greater = _COMPARISONS[type(op)]
+    fact, number = left, _written_number(right)
+    if number is None:
+        fact, number, if_less, if_greater = right, _written_number(left), if_greater, if_less
+    kind = kind_of(fact, params)
+    if number is None or not isinstance(fact, ast.Name) or kind not in ("number", "chance", "flag"):
+        return
+    low, high = range_of(fact.id, on_a_turn=on_a_turn)
+    may_equal = low <= number <= high and (kind == "chance" or number.is_integer())
+    cases = [(if_less, low < number), (if_equal, may_equal), (if_greater, high > number)]
+    results = {result for result, possible in cases if possible}
+    if len(results) == 1:
+        span = f"{low:g} or more" if high == inf else f"from {low:g} to {high:g}"
+        values = "true or false" if kind == "flag" else span if kind == "chance" else "a whole number"
+        values += f", {span}" if kind == "number" and low > -inf else ""
+        raise BadInput(
+            f"{_shown(ast.Compare(left, [op], [right]))} is {'always' if results.pop() else 'never'} true, "
+            f"since {fact.id} is {values}. Change the number, or leave the comparison out."
+        )
+
+
+def _arithmetic(op: ast.operator, left: Expression, right: Expression) -> Expression:
+    """Join two parts by + - * or /, and do at once whatever does not depend on the facts."""
+    joined = _ARITHMETIC[type(op)](left, right)
+    neutral = 0 if isinstance(op, ast.Add | ast.Sub) else 1
+    if isinstance(right, Constant) and right.number == neutral:
+        return left
+    if isinstance(left, Constant) and left.number == neutral and isinstance(op, ast.Add | ast.Mult):
+        return right
+    if isinstance(left, Constant) and isinstance(right, Constant) and right.number:
+        return Constant(joined.value())
+    return joined
+
+
+def _negated(operand: Expression) -> Expression:
+    return Compare(operand, Constant(), _COMPARISONS[ast.Eq])
+
+
 def _joined(join: Callable[[Expression, Expression], Expression], parts: Sequence[Expression]) -> Expression:
-    """Join parts by `And` or `Or`. The tree leans right, so that the first part is reached soonest."""
+    """Join parts by an operator such as `And`. The tree leans right, to reach the first part soonest."""
     joined = parts[-1]
     for part in reversed(parts[:-1]):
         joined = join(part, joined)

@@ -1,83 +1,337 @@
-"""The facts that a rule's condition may name. `values.py` computes them."""
+# Compiled by mypyc.
+"""The facts that a rule may name: what each means, and how it is computed."""
 
-from typing import Literal, NamedTuple
+from math import inf
+from typing import Final, NamedTuple
+
+from mypy_extensions import i64
+
+from ai.players.appraisal import threat, turns_to_go
+from ai.players.groups import largest_broken, largest_colour, same_colour, same_number, same_run
+from ai.rules.expressions import Number, Watch, WatchedNumber
+from dragonwood_tui.engine.board import HAND_LIMIT, WIND, WOUND, Board, Player
+from dragonwood_tui.engine.cards import BOLT, BUNNY, NUMBERS, POTION, STANDARD_DECK, ForestCard
+from dragonwood_tui.engine.hand import count, count_numbers, index_of, longest_run, numbers_in, stomp_size
+from dragonwood_tui.engine.scoring import ends_game, score, wins_with
+from dragonwood_tui.engine.view import View
+
+# What a fact may be about, and how a heading says so.
+SUBJECTS: Final = {
+    "target": "the card that an attempt is on",
+    "attack": "the attempt",
+    "card": "a card to give up",
+    "rest": "the hand without the cards played or given up",
+    "position": "the position",
+}
 
 
 class Fact(NamedTuple):
     """What a fact means, and how a sentence refers to it."""
 
-    about: Literal["attempt", "position"]
-    kind: Literal["number", "chance", "flag", "attack", "card"]
+    about: str  # one of SUBJECTS
+    kind: str  # "number", which is whole, "chance", "flag", "attack" or "card"
     meaning: str
     phrase: str  # a noun, or for a flag a clause
     negated: str = ""  # for a flag, the opposite clause
+    low: float = 0.0
+    high: float = 1.0
 
 
-FACTS = {
-    "chance": Fact("attempt", "chance", "the chance of a hit, from 0 to 1", "the chance"),
-    "attack": Fact("attempt", "attack", "'strike', 'stomp', 'scream' or 'spell'", "the attack"),
-    "cards": Fact("attempt", "number", "how many cards it plays from the hand", "the number of cards played"),
-    "dice": Fact("attempt", "number", "how many dice it rolls", "the number of dice"),
-    "target": Fact("attempt", "card", "the card's full or short name, such as 'bear'", "the target"),
-    "points": Fact("attempt", "number", "the card's points; 0 for an enhancement", "the target's worth"),
-    "creature": Fact(
-        "attempt", "flag", "the card is a creature", "the target is a creature", "the target is no creature"
-    ),
-    "enhancement": Fact(
-        "attempt",
-        "flag",
-        "the card is an enhancement",
-        "the target is an enhancement",
-        "the target is no enhancement",
-    ),
-    "dragon": Fact(
-        "attempt", "flag", "the card is a dragon", "the target is a dragon", "the target is no dragon"
-    ),
-    "wins_game": Fact(
-        "attempt",
-        "flag",
-        "a hit would end the game in a win, shared or not",
+def _number(about: str, meaning: str, phrase: str, low: float = 0.0, high: float = inf) -> Fact:
+    return Fact(about, "number", meaning, phrase, "", low, high)
+
+
+def _flag(about: str, clause: str, negated: str, meaning: str = "") -> Fact:
+    return Fact(about, "flag", meaning or clause, clause, negated)
+
+
+def _spends(name: str) -> Fact:
+    return _flag("attack", f"it spends the {name}", f"it does not spend the {name}")
+
+
+FACTS: Final = {
+    "target": Fact("target", "card", "the card's full or short name, such as 'bear'", "the target"),
+    "points": _number("target", "its points; 0 for an enhancement", "the target's worth", 0, 20),
+    "creature": _flag("target", "the target is a creature", "the target is no creature"),
+    "enhancement": _flag("target", "the target is an enhancement", "the target is no enhancement"),
+    "lasting": _flag("target", "the target is a lasting enhancement", "the target is no lasting enhancement"),
+    "dragon": _flag("target", "the target is a dragon", "the target is no dragon"),
+    "wins_game": _flag(
+        "target",
         "a hit would win the game",
         "a hit would not win the game",
+        "a hit would end the game in a win, shared or not",
     ),
-    "loses_game": Fact(
-        "attempt",
-        "flag",
-        "a hit would end the game in a loss",
+    "loses_game": _flag(
+        "target",
         "a hit would lose the game",
         "a hit would not lose the game",
+        "a hit would end the game in a loss",
     ),
-    "breaks": Fact(
-        "attempt",
-        "number",
-        "cards in the largest run, set or colour that it splits; else 0",
-        "the size of the group that it breaks up",
+    "missed": _flag(
+        "target", "it missed this target on its last turn", "it did not miss this target on its last turn"
     ),
     "threat": Fact(
-        "attempt",
+        "target",
         "chance",
-        "a rival's best chance on the card, with cards it has shown",
+        "a rival's best chance on it, with cards that the rival has shown",
         "a rival's chance on the target",
     ),
-    "hand": Fact("position", "number", "how many cards the bot holds", "the number of cards in hand"),
-    "lead": Fact("position", "number", "its score less the best rival's, with the bonus", "the lead"),
-    "creature_lead": Fact(
-        "position", "number", "its creatures less the most that a rival has", "the lead in creatures"
+    "chance": Fact("attack", "chance", "the chance of a hit, from 0 to 1", "the chance"),
+    "attack": Fact("attack", "attack", "'strike', 'stomp', 'scream' or 'spell'", "the attack"),
+    "cards": _number("attack", "how many cards it plays from the hand", "the number of cards played", 0, 6),
+    "dice": _number("attack", "how many dice it rolls", "the number of dice", 1, 6),
+    "uses": _number(
+        "attack", "how many one-use enhancements it spends", "the number of one-use enhancements spent", 0, 3
     ),
-    "owned": Fact(
-        "position", "number", "how many lasting enhancements it has", "the number of lasting enhancements"
+    "uses_bolt": _spends("Lightning Bolt"),
+    "uses_bunny": _spends("Friendly Bunny"),
+    "uses_potion": _spends("Charmed Potion"),
+    "number": _number("card", "its number", "the card's number", 1, 12),
+    "run": _number("card", "the length of the run that it is in", "the length of the card's run", 1, 12),
+    "same_number": _number(
+        "card", "cards of its number in the hand, itself included", "the count of the card's number", 1, 5
     ),
-    "turn": Fact("position", "number", "everyone's completed turns", "the number of turns played"),
-    "forest": Fact(
-        "position", "number", "cards left in the Dragonwood deck", "the size of the Dragonwood deck"
+    "same_colour": _number(
+        "card", "cards of its colour in the hand, itself included", "the count of the card's colour", 1, 12
     ),
-    "dragons_left": Fact("position", "number", "dragons not yet captured", "the number of dragons left"),
-    "last_round": Fact(
+    "wounded": _flag("card", "it is a wound", "it is no wound", "it goes as a wound, after a miss"),
+    "passing": _flag(
+        "card", "it goes to a rival", "it does not go to a rival", "it goes to a rival, in the Wind Storm"
+    ),
+    "breaks": _number(
+        "rest",
+        "cards in the largest run, set or colour that is split; else 0",
+        "the size of the group that it breaks up",
+        0,
+        12,
+    ),
+    "run_left": _number("rest", "its longest run", "the longest run left", 0, 12),
+    "set_left": _number("rest", "its most cards of one number", "the largest set left", 0, 5),
+    "colour_left": _number("rest", "its most cards of one colour", "the largest colour left", 0, 12),
+    "hand": _number("position", "how many cards the bot holds", "the number of cards in hand"),
+    "longest_run": _number("position", "the longest run in its hand", "the longest run", 0, 12),
+    "largest_set": _number("position", "its most cards of one number", "the largest set", 0, 5),
+    "largest_colour": _number("position", "its most cards of one colour", "the largest colour", 0, 12),
+    "rival_hand": _number("position", "the most cards that a rival holds", "the largest rival hand"),
+    "lead": _number("position", "its score less the best rival's, with the bonus", "the lead", -inf),
+    "creature_lead": _number(
+        "position", "its creatures less the most that a rival has", "the lead in creatures", -29, 29
+    ),
+    "owned": _number(
+        "position", "how many lasting enhancements it has", "the number of lasting enhancements", 0, 6
+    ),
+    "strike_bonus": _number("position", "what they add to its Strikes", "the bonus to Strikes", 0, 5),
+    "stomp_bonus": _number("position", "what they add to its Stomps", "the bonus to Stomps", 0, 5),
+    "scream_bonus": _number("position", "what they add to its Screams", "the bonus to Screams", 0, 5),
+    "turn": _number("position", "everyone's completed turns", "the number of turns played"),
+    "turns_left": _number(
+        "position", "about how many more turns it will have; 0 on its last", "the number of its turns left"
+    ),
+    "deck": _number(
+        "position", "cards left in the Adventurer deck", "the size of the Adventurer deck", 0, 64
+    ),
+    "deck_pass": _number(
+        "position", "1 until that deck is reshuffled, then 2", "the pass through the deck", 1
+    ),
+    "forest": _number(
+        "position", "cards left in the Dragonwood deck", "the size of the Dragonwood deck", 0, 37
+    ),
+    "dragons_left": _number("position", "dragons not yet captured", "the number of dragons left", 1, 2),
+    "dragon_showing": _flag("position", "a dragon is showing", "no dragon is showing"),
+    "last_round": _flag(
         "position",
-        "flag",
-        "the deck has run out, and the game is ending",
         "it is the last round",
         "it is not the last round",
+        "the deck has run out, and the game is ending",
     ),
-    "players": Fact("position", "number", "how many are playing", "the number of players"),
+    "players": _number("position", "how many are playing", "the number of players", 2, 4),
 }
+# These pass the hand limit only while a card must be given up.
+_HAND_SIZES: Final = ("hand", "rival_hand", "longest_run", "largest_colour", "breaks")
+
+_PACE: Final = 0.6  # how long good players' games go on, as a share of what `turns_to_go` expects
+_NAMES: Final = [card.name for card in STANDARD_DECK.cards]
+# The value of `target` for each card, by its index. Copies of a card share the first one's index.
+TARGET_CODES: Final = bytes([_NAMES.index(name) for name in _NAMES])
+_LASTING: Final[i64] = sum([c.bit for c in STANDARD_DECK.cards if c.kind == "enhancement" and not c.one_use])
+
+
+def range_of(name: str, *, on_a_turn: bool) -> tuple[float, float]:
+    """Return the least and the most that a fact can be: on a turn, or else when a card must be given up."""
+    fact = FACTS[name]
+    return fact.low, float(HAND_LIMIT) if on_a_turn and name in _HAND_SIZES else fact.high
+
+
+def _own_turns_left(board: Board) -> i64:
+    """Estimate how many more turns the player to move will have. It is 0 only on the last."""
+    own = turns_to_go(board) / float(board.rules.players)
+    if board.turns_left >= 0:
+        return int(own)
+    return 1 + int(_PACE * own)
+
+
+class FactValues:
+    """Each fact's present value, in the attribute of its name. One bot's rules all read these.
+
+    A fact that is costly is set only if it is `used`.
+    """
+
+    def __init__(self) -> None:
+        self.target = Number()
+        self.points = Number()
+        self.creature = Number()
+        self.enhancement = Number()
+        self.lasting = Number()
+        self.dragon = Number()
+        self.wins_game = Number()
+        self.loses_game = Number()
+        self.missed = Number()
+        self.threat = Number()
+        self.chance = Number()
+        self.attack = Number()
+        self.cards = Number()
+        self.dice = Number()
+        self.uses = Number()
+        self.uses_bolt = Number()
+        self.uses_bunny = Number()
+        self.uses_potion = Number()
+        self.number = Number()
+        self.run = Number()
+        self.same_number = Number()
+        self.same_colour = Number()
+        self.wounded = Number()
+        self.passing = Number()
+        rest = Watch()
+        self.rest = rest  # of the four facts that depend on which cards are played
+        self.breaks = WatchedNumber(rest)
+        self.run_left = WatchedNumber(rest)
+        self.set_left = WatchedNumber(rest)
+        self.colour_left = WatchedNumber(rest)
+        self.hand = Number()
+        self.longest_run = Number()
+        self.largest_set = Number()
+        self.largest_colour = Number()
+        self.rival_hand = Number()
+        self.lead = Number()
+        self.creature_lead = Number()
+        self.owned = Number()
+        self.strike_bonus = Number()
+        self.stomp_bonus = Number()
+        self.scream_bonus = Number()
+        self.turn = Number()
+        self.turns_left = Number()
+        self.deck = Number()
+        self.deck_pass = Number()
+        self.forest = Number()
+        self.dragons_left = Number()
+        self.dragon_showing = Number()
+        self.last_round = Number()
+        self.players = Number()
+
+    def set_position(self, view: View) -> None:
+        """Set the facts about the position."""
+        board, hand = view.board, view.held
+        me = board.players[view.seat]
+        self.hand.number = float(me.hand_size)
+        self.longest_run.number = float(longest_run(numbers_in(hand)))
+        self.strike_bonus.number = float(me.strike_bonus)
+        self.stomp_bonus.number = float(me.stomp_bonus)
+        self.scream_bonus.number = float(me.scream_bonus)
+        self.turn.number = float(board.turn)
+        self.deck.number = float(board.deck_left)
+        self.deck_pass.number = float(board.deck_pass)
+        self.forest.number = float(board.forest_left)
+        self.dragons_left.number = float(board.dragons_left)
+        self.last_round.number = 1.0 if board.turns_left >= 0 else 0.0
+        self.players.number = float(board.rules.players)
+        if self.largest_set.used:
+            self.largest_set.number = float(stomp_size(hand))
+        if self.largest_colour.used:
+            self.largest_colour.number = float(largest_colour(hand))
+        if self.owned.used:
+            self.owned.number = float(count(me.won & _LASTING))
+        if self.turns_left.used:
+            self.turns_left.number = float(_own_turns_left(board))
+        if self.dragon_showing.used:
+            self.dragon_showing.number = 1.0 if any(card.dragon for card in board.landscape) else 0.0
+        if self.lead.used or self.creature_lead.used or self.rival_hand.used:
+            self._set_rivals(board, me)
+
+    def _set_rivals(self, board: Board, me: Player) -> None:
+        best_score: i64 = 0
+        most_creatures: i64 = 0
+        most_cards: i64 = 0
+        for rival in board.players:
+            if rival is not me:
+                if self.lead.used:
+                    theirs = score(board.players, rival)
+                    best_score = theirs if theirs > best_score else best_score
+                most_creatures = rival.creatures if rival.creatures > most_creatures else most_creatures
+                most_cards = rival.hand_size if rival.hand_size > most_cards else most_cards
+        if self.lead.used:
+            self.lead.number = float(score(board.players, me) - best_score)
+        self.creature_lead.number = float(me.creatures - most_creatures)
+        self.rival_hand.number = float(most_cards)
+
+    def set_target(self, view: View, me: Player, target: ForestCard) -> None:
+        """Set the facts that all attempts on one card share."""
+        ends = ends_game(view.board, target)
+        wins = ends and wins_with(view.board, view.seat, target)
+        code: i64 = TARGET_CODES[target.index]
+        self.target.number = float(code)
+        self.points.number = float(target.points)
+        self.creature.number = 1.0 if target.creature else 0.0
+        self.enhancement.number = 0.0 if target.creature else 1.0
+        self.lasting.number = 1.0 if target.bit & _LASTING else 0.0
+        self.dragon.number = 1.0 if target.dragon else 0.0
+        self.wins_game.number = 1.0 if wins else 0.0
+        self.loses_game.number = 1.0 if ends and not wins else 0.0
+        self.missed.number = 1.0 if target.bit & me.missed else 0.0
+        if self.threat.used:
+            self.threat.number = threat(view, target)
+
+    def set_boosts(self, boosts: i64) -> None:
+        """Set the facts about the one-use enhancements that an attempt spends."""
+        self.uses.number = float(count_numbers(boosts))
+        self.uses_bolt.number = 1.0 if boosts & BOLT else 0.0
+        self.uses_bunny.number = 1.0 if boosts & BUNNY else 0.0
+        self.uses_potion.number = 1.0 if boosts & POTION else 0.0
+
+    def set_attack(self, kind: i64, size: i64, dice: i64, chance: float) -> None:
+        """Set the facts about an attack with `size` cards, whichever they are."""
+        self.attack.number = float(kind)
+        self.cards.number = float(size)
+        self.dice.number = float(dice)
+        self.chance.number = chance
+
+    def set_card(self, hand: i64, card: i64, decision: i64) -> None:
+        """Set the facts about giving up one card of the hand."""
+        self.number.number = float(index_of(card) % NUMBERS + 1)
+        self.run.number = float(same_run(hand, card))
+        self.same_number.number = float(same_number(hand, card))
+        self.same_colour.number = float(same_colour(hand, card))
+        self.wounded.number = 1.0 if decision == WOUND else 0.0
+        self.passing.number = 1.0 if decision == WIND else 0.0
+        self.set_rest(self.rest_code(hand, card))
+
+    def rest_code(self, hand: i64, cards: i64) -> i64:
+        """Pack the facts about the hand without these cards, four bits each. Those not `used` are left 0."""
+        rest = hand ^ cards
+        code: i64 = 0
+        if self.breaks.used:
+            code = largest_broken(hand, cards)
+        if self.run_left.used:
+            code |= longest_run(numbers_in(rest)) << 4
+        if self.set_left.used:
+            code |= stomp_size(rest) << 8
+        if self.colour_left.used:
+            code |= largest_colour(rest) << 12
+        return code
+
+    def set_rest(self, code: i64) -> None:
+        """Set the facts that `rest_code` packed."""
+        self.breaks.number = float(code & 15)
+        self.run_left.number = float(code >> 4 & 15)
+        self.set_left.number = float(code >> 8 & 15)
+        self.colour_left.number = float(code >> 12)

@@ -3,26 +3,22 @@
 import keyword
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
 from ai.rules import conditions
-from ai.rules.bot import LiveRule
 from ai.rules.conditions import CONSTANTS, MAX_NUMBER, Param, Params
-from ai.rules.values import FactValues
+from ai.rules.expressions import LiveRule
+from ai.rules.facts import FactValues
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.schema import MAX_NAME, Toml, convert, pick
 from dragonwood_tui.support.text import fold, printable, quoted
 
-KINDS = {
-    "never": "drops the attempts that match",
-    "prefer": "adds `by` points to the score of those that match",
-    "take": "plays the best-scoring attempt that matches",
-    "reload": "Reloads if the position matches",
-}
 MAX_RULES = 50  # with the inherited ones
 MAX_PARAMS = 50
+MAX_ORDER = 10
 
 _EXAMPLE = '{ never = "chance < 0.75" }'
 _PARAM_KINDS: dict[type, Any] = {
@@ -39,52 +35,113 @@ class Rule:
 
     kind: str  # one of KINDS
     condition: str
-    by: float | str | None = None  # of a `prefer`: points, or a param's name
+    by: float | str | None = None  # of a `prefer`: points, or a formula
+    order: tuple[str, ...] = ()  # of a `take` or a `discard`: formulas
 
     def table(self) -> Toml:
         """Return the rule as an item of a bot's `rules`."""
-        return {self.kind: self.condition} | ({} if self.by is None else {"by": self.by})
+        by = {} if self.by is None else {"by": self.by}
+        return {self.kind: self.condition, **by} | ({"order": list(self.order)} if self.order else {})
 
-    def names(self) -> set[str]:
+    def texts(self) -> list[str]:
+        """List its condition and its formulas."""
+        return [self.condition, *([self.by] if isinstance(self.by, str) else []), *self.order]
+
+    def names(self) -> frozenset[str]:
         """Return the facts and params that it names."""
-        return conditions.names_in(self.condition) | ({fold(self.by)} if isinstance(self.by, str) else set())
-
-    def points(self, params: Params) -> float:
-        """Return what it adds to a score, which is 0 unless it is a `prefer`."""
-        if self.kind != "prefer":
-            if self.by is not None:
-                raise BadInput(f"'by' goes only with prefer, and this is a {self.kind} rule. Remove it.")
-            return 0.0
-        if self.by is None:
-            raise BadInput('prefer needs the points to add, as in { prefer = "dragon", by = 2 }.')
-        by = params.get(fold(self.by), self.by) if isinstance(self.by, str) else self.by
-        if isinstance(by, bool | str) or not abs(by) <= MAX_NUMBER:
-            raise BadInput(
-                f"'by' is {quoted(by)}. Give it a number up to {MAX_NUMBER:,}, or a param that holds one."
-            )
-        return float(by)
+        return frozenset().union(*map(conditions.names_in, self.texts()))
 
     def live(self, number: int, params: Params, facts: FactValues) -> LiveRule:
         """Tie the rule to one bot's facts. Raises `BadInput`, with the fix, if it is mistaken."""
-        condition = conditions.build(self.condition, params, facts, about_attempt=self.kind != "reload")
-        return LiveRule(number, self.kind, condition, self.points(params))
+        subjects = KINDS[self.kind].sees
+        live = LiveRule(number, self.kind, *conditions.build_gated(self.condition, params, facts, subjects))
+        if self.by is None and self.kind == "prefer":
+            raise BadInput('prefer needs the points to add, as in { prefer = "dragon", by = 2 }.')
+        if self.by is not None and self.kind != "prefer":
+            raise BadInput(f"'by' goes only with prefer, and this is a {self.kind} rule. Remove it.")
+        if self.order and self.kind not in ("take", "discard"):
+            raise BadInput(f"'order' goes only with take or discard, not with {self.kind}. Remove it.")
+        if isinstance(self.by, int | float) and not abs(self.by) <= MAX_NUMBER:
+            raise BadInput(f"'by' is {quoted(self.by)}. Give it a number up to {MAX_NUMBER:,}.")
+        if self.by is not None:
+            live.by = conditions.build(str(self.by), params, facts, subjects)
+            live.ceiling = conditions.build_ceiling(str(self.by), params, facts, always=live.gate_only)
+        for formula in self.order:
+            live.order_by(conditions.build(formula, params, facts, subjects))
+        return live
 
 
-def rule_error(rule: Rule, params: Params) -> str:
-    """Say what is wrong with a rule and how to fix it, or return "" if nothing is."""
+class Kind(NamedTuple):
+    """A kind of rule."""
+
+    meaning: str
+    sees: tuple[str, ...]  # what the facts that it may name are about
+    example: Rule
+
+
+_ATTEMPT = ("target", "attack", "rest", "position")
+_CARD = ("card", "rest", "position")
+KINDS = {
+    "never": Kind("drops the attempts that match", _ATTEMPT, Rule("never", "chance < 0.5")),
+    "prefer": Kind(
+        "adds `by`, a number or a formula, to the score of the attempts that match",
+        _ATTEMPT,
+        Rule("prefer", "creature", "chance * points - 0.5 * cards"),
+    ),
+    "take": Kind(
+        "plays an attempt that matches: the highest by its `order`, and then by score",
+        _ATTEMPT,
+        Rule("take", "creature and chance >= 0.7", order=("points", "-cards")),
+    ),
+    "reload": Kind("Reloads if the position matches", ("position",), Rule("reload", "hand < 4")),
+    "discard": Kind(
+        "when a card must go, gives up one that matches: the highest by its `order`",
+        _CARD,
+        Rule("discard", "same_number == 1", order=("-same_colour",)),
+    ),
+    "keep": Kind("gives up a card that matches only if every card does", _CARD, Rule("keep", "run >= 3")),
+}
+
+
+def rule_error(rule: Rule, params: Params, *, stored: bool = False) -> str:
+    """Say what is wrong with a rule and how to fix it, or return "" if nothing is.
+
+    A slip, such as `points == 1 or 2`, is let pass in a `stored` rule, since games have been played by it.
+    """
     try:
-        rule.live(0, params, FactValues())
+        named = tuple((name, params[name]) for name in rule.names() if name in params)
+    except BadInput as error:
+        return str(error)
+    # Many bots may share a rule, so it is checked once for each set of values of the params that it names.
+    if _is_sound(rule, named, stored=stored):
+        return ""
+    return _error(rule, params, stored=stored)  # with all the params, to suggest one
+
+
+@lru_cache(maxsize=4096)
+def _is_sound(rule: Rule, params: tuple[tuple[str, Param], ...], *, stored: bool) -> bool:
+    return not _error(rule, dict(params), stored=stored)
+
+
+def _error(rule: Rule, params: Params, *, stored: bool) -> str:
+    try:
+        rule.live(0, params, conditions.SCRATCH)
+        for text in [] if stored else rule.texts():
+            conditions.check_for_slips(text, params, on_a_turn="card" not in KINDS[rule.kind].sees)
     except BadInput as error:
         return str(error)
     return ""
 
 
-def check_rules(rules: Sequence[Rule], params: Params, where: str) -> None:
-    """Refuse the first mistaken rule of the bot at `where`, by its number."""
+def check_rules(rules: Sequence[Rule], params: Params, where: str, written: int = 0) -> None:
+    """Refuse the first mistaken rule of the bot at `where`, by its number.
+
+    The first `written` of them are newly written, so slips in them are refused too.
+    """
     if len(rules) > MAX_RULES:
         raise BadInput(f"{where} has {len(rules):,} rules in all, and the limit is {MAX_RULES}. Remove some.")
     for number, rule in enumerate(rules, 1):
-        if error := rule_error(rule, params):
+        if error := rule_error(rule, params, stored=number > written):
             raise BadInput(f"{where}, rule {number}: {error}")
 
 
@@ -104,18 +161,30 @@ def read_rules(items: object, where: str) -> tuple[Rule, ...]:
 def _read_rule(item: object) -> Rule:
     if not isinstance(item, dict):
         raise BadInput(f"a rule is a table in braces, such as {_EXAMPLE}.")
-    given = {pick(key, [*KINDS, "by"], "kind of rule"): value for key, value in item.items()}
+    given = {pick(key, [*KINDS, "by", "order"], "kind of rule"): value for key, value in item.items()}
     kinds = [key for key in given if key in KINDS]
     if len(kinds) != 1 or len(given) != len(item):
         raise BadInput(f"a rule has exactly one of {', '.join(KINDS)}. Give each its own braces.")
-    condition, by = given[kinds[0]], given.get("by")
+    condition, by, order = given[kinds[0]], given.get("by"), given.get("order", [])
     if isinstance(condition, bool):
         condition = str(condition).lower()
     if not isinstance(condition, str):
         raise BadInput(f"a condition is text in quotes, as in {_EXAMPLE}.")
-    if not isinstance(by, int | float | str | None):
-        raise BadInput("'by' takes a number or a param's name, as in by = 2.")
-    return Rule(kinds[0], " ".join(condition.split()), by)
+    if isinstance(by, bool) or not isinstance(by, int | float | str | None):
+        raise BadInput("""'by' takes a number, or a formula in quotes, as in by = "chance * points".""")
+    order = [order] if isinstance(order, str) else order
+    if (
+        not isinstance(order, list)
+        or len(order) > MAX_ORDER
+        or not all(isinstance(each, str) for each in order)
+    ):
+        raise BadInput(f"""'order' lists up to {MAX_ORDER} formulas in quotes, as in ["points", "-cards"].""")
+    by = _one_line(by) if isinstance(by, str) else by
+    return Rule(kinds[0], _one_line(condition), by, tuple(map(_one_line, order)))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def read_params(table: object, where: str) -> dict[str, Param]:
@@ -148,4 +217,4 @@ def params_in_use(rules: Sequence[Rule], params: Params) -> dict[str, Param]:
 
 def holds_a_chance(name: str, rules: Sequence[Rule], params: Params) -> bool:
     """Whether a rule compares this numeric param with a chance, so that it must stay from 0 to 1."""
-    return any(rule_error(rule, {**params, name: 2.0}) for rule in rules if name in rule.names())
+    return any(rule_error(rule, {**params, name: 2.0}, stored=True) for rule in rules if name in rule.names())

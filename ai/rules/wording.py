@@ -1,6 +1,7 @@
 """Puts a rule into an English sentence."""
 
 import ast
+import re
 from itertools import pairwise
 
 from ai.rules.conditions import TARGETS, Params, card_key, constant, kind_of, parse
@@ -19,18 +20,49 @@ _VERBS = {
     ast.NotIn: "is not",
 }
 _MIRRORED = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Gt: ast.Lt}
+_OPENINGS = {
+    "never": "Never attack",
+    "take": "Attack",
+    "reload": "Reload",
+    "discard": "Give up a card",
+    "keep": "Keep a card",
+}
 
 
 def describe_rule(rule: Rule, params: Params) -> str:
     """Word a checked rule, with its params filled in: "Never attack when the chance is below 75%."."""
     tree = parse(rule.condition)
     when = "" if constant(tree, params) is True else f" when {_clause(tree, params)}"
-    if rule.kind == "prefer":
-        points = rule.points(params)
-        verb, unit = "Mark an attack down" if points < 0 else "Favour an attack", abs(points)
-        return printable(f"{verb} by {unit:g} point{'' if unit == 1 else 's'}{when}.")
-    opening = {"never": "Never attack", "take": "Attack", "reload": "Reload"}[rule.kind]
-    return printable(f"{opening}{when}.")
+    opening = _OPENINGS[rule.kind] if rule.by is None else _preference(rule.by, params)
+    order = ", then ".join(_order_key(parse(formula), params) for formula in rule.order)
+    return printable(f"{opening}{when}.{f' Choose by {order}.' if order else ''}")
+
+
+def _preference(by: float | str, params: Params) -> str:
+    points = constant(parse(by), params) if isinstance(by, str) else by
+    if not isinstance(points, int | float):
+        return f"Add {_formula(parse(str(by)), params)} to an attack's score"
+    verb = "Mark an attack down" if points < 0 else "Favour an attack"
+    return f"{verb} by {abs(points):g} point{'' if abs(points) == 1 else 's'}"
+
+
+def _order_key(node: ast.expr, params: Params) -> str:
+    first = "highest"
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        node, first = node.operand, "lowest"
+    is_not = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    if is_not or isinstance(node, ast.Compare) or kind_of(node, params) == "flag":
+        return f"whether {_clause(node, params)} ({'yes' if first == 'highest' else 'no'} first)"
+    return f"{_noun(node, '', params)} ({first} first)"
+
+
+def _formula(node: ast.expr, params: Params) -> str:
+    """Write a formula as its author did, but with the values of its params."""
+
+    def filled_in(word: re.Match[str]) -> str:
+        return repr(params[word[0]]).lower() if word[0] in params else word[0]
+
+    return re.sub(r"'[^']*'|[\w.]+(?![\w.(])", filled_in, ast.unparse(node))
 
 
 def _clause(node: ast.expr, params: Params) -> str:
@@ -76,4 +108,4 @@ def _noun(node: ast.expr, beside: str, params: Params) -> str:
         return f"{100 * value:g}%" if beside == "chance" else f"{value:g}"
     if isinstance(node, ast.Name) and kind_of(node, params) != "flag":
         return FACTS[node.id].phrase
-    return ast.unparse(node)
+    return _formula(node, params)

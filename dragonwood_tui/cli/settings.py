@@ -8,7 +8,7 @@ import click
 
 from dragonwood_tui.cli import options
 from dragonwood_tui.cli.options import examples
-from dragonwood_tui.support.text import printable
+from dragonwood_tui.support.text import listed, printable
 
 if TYPE_CHECKING:
     from ai.specs import BotSpec
@@ -62,13 +62,16 @@ def bots(
 
 
 def _show_facts() -> None:
-    from ai.rules.facts import FACTS
+    from ai.rules.facts import FACTS, SUBJECTS
     from ai.rules.rule import KINDS
 
     click.echo('A rule is written like { never = "creature and chance < 0.75" }.')
-    _show_rows(KINDS.items())
-    for about in ("attempt", "position"):
-        click.echo(f"\nFacts about the {about}:")
+    _show_rows((name, kind.meaning) for name, kind in KINDS.items())
+    for about, subject in SUBJECTS.items():
+        kinds = [name for name, kind in KINDS.items() if about in kind.sees]
+        click.echo(
+            f"\nFacts about {subject}, for {'any rule' if len(kinds) == len(KINDS) else listed(kinds)}:"
+        )
         _show_rows((name, fact.meaning) for name, fact in FACTS.items() if fact.about == about)
 
 

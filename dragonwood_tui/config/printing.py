@@ -27,13 +27,15 @@ def differences(spec: BotSpec) -> Toml:
     if base and spec.code and base.code:
         params = _changed(spec.code.params, base.code.params)
         return {"params": params} if params else {}
-    if not (base and spec.weights and base.weights):
+    if not base or spec.code or spec.yardstick:
         return {}
     table: Toml = {}
     if params := _changed(spec.params, base.params):
         table["params"] = params
     if rules := own_rules(spec, base):
         table["rules"] = [rule.table() for rule in rules]
+    if not (spec.weights and base.weights):
+        return table
     by_seats = {seats: _changed(spec.weights[seats], base.weights[seats]) for seats in SEATS}
     shared = {
         name: value
@@ -79,7 +81,7 @@ _MEANINGS = {
 
 def bot_as_toml(spec: BotSpec, table: Toml) -> str:
     """Lay out a bot's whole `table` under its `[bots.NAME]` heading. It reads back as that same table."""
-    if not spec.weights:
+    if spec.code or spec.yardstick:
         about = _comment(spec.about) if spec.yardstick else []
         return "\n".join([*about, tomli_w.dumps({"bots": {spec.name: table}})])
     heading = tomli_w.dumps({"bots": {spec.name: {}}}).strip()
@@ -96,7 +98,7 @@ def bot_as_toml(spec: BotSpec, table: Toml) -> str:
     for seats, own in sized.items():
         weights = listed(f"{name} = {value:g}" for name, value in own.items())
         lines += _comment(f"At {seats} seats it changes {weights}.")
-    if base:
+    if base and spec.weights:
         as_in = f"the built-in {base.name}" if base.name == spec.name else base.name
         lines += [
             "",
@@ -135,6 +137,8 @@ def _explained(key: str, value: object, spec: BotSpec) -> str:
 
 
 def _line(key: str, value: object) -> str:
+    if isinstance(value, list):  # which the library would give a line for each item
+        return f"{key} = [{', '.join(_line('item', item).removeprefix('item = ') for item in value)}]"
     return tomli_w.dumps({key: value}).rstrip("\n")
 
 

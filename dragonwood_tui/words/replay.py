@@ -22,7 +22,8 @@ def name_move(view: View, action: Action, *, secret: bool = False) -> str:
 
 def credit_rule(number: int, kind: str, sentence: str, others: Sequence[int]) -> str:
     """Which of a bot's rules decided a move and what it says, and then any `others` that mattered."""
-    did = {"never": "ruled out another move", "prefer": "tipped the balance"}.get(kind, "decided")
+    changes = {"never": "ruled out another move", "keep": "kept another card", "prefer": "tipped the balance"}
+    did = changes.get(kind, "decided")
     text = f"Rule {number} {did}: {sentence}"
     if others:
         text += f" {'Rules' if others[1:] else 'Rule'} {listed(map(str, others))} mattered too."

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ai.external.seating import user_bot
 from ai.external.supervised import UserBot
 from ai.factory import make_bot, rule_bot
-from ai.rules.bot import trace
+from ai.rules.bot import blocks, trace
 from ai.rules.wording import describe_rule
 from ai.specs import SEATS, STAND_IN, BotSpec
 from dragonwood_tui.engine.board import TURN
@@ -108,6 +108,7 @@ class RuleUse:
     turns: int = 0  # the bot's own
     moves_by_rule: Counter[int] = field(default_factory=Counter)
     games_by_rule: Counter[int] = field(default_factory=Counter)
+    blocked: Counter[tuple[int, int]] = field(default_factory=Counter)  # turns, by a `never` and a `take`
 
 
 def count_rule_use(bot: BotSpec, conditions: Conditions) -> RuleUse:
@@ -120,13 +121,14 @@ def count_rule_use(bot: BotSpec, conditions: Conditions) -> RuleUse:
             mattered: list[int] = []
             while not game.over:
                 view = game.seats[game.actor]
-                if game.actor == seat and game.board.decision == TURN:
+                if game.actor == seat:
                     traced = trace(player, view)
-                    use.turns += 1
+                    use.turns += game.board.decision == TURN
+                    use.blocked.update(blocks(player, view))
                     mattered += traced.mattered
                     game.play(traced.action)
                 else:
-                    game.play((player if game.actor == seat else rival).choose(view))
+                    game.play(rival.choose(view))
             use.games += 1
             use.moves_by_rule.update(mattered)
             use.games_by_rule.update(set(mattered))
@@ -134,7 +136,7 @@ def count_rule_use(bot: BotSpec, conditions: Conditions) -> RuleUse:
 
 
 def report_of_rules(bot: BotSpec, use: RuleUse) -> Report:
-    """Report how often each rule mattered, and name any that never did."""
+    """Report how often each rule mattered, and name any that never did or that another blocked."""
     rows = [
         Row(describe_rule(rule, bot.params), [use.moves_by_rule[n], use.games_by_rule[n] / use.games], n)
         for n, rule in enumerate(bot.rules, 1)
@@ -143,7 +145,13 @@ def report_of_rules(bot: BotSpec, use: RuleUse) -> Report:
     headline, advice = f"Every rule of {bot.name} mattered", ""
     if idle:
         headline = f"{'Rules' if idle[1:] else 'Rule'} {listed(idle)} of {bot.name} never mattered"
-        advice = " A condition may never hold, or the bot may play that way without it."
+        blocked = {str(take) for _, take in use.blocked}
+        if set(idle) - blocked:
+            advice = " A condition may never hold, or the bot may play that way without it."
+    for (never, take), turns in sorted(use.blocked.items()):
+        advice += f" Rule {never} blocked rule {take} on {plural(turns, 'turn')}."
+    if use.blocked:
+        advice += " A never wins over a take, wherever it stands."
     intro = "How many moves each rule decided or changed, and in what share of the games."
     return Report(
         kind="check",

@@ -72,11 +72,11 @@ def why_played(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str
 
     Without `reveal`, it says nothing that depends on the bot's hand.
     """
-    if not bot.weights:
+    if bot.yardstick or bot.code:
         return bot.about if bot.yardstick else ""
     if not reveal:
         return ""
-    if blunders(view, bot.weights[len(view.players)]["blunder"]):
+    if bot.weights and blunders(view, bot.weights[len(view.players)]["blunder"]):
         return captions.AT_RANDOM
     if slipped := slip(view, bot.slips):
         move, reason = slipped

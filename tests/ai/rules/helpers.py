@@ -55,3 +55,27 @@ def broken(view, attempt):
 def lead(view):
     scores = view.scores()
     return scores.pop(view.seat) - max(scores)
+
+
+def sizes_of_groups_with(card, hand):
+    """The length of a card's run, and the cards of its number and of its colour."""
+    run = next(group for kind, group in groups_in(hand) if kind == "run" and card.number in group)
+    return len(run), sum(c.number == card.number for c in hand), sum(c.colour == card.colour for c in hand)
+
+
+def shape(hand):
+    """A hand's longest run, largest set and largest colour."""
+    return tuple(map(max, zip((0, 0, 0), *(sizes_of_groups_with(card, hand) for card in hand), strict=True)))
+
+
+def missed(view):
+    """The card that the seat missed on its last turn, by the game's history, or None."""
+    turns = [each for each in view.history if each.kind == "attacked" and each.seat == view.seat]
+    if not turns or turns[-1].hit:
+        return None
+    since = view.history[max(n for n, each in enumerate(view.history) if each is turns[-1]) :]
+    # Not counting what Ladybugs add, a Reload draws one card, and a Sunny Day two.
+    reloaded = any(
+        each.kind == "drew" and each.seat == view.seat and each.count - each.ladybugs == 1 for each in since
+    )
+    return None if reloaded else turns[-1].action.target

@@ -5,18 +5,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ai.rules.conditions import MAX_DEPTH, MAX_LENGTH, TARGETS, build
-from ai.rules.rule import MAX_RULES, Rule, rule_error
-from ai.rules.values import FactValues
+from ai.rules.facts import FactValues
+from ai.rules.rule import KINDS, MAX_RULES, Rule, rule_error
 from ai.rules.wording import describe_rule
 from tests.tournaments.runs import write_config
 
-WORDS = ["==", "in", "not", "attack", "target", "'bear'", "pet", "chance", "1j", "..."]
+WORDS = ["==", "in", "not", "attack", "target", "'bear'", "pet", "chance", "1j", "...", "min", "or", "2"]
 OPERATORS = st.sampled_from(["+", "-", "*", "/", "<", "<=", "==", "!=", ">", ">=", "and", "or"])
 CONDITIONS = st.recursive(
     st.sampled_from(["hand", "lead", "last_round", "some", "0", "2", "0.5", "True"]),
     lambda inner: (
         st.builds("({} {} {})".format, inner, OPERATORS, inner)
         | st.builds("({} {} {} {} {})".format, inner, OPERATORS, inner, OPERATORS, inner)
+        | st.builds("{}({}, {})".format, st.sampled_from(["min", "max"]), inner, inner)
         | st.builds("({} {})".format, st.sampled_from(["not", "-", "+"]), inner)
         | st.builds("({} {} (0, 2, some))".format, inner, st.sampled_from(["in", "not in"]))
     ),
@@ -30,10 +31,10 @@ def test_a_condition_means_what_it_does_in_python(condition, hand, lead):
     facts = FactValues()
     facts.hand.number, facts.lead.number = float(hand), float(lead)
     try:
-        expected = bool(eval(condition, {"hand": hand, "lead": lead, "last_round": False, "some": 3}))
+        expected = eval(condition, {"hand": hand, "lead": lead, "last_round": False, "some": 3})
     except ZeroDivisionError:
         expected = False
-    assert bool(build(condition.upper(), {"some": 3}, facts, about_attempt=False).value()) == expected
+    assert build(condition.upper(), {"some": 3}, facts, ["position"]).value() == expected
     assert describe_rule(Rule("reload", condition), {"some": 3}).startswith("Reload")
 
 
@@ -45,7 +46,7 @@ def test_any_text_is_either_worded_or_refused(words):
 
 
 def test_a_param_hides_a_fact():
-    assert build("chance == 75", {"chance": 75}, FactValues(), about_attempt=False).value()
+    assert build("chance == 75", {"chance": 75}, FactValues(), []).value()
 
 
 @pytest.mark.parametrize(
@@ -81,9 +82,29 @@ def test_a_param_hides_a_fact():
         (f'never = "{"dragon or " * 60}dragon"', f"limit of {MAX_LENGTH}"),
         (f'never = "{"not " * MAX_DEPTH}dragon"', f"limit of {MAX_DEPTH}"),
         (f'never = "{"(" * 240}1{")" * 240}"', f"limit of {MAX_DEPTH}"),
-        ('reload = "chance < 0.5"', "use a never rule"),
+        ('reload = "chance < 0.5"', "Use a never, prefer or take rule"),
+        ('never = "run < 3"', "Use a discard or keep rule"),
+        ('keep = "dragon"', "cannot see"),
+        ('never = "points == 1 or 2"', "Write points in [1, 2]"),
+        ('never = "points != 1 and 2"', "Write points not in [1, 2]"),
+        ('never = "3 or dragon"', "Name a fact on each side"),
+        ('never = "points in [1-3]"', "1 <= points <= 3"),
+        ('never = "lead in [1-3]"', "a subtraction"),
+        ('never = "points == 1 - 3"', "never true, since points is a whole number, from 0 to 20"),
+        ('never = "chance > 1"', "never true"),
+        ('never = "0 <= chance < 0.5"', "'0 <= chance' is always true"),
+        ('never = "cards in [2, 7]"', "'cards == 7' is never true"),
+        ('never = "lead != 0.5"', "always true, since lead is a whole number."),
+        ('never = "dragon == 2"', "true or false"),
+        ('reload = "hand > 9"', "from 0 to 9"),
+        ('take = "true", order = ["players > 4"]', "never true"),
+        ('take = "true", order = ["target"]', "can only be compared"),
+        ('take = "true", order = [1]', "formulas in quotes"),
+        ('never = "dragon", order = ["points"]', "only with take or discard"),
+        ('prefer = "true", by = "min(points)"', "two or more"),
+        ('prefer = "true", by = true', "a formula in quotes"),
         ('prefer = "dragon"', "by = 2"),
-        ('prefer = "dragon", by = "lots"', "a param that holds one"),
+        ('prefer = "dragon", by = "lots"', "no fact or param 'lots'"),
         ('prefer = "dragon", by = nan', "Give it a number"),
         ('take = "dragon", by = 2', "only with prefer"),
         ('take = "dragon", never = "creature"', "exactly one"),
@@ -103,7 +124,7 @@ def test_a_mistake_is_refused_with_the_bot_the_rule_and_the_fix(cli, rule, fix):
 )
 def test_only_a_bot_of_weights_takes_rules(cli, kind):
     write_config(f'[bots.mine]\n{kind}\nrules = [{{ never = "dragon" }}]')
-    cli("bots").refused("bots.mine", "cannot use rules", "extend 'tuned'")
+    cli("bots").refused("bots.mine", "cannot use rules", "'tuned'")
 
 
 @pytest.mark.parametrize(
@@ -129,6 +150,16 @@ def test_other_mistakes_in_a_bot_are_explained(cli, table, fix):
     [
         (Rule("never", "Sure > CHANCE"), "Never attack when the chance is below 75%."),
         (Rule("reload", "true"), "Reload."),
+        (Rule("prefer", "true", "Sure*min(Points,3)"), "Add 0.75 * min(points, 3) to an attack's score."),
+        (
+            Rule("take", "missed", order=("lasting", "-cards")),
+            "Attack when it missed this target on its last turn. Choose by whether the target is a lasting "
+            "enhancement (yes first), then the number of cards played (lowest first).",
+        ),
+        (
+            Rule("keep", "hand > 9 and not passing"),
+            "Keep a card when the number of cards in hand is above 9 and it does not go to a rival.",
+        ),
         (
             Rule("prefer", "not dragon and (attack == 'stomp' or target in ['bear', 'wasps'])", -1),
             "Mark an attack down by 1 point when the target is no dragon and "
@@ -137,7 +168,11 @@ def test_other_mistakes_in_a_bot_are_explained(cli, table, fix):
     ],
 )
 def test_a_rule_is_put_into_words(rule, sentence):
-    assert describe_rule(rule, {"sure": 0.75}) == sentence
+    assert not rule_error(rule, {"sure": 0.75}) and describe_rule(rule, {"sure": 0.75}) == sentence
+
+
+def test_each_kinds_example_is_sound():
+    assert not any(rule_error(kind.example, {}) for kind in KINDS.values())
 
 
 def test_no_fact_takes_a_cards_name_away():

@@ -9,10 +9,12 @@ import pytest
 
 from ai import specs
 from ai.factory import make_bot
+from ai.rules.rule import Rule
 from dragonwood_tui.config.printing import describe_differences, differences
 from dragonwood_tui.config.settings import kept_path, load_config
 from dragonwood_tui.play.new_game import NewGame
-from saves.record import Record
+from dragonwood_tui.support.errors import BadInput
+from saves.record import Record, Seat
 from saves.store import Store, load
 from tests.ai.rules.helpers import HUNTER
 from tests.saves.games import finished
@@ -104,6 +106,40 @@ def test_a_save_resumes_with_no_config(cli, config):
     assert checked > 10
 
 
+def test_a_stored_slip_still_plays_though_a_config_may_not_hold_it(cli):
+    table = {"rules": [{"never": "points == 1 or 2"}]}
+    with pytest.raises(BadInput, match="stands alone"):
+        specs.resolve({"idle": table})
+    Store.default().add(
+        Record.deal([Seat("Ann"), Seat("idle", specs.from_table("idle", table))], 1, 0), "game"
+    )
+    assert cli("resume", "game", typed="r\nr\n").status == 0
+    record = finished(load(Store.default().find("game")), "tuned")
+    assert record.game.board.players[1].attempts == 0
+
+
+def test_a_rule_that_many_bots_inherit_is_checked_once(monkeypatch):
+    built, live = [], Rule.live
+    monkeypatch.setattr(Rule, "live", lambda rule, *rest: built.append(rule) or live(rule, *rest))
+    rules = [{"never": f"chance < sure and turn == {1000 + number}"} for number in range(50)]
+    heirs = {f"heir{number}": {"extends": "base", "risk": number} for number in range(100)}
+    specs.resolve({"base": {"rules": rules, "params": {"sure": 0.5}}, **heirs})
+    assert len(built) <= 2 * len(rules)  # as it was written, and as it is inherited
+
+
+def test_a_bot_on_blank_prints_and_reads_back_whole(cli):
+    write_config(
+        '[bots.mine]\nextends = "blank"\nparams = { cost = 0.5 }\n'
+        'rules = [{ take = "missed", order = ["points", "-cards"] },'
+        '{ prefer = "true", by = "points - cost" }]'
+    )
+    before = load_config().bot("mine")
+    write_config(cli("bots", "mine").out)
+    assert load_config().bot("mine") == before and before.blank
+    assert specs.from_table("mine", {"extends": "blank", **differences(before)}) == before
+    cli("bots", "mine:risk=1").refused("no weights")
+
+
 def test_a_kept_bot_keeps_its_rules(config):
     cub = config.bot("cub #1")
     config.keep("kept", cub)
@@ -155,7 +191,7 @@ def test_a_journal_holds_the_rules_and_the_run_goes_on_with_no_config(cli, confi
 
 def test_sweep_reaches_a_param_and_keeps_a_chance_fractional(cli, config):
     out = cli("tournament", "sweep", "cub #1", "sure", 0, 1, "--steps", 3, "--games", 20, "--jobs", 1).out
-    rates = {line.split()[0]: line.split()[1] for line in out.splitlines() if "█" in line and "-" in line}
+    rates = {line.split()[0]: line.split()[1] for line in out.splitlines() if "━" in line and "-" in line}
     assert list(rates) == ["0", "0.5", "1"] and float(rates["0"][:-1]) > float(rates["1"][:-1])
 
 

@@ -9,8 +9,6 @@ import pytest
 from ai.factory import make_bot
 from ai.players.appraisal import threat
 from ai.rules import example_config
-from ai.rules.facts import FACTS
-from ai.rules.rule import KINDS
 from ai.specs import resolve
 from dragonwood_tui.api import Capture, new_game
 from dragonwood_tui.engine.scoring import ends_game
@@ -129,11 +127,3 @@ def test_the_examples_run_as_they_are_printed(cli):
     Path("strategies.toml").write_text(cli("bots", "--examples").out)
     assert cli("tournament", "run", "--config", "strategies.toml", "--games", 2, "--jobs", 1).status == 0
     assert {row["bot"] for row in standings()["standings"]} == {*EXAMPLES, "tuned"}
-
-
-def test_the_manual_and_the_command_list_every_fact_and_example(cli):
-    listing = " ".join(cli("bots", "--facts").out.split())
-    for name, meaning in (KINDS | {name: fact.meaning for name, fact in FACTS.items()}).items():
-        assert f"| `{name}` | {meaning}" in MANUAL and f"{name} {meaning}" in listing
-    for name, table in EXAMPLES.items():
-        assert f"| `{name}` | {table['about']} |" in MANUAL
