@@ -18,6 +18,7 @@ from pathlib import Path
 from setuptools import Distribution, Extension, setup
 from setuptools.command.build import build
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 
 MARK = b"# Compiled by mypyc."  # the first line of each module to compile
 SOURCES = sorted(
@@ -112,6 +113,21 @@ class CleanBuild(build):
         super().run()
 
 
+class SharedFolder(build_py):
+    """Lets `ai` share its folder with PyPI's package of that name, so that no file belongs to both."""
+
+    def run(self) -> None:
+        """Make `ai` a namespace package, with a mark for type checkers on each of its parts instead."""
+        super().run()
+        folder = Path(self.build_lib, "ai")
+        if not self.editable_mode and folder.exists():
+            for shared in ("__init__.py", "py.typed"):
+                (folder / shared).unlink()
+            for part in {path.stem for path in folder.iterdir()}:
+                (folder / part).mkdir(exist_ok=True)
+                (folder / part / "py.typed").touch()
+
+
 class OptionalBuild(build_ext):
     """Builds the extensions if it can, and otherwise lets the install go on interpreted."""
 
@@ -175,7 +191,7 @@ def extensions() -> list[Extension]:
 COMPILER, WHY_NOT = choose_compiler()
 setup(
     ext_modules=extensions(),
-    cmdclass={"build": CleanBuild, "build_ext": OptionalBuild},
+    cmdclass={"build": CleanBuild, "build_py": SharedFolder, "build_ext": OptionalBuild},
     # Installers put these in the build's own environment, which they then throw away.
     setup_requires={"": [], "system": [MYPY], "zig": [MYPY, ZIG]}[COMPILER],
 )

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 # First, in case the script has an ai.py of its own.
-import dragonwood_tui.support.processes.namesakes  # noqa: F401
 from ai import encoding
 from ai.bot import Bot
 from ai.encoding import ACTIONS, FEATURES, PartialMove

@@ -1,6 +1,6 @@
 """Install Dragonwood as users do, outside the checkout, and check that every install plays alike.
 
-python3 -m scripts.check_install                         three quick ways, on this Python and on python3.14
+python3 -m scripts.check_install                         three quick ways, on this Python and on python3.15
 python3 -m scripts.check_install python3.11 python3.13   every way, on each of these
 python3 -m scripts.check_install python3.11 --only pipx  the ways with this word in their names
 """
@@ -17,7 +17,7 @@ from pathlib import Path
 from scripts.exercise import Shell, exercise, exercise_extras
 
 ROOT = Path(__file__).parents[1]
-NEWEST = "python3.14"
+NEWEST = "python3.15"
 EXTRAS = ("ssh", "tune", "cluster", "rl")
 COMPILERS = {
     "system": {},

@@ -15,8 +15,10 @@ import pytest
 
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.support import errors
+from dragonwood_tui.support.version import AI_PARTS, build_id
 from tests.harness.building import (
     call_build_hook,
+    print_both_ais,
     print_build_after_compiled_files_appear,
     print_build_in_use,
     print_why_interpreted,
@@ -26,7 +28,10 @@ from tests.rigging import ROOT
 
 SMALL_PACKAGE = [
     f"dragonwood_tui/{name}.py"
-    for name in ("__init__", "engine/__init__", "engine/build", "support/__init__", "support/version")
+    for name in (
+        *("__init__", "engine/__init__", "engine/build", "support/__init__", "support/version"),
+        *("support/processes/__init__", "support/processes/namesakes"),
+    )
 ]
 PACKAGES = ("dragonwood_tui", "ai", "saves", "tournaments")
 CHOICES = ("CC", "DRAGONWOOD_INTERPRETED", "DRAGONWOOD_NO_ZIG")
@@ -124,7 +129,18 @@ def test_an_install_has_every_file_of_the_packages_and_nothing_from_an_earlier_b
         python(call_build_hook, "", "build_wheel", ".", DRAGONWOOD_INTERPRETED="1")
     ) as wheel:
         packed = {name for name in wheel.namelist() if ".dist-info/" not in name}
-    assert packed == wanted | {"dragonwood_tui/engine/_stamp.py"}
+        wheel.extractall("installed")
+    parts = {name.split("/")[1].removesuffix(".py") for name in packed if name.startswith("ai/")}
+    assert parts == set(AI_PARTS.split())
+    added = {"dragonwood_tui/engine/_stamp.py", *(f"ai/{part}/py.typed" for part in parts)}
+    assert packed == (wanted | added) - {"ai/__init__.py", "ai/py.typed"}
+
+    # So it can share the name `ai` with a script's own file, and the folder with another distribution.
+    for theirs in ("scripts/ai.py", "installed/ai/__init__.py"):
+        Path("scripts").mkdir(exist_ok=True)
+        Path(theirs).write_text("THEIRS = 7\n")
+        Path("installed/ai/models.py").touch()
+        assert python(print_both_ais, "installed", Path(theirs).parts[0]) == f"7 {build_id()}"
 
 
 def test_setup_says_what_to_install_where_python_lacks_venv(source):

@@ -1,4 +1,4 @@
 """Tournaments between bots."""
 
 # First, so that no compiled module is loaded before its source has been checked.
-import dragonwood_tui.engine  # noqa: F401
+import dragonwood_tui  # noqa: F401

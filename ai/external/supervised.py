@@ -34,7 +34,10 @@ LOAD_SECONDS: Final = 30.0
 MAX_FAULT: Final = 300
 FIRST_REPLY_SECONDS: Final = 5.0
 _BLANK_LINE_SECONDS: Final = 0.001  # charged for each, so that a flood of them runs out of time
-_START: Final = "import sys; sys.path.insert(0, sys.argv.pop()); from ai.external.child import main; main()"
+_START: Final = (
+    "import sys; sys.path.insert(0, sys.argv.pop()); import dragonwood_tui; "
+    "from ai.external.child import main; main()"
+)
 
 
 class UserBot(Bot):

@@ -18,7 +18,8 @@ class _SourceFinder:
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         """Find one of our modules as source. Returns None for any other module."""
         if path and name.startswith(("dragonwood_tui.engine.", "ai.", "tournaments.")):
-            return FileFinder(path[0], (SourceFileLoader, [".py"])).find_spec(name)
+            specs = (FileFinder(folder, (SourceFileLoader, [".py"])).find_spec(name) for folder in path)
+            return next((spec for spec in specs if spec and spec.loader), None)
         return None
 
 

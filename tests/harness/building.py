@@ -73,3 +73,14 @@ def print_build_after_compiled_files_appear(folder, built):
     shutil.copytree(built, folder, dirs_exist_ok=True)
     importlib.invalidate_caches()
     print_build_in_use(folder)
+
+
+def print_both_ais(installed, later):
+    """Play a move with an installed copy, and print a name from the other `ai` and the copy's build."""
+    sys.path[:1] = [str(Path(installed).absolute()), later]
+    from dragonwood_tui import api
+    from dragonwood_tui.support.version import build_id
+
+    api.built_in_bot("tuned").choose(api.new_game(first=0).view(0))
+    assert installed in sys.modules["ai.bot"].__file__
+    print(importlib.import_module("ai").THEIRS, build_id())

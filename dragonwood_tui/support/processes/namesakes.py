@@ -20,15 +20,19 @@ def claim(name: str) -> None:
     """Make `import name` find our top-level package. Raises ImportError if a user's cannot share the name."""
     imported = sys.modules.get(name)
     found = imported.__spec__ if imported else PathFinder.find_spec(name)
-    if found is None or (found.origin and Path(found.origin).resolve().parent == _ROOT / name):
-        return
     ours = PathFinder.find_spec(name, [str(_ROOT)])
-    assert ours and ours.loader
+    if not (found and ours) or (found.origin and Path(found.origin).resolve().parent == _ROOT / name):
+        return
+    if not ours.origin:  # an installed `ai` has no __init__.py, so any other on the path would come first
+        if imported and not found.origin:
+            return
+        ours.submodule_search_locations = [str(_ROOT / name)]
     package = module_from_spec(ours)
     is_the_script = found.origin == getattr(sys.modules.get("__main__"), "__file__", None)
     if found.origin and (imported or not is_the_script):
         _share(package, found, imported)
     sys.modules[name] = package
+    assert ours.loader
     ours.loader.exec_module(package)
 
 
