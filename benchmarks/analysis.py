@@ -12,6 +12,7 @@ import click
 from ai.factory import make_bot
 from ai.specs import built_in
 from benchmarks.machine import seconds
+from dragonwood_tui.config.display import Speed
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.analyst import Reviewer
@@ -43,7 +44,7 @@ async def play(table: Table, thinking: float) -> None:
     bots.cancel()
 
 
-async def first_look(folder: str, seats: int, seed: int, thinking: float, speed: str) -> float:
+async def first_look(folder: str, seats: int, seed: int, thinking: float, speed: Speed) -> float:
     """Play a game and save it as "game". Returns the seconds from its last move to its analysis."""
     account = Account(Config(), Store(Path(folder)), {"speed": speed})
     record = Record.deal(NewGame.usual(account, ["You", *["bot:normal"] * (seats - 1)]).seats, seed, 0)
@@ -70,7 +71,7 @@ def board_again(folder: str) -> float:
 @click.option(
     "--speed", default="fast", type=click.Choice(["slow", "normal", "fast", "instant"]), help="The bots'."
 )
-def main(games: int, thinking: float, speed: str) -> None:
+def main(games: int, thinking: float, speed: Speed) -> None:
     """Measure at two seats and at four, and print the results."""
     one_blas_thread()
     for seats in (2, 4):

@@ -1,12 +1,11 @@
 """The save file. Opening one replays its history, so only a game that could have happened opens."""
 
-import hashlib
 import zlib
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 import tomli
@@ -25,9 +24,11 @@ from dragonwood_tui.support.files.reading import read_text
 from dragonwood_tui.support.files.schema import Count, Name, Toml
 from dragonwood_tui.support.files.toml_layout import Section, dump_readable
 from dragonwood_tui.support.text import fold, printable
+from saves import upgrade
+from saves.outcome import Unrated
 from saves.record import Record, Seat, Terms, person
 
-FORMAT = 3
+FORMAT = 4
 MAX_MOVES = 5_000  # a long game has about 400
 _Figure = Annotated[int, Meta(ge=0, le=99)]
 _AFTER_SUMMARY = "\n[rules]\n"
@@ -50,7 +51,7 @@ class Summary(Struct):
     finished: bool
     players: list[Name]
     scores: list[Count]
-    saved: Annotated[float, Meta(ge=0, le=3e10)] = 0.0  # seconds since 1970; 0 in format 1
+    saved: Annotated[float, Meta(ge=0, le=3e10)] = 0.0  # seconds since 1970, or 0 if that is not known
     replay_only: bool = False  # written only if true
 
     @property
@@ -68,8 +69,8 @@ class _Rules(Struct):
 
 class _Terms(Struct, omit_defaults=True):
     id: Annotated[str, Meta(max_length=64)] = ""
-    helped: bool = False
-    weakened_bot: bool = False
+    friendly: bool = False
+    unrated: Unrated | None = None
     open_hands: bool = False
     hints: bool = True
     clock: Annotated[int, Meta(ge=0, le=3600)] = 0
@@ -84,6 +85,7 @@ class _Seat(Struct, omit_defaults=True):
     kept_for: str = ""
     bot: str = ""
     left: bool = False
+    help: Unrated | None = None
     settings: Toml = {}
 
 
@@ -151,12 +153,12 @@ def _position(game: Game) -> _Position:
     )
 
 
-def _seat(seat: Seat, players: int) -> _Seat:
+def _seat(seat: Seat, help: Unrated | None, players: int) -> _Seat:
     """Convert a seat for the file. Of a bot's weights, only those for this size of table are kept."""
     if seat.bot is None:
-        return _Seat(seat.name, seat.person_id, seat.kept_for)
+        return _Seat(seat.name, seat.person_id, seat.kept_for, help=help)
     bot = replace(seat.bot, weights=dict.fromkeys(seat.bot.weights, seat.bot.weights.get(players, {})))
-    return _Seat(seat.name, seat.person_id, bot=bot.name, left=seat.left, settings=bot.table())
+    return _Seat(seat.name, seat.person_id, bot=bot.name, left=seat.left, help=help, settings=bot.table())
 
 
 def dumps(record: Record) -> str:
@@ -170,8 +172,8 @@ def dumps(record: Record) -> str:
         "rules": _Rules(record.seed, record.first + 1, rules.variants, guided=terms.guided),
         "game": _Terms(
             id=record.id,
-            helped=record.helped,
-            weakened_bot=record.weakened_bot,
+            friendly=terms.friendly,
+            unrated=record.unrated,
             open_hands=terms.open_hands,
             hints=terms.hints,
             clock=terms.clock,
@@ -179,7 +181,7 @@ def dumps(record: Record) -> str:
             daily=terms.daily,
             series=list(terms.series),
         ),
-        "seats": [_seat(seat, len(record.seats)) for seat in record.seats],
+        "seats": [_seat(seat, record.help.get(n), len(record.seats)) for n, seat in enumerate(record.seats)],
         "deck": {name: figures for name, *figures in rules.deck.figures},
         "history": _History(
             moves=record.moves,
@@ -206,31 +208,35 @@ def is_save(path: Path) -> bool:
         return False
 
 
-def peek(text: str, path: Path) -> Summary:
-    """Return a save's summary. If the checksum shows that the file was edited, it is opened in full."""
-    if _is_as_written(text):
-        with suppress(ValueError, KeyError, RecursionError):
-            return msgspec.convert(tomli.loads(text.partition(_AFTER_SUMMARY)[0])["summary"], Summary)
-    return summary_of(loads(text, path))
+class Glance(NamedTuple):
+    """What a list of saves needs of one."""
+
+    summary: Summary
+    seats: tuple[Seat, ...]
+    winners: list[int]  # from 0, and none until the game is finished
 
 
-def peek_seats(text: str, path: Path) -> tuple[Seat, ...]:
-    """Return a save's seats. If the checksum shows that the file was edited, it is opened in full."""
-    if _is_as_written(text):
+def peek(text: str, path: Path) -> Glance:
+    """Read just the head of a save. It is opened in full if it was edited, or the scores name no winner."""
+    head, _, body = text.partition("\n\n")
+    if version := next((each for each in range(FORMAT, 0, -1) if head + "\n" == _head(each, body)), None):
         _, heading, rest = text.partition(_FIRST_SEAT)
         with suppress(BadInput, ValueError, KeyError, RecursionError):
-            return _parse_seats(heading + rest.partition(_AFTER_SEATS)[0])
-    return tuple(loads(text, path).seats)
-
-
-def _is_as_written(text: str) -> bool:
-    head, _, body = text.partition("\n\n")
-    return any(head + "\n" == _head(version, body) for version in range(FORMAT, 0, -1))
+            summary = msgspec.convert(tomli.loads(text.partition(_AFTER_SUMMARY)[0])["summary"], Summary)
+            seats = _parse_seats(heading + rest.partition(_AFTER_SEATS)[0], version)
+            best = [seat for seat, score in enumerate(summary.scores) if score == max(summary.scores)]
+            if not summary.finished:
+                return Glance(summary, seats, [])
+            if len(best) == 1 and not seats[best[0]].left and f"\nresigned = {best[0] + 1}\n" not in text:
+                return Glance(summary, seats, best)
+    record = loads(text, path)
+    return Glance(summary_of(record), tuple(record.seats), record.outcome().winners if record.over else [])
 
 
 @lru_cache(maxsize=64)  # most of a player's saves have the same few line-ups
-def _parse_seats(tables: str) -> tuple[Seat, ...]:
-    return tuple(map(_loaded_seat, msgspec.convert(tomli.loads(tables)["seats"], list[_Seat])))
+def _parse_seats(text: str, version: int) -> tuple[Seat, ...]:
+    tables = tomli.loads(text) if version == FORMAT else upgrade.seats(tomli.loads(text))
+    return tuple(map(_loaded_seat, msgspec.convert(tables["seats"], list[_Seat])))
 
 
 def _loaded_seat(seat: _Seat) -> Seat:
@@ -245,7 +251,7 @@ def _loaded_seat(seat: _Seat) -> Seat:
 
 def loads(text: str, path: Path) -> Record:
     """Return the game in a save's text. Raises `BadInput`, which names `path`, if it is not a sound one."""
-    file = load_file(path, _File, table="history", newest=FORMAT, text=text)
+    file = load_file(path, _File, table="history", newest=FORMAT, upgrade=upgrade.save, text=text)
     try:
         return _replayed(file)
     except (BadInput, ValueError) as error:
@@ -299,6 +305,7 @@ def _dealt(file: _File, game: Game) -> Record:
         first=game.actor,
         game=game,
         terms=Terms(
+            friendly=terms.friendly,
             guided=file.rules.guided,
             open_hands=terms.open_hands,
             hints=terms.hints,
@@ -307,10 +314,9 @@ def _dealt(file: _File, game: Game) -> Record:
             daily=terms.daily,
             series=tuple(terms.series),
         ),
-        # Format 1 has no id, so one is made from the seed, which copies of a game share.
-        id=printable(terms.id) or hashlib.sha256(str(file.rules.seed).encode()).hexdigest()[:16],
-        helped=terms.helped,
-        weakened_bot=terms.weakened_bot,
+        id=printable(terms.id),
+        unrated=terms.unrated,
+        help={index: seat.help for index, seat in enumerate(file.seats) if seat.help},
         resigned=history.resigned - 1 if history.resigned else None,
         replay_only=file.summary.replay_only,
         saved=file.summary.saved,

@@ -1,18 +1,20 @@
 """What the coach has noted of a player's games: their accuracy, and mistakes to practise."""
 
+from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from ai.coach.review import ACCURACY_SCALE
 from dragonwood_tui.config.settings import variants_named
+from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.files.formats import TomlFile
 from dragonwood_tui.support.files.schema import Count, Name
+from saves import upgrade
 from saves.record import Record, person
-from saves.side_file import SideFile
 
-FORMAT = 2
+FORMAT = 3
 GAMES_KEPT, POSITIONS_KEPT = 500, 150
 _ANSWERS_AFTER_A_MISS = 2  # right ones, on different days, before a missed position is dropped
 NOT_GRADED = -1.0
@@ -24,8 +26,7 @@ class ReviewedGame(Struct):
     id: str
     played: Annotated[float, Meta(ge=0, le=3e10)]  # seconds since 1970
     accuracy: Annotated[float, Meta(ge=-1, le=1)] = NOT_GRADED
-    scale: Annotated[int, Meta(ge=1, le=ACCURACY_SCALE)] = 1  # of the accuracy; format 1 had only the first
-    rough: bool = False  # graded by an interpreted build, which searches less, and so to be graded again
+    rough: bool = False  # to be graded again, as when an interpreted build, which searches less, graded it
 
 
 class PracticePosition(Struct):
@@ -38,7 +39,8 @@ class PracticePosition(Struct):
     moves: str  # with commas between
     due: date
     owed: Annotated[int, Meta(ge=1, le=9)] = 1  # right answers still needed before it is dropped
-    game: str = ""  # the id of the game that it comes from; format 1 had none
+    game: str = ""  # the id of the game that it comes from
+    answer: str = ""  # the gist of the better move, such as the card to attack, if that is known
 
     @property
     def is_due(self) -> bool:
@@ -68,30 +70,41 @@ class NotebookData(Struct):
     games: list[ReviewedGame] = []  # oldest first
     positions: list[PracticePosition] = []
 
-    def accuracies(self, *, current: bool) -> list[float]:
-        """Return the graded games' accuracies, oldest first: those on today's scale, or else the others."""
-        graded = [game for game in self.games if game.accuracy >= 0]
-        return [game.accuracy for game in graded if (game.scale == ACCURACY_SCALE) == current]
+    @property
+    def accuracies(self) -> list[float]:
+        """The graded games' accuracies, oldest first."""
+        return [game.accuracy for game in self.games if game.accuracy >= 0]
 
 
-class Notebook(SideFile[NotebookData]):
-    """The `.notebook` file in a folder of saves."""
+class Notebook:
+    """The `.notebook` file of the player with this number. One that cannot be written costs only practice."""
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder / ".notebook", NotebookData, newest=FORMAT, table="positions")
+    def __init__(self, folder: Path, number: int = 1) -> None:
+        self.path = folder / (".notebook" if number == 1 else f".notebook-{number}")
+        self.file = TomlFile(
+            self.path,
+            NotebookData,
+            table="positions",
+            newest=FORMAT,
+            upgrade=upgrade.notebook,
+            starts_afresh=True,
+            private=True,
+        )
+
+    def read(self) -> NotebookData:
+        """Return what the notebook holds now."""
+        return self.file.read()
 
     def add(self, game: ReviewedGame, positions: list[PracticePosition]) -> None:
         """Note a reviewed game and its mistakes, unless it is noted already. A rough review is replaced."""
-
-        def change(data: NotebookData) -> None:
+        with suppress(Problem), self.file.edit() as data:
             if not game.rough and any(each.id == game.id and each.rough for each in data.games):
                 data.games = [each for each in data.games if each.id != game.id]
                 data.positions = [each for each in data.positions if each.game != game.id]
             if all(each.id != game.id for each in data.games):
                 data.games = sorted([*data.games, game], key=lambda each: each.played)[-GAMES_KEPT:]
-                data.positions = [*data.positions, *positions][-POSITIONS_KEPT:]
-
-        self.edit(change)
+                new = [each for each in positions if not any(map(each.same_as, data.positions))]
+                data.positions = [*data.positions, *new][-POSITIONS_KEPT:]
 
     def due(self) -> list[PracticePosition]:
         """Return the positions to practise today: those that were missed first, and then the latest."""
@@ -100,11 +113,8 @@ class Notebook(SideFile[NotebookData]):
 
     def answered(self, position: PracticePosition, *, right: bool) -> None:
         """Note an answer. A missed position stays due today, and then needs right answers on two days."""
-
-        def change(data: NotebookData) -> None:
+        with suppress(Problem), self.file.edit() as data:
             for each in filter(position.same_as, data.positions):
                 each.owed = each.owed - 1 if right else _ANSWERS_AFTER_A_MISS
                 each.due = date.today() + timedelta(days=1 if right else 0)
             data.positions = [each for each in data.positions if each.owed]
-
-        self.edit(change)

@@ -12,6 +12,7 @@ from dragonwood_tui.engine import packing, scoring
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import MIN_PLAYERS, Rules
 from dragonwood_tui.engine.cards import STANDARD_DECK, Deck
+from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.game import Game, fresh_seed, start
 from dragonwood_tui.engine.notation import read_move, write_move
 from dragonwood_tui.support.errors import BadInput
@@ -55,9 +56,10 @@ def distinct(seats: Iterable[Seat]) -> list[Seat]:
 class Terms:
     """What was agreed for a game, beyond its rules."""
 
+    friendly: bool = False  # whether the players chose not to have it rated
     guided: bool = False  # the first game, with lessons
     open_hands: bool = False
-    hints: bool = True
+    hints: bool = True  # whether a shared table allows them
     clock: int = 0  # seconds for a person's decision; 0 is no limit
     days: int = 0  # at a slow table, how long someone may keep it waiting before a bot may stand in
     daily: str = ""  # the date whose deal this is
@@ -74,8 +76,8 @@ class Record:
     game: Game
     terms: Terms = Terms()
     id: str = field(default_factory=lambda: token_hex(8))  # copies of a save share it, and so count once
-    helped: bool = False  # a move was taken back, or it was played on from the middle of another game
-    weakened_bot: bool = False  # a level made a move with a shorter search than its usual one
+    unrated: Unrated | None = None  # what made it friendly when it began, if its terms and cards did not
+    help: dict[int, Unrated] = field(default_factory=dict)  # the first that each person has had, by seat
     resigned: int | None = None  # the seat whose resignation ended it
     replay_only: bool = False  # a tournament's game that stops at a forfeit, and so is never played on
     saved: float = 0.0  # when it was last written, in seconds since 1970
@@ -98,7 +100,10 @@ class Record:
         """Deal a new game. With no seed, one is made up; a `first` below 0 leaves it to chance."""
         seed = fresh_seed() if seed is None else seed
         game = start(Rules(len(seats), variants, deck), seed, first, logged=True)
-        return cls(list(seats), seed, game.actor, game, terms)
+        coached = terms.hints and any(seat.person_id for seat in seats)
+        return cls(
+            list(seats), seed, game.actor, game, terms, unrated=Unrated.HINTS_ALLOWED if coached else None
+        )
 
     @property
     def names(self) -> list[str]:
@@ -143,10 +148,11 @@ class Record:
                 level=level_of(seat.bot, len(players)) if seat.bot and not seat.left else "",
                 resigned=seat.left or index == self.resigned,
                 mostly_stand_in=self._mostly_stand_in(index),
+                help=self.help.get(index),
             )
             for index, seat in enumerate(self.seats)
         ]
-        return Outcome(tuple(seats), self._assistance())
+        return Outcome(tuple(seats), self._why_friendly())
 
     def _rank(self, seat: int) -> int:
         """Return a number that is higher for a better place.
@@ -163,16 +169,26 @@ class Record:
         by_stand_in = sum(self.movers[move] == seat for move in self.stand_in_moves)
         return by_stand_in > self.movers.count(seat) / 2
 
-    def _assistance(self) -> Unrated | None:
+    def _why_friendly(self) -> Unrated | None:
         if self.terms.guided:
             return Unrated.GUIDED
         if self.game.board.rules.deck is not STANDARD_DECK:
             return Unrated.CHANGED_CARDS
-        if self.helped:
-            return Unrated.HELPED
-        if self.hinted_moves:
-            return Unrated.HINTS
-        return Unrated.WEAKENED_BOT if self.weakened_bot else None
+        return self.unrated or (Unrated.FRIENDLY if self.terms.friendly else None)
+
+    @property
+    def untouched(self) -> bool:
+        """Whether nothing has happened that is worth a save: no person has moved, or had help that counts."""
+        if self.over or any(self.by_person(move) or not self.people for move in range(len(self.moves))):
+            return False
+        return all(map(self.outcome().why_friendly, self.help))
+
+    def attacks_by(self, seat: int) -> list[Attacked]:
+        """Return the rolls of the attacks that the person in a seat made themselves."""
+        log = self.game.log or []
+        own = [move for move, mover in enumerate(self.movers) if mover == seat and self.by_person(move)]
+        events = (log[first] for move in own if (first := self.first_events[move]) < len(log))
+        return [event for event in events if isinstance(event, Attacked) and event.seat == seat]
 
     def by_person(self, move: int) -> bool:
         """Whether a person made this move, and not a bot or a stand-in."""
@@ -198,13 +214,27 @@ class Record:
     def before(self, move: int) -> "Record":
         """Return a copy as it stood after that many moves.
 
-        It is marked as helped, since whoever plays on in it has seen what follows.
+        It is friendly, since whoever plays on in it has seen what follows.
         """
         game = start(self.game.board.rules, self.seed, self.first, logged=True)
-        earlier = Record(list(self.seats), self.seed, self.first, game, self.terms, id=self.id, helped=True)
+        earlier = Record(list(self.seats), self.seed, self.first, game, self.terms, self.id, Unrated.HELPED)
         earlier.replay(self.moves[:move])
         earlier.stand_in_moves = {each for each in self.stand_in_moves if each < move}
         earlier.hinted_moves = {each for each in self.hinted_moves if each <= move}
+        return earlier
+
+    def taken_back(self, move: int, seat: int) -> "Record":
+        """Return the game as it stood before a move, which the person in `seat` takes back.
+
+        That is help, unless another person has had to accept it. A finished game has been counted already,
+        so it goes on as a friendly one.
+        """
+        earlier = self.before(move)
+        earlier.help = dict(self.help)
+        if not self.over:
+            earlier.unrated = self.unrated
+        if all(self.seats[other].person_id == self.seats[seat].person_id for other in self.people):
+            earlier.help.setdefault(seat, Unrated.HELPED)
         return earlier
 
     def script(self) -> Script:

@@ -2,8 +2,10 @@
 
 import os
 import re
+import sys
 import time
 import zlib
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -22,7 +24,7 @@ from dragonwood_tui.support.files.schema import MAX_NAME, NewerFormat
 from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.shell import shell_words
 from dragonwood_tui.support.text import fold, local_time, numbered, printable, quoted, suggest
-from saves.format import Summary, dumps, loads, peek, peek_seats
+from saves.format import Summary, dumps, is_save, loads, peek
 from saves.record import Record, Seat
 
 _FORBIDDEN = re.compile(r'[/\\:*?"<>|]')
@@ -73,6 +75,7 @@ class Listing:
     summary: Summary | None
     problem: str = ""
     seats: tuple[Seat, ...] = ()
+    winners: Sequence[int] = ()
 
     @property
     def label(self) -> str:
@@ -99,6 +102,11 @@ class Listing:
 
 def _backup(path: Path) -> Path:
     return path.with_name(path.name + ".bak")
+
+
+def _is_ours(path: Path) -> bool:
+    name = path.name
+    return bool(re.fullmatch(r"\.(analysis|notebook.*)", name)) or (".toml" in name and is_save(path))
 
 
 def _text_of(path: Path) -> str:
@@ -188,12 +196,11 @@ class SaveFile:
 
     def sibling(self) -> "SaveFile":
         """Create a new save beside this one, with a similar name."""
-        store = Store(self.path.parent)
-        return store.create(store.free_name(self.path.stem))
+        return Store(self.path.parent).create_like(self.path.stem)
 
     def _acquire_lock(self) -> None:
         """Lock the save, and clear away any temporary files. Raises `Problem` if it is open elsewhere."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             self.lock.acquire()
         except filelock.Timeout:
@@ -214,10 +221,10 @@ class SaveFile:
         if not keep_time:
             record.saved = round(time.time(), 3)
         text = dumps(record)
-        write_atomically(self.path, text)
+        write_atomically(self.path, text, private=True)
         self._last_text = text
         with suppress(OSError):
-            write_atomically(_backup(self.path), text, durable=False)
+            write_atomically(_backup(self.path), text, private=True, durable=False)
 
     def close(self) -> None:
         """Release the lock."""
@@ -225,12 +232,14 @@ class SaveFile:
         self._locked = False
 
     def erase(self) -> None:
-        """Delete the save, its backup, its lock file and any claim."""
+        """Delete the save, its backup and its lock file.
+
+        A claim stays, so that a suspended copy that has lost the save still learns of it when it wakes.
+        """
         self.path.unlink(missing_ok=True)
         self.lock.delete()
-        for path in (_backup(self.path), self._claim_path):
-            with suppress(OSError):
-                path.unlink()
+        with suppress(OSError):
+            _backup(self.path).unlink()
 
     def __enter__(self) -> "SaveFile":
         return self
@@ -250,7 +259,7 @@ def restore_backup(path: Path) -> Path | None:
             raise BadInput(f"{quoted(path.stem)} is sound, so there is nothing to restore.")
         kept = next(p for n in count(1) if not (p := path.with_name(f"{path.name}.damaged{n}")).exists())
         if damaged := path.exists():
-            kept.write_bytes(path.read_bytes())
+            write_atomically(kept, path.read_bytes(), private=True)
         file.write(record)
     return kept if damaged else None
 
@@ -260,6 +269,7 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._listed: dict[str, tuple[tuple[int, ...], Listing]] = {}  # by name, with the file's state then
 
     @classmethod
     def default(cls) -> "Store":
@@ -284,38 +294,47 @@ class Store:
         return sorted({*self.names(), *self.names(_BACKUP)})
 
     def entries(self) -> list[Listing]:
-        """List every save, the latest first. A damaged one is listed with its problem."""
-        entries = []
-        for name in self.names():
-            path, saved = self.folder / f"{name}.toml", 0.0
-            try:
-                saved = path.stat().st_mtime
-                text = read_text(path)
-                summary = peek(text, path)
-                saved = summary.saved or saved  # format 1 has no time of its own
-                entries.append(Listing(path, saved, summary, seats=peek_seats(text, path)))
-            except (BadInput, OSError) as error:
-                entries.append(Listing(path, saved, None, printable(str(error))))
-        return sorted(entries, key=lambda entry: -entry.saved)
+        """List every save, the latest first. A file is read again only if it has changed."""
+        self._listed = {name: self._listing(name) for name in self.names()}
+        return sorted((entry for _, entry in self._listed.values()), key=lambda entry: -entry.saved)
 
-    def finished_since(self, moment: float, *, limit: int) -> list[Record]:
-        """Return the latest `limit` games that were saved as finished after a time, the oldest first.
+    def _listing(self, name: str) -> tuple[tuple[int, ...], Listing]:
+        """Return a file's state and its entry. A damaged one is listed with its problem."""
+        known, state, saved = self._listed.get(name), tuple[int, ...](), 0.0
+        path = known[1].path if known else self.folder / f"{name}.toml"
+        try:
+            found = path.stat()
+            state, saved = (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns), found.st_mtime
+            if known and known[0] == state:
+                return known
+            summary, seats, winners = peek(read_text(path), path)
+        except (BadInput, OSError) as error:
+            return state, Listing(path, saved, None, printable(str(error)))
+        return state, Listing(path, summary.saved or saved, summary, seats=seats, winners=winners)
 
-        Saves that cannot be opened are skipped, and so are those of format 1, which hold no time.
-        """
-        found = []
+    def finished(self, since: float = 0.0) -> list[Listing]:
+        """List the games that were saved as finished after a time, the latest first."""
         with suppress(Problem):
-            for path in (self.folder / f"{name}.toml" for name in self.names()):
-                with suppress(BadInput, OSError):
-                    if path.stat().st_mtime >= moment:  # so that most files need not be read
-                        summary = peek(read_text(path), path)
-                        if summary.finished and summary.saved > moment:
-                            found.append((summary.saved, path))
-        records = []
-        for _, path in sorted(found)[-limit:]:
-            with suppress(BadInput):
-                records.append(load(path))
-        return records
+            return [
+                each
+                for each in self.entries()
+                if each.saved > since and each.summary and each.summary.finished
+            ]
+        return []
+
+    def make_private(self) -> None:
+        """Close the saves, and our other files that show hands, to the machine's other users.
+
+        The folder itself is left as it is, since the player may have chosen one that holds other things.
+        """
+        if sys.platform == "win32":  # where a user's folders are closed to others already
+            return
+        with suppress(OSError), os.scandir(self.folder) as entries:
+            for entry in entries:
+                with suppress(OSError):
+                    mode = entry.stat(follow_symlinks=False).st_mode
+                    if mode & 0o077 and not entry.is_symlink() and _is_ours(path := Path(entry.path)):
+                        path.chmod(mode & 0o700)
 
     def find(self, name: str) -> Path:
         """Return the path of the save with this name, in any letter case. It is always inside the folder.
@@ -344,20 +363,23 @@ class Store:
                 return Path(os.path.realpath(expand(name_or_path)))
             raise
 
-    def free_name(self, stem: str = "") -> str:
-        """Return a name that is not taken, made from `stem`, or from today's date."""
+    def free_name(self, stem: str, others: Iterable[str] = ()) -> str:
+        """Return a name that is made from `stem`, and is neither a save's nor one of these `others`."""
         stem = _FORBIDDEN.sub("-", printable(stem)).strip(". ")[:_MAX_STEM]
-        stem = stem if stem and not _DEVICES.fullmatch(stem) else time.strftime("game-%Y-%m-%d")
-        taken = set(map(fold, self.names_in_use()))
+        stem = stem if stem and not _DEVICES.fullmatch(stem) else "game"
+        taken = set(map(fold, [*self.names_in_use(), *others]))
         return next(name for name in numbered(stem) if fold(name) not in taken)
 
-    def create(self, name: str | None = None) -> SaveFile:
-        """Lock a file for a new save, under this name or a free one. It never replaces another save."""
-        if name is None:
-            for attempt in count(1):  # another copy may be taking the same name just now
-                with suppress(NameTaken):
-                    return self.create(self.free_name() + ("" if attempt == 1 else f"-{attempt}"))
-        assert name is not None
+    def create_like(self, stem: str) -> SaveFile:
+        """Lock a file for a new save, under a free name that is made from `stem`."""
+        tried: list[str] = []
+        while True:
+            tried.append(self.free_name(stem, tried))
+            with suppress(NameTaken):  # another copy has dealt a game under this name, and not yet saved it
+                return self.create(tried[-1])
+
+    def create(self, name: str) -> SaveFile:
+        """Lock a file for a new save. It never replaces another save, or the backup that is left of one."""
         name = _checked_name(name)
         taken = NameTaken(
             f"A save called {quoted(name)} already exists. Resume it, delete it, or pick another name."
@@ -366,9 +388,14 @@ class Store:
             file = SaveFile(self.folder / f"{name}.toml")
         except Problem:
             raise taken from None
-        if fold(name) in map(fold, self.names()):
+        if fold(name) in map(fold, self.names_in_use()):
             file.close()
-            raise taken
+            if fold(name) in map(fold, self.names()):
+                raise taken
+            raise NameTaken(
+                f"The backup of a save called {quoted(name)} is all that is left of it. "
+                "Resume it to restore it, delete it, or pick another name."
+            )
         return file
 
     def add(self, record: Record, name: str) -> str:

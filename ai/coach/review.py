@@ -11,8 +11,6 @@ from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import View
 
-ACCURACY_SCALE = 2  # raise it when `grading.accuracy_of` changes, so that a record keeps the two apart
-
 
 class Script(NamedTuple):
     """A game's deal and moves as plain data, to send to another process."""

@@ -1,32 +1,36 @@
-"""The commands that lead to a table: the menu, `play`, `resume`, `daily` and `practice`."""
+"""The commands for playing games, and for saved ones."""
 
+import json
+import os
+import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack, cast
 
 import click
 
 from dragonwood_tui.cli import options
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.shell import shell_words
+from dragonwood_tui.support.text import printable
 
 if TYPE_CHECKING:
-    from dragonwood_tui.play.account import Account
+    from dragonwood_tui.play.account import Account, UiOverrides
 
 
-def account_for(config: Path | None, display: dict[str, Any]) -> "Account":
+def account_for(config: Path | None, display: "UiOverrides") -> "Account":
     """Load the player's settings and saves, with the display flags that were given."""
     from dragonwood_tui.play.account import Account
     from saves.store import Store
 
-    flags = {name: options.inherited(name, value) for name, value in display.items()}
-    return Account(
-        options.settings(config), Store.default(), {k: v for k, v in flags.items() if v is not None}
-    )
+    given = {name: options.inherited(name, value) for name, value in display.items()}
+    overrides = cast("UiOverrides", {name: value for name, value in given.items() if value is not None})
+    return Account(options.settings(config), Store.default(), overrides)
 
 
-def open_menu(config: Path | None, display: dict[str, Any]) -> None:
+def open_menu(config: Path | None, display: "UiOverrides") -> None:
     """Open the main menu, as `dragonwood` does with no command."""
     from dragonwood_tui.ui.launch import launch
 
@@ -47,7 +51,12 @@ def open_menu(config: Path | None, display: dict[str, Any]) -> None:
     metavar="NAME",
     help="A person's name, or bot:NAME. Repeat it for each of the 2 to 4 players.",
 )
-@click.option("--seed", type=options.SEED, metavar="N", help="The same seed gives the same deal and dice.")
+@click.option(
+    "--seed",
+    type=options.SEED,
+    metavar="N",
+    help="The same seed gives the same deal and dice, in a friendly game.",
+)
 @click.option(
     "--first",
     type=click.IntRange(1, 4),
@@ -61,6 +70,11 @@ def open_menu(config: Path | None, display: dict[str, Any]) -> None:
     is_flag=True,
     help="Show every person's hand all the time, instead of hiding it between turns.",
 )
+@click.option(
+    "--friendly/--rated",
+    default=None,
+    help="A friendly game is not rated, and has hints and take-backs for free. By default, as last chosen.",
+)
 @options.display
 @options.config
 def play(
@@ -71,8 +85,9 @@ def play(
     variants: tuple[str, ...],
     save: str | None,
     open_hands: bool,
+    friendly: bool | None,
     config: Path | None,
-    **display: Any,
+    **display: "Unpack[UiOverrides]",
 ) -> None:
     """Go straight to the table for a new game."""
     from dataclasses import replace
@@ -85,7 +100,10 @@ def play(
     game = NewGame.usual(account, seats)
     game.seed, game.save, game.first = seed, save, first or game.first
     game.variants = variants_named(variants) or game.variants
-    game.terms = replace(game.terms, open_hands=open_hands)
+    friendly = game.terms.friendly if friendly is None else friendly
+    game.terms = replace(game.terms, open_hands=open_hands, friendly=friendly)
+    if account.config.notice and not seats:
+        click.echo(printable(account.config.notice), err=True)
     launch(account, game.start())
 
 
@@ -104,7 +122,12 @@ def play(
 @options.display
 @options.config
 def resume(
-    name: str | None, bots: tuple[str, ...], config: Path | None, *, take_over: bool, **display: Any
+    name: str | None,
+    bots: tuple[str, ...],
+    config: Path | None,
+    *,
+    take_over: bool,
+    **display: "Unpack[UiOverrides]",
 ) -> None:
     """Go back to a game; by default the latest unfinished one."""
     import asyncio
@@ -120,7 +143,10 @@ def resume(
     elif latest := account.latest():
         path = latest.path
     else:
-        raise BadInput("There is no unfinished game. Start one with 'dragonwood play'.")
+        raise BadInput(
+            "There is no unfinished game. Start one with 'dragonwood play', "
+            "or bring one from elsewhere with 'dragonwood saves import FILE'."
+        )
     for bot in bots:
         account.bot_seat(bot)
     if take_over or not sys.stdin.isatty():
@@ -134,7 +160,7 @@ def resume(
 @click.command(epilog=examples("dragonwood daily"))
 @options.display
 @options.config
-def daily(config: Path | None, **display: Any) -> None:
+def daily(config: Path | None, **display: "Unpack[UiOverrides]") -> None:
     """Play today's deal, and compare with the expert."""
     from dragonwood_tui.play.modes.daily import open_daily
     from dragonwood_tui.ui.launch import launch
@@ -146,22 +172,186 @@ def daily(config: Path | None, **display: Any) -> None:
 @click.command(epilog=examples("dragonwood practice"))
 @options.display
 @options.config
-def practice(config: Path | None, **display: Any) -> None:
+def practice(config: Path | None, **display: "Unpack[UiOverrides]") -> None:
     """Try again where you went wrong in past games."""
     import asyncio
 
-    from dragonwood_tui.play.modes.practice import NothingToPractise, PracticeTable, review_latest_games
+    from dragonwood_tui.play.modes.practice import NothingToPractise, open_practice
     from dragonwood_tui.ui.launch import launch
     from dragonwood_tui.words.progress import going_over_games
 
     account = account_for(config, display)
-    asyncio.run(review_latest_games(account, lambda *step: click.echo(going_over_games(*step), err=True)))
     try:
-        table = PracticeTable(account)
+        table = asyncio.run(
+            open_practice(account, lambda *step: click.echo(going_over_games(*step), err=True))
+        )
     except NothingToPractise as nothing:
         click.echo(str(nothing))
     else:
         launch(account, table)
 
 
-COMMANDS = [play, resume, daily, practice]
+@click.group(epilog=examples("dragonwood saves list", "dragonwood saves show sunday --json"))
+def saves() -> None:
+    """List, show, import, delete and restore saved games."""
+
+
+@saves.command("list", epilog=examples("dragonwood saves list", "dragonwood saves list --json"))
+@options.as_json
+def list_saves(*, as_json: bool) -> None:
+    """List the saves: the unfinished games, and then the finished ones, the newest first."""
+    from saves.store import Store
+
+    store = Store.default()
+    entries = store.entries()
+    if as_json:
+        click.echo(json.dumps([entry.facts() for entry in entries], indent=2))
+    elif entries:
+        from rich.cells import cell_len
+
+        from dragonwood_tui.words.saves import describe_listing, in_groups
+
+        width = min(30, max(cell_len(entry.label) for entry in entries))
+        groups = [
+            [f"{e.label}{' ' * (width - cell_len(e.label))}  {e.when}  {describe_listing(e)}" for e in group]
+            for group in in_groups(entries).values()
+        ]
+        click.echo("\n\n".join(map("\n".join, groups)))
+    else:
+        click.echo(f"No saves in {printable(str(store.folder))}.", err=True)
+
+
+@saves.command(epilog=examples("dragonwood saves show sunday", "dragonwood saves show sunday --json"))
+@options.save_name
+@options.as_json
+def show(name: str, *, as_json: bool) -> None:
+    """Show what is public in a save."""
+    from dragonwood_tui.words.position import describe_save, public_facts
+    from saves.store import Store, load
+
+    path = Store.default().locate(name)
+    record = load(path)
+    if as_json:
+        click.echo(json.dumps({"name": path.stem, "path": str(path), **public_facts(record)}, indent=2))
+    else:
+        click.echo("\n".join(describe_save(record)))
+
+
+@saves.command("import", epilog=examples("dragonwood saves import ~/Downloads/sunday.toml"))
+@click.argument("file", type=options.FILE)
+def import_save(file: Path) -> None:
+    """Copy a save in from elsewhere, so that it is listed and can be resumed by name."""
+    from dragonwood_tui.config.settings import Config
+    from dragonwood_tui.play.account import Account
+    from saves.store import Store
+
+    name = Account(Config(), Store.default()).import_save(file)
+    click.echo(printable(f"It is in your saves. To open it: dragonwood resume {shell_words(name)}"))
+
+
+@saves.command(epilog=examples("dragonwood saves delete sunday"))
+@options.save_name
+def delete(name: str) -> None:
+    """Delete a save and its backup."""
+    from saves.store import Store
+
+    store = Store.default()
+    store.delete(store.find(name))
+    click.echo(f"Deleted {printable(name)}.")
+
+
+@saves.command(epilog=examples("dragonwood saves restore sunday"))
+@options.save_name
+def restore(name: str) -> None:
+    """Put a backup in the place of a damaged or missing save."""
+    from saves.store import Store, restore_backup
+
+    kept = restore_backup(Store.default().locate(name))
+    damaged = f" The damaged file is now {kept}." if kept else ""
+    click.echo(printable(f"Restored {name}.{damaged}"))
+
+
+@click.command(epilog=examples("dragonwood replay sunday", "dragonwood replay sunday --plain | less"))
+@options.save_name
+@options.display
+@options.config
+def replay(name: str, config: Path | None, **display: "Unpack[UiOverrides]") -> None:
+    """Step through a save, with the reasons for the bots' moves."""
+    from dragonwood_tui.ui.launch import launch
+    from saves.store import load
+
+    account = account_for(config, display)
+    launch(account, load(account.store.locate(name)))
+
+
+@click.command(epilog=examples("dragonwood review sunday", "dragonwood review sunday --from-move 41"))
+@options.save_name
+@click.option("--seat", type=click.IntRange(1, 4), help="Whose decisions to list; by default the people's.")
+@click.option("--from-move", type=int, metavar="N", help="Instead, make a new save from just before move N.")
+@click.option("--save", metavar="NAME", help="Name the save that --from-move makes.")
+@click.option("--plain", is_flag=True, default=None, help="Tell it in sentences, with no chart.")
+@options.as_json
+@options.ascii_only
+@options.config
+def review(
+    *,
+    name: str,
+    seat: int | None,
+    from_move: int | None,
+    save: str | None,
+    plain: bool | None,
+    as_json: bool,
+    ascii: bool | None,
+    config: Path | None,
+) -> None:
+    """Grade a game: winning chances, accuracy, luck and mistakes."""
+    import asyncio
+
+    from dragonwood_tui.cli import output
+    from dragonwood_tui.play.account import Account
+    from dragonwood_tui.play.analyst import graded_seats, listed_seats
+    from dragonwood_tui.support.glyphs import locale_is_utf8
+    from dragonwood_tui.words.review import review_facts, review_in_words, review_report
+    from saves.store import Store, load
+
+    store, settings = Store.default(), options.settings(config)
+    account, path = Account(settings, store), store.locate(name)
+    record = load(path)
+    if seat is not None and seat > len(record.seats):
+        raise BadInput(f"--seat is {seat}, but this game has {len(record.seats)} seats.")
+    if from_move is not None:
+        if as_json:
+            raise BadInput("--json prints a review, and --from-move makes a save. Give one of them.")
+        if not 1 <= from_move <= len(record.moves):
+            raise BadInput(f"There is no move {from_move}. This game has {len(record.moves)}.")
+        new = store.free_name(f"{path.stem}-move-{from_move}") if save is None else save
+        new = store.add(record.before(from_move - 1), new)
+        click.echo(new)
+        output.note(f"Play on with: dragonwood resume {shell_words(new)}")
+        return
+    if save is not None:
+        raise BadInput("--save names the game that --from-move makes. Give both.")
+    listed = [seat - 1] if seat else listed_seats(record)
+    with output.progress("Reviewing", len(record.moves)) as advance:
+        counted = 0
+
+        def report(done: int) -> None:
+            nonlocal counted
+            advance(done - counted)
+            counted = done
+
+        result = asyncio.run(account.analyst.review(record, graded_seats(record, listed), report))
+    if as_json:
+        click.echo(json.dumps({"name": path.stem, **review_facts(result, record)}, indent=2))
+        return
+    if options.inherited("plain", plain) or account.ui.plain or os.environ.get("TERM") == "dumb":
+        click.echo("\n".join(review_in_words(result, record, listed)))
+    else:
+        width = max(40, shutil.get_terminal_size().columns)
+        ascii_only = options.wants_ascii(settings, flag=ascii) or not locale_is_utf8()
+        output.show(review_report(result, record, listed, width, fine=not ascii_only), ascii_only=ascii_only)
+    if any(result.mistakes.get(each) for each in listed):
+        click.echo(printable(f"To play on from one: dragonwood review {shell_words(name)} --from-move N"))
+
+
+COMMANDS = [play, resume, daily, practice, saves, replay, review]

@@ -4,14 +4,18 @@ import io
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 import click
 
-from dragonwood_tui.cli import coach, games, options, saved, serve, settings, tournament
+from dragonwood_tui.cli import games, options, serve, settings, tournament
+from dragonwood_tui.cli.experiments import train
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.processes.machine import one_blas_thread
 from dragonwood_tui.support.text import printable
+
+if TYPE_CHECKING:
+    from dragonwood_tui.play.account import UiOverrides
 
 
 def _show_version(context: click.Context, _: click.Parameter, wanted: object) -> None:
@@ -46,15 +50,16 @@ def _show_version(context: click.Context, _: click.Parameter, wanted: object) ->
 @options.config
 @options.display
 @click.pass_context
-def program(context: click.Context, /, config: Path | None, **display: Any) -> None:
+def program(context: click.Context, /, config: Path | None, **display: "Unpack[UiOverrides]") -> None:
     """Dragonwood, the card and dice game, and a bench for its AIs. With no command, opens the menu."""
     if context.invoked_subcommand is None:
         games.open_menu(config, display)
 
 
-for module in (games, saved, coach, settings, tournament, serve):
+for module in (games, settings, tournament, serve):
     for command in module.COMMANDS:
         program.add_command(command)
+program.add_command(train)
 
 
 def _run() -> int:

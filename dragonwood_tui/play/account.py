@@ -1,13 +1,15 @@
 """A player's account, which gives the front ends their settings, saves and bots."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import msgspec
 
 from ai.specs import LEVELS, PERSONALITIES, BotSpec
+from dragonwood_tui.config.display import Speed
 from dragonwood_tui.config.settings import Config, bot_in
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.analyst import Analyst
@@ -16,16 +18,30 @@ from dragonwood_tui.support.background import Offload, in_thread
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import quoted
 from dragonwood_tui.words.attacks import without_percentages
+from dragonwood_tui.words.saves import save_name
 from saves.notebook import Notebook
-from saves.profile import Profile
+from saves.outcome import Unrated
+from saves.player import Player
+from saves.profile import NO_NAME, Profile
 from saves.record import Record, Seat
 from saves.store import Listing, SaveFile, Store, load
 
 _LATEST_GAMES = 30  # the finished ones that the coach looks among
 
 
+class UiOverrides(TypedDict, total=False):
+    """Display settings for this run alone, from the command line's flags or a guest's terminal."""
+
+    speed: Speed
+    theme: str
+    animation: bool
+    mouse: bool
+    ascii: bool
+    plain: bool
+
+
 class Account:
-    """One player's settings, saves, record and bots. A server gives each guest one too."""
+    """The settings, saves, players and bots at one computer. A server gives each guest one too."""
 
     # The settings that the Settings screen offers.
     settings: tuple[str, ...] = (
@@ -40,27 +56,71 @@ class Account:
     )
     may_run_tournaments = True
 
-    def __init__(self, config: Config, store: Store, flags: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self, config: Config, store: Store, overrides: UiOverrides | None = None, owner: Seat | None = None
+    ) -> None:
+        """With an `owner`, as on a server, all the progress here is that one person's."""
         self.config = config
         self.store = store
-        self.profile = Profile(store.folder)
-        self.notebook = Notebook(store.folder)
-        self.ui = msgspec.structs.replace(self.profile.settings(config.ui), **(flags or {}))
+        store.make_private()
+        usual_name = next((seat for seat in config.game.seats if bot_in(seat) is None), NO_NAME)
+        self.profile = Profile(store, usual_name, owner)
+        kept = self.profile.file.read()
+        self.player = owner.name if owner else kept.playing or usual_name  # whoever is at the keyboard
+        self.ui = msgspec.structs.replace(kept.settings(config.ui), **(overrides or {}))
         self.bot_files: dict[str, str] = {}  # the paths typed on this command line, by bot name
         self.offload: Offload = in_thread
         self.analyst = Analyst(store.folder)
-        self.player = next((seat for seat in config.game.seats if bot_in(seat) is None), "You")
 
     def choose(self, **changes: Any) -> str:
         """Change display settings and keep them in the profile. Returns why they could not be kept, or ""."""
         self.ui = msgspec.structs.replace(self.ui, **changes)
-        return self.profile.choose(self.config.ui, changes)
+        try:
+            with self.profile.edit() as data:
+                data.chosen = msgspec.structs.replace(data.settings(self.config.ui), **changes)
+                data.configured = self.config.ui
+        except Problem as problem:
+            return str(problem)
+        return ""
+
+    # The people who play here
+
+    def progress(self, name: str | None = None) -> Player:
+        """Return the progress of the player, or of whoever has this name."""
+        return self.profile.player(name or self.player)
+
+    def players(self) -> list[Player]:
+        """Return everyone who plays here, the player included."""
+        data = self.profile.read()
+        self.profile.player_in(data, self.player)
+        return data.players
+
+    def notebook(self, name: str | None = None) -> Notebook:
+        """Return the notebook of the player, or of whoever has this name."""
+        return Notebook(self.store.folder, self.progress(name).number)
+
+    @contextmanager
+    def editing_player(self, name: str | None = None) -> Iterator[Player]:
+        """Change what is kept about the player. Given a name, first hand over to whoever has it."""
+        with self.profile.edit() as data:
+            player = self.profile.player_in(data, name or self.player)
+            yield player
+            data.playing = self.player = player.name
+
+    def people_in(self, record: Record) -> dict[int, Player]:
+        """Return the progress of a game's people, by seat, for those whose progress is kept here."""
+        data, seats = self.profile.read(), self.profile.seats_in(record)
+        return {seat: self.profile.player_in(data, record.names[seat]) for seat in seats}
+
+    def portraits_in(self, record: Record) -> dict[int, str]:
+        """Return the names of the portraits of a game's people, by seat."""
+        return {seat: player.portrait for seat, player in self.people_in(record).items()}
+
+    # Games
 
     def usual_seats(self) -> list[str]:
-        """Return the config's seats as texts, with the player's name in the first person's seat."""
-        seats = self.config.game.seats
-        first = next((index for index, seat in enumerate(seats) if bot_in(seat) is None), None)
-        return [self.player if index == first else seat for index, seat in enumerate(seats)]
+        """Return the config's seats as texts, with the player in one that it leaves nameless."""
+        return [self.player if seat == NO_NAME else seat for seat in self.config.game.seats]
 
     def opponents(self) -> list[BotSpec]:
         """Return every bot, the levels first."""
@@ -78,7 +138,9 @@ class Account:
     def is_new(self) -> bool:
         """Whether the player has neither a saved game nor a result, as on a first launch."""
         with suppress(Problem):
-            return not self.store.names() and not self.profile.read().record
+            return not self.store.names() and not any(
+                player.collected or player.record for player in self.players()
+            )
         return False
 
     def latest(self) -> Listing | None:
@@ -89,26 +151,57 @@ class Account:
                 return entry
         return None
 
-    def finished_games(self) -> list[tuple[Record, int]]:
-        """Return the latest finished games, each with the player's seat.
+    def finished_games(self, name: str) -> list[tuple[Record, int]]:
+        """Return the latest finished games of whoever has this name, each with their seat."""
+        player, found = self.progress(name), []
 
-        Among several people, that is the seat with the player's name.
-        """
-        found = []
-        finished = [entry for entry in self.store.entries() if entry.summary and entry.summary.finished]
-        for entry in finished[:_LATEST_GAMES]:
+        def may_be_theirs(seat: Seat) -> bool:
+            return seat.bot is None and (self.profile.owner is not None or player.is_called(seat.name))
+
+        saves = [entry for entry in self.store.finished() if any(map(may_be_theirs, entry.seats))]
+        for entry in saves[:_LATEST_GAMES]:
             with suppress(BadInput):
                 record = load(entry.path)
                 record.saved = entry.saved
-                own = [n for n in record.people if record.people == [n] or record.names[n] == self.player]
-                found += [(record, seat) for seat in own]
+                found += [
+                    (record, n) for n in self.profile.seats_in(record) if may_be_theirs(record.seats[n])
+                ]
         return found
 
     def start(self, record: Record, name: str | None = None) -> Table:
-        """Save a new game, under this name or a free one, and return its table."""
-        table = self._table(record, self.store.create(name))
+        """Return a new game's table. Unless it is given a name, it is first saved when someone has moved."""
+        if self.ui.tutor:
+            record.unrated = record.unrated or Unrated.TUTOR
+        file = self.store.create_like(save_name(record)) if name is None else self.store.create(name)
+        table = self._table(record, file)
+        table.provisional = name is None
+        if name is not None:
+            self._begin(record)
         table.save()
         return table
+
+    def _begin(self, record: Record) -> None:
+        """Note a game that is really being played. If one person plays it, they become the player."""
+        self.profile.note_begun(record)
+        if not (self.profile.owner or record.over):
+            self.player = self.profile.file.read().playing or self.player
+
+    def import_save(self, path: Path) -> str:
+        """Copy a save in from elsewhere, unless it is here already, and return its name here.
+
+        A game that is already finished adds to nobody's progress.
+        """
+        record = load(path)
+        for entry in self.store.entries():
+            if entry.summary and entry.summary.turn == record.game.turns:
+                with suppress(BadInput):
+                    here = load(entry.path)
+                    if (here.id, here.moves, here.over) == (record.id, record.moves, record.over):
+                        return entry.path.stem
+        with self.profile.edit() as data:
+            name = self.store.add(record, self.store.free_name(path.stem))
+            data.caught_up = max(data.caught_up, record.saved)
+        return name
 
     def resume(self, path: Path, *, take_over: bool = False) -> Table:
         """Open and lock a save, and return its table. Raises `AlreadyOpen` unless it may `take_over`."""
@@ -118,7 +211,11 @@ class Account:
             )
         file = SaveFile(path, take_over=take_over)
         try:
-            return self._table(load(path), file)
+            record = load(path)
+            if not (record.over or record.unrated) and record.id in self.profile.file.read().previewed:
+                record.help = dict.fromkeys(record.people, Unrated.SEEN_DEAL) | record.help
+            self._begin(record)
+            return self._table(record, file)
         except BaseException:
             file.close()
             raise
@@ -126,7 +223,7 @@ class Account:
     def _table(self, record: Record, file: SaveFile) -> Table:
         """Set up a table. A stand-in plays for any user's bot that may not run."""
         table = Table(record, file, Bots(self.config.tournament.time_limit, self.offload), self.ui.speed)
-        table.on_finish = self.profile.count
+        table.on_begin, table.on_finish = self._begin, self.profile.count
         self.analyst.watch(table)
         for index, seat in enumerate(record.seats):
             if seat.bot and seat.bot.code and not seat.bot.code.folder and not record.over:

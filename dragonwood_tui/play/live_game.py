@@ -24,6 +24,7 @@ from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.background import Offload, in_thread
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.text import quoted
+from saves.outcome import Unrated
 from saves.record import Record
 from saves.store import SaveFile
 
@@ -109,6 +110,8 @@ class Table:
         self.asked_at = time.monotonic()
         self.watchers: set[Watcher] = set()
         self.on_finish: Callable[[Record], object] = lambda record: None
+        self.on_begin: Callable[[Record], object] = lambda record: None  # as it stops being provisional
+        self.provisional = False  # whether it is an unnamed deal, which is not saved while it is untouched
         self.stand_ins: dict[int, str] = {}  # the seats that a stand-in is playing for, each with the reason
         self.save_error = ""
         self.save_news = ""  # says that the save had to change its name
@@ -117,6 +120,8 @@ class Table:
         self.closed = False
         self.taken_over = False  # whether another copy of the game has the save now
         self._changed = asyncio.Event()
+        if self.weakened_seats and not record.moves:
+            record.unrated = record.unrated or Unrated.WEAKENED_BOT
 
     @property
     def game(self) -> Game:
@@ -140,7 +145,7 @@ class Table:
 
     @property
     def weakened_seats(self) -> list[int]:
-        """The seats of the levels that this build plays below their strength. Their moves unrate the game."""
+        """The seats of the levels that this build plays below their strength."""
         seats = self.record.seats
         return [
             index
@@ -159,7 +164,7 @@ class Table:
 
     def save(self) -> None:
         """Write the save, or put the reason in `save_error`. A file that was changed from outside is kept."""
-        if self._yield_to_claim():
+        if self._yield_to_claim() or (self.provisional and self.record.untouched):
             return
         try:
             if self.file.replaced():
@@ -173,6 +178,12 @@ class Table:
             self.save_error = cause(error)
         except Problem as error:
             self.save_error = str(error)
+        self._make_lasting()
+
+    def _make_lasting(self) -> None:
+        if self.provisional:
+            self.provisional = False
+            self.on_begin(self.record)
 
     def _yield_to_claim(self) -> bool:
         """Close the table if another copy of the game has claimed its save, and return whether one has."""
@@ -192,6 +203,7 @@ class Table:
         if self._yield_to_claim():
             file.close()
             return
+        self._make_lasting()
         old, self.file = self.file, file
         self.save()
         if self.save_error:
@@ -225,7 +237,7 @@ class Table:
 
     def take_back(self, move: int, seat: int) -> None:
         """Return the game to just before the move at this index, at the request of `seat`."""
-        self.record = self.record.before(move)
+        self.record = self.record.taken_back(move, seat)
         self.commit(TookBack(seat))
 
     def resign(self, seat: int) -> None:
@@ -268,8 +280,8 @@ class Table:
             self.stand_ins[seat] = f"it {fault}"
             self.tell()
         else:
-            if seat in self.weakened_seats:
-                self.record.weakened_bot = True
+            if seat in self.weakened_seats:  # as help, so that switching builds cannot erase a loss
+                self.record.help = dict.fromkeys(self.record.people, Unrated.WEAKENED_BOT) | self.record.help
             if not self.paused:
                 self.act(seat, asked, action, by_stand_in=owner.left or spec is not owner.bot)
 
@@ -290,6 +302,8 @@ class Table:
         """Stop the bots and release the save, after one more try at writing it if the last one failed."""
         if self.save_error:
             self.save()
-        self.closed = True
+        was_closed, self.closed = self.closed, True
         self.bots.close()
+        if self.provisional and not was_closed:
+            self.file.lock.delete()
         self.file.close()

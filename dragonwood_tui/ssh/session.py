@@ -5,10 +5,10 @@ import re
 import selectors
 import time
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import asyncssh
 
+from dragonwood_tui.play.account import UiOverrides
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import HostedController
@@ -169,9 +169,9 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         }
         return sent | {"TERM": self.channel.get_terminal_type() or ""}
 
-    def ui_overrides(self) -> dict[str, Any]:
+    def ui_overrides(self) -> UiOverrides:
         """Return the display settings that follow from the guest's terminal."""
-        return {"mouse": True} | ({} if names_utf8(self.environ()) else {"ascii": True})
+        return {"mouse": True} if names_utf8(self.environ()) else {"mouse": True, "ascii": True}
 
     async def play(self, account: GuestAccount) -> None:
         """Run the game until the guest leaves or `end` is called."""

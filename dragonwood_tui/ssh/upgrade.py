@@ -26,6 +26,7 @@ from dragonwood_tui.support.files.reading import MEGABYTE, parse_toml, read_text
 from dragonwood_tui.support.files.schema import Name, NewerFormat, Toml
 from dragonwood_tui.support.files.writing import replace_file, write_atomically
 from dragonwood_tui.support.text import fold, numbered
+from saves.outcome import Unrated
 from saves.record import Record
 from saves.store import Damaged, SaveFile, Store, load, restore_backup
 
@@ -166,7 +167,8 @@ def _reseat(path: Path, record: Record, data: PeopleFile, owners: dict[str, str]
         earlier = [owners.get(each.person_id, each.person_id) for each in before[:index]]
         if own in people and own in earlier:
             first, own = people[own], f"{own}/{earlier.count(own) + 1}"
-            record.helped = record.helped or not record.over  # they see both hands
+            if not record.over:  # they see both hands
+                record.unrated = Unrated.HELPED
             if own not in people:
                 keys = [Key(key.fingerprint, key.invited) for key in first.keys]
                 data.people.append(Person(own, _free_name(data, first.name), keys))

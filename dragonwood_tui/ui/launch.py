@@ -107,9 +107,13 @@ def _close_table(account: Account, table: Table | None) -> None:
     if table.taken_over:
         with suppress(OSError):
             print("Another Dragonwood has taken this game over, and it goes on there.", flush=True)
-    elif table.resumable and not table.record.over:
+    elif table.resumable and not (table.record.over or table.provisional):
         name = table.name if table.file.path.parent == account.store.folder else str(table.file.path)
         files = [word for typed in account.bot_files.values() for word in ("--bot", typed)]
         text = printable(f"Saved. To go on: dragonwood resume {shell_words(name, *files)}")
+        if name != table.name:
+            text += "\nTo list it with your other games: " + printable(
+                f"dragonwood saves import {shell_words(name)}"
+            )
         with suppress(OSError):
             print(to_ascii(text) if account.ui.ascii else text, flush=True)

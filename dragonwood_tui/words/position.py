@@ -1,6 +1,5 @@
 """A position in words: for screen readers, for `saves show`, and for the result."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -11,11 +10,10 @@ from dragonwood_tui.engine.board import HAND_LIMIT, LIMIT, THUNDER, WIND, WOUND
 from dragonwood_tui.engine.cards import COLOURS, STANDARD_DECK, ForestCard
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR, View
-from dragonwood_tui.support.text import listed, plural, printable
+from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words.cards import short_name
-from dragonwood_tui.words.cast import seat_names, shown_names
+from dragonwood_tui.words.cast import shown_names
 from saves.record import Record
-from saves.store import Listing
 
 
 def in_table_order(view: View) -> list[tuple[int, ForestCard]]:
@@ -143,17 +141,6 @@ def describe_save(record: Record) -> list[str]:
         if record.over
         else describe_table(view, names)
     )
-
-
-def describe_listing(save: Listing) -> str:
-    """A save's line in a list: how far it has got and the scores, or why it cannot be opened."""
-    if save.summary is None:
-        return f"cannot be opened: {save.problem.replace(f'{save.path.parent}{os.sep}', '')}"
-    progress = "finished" if save.summary.finished else f"turn {save.summary.turn + 1}"
-    if save.summary.replay_only:
-        progress = "forfeit"
-    scores = zip(seat_names(save.seats), save.summary.scores, strict=False)
-    return printable(f"{progress:8}  {', '.join(f'{name} {score}' for name, score in scores)}")
 
 
 def _captures(view: View, seat: int) -> str:

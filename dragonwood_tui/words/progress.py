@@ -1,40 +1,72 @@
-"""Sentences about a player's progress: their rating, results and accuracy, and whom to play next."""
+"""Sentences about a player's progress: their rating, collection, daily deals, accuracy and practice."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date
 from math import inf
 from statistics import fmean
 
 from ai.specs import LEVELS, RATINGS
-from dragonwood_tui.support.text import listed, plural
-from dragonwood_tui.words.cast import bot_label
-from dragonwood_tui.words.daily import describe_streak
+from dragonwood_tui.engine.cards import STANDARD_DECK
+from dragonwood_tui.engine.events import Attacked
+from dragonwood_tui.support.text import listed, plural, printable
+from dragonwood_tui.words.cards import the
+from dragonwood_tui.words.cast import CAST, bot_label
+from saves.feats import FEATS
 from saves.notebook import NotebookData, PracticePosition
-from saves.outcome import Outcome, Unrated
-from saves.profile import HeadToHead, ProfileData
+from saves.outcome import LOSS, TIE, WIN, Outcome, Unrated
+from saves.player import Earned, HeadToHead, Player, Streak, streak_on
 from saves.rating import PROVISIONAL_GAMES, RatingChange, expected_result
+from saves.record import Record
 
+ALBUM = {card.name: card for card in STANDARD_DECK.cards if not card.event}  # the cards that can be caught
+RATED = "moves your rating"
+FRIENDLY = "hints and take-backs are free"
+HELP_COSTS = "This game is rated. After a hint or a take-back, a loss still counts, but a win does not."
 _GAMES_IN_A_MEAN = 5
-WHAT_COUNTS = "A game counts if you played it alone against bots, with no hints and nothing taken back."
 _WHY_UNRATED = {
-    Unrated.GUIDED: "this was the guided game",
-    Unrated.HELPED: "this game was helped by taking back, or was played on from another",
-    Unrated.HINTS: "the coach gave a hint",
+    Unrated.GUIDED: "this is the guided game",
     Unrated.CHANGED_CARDS: "some cards were changed",
-    Unrated.WEAKENED_BOT: "a bot played below its level, since the engine was not compiled",
-    Unrated.NO_RATED_RIVAL: "no rival was a standard level",
+    Unrated.CHOSEN_SEED: "the seed was chosen",
+    Unrated.SEEN_DEAL: "you have seen this deal before",
+    Unrated.TUTOR: "the tutor was on",
+    Unrated.HINTS_ALLOWED: "this table allows hints",
+    Unrated.HELPED: "a move was taken back, or this was played on from another game",
+    Unrated.HINTS: "the coach helped",
+    Unrated.WEAKENED_BOT: "a bot plays below its level, since the engine is not compiled",
+    Unrated.NO_RATED_RIVAL: "no rival is a standard level",
     Unrated.STAND_IN: "a stand-in made most of a player's moves",
 }
 
+# Rated and friendly games
+
+
+def standing(outcome: Outcome, seats: Sequence[int]) -> str:
+    """Say in a word or two whether a game is rated for these seats. A game of bots is neither."""
+    seats = [seat for seat in seats if outcome.seats[seat].person]
+    rated = [seat for seat in seats if not outcome.why_friendly(seat)]
+    if not rated:
+        return "Friendly" if seats else ""
+    return "Rated, helped" if all(outcome.seats[seat].help for seat in rated) else "Rated"
+
+
+def describe_standing(standing: str, why: Unrated | None) -> str:
+    """Say the same in a sentence, with what made the game friendly if that is not plain."""
+    if standing == "Friendly":
+        return (
+            f"This game is friendly{f', as {_WHY_UNRATED[why]}' if why in _WHY_UNRATED else ''}: {FRIENDLY}."
+        )
+    return "This game is rated." if standing == "Rated" else "This game is rated, but a win would not count."
+
 
 def rating_notes(outcome: Outcome, seats: Sequence[int]) -> list[str]:
-    """Say why a game is not rated for these seats. Bots, and people who share a terminal, need no note."""
+    """Say why a rated game's result did not count for these seats, or why a game that seems rated was not."""
     reasons = dict.fromkeys(outcome.why_unrated(seat) for seat in seats)
     return [f"Not rated: {_WHY_UNRATED[reason]}." for reason in reasons if reason in _WHY_UNRATED]
 
 
 def weakened_notice(name: str) -> str:
-    """Say in advance that a game is not rated because this opponent runs interpreted."""
-    return f"This game is not rated once {name} has moved: the engine is not compiled."
+    """Say in advance that a game will not gain rating, because this opponent runs interpreted."""
+    return f"A win over {name} is not rated just now: the engine is not compiled."
 
 
 def rating_note(change: RatingChange) -> str:
@@ -44,17 +76,32 @@ def rating_note(change: RatingChange) -> str:
     return "still rough" if change.games < PROVISIONAL_GAMES else ""
 
 
-def rating_lines(profile: ProfileData) -> list[str]:
+# The record
+
+
+def rating_lines(player: Player) -> list[str]:
     """Give the player's rating, and the level to play next."""
-    if (rating := profile.rating) is None:
-        return [f"You have no rating yet. Finish a game against a level: start with {bot_label(LEVELS[0])}."]
-    games, level = profile.rated_games, profile.next_level
+    games, level = player.rated_games, player.next_level
+    if (rating := player.rating) is None:
+        return [f"You have no rating yet. Finish a rated game against a level: try {bot_label(level)}."]
     caveat = ", so it is still rough" if games < PROVISIONAL_GAMES else ""
     wins = 10 * expected_result(rating, RATINGS[level])
     return [
         f"Your rating is {rating:.0f}, from {plural(games, 'game')} against the levels{caveat}.",
         f"Play {bot_label(level)} next, rated {RATINGS[level]}: you would win about {wins:.0f} in 10.",
     ]
+
+
+def met_before(results: HeadToHead | None) -> str:
+    """Say how the player has done against an opponent."""
+    return f"You have won {results.ahead} of {plural(results.games, 'game')}." if results else ""
+
+
+def tally(name: str, rival: HeadToHead) -> str:
+    """Give the games that two people have won against each other, as in "Dad 3, Mia 2"."""
+    wins = sorted([(name, rival.ahead), (rival.name, rival.behind)], key=lambda each: -each[1])
+    ties = [plural(rival.tied, "tie")] if rival.tied else []
+    return printable(", ".join([*(f"{who} {count}" for who, count in wins), *ties]))
 
 
 def result_lines(record: Mapping[str, HeadToHead]) -> list[str]:
@@ -80,38 +127,81 @@ def accuracy_trend(accuracies: Sequence[float]) -> str:
     return recent_accuracy(accuracies) + before
 
 
-def older_accuracy(accuracies: Sequence[float]) -> str:
-    """Sum up the games that an earlier release graded, on another scale."""
-    return f"On the old scale: {fmean(accuracies):.0%} in {plural(len(accuracies), 'earlier game')}."
+def accuracy_lines(accuracies: Sequence[float]) -> list[str]:
+    """Give the trend of the player's accuracy, and their latest games."""
+    if not accuracies:
+        return []
+    latest = ", ".join(f"{each:.0%}" for each in accuracies[-2 * _GAMES_IN_A_MEAN :])
+    each_game = [f"Game by game, the latest last: {latest}."] if accuracies[1:] else []
+    return [f"Accuracy: {accuracy_trend(accuracies)}.", *each_game]
 
 
-def accuracy_lines(notebook: NotebookData) -> list[str]:
-    """Give the trend of the player's accuracy and their latest games, keeping the two scales apart."""
-    lines = []
-    for current in (True, False):
-        if accuracies := notebook.accuracies(current=current):
-            latest = ", ".join(f"{each:.0%}" for each in accuracies[-2 * _GAMES_IN_A_MEAN :])
-            lines += [f"Accuracy: {accuracy_trend(accuracies)}." if current else older_accuracy(accuracies)]
-            lines += [f"Game by game, the latest last: {latest}."] if accuracies[1:] else []
-    return lines
+def collection_lines(player: Player) -> list[str]:
+    """Give the trophies, the album and the feats."""
+    beaten = [CAST[level].name for level in LEVELS if level in player.trophies]
+    caught = [f"{name} {player.album[name].times}" for name in ALBUM if name in player.album]
+    missing = [name for name in ALBUM if name not in player.album]
+    done = [feat.name for key, feat in FEATS.items() if key in player.feats]
+    return [
+        f"Trophies, {len(beaten)} of {len(LEVELS)}: {listed(beaten) or 'beat an opponent to win one'}.",
+        f"Album, {len(caught)} of {len(ALBUM)}: {', '.join(caught) or 'every card that you catch goes in'}.",
+        *([f"Still to catch: {listed(missing)}."] if caught and missing else []),
+        f"Feats, {len(done)} of {len(FEATS)}: {listed(done) or 'none yet'}.",
+        *(f"  To try: {feat.name}. {feat.task}." for key, feat in FEATS.items() if key not in player.feats),
+    ]
 
 
-def record_lines(profile: ProfileData, notebook: NotebookData) -> list[str]:
-    """Return the player's whole record in sentences, with a blank line between its parts."""
+def record_lines(player: Player, notebook: NotebookData, *, percentages: bool = True) -> list[str]:
+    """Return a player's whole progress in sentences, with a blank line between its parts."""
     due, _ = _waiting(notebook.positions)
-    to_do = [streak] if (streak := describe_streak(profile.streak)) else []
+    to_do = [streak] if (streak := describe_streak(player.streak)) else []
     to_do += [f"Practice: {practice_in_brief(notebook.positions)}."] if due else []
-    parts = rating_lines(profile), result_lines(profile.record), accuracy_lines(notebook), to_do
-    return [*(line for part in parts if part for line in (*part, "")), WHAT_COUNTS]
+    parts = (
+        [f"{whose(player.name)} progress.", *rating_lines(player)],
+        [
+            *result_lines(player.record),
+            *(f"{tally(player.name, rival)}." for rival in player.rivals.values()),
+        ],
+        accuracy_lines(notebook.accuracies if percentages else []),
+        to_do,
+        collection_lines(player),
+    )
+    return [line for part in parts if part for line in ("", *part)][1:]
 
 
-def menu_note(profile: ProfileData, notebook: NotebookData) -> str:
-    """Describe the menu's entry for the record and practice."""
-    if profile.rating is None:
-        return "your rating, and mistakes to practise"
+def whose(name: str) -> str:
+    """Return "Your" for the player who has no name, and otherwise as in "Mia's"."""
+    return "Your" if name == "You" else f"{printable(name)}'s"
+
+
+def menu_note(player: Player, notebook: NotebookData) -> str:
+    """Describe the menu's entry for progress and practice."""
     due, _ = _waiting(notebook.positions)
-    practice = f"{plural(due, 'mistake')} to practise" if due else "your record and practice"
-    return f"rated {profile.rating:.0f}; {practice}"
+    facts = [] if player.rating is None else [f"rated {player.rating:.0f}"]
+    facts += [f"{len(player.album)} of {len(ALBUM)} cards"] if player.album else []
+    facts += [f"{due} to practise"] if due else []
+    return ", ".join(facts) or "your trophies, album and feats"
+
+
+# What one game brought
+
+
+def describe_roll(roll: Attacked) -> str:
+    """Give a hit in a few words, such as "4+4+3 caught the Ogre"."""
+    return f"{'+'.join(map(str, roll.dice))} caught {the(roll.action.target)}"
+
+
+def earned_lines(earned: Earned) -> list[str]:
+    """Say what a game added to someone's collection, a line for each kind of thing."""
+    kinds = {
+        "trophy": [CAST[level].name for level in earned.trophies if level in CAST],
+        "feat": [FEATS[key].name for key in earned.feats if key in FEATS],
+        "in the album": [ALBUM[name].short for name in earned.cards if name in ALBUM],
+    }
+    return [f"New {kind}: {listed(names)}" for kind, names in kinds.items() if names]
+
+
+# Practice
 
 
 def going_over_games(number: int, games: int) -> str:
@@ -146,3 +236,65 @@ def practice_score(first_tries: Sequence[bool], positions: Sequence[PracticePosi
     left += [f"{later} for tomorrow"] if later else []
     score = f"You got {sum(first_tries)} of {len(first_tries)} right at the first try."
     return f"{score}\n{f'Still to practise: {listed(left)}.' if left else 'None is left to practise.'}"
+
+
+# The daily deal
+
+
+def introduce_daily(record: Record) -> str:
+    """Say what the daily deal is, before its first move."""
+    if record.unrated in (Unrated.SEEN_DEAL, Unrated.HELPED):
+        return f"The daily deal of {record.daily} again, so it is not rated."
+    return f"The daily deal of {record.daily}: everyone gets the same cards and dice."
+
+
+def streak_in_brief(streak: Streak) -> str:
+    """Give a streak in a few words."""
+    return f"{streak.days}-day streak" if streak.days else "No streak"
+
+
+def daily_note(streak: Streak) -> str:
+    """Describe the menu's entry: what the deal is, or else how the streak stands."""
+    if streak.done_today:
+        return f"done today: {streak_in_brief(streak)}"
+    return f"keep your {streak_in_brief(streak)} going" if streak.days else "the same game for everyone today"
+
+
+def describe_streak(streak: Streak) -> str:
+    """Give the streak in a sentence, or nothing for someone who has never finished a daily deal."""
+    if not streak.best:
+        return ""
+    best = f", and your best is {streak.best}" if streak.best > streak.days else ""
+    today = "done" if streak.done_today else "still to play"
+    return f"Daily deal: {streak_in_brief(streak).lower()}{best}. Today's is {today}."
+
+
+def _result(record: Record) -> str:
+    outcome = record.outcome()
+    mine, theirs = outcome.seats
+    verb = {WIN: "won", TIE: "drew", LOSS: "lost"}[outcome.result(0, 1)]
+    return "resigned" if mine.resigned else f"{verb} {mine.score} to {theirs.score}"
+
+
+def line_to_share(record: Record, accuracy: float | None, finished: Collection[date]) -> str:
+    """Sum up a finished daily deal, given the dates of all that the player has finished.
+
+    It names no card and no roll, since everyone else will get the same ones.
+    """
+    parts = [f"{_result(record)} with help" if record.outcome().had_help(0) else _result(record)]
+    if accuracy is not None:
+        parts.append(f"{accuracy:.0%} accuracy")
+    if record.daily and record.daily in finished:
+        so_far = [day for day in finished if day <= record.daily]
+        parts.append(streak_in_brief(streak_on(record.daily, so_far)))
+    return f"Dragonwood daily {record.daily}: {', '.join(parts)}"
+
+
+def expert_is_playing(level: str) -> str:
+    """Say that the expert's result is on its way."""
+    return f"{bot_label(level)} is playing the same deal..."
+
+
+def experts_result(experts: Record, level: str) -> str:
+    """Say how the expert did with the same deal."""
+    return f"In your seat, {bot_label(level)} {_result(experts)}."

@@ -1,15 +1,9 @@
 """Questions and notices that the full-screen game and the line-by-line game share."""
 
 from dragonwood_tui.support.text import plural, quoted
-from saves.profile import HeadToHead
 
 NAME_SAVE = "A name for this save:"
 THINKING = "The coach is thinking..."
-
-
-def met_before(results: HeadToHead | None) -> str:
-    """Say how the player has done against an opponent."""
-    return f"You have won {results.ahead} of {plural(results.games, 'game')}." if results else ""
 
 
 def resign(name: str) -> str:

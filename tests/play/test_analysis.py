@@ -165,6 +165,6 @@ def test_every_command_shows_the_same_analysis(cli, account, graded):
         assert f"Ann: {accuracy} accuracy, with {len(moves)} mistakes" in out
         assert [int(n) for n in re.findall(r"[Mm]ove (\d+)\)? cost", out)] == moves[:3]
     assert f"Accuracy: {accuracy} in your last" in cli("--plain", typed="record\n").out
-    practised = [position.moves for position in account.notebook.read().positions]
+    practised = [position.moves for position in account.notebook().read().positions]
     assert practised == [",".join(record.moves[: move - 1]) for move in moves[:3]]
     assert sorted(graded) == list(range(len(record.moves) + 1))

@@ -91,22 +91,22 @@ def test_no_typed_line_gives_a_traceback(cli, typed):
     assert result.status == 0 and result.out.count("Your turn") == 2
 
 
-def test_taking_back_goes_as_far_as_you_like_and_keeps_the_game_out_of_the_record(account):
+def test_taking_back_goes_as_far_as_you_like(account):
     ann = Place(account, played("Ann", "eager", moves=0, variants=["short_game"]))
-    assert "no move to take back" in ann.do(Do.UNDO) and not ann.table.record.helped
+    assert "no move to take back" in ann.do(Do.UNDO) and not ann.table.record.help
     hands = []
     for _ in range(3):
         hands.append(ann.scene.view.hand)
         ann.do(Do.RELOAD)
         let_bots_play(ann.table)
     for hand in reversed(hands):
-        assert "helped" in ann.do(Do.UNDO) and ann.scene.view.hand == hand
-    assert load(ann.table.file.path).helped and load(ann.table.file.path).moves == []
+        assert "took back" in ann.do(Do.UNDO) and ann.scene.view.hand == hand
+    assert load(ann.table.file.path).help and load(ann.table.file.path).moves == []
     while not ann.table.record.over:
         ann.do(Make(built_in_bot("tuned").choose(ann.scene.view)))
         ann.do(*[ann.reply.yes] if ann.reply else [])
         let_bots_play(ann.table)
-    assert account.profile.record() == {}
+    assert account.progress().rating is None
     ann.do(Do.UNDO)
     assert ann.reply is Show.TABLE and ann.table.in_play
 
@@ -138,7 +138,7 @@ def test_resigning_loses_whatever_the_score(account, cli):
     ann = Place(account, record)
     ann.do(Do.RESIGN)
     assert "random wins" in ann.do(ann.reply.yes)
-    assert (account.profile.record()["random"].games, account.profile.record()["random"].ahead) == (1, 0)
+    assert (account.progress().record["random"].games, account.progress().record["random"].ahead) == (1, 0)
     assert "Ann resigned" in cli("saves", "show", ann.table.name).out and account.latest() is None
 
 

@@ -4,8 +4,10 @@ from datetime import date, timedelta
 
 import pytest
 
+from dragonwood_tui.api import Reload
+from dragonwood_tui.play import flows
 from dragonwood_tui.play.modes import daily
-from dragonwood_tui.words.daily import line_to_share
+from dragonwood_tui.words.progress import line_to_share
 from saves.store import load
 from tests.rigging import played
 
@@ -26,9 +28,27 @@ def test_the_daily_deal_is_everyones_and_is_played_once(cli, account, monkeypatc
     assert re.search(rf"^Dragonwood daily {today}: resigned, \d+% accuracy, 1-day streak$", out, re.MULTILINE)
 
 
-def test_a_renamed_daily_deal_is_resumed(account):
+def begun_deal(account):
     table = daily.open_daily(account)
+    table.act(0, table.asked, Reload())
     table.close()
+    return table
+
+
+def test_only_a_deal_in_which_a_move_was_made_is_known_to_its_player_and_to_nobody_else(account):
+    daily.open_daily(account).close()
+    assert account.store.names() == []
+    table = begun_deal(account)
+    assert table.record.unrated is None
+    account.store.delete(table.file.path)
+    assert begun_deal(account).record.unrated == "seen_deal"
+    flows.hand_over(account, "Mia")
+    mias = daily.open_daily(account)
+    assert (mias.record.names[0], mias.record.moves, mias.record.unrated) == ("Mia", [], None)
+
+
+def test_a_renamed_daily_deal_is_resumed(account):
+    table = begun_deal(account)
     account.store.rename(table.file.path, "mine")
     daily.open_daily(account).close()
     assert account.store.names() == ["mine"]
@@ -41,8 +61,7 @@ def resigned_deal(days_ago):
 
 
 def test_a_copy_that_was_played_on_does_not_replace_the_days_game(account):
-    table = daily.open_daily(account)
-    table.close()
+    table = begun_deal(account)
     account.store.add(table.record.before(0), "copy")
     resumed = daily.open_daily(account)
     resumed.close()
@@ -52,10 +71,11 @@ def test_a_copy_that_was_played_on_does_not_replace_the_days_game(account):
 def test_a_deal_that_is_played_again_adds_nothing_and_says_so(account):
     for helped in (False, True):
         table = daily.open_daily(account)
+        table.act(0, table.asked, Reload())
         table.resign(0)
         table.close()
         account.store.delete(table.file.path)
-        profile = account.profile.read()
+        profile = account.progress()
         assert (profile.streak.days, profile.rated_games) == (1, 1)
         assert ("with help" in line_to_share(table.record, None, profile.dailies)) == helped
 
@@ -65,7 +85,7 @@ def test_a_deal_may_run_past_midnight_but_an_older_one_mends_no_streak(account, 
     record = resigned_deal(days_ago)
     record.saved = time.time()
     account.profile.count(record)
-    assert account.profile.read().streak.best == streak
+    assert account.progress("Ann").streak.best == streak
 
 
 def test_the_line_to_share_has_the_streak_of_its_own_day_and_no_card():

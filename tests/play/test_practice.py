@@ -1,16 +1,49 @@
 from datetime import date, timedelta
+from itertools import pairwise
 
 import pytest
 
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.play import flows
 from dragonwood_tui.play.modes import controller_for, practice
-from dragonwood_tui.play.modes.practice import NothingToPractise, PracticeTable, review_latest_games
+from dragonwood_tui.play.modes.practice import NothingToPractise, PracticeTable, grade_games
 from dragonwood_tui.play.table.coaching import hint
 from dragonwood_tui.play.table.commands import Do, Make, Menu
+from saves.notebook import PracticePosition, ReviewedGame
 from saves.store import Store
 from tests.play.seating import Place, badly_played, settled
 from tests.ui.driving import in_loop
+
+
+@pytest.fixture(autouse=True)
+def _ann_is_playing(account):
+    flows.hand_over(account, "Ann")
+
+
+@pytest.mark.parametrize("answers", ["RRRAB", "RRRR", "AABBR", "RARARARARARARAB"])
+def test_no_two_positions_in_a_row_have_the_same_answer_even_if_all_are_missed(account, answers):
+    record = badly_played()
+    positions = [
+        PracticePosition(
+            ["Ann", "Bob"],
+            record.seed,
+            1,
+            ["short_game"],
+            ",".join(record.moves[:move]),
+            date.today(),
+            answer=answer,
+        )
+        for move, answer in enumerate(answers)
+    ]
+    account.notebook().add(ReviewedGame("game", 0), positions)
+    table = PracticeTable(account)
+    table.answer(right=False)
+    while table.done + 1 < len(table.queue):
+        table.advance()
+        table.answer(right=False)
+    given = [each.answer for each in table.queue]
+    assert all(one != other for one, other in pairwise(given)) and {*given} == {*answers}
 
 
 @in_loop
@@ -20,24 +53,25 @@ async def test_what_an_interpreted_build_noted_is_replaced_once_by_a_compiled_on
     for compiled in (False, False, True, True, False):
         monkeypatch.setattr(practice, "COMPILED", compiled)
         monkeypatch.setattr(practice, "MISTAKES_A_GAME", 2 if compiled else 3)
-        await review_latest_games(account, lambda *_, compiled=compiled: reviewed.append(compiled))
-        data = account.notebook.read()
+        await grade_games(account, "Ann", lambda *_, compiled=compiled: reviewed.append(compiled))
+        data = account.notebook().read()
         notes.append(([game.rough for game in data.games], len(data.positions)))
     assert reviewed == [False, True] and notes == [([True], 3)] * 2 + [([False], 2)] * 3
 
 
 @in_loop
-async def test_practice_sets_your_mistakes_and_brings_back_those_that_you_miss(account):
+async def test_practice_sets_your_mistakes_and_brings_back_those_that_you_miss(account, monkeypatch):
+    monkeypatch.setattr(practice, "MISTAKES_A_GAME", 2)
     with pytest.raises(NothingToPractise, match="Finish a game"):
         PracticeTable(account)
     account.store.add(record := badly_played(), "lost")
     for games in ([(1, 1)], []):
         steps = []
-        await review_latest_games(account, lambda *step, steps=steps: steps.append(step))
+        await grade_games(account, "Ann", lambda *step, steps=steps: steps.append(step))
         assert steps == games
     account.store.delete(account.store.find("lost"))
     ann = Place(None, controller=controller_for(PracticeTable(account), account))
-    assert ann.scene.banner == "Practice 1 of 3" and not ann.controller.allows(Do.HINT)
+    assert ann.scene.banner == "Practice 1 of 2" and not ann.controller.allows(Do.HINT)
     missed = list(ann.moves)
     view = ann.scene.view
     wrong, best = (
@@ -54,11 +88,11 @@ async def test_practice_sets_your_mistakes_and_brings_back_those_that_you_miss(a
         assert not ann.scene.marked_moves
         await settled(ann, Make(best := read_move(view.board, hint(packing.pack(view)).move)))
         assert ann.scene.tone == "good" and ann.scene.marked_moves == {"best": best}
-    assert banners == ["Practice 2 of 3", "Practice 3 of 3", "Second try"]
-    assert ann.reply.title == "You got 2 of 3 right at the first try.\nStill to practise: 1 for tomorrow."
+    assert banners == ["Practice 2 of 2", "Second try"]
+    assert ann.reply.title == "You got 1 of 2 right at the first try.\nStill to practise: 1 for tomorrow."
     assert list(ann.reply.entries) == [Do.LEAVE, Do.QUIT]
     assert ann.moves == missed and account.store.names() == []
-    (left,) = account.notebook.read().positions
+    (left,) = account.notebook().read().positions
     assert (left.record().moves, left.due) == (missed, date.today() + timedelta(days=1))
 
 
@@ -68,6 +102,7 @@ def test_practice_and_the_record_line_by_line(cli):
     out = cli("practice", typed="r\n\nq\n").out
     assert out.count("Landscape:") == 2 and "Enter goes on" in out and "Saved" not in out
     assert "in your last game." in cli(typed="record\n").out
+    assert "Nobody here is called 'Anne'. Did you mean 'Ann'?" in cli(typed="record Anne\n").out
     assert "\nMistake. " in cli("replay", "lost").out
 
 
@@ -75,7 +110,7 @@ def test_practice_and_the_record_line_by_line(cli):
 async def test_a_round_leads_to_another_while_positions_are_due(account, monkeypatch):
     monkeypatch.setattr(practice, "POSITIONS_AT_ONCE", 1)
     account.store.add(badly_played(), "lost")
-    await review_latest_games(account, lambda *step: None)
+    await grade_games(account, "Ann", lambda *step: None)
     ann = Place(None, controller=controller_for(PracticeTable(account), account))
     view = ann.scene.view
     await settled(ann, Make(read_move(view.board, hint(packing.pack(view)).move)))

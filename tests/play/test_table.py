@@ -54,7 +54,7 @@ async def test_a_stand_ins_moves_are_its_own_and_the_persons_stay_theirs(account
 
 @pytest.mark.parametrize(("level", "reason"), [("expert", Unrated.WEAKENED_BOT), ("easy", None)])
 @in_loop
-async def test_one_interpreted_move_of_the_expert_unrates_a_game_that_is_finished_compiled(
+async def test_one_interpreted_move_of_the_expert_is_help_and_erases_no_loss(
     level, reason, account, monkeypatch
 ):
     table = account.start(played("Ann", level, moves=0))
@@ -68,8 +68,7 @@ async def test_one_interpreted_move_of_the_expert_unrates_a_game_that_is_finishe
     table = account.resume(table.file.path)
     table.resign(0)
     table.close()
-    assert table.record.outcome().why_unrated(0) == reason
-    assert (account.profile.up_to_date().rating is None) == bool(reason)
+    assert table.record.help.get(0) == reason and account.progress("Ann").rated_games == 1
 
 
 @pytest.mark.parametrize(
@@ -86,7 +85,7 @@ def test_a_player_is_told_until_their_first_move_that_an_interpreted_expert_is_n
 ):
     monkeypatch.setattr(bots, "COMPILED", compiled)
     ann = Place(account, played(*seats, moves=0))
-    assert ann.scene.warning.startswith("This game is not rated once Hazel has moved") == told
+    assert ann.scene.warning.startswith("A win over Hazel is not rated") == told
     ann.table.act(0, ann.table.asked, Reload())
     assert not ann.scene.warning
 
@@ -94,18 +93,18 @@ def test_a_player_is_told_until_their_first_move_that_an_interpreted_expert_is_n
 def test_the_line_by_line_game_says_so_once_even_if_the_expert_starts(cli, monkeypatch):
     monkeypatch.setattr(bots, "COMPILED", False)
     monkeypatch.setattr(bots, "INTERPRETED_PLAYOUTS", 2)
-    seats, deal = ["--seat", "Ann", "--seat", "bot:expert"], ["--seed", 1, "--first", 2]
+    seats, deal = ["--seat", "Ann", "--seat", "bot:expert"], ["--first", 2]
     said = cli("play", "--plain", "--speed", "instant", *seats, *deal, typed="hand\nr\n").out
-    assert said.count("not rated") == 1 and said.index("not rated") < said.index("Your turn")
+    assert said.count("not rated") == 1 and said.index("not rated") < said.index("\n> ")
 
 
 def test_one_win_is_recorded_once_however_often_it_is_played_on_or_copied(account):
     whole = played("Ann", "random", seed=2)
     last = len(whole.moves) - 1
-    for record in [whole.before(last), *(replace(whole.before(last), helped=False) for _ in range(2))]:
+    for record in [whole.before(last), *(replace(whole.before(last), unrated=None) for _ in range(2))]:
         table = account.start(record)
         table.act(table.game.actor, table.asked, read_move(table.game.board, whole.moves[-1]))
-        assert sum(score.games for score in account.profile.record().values()) == (not record.helped)
+        assert sum(score.games for score in account.progress().record.values()) == (not record.unrated)
 
 
 def test_a_move_meant_for_a_position_that_was_taken_back_does_nothing(account):

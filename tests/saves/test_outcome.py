@@ -7,13 +7,14 @@ from dataclasses import replace
 import pytest
 
 from ai.specs import RATINGS, resolve
-from dragonwood_tui.play.table.commands import Do
+from dragonwood_tui.play.table.commands import Do, Question
 from dragonwood_tui.ssh.lobby.leaderboard import STARTING_RATING, Leaderboard
+from dragonwood_tui.ssh.people import People
 from dragonwood_tui.words import cast
 from saves.outcome import LOSS, WIN, Unrated
-from saves.record import Seat, Terms
+from saves.record import Record, Seat, Terms
 from saves.store import load
-from tests.play.seating import Place
+from tests.play.seating import Place, let_bots_play
 from tests.rigging import played, rigged
 from tests.saves.games import finished, hosted, stood_in
 from tests.ui.driving import in_loop, playing
@@ -47,11 +48,11 @@ async def test_every_view_of_a_game_agrees_that_a_resigner_came_last(
         await player.wait_for("Bob wins!")
         if "Rematch" not in player.text:
             await player.press("enter")
-        scores = re.findall(r"(★? ?\b(?:Ann|Bob|Pip)) +\d", await player.wait_for("Rematch"))
+        scores = re.findall(r"(★? ?\b(?:Ann|Bob|Pip)) +\d+ point", await player.wait_for("Rematch"))
         assert [name.strip() for name in scores] == ["★ Bob", "Pip", "Ann"]
         assert "Ann resigned earlier, and came last." in player.text
 
-    board = Leaderboard(tmp_path / "board.toml")
+    board = Leaderboard(tmp_path, People(tmp_path))
     board.count(record)
     ann, bob = sorted(row for row in board.rows("") if row.games)
     assert (ann.wins, bob.wins) == (0, 1) and ann.rating < STARTING_RATING < bob.rating
@@ -107,9 +108,9 @@ def redefined(record):
     ("change", "reason", "words"),
     [
         (lambda record: replace(record, terms=Terms(guided=True)), Unrated.GUIDED, "guided game"),
-        (lambda record: replace(record, helped=True), Unrated.HELPED, "taking back"),
-        (lambda record: replace(record, hinted_moves={0}), Unrated.HINTS, "hint"),
-        (lambda record: replace(record, weakened_bot=True), Unrated.WEAKENED_BOT, "not compiled"),
+        (lambda record: replace(record, help={0: Unrated.HELPED}), Unrated.HELPED, "taken back"),
+        (lambda record: replace(record, help={0: Unrated.HINTS}), Unrated.HINTS, "coach"),
+        (lambda record: replace(record, unrated=Unrated.WEAKENED_BOT), Unrated.WEAKENED_BOT, "not compiled"),
         (redefined, Unrated.NO_RATED_RIVAL, "standard level"),
         (lambda record: stood_in(record, 0), Unrated.STAND_IN, "stand-in"),
     ],
@@ -118,12 +119,12 @@ def test_an_unrated_win_is_unrated_everywhere(change, reason, words, account, cl
     record = change(hosted(finished(played("Ann", "easy", moves=0), "hard")))
     assert record.outcome().winners == [0] and record.outcome().why_unrated(0) == reason
     ann = Place(account, record)
-    (note,) = ann.scene.after_the_game
+    note = ann.scene.after_the_game[-1]
     assert note.startswith("Not rated: ") and words in note
     assert json.loads(cli("saves", "show", ann.table.name, "--json").out)["unrated"] == [reason, "bot"]
     account.profile.count(record)
-    assert account.profile.up_to_date().rating is None
-    board = Leaderboard(tmp_path / "board.toml")
+    assert account.progress("Ann").rating is None
+    board = Leaderboard(tmp_path, People(tmp_path))
     board.count(record)
     assert len(board.rows("")) == len(RATINGS)
 
@@ -138,13 +139,76 @@ def test_people_who_share_a_terminal_are_not_rated(account):
     record = played("Ann", "Bob", "easy")
     assert record.outcome().why_unrated(0) == Unrated.SHARED_TERMINAL
     assert Place(account, record).scene.after_the_game == []
-    assert account.profile.record() == {}
+    assert Place(account, record).scene.standing == "Friendly"
 
 
-def test_a_hint_at_home_is_saved_with_the_game(account):
+@pytest.mark.parametrize("command", [Do.HINT, Do.UNDO])
+def test_the_first_help_asks_once_and_erases_no_loss(account, command):
     ann = Place(account, played("Ann", "easy", moves=0))
-    ann.do(Do.HINT)
-    assert load(ann.table.file.path).outcome().why_unrated(0) == Unrated.HINTS
+    ann.do(Do.RELOAD)
+    let_bots_play(ann.table)
+    ann.do(command)
+    assert "a win does not" in ann.reply.text and ann.scene.standing == "Rated" and ann.moves
+    ann.do(ann.reply.yes)
+    assert ann.scene.standing == "Rated, helped" and 0 in load(ann.table.file.path).help
+    for again in (Do.HINT, Do.UNDO):
+        ann.do(again)
+        assert not isinstance(ann.reply, Question)
+    ann.table.resign(0)
+    assert [(each.results, each.points) for each in account.progress().rated] == [(1, 0)]
+
+
+def test_help_changes_nothing_for_a_rival_and_an_accepted_take_back_is_none():
+    record = hosted(played("Ann", "Bob"))
+    winner, loser = record.outcome().ranking
+    helped = replace(record, help={winner: Unrated.HINTS}).outcome()
+    assert (helped.rated_results(winner), helped.rated_results(loser)) == ({}, {winner: LOSS})
+    earlier = hosted(played("Ann", "Bob", moves=6)).taken_back(4, 0).outcome()
+    assert earlier.help_costs_the_win(0) and earlier.help_costs_the_win(1)
+
+
+@pytest.mark.parametrize(
+    ("flags", "config", "said"),
+    [
+        ([], "", "This game is rated."),
+        (["--friendly"], "", "This game is friendly: hints"),
+        (["--seed", 7], "", "friendly, as the seed was chosen"),
+        ([], "[ui]\ntutor = true", "friendly, as the tutor was on"),
+    ],
+)
+def test_a_game_is_rated_or_friendly_from_its_start_and_says_which(cli, tmp_path, flags, config, said):
+    (tmp_path / "config.toml").write_text(config)
+    for command in (["play", "--first", 1, "--save", "game", *flags], ["resume"]):
+        out = cli(*command, typed="h\n").out
+        assert said in out and ("a win does not" in out) == ("rated." in said)
+
+
+def test_a_shared_table_that_allows_hints_is_friendly_and_so_is_its_rematch():
+    seats = [Seat("ann", person_id="ann"), Seat("bob", person_id="bob")]
+    for hints, reason in ((True, Unrated.HINTS_ALLOWED), (False, None)):
+        record = Record.deal(seats, None, 0, terms=Terms(hints=hints))
+        assert record.outcome().why_friendly(0) == record.rematch().outcome().why_friendly(0) == reason
+
+
+def test_the_tutor_is_silent_in_a_rated_game_until_its_cost_is_accepted(account):
+    ann = Place(account, played("Ann", "easy", moves=0))
+    account.choose(tutor=True)
+    ann.controller.settings_changed("tutor")
+    question = ann.controller.take_pending_reply()
+    ann.do(Do.RELOAD)
+    assert ann.moves == ["reload"] and not ann.table.record.help
+    ann.do(question.yes)
+    assert ann.scene.standing == "Rated, helped"
+
+
+def test_playing_on_from_an_unfinished_game_neither_replaces_its_loss_nor_helps_to_win_it(account):
+    account.store.add(record := played("Ann", "easy", moves=8), "game")
+    branch = account.start(record.before(6))
+    branch.resign(0)
+    table = account.resume(account.store.find("game"))
+    assert table.record.help == {0: Unrated.SEEN_DEAL} and not account.progress().rated_games
+    table.resign(0)
+    assert account.progress().rated_games == 1
 
 
 def test_a_stand_in_can_lose_for_a_player_but_cannot_win():

@@ -1,86 +1,78 @@
-"""The player's record against the bots."""
+"""The people who play at one computer."""
 
 import errno
-import shutil
 
 import pytest
 
-from ai.specs import resolve
+from dragonwood_tui.api import Reload
+from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.notation import read_move
-from dragonwood_tui.words.progress import record_lines
-from saves import side_file
-from saves.notebook import NotebookData
-from saves.profile import HeadToHead, Profile
-from saves.rating import LevelResults
-from saves.record import Seat
-from tests.rigging import FIXTURES, played
+from dragonwood_tui.play.account import Account
+from dragonwood_tui.support.errors import BadInput
+from saves.player import HeadToHead
+from tests.rigging import played
 
 
-def page(profile):
-    return "\n".join(record_lines(profile.up_to_date(), NotebookData()))
+def test_one_persons_game_does_not_move_anothers_rating(account):
+    account.profile.count(played("Dad", "hard"))
+    before = account.progress("Dad")
+    account.profile.count(played("MIA", "easy"))
+    assert account.progress("dad") == before and account.progress("Mia").rating != before.rating
+    assert account.progress("Mia").portrait != before.portrait
+    assert account.notebook("Mia").path != account.notebook("Dad").path
 
 
-def test_a_game_counts_once_however_many_rivals_it_had(account):
-    for rivals in (["easy"], ["normal"], ["easy", "easy", "hard"]):
-        account.profile.count(played("Ann", *rivals))
-    assert "from 3 games against the levels" in page(account.profile)
-    assert account.profile.record()["easy"].games == 2
-    rated = [(each.level, each.players, each.results) for each in account.profile.read().rated]
-    assert rated == [("easy", 2, 1), ("normal", 2, 1), ("easy", 4, 2), ("hard", 4, 1)]
+def test_whoever_played_last_is_remembered_once_they_have_moved(account):
+    def next_launch():
+        return Account(Config(), account.store).player
+
+    table = account.start(played("Mia", "easy", moves=0))
+    assert next_launch() == "You"
+    table.act(0, table.asked, Reload())
+    assert next_launch() == account.player == "Mia"
+    family = account.start(played("Dad", "Mia", moves=0))
+    family.act(0, family.asked, Reload())
+    assert next_launch() == "Mia"
 
 
-def test_a_redefined_level_is_listed_apart_from_the_real_one(account):
-    record = played("Ann", "random")
-    record.seats[1] = Seat("expert", resolve({"expert": {"extends": "random"}})["expert"])
-    account.profile.count(record)
-    assert "no rating yet" in page(account.profile) and "\nexpert (custom): won 1 of 1." in page(
-        account.profile
+def test_people_at_one_keyboard_keep_a_tally_through_a_change_of_name(account):
+    games = [played("You", "Mia", "easy", seed=seed) for seed in (1, 2, 3)]
+    account.profile.count(games[0])
+    with account.profile.edit() as data:
+        with pytest.raises(BadInput, match="already called 'Mia'"):
+            data.rename(data.find("You"), "mia")
+        data.rename(data.find("You"), "Dad")
+    for game in games[1:]:
+        account.profile.count(game)
+    wins = sum(game.outcome().result(0, 1) == 1 for game in games)
+    dad, mia = account.profile.read().players
+    assert (dad.rivals, mia.rivals) == (
+        {"mia": HeadToHead(3, wins, 0, "Mia")},
+        {"dad": HeadToHead(3, 3 - wins, 0, "Dad")},
     )
+    assert dad.rating is None
 
 
 @pytest.mark.parametrize("next_write", ["reading the record", "choosing a setting", "another game"])
 def test_a_game_that_ends_on_a_full_disk_reaches_the_record(account, monkeypatch, next_write):
-    def disk_full(*_):
+    def disk_full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     account.choose(theme="light")
     whole = played("Ann", "easy")
     table = account.start(played("Ann", "easy", moves=len(whole.moves) - 1))
     with monkeypatch.context() as patch:
-        patch.setattr(side_file, "write_atomically", disk_full)
+        patch.setattr("dragonwood_tui.support.files.formats.write_atomically", disk_full)
         patch.setattr("saves.store.write_atomically", disk_full)
         table.act(table.game.actor, table.asked, read_move(table.game.board, whole.moves[-1]))
-    assert table.record.over and table.save_error and account.profile.read().record == {}
+    assert table.record.over and table.save_error and account.progress().record == {}
     table.close()
 
-    profile = Profile(account.store.folder)
     if next_write == "choosing a setting":
         account.choose(theme="dark")
     elif next_write == "another game":
-        profile.count(played("Ann", "eager"))
-    assert profile.record()["easy"].games == 1
-    assert profile.read().record["easy"].games == profile.read().rated_games == 1
-
-
-def test_finished_saves_from_before_the_profile_are_not_counted_again(account):
-    account.store.add(played("Ann", "tuned"), "old")
-    shutil.copy(FIXTURES / "profile-1.toml", account.profile.path)  # it lists no ids
-    assert account.profile.record() == {"tuned": HeadToHead(games=1)}
-
-
-def test_format_2_keeps_its_results_through_a_later_game(tmp_path):
-    shutil.copy(FIXTURES / "profile-2.toml", tmp_path / ".profile")
-    profile = Profile(tmp_path)
-    assert "Your rating is 1101, from 1 game" in page(profile)
-    profile.count(played("Ann", "hard"))
-    data = profile.read()
-    assert (data.format, data.rated_games, data.rated[0]) == (3, 2, LevelResults("easy", 2, 1, 1.0))
-    assert data.record["easy"] == HeadToHead(games=1, ahead=1) and not data.chosen.bell
-
-
-@pytest.mark.parametrize(("ids", "games"), [(["a", "b", "c"], 3), (["a"], 5)])
-def test_format_2_counts_its_games_by_their_ids_if_it_has_them_all(tmp_path, ids, games):
-    tallies = "[record.easy]\ngames = 2\nahead = 1\nlevel = 1\n[record.hard]\ngames = 3\n"
-    (tmp_path / ".profile").write_text(f"format = 2\ncounted = {ids}\n[configured]\n{tallies}")
-    assert f"from {games} games" in page(Profile(tmp_path))
-    assert "Pip (easy): won 1 of 2, and tied 1." in page(Profile(tmp_path))
+        account.profile.count(played("Ann", "eager"))
+    else:
+        account.progress()
+    ann = account.profile.file.load().find("Ann")
+    assert ann.record["easy"].games == ann.rated_games == 1

@@ -13,9 +13,8 @@ from ai.factory import make_bot
 from dragonwood_tui.api import Reload
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.support.errors import BadInput
-from saves.format import dumps
-from saves.profile import Profile
-from saves.store import Store, load
+from saves.format import dumps, peek
+from saves.store import SaveFile, Store, load
 from tests.harness.games import kills
 from tests.harness.systems import not_on_windows
 from tests.rigging import FIXTURES, played
@@ -28,7 +27,7 @@ def store():
 
 def test_a_game_resumed_at_every_decision_ends_as_the_unbroken_one(store):
     unbroken = played("normal", "easy", "random", seed=3, variants=["full_forest", "short_game"])
-    record = replace(unbroken.before(0), helped=False)
+    record = replace(unbroken.before(0), unrated=None)
     with store.create("game") as slot:
         while not record.game.over:
             seat = record.game.actor
@@ -113,7 +112,7 @@ def test_a_damaged_save_is_kept_and_its_backup_offered(cli, store, spoil):
 
 def test_a_newer_format_is_refused_untouched(cli, store):
     path = store.find(store.add(played("Ann", "tuned", moves=2), "later"))
-    path.write_text(text := path.read_text().replace("format = 3", "format = 99\nnovelty = true"))
+    path.write_text(text := path.read_text().replace("format = 4", "format = 99\nnovelty = true"))
     for command in (["resume"], ["saves", "restore"], ["replay"]):
         cli(*command, "later").refused("newer")
     assert path.read_text() == text
@@ -130,10 +129,72 @@ def test_a_game_in_play_cannot_be_opened_or_deleted(cli, account):
 
 def test_a_new_game_never_takes_anothers_place(cli, store):
     for _ in range(2):
-        cli("play", "--seed", 5, "--first", 1)
+        cli("play", "--seed", 5, "--first", 1, typed="r\n")
     cli("play", "--seed", 5, "--first", 1, "--save", "one")
     cli("play", "--save", "ONE").refused("already exists")
-    assert len(store.names()) == 3
+    assert store.names() == ["You-Fern", "You-Fern-2", "one"]
+    store.find("one").unlink()
+    cli("play", "--save", "one").refused("backup", "all that is left")
+    assert cli("saves", "restore", "one").status == 0
+
+
+def test_a_deal_in_which_nobody_moved_leaves_nothing_behind_unless_it_was_named(cli, account, store):
+    assert "Saved" not in cli("play", "--first", 2, "--speed", "instant", "--seed", 5).out
+    assert list(store.folder.iterdir()) == []
+    one, other = (account.start(played("Ann", "easy", moves=0)) for _ in range(2))
+    assert (one.name, other.name, account.latest()) == ("Ann-Pip", "Ann-Pip-2", None)
+    one.move_to(store.create("mine"))
+    assert store.names() == ["mine"]
+
+
+def test_the_list_has_the_unfinished_games_first_and_names_each_winner(cli, store):
+    store.add(played("Ann", "easy", moves=3), "going")
+    store.add(record := played("Ann", "hard"), "whole")
+    store.add(resigned := played("Ann", "easy", moves=80), "resigned")
+    assert resigned.game.scores()[0] > resigned.game.scores()[1]
+    resigned.resign(0)
+    with SaveFile(store.find("resigned")) as file:
+        file.write(resigned)
+    going, gap, gave_up, whole = cli("saves", "list").out.splitlines()
+    assert going.startswith("going") and not gap and "Pip won with" in gave_up
+    ann, bram = record.game.scores()
+    assert whole.endswith(f"Bram won with {bram}; Ann {ann}")
+
+
+def test_a_list_reads_again_only_the_saves_that_have_changed(store, monkeypatch):
+    for name in ("a", "b"):
+        store.add(played("Ann", "easy", moves=3), name)
+    store.entries()
+    read = []
+    monkeypatch.setattr("saves.store.peek", lambda text, path: read.append(path.stem) or peek(text, path))
+    with SaveFile(store.find("a")) as file:
+        file.write(played("Ann", "easy"))
+    assert [entry.summary.finished for entry in store.entries()] == [True, False] and read == ["a"]
+
+
+def test_a_save_from_elsewhere_is_offered_for_import_and_imported_once(cli, store, account):
+    Path("brought.toml").write_text(dumps(played("Ann", "easy", moves=3)), "utf-8")
+    Path("won.toml").write_text(dumps(played("Gran", "easy")), "utf-8")
+    assert "dragonwood saves import " in cli("resume", "./brought.toml").out
+    for _ in range(2):
+        assert cli("saves", "import", "brought.toml").out.endswith("dragonwood resume brought\n")
+    assert "dragonwood resume brought\n" in cli("resume").out
+    cli("saves", "import", "won.toml")
+    assert store.names() == ["brought", "won"] and not account.progress("Gran").collected
+    cli("saves", "import", "missing.toml").refused("missing.toml")
+
+
+@not_on_windows("has no such permissions")
+def test_saves_are_private_and_older_ones_become_so(cli, store):
+    cli("play", "--save", "new", "--first", 1, "--seed", 5, typed="r\n")
+    assert not any(path.stat().st_mode & 0o077 for path in store.folder.glob("new*"))
+    for name in ("old.toml", "old.toml.bak", "old.toml.damaged1"):
+        shutil.copy(FIXTURES / "save-2.toml", store.folder / name)
+    (store.folder / "other.toml").write_text("theirs = true")
+    for path in store.folder.glob("o*"):
+        path.chmod(0o644)
+    cli("config")
+    assert [path.name for path in store.folder.glob("o*") if path.stat().st_mode & 0o077] == ["other.toml"]
 
 
 @pytest.mark.parametrize(
@@ -185,9 +246,9 @@ def test_settings_and_record_outlast_the_program(cli, account):
     Path("config.toml").write_text('[ui]\nspeed = "fast"')  # changed since, so the file wins
     assert 'speed = "fast"' in cli("config").out and 'theme = "light"' in cli("config").out
     whole = played("Ann", "random", "tuned", seed=2)
-    table = account.start(replace(whole.before(len(whole.moves) - 1), helped=False))
+    table = account.start(replace(whole.before(len(whole.moves) - 1), unrated=None))
     table.act(table.game.actor, table.asked, read_move(table.game.board, whole.moves[-1]))
-    record = account.profile.record()
+    record = account.progress().record
     ann, random, tuned = whole.game.scores()
     assert random < ann < tuned
     assert [(record[bot].games, record[bot].ahead) for bot in ("random", "tuned")] == [(1, 1), (1, 0)]
@@ -208,12 +269,10 @@ def test_a_bot_seated_by_its_file_runs_again_only_if_the_command_line_names_it(c
 def test_format_2_opens_whole():
     record = load(FIXTURES / "save-2.toml")
     old, new = tomllib.loads((FIXTURES / "save-2.toml").read_text("utf-8")), tomllib.loads(dumps(record))
-    assert old | {"checksum": 0, "format": 3} == new | {"checksum": 0}
+    old["game"]["unrated"] = "hints"
+    assert old | {"checksum": 0, "format": 4} == new | {"checksum": 0}
     assert (record.terms.clock, record.terms.series, record.seats[2].left) == (60, (1, 0, 2, 0), True)
     assert record.hinted_moves == {8} and record.stand_in_moves
-    shutil.copy(FIXTURES / "profile-2.toml", ".profile")
-    profile = Profile(Path()).read()
-    assert (profile.chosen.bell, profile.record["easy"].games, len(profile.counted)) == (False, 1, 1)
 
 
 def test_renaming_moves_the_backup_too_and_replaces_nothing(tmp_path):

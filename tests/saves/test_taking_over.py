@@ -65,7 +65,16 @@ def test_a_game_is_taken_again_from_the_copy_that_took_it(account, store, impati
         assert older.taken_over and not load(third.file.path).over
     third.close()
     store.delete(third.file.path)
-    assert not list(store.folder.glob("*mine*"))
+    assert [path.name for path in store.folder.glob("*mine*")] == [".mine.toml.claim"]
+
+
+@pytest.mark.parametrize("then", ["rename", "delete"])
+def test_a_suspended_copy_that_lost_its_game_does_not_bring_the_save_back(account, store, impatient, then):
+    suspended = account.start(played("Ann", "Bob", moves=0), "mine")
+    account.resume(suspended.file.path, take_over=True).close()
+    store.rename(store.find("mine"), "new") if then == "rename" else store.delete(store.find("mine"))
+    suspended.act(0, suspended.asked, Reload())
+    assert suspended.taken_over and "mine" not in store.names_in_use()
 
 
 @not_on_windows("needs flock")

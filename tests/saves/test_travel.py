@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from dragonwood_tui.play.table.commands import Do
+from dragonwood_tui.play.table.controller import Controller
 from saves.format import dumps
 from saves.store import Store, load
 from tests.play.seating import Place
@@ -22,7 +23,7 @@ def test_a_save_replaced_while_open_is_kept_and_so_is_the_game_in_play(account):
 
 
 def test_a_save_whose_line_endings_were_changed_is_still_ours(account):
-    ann = Place(account, played("Ann", "eager", moves=0))
+    ann = Place(None, controller=Controller(account.start(played("Ann", "eager", moves=0), "mine"), account))
     path = ann.table.file.path
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     ann.do(Do.RELOAD)

@@ -45,7 +45,10 @@ def open_table(lobby, opener, *others, **terms):
             lobby.people.add(f"SHA256:{name}", name)
     seats = [Seat(opener, person_id=f"SHA256:{opener}")]
     seats += [Seat(name, built_in()[name]) if name in built_in() else Seat(VACANT) for name in others]
-    table = lobby.open(Record.deal(distinct(seats), 7, 0, ["short_game"], Terms(**terms)), f"SHA256:{opener}")
+    table = lobby.open(
+        Record.deal(distinct(seats), 7, 0, ["short_game"], Terms(**{"hints": False} | terms)),
+        f"SHA256:{opener}",
+    )
     for name in others:
         if name and name not in built_in():
             lobby.join(table, f"SHA256:{name}", name)

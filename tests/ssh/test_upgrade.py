@@ -44,9 +44,11 @@ def what_ann_has(lobby):
     return {
         "keys": [key.fingerprint for key in ann.keys],
         "saves": sorted(len(load(entry.path).moves) for entry in account.store.entries()),
-        "finished": sorted((record.names[1], record.saved) for record, _ in account.finished_games()),
-        "record": {name: score.games for name, score in account.profile.record().items()},
-        "rated games": account.profile.read().rated_games,
+        "finished": sorted(
+            (record.names[1], record.saved) for record, _ in account.finished_games(account.player)
+        ),
+        "record": {name: score.games for name, score in account.progress().record.items()},
+        "rated games": account.progress().rated_games,
         "leaders": [(row.name, row.rating, row.games) for row in lobby.leaderboard.rows(ann.id) if row.games],
     }
 

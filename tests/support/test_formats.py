@@ -13,7 +13,7 @@ from dragonwood_tui.config.settings import load_config
 from dragonwood_tui.words.position import public_facts
 from saves.format import dumps
 from saves.profile import Profile
-from saves.store import load
+from saves.store import Store, load
 from tests.engine.test_invariants import check_no_card_is_lost_or_doubled
 from tests.rigging import FIXTURES
 
@@ -162,5 +162,5 @@ def test_format_1_still_opens_whole():
     )
     assert all(old[table] == new[table] for table in ("rules", "deck", "history", "position"))
     shutil.copy(FIXTURES / "profile-1.toml", ".profile")
-    profile = Profile(Path())
-    assert (profile.settings(UiSettings()).theme, profile.record()["tuned"].games) == ("light", 1)
+    profile = Profile(Store(Path())).read()
+    assert (profile.settings(UiSettings()).theme, profile.players[0].record["tuned"].games) == ("light", 1)

@@ -3,6 +3,7 @@
 import hashlib
 import time
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -14,8 +15,9 @@ from dragonwood_tui.play.table.commands import Work
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.words import daily as words
-from saves.profile import DAILY_ID
+from dragonwood_tui.words import progress as words
+from saves.outcome import Unrated
+from saves.player import DAILY_ID
 from saves.record import Record, Seat, Terms, distinct
 from saves.store import load
 
@@ -37,22 +39,25 @@ def deal_of(day: date, player: str) -> Record:
 
 
 def open_daily(account: Account) -> Table:
-    """Resume today's game, whatever its save is called, or start it.
+    """Resume the player's game of today, whatever its save is called, or start it.
 
-    If it was finished and its save is gone, it is dealt again, as helped: the player knows the cards.
+    If they have begun it and its save is gone, it is dealt again as a friendly game: they know the cards.
     """
-    today = date.today()
-    record, store, copies = deal_of(today, account.player), account.store, {}
-    for save in store.entries():
+    today, player = date.today(), account.progress()
+    record, copies = deal_of(today, player.name), {}
+    for save in account.store.entries():
         # A save that was renamed is known by its id. Only recent ones are opened to look.
         likely = save.path.stem.startswith(record.id) or time.time() - save.saved < _RECENT_SECONDS
-        with suppress(BadInput):
-            if likely and (found := load(save.path)).id == record.id:
-                copies[save.path] = found
-    if copies:  # one that was played on from the analysis board has the id too, but is helped
-        return account.resume(min(copies, key=lambda path: copies[path].helped))
-    record.helped = today in account.profile.up_to_date().dailies
-    return account.start(record, store.free_name(record.id))
+        if likely and save.seats and (account.profile.owner or player.is_called(save.seats[0].name)):
+            with suppress(BadInput):
+                if (found := load(save.path)).id == record.id:
+                    copies[save.path] = found
+    if copies:  # one that was played on from the analysis board has the id too
+        return account.resume(min(copies, key=lambda path: copies[path].unrated is Unrated.HELPED))
+    record.terms = replace(record.terms, friendly=player.friendly)
+    if today in player.dailies or player.daily_begun == record.terms.daily:
+        record.unrated = Unrated.SEEN_DEAL
+    return account.start(record)
 
 
 async def experts_game(record: Record, bots: Bots, analyst: Analyst) -> Record:
@@ -96,7 +101,7 @@ class DailyController(Controller):
     async def _sum_up(self, record: Record) -> None:
         review = await self.account.analyst.review(record, [_PLAYERS_SEAT])
         if self._finished is record:  # a move may have been taken back meanwhile
-            dailies = self.account.profile.up_to_date().dailies
+            dailies = self.account.progress(record.names[_PLAYERS_SEAT]).dailies
             self._share = words.line_to_share(record, review.accuracy.get(_PLAYERS_SEAT), dailies)
             self.on_change()
         experts = await experts_game(record, self.table.bots, self.account.analyst)
@@ -111,5 +116,5 @@ class DailyController(Controller):
         if scene.over:
             scene.after_the_game[:0] = filter(None, [self._share, self._experts_result])
         elif not record.moves and selection and selection.action is None and not selection.picked_first:
-            scene.prompt = f"{words.introduction(record)} {scene.prompt}"
+            scene.prompt = f"{words.introduce_daily(record)} {scene.prompt}"
             scene.tone, scene.teaching = "gold", True

@@ -1,13 +1,13 @@
 """Practice: positions from the player's own mistakes, one after another at a table that is not saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 from functools import partial
+from itertools import islice
 
-from ai.coach.review import ACCURACY_SCALE
-from dragonwood_tui.engine.actions import Action
+from ai.coach.advice import best_move
+from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.engine.notation import read_move
@@ -22,7 +22,7 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words import progress
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.prompts import THINKING
-from saves.notebook import NOT_GRADED, PracticePosition, ReviewedGame
+from saves.notebook import NOT_GRADED, Notebook, PracticePosition, ReviewedGame
 from saves.record import Record
 from saves.store import SaveFile
 
@@ -30,70 +30,134 @@ GAMES_AT_ONCE, MISTAKES_A_GAME, POSITIONS_AT_ONCE = 10, 3, 10
 _WAYS_OUT: dict[Command, str] = {Do.LEAVE: "Go to the main menu", Do.QUIT: "Quit"}
 
 
-async def review_latest_games(account: Account, report: Callable[[int, int], object]) -> None:
-    """Review the player's latest games that the notebook lacks, and note their mistakes for practice.
+def _gist(move: Action) -> str:
+    """Return what a player would take to be the answer: the card to attack or give up, or else Reload."""
+    if isinstance(move, Capture):
+        return move.target.name
+    return str(move.card) if isinstance(move, Give) else "Reload"
 
-    A compiled build also reviews again what an interpreted one did. `report` is called before each game,
-    with its number and the number of games.
+
+def ungraded_games(account: Account, name: str) -> list[tuple[Record, int]]:
+    """Return someone's latest games that their notebook lacks, each with their seat.
+
+    A compiled build also grades again what an interpreted one did.
     """
-    known = {game.id for game in account.notebook.read().games if not (game.rough and COMPILED)}
-    games = {record.id: (record, seat) for record, seat in account.finished_games() if record.id not in known}
-    for number, (record, seat) in enumerate(latest := [*games.values()][:GAMES_AT_ONCE], 1):
-        report(number, len(latest))
-        review, rules = await account.analyst.review(record, [seat]), record.game.board.rules
-        mistakes = review.mistakes[seat][:MISTAKES_A_GAME] if rules.deck is STANDARD_DECK else []
-        deal = shown_names(record), record.seed, record.first + 1, rules.variants
-        positions = [
-            PracticePosition(*deal, ",".join(record.moves[: each.number - 1]), date.today(), game=record.id)
-            for each in mistakes
-        ]
-        accuracy = NOT_GRADED if record.outcome().assistance else review.accuracy.get(seat, NOT_GRADED)
-        reviewed = ReviewedGame(record.id, record.saved, accuracy, ACCURACY_SCALE, rough=not COMPILED)
-        account.notebook.add(reviewed, positions)
+    known = {game.id for game in account.notebook(name).read().games if not (game.rough and COMPILED)}
+    games = {
+        record.id: (record, seat) for record, seat in account.finished_games(name) if record.id not in known
+    }
+    return [*games.values()][:GAMES_AT_ONCE]
+
+
+async def grade_games(
+    account: Account, name: str, report: Callable[[int, int], object] = lambda *_: None
+) -> None:
+    """Review someone's `ungraded_games`, and note their mistakes for practice.
+
+    `report` is called before each game, with its number and the number of games.
+    """
+    for number, game in enumerate(games := ungraded_games(account, name), 1):
+        report(number, len(games))
+        await _grade(account, name, *game)
+
+
+async def _grade(account: Account, name: str, record: Record, seat: int) -> None:
+    review, rules = await account.analyst.review(record, [seat]), record.game.board.rules
+    mistakes = review.mistakes[seat] if rules.deck is STANDARD_DECK else []
+    deal = shown_names(record), record.seed, record.first + 1, rules.variants
+
+    def position(move: int, answer: Action) -> PracticePosition:
+        moves = ",".join(record.moves[:move])
+        return PracticePosition(*deal, moves, date.today(), game=record.id, answer=_gist(answer))
+
+    positions = [position(each.number - 1, each.better) for each in mistakes]
+    if len(_varied(positions)) < min(len(positions), MISTAKES_A_GAME):  # a beginner's are mostly one mistake
+        positions += [position(*each) for each in islice(_good_attacks(record, seat), 1)]
+    positions = _varied(positions)[:MISTAKES_A_GAME]
+    accuracy = NOT_GRADED if record.outcome().had_help(seat) else review.accuracy.get(seat, NOT_GRADED)
+    account.notebook(name).add(ReviewedGame(record.id, record.saved, accuracy, rough=not COMPILED), positions)
+
+
+def _good_attacks(record: Record, seat: int) -> Iterator[tuple[int, Action]]:
+    """Yield a seat's moves at which attacking was right, to set between mistakes that have one answer."""
+    replayed = record.before(0)
+    for index, move in enumerate(record.moves):
+        if replayed.game.actor == seat and isinstance(best := best_move(replayed.game.view(seat)), Capture):
+            yield index, best
+        replayed.replay([move])
+
+
+async def open_practice(account: Account, report: Callable[[int, int], object]) -> "PracticeTable":
+    """Start a round of practice. It waits for the coach to go over a game only while there is none to set."""
+    name = account.player
+    for number, (record, seat) in enumerate(games := ungraded_games(account, name), 1):
+        if not account.analyst.is_ready(record):
+            if len(_round(account.notebook(name))) >= MISTAKES_A_GAME:
+                continue
+            report(number, len(games))
+        await _grade(account, name, record, seat)
+    return PracticeTable(account)
 
 
 class NothingToPractise(BadInput):
     """No position is due today."""
 
 
-def _due_positions(account: Account) -> list[tuple[PracticePosition, Record]]:
+def _varied(waiting: list[PracticePosition], last: str = "") -> list[PracticePosition]:
+    """Order positions so that none has the answer of the one before, leaving out any that would."""
+    waiting, placed = list(waiting), []
+    while position := next((each for each in waiting if each.answer != last), None):
+        waiting.remove(position)
+        placed.append(position)
+        last = position.answer
+    return placed
+
+
+def _round(notebook: Notebook) -> list[PracticePosition]:
     """Return a round of the positions that are due, leaving out any that cannot be replayed."""
-    positions = []
-    for position in account.notebook.due()[:POSITIONS_AT_ONCE]:
+    sound = []
+    for position in notebook.due()[: 3 * POSITIONS_AT_ONCE]:
         with suppress(BadInput, ValueError):
-            positions.append((position, position.record()))
-    return positions
+            game = position.record().game
+            position.answer = position.answer or _gist(best_move(game.view(game.actor)))
+            sound.append(position)
+    return _varied(sound)[:POSITIONS_AT_ONCE]
 
 
 class PracticeTable(Table):
-    """A table that sets the positions that are due, one after another."""
+    """A table that sets the player's positions that are due, one after another."""
 
     resumable = False
 
     def __init__(self, account: Account) -> None:
-        self.queue = _due_positions(account)
+        self.notebook = account.notebook()
+        self.queue = _round(self.notebook)
         if not self.queue:
-            raise NothingToPractise(progress.nothing_to_practise(account.notebook.read().positions))
+            raise NothingToPractise(progress.nothing_to_practise(self.notebook.read().positions))
         self.size = len(self.queue)  # the positions that were missed come again after these
         self.done = 0  # the index in the queue of the position on show
         self.first_tries: list[bool] = []  # whether each was right
         lock = SaveFile(account.store.folder / ".practice")  # never written; its lock stops a second session
-        super().__init__(self.queue[0][1], lock, Bots(0, account.offload), "instant")
+        super().__init__(self.queue[0].record(), lock, Bots(0, account.offload), "instant")
 
     def save(self) -> None:
         """Do nothing, since practice is not saved."""
 
     def answer(self, *, right: bool) -> None:
-        """Score the position on show. One that is missed at the first try comes again at the end."""
+        """Score the position on show. Those that are missed at the first try come again at the end."""
+        self.notebook.answered(self.queue[self.done], right=right)
         if self.done < self.size:
             self.first_tries.append(right)
-            if not right:
-                self.queue.append((self.queue[self.done][0], replace(self.record)))
+        if self.done + 1 == self.size:
+            missed = [
+                each for each, was_right in zip(self.queue, self.first_tries, strict=True) if not was_right
+            ]
+            self.queue += _varied(missed, self.queue[-1].answer)
 
     def advance(self) -> None:
         """Set the next position."""
         self.done += 1
-        self.record = self.queue[self.done][1]
+        self.record = self.queue[self.done].record()
         self.tell(Moved())
 
 
@@ -147,7 +211,6 @@ class PracticeController(JudgingController):
     async def _judge(self, action: Action) -> None:
         table = self.table
         (right, _, best), remark = await self.ask_judgement(action)
-        self.account.notebook.answered(table.queue[table.done][0], right=right)
         table.answer(right=right)
         better = read_move(self.snapshot.view.board, best)
         self._marks = {"best": better} if right else {"played": action, "better": better}
@@ -171,9 +234,9 @@ class PracticeController(JudgingController):
     def _score(self) -> Menu:
         """Give the round's score, and offer another round if any positions are still due."""
         entries = _WAYS_OUT
-        if _due_positions(self.account):
+        if _round(self.table.notebook):
             entries = {Answer(self._another_round): "Practise some more", **entries}
-        positions = self.account.notebook.read().positions
+        positions = self.table.notebook.read().positions
         return Menu(progress.practice_score(self.table.first_tries, positions), entries)
 
     def _another_round(self) -> Sit:
@@ -188,6 +251,7 @@ class PracticeController(JudgingController):
         scene.occasion = (
             f"{sum(table.first_tries)}/{len(table.first_tries)} right" if table.first_tries else ""
         )
+        scene.standing = ""
         scene.teaching, scene.marked_moves = True, self._marks
         if self.verdict:
             button, onward = ("Score", "shows your score") if self._at_last_position else ("Next", "goes on")
@@ -198,7 +262,7 @@ class PracticeController(JudgingController):
             scene.buttons = [(Do.CONFIRM, button)]
             scene.controls[0] = (button.lower(), "confirm")
         elif selection and selection.giving:
-            scene.prompt = f"You once gave up the wrong card here. {scene.prompt}"
+            scene.prompt = f"From one of your games. {scene.prompt}"
         elif selection and selection.action is None and not selection.picked_first:
-            scene.prompt = "You once went wrong here. What is best: aiming at a card, or Reload?"
+            scene.prompt = "From one of your games. What is best: aiming at a card, or Reload?"
             scene.tone = "gold"

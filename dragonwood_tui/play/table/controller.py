@@ -40,7 +40,9 @@ from dragonwood_tui.play.table.typeahead import TypeAheadGuard
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import capitalised, printable, quoted
 from dragonwood_tui.words import narration, progress, prompts
+from saves.outcome import Unrated
 from saves.rating import RatingChange
+from saves.record import Seat
 
 _SELECTING = (Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT)
 
@@ -69,6 +71,8 @@ class Controller:
         self._hinting = Hinting(account)
         self._awaiting_hint: Selection | None = None
         self._questioned_reload: tuple[Selection, Action] | None = None  # which is asked about only once
+        self._seats: list[Seat] = []  # as they were when the people's portraits were looked up
+        self._portraits: dict[int, str] = {}
         table.watchers.add(self.notice)
         self.catch_up()
 
@@ -118,7 +122,7 @@ class Controller:
         if isinstance(notice, TookBack):
             self._seen_cards = None
             name = self.snapshot.names[notice.seat]
-            self._next_remark = Remark(f"{name} took back. This game now counts as helped.")
+            self._next_remark = Remark(f"{name} took back a move.")
         if self.table.taken_over:
             self.pending_reply = Show.EXIT
         self.on_change()
@@ -134,6 +138,9 @@ class Controller:
 
     def catch_up(self) -> None:
         """Take a new snapshot of the table, and ignore keys that were typed before it."""
+        if self._seats != self.table.record.seats and self.table.resumable:
+            self._seats = list(self.table.record.seats)
+            self._portraits = self.account.portraits_in(self.table.record)
         seats = self.own_seats
         if len(seats) == 1:
             self._show_hand(seats[0])
@@ -164,6 +171,7 @@ class Controller:
     def scene(self) -> Scene:
         """What to show now. It lists only the buttons and keys that would do something."""
         scene = build_scene(self.table, self.snapshot, self.account, self.shown_keys)
+        scene.standing, scene.characters = self.standing, {**self._portraits, **scene.characters}
         self.adjust_scene(scene)
         if scene.over:
             scene.after_the_game += progress.rating_notes(self.table.record.outcome(), self.own_seats)
@@ -179,6 +187,14 @@ class Controller:
         usable -= {command.value for command, _ in scene.buttons}  # so that no key is listed twice
         scene.controls = [control for control in scene.controls if control[1] in usable]
         return scene
+
+    @property
+    def standing(self) -> str:
+        """Whether the game is rated for this terminal's people, or else for those that it watches."""
+        outcome = self.table.record.outcome()
+        if not self.table.begun:  # so the rivals are not yet known
+            return "Friendly" if outcome.friendly else "Rated"
+        return progress.standing(outcome, self.own_seats or outcome.people)
 
     def adjust_scene(self, scene: Scene) -> None:
         """Change the ordinary table's picture. For subclasses."""
@@ -361,7 +377,7 @@ class Controller:
             self._questioned_reload = (selection, RELOAD) if action == RELOAD else None
             verb = "Reload anyway" if action == RELOAD else "Attack anyway"
             return Question(self.voice(warning), verb, Answer(commit))
-        elif self.account.ui.tutor and self.hints_allowed:
+        elif self.account.ui.tutor and self.hints_allowed and not self._help_costs(view.seat):
             return Work(partial(self._ask_tutor, view, action, commit))
         else:
             return commit()
@@ -379,9 +395,26 @@ class Controller:
         """Whether the coach may speak at this table, with a hint or as the tutor."""
         return True
 
+    def _help_costs(self, seat: int) -> bool:
+        return not self.table.record.over and self.table.record.outcome().help_costs_the_win(seat)
+
+    def _with_help(self, seat: int, kind: Unrated, verb: str, then: Handler) -> Reply | None:
+        """Do something that is help. If it is a seat's first in a rated game, ask first."""
+        if not self._help_costs(seat):
+            return then()
+
+        def accept() -> Reply | None:
+            if self._help_costs(seat):
+                self.table.record.help[seat] = kind
+                self.table.save()
+            return then()
+
+        return Question(progress.HELP_COSTS, verb, Answer(accept))
+
     def record_hint(self) -> None:
-        """Note in the save that the coach is about to speak, which makes the game unrated."""
+        """Note in the save that the coach is about to speak, which is help."""
         record = self.table.record
+        record.help.setdefault(record.game.actor, Unrated.HINTS)
         if len(record.moves) not in record.hinted_moves:
             record.hinted_moves.add(len(record.moves))
             self.table.save()
@@ -400,6 +433,8 @@ class Controller:
         if not self.hints_allowed:
             self.remark = Remark("Hints are off at this table.")
             return None
+        if self._help_costs(seat := selection.view.seat):
+            return self._with_help(seat, Unrated.HINTS, "Get a hint", self._hint)
         self.record_hint()
         self.remark = Remark(prompts.THINKING, "muted")
         if self._awaiting_hint is selection:
@@ -429,6 +464,8 @@ class Controller:
         if move is None:
             self.remark = Remark("You have made no move to take back.")
             return None
+        if len(self.table.record.people) == 1 and self._help_costs(seat := self.table.record.movers[move]):
+            return self._with_help(seat, Unrated.HELPED, "Take it back", self._undo)
         return self.take_back(move)
 
     def take_back(self, move: int) -> Reply | None:
@@ -454,6 +491,10 @@ class Controller:
         """Apply the account's new value of this setting to the game in progress."""
         if name == "sort" and self.snapshot.selection:
             self.snapshot.selection.sort = self.account.ui.sort
+        elif name == "tutor" and self.account.ui.tutor and self.hints_allowed and self.own_seats:
+            self.pending_reply = self._with_help(
+                self.own_seats[0], Unrated.HINTS, "Use the tutor", lambda: None
+            )
         elif name == "speed" and self.allows(Do.FASTER):
             self.table.speed = self.account.ui.speed
             self.table.tell()

@@ -1,5 +1,6 @@
 """Everything that one picture of the table shows. A game and a replay each fill one in."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -39,11 +40,12 @@ class Scene:
     log: list[Line]
     first_new: int = 0
     banner: str = ""  # whose decision it is
+    standing: str = ""  # "Rated", "Rated, helped" or "Friendly"; a game of bots has none
     occasion: str = ""  # what is special about this game, in a word or two
     urgent: bool = False  # whether the decision is the viewer's
     notes: dict[int, str] = field(default_factory=dict)  # by seat, like "away"
     over: bool = False
-    characters: dict[int, Character] = field(default_factory=dict)  # by seat
+    characters: Mapping[int, Character | str] = field(default_factory=dict)  # by seat; or people's portraits
     open_hands: dict[int, int] = field(default_factory=dict)  # other people's cards, by seat
     offer: str = ""  # another player's request, such as for a rematch
     marked: ForestCard | None = None  # the Landscape card to highlight

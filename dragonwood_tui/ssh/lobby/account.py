@@ -5,16 +5,15 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from dragonwood_tui.config.settings import GameSettings
-from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.account import Account, UiOverrides
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.ssh.lobby.shared_tables import Agenda, Lobby, result_of
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
 from dragonwood_tui.support.errors import BadInput, cause
 from dragonwood_tui.support.text import printable
-from saves.record import Record
+from saves.record import Record, Seat
 from saves.store import Damaged, SaveFile
 
 log = logging.getLogger("dragonwood")
@@ -29,12 +28,11 @@ class GuestAccount(Account):
     settings = (*Account.settings, "bell", "title")
     may_run_tournaments = False  # they use the host's files and processors
 
-    def __init__(self, lobby: Lobby, person_id: str, name: str, flags: dict[str, Any]) -> None:
+    def __init__(self, lobby: Lobby, person_id: str, name: str, overrides: UiOverrides) -> None:
         config = replace(lobby.config.for_guests(), game=GameSettings(variants=lobby.config.game.variants))
-        super().__init__(config, lobby.store_of(person_id), flags)
+        super().__init__(config, lobby.store_of(person_id), overrides, Seat(name, person_id=person_id))
         self.lobby = lobby
         self.person_id = person_id
-        self.player = name
         self.offload = lobby.offload
         self.analyst = lobby.analyst
 
@@ -42,6 +40,7 @@ class GuestAccount(Account):
         """Go by a new name, which the host has given."""
         if name != (old := self.player):
             self.player = self.lobby.guests.online[self.person_id] = name
+            self.profile.owner = Seat(name, person_id=self.person_id)
             for table in self.lobby.tables:
                 if self.person_id in table.spectators:
                     table.spectators[self.person_id] = name
@@ -72,11 +71,19 @@ class GuestAccount(Account):
             return self.resume(private.path)
         return shared
 
-    def finished_games(self) -> list[tuple[Record, int]]:
+    def finished_games(self, name: str) -> list[tuple[Record, int]]:
         """Return the guest's finished games, the shared ones first, each with their seat."""
         tables = [table for table in reversed(self.lobby.tables) if table.record.over]
         shared = [(table.record, seat) for table in tables for seat in table.seats_of(self.person_id)]
-        return shared + super().finished_games()
+        return shared + super().finished_games(name)
+
+    def portraits_in(self, record: Record) -> dict[int, str]:
+        """Return the portraits of a game's people, by seat, each from its own guest's profile."""
+        guests = {index: seat for index, seat in enumerate(record.seats) if seat.person_id}
+        chosen = {
+            index: self.lobby.profile_of(seat).player(seat.name).portrait for index, seat in guests.items()
+        }
+        return super().portraits_in(record) | chosen
 
     def agenda(self) -> Agenda:
         """Return the shared tables that want this guest's attention."""

@@ -253,8 +253,13 @@ class Lobby:
 
     def _count(self, record: Record) -> None:
         self.leaderboard.count(record)
-        for seat in record.people:
-            Profile(self.store_of(record.seats[seat].person_id).folder).count(record)
+        for seat in record.seats:
+            if seat.person_id:
+                self.profile_of(seat).count(record)
+
+    def profile_of(self, seat: Seat) -> Profile:
+        """Return the profile of the guest who has this seat."""
+        return Profile(self.store_of(seat.person_id), seat.name, owner=seat)
 
     def find(self, name: str) -> HostedTable:
         """Return the table with this name or this save, in any letter case, or raise `BadInput`."""

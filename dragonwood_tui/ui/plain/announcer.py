@@ -7,13 +7,14 @@ from dragonwood_tui.engine.cards import ATTACKS, spell_out
 from dragonwood_tui.engine.events import Attacked, Dealt
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR
+from dragonwood_tui.play.debrief import Debrief
 from dragonwood_tui.play.table.commands import Do, Show
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.selection import hand_row
 from dragonwood_tui.play.table.snapshot import Stage, TableSnapshot
 from dragonwood_tui.support.text import percent
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.words import attacks, cast, narration, position
+from dragonwood_tui.words import attacks, cast, narration, position, progress
 from dragonwood_tui.words.cards import kind_name
 
 _HELP = """\
@@ -52,6 +53,8 @@ class Announcer:
             for name, seat in seats
         ]
         self.say(f"Dragonwood: {', '.join(names)}. Type {self.dialogue.key('help')} for help.")
+        if (standing := self.controller.scene().standing) and not self.record.over:
+            self.say(progress.describe_standing(standing, self.record.outcome().friendly))
 
     def announce_changes(self) -> None:
         """Say what is new since the last call: events, remarks, the result, warnings and offers."""
@@ -97,6 +100,7 @@ class Announcer:
             self.say(
                 *position.describe_result(record, snapshot.names), *filter(None, [cast.parting_words(record)])
             )
+            self.say(*Debrief(self.controller).lines())
         elif snapshot.selection and not self.described:
             self.described = True
             self.answer("table")

@@ -8,7 +8,7 @@ from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.modes import controller_for
 from dragonwood_tui.play.modes.daily import open_daily
 from dragonwood_tui.play.modes.guided import guided_game
-from dragonwood_tui.play.modes.practice import PracticeTable
+from dragonwood_tui.play.modes.practice import open_practice
 from dragonwood_tui.play.new_game import NewGame
 from dragonwood_tui.play.table.commands import Show, Sit
 from dragonwood_tui.play.table.controller import Controller
@@ -18,16 +18,18 @@ from dragonwood_tui.ui.plain import pages
 from dragonwood_tui.ui.plain.dialogue import Dialogue, PlayerLeft
 from dragonwood_tui.ui.plain.table import PlainTable
 from dragonwood_tui.words import cast
-from dragonwood_tui.words.position import describe_listing
+from dragonwood_tui.words.progress import going_over_games
+from dragonwood_tui.words.saves import describe_listing, in_groups
 from saves.record import Record
 from saves.store import load
 
 _HELP = """\
 new: your usual game. Or name the seats, as in "new Ann Bob bot:easy short_game open_hands".
+new friendly: games with free hints and take-backs, from now on. new rated: games that move your rating.
 bots: the opponents. learn: a guided first game. rules. strategy: how to win. cards.
 continue: the latest unfinished game. saves: list them. load NAME, review NAME, replay NAME, delete NAME.
 rename NAME: give a save another name. play NAME 41: play on from just before that move of a save.
-daily: today's deal. practice: your own mistakes. record: how you have done. settings."""
+daily: today's deal. practice: your own mistakes. record, or record NAME: progress. settings."""
 _TOURNAMENT_HELP = "tournament: how to let the bots play each other, or make a bot of your own."
 
 
@@ -70,6 +72,8 @@ class PlainApp:
         """Return the line that lists the menu's main commands."""
         key, more = self.dialogue.key, "continue, " if self.account.latest() else ""
         usual = f"Dragonwood. Type new, {more}learn, {key('help')} for more, or {key('quit')} to quit."
+        if self.account.players()[1:]:
+            usual = f"{usual} Playing: {self.account.player}."
         return f"{usual} New here? Start with learn." if self.account.is_new else usual
 
     async def menu(self) -> Table:
@@ -99,8 +103,16 @@ class PlainApp:
             case "daily":
                 return open_daily(account)
             case "practice":
-                await pages.go_over_games(dialogue)
-                return PracticeTable(account)
+                return await open_practice(account, lambda *step: dialogue.say(going_over_games(*step)))
+            case "record":
+                pages.record(dialogue, rest)
+            case "player" if not account.profile.owner:
+                await (
+                    flows.play_as(account, dialogue, rest)
+                    if rest
+                    else flows.manage_players(account, dialogue)
+                )
+                dialogue.say(f"Playing: {account.player}.")
             case "play":
                 name, _, move = rest.rpartition(" ")
                 record = load(store.find(name or rest))
@@ -108,10 +120,12 @@ class PlainApp:
                     raise BadInput(f"After the name, give a move from 1 to {len(record.moves)}.")
                 return account.start(record.before(int(move) - 1))
             case "saves":
-                dialogue.say(
-                    *[f"{e.label}: {account.explain(describe_listing(e))}" for e in store.entries()]
-                    or ["None yet."]
-                )
+                groups = in_groups(store.entries())
+                for heading, saves in groups.items():
+                    lines = (f"  {save.label}: {account.explain(describe_listing(save))}" for save in saves)
+                    dialogue.say(f"{heading}:", *lines)
+                if not groups:
+                    dialogue.say("None yet.")
             case "review":
                 await pages.review(dialogue, load(store.find(rest)))
             case "replay":
@@ -127,6 +141,10 @@ class PlainApp:
                 await pages.settings(dialogue)
             case "help":
                 dialogue.say(self.help)
+                if not account.profile.owner:
+                    dialogue.say(
+                        "player NAME: hand over to someone else. player: add, rename or remove people."
+                    )
                 if account.may_run_tournaments:
                     dialogue.say(_TOURNAMENT_HELP)
             case "tournament" if account.may_run_tournaments:

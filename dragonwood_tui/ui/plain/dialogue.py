@@ -27,6 +27,7 @@ class Dialogue:
         self.console = console
         self.on_screen = on_screen  # False for a pipe, where nobody can look on or type ahead by mistake
         self.commands = spellings(account.config.keys)
+        self.grading: asyncio.Task[None] | None = None  # the coach, going over games while the player types
 
     def say(self, *lines: str) -> None:
         """Show each line, with control characters replaced, and in ASCII if the player wants that."""

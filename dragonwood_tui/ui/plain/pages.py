@@ -1,15 +1,19 @@
 """Things to read, line by line, and the settings."""
 
+import asyncio
+
 from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.engine.cards import Deck
 from dragonwood_tui.engine.notation import written
+from dragonwood_tui.play import flows
 from dragonwood_tui.play.analysis.replay import frames
 from dragonwood_tui.play.analyst import Reviewer
-from dragonwood_tui.play.modes.practice import review_latest_games
+from dragonwood_tui.play.modes.practice import grade_games, ungraded_games
+from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import narration, pages, position, prompts
 from dragonwood_tui.words.cast import shown_names
-from dragonwood_tui.words.progress import going_over_games, record_lines
+from dragonwood_tui.words.progress import record_lines
 from dragonwood_tui.words.review import review_in_words
 from saves.record import Record
 
@@ -26,11 +30,25 @@ async def read_out(dialogue: Dialogue, word: str, deck: Deck) -> bool:
         cards = {card.name: card for card in deck.cards}.values()
         dialogue.say(*(f"{c}: {c.text}" if c.event else f"{position.describe_card(c)}." for c in cards))
         dialogue.say(*pages.changed_cards(deck))
-    elif word == "record":
-        account = dialogue.account
-        await go_over_games(dialogue)
-        dialogue.say(*record_lines(account.profile.up_to_date(), account.notebook.read()))
-    return word in ("rules", "strategy", "cards", "record")
+    elif word.partition(" ")[0] == "record":
+        record(dialogue, word.partition(" ")[2].strip())
+    else:
+        return False
+    return True
+
+
+def record(dialogue: Dialogue, name: str) -> None:
+    """Say the progress of the player, or of whoever has this name. New games are graded afterwards."""
+    account = dialogue.account
+    player = flows.player_called(account, name) if name else account.progress()
+    notebook = account.notebook(player.name).read()
+    dialogue.say(*record_lines(player, notebook, percentages=account.ui.percentages))
+    if ungraded := len(ungraded_games(account, player.name)):
+        dialogue.say(
+            f"The coach is going over {plural(ungraded, 'game')}. Type record again to hear of them."
+        )
+        if dialogue.grading is None or dialogue.grading.done():
+            dialogue.grading = asyncio.create_task(grade_games(account, player.name))
 
 
 async def replay(
@@ -62,13 +80,6 @@ async def review(dialogue: Dialogue, record: Record, private: list[int] | None =
     reviewer = Reviewer(record, private)
     dialogue.say("Reviewing the game.")
     dialogue.say(*review_in_words(await reviewer.review(dialogue.account.analyst), record, reviewer.listed))
-
-
-async def go_over_games(dialogue: Dialogue) -> None:
-    """Review the player's games that have not been reviewed yet, saying how far it has got."""
-    await review_latest_games(
-        dialogue.account, lambda number, games: dialogue.say(going_over_games(number, games))
-    )
 
 
 async def settings(dialogue: Dialogue) -> str:

@@ -25,7 +25,7 @@ class PickerItem(NamedTuple):
     """One line of a `Picker`, and the function to call when it is picked."""
 
     label: str  # never read as markup
-    act: Callable[[], object]
+    act: Callable[[], object] | None  # None for a heading, which the cursor skips
     id: str = ""  # the highlight stays with this when the entries change
     note: str = ""  # follows the label, in a fainter colour
 
@@ -50,11 +50,14 @@ class Picker(OptionList):
         if [(each.label, each.note) for each in entries] != [(each.label, each.note) for each in before]:
             held = before[self.highlighted] if self.highlighted else None
             self.set_options(
-                Option(Content.assemble(each.label, (each.note, "$text-muted"))) for each in entries
+                Option(Content.assemble(each.label, (each.note, "$text-muted")), disabled=not each.act)
+                for each in entries
             )
             names = [entry.id or entry.label for entry in entries]
             name = held and (held.id or held.label)
-            self.highlighted = names.index(name) if name in names else 0
+            self.highlighted = (
+                names.index(name) if name in names else int(bool(entries) and not entries[0].act)
+            )
 
     def render_line(self, y: int) -> Strip:
         """Draw the highlighted line in reverse, so that it shows without colour.

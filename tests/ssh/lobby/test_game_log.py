@@ -26,4 +26,4 @@ async def test_each_stage_of_a_shared_game_and_the_end_of_a_private_one_is_logge
         f"Table ann-bob ended: bob {bob}, ann {ann} (resigned).",
         "A private game of cat's ended: Pip 0, cat 0 (resigned).",
     ]
-    assert account.profile.record()["easy"].games == 1
+    assert account.progress().record["easy"].games == 1

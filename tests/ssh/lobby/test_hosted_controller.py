@@ -64,7 +64,7 @@ async def test_taking_back_needs_every_other_person_and_lapses_when_one_moves_on
         ann.do(Do.UNDO)
         bob.do(Do.ACCEPT)
         cat.do(Do.ACCEPT)
-        assert table.record.moves == [] and load(table.file.path).helped and "ann took back" in bob.do()
+        assert table.record.moves == [] and not load(table.file.path).help and "ann took back" in bob.do()
 
 
 @in_loop

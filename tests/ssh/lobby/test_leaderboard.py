@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from ai.specs import RATINGS
-from dragonwood_tui.play.analysis.debrief import Debrief
+from dragonwood_tui.play.debrief import Debrief
 from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.ssh.lobby.leaderboard import STARTING_RATING, Leaderboard
 from dragonwood_tui.ssh.people import People
@@ -26,7 +26,7 @@ async def test_giving_up_a_seat_against_a_level_costs_what_resigning_does(tmp_pa
         open_table(lobby, "ann", *rivals).resign(0)
         lobby.give_up(open_table(lobby, "bob", *rivals), "SHA256:bob")
         assert ratings(lobby) == {"ann": STARTING_RATING - 32, "bob": STARTING_RATING - 32}
-        assert guest(lobby, "bob").profile.record()["normal"].games == 1
+        assert guest(lobby, "bob").progress().record["normal"].games == 1
 
 
 @in_loop
@@ -65,6 +65,7 @@ async def test_the_leaderboard_rates_keys_counts_a_game_once_and_skips_helped_on
         assert table.record.outcome().winners == [0]
         helped, cat = seated(lobby, "cat", "easy")
         cat.do(Do.RELOAD, Do.UNDO)
+        cat.do(cat.reply.yes)
         play_out(helped)
         play_out(open_table(lobby, "dan", "easy"))
         rows = people(lobby)

@@ -87,4 +87,8 @@ async def test_a_hosted_game_against_bots_is_in_its_players_record(tmp_path):
     with lobby_in(tmp_path) as lobby:
         play_out(open_table(lobby, "ann", "eager"))
         play_out(open_table(lobby, "ann", "bob", "eager"))
-        assert guest(lobby, "ann").profile.record()["eager"].games == 1
+        assert guest(lobby, "ann").progress().record["eager"].games == 2
+        assert (
+            guest(lobby, "ann").progress().album
+            and guest(lobby, "bob").progress().rivals["SHA256:ann"].games == 1
+        )

@@ -47,7 +47,7 @@ async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(account, monkeyp
         assert "Played: " in await ann.wait_for("% accuracy")
         await ann.press("escape left enter")
         assert ann.app.table.record.first != record.first and not ann.app.table.game.over
-    assert account.profile.record()["normal"].games == 1
+    assert account.progress().record["normal"].games == 1
 
 
 @in_loop
@@ -108,7 +108,7 @@ async def test_a_damaged_save_offers_its_backup_and_settings_persist(account):
         assert "Your turn" in await ann.press("down enter")
         await ann.press("m down down enter right")
         await ann.until(lambda: not ann.app.current_theme.dark)
-    assert account.profile.settings(account.config.ui).theme == "light"
+    assert account.profile.read().settings(account.config.ui).theme == "light"
 
 
 @in_loop

@@ -43,6 +43,21 @@ def paint_picture(grid: _Grid, x: int, y: int, picture: Picture, background: str
         grid.write(x, row, spans)
 
 
+def paint_outline(grid: _Grid, x: int, y: int, picture: Picture, *, hollow: bool = True) -> None:
+    """Paint a picture's shape, faintly, for something that has yet to be won. If `hollow`, only its edge."""
+    solid = {
+        (row, column)
+        for row, pixels in enumerate(picture.pixels)
+        for column, pixel in enumerate(pixels)
+        if pixel != TRANSPARENT
+    }
+    if hollow:
+        solid = {(r, c) for r, c in solid if not {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)} <= solid}
+    for row in range(picture.height):
+        cells = (HALF_BLOCKS[(2 * row, c) in solid, (2 * row + 1, c) in solid] for c in range(picture.width))
+        grid.write(x, y + row, [("".join(cells), "faint")])
+
+
 @lru_cache(maxsize=512)
 def _lines(picture: Picture, background: str) -> list[list[Span]]:
     colours = palette() | {TRANSPARENT: background}

@@ -67,12 +67,15 @@ def pictures_in(file: str) -> dict[str, Picture]:
 
 
 def picture_of(subject: Subject, *, large: bool = False) -> Picture:
-    """Return the picture of a card, an event, an opponent or the Ladybug, in SMALL_SIZE or LARGE_SIZE."""
+    """Return the picture of a card, an event, an opponent or the Ladybug, in SMALL_SIZE or LARGE_SIZE.
+
+    A person's portrait is always small.
+    """
     if isinstance(subject, ForestCard):
         subject = subject.short
     elif isinstance(subject, Character):
         subject = subject.name
-    return pictures_in("large" if large else "small")[subject]
+    return pictures_in("people").get(subject) or pictures_in("large" if large else "small")[subject]
 
 
 def title_picture(width: int) -> Picture:

@@ -1,35 +1,50 @@
-"""Paints the opponents as a gallery of portraits, or in a small window as one portrait and a list."""
+"""Paints things to choose among: a gallery of portraits, the people who play here, and a save's preview."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from textual.geometry import Region, Size
 
 from dragonwood_tui.ui.tui.art.painter import paint_picture
-from dragonwood_tui.ui.tui.art.pictures import LARGE_SIZE, SMALL_SIZE, picture_of
-from dragonwood_tui.ui.tui.paint.grid import THICK, THIN, Grid, fit, wrap
+from dragonwood_tui.ui.tui.art.pictures import (
+    LARGE_SIZE,
+    SMALL_SIZE,
+    TRANSPARENT,
+    Picture,
+    picture_of,
+    pictures_in,
+)
+from dragonwood_tui.ui.tui.paint.grid import THICK, THIN, Grid, fit, width_of, wrap
+from dragonwood_tui.words.cards import short_name
 from dragonwood_tui.words.cast import CAST, Character
+from dragonwood_tui.words.saves import Preview
 
 COLUMNS = 4
 _CAPTION_ROWS = 3  # below the tiles: a gap, and two lines about the selected one
 _LIST_WIDTH = 38
-_SOMEONE = ("╭───╮", "│   │", "╰─┬─╯", "╭───┴───╮", "│       │")
+_SOMEONE = "(o_o)"  # a person's face, where there are no pictures
+PREVIEW_ROWS = 5  # a rule, two lines, and two for the cards' names
+PICTURED_PREVIEW_ROWS = 3 + SMALL_SIZE[1] + 1
+
+Face = Character | str  # an opponent, or the name of a person's portrait
 
 
 @dataclass(frozen=True)
 class Tile:
-    """One entry of the gallery: an opponent, or a way to some other kind of game."""
+    """One entry of a gallery: a portrait, or a way to some other kind of game."""
 
     name: str
     about: str
     act: Callable[[], object]
-    character: Character | None = None
+    face: Face | None = None
     note: str = ""  # a second line about it, such as the player's results
+    trophy: bool = False
 
     @property
     def stars(self) -> int:
         """An opponent's strength, from 1 up. Other entries have 0."""
-        return list(CAST.values()).index(self.character) + 1 if self.character else 0
+        return list(CAST.values()).index(self.face) + 1 if isinstance(self.face, Character) else 0
 
 
 def click_target(index: int) -> str:
@@ -52,48 +67,129 @@ def tiled_size(portrait: tuple[int, int]) -> Size:
     return Size(COLUMNS * (width + 3) - 1, 2 * (height + 2) + _CAPTION_ROWS)
 
 
-def paint_portrait(grid: Grid, area: Region, character: Character) -> None:
-    """Fill an area of a picture's size with an opponent's portrait, or with their face in text."""
-    if grid.pictures:
-        paint_picture(grid, area.x, area.y, picture_of(character, large=area.size == LARGE_SIZE), "panel")
-    else:
-        grid.fill(area, "on panel")
-        grid.centre(area, area.y + (area.height - 1) // 2, character.face, "bold on panel")
+def paint_portrait(
+    grid: Grid, area: Region, face: Face, background: str = "panel", *, trophy: bool = False
+) -> None:
+    """Fill an area of a picture's size with a portrait, or a face in text. A trophy goes in its corner."""
+    grid.fill(area, f"on {background}")
+    if not grid.pictures:
+        middle = area.y + (area.height - 1) // 2
+        grid.centre(
+            area, middle, face.face if isinstance(face, Character) else _SOMEONE, f"bold on {background}"
+        )
+        grid.centre(area, middle + 2, "★ beaten" if trophy else "", f"bold gold on {background}")
+        return
+    picture = picture_of(face, large=area.size == LARGE_SIZE)
+    if trophy:
+        picture = _with_trophy(picture)
+    paint_picture(
+        grid, area.x + (area.width - picture.width) // 2, area.bottom - picture.height, picture, background
+    )
 
 
-def paint_seats(grid: Grid, seats: Sequence[tuple[str, Character | None]]) -> None:
-    """Paint a row of named portraits, centred. Whoever is not a character gets an outline."""
+def _with_trophy(picture: Picture) -> Picture:
+    """Return a picture with the trophy in front of its lower right corner, set off by a gap."""
+    cup, rows = pictures_in("badges")["trophy"].pixels, [list(row) for row in picture.pixels]
+    top, left = len(rows) - len(cup), picture.width - len(cup[0])
+    drawn = {
+        (top + y, left + x): pixel
+        for y, row in enumerate(cup)
+        for x, pixel in enumerate(row)
+        if pixel != TRANSPARENT
+    }
+    for y, x in drawn:
+        rows[y - 1][x] = rows[y][x - 1] = rows[y][min(x + 1, picture.width - 1)] = TRANSPARENT
+    for (y, x), pixel in drawn.items():
+        rows[y][x] = pixel
+    return Picture(tuple(map("".join, rows)))
+
+
+def paint_seats(grid: Grid, seats: Sequence[tuple[str, Face | None]]) -> None:
+    """Paint a row of named portraits, centred."""
     width, height = SMALL_SIZE[0] + 2, SMALL_SIZE[1] + 2
     left = (grid.width - len(seats) * (width + 1) + 1) // 2
-    for place, (name, character) in enumerate(seats):
+    for place, (name, face) in enumerate(seats):
         area = Region(left + place * (width + 1), grid.height - height, width, height)
         inside = area.shrink((1, 1, 1, 1))
         grid.box(area, "faint on panel")
         grid.centre(inside, area.bottom - 1, f" {name} ", "bold on panel")
-        if character:
-            paint_portrait(grid, inside, character)
+        if face:
+            paint_portrait(grid, inside, face)
         else:
-            for y, line in enumerate(_SOMEONE, inside.y + 1):
-                grid.centre(inside, y, line, "muted on panel")
+            grid.centre(inside, inside.y + inside.height // 2, "?", "muted on panel")
+
+
+def paint_people(grid: Grid, names: Sequence[str], playing: int, more: str, *, friendly: bool | None) -> None:
+    """Paint a line of the people who play here, and then the label `more`. Clicking one hands over to them.
+
+    Unless `friendly` is None, the choice between rated and friendly games goes at its end.
+    """
+    room = grid.width - 1
+    if friendly is not None:
+        kinds = [(" Rated ", not friendly), (" Friendly ", friendly)]
+        spans = [
+            (label, "bold reverse gold" if chosen else "muted on panel")
+            for label, chosen in kinds
+            if chosen or grid.width >= 60
+        ]
+        room -= width_of(spans)
+        grid.write(room, 0, spans)
+        grid.zone(Region(room, 0, width_of(spans), 1), "toggle")
+    labels = {place: f" {fit(name, 12)} " for place, name in enumerate(names)}
+    lead = "Playing " if grid.width >= 60 else ""
+    while len(labels) > 1 and cell_len(f"{lead}{' '.join(labels.values())} Tab  {more}") >= room - 1:
+        del labels[max(labels, key=lambda place: (place - playing) % len(names))]
+    x = grid.put(1, 0, lead, "muted")
+    for place, label in labels.items():
+        grid.zone(Region(x, 0, cell_len(label), 1), person_target(place))
+        x = grid.put(x, 0, label, "bold reverse gold" if place == playing else "on panel") + 1
+    if names[1:]:
+        x = grid.put(x, 0, "Tab  ", "bold")
+    if x + cell_len(more) < room:
+        grid.zone(Region(x, 0, cell_len(more), 1), "save_as")
+        grid.put(x, 0, more, "muted")
+
+
+def person_target(place: int) -> str:
+    """Return what a click on someone's name gives."""
+    return f"person {place}"
+
+
+def paint_preview(grid: Grid, preview: Preview) -> None:
+    """Paint a save in brief, with pictures of its cards if the grid is high enough."""
+    width = grid.width - 2
+    grid.put(0, 0, "─" * grid.width, "faint")
+    lines = [(line, "bold gold" if preview.details else "text") for line in wrap(preview.headline, width)]
+    lines.append((fit(preview.details, width), "text"))
+    if grid.height < PICTURED_PREVIEW_ROWS:
+        lines += [(line, "muted") for line in wrap(", ".join(map(short_name, preview.cards)), width)]
+    else:
+        pitch = SMALL_SIZE[0] + (1 if grid.width >= len(preview.cards) * (SMALL_SIZE[0] + 1) else 0)
+        for place, card in enumerate(preview.cards[: grid.width // pitch]):
+            area = Region(grid.width % pitch // 2 + place * pitch, 3, *SMALL_SIZE)
+            paint_picture(grid, area.x, area.y, picture_of(card), "felt")
+            grid.centre(area, area.bottom, short_name(card), "muted")
+    for y, (text, style) in enumerate(lines, 1):
+        grid.put(1, y, text, style)
 
 
 def paint_gallery(grid: Grid, tiles: Sequence[Tile], selected: int) -> None:
-    """Paint the tiles. Those that are not opponents come last, and share one place."""
+    """Paint the tiles. Those with no portrait come last, and share one place."""
     portrait = portrait_size(grid.region.size)
     if portrait is None:
         _paint_as_list(grid, tiles, selected)
         return
     whole, width, height = tiled_size(portrait), portrait[0] + 2, portrait[1] + 2
     left, top = (grid.width - whole.width) // 2, (grid.height - whole.height + 1) // 2
-    opponents = sum(tile.character is not None for tile in tiles)
+    opponents = sum(tile.face is not None for tile in tiles)
     for index, tile in enumerate(tiles):
         row, column = divmod(min(index, opponents), COLUMNS)
         area = Region(left + column * (width + 1), top + row * height, width, height)
-        if not tile.character:
+        if not tile.face:
             area = Region(area.x, area.y + (index - opponents) * height // 2, width, height // 2)
         _paint_tile(grid, area, tile, index, selected=index == selected)
     caption, tile = Region(0, top + 2 * height + 1, grid.width, 2), tiles[selected]
-    grid.centre(caption, caption.y, f"{tile.name}: {tile.about}.", "bold")
+    grid.centre(caption, caption.y, f"{tile.name}: {tile.about}." if tile.about else tile.name, "bold")
     grid.centre(caption, caption.y + 1, tile.note, "muted")
 
 
@@ -103,9 +199,9 @@ def _paint_tile(grid: Grid, area: Region, tile: Tile, index: int, *, selected: b
     name_style = "bold reverse gold" if selected else "bold on panel"
     key_style = name_style if selected else "bold gold on panel"
     grid.write(area.x + 1, area.y, [(f" {click_target(index)} ", key_style), (f"{tile.name} ", name_style)])
-    if tile.character:
-        paint_portrait(grid, inside, tile.character)
-        grid.centre(area, area.bottom - 1, f" {'★' * tile.stars} ", "gold on panel")
+    if tile.face:
+        paint_portrait(grid, inside, tile.face, trophy=tile.trophy)
+        grid.centre(area, area.bottom - 1, f" {'★' * tile.stars} " if tile.stars else "", "gold on panel")
     else:
         lines = wrap(tile.about, inside.width)[: inside.height]
         for y, line in enumerate(lines, inside.y + (inside.height - len(lines)) // 2):
@@ -121,9 +217,11 @@ def _paint_as_list(grid: Grid, tiles: Sequence[Tile], selected: int) -> None:
         spacing = 2 if grid.height >= 2 * len(tiles) + SMALL_SIZE[1] + 2 else 1  # easier to tap
         left = max(0, grid.width - _LIST_WIDTH - 4) // 2
         column = grid.region.shrink((0, left, 0, left))
-        preview, rows = column.split_horizontal(SMALL_SIZE[1] + 2)
+        preview, rows = column.split_horizontal(
+            SMALL_SIZE[1] + (2 if grid.height > len(tiles) + SMALL_SIZE[1] + 1 else 1)
+        )
         rows = rows._replace(height=spacing * len(tiles))
-    _paint_preview(grid, preview.shrink((1, 1, 0, 1)), tiles[selected])
+    _paint_selected(grid, preview.shrink((1, 1, 0, 1)), tiles[selected])
     spacing = max(1, rows.height // len(tiles))
     for index, tile in enumerate(tiles):
         line = Region(rows.x + 1, rows.y + index * spacing, rows.width - 2, 1)
@@ -131,17 +229,19 @@ def _paint_as_list(grid: Grid, tiles: Sequence[Tile], selected: int) -> None:
         grid.fill(line, lit)
         spans = [
             (f" {click_target(index)} ", "bold gold"),
-            (f"{tile.name:8}", "bold"),
+            (f"{tile.name:9}", "bold"),
             ("★" * tile.stars, "gold"),
         ]
         grid.write(line.x, line.y, [(text, lit or style) for text, style in spans])
         grid.zone(line._replace(height=spacing), click_target(index))
 
 
-def _paint_preview(grid: Grid, area: Region, tile: Tile) -> None:
-    if tile.character:
-        paint_portrait(grid, Region(area.x, area.y, *SMALL_SIZE), tile.character)
+def _paint_selected(grid: Grid, area: Region, tile: Tile) -> None:
+    if tile.face:
+        paint_portrait(grid, Region(area.x, area.y, *SMALL_SIZE), tile.face, trophy=tile.trophy)
         area = area.shrink((0, 0, 0, SMALL_SIZE[0] + 2))
+    if area.width < 2:
+        return
     lines = [(tile.name, "bold gold")]
     lines += [(line, "text") for line in wrap(tile.about, area.width)]
     lines += [(line, "muted") for line in wrap(tile.note, area.width)]

@@ -1,213 +1,184 @@
-"""Paints the result of a game: the verdict, the scores, the chart, and what the game meant for the player."""
-
-from dataclasses import dataclass
+"""Paints the end of a game: the winner, each person's creatures and best roll, and what they earned."""
 
 from rich.cells import cell_len
 from textual.geometry import Region
 
 from dragonwood_tui.engine import scoring
-from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.play.analysis.debrief import Debrief
+from dragonwood_tui.engine.cards import ForestCard
+from dragonwood_tui.play.debrief import Debrief, Haul
+from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.ui.tui.art.painter import paint_picture
-from dragonwood_tui.ui.tui.art.pictures import Picture, picture_of, pictures_in
-from dragonwood_tui.ui.tui.paint import chart
-from dragonwood_tui.ui.tui.paint.analysis import TURNING_POINT_MARK, chances_chart, paint_rule
-from dragonwood_tui.ui.tui.paint.grid import Grid, Span, fit, wrap
+from dragonwood_tui.ui.tui.art.pictures import ICON_SIZE, SMALL_SIZE, icon_of, picture_of, pictures_in
+from dragonwood_tui.ui.tui.paint.gallery import paint_portrait
+from dragonwood_tui.ui.tui.paint.grid import Grid, Span, fit, width_of, wrap
 from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
 from dragonwood_tui.words import cast, position, progress
-from dragonwood_tui.words import review as words
-from saves.record import Record
+from dragonwood_tui.words.cards import short_name
 
 NEXT_GAME = "accept"  # the binding that starts a game against the next rival
 
-_MAX_WIDTH, _MAX_CHART_ROWS = 116, 14
-_SIDE_BY_SIDE_FROM = 70  # columns from which the winner has a picture, and the figures stand beside the chart
-_LARGE_FROM = 28  # rows from which pictures are large
-_FIGURES_WIDTH = 26
-_SCORE_COLUMNS = ("Points", "Bonus", "Score")
-_SCORE_WIDTH = 7
-
-
-@dataclass(frozen=True)
-class _Figure:
-    """A headline figure, with its title and a note on it."""
-
-    title: str
-    value: list[Span]
-    note: str = ""
-    target: str = ""
+_MAX_WIDTH = 111  # seven pictures
+_PICTURES_FROM = 70  # columns from which the verdict stands between two pictures
+# The rows that a person's creatures take: as pictures, as icons with and without names, or as words.
+_PICTURES, _NAMED_ICONS, _ICONS, _WORDS = SMALL_SIZE[1] + 1, ICON_SIZE[1] + 1, ICON_SIZE[1], 1
+# The rows for the verdict, for each person's creatures and for what they earned, the most generous first.
+_PLANS = [(6, _PICTURES, 2), (6, _NAMED_ICONS, 2), (6, _NAMED_ICONS, 1), (6, _ICONS, 1), (1, _ICONS, 1)]
+_PLANS_IN_WORDS = [(6, _WORDS, 3), (4, _WORDS, 2), (1, _WORDS, 2), (1, _WORDS, 1), (1, 0, 1), (1, 0, 0)]
 
 
 def paint_result(grid: Grid, debrief: Debrief, next_key: str) -> None:
-    """Paint as much of the result as fits. The scores come first, then the figures, and then the chart."""
-    record, wide = debrief.record, grid.width >= _SIDE_BY_SIDE_FROM
-    width = min(_MAX_WIDTH, grid.width - 2)
-    picture = _winners_picture(record, large=grid.height >= _LARGE_FROM) if grid.pictures and wide else None
-    indent = picture.width + 2 if picture else 0
-    figures, reasons = _figures(debrief, next_key), _reasons(record, width - indent)
-    scores = 2 + len(record.seats)  # with the verdict and the headings
-    spare = grid.height - scores - (0 if wide else len(figures))
-
-    def take(rows: int) -> int:
-        """Use up this many spare rows if there are enough, and return how many were taken."""
-        nonlocal spare
-        taken = rows if spare >= rows else 0
-        spare -= taken
-        return taken
-
-    chart_rows = take(1 + chart.LEAST_HEIGHT)
-    story_rows = 2 if wide else 3  # kept while the coach is looking, so that nothing jumps
-    if record.outcome().resigners:  # the scores do not explain the places, so the reasons come first
-        reasons, story_rows = [lines for lines in reasons if take(len(lines))], take(story_rows)
-    else:
-        story_rows, reasons = take(story_rows), [lines for lines in reasons if take(len(lines))]
-    top_rows = scores + sum(map(len, reasons))
-    if picture and picture.height > top_rows:
-        top_rows += take(picture.height - top_rows)
-    gap = take(1)
-    chart_rows += take(2) if chart_rows else 0
-    take(1)  # above the buttons
-    story_gap, margin = take(1), take(1)
-    top_rows += take(max(0, scores + sum(map(len, reasons)) + 2 - top_rows))
-    while 0 < chart_rows < _MAX_CHART_ROWS and take(2):
-        chart_rows += 2
-
-    area = Region((grid.width - width) // 2, margin + max(0, spare) // 2, width, top_rows)
-    if picture and picture.height <= top_rows:
-        paint_picture(grid, area.x, area.y, picture, "felt")
-    else:
-        indent = 0
-    _paint_scores(grid, area.shrink((0, 0, 0, indent)), record, [line for lines in reasons for line in lines])
-    area = Region(area.x, area.bottom + gap, width, chart_rows)
-    if wide and figures:
-        side = Region(area.right - _FIGURES_WIDTH, area.y, _FIGURES_WIDTH, chart_rows or grid.height - area.y)
-        _paint_figure_blocks(grid, side, figures)
-        plot = area.shrink((0, _FIGURES_WIDTH + 2, 0, 0))
-    else:
-        _paint_figure_lines(grid, area, figures)
-        plot = area = area.translate((0, len(figures)))
-    if chart_rows:
-        _paint_chances(grid, plot, debrief)
-        _paint_turning_point(grid, Region(area.x, area.bottom + story_gap, width, story_rows), debrief)
+    """Paint the verdict, a band for each seat from first place to last, and the rating and the tallies."""
+    width = min(_MAX_WIDTH, grid.width - 1)
+    left, footer = (grid.width - width + 1) // 2, _footer(debrief, next_key, width)
+    for top, shelf, news in [*(_PLANS if grid.pictures else []), *_PLANS_IN_WORDS]:
+        bands = [_band(grid, debrief, seat, width, shelf, news) for seat in debrief.outcome.ranking]
+        spare = grid.height - top - sum(band.height for band in bands) - len(footer)
+        if spare >= 0:
+            break
+    gap = 1 if spare > len(bands) else 0
+    y = max(0, spare - (len(bands) + 1 if gap else 2)) // 2
+    _paint_verdict(grid, Region(left, y, width, top), debrief)
+    y += top + (1 if spare > 0 else 0)
+    for band in bands:
+        grid.paste(left, y, band)
+        y += band.height + gap
+    for row, spans in enumerate(footer, y + (1 if spare > 1 and not gap else 0)):
+        grid.centre_spans(grid.region, row, spans)
+        if debrief.next_level and spans is footer[-1]:
+            grid.zone(Region(0, row, grid.width, 1), NEXT_GAME)
 
 
-def _paint_turning_point(grid: Grid, area: Region, debrief: Debrief) -> None:
-    if not (debrief.review and debrief.review.turning_point and area.height):
-        return
-    title = "Turning point. " if area.height < 3 else ""
-    text = title + words.turning_point(debrief.review, debrief.record, debrief.reviewer.charted)
-    lines = wrap(text, area.width - 2)
-    if len(lines) > area.height:
-        lines[area.height - 1 :] = [fit(" ".join(lines[area.height - 1 :]), area.width - 2)]
-    for y, line in enumerate(lines, area.y):
-        grid.put(area.x + 2, y, line)
-    grid.write(area.x, area.y, [TURNING_POINT_MARK, (f" {title}", "bold")])
-    grid.zone(area, chart.point_target(debrief.review.turning_point.number - 1))
+def _paint_verdict(grid: Grid, area: Region, debrief: Debrief) -> None:
+    """Paint who won and how, between their portrait and the cup if there is room."""
+    record, winners = debrief.record, debrief.outcome.winners
+    if area.width >= _PICTURES_FROM and area.height >= SMALL_SIZE[1] and grid.pictures:
+        sides = [cast.character_at(record.seats[seat]) or debrief.portraits.get(seat) for seat in winners]
+        for x, who in zip((area.x, area.right - SMALL_SIZE[0]), [*sides, None], strict=False):
+            if who:
+                paint_portrait(grid, Region(x, area.y, *SMALL_SIZE), who, "felt")
+            else:
+                paint_picture(grid, x, area.y, pictures_in("cup")["small"], "felt")
+        area = area.shrink((0, SMALL_SIZE[0] + 2, 0, SMALL_SIZE[0] + 2))
+    banner, rest = area.split_horizontal(3 if area.height >= SMALL_SIZE[1] else 1)
+    grid.fill(banner, CALL_TO_ACT)
+    if banner.height > 1 and grid.pictures:  # half rows, so that it is not too heavy
+        grid.put(banner.x, banner.y, "▄" * banner.width, "call")
+        grid.put(banner.x, banner.bottom - 1, "▀" * banner.width, "call")
+    verdict = f"★  {position.verdict(record, debrief.names)}  ★"
+    grid.centre(banner, banner.y + banner.height // 2, verdict, CALL_TO_ACT)
+    parts = [(cast.parting_words(record), "italic"), (" ".join(_reasons(debrief)), "muted")]
+    lines = [(line, style) for text, style in parts if text for line in wrap(text, rest.width)]
+    for y, line in zip(rest.line_range, lines, strict=False):
+        grid.centre(rest, y, *line)
 
 
-def _winners_picture(record: Record, *, large: bool) -> Picture:
-    winner, *others = record.outcome().winners
-    character = None if others else cast.character_at(record.seats[winner])
-    return (
-        picture_of(character, large=large) if character else pictures_in("cup")["large" if large else "small"]
+def _reasons(debrief: Debrief) -> list[str]:
+    """Return how the game ended, less what the bands show: the bonus, and who resigned."""
+    return [line for line in position.reasons(debrief.record, debrief.names) if "most creatures" not in line]
+
+
+def _band(grid: Grid, debrief: Debrief, seat: int, width: int, shelf: int, news_rows: int) -> Grid:
+    """Return a seat's line and, for a person, their creatures and what they earned."""
+    haul = debrief.hauls.get(seat)
+    news = _news(haul, width - 2, news_rows) if haul else []
+    shelf = shelf if haul and haul.creatures else 0
+    heading = _heading(debrief, seat, width)
+    roll = (
+        [("Best roll: ", "muted"), (progress.describe_roll(haul.best_roll), "text")]
+        if haul and haul.best_roll
+        else []
     )
+    beside = width_of(heading) + width_of(roll) + 2 <= width
+    below = 1 if roll and not beside and shelf else 0
+    band = Grid(width, 1 + shelf + below + len(news), pictures=grid.pictures)
+    band.put(0, 0, "─" * width, "faint")
+    band.write(0, 0, heading)
+    if roll and beside:
+        band.write(width - width_of(roll) - 1, 0, [(" ", ""), *roll])
+    elif below:
+        band.write(2, 1 + shelf, roll)
+    if haul and shelf:
+        _paint_shelf(band, Region(0, 1, width, shelf), haul.creatures)
+    for y, line in enumerate(news, 1 + shelf + below):
+        band.put(2, y, line, "bold good")
+    return band
 
 
-def _reasons(record: Record, width: int) -> list[list[Span]]:
-    """Return the lines on how the game ended, and those of a character's parting words."""
-    reasons = " ".join(position.reasons(record, cast.shown_names(record)))
-    parts = [(reasons, "muted"), (cast.parting_words(record), "italic")]
-    return [[(line, style) for line in wrap(text, width)] for text, style in parts if text]
-
-
-def _paint_scores(grid: Grid, area: Region, record: Record, reasons: list[Span]) -> None:
-    """Paint the verdict, the seats' scores from first place to last, and the reasons under them."""
-    view, outcome, names = record.game.view(SPECTATOR), record.outcome(), cast.shown_names(record)
-    roomy = area.height >= len(names) + len(reasons) + 4
-    grid.fill(Region(area.x, area.y, area.width, 1), "reverse call on ink")
-    grid.centre(area, area.y, f"★  {position.verdict(record, names)}  ★", CALL_TO_ACT)
-    y = area.y + (2 if roomy else 1)
-    numbers = area.right - _SCORE_WIDTH * len(_SCORE_COLUMNS)
-    name_width = min(max(map(cell_len, names)), 12, numbers - area.x - len("★   Caught"))
-    caught = area.x + name_width + 4
-    grid.put(caught, y, "Caught", "muted")
-    grid.put(numbers, y, "".join(heading.rjust(_SCORE_WIDTH) for heading in _SCORE_COLUMNS), "muted")
-    for row, seat in enumerate(outcome.ranking, y + 1):
-        player, won = view.players[seat], seat in outcome.winners
-        bonus, style = scoring.bonus(view.players, player), "bold gold" if won else "bold"
-        grid.put(area.x, row, f"{'★' if won else ' '} {fit(names[seat], name_width)}", style)
-        end = grid.put(caught, row, f"{player.creatures:>2} ")
-        creatures = position.counted([card for card in reversed(view.captured(seat)) if card.creature])
-        grid.put(end, row, fit(creatures, numbers - end) if numbers - end > 8 else "", "creature")
-        figures = [
-            (str(player.points), ""),
-            (f"+{bonus}" if bonus else "", ""),
-            (str(outcome.seats[seat].score), style),
-        ]
-        grid.write(numbers, row, [(text.rjust(_SCORE_WIDTH), own) for text, own in figures])
-    for row, line in enumerate(reasons, y + len(names) + (2 if roomy else 1)):
-        grid.put(area.x, row, *line)
-
-
-def _paint_chances(grid: Grid, area: Region, debrief: Debrief) -> None:
-    record, review, seat = debrief.record, debrief.review, debrief.reviewer.charted
-    paint_rule(grid, area, words.chart_title(cast.shown_names(record)[seat]))
-    if review:
-        own = chances_chart(review, seat, review.mistakes.get(seat, []))
-        chart.paint_chart(grid, area.shrink((1, 0, 0, 0)), own)
-    else:
-        waiting = "Open the analysis to see it."
-        if debrief.moves_graded is not None:
-            waiting = words.progress(debrief.moves_graded, len(record.moves))
-        grid.centre(area, area.y + area.height // 2, waiting, "muted")
-
-
-def _figures(debrief: Debrief, next_key: str) -> list[_Figure]:
-    figures = [_accuracy(debrief)] if debrief.reviewer.listed else []
-    if rating := debrief.rating:
-        value = [(f"{rating.after}", "bold")]
-        if rating.gain:
-            value.append(
-                (f" ▲ {rating.gain}", "bold good") if rating.gain > 0 else (f" ▼ {-rating.gain}", "bold bad")
-            )
-        figures.append(_Figure("Rating", value, progress.rating_note(rating)))
-    if level := debrief.next_level:
-        value = [(f" {next_key} ", "bold reverse gold"), (f" {cast.bot_label(level)}", "bold")]
-        figures.append(_Figure("Play next", value, target=NEXT_GAME))
-    return figures
-
-
-def _accuracy(debrief: Debrief) -> _Figure:
-    review, listed, names = debrief.review, debrief.reviewer.listed, cast.shown_names(debrief.record)
-    seats = [seat for seat in listed if review and seat in review.accuracy]
-    if not (review and seats):
-        return _Figure("Accuracy", [("–", "muted")])
-    if len(listed) == 1:
-        mistakes = words.count_mistakes(review.mistakes[seats[0]]).lower()
-        return _Figure("Accuracy", [(f"{review.accuracy[seats[0]]:.0%}", "bold")], mistakes)
-    room = _FIGURES_WIDTH // len(seats) - len(" 99% ")
-    each = [
-        [(f"{names[seat][:room]} ", "muted"), (f"{review.accuracy[seat]:.0%} ", "bold")] for seat in seats
+def _heading(debrief: Debrief, seat: int, width: int) -> list[Span]:
+    own, players = debrief.outcome.seats[seat], debrief.record.game.board.players
+    bonus, won = scoring.bonus(players, players[seat]), own.place == 1
+    note = f"{players[seat].creatures} caught{f', +{bonus} bonus' if bonus else ''}"
+    name = fit(debrief.names[seat], min(16, width - len(f"★   99 points  {note}")))
+    return [
+        (f"{'★' if won else ' '} {name}  {plural(own.score, 'point')}", "bold gold" if won else "bold"),
+        (f"  {'resigned' if own.resigned else note} ", "muted"),
     ]
-    return _Figure("Accuracy", [span for spans in each for span in spans])
 
 
-def _paint_figure(grid: Grid, area: Region, figure: _Figure) -> None:
-    end = grid.write(area.x, area.y, figure.value)
-    grid.put(end + 2, area.y, fit(figure.note, area.right - end - 2), "muted")
-    if figure.target:
-        grid.zone(area, figure.target)
+def _news(haul: Haul, width: int, rows: int) -> list[str]:
+    """Return what a person earned, in at most this many rows. If need be, it counts things and names none."""
+    earned = haul.earned
+    named = progress.earned_lines(earned)
+    counts = {"trophy": earned.trophies, "feat": earned.feats, "album card": earned.cards}
+    counted = [plural(len(new), kind).replace("trophys", "trophies") for kind, new in counts.items() if new]
+    cards_counted = [*named[:-1], f"{len(earned.cards)} new in the album"] if earned.cards else named
+    for lines in (named, [" · ".join(named)], cards_counted, [" · ".join(cards_counted)]):
+        if len(lines) <= rows and all(cell_len(line) <= width for line in lines):
+            return list(filter(None, lines))
+    if len(lines := wrap(" · ".join(cards_counted), width)) <= rows:
+        return lines
+    return [fit(f"New: {listed(counted)}", width)][:rows] if counted else []
 
 
-def _paint_figure_lines(grid: Grid, area: Region, figures: list[_Figure]) -> None:
-    indent = max((len(figure.title) + 1 for figure in figures), default=0)
-    for y, figure in enumerate(figures, area.y):
-        grid.put(area.x, y, figure.title, "muted")
-        _paint_figure(grid, Region(area.x + indent, y, area.width - indent, 1), figure)
+def _paint_shelf(grid: Grid, area: Region, creatures: list[tuple[ForestCard, int]]) -> None:
+    """Paint the creatures in a row, the best first. The last place names any for which there is no room."""
+    names = [short_name(card) + (f" x{count}" if count > 1 else "") for card, count in creatures]
+    if area.height == _WORDS:
+        grid.put(2, area.y, fit(", ".join(names), area.width - 2), "creature")
+        return
+    size = SMALL_SIZE if area.height == _PICTURES else ICON_SIZE
+    pitch = size[0] + 1
+    places = (area.width + 1) // pitch
+    shown = len(creatures) if len(creatures) <= places else places - 1
+    for place, (card, count) in enumerate(creatures[:shown]):
+        tile = Region(area.x + place * pitch, area.y, *size)
+        if area.height == _PICTURES:
+            paint_picture(grid, tile.x, tile.y, picture_of(card), "glade")
+            grid.centre(tile, tile.bottom, names[place], "text")
+            continue
+        paint_picture(grid, tile.x, tile.y, icon_of(card), "felt")
+        if area.height == _NAMED_ICONS:
+            grid.centre(tile, tile.bottom, card.short, "muted")
+        if count > 1:
+            grid.put(tile.right - 2, tile.bottom - 1, f"x{count}", "bold")
+    if others := creatures[shown:]:
+        tile = Region(area.x + shown * pitch, area.y, size[0], area.height)
+        lines = names[shown:]
+        if len(lines) > tile.height or size == ICON_SIZE:
+            lines = lines[: tile.height - 1] if size == SMALL_SIZE else []
+            lines.append(f"{sum(count for _, count in others[len(lines) :])} more")
+        for y, line in enumerate(lines, tile.y + (size[1] - len(lines) + 1) // 2):
+            grid.centre(tile, y, line, "creature")
 
 
-def _paint_figure_blocks(grid: Grid, area: Region, figures: list[_Figure]) -> None:
-    rows_each = max(2, min(4, (area.height + 1) // len(figures)))
-    for y, figure in zip(range(area.y, area.bottom - 1, rows_each), figures, strict=False):
-        paint_rule(grid, Region(area.x, y, area.width, 1), figure.title)
-        _paint_figure(grid, Region(area.x + 1, y + 1, area.width - 1, 1), figure)
+def _footer(debrief: Debrief, next_key: str, width: int) -> list[list[Span]]:
+    """Return the lines at the bottom: the tallies between people, or the rating and whom to play next."""
+    lines = [[(line, "bold")] for line in wrap(" · ".join(debrief.tallies), width)[:2] if line]
+    if len(debrief.tallies) == 1:
+        lines = [[("Games won  ", "muted"), (debrief.tallies[0], "bold")]]
+    rating: list[Span] = []
+    if change := debrief.rating:
+        rating = [("Rating ", "muted"), (f"{change.after}", "bold")]
+        if change.gain:
+            rating.append(
+                (f" ▲ {change.gain}", "bold good") if change.gain > 0 else (f" ▼ {-change.gain}", "bad")
+            )
+        if note := progress.rating_note(change):
+            rating.append((f" ({note})", "muted"))
+    onward: list[Span] = []
+    if level := debrief.next_level:
+        onward = [(f" {next_key} ", "bold reverse gold"), (f" Play {cast.CAST[level].name} next", "bold")]
+    together = [*rating, ("     ", ""), *onward]
+    if rating and onward and width_of(together) <= width:
+        return [*lines, together]
+    return [*lines, *filter(None, [rating, onward])]

@@ -55,7 +55,7 @@ def _paint_header(grid: Grid, area: Region, scene: Scene) -> None:
     view, last = scene.view, scene.view.last_round and not scene.over
     room = area.width - min(cell_len(scene.banner), _BANNER_WIDTH) - len("    ")
     changed = "" if view.board.rules.deck is STANDARD_DECK else "Changed cards"
-    tags = " · ".join(filter(None, [scene.occasion, changed]))
+    tags = " · ".join(filter(None, [scene.occasion, changed, scene.standing]))
     tags = first_that_fits(room - _SHORTEST_BAR - 2, tags, tags.partition(" ")[0], "")
     room -= cell_len(tags) + 2 if tags else 0
     if last:

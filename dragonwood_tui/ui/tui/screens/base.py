@@ -164,8 +164,13 @@ class BaseScreen(CachedBindingsScreen[Result]):
             message.button.act()
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
-        if self.is_active and isinstance(message.option_list, Picker):
-            message.option_list.entries[message.option_index].act()
+        picker = message.option_list
+        if (
+            self.is_active
+            and isinstance(picker, Picker)
+            and (act := picker.entries[message.option_index].act)
+        ):
+            act()
 
     @property
     def narrow(self) -> bool:

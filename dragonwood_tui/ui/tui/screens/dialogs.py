@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar
 from rich.cells import cell_len
 from textual import events
 from textual.app import App
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.geometry import Offset, Region, Size
@@ -17,7 +17,9 @@ from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
+from dragonwood_tui.config.keys import AIMS
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.flows import Pictured
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.table.commands import Sit
 from dragonwood_tui.play.table.scene import Control
@@ -25,12 +27,14 @@ from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS, bound
 from dragonwood_tui.ui.tui.messages import Replied
+from dragonwood_tui.ui.tui.paint import gallery
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.widgets import ActionButton, Picker, PickerItem, text_field
+from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, ActionButton, Canvas, Picker, PickerItem, text_field
 
 T = TypeVar("T")
 _NARROWEST_INSIDE, _WIDEST_INSIDE = 36, 70  # columns inside a box
 _BOX_TRIM = 6  # the columns of its border and padding
+_LIST_ROWS = 26  # the most that a gallery takes as a list
 _BUTTON_TRIM = 7  # the columns of a button's brackets, padding and margin
 
 
@@ -144,6 +148,88 @@ class AskText(Dialog[str]):
         self.dismiss(self.field.value)
 
 
+class GalleryScreen(BaseScreen[Any]):
+    """Shows its `tiles`. One key or click picks one of them."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(gallery.click_target(index), f"pick({index})") for index in range(9)),
+        *(bound(name, f"pick({index})") for index, name in enumerate(AIMS)),
+        bound("left", "step(-1)"),
+        bound("right", "step(1)"),
+        bound("up", "change_row(-1)"),
+        bound("down", "change_row(1)"),
+        bound("confirm", "confirm"),
+    ]
+
+    frame_width = 113
+    other_rows = 0  # that the frame holds besides the gallery
+
+    def __init__(self, account: Account) -> None:
+        super().__init__(account)
+        self.hold_buttons()  # so that a double click on the screen before picks nothing
+        self.canvas = Canvas(lambda grid: gallery.paint_gallery(grid, self.tiles, self.selected), "gallery")
+        self.tiles: list[gallery.Tile] = []
+        self.selected = 0
+
+    def body(self) -> Iterable[Widget]:
+        yield self.canvas
+
+    def controls(self) -> list[Control]:
+        return [("move", "left", "right", "up", "down"), *super().controls()[1:]]
+
+    def on_mount(self) -> None:
+        self.on_resize()  # before the first layout, so that the frame does not jump
+
+    def on_resize(self, event: events.Resize | None = None) -> None:
+        """Fit the frame to the largest portraits that the window has room for."""
+        room = Size(
+            self.app.size.width - FRAME_TRIM.width,
+            self.app.size.height - 1 - self.other_rows - FRAME_TRIM.height,
+        )
+        portrait = gallery.portrait_size(room)
+        size = gallery.tiled_size(portrait) if portrait else Size(room.width, _LIST_ROWS)
+        self.canvas.styles.height = max(1, min(size.height + 1, room.height))
+        self.query_one("#frame").styles.max_width = size.width + FRAME_TRIM.width + 2
+
+    def _select(self, index: int) -> None:
+        self.selected = index % len(self.tiles)
+        self.canvas.repaint()
+
+    def action_step(self, step: int) -> None:
+        self._select(self.selected + step)
+
+    def action_change_row(self, step: int) -> None:
+        """Select the tile below (1) or above (-1). In a list, and past the last row, that is the next one."""
+        index = self.selected + step * gallery.COLUMNS
+        in_tiles = gallery.portrait_size(self.canvas.size) and self.selected < 2 * gallery.COLUMNS
+        self._select(index if in_tiles and 0 <= index < 2 * gallery.COLUMNS else self.selected + step)
+
+    def action_pick(self, index: int) -> None:
+        if index < len(self.tiles):
+            self._select(index)
+            self.action_confirm()
+
+    def action_confirm(self) -> None:
+        self.tiles[self.selected].act()
+
+    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
+        targets = [gallery.click_target(index) for index in range(len(self.tiles))]
+        if self.is_active and message.target in targets and message.time >= self.safe_at:
+            self.action_pick(targets.index(str(message.target)))
+
+
+class AskPortrait(GalleryScreen):
+    """A question whose answers are portraits."""
+
+    def __init__(self, account: Account, question: str, answers: Mapping[Any, str]) -> None:
+        super().__init__(account)
+        self.heading = question
+        self.tiles = [
+            gallery.Tile(label, "", partial(self.dismiss, each), each) for each, label in answers.items()
+        ]
+        self.selected = next((n for n, each in enumerate(answers) if each == account.progress().portrait), 0)
+
+
 class Dialogs:
     """The full screen's `Asker`, for a flow that `run_flow` runs."""
 
@@ -155,7 +241,9 @@ class Dialogs:
         return bool(await self.choose(question, {False: "Go back", True: verb}))
 
     async def choose(self, question: str, answers: Mapping[T, str]) -> T | None:
-        return await self.app.push_screen_wait(Ask(self.account, question, answers))
+        screen = AskPortrait if any(isinstance(answer, Pictured) for answer in answers) else Ask
+        answer: T | None = await self.app.push_screen_wait(screen(self.account, question, answers))
+        return answer
 
     async def text(self, question: str, value: str = "", limit: int = MAX_NAME) -> str | None:
         return await self.app.push_screen_wait(AskText(self.account, question, value, limit))
@@ -170,7 +258,7 @@ def run_flow(screen: BaseScreen[Any], flow: Callable[..., Awaitable[object]], *a
             if isinstance(table := await flow(account, Dialogs(app, account), *arguments), Table):
                 app.post_message(Replied(Sit(table)))
 
-    app.run_worker(run)
+    app.run_worker(run())
 
 
 def go_to_table(screen: BaseScreen[Any], open_table: Callable[[], Table]) -> None:

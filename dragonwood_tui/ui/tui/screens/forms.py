@@ -24,12 +24,13 @@ from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied, SettingChanged
-from dragonwood_tui.ui.tui.paint.gallery import paint_seats
+from dragonwood_tui.ui.tui.paint.gallery import Face, paint_seats
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.layout import WIDE
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Choice, labelled, switch, text_field
 from dragonwood_tui.words import cast, prompts
+from dragonwood_tui.words.progress import FRIENDLY
 from saves.record import Record, Seat, Terms, person
 
 PERSON, OTHER_BOT, NOBODY = "person", "other", "nobody"
@@ -93,6 +94,7 @@ class NewGameScreen(Form):
     def __init__(self, account: Account) -> None:
         super().__init__(account)
         self.portraits = Canvas(self._paint_seats, "portraits")
+        self.players = account.players()
 
     def seat_options(self, seat: int) -> dict[str, tuple[str, str]]:
         """Return who may sit in a seat, as the options of a `Choice`."""
@@ -116,8 +118,14 @@ class NewGameScreen(Form):
         yield Choice(f"Seat {seat + 1}", options, NOBODY if text is None else value, f"seat-{seat}")
         yield Choice("  which", others, other, f"other-{seat}")
         if self.named:
-            name = printable(text)[:MAX_NAME] if text and value == PERSON else f"Player {seat + 1}"
+            name = printable(text)[:MAX_NAME] if text and value == PERSON else self._likely_name(seat)
             yield labelled("  name", text_field(name, f"name-{seat}", MAX_NAME))
+
+    def _likely_name(self, seat: int) -> str:
+        """Return the name to offer for a seat: another of the people who play here, while they last."""
+        seated = self.usual_seats()
+        others = [each.name for each in self.players if not any(map(each.is_called, seated))]
+        return others[seat - 1] if 0 < seat <= len(others) else f"Player {seat + 1}"
 
     def body(self) -> Iterable[Widget]:
         usual, rows = self.account.config.game, list[Widget]()
@@ -136,13 +144,14 @@ class NewGameScreen(Form):
     def more_rows(self) -> list[Widget]:
         """Return the rows that follow the variants."""
         return [
+            switch("Friendly", f"not rated, and {FRIENDLY}", "friendly", on=self.account.progress().friendly),
             switch("Open hands", "people see each other's cards", "open"),
             labelled("Save as", text_field("", "save", MAX_NAME)),
         ]
 
     def terms(self) -> Terms:
         """Return the terms that those rows choose."""
-        return Terms(open_hands=self.value("open"))
+        return Terms(friendly=self.value("friendly"), open_hands=self.value("open"))
 
     def controls(self) -> list[Control]:
         return [("start", "confirm"), *super().controls()]
@@ -150,6 +159,10 @@ class NewGameScreen(Form):
     def on_mount(self) -> None:
         self.on_resize()  # before the first layout, so that the frame does not jump
         self.show_names()
+        self.complain(self.account.config.notice)
+
+    def on_input_changed(self) -> None:
+        self.portraits.repaint()
 
     def on_choice_changed(self, message: Choice.Changed) -> None:
         self.show_names()
@@ -166,13 +179,21 @@ class NewGameScreen(Form):
 
     def _paint_seats(self, grid: Grid) -> None:
         """Paint who sits in each seat that is taken."""
-        characters = {f"bot:{bot.name}": own for bot, own in levels(self.account)}
-        choices = [self.query_one(f"#seat-{seat}", Choice) for seat in range(MAX_PLAYERS)]
-        seats = [
-            (each.options[each.value][0], characters.get(each.value))
-            for each in choices
-            if each.value != NOBODY
-        ]
+        faces: dict[str, Face] = {f"bot:{bot.name}": own for bot, own in levels(self.account)}
+        seats: list[tuple[str, Face | None]] = []
+        for seat in range(MAX_PLAYERS):
+            choice = self.query_one(f"#seat-{seat}", Choice)
+            name = choice.options[choice.value][0]
+            if choice.value == PERSON:
+                name = self.query_one(f"#name-{seat}", Input).value if self.named else name
+                seats.append(
+                    (
+                        printable(name),
+                        next((each.portrait for each in self.players if each.is_called(name)), None),
+                    )
+                )
+            elif choice.value != NOBODY:
+                seats.append((name, faces.get(choice.value)))
         paint_seats(grid, seats)
 
     def on_input_submitted(self) -> None:
@@ -201,6 +222,8 @@ class NewGameScreen(Form):
                 variants=[name for name in VARIANTS if self.value(name)],
                 terms=self.terms(),
             )
+            if self.named:
+                game.remember_choice(friendly=game.terms.friendly)
             self.ask_app(Replied(Sit(self.begin(game.deal()))))
         except Problem as error:
             self.complain(self.account.explain(error))

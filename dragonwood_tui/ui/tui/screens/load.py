@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
+from rich.cells import cell_len
 from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
@@ -16,22 +17,22 @@ from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.paint.gallery import PICTURED_PREVIEW_ROWS, PREVIEW_ROWS, paint_preview
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
-from dragonwood_tui.ui.tui.paint.preview import PICTURE_ROWS, TEXT_ROWS, paint_preview, room_for_pictures
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting, run_flow
 from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Canvas, Picker, PickerItem
-from dragonwood_tui.words.position import describe_listing
-from dragonwood_tui.words.saves import Preview, preview_of
+from dragonwood_tui.words.saves import Preview, describe_listing, in_groups, preview_of, when_in_brief
 from saves.store import Listing, load
 
-_NARROW_NAME, _WIDE_NAME = 12, 20  # columns for a save's name
-_LEAST_LIST_ROWS = 6  # that pictures must leave to the list, with its margins
+_NARROW_NAME, _WIDE_NAME = 10, 22  # the most columns for a save's name
+_WHEN_WIDTH = len(" 2027-01-31 ")
+_LEAST_LIST_ROWS = 8  # that pictures must leave to the list
 
 
 class LoadScreen(BaseScreen[None]):
-    """Lists the saved games, and previews the one under the cursor."""
+    """Lists the saved games, the unfinished ones first, and previews the one under the cursor."""
 
     BINDINGS: ClassVar[list[BindingType]] = [bound("save_as", "rename")]
 
@@ -40,7 +41,7 @@ class LoadScreen(BaseScreen[None]):
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
-        self.saves: list[Listing] = []
+        self.rows: list[Listing | str] = []  # the saves, and the headings among them
         self.previews: dict[Path, Preview] = {}
         self.list = Picker(id="list")
         self.preview = Canvas(self._paint_preview, "preview")
@@ -56,31 +57,43 @@ class LoadScreen(BaseScreen[None]):
     def on_screen_resume(self) -> None:
         """List the saves again, since they may have changed while another screen was open."""
         with reporting(self.app, self.account):
-            self.saves = self.account.store.entries()
+            groups = in_groups(self.account.store.entries())
+            self.rows = []
+            for heading, saves in groups.items():
+                self.rows += [heading, *saves]
         self.previews.clear()
         self.on_resize()
 
     def on_resize(self, event: events.Resize | None = None) -> None:
         """Fit the list to the window, and give the preview pictures if there is room."""
         none = PickerItem(" No saves yet. ", self.action_back, note="Every game saves itself as you play.")
-        self.list.show([self._entry(save) for save in self.saves] or [none])
         width, height = self.app.size - FRAME_TRIM
-        rows = TEXT_ROWS + PICTURE_ROWS + 1
-        pictured = shows_pictures(self.app) and room_for_pictures(width) and height > rows + _LEAST_LIST_ROWS
-        self.preview.styles.height = rows if pictured else TEXT_ROWS + 1
-        self.preview.display = bool(self.saves)
+        longest = max((cell_len(row.label) for row in self.rows if isinstance(row, Listing)), default=0)
+        name_width = min(longest, _NARROW_NAME if self.narrow else _WIDE_NAME)
+        width = (
+            min(width, self.frame_width - FRAME_TRIM.width) - name_width - len("    |")
+        )  # with the scroll bar
+        self.list.show([self._entry(row, name_width, width) for row in self.rows] or [none])
+        pictured = shows_pictures(self.app) and height > PICTURED_PREVIEW_ROWS + _LEAST_LIST_ROWS
+        self.preview.styles.height = PICTURED_PREVIEW_ROWS if pictured else PREVIEW_ROWS
+        self.preview.display = bool(self.rows)
         self.preview.repaint()
 
-    def _entry(self, save: Listing) -> PickerItem:
-        about = self.account.explain(describe_listing(save))
-        name = fit_exactly(save.label, _NARROW_NAME if self.narrow else _WIDE_NAME)
-        note = about if self.narrow else f"{save.when}  {about}"
-        return PickerItem(f" {name} ", partial(self.offer, save), save.label, note)
+    def _entry(self, row: Listing | str, name_width: int, width: int) -> PickerItem:
+        if isinstance(row, str):
+            return PickerItem(row, None)
+        note = self.account.explain(describe_listing(row))
+        if not self.narrow:
+            note = fit_exactly(note, width - _WHEN_WIDTH) + when_in_brief(row).rjust(_WHEN_WIDTH)
+        return PickerItem(
+            f"  {fit_exactly(row.label, name_width)}  ", partial(self.offer, row), row.label, note
+        )
 
     @property
     def current(self) -> Listing | None:
         """The save under the cursor, if there are any."""
-        return self.saves[self.list.highlighted or 0] if self.saves else None
+        row = self.rows[min(self.list.highlighted or 0, len(self.rows) - 1)] if self.rows else None
+        return row if isinstance(row, Listing) else None
 
     def on_option_list_option_highlighted(self) -> None:
         self.preview.repaint()
@@ -102,8 +115,8 @@ class LoadScreen(BaseScreen[None]):
     async def _rename(self, account: Account, ask: flows.Asker, path: Path) -> None:
         if renamed := await flows.rename_save(account, ask, path):
             self.on_screen_resume()
-            paths = [each.path for each in self.saves]
-            self.list.highlighted = paths.index(renamed) if renamed in paths else 0
+            paths = [isinstance(row, Listing) and row.path for row in self.rows]
+            self.list.highlighted = paths.index(renamed) if renamed in paths else 1
 
     async def _delete(self, account: Account, ask: flows.Asker, path: Path) -> None:
         await flows.delete_save(account, ask, path)

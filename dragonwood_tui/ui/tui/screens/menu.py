@@ -1,6 +1,5 @@
 """The first screen."""
 
-import re
 from collections.abc import Iterable
 from functools import partial
 
@@ -23,8 +22,8 @@ from dragonwood_tui.ui.tui.screens.opponents import OpponentsScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
 from dragonwood_tui.ui.tui.screens.progress import ProgressScreen
 from dragonwood_tui.ui.tui.widgets import Picker, PickerItem
-from dragonwood_tui.words import daily, pages, progress
-from dragonwood_tui.words.position import describe_listing
+from dragonwood_tui.words import pages, progress
+from dragonwood_tui.words.saves import describe_listing
 
 _NAME_WIDTH = 13
 _OTHER_ROWS, _OTHER_ROWS_WHEN_LOW = 5, 2  # besides the title and the entries: gaps, the credit, the key line
@@ -50,13 +49,15 @@ class MenuScreen(BaseScreen[None]):
     def entries(self) -> dict[str, tuple[str, Act]]:
         """Return the menu's entries by name, each with a few words about it and its action."""
         account, push = self.account, self.app.push_screen
-        profile = account.profile.read()
-        progress_note = progress.menu_note(profile, account.notebook.read())
+        player = account.progress()
+        progress_note = progress.menu_note(player, account.notebook().read())
+        if account.players()[1:]:
+            progress_note = f"{player.name}: {progress_note}"
         entries: dict[str, tuple[str, Act]] = {
             "New game": ("choose an opponent, or play with friends", lambda: push(OpponentsScreen(account))),
             "Load": ("resume, review or rename a save", lambda: push(LoadScreen(account))),
             "Learn": ("a guided game, the rules and the cards", self.learn),
-            "Daily deal": (daily.menu_note(profile.streak), self.daily),
+            "Daily deal": (progress.daily_note(player.streak), self.daily),
             "Progress": (progress_note, lambda: push(ProgressScreen(account))),
             "Tournament": ("bot against bot, and a bot of your own", self.tournament),
             "Settings": ("theme, speed and more", lambda: push(SettingsScreen(account))),
@@ -69,9 +70,7 @@ class MenuScreen(BaseScreen[None]):
             return {"Learn": ("New here? Start with a short guided game", self.learn), **entries}
         with reporting(self.app, account):
             if latest := account.latest():
-                about = f"{latest.label} is damaged"
-                if latest.summary:
-                    about = re.sub("  +", ": ", describe_listing(latest), count=1)
+                about = describe_listing(latest) if latest.summary else f"{latest.label} is damaged"
                 return {"Continue": (about, partial(run_flow, self, flows.open_save, latest.path)), **entries}
         return entries
 

@@ -1,65 +1,119 @@
-"""New game: the gallery of opponents."""
+"""New game: who is playing, and the gallery of opponents."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
 from textual.widget import Widget
 
-from dragonwood_tui.config.keys import AIMS
-from dragonwood_tui.play import new_game
+from dragonwood_tui.config.keys import key_for
+from dragonwood_tui.play import flows, new_game
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.scene import Control
+from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.paint import gallery
 from dragonwood_tui.ui.tui.paint.gallery import Tile
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import go_to_table
+from dragonwood_tui.ui.tui.screens.dialogs import GalleryScreen, do_nothing, go_to_table, reporting, run_flow
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
-from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Canvas, Picker, PickerItem
-from dragonwood_tui.words import cast, prompts
+from dragonwood_tui.ui.tui.widgets import Canvas, Picker, PickerItem
+from dragonwood_tui.words import cast, progress
 
-_LIST_ROWS = 26  # the most that the gallery takes as a list
 _BOT_NAME_WIDTH = 12
 
 
-def play_against(screen: BaseScreen[None], bot: str) -> None:
+def play_against(screen: BaseScreen[Any], bot: str) -> None:
     """Start the player's usual game against the bot with this name."""
     go_to_table(screen, lambda: new_game.NewGame.against(screen.account, bot).start())
 
 
-class OpponentsScreen(BaseScreen[None]):
-    """Shows the opponents. One key or click starts a game against one of them."""
+class PlayersScreen(BaseScreen[Any]):
+    """A screen with a line of the `people` who play here, on which Tab or a click hands over to another."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(gallery.click_target(index), f"pick({index})") for index in range(9)),
-        *(bound(name, f"pick({index})") for index, name in enumerate(AIMS)),
-        bound("left", "step(-1)"),
-        bound("right", "step(1)"),
-        bound("up", "change_row(-1)"),
-        bound("down", "change_row(1)"),
-        bound("confirm", "confirm"),
+        Binding("tab", "next_player"),
+        bound("save_as", "manage_players"),
     ]
-
-    heading = "New game: choose an opponent"
-    frame_width = 113
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
-        self.hold_buttons()  # so that a double click on the menu starts no game
-        self.canvas = Canvas(self._paint, "gallery")
-        levels, results = new_game.levels(account), account.profile.record()
+        self.hold_buttons()  # so that a double click on the menu starts nothing
+        self.players = account.players()
+        self.people = Canvas(self._paint_people, "people")
+
+    def friendly_choice(self) -> bool | None:
+        """Return whether friendly games are chosen, on a screen that offers the choice."""
+        return None
+
+    def player_changed(self) -> None:
+        """Show what is now kept about whoever is playing."""
+        raise NotImplementedError
+
+    def controls(self) -> list[Control]:
+        return [("back", "back"), ("help", "help"), ("quit", "quit")]
+
+    def _paint_people(self, grid: Grid) -> None:
+        account = self.account
+        playing = next((n for n, each in enumerate(self.players) if each.is_called(account.player)), 0)
+        more = "portrait" if account.profile.owner else "players" if self.players[1:] else "add a player"
+        more = f"{key_for(account.config.keys, 'save_as')} {more}"
+        names = [printable(each.name) for each in self.players]
+        gallery.paint_people(grid, names, playing, more, friendly=self.friendly_choice())
+
+    def change(self, act: Callable[[], object]) -> None:
+        """Change who is playing, or something about them, and show the result."""
+        with reporting(self.app, self.account):
+            act()
+        self.players = self.account.players()
+        self.player_changed()
+        self.people.repaint()
+
+    def action_next_player(self) -> None:
+        if self.players[1:]:
+            self.change(partial(flows.next_player, self.account))
+        else:
+            self.action_manage_players()
+
+    def action_manage_players(self) -> None:
+        run_flow(self, self._manage_players)
+
+    async def _manage_players(self, account: Account, ask: flows.Asker) -> None:
+        try:
+            await flows.manage_players(account, ask)
+        finally:
+            self.change(do_nothing)
+
+    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
+        for place, player in enumerate(self.players):
+            if self.is_active and message.target == gallery.person_target(place):
+                self.change(partial(flows.hand_over, self.account, player.name))
+
+
+class OpponentsScreen(PlayersScreen, GalleryScreen):
+    """Shows the opponents. One key or click starts a game against one of them."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [bound("toggle", "toggle_friendly")]
+
+    heading = "New game"
+    other_rows = 1
+
+    def __init__(self, account: Account) -> None:
+        super().__init__(account)
+        self._fill_gallery()
+
+    def _fill_gallery(self) -> None:
+        levels, self.player = new_game.levels(self.account), self.account.progress()
         self.tiles = [
             Tile(
                 own.name,
                 own.about,
                 partial(play_against, self, bot.name),
                 own,
-                prompts.met_before(results.get(bot.name)),
+                progress.met_before(self.player.record.get(bot.name)),
+                trophy=bot.name in self.player.trophies,
             )
             for bot, own in levels
         ]
@@ -67,57 +121,40 @@ class OpponentsScreen(BaseScreen[None]):
             Tile("Your own game", "friends, more seats, variants", partial(self._open, NewGameScreen)),
             Tile("Other bots", "from the lab, or your own", partial(self._open, OtherBotsScreen)),
         ]
-        suggested = new_game.suggested_opponent(account)
+        suggested = new_game.suggested_opponent(self.account)
         self.selected = next((n for n, (bot, _) in enumerate(levels) if bot.name == suggested), len(levels))
 
     def body(self) -> Iterable[Widget]:
-        yield self.canvas
+        yield from (self.people, self.canvas)
 
     def controls(self) -> list[Control]:
-        return [("play", "confirm"), ("move", "left", "right", "up", "down"), *super().controls()[2:]]
+        other = "rated" if self.player.friendly else "friendly"
+        return [
+            ("play", "confirm"),
+            (other, "toggle"),
+            ("move", "left", "right", "up", "down"),
+            *super().controls(),
+        ]
+
+    def friendly_choice(self) -> bool:
+        return self.player.friendly
+
+    def player_changed(self) -> None:
+        self._fill_gallery()
+        self.canvas.repaint()
+        self.keybar.repaint()
+
+    def action_toggle_friendly(self) -> None:
+        with reporting(self.app, self.account), self.account.editing_player() as player:
+            player.friendly = not player.friendly
+        self.player = self.account.progress()
+        self.people.repaint()
+        self.show_flash(
+            f"Friendly: {progress.FRIENDLY}." if self.player.friendly else f"Rated: it {progress.RATED}."
+        )
 
     def _open(self, screen: "type[NewGameScreen | OtherBotsScreen]") -> None:
         self.app.push_screen(screen(self.account))
-
-    def _paint(self, grid: Grid) -> None:
-        gallery.paint_gallery(grid, self.tiles, self.selected)
-
-    def on_mount(self) -> None:
-        self.on_resize()  # before the first layout, so that the frame does not jump
-
-    def on_resize(self, event: events.Resize | None = None) -> None:
-        """Fit the frame to the largest portraits that the window has room for."""
-        room = Size(self.app.size.width - FRAME_TRIM.width, self.app.size.height - 1 - FRAME_TRIM.height)
-        portrait = gallery.portrait_size(room)
-        size = gallery.tiled_size(portrait) if portrait else Size(room.width, _LIST_ROWS)
-        self.canvas.styles.height = min(size.height + 1, room.height)
-        self.query_one("#frame").styles.max_width = size.width + FRAME_TRIM.width + 2
-
-    def _select(self, index: int) -> None:
-        self.selected = index % len(self.tiles)
-        self.canvas.repaint()
-
-    def action_step(self, step: int) -> None:
-        self._select(self.selected + step)
-
-    def action_change_row(self, step: int) -> None:
-        """Select the tile below (1) or above (-1). In a list, and past the last row, that is the next one."""
-        index = self.selected + step * gallery.COLUMNS
-        in_tiles = gallery.portrait_size(self.canvas.size) and self.selected < 2 * gallery.COLUMNS
-        self._select(index if in_tiles and 0 <= index < 2 * gallery.COLUMNS else self.selected + step)
-
-    def action_pick(self, index: int) -> None:
-        if index < len(self.tiles):
-            self._select(index)
-            self.action_confirm()
-
-    def action_confirm(self) -> None:
-        self.tiles[self.selected].act()
-
-    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        targets = [gallery.click_target(index) for index in range(len(self.tiles))]
-        if self.is_active and message.target in targets and message.time >= self.safe_at:
-            self.action_pick(targets.index(str(message.target)))
 
 
 class OtherBotsScreen(BaseScreen[None]):

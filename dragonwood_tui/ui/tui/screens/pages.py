@@ -101,8 +101,9 @@ class Pages(ScrollingScreen):
 
 
 def record_page(account: Account) -> RenderableType:
-    """Build the page of the player's results and rating."""
-    return Text("\n".join(record_lines(account.profile.up_to_date(), account.notebook.read())))
+    """Build the page of the player's progress."""
+    lines = record_lines(account.progress(), account.notebook().read(), percentages=account.ui.percentages)
+    return Text("\n".join(lines))
 
 
 def help_screen(account: Account, first: str = "Keys", deck: Deck | None = None, *, narrow: bool) -> Pages:

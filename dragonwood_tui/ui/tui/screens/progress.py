@@ -1,73 +1,125 @@
-"""Progress: the player's record, and the way to practice."""
+"""Progress: the trail, the album, the feats and practice, for each of the people who play here."""
 
 from collections.abc import Iterable
 from functools import partial
 from typing import ClassVar
 
-from textual.binding import BindingType
-from textual.containers import Horizontal
+from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
+from ai.specs import LEVELS
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.modes.practice import PracticeTable, review_latest_games
+from dragonwood_tui.play.modes.practice import PracticeTable, grade_games
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS
+from dragonwood_tui.ui.tui.bindings import bound
+from dragonwood_tui.ui.tui.paint.gallery import click_target
 from dragonwood_tui.ui.tui.paint.grid import Grid
-from dragonwood_tui.ui.tui.paint.progress import paint_progress
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.paint.progress import SCROLL_ROWS, Progress, paint_progress
 from dragonwood_tui.ui.tui.screens.dialogs import go_to_table, reporting
-from dragonwood_tui.ui.tui.screens.opponents import play_against
-from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas
-from dragonwood_tui.words import cast, progress
+from dragonwood_tui.ui.tui.screens.opponents import PlayersScreen, play_against
+from dragonwood_tui.ui.tui.widgets import Canvas
+from dragonwood_tui.words.cast import CAST
+from dragonwood_tui.words.progress import going_over_games
+
+_PAGES = list(SCROLL_ROWS)
 
 
-class ProgressScreen(BaseScreen[None]):
-    """Shows the rating, the accuracy and the results, while the coach goes over any new games."""
+class ProgressScreen(PlayersScreen):
+    """Shows what is known at once, while the coach goes over any new games."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [*MOVE_FOCUS]
-    AUTO_FOCUS = "Button"
-
-    heading = "Your progress"
-    frame_width, frame_height = 104, 34
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(click_target(index), f"play({level!r})") for index, level in enumerate(LEVELS)),
+        bound("left", "turn(-1)"),
+        bound("right", "turn(1)"),
+        bound("up", "scroll(-1)"),
+        bound("down", "scroll(1)"),
+        bound("confirm", "confirm"),
+    ]
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
-        self.hold_buttons()  # so that a double click on the menu starts nothing
-        self.profile, self.notebook = account.profile.up_to_date(), account.notebook.read()
-        self.working = ""  # how far the coach has got, while it goes over new games
+        self.progress = self._load()
+        self.page = _PAGES[0]
+        self.scrolled = self.furthest = 0  # in rows
         self.canvas = Canvas(self._paint, "table")
 
     def body(self) -> Iterable[Widget]:
-        rival = cast.name_of(self.account.config.bot(self.profile.next_level))
-        buttons = {"Practise": self._practise, f"Play {rival}": self._play, "Back": self.action_back}
-        yield self.canvas
-        yield Horizontal(*(ActionButton(*each) for each in buttons.items()), id="foot", classes="buttons")
+        yield from (self.people, self.canvas)
 
     def controls(self) -> list[Control]:
-        return [("move", "left", "right"), *super().controls()[1:]]
+        own: dict[str, list[Control]] = {
+            "Trail": [(f"play {CAST[self.progress.player.next_level].name}", "confirm")],
+            "Album": [("scroll", "up", "down")],
+            "Practice": [("practise", "confirm")],
+        }
+        return [("page", "left", "right"), *own.get(self.page, []), *super().controls()]
+
+    def _load(self, working: str = "") -> Progress:
+        account = self.account
+        return Progress(account.progress(), account.notebook().read(), account.ui.percentages, working)
 
     def on_mount(self) -> None:
-        self.run_worker(self._review_games())
+        self.call_after_refresh(self.player_changed)
 
-    async def _review_games(self) -> None:
+    def player_changed(self) -> None:
+        self._show("")
+        self.run_worker(self._grade(), exclusive=True)
+
+    async def _grade(self) -> None:
         with reporting(self.app, self.account):
-            await review_latest_games(
-                self.account, lambda *step: self._show(progress.going_over_games(*step))
+            await grade_games(
+                self.account, self.account.player, lambda *step: self._show(going_over_games(*step))
             )
         self._show("")
 
     def _show(self, working: str) -> None:
-        self.notebook, self.working = self.account.notebook.read(), working
+        self.progress = self._load(working)
+        self._redraw()
+
+    def _redraw(self) -> None:
         self.canvas.repaint()
+        self.keybar.repaint()
 
     def _paint(self, grid: Grid) -> None:
-        paint_progress(grid, self.profile, self.notebook, self.working)
+        self.furthest = paint_progress(grid, self.progress, self.page, self.scrolled)
 
-    def _practise(self) -> None:
-        if self.working and not self.account.notebook.due():
-            self.show_flash(self.working)
+    def _open(self, page: str) -> None:
+        self.page, self.scrolled = page, 0
+        self._redraw()
+
+    def action_turn(self, step: int) -> None:
+        self._open(_PAGES[(_PAGES.index(self.page) + step) % len(_PAGES)])
+
+    def action_scroll(self, step: int) -> None:
+        self.scrolled = max(0, min(self.furthest, self.scrolled + step * SCROLL_ROWS[self.page]))
+        self.canvas.repaint()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_scroll(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_scroll(-1)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "confirm":
+            return self.page in ("Trail", "Practice")
+        return action != "play" or self.page == "Trail"
+
+    def action_play(self, level: str) -> None:
+        play_against(self, level)
+
+    def action_confirm(self) -> None:
+        if self.page == "Trail":
+            self.action_play(self.progress.player.next_level)
+        elif self.progress.working and not self.account.notebook().due():
+            self.show_flash(self.progress.working)
         else:
             go_to_table(self, partial(PracticeTable, self.account))
 
-    def _play(self) -> None:
-        play_against(self, self.profile.next_level)
+    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
+        levels = {click_target(index): level for index, level in enumerate(LEVELS)}
+        if self.is_active and message.time >= self.safe_at:
+            if message.target in _PAGES:
+                self._open(str(message.target))
+            elif isinstance(message.target, str) and message.target in levels:
+                self.action_play(levels[message.target])

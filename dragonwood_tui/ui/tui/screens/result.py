@@ -1,4 +1,4 @@
-"""The end of a game: who won and why, how it went, and what to do next."""
+"""The end of a game: who won, what each person caught and earned, and what to do next."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -10,45 +10,45 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from dragonwood_tui.play.analysis.debrief import Debrief
+from ai.specs import LEVELS
+from dragonwood_tui.play.debrief import Debrief
 from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS, bound
 from dragonwood_tui.ui.tui.messages import Commanded, Replied
-from dragonwood_tui.ui.tui.paint.chart import clicked_point
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.result import NEXT_GAME, paint_result
-from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.dialogs import reporting
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas
+from dragonwood_tui.words.cast import CAST
 
 
 class ResultScreen(InGameScreen):
-    """Shows a finished game's outcome, and offers a rematch, the analysis and the next rival."""
+    """Celebrates a finished game, and offers a rematch, the analysis and the next rival."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         *MOVE_FOCUS,
         bound("back", "do('leave')"),
         bound("menu", "do('leave')"),
         bound(NEXT_GAME, "accept"),
+        bound("hint", "analysis"),
     ]
     AUTO_FOCUS = "Button"
-
-    heading = "Game over"
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.hold_buttons()
         self.debrief = Debrief(controller)
+        self.analysis = Do.REVIEW if controller.allows(Do.REVIEW) else Do.REPLAY
         self.canvas = Canvas(self.paint, "table")
         self.news = Static(id="news")
 
     def body(self) -> Iterable[Widget]:
         """Lay out the result, with the news and the buttons under it."""
-        analysis = Do.REVIEW if self.controller.allows(Do.REVIEW) else Do.REPLAY
-        labels = {Do.REMATCH: "Rematch", analysis: "Analysis", Do.LEAVE: "Menu", Do.QUIT: "Quit"}
+        again = f"Play {CAST[LEVELS[0]].name}" if self.debrief.record.terms.guided else "Rematch"
+        labels = {Do.REMATCH: again, self.analysis: "Analysis", Do.LEAVE: "Menu", Do.QUIT: "Quit"}
         buttons = [
             ActionButton(label, partial(self.ask_app, Commanded(command)))
             for command, label in labels.items()
@@ -67,7 +67,7 @@ class ResultScreen(InGameScreen):
         self.show_flash("Copied, if your terminal allows it." if line else "The coach is still looking.")
 
     def paint(self, grid: Grid) -> None:
-        """Paint all that is known so far."""
+        """Paint the result."""
         paint_result(grid, self.debrief, self.controller.key(Do(NEXT_GAME)))
 
     def controls(self) -> list[Control]:
@@ -75,31 +75,11 @@ class ResultScreen(InGameScreen):
         own: list[Control] = [("move", "left", "right"), ("choose", "confirm"), ("undo", "undo")]
         own = [*self.controller.scene().urgent_controls, *own]
         own = [control for control in own if self.controller.allows(Do(control[1]))]
-        return [*own, ("menu", "menu"), ("help", "help"), ("quit", "quit")]
+        return [*own, ("analysis", "hint"), ("menu", "menu"), ("help", "help"), ("quit", "quit")]
 
-    def on_screen_resume(self) -> None:
-        """Fetch the analysis: when the screen opens, or else once the analysis board has had it made."""
-        if self.debrief.moves_graded is None and self.debrief.will_have_review:
-            self.debrief.moves_graded = 0
-            self.run_worker(self._analyse())
-
-    async def _analyse(self) -> None:
-        def report(done: int) -> None:
-            self.debrief.moves_graded = done
-            self.canvas.repaint()
-
-        self.debrief.review = await self.debrief.reviewer.review(self.account.analyst, report)
-        self.canvas.repaint()
-
-    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        """A click on the chart opens the analysis board there."""
-        if (
-            (point := clicked_point(message.target)) is not None
-            and self.is_active
-            and message.time >= self.safe_at
-        ):
-            board = AnalysisScreen(self.account, self.debrief.record, self.controller.private_seats, at=point)
-            self.app.push_screen(board)
+    def action_analysis(self) -> None:
+        """Ask the coach, whose chart and accuracy are on the analysis board."""
+        self.do(self.analysis)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "accept":

@@ -77,7 +77,7 @@ async def test_a_mistake_can_be_tried_again_and_played_on_from(account):
         await ann.until(lambda: board.scene().tone == "good")
         assert "Mistake" in await ann.press("escape") and not account.store.names()
         await ann.press("n down enter")
-        assert ann.app.table.record.moves == record.moves[:index] and ann.app.table.record.helped
+        assert ann.app.table.record.moves == record.moves[:index] and ann.app.table.record.unrated == "helped"
 
 
 @in_loop

@@ -16,7 +16,10 @@ async def test_the_preview_follows_the_cursor_and_shows_no_hand(account, size):
     async with playing(account, size=size) as player:
         screen = await player.click("Load")
         assert all(short_name(card) in screen for card in record.game.view(0).landscape)
-        assert re.search(r"Fern: \d+ point", screen) and "normal" not in screen
+        assert (
+            re.search(r"(?s)Unfinished.*sunday.*Finished.*done +\w+ won with", screen)
+            and "normal" not in screen
+        )
         assert not ON_SCREEN.search(screen)
         assert "wins!" not in screen and "wins!" in await player.press("down")
 

@@ -40,8 +40,26 @@ async def test_each_kind_of_game_is_reached_by_keys(account, keys, names):
 async def test_only_a_first_launch_leads_to_the_guided_game(account):
     async with playing(account) as player:
         assert "The GOAL" in await player.press("enter enter")
-    account.store.delete(account.store.find(account.store.names()[0]))
     account.store.add(played("Ann", "eager", variants=["short_game"]), "done")
     async with playing(account) as player:
         assert "New here" not in player.text
-        assert "choose an opponent" in await player.press("enter")
+        assert "1 Pip" in await player.press("enter")
+
+
+@in_loop
+async def test_a_second_player_is_added_and_each_keeps_their_own_choice_of_game(account):
+    account.profile.count(played("You", "easy"))
+    async with playing(account) as family:
+        assert "add a player" in await family.click("New game")
+        assert "whoever has played so far" in await family.press("n enter M i a enter")
+        assert "Mia's portrait" in await family.press("D a d enter")
+        assert "Dad" in await family.press("5") and account.player == "Mia"
+        await family.press("space tab")
+        assert account.player == "Dad" and account.progress().record
+        await family.click("Mia")
+        assert "Friendly" in await family.press("1")
+        assert family.app.table.record.names == ["Mia", "easy"]
+    assert [(each.name, each.portrait, each.friendly) for each in account.players()] == [
+        ("Dad", "Knight", False),
+        ("Mia", "Witch", True),
+    ]
