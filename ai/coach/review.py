@@ -85,6 +85,11 @@ class Review:
     accuracy: dict[int, float] = field(default_factory=dict)  # from 0 to 1
     mistakes: dict[int, list[Mistake]] = field(default_factory=dict)  # the costliest first
 
+    @property
+    def even_chance(self) -> float:
+        """Each seat's winning chance if nobody is ahead."""
+        return 1 / len(self.chances[0])
+
     def chances_of(self, seat: int) -> list[float]:
         """Return one seat's winning chance, before each move and at the end."""
         return [chances[seat] for chances in self.chances]

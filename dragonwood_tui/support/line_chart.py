@@ -21,20 +21,32 @@ class LineCell:
     value: float  # the line's mean height there
 
 
+def best_height(rows: int, even: float) -> int:
+    """Return this many rows, or one fewer if the even line would fall between two of them."""
+    return rows - (abs((1 - even) * rows % 1 - 0.5) > 0.3)
+
+
 class LineChart:
     """A line through points, on an even axis, `width` columns by `height` rows.
 
     `xs` never decreases. A `fine` chart is drawn in braille, at 2 by 4 dots a cell, and any other in ASCII.
-    Give it an odd height, so that 50% lies in the middle of a row.
+    `even` is the share at which callers rule a line across it, so take the height from `best_height`.
     """
 
     def __init__(
-        self, xs: Sequence[float], values: Sequence[float], width: int, height: int, *, fine: bool
+        self,
+        xs: Sequence[float],
+        values: Sequence[float],
+        width: int,
+        height: int,
+        *,
+        fine: bool,
+        even: float = 0.5,
     ) -> None:
         self.xs, self.values = xs, values
         self.width, self.height = width, height
         self.fine = fine
-        self.middle_row = height // 2
+        self.even, self.even_row = even, int((1 - even) * height)
 
     def _across(self, x: float) -> int:
         """Return the column of dots for a place on the axis."""
@@ -75,10 +87,11 @@ class LineChart:
         glyph = chr(_BRAILLE + sum(_DOTS[y % 4][x % 2] for x, y in dots)) if self.fine else "*"
         return LineCell(glyph, 1 - fmean(y for _, y in dots) / (4 * self.height - 1))
 
-    def scale(self, row: int) -> str:
+    def scale(self, row: int, *, figures: bool = True) -> str:
         """Return what stands to the left of a row, in SCALE_WIDTH columns."""
-        labels = {self.middle_row: "50%┤", 0: "100%┤", self.height - 1: "0%┤"}
-        return labels.get(row, "│").rjust(SCALE_WIDTH)
+        top, bottom, even = ("100%", "0%", f"{self.even:.0%}") if figures else ("won", "lost", "even")
+        label = {0: top, self.height - 1: bottom, self.even_row: even}.get(row)
+        return (f"{label}┤" if label else "│").rjust(SCALE_WIDTH)
 
     def ticks(self) -> dict[int, int]:
         """Return round numbers for the axis, evenly spaced, by their columns."""

@@ -269,10 +269,10 @@ def _for_an_attack(view: View, topic: Topic, attack: Capture, worse: Action) -> 
                 f"A rival holds {facts.fullest_rival_hand(view)} cards, and may take {target} if you wait."
             ]
         case Topic.BARGAIN if view.chance(attack) < _LIKELY:
-            return [f"{prize} from {target} are worth the risk of a miss."]
+            return [f"The chance of {prize} from {target} is worth the risk of a miss."]
         case Topic.BARGAIN:
             return [
-                f"{prize} for {cards} is a good trade, better than a Reload.",
+                f"Catching {target} brings {prize} for {cards}: a good trade.",
                 f"A Reload brings just one card, and here {cards} can bring {prize}.",
             ]
         case Topic.GOOD_ODDS:
@@ -340,7 +340,7 @@ def _between_attacks(view: View, topic: Topic, better: Capture, worse: Capture) 
                 return [f"{capitalised(aimed)} scores nothing, and its help is worth less than {prize} now."]
             fewer = f"only {_prize(worse.target)}"
             if view.chance(worse) > view.chance(better):
-                return [f"{other} is safer, but brings {fewer}. {prize} are worth the risk."]
+                return [f"{other} is safer, but brings {fewer}, and {prize} are worth the risk."]
             return [f"Catching {target} brings {prize}, and {aimed} {fewer}."]
         case Topic.BOTH:
             return [f"Taking {target} first leaves you the cards for {aimed}, so you may get both."]

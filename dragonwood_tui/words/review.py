@@ -13,7 +13,7 @@ from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.notation import write_move, written
 from dragonwood_tui.engine.view import View
-from dragonwood_tui.support.line_chart import SCALE_WIDTH, LineChart
+from dragonwood_tui.support.line_chart import SCALE_WIDTH, LineChart, best_height
 from dragonwood_tui.support.text import listed as in_a_list
 from dragonwood_tui.support.text import percent, plural, printable
 from dragonwood_tui.words.cards import give_up, kind_name, short_name, the
@@ -43,20 +43,28 @@ def _without_cards(move: Action) -> str:
     return "give up a card" if isinstance(move, Give) else "Reload"
 
 
-def _mistake_lines(mistake: Mistake, *, secret: bool) -> list[str]:
-    """A mistake's cost, the move and the better one. With `secret`, no card of the hand is named."""
-    view, played, better = mistake.view, mistake.played, mistake.better
-    harm = f"cost about {percent(mistake.cost)} of a win"
+def _harm(mistake: Mistake, *, figures: bool = True) -> str:
     if mistake.from_far_behind:
-        harm = "gave away points when the game was nearly lost"
-    head = f"Turn {mistake.turn} (move {mistake.number}) {harm}."
-    if secret:
-        own, good = _without_cards(played), _without_cards(better)
-        if own == good:
-            good = "give up another" if isinstance(better, Give) else f"{good} another way"
-        return [head, f"Played: {own}.", f"Better: {good}."]
-    reason = why_better(view, mistake.comparison)
-    return [head, f"Played: {recommend(view, played)}", f"Better: {recommend(view, better)} {reason}"]
+        return "gave away points when the game was nearly lost"
+    return f"cost about {percent(mistake.cost)} of a win" if figures else "was a mistake"
+
+
+def _better(mistake: Mistake, *, secret: bool) -> str:
+    """The better move, with its reason. With `secret`, it gives no card of the hand away."""
+    if not secret:
+        reason = why_better(mistake.view, mistake.comparison)
+        return f"Better: {recommend(mistake.view, mistake.better)} {reason}"
+    better = _without_cards(mistake.better)
+    if better == _without_cards(mistake.played):
+        better = "give up another" if isinstance(mistake.better, Give) else f"{better} another way"
+    return f"Better: {better}."
+
+
+def _mistake_lines(mistake: Mistake, *, secret: bool) -> list[str]:
+    """A mistake's cost, the move and the better one."""
+    played = f"{_without_cards(mistake.played)}." if secret else recommend(mistake.view, mistake.played)
+    head = f"Turn {mistake.turn} (move {mistake.number}) {_harm(mistake)}."
+    return [head, f"Played: {played}", _better(mistake, secret=secret)]
 
 
 def describe_mistake(mistake: Mistake, *, secret: bool) -> str:
@@ -64,22 +72,21 @@ def describe_mistake(mistake: Mistake, *, secret: bool) -> str:
     return " ".join(_mistake_lines(mistake, secret=secret))
 
 
-def mistake_caption(mistake: Mistake, *, secret: bool) -> str:
-    """The same for the analysis board, which shows the turn and marks the cards."""
-    _, played, better = _mistake_lines(mistake, secret=secret)
-    if not secret:
-        played = f"Played: {in_brief(mistake.view, mistake.played, secret=False, with_odds=True)}."
-    return f"{played} {better}"
+def mistake_caption(mistake: Mistake, *, secret: bool, figures: bool) -> str:
+    """The same for the analysis board, which shows the turn, the move's cards and its chance."""
+    played = mistake.played
+    if isinstance(played, Capture):
+        subject = f"This attack on {the(played.target)}"
+    else:
+        subject = "Giving up this card" if isinstance(played, Give) else "This Reload"
+    return f"{subject} {_harm(mistake, figures=figures)}. {_better(mistake, secret=secret)}"
 
 
-def in_brief(view: View, move: Action, *, secret: bool, with_odds: bool = False) -> str:
+def in_brief(view: View, move: Action, *, secret: bool) -> str:
     """A move in two or three words, such as "Stomp Ogre". With `secret`, it gives no card away."""
     if isinstance(move, Capture):
-        brief = f"{'Attack' if secret else kind_name(move.kind)} {short_name(move.target)}"
-        return f"{brief} at {percent(view.chance(move))}" if with_odds else brief
-    if isinstance(move, Give):
-        return give_up(view, move.card, secret=secret)
-    return "Reload"
+        return f"{'Attack' if secret else kind_name(move.kind)} {short_name(move.target)}"
+    return give_up(view, move.card, secret=secret) if isinstance(move, Give) else "Reload"
 
 
 def count_mistakes(mistakes: Sequence[Mistake]) -> str:
@@ -94,7 +101,7 @@ def cost_in_brief(mistake: Mistake) -> str:
 
 def progress(done: int, moves: int) -> str:
     """How far the coach has got through a game."""
-    return f"The coach is looking: {100 * done // max(1, moves)}%"
+    return f"The coach is looking: {done} of {moves} moves"
 
 
 def _possessive(name: str) -> str:
@@ -106,12 +113,12 @@ def chart_title(name: str) -> str:
     return f"{'Your' if name == 'You' else _possessive(name)} chance to win"
 
 
-def chance_at(review: Review, seat: int, point: int) -> str:
+def chance_at(review: Review, seat: int, point: int, *, figures: bool) -> str:
     """The chart's reading at its cursor."""
-    return f"turn {review.turns[point]}: {percent(review.chances[point][seat])}"
+    return f"turn {review.turns[point]}" + (f": {percent(review.chances[point][seat])}" if figures else "")
 
 
-def turning_point(review: Review, record: Record, seat: int) -> str:
+def turning_point(review: Review, record: Record, seat: int, *, figures: bool = True) -> str:
     """The capture, miss or mistake that did the most for the winner, and what it did to a seat's chance."""
     if (point := review.turning_point) is None:
         return ""
@@ -121,7 +128,8 @@ def turning_point(review: Review, record: Record, seat: int) -> str:
     else:
         deed = f"{'caught' if cause.hit else 'missed'} {the(cause.action.target)}, and"
     before, after = (review.chances[number][seat] for number in (point.number - 1, point.number))
-    change = f"{'rose' if after > before else 'fell'} from {percent(before)} to {percent(after)}"
+    change = "rose" if after > before else "fell"
+    change += f" from {percent(before)} to {percent(after)}" if figures else ""
     turn, mover = review.turns[point.number - 1], _mid_sentence(names[point.seat])
     return f"On turn {turn} {mover} {deed} {_possessive(names[seat])} chance {change}."
 
@@ -167,10 +175,10 @@ def _accuracies(review: Review, record: Record) -> list[str]:
     ]
 
 
-def accuracies_in_brief(review: Review, record: Record) -> str:
-    """Each graded seat's accuracy, in one short line."""
+def accuracies_in_brief(review: Review, record: Record, *, but: int | None) -> str:
+    """The accuracy of each graded seat, but for any one, in a short line."""
     names = _names(record)
-    return ", ".join(f"{names[seat]} {accuracy:.0%}" for seat, accuracy in review.accuracy.items())
+    return ", ".join(f"{names[seat]} {own:.0%}" for seat, own in review.accuracy.items() if seat != but)
 
 
 def _summary(review: Review, record: Record, seat: int) -> list[str]:
@@ -184,15 +192,16 @@ def _summary(review: Review, record: Record, seat: int) -> list[str]:
 
 def _chart(review: Review, seat: int, width: int, *, fine: bool) -> list[Text]:
     """One seat's winning chance by turn, with a cross on the axis at each of their mistakes."""
-    chart = LineChart(review.timeline(), review.chances_of(seat), width - SCALE_WIDTH, _CHART_ROWS, fine=fine)
+    even, size = review.even_chance, (width - SCALE_WIDTH, best_height(_CHART_ROWS, review.even_chance))
+    chart = LineChart(review.timeline(), review.chances_of(seat), *size, fine=fine, even=even)
     cells, lines = chart.line(), []
     for row in range(chart.height):
         line = Text.assemble((chart.scale(row), "dim"), no_wrap=True)
         for column in range(chart.width):
             if cell := cells.get((column, row)):
-                line.append(cell.glyph, "green" if cell.value >= 0.5 else "red")
+                line.append(cell.glyph, "green" if cell.value >= even else "red")
             else:
-                line.append("╌" if row == chart.middle_row else " ", "dim")
+                line.append("╌" if row == chart.even_row else " ", "dim")
         line.rstrip()
         lines.append(line)
     crosses = {SCALE_WIDTH + chart.column_of(each.number - 1) for each in review.mistakes.get(seat, [])}

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Action, Capture
-from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.analysis.replay import Frame, frames
@@ -16,6 +15,7 @@ from dragonwood_tui.play.table.commands import Do, Handler, Reply, Work
 from dragonwood_tui.play.table.scene import Remark, Scene
 from dragonwood_tui.play.table.selection import Selection
 from dragonwood_tui.words import review as words
+from dragonwood_tui.words.attacks import without_percentages
 from dragonwood_tui.words.cast import characters_in, shown_names
 from dragonwood_tui.words.narration import Line, stand_in_names, story
 from dragonwood_tui.words.prompts import THINKING
@@ -78,7 +78,8 @@ class AnalysisBoard:
         self.review: Review | None = None  # until the coach has been through the game
         self.moves_graded = 0  # meanwhile
         self.mistakes: dict[int, Mistake] = {}  # by frame, in the order in which they were made
-        self.shows_figures = False  # whether a bot's move comes with its score
+        self.figures = account.ui.percentages  # whether chances, costs and accuracy are shown as such
+        self.shows_scores = False  # whether a bot's move comes with its score
         self.trial: TryMoveController | None = None  # while the player tries a move of their own
 
     def show_review(self, review: Review) -> None:
@@ -131,7 +132,7 @@ class AnalysisBoard:
         first_new = min(len(self._log(self.index - 1)) if self.index else 0, len(log) - 1)
         scene = Scene(frame.view, self.names, self.account.config.keys, sort, log, first_new)
         scene.banner, scene.over = "Analysis", self.record.over and frame is self.frames[-1]
-        scene.characters = characters_in(self.record.seats)
+        scene.characters, scene.percentages = characters_in(self.record.seats), self.figures
         scene.buttons = [
             (Do.LEFT, "Back"),
             (Do.RIGHT, "Next"),
@@ -140,16 +141,18 @@ class AnalysisBoard:
         if mistake := self.mistakes.get(self.index):
             place = list(self.mistakes).index(self.index) + 1
             scene.banner, scene.urgent = f"Mistake {place} of {len(self.mistakes)}", True
-            scene.prompt = written(words.mistake_caption(mistake, secret=not self.record.over))
+            caption = words.mistake_caption(mistake, secret=not self.record.over, figures=self.figures)
+            scene.prompt = self.account.voice(caption)
             if self.can_try:
                 scene.marked_moves = {"played": mistake.played, "better": mistake.better}
         else:
-            scene.prompt = f"{frame.caption} {frame.reason}".strip()
+            caption = frame.caption if self.figures else without_percentages(frame.caption)
+            scene.prompt = f"{caption} {frame.reason}".strip()
             if frame.action is not None:
                 scene.selection = Selection(frame.view, sort)
                 scene.selection.adopt(frame.action)
                 scene.marked = frame.action.target if isinstance(frame.action, Capture) else None
-        if self.shows_figures and frame.figures:
+        if self.shows_scores and frame.figures:
             scene.prompt = f"{frame.caption} {frame.figures}"
         return scene
 

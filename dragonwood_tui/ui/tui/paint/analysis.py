@@ -8,18 +8,23 @@ from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.analysis.board import AnalysisBoard
 from dragonwood_tui.ui.tui.paint import chart
-from dragonwood_tui.ui.tui.paint.grid import Grid, fit, with_cards_coloured, wrap
-from dragonwood_tui.ui.tui.paint.layout import WIDE, fits
+from dragonwood_tui.ui.tui.paint.grid import Grid, first_that_fits, fit, with_cards_coloured, wrap
+from dragonwood_tui.ui.tui.paint.layout import WIDE
 from dragonwood_tui.ui.tui.paint.table import paint_table
 from dragonwood_tui.words import review as words
 
 TURNING_POINT_MARK = ("▲", "bold gold")
+_TURNING_POINT = "▲ Turning point"
 
+_TABLE_ROWS = 23  # that the table keeps for itself, since with fewer it loses its pictures
 _SIDE_FROM = 120  # columns from which the mistakes go beside the table
 _LIST_WIDTH = 32  # beside the chart
-_CHART_ROWS = (12, 10, 8, 6)  # with its title and its axis
+_SUMMARY_WIDTH = 34  # beside the list
+_SUMMARY_ROWS = 14  # under the list
+_CHART_ROWS = (12, 10, 8)  # with its title and its axis
+_LEAST_CHART = 6
 _MARGINS = (0, 1, 0, 1)
-_LEAST_LIST = 14  # rows that the summary leaves to a longer list
+_WIDE_ENTRY = 40  # columns from which a mistake has its better move on the same row
 _COSTLY = 0.05  # from which a mistake's cost is in red
 
 
@@ -27,31 +32,37 @@ _COSTLY = 0.05  # from which a mistake's cost is in red
 class BoardLayout:
     """The region of each part of the board, or None for a part that has no room."""
 
-    table: Region | None
-    chart: Region | None
-    mistakes: Region | None
+    table: Region | None = None
+    chart: Region | None = None
+    mistakes: Region | None = None
+    summary: Region | None = None
 
 
 def lay_out_board(width: int, height: int, *, overview: bool) -> BoardLayout:
-    """Divide a window, less its key line. An `overview`, for small windows, leaves out the table."""
+    """Divide a window, less its key line. Where not all fits, an `overview` has everything but the table."""
     whole = Region(0, 0, width, height)
     if overview:
-        top, rest = whole.split_horizontal(max(_CHART_ROWS[-1], min(_CHART_ROWS[1], height // 2 - 1)))
-        return BoardLayout(None, top, rest)
-    rows = next((rows for rows in _CHART_ROWS if 4 * rows <= height + 1), _CHART_ROWS[-1])
-    if not fits(width, height + 1 - rows):
-        return BoardLayout(whole, None, None)
-    top, bottom = whole.split_horizontal(height - rows)
+        top, rest = whole.split_horizontal(max(_LEAST_CHART, min(_CHART_ROWS[0], height // 2 - 1)))
+        rest = rest.shrink((1, 0, 0, 0))
+        if width < WIDE:
+            return BoardLayout(None, top, rest)
+        mistakes, summary = rest.split_vertical(-max(_SUMMARY_WIDTH, width // 3))
+        return BoardLayout(None, top, mistakes.shrink((0, 1, 0, 0)), summary)
+    rows = next((rows for rows in _CHART_ROWS if rows <= min(height - _TABLE_ROWS, (height + 1) // 4 + 1)), 0)
+    if not rows:
+        return BoardLayout(whole)
+    top, bottom = whole.split_horizontal(-rows)
     if width >= _SIDE_FROM:
         table, side = top.split_vertical(width - width // 4)
-        return BoardLayout(table, bottom, side)
+        mistakes, summary = side.split_horizontal(-_SUMMARY_ROWS)
+        return BoardLayout(table, bottom, mistakes.shrink((0, 0, 1, 0)), summary)
     if width >= WIDE:
-        return BoardLayout(top, *bottom.split_vertical(width - _LIST_WIDTH))
-    return BoardLayout(top, bottom, None)
+        return BoardLayout(top, *bottom.split_vertical(-_LIST_WIDTH))
+    return BoardLayout(top, bottom)
 
 
 def chances_chart(
-    review: Review, seat: int, mistakes: list[Mistake], cursor: int | None = None
+    review: Review, seat: int, mistakes: list[Mistake], cursor: int | None = None, *, figures: bool = True
 ) -> chart.Chart:
     """Return the chart of a seat's winning chance, with these mistakes and the turning point marked."""
     slightest_first = sorted(mistakes, key=lambda mistake: mistake.cost)
@@ -59,8 +70,7 @@ def chances_chart(
     if point := review.turning_point:
         marks.pop(point.number - 1, None)
         marks[point.number - 1] = TURNING_POINT_MARK
-    fair_share = 1 / len(review.chances[0])
-    return chart.Chart(review.timeline(), review.chances_of(seat), fair_share, cursor, marks)
+    return chart.Chart(review.timeline(), review.chances_of(seat), review.even_chance, cursor, marks, figures)
 
 
 def _tone_of(mistake: Mistake) -> str:
@@ -86,6 +96,8 @@ def paint_board(grid: Grid, board: AnalysisBoard, layout: BoardLayout) -> None:
         _paint_chances(grid, layout.chart.shrink(_MARGINS), board)
     if layout.mistakes and board.review:
         _paint_mistakes(grid, layout.mistakes.shrink(_MARGINS), board, board.review)
+    if layout.summary and board.review:
+        _paint_summary(grid, layout.summary.shrink(_MARGINS), board, board.review)
 
 
 def _paint_chances(grid: Grid, area: Region, board: AnalysisBoard) -> None:
@@ -96,22 +108,20 @@ def _paint_chances(grid: Grid, area: Region, board: AnalysisBoard) -> None:
         progress = words.progress(board.moves_graded, len(board.record.moves))
         grid.centre(area, area.y + area.height // 2, progress, "muted")
         return
-    paint_rule(grid, area, title, words.chance_at(review, seat, board.index))
-    own = chances_chart(review, seat, list(board.mistakes.values()), board.index)
+    paint_rule(grid, area, title, words.chance_at(review, seat, board.index, figures=board.figures))
+    own = chances_chart(review, seat, list(board.mistakes.values()), board.index, figures=board.figures)
     chart.paint_chart(grid, area.shrink((1, 0, 0, 0)), own)
 
 
 def _paint_mistakes(grid: Grid, area: Region, board: AnalysisBoard, review: Review) -> None:
-    """List the mistakes round the one on show, and under them as much of the summary as there is room for."""
+    """List the mistakes round the one on show."""
     mistakes, seats = list(board.mistakes.values()), board.reviewer.listed
-    accuracy = review.accuracy.get(seats[0]) if len(seats) == 1 else None
+    accuracy = review.accuracy.get(seats[0]) if len(seats) == 1 and board.figures else None
     graded = any(seat in review.mistakes for seat in seats)
     title = words.count_mistakes(mistakes) if graded else words.NOT_GRADED
     paint_rule(grid, area, title, "" if accuracy is None else f"{accuracy:.0%} accuracy")
-    summary = _summary(board, review, area.width, area.height - 1 - min(len(mistakes), _LEAST_LIST))
-    rows = area.height - 1 - sum(len(lines) + 2 for _, lines, _ in summary)
-    rows_each = 2 if 2 * len(mistakes) <= rows else 1
-    room = rows // rows_each
+    rows_each = 2 if area.width < _WIDE_ENTRY and 2 * len(mistakes) < area.height else 1
+    room = (area.height - 1) // rows_each
     passed = sum(index < board.index for index in board.mistakes)
     first = max(0, min(passed - room // 2, len(mistakes) - room))
     y = area.y + 1
@@ -120,18 +130,10 @@ def _paint_mistakes(grid: Grid, area: Region, board: AnalysisBoard, review: Revi
         y += rows_each
     grid.put(area.right, area.y + 1, "↑" if first else "", "faint")
     grid.put(area.right, y - 1, "↓" if first + room < len(mistakes) else "", "faint")
-    for title, lines, point in summary:
-        paint_rule(grid, Region(area.x, y + 1, area.width, 1), title)
-        for row, line in enumerate(lines, y + 2):
-            grid.put(area.x, row, line, "muted")
-        if point is not None:
-            grid.put(area.x, y + 1, *TURNING_POINT_MARK)
-            grid.zone(Region(area.x, y + 1, area.width, len(lines) + 1), chart.point_target(point))
-        y += len(lines) + 2
 
 
 def _paint_mistake(grid: Grid, area: Region, mistake: Mistake, board: AnalysisBoard) -> None:
-    """Paint a mistake's turn, move and cost, and on any second row the better move."""
+    """Paint a mistake's turn, move and cost, and the better move if there is room beside or under it."""
     chosen = mistake.number - 1 == board.index
     back = "on panel" if chosen else ""
     who = f"{fit(board.names[mistake.view.seat], 6)}: " if board.reviewer.listed[1:] else ""
@@ -139,38 +141,40 @@ def _paint_mistake(grid: Grid, area: Region, mistake: Mistake, board: AnalysisBo
         written(words.in_brief(mistake.view, move, secret=not board.record.over))
         for move in (mistake.played, mistake.better)
     )
-    cost, digits = words.cost_in_brief(mistake), len(str(board.record.game.turns + 1))
+    better = "another way" if better == played else better
+    cost = words.cost_in_brief(mistake) if board.figures else "×"
+    turn = f"Turn {mistake.turn:<{len(str(board.record.game.turns + 1))}} "
     grid.fill(area, back)
     grid.put(area.x - 1, area.y, "►" if chosen else "", "bold gold")
-    x = grid.put(
-        area.x, area.y, f"Turn {mistake.turn:<{digits}} ", f"{'bold gold' if chosen else 'muted'} {back}"
-    )
+    x = grid.put(area.x, area.y, turn, f"{'bold gold' if chosen else 'muted'} {back}")
     room = area.right - x - len(cost) - 1
-    grid.write(x, area.y, with_cards_coloured(fit(who + played, room), f"text {back}"))
+    end = grid.write(x, area.y, with_cards_coloured(fit(who + played, room), f"text {back}"))
     grid.put(area.right - len(cost), area.y, cost, f"{_tone_of(mistake)} {back}")
     if area.height > 1:
-        better = "another way" if better == played else better
         grid.put(x - 2, area.y + 1, f"✓ {fit(better, room)}", f"good {back}")
+    elif area.width >= _WIDE_ENTRY:
+        column = max(end + 1, x + room // 2)
+        grid.put(column, area.y, first_that_fits(x + room - column, f"✓ {better}", "✓"), f"good {back}")
     grid.zone(area, chart.point_target(mistake.number - 1))
 
 
-def _summary(
-    board: AnalysisBoard, review: Review, width: int, rows: int
-) -> list[tuple[str, list[str], int | None]]:
-    """Return the parts of the summary that fit: each one's title, lines, and point on the chart."""
-    record, point = board.record, review.turning_point
-    parts = [
-        (
-            "▲ Turning point",
-            words.turning_point(review, record, board.reviewer.charted),
-            point.number - 1 if point else None,
-        ),
-        ("Accuracy", words.accuracies_in_brief(review, record), None),
-        ("Luck", words.luck(review, record), None),
-    ]
-    fitting = []
-    for title, text, leads_to in parts:
-        if text and len(lines := wrap(text, width)) + 2 <= rows:
-            fitting.append((title, lines, leads_to))
-            rows -= len(lines) + 2
-    return fitting
+def _paint_summary(grid: Grid, area: Region, board: AnalysisBoard, review: Review) -> None:
+    """Paint as many as fit of the turning point, the luck, and the accuracies that the list lacks."""
+    record, reviewer, y = board.record, board.reviewer, area.y
+    alone = reviewer.charted if len(reviewer.listed) == 1 else None
+    parts = {
+        _TURNING_POINT: words.turning_point(review, record, reviewer.charted, figures=board.figures),
+        "Luck": words.luck(review, record),
+        "Accuracy": words.accuracies_in_brief(review, record, but=alone) if board.figures else "",
+    }
+    for title, text in parts.items():
+        lines = wrap(text, area.width)
+        if not text or y + len(lines) >= area.bottom:
+            continue
+        paint_rule(grid, Region(area.x, y, area.width, 1), title)
+        for row, line in enumerate(lines, y + 1):
+            grid.put(area.x, row, line, "muted")
+        if title == _TURNING_POINT and (point := review.turning_point):
+            grid.put(area.x, y, *TURNING_POINT_MARK)
+            grid.zone(Region(area.x, y, area.width, len(lines) + 1), chart.point_target(point.number - 1))
+        y += len(lines) + 2

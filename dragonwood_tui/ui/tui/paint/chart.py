@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from textual.geometry import Region
 
-from dragonwood_tui.support.line_chart import SCALE_WIDTH, LineChart
+from dragonwood_tui.support.line_chart import SCALE_WIDTH, LineChart, best_height
 from dragonwood_tui.ui.tui.paint.grid import Grid, Span, Target
 
 AXIS_ROWS = 2
@@ -21,9 +21,10 @@ class Chart:
 
     turns: Sequence[float]
     values: Sequence[float]
-    bad_below: float  # the line is green from 50% up, and red below this
+    even: float  # the line is green above this share, and red below it
     cursor: int | None
     marks: Mapping[int, Span]  # on the axis, by point
+    figures: bool = True  # whether the scale is in percentages
 
 
 def point_target(point: int) -> Target:
@@ -38,22 +39,21 @@ def clicked_point(target: Target) -> int | None:
     return None
 
 
-def _paint_scale(grid: Grid, plot: Region, layout: LineChart) -> None:
-    """Paint the scale to the left of a plot, and the 50% line across it."""
+def _paint_scale(grid: Grid, plot: Region, layout: LineChart, *, figures: bool = True) -> None:
+    """Paint the scale to the left of a plot, and the even line across it."""
     for row, y in enumerate(plot.line_range):
-        scale = layout.scale(row)
+        scale = layout.scale(row, figures=figures)
         grid.write(plot.x - SCALE_WIDTH, y, [(scale[:-1], "muted"), (scale[-1], "faint")])
-    grid.put(plot.x, plot.y + layout.middle_row, "╌" * plot.width, "faint")
+    grid.put(plot.x, plot.y + layout.even_row, "╌" * plot.width, "faint")
 
 
 def paint_chart(grid: Grid, area: Region, chart: Chart) -> None:
     """Paint a chart at the bottom of an area of at least LEAST_HEIGHT rows: in braille if pictures show."""
-    rows = area.height - AXIS_ROWS
-    rows -= 1 - rows % 2
+    rows = best_height(area.height - AXIS_ROWS, chart.even)
     plot = Region(area.x + SCALE_WIDTH, area.bottom - AXIS_ROWS - rows, area.width - SCALE_WIDTH, rows)
-    layout = LineChart(chart.turns, chart.values, plot.width, rows, fine=grid.pictures)
+    layout = LineChart(chart.turns, chart.values, plot.width, rows, fine=grid.pictures, even=chart.even)
     cursor = None if chart.cursor is None else layout.column_of(chart.cursor)
-    _paint_scale(grid, plot, layout)
+    _paint_scale(grid, plot, layout, figures=chart.figures)
     grid.put(area.x, plot.bottom, layout.axis(), "faint")
     grid.put(area.x, plot.bottom + 1, layout.axis_labels("turn"), "muted")
     if cursor is not None:
@@ -61,7 +61,7 @@ def paint_chart(grid: Grid, area: Region, chart: Chart) -> None:
             grid.put(plot.x + cursor, y, "│", "gold")
         grid.put(plot.x + cursor, plot.bottom, "┴", "gold")
     for (column, row), cell in layout.line().items():
-        tone = "good" if cell.value >= 0.5 else "bad" if cell.value < chart.bad_below else "text"
+        tone = "good" if cell.value >= chart.even else "bad"
         grid.put(plot.x + column, plot.y + row, cell.glyph, f"bold {'gold' if column == cursor else tone}")
     for column in range(plot.width):
         grid.zone(Region(plot.x + column, plot.y, 1, rows + AXIS_ROWS), point_target(layout.point_at(column)))
@@ -77,8 +77,7 @@ def paint_bars(grid: Grid, area: Region, bars: Sequence[tuple[float, str]]) -> l
 
     Those are in the area's bottom row, which is left blank.
     """
-    rows = area.height - 1
-    rows -= 1 - rows % 2
+    rows = best_height(area.height - 1, 0.5)
     plot = Region(area.x + SCALE_WIDTH, area.bottom - 1 - rows, area.width - SCALE_WIDTH, rows)
     _paint_scale(grid, plot, LineChart([], [], plot.width, rows, fine=False))
     step, labels = max(2, min(_WIDEST_BAR, plot.width // len(bars))), []

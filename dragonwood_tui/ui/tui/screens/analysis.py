@@ -42,7 +42,7 @@ class AnalysisScreen(BaseScreen[None]):
         bound("last_mistake", "jump(-1)"),
         bound("faster", "step(10)"),
         bound("slower", "step(-10)"),
-        bound("hint", "figures"),
+        bound("hint", "scores"),
         bound("log", "overview"),
         bound("save_as", "play_on"),
     ]
@@ -54,7 +54,7 @@ class AnalysisScreen(BaseScreen[None]):
         self.board = AnalysisBoard(account, record, private)
         self.board.go_to(at or 0)
         self.seeks_worst = at is None  # until the player goes somewhere themselves
-        self.wants_overview = at is None
+        self.wants_overview = self.opened_on_overview = at is None
         self.canvas = Canvas(self.paint, "table")
 
     def body(self) -> Iterable[Widget]:
@@ -87,15 +87,12 @@ class AnalysisScreen(BaseScreen[None]):
         play_on: list[Control] = [("play on", "save_as")] if board.can_play_on else []
         if board.trial:
             return [*board.scene().controls, *play_on, ("back", "back"), ("quit", "quit")]
+        mistake: Control = ("mistake", "up", "down")
         if self.in_overview:
-            return [("mistake", "up", "down"), ("show", "confirm"), ("close", "back")]
-        controls: list[Control] = [("step", "left", "right"), ("mistake", "up", "down")]
-        controls += [("try it", "confirm")] if board.can_try else []
-        controls += [("bot's score", "hint")] if board.frame.figures else []
-        controls += [*play_on, ("by 10", "slower", "faster")]
-        if self.cramped:
-            return [*controls[1:], controls[0], ("mistakes", "log"), ("close", "back")]
-        return [*controls, ("close", "back"), ("help", "help"), ("quit", "quit")]
+            return [("step", "left", "right"), mistake, ("show", "confirm"), ("close", "back")]
+        scores: list[Control] = [("bot's score", "hint")] if board.frame.figures else []
+        last = ("chart", "log") if self.cramped else ("help", "help")
+        return [mistake, *scores, *play_on, ("by 10", "slower", "faster"), last, ("back", "back")]
 
     def on_mount(self) -> None:
         self.run_worker(self._analyse())
@@ -182,10 +179,10 @@ class AnalysisScreen(BaseScreen[None]):
         else:
             self.show_flash(f"No mistake {'after' if direction > 0 else 'before'} this move.")
 
-    def action_figures(self) -> None:
-        self.board.shows_figures = not self.board.shows_figures
+    def action_scores(self) -> None:
+        self.board.shows_scores = not self.board.shows_scores
         if not self.board.frame.figures:
-            self.show_flash(f"Bots' scores are now {'shown' if self.board.shows_figures else 'hidden'}.")
+            self.show_flash(f"Bots' scores are now {'shown' if self.board.shows_scores else 'hidden'}.")
         self.repaint()
 
     def action_overview(self) -> None:
@@ -193,9 +190,11 @@ class AnalysisScreen(BaseScreen[None]):
         self.repaint()
 
     def action_back(self) -> None:
-        """End the trial, or else close the board."""
+        """End the trial, or go back to the overview that the board opened with, or else close it."""
         if self.board.trial:
             self.go_to(self.board.index)
+        elif self.opened_on_overview and self.cramped and not self.wants_overview:
+            self.action_overview()
         else:
             self.dismiss(None)
 

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from dragonwood_tui.engine.actions import RELOAD, Capture
+from dragonwood_tui.engine.cards import Card
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.analysis.board import AnalysisBoard
 from dragonwood_tui.play.table.commands import Aim, Pick
@@ -36,9 +37,9 @@ def reviewed_board(account, record, private=None):
     return board
 
 
-def painted(board, width, height):
+def painted(board, width, height, overview=False):
     grid = Grid(width, height - 1, pictures=True)
-    paint_board(grid, board, lay_out_board(width, height - 1, overview=False))
+    paint_board(grid, board, lay_out_board(width, height - 1, overview=overview))
     return grid
 
 
@@ -86,20 +87,40 @@ async def test_a_bots_score_is_behind_a_key(account):
         assert "its score" not in ann.text and "its score" in await ann.press("h")
 
 
+@pytest.mark.parametrize("size", [(40, 20), (80, 24)])
 @in_loop
-async def test_a_small_window_lists_the_mistakes_and_then_shows_one(account):
-    async with analysing(account, badly_played(), (40, 20), at=None) as (ann, _):
+async def test_a_small_window_lists_the_mistakes_and_then_shows_one(account, size):
+    async with analysing(account, badly_played(), size, at=None) as (ann, _):
         assert "50%┤" in ann.text and "accuracy" in ann.text
-        assert "Played: " in await ann.press("enter")
+        assert "Better: " in await ann.press("enter") and "50%┤" not in ann.text
         assert "accuracy" in await ann.press("l")
+        assert "accuracy" in await ann.press("l escape")
 
 
-def test_every_mistake_marks_just_its_own_cards_at_any_size(account):
+@pytest.mark.parametrize(("seats", "label"), [(2, "50%┤"), (3, "33%┤"), (4, "25%┤")])
+def test_the_even_line_is_at_a_fair_share(account, seats, label):
+    board = reviewed_board(account, played("Ann", *["easy"] * (seats - 1), moves=4))
+    scale = re.findall(r"\d+%┤", text_in(painted(board, 80, 24, overview=True)))
+    assert scale == ["100%┤", label, "0%┤"]
+
+
+def test_the_board_shows_no_percentage_when_those_are_off(account):
+    account.choose(percentages=False)
+    board = reviewed_board(account, badly_played())
+    for index in [*board.mistakes, *range(8)]:
+        board.go_to(index)
+        assert "%" not in text_in(painted(board, 120, 36))
+
+
+def test_every_mistake_marks_just_its_own_cards_and_hides_no_colour_at_any_size(account):
     board = reviewed_board(account, badly_played())
     for size in ((40, 20), (45, 30), (80, 16), (80, 24), (120, 36), (160, 45)):
         for index, mistake in board.mistakes.items():
             board.go_to(index)
             grid, items = painted(board, *size), board.scene().items
+            for area, target in grid.zones:
+                if isinstance(target, Pick) and isinstance(card := items[target.index], Card):
+                    assert card.colour[:2] in text_in(grid, area), text_in(grid)
             for sign, word, move in (
                 ("×", "played", mistake.played),
                 ("✓", "better", mistake.better),
