@@ -139,6 +139,23 @@ def keep_fewer() -> None:
     dismiss()
 
 
+def workers_that_fit(bots: int, most: int) -> int:
+    """Count the workers, up to `most`, that have the memory to keep this many users' bots waiting.
+
+    It goes by the bots that wait here now. More workers would spend their time starting bots again.
+    """
+    import psutil
+
+    programs = [program for process in _waiting if (program := process.bot.program)]
+    with suppress(Exception):  # a guess must not cost the run
+        sizes = [psutil.Process(program.tree.root.pid).memory_info() for program in programs]
+        if used := sum(size.rss - getattr(size, "shared", 0) for size in sizes):
+            memory, each = psutil.virtual_memory(), used / len({process.bot.name for process in _waiting})
+            spare = memory.available + used - _MIN_FREE_MEMORY * memory.total
+            return min(most, int(spare / (bots * each)))
+    return most
+
+
 def _make_room_for(name: str) -> None:
     """End the processes that have waited longest, if there is no room for another of this bot."""
     namesakes = [process for process in _waiting if process.bot.name == name]

@@ -34,8 +34,8 @@ class Workers:
         """Return how many workers there are now."""
         return self.size
 
-    def expect(self, seconds: float, loading: float) -> None:
-        """Hear that one worker would need `seconds` more, and a new one `loading` to start users' bots."""
+    def expect(self, seconds: float, loading: float, users_bots: int) -> None:
+        """Hear that one worker would need `seconds` more, and a new one `loading` to start the bots."""
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
         """Have a worker call `function(*args)`."""
@@ -67,8 +67,8 @@ def _explaining_lost_workers() -> Iterator[None]:
 class LocalWorkers(Workers):
     """This machine's workers, which must be closed. One job is this process, and more are a pool.
 
-    With 0 jobs this process plays, until so much is left that a pool with a worker for each core would finish
-    sooner. In the `background`, no bot runs in this process and none may print.
+    With 0 jobs this process plays, until so much is left that a pool would finish sooner. That has a worker
+    for each core, if memory allows. In the `background`, no bot runs in this process and none may print.
     """
 
     def __init__(self, jobs: int, *, background: bool = False) -> None:
@@ -83,11 +83,11 @@ class LocalWorkers(Workers):
                 self.close()
                 raise
 
-    def expect(self, seconds: float, loading: float) -> None:
+    def expect(self, seconds: float, loading: float, users_bots: int) -> None:
         """Start the pool if even two workers would make up for what that costs."""
         if self._may_grow and seconds / 2 > POOL_SECONDS + loading:
             self._may_grow = False
-            if (jobs := cores()) > 1:
+            if (jobs := seating.workers_that_fit(users_bots, cores())) > 1:
                 self._start_pool(jobs)
                 seating.dismiss()
 

@@ -2,12 +2,16 @@
 
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
+from dragonwood_tui.config.settings import Config
 from tests.tournaments.bots import write_bot
 from tests.tournaments.runs import standings
 from tournaments.playing import seating
+from tournaments.scheduling.schedule import Conditions
 
 QUICKLY = ("--jobs", 1, "--variant", "short_game")
 # A bot can know a deal by its first Landscape.
@@ -116,3 +120,17 @@ def test_processes_that_a_sweep_has_finished_with_do_not_pile_up(cli, monkeypatc
         *QUICKLY,
     )
     assert waiting == [3]
+
+
+def test_no_more_workers_start_than_have_the_memory_for_every_bots_processes(monkeypatch):
+    write_bot("mine.py")
+    lineup = Conditions(2, 1, ("short_game",)).lineup([Config().bot("mine.py"), Config().bot("eager")], 1)
+    assert seating.workers_that_fit(0, 8) == 8
+    with seating.seated(lineup, "quiet") as seats:
+        for number in seats.referee.games_of(0):
+            seats.referee.play_game(number)
+    monkeypatch.setattr(psutil.Process, "memory_info", lambda _: SimpleNamespace(rss=10))
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=5000, available=2980))
+    fitting = [seating.workers_that_fit(bots, 8) for bots in (1, 30, 60)]
+    seating.dismiss()
+    assert fitting == [8, 3, 1]
