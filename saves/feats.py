@@ -52,26 +52,24 @@ class Feat(NamedTuple):
 FEATS = {
     "all_rounder": Feat(
         "All-rounder",
-        "Hit with a Strike, a Stomp and a Scream in one game",
+        "Hit with all three attacks",
         lambda game: all(map(game.most_cards, (STRIKE, STOMP, SCREAM))),
     ),
     "dragon": Feat("Dragon tamer", "Catch a dragon", lambda game: game.dragons > 0),
     "long_shot": Feat(
         "Long shot",
-        "Hit with a chance of 1 in 4, or less",
+        "Hit at odds of 1 in 4 or less",
         lambda game: any(hit.chance <= 0.25 for hit in game.hits),
     ),
-    "equipped": Feat(
-        "Well equipped", "Catch four enhancements in one game", lambda game: game.enhancements >= 4
-    ),
-    "full_bag": Feat("Full bag", "Catch twelve creatures in one game", lambda game: game.creatures >= 12),
+    "equipped": Feat("Well equipped", "Catch four enhancements", lambda game: game.enhancements >= 4),
+    "full_bag": Feat("Full bag", "Catch twelve creatures", lambda game: game.creatures >= 12),
     "bare_hands": Feat(
         "Bare hands", "Win with no enhancement", lambda game: game.won and not game.enhancements
     ),
     "comeback": Feat(
-        "Comeback", "Win after being 8 points behind", lambda game: game.won and game.furthest_behind >= 8
+        "Comeback", "Win from 8 points behind", lambda game: game.won and game.furthest_behind >= 8
     ),
-    "both_dragons": Feat("Double dragon", "Catch both dragons in one game", lambda game: game.dragons == 2),
+    "both_dragons": Feat("Double dragon", "Catch both dragons", lambda game: game.dragons == 2),
     "no_miss": Feat("Sure shot", "Win without a miss", lambda game: game.won and not game.misses),
     "six_strike": Feat(
         "Six in a row", "Hit with a six-card Strike", lambda game: game.most_cards(STRIKE) >= 6

@@ -147,7 +147,11 @@ def collection_lines(player: Player) -> list[str]:
         f"Album, {len(caught)} of {len(ALBUM)}: {', '.join(caught) or 'every card that you catch goes in'}.",
         *([f"Still to catch: {listed(missing)}."] if caught and missing else []),
         f"Feats, {len(done)} of {len(FEATS)}: {listed(done) or 'none yet'}.",
-        *(f"  To try: {feat.name}. {feat.task}." for key, feat in FEATS.items() if key not in player.feats),
+        *(
+            f"  To try in one game: {feat.name}. {feat.task}."
+            for key, feat in FEATS.items()
+            if key not in player.feats
+        ),
     ]
 
 

@@ -54,7 +54,7 @@ def when_in_brief(save: Listing) -> str:
     """Say when a game was last played: the time if that was today, or else the day, unless its name does."""
     day, _, time = save.when.partition(" ")
     if day == date.today().isoformat():
-        return time
+        return f"today {time}"
     return "" if day in save.label else day
 
 

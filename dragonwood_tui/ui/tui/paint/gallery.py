@@ -10,10 +10,7 @@ from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import (
     LARGE_SIZE,
     SMALL_SIZE,
-    TRANSPARENT,
-    Picture,
     picture_of,
-    pictures_in,
 )
 from dragonwood_tui.ui.tui.paint.grid import THICK, THIN, Grid, fit, width_of, wrap
 from dragonwood_tui.words.cards import short_name
@@ -39,7 +36,7 @@ class Tile:
     act: Callable[[], object]
     face: Face | None = None
     note: str = ""  # a second line about it, such as the player's results
-    trophy: bool = False
+    beaten: bool = False
 
     @property
     def stars(self) -> int:
@@ -67,41 +64,16 @@ def tiled_size(portrait: tuple[int, int]) -> Size:
     return Size(COLUMNS * (width + 3) - 1, 2 * (height + 2) + _CAPTION_ROWS)
 
 
-def paint_portrait(
-    grid: Grid, area: Region, face: Face, background: str = "panel", *, trophy: bool = False
-) -> None:
-    """Fill an area of a picture's size with a portrait, or a face in text. A trophy goes in its corner."""
+def paint_portrait(grid: Grid, area: Region, face: Face, background: str = "panel") -> None:
+    """Fill an area of a picture's size with a portrait, or with a face in text."""
     grid.fill(area, f"on {background}")
-    if not grid.pictures:
-        middle = area.y + (area.height - 1) // 2
-        grid.centre(
-            area, middle, face.face if isinstance(face, Character) else _SOMEONE, f"bold on {background}"
-        )
-        grid.centre(area, middle + 2, "★ beaten" if trophy else "", f"bold gold on {background}")
-        return
-    picture = picture_of(face, large=area.size == LARGE_SIZE)
-    if trophy:
-        picture = _with_trophy(picture)
-    paint_picture(
-        grid, area.x + (area.width - picture.width) // 2, area.bottom - picture.height, picture, background
-    )
-
-
-def _with_trophy(picture: Picture) -> Picture:
-    """Return a picture with the trophy in front of its lower right corner, set off by a gap."""
-    cup, rows = pictures_in("badges")["trophy"].pixels, [list(row) for row in picture.pixels]
-    top, left = len(rows) - len(cup), picture.width - len(cup[0])
-    drawn = {
-        (top + y, left + x): pixel
-        for y, row in enumerate(cup)
-        for x, pixel in enumerate(row)
-        if pixel != TRANSPARENT
-    }
-    for y, x in drawn:
-        rows[y - 1][x] = rows[y][x - 1] = rows[y][min(x + 1, picture.width - 1)] = TRANSPARENT
-    for (y, x), pixel in drawn.items():
-        rows[y][x] = pixel
-    return Picture(tuple(map("".join, rows)))
+    if grid.pictures:
+        picture = picture_of(face, large=area.size == LARGE_SIZE)
+        x = area.x + (area.width - picture.width) // 2
+        paint_picture(grid, x, area.bottom - picture.height, picture, background)
+    else:
+        text = face.face if isinstance(face, Character) else _SOMEONE
+        grid.centre(area, area.y + (area.height - 1) // 2, text, f"bold on {background}")
 
 
 def paint_seats(grid: Grid, seats: Sequence[tuple[str, Face | None]]) -> None:
@@ -120,7 +92,7 @@ def paint_seats(grid: Grid, seats: Sequence[tuple[str, Face | None]]) -> None:
 
 
 def paint_people(grid: Grid, names: Sequence[str], playing: int, more: str, *, friendly: bool | None) -> None:
-    """Paint a line of the people who play here, and then the label `more`. Clicking one hands over to them.
+    """Paint a line of the people who play here, and then `more`: a key and its word.
 
     Unless `friendly` is None, the choice between rated and friendly games goes at its end.
     """
@@ -137,17 +109,18 @@ def paint_people(grid: Grid, names: Sequence[str], playing: int, more: str, *, f
         grid.zone(Region(room, 0, width_of(spans), 1), "toggle")
     labels = {place: f" {fit(name, 12)} " for place, name in enumerate(names)}
     lead = "Playing " if grid.width >= 60 else ""
-    while len(labels) > 1 and cell_len(f"{lead}{' '.join(labels.values())} Tab  {more}") >= room - 1:
+    while len(labels) > 1 and cell_len(f"{lead}{' '.join(labels.values())}  Tab next  {more}") >= room - 1:
         del labels[max(labels, key=lambda place: (place - playing) % len(names))]
     x = grid.put(1, 0, lead, "muted")
     for place, label in labels.items():
         grid.zone(Region(x, 0, cell_len(label), 1), person_target(place))
         x = grid.put(x, 0, label, "bold reverse gold" if place == playing else "on panel") + 1
     if names[1:]:
-        x = grid.put(x, 0, "Tab  ", "bold")
+        x = grid.write(x + 1, 0, [("Tab", "bold"), (" next  ", "muted")])
     if x + cell_len(more) < room:
         grid.zone(Region(x, 0, cell_len(more), 1), "save_as")
-        grid.put(x, 0, more, "muted")
+        key, _, word = more.partition(" ")
+        grid.write(x, 0, [(key, "bold"), (f" {word}", "muted")])
 
 
 def person_target(place: int) -> str:
@@ -164,9 +137,9 @@ def paint_preview(grid: Grid, preview: Preview) -> None:
     if grid.height < PICTURED_PREVIEW_ROWS:
         lines += [(line, "muted") for line in wrap(", ".join(map(short_name, preview.cards)), width)]
     else:
-        pitch = SMALL_SIZE[0] + (1 if grid.width >= len(preview.cards) * (SMALL_SIZE[0] + 1) else 0)
+        pitch = SMALL_SIZE[0] + 3
         for place, card in enumerate(preview.cards[: grid.width // pitch]):
-            area = Region(grid.width % pitch // 2 + place * pitch, 3, *SMALL_SIZE)
+            area = Region(2 + place * pitch, 3, *SMALL_SIZE)
             paint_picture(grid, area.x, area.y, picture_of(card), "felt")
             grid.centre(area, area.bottom, short_name(card), "muted")
     for y, (text, style) in enumerate(lines, 1):
@@ -198,9 +171,10 @@ def _paint_tile(grid: Grid, area: Region, tile: Tile, index: int, *, selected: b
     inside = area.shrink((1, 1, 1, 1))
     name_style = "bold reverse gold" if selected else "bold on panel"
     key_style = name_style if selected else "bold gold on panel"
-    grid.write(area.x + 1, area.y, [(f" {click_target(index)} ", key_style), (f"{tile.name} ", name_style)])
+    title = [(f" {click_target(index)} ", key_style), (f"{tile.name} ", name_style)]
+    grid.write(area.x + 1, area.y, [*title, (" ✓ " if tile.beaten else "", "bold good on panel")])
     if tile.face:
-        paint_portrait(grid, inside, tile.face, trophy=tile.trophy)
+        paint_portrait(grid, inside, tile.face)
         grid.centre(area, area.bottom - 1, f" {'★' * tile.stars} " if tile.stars else "", "gold on panel")
     else:
         lines = wrap(tile.about, inside.width)[: inside.height]
@@ -231,6 +205,7 @@ def _paint_as_list(grid: Grid, tiles: Sequence[Tile], selected: int) -> None:
             (f" {click_target(index)} ", "bold gold"),
             (f"{tile.name:9}", "bold"),
             ("★" * tile.stars, "gold"),
+            (" ✓" if tile.beaten else "", "bold good"),
         ]
         grid.write(line.x, line.y, [(text, lit or style) for text, style in spans])
         grid.zone(line._replace(height=spacing), click_target(index))
@@ -238,7 +213,7 @@ def _paint_as_list(grid: Grid, tiles: Sequence[Tile], selected: int) -> None:
 
 def _paint_selected(grid: Grid, area: Region, tile: Tile) -> None:
     if tile.face:
-        paint_portrait(grid, Region(area.x, area.y, *SMALL_SIZE), tile.face, trophy=tile.trophy)
+        paint_portrait(grid, Region(area.x, area.y, *SMALL_SIZE), tile.face)
         area = area.shrink((0, 0, 0, SMALL_SIZE[0] + 2))
     if area.width < 2:
         return

@@ -9,7 +9,15 @@ from ai.specs import LEVELS
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.tui.art.painter import paint_outline, paint_picture
-from dragonwood_tui.ui.tui.art.pictures import ICON_SIZE, SMALL_SIZE, picture_of, pictures_in, text_art
+from dragonwood_tui.ui.tui.art.pictures import (
+    ICON_SIZE,
+    SMALL_SIZE,
+    TRANSPARENT,
+    Picture,
+    picture_of,
+    pictures_in,
+    text_art,
+)
 from dragonwood_tui.ui.tui.paint import chart
 from dragonwood_tui.ui.tui.paint.gallery import click_target, paint_portrait
 from dragonwood_tui.ui.tui.paint.grid import Grid, first_that_fits, fit, wrap
@@ -25,6 +33,7 @@ from saves.rating import PROVISIONAL_GAMES
 _WIDTH, _HEIGHT = SMALL_SIZE
 _STOP_WIDTH, _STOP_HEIGHT, _MOST_STOPS = _WIDTH + 4, _HEIGHT + 3, 4  # on the trail; the last is for one row
 _CARD_WIDTH, _CARD_HEIGHT = _WIDTH + 1, _HEIGHT + 1
+_TROPHY_OVERHANG = 3  # columns to the right of a portrait
 _FEAT_WIDTH = 39
 _GAMES_CHARTED, _MOST_CHART_ROWS = 20, 14
 
@@ -87,7 +96,7 @@ def _trail(window: Grid, progress: Progress) -> Grid:
     lines = wrap("  ".join(filter(None, [*notes, words.describe_streak(player.streak)])), window.width - 4)
     rows = -(-(len(LEVELS) + 1) // across)
     grid = Grid(window.width, rows * _STOP_HEIGHT + len([*filter(None, lines)]), pictures=window.pictures)
-    left = (grid.width - across * _STOP_WIDTH + _STOP_WIDTH - _WIDTH) // 2
+    left = (grid.width - across * _STOP_WIDTH + _STOP_WIDTH - _WIDTH) // 2 - 1
     stops = []
     for index in range(len(LEVELS) + 1):
         row, column = divmod(index, across)
@@ -99,7 +108,7 @@ def _trail(window: Grid, progress: Progress) -> Grid:
         )
     rating = "no rating yet" if player.rating is None else f"rated {player.rating:.0f}"
     rough = ", roughly" if player.rating is not None and player.rated_games < PROVISIONAL_GAMES else ""
-    paint_portrait(grid, stops[0], player.portrait)
+    paint_portrait(grid, stops[0], player.portrait, "felt")
     grid.centre(stops[0], stops[0].bottom, f" {fit(player.name, _WIDTH - 2)} ", "bold")
     grid.centre(
         stops[0].grow((0, 2, 0, 2)),
@@ -113,7 +122,11 @@ def _trail(window: Grid, progress: Progress) -> Grid:
             player.record.get(level),
             level == player.next_level,
         )
-        paint_portrait(grid, stop, CAST[level], trophy=beaten)
+        if beaten and grid.pictures:
+            paint_picture(grid, stop.x, stop.y, _with_trophy(picture_of(CAST[level])), "felt")
+        else:
+            paint_portrait(grid, stop, CAST[level], "felt")
+            grid.centre(stop, stop.bottom - 2, "★ beaten" if beaten else "", "bold gold")
         style = CALL_TO_ACT if is_next else "bold gold" if beaten else "bold"
         grid.centre(stop, stop.bottom, f" {click_target(index)} {CAST[level].name} ", style)
         note = f"won {tally.ahead} of {tally.games}" if tally else "beaten" if beaten else "not yet played"
@@ -124,6 +137,15 @@ def _trail(window: Grid, progress: Progress) -> Grid:
     return grid
 
 
+def _with_trophy(portrait: Picture) -> Picture:
+    """Return a portrait with the trophy in front of its lower right corner, set off by a gap."""
+    cup = pictures_in("badges")["trophy"].pixels
+    rows = [row + TRANSPARENT * _TROPHY_OVERHANG for row in portrait.pixels]
+    for y, pixels in enumerate([TRANSPARENT * len(cup[0]), *cup], len(rows) - len(cup) - 1):
+        rows[y] = rows[y][: -len(pixels) - 1] + TRANSPARENT + pixels
+    return Picture(tuple(rows))
+
+
 def _paint_path(grid: Grid, start: Region, end: Region, *, walked: bool, turns_right: bool) -> None:
     """Join the names under two portraits: along their row, or round its end to the next."""
     across, down, corners = ("━", "┃", "┓┛┏┗") if walked else ("╌", "┊", "╮╯╭╰")
@@ -131,7 +153,7 @@ def _paint_path(grid: Grid, start: Region, end: Region, *, walked: bool, turns_r
     if start.y == end.y:
         grid.put(min(start.x, end.x) + _WIDTH // 2, start.bottom, across * _STOP_WIDTH, style)
         return
-    x = start.right + 1 if turns_right else max(0, start.x - 2)
+    x = start.right + _TROPHY_OVERHANG if turns_right else max(0, start.x - 2)
     for y in range(start.bottom, end.bottom):
         grid.put(x, y, down, style)
     for y, corner in zip(
@@ -150,11 +172,11 @@ def _album(window: Grid, progress: Progress) -> Grid:
         area = Region(left + index % across * _CARD_WIDTH, index // across * _CARD_HEIGHT, _WIDTH, _HEIGHT)
         caught = progress.player.album.get(card.name)
         _paint_card(grid, area, card, caught=caught is not None)
-        label = (
-            first_that_fits(_WIDTH, *(f"{name} x{caught.times}" for name in (short_name(card), card.short)))
-            if caught
-            else short_name(card)
-        )
+        label = short_name(card)
+        if caught:
+            label = first_that_fits(
+                _WIDTH, f"{label} x{caught.times}", f"{label} {caught.times}", f"{card.short} x{caught.times}"
+            )
         grid.centre(area, area.bottom, label, "bold" if caught else "muted")
     return grid
 
@@ -171,11 +193,10 @@ def _paint_card(grid: Grid, area: Region, card: ForestCard, *, caught: bool) -> 
     elif grid.pictures:
         paint_outline(grid, area.x, area.y, picture_of(card))
     else:
-        grid.box(area, "creature" if caught else "faint")
         art = text_art(card) if caught else ["", "?"]
         for y, line in enumerate(art, area.y + 1):
             grid.put(
-                area.x + (area.width - max(map(len, art)) + 1) // 2, y, line, "text" if caught else "muted"
+                area.x + (area.width - max(map(len, art))) // 2, y, line, "creature" if caught else "muted"
             )
 
 
@@ -183,8 +204,9 @@ def _feats(window: Grid, progress: Progress) -> Grid:
     """Each feat's badge, or its outline, beside its name and what it takes."""
     across, rows = max(1, min(2, window.width // _FEAT_WIDTH)), ICON_SIZE[1]
     down = -(-len(FEATS) // across)
-    pitch = rows + 1 if down * (rows + 1) <= window.height else rows
-    grid = Grid(window.width, down * pitch, pictures=window.pictures)
+    pitch = rows + 1 if down * (rows + 1) < window.height else rows
+    grid = Grid(window.width, down * pitch + 1, pictures=window.pictures)
+    grid.centre(grid.region, grid.height - 1, "Each must be done within one game.", "muted")
     left = max(0, grid.width - across * _FEAT_WIDTH) // 2 + 1
     for index, (key, feat) in enumerate(FEATS.items()):
         x, y, done = left + index // down * _FEAT_WIDTH, index % down * pitch, key in progress.player.feats

@@ -17,7 +17,8 @@ from dragonwood_tui.words.cards import short_name
 
 NEXT_GAME = "accept"  # the binding that starts a game against the next rival
 
-_MAX_WIDTH = 111  # seven pictures
+_MAX_WIDTH = 108  # six pictures, and the names of the rest
+_LIST_WIDTH = 11  # for those names
 _PICTURES_FROM = 70  # columns from which the verdict stands between two pictures
 # The rows that a person's creatures take: as pictures, as icons with and without names, or as words.
 _PICTURES, _NAMED_ICONS, _ICONS, _WORDS = SMALL_SIZE[1] + 1, ICON_SIZE[1] + 1, ICON_SIZE[1], 1
@@ -28,8 +29,8 @@ _PLANS_IN_WORDS = [(6, _WORDS, 3), (4, _WORDS, 2), (1, _WORDS, 2), (1, _WORDS, 1
 
 def paint_result(grid: Grid, debrief: Debrief, next_key: str) -> None:
     """Paint the verdict, a band for each seat from first place to last, and the rating and the tallies."""
-    width = min(_MAX_WIDTH, grid.width - 1)
-    left, footer = (grid.width - width + 1) // 2, _footer(debrief, next_key, width)
+    width = min(_MAX_WIDTH, grid.width - 2)
+    left, footer = (grid.width - width) // 2, _footer(debrief, next_key, width)
     for top, shelf, news in [*(_PLANS if grid.pictures else []), *_PLANS_IN_WORDS]:
         bands = [_band(grid, debrief, seat, width, shelf, news) for seat in debrief.outcome.ranking]
         spare = grid.height - top - sum(band.height for band in bands) - len(footer)
@@ -53,12 +54,12 @@ def _paint_verdict(grid: Grid, area: Region, debrief: Debrief) -> None:
     record, winners = debrief.record, debrief.outcome.winners
     if area.width >= _PICTURES_FROM and area.height >= SMALL_SIZE[1] and grid.pictures:
         sides = [cast.character_at(record.seats[seat]) or debrief.portraits.get(seat) for seat in winners]
-        for x, who in zip((area.x, area.right - SMALL_SIZE[0]), [*sides, None], strict=False):
+        for x, who in zip((area.x, area.right - SMALL_SIZE[0] - 1), [*sides, None], strict=False):
             if who:
                 paint_portrait(grid, Region(x, area.y, *SMALL_SIZE), who, "felt")
             else:
                 paint_picture(grid, x, area.y, pictures_in("cup")["small"], "felt")
-        area = area.shrink((0, SMALL_SIZE[0] + 2, 0, SMALL_SIZE[0] + 2))
+        area = area.shrink((0, SMALL_SIZE[0] + 3, 0, SMALL_SIZE[0] + 2))
     banner, rest = area.split_horizontal(3 if area.height >= SMALL_SIZE[1] else 1)
     grid.fill(banner, CALL_TO_ACT)
     if banner.height > 1 and grid.pictures:  # half rows, so that it is not too heavy
@@ -96,7 +97,7 @@ def _band(grid: Grid, debrief: Debrief, seat: int, width: int, shelf: int, news_
     if roll and beside:
         band.write(width - width_of(roll) - 1, 0, [(" ", ""), *roll])
     elif below:
-        band.write(2, 1 + shelf, roll)
+        band.write(2, 1 + shelf, [roll[0], (fit(roll[1][0], width - 2 - width_of(roll[:1])), "text")])
     if haul and shelf:
         _paint_shelf(band, Region(0, 1, width, shelf), haul.creatures)
     for y, line in enumerate(news, 1 + shelf + below):
@@ -139,7 +140,8 @@ def _paint_shelf(grid: Grid, area: Region, creatures: list[tuple[ForestCard, int
     size = SMALL_SIZE if area.height == _PICTURES else ICON_SIZE
     pitch = size[0] + 1
     places = (area.width + 1) // pitch
-    shown = len(creatures) if len(creatures) <= places else places - 1
+    rest_width = _LIST_WIDTH if size == SMALL_SIZE else size[0]
+    shown = len(creatures) if len(creatures) <= places else (area.width - rest_width) // pitch
     for place, (card, count) in enumerate(creatures[:shown]):
         tile = Region(area.x + place * pitch, area.y, *size)
         if area.height == _PICTURES:
@@ -148,11 +150,11 @@ def _paint_shelf(grid: Grid, area: Region, creatures: list[tuple[ForestCard, int
             continue
         paint_picture(grid, tile.x, tile.y, icon_of(card), "felt")
         if area.height == _NAMED_ICONS:
-            grid.centre(tile, tile.bottom, card.short, "muted")
+            grid.centre(tile, tile.bottom, "Dragon" if card.dragon else card.short, "muted")
         if count > 1:
             grid.put(tile.right - 2, tile.bottom - 1, f"x{count}", "bold")
     if others := creatures[shown:]:
-        tile = Region(area.x + shown * pitch, area.y, size[0], area.height)
+        tile = Region(area.x + shown * pitch, area.y, area.width - shown * pitch, area.height)
         lines = names[shown:]
         if len(lines) > tile.height or size == ICON_SIZE:
             lines = lines[: tile.height - 1] if size == SMALL_SIZE else []
@@ -163,9 +165,10 @@ def _paint_shelf(grid: Grid, area: Region, creatures: list[tuple[ForestCard, int
 
 def _footer(debrief: Debrief, next_key: str, width: int) -> list[list[Span]]:
     """Return the lines at the bottom: the tallies between people, or the rating and whom to play next."""
-    lines = [[(line, "bold")] for line in wrap(" · ".join(debrief.tallies), width)[:2] if line]
-    if len(debrief.tallies) == 1:
-        lines = [[("Games won  ", "muted"), (debrief.tallies[0], "bold")]]
+    tallies = [(" · ".join(debrief.tallies[:count]), "bold") for count in range(len(debrief.tallies), 0, -1)]
+    lines = [
+        [("Games won  ", "muted"), each] for each in tallies if cell_len(f"Games won  {each[0]}") <= width
+    ][:1]
     rating: list[Span] = []
     if change := debrief.rating:
         rating = [("Rating ", "muted"), (f"{change.after}", "bold")]

@@ -27,7 +27,8 @@ from dragonwood_tui.words.saves import Preview, describe_listing, in_groups, pre
 from saves.store import Listing, load
 
 _NARROW_NAME, _WIDE_NAME = 10, 22  # the most columns for a save's name
-_WHEN_WIDTH = len(" 2027-01-31 ")
+_WHEN_WIDTH = len(" today 23:59")
+_GAPS = 6  # columns round a name, and for the scroll bar
 _LEAST_LIST_ROWS = 8  # that pictures must leave to the list
 
 
@@ -70,9 +71,7 @@ class LoadScreen(BaseScreen[None]):
         width, height = self.app.size - FRAME_TRIM
         longest = max((cell_len(row.label) for row in self.rows if isinstance(row, Listing)), default=0)
         name_width = min(longest, _NARROW_NAME if self.narrow else _WIDE_NAME)
-        width = (
-            min(width, self.frame_width - FRAME_TRIM.width) - name_width - len("    |")
-        )  # with the scroll bar
+        width = min(width, self.frame_width - FRAME_TRIM.width) - name_width - _GAPS
         self.list.show([self._entry(row, name_width, width) for row in self.rows] or [none])
         pictured = shows_pictures(self.app) and height > PICTURED_PREVIEW_ROWS + _LEAST_LIST_ROWS
         self.preview.styles.height = PICTURED_PREVIEW_ROWS if pictured else PREVIEW_ROWS

@@ -113,12 +113,12 @@ class OpponentsScreen(PlayersScreen, GalleryScreen):
                 partial(play_against, self, bot.name),
                 own,
                 progress.met_before(self.player.record.get(bot.name)),
-                trophy=bot.name in self.player.trophies,
+                beaten=bot.name in self.player.trophies,
             )
             for bot, own in levels
         ]
         self.tiles += [
-            Tile("Your own game", "friends, more seats, variants", partial(self._open, NewGameScreen)),
+            Tile("Own game", "friends, more seats, variants", partial(self._open, NewGameScreen)),
             Tile("Other bots", "from the lab, or your own", partial(self._open, OtherBotsScreen)),
         ]
         suggested = new_game.suggested_opponent(self.account)

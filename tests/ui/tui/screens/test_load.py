@@ -3,6 +3,7 @@ import re
 import pytest
 
 from dragonwood_tui.words.cards import ON_SCREEN, short_name
+from dragonwood_tui.words.position import in_table_order
 from saves.store import SaveFile
 from tests.rigging import played
 from tests.ui.driving import in_loop, playing
@@ -15,7 +16,7 @@ async def test_the_preview_follows_the_cursor_and_shows_no_hand(account, size):
     account.store.add(record := played("Ann", "Bob", "normal", moves=12), "sunday")
     async with playing(account, size=size) as player:
         screen = await player.click("Load")
-        assert all(short_name(card) in screen for card in record.game.view(0).landscape)
+        assert all(short_name(card) in screen for _, card in in_table_order(record.game.view(0))[:4])
         assert (
             re.search(r"(?s)Unfinished.*sunday.*Finished.*done +\w+ won with", screen)
             and "normal" not in screen

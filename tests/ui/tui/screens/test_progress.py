@@ -48,7 +48,9 @@ def test_every_page_can_be_read_in_full_at_any_size(account, size, pictures):
     trail, album, feats, practice = (painted(size, progress, page, pictures=pictures) for page in SCROLL_ROWS)
     assert all(own.name in trail for own in CAST.values()) and "won 1 of 1" in trail and "Bob " in trail
     assert all(card.short in album for card in ALBUM.values())
-    assert album.count(" x") >= len(ann.album) and all(feat.name in feats for feat in FEATS.values())
+    assert f"Bats x{ann.album['Crazy Bats'].times}" in album and all(
+        feat.name in feats for feat in FEATS.values()
+    )
     assert "87% in your last" in practice and "█" in practice
     progress.percentages = False
     assert "%" not in painted(size, progress, "Practice")
