@@ -60,7 +60,7 @@ async def first_look(folder: str, seats: int, seed: int, thinking: float, speed:
 def board_again(folder: str) -> float:
     """Return the seconds from starting `dragonwood replay` until its board shows the analysis."""
     began = time.perf_counter()
-    with game(folder, "replay", "game") as terminal:
+    with game(folder, "replay", "game", size=(120, 36)) as terminal:
         terminal.until(lambda: b"accuracy" in terminal.output)
         return time.perf_counter() - began
 

@@ -309,7 +309,7 @@ def review(
 
     from dragonwood_tui.cli import output
     from dragonwood_tui.play.account import Account
-    from dragonwood_tui.play.analyst import graded_seats, listed_seats
+    from dragonwood_tui.play.analyst import Reviewer
     from dragonwood_tui.support.glyphs import locale_is_utf8
     from dragonwood_tui.words.review import review_facts, review_in_words, review_report
     from saves.store import Store, load
@@ -331,7 +331,8 @@ def review(
         return
     if save is not None:
         raise BadInput("--save names the game that --from-move makes. Give both.")
-    listed = [seat - 1] if seat else listed_seats(record)
+    reviewer = Reviewer(record, seat=seat and seat - 1)
+    listed = reviewer.listed
     with output.progress("Reviewing", len(record.moves)) as advance:
         counted = 0
 
@@ -340,7 +341,7 @@ def review(
             advance(done - counted)
             counted = done
 
-        result = asyncio.run(account.analyst.review(record, graded_seats(record, listed), report))
+        result = asyncio.run(reviewer.review(account.analyst, report))
     if as_json:
         click.echo(json.dumps({"name": path.stem, **review_facts(result, record)}, indent=2))
         return

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from weakref import WeakValueDictionary
@@ -114,24 +114,21 @@ def _missing(script: Script, kept: CachedDeal) -> list[int]:
     return [number for number in range(len(script.moves) + 1) if number not in grades]
 
 
-def listed_seats(record: Record) -> list[int]:
-    """Whose mistakes a review lists by default: the people's, or everyone's in a game of bots."""
-    return record.people or list(range(len(record.seats)))
-
-
-def graded_seats(record: Record, listed: Sequence[int]) -> list[int]:
-    """Whose moves may be graded. A grade hints at the hand behind it, so bots' wait until the game ends."""
-    return list(range(len(record.seats))) if record.over else [s for s in listed if s in record.people]
-
-
 class Reviewer:
     """Reviews one game for one terminal, and keeps secret what that terminal may not see."""
 
-    def __init__(self, record: Record, private: list[int] | None = None) -> None:
-        """Give `private` for a game among strangers: only those seats are graded, and nobody plays on."""
-        self.record = record
-        self.listed = listed_seats(record) if private is None else private
-        self.graded = graded_seats(record, self.listed) if private is None else private
+    def __init__(self, record: Record, private: list[int] | None = None, *, seat: int | None = None) -> None:
+        """It lists the mistakes of `seat`, or else the people's, or everyone's in a game of bots.
+
+        Give `private` for a game among strangers: only those seats are graded, and nobody plays on.
+        """
+        self.record, everyone = record, list(range(len(record.seats)))
+        if private is None:
+            self.listed = (record.people or everyone) if seat is None else [seat]
+            # A grade hints at the hand behind it, so bots' wait until the game ends.
+            self.graded = everyone if record.over else [each for each in self.listed if each in record.people]
+        else:
+            self.listed = self.graded = private
         self.charted = min(self.listed, default=0)  # whose winning chance is shown
         self.may_play_on = private is None
         self.reveals = record.over and private is None  # whether a replay may show the hands

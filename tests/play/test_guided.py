@@ -63,3 +63,8 @@ def test_a_guided_save_of_the_longer_kind_goes_on_with_its_lessons(account):
     record.terms = Terms(guided=True)
     ann = Place(account, load(account.store.find(account.store.add(record, "old"))))
     assert ann.scene.prompt.startswith("The GOAL") and len(ann.scene.names) == 2
+
+
+def test_line_by_line_enter_at_the_end_leads_to_pip(cli):
+    out = cli("--plain", typed="learn\n" + "r\n\n" * 40 + "quit\n").out
+    assert "Dragonwood: You, Pip (easy)." in out.partition("Press Enter to play Pip")[2]

@@ -5,9 +5,9 @@ import pytest
 
 from dragonwood_tui.api import Reload
 from dragonwood_tui.config.settings import load_config
-from dragonwood_tui.engine.notation import read_move, written
+from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play import live_game as bots
-from dragonwood_tui.play.analysis.replay import frames
+from dragonwood_tui.play.analysis.replay import replay_steps
 from dragonwood_tui.play.live_game import Moved
 from dragonwood_tui.play.table.commands import Do
 from saves.outcome import Unrated
@@ -43,7 +43,7 @@ async def test_a_stand_ins_moves_are_its_own_and_the_persons_stay_theirs(account
     table.record.seats[0] = replace(table.record.seats[0], bot=account.config.bot("tuned"), left=True)
     await finish(table)
     record = load(table.file.path)
-    texts = [f"{frame.caption} {frame.figures}" for frame in frames(record, written, reveal=True)]
+    texts = [f"{step.caption} {step.score}" for step in replay_steps(record, reveal=True)]
     first, later = texts[0], texts[record.movers.index(0, 4)]
     assert first.startswith("Ann: ") and "Score" not in first
     assert "tuned (for Ann): " in later and "Score" in later

@@ -7,7 +7,7 @@ from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.analysis.replay import Frame, frames
+from dragonwood_tui.play.analysis.replay import ReplayStep, replay_steps
 from dragonwood_tui.play.analyst import Reviewer
 from dragonwood_tui.play.live_game import Bots, Table
 from dragonwood_tui.play.modes.practice import JudgingController
@@ -71,13 +71,13 @@ class AnalysisBoard:
         self.record = record
         self.reviewer = Reviewer(record, private)
         own_seat = private[0] if private and record.over else SPECTATOR
-        self.frames = list(frames(record, reveal=self.reviewer.reveals, own_seat=own_seat))
+        self.steps = list(replay_steps(record, reveal=self.reviewer.reveals, own_seat=own_seat))
         self.names = shown_names(record)
         self.stand_in_names = stand_in_names(record, self.names)
-        self.index = 0  # of the frame on show, which is the position just before that move
+        self.index = 0  # of the step on show, which is the position just before that move
         self.review: Review | None = None  # until the coach has been through the game
         self.moves_graded = 0  # meanwhile
-        self.mistakes: dict[int, Mistake] = {}  # by frame, in the order in which they were made
+        self.mistakes: dict[int, Mistake] = {}  # by step, in the order in which they were made
         self.figures = account.ui.percentages  # whether chances, costs and accuracy are shown as such
         self.shows_scores = False  # whether a bot's move comes with its score
         self.trial: TryMoveController | None = None  # while the player tries a move of their own
@@ -89,14 +89,14 @@ class AnalysisBoard:
         self.mistakes = {mistake.number - 1: mistake for mistake in in_order}
 
     @property
-    def frame(self) -> Frame:
-        """The frame on show."""
-        return self.frames[self.index]
+    def step(self) -> ReplayStep:
+        """The step on show."""
+        return self.steps[self.index]
 
     @property
     def can_try(self) -> bool:
         """Whether a move may be tried in the position on show, which needs the hand of the seat to move."""
-        return self.frame.action is not None
+        return self.step.action is not None
 
     @property
     def can_play_on(self) -> bool:
@@ -104,8 +104,8 @@ class AnalysisBoard:
         return self.reviewer.may_play_on and self.index < len(self.record.moves)
 
     def go_to(self, index: int) -> None:
-        """Show this frame, or the nearest one that there is. That ends any trial."""
-        self.index, self.trial = max(0, min(len(self.frames) - 1, index)), None
+        """Show this step, or the nearest one that there is. That ends any trial."""
+        self.index, self.trial = max(0, min(len(self.steps) - 1, index)), None
 
     def go_to_mistake(self, direction: int) -> bool:
         """Go to the next mistake (1) or the previous one (-1), and say whether there was one."""
@@ -127,11 +127,11 @@ class AnalysisBoard:
         """Build the picture of the position on show, with the move that was made there."""
         if self.trial:
             return self.trial.scene()
-        frame, sort = self.frame, self.account.ui.sort
+        step, sort = self.step, self.account.ui.sort
         log = self._log(self.index)
         first_new = min(len(self._log(self.index - 1)) if self.index else 0, len(log) - 1)
-        scene = Scene(frame.view, self.names, self.account.config.keys, sort, log, first_new)
-        scene.banner, scene.over = "Analysis", self.record.over and frame is self.frames[-1]
+        scene = Scene(step.view, self.names, self.account.config.keys, sort, log, first_new)
+        scene.banner, scene.over = "Analysis", self.record.over and step is self.steps[-1]
         scene.characters, scene.percentages = characters_in(self.record.seats), self.figures
         scene.buttons = [
             (Do.LEFT, "Back"),
@@ -146,15 +146,15 @@ class AnalysisBoard:
             if self.can_try:
                 scene.marked_moves = {"played": mistake.played, "better": mistake.better}
         else:
-            caption = frame.caption if self.figures else without_percentages(frame.caption)
-            scene.prompt = f"{caption} {frame.reason}".strip()
-            if frame.action is not None:
-                scene.selection = Selection(frame.view, sort)
-                scene.selection.adopt(frame.action)
-                scene.marked = frame.action.target if isinstance(frame.action, Capture) else None
-        if self.shows_scores and frame.figures:
-            scene.prompt = f"{frame.caption} {frame.figures}"
+            caption = step.caption if self.figures else without_percentages(step.caption)
+            scene.prompt = f"{caption} {step.reason}".strip()
+            if step.action is not None:
+                scene.selection = Selection(step.view, sort)
+                scene.selection.adopt(step.action)
+                scene.marked = step.action.target if isinstance(step.action, Capture) else None
+        if self.shows_scores and step.score:
+            scene.prompt = f"{step.caption} {step.score}"
         return scene
 
     def _log(self, index: int) -> list[Line]:
-        return story(self.frames[index].events, self.names, self.stand_in_names)
+        return story(self.steps[index].events, self.names, self.stand_in_names)

@@ -1,6 +1,6 @@
-"""Replays a save as a series of frames, each just before a move, with that move explained."""
+"""Replays a save step by step, saying what each move was and why a bot made it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -12,20 +12,27 @@ from ai.players.slips import slip
 from ai.rules.bot import trace
 from ai.rules.wording import describe_rule
 from ai.specs import STAND_IN, BotSpec, built_in
-from dragonwood_tui.engine.actions import Action, Give
+from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.notation import read_move, written
 from dragonwood_tui.engine.view import SPECTATOR, View
-from dragonwood_tui.words import replay as captions
+from dragonwood_tui.support.text import listed, percent
+from dragonwood_tui.words.cards import give_up
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.narration import mover_name
 from saves.record import Record
 
 _FROM_THE_HAND = {"good draws", "hand left", "groups kept", "next attack"}  # terms that hint at hidden cards
+_AT_RANDOM = "It picked this at random."
+_WHAT_RULES_DO = {
+    "never": "ruled out another move",
+    "keep": "kept another card",
+    "prefer": "tipped the balance",
+}
 
 
 @dataclass(frozen=True)
-class Frame:
+class ReplayStep:
     """The table just before a move, or after the last one."""
 
     view: View
@@ -33,38 +40,43 @@ class Frame:
     action: Action | None  # None at the end, and when it is secret
     caption: str  # who made the move, and what it was
     reason: str = ""  # why a bot made it, in a player's words
-    score: Callable[[], str] | None = None  # works out `figures`
+    work_out_score: Callable[[], str] | None = None
 
     @cached_property
-    def figures(self) -> str:
+    def score(self) -> str:
         """How a bot scored the move, for its author. The bot must think again, so this waits until needed."""
-        return self.score() if self.score else ""
+        return written(self.work_out_score()) if self.work_out_score else ""
 
 
-def frames(record: Record, *, reveal: bool, own_seat: int = SPECTATOR) -> Iterator[Frame]:
-    """A game's frames. With `reveal` each shows the hand of the seat to move; otherwise only `own_seat`'s."""
+def replay_steps(record: Record, *, reveal: bool, own_seat: int = SPECTATOR) -> Iterator[ReplayStep]:
+    """A game's steps. With `reveal` each shows the hand of the seat to move; otherwise only `own_seat`'s."""
     game, names = record.before(0).game, shown_names(record)
     for index, move in enumerate(record.moves):
         view, action = game.view(game.actor), read_move(game.board, move)
         watcher = view.seat if reveal else own_seat
         seen = watcher == view.seat
-        named = written(captions.name_move(view, action, secret=not seen and view.decision == "pass"))
+        named = written(_name_move(view, action, secret=not seen and view.decision == "pass"))
         bot = built_in()[STAND_IN] if index in record.stand_in_moves else record.seats[view.seat].bot
         reason, score = "", None
         if bot and not record.by_person(index):
-            reason = why_played(bot, view, action, reveal=reveal)
-            score = None if reason else partial(_figures, bot, view, action, reveal=reveal)
+            reason = written(why_played(bot, view, action, reveal=reveal))
+            score = None if reason else partial(_score, bot, view, action, reveal=reveal)
         caption = f"{mover_name(record, names, index)}: {named}."
-        yield Frame(
-            game.view(watcher),
-            game.events(watcher),
-            action if seen else None,
-            caption,
-            written(reason),
-            score,
+        yield ReplayStep(
+            game.view(watcher), game.events(watcher), action if seen else None, caption, reason, score
         )
         game.play(action)
-    yield Frame(game.view(own_seat), game.events(own_seat), None, captions.last_caption(over=record.over))
+    last = (
+        "The game is over." if record.over else "The game has got this far. Hands stay hidden until it ends."
+    )
+    yield ReplayStep(game.view(own_seat), game.events(own_seat), None, last)
+
+
+def _name_move(view: View, action: Action, *, secret: bool = False) -> str:
+    """A move in words. With `secret`, a card that is given up is not named."""
+    if isinstance(action, Capture):
+        return f"{action} at {percent(view.chance(action))}"
+    return give_up(view, action.card, secret=secret) if isinstance(action, Give) else "Reload"
 
 
 def why_played(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str:
@@ -77,7 +89,7 @@ def why_played(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str
     if not reveal:
         return ""
     if bot.weights and blunders(view, bot.weights[len(view.players)]["blunder"]):
-        return captions.AT_RANDOM
+        return _AT_RANDOM
     if slipped := slip(view, bot.slips):
         move, reason = slipped
         if move == action:
@@ -90,40 +102,47 @@ def _by_its_rules(bot: BotSpec, view: View, action: Action) -> str:
     if traced.action != action or not traced.mattered:
         return ""
     number = traced.decided_by or traced.mattered[0]
-    rule, others = bot.rules[number - 1], [each for each in traced.mattered if each != number]
-    return captions.credit_rule(number, rule.kind, describe_rule(rule, bot.params), others)
+    rule, others = bot.rules[number - 1], [str(each) for each in traced.mattered if each != number]
+    text = f"Rule {number} {_WHAT_RULES_DO.get(rule.kind, 'decided')}: {describe_rule(rule, bot.params)}"
+    return f"{text} {'Rules' if others[1:] else 'Rule'} {listed(others)} mattered too." if others else text
 
 
-def _figures(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str:
+def _score(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str:
     if not bot.weights:
         return ""
     if bot.uses_network:
-        return written(_by_the_network(bot, view, action) if reveal else captions.BY_THE_NETWORK)
+        return _by_the_network(bot, view, action) if reveal else "It plays by the network."
     if isinstance(action, Give) and not reveal:
         return ""
-    return written(_by_its_weights(bot, view, action, reveal=reveal))
+    return _by_its_weights(bot, view, action, reveal=reveal)
 
 
 def _by_the_network(bot: BotSpec, view: View, action: Action) -> str:
+    """The network's winning chance for a move, beside that of the best other move."""
     rated = rate(view, sensible(view, action))
     own = next(each for each in rated if each.action == action)
-    other = next((each for each in rated if differ(each.action, action)), None)
-    if other is None:
-        return captions.describe_network_choice(view, own.chance, None)
-    overruled = bot.playouts > 0 and other.worth > own.worth
-    return captions.describe_network_choice(
-        view, own.chance, (other.action, other.chance), overruled=overruled
-    )
+    text = f"The network gave it a {own.chance:.1%} chance to win"
+    if (other := next((each for each in rated if differ(each.action, action)), None)) is None:
+        return f"{text}."
+    text += f", and {other.chance:.1%} with {_name_move(view, other.action)}."
+    return f"{text} Search overruled it." if bot.playouts and other.worth > own.worth else text
 
 
 def _by_its_weights(bot: BotSpec, view: View, action: Action, *, reveal: bool) -> str:
+    """A move's score, term by term, beside that of the best other move."""
     ranked = heuristic(bot, len(view.players)).rank(view)
     own = next((each for each in ranked if each.action == action), None)
     if own is None:  # a rule may pick a move that the weights do not consider
-        return "" if bot.rules else captions.AT_RANDOM
+        return "" if bot.rules else _AT_RANDOM
     if not reveal:
-        return captions.describe_public_terms(
-            {name: value for name, value in own.terms.items() if name not in _FROM_THE_HAND}
-        )
-    other = next(((each.action, each.score) for each in ranked if each is not own), None)
-    return captions.describe_score(own.score, own.terms, other, was_best=own is ranked[0])
+        public = {name: value for name, value in own.terms.items() if name not in _FROM_THE_HAND}
+        return f"Public terms of its score: {_terms(public)}."
+    text = f"Score {own.score:.2f} = {_terms(own.terms)}."
+    if (other := next((each for each in ranked if each is not own), None)) is None:
+        return text
+    return f"{text} {'Next:' if own is ranked[0] else 'It passed over'} {other.action} ({other.score:.2f})."
+
+
+def _terms(terms: Mapping[str, float]) -> str:
+    shown = [f"{name} {value:+.2f}" for name, value in terms.items() if abs(value) >= 0.005]
+    return ", ".join(shown) or "nothing"

@@ -82,14 +82,15 @@ class Scene:
         return hand_row(self.view, self.sort, with_boosts=True) if self.view.seat != SPECTATOR else []
 
     def odds_on(self, target: ForestCard) -> Odds | None:
-        """The attack whose chance a Landscape card shows, if it shows one."""
+        """The attack whose chance a Landscape card shows, if it shows one. A marked move comes first."""
         if self.view.seat == SPECTATOR or self.over:
             return None
-        return (
-            self.selection.odds_on(target)
-            if self.selection
-            else aiming.aim(self.view, self.view.held, target)
-        )
+        for move in self.marked_moves.values():
+            if isinstance(move, Capture) and move.target is target:
+                return Odds(move.kind, len(move.cards), move.boosts, self.view.chance(move))
+        if self.selection:
+            return self.selection.odds_on(target)
+        return aiming.aim(self.view, self.view.held, target)
 
     def is_raised(self, target: ForestCard, odds: Odds) -> bool:
         """Whether a card shows these odds only because of the cards that were just drawn."""

@@ -6,7 +6,7 @@ from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.engine.cards import Deck
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play import flows
-from dragonwood_tui.play.analysis.replay import frames
+from dragonwood_tui.play.analysis.replay import replay_steps
 from dragonwood_tui.play.analyst import Reviewer
 from dragonwood_tui.play.modes.practice import grade_games, ungraded_games
 from dragonwood_tui.support.text import plural
@@ -58,18 +58,18 @@ async def replay(
     names, reviewer = shown_names(record), Reviewer(record, private)
     told, credits = 0, narration.stand_in_names(record, names)
     marks = await reviewer.marks(dialogue.account.analyst)
-    for move, frame in enumerate(frames(record, reveal=reviewer.reveals)):
+    for move, step in enumerate(replay_steps(record, reveal=reviewer.reveals)):
         if move < at:
-            told = len(frame.events)
+            told = len(step.events)
             continue
         if move == at > 0:
-            told = len(frame.events)
-            dialogue.say(*position.describe_table(frame.view, names))
-        for place, event in enumerate(frame.events[told:], told):
+            told = len(step.events)
+            dialogue.say(*position.describe_table(step.view, names))
+        for place, event in enumerate(step.events[told:], told):
             dialogue.say(f"  {narration.narrate(event, credits.get(place, names)).text}")
-        told, hand = len(frame.events), written(" ".join(map(str, frame.view.hand)))
-        when = f"Turn {frame.view.board.turn + 1}, move {move + 1}." if move < len(record.moves) else ""
-        parts = [when, frame.caption, frame.reason, frame.figures, f"Hand: {hand}." if hand else ""]
+        told, hand = len(step.events), written(" ".join(map(str, step.view.hand)))
+        when = f"Turn {step.view.board.turn + 1}, move {move + 1}." if move < len(record.moves) else ""
+        parts = [when, step.caption, step.reason, step.score, f"Hand: {hand}." if hand else ""]
         dialogue.say(" ".join(filter(None, parts)))
         if move in marks:
             dialogue.say(f"Mistake. {written(marks[move])}")

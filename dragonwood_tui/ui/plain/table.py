@@ -158,6 +158,8 @@ class PlainTable:
                 return await self.follow(await result())
             case Show.SETTINGS:
                 controller.settings_changed(await pages.settings(dialogue))
+            case Show.RESULT if controller.table.record.terms.guided:
+                return await self.follow(self.do(Do.REMATCH))
             case Show.REVIEW:
                 await pages.review(dialogue, controller.table.record, controller.private_seats)
             case Show.REPLAY:

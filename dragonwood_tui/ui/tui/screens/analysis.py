@@ -90,7 +90,7 @@ class AnalysisScreen(BaseScreen[None]):
         mistake: Control = ("mistake", "up", "down")
         if self.in_overview:
             return [("step", "left", "right"), mistake, ("show", "confirm"), ("close", "back")]
-        scores: list[Control] = [("bot's score", "hint")] if board.frame.figures else []
+        scores: list[Control] = [("bot's score", "hint")] if board.step.score else []
         last = ("chart", "log") if self.cramped else ("help", "help")
         return [mistake, *scores, *play_on, ("by 10", "slower", "faster"), last, ("back", "back")]
 
@@ -181,7 +181,7 @@ class AnalysisScreen(BaseScreen[None]):
 
     def action_scores(self) -> None:
         self.board.shows_scores = not self.board.shows_scores
-        if not self.board.frame.figures:
+        if not self.board.step.score:
             self.show_flash(f"Bots' scores are now {'shown' if self.board.shows_scores else 'hidden'}.")
         self.repaint()
 
@@ -202,5 +202,5 @@ class AnalysisScreen(BaseScreen[None]):
         """Offer to start a new save from the position on show, and go to its table."""
         record, move = self.board.record, self.board.index
         play_on = partial(go_to_table, self, lambda: self.account.start(record.before(move)))
-        question = f"Play on from turn {self.board.frame.view.board.turn + 1}, as a new save?"
+        question = f"Play on from turn {self.board.step.view.board.turn + 1}, as a new save?"
         confirm(self.app, self.account, question, "Play on", play_on)

@@ -118,6 +118,8 @@ def test_every_mistake_marks_just_its_own_cards_and_hides_no_colour_at_any_size(
         for index, mistake in board.mistakes.items():
             board.go_to(index)
             grid, items = painted(board, *size), board.scene().items
+            if isinstance(attack := mistake.played, Capture):
+                assert board.scene().odds_on(attack.target).chance == mistake.view.chance(attack)
             for area, target in grid.zones:
                 if isinstance(target, Pick) and isinstance(card := items[target.index], Card):
                     assert card.colour[:2] in text_in(grid, area), text_in(grid)
@@ -145,7 +147,7 @@ def test_a_guest_sees_only_their_own_hand_and_an_unfinished_game_shows_none(acco
         (reviewed_board(account, record.before(40)), SPECTATOR),
     ):
         assert set(board.review.mistakes) <= {0}
-        for index in range(len(board.frames)):
+        for index in range(len(board.steps)):
             board.go_to(index)
             assert board.scene().view.seat == seat
             assert board.can_try == (record.movers[index : index + 1] == [seat])

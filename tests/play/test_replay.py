@@ -4,7 +4,7 @@ import pytest
 
 from ai import specs
 from ai.factory import make_bot
-from dragonwood_tui.play.analysis.replay import frames
+from dragonwood_tui.play.analysis.replay import replay_steps
 from saves.record import Record, Seat
 from saves.store import Store
 from tests.rigging import played
@@ -19,20 +19,20 @@ def test_replay_shows_a_bots_terms(cli):
     )
 
 
-def rule_bots_frames(rules, *, reveal=True):
+def rule_bots_steps(rules, *, reveal=True):
     bot = specs.from_table("mine", {"rules": rules})
     record = Record.deal([Seat("mine", bot), Seat("twin", bot)], 3, 0, [])
     player = make_bot(bot, 2)
     while len(record.moves) < 40:
         record.play(player.choose(record.game.view(record.game.actor)))
-    return list(frames(record, reveal=reveal))
+    return list(replay_steps(record, reveal=reveal))
 
 
 def test_replay_names_the_rule_behind_a_move_unless_the_hand_is_hidden():
     rules = [{"never": "attack != 'stomp'"}, {"reload": "turn < 2"}]
-    shown = rule_bots_frames(rules)
+    shown = rule_bots_steps(rules)
     reload = "Rule 2 decided: Reload when the number of turns played is below 2."
-    assert [frame.reason == reload for frame in shown[:3]] == [True, True, False]
-    assert any(frame.reason.startswith("Rule 1 ruled out another move: Never attack") for frame in shown)
-    hidden = rule_bots_frames(rules, reveal=False)
-    assert not any(frame.reason or "random" in frame.figures for frame in hidden)
+    assert [step.reason == reload for step in shown[:3]] == [True, True, False]
+    assert any(step.reason.startswith("Rule 1 ruled out another move: Never attack") for step in shown)
+    hidden = rule_bots_steps(rules, reveal=False)
+    assert not any(step.reason or "random" in step.score for step in hidden)
