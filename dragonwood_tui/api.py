@@ -336,14 +336,11 @@ def run_tournament(
         schedule = planning.round_robin(settings, entrants)
         tournament = Tournament(
             schedule,
-            expand(os.devnull if out is None else os.fspath(out)),
+            None if out is None else expand(os.fspath(out)),
             games_out=None if games_out is None else expand(os.fspath(games_out)),
+            inputs=[settings.path],
         )
-        try:
-            tournament.play(settings.tournament.jobs, cluster)
-        except Problem as problem:  # its cause leaves out the advice on resuming, which needs a file
-            cause = problem.__cause__
-            raise (cause if out is None and isinstance(cause, Problem) else problem) from None
+        tournament.play(settings.tournament.jobs, cluster)
     assert tournament.standings is not None
     return tomli.loads(dump_standings(tournament.standings))
 

@@ -1,4 +1,4 @@
-"""Builds every schedule: from a config and a user's options, or from the settings that a run recorded.
+"""Builds the schedule of a new run, from a config and a user's options. `resuming` goes on with an old one.
 
 The commands and the game's lab both come here, so the same choices always give the same games:
 
@@ -9,6 +9,7 @@ The commands and the game's lab both come here, so the same choices always give 
 Loading a user's bot can take seconds, so a screen should call these in a thread.
 """
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -23,10 +24,12 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.schema import convert
 from dragonwood_tui.support.text import fold, quoted
 from tournaments.entries import Entries, check_size, read_entries
-from tournaments.results.resuming import difference
-from tournaments.results.standings import Settings
 from tournaments.scheduling.comparison import MARGIN, Comparison
 from tournaments.scheduling.schedule import MAX_GAMES, Conditions, Schedule
+
+
+class EnteredTwice(BadInput):
+    """A round robin was given one bot twice, which only a match allows."""
 
 
 def with_options(config: Config, source: str = "The options", /, **options: Any) -> Config:
@@ -43,10 +46,16 @@ def with_options(config: Config, source: str = "The options", /, **options: Any)
 
 def conditions(config: Config) -> Conditions:
     """The seats, seed, variants and time limits of the config's `[tournament]`, and its deck."""
-    usual = config.tournament
-    return Conditions(
-        usual.players, usual.seed, tuple(usual.variants), usual.time_limit, usual.game_time_limit, config.deck
-    )
+    usual, limits = config.tournament, (config.tournament.time_limit, config.tournament.game_time_limit)
+    return Conditions(usual.players, usual.seed, tuple(usual.variants), *limits, config.deck, name_of(config))
+
+
+def name_of(config: Config) -> str:
+    """What reports call a config's file, or "" if it has none."""
+    if config.path is None:
+        return ""
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (pathlib raises if there is no home)
+    return str("~" / config.path.relative_to(home) if config.path.is_relative_to(home) else config.path)
 
 
 def entrants(
@@ -54,13 +63,11 @@ def entrants(
     names: Sequence[str] | None = None,
     folder: Path | None = None,
     *,
-    advice: str = "",
     all_play: bool = True,
 ) -> Entries:
     """Load the named bots, and then a folder of entries. With neither, load the config's entrants.
 
-    A bot that is named twice is refused, and `advice` ends that message. With `all_play`,
-    too many are refused before any is loaded.
+    A bot that is named twice is refused. With `all_play`, too many are refused before any is loaded.
     """
     if names is None:
         names = [] if folder else config.tournament.bots
@@ -69,7 +76,7 @@ def entrants(
     bots = [config.bot(name) for name in names]
     folded = [fold(bot.name) for bot in bots]
     if twice := next((bot for bot in bots if folded.count(fold(bot.name)) > 1), None):
-        raise BadInput(f"{quoted(twice.name)} is entered twice. Name it once{advice}.")
+        raise EnteredTwice(f"{quoted(twice.name)} is entered twice. Name it once.")
     found = read_entries(folder, [bot.name for bot in bots]) if folder else Entries()
     return replace(found, bots=[*bots, *found.bots])
 
@@ -100,30 +107,3 @@ def comparison(
 ) -> Comparison:
     """Schedule a comparison, which gives up after `most_games` in all."""
     return Comparison((new, old, *rivals), conditions(config), games=1, margin=margin).limited_to(most_games)
-
-
-def continued(recorded: Settings, config: Config, given: Sequence[BotSpec] = (), games: int = 0) -> Schedule:
-    """Schedule the rest of an earlier run, or lengthen it to this many `games` in each line-up."""
-    schedule = recorded.schedule()
-    bots = {bot.name: bot for bot in schedule.entrants}
-    loaded = {name: runnable(bot, recorded, config, given) for name, bot in bots.items()}
-    return replace(schedule, entrants=tuple(loaded[bot.name] for bot in schedule.entrants)).lengthened(games)
-
-
-def runnable(bot: BotSpec, recorded: Settings, config: Config, given: Sequence[BotSpec]) -> BotSpec:
-    """Load the code of a bot that a run recorded, and check that it has not changed since.
-
-    A standings file is only data. So code is run only if the config has that bot, or the user has `given` it.
-    """
-    if not bot.code:
-        return bot
-    own = next((each for each in given if fold(each.name) == fold(bot.name)), None)
-    if own is None and not config.vouches_for(bot.name):
-        raise BadInput(
-            f"This game needs the code of {quoted(bot.name)}, which standings cannot run. "
-            "Add --config with the run's config, --bot with its file, or the run's --entries."
-        )
-    own = replace(own or config.own_bot(bot.name), name=bot.name)
-    if change := difference(own, recorded):
-        raise BadInput(f"{quoted(bot.name)} may play otherwise: {change} since the run. Restore it first.")
-    return own

@@ -77,11 +77,13 @@ class Bench:
         """Print the report, and write the result to `--out` if that was given."""
         from dragonwood_tui.cli import output
         from tournaments.experiments.common import dump_experiment
+        from tournaments.reports.building import with_provenance
         from tournaments.reports.text import summary_lines
 
+        report = with_provenance(report, self.conditions.config, result.bots)
         output.show_report(report, self.form, ascii_only=self.ascii_only)
         if self.out:
-            self.out.write(dump_experiment(result, summary_lines(report)))
+            self.out.write(dump_experiment(result, summary_lines(report.for_others())))
             output.note(f"The result is in {self.out.path}.")
 
 

@@ -40,7 +40,7 @@ def show_report(report: "Report", form: str = "text", *, ascii_only: bool = Fals
     else:
         from tournaments.reports.publishing import as_html, as_markdown
 
-        show_file((as_html if form == "html" else as_markdown)(report))
+        show_file((as_html if form == "html" else as_markdown)(report.for_others()))
 
 
 def show_file(text: str) -> None:

@@ -1,30 +1,51 @@
-"""`dragonwood tournament ...`"""
+"""`dragonwood tournament`, with its commands that play or read a run: run, match, compare, show and game."""
 
-from collections.abc import Callable
+import functools
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from dragonwood_tui.cli import cluster, experiments, options, running
+from dragonwood_tui.cli import cluster, experiments, options
 from dragonwood_tui.cli.options import examples
-from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.shell import shell_words
+from dragonwood_tui.support.text import fold, plural, printable, quoted
 
-_run_options: Callable[[Any], Any] = options.together(
+if TYPE_CHECKING:
+    from ai.specs import BotSpec
+    from dragonwood_tui.config.settings import Config
+    from tournaments.results.standings import Standings
+    from tournaments.results.summary import Run
+    from tournaments.scheduling.schedule import Schedule
+    from tournaments.tournament import Tournament
+
+_FIXED = ("players", "seed", "variants", "time_limit", "game_time_limit")  # for the whole of a run
+
+_saving: Callable[[Any], Any] = options.together(
+    click.option("--out", metavar="FILE", help="Where the standings go.  [default: standings.toml]"),
+    click.option(
+        "--resume", is_flag=True, help="Carry on with the run at --out, with its bots and settings."
+    ),
+)
+_extending: Callable[[Any], Any] = options.together(
     click.option(
         "--games",
         type=click.IntRange(1),
         metavar="N",
         help="Games for each line-up, rounded up to a multiple of the players.",
     ),
-    running.saving,
-    click.option("--extend", is_flag=True, help="Like --resume, but with more --games or more entrants."),
+    _saving,
+    click.option("--extend", is_flag=True, help="Like --resume, but with more --games or other entrants."),
     click.option(
         "--replace",
+        "replacing",
         multiple=True,
-        metavar="BOT",
-        help="With --extend: accept a bot that has changed, and play its games again.",
+        metavar="BOTS",
+        help="With --extend: accept bots that have changed, and play their games again.",
         shell_complete=options.complete_bot,
     ),
     click.option(
@@ -32,8 +53,6 @@ _run_options: Callable[[Any], Any] = options.together(
         metavar="FILE",
         help="Also write a row for each seat of each game, to a .csv or .jsonl file.",
     ),
-    options.work,
-    options.ascii_only,
 )
 
 
@@ -44,11 +63,36 @@ class _Advising(click.Group):
         try:
             return super().invoke(ctx)
         except BadInput as problem:
-            from dragonwood_tui.support.files.replacing import CannotWrite
-
-            if isinstance(problem, CannotWrite):
-                raise BadInput(f"{problem} Choose another --out.") from problem
+            if advice := _advice(problem, ctx.invoked_subcommand):
+                raise BadInput(f"{problem} {advice}") from problem
             raise
+
+
+def _advice(problem: BadInput, command: str | None) -> str:
+    from dragonwood_tui.support.files.replacing import CannotWrite
+    from tournaments.planning import EnteredTwice
+    from tournaments.results.summary import Damaged
+    from tournaments.resuming import BotChanged, NeedsCode
+    from tournaments.scheduling.schedule import TooManyLineups
+
+    match problem:
+        case CannotWrite():
+            return "Choose another --out."
+        case TooManyLineups():
+            return "--lineups N plays only some."
+        case EnteredTwice():
+            return "Or use 'tournament match'."
+        case Damaged():
+            return "Drop --resume or --extend to start again."
+        case BotChanged() if command in ("run", "match"):
+            return f"Or play its games again, with --extend --replace {shell_words(problem.bot)}."
+        case NeedsCode() if command == "game":
+            return "Add the run's --config or --entries, or --bot with its file."
+        case NeedsCode() if command == "run":
+            return f"Add the run's --config or --entries, or name it with --add {shell_words(problem.bot)}."
+        case NeedsCode():
+            return "Name the run's bots again, or add its --config."
+    return ""
 
 
 @click.group(
@@ -58,10 +102,167 @@ def tournament() -> None:
     """Play bots against each other, compare them, and tune them."""
 
 
+@dataclass(frozen=True)
+class Request:
+    """What the flags that run, match and compare share ask for."""
+
+    config: "Config"  # with the flags in place of its `[tournament]` settings
+    given: dict[str, Any]  # those settings that flags gave
+    out: Path
+    earlier: "Standings | None"  # the run to go on with
+    extend: bool
+    replacing: list[str]
+    games_out: Path | None
+    cluster: str | None
+    ascii_only: bool
+
+    def refusal(self, change: str, advice: str = "Leave that out") -> BadInput:
+        """The error for flags that do not fit the earlier run."""
+        flag = "extend" if self.extend else "resume"
+        return BadInput(f"Cannot {flag} with changed settings: {change}. {advice}, or drop --{flag}.")
+
+    def check_same(self, name: str, value: object) -> None:
+        """Refuse a value, unless it is None, that differs from the earlier run's setting of this name."""
+        if self.earlier and value is not None and value != (was := getattr(self.earlier.tournament, name)):
+            raise self.refusal(f"{name} was {was}, and is now {value}")
+
+    def check_all_named(self, names: Sequence[str], advice: str) -> None:
+        """Refuse a list of the entrants that lacks one of the earlier run's."""
+        named = Counter(map(fold, names))
+        for name in self.earlier.tournament.entrants if self.earlier else ():
+            named[fold(name)] -= 1
+            if named[fold(name)] < 0:
+                raise self.refusal(f"{quoted(name)} is no longer entered", advice)
+
+    def go_on(self, named: Sequence["BotSpec"], **changes: Any) -> "Run":
+        """Return the earlier run, with these `changes` and those that the flags ask for."""
+        from tournaments.resuming import go_on
+
+        assert self.earlier
+        at_hand = {fold(bot.name): bot for bot in (*named, *changes.get("add", ()))}
+        fixes = [at_hand.get(fold(name)) or self._replacement(name) for name in self.replacing]
+        games, was = self.given.get("games", 0), self.earlier.tournament
+        run = go_on(self.earlier, self.config, named, games=games, replacing=fixes, **changes)
+        for name in () if self.extend or was.is_comparison else ("games_per_lineup", "lineups", "entrants"):
+            old, new = getattr(was, name), getattr(run.settings, name)
+            if sorted(old) != sorted(new) if name == "entrants" else old != new:
+                raise self.refusal(f"{name} was {old}, and is now {new}", "Use --extend")
+        return run
+
+    def _replacement(self, name: str) -> "BotSpec":
+        from dragonwood_tui.config import naming
+        from dragonwood_tui.support.files.schema import pick
+
+        assert self.earlier
+        name = pick(name, self.earlier.tournament.entrants, "entrant")
+        try:
+            naming.named(name, self.config.bots)
+        except BadInput:
+            raise BadInput(f"There is no new {quoted(name)} here. Add its --entries or --config.") from None
+        return self.config.bot(name)
+
+    def play(self, plan: "Schedule | Run", inputs: Sequence[Path] = ()) -> None:
+        """Play with a progress bar, print the report, and say which files were written."""
+        from dragonwood_tui.cli import output
+        from dragonwood_tui.support.files.replacing import CannotWrite
+        from dragonwood_tui.support.processes.machine import one_interrupt
+        from tournaments.tournament import Tournament
+
+        try:
+            with one_interrupt():
+                playing = Tournament(
+                    plan, self.out, games_out=self.games_out, inputs=[self.config.path, *inputs]
+                )
+                while playing.notes:
+                    output.note(playing.notes.pop(0))
+                try:
+                    self._play(playing)
+                finally:
+                    for note in playing.notes:
+                        output.note(note)
+        except CannotWrite as problem:
+            if problem.path == self.games_out:
+                raise BadInput(f"{problem} Choose another --games-out, or leave it out.") from problem
+            raise
+
+    def _play(self, playing: "Tournament") -> None:
+        from dragonwood_tui.cli import output
+        from tournaments.reports.building import report_of, speed_of
+
+        total = None if playing.schedule.open_ended else playing.schedule.total
+        try:
+            with output.progress("Games", total, playing.played) as advance:
+                playing.play(self.config.tournament.jobs, self.cluster, advance, output.note)
+        except KeyboardInterrupt:
+            if playing.standings and playing.standings.comparison:
+                output.show(printable(report_of(playing.standings, brief=True).verdict))
+            output.note(f"Interrupted. {self._what_is_saved(playing.standings)}".strip())
+            raise
+        except Problem as problem:
+            if playing.standings:
+                raise Problem(f"{problem} {self._what_is_saved(playing.standings)}") from problem
+            raise
+        assert playing.standings
+        file = shell_words(self.config.tournament.out)
+        output.show_report(report_of(playing.standings, file=file, brief=True), ascii_only=self.ascii_only)
+        if speed := speed_of(playing.standings):
+            output.note(speed)
+        games = f", and the games in {playing.games_out}" if playing.games_out else ""
+        output.note(f"Standings are in {self.out}{games}. For more: dragonwood tournament show {file}")
+
+    def _what_is_saved(self, saved: "Standings | None") -> str:
+        """Say what a run that ended early has written, and how to go on."""
+        if saved is None:
+            return ""
+        if saved.tournament.complete:
+            return f"Every game was played, and the standings are in {self.out}."
+        how = "use --resume in place of --replace" if self.replacing else "add --resume"
+        return f"{self.out} has the {plural(saved.tournament.games, 'game')} so far; {how} to go on."
+
+
+def _requested(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags of `options.work`, and call it with a `Request` for all the shared ones."""
+
+    @functools.wraps(command)
+    def with_request(*, config: Path | None, resume: bool, extend: bool = False, **flags: Any) -> None:
+        from dragonwood_tui.config.settings import expand
+        from tournaments import planning, store
+
+        options.wait_for_compile()
+        flags["variants"] = flags["variants"] or None
+        given = {name: flags.pop(name, None) for name in (*_FIXED, "games", "jobs", "out")}
+        given = {name: value for name, value in given.items() if value is not None}
+        settings = planning.with_options(options.settings(config), "The command line", **given)
+        out, games_out = expand(settings.tournament.out), flags.pop("games_out", None)
+        request = Request(
+            settings,
+            given,
+            out,
+            earlier=store.read_run(out) if (resume or extend) and store.has_run(out) else None,
+            extend=extend,
+            replacing=options.names_in(*flags.pop("replacing", ())),
+            games_out=expand(games_out) if games_out else None,
+            cluster=flags.pop("cluster"),
+            ascii_only=options.wants_ascii(settings, flag=flags.pop("ascii")),
+        )
+        if request.replacing and not extend:
+            raise BadInput("--replace changes a run that has begun. Add --extend.")
+        was_comparison = request.earlier and request.earlier.tournament.is_comparison
+        if request.earlier and was_comparison != (command.__name__ == "compare"):
+            kind, other = ("a comparison", "compare") if was_comparison else ("not a comparison", "run")
+            raise request.refusal(f"the earlier run was {kind}", f"Use 'tournament {other}'")
+        for name in given.keys() & _FIXED:
+            request.check_same(name, getattr(settings.tournament, name))
+        command(request, **flags)
+
+    return options.together(options.work, options.ascii_only)(with_request)
+
+
 @tournament.command(
     epilog=examples(
         "dragonwood tournament run --bots tuned,eager,threshold --games 2000",
-        "dragonwood tournament run --players 4 --out four.toml --resume",
+        "dragonwood tournament run --out four.toml --resume",
+        "dragonwood tournament run --extend --add my_bot.py --drop eager",
         "dragonwood tournament run --entries class --players 4 --lineups 150",
         "dragonwood tournament run --entries class --extend --replace ann",
     )
@@ -75,27 +276,67 @@ def tournament() -> None:
     metavar="N",
     help="Play only this many of the possible line-ups, chosen evenly.",
 )
-@_run_options
-def run(bots: str | None, entries: Path | None, config: Path | None, **flags: Any) -> None:
-    """Play a round robin of every line-up of different entrants."""
-    from dragonwood_tui.cli import output
-    from dragonwood_tui.config.settings import expand
-    from tournaments import planning
-    from tournaments.results.resuming import recorded_entrants
+@_extending
+@click.option(
+    "--add",
+    multiple=True,
+    metavar="BOTS",
+    help="With --extend: enter these bots too.",
+    shell_complete=options.complete_bot,
+)
+@click.option(
+    "--drop", multiple=True, metavar="BOTS", help="With --extend: take these out, with their games."
+)
+@_requested
+def run(
+    request: Request,
+    bots: str | None,
+    entries: Path | None,
+    lineups: int | None,
+    add: tuple[str, ...],
+    drop: tuple[str, ...],
+) -> None:
+    """Play a round robin of every line-up of different entrants.
 
-    settings = running.configured(config, flags)
-    names = None if bots is None else options.names_in(bots)
-    resuming = flags["resume"] and not flags["extend"]
-    entrants = planning.entrants(
-        settings, names, entries, advice=", or use 'tournament match'", all_play=not resuming
-    )
-    for entry in entrants.left_out:
+    Unless --bots, --entries or the config lists them, those are six built-in bots, and the config's own
+    bots of rules and weights.
+    """
+    from dragonwood_tui.cli import output
+    from tournaments import planning
+    from tournaments.results.summary import Run
+
+    config, earlier = request.config, request.earlier
+    if (add or drop) and not earlier:
+        raise BadInput(
+            f"--add and --drop change an earlier run. They need --extend, and a run in {request.out}."
+        )
+    if bots is None and not (entries or earlier) and (notice := config.code_notice(config.tournament.bots)):
+        output.note(notice)
+    names = options.names_in(bots or "") if bots is not None or earlier else None
+    found = planning.entrants(config, names, entries, all_play=not earlier)
+    for entry in found.left_out:
         output.note(f"{entry.bot} is left out: {entry.reason}.")
-    if entries and resuming:
-        for name in entrants.keep_only(recorded_entrants(expand(settings.tournament.out))):
-            output.note(f"{name} was not in this run, so it does not play. To add it, use --extend.")
-    schedule = planning.round_robin(settings, entrants.bots, flags["lineups"] or 0)
-    running.play(schedule, settings, flags, entrants)
+    if not earlier:
+        request.play(
+            Run.new(planning.round_robin(config, found.bots, lineups or 0), found.left_out), found.paths
+        )
+        return
+
+    was, dropped = earlier.tournament, options.names_in(*drop)
+    for name in [] if request.extend else found.keep_only(was.entrants):
+        output.note(f"{name} was not in this run, so it does not play. To add it, use --extend.")
+    if bots is not None:
+        listed = [bot.name for bot in found.bots]
+        request.check_all_named([*listed, *dropped], "Name it again, take it out with --extend --drop")
+    known = set(map(fold, [*was.entrants, *dropped]))
+    newcomers = [bot for bot in found.bots if fold(bot.name) not in known]
+    if lineups == was.lineups and not newcomers:  # it only repeats the run's own, so the line-ups stay
+        lineups = None
+    added = [*newcomers, *map(config.bot, options.names_in(*add))]
+    going_on = request.go_on(found.bots, lineups=lineups or 0, add=added, drop=dropped)
+    if entries:
+        going_on.left_out = [entry for entry in found.left_out if entry.bot not in going_on.settings.entrants]
+    request.play(going_on, found.paths)
 
 
 @tournament.command(
@@ -105,13 +346,19 @@ def run(bots: str | None, entries: Path | None, config: Path | None, **flags: An
     )
 )
 @click.argument("bots", nargs=-1, metavar="BOT BOT [BOT [BOT]]", shell_complete=options.complete_bot)
-@_run_options
-def match(bots: tuple[str, ...], config: Path | None, **flags: Any) -> None:
+@_extending
+@_requested
+def match(request: Request, bots: tuple[str, ...]) -> None:
     """Play one line-up, in which a bot may appear more than once."""
     from tournaments import planning
 
-    settings = running.configured(config, flags)
-    running.play(planning.match(settings, options.names_in(*bots)), settings, flags)
+    if request.earlier and not bots:
+        request.play(request.go_on([]))
+        return
+    schedule = planning.match(request.config, options.names_in(*bots))
+    request.check_same("players", schedule.players)
+    request.check_all_named([bot.name for bot in schedule.entrants], "Name the same bots")
+    request.play(request.go_on(schedule.entrants) if request.earlier else schedule)
 
 
 @tournament.command(
@@ -120,8 +367,8 @@ def match(bots: tuple[str, ...], config: Path | None, **flags: Any) -> None:
         "dragonwood tournament compare new.py old.py --against tuned,eager --players 3",
     )
 )
-@click.argument("new", shell_complete=options.complete_bot)
-@click.argument("old", shell_complete=options.complete_bot)
+@click.argument("new", required=False, metavar="NEW", shell_complete=options.complete_bot)
+@click.argument("old", required=False, metavar="OLD", shell_complete=options.complete_bot)
 @click.option(
     "--against", metavar="A,B,C", help="Play both bots against these rivals, instead of against each other."
 )
@@ -129,50 +376,73 @@ def match(bots: tuple[str, ...], config: Path | None, **flags: Any) -> None:
 @click.option(
     "--margin",
     type=float,
-    default=0.01,
     metavar="SHARE",
     help="Count two win rates as the same if they are this close.  [default: 0.01]",
 )
 @click.option("--games", type=click.IntRange(1), metavar="N", help="Give up after this many games in all.")
-@running.saving
-@options.work
-@options.ascii_only
+@_saving
+@_requested
 def compare(
-    new: str, old: str, against: str | None, margin: float, config: Path | None, **flags: Any
+    request: Request, new: str | None, old: str | None, against: str | None, margin: float | None
 ) -> None:
     """Play until it is clear whether NEW is better than OLD."""
     from tournaments import planning
+    from tournaments.scheduling.comparison import MARGIN
     from tournaments.scheduling.schedule import MAX_GAMES
 
-    settings = running.configured(config, flags)
-    new_bot, old_bot = settings.bot(new), settings.bot(old)
-    rivals = [settings.bot(name) for name in dict.fromkeys(options.names_in(against or ""))]
-    schedule = planning.comparison(
-        settings, new_bot, old_bot, rivals, margin=margin, most_games=flags["games"] or MAX_GAMES
+    config, earlier = request.config, request.earlier
+    if old is None and (new is not None or not earlier):
+        raise BadInput("Name two bots, the new one first, as in: compare tuned:risk=0.5 tuned")
+    pair = [config.bot(name) for name in (new, old) if name is not None]
+    rivals = [config.bot(name) for name in dict.fromkeys(options.names_in(against or ""))]
+    if not earlier:
+        margin, games = MARGIN if margin is None else margin, request.given.get("games", MAX_GAMES)
+        request.play(planning.comparison(config, pair[0], pair[1], rivals, margin=margin, most_games=games))
+        return
+    was = earlier.tournament.entrants
+    request.check_same("margin", margin)
+    request.check_same(
+        "entrants", ([bot.name for bot in pair] or was[:2]) + ([bot.name for bot in rivals] or was[2:])
     )
-    running.play(schedule, settings, flags)
+    request.play(request.go_on([*pair, *rivals]))
 
 
 @tournament.command(
     epilog=examples(
         "dragonwood tournament show standings.toml",
+        "dragonwood tournament show two.toml three.toml four.toml",
         "dragonwood tournament show standings.toml --format html > standings.html",
     )
 )
-@click.argument("file", type=options.FILE)
+@click.argument("files", nargs=-1, required=True, type=options.FILE, metavar="FILE...")
 @options.form
 @options.ascii_only
 @options.config
-def show(*, file: Path, form: str, ascii: bool | None, config: Path | None) -> None:
-    """Print a standings file."""
+def show(*, files: tuple[Path, ...], form: str, ascii: bool | None, config: Path | None) -> None:
+    """Print a run's whole report, or several runs side by side. A run may still be playing."""
     from dragonwood_tui.cli import output
-    from tournaments.reports.building import report_of
-    from tournaments.results.standings import read_standings
+    from tournaments.reports.building import report_of, side_by_side
+    from tournaments.store import read_standings
 
     ascii_only = options.wants_ascii(options.settings(config), flag=ascii)
-    standings, for_others = read_standings(file), form != "text"
-    report = report_of(standings, file="" if for_others else shell_words(str(file)), public=for_others)
+    runs = {file: read_standings(file) for file in files}
+    if len(runs) > 1:
+        report = side_by_side(dict(zip(_short_names(list(runs)), runs.values(), strict=True)))
+    else:
+        file = shell_words(str(files[0])) if form == "text" else ""
+        report = report_of(runs[files[0]], file=file)
+        if report.warning and file:
+            advice = f"To go on: dragonwood tournament run --resume --out {file}"
+            report = replace(report, warning=f"{report.warning} {advice}")
     output.show_report(report, form, ascii_only=ascii_only)
+
+
+def _short_names(files: Sequence[Path]) -> list[str]:
+    """Name different files by as few of their folders as tell them apart."""
+    for depth in range(1, max(len(file.parts) for file in files)):
+        if len(set(names := ["/".join(file.parts[-depth:]) for file in files])) == len(files):
+            return names
+    return list(map(str, files))
 
 
 @tournament.command(
@@ -217,7 +487,7 @@ def game(
     from saves.store import Store
     from tournaments.entries import read_entries
     from tournaments.experiments.replay import first_loss, replay_of_run
-    from tournaments.results.standings import read_standings
+    from tournaments.store import read_standings
 
     if number is None and lost_by is None:
         raise BadInput("Give a game's number, or --lost-by with a bot's name.")

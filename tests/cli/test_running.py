@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dragonwood_tui.support import compiling
 from tests.harness.patching import patched
-from tournaments.results.standings import read_standings
+from tournaments.store import read_standings
 
 
 def start_before_the_compile_ends():

@@ -14,7 +14,7 @@ from tournaments.playing.study import Scoring
 from tournaments.playing.tally import Tally
 from tournaments.playing.workers import Workers
 from tournaments.results import statistics
-from tournaments.results.ratings import MEAN_RATING, rate
+from tournaments.results.ratings import MEAN_RATING, Ratings
 from tournaments.scheduling.schedule import Lineup, salt_of
 
 
@@ -102,7 +102,9 @@ def exact_rating_coverage(seats: int, chances: Chances, deals: int) -> float:
     """The same for its rating."""
     share, names = _true_rate(seats, chances), "abcd"[:seats]
     truth = MEAN_RATING + 400 * log10(share * (seats - 1) / (1 - share)) * (seats - 1) / seats
-    results = ((rate([(names, tally)])["a"], chance) for tally, chance in every_result(seats, chances, deals))
+    results = (
+        (Ratings([(names, tally)]).of("a"), chance) for tally, chance in every_result(seats, chances, deals)
+    )
     return fsum(chance for (_, ends), chance in results if ends and ends[0] <= truth <= ends[1])
 
 

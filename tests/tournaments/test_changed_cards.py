@@ -12,7 +12,7 @@ from dragonwood_tui.lab import schedules
 from dragonwood_tui.lab.games import play_again
 from saves.store import Store, load
 from tests.tournaments.runs import standings, write_config
-from tournaments.results.standings import read_standings
+from tournaments.store import read_standings
 from tournaments.tournament import Tournament
 
 CARDS = "[cards.spiders]\npoints = 20\n[cards.'Orange Dragon']\nstomp = 2\nscream = 12\n"

@@ -10,13 +10,12 @@ from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.schema import pick
-from dragonwood_tui.support.text import listed, quoted
-from tournaments.planning import runnable
+from dragonwood_tui.support.text import quoted
 from tournaments.playing.games import Scorer
 from tournaments.playing.referee import deal_seed, seatings
 from tournaments.playing.seating import Console, seated
-from tournaments.results.resuming import plays_otherwise
 from tournaments.results.standings import Standings
+from tournaments.resuming import runnable
 from tournaments.scheduling.schedule import Lineup
 
 
@@ -80,11 +79,7 @@ def replay_of_run(
 
     bots = tuple(runnable(bot, recorded, config, given) for bot in lineup.bots)
     played = replay(replace(lineup, bots=bots), game, console)
-    version = standings.run.begun_by or recorded.version
-    if changed := dict.fromkeys(bot.name for bot in bots if plays_otherwise(bot, version)):
-        played.remarks.append(
-            f"Search has changed since version {version}, so {listed(changed)} may have played otherwise."
-        )
+    played.remarks.extend(standings.run.remarks)
     return played
 
 

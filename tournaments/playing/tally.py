@@ -13,7 +13,7 @@ _TALLY_COUNTS = ("deals", "turns", "by_dragons", "forfeited")
 _TALLY_LISTS = ("seat_squares",)
 _ENTRANT_COUNTS = ("score", "attempts", "creatures", "enhancements", "dragons", "forfeits", "scored")
 _ENTRANT_LISTS = ("seat_wins", "ahead", "products")
-_ENTRANT_HABITS = ("strikes", "stomps", "screams", "spells", "chances", "bonuses")  # from format 3 on
+_ENTRANT_HABITS = ("strikes", "stomps", "screams", "spells", "chances", "bonuses")
 
 
 class Fault(Struct):
@@ -42,7 +42,7 @@ class EntrantTally(Struct):
     products: list[Count]  # the sum over deals of its wins times that entrant's, for variances
     faults: list[Fault]  # only the first
     scored: Count = 0  # the games that it played to the end, which are those that `score` to `dragons` cover
-    # These cover the same games, except for any that were played before format 3.
+    # These cover the same games, unless a release that did not count them played some.
     strikes: Count = 0
     stomps: Count = 0
     screams: Count = 0
@@ -123,7 +123,7 @@ class Tally(Struct):
         )
 
     def as_text(self) -> str:
-        """Write its numbers on one line, which standings keep so that a finished run can be extended."""
+        """Write its numbers on one line, which standings keep so that a run can go on."""
         numbers = _flatten(self, _TALLY_COUNTS, _TALLY_LISTS)
         for entrant in self.entrants:
             numbers += _flatten(entrant, _ENTRANT_COUNTS, _ENTRANT_LISTS)
@@ -133,11 +133,10 @@ class Tally(Struct):
 
     @classmethod
     def from_text(cls, text: str, seats: int) -> "Tally":
-        """Read a line that `as_text` wrote, in this format or an earlier one, or raise ValueError."""
+        """Read a line that `as_text` wrote, or raise ValueError."""
         numbers = [int(word) for word in text.split()]
-        expected = len(cls.empty(seats).as_text().split())
-        if len(numbers) == expected - seats * len(_ENTRANT_HABITS):  # format 2
-            numbers += [0] * (expected - len(numbers))
+        expected = len(_TALLY_COUNTS) + seats * len(_TALLY_LISTS + _ENTRANT_COUNTS + _ENTRANT_HABITS)
+        expected += seats * seats * len(_ENTRANT_LISTS)
         if len(numbers) != expected or not all(0 <= number <= MAX_INT for number in numbers):
             raise ValueError(text)
         unread = iter(numbers)

@@ -1,13 +1,16 @@
 """Build the report of a tournament or a comparison. Everything that is said about standings is said here."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from itertools import pairwise
+from statistics import fmean
 
-from ai.specs import YARDSTICKS, built_in
+from ai.specs import YARDSTICKS, BotSpec, built_in, from_table
+from dragonwood_tui.config import naming
 from dragonwood_tui.config.cards import describe_changes
 from dragonwood_tui.engine.cards import Deck
+from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold, listed, plural
 from tournaments.reports.model import (
     BARE_RATE,
@@ -32,13 +35,20 @@ from tournaments.reports.model import (
     Table,
     decimal,
 )
-from tournaments.results.standings import Compared, Standing, Standings
+from tournaments.results.standings import Compared, Settings, Standing, Standings
 
 # Columns, each with the function that takes its value from a bot's standing.
 BotColumns = list[tuple[Column, Callable[[Standing], object]]]
 
 WIN_RATE = Column(
     "Win rate", RATE, "The share of its games that a bot won. A shared win is split.", key=True, short="Wins"
+)
+EXPECTED = Column(
+    "Expected",
+    RATE,
+    "The win rate to expect against the whole field, since bots have met unequal parts of it.",
+    key=True,
+    phrase="expected win rate",
 )
 INTERVAL = Column(
     "95% interval",
@@ -75,8 +85,8 @@ BONUS = Column(
 )
 
 RANKING: BotColumns = [
-    (WIN_RATE, lambda bot: bot.win_rate),
-    (INTERVAL, lambda bot: bot.win_rate_interval),
+    (WIN_RATE, lambda bot: _estimate(bot).value),
+    (INTERVAL, lambda bot: _estimate(bot).interval),
     (RATING, lambda bot: bot.rating),
     (RATING_RANGE, lambda bot: bot.rating_interval),
     (SCORE, lambda bot: None if bot.scored == 0 else bot.mean_score),
@@ -98,17 +108,17 @@ CAPTURES: BotColumns = [
     (Column("Dragons", decimal(2)), lambda bot: bot.style.dragons),
 ]
 
+_RATE_AND_RANK: Format[tuple[float, int]] = Format(lambda both: f"{both[0]:.1%} ({both[1]})")
 _SEAT_NAMES = ("Moves first", "Second", "Third", "Fourth")
 _MOST_DESCRIBED = 10  # with more bots than this, their descriptions are a minor section
 _MOST_NAMED = 5  # in one sentence
-_FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Za-z]:)?[/\\](?:[^/\\,:]{1,255}[/\\])+")
+_MARK = "*"  # after the name of a bot that is not the built-in one
 
 
-def report_of(standings: Standings, *, file: str = "", public: bool = False) -> Report:
-    """Build the report of these standings.
+def report_of(standings: Standings, *, file: str = "", brief: bool = False) -> Report:
+    """Build the report of these standings. A `brief` one has only the ranking, the head-to-head and faults.
 
     Given their `file`, as the user would type it, the report also advises commands to run.
-    A `public` report leaves the organiser's folders out of its messages.
     """
     about, comparison = standings.tournament, standings.comparison
     size = [plural(len(standings.standings), "bot"), plural(about.games, "game")]
@@ -116,35 +126,126 @@ def report_of(standings: Standings, *, file: str = "", public: bool = False) -> 
         size.append(plural(len(standings.matches), "line-up"))
     conditions = about.conditions()
     program = f"Dragonwood in the terminal {about.version}".strip()
-    details = [build(standings) for build in (_style, _seats, _endings, _captures, _bots_by_seat)]
     if comparison:
         headline, rest = _comparison_verdict(comparison, about.games)
-        main = _comparison(standings, comparison)
-        sections = [replace(section, minor=True) for section in details if section]
+        main, sections = _comparison(standings, comparison), []
     else:
         headline, rest = _ranking_verdict(standings)
-        main = _ranking(standings)
-        sections = [section for section in (_head_to_head(standings), *details) if section]
-    sections += filter(
-        None, [changed_cards(conditions.deck), _bots(standings, public=public), _thinking(standings)]
-    )
+        main, sections = _ranking(standings), [_head_to_head(standings)]
+    if not brief:
+        details = [build(standings) for build in (_style, _seats, _endings, _captures, _bots_by_seat)]
+        sections += [replace(each, minor=True) if each and comparison else each for each in details]
+        sections += [changed_cards(conditions.deck), _bots(standings), _thinking(standings)]
     return Report(
         kind="comparison" if comparison else "tournament",
         headline=headline,
         verdict=headline + rest,
-        main=main,
+        main=_marking(main, _redefined_in(about)),
         size=size,
         conditions=conditions.in_words(),
-        warning="" if comparison else _warning(standings, file),
+        config=standings.run.config,
+        warning=""
+        if comparison or about.complete
+        else "This run is unfinished, so its order may still change.",
         faults=_faults(standings, file),
-        left_out=[
-            Fault(entry.bot, f"was left out: {_FOLDERS.sub('', entry.reason) if public else entry.reason}.")
-            for entry in standings.left_out
-        ],
-        sections=sorted(sections, key=lambda section: section.minor),
+        left_out=[Fault(entry.bot, f"was left out: {entry.reason}.") for entry in standings.left_out],
+        sections=sorted(filter(None, sections), key=lambda section: section.minor),
         method=f"Every deal was played once from each seat, by {program}.",
-        speed="" if comparison else _speed(standings),
+        speed="" if brief else speed_of(standings),
     )
+
+
+def side_by_side(runs: Mapping[str, Standings]) -> Report:
+    """Build a report of each bot's results in several runs, which come with the names of their files."""
+    reports = {file: report_of(standings, brief=True) for file, standings in runs.items()}
+    results = [{bot.bot: bot for bot in each.standings if bot.games} for each in runs.values()]
+    ranks = {name: [own[name].rank for own in results if name in own] for own in results for name in own}
+    rows = [
+        Row(name, [(_estimate(own[name]).value, own[name].rank) if name in own else None for own in results])
+        for name in sorted(ranks, key=lambda name: fmean(ranks[name]))
+    ]
+    table = Table("Bot", [Column(file, _RATE_AND_RANK, key=True) for file in runs], rows)
+    tables = [each.tournament.bots for each in runs.values()]
+    unlike = [name for name in ranks if _differs(name, [each[name] for each in tables if name in each])]
+    notes = [f"The settings of {listed(unlike)} differ between these runs."] if unlike else []
+    redefined = [name for each in runs.values() for name in _redefined_in(each.tournament)]
+    main = Section("Results", "Each bot's win rate against the field, and its rank.", table, notes=notes)
+    descriptions = [
+        Description(
+            file, each.verdict, [f"{', '.join(each.for_others().facts)}.", *filter(None, [each.warning])]
+        )
+        for file, each in reports.items()
+    ]
+    leaders: dict[str, list[str]] = {}
+    for file, own in zip(runs, results, strict=True):
+        if own:
+            leaders.setdefault(next(iter(own)), []).append(file)
+    headline, rest = f"{next(iter(leaders), 'No bot')} is first in every run", "."
+    if len(leaders) > 1:
+        headline = "The leader changes"
+        rest = f": {'; '.join(f'{name} in {listed(files)}' for name, files in leaders.items())}."
+    return Report(
+        kind="set of runs",
+        headline=headline,
+        verdict=headline + rest,
+        main=_marking(main, dict.fromkeys(redefined, "")),
+        size=[plural(len(runs), "run"), plural(len(rows), "bot")],
+        faults=[
+            replace(fault, what=f"in {file} {fault.what}") for file in runs for fault in reports[file].faults
+        ],
+        sections=[Section("The runs", descriptions=descriptions)],
+    )
+
+
+# Where the bots came from
+
+
+def with_provenance(report: Report, config: str, bots: Iterable[BotSpec]) -> Report:
+    """Have an experiment's report name its config, and any of its bots that is not the built-in one."""
+    redefined = {bot.name: "" for bot in bots if _is_redefined(bot)}
+    return replace(report, config=config, main=_marking(report.main, redefined))
+
+
+def _is_redefined(bot: BotSpec) -> bool:
+    """Whether a bot plays otherwise than its name would mean with no config."""
+    with suppress(BadInput):
+        if naming.known_base(bot.name, built_in())[0]:
+            return not _play_alike(bot, naming.named(bot.name, built_in()))
+    return False
+
+
+def _play_alike(one: BotSpec, other: BotSpec) -> bool:
+    return replace(one, name="", about="") == replace(other, name="", about="")
+
+
+def _differs(name: str, tables: Sequence[object]) -> bool:
+    """Whether these recorded tables are not all of one bot."""
+    with suppress(BadInput):
+        first, *others = (from_table(name, table) for table in tables)
+        return not all(_play_alike(first, other) for other in others)
+    return False
+
+
+def _redefined_in(about: Settings) -> dict[str, str]:
+    """Return a run's redefined bots, each with a sentence on what it changes, if that is recorded."""
+    found = {}
+    for name, table in about.bots.items():
+        with suppress(BadInput):
+            if naming.known_base(name, built_in())[0] and _is_redefined(from_table(name, table)):
+                found[name] = " ".join(about.differences.get(name, []))
+    return found
+
+
+def _marking(section: Section, redefined: Mapping[str, str]) -> Section:
+    """Mark these bots in a section's table, and add a note for each."""
+    notes = [
+        f"{_MARK} {name} is redefined, and is not the built-in bot. {how}".strip()
+        for name, how in redefined.items()
+    ]
+    if table := section.table:
+        rows = [replace(row, name=row.name + _MARK) if row.name in redefined else row for row in table.rows]
+        table = replace(table, rows=rows)
+    return replace(section, table=table, notes=[*notes, *section.notes])
 
 
 # The verdict
@@ -158,14 +259,23 @@ def _ranking_verdict(standings: Standings) -> tuple[str, str]:
     first = played[0]
     if len(standings.standings) == 1:
         return f"{first.bot} played itself", ", so there is no winner."
+    close = standings.tournament.contenders
     if not standings.tournament.complete:
-        headline, games = f"{first.bot} leads so far", [match.games for match in standings.matches]
-        if len(played) == 1 or (games and 2 * min(games) < max(games)):  # slow bots' line-ups fall behind
-            return headline, ", but some bots have met far less than others."
-        return headline, ", but that may be luck." if first.too_close_to_next else ", by more than luck."
-    if first.too_close_to_next and len(played) > 1:
-        return f"{first.bot} and {played[1].bot} are too close to call", "."
+        return f"{first.bot} leads so far", ", by more than luck." if len(
+            close
+        ) == 1 else ", but that may be luck."
+    if first.expected_win_rate is not None and not first.rating_interval:
+        return "There is no winner", ", since the line-ups split the bots into groups that never meet."
+    if len(close) > 1:
+        return f"{_some_of(close)} are too close to call", "."
     return f"{first.bot} wins", ", by more than luck."
+
+
+def _some_of(names: Sequence[str]) -> str:
+    """List names, or if they are many, the first few and how many others."""
+    if len(names) > _MOST_NAMED:
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} others"]
+    return listed(names)
 
 
 def _comparison_verdict(result: Compared, games: int) -> tuple[str, str]:
@@ -191,21 +301,16 @@ def _points(difference: float) -> str:
     return f"{points:+.{decimals}f}" if decimals else "0.0"
 
 
-def _warning(standings: Standings, file: str) -> str:
-    if standings.tournament.complete:
-        return ""
-    if file:
-        return "Unfinished: run the same command with --resume to go on."
-    return "This run is unfinished, so its order may still change."
-
-
 # The main section
 
 
 def _ranking(standings: Standings) -> Section:
     played = [bot for bot in standings.standings if bot.games]
     close = {bot.bot for bot in played[:-1] if bot.too_close_to_next}
-    columns = [*RANKING]
+    columns, notes = [*RANKING], [*_close_calls(played), *_walkovers(played)]
+    if any(bot.expected_win_rate is not None for bot in played):
+        columns = [(EXPECTED if column is WIN_RATE else column, value) for column, value in columns]
+        notes.insert(0, "Bots have met unequal fields. Expected is the win rate against the whole field.")
     if not any(bot.rating_interval for bot in played):
         columns = [(column, value) for column, value in columns if column is not RATING_RANGE]
     if any(bot.forfeits for bot in played):
@@ -215,30 +320,31 @@ def _ranking(standings: Standings) -> Section:
             bot.bot,
             [value(bot) if bot.games else None for _, value in columns],
             bot.rank,
-            Estimate(bot.win_rate, bot.win_rate_interval) if bot.games else None,
+            _estimate(bot) if bot.games else None,
             close_to_next=bot.bot in close,
         )
         for bot in standings.standings
     ]
     bars = Bars("win rate", 1 / standings.tournament.players)
     table = Table("Bot", [column for column, _ in columns], rows, bars, final=standings.tournament.complete)
-    return Section("Standings", table=table, notes=[*_close_calls(played), *_walkovers(played)])
+    return Section("Standings", table=table, notes=notes)
 
 
 def _span(ends: Interval, between: str) -> str:
     return between.join(f"{end:z.0f}" for end in ends)
 
 
+def _estimate(bot: Standing) -> Estimate:
+    """A bot's win rate against the whole field."""
+    if bot.expected_win_rate is None:
+        return Estimate(bot.win_rate, bot.win_rate_interval)
+    return Estimate(bot.expected_win_rate, bot.expected_win_rate_interval or (0.0, 1.0))
+
+
 def _walkovers(played: Sequence[Standing]) -> list[str]:
     """Name the bots that won mostly by being the last one left, if there are any."""
-    names = [
-        bot.bot
-        for bot in played
-        if bot.scored is not None and bot.games - bot.scored - bot.forfeits > bot.wins / 2
-    ]
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
-    return [f"Most of the wins of {listed(names)} came from rivals' forfeits."] if names else []
+    names = [bot.bot for bot in played if bot.games - bot.scored - bot.forfeits > bot.wins / 2]
+    return [f"Most of the wins of {_some_of(names)} came from rivals' forfeits."] if names else []
 
 
 def _close_calls(played: Sequence[Standing]) -> list[str]:
@@ -286,18 +392,17 @@ def _head_to_head(standings: Standings) -> Section | None:
     for bot in bots:
         against = {fold(name): share for name, share in bot.head_to_head.items()}
         rows.append(Row(bot.bot, [against.get(rival) for rival in rivals], bot.rank))
-    columns = [Column(f"v {rival.rank}", BARE_RATE, phrase=f"ahead of {rival.bot} in") for rival in bots]
-    intro = "How often each bot finished ahead of each rival, in % of their games."
+    columns = [Column(f"v {rival.rank}", BARE_RATE, phrase=f"against {rival.bot}") for rival in bots]
+    intro = "Of the games that a bot or its rival won, the % that the bot won."
     return Section("Head to head", intro, Table("Bot", columns, rows, crosstable=True))
 
 
 def _style(standings: Standings) -> Section | None:
     if not (table := _finishers_table(standings, STYLE)):
         return None
-    intro = "Attempts in a game, and how many of them hit."
-    if any(bot.attacks for bot in standings.standings):
-        intro = "Attempts in a game, their kinds and mean odds, and how often it won the bonus."
-    return Section("Style", intro, table)
+    return Section(
+        "Style", "Attempts in a game, their kinds and mean odds, and how often it won the bonus.", table
+    )
 
 
 def _captures(standings: Standings) -> Section | None:
@@ -317,15 +422,12 @@ def _seats(standings: Standings) -> Section | None:
     about = standings.tournament
     if not (about.games and about.seat_win_rates):
         return None
-    figures = zip_longest(about.seat_win_rates, about.seat_win_rate_intervals[: len(about.seat_win_rates)])
+    figures = zip(about.seat_win_rates, about.seat_win_rate_intervals, strict=False)
     rows = [
-        Row(name, [rate, interval], bar=Estimate(rate, interval or ()))
+        Row(name, [rate, interval], bar=Estimate(rate, interval))
         for name, (rate, interval) in zip(_SEAT_NAMES, figures, strict=False)
     ]
-    columns = [WIN_RATE, INTERVAL]
-    if not about.seat_win_rate_intervals:  # format 1 has none
-        columns, rows = [WIN_RATE], [replace(row, values=row.values[:1]) for row in rows]
-    table = Table("Seat", columns, rows, Bars("win rate", 1 / about.players))
+    table = Table("Seat", [WIN_RATE, INTERVAL], rows, Bars("win rate", 1 / about.players))
     return Section("Win rate by seat", "Every bot sat in every seat equally often.", table)
 
 
@@ -357,13 +459,13 @@ def changed_cards(deck: Deck) -> Section | None:
     return Section("Changed cards", descriptions=changes) if changes else None
 
 
-def _bots(standings: Standings, *, public: bool) -> Section | None:
+def _bots(standings: Standings) -> Section | None:
     """Return what each bot is meant to do, as a minor section if all are built in or there are many."""
     about, descriptions = standings.tournament, []
     for name in (bot.bot for bot in standings.standings):
         table = about.bots.get(name)
         summary = str(table.get("about", "")) if isinstance(table, dict) else ""
-        details = [_FOLDERS.sub("", line) if public else line for line in about.differences.get(name, [])]
+        details = about.differences.get(name, [])
         if (summary := summary or YARDSTICKS.get(name, "")) or details:
             descriptions.append(Description(name, summary, details))
     minor = len(descriptions) > _MOST_DESCRIBED or all(each.name in built_in() for each in descriptions)
@@ -409,9 +511,10 @@ def _faults(standings: Standings, file: str) -> list[Fault]:
     return faults
 
 
-def _speed(standings: Standings) -> str:
+def speed_of(standings: Standings) -> str:
+    """Say how fast a run was played, or return "" for a comparison or a run with no games."""
     about, seconds = standings.tournament, standings.run.seconds
-    if not seconds:
+    if not seconds or standings.comparison:
         return ""
     build = "compiled" if standings.run.compiled else "interpreted"
     rates = f"{about.games / seconds:,.0f} games/s, {about.turns / seconds:,.0f} turns/s"

@@ -1,12 +1,14 @@
 """What a report says, apart from how it is laid out.
 
-A report is built once, by a function such as `building.report_of`. The terminal, the full screen, the
-line-by-line game, Markdown and HTML only lay it out, so a column or a section that is added to a report
-appears in all of them. Its text is raw: each layout escapes it.
+A report is built once, by a function such as `building.report_of`. The terminal, the full screen,
+Markdown and HTML only lay it out, so a column or a section that is added to a report appears in all of
+them. Its text is raw: each layout escapes it.
 """
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import PureWindowsPath
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from dragonwood_tui.support.text import listed
@@ -15,6 +17,8 @@ T = TypeVar("T")
 Interval = Sequence[float]  # the low end and the high end
 
 NO_VALUE = "-"
+
+_FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Za-z]:)?[/\\](?:[^/\\,:]{1,255}[/\\])+")
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ class Column:
     heading: str
     format: Format[Any]
     meaning: str = ""  # for a glossary
-    key: bool = False  # shown even in the brief layouts: the live chart, and a result told line by line
+    key: bool = False  # shown even in the brief chart of a run that is being watched
     phrase: str = ""  # what to call it in a sentence, if not its heading
     short: str = ""  # a heading for narrow screens
     minor: bool = False  # a terminal leaves it out if the names need its room
@@ -195,6 +199,7 @@ class Report:
     main: Section  # the figures behind the verdict
     size: Sequence[str] = ()  # how much was played, such as "600 games"
     conditions: Sequence[str] = ()  # how it was played, such as "2 seats"
+    config: str = ""  # the file that was in force
     warning: str = ""
     faults: Sequence[Fault] = ()
     left_out: Sequence[Fault] = ()
@@ -204,10 +209,29 @@ class Report:
 
     @property
     def facts(self) -> list[str]:
-        """The size and the conditions together."""
-        return [*self.size, *self.conditions]
+        """The size, the conditions and the config together."""
+        return [*self.size, *self.conditions, *([f"with {self.config}"] if self.config else [])]
 
     @property
     def problems(self) -> list[Fault]:
         """The faults, and then the entries that were left out."""
         return [*self.faults, *self.left_out]
+
+    def for_others(self) -> "Report":
+        """The same report to be published, without the names of its maker's folders."""
+
+        def cleaned(section: Section) -> Section:
+            descriptions = [
+                each._replace(details=[_FOLDERS.sub("", line) for line in each.details])
+                for each in section.descriptions
+            ]
+            notes = [_FOLDERS.sub("", note) for note in section.notes]
+            return replace(section, descriptions=descriptions, notes=notes)
+
+        return replace(
+            self,
+            config=PureWindowsPath(self.config).name,  # which splits at either kind of slash
+            left_out=[replace(entry, what=_FOLDERS.sub("", entry.what)) for entry in self.left_out],
+            main=cleaned(self.main),
+            sections=[cleaned(section) for section in self.sections],
+        )

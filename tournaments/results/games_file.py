@@ -1,15 +1,16 @@
 """The file of `--games-out`. Rows are added as they come, and put in order when the run stops."""
 
-import os
+import shutil
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.files.writing import sync
+from dragonwood_tui.support.errors import Problem, cause
+from dragonwood_tui.support.files.replacing import CannotWrite
+from dragonwood_tui.support.files.writing import is_stream, replace_file, sync
 from tournaments.playing import rows
 from tournaments.playing.rows import RowFormat
 from tournaments.playing.tally import Tally
@@ -23,17 +24,15 @@ _SUMMED = ("turns", "score", "attempts", "creatures", "enhancements")  # their s
 def check_games_path(path: Path) -> None:
     """Refuse a path that cannot take a run's rows."""
     if path.suffix.lower() not in rows.KINDS:
-        raise BadInput(f"--games-out {path} must end in {' or '.join(rows.KINDS)}.")
-    if path.exists() and not path.is_file():
-        raise BadInput(f"--games-out {path} is not an ordinary file. Name one, like games.csv.")
-    if not os.access(path if path.exists() else path.resolve().parent, os.W_OK):
-        raise BadInput(f"Cannot write {path}. Choose another --games-out.")
+        raise CannotWrite(path, f"a file of games must end in {' or '.join(rows.KINDS)}")
+    if is_stream(path):
+        raise CannotWrite(path, "it is not an ordinary file")
 
 
 class GamesFile:
     """Writes a run's rows to a file, whose path has passed `check_games_path`.
 
-    The file always holds at least the games of the journal. A resumed run drops any rows beyond those.
+    It always holds at least the games of the last checkpoint. A resumed run drops any rows beyond those.
     """
 
     def __init__(self, path: Path, schedule: Schedule) -> None:
@@ -54,16 +53,18 @@ class GamesFile:
         self.size = len(self.heading)
         self.file: BinaryIO | None = None
 
+    def start(self) -> None:
+        """Empty the file, for a run that has no games yet."""
+        with self._writing():
+            self.path.write_bytes(self.heading)
+
     def keep(self, tallies: list[Tally]) -> None:
         """Reduce an earlier run's file to the games of these tallies.
 
-        Raises `BadInput`, and leaves the file alone, unless its rows add up to the tallies.
+        Raises `CannotWrite`, and leaves the file alone, unless its rows add up to the tallies.
         """
         places = {each.lineup: index for index, each in enumerate(self.row_formats)}
-        missing = BadInput(
-            f"{self.path} does not hold the games played so far, as the run wrote them. "
-            "Name the run's own, or drop --games-out."
-        )
+        missing = CannotWrite(self.path, "it does not hold the games played so far, as the run wrote them")
         if not self.path.exists():
             raise missing
         sums: list[Counter[str]] = [Counter() for _ in tallies]
@@ -80,18 +81,13 @@ class GamesFile:
             if self.rows != [tally.games * self.seats for tally in tallies]:
                 raise missing
             if sums != [_sums_of(tally) for tally in tallies]:
-                raise BadInput(
-                    f"{self.path} holds the games of another run. Name this run's own, or drop --games-out."
-                )
+                raise CannotWrite(self.path, "it holds the games of another run")
 
     def add(self, index: int, data: bytes) -> None:
         """Append some rows of the line-up with this index."""
         with self._writing():
             if self.file is None:
-                fresh = self.size == len(self.heading)
-                self.file = self.path.open("wb" if fresh else "ab")
-                if fresh:
-                    self.file.write(self.heading)
+                self.file = self.path.open("ab")
             self.file.write(data)
             self.file.flush()
         if len(self.row_formats[index].blocks) == 1:
@@ -119,7 +115,8 @@ class GamesFile:
     def sync(self) -> None:
         """Wait until the rows so far are on the disk."""
         if self.file:
-            sync(self.file.fileno())
+            with self._writing():
+                sync(self.file.fileno())
 
     def close(self) -> None:
         """Close the file, and put its rows in the order of their games, however the work was split."""
@@ -158,11 +155,13 @@ class GamesFile:
         with self._writing():
             try:
                 with temporary.open("wb") as new:
+                    with suppress(OSError):  # some drives have no permissions
+                        shutil.copymode(path, temporary)
                     new.write(self.heading)
                     yield new
                     new.flush()
                     sync(new.fileno())
-                temporary.replace(path)
+                replace_file(temporary, path)
             finally:
                 temporary.unlink(missing_ok=True)
 

@@ -1,8 +1,7 @@
-"""The standings file: its format, and reading and writing it."""
+"""The format of the standings file, which is also a run's checkpoint. `tournaments.store` opens one."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -11,24 +10,22 @@ from msgspec import Meta, Struct
 from ai import specs
 from ai.external.sources import checksum
 from dragonwood_tui.config.cards import CardChanges, changed_deck, changes_in
-from dragonwood_tui.config.printing import describe_differences
+from dragonwood_tui.config.printing import describe_differences, differences
 from dragonwood_tui.config.settings import GameTimeLimit, Players, TimeLimit, variants_named
-from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.files.formats import load_file
-from dragonwood_tui.support.files.reading import MEGABYTE, read_text
+from dragonwood_tui.support.files.replacing import RESULT_FORMATS
 from dragonwood_tui.support.files.schema import Count, Name, Toml, pick
 from dragonwood_tui.support.files.toml_layout import Section, dump_readable
-from dragonwood_tui.support.files.writing import is_stream, write_atomically
-from dragonwood_tui.support.text import listed, quoted
+from dragonwood_tui.support.text import listed
 from dragonwood_tui.support.version import VERSION
 from tournaments.scheduling.comparison import Comparison
-from tournaments.scheduling.schedule import MAX_ENTRANTS, Conditions, Schedule, Stage
+from tournaments.scheduling.schedule import Conditions, Schedule, Stage
 from tournaments.scheduling.sequential import Verdict
 
-FORMAT = 3
-MAX_SIZE = 8 * MEGABYTE
+FORMAT = RESULT_FORMATS["standings"]
+_FROZEN = ("tuned", "blank")  # the bots of weights that no release will change
 _MOST_SETTINGS = 6  # that are named in how one bot differs from another
-_ONLY_IF_SET = {"faults", "left_out", "comparison", "begun_by", "traceback", "earlier"}
+_ONLY_IF_SET = {"faults", "left_out", "comparison", "begun_by", "traceback", "earlier", "chosen"}
+_ONLY_IF_SET |= {"config", "games_out", "remarks"}
 _ONLY_IF_SET |= {"checksums", "modules", "game_time_limit", "lineups", "margin", "differences", "cards"}
 
 # The parts of the file after `format`, in order: the results first, and what they rest on last.
@@ -41,7 +38,7 @@ _SECTIONS = (
     Section("run", "How this run went, with times in seconds. Only this differs when it is played again."),
     Section(
         "tournament.bots",
-        "Each bot's settings. seats.3 and seats.4 hold the weights that differ with that many players.",
+        "Each bot, as what it changes in one that never changes. seats.N holds weights for N players.",
         fold_long_tables=True,
     ),
     Section("matches", "Each line-up's wins, in the order of its bots. --resume and --extend read totals."),
@@ -66,10 +63,11 @@ class Settings(Struct, kw_only=True):
     time_limit: TimeLimit = 2.0
     game_time_limit: GameTimeLimit = 0.0
     lineups: Count = 0  # a balanced choice of this many; 0 is all
+    chosen: list[list[Count]] = []  # in place of that choice: see `Schedule`
     margin: Rate = 0.0  # above 0 in a comparison
     entrants: list[Name] = []
     checksums: dict[str, str] = {}  # of the files of users' classes
-    modules: dict[str, dict[str, str]] = {}  # the checksums of users' bots' other files
+    modules: dict[str, dict[str, str]] = {}  # the checksums of users' bots' other files, where they are known
     differences: dict[str, list[str]] = {}  # sentences on how each bot differs from the one that it extends
     bots: Toml = {}
 
@@ -87,12 +85,13 @@ class Settings(Struct, kw_only=True):
             time_limit=conditions.time_limit,
             game_time_limit=conditions.game_time_limit,
             lineups=schedule.most_lineups,
+            chosen=[list(group) for group in schedule.chosen],
             margin=schedule.margin if isinstance(schedule, Comparison) else 0.0,
-            modules={bot.name: bot.code.modules for bot in bots if bot.code and bot.code.modules},
+            modules={bot.name: bot.code.modules for bot in bots if bot.code},
             entrants=[bot.name for bot in bots],
             checksums={bot.name: checksum(bot.code.source) for bot in bots if bot.code and bot.code.file},
             differences={bot.name: own for bot in bots if (own := _differences(bot, schedule.players))},
-            bots={bot.name: bot.table() for bot in bots},
+            bots={bot.name: _recorded(bot) for bot in bots},
         )
 
     @property
@@ -105,14 +104,29 @@ class Settings(Struct, kw_only=True):
         variants, deck = tuple(variants_named(self.variants)), changed_deck(self.cards)
         return Conditions(self.players, self.seed, variants, self.time_limit, self.game_time_limit, deck)
 
-    def schedule(self) -> Schedule:
-        """Rebuild the schedule that `of` recorded. Users' bots have no code: see `planning.runnable`."""
+    def schedule(self, earlier: Sequence[Stage] = ()) -> Schedule:
+        """Rebuild the schedule that `of` recorded. Users' bots have no code: see `resuming.runnable`."""
         bots = {name: specs.from_table(name, table) for name, table in self.bots.items()}
         entrants = tuple(bots[pick(name, bots, "table of settings for the bot")] for name in self.entrants)
         conditions = self.conditions()
         if self.is_comparison:
             return Comparison(entrants, conditions, self.games_per_lineup, margin=self.margin)
-        return Schedule(entrants, conditions, self.games_per_lineup, self.lineups)
+        chosen = tuple(map(tuple, self.chosen))
+        return Schedule(
+            entrants, conditions, self.games_per_lineup, self.lineups, chosen=chosen, earlier=tuple(earlier)
+        )
+
+
+def _recorded(bot: specs.BotSpec) -> Toml:
+    """Write a bot as its changes to the nearest frozen one, so that it means the same in every release."""
+    whole = bot.table()
+    if not bot.weights:
+        return whole
+    about = {"about": bot.about} if bot.about else {}
+    bases = [base for name, base in specs.built_in().items() if name in _FROZEN]
+    tables = [{"extends": base.name, **about, **differences(replace(bot, base=base))} for base in bases]
+    exact = [table for table in tables if specs.from_table(bot.name, table).table() == whole]
+    return min([*exact, whole], key=lambda table: len(str(table)))
 
 
 def _differences(bot: specs.BotSpec, players: int) -> list[str]:
@@ -145,6 +159,7 @@ class TournamentInfo(Settings, kw_only=True):
     games: Count
     turns: Count
     complete: bool
+    contenders: list[Name] = []  # the bots that may be the best. One alone leads by more than luck.
     seat_win_rates: list[Rate] = []
     seat_win_rate_intervals: list[Interval] = []
     endings: Endings = msgspec.field(default_factory=Endings)
@@ -183,20 +198,24 @@ class Standing(Struct, kw_only=True):
     wins: Amount
     win_rate: Rate
     win_rate_interval: Interval
+    # The win rate to expect against the whole field, if bots have met unequal parts of it.
+    expected_win_rate: Rate | None = None
+    expected_win_rate_interval: Interval | None = None
     mean_score: Amount
     rating: float
-    # None before format 3, or if the line-ups do not link all the bots.
+    # None if the line-ups do not link all the bots.
     rating_interval: Annotated[list[float], Meta(min_length=2, max_length=2)] | None = None
     too_close_to_next: bool = False
     forfeits: Count = 0
-    scored: Count | None = None  # the games behind `mean_score` and `style`, which format 1 does not give
+    scored: Count = 0  # the games behind `mean_score` and `style`
     seat_win_rates: list[Rate] = []
     seat_win_rate_intervals: list[Interval] = []
     style: Style = msgspec.field(default_factory=Style)
-    # A bot has neither of these if it made no attempt, or played some of its games before format 3.
+    # A bot has neither of these if it made no attempt, or if they were not counted in all its games.
     attacks: Attacks | None = None
     bonus_rate: Rate | None = None  # how often it won the creature bonus, alone or shared
-    head_to_head: dict[str, Rate] = {}
+    head_to_head: dict[str, Rate] = {}  # its share of the games that it or this rival won, when they met
+    finished_ahead: dict[str, Rate] | None = None  # at three or four seats, whoever won
 
 
 class Match(Struct):
@@ -205,7 +224,7 @@ class Match(Struct):
     bots: list[Name]
     games: Count
     wins: list[Amount]
-    totals: str = ""  # `Tally.as_text`
+    totals: str = ""  # `Tally.as_text`. Without them, its games must be played again for the run to go on.
 
 
 class FirstFault(Struct):
@@ -254,6 +273,9 @@ class RunInfo(Struct):
     seconds: Amount = 0.0
     compiled: bool = False
     jobs: Count = 0
+    config: str = ""  # the file that was in force
+    games_out: str = ""  # the file of its rows, from this file's folder
+    remarks: list[str] = []  # for whoever goes on with it or replays its games
     begun_by: str = ""  # the version that played the first games, if it is another
     thinking: dict[str, Thinking] = {}
     earlier: list[Stage] = []  # what it was before each extension, from which its games keep their numbers
@@ -273,44 +295,20 @@ class Standings(Struct):
 
     def schedule(self) -> Schedule:
         """Rebuild the run's schedule, with the numbers that its games were given."""
-        return replace(self.tournament.schedule(), earlier=tuple(self.run.earlier))
+        return self.tournament.schedule(self.run.earlier)
 
 
-def dump_standings(standings: Standings, header: Sequence[str] = ()) -> str:
-    """The text of a standings file, which opens with the `header` lines as a comment."""
-    data = msgspec.to_builtins(standings)
+def tables_of(standings: Standings) -> Toml:
+    """The tables of a standings file, without the keys that do not apply."""
+    data: Toml = msgspec.to_builtins(standings)
     for table in (data, data["tournament"], data["run"], *data["faults"]):
         for key in _ONLY_IF_SET.intersection(table):
             if not table[key]:
                 del table[key]
     data["standings"] = [{k: v for k, v in row.items() if v is not None} for row in data["standings"]]
-    return dump_readable(data, header, _SECTIONS)
+    return data
 
 
-def write_standings(path: Path, standings: Standings, header: Sequence[str] = ()) -> None:
-    """Replace the file at `path` in one step. `tournament.save_standings` adds the usual header."""
-    text = dump_standings(standings, header)
-    if is_stream(path):
-        path.write_text(text, "utf-8")
-    else:
-        write_atomically(path, text)
-
-
-def read_standings(path: Path) -> Standings:
-    """Read a standings file of any format up to `FORMAT`, or raise `BadInput` with what is wrong."""
-    text = read_text(path, MAX_SIZE)
-    too_many = BadInput(f"{path} has more than the limit of {MAX_ENTRANTS} entrants.")
-    if text.count("\n[[standings]]") > MAX_ENTRANTS:  # counted first, since a large file parses slowly
-        raise too_many
-    standings = load_file(path, Standings, table="standings", newest=FORMAT, text=text)
-    if max(len(standings.standings), len(standings.tournament.entrants)) > MAX_ENTRANTS:
-        raise too_many
-    try:
-        changed_deck(standings.tournament.cards)
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
-    by_seat = {0, standings.tournament.players}
-    for row in standings.standings:
-        if row.wins > row.games or not {len(row.seat_win_rates), len(row.seat_win_rate_intervals)} <= by_seat:
-            raise BadInput(f"{path}: the figures of {quoted(row.bot)} do not agree with each other.")
-    return standings
+def dump_standings(standings: Standings, header: Sequence[str] = ()) -> str:
+    """The text of a standings file, which opens with the `header` lines as a comment."""
+    return dump_readable(tables_of(standings), header, _SECTIONS)

@@ -63,8 +63,15 @@ def wins_of(strata: Sequence[Stratum]) -> float:
 
 def interval(strata: Sequence[Stratum], shared: int = 1) -> tuple[float, float]:
     """The 95% interval of a bot's win rate. Each deal is `shared` by this many of the line-ups."""
-    deals = sum(tally.deals for tally, _ in strata)
-    return rate_interval(wins_of(strata), seats_filled(strata), deals / shared, variance(strata) * shared)
+    deals = _effective_deals(strata) / shared
+    return rate_interval(wins_of(strata), seats_filled(strata), deals, variance(strata) * shared)
+
+
+def _effective_deals(strata: Sequence[Stratum]) -> float:
+    """How many deals of equal weight these are worth. It is their number, unless some count for more."""
+    sizes = [(tally.deals, fsum(weights)) for tally, weights in strata]
+    squares = fsum(deals * weight**2 for deals, weight in sizes)
+    return fsum(deals * weight for deals, weight in sizes) ** 2 / squares if squares else 0.0
 
 
 def seat_interval(tallies: Sequence[Tally], seat: int, shared: int = 1) -> tuple[float, float]:
@@ -87,6 +94,9 @@ def rate_interval(wins: float, games: float, deals: float, spread: float = inf) 
     It is Agresti and Coull's interval, applied to deals: about two deals that were wholly won and two that
     were wholly lost are added to those seen. They allow for rare deals that have not come up yet, which is
     what matters when two bots nearly always play alike, or one nearly always wins.
+
+    Results come in steps, so that interval can still just miss. A continuity correction widens it by up to
+    half a deal: that much if deals are wholly won or lost, and less the more evenly they are split.
     """
     if not games:
         return 0.0, 1.0
@@ -95,12 +105,13 @@ def rate_interval(wins: float, games: float, deals: float, spread: float = inf) 
     size = deals + 2 * added
     centre = (rate * deals + added) / size
     squares = deals * (deal_variance + (rate - centre) ** 2) + added * (centre**2 + (1 - centre) ** 2)
-    half = Z * sqrt(squares) / size
+    correction = 0.1 + 0.4 * squares / (size * centre * (1 - centre))
+    half = (Z * sqrt(squares) + correction) / size
     return max(0.0, centre - half), min(1.0, centre + half)
 
 
-def told_apart(first: Sequence[Stratum], second: Sequence[Stratum]) -> bool:
-    """Whether two win rates differ at the 95% level, allowing for the games that the two bots shared."""
+def told_apart(first: Sequence[Stratum], second: Sequence[Stratum], z: float = Z) -> bool:
+    """Whether two win rates are `z` standard errors apart, allowing for the games that the bots shared."""
     games = seats_filled(first), seats_filled(second)
     if not all(games):
         return False
@@ -112,6 +123,11 @@ def told_apart(first: Sequence[Stratum], second: Sequence[Stratum]) -> bool:
                 tally, [old + scale * new for old, new in zip(before, own, strict=True)]
             )
     difference = list(weights.values())
-    deals = min(sum(tally.deals for tally, _ in strata) for strata in (first, second))
-    unseen = (Z / deals) ** 2  # the variance of the deals that `rate_interval` adds
-    return abs(wins_of(difference)) > Z * sqrt(variance(difference) + unseen)
+    deals = min(_effective_deals(first), _effective_deals(second))
+    return is_clear(wins_of(difference), variance(difference), deals, z)
+
+
+def is_clear(gap: float, spread: float, deals: float, z: float) -> bool:
+    """Whether a gap between win rates, with this variance over this many deals, is `z` standard errors."""
+    unseen = (z / deals) ** 2  # the variance of rare deals, such as `rate_interval` adds
+    return abs(gap) > z * sqrt(spread + unseen)

@@ -1,19 +1,20 @@
-"""Works out a run's standings from its tallies."""
+"""A run's games so far, and the standings that follow from them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 import msgspec
 
 from dragonwood_tui.engine.scoring import WIN
+from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold
 from tournaments.playing.games import CERTAIN
-from tournaments.playing.tally import EntrantTally, Tally
+from tournaments.playing.tally import EntrantTally, Fault, Tally
 from tournaments.results import statistics
-from tournaments.results.journal import Journal
-from tournaments.results.ratings import Rating, rate
+from tournaments.results.ratings import MEAN_RATING, Rating, Ratings
 from tournaments.results.standings import (
     FORMAT,
     Attacks,
@@ -21,6 +22,7 @@ from tournaments.results.standings import (
     Endings,
     FirstFault,
     Leads,
+    LeftOut,
     Match,
     RunInfo,
     Settings,
@@ -29,32 +31,113 @@ from tournaments.results.standings import (
     Style,
     TournamentInfo,
 )
-from tournaments.results.statistics import Stratum
+from tournaments.results.statistics import Measured, Stratum, Z
 from tournaments.scheduling import sequential
 from tournaments.scheduling.comparison import NEW, OLD, Comparison
 from tournaments.scheduling.schedule import Schedule
 
+# The standard errors by which a winner must lead every other bot. They are more than a single test needs,
+# since people extend a run that is too close to call, and stop one that they watch once it looks clear.
+WINNING_LEAD, EARLY_LEAD = 2.5, 3.5
 
-def summarise(schedule: Schedule, journal: Journal) -> Standings:
-    """Build the standings from a journal of the schedule's games.
 
-    A journal does not hold `run.compiled`, `run.jobs` or `left_out`, so those keep their defaults.
-    """
-    tallies, leads = journal.tallies, journal.leads
-    compared = _compared(schedule, tallies, leads) if isinstance(schedule, Comparison) else None
+@dataclass
+class Run:
+    """A schedule, and all that is known of its games so far."""
+
+    schedule: Schedule
+    settings: Settings  # the schedule as its file records it
+    tallies: list[Tally]  # by line-up
+    info: RunInfo
+    leads: Leads = field(default_factory=list)  # of a comparison
+    left_out: list[LeftOut] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for whoever plays it
+    continues: Standings | None = None  # the standings that it goes on from, if it keeps all their games
+
+    @classmethod
+    def new(cls, schedule: Schedule, left_out: Sequence[LeftOut] = ()) -> "Run":
+        """A run that has played no games."""
+        tallies = [Tally.empty(schedule.players)] * len(schedule.groups)
+        info = RunInfo(config=schedule.conditions.config)
+        return cls(schedule, Settings.of(schedule), tallies, info, left_out=list(left_out))
+
+    @classmethod
+    def of(cls, standings: Standings) -> "Run":
+        """The run that gave these standings: the inverse of `summarise`. Raises `BadInput` if none could."""
+        schedule, seats = standings.schedule(), standings.tournament.players
+        try:
+            tallies = [
+                Tally.from_text(match.totals, seats) if match.totals else Tally.empty(seats)
+                for match in standings.matches
+            ]
+            for fault in standings.faults:
+                index, game = schedule.locate(fault.game)
+                if tallies[index].deals:
+                    culprit = tallies[index].entrants[schedule.lineups[index].names.index(fault.bot)]
+                    culprit.faults = [Fault(game, fault.fault, fault.moves, fault.traceback)]
+        except (ValueError, IndexError, BadInput):
+            raise Damaged from None
+        if [match.bots for match in standings.matches] != [[bot.name for bot in g] for g in schedule.groups]:
+            raise Damaged
+        leads = standings.comparison.leads if standings.comparison else []
+        run = cls(
+            schedule, standings.tournament.settings(), tallies, standings.run, leads, standings.left_out
+        )
+        run.check()
+        return run
+
+    def check(self) -> None:
+        """Raise `Damaged` if its totals contradict each other."""
+        schedule, seats = self.schedule, self.schedule.players
+        if len(self.tallies) != len(schedule.groups) or not all(
+            len(tally.entrants) == len(tally.seat_squares) == seats
+            and tally.forfeited + tally.by_dragons <= tally.games <= schedule.games_per_lineup
+            and all(len(e.seat_wins) == len(e.ahead) == len(e.products) == seats for e in tally.entrants)
+            and sum(entrant.wins for entrant in tally.entrants) == WIN * tally.games
+            for tally in self.tallies
+        ):
+            raise Damaged
+        if isinstance(schedule, Comparison) and not (
+            all(tally.deals == sum(deals for _, deals in self.leads) for tally in self.tallies)
+            and all(deals > 0 and abs(lead) <= schedule.full_lead for lead, deals in self.leads)
+        ):
+            raise Damaged
+
+    @property
+    def played(self) -> int:
+        """The games so far."""
+        return sum(tally.games for tally in self.tallies)
+
+    @property
+    def complete(self) -> bool:
+        """Whether there is nothing left to play."""
+        return self.schedule.decided(self.leads) or self.played == self.schedule.total
+
+
+class Damaged(BadInput):
+    """A run's recorded totals are impossible."""
+
+    def __init__(self) -> None:
+        super().__init__("The earlier run's file is damaged: its totals do not add up.")
+
+
+def summarise(run: Run) -> Standings:
+    """Work out a run's standings."""
+    schedule, tallies = run.schedule, run.tallies
+    compared = _compared(schedule, tallies, run.leads) if isinstance(schedule, Comparison) else None
     played = [_Played(lineup.names, tally) for lineup, tally in zip(schedule.lineups, tallies, strict=True)]
+    rows, contenders = _ranking(run, played, compared)
+    thinking = dict(sorted(run.info.thinking.items()))
     return Standings(
         format=FORMAT,
-        tournament=_tournament(schedule, tallies, leads),
-        standings=_ranking(schedule, played, compared),
+        tournament=_tournament(run, contenders),
+        standings=rows,
         matches=[_match(schedule, index, tally) for index, tally in enumerate(tallies)],
         faults=_faults(schedule, played),
-        run=RunInfo(
-            seconds=round(journal.seconds, 4),
-            begun_by=journal.begun_by,
-            thinking=dict(sorted(journal.thinking.items())),
-            earlier=list(schedule.earlier),
+        run=msgspec.structs.replace(
+            run.info, seconds=round(run.info.seconds, 4), thinking=thinking, earlier=list(schedule.earlier)
         ),
+        left_out=run.left_out,
         comparison=compared,
     )
 
@@ -66,26 +149,69 @@ class _Played(NamedTuple):
     tally: Tally
 
 
-def _ranking(schedule: Schedule, played: list[_Played], compared: Compared | None) -> list[Standing]:
-    """Each bot's standing, best first."""
-    strata: dict[str, list[Stratum]] = defaultdict(list)
-    for names, tally in played:
-        for name in dict.fromkeys(names):
-            strata[name].append(_stratum(tally, names, name))
-    ratings = rate(played, schedule.lineups_per_deal())
+class _Field:
+    """What the games so far say of each bot against all the others.
+
+    Once every possible line-up has games, that is plain from their win rates. Until then, and in a run of
+    only some line-ups, the ratings must fill the gaps.
+    """
+
+    def __init__(self, schedule: Schedule, played: list[_Played]) -> None:
+        begun = [each for each in played if each.tally.deals]
+        possible = len(played) if schedule.open_ended else schedule.possible_lineups
+        self.whole = len(begun) >= possible
+        self.equal = self.whole and len({tally.deals for _, tally in begun}) == 1
+        unplayed = 1 - len(begun) / possible
+        self.ratings = Ratings(begun, schedule.lineups_per_deal(), unplayed) if begun else None
+        self.strata: dict[str, list[Stratum]] = defaultdict(list)  # in which every line-up counts the same
+        for names, tally in begun:
+            weight = begun[0].tally.deals / tally.deals
+            for name in dict.fromkeys(names):
+                self.strata[name].append(Stratum(tally, [weight * (each == name) for each in names]))
+
+    def rating(self, name: str) -> Rating:
+        return self.ratings.of(name) if self.ratings and name in self.strata else Rating(MEAN_RATING, None)
+
+    def expected(self, name: str) -> Measured | None:
+        """A bot's win rate to expect against the whole field, unless that is just its win rate so far."""
+        if self.equal or not (self.ratings and name in self.strata):
+            return None
+        if not self.whole:
+            return self.ratings.expected(name)
+        own = self.strata[name]
+        return Measured(statistics.wins_of(own) / statistics.seats_filled(own), *statistics.interval(own))
+
+    def told_apart(self, first: str, second: str, z: float = Z) -> bool:
+        if not (self.ratings and first in self.strata and second in self.strata):
+            return False
+        if self.whole:
+            return statistics.told_apart(self.strata[first], self.strata[second], z)
+        return self.ratings.told_apart(first, second, z)
+
+
+def _ranking(run: Run, played: list[_Played], compared: Compared | None) -> tuple[list[Standing], list[str]]:
+    """Each bot's standing, best first, and the bots that may be the best."""
+    own: dict[str, list[_Played]] = defaultdict(list)
+    for lineup in played:
+        for name in dict.fromkeys(lineup.names):
+            own[name].append(lineup)
+    whole_field = _Field(run.schedule, played)
+    ratings = {name: round(whole_field.rating(name).value, 6) for name in own}  # so that ties are exact
+    order = sorted(own, key=lambda name: (name not in whole_field.strata, -ratings[name], fold(name)))
     rows = [
-        _standing(name, strata[name], ratings[name], played, schedule.lineups_per_deal(name))
-        for name in strata
+        _standing(rank, name, own[name], whole_field, run.schedule.lineups_per_deal(name))
+        for rank, name in enumerate(order, 1)
     ]
-    rows.sort(key=lambda row: (-_ratio(row.wins, row.games, 12), -row.rating, fold(row.bot)))
-    for rank, row in enumerate(rows, 1):
-        row.rank = rank
+    leader, lead = order[0], WINNING_LEAD if run.complete else EARLY_LEAD
+    contenders = [name for name in order if name == leader or not whole_field.told_apart(leader, name, lead)]
     for row, below in pairwise(rows):
         if compared and {row.bot, below.bot} == {compared.new, compared.old}:
             row.too_close_to_next = compared.verdict in ("same", "undecided")
+        elif row.bot == leader:
+            row.too_close_to_next = below.bot in contenders
         else:
-            row.too_close_to_next = not statistics.told_apart(strata[row.bot], strata[below.bot])
-    return rows
+            row.too_close_to_next = not whole_field.told_apart(row.bot, below.bot)
+    return rows, [] if compared else contenders
 
 
 def _stratum(tally: Tally, labels: Sequence[object], wanted: object) -> Stratum:
@@ -134,16 +260,18 @@ def _wins(twelfths: int) -> float:
     return round(twelfths / WIN, 9)
 
 
-def _tournament(schedule: Schedule, tallies: list[Tally], leads: Leads) -> TournamentInfo:
+def _tournament(run: Run, contenders: list[str]) -> TournamentInfo:
+    schedule, tallies = run.schedule, run.tallies
     games, by_dragons = sum(tally.games for tally in tallies), sum(tally.by_dragons for tally in tallies)
     forfeited = sum(tally.forfeited for tally in tallies)
     shared = schedule.lineups_per_deal()
     everyone = EntrantTally.total([entrant for tally in tallies for entrant in tally.entrants])
     return TournamentInfo(
-        **msgspec.structs.asdict(Settings.of(schedule)),
+        **msgspec.structs.asdict(run.settings),
         games=games,
         turns=sum(tally.turns for tally in tallies),
-        complete=schedule.decided(leads) or all(tally.deals == schedule.deals for tally in tallies),
+        complete=run.complete,
+        contenders=contenders,
         seat_win_rates=[_ratio(wins / WIN, games) for wins in everyone.seat_wins],
         seat_win_rate_intervals=[
             _rounded(statistics.seat_interval(tallies, seat, shared)) for seat in range(schedule.players)
@@ -152,10 +280,10 @@ def _tournament(schedule: Schedule, tallies: list[Tally], leads: Leads) -> Tourn
     )
 
 
-def _standing(
-    name: str, strata: list[Stratum], rating: Rating, played: list[_Played], shared: int
-) -> Standing:
-    """One bot's figures, with no rank yet. Each of its deals is `shared` by this many line-ups."""
+def _standing(rank: int, name: str, played: list[_Played], whole_field: _Field, shared: int) -> Standing:
+    """One bot's figures, from its own line-ups. Each of its deals is `shared` by this many of them."""
+    strata = [_stratum(tally, names, name) for names, tally in played]
+    rating, expected = whole_field.rating(name), whole_field.expected(name)
     own = [
         entrant
         for tally, weights in strata
@@ -166,15 +294,17 @@ def _standing(
     deals, seats = sum(tally.deals for tally, _ in strata) / shared, len(total.seat_wins)
     hits = total.creatures + total.enhancements
     return Standing(
-        rank=0,
+        rank=rank,
         bot=name,
         games=games,
         wins=_wins(total.wins),
         win_rate=_ratio(total.wins / WIN, games, 6),
         win_rate_interval=_rounded(statistics.interval(strata, shared)),
+        expected_win_rate=round(min(1.0, max(0.0, expected.value)), 6) if expected else None,
+        expected_win_rate_interval=_rounded((expected.low, expected.high)) if expected else None,
         mean_score=_ratio(total.score, total.scored, 3),
         rating=round(rating.value, 1) + 0.0,
-        rating_interval=_rounded(rating.interval, 1) if rating.interval and games else None,
+        rating_interval=_rounded(rating.interval, 1) if rating.interval else None,
         forfeits=total.forfeits,
         scored=total.scored,
         seat_win_rates=[_ratio(wins / WIN * seats, games) for wins in total.seat_wins],
@@ -190,7 +320,8 @@ def _standing(
         ),
         attacks=_attacks(total) if total.has_habits else None,
         bonus_rate=_ratio(total.bonuses, total.scored) if total.has_habits else None,
-        head_to_head=_head_to_head(name, played),
+        head_to_head=_against_each(name, played, _wins_between),
+        finished_ahead=_against_each(name, played, _places_between) if seats > 2 else None,
     )
 
 
@@ -204,16 +335,27 @@ def _attacks(total: EntrantTally) -> Attacks:
     )
 
 
-def _head_to_head(name: str, played: list[_Played]) -> dict[str, float]:
-    """How often this bot finished ahead of each other, in the games that they shared."""
-    ahead: dict[str, int] = defaultdict(int)
-    met: dict[str, int] = defaultdict(int)
-    for lineup, tally in [each for each in played if name in each.names]:
-        for place in [place for place, each in enumerate(lineup) if each == name]:
-            for rival, halves in zip(lineup, tally.entrants[place].ahead, strict=True):
-                ahead[rival] += halves
-                met[rival] += 2 * tally.games
-    return {rival: _ratio(ahead[rival], met[rival]) for rival in sorted(met) if rival != name and met[rival]}
+def _against_each(
+    name: str, played: list[_Played], between: Callable[[Tally, int, int], tuple[int, int]]
+) -> dict[str, float]:
+    """A bot's share against each rival that it has met. `between` counts for two places of a line-up."""
+    own: dict[str, float] = defaultdict(float)
+    both: dict[str, float] = defaultdict(float)
+    for names, tally in played:
+        for (place, bot), (other, rival) in permutations(enumerate(names), 2):
+            if bot == name != rival and tally.deals:
+                ours, theirs = between(tally, place, other)
+                own[rival] += ours / tally.deals  # so that every line-up counts the same
+                both[rival] += (ours + theirs) / tally.deals
+    return {rival: _ratio(own[rival], both[rival]) for rival in sorted(both) if both[rival]}
+
+
+def _wins_between(tally: Tally, one: int, other: int) -> tuple[int, int]:
+    return tally.entrants[one].wins, tally.entrants[other].wins
+
+
+def _places_between(tally: Tally, one: int, other: int) -> tuple[int, int]:
+    return tally.entrants[one].ahead[other], tally.entrants[other].ahead[one]
 
 
 def _faults(schedule: Schedule, played: list[_Played]) -> list[FirstFault]:

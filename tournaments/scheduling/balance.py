@@ -1,7 +1,9 @@
 """Chooses some of a field's line-ups, so that all play equally often and every pair meets evenly."""
 
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import comb
+from operator import lt
 
 from dragonwood_tui.engine.dice import Rng
 
@@ -22,6 +24,16 @@ def balanced(entrants: int, seats: int, count: int, seed: int) -> list[Group]:
         design.grow()
     design.even_out_games()
     design.even_out_meetings()
+    return sorted(design.groups)
+
+
+def completed(groups: Iterable[Group], seats: int, fewest: Sequence[int], seed: int) -> list[Group]:
+    """Add to these groups until each entrant is in its `fewest`, or there are no others."""
+    design = _Design(len(fewest), seats, Rng(seed))
+    for group in groups:
+        design.add(group)
+    while any(map(lt, design.games, fewest)) and len(design.groups) < comb(len(fewest), seats):
+        design.grow()
     return sorted(design.groups)
 
 
@@ -62,6 +74,10 @@ class _Design:
         while (group := tuple(sorted(chosen))) in self.taken:
             self.rng.shuffle(self.everyone)
             chosen = self.everyone[: self.seats]
+        self.add(group)
+
+    def add(self, group: Group) -> None:
+        """Add a group, whose members are in order."""
         self.groups.append(group)
         self._count(group, 1)
 

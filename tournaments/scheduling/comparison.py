@@ -52,7 +52,7 @@ class Comparison(Schedule):
             raise BadInput(f"A comparison has 2 to {MAX_ENTRANTS} bots, not {len(self.entrants)}.")
         if not MIN_MARGIN <= self.margin < 1:
             raise BadInput(
-                f"--margin is {self.margin}. Give a share from {MIN_MARGIN} up to 1, such as {MARGIN}."
+                f"The margin is {self.margin}. Give a share from {MIN_MARGIN} up to 1, such as {MARGIN}."
             )
 
     @property
@@ -114,10 +114,6 @@ class Comparison(Schedule):
     def decided(self, leads: list[list[int]]) -> bool:
         """Whether the sequential test has reached a verdict."""
         return self.verdict(leads) != "undecided"
-
-    def lengthened(self, games: int = 0) -> Self:
-        """The same with no limit of its own, whatever `games` is: a comparison goes on until it can tell."""
-        return self.limited_to(MAX_GAMES)
 
     def limited_to(self, total: int) -> Self:
         """The same, giving up after this many games in all its line-ups together."""

@@ -15,10 +15,11 @@ from msgspec import Struct
 from ai.specs import BotSpec
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, Rules
 from dragonwood_tui.engine.cards import STANDARD_DECK, Deck, ForestCard
+from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.schema import Count, Name
 from dragonwood_tui.support.text import fold, plural, quoted
-from tournaments.scheduling.balance import balanced
+from tournaments.scheduling.balance import Group, balanced
 
 MAX_ENTRANTS = 64
 MAX_LINEUPS = 5_000
@@ -49,6 +50,10 @@ class Lineup:
         return tuple(bot.name for bot in self.bots)
 
 
+class TooManyLineups(BadInput):
+    """A round robin is too large to play whole, though a choice of its line-ups could be played."""
+
+
 def check_game_count(games: int) -> None:
     """Refuse an experiment of more games in all than a run may have."""
     if games > MAX_GAMES:
@@ -70,6 +75,7 @@ class Conditions:
     time_limit: float = 2.0
     game_time_limit: float = 0.0  # 0 is no limit
     deck: Deck = STANDARD_DECK
+    config: str = field(default="", compare=False)  # the file that was in force, for reports to name
 
     def __post_init__(self) -> None:
         if not MIN_PLAYERS <= self.players <= MAX_PLAYERS:
@@ -104,7 +110,8 @@ class Stage(Struct, frozen=True, omit_defaults=True):
     entrants: tuple[Name, ...]
     games_per_lineup: Count
     lineups: Count = 0  # a balanced choice of this many; 0 is all
-    replaced: tuple[Name, ...] = ()  # the bots whose games the next stage played again
+    replaced: tuple[Name, ...] = ()  # the bots whose games the next stage dropped, or played again
+    chosen: tuple[tuple[Count, ...], ...] = ()  # as in `Schedule`
 
 
 class Block(NamedTuple):
@@ -113,7 +120,7 @@ class Block(NamedTuple):
     number: int  # of the first
     games: range  # within the line-up, from 0
     bots: tuple[str, ...]  # sorted
-    replaced: str = ""  # a bot that has been replaced since, so that these games are void
+    replaced: str = ""  # a bot that has been replaced or dropped since, so that these games are void
 
 
 def blocks_of(stages: Iterable[tuple[Stage, Sequence[Sequence[str]]]]) -> list[Block]:
@@ -164,6 +171,8 @@ class Schedule:
     conditions: Conditions
     games: int  # asked for, in each line-up
     most_lineups: int = 0  # play a balanced choice of this many; 0 is all
+    # In place of that choice: the entrants' indexes in each line-up, once some have been added or dropped.
+    chosen: tuple[Group, ...] = field(default=(), kw_only=True)
     earlier: tuple[Stage, ...] = field(default=(), kw_only=True)  # of an extended run, whose numbers stay
 
     # Whether the results decide when the run stops, so that `games` is only an upper limit.
@@ -178,20 +187,26 @@ class Schedule:
         lineups = self._lineup_count
         games = lineups * self.games_per_lineup
         if entrants > MAX_ENTRANTS or lineups > MAX_LINEUPS or games > MAX_GAMES:
-            advice = (
-                " --lineups N plays only some." if lineups > MAX_LINEUPS and not self.most_lineups else ""
-            )
-            raise BadInput(
+            raise (TooManyLineups if lineups > MAX_LINEUPS and not self.most_lineups else BadInput)(
                 f"That is {plural(games, 'game')} in {plural(lineups, 'line-up')} of {entrants} entrants. "
-                f"Keep to {MAX_GAMES:,} games, {MAX_LINEUPS:,} line-ups and {MAX_ENTRANTS} entrants.{advice}"
+                f"Keep to {MAX_GAMES:,} games, {MAX_LINEUPS:,} line-ups and {MAX_ENTRANTS} entrants."
             )
         if lineups < (least := -(-entrants // self.players)):
-            raise BadInput(f"--lineups {lineups} cannot seat all {entrants} bots. Give at least {least}.")
+            raise BadInput(
+                f"{plural(lineups, 'line-up')} cannot seat all {entrants} bots. Give at least {least}."
+            )
+        everyone = set(range(entrants))
+        if not all(len(everyone.intersection(group)) == len(group) == self.players for group in self.chosen):
+            raise BadInput("The chosen line-ups do not fit the entrants and the seats.")
 
     @property
     def _lineup_count(self) -> int:
-        every = comb(len(self.entrants), self.players)
-        return min(every, self.most_lineups or every)
+        return len(self.chosen) or min(self.possible_lineups, self.most_lineups or self.possible_lineups)
+
+    @property
+    def possible_lineups(self) -> int:
+        """The line-ups that it would have, if it played them all."""
+        return comb(len(self.entrants), self.players)
 
     @property
     def players(self) -> int:
@@ -216,10 +231,11 @@ class Schedule:
     @cached_property
     def groups(self) -> list[tuple[BotSpec, ...]]:
         """Each line-up's bots, in the order that the user named them."""
-        by_name = _by_name(self.entrants)
-        salt = salt_of("lineups", self.conditions.seed)
-        chosen = _balanced(len(by_name), self.players, self._lineup_count, salt)
-        groups = sorted(sorted(by_name[place] for place in group) for group in chosen)
+        groups = [list(group) for group in self.chosen]
+        if not groups:
+            by_name, salt = _by_name(self.entrants), salt_of("lineups", self.conditions.seed)
+            sample = _balanced(len(by_name), self.players, self._lineup_count, salt)
+            groups = sorted(sorted(by_name[place] for place in group) for group in sample)
         return [tuple(self.entrants[place] for place in group) for group in groups]
 
     @cached_property
@@ -249,7 +265,8 @@ class Schedule:
         stages = []
         for stage in self.earlier:
             bots = tuple(map(BotSpec, stage.entrants))
-            stages.append((stage, Schedule(bots, self.conditions, stage.games_per_lineup, stage.lineups)))
+            then = Schedule(bots, self.conditions, stage.games_per_lineup, stage.lineups, chosen=stage.chosen)
+            stages.append((stage, then))
         stages.append((Stage((), self.games_per_lineup), self))
         return blocks_of(
             (stage, [[bot.name for bot in group] for group in then.groups]) for stage, then in stages
@@ -285,21 +302,40 @@ class Schedule:
         game = block.games[number - block.number]
         if block.replaced:
             raise BadInput(
-                f"Game {number} no longer counts: {quoted(block.replaced)} has been replaced since, "
-                "and its games have new numbers."
+                f"Game {number} no longer counts: {quoted(block.replaced)} was replaced or dropped."
             )
         if block.bots not in self._lineup_indexes or game >= self.games_per_lineup:
             raise BadInput(f"Game {number} is no longer part of this run, which has been extended since.")
         return GameIndex(self._lineup_indexes[block.bots], game)
 
-    def following(self, earlier: Sequence[Stage]) -> Self:
-        """The same schedule, keeping the numbers that these stages gave. It drops any that change nothing."""
-        schedule = replace(self, earlier=tuple(earlier))
-        if earlier and not earlier[-1].replaced:
-            shorter = replace(self, earlier=tuple(earlier[:-1]))
-            if shorter._all_blocks == schedule._all_blocks:
-                return shorter
-        return schedule
+    def following(self, before: "Schedule", replaced: Sequence[str] = ()) -> Self:
+        """The same as a run's next stage, in which games keep their numbers unless a bot is `replaced`."""
+        names = tuple(bot.name for bot in before.entrants)
+        stage = Stage(names, before.games_per_lineup, before.most_lineups, tuple(replaced), before.chosen)
+        same, staged = replace(self, earlier=before.earlier), replace(self, earlier=(*before.earlier, stage))
+        return same if not replaced and same._all_blocks == staged._all_blocks else staged
+
+    def rounds(self, played: Sequence[int]) -> list[tuple[int, range]]:
+        """Cut the deals that each line-up has yet to play into parts, each with its line-up's index.
+
+        In this order, a run that is stopped at any moment has let no line-up get far ahead. A round adds an
+        eighth to the deals so far, or more if it would otherwise be too short to be worth handing out. Its
+        line-ups are shuffled, so that a part of one is a fair sample too.
+        """
+        if any(bot.playouts for bot in self.entrants):
+            fewest = 1
+        else:
+            fewest = 4 if any(bot.code or bot.network for bot in self.entrants) else 100 // self.players
+        order = list(range(len(played)))
+        Rng(salt_of("rounds", self.conditions.seed)).shuffle(order)
+        parts, start = [], 0
+        while start < self.deals:
+            stop = min(self.deals, start + max(fewest, start // 8))
+            parts += [
+                (index, range(max(start, played[index]), stop)) for index in order if played[index] < stop
+            ]
+            start = stop
+        return parts
 
     def lineups_per_deal(self, name: str | None = None) -> int:
         """In how many line-ups this bot, or else any one seat, plays each deal. They are one sample."""
@@ -312,10 +348,6 @@ class Schedule:
     def decided(self, leads: list[list[int]]) -> bool:
         """Whether the results so far end the run early, which in a round robin they never do."""
         return False
-
-    def lengthened(self, games: int = 0) -> Self:
-        """The schedule with which to go on: the same, or with this many games in each line-up."""
-        return replace(self, games=games or self.games)
 
 
 def _by_name(bots: tuple[BotSpec, ...]) -> list[int]:

@@ -9,8 +9,6 @@ from typing import Self
 
 import filelock
 
-from dragonwood_tui.support.errors import BadInput
-
 _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP)  # as some network drives answer
 LEASE_SECONDS = 5.0
 
@@ -71,7 +69,7 @@ class Lock:
 
 
 @contextmanager
-def sole_writer(path: Path, advice: str = "") -> Iterator[None]:
+def sole_writer(path: Path) -> Iterator[None]:
     """Keep other runs from writing a file meanwhile, or raise `TimeoutError` if one is.
 
     The lock leaves no file behind. Where it cannot be made, nor can the file, and writing that says so.
@@ -83,9 +81,7 @@ def sole_writer(path: Path, advice: str = "") -> Iterator[None]:
             lock.acquire()
             held = True
     except filelock.Timeout:
-        if not advice:
-            raise
-        raise BadInput(f"Another run is writing {path}. Wait for it, or {advice}.") from None
+        raise
     except OSError:
         pass
     try:

@@ -18,7 +18,7 @@ from dragonwood_tui.support.files.writing import is_stream, sync, write_atomical
 from dragonwood_tui.support.text import numbered
 
 # The results that may take each other's place, by the table that marks each, with its latest format.
-RESULT_FORMATS = {"standings": 3, "experiment": 1}
+RESULT_FORMATS = {"standings": 4, "experiment": 1}
 
 _CONFIG_TABLES = {"game", "ui", "keys", "tournament", "cards", "bots"}
 _HEADING = re.compile(r"^[ \t]*\[+[ \t]*(\w+)", re.MULTILINE)

@@ -21,7 +21,7 @@ from tests.harness.terminal import DRAGONWOOD
 from tests.rigging import ROOT
 from tests.tournaments.bots import MATCH, write_bot, write_program
 from tests.tournaments.runs import all_gone, standings, wait_until
-from tournaments.results.standings import read_standings
+from tournaments.store import read_standings
 
 
 def test_a_broken_entrant_leaves_the_others_figures_alone(cli):

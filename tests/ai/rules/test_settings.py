@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from tournaments.results.journal import read_journal
 
 from ai import specs
 from ai.factory import make_bot
@@ -21,8 +22,7 @@ from tests.saves.games import finished
 from tests.ssh.lobbying import guest, lobby_in
 from tests.tournaments.runs import standings, write_config
 from tournaments import planning
-from tournaments.results.journal import read_journal
-from tournaments.results.standings import read_standings
+from tournaments.store import read_standings
 from tournaments.tournament import Tournament
 
 FAMILY = f"""{HUNTER}

@@ -6,7 +6,7 @@ from tests.rigging import FIXTURES
 from tests.tournaments.bots import write_bot_with_fault
 from tests.tournaments.reports.test_agreement import terminal
 from tournaments.reports.building import report_of
-from tournaments.results.standings import read_standings
+from tournaments.store import read_standings
 
 
 @pytest.mark.parametrize(

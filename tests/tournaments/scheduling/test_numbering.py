@@ -11,7 +11,7 @@ from dragonwood_tui.lab.games import games_played
 from tests.tournaments.runs import standings, write_config
 from tournaments import planning
 from tournaments.experiments.replay import replay_of_run
-from tournaments.results.standings import read_standings
+from tournaments.store import read_standings
 from tournaments.tournament import Tournament
 
 RUN = ("tournament", "run", "--jobs", 1, "--variant", "short_game", "--games-out", "games.csv", "--bots")

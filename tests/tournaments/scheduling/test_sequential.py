@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from tests.rigging import FIXTURES
-from tournaments.results.standings import read_standings
 from tournaments.scheduling import sequential
+from tournaments.store import read_standings
 
 
 def test_looking_all_the_time_seldom_finds_a_difference_that_is_not_there():
