@@ -45,13 +45,12 @@ def change_kept(path: Path, name: str, spec: BotSpec | None, *, known: BotSpec |
             raise BadInput(f"Another Dragonwood has just kept a different bot as {quoted(name)}.")
         file.bots = {own: table for own, table in tables.items() if fold(own) != fold(name)}
         file.bots |= {name: spec.table()} if spec else {}
-        specs.resolve(file.bots)  # what could not be read back is never written
+        specs.resolve(file.bots, stored=True)  # what could not be read back is never written
 
 
 def _resolved(tables: Toml, path: Path) -> dict[str, BotSpec]:
     try:
-        names = set(map(fold, tables))
-        kept = {name: spec for name, spec in specs.resolve(tables).items() if fold(name) in names}
+        kept = {name: specs.from_table(name, table) for name, table in tables.items()}
         for spec in kept.values():
             _check_weights(spec)
     except BadInput as error:

@@ -1,17 +1,14 @@
-"""The single games of a run: which there are, and playing one again to watch it."""
+"""The single games of a run: which there are, and one that was played again as a record to watch."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from ai.specs import BotSpec
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.errors import IllegalAction
-from dragonwood_tui.lab.schedules import check_runnable
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.text import listed, printable
+from dragonwood_tui.support.text import listed
 from dragonwood_tui.words.cast import character_of
 from saves.record import Record, Seat, distinct
-from tournaments.experiments.replay import Replay, replay_of_run
+from tournaments.experiments.replay import Replay
 from tournaments.results.standings import Standings
 
 
@@ -55,21 +52,6 @@ def _players(names: list[str], config: Config) -> str:
         f"{name} ({character.name})" if character else name
         for name, character in zip(names, characters, strict=True)
     )
-
-
-def play_again(
-    standings: Standings, number: int, config: Config, given: Sequence[BotSpec], source: str
-) -> tuple[Record, list[str]]:
-    """Play a run's game again, and return its record and any remarks on it. Errors name `source`.
-
-    A forfeit's moves are in the standings, so only other games need the bots' code.
-    """
-    schedule = standings.schedule()
-    lineup = schedule.locate(number).lineup
-    if all(fault.game != number for fault in standings.faults):
-        check_runnable(config, schedule.groups[lineup], given)
-    played = replay_of_run(standings, number, config, given)
-    return record_of(played, number, source), list(map(printable, played.remarks))
 
 
 def record_of(played: Replay, number: int, source: object) -> Record:

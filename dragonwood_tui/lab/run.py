@@ -1,26 +1,27 @@
 """A tournament or a trial in the game, new or from a file, which the player starts, stops and looks into."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 from ai.specs import BotSpec
-from dragonwood_tui.lab import schedules
-from dragonwood_tui.lab.games import GameRange, games_played, play_again
+from dragonwood_tui.lab.bot_text import is_editable
+from dragonwood_tui.lab.games import GameRange, games_played, record_of
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.background import Job, in_thread
 from dragonwood_tui.support.errors import BadInput, Problem, cause
-from dragonwood_tui.support.files.locks import Lock
-from dragonwood_tui.support.text import plural, quoted
+from dragonwood_tui.support.text import plural, printable, quoted
 from saves.record import Record
-from tournaments.reports.building import report_of
-from tournaments.reports.model import Report
-from tournaments.results.resuming import new_journal
+from tournaments import planning
+from tournaments.experiments.replay import replay_of_run
 from tournaments.results.standings import Standings
-from tournaments.results.summary import summarise
+from tournaments.results.summary import Run, summarise
+from tournaments.resuming import go_on
 from tournaments.scheduling.schedule import Schedule
-from tournaments.tournament import Tournament, save_standings
+from tournaments.store import has_run, read_run, read_standings
+from tournaments.tournament import Tournament
+
+SEATING = "Seating the bots."
 
 
 class LabRun:
@@ -36,20 +37,37 @@ class LabRun:
         self.path = path  # None until there are games to keep
         self.notes: list[str] = []
         self.playing = False
-        self._schedule: Schedule | None = None  # None until its bots are loaded
+        self._unplayed: Run | None = None  # of a new run, until it is played
+        self._given: list[BotSpec] = []  # the users' bots that the player chose, whose code may therefore run
         self._job = Job()
 
     @classmethod
     def new(cls, account: Account, schedule: Schedule) -> "LabRun":
         """Make a run that has no games and no file yet."""
-        run = cls(account, summarise(schedule, new_journal(schedule)), None)
-        run._schedule = schedule
+        unplayed = Run.new(schedule)
+        run = cls(account, summarise(unplayed), None)
+        run._unplayed, run._given = unplayed, [bot for bot in schedule.entrants if bot.code]
         return run
+
+    @classmethod
+    def round_robin(
+        cls, account: Account, names: Sequence[str], seats: int, games: int, seed: int
+    ) -> "LabRun":
+        """Make a run of every line-up of the named bots. Loading a user's bot can take seconds."""
+        config = planning.with_options(account.config, players=seats, games=games, seed=seed)
+        return cls.new(account, planning.round_robin(config, planning.entrants(config, names).bots))
+
+    @classmethod
+    def trial(cls, account: Account, new: BotSpec, old: BotSpec, seats: int) -> "LabRun":
+        """Make a run that plays two bots until it is clear which is better."""
+        return cls.new(
+            account, planning.comparison(planning.with_options(account.config, players=seats), new, old)
+        )
 
     @classmethod
     def open(cls, account: Account, path: Path) -> "LabRun":
         """Read an earlier run from its standings file."""
-        return cls(account, RunStore(account).read(path), path)
+        return cls(account, read_standings(path), path)
 
     @property
     def name(self) -> str:
@@ -79,13 +97,16 @@ class LabRun:
         return 0 if self.is_trial else about.games_per_lineup * len(self.standings.matches)
 
     @property
-    def _loaded_bots(self) -> Sequence[BotSpec]:
-        """The bots that the player chose for this run, whose code may therefore be run."""
-        return self._schedule.entrants if self._schedule else ()
+    def takes_entrants(self) -> bool:
+        """Whether bots can be added and dropped, which they cannot in a trial or where one plays itself."""
+        entrants = self.standings.tournament.entrants
+        return not self.is_trial and len(set(entrants)) == len(entrants)
 
-    def report(self) -> Report:
-        """Build the report of the games so far."""
-        return report_of(self.standings)
+    def bot_on_trial(self) -> BotSpec | None:
+        """Return a trial's new bot, if it is one of weights and rules, which can be kept."""
+        about = self.standings.tournament
+        bot = self.standings.schedule().entrants[0] if about.is_comparison else None
+        return bot if bot and is_editable(bot) else None
 
     def progress(self) -> str:
         """Say how far it has come."""
@@ -96,7 +117,7 @@ class LabRun:
         if self._job.stopping.is_set():
             return f"Stopping after {games}."
         if self._job.status or not played:
-            return self._job.status or "Seating the bots."
+            return self._job.status or SEATING
         if self.is_trial:
             return f"Playing until it is clear: {games}."
         left = f", {_time_left(seconds * (self.total - played) / played)}" if seconds >= 1 else ""
@@ -108,66 +129,65 @@ class LabRun:
         """Ask `play` to save the games so far and return."""
         self._job.stop()
 
-    async def play(self, changed: Callable[[], object], games: int = 0) -> None:
-        """Play the missing games, calling `changed` at each update. `games` lengthens each line-up to that.
+    async def play(
+        self, changed: Callable[[], object], games: int = 0, add: Sequence[str] = (), drop: Sequence[str] = ()
+    ) -> None:
+        """Play the missing games, calling `changed` at each update.
 
-        However this ends, even if it is cancelled, the games are saved and the workers are gone.
+        `games` lengthens each line-up to that, and `add` and `drop` change the entrants. However this ends,
+        even if it is cancelled, the games are saved and the workers are gone.
         """
-        config, recorded = self.account.config, self.standings.tournament
-        self.playing, self.notes, self._job = True, [], Job()
-        try:
+        job = self._job = Job()
+        self.playing, self.notes = True, []
+        tournament: Tournament | None = None
+
+        def work() -> None:
+            nonlocal tournament
+            run = self._next_run(games, add, drop)
+            path = self.path if self.path and self.in_store else self.store.reserve()
+            try:
+                tournament = Tournament(run, path)
+                job.on_stop, self.notes = tournament.stop, tournament.notes
+                if job.stopping.is_set():
+                    tournament.stop()
+                tournament.play(self.account.config.tournament.jobs, say=self.notes.append, background=True)
+            finally:
+                self._move_to(path)
+
+        async def update() -> None:
+            if tournament:
+                self.standings = await in_thread(tournament.so_far)
             changed()
-            if self.path or games or not self._schedule:
-                self._schedule = await in_thread(
-                    schedules.continued, config, recorded, self._loaded_bots, games
-                )
-            await self._extend(self._schedule, changed)
+
+        try:
+            await job.run(work, update)
         except OSError as error:
             raise Problem(f"Cannot keep results in {self.store.folder}: {cause(error)}.") from error
         finally:
             self.playing = False
+            if tournament:
+                self.standings = tournament.so_far()
 
-    async def _extend(self, schedule: Schedule, changed: Callable[[], object]) -> None:
-        """Play the schedule into this run's file, as `tournament run --extend` does."""
-        path, lock = self._lock_file()
-        try:
-            tournament = Tournament(schedule, path, extend=True)
-            self._job.on_stop = tournament.stop
-            self.notes += tournament.notes
-            try:
-                await self._play_in_thread(tournament, changed)
-            finally:
-                self.standings = tournament.standings or tournament.so_far()
-                self.path = path if tournament.played or path.exists() else None
-        finally:
-            lock.release()
+    def _next_run(self, games: int, add: Sequence[str], drop: Sequence[str]) -> Run:
+        """Return what to play now. Another copy of the game may have played on, so the file is read again."""
+        unplayed, self._unplayed = self._unplayed, None
+        if unplayed and not (games or add or drop):
+            return unplayed
+        config = self.account.config
+        added = [config.bot(name) for name in add]
+        earlier = read_run(self.path) if self.path else self.standings
+        run = go_on(earlier, config, self._given, games=games, add=added, drop=drop)
+        self._given = [bot for bot in run.schedule.entrants if bot.code and bot.code.folder]
+        return run
 
-    def _lock_file(self) -> tuple[Path, Lock]:
-        """Lock this run's file in the store. If it has none there, make one."""
-        if self.path and self.in_store:
-            return self.path, self.store.lock(self.path)
-        path, lock = self.store.reserve()
-        if self.path:
-            save_standings(path, self.standings)
-            self.notes.append(f"This is a copy, {path.stem}. Your {self.name} stays as it was.")
-        self.path = path
-        return path, lock
-
-    async def _play_in_thread(self, tournament: Tournament, changed: Callable[[], object]) -> None:
-        """Play in another thread, and keep `standings` up to date meanwhile."""
-        jobs = self.account.config.tournament.jobs
-        play = partial(tournament.play, jobs, say=self.notes.append, background=True)
-
-        async def update() -> None:
-            self.standings = await in_thread(tournament.so_far)
-            changed()
-
-        try:
-            await self._job.run(play, update)
-        except Problem as problem:
-            if isinstance(problem.__cause__, Problem):  # it is wrapped in advice about --resume
-                raise problem.__cause__ from None
-            raise
+    def _move_to(self, path: Path) -> None:
+        """Take the file that was just played into as this run's own, or give it up if it is still empty."""
+        if not has_run(path):
+            path.unlink(missing_ok=True)
+        elif path != self.path:
+            if self.path:
+                self.notes.append(f"This is a copy, {path.stem}. Your {self.name} stays as it was.")
+            self.path = path
 
     # Its games
 
@@ -188,9 +208,8 @@ class LabRun:
                 raise BadInput(f"Game {number} has not been played yet.")
             last = max(each.last for each in played)
             raise BadInput(f"There is no game {quoted(typed)}. Give a number from 1 to {last}.")
-        return await in_thread(
-            play_again, self.standings, number, self.account.config, self._loaded_bots, self.name
-        )
+        replay = await in_thread(replay_of_run, self.standings, number, self.account.config, self._given)
+        return record_of(replay, number, self.name), list(map(printable, replay.remarks))
 
 
 def _time_left(seconds: float) -> str:

@@ -1,6 +1,6 @@
 """Questions and notices that the full-screen game and the line-by-line game share."""
 
-from dragonwood_tui.support.text import plural, quoted
+from dragonwood_tui.support.text import quoted
 
 NAME_SAVE = "A name for this save:"
 THINKING = "The coach is thinking..."
@@ -12,23 +12,13 @@ def resign(name: str) -> str:
 
 
 def delete(name: str) -> str:
-    """Ask whether to delete a save or a kept bot."""
+    """Ask whether to delete a save, a bot or the results of a tournament."""
     return f"Delete {quoted(name)} for good?"
-
-
-def delete_run(name: str) -> str:
-    """Ask whether to delete the results of a tournament."""
-    return f"Delete {name} for good?"
 
 
 def replace_bot(name: str) -> str:
     """Warn that keeping a bot under this name replaces another."""
     return f"You already have a bot called {quoted(name)}."
-
-
-def changes_made(count: int) -> str:
-    """Say how many changes the bot in the editor has."""
-    return plural(count, "change") if count else "no changes"
 
 
 def setting_not_saved(reason: str) -> str:

@@ -1,115 +1,138 @@
-"""Tournaments and the bot editor, with no screen: the runs themselves, and the line-by-line commands."""
+"""The game's own tournaments, with no screen, and what the line-by-line game says of them."""
 
 import asyncio
 import multiprocessing
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
-from unittest.mock import AsyncMock
 
 import pytest
 
-from ai.players.weights import WEIGHTS
 from dragonwood_tui.config.settings import Config, TournamentSettings
-from dragonwood_tui.engine import build
-from dragonwood_tui.lab import schedules
-from dragonwood_tui.lab.draft import BotDraft
 from dragonwood_tui.lab.run import LabRun
+from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.analyst import Reviewer
-from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.support import compiling
-from dragonwood_tui.support.errors import Problem
+from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.ui.plain.app import PlainApp
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from saves.store import Store
+from tests.rigging import FIXTURES
 from tests.ui.driving import in_loop
-from tournaments.results.standings import read_standings
+from tournaments import planning
+from tournaments.results.standings import LeftOut
+from tournaments.results.summary import Run
+from tournaments.store import read_standings
 from tournaments.tournament import Tournament
 
-ENDLESS = 10_000_000
+THREE = ["tuned", "eager", "random"]
 
 
 @pytest.fixture
 def account():
-    return Account(Config(tournament=TournamentSettings(jobs=1)), Store.default())
+    return Account(Config(tournament=TournamentSettings(games=4, jobs=1)), Store.default())
 
 
-@pytest.fixture(autouse=True)
-def _no_coach(monkeypatch):
-    """It would spend seconds on each replay."""
-    monkeypatch.setattr(Reviewer, "marks", AsyncMock(return_value={}))
+def schedule_of(account, names=THREE):
+    return planning.round_robin(account.config, list(map(account.config.bot, names)))
 
 
-def new_run(account, games, names=("tuned", "eager")):
-    return LabRun.new(account, schedules.round_robin(account.config, names, 2, games, 1))
+async def play(run, **changes):
+    await run.play(lambda: None, **changes)
+    return run
 
 
 @in_loop
 async def test_a_run_waits_for_the_compile_and_can_be_stopped_meanwhile(account, monkeypatch):
     monkeypatch.setattr(compiling, "is_compiling", lambda: True)
-    run = new_run(account, 2)
+    run = LabRun.round_robin(account, THREE[:2], 2, 2, 1)
     await run.play(lambda: run.progress() == compiling.WAITING and run.stop())
-    assert run.progress() == "Stopped after 0 of 2 games."
-
-    monkeypatch.setenv("DRAGONWOOD_INTERPRETED", "1")  # for the workers, as if the compile had failed
-    monkeypatch.setattr(build, "COMPILED", False)
-    monkeypatch.setattr(compiling, "is_compiling", iter([True, True, False]).__next__)
-    await run.play(lambda: None)
-    assert run.finished and not read_standings(run.path).run.compiled
-    assert run.notes == ["This runs interpreted, and so much more slowly: DRAGONWOOD_INTERPRETED is set."]
+    assert run.progress() == "Stopped after 0 of 2 games." and not RunStore(account).results()
+    monkeypatch.setattr(compiling, "is_compiling", iter([True, False]).__next__)
+    assert (await play(run)).finished
 
 
-def interrupted(account, path):
-    """A run of three line-ups that was stopped in its first."""
-    schedule = schedules.round_robin(account.config, ["tuned", "eager", "random"], 2, 4, 1)
-    tournament = Tournament(schedule, path)
-    tournament.play(1, progress=lambda games: tournament.stop())
-    assert 0 < tournament.played < schedule.total
-    return tournament
-
-
-class Typist:
-    def __init__(self, account):
-        self.lines, self.answers, self.on_line = [], [], lambda line: None
-        self.game = PlainApp(Dialogue(account, self, on_screen=False))
-
-    def say(self, line):
-        self.lines.append(line)
-        self.on_line(line)
-
-    def prompt(self):
-        pass
-
-    async def read(self):
-        return self.answers.pop(0)
-
-    async def type(self, line, *answers):
-        self.lines, self.answers = [], list(answers)
-        word, _, rest = line.partition(" ")
-        await self.game.obey(word, rest)
-        return "\n".join(self.lines)
+def test_a_run_is_the_commands_own_and_the_line_by_line_game_says_how_to_show_it(account, cli):
+    Path("standings.toml").write_text("mine")
+    run = asyncio.run(play(LabRun.round_robin(account, THREE, 3, 10, 7)))
+    assert run.progress() == "Finished: 12 games."
+    assert Path("standings.toml").read_text() == "mine" and account.store.entries() == []
+    flags = "--bots tuned,eager,random --games 10 --players 3 --seed 7 --jobs 1 --out theirs.toml"
+    cli("tournament", "run", *flags.split())
+    assert read_standings(run.path).standings == read_standings(Path("theirs.toml")).standings
+    said = cli("--plain", typed="tournament\n").out.splitlines()
+    (command,) = [line for line in said if "tournament show" in line]
+    assert "12 games" in cli(*shlex.split(command)[1:]).out
 
 
 @in_loop
-async def test_a_cancelled_run_keeps_its_games_and_leaves_no_worker(account):
-    run, begun = new_run(account, ENDLESS), asyncio.Event()
+async def test_a_run_in_play_is_safe_from_another_copy_and_keeps_its_games_if_it_is_cancelled(account):
+    run, begun = LabRun.round_robin(account, THREE[:2], 2, 10_000_000, 1), asyncio.Event()
     task = asyncio.create_task(run.play(lambda: run.standings.tournament.games and begun.set()))
     await begun.wait()
+    path = RunStore(account).numbered(1)
+    with pytest.raises(Problem, match="nother run") as refusal:
+        await play(LabRun.open(account, path))
+    assert "--" not in str(refusal.value)
     with pytest.raises(Problem, match="Another Dragonwood"):
-        await LabRun.open(account, run.path).play(lambda: None)
+        RunStore(account).delete(path)
     seen = run.standings.tournament.games
     task.cancel()
     await asyncio.wait([task])
     assert not multiprocessing.active_children()
-    assert read_standings(run.path).tournament.games >= seen
+    assert read_standings(path).tournament.games >= seen
+
+
+@in_loop
+async def test_a_full_disk_gives_no_advice_about_flags(account, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.replace", full)
+    with pytest.raises(Problem, match="no space left") as problem:
+        await play(LabRun.round_robin(account, THREE[:2], 2, 2, 1))
+    assert "--" not in str(problem.value) and not RunStore(account).results()
+
+
+@in_loop
+async def test_a_users_code_runs_only_if_they_name_it_and_its_forfeit_can_be_watched(account):
+    Path("mine.py").write_text(
+        "from dragonwood_tui.api import Bot\n"
+        "class Mine(Bot):\n    def choose(self, view):\n        return 1 / 0\n"
+    )
+    run = await play(LabRun.round_robin(account, ["eager", "mine.py"], 2, 2, 1))
+    assert (await play(run, games=4)).progress() == "Finished: 4 games."
+    later = LabRun.open(account, run.path)
+    assert "The game stops where mine.py" in (await later.game("1"))[1][0]
+    for refused in (later.game("2"), play(later, games=6)):
+        with pytest.raises(BadInput, match="your config does not name"):
+            await refused
+
+
+@in_loop
+async def test_going_on_with_a_file_of_the_users_makes_a_copy_that_ends_as_a_whole_run_does(account):
+    path, left_out = Path("standings.toml"), [LeftOut("bob", "it raised SyntaxError")]
+    stopped = Tournament(Run.new(schedule_of(account), left_out), path)
+    stopped.play(1, progress=lambda games: stopped.stop())
+    before, run = path.read_bytes(), LabRun.open(account, path)
+    assert run.progress().startswith("Stopped after") and not run.in_store
+    with pytest.raises(BadInput, match="12 has not been played"):
+        await run.game("12")
+    assert "This is a copy, run-1" in (await play(run)).notes[-1] and path.read_bytes() == before
+    whole = Tournament(schedule_of(account), None)
+    whole.play(1)
+    copy = read_standings(run.path)
+    assert (copy.standings, copy.left_out) == (whole.so_far().standings, left_out)
+    await play(run, drop=["eager"])
+    run.store.delete(run.path)
+    assert list(run.store.folder.iterdir()) == []
 
 
 @in_loop
 async def test_the_games_watched_are_those_that_were_counted(account):
-    Tournament(
-        schedules.round_robin(account.config, ["eager", "threshold", "random"], 2, 4, 3), Path("x")
-    ).play(1)
+    Tournament(schedule_of(account), Path("x")).play(1)
     run = LabRun.open(account, Path("x"))
     wins = dict.fromkeys(run.standings.tournament.entrants, 0)
     for games in run.games():
@@ -122,24 +145,25 @@ async def test_the_games_watched_are_those_that_were_counted(account):
     assert not account.store.folder.exists()
 
 
-def test_nudges_come_back_to_no_change(account):
-    for seats in (2, 3, 4):
-        draft = BotDraft(account.config.bot("cautious"), seats)
-        for step in (1, 1, 1, -1, -1, -1):
-            for weight in WEIGHTS:
-                draft.nudge(weight, step)
-            assert step < 0 or draft.changes.keys() == WEIGHTS.keys()
-        assert draft.changes == {}
+@in_loop
+async def test_the_first_releases_standings_open_and_a_damaged_file_spoils_nothing(account):
+    store = RunStore(account)
+    shutil.copy(FIXTURES / "standings-1.toml", "standings.toml")
+    store.reserve().rename(store.numbered(4)).write_text("[[")
+    listed = {each.name: each.about for each in store.results()}
+    assert listed["run-4"] == "It cannot be opened." and "tuned wins" in listed["standings.toml"]
+    assert (await LabRun.open(account, Path("standings.toml")).game("1"))[0].over
+    assert [store.reserve().stem for _ in range(2)] == ["run-5", "run-6"]
 
 
-def test_guests_have_none_of_it(account):
-    ann = Typist(account)
-    assert "tournament" in asyncio.run(ann.type("help"))
-    assert "dragonwood tournament run" in asyncio.run(ann.type("tournament"))
-    account.may_run_tournaments = GuestAccount.may_run_tournaments
-    assert "tournament" not in asyncio.run(ann.type("help"))
-    for word in ("tournament", "run", "results", "try", "keep", "forget", "discard"):
-        assert asyncio.run(ann.type(word)) == f"There is no '{word}' here."
+def test_a_guest_is_told_of_no_tournaments(account):
+    class Console(list):
+        say = list.append
+
+    account.may_run_tournaments, said = False, Console()
+    for word in ("help", "tournament"):
+        asyncio.run(PlainApp(Dialogue(account, said, on_screen=False)).obey(word, ""))
+    assert [line for line in said if "tournament" in line] == ["There is no 'tournament' here."]
 
 
 def test_the_runner_is_not_loaded_until_it_is_wanted():

@@ -87,5 +87,5 @@ def textual_theme(name: str) -> Theme:
         background=colours["felt"],
         surface=colours["panel"],
         panel=colours["panel"],
-        variables={"text-muted": colours["muted"]},
+        variables={"text-muted": colours["muted"], "border-blurred": colours["faint"]},
     )

@@ -11,23 +11,21 @@ from unittest.mock import AsyncMock
 import pytest
 
 from ai import specs
-from ai.players.weights import WEIGHTS
 from dragonwood_tui.config.keys import keymap
-from dragonwood_tui.config.settings import Config, GameSettings, TournamentSettings, load_config
-from dragonwood_tui.lab import schedules
-from dragonwood_tui.lab.draft import meaning
+from dragonwood_tui.config.settings import Config, TournamentSettings
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.new_game import other_bots
 from dragonwood_tui.support.glyphs import to_ascii
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
-from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
+from dragonwood_tui.ui.tui.screens.tournament.run import RunScreen
 from saves.store import Store
 from tests.rigging import FIXTURES
 from tests.ui.driving import in_loop, playing, text
-from tournaments.results.standings import LeftOut, read_standings
+from tournaments import planning
+from tournaments.results.standings import LeftOut
+from tournaments.store import read_standings
 from tournaments.tournament import Tournament
 
 SIZES = [(40, 20), (80, 16)]
@@ -51,6 +49,11 @@ async def in_lab(account, size=(80, 24)):
         yield ann
 
 
+def repeating_timers(screen):
+    timers = [timer for node in screen.walk_children(with_self=True) for timer in node._timers]
+    return [timer for timer in timers if timer._repeat is None and timer._active.is_set()]
+
+
 def games_in(screen):
     return int(re.search(r"([\d,]+) of", screen)[1].replace(",", ""))
 
@@ -71,7 +74,7 @@ async def test_a_newcomer_runs_a_tournament_and_watches_a_game_with_the_mouse():
         await ann.press("7 enter")
         await ann.wait_for("from 1 to 6")
         await ann.press("6 enter")
-        await ann.wait_for("► Analysis")
+        await ann.until(lambda: isinstance(ann.app.screen, AnalysisScreen))
         assert account.store.entries() == []
         await ann.press("escape escape")
         await ann.click("More")
@@ -95,13 +98,7 @@ async def test_a_run_stops_and_goes_on_after_quitting_and_is_idle_meanwhile():
         assert not multiprocessing.active_children()
         # Only a worker or a timer could redraw a stopped run.
         await asyncio.wait_for(ann.app.workers.wait_for_complete(), 30)
-        nodes = ann.app.screen.walk_children(with_self=True)
-        assert not [
-            timer
-            for node in nodes
-            for timer in node._timers
-            if timer._repeat is None and timer._active.is_set()
-        ]
+        assert not repeating_timers(ann.app.screen)
         await ann.press("enter")
         while (second := games_in(await ann.wait_for("Playing: "))) == first:
             await ann.pilot.pause(0.05)
@@ -110,7 +107,7 @@ async def test_a_run_stops_and_goes_on_after_quitting_and_is_idle_meanwhile():
     saved = read_standings(RunStore(account).numbered(1)).tournament.games
     assert saved >= second > first
     async with in_lab(account) as ann:
-        await ann.wait_for("unfinished")
+        await ann.wait_for("leads so far")
         await ann.press("down down down enter")
         assert games_in(await ann.wait_for("Go on")) == saved
         await ann.press("enter")
@@ -121,41 +118,20 @@ async def test_a_run_stops_and_goes_on_after_quitting_and_is_idle_meanwhile():
 
 
 @in_loop
-async def test_a_bot_is_changed_tried_kept_and_played_against_with_remapped_keys():
-    keys = keymap({"up": "k", "down": "j", "right": "l", "confirm": "o"})
-    account = account_with(game=GameSettings(first=2), keys=keys)
+async def test_entrants_are_added_and_dropped_with_remapped_keys():
+    account = account_with(keys=keymap({"down": "j", "right": "l", "confirm": "o"}))
     async with in_lab(account) as ann:
-        assert "Change a rule or a weight first" in await ann.press("j o o j j o")
-        assert "was 1" in await ann.press("o l")
-        assert "no changes" in await ann.press("u")
-        assert "from 0 to 1" in await ann.press("k k k k k k k space 9 enter")
-        assert "1 change" in await ann.press("1 enter")
-        assert "not kept" in await ann.press("escape")
         await ann.press("o o")
-        assert "blunder 1" in await ann.wait_for("new tuned is worse than tuned")
-        assert "already a bot" in await ann.press("o e a s y enter")
-        assert "'fool' is kept" in await ann.press("f o o l enter")
-        assert "fool" in [bot.name for bot in other_bots(account)]
-        await ann.click("Play against it now")
-        assert ann.app.table.record.seats[1].bot.weights[2]["blunder"] == 1
-        assert ann.app.table.record.first == 1
-    assert load_config().kept == {"fool"}
-
-
-@pytest.mark.parametrize("size", SIZES)
-@in_loop
-async def test_each_weight_is_reached_and_explained_on_a_small_screen(size):
-    async with in_lab(account_with(), size) as ann:
-        await ann.press("down enter enter down down")
-        row = next(y for y, line in enumerate(ann.text.splitlines()) if re.search("points +◄", line))
-        assert "was 1" in await ann.click("►", slice(row, None))
-        question = " ".join(re.findall("┃(.*)┃", await ann.click("1.1")))
-        assert "worth of a point. tuned has 1." in " ".join(question.split())
-        await ann.press("escape")
-        longest = max(WEIGHTS, key=lambda weight: len(weight + meaning(weight)))
-        screen = await ann.press("down " * list(WEIGHTS).index(longest))
-        assert re.search(rf"{longest} +◄", screen)
-        assert f"{longest}: {meaning(longest)}" in " ".join(screen.split())
+        await ann.wait_for("Entrants")
+        await ann.click("Entrants")
+        assert "3 bots, 12 games" in await ann.click("[ ] easy")
+        await ann.press("o")
+        await ann.wait_for("Finished: 12 games")
+        await ann.click("Entrants")
+        assert "Take out eager?" in await ann.press("j space o")
+        await ann.press("l o")
+        assert "Dropping eager takes out 8" in await ann.wait_for("Finished: 4 games")
+    assert read_standings(RunStore(account).numbered(1)).tournament.entrants == ["tuned", "easy"]
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -164,7 +140,7 @@ async def test_any_name_stays_text_and_every_button_fits(size):
     account, names = account_with(), ["[/b][@click=quit]x", "龍" * 40]
     for name in names:
         account.config = account.config.keep(name, specs.altered(account.config.bot("tuned"), name, {}))
-    schedule = schedules.round_robin(account.config, names, 2, 2, 1)
+    schedule = planning.round_robin(account.config, list(map(account.config.bot, names)))
     RunStore(account).folder.mkdir(parents=True)
     Tournament(schedule, RunStore(account).numbered(1)).play(1)
     async with in_lab(account, size) as ann:
@@ -174,7 +150,7 @@ async def test_any_name_stays_text_and_every_button_fits(size):
         await ann.press("escape down down enter")
         screen = await ann.wait_for("Details")
         assert names[0][:14] in screen and screen.count("●") >= 2
-        assert re.search(r"More.*Watch.*Details.*Delete", screen)
+        assert re.search(r"More.*(Bots|Entrants).*Watch.*Details.*Delete", screen)
         assert "?" not in to_ascii(screen.replace("龍", "").replace("? help", ""))
         assert names[0] in await ann.click("Watch")
         await ann.press("escape")
@@ -206,7 +182,7 @@ def test_the_screen_gives_the_commands_verdict_and_faults(cli, bots):
             return await ann.wait_for("bob was left out")
 
     screen = asyncio.run(look())
-    assert printed.splitlines()[-1] in screen
+    assert any(line in screen for line in printed.splitlines() if re.search("luck|played itself", line))
     assert ("wins, by more than luck" in screen) == (bots == "tuned eager")
 
 
@@ -221,19 +197,13 @@ async def test_a_folder_that_cannot_be_written_is_explained():
 
 
 @in_loop
-async def test_a_bot_is_added_to_a_tournament_by_its_text_and_a_kept_one_is_deleted():
+async def test_a_bot_is_added_to_a_tournament_by_its_text():
     account = account_with()
-    account.config = account.config.keep("old", account.config.bot("tuned"))
     async with in_lab(account) as ann:
         await ann.press("enter")
         await ann.click("Add a bot")
         await ann.press(" ".join("tuned:risk=1") + " enter")
         assert "3 bots, 12 games" in await ann.wait_for("[x] tuned:risk=1")
-        await ann.press("escape down enter enter")
-        await ann.click("Delete")
-        await ann.click("Delete it")
-        assert "\n old " not in await ann.wait_for("which bot?")
-    assert not load_config().kept
 
 
 @in_loop

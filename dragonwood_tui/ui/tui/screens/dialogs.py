@@ -290,24 +290,6 @@ def confirm(app: App[Any], account: Account, question: str, verb: str, act: Act)
     choose(app, account, question, {do_nothing: "Go back", act: verb})
 
 
-def ask_for_text(
-    screen: BaseScreen[None],
-    question: str,
-    value: str,
-    max_length: int,
-    then: Callable[[str], object],
-    problem: str = "",
-) -> None:
-    """Ask for a line, and pass it to `then` unless the player cancels. A `problem` is shown above it."""
-
-    def answered(typed: str | None) -> None:
-        if typed is not None:
-            then(typed)
-
-    text = f"{problem}\n\n{question}".lstrip()
-    screen.app.push_screen(AskText(screen.account, text, value, max_length), answered)
-
-
 def show_problem(app: App[Any], account: Account, text: str) -> None:
     """Show a message in a dialog."""
     app.push_screen(Ask(account, text, {None: "OK"}))

@@ -1,42 +1,56 @@
-"""The bot editor: which bot to start from, and then its rules and weights."""
+"""The bot editor: a bot's own TOML, with what it means and the words that it can use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
 from textual import events
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.timer import Timer
 from textual.widget import Widget
-from textual.widgets import Static
+from textual.widgets import OptionList, Static, TextArea
+from textual.widgets.text_area import Selection, TextAreaTheme
 
-from ai.players.weights import WEIGHTS
-from ai.specs import BotSpec
-from dragonwood_tui.lab.draft import BotDraft, forget, meaning, starting_points
+from ai.players.weights import RANGES, WEIGHTS
+from ai.rules.facts import FACTS
+from ai.rules.rule import KINDS
+from ai.specs import SEATS, BotSpec
+from dragonwood_tui.config.keys import Keymap
+from dragonwood_tui.lab import drafts
+from dragonwood_tui.lab.bot_text import WORD, Edited, Remark, is_editable, weight_meaning
+from dragonwood_tui.lab.drafts import Draft
 from dragonwood_tui.lab.habits import HabitStudy
-from dragonwood_tui.lab.rulebook import HOW_RULES_WORK
+from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.support.text import printable
+from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.support.files.typos import STRING_OR_COMMENT
+from dragonwood_tui.support.text import capitalised, printable
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.paint.grid import fit, fit_exactly
-from dragonwood_tui.ui.tui.screens.dialogs import confirm, reporting
-from dragonwood_tui.ui.tui.screens.forms import Form
-from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
-from dragonwood_tui.ui.tui.screens.tournament.fields import Dial, ask_until_valid, seats_choice
+from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
+from dragonwood_tui.ui.tui.screens.dialogs import reporting, run_flow
+from dragonwood_tui.ui.tui.screens.tournament.base import MUTED, LabScreen, describe, show_sections
 from dragonwood_tui.ui.tui.screens.tournament.habits import HabitsScreen
-from dragonwood_tui.ui.tui.screens.tournament.keeping import ask_to_keep
-from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
-from dragonwood_tui.ui.tui.screens.tournament.rule_rows import EditRow, RuleRows
-from dragonwood_tui.ui.tui.screens.tournament.setup import describe
-from dragonwood_tui.ui.tui.widgets import ActionButton, Choice, Picker, PickerItem
+from dragonwood_tui.ui.tui.screens.tournament.run import RunScreen
+from dragonwood_tui.ui.tui.themes import PALETTES
+from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Picker, PickerItem
 from dragonwood_tui.words import prompts
 
-_SEATS = "Bots have weights for each size of table. Yours hold at all sizes."
+_PAGES = ("Rules", "Facts", "Weights")
+_SAVE_SECONDS = 0.5  # after the last key
+_THREE_COLUMNS = 130  # the width from which the sentences go beside the text, and not below it
 
 
 class BotsScreen(LabScreen):
-    """Lists the bots that have weights, to choose the one to edit."""
+    """Lists the player's own bots, the examples and every other bot without code, to choose one to edit."""
 
     heading = "Bot editor: start from which bot?"
     guide = ("The editor works on a copy, so the bot that you start from stays as it is.",)
@@ -44,179 +58,458 @@ class BotsScreen(LabScreen):
     def __init__(self, account: Account) -> None:
         super().__init__(account)
         self.list = Picker(id="list")
+        self.own: list[Draft] = []
 
     def body(self) -> Iterable[Widget]:
         yield self.list
 
     def on_screen_resume(self) -> None:
+        """Read the player's own bots, and go to the latest if there is a new one."""
+        known = len(self.own)
+        with reporting(self.app, self.account):
+            self.own = drafts.own_drafts(self.account)
         self.on_resize()
+        if len(self.own) > known:
+            self.list.action_first()
+            self.list.scroll_home(animate=False)
 
     def on_resize(self, event: events.Resize | None = None) -> None:
         """Rebuild the list, whose lines depend on the width."""
-        bots = starting_points(self.account)
-        self.list.show([PickerItem(self._line(bot), partial(self.edit, bot), bot.name) for bot in bots])
+        config = self.account.config
+        others = [bot for bot in self.account.opponents() if is_editable(bot) and bot.name not in config.kept]
+        others.sort(key=lambda bot: (bot.name not in ("blank", "tuned"), not bot.rules))
+        examples = [bot for bot in drafts.examples() if bot.name not in config.bots]
+        own = [
+            self._item(
+                each.reading.name or "(no name)", f"{capitalised(each.state)}.", partial(self.edit, each)
+            )
+            for each in self.own
+        ]
+        starts = {
+            heading: [self._item(bot.name, describe(bot), partial(self.copy, bot)) for bot in bots]
+            for heading, bots in {"Examples": examples, "Other bots": others}.items()
+        }
+        show_sections(self.list, {"Yours": own, **starts})
 
-    def _line(self, bot: BotSpec) -> str:
-        return f" {fit_exactly(bot.name, 11 if self.narrow else 18)} {describe(bot)}"
+    def _item(self, name: str, about: str, act: Callable[[], object]) -> PickerItem:
+        return PickerItem(f" {fit_exactly(printable(name), 14 if self.narrow else 16)} {about}", act, name)
 
-    def edit(self, bot: BotSpec) -> None:
-        """Open the editor on a bot."""
-        self.app.push_screen(
-            EditorScreen(self.account, BotDraft.of(self.account, bot, self.account.config.tournament.players))
+    def copy(self, bot: BotSpec) -> None:
+        """Open the editor on a copy of a bot."""
+        self.edit(Draft.of(self.account, bot, [each.reading.name for each in self.own]))
+
+    def edit(self, draft: Draft) -> None:
+        """Open the editor."""
+        self.app.push_screen(EditorScreen(draft))
+
+
+class BotArea(TextArea):
+    """A draft's text, coloured. Its cursor does not blink, so it sends nothing while idle."""
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft.reading.text, show_line_numbers=True, id="text")
+        self.draft = draft
+        self.cursor_blink = self.match_cursor_bracket = False
+        self.palette = colours = PALETTES[draft.account.ui.theme]
+        # A stylesheet could not say this, since Textual drops `reverse` there. It needs no colour.
+        theme = TextAreaTheme(
+            "dragonwood",
+            cursor_style=Style(color=colours["gold"], reverse=True),
+            selection_style=Style(reverse=True),
+            cursor_line_style=Style(bgcolor=colours["panel"]),
+            gutter_style=Style(color=colours["muted"]),
+            cursor_line_gutter_style=Style(color=colours["gold"], bgcolor=colours["panel"], bold=True),
         )
+        self.register_theme(theme)
+        self.theme = theme.name
+
+    def get_line(self, line_index: int) -> Text:
+        line, colours = super().get_line(line_index), self.palette
+        if any(mistake.line == line_index + 1 for mistake in self.draft.reading.mistakes):
+            line.stylize(Style(color=colours["bad"]))
+            return line
+        line.highlight_regex(r"^\s*\[.*\]", Style(bold=True))
+        line.highlight_regex(rf"(?<=[{{ ])({'|'.join(KINDS)})(?= *= *['\"])", Style(color=colours["gold"]))
+        for part in STRING_OR_COMMENT.finditer(line.plain):
+            is_comment = part[0][0] == "#"
+            line.stylize(Style(color=colours["muted" if is_comment else "creature"]), *part.span())
+            for word in WORD.finditer(line.plain, *part.span()):
+                if word[0] in FACTS and not (is_comment or line.plain.startswith(("about", "extends"))):
+                    line.stylize(Style(color=colours["enhancement"]), *word.span())
+        return line
+
+    def on_key(self, event: events.Key) -> None:
+        """Start a new line as far in as the one before."""
+        if event.key == "enter":
+            event.stop().prevent_default()
+            row, column = min(self.selection)
+            before = self.document[row][:column]
+            indent = before[: len(before) - len(before.lstrip(" "))]
+            self.replace(f"\n{indent}", *self.selection, maintain_selection_offset=False)
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The selection, or the cursor twice, as places in the text."""
+        start, end = (len(self.get_text_range((0, 0), each)) for each in sorted(self.selection))
+        return start, end
+
+    def apply(self, edited: Edited) -> None:
+        """Make an edit, as one step to undo."""
+        if edited.text != self.text:
+            self.history.checkpoint()
+            self.replace(edited.text, (0, 0), self.document.end)
+            self.history.checkpoint()
+        before = [edited.text[:place].split("\n") for place in edited.selected]
+        self.selection = Selection(*((len(lines) - 1, len(lines[-1])) for lines in before))
 
 
-class EditorScreen(LabScreen, Form):
-    """Shows a bot's rules and a dial for each of its weights, with buttons to try or keep the result."""
+def _words_on(page: str, key: str) -> dict[str, str]:
+    """Return a page's words with their meanings. In a rule of the kind `key`, only its facts are listed."""
+    if page == "Rules":
+        return {name: kind.meaning for name, kind in KINDS.items()}
+    if page == "Facts":
+        return {
+            name: fact.meaning
+            for name, fact in FACTS.items()
+            if key not in KINDS or fact.about in KINDS[key].sees
+        }
+    return {
+        name: "{}. It is useful from {:g} to {:g}".format(weight_meaning(name), *RANGES[name])
+        for name in WEIGHTS
+    }
 
-    DEFAULT_CSS = """
-    EditorScreen .subheading { color: $primary; text-style: bold; }
-    EditorScreen.roomy .subheading { margin-top: 1; }
-    """
+
+class WordList(Picker):
+    """The words that can be added. Left and right go to the other pages of them."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
-        bound("confirm", "try"),
-        bound("talk", "try"),
-        bound("hint", "habits"),
-        bound("save_as", "keep"),
+        bound("left", "screen.turn(-1)"),
+        bound("right", "screen.turn(1)"),
+        bound("back", "app.focus('text')"),
     ]
 
-    heading = "Bot editor"
-    AUTO_FOCUS = ""
-    frame_height = 40
-    key_help = (
-        ("move between the rows", "up", "down"),
-        ("edit a rule, or type a value", "toggle"),
-        ("the same; on a weight, try the bot", "confirm"),
-        ("move a rule up or down; change a value", "left", "right"),
-        ("remove a rule or a param", "decline"),
-        ("take back a change", "undo"),
-        ("try it: play it against the original", "talk"),
-        ("explain it: find the habits that cost it most", "hint"),
-        ("keep it under a name, as an opponent", "save_as"),
-    )
-    guide = (HOW_RULES_WORK, "Weights are in points. They say what the bot thinks that each thing is worth.")
+    def render_line(self, y: int) -> Strip:
+        """Draw the highlight in reverse only with the focus, so that it does not outshine the cursor."""
+        return super().render_line(y) if self.has_focus else OptionList.render_line(self, y)
 
-    def __init__(self, account: Account, draft: BotDraft) -> None:
-        super().__init__(account)
+
+class EditorScreen(LabScreen):
+    """Shows a bot's text, a sentence or a mistake for each of its lines, and the words that can be added."""
+
+    DEFAULT_CSS = """
+    EditorScreen #heading { display: none; }
+    EditorScreen #top { height: 1; background: $panel; }
+    EditorScreen #name { width: 1fr; padding: 0 1; color: $primary; text-style: bold; }
+    EditorScreen #name { text-wrap: nowrap; text-overflow: ellipsis; }
+    EditorScreen #top Button { margin: 0; }
+    EditorScreen #panes { height: 1fr; }
+    EditorScreen #bot { width: 1fr; }
+    EditorScreen #text, EditorScreen #remarks, EditorScreen #words {
+        padding: 0; border: round $border-blurred; border-title-color: $text-muted; background: $background;
+    }
+    EditorScreen #text:focus, EditorScreen #words:focus-within {
+        border: round $secondary; border-title-color: $primary;
+    }
+    EditorScreen #text { height: 13fr; }
+    EditorScreen #remarks { height: 7fr; max-height: 100%; text-wrap: wrap; }
+    EditorScreen #words { width: 23; padding-left: 1; }
+    EditorScreen #pages { height: 1; margin-bottom: 1; }
+    EditorScreen WordList { height: 1fr; max-height: 100%; }
+    EditorScreen #meaning { height: 2; padding: 0 1; }
+    EditorScreen.columns #bot { layout: horizontal; }
+    EditorScreen.columns #text { width: 3fr; height: 1fr; }
+    EditorScreen.columns #remarks { width: 2fr; height: 1fr; }
+    EditorScreen.-narrow #words { width: 0; border: none; padding: 0; }
+    EditorScreen.-narrow #words:focus-within {
+        position: absolute; width: 100%; padding-left: 1; border: round $secondary;
+    }
+    """
+    own_keys: ClassVar[Keymap] = {
+        "add": ["tab"],
+        "try": ["ctrl+t"],
+        "explain": ["ctrl+r"],
+        "keep": ["ctrl+s"],
+        "undo": ["ctrl+z"],
+        "redo": ["ctrl+y"],
+        "cut": ["ctrl+x"],
+        "paste": ["ctrl+v"],
+        "back": ["escape"],
+        "help": ["f1"],
+    }
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "app.focus_next", id="add"),
+        *(
+            Binding(f"ctrl+{key}", name, id=name)
+            for key, name in {"t": "try", "r": "explain", "s": "keep"}.items()
+        ),
+        Binding("ctrl+z", "undo", id="take_back"),
+        Binding("escape", "back"),
+        Binding("f1", "help"),
+    ]
+
+    AUTO_FOCUS = "#text"
+    heading = "Bot editor"
+    frame_width = None
+    key_help = (
+        ("go to the list of rules, facts and weights, and on to the buttons", "add"),
+        ("in that list, turn the page", "left", "right"),
+        ("try the bot: play it against another until it is clear which is better", "try"),
+        ("explain it: find the habits that cost it most", "explain"),
+        ("keep it, as an opponent", "keep"),
+        ("undo, and redo", "undo", "redo"),
+        ("cut a line, and paste it", "cut", "paste"),
+    )
+    guide = (
+        "A condition joins facts with and, or, not, < <= == != >= > and + - * /. A chance runs from 0 to 1. "
+        "Names go in single quotes: attack == 'stomp', or target in ['bear', 'wolves'].",
+        "What you type is saved as you go. It is just what a config.toml holds, so you can copy it there.",
+    )
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft.account)
         self.draft = draft
+        self.editing = draft.kept_bot  # which Keep may replace without asking
+        self.page = ""
+        self.meanings: dict[str, str] = {}  # of the words on that page
+        self.area = BotArea(draft)
+        self.remarks = OptionList(id="remarks")
+        self.remarks.can_focus = False
+        self.shown: list[tuple[Remark, str]] = []  # each with its colour
+        self.pages = Canvas(self._paint_pages, "pages")
+        self.words = WordList()
+        self._saving: Timer | None = None
 
     def body(self) -> Iterable[Widget]:
-        rows = [
-            RuleRows(self.account, self.draft),
-            Static("Weights", classes="subheading"),
-            seats_choice(self.draft.seats, "at the table where it is tried"),
-            *(Dial(self.draft, name) for name in WEIGHTS),
-        ]
-        buttons = {"Try it": self.action_try, "Explain": self.action_habits, "Keep": self.action_keep}
-        if self.draft.base.name in self.account.config.kept:
-            buttons["Delete"] = self.ask_to_forget
-        yield from self.form(rows, *(ActionButton(label, act) for label, act in buttons.items()))
+        buttons = {"Try": self.action_try, "Explain": self.action_explain, "Keep": self.action_keep}
+        self.area.border_title, self.remarks.border_title = "Your bot", "What it does"
+        words = Vertical(self.pages, self.words, id="words")
+        words.border_title = "Add"
+        yield Horizontal(
+            Static(id="name"),
+            *(ActionButton(*each) for each in buttons.items()),
+            ActionButton("Delete", partial(self.begin, self.delete)),
+            id="top",
+            classes="squeezes",
+        )
+        yield Horizontal(Vertical(self.area, self.remarks, id="bot"), words, id="panes")
+        yield Static(id="meaning")
 
     def controls(self) -> list[Control]:
-        own: Sequence[Control] = [("move", "up", "down")]
-        if isinstance(self.focused, EditRow):
-            own = self.focused.controls
-        elif isinstance(self.focused, Dial):
-            own = [("change", "left", "right"), ("type", "toggle"), ("undo", "undo")]
-        elif isinstance(self.focused, Choice):
-            own = [("change", "left", "right")]
-        return [*own, ("keep", "save_as"), ("try", "talk"), ("back", "back"), ("help", "help")]
+        own: list[Control] = [("choose", "confirm"), ("next", "add")]
+        if self.focused is self.area and self.narrow:
+            own = [("add something", "add")]
+        elif self.focused is self.area:
+            own = [("add something", "add"), ("try", "try"), ("keep", "keep"), ("undo", "undo")]
+        elif self.focused is self.words:
+            own = [("move", "up", "down"), ("page", "left", "right"), ("add it", "confirm")]
+        return [*own, ("back", "back"), ("help", "help")]
 
     def on_mount(self) -> None:
-        self.query_one("#about").display = True
-        self.query_one("#problem").display = False
-        first = next((row for row in self.query(EditRow) if row.name != "about"), None)
-        self.set_focus(first or self.query(Dial).first(), scroll_visible=False)
-        self.on_dial_turned()
+        self.on_resize()
+        self.area.apply(Edited(self.area.text, (self.draft.reading.end_of_rules,) * 2))
+        self.show()
 
-    def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.height >= 28, "roomy")
-        about = self.query_one("#about").styles
-        about.height = 3 if self.narrow else 2
-        about.margin = (1 if event.size.height >= 20 else 0, 0, 0, 0)
+    def on_resize(self, event: events.Resize | None = None) -> None:
+        self.set_class(self.app.size.width >= _THREE_COLUMNS, "columns")
 
-    def explain(self) -> None:
-        """Explain the focused field, under the form."""
-        field, base = self.focused, self.draft.base.name
-        if isinstance(field, Dial):
-            about = Content.assemble((f"{field.weight}: ", "bold"), meaning(field.weight))
-        elif isinstance(field, EditRow):
-            about = Content(printable(field.explanation))
-        elif isinstance(field, Choice):
-            about = Content(_SEATS)
-        else:
-            about = Content(
-                f"Try it plays your version against {base}. Explain finds its faults. Keep names it."
-            )
-        self.query_one("#about", Static).update(about)
+    def on_descendant_focus(self) -> None:
         self.keybar.repaint()
 
-    def on_dial_turned(self) -> None:
-        """Show the number of changes in the heading."""
-        changes = prompts.changes_made(self.draft.count_changes())
-        name = fit(self.draft.base.name, self.app.size.width - 29)
-        self.show_heading(f"{self.heading}: {name}, {changes}")
+    # The text, and what it means
 
-    def on_choice_changed(self, message: Choice.Changed) -> None:
-        self.draft.seats = self.value("players")
-        self.query(Dial).refresh()
+    def on_text_area_changed(self) -> None:
+        self.read()
+        self.show_flash("")
+        if self._saving:
+            self._saving.stop()
+        self._saving = self.set_timer(_SAVE_SECONDS, self.save)
 
-    def on_rule_rows_changed(self) -> None:
-        self.on_dial_turned()
+    def read(self) -> None:
+        """Bring the draft up to date with the text."""
+        if self.area.text != self.draft.reading.text:
+            self.draft.change(self.area.text)
+            self.area.notify_style_update()  # since another line may now be the mistaken one
+            self.area.refresh()
+            self.show()
 
-    def on_dial_typing_requested(self, message: Dial.TypingRequested) -> None:
-        draft, weight = self.draft, message.dial.weight
+    def save(self) -> bool:
+        """Write the draft, or say on the key line why that failed."""
+        try:
+            self.draft.save()
+        except Problem as problem:
+            self.show_flash(str(problem))
+            return False
+        return True
 
-        def accept(typed: str) -> None:
-            draft.set(weight, typed)
-            message.dial.announce_change()
+    def on_unmount(self) -> None:
+        self.draft.change(self.area.text)
+        self.save()
 
-        if self.is_active:
-            question = f"{weight}: {meaning(weight)}. {draft.base.name} has {draft.original(weight):g}."
-            ask_until_valid(self.app, self.account, question, f"{draft.value(weight):g}", 20, accept)
+    def show(self) -> None:
+        """Show the bot's name, mistakes and sentences. While it is not TOML, the last sentences stay."""
+        reading = self.draft.reading
+        name = f"{printable(reading.name)}: {self.draft.state}" if reading.name else "Bot editor"
+        self.query_one("#name", Static).update(Content(name))
+        remarks = [(each, "" if each.line else "muted") for each in reading.remarks]
+        stale = [(Remark(0, each.text), "muted") for each, colour in self.shown if colour != "bad"]
+        shown = [(each, "bad") for each in reading.mistakes] + (remarks if reading.is_toml else stale)
+        if shown != self.shown:
+            self.shown = shown
+            self.remarks.set_options(self._row(*each) for each in shown)
+        self.follow_cursor()
+
+    def _row(self, remark: Remark, colour: str) -> Table:
+        colours, row = self.area.palette, Table.grid(expand=True)
+        row.add_column(width=self.area.gutter_width)
+        row.add_column(ratio=1)
+        style = Style(color=colours[colour] if colour else None)
+        number = f"{remark.line or '':>{self.area.gutter_width - 2}}"
+        row.add_row(Text(number, style), Text(printable(remark.text), style))
+        return row
+
+    def on_text_area_selection_changed(self) -> None:
+        self.read()
+        self.follow_cursor()
+
+    def follow_cursor(self) -> None:
+        """Point to the sentence of the cursor's line, and to the words that suit the place."""
+        reading, place = self.draft.reading, self.area.span[1]
+        lines = [remark.line for remark, _ in self.shown]
+        line = lines[0] if reading.mistakes else reading.line_at(place)
+        self.remarks.highlighted = lines.index(line) if line in lines else None
+        word, key = reading.word_at(place), reading.key_at(place)
+        is_setting = key and not reading.in_rule(place)
+        if reading.condition_at(place):
+            self.turn_to("Facts")
+            key = word[0] if word else ""
+        else:
+            self.turn_to(
+                "Weights" if is_setting and any(each.startswith(key) for each in WEIGHTS) else "Rules"
+            )
+        if key and (matches := [each for each in self.meanings if each.startswith(key)]):
+            self.words.highlighted = list(self.meanings).index(min(matches, key=len))
+
+    def show_meaning(self) -> None:
+        """Explain the word that is highlighted in the list, which follows the cursor."""
+        word, meaning = list(self.meanings.items())[self.words.highlighted or 0]
+        self.query_one("#meaning", Static).update(
+            Content.assemble((f"{word}: ", "bold"), (f"{meaning}.", MUTED))
+        )
+
+    def on_option_list_option_highlighted(self, message: OptionList.OptionHighlighted) -> None:
+        if message.option_list is self.words:
+            self.show_meaning()
+
+    def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
+        """A click on a sentence goes to its line."""
+        if message.option_list is self.remarks and (line := self.shown[message.option_index][0].line):
+            row = min(line, self.area.document.line_count) - 1
+            self.area.move_cursor((row, len(self.area.document[row])))
+            self.area.focus()
+
+    # The words to add
+
+    def _paint_pages(self, grid: Grid) -> None:
+        x = 0
+        for page in _PAGES:
+            grid.put(x, 0, page, "bold underline gold" if page == self.page else "muted")
+            grid.zone(Region(x, 0, len(page), 1), page)
+            x += len(page) + 1
+
+    def turn_to(self, page: str) -> None:
+        """Show a page of words."""
+        meanings = _words_on(page, self.draft.reading.key_at(self.area.span[1]))
+        if meanings != self.meanings:
+            self.page, self.meanings = page, meanings
+            self.words.show([PickerItem(word, partial(self.add, word)) for word in meanings])
+            self.pages.repaint()
+            self.show_meaning()
+
+    def action_turn(self, step: int) -> None:
+        self.turn_to(_PAGES[(_PAGES.index(self.page) + step) % len(_PAGES)])
+
+    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
+        if message.target in _PAGES:
+            self.turn_to(str(message.target))
+            self.words.focus()
+        elif message.target == "undo":
+            self.action_undo()
+
+    def add(self, word: str) -> None:
+        """Put a word from the list into the text."""
+        reading, span = self.draft.reading, self.area.span
+        try:
+            if self.page == "Rules":
+                self.area.apply(reading.with_rule(KINDS[word].example.table(), span[1]))
+            else:
+                self.area.apply(
+                    reading.with_fact(word, span) if self.page == "Facts" else reading.with_weight(word)
+                )
+        except BadInput as problem:
+            self.show_flash(str(problem))
+        else:
+            self.area.focus()
+
+    def action_undo(self) -> None:
+        self.area.undo()
+
+    # The buttons
 
     def action_try(self) -> None:
-        """Play the changed bot against the original."""
+        self.begin(self.try_out)
+
+    async def try_out(self) -> None:
+        """Ask which bot to play against, and play until it is clear which is better."""
+        bot, rivals = self.draft.bot(), self.draft.rivals()
+        while True:
+            seats = self.draft.seats
+            others = SEATS[(SEATS.index(seats) + 1) % len(SEATS)]
+            names = [
+                f"{each.name}, as you kept it" if each.name == bot.name else each.name for each in rivals
+            ]
+            answers = dict(enumerate([*map(printable, names), f"Change to {others} seats"]))
+            picked = await self.ask.choose(f"Try it at {seats} seats, against which bot?", answers)
+            if picked != len(rivals):
+                break
+            self.draft.seats = others
+        if picked is not None:
+            new = replace(bot, name=f"new {bot.name}"[:64]) if rivals[picked].name == bot.name else bot
+            run = LabRun.trial(self.account, new, rivals[picked], seats)
+            self.app.push_screen(RunScreen(run, start=True, keep=self.action_keep))
+
+    def action_explain(self) -> None:
         with reporting(self.app, self.account):
-            self.app.push_screen(
-                RunScreen(self.draft.trial(self.account), start=True, when_kept=self.draft.note_kept)
-            )
-
-    def action_habits(self) -> None:
-        """Find the habits that cost the bot most, as it now stands."""
-
-        def show_change() -> None:
-            self.query(Dial).refresh()
-            self.query_one(RuleRows).rebuild("rule 0")
-
-        with reporting(self.app, self.account):
-            self.app.push_screen(
-                HabitsScreen(self.account, HabitStudy(self.account, self.draft), show_change)
-            )
+            self.app.push_screen(HabitsScreen(HabitStudy(self.draft), self.area.apply))
 
     def action_keep(self) -> None:
-        """Ask for a name under which to keep the changed bot."""
-        with reporting(self.app, self.account):
-            ask_to_keep(self, self.draft.bot(), self.draft.base, self.draft.note_kept)
+        self.begin(self.keep)
 
-    def ask_to_forget(self) -> None:
-        """Delete this kept bot and leave, if the player confirms."""
+    async def keep(self) -> None:
+        """Keep the bot under a name, which its heading then has too."""
+        if name := await drafts.keep_bot(self.account, self.ask, self.draft.bot(), self.editing):
+            if name != self.draft.reading.name:
+                self.area.apply(self.draft.reading.renamed(name))
+            self.draft.change(self.area.text)
+            self.editing = self.draft.kept_bot
+            self.show()
+            run_flow(self, drafts.offer_a_game, name)
 
-        def delete() -> None:
-            forget(self.account, self.draft.base.name)
-            self.leave()
-
-        confirm(self.app, self.account, prompts.delete(self.draft.base.name), "Delete it", delete)
-
-    def leave(self) -> None:
-        """Close the editor without asking."""
-        self.call_later(super().action_back)
+    async def delete(self) -> None:
+        """Delete the draft, and its kept bot too unless the player only wants their changes dropped."""
+        kept = self.draft.kept_bot
+        answers = {"": "Go back", "all": "Delete it"}
+        if kept and self.draft.state != "kept":
+            answers = {"": "Go back", "changes": "Drop my changes", "all": "Delete the kept bot too"}
+        if answer := await self.ask.choose(prompts.delete(self.draft.reading.name or "this bot"), answers):
+            if kept and answer == "all":
+                self.account.config = self.account.config.forget(kept.name)
+            self.draft.discard()
+            self.dismiss(None)
 
     def action_back(self) -> None:
-        """Leave, after a warning if that would lose changes."""
-        if not self.draft.unkept:
-            super().action_back()
-        else:
-            confirm(
-                self.app, self.account, "You have not kept these changes.", "Leave without them", self.leave
-            )
+        self.begin(self.leave)
+
+    async def leave(self) -> None:
+        """Close the editor, after a warning if what was typed cannot be saved."""
+        if self.save() or await self.ask.confirm(self.flash, "Leave without it"):
+            self.dismiss(None)

@@ -1,6 +1,6 @@
 """The screen that tells which habits cost a bot most, and offers to cure them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from textual import events
@@ -9,22 +9,18 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
+from dragonwood_tui.lab.bot_text import Edited
 from dragonwood_tui.lab.habits import HabitStudy
-from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, choose
-from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
-from dragonwood_tui.ui.tui.screens.tournament.chart import MUTED
-from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
+from dragonwood_tui.ui.tui.screens.tournament.base import MUTED, LabScreen
 from dragonwood_tui.ui.tui.widgets import Picker, PickerItem
-from saves.record import Record
-from tournaments.experiments.explain import LISTED, Finding, describe_cost, details
+from tournaments.experiments.explain import LISTED, Finding, describe_cost, details, report_of
 
 
 class HabitsScreen(LabScreen):
-    """Plays a `HabitStudy`, and then lists the habits. `when_changed` is called if a remedy is taken."""
+    """Plays a `HabitStudy`, and then lists the habits. If a remedy is taken, `edit` is given the new text."""
 
     DEFAULT_CSS = """
     HabitsScreen #more { height: 1fr; margin-top: 1; }
@@ -39,10 +35,10 @@ class HabitsScreen(LabScreen):
         "or to watch the move that cost most.",
     )
 
-    def __init__(self, account: Account, study: HabitStudy, when_changed: Act) -> None:
-        super().__init__(account)
+    def __init__(self, study: HabitStudy, edit: Callable[[Edited], object]) -> None:
+        super().__init__(study.draft.account)
         self.study = study
-        self.when_changed = when_changed
+        self.edit = edit
         self.status = Static(markup=False)
         self.list = Picker(id="list")
         self.more = Static(markup=False)
@@ -63,39 +59,36 @@ class HabitsScreen(LabScreen):
     async def _play(self) -> None:
         study = self.study
         try:
-            await study.play(lambda: self.status.update(study.progress))
+            await study.play(self.status.update)
         except Problem as problem:
             self.status.update(Content.styled(self.account.explain(problem), "bold $error"))
-            return
         if study.result:
-            self.status.update(Content.styled(study.report().verdict, "bold $primary"))
-            items = [PickerItem(f" {each.habit.value}", partial(self.offer, each)) for each in study.findings]
-            self.list.show(items)
+            self.status.update(Content.styled(report_of(study.result).verdict, "bold $primary"))
+            findings = study.result.findings[:LISTED]
+            self.list.show(
+                [
+                    PickerItem(f" {each.habit.value}", partial(self.begin, self.offer, each))
+                    for each in findings
+                ]
+            )
 
     def on_option_list_option_highlighted(self, message: OptionList.OptionHighlighted) -> None:
         """Tell of the highlighted habit, under the list."""
         assert self.study.result
-        finding = self.study.findings[message.option_index]
+        finding = self.study.result.findings[message.option_index]
         lines = [Content(describe_cost(finding))]
         for name, summary, more in reversed(details(self.study.result, finding)):
             lines.append(Content.assemble((f"{name}: ", "bold"), printable(summary)))
             lines += [Content.styled(printable(line), MUTED) for line in more]
         self.more.update(Content("\n").join(lines))
 
-    def offer(self, finding: Finding) -> None:
-        """Ask whether to take a habit's remedy, or to watch its example."""
-        acts: dict[Act, str] = {partial(self.apply, finding): "Make the change"} if finding.trial else {}
-        game = partial(self.study.game, finding)
-        acts[partial(wait_for, self, "Playing it again", game, self.open_game)] = "Watch the move"
-        choose(self.app, self.account, f"{finding.habit.value}.", acts)
-
-    def apply(self, finding: Finding) -> None:
-        """Change the bot as suggested, and go back to the editor."""
-        self.study.apply(finding)
-        self.when_changed()
-        self.call_later(self.action_back)
-
-    def open_game(self, game: tuple[Record, int]) -> None:
-        """Open a game on the analysis board, before the move at an index."""
-        record, move = game
-        self.app.push_screen(AnalysisScreen(self.account, record, at=move))
+    async def offer(self, finding: Finding) -> None:
+        """Ask whether to take a habit's remedy and go back to the editor, or to watch its example."""
+        answers = ({"change": "Make the change"} if finding.trial else {}) | {"watch": "Watch the move"}
+        answer = await self.ask.choose(f"{finding.habit.value}.", answers)
+        if answer == "watch":
+            record, move = await self.saying("Playing it again", self.study.game(finding))
+            self.app.push_screen(AnalysisScreen(self.account, record, at=move))
+        elif answer and finding.trial:
+            self.edit(self.study.cured(finding.trial.remedy))
+            self.dismiss(None)

@@ -8,18 +8,19 @@ from textual import events
 from textual.widget import Widget
 from textual.widgets import Static
 
+from dragonwood_tui.config.settings import expand
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore, RunSummary
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.background import in_thread
+from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.paint.grid import fit, fit_exactly
-from dragonwood_tui.ui.tui.screens.dialogs import Act, ask_for_text, reporting
-from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
+from dragonwood_tui.ui.tui.screens.dialogs import Act
+from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen, show_sections
 from dragonwood_tui.ui.tui.screens.tournament.editor import BotsScreen
-from dragonwood_tui.ui.tui.screens.tournament.live import RunScreen
+from dragonwood_tui.ui.tui.screens.tournament.run import RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.setup import SetupScreen
-from dragonwood_tui.ui.tui.screens.tournament.waiting import wait_for
 from dragonwood_tui.ui.tui.widgets import Picker, PickerItem
 
 _WELCOME = "Which bot plays best? Let them play a few thousand games and see. Then make one of your own."
@@ -27,11 +28,10 @@ _NONE_YET = "Your results will be kept here."
 
 
 class HomeScreen(LabScreen):
-    """The lab's menu, followed by the earlier results."""
+    """The Tournament menu, followed by the earlier results."""
 
     DEFAULT_CSS = """
     HomeScreen #welcome { padding: 0 1; }
-    HomeScreen #list > .option-list--option-disabled { color: $text-muted; }
     HomeScreen #none-yet { padding: 0 1 1 1; color: $text-muted; }
     """
 
@@ -51,12 +51,7 @@ class HomeScreen(LabScreen):
         yield from (Static(_WELCOME, id="welcome"), self.list, Static(_NONE_YET, id="none-yet"))
 
     def on_screen_resume(self) -> None:
-        self.run_worker(self.load_results, exclusive=True)  # type: ignore[arg-type]
-
-    async def load_results(self) -> None:
-        """Read the list of earlier results in a thread, and show it."""
-        with reporting(self.app, self.account):
-            self.results = await in_thread(self.store.results)
+        self.results = self.store.results()
         self.on_resize()
 
     def on_resize(self, event: events.Resize | None = None) -> None:
@@ -65,27 +60,28 @@ class HomeScreen(LabScreen):
         actions: dict[str, tuple[str, Act]] = {
             "New tournament": (
                 "pick the bots, and watch the standings settle",
-                lambda: push(SetupScreen(account)),
+                lambda: push(
+                    SetupScreen(account, lambda run: self.app.switch_screen(RunScreen(run, start=True)))
+                ),
             ),
             "Bot editor": (
                 "give a bot rules, try it, and play against it",
                 lambda: push(BotsScreen(account)),
             ),
-            "Open a file": ("standings from anywhere on this computer", self.ask_for_file),
+            "Open a file": (
+                "standings from anywhere on this computer",
+                partial(self.begin, self.ask_for_file),
+            ),
         }
-        items = [
+        menu = [
             PickerItem(f" {name:16}{'' if self.narrow else about}", act, name)
             for name, (about, act) in actions.items()
         ]
-        labels = ["", " Earlier results"] if self.results else []
-        items += [PickerItem(label, self.action_back) for label in labels]
-        items += [
-            PickerItem(self._line(each), partial(self.open, each.path), str(each.path))
+        results = [
+            PickerItem(self._line(each), partial(self.begin, self.open, each.path), str(each.path))
             for each in self.results
         ]
-        self.list.show(items)
-        for index in range(len(actions), len(actions) + len(labels)):
-            self.list.disable_option_at_index(index)
+        show_sections(self.list, {"": menu, "Earlier results": results})
         self.query("#welcome, #none-yet").set(display=not self.results)
 
     def _line(self, result: RunSummary) -> str:
@@ -93,22 +89,19 @@ class HomeScreen(LabScreen):
             return f" {fit(result.name, 15)}  {result.about}"
         return f" {fit_exactly(result.name, 15)} {result.when}  {result.about}"
 
-    def ask_for_file(self, typed: str = "", problem: str = "") -> None:
-        """Ask for a standings file, and open it."""
+    async def ask_for_file(self) -> None:
+        """Ask for a standings file, until one opens."""
+        typed: str | None = ""
+        problem, question = "", "Which standings file? 'dragonwood tournament run' writes them."
+        while typed := await self.ask.text(problem + question, printable(typed or ""), 1000):
+            try:
+                await self.open(expand(typed.strip()))
+                return
+            except Problem as error:
+                problem = f"{error}\n\n"
 
-        def answered(text: str) -> None:
-            if text.strip():
-                self.open(self.store.find(text.strip()), text)
-
-        question = "Which standings file? 'dragonwood tournament run' writes them."
-        ask_for_text(self, question, printable(typed), 1000, answered, problem)
-
-    def open(self, path: Path, typed: str = "") -> None:
-        """Open a run. If its name was `typed` and it cannot be read, ask again."""
-        wait_for(
-            self,
-            "Reading",
-            partial(in_thread, LabRun.open, self.account, path),
-            lambda run: self.app.push_screen(RunScreen(run)),
-            partial(self.ask_for_file, typed) if typed else None,
+    async def open(self, path: Path) -> None:
+        """Open a run."""
+        self.app.push_screen(
+            RunScreen(await self.saying("Reading", in_thread(LabRun.open, self.account, path)))
         )
