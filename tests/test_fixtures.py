@@ -25,8 +25,8 @@ from tests.rigging import FIXTURES, ROOT
 from tests.ssh.lobbying import lobby_in
 from tests.tournaments.runs import standings, write_config
 from tests.ui.driving import in_loop
-from tournaments.results.journal import read_journal, write_journal
-from tournaments.results.standings import dump_standings, read_standings
+from tournaments.results.standings import dump_standings
+from tournaments.store import read_standings
 from tournaments.tournament import Tournament
 
 # Each kind of file with a `format` line, by its name in docs/formats.md, and the module that writes it.
@@ -36,7 +36,6 @@ WRITERS = {
     "profile": "saves.profile",
     "notebook": "saves.notebook",
     "standings": "tournaments.results.standings",
-    "journal": "tournaments.results.journal",
     "experiment": "tournaments.experiments.common",
     "table notes": "dragonwood_tui.ssh.lobby.hosted_table",
     "leaderboard": "dragonwood_tui.ssh.lobby.leaderboard",
@@ -186,8 +185,8 @@ async def test_a_server_opens_a_slow_table_with_its_kept_seats(tmp_path):
         assert table.seats_of(CAT) == [2] and table.record.terms.series == (1, 0, 0, 0)
 
 
-def test_standings_3(cli):
-    path = FIXTURES / "standings-3.toml"
+def test_standings_4(cli):
+    path = FIXTURES / "standings-4.toml"
     data = tomllib.loads(dump_standings(read_standings(path)))
     assert data == contents(path)
     best, tournament = data["standings"][0], data["tournament"]
@@ -217,8 +216,9 @@ def games_taken_over(monkeypatch):
     return counts
 
 
-def test_standings_3_extend_to_those_of_a_longer_run(cli, games_taken_over):
-    copy("standings-3.toml", "standings.toml")
+@pytest.mark.parametrize("name", ["standings-3.toml", "standings-4.toml"])
+def test_standings_extend_to_those_of_a_longer_run(cli, games_taken_over, name):
+    copy(name, "standings.toml")
     run(cli, "--games", 44, "--extend")
     run(cli, "--games", 44, "--out", "whole.toml")
     assert games_taken_over == [120, 0]
@@ -227,10 +227,7 @@ def test_standings_3_extend_to_those_of_a_longer_run(cli, games_taken_over):
 
 
 def test_journal_3_resumes_to_the_standings_of_an_uninterrupted_run(cli, games_taken_over):
-    journal = read_journal(FIXTURES / "journal-3.toml")
-    assert [tally.games for tally in journal.tallies] == [100, 100, 0]
-    write_journal(Path("standings.toml.journal"), journal)
-    assert contents("standings.toml.journal") == contents(FIXTURES / "journal-3.toml")
+    copy("journal-3.toml", "standings.toml.journal")
     run(cli, "--games", 200, "--resume")
     run(cli, "--games", 200, "--out", "whole.toml")
     assert games_taken_over == [200, 0]
@@ -259,4 +256,6 @@ def test_the_same_sweep_still_gives_experiment_1(cli):
     assert cli("tournament", "sweep", *sweep, *OPTIONS, "--out", "sweep.toml").status == 0
     old, new = contents(FIXTURES / "experiment-sweep-1.toml"), contents("sweep.toml")
     del old["experiment"]["version"], new["experiment"]["version"]
+    for then, now in zip(old["values"], new["values"], strict=True):  # which are a little wider now
+        assert now.pop("win_rate_interval") == pytest.approx(then.pop("win_rate_interval"), abs=0.025)
     assert new == old

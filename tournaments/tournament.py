@@ -34,6 +34,7 @@ class Tournament:
     """Plays a new schedule, or a run that `resuming.go_on` has made, and writes its standings to any `out`.
 
     That file is written as play begins and then about once a second, with `complete = false` until the end.
+    A run that ends with no games puts back what was there.
     No other run may write it or `games_out`, from when this is made until `play` ends. Neither may be one
     of the bots' files, or of the other `inputs`.
 
@@ -216,10 +217,16 @@ class Tournament:
             self._checkpoint_due = now + max(CHECKPOINT_SECONDS, (now - began) / _CHECKPOINT_SHARE)
 
     def _finish(self) -> None:
+        """Write the standings for the last time, or with no games, leave the files as they were."""
         with interrupts_held():
             if self._games:
                 self._games.close()
-            self._save()
+            if self.played:
+                self._save()
+                return
+            self.standings = None
+            for file in filter(None, (self._out, self._rows)):
+                file.undo()
 
     def _save(self) -> None:
         standings = self.so_far()

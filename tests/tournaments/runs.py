@@ -8,10 +8,11 @@ from pathlib import Path
 import psutil
 
 from dragonwood_tui.engine.build import COMPILED
-from tests.harness.terminal import DRAGONWOOD
-from tournaments.results.journal import read_journal
+from tests.harness.patching import patched
+from tournaments import tournament
+from tournaments.store import standings_in
 
-LONG = ["tournament", "run", "--bots", "tuned,eager,threshold", "--games", "16000" if COMPILED else "200"]
+LONG = ["tournament", "run", "--bots", "tuned,eager,threshold", "--games", "4000" if COMPILED else "200"]
 
 
 def standings(path="standings.toml"):
@@ -28,13 +29,15 @@ def wait_until(done):
         time.sleep(0.02)
 
 
+def checkpoint_often():
+    tournament.CHECKPOINT_SECONDS, tournament._CHECKPOINT_SHARE = 0.01, 0.5
+
+
 def under_way(*arguments):
-    """Start a run in a new process, and return that once the journal has some games."""
-    process = subprocess.Popen(
-        [*DRAGONWOOD, *arguments], stderr=subprocess.PIPE, text=True, start_new_session=True
-    )
-    journal = Path("standings.toml.journal")
-    wait_until(lambda: journal.exists() and any(tally.deals for tally in read_journal(journal).tallies))
+    """Start a run in a new process, and return that once its standings have some games."""
+    command = [*patched(checkpoint_often), *arguments]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    wait_until(lambda: (saved := standings_in(Path("standings.toml"))) and saved.tournament.games)
     return process
 
 

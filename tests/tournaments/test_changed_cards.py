@@ -3,17 +3,13 @@
 import re
 from pathlib import Path
 
-import pytest
-
 from dragonwood_tui.api import run_tournament
 from dragonwood_tui.config.cards import changes_in
-from dragonwood_tui.config.settings import Config, load_config
-from dragonwood_tui.lab import schedules
+from dragonwood_tui.config.settings import Config
 from dragonwood_tui.lab.games import play_again
 from saves.store import Store, load
 from tests.tournaments.runs import standings, write_config
 from tournaments.store import read_standings
-from tournaments.tournament import Tournament
 
 CARDS = "[cards.spiders]\npoints = 20\n[cards.'Orange Dragon']\nstomp = 2\nscream = 12\n"
 CHANGES = {"Spooky Spiders": {"points": 20}, "Orange Dragon": {"stomp": 2}}
@@ -23,15 +19,16 @@ MATCH = ("tournament", "match", "tuned", "eager", "--jobs", 1, "--games")
 def test_standings_record_the_changes_and_every_report_says_so(cli):
     cli(*MATCH, 10, "--out", "usual.toml")
     write_config(CARDS)
-    printed = cli(*MATCH, 10, "--jobs", 2).out
+    assert "changed cards" in cli(*MATCH, 10, "--jobs", 2).out
     usual, changed = standings("usual.toml"), standings()
     assert "cards" not in usual["tournament"] and changed["tournament"]["cards"] == CHANGES
     assert changed["standings"][0]["mean_score"] > usual["standings"][0]["mean_score"] + 10
     Path("config.toml").unlink()
     pages = [
-        cli("tournament", "show", "standings.toml", "--format", form).out for form in ("html", "markdown")
+        cli("tournament", "show", "standings.toml", "--format", form).out
+        for form in ("text", "html", "markdown")
     ]
-    for text in (printed, *pages):
+    for text in pages:
         assert "changed cards" in text and re.search(r"Stomp 2 \\?\(usually 11", text)
 
 
@@ -46,26 +43,14 @@ def test_a_game_of_the_run_has_its_cards_whatever_the_config_says_now(cli):
     assert scores == sum(2 * row["mean_score"] for row in standings()["standings"])
 
 
-@pytest.mark.parametrize("flag", ["--resume", "--extend"])
-def test_a_run_goes_on_only_with_the_same_cards(cli, flag):
-    config = load_config(Path(write_config(CARDS)))
-    cli(*MATCH, 400, "--out", "whole.toml")
-    run = Tournament(schedules.round_robin(config, ["tuned", "eager"], 2, 400, 1), Path("standings.toml"))
-    run.play(1, progress=lambda games: run.stop())
-    assert 0 < run.played < 400
-    write_config("[cards.Spiders]\npoints = 20")
-    cli(*MATCH, 400, flag).refused("Orange Dragon had Stomp 2 (usually 11), and now has its usual figures")
-    write_config(CARDS.upper())
-    assert cli(*MATCH, 400, flag).status == 0
-    assert standings() == standings("whole.toml")
-
-
-def test_the_lab_goes_on_with_the_cards_that_a_run_recorded(cli):
+def test_a_run_goes_on_with_the_cards_that_it_recorded(cli):
     write_config(CARDS)
+    cli(*MATCH, 8, "--out", "whole.toml")
     cli(*MATCH, 2)
-    recorded = read_standings(Path("standings.toml"))
-    assert changes_in(schedules.continued(Config(), recorded.tournament, [], 8).lineups[0].deck) == CHANGES
-    record, _ = play_again(recorded, 1, Config(), [], "the run")
+    write_config("[cards.Spiders]\npoints = 20")
+    assert "keeps its own settings for the cards" in cli(*MATCH, 8, "--extend").err
+    assert standings() == standings("whole.toml")
+    record, _ = play_again(read_standings(Path("standings.toml")), 1, Config(), [], "the run")
     assert record.over and changes_in(record.game.board.rules.deck) == CHANGES
 
 

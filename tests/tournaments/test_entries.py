@@ -63,7 +63,7 @@ def test_a_lone_toml_file_with_a_bots_keys_plays_and_data_does_not(cli):
     assert data["tournament"]["entrants"] == ["tuned", "ann", "ann.toml", "Bo"]
     assert data["tournament"]["bots"]["ann.toml"]["risk"] == 1
     assert [entry["bot"] for entry in data["left_out"]] == ["lib"]
-    assert "would overwrite a bot's source" in run_class(cli, "--out", "class/ann.toml").err
+    assert "a bot's source" in run_class(cli, "--out", "class/ann.toml").err
 
 
 @pytest.mark.parametrize(

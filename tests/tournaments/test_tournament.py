@@ -9,11 +9,14 @@ import psutil
 import pytest
 
 from ai.specs import built_in
+from dragonwood_tui.config.settings import Config
 from tests.harness.systems import not_on_windows
 from tests.harness.terminal import DRAGONWOOD
 from tests.tournaments.bots import write_bot_with_fault
 from tests.tournaments.runs import LONG, standings, under_way, wait_until
+from tournaments.resuming import go_on
 from tournaments.scheduling.schedule import Conditions, Schedule
+from tournaments.store import read_run
 from tournaments.tournament import Tournament
 
 
@@ -21,7 +24,7 @@ def test_the_standings_file(cli):
     result = cli("tournament", "run", "--bots", "Tuned, eager,threshold", "--games", 99, "--jobs", 1)
     data = standings()
     about, rows = data["tournament"], data["standings"]
-    assert (data["format"], about["games"], about["players"], about["complete"]) == (3, 300, 2, True)
+    assert (data["format"], about["games"], about["players"], about["complete"]) == (4, 300, 2, True)
     assert [(row["rank"], row["games"]) for row in rows] == [(1, 200), (2, 200), (3, 200)]
     assert rows[0]["bot"] == "tuned" and not rows[0]["too_close_to_next"] and rows[1]["too_close_to_next"]
     assert sum(row["wins"] for row in rows) == sum(about["endings"].values()) == 300
@@ -29,14 +32,20 @@ def test_the_standings_file(cli):
     first = data["matches"][0]
     assert first["bots"] == ["tuned", "eager"] and first["wins"][0] / 100 == rows[0]["head_to_head"]["eager"]
     assert "cannot be told apart" in result.out and "●" in result.out
-    assert cli("tournament", "show", "standings.toml").out == result.out
+    shown = cli("tournament", "show", "standings.toml").out
+    assert set(result.out.splitlines()) < set(shown.splitlines())
+    assert "Head to head" in result.out and "Style" not in result.out and "Style" in shown
     assert cli("tournament", "show", "standings.toml", "--ascii").out.isascii()
-    assert not list(Path().glob("*.journal"))
+    assert [path.name for path in Path().glob("*standings*")] == ["standings.toml"]
+
+
+def test_the_default_report_fits_a_terminal(cli):
+    assert len(cli("tournament", "run", "--games", 40, "--jobs", 1).out.splitlines()) <= 24
 
 
 def test_the_same_seed_gives_the_same_standings_at_any_jobs_and_in_either_build(cli):
-    Path("config.toml").write_text('[bots.thinker]\nextends = "search"\nplayouts = 4\n')
-    run = ["tournament", "run", "--bots", "normal,thinker,random,eager", "--players", "3", "--games", "6"]
+    Path("config.toml").write_text('[bots.thinker]\nextends = "search"\nplayouts = 1\n')
+    run = ["tournament", "run", "--bots", "normal,thinker,random,eager", "--players", "3", "--games", "3"]
     run += ["--variant", "Dragon-Spell", "--variant", "short_game"]
     cli(*run, "--jobs", 1, "--out", "one.toml")
     cli(*run, "--jobs", 1, "--seed", 2, "--out", "other.toml")
@@ -57,9 +66,7 @@ def test_another_thread_can_watch_stop_and_go_on(cli):
     tournament.stop()
     thread.join()
     assert (
-        Tournament(schedule, Path("standings.toml"), resume=True).played
-        == tournament.standings.tournament.games
-        > 0
+        go_on(read_run(Path("standings.toml")), Config()).played == tournament.standings.tournament.games > 0
     )
 
 
@@ -142,12 +149,12 @@ def test_a_users_bot_repeats_at_any_jobs_and_cannot_touch_the_game(cli):
 def test_a_second_run_may_write_none_of_the_firsts_files(cli):
     schedule = Schedule((built_in()["tuned"], built_in()["eager"]), Conditions(2, 1), 2)
     first = Tournament(schedule, Path("standings.toml"), games_out=Path("games.csv"))
-    journal = Path("standings.toml.journal").read_bytes()
     match = ("tournament", "match", "tuned", "eager", "--games", 2, "--jobs", 1)
-    for flags in ("", "--resume", "--out standings.toml.journal"):
-        cli(*match, *flags.split()).refused("Another run is writing", "another --out")
-    cli(*match, "--out", "b.toml", "--games-out", "games.csv").refused("writing games.csv", "--games-out")
-    assert Path("standings.toml.journal").read_bytes() == journal
+    for flags in ("", "--resume"):
+        cli(*match, *flags.split()).refused("another run is writing", "another --out")
+    cli(*match, "--out", "b.toml", "--games-out", "games.csv").refused(
+        "games.csv: another run", "--games-out"
+    )
     first.play(1)
     assert cli(*match, "--games-out", "games.csv").status == 0 and not list(Path().glob(".*"))
 
@@ -156,9 +163,7 @@ def test_a_second_run_may_write_none_of_the_firsts_files(cli):
 def test_a_second_run_may_not_write_the_firsts_standings_through_a_link(cli):
     schedule = Schedule((built_in()["tuned"], built_in()["eager"]), Conditions(2, 1), 2)
     first = Tournament(schedule, Path("standings.toml"))
-    journal = Path("standings.toml.journal").read_bytes()
     Path("link.toml").symlink_to("standings.toml")
     second = cli("tournament", "match", "tuned", "eager", "--games", 2, "--jobs", 1, "--out", "link.toml")
-    second.refused("Another run is writing", "another --out")
-    assert Path("standings.toml.journal").read_bytes() == journal
+    second.refused("another run is writing", "another --out")
     first.play(1)

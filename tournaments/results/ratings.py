@@ -16,7 +16,7 @@ from tournaments.results.statistics import Measured, Z, is_clear, rate_interval
 
 MEAN_RATING = 1500
 _POINTS = 400 / log(10)  # of rating, in one unit of skill
-_STRETCH = 0.1  # a wide interval is widened by up to this share, as `rate_interval` corrects for continuity
+_STRETCH = 0.2  # a wide interval is widened by up to this share, as `rate_interval` corrects for continuity
 # How much a bot's skill varies from one line-up to another: a guess, and the line-ups that it is worth.
 _USUAL_MISFIT, _MISFIT_WEIGHT = 0.2, 3
 
@@ -191,7 +191,8 @@ def _skill_covariance(
     inverse = _solve(_derivatives(lineups, skills)[0], identity)
     covariance = [[shared * each for each in row] for row in _gradient_covariance(lineups, skills, added)]
     if unplayed:
-        misfit = unplayed * _misfit(lineups, skills)
+        # This luck runs out as the line-ups do, but later than in a plain sample, whose members weigh alike.
+        misfit = min(1.0, 2 * unplayed) * _misfit(lineups, skills)
         for lineup in lineups:
             effects = list(zip(lineup.bots, lineup.slopes(skills), strict=True))
             for (one, first), (other, second) in product(effects, repeat=2):

@@ -14,7 +14,7 @@ from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.formats import FILES
 from dragonwood_tui.support.files.locks import sole_writer
 from dragonwood_tui.support.files.reading import MEGABYTE, decode
-from dragonwood_tui.support.files.writing import is_stream, sync, write_atomically
+from dragonwood_tui.support.files.writing import is_stream, replace_file, sync, write_atomically
 from dragonwood_tui.support.text import numbered
 
 # The results that may take each other's place, by the table that marks each, with its latest format.
@@ -53,6 +53,7 @@ class OutputFile:
         self.inputs = [each for each in inputs if each]
         self._same = same
         self._own = b""  # what this run last wrote or took over
+        self._is_new = not os.path.lexists(path)
         self._lock = ExitStack()
 
     def __enter__(self) -> Self:
@@ -95,12 +96,22 @@ class OutputFile:
             if is_stream(self.path):
                 self.path.write_bytes(data)
                 return
-            if not _holds(self.path, self._own):
-                self.make_way()
+            if not _holds(self.path, self._own) and (kept := set_aside(self.path)):
+                self.kept_as, self._own = kept, kept.read_bytes()  # once is enough, even if the write fails
             write_atomically(self.path, data)
         except OSError as error:
             raise Problem(f"Cannot write {self.path}: {cause(error)}.") from error
         self._own = data
+
+    def undo(self) -> None:
+        """Put back what was there before, for a run that has come to nothing."""
+        with suppress(OSError):
+            if self.kept_as:
+                replace_file(self.kept_as, self.path.resolve())
+                folder, self.kept_as = self.kept_as.parent, None
+                folder.rmdir()  # unless it holds others
+            elif self._is_new:
+                self.path.unlink()
 
 
 def set_aside(path: Path) -> Path | None:

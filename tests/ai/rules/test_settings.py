@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from tournaments.results.journal import read_journal
 
 from ai import specs
 from ai.factory import make_bot
@@ -21,9 +20,6 @@ from tests.ai.rules.helpers import HUNTER
 from tests.saves.games import finished
 from tests.ssh.lobbying import guest, lobby_in
 from tests.tournaments.runs import standings, write_config
-from tournaments import planning
-from tournaments.store import read_standings
-from tournaments.tournament import Tournament
 
 FAMILY = f"""{HUNTER}
 [bots."Cub #1"]
@@ -176,16 +172,12 @@ def test_standings_hold_the_rules_and_refuse_to_go_on_with_others(cli, config):
     assert standings() == standings("fresh.toml")
 
 
-def test_a_journal_holds_the_rules_and_the_run_goes_on_with_no_config(cli, config):
+def test_standings_hold_the_rules_and_the_run_goes_on_with_no_config(cli, config):
     match = ("tournament", "match", "hunter", "tuned", "--jobs", 1)
     cli(*match, "--games", 8, "--out", "fresh.toml")
     cli(*match, "--games", 4)
-    out = Path("standings.toml")
     Path("config.toml").unlink()
-    longer = planning.continued(read_standings(out).tournament, load_config(), games=8)
-    Tournament(longer, out, extend=True)  # as a kill leaves it, with a journal
-    recorded = read_journal(Path("standings.toml.journal")).settings
-    Tournament(planning.continued(recorded, load_config(), games=8), out, resume=True).play(1)
+    cli("tournament", "match", "--extend", "--games", 8)
     assert standings() == standings("fresh.toml")
 
 

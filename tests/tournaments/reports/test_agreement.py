@@ -20,7 +20,9 @@ from tournaments.reports.model import COUNT, TEXT, Column, Report, Row, Section,
 from tournaments.reports.publishing import as_html, as_markdown
 from tournaments.reports.terminal import Chart, for_terminal
 from tournaments.reports.text import detail_lines, summary_lines
-from tournaments.results.standings import LeftOut, read_standings
+from tournaments.results.standings import LeftOut
+from tournaments.resuming import go_on
+from tournaments.store import read_standings
 from tournaments.tournament import Tournament
 
 
@@ -109,6 +111,8 @@ def test_every_output_gives_the_same_verdict_order_figures_and_faults(verdict):
         figures = []
         for bot in standings.standings:
             shares = [bot.win_rate, *bot.win_rate_interval] if bot.games else []
+            if bot.expected_win_rate is not None:
+                shares = [bot.expected_win_rate, *bot.expected_win_rate_interval]
             figures += [bot.bot, *(f"{100 * share:.1f}" for share in shares)]
     faults = [f"{bot.bot} forfeited {bot.forfeits} games" for bot in standings.standings if bot.forfeits]
     faults += [f"{entry.bot} was left out: {entry.reason}" for entry in standings.left_out]
@@ -192,10 +196,9 @@ def test_every_output_says_what_a_bot_is_and_how_it_differs_from_the_one_it_exte
 
 
 def test_a_run_continued_from_its_file_still_knows_what_its_bots_extend():
-    before = described_run(stop=True).tournament
-    again = Tournament(planning.continued(before, Config()), Path("run.toml"), resume=True)
-    again.play(1)
-    assert read_standings(Path("run.toml")).tournament.differences == before.differences
+    before = described_run(stop=True)
+    Tournament(go_on(before, Config()), Path("run.toml")).play(1)
+    assert read_standings(Path("run.toml")).tournament.differences == before.tournament.differences
 
 
 def test_the_command_leaves_the_built_in_bots_descriptions_to_the_fuller_outputs():

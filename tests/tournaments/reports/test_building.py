@@ -1,10 +1,13 @@
 """What a report says of forfeits, and of small differences."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.rigging import FIXTURES
 from tests.tournaments.bots import write_bot_with_fault
 from tests.tournaments.reports.test_agreement import terminal
+from tests.tournaments.runs import standings
 from tournaments.reports.building import report_of
 from tournaments.store import read_standings
 
@@ -40,3 +43,30 @@ def test_a_narrow_terminal_drops_the_ratings_range_before_it_cuts_a_name():
     assert "1801-2100" in terminal(report_of(standings), 80)
     first.bot = "n" * 26
     assert f"1 {first.bot}    95.0%" in terminal(report_of(standings), 80)
+
+
+def test_a_report_names_its_config_and_marks_a_redefined_bot(cli):
+    match = ("tournament", "match", "tuned", "cautious", "tuned:wound=1", "--games", 3)
+    assert "config" not in (usual := cli(*match).out) and "*" not in usual
+    Path("teacher").mkdir()
+    Path("teacher/mine.toml").write_text("[bots.tuned]\nrisk = 3")
+    config = ("--config", "teacher/mine.toml")
+    for printed in (cli(*match, *config).out, cli("tournament", "show", "standings.toml").out):
+        assert f"with {Path(config[1])}" in printed and "cautious*" not in printed
+        assert (
+            "tuned*" in printed and "tuned:wound=1*" in printed and "Extends tuned, with risk 3." in printed
+        )
+    page = cli("tournament", "show", "standings.toml", "--format", "html").out
+    assert "with mine.toml" in page and "tuned is redefined" in page and "teacher" not in page
+    swept = cli("tournament", "sweep", "tuned", "wound", 0, 1, "--steps", 2, "--games", 2, *config).out
+    assert "mine.toml" in swept and "tuned is redefined" in swept
+
+
+@pytest.mark.parametrize("form", ["text", "html", "markdown"])
+def test_several_runs_are_shown_side_by_side(cli, form):
+    cli("tournament", "match", "tuned", "eager", "--games", 10, "--out", "two.toml")
+    cli("tournament", "match", "eager", "random", "random", "--games", 9, "--out", "three.toml")
+    shown = cli("tournament", "show", "two.toml", "three.toml", "--format", form).out.replace("`", "")
+    rates = [f"{row['win_rate']:.1%} ({row['rank']})" for row in standings("two.toml")["standings"]]
+    assert "The leader changes: tuned in two.toml; eager in three.toml." in shown
+    assert all(rate in shown for rate in rates) and "3 seats" in shown

@@ -15,7 +15,8 @@ from tests.rigging import FIXTURES
 from tests.support.test_formats import mutations
 from tournaments.reports.building import report_of
 from tournaments.reports.publishing import Axis, as_html, as_markdown
-from tournaments.results.standings import FirstFault, LeftOut, Thinking, read_standings
+from tournaments.results.standings import FirstFault, LeftOut, Thinking
+from tournaments.store import read_standings
 
 
 class Page(HTMLParser):
@@ -43,11 +44,11 @@ class Page(HTMLParser):
 
 
 def html(standings):
-    return Page(as_html(report_of(standings, public=True)))
+    return Page(as_html(report_of(standings).for_others()))
 
 
 def markdown(standings):
-    return Page(MarkdownIt("gfm-like").render(as_markdown(report_of(standings, public=True))))
+    return Page(MarkdownIt("gfm-like").render(as_markdown(report_of(standings).for_others())))
 
 
 either = pytest.mark.parametrize("publish", [html, markdown])
@@ -99,7 +100,7 @@ def test_a_name_stays_text(publish, name):
         standings = released()
         first = standings.standings[0]
         first.bot = standings.faults[0].bot = standings.faults[0].fault = name
-        first.forfeits, first.too_close_to_next = 1, True
+        first.forfeits, first.too_close_to_next, standings.tournament.contenders = 1, True, [name, "eager"]
         return publish(standings)
 
     def markup(page):
@@ -135,7 +136,7 @@ def test_a_close_result_is_not_called_a_win(publish):
     standings = released()
     first, second = standings.standings[:2]
     for close in (True, False):
-        first.too_close_to_next = close
+        standings.tournament.contenders = [first.bot, second.bot][: 1 + close]
         text = publish(standings).text
         assert (f"{first.bot} wins" in text, f"{second.bot} are too close to call" in text) == (
             not close,

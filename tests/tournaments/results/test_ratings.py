@@ -12,7 +12,12 @@ from dragonwood_tui.engine.scoring import WIN
 from tests.harness.coverage import tally_of
 from tests.tournaments.runs import standings
 from tournaments.playing.tally import Tally
-from tournaments.results.ratings import rate
+from tournaments.results.ratings import Ratings
+
+
+def rate(results):
+    ratings = Ratings(results)
+    return {name: ratings.of(name) for name in sorted({name for names, _ in results for name in names})}
 
 
 def won(first, second):
@@ -34,6 +39,7 @@ def test_ratings_recover_true_strengths_at_four_seats_in_any_order():
         tally.entrants = [Tally.empty(4).entrants[0] for _ in names]
         for entrant, name in zip(tally.entrants, names, strict=True):
             entrant.seat_wins = [WIN * 10**5 * strength[name]]
+        tally.deals = sum(entrant.wins for entrant in tally.entrants) // (4 * WIN)
         results.append((names, tally))
     rating = rate(results)
     assert [round(rating[name].value - rating["e"].value) for name in "abcd"] == [361, 241, 120, 0]
@@ -53,6 +59,17 @@ def test_the_intervals_of_a_round_robin_cover_about_95_percent():
         for name, (_, (low, high)) in rate(results).items():
             covered.append(low <= 1500 + 400 * (log10(strength[name]) - mean) <= high)
     assert 0.935 < fmean(covered) < 0.98
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_the_expected_win_rate_is_the_mean_over_every_line_up(seats):
+    names = "abcdef"
+    ratings = Ratings([(names[n : n + seats], tally_of(seats, {seats: 90, 0: 9})) for n in range(7 - seats)])
+    strength = {name: 10 ** (ratings.of(name).value / 400) for name in names}
+    for name in names:
+        groups = [group for group in combinations(names, seats) if name in group]
+        exact = fmean(strength[name] / sum(map(strength.get, group)) for group in groups)
+        assert ratings.expected(name).value == pytest.approx(exact, abs=1e-5)
 
 
 def test_bots_that_no_line_ups_link_have_no_interval():

@@ -14,7 +14,7 @@ from tests.harness.coverage import (
 
 
 def test_intervals_cover_about_95_percent():
-    assert 0.92 <= coverage("eager threshold", 40, runs=300) <= 0.985
+    assert 0.94 <= coverage("eager threshold", 40, runs=300) <= 0.99
 
 
 def test_a_seats_interval_counts_a_deal_once():
@@ -27,14 +27,14 @@ def test_the_interval_of_nearly_equal_bots_covers_exactly_this_often():
 
 @pytest.mark.parametrize("deals", [10, 100])
 def test_intervals_cover_when_few_deals_are_unusual(deals):
-    for kind, cases in sparse_cases(deals, [0.18, 0.3, 1, 2, 3, 5]).items():
+    for kind, cases in sparse_cases(deals, [0.18, 0.3, 0.75, 1, 2, 3, 5]).items():
         for seats, chances in cases:
-            assert exact_coverage(seats, chances, deals) > 0.92, (kind, chances)
-            assert exact_rating_coverage(seats, chances, deals) > 0.9, (kind, chances)
+            assert exact_coverage(seats, chances, deals) >= 0.95, (kind, chances)
+            assert exact_rating_coverage(seats, chances, deals) >= 0.95, (kind, chances)
 
 
 def test_intervals_are_not_needlessly_wide_when_deals_are_many():
-    assert 0.945 < exact_coverage(2, nearly_equal(0.5, 0.6), 150) < 0.96
+    assert 0.95 < exact_coverage(2, nearly_equal(0.5, 0.6), 150) < 0.965
 
 
 @pytest.mark.parametrize("differ", [0.02, 0.05, 0.1, 0.5])

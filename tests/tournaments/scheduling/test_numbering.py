@@ -8,8 +8,8 @@ import pytest
 
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.lab.games import games_played
+from tests.tournaments.bots import write_bot
 from tests.tournaments.runs import standings, write_config
-from tournaments import planning
 from tournaments.experiments.replay import replay_of_run
 from tournaments.store import read_standings
 from tournaments.tournament import Tournament
@@ -74,7 +74,7 @@ def test_replace_replays_only_that_bots_games_and_retires_their_numbers(cli):
     cli(*run, "--extend", "--replace", "anne").refused("Did you mean 'ann'")
     cli(*run, "--extend", "--replace", "eager").refused("'ann' is not as it was")
     result = cli(*run, "--extend", "--replace", "Ann")
-    assert "Replacing ann: 4 games will be played again" in result.err and "standings.toml.bak" in result.err
+    assert "Replacing ann takes out 4 earlier games" in result.err and "standings.toml.earlier" in result.err
     assert games([5, 6]) == kept and list(first_movers()) == [5, 6, 7, 8, 9, 10]
     cli("tournament", "game", "standings.toml", 1).refused("Game 1 no longer counts", "'ann'")
     assert games([7])[7].seated[0].weights[2]["risk"] == -1
@@ -83,20 +83,21 @@ def test_replace_replays_only_that_bots_games_and_retires_their_numbers(cli):
     assert standings() == replaced
 
 
-def test_an_interrupted_replacement_goes_on_with_the_same_command():
-    def tournament(**options):
-        config = planning.with_options(Config(), games=2, variants=["short_game"])
-        schedule = planning.round_robin(config, planning.entrants(config, ["eager", "tuned", "random"]).bots)
-        return Tournament(schedule, Path("standings.toml"), **options)
+def test_replacing_again_after_an_interrupt_keeps_none_of_the_first_fixs_games(cli, monkeypatch):
+    """Nothing shows that the bot's data has changed, so only --replace can say so."""
+    write_bot("bob.py", "assert open('data').read() == 'sound'\nreturn view.actions()[0]")
+    Path("data").write_text("broken")
+    cli(*RUN, "bob.py,eager,tuned", "--games", 2)
+    replace, play = ("tournament", "run", "--extend", "--replace", "bob.py", "--jobs", 1), Tournament.play
 
-    tournament().play(1)
-    first = tournament(extend=True, replacing=["eager"])
-    assert first.played == 2
-    first.stop()
-    first.play(1)
-    second = tournament(extend=True, replacing=["eager"])
-    second.play(1)
-    assert not second.notes and second.standings.schedule().last_number == 10
+    def interrupt(games):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Tournament, "play", lambda self, *_: play(self, 1, None, interrupt))
+        assert "--resume in place of --replace" in cli(*replace).err and "faults" in standings()
+    Path("data").write_text("sound")
+    assert cli(*replace).status == 0 and standings()["tournament"]["complete"] and "faults" not in standings()
 
 
 def test_a_fault_keeps_its_number(cli):
