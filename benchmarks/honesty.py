@@ -1,4 +1,4 @@
-"""Whether the figures that we print mean what they say: intervals, winning chances and accuracy."""
+"""Whether the figures that we print mean what they say: intervals, verdicts, winning chances and accuracy."""
 
 import time
 from collections import defaultdict
@@ -16,6 +16,7 @@ from dragonwood_tui.engine.game import new_game
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.support.processes.machine import one_blas_thread
 from saves.record import Record, Seat
+from tests.harness import verdicts as simulated
 from tests.harness.coverage import coverage
 
 
@@ -36,6 +37,28 @@ def intervals() -> None:
         ("eager threshold threshold threshold", 200),
     ):
         print(f"coverage, {names}, {games} games: {coverage(names, games):.1%}", flush=True)
+
+
+@main.command()
+@click.option("--runs", default=1000)
+def verdicts(runs: int) -> None:
+    """How often a bot wins "by more than luck" though another is just as good, in simulated runs."""
+    for how, bots, seats, games, lineups in (
+        (simulated.finished, 2, 2, 2000, 0),
+        (simulated.finished, 6, 2, 200, 0),
+        (simulated.finished, 6, 2, 200, 6),
+        (simulated.finished, 6, 2, 20_000, 6),
+        (simulated.finished, 6, 2, 20_000, 12),
+        (simulated.finished, 10, 4, 2000, 15),
+        (simulated.stopped, 6, 3, 2000, 0),
+        (simulated.joined, 6, 2, 2000, 0),
+        (simulated.watched, 3, 2, 20_000, 0),
+        (simulated.extended, 2, 2, 20_000, 0),
+        (simulated.extended, 6, 2, 200, 9),
+    ):
+        wrong, held = simulated.error_rates(how, bots, seats, games, lineups, runs)
+        kind = f"{how.__name__}, {bots} bots, {seats} seats, {games} games, {lineups or 'all'} line-ups"
+        print(f"{kind}: wrong {wrong:.1%}, intervals hold {held:.1%}", flush=True)
 
 
 def calibration(name: str, seats: int, games: int) -> dict[int, list[tuple[float, float]]]:

@@ -50,7 +50,7 @@ class Field:
             totals, products = WIN * times @ wins, WIN**2 * (wins.T * times) @ wins
             empty = Tally.empty(self.seats)
             entrants = [
-                msgspec.structs.replace(each, seat_wins=[won, *each.seat_wins[1:]], products=own)
+                msgspec.structs.replace(each, seat_wins=[won // self.seats] * self.seats, products=own)
                 for each, won, own in zip(empty.entrants, totals.tolist(), products.tolist(), strict=True)
             ]
             run.tallies[index] += msgspec.structs.replace(empty, deals=int(deals[index]), entrants=entrants)

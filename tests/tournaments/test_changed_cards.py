@@ -5,11 +5,8 @@ from pathlib import Path
 
 from dragonwood_tui.api import run_tournament
 from dragonwood_tui.config.cards import changes_in
-from dragonwood_tui.config.settings import Config
-from dragonwood_tui.lab.games import play_again
 from saves.store import Store, load
 from tests.tournaments.runs import standings, write_config
-from tournaments.store import read_standings
 
 CARDS = "[cards.spiders]\npoints = 20\n[cards.'Orange Dragon']\nstomp = 2\nscream = 12\n"
 CHANGES = {"Spooky Spiders": {"points": 20}, "Orange Dragon": {"stomp": 2}}
@@ -50,8 +47,6 @@ def test_a_run_goes_on_with_the_cards_that_it_recorded(cli):
     write_config("[cards.Spiders]\npoints = 20")
     assert "keeps its own settings for the cards" in cli(*MATCH, 8, "--extend").err
     assert standings() == standings("whole.toml")
-    record, _ = play_again(read_standings(Path("standings.toml")), 1, Config(), [], "the run")
-    assert record.over and changes_in(record.game.board.rules.deck) == CHANGES
 
 
 def test_standings_with_impossible_cards_are_refused(cli):

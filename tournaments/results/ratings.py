@@ -16,7 +16,6 @@ from tournaments.results.statistics import Measured, Z, is_clear, rate_interval
 
 MEAN_RATING = 1500
 _POINTS = 400 / log(10)  # of rating, in one unit of skill
-_STRETCH = 0.2  # a wide interval is widened by up to this share, as `rate_interval` corrects for continuity
 # How much a bot's skill varies from one line-up to another: a guess, and the line-ups that it is worth.
 _USUAL_MISFIT, _MISFIT_WEIGHT = 0.2, 3
 
@@ -64,6 +63,7 @@ class Ratings:
 
     Each deal is `shared` by this many of the line-ups. If those are only some of the possible ones,
     `unplayed` is the share of the rest, and the intervals also allow for the luck of who met whom.
+    They come from the sandwich estimator, with a deal as one sample.
     """
 
     def __init__(
@@ -83,7 +83,14 @@ class Ratings:
         self._leanings = _leanings(lineups, len(names))
         self.linked = _all_linked(lineups, len(names))
         if self.linked:
-            self._covariance = _skill_covariance(lineups, self._skills, added, shared, unplayed)
+            identity = [[float(row == column) for column in names] for row in names]
+            self._inverse = _solve(_derivatives(lineups, self._skills)[0], identity)
+            spread = [
+                [shared * each for each in row] for row in _gradient_covariance(lineups, self._skills, added)
+            ]
+            if unplayed:
+                _add_luck_of_lineups(spread, lineups, self._skills, unplayed)
+            self._covariance = _sandwich(self._inverse, spread)
 
     def of(self, name: str) -> Rating:
         """A bot's rating."""
@@ -91,8 +98,10 @@ class Ratings:
         skill = self._skills[bot]
         if not self.linked:
             return Rating(_rating(skill), None)
-        half = Z * sqrt(max(0.0, self._covariance[bot][bot]))
-        half += _STRETCH * half * min(1.0, half)
+        # As in `rate_interval`, a continuity correction adds what one deal, wholly won, would gain.
+        per_game = self._inverse[bot][bot] - 1 / len(self._skills) ** 2  # less what pins the mean
+        correction = per_game * (len(self._lineups[0].bots) - 1)
+        half = Z * sqrt(max(0.0, self._covariance[bot][bot])) + correction
         skew = self._leanings[bot] * half * min(1.0, half)
         ends = _rating(skill - half + min(0.0, skew)), _rating(skill + half + max(0.0, skew))
         return Rating(_rating(skill), ends)
@@ -182,22 +191,19 @@ def _derivatives(lineups: list[_Lineup], skills: list[float]) -> tuple[Matrix, l
     return information, gradient
 
 
-def _skill_covariance(
-    lineups: list[_Lineup], skills: list[float], added: float, shared: int, unplayed: float
-) -> Matrix:
-    """The covariance of the skills, by the sandwich estimator, with a deal as one sample."""
-    bots = range(len(skills))
-    identity = [[1.0 if row == column else 0.0 for column in bots] for row in bots]
-    inverse = _solve(_derivatives(lineups, skills)[0], identity)
-    covariance = [[shared * each for each in row] for row in _gradient_covariance(lineups, skills, added)]
-    if unplayed:
-        # This luck runs out as the line-ups do, but later than in a plain sample, whose members weigh alike.
-        misfit = min(1.0, 2 * unplayed) * _misfit(lineups, skills)
-        for lineup in lineups:
-            effects = list(zip(lineup.bots, lineup.slopes(skills), strict=True))
-            for (one, first), (other, second) in product(effects, repeat=2):
-                covariance[one][other] += misfit * sum(map(mul, first, second))
-    return _sandwich(inverse, covariance)
+def _add_luck_of_lineups(
+    covariance: Matrix, lineups: list[_Lineup], skills: list[float], unplayed: float
+) -> None:
+    """Add to the gradient's covariance what comes of playing these line-ups and not others.
+
+    That luck runs out as the `unplayed` share does. The factors are those that simulation shows to be
+    needed, since line-ups do not weigh alike and the misfit is only an estimate.
+    """
+    misfit = min(1.3, 2 * unplayed) * _misfit(lineups, skills)
+    for lineup in lineups:
+        effects = list(zip(lineup.bots, lineup.slopes(skills), strict=True))
+        for (one, first), (other, second) in product(effects, repeat=2):
+            covariance[one][other] += misfit * sum(map(mul, first, second))
 
 
 def _sandwich(outer: Matrix, inner: Matrix) -> Matrix:

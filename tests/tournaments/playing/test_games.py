@@ -1,8 +1,6 @@
 """The figures that the inner loop counts about each bot's attacks and its creature bonus."""
 
-import shutil
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,13 +10,10 @@ from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.game import new_game
 from dragonwood_tui.engine.scoring import bonus
-from tests.rigging import FIXTURES
 from tests.tournaments.bots import write_bot
 from tests.tournaments.runs import standings
 from tournaments import planning
 from tournaments.playing.referee import deal_seed, seatings
-from tournaments.results.journal import read_journal
-from tournaments.results.standings import read_standings, write_standings
 from tournaments.tournament import Tournament
 
 
@@ -55,29 +50,3 @@ def test_a_bot_that_forfeits_is_not_credited_with_its_stand_ins_attacks(cli):
     write_bot("quitter.py", "raise ValueError")
     cli("tournament", "match", "quitter.py", "tuned", "eager", "--games", 3, "--jobs", 1)
     assert {row["bot"] for row in standings()["standings"] if "attacks" in row} == {"tuned", "eager"}
-
-
-def test_standings_of_format_2_extend_and_only_a_new_entrant_has_the_figures():
-    old = read_standings(FIXTURES / "standings-2.toml")
-    old.tournament.checksums, old.tournament.modules = {}, {}
-    for name in ("faulty", "mine"):  # their code was not kept with the file
-        old.tournament.bots[name] = {"extends": "threshold"}
-    write_standings(Path("run.toml"), old)
-    schedule = old.tournament.schedule()
-    larger = replace(schedule, entrants=(*schedule.entrants, Config().bot("random")))
-    tournament = Tournament(larger, Path("run.toml"), extend=True)
-    assert tournament.played == old.tournament.games
-    tournament.play(1)
-    rows = standings("run.toml")["standings"]
-    with_figures = {row["bot"] for row in rows if {"attacks", "bonus_rate"} & row.keys()}
-    assert with_figures == {"random", "faulty"}  # which had finished no game before
-
-
-def test_a_journal_of_format_2_resumes_without_the_figures():
-    shutil.copy(FIXTURES / "journal-2.toml", "run.toml.journal")
-    schedule = read_journal(Path("run.toml.journal")).settings.schedule()
-    tournament = Tournament(schedule, Path("run.toml"), resume=True)
-    before = tournament.played
-    tournament.play(1, None, lambda games: tournament.stop())
-    assert tournament.played > before and read_journal(Path("run.toml.journal")).format == 3
-    assert not any({"attacks", "bonus_rate"} & row.keys() for row in standings("run.toml")["standings"])

@@ -27,7 +27,7 @@ def test_the_interval_of_nearly_equal_bots_covers_exactly_this_often():
 
 @pytest.mark.parametrize("deals", [10, 100])
 def test_intervals_cover_when_few_deals_are_unusual(deals):
-    for kind, cases in sparse_cases(deals, [0.18, 0.3, 0.75, 1, 2, 3, 5]).items():
+    for kind, cases in sparse_cases(deals, [0.18, 0.75, 1, 2.5, 6]).items():
         for seats, chances in cases:
             assert exact_coverage(seats, chances, deals) >= 0.95, (kind, chances)
             assert exact_rating_coverage(seats, chances, deals) >= 0.95, (kind, chances)
