@@ -26,9 +26,9 @@ class _Deeds:
         self.rated_rivals = {outcome.seats[rival].level for rival in outcome.rated_results(seat)}
         self.furthest_behind = _furthest_behind(record, seat)
 
-    def most_cards(self, kind: int) -> int:
-        """Return the most cards in an attack of this kind that hit."""
-        return max((len(hit.action.cards) for hit in self.hits if hit.action.kind == kind), default=0)
+    def sizes(self, kind: int) -> list[int]:
+        """Return the number of cards in each attack of this kind that hit."""
+        return [len(hit.action.cards) for hit in self.hits if hit.action.kind == kind]
 
 
 def _furthest_behind(record: Record, seat: int) -> int:
@@ -50,16 +50,16 @@ class Feat(NamedTuple):
 
 # By the word that a profile keeps, roughly from the easiest to the hardest.
 FEATS = {
+    "dragon": Feat("Dragon tamer", "Catch a dragon", lambda game: game.dragons > 0),
     "all_rounder": Feat(
         "All-rounder",
-        "Hit with all three attacks",
-        lambda game: all(map(game.most_cards, (STRIKE, STOMP, SCREAM))),
+        "Hit twice with each attack",
+        lambda game: all(len(game.sizes(kind)) >= 2 for kind in (STRIKE, STOMP, SCREAM)),
     ),
-    "dragon": Feat("Dragon tamer", "Catch a dragon", lambda game: game.dragons > 0),
     "long_shot": Feat(
         "Long shot",
-        "Hit at odds of 1 in 4 or less",
-        lambda game: any(hit.chance <= 0.25 for hit in game.hits),
+        "Hit at odds of 1 in 8 or less",
+        lambda game: any(hit.chance <= 1 / 8 for hit in game.hits),
     ),
     "equipped": Feat("Well equipped", "Catch four enhancements", lambda game: game.enhancements >= 4),
     "full_bag": Feat("Full bag", "Catch twelve creatures", lambda game: game.creatures >= 12),
@@ -72,9 +72,11 @@ FEATS = {
     "both_dragons": Feat("Double dragon", "Catch both dragons", lambda game: game.dragons == 2),
     "no_miss": Feat("Sure shot", "Win without a miss", lambda game: game.won and not game.misses),
     "six_strike": Feat(
-        "Six in a row", "Hit with a six-card Strike", lambda game: game.most_cards(STRIKE) >= 6
+        "Six in a row", "Hit with a six-card Strike", lambda game: max(game.sizes(STRIKE), default=0) >= 6
     ),
-    "five_stomp": Feat("Earthquake", "Hit with a five-card Stomp", lambda game: game.most_cards(STOMP) >= 5),
+    "five_stomp": Feat(
+        "Earthquake", "Hit with a five-card Stomp", lambda game: max(game.sizes(STOMP), default=0) >= 5
+    ),
     "master": Feat(
         "Master of the wood",
         "Rated win over Bram or Hazel: both dragons, and no miss",

@@ -134,8 +134,7 @@ def resume(
 
     from dragonwood_tui.play.flows import open_save
     from dragonwood_tui.ui.launch import launch
-    from dragonwood_tui.ui.plain.console import LocalConsole
-    from dragonwood_tui.ui.plain.dialogue import Dialogue, PlayerLeft
+    from dragonwood_tui.ui.plain.dialogue import Dialogue, LocalConsole, PlayerLeft
 
     account = account_for(config, display)
     if name is not None:

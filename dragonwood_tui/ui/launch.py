@@ -47,8 +47,7 @@ async def _analysing(account: Account, opening: Table | Record | None, play: Awa
 
 def _run_line_by_line(account: Account, opening: Table | Record | None, at: int) -> None:
     from dragonwood_tui.ui.plain.app import PlainApp
-    from dragonwood_tui.ui.plain.console import LocalConsole
-    from dragonwood_tui.ui.plain.dialogue import Dialogue
+    from dragonwood_tui.ui.plain.dialogue import Dialogue, LocalConsole
 
     app = PlainApp(Dialogue(account, LocalConsole(), on_screen=sys.stdout.isatty()))
     try:

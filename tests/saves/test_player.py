@@ -87,8 +87,8 @@ def test_each_feat_needs_just_what_it_says():
         return set(feats_in(won, 0))
 
     won, clean = finished(played("Mia", "easy", moves=0), "hard"), {"bare_hands", "no_miss"}
-    assert feats(caught(STRIKE, 5), caught(STOMP, 4, chance=0.26)) == clean
-    assert feats(caught(STRIKE, 6), caught(STOMP, 5), caught(SCREAM, 1, chance=0.25)) - clean == {
+    assert feats(caught(STRIKE, 5), caught(STOMP, 4, chance=0.13), caught(SCREAM, 1)) == clean
+    assert feats(*2 * [caught(STRIKE, 6), caught(STOMP, 5), caught(SCREAM, 1, chance=0.125)]) - clean == {
         "six_strike",
         "five_stomp",
         "all_rounder",

@@ -1,16 +1,82 @@
-"""Saying and asking, a line at a time."""
+"""Saying and asking a line at a time, on this terminal or over SSH."""
 
 import asyncio
+import io
+import select
+import sys
 from collections.abc import Mapping
-from typing import TypeVar
+from contextlib import suppress
+from typing import Protocol, TypeVar
 
 from dragonwood_tui.config.keys import spellings
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table import typeahead
+from dragonwood_tui.support.background import in_thread
+from dragonwood_tui.support.files.reading import decode_as_a_file
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.glyphs import to_ascii
 from dragonwood_tui.support.text import printable
-from dragonwood_tui.ui.plain.console import Console
+
+_MAX_LINE = 1000
+_MOST_REPEATS = 50  # after which a question is put again, in case the terminal has gone
+
+
+class Console(Protocol):
+    """A player's lines of input and output, on this terminal or over SSH."""
+
+    def say(self, line: str) -> None:
+        """Show one line."""
+
+    def prompt(self) -> None:
+        """Show that input is awaited."""
+
+    async def read(self) -> str | None:
+        """Return the next whole line, or None once the player has gone."""
+
+    def drop_typed_ahead(self) -> bool:
+        """Discard whatever has been typed and not yet read, and return whether that included a line."""
+
+
+class LocalConsole:
+    """This process's own streams."""
+
+    def __init__(self) -> None:
+        self._has_read = False
+
+    def say(self, line: str) -> None:
+        print(line, flush=True)
+
+    def prompt(self) -> None:
+        print("> ", end="", flush=True)
+
+    async def read(self) -> str | None:
+        try:
+            line = await in_thread(self._next_line)
+        except OSError:  # the terminal has gone
+            line = ""
+        if not (line and sys.stdin.isatty()):  # no Enter was echoed
+            with suppress(OSError):
+                print()
+        return line or None
+
+    def _next_line(self) -> str:
+        """Wait for a line. Piped or redirected input is decoded like any file, and a terminal is not."""
+        if not self._has_read and isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+            with suppress(io.UnsupportedOperation):  # a bot's debugger has read from it already
+                decode_as_a_file(sys.stdin)
+        self._has_read = True
+        return sys.stdin.readline(_MAX_LINE)
+
+    def drop_typed_ahead(self) -> bool:
+        waiting = False
+        if sys.stdin.isatty() and sys.platform != "win32":
+            import termios
+
+            with suppress(termios.error):
+                waiting = bool(select.select([sys.stdin], [], [], 0)[0])
+                termios.tcflush(sys.stdin, termios.TCIFLUSH)
+        return waiting
+
 
 T = TypeVar("T")
 
@@ -55,13 +121,24 @@ class Dialogue:
             await asyncio.sleep(typeahead.GUARD_SECONDS)  # in which a doubled Enter can arrive
             self.console.drop_typed_ahead()
 
+    async def _enter_is_held(self) -> bool:
+        """After an empty line, return whether more follow as from a held key. If so, wait until they stop."""
+        for repeats in range(_MOST_REPEATS):
+            await asyncio.sleep(typeahead.REPEAT_SECONDS)
+            if not self.console.drop_typed_ahead():
+                return repeats > 0
+        return True
+
     async def ask(self, question: str, *, ignore_typed_ahead: bool = False) -> str:
         """Show a question and a prompt, and return the answer."""
         if ignore_typed_ahead:
             await self.drop_typed_ahead()
-        self.say(question)
-        self.console.prompt()
-        return await self.read()
+        while True:
+            self.say(question)
+            self.console.prompt()
+            answer = await self.read()
+            if answer or not (ignore_typed_ahead and self.on_screen and await self._enter_is_held()):
+                return answer
 
     async def confirm(self, question: str, verb: str) -> bool:
         """Ask a question, and return whether the answer was yes."""
