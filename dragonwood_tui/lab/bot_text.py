@@ -185,8 +185,8 @@ class BotText:
         ]
         self.remarks += [Remark(0, f"From {base.name}: {text}") for text in sentences[own:]]
         self.remarks += self._weights(self.bot, table)
-        rest = f"{'Otherwise it' if self.remarks else 'It'} plays as {base.name} does."
-        self.remarks.append(Remark(0, "Otherwise it Reloads." if base.blank and self.remarks else rest))
+        rest = "Reloads" if base.blank else f"plays as {base.name} does"
+        self.remarks.append(Remark(0, f"Otherwise it {rest}." if self.remarks else f"So far it just {rest}."))
 
     def _read_parts(self, table: Toml) -> None:
         def only(*keys: str) -> Toml:

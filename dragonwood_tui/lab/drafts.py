@@ -118,7 +118,7 @@ class Draft:
         origin = self.origin or known.get(re.sub(r"^my-|-\d+$", "", bot.name))
         rivals: dict[str, BotSpec] = {}
         for rival in filter(None, (self.kept_bot, origin, bot.base, *map(known.get, _YARDSTICKS))):
-            if is_editable(rival) and not self.plays_as(rival):
+            if is_editable(rival) and (rival.weights or rival.rules) and not self.plays_as(rival):
                 rivals.setdefault(rival.name, rival)
         return list(rivals.values())
 

@@ -1,6 +1,6 @@
 """The bot editor: a bot's own TOML, with what it means and the words that it can use."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -22,22 +22,21 @@ from textual.widgets.text_area import Selection, TextAreaTheme
 from ai.players.weights import RANGES, WEIGHTS
 from ai.rules.facts import FACTS
 from ai.rules.rule import KINDS
-from ai.specs import SEATS, BotSpec
+from ai.specs import SEATS
 from dragonwood_tui.config.keys import Keymap
 from dragonwood_tui.lab import drafts
-from dragonwood_tui.lab.bot_text import WORD, Edited, Remark, is_editable, weight_meaning
+from dragonwood_tui.lab.bot_text import WORD, Edited, Remark, weight_meaning
 from dragonwood_tui.lab.drafts import Draft
 from dragonwood_tui.lab.habits import HabitStudy
 from dragonwood_tui.lab.run import LabRun
-from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.files.typos import STRING_OR_COMMENT
-from dragonwood_tui.support.text import capitalised, printable
+from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
+from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.screens.dialogs import reporting, run_flow
-from dragonwood_tui.ui.tui.screens.tournament.base import MUTED, LabScreen, describe, show_sections
+from dragonwood_tui.ui.tui.screens.tournament.base import MUTED, LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.habits import HabitsScreen
 from dragonwood_tui.ui.tui.screens.tournament.run import RunScreen
 from dragonwood_tui.ui.tui.themes import PALETTES
@@ -47,60 +46,6 @@ from dragonwood_tui.words import prompts
 _PAGES = ("Rules", "Facts", "Weights")
 _SAVE_SECONDS = 0.5  # after the last key
 _THREE_COLUMNS = 130  # the width from which the sentences go beside the text, and not below it
-
-
-class BotsScreen(LabScreen):
-    """Lists the player's own bots, the examples and every other bot without code, to choose one to edit."""
-
-    heading = "Bot editor: start from which bot?"
-    guide = ("The editor works on a copy, so the bot that you start from stays as it is.",)
-
-    def __init__(self, account: Account) -> None:
-        super().__init__(account)
-        self.list = Picker(id="list")
-        self.own: list[Draft] = []
-
-    def body(self) -> Iterable[Widget]:
-        yield self.list
-
-    def on_screen_resume(self) -> None:
-        """Read the player's own bots, and go to the latest if there is a new one."""
-        known = len(self.own)
-        with reporting(self.app, self.account):
-            self.own = drafts.own_drafts(self.account)
-        self.on_resize()
-        if len(self.own) > known:
-            self.list.action_first()
-            self.list.scroll_home(animate=False)
-
-    def on_resize(self, event: events.Resize | None = None) -> None:
-        """Rebuild the list, whose lines depend on the width."""
-        config = self.account.config
-        others = [bot for bot in self.account.opponents() if is_editable(bot) and bot.name not in config.kept]
-        others.sort(key=lambda bot: (bot.name not in ("blank", "tuned"), not bot.rules))
-        examples = [bot for bot in drafts.examples() if bot.name not in config.bots]
-        own = [
-            self._item(
-                each.reading.name or "(no name)", f"{capitalised(each.state)}.", partial(self.edit, each)
-            )
-            for each in self.own
-        ]
-        starts = {
-            heading: [self._item(bot.name, describe(bot), partial(self.copy, bot)) for bot in bots]
-            for heading, bots in {"Examples": examples, "Other bots": others}.items()
-        }
-        show_sections(self.list, {"Yours": own, **starts})
-
-    def _item(self, name: str, about: str, act: Callable[[], object]) -> PickerItem:
-        return PickerItem(f" {fit_exactly(printable(name), 14 if self.narrow else 16)} {about}", act, name)
-
-    def copy(self, bot: BotSpec) -> None:
-        """Open the editor on a copy of a bot."""
-        self.edit(Draft.of(self.account, bot, [each.reading.name for each in self.own]))
-
-    def edit(self, draft: Draft) -> None:
-        """Open the editor."""
-        self.app.push_screen(EditorScreen(draft))
 
 
 class BotArea(TextArea):
@@ -115,7 +60,7 @@ class BotArea(TextArea):
         theme = TextAreaTheme(
             "dragonwood",
             cursor_style=Style(color=colours["gold"], reverse=True),
-            selection_style=Style(reverse=True),
+            selection_style=Style(color=colours["text"], reverse=True),
             cursor_line_style=Style(bgcolor=colours["panel"]),
             gutter_style=Style(color=colours["muted"]),
             cursor_line_gutter_style=Style(color=colours["gold"], bgcolor=colours["panel"], bold=True),
@@ -185,7 +130,7 @@ class WordList(Picker):
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("left", "screen.turn(-1)"),
         bound("right", "screen.turn(1)"),
-        bound("back", "app.focus('text')"),
+        Binding("escape", "app.focus_previous"),
     ]
 
     def render_line(self, y: int) -> Strip:

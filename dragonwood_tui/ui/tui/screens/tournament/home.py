@@ -1,4 +1,4 @@
-"""The first screen of Tournament: what there is to do, and the earlier results."""
+"""The lists that Tournament starts from: its menu with the earlier results, and the bots to edit."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -8,17 +8,21 @@ from textual import events
 from textual.widget import Widget
 from textual.widgets import Static
 
+from ai.specs import BotSpec
 from dragonwood_tui.config.settings import expand
+from dragonwood_tui.lab import drafts
+from dragonwood_tui.lab.bot_text import is_editable
+from dragonwood_tui.lab.drafts import Draft
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore, RunSummary
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.text import printable
+from dragonwood_tui.support.text import capitalised, printable
 from dragonwood_tui.ui.tui.paint.grid import fit, fit_exactly
-from dragonwood_tui.ui.tui.screens.dialogs import Act
-from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen, show_sections
-from dragonwood_tui.ui.tui.screens.tournament.editor import BotsScreen
+from dragonwood_tui.ui.tui.screens.dialogs import Act, reporting
+from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen, describe, show_sections
+from dragonwood_tui.ui.tui.screens.tournament.editor import EditorScreen
 from dragonwood_tui.ui.tui.screens.tournament.run import RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.setup import SetupScreen
 from dragonwood_tui.ui.tui.widgets import Picker, PickerItem
@@ -105,3 +109,57 @@ class HomeScreen(LabScreen):
         self.app.push_screen(
             RunScreen(await self.saying("Reading", in_thread(LabRun.open, self.account, path)))
         )
+
+
+class BotsScreen(LabScreen):
+    """Lists the player's own bots, the examples and every other bot without code, to choose one to edit."""
+
+    heading = "Bot editor: start from which bot?"
+    guide = ("The editor works on a copy, so the bot that you start from stays as it is.",)
+
+    def __init__(self, account: Account) -> None:
+        super().__init__(account)
+        self.list = Picker(id="list")
+        self.own: list[Draft] = []
+
+    def body(self) -> Iterable[Widget]:
+        yield self.list
+
+    def on_screen_resume(self) -> None:
+        """Read the player's own bots, and go to the latest if there is a new one."""
+        known = len(self.own)
+        with reporting(self.app, self.account):
+            self.own = drafts.own_drafts(self.account)
+        self.on_resize()
+        if len(self.own) > known:
+            self.list.action_first()
+            self.list.scroll_home(animate=False)
+
+    def on_resize(self, event: events.Resize | None = None) -> None:
+        """Rebuild the list, whose lines depend on the width."""
+        config = self.account.config
+        others = [bot for bot in self.account.opponents() if is_editable(bot) and bot.name not in config.kept]
+        others.sort(key=lambda bot: (bot.name not in ("blank", "tuned"), not bot.rules))
+        examples = [bot for bot in drafts.examples() if bot.name not in config.bots]
+        own = [
+            self._item(
+                each.reading.name or "(no name)", f"{capitalised(each.state)}.", partial(self.edit, each)
+            )
+            for each in self.own
+        ]
+        starts = {
+            heading: [self._item(bot.name, describe(bot), partial(self.copy, bot)) for bot in bots]
+            for heading, bots in {"Examples": examples, "Other bots": others}.items()
+        }
+        show_sections(self.list, {"Yours": own, **starts})
+
+    def _item(self, name: str, about: str, act: Act) -> PickerItem:
+        return PickerItem(f" {fit_exactly(printable(name), 14 if self.narrow else 16)} {about}", act, name)
+
+    def copy(self, bot: BotSpec) -> None:
+        """Open the editor on a copy of a bot."""
+        self.edit(Draft.of(self.account, bot, [each.reading.name for each in self.own]))
+
+    def edit(self, draft: Draft) -> None:
+        """Open the editor."""
+        self.app.push_screen(EditorScreen(draft))
