@@ -17,7 +17,9 @@ from dragonwood_tui.config.kept import change_kept, read_kept
 from dragonwood_tui.ssh.lobby.hosted_table import NotesFile, Said, SeatNotes
 from dragonwood_tui.ssh.people import People
 from saves.format import dumps
-from saves.store import load
+from saves.notebook import Notebook
+from saves.profile import Profile
+from saves.store import Store, load
 from tests.rigging import FIXTURES, ROOT
 from tests.ssh.lobbying import lobby_in
 from tests.tournaments.runs import standings, write_config
@@ -113,6 +115,41 @@ def test_save_3(name):
     assert_is_careful(record.seats[3].bot)
     now = {"format": 4, "checksum": 0}
     assert tomllib.loads(dumps(record)) | now == contents(FIXTURES / name) | now
+
+
+@pytest.mark.parametrize(
+    ("name", "friendly", "help"), [("save-4.toml", False, {0: "hints"}), ("save-friendly-4.toml", True, {})]
+)
+def test_save_4(name, friendly, help):
+    record = load(FIXTURES / name)
+    assert (record.terms.friendly, record.help) == (friendly, help)
+    assert tomllib.loads(dumps(record)) == contents(FIXTURES / name)
+
+
+def test_profile_4():
+    path = copy("profile-4.toml", ".profile")
+    with Profile(Store(Path())).edit() as data:
+        dad, mia = data.players
+        assert (round(dad.rating), dad.album["Hungry Bear"].times, dad.rivals["mia"].ahead) == (719, 2, 1)
+        assert (data.playing, mia.portrait, mia.friendly, mia.daily_begun) == (
+            "Mia",
+            "Ranger",
+            True,
+            "2027-01-02",
+        )
+        data.playing = "Dad"
+    assert contents(path) == contents(FIXTURES / "profile-4.toml") | {"playing": "Dad"}
+
+
+def test_notebook_3():
+    path, notebook = copy("notebook-3.toml", ".notebook-2"), Notebook(Path(), 2)
+    positions = notebook.read().positions
+    assert notebook.read().accuracies == [0.029] and positions[0].answer == "Gigantic Python"
+    assert all(each.record().game.actor == 1 for each in positions)
+    notebook.answered(positions[0], right=True)
+    expected = contents(FIXTURES / "notebook-3.toml")
+    del expected["positions"][0]
+    assert contents(path) == expected
 
 
 def test_people_2():

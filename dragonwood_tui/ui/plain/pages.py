@@ -47,8 +47,9 @@ def record(dialogue: Dialogue, name: str) -> None:
         dialogue.say(
             f"The coach is going over {plural(ungraded, 'game')}. Type record again to hear of them."
         )
-        if dialogue.grading is None or dialogue.grading.done():
-            dialogue.grading = asyncio.create_task(grade_games(account, player.name))
+        if dialogue.grading:
+            dialogue.grading.cancel()  # the grades that it has made are kept
+        dialogue.grading = asyncio.create_task(grade_games(account, player.name))
 
 
 async def replay(
