@@ -35,8 +35,8 @@ class HomeScreen(LabScreen):
     """The Tournament menu, followed by the earlier results."""
 
     DEFAULT_CSS = """
-    HomeScreen #welcome { padding: 0 1; }
-    HomeScreen #none-yet { padding: 0 1 1 1; color: $text-muted; }
+    HomeScreen #welcome { display: none; padding: 0 1; }
+    HomeScreen #none-yet { display: none; padding: 0 1 1 1; color: $text-muted; }
     """
 
     heading = "Tournament"
@@ -55,7 +55,13 @@ class HomeScreen(LabScreen):
         yield from (Static(_WELCOME, id="welcome"), self.list, Static(_NONE_YET, id="none-yet"))
 
     def on_screen_resume(self) -> None:
-        self.results = self.store.results()
+        self.run_worker(self.load_results())
+
+    async def load_results(self) -> None:
+        """List the earlier results, in a thread, since the oldest kind of file must be read whole."""
+        with reporting(self.app, self.account):
+            self.results = await in_thread(self.store.results)
+        self.query("#welcome, #none-yet").set(display=not self.results)
         self.on_resize()
 
     def on_resize(self, event: events.Resize | None = None) -> None:
@@ -86,7 +92,6 @@ class HomeScreen(LabScreen):
             for each in self.results
         ]
         show_sections(self.list, {"": menu, "Earlier results": results})
-        self.query("#welcome, #none-yet").set(display=not self.results)
 
     def _line(self, result: RunSummary) -> str:
         if self.narrow:
