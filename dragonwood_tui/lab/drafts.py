@@ -125,7 +125,7 @@ class Draft:
     def save(self) -> None:
         """Write any new text. If another copy of the game has changed the file, this draft gets its own."""
         text = self.reading.text
-        if text == self._saved:
+        if text == self._saved or (not self.path and text.split() == self._saved.split()):  # a stray Enter
             return
         try:
             if not (self.path and _text_in(self.path) == self._saved):
@@ -145,7 +145,7 @@ class Draft:
 
 def _text_in(path: Path) -> str | None:
     with suppress(BadInput):
-        return read_text(path)
+        return "\n".join(map(printable, read_text(path).expandtabs(4).split("\n")))
     return None
 
 

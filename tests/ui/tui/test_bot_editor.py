@@ -65,6 +65,18 @@ async def test_a_weight_is_picked_by_mouse_and_undone_and_nothing_runs_while_idl
         assert "dragon =" not in await ann.press("ctrl+z ctrl+z")
 
 
+@in_loop
+async def test_the_key_line_responds_to_the_mouse_and_esc_goes_back_one_step():
+    async with editing(account_with()) as ann:
+        assert "add it" in await ann.click("Tab add")
+        assert "add something" in await ann.press("escape")
+        assert "never closed" in await ann.press("{")
+        assert "never closed" not in await ann.click("Ctrl+Z")
+        assert "Help: Bot editor" in await ann.click("F1 help")
+        await ann.press("escape")
+        assert "Your bot" not in await ann.click("Esc back")
+
+
 @pytest.mark.parametrize("leaving", ["ctrl+c", "escape"])
 @in_loop
 async def test_what_is_typed_is_there_next_time_even_if_it_is_mistaken(leaving):

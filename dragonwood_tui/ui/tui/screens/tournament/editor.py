@@ -111,7 +111,7 @@ class BotArea(TextArea):
 def _words_on(page: str, key: str) -> dict[str, str]:
     """Return a page's words with their meanings. In a rule of the kind `key`, only its facts are listed."""
     if page == "Rules":
-        return {name: kind.meaning for name, kind in KINDS.items()}
+        return {name: kind.meaning.replace("`", "") for name, kind in KINDS.items()}
     if page == "Facts":
         return {
             name: fact.meaning
@@ -130,7 +130,6 @@ class WordList(Picker):
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("left", "screen.turn(-1)"),
         bound("right", "screen.turn(1)"),
-        Binding("escape", "app.focus_previous"),
     ]
 
     def render_line(self, y: int) -> Strip:
@@ -164,6 +163,7 @@ class EditorScreen(LabScreen):
     EditorScreen.columns #bot { layout: horizontal; }
     EditorScreen.columns #text { width: 3fr; height: 1fr; }
     EditorScreen.columns #remarks { width: 2fr; height: 1fr; }
+    EditorScreen.-narrow #meaning { height: 3; }
     EditorScreen.-narrow #words { width: 0; border: none; padding: 0; }
     EditorScreen.-narrow #words:focus-within {
         position: absolute; width: 100%; padding-left: 1; border: round $secondary;
@@ -182,14 +182,9 @@ class EditorScreen(LabScreen):
         "help": ["f1"],
     }
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "app.focus_next", id="add"),
-        *(
-            Binding(f"ctrl+{key}", name, id=name)
-            for key, name in {"t": "try", "r": "explain", "s": "keep"}.items()
-        ),
-        Binding("ctrl+z", "undo", id="take_back"),
-        Binding("escape", "back"),
-        Binding("f1", "help"),
+        Binding(keys[0], command)
+        for command, keys in own_keys.items()
+        if command not in ("redo", "cut", "paste")
     ]
 
     AUTO_FOCUS = "#text"
@@ -377,8 +372,9 @@ class EditorScreen(LabScreen):
         if message.target in _PAGES:
             self.turn_to(str(message.target))
             self.words.focus()
-        elif message.target == "undo":
-            self.action_undo()
+        elif self.is_active and message.target in self.own_keys:
+            message.prevent_default()
+            await self.run_action(str(message.target))
 
     def add(self, word: str) -> None:
         """Put a word from the list into the text."""
@@ -394,6 +390,9 @@ class EditorScreen(LabScreen):
             self.show_flash(str(problem))
         else:
             self.area.focus()
+
+    def action_add(self) -> None:
+        self.focus_next()
 
     def action_undo(self) -> None:
         self.area.undo()
@@ -452,7 +451,10 @@ class EditorScreen(LabScreen):
             self.dismiss(None)
 
     def action_back(self) -> None:
-        self.begin(self.leave)
+        if self.focused is self.area:
+            self.begin(self.leave)
+        else:
+            self.area.focus()
 
     async def leave(self) -> None:
         """Close the editor, after a warning if what was typed cannot be saved."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
+from rich.cells import cell_len
 from textual import events
 from textual.widget import Widget
 from textual.widgets import Static
@@ -19,7 +20,7 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import capitalised, printable
-from dragonwood_tui.ui.tui.paint.grid import fit, fit_exactly
+from dragonwood_tui.ui.tui.paint.grid import fit_exactly
 from dragonwood_tui.ui.tui.screens.dialogs import Act, reporting
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen, describe, show_sections
 from dragonwood_tui.ui.tui.screens.tournament.editor import EditorScreen
@@ -87,16 +88,16 @@ class HomeScreen(LabScreen):
             PickerItem(f" {name:16}{'' if self.narrow else about}", act, name)
             for name, (about, act) in actions.items()
         ]
+        room = min(15, max((cell_len(each.name) for each in self.results), default=0))
         results = [
-            PickerItem(self._line(each), partial(self.begin, self.open, each.path), str(each.path))
+            PickerItem(
+                f" {fit_exactly(each.name, room)}  {'' if self.narrow else f'{each.when}  '}{each.about}",
+                partial(self.begin, self.open, each.path),
+                str(each.path),
+            )
             for each in self.results
         ]
         show_sections(self.list, {"": menu, "Earlier results": results})
-
-    def _line(self, result: RunSummary) -> str:
-        if self.narrow:
-            return f" {fit(result.name, 15)}  {result.about}"
-        return f" {fit_exactly(result.name, 15)} {result.when}  {result.about}"
 
     async def ask_for_file(self) -> None:
         """Ask for a standings file, until one opens."""

@@ -1,5 +1,6 @@
 """The screen of a run, whose standings update as its games are played, and the list of those games."""
 
+import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import ClassVar
@@ -150,7 +151,8 @@ class RunScreen(LabScreen, ScrollingScreen):
         tints = Colours(first=gold, other=green, muted=muted, better=good, worse=bad)
         parts.append(Chart(report.main, brief=True, spaced=spaced, colours=tints))
         parts += [Text(printable(note), muted) for note in report.main.notes]
-        warnings = [*(fault.sentence for fault in report.problems), *run.notes]
+        notes = [note.replace(f"{run.store.folder}{os.sep}", "") for note in run.notes]
+        warnings = [*(fault.sentence for fault in report.problems), *notes]
         return Group(*parts, *(Text(printable(line), Style(color=colours["talk"])) for line in warnings))
 
     # Stopping and going on
