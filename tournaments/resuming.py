@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from math import comb
+from typing import TypeVar
 
 import msgspec
 
@@ -27,6 +28,8 @@ from tournaments.results.summary import Run
 from tournaments.scheduling.balance import completed
 from tournaments.scheduling.comparison import Comparison
 from tournaments.scheduling.schedule import MAX_GAMES, Schedule, salt_of
+
+T = TypeVar("T")
 
 
 class NeedsCode(BadInput):
@@ -68,33 +71,31 @@ def go_on(
     The games of the bots to `drop` go, and so do those of the bots that others of their name are `replacing`.
     """
     old = Run.of(earlier)
-    then, as_named = old.schedule, [fold(bot.name) for bot in given]
-    recorded = {fold(bot.name): bot for bot in then.entrants}
-    names = [bot.name for bot in recorded.values()]
-    dropped = {pick(name, names, "entrant") for name in drop}
-    fresh = {fold(bot.name): bot for bot in add if fold(bot.name) not in recorded}
-    for bot in replacing:
-        fresh[fold(bot.name)] = replace(bot, name=pick(bot.name, [*names, *fresh], "entrant"))
-    retired = [name for name in names if name in dropped or fold(name) in fresh]
+    then, names = old.schedule, list(dict.fromkeys(old.settings.entrants))
+    # A bot that an earlier stage dropped is passed over, so that an interrupted command can be repeated.
+    gone = [name for stage in then.earlier for name in stage.replaced]
+    dropped = {pick(name, [*names, *gone], "entrant") for name in drop} & {*names}
+    newcomers = {fold(bot.name): bot for bot in add if fold(bot.name) not in map(fold, names)}
+    fixes = {pick(bot.name, names, "entrant"): bot for bot in replacing if fold(bot.name) not in newcomers}
+    named = {fold(bot.name): bot for bot in (*given, *add)}
 
-    bots = recorded | fresh
-    for bot in (*given, *add):
-        if (own := recorded.get(fold(bot.name))) and own.name not in retired:
-            bots[fold(bot.name)] = _named_again(bot, own, old.settings)
-    order = [fold(bot.name) for bot in then.entrants if bot.name not in dropped]
-    order += [key for key in fresh if key not in recorded]
-    if not then.open_ended and sorted(as_named) == sorted(order):
-        order = as_named
-    schedule = _rescheduled(then, tuple(bots[key] for key in order), games, lineups, retired)
+    def now(bot: BotSpec) -> BotSpec:
+        if bot.name in fixes:
+            return replace(fixes[bot.name], name=bot.name)
+        return _named_again(named[fold(bot.name)], bot, old.settings) if fold(bot.name) in named else bot
+
+    entrants = [*(now(bot) for bot in then.entrants if bot.name not in dropped), *newcomers.values()]
+    retired = [name for name in names if name in dropped or name in fixes]
+    schedule = _rescheduled(then, _in_order(entrants, given), games, lineups, retired)
 
     run = Run(schedule, old.settings, _carried(old, schedule, retired), old.info, old.leads)
     if (most := max(tally.games for tally in run.tallies)) > schedule.games_per_lineup:
         raise BadInput(f"A line-up has already played {plural(most, 'game')}. Ask for at least that many.")
     _load_code(run, config)
-    _record(run, old, {bot.name for bot in fresh.values()}, config)
+    _record(run, old, {*fixes, *(bot.name for bot in newcomers.values())}, config)
     lost = earlier.tournament.games - run.played
     run.continues = None if lost else earlier
-    run.notes += _notes(run, config, [name for name in retired if name not in dropped], dropped, lost)
+    run.notes += _notes(run, config, list(fixes), sorted(dropped), lost)
     return run
 
 
@@ -107,12 +108,19 @@ def _named_again(bot: BotSpec, recorded: BotSpec, settings: Settings) -> BotSpec
     return replace(bot, name=recorded.name)
 
 
+def _in_order(entrants: Sequence[BotSpec], given: Sequence[BotSpec]) -> tuple[BotSpec, ...]:
+    """Put the entrants in the order of those `given`, as a new run would, if that is all of them."""
+    by_name, order = {fold(bot.name): bot for bot in entrants}, [fold(bot.name) for bot in given]
+    is_whole = sorted(order) == sorted(fold(bot.name) for bot in entrants)
+    return tuple([by_name[name] for name in order] if is_whole else entrants)
+
+
 def _rescheduled(
     then: Schedule, entrants: tuple[BotSpec, ...], games: int, lineups: int, retired: list[str]
 ) -> Schedule:
     same_field = sorted(bot.name for bot in entrants) == sorted(bot.name for bot in then.entrants)
     if isinstance(then, Comparison):
-        if retired or not same_field:
+        if retired or [bot.name for bot in entrants] != [bot.name for bot in then.entrants]:
             raise BadInput("The bots of a comparison cannot change.")
         return replace(then, entrants=entrants).limited_to(games or MAX_GAMES)
     if not same_field and len({bot.name for bot in entrants}) < len(entrants):
@@ -164,28 +172,33 @@ def _load_code(run: Run, config: Config) -> None:
 def _record(run: Run, old: Run, fresh: set[str], config: Config) -> None:
     """Give a run its record. What only the old one knows of a bot that stays is carried over."""
     before, now = old.settings, Settings.of(run.schedule)
-    for bot in run.schedule.entrants:
-        if bot.name not in fresh:
-            unloaded = ("checksums", "modules") if bot.code and not bot.code.folder else ()
-            for key in ("differences", *unloaded):
-                getattr(now, key).pop(bot.name, None)
-                if bot.name in getattr(before, key):
-                    getattr(now, key)[bot.name] = getattr(before, key)[bot.name]
     staying = set(now.entrants) - fresh
+    unloaded = {bot.name for bot in run.schedule.entrants if bot.code and not bot.code.folder}
+    now.differences = _without(now.differences, staying) | _only(before.differences, staying)
+    now.checksums = _without(now.checksums, unloaded) | _only(before.checksums, unloaded)
+    now.modules = _without(now.modules, unloaded) | _only(before.modules, unloaded)
     run.settings = now
     run.left_out = [entry for entry in old.left_out if fold(entry.bot) not in map(fold, now.entrants)]
     run.info = msgspec.structs.replace(
         old.info,
         config=(fresh and name_of(config)) or old.info.config,
         begun_by=old.info.begun_by or (before.version if before.version != VERSION else ""),
-        thinking={name: clock for name, clock in old.info.thinking.items() if name in staying},
+        thinking=_only(old.info.thinking, staying),
     )
 
 
-def _notes(run: Run, config: Config, replaced: list[str], dropped: set[str], lost: int) -> list[str]:
+def _only(by_name: dict[str, T], names: set[str]) -> dict[str, T]:
+    return {name: value for name, value in by_name.items() if name in names}
+
+
+def _without(by_name: dict[str, T], names: set[str]) -> dict[str, T]:
+    return _only(by_name, by_name.keys() - names)
+
+
+def _notes(run: Run, config: Config, replaced: list[str], dropped: list[str], lost: int) -> list[str]:
     """Tell of the games that go, and of anything in the config that the run does not follow."""
     notes, games = list(run.info.remarks), plural(lost, "earlier game")
-    verbs = {"replacing": replaced, "dropping": sorted(dropped)}
+    verbs = {"replacing": replaced, "dropping": dropped}
     if changes := [f"{verb} {listed(names)}" for verb, names in verbs.items() if names]:
         notes.append(f"{capitalised(', and '.join(changes))} takes out {games}.")
     elif lost:

@@ -27,7 +27,7 @@ from tournaments.results.summary import Run, summarise
 from tournaments.scheduling.schedule import Schedule
 
 CHECKPOINT_SECONDS = 1.0
-_CHECKPOINT_SHARE = 0.03  # the most of a run's time that goes on its checkpoints
+_CHECKPOINT_SHARE = 0.05  # the most of a run's time that goes on its checkpoints
 
 
 class Tournament:

@@ -255,7 +255,8 @@ def _requested(command: Callable[..., None]) -> Callable[..., None]:
             request.check_same(name, getattr(settings.tournament, name))
         command(request, **flags)
 
-    return options.together(options.work, options.ascii_only)(with_request)
+    with_flags: Callable[..., None] = options.work(options.ascii_only(with_request))
+    return with_flags
 
 
 @tournament.command(

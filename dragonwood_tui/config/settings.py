@@ -237,6 +237,8 @@ def load_config(path: Path | None = None) -> Config:
         bots = specs.resolve(file.bots, all_kept.values())
         _check_code_names(bots, [*specs.built_in(), *(all_kept if found else ())])
         file.tournament.bots = [_standard_spelling(name, bots) for name in file.tournament.bots]
+        if not any("bots" in map(fold, table) for name, table in data.items() if fold(name) == "tournament"):
+            file.tournament.bots = _with_own_bots(file.tournament.bots, bots, own)
         if "\0" in file.tournament.out:
             raise BadInput("tournament.out is not a file name.")
         if not MIN_PLAYERS <= len(file.game.seats) <= MAX_PLAYERS:
@@ -275,6 +277,12 @@ def _without_unasked_seats(config: Config) -> Config:
         f"so {usual} plays. To run it, pick that bot or add --config {config.path}."
     )
     return replace(config, game=game, notice=notice)
+
+
+def _with_own_bots(usual: list[str], bots: dict[str, BotSpec], own: set[str]) -> list[str]:
+    """Add a config's `own` bots to the usual entrants, unless they run code or are slow, as networks are."""
+    joining = [name for name, bot in bots.items() if fold(name) in own and bot.takes_rules]
+    return list(dict.fromkeys([*usual, *joining]))
 
 
 def _standard_spelling(text: str, bots: dict[str, BotSpec]) -> str:

@@ -80,7 +80,7 @@ def test_a_file_of_another_kind_is_named_and_a_save_is_not_overwritten(cli):
     save = Path(shutil.copy(FIXTURES / "save-1.toml", "game.toml"))
     cli("tournament", "show", save).refused("is a Dragonwood save, not a standings file")
     cli("saves", "show", FIXTURES / "standings-1.toml").refused("is a standings file, not a Dragonwood save")
-    cli("tournament", "run", "--out", save).refused("saved game")
+    cli("tournament", "run", "--out", save).refused("a Dragonwood save")
     assert save.read_bytes() == (FIXTURES / "save-1.toml").read_bytes()
 
 

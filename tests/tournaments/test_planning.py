@@ -73,3 +73,13 @@ def test_every_kind_of_schedule_is_recorded_whole_and_finds_its_games(players):
         games = [schedule.locate(number) for number in numbers]
         assert set(games) == set(product(range(len(schedule.lineups)), range(schedule.games_per_lineup)))
         assert [schedule.number(*game) for game in games] == list(numbers)
+
+
+def test_a_configs_own_bots_of_rules_and_weights_join_unless_the_entrants_are_listed(cli):
+    own = '[bots.ann]\nrisk = 1\n[bots.Tuned]\n[bots.deep]\nplayouts = 9\n[bots.cy]\ncommand = ["nowhere"]\n'
+    load_config().keep("kept", Config().bot("tuned:risk=2"))
+    write_config(own + '[bots.bo]\nrules = [{ never = "dragon" }]')
+    cli("tournament", "run", "--games", 2, "--jobs", 1)
+    assert standings()["tournament"]["entrants"] == ["Tuned", *Config().tournament.bots[1:], "ann", "bo"]
+    write_config(own + '[Tournament]\nBots = ["eager", "random"]')
+    assert load_config().tournament.bots == ["eager", "random"]

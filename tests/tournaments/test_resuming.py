@@ -134,7 +134,7 @@ def test_entrants_are_added_and_dropped_without_listing_the_rest(cli):
     cli("tournament", "run", "--extend", "--drop", "treshold").refused("Did you mean 'threshold'")
     cli("tournament", "run", "--extend", "--drop", "tuned,eager").refused("at least 3 bots")
     assert "Dropping threshold takes out 9 earlier games" in cli(*change, "--extend").err
-    assert standings() == standings("fresh.toml")
+    assert cli(*change, "--extend", "--resume").status == 0 and standings() == standings("fresh.toml")
     cli("tournament", "game", "standings.toml", 1).refused("no longer counts", "'threshold'")
 
 

@@ -46,7 +46,7 @@ def test_the_default_report_fits_a_terminal(cli):
 def test_the_same_seed_gives_the_same_standings_at_any_jobs_and_in_either_build(cli):
     Path("config.toml").write_text('[bots.thinker]\nextends = "search"\nplayouts = 1\n')
     run = ["tournament", "run", "--bots", "normal,thinker,random,eager", "--players", "3", "--games", "3"]
-    run += ["--variant", "Dragon-Spell", "--variant", "short_game"]
+    run += ["--variant", "Dragon-Spell", "--variant", "short_game", "--lineups", "2"]
     cli(*run, "--jobs", 1, "--out", "one.toml")
     cli(*run, "--jobs", 1, "--seed", 2, "--out", "other.toml")
     environ = os.environ | {"DRAGONWOOD_INTERPRETED": "1"}

@@ -164,7 +164,9 @@ def side_by_side(runs: Mapping[str, Standings]) -> Report:
         Row(name, [(_estimate(own[name]).value, own[name].rank) if name in own else None for own in results])
         for name in sorted(ranks, key=lambda name: fmean(ranks[name]))
     ]
-    table = Table("Bot", [Column(file, _RATE_AND_RANK, key=True) for file in runs], rows)
+    table = Table(
+        "Bot", [Column(file.removesuffix(".toml"), _RATE_AND_RANK, key=True) for file in runs], rows
+    )
     tables = [each.tournament.bots for each in runs.values()]
     unlike = [name for name in ranks if _differs(name, [each[name] for each in tables if name in each])]
     notes = [f"The settings of {listed(unlike)} differ between these runs."] if unlike else []
@@ -259,7 +261,7 @@ def _ranking_verdict(standings: Standings) -> tuple[str, str]:
     first = played[0]
     if len(standings.standings) == 1:
         return f"{first.bot} played itself", ", so there is no winner."
-    close = standings.tournament.contenders
+    close = standings.tournament.contenders or [bot.bot for bot in played]
     if not standings.tournament.complete:
         return f"{first.bot} leads so far", ", by more than luck." if len(
             close

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import fsum, inf, sqrt
+from operator import mul
 from typing import NamedTuple
 
 from dragonwood_tui.engine.scoring import WIN
@@ -29,9 +30,11 @@ def variance(strata: Sequence[Stratum]) -> float:
     """The variance of a weighted total of wins. Line-ups are independent."""
     parts = []
     for tally, weights in strata:
-        pairs = [(weight, entrant) for weight, entrant in zip(weights, tally.entrants, strict=True) if weight]
-        total = fsum(weight * entrant.wins for weight, entrant in pairs)
-        squares = fsum(a * b * one.products[j] for a, one in pairs for j, b in enumerate(weights))
+        total = squares = 0.0
+        for weight, entrant in zip(weights, tally.entrants, strict=True):
+            if weight:
+                total += weight * entrant.wins
+                squares += weight * fsum(map(mul, weights, entrant.products))
         parts.append(_variance_of_total(tally, total, squares, max(weights) - min(weights)))
     return fsum(parts)
 

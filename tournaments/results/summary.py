@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, permutations
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import msgspec
@@ -342,12 +342,16 @@ def _against_each(
     own: dict[str, float] = defaultdict(float)
     both: dict[str, float] = defaultdict(float)
     for names, tally in played:
-        for (place, bot), (other, rival) in permutations(enumerate(names), 2):
-            if bot == name != rival and tally.deals:
+        for place, (other, rival) in product(_places_of(name, names), enumerate(names)):
+            if rival != name and tally.deals:
                 ours, theirs = between(tally, place, other)
                 own[rival] += ours / tally.deals  # so that every line-up counts the same
                 both[rival] += (ours + theirs) / tally.deals
     return {rival: _ratio(own[rival], both[rival]) for rival in sorted(both) if both[rival]}
+
+
+def _places_of(name: str, names: Sequence[str]) -> list[int]:
+    return [place for place, each in enumerate(names) if each == name]
 
 
 def _wins_between(tally: Tally, one: int, other: int) -> tuple[int, int]:

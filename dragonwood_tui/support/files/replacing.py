@@ -21,6 +21,7 @@ from dragonwood_tui.support.text import numbered
 RESULT_FORMATS = {"standings": 4, "experiment": 1}
 
 _CONFIG_TABLES = {"game", "ui", "keys", "tournament", "cards", "bots"}
+_SOURCES = {".py", ".ipynb", ".js", ".mjs", ".ts", ".rb", ".lua", ".java", ".c", ".cpp", ".cs", ".go", ".rs"}
 _HEADING = re.compile(r"^[ \t]*\[+[ \t]*(\w+)", re.MULTILINE)
 _FORMAT = re.compile(r"^[ \t]*format[ \t]*=[ \t]*(\d{1,9})", re.MULTILINE)
 _BOTS_KEY = re.compile(r"^[ \t]*(extends|rules|class|command)[ \t]*=", re.MULTILINE)
@@ -176,7 +177,7 @@ def _precious(file: Path) -> str:
         return f"from a newer Dragonwood (format {written[1]})" if int(written[1]) > newest else ""
     if "history" in tables:
         return FILES["history"]
-    if file.suffix.lower() == ".py":
+    if file.suffix.lower() in _SOURCES or file.name.lower() == "bot.toml":
         return "a bot's source"
     if tables & _CONFIG_TABLES:
         return "a config"

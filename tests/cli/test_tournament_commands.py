@@ -1,4 +1,4 @@
-"""What the tournament commands share."""
+"""What the commands that play tournaments share."""
 
 import fcntl
 import os
