@@ -20,7 +20,22 @@ _NARROW = 64  # the width below which a brief chart has short headings
 _MOST_RIVALS = 12  # columns of a crosstable
 
 
-def for_terminal(report: Report, *, everything: bool = False) -> RenderableType:
+class Colours(NamedTuple):
+    """The styles of a chart. The full screen takes them from its theme."""
+
+    first: StyleType = "green"  # the leader's line, and a comparison that is neither better nor worse
+    other: StyleType = "cyan"
+    muted: StyleType = "dim"
+    better: StyleType = "green"
+    worse: StyleType = "red"
+
+
+_TERMINALS_OWN = Colours()
+
+
+def for_terminal(
+    report: Report, *, everything: bool = False, colours: Colours = _TERMINALS_OWN
+) -> RenderableType:
     """Lay out a report, with its minor sections only if `everything` is wanted.
 
     The verdict comes last, where it stays in sight however far the rest has scrolled.
@@ -28,10 +43,10 @@ def for_terminal(report: Report, *, everything: bool = False) -> RenderableType:
     parts: list[RenderableType] = [_text(", ".join(report.facts), "bold")]
     if report.warning:
         parts.append(_text(report.warning, "bold yellow"))
-    parts += _section(replace(report.main, title=""))
+    parts += _section(replace(report.main, title=""), colours)
     for section in report.sections:
         if everything or not section.minor:
-            parts += _section(section)
+            parts += _section(section, colours)
     parts.append("")
     for fault in report.faults:
         parts.append(_text(fault.sentence, "red"))
@@ -43,14 +58,14 @@ def for_terminal(report: Report, *, everything: bool = False) -> RenderableType:
     return Group(*parts, _text(report.verdict, "bold"))
 
 
-def _section(section: Section) -> list[RenderableType]:
+def _section(section: Section, colours: Colours) -> list[RenderableType]:
     parts: list[RenderableType] = [""]
     if section.title:
         parts.append(_text(section.title, "bold"))
     if section.intro:
         parts.append(_text(section.intro, "dim"))
     if section.table:
-        parts.append(Chart(section, legend=not section.title))
+        parts.append(Chart(section, legend=not section.title, colours=colours))
     if section.breakdown:
         parts.append(_text(section.breakdown.sentence))
     if section.descriptions:
@@ -66,16 +81,6 @@ def _descriptions(descriptions: Sequence[Description]) -> TextTable:
         lines = [*([_text(summary)] if summary else []), *(_text(detail, "dim") for detail in details)]
         grid.add_row(_text(name, "bold"), Text("\n").join(lines))
     return grid
-
-
-class Colours(NamedTuple):
-    """The styles of a chart. The full screen takes them from its theme."""
-
-    first: StyleType = "green"  # the leader's line, and a comparison that is neither better nor worse
-    other: StyleType = "cyan"
-    muted: StyleType = "dim"
-    better: StyleType = "green"
-    worse: StyleType = "red"
 
 
 @dataclass(frozen=True)

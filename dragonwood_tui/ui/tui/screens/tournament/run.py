@@ -6,7 +6,6 @@ from functools import partial
 from typing import ClassVar
 
 from rich.console import Group, RenderableType
-from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import BindingType
@@ -72,6 +71,10 @@ class RunScreen(LabScreen, ScrollingScreen):
         self.start = start
         self.problem = ""
         self.leaving = False
+        self.palette = PALETTES[run.account.ui.theme]
+        self.chart_colours = Colours(
+            *(self.palette[name] for name in ("gold", "creature", "muted", "good", "bad"))
+        )
         self.play_button = ActionButton("Stop", partial(self.begin, self.stop_or_play))
         self.keep_button = ActionButton("Keep", keep or partial(self.begin, self.keep))
         self.entrants_button = ActionButton("Entrants", self.change_entrants)
@@ -131,10 +134,8 @@ class RunScreen(LabScreen, ScrollingScreen):
 
     def laid_out(self, report: Report, *, spaced: bool) -> RenderableType:
         """Lay out the page: the progress or the verdict, the chart, and any faults."""
-        run, standings, colours = self.run, self.run.standings, PALETTES[self.account.ui.theme]
-        gold, green, muted, good, bad = (
-            colours[name] for name in ("gold", "creature", "muted", "good", "bad")
-        )
+        run, standings = self.run, self.run.standings
+        gold, green, muted, _, bad = self.chart_colours
         parts: list[RenderableType] = [Text(self.problem, f"bold {bad}")] if self.problem else []
         parts.append(Text(run.progress()))
         if not run.playing:
@@ -148,12 +149,11 @@ class RunScreen(LabScreen, ScrollingScreen):
             parts.append(Text.assemble(("█" * filled, green), ("░" * (width - filled), muted)))
         if self.app.size.height >= 20:
             parts.append("")
-        tints = Colours(first=gold, other=green, muted=muted, better=good, worse=bad)
-        parts.append(Chart(report.main, brief=True, spaced=spaced, colours=tints))
+        parts.append(Chart(report.main, brief=True, spaced=spaced, colours=self.chart_colours))
         parts += [Text(printable(note), muted) for note in report.main.notes]
         notes = [note.replace(f"{run.store.folder}{os.sep}", "") for note in run.notes]
         warnings = [*(fault.sentence for fault in report.problems), *notes]
-        return Group(*parts, *(Text(printable(line), Style(color=colours["talk"])) for line in warnings))
+        return Group(*parts, *(Text(printable(line), self.palette["talk"]) for line in warnings))
 
     # Stopping and going on
 
@@ -227,7 +227,7 @@ class RunScreen(LabScreen, ScrollingScreen):
         if self.app.size.width < _TABLES_NEED:
             parts.append(Text("\n\n".join(detail_lines(report))))
         else:
-            parts.append(for_terminal(report, everything=True))
+            parts.append(for_terminal(report, everything=True, colours=self.chart_colours))
         if run.path:
             command = printable(shell_words("dragonwood", "tournament", "show", str(run.path)))
             parts += ["", Text(f"To print this outside the game:\n{command}")]
