@@ -14,6 +14,7 @@ from tournaments.playing.workers import Workers
 from tournaments.scheduling.schedule import Lineup
 
 _MAX_AHEAD = 500  # batches that may be finished and wait for one slow one, which bounds memory
+_FEWEST_DEALS = 25  # in a batch of quick bots, since the network is fast only on many games at once
 _MAX_GROWTH = 8  # from one batch's size to the next
 _PLAYOUT_SECONDS = 1e-3  # the least that a bot that searches spends on a deal, for each of its `playouts`
 
@@ -92,6 +93,8 @@ class Runner:
     def _batch_size(self, lineup: Lineup, games_left: int) -> int:
         quick = COMPILED and not any(bot.code or bot.uses_network for bot in lineup.bots)
         size = self._batch_sizes.setdefault(_kind_of(lineup), 50 if quick else 1)
+        if COMPILED and not any(bot.slow for bot in lineup.bots):
+            size = max(size, _FEWEST_DEALS)
         if self.workers.size == 1:
             return size
         share = games_left // (4 * self.workers.size * len(lineup.bots))

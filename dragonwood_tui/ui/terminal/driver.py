@@ -11,6 +11,7 @@ from typing import Any, cast
 
 from textual import events
 from textual.app import App
+from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.message import Message
 from textual.message_pump import MessagePump
@@ -18,7 +19,7 @@ from textual.message_pump import MessagePump
 from dragonwood_tui.support.glyphs import AMBIGUOUS_SAMPLES, ambiguous_kind, to_ascii, to_narrow
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.terminal.diff import ScreenDiff
-from dragonwood_tui.ui.terminal.internals import events_of
+from dragonwood_tui.ui.terminal.internals import events_of, is_idle
 from dragonwood_tui.ui.terminal.palette import reduce_colours
 from dragonwood_tui.ui.terminal.tokens import Tokenizer
 
@@ -40,6 +41,7 @@ _ASK_WIDTHS = (
 )
 _CURSOR_AT = re.compile(r"\x1b\[2;(\d+)R")
 _QUEUE_TIMEOUT = 0.25  # seconds to wait for a message queue, which may close before it empties
+_PASSES = 2  # through the queues between two events: one for the first, and one for what it caused
 
 
 class Repaint(events.Event):
@@ -232,12 +234,12 @@ class StreamDriver(Driver):
         """Pass queued events to the app one at a time, so that keys that arrive together act in order."""
         while True:
             event = await self.waiting.get()
-            await self.drain()
+            for _ in range(_PASSES):
+                await self.drain()
             if (action := self.terminal.action_for(event)) and not self._focus_binds(event):
                 action()
             else:
                 self.app.post_message(event.set_sender(self.app))
-            await self.drain()
 
     def _focus_binds(self, event: events.Event) -> bool:
         """Whether the focused widget has its own use for a key, as an editor has for Ctrl-Z."""
@@ -247,11 +249,20 @@ class StreamDriver(Driver):
             and event.key in self.app.active_bindings
         )
 
+    def _path(self) -> list[DOMNode]:
+        """List the nodes through which an event passes, from the focused widget up to the app."""
+        return (
+            (self.app.focused or self.app.screen).ancestors_with_self if self.app.screen_stack else [self.app]
+        )
+
     async def drain(self) -> None:
-        """Wait for the message queues through which an event, and whatever it causes, must pass."""
-        await _wait_until_empty(self.app)
-        if self.app.screen_stack:
-            for node in (self.app.focused or self.app.screen).ancestors_with_self:
+        """Wait for the message queues through which an event, and whatever it causes, must pass.
+
+        On a busy server each wait lets other guests go first, so there is none if they are all idle.
+        """
+        if not all(map(is_idle, self._path())):
+            await _wait_until_empty(self.app)
+            for node in self._path():
                 await _wait_until_empty(node)
 
     def disable_input(self) -> None:

@@ -16,6 +16,7 @@ from textual.binding import BindingsMap
 from textual.css.query import QueryError
 from textual.dom import DOMNode, NoScreen
 from textual.filter import Monochrome
+from textual.message_pump import MessagePump
 from textual.screen import Screen
 from textual.widget import MountError, Widget
 
@@ -109,6 +110,12 @@ class CachedBindingsScreen(Screen[Result]):
         if self._chain is None or self._chain[0] is not self.focused:
             self._chain = self.focused, super()._binding_chain
         return self._chain[1]
+
+
+def is_idle(pump: MessagePump) -> bool:
+    """Whether a widget or app has handled all its messages, and is waiting for another."""
+    queue = pump._message_queue
+    return queue.empty() and bool(queue.ready_event._waiters)  # type: ignore[attr-defined]
 
 
 def forget_closed_apps() -> None:

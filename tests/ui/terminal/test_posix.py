@@ -11,7 +11,7 @@ import psutil
 from tests.harness.terminal import CTRL_L, CTRL_Z, DRAGONWOOD, Pty
 
 SEATS = ["--seat", "Ann", "--seat", "bot:eager"]
-GAME = [*DRAGONWOOD, "play", *SEATS, "--seed", "1", "--first", "1", "--speed", "instant"]
+GAME = [*DRAGONWOOD, "play", *SEATS, "--seed", "1", "--first", "1", "--speed", "instant", "--save", "game"]
 
 
 def on_the_shells_screen(terminal):
