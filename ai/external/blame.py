@@ -23,8 +23,8 @@ _BY_ERRNO = {
 }
 _ADVICE = {
     "open files": "Raise the limit with ulimit -n",
-    "processes": "Use fewer --jobs, or raise ulimit -u or the container's limit",
-    "memory": "Use fewer --jobs, or see whether that bot takes too much",
+    "processes": "Use fewer jobs, or raise ulimit -u or the container's limit",
+    "memory": "Use fewer jobs, or see whether that bot takes too much",
 }
 _KILLED = (-9, 128 + 9)  # the status of a process that got SIGKILL, and of a shell whose command did
 _SPARE_THREADS = 64  # more than a runtime such as Java's starts with

@@ -217,9 +217,10 @@ class BotText:
             return None
 
     def _blame(self, line: int, error: object) -> None:
-        """Note a mistake, without the parser's words for where it is."""
+        """Note a mistake, without the parser's words for where it is, or its advice to run a command."""
         where = re.escape(f"bots.{self.name}")
         advice = re.sub(rf"^\[?{where}\]?(, rule \d+)?: |{where}\.", "", str(error))
+        advice = re.sub(r"`dragonwood bots --\w+` lists", "Tab goes to a list of", advice)
         self.mistakes.append(Remark(line, capitalised(re.sub(rf"^{where} ", "It ", advice))))
 
     def _weights(self, bot: BotSpec, table: Toml) -> Iterator[Remark]:

@@ -51,6 +51,8 @@ def test_each_rule_and_weight_is_a_sentence_beside_its_line():
     [
         ('sure" },', 'sure" }', 4, "A comma is missing after this rule."),
         ("chance <", "chanse <", 4, "Did you mean 'chance'?"),
+        ("chance <", "xyz <", 4, "Tab goes to a list of the facts."),
+        ("wound = 9", "xyz = 9", 9, "Tab goes to a list of the weights."),
         ("by = 2", "", 6, "needs the points"),
         ("prefer", "prefr", 6, "Did you mean 'prefer'?"),
         ("wound = 9", "wond = 9", 9, "Unknown key 'wond'. Did you mean 'wound'?"),

@@ -97,7 +97,7 @@ class LocalWorkers(Workers):
         try:
             self.executor = self._pool = Pool(jobs)
         except OSError as error:
-            raise Problem(f"Cannot start worker processes: {cause(error)}. Try --jobs 1.") from error
+            raise Problem(f"Cannot start worker processes: {cause(error)}. Try fewer jobs.") from error
         self.size, self.depth = self._pool.size, 2
         if not build.COMPILED:  # a compile may have finished since this process started
             self.why_interpreted = self.result(self.submit(_why_interpreted))
