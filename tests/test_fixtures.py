@@ -14,7 +14,7 @@ import pytest
 from ai.specs import resolve
 from dragonwood_tui.config.cards import changes_in
 from dragonwood_tui.config.kept import change_kept, read_kept
-from dragonwood_tui.ssh.lobby.hosted_table import NotesFile, Said, SeatNotes
+from dragonwood_tui.ssh.lobby.hosted_table import Said, notes_file
 from dragonwood_tui.ssh.people import People
 from saves.format import dumps
 from saves.notebook import Notebook
@@ -165,18 +165,26 @@ def test_people_2():
     assert contents(path) == expected
 
 
-def test_table_notes_1():
-    path = copy("table-notes-1.toml", "table.notes")
-    file = NotesFile(Path("table.toml"), load(FIXTURES / "save-3.toml"))
-    assert file.notes.rematch == load(FIXTURES / "save-kept-seats-3.toml").id
-    assert file.notes.talk == [Said(BOB, "Back on Sunday. Café first!", after=9)]
-    assert file.notes.seats[1:3] == [
-        SeatNotes(moves_seen=4, left_to_bot=True, missed_the_end=True),
-        SeatNotes(moves_seen=4, waited_since=1798239227, missed_the_end=True),
-    ]
-    file.notes.name = "sunday"
-    file.write()
-    assert contents(path) == contents(FIXTURES / "table-notes-1.toml") | {"name": "sunday"}
+def test_table_notes_2():
+    path, file = copy("table-notes-2.toml", "table.notes"), notes_file(Path("table.toml"))
+    notes = file.load()
+    assert (notes.seats[0].told, notes.seats[0].waited_since) == (["turn"], 1798908519)
+    assert notes.seats[1].reloads_at.bit_count() == 5
+    file.write(notes)
+    assert file.load() == notes and contents(path)["name"] == "bob-tim-2"
+
+
+@in_loop
+async def test_table_notes_1(tmp_path):
+    (tmp_path / "tables").mkdir()
+    copy("save-3.toml", "tables/table.toml")
+    copy("table-notes-1.toml", "tables/table.notes")
+    with lobby_in(tmp_path) as lobby:
+        notes = lobby.tables[0].notes
+    assert notes.rematch == load(FIXTURES / "save-kept-seats-3.toml").id
+    assert notes.talk == [Said(BOB, "Back on Sunday. Café first!", after=9)]
+    seats = [(seat.moves_seen, seat.left_to_bot, seat.missed_the_end, seat.told) for seat in notes.seats[1:3]]
+    assert seats == [(4, True, True, ["ended"]), (4, False, True, ["ended"])]
 
 
 @in_loop
@@ -188,7 +196,7 @@ async def test_a_server_opens_a_slow_table_with_its_kept_seats(tmp_path):
     with lobby_in(tmp_path, calendar=lambda: 1798239228) as lobby:
         table = lobby.find("ann-bob-cat-careful-2")
         assert [table.seat_kept_for(person) for person in (ANN, BOB, CAT)] == [None, 1, 2]
-        assert [seat.told for seat in table.notes.seats] == [False, True, True, False]
+        assert [seat.told for seat in table.notes.seats] == [[], ["invitation"], ["invitation"], []]
         lobby.join(table, CAT, "cat")
         assert table.seats_of(CAT) == [2] and table.record.terms.series == (1, 0, 0, 0)
 

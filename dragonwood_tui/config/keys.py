@@ -9,7 +9,8 @@ from dragonwood_tui.support.text import fold, quoted, suggest
 
 AIMS = tuple(f"aim_{n}" for n in range(1, 6))
 PHRASES = {"phrase_1": "Hello!", "phrase_2": "Nice one!", "phrase_3": "Oh no!", "phrase_4": "Good game."}
-HOSTED = ("stand_in", "talk", *PHRASES, "accept", "decline", "nudge", "next_table")  # these need a server
+# These need a server.
+HOSTED = ("stand_in", "talk", *PHRASES, "accept", "decline", "nudge", "next_table", "keep_reloading")
 # Each command's default key, and its line in the help.
 COMMANDS = {
     "reload": ("r", "Reload: draw a card"),
@@ -34,6 +35,7 @@ COMMANDS = {
     "decline": ("x", "decline or withdraw an offer"),
     "nudge": ("!", "nudge whoever is to decide"),
     "next_table": ("f5", "go to the next game that waits for you"),
+    "keep_reloading": ("f6", "at a slow table, keep reloading for me"),
     "next_mistake": (".", "in an analysis, go to the next mistake"),
     "last_mistake": (",", "or to the one before"),
     "resign": ("", "give up this game"),

@@ -29,6 +29,7 @@ from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.version import VERSION
 
 log = logging.getLogger("dragonwood")
+_REMINDER_SECONDS = 60  # between looks for a slow table's deadline that is a day away
 _LOCK_SECONDS = 2  # for a host's command to finish a chore that it began while the server was stopped
 
 
@@ -64,6 +65,12 @@ async def _answer_the_host(state: ServerState) -> None:
     while True:
         requests.answer_all(chores)
         await asyncio.sleep(requests.POLL_SECONDS)
+
+
+async def _send_reminders(state: ServerState) -> None:
+    while True:
+        state.lobby.send_word()
+        await asyncio.sleep(_REMINDER_SECONDS)
 
 
 def _stop_on_signals(stop: Callable[[], object]) -> None:
@@ -124,7 +131,7 @@ async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
     print(f"Guests join with: ssh -p {port} NAME@{shown}")
     print(f"Host key: {key.get_fingerprint()}")
     print(f"Admitted: {_describe_admitted(state.authorizer)}", flush=True)
-    polling = [asyncio.create_task(_answer_the_host(state))]
+    polling = [asyncio.create_task(each(state)) for each in (_answer_the_host, _send_reminders)]
     # A full garbage collection pauses every guest's screen. So leave out all that has been imported so far,
     # and make full ones rare: what needs them is a departed guest's app, and departures run their own.
     gc.freeze()

@@ -1,10 +1,8 @@
 """One guest's terminal: an SSH channel with the full screen or the line-by-line game on it."""
 
 import asyncio
-import re
-import selectors
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import asyncssh
 
@@ -12,85 +10,21 @@ from dragonwood_tui.play.account import UiOverrides
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import HostedController
+from dragonwood_tui.ssh.terminals import Channel, ChannelLineTerminal, ChannelTerminal
 from dragonwood_tui.ssh.views.guest_app import GuestApp
 from dragonwood_tui.ssh.views.plain_guest import PlainGuest
 from dragonwood_tui.support.glyphs import names_utf8
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.ui.terminal.driver import Terminal, colours_in
 from dragonwood_tui.ui.terminal.internals import crash_of, forget_closed_apps
-from dragonwood_tui.ui.terminal.lines import LineTerminal
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 
-Channel = asyncssh.SSHServerChannel[bytes]
-_RETRY_SECONDS = 0.2  # seconds between tries to draw for a guest who is not reading
-_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)  # select stops at 1,024 files
-
-
-def _has_room(channel: Channel) -> bool:
-    """Return whether the channel is open, and both its SSH window and its socket can take more output."""
-    socket = channel.get_extra_info("socket")
-    if channel.is_closing() or channel.get_write_buffer_size() or socket is None or socket.fileno() < 0:
-        return False
-    with _Selector() as selector:
-        selector.register(socket, selectors.EVENT_WRITE)
-        return bool(selector.select(0))
-
-
-def _write(channel: Channel, data: bytes) -> None:
-    if not channel.is_closing():
-        channel.write(data)
-
-
-class ChannelTerminal(Terminal):
-    """The full-screen terminal. It drops frames while the guest is not reading, and repaints afterwards."""
-
-    def __init__(self, channel: Channel, environ: Mapping[str, str]) -> None:
-        super().__init__((80, 24), colours_in(environ))
-        self.channel = channel
-        self.dropping = False
-
-    def send(self, data: bytes) -> None:
-        _write(self.channel, data)
-
-    def ready(self) -> bool:
-        """Return whether a frame can be sent now. If the channel is full, schedule a repaint."""
-        if self.showing and not self.dropping and not _has_room(self.channel):
-            self.dropping = True
-            asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._retry)
-        return self.showing and not self.dropping
-
-    def _retry(self) -> None:
-        self.dropping = False
-        self.repaint()
-
-
-class ChannelLineTerminal(LineTerminal):
-    """The line-by-line terminal. It also works when the client has asked for no pty."""
-
-    def __init__(self, channel: Channel, environ: Mapping[str, str]) -> None:
-        has_terminal = channel.get_terminal_type() is not None
-        super().__init__(
-            channel.get_terminal_size()[0] or 80,
-            echo=has_terminal and channel.get_terminal_mode(asyncssh.PTY_ECHO) != 0,
-            newline="\r\n" if has_terminal else "\n",
-        )
-        self.channel = channel
-        self.ascii = not names_utf8(environ)
-
-    def send(self, data: bytes) -> None:
-        _write(self.channel, data)
-
-    def ready(self) -> bool:
-        return self.channel.is_closing() or _has_room(self.channel)  # never wait for a closed channel
-
-
 PLAIN = "plain"  # the one command, which only chooses the line-by-line game
-_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]{0,16}[@-~]")
+_WARNING_SECONDS = 60  # before an idle guest is disconnected
 _GOODBYE_SECONDS = 2  # for the last message to arrive, before the connection is cut
 
 
 class GuestSession(asyncssh.SSHServerSession[bytes]):
-    """Runs one guest's game on an SSH channel, and limits their idle time and rate of input.
+    """Runs one guest's game on an SSH channel, and limits their idle time.
 
     It calls `serve` once the terminal is known to be usable. `serve` must go on to call `play` and `close`.
     """
@@ -113,7 +47,6 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         self.started = False
         self.farewell: str | None = None
         self.status = 0
-        self.presses_left = float(limits.presses_at_once)  # a token bucket, which limits the rate of input
         self.last_input_at = time.monotonic()
         self.resizing: asyncio.TimerHandle | None = None
 
@@ -152,7 +85,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
 
     def session_started(self) -> None:
         """Hand the session to `serve`, or refuse it with a reason."""
-        self.lines = ChannelLineTerminal(self.channel, self.environ())
+        self.lines = ChannelLineTerminal(self.channel, self.environ(), self.limits)
         self.on_input, self.started = self.lines.receive, True
         if reason := self._refusal():
             self.log_refusal(f'it was told "{reason}"')
@@ -189,7 +122,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         await self.plain_guest.visit()
 
     async def _play_on_screen(self, account: GuestAccount) -> None:
-        terminal = self.terminal = ChannelTerminal(self.channel, self.environ())
+        terminal = self.terminal = ChannelTerminal(self.channel, self.environ(), self.limits)
         self.on_input = lambda data: terminal.on_input(data)
         self._update_size()
         app = self.app = GuestApp(account, terminal=terminal)
@@ -206,27 +139,39 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
     def announce(self, text: str) -> None:
         """Show a line to a guest who is where there is no talk, as in a menu or a private game."""
         app, controller = self.app, self.plain_guest and self.plain_guest.controller
-        if app and app.screen_stack and not app.shows_talk and isinstance(app.screen, BaseScreen):
-            app.screen.show_flash(text)
-        elif controller and (controller.table.closed or not isinstance(controller, HostedController)):
-            self.lines.say(text)
+        in_private = controller and (controller.table.closed or not isinstance(controller, HostedController))
+        if in_private or (app and app.screen_stack and not app.shows_talk):
+            self._show(text)
+
+    @property
+    def _idle_seconds(self) -> float:
+        """How long the guest has done nothing. A spectator is not idle while the game moves on."""
+        front_end, since = self.app or self.plain_guest, self.last_input_at
+        controller = front_end.controller if front_end else None
+        if isinstance(controller, HostedController) and not controller.own_seats:
+            since = max(since, controller.table.asked_at)
+        return time.monotonic() - since
 
     async def _watch_idle(self) -> None:
-        while (left := self.last_input_at + self.limits.idle_seconds - time.monotonic()) > 0:
-            await asyncio.sleep(left)
-        self.end(f"You were idle for {self.limits.idle_seconds / 60:g} minutes. Your games are saved.", 1)
+        """Warn a guest who has been idle for nearly too long, and then disconnect them."""
+        limit = self.limits.idle_seconds
+        notice = min(_WARNING_SECONDS, limit / 2)
+        while (left := limit - self._idle_seconds) > 0:
+            if left <= notice:
+                self._show(f"Still there? Press a key within {left:.0f} s, or you will be disconnected.")
+            await asyncio.sleep(left if left <= notice else left - notice)
+        self.end(f"You were idle for {limit / 60:g} minutes. Your games are saved.", 1)
+
+    def _show(self, text: str) -> None:
+        """Show a line wherever the guest is."""
+        if not self.app:
+            self.lines.say(text)
+        elif self.app.screen_stack and isinstance(self.app.screen, BaseScreen):
+            self.app.screen.show_flash(text)
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
-        """Pass input on to the game, or end the session if it comes faster than the limit."""
-        limits, now = self.limits, time.monotonic()
-        earned = self.presses_left + (now - self.last_input_at) * limits.presses_per_second
-        presses = len(_ESCAPE_SEQUENCE.sub(".", data.decode("utf-8", "replace")))
-        self.presses_left, self.last_input_at = min(limits.presses_at_once, earned) - presses, now
-        if self.presses_left < 0:
-            self.end(
-                f"Too much input: the limit is {limits.presses_per_second} keys a second. Nothing is lost.", 1
-            )
-        elif self.farewell is None:
+        self.last_input_at = time.monotonic()
+        if self.farewell is None:
             self.on_input(data)
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:

@@ -17,13 +17,14 @@ import tomli_w
 from msgspec import Struct, field
 
 from dragonwood_tui.ssh.data_folder import guest_store, table_store
+from dragonwood_tui.ssh.lobby.hosted_table import Notes, notes_file
 from dragonwood_tui.ssh.lobby.leaderboard import RatedPlayer, ratings_file
 from dragonwood_tui.ssh.names import look_alike
 from dragonwood_tui.ssh.people import Invitation, Key, PeopleFile, Person, ServerAddress, Time, people_file
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.formats import load_file
 from dragonwood_tui.support.files.reading import MEGABYTE, parse_toml, read_text
-from dragonwood_tui.support.files.schema import Name, NewerFormat, Toml
+from dragonwood_tui.support.files.schema import Name, NewerFormat, Toml, convert
 from dragonwood_tui.support.files.writing import replace_file, write_atomically
 from dragonwood_tui.support.text import fold, numbered
 from saves.outcome import Unrated
@@ -78,6 +79,8 @@ def upgrade_folder(folder: Path) -> None:
         invited = load_file(invitations_path, _OldInvitations, table="invitations", newest=1)
     try:
         upgraded = _people_of(folder, old, invited)
+        for saves in (folder / "tables", folder / "closed", *folder.glob("guests/*")):
+            Store(saves).make_private()
         file.write(upgraded)
         invitations_path.unlink(missing_ok=True)
     except OSError as error:
@@ -107,6 +110,7 @@ def _people_of(folder: Path, old: _OldPeople, invited: _OldInvitations) -> Peopl
             data.people.append(Person(person_id, _free_name(data, name), [Key(person_id)]))
     for path, record in tables.items():
         _reseat(path, record, data, owners)
+        _upgrade_notes(path, record)
     for former, owner in owners.items():
         _move_folder(guest_store(folder, former), guest_store(folder, owner))
     return data
@@ -176,6 +180,23 @@ def _reseat(path: Path, record: Record, data: PeopleFile, owners: dict[str, str]
     if record.seats != before:
         with SaveFile(path) as file:
             file.write(record, keep_time=True)
+
+
+def _upgrade_notes(save: Path, record: Record) -> None:
+    """Rewrite a table's notes. The old ones knew of one kind of news, and a visit restarted a turn's days."""
+
+    def from_format_1(tables: Toml, _format: int) -> Toml:
+        seats = convert(tables.get("seats", []), list[Toml], save)
+        for index, seat in enumerate(seats):
+            seat["told"] = ["ended", *(["invitation", "turn"] if seat.get("told") else [])]
+            if index == record.game.actor:
+                seat.setdefault("waited_since", record.saved)
+        return tables | {"seats": seats}
+
+    file = replace(notes_file(save), upgrade=from_format_1)
+    with suppress(BadInput):  # the lobby reports a damaged file
+        if (notes := file.load()) != Notes():
+            file.write(notes)
 
 
 def _move_folder(source: Store, target: Store) -> None:

@@ -15,7 +15,7 @@ from dragonwood_tui.words.position import describe_piles
 
 _TYPING_TALKS = (
     "At a shared table and in the lobby, whatever you type is talk, and Enter says it. "
-    "To play a letter or a number instead, press Tab after it."
+    "A key alone, such as r or 2, plays on Enter instead."
 )
 
 

@@ -34,7 +34,9 @@ def test_nothing_but_the_game_is_on_offer(tmp_path):
         server.connect("ann", size=(500, 24)).wait_for("at most 400x150")
         flood = server.connect("ann")
         flood.wait_for("Lobby")
-        flood.press("x" * 2000, "Too much input")
+        flood.press("x" * 2000, "xxx +Enter: say it")
+        flood.settle(0.4)
+        flood.press(ENTER, "ann says:")
 
 
 def test_keys_are_read_afresh_and_no_restriction_is_ignored(tmp_path):
@@ -61,11 +63,12 @@ def test_keys_are_read_afresh_and_no_restriction_is_ignored(tmp_path):
 
 
 def test_limits_on_connections_and_idling(tmp_path):
-    with Server(tmp_path, "--max-connections", "1", "--idle-seconds", "4") as server:
+    with Server(tmp_path, "--max-connections", "1", "--idle-seconds", "3") as server:
         server.key("bob")
         ann = server.connect("ann")
         ann.wait_for("Lobby")
         assert "server is full" in server.refused("bob", "-tt")
+        ann.until(lambda: b"Still there?" in ann.output)
         ann.wait_for("You were idle")
 
 

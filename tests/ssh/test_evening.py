@@ -4,13 +4,12 @@ import json
 import re
 import signal
 import time
-from itertools import cycle
 
 from dragonwood_tui.words.cards import in_notation
 from saves.store import load
 from tests.harness.hosting import Server, code_in, rigged
 from tests.harness.rigged_server import fixed_seeds, no_typeahead_guard
-from tests.harness.terminal import ENTER, TAB
+from tests.harness.terminal import ENTER
 
 F5 = "\x1b[15~"
 PHONE = (45, 30)
@@ -18,7 +17,8 @@ RIGGED = rigged(fixed_seeds, no_typeahead_guard)
 
 
 def cards_in(text):
-    text = re.sub(r"\x1b\[[^a-zA-Z]*[a-zA-Z]", " ", text)
+    text = re.sub(r"\x1b\[[\d;]*m", "", text)
+    text = re.sub(r"\x1b\[[^a-zA-Z]*[a-zA-Z]", "|", text)  # the cursor has moved, so this is other text
     text = re.sub(r"SHA256:\S+", " ", text)  # part of a random fingerprint may look like a card
     return set(re.findall(r"\b[ROGBP]\d\d?\b", in_notation(text)))
 
@@ -36,16 +36,18 @@ def test_two_invited_guests_talk_play_take_back_drop_return_and_rematch_across_a
         return load(tmp_path / "data" / "tables" / f"{name}.toml")
 
     def play(until):
-        deadline = time.monotonic() + 150
+        deadline = time.monotonic() + 60
         while not until(record := saved()):
             assert time.monotonic() < deadline
             game = record.game
             guest, on_turn = (bob, ann)[game.actor], game.view(0).decision == "turn"
             if guest is ann:
-                ann.wait_for(f"Your {game.view(0).decision}.*Deck {game.board.deck_left}|Your .*LAST")
+                ann.wait_for(f"Your {game.view(0).decision}")
             else:
                 bob.until(lambda: bob.output.endswith((b"aims at a card.\r\n> ", b"another card.\r\n> ")))
-            guest.send(("r" if on_turn else "") + (TAB if guest is ann else ENTER))
+            if on_turn and guest is ann:
+                ann.press("r", "Enter: reload")
+            guest.send("r" + ENTER if on_turn and guest is bob else ENTER)
             guest.until(lambda record=record: len(saved().moves) > len(record.moves))
             for each in (ann, bob):
                 each.settle(0.02)
@@ -69,7 +71,7 @@ def test_two_invited_guests_talk_play_take_back_drop_return_and_rematch_across_a
         bob.send("open short_game\r")
         ann.click("Join")
         ann.wait_for(r"\[ Watch \]")
-        ann.press(ENTER, "Deck")
+        ann.press(ENTER, "Stomp")
         play(lambda record: record.game.turns >= 2 and record.game.actor == 1)
 
         ann.wait_for("Your turn")
@@ -97,20 +99,21 @@ def test_two_invited_guests_talk_play_take_back_drop_return_and_rematch_across_a
         assert server.stop(signal.SIGKILL) == -9
         server.start()
         ann, bob = server.connect("ann", size=PHONE), server.connect("bob", plain=True)
-        play(lambda record: record.over)
+        play(lambda record: record.game.turns >= 18 and record.game.actor == 0)
         check_secrets()
+        bob.send("resign\ryes\r")
 
         sees(bob, "Type rematch")
         bob.send("rematch\r")
         sees(ann, "bob asks for a rematch")
         ann.click("Rematch")
-        sees(ann, "Deck")
+        sees(ann, "Stomp")
         bob.until(lambda: bob.output.count(b"Dragonwood: bob, ann") == 2)
         assert saved("table-2").names == ["bob", "ann"] and sum(saved("table-2").terms.series) >= 1
         assert b"\x1b" not in bob.output and not (tmp_path / "ran").exists() and "Traceback" not in server.log
 
 
-def test_two_guests_who_are_never_online_together_finish_two_games_across_restarts(tmp_path):
+def test_two_guests_who_are_never_online_together_play_two_games_across_restarts(tmp_path):
     """Ann has two keys. Bob takes his seats on a phone's screen, and the moves are made line by line."""
     word, tables = tmp_path / "word.jsonl", tmp_path / "data" / "tables"
 
@@ -169,7 +172,7 @@ def test_two_guests_who_are_never_online_together_finish_two_games_across_restar
         laptop = server.connect("ann-laptop", plain=True)
         laptop.wait_for("(?m)^> ")
         laptop.send(code + ENTER)
-        sees(laptop, "Waiting for bob to join")
+        sees(laptop, "Also waiting for you")
         leave(laptop, "ann", "q" + ENTER)
 
         assert server.stop(signal.SIGTERM) == 0
@@ -177,28 +180,27 @@ def test_two_guests_who_are_never_online_together_finish_two_games_across_restar
         bob = server.connect("bob", size=PHONE)
         sees(bob, "ann kept a seat for you at a slow table (7 days)")
         sees(bob, "ann says: your move soon")
-        bob.press("y" + TAB, "F5 goes there")
+        bob.press("y" + ENTER, "ann is away")
         bob.send(F5)
         sees(bob, "slow table (3 days)")
-        bob.send("y" + TAB)
+        bob.send("y" + ENTER)
         bob.until(lambda: all(seat.person_id for record in games() for seat in record.seats))
-        secrets = leave(bob, "bob", "q" + TAB)
+        secrets = leave(bob, "bob", "q" + ENTER)
 
-        for number, (key, name) in enumerate(
-            cycle([("ann", "ann"), ("bob", "bob"), ("ann-laptop", "ann"), ("bob", "bob")])
-        ):
-            if all(record.over for record in games()):
-                break
-            if awaited(name):
-                secrets |= visit(key, name)
-            if number == 9:
+        for key, name in (("ann", "ann"), ("bob", "bob"), ("ann-laptop", "ann"), ("bob", "bob")):
+            secrets |= visit(key, name)
+            if key == "ann-laptop":
                 assert server.stop(signal.SIGKILL) == -9
                 server.start()
         assert secrets and not any(record.stand_in_moves for record in games())
 
-        last = max(games(), key=lambda record: record.saved)
-        absent = server.connect(last.names[1 - last.movers[-1]], plain=True)
+        ann = server.connect("ann", plain=True)
+        ann.until(lambda: ann.output.endswith(b"\n> "))
+        leave(ann, "ann", "resign\ryes\rq\r")
+        absent = server.connect("bob", plain=True)
         absent.until(lambda: b"Ended: ann-bob" in absent.output and b"Type rematch" in absent.output)
         sent = [json.loads(line) for line in word.read_text().splitlines()]
-        assert [facts["event"] for facts in sent[:3]] == ["invitation", "invitation", "turn"]
+        assert [facts["event"] for facts in sent[:3]] == ["invitation", "invitation", "turn"] and sent[-1][
+            "event"
+        ] == "ended"
         assert {facts["player"] for facts in sent[2:]} == {"ann", "bob"} and server.complaints == ""

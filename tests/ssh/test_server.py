@@ -5,10 +5,11 @@ import re
 import signal
 import time
 
+from dragonwood_tui.engine.actions import RELOAD
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.support.errors import import_extra
 from dragonwood_tui.words.cards import in_notation
-from saves.store import load
+from saves.store import SaveFile, load
 from tests.harness.hosting import Server, join_table, open_table, rigged, wait_until
 from tests.harness.rigged_server import (
     count_apps_on_signal,
@@ -17,7 +18,7 @@ from tests.harness.rigged_server import (
     no_typeahead_guard,
     sorting_crashes,
 )
-from tests.harness.terminal import ENTER
+from tests.harness.terminal import ENTER, RIGHT
 
 CARD = re.compile(r"\b[ROGBP]\d+\b")
 
@@ -31,10 +32,22 @@ def saved(server):
     return load(server.folder / "data" / "tables" / "table.toml")
 
 
+def skip_to_the_last_round(server):
+    record = saved(server)
+    while not (view := record.game.view(record.game.actor)).last_round:
+        record.play(RELOAD if view.decision == "turn" else view.actions()[0])
+    with SaveFile(server.folder / "data" / "tables" / "table.toml") as file:
+        file.write(record)
+
+
 def cards_sent(guest):
     text = re.sub(r"\x1b\[[^a-zA-Z]*[a-zA-Z]", " ", guest.output.decode())
     text = text.replace("1-5", "")  # the key line, which after a card's colour would read as "orange 1"
     return set(CARD.findall(in_notation(text)))
+
+
+def colours_in_hand(guest):
+    return sorted(re.findall("red|orange|green|blue|purple", " ".join(guest.text.splitlines()[-3:-1])))
 
 
 def seat_two(server, **more):
@@ -54,7 +67,10 @@ def play(server, guests, until):
         fresh = game.board.step != answered or time.monotonic() > again  # or a key could outlast the game
         if fresh and game.actor < len(guests) and "► Your" in guests[game.actor].text:
             answered, again = game.board.step, time.monotonic() + 1
-            guests[game.actor].send("r\t" if game.view(0).decision == "turn" else "\t")
+            if "Go back" in guests[game.actor].text:  # the last turn's Reload is asked about
+                guests[game.actor].send(RIGHT + ENTER)
+                continue
+            guests[game.actor].send("r\r" if game.view(0).decision == "turn" else "\r")
 
 
 def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
@@ -68,24 +84,30 @@ def test_two_guests_and_a_bot_finish_across_a_disconnect_and_restarts(tmp_path):
             guest.wait_for(f"Turn {record.game.turns + 1}")
             assert cards_sent(guest) <= set(CARD.findall(repr(record.game.events(seat))))
             assert str(record.seed).encode() not in guest.output
-        assert cards_sent(ann) >= set(map(str, record.game.view(0).hand))
+        for guest, seat in ((ann, 0), (bob, 1), (cat, SPECTATOR)):
+            hand = [] if seat == SPECTATOR else record.game.view(seat).hand
+            guest.until(
+                lambda guest=guest, hand=hand: colours_in_hand(guest) == sorted(card.colour for card in hand)
+            )
         bob.process.kill()
         ann.wait_for("bob is away")
         bob = server.connect("bob", "someone else")
         bob.wait_for("Who is playing")
         bob.send("1" + ENTER)
         bob.wait_for("Your .*, bob")
-        for how, turns in ((signal.SIGTERM, 20), (signal.SIGKILL, 30)):
+        for how, turns in ((signal.SIGTERM, 10), (signal.SIGKILL, 13)):
             play(server, [ann, bob], lambda game, turns=turns: game.turns >= turns)
             fingerprint = server.greeting
             assert server.stop(how) == (0 if how == signal.SIGTERM else -9)
+            if how == signal.SIGKILL:
+                skip_to_the_last_round(server)
             server.start()
             assert server.greeting == fingerprint and "SHA256:" in fingerprint
             ann, bob = server.connect("ann"), server.connect("bob")
         play(server, [ann, bob], lambda game: game.over)
         ann.click("Rematch")
         bob.wait_for("ann asks for a rematch")
-        bob.press("y\t", "Turn [123] ")
+        bob.press("y\r", "Turn [123] ")
         ann.wait_for("Turn [123] ")
         assert len(list((tmp_path / "data" / "tables").glob("*.toml"))) == 2 and server.complaints == ""
 
@@ -98,22 +120,22 @@ def test_a_player_is_their_key_and_a_second_login_takes_over(tmp_path):
         impostor.send(ENTER)
         impostor.click("Watch")
         impostor.wait_for("Hands are hidden")
-        impostor.press("r\t?\t", "Rules")  # the help opens only after the r has been dealt with
+        impostor.press("r\r?\r", "Rules")  # the help opens only after the r has been dealt with
         assert saved(server).moves == []
         again = server.connect("ann")
         again.wait_for("Your turn, ann")
         assert "logged in elsewhere" in ann.wait_for("closed")
-        again.press("r\t", "bob to play")
+        again.press("r\r", "bob to play")
 
 
 def test_a_bot_stands_in_until_the_player_returns(tmp_path):
     with serving(tmp_path, "--away-seconds", "1") as server:
         ann, bob = seat_two(server)
         bob.process.kill()
-        ann.press("r\t", "b Tab lets a bot play")
-        ann.press("b\t", "Turn 3")
+        ann.press("r\r", "b lets a bot play")
+        ann.press("b\r", "Turn 3")
         server.connect("bob").wait_for("a bot made [12] moves? for you")
-        ann.press("r\t", "bob to play")
+        ann.press("r\r", "bob to play")
         assert "(bot)" not in ann.text
 
 
@@ -127,6 +149,7 @@ def test_private_games_resume_and_are_out_of_others_reach(tmp_path):
         ann.send("4")
         ann.wait_for("Your turn, ann")
         ann.send("h")
+        ann.click("[ Get a hint ]")
         ann.wait_for("Hint: ")
         ann.resize(39, 10)
         ann.wait_for("Too small")
@@ -146,8 +169,8 @@ def test_a_stalled_or_crashing_guest_disturbs_nobody(tmp_path):
         cat.click("Watch")
         cat.wait_for("Hands are hidden")
         cat.process.send_signal(signal.SIGSTOP)
-        ann.press("r\t", "bob to play")
-        bob.press("s\t", "Sorry")
+        ann.press("r\r", "bob to play")
+        bob.press("s\r", "Sorry")
         assert bob.exit_status() == 1 and b"Traceback" not in bob.output and b"ZeroDivision" not in bob.output
         ann.wait_for("bob is away")
         cat.process.send_signal(signal.SIGCONT)
@@ -170,7 +193,7 @@ def test_a_client_that_stops_reading_is_sent_nothing_more_until_it_reads(tmp_pat
                 process.stdin.write(b"\x0c")  # repaints the whole screen, which is about 5 KB
                 await asyncio.to_thread(wait_until, lambda frames=frames: server.log.count("unsent") > frames)
             unsent = max(map(int, re.findall(r"unsent: (\d+)", server.log)))
-            process.stdin.write(b"?\t\x1b[C\x1b[C")
+            process.stdin.write(b"?\r\x1b[C\x1b[C")
             received = b""
             while b"Grumpy Troll" not in received:
                 received += await asyncio.wait_for(process.stdout.read(65536), 20)
@@ -185,7 +208,7 @@ def test_the_limit_on_tables(tmp_path):
         ann = server.connect("ann")
         open_table(ann)
         assert not CARD.search(ann.text)
-        ann.press("m\t", "Back to the game")
+        ann.press("m\r", "Back to the game")
         ann.click("Go to the lobby")
         ann.click("Open a new table")
         ann.click("[ Start ]")
@@ -210,8 +233,8 @@ def test_nothing_keeps_the_app_of_a_guest_who_has_left(tmp_path):
         ann, bob = seat_two(server)
         assert count_apps() == 2
         for guest in (ann, bob):
-            guest.press("?\t", "Rules")
+            guest.press("?\r", "Rules")
             guest.click("[ Cards ]")
-            guest.send("q\t")
+            guest.send("q\r")
             assert guest.exit_status() == 0
         wait_until(lambda: count_apps() == 0)

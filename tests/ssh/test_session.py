@@ -13,6 +13,8 @@ from tests.harness.rigged_server import (
     echo_lines,
 )
 from tests.harness.terminal import ENTER
+from tests.ssh.lobbying import lobby_in, open_table, play_out, sit
+from tests.ui.driving import in_loop
 
 
 @pytest.fixture(scope="module")
@@ -77,3 +79,20 @@ def test_closing_the_hosts_terminal_gives_every_guest_theirs_back(tmp_path):
         ann.wait_for("Lobby")
         assert server.stop(signal.SIGHUP) == 0 and ann.exit_status() == 1
         assert re.search(rb"\x1b\[\?1049l\x1b\[\?25h.*The server is stopping", ann.output, re.DOTALL)
+
+
+@in_loop
+async def test_a_spectator_is_idle_only_while_the_game_stands_still(tmp_path):
+    import_extra("asyncssh", "ssh")
+    from dragonwood_tui.ssh.session import GuestSession
+
+    with lobby_in(tmp_path) as lobby:
+        table = open_table(lobby, "ann", "bob")
+        for name, idle in (("cat", False), ("bob", True)):
+            session = GuestSession(name, lobby.limits, print, print)
+            session.plain_guest = sit(lobby, table, name)
+            session.last_input_at -= 5000
+            table.asked_at -= 5000
+            assert session._idle_seconds > 4000
+            play_out(table, len(table.record.moves) + 1)
+            assert (session._idle_seconds > 4000) == idle

@@ -172,4 +172,7 @@ async def test_a_folder_of_1_2_0_opens_with_nothing_lost(tmp_path, caplog):
         slow = lobby.find("ann-dad-2")
         assert slow.room.lines[0].text == "ann says: Your move soon"
         assert slow.notes.seats[1].waited_since == 1798907421
+    assert [
+        path for path in folder.rglob("*.toml*") if path.stat().st_mode & 0o077 and path.parent != folder
+    ] == []
     assert caplog.text == "" and not (folder / "invitations.toml").exists()

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from dragonwood_tui.ssh.views.descriptions import players_of
+from dragonwood_tui.ssh.views.lobbying import players_of
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.saves import describe_listing
 from saves.record import Seat

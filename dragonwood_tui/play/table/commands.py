@@ -37,6 +37,7 @@ class Do(Enum):
     NUDGE = "nudge"
     FILL = "fill"
     NEXT_TABLE = "next_table"
+    KEEP_RELOADING = "keep_reloading"
     LEAVE_TO_BOT = "leave_to_bot"
     HELP = "help"
     MENU = "menu"

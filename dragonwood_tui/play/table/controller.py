@@ -59,7 +59,7 @@ class Controller:
         self.table = table
         self.account = account
         self.voice = account.voice
-        self.shown_keys = account.config.keys  # what prompts and buttons say to press
+        self.shown_keys = account.config.keys
         self.guard = TypeAheadGuard()
         self.on_change: Callable[[], object] = lambda: None
         self.covers_hands = True  # False if old lines stay on screen, so drawn cards need no last look
@@ -170,7 +170,7 @@ class Controller:
 
     def scene(self) -> Scene:
         """What to show now. It lists only the buttons and keys that would do something."""
-        scene = build_scene(self.table, self.snapshot, self.account, self.shown_keys)
+        scene = build_scene(self.table, self.snapshot, self.account, self.account.config.keys)
         scene.standing, scene.characters = self.standing, {**self._portraits, **scene.characters}
         self.adjust_scene(scene)
         if scene.over:
@@ -192,8 +192,6 @@ class Controller:
     def standing(self) -> str:
         """Whether the game is rated for this terminal's people, or else for those that it watches."""
         outcome = self.table.record.outcome()
-        if not self.table.begun:  # so the rivals are not yet known
-            return "Friendly" if outcome.friendly else "Rated"
         return progress.standing(outcome, self.own_seats or outcome.people)
 
     def adjust_scene(self, scene: Scene) -> None:
@@ -201,7 +199,7 @@ class Controller:
 
     def key(self, command: Do) -> str:
         """The name of the player's key for a command."""
-        return key_for(self.shown_keys, command.value)
+        return key_for(self.account.config.keys, command.value)
 
     # Which commands there are
 
@@ -316,7 +314,7 @@ class Controller:
             case Switch(kind):
                 selection.switch(kind)
             case _ if selection.target is None:
-                first, last = (key_for(self.shown_keys, name) for name in (AIMS[0], AIMS[-1]))
+                first, last = (key_for(self.account.config.keys, name) for name in (AIMS[0], AIMS[-1]))
                 self.remark = Remark(f"First aim at a Landscape card, {first} to {last}.")
             case Do.COUNT:
                 if not selection.change_count():

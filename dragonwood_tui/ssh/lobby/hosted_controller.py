@@ -1,6 +1,7 @@
 """A guest's place at a hosted table."""
 
 import asyncio
+import logging
 import math
 import time
 from collections import deque
@@ -30,14 +31,21 @@ from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_table import DAY, Dissolved, HostedTable, Rematched, SeatAlert
 from dragonwood_tui.ssh.lobby.talk import KEPT, ChatMessage
-from dragonwood_tui.support.text import listed, plural
+from dragonwood_tui.support.text import listed, plural, printable
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.narration import Line, first_new
 from saves.rating import RatingChange
 from saves.record import Seat
 
+log = logging.getLogger("dragonwood")
 NUDGE_SECONDS = 15  # of silence before a nudge, and between two
+_RELOADING = "You keep reloading until the Landscape changes, a full hand or the last round."
 _HOUR = 60 * 60  # seconds
+
+
+def give_up_question(table: HostedTable) -> str:
+    """Return what to ask a guest before they give up their seat."""
+    return f"Give up your seat? {'It changes no rating.' if table.vacancies else 'That is resigning.'}"
 
 
 class HostedController(Controller):
@@ -77,7 +85,7 @@ class HostedController(Controller):
     def _overhear(self, notice: Notice) -> None:
         """Pass the lobby's talk on to a guest who is waiting for players, or for someone who is away."""
         table = self.table
-        if isinstance(notice, ChatMessage) and (not table.begun or set(table.awaited) & set(table.absent)):
+        if isinstance(notice, ChatMessage) and (table.vacancies or set(table.awaited) & set(table.absent)):
             if table.room.lines and table.room.lines[-1].text == notice.text:
                 return  # the host speaks to every room at once
             self._from_lobby.append(
@@ -111,7 +119,13 @@ class HostedController(Controller):
     @property
     def to_move(self) -> bool:
         """Whether the pending decision is this guest's."""
-        return self.table.in_play and self.table.game.actor in self.own_seats
+        return self.table.in_play and self.table.game.actor in self.own_seats and not self.table.reload_is_due
+
+    @property
+    def standing(self) -> str:
+        if self.table.vacancies:  # so the rivals are not yet known
+            return "Friendly" if self.table.record.outcome().friendly else "Rated"
+        return super().standing
 
     def rating_change(self) -> RatingChange | None:
         """Return what the finished game did to this guest's rating on the leaderboard, if that is known."""
@@ -173,7 +187,12 @@ class HostedController(Controller):
     def handlers(self) -> dict[Do, Handler]:
         """Return the commands that this guest may give now, each with its handler."""
         table, own = self.table, super().handlers()
-        for command in (Do.FASTER, Do.SLOWER, Do.SAVE_AS, *([] if table.in_play else [Do.UNDO])):
+        for command in (
+            Do.FASTER,
+            Do.SLOWER,
+            Do.SAVE_AS,
+            *([] if table.in_play and not table.vacancies else [Do.UNDO]),
+        ):
             own.pop(command, None)
         if not self.own_seats:
             own.pop(Do.REMATCH, None)
@@ -193,13 +212,56 @@ class HostedController(Controller):
             if table.in_play and table.seated[1:]:
                 own[Do.LEAVE_TO_BOT] = partial(self._leave_to_bot, seat)
             if table.vacancies and seat == table.seated[0]:
-                own[Do.FILL] = own[Do.CONFIRM] = self._offer_bots
+                own[Do.FILL] = self._offer_bots
+                if not self.to_move:
+                    own[Do.CONFIRM] = self._offer_bots
+            if table.vacancies:
+                own[Do.RESIGN] = self._give_up
+            if table.may_keep_reloading(seat):
+                own[Do.KEEP_RELOADING] = partial(self._toggle_reloading, seat)
         return own
+
+    def works(self, command: Do) -> bool:
+        """Return whether a command would do something just now, and not only say why it cannot."""
+        selection = self.snapshot.selection
+        needs = {
+            Do.RELOAD: selection and not selection.giving,
+            Do.COUNT: selection and selection.target,
+            Do.HINT: selection and self.hints_allowed,
+            Do.SORT: self.own_seats,
+            Do.UNDO: self.table.last_decision(self.own_seats) is not None,
+        }
+        return self.allows(command) and bool(needs.get(command, True))
+
+    def can_aim_at(self, place: int) -> bool:
+        """Return whether this guest may now aim at the card in this place of the Landscape."""
+        return self.works(Do.RELOAD) and self.snapshot.view.board.at(place) is not None
+
+    def is_aiming_at(self, place: int) -> bool:
+        """Return whether this guest has selected an attack on the card in this place."""
+        selection = self.snapshot.selection
+        return bool(selection and selection.target and selection.target is selection.view.board.at(place))
+
+    @property
+    def _keeps_reloading(self) -> bool:
+        return any(self.table.notes.seats[seat].reloads_at for seat in self.own_seats)
+
+    def _toggle_reloading(self, seat: int) -> None:
+        self.table.keep_reloading(seat, wanted=not self._keeps_reloading)
+        self.remark = Remark(_RELOADING if self._keeps_reloading else "You make every move yourself again.")
+
+    def _give_up(self) -> Reply:
+        def give_up() -> Reply:
+            self.account.lobby.give_up(self.table, self.account.person_id)
+            return Show.MAIN_MENU
+
+        return Question(give_up_question(self.table), "Give it up", Answer(give_up))
 
     def menu_extras(self) -> dict[Command, str]:
         own: dict[Command, str] = {Do.TALK: "Say a phrase", Do.PEOPLE: "Who is here, and muting"}
         if self.elsewhere:
             own[Do.NEXT_TABLE] = "Go to the next game that waits"
+        own[Do.KEEP_RELOADING] = "Stop reloading for me" if self._keeps_reloading else "Keep reloading for me"
         own[Do.LEAVE_TO_BOT] = "Leave, and let a bot play for me"
         return own | {Do.FILL: "Give a free seat to a bot", Do.NUDGE: "Nudge"}
 
@@ -223,6 +285,7 @@ class HostedController(Controller):
 
     def _leave_to_bot(self, seat: int) -> Reply:
         def leave() -> Reply:
+            log.info("%s left a bot to stand in at %s.", self.name, printable(self.table.name))
             self.table.notes.seats[seat].left_to_bot = True
             return Show.MAIN_MENU
 
@@ -314,9 +377,7 @@ class HostedController(Controller):
         if (seconds := self._clock()) is not None:
             scene.banner = f"{seconds}s {scene.banner}"
         scene.notes = (
-            dict.fromkeys(table.absent, "away")
-            | dict.fromkeys(set(table.awaited) - set(table.seated), "invited")
-            | scene.notes
+            dict.fromkeys(table.absent, "away") | dict.fromkeys(table.kept_seats, "invited") | scene.notes
         )
         scene.log = self._log_with_talk()
         scene.first_new = first_new(scene.log, scene.reader)
@@ -324,13 +385,22 @@ class HostedController(Controller):
         scene.latest_talk = [message.text for message in self.heard() if message.after >= last_move][-2:]
         scene.offer = self._offer_text() or self._elsewhere_text()
         scene.prompt = self._waiting_prompt() or scene.prompt
+        if self._keeps_reloading:
+            scene.aside = _RELOADING
+        reloading = "Stop reloading" if self._keeps_reloading else "Keep reloading"
         if self.allows(Do.ACCEPT) and not (selection and selection.target):
             scene.buttons = [(Do.ACCEPT, "Accept"), (Do.DECLINE, "Decline")]
         elif not scene.buttons:
-            scene.buttons = [(Do.NEXT_TABLE, "Next game")] if self.elsewhere else []
-            scene.buttons += [(Do.TALK, "Phrases"), (Do.STAND_IN, "Bot in")]
-            if self._idle:
-                scene.buttons.append((Do.NUDGE, "Nudge"))
+            buttons = [
+                *([(Do.STAND_IN, "Bot in")] if table.game.actor in table.overdue else []),
+                *([(Do.NEXT_TABLE, "Next game")] if self.elsewhere and not scene.offer else []),
+                (Do.KEEP_RELOADING, reloading),
+                *([(Do.NUDGE, "Nudge")] if self._idle else []),
+                (Do.TALK, "Phrases"),
+            ]
+            scene.buttons = [button for button in buttons if self.allows(button[0])][:1]
+        if not (selection and (selection.target or selection.giving)):
+            scene.controls.insert(1 if selection else 0, (reloading.lower(), Do.KEEP_RELOADING.value))
         scene.urgent_controls = [
             ("accept", "accept"),
             ("decline", "decline"),
@@ -379,8 +449,12 @@ class HostedController(Controller):
         table, actor, stage = self.table, self.snapshot.actor, self.snapshot.stage
         name = self.snapshot.names[actor]
         if self._kept_seat is not None:
-            return "Hands are shown once everyone has sat down."
-        if stage is Stage.WAITING:
+            return (
+                "Your hand is shown once you accept."
+                if table.begun
+                else "Hands are shown once everyone has sat down."
+            )
+        if stage is Stage.WAITING or (stage is Stage.WATCHING and actor in table.vacancies):
             where = " from the lobby" if table.free_seats else ""
             text = f"Waiting for {table.awaited_names} to join{where}."
             if self.allows(Do.FILL):
@@ -398,7 +472,7 @@ class HostedController(Controller):
             time_left = (
                 plural(round(left / DAY), "day") if left > DAY else plural(math.ceil(left / _HOUR), "hour")
             )
-            text = f"{name} is away. The game waits: no bot may play for them for {time_left} yet."
+            text = f"{name} is away, and has {time_left} to move."
         else:
             text = f"{name} is away. After {table.away_seconds:g} s a bot may play for them."
         if table.spectators:

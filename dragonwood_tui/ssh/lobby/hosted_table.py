@@ -1,42 +1,47 @@
-"""A table whose people are at different terminals, and may come and go."""
+"""A table whose people are at different terminals and may come and go, and what it remembers of them."""
 
 import logging
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-import msgspec
-import tomli_w
 from msgspec import Meta, Struct
 
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.config.display import Speed
-from dragonwood_tui.engine.actions import Action
+from dragonwood_tui.engine.actions import RELOAD, Action, Capture
+from dragonwood_tui.engine.board import HAND_LIMIT, TURN
 from dragonwood_tui.play.live_game import Bots, Moved, Notice, Table
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
-from dragonwood_tui.support.errors import BadInput, cause
-from dragonwood_tui.support.files.formats import load_file
+from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.support.files.formats import TomlFile
 from dragonwood_tui.support.files.schema import Count, NewerFormat
-from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.text import listed, plural, printable
 from dragonwood_tui.words.cast import shown_names
 from saves.record import Record, Seat, distinct
 from saves.store import SaveFile
 
 log = logging.getLogger("dragonwood")
-FORMAT = 1
+FORMAT = 2  # of a table's notes
+VACANT = "free seat"
+DAY = 24 * 60 * 60  # seconds
+
+News = Literal["invitation", "turn", "reminder", "stand_in", "ended"]  # that a player may be sent word of
 
 
 class SeatNotes(Struct, omit_defaults=True):
-    """What has happened at a seat since its player was last at the table."""
+    """What a seat's player has missed, and what they have asked for."""
 
     moves_seen: Count = 0
-    waited_since: Annotated[float, Meta(ge=0, le=3e10)] = 0.0  # seconds since 1970; 0 if it has not waited
-    told: bool = False  # whether they know that the table is waiting for them
+    # At a slow table, when the pending turn began if it is theirs, in seconds since 1970.
+    waited_since: Annotated[float, Meta(ge=0, le=3e10)] = 0.0
+    told: list[News] = []  # the news that they know already
     left_to_bot: bool = False  # whether they asked a bot to play until they return
+    reloads_at: Count = 0  # the Landscape, as a mask, at which they asked to keep reloading
     missed_the_end: bool = False
 
 
@@ -49,68 +54,41 @@ class Said(Struct):
 
 
 class Notes(Struct):
-    """The contents of a table's notes."""
+    """What a server remembers of a table beside its game."""
 
-    format: int
-    game: str  # the game's id, since a later table's save may get the same name
+    format: int = FORMAT
+    game: str = ""  # the game's id, since a later table's save may get the same name
     name: str = ""
     rematch: str = ""  # the id of the game that followed this one
     seats: list[SeatNotes] = []
     talk: list[Said] = []
 
 
-def _path_beside(save: Path) -> Path:
-    return save.with_suffix(".notes")
-
-
-def _read(path: Path) -> Notes:
-    return load_file(path, Notes, table="talk", newest=FORMAT)
+def notes_file(save: Path) -> TomlFile[Notes]:
+    """Return the file of notes that lies beside a table's save."""
+    path = save.with_suffix(".notes")
+    return TomlFile(path, Notes, table="talk", newest=FORMAT, starts_afresh=True, private=True, durable=False)
 
 
 def end_was_missed(save: Path) -> bool:
     """Whether someone has yet to see how the game in this save ended."""
-    with suppress(BadInput):
-        return any(seat.missed_the_end for seat in _read(_path_beside(save)).seats)
-    return False
+    return any(seat.missed_the_end for seat in notes_file(save).read().seats)
 
 
-class NotesFile:
-    """A table's notes, and the file beside its save that holds them. A damaged file is set aside."""
-
-    def __init__(self, save: Path, record: Record) -> None:
-        self.path = _path_beside(save)
-        self.notes = Notes(FORMAT, record.id, seats=[SeatNotes() for _ in record.seats])
-        try:
-            if self.path.exists():
-                kept = _read(self.path)
-                if kept.game == record.id:
-                    if len(kept.seats) != len(record.seats):
-                        raise BadInput(f"{self.path}: it does not list {len(record.seats)} seats.")
-                    self.notes = kept
-        except NewerFormat:
-            raise
-        except BadInput as error:
-            log.warning("%s The table goes on without its talk.", error)
-            self.path.replace(self.path.with_suffix(".notes.damaged"))
-        self._written = msgspec.to_builtins(self.notes)
-
-    def write(self) -> None:
-        """Write the notes, if they have changed. A failure is logged, and the next change tries again."""
-        if self._written != (contents := msgspec.to_builtins(self.notes)):
-            self._written = contents
-            try:
-                write_atomically(self.path, tomli_w.dumps(contents), private=True, durable=False)
-            except OSError as error:
-                log.warning("Cannot write %s: %s.", self.path, cause(error))
-
-    def erase(self) -> None:
-        """Delete the file."""
-        with suppress(OSError):
-            self.path.unlink()
-
-
-VACANT = "free seat"
-DAY = 24 * 60 * 60  # seconds
+def _notes_on(record: Record, file: TomlFile[Notes]) -> Notes:
+    """Load a game's notes. If they are damaged, set them aside and start afresh."""
+    try:
+        notes = file.load()
+    except NewerFormat:
+        raise
+    except BadInput as error:
+        log.warning("%s The table goes on without its talk.", error)
+        with file.edit() as notes:
+            notes.game = record.id
+    if notes.game != record.id:
+        notes = Notes(game=record.id)
+    notes.seats = [*notes.seats, *(SeatNotes() for _ in record.seats)][: len(record.seats)]
+    return notes
 
 
 @dataclass
@@ -160,8 +138,9 @@ class HostedTable(Table):
     ) -> None:
         super().__init__(record, file, bots, speed)
         self.calendar = calendar
-        self.notes_file = NotesFile(file.path, record)
-        self.notes = self.notes_file.notes
+        self.notes_file = notes_file(file.path)
+        self.notes = _notes_on(record, self.notes_file)
+        self._notes_written = deepcopy(self.notes)
         self.arriving: set[int] = set()  # seats just taken by someone who is on their way to the table
         self.away_seconds = away_seconds  # how long someone may be away before a bot may stand in
         self.away = {seat: time.monotonic() for seat in self.seated}
@@ -191,10 +170,10 @@ class HostedTable(Table):
 
     @property
     def awaited_names(self) -> str:
-        """Who must still sit down before the game begins, as in "bob and 1 more player"."""
+        """Who must still sit down, as in "bob and 1 more player"."""
         names = shown_names(self.record)
         anyone = [plural(len(self.free_seats), "more player")] if self.free_seats else []
-        return listed([*(names[seat] for seat in self.awaited), *anyone])
+        return listed([*(names[seat] for seat in self.kept_seats), *anyone])
 
     def tell(self, notice: Notice = Notice()) -> None:  # noqa: B008 (it is frozen)
         """Bring the notes up to date, and then tell every watcher of a change."""
@@ -202,19 +181,46 @@ class HostedTable(Table):
         super().tell(notice)
 
     def _update_notes(self) -> None:
-        """Seat the bots that were asked for, note whom the table has begun to wait for, and keep the talk."""
+        """Seat the bots that were asked for, start a slow turn's days, and keep the talk."""
         if self.closed:
             return
         seats = self.notes.seats
         if not all(seats[seat].left_to_bot for seat in self.seated):  # bots alone do not finish a game
             self.stand_ins |= {seat: "" for seat in self.seated if seats[seat].left_to_bot}
         for seat, own in enumerate(seats):
-            if seat not in self.awaited:
-                own.told = False
-            elif seat in self.away:
-                own.waited_since = own.waited_since or round(self.calendar())
+            if own.reloads_at and (own.reloads_at != self._landscape or not self.may_keep_reloading(seat)):
+                own.reloads_at = 0
+            to_move = self.record.terms.days and self.in_play and seat == self.game.actor
+            own.waited_since = (own.waited_since or round(self.calendar())) if to_move else 0.0
+            if own.told:
+                own.told = [news for news in self.news_for(seat) if news in own.told]
         self.notes.talk = [Said(line.person_id, line.text, line.after) for line in self.room.lines]
-        self.notes_file.write()
+        self.write_notes()
+
+    def write_notes(self) -> None:
+        """Write the notes, if they have changed. A failure is logged, and the next change tries again."""
+        if self.notes != self._notes_written:
+            self._notes_written = deepcopy(self.notes)
+            try:
+                self.notes_file.write(self.notes)
+            except Problem as error:
+                log.warning("%s", error)
+
+    def news_for(self, seat: int) -> list[News]:
+        """Return what a seat's player should know of, while it is true."""
+        own = self.notes.seats[seat]
+        if self.record.over:
+            return ["ended"] if own.missed_the_end else []
+        if seat not in self.seated:
+            return ["invitation"] if seat in self.kept_seats else []
+        news: list[News] = []
+        if (seat in self.stand_ins or self.missed_moves(seat)) and not own.left_to_bot:
+            news.append("stand_in")
+        if seat in self.awaited:
+            news.append("turn")
+            if self.record.terms.days and 0 < self.seconds_of_grace(seat) <= DAY:
+                news.append("reminder")
+        return news
 
     # Seats
 
@@ -228,6 +234,11 @@ class HostedTable(Table):
         """The vacancies that anyone may take."""
         return [seat for seat in self.vacancies if not self.record.seats[seat].kept_for]
 
+    @property
+    def kept_seats(self) -> list[int]:
+        """The vacancies that only one person may take."""
+        return [seat for seat in self.vacancies if self.record.seats[seat].kept_for]
+
     def seat_kept_for(self, person_id: str) -> int | None:
         """Return the seat that is kept for this guest, if one is."""
         return next((n for n in self.vacancies if self.record.seats[n].kept_for == person_id), None)
@@ -239,7 +250,8 @@ class HostedTable(Table):
 
     @property
     def begun(self) -> bool:
-        return not self.vacancies
+        """Whether play has started. A slow game starts at once, and waits for each player at their turn."""
+        return bool(self.record.terms.days) or not self.vacancies
 
     @property
     def seated(self) -> list[int]:
@@ -259,15 +271,21 @@ class HostedTable(Table):
     @property
     def awaited(self) -> list[int]:
         """The seats whose people the table is waiting for, to move or to take a seat that is kept."""
-        if not self.in_play:
-            return [seat for seat in self.vacancies if self.record.seats[seat].kept_for]
         actor = self.game.actor
-        return [actor] if actor in self.seated and actor not in self.stand_ins else []
+        to_move = (
+            self.in_play and actor in self.seated and actor not in self.stand_ins and not self.reload_is_due
+        )
+        return [*([actor] if to_move else []), *self.kept_seats]
 
     def seconds_of_grace(self, seat: int) -> float:
-        """Return how much longer a seat's player may stay away before a bot may stand in."""
+        """Return how much longer a seat's player may stay away before a bot may stand in.
+
+        At a slow table that counts from the start of their turn. Once a bot has moved for them, it may again.
+        """
         if not self.record.terms.days:
             return self.away[seat] + self.away_seconds - time.monotonic()
+        if self.missed_moves(seat):
+            return 0
         since = self.notes.seats[seat].waited_since
         return self.record.terms.days * DAY - (self.calendar() - since if since else 0)
 
@@ -288,7 +306,7 @@ class HostedTable(Table):
     def fill(self, index: int, seat: Seat) -> None:
         """Give a vacancy to a person or a bot."""
         others = [each for index, each in enumerate(self.record.seats) if index not in self.vacancies]
-        self.notes.seats[index] = SeatNotes()
+        self.notes.seats[index] = SeatNotes()  # so a slow turn's days count from now
         self.record.seats[index] = distinct([*others, seat])[-1]
         if seat.bot is None:
             self.away[index] = time.monotonic()  # they count as away until they open the table
@@ -328,11 +346,11 @@ class HostedTable(Table):
         self.room.add("", f"{name} said no, so that seat is free for anyone.")
 
     def give_up(self, seat: int) -> None:
-        """Resign the seat, or free it if the game has not begun."""
-        if self.begun:
-            self.resign(seat)
+        """Resign the seat. While others have yet to sit down, leave it with no result."""
+        if self.vacancies:
+            self.unseat(seat)
         else:
-            self.free(seat)
+            self.resign(seat)
 
     def commit(self, notice: Notice) -> None:
         """Save and announce a change, first dropping whatever referred to a seat that was given up."""
@@ -349,11 +367,15 @@ class HostedTable(Table):
 
     def let_bots_stand_in(self) -> None:
         """Let a bot play for each overdue seat, until its player returns."""
-        self.stand_ins |= dict.fromkeys(self.overdue, "")
+        for seat in self.overdue:
+            log.info("A bot stands in for %s at %s.", self.record.names[seat], printable(self.name))
+            self.stand_ins[seat] = ""
         self.tell()
 
     def missed_moves(self, seat: int) -> list[int]:
         """Return the moves that a stand-in has made for a seat since its player was last here."""
+        if not self.record.stand_in_moves:
+            return []
         seen = max(self.notes.seats[seat].moves_seen, self.last_decision([seat]) or 0)
         return sorted(n for n in self.record.stand_in_moves if n >= seen and self.record.movers[n] == seat)
 
@@ -365,7 +387,8 @@ class HostedTable(Table):
             self.away.pop(seat, None)
             self.stand_ins.pop(seat, None)
             self.arriving.discard(seat)
-            self.notes.seats[seat] = SeatNotes(moves_seen=len(self.record.moves))
+            own = self.notes.seats[seat]
+            own.moves_seen, own.left_to_bot, own.missed_the_end = len(self.record.moves), False, False
         if self.seats_of(person_id):
             self.spectators.pop(person_id, None)
         elif self.seat_kept_for(person_id) is None:
@@ -379,13 +402,46 @@ class HostedTable(Table):
         self.away |= dict.fromkeys(seats, time.monotonic())
         for seat in seats:
             self.notes.seats[seat].moves_seen = len(self.record.moves)
-            self.notes.seats[seat].told = True
+            self.notes.seats[seat].told = self.news_for(seat)
         if not self.present:
             self.stand_ins.clear()  # nobody is waiting any more, so the game waits for its people
         if self.offer:
             self.offer.accepted -= set(seats)
             self.offer = None if self.offer.seat in seats else self.offer
         self.tell()
+
+    # Reloading for a player who asked for it
+
+    @property
+    def _landscape(self) -> int:
+        return sum(card.bit for card in self.game.board.landscape)
+
+    def may_keep_reloading(self, seat: int) -> bool:
+        """Return whether this is a slow game in which the seat has room to draw, before the last round."""
+        if not (self.record.terms.days and self.in_play and seat in self.seated):
+            return False
+        view = self.game.view(seat)
+        return len(view.hand) < HAND_LIMIT and not view.last_round
+
+    def keep_reloading(self, seat: int, *, wanted: bool) -> None:
+        """Start or stop reloading for a seat. It stops by itself when there is something new to decide."""
+        self.notes.seats[seat].reloads_at = self._landscape if wanted else 0
+        self.tell()
+
+    @property
+    def reload_is_due(self) -> bool:
+        """Whether the pending decision is a turn whose player has asked to keep reloading."""
+        return (
+            self.in_play
+            and self.game.board.decision == TURN
+            and bool(self.notes.seats[self.game.actor].reloads_at)
+        )
+
+    async def play_bot(self, spec: BotSpec) -> None:
+        if self.reload_is_due:
+            self.act(self.game.actor, self.asked, RELOAD)  # as the player's own move
+        else:
+            await super().play_bot(spec)
 
     # The turn clock
 
@@ -398,8 +454,10 @@ class HostedTable(Table):
         return None
 
     def bot_to_move(self) -> BotSpec | None:
-        """Return the bot that moves next. While the clock runs, it is the one that moves when time is up."""
-        return super().bot_to_move() if self.seconds_left is None else built_in()[STAND_IN]
+        """Return the bot that moves next. The stand-in is due when the clock runs out, or for a Reload."""
+        if self.reload_is_due or self.seconds_left is not None:
+            return built_in()[STAND_IN]
+        return super().bot_to_move()
 
     def pause_before_bot(self) -> float:
         return super().pause_before_bot() if self.seconds_left is None else self.record.terms.clock
@@ -408,6 +466,8 @@ class HostedTable(Table):
 
     def act(self, seat: int, asked: int, action: Action, *, by_stand_in: bool = False) -> bool:
         """Answer a seat's decision. A move at a person's seat cancels any offer to take back."""
+        if isinstance(action, Capture) and asked == self.asked:
+            self.notes.seats[seat].reloads_at = 0
         acted = super().act(seat, asked, action, by_stand_in=by_stand_in)
         if acted and self.offer and seat in self.seated:
             self.offer = None
@@ -436,6 +496,8 @@ class HostedTable(Table):
                 self.tell()
 
     def take_back(self, move: int, seat: int) -> None:
+        for own in self.notes.seats:
+            own.waited_since, own.reloads_at = 0.0, 0
         super().take_back(move, seat)
         self.room.add("", f"Back to turn {self.game.turns + 1}.")
 

@@ -5,7 +5,7 @@ import logging
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import Context
 from dataclasses import dataclass, replace
 from functools import partial
@@ -28,6 +28,9 @@ from saves.profile import Profile
 from saves.record import Record, Seat
 from saves.store import AlreadyOpen, Damaged, SaveFile, Store, load, restore_backup
 
+log = logging.getLogger("dragonwood")
+FINISHED_KEPT = 20  # listed, so that a player who dropped out can still see how it ended
+MISSED_KEPT = 200  # among this many of the latest, one stays listed until all its players have seen the end
 _NAMED = 3  # tables of each kind in a summary
 
 
@@ -79,11 +82,6 @@ class Agenda:
                 more = [f"{len(names) - _NAMED} more"] if names[_NAMED:] else []
                 sentences.append(f"{heading}: {listed(names[:_NAMED] + more)}.")
         return " ".join(sentences)
-
-
-log = logging.getLogger("dragonwood")
-FINISHED_KEPT = 20  # listed, so that a player who dropped out can still see how it ended
-MISSED_KEPT = 200  # among this many of the latest, one stays listed until all its players have seen the end
 
 
 class Lobby:
@@ -183,7 +181,7 @@ class Lobby:
         taken = {fold(other.name) for other in self.tables if other is not table}
         if not up_to_date or fold(table.name) in taken:
             table.notes.name = next(name for name in numbered(names) if fold(name) not in taken)
-            table.notes_file.write()
+            table.write_notes()
 
     async def _run_bots(self, table: HostedTable) -> None:
         while True:
@@ -204,17 +202,27 @@ class Lobby:
         if not isinstance(notice, ChatMessage):
             self._announce()
 
+    def send_word(self) -> None:
+        """Send any word that is due. A reminder falls due with time alone, so call this now and then."""
+        for table in self.tables:
+            self._send_word(table)
+
     def _send_word(self, table: HostedTable) -> None:
-        """Notify each offline person whom the table has begun to wait for, once for each wait."""
-        for index in table.awaited:
-            seat, notes = table.record.seats[index], table.notes.seats[index]
-            who = seat.person_id or seat.kept_for
-            if self.notify and not (notes.told or index in table.present or who in self.guests.online):
-                notes.told = True
-                table.notes_file.write()
+        """Notify each of the table's people who is offline of any news for them, once."""
+        for index, (seat, notes) in enumerate(zip(table.record.seats, table.notes.seats, strict=True)):
+            if (
+                not self.notify
+                or index in table.present
+                or (seat.person_id or seat.kept_for) in self.guests.online
+            ):
+                continue
+            news = table.news_for(index)
+            fresh, notes.told = [event for event in news if event not in notes.told], news
+            table.write_notes()
+            for event in fresh:
                 self.notify(
                     {
-                        "event": "invitation" if seat.kept_for else "turn",
+                        "event": event,
                         "player": seat.name,
                         "table": table.name,
                         "players": table.player_names,
@@ -276,7 +284,7 @@ class Lobby:
         ]
         agenda = self.agenda(person_id).tables
         others = [table for table in shown if table not in agenda]
-        others.sort(key=lambda table: (table.record.over, not table.seats_of(person_id), table.begun))
+        others.sort(key=lambda table: (table.record.over, not table.seats_of(person_id), not table.vacancies))
         return agenda + others
 
     def unfinished(self, person_id: str) -> list[HostedTable]:
@@ -361,13 +369,13 @@ class Lobby:
         table.fill(seat, Seat(name, person_id=person_id))
 
     def give_up(self, table: HostedTable, person_id: str) -> None:
-        """Give up a guest's seat for good. If they were the last person there, delete the table."""
+        """Give up a guest's seat for good. If nobody else has sat down yet, delete the table."""
         if table not in self.unfinished(person_id):
             return
-        for seat in table.seats_of(person_id):
-            table.give_up(seat)
-        if not table.seated:
+        if table.vacancies and table.seated == table.seats_of(person_id):
             self.dissolve(table)
+        else:
+            table.give_up(*table.seats_of(person_id))
 
     def set_aside(self, table: HostedTable) -> Path:
         """End a table with no result, and return the path in closed/ that its save now has."""
@@ -379,7 +387,8 @@ class Lobby:
     def dissolve(self, table: HostedTable) -> None:
         """Delete a table and its save, and send anyone who is at it to the lobby."""
         table.file.erase()
-        table.notes_file.erase()
+        with suppress(OSError):
+            table.notes_file.path.unlink()
         table.save_error = ""
         self._close(table)
         table.tell(Dissolved())
@@ -411,4 +420,4 @@ class GameLog:
 
 
 def _stage(table: HostedTable) -> str:
-    return "ended" if table.record.over else "began" if table.begun else "opened"
+    return "ended" if table.record.over else "opened" if table.vacancies else "began"

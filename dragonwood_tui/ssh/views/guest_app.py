@@ -6,16 +6,16 @@ from typing import ClassVar
 from textual import events
 from textual.binding import BindingType
 
-from dragonwood_tui.config.keys import PHRASES, key_for
+from dragonwood_tui.config.keys import AIMS, PHRASES, key_for
 from dragonwood_tui.play.live_game import Table
-from dragonwood_tui.play.table.commands import NOTHING, Do, Menu, Reply, Show
+from dragonwood_tui.play.table.commands import BY_NAME, NOTHING, Do, Menu, Reply, Show
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import HostedController, controller_for
 from dragonwood_tui.ssh.lobby.talk import ChatRoom
-from dragonwood_tui.ssh.views.descriptions import NONE_WAITING, first_table
 from dragonwood_tui.ssh.views.lobby_screen import GuestMenu, LobbyScreen
+from dragonwood_tui.ssh.views.lobbying import NONE_WAITING, first_table
 from dragonwood_tui.ssh.views.talk_line import TalkLine
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.ui.terminal.internals import events_of
@@ -40,7 +40,7 @@ class GuestApp(DragonwoodApp):
         *(bound(name, name) for name in ("talk", "next_table")),
         *(bound(name, f"phrase({name!r})") for name in PHRASES),
         # For clicks on the key line.
-        *(bound(name, name) for name in ("say_line", "play_line", "clear_line")),
+        *(bound(name, name) for name in ("enter_line", "clear_line")),
     ]
 
     account: GuestAccount
@@ -54,7 +54,6 @@ class GuestApp(DragonwoodApp):
     def controller_for(self, table: Table) -> Controller:
         controller = controller_for(table, self.account)
         if isinstance(controller, HostedController):
-            controller.shown_keys = self.line.shown_keys(enter_confirms=False)
             controller.way_to_next = f"{controller.key(Do.NEXT_TABLE)} goes there."
             if self.terminal:
                 controller.ring, controller.set_title = self.terminal.ring, self.terminal.set_title
@@ -129,7 +128,7 @@ class GuestApp(DragonwoodApp):
 
     def action_talk(self) -> None:
         """Offer the ready-made phrases."""
-        keys = self.line.shown_keys(enter_confirms=True)
+        keys = self.account.config.keys
         phrases: dict[Act, str] = {
             partial(self._say, words): f"{key_for(keys, name)}  {words}" for name, words in PHRASES.items()
         }
@@ -139,43 +138,45 @@ class GuestApp(DragonwoodApp):
         """Send one of the ready-made phrases."""
         self._say(PHRASES[name])
 
-    def action_say_line(self) -> None:
-        """Send what has been typed. If it is refused, it stays on the line."""
-        if self._say(self.line.text):
-            self.line.text = ""
-            self._flash("")
-
     def action_clear_line(self) -> None:
         self.line.clear()
         self._flash("")
 
-    async def action_play_line(self) -> None:
-        """Press the key that is on the line, or with none there, the one that confirms."""
-        if command := self.line.command:
+    async def action_enter_line(self) -> None:
+        """Play the key that is on the line, or else say the line. A message that is refused stays there."""
+        if command := self._line_plays():
             self.action_clear_line()
-            for key in self.account.config.keys.get(command, [])[:1]:
-                await super().on_event(events_of(key)[0] if len(key) == 1 else events.Key(key, None))
+            key = self.account.config.keys[command][0]
+            await super().on_event(events_of(key)[0] if len(key) == 1 else events.Key(key, None))
+        elif self._say(self.line.text):
+            self.line.shorten_to("")
+            self._flash("")
+
+    def _line_plays(self) -> str:
+        """Return the command that Enter would give for the line, or "" if it would say it."""
+        command, controller = self.line.command, self.controller
+        if not command:
+            return ""
+        if isinstance(controller, HostedController) and isinstance(self.screen, InGameScreen):
+            if command in AIMS and isinstance(self.screen, TableScreen):
+                if controller.is_aiming_at(AIMS.index(command)):
+                    return "confirm" if "confirm" in self.account.config.keys else ""
+                return command if controller.can_aim_at(AIMS.index(command)) else ""
+            if command in BY_NAME:
+                return command if controller.works(BY_NAME[command]) else ""
+        return command if any(each.binding.id == command for each in self.active_bindings.values()) else ""
 
     def paint_key_line(self, grid: Grid, controls: list[Control], flash: str) -> None:
         """Paint the key line, which is also the line for talking wherever there is talk."""
         if flash or not self.audience():
             paint_keybar(grid, controls, self.account.config.keys, flash)
         elif self.line.text:
-            self.line.paint_text(grid, self._word_for(self.line.command, controls), controls)
+            command = self._line_plays()
+            words = {name: word for word, *names in controls for name in names} | dict.fromkeys(AIMS, "aim")
+            word = "attack" if command == "confirm" and self.line.command in AIMS else words.get(command)
+            self.line.paint_text(grid, word or command.replace("_", " "), controls)
         else:
-            at_table = isinstance(self.screen, TableScreen)
-            self.line.paint_idle(grid, controls, enter_confirms=not (self.line.talking or at_table))
-
-    def _word_for(self, command: str, controls: list[Control]) -> str:
-        """Return a word for what a command does on this screen, or "" if it does nothing here."""
-        words = {name: word for word, *names in controls for name in names}
-        if self.controller and isinstance(self.screen, TableScreen):
-            words["confirm"] = ""
-            words |= {button.value: word.lower() for button, word in self.controller.scene().buttons}
-        if not command or command in words:  # spares most keys the slow search of the bindings
-            return words.get(command, "")
-        works = any(active.binding.id == command for active in self.active_bindings.values())
-        return command.replace("_", " ") if works else ""
+            self.line.paint_idle(grid, controls)
 
     async def on_event(self, event: events.Event) -> None:
         """Where there is talk, put whatever is typed or pasted on the line, so that it makes no move."""
@@ -188,29 +189,39 @@ class GuestApp(DragonwoodApp):
         line, key = self.line, event.key if isinstance(event, events.Key) else ""
         picks_with_space = isinstance(self.screen, TableScreen | Form) and line.command_of(" ") == "toggle"
         if isinstance(event, events.Paste):
-            line.add(event.text.partition("\n")[0])
+            self._type(event.text.strip().partition("\n")[0], pasted=True)
         elif key == "space" and picks_with_space and not line.text:
+            line.clear()
             return False
         elif isinstance(event, events.Key) and event.is_printable:
-            line.add(event.character or "")
-            self._flash("")
-            return not (line.aiming and isinstance(self.screen, TableScreen))
-        elif key == line.play_key:
-            await self.action_play_line()
+            self._type(event.character or "")
+            if self._line_aims() and self._line_plays():  # an aim spends nothing, so it acts at once
+                self._flash("")
+                return False
+            self._repeats.judge(key, event.time)
+        elif key == "enter" and (line.text or event.time < line.safe_at):
+            if event.time >= line.safe_at:
+                await self.action_enter_line()
+            self._repeats.judge(key, event.time)  # so that, held down, it does not go on to answer a question
             return True
-        elif key == "enter" and line.text:
-            self.action_say_line()
-            return True
-        elif key == "enter" and line.talking:
-            pass  # it may be the one that sent a message, doubled
-        elif key == "backspace" and line.talking:
-            line.text = line.text[:-1]
-        elif key == "escape" and line.text and not line.aiming:
+        elif key == "backspace" and (line.text or event.time < line.safe_at):
+            line.shorten_to(line.text[:-1])
+        elif key == "escape" and line.text and not (self._line_aims() and self._line_plays()):
             line.clear()
         else:  # the guest has turned to the game, so drop a key that they typed, but keep a sentence
             on_key_line = isinstance(event, events.MouseDown) and event.screen_y == self.size.height - 1
-            if line.command and not on_key_line:
+            if (line.command or not line.text) and not on_key_line:
                 self.action_clear_line()
             return False
         self._flash("")
         return True
+
+    def _line_aims(self) -> bool:
+        return self.line.command in AIMS and isinstance(self.screen, TableScreen)
+
+    def _type(self, text: str, *, pasted: bool = False) -> None:
+        """Add to the line. If that turns an aim into talk, as in "2 more", the aim is dropped."""
+        aimed = self._line_aims() and self._line_plays() == "confirm"
+        self.line.add(text, pasted=pasted)
+        if aimed and not self.line.command and self.controller:
+            self.controller.do(Do.BACK)

@@ -1,7 +1,6 @@
 """The lobby on the full screen, and the form that opens a table."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 
 from rich.console import Group, RenderableType
@@ -15,22 +14,23 @@ from textual.widgets import Input, Static
 from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.play.live_game import Notice, Table
 from dragonwood_tui.play.modes.guided import guided_game
+from dragonwood_tui.play.new_game import NewGame
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT, HostedTable
 from dragonwood_tui.ssh.lobby.talk import ChatMessage
-from dragonwood_tui.ssh.views import descriptions
+from dragonwood_tui.ssh.views import lobbying
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.tui.paint.grid import fit, wrap
 from dragonwood_tui.ui.tui.scenery import Title
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, confirm, do_nothing, go_to_table
+from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, do_nothing, go_to_table, run_flow
 from dragonwood_tui.ui.tui.screens.forms import PERSON, NewGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages
 from dragonwood_tui.ui.tui.widgets import Choice, Picker, PickerItem, labelled, switch, text_field
-from saves.record import Record, Seat, Terms
+from saves.record import Seat, Terms
 
 _REFRESH = 1.0  # seconds between redraws for moves at other tables, of which a busy server has many
 _ROWS_BELOW_TITLE, _MOST_TITLE_ROWS = 18, 9
@@ -68,19 +68,19 @@ class OpenTableScreen(NewGameScreen):
         return [VACANT, VACANT]
 
     def more_rows(self) -> list[Widget]:
-        about = "when it runs out, a bot makes that move"
-        paces = {Terms(): ("live", "for players who are online together")}
-        for days in descriptions.SLOW_DAYS:
-            paces[Terms(days=days)] = (f"slow: {days} days", "it waits that long for each move")
-        paces |= {Terms(clock=clock): (f"clock: {clock} s", about) for clock in descriptions.CLOCKS if clock}
+        paces = {pace: (pace.label, pace.about) for pace in lobbying.PACES.values()}
         friends = text_field("", "friends", _FRIENDS_LENGTH)
         friends.placeholder = "anyone, or: ann, bob"
-        hints = switch("Hints", "everyone sees when one is used", "hints")
-        return [hints, Choice("Pace", paces, Terms(), "pace"), labelled("For friends", friends)]
+        hints = switch("Hints", "allows them, so the game is not rated", "hints")
+        return [
+            hints,
+            Choice("Pace", paces, lobbying.PACES["live"], "pace"),
+            labelled("For friends", friends),
+        ]
 
     def terms(self) -> Terms:
-        pace: Terms = self.value("pace")
-        return replace(pace, hints=self.value("hints"))
+        pace: lobbying.Pace = self.value("pace")
+        return pace.terms(hints=self.value("hints"))
 
     def person_at(self, seat: int) -> Seat:
         """Return the opener's seat, or one that is kept for the next of the named friends, or a free one."""
@@ -89,13 +89,11 @@ class OpenTableScreen(NewGameScreen):
         others = [n for n in range(1, MAX_PLAYERS) if self.value(f"seat-{n}") == PERSON]
         if len(names) > len(others):
             raise BadInput(f"You named {plural(len(names), 'friend')}. Set a seat to Person for each.")
-        if seat == 0:
-            return Seat(account.player, person_id=account.person_id)
-        name = dict(zip(others, names, strict=False)).get(seat)
-        return account.lobby.seat_for(name.strip(), account.person_id) if name else Seat(VACANT)
+        friend = dict(zip(others, names, strict=False)).get(seat, "").strip()
+        return lobbying.seat_for(account, friend) if seat else lobbying.own_seat(account)
 
-    def begin(self, record: Record) -> Table:
-        return self.account.lobby.open(record, self.account.person_id)
+    def begin(self, game: NewGame) -> Table:
+        return lobbying.open_table(self.account, game)
 
 
 class LobbyScreen(BaseScreen[None]):
@@ -144,10 +142,10 @@ class LobbyScreen(BaseScreen[None]):
             )
 
     def _line(self, table: HostedTable) -> str:
-        way = descriptions.way_to_enter(table, self.account)
-        state = descriptions.state_of(table, self.account)
+        way = lobbying.way_to_enter(table, self.account)
+        state = lobbying.state_of(table, self.account)
         pace = " · slow" if table.record.terms.days else ""
-        return f" {way:7}{state:13}{descriptions.players_of(table, self.account)}{pace}"
+        return f" {way:7}{state:13}{lobbying.players_of(table, self.account)}{pace}"
 
     def show(self) -> None:
         """Bring the screen up to date with the lobby."""
@@ -166,7 +164,7 @@ class LobbyScreen(BaseScreen[None]):
         for widget, text in (
             (self.agenda, agenda),
             (self.welcome, f"Welcome, {fit(account.player, 20)}. {news}"),
-            (self.online, fit(descriptions.who_is_online(account), width)),
+            (self.online, fit(lobbying.who_is_online(account), width)),
             (self.talk, "\n".join(talk[-max(3, self.app.size.height // 5) :])),
         ):
             if text != str(widget.content):
@@ -175,8 +173,10 @@ class LobbyScreen(BaseScreen[None]):
         # Listed last, since on a busy server they would push everything else out of sight.
         to_watch: list[PickerItem] = []
         for table in tables:
-            entry = PickerItem(self._line(table), partial(self.offer, table), table.record.id)
-            (to_watch if descriptions.way_to_enter(table, account) == "Watch" else to_play).append(entry)
+            entry = PickerItem(
+                self._line(table), partial(run_flow, self, lobbying.visit_table, table), table.record.id
+            )
+            (to_watch if lobbying.way_to_enter(table, account) == "Watch" else to_play).append(entry)
         learn = PickerItem(
             " New here? Play a short guided game",
             partial(go_to_table, self, lambda: self.account.start(guided_game(self.account.player))),
@@ -206,33 +206,10 @@ class LobbyScreen(BaseScreen[None]):
             style = "reverse" if row.person_id == self.account.person_id else "bold" if row.games else "dim"
             figures = (str(row.games), str(row.wins)) if row.games else ("bot", "")
             table.add_row(Text(row.name), str(row.rating), *figures, style=style)
-        return Group(table, "", Text(descriptions.ABOUT_RATINGS))
+        return Group(table, "", Text(lobbying.ABOUT_RATINGS))
 
     def people(self) -> None:
         """Show who is online, with the choice of muting each."""
         mutes = self.account.mutes(self.account.lobby.guests.online)
-        online = descriptions.who_is_online(self.account)
+        online = lobbying.who_is_online(self.account)
         choose(self.app, self.account, online, dict([(do_nothing, "Back"), *mutes.items()]))
-
-    def offer(self, table: HostedTable) -> None:
-        """Ask what the guest wants to do at this table. If they can only watch, go straight there."""
-        app, account, lobby = self.app, self.account, self.account.lobby
-        players = descriptions.players_of(table, account)
-        about = f"Table {table.name}. Players: {players}. {descriptions.terms_of(table)}"
-        sit = partial(go_to_table, self, lambda: lobby.find(table.name))  # joining changes its name
-
-        def join() -> None:
-            lobby.join(table, account.person_id, account.player)
-            sit()
-
-        if table in lobby.unfinished(account.person_id):
-            give_up = partial(lobby.give_up, table, account.person_id)
-            ask = partial(confirm, app, account, descriptions.GIVE_UP, "Give it up", give_up)
-            choose(app, account, about, {sit: "Return to my seat", ask: "Give up my seat"})
-        elif (
-            descriptions.way_to_enter(table, account) == "Join"
-            and table.seat_kept_for(account.person_id) is None
-        ):
-            choose(app, account, about, {join: "Join", sit: "Watch"})
-        else:
-            sit()

@@ -4,23 +4,20 @@ import asyncio
 from collections.abc import Callable
 
 from dragonwood_tui.config.keys import PHRASES
-from dragonwood_tui.config.settings import bot_in
-from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from dragonwood_tui.play.live_game import Notice, Table
 from dragonwood_tui.play.table.commands import Do, Show, Sit
 from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import HostedController, controller_for
-from dragonwood_tui.ssh.lobby.hosted_table import VACANT, HostedTable
+from dragonwood_tui.ssh.lobby.hosted_table import HostedTable
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
-from dragonwood_tui.ssh.views import descriptions
+from dragonwood_tui.ssh.views import lobbying
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold, plural, quoted, suggest
 from dragonwood_tui.ui.plain.app import PlainApp, words_in
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.ui.plain.table import PlainTable
 from dragonwood_tui.words.narration import first_new
-from saves.record import Record, Seat, Terms, distinct
 
 _PHRASES = {str(number): phrase for number, phrase in enumerate(PHRASES.values(), 1)}
 _EARLIER_TALK = 10  # messages that someone who sits down is told
@@ -36,6 +33,7 @@ Private games against bots:
 """
 _TABLE = f"""{_TALK}
 accept or decline an offer. nudge. stand_in: let a bot play for someone away. leave: go to the lobby.
+keep_reloading: at a slow table, reload for me until something changes. Type it again to stop.
 next: go to the next game that waits for you. leaders: the leaderboard."""
 _WAY_TO_NEXT = "Type next to go there."
 _LEADERS = ("leaders", "leaderboard")
@@ -46,7 +44,7 @@ def say_leaders(dialogue: Dialogue, account: GuestAccount) -> None:
     for row in account.lobby.leaderboard.rows(account.person_id):
         about = f"{row.wins} won of {plural(row.games, 'game')}" if row.games else "a bot"
         dialogue.say(f"{row.name}: {row.rating}, {about}.")
-    dialogue.say(descriptions.ABOUT_RATINGS)
+    dialogue.say(lobbying.ABOUT_RATINGS)
 
 
 async def talk(
@@ -96,7 +94,9 @@ class HostedPlainTable(PlainTable):
         lines = controller.heard()
         dialogue.say(*(message.text for message in lines if message.number not in self.heard))
         self.heard |= {message.number for message in lines}
-        for_a_bot = controller.snapshot.stage is Stage.WATCHING and table.game.actor not in table.seated
+        for_a_bot = (
+            controller.snapshot.stage is Stage.WATCHING and table.game.actor not in table.record.people
+        )
         prompt = (controller.snapshot.asked, self.announcer.prompt())
         if prompt != self.prompted and not for_a_bot:
             self.prompted, left = prompt, table.seconds_left if controller.snapshot.selection else None
@@ -151,7 +151,7 @@ class PlainGuest(PlainApp):
         """Run the guest's whole visit, starting at a game that waits for them, or else their latest."""
         if summary := self.account.agenda().summary():
             self.dialogue.say(summary)
-        opening = descriptions.first_table(self.account)
+        opening = lobbying.first_table(self.account)
         try:
             await self.run(opening, stay_after_game=True)
         finally:
@@ -168,9 +168,7 @@ class PlainGuest(PlainApp):
     async def menu(self) -> Table:
         """Run the lobby until the guest has chosen a table, and return it."""
         lobby = self.account.lobby
-        self.dialogue.say(
-            f"Lobby. Welcome, {self.account.player}. {descriptions.who_is_online(self.account)}"
-        )
+        self.dialogue.say(f"Lobby. Welcome, {self.account.player}. {lobbying.who_is_online(self.account)}")
         self.list_tables()
         if summary := self.account.agenda().summary():
             self.dialogue.say(f"{summary} {_WAY_TO_NEXT}")
@@ -190,16 +188,16 @@ class PlainGuest(PlainApp):
         if isinstance(notice, ChatMessage) and account.heard([notice]):
             self.dialogue.say(notice.text)
         for table in account.lobby.tables:
-            if table.record.id not in self.announced and descriptions.way_to_enter(table, account) == "Join":
+            if table.record.id not in self.announced and lobbying.way_to_enter(table, account) == "Join":
                 self.dialogue.say(f"New: {self.line(table)}")
         self.announced = {table.record.id for table in account.lobby.tables}
 
     def line(self, table: HostedTable) -> str:
         """Describe a table in one line, with the command that enters it."""
-        way = "watch" if descriptions.way_to_enter(table, self.account) == "Watch" else "join"
-        players = descriptions.players_of(table, self.account)
-        state = descriptions.state_of(table, self.account)
-        about = f"{players}; {state}. {descriptions.terms_of(table)}"
+        way = "watch" if lobbying.way_to_enter(table, self.account) == "Watch" else "join"
+        players = lobbying.players_of(table, self.account)
+        state = lobbying.state_of(table, self.account)
+        about = f"{players}; {state}. {lobbying.terms_of(table)}"
         return f'{table.name}: {about} Type "{way} {table.name}".'
 
     def list_tables(self) -> None:
@@ -217,24 +215,18 @@ class PlainGuest(PlainApp):
                 raise BadInput('To talk, begin with "say". To quit, type quit alone.')
             case "next" | "next_table":
                 if not (waiting := account.agenda().next_after()):
-                    say(descriptions.NONE_WAITING)
+                    say(lobbying.NONE_WAITING)
                 return waiting
             case "open":
-                return lobby.open(self.deal_shared(words_in(rest)), account.person_id)
+                return lobbying.open_table(account, lobbying.table_from_words(account, words_in(rest)))
             case "join" | "return":
-                table = lobby.find(rest) if rest else self.first("Return", "Join")
-                if not table.seats_of(account.person_id):
-                    lobby.join(table, account.person_id, account.player)
-                return table
+                return lobbying.join(account, lobby.find(rest) if rest else self.first("Return", "Join"))
             case "watch":
                 return lobby.find(rest) if rest else self.first("Watch")
             case "giveup":
-                if (table := lobby.find(rest)) not in lobby.unfinished(account.person_id):
-                    raise BadInput("You have no seat to give up there.")
-                if await self.dialogue.confirm(descriptions.GIVE_UP, "give it up"):
-                    lobby.give_up(table, account.person_id)
+                await lobbying.give_up(account, self.dialogue, lobby.find(rest))
             case "who":
-                say(descriptions.who_is_online(account))
+                say(lobbying.who_is_online(account))
             case _ if word in _LEADERS:
                 say_leaders(self.dialogue, account)
             case _ if not await talk(self.dialogue, account, lobby.room, account.player, word, rest):
@@ -244,35 +236,6 @@ class PlainGuest(PlainApp):
     def first(self, *ways: str) -> HostedTable:
         """Return the first listed table that this guest can enter in one of these ways."""
         for table in self.account.lobby.tables_for(self.account.person_id):
-            if descriptions.way_to_enter(table, self.account) in ways:
+            if lobbying.way_to_enter(table, self.account) in ways:
                 return table
         raise BadInput(f"There is no table to {ways[-1].lower()}.")
-
-    def deal_shared(self, typed: list[str]) -> Record:
-        """Deal a game from the words typed after "open"."""
-        account, clocks = self.account, {f"clock={seconds}": seconds for seconds in descriptions.CLOCKS}
-        chosen = [word.lower() for word in typed]
-        seats = [Seat(account.player, person_id=account.person_id)]
-        paces = {f"slow={days}": days for days in descriptions.SLOW_DAYS} | {"slow": descriptions.USUAL_DAYS}
-        known = ["person", "for:NAME", "bot:NAME", "hints", *paces, *clocks, *VARIANTS]
-        for word in chosen:
-            if word.startswith("for:"):
-                seats.append(account.lobby.seat_for(word.removeprefix("for:"), account.person_id))
-            elif bot := bot_in(word):
-                seats.append(account.bot_seat(bot))
-            elif word == "person":
-                seats.append(Seat(VACANT))
-            elif word not in known:
-                raise BadInput(f"A table has no {quoted(word)}. {suggest(word, known)}")
-        if len(seats) > MAX_PLAYERS:
-            raise BadInput(f"A table has {MIN_PLAYERS} to {MAX_PLAYERS} seats, and the first is yours.")
-        clock, days = (max((each.get(word, 0) for word in chosen), default=0) for each in (clocks, paces))
-        if clock and days:
-            raise BadInput("A slow table has no clock. Choose one of the two.")
-        terms = Terms(hints="hints" in chosen, clock=clock, days=days)
-        variants = [name for name in VARIANTS if name in chosen] or account.config.game.variants
-        if len(seats) == 1:
-            seats.append(Seat(VACANT))
-        return Record.deal(
-            distinct(seats), seed=None, first=-1, variants=variants, terms=terms, deck=account.config.deck
-        )

@@ -72,6 +72,7 @@ class Terminal:
         self.own_keys: dict[str, Callable[[], object]] = {"ctrl+l": self.repaint}
         self.showing = False
         self.diff = ScreenDiff()
+        self.tokenizer = Tokenizer()
         self.on_input: Callable[[bytes], object] = lambda data: None
         self.on_resize: Callable[[], object] = lambda: None
         self._title = self._shown_title = ""
@@ -195,7 +196,7 @@ class StreamDriver(Driver):
         super().__init__(app, **options)
         self.app = app
         self.terminal = terminal
-        self.tokenizer = Tokenizer()
+        self.tokenizer = terminal.tokenizer
         self.timer: asyncio.TimerHandle | None = None
         self.waiting: asyncio.Queue[events.Event] = asyncio.Queue()
         self.feeder: asyncio.Task[None] | None = None

@@ -30,7 +30,7 @@ class LineTerminal:
         self.echo = echo
         self.newline = newline
         self.ascii = False
-        self._tokenizer = Tokenizer()
+        self.tokenizer = Tokenizer()
         self._prompt = self._typed = ""
         self._overflowed = self._ended = False
         self._lines: deque[str] = deque()
@@ -76,17 +76,19 @@ class LineTerminal:
             self._write(clearing + self._current_row)
         return self._lines.popleft()
 
-    def drop_typed_ahead(self) -> None:
-        """Discard everything that has been typed but not yet read."""
+    def drop_typed_ahead(self) -> bool:
+        """Discard everything that has been typed but not yet read, and return whether a line was waiting."""
+        waiting = bool(self._lines)
         self._lines.clear()
         self._edit("")
+        return waiting
 
     # What the stream uses
 
     def receive(self, data: bytes) -> None:
         """Handle bytes from the other end as key presses. Pasted text counts as typed."""
         now = time.monotonic()
-        for token in self._tokenizer.overdue(now) + self._tokenizer.feed(data, now):
+        for token in self.tokenizer.overdue(now) + self.tokenizer.feed(data, now):
             if token.startswith(PASTE_START):
                 pasted = token.removeprefix(PASTE_START).removesuffix(PASTE_END)
                 for key in Tokenizer().feed(pasted.encode(), now):

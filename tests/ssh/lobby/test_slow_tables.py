@@ -1,13 +1,16 @@
 """Games that last for days: who is waited for and for how long, who is told, and what survives a restart."""
 
+import logging
 from contextlib import contextmanager
 
 import pytest
 
+from dragonwood_tui.engine.actions import RELOAD
+from dragonwood_tui.engine.board import HAND_LIMIT
 from dragonwood_tui.play.table.commands import Do, Show, Sit
 from dragonwood_tui.ssh.lobby import shared_tables
 from dragonwood_tui.ssh.lobby.hosted_table import DAY
-from dragonwood_tui.ssh.views import descriptions
+from dragonwood_tui.ssh.views import lobbying
 from dragonwood_tui.support.errors import BadInput
 from saves.record import Record, Seat, Terms
 from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, seated, sit
@@ -30,8 +33,15 @@ async def let_bots_move(table):
         await table.play_bot(bot)
 
 
+def word(lobby):
+    """Return and forget what has been sent, as pairs of an event and a player."""
+    sent = [(facts["event"], facts["player"]) for facts in lobby.sent]
+    lobby.sent.clear()
+    return sent
+
+
 def open_for_bob(lobby):
-    lobby.people.add(BOB, "bob")
+    guest(lobby, "ann"), guest(lobby, "bob")
     seats = [Seat("ann", person_id=ANN), lobby.seat_for("Bob", ANN)]
     return lobby.open(Record.deal(seats, 7, 0, ["short_game"], Terms(days=7)), ANN)
 
@@ -41,9 +51,9 @@ async def test_no_bot_stands_in_until_the_days_have_passed_and_the_player_is_the
     with on_day(0, tmp_path) as lobby:
         open_table(lobby, "ann", "bob", days=7)
     with on_day(5, tmp_path) as lobby:  # Bob's days begin only when it is his move
-        assert "for 7 days yet" in sit(lobby, lobby.tables[0], "ann").do(Do.RELOAD, Do.STAND_IN)
+        assert "has 7 days to move" in sit(lobby, lobby.tables[0], "ann").do(Do.RELOAD, Do.STAND_IN)
     with on_day(11.9, tmp_path) as lobby:
-        assert "for 3 hours yet" in sit(lobby, lobby.tables[0], "ann").do(Do.STAND_IN)
+        assert "has 3 hours to move" in sit(lobby, lobby.tables[0], "ann").do(Do.STAND_IN)
         assert not lobby.tables[0].stand_ins
     for day in (12, 13):  # the stand-in's move does not start the count again
         with on_day(day, tmp_path) as lobby:
@@ -83,7 +93,7 @@ async def test_a_player_may_leave_their_seat_to_a_bot_until_they_return(tmp_path
 async def test_a_kept_seat_is_for_that_friend_alone_until_they_turn_it_down(tmp_path):
     with on_day(0, tmp_path) as lobby:
         open_for_bob(lobby)
-        assert [(facts["event"], facts["player"]) for facts in lobby.sent] == [("invitation", "bob")]
+        assert word(lobby) == [("turn", "ann"), ("invitation", "bob")]
         with pytest.raises(BadInput, match="Name only your friends"):
             lobby.seat_for("bob", BOB)
     with on_day(1, tmp_path) as lobby:
@@ -108,7 +118,7 @@ async def test_a_login_opens_the_longest_wait_and_one_key_goes_round_the_rest(tm
         assert [table.name for table in waits] == ["ann-bob", "ann-bob-2"]
     with on_day(1, tmp_path) as lobby:
         assert lobby.agenda(ANN).summary() == "Waiting for you: ann-bob and ann-bob-2. Ended: ann-cat."
-        table, visited = descriptions.first_table(guest(lobby, "ann")), []
+        table, visited = lobbying.first_table(guest(lobby, "ann")), []
         for _ in range(4):
             ann = sit(lobby, table, "ann")
             visited.append((table.name, ann.scene.offer.strip()))
@@ -171,20 +181,19 @@ async def test_the_latest_talk_survives_a_restart_and_damaged_notes_cost_no_game
     with lobby_in(tmp_path) as lobby:
         log = [line.text for line in sit(lobby, lobby.tables[0], "bob").scene.log if line.tone == "talk"]
         assert log == [f'ann says: "{number}" \\ é' for number in range(10, 60)]
-    table.notes_file.path.write_text("format = 1\ngame = 3")
+    table.notes_file.path.write_text("format = 2\ngame = 3")
     with lobby_in(tmp_path) as lobby:
         assert lobby.find("ann-bob").in_play and "goes on without its talk" in caplog.text
 
 
 @in_loop
-async def test_notes_with_the_wrong_number_of_seats_are_set_aside_and_not_overwritten(tmp_path, caplog):
+async def test_notes_with_the_wrong_number_of_seats_keep_their_talk(tmp_path):
     with lobby_in(tmp_path) as lobby:
         table = open_table(lobby, "ann", "bob")
-    edited = f'format = 1\ngame = "{table.record.id}"\ntalk = [{{ by = "", text = "Hello", after = 0 }}]'
-    table.notes_file.path.write_text(edited)
+    talk = 'talk = [{ by = "", text = "Hello", after = 0 }]'
+    table.notes_file.path.write_text(f'format = 2\ngame = "{table.record.id}"\n{talk}')
     with lobby_in(tmp_path) as lobby:
-        assert lobby.find("ann-bob").in_play and "does not list 2 seats" in caplog.text
-    assert table.notes_file.path.with_suffix(".notes.damaged").read_text() == edited
+        assert sit(lobby, lobby.find("ann-bob"), "bob").scene.log[0].text == "Hello"
 
 
 @in_loop
@@ -195,3 +204,79 @@ async def test_the_lobbys_talk_reaches_someone_who_is_waiting_but_not_a_game_in_
         guest(lobby, "dan").say(lobby.room, "dan", "anyone?")
         assert waiting.scene.log[-1].text == "In the lobby, dan says: anyone?"
         assert not any("anyone?" in line.text for line in playing.scene.log)
+
+
+@in_loop
+async def test_logging_in_does_not_put_off_the_deadline_and_word_goes_at_each_step(tmp_path, caplog):
+    caplog.set_level(logging.INFO, "dragonwood")
+    with on_day(0, tmp_path) as lobby:
+        _, ann, _ = seated(lobby, "ann", "bob", days=3)
+        ann.do(Do.RELOAD)
+    for day, due in ((1, []), (2.1, [("reminder", "bob")]), (2.9, [])):
+        with on_day(day, tmp_path) as lobby:
+            lobby.send_word()
+            assert [each for each in word(lobby) if each[0] != "turn"] == due
+            sit(lobby, lobby.tables[0], "bob").controller.close()
+    with on_day(3, tmp_path) as lobby:
+        ann = sit(lobby, table := lobby.tables[0], "ann")
+        ann.do(Do.STAND_IN)
+        assert word(lobby) == [("stand_in", "bob")] and "A bot stands in for bob at ann-bob." in caplog.text
+        play_out(table)
+        assert word(lobby) == [("ended", "bob")]
+    with on_day(4, tmp_path) as lobby:
+        lobby.send_word()
+        assert not lobby.sent
+
+
+@in_loop
+async def test_the_opener_moves_before_the_friend_accepts_and_may_leave_with_no_result(tmp_path):
+    with on_day(0, tmp_path) as lobby:
+        ann, _ = guest(lobby, "ann"), guest(lobby, "bob")
+        tables = [
+            lobbying.open_table(ann, lobbying.table_from_words(ann, ["slow", "for:bob"])) for _ in range(4)
+        ]
+        assert all("Waiting for bob to join" in sit(lobby, table, "ann").do(Do.RELOAD) for table in tables)
+    with on_day(9, tmp_path) as lobby:
+        bob = sit(lobby, table := lobby.tables[0], "bob")
+        assert not bob.scene.view.hand
+        bob.do(Do.ACCEPT)
+        assert bob.controller.to_move and table.seconds_of_grace(1) == 7 * DAY
+        lobby.give_up(lobby.tables[1], ANN)
+        assert len(lobby.tables) == 3 and not any(row.games for row in lobby.leaderboard.rows(""))
+
+
+@in_loop
+async def test_a_player_keeps_reloading_in_secret_as_their_own_play_until_their_hand_is_full(tmp_path):
+    with on_day(0, tmp_path) as lobby:
+        table, ann, bob = seated(lobby, "ann", "bob", days=7)
+        before = ann.scene
+        assert "You keep reloading" in bob.do(Do.KEEP_RELOADING)
+        assert (ann.scene.aside, ann.scene.log, ann.scene.notes) == (before.aside, before.log, before.notes)
+    with on_day(1, tmp_path) as lobby:
+        ann = sit(lobby, table := lobby.tables[0], "ann")
+        while not lobby.sent:
+            move_for_ann(table, RELOAD)
+            await let_bots_move(table)
+        assert word(lobby) == [("turn", "bob")] and len(table.game.view(1).hand) >= HAND_LIMIT
+        assert table.record.movers.count(1) > 1 and not table.record.stand_in_moves
+
+
+def move_for_ann(table, action):
+    view = table.game.view(table.game.actor)
+    assert table.act(0, table.asked, action if view.decision == "turn" else view.actions()[0])
+
+
+@pytest.mark.parametrize("change", ["landscape", "last round"])
+@in_loop
+async def test_reloading_stops_when_there_is_something_new_to_decide(tmp_path, change):
+    with on_day(0, tmp_path) as lobby:
+        table, _, bob = seated(lobby, "ann", "bob", days=7)
+        bob.do(Do.KEEP_RELOADING)
+        if change == "landscape":
+            view, before = table.game.view(0), list(table.game.board.landscape)
+            table.act(0, table.asked, max(view.captures(), key=view.chance))
+            assert table.game.board.landscape != before
+        else:
+            table.game.board.turns_left = 4
+            table.act(0, table.asked, RELOAD)
+        assert table.awaited == [1] and not table.bot_to_move()

@@ -45,11 +45,14 @@ async def test_the_form_opens_a_slow_table_for_a_friend_whose_login_offers_the_s
             await ann.press("right down b o v")
             assert "Did you mean 'bob'" in await ann.press("enter")
             await ann.press("backspace b enter")
+            await ann.wait_for("Your turn")
+            await ann.press("r enter")
             await ann.wait_for("Waiting for bob to join")
             pilot.app.release_table()
         async with GuestApp(guest(lobby, "bob")).run_test() as pilot:
             bob = Player(pilot)
-            await bob.wait_for("ann kept a seat for you at a slow table (7 days). y Tab accepts")
-            await bob.press("y tab")
+            await bob.wait_for("ann kept a seat for you at a slow table (7 days). y accepts")
+            await bob.press("y enter")
         (table,) = lobby.tables
         assert table.in_play and (table.name, table.record.terms.days) == ("ann-bob", 7)
+        assert table.record.moves == ["reload"]

@@ -1,22 +1,23 @@
-"""The line for talking: text never moves or quits, and a key followed by Tab does."""
+"""The line for talking: words never move or quit, and a key alone plays on Enter."""
 
-import random
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
 import pytest
 
 from dragonwood_tui.config.keys import keymap
+from dragonwood_tui.engine.actions import RELOAD
 from dragonwood_tui.ssh.views.guest_app import GuestApp
 from dragonwood_tui.ui.terminal.internals import events_of
 from dragonwood_tui.ui.terminal.tokens import PASTE_END, PASTE_START
+from dragonwood_tui.ui.tui.screens.base import now
 from tests.ssh.lobbying import guest, lobby_in, open_table, play_out, sit
 from tests.ui.driving import Player, in_loop
 
 MESSAGES = [
     *("more tequila?", "thanks", "ready?", "r u there", "quit it", "yes", "brb", "gg", "ok, you?", "QUICK!"),
-    *("r", "q", "u", "y", "x", "b", "?", "!", "1", "2", "42", "3 2 1", "5 more", "1st", "4u", "1-1", "+1"),
-    *("привет", "к", "é", "你好", " r", "r ", ":)"),
+    *("u", "y", "x", "b", "k", "rr", "??", "42", "3 2 1", "5 more", "1st", "4u", "1r", "1-1", "+1"),
+    *("привет", "你好", "r ", "2 ", ":)"),
 ]
 REMAPPED = {"reload": "space", "confirm": "e", "quit": "a", "aim_1": "i", "sort": "tab", "undo": "backspace"}
 ENTER_RELOADS = {"reload": "enter", "confirm": "space", "toggle": "z"}
@@ -56,29 +57,33 @@ def owes_a_card(table):
     ("keys", "until"), [({}, None), ({}, owes_a_card), (REMAPPED, None), (ENTER_RELOADS, None)]
 )
 @in_loop
-async def test_every_message_arrives_whole_and_none_moves_or_quits(tmp_path, no_guard, keys, until):
+async def test_every_message_arrives_whole_and_none_moves_or_quits(tmp_path, keys, until):
     async with at_table(tmp_path, keys, until=until) as (ann, table):
         before, screen = list(table.record.moves), ann.app.screen
-        for message in MESSAGES:
+        messages = [each for each in MESSAGES if not (until and each == "u")]  # which would take back
+        for message in messages:
             await type_in(ann, *message, "\r", "\r")
-        assert said(table) == [message.strip() for message in MESSAGES]
+        assert said(table) == [message.strip() for message in messages]
         assert table.record.moves == before and not table.offer
         assert ann.app.screen is screen and ann.app.return_code is None
 
 
 @in_loop
-async def test_nor_does_any_run_of_characters_enters_and_backspaces_a_key_at_a_time(tmp_path, no_guard):
-    chance = random.Random(25)
-    async with at_table(tmp_path) as (ann, table):
-        for token in ["1", *chance.choices("rquyxbmhc12345 ?!\r\r\r\r\x7f", k=80)]:
-            await type_in(ann, token)
-        assert said(table) and not table.record.moves and ann.app.return_code is None
+async def test_a_key_that_does_nothing_just_now_is_talk_and_does_not_play_as_the_turn_arrives(tmp_path):
+    async with at_table(tmp_path, until=lambda table: table.game.actor == 1) as (ann, table):
+        await type_in(ann, *"r\r2\rr")
+        assert said(table) == ["r", "2"] and "Enter: say it" in ann.text
+        table.act(1, table.asked, RELOAD)
+        await ann.wait_for("Enter: reload")
+        ann.app.line.safe_at += 100  # however slow the machine is, this is too soon
+        await type_in(ann, "\r")
+        assert table.game.actor == 0 and ann.app.line.safe_at > now() and said(table) == ["r", "2"]
 
 
 @in_loop
-async def test_talk_is_safe_over_a_page_a_question_the_result_and_a_window_too_small(tmp_path, no_guard):
+async def test_talk_is_safe_over_a_page_a_question_the_result_and_a_window_too_small(tmp_path):
     async with at_table(tmp_path) as (ann, table):
-        for keys in ("l tab", "escape m tab"):
+        for keys in ("l enter", "escape m enter"):
             await ann.press(keys)
             screen = ann.app.screen
             await type_in(ann, *"quite\r\r")
@@ -94,25 +99,24 @@ async def test_talk_is_safe_over_a_page_a_question_the_result_and_a_window_too_s
 
 
 @in_loop
-async def test_a_paste_goes_on_the_line(tmp_path):
+async def test_a_paste_is_always_talk(tmp_path):
     async with at_table(tmp_path) as (ann, table):
-        await type_in(ann, f"{PASTE_START}r\t quit\r1\r{PASTE_END}")
-        assert "> r" in ann.text and not said(table) and not table.record.moves
+        await type_in(ann, f"{PASTE_START}r{PASTE_END}", "\r")
+        assert said(table) == ["r"] and not table.record.moves
 
 
 @pytest.mark.parametrize(
     ("keys", "typed", "told", "move"),
     [
-        ({}, "r tab", "Tab reload", "reload"),
-        ({}, "1 r tab", "Tab reload", "reload"),
-        ({}, "{aim} tab", "Tab attack", "s"),
-        (REMAPPED, "space insert", "Insert reload", "reload"),
+        ({}, "r enter", "Enter: reload", "reload"),
+        ({}, "{aim} enter", "Enter: attack", "s"),
+        ({}, "{aim} {aim} {aim} enter", "Enter: attack", "s"),
+        (REMAPPED, "space enter", "Enter: reload", "reload"),
+        (ENTER_RELOADS, "{aim} enter", "Enter: attack", "s"),
     ],
 )
 @in_loop
-async def test_a_turn_is_a_key_and_then_the_one_that_the_line_names(
-    tmp_path, no_guard, keys, typed, told, move
-):
+async def test_a_key_alone_plays_on_enter_as_the_line_says(tmp_path, no_guard, keys, typed, told, move):
     async with at_table(tmp_path, keys) as (ann, table):
         scene = ann.app.controller.scene()
         aim = (
@@ -130,9 +134,9 @@ async def test_a_turn_is_a_key_and_then_the_one_that_the_line_names(
 async def test_the_key_line_and_the_buttons_say_what_works(tmp_path, size):
     async with at_table(tmp_path, size=size) as (ann, table):
         *rows, key_line = ann.text.splitlines()
-        assert "Type to talk" in key_line and "m Tab menu" in key_line and "r Tab" in "".join(rows)
-        assert "Enter" not in "".join((await ann.press("1")).splitlines()[:-1])
-        await ann.press("s t")
+        assert "Type to talk" in key_line and "m menu" in key_line and "r Reload" in "".join(rows)
+        assert "Enter: attack" in await ann.press("1") and "Enter: say it" in await ann.press("s t")
+        assert not ann.app.controller.snapshot.selection.target
         await ann.click("say it")
         assert said(table) == ["1st"]
 
@@ -143,5 +147,5 @@ async def test_a_message_that_is_refused_stays_on_the_line_and_the_lobby_has_one
         async with GuestApp(guest(lobby, "cat")).run_test() as pilot:
             cat = Player(pilot)
             await cat.wait_for("Leaderboard")
-            assert "cat says: qi" in await cat.press("q i enter enter") and "Tab choose" in cat.text
+            assert "cat says: qi" in await cat.press("q i enter enter") and "Leaderboard" in cat.text
             assert "Not sent" in await cat.press("h i enter") and "> hi!" in await cat.press("!")

@@ -31,7 +31,7 @@ from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Choice, labelled, switch, text_field
 from dragonwood_tui.words import cast, prompts
 from dragonwood_tui.words.progress import FRIENDLY
-from saves.record import Record, Seat, Terms, person
+from saves.record import Seat, Terms, person
 
 PERSON, OTHER_BOT, NOBODY = "person", "other", "nobody"
 _PORTRAITS_FROM = 32  # rows in the window
@@ -224,13 +224,13 @@ class NewGameScreen(Form):
             )
             if self.named:
                 game.remember_choice(friendly=game.terms.friendly)
-            self.ask_app(Replied(Sit(self.begin(game.deal()))))
+            self.ask_app(Replied(Sit(self.begin(game))))
         except Problem as error:
             self.complain(self.account.explain(error))
 
-    def begin(self, record: Record) -> Table:
-        """Save a new game, and return its table."""
-        return self.account.start(record, self.query_one("#save", Input).value.strip() or None)
+    def begin(self, game: NewGame) -> Table:
+        """Deal and save a new game, and return its table."""
+        return self.account.start(game.deal(), self.query_one("#save", Input).value.strip() or None)
 
 
 class SettingsScreen(Form):
