@@ -48,7 +48,7 @@ def wrap(text: str, width: int, indent: int = 0) -> list[str]:
     """Break text into lines of at most `width` cells, indenting all but the first."""
     lines = [""]
     for word in text.split(" "):
-        for part in chop_cells(word, width - indent) or [""]:
+        for part in chop_cells(word, max(1, width - indent)) or [""]:
             if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(part) > width:
                 lines.append(" " * indent + part)
             else:
