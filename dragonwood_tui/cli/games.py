@@ -208,7 +208,7 @@ def list_saves(*, as_json: bool) -> None:
     elif entries:
         from rich.cells import cell_len
 
-        from dragonwood_tui.words.saves import describe_listing, in_groups
+        from dragonwood_tui.words.prompts import describe_listing, in_groups
 
         width = min(30, max(cell_len(entry.label) for entry in entries))
         groups = [

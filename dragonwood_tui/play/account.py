@@ -18,7 +18,7 @@ from dragonwood_tui.support.background import Offload, in_thread
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import quoted
 from dragonwood_tui.words.attacks import without_percentages
-from dragonwood_tui.words.saves import save_name
+from dragonwood_tui.words.prompts import save_name
 from saves.notebook import Notebook
 from saves.outcome import Unrated
 from saves.player import Player

@@ -5,7 +5,7 @@ import pytest
 
 from dragonwood_tui.ssh.views.lobbying import players_of
 from dragonwood_tui.words import cast
-from dragonwood_tui.words.saves import describe_listing
+from dragonwood_tui.words.prompts import describe_listing
 from saves.record import Seat
 from saves.store import Store, load
 from tests.rigging import FIXTURES, played

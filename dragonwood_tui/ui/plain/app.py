@@ -19,7 +19,7 @@ from dragonwood_tui.ui.plain.dialogue import Dialogue, PlayerLeft
 from dragonwood_tui.ui.plain.table import PlainTable
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.progress import going_over_games
-from dragonwood_tui.words.saves import describe_listing, in_groups
+from dragonwood_tui.words.prompts import describe_listing, in_groups
 from saves.record import Record
 from saves.store import load
 

@@ -15,7 +15,7 @@ from dragonwood_tui.ui.tui.art.pictures import (
 from dragonwood_tui.ui.tui.paint.grid import THICK, THIN, Grid, fit, width_of, wrap
 from dragonwood_tui.words.cards import short_name
 from dragonwood_tui.words.cast import CAST, Character
-from dragonwood_tui.words.saves import Preview
+from dragonwood_tui.words.prompts import Preview
 
 COLUMNS = 4
 _CAPTION_ROWS = 3  # below the tiles: a gap, and two lines about the selected one

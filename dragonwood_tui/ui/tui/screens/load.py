@@ -23,7 +23,7 @@ from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting, run_flow
 from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Canvas, Picker, PickerItem
-from dragonwood_tui.words.saves import Preview, describe_listing, in_groups, preview_of, when_in_brief
+from dragonwood_tui.words.prompts import Preview, describe_listing, in_groups, preview_of, when_in_brief
 from saves.store import Listing, load
 
 _NARROW_NAME, _WIDE_NAME = 10, 22  # the most columns for a save's name

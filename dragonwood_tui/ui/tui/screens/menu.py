@@ -23,7 +23,7 @@ from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
 from dragonwood_tui.ui.tui.screens.progress import ProgressScreen
 from dragonwood_tui.ui.tui.widgets import Picker, PickerItem
 from dragonwood_tui.words import pages, progress
-from dragonwood_tui.words.saves import describe_listing
+from dragonwood_tui.words.prompts import describe_listing
 
 _NAME_WIDTH = 13
 _OTHER_ROWS, _OTHER_ROWS_WHEN_LOW = 5, 2  # besides the title and the entries: gaps, the credit, the key line
