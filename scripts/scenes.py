@@ -105,7 +105,7 @@ SHOTS = {
     "discards": Shot("Adventurer discards", "d", _midgame),
     "pause": Shot("Name this save", "m", _midgame),
     "result": Shot("Turning point", "", _finished),
-    "replay": Shot("Played: ", "right enter", _finished),
+    "replay": Shot("Better: ", "h enter", _finished),
     "progress": Shot("in your last game", "m down down down down enter", _finished),
     "table-phone": Shot("Attack", "1", _midgame, (40, 20)),
     "table-phone-tall": Shot("Attack", "1", _midgame, (45, 30)),

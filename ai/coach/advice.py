@@ -19,7 +19,7 @@ from ai.coach.facts import (
 )
 from ai.coach.what_if import lead, stakes, without_cards
 from ai.network.rating import Rated, best_first, rate, sensible
-from ai.network.search import ENDGAME, Contender, search, search_limits, try_out
+from ai.network.search import ENDGAME, MIDGAME, Contender, search, search_limits, try_out
 from ai.specs import built_in
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.build import COMPILED
@@ -220,15 +220,15 @@ def judge(view: View, played: Action, best: Action | None = None) -> Grade:
     """What a legal move gave up, from the seat's own view alone. The hint's move is never a mistake.
 
     The move is measured against the network's favourite. The search for a better one is slow, so it is made
-    only for a mistake, and in the endgame, where the network errs most. A caller that already has the
-    `best_move` can pass it as `best`, to save that search.
+    only in the endgame, where the network errs most, and for a seeming mistake that the search might pick. A
+    caller that already has the `best_move` can pass it as `best`, to save that search.
     """
     rated = {each.action: each for each in rate(view, sensible(view, played))}
     own, favourite = rated[played], max(rated.values(), key=lambda each: each.worth)
     if own.worth >= favourite.worth:
         return Grade(played, own.chance)
     grade = None if search_limits(view.board) is ENDGAME else _measure(view, favourite, own)
-    if grade and not grade.is_mistake:
+    if grade and (not grade.is_mistake or favourite.worth - own.worth > MIDGAME.margin):
         return grade
     better = rated[best or best_move(view)]
     if better is own:

@@ -205,20 +205,28 @@ def last_chance(view: View) -> ForestCard | None:
     return max(hittable, key=lambda card: (stake_in(view, card) == "win", chances[card]), default=None)
 
 
+def _shape(view: View, hand: int) -> tuple[int, ...]:
+    """The largest attack of each kind, with and without any Potion: all of a hand that its odds depend on."""
+    wilds = subsets(view.board.players[view.seat].boosts & POTION)
+    return tuple(max(_sizes(hand, kind, wild), default=0) for wild in wilds for kind in kinds(view))
+
+
 def best_hope(view: View, targets: Iterable[ForestCard]) -> Hope | None:
     """The draw that promises most, by its likelihood and its gain, among the cards that may yet come."""
     if is_last_turn(view):
         return None
     drawable = cards_in(view.drawable() if view.board.deck_left else view.board.discards)
+    shapes = {card: _shape(view, view.held | card.bit) for card in drawable}
+    hands = {shape: view.held | card.bit for card, shape in shapes.items()}  # one of each shape is enough
     hopes: list[tuple[float, Hope]] = []
     for target in targets:
         if (now := aimed_chance(view, view.held, target)) >= GOOD_ENOUGH:
             continue
         by_colour, by_number, numbers_for = defaultdict(list), defaultdict(list), defaultdict(list)
-        for card in drawable:
-            then = aimed_chance(view, view.held | card.bit, target)
-            by_colour[card.colour].append(then)
-            by_number[card.number].append(then)
+        then = {shape: aimed_chance(view, hand, target) for shape, hand in hands.items()}
+        for card, shape in shapes.items():
+            by_colour[card.colour].append(then[shape])
+            by_number[card.number].append(then[shape])
         for number, chances in by_number.items():
             numbers_for[min(chances)].append(number)
         draws = [

@@ -121,8 +121,8 @@ class GuidedController(Controller):
         if facts.is_last_turn(view):
             return ""
         if view.chance(attack) < _LONG_SHOT:
-            reload = self.key(Do.RELOAD)
-            return f"{prompt} That will probably miss. Try another card, or press {reload} to draw."
+            risk = "will probably miss" if view.chance(attack) else "cannot hit"
+            return f"{prompt} That {risk}. Try another card, or press {self.key(Do.RELOAD)} to draw."
         made, target = self._attacks_made(view.seat), attack.target
         kinds_met = {each.kind for each in made if len(each.cards) > 1}
         news = []

@@ -13,7 +13,7 @@ from dragonwood_tui.ui.tui.paint.layout import WIDE
 from dragonwood_tui.ui.tui.paint.table import paint_table
 from dragonwood_tui.words import review as words
 
-TURNING_POINT_MARK = ("▲", "bold gold")
+_TURNING_POINT_MARK = ("▲", "bold gold")
 _TURNING_POINT = "▲ Turning point"
 
 _TABLE_ROWS = 23  # that the table keeps for itself, since with fewer it loses its pictures
@@ -61,23 +61,11 @@ def lay_out_board(width: int, height: int, *, overview: bool) -> BoardLayout:
     return BoardLayout(top, bottom)
 
 
-def chances_chart(
-    review: Review, seat: int, mistakes: list[Mistake], cursor: int | None = None, *, figures: bool = True
-) -> chart.Chart:
-    """Return the chart of a seat's winning chance, with these mistakes and the turning point marked."""
-    slightest_first = sorted(mistakes, key=lambda mistake: mistake.cost)
-    marks = {each.number - 1: ("×", _tone_of(each)) for each in slightest_first}
-    if point := review.turning_point:
-        marks.pop(point.number - 1, None)
-        marks[point.number - 1] = TURNING_POINT_MARK
-    return chart.Chart(review.timeline(), review.chances_of(seat), review.even_chance, cursor, marks, figures)
-
-
 def _tone_of(mistake: Mistake) -> str:
     return "bold bad" if round(mistake.cost, 2) >= _COSTLY else "muted"
 
 
-def paint_rule(grid: Grid, area: Region, title: str, note: str = "") -> None:
+def _paint_rule(grid: Grid, area: Region, title: str, note: str = "") -> None:
     """Paint a titled line across the top of an area, with a note at its right end if that fits."""
     grid.put(area.x, area.y, "─" * area.width, "faint")
     end = grid.put(area.x, area.y, f"{fit(title, area.width - 1)} ", "bold")
@@ -104,12 +92,18 @@ def _paint_chances(grid: Grid, area: Region, board: AnalysisBoard) -> None:
     seat, review = board.reviewer.charted, board.review
     title = words.chart_title(board.names[seat])
     if review is None:
-        paint_rule(grid, area, title)
+        _paint_rule(grid, area, title)
         progress = words.progress(board.moves_graded, len(board.record.moves))
         grid.centre(area, area.y + area.height // 2, progress, "muted")
         return
-    paint_rule(grid, area, title, words.chance_at(review, seat, board.index, figures=board.figures))
-    own = chances_chart(review, seat, list(board.mistakes.values()), board.index, figures=board.figures)
+    _paint_rule(grid, area, title, words.chance_at(review, seat, board.index, figures=board.figures))
+    slightest_first = sorted(board.mistakes.values(), key=lambda mistake: mistake.cost)
+    marks = {each.number - 1: ("×", _tone_of(each)) for each in slightest_first}
+    if point := review.turning_point:
+        marks.pop(point.number - 1, None)  # so that it is painted last
+        marks[point.number - 1] = _TURNING_POINT_MARK
+    chances = review.chances_of(seat)
+    own = chart.Chart(review.timeline(), chances, review.even_chance, board.index, marks, board.figures)
     chart.paint_chart(grid, area.shrink((1, 0, 0, 0)), own)
 
 
@@ -119,7 +113,7 @@ def _paint_mistakes(grid: Grid, area: Region, board: AnalysisBoard, review: Revi
     accuracy = review.accuracy.get(seats[0]) if len(seats) == 1 and board.figures else None
     graded = any(seat in review.mistakes for seat in seats)
     title = words.count_mistakes(mistakes) if graded else words.NOT_GRADED
-    paint_rule(grid, area, title, "" if accuracy is None else f"{accuracy:.0%} accuracy")
+    _paint_rule(grid, area, title, "" if accuracy is None else f"{accuracy:.0%} accuracy")
     rows_each = 2 if area.width < _WIDE_ENTRY and 2 * len(mistakes) < area.height else 1
     room = (area.height - 1) // rows_each
     passed = sum(index < board.index for index in board.mistakes)
@@ -171,10 +165,10 @@ def _paint_summary(grid: Grid, area: Region, board: AnalysisBoard, review: Revie
         lines = wrap(text, area.width)
         if not text or y + len(lines) >= area.bottom:
             continue
-        paint_rule(grid, Region(area.x, y, area.width, 1), title)
+        _paint_rule(grid, Region(area.x, y, area.width, 1), title)
         for row, line in enumerate(lines, y + 1):
             grid.put(area.x, row, line, "muted")
         if title == _TURNING_POINT and (point := review.turning_point):
-            grid.put(area.x, y, *TURNING_POINT_MARK)
+            grid.put(area.x, y, *_TURNING_POINT_MARK)
             grid.zone(Region(area.x, y, area.width, len(lines) + 1), chart.point_target(point.number - 1))
         y += len(lines) + 2

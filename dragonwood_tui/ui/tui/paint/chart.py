@@ -22,9 +22,9 @@ class Chart:
     turns: Sequence[float]
     values: Sequence[float]
     even: float  # the line is green above this share, and red below it
-    cursor: int | None
+    cursor: int
     marks: Mapping[int, Span]  # on the axis, by point
-    figures: bool = True  # whether the scale is in percentages
+    figures: bool  # whether the scale is in percentages
 
 
 def point_target(point: int) -> Target:
@@ -52,14 +52,13 @@ def paint_chart(grid: Grid, area: Region, chart: Chart) -> None:
     rows = best_height(area.height - AXIS_ROWS, chart.even)
     plot = Region(area.x + SCALE_WIDTH, area.bottom - AXIS_ROWS - rows, area.width - SCALE_WIDTH, rows)
     layout = LineChart(chart.turns, chart.values, plot.width, rows, fine=grid.pictures, even=chart.even)
-    cursor = None if chart.cursor is None else layout.column_of(chart.cursor)
+    cursor = layout.column_of(chart.cursor)
     _paint_scale(grid, plot, layout, figures=chart.figures)
     grid.put(area.x, plot.bottom, layout.axis(), "faint")
     grid.put(area.x, plot.bottom + 1, layout.axis_labels("turn"), "muted")
-    if cursor is not None:
-        for y in plot.line_range:
-            grid.put(plot.x + cursor, y, "│", "gold")
-        grid.put(plot.x + cursor, plot.bottom, "┴", "gold")
+    for y in plot.line_range:
+        grid.put(plot.x + cursor, y, "│", "gold")
+    grid.put(plot.x + cursor, plot.bottom, "┴", "gold")
     for (column, row), cell in layout.line().items():
         tone = "good" if cell.value >= chart.even else "bad"
         grid.put(plot.x + column, plot.y + row, cell.glyph, f"bold {'gold' if column == cursor else tone}")
