@@ -33,7 +33,7 @@ CLEARLY_LIKELIER = 0.05
 _LITTLE_HOPE = 0.1  # of winning the game
 _FAIR_ODDS, _HIGH_ODDS = 0.4, 0.75
 _SMALL_PRIZE = 2  # points, at most
-_AS_GOOD_A_TRADE = 0.8  # of the points that another attack expects for each card
+_ABOUT_AS_MUCH = 0.8  # of the points that another attack expects
 
 Tested = tuple[Reason, float]  # a reason that is true on its face, and the better move's lead without it
 
@@ -197,14 +197,15 @@ class _Pair:
             yield from self._for_better_odds(worse)
         yield from self._for_an_enhancement(better)
         yield from self._against_its_cost(worse)
-        if points > other_points and expected > other_expected and not lasts(worse.target):
+        if points > other_points and expected > _ABOUT_AS_MUCH * other_expected and not lasts(worse.target):
             yield self._for_more_points(better, worse)
         if not facts.is_last_turn(view):
             left = best_odds(view, view.held & ~better.mask, worse.target)[1]
             if cards and left >= self.bad.odds >= _FAIR_ODDS and not ends_game(view.board, better.target):
                 overlapping = what_if.with_cards(view, better, first_few(worse.mask, cards))
                 yield Topic.BOTH, lead(overlapping, self.bad)
-            if cards < other_cards and expected * other_cards >= _AS_GOOD_A_TRADE * other_expected * cards:
+            as_good_a_trade = expected * other_cards >= _ABOUT_AS_MUCH * other_expected * cards
+            if cards < other_cards and as_good_a_trade and self.good.odds >= min(0.5, self.bad.odds):
                 yield Topic.FEWER_CARDS, lead(self.good, what_if.with_cards(view, worse, better.mask))
             yield from self._for_a_bigger_prize(
                 [e for e in worth_having(view) if worth(e) > worth(worse.target)]

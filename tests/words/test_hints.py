@@ -150,7 +150,7 @@ FAVOURS = {
     ),
     Topic.LATE_ENHANCEMENT: lambda v, good, bad: not bad.target.creature,
     Topic.MORE_POINTS: lambda v, good, bad: (
-        good.target.points > bad.target.points and expected_points(v, good) > expected_points(v, bad)
+        good.target.points > bad.target.points and expected_points(v, good) > 0.8 * expected_points(v, bad)
     ),
     Topic.LIKELIER: lambda v, good, bad: v.chance(good) > v.chance(bad),
     Topic.FEWER_CARDS: lambda v, good, bad: len(good.cards) < len(bad.cards),

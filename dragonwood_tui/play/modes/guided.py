@@ -102,7 +102,7 @@ class GuidedController(Controller):
         reloads = list(zip(record.movers, record.moves, strict=True)).count((view.seat, "reload"))
         goal, reload = "" if attacks or reloads else f"{_GOAL} ", self.key(Do.RELOAD)
         if not attacks and (target := _good_catch(view)):
-            aim = key_for(self.shown_keys, AIMS[view.board.slot_of(target)])
+            aim = key_for(self.account.config.keys, AIMS[view.board.slot_of(target)])
             return f"{goal}Press {aim} to aim at {the(target)}."
         if facts.is_last_turn(view):
             in_reach = any(

@@ -59,7 +59,6 @@ class Controller:
         self.table = table
         self.account = account
         self.voice = account.voice
-        self.shown_keys = account.config.keys
         self.guard = TypeAheadGuard()
         self.on_change: Callable[[], object] = lambda: None
         self.covers_hands = True  # False if old lines stay on screen, so drawn cards need no last look
