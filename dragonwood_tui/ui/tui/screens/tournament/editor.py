@@ -215,6 +215,7 @@ class EditorScreen(LabScreen):
         self.remarks = OptionList(id="remarks")
         self.remarks.can_focus = False
         self.shown: list[tuple[Remark, str]] = []  # each with its colour
+        self.last_sentences: list[tuple[Remark, str]] = []
         self.pages = Canvas(self._paint_pages, "pages")
         self.words = WordList()
         self._saving: Timer | None = None
@@ -291,8 +292,9 @@ class EditorScreen(LabScreen):
         name = f"{printable(reading.name)}: {self.draft.state}" if reading.name else "Bot editor"
         self.query_one("#name", Static).update(Content(name))
         remarks = [(each, "" if each.line else "muted") for each in reading.remarks]
-        stale = [(Remark(0, each.text), "muted") for each, colour in self.shown if colour != "bad"]
-        shown = [(each, "bad") for each in reading.mistakes] + (remarks if reading.is_toml else stale)
+        if reading.is_toml:
+            self.last_sentences = [(Remark(0, each.text), "muted") for each in reading.remarks if each.line]
+        shown = [(each, "bad") for each in reading.mistakes] + (remarks or self.last_sentences)
         if shown != self.shown:
             self.shown = shown
             self.remarks.set_options(self._row(*each) for each in shown)

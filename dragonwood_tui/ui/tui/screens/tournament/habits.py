@@ -41,7 +41,7 @@ class HabitsScreen(LabScreen):
         self.edit = edit
         self.status = Static(markup=False)
         self.list = Picker(id="list")
-        self.more = Static(markup=False)
+        self.more = Static(Content.styled(self.guide[0], MUTED))  # something to read while it plays
 
     def body(self) -> Iterable[Widget]:
         yield self.status
@@ -62,6 +62,7 @@ class HabitsScreen(LabScreen):
             await study.play(self.status.update)
         except Problem as problem:
             self.status.update(Content.styled(self.account.explain(problem), "bold $error"))
+        self.more.update("")
         if study.result:
             self.status.update(Content.styled(report_of(study.result).verdict, "bold $primary"))
             findings = study.result.findings[:LISTED]
