@@ -25,6 +25,10 @@ _SCALE = 2.0**9  # of the later layers' weights
 _SQUARINGS = 12
 _BLOCK = 128  # positions that go through the wide layer together. More would overflow the processor's cache
 
+# The C library gives freed memory back to the system, and a tenth of our time would go on faulting it in
+# again. Once glibc has freed a large block, it keeps up to twice that much (see M_MMAP_THRESHOLD in mallopt).
+np.empty(8 << 20, np.uint8)
+
 
 class Inputs(NamedTuple):
     """The inputs of some positions, in parts. A row of a `shared` part serves many positions."""
