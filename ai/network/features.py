@@ -111,6 +111,13 @@ class InputRows:
         else:
             self.put(i64(value * ONE))
 
+    def at_least(self, value: float) -> None:
+        """Like `amount`, for a figure that is not negative, but keep a larger one that is there already."""
+        if value == 0.0:
+            self.size += 1
+        else:
+            self.put(max(i64(self.data[self.size]), i64(value * ONE)))
+
     def flag(self, *, on: bool) -> None:
         """Append `ONE` or 0."""
         if on:
@@ -141,6 +148,7 @@ class Group:
         elif self.size < MAX_DICE:
             self.outs = improvers(hand, kind, self.size) & draws
         self.growth = _share(self.outs, draws)
+        self.grown_odds = 0.0  # with one more card, on the target that is being described
 
 
 @mypyc_attr(acyclic=True)
@@ -483,6 +491,7 @@ class PositionEncoder:
                 need, reroll = need_for(rules, me, card, group.kind, 0), may_reroll(me, card, group.kind)
                 odds = chance(group.size, need, reroll=reroll)
                 now = odds if odds > now else now
+                group.grown_odds = chance(group.size + 1, need, reroll=reroll) if group.outs else 0.0
                 if me.boosts and card.creature:
                     odds = chance(
                         _dice_with(me.boosts, group.size),
@@ -493,12 +502,11 @@ class PositionEncoder:
             if hand.spell and card.dragon and rules.dragon_spell:
                 now = max(now, chance(SPELL_DICE, SPELL_NEED, reroll=False))
             for group in hand.groups:
-                if group.outs:
-                    odds = chance_for(rules, me, card, group.kind, group.size + 1, 0)
-                    gain += group.growth * (odds - now) if odds > now else 0.0
+                if group.grown_odds > now:
+                    gain += group.growth * (group.grown_odds - now)
             rows.size = start + 3 * target.category
-            rows.put(max(i64(rows.data[rows.size]), i64(64.0 * now)))
-            rows.put(max(i64(rows.data[rows.size]), i64(256.0 * gain)))
+            rows.at_least(now)
+            rows.at_least(4.0 * gain)
             rows.amount(boosted - now if boosted > now else 0.0)
             if card.creature:
                 worth = now * now * float(card.points)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.network.features import LARGEST, InputRows
-from ai.network.positions import LEAD, POINT, PositionBatch
+from ai.network.positions import LEAD, POINT, ROW_BITS, PositionBatch
 
 Array = NDArray[Any]
 Layer = tuple[Array, Array]  # weights, and biases
@@ -23,6 +23,7 @@ _FIRST_LIMIT = 2.0**24  # the first layer is most of the work, so it is in singl
 _LIMIT = 2.0**53
 _SCALE = 2.0**9  # of the later layers' weights
 _SQUARINGS = 12
+_ROW_SHIFTS = ROW_BITS * np.array([[2], [1], [0]])
 _BLOCK = 128  # positions that go through the wide layer together. More would overflow the processor's cache
 
 # The C library gives freed memory back to the system, and a tenth of our time would go on faulting it in
@@ -41,7 +42,7 @@ class Inputs(NamedTuple):
     def of(cls, batch: PositionBatch) -> "Inputs":
         """Return a batch's inputs."""
         shared = [_matrix(rows) for rows in (batch.decisions, batch.scores, batch.hands)]
-        picks = np.fromiter(batch.picks, np.intp).reshape(batch.size, -1).T
+        picks = np.fromiter(batch.indexes, np.int64, batch.size) >> _ROW_SHIFTS & 2**ROW_BITS - 1
         return cls(shared, picks, _matrix(batch.odds))
 
     def joined(self) -> Array:

@@ -22,6 +22,7 @@ OUTPUTS: Final = 2 * MAX_PLAYERS
 LEAD: Final = MAX_PLAYERS
 # The worth of a point of final lead, in winning chance. It keeps play sensible once a game is decided.
 POINT: Final = 0.001
+ROW_BITS: Final = 20
 
 
 @mypyc_attr(acyclic=True)
@@ -96,8 +97,8 @@ class PositionBatch:
         self.scores = InputRows()
         self.hands = InputRows()
         self.odds = InputRows()  # a row for each position
-        self.picks: list[int] = []  # for each position, its rows in the other three
-        self.indexes: dict[int, int] = {}  # of the positions, by their rows of scores and of hands
+        # Each position's index, by its rows in the other three tables. Each row takes `ROW_BITS` of the key.
+        self.indexes: dict[int, int] = {}
         self.finished: list[int] = []  # the indexes of positions in which the game is over
         self.results: list[list[float]] = []  # the exact value of each of those
 
@@ -150,14 +151,11 @@ class PositionBatch:
     def _position(self, encoder: PositionEncoder, after: _Aftermath, hand: i64) -> i64:
         """Return the index of the position with this aftermath and hand, adding it if need be."""
         held = encoder.describe_hand(self.hands, hand)
-        key = after.row << 32 | held.row
+        key = encoder.row << 2 * ROW_BITS | after.row << ROW_BITS | held.row
         found = self.indexes.get(key)
         if found is not None:
             return found
         encoder.describe_odds(self.odds, held, after.me, after.taken)
-        self.picks.append(encoder.row)
-        self.picks.append(after.row)
-        self.picks.append(held.row)
         if after.final:
             self.finished.append(self.size)
             self.results.append(result(after.players, encoder.seat))

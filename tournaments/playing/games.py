@@ -19,7 +19,7 @@ from tournaments.playing.referee import Dropout, Referee, RefereedGame, deal_see
 _WON: Final = 1_000_000
 _FORFEITED: Final = -1
 CERTAIN: Final = 1_000_000  # chances are added up in millionths, so that their totals are exact
-_GAMES_IN_STEP: Final = 16
+_GAMES_IN_STEP: Final = 24
 
 
 class SeatResult:
