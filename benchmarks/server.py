@@ -14,13 +14,15 @@ from statistics import median, quantiles
 import psutil
 
 from tests.harness.hosting import Server, join_table, open_table
-from tests.harness.terminal import ENTER, ESCAPE, RIGHT, TAB, Pty
+from tests.harness.terminal import ENTER, ESCAPE, RIGHT, Pty
 
 PAIRS, EXPERTS, REVIEWERS, GUESTS = 26, 5, 2, 60
 SECONDS, CHURN = 40, 200
 PACE = 1.0  # seconds between a table's keys, on average
+_CARD_WIDTH, _LANDSCAPE_END = 16, 11  # in columns and rows, at 80x24
 _QUIET = 0.05  # seconds of silence that end a redraw
 _READY = 0.45  # seconds of silence after which the game no longer ignores Enter as typed ahead
+_PLAIN_PROMPT = rb"(card|or\s+q|anyway)\.\r\n> $"
 
 
 def megabytes(server: Server) -> float:
@@ -45,14 +47,19 @@ class Client:
 
 
 def next_key(screen: str, chance: random.Random) -> str:
-    """Aim, move the cursor, and then attack if the odds are fair or else Reload."""
+    """Aim, step to another attack or move the cursor, and then attack if the odds are fair or else Reload."""
+    if "[ Go back ]" in screen:  # a Reload on the last turn is asked about
+        return RIGHT + ENTER
     if "Your turn" not in screen:
-        return TAB
-    if not (aimed := re.search(r"on \d \w+, [<>]?(\d+)%", screen)):
-        return chance.choice("12345")
+        return ENTER
+    rows = screen.splitlines()
+    if not (aimed := re.search(r"(\d)►", rows[1])):
+        return chance.choice([key for key in "12345" if f"{key} " in rows[1]])
     if chance.random() < 0.3:
-        return chance.choice([RIGHT, "s" + TAB])
-    return TAB if int(aimed[1]) >= 50 else "r" + TAB
+        return chance.choice([RIGHT, aimed[1]])
+    card = " ".join(row[aimed.start() : aimed.start() + _CARD_WIDTH] for row in rows[2:_LANDSCAPE_END])
+    odds = re.search(r"(\d+)%", card)
+    return ENTER if odds and int(odds[1]) >= 50 else "r" + ENTER
 
 
 def latencies(tables: list[list[Client]], reviewers: list[Client], everyone: list[Client]) -> list[float]:
@@ -111,8 +118,9 @@ def reviewing(server: Server, name: str) -> Pty:
     guest.press("open bot:hard\r", "Dragonwood: ")
     while b"Game over" not in guest.output:
         seen = len(guest.output)
-        guest.send("r\r" if guest.output.endswith(b"aims at a card.\r\n> ") else "\r")
-        guest.until(lambda seen=seen: re.search(rb"(card|or q)\.\r\n> $", guest.output[seen:]))  # type: ignore[misc]
+        prompt = b" ".join(guest.output[-80:].split())
+        guest.send("yes\r" if b"Type yes" in prompt else "r\r" if b"aims at a card" in prompt else "\r")
+        guest.until(lambda seen=seen: re.search(_PLAIN_PROMPT, guest.output[seen:]))  # type: ignore[misc]
     guest = server.connect(name)
     guest.click("Return")
     guest.wait_for("Rematch")
@@ -149,10 +157,12 @@ def main() -> None:
         process = psutil.Process(server.process.pid)
         for busy in ([], reviewers):
             process.cpu_percent()
+            before = sum(process.cpu_times()[:2])
             times = latencies(tables, busy, everyone)
             middle, slow = 1000 * median(times), 1000 * quantiles(times, n=20)[-1]
             print(f"  {len(times)} keys: median {middle:.0f} ms, 95% within {slow:.0f} ms")
             print(f"  the server's own process used {process.cpu_percent():.0f}% of a core")
+            print(f"  which is {1000 * (sum(process.cpu_times()[:2]) - before) / len(times):.1f} ms a key")
         print(f"memory: {empty:.0f} MB empty, and {megabytes(server):.0f} MB with every guest")
         for number in range(1, CHURN + 1):
             visit(server, number)

@@ -53,11 +53,17 @@ class TalkLine:
 
     @property
     def command(self) -> str:
-        """The command whose key is all that the line holds, or "". A key that aims may be repeated."""
-        if self._pasted or len(set(self.text)) != 1:
+        """The command whose key is all that the line holds, or "".
+
+        A key that aims may be repeated, and Reload may follow it, as when a look at a card decides nothing.
+        """
+        if self._pasted or not self.text:
             return ""
-        command = self.command_of(self.text[0])
-        return command if len(self.text) == 1 or command in AIMS else ""
+        before, command = set(self.text[:-1]), self.command_of(self.text[-1])
+        if not before:
+            return command
+        after_an_aim = len(before) == 1 and self.command_of(self.text[0]) in AIMS
+        return command if after_an_aim and (before == {self.text[-1]} or command == "reload") else ""
 
     def paint_idle(self, grid: Grid, controls: list[Control]) -> None:
         """Paint the empty line, and beside it the screen's keys. Help and the menu are dropped last."""

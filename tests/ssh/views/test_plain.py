@@ -67,7 +67,7 @@ async def test_a_guest_with_a_damaged_save_is_given_no_command_for_the_hosts_she
 
 @in_loop
 async def test_a_line_that_is_not_wholly_a_command_neither_moves_nor_quits(tmp_path):
-    lines = [message for message in MESSAGES if len(message.strip()) > 1 and message != "1r"]
+    lines = [message for message in MESSAGES if len(message.strip()) > 1]
     lines += ["reload please", "q tal", "resign yourself", "strike 1 is out", "undo that", "leave it"]
     with lobby_in(tmp_path) as lobby:
         cat = await log_in(lobby, "cat", "quit it", "q tal")

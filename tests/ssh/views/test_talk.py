@@ -16,7 +16,7 @@ from tests.ui.driving import Player, in_loop
 
 MESSAGES = [
     *("more tequila?", "thanks", "ready?", "r u there", "quit it", "yes", "brb", "gg", "ok, you?", "QUICK!"),
-    *("u", "y", "x", "b", "k", "rr", "??", "42", "3 2 1", "5 more", "1st", "4u", "1r", "1-1", "+1"),
+    *("u", "y", "x", "b", "k", "rr", "??", "42", "3 2 1", "5 more", "1st", "4u", "3rd", "1-1", "+1"),
     *("привет", "你好", "r ", "2 ", ":)"),
 ]
 REMAPPED = {"reload": "space", "confirm": "e", "quit": "a", "aim_1": "i", "sort": "tab", "undo": "backspace"}
@@ -109,6 +109,7 @@ async def test_a_paste_is_always_talk(tmp_path):
     ("keys", "typed", "told", "move"),
     [
         ({}, "r enter", "Enter: reload", "reload"),
+        ({}, "1 r enter", "Enter: reload", "reload"),
         ({}, "{aim} enter", "Enter: attack", "s"),
         ({}, "{aim} {aim} {aim} enter", "Enter: attack", "s"),
         (REMAPPED, "space enter", "Enter: reload", "reload"),
