@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from dragonwood_tui.support.compiling import LOCK_FILE, WAITING
+from dragonwood_tui.support.version import LOCK_FILE, WAITING
 from scripts import native
 from scripts.native import PIP, PYTHON, ROOT, VENV
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from dragonwood_tui.support import compiling
+from dragonwood_tui.support import version
 from scripts.native import COMPILED_STAMP, STAMP, SUFFIX
 from tests.harness.building import pretend_to_be_pip
 from tests.harness.patching import calling
@@ -22,7 +22,7 @@ COPIED = [
     *(f"scripts/{name}" for name in ("play", "setup", "__init__.py", "checkout.py", "native.py")),
     *(
         f"dragonwood_tui/support/{name}.py"
-        for name in ("__init__", "compiling", "files/__init__", "files/writing")
+        for name in ("__init__", "version", "files/__init__", "files/writing")
     ),
 ]
 EMPTY = [
@@ -47,7 +47,7 @@ def _checkout(tmp_path, monkeypatch):
     for name, line in (("pip", f'exec {pip} "$@"'), ("dragonwood", "echo interpreted")):
         Path(".venv/bin", name).write_text(f"#!/bin/sh\n{line}\n")
         Path(".venv/bin", name).chmod(0o755)
-    monkeypatch.setattr(compiling, "LOCK_FILE", tmp_path / ".venv" / "compile.lock")
+    monkeypatch.setattr(version, "LOCK_FILE", tmp_path / ".venv" / "compile.lock")
     monkeypatch.setenv("CC", "true")
     for name in ("DRAGONWOOD_INTERPRETED", "DRAGONWOOD_NO_ZIG"):
         monkeypatch.delenv(name, raising=False)
@@ -80,13 +80,11 @@ def test_playing_starts_at_once_and_a_second_copy_shares_the_compile_that_tests_
     assert (
         said.count("Installing .") == said.count("in the background") == said.count("type scripts/play") == 1
     )
-    assert compiling.is_compiling() and not COMPILED_STAMP.exists()
+    assert version.is_compiling() and not COMPILED_STAMP.exists()
     with subprocess.Popen(["scripts/setup"], stderr=subprocess.PIPE, text=True) as waiting:
-        assert waiting.stderr.readline().strip() == compiling.WAITING
+        assert waiting.stderr.readline().strip() == version.WAITING
         let_compile("compiles")
-    assert (
-        waiting.returncode == 0 and COMPILED_STAMP.exists() and BOT.exists() and not compiling.is_compiling()
-    )
+    assert waiting.returncode == 0 and COMPILED_STAMP.exists() and BOT.exists() and not version.is_compiling()
     assert setup("--background") == "" and pips() == ["install", "wheel"]
 
 
@@ -104,13 +102,13 @@ def test_the_compile_has_low_priority_outlives_the_terminal_and_is_taken_up_agai
     group = os.getpgid(pip.pid)
     assert group != os.getpgrp() and pip.nice() == min(19, psutil.Process().nice() + 15)
     os.killpg(group, signal.SIGHUP)
-    assert setup("--background") == "" and compiling.is_compiling()
+    assert setup("--background") == "" and version.is_compiling()
     os.killpg(group, signal.SIGKILL)
-    wait_until(lambda: not compiling.is_compiling())
+    wait_until(lambda: not version.is_compiling())
     assert not COMPILED_STAMP.exists()
     let_compile("compiles")
     assert "in the background" in setup("--background")
-    wait_until(lambda: not compiling.is_compiling())
+    wait_until(lambda: not version.is_compiling())
     assert COMPILED_STAMP.exists()
 
 

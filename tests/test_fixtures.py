@@ -103,8 +103,16 @@ def test_kept_bots_2():
     path = copy("kept-bots-2.toml", "kept-bots.toml")
     careful = read_kept(path)["careful"]
     assert_is_careful(careful)
-    change_kept(path, "careful", careful)
-    assert contents(path) == contents(FIXTURES / "kept-bots-2.toml")
+    change_kept(path, "other", careful)
+    assert contents(path)["bots"]["careful"] == contents(FIXTURES / "kept-bots-2.toml")["bots"]["careful"]
+
+
+def test_kept_bots_3():
+    kept = read_kept(FIXTURES / "kept-bots-3.toml")
+    assert kept["simple"].blank and kept["simple"].rules[0].order == ("points", "-cards")
+    assert {name: bot.table() for name, bot in kept.items()} == contents(FIXTURES / "kept-bots-3.toml")[
+        "bots"
+    ]
 
 
 @pytest.mark.parametrize("name", ["save-3.toml", "save-kept-seats-3.toml"])

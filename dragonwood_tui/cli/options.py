@@ -146,11 +146,11 @@ work: Callable[[Any], Any] = together(
 def wait_for_compile() -> None:
     """If a compile in the background would speed this command up, wait for it and start the command again."""
     from dragonwood_tui.engine.build import COMPILED
-    from dragonwood_tui.support import compiling
+    from dragonwood_tui.support import version
 
-    if not COMPILED and compiling.is_compiling():
-        click.echo(compiling.WAITING, err=True)
-        while compiling.is_compiling():
+    if not COMPILED and version.is_compiling():
+        click.echo(version.WAITING, err=True)
+        while version.is_compiling():
             click.echo(".", nl=False, err=True)
             time.sleep(1)
         click.echo(" done.", err=True)

@@ -12,7 +12,7 @@ from dragonwood_tui.support.files.reading import MEGABYTE
 from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.text import fold, quoted
 
-FORMAT = 2
+FORMAT = 3
 _HEADER = "# Written by Dragonwood. A bot of the same name in your config wins over one here.\n"
 
 

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from dragonwood_tui.support import compiling
+from dragonwood_tui.support import version
 
 if TYPE_CHECKING:
     from dragonwood_tui.support.processes.pool import Pool
@@ -138,8 +138,8 @@ class Job:
         It first waits for any compile of the engine, so that the work's processes run compiled. If this is
         cancelled, it stops the work and still waits for it, so that its files are whole and its workers gone.
         """
-        while compiling.is_compiling() and not self.stopping.is_set():
-            self.status = compiling.WAITING
+        while version.is_compiling() and not self.stopping.is_set():
+            self.status = version.WAITING
             await update()
             await asyncio.sleep(UPDATE_SECONDS)
         self.status = ""

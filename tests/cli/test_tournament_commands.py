@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from dragonwood_tui.support import compiling
+from dragonwood_tui.support import version
 from tests.harness.patching import patched
 from tournaments.store import read_standings
 
@@ -17,7 +17,7 @@ def start_before_the_compile_ends():
     Path("started").touch()
     from dragonwood_tui.engine import build
 
-    build.COMPILED, compiling.LOCK_FILE = False, Path("compile.lock")
+    build.COMPILED, version.LOCK_FILE = False, Path("compile.lock")
 
 
 def test_a_tournament_waits_for_the_compile_starts_again_and_says_why_it_is_still_interpreted():
@@ -30,7 +30,7 @@ def test_a_tournament_waits_for_the_compile_starts_again_and_says_why_it_is_stil
             stderr=subprocess.PIPE,
             text=True,
         )
-        assert run.stderr.readline().strip() == compiling.WAITING
+        assert run.stderr.readline().strip() == version.WAITING
         assert run.stderr.read(1) == "." and not list(Path().glob("standings*"))
     assert "much more slowly: DRAGONWOOD_INTERPRETED is set" in run.communicate()[1]
     assert read_standings(Path("standings.toml")).tournament.games == 2

@@ -14,7 +14,7 @@ from dragonwood_tui.config.settings import Config, TournamentSettings
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.support import compiling
+from dragonwood_tui.support import version
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.ui.plain.app import PlainApp
 from dragonwood_tui.ui.plain.dialogue import Dialogue
@@ -46,11 +46,11 @@ async def play(run, **changes):
 
 @in_loop
 async def test_a_run_waits_for_the_compile_and_can_be_stopped_meanwhile(account, monkeypatch):
-    monkeypatch.setattr(compiling, "is_compiling", lambda: True)
+    monkeypatch.setattr(version, "is_compiling", lambda: True)
     run = LabRun.round_robin(account, THREE[:2], 2, 2, 1)
-    await run.play(lambda: run.progress() == compiling.WAITING and run.stop())
+    await run.play(lambda: run.progress() == version.WAITING and run.stop())
     assert run.progress() == "Stopped after 0 of 2 games." and not RunStore(account).results()
-    monkeypatch.setattr(compiling, "is_compiling", iter([True, False]).__next__)
+    monkeypatch.setattr(version, "is_compiling", iter([True, False]).__next__)
     assert (await play(run)).finished
 
 
