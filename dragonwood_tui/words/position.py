@@ -102,21 +102,15 @@ def verdict(record: Record, names: Sequence[str]) -> str:
 
 
 def reasons(record: Record, names: Sequence[str]) -> list[str]:
-    """How the game ended, who gained the bonus, and how a tie was settled."""
+    """How the game ended, and how a tie was settled."""
     view = record.game.view(SPECTATOR)
-    players, outcome = view.players, record.outcome()
+    outcome = record.outcome()
     left = [names[seat] for seat in outcome.resigners if seat != record.resigned]
     lines = [f"{listed(left)} resigned earlier, and came last."] if left else []
     if record.resigned is not None:
         return [*lines, f"{names[record.resigned]} resigned after {plural(view.board.turn, 'turn')}."]
     ending = "the deck ran out" if view.board.dragons_left else "both dragons were caught"
     lines.append(f"The game ended after {plural(view.board.turn, 'turn')}, when {ending}.")
-    most = [seat for seat, player in enumerate(players) if scoring.bonus(players, player)]
-    if most:
-        bonus, each = scoring.bonus(players, players[most[0]]), " each" if most[1:] else ""
-        lines.append(
-            f"{listed(names[seat] for seat in most)} had the most creatures, for {bonus} more{each}."
-        )
     scores = [seat.score for seat in outcome.seats if not seat.resigned]
     if scores.count(max(scores)) > len(outcome.winners):
         lines.append("The scores were level, and the Orange Dragon broke the tie.")
@@ -130,7 +124,9 @@ def describe_result(record: Record, names: Sequence[str]) -> list[str]:
         f"{name}: {own.points} + {scoring.bonus(players, own)} bonus = {scoring.score(players, own)}."
         for name, own in zip(names, players, strict=True)
     ]
-    return [*reasons(record, names), *totals, f"Game over. {verdict(record, names)}"]
+    most = [name for name, own in zip(names, players, strict=True) if scoring.bonus(players, own)]
+    bonus = [f"{listed(most)} had the most creatures, for the bonus."] if most else []
+    return [*reasons(record, names), *bonus, *totals, f"Game over. {verdict(record, names)}"]
 
 
 def describe_save(record: Record) -> list[str]:

@@ -76,21 +76,6 @@ def paint_portrait(grid: Grid, area: Region, face: Face, background: str = "pane
         grid.centre(area, area.y + (area.height - 1) // 2, text, f"bold on {background}")
 
 
-def paint_seats(grid: Grid, seats: Sequence[tuple[str, Face | None]]) -> None:
-    """Paint a row of named portraits, centred."""
-    width, height = SMALL_SIZE[0] + 2, SMALL_SIZE[1] + 2
-    left = (grid.width - len(seats) * (width + 1) + 1) // 2
-    for place, (name, face) in enumerate(seats):
-        area = Region(left + place * (width + 1), grid.height - height, width, height)
-        inside = area.shrink((1, 1, 1, 1))
-        grid.box(area, "faint on panel")
-        grid.centre(inside, area.bottom - 1, f" {name} ", "bold on panel")
-        if face:
-            paint_portrait(grid, inside, face)
-        else:
-            grid.centre(inside, inside.y + inside.height // 2, "?", "muted on panel")
-
-
 def paint_people(grid: Grid, names: Sequence[str], playing: int, more: str, *, friendly: bool | None) -> None:
     """Paint a line of the people who play here, and then `more`: a key and its word.
 

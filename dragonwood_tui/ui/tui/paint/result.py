@@ -6,7 +6,7 @@ from textual.geometry import Region
 from dragonwood_tui.engine import scoring
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.play.debrief import Debrief, Haul
-from dragonwood_tui.support.text import listed, plural
+from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import ICON_SIZE, SMALL_SIZE, icon_of, picture_of, pictures_in
 from dragonwood_tui.ui.tui.paint.gallery import paint_portrait
@@ -67,15 +67,13 @@ def _paint_verdict(grid: Grid, area: Region, debrief: Debrief) -> None:
         grid.put(banner.x, banner.bottom - 1, "▀" * banner.width, "call")
     verdict = f"★  {position.verdict(record, debrief.names)}  ★"
     grid.centre(banner, banner.y + banner.height // 2, verdict, CALL_TO_ACT)
-    parts = [(cast.parting_words(record), "italic"), (" ".join(_reasons(debrief)), "muted")]
+    parts = [
+        (cast.parting_words(record), "italic"),
+        (" ".join(position.reasons(record, debrief.names)), "muted"),
+    ]
     lines = [(line, style) for text, style in parts if text for line in wrap(text, rest.width)]
     for y, line in zip(rest.line_range, lines, strict=False):
         grid.centre(rest, y, *line)
-
-
-def _reasons(debrief: Debrief) -> list[str]:
-    """Return how the game ended, less what the bands show: the bonus, and who resigned."""
-    return [line for line in position.reasons(debrief.record, debrief.names) if "most creatures" not in line]
 
 
 def _band(grid: Grid, debrief: Debrief, seat: int, width: int, shelf: int, news_rows: int) -> Grid:
@@ -117,18 +115,15 @@ def _heading(debrief: Debrief, seat: int, width: int) -> list[Span]:
 
 
 def _news(haul: Haul, width: int, rows: int) -> list[str]:
-    """Return what a person earned, in at most this many rows. If need be, it counts things and names none."""
-    earned = haul.earned
-    named = progress.earned_lines(earned)
-    counts = {"trophy": earned.trophies, "feat": earned.feats, "album card": earned.cards}
-    counted = [plural(len(new), kind).replace("trophys", "trophies") for kind, new in counts.items() if new]
-    cards_counted = [*named[:-1], f"{len(earned.cards)} new in the album"] if earned.cards else named
-    for lines in (named, [" · ".join(named)], cards_counted, [" · ".join(cards_counted)]):
-        if len(lines) <= rows and all(cell_len(line) <= width for line in lines):
-            return list(filter(None, lines))
-    if len(lines := wrap(" · ".join(cards_counted), width)) <= rows:
-        return lines
-    return [fit(f"New: {listed(counted)}", width)][:rows] if counted else []
+    """Return what a person earned, in at most this many rows. If need be, new cards are only counted."""
+    lines = progress.earned_lines(haul.earned)
+    if len(lines) > rows or any(cell_len(line) > width for line in lines):
+        if haul.earned.cards:
+            lines[-1] = f"{len(haul.earned.cards)} new in the album"
+        lines = wrap(" · ".join(lines), width)
+    if len(lines) > rows > 0:
+        lines[rows - 1] = fit(" ".join(lines[rows - 1 :]), width)
+    return lines[:rows]
 
 
 def _paint_shelf(grid: Grid, area: Region, creatures: list[tuple[ForestCard, int]]) -> None:

@@ -19,7 +19,7 @@ from dragonwood_tui.ui.tui.paint.chart import clicked_point
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.layout import fits
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import confirm, go_to_table
+from dragonwood_tui.ui.tui.screens.dialogs import choose, do_nothing, go_to_table
 from dragonwood_tui.ui.tui.widgets import Canvas
 from saves.record import Record
 
@@ -203,4 +203,4 @@ class AnalysisScreen(BaseScreen[None]):
         record, move = self.board.record, self.board.index
         play_on = partial(go_to_table, self, lambda: self.account.start(record.before(move)))
         question = f"Play on from turn {self.board.step.view.board.turn + 1}, as a new save?"
-        confirm(self.app, self.account, question, "Play on", play_on)
+        choose(self.app, self.account, question, {do_nothing: "Go back", play_on: "Play on"})

@@ -285,20 +285,10 @@ def choose(app: App[Any], account: Account, question: str, acts: Mapping[Act, st
     app.push_screen(Ask(account, question, acts), chosen)
 
 
-def confirm(app: App[Any], account: Account, question: str, verb: str, act: Act) -> None:
-    """Ask before doing something. `verb` labels the answer that does it."""
-    choose(app, account, question, {do_nothing: "Go back", act: verb})
-
-
-def show_problem(app: App[Any], account: Account, text: str) -> None:
-    """Show a message in a dialog."""
-    app.push_screen(Ask(account, text, {None: "OK"}))
-
-
 @contextmanager
 def reporting(app: App[Any], account: Account) -> Iterator[None]:
     """Catch a `Problem` or an `OSError` in the block, and show it in a dialog."""
     try:
         yield
     except (Problem, OSError) as problem:
-        show_problem(app, account, account.explain(problem))
+        app.push_screen(Ask(account, account.explain(problem), {None: "OK"}))

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Any, ClassVar
 
-from textual import events
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
@@ -14,7 +13,6 @@ from textual.widgets import Input, Static
 from dragonwood_tui.config.display import OFFERED
 from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
-from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.new_game import BY_CHANCE, NewGame, levels, other_bots
 from dragonwood_tui.play.table.commands import Sit
@@ -24,17 +22,13 @@ from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable
 from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.messages import Replied, SettingChanged
-from dragonwood_tui.ui.tui.paint.gallery import Face, paint_seats
-from dragonwood_tui.ui.tui.paint.grid import Grid
-from dragonwood_tui.ui.tui.paint.layout import WIDE
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Choice, labelled, switch, text_field
+from dragonwood_tui.ui.tui.widgets import ActionButton, Choice, labelled, switch, text_field
 from dragonwood_tui.words import cast, prompts
 from dragonwood_tui.words.progress import FRIENDLY
 from saves.record import Seat, Terms, person
 
 PERSON, OTHER_BOT, NOBODY = "person", "other", "nobody"
-_PORTRAITS_FROM = 32  # rows in the window
 
 
 class _Rows(VerticalScroll, can_focus=False, inherit_bindings=False):
@@ -91,11 +85,6 @@ class NewGameScreen(Form):
     AUTO_FOCUS = "#seat-1"
     named = True  # whether the people and the save are named here
 
-    def __init__(self, account: Account) -> None:
-        super().__init__(account)
-        self.portraits = Canvas(self._paint_seats, "portraits")
-        self.players = account.players()
-
     def seat_options(self, seat: int) -> dict[str, tuple[str, str]]:
         """Return who may sit in a seat, as the options of a `Choice`."""
         return {
@@ -124,7 +113,7 @@ class NewGameScreen(Form):
     def _likely_name(self, seat: int) -> str:
         """Return the name to offer for a seat: another of the people who play here, while they last."""
         seated = self.usual_seats()
-        others = [each.name for each in self.players if not any(map(each.is_called, seated))]
+        others = [each.name for each in self.account.players() if not any(map(each.is_called, seated))]
         return others[seat - 1] if 0 < seat <= len(others) else f"Player {seat + 1}"
 
     def body(self) -> Iterable[Widget]:
@@ -136,7 +125,6 @@ class NewGameScreen(Form):
         for name, about in VARIANTS.items():
             rows.append(switch(name.replace("_", " ").capitalize(), about, name, on=name in usual.variants))
         rows += self.more_rows()
-        yield self.portraits
         yield from self.form(
             rows, ActionButton("Start", self.action_start), ActionButton("Back", self.action_back)
         )
@@ -144,7 +132,7 @@ class NewGameScreen(Form):
     def more_rows(self) -> list[Widget]:
         """Return the rows that follow the variants."""
         return [
-            switch("Friendly", f"not rated, and {FRIENDLY}", "friendly", on=self.account.progress().friendly),
+            switch("Friendly", FRIENDLY, "friendly", on=self.account.progress().friendly),
             switch("Open hands", "people see each other's cards", "open"),
             labelled("Save as", text_field("", "save", MAX_NAME)),
         ]
@@ -157,12 +145,8 @@ class NewGameScreen(Form):
         return [("start", "confirm"), *super().controls()]
 
     def on_mount(self) -> None:
-        self.on_resize()  # before the first layout, so that the frame does not jump
         self.show_names()
         self.complain(self.account.config.notice)
-
-    def on_input_changed(self) -> None:
-        self.portraits.repaint()
 
     def on_choice_changed(self, message: Choice.Changed) -> None:
         self.show_names()
@@ -172,29 +156,6 @@ class NewGameScreen(Form):
         for seat in range(MAX_PLAYERS):
             self.query(f"#row-name-{seat}").set(display=self.value(f"seat-{seat}") == PERSON)
             self.query_one(f"#other-{seat}").display = self.value(f"seat-{seat}") == OTHER_BOT
-        self.portraits.repaint()
-
-    def on_resize(self, event: events.Resize | None = None) -> None:
-        self.portraits.display = self.app.size.width >= WIDE and self.app.size.height >= _PORTRAITS_FROM
-
-    def _paint_seats(self, grid: Grid) -> None:
-        """Paint who sits in each seat that is taken."""
-        faces: dict[str, Face] = {f"bot:{bot.name}": own for bot, own in levels(self.account)}
-        seats: list[tuple[str, Face | None]] = []
-        for seat in range(MAX_PLAYERS):
-            choice = self.query_one(f"#seat-{seat}", Choice)
-            name = choice.options[choice.value][0]
-            if choice.value == PERSON:
-                name = self.query_one(f"#name-{seat}", Input).value if self.named else name
-                seats.append(
-                    (
-                        printable(name),
-                        next((each.portrait for each in self.players if each.is_called(name)), None),
-                    )
-                )
-            elif choice.value != NOBODY:
-                seats.append((name, faces.get(choice.value)))
-        paint_seats(grid, seats)
 
     def on_input_submitted(self) -> None:
         self.action_start()
