@@ -126,7 +126,7 @@ async def test_every_other_screen_keeps_its_buttons_and_its_focus_in_sight(accou
     async with playing(account, size=size) as ann:
         await check("", "Quit")
         await check("enter", "9 Other bots")
-        await check("8 left down down right down down right" + " down" * 10, "Save as")
+        await check("8 left down down right down down right" + " down" * 6, "Save as")
         await check("escape escape up up enter", "ASCII only")
         await check("escape question_mark right right", "Spooky Spiders")
         await check("escape home down enter enter", "Delete")
