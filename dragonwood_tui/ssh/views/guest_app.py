@@ -20,7 +20,6 @@ from dragonwood_tui.ssh.views.talk_line import TalkLine
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.ui.terminal.internals import events_of
 from dragonwood_tui.ui.tui.app import DragonwoodApp
-from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.keybar import paint_keybar
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
@@ -29,6 +28,7 @@ from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.table import TableScreen
+from dragonwood_tui.ui.tui.widgets import bound
 
 _MISSED_LINES = 4  # of a stand-in's moves, in the dialog that tells of them
 

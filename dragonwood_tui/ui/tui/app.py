@@ -33,17 +33,25 @@ from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.terminal.driver import Terminal
 from dragonwood_tui.ui.terminal.internals import detach
 from dragonwood_tui.ui.tui import themes
-from dragonwood_tui.ui.tui.bindings import textual_keymap
-from dragonwood_tui.ui.tui.messages import Commanded, Replied, SettingChanged
 from dragonwood_tui.ui.tui.paint.layout import fits
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
-from dragonwood_tui.ui.tui.screens.base import NARROW, TALL, TOO_SMALL, BaseScreen, now
+from dragonwood_tui.ui.tui.screens.base import (
+    NARROW,
+    TALL,
+    TOO_SMALL,
+    BaseScreen,
+    Commanded,
+    Replied,
+    SettingChanged,
+    now,
+)
 from dragonwood_tui.ui.tui.screens.dialogs import Ask, AskText, reporting
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
 from dragonwood_tui.ui.tui.screens.result import ResultScreen
 from dragonwood_tui.ui.tui.screens.table import TableScreen
+from dragonwood_tui.ui.tui.widgets import textual_keymap
 from dragonwood_tui.words import pages
 from saves.record import Record
 

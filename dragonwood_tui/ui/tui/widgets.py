@@ -1,4 +1,4 @@
-"""The widgets that screens are built from. None of them sends anything while idle."""
+"""Screens' parts: bindings for the commands of `[keys]`, and widgets that send nothing while idle."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
@@ -16,9 +16,33 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label, OptionList
 from textual.widgets.option_list import Option
 
+from dragonwood_tui.config.keys import Keymap, spellings
 from dragonwood_tui.ui.tui.art.painter import shows_pictures
-from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.paint.grid import Grid, Target, fit, fit_exactly
+
+
+def bound(command: str, action: str) -> Binding:
+    """Bind a command of `[keys]` to an action.
+
+    The binding's id names its command. Its own key is one that no terminal sends, so that the config is the
+    only source of real keys.
+    """
+    return Binding(f"command_{command}", action, id=command, show=False)
+
+
+# For a screen whose arrow keys only move between its buttons.
+MOVE_FOCUS = (
+    *(bound(way, "app.focus_previous") for way in ("left", "up")),
+    *(bound(way, "app.focus_next") for way in ("right", "down")),
+)
+
+
+def textual_keymap(keys: Keymap) -> dict[str, str]:
+    """Convert `[keys]` to the form that Textual's `App.set_keymap` takes."""
+    found: dict[str, list[str]] = {}
+    for key, command in spellings(keys).items():
+        found.setdefault(command, []).append("comma" if key == "," else key)
+    return {command: ",".join(own) for command, own in found.items()}
 
 
 class PickerItem(NamedTuple):

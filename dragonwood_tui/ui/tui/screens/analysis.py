@@ -13,14 +13,13 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.analysis.board import AnalysisBoard
 from dragonwood_tui.play.table.commands import Aim, Command, Do, Pick, Question, Switch, Work
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.paint.analysis import lay_out_board, paint_board
 from dragonwood_tui.ui.tui.paint.chart import clicked_point
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.layout import fits
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import choose, do_nothing, go_to_table
-from dragonwood_tui.ui.tui.widgets import Canvas
+from dragonwood_tui.ui.tui.widgets import Canvas, bound
 from saves.record import Record
 
 _TABLE_KEYS = (Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT, Do.RELOAD, Do.CONFIRM)

@@ -1,6 +1,7 @@
-"""What all screens share: the player's account, the key line, and the notice for a small terminal."""
+"""What all screens share: their messages to the app, the key line, and the notice for a small terminal."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import ClassVar, Protocol, TypeVar, runtime_checkable
 
 from textual import events
@@ -15,21 +16,44 @@ from textual.widgets import Button, OptionList, Static
 
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table import typeahead
-from dragonwood_tui.play.table.commands import Aim, Pick, Show, Switch
+from dragonwood_tui.play.table.commands import Aim, Command, Pick, Reply, Show, Switch
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.terminal.internals import CachedBindingsScreen
-from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.messages import Quit, Replied
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.keybar import paint_keybar
 from dragonwood_tui.ui.tui.paint.layout import NEEDS, fits
 from dragonwood_tui.ui.tui.scenery import Forest
-from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Picker, TitledBox
+from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Picker, TitledBox, bound
 
 Result = TypeVar("Result")
 NARROW = 72  # columns, below which a screen stacks what it would put side by side
 TALL = 23  # rows from which screens have room for margins
 TOO_SMALL = f"Too small: enlarge to {NEEDS}, or use --plain."
+
+
+@dataclass
+class Replied(Message):
+    """Act on a controller's reply. A screen with no controller may make one up, to sit at a table or quit."""
+
+    reply: Reply | None
+
+
+@dataclass
+class Commanded(Message):
+    """Pass this to the controller of the table in play."""
+
+    command: Command
+
+
+class Quit(Message):
+    """Leave the game, saving any table in play."""
+
+
+@dataclass
+class SettingChanged(Message):
+    """Apply the display setting of this name, which the player has just changed."""
+
+    name: str
 
 
 def now() -> float:

@@ -25,11 +25,18 @@ from dragonwood_tui.play.table.commands import Sit
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.schema import MAX_NAME
-from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS, bound
-from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.paint import gallery
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, ActionButton, Canvas, Picker, PickerItem, text_field
+from dragonwood_tui.ui.tui.screens.base import BaseScreen, Replied
+from dragonwood_tui.ui.tui.widgets import (
+    FRAME_TRIM,
+    MOVE_FOCUS,
+    ActionButton,
+    Canvas,
+    Picker,
+    PickerItem,
+    bound,
+    text_field,
+)
 
 T = TypeVar("T")
 _NARROWEST_INSIDE, _WIDEST_INSIDE = 36, 70  # columns inside a box

@@ -20,10 +20,8 @@ from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable
-from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.messages import Replied, SettingChanged
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.widgets import ActionButton, Choice, labelled, switch, text_field
+from dragonwood_tui.ui.tui.screens.base import BaseScreen, Replied, SettingChanged
+from dragonwood_tui.ui.tui.widgets import ActionButton, Choice, bound, labelled, switch, text_field
 from dragonwood_tui.words import cast, prompts
 from dragonwood_tui.words.progress import FRIENDLY
 from saves.record import Seat, Terms, person

@@ -8,10 +8,9 @@ from textual.binding import BindingType
 from dragonwood_tui.config.keys import COMMANDS
 from dragonwood_tui.play.table.commands import Command, Do
 from dragonwood_tui.play.table.controller import Controller
-from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.messages import Replied
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.screens.base import BaseScreen, Replied
 from dragonwood_tui.ui.tui.screens.dialogs import reporting
+from dragonwood_tui.ui.tui.widgets import bound
 
 
 class InGameScreen(BaseScreen[None]):

@@ -16,13 +16,12 @@ from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.art.painter import shows_pictures
-from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.paint.gallery import PICTURED_PREVIEW_ROWS, PREVIEW_ROWS, paint_preview
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting, run_flow
-from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Canvas, Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Canvas, Picker, PickerItem, bound
 from dragonwood_tui.words.prompts import Preview, describe_listing, in_groups, preview_of, when_in_brief
 from saves.store import Listing, load
 

@@ -12,14 +12,13 @@ from dragonwood_tui.play import flows, new_game
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.text import printable
-from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.paint import gallery
 from dragonwood_tui.ui.tui.paint.gallery import Tile
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import GalleryScreen, do_nothing, go_to_table, reporting, run_flow
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
-from dragonwood_tui.ui.tui.widgets import Canvas, Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets import Canvas, Picker, PickerItem, bound
 from dragonwood_tui.words import cast, progress
 
 _BOT_NAME_WIDTH = 12

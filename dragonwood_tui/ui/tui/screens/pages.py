@@ -14,9 +14,8 @@ from textual.widgets import Static
 from dragonwood_tui.engine.cards import Deck
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.widgets import ActionButton
+from dragonwood_tui.ui.tui.widgets import ActionButton, bound
 from dragonwood_tui.words import pages
 from dragonwood_tui.words.progress import record_lines
 

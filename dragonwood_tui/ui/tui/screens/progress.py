@@ -11,13 +11,12 @@ from ai.specs import LEVELS
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.modes.practice import PracticeTable, grade_games
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.paint.gallery import click_target
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.progress import SCROLL_ROWS, Progress, paint_progress
 from dragonwood_tui.ui.tui.screens.dialogs import go_to_table, reporting
 from dragonwood_tui.ui.tui.screens.opponents import PlayersScreen, play_against
-from dragonwood_tui.ui.tui.widgets import Canvas
+from dragonwood_tui.ui.tui.widgets import Canvas, bound
 from dragonwood_tui.words.cast import CAST
 from dragonwood_tui.words.progress import going_over_games
 

@@ -15,13 +15,12 @@ from dragonwood_tui.play.debrief import Debrief
 from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ui.tui.bindings import MOVE_FOCUS, bound
-from dragonwood_tui.ui.tui.messages import Commanded, Replied
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.result import NEXT_GAME, paint_result
+from dragonwood_tui.ui.tui.screens.base import Commanded, Replied
 from dragonwood_tui.ui.tui.screens.dialogs import reporting
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
-from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas
+from dragonwood_tui.ui.tui.widgets import MOVE_FOCUS, ActionButton, Canvas, bound
 from dragonwood_tui.words.cast import CAST
 
 

@@ -15,13 +15,12 @@ from dragonwood_tui.play.table.commands import Aim, Do, Show
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control, Scene
 from dragonwood_tui.play.table.snapshot import Stage
-from dragonwood_tui.ui.tui.bindings import bound
-from dragonwood_tui.ui.tui.messages import Replied
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.moments import Backdrop, paint_moments
 from dragonwood_tui.ui.tui.paint.table import paint_table
+from dragonwood_tui.ui.tui.screens.base import Replied
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
-from dragonwood_tui.ui.tui.widgets import Canvas
+from dragonwood_tui.ui.tui.widgets import Canvas, bound
 
 _SHORTEST_TIMER = 0.01  # seconds; Textual's timers cannot take 0
 

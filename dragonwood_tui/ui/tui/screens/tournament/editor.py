@@ -33,14 +33,13 @@ from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.files.typos import STRING_OR_COMMENT
 from dragonwood_tui.support.text import printable
-from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.screens.dialogs import reporting, run_flow
 from dragonwood_tui.ui.tui.screens.tournament.base import MUTED, LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.habits import HabitsScreen
 from dragonwood_tui.ui.tui.screens.tournament.run import RunScreen
 from dragonwood_tui.ui.tui.themes import PALETTES
-from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Picker, PickerItem, bound
 from dragonwood_tui.words import prompts
 
 _PAGES = ("Rules", "Facts", "Weights")

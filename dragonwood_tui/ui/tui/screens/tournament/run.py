@@ -19,14 +19,13 @@ from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.shell import shell_words
 from dragonwood_tui.support.text import plural, printable
-from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, run_flow
 from dragonwood_tui.ui.tui.screens.pages import Pages, ScrollingScreen
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.setup import EntrantsScreen
 from dragonwood_tui.ui.tui.themes import PALETTES
-from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, ActionButton, Picker, PickerItem, TitledBox
+from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, ActionButton, Picker, PickerItem, TitledBox, bound
 from dragonwood_tui.words import prompts
 from tournaments.reports.building import report_of
 from tournaments.reports.model import Report

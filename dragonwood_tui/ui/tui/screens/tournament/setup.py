@@ -18,13 +18,12 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.text import fold, listed, plural, printable
-from dragonwood_tui.ui.tui.bindings import bound
 from dragonwood_tui.ui.tui.paint.grid import fit
 from dragonwood_tui.ui.tui.screens.base import NARROW
 from dragonwood_tui.ui.tui.screens.dialogs import Act
 from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.tournament.base import MUTED, LabScreen, describe
-from dragonwood_tui.ui.tui.widgets import ActionButton, Choice
+from dragonwood_tui.ui.tui.widgets import ActionButton, Choice, bound
 
 _GAMES = (12, 60, 200, 600, 2_000, 6_000, 20_000, 60_000, 200_000)
 
