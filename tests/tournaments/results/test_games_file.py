@@ -73,7 +73,7 @@ def test_no_name_is_a_formula_where_semicolons_part_the_cells(cli, name):
 @pytest.mark.parametrize("names", [["NA", "null"], ["1.10", "007"]])
 def test_the_manuals_pandas_line_keeps_every_name(cli, names):
     pandas = pytest.importorskip("pandas")
-    manual = (Path(__file__).parents[3] / "docs" / "standings.md").read_text("utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "tournaments.md").read_text("utf-8")
     write_config("".join(f'[bots."{name}"]\n' for name in names))
     cli(*MATCH, *names, "--games", 2, "--games-out", "games.csv")
     games = eval(re.search(r"^games = (pandas\.read_csv.*)$", manual, re.MULTILINE)[1], {"pandas": pandas})
