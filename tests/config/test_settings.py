@@ -82,8 +82,7 @@ def test_a_config_can_extend_a_kept_bot(cli):
 
 def test_the_example_config_is_complete_and_holds_the_defaults():
     defaults = Config().tables(UiSettings())
-    example = tomllib.loads((ROOT / "config.toml").read_text())
-    assert example.pop("bots") and example == defaults
+    assert tomllib.loads((ROOT / "config.toml").read_text().replace("\n# bots = ", "\nbots = ")) == defaults
 
 
 def test_printed_settings_paste_back(cli):
