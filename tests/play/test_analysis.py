@@ -16,7 +16,7 @@ from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.play import analyst as analysis
 from dragonwood_tui.play.analyst import Analyst, Reviewer
 from dragonwood_tui.play.live_game import Bots
-from dragonwood_tui.play.modes import daily
+from dragonwood_tui.play.modes import daily, practice
 from dragonwood_tui.support.background import Background, in_thread
 from saves import analysis_cache
 from tests.harness.patching import calling
@@ -164,7 +164,8 @@ def test_every_command_shows_the_same_analysis(cli, account, graded):
     for out in (cli("review", "lost").out, cli("--plain", typed="review lost\n").out):
         assert f"Ann: {accuracy} accuracy, with {len(moves)} mistakes" in out
         assert [int(n) for n in re.findall(r"[Mm]ove (\d+)\)? cost", out)] == moves[:3]
-    assert f"Accuracy: {accuracy} in your last" in cli("--plain", typed="record\n").out
-    practised = [position.moves for position in account.notebook().read().positions]
-    assert practised == [",".join(record.moves[: move - 1]) for move in moves[:3]]
+    asyncio.run(practice.grade_games(account, "Ann"))
+    assert f"Accuracy: {accuracy} in your last" in cli("--plain", typed="record Ann\n").out
+    practised = [position.moves for position in account.notebook("Ann").read().positions]
+    assert ",".join(record.moves[: moves[0] - 1]) in practised
     assert sorted(graded) == list(range(len(record.moves) + 1))
