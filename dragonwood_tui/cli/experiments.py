@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from dragonwood_tui.support.files.replacing import OutputFile
     from tournaments.experiments.common import ResultFile
     from tournaments.experiments.explain import Plan
-    from tournaments.experiments.tune import Tuner
+    from tournaments.experiments.tune import Checked, Search
     from tournaments.playing.runner import Runner
+    from tournaments.playing.tally import Tally
     from tournaments.reports.model import Report
     from tournaments.results.statistics import Measured
     from tournaments.scheduling.schedule import Conditions
@@ -366,6 +367,7 @@ def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
 
 @click.command(
     epilog=examples(
+        "dragonwood tournament tune blank --rules 12",
         "dragonwood tournament tune cautious --generations 20 --keep",
         "dragonwood tournament tune reckless --only card,reload,patience",
         "dragonwood tournament tune tuned --players 4 --opponents tuned,eager --budget 2000000",
@@ -375,7 +377,14 @@ def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
 @click.option(
     "--opponents",
     metavar="A,B,C",
-    help="The rivals. Each in turn fills all the other seats.  [default: BOT,eager,threshold]",
+    help="The rivals. Each in turn fills all the other seats.  "
+    "[default: BOT,eager,threshold; with --rules, tuned]",
+)
+@click.option(
+    "--rules",
+    type=click.IntRange(1, 50),
+    metavar="N",
+    help="Also add, drop, reorder and rewrite rules, keeping at most N.",
 )
 @click.option("--only", metavar="NAMES", help="Fit just these weights or params, and keep the rest.")
 @options.players
@@ -383,7 +392,7 @@ def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
     "--generations",
     type=click.IntRange(1),
     metavar="N",
-    help="Rounds of the search. Each tries 24 sets of values.  [default: 30]",
+    help="Rounds of the search. Each tries 24 sets of values, or more with --rules.  [default: 30]",
 )
 @click.option(
     "--games",
@@ -414,6 +423,7 @@ def tune(
     *,
     bot: str,
     opponents: str | None,
+    rules: int | None,
     only: str | None,
     generations: int | None,
     games: int | None,
@@ -422,18 +432,18 @@ def tune(
     name: str | None,
     keep: bool,
 ) -> None:
-    """Fit a bot's weights or params, and print them as TOML."""
+    """Search for a better version of a bot, and print it as TOML."""
     from dragonwood_tui.cli import output
     from dragonwood_tui.support.processes.machine import one_interrupt
-    from tournaments.experiments.tune import Tuner, TuningOptions, tunable_values
+    from tournaments.experiments.tune import RuleSearch, Tuner, TuningOptions, tunable_values
 
     settings, subject = bench.config, bench.config.bot(bot)
     rivals = [settings.bot(each) for each in options.names_in(opponents or "")]
-    rivals = rivals or [subject, *bench.bots("eager,threshold")]
+    rivals = rivals or (bench.bots("tuned") if rules else [subject, *bench.bots("eager,threshold")])
     fitted = tuple(options.names_in(only or ""))
     if only is not None and not fitted:
         raise BadInput("--only names nothing. List weights or params, as in --only risk,wound.")
-    tuner = Tuner(
+    tuner = (RuleSearch if rules else Tuner)(
         TuningOptions.of(
             subject,
             tuple(rivals),
@@ -443,13 +453,14 @@ def tune(
             games=games,
             budget=budget,
             only=fitted,
+            rules=rules or 0,
         )
     )
     name, total = _name_for(subject, settings, name, keep=keep), tuner.options.total
     with one_interrupt():
         try:
             with bench.runner([subject, *rivals], total) as runner, runner.counting("Games", total):
-                _search(tuner, runner)
+                checked = _search(tuner, runner)
         except KeyboardInterrupt:
             if tuner.generation:
                 done = plural(tuner.generation, "generation")
@@ -459,15 +470,21 @@ def tune(
                 output.note("Interrupted before the first generation was over.")
             raise
         except Problem:
-            if tuner.generation:  # not on stdout, where a failed command's output may be added to a config
+            # Not on stdout, where a failed command's output may be added to a config.
+            if tuner.generation and rules:
+                output.note("The best so far, unchecked, was:")
+                for line in _as_toml(tuner, name, settings).splitlines():
+                    output.note(line)
+            elif tuner.generation:
                 values = tunable_values(tuner.best, bench.conditions.players, fitted)
                 changes = ":".join(f"{key}={value}" for key, value in values.items())
                 output.note(f"The best so far, unchecked, was {bot}:{changes}")
             raise
-        _print_and_keep(tuner, name, settings, keep=keep)
+        _print_and_keep(tuner, name, settings, keep=keep, worths=checked.worths)
+    output.note(checked.verdict(name, subject.name))
 
 
-def _search(tuner: "Tuner", runner: "Runner") -> None:
+def _search(tuner: "Search", runner: "Runner") -> "Checked":
     """Run every generation and then the check, with a line on each."""
     from dragonwood_tui.cli import output
 
@@ -475,14 +492,21 @@ def _search(tuner: "Tuner", runner: "Runner") -> None:
     while tuner.generation < generations:
         against = ", ".join(f"{rate:.1%} v {rival}" for rival, rate in tuner.advance(runner))
         output.note(f"Generation {tuner.generation} of {generations}: the best so far wins {against}")
-    improvements = tuner.check(runner)
+    checked = tuner.check(runner)
     games = tuner.options.check_deals * tuner.options.conditions.players
-    output.note(f"Checked on {games:,} fresh games against each:")
-    for opponent, before, after in improvements:
-        output.note(f"  v {opponent}: before {_with_interval(before)}, after {_with_interval(after)}")
+    config = tuner.options.conditions.config
+    output.note(
+        f"Checked on {games:,} fresh games against each{f', with the config {config}' if config else ''}:"
+    )
+    for rival, before, after in zip(tuner.options.opponents, *checked.change[:2], strict=True):
+        output.note(f"  v {rival.name}: before {_win_rate(before)}, after {_win_rate(after)}")
+    return checked
 
 
-def _with_interval(wins: "Measured") -> str:
+def _win_rate(tally: "Tally") -> str:
+    from tournaments.experiments.common import win_rate
+
+    wins = win_rate([tally])
     return f"{wins.value:.1%} ({wins.low:.1%} to {wins.high:.1%})"
 
 
@@ -497,7 +521,7 @@ def _name_for(bot: "BotSpec", config: "Config", wanted: str | None, *, keep: boo
 
     if keep and bot.code:
         raise BadInput(
-            "--keep is for bots of weights. Leave it out, and put the printed table in your config."
+            "--keep is for bots of weights and rules. Leave it out, and put the printed table in your config."
         )
     taken = set(map(fold, config.bots))
     if not wanted:
@@ -514,19 +538,32 @@ def _name_for(bot: "BotSpec", config: "Config", wanted: str | None, *, keep: boo
     return name
 
 
-def _print_and_keep(tuner: "Tuner", name: str, config: "Config", *, keep: bool) -> None:
-    """Print the tuned bot as a table for the config, and keep it if asked to."""
-    from dragonwood_tui.cli import output
-    from dragonwood_tui.config.printing import bot_as_toml
+def _as_toml(tuner: "Search", name: str, config: "Config", worths: Sequence["Measured"] = ()) -> str:
+    """Write the best bot as a table for the config. It leaves out the weights that are still `tuned`'s."""
+    from ai.specs import built_in
+    from dragonwood_tui.config.printing import bot_as_toml, differences
+    from tournaments.experiments.common import in_points
 
-    best = replace(tuner.best, name=name, about="", base=tuner.options.bot)
-    code = best.code
+    best = replace(tuner.best, name=name, about="")
+    code, base = best.code, built_in()["blank" if best.blank else "tuned"]
     if code and code.file and config.path and Path(code.folder) != config.path.parent.absolute():
         # The config would look for the file in its own folder, so give the whole path.
         best = replace(best, code=replace(code, file=str(code.path)))
-    output.show_file(bot_as_toml(best, config.table_of(best)))
+    table = config.table_of(best)
+    if not code and config.bots.get(base.name) == base:
+        best = replace(best, base=base)
+        table = {"extends": base.name, **differences(best)}
+    return bot_as_toml(best, table, [f"Worth {in_points(worth)} of win rate." for worth in worths])
+
+
+def _print_and_keep(
+    tuner: "Search", name: str, config: "Config", *, keep: bool, worths: Sequence["Measured"] = ()
+) -> None:
+    from dragonwood_tui.cli import output
+
+    output.show_file(_as_toml(tuner, name, config, worths))
     if keep:
-        config.keep(name, best)
+        config.keep(name, replace(tuner.best, name=name, about=""))
         output.note(f"Kept as {quoted(name)}, which every command now knows.")
 
 

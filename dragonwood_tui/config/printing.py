@@ -1,6 +1,7 @@
 """How a bot differs from the one that it extends, and the bot as TOML for a person to read."""
 
 import textwrap
+from collections.abc import Sequence
 
 import tomli_w
 
@@ -79,8 +80,11 @@ _MEANINGS = {
 }
 
 
-def bot_as_toml(spec: BotSpec, table: Toml) -> str:
-    """Lay out a bot's whole `table` under its `[bots.NAME]` heading. It reads back as that same table."""
+def bot_as_toml(spec: BotSpec, table: Toml, notes: Sequence[str] = ()) -> str:
+    """Lay out a bot's `table` under its `[bots.NAME]` heading. It reads back as that same table.
+
+    What it changes comes first, and comments say what it does. Any `notes` go with its rules, in turn.
+    """
     if spec.code or spec.yardstick:
         about = _comment(spec.about) if spec.yardstick else []
         return "\n".join([*about, tomli_w.dumps({"bots": {spec.name: table}})])
@@ -88,9 +92,9 @@ def bot_as_toml(spec: BotSpec, table: Toml) -> str:
     changed, base = differences(spec), spec.base
     settings = {key: value for key, value in table.items() if key in _MEANINGS}
     first = [key for key in settings if key in changed or key not in WEIGHTS]
-    sized = changed.get("seats", {})
+    sized = changed.get("seats", {}) if changed.get("seats") != table.get("seats") else {}  # else they show
     lines = [heading, *(_line(key, table[key]) for key in ("extends", "about") if key in table)]
-    lines += _rules(spec)
+    lines += _rules(spec, notes)
     if first:
         lines += ["", *(_explained(key, settings[key], spec) for key in first)]
     if sized:
@@ -102,7 +106,7 @@ def bot_as_toml(spec: BotSpec, table: Toml) -> str:
         as_in = f"the built-in {base.name}" if base.name == spec.name else base.name
         lines += [
             "",
-            *_comment(f"{'Apart from that, its' if changed else 'Its'} weights are those of {as_in}."),
+            *_comment(f"Its {'other ' if changed else ''}weights are those of {as_in}."),
         ]
     lines += [_line(key, value) for key, value in settings.items() if key not in first]
     for seats, own in table.get("seats", {}).items():
@@ -110,7 +114,7 @@ def bot_as_toml(spec: BotSpec, table: Toml) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _rules(spec: BotSpec) -> list[str]:
+def _rules(spec: BotSpec, notes: Sequence[str]) -> list[str]:
     """Return the lines of a bot's params and rules, with each rule numbered and worded above it."""
     if not spec.rules:
         return []
@@ -123,7 +127,8 @@ def _rules(spec: BotSpec) -> list[str]:
     own = len(own_rules(spec, spec.base)) if spec.base else len(spec.rules)
     for number, rule in enumerate(spec.rules, 1):
         source = f" From {spec.base.name}." if spec.base and number > own else ""
-        lines += _comment(f"{number}. {describe_rule(rule, spec.params)}{source}", indent="    ")
+        note = f" {notes[number - 1]}" if notes else ""
+        lines += _comment(f"{number}. {describe_rule(rule, spec.params)}{source}{note}", indent="    ")
         lines.append(f"    {inline_table(rule.table())},")
     return [*lines, "]"]
 

@@ -7,6 +7,7 @@ which is costly on paper and loses neither a game. What loses games is the cost 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from math import sqrt
 from typing import NamedTuple
 
@@ -26,7 +27,14 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.files.toml_layout import Section as FileSection
 from dragonwood_tui.support.text import listed, percent, plural
-from tournaments.experiments.common import DIGITS, ResultFile, figure_keys, play_versions, win_rate
+from tournaments.experiments.common import (
+    DIGITS,
+    ResultFile,
+    figure_keys,
+    in_points,
+    measure_changes,
+    win_rate,
+)
 from tournaments.experiments.replay import Replay, replay
 from tournaments.playing.games import CERTAIN
 from tournaments.playing.referee import Referee, RefereedGame
@@ -99,10 +107,11 @@ class Example(NamedTuple):
 
 
 class RemedyTrial(NamedTuple):
-    """A remedy, and how the bot fared with it against the bot as it is."""
+    """A remedy, and how the bot fared with it against the rivals."""
 
     remedy: Remedy
     wins: Measured
+    gain: Measured  # over the bot as it is, on the same deals
     games: int
 
 
@@ -116,7 +125,7 @@ class Finding:
     extra: Measured  # that cost, less what the same habit costs a rival
     example: Example  # the costliest
     culprit: int = 0  # the number of the bot's rule that is behind much of it, or 0
-    trial: RemedyTrial | None = None  # of the best remedy, if any was tried
+    trial: RemedyTrial | None = None  # of the best remedy, if it helped
 
     @property
     def clear_extra(self) -> float | None:
@@ -158,7 +167,7 @@ class Explanation:
 
 
 def explain(plan: Plan, runner: Runner) -> Explanation:
-    """Judge a bot's games, and try remedies for its costliest habits if it plays by weights."""
+    """Judge a bot's games, and try remedies for its costliest habits if it can use rules."""
     studies = [_Judging(plan.lineup(index), index * plan.games_each) for index in range(len(plan.rivals))]
     with runner.counting("Games", plan.games):
         totals = sum(runner.totals(studies, plan.deals), _Totals())
@@ -357,32 +366,44 @@ def _finding(habit: Habit, totals: _Totals, games: int, bot: BotSpec) -> Finding
 
 
 def _with_trials(plan: Plan, findings: Sequence[Finding], runner: Runner) -> list[Finding]:
-    """Give each finding the remedy that does best against the bot as it is.
+    """Give each finding the remedy that does best against the rivals, if it helps by more than luck.
 
-    One that an earlier finding has is passed over. The remedy is then measured on fresh deals, since the best
-    of several was partly lucky.
+    One that an earlier finding has is passed over. The remedy is measured on fresh deals, since the best of
+    several was partly lucky. A rival that searches plays these many games by its network alone.
     """
-    bot, players, deals = plan.bot, plan.conditions.players, min(plan.deals, _MOST_TRIAL_DEALS)
-    choices = [remedies_for(finding.habit, bot, players, finding.culprit) for finding in findings]
-    total = players * deals * sum(_TO_CHOOSE * len(remedies) + _TO_MEASURE for remedies in choices)
+    bot, conditions, deals = plan.bot, plan.conditions, min(plan.deals, _MOST_TRIAL_DEALS)
+    rivals = [replace(each, playouts=0, network=True) if each.playouts else each for each in plan.rivals]
+    games = conditions.players * deals * len(rivals)
+    choices = [remedies_for(each.habit, bot, conditions.players, each.culprit) for each in findings]
+    total = games * (_TO_CHOOSE * (1 + sum(map(len, choices))) + _TO_MEASURE * (1 + len(findings)))
+
+    def play(remedies: Sequence[Remedy], times: int, stage: str) -> list[RemedyTrial]:
+        changed = [remedy.applied_to(bot) for remedy in remedies]
+        changes = measure_changes(
+            runner, conditions, bot, changed, rivals, times * deals, purpose="explain", stage=stage
+        )
+        return [
+            RemedyTrial(remedy, win_rate(change.after), change.gain, times * games)
+            for remedy, change in zip(remedies, changes, strict=True)
+        ]
+
+    best: dict[Habit, Remedy] = {}
     with runner.counting("Trying remedies", total):
-
-        def play(remedies: Sequence[Remedy], times: int, stage: str) -> list[RemedyTrial]:
-            changed = [remedy.applied_to(bot) for remedy in remedies]
-            results = play_versions(
-                runner, plan.conditions, changed, [bot], times * deals, purpose="explain", stage=stage
-            )
-            return [
-                RemedyTrial(remedy, win_rate(tallies), times * deals * players)
-                for remedy, tallies in zip(remedies, results, strict=True)
+        tried = iter(play([remedy for remedies in choices for remedy in remedies], _TO_CHOOSE, "choose"))
+        for finding, remedies in zip(findings, choices, strict=True):
+            gainful = [
+                t for t in islice(tried, len(remedies)) if t.gain.value > 0 and t.remedy not in best.values()
             ]
+            if gainful:
+                best[finding.habit] = max(gainful, key=_appeal).remedy
+        measured = zip(best, play(list(best.values()), _TO_MEASURE, "measure") if best else [], strict=True)
+    helpful = {habit: trial for habit, trial in measured if trial.gain.low > 0}
+    return [replace(finding, trial=helpful.get(finding.habit)) for finding in findings]
 
-        best: list[Remedy] = []
-        for remedies in choices:
-            tried = play(remedies, _TO_CHOOSE, "choose")
-            best.append(max(tried, key=lambda trial: (trial.remedy not in best, trial.wins.value)).remedy)
-        measured = play(best, _TO_MEASURE, "measure")
-    return [replace(finding, trial=trial) for finding, trial in zip(findings, measured, strict=True)]
+
+def _appeal(trial: RemedyTrial) -> tuple[bool, float]:
+    """Rank a remedy by its gain, but put first the removal of a rule that clearly does harm."""
+    return trial.remedy.without > 0 and trial.gain.low > 0, trial.gain.value
 
 
 # The report
@@ -494,13 +515,11 @@ def details(result: Explanation, finding: Finding) -> list[Description]:
     )
     if finding.trial:
         change = describe_remedy(finding.trial.remedy, result.bot)
-        return [watch, Description("Try", change, [_outcome(finding.trial, result.conditions.players)])]
+        return [watch, Description("Try", change, [_outcome(finding.trial, result.rivals)])]
+    if result.bot.takes_rules:
+        return [watch, Description("Try", "No change was found that clearly helps.", [])]
     cure = CURES[finding.habit]
-    if cure.rules:
-        setting = f"As a rule: {inline_table(cure.rules[0].table())}"
-    else:
-        setting = f"In a bot with weights: raise {listed(cure.weights[0])}."
-    return [watch, Description("Try", cure.advice, [setting])]
+    return [watch, Description("Untried", cure.advice, [f"As a rule: {inline_table(cure.rules[0].table())}"])]
 
 
 def describe_remedy(remedy: Remedy, bot: BotSpec) -> str:
@@ -512,11 +531,9 @@ def describe_remedy(remedy: Remedy, bot: BotSpec) -> str:
     return f"Set {listed(f'{weight}={value:g}' for weight, value in remedy.weights.items())}."
 
 
-def _outcome(trial: RemedyTrial, players: int) -> str:
-    rate, low, high = trial.wins
-    verdict = "It helps" if low > 1 / players else "It harms" if high < 1 / players else "No clear gain"
-    interval = RATE_INTERVAL.in_table((low, high))
-    return f"{verdict}: it then wins {rate:.1%} ({interval}) against the bot as it is."
+def _outcome(trial: RemedyTrial, rivals: Sequence[BotSpec]) -> str:
+    against = listed(f"{rival.name}{' without its search' if rival.playouts else ''}" for rival in rivals)
+    return f"It helps: {in_points(trial.gain)} against {against}, to {trial.wins.value:.1%}."
 
 
 # The file
@@ -558,14 +575,14 @@ def _habit(finding: Finding) -> Toml:
         "example": finding.example._asdict() | {"cost": round(finding.example.cost, DIGITS)},
     }
     if finding.trial:
-        remedy, wins, games = finding.trial
+        remedy, wins, gain, games = finding.trial
         change = {
             "add_rule": remedy.rule and remedy.rule.table(),
             "remove_rule": remedy.without,
             "weights": remedy.weights,
         }
         table["remedy"] = {key: value for key, value in change.items() if value}
-        table["trial"] = {"games": games, **figure_keys("win_rate", wins)}
+        table["trial"] = {"games": games, **figure_keys("win_rate", wins), **figure_keys("gain", gain)}
     return table
 
 

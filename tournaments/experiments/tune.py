@@ -1,21 +1,22 @@
-"""`tournament tune`: fits a bot's weights and params with CMA-ES."""
+"""`tournament tune`: fits a bot's weights and params with CMA-ES, and searches for better rules."""
 
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import fsum, log
+from math import exp, fsum, log
 from typing import NamedTuple
 
 from ai import specs
 from ai.players.weights import WEIGHTS
+from ai.rules import editing
 from ai.rules.conditions import MAX_NUMBER
-from ai.rules.rule import holds_a_chance, params_in_use
+from ai.rules.rule import KINDS, holds_a_chance, params_in_use
 from ai.specs import MAX_WEIGHT, BotSpec
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput, Problem, import_extra
 from dragonwood_tui.support.files.schema import Toml, pick
 from dragonwood_tui.support.text import quoted
-from tournaments.experiments.common import play_versions, win_rate
+from tournaments.experiments.common import Change, in_points, measure_changes, play_versions, win_rate
 from tournaments.playing.runner import Runner
 from tournaments.playing.tally import Tally
 from tournaments.results.statistics import Measured
@@ -29,7 +30,16 @@ TUNED = [name for name in WEIGHTS if name not in ("points", "blunder")]  # `poin
 _BOTS_PER_GENERATION = POPULATION + 1  # the best so far plays too, to show the progress
 _BOTS_IN_CHECK = 2  # before and after
 _LEAST_GENERATIONS = 10  # that a budget should allow, unless the user sets a candidate's games
-_FITNESS_PER_POINT = 0.08  # of mean lead, which is a steadier signal than wins alone
+_FITNESS_PER_POINT = 0.04  # of mean lead, which is a steadier signal than wins alone
+
+# A generation of the search for rules is two races between changes, and then a short fit of the numbers.
+_RACES = 2
+_HEATS = ((32, 1), (8, 3), (2, CHECK_SHARE))  # how many changes run, and for how many times the usual games
+_FITS = 5  # generations of CMA-ES
+_BOTS_PER_RACE = sum(changes * times for changes, times in _HEATS) + CHECK_SHARE  # the best runs in the final
+_BOTS_PER_RULES_GENERATION = _RACES * _BOTS_PER_RACE + _FITS * POPULATION + 2 * CHECK_SHARE + 1
+_FITNESS_PER_WORD = 0.004  # so a word of a rule must earn about a tenth of a point of win rate
+_FITNESS_OF_ROUND_NUMBERS = 0.02
 
 
 def tunable_values(bot: BotSpec, players: int, only: Sequence[str] = ()) -> dict[str, float]:
@@ -42,12 +52,14 @@ def tunable_values(bot: BotSpec, players: int, only: Sequence[str] = ()) -> dict
         given = _numbers(bot.code.params)
         defaults = {name: value for name, value in bot.code.defaults.items() if name not in bot.code.params}
         usual, possible = given or defaults, defaults | given
-    elif bot.weights:
+    elif not bot.yardstick:
         params = _numbers(params_in_use(bot.rules, bot.params))
         params |= {
             name: float(params[name]) for name in params if holds_a_chance(name, bot.rules, bot.params)
         }
-        weights = {name: value for name, value in bot.weights[players].items() if name not in bot.params}
+        weights = {
+            name: value for name, value in bot.weights.get(players, {}).items() if name not in bot.params
+        }
         usual = {name: weights[name] for name in TUNED if name in weights} | params
         possible = usual | {name: weights[name] for name in weights if name != "blunder"}
     else:
@@ -64,18 +76,29 @@ def _numbers(params: Toml) -> dict[str, float]:
     return {name: value for name, value in params.items() if type(value) in (int, float)}
 
 
+def _bots_played(rules: int) -> tuple[int, int]:
+    """Return how many bots play a candidate's deals in a generation, and how many play the check's.
+
+    At the end of a search for rules, each is tried dropped and rounded, and then its worth is measured.
+    """
+    if not rules:
+        return _BOTS_PER_GENERATION, _BOTS_IN_CHECK
+    return _BOTS_PER_RULES_GENERATION, _BOTS_IN_CHECK + 1 + 3 * rules
+
+
 @dataclass(frozen=True)
 class TuningOptions:
     """Which bot to tune, against whom, and for how long."""
 
     bot: BotSpec
-    opponents: tuple[BotSpec, ...]  # each fills all the other seats; the bot itself improves as it is tuned
+    opponents: tuple[BotSpec, ...]  # each fills all the other seats
     conditions: Conditions
     generations: int
     deals: int  # for each candidate against each opponent
     check_deals: int
     step: float  # how far the search first looks, as a share of each value
     only: tuple[str, ...] = ()  # the weights and params to fit; all of them if empty
+    rules: int = 0  # the most that a search over the rules may leave; 0 leaves them as they are
 
     @classmethod
     def of(
@@ -89,6 +112,7 @@ class TuningOptions:
         games: int | None = None,
         budget: int | None = None,
         only: tuple[str, ...] = (),
+        rules: int = 0,
     ) -> "TuningOptions":
         """Work out the length of a tuning from whichever of `generations`, `games` and `budget` is given.
 
@@ -97,62 +121,137 @@ class TuningOptions:
         deals = conditions.deals_for(games or GAMES)
         if not budget:
             generations = generations or GENERATIONS
-            return cls(bot, opponents, conditions, generations, deals, CHECK_SHARE * deals, step, only)
+            return cls(bot, opponents, conditions, generations, deals, CHECK_SHARE * deals, step, only, rules)
         if generations:
             raise BadInput("--budget and --generations both set the length. Give one.")
         games_per_deal = len(opponents) * conditions.players  # when one bot plays it against every opponent
         affordable = budget // games_per_deal
-        shortest = _BOTS_PER_GENERATION + _BOTS_IN_CHECK  # with one deal for each
+        per_generation, in_check = _bots_played(rules)
+        shortest = per_generation + in_check  # with one deal for each
         if affordable < shortest:
             raise BadInput(f"One generation and its check need a --budget of {shortest * games_per_deal}.")
-        full_check = _BOTS_IN_CHECK * CHECK_SHARE
-        wanted = shortest if games else _LEAST_GENERATIONS * _BOTS_PER_GENERATION + full_check
+        full_check = in_check * CHECK_SHARE
+        wanted = shortest if games else _LEAST_GENERATIONS * per_generation + full_check
         deals = max(1, min(deals, affordable // wanted))
-        generations = max(1, (affordable - full_check * deals) // (_BOTS_PER_GENERATION * deals))
-        check_deals = (affordable - generations * _BOTS_PER_GENERATION * deals) // _BOTS_IN_CHECK
-        return cls(bot, opponents, conditions, generations, deals, check_deals, step, only)
+        generations = max(1, (affordable - full_check * deals) // (per_generation * deals))
+        check_deals = (affordable - generations * per_generation * deals) // in_check
+        return cls(bot, opponents, conditions, generations, deals, check_deals, step, only, rules)
 
     def __post_init__(self) -> None:
-        if not tunable_values(self.bot, self.conditions.players, self.only):
+        bot, name = self.bot, quoted(self.bot.name)
+        if self.rules and not bot.takes_rules:
+            raise BadInput(f"{name} cannot use rules. Try 'blank' or 'tuned', or a bot that extends one.")
+        if self.rules and self.only:
+            raise BadInput("--only keeps the rest of a bot as it is, and --rules changes it. Give one.")
+        if not (tunable_values(bot, self.conditions.players, self.only) or self.rules):
             advice = (
-                "Give it params that are numbers."
-                if self.bot.code
-                else "Try 'tuned', or a bot that extends it."
+                "Give it params that are numbers." if bot.code else "Try 'tuned', or a bot that extends it."
             )
-            raise BadInput(f"{quoted(self.bot.name)} has no weights to tune. {advice}")
+            advice = "Add --rules 12 to search for better rules." if bot.blank else advice
+            raise BadInput(f"{name} has no weights to tune. {advice}")
         if not self.step > 0:
             raise BadInput(f"--step is {self.step}. Give it a number such as 0.2.")
         check_game_count(self.total)
 
     @property
     def total(self) -> int:
-        """The games in all generations and the check."""
-        deals = self.generations * _BOTS_PER_GENERATION * self.deals + _BOTS_IN_CHECK * self.check_deals
+        """The most games that all generations and the check may take."""
+        per_generation, in_check = _bots_played(self.rules)
+        deals = self.generations * per_generation * self.deals + in_check * self.check_deals
         return deals * len(self.opponents) * self.conditions.players
 
 
-class Improvement(NamedTuple):
-    """How the bot fared against one opponent, before tuning and after."""
+class Checked(NamedTuple):
+    """What fresh games showed about the result of a search."""
 
-    opponent: str
-    before: Measured
-    after: Measured
+    change: Change  # from the bot as it was given
+    worths: list[Measured]  # after a search for rules, what the win rate loses without each
+
+    def verdict(self, name: str, original: str) -> str:
+        """Say whether the result is better than the original, by more than luck."""
+        gain = self.change.gain
+        how = "better than" if gain.low > 0 else "worse than" if gain.high < 0 else "no better than"
+        beyond = ", beyond luck" if gain.low <= 0 < gain.value else ""
+        return f"{name} is {how} {original}{beyond}: {in_points(gain)} of win rate."
 
 
-class Tuner:
-    """Runs the search, one generation at a time.
-
-    `best` is the centre of the search. Since results are noisy, that is stronger than the luckiest candidate.
-    """
+class Search:
+    """A search for a better version of a bot, which runs one generation at a time."""
 
     def __init__(self, options: TuningOptions) -> None:
         self.options = options
         self.best = options.bot
         self.generation = 0
+
+    def improve(self, runner: Runner) -> None:
+        """Play one generation, and update `best`."""
+        raise NotImplementedError
+
+    def advance(self, runner: Runner) -> list[tuple[str, float]]:
+        """Run one generation, and return the best bot's win rate against each opponent, as it was given."""
+        options = self.options
+        self.improve(runner)
+        self.generation += 1
+        (tallies,) = self._play(runner, [self.best], options.opponents, options.deals, "progress")
+        rates = [win_rate([tally]).value for tally in tallies]
+        return list(zip([rival.name for rival in options.opponents], rates, strict=True))
+
+    def check(self, runner: Runner) -> Checked:
+        """Play the bot as it was given, and the best so far, on deals that the search never saw."""
+        options, rules = self.options, self.best.rules
+        lacking = [
+            replace(self.best, rules=editing.without(rules, n)) for n in range(len(rules)) if options.rules
+        ]
+        undone, *losses = measure_changes(
+            runner,
+            options.conditions,
+            self.best,
+            [options.bot, *lacking],
+            options.opponents,
+            options.check_deals,
+            purpose="tune",
+            stage="check",
+        )
+        change = Change(undone.after, undone.before, _negated(undone.gain))
+        return Checked(change, [_negated(loss.gain) for loss in losses])
+
+    def fitnesses(self, runner: Runner, bots: Sequence[BotSpec], deals: int, stage: object) -> list[float]:
+        """Play some candidates on the same deals, and score each. Higher is better.
+
+        If the bot is among its opponents, that one improves too, unless the search is for rules.
+        """
+        options = self.options
+        itself = None if options.rules else options.bot.name
+        rivals = [self.best if rival.name == itself else rival for rival in options.opponents]
+        results = self._play(runner, bots, rivals, deals, stage)
+        played = [tally for tallies in results for tally in tallies]
+        if all(tally.entrants[0].forfeits == tally.games for tally in played):
+            fault = played[0].entrants[0].faults[0].fault
+            raise Problem(f"{quoted(options.bot.name)} forfeited every game. First it {fault}")
+        return [fsum(map(_fitness, tallies)) / len(rivals) for tallies in results]
+
+    def _play(
+        self, runner: Runner, bots: Sequence[BotSpec], rivals: Sequence[BotSpec], deals: int, stage: object
+    ) -> list[list[Tally]]:
+        return play_versions(
+            runner, self.options.conditions, bots, rivals, deals, purpose="tune", stage=stage
+        )
+
+
+class Tuner(Search):
+    """Fits a bot's numbers: its weights and params, and in a search for rules those written in them.
+
+    `best` is the centre of the search. Since results are noisy, that is stronger than the luckiest candidate.
+    """
+
+    def __init__(self, options: TuningOptions, generation: int = 0) -> None:
+        super().__init__(options)
+        self.generation = generation
         self.start = tunable_values(options.bot, options.conditions.players, options.only)
         rules, params = options.bot.rules, options.bot.params
         self.chances = [name for name in self.start if name in params and holds_a_chance(name, rules, params)]
-        chance = random.Random(options.conditions.seed)
+        written = sum(len(editing.numbers_in(rule)) for rule in rules) if options.rules else 0
+        chance = random.Random(options.conditions.seed + generation)
         cma, numpy = import_extra("cma", "tune"), import_extra("numpy", "tune")
         cma_options = {
             "popsize": POPULATION,
@@ -160,8 +259,8 @@ class Tuner:
             "seed": float("nan"),  # leave numpy's global generator alone
             "randn": lambda *shape: numpy.random.default_rng(chance.getrandbits(63)).standard_normal(shape),
         }
-        axes = max(2, len(self.start))  # the library needs two, and a spare one does no harm
-        self.search = cma.CMAEvolutionStrategy([0.0] * axes, options.step, cma_options)
+        axes = max(2, len(self.start) + written)  # the library needs two, and a spare one does no harm
+        self.strategy = cma.CMAEvolutionStrategy([0.0] * axes, options.step, cma_options)
 
     def _bot_at(self, point: list[float]) -> BotSpec:
         """Make the bot that a point of the search stands for. The origin is the bot as it was given."""
@@ -176,46 +275,99 @@ class Tuner:
         params = {
             name: max(-MAX_NUMBER, min(MAX_NUMBER, moved.pop(name))) for name in bot.params if name in moved
         }
-        weights = {**bot.weights, players: bot.weights[players] | moved}
-        return replace(bot, weights=weights, params=bot.params | params)
+        weights = {seats: own | moved if seats == players else own for seats, own in bot.weights.items()}
+        rules, rest = bot.rules, iter(point[len(self.start) :])
+        if self.options.rules:
+            rules = tuple(
+                editing.with_numbers(rule, lambda x: x * exp(next(rest)), bot.params) for rule in rules
+            )
+        return replace(bot, weights=weights, params=bot.params | params, rules=rules)
 
-    def _play(
-        self, runner: Runner, bots: Sequence[BotSpec], rivals: Sequence[BotSpec], deals: int, stage: object
-    ) -> list[list[Tally]]:
-        return play_versions(
-            runner, self.options.conditions, bots, rivals, deals, purpose="tune", stage=stage
-        )
-
-    def advance(self, runner: Runner) -> list[tuple[str, float]]:
-        """Run one generation, and return the best bot's win rate against each opponent, as it was given."""
-        options = self.options
-        points = self.search.ask()
+    def improve(self, runner: Runner) -> None:
+        """Try a population of candidates, and move the centre towards the better ones."""
+        points = self.strategy.ask()
         candidates = [self._bot_at(point) for point in points]
-        rivals = [self.best if rival.name == options.bot.name else rival for rival in options.opponents]
-        results = self._play(runner, candidates, rivals, options.deals, self.generation)
-        played = [tally for tallies in results for tally in tallies]
-        if all(tally.entrants[0].forfeits == tally.games for tally in played):
-            fault = played[0].entrants[0].faults[0].fault
-            raise Problem(f"{quoted(options.bot.name)} forfeited every game. First it {fault}")
-        self.search.tell(points, [-fsum(map(_fitness, tallies)) for tallies in results])  # it minimises
-        self.best = self._bot_at(self.search.mean)
-        self.generation += 1
-        (tallies,) = self._play(runner, [self.best], options.opponents, options.deals, "progress")
-        return [
-            (rival.name, win_rate([tally]).value)
-            for rival, tally in zip(options.opponents, tallies, strict=True)
-        ]
+        fitnesses = self.fitnesses(runner, candidates, self.options.deals, self.generation)
+        self.strategy.tell(points, [-fitness for fitness in fitnesses])  # it minimises
+        self.best = self._bot_at(self.strategy.mean)
 
-    def check(self, runner: Runner) -> list[Improvement]:
-        """Play the bot as it was given, and the best so far, on deals that the search never saw."""
+
+class RuleSearch(Search):
+    """Adds, drops, moves and rewrites a bot's rules, and fits their numbers. Shorter rules win a near tie."""
+
+    def __init__(self, options: TuningOptions) -> None:
+        super().__init__(options)
+        self.chance = random.Random(options.conditions.seed)
+        if options.bot.blank and not options.bot.rules:
+            # A `take` would gain most at first, but it hides every score, and little can be built on it.
+            self.best = replace(options.bot, rules=(KINDS["prefer"].example,))
+
+    def improve(self, runner: Runner) -> None:
+        """Race some changes to the rules, and then fit the numbers. What is no better is not kept."""
         options = self.options
-        before, after = self._play(
-            runner, [options.bot, self.best], options.opponents, options.check_deals, "check"
-        )
-        return [
-            Improvement(rival.name, win_rate([old]), win_rate([new]))
-            for rival, old, new in zip(options.opponents, before, after, strict=True)
-        ]
+        for race in range(_RACES):
+            if len(self.best.rules) > options.rules:
+                self._drop_the_weakest(runner)
+            else:
+                self._race(runner, f"race {self.generation}.{race}")
+        tuner = Tuner(replace(options, bot=self.best), self.generation * _FITS)
+        for _ in range(_FITS):
+            tuner.improve(runner)
+            tuner.generation += 1
+        fitted = [self.best, self._rounded(tuner.best)]
+        self.best = self._ranked(runner, fitted, CHECK_SHARE, f"fit {self.generation}")[0]
+
+    def check(self, runner: Runner) -> Checked:
+        """Drop the rules and the digits that add nothing, and then play on fresh deals."""
+        deals, index = self.options.check_deals, len(self.best.rules)
+        (to_beat,) = self._merits(runner, [self.best], deals, "tidy")
+        while (index := index - 1) >= 0:
+            rules, params = self.best.rules, self.best.params
+            rounder = (*rules[:index], editing.rounded(rules[index], 1, params), *rules[index + 1 :])
+            tidier = [self._with(editing.without(rules, index)), self._with(rounder)]
+            shorter, rounded = self._merits(runner, tidier, deals, "tidy")
+            if shorter >= max(to_beat, rounded):
+                self.best, to_beat = tidier[0], shorter
+            elif rounded + _FITNESS_OF_ROUND_NUMBERS >= to_beat:
+                self.best, to_beat = tidier[1], rounded
+        return super().check(runner)
+
+    def _race(self, runner: Runner, stage: str) -> None:
+        """Try many changes on a few deals, and the best of them on more and more."""
+        best = self.best
+        changes = editing.variations(best.rules, best.params, self.options.rules, _HEATS[0][0], self.chance)
+        runners = [self._rounded(self._with(rules)) for rules in changes]
+        for heat, (places, times) in enumerate(_HEATS, 1):
+            runners = [best, *runners[:places]] if heat == len(_HEATS) else runners[:places]
+            runners = self._ranked(runner, runners, times, f"{stage}.{heat}")
+        self.best = runners[0]
+
+    def _drop_the_weakest(self, runner: Runner) -> None:
+        """Keep only as many rules as are allowed: those that would be missed most."""
+        rules = self.best.rules
+        lacking = [self._with(editing.without(rules, index)) for index in range(len(rules))]
+        merits = self.fitnesses(runner, lacking, self.options.deals, "too many")
+        kept = sorted(range(len(rules)), key=merits.__getitem__)[: self.options.rules]
+        self.best = self._with(tuple(rules[index] for index in sorted(kept)))
+
+    def _ranked(self, runner: Runner, bots: Sequence[BotSpec], times: int, stage: str) -> list[BotSpec]:
+        merits = self._merits(runner, bots, times * self.options.deals, stage)
+        return [bots[index] for index in sorted(range(len(bots)), key=lambda index: -merits[index])]
+
+    def _merits(self, runner: Runner, bots: Sequence[BotSpec], deals: int, stage: str) -> list[float]:
+        """Return each bot's fitness, less a little for the length of its rules."""
+        fitnesses = zip(bots, self.fitnesses(runner, bots, deals, stage), strict=True)
+        return [fitness - _FITNESS_PER_WORD * editing.length(bot.rules) for bot, fitness in fitnesses]
+
+    def _with(self, rules: editing.Rules) -> BotSpec:
+        return replace(self.best, rules=rules, params=params_in_use(rules, self.best.params))
+
+    def _rounded(self, bot: BotSpec) -> BotSpec:
+        return replace(bot, rules=tuple(editing.rounded(rule, 2, bot.params) for rule in bot.rules))
+
+
+def _negated(figure: Measured) -> Measured:
+    return Measured(-figure.value, -figure.high, -figure.low)
 
 
 def _moved(start: float, steps: float) -> float:

@@ -1,129 +1,156 @@
-"""Each example strategy does what it says, over many games, and `tuned` does not."""
+"""Strategies as players say them are exact in a few rules, and the examples make a real contest."""
 
 import tomllib
-from functools import cache
 from pathlib import Path
 
 import pytest
 
 from ai.factory import make_bot
-from ai.players.appraisal import threat
 from ai.rules import example_config
-from ai.specs import resolve
-from dragonwood_tui.api import Capture, new_game
-from dragonwood_tui.engine.scoring import ends_game
-from tests.ai.rules.helpers import broken, lead
-from tests.rigging import ROOT
+from ai.rules.facts import FACTS
+from ai.rules.rule import KINDS
+from ai.specs import built_in, resolve
+from dragonwood_tui.api import Capture, Give, Reload, new_game
+from dragonwood_tui.engine.build import COMPILED
+from tests.ai.rules.helpers import missed, shape, sizes_of_groups_with
 from tests.tournaments.runs import standings
 
 EXAMPLES = tomllib.loads(example_config())["bots"]
-MANUAL = (ROOT / "docs" / "strategies.md").read_text("utf-8")
-GAMES = 100
+GAMES = 30 if COMPILED else 12
+OTHERWISE = {"take": "chance >= 0.6", "order": ["enhancement", "points"]}
 
 
-@cache
-def play(name):
-    """The bot's turns as pairs of a view and its move, and the last views, in games against `tuned`."""
-    bots = [make_bot(resolve(EXAMPLES)[each], 2) for each in (name, "tuned")]
-    turns, ends = [], []
+def attempts(view, wanted):
+    turn = view.decision == "turn"
+    return [each for each in view.captures() if wanted(each) and view.chance(each) > 0] if turn else []
+
+
+def the_best(found, move, key):
+    """Whether the move is the best of some attempts, or None if there are none."""
+    return (move in found and key(move) == max(map(key, found))) if found else None
+
+
+# Each strategy says whether a move keeps to it, or returns None if it has nothing to say.
+
+
+def most_points(view, move):
+    """Take the most points at even odds, with the fewest cards."""
+    found = attempts(view, lambda each: each.target.creature and view.chance(each) >= 0.5)
+    return the_best(found, move, lambda each: (each.target.points, -len(each.cards)))
+
+
+def drop_the_loner(view, move):
+    """After a miss, drop the loner of my shortest colour."""
+    if view.decision != "wound":
+        return None
+    sizes = {Give(card): sizes_of_groups_with(card, view.hand) for card in view.hand}
+    loners = [each for each, (run, same_number, _) in sizes.items() if run == same_number == 1]
+    return the_best(loners, move, lambda each: -sizes[each][2])
+
+
+def protect_a_colour(view, move):
+    """Protect my longest colour until I hold five."""
+    longest = shape(view.hand)[2]
+    if longest >= 5 or move == Reload():
+        return None
+    gone = set(move.cards) if isinstance(move, Capture) else {move.card}
+    return shape(set(view.hand) - gone)[2] == longest or (
+        isinstance(move, Give) and longest == len(view.hand)
+    )
+
+
+def save_for_dragons(view, move):
+    """Keep one-use enhancements for the dragons."""
+    return move.target.dragon if isinstance(move, Capture) and move.using else None
+
+
+def enhancements_early(view, move):
+    """Take enhancements early, and never after the reshuffle."""
+    if not attempts(view, lambda each: not each.target.creature and view.chance(each) >= 0.5):
+        return None
+    return (isinstance(move, Capture) and not move.target.creature) == (view.deck_pass == 1)
+
+
+def grab(view, move):
+    """If a rival holds seven cards or more, grab the best creature."""
+    if max(each.hand_size for seat, each in enumerate(view.players) if seat != view.seat) < 7:
+        return None
+    return the_best(
+        attempts(view, lambda each: each.target.creature),
+        move,
+        lambda each: (each.target.points, view.chance(each)),
+    )
+
+
+def save_up(view, move):
+    """While a dragon is showing, save up for a 70% shot at it."""
+    if view.decision != "turn" or not any(card.dragon for card in view.landscape):
+        return None
+    return move in (
+        attempts(view, lambda each: each.target.dragon and view.chance(each) >= 0.7) or [Reload()]
+    )
+
+
+def try_again(view, move):
+    """After a miss, try the same card again."""
+    target = missed(view)
+    return the_best(attempts(view, lambda each: each.target is target) if target else [], move, view.chance)
+
+
+STRATEGIES = {
+    most_points: [{"take": "creature and chance >= 0.5", "order": ["points", "-cards"]}],
+    drop_the_loner: [{"discard": "wounded and same_number == 1 and run == 1", "order": ["-same_colour"]}],
+    protect_a_colour: [
+        {"never": "largest_colour < 5 and colour_left < largest_colour"},
+        {"keep": "largest_colour < 5 and colour_left < largest_colour"},
+    ],
+    save_for_dragons: [{"never": "uses > 0 and not dragon"}],
+    enhancements_early: [
+        {"never": "enhancement and deck_pass > 1"},
+        {"take": "enhancement and chance >= 0.5"},
+    ],
+    grab: [{"take": "rival_hand >= 7 and creature", "order": ["points", "chance"]}],
+    save_up: [{"take": "dragon and chance >= 0.7"}, {"reload": "dragon_showing"}],
+    try_again: [{"take": "missed", "order": ["chance"]}],
+}
+
+
+def verdicts(strategy, table):
+    """Yield what a strategy says of each move that a bot makes, in games of two to four seats."""
+    spec = resolve({"mine": table})["mine"]
     for seed in range(GAMES):
-        game = new_game(2, seed=seed, first=seed % 2)
+        seats = 2 + seed % 3
+        bot, rival, game = (
+            make_bot(spec, seats),
+            make_bot(built_in()["tuned"], seats),
+            new_game(seats, seed=seed),
+        )
         while not game.over:
-            action = bots[game.actor].choose(game.seats[game.actor])
-            if game.actor == 0 and game.seats[0].decision == "turn":
-                turns.append((game.view(0), action))
-            game.play(action)
-        ends.append(game.view(0))
-    return turns, ends
+            move = (rival if game.actor else bot).choose(game.seats[game.actor])
+            if not game.actor and (kept := strategy(game.view(0), move)) is not None:
+                yield kept
+            game.play(move)
 
 
-def attacks(name):
-    return [(view, action) for view, action in play(name)[0] if isinstance(action, Capture)]
+@pytest.mark.parametrize("base", ["blank", "collector"])
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_a_strategy_is_exact_in_a_few_rules(strategy, base):
+    rest = [OTHERWISE] if base == "blank" else []
+    kept = list(verdicts(strategy, {"extends": base, "rules": STRATEGIES[strategy] + rest}))
+    assert len(kept) >= GAMES / 6 and all(kept)
+    assert not all(verdicts(strategy, {"extends": base, "rules": rest}))
 
 
-@pytest.mark.parametrize(
-    ("name", "forbidden"),
-    [
-        ("sure_shot", lambda view, each: view.chance(each) < 0.75),
-        ("stomper", lambda view, each: each.attack != "stomp"),
-        ("hoarder", lambda view, each: broken(view, each) >= 4),
-    ],
-)
-def test_it_never_does_what_it_forswears(name, forbidden):
-    assert len(attacks(name)) > 5 * GAMES
-    assert not any(forbidden(*each) for each in attacks(name))
-    assert sum(forbidden(*each) for each in attacks("tuned")) > GAMES
-
-
-def arming(view, each):
-    lasting = [card for card in view.captured(0) if card.kind == "enhancement" and not card.one_use]
-    return each.target.kind == "enhancement" and len(lasting) < 3 and view.chance(each) >= 0.6
-
-
-def slaying(view, each):
-    return each.target.dragon and view.chance(each) >= 0.6
-
-
-def gambling(view, each):
-    desperate = lead(view) <= -4 and (view.forest_size <= 4 or view.last_round)
-    return desperate and each.target.points >= 4 and view.chance(each) >= 0.2
-
-
-def snapping(view, each):
-    needed = view.players[0].creatures - view.players[1].creatures < 2
-    return needed and each.target.points in (1, 2) and view.chance(each) >= 0.7
-
-
-def spoiling(view, each):
-    return threat(view, each.target) >= 0.5 and view.chance(each) >= 0.5
-
-
-def closing(view, each):
-    return lead(view) >= 6 and each.target.dragon and view.chance(each) >= 0.4
-
-
-def seized(name, wanted):
-    """For each turn that offered such an attempt, whether the bot made one. The last dragon is left out."""
-    return [
-        isinstance(action, Capture) and (wanted(view, action) or ends_game(view.board, action.target))
-        for view, action in play(name)[0]
-        if any(wanted(view, each) and not ends_game(view.board, each.target) for each in view.captures())
-    ]
-
-
-@pytest.mark.parametrize(
-    ("name", "wanted"),
-    [
-        ("armourer", arming),
-        ("armourer", lambda view, each: arming(view, each) or slaying(view, each)),
-        ("comeback", gambling),
-        ("small_fry", snapping),
-        ("spoiler", spoiling),
-        ("closer", closing),
-    ],
-)
-def test_it_seizes_every_chance_that_it_looks_for(name, wanted):
-    chances = seized(name, wanted)
-    assert len(chances) >= 10 and all(chances)
-    assert not all(seized("tuned", wanted))
-
-
-def test_small_fry_wins_the_bonus():
-    def bonuses(name):
-        return sum(view.players[0].creatures > view.players[1].creatures for view in play(name)[1])
-
-    assert bonuses("small_fry") > 0.75 * GAMES > 0.55 * GAMES > bonuses("tuned")
-
-
-def test_closer_runs_the_deck_down_when_it_is_ahead():
-    def attacks_when_ahead(name):
-        ahead = [(view, each) for view, each in attacks(name) if lead(view) >= 6 and not view.last_round]
-        return [each for view, each in ahead if len(view.hand) < 9 and not each.target.dragon]
-
-    assert attacks_when_ahead("tuned") and not attacks_when_ahead("closer")
-
-
-def test_the_examples_run_as_they_are_printed(cli):
+@pytest.mark.skipif(not COMPILED, reason="it plays thousands of games")
+def test_the_examples_run_as_they_are_printed_and_make_a_contest(cli):
     Path("strategies.toml").write_text(cli("bots", "--examples").out)
-    assert cli("tournament", "run", "--config", "strategies.toml", "--games", 2, "--jobs", 1).status == 0
-    assert {row["bot"] for row in standings()["standings"]} == {*EXAMPLES, "tuned"}
+    assert cli("tournament", "run", "--config", "strategies.toml", "--games", 60, "--jobs", 1).status == 0
+    rates = {row["bot"]: row["win_rate"] for row in standings()["standings"]}
+    assert rates.keys() == EXAMPLES.keys() and 0.35 < min(rates.values()) < max(rates.values()) < 0.65
+    assert {table["extends"] for table in EXAMPLES.values()} == {"blank"}
+
+
+def test_the_command_lists_every_kind_of_rule_and_every_fact(cli):
+    listing = " ".join(cli("bots", "--facts").out.split())
+    for name, each in (KINDS | FACTS).items():
+        assert f"{name} {each.meaning}" in listing

@@ -11,11 +11,13 @@ import pytest
 
 from ai import specs
 from ai.coach.habits import Habit
-from ai.coach.remedies import CURES, remedies_for
+from ai.coach.remedies import CURES, Remedy, remedies_for
+from ai.rules.rule import Rule
 from dragonwood_tui.config.settings import load_config
 from dragonwood_tui.engine.build import COMPILED
 from tests.tournaments.bots import write_bot
 from tests.tournaments.experiments.flawed import Flawed
+from tournaments.experiments import explain as explaining
 from tournaments.experiments.explain import Plan, explain
 from tournaments.playing import seating
 from tournaments.playing.runner import Runner
@@ -49,12 +51,30 @@ def test_a_planted_flaw_is_named_first(habit, monkeypatch):
     assert first.habit is habit and first.clear_extra
 
 
-def test_every_remedy_makes_a_changed_bot():
-    tuned = specs.built_in()["tuned"]
+@pytest.mark.parametrize("name", ["tuned", "blank"])
+def test_every_remedy_makes_a_changed_bot(name):
+    bot = specs.built_in()[name]
     assert set(CURES) == set(Habit)
     for habit in Habit:
-        for remedy in remedies_for(habit, tuned, 3):
-            assert specs.from_table("tuned", remedy.applied_to(tuned).table()).table() != tuned.table()
+        for remedy in remedies_for(habit, bot, 3):
+            assert specs.resolve({"x": remedy.applied_to(bot).table()})["x"].table() != bot.table()
+
+
+def test_only_a_remedy_that_helps_against_the_rival_is_printed(monkeypatch):
+    """Any stronger bot would beat this one, but `blank` is beaten already."""
+    bots = specs.built_in()
+    harmful, helpful = Remedy(Rule("reload", "hand < 9")), Remedy(without=1)
+    monkeypatch.setattr(explaining, "remedies_for", lambda *_: [harmful, helpful])
+    shy = specs.from_table("shy", {"rules": [{"never": "chance < 0.85"}]})
+
+    def advice(rival):
+        result = explain(Plan(shy, [bots[rival]], Conditions(2, 5), 12), Runner(Workers()))
+        lines = [explaining.details(result, finding)[1][1] for finding in result.findings[:2]]
+        return [each.trial.remedy for each in result.findings if each.trial], lines
+
+    none = "No change was found that clearly helps."
+    assert advice("tuned") == ([helpful], ["Remove rule 1: Never attack when the chance is below 85%.", none])
+    assert advice("blank") == ([], [none, none])
 
 
 def test_it_blames_the_rule_and_its_command_opens_the_move(cli):
@@ -62,7 +82,7 @@ def test_it_blames_the_rule_and_its_command_opens_the_move(cli):
     out = cli(*EXPLAIN, "gambler", "--games", 6, "--seed", 4, "--config", "bots.toml", "--out", "a.toml").out
     first = habits_in("a.toml")[0]
     assert first["habit"] == "poor_odds" and first["remedy"] == {"remove_rule": 1}
-    assert first["trial"]["win_rate_interval"][0] > 0.5
+    assert first["trial"]["gain_interval"][0] > 0
     assert out.endswith("Costliest habit: it attacks at poor odds.\n")
     command = next(line for line in out.splitlines() if line.startswith("dragonwood "))
     opening = re.search(r"Turn \d+, move (\d+)\. (.*)", cli(*shlex.split(command)[1:]).out)
@@ -76,7 +96,7 @@ def test_a_class_is_told_a_rule_that_parses_at_any_number_of_jobs(cli):
     out = cli(*EXPLAIN, *flags, "--out", "a.toml").out
     assert cli(*EXPLAIN, *flags, "--out", "b.toml", "--jobs", 2).out == out
     assert Path("a.toml").read_text() == Path("b.toml").read_text()
-    assert set(re.findall(r"\b(Or?)\d", out)) == {"Or"}  # orange cards are spelt as at the table
+    assert "orange " in out and not re.search(r"\bO\d", out)  # cards are spelt as at the table
     rules = re.findall(r"As a rule: (\{.*\})", out)
     Path("bots.toml").write_text(f"[bots.cured]\nrules = [{', '.join(rules)}]\n")
     assert len(load_config(Path("bots.toml")).bots["cured"].rules) == len(rules) > 0

@@ -3,18 +3,24 @@
 import signal
 import subprocess
 import tomllib
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
+from ai.rules.editing import numbers_in
 from ai.specs import built_in
 from dragonwood_tui.config.settings import kept_path, load_config
 from dragonwood_tui.engine.build import COMPILED
 from tests.harness.terminal import DRAGONWOOD
 from tests.tournaments.bots import write_bot
 from tests.tournaments.runs import standings, write_config
-from tournaments.experiments.tune import Tuner, TuningOptions
+from tournaments.experiments.tune import RuleSearch, Tuner, TuningOptions
+from tournaments.playing.runner import Runner
+from tournaments.playing.workers import Workers
 from tournaments.scheduling.schedule import Conditions
+
+TUNE = ("tournament", "tune", "--jobs", 1)
 
 
 def test_tune_improves_a_poor_bot_and_prints_a_table_to_paste(cli):
@@ -25,24 +31,56 @@ def test_tune_improves_a_poor_bot_and_prints_a_table_to_paste(cli):
         "--opponents",
         "eager",
         "--budget",
-        12_000 if COMPILED else 2400,
+        6000 if COMPILED else 2400,
         "--jobs",
         1,
     )
     assert result.status == 0 and "fresh games" in result.err
+    assert result.err.splitlines()[-1].startswith("reckless-tuned is better than reckless: +")
+    assert len(result.out.splitlines()) < 60
     Path("config.toml").write_text(result.out)
     cli("tournament", "match", "reckless-tuned", "reckless", "--games", 200, "--jobs", 1)
     assert standings()["standings"][0]["bot"] == "reckless-tuned"
     cli("tournament", "tune", "eager").refused("no weights")
 
 
+def test_tune_says_when_its_result_is_no_better(cli):
+    result = cli(*TUNE, "tuned", "--only", "dragon", "--generations", 1, "--games", 2, "--opponents", "eager")
+    assert "tuned-tuned is no better than tuned" in result.err.splitlines()[-1]
+
+
+@pytest.mark.skipif(not COMPILED, reason="it plays thousands of games")
+def test_a_search_writes_rules_from_blank_and_gives_each_ones_worth(cli):
+    result = cli(*TUNE, "blank", "--rules", 3, "--generations", 1, "--games", 20, "--opponents", "eager")
+    assert result.err.splitlines()[-1].startswith("blank-tuned is better than blank: +")
+    write_config(result.out)
+    bot = load_config().bot("blank-tuned")
+    assert bot.blank and 0 < len(bot.rules) == " ".join(result.out.split()).count(" Worth ") <= 3
+    assert all(float(f"{number:.2g}") == number for rule in bot.rules for number in numbers_in(rule))
+
+
+@pytest.mark.skipif(not COMPILED, reason="it plays thousands of games")
+def test_a_search_drops_a_harmful_rule_to_keep_within_its_limit(cli):
+    rules = '{ reload = "hand < size" }, { take = "chance > 0.7", order = "points" }'
+    write_config(f'[bots.slow]\nextends = "blank"\nparams = {{ size = 10 }}\nrules = [{rules}]')
+    result = cli(*TUNE, "slow", "--rules", 1, "--generations", 1, "--games", 6, "--opponents", "eager")
+    (table,) = tomllib.loads(result.out)["bots"].values()
+    assert len(table["rules"]) == 1 and "params" not in table and "reload" not in table["rules"][0]
+
+
+def test_what_cannot_be_searched_is_refused(cli):
+    cli(*TUNE, "blank").refused("--rules")
+    cli(*TUNE, "learned", "--rules", 3).refused("cannot use rules")
+    cli(*TUNE, "tuned", "--rules", 3, "--only", "risk").refused("Give one")
+
+
 def test_tune_keeps_its_best_on_ctrl_c():
     command = [*DRAGONWOOD, "tournament", "tune", "tuned", "--games", "2", "--generations", "9999"]
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-    assert "Generation 1 " in process.stderr.readline()
+    assert any("Generation 1 " in line for line in process.stderr)
     process.send_signal(signal.SIGINT)
     out, _ = process.communicate()
-    assert process.returncode == 130 and "wound" in tomllib.loads(out)["bots"]["tuned-tuned"]
+    assert process.returncode == 130 and "wound" in tomllib.loads(out)["bots"]["tuned-tuned"]["seats"]["2"]
 
 
 @pytest.mark.parametrize("budget", [162, 1000, 12_345, 500_000])
@@ -54,6 +92,19 @@ def test_tuning_keeps_within_its_budget(budget, games):
         < TuningOptions.of(bot, (bot,) * 3, Conditions(2, 1), step=0.2, games=games, budget=budget).total
         <= budget
     )
+
+
+@pytest.mark.skipif(not COMPILED, reason="it plays hundreds of games")
+def test_a_search_for_rules_keeps_within_its_budget():
+    bots, games = built_in(), []
+    options = TuningOptions.of(
+        bots["blank"], (bots["eager"],), Conditions(2, 1), step=0.2, budget=700, rules=4
+    )
+    search, runner = RuleSearch(options), Runner(Workers(), lambda *_: nullcontext(games.append))
+    with runner.counting("Games", options.total):
+        search.advance(runner)
+        search.check(runner)
+    assert options.generations == 1 and 600 < sum(games) <= options.total <= 700
 
 
 def test_a_kept_result_never_breaks_the_config(cli):
