@@ -198,7 +198,7 @@ def saves() -> None:
 @saves.command("list", epilog=examples("dragonwood saves list", "dragonwood saves list --json"))
 @options.as_json
 def list_saves(*, as_json: bool) -> None:
-    """List the saves: the unfinished games, and then the finished ones, the newest first."""
+    """List the saves, the unfinished ones first."""
     from saves.store import Store
 
     store = Store.default()
@@ -239,7 +239,7 @@ def show(name: str, *, as_json: bool) -> None:
 @saves.command("import", epilog=examples("dragonwood saves import ~/Downloads/sunday.toml"))
 @click.argument("file", type=options.FILE)
 def import_save(file: Path) -> None:
-    """Copy a save in from elsewhere, so that it is listed and can be resumed by name."""
+    """Copy a save in from elsewhere."""
     from dragonwood_tui.config.settings import Config
     from dragonwood_tui.play.account import Account
     from saves.store import Store

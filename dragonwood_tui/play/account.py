@@ -67,6 +67,8 @@ class Account:
         self.profile = Profile(store, usual_name, owner)
         kept = self.profile.file.read()
         self.player = owner.name if owner else kept.playing or usual_name  # whoever is at the keyboard
+        if self.player == NO_NAME and not kept.playing:  # finished saves may yet say who plays here
+            self.player = next((player.name for player in self.profile.read().players), NO_NAME)
         self.ui = msgspec.structs.replace(kept.settings(config.ui), **(overrides or {}))
         self.bot_files: dict[str, str] = {}  # the paths typed on this command line, by bot name
         self.offload: Offload = in_thread

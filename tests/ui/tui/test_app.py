@@ -40,7 +40,7 @@ async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(account, monkeyp
             record.game.over and record.names == ["Ann", "normal"] and record.game.board.players[0].hits > 2
         )
         assert all(
-            re.search(rf"{name} .* {score} *\n", screen)
+            re.search(rf"{name}  {score} point", screen)
             for name, score in zip(["Ann", "Fern"], record.game.scores(), strict=True)
         )
         await ann.press("right enter")
@@ -54,7 +54,7 @@ async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(account, monkeyp
 async def test_a_whole_game_by_clicks(account, monkeypatch):
     monkeypatch.setattr("saves.record.fresh_seed", lambda: 12)
     async with playing(account) as ann:
-        for label in ("New game", "Your own game", "Short game", "[ Start ]"):
+        for label in ("New game", "Own game", "Short game", "[ Start ]"):
             await ann.click(label)
         while "Rematch" not in (screen := ann.text):
             if "Go back" in screen:

@@ -20,7 +20,7 @@ async def test_keys_can_be_remapped_and_the_hand_sorted(account):
     record = rigged("R9 G1", "", names=("Ann", "eager"), deck="R2")
     async with playing(account, record) as ann:
         assert "r does nothing here" in await ann.press("r") and record.moves == []
-        assert "x reload" in await ann.press("escape")
+        assert "x Reload" in await ann.press("escape")
         await ann.press("X")
         assert re.findall(r"[RG]\d", lines(ann.app)[18]) == ["G1", "R2", "R9"]
         await ann.press("s")
