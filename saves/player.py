@@ -18,9 +18,9 @@ from saves.record import Record
 
 IDS_KEPT = 500
 DAILY_ID = "daily-"  # with its date, a daily deal's id
-# Those who have not chosen get the first that is free, so the first few could be anyone.
 Portrait = Literal["Knight", "Ranger", "Jester", "Explorer", "Witch", "Wizard", "Queen", "Viking"]
 PORTRAITS: tuple[Portrait, ...] = get_args(Portrait)
+ANYONES_PORTRAITS = 3  # the first few, which suit someone who has not chosen
 
 
 @dataclass(frozen=True)

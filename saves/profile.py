@@ -1,5 +1,6 @@
 """The profile of a folder of saves: the settings chosen in the app, and the people who play there."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +15,7 @@ from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.text import fold, quoted
 from saves import upgrade
 from saves.outcome import Unrated
-from saves.player import IDS_KEPT, PORTRAITS, Player
+from saves.player import ANYONES_PORTRAITS, IDS_KEPT, PORTRAITS, Player
 from saves.rating import RatingChange
 from saves.record import Record, Seat
 from saves.store import Store, load
@@ -129,9 +130,10 @@ class Profile:
         """Return the player of this name, who is added if they are new."""
         if self.owner is None:
             return data.find(name) or data.add(name)
-        player = data.players[0] if data.players else data.add(self.owner.name)
-        player.name = self.owner.name
-        return player
+        if not data.players:  # so that guests who have not chosen do not all look alike
+            data.add(name).portrait = PORTRAITS[zlib.crc32(self.owner.person_id.encode()) % ANYONES_PORTRAITS]
+        data.players[0].name = self.owner.name
+        return data.players[0]
 
     def player(self, name: str) -> Player:
         """Return the progress of whoever has this name. For someone new, it is empty."""

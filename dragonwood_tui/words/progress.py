@@ -9,7 +9,7 @@ from ai.specs import LEVELS, RATINGS
 from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.support.text import listed, plural, printable
-from dragonwood_tui.words.cards import the
+from dragonwood_tui.words.cards import short_name, the
 from dragonwood_tui.words.cast import CAST, bot_label
 from saves.feats import FEATS
 from saves.notebook import NotebookData, PracticePosition
@@ -200,7 +200,7 @@ def earned_lines(earned: Earned) -> list[str]:
     kinds = {
         "trophy": [CAST[level].name for level in earned.trophies if level in CAST],
         "feat": [FEATS[key].name for key in earned.feats if key in FEATS],
-        "in the album": [ALBUM[name].short for name in earned.cards if name in ALBUM],
+        "in the album": [short_name(ALBUM[name]) for name in earned.cards if name in ALBUM],
     }
     return [f"New {kind}: {listed(names)}" for kind, names in kinds.items() if names]
 

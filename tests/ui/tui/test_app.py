@@ -44,7 +44,7 @@ async def test_a_whole_game_by_keys_then_a_review_and_a_rematch(account, monkeyp
             for name, score in zip(["Ann", "Fern"], record.game.scores(), strict=True)
         )
         await ann.press("right enter")
-        assert "Played: " in await ann.wait_for("% accuracy")
+        assert "mistake" in await ann.wait_for("% accuracy")
         await ann.press("escape left enter")
         assert ann.app.table.record.first != record.first and not ann.app.table.game.over
     assert account.progress().record["normal"].games == 1

@@ -1,13 +1,12 @@
 """Keys chosen in the config."""
 
-import re
 from dataclasses import replace
 
 import pytest
 
 from dragonwood_tui.config.keys import keymap
 from tests.rigging import rigged
-from tests.ui.driving import in_loop, lines, playing
+from tests.ui.driving import in_loop, playing
 
 pytestmark = pytest.mark.usefixtures("no_guard")
 
@@ -22,9 +21,9 @@ async def test_keys_can_be_remapped_and_the_hand_sorted(account):
         assert "r does nothing here" in await ann.press("r") and record.moves == []
         assert "x Reload" in await ann.press("escape")
         await ann.press("X")
-        assert re.findall(r"[RG]\d", lines(ann.app)[18]) == ["G1", "R2", "R9"]
+        assert list(map(str, ann.app.controller.scene().items)) == ["G1", "R2", "R9"]
         await ann.press("s")
-        assert re.findall(r"[RG]\d", lines(ann.app)[18]) == ["R2", "R9", "G1"]
+        assert list(map(str, ann.app.controller.scene().items)) == ["R2", "R9", "G1"]
         for key in "mjg":
             await ann.press(key)
         await ann.wait_for("A name for this save")
