@@ -245,10 +245,10 @@ class BotText:
         return self.line_at(rules[index][0]) if index < len(rules) else self._line_of("rules")
 
     @property
-    def end_of_rules(self) -> int:
-        """Where a new rule would go, which is a good place to begin."""
+    def starting_place(self) -> int:
+        """Where the cursor begins: after the first rule, or else where one would go."""
         rules, start = self._places.rules, self._places.rules_start
-        return self._end_of_line(rules[-1][1] if rules else start) if start else len(self.text)
+        return self._end_of_line(rules[0][1] if rules else start) if start else len(self.text)
 
     def _end_of_line(self, place: int) -> int:
         return end if (end := self.text.find("\n", place)) >= 0 else len(self.text)

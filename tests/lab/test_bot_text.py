@@ -161,7 +161,7 @@ def test_half_typed_text_is_a_bot_or_a_mistake_and_any_word_can_be_picked_into_i
     reading = read(HUNTER[:place] + typed + HUNTER[place + cut :])
     assert bool(reading.bot) != bool(reading.mistakes)
     assert all(1 <= each.line <= reading.text.count("\n") + 1 for each in reading.mistakes)
-    reading.key_at(place), reading.word_at(place), reading.end_of_rules
+    reading.key_at(place), reading.word_at(place), reading.starting_place
     assert selected(reading.with_rule(NEVER, place)) == "hand < 3"
     assert "risk" in reading.with_weight("risk").text
     with suppress(BadInput):

@@ -110,7 +110,7 @@ class BotArea(TextArea):
 def _words_on(page: str, key: str) -> dict[str, str]:
     """Return a page's words with their meanings. In a rule of the kind `key`, only its facts are listed."""
     if page == "Rules":
-        return {name: kind.meaning.replace("`", "") for name, kind in KINDS.items()}
+        return {name: kind.meaning.replace("`", "'") for name, kind in KINDS.items()}
     if page == "Facts":
         return {
             name: fact.meaning
@@ -246,7 +246,7 @@ class EditorScreen(LabScreen):
 
     def on_mount(self) -> None:
         self.on_resize()
-        self.area.apply(Edited(self.area.text, (self.draft.reading.end_of_rules,) * 2))
+        self.area.apply(Edited(self.area.text, (self.draft.reading.starting_place,) * 2))
         self.show()
 
     def on_resize(self, event: events.Resize | None = None) -> None:
