@@ -1,6 +1,7 @@
 """The commands of someone who runs a server: `serve`, `invite` and `host`."""
 
 import ipaddress
+import os
 import re
 import socket
 import sys
@@ -98,6 +99,8 @@ def serve(
     config: Path | None,
 ) -> None:
     """Host tables that friends join with nothing but ssh."""
+    # Textual leaves up to two frames between redraws, and a key such as Enter causes two in a row.
+    os.environ.setdefault("TEXTUAL_FPS", "120")
     for library in ("asyncssh", "confusable_homoglyphs"):
         import_extra(library, "ssh")
     from dragonwood_tui.ssh.notifying import command_in

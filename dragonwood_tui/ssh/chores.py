@@ -1,9 +1,9 @@
 """The host's chores. They work on a lobby: a running server's, or one that is opened just for them."""
 
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from datetime import datetime
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from rich.cells import cell_len, set_cell_size
@@ -25,20 +25,10 @@ from dragonwood_tui.support.text import (
 )
 from dragonwood_tui.words.cast import shown_names
 
+if TYPE_CHECKING:  # a command that finds the server stopped has no need of Textual or SSH
+    from dragonwood_tui.ssh.state import ServerState
+
 log = logging.getLogger("dragonwood")
-
-
-class Sessions(Protocol):
-    """What the chores need of a running server."""
-
-    def announce(self, text: str) -> None:
-        """Show a line to everyone who is online."""
-
-    def tell(self, person_ids: Collection[str], text: str) -> None:
-        """Show a line to any of these people who cannot see it in the talk of the lobby or a table."""
-
-    def update_sessions(self) -> None:
-        """End or rename sessions, after the people have changed."""
 
 
 class Invited(Struct):
@@ -55,7 +45,7 @@ class Chores:
     There are no `sessions` while the server is stopped.
     """
 
-    def __init__(self, lobby: Lobby, sessions: Sessions | None = None) -> None:
+    def __init__(self, lobby: Lobby, sessions: "ServerState | None" = None) -> None:
         self.lobby = lobby
         self.people = lobby.people
         self.sessions = sessions

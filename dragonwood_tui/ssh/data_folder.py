@@ -23,7 +23,8 @@ import platformdirs
 from dragonwood_tui.config.settings import APP
 from dragonwood_tui.support.files.locks import Lock
 from dragonwood_tui.support.files.reading import MEGABYTE
-from saves.store import Store
+from saves.record import Record
+from saves.store import Damaged, Store, load, restore_backup
 
 log = logging.getLogger("dragonwood")
 _OLDER_FILES = 3
@@ -37,6 +38,15 @@ def data_folder(given: Path | None) -> Path:
 def table_store(folder: Path) -> Store:
     """Return the store of the shared tables' saves."""
     return Store(folder / "tables")
+
+
+def load_table(path: Path) -> Record:
+    """Load a shared table's save, from its backup if it is damaged. Raises `BadInput` if neither opens."""
+    try:
+        return load(path)
+    except Damaged:
+        log.warning("%s was damaged; the damaged file is %s.", path, restore_backup(path))
+        return load(path)
 
 
 def guest_store(folder: Path, person_id: str) -> Store:

@@ -20,9 +20,9 @@ class Limits:
     idle_seconds: float = 1800
     away_seconds: float = 30  # before the others may let a bot stand in
     login_seconds: float = 120  # and as long again to type an invitation's code
-    tables_per_key: int = 5  # unfinished ones
+    tables_per_person: int = 5  # unfinished ones
     tables: int = 200
-    saves_per_key: int = 100
+    saves_per_person: int = 100
     people: int = 5000  # past this, only an invitation adds one
     people_per_key: int = 10  # likewise
     invitations: int = 500  # open ones

@@ -7,7 +7,6 @@ Each step is safe to interrupt and to repeat. people.toml is written last, which
 """
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +15,7 @@ from typing import Any
 import tomli_w
 from msgspec import Struct, field
 
-from dragonwood_tui.ssh.data_folder import guest_store, table_store
+from dragonwood_tui.ssh.data_folder import guest_store, load_table, table_store
 from dragonwood_tui.ssh.lobby.hosted_table import Notes, notes_file
 from dragonwood_tui.ssh.lobby.leaderboard import RatedPlayer, ratings_file
 from dragonwood_tui.ssh.names import look_alike
@@ -29,7 +28,7 @@ from dragonwood_tui.support.files.writing import replace_file, write_atomically
 from dragonwood_tui.support.text import fold, numbered
 from saves.outcome import Unrated
 from saves.record import Record
-from saves.store import Damaged, SaveFile, Store, load, restore_backup
+from saves.store import SaveFile, Store
 
 _LISTS = ("counted", "dailies", "games", "positions")  # in a profile or a notebook
 
@@ -100,7 +99,12 @@ def _people_of(folder: Path, old: _OldPeople, invited: _OldInvitations) -> Peopl
             _give_invited_key(data, owners, invitation)
     data.barred_keys = [key for key in old.barred_keys if not any(each.key(key) for each in data.people)]
 
-    tables = dict(_tables_in(table_store(folder)))
+    tables: dict[Path, Record] = {}
+    for entry in reversed(
+        table_store(folder).entries()
+    ):  # the oldest first, since they had their names first
+        with suppress(BadInput):  # the lobby reports it
+            tables[entry.path] = load_table(entry.path)
     with ratings_file(folder).edit() as ratings:
         names = [(player.key, player.name) for player in ratings.leaders]
         ratings.leaders = _one_rating_each(ratings.leaders, owners)
@@ -137,17 +141,6 @@ def _give_invited_key(data: PeopleFile, owners: dict[str, str], invitation: _Old
         owners[key] = person.id
     person.keys = [each for each in person.keys if each.fingerprint != key]
     person.keys.append(Key(key, invited=True, first_used=invitation.accepted))
-
-
-def _tables_in(store: Store) -> Iterator[tuple[Path, Record]]:
-    """Yield each table that opens, the oldest first. The lobby reports any other."""
-    for entry in reversed(store.entries()):
-        with suppress(BadInput):
-            try:
-                yield entry.path, load(entry.path)
-            except Damaged:
-                restore_backup(entry.path)
-                yield entry.path, load(entry.path)
 
 
 def _one_rating_each(leaders: list[RatedPlayer], owners: dict[str, str]) -> list[RatedPlayer]:

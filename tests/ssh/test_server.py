@@ -204,7 +204,7 @@ def test_a_client_that_stops_reading_is_sent_nothing_more_until_it_reads(tmp_pat
 
 
 def test_the_limit_on_tables(tmp_path):
-    with serving(tmp_path, tables_per_key=1) as server:
+    with serving(tmp_path, tables_per_person=1) as server:
         ann = server.connect("ann")
         open_table(ann)
         assert not CARD.search(ann.text)

@@ -129,7 +129,7 @@ async def test_two_keys_that_sat_at_one_table_finish_it_as_two_people_with_no_ra
     seats = [Seat("ann", person_id=ANN_FIRST_KEY), Seat("ann 2", person_id=ANN_SECOND_KEY)]
     Store(folder / "tables").add(Record.deal(seats, 7, 0, ["short_game"]), "twins")
     with lobby_in(folder) as lobby:
-        table, people = lobby.find("twins"), lobby.people.with_key(ANN_SECOND_KEY)
+        table, people = lobby.find("ann-ann 2"), lobby.people.with_key(ANN_SECOND_KEY)
         assert table.record.names == [person.name for person in people] == ["ann", "ann 2"]
         assert [table.seats_of(person.id) for person in people] == [[0], [1]]
         play_out(table)

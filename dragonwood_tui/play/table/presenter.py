@@ -159,7 +159,7 @@ def _aside(selection: Selection, keys: Keymap) -> str:
         return ""
     if target and now:
         other = selection.next_odds
-        hope = aiming.best_hope(view, [target]) if now == aiming.aim(view, view.held, target) else None
+        hope = selection.hope if now == aiming.aim(view, view.held, target) else None
         if other and (other.chance > now.chance or not hope):
             return attacks.next_attack(view, key_of(target), other)
         return attacks.draw_to_hope_for(hope, aimed=True) if hope else ""
@@ -169,7 +169,7 @@ def _aside(selection: Selection, keys: Keymap) -> str:
             presses, odds = next((step for step in steps if step[1].chance >= aiming.GOOD_ENOUGH), (0, None))
             if odds and odds.boosts and presses > 1:
                 return attacks.boost_to_hope_for(view, card, odds, key_of(card), presses)
-    hope = aiming.best_hope(view, view.landscape)
+    hope = selection.hope
     return attacks.draw_to_hope_for(hope, aimed=False) if hope else ""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from ai.coach import aiming
-from ai.coach.facts import Odds
+from ai.coach.facts import Hope, Odds
 from ai.factory import heuristic
 from ai.specs import built_in
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give, giving
@@ -57,6 +57,7 @@ class Selection:
         self.picked_first = False  # whether the picks were begun before any target was chosen
         self.reloading = False  # only a hint selects Reload, since its own key needs no confirming
         self.cursor: Item | None = None  # in the hand, once it has been moved there
+        self._hopes: dict[ForestCard | None, Hope | None] = {}
         if self.giving:
             self.adopt(_suggested_discard(view))
 
@@ -112,6 +113,13 @@ class Selection:
         if attack is None or aiming.refusal(self.view, attack):
             return None
         return Odds(attack.kind, len(attack.cards), attack.boosts, self.view.chance(attack))
+
+    @property
+    def hope(self) -> Hope | None:
+        """The draw that promises most for the target, or else for any card. It is slow, and so is kept."""
+        if (target := self.target) not in self._hopes:
+            self._hopes[target] = aiming.best_hope(self.view, [target] if target else self.view.landscape)
+        return self._hopes[target]
 
     @property
     def next_odds(self) -> Odds | None:

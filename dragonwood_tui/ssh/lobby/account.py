@@ -57,7 +57,7 @@ class GuestAccount(Account):
 
     def start(self, record: Record, name: str | None = None) -> Table:
         """Start a private game, unless the guest has reached the limit on saves."""
-        if len(self.store.names()) >= (limit := self.lobby.limits.saves_per_key):
+        if len(self.store.names()) >= (limit := self.lobby.limits.saves_per_person):
             raise BadInput(f"You have {limit} saves here, which is the limit. Delete one under Load.")
         return super().start(record, name)
 

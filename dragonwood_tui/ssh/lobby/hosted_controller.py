@@ -1,7 +1,6 @@
 """A guest's place at a hosted table."""
 
 import asyncio
-import logging
 import math
 import time
 from collections import deque
@@ -31,13 +30,12 @@ from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.ssh.lobby.account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_table import DAY, Dissolved, HostedTable, Rematched, SeatAlert
 from dragonwood_tui.ssh.lobby.talk import KEPT, ChatMessage
-from dragonwood_tui.support.text import listed, plural, printable
+from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.narration import Line, first_new
 from saves.rating import RatingChange
 from saves.record import Seat
 
-log = logging.getLogger("dragonwood")
 NUDGE_SECONDS = 15  # of silence before a nudge, and between two
 _RELOADING = "You keep reloading until the Landscape changes, a full hand or the last round."
 _HOUR = 60 * 60  # seconds
@@ -63,6 +61,7 @@ class HostedController(Controller):
         self.played_for_me = self._describe_missed(missed)  # for the front end to show, if there is any
         self.elsewhere = account.agenda().summary(table)
         self.way_to_next = ""  # the front end's words for how to go there
+        self._shown: object = None  # `_what_time_changes`, as of the latest scene
         self._moves_on_arrival = len(table.record.moves)
         self._from_lobby: deque[ChatMessage] = deque(maxlen=KEPT)
         account.lobby.watchers.add(self._overhear)
@@ -134,12 +133,15 @@ class HostedController(Controller):
     async def run(self) -> None:
         """Redraw whenever the passing of time changes what is shown. The lobby runs the bots."""
         self._title()
-        shown = None
         while True:
             await asyncio.sleep(1)
             self.elsewhere = self.account.agenda().summary(self.table)
-            if shown != (shown := (self._clock(), self._waiting_prompt(), self._idle, self.elsewhere)):
+            if self._shown != (latest := self._what_time_changes()):
+                self._shown = latest
                 self.on_change()
+
+    def _what_time_changes(self) -> object:
+        return self._clock(), self._waiting_prompt(), self._idle, self.elsewhere
 
     def pause(self, *, paused: bool) -> bool:
         """Refuse to pause, since the table is shared."""
@@ -187,13 +189,10 @@ class HostedController(Controller):
     def handlers(self) -> dict[Do, Handler]:
         """Return the commands that this guest may give now, each with its handler."""
         table, own = self.table, super().handlers()
-        for command in (
-            Do.FASTER,
-            Do.SLOWER,
-            Do.SAVE_AS,
-            *([] if table.in_play and not table.vacancies else [Do.UNDO]),
-        ):
-            own.pop(command, None)
+        for command in (Do.FASTER, Do.SLOWER, Do.SAVE_AS):
+            del own[command]
+        if table.vacancies or not table.in_play:
+            own.pop(Do.UNDO, None)
         if not self.own_seats:
             own.pop(Do.REMATCH, None)
             own.pop(Do.REVIEW, None)
@@ -231,11 +230,12 @@ class HostedController(Controller):
             Do.SORT: self.own_seats,
             Do.UNDO: self.table.last_decision(self.own_seats) is not None,
         }
-        return self.allows(command) and bool(needs.get(command, True))
+        return bool(needs.get(command, True)) and self.allows(command)
 
     def can_aim_at(self, place: int) -> bool:
         """Return whether this guest may now aim at the card in this place of the Landscape."""
-        return self.works(Do.RELOAD) and self.snapshot.view.board.at(place) is not None
+        selection = self.snapshot.selection
+        return bool(selection and not selection.giving and selection.view.board.at(place))
 
     def is_aiming_at(self, place: int) -> bool:
         """Return whether this guest has selected an attack on the card in this place."""
@@ -285,7 +285,7 @@ class HostedController(Controller):
 
     def _leave_to_bot(self, seat: int) -> Reply:
         def leave() -> Reply:
-            log.info("%s left a bot to stand in at %s.", self.name, printable(self.table.name))
+            self.table.log(f"has a stand-in for {self.name}, who asked for one")
             self.table.notes.seats[seat].left_to_bot = True
             return Show.MAIN_MENU
 
@@ -373,7 +373,8 @@ class HostedController(Controller):
 
     def adjust_scene(self, scene: Scene) -> None:
         """Add what only a hosted table has: the clock, talk, offers and who is away."""
-        table, selection = self.table, self.snapshot.selection
+        table, selection, allowed = self.table, self.snapshot.selection, self.handlers()
+        self._shown = self._what_time_changes()
         if (seconds := self._clock()) is not None:
             scene.banner = f"{seconds}s {scene.banner}"
         scene.notes = (
@@ -388,7 +389,7 @@ class HostedController(Controller):
         if self._keeps_reloading:
             scene.aside = _RELOADING
         reloading = "Stop reloading" if self._keeps_reloading else "Keep reloading"
-        if self.allows(Do.ACCEPT) and not (selection and selection.target):
+        if Do.ACCEPT in allowed and not (selection and selection.target):
             scene.buttons = [(Do.ACCEPT, "Accept"), (Do.DECLINE, "Decline")]
         elif not scene.buttons:
             buttons = [
@@ -398,7 +399,7 @@ class HostedController(Controller):
                 *([(Do.NUDGE, "Nudge")] if self._idle else []),
                 (Do.TALK, "Phrases"),
             ]
-            scene.buttons = [button for button in buttons if self.allows(button[0])][:1]
+            scene.buttons = [button for button in buttons if button[0] in allowed][:1]
         if not (selection and (selection.target or selection.giving)):
             scene.controls.insert(1 if selection else 0, (reloading.lower(), Do.KEEP_RELOADING.value))
         scene.urgent_controls = [
@@ -449,11 +450,7 @@ class HostedController(Controller):
         table, actor, stage = self.table, self.snapshot.actor, self.snapshot.stage
         name = self.snapshot.names[actor]
         if self._kept_seat is not None:
-            return (
-                "Your hand is shown once you accept."
-                if table.begun
-                else "Hands are shown once everyone has sat down."
-            )
+            return f"Your hand is shown once {'you accept' if table.begun else 'everyone has sat down'}."
         if stage is Stage.WAITING or (stage is Stage.WATCHING and actor in table.vacancies):
             where = " from the lobby" if table.free_seats else ""
             text = f"Waiting for {table.awaited_names} to join{where}."

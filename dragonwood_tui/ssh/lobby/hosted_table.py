@@ -175,6 +175,10 @@ class HostedTable(Table):
         anyone = [plural(len(self.free_seats), "more player")] if self.free_seats else []
         return listed([*(names[seat] for seat in self.kept_seats), *anyone])
 
+    def log(self, news: str) -> None:
+        """Tell the host's log what has happened at this table."""
+        log.info("%s", printable(f"Table {self.name} {news}."))
+
     def tell(self, notice: Notice = Notice()) -> None:  # noqa: B008 (it is frozen)
         """Bring the notes up to date, and then tell every watcher of a change."""
         self._update_notes()
@@ -311,6 +315,8 @@ class HostedTable(Table):
         if seat.bot is None:
             self.away[index] = time.monotonic()  # they count as away until they open the table
         self.commit(Moved())
+        if not self.vacancies:
+            self.log(f"began: {listed(self.seated_names)}")
 
     def rename_seats(self, names: Mapping[str, str]) -> None:
         """Give the seats their people's present names, which are given by id."""
@@ -368,7 +374,7 @@ class HostedTable(Table):
     def let_bots_stand_in(self) -> None:
         """Let a bot play for each overdue seat, until its player returns."""
         for seat in self.overdue:
-            log.info("A bot stands in for %s at %s.", self.record.names[seat], printable(self.name))
+            self.log(f"has a stand-in for {self.record.names[seat]}")
             self.stand_ins[seat] = ""
         self.tell()
 

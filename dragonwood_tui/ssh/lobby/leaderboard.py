@@ -100,9 +100,8 @@ class Leaderboard:
             player.games += 1
             if seat in outcome.winners:
                 player.wins += 1
-        self._ratings = Ratings(
-            FORMAT, [*self._ratings.counted, record.id][-_IDS_KEPT:], list(known.values())
-        )
+        self._ratings.counted = [*self._ratings.counted, record.id][-_IDS_KEPT:]
+        self._ratings.leaders = list(known.values())
         try:
             self.file.write(self._ratings)
         except Problem as error:
@@ -120,14 +119,10 @@ class Leaderboard:
         ranked = sorted(shown, key=lambda player: -player.rating)
         people = [
             LeaderboardRow(
-                printable(names.get(player.key, player.name)),
-                round(player.rating),
-                player.games,
-                player.wins,
-                player.key,
+                printable(names.get(each.key, each.name)), round(each.rating), each.games, each.wins, each.key
             )
-            for place, player in enumerate(ranked)
-            if place < SHOWN or player.key == person_id
+            for place, each in enumerate(ranked)
+            if place < SHOWN or each.key == person_id
         ]
         levels = [
             LeaderboardRow(bot_label(level), rating, games=0, wins=0, person_id="")

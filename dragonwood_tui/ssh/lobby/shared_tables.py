@@ -14,7 +14,7 @@ from pathlib import Path
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.play.live_game import Bots, Notice, Watcher
-from dragonwood_tui.ssh.data_folder import guest_store, table_store
+from dragonwood_tui.ssh.data_folder import guest_store, load_table, table_store
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT, Dissolved, HostedTable, Rematched, end_was_missed
 from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
@@ -22,11 +22,11 @@ from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom, OnlineGuests
 from dragonwood_tui.ssh.people import People
 from dragonwood_tui.support.background import Offload
 from dragonwood_tui.support.errors import BadInput, Problem
-from dragonwood_tui.support.text import fold, listed, numbered, printable, quoted
+from dragonwood_tui.support.text import fold, listed, numbered, quoted
 from dragonwood_tui.words.cast import shown_names
 from saves.profile import Profile
 from saves.record import Record, Seat
-from saves.store import AlreadyOpen, Damaged, SaveFile, Store, load, restore_backup
+from saves.store import AlreadyOpen, SaveFile, Store
 
 log = logging.getLogger("dragonwood")
 FINISHED_KEPT = 20  # listed, so that a player who dropped out can still see how it ended
@@ -118,13 +118,7 @@ class Lobby:
         old += finished[MISSED_KEPT:]
         for entry in reversed([entry for entry in entries if entry not in old]):
             try:
-                try:
-                    record = load(entry.path)
-                except Damaged:
-                    log.warning(
-                        "%s was damaged; the damaged file is %s.", entry.path, restore_backup(entry.path)
-                    )
-                    record = load(entry.path)
+                record = load_table(entry.path)
                 self._add_table(record, SaveFile(entry.path))
                 self._count(record)  # in case the server stopped between saving it and counting it
             except AlreadyOpen:  # its own message is advice for a local player
@@ -135,7 +129,6 @@ class Lobby:
                 )
             except (Problem, OSError) as error:
                 log.warning("A table stays closed: %s", error)
-        self.watchers.add(GameLog(self).notice)
         self.follow_people()  # in case the server stopped in the middle of a renaming or a removal
 
     def follow_people(self) -> None:
@@ -158,7 +151,7 @@ class Lobby:
         """List a table and start its bots, closing the oldest finished tables to make room."""
         bots = Bots(self.config.tournament.time_limit, self.offload)
         table = HostedTable(record, file, bots, self.config.ui.speed, self.limits.away_seconds, self.calendar)
-        table.on_finish = self._count
+        table.on_finish = partial(self._finish, table)
         table.watchers.add(partial(self._relay, table))
         self._name(table)
         self.analyst.watch(table)
@@ -209,12 +202,11 @@ class Lobby:
 
     def _send_word(self, table: HostedTable) -> None:
         """Notify each of the table's people who is offline of any news for them, once."""
+        if not self.notify:
+            return
         for index, (seat, notes) in enumerate(zip(table.record.seats, table.notes.seats, strict=True)):
-            if (
-                not self.notify
-                or index in table.present
-                or (seat.person_id or seat.kept_for) in self.guests.online
-            ):
+            person_id = seat.person_id or seat.kept_for
+            if index in table.present or person_id in self.guests.online:
                 continue
             news = table.news_for(index)
             fresh, notes.told = [event for event in news if event not in notes.told], news
@@ -259,6 +251,10 @@ class Lobby:
         for table in list(self.tables):
             self._close(table)
 
+    def _finish(self, table: HostedTable, record: Record) -> None:
+        table.log(f"ended: {result_of(record)}")
+        self._count(record)
+
     def _count(self, record: Record) -> None:
         self.leaderboard.count(record)
         for seat in record.seats:
@@ -270,11 +266,10 @@ class Lobby:
         return Profile(self.store_of(seat.person_id), seat.name, owner=seat)
 
     def find(self, name: str) -> HostedTable:
-        """Return the table with this name or this save, in any letter case, or raise `BadInput`."""
-        named = {fold(table.file.path.stem): table for table in self.tables}
-        named |= {fold(table.name): table for table in self.tables}
-        if fold(name) in named:
-            return named[fold(name)]
+        """Return the table with this name, in any letter case, or raise `BadInput`."""
+        for table in self.tables:
+            if fold(table.name) == fold(name):
+                return table
         raise BadInput(f"There is no table {quoted(name)} now. It may have closed.")
 
     def tables_for(self, person_id: str) -> list[HostedTable]:
@@ -292,9 +287,9 @@ class Lobby:
         return [table for table in self.tables if not table.record.over and table.seats_of(person_id)]
 
     def _check_table_limit(self, person_id: str) -> None:
-        if len(self.unfinished(person_id)) >= self.limits.tables_per_key:
+        if len(self.unfinished(person_id)) >= self.limits.tables_per_person:
             raise BadInput(
-                f"You are at {self.limits.tables_per_key} tables, which is the limit. Finish or leave one."
+                f"You are at {self.limits.tables_per_person} tables, which is the limit. Finish or leave one."
             )
 
     def open(self, record: Record, person_id: str) -> HostedTable:
@@ -309,6 +304,7 @@ class Lobby:
         table.arriving = {seat for seat in table.seated if record.seats[seat].person_id in self.guests.online}
         table.save()
         table.tell()
+        table.log(f"opened: {listed(table.seated_names)}")
         return table
 
     def seat_for(self, name: str, opener: str) -> Seat:
@@ -401,23 +397,3 @@ def result_of(record: Record) -> str:
         f"{names[seat]} {outcome.seats[seat].score}{' (resigned)' if seat in outcome.resigners else ''}"
         for seat in outcome.ranking
     )
-
-
-class GameLog:
-    """Watches the lobby, and logs each shared game as it opens, begins and ends."""
-
-    def __init__(self, lobby: Lobby) -> None:
-        self.lobby = lobby
-        self._stages = {table: _stage(table) for table in lobby.tables}
-
-    def notice(self, notice: Notice) -> None:
-        """Log each table that has reached a new stage."""
-        before, self._stages = self._stages, {table: _stage(table) for table in self.lobby.tables}
-        for table, stage in self._stages.items():
-            if stage != before.get(table):
-                who = result_of(table.record) if table.record.over else listed(table.seated_names)
-                log.info("%s", printable(f"Table {table.name} {stage}: {who}."))
-
-
-def _stage(table: HostedTable) -> str:
-    return "ended" if table.record.over else "opened" if table.vacancies else "began"

@@ -88,7 +88,7 @@ async def test_a_rematch_is_an_offer_and_keeps_the_score(tmp_path):
 
 @in_loop
 async def test_a_rematch_seats_nobody_who_left_and_nobody_past_their_limit(tmp_path):
-    with lobby_in(tmp_path, tables_per_key=1) as lobby:
+    with lobby_in(tmp_path, tables_per_person=1) as lobby:
         table, ann, bob, cat = seated(lobby, "ann", "bob", "cat")
         play_out(table)
         cat.controller.close()

@@ -25,7 +25,7 @@ async def test_nothing_is_shown_or_played_until_every_seat_is_filled(tmp_path):
 
 @in_loop
 async def test_the_limits_on_tables(tmp_path):
-    with lobby_in(tmp_path, tables_per_key=1, tables=2) as lobby:
+    with lobby_in(tmp_path, tables_per_person=1, tables=2) as lobby:
         open_table(lobby, "ann", "")
         bobs = open_table(lobby, "bob", "")
         with pytest.raises(BadInput, match="Finish or leave one"):

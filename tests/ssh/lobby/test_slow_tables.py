@@ -220,7 +220,7 @@ async def test_logging_in_does_not_put_off_the_deadline_and_word_goes_at_each_st
     with on_day(3, tmp_path) as lobby:
         ann = sit(lobby, table := lobby.tables[0], "ann")
         ann.do(Do.STAND_IN)
-        assert word(lobby) == [("stand_in", "bob")] and "A bot stands in for bob at ann-bob." in caplog.text
+        assert word(lobby) == [("stand_in", "bob")] and "Table ann-bob has a stand-in for bob." in caplog.text
         play_out(table)
         assert word(lobby) == [("ended", "bob")]
     with on_day(4, tmp_path) as lobby:
