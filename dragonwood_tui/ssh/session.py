@@ -8,7 +8,7 @@ import asyncssh
 
 from dragonwood_tui.play.account import UiOverrides
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import HostedController
 from dragonwood_tui.ssh.terminals import Channel, ChannelLineTerminal, ChannelTerminal
 from dragonwood_tui.ssh.views.guest_app import GuestApp

@@ -11,7 +11,7 @@ from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.ssh.admission import Authorizer
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.notifying import Notifier
 from dragonwood_tui.ssh.people import Person

@@ -17,7 +17,7 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.modes.daily import open_daily
 from dragonwood_tui.play.modes.guided import guided_game
 from dragonwood_tui.play.new_game import NewGame
-from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ui.tui.paint.table import paint_table
 from dragonwood_tui.words.progress import rating_notes
 from saves.outcome import Unrated

@@ -9,7 +9,7 @@ from dragonwood_tui.api import built_in_bot
 from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import controller_for
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby

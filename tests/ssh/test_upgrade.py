@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.people import People
 from dragonwood_tui.ssh.upgrade import upgrade_folder
 from saves.record import Record, Seat

@@ -27,7 +27,7 @@ from dragonwood_tui.play.table.commands import (
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Remark, Scene
 from dragonwood_tui.play.table.snapshot import Stage
-from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_table import DAY, Dissolved, HostedTable, Rematched, SeatAlert
 from dragonwood_tui.ssh.lobby.talk import KEPT, ChatMessage
 from dragonwood_tui.support.text import listed, plural

@@ -11,7 +11,7 @@ from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.table.commands import BY_NAME, NOTHING, Do, Menu, Reply, Show
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import HostedController, controller_for
 from dragonwood_tui.ssh.lobby.talk import ChatRoom
 from dragonwood_tui.ssh.views.lobby_screen import GuestMenu, LobbyScreen

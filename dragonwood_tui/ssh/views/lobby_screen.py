@@ -16,7 +16,7 @@ from dragonwood_tui.play.live_game import Notice, Table
 from dragonwood_tui.play.modes.guided import guided_game
 from dragonwood_tui.play.new_game import NewGame
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT, HostedTable
 from dragonwood_tui.ssh.lobby.talk import ChatMessage
 from dragonwood_tui.ssh.views import lobbying

@@ -11,7 +11,7 @@ from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.play.flows import Asker
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.new_game import BY_CHANCE, NewGame
-from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import give_up_question
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT, HostedTable
 from dragonwood_tui.support.errors import BadInput, Problem

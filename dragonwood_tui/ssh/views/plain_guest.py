@@ -7,7 +7,7 @@ from dragonwood_tui.config.keys import PHRASES
 from dragonwood_tui.play.live_game import Notice, Table
 from dragonwood_tui.play.table.commands import Do, Show, Sit
 from dragonwood_tui.play.table.snapshot import Stage
-from dragonwood_tui.ssh.lobby.account import GuestAccount
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import HostedController, controller_for
 from dragonwood_tui.ssh.lobby.hosted_table import HostedTable
 from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
