@@ -157,18 +157,6 @@ class Worth:
 
 
 @dataclass(frozen=True)
-class Use:
-    """How a card fares in ordinary games. The last three mean nothing unless it was `taken`."""
-
-    card: ForestCard
-    seen: int  # the times that a copy was on offer
-    taken: int
-    attacks: dict[str, int]  # the times that each kind of attack took it
-    mean_cards: float
-    mean_wait: float  # in turns, counting everyone's
-
-
-@dataclass(frozen=True)
 class CardValues:
     """The result of the whole experiment."""
 
@@ -176,9 +164,14 @@ class CardValues:
     conditions: Conditions
     games: int  # played for each enhancement, and in ordinary deals
     worths: Sequence[Worth]  # the best first
-    uses: Sequence[Use]  # in the order of the deck
+    ordinary: CardTotals
     forfeits: int
     fault: str
+
+    @property
+    def cards(self) -> list[ForestCard]:
+        """One of each card that can be captured, in the order of the deck."""
+        return list({card.name: card for card in self.conditions.deck.cards if not card.event}.values())
 
 
 def measure(bot: BotSpec, conditions: Conditions, deals: int, runner: Runner) -> CardValues:
@@ -192,13 +185,12 @@ def measure(bot: BotSpec, conditions: Conditions, deals: int, runner: Runner) ->
     if not all(totals.games for totals in results):
         raise Problem(f"Forfeits left nothing to measure. First, {bot.name} {overall.fault}")
     worths = [_worth(card, totals, seats) for card, totals in zip(cards, head_starts, strict=True)]
-    kinds = {card.name: card for card in conditions.deck.cards if not card.event}
     return CardValues(
         bot,
         conditions,
         deals * seats,
         sorted(worths, key=lambda worth: -worth.gain.value),
-        [_use(card, ordinary) for card in kinds.values()],
+        ordinary,
         overall.forfeits,
         overall.fault,
     )
@@ -210,13 +202,6 @@ def _worth(card: ForestCard, totals: CardTotals, seats: int) -> Worth:
     low, high = rate_interval(wins, totals.games, deals, variance)
     rate = wins / totals.games
     return Worth(card, totals.games, rate, Measured(rate - even, low - even, high - even))
-
-
-def _use(card: ForestCard, totals: CardTotals) -> Use:
-    name, taken = card.name, totals.taken[card.name]
-    attacks = {attack: totals.attacks[name, attack] for attack in ATTACKS}
-    cards, turns = totals.cards[name] / max(1, taken), totals.turns[name] / max(1, taken)
-    return Use(card, totals.seen[name], taken, attacks, cards, turns)
 
 
 # The report and the file
@@ -293,14 +278,12 @@ def _attacks_in(values: CardValues) -> tuple[str, ...]:
 def _captures(values: CardValues) -> Section:
     attacks = _attacks_in(values)
     columns = [Column("Points", COUNT), _TAKEN, *(Column(name.title(), WHOLE_RATE) for name in attacks)]
-    rows = []
-    for use in values.uses:
-        figures = [use.card.points or None, use.taken / use.seen if use.seen else None]
-        if use.taken:
-            figures += [*(use.attacks[name] / use.taken for name in attacks), use.mean_cards, use.mean_wait]
-        else:
-            figures += [None] * (len(attacks) + 2)
-        rows.append(Row(use.card.name, figures))
+    rows, totals = [], values.ordinary
+    for card in values.cards:
+        name, seen, taken = card.name, totals.seen[card.name], totals.taken[card.name]
+        sums = [*(totals.attacks[name, attack] for attack in attacks), totals.cards[name], totals.turns[name]]
+        means = [each / taken if taken else None for each in sums]
+        rows.append(Row(name, [card.points or None, taken / seen if seen else None, *means]))
     return Section(
         "How each card is captured",
         f"In {plural(values.games, 'ordinary game')}: how often it is taken, by which attack, "
@@ -310,7 +293,8 @@ def _captures(values: CardValues) -> Section:
 
 
 def _attacks(values: CardValues) -> Section | None:
-    captures = {name: sum(use.attacks[name] for use in values.uses) for name in _attacks_in(values)}
+    attacks = values.ordinary.attacks
+    captures = {name: sum(attacks[card.name, name] for card in values.cards) for name in _attacks_in(values)}
     if not (total := sum(captures.values())):
         return None
     parts = [
@@ -334,12 +318,18 @@ def file_of(values: CardValues) -> ResultFile:
         FileSection("enhancements", "What each adds to its owner's win rate. Intervals are at 95%."),
         FileSection("cards", "How each card was captured in ordinary games. mean_wait is in turns."),
     ]
-    results = {"enhancements": worths, "cards": [_card_table(use) for use in values.uses]}
+    results = {
+        "enhancements": worths,
+        "cards": [_card_table(card.name, values.ordinary) for card in values.cards],
+    }
     about = {"bot": values.bot.name, "games": values.games, "forfeits": values.forfeits}
     return ResultFile("cards", values.conditions, [values.bot], about, results, sections)
 
 
-def _card_table(use: Use) -> Toml:
-    table = {"card": use.card.name, "seen": use.seen, "taken": use.taken, "attacks": use.attacks}
-    means = {"mean_cards": round(use.mean_cards, 2), "mean_wait": round(use.mean_wait, 2)}
-    return table | means if use.taken else table
+def _card_table(name: str, totals: CardTotals) -> Toml:
+    attacks, taken = {attack: totals.attacks[name, attack] for attack in ATTACKS}, totals.taken[name]
+    table: Toml = {"card": name, "seen": totals.seen[name], "taken": taken, "attacks": attacks}
+    if taken:
+        table["mean_cards"] = round(totals.cards[name] / taken, 2)
+        table["mean_wait"] = round(totals.turns[name] / taken, 2)
+    return table

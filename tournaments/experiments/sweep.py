@@ -21,6 +21,23 @@ GAMES = 2000  # for each value and rival, unless the user gives another number
 
 
 @dataclass(frozen=True)
+class Plan:
+    """The games of a sweep."""
+
+    bot: BotSpec
+    weight: str
+    versions: dict[float, BotSpec]
+    rivals: Sequence[BotSpec]
+    conditions: Conditions
+    deals: int  # for each value and rival
+
+    @property
+    def games(self) -> int:
+        """The games for all values together."""
+        return self.deals * self.conditions.players * len(self.versions) * len(self.rivals)
+
+
+@dataclass(frozen=True)
 class Point:
     """How the bot fared with one value of the weight."""
 
@@ -35,10 +52,7 @@ class Point:
 class Sweep:
     """A whole sweep: what was played, and how each value fared."""
 
-    bot: BotSpec
-    weight: str
-    rivals: Sequence[BotSpec]
-    conditions: Conditions
+    plan: Plan
     points: Sequence[Point]
 
     @property
@@ -67,23 +81,6 @@ def _is_whole_number(bot: BotSpec, weight: str) -> bool:
     return weight.lower() == "playouts"
 
 
-@dataclass(frozen=True)
-class Plan:
-    """The games of a sweep."""
-
-    bot: BotSpec
-    weight: str
-    versions: dict[float, BotSpec]
-    rivals: Sequence[BotSpec]
-    conditions: Conditions
-    deals: int  # for each value and rival
-
-    @property
-    def games(self) -> int:
-        """The games for all values together."""
-        return self.deals * self.conditions.players * len(self.versions) * len(self.rivals)
-
-
 def sweep(plan: Plan, runner: Runner) -> Sweep:
     """Play each version against every rival, on the same deals."""
     bots = list(plan.versions.values())
@@ -96,38 +93,35 @@ def sweep(plan: Plan, runner: Runner) -> Sweep:
         faults = [fault.fault for tally in tallies for entrant in tally.entrants for fault in entrant.faults]
         games, forfeits = sum(tally.games for tally in tallies), sum(tally.forfeited for tally in tallies)
         points.append(Point(value, win_rate(tallies), games, forfeits, faults[0] if faults else ""))
-    return Sweep(plan.bot, plan.weight, plan.rivals, plan.conditions, points)
+    return Sweep(plan, points)
 
 
 def report_of(sweep: Sweep) -> Report:
     """Report a sweep with a row for each value, all drawn on one scale, and say which value did best."""
-    points, best = sweep.points, sweep.best
+    plan, points, best = sweep.plan, sweep.points, sweep.best
     close = [f"{point.value:g}" for point in points if point is not best and point.wins.high >= best.wins.low]
     doubt = f", though its interval overlaps that of {listed(close)}" if close else ""
     rows = []
     for point in points:
         rate, *interval = point.wins
         rows.append(Row(f"{point.value:g}", [rate, interval], bar=Estimate(rate, interval)))
-    bars = Bars(
-        "win rate",
-        1 / sweep.conditions.players,
-    )
-    table = Table(sweep.weight, [WIN_RATE, INTERVAL], rows, bars)
+    bars = Bars("win rate", 1 / plan.conditions.players)
+    table = Table(plan.weight, [WIN_RATE, INTERVAL], rows, bars)
     faults = []
     if faulty := [point for point in points if point.forfeits]:
         spoilt, first = plural(sum(point.forfeits for point in faulty), "game"), faulty[0]
         faults.append(Fault("Forfeits", f"spoilt {spoilt}. First, at {first.value:g}, a bot {first.fault}"))
-    headline = f"Best here: {sweep.weight} = {best.value:g}"
+    headline = f"Best here: {plan.weight} = {best.value:g}"
     return Report(
         kind="sweep",
         headline=headline,
         verdict=f"{headline}{doubt}.",
         main=Section("Win rates", "Every value plays the same deals.", table),
         size=[
-            f"{sweep.bot.name} against {listed(rival.name for rival in sweep.rivals)}",
+            f"{plan.bot.name} against {listed(rival.name for rival in plan.rivals)}",
             f"{plural(best.games, 'game')} for each value",
         ],
-        conditions=sweep.conditions.in_words(),
+        conditions=plan.conditions.in_words(),
         faults=faults,
     )
 
@@ -143,12 +137,13 @@ def file_of(sweep: Sweep) -> ResultFile:
         }
         for point in sweep.points
     ]
+    plan = sweep.plan
     about = {
-        "bot": sweep.bot.name,
-        "against": [rival.name for rival in sweep.rivals],
-        "weight": sweep.weight,
+        "bot": plan.bot.name,
+        "against": [rival.name for rival in plan.rivals],
+        "weight": plan.weight,
         "best": sweep.best.value,
     }
     section = FileSection("values", "How each value fared. Rates are from 0 to 1, and intervals are at 95%.")
-    bots = [sweep.bot, *sweep.rivals]
-    return ResultFile("sweep", sweep.conditions, bots, about, {"values": values}, [section])
+    bots = [plan.bot, *plan.rivals]
+    return ResultFile("sweep", plan.conditions, bots, about, {"values": values}, [section])
