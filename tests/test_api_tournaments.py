@@ -1,6 +1,7 @@
 """`run_tournament` with bots that were just made, from a script, a notebook and the standard tools."""
 
 import csv
+import importlib
 import subprocess
 import sys
 import threading
@@ -43,6 +44,9 @@ class Idle(Bot):
         return Reload() if view.decision == "turn" else view.actions()[0]
 
 
+Idle.__module__ = "__main__"  # as in a script, so that its process need not import these tests
+
+
 def test_a_table_plays_as_it_would_from_a_config_and_may_extend_another():
     write_config("[bots.base]\nwound = 2\n[bots.bold]\nextends = 'base'\nrisk = 1.5\nseats.2.card = 0.5")
     from_config = run_tournament(["bold", "eager"], **QUICKLY)
@@ -55,11 +59,15 @@ def test_a_table_plays_as_it_would_from_a_config_and_may_extend_another():
     assert [(row["bot"], row["wins"]) for row in heirs["standings"]] == [("a", 4), ("b", 0)]
 
 
-def test_a_list_takes_classes_and_built_in_bots_and_a_table_takes_a_file():
+def test_a_list_takes_classes_and_built_in_bots_and_a_table_takes_a_file(monkeypatch):
     result = run_tournament([Idle, built_in_bot("eager")], **QUICKLY)
     assert [(row["bot"], row["wins"]) for row in result["standings"]] == [("eager", 4), ("Idle", 0)]
     write_bot("mine.py")
-    assert "faults" not in run_tournament({"a": {"class": "mine.py:Mine"}, "b": "eager"}, **QUICKLY)
+    monkeypatch.syspath_prepend(".")
+    imported = importlib.import_module("mine").Mine
+    result = run_tournament({"a": {"class": "mine.py:Mine"}, "b": imported}, **QUICKLY)
+    del sys.modules["mine"]
+    assert "faults" not in result and [row["wins"] for row in result["standings"]] == [2, 2]
 
 
 def test_games_out_needs_no_standings_file():

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from dragonwood_tui.config.settings import load_config, user_config_path
-from saves.store import Store
 from tests.tournaments.bots import MATCH, write_bot
 
 MINE = '[bots.mine]\nclass = "mine.py:Mine"\n'
@@ -62,12 +61,11 @@ def test_the_users_own_config_needs_no_asking(monkeypatch):
 
 def test_a_save_resumes_with_its_bot_only_where_that_was_asked_for(cli, monkeypatch):
     Path("config.toml").write_text(MINE)
-    cli("play", "--plain", "--seat", "Ann", "--seat", "bot:mine", typed="quit\n")
+    cli("play", "--plain", "--seat", "Ann", "--seat", "bot:mine", "--save", "ours", typed="quit\n")
     RAN.unlink()
-    (name,) = Store.default().names()
-    assert cli("resume", name, "--plain", typed="quit\n").status == 0 and RAN.exists()
+    assert cli("resume", "ours", "--plain", typed="quit\n").status == 0 and RAN.exists()
     download(monkeypatch)
-    assert "--config config.toml" in cli("resume", name, "--plain", typed="quit\n").out and not RAN.exists()
+    assert "--config config.toml" in cli("resume", "ours", "--plain", typed="quit\n").out and not RAN.exists()
 
 
 def test_standings_run_its_code_only_where_that_was_asked_for(cli, monkeypatch):

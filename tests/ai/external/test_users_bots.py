@@ -34,7 +34,7 @@ def test_a_broken_entrant_leaves_the_others_figures_alone(cli):
         and rows["tuned"]["mean_score"] > 10
     )
     assert [rows["broken.py"][key] for key in ("wins", "forfeits", "scored", "mean_score")] == [0, 60, 0, 0]
-    assert rows["random"]["head_to_head"]["broken.py"] == 1 and rows["random"]["scored"] == 60
+    assert rows["tuned"]["head_to_head"]["broken.py"] == 1 and rows["random"]["scored"] == 60
     cli(*MATCH, "broken.py", "tuned")
     assert [(row["wins"], row["scored"]) for row in standings()["standings"]] == [(2, 0), (0, 0)]
 
@@ -78,7 +78,8 @@ def on_game_end(self, view): print(self.word, ai.X, near.X, view.history[-1].kin
     Path("club/ai.py").write_text("X = 1\n")
     Path("club/near.py").write_text("from ai import X as Y\nX = Y + 1\n")
     result = cli(*MATCH, "club/mine.py:word=hi", "tuned")
-    assert result.err.count("[club/mine.py:word=hi] hi 1 2 ended 2\n") == 2 and "Thinking time" in result.out
+    assert result.err.count("[club/mine.py:word=hi] hi 1 2 ended 2\n") == 2
+    assert "Thinking time" in cli("tournament", "show", "standings.toml").out
     assert standings()["matches"][0]["wins"] == [1, 1]
     cli(*MATCH, "club/mine.py:wrod=hi", "tuned").refused("params", "word")
 

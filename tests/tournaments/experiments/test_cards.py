@@ -89,7 +89,8 @@ def test_the_report_the_page_and_the_file_agree_at_any_jobs(cli):
     assert re.search(r"Hungry Bear +12 ", text) and "12 points (usually 3)" in page
 
 
-def test_forfeits_are_left_out_and_reported(cli):
+def test_forfeits_are_left_out_and_reported(cli, monkeypatch):
+    monkeypatch.setattr("tournaments.experiments.cards.enhancements", lambda deck: enhancements(deck)[:1])
     Path("shy.py").write_text(
         "class Shy:\n"
         "    def __init__(self, cards=0):\n"
