@@ -23,12 +23,15 @@ TIMEOUT = 1200  # seconds for a test. Wine is slow, and on Windows a test that o
 TEST_TOOLS = ("hypothesis", "pyte", "pytest", "pytest-timeout", "pytest-xdist")
 # What depends most on the system: files, locks and processes. The whole suite is too slow, interpreted.
 TESTS = [
-    *(f"tests/support/test_{name}.py" for name in ("formats", "locks", "pool", "reading", "shell")),
+    *(
+        f"tests/support/test_{name}.py"
+        for name in ("formats", "locks", "pool", "reading", "replacing", "shell")
+    ),
     "tests/config",
     "tests/saves/test_store.py",
     "tests/saves/test_taking_over.py",
     "tests/play/test_analysis.py",
-    "tests/tournaments/results/test_journal.py",
+    "tests/tournaments/test_setting_aside.py",
     "tests/tournaments/test_tournament.py",
     "tests/ui/plain/test_app.py",
 ]

@@ -79,10 +79,11 @@ def read_run(path: Path) -> Standings:
 def read_opening(path: Path) -> tuple[str, str]:
     """Return a run's verdict and its facts, such as "2 bots, 200 games, 2 seats, seed 1", for a list of runs.
 
-    Only the comment that opens its file is read, unless there is none.
+    Only the comment that opens its file is read, if that will do.
     """
     with suppress(OSError), path.open("rb") as file:
-        if opening := _OPENING.match(decode(file.read(2048))):
+        opening = _OPENING.match(decode(file.read(2048)))
+        if opening and not upgrade.may_be_misranked(opening[2]):
             return printable(opening[1]), printable(opening[2])
     report = report_of(read_standings(path), brief=True).for_others()
     return printable(report.verdict), printable(", ".join(report.facts))

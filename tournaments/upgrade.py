@@ -55,6 +55,11 @@ def upgraded(tables: Toml, version: int, path: Path) -> Toml:
     return tables_of(_without_totals(old, version))
 
 
+def may_be_misranked(facts: str) -> bool:
+    """Whether a file that opens with these facts is of a sampled run, whose old verdict may be wrong."""
+    return "line-up" in facts
+
+
 def _without_totals(old: Standings, version: int) -> Standings:
     """Fill in what today's reports need, from the figures alone."""
     about, rows = old.tournament, old.standings

@@ -208,7 +208,7 @@ class Request:
         if speed := speed_of(playing.standings):
             output.note(speed)
         games = f", and the games in {playing.games_out}" if playing.games_out else ""
-        output.note(f"Standings are in {self.out}{games}. For more: dragonwood tournament show {file}")
+        output.note(f"Standings are in {self.out}{games}. 'tournament show' prints more.")
 
     def _what_is_saved(self, saved: "Standings | None") -> str:
         """Say what a run that ended early has written, and how to go on."""
@@ -247,6 +247,8 @@ def _requested(command: Callable[..., None]) -> Callable[..., None]:
         )
         if request.replacing and not extend:
             raise BadInput("--replace changes a run that has begun. Add --extend.")
+        if (resume or extend) and not request.earlier:
+            click.echo(printable(f"There is no run in {out} to go on with."), err=True)
         was_comparison = request.earlier and request.earlier.tournament.is_comparison
         if request.earlier and was_comparison != (command.__name__ == "compare"):
             kind, other = ("a comparison", "compare") if was_comparison else ("not a comparison", "run")
@@ -308,19 +310,16 @@ def run(
 
     config, earlier = request.config, request.earlier
     if (add or drop) and not earlier:
-        raise BadInput(
-            f"--add and --drop change an earlier run. They need --extend, and a run in {request.out}."
-        )
+        raise BadInput("--add and --drop need --extend, and the --out of an earlier run.")
     if bots is None and not (entries or earlier) and (notice := config.code_notice(config.tournament.bots)):
         output.note(notice)
     names = options.names_in(bots or "") if bots is not None or earlier else None
-    found = planning.entrants(config, names, entries, all_play=not earlier)
+    found = planning.entrants(config, names, entries, all_play=request.extend or not earlier)
     for entry in found.left_out:
         output.note(f"{entry.bot} is left out: {entry.reason}.")
     if not earlier:
-        request.play(
-            Run.new(planning.round_robin(config, found.bots, lineups or 0), found.left_out), found.paths
-        )
+        schedule = planning.round_robin(config, found.bots, lineups or 0)
+        request.play(Run.new(schedule, found.left_out), found.paths)
         return
 
     was, dropped = earlier.tournament, options.names_in(*drop)

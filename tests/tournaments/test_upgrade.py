@@ -40,6 +40,7 @@ def test_a_sampled_run_that_named_the_wrong_winner_is_ranked_again(cli):
     assert written("standings-3-sampled.toml")["standings"][0]["bot"] == "collector"
     shown = cli("tournament", "show", FIXTURES / "standings-3-sampled.toml").out
     assert "1 tuned " in shown and "collector wins" not in shown
+    assert store.read_opening(FIXTURES / "standings-3-sampled.toml")[0] in shown
 
 
 @pytest.mark.parametrize(

@@ -63,25 +63,12 @@ class EntrantTally(Struct):
     @classmethod
     def total(cls, parts: Sequence["EntrantTally"]) -> "EntrantTally":
         """Add up the parts. Only the first fault is kept."""
-        return cls(
-            score=sum([part.score for part in parts]),
-            attempts=sum([part.attempts for part in parts]),
-            creatures=sum([part.creatures for part in parts]),
-            enhancements=sum([part.enhancements for part in parts]),
-            dragons=sum([part.dragons for part in parts]),
-            forfeits=sum([part.forfeits for part in parts]),
-            seat_wins=_by_column([part.seat_wins for part in parts]),
-            ahead=_by_column([part.ahead for part in parts]),
-            products=_by_column([part.products for part in parts]),
-            faults=next((part.faults for part in parts if part.faults), []),
-            scored=sum([part.scored for part in parts]),
-            strikes=sum([part.strikes for part in parts]),
-            stomps=sum([part.stomps for part in parts]),
-            screams=sum([part.screams for part in parts]),
-            spells=sum([part.spells for part in parts]),
-            chances=sum([part.chances for part in parts]),
-            bonuses=sum([part.bonuses for part in parts]),
-        )
+        fields: dict[str, Any] = {"faults": next((part.faults for part in parts if part.faults), [])}
+        for name in (*_ENTRANT_COUNTS, *_ENTRANT_HABITS):
+            fields[name] = sum([getattr(part, name) for part in parts])
+        for name in _ENTRANT_LISTS:
+            fields[name] = _by_column([getattr(part, name) for part in parts])
+        return cls(**fields)
 
 
 def _by_column(rows: list[list[int]]) -> list[int]:

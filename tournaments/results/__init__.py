@@ -1,1 +1,1 @@
-"""What a run produces: standings, statistics, the journal and exported games."""
+"""What a run produces: standings, ratings, statistics and exported games."""

@@ -88,10 +88,6 @@ class Comparison(Schedule):
         """Each bot's own place, since a comparison does not sort its line-ups."""
         return list(range(self.players))
 
-    def playing_order(self, names: Sequence[str]) -> list[str]:
-        """The names as they are, for the same reason."""
-        return list(names)
-
     def number(self, index: int, game: int) -> int:
         """Number the games deal by deal, since nobody knows how many each line-up will have."""
         deal, rotation = divmod(game, self.players)

@@ -255,10 +255,6 @@ class Schedule:
         """For each bot of `lineups[index]`, its place in `groups[index]`."""
         return _by_name(self.groups[index])
 
-    def playing_order(self, names: Sequence[str]) -> list[str]:
-        """Put the names of a group in the order of its line-up."""
-        return sorted(names, key=fold)
-
     @cached_property
     def _all_blocks(self) -> list[Block]:
         """Every number that has been handed out, in order, even if its game is no longer part of the run."""
