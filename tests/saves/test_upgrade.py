@@ -88,6 +88,13 @@ def test_a_game_stays_as_it_was_counted_even_at_a_table_that_allowed_hints(tmp_p
     assert record.terms.hints and record.unrated == reason and not record.help
 
 
+def test_a_reason_may_be_retyped_in_capitals(tmp_path):
+    (tmp_path / "new.toml").write_text(
+        (FIXTURES / "save-4.toml").read_text("utf-8").replace('"hints"', '"HINTS"'), "utf-8"
+    )
+    assert load(tmp_path / "new.toml").help == {0: Unrated.HINTS}
+
+
 def test_a_level_with_an_older_description_is_still_its_character(tmp_path):
     record = played("Ann", "easy", moves=2)
     about = record.seats[1].bot.about

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from enum import StrEnum
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin
@@ -104,6 +105,8 @@ def _convert(value: Any, kind: Any, where: str) -> Any:
         return {key: _convert(item, parts[1], _join(where, key)) for key, item in value.items()}
     if origin is list and isinstance(value, list):
         return [_convert(item, parts[0], f"{where}[{place}]") for place, item in enumerate(value, 1)]
+    if isinstance(kind, type) and issubclass(kind, StrEnum):
+        return kind(pick(_convert(value, str, where), [each.value for each in kind], f"{where} called"))
     if origin is Literal:
         return pick(_convert(value, str, where), parts, f"{where} called")
     return _convert_scalar(value, kind, where)
