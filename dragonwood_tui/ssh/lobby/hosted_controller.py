@@ -226,7 +226,7 @@ class HostedController(Controller):
         needs = {
             Do.RELOAD: selection and not selection.giving,
             Do.COUNT: selection and selection.target,
-            Do.HINT: selection and self.hints_allowed,
+            Do.HINT: self.table.record.over or (selection and self.hints_allowed),  # then, the analysis
             Do.SORT: self.own_seats,
             Do.UNDO: self.table.last_decision(self.own_seats) is not None,
         }
