@@ -1,16 +1,14 @@
-"""`tournament compare` under simulation, the exact coverage of intervals, and what `--games-out` costs."""
+"""`tournament compare` under simulation, and the exact coverage of intervals."""
 
-import tempfile
 from collections import Counter
 from math import exp, fsum
-from pathlib import Path
 from statistics import fmean, median, quantiles
 
 import click
 import numpy as np
 
 from ai.specs import altered, built_in
-from benchmarks.machine import median_and_range, tournament
+from benchmarks.machine import tournament
 from dragonwood_tui.config.settings import Config
 from tests.harness import coverage
 from tournaments.planning import comparison, with_options
@@ -22,7 +20,6 @@ from tournaments.scheduling.comparison import MARGIN
 
 SAMPLE_DEALS = 3000
 FIXED_ERRORS = 1.96 + 1.645  # a two-sided 5% test that finds a true difference 95% of the time
-ROUNDS = 9
 
 Shares = dict[float, float]  # each difference that a deal can give, and its chance
 
@@ -118,20 +115,6 @@ def sparse() -> None:
         if count <= deals
     ]
     print(f"equal bots told apart: at most {max(alarms):.1%}")
-
-
-@main.command()
-def rows() -> None:
-    """The time of a match of `tuned` with `--games-out`, over the time without."""
-
-    def seconds(*flags: object) -> float:
-        standings = tournament("match", "tuned", "tuned", "--games", 12_000, "--jobs", 1, *flags)
-        return float(standings["run"]["seconds"])
-
-    with tempfile.TemporaryDirectory() as folder:
-        for name in ("games.csv", "games.jsonl"):
-            ratios = [seconds("--games-out", Path(folder, name)) / seconds() for _ in range(ROUNDS)]
-            print(f"{name}: {median_and_range(ratios)}")
 
 
 if __name__ == "__main__":

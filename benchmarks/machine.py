@@ -3,7 +3,6 @@
 import os
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import fmean, median, stdev
@@ -26,14 +25,6 @@ def tournament(*arguments: object, interpreted: bool = False, config: str = "") 
             check=True,
         )
         return tomli.loads(Path(folder, "standings.toml").read_text())
-
-
-def seconds(*arguments: str, saves: str = "") -> float:
-    """Return the wall-clock time of one `dragonwood` command."""
-    began = time.perf_counter()
-    environ = {**os.environ, "DRAGONWOOD_SAVES": saves}
-    subprocess.run([*DRAGONWOOD, *arguments], check=True, capture_output=True, env=environ)
-    return time.perf_counter() - began
 
 
 def median_and_range(ratios: Iterable[float], decimals: int = 2) -> str:

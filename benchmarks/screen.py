@@ -1,4 +1,4 @@
-"""The full-screen game through a real pty: bytes, idle cost, start-up, hang-ups and kills.
+"""The full-screen game through a real pty: bytes, idle cost, hang-ups and kills.
 
 With `--bytes`, it only counts bytes, which a busy machine hardly changes.
 """
@@ -137,14 +137,6 @@ def traffic(folder: str) -> None:
             print(f"{name}: {shown:,} bytes, and {plain:,} with --no-animation")
 
 
-def first_frame(folder: str) -> float:
-    """Return the seconds from starting the game until its table is drawn."""
-    began = time.perf_counter()
-    with game(folder, "play") as terminal:
-        terminal.until(lambda: b"Strike" in terminal.output)
-        return time.perf_counter() - began
-
-
 def hang_up(folder: str, *, controlling: bool) -> float:
     """Return the seconds from closing the terminal until the game exits."""
     with game(folder, "play", controlling=controlling) as terminal:
@@ -161,7 +153,6 @@ def main() -> None:
         traffic(folder)
         if "--bytes" in sys.argv:
             return
-        print(f"first frame: {median(first_frame(folder) for _ in range(7)):.2f} s")
         with_sighup, without = hang_up(folder, controlling=True), hang_up(folder, controlling=False)
         print(f"hang-up to exit: {with_sighup:.2f} s, no SIGHUP {without:.2f} s")
         print(f"200 kills, over {kills(folder, 200):,} turns: every save opened, and none went back")

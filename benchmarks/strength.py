@@ -1,8 +1,8 @@
 """How strong the bots are. Seed 1 is for reporting: no bot was tuned or trained on it."""
 
-import time
 from itertools import pairwise
 from math import log10
+from pathlib import Path
 from statistics import fmean
 
 import click
@@ -43,9 +43,15 @@ def learned(games: int) -> None:
         flags = ["--games", games // 3, "--variant", variant] if variant else ["--games", games]
         standings = tournament("match", "learned", *["tuned"] * rivals, *flags, "--seed", 1)
         print(f"learned v {rivals} x tuned {variant}: {win_rate(standings, 'learned')}", flush=True)
-    began = time.perf_counter()
-    tournament("match", "learned", "tuned", "--games", 1000, "--seed", 1, "--jobs", 1)
-    print(f"one core, start-up included: {1000 / (time.perf_counter() - began):.0f} games a second")
+
+
+@main.command()
+def example() -> None:
+    """The manual's Monte Carlo bot against `tuned`, and its time a move."""
+    path = Path(__file__).resolve().parents[1] / "docs" / "examples" / "monte_carlo.py"
+    standings = tournament("match", path, "tuned", "--games", 400)
+    name, clock = next(each for each in standings["run"]["thinking"].items() if each[0] != "tuned")
+    print(f"{name} v tuned: {win_rate(standings, name)}, {clock['seconds'] / clock['moves']:.3f} s a move")
 
 
 @main.command()

@@ -40,6 +40,7 @@ class Pty:
         size: tuple[int, int] = (80, 24),
         *,
         controlling: bool = True,  # without this, closing the pty sends no SIGHUP
+        folder: Path | None = None,
     ) -> None:
         self.master, self.slave = os.openpty()
         self.screen = pyte.Screen(*size)
@@ -52,6 +53,7 @@ class Pty:
             stdin=self.slave,
             stdout=self.slave,
             stderr=self.slave,
+            cwd=folder,
             env=environ,
             start_new_session=True,
             preexec_fn=_take_terminal if controlling else None,
