@@ -43,7 +43,7 @@ def positions(games):
 @cache
 def advised():
     """Positions with their hints."""
-    return [(view, advise(view)) for view in positions(8 if COMPILED else 2)]
+    return [(view, advise(view)) for view in positions(12 if COMPILED else 2)]
 
 
 @cache
