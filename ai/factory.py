@@ -34,7 +34,7 @@ def rule_bot(spec: BotSpec, seats: int) -> RuleBot:
 
 
 def make_bot(spec: BotSpec, seats: int) -> Bot:
-    """Build a bot for a game with this many seats. A user's code is run by `external.seating` instead."""
+    """Build a bot for a game with this many seats. A user's code is run by `external.bots` instead."""
     if spec.yardstick:
         return _YARDSTICKS[spec.yardstick]()
     if spec.rules or spec.blank:

@@ -150,7 +150,7 @@ class _LoadedBot(Bot):
     """A user's bot, whose process ends when the last reference to it goes. A copy starts its own."""
 
     def __init__(self, spec: "BotSpec") -> None:
-        from ai.external.seating import user_bot
+        from ai.external.bots import user_bot
 
         assert spec.code
         self.spec, self._bot = spec, user_bot(spec.code, 0.0, name=spec.name, debug=True)

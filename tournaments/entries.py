@@ -10,9 +10,7 @@ from typing import Any
 
 from ai import specs
 from ai.bot import Bot
-from ai.external.code import Code
-from ai.external.seating import CannotLoad
-from ai.external.sources import files_of
+from ai.external.code import CannotLoad, Code, files_of
 from ai.specs import BotSpec
 from dragonwood_tui.config.naming import as_name
 from dragonwood_tui.config.settings import Config, ready

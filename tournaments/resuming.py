@@ -13,7 +13,7 @@ from typing import TypeVar
 import msgspec
 
 from ai import specs
-from ai.external.sources import checksum
+from ai.external.code import checksum
 from ai.specs import BotSpec
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.cards import STANDARD_DECK

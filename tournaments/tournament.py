@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ai.external.sources import files_of
+from ai.external.code import files_of
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.files.replacing import CannotWrite, OutputFile, set_aside
 from dragonwood_tui.support.files.writing import is_stream

@@ -60,7 +60,7 @@ class Bench:
 
         No other run may write that file from now until the command ends.
         """
-        from ai.external.sources import files_of
+        from ai.external.code import files_of
         from dragonwood_tui.cli import output
         from dragonwood_tui.support.processes.machine import one_interrupt
         from tournaments.playing.cluster import workers_at
@@ -129,7 +129,7 @@ def check(bench: Bench, bots: tuple[str, ...], entries: Path | None) -> None:
 
     Each plays a few games, here in the terminal, so breakpoint() works. The status is 1 if any fails.
     """
-    from ai.external.seating import CannotLoad
+    from ai.external.code import CannotLoad
     from dragonwood_tui.config import naming
     from tournaments.entries import read_entries
 

@@ -14,7 +14,7 @@ import platformdirs
 from msgspec import Meta, Struct
 
 from ai import specs
-from ai.external.seating import loaded
+from ai.external.bots import loaded
 from ai.specs import BotSpec
 from dragonwood_tui.config import naming
 from dragonwood_tui.config.cards import changed_deck, changes_in

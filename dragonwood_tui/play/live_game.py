@@ -8,8 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ai.bot import Forfeit
-from ai.external.seating import user_bot
-from ai.external.supervised import UserBot
+from ai.external.bots import UserBot, user_bot
 from ai.factory import make_bot, move_of
 from ai.specs import STAND_IN, BotSpec, built_in, level_of
 from dragonwood_tui.config.display import Speed

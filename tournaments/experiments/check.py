@@ -5,8 +5,7 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ai.external.seating import user_bot
-from ai.external.supervised import UserBot
+from ai.external.bots import UserBot, user_bot
 from ai.factory import make_bot, rule_bot
 from ai.rules.bot import blocks, trace
 from ai.rules.wording import describe_rule

@@ -9,7 +9,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from ai.bot import Bot, Forfeit
-from ai.external.supervised import UserBot
+from ai.external.bots import UserBot
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, OVER, Rules
 from dragonwood_tui.engine.dice import Rng

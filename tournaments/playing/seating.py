@@ -13,8 +13,7 @@ from functools import cache
 from typing import Literal
 
 from ai.bot import Bot
-from ai.external.seating import user_bot
-from ai.external.supervised import UserBot
+from ai.external.bots import UserBot, user_bot
 from ai.factory import make_bot
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.engine.board import MAX_PLAYERS

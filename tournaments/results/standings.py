@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from ai import specs
-from ai.external.sources import checksum
+from ai.external.code import checksum
 from dragonwood_tui.config.cards import CardChanges, changed_deck, changes_in
 from dragonwood_tui.config.printing import describe_differences, differences
 from dragonwood_tui.config.settings import GameTimeLimit, Players, TimeLimit, variants_named

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from ai.external.seating import user_bot
+from ai.external.bots import user_bot
 from dragonwood_tui.api import Reload, new_game
 from dragonwood_tui.config.settings import load_config
 

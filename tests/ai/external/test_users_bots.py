@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from ai.bot import Forfeit
+from ai.external.bots import user_bot
 from ai.external.pipes import ThreadedPipes
-from ai.external.seating import user_bot
 from dragonwood_tui.api import Reload, new_game
 from dragonwood_tui.config.settings import Config, load_config
 from dragonwood_tui.support.errors import BadInput

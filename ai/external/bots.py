@@ -11,6 +11,7 @@ import shutil
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final
 
@@ -18,9 +19,8 @@ import msgspec
 
 from ai.bot import Bot, Forfeit
 from ai.external import blame, messages, protocol
-from ai.external.code import Code
+from ai.external.code import CannotLoad, Code, first_edited, module_checksums, package_root
 from ai.external.program import OutOfTime, Prints, Program
-from ai.external.sources import first_edited, package_root
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.events import Event
@@ -28,6 +28,7 @@ from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.packing import pack_rules
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.errors import Problem, cause
+from dragonwood_tui.support.files.reading import read_python
 from dragonwood_tui.support.text import printable, quoted
 
 LOAD_SECONDS: Final = 30.0
@@ -415,3 +416,39 @@ def _parse_reply(line: str, view: View) -> Action:
         return read_move(view.board, move)
     except IllegalAction as error:
         raise Forfeit(f"played illegally ({quoted(move)}): {error}") from None
+
+
+def user_bot(
+    code: Code,
+    time_limit: float,
+    game_time_limit: float = 0.0,
+    *,
+    name: str = "",
+    quiet: bool = False,
+    debug: bool = False,
+) -> UserBot:
+    """Make a user's bot, whose process starts with its first move.
+
+    A `quiet` one's prints are dropped. With `debug`, a breakpoint in its code reads this process's keyboard.
+    """
+    kind = CommandBot if code.command else ClassBot
+    return kind(name or str(code), code, time_limit, game_time_limit, quiet=quiet, debug=debug)
+
+
+def loaded(name: str, code: Code, folder: Path) -> Code:
+    """Find the code in `folder`, start it once, and return it ready to run. Raises `CannotLoad`."""
+    code = replace(code, folder=str(folder.absolute()), modules={})
+    if code.file and not code.pickled:
+        code = replace(code, source=read_python(code.path))
+    bot = user_bot(code, 0.0, name=name, quiet=True)
+    try:
+        bot.start()
+    except Forfeit as fault:
+        raise CannotLoad(name, code, fault) from None
+    finally:
+        bot.stop(gracefully=False)
+    if not isinstance(bot, ClassBot):
+        return replace(code, modules=module_checksums(code))
+    found = bot.class_info
+    modules = module_checksums(code, found["files"])
+    return replace(code, class_name=found["class_name"], defaults=found["defaults"], modules=modules)
