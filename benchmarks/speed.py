@@ -170,7 +170,7 @@ WAITS: dict[str, Task] = {
     "screen: load": typed("", _MENU, ("@Load", "open")),
     "screen: progress": typed("", _MENU, ("@Progress", "Trail")),
     "screen: tournaments": typed("", _MENU, ("@Tournament", "Earlier results")),
-    "screen: analysis": typed("replay done", ("", "accuracy")),
+    "screen: analysis": typed("replay done", ("", r"Mistake \d+ of")),
     "screen: analysis after the last move": last_move,
     "lines: start": typed("--plain", _PLAIN_MENU),
     "lines: prompt": typed("--plain", _PLAIN_MENU, ("help\r", r"(?s)tournament: .*\n> ")),

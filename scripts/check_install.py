@@ -93,8 +93,8 @@ def install_lowest(python: str, here: Shell, sdist: Path) -> None:
     here.run("uv", "venv", "--python", python, "env")
     add = ["uv", "pip", "install", "--python", "env"]
     wanted = ["--requirements", "source/pyproject.toml", *(f"--extra={extra}" for extra in EXTRAS)]
-    # An old NumPy has no wheel for a new Python, and no installer would choose to build it.
-    here.run(*add, *wanted, "--resolution", "lowest-direct", "--only-binary", "numpy")
+    # An old library may have no wheel for a new Python, and no installer would choose to build it.
+    here.run(*add, *wanted, "--resolution", "lowest-direct", "--only-binary", ":all:")
     here.run(*add, "--no-deps", "--build-constraints", "builders.txt", sdist)
 
 

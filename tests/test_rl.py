@@ -3,6 +3,7 @@
 import copy
 import pickle
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -233,26 +234,19 @@ def test_without_the_extra_it_says_how_to_get_it(monkeypatch):
         import_module("dragonwood_tui.rl")
 
 
-def save_the_manuals_scripts():
-    """Write the scripts of docs/learning.md to the current folder, and return the page."""
-    manual = (ROOT / "docs" / "learning.md").read_text("utf-8")
-    sources = re.findall(r"(?s)```python\n(.*?)```", manual)
-    for name, source in zip(["random_game", "pupil", "train"], sources, strict=True):
-        Path(f"{name}.py").write_text(source)
-    return manual
-
-
 def test_the_manuals_random_game_prints_what_it_shows():
-    manual = save_the_manuals_scripts()
+    manual = (ROOT / "docs" / "learning.md").read_text("utf-8")
+    Path("random_game.py").write_text(re.findall(r"(?s)```python\n(.*?)```", manual)[0])
     printed = subprocess.check_output([sys.executable, "random_game.py"], text=True)
     assert f"```text\n{printed}```" in manual
 
 
 def test_the_manuals_policy_learns_and_becomes_a_bot(cli):
-    manual = save_the_manuals_scripts()
+    for name in ("pupil.py", "train_pupil.py"):
+        shutil.copy(ROOT / "docs" / "examples" / name, name)
 
     def win_rate(*options):
-        command = re.search(r"(?m)^dragonwood (.*)", manual)[1].split()
+        command = ["tournament", "match", "pupil.py", "eager"]
         assert cli(*command, "--jobs", 1, "--time-limit", 60, *options).status == 0
         rows = tomllib.loads(Path("standings.toml").read_text())["standings"]
         assert not any(row["forfeits"] for row in rows)
@@ -260,7 +254,7 @@ def test_the_manuals_policy_learns_and_becomes_a_bot(cli):
 
     np.save("weights.npy", np.zeros(3))
     untrained = win_rate("--games", 10)
-    subprocess.run([sys.executable, "train.py"], check=True)
+    subprocess.run([sys.executable, "train_pupil.py"], check=True)
     assert win_rate("--games", 40) > untrained + 0.3
 
 
