@@ -22,8 +22,7 @@ from dragonwood_tui.support.files.locks import Lock
 from dragonwood_tui.support.files.reading import read_text
 from dragonwood_tui.support.files.schema import MAX_NAME, NewerFormat
 from dragonwood_tui.support.files.writing import write_atomically
-from dragonwood_tui.support.shell import shell_words
-from dragonwood_tui.support.text import fold, local_time, numbered, printable, quoted, suggest
+from dragonwood_tui.support.text import fold, local_time, numbered, printable, quoted, shell_words, suggest
 from saves.format import Summary, dumps, is_save, loads, peek
 from saves.record import Record, Seat
 

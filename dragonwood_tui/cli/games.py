@@ -13,8 +13,7 @@ import click
 from dragonwood_tui.cli import options
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.shell import shell_words
-from dragonwood_tui.support.text import printable
+from dragonwood_tui.support.text import printable, shell_words
 
 if TYPE_CHECKING:
     from dragonwood_tui.play.account import Account, UiOverrides

@@ -12,8 +12,7 @@ import click
 from dragonwood_tui.cli import cluster, experiments, options
 from dragonwood_tui.cli.options import examples
 from dragonwood_tui.support.errors import BadInput, Problem
-from dragonwood_tui.support.shell import shell_words
-from dragonwood_tui.support.text import fold, plural, printable, quoted
+from dragonwood_tui.support.text import fold, plural, printable, quoted, shell_words
 
 if TYPE_CHECKING:
     from ai.specs import BotSpec

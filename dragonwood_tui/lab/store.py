@@ -11,8 +11,7 @@ from dragonwood_tui.config.settings import expand
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.locks import sole_writer
-from dragonwood_tui.support.shell import shell_words
-from dragonwood_tui.support.text import local_time, printable
+from dragonwood_tui.support.text import local_time, printable, shell_words
 from tournaments.store import has_run, leftovers, read_opening, runs_in
 
 _NUMBERED = re.compile(r"run-([1-9][0-9]{0,8})\.toml")

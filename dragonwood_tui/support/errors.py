@@ -8,8 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
-from dragonwood_tui.support.shell import shell_words
-from dragonwood_tui.support.text import printable
+from dragonwood_tui.support.text import printable, shell_words
 
 LIBRARIES = {"ssh": "asyncssh", "tune": "cma", "cluster": "distributed", "rl": "pettingzoo"}
 _NAME = "dragonwood-tui"

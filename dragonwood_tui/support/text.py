@@ -1,11 +1,16 @@
-"""Users' text, made safe to show."""
+"""Text for messages: users' words made safe to show or to type, and numbers and lists in English."""
 
 import difflib
 import itertools
+import re
+import shlex
+import subprocess
+import sys
 import time
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+_SPECIAL_ON_WINDOWS = re.compile(r"[&|<>^()\[\]{};,'#@]")  # to the Command Prompt, or to PowerShell
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 _JOINERS = "\u200c\u200d"  # Persian and Indic scripts need these
 
@@ -79,3 +84,13 @@ def percent(chance: float) -> str:
     if 0 < chance < 1 and whole in (0, 100):
         return ">99%" if whole else "<1%"
     return f"{whole}%"
+
+
+def shell_words(*words: str) -> str:
+    """Join words for a command line, with the quotes that this system's shell needs."""
+    return " ".join(map(_windows_word, words)) if sys.platform == "win32" else shlex.join(words)
+
+
+def _windows_word(word: str) -> str:
+    written = subprocess.list2cmdline([word])  # which adds quotes for a space, but knows of no shell
+    return f'"{written}"' if _SPECIAL_ON_WINDOWS.search(word) and not written.startswith('"') else written

@@ -15,8 +15,7 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.glyphs import locale_is_utf8, to_ascii
-from dragonwood_tui.support.shell import shell_words
-from dragonwood_tui.support.text import printable
+from dragonwood_tui.support.text import printable, shell_words
 from saves.format import dumps
 from saves.record import Record
 

@@ -5,13 +5,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from dragonwood_tui.support import shell
-from dragonwood_tui.support.shell import shell_words
+from dragonwood_tui.support import text
+from dragonwood_tui.support.text import shell_words
 from tests.rigging import played
 
 
 def pretend(monkeypatch, platform):
-    monkeypatch.setattr(shell, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(text, "sys", SimpleNamespace(platform=platform))
 
 
 @pytest.mark.parametrize(

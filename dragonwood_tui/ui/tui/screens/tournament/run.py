@@ -17,8 +17,7 @@ from dragonwood_tui.lab.games import GameRange
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.support.shell import shell_words
-from dragonwood_tui.support.text import plural, printable
+from dragonwood_tui.support.text import plural, printable, shell_words
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, run_flow
 from dragonwood_tui.ui.tui.screens.pages import Pages, ScrollingScreen
