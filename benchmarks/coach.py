@@ -39,7 +39,7 @@ def main() -> None:
 
 
 def nearly_sure_aim(view: View, target: ForestCard) -> Capture | None:
-    """The aim of release 1.1.0: the fewest cards that give 95%, or else the likeliest attack."""
+    """A more careful aim: the fewest cards that give 95%, or else the likeliest attack."""
     tries = [attack for kind in aiming.kinds(view) for attack in aiming.by_count(view, target, kind)]
     return max(
         tries,
