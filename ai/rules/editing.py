@@ -12,18 +12,21 @@ from ai.rules.rule import KINDS, Rule, rule_error
 
 Rules = tuple[Rule, ...]
 
+# Where a search starts from nothing. A `take` would gain more at first, but it hides every score, so little
+# can be built on it. A prize that is added later needs these costs, or the bot would try for it at any odds.
+FIRST_RULE = Rule("prefer", "true", "chance * points - 0.5 * cards - 1.5 * (1 - chance)")
 # Rules that a player might try. Those that chance makes from the parts below are seldom as good.
 _IDEAS = (
     Rule("never", "loses_game"),
     Rule("never", "uses > 0 and points < 4"),
-    Rule("prefer", "creature", "0.5 * chance * points"),
+    Rule("prefer", "not last_round", "0.8 * chance - 0.4 * chance * cards"),
     Rule("prefer", "wins_game", "4 * chance"),
     Rule("prefer", "lasting", "0.12 * chance * turns_left"),
     Rule("prefer", "target == 'cloak'", "0.08 * chance * turns_left"),
     Rule("prefer", "enhancement", "0.6 * chance"),
     Rule("prefer", "not last_round", "-1.2 * (1 - chance)"),
     Rule("prefer", "not last_round", "-0.25 * cards"),
-    Rule("prefer", "hand == 9", 1),
+    Rule("prefer", "hand == 9", 1.5),
     Rule("prefer", "turns_left < 4", "0.2 * cards"),
     Rule("prefer", "dragon and dragons_left == 2", -0.8),
     Rule("take", "last_round and lead < 0 and chance >= 0.3", order=("points",)),

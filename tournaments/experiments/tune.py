@@ -10,7 +10,7 @@ from ai import specs
 from ai.players.weights import WEIGHTS
 from ai.rules import editing
 from ai.rules.conditions import MAX_NUMBER
-from ai.rules.rule import KINDS, holds_a_chance, params_in_use
+from ai.rules.rule import holds_a_chance, params_in_use
 from ai.specs import MAX_WEIGHT, BotSpec
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput, Problem, import_extra
@@ -24,6 +24,7 @@ from tournaments.scheduling.schedule import Conditions, check_game_count
 
 POPULATION = 24
 GENERATIONS = 30
+GENERATIONS_FOR_RULES = 20
 GAMES = 400
 CHECK_SHARE = 10  # the check plays this many times a candidate's games
 TUNED = [name for name in WEIGHTS if name not in ("points", "blunder")]  # `points` sets the unit
@@ -120,7 +121,7 @@ class TuningOptions:
         """
         deals = conditions.deals_for(games or GAMES)
         if not budget:
-            generations = generations or GENERATIONS
+            generations = generations or (GENERATIONS_FOR_RULES if rules else GENERATIONS)
             return cls(bot, opponents, conditions, generations, deals, CHECK_SHARE * deals, step, only, rules)
         if generations:
             raise BadInput("--budget and --generations both set the length. Give one.")
@@ -299,8 +300,7 @@ class RuleSearch(Search):
         super().__init__(options)
         self.chance = random.Random(options.conditions.seed)
         if options.bot.blank and not options.bot.rules:
-            # A `take` would gain most at first, but it hides every score, and little can be built on it.
-            self.best = replace(options.bot, rules=(KINDS["prefer"].example,))
+            self.best = replace(options.bot, rules=(editing.FIRST_RULE,))
 
     def improve(self, runner: Runner) -> None:
         """Race some changes to the rules, and then fit the numbers. What is no better is not kept."""
