@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 import msgspec
 from msgspec import Struct
 
-from dragonwood_tui.config.display import UiSettings
+from dragonwood_tui.config.settings import UiSettings
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.files.formats import TomlFile
 from dragonwood_tui.support.files.schema import Toml

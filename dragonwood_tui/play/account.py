@@ -9,8 +9,7 @@ from typing import Any, TypedDict
 import msgspec
 
 from ai.specs import LEVELS, PERSONALITIES, BotSpec
-from dragonwood_tui.config.display import Speed
-from dragonwood_tui.config.settings import Config, bot_in
+from dragonwood_tui.config.settings import Config, Speed, bot_in
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.play.live_game import Bots, Table

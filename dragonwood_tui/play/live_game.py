@@ -11,7 +11,7 @@ from ai.bot import Forfeit
 from ai.external.bots import UserBot, user_bot
 from ai.factory import make_bot, move_of
 from ai.specs import STAND_IN, BotSpec, built_in, level_of
-from dragonwood_tui.config.display import Speed
+from dragonwood_tui.config.settings import Speed
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import TURN

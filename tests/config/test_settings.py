@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from dragonwood_tui.config.display import UiSettings
 from dragonwood_tui.config.kept import read_kept
-from dragonwood_tui.config.settings import Config, load_config
+from dragonwood_tui.config.settings import Config, UiSettings, load_config
 from dragonwood_tui.support.errors import BadInput
 from tests.rigging import FIXTURES, ROOT
 

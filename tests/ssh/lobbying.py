@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from ai.specs import LEVELS, built_in
 from dragonwood_tui.api import built_in_bot
-from dragonwood_tui.config.display import UiSettings
-from dragonwood_tui.config.settings import Config
+from dragonwood_tui.config.settings import Config, UiSettings
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import controller_for

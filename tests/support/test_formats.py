@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from dragonwood_tui.config.display import UiSettings
-from dragonwood_tui.config.settings import load_config
+from dragonwood_tui.config.settings import UiSettings, load_config
 from dragonwood_tui.words.position import public_facts
 from saves.format import dumps
 from saves.profile import Profile

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 
 from ai.coach import aiming
-from dragonwood_tui.config.display import SPEEDS
 from dragonwood_tui.config.keys import AIMS, COMMANDS, key_for
+from dragonwood_tui.config.settings import SPEEDS
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import SPECTATOR, View

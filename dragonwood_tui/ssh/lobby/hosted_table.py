@@ -12,7 +12,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from ai.specs import STAND_IN, BotSpec, built_in
-from dragonwood_tui.config.display import Speed
+from dragonwood_tui.config.settings import Speed
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture
 from dragonwood_tui.engine.board import HAND_LIMIT, TURN
 from dragonwood_tui.play.live_game import Bots, Moved, Notice, Table

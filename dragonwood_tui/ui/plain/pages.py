@@ -2,7 +2,7 @@
 
 import asyncio
 
-from dragonwood_tui.config.display import OFFERED
+from dragonwood_tui.config.settings import OFFERED
 from dragonwood_tui.engine.cards import Deck
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play import flows

@@ -10,8 +10,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from dragonwood_tui.config.display import OFFERED
-from dragonwood_tui.config.settings import bot_in
+from dragonwood_tui.config.settings import OFFERED, bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.new_game import BY_CHANCE, NewGame, levels, other_bots
