@@ -9,6 +9,7 @@ from textual.pilot import Pilot
 from ai.factory import make_bot
 from ai.specs import built_in
 from dragonwood_tui.config.settings import Config
+from dragonwood_tui.engine.board import HAND_LIMIT
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.modes.guided import guided_game
@@ -66,6 +67,18 @@ class Shot:
         await pilot.pause(_BETWEEN_KEYS)
 
 
+def _turn(least: int, cards: int) -> Callable[[View], bool]:
+    return lambda view: view.decision == "turn" and view.turn >= least and len(view.hand) >= cards
+
+
+def _nine_cards(view: View) -> bool:
+    return view.decision == "turn" and len(view.hand) == HAND_LIMIT
+
+
+def _two_seats() -> Record:
+    return game_at("Ann normal", 5, _turn(48, 7))
+
+
 def _midgame() -> Record:
     return game_at("Ann normal collector", 275, _rich_hand)
 
@@ -87,10 +100,14 @@ SHOTS = {
     "keys": Shot("ask the coach", "question_mark"),
     "rules": Shot("Reload.", "question_mark right"),
     "cards": Shot("Grumpy Troll", "question_mark right right"),
-    "table": Shot("Enter Attack", "1", _midgame),
-    "table-light": Shot("Your turn, Ann", "", _midgame, theme="light"),
+    "table": Shot("Enter Attack", "4", _two_seats),
+    "table-light": Shot("Your turn, Ann", "", _two_seats, theme="light"),
+    "four-seats": Shot("Any ", "", lambda: game_at("Dad easy hard skilled", 275, _turn(40, 6))),
+    "nine-cards": Shot(
+        "Enter Attack", "2 right", lambda: game_at("Ann normal easy", 3, _nine_cards), theme="light"
+    ),
     "table-large": Shot(
-        "Enter Attack", "1", lambda: game_at("Ann normal expert", 275, _rich_hand), (150, 44)
+        "Enter Attack", "1", lambda: game_at("Ann normal hard", 275, _turn(50, 6)), (150, 44)
     ),
     "wound": Shot(
         "costs a wound", "", lambda: game_at("Ann tuned", 5, lambda view: view.decision == "wound")
@@ -111,7 +128,7 @@ SHOTS = {
     "table-phone-tall": Shot("Attack", "1", _midgame, (45, 30)),
     "table-low": Shot("Attack", "1", _midgame, (80, 16)),
     "table-tmux": Shot("Your turn, Ann", "", _midgame, (80, 23)),
-    "dragon": Shot("Dragon!", "", _dragon, (100, 36)),
+    "table-tall": Shot("caught", "", _dragon, (80, 30)),
     "menu-phone": Shot("New game", size=(40, 20)),
     "new-game-phone": Shot("7 Hazel", "down enter", size=(40, 20)),
     "result-phone": Shot("Rematch", "", _finished, (40, 20)),

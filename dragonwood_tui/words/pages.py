@@ -49,6 +49,13 @@ def _rendered(markdown: str) -> RenderableType:
     return Markdown(markdown, hyperlinks=False, code_theme="ansi_dark")
 
 
+_SIGNS = (
+    ("★5 +3", "points, and the bonus for having the most creatures"),
+    ("♛", "who would win if the game ended now"),
+    ("▲", "your new card has raised this chance"),
+)
+
+
 def _table(*headings: str, figures: int = 0) -> TextTable:
     """An empty table, in which this many columns after the first are figures, aligned right."""
     table = TextTable(box=None, pad_edge=False, header_style="bold underline", show_header=any(headings))
@@ -58,7 +65,7 @@ def _table(*headings: str, figures: int = 0) -> TextTable:
 
 
 def keys_page(keys: Keymap, *, hosted: bool) -> RenderableType:
-    """The player's keys. With `hosted`, it includes those that work only on a server."""
+    """The player's keys, and the table's signs. With `hosted`, it includes a server's keys."""
     shown = {command: " or ".join(map(label, keys.get(command, []))) or "(menu)" for command in COMMANDS}
     lines = [
         (" ".join(shown[aim] for aim in AIMS), "aim at that card; again for another attack on it"),
@@ -68,7 +75,7 @@ def keys_page(keys: Keymap, *, hosted: bool) -> RenderableType:
     left_out = (*AIMS, "left", "right", "up", "down", *(() if hosted else HOSTED))
     lines += [(shown[name], text) for name, (_, text) in COMMANDS.items() if name not in left_out]
     table = _table("", "")
-    for key, text in lines:
+    for key, text in [*lines, ("", ""), *_SIGNS]:
         table.add_row(Text(key, "bold"), Text(text))
     talk = [Text(f"{_TYPING_TALKS}\n")] if hosted else []
     return Group(*talk, table, "", Text("Or click: cards, attacks, buttons and the bottom line all respond."))

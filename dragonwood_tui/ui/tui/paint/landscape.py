@@ -83,7 +83,7 @@ def _face(card: ForestCard, slot: int, scene: Scene) -> _Face:
         dots = max(odds.chance > 0, round(odds.chance * _DOTS))
         text = (("▲" if raised else "●") * dots).ljust(_DOTS, "·")
     return face._replace(
-        kind=odds.kind, chance=(text, f"reverse {tone}" if raised and tone != "muted" else tone)
+        kind=odds.kind, chance=(text, f"reverse {tone}" if raised and tone == "good" else tone)
     )
 
 

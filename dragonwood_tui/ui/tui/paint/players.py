@@ -18,6 +18,7 @@ from dragonwood_tui.words.position import enhancements, leaders
 
 _LONGEST_NAME = 12  # columns
 _PORTRAIT_FROM = 44  # columns for a player
+_BONUS_FROM = 26  # columns for a player, from which the bonus is called so
 _ICONS_FROM = 5  # rows for a player
 _MORE_WIDTH = len("+12")
 
@@ -36,8 +37,9 @@ def paint_player(grid: Grid, area: Region, seat: int, scene: Scene) -> None:
     view, title = scene.view, area.split_horizontal(1)[0]
     x, figures = _paint_title(grid, title, seat, scene), _figures(scene, seat)
     lines: list[list[Span]] = []
-    if x + len(figures) + 2 <= area.right and (area.width >= WIDE_SEAT or area.height == 1):
-        grid.put(x + 2, area.y, figures, "muted")
+    inline = first_that_fits(area.right - x - 2, figures, figures.replace(",", ""), "")
+    if inline and (area.width >= WIDE_SEAT or area.height == 1):
+        grid.put(x + 2, area.y, inline, "muted")
     else:
         lines.append([(first_that_fits(area.width - 1, figures, figures.replace(",", "")), "muted")])
     owned = [card for card in enhancements(view, seat) if not (card.one_use and seat == view.seat)]
@@ -59,7 +61,7 @@ def _paint_title(grid: Grid, area: Region, seat: int, scene: Scene) -> int:
     players, acting = scene.view.players, seat == scene.view.board.actor and not scene.over
     score: list[Span] = [(f" ★{players[seat].points}", "bold")]
     if bonus := scoring.bonus(players, players[seat]):
-        score.append((f" +{bonus}", "bold good"))
+        score += [(f" +{bonus}", "bold good"), (" bonus" if area.width >= _BONUS_FROM else "", "good")]
     if seat in leaders(scene.view):
         score.append((" ♛", "gold"))
     note = f" ({scene.notes[seat]})" if seat in scene.notes else ""

@@ -162,8 +162,11 @@ def _recent_rows(lines: list[Line], width: int, height: int) -> Rows:
         rows = [row for line in lines for row in wrap_spans(_spans(line, width), width)]
         if len(rows) <= height:
             return rows
+    # Plain lines, such as draws, give way before hits, misses and events. The oldest go first.
+    least_first = sorted(lines, key=lambda line: line.tone != "text")
     for dropped in range(len(lines)):
-        spans = [span for line in lines[dropped:] for span in (*_spans(line.in_brief(), width), (" ", ""))]
+        kept = [line for line in lines if line in least_first[dropped:]]
+        spans = [span for line in kept for span in (*_spans(line.in_brief(), width), (" ", ""))]
         rows = wrap_spans([("… " if dropped else "", "muted"), *spans], width)
         if len(rows) <= height:
             return rows
