@@ -145,7 +145,7 @@ def _lineups_kept(then: Schedule, entrants: Sequence[BotSpec]) -> tuple[tuple[in
 
 def _carried(old: Run, schedule: Schedule, retired: list[str]) -> list[Tally]:
     """The tallies of the schedule's line-ups, as far as the old run has played them."""
-    if schedule.open_ended:  # whose line-ups never change, and may have the same names
+    if isinstance(schedule, Comparison):  # whose line-ups never change, and may have the same names
         return old.tallies
     pairs = zip(old.schedule.lineups, old.tallies, strict=True)
     kept = {lineup.names: tally for lineup, tally in pairs if not {*lineup.names} & {*retired}}
@@ -173,10 +173,9 @@ def _record(run: Run, old: Run, fresh: set[str], config: Config) -> None:
     """Give a run its record. What only the old one knows of a bot that stays is carried over."""
     before, now = old.settings, Settings.of(run.schedule)
     staying = set(now.entrants) - fresh
-    unloaded = {bot.name for bot in run.schedule.entrants if bot.code and not bot.code.folder}
-    now.differences = _without(now.differences, staying) | _only(before.differences, staying)
-    now.checksums = _without(now.checksums, unloaded) | _only(before.checksums, unloaded)
-    now.modules = _without(now.modules, unloaded) | _only(before.modules, unloaded)
+    now.differences = _only(now.differences, fresh) | _only(before.differences, staying)
+    now.checksums = _only(before.checksums, staying) | now.checksums
+    now.modules = _only(before.modules, staying) | now.modules
     run.settings = now
     run.left_out = [entry for entry in old.left_out if fold(entry.bot) not in map(fold, now.entrants)]
     run.info = msgspec.structs.replace(
@@ -189,10 +188,6 @@ def _record(run: Run, old: Run, fresh: set[str], config: Config) -> None:
 
 def _only(by_name: dict[str, T], names: set[str]) -> dict[str, T]:
     return {name: value for name, value in by_name.items() if name in names}
-
-
-def _without(by_name: dict[str, T], names: set[str]) -> dict[str, T]:
-    return _only(by_name, by_name.keys() - names)
 
 
 def _notes(run: Run, config: Config, replaced: list[str], dropped: list[str], lost: int) -> list[str]:

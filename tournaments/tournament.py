@@ -19,12 +19,14 @@ from dragonwood_tui.support.processes.machine import interrupts_held
 from tournaments import store
 from tournaments.playing.cluster import Say, workers_at
 from tournaments.playing.runner import Runner, Stopped
-from tournaments.playing.study import Scores, Scoring
-from tournaments.playing.tally import Tally
-from tournaments.results.games_file import GamesFile, check_games_path
-from tournaments.results.standings import Standings, Thinking
+from tournaments.playing.study import Scoring
+from tournaments.playing.tally import Tally, Thinking
+from tournaments.results.games_file import GamesFile
+from tournaments.results.standings import Standings
 from tournaments.results.summary import Run, summarise
+from tournaments.scheduling.comparison import Comparison
 from tournaments.scheduling.schedule import Schedule
+from tournaments.scheduling.sequential import next_look
 
 CHECKPOINT_SECONDS = 1.0
 _CHECKPOINT_SHARE = 0.05  # the most of a run's time that goes on its checkpoints
@@ -36,7 +38,7 @@ class Tournament:
     That file is written as play begins and then about once a second, with `complete = false` until the end.
     A run that ends with no games puts back what was there.
     No other run may write it or `games_out`, from when this is made until `play` ends. Neither may be one
-    of the bots' files, or of the other `inputs`.
+    of the bots' files, or of the other `inputs`. A run that goes on finds its own `games_file` again.
 
     After `play`, however it ended, `standings` holds whatever was last written, and `notes` has sentences
     for the user. One thread plays. Any other may call `so_far` and `stop`, and read `played`.
@@ -55,23 +57,21 @@ class Tournament:
         self.standings: Standings | None = None
         self._stop, self._lock = threading.Event(), threading.Lock()
         self._counted_until = self._checkpoint_due = 0.0  # times on `time.perf_counter`
-        self._games: GamesFile | None = None
         self._rows_asked_for = games_out is not None
         if out and not games_out and self.played and self.run.info.games_out:
             games_out = out.parent / self.run.info.games_out
             games_out = games_out if os.path.isfile(games_out) else None  # noqa: PTH113
         self.run.info.games_out = _path_from(out, games_out) if out and games_out else ""
-        if games_out:
-            check_games_path(games_out)
-            if out and os.path.realpath(games_out) == os.path.realpath(out):
-                raise CannotWrite(games_out, "the standings go there")
+        if out and games_out and os.path.realpath(games_out) == os.path.realpath(out):
+            raise CannotWrite(games_out, "the standings go there")
         loaded = [bot.code for bot in self.schedule.entrants if bot.code and bot.code.folder]
         inputs = [*inputs, *(file for code in loaded for file in files_of(code))]
         self._out = OutputFile(out, inputs, self._is_same_result) if out else None
-        self._rows = OutputFile(games_out, inputs) if games_out else None
+        self.games_file = GamesFile(games_out, inputs, self.schedule) if games_out else None
+        self._files = [file for file in (self._out, self.games_file) if file]
         with ExitStack() as claims:
             claims.callback(self._note_what_was_kept)
-            for file in filter(None, (self._out, self._rows)):
+            for file in self._files:
                 claims.enter_context(file)
             self._claims = claims.pop_all()
 
@@ -79,11 +79,6 @@ class Tournament:
     def played(self) -> int:
         """The games so far, with those of a run that this one resumes."""
         return self.run.played
-
-    @property
-    def games_out(self) -> Path | None:
-        """The file that is being given the rows. A run that goes on finds its own again."""
-        return self._games.path if self._games else None
 
     def so_far(self) -> Standings:
         """The standings after the games that have been played."""
@@ -123,39 +118,27 @@ class Tournament:
     def _begin(self, finishing: ExitStack) -> None:
         """Take over the files. Until now, a run that cannot start has left them alone."""
         with interrupts_held():
-            try:
-                if self._rows:
-                    self._games = self._open_games_file(self._rows)
-                if (
-                    self._out
-                    and self.run.continues
-                    and store.standings_in(self._out.path) == self.run.continues
-                ):
-                    self._out.take_over()
-            except OSError as error:
-                raise Problem(f"Cannot write {error.filename or 'the results'}: {cause(error)}.") from error
+            if self.games_file:
+                self._open(self.games_file)
+            if self._out and self.run.continues and store.standings_in(self._out.path) == self.run.continues:
+                self._out.take_over()
             finishing.callback(self._finish)
 
-    def _open_games_file(self, file: OutputFile) -> GamesFile | None:
-        games = GamesFile(file.path, self.schedule)
-        if not (self.played and self.run.continues):
-            file.make_way()
+    def _open(self, games: GamesFile) -> None:
         if not self.played:
             games.start()
-            return games
+            return
         try:
-            games.keep(self.run.tallies)
+            games.keep(self.run.tallies, losing=not self.run.continues)
         except CannotWrite:
             if self._rows_asked_for:
                 raise
-            self.run.info.games_out = ""
-            self.notes.append(f"{file.path} no longer holds this run's games, so it is left alone.")
-            return None
-        return games
+            self.games_file, self.run.info.games_out = None, ""
+            self.notes.append(f"{games.path} no longer holds this run's games, so it is left alone.")
 
     def _play(self, runner: Runner, progress: Callable[[int], None]) -> None:
         run, schedule = self.run, self.schedule
-        formats = self._games.row_formats if self._games else [None] * len(schedule.lineups)
+        formats = self.games_file.row_formats if self.games_file else [None] * len(schedule.lineups)
         studies = [Scoring(*pair) for pair in zip(schedule.lineups, formats, strict=True)]
         self._counted_until = time.perf_counter()
 
@@ -164,53 +147,43 @@ class Tournament:
             leads: list[list[int]] = [[] for _ in studies]
             for batch in runner.play(studies, parts):
                 with interrupts_held():
-                    if self._games:
-                        self._games.add(batch.index, batch.totals.rows)
+                    if self.games_file:
+                        self.games_file.add(batch.totals.rows)
                     leads[batch.index] += batch.totals.leads
                     tallies[batch.index] += batch.totals.tally
                     run.info.jobs, run.info.compiled = runner.workers.size, not runner.workers.why_interpreted
-                    self._add_times(schedule.lineups[batch.index].names, batch.totals)
+                    self._add_times(schedule.lineups[batch.index].names, batch.totals.clocks)
                     progress(batch.totals.tally.games)
                 if time.perf_counter() >= self._checkpoint_due:
                     with suppress(Problem):  # play on: if the disk stays full, the last write will say so
                         self._checkpoint()
             return leads
 
-        if not schedule.open_ended:
+        if not isinstance(schedule, Comparison):
             play_parts(schedule.rounds([tally.deals for tally in run.tallies]), run.tallies)
         while not run.complete:  # these games count only once every line-up has reached the next look
             tallies = run.tallies.copy()
-            deals = range(tallies[0].deals, schedule.next_look(tallies[0].deals))
+            deals = range(tallies[0].deals, min(schedule.deals, next_look(tallies[0].deals)))
             leads = play_parts([(index, deals) for index in range(len(studies))], tallies)
-            self._count_look(tallies, [sum(deal) for deal in zip(*leads, strict=True)])
+            with interrupts_held(), self._lock:
+                run.tallies, run.leads = tallies, run.leads + Counter(map(sum, zip(*leads, strict=True)))
 
-    def _count_look(self, tallies: list[Tally], new_leads: list[int]) -> None:
-        """Put a look's tallies into the run, together with the lead in each of its deals."""
-        deals_by_lead = Counter(new_leads)
-        for lead, deals in self.run.leads:
-            deals_by_lead[lead] += deals
-        with interrupts_held(), self._lock:
-            self.run.tallies = tallies
-            self.run.leads = sorted([lead, deals] for lead, deals in deals_by_lead.items())
-
-    def _add_times(self, names: tuple[str, ...], batch: Scores) -> None:
+    def _add_times(self, names: tuple[str, ...], clocks: list[Thinking]) -> None:
         """Add the time since the last batch to the run's, and this batch's to its bots'."""
         info, now = self.run.info, time.perf_counter()
         with self._lock:
             info.seconds += now - self._counted_until
             self._counted_until = now
-            for name, (moves, seconds, longest) in zip(names, batch.clocks, strict=True):
-                old = info.thinking.get(name, Thinking())
-                total, most = round(old.seconds + seconds, 6), round(max(old.longest, longest), 6)
-                info.thinking[name] = Thinking(old.moves + moves, total, most)
+            for name, clock in zip(names, clocks, strict=True):
+                info.thinking[name] = info.thinking.get(name, Thinking()) + clock
 
     def _checkpoint(self) -> None:
         """Write the standings so far, and put the next checkpoint off, for longer if this one was slow."""
         began = time.perf_counter()
         try:
             if self._out and not is_stream(self._out.path):
-                if self._games:
-                    self._games.sync()
+                if self.games_file:
+                    self.games_file.sync()
                 self._save()
         finally:
             now = time.perf_counter()
@@ -219,13 +192,13 @@ class Tournament:
     def _finish(self) -> None:
         """Write the standings for the last time, or with no games, leave the files as they were."""
         with interrupts_held():
-            if self._games:
-                self._games.close()
+            if self.games_file:
+                self.games_file.close()
             if self.played:
                 self._save()
                 return
             self.standings = None
-            for file in filter(None, (self._out, self._rows)):
+            for file in self._files:
                 file.undo()
 
     def _save(self) -> None:
@@ -253,7 +226,7 @@ class Tournament:
         return bool(old and new and (not old.tournament.games or replace(old, run=new.run) == new))
 
     def _note_what_was_kept(self) -> None:
-        self.notes += [file.note for file in (self._out, self._rows) if file and file.note]
+        self.notes += [file.note for file in self._files if file.note]
 
 
 def _path_from(out: Path, games_out: Path) -> str:

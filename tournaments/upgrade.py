@@ -15,19 +15,10 @@ from dragonwood_tui.support.files.formats import load_file
 from dragonwood_tui.support.files.reading import MEGABYTE
 from dragonwood_tui.support.files.schema import Toml, convert
 from dragonwood_tui.support.text import listed
-from tournaments.playing.tally import Tally
-from tournaments.results.standings import (
-    FORMAT,
-    Amount,
-    Leads,
-    RunInfo,
-    Settings,
-    Standings,
-    Thinking,
-    tables_of,
-)
+from tournaments.playing.tally import Amount, Tally, Thinking
+from tournaments.results.standings import FORMAT, Leads, RunInfo, Settings, Standings, tables_of
 from tournaments.results.statistics import rate_interval
-from tournaments.results.summary import Run, summarise
+from tournaments.results.summary import Run, counted, summarise
 from tournaments.scheduling.schedule import Stage
 
 JOURNAL = ".journal"
@@ -116,7 +107,7 @@ def read_journal(path: Path, beside: Standings | None = None) -> Standings:
         _note_changes(settings, info, old.format)
         if old.format == 1:
             old.tallies = [_first_tally(tally, settings.players) for tally in old.tallies]
-        run = Run(settings.schedule(old.earlier), settings, old.tallies, info, old.leads)
+        run = Run(settings.schedule(old.earlier), settings, old.tallies, info, counted(old.leads))
         run.check()
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None

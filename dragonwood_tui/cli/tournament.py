@@ -188,7 +188,7 @@ class Request:
         from dragonwood_tui.cli import output
         from tournaments.reports.building import report_of, speed_of
 
-        total = None if playing.schedule.open_ended else playing.schedule.total
+        total = None if playing.run.settings.is_comparison else playing.schedule.total
         try:
             with output.progress("Games", total, playing.played) as advance:
                 playing.play(self.config.tournament.jobs, self.cluster, advance, output.note)
@@ -206,7 +206,7 @@ class Request:
         output.show_report(report_of(playing.standings, file=file, brief=True), ascii_only=self.ascii_only)
         if speed := speed_of(playing.standings):
             output.note(speed)
-        games = f", and the games in {playing.games_out}" if playing.games_out else ""
+        games = f", and the games in {playing.games_file.path}" if playing.games_file else ""
         output.note(f"Standings are in {self.out}{games}. 'tournament show' prints more.")
 
     def _what_is_saved(self, saved: "Standings | None") -> str:

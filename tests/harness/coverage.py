@@ -15,12 +15,12 @@ from tournaments.playing.tally import Tally
 from tournaments.playing.workers import Workers
 from tournaments.results import statistics
 from tournaments.results.ratings import MEAN_RATING, Ratings
-from tournaments.scheduling.schedule import Lineup, salt_of
+from tournaments.scheduling.schedule import Conditions, salt_of
 
 
 def _runs(names: str, games: int, runs: int) -> list[Tally]:
     bots = tuple(built_in()[name] for name in names.split())
-    lineups = [Lineup(bots, salt_of(names, games, run)) for run in range(runs)]
+    lineups = [Conditions(len(bots), 1).lineup(bots, salt_of(names, games, run)) for run in range(runs)]
     scores = Runner(Workers()).totals([Scoring(lineup) for lineup in lineups], games // len(bots))
     return [each.tally for each in scores]
 

@@ -13,12 +13,12 @@ from dragonwood_tui.config.settings import load_config
 from tests.rigging import FIXTURES
 from tests.support.test_toml_layout import hostile_text
 from tournaments import store
+from tournaments.playing.tally import Thinking
 from tournaments.results.standings import (
     FirstFault,
     LeftOut,
     Settings,
     Standings,
-    Thinking,
 )
 from tournaments.scheduling.schedule import Conditions, Schedule
 from tournaments.store import read_standings, standings_text

@@ -33,7 +33,6 @@ from tournaments.reports.model import (
     Bars,
     Breakdown,
     Column,
-    Estimate,
     Fault,
     Format,
     Part,
@@ -260,10 +259,10 @@ def report_of(values: CardValues) -> Report:
 
 
 def _enhancements(values: CardValues) -> Section:
-    rows = []
-    for worth in values.worths:
-        gain, *interval = worth.gain
-        rows.append(Row(worth.card.name, [gain, interval, worth.card.text], bar=Estimate(gain, interval)))
+    rows = [
+        Row(worth.card.name, [worth.gain.value, worth.gain.interval, worth.card.text], bar=worth.gain)
+        for worth in values.worths
+    ]
     return Section(
         "What an enhancement is worth",
         "What owning it from the start adds to the chance of winning.",

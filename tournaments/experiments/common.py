@@ -1,7 +1,6 @@
 """What the experiments share: playing versions of a bot on the same deals, and the file of a result."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import sqrt
 from statistics import fmean, pvariance
 from typing import NamedTuple
@@ -19,7 +18,7 @@ from tournaments.playing.runner import Runner
 from tournaments.playing.study import Scores, Scoring
 from tournaments.playing.tally import Tally
 from tournaments.results import statistics
-from tournaments.results.statistics import Measured
+from tournaments.results.statistics import Measured, Stratum
 from tournaments.scheduling.schedule import Conditions, salt_of
 
 FORMAT = RESULT_FORMATS["experiment"]
@@ -107,7 +106,7 @@ def _scores(
     """Play the games of `play_versions`. The `leads` are the version's wins in each deal."""
     others, salts = conditions.players - 1, [salt_of(purpose, conditions.seed, stage, r.name) for r in rivals]
     studies = [
-        Scoring(replace(conditions.lineup([bot, *[rival] * others], salt), sides=(1, *[0] * others)))
+        Scoring(conditions.lineup([bot, *[rival] * others], salt, sides=(1, *[0] * others)))
         for bot in versions
         for rival, salt in zip(rivals, salts, strict=True)
     ]
@@ -123,10 +122,7 @@ def in_points(gain: Measured) -> str:
 
 def win_rate(tallies: Sequence[Tally]) -> Measured:
     """The win rate of the bot that has the first place in these tallies."""
-    strata = [statistics.Stratum(tally, [1.0] + [0.0] * (len(tally.entrants) - 1)) for tally in tallies]
-    return Measured(
-        statistics.wins_of(strata) / statistics.seats_filled(strata), *statistics.interval(strata)
-    )
+    return statistics.win_rate([Stratum.of(tally, range(len(tally.entrants)), 0) for tally in tallies])
 
 
 class ResultFile(Struct, frozen=True):

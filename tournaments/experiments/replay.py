@@ -62,7 +62,7 @@ def replay_of_run(
     """
     recorded = standings.tournament
     schedule = standings.schedule()
-    last = recorded.games if schedule.open_ended else schedule.last_number
+    last = recorded.games if recorded.is_comparison else schedule.last_number
     if not 1 <= number <= last:
         raise BadInput(f"There is no game {number}. Choose from 1 to {last}.")
     index, game = schedule.locate(number)

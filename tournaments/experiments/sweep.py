@@ -13,7 +13,7 @@ from dragonwood_tui.support.text import fold, listed, plural
 from tournaments.experiments.common import ResultFile, figure_keys, play_versions, win_rate
 from tournaments.playing.runner import Runner
 from tournaments.reports.building import INTERVAL, WIN_RATE
-from tournaments.reports.model import Bars, Estimate, Fault, Report, Row, Section, Table
+from tournaments.reports.model import Bars, Fault, Report, Row, Section, Table
 from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions
 
@@ -101,10 +101,7 @@ def report_of(sweep: Sweep) -> Report:
     plan, points, best = sweep.plan, sweep.points, sweep.best
     close = [f"{point.value:g}" for point in points if point is not best and point.wins.high >= best.wins.low]
     doubt = f", though its interval overlaps that of {listed(close)}" if close else ""
-    rows = []
-    for point in points:
-        rate, *interval = point.wins
-        rows.append(Row(f"{point.value:g}", [rate, interval], bar=Estimate(rate, interval)))
+    rows = [Row(f"{each.value:g}", [each.wins.value, each.wins.interval], bar=each.wins) for each in points]
     bars = Bars("win rate", 1 / plan.conditions.players)
     table = Table(plan.weight, [WIN_RATE, INTERVAL], rows, bars)
     faults = []

@@ -80,7 +80,7 @@ class Seats:
         """Return a user's bot whose process has not played this deal, and note that now it has."""
         assert spec.code
         lineup, salt, console = self._lineup, self._lineup.salt, self._console
-        limits = lineup.time_limit, lineup.game_time_limit
+        limits = lineup.conditions.time_limit, lineup.conditions.game_time_limit
         settings = spec.name, spec.code, repr(spec.code.params), limits, console
 
         def first_suitable(among: list[_Process]) -> _Process | None:

@@ -6,6 +6,7 @@ other things has its own.
 
 import time
 from dataclasses import dataclass
+from operator import add
 from typing import Generic, Protocol, Self, TypeVar
 
 import msgspec
@@ -18,7 +19,7 @@ from tournaments.playing.games import Scorer
 from tournaments.playing.referee import Referee
 from tournaments.playing.rows import RowFormat
 from tournaments.playing.seating import Console, keep_fewer, seated
-from tournaments.playing.tally import Tally
+from tournaments.playing.tally import Tally, Thinking
 from tournaments.scheduling.schedule import Lineup
 
 
@@ -49,13 +50,12 @@ class Scores:
     """What a tournament counts."""
 
     tally: Tally
-    clocks: list[tuple[int, float, float]]  # for each bot: the moves timed, their seconds, and the longest
+    clocks: list[Thinking]  # by place
     leads: list[int]  # for each deal of a comparison, how far one side led the other, in twelfths of a win
     rows: bytes  # for `--games-out`
 
     def __add__(self, later: "Scores") -> "Scores":
-        pairs = zip(self.clocks, later.clocks, strict=True)
-        clocks = [(a[0] + b[0], a[1] + b[1], max(a[2], b[2])) for a, b in pairs]
+        clocks = list(map(add, self.clocks, later.clocks))
         return Scores(self.tally + later.tally, clocks, self.leads + later.leads, self.rows + later.rows)
 
 
@@ -70,7 +70,7 @@ class Scoring:
         """Play these deals from every seat."""
         scorer = Scorer(referee, list(self.lineup.sides), keep_results=bool(self.row_format))
         scorer.play(deals, may_fail=any(bot.code for bot in self.lineup.bots))
-        clocks = [(int(clock.moves), clock.seconds, clock.longest) for clock in referee.clocks]
+        clocks = [Thinking(int(clock.moves), clock.seconds, clock.longest) for clock in referee.clocks]
         rows = self.row_format.format(scorer.seat_results or []) if self.row_format else b""
         return Scores(msgspec.convert(scorer.totals(), Tally), clocks, scorer.leads, rows)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from dragonwood_tui.support.files.schema import MAX_INT, Count
 
@@ -14,6 +14,20 @@ _TALLY_LISTS = ("seat_squares",)
 _ENTRANT_COUNTS = ("score", "attempts", "creatures", "enhancements", "dragons", "forfeits", "scored")
 _ENTRANT_LISTS = ("seat_wins", "ahead", "products")
 _ENTRANT_HABITS = ("strikes", "stomps", "screams", "spells", "chances", "bonuses")
+
+Amount = Annotated[float, Meta(ge=0, le=1e12)]
+
+
+class Thinking(Struct):
+    """How long a bot thought. Every move of a user's bot is timed, and a sample of a built-in one's."""
+
+    moves: Count = 0
+    seconds: Amount = 0.0
+    longest: Amount = 0.0
+
+    def __add__(self, later: "Thinking") -> "Thinking":
+        seconds, longest = self.seconds + later.seconds, max(self.longest, later.longest)
+        return Thinking(self.moves + later.moves, round(seconds, 6), round(longest, 6))
 
 
 class Fault(Struct):

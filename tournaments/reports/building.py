@@ -24,7 +24,6 @@ from tournaments.reports.model import (
     Column,
     Description,
     Difference,
-    Estimate,
     Fault,
     Format,
     Interval,
@@ -36,6 +35,7 @@ from tournaments.reports.model import (
     decimal,
 )
 from tournaments.results.standings import Compared, Settings, Standing, Standings
+from tournaments.results.statistics import Measured
 
 # Columns, each with the function that takes its value from a bot's standing.
 BotColumns = list[tuple[Column, Callable[[Standing], object]]]
@@ -108,11 +108,14 @@ CAPTURES: BotColumns = [
     (Column("Dragons", decimal(2)), lambda bot: bot.style.dragons),
 ]
 
+REDEFINED = "is redefined, and is not the built-in bot."
+
 _RATE_AND_RANK: Format[tuple[float, int]] = Format(lambda both: f"{both[0]:.1%} ({both[1]})")
 _SEAT_NAMES = ("Moves first", "Second", "Third", "Fourth")
 _MOST_DESCRIBED = 10  # with more bots than this, their descriptions are a minor section
 _MOST_NAMED = 5  # in one sentence
 _MARK = "*"  # after the name of a bot that is not the built-in one
+_UNFINISHED = "This run is unfinished, so its order may still change."
 
 
 def report_of(standings: Standings, *, file: str = "", brief: bool = False) -> Report:
@@ -133,7 +136,7 @@ def report_of(standings: Standings, *, file: str = "", brief: bool = False) -> R
         headline, rest = _ranking_verdict(standings)
         main, sections = _ranking(standings), [_head_to_head(standings)]
     if not brief:
-        details = [build(standings) for build in (_style, _seats, _endings, _captures, _bots_by_seat)]
+        details = _details(standings)
         sections += [replace(each, minor=True) if each and comparison else each for each in details]
         sections += [changed_cards(conditions.deck), _bots(standings), _thinking(standings)]
     return Report(
@@ -144,11 +147,8 @@ def report_of(standings: Standings, *, file: str = "", brief: bool = False) -> R
         size=size,
         conditions=conditions.in_words(),
         config=standings.run.config,
-        warning=""
-        if comparison or about.complete
-        else "This run is unfinished, so its order may still change.",
+        warning="" if comparison or about.complete else _UNFINISHED,
         faults=_faults(standings, file),
-        left_out=[Fault(entry.bot, f"was left out: {entry.reason}.") for entry in standings.left_out],
         sections=sorted(filter(None, sections), key=lambda section: section.minor),
         method=f"Every deal was played once from each seat, by {program}.",
         speed="" if brief else speed_of(standings),
@@ -204,11 +204,11 @@ def side_by_side(runs: Mapping[str, Standings]) -> Report:
 
 def with_provenance(report: Report, config: str, bots: Iterable[BotSpec]) -> Report:
     """Have an experiment's report name its config, and any of its bots that is not the built-in one."""
-    redefined = {bot.name: "" for bot in bots if _is_redefined(bot)}
+    redefined = {bot.name: "" for bot in bots if is_redefined(bot)}
     return replace(report, config=config, main=_marking(report.main, redefined))
 
 
-def _is_redefined(bot: BotSpec) -> bool:
+def is_redefined(bot: BotSpec) -> bool:
     """Whether a bot plays otherwise than its name would mean with no config."""
     with suppress(BadInput):
         if naming.known_base(bot.name, built_in())[0]:
@@ -233,17 +233,14 @@ def _redefined_in(about: Settings) -> dict[str, str]:
     found = {}
     for name, table in about.bots.items():
         with suppress(BadInput):
-            if naming.known_base(name, built_in())[0] and _is_redefined(from_table(name, table)):
+            if naming.known_base(name, built_in())[0] and is_redefined(from_table(name, table)):
                 found[name] = " ".join(about.differences.get(name, []))
     return found
 
 
 def _marking(section: Section, redefined: Mapping[str, str]) -> Section:
     """Mark these bots in a section's table, and add a note for each."""
-    notes = [
-        f"{_MARK} {name} is redefined, and is not the built-in bot. {how}".strip()
-        for name, how in redefined.items()
-    ]
+    notes = [f"{_MARK} {name} {REDEFINED} {how}".strip() for name, how in redefined.items()]
     if table := section.table:
         rows = [replace(row, name=row.name + _MARK) if row.name in redefined else row for row in table.rows]
         table = replace(table, rows=rows)
@@ -263,9 +260,8 @@ def _ranking_verdict(standings: Standings) -> tuple[str, str]:
         return f"{first.bot} played itself", ", so there is no winner."
     close = standings.tournament.contenders or [bot.bot for bot in played]
     if not standings.tournament.complete:
-        return f"{first.bot} leads so far", ", by more than luck." if len(
-            close
-        ) == 1 else ", but that may be luck."
+        rest = ", by more than luck." if len(close) == 1 else ", but that may be luck."
+        return f"{first.bot} leads so far", rest
     if first.expected_win_rate is not None and not first.rating_interval:
         return "There is no winner", ", since the line-ups split the bots into groups that never meet."
     if len(close) > 1:
@@ -336,11 +332,11 @@ def _span(ends: Interval, between: str) -> str:
     return between.join(f"{end:z.0f}" for end in ends)
 
 
-def _estimate(bot: Standing) -> Estimate:
+def _estimate(bot: Standing) -> Measured:
     """A bot's win rate against the whole field."""
     if bot.expected_win_rate is None:
-        return Estimate(bot.win_rate, bot.win_rate_interval)
-    return Estimate(bot.expected_win_rate, bot.expected_win_rate_interval or (0.0, 1.0))
+        return Measured(bot.win_rate, *bot.win_rate_interval)
+    return Measured(bot.expected_win_rate, *(bot.expected_win_rate_interval or (0.0, 1.0)))
 
 
 def _walkovers(played: Sequence[Standing]) -> list[str]:
@@ -372,7 +368,7 @@ def _comparison(standings: Standings, result: Compared) -> Section:
         Row(name, [rate if begun else None])
         for name, rate in zip((result.new, result.old), result.win_rates, strict=True)
     ]
-    estimate = Estimate(result.difference, result.interval) if begun else None
+    estimate = Measured(result.difference, *result.interval) if begun else None
     return Section(
         "Verdict",
         f"Each played against {listed(rivals)}, on the same deals."
@@ -384,6 +380,29 @@ def _comparison(standings: Standings, result: Compared) -> Section:
 
 
 # The other sections. Each is None if it has nothing to show.
+
+
+def _by_bot(
+    title: str, intro: str, columns: BotColumns, bots: Sequence[Standing], *, minor: bool = False
+) -> Section | None:
+    """Tabulate these bots, without any column that is empty for them all."""
+    filled = [(column, value) for column, value in columns if any(value(bot) is not None for bot in bots)]
+    rows = [Row(bot.bot, [value(bot) for _, value in filled], bot.rank) for bot in bots]
+    table = Table("Bot", [column for column, _ in filled], rows)
+    return Section(title, intro, table, minor=minor) if rows else None
+
+
+def _details(standings: Standings) -> list[Section | None]:
+    """Return the sections on how the games were played."""
+    finishers = [bot for bot in standings.standings if bot.games and bot.scored]
+    style = "Attempts in a game, their kinds and mean odds, and how often it won the bonus."
+    return [
+        _by_bot("Style", style, STYLE, finishers),
+        _seats(standings),
+        _endings(standings),
+        _by_bot("Captures", "Means for one game.", CAPTURES, finishers, minor=True),
+        _bots_by_seat(standings),
+    ]
 
 
 def _head_to_head(standings: Standings) -> Section | None:
@@ -399,34 +418,13 @@ def _head_to_head(standings: Standings) -> Section | None:
     return Section("Head to head", intro, Table("Bot", columns, rows, crosstable=True))
 
 
-def _style(standings: Standings) -> Section | None:
-    if not (table := _finishers_table(standings, STYLE)):
-        return None
-    return Section(
-        "Style", "Attempts in a game, their kinds and mean odds, and how often it won the bonus.", table
-    )
-
-
-def _captures(standings: Standings) -> Section | None:
-    table = _finishers_table(standings, CAPTURES)
-    return Section("Captures", "Means for one game.", table, minor=True) if table else None
-
-
-def _finishers_table(standings: Standings, columns: BotColumns) -> Table | None:
-    """Tabulate the bots that played a game to its end, without any column that is empty for them all."""
-    bots = [bot for bot in standings.standings if bot.games and bot.scored != 0]
-    filled = [(column, value) for column, value in columns if any(value(bot) is not None for bot in bots)]
-    rows = [Row(bot.bot, [value(bot) for _, value in filled], bot.rank) for bot in bots]
-    return Table("Bot", [column for column, _ in filled], rows) if rows else None
-
-
 def _seats(standings: Standings) -> Section | None:
     about = standings.tournament
     if not (about.games and about.seat_win_rates):
         return None
     figures = zip(about.seat_win_rates, about.seat_win_rate_intervals, strict=False)
     rows = [
-        Row(name, [rate, interval], bar=Estimate(rate, interval))
+        Row(name, [rate, interval], bar=Measured(rate, *interval))
         for name, (rate, interval) in zip(_SEAT_NAMES, figures, strict=False)
     ]
     table = Table("Seat", [WIN_RATE, INTERVAL], rows, Bars("win rate", 1 / about.players))
@@ -510,7 +508,7 @@ def _faults(standings: Standings, file: str) -> list[Fault]:
                 also = ", and see the traceback" if first.traceback else ""
                 advice = f"To replay that{also}: {first.replay.replace('FILE', file)}"
         faults.append(Fault(bot.bot, what, advice))
-    return faults
+    return [*faults, *(Fault(entry.bot, f"was left out: {entry.reason}.") for entry in standings.left_out)]
 
 
 def speed_of(standings: Standings) -> str:

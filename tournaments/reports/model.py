@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 from pathlib import PureWindowsPath
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from dragonwood_tui.support.text import listed
+from dragonwood_tui.support.text import listed, printable
+from tournaments.results.statistics import Measured
 
 T = TypeVar("T")
 Interval = Sequence[float]  # the low end and the high end
@@ -76,13 +77,6 @@ class Column:
         return f"{self.phrase or self.heading.lower()} {write(value)}"
 
 
-class Estimate(NamedTuple):
-    """A measured share, and its 95% interval, which is empty if it is not known."""
-
-    value: float
-    interval: Interval
-
-
 @dataclass(frozen=True)
 class Row:
     """A row of a table, with a value or None for each column."""
@@ -90,7 +84,7 @@ class Row:
     name: str
     values: Sequence[Any]
     rank: int | None = None
-    bar: Estimate | None = None  # drawn if the table has `bars`
+    bar: Measured | None = None  # drawn if the table has `bars`
     close_to_next: bool = False  # the games do not tell it apart from the row below
 
 
@@ -113,14 +107,14 @@ class Table:
     crosstable: bool = False  # there is a column for each row, and each value is a share against that rival
     final: bool = False  # the order will not change, so the first places may be marked
 
-    @property
-    def ranked(self) -> bool:
-        """Whether the rows have ranks to show."""
-        return any(row.rank is not None for row in self.rows)
-
-    def cells(self, row: Row) -> list[str]:
-        """Write a row's values, one for each column."""
-        return [column.text(value) for column, value in zip(self.columns, row.values, strict=True)]
+    def written(self, rank_heading: str = "#") -> list[tuple[Column, list[str]]]:
+        """Each column with its cells as printable text, beginning with any ranks and then the names."""
+        columns = [(Column(self.subject, TEXT, key=True), [row.name for row in self.rows])]
+        if any(row.rank is not None for row in self.rows):
+            columns.insert(0, (Column(rank_heading, COUNT, key=True), [str(row.rank) for row in self.rows]))
+        for index, column in enumerate(self.columns):
+            columns.append((column, [column.text(row.values[index]) for row in self.rows]))
+        return [(column, list(map(printable, cells))) for column, cells in columns]
 
 
 @dataclass(frozen=True)
@@ -128,7 +122,7 @@ class Difference:
     """A chart of how far one thing is ahead of another in win rate."""
 
     subject: str  # what is ahead when the difference is above zero
-    estimate: Estimate | None  # None until there are games
+    estimate: Measured | None  # None until there are games
     margin: float  # a smaller difference counts as none
     verdict: str  # "better", "worse", "same" or "undecided"
 
@@ -201,8 +195,7 @@ class Report:
     conditions: Sequence[str] = ()  # how it was played, such as "2 seats"
     config: str = ""  # the file that was in force
     warning: str = ""
-    faults: Sequence[Fault] = ()
-    left_out: Sequence[Fault] = ()
+    faults: Sequence[Fault] = ()  # forfeits, and entries that were left out
     sections: Sequence[Section] = ()
     method: str = ""  # for a reader who did not run it
     speed: str = ""  # for the one who did
@@ -211,11 +204,6 @@ class Report:
     def facts(self) -> list[str]:
         """The size, the conditions and the config together."""
         return [*self.size, *self.conditions, *([f"with {self.config}"] if self.config else [])]
-
-    @property
-    def problems(self) -> list[Fault]:
-        """The faults, and then the entries that were left out."""
-        return [*self.faults, *self.left_out]
 
     def for_others(self) -> "Report":
         """The same report to be published, without the names of its maker's folders."""
@@ -231,7 +219,7 @@ class Report:
         return replace(
             self,
             config=PureWindowsPath(self.config).name,  # which splits at either kind of slash
-            left_out=[replace(entry, what=_FOLDERS.sub("", entry.what)) for entry in self.left_out],
+            faults=[replace(fault, what=_FOLDERS.sub("", fault.what)) for fault in self.faults],
             main=cleaned(self.main),
             sections=[cleaned(section) for section in self.sections],
         )

@@ -32,8 +32,8 @@ def as_markdown(report: Report) -> str:
     if report.warning:
         blocks.append(f"**{_text(report.warning)}**")
     blocks += [_text(report.verdict), *_section(report.main)]
-    if report.problems:
-        blocks += ["### Faults", _list(fault.sentence for fault in report.problems)]
+    if report.faults:
+        blocks += ["### Faults", _list(fault.sentence for fault in report.faults)]
     for section in report.sections:
         blocks += [f"### {_text(section.title)}", *_section(section)]
     blocks.append(_text(report.method))
@@ -43,7 +43,7 @@ def as_markdown(report: Report) -> str:
 def _section(section: Section) -> list[str]:
     return [
         _text(section.intro),
-        _table(section.table) if section.table else "",
+        _table(section.table) if section.table and section.table.rows else "",
         _text(section.breakdown.sentence) if section.breakdown else "",
         "\n".join(map(_description, section.descriptions)),
         _list(section.notes),
@@ -71,17 +71,11 @@ def _list(items: Iterable[str]) -> str:
 
 
 def _table(table: Table) -> str:
-    if not table.rows:
-        return ""
-    lines = [
-        [_text(table.subject), *(_text(column.heading) for column in table.columns)],
-        [":--", *(_ALIGNMENT[column.format.align] for column in table.columns)],
-        *([_text(cell) for cell in (row.name, *table.cells(row))] for row in table.rows),
+    columns = [
+        [_text(column.heading), _ALIGNMENT[column.format.align], *map(_text, cells)]
+        for column, cells in table.written()
     ]
-    if table.ranked:
-        ranks = ["#", "--:", *(str(row.rank) for row in table.rows)]
-        lines = [[rank, *line] for rank, line in zip(ranks, lines, strict=True)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
 
 
 # The web page
@@ -109,7 +103,7 @@ class Axis:
     @classmethod
     def for_bars(cls, table: Table) -> "Axis":
         """Return an axis that holds all of a table's bars, with their intervals."""
-        ends = [end for row in table.rows if row.bar for end in (row.bar.value, *row.bar.interval)]
+        ends = [end for row in table.rows if row.bar for end in row.bar]
         return cls.over([table.bars.even, *ends] if table.bars else ends)
 
     def at(self, value: float) -> str:

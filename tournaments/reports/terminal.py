@@ -12,7 +12,8 @@ from rich.table import Table as TextTable
 from rich.text import Text
 
 from dragonwood_tui.support.text import printable
-from tournaments.reports.model import RATE_INTERVAL, Description, Difference, Estimate, Report, Section, Table
+from tournaments.reports.model import RATE_INTERVAL, Description, Difference, Report, Section, Table
+from tournaments.results.statistics import Measured
 
 _SHORTEST_AXIS = 10
 _LONGEST_AXIS = 41  # in a printed report
@@ -52,7 +53,6 @@ def for_terminal(
         parts.append(_text(fault.sentence, "red"))
         if fault.advice:
             parts.append(_text(f"  {fault.advice}"))
-    parts += [_text(entry.sentence, "yellow") for entry in report.left_out]
     if report.speed:
         parts.append(_text(report.speed, "dim"))
     return Group(*parts, _text(report.verdict, "bold"))
@@ -137,30 +137,26 @@ class Chart:
 
     def _fitted_columns(self, table: Table, width: int) -> list["_Cells"]:
         """Write the table's columns, without those that must give way at this width."""
-        names = [_text(row.name, "bold" if table.bars or self.brief else "") for row in table.rows]
-        if self.brief:
-            for name in names:
-                name.truncate(max(6, width // 3), overflow="ellipsis")
-        first = [_Cells(_text(table.subject), names, words=True)]
-        if table.ranked:
-            first.insert(0, _Cells(Text("#"), [Text(str(row.rank)) for row in table.rows]))
-        last = []
-        if self._marks_close_calls(table):
-            last.append(
-                _Cells(Text(), [Text("≈" * row.close_to_next, self.colours.muted) for row in table.rows])
-            )
-        figures, spare = [], []
-        for index, column in enumerate(table.columns[:_MOST_RIVALS] if table.crosstable else table.columns):
+        written, columns = table.written(), []
+        leading = len(written) - len(table.columns)  # the names, and any ranks before them
+        if table.crosstable:
+            del written[leading + _MOST_RIVALS :]
+        for index, (column, texts) in enumerate(written):
+            cells = list(map(Text, texts))
+            for name in cells if index == leading - 1 else ():
+                name.style = "bold" if table.bars or self.brief else ""
+                if self.brief:
+                    name.truncate(max(6, width // 3), overflow="ellipsis")
+            heading = column.short if column.short and self.brief and width < _NARROW else column.heading
+            # A brief chart's lines show the intervals well enough.
+            spare = column.format is RATE_INTERVAL if self.brief else column.minor
             if column.key or not self.brief:
-                heading = column.short if column.short and self.brief and width < _NARROW else column.heading
-                cells = [_text(column.text(row.values[index])) for row in table.rows]
-                figures.append(_Cells(_text(heading), cells, words=column.format.align == "left"))
-                # A brief chart's lines show the intervals well enough.
-                spare.append(column.format is RATE_INTERVAL if self.brief else column.minor)
-        needed = _width_of([*first, *figures, *last]) - 1 + (2 * _SHORTEST_AXIS if self.brief else 0)
-        if needed > width:
-            figures = [each for each, goes in zip(figures, spare, strict=True) if not goes]
-        return [*first, *figures, *last]
+                columns.append(_Cells(_text(heading), cells, column.format.align == "left", spare))
+        if self._marks_close_calls(table):
+            marks = [Text("≈" * row.close_to_next, self.colours.muted) for row in table.rows]
+            columns.append(_Cells(Text(), marks))
+        fits = _width_of(columns) - 1 + (2 * _SHORTEST_AXIS if self.brief else 0) <= width
+        return [column for column in columns if fits or not column.spare]
 
     def _difference(self, difference: Difference, width: int) -> RenderResult:
         colours = self.colours
@@ -182,6 +178,7 @@ class _Cells(NamedTuple):
     heading: Text
     cells: list[Text]
     words: bool = False
+    spare: bool = False  # it gives way if the table is too wide
 
 
 def _width_of(columns: Sequence[_Cells]) -> int:
@@ -202,8 +199,8 @@ class _Axis:
     @classmethod
     def for_bars(cls, table: Table, even: float, width: int, muted: StyleType) -> "_Axis":
         """Return an axis that ends on a multiple of 5%, and holds `even` and every interval."""
-        bars = [row.bar or Estimate(even, (0, 1)) for row in table.rows]
-        ends = [even, *(end for bar in bars for end in (bar.value, *bar.interval))]
+        bars = [row.bar or Measured(even, 0, 1) for row in table.rows]
+        ends = [even, *(end for bar in bars for end in bar)]
         low, high = math.floor(20 * min(ends)), math.ceil(20 * max(ends))
         return cls(low / 20, max(high, low + 1) / 20, even, width, muted)
 
@@ -220,14 +217,13 @@ class _Axis:
             line = line[:start] + middle + line[start + len(middle) :]
         return Text(line, self.muted)
 
-    def line(self, estimate: Estimate | None, style: StyleType) -> Text:
+    def line(self, estimate: Measured | None, style: StyleType) -> Text:
         """Draw an estimate as a dot on its interval, or nothing if there is none."""
         if estimate is None:
             return Text()
         track = "".join("│" if x == self.column(self.mark) else "·" for x in range(self.width))
         dot = self.column(estimate.value)
-        ends = [dot, *map(self.column, estimate.interval)]
-        first, last = min(ends), max(ends)
+        first, last = self.column(min(estimate)), self.column(max(estimate))
         span = "━" * (dot - first) + "●" + "━" * (last - dot)
         return Text.assemble((track[:first], self.muted), (span, style), (track[last + 1 :], self.muted))
 

@@ -15,7 +15,7 @@ def summary_lines(report: Report) -> list[str]:
     paragraphs = [
         [report.verdict, f"A {report.kind}: {', '.join(report.facts)}.", report.warning, main.intro],
         _aligned(main.table) if main.table else [],
-        [*main.notes, *(fault.sentence for fault in report.problems)],
+        [*main.notes, *(fault.sentence for fault in report.faults)],
     ]
     lines: list[str] = []
     for paragraph in filter(any, paragraphs):
@@ -25,14 +25,11 @@ def summary_lines(report: Report) -> list[str]:
 
 def _aligned(table: Table) -> list[str]:
     """Return a table's heading and rows, padded with spaces so that the columns line up."""
-    grid = [[table.subject, *(column.heading for column in table.columns)]]
-    grid += [[printable(cell) for cell in (row.name, *table.cells(row))] for row in table.rows]
-    sides = ["left", *(column.format.align for column in table.columns)]
-    if table.ranked:
-        ranks = ["Rank", *(str(row.rank) for row in table.rows)]
-        grid, sides = [[rank, *line] for rank, line in zip(ranks, grid, strict=True)], ["right", *sides]
-    widths = [max(map(cell_len, cells)) for cells in zip(*grid, strict=True)]
-    return ["  ".join(map(_padded, line, widths, sides)).rstrip() for line in grid]
+    columns = []
+    for column, cells in table.written("Rank"):
+        width = max(map(cell_len, [column.heading, *cells]))
+        columns.append([_padded(text, width, column.format.align) for text in (column.heading, *cells)])
+    return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
 
 
 def _padded(text: str, width: int, side: str) -> str:
@@ -45,9 +42,9 @@ def detail_lines(report: Report) -> list[str]:
     lines = [report.verdict, report.warning, *_section(report.main)]
     for section in report.sections:
         lines += [f"{section.title}:", *_section(section)]
-    for fault in report.problems:
+    for fault in report.faults:
         lines += [fault.sentence, fault.advice]
-    return _shown(lines)
+    return [printable(line) for line in lines if line]
 
 
 def _section(section: Section) -> list[str]:
@@ -69,7 +66,3 @@ def _row(table: Table, row: Row) -> str:
     ]
     name = row.name if row.rank is None else f"{row.rank}. {row.name}"
     return f"{name}: {', '.join(clauses) or 'no games yet'}."
-
-
-def _shown(lines: list[str]) -> list[str]:
-    return [printable(line) for line in lines if line]

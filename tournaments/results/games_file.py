@@ -1,144 +1,126 @@
 """The file of `--games-out`. Rows are added as they come, and put in order when the run stops."""
 
-import shutil
-from array import array
+import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from dragonwood_tui.support.errors import Problem, cause
-from dragonwood_tui.support.files.replacing import CannotWrite
-from dragonwood_tui.support.files.writing import is_stream, replace_file, sync
+from dragonwood_tui.support.files.replacing import CannotWrite, OutputFile
+from dragonwood_tui.support.files.writing import is_stream, replacement, sync
 from tournaments.playing import rows
 from tournaments.playing.rows import RowFormat
 from tournaments.playing.tally import Tally
-from tournaments.scheduling.schedule import Schedule, block_with
+from tournaments.scheduling.schedule import Schedule
 
 _CHUNK = 1 << 20
 _MAX_ROW = 1 << 14
+_GAME = re.compile(rb"\d+")  # the first number in a row of either kind
 _SUMMED = ("turns", "score", "attempts", "creatures", "enhancements")  # their sums tell one run from another
 
 
-def check_games_path(path: Path) -> None:
-    """Refuse a path that cannot take a run's rows."""
-    if path.suffix.lower() not in rows.KINDS:
-        raise CannotWrite(path, f"a file of games must end in {' or '.join(rows.KINDS)}")
-    if is_stream(path):
-        raise CannotWrite(path, "it is not an ordinary file")
-
-
-class GamesFile:
-    """Writes a run's rows to a file, whose path has passed `check_games_path`.
+class GamesFile(OutputFile):
+    """The file of a run's rows.
 
     It always holds at least the games of the last checkpoint. A resumed run drops any rows beyond those.
     """
 
-    def __init__(self, path: Path, schedule: Schedule) -> None:
-        self.path = path
-        self.kind = path.suffix.lower()
-        self.seats = schedule.players
-        self.heading = rows.heading(self.kind, [bot.name for bot in schedule.entrants])
+    def __init__(self, path: Path, inputs: Iterable[Path | None], schedule: Schedule) -> None:
+        super().__init__(path, inputs)
+        self._kind = path.suffix.lower()
+        if self._kind not in rows.KINDS:
+            raise CannotWrite(path, f"a file of games must end in {' or '.join(rows.KINDS)}")
+        if is_stream(path):
+            raise CannotWrite(path, "it is not an ordinary file")
+        self._schedule = schedule
+        self._heading = rows.heading(self._kind, [bot.name for bot in schedule.entrants])
+        self._file: BinaryIO | None = None
         self.row_formats = [
-            RowFormat(self.kind, lineup.names, blocks)
+            RowFormat(self._kind, lineup.names, blocks)
             for lineup, blocks in zip(schedule.lineups, schedule.blocks, strict=True)
         ]
-        self.rows = [0] * len(self.row_formats)  # in the file, by line-up
-        # For each block of games, by its first number, the offsets at which its stretches of rows start and
-        # stop, in turn.
-        self.spans = {
-            number: array("q") for number in sorted(b.number for own in schedule.blocks for b in own)
-        }
-        self.size = len(self.heading)
-        self.file: BinaryIO | None = None
 
     def start(self) -> None:
         """Empty the file, for a run that has no games yet."""
         with self._writing():
-            self.path.write_bytes(self.heading)
+            self.make_way()
+            self.path.write_bytes(self._heading)
 
-    def keep(self, tallies: list[Tally]) -> None:
+    def keep(self, tallies: list[Tally], *, losing: bool) -> None:
         """Reduce an earlier run's file to the games of these tallies.
 
-        Raises `CannotWrite`, and leaves the file alone, unless its rows add up to the tallies.
+        Raises `CannotWrite`, and leaves the file alone, unless its rows add up to the tallies. It is first
+        set aside if the run is `losing` games, or if it has any others that the run will not play again.
         """
         places = {each.lineup: index for index, each in enumerate(self.row_formats)}
         missing = CannotWrite(self.path, "it does not hold the games played so far, as the run wrote them")
         if not self.path.exists():
             raise missing
+        seats, last_game = self._schedule.players, self._schedule.games_per_lineup
+        kept = [0] * len(tallies)  # rows, by line-up
         sums: list[Counter[str]] = [Counter() for _ in tallies]
-        with self._replacing() as new, self.path.open("rb") as old:
+        with self._rewriting() as (old, new):
             while line := old.readline(_MAX_ROW):
-                if (row := rows.parse(self.kind, line)) is None or row["lineup"] not in places:
+                if (row := rows.parse(self._kind, line)) is None:
                     continue
-                index = places[row["lineup"]]
-                game = self.rows[index] // self.seats
-                if row["lineup_game"] == game + 1 and game < tallies[index].games:
+                index, game = places.get(row["lineup"]), row["lineup_game"] or 0
+                if index is None or game > last_game:
+                    losing = True
+                elif game == kept[index] // seats + 1 and game <= tallies[index].games:
+                    new.write(self.row_formats[index].rewritten(row))
+                    kept[index] += 1
                     for column in _SUMMED:
                         sums[index][column] += row[column] or 0
-                    self._count_rows(index, 1, new.write(self.row_formats[index].rewritten(row)))
-            if self.rows != [tally.games * self.seats for tally in tallies]:
+            if kept != [tally.games * seats for tally in tallies]:
                 raise missing
             if sums != [_sums_of(tally) for tally in tallies]:
                 raise CannotWrite(self.path, "it holds the games of another run")
+            if losing:
+                self.make_way()
 
-    def add(self, index: int, data: bytes) -> None:
-        """Append some rows of the line-up with this index."""
+    def add(self, data: bytes) -> None:
+        """Append some rows."""
         with self._writing():
-            if self.file is None:
-                self.file = self.path.open("ab")
-            self.file.write(data)
-            self.file.flush()
-        if len(self.row_formats[index].blocks) == 1:
-            self._count_rows(index, data.count(b"\n"), len(data))
-        else:
-            for line in data.splitlines(keepends=True):
-                self._count_rows(index, 1, len(line))
-
-    def _count_rows(self, index: int, count: int, length: int) -> None:
-        """Record that a line-up's next rows, which are all of one block, were just written."""
-        self._add_span(
-            block_with(self.row_formats[index].blocks, self.rows[index] // self.seats).number, length
-        )
-        self.rows[index] += count
-
-    def _add_span(self, block: int, length: int) -> None:
-        """Record that this many bytes of a block's rows were just written at the end of the file."""
-        spans, start = self.spans[block], self.size
-        self.size += length
-        if spans and spans[-1] == start:
-            spans[-1] = self.size
-        else:
-            spans.extend((start, self.size))
+            self._file = self._file or self.path.open("ab")
+            self._file.write(data)
+            self._file.flush()
 
     def sync(self) -> None:
         """Wait until the rows so far are on the disk."""
-        if self.file:
+        if self._file:
             with self._writing():
-                sync(self.file.fileno())
+                sync(self._file.fileno())
 
     def close(self) -> None:
         """Close the file, and put its rows in the order of their games, however the work was split."""
-        with self._writing():
-            file, self.file = self.file, None
-            if file:
-                with file:
-                    sync(file.fileno())
-        edges = [edge for spans in self.spans.values() for edge in spans]
-        if edges != sorted(edges):
-            self._sort()
+        with self._writing(), self._file or nullcontext():
+            self.sync()
+        stretches = self._stretches() if len(self.row_formats) > 1 else []
+        if stretches == sorted(stretches):
+            return
+        with self._rewriting() as (old, new):
+            for _, start, stop in sorted(stretches):
+                old.seek(start)
+                for at in range(start, stop, _CHUNK):
+                    new.write(old.read(min(_CHUNK, stop - at)))
 
-    def _sort(self) -> None:
-        """Write the file again, with one block after another."""
-        with self._replacing() as new, self.path.open("rb") as old:
-            self.size = len(self.heading)
-            for block, spans in self.spans.items():
-                self.spans[block] = array("q")
-                for start, stop in zip(spans[::2], spans[1::2], strict=True):
-                    old.seek(start)
-                    for at in range(start, stop, _CHUNK):
-                        self._add_span(block, new.write(old.read(min(_CHUNK, stop - at))))
+    def _stretches(self) -> list[list[int]]:
+        """Find the stretches of consecutive games: each one's first number, and its start and its end."""
+        stretches: list[list[int]] = []
+        at, last = len(self._heading), -1
+        with self._writing(), self.path.open("rb") as file:
+            file.seek(at)
+            for line in file:
+                if not (line.endswith(b"\n") and (found := _GAME.search(line))):  # a full disk cut it short
+                    break
+                number = int(found[0])
+                if not last <= number <= last + 1:
+                    stretches.append([number, at, at])
+                at, last = at + len(line), number
+                stretches[-1][2] = at
+        return stretches
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -148,22 +130,11 @@ class GamesFile:
             raise Problem(f"Cannot write {self.path}: {cause(error)}.") from error
 
     @contextmanager
-    def _replacing(self) -> Iterator[BinaryIO]:
-        """Open a new file that has the heading, and put it in the old one's place if all goes well."""
-        path = self.path.resolve()
-        temporary = path.with_name(f".{path.name[:100]}.tmp")
-        with self._writing():
-            try:
-                with temporary.open("wb") as new:
-                    with suppress(OSError):  # some drives have no permissions
-                        shutil.copymode(path, temporary)
-                    new.write(self.heading)
-                    yield new
-                    new.flush()
-                    sync(new.fileno())
-                replace_file(temporary, path)
-            finally:
-                temporary.unlink(missing_ok=True)
+    def _rewriting(self) -> Iterator[tuple[BinaryIO, BinaryIO]]:
+        """Open the file, and a new one with the heading, which takes its place if all goes well."""
+        with self._writing(), replacement(self.path) as new, self.path.open("rb") as old:
+            new.write(self._heading)
+            yield old, new
 
 
 def _sums_of(tally: Tally) -> Counter[str]:

@@ -17,6 +17,7 @@ from dragonwood_tui.support.files.schema import Count, Name, Toml, pick
 from dragonwood_tui.support.files.toml_layout import Section, dump_readable
 from dragonwood_tui.support.text import listed
 from dragonwood_tui.support.version import VERSION
+from tournaments.playing.tally import Amount, Thinking
 from tournaments.scheduling.comparison import Comparison
 from tournaments.scheduling.schedule import Conditions, Schedule, Stage
 from tournaments.scheduling.sequential import Verdict
@@ -45,7 +46,6 @@ _SECTIONS = (
 )
 
 Rate = Annotated[float, Meta(ge=0, le=1)]
-Amount = Annotated[float, Meta(ge=0, le=1e12)]
 Interval = Annotated[list[Rate], Meta(min_length=2, max_length=2)]
 Difference = Annotated[float, Meta(ge=-1, le=1)]
 Leads = list[Annotated[list[int], Meta(min_length=2, max_length=2)]]  # each lead, and how many deals gave it
@@ -73,8 +73,9 @@ class Settings(Struct, kw_only=True):
 
     @classmethod
     def of(cls, schedule: Schedule) -> "Settings":
-        """Record a schedule."""
+        """Record a schedule. The files of users' bots are known only if their code is loaded."""
         bots, conditions = schedule.entrants, schedule.conditions
+        loaded = {bot.name: bot.code for bot in bots if bot.code and bot.code.folder}
         return cls(
             version=VERSION,
             players=schedule.players,
@@ -87,9 +88,9 @@ class Settings(Struct, kw_only=True):
             lineups=schedule.most_lineups,
             chosen=[list(group) for group in schedule.chosen],
             margin=schedule.margin if isinstance(schedule, Comparison) else 0.0,
-            modules={bot.name: bot.code.modules for bot in bots if bot.code},
+            modules={name: code.modules for name, code in loaded.items()},
             entrants=[bot.name for bot in bots],
-            checksums={bot.name: checksum(bot.code.source) for bot in bots if bot.code and bot.code.file},
+            checksums={name: checksum(code.source) for name, code in loaded.items() if code.file},
             differences={bot.name: own for bot in bots if (own := _differences(bot, schedule.players))},
             bots={bot.name: _recorded(bot) for bot in bots},
         )
@@ -163,10 +164,6 @@ class TournamentInfo(Settings, kw_only=True):
     seat_win_rates: list[Rate] = []
     seat_win_rate_intervals: list[Interval] = []
     endings: Endings = msgspec.field(default_factory=Endings)
-
-    def settings(self) -> Settings:
-        """The settings alone, without the totals."""
-        return Settings(**{name: getattr(self, name) for name in Settings.__struct_fields__})
 
 
 class Style(Struct):
@@ -257,14 +254,6 @@ class Compared(Struct, kw_only=True):
     win_rates: Interval  # NEW's and OLD's
     more_games: Count = 0  # about how many an undecided one needs
     leads: Leads = []
-
-
-class Thinking(Struct):
-    """How long a bot thought. Every move of a user's bot is timed, and a sample of a built-in one's."""
-
-    moves: Count = 0
-    seconds: Amount = 0.0
-    longest: Amount = 0.0
 
 
 class RunInfo(Struct):

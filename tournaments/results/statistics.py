@@ -1,6 +1,6 @@
 """Intervals of win rates. The games of one deal share their cards, so a deal is one sample."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import fsum, inf, sqrt
 from operator import mul
 from typing import NamedTuple
@@ -18,12 +18,22 @@ class Measured(NamedTuple):
     low: float
     high: float
 
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Its two ends."""
+        return self.low, self.high
+
 
 class Stratum(NamedTuple):
     """One line-up's part in a total of wins: its tally, and how much the wins of each place count."""
 
     tally: Tally
     weights: Sequence[float]
+
+    @classmethod
+    def of(cls, tally: Tally, labels: Iterable[object], wanted: object, weight: float = 1.0) -> "Stratum":
+        """Count the wins of those places whose label, such as a name or a side, is the wanted one."""
+        return cls(tally, [weight * (label == wanted) for label in labels])
 
 
 def variance(strata: Sequence[Stratum]) -> float:
@@ -59,15 +69,15 @@ def seats_filled(strata: Sequence[Stratum]) -> float:
     return fsum(tally.games * fsum(weights) for tally, weights in strata)
 
 
-def wins_of(strata: Sequence[Stratum]) -> float:
+def _wins_of(strata: Sequence[Stratum]) -> float:
     """The weighted total of wins."""
     return fsum(w * tally.entrants[i].wins for tally, ws in strata for i, w in enumerate(ws) if w) / WIN
 
 
-def interval(strata: Sequence[Stratum], shared: int = 1) -> tuple[float, float]:
-    """The 95% interval of a bot's win rate. Each deal is `shared` by this many of the line-ups."""
-    deals = _effective_deals(strata) / shared
-    return rate_interval(wins_of(strata), seats_filled(strata), deals, variance(strata) * shared)
+def win_rate(strata: Sequence[Stratum], shared: int = 1) -> Measured:
+    """A bot's win rate, which is 0 with no games. Each deal is `shared` by this many of the line-ups."""
+    wins, games, deals = _wins_of(strata), seats_filled(strata), _effective_deals(strata) / shared
+    return Measured(wins / (games or 1), *rate_interval(wins, games, deals, variance(strata) * shared))
 
 
 def _effective_deals(strata: Sequence[Stratum]) -> float:
@@ -127,7 +137,7 @@ def told_apart(first: Sequence[Stratum], second: Sequence[Stratum], z: float = Z
             )
     difference = list(weights.values())
     deals = min(_effective_deals(first), _effective_deals(second))
-    return is_clear(wins_of(difference), variance(difference), deals, z)
+    return is_clear(_wins_of(difference), variance(difference), deals, z)
 
 
 def is_clear(gap: float, spread: float, deals: float, z: float) -> bool:

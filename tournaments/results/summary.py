@@ -1,13 +1,14 @@
 """A run's games so far, and the standings that follow from them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import NamedTuple
 
 import msgspec
 
+from ai.specs import BotSpec
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold
@@ -49,7 +50,7 @@ class Run:
     settings: Settings  # the schedule as its file records it
     tallies: list[Tally]  # by line-up
     info: RunInfo
-    leads: Leads = field(default_factory=list)  # of a comparison
+    leads: Counter[int] = field(default_factory=Counter)  # of a comparison
     left_out: list[LeftOut] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # for whoever plays it
     continues: Standings | None = None  # the standings that it goes on from, if it keeps all their games
@@ -79,10 +80,8 @@ class Run:
             raise Damaged from None
         if [match.bots for match in standings.matches] != [[bot.name for bot in g] for g in schedule.groups]:
             raise Damaged
-        leads = standings.comparison.leads if standings.comparison else []
-        run = cls(
-            schedule, standings.tournament.settings(), tallies, standings.run, leads, standings.left_out
-        )
+        leads = counted(standings.comparison.leads if standings.comparison else [])
+        run = cls(schedule, standings.tournament, tallies, standings.run, leads, standings.left_out)
         run.check()
         return run
 
@@ -98,8 +97,8 @@ class Run:
         ):
             raise Damaged
         if isinstance(schedule, Comparison) and not (
-            all(tally.deals == sum(deals for _, deals in self.leads) for tally in self.tallies)
-            and all(deals > 0 and abs(lead) <= schedule.full_lead for lead, deals in self.leads)
+            all(tally.deals == self.leads.total() for tally in self.tallies)
+            and all(deals > 0 and abs(lead) <= schedule.full_lead for lead, deals in self.leads.items())
         ):
             raise Damaged
 
@@ -111,7 +110,13 @@ class Run:
     @property
     def complete(self) -> bool:
         """Whether there is nothing left to play."""
-        return self.schedule.decided(self.leads) or self.played == self.schedule.total
+        decided = isinstance(self.schedule, Comparison) and self.schedule.verdict(self.leads) != "undecided"
+        return decided or self.played == self.schedule.total
+
+
+def counted(leads: Leads) -> Counter[int]:
+    """A comparison's leads, from the pairs that a file holds."""
+    return Counter({pair[0]: pair[1] for pair in leads})
 
 
 class Damaged(BadInput):
@@ -132,7 +137,7 @@ def summarise(run: Run) -> Standings:
         format=FORMAT,
         tournament=_tournament(run, contenders),
         standings=rows,
-        matches=[_match(schedule, index, tally) for index, tally in enumerate(tallies)],
+        matches=list(map(_match, schedule.groups, played)),
         faults=_faults(schedule, played),
         run=msgspec.structs.replace(
             run.info, seconds=round(run.info.seconds, 4), thinking=thinking, earlier=list(schedule.earlier)
@@ -158,7 +163,7 @@ class _Field:
 
     def __init__(self, schedule: Schedule, played: list[_Played]) -> None:
         begun = [each for each in played if each.tally.deals]
-        possible = len(played) if schedule.open_ended else schedule.possible_lineups
+        possible = len(played) if isinstance(schedule, Comparison) else schedule.possible_lineups
         self.whole = len(begun) >= possible
         self.equal = self.whole and len({tally.deals for _, tally in begun}) == 1
         unplayed = 1 - len(begun) / possible
@@ -167,7 +172,7 @@ class _Field:
         for names, tally in begun:
             weight = begun[0].tally.deals / tally.deals
             for name in dict.fromkeys(names):
-                self.strata[name].append(Stratum(tally, [weight * (each == name) for each in names]))
+                self.strata[name].append(Stratum.of(tally, names, name, weight))
 
     def rating(self, name: str) -> Rating:
         return self.ratings.of(name) if self.ratings and name in self.strata else Rating(MEAN_RATING, None)
@@ -176,10 +181,7 @@ class _Field:
         """A bot's win rate to expect against the whole field, unless that is just its win rate so far."""
         if self.equal or not (self.ratings and name in self.strata):
             return None
-        if not self.whole:
-            return self.ratings.expected(name)
-        own = self.strata[name]
-        return Measured(statistics.wins_of(own) / statistics.seats_filled(own), *statistics.interval(own))
+        return statistics.win_rate(self.strata[name]) if self.whole else self.ratings.expected(name)
 
     def told_apart(self, first: str, second: str, z: float = Z) -> bool:
         if not (self.ratings and first in self.strata and second in self.strata):
@@ -214,23 +216,20 @@ def _ranking(run: Run, played: list[_Played], compared: Compared | None) -> tupl
     return rows, [] if compared else contenders
 
 
-def _stratum(tally: Tally, labels: Sequence[object], wanted: object) -> Stratum:
-    """Count the wins of those places whose label, a name or a side, is the wanted one."""
-    return Stratum(tally, [1.0 if label == wanted else 0.0 for label in labels])
-
-
-def _match(schedule: Schedule, index: int, tally: Tally) -> Match:
+def _match(group: Sequence[BotSpec], played: _Played) -> Match:
     """A line-up's results, with its bots in the order that the user named them."""
-    wins = dict(zip(schedule.places(index), (entrant.wins for entrant in tally.entrants), strict=True))
-    names = [bot.name for bot in schedule.groups[index]]
-    return Match(names, tally.games, [_wins(wins[place]) for place in sorted(wins)], tally.as_text())
+    wins = defaultdict(list)  # of each bot, from each of its places
+    for name, entrant in zip(played.names, played.tally.entrants, strict=True):
+        wins[name].append(_wins(entrant.wins))
+    names = [bot.name for bot in group]
+    return Match(names, played.tally.games, [wins[name].pop(0) for name in names], played.tally.as_text())
 
 
-def _compared(schedule: Comparison, tallies: list[Tally], leads: Leads) -> Compared:
+def _compared(schedule: Comparison, tallies: list[Tally], leads: Counter[int]) -> Compared:
     def win_rate(side: int) -> float:
         lineups = zip(tallies, schedule.lineups, strict=True)
-        strata = [_stratum(tally, lineup.sides, side) for tally, lineup in lineups]
-        return _ratio(statistics.wins_of(strata), statistics.seats_filled(strata), 6)
+        strata = [Stratum.of(tally, lineup.sides, side) for tally, lineup in lineups]
+        return round(statistics.win_rate(strata).value, 6)
 
     new, old, *_ = schedule.entrants
     counts, new_rate, old_rate = schedule.differences(leads), win_rate(NEW), win_rate(OLD)
@@ -244,7 +243,7 @@ def _compared(schedule: Comparison, tallies: list[Tally], leads: Leads) -> Compa
         margin=schedule.margin,
         win_rates=[new_rate, old_rate],
         more_games=round(more, 2 - len(str(more))),  # to two significant figures
-        leads=leads,
+        leads=sorted(map(list, leads.items())),
     )
 
 
@@ -267,7 +266,7 @@ def _tournament(run: Run, contenders: list[str]) -> TournamentInfo:
     shared = schedule.lineups_per_deal()
     everyone = EntrantTally.total([entrant for tally in tallies for entrant in tally.entrants])
     return TournamentInfo(
-        **msgspec.structs.asdict(run.settings),
+        **{name: getattr(run.settings, name) for name in Settings.__struct_fields__},
         games=games,
         turns=sum(tally.turns for tally in tallies),
         complete=run.complete,
@@ -282,26 +281,22 @@ def _tournament(run: Run, contenders: list[str]) -> TournamentInfo:
 
 def _standing(rank: int, name: str, played: list[_Played], whole_field: _Field, shared: int) -> Standing:
     """One bot's figures, from its own line-ups. Each of its deals is `shared` by this many of them."""
-    strata = [_stratum(tally, names, name) for names, tally in played]
+    rate = statistics.win_rate([Stratum.of(tally, names, name) for names, tally in played], shared)
     rating, expected = whole_field.rating(name), whole_field.expected(name)
-    own = [
-        entrant
-        for tally, weights in strata
-        for entrant, weight in zip(tally.entrants, weights, strict=True)
-        if weight
-    ]
-    total, games = EntrantTally.total(own), round(statistics.seats_filled(strata))
-    deals, seats = sum(tally.deals for tally, _ in strata) / shared, len(total.seat_wins)
+    places = [(lineup, place) for lineup in played for place, each in enumerate(lineup.names) if each == name]
+    total = EntrantTally.total([lineup.tally.entrants[place] for lineup, place in places])
+    games = sum(lineup.tally.games for lineup, _ in places)
+    deals, seats = sum(tally.deals for _, tally in played) / shared, len(total.seat_wins)
     hits = total.creatures + total.enhancements
     return Standing(
         rank=rank,
         bot=name,
         games=games,
         wins=_wins(total.wins),
-        win_rate=_ratio(total.wins / WIN, games, 6),
-        win_rate_interval=_rounded(statistics.interval(strata, shared)),
+        win_rate=round(rate.value, 6),
+        win_rate_interval=_rounded(rate.interval),
         expected_win_rate=round(min(1.0, max(0.0, expected.value)), 6) if expected else None,
-        expected_win_rate_interval=_rounded((expected.low, expected.high)) if expected else None,
+        expected_win_rate_interval=_rounded(expected.interval) if expected else None,
         mean_score=_ratio(total.score, total.scored, 3),
         rating=round(rating.value, 1) + 0.0,
         rating_interval=_rounded(rating.interval, 1) if rating.interval else None,
@@ -320,8 +315,8 @@ def _standing(rank: int, name: str, played: list[_Played], whole_field: _Field, 
         ),
         attacks=_attacks(total) if total.has_habits else None,
         bonus_rate=_ratio(total.bonuses, total.scored) if total.has_habits else None,
-        head_to_head=_against_each(name, played, _wins_between),
-        finished_ahead=_against_each(name, played, _places_between) if seats > 2 else None,
+        head_to_head=_against_each(places, lambda one, _: one.wins),
+        finished_ahead=_against_each(places, lambda one, other: one.ahead[other]) if seats > 2 else None,
     )
 
 
@@ -336,30 +331,18 @@ def _attacks(total: EntrantTally) -> Attacks:
 
 
 def _against_each(
-    name: str, played: list[_Played], between: Callable[[Tally, int, int], tuple[int, int]]
+    places: list[tuple[_Played, int]], credit: Callable[[EntrantTally, int], int]
 ) -> dict[str, float]:
-    """A bot's share against each rival that it has met. `between` counts for two places of a line-up."""
+    """A bot's share against each rival that its places have met. `credit` is one's against another place."""
     own: dict[str, float] = defaultdict(float)
     both: dict[str, float] = defaultdict(float)
-    for names, tally in played:
-        for place, (other, rival) in product(_places_of(name, names), enumerate(names)):
-            if rival != name and tally.deals:
-                ours, theirs = between(tally, place, other)
+    for (names, tally), place in places:
+        for other, rival in enumerate(names):
+            if rival != names[place] and tally.deals:
+                ours, theirs = credit(tally.entrants[place], other), credit(tally.entrants[other], place)
                 own[rival] += ours / tally.deals  # so that every line-up counts the same
                 both[rival] += (ours + theirs) / tally.deals
     return {rival: _ratio(own[rival], both[rival]) for rival in sorted(both) if both[rival]}
-
-
-def _places_of(name: str, names: Sequence[str]) -> list[int]:
-    return [place for place, each in enumerate(names) if each == name]
-
-
-def _wins_between(tally: Tally, one: int, other: int) -> tuple[int, int]:
-    return tally.entrants[one].wins, tally.entrants[other].wins
-
-
-def _places_between(tally: Tally, one: int, other: int) -> tuple[int, int]:
-    return tally.entrants[one].ahead[other], tally.entrants[other].ahead[one]
 
 
 def _faults(schedule: Schedule, played: list[_Played]) -> list[FirstFault]:

@@ -1,16 +1,16 @@
 """Is NEW better than OLD? A schedule that is played until the sequential test can tell."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Self
 
 from ai.specs import BotSpec
 from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold
 from tournaments.scheduling import sequential
-from tournaments.scheduling.schedule import MAX_ENTRANTS, MAX_GAMES, GameIndex, Lineup, Schedule, salt_of
+from tournaments.scheduling.schedule import MAX_ENTRANTS, MAX_GAMES, Lineup, Schedule, salt_of
 
 MARGIN = 0.01
 MIN_MARGIN = 0.001
@@ -39,13 +39,11 @@ def rival_groups(rivals: Sequence[BotSpec], players: int) -> list[tuple[BotSpec,
 class Comparison(Schedule):
     """A run of NEW against OLD, whose `entrants` are those two and then any rivals.
 
-    It stops when it is decided, or else at `games` in each line-up. Its results are kept as `leads`: pairs of
-    a lead, which is NEW's wins less OLD's in one deal, and the number of deals that gave it.
+    It stops when it is decided, or else at `games` in each line-up. Its results are kept as `leads`: the
+    number of deals that gave each lead, which is NEW's wins less OLD's in one deal.
     """
 
     margin: float = MARGIN
-
-    open_ended: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.entrants) <= MAX_ENTRANTS:
@@ -55,14 +53,9 @@ class Comparison(Schedule):
                 f"The margin is {self.margin}. Give a share from {MIN_MARGIN} up to 1, such as {MARGIN}."
             )
 
-    @property
-    def rivals(self) -> tuple[BotSpec, ...]:
-        """The bots that both versions meet. With none, the versions meet each other."""
-        return self.entrants[2:]
-
     @cached_property
     def lineups(self) -> list[Lineup]:
-        """The line-ups. With rivals, both versions take the same place in line-ups with the same deals."""
+        """With rivals, both versions take the same place in line-ups with the same deals. Else they meet."""
         new, old, *rivals = self.entrants
         if not rivals:
             return [
@@ -76,40 +69,27 @@ class Comparison(Schedule):
         ]
 
     def _lineup(self, bots: list[BotSpec], sides: tuple[int, ...], deals_key: object) -> Lineup:
-        salt = salt_of("compare", self.conditions.seed, deals_key)
-        return replace(self.conditions.lineup(bots, salt), sides=sides)
+        return self.conditions.lineup(bots, salt_of("compare", self.conditions.seed, deals_key), sides)
 
     @cached_property
     def groups(self) -> list[tuple[BotSpec, ...]]:
         """Each line-up's bots, in the order in which they play."""
         return [lineup.bots for lineup in self.lineups]
 
-    def places(self, index: int) -> list[int]:
-        """Each bot's own place, since a comparison does not sort its line-ups."""
-        return list(range(self.players))
-
     def number(self, index: int, game: int) -> int:
         """Number the games deal by deal, since nobody knows how many each line-up will have."""
         deal, rotation = divmod(game, self.players)
         return (deal * len(self.groups) + index) * self.players + rotation + 1
 
-    def locate(self, number: int) -> GameIndex:
+    def locate(self, number: int) -> tuple[int, int]:
         """Find the game that has this number: the inverse of `number`."""
         earlier_deals, rotation = divmod(number - 1, self.players)
         deal, index = divmod(earlier_deals, len(self.groups))
-        return GameIndex(index, deal * self.players + rotation)
+        return index, deal * self.players + rotation
 
     def lineups_per_deal(self, name: str | None = None) -> int:
         """Two for a rival, which plays each deal against NEW and again against OLD, and so for a seat."""
-        return 2 if any(name in (None, rival.name) for rival in self.rivals) else 1
-
-    def next_look(self, deals: int) -> int:
-        """The sequential test's next look, or the last deal if that comes first."""
-        return min(self.deals, sequential.next_look(deals))
-
-    def decided(self, leads: list[list[int]]) -> bool:
-        """Whether the sequential test has reached a verdict."""
-        return self.verdict(leads) != "undecided"
+        return 2 if any(name in (None, rival.name) for rival in self.entrants[2:]) else 1
 
     def limited_to(self, total: int) -> Self:
         """The same, giving up after this many games in all its line-ups together."""
@@ -121,10 +101,10 @@ class Comparison(Schedule):
         """NEW's lead in a deal, over all the line-ups, that is a difference of 1 in win rate."""
         return WIN * self.players * sum(lineup.sides.count(NEW) for lineup in self.lineups)
 
-    def differences(self, leads: list[list[int]]) -> sequential.Counts:
+    def differences(self, leads: Mapping[int, int]) -> sequential.Counts:
         """Count the deals by their difference in win rate, from -1 to 1."""
-        return {lead / self.full_lead: deals for lead, deals in leads}
+        return {lead / self.full_lead: deals for lead, deals in leads.items()}
 
-    def verdict(self, leads: list[list[int]]) -> sequential.Verdict:
+    def verdict(self, leads: Mapping[int, int]) -> sequential.Verdict:
         """What the sequential test says of the deals so far."""
         return sequential.verdict(self.differences(leads), self.margin)

@@ -4,16 +4,16 @@ import hashlib
 import json
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import comb
-from typing import ClassVar, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from msgspec import Struct
 
 from ai.specs import BotSpec
-from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, Rules
+from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.engine.cards import STANDARD_DECK, Deck, ForestCard
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.support.errors import BadInput
@@ -26,28 +26,6 @@ MAX_LINEUPS = 5_000
 MAX_GAMES = 100_000_000
 
 _balanced = lru_cache(maxsize=64)(balanced)  # it is slow, and every stage of a run asks again
-
-
-@dataclass(frozen=True)
-class Lineup:
-    """Everything that a worker needs to play some bots against each other."""
-
-    bots: tuple[BotSpec, ...]
-    salt: int  # with a deal's number, this makes its seed
-    variants: tuple[str, ...] = ()
-    time_limit: float = 0.0
-    game_time_limit: float = 0.0
-    sides: tuple[int, ...] = ()  # in a comparison, by place: 1 for NEW, -1 for OLD, and 0 for a rival
-    deck: Deck = STANDARD_DECK
-
-    def rules(self, head_start: tuple[int, ForestCard] | None = None) -> Rules:
-        """The rules of its games."""
-        return Rules(len(self.bots), self.variants, self.deck, head_start)
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """The bots' names, by place."""
-        return tuple(bot.name for bot in self.bots)
 
 
 class TooManyLineups(BadInput):
@@ -77,13 +55,9 @@ class Conditions:
     deck: Deck = STANDARD_DECK
     config: str = field(default="", compare=False)  # the file that was in force, for reports to name
 
-    def __post_init__(self) -> None:
-        if not MIN_PLAYERS <= self.players <= MAX_PLAYERS:
-            raise BadInput(f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} seats, not {self.players}.")
-
-    def lineup(self, bots: Sequence[BotSpec], salt: int) -> Lineup:
+    def lineup(self, bots: Sequence[BotSpec], salt: int, sides: tuple[int, ...] = ()) -> "Lineup":
         """A line-up of these bots under these conditions."""
-        return Lineup(tuple(bots), salt, self.variants, self.time_limit, self.game_time_limit, deck=self.deck)
+        return Lineup(tuple(bots), self, salt, sides)
 
     def rules(self, players: int) -> Rules:
         """The rules of a game under these conditions, but with this many players."""
@@ -98,6 +72,25 @@ class Conditions:
     def deals_for(self, games: int) -> int:
         """How many deals give at least this many games. A deal is played once from every seat."""
         return -(-games // self.players)
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Everything that a worker needs to play some bots against each other."""
+
+    bots: tuple[BotSpec, ...]
+    conditions: Conditions
+    salt: int  # with a deal's number, this makes its seed
+    sides: tuple[int, ...] = ()  # in a comparison, by place: 1 for NEW, -1 for OLD, and 0 for a rival
+
+    def rules(self, head_start: tuple[int, ForestCard] | None = None) -> Rules:
+        """The rules of its games."""
+        return Rules(len(self.bots), self.conditions.variants, self.conditions.deck, head_start)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The bots' names, by place."""
+        return tuple(bot.name for bot in self.bots)
 
 
 # A run numbers its games from 1, through its line-ups in turn. Each extension is a new stage, which numbers
@@ -123,48 +116,17 @@ class Block(NamedTuple):
     replaced: str = ""  # a bot that has been replaced or dropped since, so that these games are void
 
 
-def blocks_of(stages: Iterable[tuple[Stage, Sequence[Sequence[str]]]]) -> list[Block]:
-    """Number the games of these stages, each of which comes with the names in its line-ups."""
-    blocks: list[Block] = []
-    numbered: dict[tuple[str, ...], int] = defaultdict(int)  # games, by line-up
-    number = 1
-    for stage, lineups in stages:
-        for bots in (tuple(sorted(names)) for names in lineups):
-            if games := range(numbered[bots], stage.games_per_lineup):
-                if blocks and blocks[-1].bots == bots and not blocks[-1].replaced:
-                    blocks[-1] = blocks[-1]._replace(games=range(blocks[-1].games.start, games.stop))
-                else:
-                    blocks.append(Block(number, games, bots))
-                number, numbered[bots] = number + len(games), games.stop
-        for name in stage.replaced:
-            blocks = [each._replace(replaced=name) if name in each.bots else each for each in blocks]
-            numbered.update({bots: 0 for bots in numbered if name in bots})
-    return blocks
-
-
-def block_with(blocks: Sequence[Block], game: int) -> Block:
-    """The one among a line-up's blocks that holds this game."""
-    return next((block for block in blocks if game < block.games.stop), blocks[-1])
-
-
 def number_in(blocks: Sequence[Block], game: int) -> int:
     """The number of a game, given its line-up's blocks."""
-    block = block_with(blocks, game)
+    block = next((block for block in blocks if game < block.games.stop), blocks[-1])
     return block.number + game - block.games.start
-
-
-class GameIndex(NamedTuple):
-    """Where a game lies in a schedule: its line-up, and its place among that line-up's games. Both from 0."""
-
-    lineup: int
-    game: int
 
 
 @dataclass(frozen=True)
 class Schedule:
     """A round robin of every line-up of different entrants. With one entrant a seat, it is a match.
 
-    Other kinds of run are subclasses. `tournaments.planning` builds each kind from a config.
+    The other kind of run is a `Comparison`. `tournaments.planning` builds each from a config.
     """
 
     entrants: tuple[BotSpec, ...]
@@ -174,9 +136,6 @@ class Schedule:
     # In place of that choice: the entrants' indexes in each line-up, once some have been added or dropped.
     chosen: tuple[Group, ...] = field(default=(), kw_only=True)
     earlier: tuple[Stage, ...] = field(default=(), kw_only=True)  # of an extended run, whose numbers stay
-
-    # Whether the results decide when the run stops, so that `games` is only an upper limit.
-    open_ended: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         entrants = len(self.entrants)
@@ -233,7 +192,8 @@ class Schedule:
         """Each line-up's bots, in the order that the user named them."""
         groups = [list(group) for group in self.chosen]
         if not groups:
-            by_name, salt = _by_name(self.entrants), salt_of("lineups", self.conditions.seed)
+            by_name = sorted(range(len(self.entrants)), key=lambda place: fold(self.entrants[place].name))
+            salt = salt_of("lineups", self.conditions.seed)
             sample = _balanced(len(by_name), self.players, self._lineup_count, salt)
             groups = sorted(sorted(by_name[place] for place in group) for group in sample)
         return [tuple(self.entrants[place] for place in group) for group in groups]
@@ -245,32 +205,40 @@ class Schedule:
         Each is sorted by name and salted by those names alone, so no other entrant affects its deals.
         """
         lineups = []
-        for index, group in enumerate(self.groups):
-            bots = [group[place] for place in self.places(index)]
+        for group in self.groups:
+            bots = sorted(group, key=lambda bot: fold(bot.name))
             salt = salt_of(self.conditions.seed, [fold(bot.name) for bot in bots])
             lineups.append(self.conditions.lineup(bots, salt))
         return lineups
 
-    def places(self, index: int) -> list[int]:
-        """For each bot of `lineups[index]`, its place in `groups[index]`."""
-        return _by_name(self.groups[index])
+    @cached_property
+    def _lineup_indexes(self) -> dict[tuple[str, ...], int]:
+        """Each line-up's index, by its sorted names."""
+        return {tuple(sorted(bot.name for bot in group)): index for index, group in enumerate(self.groups)}
+
+    def _at(self, stage: Stage) -> "Schedule":
+        """The schedule of an earlier stage, whose bots are only names."""
+        bots = tuple(map(BotSpec, stage.entrants))
+        return Schedule(bots, self.conditions, stage.games_per_lineup, stage.lineups, chosen=stage.chosen)
 
     @cached_property
     def _all_blocks(self) -> list[Block]:
         """Every number that has been handed out, in order, even if its game is no longer part of the run."""
-        stages = []
-        for stage in self.earlier:
-            bots = tuple(map(BotSpec, stage.entrants))
-            then = Schedule(bots, self.conditions, stage.games_per_lineup, stage.lineups, chosen=stage.chosen)
-            stages.append((stage, then))
-        stages.append((Stage((), self.games_per_lineup), self))
-        return blocks_of(
-            (stage, [[bot.name for bot in group] for group in then.groups]) for stage, then in stages
-        )
-
-    @cached_property
-    def _lineup_indexes(self) -> dict[tuple[str, ...], int]:
-        return {tuple(sorted(bot.name for bot in group)): index for index, group in enumerate(self.groups)}
+        blocks: list[Block] = []
+        numbered: dict[tuple[str, ...], int] = defaultdict(int)  # games, by line-up
+        number = 1
+        for then, replaced in [*((self._at(stage), stage.replaced) for stage in self.earlier), (self, ())]:
+            for bots in then._lineup_indexes:
+                if games := range(numbered[bots], then.games_per_lineup):
+                    if blocks and blocks[-1].bots == bots and not blocks[-1].replaced:
+                        blocks[-1] = blocks[-1]._replace(games=range(blocks[-1].games.start, games.stop))
+                    else:
+                        blocks.append(Block(number, games, bots))
+                    number, numbered[bots] = number + len(games), games.stop
+            for name in replaced:
+                blocks = [each._replace(replaced=name) if name in each.bots else each for each in blocks]
+                numbered.update({bots: 0 for bots in numbered if name in bots})
+        return blocks
 
     @cached_property
     def blocks(self) -> list[list[Block]]:
@@ -287,11 +255,11 @@ class Schedule:
         return sum(len(block.games) for block in self._all_blocks)
 
     def number(self, index: int, game: int) -> int:
-        """The number that users know a game by, given its line-up and its place there."""
+        """The number that users know a game by, given its line-up and its place there, both from 0."""
         return number_in(self.blocks[index], game)
 
-    def locate(self, number: int) -> GameIndex:
-        """Find the game that has this number: the inverse of `number`. Raises `BadInput` if none has."""
+    def locate(self, number: int) -> tuple[int, int]:
+        """Find a game's line-up and its place there: the inverse of `number`. Or raise `BadInput`."""
         if not 1 <= number <= self.last_number:
             raise BadInput(f"There is no game {number}. Choose from 1 to {self.last_number}.")
         block = self._all_blocks[bisect_right(self._all_blocks, number, key=lambda each: each.number) - 1]
@@ -302,7 +270,7 @@ class Schedule:
             )
         if block.bots not in self._lineup_indexes or game >= self.games_per_lineup:
             raise BadInput(f"Game {number} is no longer part of this run, which has been extended since.")
-        return GameIndex(self._lineup_indexes[block.bots], game)
+        return self._lineup_indexes[block.bots], game
 
     def following(self, before: "Schedule", replaced: Sequence[str] = ()) -> Self:
         """The same as a run's next stage, in which games keep their numbers unless a bot is `replaced`."""
@@ -336,15 +304,3 @@ class Schedule:
     def lineups_per_deal(self, name: str | None = None) -> int:
         """In how many line-ups this bot, or else any one seat, plays each deal. They are one sample."""
         return 1
-
-    def next_look(self, deals: int) -> int:
-        """The number of deals, after this many, at which `decided` is next asked."""
-        return self.deals
-
-    def decided(self, leads: list[list[int]]) -> bool:
-        """Whether the results so far end the run early, which in a round robin they never do."""
-        return False
-
-
-def _by_name(bots: tuple[BotSpec, ...]) -> list[int]:
-    return sorted(range(len(bots)), key=lambda place: fold(bots[place].name))

@@ -4,14 +4,23 @@ import os
 import stat
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)  # seconds between attempts to replace a file that is in use
 
 
 def write_atomically(path: Path, text: str | bytes, *, private: bool = False, durable: bool = True) -> None:
-    """Replace a file in one step. Whatever fails, the file is either the old one or the new one.
+    """Replace a file's contents in one step, as `replacement` does."""
+    with replacement(path, private=private, durable=durable) as file:
+        file.write(text if isinstance(text, bytes) else text.encode("utf-8", "replace"))
+
+
+@contextmanager
+def replacement(path: Path, *, private: bool = False, durable: bool = True) -> Iterator[BinaryIO]:
+    """Open a file to take another's place. Whatever fails, the path has either the old one or the new one.
 
     A symbolic link stays a link, and the file that it points to is replaced. Only its owner can read a
     `private` file, and any other keeps its permissions. With `durable`, this waits until the new file would
@@ -25,7 +34,7 @@ def write_atomically(path: Path, text: str | bytes, *, private: bool = False, du
             if not private and sys.platform != "win32":
                 with suppress(OSError):  # there is no old file, or the drive has no permissions
                     os.fchmod(file.fileno(), stat.S_IMODE(path.stat().st_mode))
-            file.write(text if isinstance(text, bytes) else text.encode("utf-8", "replace"))
+            yield file
             file.flush()
             if durable:
                 sync(file.fileno())

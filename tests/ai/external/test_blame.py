@@ -22,7 +22,7 @@ from tests.harness.patching import calling
 from tests.tournaments.bots import MATCH, refuse_launches, write_bot, write_bot_with_fault, write_program
 from tests.tournaments.runs import standings
 from tournaments.playing import seating
-from tournaments.scheduling.schedule import Lineup
+from tournaments.scheduling.schedule import Conditions
 
 ANSWER = "print(json.dumps({'action': message['actions'][0]}))"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports this")
@@ -37,7 +37,10 @@ def seat_many_bots(soft, hard):
     resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
     for number in range(16):
         with seating.seated(
-            Lineup((replace(bot, name=f"b{number}"), built_in()["eager"]), salt=0), "quiet"
+            Conditions(2, 1, time_limit=0).lineup(
+                (replace(bot, name=f"b{number}"), built_in()["eager"]), salt=0
+            ),
+            "quiet",
         ) as seats:
             seats.referee.bots_for(0)[0].choose(FIRST_VIEW)
     print(len(seating._waiting))

@@ -44,7 +44,7 @@ def test_the_counts_of_captures_agree_with_the_games_own_logs():
 
 
 def test_every_seat_owns_the_enhancement_once_in_each_deal():
-    card = enhancements(LINEUP.deck)[0]
+    card = enhancements(LINEUP.conditions.deck)[0]
     by_deal = []
     for deal in range(6):
         games = [

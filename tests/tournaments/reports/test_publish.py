@@ -13,9 +13,10 @@ from markdown_it import MarkdownIt
 from dragonwood_tui.support.errors import BadInput
 from tests.rigging import FIXTURES
 from tests.support.test_formats import mutations
+from tournaments.playing.tally import Thinking
 from tournaments.reports.building import report_of
 from tournaments.reports.publishing import Axis, as_html, as_markdown
-from tournaments.results.standings import FirstFault, LeftOut, Thinking
+from tournaments.results.standings import FirstFault, LeftOut
 from tournaments.store import read_standings
 
 
@@ -169,7 +170,9 @@ def test_what_a_class_needs_to_know_of_its_entries(cli, publish):
     standings = read_standings(Path("standings.toml"))
     first, last = standings.standings
     last.scored, last.forfeits = 0, 4
-    standings.faults = [FirstFault(last.bot, 3, "exited", "", [], traceback="File /home/teacher/a.py")]
+    standings.faults = [
+        FirstFault(last.bot, 3, "exited: /home/teacher/b.txt", "", [], traceback="File /home/teacher/a.py")
+    ]
     standings.left_out = [
         LeftOut("ann", "/home/teacher/year 9/ann.py, line 1: no"),
         LeftOut("bo", r"C:\teacher\bo.py"),

@@ -57,6 +57,16 @@ def test_another_runs_file_is_refused_and_left_alone(cli, kind):
     assert Path(f"own.{kind}").read_bytes() == Path(f"fresh.{kind}").read_bytes()
 
 
+def test_going_on_sets_aside_the_rows_of_a_longer_run_that_began_with_the_same_games(cli):
+    match = (*MATCH, "tuned", "eager", "--games-out", "games.csv", "--games")
+    cli(*match, 2)
+    cli(*match, 8, "--out", "long.toml")
+    rows = Path("games.csv").read_bytes()
+    assert "games.csv held before is kept" in cli("tournament", "match", "--extend", "--games", 4).err
+    assert rows in [path.read_bytes() for path in Path("games.csv.earlier").iterdir()]
+    assert Path("games.csv").read_bytes().splitlines() == rows.splitlines()[:9]
+
+
 @pytest.mark.parametrize("name", ["a;=1+1;b", "a; @x", 'a;"-1', ";+1"])
 def test_no_name_is_a_formula_where_semicolons_part_the_cells(cli, name):
     match = (*MATCH, name, "eager", "--games-out", "games.csv")

@@ -38,5 +38,5 @@ def test_every_margin_can_be_decided_whatever_the_difference(margin, share):
 def test_the_default_margin_keeps_the_intervals_of_earlier_releases():
     path = FIXTURES / "standings-comparison-2.toml"
     recorded, written = read_standings(path), tomllib.loads(path.read_text())["comparison"]
-    counts = recorded.tournament.schedule().differences(recorded.comparison.leads)
+    counts = recorded.tournament.schedule().differences(dict(recorded.comparison.leads))
     assert sequential.interval(counts, 0.01) == pytest.approx(written["interval"], abs=1e-6)

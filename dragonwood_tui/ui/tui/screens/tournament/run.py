@@ -150,7 +150,7 @@ class RunScreen(LabScreen, ScrollingScreen):
         parts.append(Chart(report.main, brief=True, spaced=spaced, colours=self.chart_colours))
         parts += [Text(printable(note), muted) for note in report.main.notes]
         notes = [note.replace(f"{run.store.folder}{os.sep}", "") for note in run.notes]
-        warnings = [*(fault.sentence for fault in report.problems), *notes]
+        warnings = [*(fault.sentence for fault in report.faults), *notes]
         return Group(*parts, *(Text(printable(line), self.palette["talk"]) for line in warnings))
 
     # Stopping and going on
