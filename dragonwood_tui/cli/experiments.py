@@ -140,6 +140,8 @@ def check(bench: Bench, bots: tuple[str, ...], entries: Path | None) -> None:
     names = {text: naming.named(text, settings.bots).name for text in texts if Path(text) not in folders}
     if not (texts or entries):
         raise BadInput("Name a bot to check, such as my_bot.py, or a folder of --entries.")
+    if bench.conditions.config:
+        click.echo(printable(f"Checking with {bench.conditions.config}."))
     passed = {}
     for text, name in names.items():
         try:
@@ -163,8 +165,11 @@ def _examine(bench: Bench, bot: "BotSpec") -> bool:
     """Check one bot, print the result, and return whether it passed."""
     from dragonwood_tui.cli import output
     from tournaments.experiments import check as checking
+    from tournaments.reports.building import REDEFINED, is_redefined
     from tournaments.reports.model import duration
 
+    if is_redefined(bot):
+        click.echo(printable(f"{bot.name} {REDEFINED}"))
     found = checking.check(bot, bench.conditions)
     clock = found.clock
     mean = clock.seconds / max(1, int(clock.moves))

@@ -60,6 +60,8 @@ def test_a_report_names_its_config_and_marks_a_redefined_bot(cli):
     assert "with mine.toml" in page and "tuned is redefined" in page and "teacher" not in page
     swept = cli("tournament", "sweep", "tuned", "wound", 0, 1, "--steps", 2, "--games", 2, *config).out
     assert "mine.toml" in swept and "tuned is redefined" in swept
+    checked = cli("tournament", "check", "tuned", "eager", *config).out
+    assert "mine.toml" in checked and "tuned is redefined" in checked and "eager is redefined" not in checked
 
 
 @pytest.mark.parametrize("form", ["text", "html", "markdown"])
