@@ -79,7 +79,7 @@ class CachedDeal:
     def _write(self) -> None:
         with suppress(OSError):
             is_new = not self.path.exists()
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_atomically(self.path, zlib.compress(msgspec.msgpack.encode(self._contents)), durable=False)
             if is_new:
                 files = sorted(self.path.parent.iterdir(), key=lambda path: path.stat().st_mtime_ns)

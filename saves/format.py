@@ -31,7 +31,6 @@ from saves.record import Record, Seat, Terms, person
 FORMAT = 4
 MAX_MOVES = 5_000  # a long game has about 400
 _Figure = Annotated[int, Meta(ge=0, le=99)]
-_AFTER_SUMMARY = "\n[rules]\n"
 _FIRST_SEAT, _AFTER_SEATS = "\n[[seats]]\n", "\n[deck]\n"
 _SECTIONS = [
     Section("summary", "What a list of saves shows."),
@@ -212,6 +211,7 @@ class Glance(NamedTuple):
     """What a list of saves needs of one."""
 
     summary: Summary
+    id: str
     seats: tuple[Seat, ...]
     winners: list[int]  # from 0, and none until the game is finished
 
@@ -220,17 +220,19 @@ def peek(text: str, path: Path) -> Glance:
     """Read just the head of a save. It is opened in full if it was edited, or the scores name no winner."""
     head, _, body = text.partition("\n\n")
     if version := next((each for each in range(FORMAT, 0, -1) if head + "\n" == _head(each, body)), None):
-        _, heading, rest = text.partition(_FIRST_SEAT)
+        top, heading, rest = text.partition(_FIRST_SEAT)
         with suppress(BadInput, ValueError, KeyError, RecursionError):
-            summary = msgspec.convert(tomli.loads(text.partition(_AFTER_SUMMARY)[0])["summary"], Summary)
+            tables = tomli.loads(top) if version == FORMAT else upgrade.save(tomli.loads(top), version)
+            summary, id = msgspec.convert(tables["summary"], Summary), tables["game"]["id"]
             seats = _parse_seats(heading + rest.partition(_AFTER_SEATS)[0], version)
             best = [seat for seat, score in enumerate(summary.scores) if score == max(summary.scores)]
             if not summary.finished:
-                return Glance(summary, seats, [])
+                return Glance(summary, id, seats, [])
             if len(best) == 1 and not seats[best[0]].left and f"\nresigned = {best[0] + 1}\n" not in text:
-                return Glance(summary, seats, best)
+                return Glance(summary, id, seats, best)
     record = loads(text, path)
-    return Glance(summary_of(record), tuple(record.seats), record.outcome().winners if record.over else [])
+    winners = record.outcome().winners if record.over else []
+    return Glance(summary_of(record), record.id, tuple(record.seats), winners)
 
 
 @lru_cache(maxsize=64)  # most of a player's saves have the same few line-ups

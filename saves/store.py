@@ -73,6 +73,7 @@ class Listing:
     saved: float
     summary: Summary | None
     problem: str = ""
+    id: str = ""
     seats: tuple[Seat, ...] = ()
     winners: Sequence[int] = ()
 
@@ -306,10 +307,10 @@ class Store:
             state, saved = (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns), found.st_mtime
             if known and known[0] == state:
                 return known
-            summary, seats, winners = peek(read_text(path), path)
+            summary, id, seats, winners = peek(read_text(path), path)
         except (BadInput, OSError) as error:
             return state, Listing(path, saved, None, printable(str(error)))
-        return state, Listing(path, summary.saved or saved, summary, seats=seats, winners=winners)
+        return state, Listing(path, summary.saved or saved, summary, "", id, seats, winners)
 
     def finished(self, since: float = 0.0) -> list[Listing]:
         """List the games that were saved as finished after a time, the latest first."""
@@ -320,6 +321,15 @@ class Store:
                 if each.saved > since and each.summary and each.summary.finished
             ]
         return []
+
+    def copies_of(self, record: Record) -> dict[Path, Record]:
+        """Open the saves that have this game's id. Those that were played on from it have that too."""
+        copies = {}
+        for entry in self.entries():
+            if entry.id == record.id:
+                with suppress(BadInput):
+                    copies[entry.path] = load(entry.path)
+        return copies
 
     def make_private(self) -> None:
         """Close the saves, and our other files that show hands, to the machine's other users.

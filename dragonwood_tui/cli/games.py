@@ -29,6 +29,15 @@ def account_for(config: Path | None, display: "UiOverrides") -> "Account":
     return Account(options.settings(config), Store.default(), overrides)
 
 
+def _account_without_config() -> "Account":
+    """Load the player's saves, which a fault in the config must not keep from them."""
+    from dragonwood_tui.config.settings import Config
+    from dragonwood_tui.play.account import Account
+    from saves.store import Store
+
+    return Account(Config(), Store.default())
+
+
 def open_menu(config: Path | None, display: "UiOverrides") -> None:
     """Open the main menu, as `dragonwood` does with no command."""
     from dragonwood_tui.ui.launch import launch
@@ -239,23 +248,19 @@ def show(name: str, *, as_json: bool) -> None:
 @click.argument("file", type=options.FILE)
 def import_save(file: Path) -> None:
     """Copy a save in from elsewhere."""
-    from dragonwood_tui.config.settings import Config
-    from dragonwood_tui.play.account import Account
-    from saves.store import Store
-
-    name = Account(Config(), Store.default()).import_save(file)
+    name = _account_without_config().import_save(file)
     click.echo(printable(f"It is in your saves. To open it: dragonwood resume {shell_words(name)}"))
 
 
 @saves.command(epilog=examples("dragonwood saves delete sunday"))
 @options.save_name
 def delete(name: str) -> None:
-    """Delete a save and its backup."""
-    from saves.store import Store
+    """Delete a save and its backup. For an unfinished rated game, that counts as resigning."""
+    from dragonwood_tui.words.prompts import DELETING_RESIGNS
 
-    store = Store.default()
-    store.delete(store.find(name))
-    click.echo(f"Deleted {printable(name)}.")
+    account = _account_without_config()
+    note = f" {DELETING_RESIGNS}" if account.delete_save(account.store.find(name)) else ""
+    click.echo(f"Deleted {printable(name)}.{note}")
 
 
 @saves.command(epilog=examples("dragonwood saves restore sunday"))

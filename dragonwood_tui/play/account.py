@@ -1,8 +1,10 @@
 """A player's account, which gives the front ends their settings, saves and bots."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -113,6 +115,10 @@ class Account:
         data, seats = self.profile.read(), self.profile.seats_in(record)
         return {seat: self.profile.player_in(data, record.names[seat]) for seat in seats}
 
+    def owns(self, player: Player, seat: Seat) -> bool:
+        """Whether a seat in one of the saves may be this player's. A guest's saves are all their own."""
+        return seat.bot is None and (self.profile.owner is not None or player.is_called(seat.name))
+
     def portraits_in(self, record: Record) -> dict[int, str]:
         """Return the names of the portraits of a game's people, by seat."""
         return {seat: player.portrait for seat, player in self.people_in(record).items()}
@@ -154,11 +160,7 @@ class Account:
 
     def finished_games(self, name: str) -> list[tuple[Record, int]]:
         """Return the latest finished games of whoever has this name, each with their seat."""
-        player, found = self.progress(name), []
-
-        def may_be_theirs(seat: Seat) -> bool:
-            return seat.bot is None and (self.profile.owner is not None or player.is_called(seat.name))
-
+        may_be_theirs, found = partial(self.owns, self.progress(name)), []
         saves = [entry for entry in self.store.finished() if any(map(may_be_theirs, entry.seats))]
         for entry in saves[:_LATEST_GAMES]:
             with suppress(BadInput):
@@ -193,16 +195,37 @@ class Account:
         A game that is already finished adds to nobody's progress.
         """
         record = load(path)
-        for entry in self.store.entries():
-            if entry.summary and entry.summary.turn == record.game.turns:
-                with suppress(BadInput):
-                    here = load(entry.path)
-                    if (here.id, here.moves, here.over) == (record.id, record.moves, record.over):
-                        return entry.path.stem
+        for here, copy in self.store.copies_of(record).items():
+            if (copy.names, copy.moves, copy.over) == (record.names, record.moves, record.over):
+                return here.stem
         with self.profile.edit() as data:
             name = self.store.add(record, self.store.free_name(path.stem))
             data.caught_up = max(data.caught_up, record.saved)
         return name
+
+    def resignation_in(self, path: Path) -> Record | None:
+        """Return a save's game as resigned, if deleting the save would otherwise dodge a rated result."""
+        try:
+            record = load(path)
+        except BadInput:
+            return None
+        seat = record.outcome().solo_seat
+        if seat is None or record.over or record.untouched or record.outcome().why_friendly(seat):
+            return None
+        others = [copy for there, copy in self.store.copies_of(record).items() if there != path]
+        goes_on = any(copy.names == record.names and not copy.unrated for copy in others)
+        if goes_on or record.id in self.progress(record.names[seat]).counted:
+            return None
+        record.resigned, record.saved = seat, time.time()
+        return record
+
+    def delete_save(self, path: Path) -> bool:
+        """Delete a save, unless it is open elsewhere. Returns whether that counted as resigning."""
+        resigned = self.resignation_in(path)
+        self.store.delete(path)
+        if resigned:
+            self.profile.count(resigned)
+        return resigned is not None
 
     def resume(self, path: Path, *, take_over: bool = False) -> Table:
         """Open and lock a save, and return its table. Raises `AlreadyOpen` unless it may `take_over`."""

@@ -8,7 +8,7 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.files.schema import MAX_NAME
-from dragonwood_tui.support.text import printable, quoted, suggest
+from dragonwood_tui.support.text import fold, printable, quoted, suggest
 from dragonwood_tui.words import prompts
 from dragonwood_tui.words.progress import whose
 from saves.player import PORTRAITS, Player
@@ -63,8 +63,9 @@ async def rename_save(account: Account, ask: Asker, path: Path) -> Path | None:
 
 async def delete_save(account: Account, ask: Asker, path: Path) -> None:
     """Delete a save, if the player is sure."""
-    if await ask.confirm(prompts.delete(path.stem), "Delete it"):
-        account.store.delete(path)
+    warning = f" {prompts.DELETING_RESIGNS}" if account.resignation_in(path) else ""
+    if await ask.confirm(prompts.delete(path.stem) + warning, "Delete it"):
+        account.delete_save(path)
 
 
 # The people who play here
@@ -137,6 +138,8 @@ async def remove_player(account: Account, ask: Asker) -> None:
         notebook = account.notebook(name)
         with account.profile.edit() as data:
             data.players = [each for each in data.players if not each.is_called(name)]
+            for each in data.players:
+                each.rivals.pop(fold(name), None)
         notebook.path.unlink(missing_ok=True)
 
 

@@ -18,6 +18,7 @@ from saves.record import Record
 from saves.store import Listing
 
 NAME_SAVE = "A name for this save:"
+DELETING_RESIGNS = "Deleting an unfinished rated game counts as resigning it."
 THINKING = "The coach is thinking..."
 
 

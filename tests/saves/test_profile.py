@@ -1,15 +1,21 @@
 """The people who play at one computer."""
 
+import asyncio
 import errno
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 
 from dragonwood_tui.api import Reload
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.notation import read_move
+from dragonwood_tui.play import flows
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import BadInput
 from saves.player import HeadToHead
+from saves.record import Terms
+from saves.store import Store
 from tests.rigging import played
 
 
@@ -51,6 +57,38 @@ def test_people_at_one_keyboard_keep_a_tally_through_a_change_of_name(account):
         {"dad": HeadToHead(3, 3 - wins, 0, "Dad")},
     )
     assert dad.rating is None
+
+
+def test_someone_who_is_removed_leaves_no_tally_for_a_namesake(account):
+    account.profile.count(played("Dad", "Mia"))
+    flows.hand_over(account, "Dad")
+    ask = SimpleNamespace(choose=AsyncMock(return_value="Mia"), confirm=AsyncMock(return_value=True))
+    asyncio.run(flows.remove_player(account, ask))
+    assert [(each.name, each.rivals) for each in account.players()] == [("Dad", {})]
+
+
+def test_deleting_the_last_copy_of_a_rated_game_is_resigning_it(cli):
+    store, record = Store.default(), played("Ann", "easy", moves=9)
+    for name, game in (("first", record), ("second", record), ("played-on", record.before(4))):
+        store.add(game, name)
+    account, ask = Account(Config(), store), SimpleNamespace(confirm=AsyncMock(return_value=False))
+    assert cli("saves", "delete", "first").out == "Deleted first.\n"
+    asyncio.run(flows.delete_save(account, ask, store.find("second")))
+    assert "counts as resigning" in ask.confirm.call_args.args[0] and not account.progress("Ann").record
+    assert "counts as resigning" in cli("saves", "delete", "second").out
+    ann = account.progress("Ann")
+    assert (ann.record, ann.rated_games, store.names()) == ({"easy": HeadToHead(1)}, 1, ["played-on"])
+
+
+def test_deleting_any_other_save_costs_nothing(account):
+    friendly = played("Ann", "easy", moves=9)
+    friendly.terms = Terms(friendly=True)
+    games = [friendly, played("Ann", "easy", moves=0), played("Ann", "Bob", "easy", moves=9)]
+    for number, record in enumerate([*games, played("Ann", "easy", moves=9)]):
+        account.store.add(record, str(number))
+    account.store.find("3").write_text("damaged")
+    assert not any(account.delete_save(account.store.find(name)) for name in "0123")
+    assert account.store.names_in_use() == [] and account.profile.read().players == []
 
 
 @pytest.mark.parametrize("next_write", ["reading the record", "choosing a setting", "another game"])

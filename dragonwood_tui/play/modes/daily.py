@@ -1,8 +1,6 @@
 """The daily deal: the same cards, dice and opponent for everyone on a date."""
 
 import hashlib
-import time
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -14,16 +12,13 @@ from dragonwood_tui.play.live_game import Bots, Table
 from dragonwood_tui.play.table.commands import Work
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Scene
-from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words import progress as words
 from saves.outcome import Unrated
 from saves.player import DAILY_ID
 from saves.record import Record, Seat, Terms, distinct
-from saves.store import load
 
 OPPONENT, YARDSTICK = "normal", "expert"
 _PLAYERS_SEAT = 0
-_RECENT_SECONDS = 2 * 24 * 3600
 
 
 def _seed_of(day: date) -> int:
@@ -44,14 +39,12 @@ def open_daily(account: Account) -> Table:
     If they have begun it and its save is gone, it is dealt again as a friendly game: they know the cards.
     """
     today, player = date.today(), account.progress()
-    record, copies = deal_of(today, player.name), {}
-    for save in account.store.entries():
-        # A save that was renamed is known by its id. Only recent ones are opened to look.
-        likely = save.path.stem.startswith(record.id) or time.time() - save.saved < _RECENT_SECONDS
-        if likely and save.seats and (account.profile.owner or player.is_called(save.seats[0].name)):
-            with suppress(BadInput):
-                if (found := load(save.path)).id == record.id:
-                    copies[save.path] = found
+    record = deal_of(today, player.name)
+    copies = {
+        path: copy
+        for path, copy in account.store.copies_of(record).items()
+        if account.owns(player, copy.seats[_PLAYERS_SEAT])
+    }
     if copies:  # one that was played on from the analysis board has the id too
         return account.resume(min(copies, key=lambda path: copies[path].unrated is Unrated.HELPED))
     record.terms = replace(record.terms, friendly=player.friendly)
