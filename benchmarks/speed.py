@@ -32,7 +32,7 @@ from dragonwood_tui.play.analyst import Reviewer
 from dragonwood_tui.support.processes.machine import one_blas_thread
 from saves.store import Store
 from tests.harness.hosting import Server
-from tests.harness.terminal import DRAGONWOOD, ENTER, RIGHT, Pty
+from tests.harness.terminal import DOWN, DRAGONWOOD, ENTER, RIGHT, Pty
 
 ROUNDS = 5
 ENOUGH = 2.0  # seconds, after which a wait is not timed again
@@ -135,7 +135,8 @@ def last_move(computer: Computer, large: bool) -> Iterator[Callable[[], object]]
 
 _MENU, _TABLE, _PLAIN_MENU = ("", "New game"), ("", "Your turn"), ("", "Type new")
 _PLAIN_TABLE, _LOBBY, _PLAIN_LOBBY = ("", "(?m)^> "), ("", "Open a new table"), ("", "Type open")
-_NEW_TABLE = _LOBBY, ("@Open a new table", "Who starts"), (ENTER, "seats a bot"), (ENTER, "Your turn")
+_NEW_TABLE = _LOBBY, ("@Open a new table", "Who starts"), (ENTER, "seats a bot")
+_SEAT_A_BOT = (ENTER, "Which bot"), (DOWN + ENTER, "Your turn")
 _FRIENDLY = "play --friendly --seed 7 --first 1 --seat Ann --seat bot:expert --speed instant --no-animation"
 WAITS: dict[str, Task] = {
     "command: --help": command("--help"),
@@ -182,7 +183,7 @@ WAITS: dict[str, Task] = {
     "python: rate_moves": called(lambda game, size: [api.rate_moves(game.view(0)) for _ in range(size)]),
     "python: run_tournament": called(lambda game, size: api.run_tournament("tuned,eager", games=1000 * size)),
     "server: log in": as_guest(_LOBBY),
-    "server: aim": as_guest(*_NEW_TABLE, ("1", "Attack")),
+    "server: aim": as_guest(*_NEW_TABLE, *_SEAT_A_BOT, ("1", "Attack")),
     "server: a table, line by line": as_guest(_PLAIN_LOBBY, ("open bot:easy\r", "Dragonwood: "), plain=True),
 }
 

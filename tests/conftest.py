@@ -11,7 +11,7 @@ from dragonwood_tui.cli import main
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table import typeahead
-from dragonwood_tui.support.processes.machine import one_blas_thread
+from dragonwood_tui.support.processes.machine import cores, one_blas_thread
 from saves.store import Store
 
 one_blas_thread()
@@ -21,6 +21,23 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """Run more workers than cores, since a test of a screen spends much of its time waiting for it."""
+    return cores() * 3 // 2
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Keep the garbage collector off all that the imports make, which it would go over again and again."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(10_000)
+        gc.enable()
 
 
 def pytest_sessionfinish():
