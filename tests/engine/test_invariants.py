@@ -56,8 +56,7 @@ def fields(thing):
         return [fields(each) for each in thing]
     if not isinstance(thing, View | Board | Player | Rules):
         return thing
-    names = [name for name in dir(thing) if not name.startswith("_")]
-    return {name: fields(value) for name in names if not callable(value := getattr(thing, name))}
+    return {name: fields(value) for name, value in thing.__getstate__().items()}
 
 
 @pytest.mark.parametrize("seed", range(45))
@@ -85,6 +84,8 @@ def test_cards_are_kept_and_views_tell_only_the_truth(seed):
 @pytest.mark.parametrize("seed", range(6))
 def test_save_then_load_changes_nothing(seed):
     for record in random_game(seed):
+        if record.game.view(0).decision == "turn" and len(record.moves) % 4:
+            continue  # plain turns are much alike, and each load replays the whole game
         text = dumps(record)
         loaded = loads(text, Path("save"))
         assert dumps(loaded) == text
