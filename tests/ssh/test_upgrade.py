@@ -172,7 +172,6 @@ async def test_a_folder_of_1_2_0_opens_with_nothing_lost(tmp_path, caplog):
         slow = lobby.find("ann-dad-2")
         assert slow.room.lines[0].text == "ann says: Your move soon"
         assert slow.notes.seats[1].waited_since == 1798907421
-    assert [
-        path for path in folder.rglob("*.toml*") if path.stat().st_mode & 0o077 and path.parent != folder
-    ] == []
+    saves = [*folder.rglob("*.toml"), *folder.rglob("*.bak")]
+    assert len(saves) > 8 and not any(path.stat().st_mode & 0o077 for path in saves if path.parent != folder)
     assert caplog.text == "" and not (folder / "invitations.toml").exists()
