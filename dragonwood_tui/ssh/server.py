@@ -132,10 +132,11 @@ async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
     print(f"Host key: {key.get_fingerprint()}")
     print(f"Admitted: {_describe_admitted(state.authorizer)}", flush=True)
     polling = [asyncio.create_task(each(state)) for each in (_answer_the_host, _send_reminders)]
-    # A full garbage collection pauses every guest's screen. So leave out all that has been imported so far,
-    # and make full ones rare: what needs them is a departed guest's app, and departures run their own.
+    # A garbage collection pauses every guest's screen. So leave out all that has been imported so far, keep
+    # those of the middle generation small, and make full ones rare: what needs them is a departed guest's
+    # app, and departures run their own.
     gc.freeze()
-    gc.set_threshold(3000, 10, 1000)
+    gc.set_threshold(3000, 0, 1500)
     try:
         await stopping.wait()
     finally:

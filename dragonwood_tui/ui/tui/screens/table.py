@@ -6,6 +6,8 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import BindingType
+from textual.geometry import Region
+from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
@@ -43,6 +45,10 @@ class TableScreen(InGameScreen):
 
     def body(self) -> Iterable[Widget]:
         yield self.canvas
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Skip drawing the screen's own background, which Textual would do for each frame and never show."""
+        return [Strip.blank(crop.width)] * crop.height
 
     def controls(self) -> list[Control]:
         scene = self._scene or self.controller.scene()
