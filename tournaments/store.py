@@ -13,7 +13,7 @@ from dragonwood_tui.support.files.reading import MEGABYTE, decode, read_text
 from dragonwood_tui.support.text import printable, quoted
 from tournaments import upgrade
 from tournaments.reports.building import report_of
-from tournaments.reports.text import summary_lines
+from tournaments.reports.terminal import summary_lines
 from tournaments.results.standings import FORMAT, Standings, dump_standings
 from tournaments.scheduling.schedule import MAX_ENTRANTS
 

@@ -78,7 +78,7 @@ class Bench:
         from dragonwood_tui.cli import output
         from tournaments.experiments.common import dump_experiment
         from tournaments.reports.building import with_provenance
-        from tournaments.reports.text import summary_lines
+        from tournaments.reports.terminal import summary_lines
 
         report = with_provenance(report, self.conditions.config, result.bots)
         output.show_report(report, self.form, ascii_only=self.ascii_only)

@@ -1,4 +1,4 @@
-"""Lay out a report with Rich. The command line and the full screen both draw these."""
+"""Lay out a report as text: with Rich for the command line and the full screen, or plainly for a file."""
 
 import math
 from collections.abc import Sequence
@@ -12,12 +12,13 @@ from rich.table import Table as TextTable
 from rich.text import Text
 
 from dragonwood_tui.support.text import printable
-from tournaments.reports.model import RATE_INTERVAL, Description, Difference, Report, Section, Table
+from tournaments.reports.model import RATE_INTERVAL, Description, Difference, Report, Row, Section, Table
 from tournaments.results.statistics import Measured
 
 _SHORTEST_AXIS = 10
 _LONGEST_AXIS = 41  # in a printed report
 _NARROW = 64  # the width below which a brief chart has short headings
+_NARROWEST_WORDS = 12  # the least room in which a column of names may wrap
 _MOST_RIVALS = 12  # columns of a crosstable
 
 
@@ -87,8 +88,9 @@ def _descriptions(descriptions: Sequence[Description]) -> TextTable:
 class Chart:
     """A section's table and chart, fitted to the width. A figure is a dot, on a line across its interval.
 
-    The chart shrinks, and then goes, to leave room for names and figures. A `brief` one, for a screen that
-    is being watched, has only the key columns, and cuts long names instead. `spaced` rows have gaps between.
+    The chart shrinks, and then goes, to leave room for names and figures. If they still do not fit, each
+    row is a sentence. A `brief` one, for a screen that is being watched, has only the key columns, and cuts
+    long names instead. `spaced` rows have gaps between.
     """
 
     section: Section
@@ -106,6 +108,9 @@ class Chart:
 
     def _table(self, table: Table, width: int) -> RenderResult:
         columns = self._fitted_columns(table, width)
+        if not self.brief and sum(column.narrowest + 1 for column in columns) - 1 > width:
+            yield Text("\n\n").join(_text(_sentence(table, row)) for row in table.rows)
+            return
         room = width - _width_of(columns)
         bars, muted = table.bars if room >= _SHORTEST_AXIS else None, self.colours.muted
         if bars:
@@ -180,10 +185,28 @@ class _Cells(NamedTuple):
     words: bool = False
     spare: bool = False  # it gives way if the table is too wide
 
+    @property
+    def width(self) -> int:
+        return max(cell.cell_len for cell in (self.heading, *self.cells))
+
+    @property
+    def narrowest(self) -> int:
+        return min(self.width, _NARROWEST_WORDS) if self.words else self.width
+
 
 def _width_of(columns: Sequence[_Cells]) -> int:
     """The room that these columns take, with a space after each."""
-    return sum(1 + max(cell_len(cell.plain) for cell in (each.heading, *each.cells)) for each in columns)
+    return sum(column.width + 1 for column in columns)
+
+
+def _sentence(table: Table, row: Row) -> str:
+    clauses = [
+        column.clause(value)
+        for column, value in zip(table.columns, row.values, strict=True)
+        if value is not None
+    ]
+    name = row.name if row.rank is None else f"{row.rank}. {row.name}"
+    return f"{name}: {', '.join(clauses) or 'no games yet'}."
 
 
 @dataclass(frozen=True)
@@ -230,3 +253,37 @@ class _Axis:
 
 def _text(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
+
+
+# The comment that opens a file
+
+
+def summary_lines(report: Report) -> list[str]:
+    """Return the verdict and the main table as aligned lines, some of them empty.
+
+    No line has a control character or a line break, so each is safe in a TOML comment.
+    """
+    main = report.main
+    paragraphs = [
+        [report.verdict, f"A {report.kind}: {', '.join(report.facts)}.", report.warning, main.intro],
+        _aligned(main.table) if main.table else [],
+        [*main.notes, *(fault.sentence for fault in report.faults)],
+    ]
+    lines: list[str] = []
+    for paragraph in filter(any, paragraphs):
+        lines += ["", *map(printable, filter(None, paragraph))]
+    return lines[1:]
+
+
+def _aligned(table: Table) -> list[str]:
+    """Return a table's heading and rows, padded with spaces so that the columns line up."""
+    columns = []
+    for column, cells in table.written("Rank"):
+        width = max(map(cell_len, [column.heading, *cells]))
+        columns.append([_padded(text, width, column.format.align) for text in (column.heading, *cells)])
+    return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
+
+
+def _padded(text: str, width: int, side: str) -> str:
+    spaces = " " * (width - cell_len(text))
+    return text + spaces if side == "left" else spaces + text

@@ -18,8 +18,7 @@ from tournaments.reports import building
 from tournaments.reports.building import report_of
 from tournaments.reports.model import COUNT, TEXT, Column, Report, Row, Section, Table
 from tournaments.reports.publishing import as_html, as_markdown
-from tournaments.reports.terminal import Chart, for_terminal
-from tournaments.reports.text import detail_lines, summary_lines
+from tournaments.reports.terminal import Chart, for_terminal, summary_lines
 from tournaments.results.standings import LeftOut
 from tournaments.resuming import go_on
 from tournaments.store import read_standings
@@ -45,8 +44,8 @@ def full_screen(report):
     return drawn(Chart(report.main, brief=True), 107)
 
 
-def line_by_line(report):
-    return "\n".join(detail_lines(report))
+def narrow(report):
+    return " ".join(drawn(for_terminal(report, everything=True), 36).split())
 
 
 def markdown(report):
@@ -57,7 +56,7 @@ def html(report):
     return Page(as_html(report)).text
 
 
-WHOLE = [terminal, line_by_line, markdown, html]
+WHOLE = [terminal, narrow, markdown, html]
 
 
 def played(schedule, *, stop=False):
@@ -148,6 +147,10 @@ def test_a_terminal_drops_the_bars_before_it_cuts_a_name():
     assert "●" in terminal(report_of(standings), 80)
     standings.standings[0].bot = name = "n" * 26
     assert f"1 {name}    95.0%" in terminal(report_of(standings), 80)
+
+
+def test_a_table_that_is_too_wide_becomes_sentences():
+    assert "1. tuned: win rate 95.0%, likely " in narrow(report_of(with_faults()))
 
 
 @pytest.mark.parametrize("width", [37, 60, 77])

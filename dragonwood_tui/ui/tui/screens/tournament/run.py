@@ -29,10 +29,8 @@ from dragonwood_tui.words import prompts
 from tournaments.reports.building import report_of
 from tournaments.reports.model import Report
 from tournaments.reports.terminal import Chart, Colours, for_terminal
-from tournaments.reports.text import detail_lines
 
 _WIDEST = 110
-_TABLES_NEED = 80  # on a narrower screen, the details are sentences
 
 
 class RunScreen(LabScreen, ScrollingScreen):
@@ -222,10 +220,7 @@ class RunScreen(LabScreen, ScrollingScreen):
         """Lay out the whole report, and the command that prints it."""
         run, report = self.run, report_of(self.run.standings)
         parts: list[RenderableType] = [Text(run.progress()), ""]
-        if self.app.size.width < _TABLES_NEED:
-            parts.append(Text("\n\n".join(detail_lines(report))))
-        else:
-            parts.append(for_terminal(report, everything=True, colours=self.chart_colours))
+        parts.append(for_terminal(report, everything=True, colours=self.chart_colours))
         if run.path:
             command = printable(shell_words("dragonwood", "tournament", "show", str(run.path)))
             parts += ["", Text(f"To print this outside the game:\n{command}")]
