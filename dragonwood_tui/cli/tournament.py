@@ -109,11 +109,19 @@ class Request:
     given: dict[str, Any]  # those settings that flags gave
     out: Path
     earlier: "Standings | None"  # the run to go on with
+    resume: bool
     extend: bool
     replacing: list[str]
     games_out: Path | None
     cluster: str | None
     ascii_only: bool
+
+    @property
+    def recorded(self) -> "Standings":
+        """The run to go on with, for a command that cannot do without one."""
+        if self.earlier is None:
+            raise BadInput(f"There is no run in {self.out} to go on with.")
+        return self.earlier
 
     def refusal(self, change: str, advice: str = "Leave that out") -> BadInput:
         """The error for flags that do not fit the earlier run."""
@@ -137,11 +145,10 @@ class Request:
         """Return the earlier run, with these `changes` and those that the flags ask for."""
         from tournaments.resuming import go_on
 
-        assert self.earlier
         at_hand = {fold(bot.name): bot for bot in (*named, *changes.get("add", ()))}
         fixes = [at_hand.get(fold(name)) or self._replacement(name) for name in self.replacing]
-        games, was = self.given.get("games", 0), self.earlier.tournament
-        run = go_on(self.earlier, self.config, named, games=games, replacing=fixes, **changes)
+        games, was = self.given.get("games", 0), self.recorded.tournament
+        run = go_on(self.recorded, self.config, named, games=games, replacing=fixes, **changes)
         for name in () if self.extend or was.is_comparison else ("games_per_lineup", "lineups", "entrants"):
             old, new = getattr(was, name), getattr(run.settings, name)
             if sorted(old) != sorted(new) if name == "entrants" else old != new:
@@ -152,8 +159,7 @@ class Request:
         from dragonwood_tui.config import naming
         from dragonwood_tui.support.files.schema import pick
 
-        assert self.earlier
-        name = pick(name, self.earlier.tournament.entrants, "entrant")
+        name = pick(name, self.recorded.tournament.entrants, "entrant")
         try:
             naming.named(name, self.config.bots)
         except BadInput:
@@ -172,6 +178,8 @@ class Request:
                 playing = Tournament(
                     plan, self.out, games_out=self.games_out, inputs=[self.config.path, *inputs]
                 )
+                if (self.resume or self.extend) and not self.earlier:
+                    output.note(f"There is no run in {self.out} to go on with, so this one is new.")
                 while playing.notes:
                     output.note(playing.notes.pop(0))
                 try:
@@ -238,6 +246,7 @@ def _requested(command: Callable[..., None]) -> Callable[..., None]:
             given,
             out,
             earlier=store.read_run(out) if (resume or extend) and store.has_run(out) else None,
+            resume=resume,
             extend=extend,
             replacing=options.names_in(*flags.pop("replacing", ())),
             games_out=expand(games_out) if games_out else None,
@@ -246,8 +255,6 @@ def _requested(command: Callable[..., None]) -> Callable[..., None]:
         )
         if request.replacing and not extend:
             raise BadInput("--replace changes a run that has begun. Add --extend.")
-        if (resume or extend) and not request.earlier:
-            click.echo(printable(f"There is no run in {out} to go on with."), err=True)
         was_comparison = request.earlier and request.earlier.tournament.is_comparison
         if request.earlier and was_comparison != (command.__name__ == "compare"):
             kind, other = ("a comparison", "compare") if was_comparison else ("not a comparison", "run")
@@ -351,7 +358,7 @@ def match(request: Request, bots: tuple[str, ...]) -> None:
     """Play one line-up, in which a bot may appear more than once."""
     from tournaments import planning
 
-    if request.earlier and not bots:
+    if (request.resume or request.extend) and not bots:
         request.play(request.go_on([]))
         return
     schedule = planning.match(request.config, options.names_in(*bots))
@@ -390,15 +397,15 @@ def compare(
     from tournaments.scheduling.schedule import MAX_GAMES
 
     config, earlier = request.config, request.earlier
-    if old is None and (new is not None or not earlier):
+    if old is None and (new is not None or not request.resume):
         raise BadInput("Name two bots, the new one first, as in: compare tuned:risk=0.5 tuned")
     pair = [config.bot(name) for name in (new, old) if name is not None]
     rivals = [config.bot(name) for name in dict.fromkeys(options.names_in(against or ""))]
-    if not earlier:
+    if pair and not earlier:
         margin, games = MARGIN if margin is None else margin, request.given.get("games", MAX_GAMES)
         request.play(planning.comparison(config, pair[0], pair[1], rivals, margin=margin, most_games=games))
         return
-    was = earlier.tournament.entrants
+    was = request.recorded.tournament.entrants
     request.check_same("margin", margin)
     request.check_same(
         "entrants", ([bot.name for bot in pair] or was[:2]) + ([bot.name for bot in rivals] or was[2:])

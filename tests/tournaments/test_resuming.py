@@ -173,6 +173,12 @@ def test_rows_that_another_run_has_replaced_are_left_alone(cli):
     assert Path("games.csv").read_bytes() == rows and standings()["tournament"]["games"] == 24
 
 
+def test_going_on_says_when_there_is_no_run(cli):
+    for command in ("match", "compare"):
+        cli("tournament", command, "--resume").refused("no run in standings.toml")
+    assert "so this one is new" in cli(*RUN, "--bots", FEW, "--games", 3, "--resume").err
+
+
 def test_totals_that_do_not_add_up_are_refused(cli):
     cli(*RUN, "--bots", FEW, "--games", 3)
     path = Path("standings.toml")
