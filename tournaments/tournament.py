@@ -58,7 +58,7 @@ class Tournament:
         self._stop, self._lock = threading.Event(), threading.Lock()
         self._counted_until = self._checkpoint_due = 0.0  # times on `time.perf_counter`
         self._rows_asked_for = games_out is not None
-        if out and not games_out and self.played and self.run.info.games_out:
+        if out and not games_out and self.run.info.games_out:
             games_out = out.parent / self.run.info.games_out
             games_out = games_out if os.path.isfile(games_out) else None  # noqa: PTH113
         self.run.info.games_out = _path_from(out, games_out) if out and games_out else ""
@@ -125,7 +125,7 @@ class Tournament:
             finishing.callback(self._finish)
 
     def _open(self, games: GamesFile) -> None:
-        if not self.played:
+        if self._rows_asked_for and not self.played:
             games.start()
             return
         try:

@@ -61,11 +61,13 @@ class GamesFile(OutputFile):
         seats, last_game = self._schedule.players, self._schedule.games_per_lineup
         kept = [0] * len(tallies)  # rows, by line-up
         sums: list[Counter[str]] = [Counter() for _ in tallies]
+        is_own = False  # whether it has rows of these line-ups, even if none is to stay
         with self._rewriting() as (old, new):
             while line := old.readline(_MAX_ROW):
                 if (row := rows.parse(self._kind, line)) is None:
                     continue
                 index, game = places.get(row["lineup"]), row["lineup_game"] or 0
+                is_own |= index is not None
                 if index is None or game > last_game:
                     losing = True
                 elif game == kept[index] // seats + 1 and game <= tallies[index].games:
@@ -73,7 +75,8 @@ class GamesFile(OutputFile):
                     kept[index] += 1
                     for column in _SUMMED:
                         sums[index][column] += row[column] or 0
-            if kept != [tally.games * seats for tally in tallies]:
+            is_own = is_own or self.path.read_bytes() == self._heading
+            if not is_own or kept != [tally.games * seats for tally in tallies]:
                 raise missing
             if sums != [_sums_of(tally) for tally in tallies]:
                 raise CannotWrite(self.path, "it holds the games of another run")

@@ -67,6 +67,19 @@ def test_going_on_sets_aside_the_rows_of_a_longer_run_that_began_with_the_same_g
     assert Path("games.csv").read_bytes().splitlines() == rows.splitlines()[:9]
 
 
+def test_the_file_follows_a_run_whose_games_are_all_played_again_unless_it_is_another_file_now(cli):
+    write_config("[bots.ann]\nrisk = 1")
+    cli(*MATCH, "ann", "eager", "--games", 4, "--games-out", "games.csv")
+    write_config("[bots.ann]\nrisk = -2")
+    replace, path = (*MATCH, "--extend", "--replace", "ann"), Path("games.csv")
+    assert "games.csv held before is kept" in cli(*replace).err
+    cli(*MATCH, "ann", "eager", "--games", 4, "--games-out", "fresh.csv", "--out", "fresh.toml")
+    unnumbered = [re.sub(r"(?m)^\d+,\d+,", "", each.read_text()) for each in (path, Path("fresh.csv"))]
+    assert unnumbered[0] == unnumbered[1]
+    path.write_text("pupil,mark\n")
+    assert "left alone" in cli(*replace).err and path.read_text() == "pupil,mark\n"
+
+
 @pytest.mark.parametrize("name", ["a;=1+1;b", "a; @x", 'a;"-1', ";+1"])
 def test_no_name_is_a_formula_where_semicolons_part_the_cells(cli, name):
     match = (*MATCH, name, "eager", "--games-out", "games.csv")
