@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ai.coach.aiming import NEARLY_SURE, aim, aimed_chance, boosted_attack, with_cards
-from ai.coach.comparing import LATE, compare, fair_hope, own_turns_left, worth_having
+from ai.coach.aiming import aim, aimed_chance, broken_attack, sensible_attacks, with_cards
+from ai.coach.comparing import CLEARLY_LIKELIER, LATE, compare, fair_hope, own_turns_left, worth_having
 from ai.coach.facts import (
     Comparison,
     Group,
@@ -12,10 +12,11 @@ from ai.coach.facts import (
     Hope,
     Topic,
     best_group,
+    cards_spent,
     differ,
     is_last_turn,
     lasts,
-    winners_by_taking,
+    wins_by_taking,
 )
 from ai.coach.what_if import lead, stakes, without_cards
 from ai.network.rating import Rated, best_first, rate, sensible
@@ -23,9 +24,9 @@ from ai.network.search import ENDGAME, MIDGAME, Contender, search, search_limits
 from ai.specs import built_in
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.engine.cards import SPELL, ForestCard
+from dragonwood_tui.engine.cards import SPELL, ForestCard, cards_in
 from dragonwood_tui.engine.dice import Rng
-from dragonwood_tui.engine.hand import count, group_size, largest_group
+from dragonwood_tui.engine.hand import count, forms, largest_group
 from dragonwood_tui.engine.view import View
 
 PLAYOUTS = built_in()["expert"].playouts if COMPILED else 40
@@ -39,6 +40,8 @@ _BOOST_WORTH = 2  # the points by which a prize looks smaller for each one-use e
 _CARDS_WORTH = 0.5  # and those by which any prize does, for the cards that it takes
 _LEAST_APPEAL = 0.125  # that of an even chance of one point
 _NEARLY_ALIKE = 0.7  # an attack with this share of another's appeal looks about as good
+_EVEN_ODDS = 0.5
+_OUTSIDE_CHANCE = 1 / 3  # the least at which a second temptation is mentioned
 _FAR_APART = 0.1  # two chances on one card, when the choice between them needs explaining
 _WAITING_FOR_MORE = (Topic.SMALL_PRIZE, Topic.SMALL_HAND, Topic.RISK, Topic.LATE_ENHANCEMENT)
 
@@ -94,27 +97,35 @@ def advise(view: View, tempting: Action | None = None) -> Hint:
     """The best move, compared with the legal move `tempting`, or else with a sensible person's move."""
     rated = rate(view)
     searched = search(view, rated, PLAYOUTS)
-    best = searched[0]
-    guessed = tempting is None or tempting == best.action
-    if guessed:
-        tempting = tempting_move(view, best.action)
-    comparison, close, as_good = None, False, None
-    if tempting:
-        comparison = compare(view, best.action, tempting)
-        gap = best.worth - _after_search(rate(view, [tempting])[0], rated[0], searched).worth
-        close = gap < (TRIFLE * stakes(best.chance) if comparison.reason else MISTAKE)
-        if guessed and close and not comparison.reason and RELOAD not in (best.action, tempting):
-            # There is nothing to choose between two attacks, so say why to attack at all.
-            comparison, as_good = compare(view, best.action, RELOAD), tempting
+    best, attacks = searched[0], _attacks_on_show(view)
+    move = best.action
+    on_show = not isinstance(move, Capture) or view.chance(move) == aimed_chance(view, view.held, move.target)
+
+    def is_close(other: Action, *, explained: bool) -> bool:
+        gap = best.worth - _after_search(rate(view, [other])[0], rated[0], searched).worth
+        return gap < (TRIFLE * stakes(best.chance) if explained else MISTAKE)
+
+    guessed = tempting is None or tempting == move
+    tempting = _most_tempting(view, move, attacks) if guessed else tempting
+    comparison = compare(view, move, tempting) if tempting else None
+    close = comparison is not None and is_close(comparison.worse, explained=bool(comparison.reason))
+    second = _second_temptation(view, attacks, [move, tempting])
+    as_good = second is not None and is_close(second, explained=True)
+    unexplained = guessed and close and comparison and not comparison.reason
+    if unexplained and isinstance(move, Capture) and isinstance(tempting, Capture):
+        # There is nothing to choose between two attacks, so say why to attack at all.
+        comparison, close, second, as_good = compare(view, move, RELOAD), False, tempting, True
     return Hint(
-        best.action,
+        move,
         comparison,
+        on_show=on_show,
+        second=second,
         as_good=as_good,
         close=close,
         settled=bool(tempting) and view.board.turns_left == 1 and rated[0].chance == rated[-1].chance,
-        hope=_hope_beyond(view, comparison) if best.action == RELOAD else None,
-        too_small=_easy_point(view, tempting) if best.action == RELOAD else None,
-        kept=_group_kept(view, best.action) if isinstance(best.action, Give) else None,
+        hope=_hope_beyond(view, comparison) if move == RELOAD and not second else None,
+        kept=_group_kept(view, move) if isinstance(move, Give) else None,
+        split=_group_split(view, move),
     )
 
 
@@ -128,30 +139,31 @@ def _hope_beyond(view: View, comparison: Comparison | None) -> Hope | None:
     return fair_hope(view, [card for card in worth_having(view) if _prize(view, card) > passed_up])
 
 
-def _easy_point(view: View, tempting: Action | None) -> ForestCard | None:
-    """A creature of one point that is nearly sure, and so catches the eye beside a bigger temptation."""
-    if not isinstance(tempting, Capture) or tempting.target.points == 1:
-        return None
-    sure = max(NEARLY_SURE, view.chance(tempting))
-    return next(
-        (card for card in view.landscape if card.points == 1 and aimed_chance(view, view.held, card) > sure),
-        None,
-    )
-
-
 def _group_kept(view: View, discard: Give) -> Group | None:
-    """The largest group that a discard leaves, with the card that it looks best for, if there is one."""
+    """The group that a discard leaves for the card that looks best, or else the largest that it leaves."""
     after = without_cards(view, discard.card.bit)
-    if (group := best_group(after.held)) is None:
-        return None
-    largest = [kind for kind in range(SPELL) if group_size(after.held, kind) == count(group.cards)]
+    groups = {kind: largest_group(after.held, kind) for kind in range(SPELL)}
     attacks = [
-        Capture(card, kind, largest_group(after.held, kind), 0)
+        Capture(card, kind, cards, 0)
         for card in worth_having(view)
-        for kind in largest
+        for kind, cards in groups.items()
+        if count(cards) > 1
     ]
     attack = _most_appealing(after, attacks)
-    return Group(attack.kind, attack.mask, attack.target) if attack else group
+    return Group(attack.kind, attack.mask, attack.target) if attack else best_group(after.held)
+
+
+def _group_split(view: View, move: Action) -> Group | None:
+    """The group that loses a card to a discard or to a catch of one point, if a person would miss it."""
+    cards = cards_in(cards_spent(move))
+    if len(cards) != 1 or is_last_turn(view) or (isinstance(move, Capture) and move.target.points != 1):
+        return None
+    split, largest = broken_attack(view, cards[0]), best_group(view.held)
+    if not (split and largest and forms(split.cards, split.kind, wild=False)):
+        return None
+    # A pair is worth a word only if it is the hand's best, and a Reload would keep it or no other is left.
+    missed = isinstance(move, Capture) or not best_group(view.held & ~cards[0].bit)
+    return split if count(split.cards) > 2 or (missed and count(largest.cards) == 2) else None
 
 
 # What a sensible person would do
@@ -162,13 +174,16 @@ def tempting_move(view: View, best: Action) -> Action | None:
 
     They go by what the table shows, and weigh each card's prize against its chance.
     """
-    if isinstance(best, Give):
-        return None
-    attacks = _attacks_on_show(view)
+    return _most_tempting(view, best, _attacks_on_show(view))
+
+
+def _most_tempting(view: View, best: Action, attacks: list[Capture]) -> Action | None:
     if not isinstance(best, Capture):
         return _most_appealing(view, attacks)
     same_target = _most_appealing(view, [each for each in attacks if not differ(each, best)])
     rival = _most_appealing(view, [each for each in attacks if differ(each, best)])
+    if _group_split(view, best) and not (rival and view.chance(rival) >= _EVEN_ODDS):
+        return RELOAD
     if rival and _appeal(view, rival) >= _NEARLY_ALIKE * _appeal(view, same_target or best):
         return rival
     if rival and rival.target.creature and not best.target.creature:  # points always tempt
@@ -178,10 +193,33 @@ def tempting_move(view: View, best: Action) -> Action | None:
     return RELOAD
 
 
+def _second_temptation(view: View, attacks: list[Capture], told: list[Action | None]) -> Capture | None:
+    """An attack that is likelier or richer than each of those that a hint speaks of, and catches the eye."""
+    others = [move for move in told if isinstance(move, Capture)]
+
+    def catches_the_eye(attack: Capture) -> bool:
+        chance, prize = view.chance(attack), _prize(view, attack.target)
+        if attack.boosts or chance < _OUTSIDE_CHANCE or not all(differ(attack, other) for other in others):
+            return False
+        as_likely = [other for other in others if view.chance(other) + CLEARLY_LIKELIER >= chance]
+        return all(
+            prize > _prize(view, other.target)
+            and (attack.target.dragon or _appeal(view, attack) >= _NEARLY_ALIKE * _appeal(view, other))
+            for other in as_likely
+        )
+
+    return max(filter(catches_the_eye, attacks), key=partial(_appeal, view), default=None) if others else None
+
+
 def _attacks_on_show(view: View) -> list[Capture]:
-    """The attack that each card shows, and the best with one-use enhancements."""
-    aims = [with_cards(view, card, odds) for card in view.landscape if (odds := aim(view, view.held, card))]
-    return aims + [attack for card in view.landscape if (attack := boosted_attack(view, card))]
+    """On a turn, the attack that each card shows, and its likeliest with one-use enhancements."""
+    if view.decision != "turn":
+        return []
+    tries = [(card, aim(view, view.held, card)) for card in view.landscape]
+    for card in view.landscape if view.board.players[view.seat].boosts else []:
+        likeliest = max(sensible_attacks(view, card), key=lambda odds: odds.chance, default=None)
+        tries += [(card, likeliest)] if likeliest and likeliest.boosts else []
+    return [with_cards(view, card, odds) for card, odds in tries if odds]
 
 
 def _most_appealing(view: View, attacks: list[Capture]) -> Capture | None:
@@ -199,7 +237,7 @@ def _appeal(view: View, attack: Capture) -> float:
 def _prize(view: View, card: ForestCard) -> float:
     """About how many points a card looks worth. An enhancement looks worth less as the game runs out."""
     if card.creature:
-        return int(card.points) * (2 if winners_by_taking(view, card) else 1)
+        return int(card.points) * (2 if wins_by_taking(view, card) else 1)
     early = 2.5 + sum(card.bonuses.values()) / 3 if lasts(card) else 1.25
     return early * min(1.0, own_turns_left(view) / LATE)
 

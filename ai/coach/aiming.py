@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from ai.coach.facts import Hope, Loss, Odds, Stake, is_last_turn
+from ai.coach.facts import Group, Hope, Loss, Odds, Stake, is_last_turn
 from dragonwood_tui.engine import attacks
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.cards import POTION, SPELL, STRIKE, Card, ForestCard, cards_in
@@ -48,16 +48,9 @@ def _sizes(hand: int, kind: int, boosts: int) -> Sequence[int]:
     return range(1, group_size(hand, kind) + 1)
 
 
-def best_chance(view: View, hand: int, target: ForestCard, kind: int, boosts: int = 0) -> float:
-    """The chance of the likeliest attack of one kind from `hand`, with exactly these one-use enhancements."""
-    return max((odds.chance for odds in _odds(view, hand, target, [kind], boosts)), default=0.0)
-
-
-def best_odds(view: View, hand: int, target: ForestCard) -> tuple[int, float]:
-    """The kind of attack with the best chance on a card, and that chance."""
-    chances = {kind: best_chance(view, hand, target, kind) for kind in kinds(view)}
-    kind = max(chances, key=chances.__getitem__)
-    return kind, chances[kind]
+def best_chance(view: View, hand: int, target: ForestCard) -> float:
+    """The chance of the likeliest attack from `hand` that spends no one-use enhancement."""
+    return max((odds.chance for odds in _odds(view, hand, target, kinds(view))), default=0.0)
 
 
 def aim(view: View, hand: int, target: ForestCard) -> Odds | None:
@@ -155,12 +148,6 @@ def sensible_attacks(view: View, target: ForestCard) -> list[Odds]:
     return [first, *likelier, *(odds for odds in kept[::-1] if _WORTH_A_TRY <= odds.chance < first.chance)]
 
 
-def boosted_attack(view: View, target: ForestCard) -> Capture | None:
-    """The likeliest of the sensible attacks on a card, if it spends one-use enhancements."""
-    odds = max(sensible_attacks(view, target), key=lambda odds: odds.chance, default=None)
-    return with_cards(view, target, odds) if odds and odds.boosts else None
-
-
 def refusal(view: View, attack: Capture) -> str:
     """Why the rules forbid this attack, or "" if they allow it."""
     try:
@@ -247,7 +234,7 @@ def best_hope(view: View, targets: Iterable[ForestCard]) -> Hope | None:
 
 
 def _best_chances(view: View, hand: int) -> dict[ForestCard, float]:
-    return {target: best_odds(view, hand, target)[1] for target in view.landscape}
+    return {target: best_chance(view, hand, target) for target in view.landscape}
 
 
 def worth(card: ForestCard) -> int:
@@ -279,16 +266,16 @@ def worst_loss(view: View, card: Card) -> Loss | None:
     return max(losses, key=lambda loss: (loss.before - loss.after) * worth(loss.target), default=None)
 
 
-def broken_attack(view: View, card: Card) -> tuple[int, int] | None:
-    """The kind and size of the largest attack of several cards that needs this card, if there is one."""
+def broken_attack(view: View, card: Card) -> Group | None:
+    """The largest attack of several cards that needs this card, if there is one."""
     has_twin = sum(each.number == card.number for each in view.hand) > 1  # which takes its place in a Strike
     for boosts in (0, view.players[view.seat].boosts & POTION):
         broken = [
-            (kind, count(cards))
+            Group(kind, cards)
             for kind in range(SPELL)
             for cards in attacks.groups(view.held, kind, boosts)
             if cards & card.bit and cards != card.bit and not (kind == STRIKE and has_twin)
         ]
         if broken:
-            return max(broken, key=lambda attack: attack[1])
+            return max(broken, key=lambda group: count(group.cards))
     return None

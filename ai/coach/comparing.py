@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ai.coach import facts, what_if
-from ai.coach.aiming import GOOD_ENOUGH, aimed_chance, best_hope, best_odds, worth
+from ai.coach.aiming import GOOD_ENOUGH, aimed_chance, best_chance, best_hope, broken_attack, worth
 from ai.coach.facts import Comparison, Hope, Loss, Reason, Topic, lasts
 from ai.coach.what_if import lead, prospect
 from ai.network.features import threat
@@ -18,7 +18,7 @@ from dragonwood_tui.engine.actions import RELOAD, Action, Capture
 from dragonwood_tui.engine.board import HAND_LIMIT
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.engine.hand import count, first_few
-from dragonwood_tui.engine.scoring import ends_game, wins_with
+from dragonwood_tui.engine.scoring import ends_game
 from dragonwood_tui.engine.view import View
 
 # Without a telling reason, the lead falls by this share of itself, and by at least this much winning chance.
@@ -70,14 +70,14 @@ def by_the_rules(view: View, better: Action, worse: Action) -> Topic | None:
             return Topic.LOSES
     if not isinstance(better, Capture) or not facts.differ(better, worse):
         return None
-    if facts.winners_by_taking(view, better.target):
+    if facts.wins_by_taking(view, better.target):
         return Topic.WINS
     if not facts.is_last_turn(view):
         return None
     if not isinstance(worse, Capture):
         return Topic.LAST_TURN
-    leads = [wins_with(view.board, view.seat, attack.target) for attack in (better, worse)]
-    return Topic.ONLY_WAY if leads == [True, False] else None
+    leads_more = facts.share_of_lead(view, better.target) > facts.share_of_lead(view, worse.target)
+    return Topic.ONLY_WAY if leads_more else None
 
 
 def is_dear(attack: Capture) -> bool:
@@ -133,9 +133,8 @@ class _Pair:
     def _lead_in(self, changed: View) -> float:
         return lead(prospect(changed, self.better), prospect(changed, self.worse))
 
-    def _threats_to(self, target: ForestCard) -> list[float]:
-        view = self.view
-        return [threat(view, seat, target) for seat in range(len(view.players)) if seat != view.seat]
+    def _may_yet_beat(self, target: ForestCard) -> bool:
+        return not facts.is_last_turn(self.view) and facts.harder_prize(self.view, target) is not None
 
     # One method for each kind of choice
 
@@ -146,30 +145,36 @@ class _Pair:
         elif self.ending or not self.can_save:
             yield Topic.LITTLE_TIME, self._lead_in(what_if.earlier(view))
         yield from self._for_an_enhancement(attack)
-        if points >= max(2, cards) and cards:
-            yield Topic.BARGAIN, lead(what_if.with_prize(view, attack, points // 2, creature=True), self.bad)
+        if points > 1:
+            yield from self._for_a_bargain(attack)
         if count(view.held) >= HAND_LIMIT:
             yield Topic.FULL_HAND, self._lead_in(what_if.with_room_in_hand(view, attack.mask))
         if self.late:
             yield from self._for_the_race(attack)
-        if (group := facts.best_group(view.held, without=attack.mask)) and count(group.cards) >= cards > 0:
-            yield group, lead(what_if.with_cards(view, attack, first_few(group.cards, cards)), self.bad)
+        group = facts.best_group(view.held, without=attack.mask)
+        splits = cards == 1 and broken_attack(view, attack.cards[0])
         if (
-            facts.fullest_rival_hand(view) >= _BIG_HAND
-            and max(self._threats_to(attack.target)) >= _LIKELY_THREAT
+            group
+            and count(group.cards) >= cards > 0
+            and not (splits and count(splits.cards) >= count(group.cards))
         ):
-            yield Topic.THREAT, self._lead_in(what_if.with_rivals_holding(view, 1))
+            yield group, lead(what_if.with_cards(view, attack, first_few(group.cards, cards)), self.bad)
+        threats = (
+            threat(view, seat, attack.target) for seat in range(len(view.players)) if seat != view.seat
+        )
+        if facts.fullest_rival_hand(view) >= _BIG_HAND and max(threats) >= _LIKELY_THREAT:
+            yield Topic.THREAT, self._lead_in(what_if.with_rivals_holding_one(view))
         if not self.late:
             yield from self._for_the_race(attack)
-        if self.good.odds >= _HIGH_ODDS and points >= max(1, cards - 1):
-            yield Topic.GOOD_ODDS, lead(what_if.with_odds(view, attack, self.good.odds / 2), self.bad)
+        if points == 1:
+            yield from self._for_a_bargain(attack)
 
     def _for_waiting(self, attack: Capture) -> Iterator[Tested]:
         view, odds = self.view, self.bad.odds
         if self.ending and view.winners() == [view.seat] and not view.last_round:
             yield Topic.HURRY, self._lead_in(what_if.earlier(view))
         yield from self._against_its_cost(attack)
-        if is_dear(attack) and self.can_save:
+        if is_dear(attack) and (self.can_save or self._may_yet_beat(attack.target)):
             bigger = what_if.with_prize(view, attack, count(attack.mask) + 2, creature=True)
             yield Topic.SMALL_PRIZE, lead(self.good, bigger)
         targets = worth_having(view)
@@ -180,11 +185,6 @@ class _Pair:
             yield self._against_the_risk(attack)
         yield from self._for_a_bigger_prize([card for card in targets if worth(card) > worth(attack.target)])
         if count(view.held) < HAND_LIMIT and odds >= GOOD_ENOUGH and self.can_save:
-            if (
-                facts.fullest_rival_hand(view) < _BIG_HAND
-                and sum(self._threats_to(attack.target)) < _LIKELY_THREAT
-            ):
-                yield Topic.CAN_WAIT, self._lead_in(what_if.with_rivals_holding(view, HAND_LIMIT))
             yield Topic.SMALL_HAND, self._lead_in(what_if.with_a_full_hand(view))
         if GOOD_ENOUGH <= odds < _HIGH_ODDS or (attack.boosts and GOOD_ENOUGH <= odds < 1):
             yield self._against_the_risk(attack)
@@ -193,6 +193,7 @@ class _Pair:
         view, cards, other_cards = self.view, len(better.cards), len(worse.cards)
         points, other_points = int(better.target.points), int(worse.target.points)
         expected, other_expected = points * self.good.odds, other_points * self.bad.odds
+        short_lived = better.target.one_use and lasts(worse.target)
         if points >= other_points:
             yield from self._for_better_odds(worse)
         yield from self._for_an_enhancement(better)
@@ -200,17 +201,22 @@ class _Pair:
         if points > other_points and expected > _ABOUT_AS_MUCH * other_expected and not lasts(worse.target):
             yield self._for_more_points(better, worse)
         if not facts.is_last_turn(view):
-            left = best_odds(view, view.held & ~better.mask, worse.target)[1]
+            left = best_chance(view, view.held & ~better.mask, worse.target)
             if cards and left >= self.bad.odds >= _FAIR_ODDS and not ends_game(view.board, better.target):
-                overlapping = what_if.with_cards(view, better, first_few(worse.mask, cards))
-                yield Topic.BOTH, lead(overlapping, self.bad)
+                yield Topic.BOTH, lead(what_if.with_cards(view, better, worse.mask), self.bad)
             as_good_a_trade = expected * other_cards >= _ABOUT_AS_MUCH * other_expected * cards
-            if cards < other_cards and as_good_a_trade and self.good.odds >= min(0.5, self.bad.odds):
+            if (
+                cards < other_cards
+                and as_good_a_trade
+                and not short_lived
+                and self.good.odds >= min(0.5, self.bad.odds)
+            ):
                 yield Topic.FEWER_CARDS, lead(self.good, what_if.with_cards(view, worse, better.mask))
             yield from self._for_a_bigger_prize(
                 [e for e in worth_having(view) if worth(e) > worth(worse.target)]
             )
-            yield from self._for_a_group()
+            if worth(better.target) >= worth(worse.target) and not short_lived:
+                yield from self._for_a_group()
         if points < other_points and self.bad.odds < _HIGH_ODDS:
             yield from self._for_better_odds(worse)
         if points > _SMALL_PRIZE and lasts(worse.target):  # last, as an enhancement is so often worth more
@@ -224,7 +230,8 @@ class _Pair:
         if not facts.is_last_turn(view):
             yield from self._against_its_cost(worse)
             yield from self._for_a_bigger_prize(worth_having(view))
-            yield from self._for_a_group()
+            if self.bad.odds < self.good.odds + facts.FAR_LIKELIER:
+                yield from self._for_a_group()
             if count(better.mask) < count(worse.mask):
                 yield Topic.FEWER_CARDS, lead(self.good, what_if.with_cards(view, worse, better.mask))
 
@@ -234,6 +241,11 @@ class _Pair:
             yield from self._for_a_group()
 
     # Reasons that several kinds of choice share
+
+    def _for_a_bargain(self, attack: Capture) -> Iterator[Tested]:
+        if (points := attack.target.points) >= count(attack.mask) > 0:
+            halved = what_if.with_prize(self.view, attack, points // 2, creature=True)
+            yield Topic.BARGAIN, lead(halved, self.bad)
 
     def _for_more_points(self, better: Capture, worse: Capture) -> Tested:
         smaller = what_if.with_prize(self.view, better, worse.target.points, creature=True)
@@ -247,7 +259,8 @@ class _Pair:
         target, other = attack.target, self.worse.target if isinstance(self.worse, Capture) else None
         if target.creature or not self.can_save:
             return
-        if not other or other.creature or _help_from(target) > _help_from(other):
+        wider = other and target.one_use and facts.only_kind_helped(other)
+        if not other or other.creature or wider or _help_from(target) > _help_from(other):
             yield Topic.ENHANCEMENT, lead(what_if.with_prize(self.view, attack, 0, creature=False), self.bad)
 
     def _for_the_race(self, attack: Capture) -> Iterator[Tested]:
@@ -271,7 +284,10 @@ class _Pair:
         if spent and in_time and has_a_use and not ends_game(view.board, attack.target):
             yield Topic.USES_BOOST, lead(self.good, what_if.with_boosts_kept(view, attack))
         too_late = self.late if lasts(attack.target) else not (attack.target.creature or self.can_save)
-        if too_late and (better == RELOAD or (isinstance(better, Capture) and better.target.creature)):
+        pays_sooner = not isinstance(better, Capture) or (
+            better.target.creature or (better.target.one_use and lasts(attack.target))
+        )
+        if too_late and pays_sooner:
             yield Topic.LATE_ENHANCEMENT, self._lead_in(what_if.earlier(view))
 
     def _for_a_bigger_prize(self, targets: list[ForestCard]) -> Iterator[Tested]:
@@ -280,7 +296,7 @@ class _Pair:
         kept, other = (view.held & ~facts.cards_spent(move) for move in moves)
         aimed_at = {move.target.name for move in moves if isinstance(move, Capture)}
         for target in sorted(targets, key=worth, reverse=True):
-            before, after = (best_odds(view, hand, target)[1] for hand in (kept, other))
+            before, after = (best_chance(view, hand, target) for hand in (kept, other))
             if before <= after or target.name in aimed_at:
                 continue
             if self.better == RELOAD:

@@ -11,6 +11,9 @@ from dragonwood_tui.engine.hand import count, group_size, largest_group
 from dragonwood_tui.engine.scoring import after_capture, ends_game, winners, wins_with
 from dragonwood_tui.engine.view import View
 
+FAR_LIKELIER = 0.2  # nobody gives up this much of a chance just to keep some cards together
+BIG_PRIZE = 4  # points
+
 
 class Topic(Enum):
     """A reason to prefer one move to another. Its words need only the position and the two moves."""
@@ -21,22 +24,20 @@ class Topic(Enum):
     ALL_BUT_LOST = auto()  # the better move takes it and loses, but so would any other, most likely
     HOPELESS = auto()  # the worse move cannot succeed
     LAST_TURN = auto()  # so a Reload is no use
-    ONLY_WAY = auto()  # on the last turn, only the better move's prize gives the lead
+    ONLY_WAY = auto()  # on the last turn, only the better move's prize gives the lead, or gives it outright
     # These speak for the better move.
     ENHANCEMENT = auto()
     RACE = auto()  # for the most creatures
     THREAT = auto()  # a rival may take its target
     FULL_HAND = auto()
     LITTLE_TIME = auto()
-    BARGAIN = auto()  # several points, and at least one for each card
+    BARGAIN = auto()  # at least a point for each card
     BOTH = auto()  # it leaves the cards for the worse move, which can be made next
-    GOOD_ODDS = auto()
     STALL = auto()  # it draws none of the last cards, while behind
     HURRY = auto()  # it draws one of them, while ahead
     # These speak against the worse move.
     SMALL_PRIZE = auto()
     RISK = auto()
-    CAN_WAIT = auto()  # no rival has the cards for its target
     SMALL_HAND = auto()  # it spends cards while the hand has room for more
     USES_BOOST = auto()
     LATE_ENHANCEMENT = auto()
@@ -103,12 +104,14 @@ class Hint:
 
     move: Action
     comparison: Comparison | None = None  # None if nothing else is tempting
-    as_good: Action | None = None  # another attack, which there is no reason to pass over
+    on_show: bool = True  # whether its chance is the one that its target shows
+    second: Capture | None = None  # another attack that catches the eye
+    as_good: bool = False  # whether that one is about as good
     close: bool = False  # whether the tempting move is about as good
     settled: bool = False  # whether no move on this last turn can change who wins
     hope: Hope | None = None  # what a Reload is for
-    too_small: ForestCard | None = None  # an easy point that it also passes up
     kept: Group | None = None  # what a discard leaves
+    split: Group | None = None  # what a discard, or a catch of one point, takes its card from
 
 
 def dice_and_need(view: View, attack: Capture) -> tuple[int, int]:
@@ -130,15 +133,26 @@ def loses_by_taking(view: View, target: ForestCard) -> bool:
     return ends_game(view.board, target) and not wins_with(view.board, view.seat, target)
 
 
-def winners_by_taking(view: View, target: ForestCard) -> int:
-    """How many seats would share the win, if capturing this card wins the game for this one; otherwise 0."""
-    seats = winners(after_capture(view.board, view.seat, target)) if ends_game(view.board, target) else []
-    return len(seats) if view.seat in seats else 0
+def share_of_lead(view: View, target: ForestCard) -> float:
+    """This seat's share of the lead after capturing a card: 1 alone, a half in a tie of two, or 0."""
+    seats = winners(after_capture(view.board, view.seat, target))
+    return (view.seat in seats) / len(seats)
+
+
+def wins_by_taking(view: View, target: ForestCard) -> bool:
+    """Whether capturing this card would end the game with this seat on top, alone or not."""
+    return ends_game(view.board, target) and wins_with(view.board, view.seat, target)
 
 
 def lasts(card: ForestCard) -> bool:
     """Whether a card is an enhancement that helps for the rest of the game."""
     return not card.creature and not card.one_use
+
+
+def only_kind_helped(card: ForestCard) -> str:
+    """The one kind of attack that an enhancement adds to, such as "stomp", if there is just one."""
+    kinds = [kind for kind, bonus in card.bonuses.items() if bonus]
+    return kinds[0] if len(kinds) == 1 else ""
 
 
 def harder_prize(view: View, target: ForestCard) -> ForestCard | None:
@@ -149,6 +163,12 @@ def harder_prize(view: View, target: ForestCard) -> ForestCard | None:
         if harder and card.points >= target.points + 2 and not loses_by_taking(view, card):
             return card
     return None
+
+
+def is_gamble(view: View, attack: Capture, safer: Capture) -> bool:
+    """Whether a seat that is behind gives up much of its chance of a big prize."""
+    far_apart = view.chance(safer) >= view.chance(attack) + FAR_LIKELIER
+    return far_apart and attack.target.points >= BIG_PRIZE and view.seat not in view.winners()
 
 
 def creature_counts(view: View) -> tuple[int, int]:

@@ -120,13 +120,13 @@ def with_room_in_hand(view: View, kept: int) -> View:
     return without_cards(view, max(cards, key=lambda card: cohesion(view.held & ~card)))
 
 
-def with_rivals_holding(view: View, cards: int) -> View:
-    """The position with this many unknown cards in each rival's hand."""
+def with_rivals_holding_one(view: View) -> View:
+    """The position with one unknown card in each rival's hand."""
     changed = _copy(view)
     changed.given = 0
     for seat, player in enumerate(changed.board.players):
         if seat != view.seat:
-            player.hand_size, player.shown, player.blown = cards, 0, 0
+            player.hand_size, player.shown, player.blown = 1, 0, 0
     return changed
 
 

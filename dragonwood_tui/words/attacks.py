@@ -3,7 +3,7 @@
 import re
 
 from ai.coach import facts
-from ai.coach.facts import Hope, Loss, Odds, Stake
+from ai.coach.facts import Group, Hope, Loss, Odds, Stake
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.cards import ForestCard, spell_out
 from dragonwood_tui.engine.view import View
@@ -100,14 +100,10 @@ def attack_warning(view: View, attack: Capture) -> str:
     return ""
 
 
-def discard_warning(loss: Loss | None, broken: tuple[int, int] | None) -> str:
-    """What giving up a card does to a shown chance, or else to an attack.
-
-    `broken` is the kind and size of an attack that needs the card.
-    """
+def discard_warning(loss: Loss | None, broken: Group | None) -> str:
+    """What giving up a card does to a shown chance, or else to the attack that needs it."""
     if loss:
         return f"That cuts {the(loss.target)} from {percent(loss.before)} to {percent(loss.after)}."
     if broken:
-        kind, size = broken
-        return f"That breaks a {kind_name(kind)} of {size}."
+        return f"That breaks a {kind_name(broken.kind)} of {broken.cards.bit_count()}."
     return "That spoils none of your attacks."

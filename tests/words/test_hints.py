@@ -4,19 +4,21 @@ import random
 import re
 import textwrap
 from collections import Counter
+from dataclasses import replace
 from functools import cache
+from unittest.mock import patch
 
 import pytest
 
 from ai.coach import aiming, facts
 from ai.coach.advice import advise, tempting_move
 from ai.coach.comparing import compare
-from ai.coach.facts import Comparison, Group, Hope, Loss, Topic
+from ai.coach.facts import Comparison, Group, Hint, Hope, Loss, Topic
 from ai.factory import make_bot
 from ai.network.rating import rate, sensible
 from ai.specs import built_in
 from dragonwood_tui.api import Capture, Give, Reload, new_game
-from dragonwood_tui.engine.board import VARIANTS
+from dragonwood_tui.engine.board import THUNDER, VARIANTS
 from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.cards import cards_in
 from dragonwood_tui.engine.dice import Rng
@@ -25,8 +27,14 @@ from dragonwood_tui.engine.sampling import sample
 from dragonwood_tui.support.text import percent
 from dragonwood_tui.words.attacks import without_percentages
 from dragonwood_tui.words.cards import the
-from dragonwood_tui.words.hints import describe_hint, describe_objection, recommend, why_better
-from tests.rigging import attack, rig
+from dragonwood_tui.words.hints import (
+    describe_hint,
+    describe_near_miss,
+    describe_objection,
+    recommend,
+    why_better,
+)
+from tests.rigging import attack, cards, rig
 
 
 def positions(games):
@@ -92,6 +100,11 @@ def wins_by(view, move):
     return view.seat in game.winners() if game.over else None
 
 
+def share_after(view, move):
+    leaders = after_taking(view, move).view(0).winners()
+    return (view.seat in leaders) / len(leaders)
+
+
 def has_no_more_turns(view):
     game = sample(view, Rng(1))
     while game.turns == view.board.turn or not (game.over or game.board.current == view.seat):
@@ -124,10 +137,7 @@ FAVOURS = {
     Topic.ALL_BUT_LOST: lambda v, good, bad: wins_by(v, good) is False and rate(v, [good])[0].chance < 0.1,
     Topic.HOPELESS: lambda v, good, bad: v.chance(bad) == 0,
     Topic.LAST_TURN: lambda v, good, bad: bad == Reload() and has_no_more_turns(v),
-    Topic.ONLY_WAY: lambda v, good, bad: (
-        has_no_more_turns(v)
-        and [v.seat in after_taking(v, move).view(0).winners() for move in (good, bad)] == [True, False]
-    ),
+    Topic.ONLY_WAY: lambda v, good, bad: has_no_more_turns(v) and share_after(v, good) > share_after(v, bad),
     Topic.ENHANCEMENT: lambda v, good, bad: not good.target.creature,
     Topic.RACE: lambda v, good, bad: (
         good.target.creature and not (isinstance(bad, Capture) and bad.target.creature)
@@ -137,12 +147,10 @@ FAVOURS = {
     Topic.LITTLE_TIME: lambda v, good, bad: bad == Reload() and (v.deck_size <= 10 or v.forest_size <= 5),
     Topic.BARGAIN: lambda v, good, bad: bad == Reload() and good.target.points >= len(good.cards),
     Topic.BOTH: still_has,
-    Topic.GOOD_ODDS: lambda v, good, bad: bad == Reload() and v.chance(good) > 0.7,
     Topic.STALL: lambda v, good, bad: bad == Reload() and v.seat not in v.winners(),
     Topic.HURRY: lambda v, good, bad: good == Reload() and v.winners() == [v.seat],
     Topic.SMALL_PRIZE: lambda v, good, bad: good == Reload() and len(bad.cards) > max(1, bad.target.points),
     Topic.RISK: lambda v, good, bad: good == Reload() and v.chance(bad) < (1 if bad.using else 0.75),
-    Topic.CAN_WAIT: lambda v, good, bad: good == Reload() and max(each.hand_size for each in rivals(v)) < 5,
     Topic.SMALL_HAND: lambda v, good, bad: good == Reload() and len(v.hand) < 9,
     Topic.USES_BOOST: lambda v, good, bad: (
         set(bad.using) - set(getattr(good, "using", []))
@@ -175,7 +183,7 @@ def test_no_reason_favours_the_move_that_it_rejects():
         elif isinstance(reason, Loss):
             left = view.held & ~facts.cards_spent(bad)
             assert aiming.aimed_chance(view, left, reason.target) < reason.before
-    rare = {Topic.ONLY_WAY, Topic.ALL_BUT_LOST, Topic.HURRY, Topic.STALL, Topic.GOOD_ODDS}
+    rare = {Topic.ONLY_WAY, Topic.ALL_BUT_LOST, Topic.HURRY, Topic.STALL}
     assert set(met) >= {*Topic, Group, Hope, Loss} - rare or not COMPILED
 
 
@@ -212,6 +220,8 @@ def test_a_one_use_enhancement_is_saved_only_for_a_bigger_prize(target, saved):
 
 # What tempts
 
+EARLY = "Ants Wasps Goblin Bear Wolves " * 2
+
 
 @pytest.mark.parametrize(
     ("hand", "landscape", "tempting"),
@@ -223,7 +233,7 @@ def test_a_one_use_enhancement_is_saved_only_for_a_bigger_prize(target, saved):
     ],
 )
 def test_a_hint_argues_against_what_a_sensible_person_would_do(hand, landscape, tempting):
-    game = rig(hand, "R1", landscape=landscape, forest="Ants Wasps Goblin Bear Wolves " * 2)
+    game = rig(hand, "R1", landscape=landscape, forest=EARLY)
     move = tempting_move(game.view(0), Reload())
     assert (move and move.target.short) == tempting
 
@@ -238,7 +248,92 @@ def test_no_hint_argues_against_a_long_shot_or_a_chance_that_no_key_selects():
             assert view.chance(worse) > 0.25 or worse.target.points >= 4
 
 
+def hint_for(hand, landscape, move=None, **more):
+    """The hint, in words, with the search's choice replaced by a Reload or by an attack."""
+    game = rig(hand, "R1", landscape=landscape, forest=EARLY, **more)
+    view = game.view(0)
+    best = rate(view, [attack(game, *move) if move else Reload()])
+    with patch("ai.coach.advice.search", lambda _, rated, playouts: best + rated):
+        return written(describe_hint(view, advise(view)))
+
+
+@pytest.mark.parametrize(
+    ("hand", "landscape", "move", "named"),
+    [
+        ("R3 R4 G5 B9 O11", "Bolt Unicorn", None, ["Unicorn (50%)", "Bolt (72%)"]),
+        ("R2 R5 R8 R11", "Bats Unicorn Ogre", None, ["Unicorn (90%)", "Bats (97%)"]),
+        ("G3 R4 B5 R6 B7 O11", "Blue Bats Cloak", ("Bats", "scream", "O11"), ["Cloak (82%)", "Dragon (50%)"]),
+    ],
+)
+def test_where_two_things_tempt_a_hint_speaks_of_both(hand, landscape, move, named):
+    text = hint_for(hand, landscape, move)
+    assert all(each in text for each in named), text
+
+
+def test_a_point_that_splits_a_pair_is_weighed_against_a_reload_and_not_a_long_shot():
+    text = hint_for("B2 P2 R4 G9", "Bats Unicorn", ("Bats", "scream", "B2"), owns=["Disguise"])
+    assert text.endswith("The catch is worth splitting your two 2s. The Unicorn (36%) would be too risky.")
+    assert "1 point for 1 card" in text
+
+
+def test_a_last_turn_hint_says_that_a_likelier_enhancement_scores_nothing():
+    game = rig("O12 B12 B3", "R1", landscape="Shadow Sword", owns=["", "Bear"])
+    game.board.turns_left = 1
+    text = describe_hint(game.view(0), advise(game.view(0)))
+    assert text.startswith("Stomp the Shadow (3%)") and text.endswith("The Sword (36%) scores nothing.")
+
+
+def test_on_the_last_turn_a_win_is_told_from_a_tie():
+    game = rig("R4 G5 B6 B7", "R1", landscape="Blue Ogre", owns=["", "Glob"])
+    game.board.turns_left = 1
+    found = compare(game.view(0), *(attack(game, name, "strike", "R4 G5 B6 B7") for name in ("Blue", "Ogre")))
+    assert why_better(game.view(0), found).endswith("on top, and the Ogre (22%) would only tie.")
+
+
 # Wording
+
+
+def test_it_never_follows_a_sentence_that_names_two_cards():
+    texts = [why_better(view, each) for view, each in compared() if isinstance(each.reason, Hope)]
+    named = [re.findall(r"[Tt]he [A-Z]\w+", text) for text in texts if "make it" in text]
+    assert 0 < len(named) < len(texts) and all(len(cards) == 1 for cards in named)
+
+
+def test_a_discard_says_what_it_breaks():
+    game = rig("O3 O5 G9 R10 R11 O12", "R1")
+    game.board.decision = THUNDER
+    view, best = game.view(0), rate(game.view(0), [Give(*cards("R10"))])
+    with patch("ai.coach.advice.search", lambda _, rated, playouts: best + rated):
+        assert describe_hint(view, advise(view)).endswith("take a card from your 9, 10, 11 and 12.")
+
+
+def test_fewer_cards_are_weighed_with_their_prizes():
+    game = rig("R3 G4 B5 P6 R7 G7 B7", "R1", landscape="Blue Jaguar")
+    moves = attack(game, "Jaguar", "stomp", "R7 G7 B7"), attack(game, "Blue", "strike", "R3 G4 B5 P6 R7")
+    text = why_better(game.view(0), Comparison(*moves, Topic.FEWER_CARDS))
+    assert "5 cards for 6 points" in text and "3 points for 3 cards" in text
+
+
+@pytest.mark.parametrize(
+    ("beside", "why"),
+    [
+        ("", "you are behind, so gamble and keep your three 5s for a second catch"),
+        ("Ogre", "would spoil your try at the Ogre (50%)"),
+    ],
+)
+def test_a_much_lower_chance_of_a_dragon_is_advised_only_for_the_sake_of_a_second_catch(beside, why):
+    game = rig("R5 G5 P5 R6 R7 R11 R12", "R1", landscape=f"Orange {beside}", owns=["Unicorn", "Glob Troll"])
+    moves = (attack(game, "Orange", "scream", played) for played in ("R6 R7 R11 R12", "R5 R6 R7 R11 R12"))
+    text = why_better(game.view(0), compare(game.view(0), *moves))
+    assert text == f"Playing your five reds (82%) is safer, but {why}."
+
+
+def test_an_opinion_gives_its_reason_and_names_the_cards_of_a_chance_that_is_not_on_show():
+    game = rig("R8 G8 B8", "R1", landscape="Bear Bats")
+    own, selected = attack(game, "Bear", "stomp", "R8 G8"), attack(game, "Bats", "stomp", "R8 G8")
+    view, found = game.view(0), Comparison(own, selected, Topic.MORE_POINTS)
+    text = describe_near_miss(view, Hint(own, on_show=False), found)
+    assert "the Bear (36% with your red and green 8s)" in text and text.endswith(why_better(view, found))
 
 
 @pytest.mark.parametrize(
@@ -249,6 +344,8 @@ def test_no_hint_argues_against_a_long_shot_or_a_chance_that_no_key_selects():
         ("O2 O10 G5", "scream", "O2 O10", "your two oranges"),
         ("O2 O7 O10", "scream", "O2 O10", "your orange 2 and 10"),
         ("P4 R5 G6 G9", "strike", "P4 R5 G6", "your 4, 5 and 6"),
+        ("R3 R4 P7", "strike", "R3 R4", "your 3 and 4"),
+        ("R3 R4 P7", "scream", "R3 R4", "your two reds"),
         ("O10 R11 B11", "strike", "O10", "your orange 10"),
     ],
 )
@@ -259,11 +356,14 @@ def test_cards_are_named_as_a_child_would_say_them(hand, kind, played, words):
 
 def test_all_that_the_coach_says_fits_three_lines_with_or_without_percentages():
     hints = [f"Hint: {describe_hint(view, hint)}" for view, hint in advised()]
+    hint_in = dict(advised())
     objections = [
-        f"Hint: {describe_objection(view, each, slight=True)} Press h again to switch."
+        f"Hint: {describe_objection(view, hint, each, slight=True)} Press h again to switch."
         for view, each in compared()
+        for hint in [replace(hint_in[view], on_show=False)]
     ]
-    for text in map(written, hints + objections):
+    near_misses = [f"Hint: {describe_near_miss(view, hint_in[view], each)}" for view, each in compared()]
+    for text in map(written, hints + objections + near_misses):
         assert max(len(textwrap.wrap(each, 76)) for each in (text, without_percentages(text))) <= 3, text
     assert sum(len(written(text)) <= 152 for text in hints) > 0.85 * len(hints)
 
@@ -276,9 +376,10 @@ def test_a_common_reason_is_worded_another_way_on_the_next_turn():
     assert why_better(game.view(0), small_prize) != first
 
 
-def test_with_no_reason_a_hint_says_that_it_is_close_or_that_there_is_none():
+def test_with_no_reason_a_hint_weighs_what_the_two_moves_offer():
     unexplained = [(view, hint) for view, hint in advised() if hint.comparison and not hint.comparison.reason]
     for view, hint in unexplained:
-        words = "no move can change" if hint.settled else "close" if hint.close else "no one simple reason"
-        assert words in describe_hint(view, hint)
+        assert re.search(
+            "no move can change" if hint.settled else "On balance|gamble", describe_hint(view, hint)
+        )
     assert len(unexplained) < 0.05 * len(advised())

@@ -54,9 +54,10 @@ def opinion(packed: Packed, move: str) -> Advice:
         return Advice(best, text, hints.describe_agreement(view, found))
     grade = judge(view, selected, found.move)
     if not grade.is_mistake and (found.close or grade.regret < TRIFLE):
-        return Advice(best, text, hints.describe_near_miss(view, found.comparison))
+        return Advice(best, text, hints.describe_near_miss(view, found, found.comparison))
     slight = not grade.is_mistake and grade.regret < MISTAKE
-    return Advice(best, text, hints.describe_objection(view, found.comparison, slight=slight), disagrees=True)
+    objection = hints.describe_objection(view, found, found.comparison, slight=slight)
+    return Advice(best, text, objection, disagrees=True)
 
 
 def second_thoughts(packed: Packed, move: str, *, with_cost: bool = True) -> str:

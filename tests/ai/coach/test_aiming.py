@@ -51,7 +51,7 @@ def test_the_aim_hints_and_the_discards_warning_have_the_engines_best_chance(var
             continue
         for target in view.landscape:
             best = by_the_engine(view, target)
-            assert aiming.best_odds(view, view.held, target)[1] == best
+            assert aiming.best_chance(view, view.held, target) == best
             if best:
                 selection = Selection(view, "number")
                 selection.aim(target)
