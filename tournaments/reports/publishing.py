@@ -70,9 +70,13 @@ def _list(items: Iterable[str]) -> str:
     return "\n".join(f"- {_text(item)}" for item in items)
 
 
+def _heading(text: str) -> str:
+    return text if text == "#" else _text(text)  # alone in a cell, it needs no escape
+
+
 def _table(table: Table) -> str:
     columns = [
-        [_text(column.heading), _ALIGNMENT[column.format.align], *map(_text, cells)]
+        [_heading(column.heading), _ALIGNMENT[column.format.align], *map(_text, cells)]
         for column, cells in table.written()
     ]
     return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
