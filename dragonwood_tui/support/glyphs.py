@@ -13,7 +13,7 @@ from rich.cells import cell_len, split_graphemes
 _LOOKALIKES = {
     "-": "─╌–—▁▔",
     "=": "━═",
-    "|": "│▏▕▌▐▎▊",
+    "|": "│┊▏▕▌▐▎▊",
     "#": "┃║█▀▄▓▉▋▍▂▃▅▆▇",
     "+": "╭╮╰╯┌┐└┘├┤┬┴┼┏┓┗┛╔╗╚╝",
     ">": "►→»",
@@ -40,7 +40,7 @@ _ASCII = {glyph: plain for plain, glyphs in _LOOKALIKES.items() for glyph in gly
 _NARROW_LOOKALIKES = {
     "╌": "─–—",
     "╍": "━═",
-    "╎": "│├┤▏▕▎",
+    "╎": "│┊├┤▏▕▎",
     "╏": "┃║▌▍",
     "╶": "╭╰┌└",
     "╴": "╮╯┐┘",

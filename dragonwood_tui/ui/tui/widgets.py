@@ -226,7 +226,7 @@ class Canvas(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Return the grid's lines, skipping Textual's slow pass for borders, padding and tint."""
-        if (self.grid.width, self.grid.height) != self.size:
+        if self.grid.region.size != self.size or self.grid.pictures != shows_pictures(self.app):
             self.grid = self._painted()
             self._lines.clear()
         theme = "dark" if self.app.current_theme.dark else "light"

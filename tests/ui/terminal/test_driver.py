@@ -169,11 +169,14 @@ def test_the_table_is_whole_where_ambiguous_characters_take_two_cells(monkeypatc
     usual = pyte.screens.wcwidth
     monkeypatch.setattr(pyte.screens, "wcwidth", lambda c: 2 if east_asian_width(c) == "A" else usual(c))
     with Pty([*DRAGONWOOD, *PLAY, *SEATS]) as terminal:
-        terminal.screen.write_process_input = terminal.send  # so that it says where its cursor is
+        answers = []
+        terminal.screen.write_process_input = answers.append  # about where its cursor is
         terminal.wait_for("Your turn")
-        terminal.press("1", "Enter Attack")
-        shown = terminal.wait_for_keys()
-        assert not shown.isascii() and not [c for c in shown if east_asian_width(c) == "A"] and moves() == []
+        terminal.send("".join(answers))  # after the first frame, as over a slow link
+        terminal.until(lambda: not [c for c in terminal.text if east_asian_width(c) == "A"])
+        shown = terminal.wait_for("Your turn")
+        assert not shown.isascii() and "⠛" not in shown  # text art, and not half blocks' stand-ins
+        assert "Enter Attack" in terminal.press("1", "Enter Attack") and moves() == []
 
 
 def test_only_the_kinds_of_character_that_a_terminal_widens_are_replaced():

@@ -49,8 +49,8 @@ class Backdrop:
         self.area = Region(prompt.x, top, prompt.width, max(0, prompt.y - top))
 
     def fills(self, grid: Grid) -> bool:
-        """Whether the table was painted for a grid of this one's size."""
-        return (self.table.width, self.table.height) == (grid.width, grid.height)
+        """Whether the table was painted for a grid like this one."""
+        return (self.table.region, self.table.pictures) == (grid.region, grid.pictures)
 
     def below(self, areas: dict[int, Region]) -> Region:
         """Return the part of `area` that is under all of these."""
