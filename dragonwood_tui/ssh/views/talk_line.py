@@ -62,6 +62,8 @@ class TalkLine:
         before, command = set(self.text[:-1]), self.command_of(self.text[-1])
         if not before:
             return command
+        if self.text.endswith(" "):  # which is the way to say a lone key
+            return ""
         after_an_aim = len(before) == 1 and self.command_of(self.text[0]) in AIMS
         return command if after_an_aim and (before == {self.text[-1]} or command == "reload") else ""
 
