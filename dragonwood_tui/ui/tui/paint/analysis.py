@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from textual.geometry import Region
 
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.analysis.board import AnalysisBoard
 from dragonwood_tui.ui.tui.paint import chart
-from dragonwood_tui.ui.tui.paint.grid import Grid, first_that_fits, fit, with_cards_coloured, wrap
+from dragonwood_tui.ui.tui.paint.grid import Grid, fit, with_cards_coloured, wrap
 from dragonwood_tui.ui.tui.paint.layout import WIDE
 from dragonwood_tui.ui.tui.paint.table import paint_table
 from dragonwood_tui.words import review as words
@@ -24,7 +25,8 @@ _SUMMARY_ROWS = 14  # under the list
 _CHART_ROWS = (12, 10, 8)  # with its title and its axis
 _LEAST_CHART = 6
 _MARGINS = (0, 1, 0, 1)
-_WIDE_ENTRY = 40  # columns from which a mistake has its better move on the same row
+_WIDE_LIST = 36  # columns from which the list has the better moves, even if it must then scroll
+_TURN_AND_COST = 14  # the most columns that those two take in a mistake's row
 _COSTLY = 0.05  # from which a mistake's cost is in red
 
 
@@ -114,41 +116,50 @@ def _paint_mistakes(grid: Grid, area: Region, board: AnalysisBoard, review: Revi
     graded = any(seat in review.mistakes for seat in seats)
     title = words.count_mistakes(mistakes) if graded else words.NOT_GRADED
     _paint_rule(grid, area, title, "" if accuracy is None else f"{accuracy:.0%} accuracy")
-    rows_each = 2 if area.width < _WIDE_ENTRY and 2 * len(mistakes) < area.height else 1
+    moves = [_moves_in_brief(mistake, board) for mistake in mistakes]
+    column = max((cell_len(played) + 1 for played, _ in moves), default=0)
+    beside = all(_TURN_AND_COST + column + len(better) <= area.width for _, better in moves)
+    rows_each = 2 if not beside and (area.width >= _WIDE_LIST or 2 * len(mistakes) < area.height) else 1
     room = (area.height - 1) // rows_each
     passed = sum(index < board.index for index in board.mistakes)
     first = max(0, min(passed - room // 2, len(mistakes) - room))
     y = area.y + 1
     for mistake in mistakes[first : first + room]:
-        _paint_mistake(grid, Region(area.x, y, area.width, rows_each), mistake, board)
+        _paint_mistake(
+            grid, Region(area.x, y, area.width, rows_each), mistake, board, column if beside else 0
+        )
         y += rows_each
     grid.put(area.right, area.y + 1, "↑" if first else "", "faint")
     grid.put(area.right, y - 1, "↓" if first + room < len(mistakes) else "", "faint")
 
 
-def _paint_mistake(grid: Grid, area: Region, mistake: Mistake, board: AnalysisBoard) -> None:
-    """Paint a mistake's turn, move and cost, and the better move if there is room beside or under it."""
-    chosen = mistake.number - 1 == board.index
-    back = "on panel" if chosen else ""
+def _moves_in_brief(mistake: Mistake, board: AnalysisBoard) -> tuple[str, str]:
+    """The move that was played, with who played it if the list has several players, and the better one."""
     who = f"{fit(board.names[mistake.view.seat], 6)}: " if board.reviewer.listed[1:] else ""
     played, better = (
         written(words.in_brief(mistake.view, move, secret=not board.record.over))
         for move in (mistake.played, mistake.better)
     )
-    better = "another way" if better == played else better
+    return who + played, f"✓ {'another way' if better == played else better}"
+
+
+def _paint_mistake(grid: Grid, area: Region, mistake: Mistake, board: AnalysisBoard, column: int) -> None:
+    """Paint a mistake's turn, move and cost. The better move goes under it, or `column` to its right."""
+    chosen = mistake.number - 1 == board.index
+    back = "on panel" if chosen else ""
+    played, better = _moves_in_brief(mistake, board)
     cost = words.cost_in_brief(mistake) if board.figures else "×"
     turn = f"Turn {mistake.turn:<{len(str(board.record.game.turns + 1))}} "
     grid.fill(area, back)
     grid.put(area.x - 1, area.y, "►" if chosen else "", "bold gold")
     x = grid.put(area.x, area.y, turn, f"{'bold gold' if chosen else 'muted'} {back}")
     room = area.right - x - len(cost) - 1
-    end = grid.write(x, area.y, with_cards_coloured(fit(who + played, room), f"text {back}"))
+    grid.write(x, area.y, with_cards_coloured(fit(played, room), f"text {back}"))
     grid.put(area.right - len(cost), area.y, cost, f"{_tone_of(mistake)} {back}")
     if area.height > 1:
-        grid.put(x - 2, area.y + 1, f"✓ {fit(better, room)}", f"good {back}")
-    elif area.width >= _WIDE_ENTRY:
-        column = max(end + 1, x + room // 2)
-        grid.put(column, area.y, first_that_fits(x + room - column, f"✓ {better}", "✓"), f"good {back}")
+        grid.put(x - 2, area.y + 1, fit(better, room + 2), f"good {back}")
+    elif column:
+        grid.put(x + column, area.y, better, f"good {back}")
     grid.zone(area, chart.point_target(mistake.number - 1))
 
 

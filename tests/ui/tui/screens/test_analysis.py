@@ -97,6 +97,14 @@ async def test_a_small_window_lists_the_mistakes_and_then_shows_one(account, siz
         assert "accuracy" in await ann.press("l escape")
 
 
+@pytest.mark.parametrize("width", [40, 80, 100])
+def test_each_listed_mistake_has_its_better_move_in_one_column(account, width):
+    area = lay_out_board(width, 23, overview=True).mistakes
+    text = text_in(painted(reviewed_board(account, badly_played()), width, 24, overview=True), area)
+    columns = [found.start() for line in text.splitlines() for found in re.finditer(r"✓ \w", line)]
+    assert len(columns) == text.count("Turn ") > 3 and len(set(columns)) == 1, text
+
+
 @pytest.mark.parametrize(("seats", "label"), [(2, "50%┤"), (3, "33%┤"), (4, "25%┤")])
 def test_the_even_line_is_at_a_fair_share(account, seats, label):
     board = reviewed_board(account, played("Ann", *["easy"] * (seats - 1), moves=4))
