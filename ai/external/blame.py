@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.reading import MEGABYTE
+from dragonwood_tui.support.processes.machine import ALL_CORES
 
 SEES_ACTIVITY = sys.platform == "linux"
-_CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
 
 _BY_ERRNO = {
     errno.EMFILE: "open files",
@@ -94,7 +94,7 @@ class Activity:
             earlier = before.get(thread, _Times())
             ran.append(now.ran - earlier.ran)
             queued += now.queued - earlier.queued
-        self._least += max(*ran, sum(ran) / _CORES)
+        self._least += max(*ran, sum(ran) / (len(ALL_CORES) or 1))
         already = min(queued, self._refunded_early)
         self._refunded_early -= already
         refund = queued - already
@@ -113,8 +113,12 @@ class Activity:
             thread: _Times(int(own[0]) / 1e9, int(own[1]) / 1e9) for thread, own in figures.items() if own
         }
 
+    def thread_ids(self) -> list[int]:
+        """List the threads of the program, and of every process that it has started."""
+        return [int(thread.rpartition("/")[2]) for thread in self._threads()]
+
     def _threads(self) -> list[str]:
-        """List the folders of the threads of the program, and of every process that it has started."""
+        """List the folders of those threads in /proc."""
         if not SEES_ACTIVITY:
             return []
         everyone = _numbered("/proc")

@@ -16,6 +16,7 @@ from ai.bot import Forfeit
 from ai.external.blame import Activity, memory_kills
 from ai.external.pipes import new_pipes
 from dragonwood_tui.support.files.reading import MEGABYTE
+from dragonwood_tui.support.processes.machine import share_core, use_any_core
 from dragonwood_tui.support.processes.trees import GRACE_SECONDS, ProcessTree
 from dragonwood_tui.support.text import printable
 
@@ -99,6 +100,7 @@ class Program:
         self._io_lock, self._end_lock = threading.RLock(), threading.RLock()
         self._ended = False
         self._stdin_open = True
+        self._shares_core = False
         self.prints = prints
         self.longest_tick = _TICK
         self.spent = 0.0  # seconds charged for the last wait
@@ -122,6 +124,15 @@ class Program:
             raise
         pipes.started()
         self.activity = Activity(self.tree.root.pid)
+        use_any_core([self.tree.root.pid])  # the thread that started it may be sharing one
+
+    def share_our_core(self) -> None:
+        """Keep it on the caller's core until it stops to think. The caller must later `use_any_core`.
+
+        The two take turns, so they lose nothing. Waking another core for each move would slow a quick bot.
+        """
+        self._shares_core = True
+        share_core(self.tree.root.pid)
 
     def time_closely(self) -> None:
         """Refund even short waits for a core. That costs a little, and matters when moves are added up."""
@@ -193,6 +204,9 @@ class Program:
             charge += self._relay_prints()
         self.spent += charge
         self._since_look += charge
+        if not busy and self._shares_core:
+            self._shares_core = False
+            use_any_core([0, *self.activity.thread_ids()])
         if not busy and self.tree.root.poll() is not None and not pipes.wait(0):
             raise self._exit_fault()  # it has exited, but a process that it started holds the pipe open
         interval = min(_TICK, limit / _LOOKS_IN_A_LIMIT) if self._looked else tick

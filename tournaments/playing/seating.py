@@ -17,7 +17,7 @@ from ai.external.bots import UserBot, user_bot
 from ai.factory import make_bot
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.engine.board import MAX_PLAYERS
-from dragonwood_tui.support.processes.machine import allow_open_files
+from dragonwood_tui.support.processes.machine import allow_open_files, use_any_core
 from tournaments.playing.referee import Referee
 from tournaments.scheduling.schedule import MAX_ENTRANTS, Lineup
 
@@ -29,6 +29,7 @@ _ALWAYS_KEPT = 2 * MAX_PLAYERS  # this many may wait, however short the memory i
 _MOST_WAITING = MAX_ENTRANTS * MAX_PLAYERS
 _MOST_OF_ONE_NAME = 2 * MAX_PLAYERS * (MAX_PLAYERS - 1)  # as a comparison's only rival needs
 _MIN_FREE_MEMORY = 0.2  # as a share of all memory
+_QUICK_SECONDS = 0.002  # for a move
 _FILES_PER_BOT = 4
 _OTHER_FILES = 96  # for the bots that are playing, the results and all else
 
@@ -98,6 +99,8 @@ class Seats:
                         user_bot(spec.code, *limits, name=spec.name, quiet=quiet, debug=debug), settings
                     )
             self.processes.append(process)
+            if process.bot.program and process.bot.seconds < _QUICK_SECONDS:
+                process.bot.program.share_our_core()
         process.last_deals[salt] = deal
         return process.bot
 
@@ -110,6 +113,8 @@ def seated(lineup: Lineup, console: Console, *, keep: bool = True) -> Iterator[S
         yield seats
         finished = True
     finally:
+        if seats.processes:
+            use_any_core()
         for process in seats.processes:
             if finished and keep:
                 _start_sweeper()

@@ -4,8 +4,13 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
+
+ALL_CORES: set[int] = set()  # known only on Linux
+if sys.platform == "linux":
+    ALL_CORES = os.sched_getaffinity(0)
 
 
 def cores() -> int:
@@ -13,6 +18,23 @@ def cores() -> int:
     import loky  # slow to import
 
     return int(loky.cpu_count())
+
+
+def share_core(thread: int) -> None:
+    """Keep the calling thread and another, given by its id, to the core that the caller is on."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            from_field_3 = Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()
+            for each in (0, thread):
+                os.sched_setaffinity(each, {int(from_field_3[39 - 3])})
+
+
+def use_any_core(threads: Iterable[int] = (0,)) -> None:
+    """Undo `share_core` for these threads, by default the calling one."""
+    if sys.platform == "linux":
+        for thread in threads:
+            with suppress(OSError):
+                os.sched_setaffinity(thread, ALL_CORES)
 
 
 def allow_open_files(wanted: int) -> int:

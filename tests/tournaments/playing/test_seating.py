@@ -1,5 +1,7 @@
 """No process of a user's bot plays the same deal twice."""
 
+import os
+import sys
 from collections import Counter
 from pathlib import Path
 from types import SimpleNamespace
@@ -8,6 +10,7 @@ import psutil
 import pytest
 
 from dragonwood_tui.config.settings import Config
+from tests.ai.external.helpers import FIRST_VIEW, LATER_VIEW
 from tests.tournaments.bots import write_bot
 from tests.tournaments.runs import standings
 from tournaments.playing import seating
@@ -134,3 +137,23 @@ def test_no_more_workers_start_than_have_the_memory_for_every_bots_processes(mon
     fitting = [seating.workers_that_fit(bots, 8) for bots in (1, 30, 60)]
     seating.dismiss()
     assert fitting == [8, 3, 1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a process choose its cores")
+def test_a_quick_bot_shares_its_workers_core_until_it_stops_to_think(monkeypatch):
+    def cores_of(player):
+        return os.sched_getaffinity(player.program.tree.root.pid)
+
+    monkeypatch.setattr(seating, "_QUICK_SECONDS", 99)
+    write_bot("mine.py", "time.sleep(0.3 if view.turn else 0)\nreturn view.actions()[0]")
+    lineup = Conditions(2, 1, time_limit=30).lineup([Config().bot("mine.py"), Config().bot("eager")], 1)
+    every = os.sched_getaffinity(0)
+    with seating.seated(lineup, "quiet") as seats:
+        seats.referee.bots_for(0)[0].choose(FIRST_VIEW)
+    with seating.seated(lineup, "quiet", keep=False) as seats:
+        bot = seats.referee.bots_for(1)[0]
+        assert len(cores_of(bot)) == 1 and cores_of(bot) == os.sched_getaffinity(0)
+        bot.choose(LATER_VIEW)
+        assert cores_of(bot) == every
+        bot.program.share_our_core()
+    assert os.sched_getaffinity(0) == every
