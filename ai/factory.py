@@ -3,7 +3,7 @@
 from typing import Any
 
 from ai.bot import Bot
-from ai.network.player import NetworkBot, StyleBias
+from ai.network.search import NetworkBot, StyleBias
 from ai.players.heuristic import HeuristicBot
 from ai.players.slips import Fallible
 from ai.players.weights import Weights

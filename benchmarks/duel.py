@@ -13,9 +13,9 @@ from statistics import fmean
 
 from ai.bot import Bot
 from ai.factory import make_bot
-from ai.network.player import NetworkBot
 from ai.network.positions import PositionBatch, result
 from ai.network.rating import network
+from ai.network.search import NetworkBot
 from ai.specs import built_in
 from benchmarks.machine import mean_and_error
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture
