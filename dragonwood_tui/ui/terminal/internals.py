@@ -114,8 +114,8 @@ class CachedBindingsScreen(Screen[Result]):
 
 def is_idle(pump: MessagePump) -> bool:
     """Whether a widget or app has handled all its messages, and is waiting for another."""
-    queue = pump._message_queue
-    return queue.empty() and bool(queue.ready_event._waiters)  # type: ignore[attr-defined]
+    queue: Any = pump._message_queue
+    return queue.empty() and bool(queue.ready_event._waiters)
 
 
 def forget_closed_apps() -> None:
