@@ -71,6 +71,11 @@ class NotebookData(Struct):
     positions: list[PracticePosition] = []
 
     @property
+    def due_today(self) -> int:
+        """How many positions should be practised today."""
+        return sum(position.is_due for position in self.positions)
+
+    @property
     def accuracies(self) -> list[float]:
         """The graded games' accuracies, oldest first."""
         return [game.accuracy for game in self.games if game.accuracy >= 0]

@@ -19,10 +19,6 @@ from saves.store import AlreadyOpen, Damaged, restore_backup
 T = TypeVar("T")
 
 
-class Pictured(str):
-    """The name of a portrait. Among the answers to a question, the full screen shows its picture."""
-
-
 class Asker(Protocol):
     """A way to ask the player something: `Dialogs` on the full screen, and `Dialogue` line by line."""
 
@@ -85,13 +81,6 @@ def hand_over(account: Account, name: str) -> None:
         pass
 
 
-def next_player(account: Account) -> None:
-    """Hand over to the next of the people who play here, in a circle."""
-    players = account.players()
-    place = next(place for place, each in enumerate(players) if each.is_called(account.player))
-    hand_over(account, players[(place + 1) % len(players)].name)
-
-
 async def play_as(account: Account, ask: Asker, name: str) -> None:
     """Hand over to whoever has this name, first asking if they would be new."""
     known = any(each.is_called(name) for each in account.players())
@@ -121,11 +110,9 @@ async def rename_player(account: Account, ask: Asker, question: str = "Your name
 
 async def choose_portrait(account: Account, ask: Asker) -> None:
     """Let the player choose the portrait that stands for them."""
-    question = f"{whose(account.player)} portrait"
-    answers = {Pictured(name): name for name in PORTRAITS}
-    if picked := await ask.choose(question, answers):
+    if picked := await ask.choose(f"{whose(account.player)} portrait", {name: name for name in PORTRAITS}):
         with account.editing_player() as player:
-            player.portrait = answers[picked]
+            player.portrait = picked
 
 
 async def remove_player(account: Account, ask: Asker) -> None:

@@ -29,21 +29,12 @@ def strategy_text() -> str:
     return _read("winning.md")
 
 
-def rules_page() -> RenderableType:
-    """The rules of the game, for a terminal."""
-    return _rendered(rules_text())
-
-
-def strategy_page() -> RenderableType:
-    """How to win, for a terminal."""
-    return _rendered(strategy_text())
-
-
 def _read(name: str) -> str:
     return files("dragonwood_tui.words").joinpath(name).read_text("utf-8")
 
 
-def _rendered(markdown: str) -> RenderableType:
+def markdown_page(markdown: str) -> RenderableType:
+    """A text in Markdown, for a terminal."""
     from rich.markdown import Markdown
 
     return Markdown(markdown, hyperlinks=False, code_theme="ansi_dark")

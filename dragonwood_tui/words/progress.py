@@ -1,6 +1,6 @@
 """Sentences about a player's progress: their rating, collection, daily deals, accuracy and practice."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from math import inf
 from statistics import fmean
@@ -12,14 +12,13 @@ from dragonwood_tui.support.text import listed, plural, printable
 from dragonwood_tui.words.cards import short_name, the
 from dragonwood_tui.words.cast import CAST, bot_label
 from saves.feats import FEATS
-from saves.notebook import NotebookData, PracticePosition
+from saves.notebook import NotebookData
 from saves.outcome import LOSS, TIE, WIN, Outcome, Unrated
 from saves.player import Earned, HeadToHead, Player, Streak, streak_on
 from saves.rating import PROVISIONAL_GAMES, RatingChange, expected_result
 from saves.record import Record
 
 ALBUM = {card.name: card for card in STANDARD_DECK.cards if not card.event}  # the cards that can be caught
-RATED = "moves your rating"
 FRIENDLY = "hints and take-backs are free"
 HELP_COSTS = "This game is rated. After a hint or a take-back, a loss still counts, but a win does not."
 _GAMES_IN_A_MEAN = 5
@@ -104,12 +103,13 @@ def tally(name: str, rival: HeadToHead) -> str:
     return printable(", ".join([*(f"{who} {count}" for who, count in wins), *ties]))
 
 
-def result_lines(record: Mapping[str, HeadToHead]) -> list[str]:
-    """Give the player's results against each bot, with the levels first."""
-    lines = []
-    for name, tally in sorted(record.items(), key=lambda each: (RATINGS.get(each[0], inf), each[0])):
-        ties = f", and tied {tally.tied}" if tally.tied else ""
-        lines.append(f"{bot_label(name)}: won {tally.ahead} of {tally.games}{ties}.")
+def result_lines(player: Player, but: Collection[str] = ()) -> list[str]:
+    """Give the player's tally with each person, and their results against each bot `but` these."""
+    lines = [f"{tally(player.name, rival)}." for rival in player.rivals.values()]
+    for name in sorted(player.record.keys() - but, key=lambda name: (RATINGS.get(name, inf), name)):
+        own = player.record[name]
+        ties = f", and tied {own.tied}" if own.tied else ""
+        lines.append(f"{bot_label(name)}: won {own.ahead} of {own.games}{ties}.")
     return lines
 
 
@@ -157,15 +157,11 @@ def collection_lines(player: Player) -> list[str]:
 
 def record_lines(player: Player, notebook: NotebookData, *, percentages: bool = True) -> list[str]:
     """Return a player's whole progress in sentences, with a blank line between its parts."""
-    due, _ = _waiting(notebook.positions)
     to_do = [streak] if (streak := describe_streak(player.streak)) else []
-    to_do += [f"Practice: {practice_in_brief(notebook.positions)}."] if due else []
+    to_do += [f"Practice: {plural(notebook.due_today, 'position')} due."] if notebook.due_today else []
     parts = (
         [f"{whose(player.name)} progress.", *rating_lines(player)],
-        [
-            *result_lines(player.record),
-            *(f"{tally(player.name, rival)}." for rival in player.rivals.values()),
-        ],
+        result_lines(player),
         accuracy_lines(notebook.accuracies if percentages else []),
         to_do,
         collection_lines(player),
@@ -180,10 +176,9 @@ def whose(name: str) -> str:
 
 def menu_note(player: Player, notebook: NotebookData) -> str:
     """Describe the menu's entry for progress and practice."""
-    due, _ = _waiting(notebook.positions)
     facts = [] if player.rating is None else [f"rated {player.rating:.0f}"]
     facts += [f"{len(player.album)} of {len(ALBUM)} cards"] if player.album else []
-    facts += [f"{due} to practise"] if due else []
+    facts += [f"{notebook.due_today} to practise"] if notebook.due_today else []
     return ", ".join(facts) or "your trophies, album and feats"
 
 
@@ -213,29 +208,17 @@ def going_over_games(number: int, games: int) -> str:
     return f"The coach is going over game {number} of {games}."
 
 
-def practice_in_brief(positions: Sequence[PracticePosition]) -> str:
-    """Say in a few words what there is to practise."""
-    due, later = _waiting(positions)
-    if due:
-        return f"{plural(due, 'position')} due"
-    return f"{later} due tomorrow" if later else "Nothing due"
-
-
-def _waiting(positions: Sequence[PracticePosition]) -> tuple[int, int]:
-    """Return how many positions are due today, and how many later."""
-    due = sum(position.is_due for position in positions)
-    return due, len(positions) - due
-
-
-def nothing_to_practise(positions: Sequence[PracticePosition]) -> str:
+def nothing_to_practise(notebook: NotebookData) -> str:
     """Say why no position is due."""
-    advice = "More come back tomorrow." if positions else "Finish a game, and its mistakes will be here."
+    advice = (
+        "More come back tomorrow." if notebook.positions else "Finish a game, and its mistakes will be here."
+    )
     return f"Nothing to practise now. {advice}"
 
 
-def practice_score(first_tries: Sequence[bool], positions: Sequence[PracticePosition]) -> str:
+def practice_score(first_tries: Sequence[bool], notebook: NotebookData) -> str:
     """Give a round's score, and say what is left of the notebook's positions."""
-    due, later = _waiting(positions)
+    due, later = notebook.due_today, len(notebook.positions) - notebook.due_today
     left = [f"{due} for today"] if due else []
     left += [f"{later} for tomorrow"] if later else []
     score = f"You got {sum(first_tries)} of {len(first_tries)} right at the first try."

@@ -133,7 +133,7 @@ class PracticeTable(Table):
         self.notebook = account.notebook()
         self.queue = _round(self.notebook)
         if not self.queue:
-            raise NothingToPractise(progress.nothing_to_practise(self.notebook.read().positions))
+            raise NothingToPractise(progress.nothing_to_practise(self.notebook.read()))
         self.size = len(self.queue)  # the positions that were missed come again after these
         self.done = 0  # the index in the queue of the position on show
         self.first_tries: list[bool] = []  # whether each was right
@@ -236,8 +236,7 @@ class PracticeController(JudgingController):
         entries = _WAYS_OUT
         if _round(self.table.notebook):
             entries = {Answer(self._another_round): "Practise some more", **entries}
-        positions = self.table.notebook.read().positions
-        return Menu(progress.practice_score(self.table.first_tries, positions), entries)
+        return Menu(progress.practice_score(self.table.first_tries, self.table.notebook.read()), entries)
 
     def _another_round(self) -> Sit:
         self.table.file.close()  # so that the next table can take the lock

@@ -40,7 +40,6 @@ from dragonwood_tui.ui.tui.screens.base import (
     TALL,
     TOO_SMALL,
     BaseScreen,
-    Commanded,
     Replied,
     SettingChanged,
     now,
@@ -236,10 +235,8 @@ class DragonwoodApp(App[None], inherit_bindings=False):
     def on_replied(self, message: Replied) -> None:
         self.follow(message.reply)
 
-    def on_commanded(self, message: Commanded) -> None:
-        self.do(message.command)
-
-    def on_quit(self) -> None:
+    async def action_quit(self) -> None:
+        """Leave the game, saving any table in play."""
         if self.controller:
             self.do(Do.QUIT)
         else:

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from textual.geometry import Region
 
 from dragonwood_tui.support.line_chart import SCALE_WIDTH, LineChart, best_height
-from dragonwood_tui.ui.tui.paint.grid import Grid, Span, Target
+from dragonwood_tui.ui.tui.paint.grid import Call, Grid, Span
 
 AXIS_ROWS = 2
 LEAST_HEIGHT = 3 + AXIS_ROWS
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _WIDEST_BAR = 5  # with the gap after it
-_POINT = "point "  # begins the target of a click on the chart
 
 
 @dataclass(frozen=True)
@@ -27,16 +26,9 @@ class Chart:
     figures: bool  # whether the scale is in percentages
 
 
-def point_target(point: int) -> Target:
+def point_target(point: int) -> Call:
     """Return the target of a click that chooses a point."""
-    return f"{_POINT}{point}"
-
-
-def clicked_point(target: Target) -> int | None:
-    """Return the point that a click chose, or None if it was on something else."""
-    if isinstance(target, str) and target.startswith(_POINT):
-        return int(target.removeprefix(_POINT))
-    return None
+    return Call(f"choose({point})")
 
 
 def _paint_scale(grid: Grid, plot: Region, layout: LineChart, *, figures: bool = True) -> None:
@@ -71,18 +63,20 @@ def paint_chart(grid: Grid, area: Region, chart: Chart) -> None:
         grid.zone(Region(x, plot.y, 1, rows + AXIS_ROWS), point_target(point))
 
 
-def paint_bars(grid: Grid, area: Region, bars: Sequence[tuple[float, str]]) -> list[Region]:
-    """Paint the last of these shares that fit, each in its style, and return the places for their labels.
-
-    Those are in the area's bottom row, which is left blank.
-    """
+def paint_bars(grid: Grid, area: Region, shares: Sequence[float]) -> None:
+    """Paint the last of these shares that fit, the latest in gold, with any percentages that fit below."""
     rows = best_height(area.height - 1, 0.5)
     plot = Region(area.x + SCALE_WIDTH, area.bottom - 1 - rows, area.width - SCALE_WIDTH, rows)
     _paint_scale(grid, plot, LineChart([], [], plot.width, rows, fine=False))
-    step, labels = max(2, min(_WIDEST_BAR, plot.width // len(bars))), []
-    for index, (share, style) in enumerate(bars[-(plot.width // step) :]):
-        x, eighths = plot.x + 1 + index * step, max(1, round(8 * rows * share))
-        for row, filled in enumerate(range(eighths, 0, -8)):
-            grid.put(x, plot.bottom - 1 - row, _EIGHTHS[min(8, filled)] * (step - 1), style)
-        labels.append(Region(x, plot.bottom, step - 1, 1))
-    return labels
+    step = max(2, min(_WIDEST_BAR, plot.width // len(shares)))
+    shown = shares[-(plot.width // step) :]
+    for index, share in enumerate(shown):
+        x, latest, figure = plot.x + 1 + index * step, index == len(shown) - 1, f"{100 * share:.0f}"
+        for row, filled in enumerate(range(max(1, round(8 * rows * share)), 0, -8), 1):
+            grid.put(
+                x, plot.bottom - row, _EIGHTHS[min(8, filled)] * (step - 1), "gold" if latest else "creature"
+            )
+        if latest or step > 2:
+            grid.put(
+                x + (step - 1 - len(figure)) // 2, plot.bottom, figure, "bold gold" if latest else "muted"
+            )

@@ -1,25 +1,21 @@
 """Paints things to choose among: a gallery of portraits, the people who play here, and a save's preview."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.cells import cell_len
 from textual.geometry import Region, Size
 
 from dragonwood_tui.ui.tui.art.painter import paint_picture
-from dragonwood_tui.ui.tui.art.pictures import (
-    LARGE_SIZE,
-    SMALL_SIZE,
-    picture_of,
-)
-from dragonwood_tui.ui.tui.paint.grid import THICK, THIN, Grid, fit, width_of, wrap
+from dragonwood_tui.ui.tui.art.pictures import LARGE_SIZE, SMALL_SIZE, picture_of
+from dragonwood_tui.ui.tui.paint.grid import THICK, THIN, Call, Grid, fit, width_of, wrap
 from dragonwood_tui.words.cards import short_name
 from dragonwood_tui.words.cast import CAST, Character
 from dragonwood_tui.words.prompts import Preview
 
 COLUMNS = 4
 _CAPTION_ROWS = 3  # below the tiles: a gap, and two lines about the selected one
-_LIST_WIDTH = 38
+_LIST_WIDTH, _WIDEST_LIST = 23, 60  # without and with the selected portrait beside it
 _SOMEONE = "(o_o)"  # a person's face, where there are no pictures
 PREVIEW_ROWS = 5  # a rule, two lines, and two for the cards' names
 PICTURED_PREVIEW_ROWS = 3 + SMALL_SIZE[1] + 1
@@ -42,11 +38,6 @@ class Tile:
     def stars(self) -> int:
         """An opponent's strength, from 1 up. Other entries have 0."""
         return list(CAST.values()).index(self.face) + 1 if isinstance(self.face, Character) else 0
-
-
-def click_target(index: int) -> str:
-    """Return what a click on a tile gives, which is also the digit that picks it."""
-    return str(index + 1)
 
 
 def portrait_size(room: Size) -> tuple[int, int] | None:
@@ -76,6 +67,14 @@ def paint_portrait(grid: Grid, area: Region, face: Face, background: str = "pane
         grid.centre(area, area.y + (area.height - 1) // 2, text, f"bold on {background}")
 
 
+def paint_tabs(grid: Grid, x: int, labels: Mapping[int, str], chosen: int, action: str) -> int:
+    """Paint numbered labels along the top, for a click to run `action` on. Returns the column after them."""
+    for number, label in labels.items():
+        grid.zone(Region(x, 0, cell_len(label), 1), Call(f"{action}({number})"))
+        x = grid.put(x, 0, label, "bold reverse gold" if number == chosen else "on panel") + 1
+    return x
+
+
 def paint_people(grid: Grid, names: Sequence[str], playing: int, more: str, *, friendly: bool | None) -> None:
     """Paint a line of the people who play here, and then `more`: a key and its word.
 
@@ -96,21 +95,13 @@ def paint_people(grid: Grid, names: Sequence[str], playing: int, more: str, *, f
     lead = "Playing " if grid.width >= 60 else ""
     while len(labels) > 1 and cell_len(f"{lead}{' '.join(labels.values())}  Tab next  {more}") >= room - 1:
         del labels[max(labels, key=lambda place: (place - playing) % len(names))]
-    x = grid.put(1, 0, lead, "muted")
-    for place, label in labels.items():
-        grid.zone(Region(x, 0, cell_len(label), 1), person_target(place))
-        x = grid.put(x, 0, label, "bold reverse gold" if place == playing else "on panel") + 1
+    x = paint_tabs(grid, grid.put(1, 0, lead, "muted"), labels, playing, "hand_over")
     if names[1:]:
         x = grid.write(x + 1, 0, [("Tab", "bold"), (" next  ", "muted")])
     if x + cell_len(more) < room:
         grid.zone(Region(x, 0, cell_len(more), 1), "save_as")
         key, _, word = more.partition(" ")
         grid.write(x, 0, [(key, "bold"), (f" {word}", "muted")])
-
-
-def person_target(place: int) -> str:
-    """Return what a click on someone's name gives."""
-    return f"person {place}"
 
 
 def paint_preview(grid: Grid, preview: Preview) -> None:
@@ -156,7 +147,7 @@ def _paint_tile(grid: Grid, area: Region, tile: Tile, index: int, *, selected: b
     inside = area.shrink((1, 1, 1, 1))
     name_style = "bold reverse gold" if selected else "bold on panel"
     key_style = name_style if selected else "bold gold on panel"
-    title = [(f" {click_target(index)} ", key_style), (f"{tile.name} ", name_style)]
+    title = [(f" {index + 1} ", key_style), (f"{tile.name} ", name_style)]
     grid.write(area.x + 1, area.y, [*title, (" ✓ " if tile.beaten else "", "bold good on panel")])
     if tile.face:
         paint_portrait(grid, inside, tile.face)
@@ -165,45 +156,32 @@ def _paint_tile(grid: Grid, area: Region, tile: Tile, index: int, *, selected: b
         lines = wrap(tile.about, inside.width)[: inside.height]
         for y, line in enumerate(lines, inside.y + (inside.height - len(lines)) // 2):
             grid.centre(inside, y, line, "muted on panel")
-    grid.zone(area, click_target(index))
+    grid.zone(area, Call(f"pick({index})"))
 
 
 def _paint_as_list(grid: Grid, tiles: Sequence[Tile], selected: int) -> None:
-    """Paint the selected opponent, and a line for each tile: below, or in a low window beside."""
-    if grid.width >= 2 * _LIST_WIDTH:
-        rows, preview = grid.region.split_vertical(_LIST_WIDTH)
-    else:
-        spacing = 2 if grid.height >= 2 * len(tiles) + SMALL_SIZE[1] + 2 else 1  # easier to tap
-        left = max(0, grid.width - _LIST_WIDTH - 4) // 2
-        column = grid.region.shrink((0, left, 0, left))
-        preview, rows = column.split_horizontal(
-            SMALL_SIZE[1] + (2 if grid.height > len(tiles) + SMALL_SIZE[1] + 1 else 1)
-        )
-        rows = rows._replace(height=spacing * len(tiles))
-    _paint_selected(grid, preview.shrink((1, 1, 0, 1)), tiles[selected])
-    spacing = max(1, rows.height // len(tiles))
+    """Paint a line for each tile, and beside them the selected one's portrait and words."""
+    margin = max(0, grid.width - _WIDEST_LIST) // 2
+    rows, side = grid.region.shrink((1, margin, 0, margin)).split_vertical(_LIST_WIDTH)
+    spacing = 2 if rows.height >= 2 * len(tiles) - 1 else 1  # easier to tap
     for index, tile in enumerate(tiles):
-        line = Region(rows.x + 1, rows.y + index * spacing, rows.width - 2, 1)
+        line = Region(rows.x, rows.y + index * spacing, rows.width - 1, 1)
         lit = "bold reverse gold" if index == selected else ""
         grid.fill(line, lit)
         spans = [
-            (f" {click_target(index)} ", "bold gold"),
+            (f" {index + 1} ", "bold gold"),
             (f"{tile.name:9}", "bold"),
             ("★" * tile.stars, "gold"),
             (" ✓" if tile.beaten else "", "bold good"),
         ]
         grid.write(line.x, line.y, [(text, lit or style) for text, style in spans])
-        grid.zone(line._replace(height=spacing), click_target(index))
-
-
-def _paint_selected(grid: Grid, area: Region, tile: Tile) -> None:
+        grid.zone(line._replace(height=spacing), Call(f"pick({index})"))
+    tile, top = tiles[selected], side.y
     if tile.face:
-        paint_portrait(grid, Region(area.x, area.y, *SMALL_SIZE), tile.face)
-        area = area.shrink((0, 0, 0, SMALL_SIZE[0] + 2))
-    if area.width < 2:
-        return
-    lines = [(tile.name, "bold gold")]
-    lines += [(line, "text") for line in wrap(tile.about, area.width)]
-    lines += [(line, "muted") for line in wrap(tile.note, area.width)]
-    for y, (text, style) in zip(area.line_range, lines, strict=False):
-        grid.put(area.x, y, fit(text, area.width), style)
+        paint_portrait(grid, Region(side.x, top, *SMALL_SIZE), tile.face)
+        top += SMALL_SIZE[1] + 1
+    parts = ((tile.about, "text"), (tile.note, "muted"))
+    for y, words in enumerate(
+        [(each, style) for text, style in parts for each in wrap(text, side.width)], top
+    ):
+        grid.put(side.x, y, *words)

@@ -17,10 +17,14 @@ from dragonwood_tui.words.cards import ON_SCREEN
 
 Cell = tuple[str, str]  # a character, or "" after a wide one; and its style, in `themes.style`'s words
 Span = tuple[str, str]  # some text, and its style
-Target = Command | str  # of a click: a command for the controller, or the id of a binding
+Target = Command | str  # of a click: a command for the controller, the id of a binding, or a `Call`
 
 THIN, THICK = "╭─╮│╰╯", "┏━┓┃┗┛"
 _TEXT_COLOURS = {"E": "enhancement", "moss": "creature"}  # a suit's is its initial in lower case
+
+
+class Call(str):
+    """The target of a click that runs one of its screen's actions, such as "pick(3)"."""
 
 
 def fit(text: str, width: int) -> str:

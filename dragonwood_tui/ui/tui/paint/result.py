@@ -15,8 +15,6 @@ from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
 from dragonwood_tui.words import cast, position, progress
 from dragonwood_tui.words.cards import short_name
 
-NEXT_GAME = "accept"  # the binding that starts a game against the next rival
-
 _MAX_WIDTH = 108  # six pictures, and the names of the rest
 _LIST_WIDTH = 11  # for those names
 _PICTURES_FROM = 70  # columns from which the verdict stands between two pictures
@@ -46,7 +44,7 @@ def paint_result(grid: Grid, debrief: Debrief, next_key: str) -> None:
     for row, spans in enumerate(footer, y + (1 if spare > 1 and not gap else 0)):
         grid.centre_spans(grid.region, row, spans)
         if debrief.next_level and spans is footer[-1]:
-            grid.zone(Region(0, row, grid.width, 1), NEXT_GAME)
+            grid.zone(Region(0, row, grid.width, 1), "accept")
 
 
 def _paint_verdict(grid: Grid, area: Region, debrief: Debrief) -> None:

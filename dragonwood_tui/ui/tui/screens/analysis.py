@@ -14,7 +14,6 @@ from dragonwood_tui.play.analysis.board import AnalysisBoard
 from dragonwood_tui.play.table.commands import Aim, Command, Do, Pick, Question, Switch, Work
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.paint.analysis import lay_out_board, paint_board
-from dragonwood_tui.ui.tui.paint.chart import clicked_point
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.layout import fits
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
@@ -109,11 +108,13 @@ class AnalysisScreen(BaseScreen[None]):
     # Keys and the mouse
 
     async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        if (point := clicked_point(message.target)) is not None:
-            self.wants_overview = self.wants_overview and point != self.board.index  # a second tap shows it
-            self.go_to(point)
-        elif not isinstance(message.target, str):
+        if not isinstance(message.target, str):
             self.do(message.target)
+
+    def action_choose(self, point: int) -> None:
+        """Go to a point that was clicked. In the overview, a second tap on it shows the table."""
+        self.wants_overview = self.wants_overview and point != self.board.index
+        self.go_to(point)
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         self.action_step(1)

@@ -16,10 +16,10 @@ from textual.widgets import Button, OptionList, Static
 
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table import typeahead
-from dragonwood_tui.play.table.commands import Aim, Command, Pick, Reply, Show, Switch
+from dragonwood_tui.play.table.commands import Aim, Pick, Reply, Show, Switch
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.terminal.internals import CachedBindingsScreen
-from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.grid import Call, Grid
 from dragonwood_tui.ui.tui.paint.keybar import paint_keybar
 from dragonwood_tui.ui.tui.paint.layout import NEEDS, fits
 from dragonwood_tui.ui.tui.scenery import Forest
@@ -36,17 +36,6 @@ class Replied(Message):
     """Act on a controller's reply. A screen with no controller may make one up, to sit at a table or quit."""
 
     reply: Reply | None
-
-
-@dataclass
-class Commanded(Message):
-    """Pass this to the controller of the table in play."""
-
-    command: Command
-
-
-class Quit(Message):
-    """Leave the game, saving any table in play."""
 
 
 @dataclass
@@ -78,7 +67,7 @@ class BaseScreen(CachedBindingsScreen[Result]):
     BINDINGS: ClassVar[list[BindingType]] = [
         bound("back", "back"),
         bound("help", "help"),
-        bound("quit", "quit"),
+        bound("quit", "app.quit"),
     ]
 
     heading = ""
@@ -152,6 +141,9 @@ class BaseScreen(CachedBindingsScreen[Result]):
     def on_mount(self) -> None:
         self.squeeze_buttons()  # before the first layout, so that they do not jump
 
+    def on_screen_resume(self) -> None:
+        """Catch up with whatever has changed: on opening, on being uncovered, and after a flow."""
+
     def on_resize(self, event: events.Resize) -> None:
         self.too_small_notice.display = not fits(*event.size)
         self.squeeze_buttons()
@@ -172,8 +164,10 @@ class BaseScreen(CachedBindingsScreen[Result]):
             self.keybar.repaint()
 
     async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        """A click on the key line runs the binding that it names."""
-        if self.is_active and isinstance(message.target, str):
+        """Run the action or the binding that a click names."""
+        if self.is_active and isinstance(message.target, Call) and message.time >= self.safe_at:
+            await self.run_action(message.target)
+        elif self.is_active and isinstance(message.target, str):
             for node, binding, *_ in self.active_bindings.values():
                 if binding.id == message.target and await self.app.run_action(binding.action, node):
                     break
@@ -210,6 +204,3 @@ class BaseScreen(CachedBindingsScreen[Result]):
 
     def action_help(self) -> None:
         self.ask_app(Replied(Show.HELP))
-
-    def action_quit(self) -> None:
-        self.ask_app(Quit())

@@ -19,7 +19,6 @@ from textual.widgets import Input, Static
 
 from dragonwood_tui.config.keys import AIMS
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.flows import Pictured
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.table.commands import Sit
 from dragonwood_tui.play.table.scene import Control
@@ -37,11 +36,12 @@ from dragonwood_tui.ui.tui.widgets import (
     bound,
     text_field,
 )
+from saves.player import PORTRAITS
 
 T = TypeVar("T")
 _NARROWEST_INSIDE, _WIDEST_INSIDE = 36, 70  # columns inside a box
 _BOX_TRIM = 6  # the columns of its border and padding
-_LIST_ROWS = 26  # the most that a gallery takes as a list
+_LIST_ROWS = 18  # the most that a gallery takes as a list
 _BUTTON_TRIM = 7  # the columns of a button's brackets, padding and margin
 
 
@@ -159,7 +159,7 @@ class GalleryScreen(BaseScreen[Any]):
     """Shows its `tiles`. One key or click picks one of them."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(gallery.click_target(index), f"pick({index})") for index in range(9)),
+        *(Binding(str(index + 1), f"pick({index})") for index in range(9)),
         *(bound(name, f"pick({index})") for index, name in enumerate(AIMS)),
         bound("left", "step(-1)"),
         bound("right", "step(1)"),
@@ -219,22 +219,15 @@ class GalleryScreen(BaseScreen[Any]):
     def action_confirm(self) -> None:
         self.tiles[self.selected].act()
 
-    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        targets = [gallery.click_target(index) for index in range(len(self.tiles))]
-        if self.is_active and message.target in targets and message.time >= self.safe_at:
-            self.action_pick(targets.index(str(message.target)))
-
 
 class AskPortrait(GalleryScreen):
-    """A question whose answers are portraits."""
+    """A question whose answers are the people's portraits."""
 
-    def __init__(self, account: Account, question: str, answers: Mapping[Any, str]) -> None:
+    def __init__(self, account: Account, question: str) -> None:
         super().__init__(account)
         self.heading = question
-        self.tiles = [
-            gallery.Tile(label, "", partial(self.dismiss, each), each) for each, label in answers.items()
-        ]
-        self.selected = next((n for n, each in enumerate(answers) if each == account.progress().portrait), 0)
+        self.tiles = [gallery.Tile(name, "", partial(self.dismiss, name), name) for name in PORTRAITS]
+        self.selected = PORTRAITS.index(account.progress().portrait)
 
 
 class Dialogs:
@@ -248,8 +241,9 @@ class Dialogs:
         return bool(await self.choose(question, {False: "Go back", True: verb}))
 
     async def choose(self, question: str, answers: Mapping[T, str]) -> T | None:
-        screen = AskPortrait if any(isinstance(answer, Pictured) for answer in answers) else Ask
-        answer: T | None = await self.app.push_screen_wait(screen(self.account, question, answers))
+        pictured = tuple(answers.values()) == PORTRAITS
+        screen = AskPortrait(self.account, question) if pictured else Ask(self.account, question, answers)
+        answer: T | None = await self.app.push_screen_wait(screen)
         return answer
 
     async def text(self, question: str, value: str = "", limit: int = MAX_NAME) -> str | None:
@@ -264,6 +258,9 @@ def run_flow(screen: BaseScreen[Any], flow: Callable[..., Awaitable[object]], *a
         with reporting(app, account):
             if isinstance(table := await flow(account, Dialogs(app, account), *arguments), Table):
                 app.post_message(Replied(Sit(table)))
+                return
+        if screen in app.screen_stack:  # it was uncovered before the flow made its last change
+            screen.on_screen_resume()
 
     app.run_worker(run())
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import partial
-from pathlib import Path
 from typing import ClassVar
 
 from rich.cells import cell_len
@@ -42,7 +41,6 @@ class LoadScreen(BaseScreen[None]):
     def __init__(self, account: Account) -> None:
         super().__init__(account)
         self.rows: list[Listing | str] = []  # the saves, and the headings among them
-        self.previews: dict[Path, Preview] = {}
         self.list = Picker(id="list")
         self.preview = Canvas(self._paint_preview, "preview")
 
@@ -61,7 +59,6 @@ class LoadScreen(BaseScreen[None]):
             self.rows = []
             for heading, saves in groups.items():
                 self.rows += [heading, *saves]
-        self.previews.clear()
         self.on_resize()
 
     def on_resize(self, event: events.Resize | None = None) -> None:
@@ -83,9 +80,8 @@ class LoadScreen(BaseScreen[None]):
         note = self.account.explain(describe_listing(row))
         if not self.narrow:
             note = fit_exactly(note, width - _WHEN_WIDTH) + when_in_brief(row).rjust(_WHEN_WIDTH)
-        return PickerItem(
-            f"  {fit_exactly(row.label, name_width)}  ", partial(self.offer, row), row.label, note
-        )
+        label = f"  {fit_exactly(row.label, name_width)}  "
+        return PickerItem(label, partial(self.offer, row), str(row.saved), note)  # that id survives a rename
 
     @property
     def current(self) -> Listing | None:
@@ -97,28 +93,15 @@ class LoadScreen(BaseScreen[None]):
         self.preview.repaint()
 
     def _paint_preview(self, grid: Grid) -> None:
-        if (save := self.current) is None:
-            return
-        if save.path not in self.previews:
+        if save := self.current:
             try:
-                self.previews[save.path] = preview_of(load(save.path))
+                paint_preview(grid, preview_of(load(save.path)))
             except (Problem, OSError) as problem:
-                self.previews[save.path] = Preview(printable(self.account.explain(problem)))
-        paint_preview(grid, self.previews[save.path])
+                paint_preview(grid, Preview(printable(self.account.explain(problem))))
 
     def action_rename(self) -> None:
         if self.current:
-            run_flow(self, self._rename, self.current.path)
-
-    async def _rename(self, account: Account, ask: flows.Asker, path: Path) -> None:
-        if renamed := await flows.rename_save(account, ask, path):
-            self.on_screen_resume()
-            paths = [isinstance(row, Listing) and row.path for row in self.rows]
-            self.list.highlighted = paths.index(renamed) if renamed in paths else 1
-
-    async def _delete(self, account: Account, ask: flows.Asker, path: Path) -> None:
-        await flows.delete_save(account, ask, path)
-        self.on_screen_resume()
+            run_flow(self, flows.rename_save, self.current.path)
 
     def offer(self, save: Listing) -> None:
         """Ask what to do with a save: resume, analyse, rename or delete it."""
@@ -129,6 +112,6 @@ class LoadScreen(BaseScreen[None]):
             acts[partial(run_flow, self, flows.open_save, save.path)] = opening
         if save.summary:
             acts[lambda: app.push_screen(AnalysisScreen(account, load(save.path), at=None))] = "Analysis"
-        acts[partial(run_flow, self, self._rename, save.path)] = "Rename"
-        acts[partial(run_flow, self, self._delete, save.path)] = "Delete"
+        acts[partial(run_flow, self, flows.rename_save, save.path)] = "Rename"
+        acts[partial(run_flow, self, flows.delete_save, save.path)] = "Delete"
         choose(app, account, f"{save.label}, {save.when}\n{account.explain(describe_listing(save))}", acts)

@@ -57,11 +57,14 @@ class MenuScreen(BaseScreen[None]):
             "New game": ("choose an opponent, or play with friends", lambda: push(OpponentsScreen(account))),
             "Load": ("resume, review or rename a save", lambda: push(LoadScreen(account))),
             "Learn": ("a guided game, the rules and the cards", self.learn),
-            "Daily deal": (progress.daily_note(player.streak), self.daily),
+            "Daily deal": (
+                progress.daily_note(player.streak),
+                partial(go_to_table, self, partial(open_daily, account)),
+            ),
             "Progress": (progress_note, lambda: push(ProgressScreen(account))),
             "Tournament": ("bot against bot, and a bot of your own", self.tournament),
             "Settings": ("theme, speed and more", lambda: push(SettingsScreen(account))),
-            "Quit": ("", self.action_quit),
+            "Quit": ("", self.app.exit),
         }
         if not account.may_run_tournaments:
             del entries["Tournament"]
@@ -97,14 +100,6 @@ class MenuScreen(BaseScreen[None]):
         """Open the help at this tab."""
         self.app.push_screen(help_screen(self.account, page, narrow=self.narrow))
 
-    def open_strategy(self) -> None:
-        """Open the page on how to win."""
-        self.app.push_screen(Pages(self.account, {"Strategy": pages.strategy_page}))
-
-    def daily(self) -> None:
-        """Start or resume today's deal."""
-        go_to_table(self, partial(open_daily, self.account))
-
     def tournament(self) -> None:
         """Open the screens for tournaments and editing bots."""
         from dragonwood_tui.ui.tui.screens.tournament.home import HomeScreen  # late, as it loads the runner
@@ -113,13 +108,14 @@ class MenuScreen(BaseScreen[None]):
 
     def learn(self) -> None:
         """Offer the guided game and the pages of the help."""
+        account, strategy = self.account, {"Strategy": lambda: pages.markdown_page(pages.strategy_text())}
         ways: dict[Act, str] = {
             partial(
-                go_to_table, self, lambda: self.account.start(guided_game(self.account.player))
+                go_to_table, self, lambda: account.start(guided_game(account.player))
             ): "Play a short guided game",
             partial(self.open_help, "Rules"): "Read the rules",
-            self.open_strategy: "Read how to win",
+            lambda: self.app.push_screen(Pages(account, strategy)): "Read how to win",
             partial(self.open_help, "Cards"): "See all the cards",
             partial(self.open_help, "Keys"): "See the keys",
         }
-        choose(self.app, self.account, "How would you like to learn?", ways)
+        choose(self.app, account, "How would you like to learn?", ways)

@@ -1,6 +1,6 @@
 """New game: who is playing, and the gallery of opponents."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
 
@@ -16,10 +16,11 @@ from dragonwood_tui.ui.tui.paint import gallery
 from dragonwood_tui.ui.tui.paint.gallery import Tile
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import GalleryScreen, do_nothing, go_to_table, reporting, run_flow
+from dragonwood_tui.ui.tui.screens.dialogs import GalleryScreen, go_to_table, reporting, run_flow
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
 from dragonwood_tui.ui.tui.widgets import Canvas, Picker, PickerItem, bound
 from dragonwood_tui.words import cast, progress
+from saves.player import Player
 
 _BOT_NAME_WIDTH = 12
 
@@ -37,58 +38,53 @@ class PlayersScreen(BaseScreen[Any]):
         bound("save_as", "manage_players"),
     ]
 
+    offers_friendly = False  # whether the line ends in the choice between rated and friendly games
+
     def __init__(self, account: Account) -> None:
         super().__init__(account)
         self.hold_buttons()  # so that a double click on the menu starts nothing
         self.players = account.players()
         self.people = Canvas(self._paint_people, "people")
 
-    def friendly_choice(self) -> bool | None:
-        """Return whether friendly games are chosen, on a screen that offers the choice."""
-        return None
-
-    def player_changed(self) -> None:
-        """Show what is now kept about whoever is playing."""
-        raise NotImplementedError
+    @property
+    def player(self) -> Player:
+        """The progress of whoever is playing."""
+        return next((each for each in self.players if each.is_called(self.account.player)), self.players[0])
 
     def controls(self) -> list[Control]:
         return [("back", "back"), ("help", "help"), ("quit", "quit")]
 
     def _paint_people(self, grid: Grid) -> None:
-        account = self.account
-        playing = next((n for n, each in enumerate(self.players) if each.is_called(account.player)), 0)
+        account, player = self.account, self.player
         more = "portrait" if account.profile.owner else "players" if self.players[1:] else "add a player"
         more = f"{key_for(account.config.keys, 'save_as')} {more}"
         names = [printable(each.name) for each in self.players]
-        gallery.paint_people(grid, names, playing, more, friendly=self.friendly_choice())
+        friendly = player.friendly if self.offers_friendly else None
+        gallery.paint_people(grid, names, self.players.index(player), more, friendly=friendly)
 
-    def change(self, act: Callable[[], object]) -> None:
-        """Change who is playing, or something about them, and show the result."""
-        with reporting(self.app, self.account):
-            act()
+    def on_screen_resume(self) -> None:
         self.players = self.account.players()
-        self.player_changed()
-        self.people.repaint()
+        self.show_player()
+        for canvas in self.query(Canvas):
+            canvas.repaint()
+
+    def show_player(self) -> None:
+        """Take in what is now kept about whoever is playing."""
+        raise NotImplementedError
+
+    def action_hand_over(self, place: int) -> None:
+        with reporting(self.app, self.account):
+            flows.hand_over(self.account, self.players[place % len(self.players)].name)
+        self.on_screen_resume()
 
     def action_next_player(self) -> None:
         if self.players[1:]:
-            self.change(partial(flows.next_player, self.account))
+            self.action_hand_over(self.players.index(self.player) + 1)
         else:
             self.action_manage_players()
 
     def action_manage_players(self) -> None:
-        run_flow(self, self._manage_players)
-
-    async def _manage_players(self, account: Account, ask: flows.Asker) -> None:
-        try:
-            await flows.manage_players(account, ask)
-        finally:
-            self.change(do_nothing)
-
-    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        for place, player in enumerate(self.players):
-            if self.is_active and message.target == gallery.person_target(place):
-                self.change(partial(flows.hand_over, self.account, player.name))
+        run_flow(self, flows.manage_players)
 
 
 class OpponentsScreen(PlayersScreen, GalleryScreen):
@@ -98,13 +94,15 @@ class OpponentsScreen(PlayersScreen, GalleryScreen):
 
     heading = "New game"
     other_rows = 1
+    offers_friendly = True
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
-        self._fill_gallery()
+        self.suggested: str | None = ""
+        self.show_player()
 
-    def _fill_gallery(self) -> None:
-        levels, self.player = new_game.levels(self.account), self.account.progress()
+    def show_player(self) -> None:
+        account, push, levels = self.account, self.app.push_screen, new_game.levels(self.account)
         self.tiles = [
             Tile(
                 own.name,
@@ -117,11 +115,12 @@ class OpponentsScreen(PlayersScreen, GalleryScreen):
             for bot, own in levels
         ]
         self.tiles += [
-            Tile("Own game", "friends, more seats, variants", partial(self._open, NewGameScreen)),
-            Tile("Other bots", "from the lab, or your own", partial(self._open, OtherBotsScreen)),
+            Tile("Own game", "friends, more seats, variants", lambda: push(NewGameScreen(account))),
+            Tile("Other bots", "from the lab, or your own", lambda: push(OtherBotsScreen(account))),
         ]
-        suggested = new_game.suggested_opponent(self.account)
-        self.selected = next((n for n, (bot, _) in enumerate(levels) if bot.name == suggested), len(levels))
+        if (suggested := new_game.suggested_opponent(account)) != self.suggested:
+            self.suggested, names = suggested, [bot.name for bot, _ in levels]
+            self.selected = names.index(suggested) if suggested in names else len(levels)
 
     def body(self) -> Iterable[Widget]:
         yield from (self.people, self.canvas)
@@ -135,25 +134,12 @@ class OpponentsScreen(PlayersScreen, GalleryScreen):
             *super().controls(),
         ]
 
-    def friendly_choice(self) -> bool:
-        return self.player.friendly
-
-    def player_changed(self) -> None:
-        self._fill_gallery()
-        self.canvas.repaint()
-        self.keybar.repaint()
-
     def action_toggle_friendly(self) -> None:
         with reporting(self.app, self.account), self.account.editing_player() as player:
             player.friendly = not player.friendly
-        self.player = self.account.progress()
-        self.people.repaint()
-        self.show_flash(
-            f"Friendly: {progress.FRIENDLY}." if self.player.friendly else f"Rated: it {progress.RATED}."
-        )
-
-    def _open(self, screen: "type[NewGameScreen | OtherBotsScreen]") -> None:
-        self.app.push_screen(screen(self.account))
+        self.on_screen_resume()
+        about = f"Friendly: {progress.FRIENDLY}." if self.player.friendly else "Rated: it moves your rating."
+        self.show_flash(about)
 
 
 class OtherBotsScreen(BaseScreen[None]):

@@ -99,18 +99,17 @@ class Pages(ScrollingScreen):
         self.turn_to(self.index + step)
 
 
-def record_page(account: Account) -> RenderableType:
-    """Build the page of the player's progress."""
-    lines = record_lines(account.progress(), account.notebook().read(), percentages=account.ui.percentages)
-    return Text("\n".join(lines))
-
-
 def help_screen(account: Account, first: str = "Keys", deck: Deck | None = None, *, narrow: bool) -> Pages:
     """Build the help, open at the tab named `first`. It shows the `deck` in play, or else the config's."""
+
+    def record() -> Text:
+        notebook, percentages = account.notebook().read(), account.ui.percentages
+        return Text("\n".join(record_lines(account.progress(), notebook, percentages=percentages)))
+
     tabs: dict[str, Callable[[], RenderableType]] = {
         "Keys": partial(pages.keys_page, account.config.keys, hosted="bell" in account.settings),
-        "Rules": pages.rules_page,
+        "Rules": lambda: pages.markdown_page(pages.rules_text()),
         "Cards": partial(pages.cards_page, deck or account.config.deck, narrow=narrow),
-        "Record": partial(record_page, account),
+        "Record": record,
     }
     return Pages(account, tabs, list(tabs).index(first))

@@ -11,7 +11,6 @@ from ai.specs import LEVELS
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.modes.practice import PracticeTable, grade_games
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ui.tui.paint.gallery import click_target
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.progress import SCROLL_ROWS, Progress, paint_progress
 from dragonwood_tui.ui.tui.screens.dialogs import go_to_table, reporting
@@ -27,7 +26,7 @@ class ProgressScreen(PlayersScreen):
     """Shows what is known at once, while the coach goes over any new games."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(click_target(index), f"play({level!r})") for index, level in enumerate(LEVELS)),
+        *(Binding(str(number), f"play({level!r})") for number, level in enumerate(LEVELS, 1)),
         bound("left", "turn(-1)"),
         bound("right", "turn(1)"),
         bound("up", "scroll(-1)"),
@@ -37,7 +36,7 @@ class ProgressScreen(PlayersScreen):
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
-        self.progress = self._load()
+        self.progress = Progress(self.player, account.notebook().read(), account.ui.percentages)
         self.page = _PAGES[0]
         self.scrolled = self.furthest = 0  # in rows
         self.canvas = Canvas(self._paint, "table")
@@ -47,47 +46,39 @@ class ProgressScreen(PlayersScreen):
 
     def controls(self) -> list[Control]:
         own: dict[str, list[Control]] = {
-            "Trail": [(f"play {CAST[self.progress.player.next_level].name}", "confirm")],
+            "Trail": [(f"play {CAST[self.player.next_level].name}", "confirm")],
             "Album": [("scroll", "up", "down")],
             "Practice": [("practise", "confirm")],
         }
         return [("page", "left", "right"), *own.get(self.page, []), *super().controls()]
 
-    def _load(self, working: str = "") -> Progress:
-        account = self.account
-        return Progress(account.progress(), account.notebook().read(), account.ui.percentages, working)
-
-    def on_mount(self) -> None:
-        self.call_after_refresh(self.player_changed)
-
-    def player_changed(self) -> None:
+    def show_player(self) -> None:
         self._show("")
-        self.run_worker(self._grade(), exclusive=True)
+        self.call_after_refresh(lambda: self.run_worker(self._grade(), exclusive=True))
 
     async def _grade(self) -> None:
         with reporting(self.app, self.account):
             await grade_games(
-                self.account, self.account.player, lambda *step: self._show(going_over_games(*step))
+                self.account, self.player.name, lambda *step: self._show(going_over_games(*step))
             )
         self._show("")
 
     def _show(self, working: str) -> None:
-        self.progress = self._load(working)
-        self._redraw()
-
-    def _redraw(self) -> None:
+        self.progress = Progress(
+            self.player, self.account.notebook().read(), self.account.ui.percentages, working
+        )
         self.canvas.repaint()
-        self.keybar.repaint()
 
     def _paint(self, grid: Grid) -> None:
         self.furthest = paint_progress(grid, self.progress, self.page, self.scrolled)
 
-    def _open(self, page: str) -> None:
-        self.page, self.scrolled = page, 0
-        self._redraw()
+    def action_open(self, index: int) -> None:
+        self.page, self.scrolled = _PAGES[index % len(_PAGES)], 0
+        self.canvas.repaint()
+        self.keybar.repaint()
 
     def action_turn(self, step: int) -> None:
-        self._open(_PAGES[(_PAGES.index(self.page) + step) % len(_PAGES)])
+        self.action_open(_PAGES.index(self.page) + step)
 
     def action_scroll(self, step: int) -> None:
         self.scrolled = max(0, min(self.furthest, self.scrolled + step * SCROLL_ROWS[self.page]))
@@ -109,16 +100,8 @@ class ProgressScreen(PlayersScreen):
 
     def action_confirm(self) -> None:
         if self.page == "Trail":
-            self.action_play(self.progress.player.next_level)
+            self.action_play(self.player.next_level)
         elif self.progress.working and not self.account.notebook().due():
             self.show_flash(self.progress.working)
         else:
             go_to_table(self, partial(PracticeTable, self.account))
-
-    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        levels = {click_target(index): level for index, level in enumerate(LEVELS)}
-        if self.is_active and message.time >= self.safe_at:
-            if message.target in _PAGES:
-                self._open(str(message.target))
-            elif isinstance(message.target, str) and message.target in levels:
-                self.action_play(levels[message.target])

@@ -15,9 +15,8 @@ from dragonwood_tui.play.debrief import Debrief
 from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ui.tui.paint.grid import Grid
-from dragonwood_tui.ui.tui.paint.result import NEXT_GAME, paint_result
-from dragonwood_tui.ui.tui.screens.base import Commanded, Replied
+from dragonwood_tui.ui.tui.paint.result import paint_result
+from dragonwood_tui.ui.tui.screens.base import Replied
 from dragonwood_tui.ui.tui.screens.dialogs import reporting
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.widgets import MOVE_FOCUS, ActionButton, Canvas, bound
@@ -31,7 +30,7 @@ class ResultScreen(InGameScreen):
         *MOVE_FOCUS,
         bound("back", "do('leave')"),
         bound("menu", "do('leave')"),
-        bound(NEXT_GAME, "accept"),
+        bound("accept", "accept"),
         bound("hint", "analysis"),
     ]
     AUTO_FOCUS = "Button"
@@ -41,7 +40,6 @@ class ResultScreen(InGameScreen):
         self.hold_buttons()
         self.debrief = Debrief(controller)
         self.analysis = Do.REVIEW if controller.allows(Do.REVIEW) else Do.REPLAY
-        self.canvas = Canvas(self.paint, "table")
         self.news = Static(id="news")
 
     def body(self) -> Iterable[Widget]:
@@ -49,13 +47,13 @@ class ResultScreen(InGameScreen):
         again = f"Play {CAST[LEVELS[0]].name}" if self.debrief.record.terms.guided else "Rematch"
         labels = {Do.REMATCH: again, self.analysis: "Analysis", Do.LEAVE: "Menu", Do.QUIT: "Quit"}
         buttons = [
-            ActionButton(label, partial(self.ask_app, Commanded(command)))
+            ActionButton(label, partial(self.do, command))
             for command, label in labels.items()
             if self.controller.allows(command)
         ]
         if self.debrief.record.daily:
             buttons.insert(-2, ActionButton("Share", self._share))
-        yield self.canvas
+        yield Canvas(lambda grid: paint_result(grid, self.debrief, self.controller.key(Do.ACCEPT)), "table")
         yield self.news
         yield Horizontal(*buttons, id="foot", classes="buttons squeezes")
 
@@ -64,10 +62,6 @@ class ResultScreen(InGameScreen):
         if line := self.controller.line_to_share:
             self.app.copy_to_clipboard(line)
         self.show_flash("Copied, if your terminal allows it." if line else "The coach is still looking.")
-
-    def paint(self, grid: Grid) -> None:
-        """Paint the result."""
-        paint_result(grid, self.debrief, self.controller.key(Do(NEXT_GAME)))
 
     def controls(self) -> list[Control]:
         """Return the keys to list, leaving out those that this table does not allow."""

@@ -34,6 +34,9 @@ async def test_a_save_is_renamed_and_a_taken_name_is_asked_for_again(account):
         assert "already exists" in await player.press("n B enter")
         assert " c " in await player.press("c enter")
         assert account.store.names() == ["b", "c"]
+        await player.press("down n a enter")
+        assert player.app.screen.current.label == "a"
+        await player.press("n b enter up")
         with SaveFile(account.store.find("c")):
             assert "already open" in await player.press("n d enter")
     assert account.store.names() == ["b", "c"]

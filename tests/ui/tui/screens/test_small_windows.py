@@ -36,13 +36,12 @@ from dragonwood_tui.ui.tui.screens.tournament.home import BotsScreen, HomeScreen
 from dragonwood_tui.ui.tui.screens.tournament.run import GamesScreen, RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.setup import EntrantsScreen, SetupScreen
 from dragonwood_tui.ui.tui.widgets import Canvas
-from saves.player import PORTRAITS
 from tests.harness.games import game
 from tests.rigging import FIXTURES, played
 from tests.ssh.lobbying import guest, lobby_in
 from tests.ui.driving import in_loop, playing, text
 
-WINDOWS = [(20, 24), (1, 1), (80, 5)]  # to which each screen is really resized
+WINDOWS = [(20, 24), (1, 1), (80, 5)]  # each screen opens at one, and is resized to the others
 CANVASES = list(product([1, 2, 9, 19, 20, 39, 75], [1, 2, 7, 19]))  # and painted at
 
 
@@ -65,7 +64,7 @@ def every_screen(account):
         partial(help_screen, account, "Cards", narrow=True),
         partial(Ask, account, "Which?", dict(enumerate("abc"))),
         partial(AskText, account, "Name?", "ann", 10),
-        partial(AskPortrait, account, "Portrait", {name: name for name in PORTRAITS}),
+        partial(AskPortrait, account, "Portrait"),
         partial(SetupScreen, host, print),
         partial(EntrantsScreen, run, print),
         partial(RunScreen, run),
@@ -100,7 +99,8 @@ async def test_no_screen_crashes_at_any_small_size(tmp_path, monkeypatch):
             for make in every_screen(app.account):
                 await app.switch_screen(screen := make())
                 opened.add(type(screen))
-                for size in [*WINDOWS[1:], WINDOWS[0]]:
+                text(app)
+                for size in [each for each in WINDOWS if each != app.size]:
                     await pilot.resize_terminal(*size)
                     while screen.size != size:
                         await pilot.pause(0.002)
