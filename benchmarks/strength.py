@@ -36,6 +36,15 @@ def tuned() -> None:
 
 
 @main.command()
+def rules() -> None:
+    """`textbook` and `champion` against `tuned`, at each size of table."""
+    for bot in ("textbook", "champion"):
+        for rivals in (1, 2, 3):
+            standings = tournament("match", bot, *["tuned"] * rivals, "--games", 24_000, "--seed", 1)
+            print(f"{bot} v {rivals} x tuned: {win_rate(standings, bot)}", flush=True)
+
+
+@main.command()
 @click.option("--games", default=6000)
 def learned(games: int) -> None:
     """`learned` against `tuned`, at each size of table and in each variant."""

@@ -215,8 +215,7 @@ def test_the_manual_names_the_whole_api_has_the_apps_rules_and_no_dead_link():
     assert [
         name for name in api.__all__ if f"`{name}" not in (ROOT / "docs" / "python.md").read_text("utf-8")
     ] == []
-    assert (ROOT / "docs" / "rules.md").read_text("utf-8") == rules_text()
-    assert (ROOT / "docs" / "winning.md").read_text("utf-8") == strategy_text()
+    assert (ROOT / "docs" / "rules.md").read_text("utf-8") == f"{rules_text()}\n#{strategy_text()}"
     for page in PAGES:
         for file, anchor in re.findall(r"\]\((?!https://)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             target = page.parent / file if file else page

@@ -12,7 +12,7 @@ from dragonwood_tui.engine.attacks import chance_for
 from dragonwood_tui.engine.hand import count_numbers, group_size, numbers_in, repeated
 from dragonwood_tui.engine.scoring import ends_game, wins_with
 from tests.ai.rules.helpers import positions
-from tests.rigging import ROOT, rig
+from tests.rigging import rig
 
 STEPS = 5
 
@@ -138,10 +138,8 @@ def test_two_negatives_do_not_make_an_unwanted_card_wanted(other):
     assert built_in_bot("tuned", sword=-200, **other).choose(game.view(0)) == Reload()
 
 
-def test_the_manual_and_the_command_give_each_range(cli):
-    manual = (ROOT / "docs" / "strategies.md").read_text("utf-8")
+def test_the_command_gives_each_range(cli):
     listing = " ".join(cli("bots", "--weights").out.split())
-    for name, meaning in WEIGHTS.items():
+    for name in WEIGHTS:
         low, high = RANGES[name]
-        assert f"| `{name}` | {low:g} to {high:g} | {meaning} |" in manual
         assert f"{name} {low:g} to {high:g} " in listing

@@ -1,5 +1,6 @@
 """Strategies as players say them are exact in a few rules, and the examples make a real contest."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -7,11 +8,13 @@ import pytest
 
 from ai.factory import make_bot
 from ai.rules import example_config
+from ai.rules.editing import numbers_in
 from ai.rules.facts import FACTS
 from ai.rules.rule import KINDS
 from ai.specs import built_in, resolve
 from dragonwood_tui.api import Capture, Give, Reload, new_game
 from dragonwood_tui.engine.build import COMPILED
+from dragonwood_tui.words.pages import strategy_text
 from tests.ai.rules.helpers import missed, shape, sizes_of_groups_with
 from tests.tournaments.runs import standings
 
@@ -154,3 +157,18 @@ def test_the_command_lists_every_kind_of_rule_and_every_fact(cli):
     listing = " ".join(cli("bots", "--facts").out.split())
     for name, each in (KINDS | FACTS).items():
         assert f"{name} {each.meaning}" in listing
+
+
+def test_the_page_on_how_to_win_tells_each_rule_of_textbook_with_its_numbers():
+    rules, tips = built_in()["textbook"].rules, re.split(r"(?m)^\d+\. ", strategy_text())[1:]
+    assert built_in()["textbook"].blank and len(tips) == len(rules) <= 12
+    for rule, tip in zip(rules, tips, strict=True):
+        told = re.findall(r"\d+(?:\.\d+)?", tip.replace("a half", "2"))
+        assert set(numbers_in(rule)) <= set(map(float, told))
+
+
+@pytest.mark.skipif(not COMPILED, reason="it plays thousands of games")
+@pytest.mark.parametrize(("name", "least"), [("textbook", 0.48), ("champion", 0.55)])
+def test_a_built_in_bot_of_rules_is_strong(cli, name, least):
+    cli("tournament", "match", name, "tuned", "--games", 1500, "--jobs", 1)
+    assert next(row["win_rate"] for row in standings()["standings"] if row["bot"] == name) > least
