@@ -9,7 +9,6 @@ import hashlib
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
 
@@ -20,7 +19,6 @@ from dragonwood_tui.support.files.writing import write_atomically
 
 DEALS_KEPT = 500  # of under 10 kB for a game
 GRADES_A_DEAL = 2000  # a dozen whole games
-_DEALS_IN_MEMORY = 32
 
 
 class _Contents(msgspec.Struct):
@@ -44,13 +42,13 @@ def _history_keys(script: Script) -> list[str]:
 
 
 class CachedDeal:
-    """What is kept about one deal."""
+    """What one coach has worked out about a deal, in the `.analysis` folder of a player or a server."""
 
-    def __init__(self, path: Path, coach: str) -> None:
-        self.path = path
+    def __init__(self, folder: Path, deal: str, coach: str) -> None:
+        self.path = folder / ".analysis" / deal
         self._contents = _Contents(coach)
         with suppress(OSError, zlib.error, msgspec.DecodeError):  # zlib's checksum finds any damage
-            found = msgspec.msgpack.decode(zlib.decompress(path.read_bytes()), type=_Contents)
+            found = msgspec.msgpack.decode(zlib.decompress(self.path.read_bytes()), type=_Contents)
             if found.coach == coach:
                 self._contents = found
 
@@ -85,15 +83,3 @@ class CachedDeal:
                 files = sorted(self.path.parent.iterdir(), key=lambda path: path.stat().st_mtime_ns)
                 for path in files[:-DEALS_KEPT]:
                     path.unlink()
-
-
-class AnalysisCache:
-    """The `.analysis` folder, beside a player's saves or in a server's data folder."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder / ".analysis"
-        self._open = lru_cache(_DEALS_IN_MEMORY)(CachedDeal)
-
-    def deal(self, script: Script, coach: str) -> CachedDeal:
-        """Return what is kept about a game's deal, leaving out the work of any other coach."""
-        return self._open(self.folder / deal_key(script), coach)

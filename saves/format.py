@@ -2,10 +2,10 @@
 
 import zlib
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any
 
 import msgspec
 import tomli
@@ -23,7 +23,7 @@ from dragonwood_tui.support.files.formats import load_file
 from dragonwood_tui.support.files.reading import read_text
 from dragonwood_tui.support.files.schema import Count, Name, Toml
 from dragonwood_tui.support.files.toml_layout import Section, dump_readable
-from dragonwood_tui.support.text import fold, printable
+from dragonwood_tui.support.text import fold, local_time, printable
 from saves import upgrade
 from saves.outcome import Unrated
 from saves.record import Record, Seat, Terms, person
@@ -126,14 +126,8 @@ class _File(Struct):
 
 def summary_of(record: Record) -> Summary:
     """Return what a list of saves shows of a game."""
-    return Summary(
-        record.game.turns,
-        record.over,
-        record.names,
-        record.game.scores(),
-        record.saved,
-        replay_only=record.replay_only,
-    )
+    game = record.game
+    return Summary(game.turns, record.over, record.names, game.scores(), record.saved, record.replay_only)
 
 
 def _position(game: Game) -> _Position:
@@ -163,23 +157,14 @@ def _seat(seat: Seat, help: Unrated | None, players: int) -> _Seat:
 def dumps(record: Record) -> str:
     """Return the text of a game's save file."""
     rules, terms = record.game.board.rules, record.terms
+    agreed = msgspec.convert(terms, _Terms, from_attributes=True)
     summary = msgspec.structs.asdict(summary_of(record))
     if not record.replay_only:
         del summary["replay_only"]
     tables = {
         "summary": summary,
         "rules": _Rules(record.seed, record.first + 1, rules.variants, guided=terms.guided),
-        "game": _Terms(
-            id=record.id,
-            friendly=terms.friendly,
-            unrated=record.unrated,
-            open_hands=terms.open_hands,
-            hints=terms.hints,
-            clock=terms.clock,
-            days=terms.days,
-            daily=terms.daily,
-            series=list(terms.series),
-        ),
+        "game": msgspec.structs.replace(agreed, id=record.id, unrated=record.unrated),
         "seats": [_seat(seat, record.help.get(n), len(record.seats)) for n, seat in enumerate(record.seats)],
         "deck": {name: figures for name, *figures in rules.deck.figures},
         "history": _History(
@@ -207,16 +192,37 @@ def is_save(path: Path) -> bool:
         return False
 
 
-class Glance(NamedTuple):
-    """What a list of saves needs of one."""
+@dataclass(frozen=True)
+class Listing:
+    """A save in a list. It has either a summary or a problem."""
 
-    summary: Summary
-    id: str
-    seats: tuple[Seat, ...]
-    winners: list[int]  # from 0, and none until the game is finished
+    path: Path
+    saved: float
+    summary: Summary | None
+    id: str = ""
+    seats: tuple[Seat, ...] = ()
+    winners: tuple[int, ...] = ()  # from 0, and none until the game is finished
+    problem: str = ""
+
+    @property
+    def label(self) -> str:
+        """The save's name, safe to print."""
+        return printable(self.path.stem)
+
+    @property
+    def when(self) -> str:
+        """When it was saved, in local time."""
+        return local_time(self.saved)
+
+    def facts(self) -> dict[str, Any]:
+        """Return the entry as `saves list --json` prints it."""
+        facts = {"name": self.path.stem, "saved": self.when}
+        if self.summary is None:
+            return facts | {"error": self.problem}
+        return facts | {key: getattr(self.summary, key) for key in ("turn", "finished", "players", "scores")}
 
 
-def peek(text: str, path: Path) -> Glance:
+def peek(text: str, path: Path) -> Listing:
     """Read just the head of a save. It is opened in full if it was edited, or the scores name no winner."""
     head, _, body = text.partition("\n\n")
     if version := next((each for each in range(FORMAT, 0, -1) if head + "\n" == _head(each, body)), None):
@@ -227,12 +233,12 @@ def peek(text: str, path: Path) -> Glance:
             seats = _parse_seats(heading + rest.partition(_AFTER_SEATS)[0], version)
             best = [seat for seat, score in enumerate(summary.scores) if score == max(summary.scores)]
             if not summary.finished:
-                return Glance(summary, id, seats, [])
+                return Listing(path, summary.saved, summary, id, seats)
             if len(best) == 1 and not seats[best[0]].left and f"\nresigned = {best[0] + 1}\n" not in text:
-                return Glance(summary, id, seats, best)
+                return Listing(path, summary.saved, summary, id, seats, tuple(best))
     record = loads(text, path)
     winners = record.outcome().winners if record.over else []
-    return Glance(summary_of(record), record.id, tuple(record.seats), winners)
+    return Listing(path, record.saved, summary_of(record), record.id, tuple(record.seats), tuple(winners))
 
 
 @lru_cache(maxsize=64)  # most of a player's saves have the same few line-ups
@@ -306,16 +312,7 @@ def _dealt(file: _File, game: Game) -> Record:
         seed=file.rules.seed,
         first=game.actor,
         game=game,
-        terms=Terms(
-            friendly=terms.friendly,
-            guided=file.rules.guided,
-            open_hands=terms.open_hands,
-            hints=terms.hints,
-            clock=terms.clock,
-            days=terms.days,
-            daily=terms.daily,
-            series=tuple(terms.series),
-        ),
+        terms=replace(msgspec.convert(terms, Terms, from_attributes=True), guided=file.rules.guided),
         id=printable(terms.id),
         unrated=terms.unrated,
         help={index: seat.help for index, seat in enumerate(file.seats) if seat.help},

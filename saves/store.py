@@ -5,13 +5,12 @@ import re
 import sys
 import time
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from secrets import token_hex
-from typing import Any
 
 import filelock
 import platformdirs
@@ -22,9 +21,9 @@ from dragonwood_tui.support.files.locks import Lock
 from dragonwood_tui.support.files.reading import read_text
 from dragonwood_tui.support.files.schema import MAX_NAME, NewerFormat
 from dragonwood_tui.support.files.writing import write_atomically
-from dragonwood_tui.support.text import fold, local_time, numbered, printable, quoted, shell_words, suggest
-from saves.format import Summary, dumps, is_save, loads, peek
-from saves.record import Record, Seat
+from dragonwood_tui.support.text import fold, numbered, printable, quoted, shell_words, suggest
+from saves.format import Listing, dumps, is_save, loads, peek
+from saves.record import Record
 
 _FORBIDDEN = re.compile(r'[/\\:*?"<>|]')
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # not files on Windows
@@ -63,41 +62,6 @@ class AlreadyOpen(Problem):
         # A hidden file, such as the one that practice locks, is no save to resume.
         advice = "." if path.name.startswith(".") else f", or move the game here with: {command}"
         super().__init__(f"{trouble} Quit that one{advice}")
-
-
-@dataclass(frozen=True)
-class Listing:
-    """A save in a list. It has either a summary or a problem."""
-
-    path: Path
-    saved: float
-    summary: Summary | None
-    problem: str = ""
-    id: str = ""
-    seats: tuple[Seat, ...] = ()
-    winners: Sequence[int] = ()
-
-    @property
-    def label(self) -> str:
-        """The save's name, safe to print."""
-        return printable(self.path.stem)
-
-    @property
-    def when(self) -> str:
-        """When it was saved, in local time."""
-        return local_time(self.saved)
-
-    @property
-    def has_backup(self) -> bool:
-        """Whether a backup lies beside it."""
-        return _backup(self.path).exists()
-
-    def facts(self) -> dict[str, Any]:
-        """Return the entry as `saves list --json` prints it."""
-        facts = {"name": self.path.stem, "saved": self.when}
-        if self.summary is None:
-            return facts | {"error": self.problem}
-        return facts | {key: getattr(self.summary, key) for key in ("turn", "finished", "players", "scores")}
 
 
 def _backup(path: Path) -> Path:
@@ -193,10 +157,6 @@ class SaveFile:
     def replaced(self) -> bool:
         """Whether something else, such as a sync tool, has written the file since we read or wrote it."""
         return _text_of(self.path) not in ("", self._last_text)
-
-    def sibling(self) -> "SaveFile":
-        """Create a new save beside this one, with a similar name."""
-        return Store(self.path.parent).create_like(self.path.stem)
 
     def _acquire_lock(self) -> None:
         """Lock the save, and clear away any temporary files. Raises `Problem` if it is open elsewhere."""
@@ -307,20 +267,24 @@ class Store:
             state, saved = (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns), found.st_mtime
             if known and known[0] == state:
                 return known
-            summary, id, seats, winners = peek(read_text(path), path)
+            entry = peek(read_text(path), path)
         except (BadInput, OSError) as error:
-            return state, Listing(path, saved, None, printable(str(error)))
-        return state, Listing(path, summary.saved or saved, summary, "", id, seats, winners)
+            return state, Listing(path, saved, None, problem=printable(str(error)))
+        return state, entry if entry.saved else replace(entry, saved=saved)
 
     def finished(self, since: float = 0.0) -> list[Listing]:
         """List the games that were saved as finished after a time, the latest first."""
         with suppress(Problem):
-            return [
-                each
-                for each in self.entries()
-                if each.saved > since and each.summary and each.summary.finished
-            ]
+            recent = (each for each in self.entries() if each.saved > since)
+            return [each for each in recent if each.summary and each.summary.finished]
         return []
+
+    def latest(self) -> Listing | None:
+        """Return the game to continue. A damaged save with a backup counts, so that its owner hears of it."""
+        for entry in self.entries():
+            if entry.summary.playable if entry.summary else _backup(entry.path).exists():
+                return entry
+        return None
 
     def copies_of(self, record: Record) -> dict[Path, Record]:
         """Open the saves that have this game's id. Those that were played on from it have that too."""

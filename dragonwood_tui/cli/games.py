@@ -147,7 +147,7 @@ def resume(
     account = account_for(config, display)
     if name is not None:
         path = account.store.locate(name)
-    elif latest := account.latest():
+    elif latest := account.store.latest():
         path = latest.path
     else:
         raise BadInput(
@@ -311,15 +311,14 @@ def review(
     import asyncio
 
     from dragonwood_tui.cli import output
-    from dragonwood_tui.play.account import Account
     from dragonwood_tui.play.analyst import Reviewer
     from dragonwood_tui.support.glyphs import locale_is_utf8
     from dragonwood_tui.words.review import review_facts, review_in_words, review_report
-    from saves.store import Store, load
+    from saves.store import load
 
-    store, settings = Store.default(), options.settings(config)
-    account, path = Account(settings, store), store.locate(name)
-    record = load(path)
+    account = account_for(config, {})
+    store = account.store
+    record = load(path := store.locate(name))
     if seat is not None and seat > len(record.seats):
         raise BadInput(f"--seat is {seat}, but this game has {len(record.seats)} seats.")
     if from_move is not None:
@@ -352,7 +351,7 @@ def review(
         click.echo("\n".join(review_in_words(result, record, listed)))
     else:
         width = max(40, shutil.get_terminal_size().columns)
-        ascii_only = options.wants_ascii(settings, flag=ascii) or not locale_is_utf8()
+        ascii_only = options.wants_ascii(account.config, flag=ascii) or not locale_is_utf8()
         output.show(review_report(result, record, listed, width, fine=not ascii_only), ascii_only=ascii_only)
     if any(result.mistakes.get(each) for each in listed):
         click.echo(printable(f"To play on from one: dragonwood review {shell_words(name)} --from-move N"))

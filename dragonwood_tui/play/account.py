@@ -11,7 +11,7 @@ from typing import Any, TypedDict
 import msgspec
 
 from ai.specs import LEVELS, PERSONALITIES, BotSpec
-from dragonwood_tui.config.settings import Config, Speed, bot_in
+from dragonwood_tui.config.settings import OFFERED, Config, Speed, bot_in
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.play.live_game import Bots, Table
@@ -25,7 +25,7 @@ from saves.outcome import Unrated
 from saves.player import Player
 from saves.profile import NO_NAME, Profile
 from saves.record import Record, Seat
-from saves.store import Listing, SaveFile, Store, load
+from saves.store import SaveFile, Store, load
 
 _LATEST_GAMES = 30  # the finished ones that the coach looks among
 
@@ -44,17 +44,8 @@ class UiOverrides(TypedDict, total=False):
 class Account:
     """The settings, saves, players and bots at one computer. A server gives each guest one too."""
 
-    # The settings that the Settings screen offers.
-    settings: tuple[str, ...] = (
-        "theme",
-        "speed",
-        "animation",
-        "sort",
-        "tutor",
-        "percentages",
-        "art",
-        "ascii",
-    )
+    # The settings that the Settings screen offers. The two that are left out are for shared tables.
+    settings = tuple(name for name in OFFERED if name not in ("bell", "title"))
     may_run_tournaments = True
 
     def __init__(
@@ -76,14 +67,14 @@ class Account:
         self.analyst = Analyst(store.folder)
 
     def choose(self, **changes: Any) -> str:
-        """Change display settings and keep them in the profile. Returns why they could not be kept, or ""."""
+        """Change display settings and keep them in the profile. Returns a sentence only if that fails."""
         self.ui = msgspec.structs.replace(self.ui, **changes)
         try:
             with self.profile.edit() as data:
                 data.chosen = msgspec.structs.replace(data.settings(self.config.ui), **changes)
                 data.configured = self.config.ui
         except Problem as problem:
-            return str(problem)
+            return f"This will not be remembered: {self.explain(problem)}"
         return ""
 
     # The people who play here
@@ -150,25 +141,15 @@ class Account:
             )
         return False
 
-    def latest(self) -> Listing | None:
-        """Return the game to continue. A damaged save with a backup counts, so that its owner hears of it."""
-        for entry in self.store.entries():
-            resumable = entry.summary.playable if entry.summary else entry.has_backup
-            if resumable:
-                return entry
-        return None
-
     def finished_games(self, name: str) -> list[tuple[Record, int]]:
         """Return the latest finished games of whoever has this name, each with their seat."""
-        may_be_theirs, found = partial(self.owns, self.progress(name)), []
-        saves = [entry for entry in self.store.finished() if any(map(may_be_theirs, entry.seats))]
+        theirs, found = partial(self.owns, self.progress(name)), []
+        saves = [entry for entry in self.store.finished() if any(map(theirs, entry.seats))]
         for entry in saves[:_LATEST_GAMES]:
             with suppress(BadInput):
                 record = load(entry.path)
                 record.saved = entry.saved
-                found += [
-                    (record, n) for n in self.profile.seats_in(record) if may_be_theirs(record.seats[n])
-                ]
+                found += [(record, n) for n in self.profile.seats_in(record) if theirs(record.seats[n])]
         return found
 
     def start(self, record: Record, name: str | None = None) -> Table:

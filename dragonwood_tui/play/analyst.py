@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import lru_cache, partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -12,10 +13,11 @@ from ai.coach.review import Mistake, Review, Script
 from dragonwood_tui.play.live_game import Moved, Notice, Table
 from dragonwood_tui.support.background import Background, in_thread
 from dragonwood_tui.words.review import describe_mistake
-from saves.analysis_cache import AnalysisCache, CachedDeal, deal_key
+from saves.analysis_cache import CachedDeal, deal_key
 from saves.record import Record
 
 SWITCH = "DRAGONWOOD_BACKGROUND_ANALYSIS"  # in the environment; "0" turns it off
+_DEALS_IN_MEMORY = 32
 _MOVES_AT_ONCE = 4  # for someone who is waiting: few enough that their progress shows
 
 Progress = Callable[[int], object]  # is told how many of a game's moves are graded
@@ -29,7 +31,7 @@ class Analyst:
 
     def __init__(self, folder: Path, background: Background | None = None) -> None:
         """Given a `background`, all the work goes there. Otherwise a thread does what someone waits for."""
-        self.cache = AnalysisCache(folder)
+        self._open = lru_cache(_DEALS_IN_MEMORY)(partial(CachedDeal, folder))
         self.works_ahead = False
         self._background = background or Background()
         self._offload_now = background.run if background else in_thread
@@ -40,7 +42,7 @@ class Analyst:
 
     def kept(self, script: Script) -> CachedDeal:
         """Return what is kept about a game's deal."""
-        return self.cache.deal(script, coach_id())
+        return self._open(deal_key(script), coach_id())
 
     def is_ready(self, record: Record) -> bool:
         """Whether every move of a game is graded, so that `review` will not have to wait."""

@@ -25,7 +25,7 @@ from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.text import quoted
 from saves.outcome import Unrated
 from saves.record import Record
-from saves.store import SaveFile
+from saves.store import SaveFile, Store
 
 INTERPRETED_PLAYOUTS = 60  # so that an uncompiled search takes a second or two
 
@@ -167,7 +167,7 @@ class Table:
             return
         try:
             if self.file.replaced():
-                theirs, self.file = self.file, self.file.sibling()
+                theirs, self.file = self.file, Store(self.file.path.parent).create_like(self.name)
                 theirs.close()
                 old, new = quoted(theirs.path.stem), quoted(self.name)
                 self.save_news = f"{old} was changed from outside, and is kept. This game is now {new}."

@@ -277,11 +277,7 @@ def line_to_share(record: Record, accuracy: float | None, finished: Collection[d
     return f"Dragonwood daily {record.daily}: {', '.join(parts)}"
 
 
-def expert_is_playing(level: str) -> str:
-    """Say that the expert's result is on its way."""
-    return f"{bot_label(level)} is playing the same deal..."
-
-
-def experts_result(experts: Record, level: str) -> str:
-    """Say how the expert did with the same deal."""
-    return f"In your seat, {bot_label(level)} {_result(experts)}."
+def experts_result(experts: Record | None, level: str) -> str:
+    """Say how the expert did with the same deal, or with no game that it is still playing."""
+    name = bot_label(level)
+    return f"In your seat, {name} {_result(experts)}." if experts else f"{name} is playing the same deal..."

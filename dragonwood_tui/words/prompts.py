@@ -14,8 +14,8 @@ from dragonwood_tui.support.text import listed, plural, printable, quoted
 from dragonwood_tui.words import position
 from dragonwood_tui.words.cast import seat_names, shown_names
 from dragonwood_tui.words.progress import standing
+from saves.format import Listing
 from saves.record import Record
-from saves.store import Listing
 
 NAME_SAVE = "A name for this save:"
 DELETING_RESIGNS = "Deleting an unfinished rated game counts as resigning it."
@@ -37,11 +37,6 @@ def replace_bot(name: str) -> str:
     return f"You already have a bot called {quoted(name)}."
 
 
-def setting_not_saved(reason: str) -> str:
-    """Say that a changed setting could not be written to disk."""
-    return f"This will not be remembered: {reason}"
-
-
 # Saves
 
 
@@ -57,9 +52,8 @@ def in_groups(saves: Sequence[Listing]) -> dict[str, list[Listing]]:
     """Sort saves under headings: the games that can be played on, and then the rest."""
     groups: dict[str, list[Listing]] = {"Unfinished": [], "Finished": [], "Damaged": []}
     for save in saves:
-        groups[("Unfinished" if save.summary.playable else "Finished") if save.summary else "Damaged"].append(
-            save
-        )
+        heading = ("Unfinished" if save.summary.playable else "Finished") if save.summary else "Damaged"
+        groups[heading].append(save)
     return {heading: group for heading, group in groups.items() if group}
 
 
@@ -71,13 +65,10 @@ def describe_listing(save: Listing) -> str:
     others = [seat for seat in range(len(names)) if seat not in save.winners]
     if save.winners:
         others.sort(key=lambda seat: -scores[seat])
-        lead = f"{listed(names[seat] for seat in save.winners)} won with {scores[save.winners[0]]}"
+        lead = f"{listed(names[seat] for seat in save.winners)} won with {scores[save.winners[0]]}; "
     else:
-        lead = "forfeit" if save.summary.replay_only else f"turn {save.summary.turn + 1}"
-    rest = ", ".join(f"{names[seat]} {scores[seat]}" for seat in others)
-    return printable(
-        f"{lead}: {rest}" if rest and not save.winners else "; ".join(filter(None, [lead, rest]))
-    )
+        lead = "forfeit: " if save.summary.replay_only else f"turn {save.summary.turn + 1}: "
+    return printable(lead + ", ".join(f"{names[seat]} {scores[seat]}" for seat in others)).removesuffix("; ")
 
 
 def when_in_brief(save: Listing) -> str:

@@ -139,7 +139,7 @@ def test_resigning_loses_whatever_the_score(account, cli):
     ann.do(Do.RESIGN)
     assert "random wins" in ann.do(ann.reply.yes)
     assert (account.progress().record["random"].games, account.progress().record["random"].ahead) == (1, 0)
-    assert "Ann resigned" in cli("saves", "show", ann.table.name).out and account.latest() is None
+    assert "Ann resigned" in cli("saves", "show", ann.table.name).out and account.store.latest() is None
 
 
 def test_others_play_on_when_one_of_three_resigns(account):

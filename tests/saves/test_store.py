@@ -142,7 +142,7 @@ def test_a_deal_in_which_nobody_moved_leaves_nothing_behind_unless_it_was_named(
     assert "Saved" not in cli("play", "--first", 2, "--speed", "instant", "--seed", 5).out
     assert list(store.folder.iterdir()) == []
     one, other = (account.start(played("Ann", "easy", moves=0)) for _ in range(2))
-    assert (one.name, other.name, account.latest()) == ("Ann-Pip", "Ann-Pip-2", None)
+    assert (one.name, other.name, account.store.latest()) == ("Ann-Pip", "Ann-Pip-2", None)
     one.move_to(store.create("mine"))
     assert store.names() == ["mine"]
 

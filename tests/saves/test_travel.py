@@ -34,7 +34,7 @@ def test_the_latest_game_is_known_by_the_save_and_not_by_its_files_time(account)
     for name in ("older", "newer"):
         account.store.add(played("Ann", "eager", moves=40), name)
     os.utime(account.store.find("newer"), (0, 0))
-    assert account.latest().label == "newer"
+    assert account.store.latest().label == "newer"
 
 
 def test_a_linked_save_stays_a_link(account):

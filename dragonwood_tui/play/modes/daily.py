@@ -72,30 +72,25 @@ class DailyController(Controller):
     """Says that a game is the daily deal, and afterwards gives the streak and the expert's result."""
 
     def __init__(self, table: Table, account: Account) -> None:
-        self._finished: Record | None = None  # the game that the next two are about
-        self._experts_result = self._share = ""
+        self._finished: Record | None = None  # the game that the next line, and the one to share, are about
+        self._experts_result = ""
         super().__init__(table, account)
-
-    @property
-    def line_to_share(self) -> str:
-        """The result, the accuracy and the streak, once the coach has been through the game."""
-        return self._share
 
     def catch_up(self) -> None:
         """Catch up, and if the game has just ended, ask for the work that follows it."""
         super().catch_up()
         record = self.table.record
         if not record.over:
-            self._finished, self._share = None, ""
+            self._finished, self.line_to_share = None, ""
         elif self._finished is not record:
-            self._finished, self._experts_result = record, words.expert_is_playing(YARDSTICK)
+            self._finished, self._experts_result = record, words.experts_result(None, YARDSTICK)
             self.pending_reply = Work(partial(self._sum_up, record))
 
     async def _sum_up(self, record: Record) -> None:
         review = await self.account.analyst.review(record, [_PLAYERS_SEAT])
         if self._finished is record:  # a move may have been taken back meanwhile
             dailies = self.account.progress(record.names[_PLAYERS_SEAT]).dailies
-            self._share = words.line_to_share(record, review.accuracy.get(_PLAYERS_SEAT), dailies)
+            self.line_to_share = words.line_to_share(record, review.accuracy.get(_PLAYERS_SEAT), dailies)
             self.on_change()
         experts = await experts_game(record, self.table.bots, self.account.analyst)
         if self._finished is record:
@@ -107,7 +102,7 @@ class DailyController(Controller):
         record, selection = self.table.record, self.snapshot.selection
         scene.occasion = "Daily deal"
         if scene.over:
-            scene.after_the_game[:0] = filter(None, [self._share, self._experts_result])
+            scene.after_the_game[:0] = filter(None, [self.line_to_share, self._experts_result])
         elif not record.moves and selection and selection.action is None and not selection.picked_first:
             scene.prompt = f"{words.introduce_daily(record)} {scene.prompt}"
             scene.tone, scene.teaching = "gold", True

@@ -55,6 +55,8 @@ class Controller:
     commands, and `adjust_scene` its picture.
     """
 
+    line_to_share = ""  # about the finished game, for the player to pass on, if this kind of game has one
+
     def __init__(self, table: Table, account: Account) -> None:
         self.table = table
         self.account = account
@@ -88,11 +90,6 @@ class Controller:
     def rating_change(self) -> RatingChange | None:
         """What the finished game did to the player's rating, if that is known."""
         return self.account.profile.rating_change(self.table.record)
-
-    @property
-    def line_to_share(self) -> str:
-        """A line about the finished game for the player to pass on, if this kind of game has one."""
-        return ""
 
     async def run(self) -> None:
         """Do what goes on without a command, such as the bots' moves, until cancelled."""

@@ -66,7 +66,7 @@ class GuestAccount(Account):
         shared = max(
             self.lobby.unfinished(self.person_id), key=lambda table: table.record.saved, default=None
         )
-        private = self.latest()
+        private = self.store.latest()
         if private and private.summary and (shared is None or private.saved > shared.record.saved):
             return self.resume(private.path)
         return shared

@@ -72,13 +72,13 @@ class HostedPlainTable(PlainTable):
     controller: HostedController
 
     def __init__(self, controller: HostedController, dialogue: Dialogue) -> None:
-        super().__init__(controller, dialogue, stay_after_game=True)
+        super().__init__(controller, dialogue)
         self.prompted: tuple[int, str] | None = None
         self.heard = {message.number for message in controller.heard()[:-_EARLIER_TALK]}
         self.announcer.more_help = _TABLE
         controller.way_to_next = _WAY_TO_NEXT
 
-    async def play(self) -> Sit | Show:
+    async def play(self, *, stay_after_game: bool) -> Sit | Show:
         """Say what happened while the guest was away, and then play until they leave the table."""
         controller = self.controller
         self.dialogue.say(*controller.played_for_me)
@@ -86,7 +86,7 @@ class HostedPlainTable(PlainTable):
             log = controller.snapshot.log
             if start := first_new(log, seat):
                 self.dialogue.say(*(line.text for line in log[start:]))
-        return await super().play()
+        return await super().play(stay_after_game=stay_after_game)
 
     async def listen(self) -> str | None:
         """Print new talk and any new prompt, then return a typed line, or None if the table changes first."""
@@ -158,10 +158,10 @@ class PlainGuest(PlainApp):
             if self.controller:
                 self.controller.close()
 
-    def sit_at(self, table: Table, *, stay_after_game: bool) -> PlainTable:
+    def sit_at(self, table: Table) -> PlainTable:
         controller = controller_for(table, self.account)
         if not isinstance(controller, HostedController):
-            return PlainTable(controller, self.dialogue, stay_after_game=stay_after_game)
+            return PlainTable(controller, self.dialogue)
         controller.ring = self.ring
         return HostedPlainTable(controller, self.dialogue)
 

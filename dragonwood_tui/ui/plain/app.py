@@ -30,6 +30,7 @@ bots: the opponents. learn: a guided first game. rules. strategy: how to win. ca
 continue: the latest unfinished game. saves: list them. load NAME, review NAME, replay NAME, delete NAME.
 rename NAME: give a save another name. play NAME 41: play on from just before that move of a save.
 daily: today's deal. practice: your own mistakes. record, or record NAME: progress. settings."""
+_PLAYERS_HELP = "player NAME: hand over to someone else. player: add, rename or remove people."
 _TOURNAMENT_HELP = "tournament: how to let the bots play each other, or make a bot of your own."
 
 
@@ -43,9 +44,9 @@ class PlainApp:
         self.account = dialogue.account
         self.controller: Controller | None = None  # whoever runs this must close its table at the end
 
-    def sit_at(self, table: Table, *, stay_after_game: bool) -> PlainTable:
+    def sit_at(self, table: Table) -> PlainTable:
         """Make the line-by-line front end for a table."""
-        return PlainTable(controller_for(table, self.account), self.dialogue, stay_after_game=stay_after_game)
+        return PlainTable(controller_for(table, self.account), self.dialogue)
 
     async def run(
         self, opening: Table | Record | None, *, stay_after_game: bool = False, at: int = 0
@@ -61,16 +62,16 @@ class PlainApp:
         with suppress(PlayerLeft):
             while True:
                 stay_after_game = stay_after_game or opening is None
-                place = self.sit_at(opening or await self.menu(), stay_after_game=stay_after_game)
+                place = self.sit_at(opening or await self.menu())
                 self.controller = place.controller
-                if (where := await place.play()) is Show.EXIT:
+                if (where := await place.play(stay_after_game=stay_after_game)) is Show.EXIT:
                     return
                 place.controller.close()
                 self.controller, opening = None, where.table if isinstance(where, Sit) else None
 
     def menu_prompt(self) -> str:
         """Return the line that lists the menu's main commands."""
-        key, more = self.dialogue.key, "continue, " if self.account.latest() else ""
+        key, more = self.dialogue.key, "continue, " if self.account.store.latest() else ""
         usual = f"Dragonwood. Type new, {more}learn, {key('help')} for more, or {key('quit')} to quit."
         if self.account.players()[1:]:
             usual = f"{usual} Playing: {self.account.player}."
@@ -94,7 +95,7 @@ class PlainApp:
                 raise PlayerLeft
             case "new":
                 return NewGame.from_words(account, words_in(rest)).start()
-            case "continue" if latest := account.latest():
+            case "continue" if latest := store.latest():
                 return await flows.open_save(account, dialogue, latest.path)
             case "load":
                 return await flows.open_save(account, dialogue, store.find(rest))
@@ -107,11 +108,10 @@ class PlainApp:
             case "record":
                 pages.record(dialogue, rest)
             case "player" if not account.profile.owner:
-                await (
-                    flows.play_as(account, dialogue, rest)
-                    if rest
-                    else flows.manage_players(account, dialogue)
-                )
+                if rest:
+                    await flows.play_as(account, dialogue, rest)
+                else:
+                    await flows.manage_players(account, dialogue)
                 dialogue.say(f"Playing: {account.player}.")
             case "play":
                 name, _, move = rest.rpartition(" ")
@@ -142,9 +142,7 @@ class PlainApp:
             case "help":
                 dialogue.say(self.help)
                 if not account.profile.owner:
-                    dialogue.say(
-                        "player NAME: hand over to someone else. player: add, rename or remove people."
-                    )
+                    dialogue.say(_PLAYERS_HELP)
                 if account.may_run_tournaments:
                     dialogue.say(_TOURNAMENT_HELP)
             case "tournament" if account.may_run_tournaments:

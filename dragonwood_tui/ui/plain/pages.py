@@ -11,7 +11,7 @@ from dragonwood_tui.play.analyst import Reviewer
 from dragonwood_tui.play.modes.practice import grade_games, ungraded_games
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.plain.dialogue import Dialogue
-from dragonwood_tui.words import narration, pages, position, prompts
+from dragonwood_tui.words import narration, pages, position
 from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.progress import record_lines
 from dragonwood_tui.words.review import review_in_words
@@ -60,11 +60,10 @@ async def replay(
     told, credits = 0, narration.stand_in_names(record, names)
     marks = await reviewer.marks(dialogue.account.analyst)
     for move, step in enumerate(replay_steps(record, reveal=reviewer.reveals)):
-        if move < at:
+        if at and move <= at:  # the table is described there, in place of all that led to it
             told = len(step.events)
-            continue
-        if move == at > 0:
-            told = len(step.events)
+            if move < at:
+                continue
             dialogue.say(*position.describe_table(step.view, names))
         for place, event in enumerate(step.events[told:], told):
             dialogue.say(f"  {narration.narrate(event, credits.get(place, names)).text}")
@@ -98,5 +97,5 @@ async def settings(dialogue: Dialogue) -> str:
     problem = account.choose(**{name: value})
     dialogue.say(f"{offered[name].label} is now {offered[name].values[value]}.")
     if problem:
-        dialogue.say(prompts.setting_not_saved(account.explain(problem)))
+        dialogue.say(problem)
     return name

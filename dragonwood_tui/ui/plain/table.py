@@ -36,12 +36,11 @@ _NOT_NOW = "That does nothing just now."
 
 
 class PlainTable:
-    """One table, played line by line. `stay_after_game` keeps it open for a review or a rematch."""
+    """One table, played line by line."""
 
-    def __init__(self, controller: Controller, dialogue: Dialogue, *, stay_after_game: bool) -> None:
+    def __init__(self, controller: Controller, dialogue: Dialogue) -> None:
         self.controller = controller
         self.dialogue = dialogue
-        self.stay_after_game = stay_after_game
         self.announcer = Announcer(controller, dialogue)
         self.hand_in_sight = False  # whether a hand is still on the screen, for the next player to see
         self.changed = asyncio.Event()
@@ -50,8 +49,8 @@ class PlainTable:
         if controller.allows(Do.FASTER):
             controller.table.speed = "instant"
 
-    async def play(self) -> Sit | Show:
-        """Play until the player leaves the table, and return where they go next."""
+    async def play(self, *, stay_after_game: bool) -> Sit | Show:
+        """Play until the player leaves the table or, unless it stays, the game ends. Returns where to go."""
         controller = self.controller
         running = asyncio.create_task(controller.run())
         running.add_done_callback(lambda _: self.changed.set())
@@ -66,7 +65,7 @@ class PlainTable:
                     if destination := await self.follow(controller.take_pending_reply()):
                         return destination
                     continue
-                if controller.snapshot.stage is Stage.OVER and not self.stay_after_game:
+                if controller.snapshot.stage is Stage.OVER and not stay_after_game:
                     return Show.EXIT
                 if (typed := await self.listen()) is not None and (
                     destination := await self.handle_line(typed)

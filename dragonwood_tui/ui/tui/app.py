@@ -287,10 +287,9 @@ class DragonwoodApp(App[None], inherit_bindings=False):
             self._replace_screens(TableScreen(controller))
         elif what is Show.RESULT:
             self._replace_screens(ResultScreen(controller))
-        elif what is Show.REVIEW:
-            self.visit(AnalysisScreen(self.account, record, controller.private_seats, at=None))
-        elif what is Show.REPLAY:
-            self.visit(AnalysisScreen(self.account, record, controller.private_seats))
+        elif what in (Show.REVIEW, Show.REPLAY):
+            at = None if what is Show.REVIEW else 0
+            self.visit(AnalysisScreen(self.account, record, controller.private_seats, at=at))
         else:
             scene = controller.scene()
             tabs = {

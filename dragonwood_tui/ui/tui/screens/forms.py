@@ -21,7 +21,7 @@ from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable
 from dragonwood_tui.ui.tui.screens.base import BaseScreen, Replied, SettingChanged
 from dragonwood_tui.ui.tui.widgets import ActionButton, Choice, bound, labelled, switch, text_field
-from dragonwood_tui.words import cast, prompts
+from dragonwood_tui.words import cast
 from dragonwood_tui.words.progress import FRIENDLY
 from saves.record import Seat, Terms, person
 
@@ -198,20 +198,13 @@ class SettingsScreen(Form):
     frame_width = 84
 
     def body(self) -> Iterable[Widget]:
-        rows = [
-            Choice(
-                own.label,
-                {value: (name, own.about) for value, name in own.values.items()},
-                getattr(self.account.ui, id),
-                id,
-            )
-            for id, own in OFFERED.items()
-            if id in self.account.settings
-        ]
+        rows = []
+        for id in self.account.settings:
+            options = {value: (name, OFFERED[id].about) for value, name in OFFERED[id].values.items()}
+            rows.append(Choice(OFFERED[id].label, options, getattr(self.account.ui, id), id))
         yield from self.form(rows, ActionButton("Done", self.action_back))
 
     def on_choice_changed(self, message: Choice.Changed) -> None:
         name = str(message.choice.id)
-        problem = self.account.choose(**{name: message.choice.value})
+        self.complain(self.account.choose(**{name: message.choice.value}))
         self.ask_app(SettingChanged(name))
-        self.complain(problem and prompts.setting_not_saved(self.account.explain(problem)))

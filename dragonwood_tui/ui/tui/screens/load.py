@@ -22,7 +22,8 @@ from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting, run_flow
 from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Canvas, Picker, PickerItem, bound
 from dragonwood_tui.words.prompts import Preview, describe_listing, in_groups, preview_of, when_in_brief
-from saves.store import Listing, load
+from saves.format import Listing
+from saves.store import load
 
 _NARROW_NAME, _WIDE_NAME = 10, 22  # the most columns for a save's name
 _WHEN_WIDTH = len(" today 23:59")

@@ -72,7 +72,7 @@ class MenuScreen(BaseScreen[None]):
             del entries["Learn"]
             return {"Learn": ("New here? Start with a short guided game", self.learn), **entries}
         with reporting(self.app, account):
-            if latest := account.latest():
+            if latest := account.store.latest():
                 about = describe_listing(latest) if latest.summary else f"{latest.label} is damaged"
                 return {"Continue": (about, partial(run_flow, self, flows.open_save, latest.path)), **entries}
         return entries
