@@ -66,6 +66,12 @@ async def test_a_weight_is_picked_by_mouse_and_undone_and_nothing_runs_while_idl
 
 
 @in_loop
+async def test_a_long_bot_opens_at_its_heading():
+    async with editing(account_with(), "textbook") as ann:
+        await ann.wait_for("[bots.my-textbook]")
+
+
+@in_loop
 async def test_the_key_line_responds_to_the_mouse_and_esc_goes_back_one_step():
     async with editing(account_with()) as ann:
         assert "add it" in await ann.click("Tab add")

@@ -247,6 +247,7 @@ class EditorScreen(LabScreen):
     def on_mount(self) -> None:
         self.on_resize()
         self.area.apply(Edited(self.area.text, (self.draft.reading.starting_place,) * 2))
+        self.area.scroll_home(animate=False)  # with no height yet, it has scrolled the heading away
         self.show()
 
     def on_resize(self, event: events.Resize | None = None) -> None:
