@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.engine.view import SPECTATOR
+from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.new_game import NewGame
-from dragonwood_tui.play.table.commands import Sit
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.support.text import fold
 from dragonwood_tui.words import progress
@@ -70,9 +70,9 @@ class Debrief:
         lines += [f"Games won in all: {tally}." for tally in self.tallies]
         return [*lines, f"Your rating is now {self.rating.after}."] if self.rating else lines
 
-    def next_game(self) -> Sit:
+    def next_game(self) -> Table:
         """Start a game against `next_level`, with the same variants."""
         (person,) = self.outcome.people
         game = NewGame.usual(self.account, [self.record.names[person], f"bot:{self.next_level}"])
         game.variants = self.record.game.board.rules.variants
-        return Sit(game.start())
+        return game.start()

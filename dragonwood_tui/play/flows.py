@@ -59,7 +59,7 @@ async def rename_save(account: Account, ask: Asker, path: Path) -> Path | None:
 
 async def delete_save(account: Account, ask: Asker, path: Path) -> None:
     """Delete a save, if the player is sure."""
-    warning = f" {prompts.DELETING_RESIGNS}" if account.resignation_in(path) else ""
+    warning = f"\n{prompts.DELETING_RESIGNS}" if account.resignation_in(path) else ""
     if await ask.confirm(prompts.delete(path.stem) + warning, "Delete it"):
         account.delete_save(path)
 

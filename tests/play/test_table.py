@@ -25,12 +25,12 @@ def test_the_revision_only_grows_and_a_move_is_a_typed_notice(account):
 
 
 @in_loop
-async def test_a_broken_bot_with_the_stand_ins_own_name_is_stood_in_for(account):
+async def test_a_broken_bot_is_stood_in_for(account):
     Path("mine.py").write_text("class Mine:\n    def choose(self, view): raise ValueError")
-    Path("config.toml").write_text('[bots.tuned]\nclass = "mine.py:Mine"')
+    Path("config.toml").write_text('[bots.mine]\nclass = "mine.py:Mine"')
     account.config = load_config()
     record = played("eager", "eager", moves=0)
-    record.seats[0] = account.bot_seat("tuned")
+    record.seats[0] = account.bot_seat("mine")
     table = account.start(record)
     await finish(table)
     assert "ValueError" in table.stand_ins[0] and 0 in table.record.stand_in_moves
@@ -57,6 +57,7 @@ async def test_a_stand_ins_moves_are_its_own_and_the_persons_stay_theirs(account
 async def test_one_interpreted_move_of_the_expert_is_help_and_erases_no_loss(
     level, reason, account, monkeypatch
 ):
+    monkeypatch.setattr(bots, "COMPILED", True)
     table = account.start(played("Ann", level, moves=0))
     while not table.bot_to_move():
         table.act(0, table.asked, Reload())

@@ -19,7 +19,7 @@ from dragonwood_tui.ui.tui.paint.gallery import PICTURED_PREVIEW_ROWS, PREVIEW_R
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, reporting, run_flow
+from dragonwood_tui.ui.tui.screens.dialogs import Act, Ask, choose, run_flow
 from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Canvas, Picker, PickerItem, bound
 from dragonwood_tui.words.prompts import Preview, describe_listing, in_groups, preview_of, when_in_brief
 from saves.format import Listing
@@ -55,11 +55,14 @@ class LoadScreen(BaseScreen[None]):
 
     def on_screen_resume(self) -> None:
         """List the saves again, since they may have changed while another screen was open."""
-        with reporting(self.app, self.account):
+        try:
             groups = in_groups(self.account.store.entries())
-            self.rows = []
-            for heading, saves in groups.items():
-                self.rows += [heading, *saves]
+        except Problem as problem:  # in place of this screen, which would show it again on being uncovered
+            self.app.switch_screen(Ask(self.account, self.account.explain(problem), {None: "OK"}))
+            return
+        self.rows = []
+        for heading, saves in groups.items():
+            self.rows += [heading, *saves]
         self.on_resize()
 
     def on_resize(self, event: events.Resize | None = None) -> None:

@@ -1,6 +1,7 @@
 """The first screen."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 
 from textual import events
@@ -13,9 +14,10 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.modes.daily import open_daily
 from dragonwood_tui.play.modes.guided import guided_game
 from dragonwood_tui.play.table.scene import Control
+from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.tui.scenery import Forest, Title
 from dragonwood_tui.ui.tui.screens.base import TALL, BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, go_to_table, reporting, run_flow
+from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, go_to_table, run_flow
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.load import LoadScreen
 from dragonwood_tui.ui.tui.screens.opponents import OpponentsScreen
@@ -71,7 +73,7 @@ class MenuScreen(BaseScreen[None]):
         if account.is_new:
             del entries["Learn"]
             return {"Learn": ("New here? Start with a short guided game", self.learn), **entries}
-        with reporting(self.app, account):
+        with suppress(Problem):  # Load says why the saves cannot be read
             if latest := account.store.latest():
                 about = describe_listing(latest) if latest.summary else f"{latest.label} is damaged"
                 return {"Continue": (about, partial(run_flow, self, flows.open_save, latest.path)), **entries}

@@ -37,6 +37,7 @@ class ProgressScreen(PlayersScreen):
     def __init__(self, account: Account) -> None:
         super().__init__(account)
         self.progress = Progress(self.player, account.notebook().read(), account.ui.percentages)
+        self.graded_for = 0  # the number of a player
         self.page = _PAGES[0]
         self.scrolled = self.furthest = 0  # in rows
         self.canvas = Canvas(self._paint, "table")
@@ -53,20 +54,20 @@ class ProgressScreen(PlayersScreen):
         return [("page", "left", "right"), *own.get(self.page, []), *super().controls()]
 
     def show_player(self) -> None:
-        self._show("")
-        self.call_after_refresh(lambda: self.run_worker(self._grade(), exclusive=True))
+        """Show the player's progress, and have the coach go over their games if it has not been asked to."""
+        self.progress.player, self.progress.notebook = self.player, self.account.notebook().read()
+        if self.graded_for != self.player.number:
+            self.graded_for = self.player.number
+            self.call_after_refresh(lambda: self.run_worker(self._grade(), exclusive=True))
 
     async def _grade(self) -> None:
         with reporting(self.app, self.account):
-            await grade_games(
-                self.account, self.player.name, lambda *step: self._show(going_over_games(*step))
-            )
+            name = self.player.name
+            await grade_games(self.account, name, lambda *step: self._show(going_over_games(*step)))
         self._show("")
 
     def _show(self, working: str) -> None:
-        self.progress = Progress(
-            self.player, self.account.notebook().read(), self.account.ui.percentages, working
-        )
+        self.progress.notebook, self.progress.working = self.account.notebook().read(), working
         self.canvas.repaint()
 
     def _paint(self, grid: Grid) -> None:

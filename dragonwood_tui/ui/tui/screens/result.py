@@ -16,8 +16,7 @@ from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.paint.result import paint_result
-from dragonwood_tui.ui.tui.screens.base import Replied
-from dragonwood_tui.ui.tui.screens.dialogs import reporting
+from dragonwood_tui.ui.tui.screens.dialogs import go_to_table
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.widgets import MOVE_FOCUS, ActionButton, Canvas, bound
 from dragonwood_tui.words.cast import CAST
@@ -81,11 +80,10 @@ class ResultScreen(InGameScreen):
 
     def action_accept(self) -> None:
         """Accept the game that is on offer: against the next rival, or at a shared table a rematch."""
-        if not self.debrief.next_level:
+        if self.debrief.next_level:
+            go_to_table(self, self.debrief.next_game)
+        else:
             self.do(Do.ACCEPT)
-            return
-        with reporting(self.app, self.account):
-            self.ask_app(Replied(self.debrief.next_game()))
 
     def update_from_controller(self) -> None:
         """Redraw the lines under the result, such as the series, talk and offers."""

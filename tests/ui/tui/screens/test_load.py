@@ -1,7 +1,9 @@
 import re
+from unittest.mock import Mock
 
 import pytest
 
+from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.words.cards import ON_SCREEN, short_name
 from dragonwood_tui.words.position import in_table_order
 from saves.store import SaveFile
@@ -23,6 +25,24 @@ async def test_the_preview_follows_the_cursor_and_shows_no_hand(account, size):
         )
         assert not ON_SCREEN.search(screen)
         assert "wins!" not in screen and "wins!" in await player.press("down")
+
+
+@in_loop
+async def test_saves_that_cannot_be_listed_are_reported_once_and_leave_the_menu_usable(account, monkeypatch):
+    monkeypatch.setattr(account.store, "names", Mock(side_effect=Problem("Cannot read the saves.")))
+    async with playing(account) as player:
+        assert "Cannot read the saves." in await player.click("Load")
+        assert "Cannot read" not in await player.press("enter") and "New game" in player.text
+
+
+@in_loop
+async def test_deleting_a_rated_game_warns_and_takes_it_off_the_list(account):
+    account.store.add(played("Ann", "easy", moves=9), "sunday")
+    async with playing(account) as player:
+        await player.click("Load")
+        assert "counts as resigning" in await player.press("enter end enter")
+        assert "No saves yet" in await player.press("right enter")
+    assert account.progress("Ann").rated_games == 1
 
 
 @in_loop
