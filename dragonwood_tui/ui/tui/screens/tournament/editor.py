@@ -66,6 +66,7 @@ class BotArea(TextArea):
         )
         self.register_theme(theme)
         self.theme = theme.name
+        self.apply(Edited(self.text, (draft.reading.starting_place,) * 2))
 
     def get_line(self, line_index: int) -> Text:
         line, colours = super().get_line(line_index), self.palette
@@ -246,8 +247,6 @@ class EditorScreen(LabScreen):
 
     def on_mount(self) -> None:
         self.on_resize()
-        self.area.apply(Edited(self.area.text, (self.draft.reading.starting_place,) * 2))
-        self.area.scroll_home(animate=False)  # with no height yet, it has scrolled the heading away
         self.show()
 
     def on_resize(self, event: events.Resize | None = None) -> None:
