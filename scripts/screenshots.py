@@ -12,7 +12,7 @@ from pathlib import Path
 
 from scripts.scenes import SHOTS, Shot
 
-IN_THE_MANUAL = ("table", "table-large")
+IN_THE_MANUAL = ("table",)
 
 # The measures of Rich's SVG: a cell's size, and how far its text's baseline lies below its top.
 _CELL_WIDTH, _CELL_HEIGHT, _BASELINE = 12.2, 24.4, 18.5
