@@ -12,7 +12,6 @@ from dragonwood_tui.engine.hand import (
     first_few,
     forms,
     in_colour,
-    index_of,
     longest_run,
     lowest,
     numbers_in,
@@ -104,7 +103,7 @@ def every_group(hand: i64, kind: i64, size: i64, *, wild: bool) -> list[int]:
             pool = hand & (of_numbers(anchor) if kind == STOMP else of_colour(count_numbers(anchor - 1)))
         cards = pool
         while cards:
-            if count(cards) == size and forms(cards, kind, wild=wild):
+            if count(cards) == size and (kind != STRIKE or size == 1 or forms(cards, kind, wild=wild)):
                 found.append(cards)
             cards = (cards - 1) & pool
     return found
@@ -143,7 +142,9 @@ def same_number(hand: i64, card: i64) -> i64:
 
 def same_colour(hand: i64, card: i64) -> i64:
     """Count the cards of the hand that have this one's colour."""
-    return count_numbers(in_colour(hand, index_of(card) // NUMBERS))
+    while not card & ALL_NUMBERS:
+        hand, card = hand >> NUMBERS, card >> NUMBERS
+    return count_numbers(hand & ALL_NUMBERS)
 
 
 def merit_of_parting(hand: i64, cards: i64) -> i64:
@@ -159,7 +160,7 @@ def merit_of_parting(hand: i64, cards: i64) -> i64:
         card = lowest(cards)
         cards ^= card
         merit -= (same_run(hand, card) + same_number(hand, card) + same_colour(hand, card)) << 7
-        merit -= index_of(numbers_in(card))
+        merit -= count_numbers(numbers_in(card) - 1)
     return merit
 
 

@@ -244,6 +244,8 @@ class RuleBot(Bot):
                     return RELOAD
                 break
         best.tier = self.last_tier
+        for rule in self.prefers:
+            rule.open = rule.by_turn and rule.passes_gate()
         if not self.prepare(view):
             return self.fallback
         if self.groups:
@@ -301,7 +303,7 @@ class RuleBot(Bot):
         self.first_prefer = None
         self.ceilings.clear()
         for rule in reversed(self.prefers):
-            if rule.passes_gate():
+            if rule.open if rule.by_turn else rule.passes_gate():
                 rule.following, self.first_prefer = self.first_prefer, rule
                 self.ceilings.add(rule.ceiling)
         return True

@@ -131,6 +131,11 @@ def _subjects(node: ast.expr, params: Params) -> set[str]:
     return {FACTS[name].about for name in _names(node) if name in FACTS and name not in params}
 
 
+def subjects_of(text: str, params: Params) -> set[str]:
+    """Return what the facts in a condition or a formula are about."""
+    return _subjects(parse(text), params)
+
+
 def _is_steady(node: ast.expr, params: Params) -> bool:
     """Whether a part has one value for all attempts on a card."""
     return _subjects(node, params).issubset(("position", "target"))

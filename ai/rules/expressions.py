@@ -234,11 +234,12 @@ class LiveRule:
         self.gate = gate
         self.rest: Expression = Constant(1.0) if rest is None else rest
         self.gate_only = rest is None
+        self.by_turn = False  # whether its gate is about the position alone
         self.by: Expression = Constant()  # of a `prefer`
         self.ceiling = Ceiling({})
         self.order: list[_OrderKey] = []
-        # These are set for each card in turn.
-        self.open = False  # whether a `take` passed its gate
+        # These are set anew for each turn or card.
+        self.open = False  # whether it passed its gate
         self.following: LiveRule | None = None  # the next rule of its kind that passed its gate
 
     def order_by(self, expression: Expression) -> None:

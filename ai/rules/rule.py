@@ -55,6 +55,7 @@ class Rule:
         """Tie the rule to one bot's facts. Raises `BadInput`, with the fix, if it is mistaken."""
         subjects = KINDS[self.kind].sees
         live = LiveRule(number, self.kind, *conditions.build_gated(self.condition, params, facts, subjects))
+        live.by_turn = conditions.subjects_of(self.condition, params) <= {"position"}
         if self.by is None and self.kind == "prefer":
             raise BadInput('prefer needs the points to add, as in { prefer = "dragon", by = 2 }.')
         if self.by is not None and self.kind != "prefer":

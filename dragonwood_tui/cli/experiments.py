@@ -396,7 +396,8 @@ def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
     "--generations",
     type=click.IntRange(1),
     metavar="N",
-    help="Rounds of the search. Each tries 24 sets of values, or more with --rules.  [default: 30]",
+    help="Rounds of the search. Each tries 24 sets of values, or more with --rules.  "
+    "[default: 30; with --rules, 20]",
 )
 @click.option(
     "--games",
@@ -499,9 +500,7 @@ def _search(tuner: "Search", runner: "Runner") -> "Checked":
     checked = tuner.check(runner)
     games = tuner.options.check_deals * tuner.options.conditions.players
     config = tuner.options.conditions.config
-    output.note(
-        f"Checked on {games:,} fresh games against each{f', with the config {config}' if config else ''}:"
-    )
+    output.note(f"Checked on {games:,} fresh games against each{f', with {config}' if config else ''}:")
     for rival, before, after in zip(tuner.options.opponents, *checked.change[:2], strict=True):
         output.note(f"  v {rival.name}: before {_win_rate(before)}, after {_win_rate(after)}")
     return checked
