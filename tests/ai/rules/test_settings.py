@@ -10,6 +10,7 @@ import pytest
 from ai import specs
 from ai.factory import make_bot
 from ai.rules.rule import Rule
+from dragonwood_tui.config.kept import FORMAT
 from dragonwood_tui.config.printing import describe_differences, differences
 from dragonwood_tui.config.settings import kept_path, load_config
 from dragonwood_tui.play.new_game import NewGame
@@ -141,7 +142,7 @@ def test_a_kept_bot_keeps_its_rules(config):
     config.keep("kept", cub)
     Path("config.toml").unlink()
     assert load_config().bot("kept") == replace(cub, name="kept")
-    assert tomllib.loads(kept_path().read_text("utf-8"))["format"] == 2
+    assert tomllib.loads(kept_path().read_text("utf-8"))["format"] == FORMAT
 
 
 def test_a_server_offers_the_bot_and_reopens_its_table_with_no_config(config, tmp_path):
