@@ -8,7 +8,7 @@ import zlib
 from functools import cache
 from pathlib import Path
 
-VERSION = "1.2.0"
+VERSION = "1.3.0"
 # Our part of `ai`, since another distribution may be installed in the same folder.
 AI_PARTS = "bot coach encoding external factory network players rules specs training"
 LOCK_FILE = Path(__file__).parents[2] / ".venv" / "compile.lock"  # scripts/checkout.py holds it meanwhile
