@@ -40,7 +40,7 @@ def habits_in(file):
 @pytest.mark.parametrize("habit", Habit)
 def test_a_planted_flaw_is_named_first(habit, monkeypatch):
     base, games = RARE.get(habit, ("tuned", 60 if habit in SLIGHT else 16))
-    flawed, make_bot = specs.BotSpec("flawed"), seating.make_bot
+    flawed, make_bot = specs.BotSpec("flawed", yardstick="flawed"), seating.make_bot
 
     def plant(spec, seats):
         return Flawed(habit.name.lower(), base) if spec is flawed else make_bot(spec, seats)
