@@ -12,7 +12,7 @@ async def test_learn_has_the_page_on_how_to_win(account):
     async with playing(account) as player:
         await player.press("enter")
         assert "Count on the odds" in await player.click("Read how to win")
-        assert "dragonwood tournament match tuned tuned" in await player.press("end")
+        assert "keep your largest colour" in await player.press("end")
 
 
 def test_the_line_by_line_game_has_it_too(cli):
