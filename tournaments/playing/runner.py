@@ -95,7 +95,7 @@ class Runner:
         size = self._batch_sizes.setdefault(_kind_of(lineup), 50 if quick else 1)
         if COMPILED and not any(bot.slow for bot in lineup.bots):
             size = max(size, _FEWEST_DEALS)
-        if self.workers.size == 1:
+        if self.workers.size <= 1:  # a cluster may have lost them all
             return size
         share = games_left // (4 * self.workers.size * len(lineup.bots))
         return min(size, max(1, size // 16, share))  # taper off, so that the workers finish together

@@ -43,7 +43,9 @@ async def test_a_newcomer_changes_an_example_and_tries_it_and_keeps_it_and_plays
         await ann.press("ctrl+t enter")
         await ann.wait_for("my-sure_shot is worse than sure_shot")
         await ann.click("Keep")
-        assert "'fool' is kept" in await ann.press("f o o l enter")
+        await ann.wait_for("Enter OK")
+        await ann.press("f o o l enter")
+        await ann.wait_for("'fool' is kept")
         await ann.click("Play against it now")
         await ann.until(lambda: ann.app.table)
         assert len(ann.app.table.record.seats[1].bot.rules) == 4
