@@ -129,7 +129,7 @@ class Tournament:
             games.start()
             return
         try:
-            games.keep(self.run.tallies, losing=not self.run.continues)
+            games.cut_back_to(self.run.tallies, losing=not self.run.continues)
         except CannotWrite:
             if self._rows_asked_for:
                 raise

@@ -48,7 +48,7 @@ class GamesFile(OutputFile):
             self.make_way()
             self.path.write_bytes(self._heading)
 
-    def keep(self, tallies: list[Tally], *, losing: bool) -> None:
+    def cut_back_to(self, tallies: list[Tally], *, losing: bool) -> None:
         """Reduce an earlier run's file to the games of these tallies.
 
         Raises `CannotWrite`, and leaves the file alone, unless its rows add up to the tallies. It is first
