@@ -54,7 +54,7 @@ def cursor_and_idle(folder: str, size: Size) -> None:
     record = Record.deal([Seat("Ann"), Seat("eager", built_in()["eager"])], 3, 0)
     while record.game.actor or len(record.game.view(0).hand) < HAND_LIMIT:
         record.play(record.game.view(record.game.actor).actions()[0])  # which on a turn is Reload
-    with game(folder, "resume", Store(Path(folder)).add(record, "nine"), size=size) as terminal:
+    with game(folder, "resume", Store(Path(folder)).add(record, f"nine-{size[0]}"), size=size) as terminal:
         terminal.wait_for("Your turn")
         terminal.settle()
         moves = []

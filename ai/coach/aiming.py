@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from statistics import mode
 
 from ai.coach.facts import Group, Hope, Loss, Odds, Stake, is_last_turn
 from dragonwood_tui.engine import attacks
@@ -204,20 +205,22 @@ def best_hope(view: View, targets: Iterable[ForestCard]) -> Hope | None:
         return None
     drawable = cards_in(view.drawable() if view.board.deck_left else view.board.discards)
     shapes = {card: _shape(view, view.held | card.bit) for card in drawable}
-    hands = {shape: view.held | card.bit for card, shape in shapes.items()}  # one of each shape is enough
+    alike = {shape: view.held | card.bit for card, shape in shapes.items()}  # one of each shape is enough
+    by_colour, by_number = defaultdict(list), defaultdict(list)  # the hands that such a draw may bring
+    for card, shape in shapes.items():
+        by_colour[card.colour].append(alike[shape])
+        by_number[card.number].append(alike[shape])
     hopes: list[tuple[float, Hope]] = []
     for target in targets:
         if (now := aimed_chance(view, view.held, target)) >= GOOD_ENOUGH:
             continue
-        by_colour, by_number, numbers_for = defaultdict(list), defaultdict(list), defaultdict(list)
-        then = {shape: aimed_chance(view, hand, target) for shape, hand in hands.items()}
-        for card, shape in shapes.items():
-            by_colour[card.colour].append(then[shape])
-            by_number[card.number].append(then[shape])
-        for number, chances in by_number.items():
-            numbers_for[min(chances)].append(number)
+        then = {hand: aimed_chance(view, hand, target) for hand in alike.values()}
+        numbers_for = defaultdict(list)
+        for number, hands in by_number.items():
+            numbers_for[_promise(view, target, hands, then)].append(number)
         draws = [
-            (len(chances), Hope(target, min(chances), colour, [])) for colour, chances in by_colour.items()
+            (len(hands), Hope(target, _promise(view, target, hands, then), colour, []))
+            for colour, hands in by_colour.items()
         ]
         for chance, numbers in numbers_for.items():
             cards = sum(len(by_number[number]) for number in numbers[:3])
@@ -228,6 +231,15 @@ def best_hope(view: View, targets: Iterable[ForestCard]) -> Hope | None:
             if hope.chance >= now + _WORTH_HOPING
         ]
     return max(hopes, key=lambda pair: pair[0])[1] if hopes else None
+
+
+def _promise(view: View, target: ForestCard, hands: list[int], shown: dict[int, float]) -> float:
+    """The chance that most of these hands would show on a card, or less if one of them could not reach it.
+
+    A hand may show less and still reach it, when the aim prefers an attack with fewer cards.
+    """
+    usual = mode(shown[hand] for hand in hands)
+    return min([usual, *(best_chance(view, hand, target) for hand in set(hands) if shown[hand] < usual)])
 
 
 # Choosing a discard

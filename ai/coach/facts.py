@@ -78,7 +78,7 @@ class Hope(NamedTuple):
     """A draw that would raise the chance on a card: any card of one colour, or of one of some numbers."""
 
     target: ForestCard
-    chance: float  # the least that the card would then show
+    chance: float  # that each such draw would allow
     colour: str
     numbers: list[int]
 

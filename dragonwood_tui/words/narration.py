@@ -128,7 +128,7 @@ def narrate(event: ev.Event, names: Sequence[str]) -> Line:
         case ev.Dealt(card):
             return Line(f"{card} appeared.", on_show=True)
         case ev.Swept(card):
-            return Line(f"{card} sank in the Quicksand.")
+            return Line(f"{card} sank in the Quicksand.", on_show=True)
         case ev.Reshuffled():
             return Line("The discards were shuffled into a new deck.", "gold")
         case ev.LastRound():

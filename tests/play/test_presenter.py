@@ -26,6 +26,10 @@ def test_the_prompt_says_what_a_draw_could_bring(account):
     assert ann_with(account, "B4 R5 G6", "Troll").scene.aside == "Any 3 or 7 would make the Troll 78%."
 
 
+def test_a_draw_that_would_also_allow_a_cheaper_attack_does_not_lower_the_hope(account):
+    assert ann_with(account, "B2 B6 B7 B9 B10", "Ogre").scene.aside == "Any blue would make the Ogre 74%."
+
+
 def test_every_card_that_is_hoped_for_can_come_and_gives_at_least_that_chance():
     whole, checked = played("collector", "cautious", seed=4), 0
     record = whole.before(0)
@@ -37,9 +41,10 @@ def test_every_card_that_is_hoped_for_can_come_and_gives_at_least_that_chance():
                 if card.colour == hope.colour or card.number in hope.numbers:
                     after = view.on(view.board)
                     after.held |= card.bit
-                    attack = aiming.with_cards(after, hope.target, aiming.aim(after, after.held, hope.target))
-                    chances.append(after.chance(attack))
-            assert min(chances) == hope.chance > aiming.aimed_chance(view, view.held, hope.target)
+                    chances.append(
+                        max(after.chance(each) for each in after.captures() if each.target is hope.target)
+                    )
+            assert min(chances) >= hope.chance > aiming.aimed_chance(view, view.held, hope.target)
             checked += 1
         record.replay([move])
     assert checked > 30

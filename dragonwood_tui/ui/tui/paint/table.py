@@ -166,8 +166,10 @@ def _recent_rows(lines: list[Line], width: int, height: int) -> Rows:
     least_first = sorted(lines, key=lambda line: line.tone != "text")
     for dropped in range(len(lines)):
         kept = [line for line in lines if line in least_first[dropped:]]
-        spans = [span for line in kept for span in (*_spans(line.in_brief(), width), (" ", ""))]
-        rows = wrap_spans([("… " if dropped else "", "muted"), *spans], width)
+        spans: list[Span] = []
+        for line in kept:  # what someone says may lack a full stop
+            spans += [*_spans(line.in_brief(), width), (" · " if line.tone == "talk" else " ", "muted")]
+        rows = wrap_spans([("… " if dropped else "", "muted"), *spans[:-1]], width)
         if len(rows) <= height:
             return rows
     return rows[:height]

@@ -2,6 +2,7 @@
 
 from dragonwood_tui.api import Reload
 from dragonwood_tui.play.table.commands import Aim, Do
+from dragonwood_tui.words.narration import Line
 from tests.play.seating import Place, let_bots_play
 from tests.rigging import load_dice, rigged
 from tests.ui.tui.paint.painting import painted, words_in, words_on
@@ -32,6 +33,12 @@ def test_a_round_at_four_seats_runs_its_headlines_together(account):
     ann.do(Do.CONFIRM)
     log = words_on(painted(ann.scene), Do.LOG)
     assert all(f"{name} caught" in log for name in names) and "rolled" not in log
+
+
+def test_talk_is_set_apart_from_what_follows_it(account):
+    scene = Place(account, rigged("R3", "", names=("Ann", "eager"))).scene
+    scene.log = [Line("Bob says: good", "talk"), Line("Bob drew a card."), Line("Cy says: 2", "talk")]
+    assert words_on(painted(scene), Do.LOG) == "Bob says: good · Bob drew a card. Cy says: 2"
 
 
 def test_runs_of_draws_share_a_line(account):
