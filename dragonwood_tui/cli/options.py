@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -47,6 +48,14 @@ def settings(path: Path | None) -> "Config":
     return load_config(inherited("config", path))
 
 
+def tournament_settings(config: Path | None, variants: tuple[str, ...], **flags: Any) -> "Config":
+    """Get ready to play many games, and load the config with these flags in place of its `[tournament]`."""
+    from tournaments.planning import with_options
+
+    wait_for_compile()
+    return with_options(settings(config), "The command line", variants=variants or None, **flags)
+
+
 def wants_ascii(config: "Config", *, flag: bool | None) -> bool:
     """Whether `--ascii` or the config asks for ASCII only."""
     return bool(inherited("ascii", flag) or config.ui.ascii)
@@ -74,6 +83,12 @@ def complete_save(_: click.Context, __: click.Parameter, typed: str) -> list[str
     return [name for name in Store.default().names() if name.startswith(typed)]
 
 
+def count(flag: str, help: str) -> Callable[[F], F]:
+    """Return an option that takes a whole number, from 1 up."""
+    return click.option(flag, type=click.IntRange(1), metavar="N", help=help)
+
+
+bot_argument = partial(click.argument, shell_complete=complete_bot)
 save_name = click.argument("name", shell_complete=complete_save)
 config = click.option("--config", type=FILE, metavar="FILE", help="Read the settings from this file.")
 variant = click.option(
