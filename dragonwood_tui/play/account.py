@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -28,6 +29,8 @@ from saves.record import Record, Seat
 from saves.store import SaveFile, Store, load
 
 _LATEST_GAMES = 30  # the finished ones that the coach looks among
+# Waiting for the disk on the event loop would stall a server's other guests. Python finishes these at exit.
+_SETTINGS_WRITER = ThreadPoolExecutor(1)
 
 
 class UiOverrides(TypedDict, total=False):
@@ -66,12 +69,16 @@ class Account:
         self.offload: Offload = in_thread
         self.analyst = Analyst(store.folder)
 
-    def choose(self, **changes: Any) -> str:
-        """Change display settings and keep them in the profile. Returns a sentence only if that fails."""
+    def choose(self, **changes: Any) -> Future[str]:
+        """Change display settings now, and keep them soon. The result is a sentence only if that fails."""
         self.ui = msgspec.structs.replace(self.ui, **changes)
+        return _SETTINGS_WRITER.submit(self._keep_settings, *changes)
+
+    def _keep_settings(self, *names: str) -> str:
+        latest = {name: getattr(self.ui, name) for name in names}  # so that a held key needs few writes
         try:
-            with self.profile.edit() as data:
-                data.chosen = msgspec.structs.replace(data.settings(self.config.ui), **changes)
+            with self.profile.file.edit() as data:
+                data.chosen = msgspec.structs.replace(data.settings(self.config.ui), **latest)
                 data.configured = self.config.ui
         except Problem as problem:
             return f"This will not be remembered: {self.explain(problem)}"

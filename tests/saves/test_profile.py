@@ -2,6 +2,8 @@
 
 import asyncio
 import errno
+import os
+import threading
 from types import SimpleNamespace
 from unittest.mock import AsyncMock
 
@@ -12,10 +14,12 @@ from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play import flows
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.support.errors import BadInput
 from saves.player import HeadToHead
 from saves.record import Terms
 from saves.store import Store
+from tests.play.seating import Place
 from tests.rigging import played
 
 
@@ -91,12 +95,12 @@ def test_deleting_any_other_save_costs_nothing(account):
     assert account.store.names_in_use() == [] and account.profile.read().players == []
 
 
-@pytest.mark.parametrize("next_write", ["reading the record", "choosing a setting", "another game"])
+@pytest.mark.parametrize("next_write", ["reading the record", "another game"])
 def test_a_game_that_ends_on_a_full_disk_reaches_the_record(account, monkeypatch, next_write):
     def disk_full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    account.choose(theme="light")
+    account.choose(theme="light").result()
     whole = played("Ann", "easy")
     table = account.start(played("Ann", "easy", moves=len(whole.moves) - 1))
     with monkeypatch.context() as patch:
@@ -106,11 +110,27 @@ def test_a_game_that_ends_on_a_full_disk_reaches_the_record(account, monkeypatch
     assert table.record.over and table.save_error and account.progress().record == {}
     table.close()
 
-    if next_write == "choosing a setting":
-        account.choose(theme="dark")
-    elif next_write == "another game":
+    account.choose(theme="dark").result()  # which writes the profile, and must not pass over the game
+    if next_write == "another game":
         account.profile.count(played("Ann", "eager"))
     else:
         account.progress()
     ann = account.profile.file.load().find("Ann")
     assert ann.record["easy"].games == ann.rated_games == 1
+
+
+def test_sorting_the_hand_never_waits_for_the_disk_and_loses_no_result(account, monkeypatch):
+    def slow_sync(descriptor):
+        writers.append(threading.current_thread())
+        assert disk_is_ready.wait(10)
+
+    ann, writers, disk_is_ready = Place(account, played("Ann", "easy", moves=4)), [], threading.Event()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", slow_sync)
+        ann.do(*[Do.SORT] * 9)
+        assert ann.scene.sort == "colour" and threading.current_thread() not in writers
+        disk_is_ready.set()
+    ann.table.resign(0)  # while those are being written
+    assert account.choose().result() == ""
+    later = Account(Config(), account.store)
+    assert later.ui.sort == "colour" and later.profile.file.load().find("Ann").rated_games == 1

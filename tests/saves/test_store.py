@@ -240,9 +240,9 @@ def test_a_save_runs_no_code_and_keeps_its_own_bots_and_deck(cli, store):
 
 
 def test_settings_and_record_outlast_the_program(cli, account):
-    account.choose(theme="light")
+    account.choose(theme="light").result()
     assert 'theme = "light"' in cli("config").out
-    account.choose(speed="slow")
+    account.choose(speed="slow").result()
     Path("config.toml").write_text('[ui]\nspeed = "fast"')  # changed since, so the file wins
     assert 'speed = "fast"' in cli("config").out and 'theme = "light"' in cli("config").out
     whole = played("Ann", "random", "tuned", seed=2)

@@ -9,6 +9,7 @@ from dragonwood_tui.play import flows
 from dragonwood_tui.play.analysis.replay import replay_steps
 from dragonwood_tui.play.analyst import Reviewer
 from dragonwood_tui.play.modes.practice import grade_games, ungraded_games
+from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import narration, pages, position
@@ -94,7 +95,7 @@ async def settings(dialogue: Dialogue) -> str:
     if (name := await dialogue.choose("Settings. Choosing one changes it.", entries)) is None:
         return ""
     value = next(each for each in offered[name].values if each != now[name])
-    problem = account.choose(**{name: value})
+    problem = await in_thread(account.choose(**{name: value}).result)
     dialogue.say(f"{offered[name].label} is now {offered[name].values[value]}.")
     if problem:
         dialogue.say(problem)

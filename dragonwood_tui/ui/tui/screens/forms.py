@@ -1,6 +1,7 @@
 """The new-game form and the settings."""
 
 from collections.abc import Iterable
+from concurrent.futures import Future
 from itertools import zip_longest
 from typing import Any, ClassVar
 
@@ -16,6 +17,7 @@ from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.new_game import BY_CHANCE, NewGame, levels, other_bots
 from dragonwood_tui.play.table.commands import Sit
 from dragonwood_tui.play.table.scene import Control
+from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable
@@ -206,5 +208,9 @@ class SettingsScreen(Form):
 
     def on_choice_changed(self, message: Choice.Changed) -> None:
         name = str(message.choice.id)
-        self.complain(self.account.choose(**{name: message.choice.value}))
+        kept = self.account.choose(**{name: message.choice.value})
         self.ask_app(SettingChanged(name))
+        self.call_next(self._say_if_not_kept, kept)
+
+    async def _say_if_not_kept(self, kept: Future[str]) -> None:
+        self.complain(await in_thread(kept.result))
