@@ -119,7 +119,8 @@ class Notebook:
     def answered(self, position: PracticePosition, *, right: bool) -> None:
         """Note an answer. A missed position stays due today, and then needs right answers on two days."""
         with suppress(Problem), self.file.edit() as data:
-            for each in filter(position.same_as, data.positions):
+            # One that is no longer due has been answered today in another copy of the game.
+            for each in (each for each in data.positions if each.is_due and each.same_as(position)):
                 each.owed = each.owed - 1 if right else _ANSWERS_AFTER_A_MISS
                 each.due = date.today() + timedelta(days=1 if right else 0)
             data.positions = [each for each in data.positions if each.owed]

@@ -55,13 +55,10 @@ class AlreadyOpen(Problem):
     """A save that another copy of the game has locked."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
         trouble = f"{quoted(path.stem)} is already open in another Dragonwood, or was when a machine crashed."
         self.offer = f"{trouble} Take it over? The other one then leaves the game, and no move is lost."
         command = f"dragonwood resume --take-over {_as_typed(path)}"
-        # A hidden file, such as the one that practice locks, is no save to resume.
-        advice = "." if path.name.startswith(".") else f", or move the game here with: {command}"
-        super().__init__(f"{trouble} Quit that one{advice}")
+        super().__init__(f"{trouble} Quit that one, or move the game here with: {command}")
 
 
 def _backup(path: Path) -> Path:

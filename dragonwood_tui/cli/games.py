@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, cast
 
@@ -185,13 +186,10 @@ def practice(config: Path | None, **display: "Unpack[UiOverrides]") -> None:
 
     from dragonwood_tui.play.modes.practice import NothingToPractise, open_practice
     from dragonwood_tui.ui.launch import launch
-    from dragonwood_tui.words.progress import going_over_games
 
     account = account_for(config, display)
     try:
-        table = asyncio.run(
-            open_practice(account, lambda *step: click.echo(going_over_games(*step), err=True))
-        )
+        table = asyncio.run(open_practice(account, partial(click.echo, err=True)))
     except NothingToPractise as nothing:
         click.echo(str(nothing))
     else:

@@ -9,10 +9,9 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 from ai.coach.grading import assemble, coach_id, grade_moves
-from ai.coach.review import Mistake, Review, Script
+from ai.coach.review import Review, Script
 from dragonwood_tui.play.live_game import Moved, Notice, Table
 from dragonwood_tui.support.background import Background, in_thread
-from dragonwood_tui.words.review import describe_mistake
 from saves.analysis_cache import CachedDeal, deal_key
 from saves.record import Record
 
@@ -138,13 +137,3 @@ class Reviewer:
     async def review(self, analyst: Analyst, report: Progress = lambda done: None) -> Review:
         """Review the game. `report` is told how many of the moves are done."""
         return await analyst.review(self.record, self.graded, report)
-
-    def mistakes(self, review: Review) -> list[Mistake]:
-        """The mistakes of the seats that are listed."""
-        return [each for seat in self.listed for each in review.mistakes.get(seat, [])]
-
-    async def marks(self, analyst: Analyst) -> dict[int, str]:
-        """What was wrong with each listed mistake, by its move's index."""
-        graded = any(seat in self.graded for seat in self.listed)
-        mistakes = self.mistakes(await self.review(analyst)) if graded else []
-        return {each.number - 1: describe_mistake(each, secret=not self.record.over) for each in mistakes}

@@ -203,11 +203,6 @@ def earned_lines(earned: Earned) -> list[str]:
 # Practice
 
 
-def going_over_games(number: int, games: int) -> str:
-    """Say how far the coach has got with the games that it had not yet seen."""
-    return f"The coach is going over game {number} of {games}."
-
-
 def nothing_to_practise(notebook: NotebookData) -> str:
     """Say why no position is due."""
     advice = (

@@ -60,20 +60,15 @@ def _better(mistake: Mistake, *, secret: bool) -> str:
     return f"Better: {better}."
 
 
-def _mistake_lines(mistake: Mistake, *, secret: bool) -> list[str]:
+def mistake_lines(mistake: Mistake, *, secret: bool) -> list[str]:
     """A mistake's cost, the move and the better one."""
     played = f"{_without_cards(mistake.played)}." if secret else recommend(mistake.view, mistake.played)
     head = f"Turn {mistake.turn} (move {mistake.number}) {_harm(mistake)}."
-    return [head, f"Played: {played}", _better(mistake, secret=secret)]
-
-
-def describe_mistake(mistake: Mistake, *, secret: bool) -> str:
-    """The move, its cost, and the better one with its reason, on one line. Cards are in notation."""
-    return " ".join(_mistake_lines(mistake, secret=secret))
+    return [head, written(f"Played: {played}"), written(_better(mistake, secret=secret))]
 
 
 def mistake_caption(mistake: Mistake, *, secret: bool, figures: bool) -> str:
-    """The same for the analysis board, which shows the turn, the move's cards and its chance."""
+    """A mistake for the analysis board, which itself shows the turn, the move's cards and its chance."""
     played = mistake.played
     if isinstance(played, Capture):
         subject = f"This attack on {the(played.target)}"
@@ -231,7 +226,7 @@ def _costliest(review: Review, record: Record, seat: int) -> tuple[str, list[lis
     name, mistakes = _names(record)[seat], review.mistakes[seat][:SHOWN]
     if not mistakes:
         return f"{name} made no clear mistake.", []
-    lines = [[written(line) for line in _mistake_lines(each, secret=not record.over)] for each in mistakes]
+    lines = [mistake_lines(each, secret=not record.over) for each in mistakes]
     return f"Where {_mid_sentence(name)} lost the most:", lines
 
 

@@ -49,11 +49,12 @@ def test_no_two_positions_in_a_row_have_the_same_answer_even_if_all_are_missed(a
 @in_loop
 async def test_what_an_interpreted_build_noted_is_replaced_once_by_a_compiled_one(account, monkeypatch):
     account.store.add(badly_played(), "lost")
-    reviewed, notes = [], []
+    review, reviewed, notes = account.analyst.review, [], []
+    account.analyst.review = lambda *game: reviewed.append(practice.COMPILED) or review(*game)
     for compiled in (False, False, True, True, False):
         monkeypatch.setattr(practice, "COMPILED", compiled)
         monkeypatch.setattr(practice, "MISTAKES_A_GAME", 2 if compiled else 3)
-        await grade_games(account, "Ann", lambda *_, compiled=compiled: reviewed.append(compiled))
+        await grade_games(account, "Ann")
         data = account.notebook().read()
         notes.append(([game.rough for game in data.games], len(data.positions)))
     assert reviewed == [False, True] and notes == [([True], 3)] * 2 + [([False], 2)] * 3
@@ -65,10 +66,10 @@ async def test_practice_sets_your_mistakes_and_brings_back_those_that_you_miss(a
     with pytest.raises(NothingToPractise, match="Finish a game"):
         PracticeTable(account)
     account.store.add(record := badly_played(), "lost")
-    for games in ([(1, 1)], []):
-        steps = []
-        await grade_games(account, "Ann", lambda *step, steps=steps: steps.append(step))
-        assert steps == games
+    said = []
+    for _ in range(2):
+        await grade_games(account, "Ann", said.append)
+    assert said == ["The coach is going over game 1 of 1."]
     account.store.delete(account.store.find("lost"))
     ann = Place(None, controller=controller_for(PracticeTable(account), account))
     assert ann.scene.banner == "Practice 1 of 2" and not ann.controller.allows(Do.HINT)
@@ -110,7 +111,7 @@ def test_practice_and_the_record_line_by_line(cli):
 async def test_a_round_leads_to_another_while_positions_are_due(account, monkeypatch):
     monkeypatch.setattr(practice, "POSITIONS_AT_ONCE", 1)
     account.store.add(badly_played(), "lost")
-    await grade_games(account, "Ann", lambda *step: None)
+    await grade_games(account, "Ann")
     ann = Place(None, controller=controller_for(PracticeTable(account), account))
     view = ann.scene.view
     await settled(ann, Make(read_move(view.board, hint(packing.pack(view)).move)))
@@ -119,3 +120,11 @@ async def test_a_round_leads_to_another_while_positions_are_due(account, monkeyp
     assert ann.reply.table.record.moves != ann.moves
     ann.controller.close()
     ann.reply.table.close()
+
+
+def test_a_missed_position_that_two_copies_set_still_needs_two_days(account):
+    position = PracticePosition(["Ann", "Bob"], 1, 1, [], "", date.today(), owed=2)
+    account.notebook().add(ReviewedGame("game", 0), [position])
+    for table in [PracticeTable(account), PracticeTable(account)]:
+        table.answer(right=True)
+    assert [each.owed for each in account.notebook().read().positions] == [1]

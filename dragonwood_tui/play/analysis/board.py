@@ -1,7 +1,7 @@
 """The analysis board: a recorded game to step through, with its analysis, and moves to try in it."""
 
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.actions import Action, Capture
@@ -9,8 +9,7 @@ from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.analysis.replay import ReplayStep, replay_steps
 from dragonwood_tui.play.analyst import Reviewer
-from dragonwood_tui.play.live_game import Bots, Table
-from dragonwood_tui.play.modes.practice import JudgingController
+from dragonwood_tui.play.modes.practice import JudgingController, PuzzleTable
 from dragonwood_tui.play.table.commands import Do, Handler, Reply, Work
 from dragonwood_tui.play.table.scene import Remark, Scene
 from dragonwood_tui.play.table.selection import Selection
@@ -20,23 +19,12 @@ from dragonwood_tui.words.cast import characters_in, shown_names
 from dragonwood_tui.words.narration import Line, stand_in_names, story
 from dragonwood_tui.words.prompts import THINKING
 from saves.record import Record
-from saves.store import SaveFile
 
 _CHOOSING = (Do.RELOAD, Do.CONFIRM, Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT)
 
 
-class _NoFile(SaveFile):
-    """Stands for the save of a table at which no move is ever made."""
-
-    def __init__(self) -> None:
-        self.path = Path("trial")
-
-
 class TryMoveController(JudgingController):
     """Lets the player choose a move as at any table, and has the coach judge it, as often as they like."""
-
-    def __init__(self, record: Record, move: int, account: Account) -> None:
-        super().__init__(Table(record.before(move), _NoFile(), Bots(0, account.offload), "instant"), account)
 
     def handlers(self) -> dict[Do, Handler]:
         """Only the commands that choose a move."""
@@ -82,11 +70,16 @@ class AnalysisBoard:
         self.shows_scores = False  # whether a bot's move comes with its score
         self.trial: TryMoveController | None = None  # while the player tries a move of their own
 
-    def show_review(self, review: Review) -> None:
-        """Take in the game's analysis."""
-        self.review = review
-        in_order = sorted(self.reviewer.mistakes(review), key=lambda mistake: mistake.number)
-        self.mistakes = {mistake.number - 1: mistake for mistake in in_order}
+    async def analyse(self, on_progress: Callable[[], object] = lambda: None) -> None:
+        """Have the coach go through the game, and take in its review."""
+
+        def report(done: int) -> None:
+            self.moves_graded = done
+            on_progress()
+
+        review = self.review = await self.reviewer.review(self.account.analyst, report)
+        listed = [each for seat in self.reviewer.listed for each in review.mistakes.get(seat, [])]
+        self.mistakes = {each.number - 1: each for each in sorted(listed, key=lambda each: each.number)}
 
     @property
     def step(self) -> ReplayStep:
@@ -120,7 +113,7 @@ class AnalysisBoard:
 
     def start_trial(self) -> TryMoveController:
         """Let the player try a move in the position on show."""
-        self.trial = TryMoveController(self.record, self.index, self.account)
+        self.trial = TryMoveController(PuzzleTable(self.record.before(self.index)), self.account)
         return self.trial
 
     def scene(self) -> Scene:

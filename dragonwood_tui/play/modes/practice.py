@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date
 from functools import partial
 from itertools import islice
+from pathlib import Path
 
 from ai.coach.advice import best_move
 from dragonwood_tui.engine.actions import Action, Capture, Give
@@ -18,6 +19,7 @@ from dragonwood_tui.play.table.commands import Answer, Command, Do, Handler, Men
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Mark, Remark, Scene
 from dragonwood_tui.play.table.snapshot import Stage
+from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.words import progress
 from dragonwood_tui.words.cast import shown_names
@@ -28,6 +30,7 @@ from saves.store import SaveFile
 
 GAMES_AT_ONCE, MISTAKES_A_GAME, POSITIONS_AT_ONCE = 10, 3, 10
 _WAYS_OUT: dict[Command, str] = {Do.LEAVE: "Go to the main menu", Do.QUIT: "Quit"}
+_NO_VERDICT_YET = Remark(THINKING, "muted")
 
 
 def _gist(move: Action) -> str:
@@ -50,15 +53,18 @@ def ungraded_games(account: Account, name: str) -> list[tuple[Record, int]]:
 
 
 async def grade_games(
-    account: Account, name: str, report: Callable[[int, int], object] = lambda *_: None
+    account: Account, name: str, say: Callable[[str], object] = lambda text: None, *, hurried: bool = False
 ) -> None:
-    """Review someone's `ungraded_games`, and note their mistakes for practice.
+    """Review someone's `ungraded_games`, and note their mistakes for practice. It will `say` why it waits.
 
-    `report` is called before each game, with its number and the number of games.
+    If `hurried`, it waits for the coach only while there are too few positions to practise.
     """
-    for number, game in enumerate(games := ungraded_games(account, name), 1):
-        report(number, len(games))
-        await _grade(account, name, *game)
+    for number, (record, seat) in enumerate(games := ungraded_games(account, name), 1):
+        if not account.analyst.is_ready(record):
+            if hurried and len(_round(account.notebook(name))) >= MISTAKES_A_GAME:
+                continue
+            say(f"The coach is going over game {number} of {len(games)}.")
+        await _grade(account, name, record, seat)
 
 
 async def _grade(account: Account, name: str, record: Record, seat: int) -> None:
@@ -87,15 +93,9 @@ def _good_attacks(record: Record, seat: int) -> Iterator[tuple[int, Action]]:
         replayed.replay([move])
 
 
-async def open_practice(account: Account, report: Callable[[int, int], object]) -> "PracticeTable":
-    """Start a round of practice. It waits for the coach to go over a game only while there is none to set."""
-    name = account.player
-    for number, (record, seat) in enumerate(games := ungraded_games(account, name), 1):
-        if not account.analyst.is_ready(record):
-            if len(_round(account.notebook(name))) >= MISTAKES_A_GAME:
-                continue
-            report(number, len(games))
-        await _grade(account, name, record, seat)
+async def open_practice(account: Account, say: Callable[[str], object]) -> "PracticeTable":
+    """Start a round of practice, as soon as there are positions to set."""
+    await grade_games(account, account.player, say, hurried=True)
     return PracticeTable(account)
 
 
@@ -124,10 +124,25 @@ def _round(notebook: Notebook) -> list[PracticePosition]:
     return _varied(sound)[:POSITIONS_AT_ONCE]
 
 
-class PracticeTable(Table):
-    """A table that sets the player's positions that are due, one after another."""
+class _NoFile(SaveFile):
+    def __init__(self) -> None:
+        self.path = Path("practice")
+
+    def close(self) -> None:
+        """Do nothing, since it holds no lock."""
+
+
+class PuzzleTable(Table):
+    """A position in which a move is judged and never made, so that it needs no save."""
 
     resumable = False
+
+    def __init__(self, record: Record) -> None:
+        super().__init__(record, _NoFile(), Bots(0, in_thread), "instant")
+
+
+class PracticeTable(PuzzleTable):
+    """A table that sets the player's positions that are due, one after another."""
 
     def __init__(self, account: Account) -> None:
         self.notebook = account.notebook()
@@ -137,11 +152,7 @@ class PracticeTable(Table):
         self.size = len(self.queue)  # the positions that were missed come again after these
         self.done = 0  # the index in the queue of the position on show
         self.first_tries: list[bool] = []  # whether each was right
-        lock = SaveFile(account.store.folder / ".practice")  # never written; its lock stops a second session
-        super().__init__(self.queue[0].record(), lock, Bots(0, account.offload), "instant")
-
-    def save(self) -> None:
-        """Do nothing, since practice is not saved."""
+        super().__init__(self.queue[0].record())
 
     def answer(self, *, right: bool) -> None:
         """Score the position on show. Those that are missed at the first try come again at the end."""
@@ -162,7 +173,7 @@ class PracticeTable(Table):
 
 
 class JudgingController(Controller):
-    """A controller for one position, whose `commit` asks for a judgement in place of playing the move."""
+    """A controller for a `PuzzleTable`, which has the coach judge a move in place of playing it."""
 
     @property
     def own_seats(self) -> list[int]:
@@ -188,7 +199,6 @@ class PracticeController(JudgingController):
     def __init__(self, table: PracticeTable, account: Account) -> None:
         self.verdict: Remark | None = None
         self._marks: dict[Mark, Action] = {}
-        self._judging = False  # whether the coach has yet to give the verdict
         super().__init__(table, account)
 
     def handlers(self) -> dict[Do, Handler]:
@@ -204,17 +214,15 @@ class PracticeController(JudgingController):
     def commit(self, asked: int, action: Action) -> Reply:
         """Send the move to the coach for a verdict."""
         self.snapshot.stage, self.snapshot.selection = Stage.LOOKING, None
-        self.remark = Remark(THINKING, "muted")
-        self.verdict, self._judging = self.remark, True
+        self.remark = self.verdict = _NO_VERDICT_YET
         return Work(partial(self._judge, action))
 
     async def _judge(self, action: Action) -> None:
-        table = self.table
         (right, _, best), remark = await self.ask_judgement(action)
-        table.answer(right=right)
+        self.table.answer(right=right)
         better = read_move(self.snapshot.view.board, best)
         self._marks = {"best": better} if right else {"played": action, "better": better}
-        self.remark, self.verdict, self._judging = None, remark, False
+        self.remark, self.verdict = None, remark
         self.guard.hold_enter()
         self.on_change()
 
@@ -223,7 +231,7 @@ class PracticeController(JudgingController):
         return self.table.done + 1 == len(self.table.queue)
 
     def _next(self) -> Reply | None:
-        if self._judging:
+        if self.verdict is _NO_VERDICT_YET:
             return None
         if self._at_last_position:
             return self._score()
@@ -235,12 +243,8 @@ class PracticeController(JudgingController):
         """Give the round's score, and offer another round if any positions are still due."""
         entries = _WAYS_OUT
         if _round(self.table.notebook):
-            entries = {Answer(self._another_round): "Practise some more", **entries}
+            entries = {Answer(lambda: Sit(PracticeTable(self.account))): "Practise some more", **entries}
         return Menu(progress.practice_score(self.table.first_tries, self.table.notebook.read()), entries)
-
-    def _another_round(self) -> Sit:
-        self.table.file.close()  # so that the next table can take the lock
-        return Sit(PracticeTable(self.account))
 
     def adjust_scene(self, scene: Scene) -> None:
         """Show the position's number and the score, and the question or the coach's verdict on the answer."""

@@ -18,7 +18,6 @@ from dragonwood_tui.ui.plain import pages
 from dragonwood_tui.ui.plain.dialogue import Dialogue, PlayerLeft
 from dragonwood_tui.ui.plain.table import PlainTable
 from dragonwood_tui.words import cast
-from dragonwood_tui.words.progress import going_over_games
 from dragonwood_tui.words.prompts import describe_listing, in_groups
 from saves.record import Record
 from saves.store import load
@@ -104,7 +103,7 @@ class PlainApp:
             case "daily":
                 return open_daily(account)
             case "practice":
-                return await open_practice(account, lambda *step: dialogue.say(going_over_games(*step)))
+                return await open_practice(account, dialogue.say)
             case "record":
                 pages.record(dialogue, rest)
             case "player" if not account.profile.owner:

@@ -6,16 +6,15 @@ from dragonwood_tui.config.settings import OFFERED
 from dragonwood_tui.engine.cards import Deck
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play import flows
-from dragonwood_tui.play.analysis.replay import replay_steps
+from dragonwood_tui.play.analysis.board import AnalysisBoard
 from dragonwood_tui.play.analyst import Reviewer
 from dragonwood_tui.play.modes.practice import grade_games, ungraded_games
 from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import narration, pages, position
-from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.progress import record_lines
-from dragonwood_tui.words.review import review_in_words
+from dragonwood_tui.words.review import mistake_lines, review_in_words
 from saves.record import Record
 
 _FULL_SCREEN_SETTINGS = ("theme", "speed", "animation", "art", "title")
@@ -57,23 +56,24 @@ async def replay(
     dialogue: Dialogue, record: Record, private: list[int] | None = None, *, at: int = 0
 ) -> None:
     """Say the game from the move at index `at`, all at once, for a pager or a screen reader."""
-    names, reviewer = shown_names(record), Reviewer(record, private)
-    told, credits = 0, narration.stand_in_names(record, names)
-    marks = await reviewer.marks(dialogue.account.analyst)
-    for move, step in enumerate(replay_steps(record, reveal=reviewer.reveals)):
+    board = AnalysisBoard(dialogue.account, record, private)
+    if board.reviewer.graded:
+        await board.analyse()
+    names, told = board.names, 0
+    for move, step in enumerate(board.steps):
         if at and move <= at:  # the table is described there, in place of all that led to it
             told = len(step.events)
             if move < at:
                 continue
             dialogue.say(*position.describe_table(step.view, names))
         for place, event in enumerate(step.events[told:], told):
-            dialogue.say(f"  {narration.narrate(event, credits.get(place, names)).text}")
+            dialogue.say(f"  {narration.narrate(event, board.stand_in_names.get(place, names)).text}")
         told, hand = len(step.events), written(" ".join(map(str, step.view.hand)))
         when = f"Turn {step.view.board.turn + 1}, move {move + 1}." if move < len(record.moves) else ""
         parts = [when, step.caption, step.reason, step.score, f"Hand: {hand}." if hand else ""]
         dialogue.say(" ".join(filter(None, parts)))
-        if move in marks:
-            dialogue.say(f"Mistake. {written(marks[move])}")
+        if mistake := board.mistakes.get(move):
+            dialogue.say(" ".join(["Mistake.", *mistake_lines(mistake, secret=not record.over)]))
 
 
 async def review(dialogue: Dialogue, record: Record, private: list[int] | None = None) -> None:

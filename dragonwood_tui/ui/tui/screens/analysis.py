@@ -96,11 +96,7 @@ class AnalysisScreen(BaseScreen[None]):
         self.run_worker(self._analyse())
 
     async def _analyse(self) -> None:
-        def report(done: int) -> None:
-            self.board.moves_graded = done
-            self.canvas.repaint()
-
-        self.board.show_review(await self.board.reviewer.review(self.account.analyst, report))
+        await self.board.analyse(self.canvas.repaint)
         if self.seeks_worst:
             self.board.go_to_worst_mistake()
         self.repaint()

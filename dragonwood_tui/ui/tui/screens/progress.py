@@ -17,7 +17,6 @@ from dragonwood_tui.ui.tui.screens.dialogs import go_to_table, reporting
 from dragonwood_tui.ui.tui.screens.opponents import PlayersScreen, play_against
 from dragonwood_tui.ui.tui.widgets import Canvas, bound
 from dragonwood_tui.words.cast import CAST
-from dragonwood_tui.words.progress import going_over_games
 
 _PAGES = list(SCROLL_ROWS)
 
@@ -62,8 +61,7 @@ class ProgressScreen(PlayersScreen):
 
     async def _grade(self) -> None:
         with reporting(self.app, self.account):
-            name = self.player.name
-            await grade_games(self.account, name, lambda *step: self._show(going_over_games(*step)))
+            await grade_games(self.account, self.player.name, self._show)
         self._show("")
 
     def _show(self, working: str) -> None:

@@ -33,7 +33,7 @@ async def analysing(account, record, size=(80, 24), **options):
 
 def reviewed_board(account, record, private=None):
     board = AnalysisBoard(account, record, private)
-    board.show_review(asyncio.run(board.reviewer.review(account.analyst)))
+    asyncio.run(board.analyse())
     return board
 
 
