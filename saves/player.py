@@ -71,15 +71,6 @@ class Caught(Struct):
     first: str  # the id of the game in which it was first caught
 
 
-@dataclass(frozen=True)
-class Earned:
-    """What one game added to a player's collection, each by its key there."""
-
-    trophies: list[str]
-    feats: list[str]
-    cards: list[str]
-
-
 class Player(Struct, omit_defaults=True):
     """All that is kept about one person, apart from their notebook."""
 
@@ -163,14 +154,6 @@ class Player(Struct, omit_defaults=True):
             tally = self.rivals.setdefault(outcome.seats[rival].key or fold(name), HeadToHead())
             tally.name = name
             tally.add(outcome.result(seat, rival))
-
-    def earned_in(self, record: Record) -> Earned:
-        """Return what was new to the player in a game."""
-        return Earned(
-            [level for level, game in self.trophies.items() if game == record.id],
-            [feat for feat, game in self.feats.items() if game == record.id],
-            [card for card, caught in self.album.items() if caught.first == record.id],
-        )
 
     def rating_change(self, record: Record, seat: int) -> RatingChange | None:
         """Return what a game did to the rating, if it was rated and no game has been counted since."""

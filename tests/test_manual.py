@@ -15,7 +15,7 @@ import pytest
 from dragonwood_tui import api
 from dragonwood_tui.cli.program import program
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.words.pages import rules_text, strategy_text
+from dragonwood_tui.words.pages import markdown_of
 from tests.rigging import ROOT
 
 
@@ -134,7 +134,9 @@ def test_the_manual_names_the_whole_api_has_the_apps_rules_and_no_dead_link():
     assert [
         name for name in api.__all__ if f"`{name}" not in (ROOT / "docs" / "python.md").read_text("utf-8")
     ] == []
-    assert (ROOT / "docs" / "rules.md").read_text("utf-8") == f"{rules_text()}\n#{strategy_text()}"
+    assert (ROOT / "docs" / "rules.md").read_text(
+        "utf-8"
+    ) == f"{markdown_of('rules')}\n#{markdown_of('winning')}"
     for page in PAGES:
         for file, anchor in re.findall(r"\]\((?!https://)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             target = page.parent / file if file else page

@@ -8,10 +8,10 @@ from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.new_game import NewGame
 from dragonwood_tui.play.table.controller import Controller
-from dragonwood_tui.support.text import fold
-from dragonwood_tui.words import progress
+from dragonwood_tui.support.text import fold, listed
+from dragonwood_tui.words import position, progress
 from dragonwood_tui.words.cast import shown_names
-from saves.player import Earned
+from saves.player import Player
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,12 @@ class Haul:
 
     creatures: list[tuple[ForestCard, int]]  # each kind and how many of it, the most valuable first
     best_roll: Attacked | None  # the hit against the longest odds
-    earned: Earned  # which is empty if their progress is kept elsewhere
+    earned: dict[str, list[str]]  # by heading; nothing if their progress is kept elsewhere
+
+    @property
+    def news(self) -> list[str]:
+        """What they earned, a line for each kind of thing."""
+        return [f"{heading}: {listed(names)}" for heading, names in self.earned.items()]
 
 
 class Debrief:
@@ -35,10 +40,7 @@ class Debrief:
         self.portraits = self.account.portraits_in(record)
         watching = controller.private_seats == []
         players = {} if watching else self.account.people_in(record)
-        self.hauls = {
-            seat: self._haul(seat, players[seat].earned_in(record) if seat in players else Earned([], [], []))
-            for seat in outcome.people
-        }
+        self.hauls = {seat: self._haul(seat, players.get(seat)) for seat in outcome.people}
         self.tallies: list[str] = []  # one for each two people, as in "Dad 3, Mia 2"
         for seat, player in players.items():
             for rival in outcome.people:
@@ -50,14 +52,12 @@ class Debrief:
         if controller.private_seats is None and outcome.solo_seat in players and not record.terms.guided:
             self.next_level = players[outcome.solo_seat].next_level
 
-    def _haul(self, seat: int, earned: Earned) -> Haul:
-        caught = [card for card in self.record.game.view(SPECTATOR).captured(seat) if card.creature]
-        kinds = sorted({card.name: card for card in caught}.values(), key=lambda card: -card.points)
+    def _haul(self, seat: int, player: Player | None) -> Haul:
         hits = [attack for attack in self.record.attacks_by(seat) if attack.hit]
         return Haul(
-            [(kind, sum(card.name == kind.name for card in caught)) for kind in kinds],
+            position.creatures(self.record.game.view(SPECTATOR), seat),
             min(hits, key=lambda hit: (hit.chance, -hit.value), default=None),
-            earned,
+            progress.earned_in(self.record, player) if player else {},
         )
 
     def lines(self) -> list[str]:
@@ -65,7 +65,7 @@ class Debrief:
         lines = []
         for seat, haul in self.hauls.items():
             news = [f"Best roll: {progress.describe_roll(haul.best_roll)}"] if haul.best_roll else []
-            if news := news + progress.earned_lines(haul.earned):
+            if news := news + haul.news:
                 lines.append(f"{self.names[seat]}: {'. '.join(news)}.")
         lines += [f"Games won in all: {tally}." for tally in self.tallies]
         return [*lines, f"Your rating is now {self.rating.after}."] if self.rating else lines

@@ -10,7 +10,7 @@ from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable, quoted, suggest
 from dragonwood_tui.words import prompts
-from dragonwood_tui.words.progress import whose
+from dragonwood_tui.words.cast import whose
 from saves.player import PORTRAITS, Player
 from saves.profile import NO_NAME
 from saves.record import person

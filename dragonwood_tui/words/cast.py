@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ai.specs import BotSpec, built_in
 from dragonwood_tui.support.text import printable
+from saves.format import Listing
 from saves.record import Record, Seat, distinct
 
 
@@ -87,21 +88,21 @@ def bot_label(name: str) -> str:
     return f"{CAST[name].name} ({name})" if name in CAST else printable(name)
 
 
-def seat_names(seats: Sequence[Seat]) -> list[str]:
+def whose(name: str) -> str:
+    """Return "Your" for the player who has no name, and otherwise as in "Mia's"."""
+    return "Your" if name == "You" else f"{printable(name)}'s"
+
+
+def shown_names(game: Record | Listing) -> list[str]:
     """The name that a player sees for each seat, wherever it is shown.
 
     A level goes by its character's name. If a person has that name too, the character gets a number.
     """
-    characters = {index: Seat(own.name) for index, own in characters_in(seats).items()}
-    others = {index: seat for index, seat in enumerate(seats) if index not in characters}
+    characters = {index: Seat(own.name) for index, own in characters_in(game.seats).items()}
+    others = {index: seat for index, seat in enumerate(game.seats) if index not in characters}
     in_order_of_claim = others | characters
     named = dict(zip(in_order_of_claim, distinct(in_order_of_claim.values()), strict=True))
-    return [named[index].name for index in range(len(seats))]
-
-
-def shown_names(record: Record) -> list[str]:
-    """The `seat_names` of a game."""
-    return seat_names(record.seats)
+    return [named[index].name for index in range(len(game.seats))]
 
 
 def parting_words(record: Record) -> str:

@@ -24,14 +24,26 @@ _HOW_MANY = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
 _POWERS = {"reroll": "re-rolls", "extra die": "an extra die", "wild": "a wild card"}
 
 
-def describe_hint(view: View, hint: Hint) -> str:
-    """The move to make, and why."""
-    return _backed(view, hint, recommend(view, hint.move))
-
-
-def describe_agreement(view: View, hint: Hint) -> str:
-    """What the coach says when the player has selected its own move."""
-    return _backed(view, hint, "Good choice.")
+def describe_hint(view: View, hint: Hint, *, selected: bool = False) -> str:
+    """The move to make and why, or only why if the player has `selected` it already."""
+    move, comparison = hint.move, hint.comparison
+    opening = "Good choice." if selected else recommend(view, move)
+    if hint.settled:
+        return f"{opening} It is the last turn, and no move can change who wins."
+    split = hint.split and _group(view, hint.split)
+    if isinstance(move, Give):
+        why = why_better(view, comparison) if comparison and comparison.reason else _for_a_discard(view, hint)
+        cost = f"It costs least to take a card from {split}." if split else ""
+        return _with_room(f"{opening} {why}".strip(), cost)
+    hope = draw_to_hope_for(hint.hope, aimed=False) if hint.hope else ""
+    if comparison is None:
+        return _with_room(f"{opening} {_with_nothing_to_try(view, hopeful=bool(hope))}", hope)
+    spare = isinstance(comparison.reason, Group)
+    return _with_room(
+        f"{opening} {why_better(view, comparison)}",
+        f"The catch is worth splitting {split}." if split and not spare else "",
+        _in_passing(view, hint) or ("It is close, though." if hint.close else hope),
+    )
 
 
 def describe_near_miss(view: View, hint: Hint, comparison: Comparison) -> str:
@@ -80,27 +92,6 @@ def _with_room(text: str, *remarks: str, room: int = _ROOM) -> str:
     for remark in filter(None, remarks):
         text += f" {remark}" if _length(f"{text} {remark}") <= room else ""
     return text
-
-
-def _backed(view: View, hint: Hint, opening: str) -> str:
-    """A hint's opening, and the case for its move."""
-    move, comparison = hint.move, hint.comparison
-    if hint.settled:
-        return f"{opening} It is the last turn, and no move can change who wins."
-    split = hint.split and _group(view, hint.split)
-    if isinstance(move, Give):
-        why = why_better(view, comparison) if comparison and comparison.reason else _for_a_discard(view, hint)
-        cost = f"It costs least to take a card from {split}." if split else ""
-        return _with_room(f"{opening} {why}".strip(), cost)
-    hope = draw_to_hope_for(hint.hope, aimed=False) if hint.hope else ""
-    if comparison is None:
-        return _with_room(f"{opening} {_with_nothing_to_try(view, hopeful=bool(hope))}", hope)
-    spare = isinstance(comparison.reason, Group)
-    return _with_room(
-        f"{opening} {why_better(view, comparison)}",
-        f"The catch is worth splitting {split}." if split and not spare else "",
-        _in_passing(view, hint) or ("It is close, though." if hint.close else hope),
-    )
 
 
 def _in_passing(view: View, hint: Hint) -> str:

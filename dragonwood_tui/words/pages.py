@@ -1,6 +1,7 @@
 """The reference pages: keys, rules, strategy, cards, and a game's log and piles."""
 
 from importlib.resources import files
+from typing import Literal
 
 from rich.console import Group, RenderableType
 from rich.table import Table as TextTable
@@ -19,25 +20,16 @@ _TYPING_TALKS = (
 )
 
 
-def rules_text() -> str:
-    """The rules of the game, in Markdown."""
-    return _read("rules.md")
+def markdown_of(page: Literal["rules", "winning"]) -> str:
+    """The rules of the game, or how to win, in Markdown."""
+    return files("dragonwood_tui.words").joinpath(f"{page}.md").read_text("utf-8")
 
 
-def strategy_text() -> str:
-    """How to win, in Markdown."""
-    return _read("winning.md")
-
-
-def _read(name: str) -> str:
-    return files("dragonwood_tui.words").joinpath(name).read_text("utf-8")
-
-
-def markdown_page(markdown: str) -> RenderableType:
-    """A text in Markdown, for a terminal."""
+def markdown_page(page: Literal["rules", "winning"]) -> RenderableType:
+    """The same, for a terminal."""
     from rich.markdown import Markdown
 
-    return Markdown(markdown, hyperlinks=False, code_theme="ansi_dark")
+    return Markdown(markdown_of(page), hyperlinks=False, code_theme="ansi_dark")
 
 
 _SIGNS = (

@@ -21,6 +21,13 @@ def in_table_order(view: View) -> list[tuple[int, ForestCard]]:
     return sorted(zip(view.board.slots, view.landscape, strict=True), key=lambda pair: pair[0])
 
 
+def creatures(view: View, seat: int) -> list[tuple[ForestCard, int]]:
+    """Each kind of creature that a seat has captured, and how many of it, the most valuable first."""
+    caught = [card for card in view.captured(seat) if card.creature]
+    kinds = sorted({card.name: card for card in caught}.values(), key=lambda card: -card.points)
+    return [(kind, sum(card.name == kind.name for card in caught)) for kind in kinds]
+
+
 def enhancements(view: View, seat: int) -> list[ForestCard]:
     """The enhancements that a seat has captured."""
     return [card for card in view.captured(seat) if not card.creature]
@@ -140,9 +147,9 @@ def describe_save(record: Record) -> list[str]:
 
 
 def _captures(view: View, seat: int) -> str:
-    creatures = counted([card for card in view.captured(seat) if card.creature])
+    caught = counted([card for card in view.captured(seat) if card.creature])
     owned = [f"{card.short} ({card.text})" for card in enhancements(view, seat)]
-    return ", ".join(filter(None, [creatures, *owned]))
+    return ", ".join(filter(None, [caught, *owned]))
 
 
 def describe_piles(view: View, names: Sequence[str]) -> list[tuple[str, str]]:

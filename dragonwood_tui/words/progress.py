@@ -10,15 +10,16 @@ from dragonwood_tui.engine.cards import STANDARD_DECK
 from dragonwood_tui.engine.events import Attacked
 from dragonwood_tui.support.text import listed, plural, printable
 from dragonwood_tui.words.cards import short_name, the
-from dragonwood_tui.words.cast import CAST, bot_label
+from dragonwood_tui.words.cast import CAST, bot_label, whose
 from saves.feats import FEATS
 from saves.notebook import NotebookData
 from saves.outcome import LOSS, TIE, WIN, Outcome, Unrated
-from saves.player import Earned, HeadToHead, Player, Streak, streak_on
-from saves.rating import PROVISIONAL_GAMES, RatingChange, expected_result
+from saves.player import HeadToHead, Player, Streak, streak_on
+from saves.rating import PROVISIONAL_GAMES, expected_result
 from saves.record import Record
 
 ALBUM = {card.name: card for card in STANDARD_DECK.cards if not card.event}  # the cards that can be caught
+NEW_CARDS = "New in the album"
 FRIENDLY = "hints and take-backs are free"
 HELP_COSTS = "This game is rated. After a hint or a take-back, a loss still counts, but a win does not."
 _GAMES_IN_A_MEAN = 5
@@ -61,18 +62,6 @@ def rating_notes(outcome: Outcome, seats: Sequence[int]) -> list[str]:
     """Say why a rated game's result did not count for these seats, or why a game that seems rated was not."""
     reasons = dict.fromkeys(outcome.why_unrated(seat) for seat in seats)
     return [f"Not rated: {_WHY_UNRATED[reason]}." for reason in reasons if reason in _WHY_UNRATED]
-
-
-def weakened_notice(name: str) -> str:
-    """Say in advance that a game will not gain rating, because this opponent runs interpreted."""
-    return f"A win over {name} is not rated just now: the engine is not compiled."
-
-
-def rating_note(change: RatingChange) -> str:
-    """Say in a word or two how far a new rating can be trusted."""
-    if change.before is None:
-        return "your first"
-    return "still rough" if change.games < PROVISIONAL_GAMES else ""
 
 
 # The record
@@ -169,11 +158,6 @@ def record_lines(player: Player, notebook: NotebookData, *, percentages: bool = 
     return [line for part in parts if part for line in ("", *part)][1:]
 
 
-def whose(name: str) -> str:
-    """Return "Your" for the player who has no name, and otherwise as in "Mia's"."""
-    return "Your" if name == "You" else f"{printable(name)}'s"
-
-
 def menu_note(player: Player, notebook: NotebookData) -> str:
     """Describe the menu's entry for progress and practice."""
     facts = [] if player.rating is None else [f"rated {player.rating:.0f}"]
@@ -190,14 +174,16 @@ def describe_roll(roll: Attacked) -> str:
     return f"{'+'.join(map(str, roll.dice))} caught {the(roll.action.target)}"
 
 
-def earned_lines(earned: Earned) -> list[str]:
-    """Say what a game added to someone's collection, a line for each kind of thing."""
+def earned_in(record: Record, player: Player) -> dict[str, list[str]]:
+    """Name what a game added to someone's collection, under a heading for each kind of thing."""
+    trophies = [level for level, game in player.trophies.items() if game == record.id]
+    cards = [name for name, caught in player.album.items() if caught.first == record.id]
     kinds = {
-        "trophy": [CAST[level].name for level in earned.trophies if level in CAST],
-        "feat": [FEATS[key].name for key in earned.feats if key in FEATS],
-        "in the album": [short_name(ALBUM[name]) for name in earned.cards if name in ALBUM],
+        "New trophy": [CAST[level].name for level in trophies if level in CAST],
+        "New feat": [feat.name for key, feat in FEATS.items() if player.feats.get(key) == record.id],
+        NEW_CARDS: [short_name(ALBUM[name]) for name in cards if name in ALBUM],
     }
-    return [f"New {kind}: {listed(names)}" for kind, names in kinds.items() if names]
+    return {heading: names for heading, names in kinds.items() if names}
 
 
 # Practice

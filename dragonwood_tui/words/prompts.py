@@ -12,7 +12,7 @@ from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.engine.view import SPECTATOR
 from dragonwood_tui.support.text import listed, plural, printable, quoted
 from dragonwood_tui.words import position
-from dragonwood_tui.words.cast import seat_names, shown_names
+from dragonwood_tui.words.cast import shown_names
 from dragonwood_tui.words.progress import standing
 from saves.format import Listing
 from saves.record import Record
@@ -20,11 +20,6 @@ from saves.record import Record
 NAME_SAVE = "A name for this save:"
 DELETING_RESIGNS = "Deleting an unfinished rated game counts as resigning it."
 THINKING = "The coach is thinking..."
-
-
-def resign(name: str) -> str:
-    """Ask a player whether to resign."""
-    return "Resign, and lose this game?" if name == "You" else f"{name}: resign, and lose this game?"
 
 
 def delete(name: str) -> str:
@@ -61,7 +56,7 @@ def describe_listing(save: Listing) -> str:
     """A save's line in a list: its turn or its winner, and the scores; or why it cannot be opened."""
     if save.summary is None:
         return f"cannot be opened: {save.problem.replace(f'{save.path.parent}{os.sep}', '')}"
-    names, scores = seat_names(save.seats), save.summary.scores
+    names, scores = shown_names(save), save.summary.scores
     others = [seat for seat in range(len(names)) if seat not in save.winners]
     if save.winners:
         others.sort(key=lambda seat: -scores[seat])
@@ -95,8 +90,7 @@ def preview_of(record: Record) -> Preview:
     kind = f"{kind}. " if kind else ""
     if record.over:
         winner = outcome.ranking[0]
-        caught = {card.name: card for card in view.captured(winner) if card.creature}
-        best = sorted(caught.values(), key=lambda card: -card.points)
+        best = [card for card, _ in position.creatures(view, winner)]
         details = f"{kind}{names[winner]} caught {plural(view.players[winner].creatures, 'creature')}."
         return Preview(position.verdict(record, names), details, best)
     left = "The last round" if view.last_round else f"{plural(view.board.dragons_left, 'dragon')} left"

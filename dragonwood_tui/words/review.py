@@ -15,26 +15,21 @@ from dragonwood_tui.engine.notation import write_move, written
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.line_chart import SCALE_WIDTH, LineChart, best_height
 from dragonwood_tui.support.text import listed as in_a_list
-from dragonwood_tui.support.text import percent, plural, printable
+from dragonwood_tui.support.text import percent, plural
 from dragonwood_tui.words.cards import give_up, kind_name, short_name, the
-from dragonwood_tui.words.cast import shown_names
+from dragonwood_tui.words.cast import shown_names, whose
 from dragonwood_tui.words.hints import recommend, why_better
 from saves.record import Record
 
 SHOWN = 3  # mistakes, for each seat
-NOT_GRADED = "Grades are hidden"  # from a spectator, and while they would hint at a hand
 _WIDEST = 78
 _CHART_ROWS = 7
 _UNFINISHED = "The game is unfinished, so no card in a hand is named."
 
 
-def _names(record: Record) -> list[str]:
-    return [printable(name) for name in shown_names(record)]
-
-
 def _mid_sentence(name: str) -> str:
-    """A name for the middle of a sentence, where the default player's is "you"."""
-    return "you" if name == "You" else name
+    """A name for the middle of a sentence, where the default player's is "you" or "your"."""
+    return name.lower() if name in ("You", "Your") else name
 
 
 def _without_cards(move: Action) -> str:
@@ -84,40 +79,11 @@ def in_brief(view: View, move: Action, *, secret: bool) -> str:
     return give_up(view, move.card, secret=secret) if isinstance(move, Give) else "Reload"
 
 
-def count_mistakes(mistakes: Sequence[Mistake]) -> str:
-    """How many mistakes there were, as a title."""
-    return plural(len(mistakes), "mistake") if mistakes else "No mistakes"
-
-
-def cost_in_brief(mistake: Mistake) -> str:
-    """What a mistake cost, for a list."""
-    return f"-{percent(mistake.cost)}" if round(mistake.cost, 2) else "<1%"
-
-
-def progress(done: int, moves: int) -> str:
-    """How far the coach has got through a game."""
-    return f"The coach is looking: {done} of {moves} moves"
-
-
-def _possessive(name: str) -> str:
-    return "your" if name == "You" else f"{name}'s"
-
-
-def chart_title(name: str) -> str:
-    """The title of a player's chart of winning chances."""
-    return f"{'Your' if name == 'You' else _possessive(name)} chance to win"
-
-
-def chance_at(review: Review, seat: int, point: int, *, figures: bool) -> str:
-    """The chart's reading at its cursor."""
-    return f"turn {review.turns[point]}" + (f": {percent(review.chances[point][seat])}" if figures else "")
-
-
 def turning_point(review: Review, record: Record, seat: int, *, figures: bool = True) -> str:
     """The capture, miss or mistake that did the most for the winner, and what it did to a seat's chance."""
     if (point := review.turning_point) is None:
         return ""
-    names, cause = _names(record), point.cause
+    names, cause = shown_names(record), point.cause
     if isinstance(cause, Mistake):
         deed = f"{_slip(cause)}, a mistake:"
     else:
@@ -126,7 +92,7 @@ def turning_point(review: Review, record: Record, seat: int, *, figures: bool = 
     change = "rose" if after > before else "fell"
     change += f" from {percent(before)} to {percent(after)}" if figures else ""
     turn, mover = review.turns[point.number - 1], _mid_sentence(names[point.seat])
-    return f"On turn {turn} {mover} {deed} {_possessive(names[seat])} chance {change}."
+    return f"On turn {turn} {mover} {deed} {_mid_sentence(whose(names[seat]))} chance {change}."
 
 
 def _slip(mistake: Mistake) -> str:
@@ -139,7 +105,7 @@ def _slip(mistake: Mistake) -> str:
 
 def luck(review: Review, record: Record) -> str:
     """One sentence on the dice: the winner against the runner-up, or else the most and least lucky."""
-    names = [_mid_sentence(name) for name in _names(record)]
+    names = [_mid_sentence(name) for name in shown_names(record)]
     points, scores = [own.points for own in review.luck], record.game.scores()
     if not any(own.attempts for own in review.luck):
         return "No dice have been rolled."
@@ -161,28 +127,15 @@ def luck(review: Review, record: Record) -> str:
     return f"{text}, {'enough to decide' if swing >= margin else 'too few to decide'} a game won {how}."
 
 
-def _accuracies(review: Review, record: Record) -> list[str]:
-    names = _names(record)
-    return [
+def _summary(review: Review, record: Record, charted: int) -> list[str]:
+    """Each graded seat's accuracy, the luck, and any turning point."""
+    names, point = shown_names(record), turning_point(review, record, charted)
+    accuracies = [
         f"{names[seat]}: {accuracy:.0%} accuracy, with {plural(len(review.mistakes[seat]), 'mistake')} "
         f"in {plural(review.decisions[seat], 'decision')}."
         for seat, accuracy in review.accuracy.items()
     ]
-
-
-def accuracies_in_brief(review: Review, record: Record, *, but: int | None) -> str:
-    """The accuracy of each graded seat, but for any one, in a short line."""
-    names = _names(record)
-    return ", ".join(f"{names[seat]} {own:.0%}" for seat, own in review.accuracy.items() if seat != but)
-
-
-def _summary(review: Review, record: Record, seat: int) -> list[str]:
-    point = turning_point(review, record, seat)
-    return [
-        *_accuracies(review, record),
-        luck(review, record),
-        *([f"Turning point: o{point[1:]}"] if point else []),
-    ]
+    return [*accuracies, luck(review, record), *([f"Turning point: o{point[1:]}"] if point else [])]
 
 
 def _chart(review: Review, seat: int, width: int, *, fine: bool) -> list[Text]:
@@ -223,7 +176,7 @@ def _chart_in_words(review: Review, seat: int, name: str) -> str:
 
 def _costliest(review: Review, record: Record, seat: int) -> tuple[str, list[list[str]]]:
     """A heading, and the lines of each mistake under it."""
-    name, mistakes = _names(record)[seat], review.mistakes[seat][:SHOWN]
+    name, mistakes = shown_names(record)[seat], review.mistakes[seat][:SHOWN]
     if not mistakes:
         return f"{name} made no clear mistake.", []
     lines = [mistake_lines(each, secret=not record.over) for each in mistakes]
@@ -239,7 +192,9 @@ def review_report(
     """
     width, charted = min(width, _WIDEST), min(listed, default=0)
     parts = [
-        Text(f"The winning chance for {_mid_sentence(_names(record)[charted])}, if all play well", "bold")
+        Text(
+            f"The winning chance for {_mid_sentence(shown_names(record)[charted])}, if all play well", "bold"
+        )
     ]
     parts += [*_chart(review, charted, width, fine=fine), Text()]
     parts += [Text(line) for line in _summary(review, record, charted)]
@@ -260,7 +215,7 @@ def review_report(
 def review_in_words(review: Review, record: Record, listed: Sequence[int]) -> list[str]:
     """The same review for a screen reader: whole sentences, and no drawing."""
     charted = min(listed, default=0)
-    lines = [_chart_in_words(review, charted, _names(record)[charted])]
+    lines = [_chart_in_words(review, charted, shown_names(record)[charted])]
     lines += _summary(review, record, charted)
     for seat in filter(review.mistakes.__contains__, listed):
         heading, mistakes = _costliest(review, record, seat)

@@ -8,6 +8,7 @@ from ai.specs import built_in, resolve
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.cards import SCREAM, STANDARD_DECK, STOMP, STRIKE
 from dragonwood_tui.engine.events import Attacked
+from dragonwood_tui.words.progress import NEW_CARDS, earned_in
 from saves.feats import feats_in
 from saves.outcome import Unrated
 from saves.player import HeadToHead, Streak, streak_on
@@ -63,7 +64,9 @@ def test_a_friendly_game_fills_the_album_once_and_wins_a_trophy_but_no_rating(ac
     assert {card.name: mia.album[card.name].times for card in creatures} == Counter(
         card.name for card in creatures
     )
-    assert mia.earned_in(record).cards == list(mia.album) and not mia.earned_in(played("Mia", "easy")).cards
+    earned = earned_in(record, mia)
+    assert earned["New trophy"] == ["Pip"] and len(earned[NEW_CARDS]) == len(mia.album)
+    assert not earned_in(played("Mia", "easy"), mia)
 
 
 def test_what_a_stand_in_or_the_lessons_won_earns_no_trophy_or_feat(account):

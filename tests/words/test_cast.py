@@ -49,4 +49,4 @@ def test_saves_are_listed_and_shown_with_the_tables_names_and_json_keeps_the_bot
 def test_an_old_save_is_listed_with_the_names_that_it_opens_with(tmp_path, name):
     shutil.copy(FIXTURES / name, tmp_path)
     (save,) = Store(tmp_path).entries()
-    assert cast.seat_names(save.seats) == cast.shown_names(load(save.path))
+    assert cast.shown_names(save) == cast.shown_names(load(save.path))

@@ -51,7 +51,7 @@ def opinion(packed: Packed, move: str) -> Advice:
     found = advise(view, selected)
     best, text = write_move(view.board, found.move), hints.describe_hint(view, found)
     if found.move == selected or found.comparison is None:
-        return Advice(best, text, hints.describe_agreement(view, found))
+        return Advice(best, text, hints.describe_hint(view, found, selected=True))
     grade = judge(view, selected, found.move)
     if not grade.is_mistake and (found.close or grade.regret < TRIFLE):
         return Advice(best, text, hints.describe_near_miss(view, found, found.comparison))

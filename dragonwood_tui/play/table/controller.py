@@ -475,7 +475,8 @@ class Controller:
             if self.table.in_play and seat in self.own_seats:
                 self.table.resign(seat)
 
-        return Question(prompts.resign(self.snapshot.names[seat]), "Resign", Answer(resign))
+        opening = "Resign" if (name := self.snapshot.names[seat]) == "You" else f"{name}: resign"
+        return Question(f"{opening}, and lose this game?", "Resign", Answer(resign))
 
     def _sort(self) -> None:
         self.account.choose(sort="colour" if self.account.ui.sort == "number" else "number")

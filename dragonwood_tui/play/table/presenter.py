@@ -16,7 +16,7 @@ from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.scene import Control, Remark, Scene
 from dragonwood_tui.play.table.selection import Selection
 from dragonwood_tui.play.table.snapshot import Stage, TableSnapshot
-from dragonwood_tui.words import attacks, narration, position, progress
+from dragonwood_tui.words import attacks, narration, position
 from saves.outcome import Unrated
 from saves.record import Record
 
@@ -75,7 +75,7 @@ def _unrated_notice(table: Table, names: list[str]) -> str:
         return ""
     outcome = table.record.outcome()
     if any(outcome.why_unrated(seat) in (None, Unrated.WEAKENED_BOT) for seat in table.record.people):
-        return progress.weakened_notice(names[weakened[0]])
+        return f"A win over {names[weakened[0]]} is not rated just now: the engine is not compiled."
     return ""
 
 

@@ -23,9 +23,9 @@ _FULL_SCREEN_SETTINGS = ("theme", "speed", "animation", "art", "title")
 async def read_out(dialogue: Dialogue, word: str, deck: Deck) -> bool:
     """Say the page that a word names: rules, strategy, cards or record. Returns False for any other word."""
     if word == "rules":
-        dialogue.say(written(pages.rules_text()))
+        dialogue.say(written(pages.markdown_of("rules")))
     elif word == "strategy":
-        dialogue.say(pages.strategy_text())
+        dialogue.say(pages.markdown_of("winning"))
     elif word == "cards":
         cards = {card.name: card for card in deck.cards}.values()
         dialogue.say(*(f"{c}: {c.text}" if c.event else f"{position.describe_card(c)}." for c in cards))

@@ -9,7 +9,7 @@ from dragonwood_tui.engine.actions import RELOAD
 from dragonwood_tui.engine.dice import Rng
 from dragonwood_tui.engine.notation import write_move
 from dragonwood_tui.engine.view import SPECTATOR
-from dragonwood_tui.words.review import describe_mistake
+from dragonwood_tui.words.review import mistake_lines
 from tests.ai.coach.helpers import reviewed
 from tests.rigging import played, rig
 
@@ -61,7 +61,7 @@ def test_random_play_scores_low_and_its_mistakes_go_on_once_the_game_is_lost():
     review = reviewed(played("random", "hard"))
     late = [mistake for mistake in review.mistakes[0] if mistake.from_far_behind]
     assert review.accuracy[0] < 0.35 and len(late) >= 3
-    assert "when the game was nearly lost" in describe_mistake(late[0], secret=False)
+    assert "when the game was nearly lost" in mistake_lines(late[0], secret=False)[0]
 
 
 def test_a_turning_point_is_the_winners_capture_or_anothers_miss_or_mistake():

@@ -14,7 +14,7 @@ from ai.rules.rule import KINDS
 from ai.specs import built_in, resolve
 from dragonwood_tui.api import Capture, Give, Reload, new_game
 from dragonwood_tui.engine.build import COMPILED
-from dragonwood_tui.words.pages import strategy_text
+from dragonwood_tui.words.pages import markdown_of
 from tests.ai.rules.helpers import missed, shape, sizes_of_groups_with
 from tests.tournaments.runs import standings
 
@@ -160,7 +160,7 @@ def test_the_command_lists_every_kind_of_rule_and_every_fact(cli):
 
 
 def test_the_page_on_how_to_win_tells_each_rule_of_textbook_with_its_numbers():
-    rules, tips = built_in()["textbook"].rules, re.split(r"(?m)^\d+\. ", strategy_text())[1:]
+    rules, tips = built_in()["textbook"].rules, re.split(r"(?m)^\d+\. ", markdown_of("winning"))[1:]
     assert built_in()["textbook"].blank and len(tips) == len(rules) <= 12
     for rule, tip in zip(rules, tips, strict=True):
         told = re.findall(r"\d+(?:\.\d+)?", tip.replace("a half", "2"))

@@ -8,11 +8,13 @@ from textual.geometry import Region
 from ai.coach.review import Mistake, Review
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.play.analysis.board import AnalysisBoard
+from dragonwood_tui.support.text import percent, plural
 from dragonwood_tui.ui.tui.paint import chart
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit, with_cards_coloured, wrap
 from dragonwood_tui.ui.tui.paint.layout import WIDE
 from dragonwood_tui.ui.tui.paint.table import paint_table
 from dragonwood_tui.words import review as words
+from dragonwood_tui.words.cast import whose
 
 _TURNING_POINT_MARK = ("▲", "bold gold")
 _TURNING_POINT = "▲ Turning point"
@@ -92,19 +94,20 @@ def paint_board(grid: Grid, board: AnalysisBoard, layout: BoardLayout) -> None:
 
 def _paint_chances(grid: Grid, area: Region, board: AnalysisBoard) -> None:
     seat, review = board.reviewer.charted, board.review
-    title = words.chart_title(board.names[seat])
+    title = f"{whose(board.names[seat])} chance to win"
     if review is None:
         _paint_rule(grid, area, title)
-        progress = words.progress(board.moves_graded, len(board.record.moves))
+        progress = f"The coach is looking: {board.moves_graded} of {len(board.record.moves)} moves"
         grid.centre(area, area.y + area.height // 2, progress, "muted")
         return
-    _paint_rule(grid, area, title, words.chance_at(review, seat, board.index, figures=board.figures))
+    chances = review.chances_of(seat)
+    reading = f": {percent(chances[board.index])}" if board.figures else ""
+    _paint_rule(grid, area, title, f"turn {review.turns[board.index]}{reading}")
     slightest_first = sorted(board.mistakes.values(), key=lambda mistake: mistake.cost)
     marks = {each.number - 1: ("×", _tone_of(each)) for each in slightest_first}
     if point := review.turning_point:
         marks.pop(point.number - 1, None)  # so that it is painted last
         marks[point.number - 1] = _TURNING_POINT_MARK
-    chances = review.chances_of(seat)
     own = chart.Chart(review.timeline(), chances, review.even_chance, board.index, marks, board.figures)
     chart.paint_chart(grid, area.shrink((1, 0, 0, 0)), own)
 
@@ -113,8 +116,9 @@ def _paint_mistakes(grid: Grid, area: Region, board: AnalysisBoard, review: Revi
     """List the mistakes round the one on show."""
     mistakes, seats = list(board.mistakes.values()), board.reviewer.listed
     accuracy = review.accuracy.get(seats[0]) if len(seats) == 1 and board.figures else None
-    graded = any(seat in review.mistakes for seat in seats)
-    title = words.count_mistakes(mistakes) if graded else words.NOT_GRADED
+    title = plural(len(mistakes), "mistake") if mistakes else "No mistakes"
+    if not board.reviewer.graded:  # for a spectator, and while they would hint at a hand
+        title = "Grades are hidden"
     _paint_rule(grid, area, title, "" if accuracy is None else f"{accuracy:.0%} accuracy")
     moves = [_moves_in_brief(mistake, board) for mistake in mistakes]
     column = max((cell_len(played) + 1 for played, _ in moves), default=0)
@@ -148,7 +152,8 @@ def _paint_mistake(grid: Grid, area: Region, mistake: Mistake, board: AnalysisBo
     chosen = mistake.number - 1 == board.index
     back = "on panel" if chosen else ""
     played, better = _moves_in_brief(mistake, board)
-    cost = words.cost_in_brief(mistake) if board.figures else "×"
+    figure = f"-{percent(mistake.cost)}" if round(mistake.cost, 2) else "<1%"
+    cost = figure if board.figures else "×"
     turn = f"Turn {mistake.turn:<{len(str(board.record.game.turns + 1))}} "
     grid.fill(area, back)
     grid.put(area.x - 1, area.y, "►" if chosen else "", "bold gold")
@@ -167,10 +172,11 @@ def _paint_summary(grid: Grid, area: Region, board: AnalysisBoard, review: Revie
     """Paint as many as fit of the turning point, the luck, and the accuracies that the list lacks."""
     record, reviewer, y = board.record, board.reviewer, area.y
     alone = reviewer.charted if len(reviewer.listed) == 1 else None
+    others = [f"{board.names[seat]} {own:.0%}" for seat, own in review.accuracy.items() if seat != alone]
     parts = {
         _TURNING_POINT: words.turning_point(review, record, reviewer.charted, figures=board.figures),
         "Luck": words.luck(review, record),
-        "Accuracy": words.accuracies_in_brief(review, record, but=alone) if board.figures else "",
+        "Accuracy": ", ".join(others) if board.figures else "",
     }
     for title, text in parts.items():
         lines = wrap(text, area.width)

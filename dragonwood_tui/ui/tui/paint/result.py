@@ -14,6 +14,7 @@ from dragonwood_tui.ui.tui.paint.grid import Grid, Span, fit, width_of, wrap
 from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
 from dragonwood_tui.words import cast, position, progress
 from dragonwood_tui.words.cards import short_name
+from saves.rating import PROVISIONAL_GAMES
 
 _MAX_WIDTH = 108  # six pictures, and the names of the rest
 _LIST_WIDTH = 11  # for those names
@@ -114,10 +115,10 @@ def _heading(debrief: Debrief, seat: int, width: int) -> list[Span]:
 
 def _news(haul: Haul, width: int, rows: int) -> list[str]:
     """Return what a person earned, in at most this many rows. If need be, new cards are only counted."""
-    lines = progress.earned_lines(haul.earned)
+    lines = haul.news
     if len(lines) > rows or any(cell_len(line) > width for line in lines):
-        if haul.earned.cards:
-            lines[-1] = f"{len(haul.earned.cards)} new in the album"
+        if cards := haul.earned.get(progress.NEW_CARDS):
+            lines[-1] = f"{len(cards)} new in the album"
         lines = wrap(" · ".join(lines), width)
     if len(lines) > rows > 0:
         lines[rows - 1] = fit(" ".join(lines[rows - 1 :]), width)
@@ -169,8 +170,8 @@ def _footer(debrief: Debrief, next_key: str, width: int) -> list[list[Span]]:
             rating.append(
                 (f" ▲ {change.gain}", "bold good") if change.gain > 0 else (f" ▼ {-change.gain}", "bad")
             )
-        if note := progress.rating_note(change):
-            rating.append((f" ({note})", "muted"))
+        if change.before is None or change.games < PROVISIONAL_GAMES:
+            rating.append((" (your first)" if change.before is None else " (still rough)", "muted"))
     onward: list[Span] = []
     if level := debrief.next_level:
         onward = [(f" {next_key} ", "bold reverse gold"), (f" Play {cast.CAST[level].name} next", "bold")]

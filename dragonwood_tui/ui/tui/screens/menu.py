@@ -110,7 +110,7 @@ class MenuScreen(BaseScreen[None]):
 
     def learn(self) -> None:
         """Offer the guided game and the pages of the help."""
-        account, strategy = self.account, {"Strategy": lambda: pages.markdown_page(pages.strategy_text())}
+        account, strategy = self.account, {"Strategy": lambda: pages.markdown_page("winning")}
         ways: dict[Act, str] = {
             partial(
                 go_to_table, self, lambda: account.start(guided_game(account.player))

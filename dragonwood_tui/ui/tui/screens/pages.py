@@ -108,7 +108,7 @@ def help_screen(account: Account, first: str = "Keys", deck: Deck | None = None,
 
     tabs: dict[str, Callable[[], RenderableType]] = {
         "Keys": partial(pages.keys_page, account.config.keys, hosted="bell" in account.settings),
-        "Rules": lambda: pages.markdown_page(pages.rules_text()),
+        "Rules": lambda: pages.markdown_page("rules"),
         "Cards": partial(pages.cards_page, deck or account.config.deck, narrow=narrow),
         "Record": record,
     }
