@@ -111,7 +111,7 @@ class BotHost:
         if isinstance(error, Forfeit):
             return str(error), ""
         if type(error).__name__ == "BdbQuit":
-            advice = "" if self.breakpoints == "debug" else ". To debug it, add --jobs 1"
+            advice = "" if self.breakpoints == "debug" else ". To debug it, use 'tournament check'"
             return f"stopped at a breakpoint{where}{advice}", ""
         report.stack[:] = [each for each in report.stack if not _is_ours(each.filename)]
         text = "".join(report.format()).replace(f'File "{self.path.parent}{os.sep}', 'File "')

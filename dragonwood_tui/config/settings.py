@@ -165,7 +165,7 @@ class Config:
         if not self._defines_code(name):
             raise BadInput("your config has no class or command for it")
         if self.is_unasked(name):
-            raise BadInput(f"you have not asked for its code. To run that, add --config {self.path}")
+            raise BadInput("you have not asked for its code. To do so, pick it for a new game")
         return self.bot(name)
 
     def vouches_for(self, name: str) -> bool:
@@ -317,7 +317,7 @@ def _without_unasked_seats(config: Config) -> Config:
     game = msgspec.structs.replace(config.game, seats=[usual if seat in unasked else seat for seat in seats])
     notice = (
         f"{config.path} seats {listed(unasked)}, which would run code that you have not asked for, "
-        f"so {usual} plays. To run it, pick that bot or add --config {config.path}."
+        f"so {usual} plays. To run it, pick that bot yourself."
     )
     return replace(config, game=game, notice=notice)
 

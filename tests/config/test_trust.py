@@ -65,7 +65,10 @@ def test_a_save_resumes_with_its_bot_only_where_that_was_asked_for(cli, monkeypa
     RAN.unlink()
     assert cli("resume", "ours", "--plain", typed="quit\n").status == 0 and RAN.exists()
     download(monkeypatch)
-    assert "--config config.toml" in cli("resume", "ours", "--plain", typed="quit\n").out and not RAN.exists()
+    assert "pick it for a new game" in cli("resume", "ours", "--plain", typed="quit\n").out
+    assert not RAN.exists()
+    cli("play", "--plain", "--seat", "Ann", "--seat", "bot:mine", typed="quit\n")
+    assert "plays for" not in cli("resume", "ours", "--plain", typed="quit\n").out
 
 
 def test_standings_run_its_code_only_where_that_was_asked_for(cli, monkeypatch):

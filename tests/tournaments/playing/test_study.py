@@ -92,4 +92,4 @@ def test_a_run_that_moves_to_a_pool_gives_the_same_totals(monkeypatch):
 
 def test_a_breakpoint_does_not_hold_up_a_run_with_no_jobs(cli):
     write_bot("mine.py", "breakpoint()")
-    assert "To debug it, add --jobs 1" in cli("tournament", "match", "mine.py", "eager", "--games", 2).out
+    assert "use 'tournament check'" in cli("tournament", "match", "mine.py", "eager", "--games", 2).out
