@@ -30,6 +30,7 @@ from tournaments.scheduling.sequential import next_look
 
 CHECKPOINT_SECONDS = 1.0
 _CHECKPOINT_SHARE = 0.05  # the most of a run's time that goes on its checkpoints
+_FORECAST_AFTER = 1.0  # seconds of a comparison, before which its games say too little of its length
 
 
 class Tournament:
@@ -161,10 +162,14 @@ class Tournament:
 
         if not isinstance(schedule, Comparison):
             play_parts(schedule.rounds([tally.deals for tally in run.tallies]), run.tallies)
+            return
         while not run.complete:  # these games count only once every line-up has reached the next look
             tallies = run.tallies.copy()
             deals = range(tallies[0].deals, min(schedule.deals, next_look(tallies[0].deals)))
-            leads = play_parts([(index, deals) for index in range(len(studies))], tallies)
+            # Expect only half the forecast, so that no pool is started too late to make up for its cost.
+            ahead = schedule.more_games(run.leads) // 2 if run.info.seconds > _FORECAST_AFTER else 0
+            with runner.counting("Games", min(ahead, schedule.total - run.played)):
+                leads = play_parts([(index, deals) for index in range(len(studies))], tallies)
             with interrupts_held(), self._lock:
                 run.tallies, run.leads = tallies, run.leads + Counter(map(sum, zip(*leads, strict=True)))
 

@@ -62,7 +62,6 @@ class Runner:
         workers = self.workers
         waiting = deque((index, deals) for index, deals in parts if deals)
         games_left = sum(len(deals) * len(studies[index].lineup.bots) for index, deals in waiting)
-        open_ended = self._games > 0 and self._announced <= 0  # as a comparison is, with a call for each look
         users_bots = len({bot.name for study in studies for bot in study.lineup.bots if bot.code})
         in_order: deque[Future[Batch[T]]] = deque()
         running: set[Future[Batch[T]]] = set()
@@ -74,7 +73,6 @@ class Runner:
                 index, deals = waiting.popleft()
                 study = studies[index]
                 seconds = self._seconds_left(study.lineup, max(games_left, self._announced))
-                seconds = max(seconds, self._seconds / 2) if open_ended else seconds
                 workers.expect(seconds, self._loading, users_bots)
                 size = min(len(deals), self._batch_size(study.lineup, games_left))
                 if rest := deals[size:]:

@@ -233,7 +233,7 @@ def _compared(schedule: Comparison, tallies: list[Tally], leads: Counter[int]) -
 
     new, old, *_ = schedule.entrants
     counts, new_rate, old_rate = schedule.differences(leads), win_rate(NEW), win_rate(OLD)
-    more = sequential.more_deals(counts, schedule.margin) * schedule.players * len(tallies)
+    more = schedule.more_games(leads)
     return Compared(
         new=new.name,
         old=old.name,

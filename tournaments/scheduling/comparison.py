@@ -108,3 +108,7 @@ class Comparison(Schedule):
     def verdict(self, leads: Mapping[int, int]) -> sequential.Verdict:
         """What the sequential test says of the deals so far."""
         return sequential.verdict(self.differences(leads), self.margin)
+
+    def more_games(self, leads: Mapping[int, int]) -> int:
+        """Estimate how many more games a verdict needs."""
+        return sequential.more_deals(self.differences(leads), self.margin) * self.players * len(self.groups)

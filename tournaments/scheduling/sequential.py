@@ -8,6 +8,7 @@ interval holds the means that neither they nor those who bet on "below" have got
 See Waudby-Smith and Ramdas, "Estimating means of bounded random variables by betting".
 """
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from math import exp, fsum, log, log1p
 from typing import Literal
@@ -88,9 +89,9 @@ def verdict(counts: Counts, margin: float) -> Verdict:
 
 def more_deals(counts: Counts, margin: float) -> int:
     """Estimate how many more deals a verdict needs, if they go as those so far have."""
-    deals, times = fsum(counts.values()), 1.0
-    if not deals:
-        return 0
-    while verdict({number: times * count for number, count in counts.items()}, margin) == "undecided":
-        times *= _GROWTH
-    return round((times - 1) * deals)
+
+    def is_enough(steps: int) -> bool:
+        grown = {number: _GROWTH**steps * deals for number, deals in counts.items()}
+        return verdict(grown, margin) != "undecided"
+
+    return round((_GROWTH ** bisect_left(range(1000), x=True, key=is_enough) - 1) * fsum(counts.values()))

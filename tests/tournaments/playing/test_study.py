@@ -59,8 +59,8 @@ def test_a_study_tries_again_after_a_shortage_and_then_stops(cli, monkeypatch, r
         ([400], 0.01, 0, True),
         ([400], 0.01, 5, False),  # each new worker would start the bots again
         ([1], 60, 0, False),
-        ([50] * 4, 0.01, 0, False),
-        ([50] * 20, 0.01, 0, True),  # with no known end
+        ([50] * 3, 0.01, 0, False),
+        ([50] * 20, 0.01, 0, True),  # each is short, but the rest are announced
     ],
 )
 def test_with_no_jobs_a_pool_starts_only_once_it_would_pay(monkeypatch, calls, seconds, loading, grows):
@@ -74,8 +74,9 @@ def test_with_no_jobs_a_pool_starts_only_once_it_would_pay(monkeypatch, calls, s
     monkeypatch.setattr(working, "cores", lambda: 2)
     monkeypatch.setattr(LocalWorkers, "_start_pool", lambda _, jobs: pools.append(jobs))
     runner = Runner(LocalWorkers(0))
-    for deals in calls:
-        runner.totals([Scoring(Conditions(2, 1).lineup([built_in()["eager"]] * 2, 1))], deals)
+    with runner.counting("Games", 2 * sum(calls)):
+        for deals in calls:
+            runner.totals([Scoring(Conditions(2, 1).lineup([built_in()["eager"]] * 2, 1))], deals)
     assert pools == [2] * grows and len(played) == sum(calls)
 
 

@@ -7,6 +7,8 @@ import pytest
 from saves.store import Store, load
 from tests.rigging import FIXTURES
 from tests.tournaments.runs import standings, write_config
+from tournaments import tournament
+from tournaments.playing.runner import Runner
 
 COMPARE = ("tournament", "compare", "--jobs", 1)
 
@@ -53,6 +55,21 @@ def test_an_undecided_comparison_goes_on_to_the_same_result_at_any_jobs(cli):
     cli(*COMPARE, *bots, "--resume")
     cli(*COMPARE, *bots, "--jobs", 2, "--out", "other.toml")
     assert standings() == standings("other.toml") and standings()["comparison"]["verdict"] == "worse"
+
+
+@pytest.mark.parametrize("limit", [[], ["--games", 300]])
+def test_a_comparison_that_is_near_its_end_expects_too_few_games_to_start_a_pool(cli, monkeypatch, limit):
+    expected, counting = [], Runner.counting
+
+    def noting(runner, what, games):
+        expected.append(games)
+        return counting(runner, what, games)
+
+    monkeypatch.setattr(Runner, "counting", noting)
+    monkeypatch.setattr(tournament, "_FORECAST_AFTER", 0)
+    cli(*COMPARE, "tuned:risk=0.3", "tuned", *limit)
+    games = standings()["tournament"]["games"]
+    assert max(expected[-3:]) < games / 5 and max(expected) > games / 2
 
 
 def test_a_small_margin_that_crashed_in_1_1_0_resumes_to_its_standings(cli):
