@@ -7,6 +7,7 @@ import errno
 import os
 import re
 import sys
+from contextlib import suppress
 from typing import NamedTuple
 
 from dragonwood_tui.support.errors import Problem
@@ -15,16 +16,11 @@ from dragonwood_tui.support.processes.machine import ALL_CORES
 
 SEES_ACTIVITY = sys.platform == "linux"
 
-_BY_ERRNO = {
-    errno.EMFILE: "open files",
-    errno.ENFILE: "open files",
-    errno.EAGAIN: "processes",
-    errno.ENOMEM: "memory",
-}
-_ADVICE = {
-    "open files": "Raise the limit with ulimit -n",
-    "processes": "Use fewer jobs, or raise ulimit -u or the container's limit",
-    "memory": "Use fewer jobs, or see whether that bot takes too much",
+_SHORTAGES = {
+    errno.EMFILE: ("open files", "Raise the limit with ulimit -n"),
+    errno.ENFILE: ("open files", "Raise the limit with ulimit -n"),
+    errno.EAGAIN: ("processes", "Use fewer jobs, or raise ulimit -u or the container's limit"),
+    errno.ENOMEM: ("memory", "Use fewer jobs, or see whether that bot takes too much"),
 }
 _KILLED = (-9, 128 + 9)  # the status of a process that got SIGKILL, and of a shell whose command did
 _SPARE_THREADS = 64  # more than a runtime such as Java's starts with
@@ -44,14 +40,9 @@ class _Times(NamedTuple):
 
 def _read(path: str) -> bytes:
     """Return a small file of /proc or /sys, or nothing if it is not there."""
-    try:
-        file = os.open(path, os.O_RDONLY)
-        try:
-            return os.read(file, 1 << 14)
-        finally:
-            os.close(file)
-    except OSError:
-        return b""
+    with suppress(OSError), open(path, "rb", 0) as file:  # noqa: PTH123 (several times faster)
+        return file.read(1 << 14)
+    return b""
 
 
 def _numbered(folder: str) -> set[str]:
@@ -138,35 +129,31 @@ class Shortage(Problem):
     """The machine could not give a bot what it needed. That is never a forfeit."""
 
 
-def _shortage(resource: str, bot: str) -> Shortage:
-    return Shortage(f"The machine ran out of {resource} while running {bot}. {_ADVICE[resource]}.")
-
-
-def check_launch(bot: str, error: OSError) -> None:
-    """Raise `Shortage` if that is why a bot's process could not be started."""
-    if error.errno in _BY_ERRNO:
-        raise _shortage(_BY_ERRNO[error.errno], bot) from error
+def check_errno(bot: str, number: int | None) -> None:
+    """Raise `Shortage` if this number of an `OSError` stands for one."""
+    if number in _SHORTAGES:
+        resource, advice = _SHORTAGES[number]
+        raise Shortage(f"The machine ran out of {resource} while running {bot}. {advice}.")
 
 
 def check_exit(bot: str, status: int, kills_at_start: int) -> None:
     """Raise `Shortage` if a bot was killed to free memory, or failed with few processes to spare."""
     if status in _KILLED and memory_kills() > kills_at_start:
-        raise _shortage("memory", bot)
-    if status:
-        check_refusal(bot, "processes")
+        check_errno(bot, errno.ENOMEM)
+    check_refusal(bot, errno.EAGAIN)
 
 
-def check_refusal(bot: str, resource: str) -> None:
-    """Raise `Shortage` if the machine really is short of what it refused a bot. That may be "".
+def check_refusal(bot: str, number: int | None) -> None:
+    """Raise `Shortage` if a bot met this error, and the machine really is short of what it refused.
 
     So a bot that asks for a terabyte is still at fault.
     """
     if (
-        resource == "open files"
-        or (resource == "memory" and _spare_memory() < _SPARE_MEMORY)
-        or (resource == "processes" and _spare_threads() < _SPARE_THREADS)
+        number == errno.ENFILE
+        or (number == errno.ENOMEM and _spare_memory() < _SPARE_MEMORY)
+        or (number == errno.EAGAIN and _spare_threads() < _SPARE_THREADS)
     ):
-        raise _shortage(resource, bot)
+        check_errno(bot, number)
 
 
 def memory_kills() -> int:

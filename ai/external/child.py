@@ -1,9 +1,14 @@
-"""The process in which a user's class runs. A `ClassBot` is the other end of its pipes."""
+"""The process in which a user's class runs. A `ClassProgram` is the other end of its pipes.
+
+A request is a marshalled tuple, after its length. A reply is one line: the answer in JSON, or "!" and a
+fault, or "?" to ask for a line that the user types into the debugger.
+"""
 
 import errno
 import inspect
 import io
 import json
+import marshal
 import math
 import os
 import random
@@ -16,11 +21,17 @@ from types import ModuleType
 from typing import Any
 
 from ai.bot import Bot, Forfeit
-from ai.external import importing, messages
+from ai.external import importing
 from dragonwood_tui.engine import packing
+from dragonwood_tui.engine.actions import Capture, Give, Reload
+from dragonwood_tui.engine.cards import Card, ForestCard
+from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.packing import Packed
+from dragonwood_tui.engine.view import View
 
 _MAX_TRACEBACK = 20_000
+_CAPTURE = "Return one of view.captures()"
+_FOR_CLASSES: dict[type, str] = {Reload: "Write Reload()", Give: "Write Give(card)", Capture: _CAPTURE}
 
 
 class BotHost:
@@ -31,7 +42,7 @@ class BotHost:
 
     def __init__(self) -> None:
         # The pipes move aside, so that the bot's own print() and input() cannot disturb them.
-        self.channel = messages.Channel(os.dup(0), os.dup(1))
+        self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         if isinstance(sys.stderr, io.TextIOWrapper):
@@ -39,20 +50,25 @@ class BotHost:
         sys.stdout = sys.stderr
         self.path = Path()
         self.bot_class: Any = Bot
-        self.playing: messages.BotInGame | None = None
 
     def serve(self) -> None:
         """Answer requests until the parent closes the pipe. Any exception is sent back as a fault."""
-        handlers: dict[str, Any] = {"load": self.load, "begin": self.begin, "end": self.end}
-        while True:
+        while request := self.receive():
             try:
-                request = self.channel.answer_moves(self.playing)
-                if request is None:
-                    return
-                reply = handlers[request[0]](*request[1:])
+                reply = getattr(self, request[0])(*request[1:])
             except BaseException as error:
-                reply = "!" + json.dumps([*self.explain(error), _refused(error)])
-            self.channel.send(reply)
+                reply = "!" + json.dumps([*self.explain(error), _errno_of(error)])
+            self.send(reply)
+
+    def receive(self) -> Any:
+        """Read one request, or return None once the parent has closed the pipe."""
+        size = int.from_bytes(self.requests.read(4))
+        return marshal.loads(self.requests.read(size)) if size else None
+
+    def send(self, reply: str) -> None:
+        """Write one line of reply."""
+        self.replies.write(f"{reply}\n".encode())
+        self.replies.flush()
 
     def load(
         self, path: str, root: str, source: str | bytes, name: str, params: str, breakpoints: str
@@ -92,16 +108,29 @@ class BotHost:
     def begin(self, rules: Packed, seed: int) -> str:
         """Seed the global generators, and make the bot for a new game."""
         _seed(seed)
-        self.playing = messages.BotInGame(
-            packing.unpack_rules(rules), self.bot_class(**json.loads(self.params))
-        )
-        return ""
+        self.rules = packing.unpack_rules(rules)
+        self.events: list[Event] = []
+        self.bot = self.bot_class(**json.loads(self.params))
+        return "null"
+
+    def choose(self, position: Packed, new_events: list[Packed]) -> str:
+        """Ask the bot for its action, and return that packed."""
+        action = self.bot.choose(self.view(position, new_events))
+        if not isinstance(action, (Capture, Reload, Give)):
+            raise Forfeit(_not_an_action(action))
+        return str(packing.pack_action(action))
 
     def end(self, position: Packed, new_events: list[Packed]) -> str:
         """Show the bot the end of its game."""
-        assert self.playing
-        self.playing.bot.on_game_end(self.playing.view(position, new_events))
-        return ""
+        self.bot.on_game_end(self.view(position, new_events))
+        return "null"
+
+    def view(self, position: Packed, new_events: list[Packed]) -> View:
+        """Rebuild the view that the parent packed, with all the events of this game."""
+        view = packing.unpack_position(self.rules, position)
+        self.events += [packing.unpack_event(self.rules.deck, each) for each in new_events]
+        view.events = tuple(self.events)
+        return view
 
     def explain(self, error: BaseException) -> tuple[str, str]:
         """Return what the bot did wrong, in one line, and a traceback without our own frames."""
@@ -113,7 +142,8 @@ class BotHost:
         if type(error).__name__ == "BdbQuit":
             advice = "" if self.breakpoints == "debug" else ". To debug it, use 'tournament check'"
             return f"stopped at a breakpoint{where}{advice}", ""
-        report.stack[:] = [each for each in report.stack if not _is_ours(each.filename)]
+        ours = Path(__file__).parent
+        report.stack[:] = [each for each in report.stack if Path(each.filename).parent != ours]
         text = "".join(report.format()).replace(f'File "{self.path.parent}{os.sep}', 'File "')
         if len(text) > _MAX_TRACEBACK:
             text = f"{text[: _MAX_TRACEBACK // 2]}\n...\n{text[-_MAX_TRACEBACK // 2 :]}"
@@ -139,8 +169,8 @@ class BotHost:
 
     def readline(self) -> str:
         """Ask the parent for a line that the user types. The debugger uses this as its stdin."""
-        self.channel.send("?")
-        return str(self.channel.receive() or "")
+        self.send("?")
+        return str(self.receive() or "")
 
 
 class _NumpyImportHook:
@@ -177,19 +207,36 @@ def _seed(number: int) -> None:
         sys.meta_path.insert(0, _hook)
 
 
-def _refused(error: BaseException) -> str:
-    """Return what the system has refused, if that is what this error means, or else ""."""
-    number = error.errno if isinstance(error, OSError) else None
-    if isinstance(error, MemoryError) or number == errno.ENOMEM:
-        return "memory"
-    if number == errno.EAGAIN or error.args == ("can't start new thread",):
-        return "processes"
-    return "open files" if number == errno.ENFILE else ""
+def _not_an_action(returned: object) -> str:
+    """Word the fault of a bot that returned this, and name the likely mistake."""
+    if isinstance(returned, type):
+        what, advice = f"the class {returned.__name__}", _FOR_CLASSES.get(returned, "")
+    elif inspect.isroutine(returned):
+        what, advice = f"the function {getattr(returned, '__name__', '')}", "Call it, with brackets"
+    else:
+        what, advice = type(returned).__name__, _advice_for(returned)
+    return f"returned {what}, which is not an action" + (f". {advice}" if advice else "")
 
 
-def _is_ours(file: str) -> bool:
-    """Whether a frame's file is in this package. A compiled module's frames have only a relative path."""
-    return Path(file).parts[-3:-1] == ("ai", "external")
+def _advice_for(returned: object) -> str:
+    if returned is None:
+        return "Make every path through choose end in a return"
+    if isinstance(returned, Card):
+        return "Write Give(card)"
+    if isinstance(returned, ForestCard):
+        return _CAPTURE
+    if inspect.iscoroutine(returned) or inspect.isgenerator(returned):
+        return "Write choose without async or yield"
+    return "Return one of view.actions()"
+
+
+def _errno_of(error: BaseException) -> int | None:
+    """Return the system's number for an error, even if Python gave it another form."""
+    if isinstance(error, MemoryError):
+        return errno.ENOMEM
+    if error.args == ("can't start new thread",):
+        return errno.EAGAIN
+    return error.errno if isinstance(error, OSError) and isinstance(error.errno, int) else None
 
 
 def _signature(kind: type) -> inspect.Signature | None:
@@ -201,8 +248,3 @@ def _signature(kind: type) -> inspect.Signature | None:
     except (TypeError, ValueError):
         return None
     return whole.replace(parameters=list(whole.parameters.values())[1:])
-
-
-def main() -> None:
-    """Serve the parent process, on stdin and stdout."""
-    BotHost().serve()

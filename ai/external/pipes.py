@@ -2,6 +2,7 @@
 """A program's three pipes, which are read with a timeout and written without blocking."""
 
 import importlib
+import io
 import os
 import select
 import sys
@@ -18,37 +19,16 @@ _IOCTL: Final[Any] = None if sys.platform == "win32" else importlib.import_modul
 _FIONREAD: Final[Any] = None if sys.platform == "win32" else importlib.import_module("termios").FIONREAD
 
 
-def _open_pipes(count: int) -> list[int]:
-    """Return the ends of this many new pipes. If files run out, none is left open."""
-    ends: list[int] = []
-    try:
-        for _ in range(count):
-            ends.extend(os.pipe())
-    except OSError:
-        for end in ends:
-            os.close(end)
-        raise
-    return ends
-
-
 class Pipes:
-    """A program's stdin, stdout and stderr. Start it with `child_ends`, and then call `started`."""
+    """A running program's stdin, stdout and stderr. We keep both ends of its stdin, to see what is unread."""
 
-    def __init__(self) -> None:
-        # We keep both ends of its stdin, to see what it has not read.
-        self.child_stdin, self.requests, self.replies, stdout, self.prints, stderr = _open_pipes(3)
-        self.child_ends = self.child_stdin, stdout, stderr
-        self.stdout_data = b""
-        self.stderr_data = b""
+    def __init__(self, stdin: tuple[int, int], stdout: Any, stderr: Any) -> None:
+        self.child_stdin: Any = os.fdopen(stdin[0], "rb", 0)
+        self.stdin: Any = os.fdopen(stdin[1], "wb", 0)
+        self.stdout, self.stderr = stdout, stderr
+        self.stdout_data, self.stderr_data = b"", b""
         self.stdout_closed = False
-        self.oversleep = (
-            0.001  # how much longer than it was asked to that `wait` may take, on an idle machine
-        )
-
-    def started(self) -> None:
-        """Close our copies of the program's output ends, and begin to listen."""
-        for end in self.child_ends[1:]:
-            os.close(end)
+        self.oversleep = 0.001  # how much longer than it was asked to `wait` may take, on an idle machine
 
     def send(self, data: bytes) -> None:
         """Queue data for its stdin, without blocking."""
@@ -63,15 +43,16 @@ class Pipes:
         return None
 
     def close_stdin(self) -> None:
-        """Close its stdin, which asks it to exit."""
+        """Close its stdin, which asks it to exit. This may be called again."""
         raise NotImplementedError
 
     def close(self) -> None:
-        """Close the remaining ends. Call this after `close_stdin`, once the program has gone."""
-        os.close(self.child_stdin)
+        """Close every end, once the program has gone."""
+        self.close_stdin()
+        self.child_stdin.close()
 
-    def _take(self, end: int, data: bytes) -> None:
-        if end == self.replies:
+    def _take(self, pipe: object, data: bytes) -> None:
+        if pipe is self.stdout:
             self.stdout_data += data
             self.stdout_closed = not data
         else:
@@ -81,37 +62,37 @@ class Pipes:
 class ThreadedPipes(Pipes):
     """Pipes served by a thread each, for Windows, which cannot poll a pipe."""
 
-    def started(self) -> None:
-        super().started()
+    def __init__(self, stdin: tuple[int, int], stdout: Any, stderr: Any) -> None:
+        super().__init__(stdin, stdout, stderr)
         self.oversleep = 0.032  # two beats of the timer of Windows
-        self.incoming: SimpleQueue[tuple[int, bytes]] = SimpleQueue()
+        self.incoming: SimpleQueue[tuple[object, bytes]] = SimpleQueue()
         self.outgoing: SimpleQueue[bytes] = SimpleQueue()
         self.room = threading.Semaphore(16)  # so that a flood waits in the pipe, and not in our memory
         threading.Thread(target=self._write, daemon=True).start()
-        for end in (self.replies, self.prints):
-            threading.Thread(target=self._read, args=(end,), daemon=True).start()
+        for pipe in (stdout, stderr):
+            threading.Thread(target=self._read, args=(pipe,), daemon=True).start()
 
     def _write(self) -> None:
-        with suppress(OSError), os.fdopen(self.requests, "wb") as pipe:
+        with suppress(OSError), io.BufferedWriter(self.stdin) as pipe:
             while data := self.outgoing.get():
                 pipe.write(data)
                 pipe.flush()
 
-    def _read(self, end: int) -> None:
-        with os.fdopen(end, "rb", 0) as pipe:
+    def _read(self, pipe: Any) -> None:
+        with pipe:
             while self.room.acquire() and (data := pipe.read(_CHUNK)):
-                self.incoming.put((end, data))
-            self.incoming.put((end, b""))
+                self.incoming.put((pipe, data))
+            self.incoming.put((pipe, b""))
 
     def send(self, data: bytes) -> None:
         self.outgoing.put(data)
 
     def wait(self, seconds: float) -> bool:
         try:
-            end, data = self.incoming.get(timeout=seconds)
+            pipe, data = self.incoming.get(timeout=seconds)
         except Empty:
             return False
-        self._take(end, data)
+        self._take(pipe, data)
         self.room.release()
         return True
 
@@ -126,35 +107,33 @@ class ThreadedPipes(Pipes):
 class PolledPipes(Pipes):
     """Pipes served with `select.poll`, in the calling thread."""
 
-    def started(self) -> None:
-        super().started()
-        _OS.set_blocking(self.requests, False)
+    def __init__(self, stdin: tuple[int, int], stdout: Any, stderr: Any) -> None:
+        super().__init__(stdin, stdout, stderr)
+        _OS.set_blocking(stdin[1], False)
         self.unsent = b""
         self.in_pipe: Any = array("i", [0])  # where the system writes its count
+        self.outputs = {stdout.fileno(): stdout, stderr.fileno(): stderr}
         self.poll = _POSIX.poll()
-        for end in (self.replies, self.prints):
+        for end in self.outputs:
             self.poll.register(end, _POSIX.POLLIN)
 
     def send(self, data: bytes) -> None:
         waiting = self.unsent
-        try:
-            written = os.write(self.requests, waiting + data)
-            self.unsent = (waiting + data)[written:]
-        except BlockingIOError:
-            self.unsent += data
+        written: int = self.stdin.write(waiting + data) or 0
+        self.unsent = (waiting + data)[written:]
         if self.unsent:
-            self.poll.register(self.requests, _POSIX.POLLOUT)
+            self.poll.register(self.stdin, _POSIX.POLLOUT)
         elif waiting:
-            self.poll.unregister(self.requests)
+            self.poll.unregister(self.stdin)
 
     def wait(self, seconds: float) -> bool:
         ready = self.poll.poll(1000 * seconds)
         for end, _ in ready:
-            if end == self.requests:
+            if end not in self.outputs:  # its stdin has room again
                 self.send(b"")
                 continue
             data = os.read(end, _CHUNK)
-            self._take(end, data)
+            self._take(self.outputs[end], data)
             if not data:
                 self.poll.unregister(end)
         return bool(ready)
@@ -165,15 +144,11 @@ class PolledPipes(Pipes):
 
     def close_stdin(self) -> None:
         if self.unsent:
-            self.poll.unregister(self.requests)
-        os.close(self.requests)
+            self.poll.unregister(self.stdin)
+            self.unsent = b""
+        self.stdin.close()
 
     def close(self) -> None:
         super().close()
-        os.close(self.replies)
-        os.close(self.prints)
-
-
-def new_pipes() -> Pipes:
-    """Make the kind of pipes that this system supports."""
-    return PolledPipes() if hasattr(select, "poll") else ThreadedPipes()
+        self.stdout.close()
+        self.stderr.close()

@@ -4,9 +4,11 @@
 import codecs
 import os
 import re
+import select
 import sys
 import threading
 from contextlib import suppress
+from subprocess import PIPE
 from time import perf_counter
 from typing import Final
 
@@ -14,7 +16,7 @@ from mypy_extensions import mypyc_attr
 
 from ai.bot import Forfeit
 from ai.external.blame import Activity, memory_kills
-from ai.external.pipes import new_pipes
+from ai.external.pipes import Pipes, PolledPipes, ThreadedPipes
 from dragonwood_tui.support.files.reading import MEGABYTE
 from dragonwood_tui.support.processes.machine import share_core, use_any_core
 from dragonwood_tui.support.processes.trees import GRACE_SECONDS, ProcessTree
@@ -24,6 +26,7 @@ MAX_LINE: Final = MEGABYTE
 MAX_PRINTED_LINES: Final = 2_000
 MAX_PRINTED_CHARACTERS: Final = 200_000
 _COLOUR: Final = re.compile(r"\x1b\[[0-9;]*m")
+_BLANK: Final = b" \t\r\n" + codecs.BOM_UTF8
 _TICK: Final = 0.05  # the most that one wait can cost a bot, however long we were suspended in it
 _SHORT_TICK: Final = 0.004
 _TICKS_IN_A_LIMIT: Final = 40
@@ -33,7 +36,7 @@ _RECENT_OUTPUT_SIZE: Final = 4000
 
 
 @mypyc_attr(native_class=False)
-class OutOfTime(Exception):
+class OutOfTime(Forfeit):
     """The program did not answer within its limit."""
 
 
@@ -47,13 +50,12 @@ class Prints:
         self.label = f"[{printable(name)}] "
         self.quiet = quiet
         self._lines, self._characters = 0, 0
-        self._cut_short = False
         self._unfinished = ""
         self._after_prompt = False
 
     def add(self, text: str) -> None:
         """Take some more of its output."""
-        if self.quiet or self._cut_short:
+        if self.quiet or self._is_flood():
             return
         room = MAX_PRINTED_CHARACTERS - self._characters
         lines = (self._unfinished + text[:room]).split("\n")
@@ -63,9 +65,12 @@ class Prints:
         self._characters += len(text)
         if self._characters > MAX_PRINTED_CHARACTERS:
             self.finish()
-        if self._lines > MAX_PRINTED_LINES or self._characters > MAX_PRINTED_CHARACTERS:
-            self._cut_short, self._unfinished = True, ""
+        if self._is_flood():
+            self._unfinished = ""
             self._write(["... It prints too much, so the rest is not shown."])
+
+    def _is_flood(self) -> bool:
+        return self._lines > MAX_PRINTED_LINES or self._characters > MAX_PRINTED_CHARACTERS
 
     def finish(self) -> None:
         """Write a last line that has no line ending."""
@@ -77,7 +82,7 @@ class Prints:
         """Show the debugger's prompt. Someone is reading, so the count towards a flood starts again."""
         self._write([self._unfinished or "(Pdb) "], end="")
         self._lines, self._characters = 0, 0
-        self._cut_short, self._unfinished, self._after_prompt = False, "", True
+        self._unfinished, self._after_prompt = "", True
 
     def _write(self, lines: list[str], end: str = "\n") -> None:
         if not lines:
@@ -99,10 +104,10 @@ class Program:
     def __init__(self, command: list[str], folder: str | None, prints: Prints) -> None:
         self._io_lock, self._end_lock = threading.RLock(), threading.RLock()
         self._ended = False
-        self._stdin_open = True
         self._shares_core = False
         self.prints = prints
-        self.longest_tick = _TICK
+        self.time_closely = False  # whether to refund even short waits for a core, which costs a little
+        self.allowance = 0.0  # extra seconds for its next reply
         self.spent = 0.0  # seconds charged for the last wait
         self.recent_output = ""  # the end of what it has written to stderr
         self.exit_status: int | None = None  # if it exited when it should have answered
@@ -110,21 +115,20 @@ class Program:
         self._looked = False  # at its activity, during this wait
         self._since_look = 0.0  # seconds charged
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-        self.pipes = pipes = new_pipes()
-        stdin, stdout, stderr = pipes.child_ends
+        environment = os.environ | {"PYTHONHASHSEED": "0"}  # or a set of strings has no fixed order
+        stdin = os.pipe()
         try:
-            environment = os.environ | {"PYTHONHASHSEED": "0"}  # or a set of strings has no fixed order
             self.tree = ProcessTree(
-                command, environment, cwd=folder, stdin=stdin, stdout=stdout, stderr=stderr
+                command, environment, cwd=folder, stdin=stdin[0], stdout=PIPE, stderr=PIPE, bufsize=0
             )
         except OSError:
-            pipes.started()
-            pipes.close_stdin()
-            pipes.close()
+            for end in stdin:
+                os.close(end)
             raise
-        pipes.started()
-        self.activity = Activity(self.tree.root.pid)
-        use_any_core([self.tree.root.pid])  # the thread that started it may be sharing one
+        root, kind = self.tree.root, PolledPipes if hasattr(select, "poll") else ThreadedPipes
+        self.pipes: Pipes = kind(stdin, root.stdout, root.stderr)
+        self.activity = Activity(root.pid)
+        use_any_core([root.pid])  # the thread that started it may be sharing one
 
     def share_our_core(self) -> None:
         """Keep it on the caller's core until it stops to think. The caller must later `use_any_core`.
@@ -134,10 +138,6 @@ class Program:
         self._shares_core = True
         share_core(self.tree.root.pid)
 
-    def time_closely(self) -> None:
-        """Refund even short waits for a core. That costs a little, and matters when moves are added up."""
-        self.longest_tick = _SHORT_TICK
-
     def send(self, data: bytes) -> None:
         """Send data that needs no reply."""
         with self._io_lock:
@@ -145,25 +145,24 @@ class Program:
                 self.pipes.send(data)
 
     def ask(self, request: bytes, limit: float) -> bytes:
-        """Send the request, if any, and return the next line of output.
+        """Send the request, if any, and return the next line of output that is not blank.
 
         Raises `OutOfTime` after `limit` seconds, or `Forfeit` if no line can come.
         """
         pipes = self.pipes
+        tick = _SHORT_TICK if self.time_closely else max(_SHORT_TICK, min(_TICK, limit / _TICKS_IN_A_LIMIT))
         self._io_lock.acquire()
         try:
             self._reset_clock()
             if request and not self._ended:
                 pipes.send(request)
-            while b"\n" not in pipes.stdout_data:
+            while b"\n" not in (output := pipes.stdout_data.lstrip(_BLANK)):
                 if len(pipes.stdout_data) > MAX_LINE:
-                    raise Forfeit(
-                        f"sent an endless reply: over {MAX_LINE // MEGABYTE} MB with no end of line"
-                    )
-                self._tick(limit, max(_SHORT_TICK, min(self.longest_tick, limit / _TICKS_IN_A_LIMIT)))
+                    raise Forfeit(f"sent an endless reply, of over {MAX_LINE // MEGABYTE} MB")
+                self._tick(limit, tick)
             if self._looked:
                 self._look()
-            line, _, pipes.stdout_data = pipes.stdout_data.partition(b"\n")
+            line, _, pipes.stdout_data = output.partition(b"\n")
         finally:
             self._io_lock.release()
         return line
@@ -195,7 +194,7 @@ class Program:
         if self._ended or pipes.stdout_closed:
             raise self._exit_fault()
         if self.spent >= limit:
-            raise OutOfTime
+            raise OutOfTime(f"took more than {limit:g} s")
         began = perf_counter()
         busy = pipes.wait(tick)
         waited = perf_counter() - began
@@ -243,17 +242,13 @@ class Program:
         deadline, gone = perf_counter() + seconds, False
         while perf_counter() < deadline and (self.pipes.wait(0 if gone else 0.002) or not gone):
             self._relay_prints()
-            self.pipes.stdout_data, gone = (
-                self.pipes.stdout_data[:MAX_LINE],
-                self.tree.root.poll() is not None,
-            )
+            self.pipes.stdout_data = self.pipes.stdout_data[:MAX_LINE]
+            gone = self.tree.root.poll() is not None
 
     def close_stdin(self) -> None:
         """Close its input, which asks it to exit."""
         with self._io_lock:
-            if self._stdin_open:
-                self._stdin_open = False
-                self.pipes.close_stdin()
+            self.pipes.close_stdin()
 
     def end(self, *, gracefully: bool = True) -> None:
         """Kill its whole process tree. With `gracefully`, an idle program first gets a moment to exit."""
@@ -268,7 +263,6 @@ class Program:
         finally:
             self.tree.kill()
             with self._io_lock:
-                self.close_stdin()
                 self.pipes.close()
                 self.prints.finish()
             if idle:

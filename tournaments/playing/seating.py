@@ -13,7 +13,7 @@ from functools import cache
 from typing import Literal
 
 from ai.bot import Bot
-from ai.external.bots import UserBot, user_bot
+from ai.external.bots import UserBot
 from ai.factory import make_bot
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.engine.board import MAX_PLAYERS
@@ -96,7 +96,7 @@ class Seats:
                     _make_room_for(spec.name)
                     quiet, debug = console == "quiet", console == "debug"
                     process = _Process(
-                        user_bot(spec.code, *limits, name=spec.name, quiet=quiet, debug=debug), settings
+                        UserBot(spec.code, *limits, name=spec.name, quiet=quiet, debug=debug), settings
                     )
             self.processes.append(process)
             if process.bot.program and process.bot.seconds < _QUICK_SECONDS:
@@ -131,7 +131,8 @@ def dismiss(idle_for: float = 0.0) -> None:
         leaving = [process for process in _waiting if time.monotonic() - process.idle_since >= idle_for]
         del _waiting[: len(leaving)]
     for process in leaving:  # all at once, since each may take a moment
-        process.bot.ask_to_leave()
+        if process.bot.program:
+            process.bot.program.close_stdin()
     for process in leaving:
         process.bot.close()
 
