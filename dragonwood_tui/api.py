@@ -150,10 +150,10 @@ class _LoadedBot(Bot):
     """A user's bot, whose process ends when the last reference to it goes. A copy starts its own."""
 
     def __init__(self, spec: "BotSpec") -> None:
-        from ai.external.bots import user_bot
+        from ai.external.bots import UserBot
 
         assert spec.code
-        self.spec, self._bot = spec, user_bot(spec.code, 0.0, name=spec.name, debug=True)
+        self.spec, self._bot = spec, UserBot(spec.code, 0.0, name=spec.name, debug=True)
         self._bot.may_replay = True  # a test asks about many positions that have one seed
         weakref.finalize(self, self._bot.close)
 

@@ -26,6 +26,7 @@ from ai.external.program import OutOfTime, Prints, Program
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.events import Event
+from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.engine.packing import pack_event, pack_position, pack_rules, unpack_action
 from dragonwood_tui.engine.view import View
@@ -82,40 +83,38 @@ class UserBot(Bot):
         if self._last_view and not _follows(view, self._last_view):
             self.leave_game()
         try:
-            action = self.propose(view)
+            return self.play(view, view.sample(0))
         except blame.Shortage as problem:
             raise Forfeit(f"could not go on. {problem}") from None
         except Problem as problem:
             raise Forfeit(f"could not be started. {problem}") from None
-        try:
-            view.sample(0).play(action)
-        except IllegalAction as error:
-            raise self.illegal(action, error) from None
-        return action
 
-    def illegal(self, action: Action, error: IllegalAction) -> Forfeit:
-        """Make the forfeit for its last action, which the engine refused."""
-        if isinstance(program := self.program, CommandProgram):
-            self.stop()
-            if program.further_line():
-                return _extra_line(program.reply)
-        return Forfeit(f"played illegally ({action}): {error}")
+    def play(self, view: View, game: Game) -> Action:
+        """Ask the bot for its action, and play that in `game`, which looks like `view` from its seat.
 
-    def propose(self, view: View) -> Action:
-        """Return the bot's action without checking that it is legal, or raise `Forfeit`.
-
-        The caller must check it, and call `leave_game` or `on_game_end` before another game.
-        Raises `Shortage` if the machine is to blame.
+        The caller must call `leave_game` or `on_game_end` before another game.
+        Raises `Forfeit`, or `Shortage` if the machine is to blame.
         """
         self.seconds = 0.0
         if self._last_view is None and view.seed == self._seed and not self.may_replay:
             self.stop()
         self._seed = view.seed
         try:
-            return self._timed_action(self.program or self.start(), view)
+            program = self.program or self.start()
+            action = self._timed_action(program, view)
         except Forfeit as fault:
             self._leave_after(fault)
             raise Forfeit(printable(str(fault))[:MAX_FAULT], fault.traceback) from None
+        try:
+            game.play(action)
+        except IllegalAction as error:
+            self.leave_game()
+            if isinstance(program, CommandProgram):
+                self.stop()
+                if program.further_line():
+                    raise _extra_line(program.reply) from None
+            raise Forfeit(f"played illegally ({action}): {error}") from None
+        return action
 
     def _timed_action(self, program: "ClassProgram | CommandProgram", view: View) -> Action:
         """Ask for an action within the time that it has left, and note how long that took."""
@@ -376,9 +375,6 @@ def _parse_reply(line: str, view: View) -> Action:
         return read_move(view.board, move)
     except IllegalAction as error:
         raise Forfeit(f"played illegally ({quoted(move)}): {error}") from None
-
-
-user_bot = UserBot
 
 
 def loaded(name: str, code: Code, folder: Path) -> Code:

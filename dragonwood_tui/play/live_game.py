@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ai.bot import Forfeit
-from ai.external.bots import UserBot, user_bot
+from ai.external.bots import UserBot
 from ai.factory import make_bot, move_of
 from ai.specs import STAND_IN, BotSpec, built_in, level_of
 from dragonwood_tui.config.settings import Speed
@@ -47,7 +47,7 @@ class Bots:
         """Ask a bot for its move. Raises `Forfeit` if a user's bot fails."""
         if spec.code:
             if view.seat not in self._users:
-                self._users[view.seat] = user_bot(spec.code, self.time_limit, quiet=True)
+                self._users[view.seat] = UserBot(spec.code, self.time_limit, quiet=True)
             return await in_thread(self._users[view.seat].choose, view)
         if not spec.slow:
             return make_bot(spec, len(view.players)).choose(view)

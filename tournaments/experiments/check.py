@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ai.external.bots import UserBot, user_bot
+from ai.external.bots import UserBot
 from ai.factory import make_bot, rule_bot
 from ai.rules.bot import blocks, trace
 from ai.rules.wording import describe_rule
@@ -13,8 +13,9 @@ from ai.specs import SEATS, STAND_IN, BotSpec
 from dragonwood_tui.engine.board import TURN
 from dragonwood_tui.engine.game import start
 from dragonwood_tui.support.text import listed, plural
-from tournaments.playing.referee import Clock, Referee, RefereedGame, deal_seed
+from tournaments.playing.referee import Referee, RefereedGame, deal_seed
 from tournaments.playing.seating import stand_in
+from tournaments.playing.tally import Thinking
 from tournaments.reports.model import COUNT, WHOLE_RATE, Column, Report, Row, Section, Table
 from tournaments.scheduling.schedule import Conditions, salt_of
 
@@ -42,7 +43,7 @@ class Checkup:
     """What the games showed about a bot."""
 
     games: int = 0
-    clock: Clock = field(default_factory=Clock)
+    clock: Thinking = field(default_factory=Thinking)
     fault: str = ""  # the first, which ends the checkup
     where: str = ""  # the start of a sentence that says when the fault came
     traceback: str = ""
@@ -69,7 +70,8 @@ def check(bot: BotSpec, conditions: Conditions) -> Checkup:
                 return replace(checkup, fault=str(fault), where=where, traceback=fault.traceback)
     with _process_for(bot, conditions, quiet=True) as user:
         checkup.repeats = all(
-            _play(bot, user, game, conditions, Clock()).actions == actions[game] for game in reversed(_GAMES)
+            _play(bot, user, game, conditions, Thinking()).actions == actions[game]
+            for game in reversed(_GAMES)
         )
     return checkup
 
@@ -81,11 +83,11 @@ def _process_for(
     if not bot.code:
         return nullcontext()
     limits = conditions.time_limit, conditions.game_time_limit
-    return closing(user_bot(bot.code, *limits, name=bot.name, quiet=quiet, debug=not quiet))
+    return closing(UserBot(bot.code, *limits, name=bot.name, quiet=quiet, debug=not quiet))
 
 
 def _play(
-    bot: BotSpec, user: UserBot | None, game: _Game, conditions: Conditions, clock: Clock
+    bot: BotSpec, user: UserBot | None, game: _Game, conditions: Conditions, clock: Thinking
 ) -> RefereedGame:
     """Play one of the games, in which every other seat is the stand-in's."""
     rules, rival = conditions.rules(game.players), stand_in(game.players)

@@ -124,10 +124,9 @@ def _first_lost(lineup: Lineup, name: str, games: range) -> int | None:
     players = len(lineup.bots)
     with seated(lineup, "quiet", keep=False) as seats:
         for deal in range(games.start // players, games[-1] // players + 1):
-            scorer = Scorer(seats.referee, [], keep_results=True)
-            scorer.play(range(deal, deal + 1), may_fail=True)
-            results = scorer.seat_results or []
-            won = {result.game for result in results if result.win and lineup.names[result.entrant] == name}
-            if lost := [result.game for result in results if result.game in games and result.game not in won]:
+            scorer = Scorer(seats.referee, lineup, keep_rows=True)
+            scorer.play(range(deal, deal + 1))
+            won = {row.lineup_game - 1 for row in scorer.rows if row.win and row.bot == name}
+            if lost := [game for game in seats.referee.games_of(deal) if game in games and game not in won]:
                 return lost[0]
     return None

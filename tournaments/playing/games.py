@@ -1,7 +1,7 @@
 # Compiled by mypyc.
 """The inner loop of a tournament: play deals from every seat, and count what happened."""
 
-from typing import Any, Final
+from typing import Final
 
 from mypy_extensions import i64
 
@@ -14,6 +14,9 @@ from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.engine.hand import count
 from dragonwood_tui.engine.scoring import WIN, score, standing
 from tournaments.playing.referee import Dropout, Referee, RefereedGame, deal_seed, seatings
+from tournaments.playing.rows import Row
+from tournaments.playing.tally import Fault
+from tournaments.scheduling.schedule import Lineup
 
 # An entrant's `finish` in a game is one of these, or else its score.
 _WON: Final = 1_000_000
@@ -22,27 +25,8 @@ CERTAIN: Final = 1_000_000  # chances are added up in millionths, so that their 
 _GAMES_IN_STEP: Final = 24
 
 
-class SeatResult:
-    """How one seat did in one game."""
-
-    def __init__(self, game: int, seat: int, entrant: int, turns: int) -> None:
-        self.game = game  # its number within the line-up, from 0
-        self.seat = seat
-        self.entrant = entrant  # the bot's index in the line-up
-        self.turns = turns  # of the whole game
-        self.win = 0  # in twelfths
-        self.rank = 0
-        self.forfeited = False
-        self.scored = False  # whether it played to the end, so that the figures below count
-        self.score = 0
-        self.attempts = 0
-        self.creatures = 0
-        self.enhancements = 0
-        self.dragons = 0
-
-
 class _Counters:
-    """Running counts for one bot of the line-up. `tally.EntrantTally` says what they mean."""
+    """Running counts for one bot of the line-up. They are the fields of `EntrantTally`, made fast."""
 
     def __init__(self, seats: int) -> None:
         self.deal_wins: i64 = 0
@@ -63,7 +47,7 @@ class _Counters:
         self.seat_wins = [0] * seats
         self.ahead = [0] * seats
         self.products = [0] * seats
-        self.faults: list[dict[str, Any]] = []
+        self.faults: list[Fault] = []
 
     def count_attempt(self, board: Board, attempt: Capture) -> None:
         """Count the kind and the chance of an attempt that is about to be played."""
@@ -79,39 +63,20 @@ class _Counters:
         chance = chance_for(board.rules, player, attempt.target, kind, count(attempt.mask), attempt.boosts)
         self.chances += int(chance * CERTAIN + 0.5)
 
-    def totals(self) -> dict[str, Any]:
-        return {
-            "scored": self.scored,
-            "score": self.score,
-            "attempts": self.attempts,
-            "creatures": self.creatures,
-            "enhancements": self.enhancements,
-            "dragons": self.dragons,
-            "forfeits": self.forfeits,
-            "strikes": self.strikes,
-            "stomps": self.stomps,
-            "screams": self.screams,
-            "spells": self.spells,
-            "chances": self.chances,
-            "bonuses": self.bonuses,
-            "seat_wins": self.seat_wins,
-            "ahead": self.ahead,
-            "products": self.products,
-            "faults": self.faults,
-        }
-
 
 class Scorer:
-    """Plays deals between one line-up's bots, and keeps count.
+    """Plays deals between one line-up's bots, and keeps count, in the fields of `Tally`.
 
-    With `keep_results` it also lists how every seat did in every game, in `seat_results`.
+    With `keep_rows` it also lists how every seat did in every game, in `rows`.
     """
 
-    def __init__(self, referee: Referee, sides: list[int], *, keep_results: bool) -> None:
+    def __init__(self, referee: Referee, lineup: Lineup, *, keep_rows: bool) -> None:
         seats = referee.seats
         self.referee = referee
         self.rules = referee.rules
-        self.sides = sides
+        self.names, self.sides = lineup.names, lineup.sides
+        self.may_fail = any(bot.code for bot in lineup.bots)
+        self.keep_rows = keep_rows
         self.entrants = [_Counters(seats) for _ in range(seats)]
         self.deals: i64 = 0
         self.turns: i64 = 0
@@ -120,14 +85,14 @@ class Scorer:
         self.seat_wins = [0] * seats  # in this deal
         self.seat_squares = [0] * seats
         self.leads: list[int] = []  # for each deal, the sum of each entrant's wins times its side
-        self.seat_results: list[SeatResult] | None = [] if keep_results else None
+        self.rows: list[Row] = []
 
-    def play(self, deals: range, *, may_fail: bool) -> None:
+    def play(self, deals: range) -> None:
         """Play and count every game of these deals.
 
-        Unless a bot `may_fail`, as a user's may, only the first deal is refereed, to time the bots.
+        Unless a bot may fail, as a user's may, only the first deal is refereed, to time the bots.
         """
-        seats, refereed = self.referee.seats, deals if may_fail else deals[:1]
+        seats, refereed = self.referee.seats, deals if self.may_fail else deals[:1]
         for deal in refereed:
             for rotation, seating in enumerate(seatings(seats, deal)):
                 number = deal * seats + rotation
@@ -199,9 +164,7 @@ class Scorer:
             culprit.forfeits += 1
             if not culprit.faults:
                 moves = played.moves()[: dropout.moves]
-                culprit.faults.append(
-                    {"game": number, "fault": dropout.fault, "moves": moves, "traceback": dropout.traceback}
-                )
+                culprit.faults.append(Fault(number, dropout.fault, moves, dropout.traceback))
 
     def _count(self, game: Game, seating: list[int], dropouts: list[Dropout], number: int) -> None:
         """Add one finished game to the counts."""
@@ -239,12 +202,14 @@ class Scorer:
                 entrant.dragons += dragons
                 if points > player.points:
                     entrant.bonuses += 1
-            if self.seat_results is not None:
-                result = SeatResult(number, seat, seating[seat], board.turn)
-                result.win, result.rank, result.forfeited, result.scored = won, rank, forfeited, scored
-                result.score, result.attempts, result.creatures = points, player.attempts, player.creatures
-                result.enhancements, result.dragons = enhancements, dragons
-                self.seat_results.append(result)
+            if self.keep_rows:
+                row = Row(lineup=",".join(self.names), lineup_game=number + 1, turns=board.turn)
+                row.seat, row.bot = seat + 1, self.names[seating[seat]]
+                row.win, row.rank, row.forfeit = int(won) / WIN, rank, int(forfeited)
+                if scored:
+                    row.score, row.attempts, row.creatures = points, player.attempts, player.creatures
+                    row.enhancements, row.dragons = enhancements, dragons
+                self.rows.append(row)
 
     def _rank(self, board: Board, seating: list[int], dropouts: list[Dropout]) -> i64:
         """Set each entrant's `finish`, and return how many share the win. One that forfeited comes last."""
@@ -280,17 +245,6 @@ class Scorer:
         for seat, entrant in enumerate(entrants):
             self.seat_squares[seat] += self.seat_wins[seat] * self.seat_wins[seat]
             self.seat_wins[seat], entrant.deal_wins = 0, 0
-
-    def totals(self) -> dict[str, Any]:
-        """Return the counts so far, with the fields of `tally.Tally`."""
-        return {
-            "deals": self.deals,
-            "turns": self.turns,
-            "by_dragons": self.by_dragons,
-            "forfeited": self.forfeited,
-            "seat_squares": self.seat_squares,
-            "entrants": [entrant.totals() for entrant in self.entrants],
-        }
 
 
 def _dragons(board: Board, player: Player) -> i64:

@@ -13,9 +13,9 @@ from ai.external.bots import UserBot
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, OVER, Rules
 from dragonwood_tui.engine.dice import Rng
-from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.engine.notation import write_move
+from tournaments.playing.tally import Thinking
 
 
 def _seatings(seats: int) -> list[list[list[int]]]:
@@ -39,21 +39,6 @@ def seatings(seats: int, deal: int) -> list[list[int]]:
 def deal_seed(salt: i64, deal: i64) -> i64:
     """Return the seed that every game of this deal uses, given its line-up's `salt`."""
     return Rng(salt, deal).seed()
-
-
-class Clock:
-    """One bot's thinking time: the moves that were timed, their total seconds, and the longest."""
-
-    def __init__(self) -> None:
-        self.moves: i64 = 0
-        self.seconds = 0.0
-        self.longest = 0.0
-
-    def add(self, seconds: float) -> None:
-        """Count one move that took this long."""
-        self.moves += 1
-        self.seconds += seconds
-        self.longest = max(self.longest, seconds)
 
 
 class Dropout:
@@ -99,7 +84,7 @@ class Referee:
         self.stand_in = stand_in
         self.bots_for = bots_for
         self.seats: int = rules.players
-        self.clocks = [Clock() for _ in range(self.seats)]  # by place
+        self.clocks = [Thinking() for _ in range(self.seats)]  # by place
 
     def games_of(self, deal: int) -> range:
         """Return the numbers of a deal's games. A line-up's games count from 0."""
@@ -133,26 +118,15 @@ class Referee:
                 actions.append(action)
                 continue
             try:
-                actions.append(_play_users_move(user, game))
+                actions.append(user.play(game.view(seat), game))
                 clocks[seat].add(user.seconds)
             except Forfeit as forfeit:
-                user.leave_game()
                 clocks[seat].add(user.seconds)
                 dropouts.append(Dropout(seat, seating[seat], len(actions), forfeit))
-                users[seat], playing[seat], clocks[seat] = None, self.stand_in, Clock()
+                users[seat], playing[seat], clocks[seat] = None, self.stand_in, Thinking()
         for index, user in enumerate(users):
             if user is not None and board.decision == OVER:
                 user.on_game_end(game.view(index))
             elif user is not None:
                 user.leave_game()
         return played
-
-
-def _play_users_move(user: UserBot, game: Game) -> Action:
-    """Ask a user's bot for its action and play it. An illegal one is a forfeit."""
-    action = user.propose(game.view(game.board.actor))
-    try:
-        game.play(action)
-    except IllegalAction as error:
-        raise user.illegal(action, error) from None
-    return action

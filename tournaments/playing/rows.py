@@ -4,29 +4,42 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 
-from dragonwood_tui.engine.scoring import WIN
-from tournaments.playing.games import SeatResult
 from tournaments.scheduling.schedule import Block, number_in
 
 KINDS = (".csv", ".jsonl")
-COLUMNS = (
-    *("game", "deal", "seat", "bot", "score", "win", "rank", "forfeit", "turns"),
-    *("attempts", "creatures", "enhancements", "dragons", "lineup", "lineup_game"),
-)
-
-_JsonRow = msgspec.defstruct("_JsonRow", COLUMNS)
-_NUMBERS = [column for column in COLUMNS if column not in ("bot", "win", "lineup")]  # the whole ones
 
 # Where a spreadsheet would start a formula. One that splits on semicolons ignores the quotes round a cell.
 _FORMULA = re.compile(r'^(?=\s*[-=+@])|(?<=;)(?=[\s"]*[-=+@])')
 
-Row = dict[str, Any]  # by column
+
+class Row(msgspec.Struct, gc=False):
+    """How one seat did in one game. docs/tournaments.md explains the columns. `RowFormat` numbers a row."""
+
+    game: int = 0
+    deal: int = 0
+    seat: int = 0
+    bot: str = ""
+    score: int | None = None  # this, and `attempts` to `dragons`, only if it played to the end
+    win: float = 0.0
+    rank: int = 0
+    forfeit: int = 0
+    turns: int = 0
+    attempts: int | None = None
+    creatures: int | None = None
+    enhancements: int | None = None
+    dragons: int | None = None
+    lineup: str = ""
+    lineup_game: int = 0
+
+
+COLUMNS = Row.__struct_fields__
 
 
 def heading(kind: str, names: Iterable[str]) -> bytes:
@@ -41,18 +54,19 @@ def heading(kind: str, names: Iterable[str]) -> bytes:
 def parse(kind: str, line: bytes) -> Row | None:
     """Read a row back, or return None if the line is cut short or is anything else.
 
-    Names stay as they are written, except that they are guarded against formulas as they would be today.
+    Its `lineup` is guarded against formulas as it would be today, which an older release may not have done.
     """
-    try:
-        if kind == ".csv":
-            row: Row = dict(zip(COLUMNS, next(csv.reader([line.decode()])), strict=True))
-            row["bot"], row["lineup"] = _csv_text(row["bot"]), _csv_text(row["lineup"])
-        else:
-            row = msgspec.structs.asdict(msgspec.json.decode(line, type=_JsonRow))
-        row |= {column: None if row[column] in (None, "") else int(row[column]) for column in _NUMBERS}
-    except (ValueError, TypeError, csv.Error, msgspec.DecodeError):
+    if not line.endswith(b"\n"):
         return None
-    return row if line.endswith(b"\n") and isinstance(row["lineup"], str) else None
+    try:
+        if kind != ".csv":
+            return msgspec.json.decode(line, type=Row)
+        cells = zip(COLUMNS, next(csv.reader([line.decode()])), strict=True)
+        row = msgspec.convert({column: cell for column, cell in cells if cell}, Row, strict=False)
+    except (ValueError, csv.Error, msgspec.DecodeError):
+        return None
+    row.lineup = _csv_text(row.lineup)
+    return row
 
 
 def _csv_lines(rows: Iterable[Sequence[object]]) -> str:
@@ -63,17 +77,14 @@ def _csv_lines(rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue().replace(";\n", "\n")
 
 
+@lru_cache
 def _csv_text(name: str) -> str:
     """Keep a spreadsheet from taking a name for a formula."""
     return _FORMULA.sub("'", name)
 
 
-def _json_lines(rows: Iterable[Sequence[object]]) -> bytes:
-    encode, space_out = msgspec.json.encode, msgspec.json.format
-    return b"".join([space_out(encode(_JsonRow(*row)), indent=0) + b"\n" for row in rows])
-
-
-def _json_text(name: str) -> msgspec.Raw:
+@lru_cache
+def _json_text(name: str) -> Any:
     """Encode a name with escapes for everything beyond ASCII, which msgspec would not do."""
     return msgspec.Raw(json.dumps(name))
 
@@ -92,47 +103,14 @@ class RowFormat:
         names = ",".join(self.names)
         return _csv_text(names).encode("utf-8", "replace").decode() if self.kind == ".csv" else names
 
-    def format(self, results: list[SeatResult]) -> bytes:
-        """Write a row for each result."""
-        return self._lines(self._rows(results))
-
-    def _lines(self, rows: Iterable[Sequence[object]]) -> bytes:
-        return _csv_lines(rows).encode("utf-8", "replace") if self.kind == ".csv" else _json_lines(rows)
-
-    def _rows(self, results: list[SeatResult]) -> Iterator[tuple[Any, ...]]:
-        """Yield each result's values, in the order of COLUMNS."""
+    def format(self, rows: list[Row]) -> bytes:
+        """Write these rows, which are first given this run's numbers, and names that are safe in the file."""
         as_text = _csv_text if self.kind == ".csv" else _json_text
-        names, lineup = [as_text(name) for name in self.names], as_text(",".join(self.names))
-        number = 0
-        for result in results:
-            if result.seat == 0:
-                number = number_in(self.blocks, result.game)
-            scored = result.scored
-            yield (
-                number,
-                self._deal_of(number),
-                result.seat + 1,
-                names[result.entrant],
-                result.score if scored else None,
-                result.win / WIN,
-                result.rank,
-                int(result.forfeited),
-                result.turns,
-                result.attempts if scored else None,
-                result.creatures if scored else None,
-                result.enhancements if scored else None,
-                result.dragons if scored else None,
-                lineup,
-                result.game + 1,
-            )
-
-    def _deal_of(self, number: int) -> int:
-        return (number - 1) // len(self.names) + 1
-
-    def rewritten(self, row: Row) -> bytes:
-        """Write a row that `parse` read, with this run's numbers for its game and its deal."""
-        number = number_in(self.blocks, row["lineup_game"] - 1)
-        row = row | {"game": number, "deal": self._deal_of(number)}
-        if self.kind != ".csv":
-            row |= {column: _json_text(row[column]) for column in ("bot", "lineup")}
-        return self._lines([[row[column] for column in COLUMNS]])
+        numbers = {game: number_in(self.blocks, game - 1) for game in {row.lineup_game for row in rows}}
+        for row in rows:
+            row.game = numbers[row.lineup_game]
+            row.deal = (row.game - 1) // len(self.names) + 1
+            row.bot, row.lineup = as_text(row.bot), as_text(row.lineup)
+        if self.kind == ".csv":
+            return _csv_lines(map(msgspec.structs.astuple, rows)).encode("utf-8", "replace")
+        return b"".join([msgspec.json.format(msgspec.json.encode(row), indent=0) + b"\n" for row in rows])

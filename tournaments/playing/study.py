@@ -68,11 +68,11 @@ class Scoring:
 
     def play(self, referee: Referee, deals: range) -> Scores:
         """Play these deals from every seat."""
-        scorer = Scorer(referee, list(self.lineup.sides), keep_results=bool(self.row_format))
-        scorer.play(deals, may_fail=any(bot.code for bot in self.lineup.bots))
-        clocks = [Thinking(int(clock.moves), clock.seconds, clock.longest) for clock in referee.clocks]
-        rows = self.row_format.format(scorer.seat_results or []) if self.row_format else b""
-        return Scores(msgspec.convert(scorer.totals(), Tally), clocks, scorer.leads, rows)
+        scorer = Scorer(referee, self.lineup, keep_rows=bool(self.row_format))
+        scorer.play(deals)
+        rows = self.row_format.format(scorer.rows) if self.row_format else b""
+        tally = msgspec.convert(scorer, Tally, from_attributes=True)
+        return Scores(tally, referee.clocks, scorer.leads, rows)
 
 
 @dataclass(frozen=True)

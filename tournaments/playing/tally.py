@@ -1,6 +1,6 @@
 """The totals of one line-up. They are whole numbers, so they add up alike however the work was split."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Annotated, Any
 
@@ -8,12 +8,14 @@ from msgspec import Meta, Struct
 
 from dragonwood_tui.support.files.schema import MAX_INT, Count
 
-# The fields of `Tally.as_text`, in order. Each list has a number for every seat. Standings files hold these.
-_TALLY_COUNTS = ("deals", "turns", "by_dragons", "forfeited")
-_TALLY_LISTS = ("seat_squares",)
-_ENTRANT_COUNTS = ("score", "attempts", "creatures", "enhancements", "dragons", "forfeits", "scored")
-_ENTRANT_LISTS = ("seat_wins", "ahead", "products")
-_ENTRANT_HABITS = ("strikes", "stomps", "screams", "spells", "chances", "bonuses")
+# The fields of `Tally.as_text`, in order. Standings files hold these.
+_TOTALS = ("deals", "turns", "by_dragons", "forfeited", "seat_squares")
+_RESULTS = (
+    *("score", "attempts", "creatures", "enhancements", "dragons", "forfeits", "scored"),
+    *("seat_wins", "ahead", "products"),
+)
+_HABITS = ("strikes", "stomps", "screams", "spells", "chances", "bonuses")
+_LISTS = {"seat_squares", "seat_wins", "ahead", "products"}  # these have a number for every seat
 
 Amount = Annotated[float, Meta(ge=0, le=1e12)]
 
@@ -24,6 +26,12 @@ class Thinking(Struct):
     moves: Count = 0
     seconds: Amount = 0.0
     longest: Amount = 0.0
+
+    def add(self, seconds: float) -> None:
+        """Count one move that took this long."""
+        self.moves += 1
+        self.seconds += seconds
+        self.longest = max(self.longest, seconds)
 
     def __add__(self, later: "Thinking") -> "Thinking":
         seconds, longest = self.seconds + later.seconds, max(self.longest, later.longest)
@@ -77,16 +85,17 @@ class EntrantTally(Struct):
     @classmethod
     def total(cls, parts: Sequence["EntrantTally"]) -> "EntrantTally":
         """Add up the parts. Only the first fault is kept."""
-        fields: dict[str, Any] = {"faults": next((part.faults for part in parts if part.faults), [])}
-        for name in (*_ENTRANT_COUNTS, *_ENTRANT_HABITS):
-            fields[name] = sum([getattr(part, name) for part in parts])
-        for name in _ENTRANT_LISTS:
-            fields[name] = _by_column([getattr(part, name) for part in parts])
-        return cls(**fields)
+        faults = next((part.faults for part in parts if part.faults), [])
+        return cls(faults=faults, **_added(parts, _RESULTS + _HABITS))
 
 
-def _by_column(rows: list[list[int]]) -> list[int]:
-    return [sum(column) for column in zip(*rows, strict=True)]
+def _added(parts: Sequence[Struct], names: Sequence[str]) -> dict[str, Any]:
+    """Add up these fields of the parts, and each list seat by seat."""
+    fields: dict[str, Any] = {}
+    for name in names:
+        values = [getattr(part, name) for part in parts]
+        fields[name] = list(map(sum, zip(*values, strict=True))) if name in _LISTS else sum(values)
+    return fields
 
 
 class Tally(Struct):
@@ -102,10 +111,9 @@ class Tally(Struct):
     @classmethod
     def empty(cls, seats: int) -> "Tally":
         """Return the tally of a line-up that has not played yet."""
-        zeros = [0] * seats
-        counts: dict[str, Any] = dict.fromkeys(_ENTRANT_COUNTS, 0)
-        entrant = EntrantTally(seat_wins=zeros, ahead=zeros, products=zeros, faults=[], **counts)
-        return cls(deals=0, turns=0, by_dragons=0, entrants=[entrant] * seats, seat_squares=zeros)
+        zeros: dict[str, Any] = {name: [0] * seats if name in _LISTS else 0 for name in _RESULTS}
+        entrants = [EntrantTally(faults=[], **zeros) for _ in range(seats)]
+        return cls(deals=0, turns=0, by_dragons=0, entrants=entrants, seat_squares=[0] * seats)
 
     @property
     def games(self) -> int:
@@ -114,52 +122,31 @@ class Tally(Struct):
 
     def __add__(self, later: "Tally") -> "Tally":
         entrants = [EntrantTally.total(pair) for pair in zip(self.entrants, later.entrants, strict=True)]
-        return Tally(
-            deals=self.deals + later.deals,
-            turns=self.turns + later.turns,
-            by_dragons=self.by_dragons + later.by_dragons,
-            entrants=entrants,
-            forfeited=self.forfeited + later.forfeited,
-            seat_squares=_by_column([self.seat_squares, later.seat_squares]),
-        )
+        return Tally(entrants=entrants, **_added((self, later), _TOTALS))
+
+    def _layout(self) -> list[tuple[Struct, str]]:
+        """List the fields of `as_text` in order, each with the struct that has it."""
+        return [
+            *((self, name) for name in _TOTALS),
+            *((entrant, name) for entrant in self.entrants for name in _RESULTS),
+            *((entrant, name) for entrant in self.entrants for name in _HABITS),
+        ]
 
     def as_text(self) -> str:
         """Write its numbers on one line, which standings keep so that a run can go on."""
-        numbers = _flatten(self, _TALLY_COUNTS, _TALLY_LISTS)
-        for entrant in self.entrants:
-            numbers += _flatten(entrant, _ENTRANT_COUNTS, _ENTRANT_LISTS)
-        for entrant in self.entrants:
-            numbers += _flatten(entrant, _ENTRANT_HABITS, ())
+        numbers: list[int] = []
+        for owner, name in self._layout():
+            numbers += getattr(owner, name) if name in _LISTS else [getattr(owner, name)]
         return " ".join(map(str, numbers))
 
     @classmethod
     def from_text(cls, text: str, seats: int) -> "Tally":
         """Read a line that `as_text` wrote, or raise ValueError."""
-        numbers = [int(word) for word in text.split()]
-        expected = len(_TALLY_COUNTS) + seats * len(_TALLY_LISTS + _ENTRANT_COUNTS + _ENTRANT_HABITS)
-        expected += seats * seats * len(_ENTRANT_LISTS)
+        tally, numbers = cls.empty(seats), [int(word) for word in text.split()]
+        layout, unread = tally._layout(), iter(numbers)
+        expected = sum(seats if name in _LISTS else 1 for _, name in layout)
         if len(numbers) != expected or not all(0 <= number <= MAX_INT for number in numbers):
             raise ValueError(text)
-        unread = iter(numbers)
-        totals = _take_fields(unread, _TALLY_COUNTS, _TALLY_LISTS, seats)
-        results = [_take_fields(unread, _ENTRANT_COUNTS, _ENTRANT_LISTS, seats) for _ in range(seats)]
-        entrants = [
-            EntrantTally(faults=[], **each, **_take_fields(unread, _ENTRANT_HABITS, (), seats))
-            for each in results
-        ]
-        return cls(entrants=entrants, **totals)
-
-
-def _flatten(struct: Struct, counts: Sequence[str], lists: Sequence[str]) -> list[int]:
-    numbers = [getattr(struct, name) for name in counts]
-    for name in lists:
-        numbers += getattr(struct, name)
-    return numbers
-
-
-def _take_fields(
-    numbers: Iterator[int], counts: Sequence[str], lists: Sequence[str], seats: int
-) -> dict[str, Any]:
-    """Take the numbers that `_flatten` gave for one struct, and return them by field."""
-    fields: dict[str, Any] = {name: next(numbers) for name in counts}
-    return fields | {name: list(islice(numbers, seats)) for name in lists}
+        for owner, name in layout:
+            setattr(owner, name, list(islice(unread, seats)) if name in _LISTS else next(unread))
+        return tally

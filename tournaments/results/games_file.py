@@ -66,15 +66,15 @@ class GamesFile(OutputFile):
             while line := old.readline(_MAX_ROW):
                 if (row := rows.parse(self._kind, line)) is None:
                     continue
-                index, game = places.get(row["lineup"]), row["lineup_game"] or 0
+                index, game = places.get(row.lineup), row.lineup_game
                 is_own |= index is not None
                 if index is None or game > last_game:
                     losing = True
                 elif game == kept[index] // seats + 1 and game <= tallies[index].games:
-                    new.write(self.row_formats[index].rewritten(row))
+                    new.write(self.row_formats[index].format([row]))
                     kept[index] += 1
                     for column in _SUMMED:
-                        sums[index][column] += row[column] or 0
+                        sums[index][column] += getattr(row, column) or 0
             is_own = is_own or self.path.read_bytes() == self._heading
             if not is_own or kept != [tally.games * seats for tally in tallies]:
                 raise missing

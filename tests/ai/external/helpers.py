@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from ai.external.bots import user_bot
+from ai.external.bots import UserBot
 from dragonwood_tui.api import Reload, new_game
 from dragonwood_tui.config.settings import load_config
 
@@ -14,4 +14,4 @@ LATER_VIEW = _game.view(0)
 
 
 def seated(name, time_limit=30, *, quiet=True, **more):
-    return closing(user_bot(load_config().bot(name).code, time_limit, quiet=quiet, **more))
+    return closing(UserBot(load_config().bot(name).code, time_limit, quiet=quiet, **more))

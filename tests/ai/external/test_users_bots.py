@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from ai.bot import Forfeit
-from ai.external.bots import user_bot
+from ai.external.bots import UserBot
 from ai.external.pipes import ThreadedPipes
 from dragonwood_tui.api import Reload, new_game
 from dragonwood_tui.config.settings import Config, load_config
@@ -208,7 +208,7 @@ def test_only_the_config_vouches_for_a_name_in_a_file():
         with pytest.raises(BadInput):
             config.for_guests().bot(name)
     with pytest.raises(Forfeit):
-        user_bot(config.bots["mine"].code, 1).choose(FIRST_VIEW)
+        UserBot(config.bots["mine"].code, 1).choose(FIRST_VIEW)
     assert not Path("ran").exists() and Config().bot("mine.py").code.class_name == "Mine"
 
 
