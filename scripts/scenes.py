@@ -13,13 +13,10 @@ from dragonwood_tui.engine.board import HAND_LIMIT
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.modes.guided import guided_game
+from dragonwood_tui.play.table import typeahead
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from saves.record import Record, Seat
 from saves.store import Store
-
-# Seconds. Keys come at a person's pace, since a new screen ignores those that were typed ahead.
-_BETWEEN_KEYS = 0.05
-_BEFORE_ENTER = 0.5
 
 
 def game_at(names: str, seed: int, wanted: Callable[[View], object]) -> Record:
@@ -60,11 +57,11 @@ class Shot:
     async def play(self, pilot: Pilot[None]) -> None:
         """Press the keys, and wait for the work that they start."""
         for key in self.keys.split():
-            await pilot.pause(_BEFORE_ENTER if key == "enter" else _BETWEEN_KEYS)
+            await pilot.pause(typeahead.GUARD_SECONDS if key == "enter" else None)  # or it might be ignored
             await pilot.press(key)
         for worker in [each for each in pilot.app.workers if each.node is not pilot.app]:
             await worker.wait()
-        await pilot.pause(_BETWEEN_KEYS)
+        await pilot.pause()
 
 
 def _turn(least: int, cards: int) -> Callable[[View], bool]:

@@ -13,8 +13,10 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table import typeahead
 from dragonwood_tui.support.processes.machine import cores, one_blas_thread
 from saves.store import Store
+from tests.ui import settling
 
 one_blas_thread()
+settling.install()
 if sys.platform == "win32":  # where a console is UTF-8, but a pipe is not, and reports would turn to ASCII
     sys.__stdout__.reconfigure(encoding="utf-8")
 settings.register_profile(
@@ -36,7 +38,7 @@ def pytest_collection():
         return (yield)
     finally:
         gc.freeze()
-        gc.set_threshold(10_000)
+        gc.set_threshold(100_000)
         gc.enable()
 
 

@@ -9,6 +9,8 @@ from textual._context import visible_screen_stack
 
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 
+_POLL_SECONDS = 0.01
+
 
 def in_loop(test):
     """Make an async test run in an event loop of its own."""
@@ -48,21 +50,21 @@ class Player:
         """Press the keys named in a space-separated list, and return the screen."""
         for key in keys.split():
             await self.pilot.press(key)
-        await self.pilot.pause()
+        await self.pilot.pause(0 if keys else _POLL_SECONDS)
         return self.text
 
     async def click(self, label, rows=slice(None)):
         """Click the first place in these rows that shows the label, and return the screen."""
         y, line = next((y, line) for y, line in list(enumerate(lines(self.app)))[rows] if label in line)
         await self.pilot.click(offset=(line.index(label), y))
-        await self.pilot.pause()
         return self.text
 
     async def until(self, condition):
         """Let the app run until the condition holds."""
         async with asyncio.timeout(60):
             while not condition():
-                await self.pilot.pause(0.02)
+                await asyncio.sleep(_POLL_SECONDS)
+        await self.pilot.pause()
 
     async def wait_for(self, words):
         """Wait until the screen shows these words, and return it."""
@@ -75,6 +77,5 @@ async def playing(account, record=None, size=(80, 24)):
     """Run the app, at the record's table or else at the menu, and yield its `Player`."""
     app = DragonwoodApp(account, record and account.start(record, "game"))
     async with app.run_test(size=size) as pilot:
-        await pilot.pause()
         yield Player(pilot)
     app.release_table()

@@ -6,10 +6,11 @@ import termios
 
 import pytest
 
+from dragonwood_tui.play.table import typeahead
 from dragonwood_tui.play.table.controller import Controller
 from saves.store import Store, load
 from tests.harness.patching import patched
-from tests.harness.terminal import DRAGONWOOD, Pty
+from tests.harness.terminal import Pty
 from tests.ui.pty_game import PLAY, SEATS, moves, start
 
 
@@ -51,8 +52,13 @@ def test_a_crash_restores_the_terminal_and_exits_non_zero():
         assert b"ZeroDivisionError" in terminal.output and b"Traceback" not in terminal.output
 
 
+def take_every_answer_at_once():
+    typeahead.GUARD_SECONDS = typeahead.REPEAT_SECONDS = 0
+
+
 def test_a_dumb_terminal_plays_a_whole_game_line_by_line():
-    with Pty([*DRAGONWOOD, *PLAY, *SEATS, "--variant", "short_game"], {"TERM": "dumb"}) as terminal:
+    command = [*patched(take_every_answer_at_once), *PLAY, *SEATS, "--variant", "short_game"]
+    with Pty(command, {"TERM": "dumb"}) as terminal:
         answered = 0
         while b"Game over" not in terminal.output:
             terminal.until(

@@ -7,6 +7,8 @@ from scripts.scenes import SHOTS, Shot
 from tests.rigging import FIXTURES
 from tests.ui.driving import text
 
+pytestmark = pytest.mark.usefixtures("no_guard")
+
 
 @pytest.mark.parametrize("name", SHOTS)
 def test_screen(snap_compare, tmp_path, monkeypatch, name):

@@ -91,7 +91,6 @@ async def test_no_screen_crashes_at_any_small_size(tmp_path, monkeypatch):
     monkeypatch.setattr(HabitStudy, "play", AsyncMock())
     monkeypatch.setattr(AnalysisScreen, "_analyse", AsyncMock())
     monkeypatch.setattr("dragonwood_tui.ui.tui.screens.progress.grade_games", AsyncMock())
-    monkeypatch.setattr("textual.pilot.wait_for_idle", AsyncMock())  # which takes most of the time
     opened = set()
     with lobby_in(tmp_path) as lobby:
         app = GuestApp(guest(lobby, "ann"))
@@ -102,8 +101,7 @@ async def test_no_screen_crashes_at_any_small_size(tmp_path, monkeypatch):
                 text(app)
                 for size in [each for each in WINDOWS if each != app.size]:
                     await pilot.resize_terminal(*size)
-                    while screen.size != size:
-                        await pilot.pause(0.002)
+                    assert screen.size == size
                     text(app)
                 for canvas, size, pictures in product(screen.query(Canvas), CANVASES, (True, False)):
                     canvas.paint(Grid(*size, pictures=pictures))
