@@ -20,7 +20,6 @@ from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.game import Game, start
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.formats import load_file
-from dragonwood_tui.support.files.reading import read_text
 from dragonwood_tui.support.files.schema import Count, Name, Toml
 from dragonwood_tui.support.files.toml_layout import Section, dump_readable
 from dragonwood_tui.support.text import fold, local_time, printable
@@ -52,11 +51,6 @@ class Summary(Struct):
     scores: list[Count]
     saved: Annotated[float, Meta(ge=0, le=3e10)] = 0.0  # seconds since 1970, or 0 if that is not known
     replay_only: bool = False  # written only if true
-
-    @property
-    def playable(self) -> bool:
-        """Whether the game can be played on."""
-        return not (self.finished or self.replay_only)
 
 
 class _Rules(Struct):
@@ -184,14 +178,6 @@ def _head(version: int, body: str) -> str:
     return tomli_w.dumps({"format": version, "checksum": zlib.crc32(body.encode("utf-8", "replace"))})
 
 
-def is_save(path: Path) -> bool:
-    """Whether a file looks like a save, sound or not."""
-    try:
-        return path.is_file() and "\n[history]" in read_text(path).lower()
-    except (BadInput, OSError):
-        return False
-
-
 @dataclass(frozen=True)
 class Listing:
     """A save in a list. It has either a summary or a problem."""
@@ -213,6 +199,16 @@ class Listing:
     def when(self) -> str:
         """When it was saved, in local time."""
         return local_time(self.saved)
+
+    @property
+    def finished(self) -> bool:
+        """Whether it holds a game that has ended."""
+        return bool(self.summary and self.summary.finished)
+
+    @property
+    def playable(self) -> bool:
+        """Whether it holds a game that can be played on."""
+        return bool(self.summary and not (self.summary.finished or self.summary.replay_only))
 
     def facts(self) -> dict[str, Any]:
         """Return the entry as `saves list --json` prints it."""
@@ -278,7 +274,7 @@ def _deck(table: dict[str, list[int]]) -> Deck:
         rows.append((name, copies, points, strike, stomp, scream))
     if figures:
         raise BadInput(f"the deck has no card {next(iter(figures))!r}.")
-    return STANDARD_DECK if tuple(rows) == STANDARD_DECK.figures else deck_with(tuple(rows))
+    return deck_with(tuple(rows))
 
 
 def _replayed(file: _File) -> Record:

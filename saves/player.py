@@ -90,6 +90,7 @@ class Player(Struct, omit_defaults=True):
     collected: list[str] = []  # the ids of the latest games in those two
     trophies: dict[str, str] = {}  # for each level that they have beaten, the id of the first such game
     feats: dict[str, str] = {}  # and likewise for each feat
+    abandoned: Count = 0  # of the rated games, those that are lost only until finished; never in the file
 
     def is_called(self, name: str) -> bool:
         """Whether a seat with this name is theirs."""
@@ -128,10 +129,13 @@ class Player(Struct, omit_defaults=True):
                 by_bot[f"{bot.name} (custom)" if redefined else bot.name].append(outcome.result(seat, rival))
         for name, results in by_bot.items():  # a bot in several seats goes by the best of them
             self.record.setdefault(name, HeadToHead()).add(min(results))
-        if rated := _rated_results(outcome, seat):
+        self.rate(outcome)
+
+    def rate(self, outcome: Outcome) -> None:
+        """Add a game that they played alone to the rating, if it counts for that."""
+        if results := _rated_results(outcome):
             self.rated_games += 1
-            self.rated += rated
-            self.rated = _totals(self.rated)
+            self.rated = _totals([*self.rated, *results])
 
     def collect(self, record: Record, seat: int, rivals: dict[int, str]) -> None:
         """Add what a finished game earned, rated or friendly. `rivals` names the other people, by seat."""
@@ -155,9 +159,9 @@ class Player(Struct, omit_defaults=True):
             tally.name = name
             tally.add(outcome.result(seat, rival))
 
-    def rating_change(self, record: Record, seat: int) -> RatingChange | None:
+    def rating_change(self, record: Record) -> RatingChange | None:
         """Return what a game did to the rating, if it was rated and no game has been counted since."""
-        results = _rated_results(record.outcome(), seat)
+        results = _rated_results(record.outcome())
         if not results or self.counted[-1:] != [record.id] or (after := self.rating) is None:
             return None
         undone = [LevelResults(each.level, each.players, -each.results, -each.points) for each in results]
@@ -171,9 +175,9 @@ def _finished_on_time(record: Record, day: date) -> bool:
     return (finished - day).days <= 1
 
 
-def _rated_results(outcome: Outcome, seat: int) -> list[LevelResults]:
-    """Return the results that count for a seat. A game between people is for a server's leaderboard."""
-    results = outcome.rated_results(seat) if seat == outcome.solo_seat else {}
+def _rated_results(outcome: Outcome) -> list[LevelResults]:
+    """Return the results that count for a lone person. A game between people is for a leaderboard."""
+    results = {} if outcome.solo_seat is None else outcome.rated_results(outcome.solo_seat)
     players = len(outcome.seats)
     return [LevelResults(outcome.seats[rival].level, players, 1, result) for rival, result in results.items()]
 

@@ -6,7 +6,7 @@ import sys
 import time
 import zlib
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -22,7 +22,7 @@ from dragonwood_tui.support.files.reading import read_text
 from dragonwood_tui.support.files.schema import MAX_NAME, NewerFormat
 from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.text import fold, numbered, printable, quoted, shell_words, suggest
-from saves.format import Listing, dumps, is_save, loads, peek
+from saves.format import Listing, dumps, loads, peek
 from saves.record import Record
 
 _FORBIDDEN = re.compile(r'[/\\:*?"<>|]')
@@ -66,8 +66,9 @@ def _backup(path: Path) -> Path:
 
 
 def _is_ours(path: Path) -> bool:
-    name = path.name
-    return bool(re.fullmatch(r"\.(analysis|notebook.*)", name)) or (".toml" in name and is_save(path))
+    """Whether this is a notebook, the cache of analyses, or looks like a save, sound or not."""
+    is_save = ".toml" in path.name and path.is_file() and "\n[history]" in _text_of(path).lower()
+    return is_save or bool(re.fullmatch(r"\.(analysis|notebook.*)", path.name))
 
 
 def _text_of(path: Path) -> str:
@@ -109,7 +110,7 @@ def load(path: Path) -> Record:
         raise Damaged(str(error), turn, path) from None
 
 
-class SaveFile:
+class SaveFile(AbstractContextManager["SaveFile"]):
     """A save that is locked for writing. The system releases the lock however the process ends.
 
     With `take_over`, it writes a new claim beside the save. Whoever had it sees that, and writes no more.
@@ -198,9 +199,6 @@ class SaveFile:
         with suppress(OSError):
             _backup(self.path).unlink()
 
-    def __enter__(self) -> "SaveFile":
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.close()
 
@@ -269,17 +267,16 @@ class Store:
             return state, Listing(path, saved, None, problem=printable(str(error)))
         return state, entry if entry.saved else replace(entry, saved=saved)
 
-    def finished(self, since: float = 0.0) -> list[Listing]:
-        """List the games that were saved as finished after a time, the latest first."""
+    def readable(self) -> list[Listing]:
+        """List the sound saves, the latest first. A folder that cannot be read has none."""
         with suppress(Problem):
-            recent = (each for each in self.entries() if each.saved > since)
-            return [each for each in recent if each.summary and each.summary.finished]
+            return [entry for entry in self.entries() if entry.summary]
         return []
 
     def latest(self) -> Listing | None:
         """Return the game to continue. A damaged save with a backup counts, so that its owner hears of it."""
         for entry in self.entries():
-            if entry.summary.playable if entry.summary else _backup(entry.path).exists():
+            if entry.playable or (entry.problem and _backup(entry.path).exists()):
                 return entry
         return None
 
@@ -311,8 +308,7 @@ class Store:
 
         A missing save is found if its backup is left, so that opening it can offer that.
         """
-        names = self.names()
-        names += [each for each in self.names(_BACKUP) if fold(each) not in map(fold, names)]
+        names = self.names_in_use()
         for wanted in (name, name.removesuffix(".toml")):
             matches = [wanted] if wanted in names else [each for each in names if fold(each) == fold(wanted)]
             if matches[1:]:
@@ -351,22 +347,19 @@ class Store:
     def create(self, name: str) -> SaveFile:
         """Lock a file for a new save. It never replaces another save, or the backup that is left of one."""
         name = _checked_name(name)
-        taken = NameTaken(
+        with suppress(AlreadyOpen):
+            file = SaveFile(self.folder / f"{name}.toml")
+            if fold(name) not in map(fold, self.names_in_use()):
+                return file
+            file.close()
+            if fold(name) not in map(fold, self.names()):
+                raise NameTaken(
+                    f"The backup of a save called {quoted(name)} is all that is left of it. "
+                    "Resume it to restore it, delete it, or pick another name."
+                )
+        raise NameTaken(
             f"A save called {quoted(name)} already exists. Resume it, delete it, or pick another name."
         )
-        try:
-            file = SaveFile(self.folder / f"{name}.toml")
-        except Problem:
-            raise taken from None
-        if fold(name) in map(fold, self.names_in_use()):
-            file.close()
-            if fold(name) in map(fold, self.names()):
-                raise taken
-            raise NameTaken(
-                f"The backup of a save called {quoted(name)} is all that is left of it. "
-                "Resume it to restore it, delete it, or pick another name."
-            )
-        return file
 
     def add(self, record: Record, name: str) -> str:
         """Write a game as a new save, and return its name."""
@@ -386,10 +379,8 @@ class Store:
         new = self.folder / f"{name}.toml"
         if str(new) == str(path):  # on Windows, paths that differ only in letter case are equal
             return path
-        others = {fold(each) for each in self.names_in_use() if each != path.stem}
-        if fold(name) in others:
-            raise NameTaken(f"A save called {quoted(name)} already exists. Pick another name.")
-        if fold(name) == fold(path.stem):  # some systems ignore such a change, so go by way of another name
+        if fold(name) == fold(path.stem) and name not in self.names_in_use():
+            # Some systems ignore a change of letter case alone, so go by way of another name.
             path = self.rename(path, self.free_name(name))
         with SaveFile(path) as old, self.create(name):
             try:

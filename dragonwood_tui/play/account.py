@@ -1,11 +1,9 @@
 """A player's account, which gives the front ends their settings, saves and bots."""
 
-import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -24,7 +22,7 @@ from dragonwood_tui.words.prompts import save_name
 from saves.notebook import Notebook
 from saves.outcome import Unrated
 from saves.player import Player
-from saves.profile import NO_NAME, Profile
+from saves.profile import NO_NAME, Profile, as_resigned
 from saves.record import Record, Seat
 from saves.store import SaveFile, Store, load
 
@@ -110,12 +108,7 @@ class Account:
 
     def people_in(self, record: Record) -> dict[int, Player]:
         """Return the progress of a game's people, by seat, for those whose progress is kept here."""
-        data, seats = self.profile.read(), self.profile.seats_in(record)
-        return {seat: self.profile.player_in(data, record.names[seat]) for seat in seats}
-
-    def owns(self, player: Player, seat: Seat) -> bool:
-        """Whether a seat in one of the saves may be this player's. A guest's saves are all their own."""
-        return seat.bot is None and (self.profile.owner is not None or player.is_called(seat.name))
+        return self.profile.people_in(self.profile.read(), record)
 
     def portraits_in(self, record: Record) -> dict[int, str]:
         """Return the names of the portraits of a game's people, by seat."""
@@ -150,13 +143,17 @@ class Account:
 
     def finished_games(self, name: str) -> list[tuple[Record, int]]:
         """Return the latest finished games of whoever has this name, each with their seat."""
-        theirs, found = partial(self.owns, self.progress(name)), []
-        saves = [entry for entry in self.store.finished() if any(map(theirs, entry.seats))]
+        profile, player, found = self.profile, self.progress(name), []
+        saves = [
+            entry for entry in self.store.readable() if entry.finished and profile.plays_in(player, entry)
+        ]
         for entry in saves[:_LATEST_GAMES]:
             with suppress(BadInput):
                 record = load(entry.path)
                 record.saved = entry.saved
-                found += [(record, n) for n in self.profile.seats_in(record) if theirs(record.seats[n])]
+                found += [
+                    (record, n) for n in profile.seats_in(record) if profile.owns(player, record.seats[n])
+                ]
         return found
 
     def start(self, record: Record, name: str | None = None) -> Table:
@@ -193,19 +190,12 @@ class Account:
 
     def resignation_in(self, path: Path) -> Record | None:
         """Return a save's game as resigned, if deleting the save would otherwise dodge a rated result."""
-        try:
-            record = load(path)
-        except BadInput:
-            return None
-        seat = record.outcome().solo_seat
-        if seat is None or record.over or record.untouched or record.outcome().why_friendly(seat):
+        if (record := as_resigned(path)) is None:
             return None
         others = [copy for there, copy in self.store.copies_of(record).items() if there != path]
         goes_on = any(copy.names == record.names and not copy.unrated for copy in others)
-        if goes_on or record.id in self.progress(record.names[seat]).counted:
-            return None
-        record.resigned, record.saved = seat, time.time()
-        return record
+        counted = any(record.id in player.counted for player in self.people_in(record).values())
+        return None if goes_on or counted else record
 
     def delete_save(self, path: Path) -> bool:
         """Delete a save, unless it is open elsewhere. Returns whether that counted as resigning."""

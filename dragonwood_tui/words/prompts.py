@@ -47,7 +47,7 @@ def in_groups(saves: Sequence[Listing]) -> dict[str, list[Listing]]:
     """Sort saves under headings: the games that can be played on, and then the rest."""
     groups: dict[str, list[Listing]] = {"Unfinished": [], "Finished": [], "Damaged": []}
     for save in saves:
-        heading = ("Unfinished" if save.summary.playable else "Finished") if save.summary else "Damaged"
+        heading = "Unfinished" if save.playable else "Finished" if save.summary else "Damaged"
         groups[heading].append(save)
     return {heading: group for heading, group in groups.items() if group}
 

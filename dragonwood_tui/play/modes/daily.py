@@ -43,7 +43,7 @@ def open_daily(account: Account) -> Table:
     copies = {
         path: copy
         for path, copy in account.store.copies_of(record).items()
-        if account.owns(player, copy.seats[_PLAYERS_SEAT])
+        if account.profile.owns(player, copy.seats[_PLAYERS_SEAT])
     }
     if copies:  # one that was played on from the analysis board has the id too
         return account.resume(min(copies, key=lambda path: copies[path].unrated is Unrated.HELPED))
