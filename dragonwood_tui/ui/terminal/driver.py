@@ -75,7 +75,7 @@ class Terminal:
         self.tokenizer = Tokenizer()
         self.on_input: Callable[[bytes], object] = lambda data: None
         self.on_resize: Callable[[], object] = lambda: None
-        self._title = self._shown_title = ""
+        self._frame = self._title = self._shown_title = ""
         self._asked_widths = False
 
     @property
@@ -101,8 +101,14 @@ class Terminal:
         output = to_ascii(output) if self.ascii else to_narrow(output, self.wide)
         return self.diff.changes(output, self.size)
 
-    def draw(self, output: str) -> None:
-        """Send Textual's output, unless the terminal is not ready for it."""
+    def collect(self, output: str) -> None:
+        """Keep some of Textual's output for `draw`. On Windows it cuts a frame up, even inside a code."""
+        if self.showing:
+            self._frame += output
+
+    def draw(self) -> None:
+        """Send the output that has been collected, unless the terminal is not ready for it."""
+        output, self._frame = self._frame, ""
         if self.ready():
             self._write(self.adapt(output))
 
@@ -202,7 +208,10 @@ class StreamDriver(Driver):
         self.feeder: asyncio.Task[None] | None = None
 
     def write(self, data: str) -> None:
-        self.terminal.draw(data)
+        self.terminal.collect(data)
+
+    def flush(self) -> None:
+        self.terminal.draw()
 
     def start_application_mode(self) -> None:
         """Take over the screen, and start passing input and resizes to the app."""

@@ -66,9 +66,12 @@ class _ConsoleDriver(WindowsDriver):
         read_windows_keys_with(partial(_KeyReader, terminal))
 
     def write(self, data: str) -> None:
+        self.terminal.collect(data)  # ignored outside enter() and leave(), so Textual's modes are never set
+
+    def flush(self) -> None:
         columns, lines = shutil.get_terminal_size()
         self.terminal.size = columns, lines
-        self.terminal.draw(data)  # ignored outside enter() and leave(), so Textual's modes are never set
+        self.terminal.draw()
 
     def start_application_mode(self) -> None:
         super().start_application_mode()

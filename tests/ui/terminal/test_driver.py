@@ -1,9 +1,12 @@
 """Between Textual and a terminal: keys in, and pictures and titles out."""
 
+import asyncio
 from unicodedata import east_asian_width
 
 import pyte.screens
 import pytest
+import textual.app
+from textual.widgets import Static
 
 from dragonwood_tui.ui.terminal.driver import colours_in
 from tests.harness.terminal import CTRL_L, DOWN, DRAGONWOOD, ENTER, ESCAPE, RIGHT, UP, Pty
@@ -186,3 +189,22 @@ def test_only_the_kinds_of_character_that_a_terminal_widens_are_replaced():
     (repaint,) = terminal.events_in(["\x1b[2;15R"])
     assert terminal.action_for(repaint) == terminal.repaint
     assert terminal.adapt("\x1b[1;1H─▀é♥").endswith("─▀é❥")
+
+
+def test_a_frame_is_whole_on_windows_where_textual_writes_it_in_pieces(monkeypatch):
+    class Rainbow(KeyLogApp):
+        def compose(self):
+            yield Static("".join(f"[#{n:03x}fff on #{n:03x}000]{n % 10}[/]" for n in range(400)))
+
+    monkeypatch.setattr(textual.app, "WINDOWS", True)
+    terminal, screen = RecordingTerminal(), pyte.Screen(40, 10)
+    app = Rainbow(terminal)
+
+    async def look():
+        while b"9" not in terminal.sent.partition(b"\x1b[10;")[2]:
+            await asyncio.sleep(0.01)
+        pyte.ByteStream(screen).feed(terminal.take())
+        app.exit()
+
+    run_app(app, look)
+    assert screen.display == ["0123456789" * 4] * 10
