@@ -3,8 +3,11 @@ import io
 import json
 import os
 import shutil
+import signal
+import sys
 import tomllib
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -13,6 +16,7 @@ from ai.factory import make_bot
 from dragonwood_tui.api import Reload
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.files import writing
 from saves.format import dumps, peek
 from saves.store import SaveFile, Store, load
 from tests.harness.games import kills
@@ -255,8 +259,52 @@ def test_settings_and_record_outlast_the_program(cli, account):
 
 
 @not_on_windows("needs a pty")
-def test_kills_at_random_moments_lose_nothing(tmp_path):
-    assert kills(str(tmp_path), 12) > 12
+def test_killing_the_full_screen_game_loses_no_turn_that_it_showed(tmp_path):
+    assert kills(str(tmp_path), 3) > 0
+
+
+def play_until_killed(account, path, moves, step):
+    """Resume a save in a forked process, which is killed at this step of writing it.
+
+    Returns the number of moves that the table's watchers had been told of.
+    """
+    reader, writer = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            table, steps = account.resume(path), count()
+            table.watchers.add(lambda notice: os.write(writer, b"."))
+
+            def kill_in_time(frame, event, function):
+                in_a_write = event == "c_return" and frame.f_globals is vars(writing)
+                if in_a_write and next(steps) == step:
+                    os.kill(os.getpid(), signal.SIGKILL)
+
+            sys.setprofile(kill_in_time)
+            for move in moves:
+                table.act(table.game.actor, table.asked, read_move(table.game.board, move))
+        finally:
+            os._exit(1)
+    os.close(writer)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+    with os.fdopen(reader, "rb") as told:
+        return len(told.read())
+
+
+@not_on_windows("needs fork")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_kill_at_any_step_of_a_save_loses_nothing(account):
+    whole = played("Ann", "Bob").moves
+    path = account.store.find(account.store.add(played("Ann", "Bob", moves=0), "victim"))
+    account.resume(path).close()  # which writes the profile, so that the steps are all the save's
+    saved, moves_told = [], []
+    while not any(moves_told):  # until a kill comes after the save and its backup, so every step is tried
+        moves_told.append(play_until_killed(account, path, whole[len(saved) :], step=len(moves_told)))
+        before, saved = saved, load(path).moves  # loading checks every card and die against the seed
+        assert saved == whole[: len(saved)] and len(saved) >= len(before) + moves_told[-1]
+        load(path.with_name("victim.toml.bak"))
+    assert len(moves_told) > 10
+    account.resume(path).close()
+    assert not list(path.parent.glob(".*.tmp"))
 
 
 def test_a_bot_seated_by_its_file_runs_again_only_if_the_command_line_names_it(cli):
