@@ -30,11 +30,8 @@ from tournaments.reports.model import (
     COUNT,
     TEXT,
     WHOLE_RATE,
-    Bars,
-    Breakdown,
     Column,
     Fault,
-    Format,
     Part,
     Report,
     Row,
@@ -208,13 +205,13 @@ def _worth(card: ForestCard, totals: CardTotals, seats: int) -> Worth:
 _WORTH_COLUMNS = [
     Column(
         "Adds",
-        Format("{:+.1%}".format),
+        "{:+.1%}".format,
         "Its owner's win rate, less the even share that a seat wins without it.",
         key=True,
     ),
     Column(
         "95% interval",
-        Format(lambda ends: f"{100 * ends[0]:.1f} to {100 * ends[1]:.1f}"),
+        lambda ends: f"{100 * ends[0]:.1f} to {100 * ends[1]:.1f}",
         "Luck plays a part. The gain over endless games very likely lies in this range.",
         short="Likely",
     ),
@@ -266,7 +263,7 @@ def _enhancements(values: CardValues) -> Section:
     return Section(
         "What an enhancement is worth",
         "What owning it from the start adds to the chance of winning.",
-        Table("Enhancement", _WORTH_COLUMNS, rows, Bars("gain in the chance of winning", 0)),
+        Table("Enhancement", _WORTH_COLUMNS, rows, bars="gain in the chance of winning"),
     )
 
 
@@ -299,7 +296,7 @@ def _attacks(values: CardValues) -> Section | None:
     parts = [
         Part(name, times, f"by {name.title()} ({times / total:.0%})") for name, times in captures.items()
     ]
-    return Section("All captures", breakdown=Breakdown(parts))
+    return Section("All captures", breakdown=parts)
 
 
 def file_of(values: CardValues) -> ResultFile:

@@ -40,16 +40,16 @@ from tournaments.playing.games import CERTAIN
 from tournaments.playing.referee import Referee, RefereedGame
 from tournaments.playing.runner import Runner
 from tournaments.reports.model import (
-    RATE_INTERVAL,
     Column,
     Description,
     Fault,
-    Format,
     Report,
     Row,
     Section,
     Table,
     decimal,
+    hundredths,
+    rate_range,
 )
 from tournaments.results import statistics
 from tournaments.results.statistics import Measured
@@ -408,12 +408,11 @@ def _appeal(trial: RemedyTrial) -> tuple[bool, float]:
 
 # The report
 
-_IN_HUNDREDTHS: Format[float] = Format(lambda cost: f"{100 * cost:.1f}")
 _COLUMNS = [
     Column("Per game", decimal(2), "How often it happens in a game.", key=True, phrase="times a game"),
-    Column("Cost", _IN_HUNDREDTHS, "The chance of winning that it gives away in a game, in %.", key=True),
-    Column("95% interval", Format(RATE_INTERVAL.in_table), key=True, phrase="likely"),
-    Column("Extra", _IN_HUNDREDTHS, "That cost less a rival's, where it is clearly more.", key=True),
+    Column("Cost", hundredths(1), "The chance of winning that it gives away in a game, in %.", key=True),
+    Column("95% interval", rate_range, key=True, phrase="likely"),
+    Column("Extra", hundredths(1), "That cost less a rival's, where it is clearly more.", key=True),
 ]
 _KEY = [
     "Cost is the chance of winning, in %, that the habit gives away in a game.",

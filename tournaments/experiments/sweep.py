@@ -13,7 +13,7 @@ from dragonwood_tui.support.text import fold, listed, plural
 from tournaments.experiments.common import ResultFile, figure_keys, play_versions, win_rate
 from tournaments.playing.runner import Runner
 from tournaments.reports.building import INTERVAL, WIN_RATE
-from tournaments.reports.model import Bars, Fault, Report, Row, Section, Table
+from tournaments.reports.model import Fault, Report, Row, Section, Table
 from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions
 
@@ -102,8 +102,7 @@ def report_of(sweep: Sweep) -> Report:
     close = [f"{point.value:g}" for point in points if point is not best and point.wins.high >= best.wins.low]
     doubt = f", though its interval overlaps that of {listed(close)}" if close else ""
     rows = [Row(f"{each.value:g}", [each.wins.value, each.wins.interval], bar=each.wins) for each in points]
-    bars = Bars("win rate", 1 / plan.conditions.players)
-    table = Table(plan.weight, [WIN_RATE, INTERVAL], rows, bars)
+    table = Table(plan.weight, [WIN_RATE, INTERVAL], rows, "win rate", 1 / plan.conditions.players)
     faults = []
     if faulty := [point for point in points if point.forfeits]:
         spoilt, first = plural(sum(point.forfeits for point in faulty), "game"), faulty[0]

@@ -13,26 +13,21 @@ from dragonwood_tui.engine.cards import Deck
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold, listed, plural
 from tournaments.reports.model import (
-    BARE_RATE,
     COUNT,
-    DURATION,
     RATE,
-    RATE_INTERVAL,
     WHOLE_RATE,
-    Bars,
-    Breakdown,
     Column,
     Description,
-    Difference,
     Fault,
-    Format,
-    Interval,
     Part,
     Report,
     Row,
     Section,
     Table,
     decimal,
+    duration,
+    hundredths,
+    rate_range,
 )
 from tournaments.results.standings import Compared, Settings, Standing, Standings
 from tournaments.results.statistics import Measured
@@ -52,7 +47,7 @@ EXPECTED = Column(
 )
 INTERVAL = Column(
     "95% interval",
-    RATE_INTERVAL,
+    rate_range,
     "Luck plays a part. The win rate over endless games very likely lies in this range.",
     key=True,
     phrase="likely",
@@ -63,7 +58,7 @@ RATING = Column(
 )
 RATING_RANGE = Column(
     "Range",
-    Format(lambda ends: _span(ends, " to " if ends[0] < 0 else "-"), lambda ends: _span(ends, " to ")),
+    lambda ends: (" to " if ends[0] < 0 else "-").join(map(decimal(0), ends)),
     "The 95% interval of its rating.",
     phrase="rating likely",
     minor=True,
@@ -110,7 +105,6 @@ CAPTURES: BotColumns = [
 
 REDEFINED = "is redefined, and is not the built-in bot."
 
-_RATE_AND_RANK: Format[tuple[float, int]] = Format(lambda both: f"{both[0]:.1%} ({both[1]})")
 _SEAT_NAMES = ("Moves first", "Second", "Third", "Fourth")
 _MOST_DESCRIBED = 10  # with more bots than this, their descriptions are a minor section
 _MOST_NAMED = 5  # in one sentence
@@ -161,12 +155,10 @@ def side_by_side(runs: Mapping[str, Standings]) -> Report:
     results = [{bot.bot: bot for bot in each.standings if bot.games} for each in runs.values()]
     ranks = {name: [own[name].rank for own in results if name in own] for own in results for name in own}
     rows = [
-        Row(name, [(_estimate(own[name]).value, own[name].rank) if name in own else None for own in results])
+        Row(name, [own.get(name) for own in results])
         for name in sorted(ranks, key=lambda name: fmean(ranks[name]))
     ]
-    table = Table(
-        "Bot", [Column(file.removesuffix(".toml"), _RATE_AND_RANK, key=True) for file in runs], rows
-    )
+    table = Table("Bot", [Column(file.removesuffix(".toml"), _rate_and_rank) for file in runs], rows)
     tables = [each.tournament.bots for each in runs.values()]
     unlike = [name for name in ranks if _differs(name, [each[name] for each in tables if name in each])]
     notes = [f"The settings of {listed(unlike)} differ between these runs."] if unlike else []
@@ -197,6 +189,10 @@ def side_by_side(runs: Mapping[str, Standings]) -> Report:
         ],
         sections=[Section("The runs", descriptions=descriptions)],
     )
+
+
+def _rate_and_rank(bot: Standing) -> str:
+    return f"{_estimate(bot).value:.1%} ({bot.rank})"
 
 
 # Where the bots came from
@@ -323,13 +319,9 @@ def _ranking(standings: Standings) -> Section:
         )
         for bot in standings.standings
     ]
-    bars = Bars("win rate", 1 / standings.tournament.players)
-    table = Table("Bot", [column for column, _ in columns], rows, bars, final=standings.tournament.complete)
+    even, final = 1 / standings.tournament.players, standings.tournament.complete
+    table = Table("Bot", [column for column, _ in columns], rows, "win rate", even, final=final)
     return Section("Standings", table=table, notes=notes)
-
-
-def _span(ends: Interval, between: str) -> str:
-    return between.join(f"{end:z.0f}" for end in ends)
 
 
 def _estimate(bot: Standing) -> Measured:
@@ -368,15 +360,10 @@ def _comparison(standings: Standings, result: Compared) -> Section:
         Row(name, [rate if begun else None])
         for name, rate in zip((result.new, result.old), result.win_rates, strict=True)
     ]
-    estimate = Measured(result.difference, *result.interval) if begun else None
-    return Section(
-        "Verdict",
-        f"Each played against {listed(rivals)}, on the same deals."
-        if rivals
-        else "They played head to head.",
-        Table("Bot", [WIN_RATE], rows),
-        Difference(result.new, estimate, result.margin, result.verdict),
+    intro = (
+        f"Each played against {listed(rivals)}, on the same deals." if rivals else "They played head to head."
     )
+    return Section("Verdict", intro, Table("Bot", [WIN_RATE], rows), result if begun else None)
 
 
 # The other sections. Each is None if it has nothing to show.
@@ -413,7 +400,7 @@ def _head_to_head(standings: Standings) -> Section | None:
     for bot in bots:
         against = {fold(name): share for name, share in bot.head_to_head.items()}
         rows.append(Row(bot.bot, [against.get(rival) for rival in rivals], bot.rank))
-    columns = [Column(f"v {rival.rank}", BARE_RATE, phrase=f"against {rival.bot}") for rival in bots]
+    columns = [Column(f"v {rival.rank}", hundredths(0), phrase=f"against {rival.bot}") for rival in bots]
     intro = "Of the games that a bot or its rival won, the % that the bot won."
     return Section("Head to head", intro, Table("Bot", columns, rows, crosstable=True))
 
@@ -427,7 +414,7 @@ def _seats(standings: Standings) -> Section | None:
         Row(name, [rate, interval], bar=Measured(rate, *interval))
         for name, (rate, interval) in zip(_SEAT_NAMES, figures, strict=False)
     ]
-    table = Table("Seat", [WIN_RATE, INTERVAL], rows, Bars("win rate", 1 / about.players))
+    table = Table("Seat", [WIN_RATE, INTERVAL], rows, "win rate", 1 / about.players)
     return Section("Win rate by seat", "Every bot sat in every seat equally often.", table)
 
 
@@ -450,7 +437,7 @@ def _endings(standings: Standings) -> Section | None:
         Part("forfeit", endings.forfeit, "by a forfeit"),
     ]
     parts = [part for part in ways if part.amount]
-    return Section("How the games ended", breakdown=Breakdown(parts)) if parts else None
+    return Section("How the games ended", breakdown=parts) if parts else None
 
 
 def changed_cards(deck: Deck) -> Section | None:
@@ -487,7 +474,7 @@ def _thinking(standings: Standings) -> Section | None:
     return Section(
         "Thinking time",
         "On the machine that ran the games. A built-in bot is timed on a sample of its moves.",
-        Table("Bot", [Column("A move", DURATION), Column("Longest", DURATION)], rows),
+        Table("Bot", [Column("A move", duration), Column("Longest", duration)], rows),
         minor=not users_bot,
     )
 

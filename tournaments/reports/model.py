@@ -9,26 +9,15 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PureWindowsPath
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from dragonwood_tui.support.text import listed, printable
+from tournaments.results.standings import Compared
 from tournaments.results.statistics import Measured
 
-T = TypeVar("T")
-Interval = Sequence[float]  # the low end and the high end
-
-NO_VALUE = "-"
+Format = Callable[[Any], str]  # writes a column's values
 
 _FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Za-z]:)?[/\\](?:[^/\\,:]{1,255}[/\\])+")
-
-
-@dataclass(frozen=True)
-class Format(Generic[T]):
-    """A type of column: how its values are written."""
-
-    in_table: Callable[[T], str]
-    in_sentence: Callable[[T], str] | None = None  # if that differs
-    align: Literal["left", "right"] = "right"
 
 
 def duration(seconds: float) -> str:
@@ -39,20 +28,25 @@ def duration(seconds: float) -> str:
     return f"{1000 * seconds:.{decimals}f} ms"
 
 
-def decimal(places: int) -> Format[float]:
+def decimal(places: int) -> Format:
     """Return the format of a number with this many decimal places."""
-    return Format(lambda number: f"{number:z.{places}f}")
+    return lambda number: f"{number:z.{places}f}"
 
 
-TEXT: Format[str] = Format(str, align="left")
-COUNT: Format[int] = Format("{:,}".format)
-RATE: Format[float] = Format("{:.1%}".format)
-WHOLE_RATE: Format[float] = Format("{:.0%}".format)
-BARE_RATE: Format[float] = Format(lambda rate: f"{100 * rate:.0f}", "{:.0%}".format)  # for dense tables
-DURATION: Format[float] = Format(duration)
-RATE_INTERVAL: Format[Interval] = Format(
-    lambda ends: f"{100 * ends[0]:.1f}-{100 * ends[1]:.1f}", lambda ends: f"{ends[0]:.1%} to {ends[1]:.1%}"
-)
+def hundredths(places: int) -> Format:
+    """Return the format of a share as a percentage with no sign, for dense tables."""
+    return lambda share: f"{100 * share:.{places}f}"
+
+
+TEXT: Format = str
+COUNT: Format = "{:,}".format
+RATE: Format = "{:.1%}".format
+WHOLE_RATE: Format = "{:.0%}".format
+
+
+def rate_range(ends: Sequence[float]) -> str:
+    """Write an interval of rates, like "47.1-52.9"."""
+    return f"{100 * ends[0]:.1f}-{100 * ends[1]:.1f}"
 
 
 @dataclass(frozen=True)
@@ -60,21 +54,21 @@ class Column:
     """A column of a table, after the rank and the name with which every row starts."""
 
     heading: str
-    format: Format[Any]
+    format: Format
     meaning: str = ""  # for a glossary
     key: bool = False  # shown even in the brief chart of a run that is being watched
     phrase: str = ""  # what to call it in a sentence, if not its heading
     short: str = ""  # a heading for narrow screens
     minor: bool = False  # a terminal leaves it out if the names need its room
 
+    @property
+    def has_words(self) -> bool:
+        """Whether it holds text, which is aligned left and may wrap, and not figures."""
+        return self.format is TEXT
+
     def text(self, value: object) -> str:
         """Write a value for a table's cell."""
-        return NO_VALUE if value is None else self.format.in_table(value)
-
-    def clause(self, value: object) -> str:
-        """Write a value for a sentence, after the column's name, as in "win rate 61.2%"."""
-        write = self.format.in_sentence or self.format.in_table
-        return f"{self.phrase or self.heading.lower()} {write(value)}"
+        return "-" if value is None else self.format(value)
 
 
 @dataclass(frozen=True)
@@ -89,21 +83,14 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Bars:
-    """Says that a table's rows are also drawn in a chart."""
-
-    meaning: str  # what a bar measures, such as "win rate"
-    even: float  # the value that every row would have if all were equal
-
-
-@dataclass(frozen=True)
 class Table:
     """Named rows of figures."""
 
     subject: str  # the heading of the names, such as "Bot"
     columns: Sequence[Column]
     rows: Sequence[Row]
-    bars: Bars | None = None
+    bars: str = ""  # what the rows' bars measure, such as "win rate", if they are drawn
+    even: float = 0.0  # the length that every bar would have if all were equal
     crosstable: bool = False  # there is a column for each row, and each value is a share against that rival
     final: bool = False  # the order will not change, so the first places may be marked
 
@@ -117,34 +104,12 @@ class Table:
         return [(column, list(map(printable, cells))) for column, cells in columns]
 
 
-@dataclass(frozen=True)
-class Difference:
-    """A chart of how far one thing is ahead of another in win rate."""
-
-    subject: str  # what is ahead when the difference is above zero
-    estimate: Measured | None  # None until there are games
-    margin: float  # a smaller difference counts as none
-    verdict: str  # "better", "worse", "same" or "undecided"
-
-
 class Part(NamedTuple):
-    """One part of a `Breakdown`."""
+    """One part of a total."""
 
     id: str  # chooses its colour
     amount: int
     words: str  # what follows the amount
-
-
-@dataclass(frozen=True)
-class Breakdown:
-    """A chart of how a total is divided."""
-
-    parts: Sequence[Part]
-
-    @property
-    def sentence(self) -> str:
-        """The same in words, for layouts that do not draw it."""
-        return listed(f"{part.amount:,} {part.words}" for part in self.parts) + "."
 
 
 class Description(NamedTuple):
@@ -162,11 +127,16 @@ class Section:
     title: str
     intro: str = ""
     table: Table | None = None
-    difference: Difference | None = None
-    breakdown: Breakdown | None = None
+    difference: Compared | None = None  # a chart of how far the new bot is ahead
+    breakdown: Sequence[Part] = ()  # a chart of how a total is divided
     descriptions: Sequence[Description] = ()
     notes: Sequence[str] = ()
     minor: bool = False  # a web page folds it away, and a command's output omits it
+
+    @property
+    def breakdown_in_words(self) -> str:
+        """The `breakdown`, for layouts that do not draw it."""
+        return listed(f"{part.amount:,} {part.words}" for part in self.breakdown) + "."
 
 
 @dataclass(frozen=True)

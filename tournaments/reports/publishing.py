@@ -17,7 +17,6 @@ _BULLET = re.compile(r"^[-+=]")
 _LINK = re.compile(r"@\w|#\d|//\w|\w\.[^\W\d_]{2}|www\.|:[\w+-]+:", re.IGNORECASE)
 _WORD = re.compile(r"([\w@#:/+-]+(?:\.+[\w@#:/+-]+)*)")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= )")
-_ALIGNMENT = {"left": ":--", "right": "--:"}
 
 
 # Markdown
@@ -44,7 +43,7 @@ def _section(section: Section) -> list[str]:
     return [
         _text(section.intro),
         _table(section.table) if section.table and section.table.rows else "",
-        _text(section.breakdown.sentence) if section.breakdown else "",
+        _text(section.breakdown_in_words) if section.breakdown else "",
         "\n".join(map(_description, section.descriptions)),
         _list(section.notes),
     ]
@@ -76,7 +75,7 @@ def _heading(text: str) -> str:
 
 def _table(table: Table) -> str:
     columns = [
-        [_heading(column.heading), _ALIGNMENT[column.format.align], *map(_text, cells)]
+        [_heading(column.heading), ":--" if column.has_words else "--:", *map(_text, cells)]
         for column, cells in table.written()
     ]
     return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
@@ -107,8 +106,7 @@ class Axis:
     @classmethod
     def for_bars(cls, table: Table) -> "Axis":
         """Return an axis that holds all of a table's bars, with their intervals."""
-        ends = [end for row in table.rows if row.bar for end in row.bar]
-        return cls.over([table.bars.even, *ends] if table.bars else ends)
+        return cls.over([table.even, *(end for row in table.rows for end in row.bar or ())])
 
     def at(self, value: float) -> str:
         """Return a value's position, as a CSS percentage."""

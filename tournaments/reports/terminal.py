@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.style import StyleType
 from rich.table import Table as TextTable
 from rich.text import Text
 
 from dragonwood_tui.support.text import printable
-from tournaments.reports.model import RATE_INTERVAL, Description, Difference, Report, Row, Section, Table
+from tournaments.reports.model import Description, Report, Row, Section, Table, rate_range
+from tournaments.results.standings import Compared
 from tournaments.results.statistics import Measured
 
 _SHORTEST_AXIS = 10
@@ -68,7 +69,7 @@ def _section(section: Section, colours: Colours) -> list[RenderableType]:
     if section.table:
         parts.append(Chart(section, legend=not section.title, colours=colours))
     if section.breakdown:
-        parts.append(_text(section.breakdown.sentence))
+        parts.append(_text(section.breakdown_in_words))
     if section.descriptions:
         parts.append(_descriptions(section.descriptions))
     return [*parts, *map(_text, section.notes)]
@@ -97,13 +98,13 @@ class Chart:
     brief: bool = False
     spaced: bool = False
     legend: bool = True
-    colours: Colours = field(default_factory=Colours)
+    colours: Colours = _TERMINALS_OWN
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width = options.max_width
         if self.section.table:
             yield from self._table(self.section.table, width)
-        if (difference := self.section.difference) and (self.brief or difference.estimate):
+        if difference := self.section.difference:
             yield from self._difference(difference, width if self.brief else min(width, _LONGEST_AXIS))
 
     def _table(self, table: Table, width: int) -> RenderResult:
@@ -112,14 +113,14 @@ class Chart:
             yield Text("\n\n").join(_text(_sentence(table, row)) for row in table.rows)
             return
         room = width - _width_of(columns)
-        bars, muted = table.bars if room >= _SHORTEST_AXIS else None, self.colours.muted
+        bars, muted = table.bars if room >= _SHORTEST_AXIS else "", self.colours.muted
         if bars:
-            axis = _Axis.for_bars(table, bars.even, room if self.brief else min(room, _LONGEST_AXIS), muted)
+            axis = _Axis.for_bars(table, room if self.brief else min(room, _LONGEST_AXIS), muted)
             cells = [
                 axis.line(row.bar, self.colours.first if row.rank == 1 else self.colours.other)
                 for row in table.rows
             ]
-            heading = axis.labels(f"{axis.low:.0%}", f"{bars.even:.0%}", f"{axis.high:.0%}")
+            heading = axis.labels(f"{axis.low:.0%}", f"{table.even:.0%}", f"{axis.high:.0%}")
             columns.append(_Cells(heading, cells))
         grid = TextTable(box=None, pad_edge=False, padding=(0, 0, 0, 1), header_style=muted)
         for column in columns:
@@ -135,7 +136,7 @@ class Chart:
         if bars and self.legend:
             close = " ≈ too close to the next to tell." if self._marks_close_calls(table) else ""
             gap = "\n" if self.brief else ""
-            yield Text(f"{gap}● {bars.meaning}. ━ where it very likely is (95%).{close}", muted)
+            yield Text(f"{gap}● {bars}. ━ where it very likely is (95%).{close}", muted)
 
     def _marks_close_calls(self, table: Table) -> bool:
         return self.brief and any(row.close_to_next for row in table.rows)
@@ -154,25 +155,24 @@ class Chart:
                     name.truncate(max(6, width // 3), overflow="ellipsis")
             heading = column.short if column.short and self.brief and width < _NARROW else column.heading
             # A brief chart's lines show the intervals well enough.
-            spare = column.format is RATE_INTERVAL if self.brief else column.minor
+            spare = column.format is rate_range if self.brief else column.minor
             if column.key or not self.brief:
-                columns.append(_Cells(_text(heading), cells, column.format.align == "left", spare))
+                columns.append(_Cells(_text(heading), cells, column.has_words, spare))
         if self._marks_close_calls(table):
             marks = [Text("≈" * row.close_to_next, self.colours.muted) for row in table.rows]
             columns.append(_Cells(Text(), marks))
         fits = _width_of(columns) - 1 + (2 * _SHORTEST_AXIS if self.brief else 0) <= width
         return [column for column in columns if fits or not column.spare]
 
-    def _difference(self, difference: Difference, width: int) -> RenderResult:
-        colours = self.colours
-        needed = 100 * max(map(abs, difference.estimate.interval)) if difference.estimate else 100
+    def _difference(self, result: Compared, width: int) -> RenderResult:
+        colours, needed = self.colours, 100 * max(map(abs, result.interval))
         reach = next((points for points in (2, 5, 10, 20, 50) if points >= needed), 100)
         odd_width = width if width % 2 else width - 1  # so that 0 is exactly in the middle
         axis = _Axis(-reach / 100, reach / 100, 0, max(_SHORTEST_AXIS, odd_width), colours.muted)
-        style = {"better": colours.better, "worse": colours.worse}.get(difference.verdict, colours.first)
+        style = {"better": colours.better, "worse": colours.worse}.get(result.verdict, colours.first)
         yield ""
         yield axis.labels("← worse", "same", "better →")
-        yield axis.line(difference.estimate, style)
+        yield axis.line(Measured(result.difference, *result.interval), style)
         yield axis.labels(f"-{reach}", "0", f"+{reach}")
         yield Text("● points of win rate gained. ━ where it very likely is (95%).", colours.muted)
 
@@ -201,7 +201,7 @@ def _width_of(columns: Sequence[_Cells]) -> int:
 
 def _sentence(table: Table, row: Row) -> str:
     clauses = [
-        column.clause(value)
+        f"{column.phrase or column.heading.lower()} {column.text(value)}"
         for column, value in zip(table.columns, row.values, strict=True)
         if value is not None
     ]
@@ -220,12 +220,11 @@ class _Axis:
     muted: StyleType
 
     @classmethod
-    def for_bars(cls, table: Table, even: float, width: int, muted: StyleType) -> "_Axis":
-        """Return an axis that ends on a multiple of 5%, and holds `even` and every interval."""
-        bars = [row.bar or Measured(even, 0, 1) for row in table.rows]
-        ends = [even, *(end for bar in bars for end in bar)]
+    def for_bars(cls, table: Table, width: int, muted: StyleType) -> "_Axis":
+        """Return an axis that ends on a multiple of 5%, and holds the even share and every interval."""
+        ends = [table.even, *(end for row in table.rows for end in row.bar or (0, 1))]
         low, high = math.floor(20 * min(ends)), math.ceil(20 * max(ends))
-        return cls(low / 20, max(high, low + 1) / 20, even, width, muted)
+        return cls(low / 20, max(high, low + 1) / 20, table.even, width, muted)
 
     def column(self, value: float) -> int:
         """Return the column of a value, or of the nearer end if the value is off the scale."""
@@ -279,11 +278,7 @@ def _aligned(table: Table) -> list[str]:
     """Return a table's heading and rows, padded with spaces so that the columns line up."""
     columns = []
     for column, cells in table.written("Rank"):
-        width = max(map(cell_len, [column.heading, *cells]))
-        columns.append([_padded(text, width, column.format.align) for text in (column.heading, *cells)])
+        texts, pad = [column.heading, *cells], set_cell_size if column.has_words else str.rjust
+        width = max(map(cell_len, texts))
+        columns.append([pad(text, width) for text in texts])
     return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
-
-
-def _padded(text: str, width: int, side: str) -> str:
-    spaces = " " * (width - cell_len(text))
-    return text + spaces if side == "left" else spaces + text
