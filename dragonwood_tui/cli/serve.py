@@ -24,7 +24,7 @@ data_dir = click.option(
 )
 
 
-def _ask(data_dir: Path | None, chore: str, *arguments: object, new_folder: bool = False) -> Any:
+def _ask(data_dir: Path | None, chore: str, *arguments: object, new_folder: bool = False) -> str:
     """Have a chore carried out in a data folder, which a server must have used unless `new_folder`."""
     from dragonwood_tui.ssh.data_folder import data_folder
     from dragonwood_tui.ssh.requests import ask
@@ -45,9 +45,7 @@ def _do(data_dir: Path | None, chore: str, *arguments: object, new_folder: bool 
 
 @click.command(
     epilog=options.examples(
-        "dragonwood serve",
-        "dragonwood serve --host 0.0.0.0 --invite-only",
-        "dragonwood serve --host 0.0.0.0 --authorized-keys friends.pub",
+        "dragonwood serve", _SERVE_FRIENDS, "dragonwood serve --host 0.0.0.0 --authorized-keys friends.pub"
     )
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
@@ -85,38 +83,17 @@ def _do(data_dir: Path | None, chore: str, *arguments: object, new_folder: bool 
 @click.option("--notify", metavar="COMMAND", help="Run this when a game has news for someone offline.")
 @options.config
 def serve(
-    *,
-    host: str,
-    port: int,
-    invite_only: bool,
-    authorized_keys: Path | None,
-    open_to_all: bool,
-    data_dir: Path | None,
-    max_connections: int,
-    idle_seconds: int,
-    away_seconds: int,
-    notify: str | None,
-    config: Path | None,
+    config: Path | None, max_connections: int, idle_seconds: int, away_seconds: int, **flags: Any
 ) -> None:
     """Host tables that friends join with nothing but ssh."""
     # Textual leaves up to two frames between redraws, and a key such as Enter causes two in a row.
     os.environ.setdefault("TEXTUAL_FPS", "120")
     for library in ("asyncssh", "confusable_homoglyphs"):
         import_extra(library, "ssh")
-    from dragonwood_tui.ssh.notifying import command_in
-    from dragonwood_tui.ssh.server import run_server
-    from dragonwood_tui.ssh.state import ListenOptions
+    from dragonwood_tui.ssh.server import ServeOptions, run_server
 
     limits = Limits(connections=max_connections, idle_seconds=idle_seconds, away_seconds=away_seconds)
-    listen_options = ListenOptions(
-        host,
-        port,
-        invite_only=invite_only,
-        keys_file=authorized_keys,
-        open_to_all=open_to_all,
-        notify=() if notify is None else command_in(notify),
-    )
-    run_server(options.settings(config), listen_options, data_dir, limits)
+    run_server(options.settings(config), ServeOptions(**flags), limits)
 
 
 @click.command(
@@ -165,47 +142,40 @@ def invite(
     elif withdraw is not None:
         _do(data_dir, "withdraw", withdraw)
     else:
-        _invite(data_dir, name, hours, address, port, same_person=same_person)
+        from dragonwood_tui.cli.output import note
+        from dragonwood_tui.ssh.people import hash_of, new_code
+
+        code = new_code()
+        name = _ask(data_dir, "invite", name, hash_of(code), hours, same_person, new_folder=True)
+        _print_invitation(data_dir, name, code, hours, address, port)
+        if same_person:
+            note(f"The key that uses this code will be {name}'s, and share their games, saves and rating.")
 
 
-def _invite(
-    data_dir: Path | None,
-    name: str | None,
-    hours: int,
-    address: str | None,
-    port: int | None,
-    *,
-    same_person: bool,
+def _print_invitation(
+    data_dir: Path | None, name: str, code: str, hours: int, address: str | None, port: int | None
 ) -> None:
-    """Make an invitation and print it, with a note if the server as last started could not honour it."""
-    import msgspec
-
+    """Print the message for a friend, with a note if the server as last started could not honour it."""
     from dragonwood_tui.cli.output import note
-    from dragonwood_tui.ssh.chores import Invited
-    from dragonwood_tui.ssh.people import hash_of, new_code
+    from dragonwood_tui.ssh.data_folder import data_folder
+    from dragonwood_tui.ssh.names import user_name_for
+    from dragonwood_tui.ssh.people import people_file
 
-    code = new_code()
-    answer = _ask(data_dir, "invite", name, hash_of(code), hours, same_person, new_folder=True)
-    invited = msgspec.convert(answer, Invited)
-    server = invited.server
+    server = people_file(data_folder(data_dir)).load().server
     address = address or server.address or socket.gethostname()
     trust = ["3. If it asks whether to continue, type yes."]
     if server.fingerprint:
         trust = [f"{trust[0]} It should show this fingerprint:", f"   {server.fingerprint}"]
     for line in (
-        f"Come and play Dragonwood, {invited.name}! Open a terminal (PowerShell on Windows).",
+        f"Come and play Dragonwood, {name}! Open a terminal (PowerShell on Windows).",
         "1. If you have never used ssh on this computer, run  ssh-keygen",
         "   and press Enter at each question.",
-        f"2. Run  ssh -p {port or server.port} {invited.user_name}@{address}",
+        f"2. Run  ssh -p {port or server.port} {user_name_for(name)}@{address}",
         *trust,
         f"4. Type the code  {code}  which works once, within {plural(hours, 'hour')}.",
         "After that, step 2 is all that you need.",
     ):
         click.echo(printable(line))
-    if same_person:
-        note(
-            f"The key that uses this code will be {invited.name}'s, and share their games, saves and rating."
-        )
     if not server.fingerprint:
         note(f"No server has run from this data folder yet. Start one with: {_SERVE_FRIENDS}")
     elif _is_loopback(address):

@@ -41,9 +41,6 @@ class Refused:
     advice: str = ""  # for the guest
 
 
-Admission = Admitted | NeedsCode | Refused
-
-
 class Authorizer:
     """Judges keys and invitation codes, and limits how many wrong codes an address may try.
 
@@ -75,7 +72,7 @@ class Authorizer:
                 log.warning("%s has no keys yet, so only invited guests can log in.", self.keys_file)
         return self._listed
 
-    def judge(self, key: SSHKey, address: Address) -> Admission:
+    def judge(self, key: SSHKey, address: Address) -> Admitted | NeedsCode | Refused:
         """Decide whether a key may log in from this address."""
         fingerprint = key.get_fingerprint()
         barred = fingerprint in self.people.data.barred_keys

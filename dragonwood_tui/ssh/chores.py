@@ -1,18 +1,16 @@
 """The host's chores. They work on a lobby: a running server's, or one that is opened just for them."""
 
 import logging
-from collections.abc import Callable
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from msgspec import Struct
 from rich.cells import cell_len, set_cell_size
 
 from dragonwood_tui.ssh import names
 from dragonwood_tui.ssh.lobby.hosted_table import HostedTable
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
-from dragonwood_tui.ssh.people import Invitation, Person, ServerAddress
-from dragonwood_tui.support.errors import BadInput, Problem
+from dragonwood_tui.ssh.people import Invitation, Person
+from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import (
     capitalised,
     fold,
@@ -26,45 +24,27 @@ from dragonwood_tui.support.text import (
 from dragonwood_tui.words.cast import shown_names
 
 if TYPE_CHECKING:  # a command that finds the server stopped has no need of Textual or SSH
-    from dragonwood_tui.ssh.state import ServerState
+    from dragonwood_tui.ssh.session import GuestSession
 
 log = logging.getLogger("dragonwood")
 
 
-class Invited(Struct):
-    """What an invitation's message is made from, beside its code."""
-
-    name: str
-    user_name: str
-    server: ServerAddress
-
-
 class Chores:
-    """Carries out the chores. Most return what to print, and any may raise `Problem`.
+    """Carries out the chores, one to each public method. Each returns a text, or raises `Problem`.
 
-    There are no `sessions` while the server is stopped.
+    `sessions` is None while the server is stopped.
     """
 
-    def __init__(self, lobby: Lobby, sessions: "ServerState | None" = None) -> None:
+    def __init__(self, lobby: Lobby, sessions: "list[GuestSession] | None" = None) -> None:
         self.lobby = lobby
         self.people = lobby.people
-        self.sessions = sessions
-
-    def carry_out(self, name: str, arguments: list[Any]) -> object:
-        """Carry out the chore that has this method's name."""
-        chores: list[Callable[..., object]] = [
-            *(self.status, self.say, self.rename, self.describe_removal, self.remove, self.close),
-            *(self.invite, self.list_invitations, self.withdraw),
-        ]
-        for chore in chores:
-            if chore.__name__ == name:
-                return chore(*arguments)
-        raise Problem(f"The running server does not know {quoted(name)}. Restart it.")
+        self.running = sessions is not None
+        self.sessions = [] if sessions is None else sessions
 
     def status(self) -> str:
         """Describe the server, its people and their keys, the open invitations and the unfinished tables."""
-        lobby, online = self.lobby, self.lobby.guests.online
-        state = f"running on port {self.people.data.server.port}" if self.sessions else "stopped"
+        lobby, online = self.lobby, self.lobby.online
+        state = f"running on port {self.people.data.server.port}" if self.running else "stopped"
         people = sorted(self.people, key=lambda person: (person.id not in online, fold(person.name)))
         rows = [
             [person.name, "online" if person.id in online else "offline", plural(len(person.keys), "key")]
@@ -85,9 +65,14 @@ class Chores:
 
     def say(self, text: str) -> str:
         """Show a line to everyone who is online. No guest can mute it, or write one like it."""
-        assert self.sessions  # with no server, the request waits for one
-        self.sessions.announce(f"From the host: {printable(text)}")
-        online = len(self.lobby.guests.online)
+        text = f"From the host: {printable(text)}"
+        for table in self.lobby.tables:
+            if table.present or table.spectators:
+                table.say(text)
+        self.lobby.say(text)
+        for session in self.sessions:
+            session.announce(text)
+        online = len(self.lobby.online)
         log.info("The host made an announcement to %s.", plural(online, "guest"))
         return (
             f"Told {plural(online, 'guest')}." if online else "Nobody is online. It is in the lobby's talk."
@@ -95,8 +80,8 @@ class Chores:
 
     # Invitations
 
-    def invite(self, name: str | None, code_hash: str, hours: int, same_person: bool) -> Invited:  # noqa: FBT001
-        """Open an invitation. It must not pass for another's, nor give away someone's seats by accident."""
+    def invite(self, name: str | None, code_hash: str, hours: int, same_person: bool) -> str:  # noqa: FBT001
+        """Open an invitation, and return its name, which must not pass for another's by accident."""
         name = names.spare_name(self.people.names()) if name is None else name.strip()
         if same_person:
             name = self.people.find(name).name
@@ -109,7 +94,7 @@ class Chores:
             self._check_name(name, own=name)
         self.people.invite(name, code_hash, hours)
         _logged(f"invited {'another key of ' if same_person else ''}{name} for {plural(hours, 'hour')}")
-        return Invited(name, names.user_name_for(name), self.people.data.server)
+        return name
 
     def list_invitations(self) -> str:
         """List the invitations that have not been used, and the keys that used the others."""
@@ -185,26 +170,22 @@ class Chores:
 
     def close(self, name: str) -> str:
         """End a table with no result, and move its save to closed/."""
-        try:
-            table = self.lobby.find(name)
-        except BadInput:
-            unfinished = [each.name for each in self.lobby.tables if not each.record.over]
-            advice = suggest(name, unfinished) if unfinished else "No table is unfinished."
-            raise BadInput(f"There is no table {quoted(name)}. {advice}") from None
+        table = self.lobby.find(name)
         news = f"The host closed the table {table.name}."
         there = [*table.spectators, *(table.record.seats[seat].person_id for seat in table.present)]
         kept = self.lobby.set_aside(table)
-        self.lobby.room.add("", news)
-        if self.sessions:
-            self.sessions.tell(there, news)
+        self.lobby.say(news)
+        for session in self.sessions:
+            if session.person.id in there:
+                session.announce(news)
         result = "" if table.record.over else " It counts for nobody."
         return f"{_logged(f'closed {table.name}')}{result} Its save is now {kept}"
 
     def _finish(self, act: str) -> str:
         """Log a change to the people, apply it to their sessions and games, and return it as a sentence."""
         sentence = _logged(act)
-        if self.sessions:
-            self.sessions.update_sessions()
+        for session in self.sessions:
+            session.follow(self.people)
         self.lobby.follow_people()
         return sentence
 
@@ -219,7 +200,7 @@ def _table_row(table: HostedTable) -> list[str]:
     awaited = table.awaited_names if table.vacancies else shown_names(table.record)[table.game.actor]
     since = local_time(table.record.saved)
     turn = f"turn {table.game.turns + 1}"
-    return [table.name, ", ".join(table.seated_names), turn, f"waiting for {awaited} since {since}"]
+    return [table.name, ", ".join(table.player_names), turn, f"waiting for {awaited} since {since}"]
 
 
 def _invitation_row(invitation: Invitation) -> list[str]:

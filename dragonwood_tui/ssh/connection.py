@@ -1,20 +1,25 @@
-"""One client's connection: logging in, and opening a session."""
+"""One client's connection: logging in, and then playing."""
 
 import asyncio
+import gc
 import ipaddress
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import asyncssh
 
-from dragonwood_tui.ssh.admission import Admitted, Refused
+from dragonwood_tui.ssh.admission import Admitted, Authorizer, Refused
 from dragonwood_tui.ssh.authorized_keys import Options
 from dragonwood_tui.ssh.limits import SPARE_CONNECTIONS
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
+from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.login import Login, TurnedAway
 from dragonwood_tui.ssh.names import label_for
+from dragonwood_tui.ssh.people import Person
 from dragonwood_tui.ssh.session import GuestSession
-from dragonwood_tui.ssh.state import ServerState
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import printable, quoted
 
@@ -24,6 +29,19 @@ _NO_KEY = (
     "To make one, run  ssh-keygen  and press Enter at each question. Then connect again."
 )
 _MOST_LOGGED = 40  # refusals of one connection
+# A closed app is full of reference cycles, which only a full garbage collection frees.
+_DEPARTURES_PER_COLLECTION = 5
+
+
+@dataclass
+class ServerState:
+    """What all of a server's connections share."""
+
+    lobby: Lobby
+    authorizer: Authorizer
+    sessions: list[GuestSession] = field(default_factory=list)  # those whose person is known
+    connections: int = 0
+    departures: int = 0
 
 
 class _JudgedKeys(asyncssh.SSHAuthorizedKeys):
@@ -42,12 +60,13 @@ class Connection(asyncssh.SSHServer):
 
     def __init__(self, state: ServerState) -> None:
         self.state = state
+        self.limits = state.lobby.limits
+        self.too_slow = f"Logging in took more than {self.limits.login_seconds:g} seconds."
         self.name = ""
         self.offered: list[str] = []  # the fingerprints of the keys that the client has tried
         self.candidate: asyncssh.SSHKey | None = None  # the latest acceptable key
         self.authenticated: asyncssh.SSHKey | None = None  # the key that signed
         self.session: GuestSession | None = None
-        self.identifying: asyncio.Task[None] | None = None
         self.advice_sent: set[str] = set()
         self.logged: set[str] = set()
 
@@ -57,11 +76,12 @@ class Connection(asyncssh.SSHServer):
         peer = conn.get_extra_info("peername") or ["0.0.0.0"]  # None if the client has already gone
         self.address = ipaddress.ip_address(peer[0].partition("%")[0])
         self.state.connections += 1
-        self.over_limit = self.state.connections > self.state.limits.connections
-        self._start_login_timer()
-        if self.state.connections > self.state.limits.connections + SPARE_CONNECTIONS:
+        self.over_limit = self.state.connections > self.limits.connections
+        loop = asyncio.get_running_loop()
+        self.deadline = loop.call_later(self.limits.login_seconds, self._disconnect, self.too_slow)
+        if self.state.connections > self.limits.connections + SPARE_CONNECTIONS:
             self._log_refusal("the server is too full even to say so")
-            asyncio.get_running_loop().call_soon(conn.abort)
+            loop.call_soon(conn.abort)
 
     def connection_lost(self, exc: Exception | None) -> None:
         """Stop counting the connection. If it never logged in, log why."""
@@ -98,32 +118,14 @@ class Connection(asyncssh.SSHServer):
     def _disconnect(self, reason: str) -> None:
         self._log_refusal(f'it was told "{reason}"')
         self.candidate = None
-        if self.identifying and self.session:
-            self.session.end(reason, 1)
-        else:
-            self.connection.disconnect(asyncssh.DISC_CONNECTION_LOST, reason)
+        self.connection.disconnect(asyncssh.DISC_CONNECTION_LOST, reason)
 
-    def _start_login_timer(self) -> None:
-        seconds = self.state.limits.login_seconds
-        self.deadline = asyncio.get_running_loop().call_later(
-            seconds, self._disconnect, f"Logging in took more than {seconds:g} seconds."
-        )
-
-    def connection_requested(self, dest_host: str, dest_port: int, orig_host: str, orig_port: int) -> bool:
-        return self._refuse_forwarding()
-
-    def server_requested(self, listen_host: str, listen_port: int) -> bool:
-        return self._refuse_forwarding()
-
-    def unix_connection_requested(self, dest_path: str) -> bool:
-        return self._refuse_forwarding()
-
-    def unix_server_requested(self, listen_path: str) -> bool:
-        return self._refuse_forwarding()
-
-    def _refuse_forwarding(self) -> bool:
+    def _refuse_forwarding(self, *args: Any, **about: Any) -> bool:
         self._log_refusal("it asked for forwarding")
         return False
+
+    connection_requested = server_requested = _refuse_forwarding
+    unix_connection_requested = unix_server_requested = _refuse_forwarding
 
     # Logging in
 
@@ -131,7 +133,7 @@ class Connection(asyncssh.SSHServer):
         """Disconnect the client if the server is full. Authentication is always required."""
         self.name = label_for(username)
         if self.over_limit:
-            self._disconnect(f"The server is full: its limit is {self.state.limits.connections} connections.")
+            self._disconnect(f"The server is full: its limit is {self.limits.connections} connections.")
         self.connection.set_authorized_keys(_JudgedKeys(self._judge))
         return True
 
@@ -162,7 +164,7 @@ class Connection(asyncssh.SSHServer):
         if self.over_limit or self.authenticated:
             return None
         self.offered.append(key.get_fingerprint())
-        if len(self.offered) > self.state.limits.keys_per_login:
+        if len(self.offered) > self.limits.keys_per_login:
             self._disconnect("Too many keys were tried. Name one with: ssh -o IdentitiesOnly=yes -i FILE")
             return None
         admission = self.state.authorizer.judge(key, self.address)
@@ -185,33 +187,56 @@ class Connection(asyncssh.SSHServer):
             self._log_refusal("it asked for a second session")
             return False
         self.name = label_for(self.connection.get_extra_info("username"))
-        self.session = GuestSession(self.name, self.state.limits, self._serve, self._log_refusal)
+        fingerprint = self.authenticated.get_fingerprint()
+        log_refusal = partial(self._log_refusal, fingerprint=fingerprint)
+        self.session = GuestSession(self.limits, fingerprint, self._serve, log_refusal)
         return self.session
 
-    def _serve(self, session: GuestSession) -> None:
-        """Start finding out who the guest is, with the time allowed for logging in once more."""
+    async def _serve(self, session: GuestSession) -> None:
+        """Find out who the guest is, with the time allowed for logging in once more, and run their game."""
         self.deadline.cancel()
-        self._start_login_timer()
-        self.identifying = asyncio.create_task(self._identify(session))
-
-    async def _identify(self, session: GuestSession) -> None:
-        """Ask any questions that the key's owner must answer, and then start their game."""
         assert self.authenticated
-        fingerprint = self.authenticated.get_fingerprint()
         login = Login(
-            self.state.authorizer, self.authenticated, self.address, session.lines, self._log_refusal
+            self.state.authorizer, self.authenticated, self.address, session.lines, session.log_refusal
         )
         try:
-            person = await login.identify(self.name, self.state.lobby.config.bots)
+            async with asyncio.timeout(self.limits.login_seconds):
+                person = await login.identify(self.name, self.state.lobby.config.bots)
+        except TimeoutError:
+            session.refuse(self.too_slow)
         except TurnedAway as parting:
-            session.end(str(parting), 1)
+            session.end(str(parting))
         except Problem as error:
-            self._log_refusal(str(error).removesuffix("."), fingerprint)
-            session.end("The server cannot read or write its files just now. Tell your host.", 1)
+            session.log_refusal(str(error).removesuffix("."))
+            session.end("The server cannot read or write its files just now. Tell your host.")
         else:
-            log.info("%s logged in from %s with key %s.", printable(person.name), self.address, fingerprint)
-            self.state.start_session(session, person, fingerprint)
-            return
+            await self._play(session, person)
+
+    async def _play(self, session: GuestSession, person: Person) -> None:
+        """Run a person's game, in place of any other session of theirs. A crash ends only this session."""
+        state, lobby, key = self.state, self.state.lobby, session.fingerprint
+        log.info("%s logged in from %s with key %s.", printable(person.name), self.address, key)
+        try:
+            lobby.people.note_login(person.id, key)
+        except Problem as error:
+            log.warning("%s Until that is mended, nobody new can log in.", error)
+        earlier = [each for each in state.sessions if each.person.id == person.id]
+        for each in earlier:
+            each.end("You have logged in elsewhere, and your games have moved there.", status=0)
+        session.person = person
+        state.sessions.append(session)
+        try:
+            if earlier:  # they hold the locks on this guest's saves
+                await asyncio.wait([each.task for each in earlier])
+            with lobby.visit(person.id, person.name):
+                await session.play(GuestAccount(lobby, person.id, person.name, session.ui_overrides()))
+        except Exception:
+            log.exception("The app of %s crashed.", printable(person.name))
+            session.end("Sorry, something went wrong. Your games are saved: please connect again.")
         finally:
-            self.deadline.cancel()
-        session.close()
+            state.sessions.remove(session)
+            told = f', and was told "{session.farewell}"' if session.farewell else "."
+            log.info("%s", printable(f"{session.person.name} left{told}"))
+            state.departures += 1
+            if state.departures % _DEPARTURES_PER_COLLECTION == 0:
+                asyncio.get_running_loop().call_soon(gc.collect)

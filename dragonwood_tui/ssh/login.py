@@ -1,6 +1,7 @@
 """Who is playing, once a key has signed in. A guest may be asked for a code, or to pick or choose a name."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
 from asyncssh import SSHKey
 
@@ -11,6 +12,8 @@ from dragonwood_tui.support.text import fold, quoted
 from dragonwood_tui.ui.terminal.lines import LineTerminal
 
 _OTHER_KEY = "other"
+_ASK_FOR_CODE = "Type the code from your invitation, and press Enter."
+_GAVE_NO_CODE = "it left without a right code"
 _NO_CODE = (
     "If you have none, ask your host for an invitation.\n"
     f"(Been here before, with another of your keys? Type '{_OTHER_KEY}'.)"
@@ -21,25 +24,20 @@ class TurnedAway(Exception):
     """The guest does not get to play. The message tells them why."""
 
 
+@dataclass
 class Login:
     """Finds out which person is using a key, and asks the guest only if it must."""
 
-    def __init__(
-        self,
-        authorizer: Authorizer,
-        key: SSHKey,
-        address: Address,
-        lines: LineTerminal,
-        log_refusal: Callable[[str, str], object],
-    ) -> None:
-        self.authorizer = authorizer
-        self.people = authorizer.people
-        self.key = key
-        self.fingerprint = key.get_fingerprint()
-        self.address = address
-        self.lines = lines
-        self.log_refusal = log_refusal
-        self.wrong_codes = 0
+    authorizer: Authorizer
+    key: SSHKey
+    address: Address
+    lines: LineTerminal
+    log_refusal: Callable[[str], object]
+    wrong_codes: int = 0
+
+    def __post_init__(self) -> None:
+        self.people, self.limits = self.authorizer.people, self.authorizer.limits
+        self.fingerprint = self.key.get_fingerprint()
 
     async def identify(self, user_name: str, bots: Iterable[str]) -> Person:
         """Return who is playing, who may be new. Raises `TurnedAway`, or `Problem` for a faulty file.
@@ -63,14 +61,14 @@ class Login:
     async def _answer(self, unanswered: str, parting: str = "Come again!") -> str:
         self.lines.prompt()
         if (typed := await self.lines.read()) is None:
-            self.log_refusal(unanswered, self.fingerprint)
+            self.log_refusal(unanswered)
             raise TurnedAway(parting)
         return typed.strip()
 
     def _admission(self) -> Admitted:
         """Judge the key again, since the host may have withdrawn it while the guest was typing."""
         if not isinstance(admission := self.authorizer.judge(self.key, self.address), Admitted):
-            self.log_refusal("it is no longer admitted", self.fingerprint)
+            self.log_refusal("it is no longer admitted")
             raise TurnedAway("Your host has withdrawn this key.")
         return admission
 
@@ -78,11 +76,9 @@ class Login:
 
     async def _ask_for_code(self) -> Person:
         """Prompt until a code is accepted, for a key that cannot get in without one."""
-        self.lines.say(f"Type the code from your invitation, and press Enter.\n{_NO_CODE}")
+        self.lines.say(f"{_ASK_FOR_CODE}\n{_NO_CODE}")
         while True:
-            typed = await self._answer(
-                "it left without a right code", "Come back with your invitation's code."
-            )
+            typed = await self._answer(_GAVE_NO_CODE, "Come back with your invitation's code.")
             if typed.strip("'").casefold() == _OTHER_KEY:
                 self.authorizer.skipped_keys.append(self.fingerprint)
                 raise TurnedAway("Connect again, and ssh will try your next key.")
@@ -91,10 +87,8 @@ class Login:
 
     async def _ask_for_any_code(self) -> Person | None:
         """Prompt until a code is accepted, or the guest gives none."""
-        self.lines.say(
-            "Type the code from your invitation, and press Enter.\n(If you have none, just press Enter.)"
-        )
-        while typed := await self._answer("it left without a right code"):
+        self.lines.say(f"{_ASK_FOR_CODE}\n(If you have none, just press Enter.)")
+        while typed := await self._answer(_GAVE_NO_CODE):
             if person := self._try_code(typed):
                 return person
         return None
@@ -106,11 +100,9 @@ class Login:
             self.lines.say("Welcome! This key lets you in from now on.")
             return found
         self.wrong_codes += 1
-        self.log_refusal(f"{found.reason} (try {self.wrong_codes})", self.fingerprint)
+        self.log_refusal(f"{found.reason} (try {self.wrong_codes})")
         self.lines.say(found.advice)
-        if self.wrong_codes >= self.authorizer.limits.codes_per_login or self.authorizer.too_many_codes(
-            self.address
-        ):
+        if self.wrong_codes >= self.limits.codes_per_login or self.authorizer.too_many_codes(self.address):
             raise TurnedAway("Check the code, or ask your host for a new invitation.")
         return None
 
@@ -118,15 +110,9 @@ class Login:
 
     async def _ask_who(self, household: list[Person]) -> Person | None:
         """Ask which of the key's people is playing. Returns None for someone new."""
-        may_add = (
-            not self._admission().only_invited and len(household) < self.authorizer.limits.people_per_key
-        )
+        may_add = not self._admission().only_invited and len(household) < self.limits.people_per_key
         labels = [person.name for person in household] + (["someone new"] if may_add else [])
-        how = (
-            "Type a number or a name."
-            if may_add
-            else "Type a number or a name. Anyone else needs an invitation's code."
-        )
+        how = "Type a number or a name." + ("" if may_add else " Anyone else needs an invitation's code.")
         self.lines.say("Who is playing?")
         self.lines.say("\n".join([*(f"  {n} {label}" for n, label in enumerate(labels, 1)), how]))
         choices = {str(n): person for n, person in enumerate(household, 1)}
@@ -147,8 +133,8 @@ class Login:
 
     async def _ask_for_name(self, name: str, bots: Iterable[str]) -> Person:
         """Add a new person under their user name or, if they cannot have that, under one that they type."""
-        if len(self.people) >= (limit := self.authorizer.limits.people):
-            self.log_refusal(f"the server has its limit of {limit} people", self.fingerprint)
+        if len(self.people) >= (limit := self.limits.people):
+            self.log_refusal(f"the server has its limit of {limit} people")
             raise TurnedAway("This server has no room for new people. Ask your host for an invitation.")
         while fault := self._fault_in(name, bots):
             spare = names.spare_name(self.people.names())

@@ -7,7 +7,7 @@ and writes `.answer-ID`. That is the server or, while it is stopped, the command
 import asyncio
 import logging
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
@@ -20,10 +20,10 @@ from dragonwood_tui.ssh.chores import Chores
 from dragonwood_tui.ssh.data_folder import folder_lock, give_all_to_owner, give_to_owner, logging_to
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
-from dragonwood_tui.ssh.upgrade import upgrade_folder
 from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.writing import write_atomically
+from dragonwood_tui.support.text import quoted
 
 log = logging.getLogger("dragonwood")
 POLL_SECONDS = 0.25
@@ -41,12 +41,12 @@ class Request(msgspec.Struct):
 class Answer(msgspec.Struct):
     """What the chore returned or, with an exit status, what went wrong."""
 
-    text: Any
+    text: str
     status: int = 0
 
 
-def ask(folder: Path, chore: str, *arguments: object) -> Any:
-    """Have a chore carried out, and return its result as plain data. Raises `Problem` if it fails."""
+def ask(folder: Path, chore: str, *arguments: object) -> str:
+    """Have a chore carried out, and return its answer. Raises `Problem` if it fails."""
     try:
         path = send(folder, Request(chore, list(arguments)))
     except OSError as error:
@@ -81,13 +81,9 @@ def _answer_if_stopped(folder: Path) -> None:
     """Wait a moment for the folder's lock and, if it is free, answer the requests in this process."""
 
     async def answer() -> None:  # the tables need an event loop, but no bot gets a turn on it
-        lobby = Lobby(folder, Config(), Limits(), in_thread)
-        try:
-            upgrade_folder(folder)
+        with closing(Lobby(folder, Config(), Limits(), in_thread)) as lobby:
             lobby.reopen()
             answer_all(Chores(lobby))
-        finally:
-            lobby.close()
 
     with suppress(filelock.Timeout), folder_lock(folder, timeout=POLL_SECONDS / 5):
         try:
@@ -105,7 +101,7 @@ def answer_all(chores: Chores) -> None:
             request = msgspec.json.decode(path.read_bytes(), type=Request)
             if request.awaited and _is_stale(path):  # its command was killed, perhaps days ago
                 _take(path)
-            elif (request.awaited or chores.sessions) and _take(path):
+            elif (request.awaited or chores.running) and _take(path):
                 answer = _answer(request, chores)
                 if request.awaited:
                     write_atomically(_answer_path(path), msgspec.json.encode(answer), durable=False)
@@ -116,16 +112,18 @@ def answer_all(chores: Chores) -> None:
 
 
 def _answer(request: Request, chores: Chores) -> Answer:
+    if request.chore.startswith("_") or request.chore not in vars(Chores):
+        return Answer(f"The running server does not know {quoted(request.chore)}. Restart it.", status=1)
     try:
-        if request.chore == "say" and not chores.sessions:
+        if request.chore == "say" and not chores.running:
             send(chores.lobby.folder, Request(request.chore, request.arguments, awaited=False))
             return Answer("The server is stopped. That will be in the lobby's talk when it starts.")
-        return Answer(chores.carry_out(request.chore, request.arguments))
+        return Answer(getattr(chores, request.chore)(*request.arguments))
     except Problem as error:
         return Answer(str(error), error.exit_code)
     except Exception:  # a fault in one chore must not stop the server from answering the next
         log.exception("The host's %s failed.", request.chore)
-        return Answer("That failed. The server's log says why.", Problem.exit_code)
+        return Answer("That failed. The server's log says why.", status=1)
 
 
 def _answer_path(request: Path) -> Path:

@@ -8,29 +8,52 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 import asyncssh
 import filelock
 
 from dragonwood_tui.config.settings import Config
+from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.ssh import requests
 from dragonwood_tui.ssh.admission import Authorizer
 from dragonwood_tui.ssh.chores import Chores
-from dragonwood_tui.ssh.connection import Connection
+from dragonwood_tui.ssh.connection import Connection, ServerState
 from dragonwood_tui.ssh.data_folder import data_folder, folder_lock, logging_to
 from dragonwood_tui.ssh.limits import Limits, fit_open_files
+from dragonwood_tui.ssh.lobby.shared_tables import Lobby
+from dragonwood_tui.ssh.notifying import Notifier, command_in
 from dragonwood_tui.ssh.people import ServerAddress
-from dragonwood_tui.ssh.state import ListenOptions, ServerState
-from dragonwood_tui.ssh.upgrade import upgrade_folder
+from dragonwood_tui.support.background import Background
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.reading import read_bytes, read_text
 from dragonwood_tui.support.files.writing import write_atomically
+from dragonwood_tui.support.processes.machine import cores
 from dragonwood_tui.support.version import VERSION
 
 log = logging.getLogger("dragonwood")
 _REMINDER_SECONDS = 60  # between looks for a slow table's deadline that is a day away
 _LOCK_SECONDS = 2  # for a host's command to finish a chore that it began while the server was stopped
+
+
+@dataclass(frozen=True)
+class ServeOptions:
+    """The flags of `dragonwood serve`, other than its limits."""
+
+    host: str
+    port: int
+    invite_only: bool
+    authorized_keys: Path | None
+    open_to_all: bool
+    data_dir: Path | None
+    notify: str | None
+
+    @property
+    def restricted(self) -> bool:
+        """Whether only some keys get in."""
+        return bool(self.authorized_keys or self.invite_only)
 
 
 def _load_host_key(path: Path) -> asyncssh.SSHKey:
@@ -54,23 +77,25 @@ def _resolve(host: str) -> list[str]:
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
-def _describe_admitted(authorizer: Authorizer) -> str:
-    listed = f"the keys in {authorizer.keys_file}, and " if authorizer.keys_file else ""
-    return "any key" if authorizer.any_key else f"{listed}those whom you invite with: dragonwood invite NAME"
+def _addresses(options: ServeOptions) -> list[str]:
+    """Return the addresses to listen on. Raises `BadInput` if it is unclear who may get in there."""
+    if options.restricted and options.open_to_all:
+        other = "--authorized-keys" if options.authorized_keys else "--invite-only"
+        raise BadInput(f"--open admits any key, and {other} only some. Give one of them.")
+    addresses = _resolve(options.host)
+    local = all(ipaddress.ip_address(each).is_loopback for each in addresses)
+    if not (local or options.restricted or options.open_to_all):
+        raise BadInput(
+            f"Anyone could reach {options.host}. "
+            "Give --invite-only, --authorized-keys FILE, or --open to admit any key."
+        )
+    return addresses
 
 
-async def _answer_the_host(state: ServerState) -> None:
-    """Carry out the chores that the host's commands ask for."""
-    chores = Chores(state.lobby, state)
+async def _repeat(job: Callable[[], object], seconds: float) -> None:
     while True:
-        requests.answer_all(chores)
-        await asyncio.sleep(requests.POLL_SECONDS)
-
-
-async def _send_reminders(state: ServerState) -> None:
-    while True:
-        state.lobby.send_word()
-        await asyncio.sleep(_REMINDER_SECONDS)
+        job()
+        await asyncio.sleep(seconds)
 
 
 def _stop_on_signals(stop: Callable[[], object]) -> None:
@@ -81,16 +106,14 @@ def _stop_on_signals(stop: Callable[[], object]) -> None:
                 asyncio.get_running_loop().add_signal_handler(number, stop)
 
 
-async def _accept(
-    address: str, port: int, key: asyncssh.SSHKey, connection: Callable[[], Connection]
-) -> asyncssh.SSHAcceptor:
+async def _accept(address: str, port: int, key: asyncssh.SSHKey, state: ServerState) -> asyncssh.SSHAcceptor:
     """Start accepting SSH connections on one address."""
     try:
         return await asyncssh.listen(
             address,
             port,
             config=None,
-            server_factory=connection,
+            server_factory=lambda: Connection(state),
             server_host_keys=[key],
             encoding=None,
             line_editor=False,
@@ -110,28 +133,35 @@ async def _accept(
         ) from error
 
 
-async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
+async def _listen(state: ServerState, notifier: Notifier, addresses: list[str], port: int) -> None:
     """Reopen the saved tables, say how to join, and serve guests until stopped."""
-    key = _load_host_key(state.lobby.folder / "host_key")
-    state.authorizer.listed_keys()  # to log the file's faults
-    state.lobby.reopen()
+    lobby, authorizer = state.lobby, state.authorizer
+    key = _load_host_key(lobby.folder / "host_key")
+    authorizer.listed_keys()  # to log the file's faults
+    lobby.reopen()
     stopping = asyncio.Event()
     _stop_on_signals(stopping.set)
     acceptors = []
     for address in addresses:
-        acceptors.append(await _accept(address, port, key, lambda: Connection(state)))
+        acceptors.append(await _accept(address, port, key, state))
         port = acceptors[0].get_port()  # with --port 0, the other addresses reuse the port that the first got
     shown = socket.gethostname() if ipaddress.ip_address(addresses[0]).is_unspecified else addresses[0]
     try:
-        server_address = ServerAddress(shown, port, key.get_fingerprint(), state.authorizer.any_key)
-        state.lobby.people.record_server(server_address)
+        server_address = ServerAddress(shown, port, key.get_fingerprint(), authorizer.any_key)
+        lobby.people.record_server(server_address)
     except Problem as error:
         log.warning("%s Until then, nobody new can log in.", error)
     log.info("Dragonwood %s started on port %d of %s.", VERSION, port, ", ".join(addresses))
     print(f"Guests join with: ssh -p {port} NAME@{shown}")
     print(f"Host key: {key.get_fingerprint()}")
-    print(f"Admitted: {_describe_admitted(state.authorizer)}", flush=True)
-    polling = [asyncio.create_task(each(state)) for each in (_answer_the_host, _send_reminders)]
+    listed = f"the keys in {authorizer.keys_file}, and " if authorizer.keys_file else ""
+    invited = f"{listed}those whom you invite with: dragonwood invite NAME"
+    print(f"Admitted: {'any key' if authorizer.any_key else invited}", flush=True)
+    chores = Chores(lobby, state.sessions)
+    polling = [
+        asyncio.create_task(_repeat(lambda: requests.answer_all(chores), requests.POLL_SECONDS)),
+        asyncio.create_task(_repeat(lobby.send_word, _REMINDER_SECONDS)),
+    ]
     # A garbage collection pauses every guest's screen. So leave out all that has been imported so far, keep
     # those of the middle generation small, and make full ones rare: what needs them is a departed guest's
     # app, and departures run their own.
@@ -144,28 +174,23 @@ async def _listen(state: ServerState, addresses: list[str], port: int) -> None:
             task.cancel()
         for acceptor in acceptors:
             acceptor.close()
-        await state.close()
+        for session in state.sessions:
+            session.end("The server is stopping. Your games are saved.")
+        if state.sessions:
+            await asyncio.wait([session.task for session in state.sessions], timeout=3)
+            await asyncio.sleep(0.1)  # let the parting messages be sent
+        lobby.close()
+        await notifier.close()
+        lobby.analyst.close()
         log.info("The server stopped.")
 
 
-def run_server(config: Config, options: ListenOptions, folder: Path | None, limits: Limits) -> None:
-    """Check the options, lock the data folder, and serve until stopped. With no folder, use the default."""
-    if options.restricted and options.open_to_all:
-        other = "--authorized-keys" if options.keys_file else "--invite-only"
-        raise BadInput(f"--open admits any key, and {other} only some. Give one of them.")
-    addresses = _resolve(options.host)
-    if not (
-        options.restricted
-        or options.open_to_all
-        or all(ipaddress.ip_address(each).is_loopback for each in addresses)
-    ):
-        raise BadInput(
-            f"Anyone could reach {options.host}. "
-            "Give --invite-only, --authorized-keys FILE, or --open to admit any key."
-        )
-    folder = data_folder(folder)
-    if options.keys_file:
-        read_bytes(options.keys_file)  # so that a file which cannot be read stops the server now
+def run_server(config: Config, options: ServeOptions, limits: Limits) -> None:
+    """Check the options, lock the data folder, and serve until stopped."""
+    notifier = Notifier([] if options.notify is None else command_in(options.notify))
+    addresses, folder = _addresses(options), data_folder(options.data_dir)
+    if options.authorized_keys:
+        read_bytes(options.authorized_keys)  # so that a file which cannot be read stops the server now
     lock = folder_lock(folder, timeout=_LOCK_SECONDS)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -174,10 +199,11 @@ def run_server(config: Config, options: ListenOptions, folder: Path | None, limi
         raise Problem(f"Another server is using {folder}. Stop it, or choose another --data-dir.") from None
     except OSError as error:
         raise BadInput(f"Cannot write in {folder}: {cause(error)}. Choose another --data-dir.") from error
-    try:
-        with logging_to(folder, stderr=True):
-            upgrade_folder(folder)
-            state = ServerState(config, options, folder, fit_open_files(limits))
-            asyncio.run(_listen(state, addresses, options.port))
-    finally:
-        lock.release()
+    with lock, logging_to(folder, stderr=True), closing(Background(max(2, cores()))) as searches:
+        lobby = Lobby(folder, config, fit_open_files(limits), searches.run)
+        lobby.notify = notifier.send if notifier.command else None
+        # Analysis has workers of its own, so that no bot's move or hint ever queues behind it.
+        lobby.analyst = Analyst(folder, Background(max(1, cores() // 2), idle=True))
+        lobby.analyst.work_ahead()
+        authorizer = Authorizer(options.authorized_keys, lobby.people, limits, any_key=not options.restricted)
+        asyncio.run(_listen(ServerState(lobby, authorizer), notifier, addresses, options.port))

@@ -54,7 +54,7 @@ async def test_every_view_of_a_game_agrees_that_a_resigner_came_last(
 
     board = Leaderboard(tmp_path, People(tmp_path))
     board.count(record)
-    ann, bob = sorted(row for row in board.rows("") if row.games)
+    ann, bob = (row for row in reversed(board.rows("")) if row.games)
     assert (ann.wins, bob.wins) == (0, 1) and ann.rating < STARTING_RATING < bob.rating
 
 

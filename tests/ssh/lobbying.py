@@ -9,10 +9,9 @@ from dragonwood_tui.api import built_in_bot
 from dragonwood_tui.config.settings import Config, UiSettings
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
-from dragonwood_tui.ssh.lobby.hosted_controller import controller_for
+from dragonwood_tui.ssh.lobby.hosted_controller import HostedController
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
-from dragonwood_tui.ssh.upgrade import upgrade_folder
 from dragonwood_tui.support.background import in_thread
 from saves.record import Record, Seat, Terms, distinct
 from tests.play.seating import Place
@@ -24,7 +23,6 @@ def lobby_in(folder, calendar=time.time, **limits):
     lobby = Lobby(folder, replace(Config(), ui=UiSettings(speed="instant")), Limits(**limits), in_thread)
     lobby.calendar = calendar
     try:
-        upgrade_folder(folder)
         lobby.reopen()
         yield lobby
     finally:
@@ -55,7 +53,7 @@ def open_table(lobby, opener, *others, **terms):
 
 
 def sit(lobby, table, name):
-    return Place(None, controller=controller_for(table, guest(lobby, name)))
+    return Place(None, controller=HostedController(table, guest(lobby, name)))
 
 
 def play_out(table, moves=10**6):

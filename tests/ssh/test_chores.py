@@ -102,7 +102,7 @@ def test_an_announcement_waits_for_the_server_but_an_abandoned_chore_does_not(ho
     for path in folder.glob(".request-*"):
         os.utime(path, (0, 0))
     told, lobby = [], reopened(folder)
-    requests.answer_all(Chores(lobby, SimpleNamespace(announce=told.append)))
+    requests.answer_all(Chores(lobby, [SimpleNamespace(announce=told.append)]))
     assert told == ["From the host: Back at nine."] and lobby.people.named("ann")
     assert not [*folder.glob(".request-*"), *folder.glob(".answer-*")]
 

@@ -132,7 +132,7 @@ def test_no_invitation_gets_round_a_restriction(authorizer):
 def test_commands_at_once_on_a_stopped_server_are_all_answered(tmp_path):
     with ThreadPoolExecutor(3) as pool:
         answers = pool.map(lambda name: requests.ask(tmp_path, "invite", name, "hash", 1, False), "xyz")
-        assert [answer["name"] for answer in answers] == ["x", "y", "z"]
+        assert list(answers) == ["x", "y", "z"]
     assert len(people.people_file(tmp_path).load().invitations) == 3
 
 

@@ -89,8 +89,8 @@ async def test_a_spectator_is_idle_only_while_the_game_stands_still(tmp_path):
     with lobby_in(tmp_path) as lobby:
         table = open_table(lobby, "ann", "bob")
         for name, idle in (("cat", False), ("bob", True)):
-            session = GuestSession(name, lobby.limits, print, print)
-            session.plain_guest = sit(lobby, table, name)
+            session = GuestSession(lobby.limits, "key", print, print)
+            session.front_end = sit(lobby, table, name)
             session.last_input_at -= 5000
             table.asked_at -= 5000
             assert session._idle_seconds > 4000

@@ -168,9 +168,10 @@ async def test_a_folder_of_1_2_0_opens_with_nothing_lost(tmp_path, caplog):
         assert len(data.removed_ids) == len(data.barred_keys) == len(lobby.store_of(ann.id).names()) == 1
         rows = lobby.leaderboard.rows("")
         assert [(row.name, row.rating) for row in rows if row.games] == [("ann", 1482), ("dad", 1418)]
-        assert lobby.agenda(dad.id).summary() == "Waiting for you: ann-dad-2. Invitations: ann-dad-3."
+        summary = GuestAccount(lobby, dad.id, dad.name, {}).agenda_summary()
+        assert summary == "Waiting for you: ann-dad-2. Invitations: ann-dad-3."
         slow = lobby.find("ann-dad-2")
-        assert slow.room.lines[0].text == "ann says: Your move soon"
+        assert slow.notes.talk[0].text == "ann says: Your move soon"
         assert slow.notes.seats[1].waited_since == 1798907421
     saves = [*folder.rglob("*.toml"), *folder.rglob("*.bak")]
     assert len(saves) > 8 and not any(path.stat().st_mode & 0o077 for path in saves if path.parent != folder)

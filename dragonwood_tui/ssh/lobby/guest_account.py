@@ -2,6 +2,8 @@
 
 import logging
 import os
+import time
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -9,14 +11,17 @@ from functools import partial
 from dragonwood_tui.config.settings import GameSettings
 from dragonwood_tui.play.account import Account, UiOverrides
 from dragonwood_tui.play.live_game import Table
-from dragonwood_tui.ssh.lobby.shared_tables import Agenda, Lobby, result_of
-from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
+from dragonwood_tui.ssh.lobby.hosted_table import AGENDA, HostedTable, News, Said
+from dragonwood_tui.ssh.lobby.shared_tables import Lobby, result_of
 from dragonwood_tui.support.errors import BadInput, cause
-from dragonwood_tui.support.text import printable
+from dragonwood_tui.support.text import listed, printable
 from saves.record import Record, Seat
 from saves.store import Damaged, SaveFile
 
 log = logging.getLogger("dragonwood")
+Room = Lobby | HostedTable  # where guests talk
+_NAMED = 3  # tables of each kind in the summary of an agenda
+_MARKS_PER_LETTER = 3  # more can be stacked to write over the lines above and below
 
 
 class GuestAccount(Account):
@@ -33,18 +38,19 @@ class GuestAccount(Account):
         super().__init__(config, lobby.store_of(person_id), overrides, Seat(name, person_id=person_id))
         self.lobby = lobby
         self.person_id = person_id
+        self.muted = lobby.muted[person_id]
         self.offload = lobby.offload
         self.analyst = lobby.analyst
 
     def rename(self, name: str) -> None:
         """Go by a new name, which the host has given."""
         if name != (old := self.player):
-            self.player = self.lobby.guests.online[self.person_id] = name
+            self.player = self.lobby.online[self.person_id] = name
             self.profile.owner = Seat(name, person_id=self.person_id)
             for table in self.lobby.tables:
                 if self.person_id in table.spectators:
                     table.spectators[self.person_id] = name
-            self.lobby.room.add("", f"{old} is now called {name}.")
+            self.lobby.say(f"{old} is now called {name}.")
 
     def _table(self, record: Record, file: SaveFile) -> Table:
         table = super()._table(record, file)
@@ -85,30 +91,6 @@ class GuestAccount(Account):
         }
         return super().portraits_in(record) | chosen
 
-    def agenda(self) -> Agenda:
-        """Return the shared tables that want this guest's attention."""
-        return self.lobby.agenda(self.person_id)
-
-    def say(self, room: ChatRoom, speaker: str, text: str) -> None:
-        """Send a message to a room, under the name `speaker`."""
-        self.lobby.guests.say(room, self.person_id, speaker, text)
-
-    def heard(self, messages: Iterable[ChatMessage]) -> list[ChatMessage]:
-        """Return these messages, less those from anyone whom this guest has muted."""
-        muted = self.lobby.guests.muted.get(self.person_id, ())
-        return [message for message in messages if message.person_id not in muted]
-
-    def mutes(self, names: Mapping[str, str]) -> dict[Callable[[], None], str]:
-        """Return a menu entry for each other guest in `names`: what toggles their muting, and its label."""
-        guests = self.lobby.guests
-        muted = guests.muted[self.person_id]
-        toggle = partial(guests.toggle_mute, self.person_id)
-        return {
-            partial(toggle, who): f"{'Unmute' if who in muted else 'Mute'} {name}"
-            for who, name in names.items()
-            if who != self.person_id
-        }
-
     def explain(self, problem: Exception | str) -> str:
         """Put a problem into words, without the server's paths or a command that only it could run."""
         if isinstance(problem, Damaged):
@@ -117,3 +99,72 @@ class GuestAccount(Account):
         for folder in (self.store.folder, self.lobby.store.folder):
             text = text.replace(f"{folder}{os.sep}", "").replace(str(folder), "this server")
         return text
+
+    # The tables that want this guest's attention
+
+    def agenda(self) -> dict[HostedTable, News]:
+        """Return those tables, each with the reason: the most pressing first, then the longest waiting."""
+        calls = [(table, news) for table in self.lobby.tables if (news := table.calls_for(self.person_id))]
+        return dict(sorted(calls, key=lambda call: (AGENDA.index(call[1]), call[0].record.saved)))
+
+    def next_table(self, current: HostedTable | None = None) -> HostedTable | None:
+        """Return the table to go to from this one, going round the agenda, or None if there is no other."""
+        tables = list(self.agenda())
+        if current and current in tables:
+            place = tables.index(current)
+            tables = tables[place + 1 :] + tables[:place]
+        return next(iter(tables), None)
+
+    def agenda_summary(self, current: HostedTable | None = None) -> str:
+        """Name the agenda's tables, other than the current one, or return "" if there are none."""
+        agenda, sentences = self.agenda(), []
+        waiting = "Also waiting for you" if current and agenda.get(current) == "turn" else "Waiting for you"
+        for kind, heading in zip(AGENDA, (waiting, "Invitations", "Ended"), strict=True):
+            if names := [table.name for table in agenda if agenda[table] == kind and table is not current]:
+                more = [f"{len(names) - _NAMED} more"] if names[_NAMED:] else []
+                sentences.append(f"{heading}: {listed(names[:_NAMED] + more)}.")
+        return " ".join(sentences)
+
+    # Talk
+
+    def say(self, room: Room, speaker: str, text: str) -> None:
+        """Send a message under the name `speaker`. Raises `BadInput` if it is too long, or comes too soon."""
+        if len(text := _tidied(text)) > self.lobby.limits.talk_length:
+            raise BadInput(f"Not sent: the limit is {self.lobby.limits.talk_length} characters.")
+        if text:
+            self.count_message()
+            room.say(f"{speaker} says: {text}", self.person_id)
+
+    def count_message(self) -> None:
+        """Count one message or offer against the limit on their rate."""
+        now, limits = time.monotonic(), self.lobby.limits
+        refilled = max(now, self.lobby.refilled_at[self.person_id]) + limits.talk_seconds
+        if refilled - now > limits.talk_burst * limits.talk_seconds:
+            raise BadInput(
+                f"Not sent: after {limits.talk_burst} at once, the limit is one in {limits.talk_seconds:g} s."
+            )
+        self.lobby.refilled_at[self.person_id] = refilled
+
+    def heard(self, talk: Iterable[Said]) -> list[Said]:
+        """Return these messages, less those from anyone whom this guest has muted."""
+        return [said for said in talk if said.by not in self.muted]
+
+    def mutes(self, names: Mapping[str, str]) -> dict[Callable[[], None], str]:
+        """Return a menu entry for each other guest in `names`: what mutes or unmutes them, and its label."""
+        entries: dict[Callable[[], None], str] = {}
+        for who, name in names.items():
+            if who in self.muted:
+                entries[partial(self.muted.discard, who)] = f"Unmute {name}"
+            elif who != self.person_id:
+                entries[partial(self.muted.add, who)] = f"Mute {name}"
+        return entries
+
+
+def _tidied(text: str) -> str:
+    """Reduce text to one printable line, with few combining marks on each letter."""
+    kept, marks = [], 0
+    for character in printable(" ".join(text.split())):
+        marks = marks + 1 if unicodedata.category(character) in ("Mn", "Me") else 0
+        if marks <= _MARKS_PER_LETTER:
+            kept.append(character)
+    return "".join(kept)

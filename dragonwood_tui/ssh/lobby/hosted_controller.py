@@ -5,12 +5,10 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from ai.specs import BotSpec
-from dragonwood_tui.play import modes
-from dragonwood_tui.play.live_game import Moved, Notice, Table
+from dragonwood_tui.play.live_game import Moved, Notice
 from dragonwood_tui.play.new_game import levels, other_bots
 from dragonwood_tui.play.table.commands import (
     NOTHING,
@@ -28,8 +26,17 @@ from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Remark, Scene
 from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
-from dragonwood_tui.ssh.lobby.hosted_table import DAY, Dissolved, HostedTable, Rematched, SeatAlert
-from dragonwood_tui.ssh.lobby.talk import KEPT, ChatMessage
+from dragonwood_tui.ssh.lobby.hosted_table import (
+    DAY,
+    TALK_KEPT,
+    Dissolved,
+    HostedTable,
+    Rematched,
+    Said,
+    SeatAlert,
+    Talked,
+)
+from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import listed, plural
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.narration import Line, first_new
@@ -41,9 +48,18 @@ _RELOADING = "You keep reloading until the Landscape changes, a full hand or the
 _HOUR = 60 * 60  # seconds
 
 
-def give_up_question(table: HostedTable) -> str:
-    """Return what to ask a guest before they give up their seat."""
-    return f"Give up your seat? {'It changes no rating.' if table.vacancies else 'That is resigning.'}"
+def giving_up(table: HostedTable, account: GuestAccount) -> tuple[str, Handler]:
+    """Return what to ask a guest before they give up their seat, and what to do if they agree."""
+    (seat,) = table.seats_of(account.person_id)
+    freely = table.may_leave_freely(seat)
+
+    def give_up() -> Reply:
+        if freely and not table.may_leave_freely(seat):
+            raise BadInput("The game has moved on, so that would now be resigning. You keep your seat.")
+        account.lobby.give_up(table, account.person_id)
+        return Show.MAIN_MENU
+
+    return f"Give up your seat? {'It changes no rating.' if freely else 'That is resigning.'}", give_up
 
 
 class HostedController(Controller):
@@ -55,18 +71,19 @@ class HostedController(Controller):
     def __init__(self, table: HostedTable, account: GuestAccount) -> None:
         self.ring: Callable[[], object] = lambda: None
         self.set_title: Callable[[str], object] = lambda title: None
+        self.on_talk: Callable[[Said], object] = lambda said: None
+        self.talk = deque(table.notes.talk, maxlen=2 * TALK_KEPT)  # the table's, and any from the lobby
         missed = [move for seat in table.seats_of(account.person_id) for move in table.missed_moves(seat)]
         table.arrive(account.person_id, account.player)
         super().__init__(table, account)
         self.played_for_me = self._describe_missed(missed)  # for the front end to show, if there is any
-        self.elsewhere = account.agenda().summary(table)
+        self.elsewhere = account.agenda_summary(table)
         self.way_to_next = ""  # the front end's words for how to go there
         self._shown: object = None  # `_what_time_changes`, as of the latest scene
         self._moves_on_arrival = len(table.record.moves)
-        self._from_lobby: deque[ChatMessage] = deque(maxlen=KEPT)
         account.lobby.watchers.add(self._overhear)
         if not self.own_seats and self._kept_seat is None:
-            table.room.add(account.person_id, f"{account.player} is watching.")
+            table.say(f"{account.player} is watching.", account.person_id)
 
     def _describe_missed(self, moves: list[int]) -> list[str]:
         """Return a heading, and the log's lines for the moves that a stand-in made for this guest."""
@@ -84,18 +101,15 @@ class HostedController(Controller):
     def _overhear(self, notice: Notice) -> None:
         """Pass the lobby's talk on to a guest who is waiting for players, or for someone who is away."""
         table = self.table
-        if isinstance(notice, ChatMessage) and (table.vacancies or set(table.awaited) & set(table.absent)):
-            if table.room.lines and table.room.lines[-1].text == notice.text:
+        if isinstance(notice, Talked) and (table.vacancies or set(table.awaited) & set(table.absent)):
+            if self.talk and self.talk[-1].text == notice.said.text:
                 return  # the host speaks to every room at once
-            self._from_lobby.append(
-                replace(notice, text=f"In the lobby, {notice.text}", after=table.room.events())
-            )
+            self._hear(Said(notice.said.by, f"In the lobby, {notice.said.text}", len(table.game.log or [])))
             self.on_change()
 
-    def heard(self) -> list[ChatMessage]:
-        """Return the table's talk and any from the lobby, oldest first, less what this guest has muted."""
-        messages = self.account.heard([*self.table.room.lines, *self._from_lobby])
-        return sorted(messages, key=lambda message: message.number)
+    def _hear(self, said: Said) -> None:
+        self.talk.append(said)
+        self.on_talk(said)
 
     @property
     def own_seats(self) -> list[int]:
@@ -109,11 +123,8 @@ class HostedController(Controller):
     @property
     def name(self) -> str:
         """The name that this guest goes by at the table."""
-        return (
-            self.table.record.names[self.own_seats[0]]
-            if self.own_seats
-            else f"{self.account.player} (watching)"
-        )
+        seats = self.own_seats
+        return self.table.record.names[seats[0]] if seats else f"{self.account.player} (watching)"
 
     @property
     def to_move(self) -> bool:
@@ -135,7 +146,7 @@ class HostedController(Controller):
         self._title()
         while True:
             await asyncio.sleep(1)
-            self.elsewhere = self.account.agenda().summary(self.table)
+            self.elsewhere = self.account.agenda_summary(self.table)
             if self._shown != (latest := self._what_time_changes()):
                 self._shown = latest
                 self.on_change()
@@ -159,20 +170,22 @@ class HostedController(Controller):
 
     def notice(self, notice: Notice) -> None:
         """React to a change at the table: ring the bell, show a nudge, or follow a rematch."""
-        called = isinstance(notice, SeatAlert) and any(seat in notice.seats for seat in self.own_seats)
-        came_round = (
-            isinstance(notice, Moved) and self.to_move and self.table.record.movers[-1:] != self.own_seats
-        )
-        if (called or came_round) and self.account.ui.bell:
+        rings = False
+        match notice:
+            case Moved():
+                rings = self.to_move and self.table.record.movers[-1:] != self.own_seats
+            case SeatAlert(seats, text) if set(seats) & set(self.own_seats):
+                rings, self.remark = True, Remark(text) if text else self.remark
+            case Talked(said):
+                self._hear(said)
+            case Rematched(table) if table.seats_of(self.account.person_id):
+                self.pending_reply = Sit(table)
+            case Dissolved():
+                self.pending_reply = Show.MAIN_MENU
+            case _ if type(notice) is Notice and self.snapshot.stage is Stage.WATCHING:
+                self.remark = None  # someone may have come or gone, which the prompt must say
+        if rings and self.account.ui.bell:
             self.ring()
-        if type(notice) is Notice and self.snapshot.stage is Stage.WATCHING:
-            self.remark = None  # someone may have come or gone, which the prompt must say
-        if called and isinstance(notice, SeatAlert) and notice.text:
-            self.remark = Remark(notice.text)
-        if isinstance(notice, Rematched) and notice.table.seats_of(self.account.person_id):
-            self.pending_reply = Sit(notice.table)
-        if isinstance(notice, Dissolved):
-            self.pending_reply = Show.MAIN_MENU
         self._title()
         super().notice(notice)
 
@@ -214,7 +227,7 @@ class HostedController(Controller):
                 own[Do.FILL] = self._offer_bots
                 if not self.to_move:
                     own[Do.CONFIRM] = self._offer_bots
-            if table.vacancies:
+            if not table.record.over and table.may_leave_freely(seat):
                 own[Do.RESIGN] = self._give_up
             if table.may_keep_reloading(seat):
                 own[Do.KEEP_RELOADING] = partial(self._toggle_reloading, seat)
@@ -251,11 +264,8 @@ class HostedController(Controller):
         self.remark = Remark(_RELOADING if self._keeps_reloading else "You make every move yourself again.")
 
     def _give_up(self) -> Reply:
-        def give_up() -> Reply:
-            self.account.lobby.give_up(self.table, self.account.person_id)
-            return Show.MAIN_MENU
-
-        return Question(give_up_question(self.table), "Give it up", Answer(give_up))
+        question, give_up = giving_up(self.table, self.account)
+        return Question(question, "Give it up", Answer(give_up))
 
     def menu_extras(self) -> dict[Command, str]:
         own: dict[Command, str] = {Do.TALK: "Say a phrase", Do.PEOPLE: "Who is here, and muting"}
@@ -269,7 +279,7 @@ class HostedController(Controller):
         return super().menu() | {Do.LEAVE: "Go to the lobby"}
 
     def _next_table(self) -> Reply | None:
-        if table := self.account.agenda().next_after(self.table):
+        if table := self.account.next_table(self.table):
             return Sit(table)
         self.remark = Remark("No other game is waiting for you.")
         return None
@@ -280,7 +290,9 @@ class HostedController(Controller):
         self.table.arrive(account.person_id, account.player)
 
     def _turn_down(self, seat: int) -> Reply:
-        self.table.turn_down(seat)
+        name = self.table.record.names[seat]
+        self.table.free(seat)
+        self.table.say(f"{name} said no, so that seat is free for anyone.")
         return Show.MAIN_MENU
 
     def _leave_to_bot(self, seat: int) -> Reply:
@@ -302,7 +314,7 @@ class HostedController(Controller):
         record = self.table.record
         if len(record.moves) not in record.hinted_moves:
             super().record_hint()
-            self.table.room.add("", f"{self.name} had a hint from the coach.")
+            self.table.say(f"{self.name} had a hint from the coach.")
 
     def take_back(self, move: int) -> None:
         """Ask the other people at the table to take the game back to this move."""
@@ -311,12 +323,13 @@ class HostedController(Controller):
             self.remark = Remark("An offer is already waiting for an answer.")
             return
         if table.seated[1:]:
-            self.account.lobby.guests.count_message(self.account.person_id)
+            self.account.count_message()
         table.propose(seat, move)
-        table.accept(seat)
 
     def rematch(self) -> Reply | None:
         """Offer or accept a rematch, and move to its table if that is now open."""
+        if not self.table.offer:
+            self.account.count_message()
         rematch_table = self.account.lobby.rematch(self.table, self.account.person_id, self.account.player)
         self.pending_reply = None
         return Sit(rematch_table) if rematch_table else None
@@ -332,7 +345,7 @@ class HostedController(Controller):
             self.remark = Remark(f"Give {name} a moment: a nudge needs {NUDGE_SECONDS} quiet seconds.")
             return
         table.nudged_at, self.remark = time.monotonic(), Remark(f"You nudged {name}.")
-        muted = self.account.lobby.guests.muted[table.record.seats[seat].person_id]
+        muted = self.account.lobby.muted[table.record.seats[seat].person_id]
         if self.account.person_id not in muted:
             text = f"{self.name} nudges you: it is your {table.game.view(seat).decision}."
             table.tell(SeatAlert((seat,), text))
@@ -374,16 +387,17 @@ class HostedController(Controller):
     def adjust_scene(self, scene: Scene) -> None:
         """Add what only a hosted table has: the clock, talk, offers and who is away."""
         table, selection, allowed = self.table, self.snapshot.selection, self.handlers()
+        talk = self.account.heard(self.talk)
         self._shown = self._what_time_changes()
         if (seconds := self._clock()) is not None:
             scene.banner = f"{seconds}s {scene.banner}"
         scene.notes = (
             dict.fromkeys(table.absent, "away") | dict.fromkeys(table.kept_seats, "invited") | scene.notes
         )
-        scene.log = self._log_with_talk()
+        scene.log = _log_with_talk(self.snapshot.log, talk)
         scene.first_new = first_new(scene.log, scene.reader)
         last_move = max(table.record.first_events, default=0)
-        scene.latest_talk = [message.text for message in self.heard() if message.after >= last_move][-2:]
+        scene.latest_talk = [said.text for said in talk if said.after >= last_move][-2:]
         scene.offer = self._offer_text() or self._elsewhere_text()
         scene.prompt = self._waiting_prompt() or scene.prompt
         if self._keeps_reloading:
@@ -402,11 +416,7 @@ class HostedController(Controller):
             scene.buttons = [button for button in buttons if button[0] in allowed][:1]
         if not (selection and (selection.target or selection.giving)):
             scene.controls.insert(1 if selection else 0, (reloading.lower(), Do.KEEP_RELOADING.value))
-        scene.urgent_controls = [
-            ("accept", "accept"),
-            ("decline", "decline"),
-            ("bot stands in", "stand_in"),
-        ]
+        scene.urgent_controls = [("accept", "accept"), ("decline", "decline"), ("bot stands in", "stand_in")]
         if self._elsewhere_text():
             scene.urgent_controls.append(("next game", "next_table"))
 
@@ -415,14 +425,6 @@ class HostedController(Controller):
         just_came = len(self.table.record.moves) == self._moves_on_arrival
         playing = self.table.in_play and self.table.game.actor not in self.table.absent
         return f"{self.elsewhere} {self.way_to_next}" if self.elsewhere and (just_came or not playing) else ""
-
-    def _log_with_talk(self) -> list[Line]:
-        """Return the game's log, with the table's talk in order among the moves."""
-        talk: list[Line] = []
-        for message in reversed(self.heard()):  # some may follow moves since taken back
-            event = min(message.after, talk[0].event) if talk else message.after
-            talk.insert(0, Line(message.text, "talk", event=event))
-        return sorted([*talk, *self.snapshot.log], key=lambda line: line.event)
 
     def _offer_text(self) -> str:
         """Describe the open offer to this guest, or return "" if there is nothing to say."""
@@ -437,11 +439,7 @@ class HostedController(Controller):
         if Do.ACCEPT in self.handlers():
             return "" if self.own_seats[0] in offer.declined else f"{names[offer.seat]} asks {what}. {keys}"
         waiting = listed(names[seat] for seat in table.undecided)
-        if (
-            offer.move is None
-            and self.own_seats
-            and all(s in table.away or s in offer.declined for s in table.undecided)
-        ):
+        if offer.move is None and self.own_seats and table.only_leavers_undecided:
             return f"{waiting} left or said no. Wait, or choose Rematch again to open it with a free seat."
         return f"Asking {waiting} {what}."
 
@@ -478,8 +476,10 @@ class HostedController(Controller):
         return text
 
 
-def controller_for(table: Table, account: GuestAccount) -> Controller:
-    """Return the controller for a guest at this table, whether it is shared or private."""
-    if isinstance(table, HostedTable):
-        return HostedController(table, account)
-    return modes.controller_for(table, account)
+def _log_with_talk(log: list[Line], talk: list[Said]) -> list[Line]:
+    """Return a game's log, with the talk in order among the moves."""
+    lines: list[Line] = []
+    for said in reversed(talk):  # some may follow moves since taken back
+        event = min(said.after, lines[0].event) if lines else said.after
+        lines.insert(0, Line(said.text, "talk", event=event))
+    return sorted([*lines, *log], key=lambda line: line.event)

@@ -4,19 +4,17 @@ import logging
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.config.settings import Speed
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture
 from dragonwood_tui.engine.board import HAND_LIMIT, TURN
 from dragonwood_tui.play.live_game import Bots, Moved, Notice, Table
-from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.files.formats import TomlFile
 from dragonwood_tui.support.files.schema import Count, NewerFormat
@@ -29,8 +27,10 @@ log = logging.getLogger("dragonwood")
 FORMAT = 2  # of a table's notes
 VACANT = "free seat"
 DAY = 24 * 60 * 60  # seconds
+TALK_KEPT = 50  # messages, at a table and in the lobby
 
 News = Literal["invitation", "turn", "reminder", "stand_in", "ended"]  # that a player may be sent word of
+AGENDA: list[News] = ["turn", "invitation", "ended"]  # that calls a player to a table, most pressing first
 
 
 class SeatNotes(Struct, omit_defaults=True):
@@ -46,11 +46,11 @@ class SeatNotes(Struct, omit_defaults=True):
 
 
 class Said(Struct):
-    """A `ChatMessage`, as the file holds it."""
+    """A line of talk, or of news about a guest. It is hidden from anyone who has muted that guest."""
 
-    by: str
+    by: str  # the guest's id, or "" for news that cannot be muted
     text: str
-    after: Count
+    after: Count  # how many of the game's events came before it
 
 
 class Notes(Struct):
@@ -63,16 +63,16 @@ class Notes(Struct):
     seats: list[SeatNotes] = []
     talk: list[Said] = []
 
+    @property
+    def end_was_missed(self) -> bool:
+        """Whether someone has yet to see how the game ended."""
+        return any(seat.missed_the_end for seat in self.seats)
+
 
 def notes_file(save: Path) -> TomlFile[Notes]:
     """Return the file of notes that lies beside a table's save."""
     path = save.with_suffix(".notes")
     return TomlFile(path, Notes, table="talk", newest=FORMAT, starts_afresh=True, private=True, durable=False)
-
-
-def end_was_missed(save: Path) -> bool:
-    """Whether someone has yet to see how the game in this save ended."""
-    return any(seat.missed_the_end for seat in notes_file(save).read().seats)
 
 
 def _notes_on(record: Record, file: TomlFile[Notes]) -> Notes:
@@ -88,6 +88,8 @@ def _notes_on(record: Record, file: TomlFile[Notes]) -> Notes:
     if notes.game != record.id:
         notes = Notes(game=record.id)
     notes.seats = [*notes.seats, *(SeatNotes() for _ in record.seats)][: len(record.seats)]
+    for said in notes.talk:
+        said.text = printable(said.text)
     return notes
 
 
@@ -99,6 +101,13 @@ class Offer:
     move: int | None
     accepted: set[int] = field(default_factory=set)
     declined: set[int] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Talked(Notice):
+    """Announces a new message, at a table or in the lobby."""
+
+    said: Said
 
 
 @dataclass(frozen=True)
@@ -140,15 +149,11 @@ class HostedTable(Table):
         self.calendar = calendar
         self.notes_file = notes_file(file.path)
         self.notes = _notes_on(record, self.notes_file)
-        self._notes_written = deepcopy(self.notes)
+        self._notes_written = json.encode(self.notes)
         self.arriving: set[int] = set()  # seats just taken by someone who is on their way to the table
         self.away_seconds = away_seconds  # how long someone may be away before a bot may stand in
         self.away = {seat: time.monotonic() for seat in self.seated}
         self.spectators: dict[str, str] = {}  # names, by id
-        self.room = ChatRoom(self.tell, lambda: len(self.game.log or []))
-        self.room.lines.extend(
-            ChatMessage(said.by, printable(said.text), said.after) for said in self.notes.talk
-        )
         self.offer: Offer | None = None
         self.nudged_at = 0.0
         self._update_notes()
@@ -164,11 +169,6 @@ class HostedTable(Table):
         return [name for seat, name in enumerate(shown_names(self.record)) if seat not in self.free_seats]
 
     @property
-    def seated_names(self) -> list[str]:
-        """The names of the people and bots who have taken a seat."""
-        return [name for seat, name in enumerate(shown_names(self.record)) if seat not in self.vacancies]
-
-    @property
     def awaited_names(self) -> str:
         """Who must still sit down, as in "bob and 1 more player"."""
         names = shown_names(self.record)
@@ -179,13 +179,19 @@ class HostedTable(Table):
         """Tell the host's log what has happened at this table."""
         log.info("%s", printable(f"Table {self.name} {news}."))
 
+    def say(self, text: str, by: str = "") -> None:
+        """Add a message to the table's talk."""
+        said = Said(by, text, len(self.game.log or []))
+        self.notes.talk = [*self.notes.talk, said][-TALK_KEPT:]
+        self.tell(Talked(said))
+
     def tell(self, notice: Notice = Notice()) -> None:  # noqa: B008 (it is frozen)
         """Bring the notes up to date, and then tell every watcher of a change."""
         self._update_notes()
         super().tell(notice)
 
     def _update_notes(self) -> None:
-        """Seat the bots that were asked for, start a slow turn's days, and keep the talk."""
+        """Seat the bots that were asked for, start a slow turn's days, and forget stale news."""
         if self.closed:
             return
         seats = self.notes.seats
@@ -198,13 +204,12 @@ class HostedTable(Table):
             own.waited_since = (own.waited_since or round(self.calendar())) if to_move else 0.0
             if own.told:
                 own.told = [news for news in self.news_for(seat) if news in own.told]
-        self.notes.talk = [Said(line.person_id, line.text, line.after) for line in self.room.lines]
         self.write_notes()
 
     def write_notes(self) -> None:
         """Write the notes, if they have changed. A failure is logged, and the next change tries again."""
-        if self.notes != self._notes_written:
-            self._notes_written = deepcopy(self.notes)
+        if (latest := json.encode(self.notes)) != self._notes_written:
+            self._notes_written = latest
             try:
                 self.notes_file.write(self.notes)
             except Problem as error:
@@ -225,6 +230,11 @@ class HostedTable(Table):
             if self.record.terms.days and 0 < self.seconds_of_grace(seat) <= DAY:
                 news.append("reminder")
         return news
+
+    def calls_for(self, person_id: str) -> News | None:
+        """Return why this table is on a guest's agenda, or None if it is not."""
+        own = (n for n, seat in enumerate(self.record.seats) if person_id in (seat.person_id, seat.kept_for))
+        return next((news for seat in own for news in self.news_for(seat) if news in AGENDA), None)
 
     # Seats
 
@@ -299,13 +309,14 @@ class HostedTable(Table):
         late = [seat for seat in self.away if self.seconds_of_grace(seat) <= 0]
         return [seat for seat in late if seat not in self.stand_ins] if self.in_play else []
 
-    @property
-    def allows_hints(self) -> bool:
-        return self.record.terms.hints or len(self.record.people) == 1
-
     def seats_of(self, person_id: str) -> list[int]:
         """Return this guest's seats: one, or none for a spectator."""
         return [seat for seat in self.record.people if self.record.seats[seat].person_id == person_id]
+
+    @property
+    def allows_hints(self) -> bool:
+        """Whether the coach may speak here. It always may to someone who plays only bots."""
+        return self.record.terms.hints or len(self.record.people) == 1
 
     def fill(self, index: int, seat: Seat) -> None:
         """Give a vacancy to a person or a bot."""
@@ -316,7 +327,7 @@ class HostedTable(Table):
             self.away[index] = time.monotonic()  # they count as away until they open the table
         self.commit(Moved())
         if not self.vacancies:
-            self.log(f"began: {listed(self.seated_names)}")
+            self.log(f"began: {listed(self.player_names)}")
 
     def rename_seats(self, names: Mapping[str, str]) -> None:
         """Give the seats their people's present names, which are given by id."""
@@ -343,20 +354,15 @@ class HostedTable(Table):
         name = self.record.names[seat]
         self.record.seats[seat] = distinct([*self.record.seats, Seat(STAND_IN, built_in()[STAND_IN])])[-1]
         self.commit(Moved())
-        self.room.add("", f"{name} has left for good, so a bot has that seat.")
+        self.say(f"{name} has left for good, so a bot has that seat.")
 
-    def turn_down(self, seat: int) -> None:
-        """Free a seat that was kept for someone who does not want it."""
-        name = self.record.names[seat]
-        self.free(seat)
-        self.room.add("", f"{name} said no, so that seat is free for anyone.")
+    def may_leave_freely(self, seat: int) -> bool:
+        """Return whether giving up a seat makes no result, as it does until everyone has had a turn.
 
-    def give_up(self, seat: int) -> None:
-        """Resign the seat. While others have yet to sit down, leave it with no result."""
-        if self.vacancies:
-            self.unseat(seat)
-        else:
-            self.resign(seat)
+        Help ends that early, or taking back every move would be a way out of any loss.
+        """
+        in_first_round = self.game.turns < len(self.record.seats)
+        return bool(self.vacancies) or (in_first_round and seat not in self.record.help)
 
     def commit(self, notice: Notice) -> None:
         """Save and announce a change, first dropping whatever referred to a seat that was given up."""
@@ -395,9 +401,7 @@ class HostedTable(Table):
             self.arriving.discard(seat)
             own = self.notes.seats[seat]
             own.moves_seen, own.left_to_bot, own.missed_the_end = len(self.record.moves), False, False
-        if self.seats_of(person_id):
-            self.spectators.pop(person_id, None)
-        elif self.seat_kept_for(person_id) is None:
+        if not self.seats_of(person_id) and self.seat_kept_for(person_id) is None:
             self.spectators[person_id] = name
         self.tell()
 
@@ -489,6 +493,7 @@ class HostedTable(Table):
         """Offer to take back to `move` or, with None, to play a rematch."""
         self.offer = Offer(seat, move, {seat})
         self.tell(SeatAlert(tuple(self.undecided)))
+        self.accept(seat)  # which settles it, if nobody else is seated
 
     def accept(self, seat: int) -> None:
         """Accept the offer for a seat. A take-back happens once everyone has accepted."""
@@ -501,11 +506,16 @@ class HostedTable(Table):
             else:
                 self.tell()
 
+    @property
+    def only_leavers_undecided(self) -> bool:
+        """Whether everyone who has not accepted the offer has refused it or gone away."""
+        return self.offer is not None and {*self.away, *self.offer.declined}.issuperset(self.undecided)
+
     def take_back(self, move: int, seat: int) -> None:
         for own in self.notes.seats:
             own.waited_since, own.reloads_at = 0.0, 0
         super().take_back(move, seat)
-        self.room.add("", f"Back to turn {self.game.turns + 1}.")
+        self.say(f"Back to turn {self.game.turns + 1}.")
 
     def decline(self, seat: int) -> None:
         """Refuse the offer for a seat. That ends a take-back, but a rematch may go ahead without them."""
@@ -516,4 +526,4 @@ class HostedTable(Table):
                 self.offer = None
             what = "the rematch" if offer.move is None else "taking back"
             verb = "withdrew from" if seat == offer.seat else "said no to"
-            self.room.add("", f"{self.record.names[seat]} {verb} {what}.")
+            self.say(f"{self.record.names[seat]} {verb} {what}.")

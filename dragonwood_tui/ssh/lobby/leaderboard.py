@@ -2,9 +2,10 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from ai.specs import RATINGS
 from dragonwood_tui.ssh.people import People
@@ -46,16 +47,6 @@ def ratings_file(folder: Path) -> TomlFile[Ratings]:
     """Return the leaderboard.toml of a data folder."""
     path = folder / "leaderboard.toml"
     return TomlFile(path, Ratings, table="leaders", newest=FORMAT, limit=16 * MEGABYTE, private=True)
-
-
-class LeaderboardRow(NamedTuple):
-    """A person or a level, as the leaderboard shows them."""
-
-    name: str
-    rating: int
-    games: int  # 0 for a level
-    wins: int
-    person_id: str
 
 
 class Leaderboard:
@@ -112,20 +103,15 @@ class Leaderboard:
         game, change = self._changes.get(person_id, ("", None))
         return change if game == record.id else None
 
-    def rows(self, person_id: str) -> list[LeaderboardRow]:
-        """Return the best people, the guest with this id, and the levels, from the highest rating down."""
+    def rows(self, person_id: str) -> list[RatedPlayer]:
+        """Return the best people, the guest with this id, and the levels, which have no games. Best first."""
         names = {person.id: person.name for person in self.people}
         shown = [player for player in self._ratings.leaders if player.key not in self.people.data.removed_ids]
         ranked = sorted(shown, key=lambda player: -player.rating)
         people = [
-            LeaderboardRow(
-                printable(names.get(each.key, each.name)), round(each.rating), each.games, each.wins, each.key
-            )
+            replace(each, name=printable(names.get(each.key, each.name)), rating=round(each.rating))
             for place, each in enumerate(ranked)
             if place < SHOWN or each.key == person_id
         ]
-        levels = [
-            LeaderboardRow(bot_label(level), rating, games=0, wins=0, person_id="")
-            for level, rating in RATINGS.items()
-        ]
+        levels = [RatedPlayer("", bot_label(level), rating) for level, rating in RATINGS.items()]
         return sorted([*people, *levels], key=lambda row: -row.rating)

@@ -4,10 +4,11 @@ import asyncio
 import logging
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import Context
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,13 +17,22 @@ from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.play.live_game import Bots, Notice, Watcher
 from dragonwood_tui.ssh.data_folder import guest_store, load_table, table_store
 from dragonwood_tui.ssh.limits import Limits
-from dragonwood_tui.ssh.lobby.hosted_table import VACANT, Dissolved, HostedTable, Rematched, end_was_missed
+from dragonwood_tui.ssh.lobby.hosted_table import (
+    TALK_KEPT,
+    VACANT,
+    Dissolved,
+    HostedTable,
+    Rematched,
+    Said,
+    Talked,
+    notes_file,
+)
 from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
-from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom, OnlineGuests
 from dragonwood_tui.ssh.people import People
+from dragonwood_tui.ssh.upgrade import upgrade_folder
 from dragonwood_tui.support.background import Offload
 from dragonwood_tui.support.errors import BadInput, Problem
-from dragonwood_tui.support.text import fold, listed, numbered, quoted
+from dragonwood_tui.support.text import fold, listed, numbered, quoted, suggest
 from dragonwood_tui.words.cast import shown_names
 from saves.profile import Profile
 from saves.record import Record, Seat
@@ -31,57 +41,6 @@ from saves.store import AlreadyOpen, SaveFile, Store
 log = logging.getLogger("dragonwood")
 FINISHED_KEPT = 20  # listed, so that a player who dropped out can still see how it ended
 MISSED_KEPT = 200  # among this many of the latest, one stays listed until all its players have seen the end
-_NAMED = 3  # tables of each kind in a summary
-
-
-@dataclass(frozen=True)
-class Agenda:
-    """One guest's tables that want attention. Within each kind, the longest waiting comes first."""
-
-    waiting: list[HostedTable]  # for their move
-    invited: list[HostedTable]  # with a seat kept for them
-    ended: list[HostedTable]  # while they were away
-
-    @classmethod
-    def of(cls, person_id: str, tables: Iterable[HostedTable]) -> "Agenda":
-        """Pick out the guest's agenda from these tables."""
-        agenda = cls([], [], [])
-        for table in sorted(tables, key=lambda table: table.record.saved):
-            for index, seat in enumerate(table.record.seats):
-                if seat.kept_for == person_id:
-                    agenda.invited.append(table)
-                elif seat.person_id == person_id and index in table.awaited:
-                    agenda.waiting.append(table)
-                elif seat.person_id == person_id and table.notes.seats[index].missed_the_end:
-                    agenda.ended.append(table)
-        return agenda
-
-    @property
-    def tables(self) -> list[HostedTable]:
-        """All of them, the most pressing first."""
-        return [*self.waiting, *self.invited, *self.ended]
-
-    def next_after(self, current: HostedTable | None = None) -> HostedTable | None:
-        """Return the table to go to from this one, going round the agenda, or None if there is no other."""
-        tables = self.tables
-        if current and current in tables:
-            place = tables.index(current)
-            tables = tables[place + 1 :] + tables[:place]
-        return next(iter(tables), None)
-
-    def summary(self, current: HostedTable | None = None) -> str:
-        """Name the tables, other than the current one, or return "" if there are none."""
-        kinds = {
-            "Also waiting for you" if current in self.waiting else "Waiting for you": self.waiting,
-            "Invitations": self.invited,
-            "Ended": self.ended,
-        }
-        sentences = []
-        for heading, tables in kinds.items():
-            if names := [table.name for table in tables if table is not current]:
-                more = [f"{len(names) - _NAMED} more"] if names[_NAMED:] else []
-                sentences.append(f"{heading}: {listed(names[:_NAMED] + more)}.")
-        return " ".join(sentences)
 
 
 class Lobby:
@@ -97,8 +56,11 @@ class Lobby:
         self.tables: list[HostedTable] = []
         self.watchers: set[Watcher] = set()
         self.people = People(folder)
-        self.guests = OnlineGuests(limits)
-        self.room = ChatRoom(self._announce)
+        self.online: dict[str, str] = {}  # names, by id
+        self.talk: deque[Said] = deque(maxlen=TALK_KEPT)
+        # These two outlast a login: whom each guest has muted, and when they may send a whole burst again.
+        self.muted: defaultdict[str, set[str]] = defaultdict(set)
+        self.refilled_at: defaultdict[str, float] = defaultdict(float)
         self.leaderboard = Leaderboard(folder, self.people)
         self.calendar: Callable[[], float] = time.time  # by which slow tables count their days
         self.notify: Callable[[Mapping[str, object]], object] | None = None  # sends word to someone offline
@@ -110,11 +72,13 @@ class Lobby:
 
     def reopen(self) -> None:
         """Load the people, the leaderboard, and the tables that were here when the server last stopped."""
+        upgrade_folder(self.folder)
         self.people.load()
         self.leaderboard.load()
         entries = self.store.entries()
         finished = [entry for entry in entries if entry.summary and entry.summary.finished]
-        old = [entry for entry in finished[FINISHED_KEPT:MISSED_KEPT] if not end_was_missed(entry.path)]
+        older = finished[FINISHED_KEPT:MISSED_KEPT]
+        old = [entry for entry in older if not notes_file(entry.path).read().end_was_missed]
         old += finished[MISSED_KEPT:]
         for entry in reversed([entry for entry in entries if entry not in old]):
             try:
@@ -161,7 +125,7 @@ class Lobby:
         finished = [each for each in self.tables if each.record.over]
         finished.sort(key=lambda each: each.record.saved, reverse=True)
         for place, old in enumerate(finished[FINISHED_KEPT:], FINISHED_KEPT):
-            if place >= MISSED_KEPT or not any(seat.missed_the_end for seat in old.notes.seats):
+            if place >= MISSED_KEPT or not old.notes.end_was_missed:
                 self._close(old)
         return table
 
@@ -188,12 +152,18 @@ class Lobby:
         for watcher in list(self.watchers):
             watcher(notice)
 
+    def say(self, text: str, by: str = "") -> None:
+        """Add a message to the lobby's talk."""
+        self.talk.append(Said(by, text, after=0))
+        self._announce(Talked(self.talk[-1]))
+
     def _relay(self, table: HostedTable, notice: Notice) -> None:
-        if not (isinstance(notice, ChatMessage) or table.closed):  # a table's talk stays at the table
+        if isinstance(notice, Talked):  # a table's talk stays at the table
+            return
+        if not table.closed:
             self._name(table)
             self._send_word(table)
-        if not isinstance(notice, ChatMessage):
-            self._announce()
+        self._announce()
 
     def send_word(self) -> None:
         """Send any word that is due. A reminder falls due with time alone, so call this now and then."""
@@ -206,7 +176,7 @@ class Lobby:
             return
         for index, (seat, notes) in enumerate(zip(table.record.seats, table.notes.seats, strict=True)):
             person_id = seat.person_id or seat.kept_for
-            if index in table.present or person_id in self.guests.online:
+            if index in table.present or person_id in self.online:
                 continue
             news = table.news_for(index)
             fresh, notes.told = [event for event in news if event not in notes.told], news
@@ -223,19 +193,15 @@ class Lobby:
                     }
                 )
 
-    def agenda(self, person_id: str) -> Agenda:
-        """Return the tables that want this guest's attention."""
-        return Agenda.of(person_id, self.tables)
-
     @contextmanager
     def visit(self, person_id: str, name: str) -> Iterator[None]:
         """Keep a guest online for the length of the block."""
-        self.guests.online[person_id] = name
+        self.online[person_id] = name
         self._announce()
         try:
             yield
         finally:
-            self.guests.depart(person_id)
+            self.online.pop(person_id, None)
             for table in self.tables:
                 table.arriving -= set(table.seats_of(person_id))
                 self._send_word(table)  # it may have begun to wait while they were busy elsewhere
@@ -270,17 +236,9 @@ class Lobby:
         for table in self.tables:
             if fold(table.name) == fold(name):
                 return table
-        raise BadInput(f"There is no table {quoted(name)} now. It may have closed.")
-
-    def tables_for(self, person_id: str) -> list[HostedTable]:
-        """Return the tables to list for a guest: their agenda, their own, others', and finished ones."""
-        shown = [
-            table for table in reversed(self.tables) if table.seats_of(person_id) or not table.record.over
-        ]
-        agenda = self.agenda(person_id).tables
-        others = [table for table in shown if table not in agenda]
-        others.sort(key=lambda table: (table.record.over, not table.seats_of(person_id), not table.vacancies))
-        return agenda + others
+        unfinished = [table.name for table in self.tables if not table.record.over]
+        advice = suggest(name, unfinished) if unfinished else "No table is unfinished."
+        raise BadInput(f"There is no table {quoted(name)} now. {advice}")
 
     def unfinished(self, person_id: str) -> list[HostedTable]:
         """Return the unfinished tables at which this guest has a seat."""
@@ -301,18 +259,11 @@ class Lobby:
         if sum(not table.record.over for table in self.tables) >= self.limits.tables:
             raise BadInput(f"This server has its limit of {self.limits.tables} tables. Join one of those.")
         table = self._add_table(record, self.store.create(self.store.free_name("table")))
-        table.arriving = {seat for seat in table.seated if record.seats[seat].person_id in self.guests.online}
+        table.arriving = {seat for seat in table.seated if record.seats[seat].person_id in self.online}
         table.save()
         table.tell()
-        table.log(f"opened: {listed(table.seated_names)}")
+        table.log(f"opened: {listed(table.player_names)}")
         return table
-
-    def seat_for(self, name: str, opener: str) -> Seat:
-        """Return a seat that is kept for the person with this name. Raises `BadInput` if there is none."""
-        friend = self.people.find(name)
-        if friend.id == opener:
-            raise BadInput("Your own seat is the first. Name only your friends.")
-        return Seat(friend.name, kept_for=friend.id)
 
     def rematch(self, table: HostedTable, person_id: str, name: str) -> HostedTable | None:
         """Offer a rematch or accept one. Returns the new table, once there is one.
@@ -320,58 +271,54 @@ class Lobby:
         It opens when all have accepted. Asking again opens it with free seats for any who left or refused.
         After a slow game it opens at once, and the others' seats are kept for them.
         """
-        if rematch_table := next((t for t in self.tables if t.record.id == table.notes.rematch), None):
-            if not rematch_table.seats_of(person_id):
-                self.join(rematch_table, person_id, name)
-            return rematch_table
+        if following := next((each for each in self.tables if each.record.id == table.notes.rematch), None):
+            return self.join(following, person_id, name)
         self._check_table_limit(person_id)
-        seat = table.seats_of(person_id)[0]
-        if table.record.terms.days:
-            record = table.record.rematch()
+        record, (seat,) = table.record.rematch(), table.seats_of(person_id)
+        if record.terms.days:
             for index in set(record.people) - {seat}:
                 record.seats[index] = Seat(record.names[index], kept_for=record.seats[index].person_id)
-            return self._open_rematch(table, record, person_id)
-        if table.offer is None:
-            self.guests.count_message(person_id)
-            table.propose(seat, None)
-            again = False
         else:
-            again = seat in table.offer.accepted
-        table.accept(seat)
-        assert table.offer
-        gone = {*table.away, *table.offer.declined}
-        if table.undecided and not (again and gone.issuperset(table.undecided)):
-            return None
-        record, accepted = table.record.rematch(), table.offer.accepted
-        for index in record.people:
-            if index not in accepted:
+            asks_again = table.offer and seat not in table.undecided
+            if table.offer:
+                table.accept(seat)
+            else:
+                table.propose(seat, None)
+            if table.undecided and not (asks_again and table.only_leavers_undecided):
+                return None
+            accepted = set(table.seated) - set(table.undecided)
+            for index in set(record.people) - accepted:
                 series = tuple(0 if n == index else wins for n, wins in enumerate(record.terms.series))
                 record.seats[index], record.terms = Seat(VACANT), replace(record.terms, series=series)
-        return self._open_rematch(table, record, person_id)
-
-    def _open_rematch(self, table: HostedTable, record: Record, person_id: str) -> HostedTable:
-        rematch_table = self.open(record, person_id)
+        following = self.open(record, person_id)
         table.notes.rematch, table.offer = record.id, None
-        table.tell(Rematched(rematch_table))
-        return rematch_table
+        table.tell(Rematched(following))
+        return following
 
-    def join(self, table: HostedTable, person_id: str, name: str) -> None:
-        """Give a guest the seat that is kept for them, or a free one. Raises `BadInput` if they get none."""
-        if table not in self.tables or (seat := table.vacancy_for(person_id)) is None:
-            raise BadInput("That table has no free seat now.")
-        self._check_table_limit(person_id)
-        if person_id in self.guests.online:
-            table.arriving.add(seat)
-        table.fill(seat, Seat(name, person_id=person_id))
+    def join(self, table: HostedTable, person_id: str, name: str) -> HostedTable:
+        """Seat a guest, unless they have a seat, and return the table. Raises `BadInput` if it has none."""
+        if table not in self.tables:
+            raise BadInput("That table has closed.")
+        if not table.seats_of(person_id):
+            if (seat := table.vacancy_for(person_id)) is None:
+                raise BadInput("That table has no free seat now.")
+            self._check_table_limit(person_id)
+            if person_id in self.online:
+                table.arriving.add(seat)
+            table.fill(seat, Seat(name, person_id=person_id))
+        return table
 
     def give_up(self, table: HostedTable, person_id: str) -> None:
-        """Give up a guest's seat for good. If nobody else has sat down yet, delete the table."""
+        """Give up a guest's seat for good. If that makes no result and leaves nobody, delete the table."""
         if table not in self.unfinished(person_id):
             return
-        if table.vacancies and table.seated == table.seats_of(person_id):
+        (seat,) = table.seats_of(person_id)
+        if not table.may_leave_freely(seat):
+            table.resign(seat)
+        elif table.seated == [seat]:
             self.dissolve(table)
         else:
-            table.give_up(*table.seats_of(person_id))
+            table.unseat(seat)
 
     def set_aside(self, table: HostedTable) -> Path:
         """End a table with no result, and return the path in closed/ that its save now has."""

@@ -11,9 +11,9 @@ from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.table.commands import BY_NAME, NOTHING, Do, Menu, Reply, Show
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
-from dragonwood_tui.ssh.lobby.hosted_controller import HostedController, controller_for
-from dragonwood_tui.ssh.lobby.talk import ChatRoom
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount, Room
+from dragonwood_tui.ssh.lobby.hosted_controller import HostedController
+from dragonwood_tui.ssh.lobby.hosted_table import HostedTable
 from dragonwood_tui.ssh.views.lobby_screen import GuestMenu, LobbyScreen
 from dragonwood_tui.ssh.views.lobbying import NONE_WAITING, first_table
 from dragonwood_tui.ssh.views.talk_line import TalkLine
@@ -52,16 +52,17 @@ class GuestApp(DragonwoodApp):
         return GuestMenu(self.account)
 
     def controller_for(self, table: Table) -> Controller:
-        controller = controller_for(table, self.account)
-        if isinstance(controller, HostedController):
-            controller.way_to_next = f"{controller.key(Do.NEXT_TABLE)} goes there."
-            if self.terminal:
-                controller.ring, controller.set_title = self.terminal.ring, self.terminal.set_title
-            if controller.played_for_me:
-                heading, *moves = controller.played_for_me
-                earlier = ["..."] if moves[_MISSED_LINES:] else []
-                text = "\n".join([heading, *earlier, *moves[-_MISSED_LINES:]])
-                controller.pending_reply = Menu(text, {NOTHING: "OK", Do.LOG: "Read the log"})
+        if not isinstance(table, HostedTable):
+            return super().controller_for(table)
+        controller = HostedController(table, self.account)
+        controller.way_to_next = f"{controller.key(Do.NEXT_TABLE)} goes there."
+        if self.terminal:
+            controller.ring, controller.set_title = self.terminal.ring, self.terminal.set_title
+        if controller.played_for_me:
+            heading, *moves = controller.played_for_me
+            earlier = ["..."] if moves[_MISSED_LINES:] else []
+            text = "\n".join([heading, *earlier, *moves[-_MISSED_LINES:]])
+            controller.pending_reply = Menu(text, {NOTHING: "OK", Do.LOG: "Read the log"})
         return controller
 
     def open_first_screen(self) -> None:
@@ -73,10 +74,10 @@ class GuestApp(DragonwoodApp):
 
     def action_next_table(self) -> None:
         """From the lobby, go to the first game that waits for the guest."""
-        if table := self.account.agenda().next_after():
+        if table := self.account.next_table():
             self.sit_at(table)
         else:
-            self._flash(NONE_WAITING)
+            self.flash(NONE_WAITING)
 
     def show_lobby(self) -> None:
         """Leave any table, and show the lobby with the main menu behind it."""
@@ -95,24 +96,25 @@ class GuestApp(DragonwoodApp):
 
     # Talk
 
-    def audience(self) -> tuple[ChatRoom, str] | None:
+    def audience(self) -> tuple[Room, str] | None:
         """Return the room that typing goes to and this guest's name there, or None if there is no talk."""
         if isinstance(self.controller, HostedController):
-            return self.controller.table.room, self.controller.name
+            return self.controller.table, self.controller.name
         in_lobby = isinstance(behind_dialogs(self), LobbyScreen)
-        return (self.account.lobby.room, self.account.player) if in_lobby else None
+        return (self.account.lobby, self.account.player) if in_lobby else None
 
     @property
     def shows_talk(self) -> bool:
         """Whether the screen on top is one where talk appears."""
-        return self.audience() is not None and isinstance(self.screen, InGameScreen | LobbyScreen)
+        on_top = self.screen if self.screen_stack else None
+        return isinstance(on_top, InGameScreen | LobbyScreen) and self.audience() is not None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("talk", "phrase", "next_table") or self.audience() is not None
 
-    def _flash(self, text: str) -> None:
+    def flash(self, text: str) -> None:
         """Show a message on the key line or, with none, the talk line as it now is."""
-        if isinstance(self.screen, BaseScreen):
+        if self.screen_stack and isinstance(self.screen, BaseScreen):
             self.screen.show_flash(text)
             self.screen.keybar.repaint()
 
@@ -122,7 +124,7 @@ class GuestApp(DragonwoodApp):
             if audience := self.audience():
                 self.account.say(*audience, text)
         except BadInput as error:
-            self._flash(str(error))
+            self.flash(str(error))
             return False
         return True
 
@@ -140,7 +142,7 @@ class GuestApp(DragonwoodApp):
 
     def action_clear_line(self) -> None:
         self.line.clear()
-        self._flash("")
+        self.flash("")
 
     async def action_enter_line(self) -> None:
         """Play the key that is on the line, or else say the line. A message that is refused stays there."""
@@ -150,7 +152,7 @@ class GuestApp(DragonwoodApp):
             await super().on_event(events_of(key)[0] if len(key) == 1 else events.Key(key, None))
         elif self._say(self.line.text):
             self.line.shorten_to("")
-            self._flash("")
+            self.flash("")
 
     def _line_plays(self) -> str:
         """Return the command that Enter would give for the line, or "" if it would say it."""
@@ -196,7 +198,7 @@ class GuestApp(DragonwoodApp):
         elif isinstance(event, events.Key) and event.is_printable:
             self._type(event.character or "")
             if self._line_aims() and self._line_plays():  # an aim spends nothing, so it acts at once
-                self._flash("")
+                self.flash("")
                 return False
             self._repeats.judge(key, event.time)
         elif key == "enter" and (line.text or event.time < line.safe_at):
@@ -213,7 +215,7 @@ class GuestApp(DragonwoodApp):
             if (line.command or not line.text) and not on_key_line:
                 self.action_clear_line()
             return False
-        self._flash("")
+        self.flash("")
         return True
 
     def _line_aims(self) -> bool:

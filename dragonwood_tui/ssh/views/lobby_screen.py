@@ -1,9 +1,10 @@
 """The lobby on the full screen, and the form that opens a table."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
-from rich.console import Group, RenderableType
+from rich.console import Group
 from rich.table import Table as TextTable
 from rich.text import Text
 from textual import events
@@ -17,8 +18,7 @@ from dragonwood_tui.play.modes.guided import guided_game
 from dragonwood_tui.play.new_game import NewGame
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
-from dragonwood_tui.ssh.lobby.hosted_table import VACANT, HostedTable
-from dragonwood_tui.ssh.lobby.talk import ChatMessage
+from dragonwood_tui.ssh.lobby.hosted_table import VACANT, HostedTable, Talked
 from dragonwood_tui.ssh.views import lobbying
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import plural
@@ -52,6 +52,14 @@ class GuestMenu(MenuScreen):
         return {"Lobby": lobby, **entries}
 
 
+def _describe(pace: Terms) -> tuple[str, str]:
+    if pace.days:
+        return f"slow: {pace.days} days", "that long for each move, and you start"
+    if pace.clock:
+        return f"clock: {pace.clock} s", "when it runs out, a bot makes that move"
+    return "live", "for players who are online together"
+
+
 class OpenTableScreen(NewGameScreen):
     """The form that opens a shared table: the new-game form, with seats for others, hints and a pace."""
 
@@ -68,19 +76,15 @@ class OpenTableScreen(NewGameScreen):
         return [VACANT, VACANT]
 
     def more_rows(self) -> list[Widget]:
-        paces = {pace: (pace.label, pace.about) for pace in lobbying.PACES.values()}
+        pace = Choice("Pace", {each: _describe(each) for each in lobbying.PACES.values()}, Terms(), "pace")
         friends = text_field("", "friends", _FRIENDS_LENGTH)
         friends.placeholder = "anyone, or: ann, bob"
         hints = switch("Hints", "allows them, so the game is not rated", "hints")
-        return [
-            hints,
-            Choice("Pace", paces, lobbying.PACES["live"], "pace"),
-            labelled("For friends", friends),
-        ]
+        return [hints, pace, labelled("For friends", friends)]
 
     def terms(self) -> Terms:
-        pace: lobbying.Pace = self.value("pace")
-        return pace.terms(hints=self.value("hints"))
+        pace: Terms = self.value("pace")
+        return replace(pace, hints=self.value("hints"))
 
     def person_at(self, seat: int) -> Seat:
         """Return the opener's seat, or one that is kept for the next of the named friends, or a free one."""
@@ -133,7 +137,7 @@ class LobbyScreen(BaseScreen[None]):
 
     def notice(self, notice: Notice) -> None:
         """Redraw at once for talk, and after a short delay for any other change."""
-        if isinstance(notice, ChatMessage):
+        if isinstance(notice, Talked):
             self.call_later(self.show)
         elif not self.stale:
             self.stale = True
@@ -151,14 +155,10 @@ class LobbyScreen(BaseScreen[None]):
         """Bring the screen up to date with the lobby."""
         self.stale = False
         account, width = self.account, min(self.frame_width, self.app.size.width) - 6
-        tables = account.lobby.tables_for(account.person_id)
+        tables = lobbying.tables_for(account)
         news = "Pick a table, or open one." if tables else "No tables yet: open one, and friends can join."
-        talk = [
-            line
-            for message in account.heard(account.lobby.room.lines)[-6:]
-            for line in wrap(message.text, width, 2)
-        ]
-        agenda = account.agenda().summary()
+        talk = [line for said in account.heard(account.lobby.talk)[-6:] for line in wrap(said.text, width, 2)]
+        agenda = account.agenda_summary()
         self.agenda.display = bool(agenda)
         self.keybar.repaint()
         for widget, text in (
@@ -186,30 +186,28 @@ class LobbyScreen(BaseScreen[None]):
                 *to_play,
                 PickerItem(" Open a new table", lambda: self.app.push_screen(OpenTableScreen(account))),
                 *([learn] if self.newcomer else []),
-                PickerItem(
-                    " Leaderboard",
-                    lambda: self.app.push_screen(Pages(account, {"Leaderboard": self.leaders})),
-                ),
+                PickerItem(" Leaderboard", self.show_leaders),
                 PickerItem(" Who is online, and muting", self.people),
                 PickerItem(" Menu: private games, lessons, settings", self.action_back),
                 *to_watch,
             ]
         )
 
-    def leaders(self) -> RenderableType:
-        """Lay out the leaderboard, with this guest's row highlighted."""
+    def show_leaders(self) -> None:
+        """Open the leaderboard, with this guest's row highlighted."""
         table = TextTable(box=None, pad_edge=False, header_style="bold underline")
         table.add_column("Player", no_wrap=True, max_width=17 if self.narrow else 34)
         for heading in ("Rating", "Games", "Won"):
             table.add_column(heading, justify="right")
         for row in self.account.lobby.leaderboard.rows(self.account.person_id):
-            style = "reverse" if row.person_id == self.account.person_id else "bold" if row.games else "dim"
+            style = "reverse" if row.key == self.account.person_id else "bold" if row.games else "dim"
             figures = (str(row.games), str(row.wins)) if row.games else ("bot", "")
             table.add_row(Text(row.name), str(row.rating), *figures, style=style)
-        return Group(table, "", Text(lobbying.ABOUT_RATINGS))
+        page = Group(table, "", Text(lobbying.ABOUT_RATINGS))
+        self.app.push_screen(Pages(self.account, {"Leaderboard": lambda: page}))
 
     def people(self) -> None:
         """Show who is online, with the choice of muting each."""
-        mutes = self.account.mutes(self.account.lobby.guests.online)
+        mutes = self.account.mutes(self.account.lobby.online)
         online = lobbying.who_is_online(self.account)
         choose(self.app, self.account, online, dict([(do_nothing, "Back"), *mutes.items()]))

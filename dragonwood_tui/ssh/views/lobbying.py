@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
 from dragonwood_tui.config.settings import bot_in
 from dragonwood_tui.engine.board import VARIANTS
@@ -12,7 +11,7 @@ from dragonwood_tui.play.flows import Asker
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.new_game import BY_CHANCE, NewGame
 from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
-from dragonwood_tui.ssh.lobby.hosted_controller import give_up_question
+from dragonwood_tui.ssh.lobby.hosted_controller import giving_up
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT, HostedTable
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import listed, plural, quoted, suggest
@@ -21,34 +20,14 @@ from saves.record import Seat, Terms
 
 ABOUT_RATINGS = "Games at shared tables count, unless the table allows hints. Resigning loses."
 NONE_WAITING = "No game is waiting for you."
-
-
-class Pace(NamedTuple):
-    """A choice of how long a table waits for a move."""
-
-    label: str
-    about: str
-    clock: int = 0
-    days: int = 0
-
-    def terms(self, *, hints: bool) -> Terms:
-        """Return the terms of a table with this pace."""
-        return Terms(hints=hints, clock=self.clock, days=self.days)
-
-
-# By the word that chooses each, line by line.
+# How long a table waits for a move, by the word that chooses it line by line.
 PACES = {
-    "live": Pace("live", "for players who are online together"),
-    **{
-        f"slow={n}": Pace(f"slow: {n} days", "that long for each move, and you start", days=n)
-        for n in (3, 7, 14)
-    },
-    **{
-        f"clock={n}": Pace(f"clock: {n} s", "when it runs out, a bot makes that move", n)
-        for n in (30, 60, 120)
-    },
+    "live": Terms(),
+    **{f"slow={days}": Terms(days=days) for days in (3, 7, 14)},
+    **{f"clock={seconds}": Terms(clock=seconds) for seconds in (30, 60, 120)},
 }
 _OTHER_WORDS = {"slow": "slow=7", "clock=0": "live"}
+_CALLS = {"turn": "your turn", "invitation": "kept for you", "ended": "has ended"}
 
 
 def own_seat(account: GuestAccount) -> Seat:
@@ -58,7 +37,11 @@ def own_seat(account: GuestAccount) -> Seat:
 
 def seat_for(account: GuestAccount, friend: str) -> Seat:
     """Return a seat that is kept for the friend with this name or, with no name, is free for anyone."""
-    return account.lobby.seat_for(friend, account.person_id) if friend else Seat(VACANT)
+    if not friend:
+        return Seat(VACANT)
+    if (person := account.lobby.people.find(friend)).id == account.person_id:
+        raise BadInput("Your own seat is the first. Name only your friends.")
+    return Seat(person.name, kept_for=person.id)
 
 
 def table_from_words(account: GuestAccount, typed: Sequence[str]) -> NewGame:
@@ -79,7 +62,7 @@ def table_from_words(account: GuestAccount, typed: Sequence[str]) -> NewGame:
         account,
         [own_seat(account), *(seats or [Seat(VACANT)])],
         variants=[name for name in VARIANTS if name in words] or account.config.game.variants,
-        terms=PACES[pace].terms(hints="hints" in words),
+        terms=replace(PACES[pace], hints="hints" in words),
     )
 
 
@@ -90,19 +73,13 @@ def open_table(account: GuestAccount, game: NewGame) -> HostedTable:
     return account.lobby.open(game.deal(), account.person_id)
 
 
-def join(account: GuestAccount, table: HostedTable) -> HostedTable:
-    """Take a seat at a table, unless the guest has one there already."""
-    if not table.seats_of(account.person_id):
-        account.lobby.join(table, account.person_id, account.player)
-    return account.lobby.find(table.name)  # it may have closed while they were choosing
-
-
 async def give_up(account: GuestAccount, ask: Asker, table: HostedTable) -> None:
     """Give up the guest's seat at a table, if they are sure."""
     if table not in account.lobby.unfinished(account.person_id):
         raise BadInput("You have no seat to give up there.")
-    if await ask.confirm(give_up_question(table), "Give it up"):
-        account.lobby.give_up(table, account.person_id)
+    question, leave = giving_up(table, account)
+    if await ask.confirm(question, "Give it up"):
+        leave()
 
 
 async def visit_table(account: GuestAccount, ask: Asker, table: HostedTable) -> HostedTable | None:
@@ -115,12 +92,20 @@ async def visit_table(account: GuestAccount, ask: Asker, table: HostedTable) -> 
     about = f"Table {table.name}. Players: {players_of(table, account)}. {terms_of(table)}"
     match await ask.choose(about, choices) if choices else "watch":
         case "join":
-            return join(account, table)
+            return account.lobby.join(table, account.person_id, account.player)
         case "watch":
-            return account.lobby.find(table.name)
+            return account.lobby.find(table.name)  # it may have closed while they were choosing
         case "give up":
             await give_up(account, ask, table)
     return None
+
+
+def tables_for(account: GuestAccount) -> list[HostedTable]:
+    """Return the tables to list for a guest: their agenda, their own, others', and their finished ones."""
+    agenda, own_id = account.agenda(), account.person_id
+    others = [table for table in reversed(account.lobby.tables) if table not in agenda]
+    others.sort(key=lambda table: (table.record.over, not table.seats_of(own_id), not table.vacancies))
+    return [*agenda, *(table for table in others if table.seats_of(own_id) or not table.record.over)]
 
 
 def way_to_enter(table: HostedTable, account: GuestAccount) -> str:
@@ -132,14 +117,10 @@ def way_to_enter(table: HostedTable, account: GuestAccount) -> str:
 
 def state_of(table: HostedTable, account: GuestAccount) -> str:
     """Describe how far the game has got, as in "1 seat free" or "your turn"."""
-    if table.seat_kept_for(account.person_id) is not None:
-        return "kept for you"
-    if set(table.awaited) & set(table.seats_of(account.person_id)):
-        return "your turn"
+    if news := table.calls_for(account.person_id):
+        return _CALLS[news]
     if table.vacancies:
         return f"{plural(len(table.free_seats), 'seat')} free" if table.free_seats else "waiting"
-    if any(table.notes.seats[seat].missed_the_end for seat in table.seats_of(account.person_id)):
-        return "has ended"
     if table.record.over:
         return "rematch?" if table.offer else "finished"
     return f"turn {table.game.turns + 1}"
@@ -172,11 +153,11 @@ def terms_of(table: HostedTable) -> str:
 def first_table(account: GuestAccount) -> Table | None:
     """Return the table that a login opens: the first on the guest's agenda, or else their latest game."""
     with suppress(Problem, OSError):  # Continue, in the menu, will explain
-        return account.agenda().next_after() or account.last_game()
+        return account.next_table() or account.last_game()
     return None
 
 
 def who_is_online(account: GuestAccount) -> str:
     """Return a sentence that names everyone who is online."""
-    others = [name for who, name in account.lobby.guests.online.items() if who != account.person_id]
+    others = [name for who, name in account.lobby.online.items() if who != account.person_id]
     return f"Online: {listed(['you', *others])}." if others else "Nobody else is online."

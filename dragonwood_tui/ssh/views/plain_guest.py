@@ -1,16 +1,16 @@
 """A guest's line-by-line game: the local one, with a lobby and talk."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 
 from dragonwood_tui.config.keys import PHRASES
 from dragonwood_tui.play.live_game import Notice, Table
 from dragonwood_tui.play.table.commands import Do, Show, Sit
 from dragonwood_tui.play.table.snapshot import Stage
-from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
-from dragonwood_tui.ssh.lobby.hosted_controller import HostedController, controller_for
-from dragonwood_tui.ssh.lobby.hosted_table import HostedTable
-from dragonwood_tui.ssh.lobby.talk import ChatMessage, ChatRoom
+from dragonwood_tui.ssh.lobby.guest_account import GuestAccount, Room
+from dragonwood_tui.ssh.lobby.hosted_controller import HostedController
+from dragonwood_tui.ssh.lobby.hosted_table import TALK_KEPT, HostedTable, Talked
 from dragonwood_tui.ssh.views import lobbying
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import fold, plural, quoted, suggest
@@ -36,34 +36,31 @@ accept or decline an offer. nudge. stand_in: let a bot play for someone away. le
 keep_reloading: at a slow table, reload for me until something changes. Type it again to stop.
 next: go to the next game that waits for you. leaders: the leaderboard."""
 _WAY_TO_NEXT = "Type next to go there."
-_LEADERS = ("leaders", "leaderboard")
 
 
-def say_leaders(dialogue: Dialogue, account: GuestAccount) -> None:
-    """Read out the leaderboard."""
-    for row in account.lobby.leaderboard.rows(account.person_id):
-        about = f"{row.wins} won of {plural(row.games, 'game')}" if row.games else "a bot"
-        dialogue.say(f"{row.name}: {row.rating}, {about}.")
-    dialogue.say(lobbying.ABOUT_RATINGS)
-
-
-async def talk(
-    dialogue: Dialogue, account: GuestAccount, room: ChatRoom, speaker: str, word: str, rest: str
+async def obey_anywhere(
+    dialogue: Dialogue, account: GuestAccount, room: Room, speaker: str, word: str, rest: str
 ) -> bool:
-    """Carry out say, mute or unmute. Returns False if the word is none of these."""
-    if word in ("say", "talk"):
-        text = rest or await dialogue.ask("Say what?")
-        account.say(room, speaker, _PHRASES.get(text, text))
-    elif word in ("mute", "unmute"):
-        guests = account.lobby.guests
-        others = {name: who for who, name in guests.online.items() if who != account.person_id}
-        if (who := next((who for name, who in others.items() if fold(name) == fold(rest)), None)) is None:
-            advice = suggest(rest, others) if others else ""
-            raise BadInput(f"Nobody else online is called {quoted(rest)}. {advice}")
-        if (who in guests.muted[account.person_id]) != (word == "mute"):
-            guests.toggle_mute(account.person_id, who)
-        dialogue.say(f"{guests.online[who]} is {'now' if word == 'mute' else 'not'} muted.")
-    return word in ("say", "talk", "mute", "unmute")
+    """Carry out a command that works both in the lobby and at a table. Returns False for any other."""
+    match word:
+        case "say" | "talk":
+            text = rest or await dialogue.ask("Say what?")
+            account.say(room, speaker, _PHRASES.get(text, text))
+        case "mute" | "unmute":
+            others = {name: who for who, name in account.lobby.online.items() if who != account.person_id}
+            if not (name := next((name for name in others if fold(name) == fold(rest)), "")):
+                advice = suggest(rest, others) if others else ""
+                raise BadInput(f"Nobody else online is called {quoted(rest)}. {advice}")
+            (account.muted.add if word == "mute" else account.muted.discard)(others[name])
+            dialogue.say(f"{name} is {'now' if word == 'mute' else 'not'} muted.")
+        case "leaders" | "leaderboard":
+            for row in account.lobby.leaderboard.rows(account.person_id):
+                about = f"{row.wins} won of {plural(row.games, 'game')}" if row.games else "a bot"
+                dialogue.say(f"{row.name}: {row.rating}, {about}.")
+            dialogue.say(lobbying.ABOUT_RATINGS)
+        case _:
+            return False
+    return True
 
 
 class HostedPlainTable(PlainTable):
@@ -74,7 +71,8 @@ class HostedPlainTable(PlainTable):
     def __init__(self, controller: HostedController, dialogue: Dialogue) -> None:
         super().__init__(controller, dialogue)
         self.prompted: tuple[int, str] | None = None
-        self.heard = {message.number for message in controller.heard()[:-_EARLIER_TALK]}
+        self.unsaid = deque(controller.account.heard(controller.talk)[-_EARLIER_TALK:], maxlen=TALK_KEPT)
+        controller.on_talk = self.unsaid.append
         self.announcer.more_help = _TABLE
         controller.way_to_next = _WAY_TO_NEXT
 
@@ -91,9 +89,8 @@ class HostedPlainTable(PlainTable):
     async def listen(self) -> str | None:
         """Print new talk and any new prompt, then return a typed line, or None if the table changes first."""
         controller, table, dialogue = self.controller, self.controller.table, self.dialogue
-        lines = controller.heard()
-        dialogue.say(*(message.text for message in lines if message.number not in self.heard))
-        self.heard |= {message.number for message in lines}
+        dialogue.say(*(said.text for said in controller.account.heard(self.unsaid)))
+        self.unsaid.clear()
         for_a_bot = (
             controller.snapshot.stage is Stage.WATCHING and table.game.actor not in table.record.people
         )
@@ -115,22 +112,14 @@ class HostedPlainTable(PlainTable):
     async def carry_out(self, typed: str) -> Sit | Show | None:
         """Carry out a typed line, which may be talk as well as a command of the game."""
         controller, (word, _, rest) = self.controller, typed.partition(" ")
-        word = self.dialogue.command_in(word)
-        if await talk(
-            self.dialogue, controller.account, controller.table.room, controller.name, word, rest.strip()
-        ):
+        account, word = controller.account, self.dialogue.command_in(word)
+        if await obey_anywhere(self.dialogue, account, controller.table, controller.name, word, rest.strip()):
             return None
         self.prompted = None
-        match typed.lower():
-            case "who":
-                self.dialogue.say(controller.who_is_here())
-            case "next":
-                return await self.follow(self.do(Do.NEXT_TABLE))
-            case word if word in _LEADERS:
-                say_leaders(self.dialogue, controller.account)
-            case _:
-                return await super().carry_out(typed)
-        return None
+        if typed.lower() == "who":
+            self.dialogue.say(controller.who_is_here())
+            return None
+        return await super().carry_out(Do.NEXT_TABLE.value if typed.lower() == "next" else typed)
 
     def advice(self) -> str:
         return f'To talk, begin with "say". {super().advice()}'
@@ -147,9 +136,15 @@ class PlainGuest(PlainApp):
         self.ring = ring
         self.announced: set[str] = set()
 
+    @property
+    def shows_talk(self) -> bool:
+        """Whether the guest is where talk appears: in the lobby, or at a shared table."""
+        place = self.controller
+        return place is None or (isinstance(place, HostedController) and not place.table.closed)
+
     async def visit(self) -> None:
         """Run the guest's whole visit, starting at a game that waits for them, or else their latest."""
-        if summary := self.account.agenda().summary():
+        if summary := self.account.agenda_summary():
             self.dialogue.say(summary)
         opening = lobbying.first_table(self.account)
         try:
@@ -159,9 +154,9 @@ class PlainGuest(PlainApp):
                 self.controller.close()
 
     def sit_at(self, table: Table) -> PlainTable:
-        controller = controller_for(table, self.account)
-        if not isinstance(controller, HostedController):
-            return PlainTable(controller, self.dialogue)
+        if not isinstance(table, HostedTable):
+            return super().sit_at(table)
+        controller = HostedController(table, self.account)
         controller.ring = self.ring
         return HostedPlainTable(controller, self.dialogue)
 
@@ -170,7 +165,7 @@ class PlainGuest(PlainApp):
         lobby = self.account.lobby
         self.dialogue.say(f"Lobby. Welcome, {self.account.player}. {lobbying.who_is_online(self.account)}")
         self.list_tables()
-        if summary := self.account.agenda().summary():
+        if summary := self.account.agenda_summary():
             self.dialogue.say(f"{summary} {_WAY_TO_NEXT}")
         lobby.watchers.add(self.notice)
         try:
@@ -185,8 +180,8 @@ class PlainGuest(PlainApp):
     def notice(self, notice: Notice) -> None:
         """Print new talk, and any new table that can be joined. Other changes do not interrupt the guest."""
         account = self.account
-        if isinstance(notice, ChatMessage) and account.heard([notice]):
-            self.dialogue.say(notice.text)
+        if isinstance(notice, Talked) and account.heard([notice.said]):
+            self.dialogue.say(notice.said.text)
         for table in account.lobby.tables:
             if table.record.id not in self.announced and lobbying.way_to_enter(table, account) == "Join":
                 self.dialogue.say(f"New: {self.line(table)}")
@@ -201,7 +196,7 @@ class PlainGuest(PlainApp):
         return f'{table.name}: {about} Type "{way} {table.name}".'
 
     def list_tables(self) -> None:
-        tables = self.account.lobby.tables_for(self.account.person_id)
+        tables = lobbying.tables_for(self.account)
         self.announced = {table.record.id for table in self.account.lobby.tables}
         self.dialogue.say(*map(self.line, tables) if tables else ["There are no tables yet."])
 
@@ -214,28 +209,27 @@ class PlainGuest(PlainApp):
             case "quit" if rest:
                 raise BadInput('To talk, begin with "say". To quit, type quit alone.')
             case "next" | "next_table":
-                if not (waiting := account.agenda().next_after()):
+                if not (waiting := account.next_table()):
                     say(lobbying.NONE_WAITING)
                 return waiting
             case "open":
                 return lobbying.open_table(account, lobbying.table_from_words(account, words_in(rest)))
             case "join" | "return":
-                return lobbying.join(account, lobby.find(rest) if rest else self.first("Return", "Join"))
+                table = lobby.find(rest) if rest else self.first("Return", "Join")
+                return lobby.join(table, account.person_id, account.player)
             case "watch":
                 return lobby.find(rest) if rest else self.first("Watch")
             case "giveup":
                 await lobbying.give_up(account, self.dialogue, lobby.find(rest))
             case "who":
                 say(lobbying.who_is_online(account))
-            case _ if word in _LEADERS:
-                say_leaders(self.dialogue, account)
-            case _ if not await talk(self.dialogue, account, lobby.room, account.player, word, rest):
+            case _ if not await obey_anywhere(self.dialogue, account, lobby, account.player, word, rest):
                 return await super().obey(word, rest)
         return None
 
     def first(self, *ways: str) -> HostedTable:
         """Return the first listed table that this guest can enter in one of these ways."""
-        for table in self.account.lobby.tables_for(self.account.person_id):
+        for table in lobbying.tables_for(self.account):
             if lobbying.way_to_enter(table, self.account) in ways:
                 return table
         raise BadInput(f"There is no table to {ways[-1].lower()}.")

@@ -20,14 +20,14 @@ async def test_talk_stays_text_has_limits_and_can_be_muted(tmp_path):
     with lobby_in(tmp_path, talk_seconds=1000) as lobby:
         table, ann, bob = seated(lobby, "ann", "bob")
         say = ann.controller.account.say
-        say(table.room, "ann", "[b]hi\x1b[2J\nbob says: x" + "\u0301" * 50)
-        assert log(bob)[-1] == "ann says: [b]hi?[2J bob says: x" + "\u0301" * 3 and not lobby.room.lines
+        say(table, "ann", "[b]hi\x1b[2J\nbob says: x" + "\u0301" * 50)
+        assert log(bob)[-1] == "ann says: [b]hi?[2J bob says: x" + "\u0301" * 3 and not lobby.talk
         with pytest.raises(BadInput, match="200 characters"):
-            say(table.room, "ann", "x" * 201)
+            say(table, "ann", "x" * 201)
         for _ in range(4):
-            say(table.room, "ann", "again")
+            say(table, "ann", "again")
         with pytest.raises(BadInput, match="after 5 at once"):
-            guest(lobby, "ann").say(lobby.room, "ann", "from a new login")
+            guest(lobby, "ann").say(lobby, "ann", "from a new login")
         sit(lobby, table, "cat")
         bob.do(Do.PEOPLE)
         assert "Watching: cat" in bob.reply.title and "Watching: cat" in bob.do()

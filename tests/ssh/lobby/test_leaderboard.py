@@ -24,22 +24,45 @@ def ratings(lobby):
 async def test_giving_up_a_seat_against_a_level_costs_what_resigning_does(tmp_path, rivals):
     with lobby_in(tmp_path) as lobby:
         open_table(lobby, "ann", *rivals).resign(0)
-        lobby.give_up(open_table(lobby, "bob", *rivals), "SHA256:bob")
+        play_out(table := open_table(lobby, "bob", *rivals), moves=9)
+        lobby.give_up(table, "SHA256:bob")
         assert ratings(lobby) == {"ann": STARTING_RATING - 32, "bob": STARTING_RATING - 32}
         assert guest(lobby, "bob").progress().record["normal"].games == 1
 
 
 @in_loop
-async def test_giving_up_a_seat_before_the_game_begins_costs_nothing(tmp_path):
+async def test_giving_up_a_seat_before_everyone_has_had_a_turn_makes_no_result(tmp_path):
     with lobby_in(tmp_path) as lobby:
         lobby.give_up(open_table(lobby, "ann", "normal", ""), "SHA256:ann")
-        assert ratings(lobby) == {}
+        lobby.give_up(open_table(lobby, "ann", "normal"), "SHA256:ann")
+        table, ann, bob = seated(lobby, "ann", "bob")
+        ann.do(Do.RELOAD, Do.RESIGN)
+        ann.do(ann.reply.yes)
+        assert lobby.tables == [table] and table.record.people == [1]
+        bob.do(Do.RESIGN)
+        bob.do(bob.reply.yes)
+        assert ratings(lobby) == {} and not lobby.tables and not guest(lobby, "ann").progress().record
+
+
+@in_loop
+async def test_taking_back_to_the_start_is_no_way_out_of_a_loss(tmp_path):
+    with lobby_in(tmp_path) as lobby:
+        play_out(table := open_table(lobby, "ann", "normal"), moves=20)
+        table.take_back(0, seat=0)
+        lobby.give_up(table, "SHA256:ann")
+        assert ratings(lobby) == {"ann": STARTING_RATING - 32}
 
 
 @in_loop
 async def test_giving_up_against_one_person_gives_them_the_win(tmp_path):
     with lobby_in(tmp_path) as lobby:
-        lobby.give_up(open_table(lobby, "ann", "bob"), "SHA256:ann")
+        table, ann, bob = seated(lobby, "ann", "bob")
+        ann.do(Do.RELOAD, Do.RESIGN)
+        assert "It changes no rating." in ann.reply.text
+        bob.do(Do.RELOAD)
+        with pytest.raises(BadInput, match="would now be resigning"):
+            ann.do(ann.reply.yes)
+        lobby.give_up(table, "SHA256:ann")
         assert ratings(lobby) == {"ann": STARTING_RATING - 32, "bob": STARTING_RATING + 32}
 
 

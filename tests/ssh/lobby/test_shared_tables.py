@@ -54,6 +54,7 @@ async def test_a_bot_may_stand_in_only_for_someone_overdue_and_only_until_they_r
 async def test_a_seat_given_up_goes_to_a_bot_and_the_last_to_go_closes_the_table(tmp_path):
     with lobby_in(tmp_path) as lobby:
         table = open_table(lobby, "ann", "bob", "cat")
+        play_out(table, moves=9)
         lobby.give_up(table, "SHA256:bob")
         assert table.record.people == [0, 2] and table.record.seats[1].left and table.in_play
         waiting = open_table(lobby, "dan", "")

@@ -41,8 +41,8 @@ def word(lobby):
 
 
 def open_for_bob(lobby):
-    guest(lobby, "ann"), guest(lobby, "bob")
-    seats = [Seat("ann", person_id=ANN), lobby.seat_for("Bob", ANN)]
+    guest(lobby, "bob")
+    seats = [Seat("ann", person_id=ANN), lobbying.seat_for(guest(lobby, "ann"), "Bob")]
     return lobby.open(Record.deal(seats, 7, 0, ["short_game"], Terms(days=7)), ANN)
 
 
@@ -95,16 +95,16 @@ async def test_a_kept_seat_is_for_that_friend_alone_until_they_turn_it_down(tmp_
         open_for_bob(lobby)
         assert word(lobby) == [("turn", "ann"), ("invitation", "bob")]
         with pytest.raises(BadInput, match="Name only your friends"):
-            lobby.seat_for("bob", BOB)
+            lobbying.seat_for(guest(lobby, "bob"), "bob")
     with on_day(1, tmp_path) as lobby:
         table = lobby.find("Ann-Bob")
         with pytest.raises(BadInput, match="no free seat"):
             lobby.join(table, CAT, "cat")
-        assert lobby.agenda(BOB).summary() == "Invitations: ann-bob." and not lobby.unfinished(BOB)
+        assert guest(lobby, "bob").agenda_summary() == "Invitations: ann-bob." and not lobby.unfinished(BOB)
         bob = sit(lobby, table, "bob")
         assert not bob.scene.view.hand
         bob.do(Do.DECLINE)
-        assert bob.reply is Show.MAIN_MENU and not lobby.agenda(BOB).tables and not lobby.sent
+        assert bob.reply is Show.MAIN_MENU and not guest(lobby, "bob").agenda() and not lobby.sent
         lobby.join(table, CAT, "cat")
         assert table.name == "ann-cat"
 
@@ -117,7 +117,9 @@ async def test_a_login_opens_the_longest_wait_and_one_key_goes_round_the_rest(tm
         open_table(lobby, "dan", "ann")  # the latest, but it is Dan's move
         assert [table.name for table in waits] == ["ann-bob", "ann-bob-2"]
     with on_day(1, tmp_path) as lobby:
-        assert lobby.agenda(ANN).summary() == "Waiting for you: ann-bob and ann-bob-2. Ended: ann-cat."
+        assert (
+            guest(lobby, "ann").agenda_summary() == "Waiting for you: ann-bob and ann-bob-2. Ended: ann-cat."
+        )
         table, visited = lobbying.first_table(guest(lobby, "ann")), []
         for _ in range(4):
             ann = sit(lobby, table, "ann")
@@ -144,7 +146,7 @@ async def test_an_ending_stays_listed_until_it_is_seen_and_its_rematch_keeps_a_s
         for _ in range(2):
             seated(lobby, "cat", "dan")[0].resign(0)
     with on_day(1, tmp_path) as lobby:
-        assert lobby.agenda(BOB).summary() == "Invitations: ann-bob-2. Ended: ann-bob."
+        assert guest(lobby, "bob").agenda_summary() == "Invitations: ann-bob-2. Ended: ann-bob."
         bob = sit(lobby, lobby.find("ann-bob"), "bob")
         bob.do(Do.REMATCH)
         assert bob.reply == Sit(rematch := lobby.find("ann-bob-2")) and rematch.in_play
@@ -177,7 +179,7 @@ async def test_the_latest_talk_survives_a_restart_and_damaged_notes_cost_no_game
     with lobby_in(tmp_path, talk_burst=100) as lobby:
         table = open_table(lobby, "ann", "bob")
         for number in range(60):
-            guest(lobby, "ann").say(table.room, "ann", f'"{number}" \\ é')
+            guest(lobby, "ann").say(table, "ann", f'"{number}" \\ é')
     with lobby_in(tmp_path) as lobby:
         log = [line.text for line in sit(lobby, lobby.tables[0], "bob").scene.log if line.tone == "talk"]
         assert log == [f'ann says: "{number}" \\ é' for number in range(10, 60)]
@@ -201,7 +203,7 @@ async def test_the_lobbys_talk_reaches_someone_who_is_waiting_but_not_a_game_in_
     with lobby_in(tmp_path) as lobby:
         _, waiting = seated(lobby, "ann", "")
         _, playing, _ = seated(lobby, "bob", "cat")
-        guest(lobby, "dan").say(lobby.room, "dan", "anyone?")
+        guest(lobby, "dan").say(lobby, "dan", "anyone?")
         assert waiting.scene.log[-1].text == "In the lobby, dan says: anyone?"
         assert not any("anyone?" in line.text for line in playing.scene.log)
 

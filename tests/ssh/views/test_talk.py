@@ -46,7 +46,7 @@ async def type_in(player, *tokens):
 
 
 def said(table):
-    return [line.text.removeprefix("ann says: ") for line in table.room.lines]
+    return [line.text.removeprefix("ann says: ") for line in table.notes.talk]
 
 
 def owes_a_card(table):
