@@ -16,7 +16,7 @@ import filelock
 import platformdirs
 
 from dragonwood_tui.config.settings import APP, expand
-from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.errors import BadInput, Problem, cause, trying_to
 from dragonwood_tui.support.files.locks import Lock
 from dragonwood_tui.support.files.reading import read_text
 from dragonwood_tui.support.files.schema import MAX_NAME, NewerFormat
@@ -234,12 +234,9 @@ class Store:
 
     def names(self, ending: str = ".toml") -> list[str]:
         """Return the names of the files with this ending, sorted and without it. Hidden ones are left out."""
-        try:
+        files = []
+        with trying_to(f"read the saves in {self.folder}"), suppress(FileNotFoundError, NotADirectoryError):
             files = os.listdir(self.folder)  # noqa: PTH208
-        except (FileNotFoundError, NotADirectoryError):
-            return []
-        except OSError as error:
-            raise Problem(f"Cannot read the saves in {self.folder}: {cause(error)}.") from error
         return sorted(
             name.removesuffix(ending) for name in files if name.endswith(ending) and not name.startswith(".")
         )
@@ -363,11 +360,8 @@ class Store:
 
     def add(self, record: Record, name: str) -> str:
         """Write a game as a new save, and return its name."""
-        with self.create(name) as file:
-            try:
-                file.write(record)
-            except OSError as error:
-                raise Problem(f"Cannot write {file.path}: {cause(error)}.") from error
+        with self.create(name) as file, trying_to(f"write {file.path}"):
+            file.write(record)
         return file.path.stem
 
     def rename(self, path: Path, name: str) -> Path:
@@ -383,10 +377,8 @@ class Store:
             # Some systems ignore a change of letter case alone, so go by way of another name.
             path = self.rename(path, self.free_name(name))
         with SaveFile(path) as old, self.create(name):
-            try:
+            with trying_to(f"rename {path}"):
                 path.rename(new)
-            except OSError as error:
-                raise Problem(f"Cannot rename {path}: {cause(error)}.") from error
             with suppress(OSError):
                 _backup(path).rename(_backup(new))
                 old.erase()  # only its lock file is left
@@ -394,8 +386,5 @@ class Store:
 
     def delete(self, path: Path) -> None:
         """Delete a save, unless it is open elsewhere."""
-        with SaveFile(path) as file:
-            try:
-                file.erase()
-            except OSError as error:
-                raise Problem(f"Cannot delete {path}: {cause(error)}.") from error
+        with SaveFile(path) as file, trying_to(f"delete {path}"):
+            file.erase()

@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from ai.external.code import files_of
-from dragonwood_tui.support.errors import Problem, cause
+from dragonwood_tui.support.errors import Problem, trying_to
 from dragonwood_tui.support.files.replacing import CannotWrite, OutputFile, set_aside
 from dragonwood_tui.support.files.writing import is_stream
 from dragonwood_tui.support.processes.machine import interrupts_held
@@ -218,12 +218,10 @@ class Tournament:
     def _clear_leftovers(self, out: Path) -> None:
         """Remove what would be taken for this run's latest games, now that `out` has them."""
         for file in store.leftovers(out):
-            try:
+            with trying_to(f"move {file}"):
                 if not self.run.continues:
                     self.notes.append(f"{file} is kept as {set_aside(file)}.")
                 file.unlink()
-            except OSError as error:
-                raise Problem(f"Cannot move {file}: {cause(error)}.") from error
 
     def _is_same_result(self, kept: Path) -> bool:
         """Whether a file that was set aside holds no games, or just those of this run's standings."""

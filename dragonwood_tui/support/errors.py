@@ -4,6 +4,8 @@ import importlib
 import json
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
@@ -32,6 +34,15 @@ class BadInput(Problem):
 def cause(error: OSError) -> str:
     """Return the reason for an OSError in lower case, to go inside a sentence."""
     return (error.strerror or str(error)).lower()
+
+
+@contextmanager
+def trying_to(task: str) -> Iterator[None]:
+    """Turn an OSError in the block into a `Problem`, such as "Cannot write a.toml: permission denied."."""
+    try:
+        yield
+    except OSError as error:
+        raise Problem(f"Cannot {task}: {cause(error)}.") from error
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

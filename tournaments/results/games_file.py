@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
-from dragonwood_tui.support.errors import Problem, cause
+from dragonwood_tui.support.errors import trying_to
 from dragonwood_tui.support.files.replacing import CannotWrite, OutputFile
 from dragonwood_tui.support.files.writing import is_stream, replacement, sync
 from tournaments.playing import rows
@@ -44,7 +44,7 @@ class GamesFile(OutputFile):
 
     def start(self) -> None:
         """Empty the file, for a run that has no games yet."""
-        with self._writing():
+        with trying_to(f"write {self.path}"):
             self.make_way()
             self.path.write_bytes(self._heading)
 
@@ -85,7 +85,7 @@ class GamesFile(OutputFile):
 
     def add(self, data: bytes) -> None:
         """Append some rows."""
-        with self._writing():
+        with trying_to(f"write {self.path}"):
             self._file = self._file or self.path.open("ab")
             self._file.write(data)
             self._file.flush()
@@ -93,12 +93,12 @@ class GamesFile(OutputFile):
     def sync(self) -> None:
         """Wait until the rows so far are on the disk."""
         if self._file:
-            with self._writing():
+            with trying_to(f"write {self.path}"):
                 sync(self._file.fileno())
 
     def close(self) -> None:
         """Close the file, and put its rows in the order of their games, however the work was split."""
-        with self._writing(), self._file or nullcontext():
+        with trying_to(f"write {self.path}"), self._file or nullcontext():
             self.sync()
         stretches = self._stretches() if len(self.row_formats) > 1 else []
         if stretches == sorted(stretches):
@@ -113,7 +113,7 @@ class GamesFile(OutputFile):
         """Find the stretches of consecutive games: each one's first number, and its start and its end."""
         stretches: list[list[int]] = []
         at, last = len(self._heading), -1
-        with self._writing(), self.path.open("rb") as file:
+        with trying_to(f"write {self.path}"), self.path.open("rb") as file:
             file.seek(at)
             for line in file:
                 if not (line.endswith(b"\n") and (found := _GAME.search(line))):  # a full disk cut it short
@@ -126,16 +126,9 @@ class GamesFile(OutputFile):
         return stretches
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise Problem(f"Cannot write {self.path}: {cause(error)}.") from error
-
-    @contextmanager
     def _rewriting(self) -> Iterator[tuple[BinaryIO, BinaryIO]]:
         """Open the file, and a new one with the heading, which takes its place if all goes well."""
-        with self._writing(), replacement(self.path) as new, self.path.open("rb") as old:
+        with trying_to(f"write {self.path}"), replacement(self.path) as new, self.path.open("rb") as old:
             new.write(self._heading)
             yield old, new
 

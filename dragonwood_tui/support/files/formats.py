@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 import msgspec
 import tomli_w
 
-from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.errors import BadInput, Problem, cause, trying_to
 from dragonwood_tui.support.files.reading import MEGABYTE, parse_toml, read_text
 from dragonwood_tui.support.files.schema import NewerFormat, Toml, convert
 from dragonwood_tui.support.files.writing import replace_file, write_atomically
@@ -137,10 +137,8 @@ class TomlFile(Generic[T]):
 
     def write(self, contents: T) -> None:
         """Replace the file, for a caller that is its only writer. Raises `Problem` if that fails."""
-        try:
+        with trying_to(f"write {self.path}"):
             self._write(self._text(contents))
-        except OSError as error:
-            raise Problem(f"Cannot write {self.path}: {cause(error)}.") from error
 
     def _load_to_edit(self) -> T:
         try:

@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
-from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.errors import BadInput, cause, trying_to
 from dragonwood_tui.support.files.formats import FILES
 from dragonwood_tui.support.files.locks import sole_writer
 from dragonwood_tui.support.files.reading import MEGABYTE, decode
@@ -93,15 +93,13 @@ class OutputFile:
     def write(self, text: str | bytes) -> None:
         """Replace the file in one step, or raise `Problem` and leave it as it was."""
         data = text if isinstance(text, bytes) else text.encode("utf-8", "replace")
-        try:
+        with trying_to(f"write {self.path}"):
             if is_stream(self.path):
                 self.path.write_bytes(data)
                 return
             if not _holds(self.path, self._own) and (kept := set_aside(self.path)):
                 self.kept_as, self._own = kept, kept.read_bytes()  # once is enough, even if the write fails
             write_atomically(self.path, data)
-        except OSError as error:
-            raise Problem(f"Cannot write {self.path}: {cause(error)}.") from error
         self._own = data
 
     def undo(self) -> None:
