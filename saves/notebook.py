@@ -81,13 +81,12 @@ class NotebookData(Struct):
         return [game.accuracy for game in self.games if game.accuracy >= 0]
 
 
-class Notebook:
+class Notebook(TomlFile[NotebookData]):
     """The `.notebook` file of the player with this number. One that cannot be written costs only practice."""
 
     def __init__(self, folder: Path, number: int = 1) -> None:
-        self.path = folder / (".notebook" if number == 1 else f".notebook-{number}")
-        self.file = TomlFile(
-            self.path,
+        super().__init__(
+            folder / (".notebook" if number == 1 else f".notebook-{number}"),
             NotebookData,
             table="positions",
             newest=FORMAT,
@@ -96,13 +95,9 @@ class Notebook:
             private=True,
         )
 
-    def read(self) -> NotebookData:
-        """Return what the notebook holds now."""
-        return self.file.read()
-
     def add(self, game: ReviewedGame, positions: list[PracticePosition]) -> None:
         """Note a reviewed game and its mistakes, unless it is noted already. A rough review is replaced."""
-        with suppress(Problem), self.file.edit() as data:
+        with suppress(Problem), self.edit() as data:
             if not game.rough and any(each.id == game.id and each.rough for each in data.games):
                 data.games = [each for each in data.games if each.id != game.id]
                 data.positions = [each for each in data.positions if each.game != game.id]
@@ -118,7 +113,7 @@ class Notebook:
 
     def answered(self, position: PracticePosition, *, right: bool) -> None:
         """Note an answer. A missed position stays due today, and then needs right answers on two days."""
-        with suppress(Problem), self.file.edit() as data:
+        with suppress(Problem), self.edit() as data:
             # One that is no longer due has been answered today in another copy of the game.
             for each in (each for each in data.positions if each.is_due and each.same_as(position)):
                 each.owed = each.owed - 1 if right else _ANSWERS_AFTER_A_MISS

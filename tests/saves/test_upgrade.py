@@ -111,7 +111,7 @@ def test_accuracy_on_the_first_scale_is_converted_until_the_game_is_graded_again
     shutil.copy(FIXTURES / "notebook-1.toml", tmp_path / ".notebook")
     notebook = Notebook(tmp_path)
     notebook.add(ReviewedGame("new", 2e9, 0.9), [])
-    data = notebook.file.load()
+    data = notebook.load()
     assert data.format == 3 and data.accuracies == [pytest.approx(0.4243 * 0.18 / 0.495, abs=1e-4), 0.9]
     assert [each.record().game.actor for each in data.positions] == [0] * 3
     notebook.add(ReviewedGame(data.games[0].id, data.games[0].played, 0.3), data.positions)
@@ -120,7 +120,7 @@ def test_accuracy_on_the_first_scale_is_converted_until_the_game_is_graded_again
 
 def test_notebook_2_opens_whole(tmp_path):
     shutil.copy(FIXTURES / "notebook-2.toml", tmp_path / ".notebook")
-    data = Notebook(tmp_path).file.load()
+    data = Notebook(tmp_path).load()
     assert [(game.accuracy, game.rough) for game in data.games] == [(0.4492, True), (0.5878, False)]
     assert [each.game for each in data.positions] == 3 * ["bdedf3a8d0dc791b"] + 3 * ["daily-2026-12-25"]
     assert [each.owed for each in data.positions] == [1, 1, 1, 1, 1, 2]
