@@ -20,6 +20,7 @@ from dragonwood_tui.ssh.chores import Chores
 from dragonwood_tui.ssh.data_folder import folder_lock, give_all_to_owner, give_to_owner, logging_to
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
+from dragonwood_tui.ssh.upgrade import upgrade_folder
 from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.writing import write_atomically
@@ -81,6 +82,7 @@ def _answer_if_stopped(folder: Path) -> None:
     """Wait a moment for the folder's lock and, if it is free, answer the requests in this process."""
 
     async def answer() -> None:  # the tables need an event loop, but no bot gets a turn on it
+        upgrade_folder(folder)
         with closing(Lobby(folder, Config(), Limits(), in_thread)) as lobby:
             lobby.reopen()
             answer_all(Chores(lobby))

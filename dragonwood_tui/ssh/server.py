@@ -26,6 +26,7 @@ from dragonwood_tui.ssh.limits import Limits, fit_open_files
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.notifying import Notifier, command_in
 from dragonwood_tui.ssh.people import ServerAddress
+from dragonwood_tui.ssh.upgrade import upgrade_folder
 from dragonwood_tui.support.background import Background
 from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.reading import read_bytes, read_text
@@ -138,6 +139,7 @@ async def _listen(state: ServerState, notifier: Notifier, addresses: list[str], 
     lobby, authorizer = state.lobby, state.authorizer
     key = _load_host_key(lobby.folder / "host_key")
     authorizer.listed_keys()  # to log the file's faults
+    upgrade_folder(lobby.folder)
     lobby.reopen()
     stopping = asyncio.Event()
     _stop_on_signals(stopping.set)

@@ -12,6 +12,7 @@ from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import HostedController
 from dragonwood_tui.ssh.lobby.hosted_table import VACANT
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
+from dragonwood_tui.ssh.upgrade import upgrade_folder
 from dragonwood_tui.support.background import in_thread
 from saves.record import Record, Seat, Terms, distinct
 from tests.play.seating import Place
@@ -23,6 +24,7 @@ def lobby_in(folder, calendar=time.time, **limits):
     lobby = Lobby(folder, replace(Config(), ui=UiSettings(speed="instant")), Limits(**limits), in_thread)
     lobby.calendar = calendar
     try:
+        upgrade_folder(folder)
         lobby.reopen()
         yield lobby
     finally:

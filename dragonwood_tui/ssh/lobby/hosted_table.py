@@ -357,12 +357,12 @@ class HostedTable(Table):
         self.say(f"{name} has left for good, so a bot has that seat.")
 
     def may_leave_freely(self, seat: int) -> bool:
-        """Return whether giving up a seat makes no result, as it does until everyone has had a turn.
+        """Return whether giving up a seat makes no result, as it does until every person has moved.
 
         Help ends that early, or taking back every move would be a way out of any loss.
         """
-        in_first_round = self.game.turns < len(self.record.seats)
-        return bool(self.vacancies) or (in_first_round and seat not in self.record.help)
+        all_have_moved = set(self.record.people) <= set(self.record.movers)
+        return bool(self.vacancies) or not (all_have_moved or seat in self.record.help)
 
     def commit(self, notice: Notice) -> None:
         """Save and announce a change, first dropping whatever referred to a seat that was given up."""

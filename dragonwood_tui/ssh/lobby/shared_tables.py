@@ -29,7 +29,6 @@ from dragonwood_tui.ssh.lobby.hosted_table import (
 )
 from dragonwood_tui.ssh.lobby.leaderboard import Leaderboard
 from dragonwood_tui.ssh.people import People
-from dragonwood_tui.ssh.upgrade import upgrade_folder
 from dragonwood_tui.support.background import Offload
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, listed, numbered, quoted, suggest
@@ -72,7 +71,6 @@ class Lobby:
 
     def reopen(self) -> None:
         """Load the people, the leaderboard, and the tables that were here when the server last stopped."""
-        upgrade_folder(self.folder)
         self.people.load()
         self.leaderboard.load()
         entries = self.store.entries()

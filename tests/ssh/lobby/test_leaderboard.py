@@ -24,14 +24,14 @@ def ratings(lobby):
 async def test_giving_up_a_seat_against_a_level_costs_what_resigning_does(tmp_path, rivals):
     with lobby_in(tmp_path) as lobby:
         open_table(lobby, "ann", *rivals).resign(0)
-        play_out(table := open_table(lobby, "bob", *rivals), moves=9)
+        play_out(table := open_table(lobby, "bob", *rivals), moves=1)
         lobby.give_up(table, "SHA256:bob")
         assert ratings(lobby) == {"ann": STARTING_RATING - 32, "bob": STARTING_RATING - 32}
         assert guest(lobby, "bob").progress().record["normal"].games == 1
 
 
 @in_loop
-async def test_giving_up_a_seat_before_everyone_has_had_a_turn_makes_no_result(tmp_path):
+async def test_giving_up_a_seat_before_every_person_has_moved_makes_no_result(tmp_path):
     with lobby_in(tmp_path) as lobby:
         lobby.give_up(open_table(lobby, "ann", "normal", ""), "SHA256:ann")
         lobby.give_up(open_table(lobby, "ann", "normal"), "SHA256:ann")
