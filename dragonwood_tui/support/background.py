@@ -1,8 +1,6 @@
 """Slow work, done away from the event loop so that no screen stalls."""
 
 import asyncio
-import os
-import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator
@@ -65,43 +63,33 @@ class Background:
         return await self._run(function, args)
 
     async def _run(self, function: Callable[..., T], args: tuple[Any, ...]) -> T:
-        pool = self._pool
+        pool = self._pool or await in_thread(self._start)
         try:
-            if pool:
-                future = pool.submit(_work, function, args, idle=self.idle)
-            else:
-                pool, future = await in_thread(self._start, function, args)
-            return await asyncio.wrap_future(future)
+            return await asyncio.wrap_future(pool.submit(function, *args))
         except BrokenExecutor:
             if self._pool is pool:  # another task may have replaced it already
                 self._pool = None
             raise
 
-    def _start(self, function: Callable[..., T], args: tuple[Any, ...]) -> tuple["Pool", Future[T]]:
-        """Start the workers by giving them a first task, which takes too long for the event loop."""
+    def _start(self) -> "Pool":
+        """Start the workers, unless another task just has. That takes too long for the event loop."""
         from dragonwood_tui.support.processes.pool import Pool  # slow to import
 
         with self._lock:
             if self._closed:
                 raise RuntimeError("The workers have been stopped.")
-            pool = self._pool or Pool(self.workers, low_priority=True)
-            future = pool.submit(_work, function, args, idle=self.idle)
-            self._pool = pool
-            return pool, future
+            if not self._pool:
+                pool = Pool(self.workers, "idle" if self.idle else "low")
+                pool.submit(int)  # they start with their first task
+                self._pool = pool
+            return self._pool
 
     def close(self) -> None:
         """End the workers at once, and start no more."""
         with self._lock:
             self._closed = True
             if self._pool:
-                self._pool.kill()
-
-
-def _work(function: Callable[..., T], args: tuple[Any, ...], *, idle: bool) -> T:
-    if idle and sys.platform == "linux":
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-    return function(*args)
+                self._pool.shutdown(wait=False)
 
 
 class Job:

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from itertools import count, pairwise
 from statistics import fmean
 
@@ -26,6 +26,7 @@ def best_height(rows: int, even: float) -> int:
     return rows - (abs((1 - even) * rows % 1 - 0.5) > 0.3)
 
 
+@dataclass(frozen=True)
 class LineChart:
     """A line through points, on an even axis, `width` columns by `height` rows.
 
@@ -33,20 +34,17 @@ class LineChart:
     `even` is the share at which callers rule a line across it, so take the height from `best_height`.
     """
 
-    def __init__(
-        self,
-        xs: Sequence[float],
-        values: Sequence[float],
-        width: int,
-        height: int,
-        *,
-        fine: bool,
-        even: float = 0.5,
-    ) -> None:
-        self.xs, self.values = xs, values
-        self.width, self.height = width, height
-        self.fine = fine
-        self.even, self.even_row = even, int((1 - even) * height)
+    xs: Sequence[float]
+    values: Sequence[float]
+    width: int
+    height: int
+    _: KW_ONLY
+    fine: bool
+    even: float = 0.5
+
+    @property
+    def even_row(self) -> int:
+        return int((1 - self.even) * self.height)
 
     def _across(self, x: float) -> int:
         """Return the column of dots for a place on the axis."""

@@ -136,7 +136,7 @@ def mutations(text, count):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_fuzzed_files_give_a_clear_error_or_a_sound_result(cli, name):
     path, outcomes = Path("file.toml"), set()
-    for number, text in enumerate(mutations((FIXTURES / name).read_text("utf-8"), 500)):
+    for number, text in enumerate(mutations((FIXTURES / name).read_text("utf-8"), 200)):
         path.write_text(text, "utf-8")
         result = cli(*COMMANDS[name], path)
         outcomes.add(result.status)

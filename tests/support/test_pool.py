@@ -22,11 +22,11 @@ from tests.tournaments.runs import standings, wait_until
 UNGUARDED_SCRIPT = """
 import os, sys
 folder = sys.path.pop(0)
-from tournaments.playing.workers import LocalWorkers
+from tournaments.playing.workers import Workers
 from contextlib import closing
 import loky
 sys.path.insert(0, folder)
-with closing(LocalWorkers(2)) as workers:
+with closing(Workers(2)) as workers:
     print(workers.result(workers.submit(os.getenv, "PYTHONSAFEPATH")), os.getenv("PYTHONSAFEPATH"))
 """
 
@@ -70,14 +70,14 @@ def test_stop_ends_busy_workers_and_what_they_detached_with_large_tasks_waiting(
     detach = pool.submit(subprocess.check_output, calling(start_a_sleeper))
     detached = psutil.Process(int(detach.result()))
     tasks = [pool.submit(time.sleep, 999), *[pool.submit(len, bytes(1_000_000)) for _ in range(3)]]
-    pool.stop()
+    pool.shutdown()
     assert has_gone(worker) and has_gone(detached) and all(task.done() for task in tasks)
 
 
 def test_a_worker_of_low_priority_has_the_lowest():
-    pool = Pool(1, low_priority=True)
+    pool = Pool(1, "low")
     niceness = psutil.Process(pool.submit(os.getpid).result()).nice()
-    pool.kill()
+    pool.shutdown(wait=False)
     assert niceness == (psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
 
 
@@ -88,7 +88,7 @@ def test_a_killed_worker_breaks_the_pool():
     worker.kill()
     with pytest.raises(BrokenExecutor):
         task.result()
-    pool.stop()
+    pool.shutdown()
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="only Windows gives handles to a worker that has started")
@@ -122,7 +122,7 @@ def test_a_worker_killed_in_the_middle_of_a_result_breaks_the_pool():
     pool = Pool(2)
     with pytest.raises(BrokenExecutor):
         pool.submit(send_half_a_result, signal.SIGKILL).result(60)
-    pool.stop()
+    pool.shutdown()
 
 
 @not_on_windows("needs SIGSTOP")
@@ -132,7 +132,7 @@ def test_stop_ends_a_worker_that_is_frozen_in_the_middle_of_a_result(monkeypatch
     worker = psutil.Process(pool.submit(os.getpid).result())
     task = pool.submit(send_half_a_result, signal.SIGSTOP)
     wait_until(lambda: worker.status() == psutil.STATUS_STOPPED)
-    pool.stop()
+    pool.shutdown()
     assert has_gone(worker) and task.done()
 
 

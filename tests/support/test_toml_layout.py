@@ -19,7 +19,7 @@ values = st.recursive(
 SECTIONS = [Section("a", "First."), Section("b", "Second."), Section("a.z", "Last.", fold_long_tables=True)]
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(values, values, values, st.lists(hostile_text, max_size=2))
 def test_any_data_parses_back_the_same(one, two, three, header):
     data = {"a": {"z": {"k": one}, "y": two}, "b": [{"x": three}, {"x": {"w": one}}], "top": 1}

@@ -1,6 +1,7 @@
 """A pool of worker processes that ignore Ctrl-C and never outlive their parent.
 
 It is built on loky, whose workers do not import `__main__`, so it runs from a notebook or any script.
+That is slow to import, so import this module only once a pool is needed.
 """
 
 import multiprocessing
@@ -13,53 +14,58 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager, redirect_stderr, suppress
 from multiprocessing import connection, resource_tracker
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, Literal, ParamSpec, TypeVar
+
+import loky
+import loky.backend.resource_tracker
+import psutil
 
 from dragonwood_tui.support.processes.machine import interrupts_held, one_blas_thread
-from dragonwood_tui.support.processes.trees import find_marked, kill_each, kill_marked, wait_until_gone
+from dragonwood_tui.support.processes.trees import (
+    find_marked,
+    kill_each,
+    kill_marked,
+    new_mark,
+    wait_until_gone,
+)
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# Low priority takes only the processor time that other processes leave. Idle gives way even to low, on Linux.
+Priority = Literal["normal", "low", "idle"]
+
 _MAX_ON_WINDOWS = 61  # the most that one thread can wait on there
 _EXIT_SECONDS = 2.0  # for users' bots to leave, once their workers have
-_POOL_MARK = "DRAGONWOOD_POOL"  # in the environment of the workers, and of every process that they start
 _SAFE_PATH = "PYTHONSAFEPATH"  # stops a new Python from importing a select.py in the working folder
 
 
 class Pool(Executor):
-    """An executor whose workers start with the first task.
+    """An executor whose workers start with the first task."""
 
-    Workers of `low_priority` take only the processor time that other processes leave.
-    """
-
-    def __init__(self, workers: int, *, low_priority: bool = False) -> None:
-        import loky  # slow to import, and a run in one process never needs it
-        import loky.backend.resource_tracker
-
+    def __init__(self, workers: int, priority: Priority = "normal") -> None:
         self.size = min(workers, _MAX_ON_WINDOWS) if sys.platform == "win32" else workers
-        self._mark = os.urandom(8).hex()
+        self._mark = new_mark()
         self._unfinished: set[Future[Any]] = set()
-        self._workers: list[Any] = []  # as psutil sees them, once they have started
+        self._workers: list[psutil.Process] = []  # once they have started
         self._lifeline = multiprocessing.Pipe(duplex=False)  # only this process holds its writing end
         environment = {
-            _POOL_MARK: self._mark,
+            self._mark: "1",
             _SAFE_PATH: "1",
             "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # or loky replaces a worker that grows, and prints a warning
         }
-        # Starting the resource trackers hands them stderr, and a full screen's stderr is no real file.
-        with redirect_stderr(sys.__stderr__), _variable(_SAFE_PATH, "1") as original_safe_path:
-            # A tracker removes any semaphores that we leave. It would warn of each, after the program's end.
-            with _variable("PYTHONWARNINGS", "ignore"):
-                if sys.platform != "win32":
-                    resource_tracker.ensure_running()
-                loky.backend.resource_tracker.ensure_running()  # on Windows, loky would leave it until later
-            self._executor = loky.ProcessPoolExecutor(
-                self.size,
-                initializer=_set_up_worker,
-                initargs=(self._lifeline[0], 19 if low_priority else 0, original_safe_path, _users_folders()),
-                env=environment,
-            )
+        # Start the trackers that remove any semaphores we leave. They are handed stderr, though a full
+        # screen's is no real file. They would warn of each semaphore, after the program's end.
+        with redirect_stderr(sys.__stderr__), _variables({_SAFE_PATH: "1", "PYTHONWARNINGS": "ignore"}):
+            if sys.platform != "win32":
+                resource_tracker.ensure_running()
+            loky.backend.resource_tracker.ensure_running()  # on Windows, loky would leave it until later
+        self._executor = loky.ProcessPoolExecutor(
+            self.size,
+            initializer=_set_up_worker,
+            initargs=(self._lifeline[0], priority, os.environ.get(_SAFE_PATH), _users_folders()),
+            env=environment,
+        )
 
     def submit(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """Run `function(*args, **kwargs)` in a worker."""
@@ -82,8 +88,6 @@ class Pool(Executor):
         loky reads on until the pipe for results has no writer left. So this process gives up its own
         writing end, and the other workers are killed. loky offers no public way to either.
         """
-        import psutil
-
         started = list(self._executor._processes.values())
         for process in started:
             with suppress(Exception):
@@ -100,67 +104,49 @@ class Pool(Executor):
     def _is_busy(self) -> bool:
         return any(not future.done() for future in self._unfinished.copy())
 
-    @contextmanager
-    def _ending(self) -> Iterator[None]:
-        """Hold Ctrl-C while the pool ends, and kill any worker that holds that up, such as a frozen one."""
-        last_resort = threading.Timer(_EXIT_SECONDS, kill_each, [self._workers])
+    def shutdown(self, wait: bool = True, **_: object) -> None:  # noqa: FBT001, FBT002
+        """End the workers and every process that they started. Unfinished tasks are dropped.
+
+        With `wait`, idle workers and their bots may first tidy up, which is slow at low priority.
+        """
+        last_resort = threading.Timer(_EXIT_SECONDS, kill_each, [self._workers])  # one may be frozen
         with interrupts_held():
             with suppress(RuntimeError):  # the machine has no thread to spare
                 last_resort.start()
-            try:
-                yield
-            finally:
-                last_resort.cancel()
-
-    def shutdown(self, *_: object, **__: object) -> None:
-        """Finish every task, and give the processes that the workers started a moment to leave."""
-        self._executor.shutdown()
-        wait_until_gone([process.pid for process in find_marked(_POOL_MARK, self._mark)], _EXIT_SECONDS)
-
-    def stop(self) -> None:
-        """End the workers and every process that they started, without waiting for unfinished tasks."""
-        with self._ending():
-            if self._is_busy():
-                self._executor.shutdown(kill_workers=True)
-            else:
-                self.shutdown()
-            kill_marked(_POOL_MARK, self._mark)  # loky misses a process whose own parent has exited
-
-    def kill(self) -> None:
-        """End the workers without letting them tidy up, which is slow at low priority on a busy machine."""
-        with self._ending():
-            self._executor.shutdown(kill_workers=True)
+            tidily = wait and not self._is_busy()
+            self._executor.shutdown(kill_workers=not tidily)
+            last_resort.cancel()
+            if tidily:
+                wait_until_gone([each.pid for each in find_marked(self._mark)], _EXIT_SECONDS)
+            kill_marked(self._mark)  # loky misses a process whose own parent has exited
 
 
 @contextmanager
-def _variable(name: str, value: str) -> Iterator[str]:
-    """Set an environment variable for the processes started meanwhile. Yields its original value."""
-    original = os.environ.get(name, "")
-    os.environ[name] = value
+def _variables(values: dict[str, str]) -> Iterator[None]:
+    """Set environment variables for the processes started meanwhile."""
+    originals = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update(values)
     try:
-        yield original
+        yield
     finally:
-        _restore(name, original)
+        for name in values:
+            del os.environ[name]
+        os.environ.update(originals)
 
 
-def _restore(name: str, original: str) -> None:
-    if original:
-        os.environ[name] = original
-    else:
-        os.environ.pop(name, None)
-
-
-def _set_up_worker(lifeline: Any, niceness: int, original_safe_path: str, users_folders: set[Path]) -> None:
+def _set_up_worker(
+    lifeline: Any, priority: Priority, safe_path: str | None, users_folders: set[Path]
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
-    if sys.platform != "win32":
-        os.nice(niceness)
-    elif niceness:
-        import psutil
-
-        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
+    if priority != "normal":
+        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))  # only Windows has classes
+    if priority == "idle" and sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     one_blas_thread()
-    _restore(_SAFE_PATH, original_safe_path)  # a user's Python program needs its own folder on its path
+    if not safe_path:  # a user's Python program needs its own folder on its path
+        del os.environ[_SAFE_PATH]
     sys.path[:] = [folder for folder in sys.path if Path(folder).resolve() not in users_folders]
 
 

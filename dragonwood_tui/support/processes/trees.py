@@ -19,30 +19,30 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import psutil
 
-_TREE_MARK = "DRAGONWOOD_TREE"  # in the environment, which even a detached descendant inherits
 GRACE_SECONDS = 0.3  # for a program to exit by itself, once its input has closed
+# Options for `Popen` that keep the terminal's Ctrl-C from reaching a program. Each system obeys one of them.
+_OWN_GROUP: dict[str, Any] = {
+    "start_new_session": True,
+    "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+}
 
 _lock = threading.RLock()
 _watchdog: "subprocess.Popen[bytes] | None" = None
 
 
-def _own_process_group() -> dict[str, Any]:
-    """Options for `Popen` that keep the terminal's Ctrl-C from reaching the program."""
-    if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-    return {"start_new_session": True}
+def new_mark() -> str:
+    """Make a name for an environment variable, by which even a detached descendant can be found."""
+    return f"DRAGONWOOD_{os.urandom(8).hex().upper()}"
 
 
 class ProcessTree:
     """A running program, `root`, and every process that it starts. `options` go to `Popen`."""
 
     def __init__(self, command: list[str], environment: dict[str, str], **options: Any) -> None:
-        self.mark = os.urandom(8).hex()
+        self.mark = new_mark()
         _tell_watchdog(f"{self.mark} 0")  # in case we are killed before we know the pid
         try:
-            self.root = subprocess.Popen(
-                command, env=environment | {_TREE_MARK: self.mark}, **options, **_own_process_group()
-            )
+            self.root = subprocess.Popen(command, env=environment | {self.mark: "1"}, **options, **_OWN_GROUP)
         except OSError:
             _tell_watchdog(self.mark)
             raise
@@ -67,7 +67,7 @@ def _tell_watchdog(line: str) -> None:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                **_own_process_group(),
+                **_OWN_GROUP,
             )
         assert _watchdog.stdin
         _watchdog.stdin.write(f"{line}\n".encode())
@@ -85,26 +85,26 @@ def _kill_tree(mark: str, root: int, *, root_alive: bool) -> None:
         with suppress(OSError):
             os.killpg(root, signal.SIGKILL)
     kill_each(family)
-    kill_marked(_TREE_MARK, mark)
+    kill_marked(mark)
 
 
-def find_marked(variable: str, mark: str) -> "list[psutil.Process]":
-    """Find the processes that started with this value of an environment variable."""
+def find_marked(mark: str) -> "list[psutil.Process]":
+    """Find the processes that started with this mark in their environment."""
     import psutil
 
     found = []
     with suppress(Exception):
         for pid in psutil.pids():
             with suppress(Exception):
-                if (process := psutil.Process(pid)).environ().get(variable) == mark:
+                if mark in (process := psutil.Process(pid)).environ():
                     found.append(process)
     return found
 
 
-def kill_marked(variable: str, mark: str) -> None:
-    """Kill the processes that started with this value of an environment variable."""
+def kill_marked(mark: str) -> None:
+    """Kill the processes that started with this mark in their environment."""
     for _ in range(20):  # one may start another while we look
-        marked = find_marked(variable, mark)
+        marked = find_marked(mark)
         if not marked:
             return
         kill_each(marked)
