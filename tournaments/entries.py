@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ai import specs
 from ai.bot import Bot
@@ -22,6 +23,7 @@ from tournaments.results.standings import LeftOut
 from tournaments.scheduling.schedule import MAX_ENTRANTS
 
 SETTINGS = "bot.toml"
+_NO_SETTINGS = f"its folder has no {SETTINGS}. Add one, with its rules, class or command"
 _MAX_FILES = 4 * MAX_ENTRANTS  # that look like entries, since a module of helpers does too
 _CHOOSE = re.compile(r"^[ \t]+def choose\b", re.MULTILINE)
 _KEY = re.compile(r"^[ \t]*\[*(\w+)[ \t]*[=.\]]", re.MULTILINE)
@@ -55,20 +57,32 @@ class Entries:
         return dropped
 
 
+class _Entry(NamedTuple):
+    """A file or a subfolder that is meant as a bot. Without `settings` or a `fault`, it is Python."""
+
+    path: Path
+    settings: Path | None = None  # the TOML file that describes it
+    fault: str = ""  # why it cannot play, if that shows without loading it
+
+
 def read_entries(folder: Path, taken: Iterable[str] = ()) -> Entries:
     """Load a folder's `*.py` files, its `*.toml` files that hold a bot, and its subfolders with a bot.toml.
 
     `taken` are other entrants' names. Whatever looks like an entry and does not load is left out, with the
     reason, unless it is only a file that another entry uses.
     """
-    entries = Entries(paths=_entry_paths(folder))
+    found = _entries_in(folder)
+    entries = Entries(paths=[entry.path for entry in found])
     names, failed = {*map(fold, taken), *specs.YARDSTICKS}, {}
-    for path in entries.paths:
-        if _is_toml(path) and any(bot.code and _reads(bot.code, path) for bot in entries.bots):
+    for path, settings, fault in found:
+        if settings == path and any(bot.code and _reads(bot.code, path) for bot in entries.bots):
             continue
-        name = _free_name(path, names)
+        name = _free_name(path, names, in_full=bool(fault))
         try:
-            entries.bots.append(_load(name, path))
+            if fault:
+                raise BadInput(fault)
+            spec = _from_toml(name, settings) if settings else BotSpec(name, code=Code(path.name))
+            entries.bots.append(ready(spec, (settings or path).parent))
             entries.loaded.append(name)
         except CannotLoad as error:
             failed[path], entries.tracebacks[name] = LeftOut(name, error.reason), error.traceback
@@ -85,23 +99,18 @@ def read_entries(folder: Path, taken: Iterable[str] = ()) -> Entries:
 
 def check_size(named: int, folder: Path | None) -> None:
     """Refuse more entrants than a run may have, without loading any. `named` counts the other bots."""
-    count = named + (sum(map(_looks_playable, _entry_paths(folder))) if folder else 0)
+    count = named + (sum(map(_looks_playable, _entries_in(folder))) if folder else 0)
     if count > MAX_ENTRANTS:
         raise BadInput(
             f"That is {count} entrants. Keep to {MAX_ENTRANTS} entrants, or split them into groups."
         )
 
 
-def _looks_playable(path: Path) -> bool:
+def _looks_playable(entry: _Entry) -> bool:
     """Whether an entry holds a bot, as far as reading it shows. A module of helpers does not."""
-    try:
-        if path.is_dir():
-            return bool(_settings_in(path))
-        if path.suffix.lower() == ".py":
-            return bool(_CHOOSE.search(read_text(path)))
-    except (BadInput, OSError):
-        return False
-    return _is_toml(path)
+    with suppress(BadInput):
+        return not entry.fault and bool(entry.settings or _CHOOSE.search(read_text(entry.path)))
+    return False
 
 
 def _reads(code: Code, path: Path) -> bool:
@@ -110,58 +119,56 @@ def _reads(code: Code, path: Path) -> bool:
     return bool(quoted_name.search(f"{code.source} {code.command} {code.params}"))
 
 
-def _entry_paths(folder: Path) -> list[Path]:
-    """List a folder's entries, refusing a folder with none or with far too many.
-
-    Python files and subfolders come first, so that no other file takes one of their names.
-    """
+def _entries_in(folder: Path) -> list[_Entry]:
+    """List a folder's entries, refusing a folder with none or with far too many."""
     try:
-        everything = sorted(
-            folder.iterdir(),
-            key=lambda path: (bool(_unplayable_suffix(path)), _is_toml(path), fold(path.stem), path.name),
-        )
+        paths = [path for path in folder.iterdir() if not path.name.startswith((".", "__"))]
+        found = [_subfolder_entry(path) if path.is_dir() else _file_entry(path) for path in paths]
     except OSError as error:
         raise BadInput(f"Cannot read the folder {folder}: {cause(error)}. Check the path.") from error
-    paths = [path for path in everything if not path.name.startswith((".", "__")) and _is_entry(path)]
-    if not paths:
+    entries = [entry for entry in found if entry]
+    if not entries:
         raise BadInput(
             f"{folder} has no bot's *.py or *.toml file, and no folder with a {SETTINGS}. "
             "Is it the right folder?"
         )
-    if len(paths) > _MAX_FILES:
+    if len(entries) > _MAX_FILES:
         raise BadInput(
-            f"{folder} has {len(paths):,} files that look like entries, and the limit is {_MAX_FILES}."
+            f"{folder} has {len(entries):,} files that look like entries, and the limit is {_MAX_FILES}."
         )
-    return paths
+    return sorted(entries, key=_order)
 
 
-def _is_entry(path: Path) -> bool:
-    """Whether a path is meant as a bot.
+def _order(entry: _Entry) -> tuple[bool, bool, str, str]:
+    """Put Python files and subfolders first, so that no other file takes one of their names."""
+    path = entry.path
+    return bool(entry.fault) and path.is_file(), entry.settings == path, fold(path.stem), path.name
 
-    A folder of code with no bot.toml counts too, so that its owner is told why it does not play.
-    """
+
+def _subfolder_entry(folder: Path) -> _Entry | None:
+    """Return a subfolder as an entry. Code with no bot.toml counts too, so that its owner is told."""
     try:
-        if path.is_dir():
-            return bool(_settings_in(path)) or any(map(_is_bots_file, path.iterdir()))
-        return _is_bots_file(path)
-    except OSError:
-        return True
+        files = sorted(folder.iterdir())
+        if settings := next((file for file in files if fold(file.name) == SETTINGS), None):
+            return _Entry(folder, settings)
+        if any(map(_file_entry, files)):
+            return _Entry(folder, fault=_NO_SETTINGS)
+    except OSError as error:
+        return _Entry(folder, fault=f"its folder cannot be read: {cause(error)}")
+    return None
 
 
-def _is_bots_file(path: Path) -> bool:
-    if _is_toml(path):
-        return _holds_a_bot(path)
-    return path.suffix.lower() == ".py" or bool(_unplayable_suffix(path))
-
-
-def _is_toml(path: Path) -> bool:
-    return path.suffix.lower() == ".toml" and path.is_file()
-
-
-def _unplayable_suffix(path: Path) -> str:
-    """Return the suffix by which a file is among `_UNPLAYABLE`, or ""."""
-    suffix = next((suffix for suffix in _UNPLAYABLE if path.name.lower().endswith(suffix)), "")
-    return suffix if suffix and path.is_file() else ""
+def _file_entry(path: Path) -> _Entry | None:
+    """Return a file as an entry, if it is meant as a bot."""
+    name = path.name.lower()
+    if name.endswith(".py"):
+        return _Entry(path)
+    if not path.is_file():
+        return None
+    for suffix, advice in _UNPLAYABLE.items():
+        if name.endswith(suffix):
+            return _Entry(path, fault=advice.format(file=path.name, name=path.name[: -len(suffix)]))
+    return _Entry(path, path) if name.endswith(".toml") and _holds_a_bot(path) else None
 
 
 def _holds_a_bot(path: Path) -> bool:
@@ -185,15 +192,10 @@ def _holds_a_bot(path: Path) -> bool:
     return 2 * len(known) > len(keys) or bool({"extends", "rules", "class", "command"} & {*keys})
 
 
-def _settings_in(folder: Path) -> Path | None:
-    return next((path for path in sorted(folder.iterdir()) if fold(path.name) == SETTINGS), None)
-
-
-def _free_name(path: Path, taken: set[str]) -> str:
+def _free_name(path: Path, taken: set[str], *, in_full: bool) -> str:
     """Name an entry after its file, with a suffix if that name is `taken`, and add the name to those."""
-    plain, full = (path.name, f"{path.name}/") if path.is_dir() else (path.stem, path.name)
-    if _unplayable_suffix(path):
-        plain = full
+    plain = path.name if in_full or path.is_dir() else path.stem
+    full = f"{path.name}/" if path.is_dir() else path.name
     choices = [
         as_name(each).strip() for each in (plain, full, *(f"{plain} {n}" for n in range(2, _MAX_FILES + 2)))
     ]
@@ -202,30 +204,8 @@ def _free_name(path: Path, taken: set[str]) -> str:
     return name
 
 
-def _load(name: str, path: Path) -> BotSpec:
-    """Load one entry, or raise `BadInput` with the reason that it cannot play."""
-    if path.is_dir():
-        return _from_folder(name, path)
-    if _is_toml(path):
-        return _from_toml(name, path)
-    if suffix := _unplayable_suffix(path):
-        raise BadInput(_UNPLAYABLE[suffix].format(file=path.name, name=path.name[: -len(suffix)]))
-    return ready(BotSpec(name, code=Code(path.name)), path.parent)
-
-
-def _from_folder(name: str, folder: Path) -> BotSpec:
-    """Load the bot that a subfolder's bot.toml describes."""
-    try:
-        path = _settings_in(folder)
-    except OSError as error:
-        raise BadInput(f"its folder cannot be read: {cause(error)}") from error
-    if path is None:
-        raise BadInput(f"its folder has no {SETTINGS}. Add one, with its rules, class or command")
-    return _from_toml(name, path)
-
-
 def _from_toml(name: str, path: Path) -> BotSpec:
-    """Load the bot whose keys are in a file. Any code that they name is looked for beside it."""
+    """Read the bot whose keys are in a file."""
     table: Toml = parse_toml(read_text(path), path)
     headed = [value for key, value in table.items() if fold(key) == "bots" and isinstance(value, dict)]
     if len(table) == len(headed) == 1 and headed[0]:  # pasted from a config, heading and all
@@ -234,7 +214,7 @@ def _from_toml(name: str, path: Path) -> BotSpec:
         (table,) = headed[0].values()
     if not table:
         raise BadInput(f"its {path.name} is empty. Give it rules, a class or a command")
-    return ready(specs.from_table(name, table), path.parent)
+    return specs.from_table(name, table)
 
 
 # From Python
