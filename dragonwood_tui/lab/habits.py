@@ -14,7 +14,7 @@ from saves.record import Record
 from tournaments import planning
 from tournaments.experiments.explain import Explanation, Finding, Plan, explain, game_again
 from tournaments.playing.runner import Runner, Stopped
-from tournaments.playing.workers import LocalWorkers
+from tournaments.playing.workers import Workers
 
 
 class HabitStudy(Job):
@@ -32,7 +32,7 @@ class HabitStudy(Job):
         jobs = self.draft.account.config.tournament.jobs
 
         def work() -> None:
-            with suppress(Stopped), closing(LocalWorkers(jobs, background=True)) as workers:
+            with suppress(Stopped), closing(Workers(jobs, background=True)) as workers:
                 self.result = explain(self.plan, Runner(workers, self.counting, self.stopping))
 
         async def update() -> None:

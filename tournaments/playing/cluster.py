@@ -14,7 +14,7 @@ from dragonwood_tui.support.text import plural
 from dragonwood_tui.support.version import build_id
 from tournaments.playing import seating
 from tournaments.playing.cluster_key import CONNECT_SECONDS, Route, has_own_tls, route_to
-from tournaments.playing.workers import LocalWorkers, Workers
+from tournaments.playing.workers import Workers
 
 LOST_SECONDS = 30  # how long a run that has lost every worker waits for one to join
 _POLL_SECONDS = 0.5
@@ -25,11 +25,11 @@ Say = Callable[[str], None]
 
 @contextmanager
 def workers_at(address: str | None, jobs: int, say: Say, *, background: bool = False) -> Iterator[Workers]:
-    """Use the workers of the cluster at `address`, or with no address this machine's `LocalWorkers`.
+    """Use the workers of the cluster at `address`, or with no address this machine's.
 
     `say` is told when a cluster's workers come and go, and why this machine's run interpreted if they do.
     """
-    with _cluster(address, say) if address else closing(LocalWorkers(jobs, background=background)) as workers:
+    with _cluster(address, say) if address else closing(Workers(jobs, background=background)) as workers:
         if workers.why_interpreted and not address:
             say(f"This runs interpreted, and so much more slowly: {workers.why_interpreted}.")
         yield workers
@@ -41,8 +41,8 @@ class _Cluster(Workers):
     batch_seconds = 0.5
 
     def __init__(self, client: Any, address: str, say: Say) -> None:
-        super().__init__(client.get_executor(pure=False), 0)
-        self.depth = 3
+        super().__init__()
+        self.executor, self.size, self.depth, self.console = client.get_executor(pure=False), 0, 3, "print"
         self.client = client
         self.address = address
         self.say = say
@@ -73,8 +73,8 @@ class _Cluster(Workers):
         """Ask the scheduler for its workers, check any new ones, and return their number."""
         try:
             threads = self.client.sync(self.client.scheduler.ncores, callback_timeout=CONNECT_SECONDS)
-            if threads.keys() - self.checked:
-                self._check_workers(threads.keys() - self.checked)
+            if threads.keys() - self.checked or not self.checked:
+                self._check_installations(threads.keys() - self.checked)
         except Problem:
             raise
         except Exception as error:
@@ -82,15 +82,16 @@ class _Cluster(Workers):
         self.polled, self.size = time.monotonic(), sum(threads.values())
         return self.size
 
-    def _check_workers(self, workers: set[str]) -> None:
-        """Refuse a worker with another version of Python, dask or Dragonwood.
+    def _check_installations(self, workers: set[str]) -> None:
+        """Refuse a scheduler with another Python or dask, and a worker with that or another Dragonwood.
 
         Tasks name our functions and carry no code, so every worker needs the same installation.
         """
-        reported = self.client.get_versions()["workers"]
-        present = sorted(workers & reported.keys())
+        reported = self.client.get_versions()
+        _check_versions(f"The scheduler at {self.address}", reported["scheduler"])
+        present = sorted(workers & reported["workers"].keys())
         for worker in present:
-            _check_versions(f"The worker {worker}", reported[worker])
+            _check_versions(f"The worker {worker}", reported["workers"][worker])
         builds = self.client.run(build_id, workers=present, on_error="return") if present else {}
         for worker, found in builds.items():
             if isinstance(found, OSError):  # it left meanwhile
@@ -99,6 +100,12 @@ class _Cluster(Workers):
                 has = f"Dragonwood {found}" if isinstance(found, str) else "no Dragonwood"
                 raise Problem(f"The worker {worker} has {has}, and this is version {build_id()}. {_ADVICE}")
             self.checked.add(worker)
+
+    def close(self) -> None:
+        """End the users' bots that wait on the workers. If that fails, they time out later."""
+        with suppress(Exception):
+            workers = list(self.checked & self.client.nthreads().keys())
+            self.client.run(seating.dismiss, workers=workers, on_error="ignore")
 
 
 def _check_versions(who: str, versions: Any) -> None:
@@ -164,17 +171,9 @@ def _cluster(address: str, say: Say) -> Iterator[Workers]:
         stack.callback(logging.disable, logging.NOTSET)
         client = _connect(distributed, address)
         stack.callback(_close, client)
-        try:
-            versions = client.sync(client.scheduler.versions, callback_timeout=CONNECT_SECONDS)
-        except Exception as error:
-            raise Problem(f"The scheduler at {address} does not say its version. {_ADVICE}") from error
-        _check_versions(f"The scheduler at {address}", versions)
         cluster = _Cluster(client, address, say)
         yield cluster
-        with suppress(Exception):  # if this fails, idle bots time out later
-            client.run(
-                seating.dismiss, workers=list(cluster.checked & client.nthreads().keys()), on_error="ignore"
-            )
+        cluster.close()  # not after a failure, when the scheduler may be lost
 
 
 def _close(client: Any) -> None:

@@ -12,7 +12,7 @@ from tournaments.playing import runner as running
 from tournaments.playing import workers as working
 from tournaments.playing.runner import Runner
 from tournaments.playing.study import Batch, Scoring
-from tournaments.playing.workers import LocalWorkers, Workers
+from tournaments.playing.workers import Workers
 from tournaments.scheduling.schedule import Conditions, Lineup
 
 
@@ -30,7 +30,9 @@ def test_a_study_sees_a_tournaments_games_in_order():
     lineups = [Conditions(2, 1).lineup(bots, salt) for salt in (1, 2)]
     advances = []
     with ThreadPoolExecutor(3) as threads:
-        runner = Runner(Workers(threads, 3), lambda *_: nullcontext(advances.append))
+        workers = Workers()
+        workers.executor, workers.size = threads, 3
+        runner = Runner(workers, lambda *_: nullcontext(advances.append))
         with runner.counting("Games", 48):
             results = runner.totals([Lengths(each) for each in lineups], 12)
     assert sum(advances) == 48
@@ -72,8 +74,8 @@ def test_with_no_jobs_a_pool_starts_only_once_it_would_pay(monkeypatch, calls, s
     played, pools = [], []
     monkeypatch.setattr(running, "play_batch", pretend)
     monkeypatch.setattr(working, "cores", lambda: 2)
-    monkeypatch.setattr(LocalWorkers, "_start_pool", lambda _, jobs: pools.append(jobs))
-    runner = Runner(LocalWorkers(0))
+    monkeypatch.setattr(Workers, "_start_pool", lambda _, jobs: pools.append(jobs))
+    runner = Runner(Workers(0))
     with runner.counting("Games", 2 * sum(calls)):
         for deals in calls:
             runner.totals([Scoring(Conditions(2, 1).lineup([built_in()["eager"]] * 2, 1))], deals)
@@ -84,7 +86,7 @@ def test_a_run_that_moves_to_a_pool_gives_the_same_totals(monkeypatch):
     studies = [Scoring(Conditions(2, 1).lineup([built_in()["eager"]] * 2, salt)) for salt in range(6)]
     monkeypatch.setattr(working, "POOL_SECONDS", 0)
     monkeypatch.setattr(working, "cores", lambda: 2)
-    with closing(LocalWorkers(0)) as workers:
+    with closing(Workers(0)) as workers:
         assert workers.size == 1
         tallies = [scores.tally for scores in Runner(workers).totals(studies, 3)]
         assert workers.size == 2
