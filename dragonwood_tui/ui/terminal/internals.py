@@ -4,7 +4,7 @@ import io
 import re
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from rich.console import Console
 from rich.theme import Theme
@@ -13,9 +13,12 @@ from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.binding import BindingsMap
+from textual.cache import LRUCache
 from textual.css.query import QueryError
+from textual.css.stylesheet import Stylesheet
 from textual.dom import DOMNode, NoScreen
 from textual.filter import Monochrome
+from textual.geometry import Size
 from textual.message_pump import MessagePump
 from textual.screen import Screen
 from textual.widget import MountError, Widget
@@ -110,6 +113,34 @@ class CachedBindingsScreen(Screen[Result]):
         if self._chain is None or self._chain[0] is not self.focused:
             self._chain = self.focused, super()._binding_chain
         return self._chain[1]
+
+    def _screen_resized(self, size: Size) -> None:
+        """Lay out only for a new size. Textual would also lay out and draw each new screen twice."""
+        if size != self._size:
+            super()._screen_resized(size)
+
+
+class SharedStylesheet(Stylesheet):
+    """Parses each source once for each theme. Textual would do so twice for every app, and so every guest."""
+
+    _parsed: ClassVar[dict[object, LRUCache[Any, Any]]] = {}  # by the theme's variables
+
+    def __init__(self, variables: dict[str, str]) -> None:
+        super().__init__()
+        self.set_variables(variables)
+
+    def set_variables(self, variables: dict[str, str]) -> None:
+        self._parse_cache = LRUCache(1)  # for Textual to clear, in place of the shared one
+        super().set_variables(variables)
+        self._parse_cache = self._parsed.setdefault(frozenset(variables.items()), LRUCache(256))
+
+    def reparse(self) -> None:
+        self.parse()
+
+
+async def run_binding(app: App[Any], key: str) -> bool:
+    """Run the action that a key is bound to, and return whether there was one."""
+    return await app._check_bindings(key)
 
 
 def is_idle(pump: MessagePump) -> bool:

@@ -31,7 +31,7 @@ from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.typeahead import REPEAT_SECONDS, Press, RepeatDetector
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.terminal.driver import Terminal
-from dragonwood_tui.ui.terminal.internals import detach
+from dragonwood_tui.ui.terminal.internals import SharedStylesheet, detach
 from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.paint.layout import fits
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
@@ -98,6 +98,7 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         for name in ("dark", "light"):
             self.register_theme(themes.textual_theme(name))
         self.theme = f"dragonwood-{account.ui.theme}"
+        self.stylesheet = SharedStylesheet(self.get_css_variables())
 
     @property
     def table(self) -> Table | None:
