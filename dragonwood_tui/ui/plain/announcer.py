@@ -139,22 +139,23 @@ class Announcer:
 
     def answer(self, word: str) -> bool:
         """Answer "table", "hand", "score" or "odds". Returns False for any other word."""
+        if word not in ("table", "hand", "score", "odds"):
+            return False
         view, names = self.controller.snapshot.view, self.controller.snapshot.names
         if word == "table":
             self.say("", *position.describe_table(view, names))
-        if word in ("table", "hand"):
-            self._say_hand()
-        elif word == "score":
+        if word == "score":
             self.say(*position.describe_players(view, names), position.describe_decks(view))
+        elif view.seat == SPECTATOR:
+            self.say("Hands are hidden.")
         elif word == "odds":
             self._say_odds()
-        return word in ("table", "hand", "score", "odds")
+        else:
+            self._say_hand()
+        return True
 
     def _say_hand(self) -> None:
         snapshot = self.controller.snapshot
-        if snapshot.view.seat == SPECTATOR:
-            self.say("Hands are hidden.")
-            return
         hand = written(
             " ".join(map(str, hand_row(snapshot.view, self.controller.account.ui.sort, with_boosts=False)))
         )
@@ -166,9 +167,6 @@ class Announcer:
 
     def _say_odds(self) -> None:
         view = self.controller.snapshot.view
-        if view.seat == SPECTATOR:
-            self.say("Hands are hidden.")
-            return
         for slot, target in position.in_table_order(view):
             odds = aiming.aim(view, view.held, target)
             chance = (
