@@ -22,13 +22,13 @@ from dragonwood_tui.ui.terminal.internals import events_of
 from dragonwood_tui.ui.tui.app import DragonwoodApp
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.keybar import paint_keybar
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, behind_dialogs, choose, do_nothing
+from dragonwood_tui.ui.tui.screens.base import BaseScreen, do_nothing
+from dragonwood_tui.ui.tui.screens.dialogs import behind_dialogs, choose
 from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.table import TableScreen
-from dragonwood_tui.ui.tui.widgets import bound
+from dragonwood_tui.ui.tui.widgets import Act, bound
 
 _MISSED_LINES = 4  # of a stand-in's moves, in the dialog that tells of them
 
@@ -134,7 +134,8 @@ class GuestApp(DragonwoodApp):
         phrases: dict[Act, str] = {
             partial(self._say, words): f"{key_for(keys, name)}  {words}" for name, words in PHRASES.items()
         }
-        choose(self, self.account, "Just type to talk, or pick a phrase.", {do_nothing: "Back", **phrases})
+        if screen := behind_dialogs(self):
+            choose(screen, "Just type to talk, or pick a phrase.", {do_nothing: "Back", **phrases})
 
     def action_phrase(self, name: str) -> None:
         """Send one of the ready-made phrases."""

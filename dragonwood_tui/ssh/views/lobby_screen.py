@@ -7,7 +7,6 @@ from functools import partial
 from rich.console import Group
 from rich.table import Table as TextTable
 from rich.text import Text
-from textual import events
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, Static
@@ -24,12 +23,12 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import plural
 from dragonwood_tui.ui.tui.paint.grid import fit, wrap
 from dragonwood_tui.ui.tui.scenery import Title
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, do_nothing, go_to_table, run_flow
+from dragonwood_tui.ui.tui.screens.base import BaseScreen, do_nothing
+from dragonwood_tui.ui.tui.screens.dialogs import choose, run_flow
 from dragonwood_tui.ui.tui.screens.forms import PERSON, NewGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages
-from dragonwood_tui.ui.tui.widgets import Choice, Picker, PickerItem, labelled, switch, text_field
+from dragonwood_tui.ui.tui.widgets import Act, Choice, Picker, PickerItem, labelled, switch, text_field
 from saves.record import Seat, Terms
 
 _REFRESH = 1.0  # seconds between redraws for moves at other tables, of which a busy server has many
@@ -45,10 +44,7 @@ class GuestMenu(MenuScreen):
     def entries(self) -> dict[str, tuple[str, Act]]:
         entries = super().entries()
         entries["New game"] = ("a private one, against bots", entries["New game"][1])
-        lobby = (
-            "open, join or watch a shared table",
-            lambda: self.app.push_screen(LobbyScreen(self.account)),
-        )
+        lobby = ("open, join or watch a shared table", partial(LobbyScreen, self.account))
         return {"Lobby": lobby, **entries}
 
 
@@ -123,26 +119,22 @@ class LobbyScreen(BaseScreen[None]):
 
     def on_mount(self) -> None:
         self.account.lobby.watchers.add(self.notice)
-        self.on_resize()
 
     def on_unmount(self) -> None:
         self.account.lobby.watchers.discard(self.notice)
 
-    def on_resize(self, event: events.Resize | None = None) -> None:
+    def show(self) -> None:
         self.banner.fit(min(self.app.size.height - _ROWS_BELOW_TITLE, _MOST_TITLE_ROWS))
-        self.show()
-
-    def on_screen_resume(self) -> None:
-        self.show()
+        self.show_tables()
 
     def notice(self, notice: Notice) -> None:
         """Redraw at once for talk, and after a short delay for any other change."""
         if isinstance(notice, Talked):
-            self.call_later(self.show)
+            self.call_later(self.show_tables)
         elif not self.stale:
             self.stale = True
             self.call_later(
-                self.set_timer, _REFRESH / (1 if len(self.account.lobby.tables) > 5 else 10), self.show
+                self.set_timer, _REFRESH / (1 if len(self.account.lobby.tables) > 5 else 10), self.show_tables
             )
 
     def _line(self, table: HostedTable) -> str:
@@ -151,7 +143,7 @@ class LobbyScreen(BaseScreen[None]):
         pace = " · slow" if table.record.terms.days else ""
         return f" {way:7}{state:13}{lobbying.players_of(table, self.account)}{pace}"
 
-    def show(self) -> None:
+    def show_tables(self) -> None:
         """Bring the screen up to date with the lobby."""
         self.stale = False
         account, width = self.account, min(self.frame_width, self.app.size.width) - 6
@@ -178,13 +170,12 @@ class LobbyScreen(BaseScreen[None]):
             )
             (to_watch if lobbying.way_to_enter(table, account) == "Watch" else to_play).append(entry)
         learn = PickerItem(
-            " New here? Play a short guided game",
-            partial(go_to_table, self, lambda: self.account.start(guided_game(self.account.player))),
+            " New here? Play a short guided game", lambda: account.start(guided_game(account.player))
         )
         self.picker.show(
             [
                 *to_play,
-                PickerItem(" Open a new table", lambda: self.app.push_screen(OpenTableScreen(account))),
+                PickerItem(" Open a new table", partial(OpenTableScreen, account)),
                 *([learn] if self.newcomer else []),
                 PickerItem(" Leaderboard", self.show_leaders),
                 PickerItem(" Who is online, and muting", self.people),
@@ -210,4 +201,4 @@ class LobbyScreen(BaseScreen[None]):
         """Show who is online, with the choice of muting each."""
         mutes = self.account.mutes(self.account.lobby.online)
         online = lobbying.who_is_online(self.account)
-        choose(self.app, self.account, online, dict([(do_nothing, "Back"), *mutes.items()]))
+        choose(self, online, dict([(do_nothing, "Back"), *mutes.items()]))

@@ -13,7 +13,8 @@ from dragonwood_tui.play.table import typeahead
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.keybar import keybar_width, paint_keybar
-from dragonwood_tui.ui.tui.screens.base import NARROW, now
+from dragonwood_tui.ui.tui.screens.base import now
+from dragonwood_tui.ui.tui.widgets import NARROW
 
 _INVITATION = " Type to talk "
 _STYLE = "talk on raised"

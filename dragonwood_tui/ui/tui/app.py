@@ -31,26 +31,26 @@ from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.typeahead import REPEAT_SECONDS, Press, RepeatDetector
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.terminal.driver import Terminal
-from dragonwood_tui.ui.terminal.internals import SharedStylesheet, detach
+from dragonwood_tui.ui.terminal.internals import SharedStylesheet, detach, run_binding
 from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.paint.layout import fits
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import (
-    NARROW,
     TALL,
     TOO_SMALL,
     BaseScreen,
     Replied,
     SettingChanged,
     now,
+    reporting,
 )
-from dragonwood_tui.ui.tui.screens.dialogs import Ask, AskText, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import Ask, AskText
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
 from dragonwood_tui.ui.tui.screens.result import ResultScreen
 from dragonwood_tui.ui.tui.screens.table import TableScreen
-from dragonwood_tui.ui.tui.widgets import textual_keymap
+from dragonwood_tui.ui.tui.widgets import NARROW, textual_keymap
 from dragonwood_tui.words import pages
 from saves.record import Record
 
@@ -87,7 +87,6 @@ class DragonwoodApp(App[None], inherit_bindings=False):
         self.opening = opening
         self.opening_move = at  # the index of the move before which a record opens
         self.controller: Controller | None = None
-        self._key_was_used = False  # whether a binding took the latest key
         self._repeats = RepeatDetector()
         self._doubtful_key: events.Key | None = None  # waits to see whether it is being held down
         self.commands = spellings(account.config.keys)
@@ -183,25 +182,16 @@ class DragonwoodApp(App[None], inherit_bindings=False):
             self._doubtful_key = None
             await super().on_event(event)
 
-    def on_key(self, event: events.Key) -> None:
-        """Start watching whether a binding uses a key that no widget took. Textual tries those next."""
-        self._key_was_used = False
-        if isinstance(self.screen, BaseScreen):
-            self.screen.show_flash("")
-        self.call_next(self._report_unused_key, event)
-
-    async def run_action(self, *arguments: Any, **options: Any) -> bool:
-        """Run a binding's action, and note that the key was used."""
-        acted = await super().run_action(*arguments, **options)
-        self._key_was_used = self._key_was_used or acted
-        return acted
-
-    def _report_unused_key(self, event: events.Key) -> None:
-        """If no binding used the key, say so on the key line."""
-        if not self._key_was_used and self.screen_stack and isinstance(self.screen, BaseScreen):
+    async def on_key(self, event: events.Key) -> None:
+        """Run the binding of a key that no widget took. If it has none, say so on the key line."""
+        event.prevent_default()
+        if not isinstance(screen := self.screen, BaseScreen):
+            return
+        screen.show_flash("")
+        if not await run_binding(self, event.key):
             key = event.character if event.is_printable and event.key != "space" else label(event.key)
             help_key = key_for(self.account.config.keys, "help")
-            self.screen.show_flash(f"{printable(key or '')} does nothing here. {help_key} is help.")
+            screen.show_flash(f"{printable(key or '')} does nothing here. {help_key} is help.")
 
     def on_resize(self) -> None:
         self.call_later(self._pause_if_too_small)

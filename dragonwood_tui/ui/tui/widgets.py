@@ -1,6 +1,7 @@
 """Screens' parts: bindings for the commands of `[keys]`, and widgets that send nothing while idle."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from rich.segment import Segment
@@ -11,14 +12,18 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
+from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widget import Widget
-from textual.widgets import Button, Input, Label, OptionList
+from textual.widgets import Input, Label, OptionList
 from textual.widgets.option_list import Option
 
 from dragonwood_tui.config.keys import Keymap, spellings
 from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.paint.grid import Grid, Target, fit, fit_exactly
+
+Act = Callable[[], object]  # something that the player can ask for, which `BaseScreen.perform` carries out
+NARROW = 72  # columns, below which a screen stacks what it would put side by side
 
 
 def bound(command: str, action: str) -> Binding:
@@ -49,7 +54,7 @@ class PickerItem(NamedTuple):
     """One line of a `Picker`, and the function to call when it is picked."""
 
     label: str  # never read as markup
-    act: Callable[[], object] | None  # None for a heading, which the cursor skips
+    act: Act | None  # None for a heading, which the cursor skips
     id: str = ""  # the highlight stays with this when the entries change
     note: str = ""  # follows the label, in a fainter colour
 
@@ -149,12 +154,11 @@ class Choice(Widget, can_focus=True):
         bound("toggle", "turn(1)"),
     ]
 
+    @dataclass
     class Changed(Message):
         """Posted when the player changes the value."""
 
-        def __init__(self, choice: "Choice") -> None:
-            super().__init__()
-            self.choice = choice
+        choice: "Choice"
 
     def __init__(self, label: str, options: Mapping[Any, tuple[str, str]], value: Any, id: str) -> None:
         super().__init__(id=id)
@@ -190,13 +194,12 @@ def switch(label: str, about: str, id: str, *, on: bool = False) -> Choice:
 class Canvas(Widget):
     """A widget whose content is drawn on a `Grid` by the function `paint`."""
 
+    @dataclass
     class Clicked(Message):
         """Posted when a clickable zone of the grid is clicked."""
 
-        def __init__(self, target: Target, time: float) -> None:
-            super().__init__()
-            self.target = target
-            self.time = time
+        target: Target
+        clicked_at: float
 
     def __init__(self, paint: Callable[[Grid], None], id: str) -> None:
         super().__init__(id=id)
@@ -243,23 +246,36 @@ class Canvas(Widget):
             self.post_message(self.Clicked(target, event.time))
 
 
-class ActionButton(Button):
-    """A one-line button that calls `act` when it is pressed."""
+class ActionButton(Widget, can_focus=True):
+    """A one-line button, in brackets unless the window is narrow and its parent has the class "squeezes".
 
-    BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "press")]
+    Textual's own button has a stylesheet so long that it delays each screen that has one.
+    """
 
-    def __init__(self, label: str, act: Callable[[], object]) -> None:
-        self.words = label
-        super().__init__(Content(f"[ {label} ]"), compact=True)
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "press"), bound("confirm", "press")]
+
+    label = reactive("", layout=True)
+
+    @dataclass
+    class Pressed(Message):
+        """Posted for the screen to carry out the button's action."""
+
+        act: Act
+
+    def __init__(self, label: str, act: Act) -> None:
+        super().__init__()
+        self.label = label
         self.act = act
-        self.active_effect_duration = 0
 
-    def squeeze(self, *, tight: bool) -> None:
-        """Drop the brackets round the label if `tight`, or else put them back."""
-        label = Content(self.words if tight else f"[ {self.words} ]")
-        if label != self.label:
-            self.label = label
-            self.refresh(layout=True)
+    def render(self) -> Content:
+        squeezed = self.app.size.width < NARROW and self.ancestors[0].has_class("squeezes")
+        return Content(self.label if squeezed else f"[ {self.label} ]")
+
+    def action_press(self) -> None:
+        self.post_message(self.Pressed(self.act))
+
+    def on_click(self) -> None:
+        self.action_press()
 
 
 def text_field(value: str, id: str, max_length: int) -> Input:

@@ -12,7 +12,7 @@ import pytest
 
 from ai import specs
 from dragonwood_tui.config.keys import keymap
-from dragonwood_tui.config.settings import Config, TournamentSettings
+from dragonwood_tui.config.settings import Config, TournamentSettings, kept_path
 from dragonwood_tui.lab.run import LabRun
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
@@ -123,7 +123,7 @@ async def test_entrants_are_added_and_dropped_with_remapped_keys():
     async with in_lab(account) as ann:
         await ann.press("o o")
         await ann.wait_for("Entrants")
-        await ann.click("Entrants")
+        assert "Who plays?" in await ann.click("Entrants")
         assert "3 bots, 12 games" in await ann.click("[ ] easy")
         await ann.press("o")
         await ann.wait_for("Finished: 12 games")
@@ -194,6 +194,15 @@ async def test_a_folder_that_cannot_be_written_is_explained():
     async with in_lab(account) as ann:
         await ann.press("enter enter")
         assert "Go on" in await ann.wait_for("Cannot keep results")
+
+
+@in_loop
+async def test_kept_bots_that_cannot_be_read_are_reported_once():
+    async with in_lab(account_with()) as ann:
+        kept_path().parent.mkdir(parents=True, exist_ok=True)
+        kept_path().write_text("[bots")
+        assert "[ OK ]" in await ann.click("Bot editor")
+        assert "[ OK ]" not in await ann.press("enter") and "New tournament" in ann.text
 
 
 @in_loop

@@ -1,10 +1,8 @@
 """The analysis board: a recorded game on the table, with its chart and its mistakes."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import ClassVar
 
-from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
 
@@ -16,8 +14,8 @@ from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.paint.analysis import lay_out_board, paint_board
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.layout import fits
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import choose, do_nothing, go_to_table
+from dragonwood_tui.ui.tui.screens.base import BaseScreen, do_nothing
+from dragonwood_tui.ui.tui.screens.dialogs import choose
 from dragonwood_tui.ui.tui.widgets import Canvas, bound
 from saves.record import Record
 
@@ -74,11 +72,6 @@ class AnalysisScreen(BaseScreen[None]):
             layout = lay_out_board(grid.width, grid.height, overview=self.in_overview)
             paint_board(grid, self.board, layout)
 
-    def repaint(self) -> None:
-        """Bring the board and the key line up to date."""
-        self.canvas.repaint()
-        self.keybar.repaint()
-
     def controls(self) -> list[Control]:
         """Return the keys that do something in the position on show."""
         board = self.board
@@ -112,10 +105,10 @@ class AnalysisScreen(BaseScreen[None]):
         self.wants_overview = self.wants_overview and point != self.board.index
         self.go_to(point)
 
-    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+    def on_mouse_scroll_down(self) -> None:
         self.action_step(1)
 
-    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+    def on_mouse_scroll_up(self) -> None:
         self.action_step(-1)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -197,6 +190,9 @@ class AnalysisScreen(BaseScreen[None]):
     def action_play_on(self) -> None:
         """Offer to start a new save from the position on show, and go to its table."""
         record, move = self.board.record, self.board.index
-        play_on = partial(go_to_table, self, lambda: self.account.start(record.before(move)))
         question = f"Play on from turn {self.board.step.view.board.turn + 1}, as a new save?"
-        choose(self.app, self.account, question, {do_nothing: "Go back", play_on: "Play on"})
+        choose(
+            self,
+            question,
+            {do_nothing: "Go back", lambda: self.account.start(record.before(move)): "Play on"},
+        )

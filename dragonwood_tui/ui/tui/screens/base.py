@@ -1,32 +1,37 @@
-"""What all screens share: their messages to the app, the key line, and the notice for a small terminal."""
+"""What all screens share: the key line, the notice for a small terminal, and doing what the player asks."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import ClassVar, Protocol, TypeVar, runtime_checkable
+from functools import partial
+from inspect import iscoroutinefunction
+from typing import Any, ClassVar, Protocol, TypeVar, runtime_checkable
 
-from textual import events
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 from textual.geometry import Region
 from textual.layout import WidgetPlacement
 from textual.message import Message
+from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Button, OptionList, Static
+from textual.widgets import OptionList, Static
 
+from dragonwood_tui.config.keys import Keymap
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.table import typeahead
-from dragonwood_tui.play.table.commands import Aim, Pick, Reply, Show, Switch
+from dragonwood_tui.play.table.commands import NOTHING, Aim, Menu, Pick, Reply, Show, Sit, Switch
 from dragonwood_tui.play.table.scene import Control
+from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.terminal.internals import CachedBindingsScreen
 from dragonwood_tui.ui.tui.paint.grid import Call, Grid
 from dragonwood_tui.ui.tui.paint.keybar import paint_keybar
 from dragonwood_tui.ui.tui.paint.layout import NEEDS, fits
 from dragonwood_tui.ui.tui.scenery import Forest
-from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Picker, TitledBox, bound
+from dragonwood_tui.ui.tui.widgets import NARROW, ActionButton, Canvas, Picker, TitledBox, bound
 
 Result = TypeVar("Result")
-NARROW = 72  # columns, below which a screen stacks what it would put side by side
 TALL = 23  # rows from which screens have room for margins
 TOO_SMALL = f"Too small: enlarge to {NEEDS}, or use --plain."
 
@@ -45,9 +50,22 @@ class SettingChanged(Message):
     name: str
 
 
+def do_nothing() -> None:
+    """The action of an answer that only closes its dialog."""
+
+
 def now() -> float:
     """Return the time on the clock that Textual uses to stamp events."""
     return Message().time
+
+
+@contextmanager
+def reporting(app: App[Any], account: Account) -> Iterator[None]:
+    """Catch a `Problem` or an `OSError` in the block, and show it in a dialog."""
+    try:
+        yield
+    except (Problem, OSError) as problem:
+        app.post_message(Replied(Menu(account.explain(problem), {NOTHING: "OK"})))
 
 
 @runtime_checkable
@@ -73,6 +91,7 @@ class BaseScreen(CachedBindingsScreen[Result]):
     heading = ""
     frame_width: ClassVar[int | None] = None  # the most columns that the frame takes
     frame_height: ClassVar[int | None] = None  # the most rows; with None, it is as high as its contents
+    own_keys: ClassVar[Keymap] = {}  # for commands that `[keys]` does not have
 
     def __init__(self, account: Account) -> None:
         super().__init__()
@@ -136,22 +155,33 @@ class BaseScreen(CachedBindingsScreen[Result]):
         if isinstance(self.app, KeyLinePainter):
             self.app.paint_key_line(grid, self.controls(), self.flash)
         else:
-            paint_keybar(grid, self.controls(), self.account.config.keys, self.flash)
+            paint_keybar(grid, self.controls(), self.account.config.keys | self.own_keys, self.flash)
 
-    def on_mount(self) -> None:
-        self.squeeze_buttons()  # before the first layout, so that they do not jump
+    # Keeping up to date
+
+    def catch_up(self) -> None:
+        """Read whatever may have changed: on opening, on being uncovered, and after a flow."""
+
+    def show(self) -> None:
+        """Fill the widgets in to suit the window, after `catch_up` and after each change of size."""
 
     def on_screen_resume(self) -> None:
-        """Catch up with whatever has changed: on opening, on being uncovered, and after a flow."""
+        with reporting(self.app, self.account):
+            try:
+                self.catch_up()
+            except (Problem, OSError):
+                self.action_back()  # or closing the dialog would only raise it again
+                raise
+            self.show()
 
-    def on_resize(self, event: events.Resize) -> None:
-        self.too_small_notice.display = not fits(*event.size)
-        self.squeeze_buttons()
+    def on_resize(self) -> None:
+        self.too_small_notice.display = not fits(*self.app.size)
+        self.show()
 
-    def squeeze_buttons(self) -> None:
-        """In a narrow window, drop the brackets of the buttons in any `.squeezes` container."""
-        for button in self.query(".squeezes ActionButton").results(ActionButton):
-            button.squeeze(tight=self.narrow)
+    def repaint(self) -> None:
+        """Paint every canvas again, the key line included."""
+        for canvas in self.walk_children(Canvas):
+            canvas.repaint()
 
     def show_heading(self, text: str) -> None:
         """Change the title of the screen's frame."""
@@ -163,44 +193,64 @@ class BaseScreen(CachedBindingsScreen[Result]):
             self.flash = text
             self.keybar.repaint()
 
+    # Doing what the player asks
+
+    def perform(self, act: Callable[..., Any], *arguments: object) -> None:
+        """Call a function, and `go_on_to` what it returns. Any problem is shown in a dialog.
+
+        An async one may wait for answers or for work, while the keys still act. Leaving the screen drops it,
+        and so does starting another.
+        """
+        if iscoroutinefunction(act):
+            work: Callable[[], Any] = partial(self._wait_for, act, *arguments)
+            self.run_worker(work, group="acts", exclusive=True)
+        else:
+            with reporting(self.app, self.account):
+                self.go_on_to(act(*arguments))
+
+    async def _wait_for(self, act: Callable[..., Awaitable[object]], *arguments: object) -> None:
+        with reporting(self.app, self.account):
+            self.go_on_to(await act(*arguments))
+        if self.is_active:  # it was uncovered before the act made its last change
+            self.on_screen_resume()
+
+    def go_on_to(self, result: object) -> None:
+        """Open a screen, sit at a table, or have the app follow a reply. Anything else is ignored."""
+        if isinstance(result, Screen):
+            self.app.push_screen(result)
+        elif isinstance(result, Table | Reply):  # straight to the app, since this screen may be closing
+            self.app.post_message(Replied(Sit(result) if isinstance(result, Table) else result))
+
     async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
         """Run the action or the binding that a click names."""
-        if self.is_active and isinstance(message.target, Call) and message.time >= self.safe_at:
+        if self.is_active and isinstance(message.target, Call) and message.clicked_at >= self.safe_at:
             await self.run_action(message.target)
         elif self.is_active and isinstance(message.target, str):
             for node, binding, *_ in self.active_bindings.values():
-                if binding.id == message.target and await self.app.run_action(binding.action, node):
+                name = binding.id or binding.action
+                if name == message.target and await self.app.run_action(binding.action, node):
                     break
 
     def hold_buttons(self) -> None:
         """Ignore presses for a moment, since they may be meant for what was on show before."""
         self.safe_at = now() + typeahead.GUARD_SECONDS
 
-    def on_button_pressed(self, message: Button.Pressed) -> None:
+    def on_action_button_pressed(self, message: ActionButton.Pressed) -> None:
         """Run the button's action, unless the press was meant for the previous screen."""
-        if self.is_active and isinstance(message.button, ActionButton) and message.time >= self.safe_at:
-            message.button.act()
+        if self.is_active and message.time >= self.safe_at:
+            self.perform(message.act)
 
     def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
-        picker = message.option_list
-        if (
-            self.is_active
-            and isinstance(picker, Picker)
-            and (act := picker.entries[message.option_index].act)
-        ):
-            act()
+        if self.is_active and isinstance(picker := message.option_list, Picker):
+            self.perform(picker.entries[message.option_index].act or do_nothing)
 
     @property
     def narrow(self) -> bool:
         """Whether the window is too narrow to put things side by side."""
         return self.app.size.width < NARROW
 
-    def ask_app(self, message: Message) -> None:
-        """Post a message straight to the app, since this screen may close before it could bubble up."""
-        self.app.post_message(message)
-
     def action_back(self) -> None:
         self.dismiss(None)
 
     def action_help(self) -> None:
-        self.ask_app(Replied(Show.HELP))
+        self.go_on_to(Show.HELP)

@@ -1,34 +1,30 @@
 """Small questions. Each returns its answer, or None if the player backs out."""
 
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from rich.cells import cell_len
-from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.geometry import Offset, Region, Size
 from textual.layout import WidgetPlacement
-from textual.screen import ModalScreen, Screen
+from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from dragonwood_tui.config.keys import AIMS
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.live_game import Table
-from dragonwood_tui.play.table.commands import Sit
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.ui.tui.paint import gallery
-from dragonwood_tui.ui.tui.screens.base import BaseScreen, Replied
+from dragonwood_tui.ui.tui.screens.base import BaseScreen, do_nothing
 from dragonwood_tui.ui.tui.widgets import (
     FRAME_TRIM,
     MOVE_FOCUS,
+    Act,
     ActionButton,
     Canvas,
     Picker,
@@ -71,13 +67,10 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None]):
 
     def action_help(self) -> None:
         """Show the help of the screen that asked, which may have its own."""
-        behind = behind_dialogs(self.app)
-        if isinstance(behind, BaseScreen):
+        if behind := behind_dialogs(self.app):
             behind.action_help()
-        else:
-            super().action_help()
 
-    def on_resize(self, event: events.Resize) -> None:
+    def show(self) -> None:
         """Place the box again once the table behind has been drawn at its new size."""
         for box in self.query("#box"):
             self.call_after_refresh(box.refresh, layout=True)
@@ -87,15 +80,16 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None]):
         if [each.widget.id for each in placements] != ["box"]:
             return placements
         behind = behind_dialogs(self.app)
-        keep_clear = behind.position_in_question() if isinstance(behind, BaseScreen) else []
+        keep_clear = behind.position_in_question() if behind else []
         above_key_line = Size(self.app.size.width, self.app.size.height - 1)
         box = placements[0].region
         return WidgetPlacement.translate(placements, place_box(box.size, above_key_line, keep_clear))
 
 
-def behind_dialogs(app: App[Any]) -> Screen[Any] | None:
+def behind_dialogs(app: App[Any]) -> BaseScreen[Any] | None:
     """Return the uppermost screen that is not a dialog."""
-    return next((each for each in reversed(app.screen_stack) if not isinstance(each, Dialog)), None)
+    screens = (each for each in reversed(app.screen_stack) if isinstance(each, BaseScreen))
+    return next((each for each in screens if not isinstance(each, Dialog)), None)
 
 
 class Ask(Dialog[T]):
@@ -184,10 +178,7 @@ class GalleryScreen(BaseScreen[Any]):
     def controls(self) -> list[Control]:
         return [("move", "left", "right", "up", "down"), *super().controls()[1:]]
 
-    def on_mount(self) -> None:
-        self.on_resize()  # before the first layout, so that the frame does not jump
-
-    def on_resize(self, event: events.Resize | None = None) -> None:
+    def show(self) -> None:
         """Fit the frame to the largest portraits that the window has room for."""
         room = Size(
             self.app.size.width - FRAME_TRIM.width,
@@ -217,7 +208,7 @@ class GalleryScreen(BaseScreen[Any]):
             self.action_confirm()
 
     def action_confirm(self) -> None:
-        self.tiles[self.selected].act()
+        self.perform(self.tiles[self.selected].act)
 
 
 class AskPortrait(GalleryScreen):
@@ -231,7 +222,7 @@ class AskPortrait(GalleryScreen):
 
 
 class Dialogs:
-    """The full screen's `Asker`, for a flow that `run_flow` runs."""
+    """The full screen's `Asker`, for use in whatever a screen `perform`s."""
 
     def __init__(self, app: App[Any], account: Account) -> None:
         self.app = app
@@ -251,48 +242,10 @@ class Dialogs:
 
 
 def run_flow(screen: BaseScreen[Any], flow: Callable[..., Awaitable[object]], *arguments: object) -> None:
-    """Run `flow(account, asker, *arguments)` in dialogs. If it returns a table, go and sit there."""
-    app, account = screen.app, screen.account
-
-    async def run() -> None:
-        with reporting(app, account):
-            if isinstance(table := await flow(account, Dialogs(app, account), *arguments), Table):
-                app.post_message(Replied(Sit(table)))
-                return
-        if screen in app.screen_stack:  # it was uncovered before the flow made its last change
-            screen.on_screen_resume()
-
-    app.run_worker(run())
+    """Have a screen perform `flow(account, asker, *arguments)`, which asks its questions in dialogs."""
+    screen.perform(flow, screen.account, Dialogs(screen.app, screen.account), *arguments)
 
 
-def go_to_table(screen: BaseScreen[Any], open_table: Callable[[], Table]) -> None:
-    """Open a table and sit at it, or show why it cannot be opened."""
-    with reporting(screen.app, screen.account):
-        screen.ask_app(Replied(Sit(open_table())))
-
-
-Act = Callable[[], object]
-
-
-def do_nothing() -> None:
-    """The action of an answer that only closes its dialog."""
-
-
-def choose(app: App[Any], account: Account, question: str, acts: Mapping[Act, str]) -> None:
-    """Offer some things to do, and do the one that is picked."""
-
-    def chosen(act: Act | None) -> None:
-        with reporting(app, account):
-            if act:
-                act()
-
-    app.push_screen(Ask(account, question, acts), chosen)
-
-
-@contextmanager
-def reporting(app: App[Any], account: Account) -> Iterator[None]:
-    """Catch a `Problem` or an `OSError` in the block, and show it in a dialog."""
-    try:
-        yield
-    except (Problem, OSError) as problem:
-        app.push_screen(Ask(account, account.explain(problem), {None: "OK"}))
+def choose(screen: BaseScreen[Any], question: str, acts: Mapping[Act, str]) -> None:
+    """Offer some things to do, and have the screen perform the one that is picked."""
+    screen.app.push_screen(Ask(screen.account, question, acts), lambda act: screen.perform(act or do_nothing))

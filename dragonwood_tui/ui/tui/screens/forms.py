@@ -15,13 +15,12 @@ from dragonwood_tui.config.settings import OFFERED, bot_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, MIN_PLAYERS, VARIANTS
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.new_game import BY_CHANCE, NewGame, levels, other_bots
-from dragonwood_tui.play.table.commands import Sit
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.schema import MAX_NAME
 from dragonwood_tui.support.text import fold, printable
-from dragonwood_tui.ui.tui.screens.base import BaseScreen, Replied, SettingChanged
+from dragonwood_tui.ui.tui.screens.base import BaseScreen, SettingChanged
 from dragonwood_tui.ui.tui.widgets import ActionButton, Choice, bound, labelled, switch, text_field
 from dragonwood_tui.words import cast
 from dragonwood_tui.words.progress import FRIENDLY
@@ -64,6 +63,7 @@ class Form(BaseScreen[None]):
 
     def on_choice_changed(self, message: Choice.Changed) -> None:
         self.explain()
+        self.show()
 
     def value(self, id: str) -> Any:
         """Return the value of the `Choice` with this id."""
@@ -144,13 +144,9 @@ class NewGameScreen(Form):
         return [("start", "confirm"), *super().controls()]
 
     def on_mount(self) -> None:
-        self.show_names()
         self.complain(self.account.config.notice)
 
-    def on_choice_changed(self, message: Choice.Changed) -> None:
-        self.show_names()
-
-    def show_names(self) -> None:
+    def show(self) -> None:
         """Under each seat, show the row for a person's name or for a choice of bot, if it needs one."""
         for seat in range(MAX_PLAYERS):
             self.query(f"#row-name-{seat}").set(display=self.value(f"seat-{seat}") == PERSON)
@@ -184,7 +180,7 @@ class NewGameScreen(Form):
             )
             if self.named:
                 game.remember_choice(friendly=game.terms.friendly)
-            self.ask_app(Replied(Sit(self.begin(game))))
+            self.go_on_to(self.begin(game))
         except Problem as error:
             self.complain(self.account.explain(error))
 
@@ -209,7 +205,7 @@ class SettingsScreen(Form):
     def on_choice_changed(self, message: Choice.Changed) -> None:
         name = str(message.choice.id)
         kept = self.account.choose(**{name: message.choice.value})
-        self.ask_app(SettingChanged(name))
+        self.app.post_message(SettingChanged(name))
         self.call_next(self._say_if_not_kept, kept)
 
     async def _say_if_not_kept(self, kept: Future[str]) -> None:

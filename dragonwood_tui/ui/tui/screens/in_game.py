@@ -8,8 +8,7 @@ from textual.binding import BindingType
 from dragonwood_tui.config.keys import COMMANDS
 from dragonwood_tui.play.table.commands import Command, Do
 from dragonwood_tui.play.table.controller import Controller
-from dragonwood_tui.ui.tui.screens.base import BaseScreen, Replied
-from dragonwood_tui.ui.tui.screens.dialogs import reporting
+from dragonwood_tui.ui.tui.screens.base import BaseScreen
 from dragonwood_tui.ui.tui.widgets import bound
 
 
@@ -30,7 +29,7 @@ class InGameScreen(BaseScreen[None]):
         self.controller.on_change = self.changed
         self.controller.catch_up()
 
-    def on_screen_resume(self) -> None:
+    def catch_up(self) -> None:
         self.changed()
 
     def changed(self) -> None:
@@ -42,8 +41,7 @@ class InGameScreen(BaseScreen[None]):
     def _update(self) -> None:
         self._update_pending = False
         self.update_from_controller()
-        if self.controller.pending_reply:
-            self.ask_app(Replied(self.controller.take_pending_reply()))
+        self.go_on_to(self.controller.take_pending_reply())
 
     def update_from_controller(self) -> None:
         """Bring the screen up to date with the controller."""
@@ -61,6 +59,4 @@ class InGameScreen(BaseScreen[None]):
 
     def do(self, command: Command) -> None:
         """Pass a command to the controller, and its reply to the app."""
-        with reporting(self.app, self.account):
-            if reply := self.controller.do(command, self.pressed_at or None):
-                self.ask_app(Replied(reply))
+        self.perform(self.controller.do, command, self.pressed_at or None)

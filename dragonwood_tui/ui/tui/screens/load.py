@@ -5,7 +5,6 @@ from functools import partial
 from typing import ClassVar
 
 from rich.cells import cell_len
-from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
 
@@ -19,8 +18,8 @@ from dragonwood_tui.ui.tui.paint.gallery import PICTURED_PREVIEW_ROWS, PREVIEW_R
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, Ask, choose, run_flow
-from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Canvas, Picker, PickerItem, bound
+from dragonwood_tui.ui.tui.screens.dialogs import choose, run_flow
+from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Act, Canvas, Picker, PickerItem, bound
 from dragonwood_tui.words.prompts import Preview, describe_listing, in_groups, preview_of, when_in_brief
 from saves.format import Listing
 from saves.store import load
@@ -53,19 +52,12 @@ class LoadScreen(BaseScreen[None]):
         usual = super().controls()
         return [*usual[:2], ("rename", "save_as"), *usual[2:]]
 
-    def on_screen_resume(self) -> None:
-        """List the saves again, since they may have changed while another screen was open."""
-        try:
-            groups = in_groups(self.account.store.entries())
-        except Problem as problem:  # in place of this screen, which would show it again on being uncovered
-            self.app.switch_screen(Ask(self.account, self.account.explain(problem), {None: "OK"}))
-            return
+    def catch_up(self) -> None:
         self.rows = []
-        for heading, saves in groups.items():
+        for heading, saves in in_groups(self.account.store.entries()).items():
             self.rows += [heading, *saves]
-        self.on_resize()
 
-    def on_resize(self, event: events.Resize | None = None) -> None:
+    def show(self) -> None:
         """Fit the list to the window, and give the preview pictures if there is room."""
         none = PickerItem(" No saves yet. ", self.action_back, note="Every game saves itself as you play.")
         width, height = self.app.size - FRAME_TRIM
@@ -109,13 +101,13 @@ class LoadScreen(BaseScreen[None]):
 
     def offer(self, save: Listing) -> None:
         """Ask what to do with a save: resume, analyse, rename or delete it."""
-        app, account = self.app, self.account
+        account = self.account
         opening = "See the result" if save.summary and save.summary.finished else "Resume"
         acts: dict[Act, str] = {}
         if not (save.summary and save.summary.replay_only):
             acts[partial(run_flow, self, flows.open_save, save.path)] = opening
         if save.summary:
-            acts[lambda: app.push_screen(AnalysisScreen(account, load(save.path), at=None))] = "Analysis"
+            acts[lambda: AnalysisScreen(account, load(save.path), at=None)] = "Analysis"
         acts[partial(run_flow, self, flows.rename_save, save.path)] = "Rename"
         acts[partial(run_flow, self, flows.delete_save, save.path)] = "Delete"
-        choose(app, account, f"{save.label}, {save.when}\n{account.explain(describe_listing(save))}", acts)
+        choose(self, f"{save.label}, {save.when}\n{account.explain(describe_listing(save))}", acts)

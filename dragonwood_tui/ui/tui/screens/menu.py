@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
-from textual import events
 from textual.containers import Center, Vertical
 from textual.widget import Widget
 from textual.widgets import Static
@@ -17,13 +16,13 @@ from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.tui.scenery import Forest, Title
 from dragonwood_tui.ui.tui.screens.base import TALL, BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, choose, go_to_table, run_flow
+from dragonwood_tui.ui.tui.screens.dialogs import choose, run_flow
 from dragonwood_tui.ui.tui.screens.forms import SettingsScreen
 from dragonwood_tui.ui.tui.screens.load import LoadScreen
 from dragonwood_tui.ui.tui.screens.opponents import OpponentsScreen
 from dragonwood_tui.ui.tui.screens.pages import Pages, help_screen
 from dragonwood_tui.ui.tui.screens.progress import ProgressScreen
-from dragonwood_tui.ui.tui.widgets import Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets import Act, Picker, PickerItem
 from dragonwood_tui.words import pages, progress
 from dragonwood_tui.words.prompts import describe_listing
 
@@ -50,22 +49,18 @@ class MenuScreen(BaseScreen[None]):
 
     def entries(self) -> dict[str, tuple[str, Act]]:
         """Return the menu's entries by name, each with a few words about it and its action."""
-        account, push = self.account, self.app.push_screen
-        player = account.progress()
+        account, player = self.account, self.account.progress()
         progress_note = progress.menu_note(player, account.notebook().read())
         if account.players()[1:]:
             progress_note = f"{player.name}: {progress_note}"
         entries: dict[str, tuple[str, Act]] = {
-            "New game": ("choose an opponent, or play with friends", lambda: push(OpponentsScreen(account))),
-            "Load": ("resume, review or rename a save", lambda: push(LoadScreen(account))),
+            "New game": ("choose an opponent, or play with friends", partial(OpponentsScreen, account)),
+            "Load": ("resume, review or rename a save", partial(LoadScreen, account)),
             "Learn": ("a guided game, the rules and the cards", self.learn),
-            "Daily deal": (
-                progress.daily_note(player.streak),
-                partial(go_to_table, self, partial(open_daily, account)),
-            ),
-            "Progress": (progress_note, lambda: push(ProgressScreen(account))),
+            "Daily deal": (progress.daily_note(player.streak), partial(open_daily, account)),
+            "Progress": (progress_note, partial(ProgressScreen, account)),
             "Tournament": ("bot against bot, and a bot of your own", self.tournament),
-            "Settings": ("theme, speed and more", lambda: push(SettingsScreen(account))),
+            "Settings": ("theme, speed and more", partial(SettingsScreen, account)),
             "Quit": ("", self.app.exit),
         }
         if not account.may_run_tournaments:
@@ -79,11 +74,10 @@ class MenuScreen(BaseScreen[None]):
                 return {"Continue": (about, partial(run_flow, self, flows.open_save, latest.path)), **entries}
         return entries
 
-    def on_screen_resume(self) -> None:
+    def catch_up(self) -> None:
         self.offered = self.entries()
-        self.on_resize()
 
-    def on_resize(self, event: events.Resize | None = None) -> None:
+    def show(self) -> None:
         """Fit the entries and the title to the window."""
         entries = self.offered.items()
         self.picker.show(
@@ -98,10 +92,6 @@ class MenuScreen(BaseScreen[None]):
     def action_back(self) -> None:
         """Do nothing: there is no screen behind the menu, and Esc never quits."""
 
-    def open_help(self, page: str) -> None:
-        """Open the help at this tab."""
-        self.app.push_screen(help_screen(self.account, page, narrow=self.narrow))
-
     def tournament(self) -> None:
         """Open the screens for tournaments and editing bots."""
         from dragonwood_tui.ui.tui.screens.tournament.home import HomeScreen  # late, as it loads the runner
@@ -111,13 +101,12 @@ class MenuScreen(BaseScreen[None]):
     def learn(self) -> None:
         """Offer the guided game and the pages of the help."""
         account, strategy = self.account, {"Strategy": lambda: pages.markdown_page("winning")}
+        help_at = partial(help_screen, account, narrow=self.narrow)
         ways: dict[Act, str] = {
-            partial(
-                go_to_table, self, lambda: account.start(guided_game(account.player))
-            ): "Play a short guided game",
-            partial(self.open_help, "Rules"): "Read the rules",
-            lambda: self.app.push_screen(Pages(account, strategy)): "Read how to win",
-            partial(self.open_help, "Cards"): "See all the cards",
-            partial(self.open_help, "Keys"): "See the keys",
+            lambda: account.start(guided_game(account.player)): "Play a short guided game",
+            partial(help_at, "Rules"): "Read the rules",
+            partial(Pages, account, strategy): "Read how to win",
+            partial(help_at, "Cards"): "See all the cards",
+            partial(help_at, "Keys"): "See the keys",
         }
-        choose(self.app, account, "How would you like to learn?", ways)
+        choose(self, "How would you like to learn?", ways)

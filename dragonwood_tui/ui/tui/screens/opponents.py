@@ -10,13 +10,14 @@ from textual.widget import Widget
 from dragonwood_tui.config.keys import key_for
 from dragonwood_tui.play import flows, new_game
 from dragonwood_tui.play.account import Account
+from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.paint import gallery
 from dragonwood_tui.ui.tui.paint.gallery import Tile
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import GalleryScreen, go_to_table, reporting, run_flow
+from dragonwood_tui.ui.tui.screens.base import BaseScreen, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import GalleryScreen, run_flow
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
 from dragonwood_tui.ui.tui.widgets import Canvas, Picker, PickerItem, bound
 from dragonwood_tui.words import cast, progress
@@ -25,9 +26,9 @@ from saves.player import Player
 _BOT_NAME_WIDTH = 12
 
 
-def play_against(screen: BaseScreen[Any], bot: str) -> None:
+def play_against(account: Account, bot: str) -> Table:
     """Start the player's usual game against the bot with this name."""
-    go_to_table(screen, lambda: new_game.NewGame.against(screen.account, bot).start())
+    return new_game.NewGame.against(account, bot).start()
 
 
 class PlayersScreen(BaseScreen[Any]):
@@ -62,20 +63,18 @@ class PlayersScreen(BaseScreen[Any]):
         friendly = player.friendly if self.offers_friendly else None
         gallery.paint_people(grid, names, self.players.index(player), more, friendly=friendly)
 
-    def on_screen_resume(self) -> None:
+    def catch_up(self) -> None:
         self.players = self.account.players()
         self.show_player()
-        for canvas in self.query(Canvas):
-            canvas.repaint()
+        self.repaint()
 
     def show_player(self) -> None:
         """Take in what is now kept about whoever is playing."""
         raise NotImplementedError
 
     def action_hand_over(self, place: int) -> None:
-        with reporting(self.app, self.account):
-            flows.hand_over(self.account, self.players[place % len(self.players)].name)
-        self.on_screen_resume()
+        self.perform(flows.hand_over, self.account, self.players[place % len(self.players)].name)
+        self.catch_up()
 
     def action_next_player(self) -> None:
         if self.players[1:]:
@@ -95,19 +94,15 @@ class OpponentsScreen(PlayersScreen, GalleryScreen):
     heading = "New game"
     other_rows = 1
     offers_friendly = True
-
-    def __init__(self, account: Account) -> None:
-        super().__init__(account)
-        self.suggested: str | None = ""
-        self.show_player()
+    suggested: str | None = ""  # the bot that was last selected for the player
 
     def show_player(self) -> None:
-        account, push, levels = self.account, self.app.push_screen, new_game.levels(self.account)
+        account, levels = self.account, new_game.levels(self.account)
         self.tiles = [
             Tile(
                 own.name,
                 own.about,
-                partial(play_against, self, bot.name),
+                partial(play_against, account, bot.name),
                 own,
                 progress.met_before(self.player.record.get(bot.name)),
                 beaten=bot.name in self.player.trophies,
@@ -115,8 +110,8 @@ class OpponentsScreen(PlayersScreen, GalleryScreen):
             for bot, own in levels
         ]
         self.tiles += [
-            Tile("Own game", "friends, more seats, variants", lambda: push(NewGameScreen(account))),
-            Tile("Other bots", "from the lab, or your own", lambda: push(OtherBotsScreen(account))),
+            Tile("Own game", "friends, more seats, variants", partial(NewGameScreen, account)),
+            Tile("Other bots", "from the lab, or your own", partial(OtherBotsScreen, account)),
         ]
         if (suggested := new_game.suggested_opponent(account)) != self.suggested:
             self.suggested, names = suggested, [bot.name for bot, _ in levels]
@@ -137,7 +132,7 @@ class OpponentsScreen(PlayersScreen, GalleryScreen):
     def action_toggle_friendly(self) -> None:
         with reporting(self.app, self.account), self.account.editing_player() as player:
             player.friendly = not player.friendly
-        self.on_screen_resume()
+        self.catch_up()
         about = f"Friendly: {progress.FRIENDLY}." if self.player.friendly else "Rated: it moves your rating."
         self.show_flash(about)
 
@@ -152,7 +147,7 @@ class OtherBotsScreen(BaseScreen[None]):
         entries = [
             PickerItem(
                 f" {fit_exactly(bot.name, _BOT_NAME_WIDTH)} ",
-                partial(play_against, self, bot.name),
+                partial(play_against, self.account, bot.name),
                 note=cast.describe(bot),
             )
             for bot in new_game.other_bots(self.account)

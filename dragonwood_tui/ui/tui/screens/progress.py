@@ -1,7 +1,6 @@
 """Progress: the trail, the album, the feats and practice, for each of the people who play here."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -13,7 +12,7 @@ from dragonwood_tui.play.modes.practice import PracticeTable, grade_games
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.progress import SCROLL_ROWS, Progress, paint_progress
-from dragonwood_tui.ui.tui.screens.dialogs import go_to_table, reporting
+from dragonwood_tui.ui.tui.screens.base import reporting
 from dragonwood_tui.ui.tui.screens.opponents import PlayersScreen, play_against
 from dragonwood_tui.ui.tui.widgets import Canvas, bound
 from dragonwood_tui.words.cast import CAST
@@ -73,8 +72,7 @@ class ProgressScreen(PlayersScreen):
 
     def action_open(self, index: int) -> None:
         self.page, self.scrolled = _PAGES[index % len(_PAGES)], 0
-        self.canvas.repaint()
-        self.keybar.repaint()
+        self.repaint()
 
     def action_turn(self, step: int) -> None:
         self.action_open(_PAGES.index(self.page) + step)
@@ -95,7 +93,7 @@ class ProgressScreen(PlayersScreen):
         return action != "play" or self.page == "Trail"
 
     def action_play(self, level: str) -> None:
-        play_against(self, level)
+        self.perform(play_against, self.account, level)
 
     def action_confirm(self) -> None:
         if self.page == "Trail":
@@ -103,4 +101,4 @@ class ProgressScreen(PlayersScreen):
         elif self.progress.working and not self.account.notebook().due():
             self.show_flash(self.progress.working)
         else:
-            go_to_table(self, partial(PracticeTable, self.account))
+            self.perform(PracticeTable, self.account)

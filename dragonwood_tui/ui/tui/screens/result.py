@@ -16,7 +16,6 @@ from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.paint.result import paint_result
-from dragonwood_tui.ui.tui.screens.dialogs import go_to_table
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.widgets import MOVE_FOCUS, ActionButton, Canvas, bound
 from dragonwood_tui.words.cast import CAST
@@ -32,7 +31,7 @@ class ResultScreen(InGameScreen):
         bound("accept", "accept"),
         bound("hint", "analysis"),
     ]
-    AUTO_FOCUS = "Button"
+    AUTO_FOCUS = "ActionButton"
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -81,7 +80,7 @@ class ResultScreen(InGameScreen):
     def action_accept(self) -> None:
         """Accept the game that is on offer: against the next rival, or at a shared table a rematch."""
         if self.debrief.next_level:
-            go_to_table(self, self.debrief.next_game)
+            self.perform(self.debrief.next_game)
         else:
             self.do(Do.ACCEPT)
 

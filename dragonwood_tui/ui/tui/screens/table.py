@@ -20,7 +20,6 @@ from dragonwood_tui.play.table.snapshot import Stage
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.moments import Backdrop, paint_moments
 from dragonwood_tui.ui.tui.paint.table import paint_table
-from dragonwood_tui.ui.tui.screens.base import Replied
 from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.widgets import Canvas, bound
 
@@ -72,8 +71,7 @@ class TableScreen(InGameScreen):
         """Catch up with the table, unless a roll has to build up first, and repaint."""
         self.animator.update(visible=self.is_active)
         self._scene = None
-        self.canvas.repaint()
-        self.keybar.repaint()
+        self.repaint()
         self._set_timer()
 
     def next_frame(self) -> None:
@@ -100,7 +98,7 @@ class TableScreen(InGameScreen):
     def show_result(self) -> None:
         """Go to the result screen, if the game is still over and this screen is on top."""
         if self.is_active and self.controller.snapshot.stage is Stage.OVER:
-            self.ask_app(Replied(Show.RESULT))
+            self.go_on_to(Show.RESULT)
 
     # Commands
 
@@ -117,7 +115,7 @@ class TableScreen(InGameScreen):
         self.interrupt()
 
     async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        self.pressed_at = message.time
+        self.pressed_at = message.clicked_at
         if self.is_active and not isinstance(message.target, str):
             self.do(message.target)
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from unittest.mock import AsyncMock
 
 import pytest
-from textual.widgets import Button
 
 from dragonwood_tui.config.settings import Config, TournamentSettings
 from dragonwood_tui.lab.drafts import Draft
@@ -35,7 +34,7 @@ from dragonwood_tui.ui.tui.screens.tournament.habits import HabitsScreen
 from dragonwood_tui.ui.tui.screens.tournament.home import BotsScreen, HomeScreen
 from dragonwood_tui.ui.tui.screens.tournament.run import GamesScreen, RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.setup import EntrantsScreen, SetupScreen
-from dragonwood_tui.ui.tui.widgets import Canvas
+from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas
 from tests.harness.games import game
 from tests.rigging import FIXTURES, played
 from tests.ssh.lobbying import guest, lobby_in
@@ -115,8 +114,8 @@ async def test_every_other_screen_keeps_its_buttons_and_its_focus_in_sight(accou
         await ann.press(keys)
         assert words in " ".join((await ann.wait_for(words.split()[0])).split()), ann.text
         screen = ann.app.screen
-        for button in screen.query(Button):
-            assert str(button.label) in ann.text, ann.text
+        for button in screen.query(ActionButton):
+            assert button.render().plain in ann.text, ann.text
         if screen.focused:
             assert screen.region.contains_region(screen.focused.region), ann.text
 

@@ -1,6 +1,6 @@
 """What the Tournament screens share: help of their own, lists with headings, and a way to wait for work."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from typing import ClassVar, TypeVar
 
 from rich.console import Group, RenderableType
@@ -8,14 +8,13 @@ from rich.table import Table
 from rich.text import Text
 
 from ai.specs import BotSpec
-from dragonwood_tui.config.keys import Keymap, key_for
+from dragonwood_tui.config.keys import key_for
 from dragonwood_tui.play.table.scene import Control
-from dragonwood_tui.ui.tui.paint.grid import Grid
-from dragonwood_tui.ui.tui.paint.keybar import key_cap, paint_keybar
+from dragonwood_tui.ui.tui.paint.keybar import key_cap
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Dialogs, do_nothing, reporting
+from dragonwood_tui.ui.tui.screens.dialogs import Dialogs
 from dragonwood_tui.ui.tui.screens.pages import Pages
-from dragonwood_tui.ui.tui.widgets import Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets import PickerItem
 from dragonwood_tui.words import cast
 
 T = TypeVar("T")
@@ -26,26 +25,13 @@ class LabScreen(BaseScreen[None]):
     """A screen of the Tournament menu. Its help is its own `key_help` and `guide`, and not the table's."""
 
     frame_width: ClassVar[int | None] = 96
-    own_keys: ClassVar[Keymap] = {}  # for commands that `[keys]` does not have
     key_help: ClassVar[Sequence[Control]] = [("move", "up", "down"), ("choose", "confirm")]
     guide: ClassVar[Sequence[str]] = ()  # paragraphs
 
     @property
     def ask(self) -> Dialogs:
-        """The dialogs, for use inside `begin`."""
+        """The dialogs, for use in whatever this screen performs."""
         return Dialogs(self.app, self.account)
-
-    def begin(self, steps: Callable[..., Awaitable[object]], *arguments: object) -> None:
-        """Start something that waits for answers or for work, and show any problem in a dialog.
-
-        The keys still work meanwhile. Leaving the screen, or beginning something else, drops it.
-        """
-
-        async def run() -> None:
-            with reporting(self.app, self.account):
-                await steps(*arguments)
-
-        self.run_worker(run, group="steps", exclusive=True)  # type: ignore[arg-type]
 
     async def saying(self, doing: str, work: Awaitable[T]) -> T:
         """Wait for some work, while the key line says what it is `doing`."""
@@ -55,17 +41,12 @@ class LabScreen(BaseScreen[None]):
         finally:
             self.show_flash("")
 
-    def _paint_keybar(self, grid: Grid) -> None:
-        paint_keybar(grid, self.controls(), self.account.config.keys | self.own_keys, self.flash)
-
     def action_help(self) -> None:
         self.app.push_screen(Pages(self.account, {f"Help: {self.heading.partition(':')[0]}": self._help}))
 
     def _help(self) -> RenderableType:
-        keys, table = (
-            self.account.config.keys | self.own_keys,
-            Table(box=None, pad_edge=False, show_header=False),
-        )
+        keys = self.account.config.keys | self.own_keys
+        table = Table(box=None, pad_edge=False, show_header=False)
         for does, *commands in [*self.key_help, ("go back", "back")]:
             if labels := [key_cap(key_for(keys, name)) for name in commands if name in keys]:
                 table.add_row(Text(" ".join(labels), "bold"), Text(does))
@@ -78,17 +59,12 @@ def describe(bot: BotSpec) -> str:
     return f"Slow. {cast.describe(bot)}" if bot.playouts else cast.describe(bot)
 
 
-def show_sections(picker: Picker, sections: Mapping[str, Sequence[PickerItem]]) -> None:
-    """Fill a list with each section that has entries, under its heading if it has one."""
+def in_sections(sections: Mapping[str, Sequence[PickerItem]]) -> list[PickerItem]:
+    """List each section that has entries, under its heading if it has one, with a blank line between."""
     items: list[PickerItem] = []
     for heading, entries in sections.items():
         if heading and entries:
-            items += [PickerItem("", do_nothing, f"above {heading}")] if items else []
-            items.append(PickerItem("", do_nothing, heading, f" {heading}"))
+            items += [PickerItem("", None)] if items else []
+            items.append(PickerItem("", None, note=f" {heading}"))
         items += entries
-    picker.show(items)
-    for index, item in enumerate(items):
-        if not item.label:
-            picker.disable_option_at_index(index)
-    if not items[picker.highlighted or 0].label:
-        picker.action_first()
+    return items

@@ -6,7 +6,7 @@ from functools import partial
 from typing import ClassVar
 
 from rich.style import Style
-from rich.table import Table
+from rich.table import Table as TextTable
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
@@ -29,12 +29,12 @@ from dragonwood_tui.lab.bot_text import WORD, Edited, Remark, weight_meaning
 from dragonwood_tui.lab.drafts import Draft
 from dragonwood_tui.lab.habits import HabitStudy
 from dragonwood_tui.lab.run import LabRun
+from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.files.typos import STRING_OR_COMMENT
 from dragonwood_tui.support.text import printable
-from dragonwood_tui.ui.tui.paint.grid import Grid
-from dragonwood_tui.ui.tui.screens.dialogs import reporting, run_flow
+from dragonwood_tui.ui.tui.paint.grid import Call, Grid
 from dragonwood_tui.ui.tui.screens.tournament.base import MUTED, LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.habits import HabitsScreen
 from dragonwood_tui.ui.tui.screens.tournament.run import RunScreen
@@ -145,7 +145,7 @@ class EditorScreen(LabScreen):
     EditorScreen #top { height: 1; background: $panel; }
     EditorScreen #name { width: 1fr; padding: 0 1; color: $primary; text-style: bold; }
     EditorScreen #name { text-wrap: nowrap; text-overflow: ellipsis; }
-    EditorScreen #top Button { margin: 0; }
+    EditorScreen #top ActionButton { margin: 0; }
     EditorScreen #panes { height: 1fr; }
     EditorScreen #bot { width: 1fr; }
     EditorScreen #text, EditorScreen #remarks, EditorScreen #words {
@@ -221,14 +221,18 @@ class EditorScreen(LabScreen):
         self._saving: Timer | None = None
 
     def body(self) -> Iterable[Widget]:
-        buttons = {"Try": self.action_try, "Explain": self.action_explain, "Keep": self.action_keep}
+        buttons = {
+            "Try": self.try_out,
+            "Explain": self.action_explain,
+            "Keep": self.keep,
+            "Delete": self.delete,
+        }
         self.area.border_title, self.remarks.border_title = "Your bot", "What it does"
         words = Vertical(self.pages, self.words, id="words")
         words.border_title = "Add"
         yield Horizontal(
             Static(id="name"),
             *(ActionButton(*each) for each in buttons.items()),
-            ActionButton("Delete", partial(self.begin, self.delete)),
             id="top",
             classes="squeezes",
         )
@@ -246,10 +250,9 @@ class EditorScreen(LabScreen):
         return [*own, ("back", "back"), ("help", "help")]
 
     def on_mount(self) -> None:
-        self.on_resize()
-        self.show()
+        self.show_reading()
 
-    def on_resize(self, event: events.Resize | None = None) -> None:
+    def show(self) -> None:
         self.set_class(self.app.size.width >= _THREE_COLUMNS, "columns")
 
     def on_descendant_focus(self) -> None:
@@ -270,7 +273,7 @@ class EditorScreen(LabScreen):
             self.draft.change(self.area.text)
             self.area.notify_style_update()  # since another line may now be the mistaken one
             self.area.refresh()
-            self.show()
+            self.show_reading()
 
     def save(self) -> bool:
         """Write the draft, or say on the key line why that failed."""
@@ -285,7 +288,7 @@ class EditorScreen(LabScreen):
         self.draft.change(self.area.text)
         self.save()
 
-    def show(self) -> None:
+    def show_reading(self) -> None:
         """Show the bot's name, mistakes and sentences. While it is not TOML, the last sentences stay."""
         reading = self.draft.reading
         name = f"{printable(reading.name)}: {self.draft.state}" if reading.name else "Bot editor"
@@ -299,8 +302,8 @@ class EditorScreen(LabScreen):
             self.remarks.set_options(self._row(*each) for each in shown)
         self.follow_cursor()
 
-    def _row(self, remark: Remark, colour: str) -> Table:
-        colours, row = self.area.palette, Table.grid(expand=True)
+    def _row(self, remark: Remark, colour: str) -> TextTable:
+        colours, row = self.area.palette, TextTable.grid(expand=True)
         row.add_column(width=self.area.gutter_width)
         row.add_column(ratio=1)
         style = Style(color=colours[colour] if colour else None)
@@ -354,7 +357,7 @@ class EditorScreen(LabScreen):
         x = 0
         for page in _PAGES:
             grid.put(x, 0, page, "bold underline gold" if page == self.page else "muted")
-            grid.zone(Region(x, 0, len(page), 1), page)
+            grid.zone(Region(x, 0, len(page), 1), Call(f"open({page!r})"))
             x += len(page) + 1
 
     def turn_to(self, page: str) -> None:
@@ -369,13 +372,9 @@ class EditorScreen(LabScreen):
     def action_turn(self, step: int) -> None:
         self.turn_to(_PAGES[(_PAGES.index(self.page) + step) % len(_PAGES)])
 
-    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        if message.target in _PAGES:
-            self.turn_to(str(message.target))
-            self.words.focus()
-        elif self.is_active and message.target in self.own_keys:
-            message.prevent_default()
-            await self.run_action(str(message.target))
+    def action_open(self, page: str) -> None:
+        self.turn_to(page)
+        self.words.focus()
 
     def add(self, word: str) -> None:
         """Put a word from the list into the text."""
@@ -401,7 +400,7 @@ class EditorScreen(LabScreen):
     # The buttons
 
     def action_try(self) -> None:
-        self.begin(self.try_out)
+        self.perform(self.try_out)
 
     async def try_out(self) -> None:
         """Ask which bot to play against, and play until it is clear which is better."""
@@ -420,24 +419,24 @@ class EditorScreen(LabScreen):
         if picked is not None:
             new = replace(bot, name=f"new {bot.name}"[:64]) if rivals[picked].name == bot.name else bot
             run = LabRun.trial(self.account, new, rivals[picked], seats)
-            self.app.push_screen(RunScreen(run, start=True, keep=self.action_keep))
+            self.app.push_screen(RunScreen(run, start=True, keep=self.keep))
 
     def action_explain(self) -> None:
-        with reporting(self.app, self.account):
-            self.app.push_screen(HabitsScreen(HabitStudy(self.draft), self.area.apply))
+        self.perform(lambda: HabitsScreen(HabitStudy(self.draft), self.area.apply))
 
     def action_keep(self) -> None:
-        self.begin(self.keep)
+        self.perform(self.keep)
 
-    async def keep(self) -> None:
-        """Keep the bot under a name, which its heading then has too."""
-        if name := await drafts.keep_bot(self.account, self.ask, self.draft.bot(), self.editing):
-            if name != self.draft.reading.name:
-                self.area.apply(self.draft.reading.renamed(name))
-            self.draft.change(self.area.text)
-            self.editing = self.draft.kept_bot
-            self.show()
-            run_flow(self, drafts.offer_a_game, name)
+    async def keep(self) -> Table | None:
+        """Keep the bot under a name, which its heading then has too, and offer a game against it."""
+        if not (name := await drafts.keep_bot(self.account, self.ask, self.draft.bot(), self.editing)):
+            return None
+        if name != self.draft.reading.name:
+            self.area.apply(self.draft.reading.renamed(name))
+        self.draft.change(self.area.text)
+        self.editing = self.draft.kept_bot
+        self.show_reading()
+        return await drafts.offer_a_game(self.account, self.ask, name)
 
     async def delete(self) -> None:
         """Delete the draft, and its kept bot too unless the player only wants their changes dropped."""
@@ -453,7 +452,7 @@ class EditorScreen(LabScreen):
 
     def action_back(self) -> None:
         if self.focused is self.area:
-            self.begin(self.leave)
+            self.perform(self.leave)
         else:
             self.area.focus()
 

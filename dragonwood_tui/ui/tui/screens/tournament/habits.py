@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from textual import events
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widget import Widget
@@ -53,8 +52,8 @@ class HabitsScreen(LabScreen):
         self.list.styles.height = LISTED
         self.run_worker(self._play())
 
-    def on_resize(self, event: events.Resize) -> None:
-        self.status.styles.margin = (0, 0, 1 if event.size.height >= 20 else 0, 0)
+    def show(self) -> None:
+        self.status.styles.margin = (0, 0, 1 if self.app.size.height >= 20 else 0, 0)
 
     async def _play(self) -> None:
         study = self.study
@@ -67,10 +66,7 @@ class HabitsScreen(LabScreen):
             self.status.update(Content.styled(report_of(study.result).verdict, "bold $primary"))
             findings = study.result.findings[:LISTED]
             self.list.show(
-                [
-                    PickerItem(f" {each.habit.value}", partial(self.begin, self.offer, each))
-                    for each in findings
-                ]
+                [PickerItem(f" {each.habit.value}", partial(self.offer, each)) for each in findings]
             )
 
     def on_option_list_option_highlighted(self, message: OptionList.OptionHighlighted) -> None:

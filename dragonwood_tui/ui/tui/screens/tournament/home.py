@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from rich.cells import cell_len
-from textual import events
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -21,12 +20,12 @@ from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import capitalised, printable
 from dragonwood_tui.ui.tui.paint.grid import fit_exactly
-from dragonwood_tui.ui.tui.screens.dialogs import Act, reporting
-from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen, describe, show_sections
+from dragonwood_tui.ui.tui.screens.base import reporting
+from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen, describe, in_sections
 from dragonwood_tui.ui.tui.screens.tournament.editor import EditorScreen
 from dragonwood_tui.ui.tui.screens.tournament.run import RunScreen
 from dragonwood_tui.ui.tui.screens.tournament.setup import SetupScreen
-from dragonwood_tui.ui.tui.widgets import Picker, PickerItem
+from dragonwood_tui.ui.tui.widgets import Act, Picker, PickerItem
 
 _WELCOME = "Which bot plays best? Let them play a few thousand games and see. Then make one of your own."
 _NONE_YET = "Your results will be kept here."
@@ -55,7 +54,7 @@ class HomeScreen(LabScreen):
     def body(self) -> Iterable[Widget]:
         yield from (Static(_WELCOME, id="welcome"), self.list, Static(_NONE_YET, id="none-yet"))
 
-    def on_screen_resume(self) -> None:
+    def catch_up(self) -> None:
         self.run_worker(self.load_results())
 
     async def load_results(self) -> None:
@@ -63,26 +62,18 @@ class HomeScreen(LabScreen):
         with reporting(self.app, self.account):
             self.results = await in_thread(self.store.results)
         self.query("#welcome, #none-yet").set(display=not self.results)
-        self.on_resize()
+        self.show()
 
-    def on_resize(self, event: events.Resize | None = None) -> None:
+    def show(self) -> None:
         """Rebuild the list, whose lines depend on the width and on the earlier results."""
-        account, push = self.account, self.app.push_screen
+        account = self.account
         actions: dict[str, tuple[str, Act]] = {
             "New tournament": (
                 "pick the bots, and watch the standings settle",
-                lambda: push(
-                    SetupScreen(account, lambda run: self.app.switch_screen(RunScreen(run, start=True)))
-                ),
+                partial(SetupScreen, account, self.play),
             ),
-            "Bot editor": (
-                "give a bot rules, try it, and play against it",
-                lambda: push(BotsScreen(account)),
-            ),
-            "Open a file": (
-                "standings from anywhere on this computer",
-                partial(self.begin, self.ask_for_file),
-            ),
+            "Bot editor": ("give a bot rules, try it, and play against it", partial(BotsScreen, account)),
+            "Open a file": ("standings from anywhere on this computer", self.ask_for_file),
         }
         menu = [
             PickerItem(f" {name:16}{'' if self.narrow else about}", act, name)
@@ -92,12 +83,16 @@ class HomeScreen(LabScreen):
         results = [
             PickerItem(
                 f" {fit_exactly(each.name, room)}  {'' if self.narrow else f'{each.when}  '}{each.about}",
-                partial(self.begin, self.open, each.path),
+                partial(self.open, each.path),
                 str(each.path),
             )
             for each in self.results
         ]
-        show_sections(self.list, {"": menu, "Earlier results": results})
+        self.list.show(in_sections({"": menu, "Earlier results": results}))
+
+    def play(self, run: LabRun) -> None:
+        """Play a new run, whose screen takes the place of its form."""
+        self.app.switch_screen(RunScreen(run, start=True))
 
     async def ask_for_file(self) -> None:
         """Ask for a standings file, until one opens."""
@@ -112,9 +107,8 @@ class HomeScreen(LabScreen):
 
     async def open(self, path: Path) -> None:
         """Open a run."""
-        self.app.push_screen(
-            RunScreen(await self.saying("Reading", in_thread(LabRun.open, self.account, path)))
-        )
+        run = await self.saying("Reading", in_thread(LabRun.open, self.account, path))
+        self.app.push_screen(RunScreen(run))
 
 
 class BotsScreen(LabScreen):
@@ -131,17 +125,14 @@ class BotsScreen(LabScreen):
     def body(self) -> Iterable[Widget]:
         yield self.list
 
-    def on_screen_resume(self) -> None:
+    def catch_up(self) -> None:
         """Read the player's own bots, and go to the latest if there is a new one."""
-        known = len(self.own)
-        with reporting(self.app, self.account):
-            self.own = drafts.own_drafts(self.account)
-        self.on_resize()
+        known, self.own = len(self.own), drafts.own_drafts(self.account)
         if len(self.own) > known:
-            self.list.action_first()
+            self.list.show([])
             self.list.scroll_home(animate=False)
 
-    def on_resize(self, event: events.Resize | None = None) -> None:
+    def show(self) -> None:
         """Rebuild the list, whose lines depend on the width."""
         config = self.account.config
         others = [bot for bot in self.account.opponents() if is_editable(bot) and bot.name not in config.kept]
@@ -149,7 +140,7 @@ class BotsScreen(LabScreen):
         examples = [bot for bot in drafts.examples() if bot.name not in config.bots]
         own = [
             self._item(
-                each.reading.name or "(no name)", f"{capitalised(each.state)}.", partial(self.edit, each)
+                each.reading.name or "(no name)", f"{capitalised(each.state)}.", partial(EditorScreen, each)
             )
             for each in self.own
         ]
@@ -157,15 +148,11 @@ class BotsScreen(LabScreen):
             heading: [self._item(bot.name, describe(bot), partial(self.copy, bot)) for bot in bots]
             for heading, bots in {"Examples": examples, "Other bots": others}.items()
         }
-        show_sections(self.list, {"Yours": own, **starts})
+        self.list.show(in_sections({"Yours": own, **starts}))
 
     def _item(self, name: str, about: str, act: Act) -> PickerItem:
         return PickerItem(f" {fit_exactly(printable(name), 14 if self.narrow else 16)} {about}", act, name)
 
-    def copy(self, bot: BotSpec) -> None:
-        """Open the editor on a copy of a bot."""
-        self.edit(Draft.of(self.account, bot, [each.reading.name for each in self.own]))
-
-    def edit(self, draft: Draft) -> None:
-        """Open the editor."""
-        self.app.push_screen(EditorScreen(draft))
+    def copy(self, bot: BotSpec) -> EditorScreen:
+        """Make the editor for a copy of a bot."""
+        return EditorScreen(Draft.of(self.account, bot, [each.reading.name for each in self.own]))

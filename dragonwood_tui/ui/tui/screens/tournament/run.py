@@ -7,7 +7,6 @@ from typing import ClassVar
 
 from rich.console import Group, RenderableType
 from rich.text import Text
-from textual import events
 from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
@@ -15,16 +14,16 @@ from textual.widget import Widget
 from dragonwood_tui.lab import drafts
 from dragonwood_tui.lab.games import GameRange
 from dragonwood_tui.lab.run import LabRun
+from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import plural, printable, shell_words
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
-from dragonwood_tui.ui.tui.screens.dialogs import Act, run_flow
 from dragonwood_tui.ui.tui.screens.pages import Pages, ScrollingScreen
 from dragonwood_tui.ui.tui.screens.tournament.base import LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.setup import EntrantsScreen
 from dragonwood_tui.ui.tui.themes import PALETTES
-from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, ActionButton, Picker, PickerItem, TitledBox, bound
+from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Act, ActionButton, Picker, PickerItem, TitledBox, bound
 from dragonwood_tui.words import prompts
 from tournaments.reports.building import report_of
 from tournaments.reports.model import Report
@@ -71,10 +70,10 @@ class RunScreen(LabScreen, ScrollingScreen):
         self.chart_colours = Colours(
             *(self.palette[name] for name in ("gold", "creature", "muted", "good", "bad"))
         )
-        self.play_button = ActionButton("Stop", partial(self.begin, self.stop_or_play))
-        self.keep_button = ActionButton("Keep", keep or partial(self.begin, self.keep))
-        self.entrants_button = ActionButton("Entrants", self.change_entrants)
-        self.delete_button = ActionButton("Delete", partial(self.begin, self.delete))
+        self.play_button = ActionButton("Stop", self.stop_or_play)
+        self.keep_button = ActionButton("Keep", keep or self.keep)
+        self.entrants_button = ActionButton("Entrants", partial(EntrantsScreen, run, self.play))
+        self.delete_button = ActionButton("Delete", self.delete)
 
     def body(self) -> Iterable[Widget]:
         yield self.page
@@ -82,7 +81,7 @@ class RunScreen(LabScreen, ScrollingScreen):
             self.play_button,
             self.keep_button,
             self.entrants_button,
-            ActionButton("Watch", lambda: self.app.push_screen(GamesScreen(self.run))),
+            ActionButton("Watch", partial(GamesScreen, self.run)),
             ActionButton("Details", self.show_details),
             self.delete_button,
             id="actions",
@@ -97,13 +96,6 @@ class RunScreen(LabScreen, ScrollingScreen):
         self.keep_button.display = self.run.bot_on_trial() is not None
         if self.start:
             self.play()
-        self.show()
-
-    def on_resize(self, event: events.Resize) -> None:
-        self.show()
-
-    def on_screen_resume(self) -> None:
-        self.show()
 
     def show(self) -> None:
         """Redraw the page and the buttons from the run's current state."""
@@ -119,12 +111,11 @@ class RunScreen(LabScreen, ScrollingScreen):
             self.laid_out(report, spaced=not self.narrow and self.app.size.height >= spaced_height)
         )
         more = "More" if self.narrow else "More games"
-        self.play_button.words = "Stop" if run.playing else more if run.finished else "Go on"
+        self.play_button.label = "Stop" if run.playing else more if run.finished else "Go on"
         self.play_button.display = run.playing or not (run.finished and run.is_trial)
-        self.entrants_button.words = "Bots" if self.narrow else "Entrants"
+        self.entrants_button.label = "Bots" if self.narrow else "Entrants"
         self.entrants_button.display = run.takes_entrants and not run.playing
         self.delete_button.display = run.in_store and not run.playing
-        self.squeeze_buttons()
         if self.focused is None or not self.focused.display:
             self.set_focus(next(each for each in self.query(ActionButton) if each.display))
 
@@ -197,14 +188,11 @@ class RunScreen(LabScreen, ScrollingScreen):
 
     # The other buttons
 
-    def change_entrants(self) -> None:
-        """Ask which bots to add and to drop, and play the games that are then missing."""
-        self.app.push_screen(EntrantsScreen(self.run, self.play))
-
-    async def keep(self) -> None:
+    async def keep(self) -> Table | None:
         """Keep the new bot of an earlier trial."""
         if (bot := self.run.bot_on_trial()) and (name := await drafts.keep_bot(self.account, self.ask, bot)):
-            run_flow(self, drafts.offer_a_game, name)
+            return await drafts.offer_a_game(self.account, self.ask, name)
+        return None
 
     async def delete(self) -> None:
         """Delete the run and leave, if the player confirms."""
@@ -244,14 +232,14 @@ class GamesScreen(LabScreen):
     def body(self) -> Iterable[Widget]:
         yield self.list
 
-    def on_screen_resume(self) -> None:
+    def catch_up(self) -> None:
         """Rebuild the list, since more games may have been played meanwhile."""
         games = self.run.games()
         room = max((len(each.numbers) for each in games), default=0)
         items = [
             PickerItem(
                 f" {each.numbers:{room}}  {printable(each.about)}",
-                partial(self.begin, self.watch_one, each),
+                partial(self.watch_one, each),
                 f"{each.first} {each.about}",
             )
             for each in games

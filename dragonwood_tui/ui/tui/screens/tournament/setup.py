@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from math import comb
 from typing import ClassVar
 
@@ -19,11 +18,9 @@ from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.background import in_thread
 from dragonwood_tui.support.text import fold, listed, plural, printable
 from dragonwood_tui.ui.tui.paint.grid import fit
-from dragonwood_tui.ui.tui.screens.base import NARROW
-from dragonwood_tui.ui.tui.screens.dialogs import Act
 from dragonwood_tui.ui.tui.screens.forms import Form
 from dragonwood_tui.ui.tui.screens.tournament.base import MUTED, LabScreen, describe
-from dragonwood_tui.ui.tui.widgets import ActionButton, Choice, bound
+from dragonwood_tui.ui.tui.widgets import NARROW, ActionButton, Choice, bound
 
 _GAMES = (12, 60, 200, 600, 2_000, 6_000, 20_000, 60_000, 200_000)
 
@@ -53,6 +50,7 @@ class _EntrantsForm(LabScreen, Form):
     """
     BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "start")]
 
+    AUTO_FOCUS = ""
     frame_width = 96
     key_help = (
         ("move between the rows", "up", "down"),
@@ -84,11 +82,7 @@ class _EntrantsForm(LabScreen, Form):
             BotCheckbox(name, bots.get(name, ""), f"bot-{number}", ticked=name in self.ticked)
             for number, name in enumerate(names)
         ]
-        buttons: dict[str, Act] = {
-            "Start": self.action_start,
-            "Add a bot": partial(self.begin, self.add_bot),
-            "Back": self.action_back,
-        }
+        buttons = {"Start": self.action_start, "Add a bot": self.add_bot, "Back": self.action_back}
         rows = [*self.settings(), Static("Who plays?", id="entrants"), *boxes]
         yield from self.form(rows, *(ActionButton(*each) for each in buttons.items()))
 
@@ -101,12 +95,10 @@ class _EntrantsForm(LabScreen, Form):
         return [box.bot for box in self.query(BotCheckbox) if box.value]
 
     def on_mount(self) -> None:
-        self.show_size()
+        # Textual's own way would scroll before the rows are laid out, and so hide the first.
+        self.set_focus(self.query(Choice).first(), scroll_visible=False)
 
-    def on_choice_changed(self, message: Choice.Changed) -> None:
-        self.show_size()
-
-    def show_size(self) -> None:
+    def show(self) -> None:
         """Show in the heading how many bots and games the tournament would have."""
         bots, (seats, games) = len(self.entrants()), self.size_of_lineup()
         in_whole_deals = -(-games // seats) * seats
@@ -130,14 +122,14 @@ class _EntrantsForm(LabScreen, Form):
             await self.query_one("#rows").mount(box, before=boxes[0])
         box.value = True
         box.focus().refresh()
-        self.show_size()
+        self.show()
 
     def action_start(self) -> None:
         names, (seats, _) = self.entrants(), self.size_of_lineup()
         if len(names) < seats:
             self.complain(f"Tick at least {seats} bots for {seats} seats.")
         else:
-            self.begin(self.start, names)
+            self.perform(self.start, names)
 
 
 class SetupScreen(_EntrantsForm):
