@@ -21,7 +21,6 @@ from dragonwood_tui.engine.cards import (
     BUNNY,
     COLOUR_COUNT,
     LADYBUGS,
-    NUMBERS,
     POTION,
     SCREAM,
     SPELL,
@@ -213,24 +212,19 @@ def _describe_group(rows: InputRows, hand: i64, group: Group) -> None:
 def _describe_runs(rows: InputRows, hand: i64, draws: i64) -> None:
     """For each length of run: how near the hand comes to one, and in how many places."""
     numbers = numbers_in(hand)
-    alive = numbers | numbers_in(draws)
+    wanted = numbers_in(draws) & ~numbers
     rows.put(16 * count_numbers(numbers & numbers >> 1))
-    length: i64 = 3
-    while length <= MAX_DICE:
-        one_short: i64 = 0
-        two_short: i64 = 0
-        window: i64 = (1 << length) - 1
-        while window < 1 << NUMBERS:
-            if window & alive == window:
-                missing = count_numbers(window & ~numbers)
-                if missing == 1:
-                    one_short += 1
-                elif missing == 2:
-                    two_short += 1
-            window <<= 1
-        rows.put(32 * one_short)
-        rows.put(20 * two_short)
-        length += 1
+    # The numbers at which a run of this length could start, by how many of its cards have yet to be drawn.
+    whole, one_short = numbers, wanted
+    two_short: i64 = 0
+    for length in range(i64(2), i64(MAX_DICE + 1)):
+        held, missing = numbers >> (length - 1), wanted >> (length - 1)  # as the run's last number
+        two_short = two_short & held | one_short & missing
+        one_short = one_short & held | whole & missing
+        whole &= held
+        if length >= 3:
+            rows.put(32 * count_numbers(one_short))
+            rows.put(20 * count_numbers(two_short))
 
 
 def _describe_sets(rows: InputRows, hand: i64, draws: i64) -> None:
@@ -493,11 +487,8 @@ class PositionEncoder:
                 now = odds if odds > now else now
                 group.grown_odds = chance(group.size + 1, need, reroll=reroll) if group.outs else 0.0
                 if me.boosts and card.creature:
-                    odds = chance(
-                        _dice_with(me.boosts, group.size),
-                        need_for(rules, me, card, group.kind, me.boosts),
-                        reroll=reroll,
-                    )
+                    dice = min(dice_for(group.kind, group.size, me.boosts), i64(MAX_DICE))
+                    odds = chance(dice, need_for(rules, me, card, group.kind, me.boosts), reroll=reroll)
                     boosted = odds if odds > boosted else boosted
             if hand.spell and card.dragon and rules.dragon_spell:
                 now = max(now, chance(SPELL_DICE, SPELL_NEED, reroll=False))
@@ -527,13 +518,6 @@ class PositionEncoder:
                 need -= 2
             rows.amount(chance(group.size, need, reroll=me.rerolls))
             rows.amount(chance(group.size, need + 3, reroll=me.rerolls))
-
-
-def _dice_with(boosts: i64, cards: i64) -> i64:
-    dice = dice_for(STOMP, cards, boosts)
-    if dice > MAX_DICE:
-        return MAX_DICE
-    return dice
 
 
 def _nearness(left: i64, span: i64) -> float:

@@ -42,7 +42,7 @@ class Inputs(NamedTuple):
     def of(cls, batch: PositionBatch) -> "Inputs":
         """Return a batch's inputs."""
         shared = [_matrix(rows) for rows in (batch.decisions, batch.scores, batch.hands)]
-        picks = np.fromiter(batch.indexes, np.int64, batch.size) >> _ROW_SHIFTS & 2**ROW_BITS - 1
+        picks = np.fromiter(batch.picks, np.int64, batch.size) >> _ROW_SHIFTS & 2**ROW_BITS - 1
         return cls(shared, picks, _matrix(batch.odds))
 
     def joined(self) -> Array:

@@ -72,61 +72,31 @@ class Playout:
             self.chance += best.mean(own)
             self.worth += best.mean(worths)
             return False
-        player = board.players[board.actor]
-        hits = player.hits
-        self.game.play(best.action)
         # A roll's luck has a mean of zero, so subtracting it reduces the noise and adds no bias.
-        luck = own[best.hit if player.hits > hits else best.miss] - best.mean(own)
+        luck = own[best.play(self.game)] - best.mean(own)
         self.chance -= luck
         self.worth -= luck
         return not self.is_over()
 
 
-@mypyc_attr(acyclic=True)
-class MovePlayouts:
-    """The play-outs of one move in one sampled game: one after a hit, and one after a miss."""
-
-    def __init__(self, odds: float, hit: Playout, miss: Playout) -> None:
-        self.odds = odds
-        self.hit = hit
-        self.miss = miss
-
-    def chance(self) -> float:
-        """Return the chance of winning, with the hit and the miss weighted by their odds."""
-        return self.odds * self.hit.chance + (1.0 - self.odds) * self.miss.chance
-
-    def worth(self) -> float:
-        """Return the worth, with the hit and the miss weighted by their odds."""
-        return self.odds * self.hit.worth + (1.0 - self.odds) * self.miss.worth
-
-
 def start_playouts(
-    view: View, moves: list[Action], worlds: list[Game], rounds: i64, rng: Rng
-) -> tuple[list[list[MovePlayouts]], list[Playout]]:
-    """Play each move in each sampled game.
-
-    Returns the unfilled results, by move and then by game, and the play-outs that must be finished first.
-    """
+    view: View, moves: list[Action], odds: list[float], world: Game, rounds: i64, seed: i64
+) -> list[tuple[Playout, Playout]]:
+    """Make each move in a sampled game, and return its play-outs after a hit and after a miss."""
     until = view.board.turn + 1 + (rounds - 1) * view.board.rules.players
-    odds = [view.chance(move) if isinstance(move, Capture) else 1.0 for move in moves]
-    results: list[list[MovePlayouts]] = [[] for _ in moves]
-    playouts: list[Playout] = []
-    for world in worlds:
-        seed = rng.seed()
-        misses: dict[int, Playout] = {}  # misses that cost the same differ only in the cards shown
-        for place, move in enumerate(moves):
-            hit = miss = Playout(world.fork(seed), view.seat, until)
-            playouts.append(hit)
-            if not isinstance(move, Capture):
-                hit.game.play(move)
-            else:
-                hit.game.settle(move, hit=True)
-                if odds[place] < 1.0:
-                    cost = move.boosts << 2 | wounds_for(move.kind)
-                    if cost not in misses:
-                        misses[cost] = Playout(world.fork(seed), view.seat, until)
-                        misses[cost].game.settle(move, hit=False)
-                        playouts.append(misses[cost])
-                    miss = misses[cost]
-            results[place].append(MovePlayouts(odds[place], hit, miss))
-    return results, [playout for playout in playouts if not playout.is_over()]
+    pairs: list[tuple[Playout, Playout]] = []
+    misses: dict[int, Playout] = {}  # misses that cost the same differ only in the cards shown
+    for move, chance in zip(moves, odds, strict=True):
+        hit = miss = Playout(world.fork(seed), view.seat, until)
+        if not isinstance(move, Capture):
+            hit.game.play(move)
+        else:
+            hit.game.settle(move, hit=True)
+            if chance < 1.0:
+                cost = move.boosts << 2 | wounds_for(move.kind)
+                if cost not in misses:
+                    misses[cost] = Playout(world.fork(seed), view.seat, until)
+                    misses[cost].game.settle(move, hit=False)
+                miss = misses[cost]
+        pairs.append((hit, miss))
+    return pairs

@@ -42,6 +42,13 @@ class MoveOutcomes:
         """Return the move's expected value, given the value of each position in the batch."""
         return self.odds * values[self.hit] + (1.0 - self.odds) * values[self.miss]
 
+    def play(self, game: Game) -> i64:
+        """Make the move, and return the index of the position that came of it."""
+        player = game.board.players[game.board.actor]
+        hits = player.hits
+        game.play(self.action)
+        return self.hit if player.hits > hits else self.miss
+
 
 def best_of(options: list[MoveOutcomes], values: list[float]) -> MoveOutcomes:
     """Return the move with the highest expected value; the first, if several tie."""
@@ -65,6 +72,15 @@ def result(players: list[Player], seat: i64) -> list[float]:
 
 
 @mypyc_attr(acyclic=True)
+class _Position:
+    """The hand that a move leaves, and the index in the batch of the position with that hand."""
+
+    def __init__(self, hand: i64, index: i64) -> None:
+        self.hand = hand
+        self.index = index
+
+
+@mypyc_attr(acyclic=True)
 class _Aftermath:
     """The players and the Landscape after a move, whichever cards it used."""
 
@@ -85,6 +101,7 @@ class _Aftermath:
                 self.me.gain(taken)
         self.final = board.turns_left == 1 or (taken is not None and ends_game(board, taken))
         self.row = encoder.describe_scores(rows, self.players, taken, pending)
+        self.positions: list[_Position] = []
 
 
 @mypyc_attr(acyclic=True)
@@ -97,8 +114,7 @@ class PositionBatch:
         self.scores = InputRows()
         self.hands = InputRows()
         self.odds = InputRows()  # a row for each position
-        # Each position's index, by its rows in the other three tables. Each row takes `ROW_BITS` of the key.
-        self.indexes: dict[int, int] = {}
+        self.picks: list[int] = []  # each position's rows in the other three tables, in `ROW_BITS` each
         self.finished: list[int] = []  # the indexes of positions in which the game is over
         self.results: list[list[float]] = []  # the exact value of each of those
 
@@ -150,16 +166,16 @@ class PositionBatch:
 
     def _position(self, encoder: PositionEncoder, after: _Aftermath, hand: i64) -> i64:
         """Return the index of the position with this aftermath and hand, adding it if need be."""
+        for known in after.positions:
+            if known.hand == hand:
+                return known.index
         held = encoder.describe_hand(self.hands, hand)
-        key = encoder.row << 2 * ROW_BITS | after.row << ROW_BITS | held.row
-        found = self.indexes.get(key)
-        if found is not None:
-            return found
         encoder.describe_odds(self.odds, held, after.me, after.taken)
         if after.final:
             self.finished.append(self.size)
             self.results.append(result(after.players, encoder.seat))
-        self.indexes[key] = self.size
+        after.positions.append(_Position(hand, self.size))
+        self.picks.append(encoder.row << 2 * ROW_BITS | after.row << ROW_BITS | held.row)
         self.size += 1
         return self.size - 1
 

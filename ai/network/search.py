@@ -1,18 +1,18 @@
 """The bots that play by the network, and their search: close calls are played on in many sampled games."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import fsum, sqrt
+from typing import NamedTuple
 
 from ai.bot import BatchBot
-from ai.network.playouts import sample_games, start_playouts
+from ai.network.playouts import Playout, sample_games, start_playouts
 from ai.network.positions import PositionBatch
 from ai.network.rating import Rated, best_first, choose_all, network, rate
 from ai.players.heuristic import HeuristicBot
 from dragonwood_tui.engine.actions import Action, Capture
 from dragonwood_tui.engine.board import Board
 from dragonwood_tui.engine.dice import Rng
-from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.scoring import ends_game
 from dragonwood_tui.engine.view import View
 
@@ -30,8 +30,7 @@ SAMPLE_SIZE = 128  # games in each stratified sample
 AT_ONCE = 8  # games played in step. More would overflow the processor's cache
 
 
-@dataclass(frozen=True)
-class SearchLimits:
+class SearchLimits(NamedTuple):
     """How many moves a search tries, and how far it plays them on."""
 
     moves: int
@@ -75,29 +74,32 @@ class Contender:
         return sqrt(fsum((gap - mean) * (gap - mean) for gap in gaps) / (len(gaps) - 1) / len(gaps))
 
 
-def _sampled_games(view: View, games: int, rng: Rng) -> Iterator[list[Game]]:
-    """Yield this many sampled games, `AT_ONCE` at a time."""
+def try_out(view: View, contenders: list[Contender], games: int, rng: Rng) -> None:
+    """Add each move's results in this many sampled games, which are the same for all."""
+    moves, rounds = [contender.rated.action for contender in contenders], search_limits(view.board).rounds
+    odds = [view.chance(move) if isinstance(move, Capture) else 1.0 for move in moves]
     for done in range(0, games, SAMPLE_SIZE):
         worlds = sample_games(view, min(SAMPLE_SIZE, games - done), rng)
         for first in range(0, len(worlds), AT_ONCE):
-            yield worlds[first : first + AT_ONCE]
+            in_step = worlds[first : first + AT_ONCE]
+            started = [start_playouts(view, moves, odds, world, rounds, rng.seed()) for world in in_step]
+            _finish(dict.fromkeys(playout for pairs in started for pair in pairs for playout in pair))
+            for pairs in started:
+                for contender, chance, (hit, miss) in zip(contenders, odds, pairs, strict=True):
+                    contender.chances.append(chance * hit.chance + (1 - chance) * miss.chance)
+                    contender.worths.append(chance * hit.worth + (1 - chance) * miss.worth)
 
 
-def try_out(view: View, contenders: list[Contender], games: int, rng: Rng) -> None:
-    """Add each move's results in this many sampled games, which are the same for all."""
-    judge, moves = network(), [contender.rated.action for contender in contenders]
-    for worlds in _sampled_games(view, games, rng):
-        results, playouts = start_playouts(view, moves, worlds, search_limits(view.board).rounds, rng)
-        while playouts:
-            batch = PositionBatch()
-            choices = batch.add_choices([playout.game for playout in playouts])
-            values = judge.values(batch)
-            worths, chances = judge.worths(values), values.T[: len(view.players)].tolist()
-            waiting = zip(playouts, choices, strict=True)
-            playouts = [playout for playout, options in waiting if playout.advance(options, worths, chances)]
-        for contender, own in zip(contenders, results, strict=True):
-            contender.chances += [each.chance() for each in own]
-            contender.worths += [each.worth() for each in own]
+def _finish(started: Iterable[Playout]) -> None:
+    """Play some play-outs to their ends, all in step."""
+    judge, playouts = network(), [playout for playout in started if not playout.is_over()]
+    while playouts:
+        batch = PositionBatch()
+        choices = batch.add_choices([playout.game for playout in playouts])
+        values = judge.values(batch)
+        worths, chances = judge.worths(values), values.T[: len(playouts[0].game.seats)].tolist()
+        waiting = zip(playouts, choices, strict=True)
+        playouts = [playout for playout, options in waiting if playout.advance(options, worths, chances)]
 
 
 def _shortlist(contenders: list[Contender], limits: SearchLimits) -> list[Contender]:

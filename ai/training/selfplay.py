@@ -1,6 +1,6 @@
 """Many games of a network, played in step: against itself for positions to train on, and against a rival."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,28 +29,6 @@ def _deal(rng: Rng) -> Game:
     return start(Rules(SEATS[rng.below(len(SEATS))], variants), rng.seed(), FIRST_BY_CHANCE, logged=False)
 
 
-def _play_step(
-    games: list[Game], choices: list[list[MoveOutcomes]], worths: list[float], rng: Rng
-) -> tuple[list[int], list[float]]:
-    """Make a move in each game, and return two flat lists.
-
-    The first has five batch indexes a game: the position reached, the move's hit and miss, and the best
-    move's hit and miss. The second has two chances a game: the move's and the best move's.
-    """
-    places: list[int] = []
-    odds: list[float] = []
-    for game, options in zip(games, choices, strict=True):
-        best = best_of(options, worths)
-        chosen = _explore(options, best, worths, rng)
-        player = game.board.players[game.board.actor]
-        hits = player.hits
-        game.play(chosen.action)
-        places += [chosen.hit if player.hits > hits else chosen.miss, chosen.hit, chosen.miss]
-        places += [best.hit, best.miss]
-        odds += [chosen.odds, best.odds]
-    return places, odds
-
-
 def _explore(options: list[MoveOutcomes], best: MoveOutcomes, worths: list[float], rng: Rng) -> MoveOutcomes:
     """Pick the move to play: usually the best, sometimes one near it, and rarely any candidate."""
     draw = rng.below(1000)
@@ -62,16 +40,20 @@ def _explore(options: list[MoveOutcomes], best: MoveOutcomes, worths: list[float
     return options[rng.below(len(options))]
 
 
-@dataclass(frozen=True)
-class TrainingSamples:
+def _means(moves: list[MoveOutcomes], values: Array) -> Array:
+    """Return each move's expected value, in every output of the network."""
+    odds = np.array([[move.odds] for move in moves])
+    return odds * values[[move.hit for move in moves]] + (1 - odds) * values[[move.miss for move in moves]]
+
+
+class TrainingSamples(NamedTuple):
     """Positions to train on: a row of inputs and a row of target outputs for each."""
 
     inputs: Array
     targets: Array
 
 
-@dataclass(frozen=True)
-class _Step:
+class _Step(NamedTuple):
     """One decision in each unfinished game. Values are in seat order, not counted from the mover."""
 
     games: Array
@@ -117,14 +99,12 @@ def self_play(network: Network, seed: int, first: int, games: int, trace: float)
         batch, live = PositionBatch(), [dealt[each] for each in playing]
         choices, seats = batch.add_choices(live), np.array([game.actor for game in live])
         inputs, values = Inputs.of(batch).joined(), network.values(batch)
-        places, odds = _play_step(live, choices, network.worths(values), rng)
-        reached, hit, miss, best_hit, best_miss = np.array(places).reshape(-1, 5).T
-        chance, best_chance = np.array(odds).reshape(-1, 2).T[:, :, None]
-        order = _ORDERS[players[playing], seats]
-        expected = chance * values[hit] + (1 - chance) * values[miss]
-        best = best_chance * values[best_hit] + (1 - best_chance) * values[best_miss]
-        back = np.arange(len(live))[:, None], np.argsort(order)
-        by_seat = values[reached][back], (values[reached] - expected)[back], best[back]
+        worths, order = network.worths(values), _ORDERS[players[playing], seats]
+        best = [best_of(options, worths) for options in choices]
+        chosen = [_explore(options, top, worths, rng) for options, top in zip(choices, best, strict=True)]
+        reached = [move.play(game) for move, game in zip(chosen, live, strict=True)]
+        figures = values[reached], values[reached] - _means(chosen, values), _means(best, values)
+        by_seat = [np.take_along_axis(each, np.argsort(order), axis=1) for each in figures]
         steps.append(_Step(np.array(playing), seats, order, inputs[reached], *by_seat))
         playing = [each for each in playing if not dealt[each].over]
     return _td_targets(steps, np.array([result(game.board.players, 0) for game in dealt]), trace)

@@ -51,7 +51,9 @@ class TrainingRun:
         self.learner = learner
         self.seed = seed
         self.played = played
-        self._recent: TrainingSamples | None = None
+        # The replay buffer, and how many samples have been written to it.
+        self._inputs = np.zeros((REPLAY_SIZE, learner.sizes[0]), np.int8)
+        self._targets = np.zeros((REPLAY_SIZE, learner.sizes[-1]), np.float32)
         self._seen = 0
 
     @classmethod
@@ -64,7 +66,6 @@ class TrainingRun:
                 raise BadInput(
                     f"{folder / WEIGHTS} is there already, with no checkpoint. Name another folder."
                 )
-            folder.mkdir(parents=True, exist_ok=True)
             return cls(folder, fresh, seed or 0, 0)
         try:
             with np.load(path) as saved:
@@ -112,9 +113,8 @@ class TrainingRun:
                     waiting.append((size, workers.submit(self_play, player, self.seed, dealt, size, trace)))
                     dealt += size
                 size, batch = waiting.popleft()
-                self._train_on(
-                    workers.result(batch), LEARNING_RATE * min(1.0, 0.02 + 4 / 3 * (1 - self.played / games))
-                )
+                rate = LEARNING_RATE * min(1.0, 0.02 + 4 / 3 * (1 - self.played / games))
+                self._train_on(workers.result(batch), rate)
                 self.played += size
                 report(size)
                 if time.monotonic() > due:
@@ -125,14 +125,10 @@ class TrainingRun:
 
     def _train_on(self, new: TrainingSamples, rate: float) -> None:
         """Add new samples to the replay buffer, and take gradient steps on random draws from it."""
-        if self._recent is None:
-            self._recent = TrainingSamples(
-                *(np.zeros((REPLAY_SIZE, a.shape[1]), a.dtype) for a in (new.inputs, new.targets))
-            )
-        recent, places = self._recent, (self._seen + np.arange(len(new.inputs))) % REPLAY_SIZE
-        recent.inputs[places], recent.targets[places] = new.inputs, new.targets
+        places = (self._seen + np.arange(len(new.inputs))) % REPLAY_SIZE
+        self._inputs[places], self._targets[places] = new.inputs, new.targets
         self._seen += len(places)
         rng = np.random.default_rng([self.seed, self.played])
         for _ in range(max(1, REUSE * len(places) // MINIBATCH_SIZE)):
             chosen = rng.integers(min(self._seen, REPLAY_SIZE), size=MINIBATCH_SIZE)
-            self.learner.step(recent.inputs[chosen], recent.targets[chosen], rate)
+            self.learner.step(self._inputs[chosen], self._targets[chosen], rate)
