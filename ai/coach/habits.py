@@ -8,10 +8,12 @@ from enum import Enum
 from typing import NamedTuple
 
 from ai.coach import facts
+from ai.coach.advice import TRIFLE
 from ai.coach.comparing import CLEARLY_LIKELIER, by_the_rules, is_dear
 from ai.coach.facts import Topic
+from ai.network.candidates import candidates
 from ai.network.positions import PositionBatch, best_of
-from ai.network.rating import network, sensible
+from ai.network.rating import BREADTH, network
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.board import HAND_LIMIT, Rules
 from dragonwood_tui.engine.game import start
@@ -44,36 +46,32 @@ class Decision(NamedTuple):
     """A move, beside the network's choice."""
 
     number: int  # among all the game's moves, from 1
-    view: View  # it shows the position only until the next decision is asked for
+    view: View
     played: Action
     better: Action  # the same move, if the network agrees
     cost: float  # in winning chance; 0 or more
+    habit: Habit | None  # None if it costs a trifle
 
 
 def judge_game(rules: Rules, seed: int, actions: Sequence[Action], seat: int) -> Iterator[Decision]:
     """Yield each decision that a seat made in a game that seat 0 began. Only that seat's view is used."""
-    batch = PositionBatch()
-    choices = [batch.add(view, sensible(view, own)) for _, view, own in _moves(rules, seed, actions, seat)]
+    game, batch, choices = start(rules, seed, first=0, logged=False), PositionBatch(), []
+    for number, played in enumerate(actions, 1):
+        if game.actor == seat:
+            view = game.view(seat)
+            choices.append((number, view, batch.add(view, [*candidates(view, BREADTH), played])))
+        game.play(played)
     if not choices:
         return
-    values = network().values(batch)
-    chances, worths = values[:, 0].tolist(), network().worths(values)
-    for (number, view, played), options in zip(_moves(rules, seed, actions, seat), choices, strict=True):
-        best, own = best_of(options, worths), next(each for each in options if each.action == played)
-        yield Decision(number, view, played, best.action, max(0.0, best.mean(chances) - own.mean(chances)))
+    chances, worths = network().chances_and_worths(batch)
+    for number, view, options in choices:
+        own, best = options[-1], best_of(options, worths)
+        cost = max(0.0, best.mean(chances) - own.mean(chances))
+        habit = _habit_of(view, own.action, best.action) if cost >= TRIFLE else None
+        yield Decision(number, view, own.action, best.action, cost, habit)
 
 
-def _moves(
-    rules: Rules, seed: int, actions: Sequence[Action], seat: int
-) -> Iterator[tuple[int, View, Action]]:
-    game = start(rules, seed, first=0, logged=False)
-    for number, action in enumerate(actions, 1):
-        if game.actor == seat:
-            yield number, game.seats[seat], action
-        game.play(action)
-
-
-def habit_of(view: View, played: Action, better: Action) -> Habit:
+def _habit_of(view: View, played: Action, better: Action) -> Habit:
     """Name the habit of playing one move in place of a better one. The first that fits is the one."""
     if isinstance(played, Give):
         return Habit.DISCARDS

@@ -19,7 +19,7 @@ class Remedy:
 
     rule: Rule | None = None  # to add, above the others
     without: int = 0  # the number of a rule to remove, from 1
-    weights: dict[str, float] = field(default_factory=dict)  # with their new values
+    weights: dict[str, float] = field(default_factory=dict, hash=False)  # with their new values
 
     def rules_for(self, rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
         """Return a bot's rules as they are after this change."""

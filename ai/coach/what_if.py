@@ -41,10 +41,8 @@ def prospect(view: View, move: Action) -> Prospect:
     """Rate a move with the network alone. Its legality is not checked."""
     batch = PositionBatch()
     (outcomes,) = batch.add(view, [move])
-    values = network().values(batch)
-    worths = network().worths(values)
-    chance = outcomes.mean(values[:, 0].tolist())
-    return Prospect(outcomes.odds, worths[outcomes.hit], worths[outcomes.miss], chance)
+    chances, worths = network().chances_and_worths(batch)
+    return Prospect(outcomes.odds, worths[outcomes.hit], worths[outcomes.miss], outcomes.mean(chances))
 
 
 def lead(better: Prospect | Rated, worse: Prospect | Rated) -> float:

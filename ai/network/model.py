@@ -131,6 +131,11 @@ class Network:
         by_output[LEAD:] *= LEAD_UNIT
         return by_output.T
 
+    def chances_and_worths(self, batch: PositionBatch) -> tuple[list[float], list[float]]:
+        """Return each position's winning chance, and its worth, to the seat that moved."""
+        values = self.values(batch)
+        return values[:, 0].tolist(), self.worths(values)
+
     @staticmethod
     def worths(values: Array) -> list[float]:
         """What each position is worth to the seat that moved."""

@@ -47,8 +47,7 @@ def rate(view: View, moves: Iterable[Action] | None = None) -> list[Rated]:
     options = batch.add(view, sensible(view) if moves is None else list(moves))
     if not options:
         return []
-    values = network().values(batch)
-    chances, worths = values[:, 0].tolist(), network().worths(values)
+    chances, worths = network().chances_and_worths(batch)
     return best_first(Rated(option.action, option.mean(chances), option.mean(worths)) for option in options)
 
 

@@ -43,7 +43,9 @@ def _explore(options: list[MoveOutcomes], best: MoveOutcomes, worths: list[float
 def _means(moves: list[MoveOutcomes], values: Array) -> Array:
     """Return each move's expected value, in every output of the network."""
     odds = np.array([[move.odds] for move in moves])
-    return odds * values[[move.hit for move in moves]] + (1 - odds) * values[[move.miss for move in moves]]
+    hits, misses = [move.hit for move in moves], [move.miss for move in moves]
+    means: Array = odds * values[hits] + (1 - odds) * values[misses]
+    return means
 
 
 class TrainingSamples(NamedTuple):

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from ai.specs import BotSpec
     from dragonwood_tui.config.settings import Config
     from dragonwood_tui.support.files.replacing import OutputFile
+    from tournaments.experiments.check import Checkup
     from tournaments.experiments.common import ResultFile
     from tournaments.experiments.explain import Plan
-    from tournaments.experiments.tune import Checked, Search
+    from tournaments.experiments.tune import Search
     from tournaments.playing.runner import Runner
-    from tournaments.playing.tally import Tally
     from tournaments.reports.model import Report
     from tournaments.results.statistics import Measured
     from tournaments.scheduling.schedule import Conditions
@@ -36,6 +36,11 @@ _reporting: Callable[[Any], Any] = options.together(
     options.form,
     options.ascii_only,
 )
+
+
+def _rivals(flag: str, default: str) -> Callable[[Any], Any]:
+    words = f"The rivals. Each in turn fills all the other seats.  [default: {default}]"
+    return click.option(flag, metavar="A,B,C", help=words)
 
 
 @dataclass(frozen=True)
@@ -54,8 +59,8 @@ class Bench:
         return [self.config.bot(name) for name in dict.fromkeys(options.names_in(names or ""))]
 
     @contextmanager
-    def runner(self, bots: Sequence["BotSpec"], games: int) -> Iterator["Runner"]:
-        """Yield a runner with a progress bar, after refusing too many `games` or an unusable `--out`.
+    def runner(self, bots: Sequence["BotSpec"]) -> Iterator["Runner"]:
+        """Yield a runner with a progress bar, after refusing an unusable `--out`.
 
         No other run may write that file from now until the command ends.
         """
@@ -64,9 +69,7 @@ class Bench:
         from dragonwood_tui.support.processes.machine import one_interrupt
         from tournaments.playing.cluster import workers_at
         from tournaments.playing.runner import Runner
-        from tournaments.scheduling.schedule import check_game_count
 
-        check_game_count(games)
         if self.out:
             self.out.inputs += [file for bot in bots if bot.code for file in files_of(bot.code)]
             click.get_current_context().with_resource(output.writing(self.out))
@@ -96,9 +99,8 @@ def _on_a_bench(command: Callable[..., None]) -> Callable[..., None]:
         from dragonwood_tui.support.files.replacing import OutputFile
         from tournaments import planning
 
-        options.wait_for_compile()
-        given = {name: flags.pop(name, None) for name in _SETTINGS} | {"variants": variants or None}
-        settings = planning.with_options(options.settings(config), "The command line", **given)
+        given = {name: flags.pop(name, None) for name in _SETTINGS}
+        settings = options.tournament_settings(config, variants, **given)
         out = flags.pop("out", None)
         bench = Bench(
             settings,
@@ -119,7 +121,7 @@ def _on_a_bench(command: Callable[..., None]) -> Callable[..., None]:
 @click.command(
     epilog=examples("dragonwood tournament check my_bot.py", "dragonwood tournament check --entries class")
 )
-@click.argument("bots", nargs=-1, metavar="BOT...", shell_complete=options.complete_bot)
+@options.bot_argument("bots", nargs=-1, metavar="BOT...")
 @options.entries
 @options.conditions
 @_on_a_bench
@@ -131,6 +133,7 @@ def check(bench: Bench, bots: tuple[str, ...], entries: Path | None) -> None:
     from ai.external.code import CannotLoad
     from dragonwood_tui.config import naming
     from tournaments.entries import read_entries
+    from tournaments.experiments.check import Checkup
 
     settings = bench.config
     texts = options.names_in(*bots)
@@ -147,16 +150,15 @@ def check(bench: Bench, bots: tuple[str, ...], entries: Path | None) -> None:
         try:
             passed[name] = _examine(bench, settings.bot(text))
         except CannotLoad as error:
-            passed[name] = _fail(name, f"It does not load: {error.reason}.", error.traceback)
+            passed[name] = _tell(name, Checkup(f"It does not load: {error.reason}.", error.traceback))
         except BadInput as error:
-            passed[name] = _fail(name, str(error))
+            passed[name] = _tell(name, Checkup(str(error)))
     for folder in map(read_entries, [*folders, *([entries] if entries else [])]):
         for bot in folder.bots:
             passed[bot.name] = _examine(bench, bot)
         for entry in folder.left_out:
-            passed[entry.bot] = _fail(
-                entry.bot, f"It does not load: {entry.reason}.", folder.tracebacks.get(entry.bot, "")
-            )
+            traceback = folder.tracebacks.get(entry.bot, "")
+            passed[entry.bot] = _tell(entry.bot, Checkup(f"It does not load: {entry.reason}.", traceback))
     if failed := [name for name in passed if not passed[name]]:
         raise Problem(f"{listed(failed)} failed the check.")
 
@@ -166,35 +168,23 @@ def _examine(bench: Bench, bot: "BotSpec") -> bool:
     from dragonwood_tui.cli import output
     from tournaments.experiments import check as checking
     from tournaments.reports.building import REDEFINED, is_redefined
-    from tournaments.reports.model import duration
 
     if is_redefined(bot):
         click.echo(printable(f"{bot.name} {REDEFINED}"))
-    found = checking.check(bot, bench.conditions)
-    clock = found.clock
-    mean = clock.seconds / max(1, int(clock.moves))
-    speed = f"It takes {duration(mean)} a move, and at most {duration(clock.longest)}."
-    if found.fault:
-        return _fail(bot.name, f"{found.where}, it {found.fault}", found.traceback)
-    if not found.repeats:
-        advice = "Seed any generator of its own from the game, and carry nothing from one game to the next."
-        return _fail(bot.name, f"It does not repeat its moves. {advice} {speed}")
-    click.echo(
-        printable(f"{bot.name}: ok. No fault in {plural(found.games, 'game')}, and it repeats. {speed}")
-    )
-    if bot.rules:
+    passed = _tell(bot.name, checking.check(bot, bench.conditions))
+    if passed and bot.rules:
         use = checking.count_rule_use(bot, bench.conditions)
         output.show_report(checking.report_of_rules(bot, use), ascii_only=bench.ascii_only)
         click.echo()
-    return True
+    return passed
 
 
-def _fail(name: str, why: str, traceback: str = "") -> bool:
-    """Print why a bot failed, and return False."""
-    click.echo(printable(f"{name}: FAILED. {why}"))
-    for line in traceback.splitlines():
+def _tell(name: str, checkup: "Checkup") -> bool:
+    """Print how a bot's check went, and return whether it passed."""
+    click.echo(printable(f"{name}: {'ok' if checkup.passed else 'FAILED'}. {checkup.words}"))
+    for line in checkup.traceback.splitlines():
         click.echo(f"    {printable(line.expandtabs(4))}")
-    return False
+    return checkup.passed
 
 
 # sweep and cards
@@ -207,7 +197,7 @@ def _fail(name: str, why: str, traceback: str = "") -> bool:
         "dragonwood tournament sweep my_bot.py greed 0 2 --steps 5 --against eager",
     ),
 )
-@click.argument("bot", shell_complete=options.complete_bot)
+@options.bot_argument("bot")
 @click.argument("weight")
 @click.argument("low", type=float, metavar="FROM")
 @click.argument("high", type=float, metavar="TO")
@@ -218,18 +208,9 @@ def _fail(name: str, why: str, traceback: str = "") -> bool:
     metavar="N",
     help="How many values to try.  [default: 9]",
 )
-@click.option(
-    "--against",
-    metavar="A,B,C",
-    help="The rivals. Each in turn fills all the other seats.  [default: BOT as it is]",
-)
+@_rivals("--against", "BOT as it is")
 @options.players
-@click.option(
-    "--games",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Games for each value, against each rival.  [default: 2000]",
-)
+@options.count("--games", "Games for each value, against each rival.  [default: 2000]")
 @_reporting
 @options.work
 @_on_a_bench
@@ -251,10 +232,10 @@ def sweep(
     versions = sweeping.versions(subject, weight, low, high, steps)
     if subject.code:
         ready(next(iter(versions.values())), Path(subject.code.folder))  # to refuse a param that it lacks
-    rivals, deals = bench.bots(against) or [subject], bench.conditions.deals_for(games or sweeping.GAMES)
-    plan = sweeping.Plan(subject, weight, versions, rivals, bench.conditions, deals)
-    with bench.runner([subject, *rivals], plan.games) as runner:
-        result = sweeping.sweep(plan, runner)
+    rivals = bench.bots(against) or [subject]
+    with bench.runner([subject, *rivals]) as runner:
+        points = sweeping.play(versions, rivals, bench.conditions, games or sweeping.GAMES, runner)
+    result = sweeping.Sweep(subject, weight, rivals, bench.conditions, points)
     bench.present(sweeping.report_of(result), sweeping.file_of(result))
 
 
@@ -265,14 +246,9 @@ def sweep(
         "dragonwood tournament cards --format html > cards.html",
     )
 )
-@click.argument("bot", default="tuned", shell_complete=options.complete_bot)
+@options.bot_argument("bot", default="tuned")
 @options.players
-@click.option(
-    "--games",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Games for each enhancement.  [default: 12000, or fewer for a slow bot]",
-)
+@options.count("--games", "Games for each enhancement.  [default: 12000, or fewer for a slow bot]")
 @_reporting
 @options.work
 @_on_a_bench
@@ -285,7 +261,7 @@ def cards(bench: Bench, bot: str, games: int | None) -> None:
 
     player = bench.config.bot(bot)
     deals = bench.conditions.deals_for(games or valuing.default_games(player))
-    with bench.runner([player], valuing.total_games(bench.conditions, deals)) as runner:
+    with bench.runner([player]) as runner:
         values = valuing.measure(player, bench.conditions, deals, runner)
     bench.present(valuing.report_of(values), valuing.file_of(values))
 
@@ -300,14 +276,10 @@ def cards(bench: Bench, bot: str, games: int | None) -> None:
         "dragonwood tournament explain reckless --watch 17:41",
     )
 )
-@click.argument("bot", shell_complete=options.complete_bot)
-@click.option(
-    "--against", metavar="A,B,C", help="The rivals. Each in turn fills all the other seats.  [default: tuned]"
-)
+@options.bot_argument("bot")
+@_rivals("--against", "tuned")
 @options.players
-@click.option(
-    "--games", type=click.IntRange(1), metavar="N", help="Games against each rival.  [default: 360]"
-)
+@options.count("--games", "Games against each rival.  [default: 360]")
 @click.option(
     "--watch", metavar="GAME:MOVE", help="Instead of the report, open one of its games at that move."
 )
@@ -325,7 +297,7 @@ def explain(bench: Bench, bot: str, against: str | None, games: int | None, watc
     if watch is not None:
         _watch(bench, plan, watch)
         return
-    with bench.runner([subject, *rivals], plan.games) as runner:
+    with bench.runner([subject, *rivals]) as runner:
         result = explaining.explain(plan, runner)
     bench.present(explaining.report_of(result, watch=_command_to_watch(bot)), explaining.file_of(result))
 
@@ -377,13 +349,8 @@ def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
         "dragonwood tournament tune tuned --players 4 --opponents tuned,eager --budget 2000000",
     )
 )
-@click.argument("bot", shell_complete=options.complete_bot)
-@click.option(
-    "--opponents",
-    metavar="A,B,C",
-    help="The rivals. Each in turn fills all the other seats.  "
-    "[default: BOT,eager,threshold; with --rules, tuned]",
-)
+@options.bot_argument("bot")
+@_rivals("--opponents", "BOT,eager,threshold; with --rules, tuned")
 @click.option(
     "--rules",
     type=click.IntRange(1, 50),
@@ -392,19 +359,12 @@ def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
 )
 @click.option("--only", metavar="NAMES", help="Fit just these weights or params, and keep the rest.")
 @options.players
-@click.option(
+@options.count(
     "--generations",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Rounds of the search. Each tries 24 sets of values, or more with --rules.  "
+    "Rounds of the search. Each tries 24 sets of values, or more with --rules.  "
     "[default: 30; with --rules, 20]",
 )
-@click.option(
-    "--games",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Games that each set of values plays against each opponent.  [default: 400]",
-)
+@options.count("--games", "Games that each set of values plays against each opponent.  [default: 400]")
 @click.option(
     "--budget",
     type=click.IntRange(1),
@@ -430,12 +390,10 @@ def tune(
     opponents: str | None,
     rules: int | None,
     only: str | None,
-    generations: int | None,
-    games: int | None,
-    budget: int | None,
     step: float,
     name: str | None,
     keep: bool,
+    **length: int | None,
 ) -> None:
     """Search for a better version of a bot, and print it as TOML."""
     from dragonwood_tui.cli import output
@@ -448,24 +406,13 @@ def tune(
     fitted = tuple(options.names_in(only or ""))
     if only is not None and not fitted:
         raise BadInput("--only names nothing. List weights or params, as in --only risk,wound.")
-    tuner = (RuleSearch if rules else Tuner)(
-        TuningOptions.of(
-            subject,
-            tuple(rivals),
-            bench.conditions,
-            step=step,
-            generations=generations,
-            games=games,
-            budget=budget,
-            only=fitted,
-            rules=rules or 0,
-        )
-    )
-    name, total = _name_for(subject, settings, name, keep=keep), tuner.options.total
+    asked = TuningOptions(subject, tuple(rivals), bench.conditions, step, fitted, rules or 0)
+    tuner = (RuleSearch if rules else Tuner)(asked.lasting(**length))
+    name = _name_for(subject, settings, name, keep=keep)
     with one_interrupt():
         try:
-            with bench.runner([subject, *rivals], total) as runner, runner.counting("Games", total):
-                checked = _search(tuner, runner)
+            with bench.runner([subject, *rivals]) as runner:
+                checked = tuner.run(runner, output.note)
         except KeyboardInterrupt:
             if tuner.generation:
                 done = plural(tuner.generation, "generation")
@@ -487,30 +434,6 @@ def tune(
             raise
         _print_and_keep(tuner, name, settings, keep=keep, worths=checked.worths)
     output.note(checked.verdict(name, subject.name))
-
-
-def _search(tuner: "Search", runner: "Runner") -> "Checked":
-    """Run every generation and then the check, with a line on each."""
-    from dragonwood_tui.cli import output
-
-    generations = tuner.options.generations
-    while tuner.generation < generations:
-        against = ", ".join(f"{rate:.1%} v {rival}" for rival, rate in tuner.advance(runner))
-        output.note(f"Generation {tuner.generation} of {generations}: the best so far wins {against}")
-    checked = tuner.check(runner)
-    games = tuner.options.check_deals * tuner.options.conditions.players
-    config = tuner.options.conditions.config
-    output.note(f"Checked on {games:,} fresh games against each{f', with {config}' if config else ''}:")
-    for rival, before, after in zip(tuner.options.opponents, *checked.change[:2], strict=True):
-        output.note(f"  v {rival.name}: before {_win_rate(before)}, after {_win_rate(after)}")
-    return checked
-
-
-def _win_rate(tally: "Tally") -> str:
-    from tournaments.experiments.common import win_rate
-
-    wins = win_rate([tally])
-    return f"{wins.value:.1%} ({wins.low:.1%} to {wins.high:.1%})"
 
 
 def _name_for(bot: "BotSpec", config: "Config", wanted: str | None, *, keep: bool) -> str:

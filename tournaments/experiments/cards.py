@@ -7,8 +7,7 @@ owner. With no owner those seats would share exactly one win, so all that they w
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from math import inf
+from dataclasses import dataclass, field
 
 from ai.specs import BotSpec
 from dragonwood_tui.engine.actions import Capture
@@ -17,12 +16,11 @@ from dragonwood_tui.engine.build import COMPILED
 from dragonwood_tui.engine.cards import ATTACKS, SPELL, Deck, ForestCard
 from dragonwood_tui.engine.game import start
 from dragonwood_tui.engine.hand import count
-from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.files.toml_layout import Section as FileSection
 from dragonwood_tui.support.text import listed, plural
-from tournaments.experiments.common import DIGITS, ResultFile, figure_keys
+from tournaments.experiments.common import DIGITS, Counts, ResultFile, Wins, figure_keys
 from tournaments.playing.referee import Referee, RefereedGame
 from tournaments.playing.runner import Runner
 from tournaments.reports.building import changed_cards
@@ -39,8 +37,8 @@ from tournaments.reports.model import (
     Table,
     decimal,
 )
-from tournaments.results.statistics import Measured, rate_interval, variance_of_sum
-from tournaments.scheduling.schedule import Conditions, Lineup, salt_of
+from tournaments.results.statistics import Measured
+from tournaments.scheduling.schedule import Conditions, Lineup, check_game_count, salt_of
 
 
 def default_games(bot: BotSpec) -> int:
@@ -57,37 +55,23 @@ def enhancements(deck: Deck) -> list[ForestCard]:
     return [card for card in deck.cards if card.kind == "enhancement"]
 
 
-def total_games(conditions: Conditions, deals: int) -> int:
-    """Count the games in all: the same number for each enhancement, and again in ordinary deals."""
-    return (len(enhancements(conditions.deck)) + 1) * deals * conditions.players
-
-
 @dataclass
-class CardTotals:
-    """What some deals showed. Games with a forfeit are left out of everything but `forfeits`."""
+class CardTotals(Counts):
+    """What some deals showed. Games with a forfeit are left out of everything but `faults`."""
 
-    games: int = 0
-    wins: int = 0  # of the seat with the head start, in twelfths
-    squares: int = 0  # the sum over deals of those wins squared
+    wins: Wins = field(default_factory=Wins)  # of the seat with the head start
     # By a card's name, in ordinary deals:
     seen: Counter[str] = field(default_factory=Counter)
     taken: Counter[str] = field(default_factory=Counter)
     cards: Counter[str] = field(default_factory=Counter)  # from the hand, in the attacks that took it
     turns: Counter[str] = field(default_factory=Counter)  # that it waited before it was taken
     attacks: Counter[tuple[str, str]] = field(default_factory=Counter)  # by its name and the attack's
-    forfeits: int = 0
-    fault: str = ""  # the first
-
-    def __add__(self, later: "CardTotals") -> "CardTotals":
-        sums = {name: own + getattr(later, name) for name, own in vars(self).items()}
-        return replace(CardTotals(**sums), fault=self.fault or later.fault)
+    faults: list[str] = field(default_factory=list)  # the first of each game that had any
 
     def count_forfeits(self, games: Sequence[RefereedGame]) -> bool:
         """Count those of these games that had a forfeit, and return whether any did."""
         faults = [game.dropouts[0].fault for game in games if game.dropouts]
-        if faults:
-            self.forfeits += len(faults)
-            self.fault = self.fault or faults[0]
+        self.faults += faults
         return bool(faults)
 
     def count_captures(self, played: RefereedGame) -> None:
@@ -110,7 +94,6 @@ class CardTotals:
                 self.turns[name] += turn - since[action.target]
                 self.attacks[name, action.attack] += 1
         self.seen.update(card.name for card in since)
-        self.games += 1
 
 
 @dataclass(frozen=True)
@@ -134,11 +117,7 @@ class CardStudy:
         for deal in deals:
             games = [referee.play(deal, seating, rules) for rules in by_owner]
             if not totals.count_forfeits(games):
-                winners = [played.game.winners() for played in games]
-                wins = sum(WIN // len(won) for owner, won in enumerate(winners) if owner in won)
-                totals.games += seats
-                totals.wins += wins
-                totals.squares += wins * wins
+                totals.wins.count_deal(zip(games, range(seats), strict=True))
         return totals
 
 
@@ -161,8 +140,7 @@ class CardValues:
     games: int  # played for each enhancement, and in ordinary deals
     worths: Sequence[Worth]  # the best first
     ordinary: CardTotals
-    forfeits: int
-    fault: str
+    faults: list[str]  # one for each game that had a forfeit
 
     @property
     def cards(self) -> list[ForestCard]:
@@ -175,29 +153,19 @@ def measure(bot: BotSpec, conditions: Conditions, deals: int, runner: Runner) ->
     seats, cards = conditions.players, enhancements(conditions.deck)
     lineup = conditions.lineup([bot] * seats, salt_of("cards", conditions.seed))
     studies = [CardStudy(lineup), *(CardStudy(lineup, card) for card in cards)]
-    with runner.counting("Games", total_games(conditions, deals)):
+    check_game_count(games := len(studies) * deals * seats)
+    with runner.counting("Games", games):
         ordinary, *head_starts = results = runner.totals(studies, deals)
-    overall = sum(results, CardTotals())
-    if not all(totals.games for totals in results):
-        raise Problem(f"Forfeits left nothing to measure. First, {bot.name} {overall.fault}")
-    worths = [_worth(card, totals, seats) for card, totals in zip(cards, head_starts, strict=True)]
-    return CardValues(
-        bot,
-        conditions,
-        deals * seats,
-        sorted(worths, key=lambda worth: -worth.gain.value),
-        ordinary,
-        overall.forfeits,
-        overall.fault,
-    )
+    faults = [fault for totals in results for fault in totals.faults]
+    if not (ordinary.seen and all(totals.wins.games for totals in head_starts)):
+        raise Problem(f"Forfeits left nothing to measure. First, {bot.name} {faults[0]}")
+    worths = [_worth(card, totals.wins, seats) for card, totals in zip(cards, head_starts, strict=True)]
+    worths.sort(key=lambda worth: -worth.gain.value)
+    return CardValues(bot, conditions, deals * seats, worths, ordinary, faults)
 
 
-def _worth(card: ForestCard, totals: CardTotals, seats: int) -> Worth:
-    deals, wins, even = totals.games // seats, totals.wins / WIN, 1 / seats
-    variance = variance_of_sum(deals, totals.wins, totals.squares) / WIN**2 if deals > 1 else inf
-    low, high = rate_interval(wins, totals.games, deals, variance)
-    rate = wins / totals.games
-    return Worth(card, totals.games, rate, Measured(rate - even, low - even, high - even))
+def _worth(card: ForestCard, wins: Wins, seats: int) -> Worth:
+    return Worth(card, wins.games, wins.rate.value, Measured(*(each - 1 / seats for each in wins.rate)))
 
 
 # The report and the file
@@ -236,10 +204,10 @@ def report_of(values: CardValues) -> Report:
         even = 1 / values.conditions.players
         rest = f"{doubt}. Its owner wins {best.win_rate:.1%} of games, where an even share is {even:.0%}."
     faults = []
-    if values.forfeits:
-        games = plural(values.forfeits, "game")
+    if values.faults:
+        games, first = plural(len(values.faults), "game"), values.faults[0]
         faults.append(
-            Fault(values.bot.name, f"forfeited {games}. Such deals are left out. First, it {values.fault}")
+            Fault(values.bot.name, f"forfeited {games}. Such deals are left out. First, it {first}")
         )
     sections = [_captures(values), _attacks(values), changed_cards(values.conditions.deck)]
     return Report(
@@ -318,7 +286,7 @@ def file_of(values: CardValues) -> ResultFile:
         "enhancements": worths,
         "cards": [_card_table(card.name, values.ordinary) for card in values.cards],
     }
-    about = {"bot": values.bot.name, "games": values.games, "forfeits": values.forfeits}
+    about = {"bot": values.bot.name, "games": values.games, "forfeits": len(values.faults)}
     return ResultFile("cards", values.conditions, [values.bot], about, results, sections)
 
 

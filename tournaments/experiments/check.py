@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ai.external.bots import UserBot
@@ -16,7 +16,7 @@ from dragonwood_tui.support.text import listed, plural
 from tournaments.playing.referee import Referee, RefereedGame, deal_seed
 from tournaments.playing.seating import stand_in
 from tournaments.playing.tally import Thinking
-from tournaments.reports.model import COUNT, WHOLE_RATE, Column, Report, Row, Section, Table
+from tournaments.reports.model import COUNT, WHOLE_RATE, Column, Report, Row, Section, Table, duration
 from tournaments.scheduling.schedule import Conditions, salt_of
 
 GAMES_AT_EACH_SIZE = 60  # which every number of seats divides
@@ -38,42 +38,37 @@ class _Game(NamedTuple):
 _GAMES = [_Game(players, seat) for players in SEATS for seat in (0, players - 1)]
 
 
-@dataclass
-class Checkup:
-    """What the games showed about a bot."""
+class Checkup(NamedTuple):
+    """What there is to say of a bot, and whether it passed."""
 
-    games: int = 0
-    clock: Thinking = field(default_factory=Thinking)
-    fault: str = ""  # the first, which ends the checkup
-    where: str = ""  # the start of a sentence that says when the fault came
+    words: str
     traceback: str = ""
-    repeats: bool | None = None  # whether it made the same moves again; None after a fault
+    passed: bool = False
 
 
 def check(bot: BotSpec, conditions: Conditions) -> Checkup:
     """Play a bot at every size of table, and then the same games in reverse order in a new process.
 
-    Of the `conditions`, the number of players is not used.
+    The first fault ends the check. Of the `conditions`, the number of players is not used.
     """
-    checkup, actions = Checkup(), {}
+    clock, actions = Thinking(), {}
     with _process_for(bot, conditions, quiet=False) as user:
         for game in _GAMES:
-            played = _play(bot, user, game, conditions, checkup.clock)
+            played = _play(bot, user, game, conditions, clock)
             actions[game] = played.actions
-            checkup.games += 1
             if played.dropouts:
                 dropout = played.dropouts[0]
                 where = f"At move {dropout.moves + 1} of a game of {game.players}"
-                return replace(checkup, fault=dropout.fault, where=where, traceback=dropout.traceback)
+                return Checkup(f"{where}, it {dropout.fault}", dropout.traceback)
             if user and (fault := user.end_fault):
-                where = "At the end of a game"
-                return replace(checkup, fault=str(fault), where=where, traceback=fault.traceback)
+                return Checkup(f"At the end of a game, it {fault}", fault.traceback)
+    mean = clock.seconds / max(1, int(clock.moves))
+    speed = f"It takes {duration(mean)} a move, and at most {duration(clock.longest)}."
     with _process_for(bot, conditions, quiet=True) as user:
-        checkup.repeats = all(
-            _play(bot, user, game, conditions, Thinking()).actions == actions[game]
-            for game in reversed(_GAMES)
-        )
-    return checkup
+        if all(_play(bot, user, g, conditions, Thinking()).actions == actions[g] for g in reversed(_GAMES)):
+            return Checkup(f"No fault in {plural(len(_GAMES), 'game')}, and it repeats. {speed}", passed=True)
+    advice = "Seed any generator of its own from the game, and carry nothing from one game to the next."
+    return Checkup(f"It does not repeat its moves. {advice} {speed}")
 
 
 def _process_for(

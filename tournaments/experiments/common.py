@@ -1,9 +1,10 @@
-"""What the experiments share: playing versions of a bot on the same deals, and the file of a result."""
+"""What the experiments share: playing versions of a bot on the same deals, totals, and a result's file."""
 
-from collections.abc import Sequence
-from math import sqrt
-from statistics import fmean, pvariance
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import inf, sqrt
+from operator import add
+from typing import Self
 
 from msgspec import Struct
 
@@ -14,8 +15,9 @@ from dragonwood_tui.support.files.replacing import RESULT_FORMATS
 from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.files.toml_layout import Section, dump_readable
 from dragonwood_tui.support.version import VERSION
+from tournaments.playing.referee import RefereedGame
 from tournaments.playing.runner import Runner
-from tournaments.playing.study import Scores, Scoring
+from tournaments.playing.study import Scoring
 from tournaments.playing.tally import Tally
 from tournaments.results import statistics
 from tournaments.results.statistics import Measured, Stratum
@@ -30,6 +32,33 @@ _SECTIONS = (
 )
 
 
+@dataclass(frozen=True)
+class Results:
+    """How one version of a bot fared."""
+
+    tallies: list[Tally]  # against each rival
+    wins: list[int]  # in each of all those deals, in twelfths
+
+    def __add__(self, later: "Results") -> "Results":
+        return Results(list(map(add, self.tallies, later.tallies)), self.wins + later.wins)
+
+    @property
+    def games(self) -> int:
+        """The games against all rivals together."""
+        return sum(tally.games for tally in self.tallies)
+
+    def gain_over(self, other: "Results") -> Measured:
+        """How much higher its win rate is than that of a version that played the same deals.
+
+        Like `told_apart`, it allows for rare deals not yet seen.
+        """
+        gains = [own - theirs for own, theirs in zip(self.wins, other.wins, strict=True)]
+        deals, total, whole = len(gains), sum(gains), WIN * self.games
+        variance = (sum(gain * gain for gain in gains) - total * total / deals) / whole**2
+        mean, doubt = total / whole, statistics.Z * sqrt(variance + (statistics.Z / deals) ** 2)
+        return Measured(mean, max(-1.0, mean - doubt), min(1.0, mean + doubt))
+
+
 def play_versions(
     runner: Runner,
     conditions: Conditions,
@@ -39,71 +68,12 @@ def play_versions(
     *,
     purpose: str,
     stage: object,
-) -> list[list[Tally]]:
-    """Play each version against each rival, and return the tallies by version and then by rival.
+) -> list[Results]:
+    """Play each version against each rival. The version has the first place, and the rival all the others.
 
-    The version has the first place, and the rival fills all the others. The deals depend on the seed, the
-    `purpose`, the `stage` and the rival's name, so every version gets the same ones and their luck cancels.
+    The deals depend on the seed, the `purpose`, the `stage` and the rival's name, so every version gets the
+    same ones and their luck cancels.
     """
-    results = _scores(runner, conditions, versions, rivals, deals, purpose, stage)
-    return [[scores.tally for scores in by_rival] for by_rival in results]
-
-
-class Change(NamedTuple):
-    """How a bot fared against each rival before a change and after it, and what its win rate gained."""
-
-    before: list[Tally]
-    after: list[Tally]
-    gain: Measured
-
-
-def measure_changes(
-    runner: Runner,
-    conditions: Conditions,
-    bot: BotSpec,
-    versions: Sequence[BotSpec],
-    rivals: Sequence[BotSpec],
-    deals: int,
-    *,
-    purpose: str,
-    stage: object,
-) -> list[Change]:
-    """Play a bot and other versions of it as `play_versions` does, and compare each with it deal by deal."""
-    before, *others = _scores(runner, conditions, [bot, *versions], rivals, deals, purpose, stage)
-    old_tallies, changes = [scores.tally for scores in before], []
-    for after in others:
-        gains = [
-            new - old
-            for was, now in zip(before, after, strict=True)
-            for old, new in zip(was.leads, now.leads, strict=True)
-        ]
-        changes.append(
-            Change(
-                old_tallies,
-                [scores.tally for scores in after],
-                _mean([gain / WIN / conditions.players for gain in gains]),
-            )
-        )
-    return changes
-
-
-def _mean(gains: Sequence[float]) -> Measured:
-    """The mean of the deals' gains in win rate. Like `told_apart`, it allows for rare deals not yet seen."""
-    mean, deals = fmean(gains), len(gains)
-    doubt = statistics.Z * sqrt(pvariance(gains, mean) / deals + (statistics.Z / deals) ** 2)
-    return Measured(mean, max(-1.0, mean - doubt), min(1.0, mean + doubt))
-
-
-def _scores(
-    runner: Runner,
-    conditions: Conditions,
-    versions: Sequence[BotSpec],
-    rivals: Sequence[BotSpec],
-    deals: int,
-    purpose: str,
-    stage: object,
-) -> list[list[Scores]]:
-    """Play the games of `play_versions`. The `leads` are the version's wins in each deal."""
     others, salts = conditions.players - 1, [salt_of(purpose, conditions.seed, stage, r.name) for r in rivals]
     studies = [
         Scoring(conditions.lineup([bot, *[rival] * others], salt, sides=(1, *[0] * others)))
@@ -111,7 +81,11 @@ def _scores(
         for rival, salt in zip(rivals, salts, strict=True)
     ]
     totals = runner.totals(studies, deals)
-    return [totals[start : start + len(rivals)] for start in range(0, len(totals), len(rivals))]
+    by_version = [totals[start : start + len(rivals)] for start in range(0, len(totals), len(rivals))]
+    return [
+        Results([scores.tally for scores in own], [wins for scores in own for wins in scores.leads])
+        for own in by_version
+    ]
 
 
 def in_points(gain: Measured) -> str:
@@ -123,6 +97,42 @@ def in_points(gain: Measured) -> str:
 def win_rate(tallies: Sequence[Tally]) -> Measured:
     """The win rate of the bot that has the first place in these tallies."""
     return statistics.win_rate([Stratum.of(tally, range(len(tally.entrants)), 0) for tally in tallies])
+
+
+class Counts:
+    """The base of a dataclass of a study's totals, which add up field by field."""
+
+    def __add__(self, later: Self) -> Self:
+        return type(self)(*map(add, vars(self).values(), vars(later).values()))
+
+
+@dataclass
+class Wins(Counts):
+    """One player's wins, in twelfths."""
+
+    deals: int = 0
+    games: int = 0
+    total: int = 0
+    squares: int = 0  # the sum of each deal's wins squared
+
+    def count_deal(self, games: Iterable[tuple[RefereedGame, int]]) -> None:
+        """Count the games of one deal, each with the player's seat in it."""
+        wins = 0
+        for played, seat in games:
+            winners = played.game.winners()
+            wins += WIN // len(winners) if seat in winners else 0
+            self.games += 1
+        self.deals += 1
+        self.total += wins
+        self.squares += wins * wins
+
+    @property
+    def rate(self) -> Measured:
+        """The share of the games that it won."""
+        deals, wins = self.deals, self.total / WIN
+        variance = statistics.variance_of_sum(deals, self.total, self.squares) / WIN**2 if deals > 1 else inf
+        low, high = statistics.rate_interval(wins, self.games, deals, variance)
+        return Measured(wins / max(1, self.games), low, high)
 
 
 class ResultFile(Struct, frozen=True):

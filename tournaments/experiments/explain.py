@@ -5,14 +5,12 @@ which is costly on paper and loses neither a game. What loses games is the cost 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from math import sqrt
 from typing import NamedTuple
 
-from ai.coach.advice import TRIFLE
-from ai.coach.habits import Decision, Habit, habit_of, judge_game
+from ai.coach.habits import Decision, Habit, judge_game
 from ai.coach.remedies import CURES, Remedy, remedies_for
 from ai.factory import rule_bot
 from ai.rules.bot import RuleBot, trace
@@ -21,7 +19,6 @@ from ai.specs import BotSpec
 from dragonwood_tui.config.printing import inline_table
 from dragonwood_tui.engine.actions import Action, Capture, Give
 from dragonwood_tui.engine.notation import written
-from dragonwood_tui.engine.scoring import WIN, winners
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.schema import Toml
@@ -29,10 +26,13 @@ from dragonwood_tui.support.files.toml_layout import Section as FileSection
 from dragonwood_tui.support.text import listed, percent, plural
 from tournaments.experiments.common import (
     DIGITS,
+    Counts,
     ResultFile,
+    Results,
+    Wins,
     figure_keys,
     in_points,
-    measure_changes,
+    play_versions,
     win_rate,
 )
 from tournaments.experiments.replay import Replay, replay
@@ -53,13 +53,14 @@ from tournaments.reports.model import (
 )
 from tournaments.results import statistics
 from tournaments.results.statistics import Measured
-from tournaments.scheduling.schedule import Conditions, Lineup, salt_of
+from tournaments.scheduling.schedule import Conditions, Lineup, check_game_count, salt_of
 
 GAMES = 360  # against each rival, unless the user gives another number
 GAMES_WITH_SEARCH = 24  # the same, if a bot searches
-# Games for a remedy, for each game that is judged against a rival: to choose it, and then to measure it.
-_TO_CHOOSE, _TO_MEASURE = 3, 10
-_MOST_TRIAL_DEALS = 2000  # before they are multiplied so
+# Remedies are tried in rounds. A round has as many games for each as were judged, up to a limit.
+_MOST_ROUND_DEALS = 2000
+_ROUNDS_TO_CHOOSE, _ROUNDS_TO_MEASURE = 2, 12  # at most
+_BEYOND_DOUBT = 3  # the standard errors of a gain that needs no further rounds
 _CULPRITS_SHARE = 1 / 3  # of a habit's cost
 LISTED = 4  # habits that a report tells of, and for which remedies are tried
 
@@ -114,6 +115,11 @@ class RemedyTrial(NamedTuple):
     gain: Measured  # over the bot as it is, on the same deals
     games: int
 
+    @property
+    def error(self) -> float:
+        """The standard error of the gain."""
+        return (self.gain.high - self.gain.low) / 2 / statistics.Z
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -124,7 +130,6 @@ class Finding:
     cost: Measured  # the winning chance that it gives away in a game
     extra: Measured  # that cost, less what the same habit costs a rival
     example: Example  # the costliest
-    culprit: int = 0  # the number of the bot's rule that is behind much of it, or 0
     trial: RemedyTrial | None = None  # of the best remedy, if it helped
 
     @property
@@ -133,49 +138,33 @@ class Finding:
         return self.extra.value if self.extra.low > 0 else None
 
 
-class Style(NamedTuple):
-    """How often a player attacks on its turn, and at what mean odds."""
-
-    attack_rate: float
-    mean_chance: float
-
-
-class Forfeits(NamedTuple):
-    """How many games a bot forfeited, and the first of them."""
-
-    bot: str
-    games: int
-    game: int
-    fault: str
-
-
 @dataclass(frozen=True)
 class Explanation:
-    """How a bot plays, and what its habits cost. The means cover the games that were `judged`."""
+    """How a bot plays, and what its habits cost."""
 
-    bot: BotSpec
-    rivals: Sequence[BotSpec]
-    conditions: Conditions
-    games: int
-    judged: int
-    decisions: int
-    wins: Measured
-    style: Style
-    networks_style: Style  # in the same positions
+    plan: Plan
+    totals: "_Totals"
     findings: Sequence[Finding]  # by `clear_extra`, and then by cost
-    forfeits: Sequence[Forfeits]
 
 
 def explain(plan: Plan, runner: Runner) -> Explanation:
     """Judge a bot's games, and try remedies for its costliest habits if it can use rules."""
+    check_game_count(plan.games)
     studies = [_Judging(plan.lineup(index), index * plan.games_each) for index in range(len(plan.rivals))]
     with runner.counting("Games", plan.games):
         totals = sum(runner.totals(studies, plan.deals), _Totals())
-    result = _summarise(plan, totals)
-    if not plan.bot.takes_rules:
-        return result
-    costliest, rest = result.findings[:LISTED], result.findings[LISTED:]
-    return replace(result, findings=[*_with_trials(plan, costliest, runner), *rest])
+    findings = [totals.finding(habit) for habit in Habit if habit in totals.examples]
+    findings.sort(key=lambda finding: (-(finding.clear_extra or 0.0), -finding.cost.value))
+    if plan.bot.takes_rules:
+        choices = {
+            each.habit: remedies_for(
+                each.habit, plan.bot, plan.conditions.players, totals.culprit(each.habit)
+            )
+            for each in findings[:LISTED]
+        }
+        trials = _helpful(plan, runner, _most_promising(plan, runner, choices))
+        findings = [replace(finding, trial=trials.get(finding.habit)) for finding in findings]
+    return Explanation(plan, totals, findings)
 
 
 def game_again(plan: Plan, number: int) -> Replay:
@@ -190,71 +179,128 @@ def game_again(plan: Plan, number: int) -> Replay:
 
 
 @dataclass
-class _Totals:
-    """What some deals showed. Chances and costs are in millionths, and wins in twelfths.
+class _Style(Counts):
+    """How often a player attacks on its turn, and at what odds."""
+
+    turns: int = 0
+    attacks: int = 0
+    chances: int = 0  # of those attacks, in millionths
+
+    def count(self, view: View, move: Action) -> None:
+        """Count one decision."""
+        self.turns += not isinstance(move, Give)
+        if isinstance(move, Capture):
+            self.attacks += 1
+            self.chances += round(view.chance(move) * CERTAIN)
+
+    @property
+    def attack_rate(self) -> float:
+        return self.attacks / max(1, self.turns)
+
+    @property
+    def mean_chance(self) -> float:
+        return self.chances / CERTAIN / max(1, self.attacks)
+
+
+class _Examples(dict[Habit, Example]):
+    """Each habit's costliest example; of equals, the first."""
+
+    def beaten_by(self, habit: Habit, cost: float) -> bool:
+        return habit not in self or cost > self[habit].cost
+
+    def __add__(self, later: "_Examples") -> "_Examples":
+        return _Examples(
+            self | {habit: new for habit, new in later.items() if self.beaten_by(habit, new.cost)}
+        )
+
+
+class _Forfeit(NamedTuple):
+    bot: str
+    game: int
+    fault: str
+
+
+@dataclass
+class _Totals(Counts):
+    """What some deals showed. Costs are in millionths.
 
     Each `_squares` is the sum over the deals of that figure squared, for its variance.
     """
 
-    deals: int = 0  # that were judged
+    wins: Wins = field(default_factory=Wins)  # in the games that were judged
     decisions: int = 0
-    turns: int = 0
-    wins: int = 0
-    wins_squares: int = 0
-    attacks: int = 0
-    chances: int = 0  # of those attacks
-    networks_attacks: int = 0  # in the same positions
-    networks_chances: int = 0
+    style: _Style = field(default_factory=_Style)
+    networks_style: _Style = field(default_factory=_Style)  # in the same positions
     times: Counter[Habit] = field(default_factory=Counter)
     cost: Counter[Habit] = field(default_factory=Counter)
     cost_squares: Counter[Habit] = field(default_factory=Counter)
     rivals_cost: Counter[Habit] = field(default_factory=Counter)
     extra_squares: Counter[Habit] = field(default_factory=Counter)  # of `cost` less `rivals_cost`
     cost_by_rule: Counter[tuple[Habit, int]] = field(default_factory=Counter)
-    examples: dict[Habit, Example] = field(default_factory=dict)
-    forfeits: dict[str, Forfeits] = field(default_factory=dict)
+    examples: _Examples = field(default_factory=_Examples)
+    forfeits: list[_Forfeit] = field(default_factory=list)
 
-    def __add__(self, later: "_Totals") -> "_Totals":
-        counts = vars(self).keys() - {"examples", "forfeits"}
-        total = _Totals(**{name: getattr(self, name) + getattr(later, name) for name in counts})
-        for part in (self, later):
-            for habit, example in part.examples.items():
-                total.note_example(habit, example)
-            for forfeits in part.forfeits.values():
-                total.note_forfeits(forfeits)
-        return total
+    def count_deal(self, games: dict[int, RefereedGame], with_rules: RuleBot | None) -> None:
+        """Judge the bot and one of its rivals in a deal's games, which are given by their numbers."""
+        self.wins.count_deal((played, played.seating.index(0)) for played in games.values())
+        own, rivals = Counter[Habit](), Counter[Habit]()
+        for number, played in games.items():
+            for decision in _decisions(played, 0):
+                self._count_decision(number, decision, with_rules)
+                if decision.habit:
+                    own[decision.habit] += round(decision.cost * CERTAIN)
+            for decision in _decisions(played, 1):
+                if decision.habit:
+                    rivals[decision.habit] += round(decision.cost * CERTAIN)
+        self.cost.update(own)
+        self.rivals_cost.update(rivals)
+        for habit in own.keys() | rivals.keys():
+            self.cost_squares[habit] += own[habit] ** 2
+            self.extra_squares[habit] += (own[habit] - rivals[habit]) ** 2
 
-    def note_example(self, habit: Habit, example: Example) -> None:
-        """Keep a habit's costliest example; of equals, the first."""
-        if habit not in self.examples or example.cost > self.examples[habit].cost:
-            self.examples[habit] = example
-
-    def note_forfeits(self, more: Forfeits) -> None:
-        """Add to a bot's forfeits, and keep the first."""
-        first = self.forfeits.get(more.bot)
-        self.forfeits[more.bot] = first._replace(games=first.games + more.games) if first else more
-
-    def note_style(self, decision: Decision) -> None:
-        """Count a decision, and any attack that the bot made or the network would have."""
+    def _count_decision(self, game: int, decision: Decision, with_rules: RuleBot | None) -> None:
+        move, view, played, better, cost, habit = decision
         self.decisions += 1
-        self.turns += not isinstance(decision.played, Give)
-        if isinstance(decision.played, Capture):
-            self.attacks += 1
-            self.chances += round(decision.view.chance(decision.played) * CERTAIN)
-        if isinstance(decision.better, Capture):
-            self.networks_attacks += 1
-            self.networks_chances += round(decision.view.chance(decision.better) * CERTAIN)
+        self.style.count(view, played)
+        self.networks_style.count(view, better)
+        if not habit:
+            return
+        self.times[habit] += 1
+        if with_rules and not isinstance(played, Give):
+            for rule in set(trace(with_rules, view).mattered):
+                self.cost_by_rule[habit, rule] += round(cost * CERTAIN)
+        if self.examples.beaten_by(habit, cost):
+            self.examples[habit] = Example(game, move, _named(view, played), _named(view, better), cost)
 
-    def end_deal(self) -> None:
-        """Fill in the squares, when these are the totals of one whole deal."""
-        self.deals, self.wins_squares = 1, self.wins**2
-        for habit in self.cost.keys() | self.rivals_cost.keys():
-            self.cost_squares[habit] = self.cost[habit] ** 2
-            self.extra_squares[habit] = (self.cost[habit] - self.rivals_cost[habit]) ** 2
+    def finding(self, habit: Habit) -> Finding:
+        """Return what a habit that has an example came to, in the mean game."""
+        cost = self._in_a_game(self.cost[habit], self.cost_squares[habit])
+        return Finding(
+            habit,
+            times=self.times[habit] / self.wins.games,
+            cost=cost._replace(low=max(0.0, cost.low)),
+            extra=self._in_a_game(self.cost[habit] - self.rivals_cost[habit], self.extra_squares[habit]),
+            example=self.examples[habit],
+        )
 
-    def variance(self, total: int, squares: int) -> float:
-        """Estimate the variance of a sum over the deals. One deal alone is as uncertain as it is large."""
-        return squares if self.deals < 2 else statistics.variance_of_sum(self.deals, total, squares)
+    def _in_a_game(self, total: int, squares: int) -> Measured:
+        """Return the mean of a cost. One deal alone is as uncertain as it is large."""
+        deals, games = self.wins.deals, self.wins.games
+        doubt = statistics.Z * sqrt(
+            statistics.variance_of_sum(deals, total, squares) if deals > 1 else squares
+        )
+        return Measured(*(figure / CERTAIN / games for figure in (total, total - doubt, total + doubt)))
+
+    def culprit(self, habit: Habit) -> int:
+        """Return the number of the bot's rule that is behind much of a habit's cost, or 0."""
+        costs = {rule: cost for (each, rule), cost in self.cost_by_rule.items() if each is habit}
+        suspects = [rule for rule in sorted(costs) if costs[rule] >= _CULPRITS_SHARE * self.cost[habit]]
+        return max(suspects, key=costs.__getitem__, default=0)
+
+    def forfeits_by_bot(self) -> dict[_Forfeit, int]:
+        """Return each faulty bot's first forfeit, with the number of games that it forfeited."""
+        counts = Counter(each.bot for each in self.forfeits)
+        return {next(each for each in self.forfeits if each.bot == bot): counts[bot] for bot in counts}
 
 
 @dataclass(frozen=True)
@@ -270,48 +316,19 @@ class _Judging:
         with_rules = rule_bot(bot, referee.seats) if bot.rules else None
         for deal in deals:
             games = {self.games_before + n + 1: referee.play_game(n) for n in referee.games_of(deal)}
-            this_deal = _Totals()
-            for number, played in games.items():
-                for dropout in played.dropouts:
-                    this_deal.note_forfeits(
-                        Forfeits(self.lineup.names[dropout.place], 1, number, dropout.fault)
-                    )
-            if not this_deal.forfeits:
-                for number, played in games.items():
-                    _judge(number, played, with_rules, this_deal)
-                    _judge_rival(played, this_deal)
-                this_deal.end_deal()
-            totals += this_deal
+            forfeits = [
+                _Forfeit(self.lineup.names[dropout.place], number, dropout.fault)
+                for number, played in games.items()
+                for dropout in played.dropouts
+            ]
+            totals.forfeits += forfeits
+            if not forfeits:
+                totals.count_deal(games, with_rules)
         return totals
 
 
 def _decisions(played: RefereedGame, place: int) -> Iterator[Decision]:
     return judge_game(played.game.board.rules, played.seed, played.actions, played.seating.index(place))
-
-
-def _judge(number: int, played: RefereedGame, with_rules: RuleBot | None, totals: _Totals) -> None:
-    """Count how the bot played in a game, and what each of its habits cost it."""
-    if played.seating.index(0) in (won := winners(played.game.board.players)):
-        totals.wins += WIN // len(won)
-    for decision in _decisions(played, 0):
-        totals.note_style(decision)
-        move, view, own, better, cost = decision
-        if cost < TRIFLE:
-            continue
-        habit, millionths = habit_of(view, own, better), round(cost * CERTAIN)
-        totals.times[habit] += 1
-        totals.cost[habit] += millionths
-        if with_rules and not isinstance(own, Give):
-            for rule in set(trace(with_rules, view).mattered):
-                totals.cost_by_rule[habit, rule] += millionths
-        totals.note_example(habit, Example(number, move, _named(view, own), _named(view, better), cost))
-
-
-def _judge_rival(played: RefereedGame, totals: _Totals) -> None:
-    """Count what each habit cost one of the rival's seats."""
-    for _, view, own, better, cost in _decisions(played, 1):
-        if cost >= TRIFLE:
-            totals.rivals_cost[habit_of(view, own, better)] += round(cost * CERTAIN)
 
 
 def _named(view: View, move: Action) -> str:
@@ -320,85 +337,89 @@ def _named(view: View, move: Action) -> str:
     return f"Give up {move.card}" if isinstance(move, Give) else "Reload"
 
 
-def _summarise(plan: Plan, totals: _Totals) -> Explanation:
-    games, wins = totals.deals * plan.conditions.players, totals.wins / WIN
-    variance = totals.variance(totals.wins, totals.wins_squares) / WIN**2
-    interval = statistics.rate_interval(wins, games, totals.deals, variance)
-
-    def style(attacks: int, chances: int) -> Style:
-        return Style(attacks / max(1, totals.turns), chances / CERTAIN / max(1, attacks))
-
-    findings = [_finding(habit, totals, games, plan.bot) for habit in Habit if habit in totals.examples]
-    return Explanation(
-        bot=plan.bot,
-        rivals=plan.rivals,
-        conditions=plan.conditions,
-        games=plan.games,
-        judged=games,
-        decisions=totals.decisions,
-        wins=Measured(wins / max(1, games), *interval),
-        style=style(totals.attacks, totals.chances),
-        networks_style=style(totals.networks_attacks, totals.networks_chances),
-        findings=sorted(findings, key=lambda finding: (-(finding.clear_extra or 0.0), -finding.cost.value)),
-        forfeits=list(totals.forfeits.values()),
-    )
-
-
-def _finding(habit: Habit, totals: _Totals, games: int, bot: BotSpec) -> Finding:
-    def in_a_game(total: int, squares: int) -> Measured:
-        doubt = statistics.Z * sqrt(totals.variance(total, squares))
-        return Measured(*(figure / CERTAIN / games for figure in (total, total - doubt, total + doubt)))
-
-    cost = in_a_game(totals.cost[habit], totals.cost_squares[habit])
-    by_rule = {rule: totals.cost_by_rule[habit, rule] for rule in range(1, len(bot.rules) + 1)}
-    suspects = [rule for rule, share in by_rule.items() if share >= _CULPRITS_SHARE * totals.cost[habit]]
-    return Finding(
-        habit,
-        times=totals.times[habit] / games,
-        cost=cost._replace(low=max(0.0, cost.low)),
-        extra=in_a_game(totals.cost[habit] - totals.rivals_cost[habit], totals.extra_squares[habit]),
-        example=totals.examples[habit],
-        culprit=max(suspects, key=by_rule.__getitem__, default=0),
-    )
-
-
 # Trying remedies
 
 
-def _with_trials(plan: Plan, findings: Sequence[Finding], runner: Runner) -> list[Finding]:
-    """Give each finding the remedy that does best against the rivals, if it helps by more than luck.
+class _Trials:
+    """Plays a bot and some remedies for it on the same deals, a round at a time.
 
-    One that an earlier finding has is passed over. The remedy is measured on fresh deals, since the best of
-    several was partly lucky. A rival that searches plays these many games by its network alone.
+    A rival that searches plays these many games by its network alone.
     """
-    bot, conditions, deals = plan.bot, plan.conditions, min(plan.deals, _MOST_TRIAL_DEALS)
-    rivals = [replace(each, playouts=0, network=True) if each.playouts else each for each in plan.rivals]
-    games = conditions.players * deals * len(rivals)
-    choices = [remedies_for(each.habit, bot, conditions.players, each.culprit) for each in findings]
-    total = games * (_TO_CHOOSE * (1 + sum(map(len, choices))) + _TO_MEASURE * (1 + len(findings)))
 
-    def play(remedies: Sequence[Remedy], times: int, stage: str) -> list[RemedyTrial]:
-        changed = [remedy.applied_to(bot) for remedy in remedies]
-        changes = measure_changes(
-            runner, conditions, bot, changed, rivals, times * deals, purpose="explain", stage=stage
+    def __init__(self, plan: Plan, runner: Runner, stage: str) -> None:
+        self.plan, self.runner, self.stage = plan, runner, stage
+        self.rivals = [replace(r, playouts=0, network=True) if r.playouts else r for r in plan.rivals]
+        self.deals = min(plan.deals, _MOST_ROUND_DEALS)
+        self.games = self.deals * plan.conditions.players * len(plan.rivals)  # of one bot in a round
+        self.results: dict[Remedy | None, Results] = {}  # None is the bot as it is
+
+    def play(self, number: int, remedies: Collection[Remedy]) -> dict[Remedy, RemedyTrial]:
+        """Play the next round with those remedies that are still in, and return how each has fared so far."""
+        bot, results = self.plan.bot, self.results
+        versions = [bot, *(remedy.applied_to(bot) for remedy in remedies)]
+        stage = self.stage, number
+        played = play_versions(
+            self.runner,
+            self.plan.conditions,
+            versions,
+            self.rivals,
+            self.deals,
+            purpose="explain",
+            stage=stage,
         )
-        return [
-            RemedyTrial(remedy, win_rate(change.after), change.gain, times * games)
-            for remedy, change in zip(remedies, changes, strict=True)
-        ]
+        for remedy, new in zip([None, *remedies], played, strict=True):
+            results[remedy] = results[remedy] + new if remedy in results else new
+        return {
+            remedy: RemedyTrial(remedy, win_rate(own.tallies), own.gain_over(results[None]), own.games)
+            for remedy, own in results.items()
+            if remedy and remedy in remedies
+        }
 
-    best: dict[Habit, Remedy] = {}
-    with runner.counting("Trying remedies", total):
-        tried = iter(play([remedy for remedies in choices for remedy in remedies], _TO_CHOOSE, "choose"))
-        for finding, remedies in zip(findings, choices, strict=True):
-            gainful = [
-                t for t in islice(tried, len(remedies)) if t.gain.value > 0 and t.remedy not in best.values()
-            ]
-            if gainful:
-                best[finding.habit] = max(gainful, key=_appeal).remedy
-        measured = zip(best, play(list(best.values()), _TO_MEASURE, "measure") if best else [], strict=True)
-    helpful = {habit: trial for habit, trial in measured if trial.gain.low > 0}
-    return [replace(finding, trial=helpful.get(finding.habit)) for finding in findings]
+
+def _most_promising(plan: Plan, runner: Runner, choices: dict[Habit, list[Remedy]]) -> dict[Habit, Remedy]:
+    """Choose for each habit the remedy that gains most, if any gains, and that no earlier habit has.
+
+    After a round, a remedy drops out if one standard error more would not make it the best.
+    """
+    trials, best = _Trials(plan, runner, "choose"), dict[Habit, Remedy]()
+    with runner.counting("Trying remedies", _ROUNDS_TO_CHOOSE * trials.games * (1 + len(_all_of(choices)))):
+        for number in range(_ROUNDS_TO_CHOOSE):
+            tried, best = trials.play(number, _all_of(choices)), {}
+            for habit, remedies in choices.items():
+                gainful = [tried[r] for r in remedies if tried[r].gain.value > 0 and r not in best.values()]
+                if leader := max(gainful, key=_appeal, default=None):
+                    best[habit] = leader.remedy
+                to_beat = leader.gain.value if leader else 0.0
+                choices[habit] = [r for r in remedies if tried[r].gain.value + tried[r].error > to_beat]
+    return best
+
+
+def _all_of(choices: dict[Habit, list[Remedy]]) -> Collection[Remedy]:
+    return dict.fromkeys(remedy for remedies in choices.values() for remedy in remedies)
+
+
+def _helpful(plan: Plan, runner: Runner, chosen: dict[Habit, Remedy]) -> dict[Habit, RemedyTrial]:
+    """Measure these remedies on fresh deals, and return the trials of those that help by more than luck.
+
+    The deals are fresh because the best of several was partly lucky. A trial ends early once its gain is
+    beyond doubt, or once all the rounds could not prove a gain that was one standard error larger.
+    """
+    trials, helpful = _Trials(plan, runner, "measure"), {}
+    with runner.counting("Measuring them", _ROUNDS_TO_MEASURE * trials.games * (1 + len(chosen))):
+        for number in range(1, _ROUNDS_TO_MEASURE + 1):
+            if not chosen:
+                break
+            tried = trials.play(number, chosen.values())
+            for habit, remedy in list(chosen.items()):
+                trial = tried[remedy]
+                gain, error = trial.gain.value, trial.error
+                if trial.gain.low > 0 and (gain > _BEYOND_DOUBT * error or number == _ROUNDS_TO_MEASURE):
+                    helpful[habit] = trial
+                if habit in helpful or gain + error < statistics.Z * error * sqrt(
+                    number / _ROUNDS_TO_MEASURE
+                ):
+                    del chosen[habit]
+    return helpful
 
 
 def _appeal(trial: RemedyTrial) -> tuple[bool, float]:
@@ -422,7 +443,7 @@ _KEY = [
 
 def report_of(result: Explanation, *, watch: str = "") -> Report:
     """Report a bot's costliest habits. `watch` is a command that opens a game, given GAME:MOVE after it."""
-    findings, others = result.findings[:LISTED], result.findings[LISTED:]
+    plan, findings, others = result.plan, result.findings[:LISTED], result.findings[LISTED:]
     rows = [
         Row(
             finding.habit.value,
@@ -440,8 +461,8 @@ def report_of(result: Explanation, *, watch: str = "") -> Report:
         Section(f"{rank}. {finding.habit.value}", descriptions=details(result, finding))
         for rank, finding in enumerate(findings, 1)
     ]
-    if result.judged:
-        sections.insert(0, Section("How it plays", notes=_how_it_plays(result)))
+    if result.totals.wins.games:
+        sections.insert(0, Section("How it plays", notes=_how_it_plays(result.totals)))
     if findings and watch:
         example = findings[0].example
         sections.append(Section("To watch a move", notes=[f"{watch} {example.game}:{example.move}"]))
@@ -451,18 +472,15 @@ def report_of(result: Explanation, *, watch: str = "") -> Report:
         headline=headline,
         verdict=headline + rest,
         main=Section("Habits", table=Table("Habit", _COLUMNS, rows) if rows else None, notes=notes),
-        size=[
-            f"{result.bot.name} against {listed(rival.name for rival in result.rivals)}",
-            plural(result.games, "game"),
-        ],
-        conditions=result.conditions.in_words(),
+        size=[f"{plan.bot.name} against {listed(r.name for r in plan.rivals)}", plural(plan.games, "game")],
+        conditions=plan.conditions.in_words(),
         faults=[
             Fault(
-                each.bot,
-                f"forfeited {plural(each.games, 'game')}. First, in game {each.game}, it {each.fault}",
+                first.bot,
+                f"forfeited {plural(games, 'game')}. First, in game {first.game}, it {first.fault}",
                 "A deal with a forfeit is not judged.",
             )
-            for each in result.forfeits
+            for first, games in result.totals.forfeits_by_bot().items()
         ],
         sections=sections,
     )
@@ -470,10 +488,10 @@ def report_of(result: Explanation, *, watch: str = "") -> Report:
 
 def _verdict(result: Explanation) -> tuple[str, str]:
     """Return the headline, and the rest of the sentence that it starts."""
-    forfeited = sum(each.games for each in result.forfeits if each.bot == result.bot.name) / result.games
+    forfeited = sum(each.bot == result.plan.bot.name for each in result.totals.forfeits) / result.plan.games
     if forfeited > max((finding.clear_extra or 0.0 for finding in result.findings), default=0.0):
         return "Forfeits cost it most", ", so fix those first."
-    if not result.judged:
+    if not result.totals.wins.games:
         return "No game could be judged", "."
     if not result.findings:
         return "The network finds no fault with it", "."
@@ -489,8 +507,8 @@ def _mid_sentence(text: str) -> str:
     return text[:1].lower() + text[1:]
 
 
-def _how_it_plays(result: Explanation) -> list[str]:
-    (rate, low, high), own, best = result.wins, result.style, result.networks_style
+def _how_it_plays(totals: _Totals) -> list[str]:
+    (rate, low, high), own, best = totals.wins.rate, totals.style, totals.networks_style
     odds = f", at mean odds of {own.mean_chance:.0%}" if own.attack_rate else ""
     return [
         f"It won {rate:.1%} of the games judged (likely {low:.1%} to {high:.1%}).",
@@ -513,9 +531,9 @@ def details(result: Explanation, finding: Finding) -> list[Description]:
         "Watch", f"Game {game}, move {move}: {written(played)}.", [f"Better: {written(better)}."]
     )
     if finding.trial:
-        change = describe_remedy(finding.trial.remedy, result.bot)
-        return [watch, Description("Try", change, [_outcome(finding.trial, result.rivals)])]
-    if result.bot.takes_rules:
+        change = describe_remedy(finding.trial.remedy, result.plan.bot)
+        return [watch, Description("Try", change, [_outcome(finding.trial, result.plan.rivals)])]
+    if result.plan.bot.takes_rules:
         return [watch, Description("Try", "No change was found that clearly helps.", [])]
     cure = CURES[finding.habit]
     return [watch, Description("Untried", cure.advice, [f"As a rule: {inline_table(cure.rules[0].table())}"])]
@@ -548,19 +566,21 @@ _SECTIONS = (
 
 def file_of(result: Explanation) -> ResultFile:
     """Return an explanation as `--out` writes it."""
+    plan, totals = result.plan, result.totals
     play = {
-        "judged": result.judged,
-        "decisions": result.decisions,
-        **figure_keys("win_rate", result.wins),
-        **_style(result.style),
-        "network": _style(result.networks_style),
+        "judged": totals.wins.games,
+        "decisions": totals.decisions,
+        **figure_keys("win_rate", totals.wins.rate),
+        **_style(totals.style),
+        "network": _style(totals.networks_style),
     }
     results: Toml = {"habits": [_habit(finding) for finding in result.findings], "play": play}
-    if result.forfeits:
-        results["forfeits"] = [each._asdict() for each in result.forfeits]
-    rivals = [rival.name for rival in result.rivals]
-    about = {"bot": result.bot.name, "against": rivals, "games": result.games}
-    return ResultFile("explain", result.conditions, [result.bot, *result.rivals], about, results, _SECTIONS)
+    if forfeits := totals.forfeits_by_bot():
+        results["forfeits"] = [
+            {"bot": first.bot, "games": forfeits[first], **first._asdict()} for first in forfeits
+        ]
+    about = {"bot": plan.bot.name, "against": [rival.name for rival in plan.rivals], "games": plan.games}
+    return ResultFile("explain", plan.conditions, [plan.bot, *plan.rivals], about, results, _SECTIONS)
 
 
 def _habit(finding: Finding) -> Toml:
@@ -585,5 +605,5 @@ def _habit(finding: Finding) -> Toml:
     return table
 
 
-def _style(style: Style) -> Toml:
-    return {key: round(value, DIGITS) for key, value in style._asdict().items()}
+def _style(style: _Style) -> Toml:
+    return {"attack_rate": round(style.attack_rate, DIGITS), "mean_chance": round(style.mean_chance, DIGITS)}

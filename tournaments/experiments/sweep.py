@@ -15,26 +15,9 @@ from tournaments.playing.runner import Runner
 from tournaments.reports.building import INTERVAL, WIN_RATE
 from tournaments.reports.model import Fault, Report, Row, Section, Table
 from tournaments.results.statistics import Measured
-from tournaments.scheduling.schedule import Conditions
+from tournaments.scheduling.schedule import Conditions, check_game_count
 
 GAMES = 2000  # for each value and rival, unless the user gives another number
-
-
-@dataclass(frozen=True)
-class Plan:
-    """The games of a sweep."""
-
-    bot: BotSpec
-    weight: str
-    versions: dict[float, BotSpec]
-    rivals: Sequence[BotSpec]
-    conditions: Conditions
-    deals: int  # for each value and rival
-
-    @property
-    def games(self) -> int:
-        """The games for all values together."""
-        return self.deals * self.conditions.players * len(self.versions) * len(self.rivals)
 
 
 @dataclass(frozen=True)
@@ -52,7 +35,10 @@ class Point:
 class Sweep:
     """A whole sweep: what was played, and how each value fared."""
 
-    plan: Plan
+    bot: BotSpec
+    weight: str
+    rivals: Sequence[BotSpec]
+    conditions: Conditions
     points: Sequence[Point]
 
     @property
@@ -81,43 +67,49 @@ def _is_whole_number(bot: BotSpec, weight: str) -> bool:
     return weight.lower() == "playouts"
 
 
-def sweep(plan: Plan, runner: Runner) -> Sweep:
-    """Play each version against every rival, on the same deals."""
-    bots = list(plan.versions.values())
-    with runner.counting("Games", plan.games):
-        results = play_versions(
-            runner, plan.conditions, bots, plan.rivals, plan.deals, purpose="sweep", stage=0
-        )
+def play(
+    versions: dict[float, BotSpec],
+    rivals: Sequence[BotSpec],
+    conditions: Conditions,
+    games: int,
+    runner: Runner,
+) -> list[Point]:
+    """Play each version this many games against every rival, on the same deals."""
+    deals, bots = conditions.deals_for(games), list(versions.values())
+    check_game_count(total := deals * conditions.players * len(bots) * len(rivals))
+    with runner.counting("Games", total):
+        played = play_versions(runner, conditions, bots, rivals, deals, purpose="sweep", stage=0)
     points = []
-    for value, tallies in zip(plan.versions, results, strict=True):
+    for value, results in zip(versions, played, strict=True):
+        tallies = results.tallies
         faults = [fault.fault for tally in tallies for entrant in tally.entrants for fault in entrant.faults]
-        games, forfeits = sum(tally.games for tally in tallies), sum(tally.forfeited for tally in tallies)
-        points.append(Point(value, win_rate(tallies), games, forfeits, faults[0] if faults else ""))
-    return Sweep(plan, points)
+        forfeits = sum(tally.forfeited for tally in tallies)
+        points.append(Point(value, win_rate(tallies), results.games, forfeits, faults[0] if faults else ""))
+    return points
 
 
 def report_of(sweep: Sweep) -> Report:
     """Report a sweep with a row for each value, all drawn on one scale, and say which value did best."""
-    plan, points, best = sweep.plan, sweep.points, sweep.best
+    points, best = sweep.points, sweep.best
     close = [f"{point.value:g}" for point in points if point is not best and point.wins.high >= best.wins.low]
     doubt = f", though its interval overlaps that of {listed(close)}" if close else ""
     rows = [Row(f"{each.value:g}", [each.wins.value, each.wins.interval], bar=each.wins) for each in points]
-    table = Table(plan.weight, [WIN_RATE, INTERVAL], rows, "win rate", 1 / plan.conditions.players)
+    table = Table(sweep.weight, [WIN_RATE, INTERVAL], rows, "win rate", 1 / sweep.conditions.players)
     faults = []
     if faulty := [point for point in points if point.forfeits]:
         spoilt, first = plural(sum(point.forfeits for point in faulty), "game"), faulty[0]
         faults.append(Fault("Forfeits", f"spoilt {spoilt}. First, at {first.value:g}, a bot {first.fault}"))
-    headline = f"Best here: {plan.weight} = {best.value:g}"
+    headline = f"Best here: {sweep.weight} = {best.value:g}"
     return Report(
         kind="sweep",
         headline=headline,
         verdict=f"{headline}{doubt}.",
         main=Section("Win rates", "Every value plays the same deals.", table),
         size=[
-            f"{plan.bot.name} against {listed(rival.name for rival in plan.rivals)}",
+            f"{sweep.bot.name} against {listed(rival.name for rival in sweep.rivals)}",
             f"{plural(best.games, 'game')} for each value",
         ],
-        conditions=plan.conditions.in_words(),
+        conditions=sweep.conditions.in_words(),
         faults=faults,
     )
 
@@ -133,13 +125,12 @@ def file_of(sweep: Sweep) -> ResultFile:
         }
         for point in sweep.points
     ]
-    plan = sweep.plan
     about = {
-        "bot": plan.bot.name,
-        "against": [rival.name for rival in plan.rivals],
-        "weight": plan.weight,
+        "bot": sweep.bot.name,
+        "against": [rival.name for rival in sweep.rivals],
+        "weight": sweep.weight,
         "best": sweep.best.value,
     }
     section = FileSection("values", "How each value fared. Rates are from 0 to 1, and intervals are at 95%.")
-    bots = [plan.bot, *plan.rivals]
-    return ResultFile("sweep", plan.conditions, bots, about, {"values": values}, [section])
+    bots = [sweep.bot, *sweep.rivals]
+    return ResultFile("sweep", sweep.conditions, bots, about, {"values": values}, [section])

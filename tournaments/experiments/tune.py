@@ -1,7 +1,7 @@
 """`tournament tune`: fits a bot's weights and params with CMA-ES, and searches for better rules."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import exp, fsum, log
 from typing import NamedTuple
@@ -16,9 +16,10 @@ from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput, Problem, import_extra
 from dragonwood_tui.support.files.schema import Toml, pick
 from dragonwood_tui.support.text import quoted
-from tournaments.experiments.common import Change, in_points, measure_changes, play_versions, win_rate
+from tournaments.experiments.common import Results, in_points, play_versions, win_rate
 from tournaments.playing.runner import Runner
 from tournaments.playing.tally import Tally
+from tournaments.reports.building import REDEFINED, is_redefined
 from tournaments.results.statistics import Measured
 from tournaments.scheduling.schedule import Conditions, check_game_count
 
@@ -94,40 +95,30 @@ class TuningOptions:
     bot: BotSpec
     opponents: tuple[BotSpec, ...]  # each fills all the other seats
     conditions: Conditions
-    generations: int
-    deals: int  # for each candidate against each opponent
-    check_deals: int
     step: float  # how far the search first looks, as a share of each value
     only: tuple[str, ...] = ()  # the weights and params to fit; all of them if empty
     rules: int = 0  # the most that a search over the rules may leave; 0 leaves them as they are
+    # `lasting` sets these.
+    generations: int = 0
+    deals: int = 0  # for each candidate against each opponent
+    check_deals: int = 0
 
-    @classmethod
-    def of(
-        cls,
-        bot: BotSpec,
-        opponents: tuple[BotSpec, ...],
-        conditions: Conditions,
-        *,
-        step: float,
-        generations: int | None = None,
-        games: int | None = None,
-        budget: int | None = None,
-        only: tuple[str, ...] = (),
-        rules: int = 0,
+    def lasting(
+        self, generations: int | None = None, games: int | None = None, budget: int | None = None
     ) -> "TuningOptions":
         """Work out the length of a tuning from whichever of `generations`, `games` and `budget` is given.
 
         `games` is for each candidate against each opponent. `budget` is the games in all, with the check.
         """
-        deals = conditions.deals_for(games or GAMES)
+        deals = self.conditions.deals_for(games or GAMES)
         if not budget:
-            generations = generations or (GENERATIONS_FOR_RULES if rules else GENERATIONS)
-            return cls(bot, opponents, conditions, generations, deals, CHECK_SHARE * deals, step, only, rules)
+            generations = generations or (GENERATIONS_FOR_RULES if self.rules else GENERATIONS)
+            return replace(self, generations=generations, deals=deals, check_deals=CHECK_SHARE * deals)
         if generations:
             raise BadInput("--budget and --generations both set the length. Give one.")
-        games_per_deal = len(opponents) * conditions.players  # when one bot plays it against every opponent
+        games_per_deal = len(self.opponents) * self.conditions.players  # of one bot, against every opponent
         affordable = budget // games_per_deal
-        per_generation, in_check = _bots_played(rules)
+        per_generation, in_check = _bots_played(self.rules)
         shortest = per_generation + in_check  # with one deal for each
         if affordable < shortest:
             raise BadInput(f"One generation and its check need a --budget of {shortest * games_per_deal}.")
@@ -136,7 +127,7 @@ class TuningOptions:
         deals = max(1, min(deals, affordable // wanted))
         generations = max(1, (affordable - full_check * deals) // (per_generation * deals))
         check_deals = (affordable - generations * per_generation * deals) // in_check
-        return cls(bot, opponents, conditions, generations, deals, check_deals, step, only, rules)
+        return replace(self, generations=generations, deals=deals, check_deals=check_deals)
 
     def __post_init__(self) -> None:
         bot, name = self.bot, quoted(self.bot.name)
@@ -165,12 +156,12 @@ class TuningOptions:
 class Checked(NamedTuple):
     """What fresh games showed about the result of a search."""
 
-    change: Change  # from the bot as it was given
+    gain: Measured  # in win rate, over the bot as it was given
     worths: list[Measured]  # after a search for rules, what the win rate loses without each
 
     def verdict(self, name: str, original: str) -> str:
         """Say whether the result is better than the original, by more than luck."""
-        gain = self.change.gain
+        gain = self.gain
         how = "better than" if gain.low > 0 else "worse than" if gain.high < 0 else "no better than"
         beyond = ", beyond luck" if gain.low <= 0 < gain.value else ""
         return f"{name} is {how} {original}{beyond}: {in_points(gain)} of win rate."
@@ -188,33 +179,44 @@ class Search:
         """Play one generation, and update `best`."""
         raise NotImplementedError
 
-    def advance(self, runner: Runner) -> list[tuple[str, float]]:
-        """Run one generation, and return the best bot's win rate against each opponent, as it was given."""
-        options = self.options
-        self.improve(runner)
-        self.generation += 1
-        (tallies,) = self._play(runner, [self.best], options.opponents, options.deals, "progress")
-        rates = [win_rate([tally]).value for tally in tallies]
-        return list(zip([rival.name for rival in options.opponents], rates, strict=True))
+    def tidy(self, runner: Runner) -> None:
+        """Make any last changes to `best`, before it is checked."""
 
-    def check(self, runner: Runner) -> Checked:
+    def run(self, runner: Runner, note: Callable[[str], None]) -> Checked:
+        """Run every generation and then the check, and tell `note` how each went."""
+        options = self.options
+        with runner.counting("Games", options.total):
+            while self.generation < options.generations:
+                self.improve(runner)
+                self.generation += 1
+                (results,) = self._play(runner, [self.best], options.opponents, options.deals, "progress")
+                against = ", ".join(
+                    f"{win_rate([tally]).value:.1%} v {rival.name}"
+                    for rival, tally in zip(options.opponents, results.tallies, strict=True)
+                )
+                note(f"Generation {self.generation} of {options.generations}: the best so far wins {against}")
+            self.tidy(runner)
+            return self._check(runner, note)
+
+    def _check(self, runner: Runner, note: Callable[[str], None]) -> Checked:
         """Play the bot as it was given, and the best so far, on deals that the search never saw."""
-        options, rules = self.options, self.best.rules
-        lacking = [
-            replace(self.best, rules=editing.without(rules, n)) for n in range(len(rules)) if options.rules
+        options, best, config = self.options, self.best, self.options.conditions.config
+        rules = best.rules if options.rules else ()
+        versions = [
+            best,
+            options.bot,
+            *(replace(best, rules=editing.without(rules, n)) for n in range(len(rules))),
         ]
-        undone, *losses = measure_changes(
-            runner,
-            options.conditions,
-            self.best,
-            [options.bot, *lacking],
-            options.opponents,
-            options.check_deals,
-            purpose="tune",
-            stage="check",
+        after, before, *lacking = self._play(
+            runner, versions, options.opponents, options.check_deals, "check"
         )
-        change = Change(undone.after, undone.before, _negated(undone.gain))
-        return Checked(change, [_negated(loss.gain) for loss in losses])
+        games = after.tallies[0].games
+        note(f"Checked on {games:,} fresh games against each{f', with {config}' if config else ''}:")
+        for rival, old, new in zip(options.opponents, before.tallies, after.tallies, strict=True):
+            note(f"  v {rival.name}: before {_in_words(old)}, after {_in_words(new)}")
+        for name in {bot.name: bot for bot in (options.bot, *options.opponents) if is_redefined(bot)}:
+            note(f"{name} {REDEFINED}")
+        return Checked(after.gain_over(before), [after.gain_over(each) for each in lacking])
 
     def fitnesses(self, runner: Runner, bots: Sequence[BotSpec], deals: int, stage: object) -> list[float]:
         """Play some candidates on the same deals, and score each. Higher is better.
@@ -225,15 +227,15 @@ class Search:
         itself = None if options.rules else options.bot.name
         rivals = [self.best if rival.name == itself else rival for rival in options.opponents]
         results = self._play(runner, bots, rivals, deals, stage)
-        played = [tally for tallies in results for tally in tallies]
+        played = [tally for each in results for tally in each.tallies]
         if all(tally.entrants[0].forfeits == tally.games for tally in played):
             fault = played[0].entrants[0].faults[0].fault
             raise Problem(f"{quoted(options.bot.name)} forfeited every game. First it {fault}")
-        return [fsum(map(_fitness, tallies)) / len(rivals) for tallies in results]
+        return [fsum(map(_fitness, each.tallies)) / len(rivals) for each in results]
 
     def _play(
         self, runner: Runner, bots: Sequence[BotSpec], rivals: Sequence[BotSpec], deals: int, stage: object
-    ) -> list[list[Tally]]:
+    ) -> list[Results]:
         return play_versions(
             runner, self.options.conditions, bots, rivals, deals, purpose="tune", stage=stage
         )
@@ -317,11 +319,11 @@ class RuleSearch(Search):
         fitted = [self.best, self._rounded(tuner.best)]
         self.best = self._ranked(runner, fitted, CHECK_SHARE, f"fit {self.generation}")[0]
 
-    def check(self, runner: Runner) -> Checked:
-        """Drop the rules and the digits that add nothing, and then play on fresh deals."""
-        deals, index = self.options.check_deals, len(self.best.rules)
+    def tidy(self, runner: Runner) -> None:
+        """Drop the rules and the digits that add nothing."""
+        deals = self.options.check_deals
         (to_beat,) = self._merits(runner, [self.best], deals, "tidy")
-        while (index := index - 1) >= 0:
+        for index in reversed(range(len(self.best.rules))):
             rules, params = self.best.rules, self.best.params
             rounder = (*rules[:index], editing.rounded(rules[index], 1, params), *rules[index + 1 :])
             tidier = [self._with(editing.without(rules, index)), self._with(rounder)]
@@ -330,7 +332,6 @@ class RuleSearch(Search):
                 self.best, to_beat = tidier[0], shorter
             elif rounded + _FITNESS_OF_ROUND_NUMBERS >= to_beat:
                 self.best, to_beat = tidier[1], rounded
-        return super().check(runner)
 
     def _race(self, runner: Runner, stage: str) -> None:
         """Try many changes on a few deals, and the best of them on more and more."""
@@ -366,8 +367,9 @@ class RuleSearch(Search):
         return replace(bot, rules=tuple(editing.rounded(rule, 2, bot.params) for rule in bot.rules))
 
 
-def _negated(figure: Measured) -> Measured:
-    return Measured(-figure.value, -figure.high, -figure.low)
+def _in_words(tally: Tally) -> str:
+    wins = win_rate([tally])
+    return f"{wins.value:.1%} ({wins.low:.1%} to {wins.high:.1%})"
 
 
 def _moved(start: float, steps: float) -> float:

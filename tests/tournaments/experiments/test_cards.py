@@ -12,6 +12,7 @@ from dragonwood_tui.engine.board import Rules
 from dragonwood_tui.engine.game import start
 from tests.tournaments.runs import write_config
 from tournaments.experiments.cards import CardStudy, enhancements, measure
+from tournaments.experiments.common import Wins
 from tournaments.playing.referee import Referee, deal_seed
 from tournaments.playing.runner import Runner
 from tournaments.playing.workers import Workers
@@ -39,7 +40,7 @@ def test_the_counts_of_captures_agree_with_the_games_own_logs():
             attacks[hit.target.name, hit.attack] += 1
             cards[hit.target.name] += len(hit.cards)
             turns[hit.target.name] += waited[hit.target] - 1
-    assert (totals.games, totals.seen, totals.attacks) == (9, seen, attacks)
+    assert (totals.seen, totals.attacks) == (seen, attacks)
     assert (totals.cards, totals.turns, totals.taken.total()) == (cards, turns, attacks.total())
 
 
@@ -55,7 +56,7 @@ def test_every_seat_owns_the_enhancement_once_in_each_deal():
     totals = CardStudy(LINEUP, card).play(REFEREE, range(2)) + CardStudy(LINEUP, card).play(
         REFEREE, range(2, 6)
     )
-    assert (totals.games, totals.wins, totals.squares) == (18, sum(by_deal), sum(w * w for w in by_deal))
+    assert totals.wins == Wins(6, 18, sum(by_deal), sum(w * w for w in by_deal))
 
 
 def test_a_bot_that_never_attacks_gains_exactly_nothing_from_any_card(cli):

@@ -68,6 +68,12 @@ def test_a_search_drops_a_harmful_rule_to_keep_within_its_limit(cli):
     assert len(table["rules"]) == 1 and "params" not in table and "reload" not in table["rules"][0]
 
 
+def test_tune_marks_an_opponent_that_the_config_has_redefined(cli):
+    write_config('[bots.eager]\nextends = "random"')
+    notes = cli(*TUNE, "tuned", "--generations", 1, "--games", 2, "--opponents", "eager,threshold").err
+    assert "eager is redefined, and is not the built-in bot." in notes and notes.count("redefined") == 1
+
+
 def test_what_cannot_be_searched_is_refused(cli):
     cli(*TUNE, "blank").refused("--rules")
     cli(*TUNE, "learned", "--rules", 3).refused("cannot use rules")
@@ -87,23 +93,17 @@ def test_tune_keeps_its_best_on_ctrl_c():
 @pytest.mark.parametrize("games", [None, 400])
 def test_tuning_keeps_within_its_budget(budget, games):
     bot = built_in()["tuned"]
-    assert (
-        0.9 * budget
-        < TuningOptions.of(bot, (bot,) * 3, Conditions(2, 1), step=0.2, games=games, budget=budget).total
-        <= budget
-    )
+    options = TuningOptions(bot, (bot,) * 3, Conditions(2, 1), step=0.2).lasting(games=games, budget=budget)
+    assert 0.9 * budget < options.total <= budget
 
 
 @pytest.mark.skipif(not COMPILED, reason="it plays hundreds of games")
 def test_a_search_for_rules_keeps_within_its_budget():
     bots, games = built_in(), []
-    options = TuningOptions.of(
-        bots["blank"], (bots["eager"],), Conditions(2, 1), step=0.2, budget=700, rules=4
+    options = TuningOptions(bots["blank"], (bots["eager"],), Conditions(2, 1), 0.2, rules=4).lasting(
+        budget=700
     )
-    search, runner = RuleSearch(options), Runner(Workers(), lambda *_: nullcontext(games.append))
-    with runner.counting("Games", options.total):
-        search.advance(runner)
-        search.check(runner)
+    RuleSearch(options).run(Runner(Workers(), lambda *_: nullcontext(games.append)), print)
     assert options.generations == 1 and 600 < sum(games) <= options.total <= 700
 
 
@@ -139,9 +139,7 @@ def test_a_kept_result_never_breaks_the_config(cli):
 def test_tune_fits_a_classs_params(cli):
     write_bot("mine.py", more="def __init__(self, greed=0.5, depth=2, name='x'): pass")
     bot = load_config().bot("mine.py")
-    tuner = Tuner(
-        TuningOptions.of(bot, (built_in()["eager"],), Conditions(2, 1), step=0.5, generations=1, games=2)
-    )
+    tuner = Tuner(TuningOptions(bot, (built_in()["eager"],), Conditions(2, 1), step=0.5))
     assert tuner.start == {"greed": 0.5, "depth": 2}
     assert tuner._bot_at([1.0, 0.2]).table() == {
         "class": "mine.py:Mine",
