@@ -22,7 +22,7 @@ from tournaments.scheduling.schedule import Lineup
 _WON: Final = 1_000_000
 _FORFEITED: Final = -1
 CERTAIN: Final = 1_000_000  # chances are added up in millionths, so that their totals are exact
-_GAMES_IN_STEP: Final = 24
+_GAMES_IN_STEP: Final = 48
 
 
 class _Counters:

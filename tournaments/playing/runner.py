@@ -14,7 +14,7 @@ from tournaments.playing.workers import Workers
 from tournaments.scheduling.schedule import Lineup
 
 _MAX_AHEAD = 500  # batches that may be finished and wait for one slow one, which bounds memory
-_FEWEST_DEALS = 25  # in a batch of quick bots, since the network is fast only on many games at once
+_FEWEST_DEALS = 49  # in a batch of quick bots, since the network is fast only on many games at once
 _MAX_GROWTH = 8  # from one batch's size to the next
 _PLAYOUT_SECONDS = 1e-3  # the least that a bot that searches spends on a deal, for each of its `playouts`
 
