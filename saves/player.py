@@ -90,7 +90,6 @@ class Player(Struct, omit_defaults=True):
     collected: list[str] = []  # the ids of the latest games in those two
     trophies: dict[str, str] = {}  # for each level that they have beaten, the id of the first such game
     feats: dict[str, str] = {}  # and likewise for each feat
-    abandoned: Count = 0  # of the rated games, those that are lost only until finished; never in the file
 
     def is_called(self, name: str) -> bool:
         """Whether a seat with this name is theirs."""
@@ -129,10 +128,6 @@ class Player(Struct, omit_defaults=True):
                 by_bot[f"{bot.name} (custom)" if redefined else bot.name].append(outcome.result(seat, rival))
         for name, results in by_bot.items():  # a bot in several seats goes by the best of them
             self.record.setdefault(name, HeadToHead()).add(min(results))
-        self.rate(outcome)
-
-    def rate(self, outcome: Outcome) -> None:
-        """Add a game that they played alone to the rating, if it counts for that."""
         if results := _rated_results(outcome):
             self.rated_games += 1
             self.rated = _totals([*self.rated, *results])

@@ -1,12 +1,9 @@
 """The profile of a folder of saves: the settings chosen in the app, and the people who play there."""
 
-import time
 import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -17,8 +14,7 @@ from dragonwood_tui.support.files.formats import TomlFile
 from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.text import fold, quoted
 from saves import upgrade
-from saves.format import Listing
-from saves.outcome import Outcome, Unrated
+from saves.outcome import Unrated
 from saves.player import ANYONES_PORTRAITS, IDS_KEPT, PORTRAITS, Player
 from saves.rating import RatingChange
 from saves.record import Record, Seat
@@ -26,7 +22,6 @@ from saves.store import Store, load
 
 FORMAT = 4
 NO_NAME = "You"  # for someone who has not said who they are
-_UNFINISHED_CHECKED = 100  # of a player's latest, since each must be opened
 
 
 class ProfileData(Struct):
@@ -77,23 +72,6 @@ class ProfileData(Struct):
         player.name = name
 
 
-def as_resigned(path: Path) -> Record | None:
-    """Return a save's game as if resigned just now, if one person has begun it, rated, and not finished."""
-    with suppress(BadInput):
-        record = load(path)
-        seat = record.outcome().solo_seat
-        if not (seat is None or record.over or record.untouched or record.outcome().why_friendly(seat)):
-            record.resigned, record.saved = seat, time.time()
-            return record
-    return None
-
-
-@lru_cache(maxsize=10 * _UNFINISHED_CHECKED)
-def _outcome_if_resigned(path: Path, saved: float) -> Outcome | None:
-    """Return the outcome of `as_resigned`. It is worked out once for each time that the game is `saved`."""
-    return record.outcome() if (record := as_resigned(path)) else None
-
-
 class Profile:
     """The `.profile` file in a folder of saves.
 
@@ -121,33 +99,17 @@ class Profile:
             written = self.path.stat().st_mtime
         except OSError:  # it has just been removed
             written = 0.0
-        games = [save.seats for save in self.store.readable() if save.finished and save.saved <= written]
+        games = [save.seats for save in self.store.finished() if save.saved <= written]
         return upgrade.profile(tables, version, written, games, self.usual_name)
 
     def read(self) -> ProfileData:
-        """Return what the profile holds, with abandoned games, and any that were not added as they ended."""
-        data, saves = self.file.read(), self.store.readable()
-        if any(save.finished and save.saved > data.caught_up for save in saves):
+        """Return what the profile holds, with any games that could not be added when they ended."""
+        data = self.file.read()
+        if self.store.finished(since=data.caught_up):
             with suppress(Problem), self.edit() as edited:
                 data = edited
             self._catch_up(data)  # in case the file still cannot be written
-        for player in data.players:
-            if player.rated:  # a first rating comes from a finished game
-                self._rate_abandoned(player, saves, since=data.counted_until)
         return data
-
-    def _rate_abandoned(self, player: Player, saves: list[Listing], since: float) -> None:
-        """Rate as lost each rated game that a player has left for a later game, while it is unfinished."""
-        latest, counted = (
-            next((save for save in saves if self.plays_in(player, save)), None),
-            {*player.counted},
-        )
-        left = [save for save in saves if save.playable and save is not latest and save.saved > since]
-        for save in [save for save in left if self.plays_in(player, save)][:_UNFINISHED_CHECKED]:
-            if save.id not in counted and (outcome := _outcome_if_resigned(save.path, save.saved)):
-                counted.add(save.id)
-                player.rate(outcome)
-                player.abandoned += 1
 
     @contextmanager
     def edit(self) -> Iterator[ProfileData]:
@@ -158,8 +120,7 @@ class Profile:
 
     def _catch_up(self, data: ProfileData) -> None:
         """Add the games that were finished since the last, which a full disk or a crash can keep out."""
-        new = [save for save in self.store.readable() if save.finished and save.saved > data.caught_up]
-        for save in reversed(new[:IDS_KEPT]):
+        for save in reversed(self.store.finished(since=data.caught_up)[:IDS_KEPT]):
             with suppress(BadInput):
                 record = load(save.path)
                 self._add(data, record, already_counted=record.saved <= data.counted_until)
@@ -181,10 +142,6 @@ class Profile:
     def owns(self, player: Player, seat: Seat) -> bool:
         """Whether a seat in one of the saves may be this player's. A guest's saves are all their own."""
         return seat.bot is None and (self.owner is not None or player.is_called(seat.name))
-
-    def plays_in(self, player: Player, save: Listing) -> bool:
-        """Whether a player has a seat in a save."""
-        return any(self.owns(player, seat) for seat in save.seats)
 
     def seats_in(self, record: Record) -> list[int]:
         """Return the seats of a game whose people have their progress here."""

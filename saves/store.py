@@ -264,10 +264,10 @@ class Store:
             return state, Listing(path, saved, None, problem=printable(str(error)))
         return state, entry if entry.saved else replace(entry, saved=saved)
 
-    def readable(self) -> list[Listing]:
-        """List the sound saves, the latest first. A folder that cannot be read has none."""
+    def finished(self, since: float = 0.0) -> list[Listing]:
+        """List the games that were saved as finished after a time, the latest first."""
         with suppress(Problem):
-            return [entry for entry in self.entries() if entry.summary]
+            return [entry for entry in self.entries() if entry.finished and entry.saved > since]
         return []
 
     def latest(self) -> Listing | None:

@@ -1,9 +1,11 @@
 """A player's account, which gives the front ends their settings, saves and bots."""
 
+import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -22,7 +24,7 @@ from dragonwood_tui.words.prompts import save_name
 from saves.notebook import Notebook
 from saves.outcome import Unrated
 from saves.player import Player
-from saves.profile import NO_NAME, Profile, as_resigned
+from saves.profile import NO_NAME, Profile
 from saves.record import Record, Seat
 from saves.store import SaveFile, Store, load
 
@@ -143,17 +145,13 @@ class Account:
 
     def finished_games(self, name: str) -> list[tuple[Record, int]]:
         """Return the latest finished games of whoever has this name, each with their seat."""
-        profile, player, found = self.profile, self.progress(name), []
-        saves = [
-            entry for entry in self.store.readable() if entry.finished and profile.plays_in(player, entry)
-        ]
+        theirs, found = partial(self.profile.owns, self.progress(name)), []
+        saves = [entry for entry in self.store.finished() if any(map(theirs, entry.seats))]
         for entry in saves[:_LATEST_GAMES]:
             with suppress(BadInput):
                 record = load(entry.path)
                 record.saved = entry.saved
-                found += [
-                    (record, n) for n in profile.seats_in(record) if profile.owns(player, record.seats[n])
-                ]
+                found += [(record, n) for n in self.profile.seats_in(record) if theirs(record.seats[n])]
         return found
 
     def start(self, record: Record, name: str | None = None) -> Table:
@@ -190,12 +188,19 @@ class Account:
 
     def resignation_in(self, path: Path) -> Record | None:
         """Return a save's game as resigned, if deleting the save would otherwise dodge a rated result."""
-        if (record := as_resigned(path)) is None:
+        try:
+            record = load(path)
+        except BadInput:
+            return None
+        seat = record.outcome().solo_seat
+        if seat is None or record.over or record.untouched or record.outcome().why_friendly(seat):
             return None
         others = [copy for there, copy in self.store.copies_of(record).items() if there != path]
         goes_on = any(copy.names == record.names and not copy.unrated for copy in others)
-        counted = any(record.id in player.counted for player in self.people_in(record).values())
-        return None if goes_on or counted else record
+        if goes_on or record.id in self.progress(record.names[seat]).counted:
+            return None
+        record.resigned, record.saved = seat, time.time()
+        return record
 
     def delete_save(self, path: Path) -> bool:
         """Delete a save, unless it is open elsewhere. Returns whether that counted as resigning."""

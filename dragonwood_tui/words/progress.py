@@ -93,10 +93,8 @@ def tally(name: str, rival: HeadToHead) -> str:
 
 
 def result_lines(player: Player, but: Collection[str] = ()) -> list[str]:
-    """Give any abandoned games, the tally with each person, and the results against each bot `but` these."""
+    """Give the player's tally with each person, and their results against each bot `but` these."""
     lines = [f"{tally(player.name, rival)}." for rival in player.rivals.values()]
-    if player.abandoned:
-        lines.insert(0, f"Rated as lost until you finish: {plural(player.abandoned, 'game')} in your saves.")
     for name in sorted(player.record.keys() - but, key=lambda name: (RATINGS.get(name, inf), name)):
         own = player.record[name]
         ties = f", and tied {own.tied}" if own.tied else ""

@@ -3,10 +3,7 @@
 import asyncio
 import errno
 import os
-import shutil
 import threading
-import time
-from dataclasses import replace
 from types import SimpleNamespace
 from unittest.mock import AsyncMock
 
@@ -17,7 +14,6 @@ from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.notation import read_move
 from dragonwood_tui.play import flows
 from dragonwood_tui.play.account import Account
-from dragonwood_tui.play.live_game import Moved
 from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.support.errors import BadInput
 from saves.player import HeadToHead
@@ -25,7 +21,6 @@ from saves.record import Terms
 from saves.store import Store
 from tests.play.seating import Place
 from tests.rigging import played
-from tests.saves.games import finished
 
 
 def test_one_persons_game_does_not_move_anothers_rating(account):
@@ -87,49 +82,6 @@ def test_deleting_the_last_copy_of_a_rated_game_is_resigning_it(cli):
     assert "counts as resigning" in cli("saves", "delete", "second").out
     ann = account.progress("Ann")
     assert (ann.record, ann.rated_games, store.names()) == ({"easy": HeadToHead(1)}, 1, ["played-on"])
-
-
-@pytest.fixture
-def left(account):
-    """Ann has one rated win, and has since quit a rated game, whose save this returns."""
-    account.profile.count(finished(played("Ann", "easy", moves=0), "hard"))
-    return saved(account, played("Ann", "easy", seed=2, moves=9))
-
-
-def saved(account, record):
-    time.sleep(0.002)  # a save's time is in milliseconds
-    table = account.start(record)
-    table.close()
-    return table.file.path
-
-
-def rated(account):
-    ann = account.progress("Ann")
-    return ann.rated_games, ann.rated[0].points, ann.abandoned
-
-
-def test_quitting_costs_nothing_whoever_else_plays_meanwhile(account, left):
-    saved(account, played("Mia", "easy"))
-    account.start(played("Ann", "easy", moves=0)).close()  # only a look at a deal
-    assert rated(account) == (1, 1, 0)
-
-
-@pytest.mark.parametrize("end", ["win", "resign", "delete"])
-def test_a_game_that_is_left_for_another_is_rated_as_lost_until_it_ends(account, cli, left, end):
-    rating = account.progress("Ann").rating
-    shutil.copy(left, copy := left.with_name("copy.toml"))
-    for friendly in (played("Ann", "easy", moves=9), played("Ann", "easy", moves=9)):
-        saved(account, replace(friendly, terms=Terms(friendly=True)))
-    assert rated(account) == (2, 1, 1) and account.progress("Ann").rating < rating
-    assert "Rated as lost until you finish: 1 game" in cli(typed="record Ann\n").out
-    assert account.profile.file.load().find("Ann").rated_games == 1
-    if end == "delete":
-        assert [account.delete_save(path) for path in (copy, left)] == [False, True]
-    else:
-        table = account.resume(left)
-        finished(table.record, "hard") if end == "win" else table.record.resign(0)
-        table.commit(Moved())
-    assert rated(account) == (2, 2 if end == "win" else 1, 0)
 
 
 def test_deleting_any_other_save_costs_nothing(account):
