@@ -21,7 +21,7 @@ _YARDSTICKS: dict[str, type[Bot]] = {"random": RandomBot, "eager": Eager, "thres
 
 def heuristic(spec: BotSpec, seats: int) -> HeuristicBot:
     """Build the heuristic bot with this spec's weights for this many seats."""
-    return HeuristicBot(Weights(spec.weights[seats]))
+    return HeuristicBot(Weights(**spec.weights[seats]))
 
 
 def rule_bot(spec: BotSpec, seats: int) -> RuleBot:
@@ -39,8 +39,6 @@ def make_bot(spec: BotSpec, seats: int) -> Bot:
         return _YARDSTICKS[spec.yardstick]()
     if spec.rules or spec.blank:
         return rule_bot(spec, seats)
-    if not spec.uses_network and not spec.slips:
-        return heuristic(spec, seats)
     bot = NetworkBot(spec.playouts, _style_bias(spec, seats)) if spec.uses_network else heuristic(spec, seats)
     blunder = spec.weights[seats]["blunder"]
     return Fallible(bot, blunder, spec.slips) if blunder or spec.slips else bot

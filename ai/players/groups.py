@@ -12,6 +12,7 @@ from dragonwood_tui.engine.hand import (
     first_few,
     forms,
     in_colour,
+    largest_colour,
     longest_run,
     lowest,
     numbers_in,
@@ -115,16 +116,6 @@ def largest_with_wild(hand: i64) -> i64:
     while size < MAX_DICE and anchors(hand, STRIKE, size + 1, wild=True):
         size += 1
     return size
-
-
-def largest_colour(hand: i64) -> i64:
-    """Return the most cards of one colour, even if that is more than a Scream can play."""
-    largest: i64 = 0
-    while hand:
-        size = count_numbers(hand & ALL_NUMBERS)
-        largest = size if size > largest else largest
-        hand >>= NUMBERS
-    return largest
 
 
 def same_run(hand: i64, card: i64) -> i64:

@@ -9,7 +9,6 @@ from ai.bot import Bot
 from ai.players.appraisal import Appraisal
 from ai.players.groups import anchors, group_at, improvers
 from ai.players.weights import Weights
-from ai.players.yardsticks import RandomBot
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, giving
 from dragonwood_tui.engine.attacks import chance_for, dice_for, groups, may_reroll, need_for, objection
 from dragonwood_tui.engine.board import HAND_LIMIT, LANDSCAPE_SIZE, TURN, Player
@@ -29,11 +28,6 @@ from dragonwood_tui.engine.view import View
 _WORST: Final = -1e300
 _NO_PLACE: Final = -2
 _SIZES: Final = 8  # entries of `best_gains` for each kind of attack, indexed by group size
-
-
-def blunders(view: View, share: float) -> bool:
-    """Whether the bot plays at random in this decision, as it does in this `share` of them."""
-    return share > 0.0 and float(view.rng().seed() & 255) < 256.0 * share
 
 
 class Option:
@@ -76,7 +70,7 @@ class _Prize:
 
 
 class HeuristicBot(Bot):
-    """Plays by `Weights`. Its fields are scratch space for one decision, so use one bot per thread."""
+    """Plays by `Weights`, but for `blunder`. Its fields are scratch space, so use one bot per thread."""
 
     def __init__(self, weights: Weights) -> None:
         self.w = weights
@@ -90,9 +84,7 @@ class HeuristicBot(Bot):
         self.options: list[Option] | None = None  # collected only for `rank`
 
     def choose(self, view: View) -> Action:
-        """Return the action with the highest score, unless this decision is a blunder."""
-        if blunders(view, self.w.blunder):
-            return RandomBot().choose(view)
+        """Return the action with the highest score."""
         self.score_actions(view)
         return self.best
 
@@ -133,11 +125,8 @@ class HeuristicBot(Bot):
                 self._weigh_boosted(view, me, kind, size, boosts)
                 boosts = (boosts - 1) & me.boosts
             kind += 1
-        if board.rules.dragon_spell and self._sees_dragon(view):
+        if board.rules.dragon_spell and any(card.dragon for card in board.landscape):
             self._weigh_attempts(view, me, SPELL, SPELL_CARDS, 0)
-
-    def _sees_dragon(self, view: View) -> bool:
-        return any(card.dragon for card in view.board.landscape)
 
     def _could_be_best(self, gain: float) -> bool:
         """Whether an attempt with this gain needs a full score. A score never exceeds its gain."""

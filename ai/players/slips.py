@@ -1,17 +1,14 @@
 # Compiled by mypyc.
-"""The deliberate mistakes of the lower levels, called slips. Each imitates a mistake that people make."""
+"""The deliberate mistakes of the lower levels: blunders, which are random, and slips, which people make."""
 
 from typing import Final
 
-from mypy_extensions import i64
-
 from ai.bot import Bot
-from ai.players.heuristic import blunders
 from ai.players.yardsticks import RandomBot
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, giving
 from dragonwood_tui.engine.attacks import chance_for
 from dragonwood_tui.engine.board import HAND_LIMIT, TURN
-from dragonwood_tui.engine.cards import SPELL, ForestCard
+from dragonwood_tui.engine.cards import SPELL
 from dragonwood_tui.engine.hand import count, first_card, largest_group
 from dragonwood_tui.engine.scoring import ends_game, wins_with
 from dragonwood_tui.engine.view import View
@@ -25,7 +22,12 @@ _TURN_SLIPS: Final = (GREED, GREED, HASTE, DITHERING)
 # The least chance of a hit that each slip accepts. Greed's falls towards 1% as a bot slips more often.
 _GREED_CHANCE: Final = 0.25
 _HASTE_CHANCE: Final = 0.3
-_ENHANCEMENT_POINTS: Final = 2
+_ENHANCEMENT_POINTS: Final = 2  # how rich an enhancement looks to a greedy player
+
+
+def blunders(view: View, share: float) -> bool:
+    """Whether the bot plays at random in this decision, as it does in this `share` of them."""
+    return share > 0.0 and float(view.rng().seed() & 255) < 256.0 * share
 
 
 def slip(view: View, slips: float) -> tuple[Action, str] | None:
@@ -62,17 +64,10 @@ def _tempting_attempt(view: View, least: float, *, greedy: bool) -> Capture | No
         for kind in range(SPELL if view.held else 0):
             cards = largest_group(view.held, kind)
             odds = chance_for(board.rules, board.players[view.seat], target, kind, count(cards), 0)
-            appeal = odds + float(_apparent_points(target)) if greedy else odds
+            appeal = odds + float(target.points or _ENHANCEMENT_POINTS) if greedy else odds
             if odds >= least and appeal > most:
                 best, most = Capture(target, kind, cards, 0), appeal
     return best
-
-
-def _apparent_points(target: ForestCard) -> i64:
-    """Return how rich a card looks to a greedy player, in points."""
-    if target.creature:
-        return target.points
-    return _ENHANCEMENT_POINTS
 
 
 class Fallible(Bot):

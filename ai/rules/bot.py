@@ -7,13 +7,13 @@ from mypy_extensions import i64
 
 from ai.bot import Bot
 from ai.players.groups import every_group, largest_with_wild, merit_of_parting
-from ai.players.heuristic import HeuristicBot, blunders
-from ai.players.slips import slip
-from ai.players.yardsticks import sensible_moves
+from ai.players.heuristic import HeuristicBot
+from ai.players.slips import blunders, slip
+from ai.players.yardsticks import RandomBot, sensible_moves
 from ai.rules.expressions import Ceilings, Constant, LiveRule
 from ai.rules.facts import FactValues
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give, giving
-from dragonwood_tui.engine.attacks import dice_for, groups, may_reroll, need_for
+from dragonwood_tui.engine.attacks import chance_for, dice_for, groups, may_reroll, need_for
 from dragonwood_tui.engine.board import TURN, Player
 from dragonwood_tui.engine.cards import POTION, SCREAM, SPELL, STOMP, STRIKE, ForestCard
 from dragonwood_tui.engine.dice import HIGHEST_FACE, chance
@@ -22,7 +22,6 @@ from dragonwood_tui.engine.hand import (
     SPELL_CARDS,
     count,
     count_numbers,
-    group_size,
     lowest,
     scream_size,
     stomp_size,
@@ -129,12 +128,9 @@ class RuleBot(Bot):
     def set_attempt(self, view: View, attempt: Capture) -> None:
         """Set the facts about an attempt."""
         facts, me = self.facts, view.board.players[view.seat]
-        target, kind, size = attempt.target, attempt.kind, count(attempt.mask)
-        need = need_for(view.board.rules, me, target, kind, attempt.boosts)
-        dice, reroll = dice_for(kind, size, attempt.boosts), may_reroll(me, target, kind)
+        target, kind, size, boosts = attempt.target, attempt.kind, count(attempt.mask), attempt.boosts
         facts.set_target(view, me, target)
-        facts.set_boosts(attempt.boosts)
-        facts.set_attack(kind, size, dice, chance(dice, need, reroll=reroll))
+        facts.set_attack(kind, size, boosts, chance_for(view.board.rules, me, target, kind, size, boosts))
         facts.set_rest(facts.rest_code(view.held, attempt.mask))
 
     # What settles all that the rules leave open. `WeightedRuleBot` has its weights do so.
@@ -250,7 +246,6 @@ class RuleBot(Bot):
             return self.fallback
         if self.groups:
             self.groups.clear()
-        self.facts.set_boosts(0)
         me = board.players[view.seat]
         strike, stomp, scream = strike_size(hand), stomp_size(hand), scream_size(hand)
         places: i64 = len(board.landscape)
@@ -268,29 +263,21 @@ class RuleBot(Bot):
     ) -> None:
         """Try every attack that can hit a Landscape card, given the sizes of the hand's largest groups."""
         rules = view.board.rules
-        can_strike = HIGHEST_FACE * strike >= need_for(rules, me, target, STRIKE, 0)
-        can_stomp = HIGHEST_FACE * stomp >= need_for(rules, me, target, STOMP, 0)
-        can_scream = HIGHEST_FACE * scream >= need_for(rules, me, target, SCREAM, 0)
-        can_boost, can_cast = me.boosts != 0 and target.creature, target.dragon and rules.dragon_spell
-        if not (can_strike or can_stomp or can_scream or can_boost or can_cast):
+        in_reach = (
+            HIGHEST_FACE * strike >= need_for(rules, me, target, STRIKE, 0)
+            or HIGHEST_FACE * stomp >= need_for(rules, me, target, STOMP, 0)
+            or HIGHEST_FACE * scream >= need_for(rules, me, target, SCREAM, 0)
+        )
+        can_cast = target.dragon and rules.dragon_spell
+        if not (in_reach or can_cast or (me.boosts != 0 and target.creature)):
             return
         self.facts.set_target(view, me, target)
-        if not (self.open_rules() and self._open_takes()):
-            return
-        if can_strike:
-            self._try_sizes(view, me, target, STRIKE, strike, 0)
-        if can_boost:
-            self._try_boosts(view, me, target, STRIKE)
-        if can_stomp:
-            self._try_sizes(view, me, target, STOMP, stomp, 0)
-        if can_boost:
-            self._try_boosts(view, me, target, STOMP)
-        if can_scream:
-            self._try_sizes(view, me, target, SCREAM, scream, 0)
-        if can_boost:
-            self._try_boosts(view, me, target, SCREAM)
-        if can_cast:
-            self._try_spells(view, target)
+        if self.open_rules() and self._open_takes():
+            self._try_kind(view, me, target, STRIKE, strike)
+            self._try_kind(view, me, target, STOMP, stomp)
+            self._try_kind(view, me, target, SCREAM, scream)
+            if can_cast:
+                self._try_spells(view, target)
 
     def open_rules(self) -> bool:
         """Try the gates of the `never` and `prefer` rules. Returns False if the target is ruled out."""
@@ -325,16 +312,14 @@ class RuleBot(Bot):
         """Whether an attempt could beat the best without outscoring it."""
         return self.best.tier > 0 or len(self.takes[0].order) > 0
 
-    def _try_boosts(self, view: View, me: Player, target: ForestCard, kind: i64) -> None:
-        """Try one kind of attack with each set of the one-use enhancements that the bot has."""
+    def _try_kind(self, view: View, me: Player, target: ForestCard, kind: i64, largest: i64) -> None:
+        """Try one kind of attack alone, and then with each set of the bot's one-use enhancements."""
+        self._try_sizes(view, me, target, kind, largest, 0)
         boosts = me.boosts
-        while boosts:
-            fills_a_gap = boosts & POTION != 0 and kind == STRIKE
-            largest = largest_with_wild(view.held) if fills_a_gap else group_size(view.held, kind)
-            self.facts.set_boosts(boosts)
-            self._try_sizes(view, me, target, kind, largest, boosts)
+        while boosts and target.creature:
+            size = largest_with_wild(view.held) if boosts & POTION and kind == STRIKE else largest
+            self._try_sizes(view, me, target, kind, size, boosts)
             boosts = (boosts - 1) & me.boosts
-        self.facts.set_boosts(0)
 
     def _try_sizes(
         self, view: View, me: Player, target: ForestCard, kind: i64, largest: i64, boosts: i64
@@ -342,7 +327,7 @@ class RuleBot(Bot):
         """Try one kind of attack on one card with `largest` cards, and with fewer while it can still hit."""
         facts, new = self.facts, self.trying
         need, reroll = need_for(view.board.rules, me, target, kind, boosts), may_reroll(me, target, kind)
-        wild, extra_dice = boosts & POTION != 0, dice_for(kind, 0, boosts)
+        wild, extra_dice, uses = boosts & POTION != 0, dice_for(kind, 0, boosts), float(count_numbers(boosts))
         size = largest if largest + extra_dice <= MAX_DICE else MAX_DICE - extra_dice
         new.kind, new.boosts = kind, boosts
         while size > 0 or (wild and size == 0):
@@ -351,14 +336,12 @@ class RuleBot(Bot):
                 return
             new.size, new.chance = size, odds
             gain = self.gain()
-            might_score_best = (
-                gain + self.ceilings.at(odds, float(size), facts.uses.number) >= self.best.score
-            )
+            might_score_best = gain + self.ceilings.at(odds, float(size), uses) >= self.best.score
             if might_score_best or (self.may_take and self._may_outrank()):
-                facts.set_attack(kind, size, size + extra_dice, odds)
-                facts.rest.read = False
+                facts.set_attack(kind, size, boosts, odds)
+                facts.rest_read = False
                 contends = self._contends(gain)
-                if facts.rest.read:  # so it matters which cards are played
+                if facts.rest_read:  # so it matters which cards are played
                     for group in self._groups(view.held, kind, size, wild=wild):
                         facts.set_rest(group.code)
                         if self._contends(gain):
@@ -469,7 +452,7 @@ class WeightedRuleBot(RuleBot):
             if view.board.decision == TURN:
                 moves = [move for move in sensible_moves(view) if self.allows(view, move)]
                 return moves[view.rng().below(len(moves))]
-            if self.allows(view, blunder := self.scorer.choose(view)):
+            if self.allows(view, blunder := RandomBot().choose(view)):
                 return blunder
         if self.slips > 0.0:
             mistake = slip(view, self.slips)
@@ -526,12 +509,7 @@ class Trace(NamedTuple):
 
     action: Action
     decided_by: int | None  # the `take`, `reload` or `discard` that chose it
-    changed_by: tuple[int, ...]  # the `never`, `prefer` and `keep` rules but for which it would be another
-
-    @property
-    def mattered(self) -> tuple[int, ...]:
-        """The numbers of all the rules that decided or changed the move, in order."""
-        return tuple(sorted([*self.changed_by, *([self.decided_by] if self.decided_by else [])]))
+    mattered: tuple[int, ...]  # that rule, and the `never`, `prefer` and `keep` rules that changed the move
 
 
 def trace(bot: RuleBot, view: View) -> Trace:
@@ -542,19 +520,16 @@ def trace(bot: RuleBot, view: View) -> Trace:
     rules, or the move that it made.
     """
     action = bot.choose(view)
-    decided_by = bot.decided_by or None
+    decided_by = bot.decided_by
     filters = bot.nevers + bot.prefers if view.board.decision == TURN else bot.keeps
-    if not filters:
-        return Trace(action, decided_by, ())
     changed = {rule.number for rule in filters if _without(bot, [rule]).choose(view) != action}
-    unfiltered = _without(bot, filters).choose(view)
-    if unfiltered != action:
+    if filters and (unfiltered := _without(bot, filters).choose(view)) != action:
         passed_over = bot.matching(view, unfiltered)
         changed |= {rule.number for rule in passed_over if rule.kind in ("never", "keep")}
         if not changed:
             changed |= {rule.number for rule in passed_over if rule.by.value() < 0}
             changed |= {rule.number for rule in bot.matching(view, action) if rule.by.value() > 0}
-    return Trace(action, decided_by, tuple(sorted(changed)))
+    return Trace(action, decided_by or None, tuple(sorted([*changed, decided_by] if decided_by else changed)))
 
 
 def blocks(bot: RuleBot, view: View) -> list[tuple[int, int]]:

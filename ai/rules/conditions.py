@@ -6,22 +6,14 @@ They are data. `ast` parses them, only the forms below are accepted, and Python 
 import ast
 import re
 import warnings
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, product
 from math import inf
 
-from ai.rules import expressions
-from ai.rules.expressions import (
-    And,
-    Ceiling,
-    Compare,
-    Constant,
-    Expression,
-    Number,
-    Or,
-    ZeroIfUndefined,
-)
+from ai.rules import expressions as ex
+from ai.rules.expressions import Ceiling, Constant, Expression, Operation, ZeroIfUndefined
 from ai.rules.facts import FACTS, SUBJECTS, TARGET_CODES, FactValues, range_of
 from dragonwood_tui.engine.cards import ATTACKS, STANDARD_DECK
 from dragonwood_tui.support.errors import BadInput
@@ -38,24 +30,17 @@ TARGETS = {
     fold(name): card for card in STANDARD_DECK.cards if not card.event for name in (card.name, card.short)
 }
 CONSTANTS = {"true": True, "false": False}
-_ARITHMETIC = {
-    ast.Add: expressions.Add,
-    ast.Sub: expressions.Subtract,
-    ast.Mult: expressions.Multiply,
-    ast.Div: expressions.Divide,
-}
-SCRATCH = FactValues()  # for what is built only to be checked
-_CEILING_TERMS = {"", "chance", "cards", "cards chance", "uses"}
-_FUNCTIONS = {"min": expressions.Least, "max": expressions.Most}
-# Each comparison's result when its left side is less than, equal to and greater than its right.
+_ARITHMETIC = {ast.Add: ex.ADD, ast.Sub: ex.SUBTRACT, ast.Mult: ex.MULTIPLY, ast.Div: ex.DIVIDE}
+_FUNCTIONS = {"min": ex.MIN, "max": ex.MAX}
 _COMPARISONS = {
-    ast.Lt: (1.0, 0.0, 0.0),
-    ast.LtE: (1.0, 1.0, 0.0),
-    ast.Eq: (0.0, 1.0, 0.0),
-    ast.NotEq: (1.0, 0.0, 1.0),
-    ast.GtE: (0.0, 1.0, 1.0),
-    ast.Gt: (0.0, 0.0, 1.0),
+    ast.Lt: ex.LESS,
+    ast.LtE: ex.LESS | ex.EQUAL,
+    ast.Eq: ex.EQUAL,
+    ast.NotEq: ex.LESS | ex.GREATER,
+    ast.GtE: ex.GREATER | ex.EQUAL,
+    ast.Gt: ex.GREATER,
 }
+_CEILING_TERMS = {"", "chance", "cards", "cards chance", "uses"}
 _TEXT = re.compile(r"'[^']*'" r'|"[^"]*"')
 # What a condition may hold by mistake outside its quotes, and the fix. The first that fits is given.
 _TYPOS = [
@@ -115,30 +100,21 @@ def _is_deeper(node: ast.AST, levels: int) -> bool:
     return levels == 0 or any(_is_deeper(child, levels - 1) for child in inner)
 
 
-def names_in(text: str) -> frozenset[str]:
-    """Return the facts and params that a condition or a formula names."""
-    return _names(parse(text))
-
-
 @lru_cache(maxsize=16_384)
-def _names(tree: ast.expr) -> frozenset[str]:
+def names_in(tree: ast.expr) -> frozenset[str]:
+    """Return the facts and params that a condition or a formula, or a part of one, names."""
     functions = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
     return frozenset(n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and n not in functions)
 
 
-def _subjects(node: ast.expr, params: Params) -> set[str]:
-    """Return what the facts in a part are about."""
-    return {FACTS[name].about for name in _names(node) if name in FACTS and name not in params}
+@lru_cache(maxsize=4096)
+def _divisors(tree: ast.expr) -> list[ast.expr]:
+    return [n.right for n in ast.walk(tree) if isinstance(n, ast.BinOp) and isinstance(n.op, ast.Div)]
 
 
-def subjects_of(text: str, params: Params) -> set[str]:
-    """Return what the facts in a condition or a formula are about."""
-    return _subjects(parse(text), params)
-
-
-def _is_steady(node: ast.expr, params: Params) -> bool:
-    """Whether a part has one value for all attempts on a card."""
-    return _subjects(node, params).issubset(("position", "target"))
+def clauses_of(tree: ast.expr) -> list[ast.expr]:
+    """Split a condition at each `and` that is not in brackets."""
+    return tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else [tree]
 
 
 def constant(node: ast.expr, params: Params) -> Param | None:
@@ -163,60 +139,58 @@ def kind_of(node: ast.expr, params: Params) -> str:
     return ""
 
 
-def build(text: str, params: Params, facts: FactValues, subjects: Collection[str]) -> Expression:
-    """Turn a condition or a formula into an expression that reads `facts`, or raise `BadInput` with the fix.
+@dataclass
+class Builder:
+    """Turns syntax into expressions that read `facts`, or raises `BadInput` with the fix.
 
-    It may name only the facts that are about these `subjects`.
+    They may name only the facts that are about these `subjects`. A `strict` builder also refuses a slip:
+    what can be built, but cannot be what its author meant.
     """
-    built = _Builder(params, facts, subjects).number(parse(text))
-    return ZeroIfUndefined(built) if _may_divide_by_zero(text, params) else built
 
+    params: Params
+    facts: FactValues
+    subjects: Collection[str]
+    strict: bool = False
 
-def build_gated(
-    text: str, params: Params, facts: FactValues, subjects: Collection[str]
-) -> tuple[Expression, Expression | None]:
-    """Build a condition as two parts that must both hold: what all attempts on a card share, and any rest."""
-    tree = parse(text)
-    if _is_steady(tree, params):
-        return build(text, params, facts, subjects), None
-    parts = tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else []
-    if not parts or _may_divide_by_zero(text, params):
-        return Constant(1.0), build(text, params, facts, subjects)
-    builder = _Builder(params, facts, subjects)
-    gate: list[Expression] = []
-    rest: list[Expression] = []
-    may_move = True
-    for part in parts:
-        # A bot looks through its cards whenever a fact about them is read, so no gate may hide one.
-        may_move = may_move and "rest" not in _subjects(part, params)
-        (gate if may_move and _is_steady(part, params) else rest).append(builder.number(part))
-    return _joined(And, gate or [Constant(1.0)]), _joined(And, rest)
+    def whole(self, tree: ast.expr) -> Expression:
+        """Build a condition or a formula."""
+        return ZeroIfUndefined(self._number(tree)) if self._may_divide_by_zero(tree) else self._number(tree)
 
+    def gated(self, tree: ast.expr) -> tuple[Expression, Expression | None]:
+        """Build a condition as two parts that must both hold: what attempts on a card share, and any rest."""
+        if self._is_steady(tree):
+            return self.whole(tree), None
+        if self._may_divide_by_zero(tree):
+            return Constant(1.0), self.whole(tree)
+        gate: list[Expression] = []
+        rest: list[Expression] = []
+        may_move = True
+        for part in clauses_of(tree):
+            # A bot looks through its cards whenever a fact about them is read, so no gate may hide one.
+            may_move = may_move and "rest" not in self.subjects_of(part)
+            (gate if may_move and self._is_steady(part) else rest).append(self._number(part))
+        self._check_for_bare_number(tree)
+        return _joined(ex.AND, gate or [Constant(1.0)]), _joined(ex.AND, rest)
 
-def build_ceiling(by: str, params: Params, facts: FactValues, *, always: bool) -> Ceiling:
-    """Bound what a sound formula can add. Unless `always`, it is added to only some attempts on a card."""
-    terms = None if _may_divide_by_zero(by, params) else _Builder(params, facts, SUBJECTS).terms(parse(by))
-    if terms is None or not (always or terms.keys() == {""}):
-        return Ceiling({"": Constant(inf)})
-    return Ceiling(terms if always else {"": expressions.Most(terms[""], Constant())})
+    def ceiling(self, by: ast.expr, *, always: bool) -> Ceiling:
+        """Bound what a sound formula can add. Unless `always`, only some attempts on a card get it."""
+        terms = None if self._may_divide_by_zero(by) else self._terms(by)
+        if terms is None or not (always or terms.keys() == {""}):
+            return Ceiling({"": Constant(inf)})
+        return Ceiling(terms if always else {"": Operation(ex.MAX, terms[""], Constant())})
 
+    def subjects_of(self, node: ast.expr) -> set[str]:
+        """Return what the facts in a part are about."""
+        return {FACTS[name].about for name in names_in(node) if name in FACTS and name not in self.params}
 
-def _may_divide_by_zero(text: str, params: Params) -> bool:
-    return "/" in fold(text) and any(
-        isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div) and not constant(node.right, params)
-        for node in ast.walk(parse(text))
-    )
+    def _is_steady(self, node: ast.expr) -> bool:
+        """Whether a part has one value for all attempts on a card."""
+        return self.subjects_of(node) <= {"position", "target"}
 
+    def _may_divide_by_zero(self, tree: ast.expr) -> bool:
+        return not all(constant(divisor, self.params) for divisor in _divisors(tree))
 
-class _Builder:
-    """Builds the expression for each accepted form of syntax."""
-
-    def __init__(self, params: Params, facts: FactValues, subjects: Collection[str]) -> None:
-        self.params = params
-        self.facts = facts
-        self.subjects = subjects
-
-    def number(self, node: ast.expr) -> Expression:
+    def _number(self, node: ast.expr) -> Expression:
         """Build a part whose value is a number, or true or false."""
         value = constant(node, self.params)
         if isinstance(value, int | float):
@@ -232,52 +206,51 @@ class _Builder:
             case ast.Name(id=name):
                 return self._fact(name)
             case ast.BoolOp(op=op, values=values):
-                return _joined(And if isinstance(op, ast.And) else Or, [self.number(v) for v in values])
+                parts = [self._number(each) for each in values]
+                self._check_for_bare_number(node)
+                return _joined(ex.AND if isinstance(op, ast.And) else ex.OR, parts)
             case ast.UnaryOp(op=ast.Not(), operand=operand):
-                return _negated(self.number(operand))
+                return _negated(self._number(operand))
             case ast.UnaryOp(op=ast.USub(), operand=operand):
-                return _arithmetic(ast.Sub(), Constant(), self.number(operand))
+                return _arithmetic(ast.Sub(), Constant(), self._number(operand))
             case ast.UnaryOp(op=ast.UAdd(), operand=operand):
-                return self.number(operand)
+                return self._number(operand)
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
-                return _arithmetic(op, self.number(left), self.number(right))
+                return _arithmetic(op, self._number(left), self._number(right))
             case ast.Call(func=ast.Name(id=name), args=args, keywords=[]) if name in _FUNCTIONS:
                 if len(args) < 2:
                     raise BadInput(f"{name} takes two or more values, as in {name}(points, 3).")
-                return _joined(_FUNCTIONS[name], [self.number(each) for each in args])
+                return _joined(_FUNCTIONS[name], [self._number(each) for each in args])
             case ast.Compare(left=left, ops=ops, comparators=rest):
                 pairs = zip(ops, pairwise([left, *rest]), strict=True)
-                return _joined(And, [self._comparison(a, op, b) for op, (a, b) in pairs])
+                return _joined(ex.AND, [self._comparison(a, op, b) for op, (a, b) in pairs])
         raise BadInput(f"{_shown(node)} cannot be used in a rule. {_FORMS}")
 
-    def terms(self, node: ast.expr) -> dict[str, Expression] | None:
+    def _terms(self, node: ast.expr) -> dict[str, Expression] | None:
         """Multiply a formula out into the terms of a `Ceiling`. Returns None if it has others."""
-        if _is_steady(node, self.params):
-            return {"": self.number(node)}
+        if self._is_steady(node):
+            return {"": self._number(node)}
         match node:
             case ast.Name(id=name) if name in _CEILING_TERMS:
                 return {name: Constant(1.0)}
             case ast.UnaryOp(op=ast.USub(), operand=operand):
-                return self.terms(ast.BinOp(ast.Constant(0), ast.Sub(), operand))
-            case ast.BinOp(left=left, op=op, right=right) if (a := self.terms(left)) and (
-                b := self.terms(right)
-            ):
+                return self._terms(ast.BinOp(ast.Constant(0), ast.Sub(), operand))
+            case ast.BinOp(left, op, right) if (a := self._terms(left)) and (b := self._terms(right)):
+                zero = Constant()
                 if isinstance(op, ast.Add | ast.Sub):
-                    return {
-                        key: _arithmetic(op, a.get(key, Constant()), b.get(key, Constant())) for key in a | b
-                    }
+                    return {key: _arithmetic(op, a.get(key, zero), b.get(key, zero)) for key in a | b}
                 if isinstance(op, ast.Mult) or b.keys() == {""}:
                     terms: dict[str, Expression] = {}
                     for one, other in product(a, b):
                         key, term = " ".join(sorted([one, other])).strip(), _arithmetic(op, a[one], b[other])
-                        terms[key] = _arithmetic(ast.Add(), terms.get(key, Constant()), term)
+                        terms[key] = _arithmetic(ast.Add(), terms.get(key, zero), term)
                     return terms if terms.keys() <= _CEILING_TERMS else None
         return None
 
     def _is_name(self, node: ast.expr) -> bool:
         return kind_of(node, self.params) in ("text", "attack", "card")
 
-    def _fact(self, name: str) -> Number:
+    def _fact(self, name: str) -> Expression:
         if name not in FACTS:
             raise BadInput(f"there is no fact or param {quoted(name)}. {self._advice_on(name)}")
         if (about := FACTS[name].about) not in self.subjects:
@@ -285,9 +258,7 @@ class _Builder:
             raise BadInput(
                 f"{quoted(name)} is about {SUBJECTS[about]}, which this kind of rule cannot see. Use {fix}."
             )
-        fact: Number = getattr(self.facts, name)
-        fact.used = True
-        return fact
+        return self.facts.named(name)
 
     def _advice_on(self, name: str) -> str:
         if name in ATTACKS:
@@ -300,17 +271,20 @@ class _Builder:
         if isinstance(op, ast.In | ast.NotIn):
             if not isinstance(right, ast.List | ast.Tuple) or not right.elts:
                 raise BadInput("'in' takes a list in square brackets, as in target in ['bear', 'wolves'].")
-            found = _joined(Or, [self._comparison(left, ast.Eq(), item) for item in right.elts])
+            for item in right.elts:
+                self._check_for_range(item)
+            found = _joined(ex.OR, [self._comparison(left, ast.Eq(), item) for item in right.elts])
             return found if isinstance(op, ast.In) else _negated(found)
         if self._is_name(left) or self._is_name(right):
             sides = self._names(left, right)
             if not isinstance(op, ast.Eq | ast.NotEq):
                 raise BadInput("names have no order. Compare them with ==, != or in.")
         else:
-            sides = self.number(left), self.number(right)
+            sides = self._number(left), self._number(right)
             self._check_chance(left, right)
             self._check_chance(right, left)
-        return Compare(*sides, _COMPARISONS[type(op)])
+            self._check_for_foregone(left, op, right)
+        return Operation(_COMPARISONS[type(op)], *sides)
 
     def _names(self, left: ast.expr, right: ast.expr) -> tuple[Expression, Expression]:
         """Build the two sides of a comparison of names, each of which becomes a number."""
@@ -322,7 +296,7 @@ class _Builder:
         if not (self._is_name(left) and isinstance(left, ast.Name) and isinstance(other, str)):
             for side in (left, right):
                 if not self._is_name(side):
-                    self.number(side)  # an unknown word gets advice of its own
+                    self._number(side)  # an unknown word gets advice of its own
             raise BadInput(
                 f"{_shown(left)} and {_shown(right)} cannot be compared. Only attack and target go with "
                 "a name in quotes, as in attack == 'stomp', and numbers take no quotes."
@@ -338,79 +312,67 @@ class _Builder:
             fix = f"Write {value / 100:g} for {value:g}%." if 1 < value <= 100 else "Write 0.75 for 75%."
             raise BadInput(f"a chance runs from 0 to 1, and {given}. {fix}")
 
+    # Slips
 
-def check_for_slips(text: str, params: Params, *, on_a_turn: bool) -> None:
-    """Refuse what can be built, but cannot be what its author meant. Call `build` first."""
-    for node in ast.walk(parse(text)):
-        if isinstance(node, ast.BoolOp):
-            _check_for_bare_number(node)
-        elif isinstance(node, ast.Compare):
-            for op, (left, right) in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
-                if isinstance(right, ast.List | ast.Tuple):
-                    for item in right.elts:
-                        _check_for_range(item)
-                        _check_for_foregone(left, ast.Eq(), item, params, on_a_turn=on_a_turn)
-                else:
-                    _check_for_foregone(left, op, right, params, on_a_turn=on_a_turn)
+    def _written_number(self, node: ast.expr) -> float | None:
+        """Return the value of a part that is nothing but numbers and arithmetic, or else None."""
+        numbers = (ast.Constant, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop)
+        if all(isinstance(each, numbers) for each in ast.walk(node)) and not self._is_name(node):
+            return self.whole(node).value()
+        return None
 
+    def _check_for_bare_number(self, joined: ast.expr) -> None:
+        if not (self.strict and isinstance(joined, ast.BoolOp)):
+            return
+        for before, part in zip([None, *joined.values], joined.values, strict=False):
+            if self._written_number(part) is not None:
+                number, fix = ast.unparse(part), "Name a fact on each side, as in points == 1 or points == 2."
+                match before:
+                    case ast.Compare(left=left, ops=[ast.Eq() | ast.NotEq() as op], comparators=[other]):
+                        among = "in" if isinstance(op, ast.Eq) else "not in"
+                        fix = f"Write {ast.unparse(left)} {among} [{ast.unparse(other)}, {number}]."
+                word = "and" if isinstance(joined.op, ast.And) else "or"
+                raise BadInput(f"{number} stands alone beside '{word}', and is compared with nothing. {fix}")
 
-def _written_number(node: ast.expr) -> float | None:
-    """Return the value of a part that is nothing but numbers and arithmetic, or else None."""
-    numbers = (ast.Constant, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop)
-    if all(isinstance(each, numbers) for each in ast.walk(node)) and kind_of(node, {}) != "text":
-        return ZeroIfUndefined(_Builder({}, SCRATCH, ()).number(node)).value()
-    return None
-
-
-def _check_for_bare_number(joined: ast.BoolOp) -> None:
-    for before, part in zip([None, *joined.values], joined.values, strict=False):
-        if _written_number(part) is not None:
-            number, fix = ast.unparse(part), "Name a fact on each side, as in points == 1 or points == 2."
-            match before:
-                case ast.Compare(left=left, ops=[ast.Eq() | ast.NotEq() as op], comparators=[other]):
-                    among = "in" if isinstance(op, ast.Eq) else "not in"
-                    fix = f"Write {ast.unparse(left)} {among} [{ast.unparse(other)}, {number}]."
-            word = "and" if isinstance(joined.op, ast.And) else "or"
-            raise BadInput(f"{number} stands alone beside '{word}', and is compared with nothing. {fix}")
-
-
-def _check_for_range(item: ast.expr) -> None:
-    match item:
-        case ast.BinOp(left=low, op=ast.Sub(), right=high) if _written_number(item) is not None:
+    def _check_for_range(self, item: ast.expr) -> None:
+        if (
+            self.strict
+            and isinstance(item, ast.BinOp)
+            and isinstance(item.op, ast.Sub)
+            and not names_in(item)
+        ):
             raise BadInput(
                 f"{_shown(item)} in a list is a subtraction. List each value, as in points in [1, 2, 3], "
-                f"or write a range like {ast.unparse(low)} <= points <= {ast.unparse(high)}."
+                f"or write a range like {ast.unparse(item.left)} <= points <= {ast.unparse(item.right)}."
             )
 
-
-def _check_for_foregone(
-    left: ast.expr, op: ast.cmpop, right: ast.expr, params: Params, *, on_a_turn: bool
-) -> None:
-    """Refuse to compare a fact with a written number, if the fact's range settles the result."""
-    if_less, if_equal, if_greater = _COMPARISONS[type(op)]
-    fact, number = left, _written_number(right)
-    if number is None:
-        fact, number, if_less, if_greater = right, _written_number(left), if_greater, if_less
-    kind = kind_of(fact, params)
-    if number is None or not isinstance(fact, ast.Name) or kind not in ("number", "chance", "flag"):
-        return
-    low, high = range_of(fact.id, on_a_turn=on_a_turn)
-    may_equal = low <= number <= high and (kind == "chance" or number.is_integer())
-    cases = [(if_less, low < number), (if_equal, may_equal), (if_greater, high > number)]
-    results = {result for result, possible in cases if possible}
-    if len(results) == 1:
-        span = f"{low:g} or more" if high == inf else f"from {low:g} to {high:g}"
-        values = "true or false" if kind == "flag" else span if kind == "chance" else "a whole number"
-        values += f", {span}" if kind == "number" and low > -inf else ""
-        raise BadInput(
-            f"{_shown(ast.Compare(left, [op], [right]))} is {'always' if results.pop() else 'never'} true, "
-            f"since {fact.id} is {values}. Change the number, or leave the comparison out."
-        )
+    def _check_for_foregone(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> None:
+        """Refuse to compare a fact with a written number, if the fact's range settles the result."""
+        if not self.strict:
+            return
+        fact, number, if_below, if_above = left, self._written_number(right), ex.LESS, ex.GREATER
+        if number is None:
+            fact, number, if_below, if_above = right, self._written_number(left), ex.GREATER, ex.LESS
+        kind = kind_of(fact, self.params)
+        if number is None or not isinstance(fact, ast.Name) or not kind:
+            return
+        low, high = range_of(fact.id, on_a_turn="card" not in self.subjects)
+        may_equal = low <= number <= high and (kind == "chance" or number.is_integer())
+        outcomes = {if_below: low < number, ex.EQUAL: may_equal, if_above: high > number}
+        results = {bool(_COMPARISONS[type(op)] & each) for each, possible in outcomes.items() if possible}
+        if len(results) == 1:
+            span = f"{low:g} or more" if high == inf else f"from {low:g} to {high:g}"
+            values = "true or false" if kind == "flag" else span if kind == "chance" else "a whole number"
+            values += f", {span}" if kind == "number" and low > -inf else ""
+            raise BadInput(
+                f"{_shown(ast.Compare(left, [op], [right]))} is {'always' if results.pop() else 'never'} "
+                f"true, since {fact.id} is {values}. Change the number, or leave the comparison out."
+            )
 
 
 def _arithmetic(op: ast.operator, left: Expression, right: Expression) -> Expression:
     """Join two parts by + - * or /, and do at once whatever does not depend on the facts."""
-    joined = _ARITHMETIC[type(op)](left, right)
+    joined = Operation(_ARITHMETIC[type(op)], left, right)
     neutral = 0 if isinstance(op, ast.Add | ast.Sub) else 1
     if isinstance(right, Constant) and right.number == neutral:
         return left
@@ -422,14 +384,14 @@ def _arithmetic(op: ast.operator, left: Expression, right: Expression) -> Expres
 
 
 def _negated(operand: Expression) -> Expression:
-    return Compare(operand, Constant(), _COMPARISONS[ast.Eq])
+    return Operation(ex.EQUAL, operand, Constant())
 
 
-def _joined(join: Callable[[Expression, Expression], Expression], parts: Sequence[Expression]) -> Expression:
-    """Join parts by an operator such as `And`. The tree leans right, to reach the first part soonest."""
+def _joined(operator: int, parts: Sequence[Expression]) -> Expression:
+    """Join parts by an operator such as `AND`. The tree leans right, to reach the first part soonest."""
     joined = parts[-1]
     for part in reversed(parts[:-1]):
-        joined = join(part, joined)
+        joined = Operation(operator, part, joined)
     return joined
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import floor, log10
 from random import Random
 
-from ai.rules.conditions import Params, parse
+from ai.rules.conditions import Params, clauses_of, parse
 from ai.rules.rule import KINDS, Rule, rule_error
 
 Rules = tuple[Rule, ...]
@@ -89,39 +89,26 @@ _AMOUNT = re.compile(r"(?<![\w.])(?<![<>=e][ -])\d*\.?\d+(?![\w.]| - chance)|" +
 
 def numbers_in(rule: Rule) -> list[float]:
     """List the numbers of a rule that can be moved by degrees, without their signs."""
-    found: list[float] = []
-
-    def note(number: float) -> float:
-        found.append(number)
-        return number
-
-    _mapped(rule, note)
-    return found
+    return [float(each) for each in _DECIMAL.findall(rule.condition) + _AMOUNT.findall(str(rule.by))]
 
 
 def with_numbers(rule: Rule, change: Callable[[float], float], params: Params) -> Rule:
     """Return the rule with each of its `numbers_in` changed in turn, or as it is if that makes it unsound."""
-    changed = _mapped(rule, change)
+
+    def threshold(match: re.Match[str]) -> str:
+        old = float(match[0])
+        return _written(min(0.99, change(old)) if old < 1 else change(old))  # it may be a chance
+
+    changed = replace(rule, condition=_DECIMAL.sub(threshold, rule.condition))
+    if rule.by is not None:
+        formula = _AMOUNT.sub(lambda amount: _written(change(float(amount[0]))), str(rule.by))
+        changed = replace(changed, by=_by(formula))
     return rule if rule_error(changed, params) else changed
 
 
 def rounded(rule: Rule, digits: int, params: Params) -> Rule:
     """Round a rule's numbers to this many significant digits."""
     return with_numbers(rule, lambda x: x and round(x, digits - 1 - floor(log10(x))), params)
-
-
-def _mapped(rule: Rule, change: Callable[[float], float]) -> Rule:
-    def amount(match: re.Match[str]) -> str:
-        return _written(change(float(match[0])))
-
-    def threshold(match: re.Match[str]) -> str:
-        old = float(match[0])
-        return _written(min(0.99, change(old)) if old < 1 else change(old))  # it may be a chance
-
-    condition = _DECIMAL.sub(threshold, rule.condition)
-    return replace(
-        rule, condition=condition, by=None if rule.by is None else _by(_AMOUNT.sub(amount, str(rule.by)))
-    )
 
 
 def _written(number: float) -> str:
@@ -199,8 +186,7 @@ def _rewritten(rule: Rule, chance: Random) -> Rule:
         return replace(rule, by=_by(_sum_of(terms))) if terms else rule
     if rule.kind in _ORDERS and chance.random() < 0.3:
         return _reordered(rule, chance)
-    tree = parse(rule.condition)
-    parts = tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else [tree]
+    parts = clauses_of(parse(rule.condition))
     clauses = [f"({ast.unparse(p)})" if isinstance(p, ast.BoolOp) else ast.unparse(p) for p in parts]
     clauses = _edited([each for each in clauses if each != "true"], _clause(rule.kind, chance), chance)
     return replace(rule, condition=" and ".join(dict.fromkeys(clauses)) or "true")

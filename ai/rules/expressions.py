@@ -1,14 +1,29 @@
 # Compiled by mypyc.
 """A rule, as trees that compiled code evaluates. Every value is a float, and 0 is false."""
 
+from typing import Final
+
 from mypy_extensions import i64
+
+# The operators. A comparison is the set of outcomes for which it holds, so `<=` is `LESS | EQUAL`.
+LESS: Final = 1
+EQUAL: Final = 2
+GREATER: Final = 4
+AND: Final = 8
+OR: Final = 9
+ADD: Final = 10
+SUBTRACT: Final = 11
+MULTIPLY: Final = 12
+DIVIDE: Final = 13
+MIN: Final = 14
+MAX: Final = 15
 
 
 class Expression:
     """A condition or a formula, or a part of one."""
 
-    def __init__(self) -> None:
-        self.plain = False  # whether its value is simply `number`, which is far quicker than a call
+    def __init__(self, *, plain: bool) -> None:
+        self.plain = plain  # whether its value is simply `number`, which is far quicker than a call
         self.number = 0.0
 
     def compute(self) -> float:
@@ -20,142 +35,51 @@ class Expression:
         return self.number if self.plain else self.compute()
 
 
-class Number(Expression):
-    """A fact, whose `number` is set before each evaluation."""
-
-    def __init__(self, number: float = 0.0) -> None:
-        self.plain = True
-        self.number = number
-        self.used = False  # whether any rule names it, so that a costly fact can be skipped
-
-
-class Constant(Number):
+class Constant(Expression):
     """A number that is written in a rule, or a param's value."""
 
-
-class Watch:
-    """Notes whether some facts have been read. If they were not, then their values made no difference."""
-
-    def __init__(self) -> None:
-        self.read = False
+    def __init__(self, number: float = 0.0) -> None:
+        super().__init__(plain=True)
+        self.number = number
 
 
-class WatchedNumber(Number):
-    """A fact that tells a `Watch` when it is read."""
-
-    def __init__(self, watch: Watch) -> None:
-        super().__init__()
-        self.plain = False
-        self.watch = watch
-
-    def compute(self) -> float:
-        """Return the number, and note that it was read."""
-        self.watch.read = True
-        return self.number
-
-
-class Binary(Expression):
+class Operation(Expression):
     """An operator with two operands."""
 
-    def __init__(self, left: Expression, right: Expression) -> None:
-        super().__init__()
+    def __init__(self, operator: i64, left: Expression, right: Expression) -> None:
+        super().__init__(plain=False)
+        self.operator = operator
         self.left = left
         self.right = right
 
-    def first(self) -> float:
-        """Return `left.value()`. Written out, a plain operand costs no reference counting."""
-        return self.left.number if self.left.plain else self.left.compute()
-
-    def second(self) -> float:
-        """Return `right.value()`."""
-        return self.right.number if self.right.plain else self.right.compute()
-
-
-class And(Binary):
-    """`left and right`"""
-
     def compute(self) -> float:
-        """Evaluate `right` only if `left` is true."""
-        return 0.0 if self.first() == 0.0 else self.second()
-
-
-class Or(Binary):
-    """`left or right`"""
-
-    def compute(self) -> float:
-        """Evaluate `right` only if `left` is false."""
-        left = self.first()
-        return self.second() if left == 0.0 else left
-
-
-class Add(Binary):
-    """`left + right`"""
-
-    def compute(self) -> float:
-        """Return the sum."""
-        return self.first() + self.second()
-
-
-class Subtract(Binary):
-    """`left - right`"""
-
-    def compute(self) -> float:
-        """Return the difference."""
-        return self.first() - self.second()
-
-
-class Multiply(Binary):
-    """`left * right`"""
-
-    def compute(self) -> float:
-        """Return the product."""
-        return self.first() * self.second()
-
-
-class Divide(Binary):
-    """`left / right`"""
-
-    def compute(self) -> float:
-        """Return the quotient. Raises ZeroDivisionError, which `ZeroIfUndefined` catches."""
-        return self.first() / self.second()
-
-
-class Least(Binary):
-    """`min(left, right)`"""
-
-    def compute(self) -> float:
-        """Return the lesser."""
-        left, right = self.first(), self.second()
-        return right if right < left else left
-
-
-class Most(Binary):
-    """`max(left, right)`"""
-
-    def compute(self) -> float:
-        """Return the greater."""
-        left, right = self.first(), self.second()
-        return right if right > left else left
-
-
-class Compare(Binary):
-    """Any comparison, given as its result when `left` is less than, equal to or greater than `right`."""
-
-    def __init__(self, left: Expression, right: Expression, results: tuple[float, float, float]) -> None:
-        super().__init__(left, right)
-        self.if_less, self.if_equal, self.if_greater = results
-
-    def compute(self) -> float:
-        """Return 1 if the comparison holds."""
-        left, right = self.first(), self.second()
-        return self.if_less if left < right else self.if_equal if left == right else self.if_greater
+        """Apply it as Python would. `value` is written out, to spare a plain operand reference counting."""
+        operator = self.operator
+        left = self.left.number if self.left.plain else self.left.compute()
+        if (operator == AND and left == 0.0) or (operator == OR and left != 0.0):
+            return left
+        right = self.right.number if self.right.plain else self.right.compute()
+        if operator < AND:
+            outcome = LESS if left < right else EQUAL if left == right else GREATER
+            return 1.0 if operator & outcome else 0.0
+        if operator == MULTIPLY:
+            return left * right
+        if operator == SUBTRACT:
+            return left - right
+        if operator == ADD:
+            return left + right
+        if operator == DIVIDE:
+            return left / right
+        if operator == MIN:
+            return min(left, right)
+        return max(left, right) if operator == MAX else right
 
 
 class ZeroIfUndefined(Expression):
     """A whole condition or formula that divides, and is 0 if it divides by zero."""
 
     def __init__(self, whole: Expression) -> None:
-        super().__init__()
+        super().__init__(plain=False)
         self.whole = whole
 
     def compute(self) -> float:
@@ -205,7 +129,7 @@ class Ceilings:
         self.fixed, self.chance, self.cards, self.cards_chance, self.uses = 1e-6, 0.0, 0.0, 0.0, 0.0
 
     def add(self, own: Ceiling) -> None:
-        """Add one rule's ceiling, with the facts as they are now. Written out, as `Binary.first` is."""
+        """Add one rule's ceiling, with the facts as they are now. `value` is written out for speed."""
         self.fixed += own.fixed.number if own.fixed.plain else own.fixed.compute()
         self.chance += own.chance.number if own.chance.plain else own.chance.compute()
         self.cards += own.cards.number if own.cards.plain else own.cards.compute()
@@ -228,7 +152,9 @@ class LiveRule:
     Its condition is `gate and rest`. The gate is the same for all attempts on a card, so it is tried once.
     """
 
-    def __init__(self, number: i64, kind: str, gate: Expression, rest: Expression | None) -> None:
+    def __init__(
+        self, number: i64, kind: str, gate: Expression, rest: Expression | None, order: list[Expression]
+    ) -> None:
         self.number = number  # its place among the bot's rules, from 1
         self.kind = kind
         self.gate = gate
@@ -237,14 +163,10 @@ class LiveRule:
         self.by_turn = False  # whether its gate is about the position alone
         self.by: Expression = Constant()  # of a `prefer`
         self.ceiling = Ceiling({})
-        self.order: list[_OrderKey] = []
+        self.order = [_OrderKey(expression) for expression in order]
         # These are set anew for each turn or card.
         self.open = False  # whether it passed its gate
         self.following: LiveRule | None = None  # the next rule of its kind that passed its gate
-
-    def order_by(self, expression: Expression) -> None:
-        """Add an expression to its `order`."""
-        self.order.append(_OrderKey(expression))
 
     def matches(self) -> bool:
         """Whether its whole condition holds, with the facts as they are now."""

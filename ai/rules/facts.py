@@ -2,16 +2,25 @@
 """The facts that a rule may name: what each means, and how it is computed."""
 
 from math import inf
-from typing import Final, NamedTuple
+from typing import Any, Final
 
 from mypy_extensions import i64
 
 from ai.players.appraisal import threat, turns_to_go
-from ai.players.groups import largest_broken, largest_colour, same_colour, same_number, same_run
-from ai.rules.expressions import Number, Watch, WatchedNumber
+from ai.players.groups import largest_broken, same_colour, same_number, same_run
+from ai.rules.expressions import Expression
+from dragonwood_tui.engine.attacks import dice_for
 from dragonwood_tui.engine.board import HAND_LIMIT, WIND, WOUND, Board, Player
 from dragonwood_tui.engine.cards import BOLT, BUNNY, NUMBERS, POTION, STANDARD_DECK, ForestCard
-from dragonwood_tui.engine.hand import count, count_numbers, index_of, longest_run, numbers_in, stomp_size
+from dragonwood_tui.engine.hand import (
+    count,
+    count_numbers,
+    index_of,
+    largest_colour,
+    longest_run,
+    numbers_in,
+    stomp_size,
+)
 from dragonwood_tui.engine.scoring import ends_game, score, wins_with
 from dragonwood_tui.engine.view import View
 
@@ -23,130 +32,6 @@ SUBJECTS: Final = {
     "rest": "the hand without the cards played or given up",
     "position": "the position",
 }
-
-
-class Fact(NamedTuple):
-    """What a fact means, and how a sentence refers to it."""
-
-    about: str  # one of SUBJECTS
-    kind: str  # "number", which is whole, "chance", "flag", "attack" or "card"
-    meaning: str
-    phrase: str  # a noun, or for a flag a clause
-    negated: str = ""  # for a flag, the opposite clause
-    low: float = 0.0
-    high: float = 1.0
-
-
-def _number(about: str, meaning: str, phrase: str, low: float = 0.0, high: float = inf) -> Fact:
-    return Fact(about, "number", meaning, phrase, "", low, high)
-
-
-def _flag(about: str, clause: str, negated: str, meaning: str = "") -> Fact:
-    return Fact(about, "flag", meaning or clause, clause, negated)
-
-
-def _spends(name: str) -> Fact:
-    return _flag("attack", f"it spends the {name}", f"it does not spend the {name}")
-
-
-FACTS: Final = {
-    "target": Fact("target", "card", "the card's full or short name, such as 'bear'", "the target"),
-    "points": _number("target", "its points; 0 for an enhancement", "the target's worth", 0, 20),
-    "creature": _flag("target", "the target is a creature", "the target is no creature"),
-    "enhancement": _flag("target", "the target is an enhancement", "the target is no enhancement"),
-    "lasting": _flag("target", "the target is a lasting enhancement", "the target is no lasting enhancement"),
-    "dragon": _flag("target", "the target is a dragon", "the target is no dragon"),
-    "wins_game": _flag(
-        "target",
-        "a hit would win the game",
-        "a hit would not win the game",
-        "a hit would end the game in a win, shared or not",
-    ),
-    "loses_game": _flag(
-        "target",
-        "a hit would lose the game",
-        "a hit would not lose the game",
-        "a hit would end the game in a loss",
-    ),
-    "missed": _flag(
-        "target", "it missed this target on its last turn", "it did not miss this target on its last turn"
-    ),
-    "threat": Fact(
-        "target",
-        "chance",
-        "a rival's best chance on it, with cards that the rival has shown",
-        "a rival's chance on the target",
-    ),
-    "chance": Fact("attack", "chance", "the chance of a hit, from 0 to 1", "the chance"),
-    "attack": Fact("attack", "attack", "'strike', 'stomp', 'scream' or 'spell'", "the attack"),
-    "cards": _number("attack", "how many cards it plays from the hand", "the number of cards played", 0, 6),
-    "dice": _number("attack", "how many dice it rolls", "the number of dice", 1, 6),
-    "uses": _number(
-        "attack", "how many one-use enhancements it spends", "the number of one-use enhancements spent", 0, 3
-    ),
-    "uses_bolt": _spends("Lightning Bolt"),
-    "uses_bunny": _spends("Friendly Bunny"),
-    "uses_potion": _spends("Charmed Potion"),
-    "number": _number("card", "its number", "the card's number", 1, 12),
-    "run": _number("card", "the length of the run that it is in", "the length of the card's run", 1, 12),
-    "same_number": _number(
-        "card", "cards of its number in the hand, itself included", "the count of the card's number", 1, 5
-    ),
-    "same_colour": _number(
-        "card", "cards of its colour in the hand, itself included", "the count of the card's colour", 1, 12
-    ),
-    "wounded": _flag("card", "it is a wound", "it is no wound", "it goes as a wound, after a miss"),
-    "passing": _flag(
-        "card", "it goes to a rival", "it does not go to a rival", "it goes to a rival, in the Wind Storm"
-    ),
-    "breaks": _number(
-        "rest",
-        "cards in the largest run, set or colour that is split; else 0",
-        "the size of the group that it breaks up",
-        0,
-        12,
-    ),
-    "run_left": _number("rest", "its longest run", "the longest run left", 0, 12),
-    "set_left": _number("rest", "its most cards of one number", "the largest set left", 0, 5),
-    "colour_left": _number("rest", "its most cards of one colour", "the largest colour left", 0, 12),
-    "hand": _number("position", "how many cards the bot holds", "the number of cards in hand"),
-    "longest_run": _number("position", "the longest run in its hand", "the longest run", 0, 12),
-    "largest_set": _number("position", "its most cards of one number", "the largest set", 0, 5),
-    "largest_colour": _number("position", "its most cards of one colour", "the largest colour", 0, 12),
-    "rival_hand": _number("position", "the most cards that a rival holds", "the largest rival hand"),
-    "lead": _number("position", "its score less the best rival's, with the bonus", "the lead", -inf),
-    "creature_lead": _number(
-        "position", "its creatures less the most that a rival has", "the lead in creatures", -29, 29
-    ),
-    "owned": _number(
-        "position", "how many lasting enhancements it has", "the number of lasting enhancements", 0, 6
-    ),
-    "strike_bonus": _number("position", "what they add to its Strikes", "the bonus to Strikes", 0, 5),
-    "stomp_bonus": _number("position", "what they add to its Stomps", "the bonus to Stomps", 0, 5),
-    "scream_bonus": _number("position", "what they add to its Screams", "the bonus to Screams", 0, 5),
-    "turn": _number("position", "everyone's completed turns", "the number of turns played"),
-    "turns_left": _number(
-        "position", "about how many more turns it will have; 0 on its last", "the number of its turns left"
-    ),
-    "deck": _number(
-        "position", "cards left in the Adventurer deck", "the size of the Adventurer deck", 0, 64
-    ),
-    "deck_pass": _number(
-        "position", "1 until that deck is reshuffled, then 2", "the pass through the deck", 1
-    ),
-    "forest": _number(
-        "position", "cards left in the Dragonwood deck", "the size of the Dragonwood deck", 0, 37
-    ),
-    "dragons_left": _number("position", "dragons not yet captured", "the number of dragons left", 1, 2),
-    "dragon_showing": _flag("position", "a dragon is showing", "no dragon is showing"),
-    "last_round": _flag(
-        "position",
-        "it is the last round",
-        "it is not the last round",
-        "the deck has run out, and the game is ending",
-    ),
-    "players": _number("position", "how many are playing", "the number of players", 2, 4),
-}
 # These pass the hand limit only while a card must be given up.
 _HAND_SIZES: Final = ("hand", "rival_hand", "longest_run", "largest_colour", "breaks")
 
@@ -157,10 +42,38 @@ TARGET_CODES: Final = bytes([_NAMES.index(name) for name in _NAMES])
 _LASTING: Final[i64] = sum([c.bit for c in STANDARD_DECK.cards if c.kind == "enhancement" and not c.one_use])
 
 
-def range_of(name: str, *, on_a_turn: bool) -> tuple[float, float]:
-    """Return the least and the most that a fact can be: on a turn, or else when a card must be given up."""
-    fact = FACTS[name]
-    return fact.low, float(HAND_LIMIT) if on_a_turn and name in _HAND_SIZES else fact.high
+class Fact(Expression):
+    """What a fact means, how a sentence refers to it, and its present `number`."""
+
+    def __init__(self, about: str, kind: str, meaning: str, phrase: str) -> None:
+        super().__init__(plain=True)
+        self.about = about  # one of SUBJECTS
+        self.kind = kind  # "number", which is whole, "chance", "flag", "attack" or "card"
+        self.meaning = meaning
+        self.phrase = phrase  # a noun, or for a flag a clause
+        self.negated = ""  # for a flag, the opposite clause
+        self.low, self.high = 0.0, 1.0
+        self.used = False  # whether any rule names it, so that a costly fact can be skipped
+
+
+class _Subject:
+    """Makes the facts about one of the `SUBJECTS`."""
+
+    def __init__(self, about: str) -> None:
+        self.about = about
+
+    def number(self, meaning: str, phrase: str, low: float = 0.0, high: float = inf) -> Fact:
+        fact = Fact(self.about, "number", meaning, phrase)
+        fact.low, fact.high = low, high
+        return fact
+
+    def chance(self, meaning: str, phrase: str) -> Fact:
+        return Fact(self.about, "chance", meaning, phrase)
+
+    def flag(self, clause: str, negated: str, meaning: str = "") -> Fact:
+        fact = Fact(self.about, "flag", meaning or clause, clause)
+        fact.negated = negated
+        return fact
 
 
 def _own_turns_left(board: Board) -> i64:
@@ -172,62 +85,110 @@ def _own_turns_left(board: Board) -> i64:
 
 
 class FactValues:
-    """Each fact's present value, in the attribute of its name. One bot's rules all read these.
+    """Each fact, in the attribute of its name. One bot's rules all read these.
 
     A fact that is costly is set only if it is `used`.
     """
 
     def __init__(self) -> None:
-        self.target = Number()
-        self.points = Number()
-        self.creature = Number()
-        self.enhancement = Number()
-        self.lasting = Number()
-        self.dragon = Number()
-        self.wins_game = Number()
-        self.loses_game = Number()
-        self.missed = Number()
-        self.threat = Number()
-        self.chance = Number()
-        self.attack = Number()
-        self.cards = Number()
-        self.dice = Number()
-        self.uses = Number()
-        self.uses_bolt = Number()
-        self.uses_bunny = Number()
-        self.uses_potion = Number()
-        self.number = Number()
-        self.run = Number()
-        self.same_number = Number()
-        self.same_colour = Number()
-        self.wounded = Number()
-        self.passing = Number()
-        rest = Watch()
-        self.rest = rest  # of the four facts that depend on which cards are played
-        self.breaks = WatchedNumber(rest)
-        self.run_left = WatchedNumber(rest)
-        self.set_left = WatchedNumber(rest)
-        self.colour_left = WatchedNumber(rest)
-        self.hand = Number()
-        self.longest_run = Number()
-        self.largest_set = Number()
-        self.largest_colour = Number()
-        self.rival_hand = Number()
-        self.lead = Number()
-        self.creature_lead = Number()
-        self.owned = Number()
-        self.strike_bonus = Number()
-        self.stomp_bonus = Number()
-        self.scream_bonus = Number()
-        self.turn = Number()
-        self.turns_left = Number()
-        self.deck = Number()
-        self.deck_pass = Number()
-        self.forest = Number()
-        self.dragons_left = Number()
-        self.dragon_showing = Number()
-        self.last_round = Number()
-        self.players = Number()
+        target, attack, card, rest, position = [_Subject(about) for about in SUBJECTS]
+        self.target = Fact("target", "card", "the card's full or short name, such as 'bear'", "the target")
+        self.points = target.number("its points; 0 for an enhancement", "the target's worth", 0, 20)
+        self.creature = target.flag("the target is a creature", "the target is no creature")
+        self.enhancement = target.flag("the target is an enhancement", "the target is no enhancement")
+        self.lasting = target.flag(
+            "the target is a lasting enhancement", "the target is no lasting enhancement"
+        )
+        self.dragon = target.flag("the target is a dragon", "the target is no dragon")
+        self.wins_game = target.flag(
+            "a hit would win the game",
+            "a hit would not win the game",
+            "a hit would end the game in a win, shared or not",
+        )
+        self.loses_game = target.flag(
+            "a hit would lose the game", "a hit would not lose the game", "a hit would end the game in a loss"
+        )
+        self.missed = target.flag(
+            "it missed this target on its last turn", "it did not miss this target on its last turn"
+        )
+        self.threat = target.chance(
+            "a rival's best chance on it, with cards that the rival has shown",
+            "a rival's chance on the target",
+        )
+        self.chance = attack.chance("the chance of a hit, from 0 to 1", "the chance")
+        self.attack = Fact("attack", "attack", "'strike', 'stomp', 'scream' or 'spell'", "the attack")
+        self.cards = attack.number(
+            "how many cards it plays from the hand", "the number of cards played", 0, 6
+        )
+        self.dice = attack.number("how many dice it rolls", "the number of dice", 1, 6)
+        self.uses = attack.number(
+            "how many one-use enhancements it spends", "the number of one-use enhancements spent", 0, 3
+        )
+        self.uses_bolt = attack.flag("it spends the Lightning Bolt", "it does not spend the Lightning Bolt")
+        self.uses_bunny = attack.flag("it spends the Friendly Bunny", "it does not spend the Friendly Bunny")
+        self.uses_potion = attack.flag("it spends the Charmed Potion", "it does not spend the Charmed Potion")
+        self.number = card.number("its number", "the card's number", 1, 12)
+        self.run = card.number("the length of the run that it is in", "the length of the card's run", 1, 12)
+        self.same_number = card.number(
+            "cards of its number in the hand, itself included", "the count of the card's number", 1, 5
+        )
+        self.same_colour = card.number(
+            "cards of its colour in the hand, itself included", "the count of the card's colour", 1, 12
+        )
+        self.wounded = card.flag("it is a wound", "it is no wound", "it goes as a wound, after a miss")
+        self.passing = card.flag(
+            "it goes to a rival", "it does not go to a rival", "it goes to a rival, in the Wind Storm"
+        )
+        self.breaks = rest.number(
+            "cards in the largest run, set or colour that is split; else 0",
+            "the size of the group that it breaks up",
+            0,
+            12,
+        )
+        self.run_left = rest.number("its longest run", "the longest run left", 0, 12)
+        self.set_left = rest.number("its most cards of one number", "the largest set left", 0, 5)
+        self.colour_left = rest.number("its most cards of one colour", "the largest colour left", 0, 12)
+        self.hand = position.number("how many cards the bot holds", "the number of cards in hand")
+        self.longest_run = position.number("the longest run in its hand", "the longest run", 0, 12)
+        self.largest_set = position.number("its most cards of one number", "the largest set", 0, 5)
+        self.largest_colour = position.number("its most cards of one colour", "the largest colour", 0, 12)
+        self.rival_hand = position.number("the most cards that a rival holds", "the largest rival hand")
+        self.lead = position.number("its score less the best rival's, with the bonus", "the lead", -inf)
+        self.creature_lead = position.number(
+            "its creatures less the most that a rival has", "the lead in creatures", -29, 29
+        )
+        self.owned = position.number(
+            "how many lasting enhancements it has", "the number of lasting enhancements", 0, 6
+        )
+        self.strike_bonus = position.number("what they add to its Strikes", "the bonus to Strikes", 0, 5)
+        self.stomp_bonus = position.number("what they add to its Stomps", "the bonus to Stomps", 0, 5)
+        self.scream_bonus = position.number("what they add to its Screams", "the bonus to Screams", 0, 5)
+        self.turn = position.number("everyone's completed turns", "the number of turns played")
+        self.turns_left = position.number(
+            "about how many more turns it will have; 0 on its last", "the number of its turns left"
+        )
+        self.deck = position.number(
+            "cards left in the Adventurer deck", "the size of the Adventurer deck", 0, 64
+        )
+        self.deck_pass = position.number(
+            "1 until that deck is reshuffled, then 2", "the pass through the deck", 1
+        )
+        self.forest = position.number(
+            "cards left in the Dragonwood deck", "the size of the Dragonwood deck", 0, 37
+        )
+        self.dragons_left = position.number("dragons not yet captured", "the number of dragons left", 1, 2)
+        self.dragon_showing = position.flag("a dragon is showing", "no dragon is showing")
+        self.last_round = position.flag(
+            "it is the last round", "it is not the last round", "the deck has run out, and the game is ending"
+        )
+        self.players = position.number("how many are playing", "the number of players", 2, 4)
+        self.rest_read = False  # whether a fact about the rest has been read, and so made a difference
+
+    def named(self, name: str) -> Expression:
+        """Return a fact for a rule to read."""
+        fact: Fact = getattr(self, name)
+        fact.used = True
+        return _Watched(fact, self) if fact.about == "rest" else fact
 
     def set_position(self, view: View) -> None:
         """Set the facts about the position."""
@@ -291,19 +252,16 @@ class FactValues:
         if self.threat.used:
             self.threat.number = threat(view, target)
 
-    def set_boosts(self, boosts: i64) -> None:
-        """Set the facts about the one-use enhancements that an attempt spends."""
+    def set_attack(self, kind: i64, size: i64, boosts: i64, chance: float) -> None:
+        """Set the facts about an attack with `size` cards, whichever they are."""
+        self.attack.number = float(kind)
+        self.cards.number = float(size)
+        self.dice.number = float(dice_for(kind, size, boosts))
+        self.chance.number = chance
         self.uses.number = float(count_numbers(boosts))
         self.uses_bolt.number = 1.0 if boosts & BOLT else 0.0
         self.uses_bunny.number = 1.0 if boosts & BUNNY else 0.0
         self.uses_potion.number = 1.0 if boosts & POTION else 0.0
-
-    def set_attack(self, kind: i64, size: i64, dice: i64, chance: float) -> None:
-        """Set the facts about an attack with `size` cards, whichever they are."""
-        self.attack.number = float(kind)
-        self.cards.number = float(size)
-        self.dice.number = float(dice)
-        self.chance.number = chance
 
     def set_card(self, hand: i64, card: i64, decision: i64) -> None:
         """Set the facts about giving up one card of the hand."""
@@ -335,3 +293,26 @@ class FactValues:
         self.run_left.number = float(code >> 4 & 15)
         self.set_left.number = float(code >> 8 & 15)
         self.colour_left.number = float(code >> 12)
+
+
+class _Watched(Expression):
+    """Reads a fact that depends on which cards are played, and notes that it did."""
+
+    def __init__(self, fact: Fact, facts: FactValues) -> None:
+        super().__init__(plain=False)
+        self.fact = fact
+        self.facts = facts
+
+    def compute(self) -> float:
+        self.facts.rest_read = True
+        return self.fact.number
+
+
+_ATTRIBUTES: Final[Any] = FactValues().__getstate__()  # since a compiled object has no `vars`
+FACTS: Final[dict[str, Fact]] = {name: fact for name, fact in _ATTRIBUTES.items() if isinstance(fact, Fact)}
+
+
+def range_of(name: str, *, on_a_turn: bool) -> tuple[float, float]:
+    """Return the least and the most that a fact can be: on a turn, or else when a card must be given up."""
+    fact = FACTS[name]
+    return fact.low, float(HAND_LIMIT) if on_a_turn and name in _HAND_SIZES else fact.high

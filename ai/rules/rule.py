@@ -8,8 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
-from ai.rules import conditions
-from ai.rules.conditions import CONSTANTS, MAX_NUMBER, Param, Params
+from ai.rules.conditions import CONSTANTS, MAX_NUMBER, Builder, Param, Params, names_in, parse
 from ai.rules.expressions import LiveRule
 from ai.rules.facts import FactValues
 from dragonwood_tui.support.errors import BadInput
@@ -43,32 +42,20 @@ class Rule:
         by = {} if self.by is None else {"by": self.by}
         return {self.kind: self.condition, **by} | ({"order": list(self.order)} if self.order else {})
 
-    def texts(self) -> list[str]:
-        """List its condition and its formulas."""
-        return [self.condition, *([self.by] if isinstance(self.by, str) else []), *self.order]
-
     def names(self) -> frozenset[str]:
-        """Return the facts and params that it names."""
-        return frozenset().union(*map(conditions.names_in, self.texts()))
+        """Return the facts and params that its condition and its formulas name."""
+        texts = [self.condition, "0" if self.by is None else str(self.by), *self.order]
+        return frozenset().union(*(names_in(parse(text)) for text in texts))
 
-    def live(self, number: int, params: Params, facts: FactValues) -> LiveRule:
+    def live(self, number: int, params: Params, facts: FactValues, *, strict: bool = False) -> LiveRule:
         """Tie the rule to one bot's facts. Raises `BadInput`, with the fix, if it is mistaken."""
-        subjects = KINDS[self.kind].sees
-        live = LiveRule(number, self.kind, *conditions.build_gated(self.condition, params, facts, subjects))
-        live.by_turn = conditions.subjects_of(self.condition, params) <= {"position"}
-        if self.by is None and self.kind == "prefer":
-            raise BadInput('prefer needs the points to add, as in { prefer = "dragon", by = 2 }.')
-        if self.by is not None and self.kind != "prefer":
-            raise BadInput(f"'by' goes only with prefer, and this is a {self.kind} rule. Remove it.")
-        if self.order and self.kind not in ("take", "discard"):
-            raise BadInput(f"'order' goes only with take or discard, not with {self.kind}. Remove it.")
-        if isinstance(self.by, int | float) and not abs(self.by) <= MAX_NUMBER:
-            raise BadInput(f"'by' is {quoted(self.by)}. Give it a number up to {MAX_NUMBER:,}.")
+        builder, condition = Builder(params, facts, KINDS[self.kind].sees, strict), parse(self.condition)
+        gate, rest = builder.gated(condition)
+        live = LiveRule(number, self.kind, gate, rest, [builder.whole(parse(each)) for each in self.order])
+        live.by_turn = builder.subjects_of(condition) <= {"position"}
         if self.by is not None:
-            live.by = conditions.build(str(self.by), params, facts, subjects)
-            live.ceiling = conditions.build_ceiling(str(self.by), params, facts, always=live.gate_only)
-        for formula in self.order:
-            live.order_by(conditions.build(formula, params, facts, subjects))
+            live.by = builder.whole(parse(str(self.by)))
+            live.ceiling = builder.ceiling(parse(str(self.by)), always=live.gate_only)
         return live
 
 
@@ -110,28 +97,17 @@ def rule_error(rule: Rule, params: Params, *, stored: bool = False) -> str:
     A slip, such as `points == 1 or 2`, is let pass in a `stored` rule, since games have been played by it.
     """
     try:
-        named = tuple((name, params[name]) for name in rule.names() if name in params)
-    except BadInput as error:
-        return str(error)
-    # Many bots may share a rule, so it is checked once for each set of values of the params that it names.
-    if _is_sound(rule, named, stored=stored):
-        return ""
-    return _error(rule, params, stored=stored)  # with all the params, to suggest one
-
-
-@lru_cache(maxsize=4096)
-def _is_sound(rule: Rule, params: tuple[tuple[str, Param], ...], *, stored: bool) -> bool:
-    return not _error(rule, dict(params), stored=stored)
-
-
-def _error(rule: Rule, params: Params, *, stored: bool) -> str:
-    try:
-        rule.live(0, params, conditions.SCRATCH)
-        for text in [] if stored else rule.texts():
-            conditions.check_for_slips(text, params, on_a_turn="card" not in KINDS[rule.kind].sees)
+        # Many bots may share a rule. They share its check too, unless they change a param that it names.
+        named = rule.names()
+        _check(rule, tuple((name, params[name] if name in named else 0) for name in params), stored=stored)
     except BadInput as error:
         return str(error)
     return ""
+
+
+@lru_cache(maxsize=4096)
+def _check(rule: Rule, params: tuple[tuple[str, Param], ...], *, stored: bool) -> None:
+    rule.live(0, dict(params), FactValues(), strict=not stored)
 
 
 def check_rules(rules: Sequence[Rule], params: Params, where: str, written: int = 0) -> None:
@@ -166,22 +142,26 @@ def _read_rule(item: object) -> Rule:
     kinds = [key for key in given if key in KINDS]
     if len(kinds) != 1 or len(given) != len(item):
         raise BadInput(f"a rule has exactly one of {', '.join(KINDS)}. Give each its own braces.")
-    condition, by, order = given[kinds[0]], given.get("by"), given.get("order", [])
+    kind, condition, by, order = kinds[0], given[kinds[0]], given.get("by"), given.get("order", [])
     if isinstance(condition, bool):
         condition = str(condition).lower()
     if not isinstance(condition, str):
         raise BadInput(f"a condition is text in quotes, as in {_EXAMPLE}.")
+    if by is None and kind == "prefer":
+        raise BadInput('prefer needs the points to add, as in { prefer = "dragon", by = 2 }.')
+    if by is not None and kind != "prefer":
+        raise BadInput(f"'by' goes only with prefer, and this is a {kind} rule. Remove it.")
     if isinstance(by, bool) or not isinstance(by, int | float | str | None):
         raise BadInput("""'by' takes a number, or a formula in quotes, as in by = "chance * points".""")
+    if isinstance(by, int | float) and not abs(by) <= MAX_NUMBER:
+        raise BadInput(f"'by' is {quoted(by)}. Give it a number up to {MAX_NUMBER:,}.")
     order = [order] if isinstance(order, str) else order
-    if (
-        not isinstance(order, list)
-        or len(order) > MAX_ORDER
-        or not all(isinstance(each, str) for each in order)
-    ):
+    if not isinstance(order, list) or len(order) > MAX_ORDER or any(type(each) is not str for each in order):
         raise BadInput(f"""'order' lists up to {MAX_ORDER} formulas in quotes, as in ["points", "-cards"].""")
+    if order and kind not in ("take", "discard"):
+        raise BadInput(f"'order' goes only with take or discard, not with {kind}. Remove it.")
     by = _one_line(by) if isinstance(by, str) else by
-    return Rule(kinds[0], _one_line(condition), by, tuple(map(_one_line, order)))
+    return Rule(kind, _one_line(condition), by, tuple(map(_one_line, order)))
 
 
 def _one_line(text: str) -> str:

@@ -71,6 +71,7 @@ def _shown(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
+INDENT = "  "  # of a rule in the bot editor
 _WIDTH = 100
 _MEANINGS = {
     "playouts": "imagined games for each move",
@@ -78,6 +79,17 @@ _MEANINGS = {
     "slips": "share of decisions in which it makes a deliberate mistake",
     **WEIGHTS,
 }
+
+
+def as_text(name: str, table: Toml) -> str:
+    """Lay out a bot's table under its heading, with a line for each rule and no comments."""
+    lines = [heading_of(name)]
+    for key, value in table.items():
+        if key == "rules":
+            lines += ["rules = [", *(f"{INDENT}{inline_table(rule)}," for rule in value), "]"]
+        elif key != "seats":
+            lines.append(_line(key, value))
+    return "\n".join([*lines, *_seats(name, table), ""])
 
 
 def bot_as_toml(spec: BotSpec, table: Toml, notes: Sequence[str] = ()) -> str:
@@ -88,12 +100,11 @@ def bot_as_toml(spec: BotSpec, table: Toml, notes: Sequence[str] = ()) -> str:
     if spec.code or spec.yardstick:
         about = _comment(spec.about) if spec.yardstick else []
         return "\n".join([*about, tomli_w.dumps({"bots": {spec.name: table}})])
-    heading = tomli_w.dumps({"bots": {spec.name: {}}}).strip()
     changed, base = differences(spec), spec.base
     settings = {key: value for key, value in table.items() if key in _MEANINGS}
     first = [key for key in settings if key in changed or key not in WEIGHTS]
     sized = changed.get("seats", {}) if changed.get("seats") != table.get("seats") else {}  # else they show
-    lines = [heading, *(_line(key, table[key]) for key in ("extends", "about") if key in table)]
+    lines = [heading_of(spec.name), *(_line(key, table[key]) for key in ("extends", "about") if key in table)]
     lines += _rules(spec, notes)
     if first:
         lines += ["", *(_explained(key, settings[key], spec) for key in first)]
@@ -104,14 +115,20 @@ def bot_as_toml(spec: BotSpec, table: Toml, notes: Sequence[str] = ()) -> str:
         lines += _comment(f"At {seats} seats it changes {weights}.")
     if base and spec.weights:
         as_in = f"the built-in {base.name}" if base.name == spec.name else base.name
-        lines += [
-            "",
-            *_comment(f"Its {'other ' if changed else ''}weights are those of {as_in}."),
-        ]
+        lines += ["", *_comment(f"Its {'other ' if changed else ''}weights are those of {as_in}.")]
     lines += [_line(key, value) for key, value in settings.items() if key not in first]
-    for seats, own in table.get("seats", {}).items():
-        lines += ["", f"{heading[:-1]}.seats.{seats}]", *(_line(key, value) for key, value in own.items())]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, *_seats(spec.name, table), ""])
+
+
+def heading_of(name: str) -> str:
+    """Return the heading of a bot's table."""
+    return tomli_w.dumps({"bots": {name: {}}}).strip()
+
+
+def _seats(name: str, table: Toml) -> list[str]:
+    """Return the lines of a bot's tables for the sizes of table."""
+    sized = {"bots": {name: {"seats": table.get("seats")}}}
+    return ["", tomli_w.dumps(sized).rstrip("\n")] if table.get("seats") else []
 
 
 def _rules(spec: BotSpec, notes: Sequence[str]) -> list[str]:
@@ -122,7 +139,7 @@ def _rules(spec: BotSpec, notes: Sequence[str]) -> list[str]:
     if spec.params:
         unused = spec.params.keys() - params_in_use(spec.rules, spec.params)
         note = f"  # no rule uses {listed(sorted(unused))}" if unused else ""
-        lines.append(f"params = {inline_table(spec.params)}{note}")
+        lines.append(_line("params", spec.params) + note)
     lines.append("rules = [")
     own = len(own_rules(spec, spec.base)) if spec.base else len(spec.rules)
     for number, rule in enumerate(spec.rules, 1):
@@ -134,14 +151,13 @@ def _rules(spec: BotSpec, notes: Sequence[str]) -> list[str]:
 
 
 def _explained(key: str, value: object, spec: BotSpec) -> str:
-    meaning = _MEANINGS[key]
-    if meaning.startswith("the same"):  # it leans on the line above it in the list of weights
-        meaning = ""
-    was = f"{spec.base.name} has {spec.base.weights[2][key]:g}" if spec.base and key in WEIGHTS else ""
-    return f"{_line(key, value):<22}  # {printable('; '.join(filter(None, (meaning, was))))}"
+    was = f"; {spec.base.name} has {spec.base.weights[2][key]:g}" if spec.base and key in WEIGHTS else ""
+    return f"{_line(key, value):<22}  # {_MEANINGS[key]}{printable(was)}"
 
 
 def _line(key: str, value: object) -> str:
+    if isinstance(value, dict):
+        return f"{key} = {inline_table(value)}"
     if isinstance(value, list):  # which the library would give a line for each item
         return f"{key} = [{', '.join(_line('item', item).removeprefix('item = ') for item in value)}]"
     return tomli_w.dumps({key: value}).rstrip("\n")

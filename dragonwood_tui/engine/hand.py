@@ -157,17 +157,18 @@ def stomp_size(cards: i64) -> i64:
 
 def scream_size(cards: i64) -> i64:
     """Return the size of the largest playable Scream: the most cards of one colour, up to `MAX_DICE`."""
+    return _playable(largest_colour(cards))
+
+
+def largest_colour(cards: i64) -> i64:
+    """Return the most cards of one colour."""
     # A population count of all five colours at once, each in its own 12 bits.
     cards -= (cards >> 1) & 0x555555555555555
     cards = (cards & 0x333333333333333) + ((cards >> 2) & 0x333333333333333)
     cards += (cards >> 4) + (cards >> 8)
-    first = _larger(cards & 15, (cards >> 12) & 15)
-    second = _larger((cards >> 24) & 15, (cards >> 36) & 15)
-    return _playable(_larger(_larger(first, second), (cards >> 48) & 15))
-
-
-def _larger(one: i64, other: i64) -> i64:
-    return one if one > other else other
+    first = max(cards & 15, (cards >> 12) & 15)
+    second = max((cards >> 24) & 15, (cards >> 36) & 15)
+    return max(max(first, second), (cards >> 48) & 15)
 
 
 def group_size(cards: i64, attack: i64) -> i64:

@@ -10,15 +10,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import tomli_w
-
 from ai import specs
 from ai.players.weights import WEIGHTS
 from ai.rules.facts import FACTS
 from ai.rules.rule import KINDS
 from ai.rules.wording import describe_rule
 from ai.specs import BotSpec
-from dragonwood_tui.config.printing import inline_table
+from dragonwood_tui.config.printing import INDENT, heading_of, inline_table
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.reading import BadToml, parse_toml
@@ -26,11 +24,9 @@ from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.files.typos import BRACKET, STRING_OR_COMMENT
 from dragonwood_tui.support.text import capitalised, fold
 
-INDENT = "  "
 WORD = re.compile(r"\b[A-Za-z_]\w*")
 _KEY = re.compile(r"[ \t]*([\w-]+)[^=]*=[ \t]*(.*?)\s*$")
 _ONE_BOT = "The editor holds one bot, under one heading such as [bots.mine]."
-_DITTO = "the same for"
 
 Span = tuple[int, int]  # of characters in the text
 
@@ -49,40 +45,9 @@ class Edited(NamedTuple):
     selected: Span
 
 
-def weight_meaning(weight: str) -> str:
-    """Explain a weight. Where the list of weights says "the same for", name the weight that it means."""
-    if not WEIGHTS[weight].startswith(_DITTO):
-        return WEIGHTS[weight]
-    above = list(WEIGHTS)[: list(WEIGHTS).index(weight)]
-    model = next(name for name in reversed(above) if not WEIGHTS[name].startswith(_DITTO))
-    return WEIGHTS[weight].replace(_DITTO, f"like {model}, but for")
-
-
 def is_editable(bot: BotSpec) -> bool:
     """Whether rules and weights are all there is to a bot."""
     return not (bot.code or bot.yardstick)
-
-
-def heading_of(name: str) -> str:
-    """Return the heading of a bot's table."""
-    return tomli_w.dumps({"bots": {name: {}}}).strip()
-
-
-def as_text(name: str, table: Toml) -> str:
-    """Lay out a bot's table, with a line for each rule."""
-    lines, sized = [heading_of(name)], table.get("seats", {})
-    for key, value in table.items():
-        if key == "rules":
-            lines += ["rules = [", *(f"{INDENT}{inline_table(rule)}," for rule in value), "]"]
-        elif key != "seats":
-            lines.append(f"{key} = {inline_table(value)}" if isinstance(value, dict) else _line(key, value))
-    for seats, weights in sized.items():
-        lines += ["", f"{lines[0][:-1]}.seats.{seats}]", *(_line(*each) for each in weights.items())]
-    return "\n".join(lines) + "\n"
-
-
-def _line(key: str, value: object) -> str:
-    return tomli_w.dumps({key: value}).rstrip("\n")
 
 
 @dataclass
@@ -227,7 +192,7 @@ class BotText:
         for key in map(fold, table):
             if key in WEIGHTS and bot.base:
                 new, old = (each.weights[self.seats][key] for each in (bot, bot.base))
-                meaning = capitalised(weight_meaning(key).partition(";")[0])
+                meaning = capitalised(WEIGHTS[key].partition(";")[0])
                 yield Remark(self._line_of(key), f"{meaning}: {new:g}, where {bot.base.name} has {old:g}.")
 
     # Places

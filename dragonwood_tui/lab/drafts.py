@@ -17,9 +17,9 @@ import tomli
 from ai import specs
 from ai.rules import example_config
 from ai.specs import STAND_IN, BotSpec
-from dragonwood_tui.config.printing import differences
+from dragonwood_tui.config.printing import as_text, differences
 from dragonwood_tui.config.settings import kept_path
-from dragonwood_tui.lab.bot_text import BotText, as_text, is_editable
+from dragonwood_tui.lab.bot_text import BotText, is_editable
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.flows import Asker
 from dragonwood_tui.play.live_game import Table

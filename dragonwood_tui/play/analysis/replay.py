@@ -7,8 +7,7 @@ from functools import cached_property, partial
 from ai.coach.facts import differ
 from ai.factory import heuristic, rule_bot
 from ai.network.rating import rate, sensible
-from ai.players.heuristic import blunders
-from ai.players.slips import slip
+from ai.players.slips import blunders, slip
 from ai.rules.bot import trace
 from ai.rules.wording import describe_rule
 from ai.specs import STAND_IN, BotSpec, built_in

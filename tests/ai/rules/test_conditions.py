@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ai.rules.conditions import MAX_DEPTH, MAX_LENGTH, TARGETS, build
+from ai.rules.conditions import MAX_DEPTH, MAX_LENGTH, TARGETS, Builder, parse
 from ai.rules.facts import FactValues
 from ai.rules.rule import KINDS, MAX_RULES, Rule, rule_error
 from ai.rules.wording import describe_rule
@@ -34,7 +34,7 @@ def test_a_condition_means_what_it_does_in_python(condition, hand, lead):
         expected = eval(condition, {"hand": hand, "lead": lead, "last_round": False, "some": 3})
     except ZeroDivisionError:
         expected = False
-    assert build(condition.upper(), {"some": 3}, facts, ["position"]).value() == expected
+    assert Builder({"some": 3}, facts, ["position"]).whole(parse(condition.upper())).value() == expected
     assert describe_rule(Rule("reload", condition), {"some": 3}).startswith("Reload")
 
 
@@ -46,7 +46,7 @@ def test_any_text_is_either_worded_or_refused(words):
 
 
 def test_a_param_hides_a_fact():
-    assert build("chance == 75", {"chance": 75}, FactValues(), []).value()
+    assert Builder({"chance": 75}, FactValues(), []).whole(parse("chance == 75")).value()
 
 
 @pytest.mark.parametrize(

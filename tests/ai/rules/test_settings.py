@@ -117,7 +117,9 @@ def test_a_stored_slip_still_plays_though_a_config_may_not_hold_it(cli):
 
 def test_a_rule_that_many_bots_inherit_is_checked_once(monkeypatch):
     built, live = [], Rule.live
-    monkeypatch.setattr(Rule, "live", lambda rule, *rest: built.append(rule) or live(rule, *rest))
+    monkeypatch.setattr(
+        Rule, "live", lambda rule, *rest, **how: built.append(rule) or live(rule, *rest, **how)
+    )
     rules = [{"never": f"chance < sure and turn == {1000 + number}"} for number in range(50)]
     heirs = {f"heir{number}": {"extends": "base", "risk": number} for number in range(100)}
     specs.resolve({"base": {"rules": rules, "params": {"sure": 0.5}}, **heirs})

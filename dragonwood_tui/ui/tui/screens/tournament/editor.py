@@ -25,7 +25,7 @@ from ai.rules.rule import KINDS
 from ai.specs import SEATS
 from dragonwood_tui.config.keys import Keymap
 from dragonwood_tui.lab import drafts
-from dragonwood_tui.lab.bot_text import WORD, Edited, Remark, weight_meaning
+from dragonwood_tui.lab.bot_text import WORD, Edited, Remark
 from dragonwood_tui.lab.drafts import Draft
 from dragonwood_tui.lab.habits import HabitStudy
 from dragonwood_tui.lab.run import LabRun
@@ -119,8 +119,7 @@ def _words_on(page: str, key: str) -> dict[str, str]:
             if key not in KINDS or fact.about in KINDS[key].sees
         }
     return {
-        name: "{}. It is useful from {:g} to {:g}".format(weight_meaning(name), *RANGES[name])
-        for name in WEIGHTS
+        name: "{}. It is useful from {:g} to {:g}".format(WEIGHTS[name], *RANGES[name]) for name in WEIGHTS
     }
 
 
