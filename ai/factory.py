@@ -21,7 +21,7 @@ _YARDSTICKS: dict[str, type[Bot]] = {"random": RandomBot, "eager": Eager, "thres
 
 def heuristic(spec: BotSpec, seats: int) -> HeuristicBot:
     """Build the heuristic bot with this spec's weights for this many seats."""
-    return HeuristicBot(Weights(**spec.weights[seats]))
+    return HeuristicBot(Weights(spec.weights[seats]))
 
 
 def rule_bot(spec: BotSpec, seats: int) -> RuleBot:

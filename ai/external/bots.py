@@ -28,7 +28,7 @@ from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.events import Event
 from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.notation import read_move
-from dragonwood_tui.engine.packing import pack_event, pack_position, pack_rules, unpack_action
+from dragonwood_tui.engine.packing import pack_events, pack_position, pack_rules, unpack_action
 from dragonwood_tui.engine.view import View
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.files.reading import read_python
@@ -260,13 +260,13 @@ class ClassProgram(Program):
 
     def decide(self, view: View, new_events: tuple[Event, ...], limit: float) -> Action:
         """Ask for an action within `limit` seconds."""
-        reply = self._call(("choose", pack_position(view), [pack_event(each) for each in new_events]), limit)
+        reply = self._call(("choose", pack_position(view), pack_events(new_events)), limit)
         return unpack_action(view.board.rules.deck, msgspec.json.decode(reply))
 
     def finish(self, view: View, new_events: tuple[Event, ...], limit: float) -> None:
         """Show the end of the game to a class that wants to see it."""
         if self.found["has_hook"]:
-            self._call(("end", pack_position(view), [pack_event(each) for each in new_events]), limit)
+            self._call(("end", pack_position(view), pack_events(new_events)), limit)
 
     def _call(self, request: Any, limit: float) -> bytes:
         """Send a request and return the reply, relaying typed lines to a debugger meanwhile."""

@@ -25,7 +25,7 @@ from ai.external import importing
 from dragonwood_tui.engine import packing
 from dragonwood_tui.engine.actions import Capture, Give, Reload
 from dragonwood_tui.engine.cards import Card, ForestCard
-from dragonwood_tui.engine.events import Event
+from dragonwood_tui.engine.events import Events
 from dragonwood_tui.engine.packing import Packed
 from dragonwood_tui.engine.view import View
 
@@ -109,27 +109,28 @@ class BotHost:
         """Seed the global generators, and make the bot for a new game."""
         _seed(seed)
         self.rules = packing.unpack_rules(rules)
-        self.events: list[Event] = []
+        self.unpack_events = packing.events_unpacker(self.rules.deck)
+        self.events: Events = ()
         self.bot = self.bot_class(**json.loads(self.params))
         return "null"
 
-    def choose(self, position: Packed, new_events: list[Packed]) -> str:
+    def choose(self, position: Packed, new_events: bytes) -> str:
         """Ask the bot for its action, and return that packed."""
         action = self.bot.choose(self.view(position, new_events))
         if not isinstance(action, (Capture, Reload, Give)):
             raise Forfeit(_not_an_action(action))
         return str(packing.pack_action(action))
 
-    def end(self, position: Packed, new_events: list[Packed]) -> str:
+    def end(self, position: Packed, new_events: bytes) -> str:
         """Show the bot the end of its game."""
         self.bot.on_game_end(self.view(position, new_events))
         return "null"
 
-    def view(self, position: Packed, new_events: list[Packed]) -> View:
+    def view(self, position: Packed, new_events: bytes) -> View:
         """Rebuild the view that the parent packed, with all the events of this game."""
         view = packing.unpack_position(self.rules, position)
-        self.events += [packing.unpack_event(self.rules.deck, each) for each in new_events]
-        view.events = tuple(self.events)
+        self.events += self.unpack_events(new_events)
+        view.events = self.events
         return view
 
     def explain(self, error: BaseException) -> tuple[str, str]:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import asdict
+
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.attacks import dice_for, need_for
 from dragonwood_tui.engine.cards import Card, ForestCard
@@ -62,7 +64,7 @@ def end(view: View, history: list[Any]) -> Json:
 
 def event(happened: Event) -> Json:
     """Describe one event, for a view's history."""
-    return {"kind": happened.kind} | {name: _plain(value) for name, value in happened.fields().items()}
+    return {"kind": happened.kind} | {name: _plain(value) for name, value in asdict(happened).items()}
 
 
 def _attempt(view: View, action: Capture, move: str) -> Json:

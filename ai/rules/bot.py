@@ -129,8 +129,10 @@ class RuleBot(Bot):
         """Set the facts about an attempt."""
         facts, me = self.facts, view.board.players[view.seat]
         target, kind, size, boosts = attempt.target, attempt.kind, count(attempt.mask), attempt.boosts
+        odds = chance_for(view.board.rules, me, target, kind, size, boosts)
         facts.set_target(view, me, target)
-        facts.set_attack(kind, size, boosts, chance_for(view.board.rules, me, target, kind, size, boosts))
+        facts.set_boosts(boosts)
+        facts.set_attack(kind, size, dice_for(kind, size, boosts), odds)
         facts.set_rest(facts.rest_code(view.held, attempt.mask))
 
     # What settles all that the rules leave open. `WeightedRuleBot` has its weights do so.
@@ -246,6 +248,7 @@ class RuleBot(Bot):
             return self.fallback
         if self.groups:
             self.groups.clear()
+        self.facts.set_boosts(0)
         me = board.players[view.seat]
         strike, stomp, scream = strike_size(hand), stomp_size(hand), scream_size(hand)
         places: i64 = len(board.landscape)
@@ -263,21 +266,23 @@ class RuleBot(Bot):
     ) -> None:
         """Try every attack that can hit a Landscape card, given the sizes of the hand's largest groups."""
         rules = view.board.rules
-        in_reach = (
-            HIGHEST_FACE * strike >= need_for(rules, me, target, STRIKE, 0)
-            or HIGHEST_FACE * stomp >= need_for(rules, me, target, STOMP, 0)
-            or HIGHEST_FACE * scream >= need_for(rules, me, target, SCREAM, 0)
-        )
-        can_cast = target.dragon and rules.dragon_spell
-        if not (in_reach or can_cast or (me.boosts != 0 and target.creature)):
+        can_strike = HIGHEST_FACE * strike >= need_for(rules, me, target, STRIKE, 0)
+        can_stomp = HIGHEST_FACE * stomp >= need_for(rules, me, target, STOMP, 0)
+        can_scream = HIGHEST_FACE * scream >= need_for(rules, me, target, SCREAM, 0)
+        can_boost, can_cast = me.boosts != 0 and target.creature, target.dragon and rules.dragon_spell
+        if not (can_strike or can_stomp or can_scream or can_boost or can_cast):
             return
         self.facts.set_target(view, me, target)
-        if self.open_rules() and self._open_takes():
+        if not (self.open_rules() and self._open_takes()):
+            return
+        if can_strike or can_boost:
             self._try_kind(view, me, target, STRIKE, strike)
+        if can_stomp or can_boost:
             self._try_kind(view, me, target, STOMP, stomp)
+        if can_scream or can_boost:
             self._try_kind(view, me, target, SCREAM, scream)
-            if can_cast:
-                self._try_spells(view, target)
+        if can_cast:
+            self._try_spells(view, target)
 
     def open_rules(self) -> bool:
         """Try the gates of the `never` and `prefer` rules. Returns False if the target is ruled out."""
@@ -318,7 +323,9 @@ class RuleBot(Bot):
         boosts = me.boosts
         while boosts and target.creature:
             size = largest_with_wild(view.held) if boosts & POTION and kind == STRIKE else largest
+            self.facts.set_boosts(boosts)
             self._try_sizes(view, me, target, kind, size, boosts)
+            self.facts.set_boosts(0)
             boosts = (boosts - 1) & me.boosts
 
     def _try_sizes(
@@ -327,7 +334,7 @@ class RuleBot(Bot):
         """Try one kind of attack on one card with `largest` cards, and with fewer while it can still hit."""
         facts, new = self.facts, self.trying
         need, reroll = need_for(view.board.rules, me, target, kind, boosts), may_reroll(me, target, kind)
-        wild, extra_dice, uses = boosts & POTION != 0, dice_for(kind, 0, boosts), float(count_numbers(boosts))
+        wild, extra_dice = boosts & POTION != 0, dice_for(kind, 0, boosts)
         size = largest if largest + extra_dice <= MAX_DICE else MAX_DICE - extra_dice
         new.kind, new.boosts = kind, boosts
         while size > 0 or (wild and size == 0):
@@ -336,9 +343,9 @@ class RuleBot(Bot):
                 return
             new.size, new.chance = size, odds
             gain = self.gain()
-            might_score_best = gain + self.ceilings.at(odds, float(size), uses) >= self.best.score
-            if might_score_best or (self.may_take and self._may_outrank()):
-                facts.set_attack(kind, size, boosts, odds)
+            most = gain + self.ceilings.at(odds, float(size), facts.uses.number)
+            if most >= self.best.score or (self.may_take and self._may_outrank()):
+                facts.set_attack(kind, size, size + extra_dice, odds)
                 facts.rest_read = False
                 contends = self._contends(gain)
                 if facts.rest_read:  # so it matters which cards are played

@@ -9,7 +9,6 @@ from mypy_extensions import i64
 from ai.players.appraisal import threat, turns_to_go
 from ai.players.groups import largest_broken, same_colour, same_number, same_run
 from ai.rules.expressions import Expression
-from dragonwood_tui.engine.attacks import dice_for
 from dragonwood_tui.engine.board import HAND_LIMIT, WIND, WOUND, Board, Player
 from dragonwood_tui.engine.cards import BOLT, BUNNY, NUMBERS, POTION, STANDARD_DECK, ForestCard
 from dragonwood_tui.engine.hand import (
@@ -252,16 +251,19 @@ class FactValues:
         if self.threat.used:
             self.threat.number = threat(view, target)
 
-    def set_attack(self, kind: i64, size: i64, boosts: i64, chance: float) -> None:
-        """Set the facts about an attack with `size` cards, whichever they are."""
-        self.attack.number = float(kind)
-        self.cards.number = float(size)
-        self.dice.number = float(dice_for(kind, size, boosts))
-        self.chance.number = chance
+    def set_boosts(self, boosts: i64) -> None:
+        """Set the facts about the one-use enhancements that an attempt spends."""
         self.uses.number = float(count_numbers(boosts))
         self.uses_bolt.number = 1.0 if boosts & BOLT else 0.0
         self.uses_bunny.number = 1.0 if boosts & BUNNY else 0.0
         self.uses_potion.number = 1.0 if boosts & POTION else 0.0
+
+    def set_attack(self, kind: i64, size: i64, dice: i64, chance: float) -> None:
+        """Set the facts about an attack with `size` cards, whichever they are."""
+        self.attack.number = float(kind)
+        self.cards.number = float(size)
+        self.dice.number = float(dice)
+        self.chance.number = chance
 
     def set_card(self, hand: i64, card: i64, decision: i64) -> None:
         """Set the facts about giving up one card of the hand."""

@@ -3,7 +3,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from importlib.resources import files
+from pkgutil import get_data  # which is far quicker to import than importlib.resources
 from typing import Any, Final
 
 import tomli
@@ -148,7 +148,7 @@ class ForestCard:
         return _card_of, (self.deck, self.index)
 
 
-_DATA: Final = tomli.loads(files("dragonwood_tui.engine").joinpath("deck.toml").read_text("utf-8"))
+_DATA: Final = tomli.loads((get_data("dragonwood_tui.engine", "deck.toml") or b"").decode())
 _TABLES: Final[list[tuple[str, dict[str, Any]]]] = [(kind, table) for kind in _DATA for table in _DATA[kind]]
 
 

@@ -3,7 +3,7 @@
 
 from collections.abc import Iterable
 from operator import index
-from secrets import randbits
+from random import SystemRandom
 from typing import Final, SupportsIndex
 
 from mypy_extensions import i64
@@ -88,7 +88,7 @@ class Game:
 
     def events(self, seat: int, start: int = 0) -> list[ev.Event]:
         """List the events from index `start` on, as this seat saw them."""
-        return [ev.as_seen_by(event, seat) for event in (self.log or [])[start:]]
+        return [_as_seen_by(event, seat) for event in (self.log or [])[start:]]
 
     def fork(self, seed: i64) -> "Game":
         """A copy without a log, whose future dice and reshuffles come from `seed`."""
@@ -193,11 +193,8 @@ class Game:
         if faces is not None:
             value = need if action.kind == SPELL else action.target.value(action.kind)
             odds, seat = chance(dice, need, reroll=reroll), self.board.current
-            self._record(
-                ev.Attacked(
-                    seat, action, tuple(faces), rerolled, value - need, value, odds, hit=total >= need
-                )
-            )
+            hit = total >= need
+            self._record(ev.Attacked(seat, action, tuple(faces), rerolled, value - need, value, odds, hit))
         return total >= need
 
     def _give(self, action: Give) -> None:
@@ -420,6 +417,15 @@ class Game:
             self.log.append(event)
 
 
+def _as_seen_by(event: ev.Event, seat: int) -> ev.Event:
+    """Return the event with the cards that this seat may not see left out."""
+    if isinstance(event, ev.Drew) and seat != event.seat:
+        return ev.Drew(event.seat, event.count, event.ladybugs, ())
+    if isinstance(event, ev.Passed) and seat != event.seat and seat != event.receiver:
+        return ev.Passed(event.seat, event.receiver, None)
+    return event
+
+
 def unshuffled_deck(cards: i64, ladybugs: i64) -> list[int]:
     """List the indexes of these cards in order, after this many Lucky Ladybugs."""
     deck = [LADYBUG] * int(ladybugs)
@@ -448,7 +454,7 @@ def start(rules: Rules, seed: i64, first: i64, *, logged: bool) -> Game:
 
 def fresh_seed() -> int:
     """Return an unpredictable seed, from the operating system."""
-    return randbits(63)
+    return SystemRandom().getrandbits(63)
 
 
 def new_game(

@@ -4,12 +4,15 @@
 The fields are listed by hand for speed: a user's bot is sent a view for each of its moves.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Final
+
+from msgspec import msgpack
 
 from dragonwood_tui.engine import events as ev
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, Give
 from dragonwood_tui.engine.board import Board, Player, Rules
-from dragonwood_tui.engine.cards import CARDS, STANDARD_DECK, Deck, deck_with
+from dragonwood_tui.engine.cards import CARDS, STANDARD_DECK, Card, Deck, ForestCard, deck_with
 from dragonwood_tui.engine.view import View
 
 Packed = tuple[Any, ...]
@@ -91,52 +94,19 @@ def unpack_action(deck: Deck, data: list[int]) -> Action:
     return Give(CARDS[data[0]]) if data else RELOAD
 
 
-def pack_event(event: ev.Event) -> Packed:
-    """Pack an event as its kind, followed by its fields."""
-    if isinstance(event, ev.Drew):
-        return event.kind, event.seat, event.count, event.ladybugs, [card.index for card in event.cards]
-    if isinstance(event, ev.Attacked):
-        return (
-            event.kind,
-            event.seat,
-            pack_action(event.action),
-            event.dice,
-            event.rerolled,
-            event.bonus,
-            event.value,
-            event.chance,
-            event.hit,
-        )
-    if isinstance(event, ev.Discarded):
-        return event.kind, event.seat, event.card.index, event.wound
-    if isinstance(event, ev.Passed):
-        return event.kind, event.seat, event.receiver, None if event.card is None else int(event.card.index)
-    if isinstance(event, (ev.Dealt, ev.Swept)):
-        return event.kind, event.card.index
-    return (event.kind, event.by_dragons) if isinstance(event, ev.Ended) else (event.kind,)
+def _pack_field(field: Card | ForestCard | Capture) -> object:
+    return pack_action(field) if isinstance(field, Capture) else field.index
 
 
-def unpack_event(deck: Deck, data: Packed) -> ev.Event:
-    """Rebuild an event from `pack_event`."""
-    kind: str = data[0]
-    if kind == "drew":
-        _, seat, count, ladybugs, indexes = data
-        return ev.Drew(seat, count, ladybugs, tuple([CARDS[index] for index in indexes]))
-    if kind == "attacked":
-        _, seat, packed, dice, rerolled, bonus, value, chance, hit = data
-        action = unpack_action(deck, packed)
-        assert isinstance(action, Capture)
-        return ev.Attacked(seat, action, dice, rerolled, bonus, value, chance, hit)
-    if kind == "discarded":
-        _, seat, card, wound = data
-        return ev.Discarded(seat, CARDS[card], wound)
-    if kind == "passed":
-        _, seat, receiver, card = data
-        return ev.Passed(seat, receiver, None if card is None else CARDS[card])
-    if kind == "dealt":
-        return ev.Dealt(deck.cards[data[1]])
-    if kind == "swept":
-        return ev.Swept(deck.cards[data[1]])
-    if kind == "ended":
-        return ev.Ended(data[1])
-    return ev.Reshuffled() if kind == "reshuffled" else ev.LastRound()
+pack_events: Final[Callable[[ev.Events], bytes]] = msgpack.Encoder(enc_hook=_pack_field).encode
+
+
+def events_unpacker(deck: Deck) -> Callable[[bytes], ev.Events]:
+    """Return the function that rebuilds events from `pack_events`, in a game with this deck."""
+
+    def unpack_field(kind: object, data: Any) -> object:
+        if kind is Capture:
+            return unpack_action(deck, data)
+        return CARDS[data] if kind is Card else deck.cards[data]
+
+    return msgpack.Decoder(ev.Events, dec_hook=unpack_field).decode

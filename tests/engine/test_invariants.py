@@ -77,7 +77,7 @@ def test_cards_are_kept_and_views_tell_only_the_truth(seed):
             assert fields(guess.view(seat)) == fields(view) == fields(sent)
     for seat in range(len(game.seats)):
         history = game.view(seat).history
-        sent = [packing.unpack_event(STANDARD_DECK, packing.pack_event(event)) for event in history]
+        sent = list(packing.events_unpacker(STANDARD_DECK)(packing.pack_events(history)))
         assert sent == history == game.events(seat)
 
 
