@@ -12,6 +12,7 @@ from dragonwood_tui.engine.hand import (
     first_few,
     forms,
     in_colour,
+    index_of,
     largest_colour,
     longest_run,
     lowest,
@@ -133,9 +134,7 @@ def same_number(hand: i64, card: i64) -> i64:
 
 def same_colour(hand: i64, card: i64) -> i64:
     """Count the cards of the hand that have this one's colour."""
-    while not card & ALL_NUMBERS:
-        hand, card = hand >> NUMBERS, card >> NUMBERS
-    return count_numbers(hand & ALL_NUMBERS)
+    return count_numbers(in_colour(hand, index_of(card) // NUMBERS))
 
 
 def merit_of_parting(hand: i64, cards: i64) -> i64:

@@ -22,6 +22,7 @@ from dragonwood_tui.engine.hand import (
     SPELL_CARDS,
     count,
     count_numbers,
+    group_size,
     lowest,
     scream_size,
     stomp_size,
@@ -95,9 +96,9 @@ class RuleBot(Bot):
         self.bonus = 0.0  # what the `prefer` rules add
         self.outranks = False  # whether its tier or `order` puts it above the best, whatever its score
 
-    def keeping(self, rules: list[LiveRule]) -> "RuleBot":
-        """Return this bot with only some of its rules. The two share their facts."""
-        return RuleBot(self.facts, rules)
+    def without(self, rules: list[LiveRule]) -> "RuleBot":
+        """Return this bot without some of its rules. The two share their facts."""
+        return RuleBot(self.facts, [rule for rule in self.rules if rule not in rules])
 
     def choose(self, view: View) -> Action:
         """Return the best move within the rules."""
@@ -275,12 +276,18 @@ class RuleBot(Bot):
         self.facts.set_target(view, me, target)
         if not (self.open_rules() and self._open_takes()):
             return
-        if can_strike or can_boost:
-            self._try_kind(view, me, target, STRIKE, strike)
-        if can_stomp or can_boost:
-            self._try_kind(view, me, target, STOMP, stomp)
-        if can_scream or can_boost:
-            self._try_kind(view, me, target, SCREAM, scream)
+        if can_strike:
+            self._try_sizes(view, me, target, STRIKE, strike, 0)
+        if can_boost:
+            self._try_boosts(view, me, target, STRIKE)
+        if can_stomp:
+            self._try_sizes(view, me, target, STOMP, stomp, 0)
+        if can_boost:
+            self._try_boosts(view, me, target, STOMP)
+        if can_scream:
+            self._try_sizes(view, me, target, SCREAM, scream, 0)
+        if can_boost:
+            self._try_boosts(view, me, target, SCREAM)
         if can_cast:
             self._try_spells(view, target)
 
@@ -317,16 +324,16 @@ class RuleBot(Bot):
         """Whether an attempt could beat the best without outscoring it."""
         return self.best.tier > 0 or len(self.takes[0].order) > 0
 
-    def _try_kind(self, view: View, me: Player, target: ForestCard, kind: i64, largest: i64) -> None:
-        """Try one kind of attack alone, and then with each set of the bot's one-use enhancements."""
-        self._try_sizes(view, me, target, kind, largest, 0)
+    def _try_boosts(self, view: View, me: Player, target: ForestCard, kind: i64) -> None:
+        """Try one kind of attack with each set of the one-use enhancements that the bot has."""
         boosts = me.boosts
-        while boosts and target.creature:
-            size = largest_with_wild(view.held) if boosts & POTION and kind == STRIKE else largest
+        while boosts:
+            fills_a_gap = boosts & POTION != 0 and kind == STRIKE
+            largest = largest_with_wild(view.held) if fills_a_gap else group_size(view.held, kind)
             self.facts.set_boosts(boosts)
-            self._try_sizes(view, me, target, kind, size, boosts)
-            self.facts.set_boosts(0)
+            self._try_sizes(view, me, target, kind, largest, boosts)
             boosts = (boosts - 1) & me.boosts
+        self.facts.set_boosts(0)
 
     def _try_sizes(
         self, view: View, me: Player, target: ForestCard, kind: i64, largest: i64, boosts: i64
@@ -448,9 +455,10 @@ class WeightedRuleBot(RuleBot):
             not isinstance(rule.by, Constant) or rule.by.number > 0.0 for rule in self.prefers
         )
 
-    def keeping(self, rules: list[LiveRule]) -> RuleBot:
-        """Return this bot with only some of its rules. The two share their facts and weights."""
-        return WeightedRuleBot(self.facts, rules, self.scorer, self.slips)
+    def without(self, rules: list[LiveRule]) -> RuleBot:
+        """Return this bot without some of its rules. The two share their facts and weights."""
+        rest = [rule for rule in self.rules if rule not in rules]
+        return WeightedRuleBot(self.facts, rest, self.scorer, self.slips)
 
     def choose(self, view: View) -> Action:
         """Return a blunder or a slip that the rules allow, or else the best move within the rules."""
@@ -461,10 +469,8 @@ class WeightedRuleBot(RuleBot):
                 return moves[view.rng().below(len(moves))]
             if self.allows(view, blunder := RandomBot().choose(view)):
                 return blunder
-        if self.slips > 0.0:
-            mistake = slip(view, self.slips)
-            if mistake is not None and self.allows(view, mistake[0]):
-                return mistake[0]
+        if self.slips > 0.0 and (mistake := slip(view, self.slips)) and self.allows(view, mistake[0]):
+            return mistake[0]
         return super().choose(view)
 
     def prepare(self, view: View) -> bool:
@@ -529,8 +535,8 @@ def trace(bot: RuleBot, view: View) -> Trace:
     action = bot.choose(view)
     decided_by = bot.decided_by
     filters = bot.nevers + bot.prefers if view.board.decision == TURN else bot.keeps
-    changed = {rule.number for rule in filters if _without(bot, [rule]).choose(view) != action}
-    if filters and (unfiltered := _without(bot, filters).choose(view)) != action:
+    changed = {rule.number for rule in filters if bot.without([rule]).choose(view) != action}
+    if filters and (unfiltered := bot.without(filters).choose(view)) != action:
         passed_over = bot.matching(view, unfiltered)
         changed |= {rule.number for rule in passed_over if rule.kind in ("never", "keep")}
         if not changed:
@@ -544,12 +550,8 @@ def blocks(bot: RuleBot, view: View) -> list[tuple[int, int]]:
     if view.board.decision != TURN or not (bot.nevers and bot.takes):
         return []
     bot.choose(view)
-    free = _without(bot, bot.nevers)
+    free = bot.without(bot.nevers)
     wanted = free.choose(view)
     if free.decided_by == bot.decided_by:
         return []
     return [(rule.number, free.decided_by) for rule in bot.matching(view, wanted) if rule.kind == "never"]
-
-
-def _without(bot: RuleBot, rules: list[LiveRule]) -> RuleBot:
-    return bot.keeping([rule for rule in bot.rules if rule not in rules])

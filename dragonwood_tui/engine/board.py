@@ -133,9 +133,6 @@ class Player:
     def __repr__(self) -> str:
         return f"<Player: {self.summary()}>"
 
-    def __deepcopy__(self, memo: object) -> "Player":
-        return self.copy()
-
     def __reduce__(self) -> Recipe:
         return Player, (), self.__getstate__()
 
