@@ -84,10 +84,8 @@ class UserBot(Bot):
             self.leave_game()
         try:
             return self.play(view, view.sample(0))
-        except blame.Shortage as problem:
-            raise Forfeit(f"could not go on. {problem}") from None
         except Problem as problem:
-            raise Forfeit(f"could not be started. {problem}") from None
+            raise Forfeit(f"could not go on. {problem}") from None
 
     def play(self, view: View, game: Game) -> Action:
         """Ask the bot for its action, and play that in `game`, which looks like `view` from its seat.
@@ -125,9 +123,8 @@ class UserBot(Bot):
             action = program.decide(view, new_events, limit + (0.0 if self._hung else allowance))
         except OutOfTime:
             self._hung = allowance > 0
-            most = (
-                f"its {self.game_time_limit:g} s for the game" if limit < self.time_limit else f"{limit:g} s"
-            )
+            for_the_game = f"its {self.game_time_limit:g} s for the game"
+            most = for_the_game if limit < self.time_limit else f"{limit:g} s"
             hint = program.why_late() if isinstance(program, CommandProgram) else ""
             raise Forfeit(f"took more than {most}{hint}") from None
         finally:
@@ -149,19 +146,15 @@ class UserBot(Bot):
         try:
             if self._last_view and (program := self.program) and _follows(view, self._last_view):
                 program.finish(view, self._catch_up(program, view), self.time_limit)
-        except Forfeit as fault:
-            with suppress(blame.Shortage):
-                self._leave_after(fault)
-            self._note_end_fault(fault)
-        except blame.Shortage as shortage:
-            self._note_end_fault(Forfeit(f"could not go on. {shortage}"))
+        except (Forfeit, blame.Shortage) as error:
+            fault = error if isinstance(error, Forfeit) else Forfeit(f"could not go on. {error}")
+            if not isinstance(fault, Reported):
+                self.stop(gracefully=False)
+            if not (self.end_fault or self.prints.quiet):
+                with suppress(OSError):
+                    print(printable(f"At the end of a game, {self.name} {fault}"), file=sys.stderr)
+            self.end_fault = self.end_fault or fault
         self.leave_game()
-
-    def _note_end_fault(self, fault: Forfeit) -> None:
-        if not (self.end_fault or self.prints.quiet):
-            with suppress(OSError):
-                print(printable(f"At the end of a game, {self.name} {fault}"), file=sys.stderr)
-        self.end_fault = self.end_fault or fault
 
     def leave_game(self) -> None:
         """Forget the current game, so that its next move is the first of a new one."""

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import json
 import os
 import re
 import shlex
@@ -16,7 +17,7 @@ from msgspec import Meta
 
 from ai.bot import Forfeit
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.files.schema import Toml, convert
+from dragonwood_tui.support.files.schema import Toml
 
 USERS_KEYS: dict[str, Any] = {"class": Annotated[str, Meta(max_length=1000)], "command": Any, "params": Any}
 
@@ -83,7 +84,13 @@ def code_in(table: Toml, inherited: Code | None, where: str) -> Code | None:
     params = table.get("params", {})
     if not isinstance(params, dict):
         raise BadInput(f"{where}.params must be a table, like {{ greed = 0.9 }}.")
-    _check_json(params, where, "params")
+    for key, value in params.items():
+        try:
+            json.dumps(value, allow_nan=False)  # which is how they travel
+        except (TypeError, ValueError):
+            raise BadInput(
+                f"{where}.params.{key} holds a date, a time, inf or nan. Put it in quotes."
+            ) from None
     return replace(code, params={**code.params, **params})
 
 
@@ -100,20 +107,6 @@ def _parse_command(words: object, where: str) -> Code:
     ):
         raise BadInput(f'{where}.command must list a program and its arguments, like ["node", "bot.js"].')
     return Code(command=tuple(words))
-
-
-def _check_json(value: object, where: str, key: str) -> None:
-    """Refuse dates and infinities, since params travel as JSON."""
-    if isinstance(value, dict):
-        for name, item in value.items():
-            _check_json(item, where, f"{key}.{name}")
-    elif isinstance(value, list):
-        for item in value:
-            _check_json(item, where, key)
-    elif isinstance(value, int | float):
-        convert(value, type(value), f"[{where}]", key)
-    elif not isinstance(value, str):
-        raise BadInput(f"{where}.{key} is a date or a time. Put it in quotes.")
 
 
 # Its files

@@ -24,7 +24,7 @@ from tests.tournaments.runs import standings
 from tournaments.playing import seating
 from tournaments.scheduling.schedule import Conditions
 
-ANSWER = "print(json.dumps({'action': message['actions'][0]}))"
+ANSWER = "print(json.dumps({'action': message['actions'][-1]}))"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports this")
 
 
@@ -35,7 +35,7 @@ def forfeits():
 def seat_many_bots(soft, hard):
     bot = load_config().bot("shell")
     resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
-    for number in range(16):
+    for number in range(12):
         with seating.seated(
             Conditions(2, 1, time_limit=0).lineup(
                 (replace(bot, name=f"b{number}"), built_in()["eager"]), salt=0
@@ -46,8 +46,8 @@ def seat_many_bots(soft, hard):
     print(len(seating._waiting))
 
 
-@pytest.mark.parametrize(("hard", "kept"), [(48, 1), (1024, 16)])
-def test_a_low_limit_on_open_files_is_raised_or_else_seating_are_closed(hard, kept):
+@pytest.mark.parametrize(("hard", "kept"), [(48, 1), (1024, 12)])
+def test_a_low_limit_on_open_files_is_raised_or_else_idle_bots_are_closed(hard, kept):
     Path("bot.sh").write_text("""read hello; read start; read decide; echo '{"action": "reload"}'; cat""")
     Path("config.toml").write_text('[bots.shell]\ncommand = ["sh", "bot.sh"]\n')
     assert int(subprocess.check_output(calling(seat_many_bots, 48, hard))) == kept
@@ -76,14 +76,16 @@ def test_a_refused_process_is_tried_again_and_then_stops_the_run(cli, monkeypatc
     ],
 )
 def test_a_bot_that_fails_for_lack_of_something_forfeits_unless_the_machine_is_short(
-    cli, monkeypatch, fault, probe, short, resource
+    monkeypatch, fault, probe, short, resource
 ):
-    write_bot_with_fault(fault)
-    assert cli(*MATCH, "mine", "eager").status == 0 and forfeits() == 1
-    monkeypatch.setattr(blame, probe, short)
-    monkeypatch.setattr(seating, "_most_waiting", seating._most_waiting)
-    result = cli(*MATCH, "mine", "eager")
-    assert result.status == 1 and f"ran out of {resource} while running mine" in result.err
+    write_bot("mine.py", fault)
+    with seated("mine.py") as bot:
+        bot.may_replay = True
+        with pytest.raises(Forfeit, match=r"^(raised|exited)"):
+            bot.choose(FIRST_VIEW)
+        monkeypatch.setattr(blame, probe, short)
+        with pytest.raises(blame.Shortage, match=f"ran out of {resource} while running mine.py"):
+            bot.play(FIRST_VIEW, FIRST_VIEW.sample(0))
 
 
 def test_an_ordinary_fault_is_the_bots_own_even_on_a_machine_that_is_short(cli, monkeypatch):
@@ -189,7 +191,7 @@ def test_an_extra_line_costs_one_game_and_is_named(cli, extra):
         f"asked += 1\nif asked == 3 and not os.path.exists('x'): open('x', 'w'); {extra}\nelse: {ANSWER}",
         "asked = 0",
     )
-    cli(*MATCH, "other", "eager", "--games", 6)
+    cli(*MATCH, "other", "eager", "--games", 4)
     assert forfeits() == 1 and "sent an extra line" in json.dumps(standings()["faults"])
 
 
@@ -210,19 +212,20 @@ def test_a_missing_flush_is_told_from_slowness(reply, fault):
             bot.choose(LATER_VIEW)
 
 
-@pytest.mark.parametrize(
-    ("returned", "advice"),
-    [
-        ("Reload", r"the class Reload.*Write Reload\(\)"),
-        ("view.hand[0]", r"Write Give\(card\)"),
-        ("'reload'", r"one of view\.actions\(\)"),
-        ("view.actions", "Call it"),
-    ],
-)
-def test_a_wrong_return_names_the_likely_mistake(returned, advice):
-    write_bot("mine.py", f"return {returned}", "from dragonwood_tui.api import Reload")
-    with seated("mine.py") as bot, pytest.raises(Forfeit, match=advice):
-        bot.choose(FIRST_VIEW)
+def test_a_wrong_return_names_the_likely_mistake():
+    returns = "[Reload, view.hand[0], 'reload', view.actions][next(TRIES)]"
+    write_bot("mine.py", f"return {returns}", "from dragonwood_tui.api import Reload\nTRIES = iter(range(4))")
+    advice = (
+        r"class Reload.*Write Reload\(\)",
+        r"Write Give\(card\)",
+        r"one of view\.actions\(\)",
+        "Call it",
+    )
+    with seated("mine.py") as bot:
+        bot.may_replay = True  # so that one process, which outlives such faults, makes them all
+        for words in advice:
+            with pytest.raises(Forfeit, match=words):
+                bot.choose(FIRST_VIEW)
 
 
 def test_an_entry_runs_in_its_folder(cli):

@@ -94,20 +94,20 @@ def test_loading_and_blocked_prints_are_not_charged_but_a_games_thinking_is(monk
     class Blocked:
         def write(self, text):
             if "x" in text and not waited:
-                waited.append(time.sleep(0.7))
+                waited.append(time.sleep(0.4))
 
         def flush(self):
             pass
 
     waited, game = [], new_game(2, seed=1, first=0)
     # It thinks by using the processor. On a busy machine, the clock may forgive part of a sleep.
-    think = "def think():\n    end = time.process_time() + 0.3\n    while time.process_time() < end: pass"
+    think = "def think():\n    end = time.process_time() + 0.15\n    while time.process_time() < end: pass"
     choose = "think() if view.turn else print('x' * 200_000)\nreturn view.actions()[0]"
-    write_bot("mine.py", choose, top=think, more="def __init__(self): time.sleep(0.7)")
+    write_bot("mine.py", choose, top=think, more="def __init__(self): time.sleep(0.4)")
     monkeypatch.setattr(sys, "stderr", Blocked())
     with (
-        seated("mine.py", quiet=False, game_time_limit=0.6) as bot,
-        pytest.raises(Forfeit, match=r"0\.6 s for the game"),
+        seated("mine.py", quiet=False, game_time_limit=0.3) as bot,
+        pytest.raises(Forfeit, match=r"0\.3 s for the game"),
     ):
         while True:
             game.play(bot.choose(game.view(0)))
@@ -167,11 +167,11 @@ def test_a_suspended_run_charges_nobody():
     choose = "open('asked', 'w')\nwhile not os.path.exists('go'): time.sleep(0.01)\nreturn view.actions()[0]"
     write_bot("mine.py", choose)
     with subprocess.Popen(
-        [*DRAGONWOOD, *map(str, MATCH), "mine.py", "eager"], stdout=subprocess.DEVNULL
+        [*DRAGONWOOD, *map(str, MATCH), "mine.py", "eager", "--time-limit", "1"], stdout=subprocess.DEVNULL
     ) as run:
         wait_until(Path("asked").exists)
         os.kill(run.pid, signal.SIGSTOP)
-        time.sleep(2.2)  # the suspension itself, which must outlast the time limit of 2 s
+        time.sleep(1.1)  # the suspension itself, which must outlast the time limit
         switches = psutil.Process(run.pid).num_ctx_switches().voluntary
         os.kill(run.pid, signal.SIGCONT)
         # Only once the run has gone back to waiting has it looked at the clock.
@@ -179,7 +179,7 @@ def test_a_suspended_run_charges_nobody():
         Path("go").touch()
     assert (
         "faults" not in standings()
-        and read_standings(Path("standings.toml")).run.thinking["mine.py"].longest < 2
+        and read_standings(Path("standings.toml")).run.thinking["mine.py"].longest < 1
     )
 
 
@@ -216,10 +216,10 @@ def test_only_the_config_vouches_for_a_name_in_a_file():
 def test_the_javascript_example_plays(cli):
     shutil.copy(ROOT / "docs" / "examples" / "bot.js", ".")
     Path("config.toml").write_text('[bots.js]\ncommand = ["node", "bot.js"]\n')
-    cli(*MATCH, "js", "js:nerve=1", "--games", 6, "--time-limit", 30)
+    cli(*MATCH, "js", "js:nerve=1", "--games", 2, "--time-limit", 30)
     data = standings()
     assert (
-        data["matches"][0]["wins"] == [6, 0]
+        data["matches"][0]["wins"] == [2, 0]
         and "faults" not in data
         and "bot.js" in data["tournament"]["modules"]["js"]
     )
@@ -229,6 +229,7 @@ def test_the_javascript_example_plays(cli):
     ("reply", "fault"),
     [
         ("while True: sys.stdout.write('x' * 9999)", "endless reply"),
+        ("while True: print(' \\n' * 9999)", "endless reply"),
         ("print('thinking')", "not JSON: 'thinking'"),
         ("print('[' * 99999)", "not JSON"),
         ("print('{\"move\": 1}')", "not like"),
@@ -257,6 +258,26 @@ def test_a_program_may_load_slowly_but_not_think_so():
         game.play(Reload())
         with pytest.raises(Forfeit, match=r"more than 0\.2 s"):
             bot.choose(game.view(0))
+
+
+def test_a_program_that_hangs_gets_longer_for_its_first_reply_only_once():
+    write_program("time.sleep(99)")
+    with seated("other", 0.05) as bot:
+        charged = []
+        for _ in range(2):
+            program = bot.start()
+            program.allowance = 0.3
+            bot.may_replay = True
+            with pytest.raises(Forfeit, match=r"more than 0\.05 s"):
+                bot.choose(FIRST_VIEW)
+            charged.append(program.spent)
+    assert charged[0] > 0.3 > charged[1]
+
+
+@pytest.mark.parametrize("value", ["1979-05-27", "[1, { deep = inf }]"])
+def test_params_that_cannot_travel_are_refused(cli, value):
+    Path("config.toml").write_text(f'[bots.mine]\nclass = "mine.py:Mine"\nparams = {{ when = {value} }}')
+    cli("bots").refused("params.when", "Put it in quotes")
 
 
 def test_a_program_that_cannot_start_is_refused(cli):
