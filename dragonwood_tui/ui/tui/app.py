@@ -36,7 +36,6 @@ from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.paint.layout import fits
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import (
-    TALL,
     TOO_SMALL,
     BaseScreen,
     Replied,
@@ -69,8 +68,6 @@ class DragonwoodApp(App[None], inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = []
     ENABLE_COMMAND_PALETTE = False  # it would offer to write screenshots
     ALLOW_SELECT = False
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-low"), (TALL, "-tall")]  # noqa: RUF012
 
     def __init__(
         self,

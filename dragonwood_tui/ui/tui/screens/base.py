@@ -88,6 +88,8 @@ class BaseScreen(CachedBindingsScreen[Result]):
         bound("quit", "app.quit"),
     ]
 
+    BLANK = True  # which spares Textual from drawing the background line by line
+
     heading = ""
     frame_width: ClassVar[int | None] = None  # the most columns that the frame takes
     frame_height: ClassVar[int | None] = None  # the most rows; with None, it is as high as its contents
@@ -102,10 +104,7 @@ class BaseScreen(CachedBindingsScreen[Result]):
         self.too_small_notice = Static(f"{TOO_SMALL} The game waits.", id="small")
 
     def compose(self) -> ComposeResult:
-        # Textual sets these only after the first layout, which would make the screen jump once.
-        self.add_class(
-            "-narrow" if self.narrow else "-wide", "-tall" if self.app.size.height >= TALL else "-low"
-        )
+        self._note_size()
         if self.frame_width:
             self.add_class("framed")
             frame = TitledBox(
@@ -118,6 +117,12 @@ class BaseScreen(CachedBindingsScreen[Result]):
             yield from self.body()
         yield self.keybar
         yield self.too_small_notice
+
+    def _note_size(self) -> None:
+        """Set the classes for the window's size. Textual's breakpoints would make a new screen jump once."""
+        tall = self.app.size.height >= TALL
+        self.update_classes({"-narrow": self.narrow, "-tall": tall, "-low": not tall}, animate=False)
+        self.too_small_notice.display = not fits(*self.app.size)
 
     def process_layout(self, placements: list[WidgetPlacement]) -> list[WidgetPlacement]:
         """Shrink any frame to its contents, before Textual centres it."""
@@ -175,7 +180,7 @@ class BaseScreen(CachedBindingsScreen[Result]):
             self.show()
 
     def on_resize(self) -> None:
-        self.too_small_notice.display = not fits(*self.app.size)
+        self._note_size()
         self.show()
 
     def repaint(self) -> None:

@@ -60,10 +60,11 @@ class Dialog(BaseScreen[T | None], ModalScreen[T | None]):
     A body with the id "box" floats over the screen behind, and keeps clear of a table's cards if it can.
     """
 
+    BLANK = False
+
     def __init__(self, account: Account, question: str) -> None:
         super().__init__(account)
         self.question = question
-        self.add_class("dialog")
 
     def action_help(self) -> None:
         """Show the help of the screen that asked, which may have its own."""

@@ -41,7 +41,7 @@ class Form(BaseScreen[None]):
         bound("down", "app.focus_next"),
     ]
 
-    frame_width = 96
+    frame_width: ClassVar[int | None] = 84
 
     def controls(self) -> list[Control]:
         return [("move", "up", "down"), ("change", "left", "right"), ("back", "back"), ("quit", "quit")]
@@ -80,7 +80,6 @@ class NewGameScreen(Form):
     BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "start")]
 
     heading = "Your own game"
-    frame_width = 84
     AUTO_FOCUS = "#seat-1"
     named = True  # whether the people and the save are named here
 
@@ -193,7 +192,6 @@ class SettingsScreen(Form):
     """The display settings. Each is applied and saved as soon as it changes."""
 
     heading = "Settings"
-    frame_width = 84
 
     def body(self) -> Iterable[Widget]:
         rows = []

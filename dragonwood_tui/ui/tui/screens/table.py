@@ -6,8 +6,6 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import BindingType
-from textual.geometry import Region
-from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
@@ -29,9 +27,7 @@ _SHORTEST_TIMER = 0.01  # seconds; Textual's timers cannot take 0
 class TableScreen(InGameScreen):
     """The screen on which a game is played."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(bound(name, f"aim({place})") for place, name in enumerate(AIMS)),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [bound(name, f"aim({place})") for place, name in enumerate(AIMS)]
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -44,10 +40,6 @@ class TableScreen(InGameScreen):
 
     def body(self) -> Iterable[Widget]:
         yield self.canvas
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """Skip drawing the screen's own background, which Textual would do for each frame and never show."""
-        return [Strip.blank(crop.width)] * crop.height
 
     def controls(self) -> list[Control]:
         scene = self._scene or self.controller.scene()

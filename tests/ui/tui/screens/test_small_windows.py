@@ -132,6 +132,16 @@ async def test_every_other_screen_keeps_its_buttons_and_its_focus_in_sight(accou
         await check("right enter", "mistake")
 
 
+@in_loop
+async def test_buttons_lose_their_brackets_only_while_the_window_is_narrow(account):
+    async with playing(account) as ann:
+        assert "[ Keys ]   [ Rules ]" in await ann.press("?")
+        await ann.pilot.resize_terminal(40, 20)
+        assert "Keys  Rules" in ann.text
+        await ann.pilot.resize_terminal(80, 24)
+        assert "[ Keys ]   [ Rules ]" in ann.text
+
+
 def test_a_narrow_windows_buttons_are_first_drawn_where_they_stay(account):
     """If they started in brackets and then moved, a quick click would miss them."""
     account.store.add(played("Ann", "easy", variants=["short_game"]), "done")

@@ -403,19 +403,15 @@ class EditorScreen(LabScreen):
 
     async def try_out(self) -> None:
         """Ask which bot to play against, and play until it is clear which is better."""
-        bot, rivals = self.draft.bot(), self.draft.rivals()
-        while True:
-            seats = self.draft.seats
-            others = SEATS[(SEATS.index(seats) + 1) % len(SEATS)]
-            names = [
-                f"{each.name}, as you kept it" if each.name == bot.name else each.name for each in rivals
-            ]
-            answers = dict(enumerate([*map(printable, names), f"Change to {others} seats"]))
-            picked = await self.ask.choose(f"Try it at {seats} seats, against which bot?", answers)
-            if picked != len(rivals):
-                break
+        bot, rivals, seats = self.draft.bot(), self.draft.rivals(), self.draft.seats
+        others = SEATS[(SEATS.index(seats) + 1) % len(SEATS)]
+        names = [f"{each.name}, as you kept it" if each.name == bot.name else each.name for each in rivals]
+        answers = dict(enumerate([*map(printable, names), f"Change to {others} seats"]))
+        picked = await self.ask.choose(f"Try it at {seats} seats, against which bot?", answers)
+        if picked == len(rivals):
             self.draft.seats = others
-        if picked is not None:
+            await self.try_out()
+        elif picked is not None:
             new = replace(bot, name=f"new {bot.name}"[:64]) if rivals[picked].name == bot.name else bot
             run = LabRun.trial(self.account, new, rivals[picked], seats)
             self.app.push_screen(RunScreen(run, start=True, keep=self.keep))

@@ -51,7 +51,6 @@ class _EntrantsForm(LabScreen, Form):
     BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "start")]
 
     AUTO_FOCUS = ""
-    frame_width = 96
     key_help = (
         ("move between the rows", "up", "down"),
         ("change a setting", "left", "right"),
