@@ -25,9 +25,8 @@ from dragonwood_tui.ui.tui.paint.keybar import paint_keybar
 from dragonwood_tui.ui.tui.screens.base import BaseScreen, do_nothing
 from dragonwood_tui.ui.tui.screens.dialogs import behind_dialogs, choose
 from dragonwood_tui.ui.tui.screens.forms import Form
-from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
 from dragonwood_tui.ui.tui.screens.menu import MenuScreen
-from dragonwood_tui.ui.tui.screens.table import TableScreen
+from dragonwood_tui.ui.tui.screens.table import InGameScreen, TableScreen
 from dragonwood_tui.ui.tui.widgets import Act, bound
 
 _MISSED_LINES = 4  # of a stand-in's moves, in the dialog that tells of them

@@ -99,8 +99,8 @@ def read_windows_keys_with(parser: Callable[..., object]) -> None:
     vars(win32)["XTermParser"] = parser
 
 
-class CachedBindingsScreen(Screen[Result]):
-    """A screen that works out its key bindings only when the focus moves.
+class ThriftyScreen(Screen[Result]):
+    """A screen that works out its key bindings only when the focus moves, and is laid out less often.
 
     Textual applies the keymap to every binding twice for each key, which takes longer than the redraw. Our
     bindings and keymap never change, so the result can be cached.

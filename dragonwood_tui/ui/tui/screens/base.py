@@ -24,7 +24,7 @@ from dragonwood_tui.play.table import typeahead
 from dragonwood_tui.play.table.commands import NOTHING, Aim, Menu, Pick, Reply, Show, Sit, Switch
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
-from dragonwood_tui.ui.terminal.internals import CachedBindingsScreen
+from dragonwood_tui.ui.terminal.internals import ThriftyScreen
 from dragonwood_tui.ui.tui.paint.grid import Call, Grid
 from dragonwood_tui.ui.tui.paint.keybar import paint_keybar
 from dragonwood_tui.ui.tui.paint.layout import NEEDS, fits
@@ -76,7 +76,7 @@ class KeyLinePainter(Protocol):
         """Paint the bottom line of the screen."""
 
 
-class BaseScreen(CachedBindingsScreen[Result]):
+class BaseScreen(ThriftyScreen[Result]):
     """A screen with an optional heading, a `body`, and the key line.
 
     Give it a `frame_width` to have its body framed and centred, with the heading as the frame's title.

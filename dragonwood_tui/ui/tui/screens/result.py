@@ -16,7 +16,7 @@ from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.paint.result import paint_result
-from dragonwood_tui.ui.tui.screens.in_game import InGameScreen
+from dragonwood_tui.ui.tui.screens.table import InGameScreen
 from dragonwood_tui.ui.tui.widgets import MOVE_FOCUS, ActionButton, Canvas, bound
 from dragonwood_tui.words.cast import CAST
 
