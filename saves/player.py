@@ -128,9 +128,9 @@ class Player(Struct, omit_defaults=True):
                 by_bot[f"{bot.name} (custom)" if redefined else bot.name].append(outcome.result(seat, rival))
         for name, results in by_bot.items():  # a bot in several seats goes by the best of them
             self.record.setdefault(name, HeadToHead()).add(min(results))
-        if results := _rated_results(outcome):
+        if rated := _rated_results(outcome):
             self.rated_games += 1
-            self.rated = _totals([*self.rated, *results])
+            self.rated = _totals([*self.rated, *rated])
 
     def collect(self, record: Record, seat: int, rivals: dict[int, str]) -> None:
         """Add what a finished game earned, rated or friendly. `rivals` names the other people, by seat."""
