@@ -18,7 +18,7 @@ from textual.css.query import QueryError
 from textual.css.stylesheet import Stylesheet
 from textual.dom import DOMNode, NoScreen
 from textual.filter import Monochrome
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message_pump import MessagePump
 from textual.screen import Screen
 from textual.widget import MountError, Widget
@@ -99,20 +99,29 @@ def read_windows_keys_with(parser: Callable[..., object]) -> None:
     vars(win32)["XTermParser"] = parser
 
 
-class ThriftyScreen(Screen[Result]):
-    """A screen that works out its key bindings only when the focus moves, and is laid out less often.
+def refresh_rows(widget: Widget, rows: list[int]) -> None:
+    """Have some rows of a widget drawn again, without waiting for the widget's own task to get a turn."""
+    if rows:
+        widget.refresh(*(Region(0, y, widget.size.width, 1) for y in rows))
+        widget._check_refresh()
 
-    Textual applies the keymap to every binding twice for each key, which takes longer than the redraw. Our
-    bindings and keymap never change, so the result can be cached.
-    """
+
+class ThriftyScreen(Screen[Result]):
+    """A screen without the repeated work and the waits that would slow its answer to a key."""
 
     _chain: tuple[Widget | None, list[tuple[DOMNode, BindingsMap]]] | None = None
 
     @property
     def _binding_chain(self) -> list[tuple[DOMNode, BindingsMap]]:
+        """The bindings, which change only as the focus moves. Textual would list them twice for each key."""
         if self._chain is None or self._chain[0] is not self.focused:
             self._chain = self.focused, super()._binding_chain
         return self._chain[1]
+
+    def on_idle(self) -> None:
+        """Draw what has changed. Just after a frame, such as a typed key's, Textual would first wait."""
+        if self._dirty_widgets and not self._layout_required:
+            self._on_timer_update()
 
     def _screen_resized(self, size: Size) -> None:
         """Lay out only for a new size. Textual would also lay out and draw each new screen twice."""

@@ -19,6 +19,7 @@ from textual.widgets import Input, Label, OptionList
 from textual.widgets.option_list import Option
 
 from dragonwood_tui.config.keys import Keymap, spellings
+from dragonwood_tui.ui.terminal.internals import refresh_rows
 from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.paint.grid import Grid, Target, fit, fit_exactly
 
@@ -222,10 +223,10 @@ class Canvas(Widget):
             self._lines.clear()
             self.refresh()
             return
-        for y, (old, new) in enumerate(zip(before.rows, self.grid.rows, strict=True)):
-            if old != new:
-                self._lines.pop(y, None)
-                self.refresh(Region(0, y, self.grid.width, 1))
+        changed = [y for y, row in enumerate(self.grid.rows) if row != before.rows[y]]
+        for y in changed:
+            self._lines.pop(y, None)
+        refresh_rows(self, changed)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Return the grid's lines, skipping Textual's slow pass for borders, padding and tint."""
