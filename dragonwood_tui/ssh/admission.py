@@ -9,11 +9,18 @@ from pathlib import Path
 
 from asyncssh import SSHKey
 
-from dragonwood_tui.ssh.authorized_keys import AuthorizedKey, Options, parse_keys, unhonoured, unknown_option
+from dragonwood_tui.ssh.authorized_keys import (
+    KNOWN_OPTIONS,
+    REFUSING_OPTIONS,
+    AuthorizedKey,
+    Options,
+    parse_keys,
+)
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.people import People, Person
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.reading import read_bytes
+from dragonwood_tui.support.text import quoted
 
 log = logging.getLogger("dragonwood")
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
@@ -103,10 +110,10 @@ class Authorizer:
             if not entry.parsed or (options := entry.parsed.validate(key, "", str(address))) is None:
                 excluded = f"its from=, expiry-time= or cert-authority rules out a login from {address} now"
                 reasons.append(f"{where}: {entry.fault or excluded}")
-            elif reason := unknown_option(options):
-                reasons.append(f"{where}: {reason}")
-            elif reason := unhonoured(options):
-                return Refused(f"{where}: {reason}", f"Your key is refused: {reason}.")
+            elif unknown := sorted(options.keys() - KNOWN_OPTIONS):
+                reasons.append(f"{where}: {quoted(unknown[0])} is not an option for a plain key")
+            elif refusals := [why for option, why in REFUSING_OPTIONS.items() if option in options]:
+                return Refused(f"{where}: {refusals[0]}", f"Your key is refused: {refusals[0]}.")
             else:
                 return Admitted(options=options)
         return Refused("; ".join(reasons))

@@ -10,8 +10,6 @@ from dataclasses import dataclass
 
 import asyncssh
 
-from dragonwood_tui.support.text import quoted
-
 Options = Mapping[str, object]
 
 _BEGIN = re.compile(r"-{4,5} ?BEGIN ([A-Z0-9 ]+?) ?-{4,5}")
@@ -22,20 +20,12 @@ _NO_BREAK_SPACE = re.compile(rb"\xc2?\xa0")  # in a key that was copied from a w
 _PRIVATE = "this is a private key. Its owner should make a new one, and send only the public half"
 
 _FLAGS = "agent-forwarding port-forwarding x11-forwarding user-rc pty touch-required verify-required"
+_OTHER_OPTIONS = "from expiry-time restrict command environment permitopen permitlisten tunnel"
 # asyncssh accepts any other option without a word, so a misspelt restriction would restrict nothing.
-_KNOWN = {
-    *(
-        "",
-        "from",
-        "expiry-time",
-        "restrict",
-        "command",
-        "environment",
-        "permitopen",
-        "permitlisten",
-        "tunnel",
-    ),
-    *(no + flag for flag in _FLAGS.split() for no in ("", "no-")),
+KNOWN_OPTIONS = {"", *_OTHER_OPTIONS.split(), *(no + flag for flag in _FLAGS.split() for no in ("", "no-"))}
+REFUSING_OPTIONS = {
+    "no-pty": "its line allows no terminal, with no-pty or restrict",
+    "command": "its line has the option 'command', which this game cannot honour",
 }
 
 
@@ -51,19 +41,6 @@ class AuthorizedKey:
     def mentions(self, key: asyncssh.SSHKey) -> bool:
         """Return whether the entry has this key in it, even if it is faulty."""
         return key.export_public_key().decode().split()[1] in self.text
-
-
-def unknown_option(options: Options) -> str:
-    """Return why a line with these options does not apply, if one of them means nothing here. Else ""."""
-    unknown = sorted(options.keys() - _KNOWN)
-    return f"{quoted(unknown[0])} is not an option for a plain key" if unknown else ""
-
-
-def unhonoured(options: Options) -> str:
-    """Return why a line with these options refuses its key, or "" if it lets it in."""
-    if "no-pty" in options:
-        return "its line allows no terminal, with no-pty or restrict"
-    return "its line has the option 'command', which this game cannot honour" if "command" in options else ""
 
 
 def parse_keys(data: bytes) -> list[AuthorizedKey]:

@@ -14,7 +14,6 @@ import asyncssh
 from dragonwood_tui.ssh.admission import Admitted, Authorizer, Refused
 from dragonwood_tui.ssh.authorized_keys import Options
 from dragonwood_tui.ssh.limits import SPARE_CONNECTIONS
-from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.login import Login, TurnedAway
 from dragonwood_tui.ssh.names import label_for
@@ -228,8 +227,7 @@ class Connection(asyncssh.SSHServer):
         try:
             if earlier:  # they hold the locks on this guest's saves
                 await asyncio.wait([each.task for each in earlier])
-            with lobby.visit(person.id, person.name):
-                await session.play(GuestAccount(lobby, person.id, person.name, session.ui_overrides()))
+            await session.play(lobby)
         except Exception:
             log.exception("The app of %s crashed.", printable(person.name))
             session.end("Sorry, something went wrong. Your games are saved: please connect again.")

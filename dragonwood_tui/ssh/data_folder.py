@@ -35,11 +35,6 @@ def data_folder(given: Path | None) -> Path:
     return (given or platformdirs.user_data_path(APP, appauthor=False) / "server").absolute()
 
 
-def table_store(folder: Path) -> Store:
-    """Return the store of the shared tables' saves."""
-    return Store(folder / "tables")
-
-
 def load_table(path: Path) -> Record:
     """Load a shared table's save, from its backup if it is damaged. Raises `BadInput` if neither opens."""
     try:
@@ -59,19 +54,11 @@ def folder_lock(folder: Path, timeout: float) -> Lock:
     return Lock(folder / ".lock", timeout=timeout)
 
 
-def give_to_owner(path: Path) -> None:
-    """When running as root, give a file that we have just written to the owner of its folder.
+def give_to_owner(folder: Path) -> None:
+    """When running as root, give the folder's owner everything of root's in it. Links are left alone.
 
-    After a command under `sudo`, a service that runs as its own user must still be able to use the file.
+    After a command under `sudo`, a service that runs as its own user must still be able to use the files.
     """
-    if sys.platform != "win32" and os.geteuid() == 0:
-        with suppress(OSError):
-            folder = path.parent.stat()
-            os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
-
-
-def give_all_to_owner(folder: Path) -> None:
-    """When running as root, give the folder's owner everything of root's in it. Links are left alone."""
     if sys.platform != "win32" and os.geteuid() == 0 and (owner := folder.stat()).st_uid != 0:
         for _, folders, files, parent in os.fwalk(folder.resolve()):
             for name in [*folders, *files]:

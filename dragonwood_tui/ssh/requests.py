@@ -17,7 +17,7 @@ import msgspec
 
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.ssh.chores import Chores
-from dragonwood_tui.ssh.data_folder import folder_lock, give_all_to_owner, give_to_owner, logging_to
+from dragonwood_tui.ssh.data_folder import folder_lock, give_to_owner, logging_to
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.upgrade import upgrade_folder
@@ -74,7 +74,7 @@ def send(folder: Path, request: Request) -> Path:
     """Leave a request, and return its path. Requests are taken in the order of their names."""
     path = folder / f".request-{time.time_ns()}-{token_hex(4)}"
     write_atomically(path, msgspec.json.encode(request))
-    give_to_owner(path)
+    give_to_owner(folder)
     return path
 
 
@@ -92,7 +92,7 @@ def _answer_if_stopped(folder: Path) -> None:
             with logging_to(folder, stderr=False):
                 asyncio.run(answer())
         finally:
-            give_all_to_owner(folder)
+            give_to_owner(folder)
 
 
 def answer_all(chores: Chores) -> None:

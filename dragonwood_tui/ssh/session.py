@@ -11,6 +11,7 @@ from dragonwood_tui.play.account import UiOverrides
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.guest_account import GuestAccount
 from dragonwood_tui.ssh.lobby.hosted_controller import HostedController
+from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.names import label_for
 from dragonwood_tui.ssh.people import People, Person
 from dragonwood_tui.ssh.terminals import Channel, ChannelLineTerminal, ChannelTerminal
@@ -53,7 +54,7 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
         return True
 
     def exec_requested(self, command: str) -> bool:
-        return True  # no command is ever run; `session_started` refuses all but PLAIN, with a reason
+        return True  # no command is ever run; `_refusal` turns away all but PLAIN, with a reason
 
     def subsystem_requested(self, subsystem: str) -> bool:
         self.log_refusal("it asked for a subsystem, such as SFTP")
@@ -103,23 +104,20 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
 
     def environ(self) -> dict[str, str]:
         """Return the environment variables that the client sent, with its TERM."""
-        sent = {
-            name.decode("ascii", "replace"): value.decode("ascii", "replace")
-            for name, value in self.channel.get_environment_bytes().items()
-        }
-        return sent | {"TERM": self.channel.get_terminal_type() or ""}
+        return {**self.channel.get_environment(), "TERM": self.channel.get_terminal_type() or ""}
 
-    def ui_overrides(self) -> UiOverrides:
-        """Return the display settings that follow from the guest's terminal."""
-        return {"mouse": True} if names_utf8(self.environ()) else {"mouse": True, "ascii": True}
-
-    async def play(self, account: GuestAccount) -> None:
-        """Run the game until the guest leaves or `end` is called."""
+    async def play(self, lobby: Lobby) -> None:
+        """Run the person's game until they leave or `end` is called."""
         if self.farewell is not None:
             return
+        overrides: UiOverrides = {"mouse": True}
+        if not names_utf8(self.environ()):
+            overrides["ascii"] = True
+        account = GuestAccount(lobby, self.person.id, self.person.name, overrides)
         idling = asyncio.create_task(self._watch_idle())
         try:
-            await (self._play_by_line if self.plain else self._play_on_screen)(account)
+            with lobby.visit(self.person.id, self.person.name):
+                await (self._play_by_line if self.plain else self._play_on_screen)(account)
         finally:
             idling.cancel()
 
@@ -148,9 +146,10 @@ class GuestSession(asyncssh.SSHServerSession[bytes]):
             self.end("Your host has removed you from this server.")
         elif not person.key(self.fingerprint):
             self.end("Your host has withdrawn your invitation for this key.")
-        elif self.front_end:
+        else:
             self.person = person
-            self.front_end.account.rename(person.name)
+            if self.front_end:
+                self.front_end.account.rename(person.name)
 
     def announce(self, text: str) -> None:
         """Show a line to a guest who is where there is no talk, as in a menu or a private game."""

@@ -15,12 +15,12 @@ from typing import Any
 import tomli_w
 from msgspec import Struct, field
 
-from dragonwood_tui.ssh.data_folder import guest_store, load_table, table_store
+from dragonwood_tui.ssh.data_folder import guest_store, load_table
 from dragonwood_tui.ssh.lobby.hosted_table import Notes, notes_file
 from dragonwood_tui.ssh.lobby.leaderboard import RatedPlayer, ratings_file
 from dragonwood_tui.ssh.names import look_alike
 from dragonwood_tui.ssh.people import Invitation, Key, PeopleFile, Person, ServerAddress, Time, people_file
-from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.errors import BadInput, trying_to
 from dragonwood_tui.support.files.formats import load_file
 from dragonwood_tui.support.files.reading import MEGABYTE, parse_toml, read_text
 from dragonwood_tui.support.files.schema import Name, NewerFormat, Toml, convert
@@ -76,14 +76,12 @@ def upgrade_folder(folder: Path) -> None:
         return
     if os.path.lexists(invitations_path):
         invited = load_file(invitations_path, _OldInvitations, table="invitations", newest=1)
-    try:
+    with trying_to(f"upgrade {folder}"):
         upgraded = _people_of(folder, old, invited)
         for saves in (folder / "tables", folder / "closed", *folder.glob("guests/*")):
             Store(saves).make_private()
         file.write(upgraded)
         invitations_path.unlink(missing_ok=True)
-    except OSError as error:
-        raise Problem(f"Cannot write {error.filename or folder}: {cause(error)}.") from error
 
 
 def _people_of(folder: Path, old: _OldPeople, invited: _OldInvitations) -> PeopleFile:
@@ -100,9 +98,7 @@ def _people_of(folder: Path, old: _OldPeople, invited: _OldInvitations) -> Peopl
     data.barred_keys = [key for key in old.barred_keys if not any(each.key(key) for each in data.people)]
 
     tables: dict[Path, Record] = {}
-    for entry in reversed(
-        table_store(folder).entries()
-    ):  # the oldest first, since they had their names first
+    for entry in reversed(Store(folder / "tables").entries()):  # the oldest had their names first
         with suppress(BadInput):  # the lobby reports it
             tables[entry.path] = load_table(entry.path)
     with ratings_file(folder).edit() as ratings:

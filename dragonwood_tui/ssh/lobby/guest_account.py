@@ -11,8 +11,8 @@ from functools import partial
 from dragonwood_tui.config.settings import GameSettings
 from dragonwood_tui.play.account import Account, UiOverrides
 from dragonwood_tui.play.live_game import Table
-from dragonwood_tui.ssh.lobby.hosted_table import AGENDA, HostedTable, News, Said
-from dragonwood_tui.ssh.lobby.shared_tables import Lobby, result_of
+from dragonwood_tui.ssh.lobby.hosted_table import AGENDA, HostedTable, News, Said, result_of
+from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.support.errors import BadInput, cause
 from dragonwood_tui.support.text import listed, printable
 from saves.record import Record, Seat

@@ -375,6 +375,7 @@ class HostedTable(Table):
         if self.record.over:
             for seat in self.away.keys() - {self.record.resigned}:
                 self.notes.seats[seat].missed_the_end = True
+            self.log(f"ended: {result_of(self.record)}")
         super().commit(notice)
 
     def let_bots_stand_in(self) -> None:
@@ -527,3 +528,12 @@ class HostedTable(Table):
             what = "the rematch" if offer.move is None else "taking back"
             verb = "withdrew from" if seat == offer.seat else "said no to"
             self.say(f"{self.record.names[seat]} {verb} {what}.")
+
+
+def result_of(record: Record) -> str:
+    """Describe how a game ended, from first place to last, as in "ann 14, bob 9 (resigned)"."""
+    outcome, names = record.outcome(), shown_names(record)
+    return ", ".join(
+        f"{names[seat]} {outcome.seats[seat].score}{' (resigned)' if seat in outcome.resigners else ''}"
+        for seat in outcome.ranking
+    )

@@ -15,7 +15,7 @@ from pathlib import Path
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.play.live_game import Bots, Notice, Watcher
-from dragonwood_tui.ssh.data_folder import guest_store, load_table, table_store
+from dragonwood_tui.ssh.data_folder import guest_store, load_table
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.hosted_table import (
     TALK_KEPT,
@@ -32,7 +32,6 @@ from dragonwood_tui.ssh.people import People
 from dragonwood_tui.support.background import Offload
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, listed, numbered, quoted, suggest
-from dragonwood_tui.words.cast import shown_names
 from saves.profile import Profile
 from saves.record import Record, Seat
 from saves.store import AlreadyOpen, SaveFile, Store
@@ -47,7 +46,7 @@ class Lobby:
 
     def __init__(self, folder: Path, config: Config, limits: Limits, offload: Offload) -> None:
         self.folder = folder
-        self.store = table_store(folder)
+        self.store = Store(folder / "tables")
         self.config = config
         self.limits = limits
         self.offload = offload
@@ -113,7 +112,7 @@ class Lobby:
         """List a table and start its bots, closing the oldest finished tables to make room."""
         bots = Bots(self.config.tournament.time_limit, self.offload)
         table = HostedTable(record, file, bots, self.config.ui.speed, self.limits.away_seconds, self.calendar)
-        table.on_finish = partial(self._finish, table)
+        table.on_finish = self._count
         table.watchers.add(partial(self._relay, table))
         self._name(table)
         self.analyst.watch(table)
@@ -214,10 +213,6 @@ class Lobby:
         """Close every table. Their saves stay."""
         for table in list(self.tables):
             self._close(table)
-
-    def _finish(self, table: HostedTable, record: Record) -> None:
-        table.log(f"ended: {result_of(record)}")
-        self._count(record)
 
     def _count(self, record: Record) -> None:
         self.leaderboard.count(record)
@@ -333,12 +328,3 @@ class Lobby:
         table.save_error = ""
         self._close(table)
         table.tell(Dissolved())
-
-
-def result_of(record: Record) -> str:
-    """Describe how a game ended, from first place to last, as in "ann 14, bob 9 (resigned)"."""
-    outcome, names = record.outcome(), shown_names(record)
-    return ", ".join(
-        f"{names[seat]} {outcome.seats[seat].score}{' (resigned)' if seat in outcome.resigners else ''}"
-        for seat in outcome.ranking
-    )
