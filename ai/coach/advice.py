@@ -97,8 +97,7 @@ def advise(view: View, tempting: Action | None = None) -> Hint:
     """The best move, compared with the legal move `tempting`, or else with a sensible person's move."""
     rated = rate(view)
     searched = search(view, rated, PLAYOUTS)
-    best, attacks = searched[0], _attacks_on_show(view)
-    move = best.action
+    best, move = searched[0], searched[0].action
     on_show = not isinstance(move, Capture) or view.chance(move) == aimed_chance(view, view.held, move.target)
 
     def is_close(other: Action, *, explained: bool) -> bool:
@@ -106,10 +105,10 @@ def advise(view: View, tempting: Action | None = None) -> Hint:
         return gap < (TRIFLE * stakes(best.chance) if explained else MISTAKE)
 
     guessed = tempting is None or tempting == move
-    tempting = _most_tempting(view, move, attacks) if guessed else tempting
+    tempting = tempting_move(view, move) if guessed else tempting
     comparison = compare(view, move, tempting) if tempting else None
     close = comparison is not None and is_close(comparison.worse, explained=bool(comparison.reason))
-    second = _second_temptation(view, attacks, [move, tempting])
+    second = _second_temptation(view, [move, tempting])
     as_good = second is not None and is_close(second, explained=True)
     unexplained = guessed and close and comparison and not comparison.reason
     if unexplained and isinstance(move, Capture) and isinstance(tempting, Capture):
@@ -174,10 +173,7 @@ def tempting_move(view: View, best: Action) -> Action | None:
 
     They go by what the table shows, and weigh each card's prize against its chance.
     """
-    return _most_tempting(view, best, _attacks_on_show(view))
-
-
-def _most_tempting(view: View, best: Action, attacks: list[Capture]) -> Action | None:
+    attacks = _attacks_on_show(view)
     if not isinstance(best, Capture):
         return _most_appealing(view, attacks)
     same_target = _most_appealing(view, [each for each in attacks if not differ(each, best)])
@@ -193,7 +189,7 @@ def _most_tempting(view: View, best: Action, attacks: list[Capture]) -> Action |
     return RELOAD
 
 
-def _second_temptation(view: View, attacks: list[Capture], told: list[Action | None]) -> Capture | None:
+def _second_temptation(view: View, told: list[Action | None]) -> Capture | None:
     """An attack that is likelier or richer than each of those that a hint speaks of, and catches the eye."""
     others = [move for move in told if isinstance(move, Capture)]
 
@@ -208,7 +204,8 @@ def _second_temptation(view: View, attacks: list[Capture], told: list[Action | N
             for other in as_likely
         )
 
-    return max(filter(catches_the_eye, attacks), key=partial(_appeal, view), default=None) if others else None
+    attacks = _attacks_on_show(view) if others else []
+    return max(filter(catches_the_eye, attacks), key=partial(_appeal, view), default=None)
 
 
 def _attacks_on_show(view: View) -> list[Capture]:

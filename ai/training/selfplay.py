@@ -6,7 +6,7 @@ import numpy as np
 
 from ai.factory import make_bot
 from ai.network.model import Array, Inputs, Network
-from ai.network.positions import OUTPUTS, MoveOutcomes, PositionBatch, best_of, result
+from ai.network.positions import LEAD, MoveOutcomes, PositionBatch, best_of, result
 from ai.network.rating import choose_all
 from ai.specs import built_in
 from dragonwood_tui.engine.board import MAX_PLAYERS, VARIANTS, Rules
@@ -67,18 +67,11 @@ class _Step(NamedTuple):
     best: Array  # the value of the best move, which exploring may have passed over
 
 
-def _orders() -> Array:
-    """Build the table that maps the network's outputs, which start at the mover, to seat order."""
-    orders = np.tile(np.arange(OUTPUTS), (MAX_PLAYERS + 1, MAX_PLAYERS, 1))
-    for players in range(1, MAX_PLAYERS + 1):
-        for seat in range(players):
-            turned = (seat + np.arange(players)) % players
-            orders[players, seat, :players] = turned
-            orders[players, seat, MAX_PLAYERS : MAX_PLAYERS + players] = MAX_PLAYERS + turned
-    return orders
-
-
-_ORDERS = _orders()  # by the number of players and the mover's seat
+def _orders(players: Array, movers: Array) -> Array:
+    """For each game, map the network's outputs, which start at the mover, to seat order."""
+    places = np.arange(MAX_PLAYERS)
+    seats = np.where(places < players[:, None], (movers[:, None] + places) % players[:, None], places)
+    return np.hstack([seats, LEAD + seats])
 
 
 def opening_inputs(seed: int) -> Array:
@@ -101,7 +94,7 @@ def self_play(network: Network, seed: int, first: int, games: int, trace: float)
         batch, live = PositionBatch(), [dealt[each] for each in playing]
         choices, seats = batch.add_choices(live), np.array([game.actor for game in live])
         inputs, values = Inputs.of(batch).joined(), network.values(batch)
-        worths, order = network.worths(values), _ORDERS[players[playing], seats]
+        worths, order = network.worths(values), _orders(players[playing], seats)
         best = [best_of(options, worths) for options in choices]
         chosen = [_explore(options, top, worths, rng) for options, top in zip(choices, best, strict=True)]
         reached = [move.play(game) for move, game in zip(chosen, live, strict=True)]

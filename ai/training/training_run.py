@@ -85,17 +85,11 @@ class TrainingRun:
 
     def save(self) -> None:
         """Write the checkpoint and the network's weights, each atomically."""
-        checkpoint = io.BytesIO()
+        checkpoint, weights = io.BytesIO(), io.BytesIO()
         np.savez(checkpoint, allow_pickle=False, seed=self.seed, played=self.played, **self.learner.arrays)
         write_atomically(self.folder / CHECKPOINT, checkpoint.getvalue())
-        self.save_weights()
-
-    def save_weights(self) -> None:
-        """Write the network's weights, unless their file holds them already."""
-        path, weights = self.folder / WEIGHTS, io.BytesIO()
         self.network().write(weights)
-        if not (path.is_file() and path.read_bytes() == weights.getvalue()):
-            write_atomically(path, weights.getvalue())
+        write_atomically(self.folder / WEIGHTS, weights.getvalue())
 
     def run(self, games: int, workers: SelfPlayPool, report: Callable[[int], object]) -> None:
         """Train until this many games are played in all, calling `report` with each batch's size.

@@ -1,10 +1,9 @@
 """Studying and improving bots: `tournament check`, `sweep`, `cards`, `explain` and `tune`, and `train`."""
 
-import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,15 +17,12 @@ from dragonwood_tui.support.text import fold, listed, numbered, plural, printabl
 if TYPE_CHECKING:
     from ai.specs import BotSpec
     from dragonwood_tui.config.settings import Config
-    from dragonwood_tui.support.files.replacing import OutputFile
     from tournaments.experiments.check import Checkup
     from tournaments.experiments.common import ResultFile
     from tournaments.experiments.explain import Plan
-    from tournaments.experiments.tune import Search
     from tournaments.playing.runner import Runner
     from tournaments.reports.model import Report
     from tournaments.results.statistics import Measured
-    from tournaments.scheduling.schedule import Conditions
 
 _SETTINGS = ("players", "seed", "jobs", "time_limit", "game_time_limit")  # flags that override [tournament]
 _DECIDE_THE_GAMES = ("against", "players", "games", "seed", "time_limit", "game_time_limit")
@@ -43,16 +39,21 @@ def _rivals(flag: str, default: str) -> Callable[[Any], Any]:
     return click.option(flag, metavar="A,B,C", help=words)
 
 
-@dataclass(frozen=True)
 class Bench:
     """Where and how an experiment is played and reported, as the flags that they all share ask."""
 
-    config: "Config"
-    conditions: "Conditions"
-    cluster: str | None
-    out: "OutputFile | None"  # the config's `out` is for standings, so only the flag counts here
-    form: str
-    ascii_only: bool
+    def __init__(self, flags: dict[str, Any]) -> None:
+        from dragonwood_tui.config.settings import expand
+        from dragonwood_tui.support.files.replacing import OutputFile
+        from tournaments import planning
+
+        self.flags = flags
+        given = {name: flags.get(name) for name in _SETTINGS}
+        self.config = options.tournament_settings(flags["config"], flags["variants"], **given)
+        self.conditions = planning.conditions(self.config)
+        self.ascii_only = options.wants_ascii(self.config, flag=flags.get("ascii"))
+        # The config's `out` is for standings, so only the flag counts here.
+        self.out = OutputFile(expand(flags["out"]), [self.config.path]) if flags.get("out") else None
 
     def bots(self, names: str | None) -> list["BotSpec"]:
         """Load the bots that a flag such as --against names, each once."""
@@ -73,46 +74,21 @@ class Bench:
         if self.out:
             self.out.inputs += [file for bot in bots if bot.code for file in files_of(bot.code)]
             click.get_current_context().with_resource(output.writing(self.out))
-        with one_interrupt(), workers_at(self.cluster, self.config.tournament.jobs, output.note) as workers:
+        cluster, jobs = self.flags["cluster"], self.config.tournament.jobs
+        with one_interrupt(), workers_at(cluster, jobs, output.note) as workers:
             yield Runner(workers, output.progress)
 
     def present(self, report: "Report", result: "ResultFile") -> None:
         """Print the report, and write the result to `--out` if that was given."""
         from dragonwood_tui.cli import output
-        from tournaments.experiments.common import dump_experiment
         from tournaments.reports.building import with_provenance
         from tournaments.reports.terminal import summary_lines
 
-        report = with_provenance(report, self.conditions.config, result.bots)
-        output.show_report(report, self.form, ascii_only=self.ascii_only)
+        report = with_provenance(report, self.conditions.config, [result.contest.bot, *result.contest.rivals])
+        output.show_report(report, self.flags["form"], ascii_only=self.ascii_only)
         if self.out:
-            self.out.write(dump_experiment(result, summary_lines(report.for_others())))
+            self.out.write(result.text(summary_lines(report.for_others())))
             output.note(f"The result is in {self.out.path}.")
-
-
-def _on_a_bench(command: Callable[..., None]) -> Callable[..., None]:
-    """Call a command with a `Bench`, in place of those of the shared flags that it has."""
-
-    @functools.wraps(command)
-    def with_bench(*, config: Path | None, variants: tuple[str, ...], **flags: Any) -> None:
-        from dragonwood_tui.config.settings import expand
-        from dragonwood_tui.support.files.replacing import OutputFile
-        from tournaments import planning
-
-        given = {name: flags.pop(name, None) for name in _SETTINGS}
-        settings = options.tournament_settings(config, variants, **given)
-        out = flags.pop("out", None)
-        bench = Bench(
-            settings,
-            planning.conditions(settings),
-            cluster=flags.pop("cluster", None),
-            out=OutputFile(expand(out), [settings.path]) if out else None,
-            form=flags.pop("form", "text"),
-            ascii_only=options.wants_ascii(settings, flag=flags.pop("ascii", None)),
-        )
-        command(bench, **flags)
-
-    return with_bench
 
 
 # check
@@ -124,8 +100,7 @@ def _on_a_bench(command: Callable[..., None]) -> Callable[..., None]:
 @options.bot_argument("bots", nargs=-1, metavar="BOT...")
 @options.entries
 @options.conditions
-@_on_a_bench
-def check(bench: Bench, bots: tuple[str, ...], entries: Path | None) -> None:
+def check(bots: tuple[str, ...], entries: Path | None, **flags: Any) -> None:
     """Check bots for faults, speed and unused rules.
 
     Each plays a few games, here in the terminal, so breakpoint() works. The status is 1 if any fails.
@@ -135,8 +110,8 @@ def check(bench: Bench, bots: tuple[str, ...], entries: Path | None) -> None:
     from tournaments.entries import read_entries
     from tournaments.experiments.check import Checkup
 
-    settings = bench.config
-    texts = options.names_in(*bots)
+    bench = Bench(flags)
+    settings, texts = bench.config, options.names_in(*bots)
     folders = [
         Path(text) for text in texts if not naming.known_base(text, settings.bots)[0] and Path(text).is_dir()
     ]
@@ -213,29 +188,20 @@ def _tell(name: str, checkup: "Checkup") -> bool:
 @options.count("--games", "Games for each value, against each rival.  [default: 2000]")
 @_reporting
 @options.work
-@_on_a_bench
-def sweep(
-    bench: Bench,
-    bot: str,
-    weight: str,
-    low: float,
-    high: float,
-    steps: int,
-    against: str | None,
-    games: int | None,
-) -> None:
+def sweep(bot: str, weight: str, low: float, high: float, steps: int, **flags: Any) -> None:
     """Plot a bot's win rate against one weight or param."""
     from dragonwood_tui.config.settings import ready
     from tournaments.experiments import sweep as sweeping
+    from tournaments.experiments.common import Contest
 
+    bench = Bench(flags)
     subject = bench.config.bot(bot)
     versions = sweeping.versions(subject, weight, low, high, steps)
     if subject.code:
         ready(next(iter(versions.values())), Path(subject.code.folder))  # to refuse a param that it lacks
-    rivals = bench.bots(against) or [subject]
-    with bench.runner([subject, *rivals]) as runner:
-        points = sweeping.play(versions, rivals, bench.conditions, games or sweeping.GAMES, runner)
-    result = sweeping.Sweep(subject, weight, rivals, bench.conditions, points)
+    contest = Contest(subject, bench.bots(flags["against"]) or [subject], bench.conditions)
+    with bench.runner([subject, *contest.rivals]) as runner:
+        result = sweeping.play(contest, weight, versions, flags["games"] or sweeping.GAMES, runner)
     bench.present(sweeping.report_of(result), sweeping.file_of(result))
 
 
@@ -251,14 +217,14 @@ def sweep(
 @options.count("--games", "Games for each enhancement.  [default: 12000, or fewer for a slow bot]")
 @_reporting
 @options.work
-@_on_a_bench
-def cards(bench: Bench, bot: str, games: int | None) -> None:
+def cards(bot: str, games: int | None, **flags: Any) -> None:
     """Measure what each Dragonwood card is worth.
 
     BOT, by default tuned, plays in every seat.
     """
     from tournaments.experiments import cards as valuing
 
+    bench = Bench(flags)
     player = bench.config.bot(bot)
     deals = bench.conditions.deals_for(games or valuing.default_games(player))
     with bench.runner([player]) as runner:
@@ -285,26 +251,24 @@ def cards(bench: Bench, bot: str, games: int | None) -> None:
 )
 @_reporting
 @options.work
-@_on_a_bench
-def explain(bench: Bench, bot: str, against: str | None, games: int | None, watch: str | None) -> None:
+def explain(bot: str, watch: str | None, **flags: Any) -> None:
     """Find the habits that cost a bot the most wins."""
     from ai.specs import STAND_IN
     from tournaments.experiments import explain as explaining
 
-    subject = bench.config.bot(bot)
-    rivals = bench.bots(against) or bench.bots(STAND_IN)
-    plan = explaining.Plan(subject, rivals, bench.conditions, games or 0)
+    bench = Bench(flags)
+    subject, rivals = bench.config.bot(bot), bench.bots(flags["against"]) or bench.bots(STAND_IN)
+    plan = explaining.Plan(subject, rivals, bench.conditions, flags["games"] or 0)
     if watch is not None:
         _watch(bench, plan, watch)
         return
     with bench.runner([subject, *rivals]) as runner:
         result = explaining.explain(plan, runner)
-    bench.present(explaining.report_of(result, watch=_command_to_watch(bot)), explaining.file_of(result))
+    bench.present(explaining.report_of(result, watch=_to_watch(bot, flags)), explaining.file_of(result))
 
 
-def _command_to_watch(bot: str) -> str:
+def _to_watch(bot: str, flags: dict[str, Any]) -> str:
     """Return this command again, with the flags that decide its games, as far as `--watch`."""
-    flags = click.get_current_context().params
     given = [(name, flags[name]) for name in _DECIDE_THE_GAMES]
     given += [("variant", variant) for variant in flags["variants"]]
     given.append(("config", options.inherited("config", flags["config"])))
@@ -333,8 +297,7 @@ def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
         output.note(remark)
     if not 1 <= move <= max(1, len(played.moves)):
         raise BadInput(f"There is no move {move}. Game {game} has {len(played.moves)}.")
-    flags = click.get_current_context().params
-    account = account_for(flags["config"], {"ascii": flags["ascii"]})
+    account = account_for(bench.flags["config"], {"ascii": bench.flags["ascii"]})
     launch(account, record_of(played, game, plan.bot.name), at=move - 1)
 
 
@@ -382,33 +345,31 @@ def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
     "--keep", is_flag=True, help="Keep the result as a bot of that name, without touching your config."
 )
 @options.work
-@_on_a_bench
-def tune(
-    bench: Bench,
-    *,
-    bot: str,
-    opponents: str | None,
-    rules: int | None,
-    only: str | None,
-    step: float,
-    name: str | None,
-    keep: bool,
-    **length: int | None,
-) -> None:
+def tune(bot: str, opponents: str | None, rules: int | None, only: str | None, **flags: Any) -> None:
     """Search for a better version of a bot, and print it as TOML."""
     from dragonwood_tui.cli import output
     from dragonwood_tui.support.processes.machine import one_interrupt
-    from tournaments.experiments.tune import RuleSearch, Tuner, TuningOptions, tunable_values
+    from tournaments.experiments.tune import RuleSearch, Tuner, TuningOptions
 
+    bench, keep = Bench(flags), flags["keep"]
     settings, subject = bench.config, bench.config.bot(bot)
     rivals = [settings.bot(each) for each in options.names_in(opponents or "")]
     rivals = rivals or (bench.bots("tuned") if rules else [subject, *bench.bots("eager,threshold")])
     fitted = tuple(options.names_in(only or ""))
     if only is not None and not fitted:
         raise BadInput("--only names nothing. List weights or params, as in --only risk,wound.")
-    asked = TuningOptions(subject, tuple(rivals), bench.conditions, step, fitted, rules or 0)
-    tuner = (RuleSearch if rules else Tuner)(asked.lasting(**length))
-    name = _name_for(subject, settings, name, keep=keep)
+    asked = TuningOptions(subject, rivals, bench.conditions, flags["step"], fitted, rules or 0)
+    tuner = (RuleSearch if rules else Tuner)(
+        asked.lasting(flags["generations"], flags["games"], flags["budget"])
+    )
+    name = _name_for(subject, settings, flags["name"], keep=keep)
+
+    def print_and_keep(worths: Sequence["Measured"] = ()) -> None:
+        output.show_file(_as_toml(tuner.named(name), settings, worths))
+        if keep:
+            settings.keep(name, tuner.named(name))
+            output.note(f"Kept as {quoted(name)}, which every command now knows.")
+
     with one_interrupt():
         try:
             with bench.runner([subject, *rivals]) as runner:
@@ -417,22 +378,17 @@ def tune(
             if tuner.generation:
                 done = plural(tuner.generation, "generation")
                 output.note(f"Interrupted. This is the best so far, after {done}, unchecked.")
-                _print_and_keep(tuner, name, settings, keep=keep)
+                print_and_keep()
             else:
                 output.note("Interrupted before the first generation was over.")
             raise
         except Problem:
-            # Not on stdout, where a failed command's output may be added to a config.
-            if tuner.generation and rules:
+            if tuner.generation:  # not on stdout, where a failed command's output may be added to a config
                 output.note("The best so far, unchecked, was:")
-                for line in _as_toml(tuner, name, settings).splitlines():
+                for line in _as_toml(tuner.named(name), settings).splitlines():
                     output.note(line)
-            elif tuner.generation:
-                values = tunable_values(tuner.best, bench.conditions.players, fitted)
-                changes = ":".join(f"{key}={value}" for key, value in values.items())
-                output.note(f"The best so far, unchecked, was {bot}:{changes}")
             raise
-        _print_and_keep(tuner, name, settings, keep=keep, worths=checked.worths)
+        print_and_keep(checked.worths)
     output.note(checked.verdict(name, subject.name))
 
 
@@ -464,13 +420,12 @@ def _name_for(bot: "BotSpec", config: "Config", wanted: str | None, *, keep: boo
     return name
 
 
-def _as_toml(tuner: "Search", name: str, config: "Config", worths: Sequence["Measured"] = ()) -> str:
+def _as_toml(best: "BotSpec", config: "Config", worths: Sequence["Measured"] = ()) -> str:
     """Write the best bot as a table for the config. It leaves out the weights that are still `tuned`'s."""
     from ai.specs import built_in
     from dragonwood_tui.config.printing import bot_as_toml, differences
     from tournaments.experiments.common import in_points
 
-    best = replace(tuner.best, name=name, about="")
     code, base = best.code, built_in()["blank" if best.blank else "tuned"]
     if code and code.file and config.path and Path(code.folder) != config.path.parent.absolute():
         # The config would look for the file in its own folder, so give the whole path.
@@ -480,17 +435,6 @@ def _as_toml(tuner: "Search", name: str, config: "Config", worths: Sequence["Mea
         best = replace(best, base=base)
         table = {"extends": base.name, **differences(best)}
     return bot_as_toml(best, table, [f"Worth {in_points(worth)} of win rate." for worth in worths])
-
-
-def _print_and_keep(
-    tuner: "Search", name: str, config: "Config", *, keep: bool, worths: Sequence["Measured"] = ()
-) -> None:
-    from dragonwood_tui.cli import output
-
-    output.show_file(_as_toml(tuner, name, config, worths))
-    if keep:
-        config.keep(name, replace(tuner.best, name=name, about=""))
-        output.note(f"Kept as {quoted(name)}, which every command now knows.")
 
 
 # train
@@ -530,18 +474,15 @@ def train(folder: Path, games: int, seed: int | None, jobs: int | None) -> None:
         weights.make_way()
         if training.played:
             output.note(f"Going on from {training.played:,} games.")
-        if training.played >= games:
-            training.save_weights()  # their file may have been removed, or be older than the checkpoint
-        else:
-            try:
-                with (
-                    workers_at(None, jobs or cores(), output.note) as workers,
-                    output.progress("Games", games, training.played) as add,
-                ):
-                    training.run(games, workers, add)
-            except KeyboardInterrupt:
-                output.note(f"Stopped after {training.played:,} games. The same command goes on from there.")
-                raise
+        try:
+            with (
+                workers_at(None, jobs or cores(), output.note) as workers,
+                output.progress("Games", games, training.played) as add,
+            ):
+                training.run(games, workers, add)
+        except KeyboardInterrupt:
+            output.note(f"Stopped after {training.played:,} games. The same command goes on from there.")
+            raise
     network = training.network()
     for name, rival, players in (
         ("tuned", None, 2),

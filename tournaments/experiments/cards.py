@@ -20,7 +20,7 @@ from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.files.toml_layout import Section as FileSection
 from dragonwood_tui.support.text import listed, plural
-from tournaments.experiments.common import DIGITS, Counts, ResultFile, Wins, figure_keys
+from tournaments.experiments.common import DIGITS, Contest, Counts, ResultFile, Wins, figure_keys
 from tournaments.playing.referee import Referee, RefereedGame
 from tournaments.playing.runner import Runner
 from tournaments.reports.building import changed_cards
@@ -286,8 +286,8 @@ def file_of(values: CardValues) -> ResultFile:
         "enhancements": worths,
         "cards": [_card_table(card.name, values.ordinary) for card in values.cards],
     }
-    about = {"bot": values.bot.name, "games": values.games, "forfeits": len(values.faults)}
-    return ResultFile("cards", values.conditions, [values.bot], about, results, sections)
+    about = {"games": values.games, "forfeits": len(values.faults)}
+    return ResultFile("cards", Contest(values.bot, [], values.conditions), about, results, sections)
 
 
 def _card_table(name: str, totals: CardTotals) -> Toml:

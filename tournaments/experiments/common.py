@@ -4,9 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import inf, sqrt
 from operator import add
-from typing import Self
-
-from msgspec import Struct
+from typing import NamedTuple, Self
 
 from ai.specs import BotSpec
 from dragonwood_tui.config.cards import changes_in
@@ -14,6 +12,7 @@ from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.files.replacing import RESULT_FORMATS
 from dragonwood_tui.support.files.schema import Toml
 from dragonwood_tui.support.files.toml_layout import Section, dump_readable
+from dragonwood_tui.support.text import listed
 from dragonwood_tui.support.version import VERSION
 from tournaments.playing.referee import RefereedGame
 from tournaments.playing.runner import Runner
@@ -21,7 +20,7 @@ from tournaments.playing.study import Scoring
 from tournaments.playing.tally import Tally
 from tournaments.results import statistics
 from tournaments.results.statistics import Measured, Stratum
-from tournaments.scheduling.schedule import Conditions, salt_of
+from tournaments.scheduling.schedule import Conditions, Lineup, salt_of
 
 FORMAT = RESULT_FORMATS["experiment"]
 DIGITS = 4  # the decimals to which a rate is written
@@ -47,6 +46,11 @@ class Results:
         """The games against all rivals together."""
         return sum(tally.games for tally in self.tallies)
 
+    @property
+    def win_rate(self) -> Measured:
+        """Its share of the wins in those games."""
+        return win_rate(self.tallies)
+
     def gain_over(self, other: "Results") -> Measured:
         """How much higher its win rate is than that of a version that played the same deals.
 
@@ -59,33 +63,44 @@ class Results:
         return Measured(mean, max(-1.0, mean - doubt), min(1.0, mean + doubt))
 
 
-def play_versions(
-    runner: Runner,
-    conditions: Conditions,
-    versions: Sequence[BotSpec],
-    rivals: Sequence[BotSpec],
-    deals: int,
-    *,
-    purpose: str,
-    stage: object,
-) -> list[Results]:
-    """Play each version against each rival. The version has the first place, and the rival all the others.
+@dataclass(frozen=True)
+class Contest:
+    """A bot, and the rivals that it is studied against. Each rival in turn fills all the other seats."""
 
-    The deals depend on the seed, the `purpose`, the `stage` and the rival's name, so every version gets the
-    same ones and their luck cancels.
-    """
-    others, salts = conditions.players - 1, [salt_of(purpose, conditions.seed, stage, r.name) for r in rivals]
-    studies = [
-        Scoring(conditions.lineup([bot, *[rival] * others], salt, sides=(1, *[0] * others)))
-        for bot in versions
-        for rival, salt in zip(rivals, salts, strict=True)
-    ]
-    totals = runner.totals(studies, deals)
-    by_version = [totals[start : start + len(rivals)] for start in range(0, len(totals), len(rivals))]
-    return [
-        Results([scores.tally for scores in own], [wins for scores in own for wins in scores.leads])
-        for own in by_version
-    ]
+    bot: BotSpec
+    rivals: Sequence[BotSpec]
+    conditions: Conditions
+
+    def __str__(self) -> str:
+        return f"{self.bot.name} against {listed(rival.name for rival in self.rivals)}"
+
+    def games_in(self, deals: int) -> int:
+        """Count the games in which one bot plays this many deals against every rival."""
+        return deals * self.conditions.players * len(self.rivals)
+
+    def lineup(self, version: BotSpec, rival: BotSpec, salt: int) -> Lineup:
+        """Return a line-up in which a version of the bot has the first place."""
+        others = self.conditions.players - 1
+        return self.conditions.lineup([version, *[rival] * others], salt, sides=(1, *[0] * others))
+
+    def play(
+        self, runner: Runner, versions: Sequence[BotSpec], deals: int, purpose: str, stage: object
+    ) -> list[Results]:
+        """Play each version of the bot against each rival.
+
+        The deals depend on the seed, the `purpose`, the `stage` and the rival's name, so every version gets
+        the same ones and their luck cancels.
+        """
+        studies = [
+            Scoring(self.lineup(version, rival, salt_of(purpose, self.conditions.seed, stage, rival.name)))
+            for version in versions
+            for rival in self.rivals
+        ]
+        totals, rivals = runner.totals(studies, deals), len(self.rivals)
+        return [
+            Results([scores.tally for scores in own], [wins for scores in own for wins in scores.leads])
+            for own in (totals[start : start + rivals] for start in range(0, len(totals), rivals))
+        ]
 
 
 def in_points(gain: Measured) -> str:
@@ -135,35 +150,35 @@ class Wins(Counts):
         return Measured(wins / max(1, self.games), low, high)
 
 
-class ResultFile(Struct, frozen=True):
+class ResultFile(NamedTuple):
     """What an experiment's file holds. Nothing in it may depend on the machine or on `--jobs`."""
 
     kind: str  # the command, such as "sweep"
-    conditions: Conditions
-    bots: Sequence[BotSpec]
+    contest: Contest
     about: Toml  # more keys for `[experiment]`, such as the number of games
     results: Toml  # its own tables
     sections: Sequence[Section]  # the order of those tables, and a comment for each
+
+    def text(self, header: Sequence[str]) -> str:
+        """Return the file's text, which opens with the `header` lines as a comment."""
+        bot, rivals, conditions = self.contest.bot, self.contest.rivals, self.contest.conditions
+        about = {
+            "kind": self.kind,
+            "version": VERSION,
+            "players": conditions.players,
+            "seed": conditions.seed,
+            "variants": list(conditions.variants),
+            **({"cards": changes} if (changes := changes_in(conditions.deck)) else {}),
+            "bot": bot.name,
+            **({"against": [rival.name for rival in rivals]} if rivals else {}),
+            **self.about,
+            "bots": {each.name: each.table() for each in (bot, *rivals)},
+        }
+        data = {"format": FORMAT, **self.results, "experiment": about}
+        return dump_readable(data, header, [*self.sections, *_SECTIONS])
 
 
 def figure_keys(key: str, figure: Measured) -> Toml:
     """Return a figure under this key, and its interval under KEY_interval."""
     value, low, high = (round(each, DIGITS) for each in figure)
     return {key: value, f"{key}_interval": [low, high]}
-
-
-def dump_experiment(experiment: ResultFile, header: Sequence[str]) -> str:
-    """Return the text of an experiment's file, which opens with the `header` lines as a comment."""
-    conditions = experiment.conditions
-    about = {
-        "kind": experiment.kind,
-        "version": VERSION,
-        "players": conditions.players,
-        "seed": conditions.seed,
-        "variants": list(conditions.variants),
-        **({"cards": changes} if (changes := changes_in(conditions.deck)) else {}),
-        **experiment.about,
-        "bots": {bot.name: bot.table() for bot in experiment.bots},
-    }
-    data = {"format": FORMAT, **experiment.results, "experiment": about}
-    return dump_readable(data, header, [*experiment.sections, *_SECTIONS])

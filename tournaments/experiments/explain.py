@@ -26,14 +26,13 @@ from dragonwood_tui.support.files.toml_layout import Section as FileSection
 from dragonwood_tui.support.text import listed, percent, plural
 from tournaments.experiments.common import (
     DIGITS,
+    Contest,
     Counts,
     ResultFile,
     Results,
     Wins,
     figure_keys,
     in_points,
-    play_versions,
-    win_rate,
 )
 from tournaments.experiments.replay import Replay, replay
 from tournaments.playing.games import CERTAIN
@@ -53,7 +52,7 @@ from tournaments.reports.model import (
 )
 from tournaments.results import statistics
 from tournaments.results.statistics import Measured
-from tournaments.scheduling.schedule import Conditions, Lineup, check_game_count, salt_of
+from tournaments.scheduling.schedule import Lineup, check_game_count, salt_of
 
 GAMES = 360  # against each rival, unless the user gives another number
 GAMES_WITH_SEARCH = 24  # the same, if a bot searches
@@ -66,12 +65,9 @@ LISTED = 4  # habits that a report tells of, and for which remedies are tried
 
 
 @dataclass(frozen=True)
-class Plan:
-    """The games in which a bot is judged. Each rival in turn fills all the other seats."""
+class Plan(Contest):
+    """The games in which a bot is judged."""
 
-    bot: BotSpec
-    rivals: Sequence[BotSpec]
-    conditions: Conditions
     asked_for: int = 0  # games against each rival; 0 is the usual number
 
     @property
@@ -81,20 +77,13 @@ class Plan:
         return self.conditions.deals_for(self.asked_for or (GAMES_WITH_SEARCH if searches else GAMES))
 
     @property
-    def games_each(self) -> int:
-        """The games against each rival."""
-        return self.deals * self.conditions.players
-
-    @property
     def games(self) -> int:
         """The games against all rivals together."""
-        return self.games_each * len(self.rivals)
+        return self.games_in(self.deals)
 
-    def lineup(self, index: int) -> Lineup:
-        """The line-up against one rival. Its deals do not depend on the bot, which has the first place."""
-        conditions, rival = self.conditions, self.rivals[index]
-        bots = [self.bot, *[rival] * (conditions.players - 1)]
-        return conditions.lineup(bots, salt_of("explain", conditions.seed, rival.name))
+    def against(self, rival: BotSpec) -> Lineup:
+        """The line-up against one rival. Its deals do not depend on the bot."""
+        return self.lineup(self.bot, rival, salt_of("explain", self.conditions.seed, rival.name))
 
 
 class Example(NamedTuple):
@@ -150,7 +139,8 @@ class Explanation:
 def explain(plan: Plan, runner: Runner) -> Explanation:
     """Judge a bot's games, and try remedies for its costliest habits if it can use rules."""
     check_game_count(plan.games)
-    studies = [_Judging(plan.lineup(index), index * plan.games_each) for index in range(len(plan.rivals))]
+    games_each = plan.games // len(plan.rivals)
+    studies = [_Judging(plan.against(rival), index * games_each) for index, rival in enumerate(plan.rivals)]
     with runner.counting("Games", plan.games):
         totals = sum(runner.totals(studies, plan.deals), _Totals())
     findings = [totals.finding(habit) for habit in Habit if habit in totals.examples]
@@ -171,8 +161,8 @@ def game_again(plan: Plan, number: int) -> Replay:
     """Play one of a plan's games again. They count from 1."""
     if not 1 <= number <= plan.games:
         raise BadInput(f"There is no game {number}. Choose from 1 to {plan.games}.")
-    index, game = divmod(number - 1, plan.games_each)
-    return replay(plan.lineup(index), game)
+    index, game = divmod(number - 1, plan.games // len(plan.rivals))
+    return replay(plan.against(plan.rivals[index]), game)
 
 
 # Judging
@@ -347,30 +337,21 @@ class _Trials:
     """
 
     def __init__(self, plan: Plan, runner: Runner, stage: str) -> None:
-        self.plan, self.runner, self.stage = plan, runner, stage
-        self.rivals = [replace(r, playouts=0, network=True) if r.playouts else r for r in plan.rivals]
+        rivals = [replace(each, playouts=0, network=True) if each.playouts else each for each in plan.rivals]
+        self.contest, self.runner, self.stage = replace(plan, rivals=rivals), runner, stage
         self.deals = min(plan.deals, _MOST_ROUND_DEALS)
-        self.games = self.deals * plan.conditions.players * len(plan.rivals)  # of one bot in a round
+        self.games = plan.games_in(self.deals)  # of one bot in a round
         self.results: dict[Remedy | None, Results] = {}  # None is the bot as it is
 
     def play(self, number: int, remedies: Collection[Remedy]) -> dict[Remedy, RemedyTrial]:
         """Play the next round with those remedies that are still in, and return how each has fared so far."""
-        bot, results = self.plan.bot, self.results
+        bot, results = self.contest.bot, self.results
         versions = [bot, *(remedy.applied_to(bot) for remedy in remedies)]
-        stage = self.stage, number
-        played = play_versions(
-            self.runner,
-            self.plan.conditions,
-            versions,
-            self.rivals,
-            self.deals,
-            purpose="explain",
-            stage=stage,
-        )
+        played = self.contest.play(self.runner, versions, self.deals, "explain", (self.stage, number))
         for remedy, new in zip([None, *remedies], played, strict=True):
             results[remedy] = results[remedy] + new if remedy in results else new
         return {
-            remedy: RemedyTrial(remedy, win_rate(own.tallies), own.gain_over(results[None]), own.games)
+            remedy: RemedyTrial(remedy, own.win_rate, own.gain_over(results[None]), own.games)
             for remedy, own in results.items()
             if remedy and remedy in remedies
         }
@@ -472,7 +453,7 @@ def report_of(result: Explanation, *, watch: str = "") -> Report:
         headline=headline,
         verdict=headline + rest,
         main=Section("Habits", table=Table("Habit", _COLUMNS, rows) if rows else None, notes=notes),
-        size=[f"{plan.bot.name} against {listed(r.name for r in plan.rivals)}", plural(plan.games, "game")],
+        size=[str(plan), plural(plan.games, "game")],
         conditions=plan.conditions.in_words(),
         faults=[
             Fault(
@@ -566,7 +547,7 @@ _SECTIONS = (
 
 def file_of(result: Explanation) -> ResultFile:
     """Return an explanation as `--out` writes it."""
-    plan, totals = result.plan, result.totals
+    totals = result.totals
     play = {
         "judged": totals.wins.games,
         "decisions": totals.decisions,
@@ -579,8 +560,7 @@ def file_of(result: Explanation) -> ResultFile:
         results["forfeits"] = [
             {"bot": first.bot, "games": forfeits[first], **first._asdict()} for first in forfeits
         ]
-    about = {"bot": plan.bot.name, "against": [rival.name for rival in plan.rivals], "games": plan.games}
-    return ResultFile("explain", plan.conditions, [plan.bot, *plan.rivals], about, results, _SECTIONS)
+    return ResultFile("explain", result.plan, {"games": result.plan.games}, results, _SECTIONS)
 
 
 def _habit(finding: Finding) -> Toml:

@@ -1,7 +1,6 @@
 """`tournament sweep`: a bot's win rate against one of its weights or params."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ai import specs
@@ -10,41 +9,27 @@ from ai.specs import BotSpec
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.toml_layout import Section as FileSection
 from dragonwood_tui.support.text import fold, listed, plural
-from tournaments.experiments.common import ResultFile, figure_keys, play_versions, win_rate
+from tournaments.experiments.common import Contest, ResultFile, Results, figure_keys
 from tournaments.playing.runner import Runner
 from tournaments.reports.building import INTERVAL, WIN_RATE
 from tournaments.reports.model import Fault, Report, Row, Section, Table
-from tournaments.results.statistics import Measured
-from tournaments.scheduling.schedule import Conditions, check_game_count
+from tournaments.scheduling.schedule import check_game_count
 
 GAMES = 2000  # for each value and rival, unless the user gives another number
 
 
 @dataclass(frozen=True)
-class Point:
-    """How the bot fared with one value of the weight."""
-
-    value: float
-    wins: Measured
-    games: int
-    forfeits: int
-    fault: str  # the first, if there were forfeits
-
-
-@dataclass(frozen=True)
 class Sweep:
-    """A whole sweep: what was played, and how each value fared."""
+    """How a bot fared with each value of one weight."""
 
-    bot: BotSpec
+    contest: Contest
     weight: str
-    rivals: Sequence[BotSpec]
-    conditions: Conditions
-    points: Sequence[Point]
+    results: dict[float, Results]
 
     @property
-    def best(self) -> Point:
+    def best(self) -> float:
         """The value that won most."""
-        return max(self.points, key=lambda point: point.wins.value)
+        return max(self.results, key=lambda value: self.results[value].win_rate.value)
 
 
 def versions(bot: BotSpec, weight: str, low: float, high: float, steps: int) -> dict[float, BotSpec]:
@@ -67,70 +52,57 @@ def _is_whole_number(bot: BotSpec, weight: str) -> bool:
     return weight.lower() == "playouts"
 
 
-def play(
-    versions: dict[float, BotSpec],
-    rivals: Sequence[BotSpec],
-    conditions: Conditions,
-    games: int,
-    runner: Runner,
-) -> list[Point]:
+def play(contest: Contest, weight: str, versions: dict[float, BotSpec], games: int, runner: Runner) -> Sweep:
     """Play each version this many games against every rival, on the same deals."""
-    deals, bots = conditions.deals_for(games), list(versions.values())
-    check_game_count(total := deals * conditions.players * len(bots) * len(rivals))
+    deals = contest.conditions.deals_for(games)
+    check_game_count(total := len(versions) * contest.games_in(deals))
     with runner.counting("Games", total):
-        played = play_versions(runner, conditions, bots, rivals, deals, purpose="sweep", stage=0)
-    points = []
-    for value, results in zip(versions, played, strict=True):
-        tallies = results.tallies
-        faults = [fault.fault for tally in tallies for entrant in tally.entrants for fault in entrant.faults]
-        forfeits = sum(tally.forfeited for tally in tallies)
-        points.append(Point(value, win_rate(tallies), results.games, forfeits, faults[0] if faults else ""))
-    return points
+        results = contest.play(runner, list(versions.values()), deals, "sweep", stage=0)
+    return Sweep(contest, weight, dict(zip(versions, results, strict=True)))
 
 
 def report_of(sweep: Sweep) -> Report:
     """Report a sweep with a row for each value, all drawn on one scale, and say which value did best."""
-    points, best = sweep.points, sweep.best
-    close = [f"{point.value:g}" for point in points if point is not best and point.wins.high >= best.wins.low]
+    conditions, best = sweep.contest.conditions, sweep.best
+    rates = {value: results.win_rate for value, results in sweep.results.items()}
+    close = [f"{value:g}" for value, rate in rates.items() if value != best and rate.high >= rates[best].low]
     doubt = f", though its interval overlaps that of {listed(close)}" if close else ""
-    rows = [Row(f"{each.value:g}", [each.wins.value, each.wins.interval], bar=each.wins) for each in points]
-    table = Table(sweep.weight, [WIN_RATE, INTERVAL], rows, "win rate", 1 / sweep.conditions.players)
+    rows = [Row(f"{value:g}", [rate.value, rate.interval], bar=rate) for value, rate in rates.items()]
+    table = Table(sweep.weight, [WIN_RATE, INTERVAL], rows, "win rate", 1 / conditions.players)
     faults = []
-    if faulty := [point for point in points if point.forfeits]:
-        spoilt, first = plural(sum(point.forfeits for point in faulty), "game"), faulty[0]
-        faults.append(Fault("Forfeits", f"spoilt {spoilt}. First, at {first.value:g}, a bot {first.fault}"))
-    headline = f"Best here: {sweep.weight} = {best.value:g}"
+    if spoilt := sum(map(_forfeits, sweep.results.values())):
+        value, first = next(item for item in sweep.results.items() if _forfeits(item[1]))
+        fault = next(each.fault for tally in first.tallies for bot in tally.entrants for each in bot.faults)
+        faults.append(
+            Fault("Forfeits", f"spoilt {plural(spoilt, 'game')}. First, at {value:g}, a bot {fault}")
+        )
+    headline = f"Best here: {sweep.weight} = {best:g}"
     return Report(
         kind="sweep",
         headline=headline,
         verdict=f"{headline}{doubt}.",
         main=Section("Win rates", "Every value plays the same deals.", table),
-        size=[
-            f"{sweep.bot.name} against {listed(rival.name for rival in sweep.rivals)}",
-            f"{plural(best.games, 'game')} for each value",
-        ],
-        conditions=sweep.conditions.in_words(),
+        size=[str(sweep.contest), f"{plural(sweep.results[best].games, 'game')} for each value"],
+        conditions=conditions.in_words(),
         faults=faults,
     )
+
+
+def _forfeits(results: Results) -> int:
+    return sum(tally.forfeited for tally in results.tallies)
 
 
 def file_of(sweep: Sweep) -> ResultFile:
     """Return a sweep as `--out` writes it."""
     values = [
         {
-            "value": point.value,
-            **figure_keys("win_rate", point.wins),
-            "games": point.games,
-            "forfeits": point.forfeits,
+            "value": value,
+            **figure_keys("win_rate", own.win_rate),
+            "games": own.games,
+            "forfeits": _forfeits(own),
         }
-        for point in sweep.points
+        for value, own in sweep.results.items()
     ]
-    about = {
-        "bot": sweep.bot.name,
-        "against": [rival.name for rival in sweep.rivals],
-        "weight": sweep.weight,
-        "best": sweep.best.value,
-    }
     section = FileSection("values", "How each value fared. Rates are from 0 to 1, and intervals are at 95%.")
-    bots = [sweep.bot, *sweep.rivals]
-    return ResultFile("sweep", sweep.conditions, bots, about, {"values": values}, [section])
+    about = {"weight": sweep.weight, "best": sweep.best}
+    return ResultFile("sweep", sweep.contest, about, {"values": values}, [section])

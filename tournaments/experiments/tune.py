@@ -16,12 +16,12 @@ from dragonwood_tui.engine.scoring import WIN
 from dragonwood_tui.support.errors import BadInput, Problem, import_extra
 from dragonwood_tui.support.files.schema import Toml, pick
 from dragonwood_tui.support.text import quoted
-from tournaments.experiments.common import Results, in_points, play_versions, win_rate
+from tournaments.experiments.common import Contest, in_points, win_rate
 from tournaments.playing.runner import Runner
 from tournaments.playing.tally import Tally
 from tournaments.reports.building import REDEFINED, is_redefined
 from tournaments.results.statistics import Measured
-from tournaments.scheduling.schedule import Conditions, check_game_count
+from tournaments.scheduling.schedule import check_game_count
 
 POPULATION = 24
 GENERATIONS = 30
@@ -89,12 +89,9 @@ def _bots_played(rules: int) -> tuple[int, int]:
 
 
 @dataclass(frozen=True)
-class TuningOptions:
+class TuningOptions(Contest):
     """Which bot to tune, against whom, and for how long."""
 
-    bot: BotSpec
-    opponents: tuple[BotSpec, ...]  # each fills all the other seats
-    conditions: Conditions
     step: float  # how far the search first looks, as a share of each value
     only: tuple[str, ...] = ()  # the weights and params to fit; all of them if empty
     rules: int = 0  # the most that a search over the rules may leave; 0 leaves them as they are
@@ -116,12 +113,11 @@ class TuningOptions:
             return replace(self, generations=generations, deals=deals, check_deals=CHECK_SHARE * deals)
         if generations:
             raise BadInput("--budget and --generations both set the length. Give one.")
-        games_per_deal = len(self.opponents) * self.conditions.players  # of one bot, against every opponent
-        affordable = budget // games_per_deal
+        affordable = budget // self.games_in(1)
         per_generation, in_check = _bots_played(self.rules)
         shortest = per_generation + in_check  # with one deal for each
         if affordable < shortest:
-            raise BadInput(f"One generation and its check need a --budget of {shortest * games_per_deal}.")
+            raise BadInput(f"One generation and its check need a --budget of {self.games_in(shortest)}.")
         full_check = in_check * CHECK_SHARE
         wanted = shortest if games else _LEAST_GENERATIONS * per_generation + full_check
         deals = max(1, min(deals, affordable // wanted))
@@ -149,8 +145,7 @@ class TuningOptions:
     def total(self) -> int:
         """The most games that all generations and the check may take."""
         per_generation, in_check = _bots_played(self.rules)
-        deals = self.generations * per_generation * self.deals + in_check * self.check_deals
-        return deals * len(self.opponents) * self.conditions.players
+        return self.games_in(self.generations * per_generation * self.deals + in_check * self.check_deals)
 
 
 class Checked(NamedTuple):
@@ -175,6 +170,10 @@ class Search:
         self.best = options.bot
         self.generation = 0
 
+    def named(self, name: str) -> BotSpec:
+        """Return the best so far as a new bot."""
+        return replace(self.best, name=name, about="")
+
     def improve(self, runner: Runner) -> None:
         """Play one generation, and update `best`."""
         raise NotImplementedError
@@ -189,10 +188,10 @@ class Search:
             while self.generation < options.generations:
                 self.improve(runner)
                 self.generation += 1
-                (results,) = self._play(runner, [self.best], options.opponents, options.deals, "progress")
+                (results,) = options.play(runner, [self.best], options.deals, "tune", "progress")
                 against = ", ".join(
                     f"{win_rate([tally]).value:.1%} v {rival.name}"
-                    for rival, tally in zip(options.opponents, results.tallies, strict=True)
+                    for rival, tally in zip(options.rivals, results.tallies, strict=True)
                 )
                 note(f"Generation {self.generation} of {options.generations}: the best so far wins {against}")
             self.tidy(runner)
@@ -207,14 +206,12 @@ class Search:
             options.bot,
             *(replace(best, rules=editing.without(rules, n)) for n in range(len(rules))),
         ]
-        after, before, *lacking = self._play(
-            runner, versions, options.opponents, options.check_deals, "check"
-        )
+        after, before, *lacking = options.play(runner, versions, options.check_deals, "tune", "check")
         games = after.tallies[0].games
         note(f"Checked on {games:,} fresh games against each{f', with {config}' if config else ''}:")
-        for rival, old, new in zip(options.opponents, before.tallies, after.tallies, strict=True):
+        for rival, old, new in zip(options.rivals, before.tallies, after.tallies, strict=True):
             note(f"  v {rival.name}: before {_in_words(old)}, after {_in_words(new)}")
-        for name in {bot.name: bot for bot in (options.bot, *options.opponents) if is_redefined(bot)}:
+        for name in {bot.name: bot for bot in (options.bot, *options.rivals) if is_redefined(bot)}:
             note(f"{name} {REDEFINED}")
         return Checked(after.gain_over(before), [after.gain_over(each) for each in lacking])
 
@@ -225,20 +222,13 @@ class Search:
         """
         options = self.options
         itself = None if options.rules else options.bot.name
-        rivals = [self.best if rival.name == itself else rival for rival in options.opponents]
-        results = self._play(runner, bots, rivals, deals, stage)
+        rivals = [self.best if rival.name == itself else rival for rival in options.rivals]
+        results = Contest(options.bot, rivals, options.conditions).play(runner, bots, deals, "tune", stage)
         played = [tally for each in results for tally in each.tallies]
         if all(tally.entrants[0].forfeits == tally.games for tally in played):
             fault = played[0].entrants[0].faults[0].fault
             raise Problem(f"{quoted(options.bot.name)} forfeited every game. First it {fault}")
         return [fsum(map(_fitness, each.tallies)) / len(rivals) for each in results]
-
-    def _play(
-        self, runner: Runner, bots: Sequence[BotSpec], rivals: Sequence[BotSpec], deals: int, stage: object
-    ) -> list[Results]:
-        return play_versions(
-            runner, self.options.conditions, bots, rivals, deals, purpose="tune", stage=stage
-        )
 
 
 class Tuner(Search):
