@@ -25,7 +25,7 @@ from dragonwood_tui.support.files.schema import convert
 from dragonwood_tui.support.text import fold, quoted
 from tournaments.entries import Entries, check_size, read_entries
 from tournaments.scheduling.comparison import MARGIN, Comparison
-from tournaments.scheduling.schedule import MAX_GAMES, Conditions, Schedule
+from tournaments.scheduling.schedule import Conditions, Schedule
 
 
 class EnteredTwice(BadInput):
@@ -102,8 +102,9 @@ def comparison(
     old: BotSpec,
     rivals: Sequence[BotSpec] = (),
     *,
-    margin: float = MARGIN,
-    most_games: int = MAX_GAMES,
+    margin: float | None = None,
+    most_games: int = 0,
 ) -> Comparison:
-    """Schedule a comparison, which gives up after `most_games` in all."""
+    """Schedule a comparison, which gives up after `most_games` in all, unless that is 0."""
+    margin = MARGIN if margin is None else margin
     return Comparison((new, old, *rivals), conditions(config), games=1, margin=margin).limited_to(most_games)

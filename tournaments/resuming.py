@@ -27,7 +27,7 @@ from tournaments.results.standings import Settings, Standings
 from tournaments.results.summary import Run
 from tournaments.scheduling.balance import completed
 from tournaments.scheduling.comparison import Comparison
-from tournaments.scheduling.schedule import MAX_GAMES, Schedule, salt_of
+from tournaments.scheduling.schedule import Schedule, salt_of
 
 T = TypeVar("T")
 
@@ -122,7 +122,7 @@ def _rescheduled(
     if isinstance(then, Comparison):
         if retired or [bot.name for bot in entrants] != [bot.name for bot in then.entrants]:
             raise BadInput("The bots of a comparison cannot change.")
-        return replace(then, entrants=entrants).limited_to(games or MAX_GAMES)
+        return replace(then, entrants=entrants).limited_to(games)
     if not same_field and len({bot.name for bot in entrants}) < len(entrants):
         raise BadInput("A match with one bot in several seats cannot take other entrants.")
     most = lineups or then.most_lineups

@@ -6,10 +6,10 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
-from copy import copy
+from dataclasses import replace
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec import structs
 
 from ai.external.code import files_of
 from dragonwood_tui.support.errors import Problem, trying_to
@@ -54,10 +54,10 @@ class Tournament:
         inputs: Iterable[Path | None] = (),
     ) -> None:
         self.run = plan if isinstance(plan, Run) else Run.new(plan)
-        self.schedule, self.notes = self.run.schedule, self.run.notes
+        self.notes: list[str] = []
         self.standings: Standings | None = None
-        self._stop, self._lock = threading.Event(), threading.Lock()
-        self._counted_until = self._checkpoint_due = 0.0  # times on `time.perf_counter`
+        self._stop = threading.Event()
+        self._checkpoint_due = 0.0  # on `time.perf_counter`
         self._rows_asked_for = games_out is not None
         if out and not games_out and self.run.info.games_out:
             games_out = out.parent / self.run.info.games_out
@@ -65,13 +65,13 @@ class Tournament:
         self.run.info.games_out = _path_from(out, games_out) if out and games_out else ""
         if out and games_out and os.path.realpath(games_out) == os.path.realpath(out):
             raise CannotWrite(games_out, "the standings go there")
-        loaded = [bot.code for bot in self.schedule.entrants if bot.code and bot.code.folder]
+        loaded = [bot.code for bot in self.run.schedule.entrants if bot.code and bot.code.folder]
         inputs = [*inputs, *(file for code in loaded for file in files_of(code))]
         self._out = OutputFile(out, inputs, self._is_same_result) if out else None
-        self.games_file = GamesFile(games_out, inputs, self.schedule) if games_out else None
+        self.games_file = GamesFile(games_out, inputs, self.run.schedule) if games_out else None
         self._files = [file for file in (self._out, self.games_file) if file]
         with ExitStack() as claims:
-            claims.callback(self._note_what_was_kept)
+            claims.callback(lambda: self.notes.extend(file.note for file in self._files if file.note))
             for file in self._files:
                 claims.enter_context(file)
             self._claims = claims.pop_all()
@@ -83,10 +83,8 @@ class Tournament:
 
     def so_far(self) -> Standings:
         """The standings after the games that have been played."""
-        with self._lock:
-            run = copy(self.run)
-            run.tallies, run.info = run.tallies.copy(), replace(run.info, thinking=run.info.thinking.copy())
-        return summarise(run)
+        run = self.run  # read once, since a comparison replaces it at each look
+        return summarise(replace(run, tallies=run.tallies.copy()))
 
     def stop(self) -> None:
         """Make `play` save the games so far and return, within a moment."""
@@ -103,14 +101,16 @@ class Tournament:
     ) -> None:
         """Play the games that are missing, and write the standings, even after Ctrl-C or a failure.
 
-        `progress` is called with the number of games in each batch, and `say` with news of the workers. In
-        the `background`, no bot runs in this process and none may print.
+        `progress` is called with the number of games in each batch, and `say` with the run's notes and with
+        news of the workers. In the `background`, no bot runs in this process and none may print.
         """
         with self._claims, ExitStack() as finishing, suppress(Stopped):
+            for note in self.run.notes:
+                say(note)
             if self.run.complete:
                 self._begin(finishing)
                 return
-            jobs = min(jobs, self.schedule.total // self.schedule.players)
+            jobs = min(jobs, self.run.schedule.total // self.run.schedule.players)
             with workers_at(cluster, jobs, say, background=background) as workers:
                 self._begin(finishing)
                 self._checkpoint()
@@ -138,49 +138,42 @@ class Tournament:
             self.notes.append(f"{games.path} no longer holds this run's games, so it is left alone.")
 
     def _play(self, runner: Runner, progress: Callable[[int], None]) -> None:
-        run, schedule = self.run, self.schedule
+        schedule, info = self.run.schedule, self.run.info
         formats = self.games_file.row_formats if self.games_file else [None] * len(schedule.lineups)
         studies = [Scoring(*pair) for pair in zip(schedule.lineups, formats, strict=True)]
-        self._counted_until = time.perf_counter()
+        began = time.perf_counter() - info.seconds
 
-        def play_parts(parts: Sequence[tuple[int, range]], tallies: list[Tally]) -> list[list[int]]:
-            """Add to the tallies, and return the leads of the new deals, by line-up."""
-            leads: list[list[int]] = [[] for _ in studies]
+        def play_parts(parts: Sequence[tuple[int, range]], tallies: list[Tally]) -> Counter[int]:
+            """Add to the tallies. In a comparison, return each deal's lead over all the line-ups."""
+            leads: Counter[int] = Counter()
             for batch in runner.play(studies, parts):
+                scores, thinking = batch.totals, info.thinking.copy()  # which `so_far` may be reading
+                for name, clock in zip(schedule.lineups[batch.index].names, scores.clocks, strict=True):
+                    thinking[name] = thinking.get(name, Thinking()) + clock
+                leads.update(dict(zip(batch.deals, scores.leads, strict=False)))
                 with interrupts_held():
                     if self.games_file:
-                        self.games_file.add(batch.totals.rows)
-                    leads[batch.index] += batch.totals.leads
-                    tallies[batch.index] += batch.totals.tally
-                    run.info.jobs, run.info.compiled = runner.workers.size, not runner.workers.why_interpreted
-                    self._add_times(schedule.lineups[batch.index].names, batch.totals.clocks)
-                    progress(batch.totals.tally.games)
+                        self.games_file.add(scores.rows)
+                    tallies[batch.index] += scores.tally
+                    info.thinking, info.seconds = thinking, time.perf_counter() - began
+                    info.jobs, info.compiled = runner.workers.size, not runner.workers.why_interpreted
+                    progress(scores.tally.games)
                 if time.perf_counter() >= self._checkpoint_due:
                     with suppress(Problem):  # play on: if the disk stays full, the last write will say so
                         self._checkpoint()
             return leads
 
         if not isinstance(schedule, Comparison):
-            play_parts(schedule.rounds([tally.deals for tally in run.tallies]), run.tallies)
+            play_parts(schedule.rounds([tally.deals for tally in self.run.tallies]), self.run.tallies)
             return
-        while not run.complete:  # these games count only once every line-up has reached the next look
+        while not (run := self.run).complete:  # games count only once every line-up has reached the next look
             tallies = run.tallies.copy()
             deals = range(tallies[0].deals, min(schedule.deals, next_look(tallies[0].deals)))
             # Expect only half the forecast, so that no pool is started too late to make up for its cost.
-            ahead = schedule.more_games(run.leads) // 2 if run.info.seconds > _FORECAST_AFTER else 0
+            ahead = schedule.more_games(run.leads) // 2 if info.seconds > _FORECAST_AFTER else 0
             with runner.counting("Games", min(ahead, schedule.total - run.played)):
                 leads = play_parts([(index, deals) for index in range(len(studies))], tallies)
-            with interrupts_held(), self._lock:
-                run.tallies, run.leads = tallies, run.leads + Counter(map(sum, zip(*leads, strict=True)))
-
-    def _add_times(self, names: tuple[str, ...], clocks: list[Thinking]) -> None:
-        """Add the time since the last batch to the run's, and this batch's to its bots'."""
-        info, now = self.run.info, time.perf_counter()
-        with self._lock:
-            info.seconds += now - self._counted_until
-            self._counted_until = now
-            for name, clock in zip(names, clocks, strict=True):
-                info.thinking[name] = info.thinking.get(name, Thinking()) + clock
+            self.run = replace(run, tallies=tallies, leads=run.leads + Counter(leads.values()))
 
     def _checkpoint(self) -> None:
         """Write the standings so far, and put the next checkpoint off, for longer if this one was slow."""
@@ -226,10 +219,7 @@ class Tournament:
     def _is_same_result(self, kept: Path) -> bool:
         """Whether a file that was set aside holds no games, or just those of this run's standings."""
         old, new = store.standings_in(kept), self.standings
-        return bool(old and new and (not old.tournament.games or replace(old, run=new.run) == new))
-
-    def _note_what_was_kept(self) -> None:
-        self.notes += [file.note for file in self._files if file.note]
+        return bool(old and new and (not old.tournament.games or structs.replace(old, run=new.run) == new))
 
 
 def _path_from(out: Path, games_out: Path) -> str:

@@ -3,6 +3,7 @@
 Nothing else knows of them. Up to 1.2.0 an unfinished run kept its totals in a journal, FILE.journal.
 """
 
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from dragonwood_tui.support.text import listed
 from tournaments.playing.tally import Amount, Tally, Thinking
 from tournaments.results.standings import FORMAT, Leads, RunInfo, Settings, Standings, tables_of
 from tournaments.results.statistics import rate_interval
-from tournaments.results.summary import Run, counted, summarise
+from tournaments.results.summary import Run, summarise
 from tournaments.scheduling.schedule import Stage
 
 JOURNAL = ".journal"
@@ -107,7 +108,7 @@ def read_journal(path: Path, beside: Standings | None = None) -> Standings:
         _note_changes(settings, info, old.format)
         if old.format == 1:
             old.tallies = [_first_tally(tally, settings.players) for tally in old.tallies]
-        run = Run(settings.schedule(old.earlier), settings, old.tallies, info, counted(old.leads))
+        run = Run(settings.schedule(old.earlier), settings, old.tallies, info, Counter(dict(old.leads)))
         run.check()
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from dragonwood_tui.engine import build
+from dragonwood_tui.support import version
 from dragonwood_tui.support.errors import Problem
 
 if TYPE_CHECKING:
@@ -160,10 +162,7 @@ work: Callable[[Any], Any] = together(
 
 def wait_for_compile() -> None:
     """If a compile in the background would speed this command up, wait for it and start the command again."""
-    from dragonwood_tui.engine.build import COMPILED
-    from dragonwood_tui.support import version
-
-    if not COMPILED and version.is_compiling():
+    if not build.COMPILED and version.is_compiling():
         click.echo(version.WAITING, err=True)
         while version.is_compiling():
             click.echo(".", nl=False, err=True)

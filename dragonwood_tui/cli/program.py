@@ -10,22 +10,17 @@ import click
 
 from dragonwood_tui.cli import games, options, serve, settings, tournament
 from dragonwood_tui.cli.experiments import train
+from dragonwood_tui.engine.build import WHY_INTERPRETED
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.processes.machine import one_blas_thread
 from dragonwood_tui.support.text import printable
+from dragonwood_tui.support.version import VERSION
 
 if TYPE_CHECKING:
     from dragonwood_tui.play.account import UiOverrides
 
 
-def _show_version(context: click.Context, _: click.Parameter, wanted: object) -> None:
-    if wanted and not context.resilient_parsing:
-        from dragonwood_tui.engine.build import WHY_INTERPRETED
-        from dragonwood_tui.support.version import VERSION
-
-        build = f"interpreted: {WHY_INTERPRETED}" if WHY_INTERPRETED else "compiled"
-        click.echo(f"dragonwood {VERSION} ({build})")
-        context.exit()
+_BUILD = f"interpreted: {WHY_INTERPRETED}" if WHY_INTERPRETED else "compiled"
 
 
 @click.group(
@@ -39,12 +34,9 @@ def _show_version(context: click.Context, _: click.Parameter, wanted: object) ->
         'eval "$(_DRAGONWOOD_COMPLETE=bash_source dragonwood)"   # completion; or zsh_source, fish_source',
     ),
 )
-@click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_show_version,
+@click.version_option(
+    f"{VERSION} ({_BUILD})",
+    message="dragonwood %(version)s",
     help="Show the version, and whether the build is compiled.",
 )
 @options.config

@@ -1,9 +1,8 @@
 """`dragonwood tournament`, with its commands that play or read a run: run, match, compare, show and game."""
 
-import functools
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,13 +15,25 @@ from dragonwood_tui.support.text import fold, plural, printable, quoted, shell_w
 
 if TYPE_CHECKING:
     from ai.specs import BotSpec
-    from dragonwood_tui.config.settings import Config
     from tournaments.results.standings import Standings
     from tournaments.results.summary import Run
     from tournaments.scheduling.schedule import Schedule
     from tournaments.tournament import Tournament
 
 _FIXED = ("players", "seed", "variants", "time_limit", "game_time_limit")  # for the whole of a run
+
+
+def _bots_option(flag: str, help: str) -> Callable[[Any], Any]:
+    """Return an option that lists bots, with commas between them or by being repeated."""
+    return click.option(
+        flag,
+        multiple=True,
+        metavar="BOTS",
+        help=help,
+        shell_complete=options.complete_bot,
+        callback=lambda _, __, texts: options.names_in(*texts),
+    )
+
 
 _saving: Callable[[Any], Any] = options.together(
     click.option("--out", metavar="FILE", help="Where the standings go.  [default: standings.toml]"),
@@ -31,22 +42,10 @@ _saving: Callable[[Any], Any] = options.together(
     ),
 )
 _extending: Callable[[Any], Any] = options.together(
-    click.option(
-        "--games",
-        type=click.IntRange(1),
-        metavar="N",
-        help="Games for each line-up, rounded up to a multiple of the players.",
-    ),
+    options.count("--games", "Games for each line-up, rounded up to a multiple of the players."),
     _saving,
     click.option("--extend", is_flag=True, help="Like --resume, but with more --games or other entrants."),
-    click.option(
-        "--replace",
-        "replacing",
-        multiple=True,
-        metavar="BOTS",
-        help="With --extend: accept bots that have changed, and play their games again.",
-        shell_complete=options.complete_bot,
-    ),
+    _bots_option("--replace", "With --extend: accept bots that have changed, and play their games again."),
     click.option(
         "--games-out",
         metavar="FILE",
@@ -101,20 +100,40 @@ def tournament() -> None:
     """Play bots against each other, compare them, and tune them."""
 
 
-@dataclass(frozen=True)
 class Request:
-    """What the flags that run, match and compare share ask for."""
+    """What the flags that run, match and compare share ask for. Any `settings` are for `[tournament]`."""
 
-    config: "Config"  # with the flags in place of its `[tournament]` settings
-    given: dict[str, Any]  # those settings that flags gave
-    out: Path
-    earlier: "Standings | None"  # the run to go on with
-    resume: bool
-    extend: bool
-    replacing: list[str]
-    games_out: Path | None
-    cluster: str | None
-    ascii_only: bool
+    def __init__(
+        self,
+        *,
+        resume: bool,
+        cluster: str | None,
+        ascii: bool | None,
+        extend: bool = False,
+        replace: Sequence[str] = (),
+        games_out: str | None = None,
+        comparing: bool = False,
+        **settings: Any,
+    ) -> None:
+        from dragonwood_tui.config.settings import expand
+        from tournaments import store
+
+        self.config = options.tournament_settings(**settings)
+        self.games: int = settings["games"] or 0  # only the flag, since an earlier run ignores the config
+        self.goes_on, self.extend, self.replacing = resume or extend, extend, replace
+        self.cluster, self.ascii_only = cluster, options.wants_ascii(self.config, flag=ascii)
+        self.out = expand(self.config.tournament.out)
+        self.games_out = expand(games_out) if games_out else None
+        self.earlier = store.read_run(self.out) if self.goes_on and store.has_run(self.out) else None
+
+        if replace and not extend:
+            raise BadInput("--replace changes a run that has begun. Add --extend.")
+        if self.earlier and self.earlier.tournament.is_comparison != comparing:
+            kind, other = ("not a comparison", "run") if comparing else ("a comparison", "compare")
+            raise self.refusal(f"the earlier run was {kind}", f"Use 'tournament {other}'")
+        for name in _FIXED:
+            if settings.get(name) not in (None, ()):
+                self.check_same(name, getattr(self.config.tournament, name))
 
     @property
     def recorded(self) -> "Standings":
@@ -123,15 +142,15 @@ class Request:
             raise BadInput(f"There is no run in {self.out} to go on with.")
         return self.earlier
 
-    def refusal(self, change: str, advice: str = "Leave that out") -> BadInput:
+    def refusal(self, change: str, advice: str) -> BadInput:
         """The error for flags that do not fit the earlier run."""
         flag = "extend" if self.extend else "resume"
         return BadInput(f"Cannot {flag} with changed settings: {change}. {advice}, or drop --{flag}.")
 
-    def check_same(self, name: str, value: object) -> None:
+    def check_same(self, name: str, value: object, advice: str = "Leave that out") -> None:
         """Refuse a value, unless it is None, that differs from the earlier run's setting of this name."""
         if self.earlier and value is not None and value != (was := getattr(self.earlier.tournament, name)):
-            raise self.refusal(f"{name} was {was}, and is now {value}")
+            raise self.refusal(f"{name} was {was}, and is now {value}", advice)
 
     def check_all_named(self, names: Sequence[str], advice: str) -> None:
         """Refuse a list of the entrants that lacks one of the earlier run's."""
@@ -147,12 +166,12 @@ class Request:
 
         at_hand = {fold(bot.name): bot for bot in (*named, *changes.get("add", ()))}
         fixes = [at_hand.get(fold(name)) or self._replacement(name) for name in self.replacing]
-        games, was = self.given.get("games", 0), self.recorded.tournament
-        run = go_on(self.recorded, self.config, named, games=games, replacing=fixes, **changes)
-        for name in () if self.extend or was.is_comparison else ("games_per_lineup", "lineups", "entrants"):
-            old, new = getattr(was, name), getattr(run.settings, name)
-            if sorted(old) != sorted(new) if name == "entrants" else old != new:
-                raise self.refusal(f"{name} was {old}, and is now {new}", "Use --extend")
+        run = go_on(self.recorded, self.config, named, games=self.games, replacing=fixes, **changes)
+        if not (self.extend or run.settings.is_comparison):
+            self.check_same("games_per_lineup", run.settings.games_per_lineup, "Use --extend")
+            self.check_same("lineups", run.settings.lineups, "Use --extend")
+            if sorted(run.settings.entrants) != sorted(self.recorded.tournament.entrants):
+                self.check_same("entrants", run.settings.entrants, "Use --extend")
         return run
 
     def _replacement(self, name: str) -> "BotSpec":
@@ -170,23 +189,17 @@ class Request:
         """Play with a progress bar, print the report, and say which files were written."""
         from dragonwood_tui.cli import output
         from dragonwood_tui.support.files.replacing import CannotWrite
-        from dragonwood_tui.support.processes.machine import one_interrupt
         from tournaments.tournament import Tournament
 
         try:
-            with one_interrupt():
-                playing = Tournament(
-                    plan, self.out, games_out=self.games_out, inputs=[self.config.path, *inputs]
-                )
-                if (self.resume or self.extend) and not self.earlier:
-                    output.note(f"There is no run in {self.out} to go on with, so this one is new.")
-                while playing.notes:
-                    output.note(playing.notes.pop(0))
-                try:
-                    self._play(playing)
-                finally:
-                    for note in playing.notes:
-                        output.note(note)
+            playing = Tournament(plan, self.out, games_out=self.games_out, inputs=[self.config.path, *inputs])
+            if self.goes_on and not self.earlier:
+                output.note(f"There is no run in {self.out} to go on with, so this one is new.")
+            try:
+                self._play(playing)
+            finally:
+                for note in playing.notes:
+                    output.note(note)
         except CannotWrite as problem:
             if problem.path == self.games_out:
                 raise BadInput(f"{problem} Choose another --games-out, or leave it out.") from problem
@@ -194,11 +207,12 @@ class Request:
 
     def _play(self, playing: "Tournament") -> None:
         from dragonwood_tui.cli import output
+        from dragonwood_tui.support.processes.machine import one_interrupt
         from tournaments.reports.building import report_of, speed_of
 
-        total = None if playing.run.settings.is_comparison else playing.schedule.total
+        total = None if playing.run.settings.is_comparison else playing.run.schedule.total
         try:
-            with output.progress("Games", total, playing.played) as advance:
+            with one_interrupt(), output.progress("Games", total, playing.played) as advance:
                 playing.play(self.config.tournament.jobs, self.cluster, advance, output.note)
         except KeyboardInterrupt:
             if playing.standings and playing.standings.comparison:
@@ -227,46 +241,6 @@ class Request:
         return f"{self.out} has the {plural(saved.tournament.games, 'game')} so far; {how} to go on."
 
 
-def _requested(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the flags of `options.work`, and call it with a `Request` for all the shared ones."""
-
-    @functools.wraps(command)
-    def with_request(*, config: Path | None, resume: bool, extend: bool = False, **flags: Any) -> None:
-        from dragonwood_tui.config.settings import expand
-        from tournaments import planning, store
-
-        options.wait_for_compile()
-        flags["variants"] = flags["variants"] or None
-        given = {name: flags.pop(name, None) for name in (*_FIXED, "games", "jobs", "out")}
-        given = {name: value for name, value in given.items() if value is not None}
-        settings = planning.with_options(options.settings(config), "The command line", **given)
-        out, games_out = expand(settings.tournament.out), flags.pop("games_out", None)
-        request = Request(
-            settings,
-            given,
-            out,
-            earlier=store.read_run(out) if (resume or extend) and store.has_run(out) else None,
-            resume=resume,
-            extend=extend,
-            replacing=options.names_in(*flags.pop("replacing", ())),
-            games_out=expand(games_out) if games_out else None,
-            cluster=flags.pop("cluster"),
-            ascii_only=options.wants_ascii(settings, flag=flags.pop("ascii")),
-        )
-        if request.replacing and not extend:
-            raise BadInput("--replace changes a run that has begun. Add --extend.")
-        was_comparison = request.earlier and request.earlier.tournament.is_comparison
-        if request.earlier and was_comparison != (command.__name__ == "compare"):
-            kind, other = ("a comparison", "compare") if was_comparison else ("not a comparison", "run")
-            raise request.refusal(f"the earlier run was {kind}", f"Use 'tournament {other}'")
-        for name in given.keys() & _FIXED:
-            request.check_same(name, getattr(settings.tournament, name))
-        command(request, **flags)
-
-    with_flags: Callable[..., None] = options.work(options.ascii_only(with_request))
-    return with_flags
-
-
 @tournament.command(
     epilog=examples(
         "dragonwood tournament run --bots tuned,eager,threshold --games 2000",
@@ -279,31 +253,14 @@ def _requested(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--bots", metavar="A,B,C", help="The bots to enter, with commas between them.")
 @options.entries
 @options.players
-@click.option(
-    "--lineups",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Play only this many of the possible line-ups, chosen evenly.",
-)
+@options.count("--lineups", "Play only this many of the possible line-ups, chosen evenly.")
 @_extending
-@click.option(
-    "--add",
-    multiple=True,
-    metavar="BOTS",
-    help="With --extend: enter these bots too.",
-    shell_complete=options.complete_bot,
-)
-@click.option(
-    "--drop", multiple=True, metavar="BOTS", help="With --extend: take these out, with their games."
-)
-@_requested
+@_bots_option("--add", "With --extend: enter these bots too.")
+@_bots_option("--drop", "With --extend: take these out, with their games.")
+@options.work
+@options.ascii_only
 def run(
-    request: Request,
-    bots: str | None,
-    entries: Path | None,
-    lineups: int | None,
-    add: tuple[str, ...],
-    drop: tuple[str, ...],
+    bots: str | None, entries: Path | None, lineups: int | None, add: list[str], drop: list[str], **flags: Any
 ) -> None:
     """Play a round robin of every line-up of different entrants.
 
@@ -314,6 +271,7 @@ def run(
     from tournaments import planning
     from tournaments.results.summary import Run
 
+    request = Request(**flags)
     config, earlier = request.config, request.earlier
     if (add or drop) and not earlier:
         raise BadInput("--add and --drop need --extend, and the --out of an earlier run.")
@@ -323,26 +281,24 @@ def run(
     found = planning.entrants(config, names, entries, all_play=request.extend or not earlier)
     for entry in found.left_out:
         output.note(f"{entry.bot} is left out: {entry.reason}.")
-    if not earlier:
-        schedule = planning.round_robin(config, found.bots, lineups or 0)
-        request.play(Run.new(schedule, found.left_out), found.paths)
-        return
-
-    was, dropped = earlier.tournament, options.names_in(*drop)
-    for name in [] if request.extend else found.keep_only(was.entrants):
-        output.note(f"{name} was not in this run, so it does not play. To add it, use --extend.")
-    if bots is not None:
-        listed = [bot.name for bot in found.bots]
-        request.check_all_named([*listed, *dropped], "Name it again, take it out with --extend --drop")
-    known = set(map(fold, [*was.entrants, *dropped]))
-    newcomers = [bot for bot in found.bots if fold(bot.name) not in known]
-    if lineups == was.lineups and not newcomers:  # it only repeats the run's own, so the line-ups stay
-        lineups = None
-    added = [*newcomers, *map(config.bot, options.names_in(*add))]
-    going_on = request.go_on(found.bots, lineups=lineups or 0, add=added, drop=dropped)
+    if earlier:
+        was = earlier.tournament
+        for name in [] if request.extend else found.keep_only(was.entrants):
+            output.note(f"{name} was not in this run, so it does not play. To add it, use --extend.")
+        if bots is not None:
+            listed = [bot.name for bot in found.bots]
+            request.check_all_named([*listed, *drop], "Name it again, take it out with --extend --drop")
+        known = set(map(fold, [*was.entrants, *drop]))
+        newcomers = [bot for bot in found.bots if fold(bot.name) not in known]
+        if lineups == was.lineups and not newcomers:  # it only repeats the run's own, so the line-ups stay
+            lineups = None
+        added = [*newcomers, *map(config.bot, add)]
+        plan = request.go_on(found.bots, lineups=lineups or 0, add=added, drop=drop)
+    else:
+        plan = Run.new(planning.round_robin(config, found.bots, lineups or 0))
     if entries:
-        going_on.left_out = [entry for entry in found.left_out if entry.bot not in going_on.settings.entrants]
-    request.play(going_on, found.paths)
+        plan.left_out = [entry for entry in found.left_out if entry.bot not in plan.settings.entrants]
+    request.play(plan, found.paths)
 
 
 @tournament.command(
@@ -351,14 +307,16 @@ def run(
         "dragonwood tournament match my_bot.py tuned:risk=0.5 threshold threshold",
     )
 )
-@click.argument("bots", nargs=-1, metavar="BOT BOT [BOT [BOT]]", shell_complete=options.complete_bot)
+@options.bot_argument("bots", nargs=-1, metavar="BOT BOT [BOT [BOT]]")
 @_extending
-@_requested
-def match(request: Request, bots: tuple[str, ...]) -> None:
+@options.work
+@options.ascii_only
+def match(bots: tuple[str, ...], **flags: Any) -> None:
     """Play one line-up, in which a bot may appear more than once."""
     from tournaments import planning
 
-    if (request.resume or request.extend) and not bots:
+    request = Request(**flags)
+    if request.goes_on and not bots:
         request.play(request.go_on([]))
         return
     schedule = planning.match(request.config, options.names_in(*bots))
@@ -373,8 +331,8 @@ def match(request: Request, bots: tuple[str, ...]) -> None:
         "dragonwood tournament compare new.py old.py --against tuned,eager --players 3",
     )
 )
-@click.argument("new", required=False, metavar="NEW", shell_complete=options.complete_bot)
-@click.argument("old", required=False, metavar="OLD", shell_complete=options.complete_bot)
+@options.bot_argument("new", required=False, metavar="NEW")
+@options.bot_argument("old", required=False, metavar="OLD")
 @click.option(
     "--against", metavar="A,B,C", help="Play both bots against these rivals, instead of against each other."
 )
@@ -385,31 +343,29 @@ def match(request: Request, bots: tuple[str, ...]) -> None:
     metavar="SHARE",
     help="Count two win rates as the same if they are this close.  [default: 0.01]",
 )
-@click.option("--games", type=click.IntRange(1), metavar="N", help="Give up after this many games in all.")
+@options.count("--games", "Give up after this many games in all.")
 @_saving
-@_requested
+@options.work
+@options.ascii_only
 def compare(
-    request: Request, new: str | None, old: str | None, against: str | None, margin: float | None
+    new: str | None, old: str | None, against: str | None, margin: float | None, **flags: Any
 ) -> None:
     """Play until it is clear whether NEW is better than OLD."""
-    from tournaments import planning
-    from tournaments.scheduling.comparison import MARGIN
-    from tournaments.scheduling.schedule import MAX_GAMES
+    from tournaments.planning import comparison
 
-    config, earlier = request.config, request.earlier
-    if old is None and (new is not None or not request.resume):
+    request = Request(comparing=True, **flags)
+    config = request.config
+    if old is None and (new is not None or not request.goes_on):
         raise BadInput("Name two bots, the new one first, as in: compare tuned:risk=0.5 tuned")
     pair = [config.bot(name) for name in (new, old) if name is not None]
     rivals = [config.bot(name) for name in dict.fromkeys(options.names_in(against or ""))]
-    if pair and not earlier:
-        margin, games = MARGIN if margin is None else margin, request.given.get("games", MAX_GAMES)
-        request.play(planning.comparison(config, pair[0], pair[1], rivals, margin=margin, most_games=games))
+    if pair and not request.earlier:
+        request.play(comparison(config, pair[0], pair[1], rivals, margin=margin, most_games=request.games))
         return
     was = request.recorded.tournament.entrants
     request.check_same("margin", margin)
-    request.check_same(
-        "entrants", ([bot.name for bot in pair] or was[:2]) + ([bot.name for bot in rivals] or was[2:])
-    )
+    entrants = ([bot.name for bot in pair] or was[:2]) + ([bot.name for bot in rivals] or was[2:])
+    request.check_same("entrants", entrants)
     request.play(request.go_on([*pair, *rivals]))
 
 

@@ -23,7 +23,6 @@ from tests.rigging import FIXTURES
 from tests.ui.driving import in_loop
 from tournaments import planning
 from tournaments.results.standings import LeftOut
-from tournaments.results.summary import Run
 from tournaments.store import read_standings
 from tournaments.tournament import Tournament
 
@@ -114,7 +113,8 @@ async def test_a_users_code_runs_only_if_they_name_it_and_its_forfeit_can_be_wat
 @in_loop
 async def test_going_on_with_a_file_of_the_users_makes_a_copy_that_ends_as_a_whole_run_does(account):
     path, left_out = Path("standings.toml"), [LeftOut("bob", "it raised SyntaxError")]
-    stopped = Tournament(Run.new(schedule_of(account), left_out), path)
+    stopped = Tournament(schedule_of(account), path)
+    stopped.run.left_out = left_out
     stopped.play(1, progress=lambda games: stopped.stop())
     before, run = path.read_bytes(), LabRun.open(account, path)
     assert run.progress().startswith("Stopped after") and not run.in_store

@@ -10,7 +10,7 @@ from dragonwood_tui.config.settings import Config
 from tests.rigging import FIXTURES
 from tests.tournaments.runs import standings
 from tournaments import store
-from tournaments.results.standings import tables_of
+from tournaments.results.standings import dump_standings
 from tournaments.resuming import go_on
 from tournaments.store import read_run, read_standings
 from tournaments.tournament import Tournament
@@ -25,7 +25,7 @@ def written(name):
 
 @pytest.mark.parametrize("name", sorted(path.name for path in FIXTURES.glob("standings*-[123].toml")))
 def test_old_standings_open_with_all_that_they_counted(cli, name):
-    old, new = written(name), tables_of(read_standings(FIXTURES / name))
+    old, new = written(name), tomllib.loads(dump_standings(read_standings(FIXTURES / name)))
     for before, after in zip(old["standings"], new["standings"], strict=True):
         assert [before[key] for key in COUNTED] == [after[key] for key in COUNTED]
         assert before["rating"] == pytest.approx(after["rating"], abs=0.11)

@@ -48,7 +48,7 @@ _SECTIONS = (
 Rate = Annotated[float, Meta(ge=0, le=1)]
 Interval = Annotated[list[Rate], Meta(min_length=2, max_length=2)]
 Difference = Annotated[float, Meta(ge=-1, le=1)]
-Leads = list[Annotated[list[int], Meta(min_length=2, max_length=2)]]  # each lead, and how many deals gave it
+Leads = list[tuple[int, int]]  # each lead, and how many deals gave it
 
 
 class Settings(Struct, kw_only=True):

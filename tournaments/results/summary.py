@@ -22,7 +22,6 @@ from tournaments.results.standings import (
     Compared,
     Endings,
     FirstFault,
-    Leads,
     LeftOut,
     Match,
     RunInfo,
@@ -56,11 +55,10 @@ class Run:
     continues: Standings | None = None  # the standings that it goes on from, if it keeps all their games
 
     @classmethod
-    def new(cls, schedule: Schedule, left_out: Sequence[LeftOut] = ()) -> "Run":
+    def new(cls, schedule: Schedule) -> "Run":
         """A run that has played no games."""
         tallies = [Tally.empty(schedule.players)] * len(schedule.groups)
-        info = RunInfo(config=schedule.conditions.config)
-        return cls(schedule, Settings.of(schedule), tallies, info, left_out=list(left_out))
+        return cls(schedule, Settings.of(schedule), tallies, RunInfo(config=schedule.conditions.config))
 
     @classmethod
     def of(cls, standings: Standings) -> "Run":
@@ -80,7 +78,7 @@ class Run:
             raise Damaged from None
         if [match.bots for match in standings.matches] != [[bot.name for bot in g] for g in schedule.groups]:
             raise Damaged
-        leads = counted(standings.comparison.leads if standings.comparison else [])
+        leads = Counter(dict(standings.comparison.leads if standings.comparison else []))
         run = cls(schedule, standings.tournament, tallies, standings.run, leads, standings.left_out)
         run.check()
         return run
@@ -112,11 +110,6 @@ class Run:
         """Whether there is nothing left to play."""
         decided = isinstance(self.schedule, Comparison) and self.schedule.verdict(self.leads) != "undecided"
         return decided or self.played == self.schedule.total
-
-
-def counted(leads: Leads) -> Counter[int]:
-    """A comparison's leads, from the pairs that a file holds."""
-    return Counter({pair[0]: pair[1] for pair in leads})
 
 
 class Damaged(BadInput):
@@ -243,7 +236,7 @@ def _compared(schedule: Comparison, tallies: list[Tally], leads: Counter[int]) -
         margin=schedule.margin,
         win_rates=[new_rate, old_rate],
         more_games=round(more, 2 - len(str(more))),  # to two significant figures
-        leads=sorted(map(list, leads.items())),
+        leads=sorted(leads.items()),
     )
 
 

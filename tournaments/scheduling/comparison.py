@@ -92,8 +92,8 @@ class Comparison(Schedule):
         return 2 if any(name in (None, rival.name) for rival in self.entrants[2:]) else 1
 
     def limited_to(self, total: int) -> Self:
-        """The same, giving up after this many games in all its line-ups together."""
-        deals = min(total, MAX_GAMES) // (self.players * len(self.groups))
+        """The same, giving up after this many games in all its line-ups together. 0 lifts the limit."""
+        deals = min(total or MAX_GAMES, MAX_GAMES) // (self.players * len(self.groups))
         return replace(self, games=self.players * max(1, deals))
 
     @cached_property
