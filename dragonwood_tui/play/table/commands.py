@@ -45,7 +45,6 @@ class Do(Enum):
     REMATCH = "rematch"
     REVIEW = "review"
     REPLAY = "replay"
-    NEXT_MISTAKE = "next_mistake"
     LEAVE = "leave"
     QUIT = "quit"
 

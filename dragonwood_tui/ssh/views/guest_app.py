@@ -1,10 +1,8 @@
 """A guest's full-screen app: the local one, with a lobby and talk."""
 
 from functools import partial
-from typing import ClassVar
 
 from textual import events
-from textual.binding import BindingType
 
 from dragonwood_tui.config.keys import AIMS, PHRASES, key_for
 from dragonwood_tui.play.live_game import Table
@@ -35,12 +33,8 @@ _MISSED_LINES = 4  # of a stand-in's moves, in the dialog that tells of them
 class GuestApp(DragonwoodApp):
     """The full-screen app of one guest. It adds the lobby and talk to the local app."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(bound(name, name) for name in ("talk", "next_table")),
-        *(bound(name, f"phrase({name!r})") for name in PHRASES),
-        # For clicks on the key line.
-        *(bound(name, name) for name in ("enter_line", "clear_line")),
-    ]
+    BINDINGS = bound(talk="talk", next_table="next_table", **{name: f"phrase({name!r})" for name in PHRASES})
+    BINDINGS += bound(enter_line="enter_line", clear_line="clear_line")  # for clicks on the key line
 
     account: GuestAccount
 

@@ -3,11 +3,10 @@
 import asyncio
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from textual import events
 from textual.app import App
-from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widgets import TextArea
 
@@ -65,7 +64,6 @@ class DragonwoodApp(App[None], inherit_bindings=False):
 
     TITLE = "Dragonwood"
     CSS_PATH = Path(__file__).with_name("app.tcss")
-    BINDINGS: ClassVar[list[BindingType]] = []
     ENABLE_COMMAND_PALETTE = False  # it would offer to write screenshots
     ALLOW_SELECT = False
 

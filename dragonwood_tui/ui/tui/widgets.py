@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from rich.segment import Segment
 from rich.style import Style
@@ -18,7 +18,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList
 from textual.widgets.option_list import Option
 
-from dragonwood_tui.config.keys import Keymap, spellings
+from dragonwood_tui.config.keys import AIMS, Keymap, spellings
 from dragonwood_tui.ui.terminal.internals import refresh_rows
 from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.paint.grid import Grid, Target, fit, fit_exactly
@@ -27,20 +27,24 @@ Act = Callable[[], object]  # something that the player can ask for, which `Base
 NARROW = 72  # columns, below which a screen stacks what it would put side by side
 
 
-def bound(command: str, action: str) -> Binding:
-    """Bind a command of `[keys]` to an action.
+def bound(**actions: str) -> list[BindingType]:
+    """Bind commands of `[keys]` to actions.
 
-    The binding's id names its command. Its own key is one that no terminal sends, so that the config is the
+    A binding's id names its command. Its own key is one that no terminal sends, so that the config is the
     only source of real keys.
     """
-    return Binding(f"command_{command}", action, id=command, show=False)
+    return [Binding(f"command_{name}", action, id=name, show=False) for name, action in actions.items()]
+
+
+def fixed_keys(**actions: str) -> list[BindingType]:
+    """Bind keys that the config cannot change to actions."""
+    return [Binding(key, action) for key, action in actions.items()]
 
 
 # For a screen whose arrow keys only move between its buttons.
-MOVE_FOCUS = (
-    *(bound(way, "app.focus_previous") for way in ("left", "up")),
-    *(bound(way, "app.focus_next") for way in ("right", "down")),
-)
+MOVE_FOCUS = bound(left="app.focus_previous", up="app.focus_previous")
+MOVE_FOCUS += bound(right="app.focus_next", down="app.focus_next")
+AIMING = bound(**{name: f"aim({place})" for place, name in enumerate(AIMS)})
 
 
 def textual_keymap(keys: Keymap) -> dict[str, str]:
@@ -63,11 +67,7 @@ class PickerItem(NamedTuple):
 class Picker(OptionList):
     """A list whose entries each run an action. The screen calls it when an entry is picked."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        bound("up", "cursor_up"),
-        bound("down", "cursor_down"),
-        bound("confirm", "select"),
-    ]
+    BINDINGS = bound(up="cursor_up", down="cursor_down", confirm="select")
 
     def __init__(self, entries: Sequence[PickerItem] = (), id: str | None = None) -> None:
         super().__init__(id=id, compact=True)
@@ -147,13 +147,8 @@ class Choice(Widget, can_focus=True):
     `options` maps each value to its name and a line about it.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "turn(-1)"),
-        Binding("right,space", "turn(1)"),
-        bound("left", "turn(-1)"),
-        bound("right", "turn(1)"),
-        bound("toggle", "turn(1)"),
-    ]
+    BINDINGS = bound(left="turn(-1)", right="turn(1)", toggle="turn(1)")
+    BINDINGS += fixed_keys(left="turn(-1)", right="turn(1)", space="turn(1)")
 
     @dataclass
     class Changed(Message):
@@ -253,7 +248,7 @@ class ActionButton(Widget, can_focus=True):
     Textual's own button has a stylesheet so long that it delays each screen that has one.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "press"), bound("confirm", "press")]
+    BINDINGS = bound(confirm="press") + fixed_keys(enter="press")
 
     label = reactive("", layout=True)
 

@@ -1,12 +1,9 @@
 """The analysis board: a recorded game on the table, with its chart and its mistakes."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
-from textual.binding import BindingType
 from textual.widget import Widget
 
-from dragonwood_tui.config.keys import AIMS
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.analysis.board import AnalysisBoard
 from dragonwood_tui.play.table.commands import Aim, Command, Do, Pick, Question, Switch, Work
@@ -16,7 +13,7 @@ from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.layout import fits
 from dragonwood_tui.ui.tui.screens.base import BaseScreen, do_nothing
 from dragonwood_tui.ui.tui.screens.dialogs import choose
-from dragonwood_tui.ui.tui.widgets import Canvas, bound
+from dragonwood_tui.ui.tui.widgets import AIMING, Canvas, bound
 from saves.record import Record
 
 _TABLE_KEYS = (Do.LEFT, Do.RIGHT, Do.UP, Do.DOWN, Do.TOGGLE, Do.COUNT, Do.RELOAD, Do.CONFIRM)
@@ -31,17 +28,9 @@ class AnalysisScreen(BaseScreen[None]):
     `private` is as for `Reviewer`.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(bound(command.value, f"do({command.value!r})") for command in _TABLE_KEYS),
-        *(bound(name, f"aim({place})") for place, name in enumerate(AIMS)),
-        bound("next_mistake", "jump(1)"),
-        bound("last_mistake", "jump(-1)"),
-        bound("faster", "step(10)"),
-        bound("slower", "step(-10)"),
-        bound("hint", "scores"),
-        bound("log", "overview"),
-        bound("save_as", "play_on"),
-    ]
+    BINDINGS = AIMING + bound(**{command.value: f"do({command.value!r})" for command in _TABLE_KEYS})
+    BINDINGS += bound(next_mistake="jump(1)", last_mistake="jump(-1)", faster="step(10)", slower="step(-10)")
+    BINDINGS += bound(hint="scores", log="overview", save_as="play_on")
 
     def __init__(
         self, account: Account, record: Record, private: list[int] | None = None, *, at: int | None = 0
@@ -96,10 +85,6 @@ class AnalysisScreen(BaseScreen[None]):
 
     # Keys and the mouse
 
-    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        if not isinstance(message.target, str):
-            self.do(message.target)
-
     def action_choose(self, point: int) -> None:
         """Go to a point that was clicked. In the overview, a second tap on it shows the table."""
         self.wants_overview = self.wants_overview and point != self.board.index
@@ -113,12 +98,6 @@ class AnalysisScreen(BaseScreen[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return {"play_on": self.board.can_play_on, "overview": self.cramped}.get(action, True)
-
-    def action_do(self, name: str) -> None:
-        self.do(Do(name))
-
-    def action_aim(self, place: int) -> None:
-        self.do(Aim(place))
 
     def do(self, command: Command) -> None:
         """Carry out one of the table's commands: in a trial as at the table, and otherwise on the board."""

@@ -8,7 +8,6 @@ from inspect import iscoroutinefunction
 from typing import Any, ClassVar, Protocol, TypeVar, runtime_checkable
 
 from textual.app import App, ComposeResult
-from textual.binding import BindingType
 from textual.content import Content
 from textual.geometry import Region
 from textual.layout import WidgetPlacement
@@ -21,7 +20,7 @@ from dragonwood_tui.config.keys import Keymap
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.table import typeahead
-from dragonwood_tui.play.table.commands import NOTHING, Aim, Menu, Pick, Reply, Show, Sit, Switch
+from dragonwood_tui.play.table.commands import NOTHING, Aim, Command, Do, Menu, Pick, Reply, Show, Sit, Switch
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.ui.terminal.internals import ThriftyScreen
@@ -33,6 +32,7 @@ from dragonwood_tui.ui.tui.widgets import NARROW, ActionButton, Canvas, Picker, 
 
 Result = TypeVar("Result")
 TALL = 23  # rows from which screens have room for margins
+WAYS_OUT: list[Control] = [("back", "back"), ("help", "help"), ("quit", "quit")]
 TOO_SMALL = f"Too small: enlarge to {NEEDS}, or use --plain."
 
 
@@ -82,11 +82,7 @@ class BaseScreen(ThriftyScreen[Result]):
     Give it a `frame_width` to have its body framed and centred, with the heading as the frame's title.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        bound("back", "back"),
-        bound("help", "help"),
-        bound("quit", "app.quit"),
-    ]
+    BINDINGS = bound(back="back", help="help", quit="app.quit")
 
     BLANK = True  # which spares Textual from drawing the background line by line
 
@@ -99,6 +95,7 @@ class BaseScreen(ThriftyScreen[Result]):
         super().__init__()
         self.account = account
         self.safe_at = 0.0  # buttons ignore presses before this time
+        self.pressed_at = 0.0  # the time of the latest click or, at a table, key
         self.flash = ""  # shown on the key line until the next key
         self.keybar = Canvas(self._paint_keybar, "keybar")
         self.too_small_notice = Static(f"{TOO_SMALL} The game waits.", id="small")
@@ -139,13 +136,7 @@ class BaseScreen(ThriftyScreen[Result]):
 
     def controls(self) -> list[Control]:
         """Return what the key line lists."""
-        return [
-            ("move", "up", "down"),
-            ("choose", "confirm"),
-            ("back", "back"),
-            ("help", "help"),
-            ("quit", "quit"),
-        ]
+        return [("move", "up", "down"), ("choose", "confirm"), *WAYS_OUT]
 
     def position_in_question(self) -> list[Region]:
         """Return where the cards and attacks of a table are drawn, for a dialog to keep clear of."""
@@ -227,14 +218,28 @@ class BaseScreen(ThriftyScreen[Result]):
             self.app.post_message(Replied(Sit(result) if isinstance(result, Table) else result))
 
     async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        """Run the action or the binding that a click names."""
-        if self.is_active and isinstance(message.target, Call) and message.clicked_at >= self.safe_at:
+        """Carry out the command, the action or the binding that a click names."""
+        self.pressed_at = message.clicked_at
+        if not self.is_active:
+            return
+        if not isinstance(message.target, str):
+            self.do(message.target)
+        elif isinstance(message.target, Call) and message.clicked_at >= self.safe_at:
             await self.run_action(message.target)
-        elif self.is_active and isinstance(message.target, str):
+        else:
             for node, binding, *_ in self.active_bindings.values():
                 name = binding.id or binding.action
                 if name == message.target and await self.app.run_action(binding.action, node):
                     break
+
+    def do(self, command: Command) -> None:
+        """Carry out one of the table's commands, on a screen that shows a table."""
+
+    def action_do(self, name: str) -> None:
+        self.do(Do(name))
+
+    def action_aim(self, place: int) -> None:
+        self.do(Aim(place))
 
     def hold_buttons(self) -> None:
         """Ignore presses for a moment, since they may be meant for what was on show before."""

@@ -2,11 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 from rich.cells import cell_len
 from textual.app import App
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.geometry import Offset, Region, Size
@@ -30,6 +29,7 @@ from dragonwood_tui.ui.tui.widgets import (
     Picker,
     PickerItem,
     bound,
+    fixed_keys,
     text_field,
 )
 from saves.player import PORTRAITS
@@ -99,7 +99,7 @@ class Ask(Dialog[T]):
     One or two answers go side by side if they fit, so that the box hides less.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [*MOVE_FOCUS]
+    BINDINGS = MOVE_FOCUS
 
     def __init__(self, account: Account, question: str, answers: Mapping[T, str]) -> None:
         super().__init__(account, question)
@@ -127,7 +127,7 @@ class Ask(Dialog[T]):
 class AskText(Dialog[str]):
     """A question that is answered by typing a line."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "ok")]
+    BINDINGS = bound(confirm="ok")
 
     def __init__(self, account: Account, question: str, value: str, max_length: int) -> None:
         super().__init__(account, question)
@@ -153,15 +153,9 @@ class AskText(Dialog[str]):
 class GalleryScreen(BaseScreen[Any]):
     """Shows its `tiles`. One key or click picks one of them."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(str(index + 1), f"pick({index})") for index in range(9)),
-        *(bound(name, f"pick({index})") for index, name in enumerate(AIMS)),
-        bound("left", "step(-1)"),
-        bound("right", "step(1)"),
-        bound("up", "change_row(-1)"),
-        bound("down", "change_row(1)"),
-        bound("confirm", "confirm"),
-    ]
+    BINDINGS = bound(left="step(-1)", right="step(1)", up="change_row(-1)", down="change_row(1)")
+    BINDINGS += bound(confirm="confirm", **{name: f"pick({index})" for index, name in enumerate(AIMS)})
+    BINDINGS += fixed_keys(**{str(index + 1): f"pick({index})" for index in range(9)})
 
     frame_width = 113
     other_rows = 0  # that the frame holds besides the gallery

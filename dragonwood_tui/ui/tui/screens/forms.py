@@ -5,7 +5,6 @@ from concurrent.futures import Future
 from itertools import zip_longest
 from typing import Any, ClassVar
 
-from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.widget import Widget
@@ -36,10 +35,7 @@ class _Rows(VerticalScroll, can_focus=False, inherit_bindings=False):
 class Form(BaseScreen[None]):
     """The base of screens made of rows to fill in, with buttons below."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        bound("up", "app.focus_previous"),
-        bound("down", "app.focus_next"),
-    ]
+    BINDINGS = bound(up="app.focus_previous", down="app.focus_next")
 
     frame_width: ClassVar[int | None] = 84
 
@@ -77,7 +73,7 @@ class Form(BaseScreen[None]):
 class NewGameScreen(Form):
     """The form for the seats and options of a new game."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "start")]
+    BINDINGS = bound(confirm="start")
 
     heading = "Your own game"
     AUTO_FOCUS = "#seat-1"

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import ClassVar
 
 from rich.cells import cell_len
-from textual.binding import BindingType
 from textual.widget import Widget
 
 from dragonwood_tui.play import flows
@@ -17,7 +15,7 @@ from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.paint.gallery import PICTURED_PREVIEW_ROWS, PREVIEW_ROWS, paint_preview
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
-from dragonwood_tui.ui.tui.screens.base import BaseScreen
+from dragonwood_tui.ui.tui.screens.base import WAYS_OUT, BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import choose, run_flow
 from dragonwood_tui.ui.tui.widgets import FRAME_TRIM, Act, Canvas, Picker, PickerItem, bound
 from dragonwood_tui.words.prompts import Preview, describe_listing, in_groups, preview_of, when_in_brief
@@ -33,7 +31,7 @@ _LEAST_LIST_ROWS = 8  # that pictures must leave to the list
 class LoadScreen(BaseScreen[None]):
     """Lists the saved games, the unfinished ones first, and previews the one under the cursor."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [bound("save_as", "rename")]
+    BINDINGS = bound(save_as="rename")
 
     heading = "Saved games"
     frame_width = 96
@@ -49,8 +47,7 @@ class LoadScreen(BaseScreen[None]):
         yield self.preview
 
     def controls(self) -> list[Control]:
-        usual = super().controls()
-        return [*usual[:2], ("rename", "save_as"), *usual[2:]]
+        return [("move", "up", "down"), ("choose", "confirm"), ("rename", "save_as"), *WAYS_OUT]
 
     def catch_up(self) -> None:
         self.rows = []

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
-from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from dragonwood_tui.config.keys import key_for
@@ -16,10 +15,10 @@ from dragonwood_tui.support.text import printable
 from dragonwood_tui.ui.tui.paint import gallery
 from dragonwood_tui.ui.tui.paint.gallery import Tile
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
-from dragonwood_tui.ui.tui.screens.base import BaseScreen, reporting
+from dragonwood_tui.ui.tui.screens.base import WAYS_OUT, BaseScreen, reporting
 from dragonwood_tui.ui.tui.screens.dialogs import GalleryScreen, run_flow
 from dragonwood_tui.ui.tui.screens.forms import NewGameScreen
-from dragonwood_tui.ui.tui.widgets import Canvas, Picker, PickerItem, bound
+from dragonwood_tui.ui.tui.widgets import Canvas, Picker, PickerItem, bound, fixed_keys
 from dragonwood_tui.words import cast, progress
 from saves.player import Player
 
@@ -34,10 +33,7 @@ def play_against(account: Account, bot: str) -> Table:
 class PlayersScreen(BaseScreen[Any]):
     """A screen with a line of the `people` who play here, on which Tab or a click hands over to another."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "next_player"),
-        bound("save_as", "manage_players"),
-    ]
+    BINDINGS = bound(save_as="manage_players") + fixed_keys(tab="next_player")
 
     offers_friendly = False  # whether the line ends in the choice between rated and friendly games
 
@@ -51,9 +47,6 @@ class PlayersScreen(BaseScreen[Any]):
     def player(self) -> Player:
         """The progress of whoever is playing."""
         return next((each for each in self.players if each.is_called(self.account.player)), self.players[0])
-
-    def controls(self) -> list[Control]:
-        return [("back", "back"), ("help", "help"), ("quit", "quit")]
 
     def _paint_people(self, grid: Grid) -> None:
         account, player = self.account, self.player
@@ -89,7 +82,7 @@ class PlayersScreen(BaseScreen[Any]):
 class OpponentsScreen(PlayersScreen, GalleryScreen):
     """Shows the opponents. One key or click starts a game against one of them."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [bound("toggle", "toggle_friendly")]
+    BINDINGS = bound(toggle="toggle_friendly")
 
     heading = "New game"
     other_rows = 1
@@ -122,12 +115,7 @@ class OpponentsScreen(PlayersScreen, GalleryScreen):
 
     def controls(self) -> list[Control]:
         other = "rated" if self.player.friendly else "friendly"
-        return [
-            ("play", "confirm"),
-            (other, "toggle"),
-            ("move", "left", "right", "up", "down"),
-            *super().controls(),
-        ]
+        return [("play", "confirm"), (other, "toggle"), ("move", "left", "right", "up", "down"), *WAYS_OUT]
 
     def action_toggle_friendly(self) -> None:
         with reporting(self.app, self.account), self.account.editing_player() as player:

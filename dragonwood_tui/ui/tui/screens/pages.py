@@ -2,11 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import ClassVar
 
 from rich.console import RenderableType
-from rich.text import Text
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
@@ -15,9 +12,8 @@ from dragonwood_tui.engine.cards import Deck
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.widgets import ActionButton, bound
+from dragonwood_tui.ui.tui.widgets import ActionButton, bound, fixed_keys
 from dragonwood_tui.words import pages
-from dragonwood_tui.words.progress import record_lines
 
 _LINES_PER_STEP = 4
 _ALL_PAGES = 10_000  # more than any text has
@@ -26,14 +22,9 @@ _ALL_PAGES = 10_000  # more than any text has
 class ScrollingScreen(BaseScreen[None]):
     """A screen with one page of `text`, which the keys scroll wherever the focus is."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        bound("up", f"scroll_by({-_LINES_PER_STEP})"),
-        bound("down", f"scroll_by({_LINES_PER_STEP})"),
-        Binding("pageup", "turn_page(-1)"),
-        Binding("pagedown", "turn_page(1)"),
-        Binding("home", f"turn_page({-_ALL_PAGES})"),
-        Binding("end", f"turn_page({_ALL_PAGES})"),
-    ]
+    BINDINGS = bound(up=f"scroll_by({-_LINES_PER_STEP})", down=f"scroll_by({_LINES_PER_STEP})")
+    BINDINGS += fixed_keys(pageup="turn_page(-1)", pagedown="turn_page(1)")
+    BINDINGS += fixed_keys(home=f"turn_page({-_ALL_PAGES})", end=f"turn_page({_ALL_PAGES})")
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
@@ -50,11 +41,9 @@ class ScrollingScreen(BaseScreen[None]):
 class Pages(ScrollingScreen):
     """Named pages of text, with tabs if there are several. With `at_end`, each opens scrolled to its end."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        bound("left", "turn(-1)"),
-        bound("right", "turn(1)"),
-        *(bound(command, "back") for command in ("help", "log", "discards", "confirm")),
-    ]
+    BINDINGS = bound(
+        left="turn(-1)", right="turn(1)", help="back", log="back", discards="back", confirm="back"
+    )
 
     frame_width, frame_height = 100, 40
 
@@ -101,15 +90,9 @@ class Pages(ScrollingScreen):
 
 def help_screen(account: Account, first: str = "Keys", deck: Deck | None = None, *, narrow: bool) -> Pages:
     """Build the help, open at the tab named `first`. It shows the `deck` in play, or else the config's."""
-
-    def record() -> Text:
-        notebook, percentages = account.notebook().read(), account.ui.percentages
-        return Text("\n".join(record_lines(account.progress(), notebook, percentages=percentages)))
-
     tabs: dict[str, Callable[[], RenderableType]] = {
         "Keys": partial(pages.keys_page, account.config.keys, hosted="bell" in account.settings),
         "Rules": lambda: pages.markdown_page("rules"),
         "Cards": partial(pages.cards_page, deck or account.config.deck, narrow=narrow),
-        "Record": record,
     }
     return Pages(account, tabs, list(tabs).index(first))

@@ -1,9 +1,7 @@
 """Progress: the trail, the album, the feats and practice, for each of the people who play here."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
-from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from ai.specs import LEVELS
@@ -12,9 +10,9 @@ from dragonwood_tui.play.modes.practice import PracticeTable, grade_games
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.progress import SCROLL_ROWS, Progress, paint_progress
-from dragonwood_tui.ui.tui.screens.base import reporting
+from dragonwood_tui.ui.tui.screens.base import WAYS_OUT, reporting
 from dragonwood_tui.ui.tui.screens.opponents import PlayersScreen, play_against
-from dragonwood_tui.ui.tui.widgets import Canvas, bound
+from dragonwood_tui.ui.tui.widgets import Canvas, bound, fixed_keys
 from dragonwood_tui.words.cast import CAST
 
 _PAGES = list(SCROLL_ROWS)
@@ -23,14 +21,8 @@ _PAGES = list(SCROLL_ROWS)
 class ProgressScreen(PlayersScreen):
     """Shows what is known at once, while the coach goes over any new games."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(str(number), f"play({level!r})") for number, level in enumerate(LEVELS, 1)),
-        bound("left", "turn(-1)"),
-        bound("right", "turn(1)"),
-        bound("up", "scroll(-1)"),
-        bound("down", "scroll(1)"),
-        bound("confirm", "confirm"),
-    ]
+    BINDINGS = bound(left="turn(-1)", right="turn(1)", up="scroll(-1)", down="scroll(1)", confirm="confirm")
+    BINDINGS += fixed_keys(**{str(number): f"play({level!r})" for number, level in enumerate(LEVELS, 1)})
 
     def __init__(self, account: Account) -> None:
         super().__init__(account)
@@ -49,7 +41,7 @@ class ProgressScreen(PlayersScreen):
             "Album": [("scroll", "up", "down")],
             "Practice": [("practise", "confirm")],
         }
-        return [("page", "left", "right"), *own.get(self.page, []), *super().controls()]
+        return [("page", "left", "right"), *own.get(self.page, []), *WAYS_OUT]
 
     def show_player(self) -> None:
         """Show the player's progress, and have the coach go over their games if it has not been asked to."""

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import ClassVar
 
-from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
@@ -24,13 +22,7 @@ from dragonwood_tui.words.cast import CAST
 class ResultScreen(InGameScreen):
     """Celebrates a finished game, and offers a rematch, the analysis and the next rival."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *MOVE_FOCUS,
-        bound("back", "do('leave')"),
-        bound("menu", "do('leave')"),
-        bound("accept", "accept"),
-        bound("hint", "analysis"),
-    ]
+    BINDINGS = MOVE_FOCUS + bound(back="do('leave')", menu="do('leave')", accept="accept", hint="analysis")
     AUTO_FOCUS = "ActionButton"
 
     def __init__(self, controller: Controller) -> None:

@@ -2,16 +2,14 @@
 
 import time
 from collections.abc import Iterable
-from typing import ClassVar
 
 from textual import events
-from textual.binding import BindingType
 from textual.timer import Timer
 from textual.widget import Widget
 
-from dragonwood_tui.config.keys import AIMS, COMMANDS, spellings
+from dragonwood_tui.config.keys import COMMANDS, spellings
 from dragonwood_tui.play.moments.animator import Animator
-from dragonwood_tui.play.table.commands import Aim, Command, Do, Show
+from dragonwood_tui.play.table.commands import Command, Do, Show
 from dragonwood_tui.play.table.controller import Controller
 from dragonwood_tui.play.table.scene import Control, Scene
 from dragonwood_tui.play.table.snapshot import Stage
@@ -19,7 +17,7 @@ from dragonwood_tui.ui.tui.paint.grid import Grid
 from dragonwood_tui.ui.tui.paint.moments import Backdrop, paint_moments
 from dragonwood_tui.ui.tui.paint.table import paint_table
 from dragonwood_tui.ui.tui.screens.base import BaseScreen
-from dragonwood_tui.ui.tui.widgets import Canvas, bound
+from dragonwood_tui.ui.tui.widgets import AIMING, Canvas, bound
 
 _SHORTEST_TIMER = 0.01  # seconds; Textual's timers cannot take 0
 
@@ -27,14 +25,11 @@ _SHORTEST_TIMER = 0.01  # seconds; Textual's timers cannot take 0
 class InGameScreen(BaseScreen[None]):
     """The base of the table and result screens, whose keys are commands for a controller."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        bound(command.value, f"do({command.value!r})") for command in Do if command.value in COMMANDS
-    ]
+    BINDINGS = bound(**{each.value: f"do({each.value!r})" for each in Do if each.value in COMMANDS})
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller.account)
         self.controller = controller
-        self.pressed_at = 0.0  # the time of the latest key press or click
         self._update_pending = False
 
     def on_mount(self) -> None:
@@ -66,9 +61,6 @@ class InGameScreen(BaseScreen[None]):
         """Turn off the bindings of commands that the controller does not allow now."""
         return action != "do" or self.controller.allows(Do(parameters[0]))
 
-    def action_do(self, name: str) -> None:
-        self.do(Do(name))
-
     def do(self, command: Command) -> None:
         """Pass a command to the controller, and its reply to the app."""
         self.perform(self.controller.do, command, self.pressed_at or None)
@@ -77,7 +69,7 @@ class InGameScreen(BaseScreen[None]):
 class TableScreen(InGameScreen):
     """The screen on which a game is played."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [bound(name, f"aim({place})") for place, name in enumerate(AIMS)]
+    BINDINGS = AIMING
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -155,11 +147,3 @@ class TableScreen(InGameScreen):
 
     def on_click(self) -> None:
         self.interrupt()
-
-    async def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        self.pressed_at = message.clicked_at
-        if self.is_active and not isinstance(message.target, str):
-            self.do(message.target)
-
-    def action_aim(self, place: int) -> None:
-        self.do(Aim(place))

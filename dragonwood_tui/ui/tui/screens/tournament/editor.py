@@ -9,7 +9,6 @@ from rich.style import Style
 from rich.table import Table as TextTable
 from rich.text import Text
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.geometry import Region
@@ -39,10 +38,11 @@ from dragonwood_tui.ui.tui.screens.tournament.base import MUTED, LabScreen
 from dragonwood_tui.ui.tui.screens.tournament.habits import HabitsScreen
 from dragonwood_tui.ui.tui.screens.tournament.run import RunScreen
 from dragonwood_tui.ui.tui.themes import PALETTES
-from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Picker, PickerItem, bound
+from dragonwood_tui.ui.tui.widgets import ActionButton, Canvas, Picker, PickerItem, bound, fixed_keys
 from dragonwood_tui.words import prompts
 
 _PAGES = ("Rules", "Facts", "Weights")
+_TEXT_AREAS_OWN = ("redo", "cut", "paste")  # of the editor's commands
 _SAVE_SECONDS = 0.5  # after the last key
 _THREE_COLUMNS = 130  # the width from which the sentences go beside the text, and not below it
 
@@ -126,10 +126,7 @@ def _words_on(page: str, key: str) -> dict[str, str]:
 class WordList(Picker):
     """The words that can be added. Left and right go to the other pages of them."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        bound("left", "screen.turn(-1)"),
-        bound("right", "screen.turn(1)"),
-    ]
+    BINDINGS = bound(left="screen.turn(-1)", right="screen.turn(1)")
 
     def render_line(self, y: int) -> Strip:
         """Draw the highlight in reverse only with the focus, so that it does not outshine the cursor."""
@@ -180,11 +177,7 @@ class EditorScreen(LabScreen):
         "back": ["escape"],
         "help": ["f1"],
     }
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(keys[0], command)
-        for command, keys in own_keys.items()
-        if command not in ("redo", "cut", "paste")
-    ]
+    BINDINGS = fixed_keys(**{keys[0]: name for name, keys in own_keys.items() if name not in _TEXT_AREAS_OWN})
 
     AUTO_FOCUS = "#text"
     heading = "Bot editor"

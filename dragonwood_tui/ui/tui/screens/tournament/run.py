@@ -3,11 +3,9 @@
 import os
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import ClassVar
 
 from rich.console import Group, RenderableType
 from rich.text import Text
-from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
@@ -41,10 +39,7 @@ class RunScreen(LabScreen, ScrollingScreen):
     DEFAULT_CSS = """
     RunScreen #actions { height: 1; align-horizontal: center; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        bound("left", "app.focus_previous"),
-        bound("right", "app.focus_next"),
-    ]
+    BINDINGS = bound(left="app.focus_previous", right="app.focus_next")
 
     heading = "Tournament"
     frame_width = _WIDEST

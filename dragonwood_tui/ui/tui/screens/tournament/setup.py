@@ -3,10 +3,8 @@
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from math import comb
-from typing import ClassVar
 
 from rich.cells import cell_len, set_cell_size
-from textual.binding import BindingType
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
@@ -48,7 +46,7 @@ class _EntrantsForm(LabScreen, Form):
     _EntrantsForm #entrants { color: $primary; text-style: bold; }
     _EntrantsForm.-tall #fresh { margin-bottom: 1; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [bound("confirm", "start")]
+    BINDINGS = bound(confirm="start")
 
     AUTO_FOCUS = ""
     key_help = (
