@@ -4,9 +4,9 @@ from functools import lru_cache
 
 from textual.widget import Widget
 
-from dragonwood_tui.ui.tui.art.painter import HALF_BLOCKS, paint_picture, shows_pictures
 from dragonwood_tui.ui.tui.art.pictures import Picture, title_picture
 from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.painter import HALF_BLOCKS, paint_picture, shows_pictures
 from dragonwood_tui.ui.tui.widgets import Canvas
 
 _TEXT_TREES = r"""
@@ -51,8 +51,7 @@ class Title(Canvas):
             paint_picture(grid, (grid.width - self.picture.width) // 2, 0, self.picture, "felt")
             return
         if grid.height > len(_TEXT_TREES):
-            for y, line in enumerate(_TEXT_TREES):
-                grid.put((grid.width - len(_TEXT_TREES[-1])) // 2, y, line, "creature")
+            grid.put_rows((grid.width - len(_TEXT_TREES[-1])) // 2, 0, _TEXT_TREES, "creature")
         grid.centre(grid.region, grid.height - 1, _TEXT_TITLE, "bold gold")
 
 
@@ -70,8 +69,7 @@ class Forest(Canvas):
         ground = grid.height - 1  # the key line
         rows = min(ground - self.above.region.bottom, _MOST_TREE_ROWS)
         if rows >= _LEAST_TREE_ROWS and grid.width >= _TREES_FROM and grid.pictures:
-            for y, line in enumerate(_tree_line(grid.width, rows), ground - rows):
-                grid.put(0, y, line, "panel")
+            grid.put_rows(0, ground - rows, _tree_line(grid.width, rows), "panel")
 
 
 @lru_cache(maxsize=16)

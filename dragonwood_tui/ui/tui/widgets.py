@@ -20,8 +20,8 @@ from textual.widgets.option_list import Option
 
 from dragonwood_tui.config.keys import AIMS, Keymap, spellings
 from dragonwood_tui.ui.terminal.internals import refresh_rows
-from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.paint.grid import Grid, Target, fit, fit_exactly
+from dragonwood_tui.ui.tui.paint.painter import shows_pictures
 
 Act = Callable[[], object]  # something that the player can ask for, which `BaseScreen.perform` carries out
 NARROW = 72  # columns, below which a screen stacks what it would put side by side

@@ -49,6 +49,14 @@ class Picture:
             del rows[min(range(len(rows)), key=lambda row: (_INK in rows[row], min(unlike[row : row + 2])))]
         return Picture(tuple(rows))
 
+    def behind(self, front: "Picture", overhang: int) -> "Picture":
+        """Return the picture with another in front of its lower right corner, set off by a gap."""
+        rows = [row + TRANSPARENT * overhang for row in self.pixels]
+        covering = [TRANSPARENT * front.width, *front.pixels]
+        for y, pixels in enumerate(covering, len(rows) - len(covering)):
+            rows[y] = rows[y][: -len(pixels) - 1] + TRANSPARENT + pixels
+        return Picture(tuple(rows))
+
 
 @cache
 def _read(name: str) -> dict[str, Any]:

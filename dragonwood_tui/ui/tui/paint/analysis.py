@@ -123,15 +123,14 @@ def _paint_mistakes(grid: Grid, area: Region, board: AnalysisBoard, review: Revi
     moves = [_moves_in_brief(mistake, board) for mistake in mistakes]
     column = max((cell_len(played) + 1 for played, _ in moves), default=0)
     beside = all(_TURN_AND_COST + column + len(better) <= area.width for _, better in moves)
+    column = column if beside else 0
     rows_each = 2 if not beside and (area.width >= _WIDE_LIST or 2 * len(mistakes) < area.height) else 1
     room = (area.height - 1) // rows_each
     passed = sum(index < board.index for index in board.mistakes)
     first = max(0, min(passed - room // 2, len(mistakes) - room))
     y = area.y + 1
     for mistake in mistakes[first : first + room]:
-        _paint_mistake(
-            grid, Region(area.x, y, area.width, rows_each), mistake, board, column if beside else 0
-        )
+        _paint_mistake(grid, Region(area.x, y, area.width, rows_each), mistake, board, column)
         y += rows_each
     grid.put(area.right, area.y + 1, "↑" if first else "", "faint")
     grid.put(area.right, y - 1, "↓" if first + room < len(mistakes) else "", "faint")
@@ -183,8 +182,7 @@ def _paint_summary(grid: Grid, area: Region, board: AnalysisBoard, review: Revie
         if not text or y + len(lines) >= area.bottom:
             continue
         _paint_rule(grid, Region(area.x, y, area.width, 1), title)
-        for row, line in enumerate(lines, y + 1):
-            grid.put(area.x, row, line, "muted")
+        grid.put_rows(area.x, y + 1, lines, "muted")
         if title == _TURNING_POINT and (point := review.turning_point):
             grid.put(area.x, y, *_TURNING_POINT_MARK)
             grid.zone(Region(area.x, y, area.width, len(lines) + 1), chart.point_target(point.number - 1))

@@ -48,9 +48,7 @@ def paint_chart(grid: Grid, area: Region, chart: Chart) -> None:
     _paint_scale(grid, plot, layout, figures=chart.figures)
     grid.put(area.x, plot.bottom, layout.axis(), "faint")
     grid.put(area.x, plot.bottom + 1, layout.axis_labels("turn"), "muted")
-    for y in plot.line_range:
-        grid.put(plot.x + cursor, y, "│", "gold")
-    grid.put(plot.x + cursor, plot.bottom, "┴", "gold")
+    grid.put_rows(plot.x + cursor, plot.y, "│" * rows + "┴", "gold")
     for (column, row), cell in layout.line().items():
         tone = "good" if cell.value >= chart.even else "bad"
         grid.put(plot.x + column, plot.y + row, cell.glyph, f"bold {'gold' if column == cursor else tone}")
@@ -72,11 +70,9 @@ def paint_bars(grid: Grid, area: Region, shares: Sequence[float]) -> None:
     shown = shares[-(plot.width // step) :]
     for index, share in enumerate(shown):
         x, latest, figure = plot.x + 1 + index * step, index == len(shown) - 1, f"{100 * share:.0f}"
+        tone = "gold" if latest else "creature"
         for row, filled in enumerate(range(max(1, round(8 * rows * share)), 0, -8), 1):
-            grid.put(
-                x, plot.bottom - row, _EIGHTHS[min(8, filled)] * (step - 1), "gold" if latest else "creature"
-            )
+            grid.put(x, plot.bottom - row, _EIGHTHS[min(8, filled)] * (step - 1), tone)
         if latest or step > 2:
-            grid.put(
-                x + (step - 1 - len(figure)) // 2, plot.bottom, figure, "bold gold" if latest else "muted"
-            )
+            middle = x + (step - 1 - len(figure)) // 2
+            grid.put(middle, plot.bottom, figure, "bold gold" if latest else "muted")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from rich.cells import cell_len
 from textual.geometry import Region, Size
 
-from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import LARGE_SIZE, SMALL_SIZE, picture_of
 from dragonwood_tui.ui.tui.paint.grid import THICK, THIN, Call, Grid, fit, width_of, wrap
+from dragonwood_tui.ui.tui.paint.painter import paint_picture
 from dragonwood_tui.words.cards import short_name
 from dragonwood_tui.words.cast import CAST, Character
 from dragonwood_tui.words.prompts import Preview
@@ -153,9 +153,7 @@ def _paint_tile(grid: Grid, area: Region, tile: Tile, index: int, *, selected: b
         paint_portrait(grid, inside, tile.face)
         grid.centre(area, area.bottom - 1, f" {'★' * tile.stars} " if tile.stars else "", "gold on panel")
     else:
-        lines = wrap(tile.about, inside.width)[: inside.height]
-        for y, line in enumerate(lines, inside.y + (inside.height - len(lines)) // 2):
-            grid.centre(inside, y, line, "muted on panel")
+        grid.centre_rows(inside, [(line, "muted on panel") for line in wrap(tile.about, inside.width)])
     grid.zone(area, Call(f"pick({index})"))
 
 
@@ -180,8 +178,6 @@ def _paint_as_list(grid: Grid, tiles: Sequence[Tile], selected: int) -> None:
     if tile.face:
         paint_portrait(grid, Region(side.x, top, *SMALL_SIZE), tile.face)
         top += SMALL_SIZE[1] + 1
-    parts = ((tile.about, "text"), (tile.note, "muted"))
-    for y, words in enumerate(
-        [(each, style) for text, style in parts for each in wrap(text, side.width)], top
-    ):
-        grid.put(side.x, y, *words)
+    about = wrap(tile.about, side.width)
+    grid.put_rows(side.x, top, about, "text")
+    grid.put_rows(side.x, top + len(about), wrap(tile.note, side.width), "muted")

@@ -1,6 +1,6 @@
 """A rectangle of character cells to paint on, which also remembers what a click on each part means."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
 from operator import itemgetter
@@ -133,9 +133,15 @@ class Grid:
         text = fit(text, area.width)
         self.put(area.x + (area.width - cell_len(text)) // 2, y, text, style)
 
-    def centre_spans(self, area: Region, y: int, spans: list[Span]) -> None:
-        """Write spans on row `y`, centred in the area."""
-        self.write(area.x + max(0, area.width - width_of(spans)) // 2, y, spans)
+    def put_rows(self, x: int, top: int, rows: Iterable[str], style: str) -> None:
+        """Write each text under the one before."""
+        for y, text in enumerate(rows, top):
+            self.put(x, y, text, style)
+
+    def centre_rows(self, area: Region, rows: Sequence[Span]) -> None:
+        """Write as many of these as fit, each on a row of its own, in the middle of the area."""
+        for y, row in enumerate(rows[: area.height], area.y + max(0, area.height - len(rows)) // 2):
+            self.centre(area, y, *row)
 
     def fill(self, area: Region, style: str = "", character: str = " ") -> None:
         """Cover an area with one character in this style."""

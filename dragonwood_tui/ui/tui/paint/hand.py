@@ -105,8 +105,8 @@ def _painted(face: _Face, pitch: int, height: int, *, pictures: bool) -> Grid:
         spare, card = card.split_horizontal(1)
     grid.fill(card, paper)
     *lines, caption = _lines(item, card, pictures=pictures)
-    for y, line in enumerate(lines, card.y + (card.height - 1 - len(lines)) // 2):
-        grid.centre(card if height > FLAT_HAND else card.shrink((0, 1, 0, 0)), y, line, f"bold {paper}")
+    above_caption = card.shrink((0, 0 if height > FLAT_HAND else 1, 1, 0))
+    grid.centre_rows(above_caption, [(line, f"bold {paper}") for line in lines])
     grid.centre(card, card.bottom - 1, caption, paper)
     if face.marks:
         paint_marks(grid, spare, face.marks)

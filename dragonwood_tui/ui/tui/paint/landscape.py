@@ -9,10 +9,10 @@ from dragonwood_tui.engine.cards import SPELL, ForestCard
 from dragonwood_tui.play.table.commands import Aim, Switch
 from dragonwood_tui.play.table.scene import Mark, Scene
 from dragonwood_tui.support.text import percent
-from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import SMALL_SIZE, TEXT_ART_SIZE, picture_of, text_art
 from dragonwood_tui.ui.tui.paint.grid import Grid, Span, first_that_fits, fit
 from dragonwood_tui.ui.tui.paint.layout import BARE_CARD, CARD, LARGE_CARD, Layout
+from dragonwood_tui.ui.tui.paint.painter import paint_picture
 from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
 from dragonwood_tui.words.cards import effect, kind_name
 from dragonwood_tui.words.narration import tone_of
@@ -173,13 +173,12 @@ def _paint_art(grid: Grid, area: Region, card: ForestCard, *, large: bool) -> No
     grid.fill(area, f"on {backdrop}")
     if grid.pictures:
         picture = picture_of(card, large=large).shortened(area.height)
-        paint_picture(
-            grid, (grid.width - picture.width) // 2, area.bottom - picture.height, picture, backdrop
-        )
-        return
-    lines = text_art(card)
-    for y, line in enumerate(lines, area.y + (area.height - len(lines) + 1) // 2):
-        grid.put((grid.width - TEXT_ART_SIZE[0] + 1) // 2, y, line, f"{tone_of(card)} on {backdrop}")
+        x, y = (grid.width - picture.width) // 2, area.bottom - picture.height
+        paint_picture(grid, x, y, picture, backdrop)
+    else:
+        lines = text_art(card)
+        x, y = (grid.width - TEXT_ART_SIZE[0] + 1) // 2, area.y + (area.height - len(lines) + 1) // 2
+        grid.put_rows(x, y, lines, f"{tone_of(card)} on {backdrop}")
 
 
 def _paint_line(grid: Grid, face: _Face) -> None:

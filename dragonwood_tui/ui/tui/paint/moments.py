@@ -14,10 +14,10 @@ from dragonwood_tui.play.moments.storyboard import Flight, Frame, LargeCard, Res
 from dragonwood_tui.play.table.commands import NOTHING, Aim
 from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.support.text import percent, plural
-from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import TEXT_ART_SIZE, Picture, picture_of, text_art
 from dragonwood_tui.ui.tui.paint.grid import THICK, Grid, Span, fit, wrap
 from dragonwood_tui.ui.tui.paint.landscape import paint_bare_card
+from dragonwood_tui.ui.tui.paint.painter import paint_picture
 from dragonwood_tui.ui.tui.paint.table import ROOMY_LOG
 from dragonwood_tui.words.attacks import attempt
 from dragonwood_tui.words.cards import short_name
@@ -133,8 +133,7 @@ def _paint_die(grid: Grid, area: Region, face: int, colour: str) -> None:
         grid.centre(area, area.y, str(face), f"bold {style}")
         return
     x, y = area.x + (area.width - _PIPS_SIZE.width) // 2, area.y + (area.height - _PIPS_SIZE.height) // 2
-    for row, pips in enumerate(_PIPS[face], y):
-        grid.put(x, row, pips, style)
+    grid.put_rows(x, y, _PIPS[face], style)
 
 
 def _bar(width: int, bonus: int, rolled: int, needed: int, tone: str) -> list[Span]:
@@ -206,24 +205,18 @@ def _paint_large_card(grid: Grid, backdrop: Backdrop, frame: LargeCard) -> None:
     top = inner.y + (inner.height - art.height) // 2
     if picture:
         paint_picture(grid, inner.x, top, picture, "panel")
-    for y, line in enumerate(text_art(card) if art and not picture else [], top):
-        grid.put(inner.x, y, line, f"bold {tone} on panel")
-    lines = lines[: inner.height]
-    for y, (line, style) in enumerate(lines, inner.y + (inner.height - len(lines)) // 2):
-        grid.centre(inner.shrink((0, 0, 0, art.width)), y, line, f"{style} on panel")
+    elif art:
+        grid.put_rows(inner.x, top, text_art(card), f"bold {tone} on panel")
+    beside = inner.shrink((0, 0, 0, art.width))
+    grid.centre_rows(beside, [(line, f"{style} on panel") for line, style in lines])
 
 
 def _news_lines(news: News, names: list[str], width: int) -> list[Span]:
     """Return a large card's words, broken into lines with a column to spare on each side."""
     card = news.card
-    if card.event:
-        details = [card.text]
-    elif news.captor is not None:
-        details = [_prize(card)]
-    else:
-        details = [f"Worth {plural(card.points, 'point')}"]
-    headline = [(line, f"bold {tone_of(card)}") for line in wrap(news.headline(names), width - 2)]
-    return [*headline, *((line, "text") for detail in details for line in wrap(detail, width - 2))]
+    worth = f"Worth {plural(card.points, 'point')}" if news.captor is None else _prize(card)
+    parts = (news.headline(names), f"bold {tone_of(card)}"), (card.text if card.event else worth, "text")
+    return [(line, style) for text, style in parts for line in wrap(text, width - 2)]
 
 
 # What an opponent says
@@ -243,6 +236,4 @@ def _paint_reaction(grid: Grid, backdrop: Backdrop, reaction: Reaction) -> None:
     else:
         return
     grid.fill(area)
-    x = grid.put(area.x, area.y, speaker, "bold talk")
-    for y, line in enumerate(lines, area.y):
-        grid.put(x, y, line, "talk")
+    grid.put_rows(grid.put(area.x, area.y, speaker, "bold talk"), area.y, lines, "talk")

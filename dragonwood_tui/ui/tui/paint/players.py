@@ -8,11 +8,11 @@ from dragonwood_tui.engine.cards import ForestCard, cards_in
 from dragonwood_tui.play.table.commands import Do
 from dragonwood_tui.play.table.scene import Scene
 from dragonwood_tui.support.text import plural
-from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import ICON_SIZE, icon_of, picture_of
 from dragonwood_tui.ui.tui.paint.grid import Grid, Span, first_that_fits, fit
 from dragonwood_tui.ui.tui.paint.hand import chip
 from dragonwood_tui.ui.tui.paint.layout import WIDE_SEAT
+from dragonwood_tui.ui.tui.paint.painter import paint_picture
 from dragonwood_tui.words.cards import effect, effects_in_short
 from dragonwood_tui.words.position import enhancements, leaders
 

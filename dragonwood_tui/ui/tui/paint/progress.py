@@ -7,19 +7,11 @@ from textual.geometry import Region
 from ai.specs import LEVELS
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.support.text import plural
-from dragonwood_tui.ui.tui.art.painter import paint_outline, paint_picture
-from dragonwood_tui.ui.tui.art.pictures import (
-    ICON_SIZE,
-    SMALL_SIZE,
-    TRANSPARENT,
-    Picture,
-    picture_of,
-    pictures_in,
-    text_art,
-)
+from dragonwood_tui.ui.tui.art.pictures import ICON_SIZE, SMALL_SIZE, picture_of, pictures_in, text_art
 from dragonwood_tui.ui.tui.paint import chart
 from dragonwood_tui.ui.tui.paint.gallery import paint_portrait, paint_tabs
 from dragonwood_tui.ui.tui.paint.grid import Call, Grid, first_that_fits, fit, wrap
+from dragonwood_tui.ui.tui.paint.painter import paint_outline, paint_picture
 from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
 from dragonwood_tui.words import progress as words
 from dragonwood_tui.words.cards import short_name
@@ -106,7 +98,8 @@ def _trail(window: Grid, progress: Progress) -> Grid:
     for number, (level, stop) in enumerate(zip(LEVELS, stops[1:], strict=True), 1):
         beaten, tally = level in player.trophies, player.record.get(level)
         if beaten and grid.pictures:
-            paint_picture(grid, stop.x, stop.y, _with_trophy(picture_of(CAST[level])), "felt")
+            portrait = picture_of(CAST[level]).behind(pictures_in("badges")["trophy"], _TROPHY_OVERHANG)
+            paint_picture(grid, stop.x, stop.y, portrait, "felt")
         else:
             paint_portrait(grid, stop, CAST[level], "felt")
             grid.centre(stop, stop.bottom - 2, "★ beaten" if beaten else "", "bold gold")
@@ -118,15 +111,6 @@ def _trail(window: Grid, progress: Progress) -> Grid:
     for y, line in enumerate(lines, rows * _STOP_HEIGHT):
         grid.centre(grid.region, y, line, "text")
     return grid
-
-
-def _with_trophy(portrait: Picture) -> Picture:
-    """Return a portrait with the trophy in front of its lower right corner, set off by a gap."""
-    cup = pictures_in("badges")["trophy"].pixels
-    rows = [row + TRANSPARENT * _TROPHY_OVERHANG for row in portrait.pixels]
-    for y, pixels in enumerate([TRANSPARENT * len(cup[0]), *cup], len(rows) - len(cup) - 1):
-        rows[y] = rows[y][: -len(pixels) - 1] + TRANSPARENT + pixels
-    return Picture(tuple(rows))
 
 
 def _paint_path(grid: Grid, start: Region, end: Region, *, walked: bool) -> None:
@@ -172,8 +156,7 @@ def _paint_card(grid: Grid, area: Region, card: ForestCard, *, caught: bool) -> 
     else:
         art = text_art(card) if caught else ["", "?"]
         x = area.x + (area.width - max(map(len, art))) // 2
-        for y, line in enumerate(art, area.y + 1):
-            grid.put(x, y, line, "creature" if caught else "muted")
+        grid.put_rows(x, area.y + 1, art, "creature" if caught else "muted")
 
 
 def _feats(window: Grid, progress: Progress) -> Grid:
@@ -195,8 +178,7 @@ def _feats(window: Grid, progress: Progress) -> Grid:
             paint_outline(grid, x, y, badge, hollow=False)
         x += badge.width + 2
         grid.write(x, y, [(feat.name, "bold gold"), (" ✓", "bold good")] if done else [(feat.name, "bold")])
-        for row, line in enumerate(wrap(feat.task, _FEAT_WIDTH - badge.width - 3), y + 1):
-            grid.put(x, row, line, "text" if done else "muted")
+        grid.put_rows(x, y + 1, wrap(feat.task, _FEAT_WIDTH - badge.width - 3), "text" if done else "muted")
     return grid
 
 

@@ -7,10 +7,10 @@ from dragonwood_tui.engine import scoring
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.play.debrief import Debrief, Haul
 from dragonwood_tui.support.text import plural
-from dragonwood_tui.ui.tui.art.painter import paint_picture
 from dragonwood_tui.ui.tui.art.pictures import ICON_SIZE, SMALL_SIZE, icon_of, picture_of, pictures_in
 from dragonwood_tui.ui.tui.paint.gallery import paint_portrait
-from dragonwood_tui.ui.tui.paint.grid import Grid, Span, fit, width_of, wrap
+from dragonwood_tui.ui.tui.paint.grid import Grid, Span, first_that_fits, fit, width_of, wrap
+from dragonwood_tui.ui.tui.paint.painter import paint_picture
 from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
 from dragonwood_tui.words import cast, position, progress
 from dragonwood_tui.words.cards import short_name
@@ -43,7 +43,7 @@ def paint_result(grid: Grid, debrief: Debrief, next_key: str) -> None:
         grid.paste(left, y, band)
         y += band.height + gap
     for row, spans in enumerate(footer, y + (1 if spare > 1 and not gap else 0)):
-        grid.centre_spans(grid.region, row, spans)
+        grid.write(max(0, grid.width - width_of(spans)) // 2, row, spans)
         if debrief.next_level and spans is footer[-1]:
             grid.zone(Region(0, row, grid.width, 1), "accept")
 
@@ -66,10 +66,8 @@ def _paint_verdict(grid: Grid, area: Region, debrief: Debrief) -> None:
         grid.put(banner.x, banner.bottom - 1, "▀" * banner.width, "call")
     verdict = f"★  {position.verdict(record, debrief.names)}  ★"
     grid.centre(banner, banner.y + banner.height // 2, verdict, CALL_TO_ACT)
-    parts = [
-        (cast.parting_words(record), "italic"),
-        (" ".join(position.reasons(record, debrief.names)), "muted"),
-    ]
+    reasons = " ".join(position.reasons(record, debrief.names))
+    parts = [(cast.parting_words(record), "italic"), (reasons, "muted")]
     lines = [(line, style) for text, style in parts if text for line in wrap(text, rest.width)]
     for y, line in zip(rest.line_range, lines, strict=False):
         grid.centre(rest, y, *line)
@@ -81,11 +79,9 @@ def _band(grid: Grid, debrief: Debrief, seat: int, width: int, shelf: int, news_
     news = _news(haul, width - 2, news_rows) if haul else []
     shelf = shelf if haul and haul.creatures else 0
     heading = _heading(debrief, seat, width)
-    roll = (
-        [("Best roll: ", "muted"), (progress.describe_roll(haul.best_roll), "text")]
-        if haul and haul.best_roll
-        else []
-    )
+    roll: list[Span] = []
+    if haul and haul.best_roll:
+        roll = [("Best roll: ", "muted"), (progress.describe_roll(haul.best_roll), "text")]
     beside = width_of(heading) + width_of(roll) + 2 <= width
     below = 1 if roll and not beside and shelf else 0
     band = Grid(width, 1 + shelf + below + len(news), pictures=grid.pictures)
@@ -97,8 +93,7 @@ def _band(grid: Grid, debrief: Debrief, seat: int, width: int, shelf: int, news_
         band.write(2, 1 + shelf, [roll[0], (fit(roll[1][0], width - 2 - width_of(roll[:1])), "text")])
     if haul and shelf:
         _paint_shelf(band, Region(0, 1, width, shelf), haul.creatures)
-    for y, line in enumerate(news, 1 + shelf + below):
-        band.put(2, y, line, "bold good")
+    band.put_rows(2, 1 + shelf + below, news, "bold good")
     return band
 
 
@@ -159,17 +154,15 @@ def _paint_shelf(grid: Grid, area: Region, creatures: list[tuple[ForestCard, int
 
 def _footer(debrief: Debrief, next_key: str, width: int) -> list[list[Span]]:
     """Return the lines at the bottom: the tallies between people, or the rating and whom to play next."""
-    tallies = [(" · ".join(debrief.tallies[:count]), "bold") for count in range(len(debrief.tallies), 0, -1)]
-    lines = [
-        [("Games won  ", "muted"), each] for each in tallies if cell_len(f"Games won  {each[0]}") <= width
-    ][:1]
+    tallies = [" · ".join(debrief.tallies[:count]) for count in range(len(debrief.tallies), 0, -1)]
+    fitting = first_that_fits(width - len("Games won  "), *tallies, "")
+    lines = [[("Games won  ", "muted"), (fitting, "bold")]] if fitting else []
     rating: list[Span] = []
     if change := debrief.rating:
         rating = [("Rating ", "muted"), (f"{change.after}", "bold")]
         if change.gain:
-            rating.append(
-                (f" ▲ {change.gain}", "bold good") if change.gain > 0 else (f" ▼ {-change.gain}", "bad")
-            )
+            mark, style = ("▲", "bold good") if change.gain > 0 else ("▼", "bad")
+            rating.append((f" {mark} {abs(change.gain)}", style))
         if change.before is None or change.games < PROVISIONAL_GAMES:
             rating.append((" (your first)" if change.before is None else " (still rough)", "muted"))
     onward: list[Span] = []

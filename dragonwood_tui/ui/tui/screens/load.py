@@ -11,9 +11,9 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.table.scene import Control
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import printable
-from dragonwood_tui.ui.tui.art.painter import shows_pictures
 from dragonwood_tui.ui.tui.paint.gallery import PICTURED_PREVIEW_ROWS, PREVIEW_ROWS, paint_preview
 from dragonwood_tui.ui.tui.paint.grid import Grid, fit_exactly
+from dragonwood_tui.ui.tui.paint.painter import shows_pictures
 from dragonwood_tui.ui.tui.screens.analysis import AnalysisScreen
 from dragonwood_tui.ui.tui.screens.base import WAYS_OUT, BaseScreen
 from dragonwood_tui.ui.tui.screens.dialogs import choose, run_flow

@@ -1,6 +1,6 @@
 """Paints pictures in half blocks, and says which terminals get them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, Protocol, cast
 
@@ -9,11 +9,11 @@ from textual.app import App
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.ui.terminal.driver import Terminal
 from dragonwood_tui.ui.tui.art.pictures import TRANSPARENT, Picture, palette
+from dragonwood_tui.ui.tui.paint.grid import Grid, Span
 
 # The character for a cell, by whether its upper and its lower pixel have the foreground colour.
 HALF_BLOCKS = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
 
-Span = tuple[str, str]  # some text, and its style
 _Pair = tuple[str, str]  # the upper and the lower pixel of one cell
 
 
@@ -24,12 +24,6 @@ class _GameApp(Protocol):
     terminal: Terminal | None
 
 
-class _Grid(Protocol):
-    """The part of a `Grid` that matters here. The widgets import this module, so it cannot import theirs."""
-
-    def write(self, x: int, y: int, spans: Iterable[Span]) -> int: ...
-
-
 def shows_pictures(app: App[Any]) -> bool:
     """Whether this app's own terminal and settings allow pixel art. If not, show text art."""
     game = cast("_GameApp", app)
@@ -37,13 +31,13 @@ def shows_pictures(app: App[Any]) -> bool:
     return possible and game.account.ui.art and not game.account.ui.ascii
 
 
-def paint_picture(grid: _Grid, x: int, y: int, picture: Picture, background: str) -> None:
+def paint_picture(grid: Grid, x: int, y: int, picture: Picture, background: str) -> None:
     """Paint a picture from its top left corner. The background is a theme's colour, such as "panel"."""
     for row, spans in enumerate(_lines(picture, background), y):
         grid.write(x, row, spans)
 
 
-def paint_outline(grid: _Grid, x: int, y: int, picture: Picture, *, hollow: bool = True) -> None:
+def paint_outline(grid: Grid, x: int, y: int, picture: Picture, *, hollow: bool = True) -> None:
     """Paint a picture's shape, faintly, for something that has yet to be won. If `hollow`, only its edge."""
     solid = {
         (row, column)

@@ -6,9 +6,9 @@ import pytest
 from dragonwood_tui.ui.terminal.driver import Terminal, colours_in
 from dragonwood_tui.ui.tui import themes
 from dragonwood_tui.ui.tui.app import DragonwoodApp
-from dragonwood_tui.ui.tui.art.painter import paint_picture, shows_pictures
 from dragonwood_tui.ui.tui.art.pictures import TRANSPARENT, Picture, palette, pictures_in
 from dragonwood_tui.ui.tui.paint.grid import Grid
+from dragonwood_tui.ui.tui.paint.painter import paint_picture, shows_pictures
 from tests.harness.hosting import Server
 
 
