@@ -1,7 +1,6 @@
 """Decides whether a key may log in, from the host's file of keys and the invitations."""
 
 import ipaddress
-import logging
 import time
 from collections import deque
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from asyncssh import SSHKey
 
+from dragonwood_tui.ssh import log
 from dragonwood_tui.ssh.authorized_keys import (
     KNOWN_OPTIONS,
     REFUSING_OPTIONS,
@@ -22,7 +22,6 @@ from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.reading import read_bytes
 from dragonwood_tui.support.text import quoted
 
-log = logging.getLogger("dragonwood")
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 _REMEMBERED = 10_000  # the most wrong codes, and the most skipped keys, that are kept in memory
 _NOT_INVITED = "A key of yours is not invited here. If you are refused, ask your host for an invitation."

@@ -1,12 +1,11 @@
 """The host's chores. They work on a lobby: a running server's, or one that is opened just for them."""
 
-import logging
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 
-from dragonwood_tui.ssh import names
+from dragonwood_tui.ssh import log, names
 from dragonwood_tui.ssh.lobby.hosted_table import HostedTable
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.ssh.people import Invitation, Person
@@ -25,8 +24,6 @@ from dragonwood_tui.words.cast import shown_names
 
 if TYPE_CHECKING:  # a command that finds the server stopped has no need of Textual or SSH
     from dragonwood_tui.ssh.session import GuestSession
-
-log = logging.getLogger("dragonwood")
 
 
 class Chores:
@@ -204,10 +201,8 @@ def _table_row(table: HostedTable) -> list[str]:
 
 
 def _invitation_row(invitation: Invitation) -> list[str]:
-    return [
-        invitation.name,
-        f"{'open until' if invitation.is_open else 'expired'} {_time(invitation.expires)}",
-    ]
+    state = "open until" if invitation.is_open else "expired"
+    return [invitation.name, f"{state} {_time(invitation.expires)}"]
 
 
 def _time(moment: datetime | None) -> str:

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import ipaddress
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,6 +10,7 @@ from typing import Any
 
 import asyncssh
 
+from dragonwood_tui.ssh import log
 from dragonwood_tui.ssh.admission import Admitted, Authorizer, Refused
 from dragonwood_tui.ssh.authorized_keys import Options
 from dragonwood_tui.ssh.limits import SPARE_CONNECTIONS
@@ -22,7 +22,6 @@ from dragonwood_tui.ssh.session import GuestSession
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.text import printable, quoted
 
-log = logging.getLogger("dragonwood")
 _NO_KEY = (
     "Dragonwood knows you by your SSH key, and this computer offered none.\n"
     "To make one, run  ssh-keygen  and press Enter at each question. Then connect again."

@@ -1,4 +1,4 @@
-"""Where a server keeps its files, and its log, which never holds talk, codes or cards.
+"""Where a server keeps its files, and its log.
 
 host_key            the server's private SSH key
 people.toml         each person's name and keys, and the invitations
@@ -21,12 +21,12 @@ from pathlib import Path
 import platformdirs
 
 from dragonwood_tui.config.settings import APP
+from dragonwood_tui.ssh import log
 from dragonwood_tui.support.files.locks import Lock
 from dragonwood_tui.support.files.reading import MEGABYTE
 from saves.record import Record
 from saves.store import Damaged, Store, load, restore_backup
 
-log = logging.getLogger("dragonwood")
 _OLDER_FILES = 3
 
 

@@ -1,12 +1,11 @@
 """How much of a server its guests may use, within the system's limit on open files."""
 
-import logging
 from dataclasses import dataclass, replace
 
+from dragonwood_tui.ssh import log
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.processes.machine import allow_open_files, cores
 
-log = logging.getLogger("dragonwood")
 PORT = 2222
 SPARE_CONNECTIONS = 16  # accepted past the limit, only so that they can be told that the server is full
 _OWN = 64  # the process's own files, the listed finished tables' locks, and files being read or written

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import logging
 import os
 import shlex
 import shutil
@@ -12,10 +11,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from contextvars import Context
 
+from dragonwood_tui.ssh import log
 from dragonwood_tui.support.errors import BadInput, cause
 from dragonwood_tui.support.text import quoted
 
-log = logging.getLogger("dragonwood")
 SECONDS = 10.0  # after which a run is killed
 AT_ONCE = 4
 PENDING = 100  # runs, begun or queued. Any more are dropped

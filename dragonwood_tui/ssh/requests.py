@@ -5,7 +5,6 @@ and writes `.answer-ID`. That is the server or, while it is stopped, the command
 """
 
 import asyncio
-import logging
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -16,6 +15,7 @@ import filelock
 import msgspec
 
 from dragonwood_tui.config.settings import Config
+from dragonwood_tui.ssh import log
 from dragonwood_tui.ssh.chores import Chores
 from dragonwood_tui.ssh.data_folder import folder_lock, give_to_owner, logging_to
 from dragonwood_tui.ssh.limits import Limits
@@ -26,7 +26,6 @@ from dragonwood_tui.support.errors import BadInput, Problem, cause
 from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.text import quoted
 
-log = logging.getLogger("dragonwood")
 POLL_SECONDS = 0.25
 ANSWER_SECONDS = 15
 

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import ipaddress
-import logging
 import signal
 import socket
 import sys
@@ -17,7 +16,7 @@ import filelock
 
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.analyst import Analyst
-from dragonwood_tui.ssh import requests
+from dragonwood_tui.ssh import log, requests
 from dragonwood_tui.ssh.admission import Authorizer
 from dragonwood_tui.ssh.chores import Chores
 from dragonwood_tui.ssh.connection import Connection, ServerState
@@ -34,7 +33,6 @@ from dragonwood_tui.support.files.writing import write_atomically
 from dragonwood_tui.support.processes.machine import cores
 from dragonwood_tui.support.version import VERSION
 
-log = logging.getLogger("dragonwood")
 _REMINDER_SECONDS = 60  # between looks for a slow table's deadline that is a day away
 _LOCK_SECONDS = 2  # for a host's command to finish a chore that it began while the server was stopped
 

@@ -1,6 +1,5 @@
 """What a guest can reach: their own saves, and the lobby. Nothing of the host's."""
 
-import logging
 import os
 import time
 import unicodedata
@@ -11,6 +10,7 @@ from functools import partial
 from dragonwood_tui.config.settings import GameSettings
 from dragonwood_tui.play.account import Account, UiOverrides
 from dragonwood_tui.play.live_game import Table
+from dragonwood_tui.ssh import log
 from dragonwood_tui.ssh.lobby.hosted_table import AGENDA, HostedTable, News, Said, result_of
 from dragonwood_tui.ssh.lobby.shared_tables import Lobby
 from dragonwood_tui.support.errors import BadInput, cause
@@ -18,7 +18,6 @@ from dragonwood_tui.support.text import listed, printable
 from saves.record import Record, Seat
 from saves.store import Damaged, SaveFile
 
-log = logging.getLogger("dragonwood")
 Room = Lobby | HostedTable  # where guests talk
 _NAMED = 3  # tables of each kind in the summary of an agenda
 _MARKS_PER_LETTER = 3  # more can be stacked to write over the lines above and below

@@ -1,6 +1,5 @@
 """A table whose people are at different terminals and may come and go, and what it remembers of them."""
 
-import logging
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -15,6 +14,7 @@ from dragonwood_tui.config.settings import Speed
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture
 from dragonwood_tui.engine.board import HAND_LIMIT, TURN
 from dragonwood_tui.play.live_game import Bots, Moved, Notice, Table
+from dragonwood_tui.ssh import log
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.files.formats import TomlFile
 from dragonwood_tui.support.files.schema import Count, NewerFormat
@@ -23,7 +23,6 @@ from dragonwood_tui.words.cast import shown_names
 from saves.record import Record, Seat, distinct
 from saves.store import SaveFile
 
-log = logging.getLogger("dragonwood")
 FORMAT = 2  # of a table's notes
 VACANT = "free seat"
 DAY = 24 * 60 * 60  # seconds

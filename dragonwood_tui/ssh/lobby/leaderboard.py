@@ -1,6 +1,5 @@
 """A server's leaderboard: an Elo rating for each person. The levels' ratings never move."""
 
-import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from ai.specs import RATINGS
+from dragonwood_tui.ssh import log
 from dragonwood_tui.ssh.people import People
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.files.formats import TomlFile
@@ -18,7 +18,6 @@ from dragonwood_tui.words.cast import bot_label
 from saves.rating import RatingChange, updated_rating
 from saves.record import Record
 
-log = logging.getLogger("dragonwood")
 FORMAT = 1
 SHOWN = 50
 STARTING_RATING = RATINGS["normal"]

@@ -1,7 +1,6 @@
 """The lobby, which keeps the shared tables and decides who may open, join or leave one."""
 
 import asyncio
-import logging
 import re
 import time
 from collections import defaultdict, deque
@@ -15,6 +14,7 @@ from pathlib import Path
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.play.analyst import Analyst
 from dragonwood_tui.play.live_game import Bots, Notice, Watcher
+from dragonwood_tui.ssh import log
 from dragonwood_tui.ssh.data_folder import guest_store, load_table
 from dragonwood_tui.ssh.limits import Limits
 from dragonwood_tui.ssh.lobby.hosted_table import (
@@ -36,7 +36,6 @@ from saves.profile import Profile
 from saves.record import Record, Seat
 from saves.store import AlreadyOpen, SaveFile, Store
 
-log = logging.getLogger("dragonwood")
 FINISHED_KEPT = 20  # listed, so that a player who dropped out can still see how it ended
 MISSED_KEPT = 200  # among this many of the latest, one stays listed until all its players have seen the end
 
