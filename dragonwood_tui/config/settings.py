@@ -184,6 +184,10 @@ class Config:
         bots = specs.built_in() | {name: spec for name, spec in self.bots.items() if not spec.code}
         return replace(self, bots=bots, names_only=True)
 
+    def kept_bot(self, name: str) -> BotSpec | None:
+        """Return the kept bot that has this name, in any letter case."""
+        return next((self.bots[own] for own in self.kept if fold(own) == fold(name)), None)
+
     def check_keepable(self, name: str) -> str:
         """Return the name as it would be kept. Raises `BadInput` if a bot that is not a kept one has it."""
         name = specs.from_table(name, {}).name
@@ -194,8 +198,7 @@ class Config:
     def keep(self, name: str, spec: BotSpec) -> "Config":
         """Keep a bot of weights under this name for good. Returns these settings with it."""
         name = self.check_keepable(name)
-        known = next((self.bots[own] for own in self.kept if fold(own) == fold(name)), None)
-        change_kept(kept_path(), name, spec, known=known)
+        change_kept(kept_path(), name, spec, known=self.kept_bot(name))
         return self.with_latest_kept()
 
     def forget(self, name: str) -> "Config":

@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import count
 from pathlib import Path
 
 import tomli
@@ -24,12 +23,11 @@ from dragonwood_tui.play.account import Account
 from dragonwood_tui.play.flows import Asker
 from dragonwood_tui.play.live_game import Table
 from dragonwood_tui.play.new_game import NewGame
-from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.errors import BadInput, trying_to
 from dragonwood_tui.support.files.reading import read_text
 from dragonwood_tui.support.files.schema import MAX_NAME, Toml
-from dragonwood_tui.support.files.writing import write_atomically
+from dragonwood_tui.support.files.writing import create_numbered, write_atomically
 from dragonwood_tui.support.text import capitalised, fold, numbered, printable, quoted
-from dragonwood_tui.words import prompts
 
 _YARDSTICKS = (STAND_IN, "champion")  # the bots that any draft can be tried against
 
@@ -100,10 +98,7 @@ class Draft:
     @property
     def kept_bot(self) -> BotSpec | None:
         """The kept bot that has this draft's name."""
-        config = self.account.config
-        return next(
-            (config.bots[name] for name in config.kept if fold(name) == fold(self.reading.name)), None
-        )
+        return self.account.config.kept_bot(self.reading.name)
 
     @property
     def state(self) -> str:
@@ -127,13 +122,10 @@ class Draft:
         text = self.reading.text
         if text == self._saved or (not self.path and text.split() == self._saved.split()):  # a stray Enter
             return
-        try:
+        with trying_to("save what you have typed"):
             if not (self.path and _text_in(self.path) == self._saved):
-                self.path = _new_file()
-                self._saved = ""
+                self.path, self._saved = create_numbered(drafts_folder(), "draft-{}.toml"), ""
             write_atomically(self.path, text)
-        except OSError as error:
-            raise Problem(f"Cannot save what you have typed: {cause(error)}.") from error
         self._saved = text
 
     def discard(self) -> None:
@@ -147,15 +139,6 @@ def _text_in(path: Path) -> str | None:
     with suppress(BadInput):
         return "\n".join(map(printable, read_text(path).expandtabs(4).split("\n")))
     return None
-
-
-def _new_file() -> Path:
-    drafts_folder().mkdir(parents=True, exist_ok=True)
-    for number in count(1):
-        with suppress(FileExistsError):
-            (path := drafts_folder() / f"draft-{number}.toml").touch(exist_ok=False)
-            break
-    return path
 
 
 def own_drafts(account: Account) -> list[Draft]:
@@ -181,10 +164,9 @@ async def keep_bot(account: Account, ask: Asker, bot: BotSpec, editing: BotSpec 
         except BadInput as refusal:
             problem = f"{capitalised(str(refusal))}\n\n"
             continue
-        taken = next(
-            (account.config.bots[own] for own in account.config.kept if fold(own) == fold(name)), None
-        )
-        if taken in (None, editing) or await ask.confirm(prompts.replace_bot(name), "Replace it"):
+        replaces_another = account.config.kept_bot(name) not in (None, editing)
+        question = f"You already have a bot called {quoted(name)}."
+        if not replaces_another or await ask.confirm(question, "Replace it"):
             account.config = account.config.keep(name, bot)
             return name
     return None

@@ -9,7 +9,7 @@ from dragonwood_tui.lab.games import GameRange, games_played, record_of
 from dragonwood_tui.lab.store import RunStore
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.background import Job, in_thread
-from dragonwood_tui.support.errors import BadInput, Problem, cause
+from dragonwood_tui.support.errors import BadInput, trying_to
 from dragonwood_tui.support.text import plural, printable, quoted
 from saves.record import Record
 from tournaments import planning
@@ -60,9 +60,8 @@ class LabRun:
     @classmethod
     def trial(cls, account: Account, new: BotSpec, old: BotSpec, seats: int) -> "LabRun":
         """Make a run that plays two bots until it is clear which is better."""
-        return cls.new(
-            account, planning.comparison(planning.with_options(account.config, players=seats), new, old)
-        )
+        config = planning.with_options(account.config, players=seats)
+        return cls.new(account, planning.comparison(config, new, old))
 
     @classmethod
     def open(cls, account: Account, path: Path) -> "LabRun":
@@ -160,9 +159,8 @@ class LabRun:
             changed()
 
         try:
-            await job.run(work, update)
-        except OSError as error:
-            raise Problem(f"Cannot keep results in {self.store.folder}: {cause(error)}.") from error
+            with trying_to(f"keep results in {self.store.folder}"):
+                await job.run(work, update)
         finally:
             self.playing = False
             if tournament:

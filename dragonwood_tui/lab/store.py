@@ -3,7 +3,6 @@
 import re
 import shutil
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +10,11 @@ from dragonwood_tui.config.settings import expand
 from dragonwood_tui.play.account import Account
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.locks import sole_writer
+from dragonwood_tui.support.files.writing import create_numbered
 from dragonwood_tui.support.text import local_time, printable, shell_words
 from tournaments.store import has_run, leftovers, read_opening, runs_in
 
+_NAME = "run-{}.toml"
 _NUMBERED = re.compile(r"run-([1-9][0-9]{0,8})\.toml")
 _COMMANDS = """\
 Tournaments have commands of their own, which print plain lines. Quit, and type one of these:
@@ -43,7 +44,7 @@ class RunStore:
 
     def numbered(self, number: int) -> Path:
         """Return the path of the run with this number."""
-        return self.folder / f"run-{number}.toml"
+        return self.folder / _NAME.format(number)
 
     def owns(self, path: Path) -> bool:
         """Tell whether a path is one of this store's runs."""
@@ -75,12 +76,7 @@ class RunStore:
 
     def reserve(self) -> Path:
         """Make an empty file for a new run, so that no other copy of the game takes its number."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        for number in count(max(self._numbers(), default=0) + 1):
-            with suppress(FileExistsError):
-                self.numbered(number).touch(exist_ok=False)
-                break
-        return self.numbered(number)
+        return create_numbered(self.folder, _NAME, max(self._numbers(), default=0) + 1)
 
     def delete(self, path: Path) -> None:
         """Delete a run, with its earlier versions, unless it is being played."""

@@ -27,11 +27,6 @@ def delete(name: str) -> str:
     return f"Delete {quoted(name)} for good?"
 
 
-def replace_bot(name: str) -> str:
-    """Warn that keeping a bot under this name replaces another."""
-    return f"You already have a bot called {quoted(name)}."
-
-
 # Saves
 
 

@@ -59,6 +59,16 @@ def replace_file(source: Path, target: Path) -> None:
     return os.replace(source, target)  # noqa: PTH105
 
 
+def create_numbered(folder: Path, pattern: str, number: int = 1) -> Path:
+    """Make an empty file, such as "run-{}.toml", with the first number from this on that nobody has taken."""
+    folder.mkdir(parents=True, exist_ok=True)
+    while True:
+        with suppress(FileExistsError):
+            (path := folder / pattern.format(number)).touch(exist_ok=False)
+            return path
+        number += 1
+
+
 def is_stream(path: Path) -> bool:
     """Whether a path is a device or a pipe, such as /dev/null, which must be written to and not replaced."""
     return path.is_char_device() or path.is_fifo()

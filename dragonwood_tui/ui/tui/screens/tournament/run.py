@@ -77,7 +77,7 @@ class RunScreen(LabScreen, ScrollingScreen):
             self.keep_button,
             self.entrants_button,
             ActionButton("Watch", partial(GamesScreen, self.run)),
-            ActionButton("Details", self.show_details),
+            ActionButton("Details", self.details_screen),
             self.delete_button,
             id="actions",
             classes="squeezes",
@@ -195,19 +195,15 @@ class RunScreen(LabScreen, ScrollingScreen):
             self.run.store.delete(self.run.path)
             self.dismiss(None)
 
-    def show_details(self) -> None:
-        """Open the whole report."""
-        self.app.push_screen(Pages(self.account, {f"Details of {self.run.name or 'the run'}": self.details}))
-
-    def details(self) -> RenderableType:
-        """Lay out the whole report, and the command that prints it."""
+    def details_screen(self) -> Pages:
+        """Make a page of the whole report, and the command that prints it."""
         run, report = self.run, report_of(self.run.standings)
         parts: list[RenderableType] = [Text(run.progress()), ""]
         parts.append(for_terminal(report, everything=True, colours=self.chart_colours))
         if run.path:
             command = printable(shell_words("dragonwood", "tournament", "show", str(run.path)))
             parts += ["", Text(f"To print this outside the game:\n{command}")]
-        return Group(*parts)
+        return Pages(self.account, {f"Details of {run.name or 'the run'}": lambda: Group(*parts)})
 
 
 class GamesScreen(LabScreen):
