@@ -25,11 +25,8 @@ def launch(account: Account, opening: Table | Record | None, *, at: int = 0) -> 
     if not locale_is_utf8():
         account.ui = msgspec.structs.replace(account.ui, ascii=True)
     with closing(account.analyst):
-        if (
-            account.ui.plain
-            or os.environ.get("TERM") == "dumb"
-            or not (sys.stdin.isatty() and sys.stdout.isatty())
-        ):
+        has_screen = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        if account.ui.plain or not has_screen:
             _run_line_by_line(account, opening, at)
         else:
             _run_full_screen(account, opening, at)
@@ -108,10 +105,9 @@ def _close_table(account: Account, table: Table | None) -> None:
     elif table.resumable and not (table.record.over or table.provisional):
         name = table.name if table.file.path.parent == account.store.folder else str(table.file.path)
         files = [word for typed in account.bot_files.values() for word in ("--bot", typed)]
-        text = printable(f"Saved. To go on: dragonwood resume {shell_words(name, *files)}")
+        lines = [f"Saved. To go on: dragonwood resume {shell_words(name, *files)}"]
         if name != table.name:
-            text += "\nTo list it with your other games: " + printable(
-                f"dragonwood saves import {shell_words(name)}"
-            )
+            lines.append(f"To list it with your other games: dragonwood saves import {shell_words(name)}")
+        text = "\n".join(map(printable, lines))
         with suppress(OSError):
             print(to_ascii(text) if account.ui.ascii else text, flush=True)

@@ -16,36 +16,16 @@ class Character:
     name: str
     face: str
     about: str
-    on_winning: str
-    on_losing: str
 
 
 CAST = {
-    "easy": Character(
-        "Pip", "(^.^)", "a young rabbit who rolls first", "I won? I won!", "That was fun. Again?"
-    ),
-    "gentle": Character(
-        "Moss", "(._.)", "a shy mouse, still learning", "Oh! Did I do that?", "You are good at this."
-    ),
-    "casual": Character(
-        "Tansy", "(^_~)", "a squirrel, easily distracted", "Nuts to you!", "I was looking at an acorn."
-    ),
-    "normal": Character(
-        "Fern",
-        "(o.o)",
-        "a sensible hedgehog who slips",
-        "Slow and steady.",
-        "Well played. I dozed off there.",
-    ),
-    "skilled": Character(
-        "Rowan", "(>.>)", "a fox who seldom slips", "Outfoxed.", "You have been practising."
-    ),
-    "hard": Character(
-        "Bram", "(-_-)", "a badger who counts the odds", "As calculated.", "Hm. I shall recount."
-    ),
-    "expert": Character(
-        "Hazel", "(O,O)", "an old owl who sees ahead", "I saw that coming.", "Now that I did not see coming."
-    ),
+    "easy": Character("Pip", "(^.^)", "a young rabbit who rolls first"),
+    "gentle": Character("Moss", "(._.)", "a shy mouse, still learning"),
+    "casual": Character("Tansy", "(^_~)", "a squirrel, easily distracted"),
+    "normal": Character("Fern", "(o.o)", "a sensible hedgehog who slips"),
+    "skilled": Character("Rowan", "(>.>)", "a fox who seldom slips"),
+    "hard": Character("Bram", "(-_-)", "a badger who counts the odds"),
+    "expert": Character("Hazel", "(O,O)", "an old owl who sees ahead"),
 }
 
 
@@ -103,14 +83,3 @@ def shown_names(game: Record | Listing) -> list[str]:
     in_order_of_claim = others | characters
     named = dict(zip(in_order_of_claim, distinct(in_order_of_claim.values()), strict=True))
     return [named[index].name for index in range(len(game.seats))]
-
-
-def parting_words(record: Record) -> str:
-    """What the best-placed character says of a finished game, if one was in it."""
-    cast = characters_in(record.seats)
-    if not cast:
-        return ""
-    outcome = record.outcome()
-    seat, own = min(cast.items(), key=lambda each: outcome.seats[each[0]].place)
-    words = own.on_winning if seat in outcome.winners else own.on_losing
-    return f'{shown_names(record)[seat]}: "{words}"'

@@ -139,11 +139,9 @@ def describe_result(record: Record, names: Sequence[str]) -> list[str]:
 def describe_save(record: Record) -> list[str]:
     """A saved game's result, or its position if it is unfinished."""
     view, names = record.game.view(SPECTATOR), shown_names(record)
-    return (
-        describe_players(view, names) + describe_result(record, names)
-        if record.over
-        else describe_table(view, names)
-    )
+    if record.over:
+        return describe_players(view, names) + describe_result(record, names)
+    return describe_table(view, names)
 
 
 def _captures(view: View, seat: int) -> str:

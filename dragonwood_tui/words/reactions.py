@@ -1,10 +1,11 @@
-"""What the opponents say during a game. Children play, so every line is kind, and none hints at a hand."""
+"""What the opponents say. Children play, so every line is kind, and none hints at a hand."""
 
 from enum import Enum, auto
 
-from dragonwood_tui.words.cast import Character
+from dragonwood_tui.words.cast import Character, characters_in, shown_names
+from saves.record import Record
 
-LADYBUG = Character("Ladybug", "(:|:)", "who is worth two cards", "", "")
+LADYBUG = Character("Ladybug", "(:|:)", "who is worth two cards")
 
 
 class Occasion(Enum):
@@ -96,6 +97,15 @@ _LINES = {
         Occasion.RIVALS_DRAGON: ("The wood will remember this.", "A tale for my grandchicks."),
     },
 }
+_PARTING = {  # on winning, and on losing
+    "Pip": ("I won? I won!", "That was fun. Again?"),
+    "Moss": ("Oh! Did I do that?", "You are good at this."),
+    "Tansy": ("Nuts to you!", "I was looking at an acorn."),
+    "Fern": ("Slow and steady.", "Well played. I dozed off there."),
+    "Rowan": ("Outfoxed.", "You have been practising."),
+    "Bram": ("As calculated.", "Hm. I shall recount."),
+    "Hazel": ("I saw that coming.", "Now that I did not see coming."),
+}
 
 
 def lines_for(character: Character, occasion: Occasion) -> tuple[str, ...]:
@@ -106,3 +116,14 @@ def lines_for(character: Character, occasion: Occasion) -> tuple[str, ...]:
 def ladybug_lines(finder: str) -> tuple[str, ...]:
     """The things that a Lucky Ladybug may say to the player who drew it."""
     return f"{finder} found me! Have 2 cards.", f"{finder} got lucky: 2 cards!"
+
+
+def parting_words(record: Record) -> str:
+    """What the best-placed character says of a finished game, if one was in it."""
+    cast = characters_in(record.seats)
+    if not cast:
+        return ""
+    outcome = record.outcome()
+    seat, own = min(cast.items(), key=lambda each: outcome.seats[each[0]].place)
+    words = _PARTING[own.name][0 if seat in outcome.winners else 1]
+    return f'{shown_names(record)[seat]}: "{words}"'

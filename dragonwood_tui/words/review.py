@@ -161,12 +161,9 @@ def _chart_in_words(review: Review, seat: int, name: str) -> str:
     """The chart, in a sentence."""
     chances = review.chances_of(seat)
     parts = [f"began at {percent(chances[0])}"]
-    inner = range(1, len(chances) - 1)
-    turns = (
-        {max(inner, key=chances.__getitem__): "rose", min(inner, key=chances.__getitem__): "fell"}
-        if inner
-        else {}
-    )
+    inner, turns = range(1, len(chances) - 1), {}
+    if inner:
+        turns = {max(inner, key=chances.__getitem__): "rose", min(inner, key=chances.__getitem__): "fell"}
     for move, verb in sorted(turns.items()):
         if (chances[move] - chances[0]) * (1 if verb == "rose" else -1) >= 0.05:
             parts.append(f"{verb} to {percent(chances[move])} by turn {review.turns[move]}")
@@ -191,22 +188,15 @@ def review_report(
     A `fine` chart is drawn in braille, and any other in ASCII.
     """
     width, charted = min(width, _WIDEST), min(listed, default=0)
-    parts = [
-        Text(
-            f"The winning chance for {_mid_sentence(shown_names(record)[charted])}, if all play well", "bold"
-        )
-    ]
-    parts += [*_chart(review, charted, width, fine=fine), Text()]
+    indented = textwrap.TextWrapper(width, initial_indent="  ", subsequent_indent="    ")
+    title = f"The winning chance for {_mid_sentence(shown_names(record)[charted])}, if all play well"
+    parts = [Text(title, "bold"), *_chart(review, charted, width, fine=fine), Text()]
     parts += [Text(line) for line in _summary(review, record, charted)]
     for seat in filter(review.mistakes.__contains__, listed):
         heading, mistakes = _costliest(review, record, seat)
         parts += [Text(), Text(heading, "bold")]
         for head, *rest in mistakes:
-            parts.append(Text(head))
-            parts += [
-                Text(textwrap.fill(line, width, initial_indent="  ", subsequent_indent="    "))
-                for line in rest
-            ]
+            parts += [Text(head), *(Text(indented.fill(line)) for line in rest)]
     if not record.over:
         parts += [Text(), Text(_UNFINISHED, "dim")]
     return Constrain(Group(*parts), width)

@@ -10,7 +10,7 @@ from ai.specs import RATINGS, resolve
 from dragonwood_tui.play.table.commands import Do, Question
 from dragonwood_tui.ssh.lobby.leaderboard import STARTING_RATING, Leaderboard
 from dragonwood_tui.ssh.people import People
-from dragonwood_tui.words import cast
+from dragonwood_tui.words.reactions import parting_words
 from saves.outcome import LOSS, WIN, Unrated
 from saves.record import Record, Seat, Terms
 from saves.store import load
@@ -41,7 +41,7 @@ async def test_every_view_of_a_game_agrees_that_a_resigner_came_last(
     record = resigner_scored_most
     assert places(record) == [3, 1, 2] and record.series() == (0, 1, 0)
     assert record.rematch().terms.series == (0, 1, 0)
-    assert cast.CAST["easy"].on_losing in cast.parting_words(record)
+    assert parting_words(record) == 'Pip: "That was fun. Again?"'
     assert (await account.analyst.review(record, [])).chances[-1] == [0, 1, 0]
 
     async with playing(account, record) as player:

@@ -123,12 +123,8 @@ def _selection_prompt(
         return Remark("Aim at a card to catch it, or draw.", "text")
     if reason := aiming.refusal(view, action):
         other = aiming.legal_alternative(view, action)
-        advice = (
-            f"{confirm_key} switches to: {attacks.describe_attack(view, other)}"
-            if other
-            else "Reload instead."
-        )
-        return Remark(voice(f"{reason} {advice}"), "bad")
+        switch = other and f"{confirm_key} switches to: {attacks.describe_attack(view, other)}"
+        return Remark(voice(f"{reason} {switch or 'Reload instead.'}"), "bad")
     if view.chance(action) and (stake := aiming.stake_in(view, action.target)):
         return Remark(f"{attacks.at_stake(stake)} {attacks.what_to_roll(view, action)}", "gold")
     return Remark(attacks.what_to_roll(view, action), "text")
@@ -194,12 +190,8 @@ def _controls(snapshot: TableSnapshot) -> list[Control]:
     elif selection.giving:
         controls = [("pick a card", "left", "right"), ("hint", "hint")]
     elif selection.cursor:
-        controls = [
-            ("back", "back"),
-            ("add or remove", "toggle"),
-            ("card", "left", "right"),
-            ("hint", "hint"),
-        ]
+        picking: list[Control] = [("add or remove", "toggle"), ("card", "left", "right")]
+        controls = [("back", "back"), *picking, ("hint", "hint")]
     elif selection.target:
         controls = [("back", "back"), ("attack", "up", "down"), ("cards", "left", "right"), ("hint", "hint")]
     elif selection.picked_first or selection.reloading:

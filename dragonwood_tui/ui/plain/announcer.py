@@ -1,9 +1,10 @@
 """What the line-by-line game says of a table: each change once, and anything else when asked."""
 
 from ai.coach import aiming
+from dragonwood_tui.config.keys import COMMANDS
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.attacks import PATTERNS
-from dragonwood_tui.engine.cards import ATTACKS, spell_out
+from dragonwood_tui.engine.cards import spell_out
 from dragonwood_tui.engine.events import Attacked, Dealt
 from dragonwood_tui.engine.notation import written
 from dragonwood_tui.engine.view import SPECTATOR
@@ -16,6 +17,7 @@ from dragonwood_tui.support.text import percent
 from dragonwood_tui.ui.plain.dialogue import Dialogue
 from dragonwood_tui.words import attacks, cast, narration, position, progress
 from dragonwood_tui.words.cards import kind_name
+from dragonwood_tui.words.reactions import parting_words
 
 _HELP = """\
 Type one of these, then Enter.
@@ -97,10 +99,8 @@ class Announcer:
         """Say the result, the whole table or just the hand, whichever the player now needs."""
         record = self.controller.table.record
         if snapshot.stage is Stage.OVER:
-            self.say(
-                *position.describe_result(record, snapshot.names), *filter(None, [cast.parting_words(record)])
-            )
-            self.say(*Debrief(self.controller).lines())
+            self.say(*position.describe_result(record, snapshot.names))
+            self.say(*filter(None, [parting_words(record)]), *Debrief(self.controller).lines())
         elif snapshot.selection and not self.described:
             self.described = True
             self.answer("table")
@@ -121,13 +121,8 @@ class Announcer:
         if isinstance(attack := selection.action, Capture) and not aiming.refusal(selection.view, attack):
             stake = aiming.stake_in(selection.view, attack.target)
             selected = controller.voice(attacks.describe_attack(selection.view, attack))
-            parts = [
-                f"Selected: {selected}",
-                stake and attacks.at_stake(stake),
-                "Enter attacks.",
-                scene.aside,
-            ]
-            return " ".join(filter(None, parts))
+            parts = [selected, stake and attacks.at_stake(stake), "Enter attacks.", scene.aside]
+            return f"Selected: {' '.join(filter(None, parts))}"
         if selection.reloading:
             return "Selected: Reload. Enter draws a card."
         if selection.giving:
@@ -156,9 +151,8 @@ class Announcer:
 
     def _say_hand(self) -> None:
         snapshot = self.controller.snapshot
-        hand = written(
-            " ".join(map(str, hand_row(snapshot.view, self.controller.account.ui.sort, with_boosts=False)))
-        )
+        cards = hand_row(snapshot.view, self.controller.account.ui.sort, with_boosts=False)
+        hand = written(" ".join(map(str, cards)))
         name = snapshot.names[snapshot.view.seat]
         heading = "Your hand" if name == "You" else f"{name}, your hand"
         self.say(f"{heading}: {hand or 'empty'}.")
@@ -181,14 +175,9 @@ class Announcer:
         if what is Show.LOG:
             self.say(*(line.text for line in self.controller.scene().log))
         elif what is Show.DISCARDS:
-            self.say(
-                *(f"{head}: {text}." for head, text in position.describe_piles(snapshot.view, snapshot.names))
-            )
+            piles = position.describe_piles(snapshot.view, snapshot.names)
+            self.say(*(f"{head}: {text}." for head, text in piles))
         elif what is Show.HELP:
-            names = (*(command.value for command in Do), "aim_1", "aim_5")
-            patterns = [f"{ATTACKS[kind].title()}: {PATTERNS[kind]}." for kind in aiming.kinds(snapshot.view)]
-            self.say(
-                _HELP.format_map({name: self.dialogue.key(name) for name in names}),
-                *patterns,
-                *filter(None, [self.more_help]),
-            )
+            keys = {name: self.dialogue.key(name) for name in COMMANDS}
+            patterns = [f"{kind_name(kind)}: {PATTERNS[kind]}." for kind in aiming.kinds(snapshot.view)]
+            self.say(_HELP.format_map(keys), *patterns, *filter(None, [self.more_help]))

@@ -14,6 +14,7 @@ from dragonwood_tui.ui.tui.paint.painter import paint_picture
 from dragonwood_tui.ui.tui.themes import CALL_TO_ACT
 from dragonwood_tui.words import cast, position, progress
 from dragonwood_tui.words.cards import short_name
+from dragonwood_tui.words.reactions import parting_words
 from saves.rating import PROVISIONAL_GAMES
 
 _MAX_WIDTH = 108  # six pictures, and the names of the rest
@@ -67,7 +68,7 @@ def _paint_verdict(grid: Grid, area: Region, debrief: Debrief) -> None:
     verdict = f"★  {position.verdict(record, debrief.names)}  ★"
     grid.centre(banner, banner.y + banner.height // 2, verdict, CALL_TO_ACT)
     reasons = " ".join(position.reasons(record, debrief.names))
-    parts = [(cast.parting_words(record), "italic"), (reasons, "muted")]
+    parts = [(parting_words(record), "italic"), (reasons, "muted")]
     lines = [(line, style) for text, style in parts if text for line in wrap(text, rest.width)]
     for y, line in zip(rest.line_range, lines, strict=False):
         grid.centre(rest, y, *line)

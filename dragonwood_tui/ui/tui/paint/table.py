@@ -78,14 +78,8 @@ def _progress(view: View, width: int) -> list[Span]:
         end = f" {plural(board.deck_left, 'card')} left"
     elif board.dragons_left == 1:  # the game may now end at any turn
         end = " 1 dragon left"
-    start, end = next(
-        (
-            own
-            for own in ((start, end), ("", end), ("", " end"))
-            if len("".join(own)) + _SHORTEST_BAR <= width
-        ),
-        ("", ""),
-    )
+    labels = ((start, end), ("", end), ("", " end"))
+    start, end = next((own for own in labels if len("".join(own)) + _SHORTEST_BAR <= width), ("", ""))
     length = min(_LONGEST_BAR, width - len(start + end))
     done = (view.deck_pass - view.deck_size / (CARD_COUNT + LADYBUGS)) / int(board.rules.passes)
     filled = min(length, int(done * length))
@@ -122,12 +116,10 @@ def _paint_prompt(grid: Grid, room: Region, scene: Scene) -> Region:
             grid.fill(Region(area.x, y, area.width, 1), spans[0][1])
         grid.write(area.x + 1, y, spans)
     x = area.x + 1 + beside_buttons
+    quiet = "bold on button" if grid.pictures else "bold reverse"
     for command, label in buttons:
-        style = (
-            CALL_TO_ACT if command is Do.CONFIRM else f"bold {'on button' if grid.pictures else 'reverse'}"
-        )
         place = Region(x + 1, area.bottom - 1, cell_len(label), 1)
-        x = grid.put(place.x, place.y, label, style)
+        x = grid.put(place.x, place.y, label, CALL_TO_ACT if command is Do.CONFIRM else quiet)
         grid.zone(place, command)
     return area
 
@@ -148,9 +140,8 @@ def paint_log(grid: Grid, area: Region, scene: Scene) -> None:
     recent[1:] = folded(recent[1:])
     rows = _recent_rows(recent, area.width, height)
     if area.height >= ROOMY_LOG:
-        older = folded(
-            [line.in_brief() for line in scene.log[max(0, own - 8 * height) : own] if not line.on_show]
-        )
+        earlier = scene.log[max(0, own - 8 * height) : own]
+        older = folded([line.in_brief() for line in earlier if not line.on_show])
         rows[:0] = [[(fit(line.text, area.width), "muted")] for line in older]
     for y, spans in enumerate(rows[-height:], area.y):
         grid.write(area.x, y, spans)
