@@ -7,29 +7,22 @@ import sys
 
 import click
 
-from dragonwood_tui.cli import options
-from dragonwood_tui.cli.options import examples
+from dragonwood_tui.cli import options, output
+from dragonwood_tui.cli.options import command
 
 _PASS_ON = {"ignore_unknown_options": True}
 _NO_DASHBOARD = ("--no-dashboard", "--dashboard-address", "127.0.0.1:0")  # dask always serves HTTP somewhere
 
 
-@click.command(context_settings=_PASS_ON, epilog=examples("dragonwood tournament scheduler --host 10.0.0.1"))
+@command("dragonwood tournament scheduler --host 10.0.0.1", context_settings=_PASS_ON)
 @click.option("--host", default="127.0.0.1", help="The address to listen on.  [default: 127.0.0.1]")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=8786,
-    metavar="N",
-    help="The port to listen on.  [default: 8786]",
-)
+@options.count("--port", "The port to listen on.", least=0, most=65535, default=8786)
 @click.argument("more", nargs=-1, type=click.UNPROCESSED, metavar="[DASK OPTIONS]")
 def scheduler(host: str, port: int, more: tuple[str, ...]) -> int:
     """Run the scheduler of a cluster, for --cluster.
 
     It admits only those who have its key file, which it makes the first time.
     """
-    from dragonwood_tui.cli import output
     from tournaments.playing.cluster_key import has_own_tls, made_key
 
     secured: list[str] = []
@@ -40,13 +33,12 @@ def scheduler(host: str, port: int, more: tuple[str, ...]) -> int:
     return _dask("scheduler", "--host", host, "--port", str(port), *secured, *_NO_DASHBOARD, *more)
 
 
-@click.command(context_settings=_PASS_ON, epilog=examples("dragonwood tournament worker tls://10.0.0.1:8786"))
+@command("dragonwood tournament worker tls://10.0.0.1:8786", context_settings=_PASS_ON)
 @click.argument("address")
 @options.jobs
 @click.argument("more", nargs=-1, type=click.UNPROCESSED, metavar="[DASK OPTIONS]")
 def worker(address: str, jobs: int | None, more: tuple[str, ...]) -> int:
     """Lend this machine's cores to a cluster."""
-    from dragonwood_tui.cli import output
     from dragonwood_tui.support.processes.machine import cores
     from tournaments.playing.cluster import wait_for_scheduler
     from tournaments.playing.cluster_key import has_own_tls

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dragonwood_tui.cli import options
-from dragonwood_tui.cli.options import examples
+from dragonwood_tui.cli import options, output
+from dragonwood_tui.cli.options import command
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, listed, numbered, plural, printable, quoted, shell_words
 
@@ -49,9 +49,9 @@ class Bench:
 
         self.flags = flags
         given = {name: flags.get(name) for name in _SETTINGS}
-        self.config = options.tournament_settings(flags["config"], flags["variants"], **given)
+        self.config = options.tournament_settings(flags["variants"], **given)
         self.conditions = planning.conditions(self.config)
-        self.ascii_only = options.wants_ascii(self.config, flag=flags.get("ascii"))
+        self.ascii_only = options.wants_ascii(self.config)
         # The config's `out` is for standings, so only the flag counts here.
         self.out = OutputFile(expand(flags["out"]), [self.config.path]) if flags.get("out") else None
 
@@ -66,7 +66,6 @@ class Bench:
         No other run may write that file from now until the command ends.
         """
         from ai.external.code import files_of
-        from dragonwood_tui.cli import output
         from dragonwood_tui.support.processes.machine import one_interrupt
         from tournaments.playing.cluster import workers_at
         from tournaments.playing.runner import Runner
@@ -80,7 +79,6 @@ class Bench:
 
     def present(self, report: "Report", result: "ResultFile") -> None:
         """Print the report, and write the result to `--out` if that was given."""
-        from dragonwood_tui.cli import output
         from tournaments.reports.building import with_provenance
         from tournaments.reports.terminal import summary_lines
 
@@ -94,9 +92,7 @@ class Bench:
 # check
 
 
-@click.command(
-    epilog=examples("dragonwood tournament check my_bot.py", "dragonwood tournament check --entries class")
-)
+@command("dragonwood tournament check my_bot.py", "dragonwood tournament check --entries class")
 @options.bot_argument("bots", nargs=-1, metavar="BOT...")
 @options.entries
 @options.conditions
@@ -119,7 +115,7 @@ def check(bots: tuple[str, ...], entries: Path | None, **flags: Any) -> None:
     if not (texts or entries):
         raise BadInput("Name a bot to check, such as my_bot.py, or a folder of --entries.")
     if bench.conditions.config:
-        click.echo(printable(f"Checking with {bench.conditions.config}."))
+        output.say(f"Checking with {bench.conditions.config}.")
     passed = {}
     for text, name in names.items():
         try:
@@ -140,12 +136,11 @@ def check(bots: tuple[str, ...], entries: Path | None, **flags: Any) -> None:
 
 def _examine(bench: Bench, bot: "BotSpec") -> bool:
     """Check one bot, print the result, and return whether it passed."""
-    from dragonwood_tui.cli import output
     from tournaments.experiments import check as checking
     from tournaments.reports.building import REDEFINED, is_redefined
 
     if is_redefined(bot):
-        click.echo(printable(f"{bot.name} {REDEFINED}"))
+        output.say(f"{bot.name} {REDEFINED}")
     passed = _tell(bot.name, checking.check(bot, bench.conditions))
     if passed and bot.rules:
         use = checking.count_rule_use(bot, bench.conditions)
@@ -156,7 +151,7 @@ def _examine(bench: Bench, bot: "BotSpec") -> bool:
 
 def _tell(name: str, checkup: "Checkup") -> bool:
     """Print how a bot's check went, and return whether it passed."""
-    click.echo(printable(f"{name}: {'ok' if checkup.passed else 'FAILED'}. {checkup.words}"))
+    output.say(f"{name}: {'ok' if checkup.passed else 'FAILED'}. {checkup.words}")
     for line in checkup.traceback.splitlines():
         click.echo(f"    {printable(line.expandtabs(4))}")
     return checkup.passed
@@ -165,24 +160,16 @@ def _tell(name: str, checkup: "Checkup") -> bool:
 # sweep and cards
 
 
-@click.command(
+@command(
+    "dragonwood tournament sweep tuned risk -1 1",
+    "dragonwood tournament sweep my_bot.py greed 0 2 --steps 5 --against eager",
     context_settings={"ignore_unknown_options": True},  # so that -1 is a number
-    epilog=examples(
-        "dragonwood tournament sweep tuned risk -1 1",
-        "dragonwood tournament sweep my_bot.py greed 0 2 --steps 5 --against eager",
-    ),
 )
 @options.bot_argument("bot")
 @click.argument("weight")
 @click.argument("low", type=float, metavar="FROM")
 @click.argument("high", type=float, metavar="TO")
-@click.option(
-    "--steps",
-    type=click.IntRange(2, 200),
-    default=9,
-    metavar="N",
-    help="How many values to try.  [default: 9]",
-)
+@options.count("--steps", "How many values to try.", least=2, most=200, default=9)
 @_rivals("--against", "BOT as it is")
 @options.players
 @options.count("--games", "Games for each value, against each rival.  [default: 2000]")
@@ -205,12 +192,10 @@ def sweep(bot: str, weight: str, low: float, high: float, steps: int, **flags: A
     bench.present(sweeping.report_of(result), sweeping.file_of(result))
 
 
-@click.command(
-    epilog=examples(
-        "dragonwood tournament cards",
-        "dragonwood tournament cards learned --players 4 --out cards.toml",
-        "dragonwood tournament cards --format html > cards.html",
-    )
+@command(
+    "dragonwood tournament cards",
+    "dragonwood tournament cards learned --players 4 --out cards.toml",
+    "dragonwood tournament cards --format html > cards.html",
 )
 @options.bot_argument("bot", default="tuned")
 @options.players
@@ -235,12 +220,10 @@ def cards(bot: str, games: int | None, **flags: Any) -> None:
 # explain
 
 
-@click.command(
-    epilog=examples(
-        "dragonwood tournament explain reckless",
-        "dragonwood tournament explain my_bot.py --against tuned,eager --players 3",
-        "dragonwood tournament explain reckless --watch 17:41",
-    )
+@command(
+    "dragonwood tournament explain reckless",
+    "dragonwood tournament explain my_bot.py --against tuned,eager --players 3",
+    "dragonwood tournament explain reckless --watch 17:41",
 )
 @options.bot_argument("bot")
 @_rivals("--against", "tuned")
@@ -271,7 +254,7 @@ def _to_watch(bot: str, flags: dict[str, Any]) -> str:
     """Return this command again, with the flags that decide its games, as far as `--watch`."""
     given = [(name, flags[name]) for name in _DECIDE_THE_GAMES]
     given += [("variant", variant) for variant in flags["variants"]]
-    given.append(("config", options.inherited("config", flags["config"])))
+    given.append(("config", options.given().get("config")))
     words = ["dragonwood", "tournament", "explain", bot]
     for name, value in given:
         if value is not None:
@@ -281,8 +264,6 @@ def _to_watch(bot: str, flags: dict[str, Any]) -> str:
 
 def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
     """Play a game again, and open it just before a move."""
-    from dragonwood_tui.cli import output
-    from dragonwood_tui.cli.games import account_for
     from dragonwood_tui.lab.games import record_of
     from dragonwood_tui.ui.launch import launch
     from tournaments.experiments.explain import game_again
@@ -297,29 +278,21 @@ def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
         output.note(remark)
     if not 1 <= move <= max(1, len(played.moves)):
         raise BadInput(f"There is no move {move}. Game {game} has {len(played.moves)}.")
-    account = account_for(bench.flags["config"], {"ascii": bench.flags["ascii"]})
-    launch(account, record_of(played, game, plan.bot.name), at=move - 1)
+    launch(options.account(), record_of(played, game, plan.bot.name), at=move - 1)
 
 
 # tune
 
 
-@click.command(
-    epilog=examples(
-        "dragonwood tournament tune blank --rules 12",
-        "dragonwood tournament tune cautious --generations 20 --keep",
-        "dragonwood tournament tune reckless --only card,reload,patience",
-        "dragonwood tournament tune tuned --players 4 --opponents tuned,eager --budget 2000000",
-    )
+@command(
+    "dragonwood tournament tune blank --rules 12",
+    "dragonwood tournament tune cautious --generations 20 --keep",
+    "dragonwood tournament tune reckless --only card,reload,patience",
+    "dragonwood tournament tune tuned --players 4 --opponents tuned,eager --budget 2000000",
 )
 @options.bot_argument("bot")
 @_rivals("--opponents", "BOT,eager,threshold; with --rules, tuned")
-@click.option(
-    "--rules",
-    type=click.IntRange(1, 50),
-    metavar="N",
-    help="Also add, drop, reorder and rewrite rules, keeping at most N.",
-)
+@options.count("--rules", "Also add, drop, reorder and rewrite rules, keeping at most N.", most=50)
 @click.option("--only", metavar="NAMES", help="Fit just these weights or params, and keep the rest.")
 @options.players
 @options.count(
@@ -347,7 +320,6 @@ def _watch(bench: Bench, plan: "Plan", typed: str) -> None:
 @options.work
 def tune(bot: str, opponents: str | None, rules: int | None, only: str | None, **flags: Any) -> None:
     """Search for a better version of a bot, and print it as TOML."""
-    from dragonwood_tui.cli import output
     from dragonwood_tui.support.processes.machine import one_interrupt
     from tournaments.experiments.tune import RuleSearch, Tuner, TuningOptions
 
@@ -398,7 +370,6 @@ def _name_for(bot: "BotSpec", config: "Config", wanted: str | None, *, keep: boo
     The default is a name that no bot has, so that the printed table can be added to the config.
     """
     from ai import specs
-    from dragonwood_tui.cli import output
     from dragonwood_tui.config import naming
 
     if keep and bot.code:
@@ -443,16 +414,10 @@ _TRAINING_GAMES = 480_000
 _TEST_GAMES = 1000
 
 
-@click.command(epilog=examples("dragonwood train", "dragonwood train second-try --games 50000 --seed 2"))
+@command("dragonwood train", "dragonwood train second-try --games 50000 --seed 2")
 @click.argument("folder", type=click.Path(path_type=Path, file_okay=False), default="training")
-@click.option(
-    "--games",
-    type=click.IntRange(1, 10**9),
-    default=_TRAINING_GAMES,
-    metavar="N",
-    help=f"How many games to train on in all; by default {_TRAINING_GAMES:,}.",
-)
-@click.option("--seed", type=options.SEED, metavar="N", help="The seed of a new run; by default 0.")
+@options.count("--games", "How many games to train on in all.", most=10**9, default=_TRAINING_GAMES)
+@options.seed("The seed of a new run; by default 0.")
 @options.jobs
 def train(folder: Path, games: int, seed: int | None, jobs: int | None) -> None:
     """Train a network by self-play.
@@ -462,7 +427,6 @@ def train(folder: Path, games: int, seed: int | None, jobs: int | None) -> None:
     from ai.network.model import shipped
     from ai.training.selfplay import win_rate
     from ai.training.training_run import WEIGHTS, TrainingRun
-    from dragonwood_tui.cli import output
     from dragonwood_tui.support.files.replacing import OutputFile
     from dragonwood_tui.support.processes.machine import cores
     from tournaments.playing.cluster import workers_at
@@ -491,7 +455,7 @@ def train(folder: Path, games: int, seed: int | None, jobs: int | None) -> None:
     ):
         rate = win_rate(network, rival, players, _TEST_GAMES)
         click.echo(f"Against {name}: {rate:.1%} of {_TEST_GAMES:,} games")
-    click.echo(printable(f"The network is in {folder / WEIGHTS}"))
+    output.say(f"The network is in {folder / WEIGHTS}")
 
 
 COMMANDS = [check, sweep, cards, explain, tune]  # of `tournament`

@@ -5,29 +5,18 @@ import os
 import shutil
 import sys
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack, cast
+from typing import TYPE_CHECKING
 
 import click
 
-from dragonwood_tui.cli import options
-from dragonwood_tui.cli.options import examples
+from dragonwood_tui.cli import options, output
+from dragonwood_tui.cli.options import command, group
 from dragonwood_tui.support.errors import BadInput
-from dragonwood_tui.support.text import printable, shell_words
+from dragonwood_tui.support.text import shell_words
 
 if TYPE_CHECKING:
-    from dragonwood_tui.play.account import Account, UiOverrides
-
-
-def account_for(config: Path | None, display: "UiOverrides") -> "Account":
-    """Load the player's settings and saves, with the display flags that were given."""
     from dragonwood_tui.play.account import Account
-    from saves.store import Store
-
-    given = {name: options.inherited(name, value) for name, value in display.items()}
-    overrides = cast("UiOverrides", {name: value for name, value in given.items() if value is not None})
-    return Account(options.settings(config), Store.default(), overrides)
 
 
 def _account_without_config() -> "Account":
@@ -39,19 +28,10 @@ def _account_without_config() -> "Account":
     return Account(Config(), Store.default())
 
 
-def open_menu(config: Path | None, display: "UiOverrides") -> None:
-    """Open the main menu, as `dragonwood` does with no command."""
-    from dragonwood_tui.ui.launch import launch
-
-    launch(account_for(config, display), None)
-
-
-@click.command(
-    epilog=examples(
-        "dragonwood play --seat Ann --seat bot:tuned",
-        "dragonwood play --seat Ann --seat Bob --seat bot:easy --first 2 --save sunday",
-        "dragonwood play --seat bot:reckless --seat bot:cautious --speed fast",
-    )
+@command(
+    "dragonwood play --seat Ann --seat bot:tuned",
+    "dragonwood play --seat Ann --seat Bob --seat bot:easy --first 2 --save sunday",
+    "dragonwood play --seat bot:reckless --seat bot:cautious --speed fast",
 )
 @click.option(
     "--seat",
@@ -60,12 +40,7 @@ def open_menu(config: Path | None, display: "UiOverrides") -> None:
     metavar="NAME",
     help="A person's name, or bot:NAME. Repeat it for each of the 2 to 4 players.",
 )
-@click.option(
-    "--seed",
-    type=options.SEED,
-    metavar="N",
-    help="The same seed gives the same deal and dice, in a friendly game.",
-)
+@options.seed("The same seed gives the same deal and dice, in a friendly game.")
 @click.option(
     "--first",
     type=click.IntRange(1, 4),
@@ -84,8 +59,7 @@ def open_menu(config: Path | None, display: "UiOverrides") -> None:
     default=None,
     help="A friendly game is not rated, and has hints and take-backs for free. By default, as last chosen.",
 )
-@options.display
-@options.config
+@options.playing
 def play(
     *,
     seats: tuple[str, ...],
@@ -95,8 +69,6 @@ def play(
     save: str | None,
     open_hands: bool,
     friendly: bool | None,
-    config: Path | None,
-    **display: "Unpack[UiOverrides]",
 ) -> None:
     """Go straight to the table for a new game."""
     from dataclasses import replace
@@ -105,20 +77,18 @@ def play(
     from dragonwood_tui.play.new_game import NewGame
     from dragonwood_tui.ui.launch import launch
 
-    account = account_for(config, display)
+    account = options.account()
     game = NewGame.usual(account, seats)
     game.seed, game.save, game.first = seed, save, first or game.first
     game.variants = variants_named(variants) or game.variants
     friendly = game.terms.friendly if friendly is None else friendly
     game.terms = replace(game.terms, open_hands=open_hands, friendly=friendly)
     if account.config.notice and not seats:
-        click.echo(printable(account.config.notice), err=True)
+        output.note(account.config.notice)
     launch(account, game.start())
 
 
-@click.command(
-    epilog=examples("dragonwood resume", "dragonwood resume sunday", "dragonwood resume ./game.toml")
-)
+@command("dragonwood resume", "dragonwood resume sunday", "dragonwood resume ./game.toml")
 @click.argument("name", required=False, metavar="[NAME or PATH]", shell_complete=options.complete_save)
 @click.option(
     "--bot",
@@ -128,16 +98,8 @@ def play(
     help="The file of a bot that plays in this game. A save never runs one by itself.",
 )
 @click.option("--take-over", is_flag=True, help="Move the game here, if it is open in another Dragonwood.")
-@options.display
-@options.config
-def resume(
-    name: str | None,
-    bots: tuple[str, ...],
-    config: Path | None,
-    *,
-    take_over: bool,
-    **display: "Unpack[UiOverrides]",
-) -> None:
+@options.playing
+def resume(*, name: str | None, bots: tuple[str, ...], take_over: bool) -> None:
     """Go back to a game; by default the latest unfinished one."""
     import asyncio
 
@@ -145,7 +107,7 @@ def resume(
     from dragonwood_tui.ui.launch import launch
     from dragonwood_tui.ui.plain.dialogue import Dialogue, LocalConsole, PlayerLeft
 
-    account = account_for(config, display)
+    account = options.account()
     if name is not None:
         path = account.store.locate(name)
     elif latest := account.store.latest():
@@ -165,43 +127,36 @@ def resume(
             launch(account, table)
 
 
-@click.command(epilog=examples("dragonwood daily"))
-@options.display
-@options.config
-def daily(config: Path | None, **display: "Unpack[UiOverrides]") -> None:
+@command("dragonwood daily")
+@options.playing
+def daily() -> None:
     """Play today's deal, and compare with the expert."""
     from dragonwood_tui.play.modes.daily import open_daily
     from dragonwood_tui.ui.launch import launch
 
-    account = account_for(config, display)
+    account = options.account()
     launch(account, open_daily(account))
 
 
-@click.command(epilog=examples("dragonwood practice"))
-@options.display
-@options.config
-def practice(config: Path | None, **display: "Unpack[UiOverrides]") -> None:
+@command("dragonwood practice")
+@options.playing
+def practice() -> None:
     """Try again where you went wrong in past games."""
     import asyncio
 
     from dragonwood_tui.play.modes.practice import NothingToPractise, open_practice
     from dragonwood_tui.ui.launch import launch
 
-    account = account_for(config, display)
+    account = options.account()
     try:
-        table = asyncio.run(open_practice(account, partial(click.echo, err=True)))
+        table = asyncio.run(open_practice(account, output.note))
     except NothingToPractise as nothing:
         click.echo(str(nothing))
     else:
         launch(account, table)
 
 
-@click.group(epilog=examples("dragonwood saves list", "dragonwood saves show sunday --json"))
-def saves() -> None:
-    """List, show, import, delete and restore saved games."""
-
-
-@saves.command("list", epilog=examples("dragonwood saves list", "dragonwood saves list --json"))
+@command("dragonwood saves list", "dragonwood saves list --json", name="list")
 @options.as_json
 def list_saves(*, as_json: bool) -> None:
     """List the saves, the unfinished ones first."""
@@ -223,10 +178,10 @@ def list_saves(*, as_json: bool) -> None:
         ]
         click.echo("\n\n".join(map("\n".join, groups)))
     else:
-        click.echo(f"No saves in {printable(str(store.folder))}.", err=True)
+        output.note(f"No saves in {store.folder}.")
 
 
-@saves.command(epilog=examples("dragonwood saves show sunday", "dragonwood saves show sunday --json"))
+@command("dragonwood saves show sunday", "dragonwood saves show sunday --json")
 @options.save_name
 @options.as_json
 def show(name: str, *, as_json: bool) -> None:
@@ -242,15 +197,15 @@ def show(name: str, *, as_json: bool) -> None:
         click.echo("\n".join(describe_save(record)))
 
 
-@saves.command("import", epilog=examples("dragonwood saves import ~/Downloads/sunday.toml"))
+@command("dragonwood saves import ~/Downloads/sunday.toml", name="import")
 @click.argument("file", type=options.FILE)
 def import_save(file: Path) -> None:
     """Copy a save in from elsewhere."""
     name = _account_without_config().import_save(file)
-    click.echo(printable(f"It is in your saves. To open it: dragonwood resume {shell_words(name)}"))
+    output.say(f"It is in your saves. To open it: dragonwood resume {shell_words(name)}")
 
 
-@saves.command(epilog=examples("dragonwood saves delete sunday"))
+@command("dragonwood saves delete sunday")
 @options.save_name
 def delete(name: str) -> None:
     """Delete a save and its backup. For an unfinished rated game, that counts as resigning."""
@@ -258,10 +213,10 @@ def delete(name: str) -> None:
 
     account = _account_without_config()
     note = f" {DELETING_RESIGNS}" if account.delete_save(account.store.find(name)) else ""
-    click.echo(f"Deleted {printable(name)}.{note}")
+    output.say(f"Deleted {name}.{note}")
 
 
-@saves.command(epilog=examples("dragonwood saves restore sunday"))
+@command("dragonwood saves restore sunday")
 @options.save_name
 def restore(name: str) -> None:
     """Put a backup in the place of a damaged or missing save."""
@@ -269,52 +224,49 @@ def restore(name: str) -> None:
 
     kept = restore_backup(Store.default().locate(name))
     damaged = f" The damaged file is now {kept}." if kept else ""
-    click.echo(printable(f"Restored {name}.{damaged}"))
+    output.say(f"Restored {name}.{damaged}")
 
 
-@click.command(epilog=examples("dragonwood replay sunday", "dragonwood replay sunday --plain | less"))
+@group(
+    "dragonwood saves list",
+    "dragonwood saves show sunday --json",
+    commands=[list_saves, show, import_save, delete, restore],
+)
+def saves() -> None:
+    """List, show, import, delete and restore saved games."""
+
+
+@command("dragonwood replay sunday", "dragonwood replay sunday --plain | less")
 @options.save_name
-@options.display
-@options.config
-def replay(name: str, config: Path | None, **display: "Unpack[UiOverrides]") -> None:
+@options.playing
+def replay(name: str) -> None:
     """Step through a save, with the reasons for the bots' moves."""
     from dragonwood_tui.ui.launch import launch
     from saves.store import load
 
-    account = account_for(config, display)
+    account = options.account()
     launch(account, load(account.store.locate(name)))
 
 
-@click.command(epilog=examples("dragonwood review sunday", "dragonwood review sunday --from-move 41"))
+@command("dragonwood review sunday", "dragonwood review sunday --from-move 41")
 @options.save_name
 @click.option("--seat", type=click.IntRange(1, 4), help="Whose decisions to list; by default the people's.")
 @click.option("--from-move", type=int, metavar="N", help="Instead, make a new save from just before move N.")
 @click.option("--save", metavar="NAME", help="Name the save that --from-move makes.")
-@click.option("--plain", is_flag=True, default=None, help="Tell it in sentences, with no chart.")
+@options.anywhere("--plain", is_flag=True, help="Tell it in sentences, with no chart.")
 @options.as_json
 @options.ascii_only
 @options.config
-def review(
-    *,
-    name: str,
-    seat: int | None,
-    from_move: int | None,
-    save: str | None,
-    plain: bool | None,
-    as_json: bool,
-    ascii: bool | None,
-    config: Path | None,
-) -> None:
+def review(*, name: str, seat: int | None, from_move: int | None, save: str | None, as_json: bool) -> None:
     """Grade a game: winning chances, accuracy, luck and mistakes."""
     import asyncio
 
-    from dragonwood_tui.cli import output
     from dragonwood_tui.play.analyst import Reviewer
     from dragonwood_tui.support.glyphs import locale_is_utf8
     from dragonwood_tui.words.review import review_facts, review_in_words, review_report
     from saves.store import load
 
-    account = account_for(config, {})
+    account = options.account()
     store = account.store
     record = load(path := store.locate(name))
     if seat is not None and seat > len(record.seats):
@@ -345,14 +297,14 @@ def review(
     if as_json:
         click.echo(json.dumps({"name": path.stem, **review_facts(result, record)}, indent=2))
         return
-    if options.inherited("plain", plain) or account.ui.plain or os.environ.get("TERM") == "dumb":
+    if account.ui.plain or os.environ.get("TERM") == "dumb":
         click.echo("\n".join(review_in_words(result, record, listed)))
     else:
         width = max(40, shutil.get_terminal_size().columns)
-        ascii_only = options.wants_ascii(account.config, flag=ascii) or not locale_is_utf8()
+        ascii_only = options.wants_ascii(account.config) or not locale_is_utf8()
         output.show(review_report(result, record, listed, width, fine=not ascii_only), ascii_only=ascii_only)
     if any(result.mistakes.get(each) for each in listed):
-        click.echo(printable(f"To play on from one: dragonwood review {shell_words(name)} --from-move N"))
+        output.say(f"To play on from one: dragonwood review {shell_words(name)} --from-move N")
 
 
 COMMANDS = [play, resume, daily, practice, saves, replay, review]

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 
@@ -16,15 +16,18 @@ from dragonwood_tui.support.errors import Problem
 
 if TYPE_CHECKING:
     from dragonwood_tui.config.settings import Config
+    from dragonwood_tui.play.account import Account, UiOverrides
 
 F = TypeVar("F", bound=Callable[..., Any])
-SEED = click.IntRange(0, 2**63 - 1)
 FILE = click.Path(path_type=Path, readable=False)  # our own readers explain what is wrong with a file
 
 
-def examples(*lines: str) -> str:
-    """Format command lines as the epilog of a command's help."""
-    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+def command(*examples: str, **settings: Any) -> Callable[[Callable[..., Any]], click.Command]:
+    """Make a function into a command, whose help ends with these command lines."""
+    return click.command(epilog="\b\nExamples:\n" + "\n".join(f"  {line}" for line in examples), **settings)
+
+
+group = partial(command, cls=click.Group)
 
 
 def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
@@ -38,29 +41,49 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return apply
 
 
-def inherited(name: str, value: Any) -> Any:
-    """Return a flag's value, whether it was given after the command or before it."""
-    return value if value is not None else click.get_current_context().find_root().params.get(name)
+def anywhere(flag: str, **settings: Any) -> Callable[[F], F]:
+    """Return an option that may come before the command or after it. Its value goes to `given`."""
+
+    def keep(context: click.Context, option: click.Parameter, value: object) -> None:
+        values = context.ensure_object(dict)  # the program's, which its commands inherit
+        if value is not None:
+            values[option.name] = value
+
+    return click.option(flag, default=None, callback=keep, expose_value=False, **settings)
 
 
-def settings(path: Path | None) -> "Config":
-    """Load the config that `--config` names, before or after the command, or else the usual one."""
+def given() -> dict[str, Any]:
+    """Return the values of whichever options of `anywhere` were given, by name."""
+    return click.get_current_context().ensure_object(dict)
+
+
+def settings() -> "Config":
+    """Load the config that `--config` names, or else the usual one."""
     from dragonwood_tui.config.settings import load_config
 
-    return load_config(inherited("config", path))
+    return load_config(given().get("config"))
 
 
-def tournament_settings(config: Path | None, variants: tuple[str, ...], **flags: Any) -> "Config":
+def account() -> "Account":
+    """Load the player's settings and saves, with the display flags that were given."""
+    from dragonwood_tui.play.account import Account
+    from saves.store import Store
+
+    display = {name: value for name, value in given().items() if name != "config"}
+    return Account(settings(), Store.default(), cast("UiOverrides", display))
+
+
+def tournament_settings(variants: tuple[str, ...], **flags: Any) -> "Config":
     """Get ready to play many games, and load the config with these flags in place of its `[tournament]`."""
     from tournaments.planning import with_options
 
     wait_for_compile()
-    return with_options(settings(config), "The command line", variants=variants or None, **flags)
+    return with_options(settings(), "The command line", variants=variants or None, **flags)
 
 
-def wants_ascii(config: "Config", *, flag: bool | None) -> bool:
+def wants_ascii(config: "Config") -> bool:
     """Whether `--ascii` or the config asks for ASCII only."""
-    return bool(inherited("ascii", flag) or config.ui.ascii)
+    return "ascii" in given() or config.ui.ascii
 
 
 def names_in(*texts: str) -> list[str]:
@@ -70,10 +93,9 @@ def names_in(*texts: str) -> list[str]:
 
 def complete_bot(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
     """Complete a bot's name, for the shell."""
-    from dragonwood_tui.config.settings import load_config
-
     try:
-        return [name for name in load_config(context.params.get("config")).bots if name.startswith(typed)]
+        with context.scope(cleanup=False):
+            return [name for name in settings().bots if name.startswith(typed)]
     except Problem:
         return []
 
@@ -85,14 +107,16 @@ def complete_save(_: click.Context, __: click.Parameter, typed: str) -> list[str
     return [name for name in Store.default().names() if name.startswith(typed)]
 
 
-def count(flag: str, help: str) -> Callable[[F], F]:
-    """Return an option that takes a whole number, from 1 up."""
-    return click.option(flag, type=click.IntRange(1), metavar="N", help=help)
+def count(flag: str, help: str, least: int = 1, most: int | None = None, **settings: Any) -> Callable[[F], F]:
+    """Return an option that takes a whole number. Its help shows any default."""
+    numbers = click.IntRange(least, most)
+    return click.option(flag, type=numbers, metavar="N", help=help, show_default=True, **settings)
 
 
+seed = partial(count, "--seed", least=0, most=2**63 - 1)
 bot_argument = partial(click.argument, shell_complete=complete_bot)
 save_name = click.argument("name", shell_complete=complete_save)
-config = click.option("--config", type=FILE, metavar="FILE", help="Read the settings from this file.")
+config = anywhere("--config", type=FILE, metavar="FILE", help="Read the settings from this file.")
 variant = click.option(
     "--variant",
     "variants",
@@ -100,24 +124,20 @@ variant = click.option(
     metavar="V",
     help="short_game, full_forest or dragon_spell; repeat it for more.",
 )
-jobs = click.option(
-    "--jobs",
-    type=click.IntRange(0, 256),
-    metavar="N",
-    help="How many processes to use; by default one for each core.",
-)
+jobs = count("--jobs", "How many processes to use; by default one for each core.", least=0, most=256)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-ascii_only = click.option("--ascii", is_flag=True, default=None, help="Write only ASCII characters.")
-display: Callable[[Any], Any] = together(
-    click.option(
+ascii_only = anywhere("--ascii", is_flag=True, help="Write only ASCII characters.")
+playing: Callable[[Any], Any] = together(
+    anywhere(
         "--speed",
         type=click.Choice(["slow", "normal", "fast", "instant"], case_sensitive=False),
         help="How fast the bots play.",
     ),
-    click.option("--theme", type=click.Choice(["dark", "light"], case_sensitive=False), help="The colours."),
-    click.option("--animation/--no-animation", default=None, help="Animate rolls, events and dragons."),
+    anywhere("--theme", type=click.Choice(["dark", "light"], case_sensitive=False), help="The colours."),
+    anywhere("--animation/--no-animation", help="Animate rolls, events and dragons."),
     ascii_only,
-    click.option("--plain", is_flag=True, default=None, help="Play line by line, with no escape codes."),
+    anywhere("--plain", is_flag=True, help="Play line by line, with no escape codes."),
+    config,
 )
 
 # Of the commands that play bots against each other
@@ -137,7 +157,7 @@ entries = click.option(
     help="Enter every bot in this folder: *.py, *.toml, and subfolders with a bot.toml.",
 )
 conditions: Callable[[Any], Any] = together(
-    click.option("--seed", type=SEED, metavar="N", help="The same seed gives the same games."),
+    seed("The same seed gives the same games."),
     click.option(
         "--time-limit",
         type=click.FloatRange(0.01, 3600),

@@ -3,16 +3,16 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 import click
-from rich.console import Console, RenderableType
 
-from dragonwood_tui.support.glyphs import locale_is_utf8, to_ascii
 from dragonwood_tui.support.text import printable
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
+
     from dragonwood_tui.support.files.replacing import OutputFile
     from tournaments.reports.model import Report
 
@@ -20,8 +20,12 @@ _LINE_SECONDS = 10
 _BAR_SECONDS = 0.25
 
 
-def show(renderable: RenderableType, *, ascii_only: bool = False) -> None:
+def show(renderable: "RenderableType", *, ascii_only: bool = False) -> None:
     """Print a Rich renderable on stdout, in ASCII if that is asked for or the locale needs it."""
+    from rich.console import Console
+
+    from dragonwood_tui.support.glyphs import locale_is_utf8, to_ascii
+
     console = Console(highlight=False, markup=False, emoji=False)
     if not console.is_terminal:
         console.width = 200  # a pipe has no edge at which to cut names
@@ -48,6 +52,11 @@ def show_file(text: str) -> None:
     click.echo(text.encode("utf-8", "replace"), nl=False)
 
 
+def say(line: str) -> None:
+    """Print one line on stdout."""
+    click.echo(printable(line))
+
+
 def note(message: str) -> None:
     """Print one line on stderr."""
     print(printable(message), file=sys.stderr)
@@ -70,31 +79,24 @@ def progress(what: str, total: int | None, done: int = 0) -> Iterator[Callable[[
 
     A terminal gets a bar, and a log gets a line now and then.
     """
-    console = Console(stderr=True)
-    if console.is_interactive:
-        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-        columns = (what, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-        # It is drawn only as games come in, so that it never overwrites a debugger's prompt.
-        with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
-            task, drawn = bar.add_task(what, total=total, completed=done), 0.0
-
-            def draw(more: int) -> None:
-                nonlocal drawn
-                bar.advance(task, more)
-                if time.monotonic() - drawn > _BAR_SECONDS:
-                    drawn = time.monotonic()
-                    bar.refresh()
-
-            yield draw
-        return
-    due = time.monotonic() + _LINE_SECONDS
+    console, columns = Console(stderr=True), (what, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    # It is drawn only as games come in, so that it never overwrites a debugger's prompt.
+    bar = Progress(*columns, console=console, transient=True, auto_refresh=False)
+    task = bar.add_task(what, total=total, completed=done)
+    pause = _BAR_SECONDS if console.is_interactive else _LINE_SECONDS
+    due = time.monotonic() + pause
 
     def advance(more: int) -> None:
         nonlocal done, due
         done += more
         if time.monotonic() > due or (more and done == total):
-            due = time.monotonic() + _LINE_SECONDS
-            note(f"{what}: {done:,}" + (f" of {total:,} ({done / total:.0%})" if total else ""))
+            due = time.monotonic() + pause
+            bar.update(task, completed=done, refresh=True)
+            if not console.is_interactive:
+                note(f"{what}: {done:,}" + (f" of {total:,} ({done / total:.0%})" if total else ""))
 
-    yield advance
+    with bar if console.is_interactive else nullcontext():
+        yield advance

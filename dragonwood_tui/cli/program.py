@@ -4,54 +4,40 @@ import io
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
 
 import click
 
-from dragonwood_tui.cli import games, options, serve, settings, tournament
-from dragonwood_tui.cli.experiments import train
+from dragonwood_tui.cli import experiments, games, options, output, serve, settings, tournament
+from dragonwood_tui.cli.options import group
 from dragonwood_tui.engine.build import WHY_INTERPRETED
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.processes.machine import one_blas_thread
-from dragonwood_tui.support.text import printable
 from dragonwood_tui.support.version import VERSION
-
-if TYPE_CHECKING:
-    from dragonwood_tui.play.account import UiOverrides
-
 
 _BUILD = f"interpreted: {WHY_INTERPRETED}" if WHY_INTERPRETED else "compiled"
 
 
-@click.group(
+@group(
     "dragonwood",
+    "dragonwood play --seat Ann --seat bot:tuned",
+    "dragonwood tournament run",
+    'eval "$(_DRAGONWOOD_COMPLETE=bash_source dragonwood)"   # completion; or zsh_source, fish_source',
+    commands=[*games.COMMANDS, *settings.COMMANDS, tournament.tournament, *serve.COMMANDS, experiments.train],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog=options.examples(
-        "dragonwood",
-        "dragonwood play --seat Ann --seat bot:tuned",
-        "dragonwood tournament run",
-        'eval "$(_DRAGONWOOD_COMPLETE=bash_source dragonwood)"   # completion; or zsh_source, fish_source',
-    ),
 )
 @click.version_option(
     f"{VERSION} ({_BUILD})",
     message="dragonwood %(version)s",
     help="Show the version, and whether the build is compiled.",
 )
-@options.config
-@options.display
-@click.pass_context
-def program(context: click.Context, /, config: Path | None, **display: "Unpack[UiOverrides]") -> None:
+@options.playing
+def program() -> None:
     """Dragonwood, the card and dice game, and a bench for its AIs. With no command, opens the menu."""
-    if context.invoked_subcommand is None:
-        games.open_menu(config, display)
+    if click.get_current_context().invoked_subcommand is None:
+        from dragonwood_tui.ui.launch import launch
 
-
-for module in (games, settings, tournament, serve):
-    for command in module.COMMANDS:
-        program.add_command(command)
-program.add_command(train)
+        launch(options.account(), None)
 
 
 def _run() -> int:
@@ -78,7 +64,7 @@ def _run() -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    click.echo(f"Error: {printable(message)}", err=True)
+    output.note(f"Error: {message}")
     return status
 
 

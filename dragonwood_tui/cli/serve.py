@@ -11,7 +11,8 @@ from typing import Any
 
 import click
 
-from dragonwood_tui.cli import options
+from dragonwood_tui.cli import options, output
+from dragonwood_tui.cli.options import command, group
 from dragonwood_tui.ssh.limits import PORT, Limits
 from dragonwood_tui.support.errors import BadInput, import_extra
 from dragonwood_tui.support.text import plural, printable, quoted
@@ -40,22 +41,12 @@ def _ask(data_dir: Path | None, chore: str, *arguments: object, new_folder: bool
 def _do(data_dir: Path | None, chore: str, *arguments: object, new_folder: bool = False) -> None:
     """Have a chore carried out, and print its answer."""
     for line in _ask(data_dir, chore, *arguments, new_folder=new_folder).splitlines():
-        click.echo(printable(line))
+        output.say(line)
 
 
-@click.command(
-    epilog=options.examples(
-        "dragonwood serve", _SERVE_FRIENDS, "dragonwood serve --host 0.0.0.0 --authorized-keys friends.pub"
-    )
-)
+@command("dragonwood serve", _SERVE_FRIENDS, "dragonwood serve --host 0.0.0.0 --authorized-keys friends.pub")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=PORT,
-    show_default=True,
-    help="The port to listen on. 0 picks a free one.",
-)
+@options.count("--port", "The port to listen on. 0 picks a free one.", least=0, most=65535, default=PORT)
 @click.option("--invite-only", is_flag=True, help="Admit only those whom `dragonwood invite` invited.")
 @click.option("--authorized-keys", type=options.FILE, metavar="FILE", help="Admit these public keys too.")
 @click.option(
@@ -65,26 +56,25 @@ def _do(data_dir: Path | None, chore: str, *arguments: object, new_folder: bool 
     help="Admit any key, even when other machines can reach the server.",
 )
 @data_dir
-@click.option("--max-connections", type=click.IntRange(1, 200), default=Limits.connections, show_default=True)
-@click.option(
-    "--idle-seconds",
-    type=click.IntRange(1, 10**7),
-    default=Limits.idle_seconds,
-    show_default=True,
-    help="Disconnect a guest who types nothing for this long.",
+@options.count(
+    "--max-connections", "How many may be connected at once.", most=200, default=Limits.connections
 )
-@click.option(
+@options.count(
+    "--idle-seconds",
+    "Disconnect a guest who types nothing for this long.",
+    most=10**7,
+    default=Limits.idle_seconds,
+)
+@options.count(
     "--away-seconds",
-    type=click.IntRange(0, 10**7),
+    "The wait before a bot may play for someone who has gone, except at a slow table.",
+    least=0,
+    most=10**7,
     default=Limits.away_seconds,
-    show_default=True,
-    help="The wait before a bot may play for someone who has gone, except at a slow table.",
 )
 @click.option("--notify", metavar="COMMAND", help="Run this when a game has news for someone offline.")
 @options.config
-def serve(
-    config: Path | None, max_connections: int, idle_seconds: int, away_seconds: int, **flags: Any
-) -> None:
+def serve(max_connections: int, idle_seconds: int, away_seconds: int, **flags: Any) -> None:
     """Host tables that friends join with nothing but ssh."""
     # Textual leaves up to two frames between redraws, and a key such as Enter causes two in a row.
     os.environ.setdefault("TEXTUAL_FPS", "120")
@@ -93,22 +83,14 @@ def serve(
     from dragonwood_tui.ssh.server import ServeOptions, run_server
 
     limits = Limits(connections=max_connections, idle_seconds=idle_seconds, away_seconds=away_seconds)
-    run_server(options.settings(config), ServeOptions(**flags), limits)
+    run_server(options.settings(), ServeOptions(**flags), limits)
 
 
-@click.command(
-    epilog=options.examples(
-        "dragonwood invite ann", "dragonwood invite --list", "dragonwood invite --withdraw ann"
-    )
-)
+@command("dragonwood invite ann", "dragonwood invite --list", "dragonwood invite --withdraw ann")
 @click.argument("name", required=False)
-@click.option(
-    "--hours", type=click.IntRange(1, 24 * 90), default=48, show_default=True, help="How long the code lasts."
-)
+@options.count("--hours", "How long the code lasts.", most=24 * 90, default=48)
 @click.option("--address", metavar="HOST", help="The name or address at which your friend reaches you.")
-@click.option(
-    "--port", type=click.IntRange(1, 65535), help="The port at that address, if it is not the server's own."
-)
+@options.count("--port", "The port at that address, if it is not the server's own.", most=65535)
 @click.option("--same-person", is_flag=True, help="Add a key for someone who already plays here.")
 @click.option("--list", "listing", is_flag=True, help="List the invitations, and the keys that took them.")
 @click.option(
@@ -142,21 +124,21 @@ def invite(
     elif withdraw is not None:
         _do(data_dir, "withdraw", withdraw)
     else:
-        from dragonwood_tui.cli.output import note
         from dragonwood_tui.ssh.people import hash_of, new_code
 
         code = new_code()
         name = _ask(data_dir, "invite", name, hash_of(code), hours, same_person, new_folder=True)
         _print_invitation(data_dir, name, code, hours, address, port)
         if same_person:
-            note(f"The key that uses this code will be {name}'s, and share their games, saves and rating.")
+            output.note(
+                f"The key that uses this code will be {name}'s, and share their games, saves and rating."
+            )
 
 
 def _print_invitation(
     data_dir: Path | None, name: str, code: str, hours: int, address: str | None, port: int | None
 ) -> None:
     """Print the message for a friend, with a note if the server as last started could not honour it."""
-    from dragonwood_tui.cli.output import note
     from dragonwood_tui.ssh.data_folder import data_folder
     from dragonwood_tui.ssh.names import user_name_for
     from dragonwood_tui.ssh.people import people_file
@@ -175,13 +157,13 @@ def _print_invitation(
         f"4. Type the code  {code}  which works once, within {plural(hours, 'hour')}.",
         "After that, step 2 is all that you need.",
     ):
-        click.echo(printable(line))
+        output.say(line)
     if not server.fingerprint:
-        note(f"No server has run from this data folder yet. Start one with: {_SERVE_FRIENDS}")
+        output.note(f"No server has run from this data folder yet. Start one with: {_SERVE_FRIENDS}")
     elif _is_loopback(address):
-        note(f"Only this machine can reach {address}. For friends elsewhere, use: {_SERVE_FRIENDS}")
+        output.note(f"Only this machine can reach {address}. For friends elsewhere, use: {_SERVE_FRIENDS}")
     elif server.admits_any_key:
-        note(
+        output.note(
             f"Your server admits any key, so the code only keeps this name. To admit fewer: {_SERVE_FRIENDS}"
         )
 
@@ -192,25 +174,14 @@ def _is_loopback(address: str) -> bool:
     return False
 
 
-@click.group(
-    epilog=options.examples(
-        "dragonwood host status",
-        'dragonwood host say "Restarting in five minutes."',
-        "dragonwood host rename guest1 cat",
-    )
-)
-def host() -> None:
-    """Look after your server, running or stopped."""
-
-
-@host.command(epilog=options.examples("dragonwood host status"))
+@command("dragonwood host status")
 @data_dir
 def status(data_dir: Path | None) -> None:
     """Show the people and their keys, the invitations, and the tables."""
     _do(data_dir, "status")
 
 
-@host.command(epilog=options.examples('dragonwood host say "Restarting in five minutes."'))
+@command('dragonwood host say "Restarting in five minutes."')
 @click.argument("text", nargs=-1, required=True)
 @data_dir
 def say(text: tuple[str, ...], data_dir: Path | None) -> None:
@@ -221,7 +192,7 @@ def say(text: tuple[str, ...], data_dir: Path | None) -> None:
     _do(data_dir, "say", line)
 
 
-@host.command(epilog=options.examples("dragonwood host rename guest1 cat"))
+@command("dragonwood host rename guest1 cat")
 @click.argument("old")
 @click.argument("new")
 @data_dir
@@ -230,7 +201,7 @@ def rename(old: str, new: str, data_dir: Path | None) -> None:
     _do(data_dir, "rename", old, new)
 
 
-@host.command(epilog=options.examples("dragonwood host remove eve"))
+@command("dragonwood host remove eve")
 @click.argument("name")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 @data_dir
@@ -246,12 +217,22 @@ def remove(*, name: str, yes: bool, data_dir: Path | None) -> None:
         _do(data_dir, "remove", name)
 
 
-@host.command(epilog=options.examples("dragonwood host close ann-bob"))
+@command("dragonwood host close ann-bob")
 @click.argument("table")
 @data_dir
 def close(table: str, data_dir: Path | None) -> None:
     """End a table with no result. Its save is kept."""
     _do(data_dir, "close", table)
+
+
+@group(
+    "dragonwood host status",
+    'dragonwood host say "Restarting in five minutes."',
+    "dragonwood host rename guest1 cat",
+    commands=[status, say, rename, remove, close],
+)
+def host() -> None:
+    """Look after your server, running or stopped."""
 
 
 COMMANDS = [serve, invite, host]

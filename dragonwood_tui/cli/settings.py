@@ -1,13 +1,12 @@
 """`dragonwood bots` and `dragonwood config`."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from dragonwood_tui.cli import options
-from dragonwood_tui.cli.options import examples
+from dragonwood_tui.cli import options, output
+from dragonwood_tui.cli.options import command
 from dragonwood_tui.support.text import listed, printable
 
 if TYPE_CHECKING:
@@ -15,29 +14,16 @@ if TYPE_CHECKING:
     from dragonwood_tui.config.settings import Config
 
 
-@click.command(
-    epilog=examples(
-        "dragonwood bots", "dragonwood bots cautious", "dragonwood bots --examples > strategies.toml"
-    )
-)
+@command("dragonwood bots", "dragonwood bots cautious", "dragonwood bots --examples > strategies.toml")
 @click.argument("name", required=False, shell_complete=options.complete_bot)
 @click.option("--examples", "show_examples", is_flag=True, help="Print a config of example strategies.")
 @click.option("--facts", is_flag=True, help="Say what a rule can do, and what it can ask.")
 @click.option("--weights", is_flag=True, help="Say what each weight means, and its useful range.")
 @click.option("--forget", metavar="NAME", help="Remove a bot that the editor or `tune --keep` kept.")
 @options.config
-def bots(
-    *,
-    name: str | None,
-    show_examples: bool,
-    facts: bool,
-    weights: bool,
-    forget: str | None,
-    config: Path | None,
-) -> None:
+def bots(*, name: str | None, show_examples: bool, facts: bool, weights: bool, forget: str | None) -> None:
     """List the bots, or print one's settings as TOML."""
     from ai.rules import example_config
-    from dragonwood_tui.cli import output
     from dragonwood_tui.config import naming
     from dragonwood_tui.config.printing import bot_as_toml
 
@@ -49,12 +35,12 @@ def bots(
     elif weights:
         _show_weights()
     elif forget:
-        options.settings(config).forget(forget)
+        options.settings().forget(forget)
     elif name is None:
-        settings = options.settings(config)
+        settings = options.settings()
         _show_rows((spec.name, _about(spec, settings)) for spec in settings.bots.values())
     else:
-        settings = options.settings(config)
+        settings = options.settings()
         spec = naming.named(name, settings.bots)
         if spec.code and spec.code.file and not spec.code.class_name:
             spec = settings.bot(name)  # only loading the file tells which class it is
@@ -86,8 +72,6 @@ def _show_rows(rows: Iterable[tuple[str, ...]]) -> None:
     from rich.table import Table as TextTable
     from rich.text import Text
 
-    from dragonwood_tui.cli import output
-
     table = TextTable.grid(padding=(0, 2))
     for name, *cells in rows:
         table.add_row(Text(name, "bold"), *(Text(printable(cell)) for cell in cells))
@@ -101,25 +85,22 @@ def _about(spec: "BotSpec", settings: "Config") -> str:
     return "One that you kept." if spec.name in settings.kept else "From your config."
 
 
-@click.command(epilog=examples("dragonwood config", "dragonwood config --config other.toml"))
+@command("dragonwood config", "dragonwood config --config other.toml")
 @options.config
-def config(config: Path | None) -> None:
+def config() -> None:
     """Print the settings in force as TOML, and name their file."""
     import tomli_w
 
-    from dragonwood_tui.cli import output
     from dragonwood_tui.config.settings import user_config_path
     from dragonwood_tui.play.account import Account
     from saves.store import Store
 
-    settings = options.settings(config)
+    settings = options.settings()
     account = Account(settings, Store.default())
     source = settings.path.absolute() if settings.path else f"the defaults: there is no {user_config_path()}"
-    click.echo(f"# From {printable(str(source))}")
+    output.say(f"# From {source}")
     if account.ui != settings.ui:
-        click.echo(
-            f"# [ui] includes what was chosen in the game, kept in {printable(str(account.profile.path))}"
-        )
+        output.say(f"# [ui] includes what was chosen in the game, kept in {account.profile.path}")
     output.show_file(tomli_w.dumps(settings.tables(account.ui)))
 
 

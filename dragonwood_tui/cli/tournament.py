@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dragonwood_tui.cli import cluster, experiments, options
-from dragonwood_tui.cli.options import examples
+from dragonwood_tui.cli import cluster, experiments, options, output
+from dragonwood_tui.cli.options import command, group
 from dragonwood_tui.support.errors import BadInput, Problem
 from dragonwood_tui.support.text import fold, plural, printable, quoted, shell_words
 
@@ -93,13 +93,6 @@ def _advice(problem: BadInput, command: str | None) -> str:
     return ""
 
 
-@click.group(
-    cls=_Advising, epilog=examples("dragonwood tournament run", "dragonwood tournament match tuned eager")
-)
-def tournament() -> None:
-    """Play bots against each other, compare them, and tune them."""
-
-
 class Request:
     """What the flags that run, match and compare share ask for. Any `settings` are for `[tournament]`."""
 
@@ -108,7 +101,6 @@ class Request:
         *,
         resume: bool,
         cluster: str | None,
-        ascii: bool | None,
         extend: bool = False,
         replace: Sequence[str] = (),
         games_out: str | None = None,
@@ -121,7 +113,7 @@ class Request:
         self.config = options.tournament_settings(**settings)
         self.games: int = settings["games"] or 0  # only the flag, since an earlier run ignores the config
         self.goes_on, self.extend, self.replacing = resume or extend, extend, replace
-        self.cluster, self.ascii_only = cluster, options.wants_ascii(self.config, flag=ascii)
+        self.cluster, self.ascii_only = cluster, options.wants_ascii(self.config)
         self.out = expand(self.config.tournament.out)
         self.games_out = expand(games_out) if games_out else None
         self.earlier = store.read_run(self.out) if self.goes_on and store.has_run(self.out) else None
@@ -187,7 +179,6 @@ class Request:
 
     def play(self, plan: "Schedule | Run", inputs: Sequence[Path] = ()) -> None:
         """Play with a progress bar, print the report, and say which files were written."""
-        from dragonwood_tui.cli import output
         from dragonwood_tui.support.files.replacing import CannotWrite
         from tournaments.tournament import Tournament
 
@@ -206,7 +197,6 @@ class Request:
             raise
 
     def _play(self, playing: "Tournament") -> None:
-        from dragonwood_tui.cli import output
         from dragonwood_tui.support.processes.machine import one_interrupt
         from tournaments.reports.building import report_of, speed_of
 
@@ -241,14 +231,12 @@ class Request:
         return f"{self.out} has the {plural(saved.tournament.games, 'game')} so far; {how} to go on."
 
 
-@tournament.command(
-    epilog=examples(
-        "dragonwood tournament run --bots tuned,eager,threshold --games 2000",
-        "dragonwood tournament run --out four.toml --resume",
-        "dragonwood tournament run --extend --add my_bot.py --drop eager",
-        "dragonwood tournament run --entries class --players 4 --lineups 150",
-        "dragonwood tournament run --entries class --extend --replace ann",
-    )
+@command(
+    "dragonwood tournament run --bots tuned,eager,threshold --games 2000",
+    "dragonwood tournament run --out four.toml --resume",
+    "dragonwood tournament run --extend --add my_bot.py --drop eager",
+    "dragonwood tournament run --entries class --players 4 --lineups 150",
+    "dragonwood tournament run --entries class --extend --replace ann",
 )
 @click.option("--bots", metavar="A,B,C", help="The bots to enter, with commas between them.")
 @options.entries
@@ -267,7 +255,6 @@ def run(
     Unless --bots, --entries or the config lists them, those are six built-in bots, and the config's own
     bots of rules and weights.
     """
-    from dragonwood_tui.cli import output
     from tournaments import planning
     from tournaments.results.summary import Run
 
@@ -301,11 +288,9 @@ def run(
     request.play(plan, found.paths)
 
 
-@tournament.command(
-    epilog=examples(
-        "dragonwood tournament match tuned eager --games 20000",
-        "dragonwood tournament match my_bot.py tuned:risk=0.5 threshold threshold",
-    )
+@command(
+    "dragonwood tournament match tuned eager --games 20000",
+    "dragonwood tournament match my_bot.py tuned:risk=0.5 threshold threshold",
 )
 @options.bot_argument("bots", nargs=-1, metavar="BOT BOT [BOT [BOT]]")
 @_extending
@@ -325,11 +310,9 @@ def match(bots: tuple[str, ...], **flags: Any) -> None:
     request.play(request.go_on(schedule.entrants) if request.earlier else schedule)
 
 
-@tournament.command(
-    epilog=examples(
-        "dragonwood tournament compare tuned:risk=0.5 tuned",
-        "dragonwood tournament compare new.py old.py --against tuned,eager --players 3",
-    )
+@command(
+    "dragonwood tournament compare tuned:risk=0.5 tuned",
+    "dragonwood tournament compare new.py old.py --against tuned,eager --players 3",
 )
 @options.bot_argument("new", required=False, metavar="NEW")
 @options.bot_argument("old", required=False, metavar="OLD")
@@ -369,24 +352,21 @@ def compare(
     request.play(request.go_on([*pair, *rivals]))
 
 
-@tournament.command(
-    epilog=examples(
-        "dragonwood tournament show standings.toml",
-        "dragonwood tournament show two.toml three.toml four.toml",
-        "dragonwood tournament show standings.toml --format html > standings.html",
-    )
+@command(
+    "dragonwood tournament show standings.toml",
+    "dragonwood tournament show two.toml three.toml four.toml",
+    "dragonwood tournament show standings.toml --format html > standings.html",
 )
 @click.argument("files", nargs=-1, required=True, type=options.FILE, metavar="FILE...")
 @options.form
 @options.ascii_only
 @options.config
-def show(*, files: tuple[Path, ...], form: str, ascii: bool | None, config: Path | None) -> None:
+def show(*, files: tuple[Path, ...], form: str) -> None:
     """Print a run's whole report, or several runs side by side. A run may still be playing."""
-    from dragonwood_tui.cli import output
     from tournaments.reports.building import report_of, side_by_side
     from tournaments.store import read_standings
 
-    ascii_only = options.wants_ascii(options.settings(config), flag=ascii)
+    ascii_only = options.wants_ascii(options.settings())
     runs = {file: read_standings(file) for file in files}
     if len(runs) > 1:
         report = side_by_side(dict(zip(_short_names(list(runs)), runs.values(), strict=True)))
@@ -407,11 +387,9 @@ def _short_names(files: Sequence[Path]) -> list[str]:
     return list(map(str, files))
 
 
-@tournament.command(
-    epilog=examples(
-        "dragonwood tournament game standings.toml 17 --save odd-one",
-        "dragonwood tournament game standings.toml --lost-by tuned",
-    )
+@command(
+    "dragonwood tournament game standings.toml 17 --save odd-one",
+    "dragonwood tournament game standings.toml --lost-by tuned",
 )
 @click.argument("file", type=options.FILE)
 @click.argument("number", type=int, required=False)
@@ -437,14 +415,12 @@ def game(
     save: str | None,
     bots: tuple[str, ...],
     entries: Path | None,
-    config: Path | None,
 ) -> None:
     """Turn a game of a run into a save, and print the save's name.
 
     Games count from 1, through the line-ups in the file's order, and then through those that --extend added.
     Your own bot is run only if your config has it, or --bot or --entries names it.
     """
-    from dragonwood_tui.cli import output
     from dragonwood_tui.lab.games import record_of
     from saves.store import Store
     from tournaments.entries import read_entries
@@ -453,7 +429,7 @@ def game(
 
     if number is None and lost_by is None:
         raise BadInput("Give a game's number, or --lost-by with a bot's name.")
-    standings, settings = read_standings(file), options.settings(config)
+    standings, settings = read_standings(file), options.settings()
     given = [*map(settings.bot, bots), *(read_entries(entries).bots if entries else [])]
     if lost_by is not None:
         number = first_loss(standings, lost_by, settings, given, start=number or 1)
@@ -469,8 +445,11 @@ def game(
     output.note(f"Step through it with: dragonwood replay {shell_words(name)}")
 
 
-for module in (experiments, cluster):
-    for command in module.COMMANDS:
-        tournament.add_command(command)
-
-COMMANDS = [tournament]
+@group(
+    "dragonwood tournament run",
+    "dragonwood tournament match tuned eager",
+    cls=_Advising,
+    commands=[run, match, compare, show, game, *experiments.COMMANDS, *cluster.COMMANDS],
+)
+def tournament() -> None:
+    """Play bots against each other, compare them, and tune them."""

@@ -91,6 +91,16 @@ def test_a_game_goes_on_where_nothing_can_be_saved(cli, monkeypatch):
     assert "Turn 3" in cli("saves", "show", result.err.split()[-1]).out
 
 
+def test_a_shared_flag_may_come_before_the_command_or_after_it(cli):
+    for name in ("first", "second"):
+        Path(f"{name}.toml").write_text(f"[bots.{name}_bot]\n")
+    assert "first_bot" in cli("--config", "first.toml", "bots").out
+    assert "second_bot" in cli("--config", "first.toml", "bots", "--config", "second.toml").out
+    assert "_bot" not in cli("bots").out
+    match = ("tournament", "match", "eager", "random", "--games", 2)
+    assert cli("--ascii", *match).out.isascii() and cli(*match, "--ascii").out.isascii()
+
+
 def modules_imported_by(line):
     command = [sys.executable, "-X", "importtime", *DRAGONWOOD[1:], *line.split()]
     done = subprocess.run(command, capture_output=True, text=True, input="", check=True)
