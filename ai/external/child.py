@@ -17,7 +17,7 @@ import traceback
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
-from types import ModuleType
+from types import CoroutineType, GeneratorType, ModuleType, NoneType
 from typing import Any
 
 from ai.bot import Bot, Forfeit
@@ -31,7 +31,14 @@ from dragonwood_tui.engine.view import View
 
 _MAX_TRACEBACK = 20_000
 _CAPTURE = "Return one of view.captures()"
+# Advice for a bot that returns one of these classes, or a value of one of these types, in place of an action.
 _FOR_CLASSES: dict[type, str] = {Reload: "Write Reload()", Give: "Write Give(card)", Capture: _CAPTURE}
+_FOR_VALUES: dict[type, str] = {
+    NoneType: "Make every path through choose end in a return",
+    Card: "Write Give(card)",
+    ForestCard: _CAPTURE,
+    **dict.fromkeys((CoroutineType, GeneratorType), "Write choose without async or yield"),
+}
 
 
 class BotHost:
@@ -50,6 +57,7 @@ class BotHost:
         sys.stdout = sys.stderr
         self.path = Path()
         self.bot_class: Any = Bot
+        self.seeder = _Seeder()
 
     def serve(self) -> None:
         """Answer requests until the parent closes the pipe. Any exception is sent back as a fault."""
@@ -80,7 +88,8 @@ class BotHost:
         self.path, self.params, self.breakpoints = Path(path), params, breakpoints
         if not os.environ.get("PYTHONBREAKPOINT"):
             sys.breakpointhook = self.breakpoint
-        _seed(0)
+        self.seeder.seed(0)
+        sys.meta_path.insert(0, self.seeder)
         before = set(sys.modules)
         if isinstance(source, bytes):
             self.bot_class = importing.unpickle_class(source)
@@ -91,11 +100,10 @@ class BotHost:
             )
         signature = _signature(self.bot_class)
         try:
-            if signature is not None:
-                signature.bind(**json.loads(params))
+            signature.bind(**json.loads(params))
         except TypeError as error:
             raise Forfeit(f"cannot be made with its params: {error}") from None
-        defaults = {each.name: each.default for each in signature.parameters.values()} if signature else {}
+        defaults = {each.name: each.default for each in signature.parameters.values()}
         hook = getattr(self.bot_class, "on_game_end", None)
         found = {
             "class_name": name,
@@ -107,7 +115,7 @@ class BotHost:
 
     def begin(self, rules: Packed, seed: int) -> str:
         """Seed the global generators, and make the bot for a new game."""
-        _seed(seed)
+        self.seeder.seed(seed)
         self.rules = packing.unpack_rules(rules)
         self.unpack_events = packing.events_unpacker(self.rules.deck)
         self.events: Events = ()
@@ -174,10 +182,15 @@ class BotHost:
         return str(self.receive() or "")
 
 
-class _NumpyImportHook:
-    """Seeds `numpy.random` as it is imported, which may be in the middle of a game."""
+class _Seeder:
+    """Seeds the global generators. As an import hook, it also catches NumPy's in the middle of a game."""
 
-    seed = 0
+    def seed(self, number: int) -> None:
+        """Seed `random` now, and `numpy.random` now or as soon as it is imported."""
+        random.seed(number)
+        self.numpy_seed = number % 2**32
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed(self.numpy_seed)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path) if name == "numpy.random" else None
@@ -189,23 +202,10 @@ class _NumpyImportHook:
                 state = random.getstate()  # so that the game in which it is imported is like any other
                 run(module)
                 random.setstate(state)
-                module.seed(self.seed)
+                module.seed(self.numpy_seed)
 
             loader.exec_module = run_and_seed
         return spec
-
-
-_hook = _NumpyImportHook()
-
-
-def _seed(number: int) -> None:
-    """Seed `random` now, and `numpy.random` now or as soon as it is imported."""
-    random.seed(number)
-    _hook.seed = number % 2**32
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(_hook.seed)
-    elif _hook not in sys.meta_path:
-        sys.meta_path.insert(0, _hook)
 
 
 def _not_an_action(returned: object) -> str:
@@ -215,20 +215,11 @@ def _not_an_action(returned: object) -> str:
     elif inspect.isroutine(returned):
         what, advice = f"the function {getattr(returned, '__name__', '')}", "Call it, with brackets"
     else:
-        what, advice = type(returned).__name__, _advice_for(returned)
+        what, advice = (
+            type(returned).__name__,
+            _FOR_VALUES.get(type(returned), "Return one of view.actions()"),
+        )
     return f"returned {what}, which is not an action" + (f". {advice}" if advice else "")
-
-
-def _advice_for(returned: object) -> str:
-    if returned is None:
-        return "Make every path through choose end in a return"
-    if isinstance(returned, Card):
-        return "Write Give(card)"
-    if isinstance(returned, ForestCard):
-        return _CAPTURE
-    if inspect.iscoroutine(returned) or inspect.isgenerator(returned):
-        return "Write choose without async or yield"
-    return "Return one of view.actions()"
 
 
 def _errno_of(error: BaseException) -> int | None:
@@ -240,12 +231,12 @@ def _errno_of(error: BaseException) -> int | None:
     return error.errno if isinstance(error, OSError) and isinstance(error.errno, int) else None
 
 
-def _signature(kind: type) -> inspect.Signature | None:
-    """Return the parameters of a class's constructor, without `self`, or None if they cannot be known."""
+def _signature(kind: type) -> inspect.Signature:
+    """Return the parameters of a class's constructor, without `self`. If they are unknown, any will do."""
     if kind.__init__ is Bot.__init__:  # type: ignore[misc]
         return inspect.Signature()
     try:
         whole = inspect.signature(kind.__init__)  # type: ignore[misc]
     except (TypeError, ValueError):
-        return None
+        return inspect.signature(lambda **params: None)
     return whole.replace(parameters=list(whole.parameters.values())[1:])
