@@ -22,7 +22,7 @@ from mypy_extensions import mypyc_attr
 from ai.bot import Bot, Forfeit
 from ai.external import blame, protocol
 from ai.external.code import CannotLoad, Code, first_edited, module_checksums, package_root
-from ai.external.program import OutOfTime, Prints, Program
+from ai.external.program import TO_LOAD, OutOfTime, Prints, Program
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.errors import IllegalAction
 from dragonwood_tui.engine.events import Event
@@ -194,7 +194,7 @@ class UserBot(Bot):
         except Forfeit as fault:
             self._leave_after(fault)
             self.stop(gracefully=False)
-            raise _while_loading(fault) from None
+            raise
         self.loading += time.perf_counter() - began
         return program
 
@@ -214,11 +214,6 @@ def _follows(view: View, last: View) -> bool:
     """Whether `view` is from later in the same game as `last`, with no move taken back."""
     later = view.seed == last.seed and view.board.step > last.board.step
     return later and view.events[: len(last.events)] == last.events
-
-
-def _while_loading(fault: Forfeit) -> Forfeit:
-    """Say so, if a fault is that of taking too long to load."""
-    return Forfeit(f"{fault} to load") if isinstance(fault, OutOfTime) else fault
 
 
 @mypyc_attr(native_class=False)
@@ -242,14 +237,11 @@ class ClassProgram(Program):
         breakpoints = "ignore" if self.prints.quiet else "debug" if self.bot.debug else "forfeit"
         where, source = (str(code.path), str(package_root(code.path))), code.pickled or code.source
         request = ("load", *where, source, code.class_name, json.dumps(code.params), breakpoints)
-        self.found = json.loads(self._call(request, LOAD_SECONDS))
+        self.found = json.loads(self._call(request, LOAD_SECONDS, TO_LOAD))
 
     def begin(self, view: View) -> None:
         """Have it make the bot for a new game."""
-        try:
-            self._call(("begin", pack_rules(view.board.rules), view.seed), LOAD_SECONDS)
-        except Forfeit as fault:
-            raise _while_loading(fault) from None
+        self._call(("begin", pack_rules(view.board.rules), view.seed), LOAD_SECONDS, TO_LOAD)
 
     def decide(self, view: View, new_events: tuple[Event, ...], limit: float) -> Action:
         """Ask for an action within `limit` seconds."""
@@ -261,10 +253,10 @@ class ClassProgram(Program):
         if self.found["has_hook"]:
             self._call(("end", pack_position(view), pack_events(new_events)), limit)
 
-    def _call(self, request: Any, limit: float) -> bytes:
+    def _call(self, request: Any, limit: float, purpose: str = "") -> bytes:
         """Send a request and return the reply, relaying typed lines to a debugger meanwhile."""
         data = marshal.dumps(request, _MARSHAL_VERSION)
-        while (reply := self.ask(len(data).to_bytes(4, "big") + data, limit)) == b"?":
+        while (reply := self.ask(len(data).to_bytes(4, "big") + data, limit, purpose)) == b"?":
             self.prints.prompt()
             data = marshal.dumps(sys.stdin.readline())  # the clock is stopped meanwhile
         if reply[:1] == b"!":
@@ -298,10 +290,7 @@ class CommandProgram(Program):
 
     def load(self) -> None:
         """Greet it, and wait until it has read that."""
-        limits = [
-            None if each == math.inf else each for each in (self.bot.time_limit, self.bot.game_time_limit)
-        ]
-        self.send(_line(protocol.hello(self.bot.code.params, *limits)))
+        self.send(_line(protocol.hello(self.bot.code.params, self.bot.time_limit, self.bot.game_time_limit)))
         self.wait_until_read(LOAD_SECONDS)
         self.allowance = LOAD_SECONDS if self.unread() is None else FIRST_REPLY_SECONDS
 
@@ -312,7 +301,8 @@ class CommandProgram(Program):
 
     def decide(self, view: View, new_events: tuple[Event, ...], limit: float) -> Action:
         """Ask for an action within `limit` seconds."""
-        question = _line(protocol.decide(view, self._extend_history(new_events)))
+        self._history += map(protocol.event, new_events)
+        question = _line(protocol.decide(view, self._history))
         self.reply = self.ask(question, limit).decode("utf-8", "replace").strip()
         try:
             action = _parse_reply(self.reply, view)
@@ -326,11 +316,7 @@ class CommandProgram(Program):
 
     def finish(self, view: View, new_events: tuple[Event, ...], limit: float) -> None:
         """Tell it that the game has ended. That takes none of its `limit`, since it does not reply."""
-        self.send(_line(protocol.end(view, self._extend_history(new_events))))
-
-    def _extend_history(self, new_events: tuple[Event, ...]) -> list[msgspec.Raw]:
-        self._history += [msgspec.Raw(msgspec.json.encode(protocol.event(each))) for each in new_events]
-        return self._history
+        self.send(_line(protocol.end(view, [*self._history, *map(protocol.event, new_events)])))
 
     def further_line(self) -> str:
         """Let it finish, and return the first line that it wrote after its reply, or ""."""

@@ -22,6 +22,7 @@ from dragonwood_tui.support.processes.machine import share_core, use_any_core
 from dragonwood_tui.support.processes.trees import GRACE_SECONDS, ProcessTree
 from dragonwood_tui.support.text import printable
 
+TO_LOAD: Final = " to load"  # what a time limit was for, if not for a move
 MAX_LINE: Final = MEGABYTE
 MAX_PRINTED_LINES: Final = 2_000
 MAX_PRINTED_CHARACTERS: Final = 200_000
@@ -144,10 +145,10 @@ class Program:
             if not self._ended:
                 self.pipes.send(data)
 
-    def ask(self, request: bytes, limit: float) -> bytes:
+    def ask(self, request: bytes, limit: float, purpose: str = "") -> bytes:
         """Send the request, if any, and return the next line of output that is not blank.
 
-        Raises `OutOfTime` after `limit` seconds, or `Forfeit` if no line can come.
+        Raises `OutOfTime` after `limit` seconds, naming any `purpose`, or `Forfeit` if no line can come.
         """
         pipes = self.pipes
         tick = _SHORT_TICK if self.time_closely else max(_SHORT_TICK, min(_TICK, limit / _TICKS_IN_A_LIMIT))
@@ -159,7 +160,7 @@ class Program:
             while b"\n" not in (output := pipes.stdout_data.lstrip(_BLANK)):
                 if len(pipes.stdout_data) > MAX_LINE:
                     raise Forfeit(f"sent an endless reply, of over {MAX_LINE // MEGABYTE} MB")
-                self._tick(limit, tick)
+                self._tick(limit, tick, purpose)
             if self._looked:
                 self._look()
             line, _, pipes.stdout_data = output.partition(b"\n")
@@ -175,7 +176,7 @@ class Program:
         with self._io_lock:
             self._reset_clock()
             while not self.pipes.stdout_data and self.unread():
-                self._tick(limit, _SHORT_TICK)
+                self._tick(limit, _SHORT_TICK, TO_LOAD)
 
     def unread(self) -> int | None:
         """Count the bytes that it was sent and has not read, where that can be known."""
@@ -185,7 +186,7 @@ class Program:
     def _reset_clock(self) -> None:
         self.spent, self._since_look, self._looked = 0.0, 0.0, False
 
-    def _tick(self, limit: float, tick: float) -> None:
+    def _tick(self, limit: float, tick: float, purpose: str) -> None:
         """Wait for output for one tick at most, and charge the wait to `spent`.
 
         Charging tick by tick means that little of any delay of our own falls on the program.
@@ -194,7 +195,7 @@ class Program:
         if self._ended or pipes.stdout_closed:
             raise self._exit_fault()
         if self.spent >= limit:
-            raise OutOfTime(f"took more than {limit:g} s")
+            raise OutOfTime(f"took more than {limit:g} s{purpose}")
         began = perf_counter()
         busy = pipes.wait(tick)
         waited = perf_counter() - began

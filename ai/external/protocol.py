@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from msgspec.structs import asdict
+import msgspec
 
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.attacks import dice_for, need_for
-from dragonwood_tui.engine.cards import Card, ForestCard
-from dragonwood_tui.engine.events import Event
+from dragonwood_tui.engine.cards import ForestCard
+from dragonwood_tui.engine.events import Attacked, Event
 from dragonwood_tui.engine.notation import write_move
 from dragonwood_tui.engine.view import View
 
@@ -27,8 +27,8 @@ _FOREST_CARD_FIELDS = (
 )
 
 
-def hello(params: Json, time_limit: float | None, game_time_limit: float | None) -> Json:
-    """Build the first message that a program gets. A limit of None is no limit."""
+def hello(params: Json, time_limit: float, game_time_limit: float) -> Json:
+    """Build the first message that a program gets. An infinite limit is written as null."""
     limits = {"time_limit": time_limit, "game_time_limit": game_time_limit}
     return {"type": "hello", "protocol": VERSION, "params": params, **limits}
 
@@ -62,9 +62,12 @@ def end(view: View, history: list[Any]) -> Json:
     return {"type": "end", "view": _view(view, history), "scores": view.scores(), "winners": view.winners()}
 
 
-def event(happened: Event) -> Json:
-    """Describe one event, for a view's history."""
-    return {"kind": happened.kind} | {name: _plain(value) for name, value in asdict(happened).items()}
+def event(happened: Event) -> msgspec.Raw:
+    """Describe one event for a view's history. It is encoded now, since it will be sent many times."""
+    fields = {"kind": happened.kind, **msgspec.structs.asdict(happened)}
+    if isinstance(happened, Attacked):
+        fields["action"] = _capture(happened.action)
+    return msgspec.Raw(msgspec.json.encode(fields, enc_hook=repr))  # a card is sent as its name
 
 
 def _attempt(view: View, action: Capture, move: str) -> Json:
@@ -119,11 +122,3 @@ def _forest_card(card: ForestCard) -> Json:
 
 def _names(cards: list[Any]) -> list[str]:
     return list(map(repr, cards))
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, tuple):
-        return list(map(_plain, value))
-    if isinstance(value, Capture):
-        return _capture(value)
-    return repr(value) if isinstance(value, Card | ForestCard) else value
