@@ -14,7 +14,7 @@ from msgspec import structs
 from ai.external.code import files_of
 from dragonwood_tui.support.errors import Problem, trying_to
 from dragonwood_tui.support.files.replacing import CannotWrite, OutputFile, set_aside
-from dragonwood_tui.support.files.writing import is_stream
+from dragonwood_tui.support.files.writing import is_stream, relative_path
 from dragonwood_tui.support.processes.machine import interrupts_held
 from tournaments import store
 from tournaments.playing.cluster import Say, workers_at
@@ -62,7 +62,7 @@ class Tournament:
         if out and not games_out and self.run.info.games_out:
             games_out = out.parent / self.run.info.games_out
             games_out = games_out if os.path.isfile(games_out) else None  # noqa: PTH113
-        self.run.info.games_out = _path_from(out, games_out) if out and games_out else ""
+        self.run.info.games_out = relative_path(games_out, out.parent) if out and games_out else ""
         if out and games_out and os.path.realpath(games_out) == os.path.realpath(out):
             raise CannotWrite(games_out, "the standings go there")
         loaded = [bot.code for bot in self.run.schedule.entrants if bot.code and bot.code.folder]
@@ -220,11 +220,3 @@ class Tournament:
         """Whether a file that was set aside holds no games, or just those of this run's standings."""
         old, new = store.standings_in(kept), self.standings
         return bool(old and new and (not old.tournament.games or structs.replace(old, run=new.run) == new))
-
-
-def _path_from(out: Path, games_out: Path) -> str:
-    """Name the file of games as seen from the folder of the standings, so that the two can move together."""
-    try:
-        return Path(os.path.relpath(games_out, out.parent)).as_posix()
-    except ValueError:  # on another drive
-        return str(games_out.absolute())

@@ -18,6 +18,7 @@ from msgspec import Meta
 from ai.bot import Forfeit
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.schema import Toml
+from dragonwood_tui.support.files.writing import relative_path
 
 USERS_KEYS: dict[str, Any] = {"class": Annotated[str, Meta(max_length=1000)], "command": Any, "params": Any}
 
@@ -56,13 +57,10 @@ class CannotLoad(BadInput):
     """A user's bot failed to start. `reason` says why, without naming it."""
 
     def __init__(self, name: str, code: Code, fault: Forfeit) -> None:
-        printed = (
-            [line.strip() for line in fault.traceback.splitlines() if line.strip()] if code.command else []
-        )
-        cause = next(
-            (line for line in reversed(printed) if "error" in line.lower()), printed[-1] if printed else ""
-        )
-        self.reason = f"it {str(fault).rstrip('.')}" + (f", saying: {cause[:200]}" if cause else "")
+        printed = [line.strip() for line in fault.traceback.splitlines() if code.command and line.strip()]
+        errors = [line for line in printed if "error" in line.lower()]
+        saying = f", saying: {(errors or printed)[-1][:200]}" if printed else ""
+        self.reason = f"it {str(fault).rstrip('.')}{saying}"
         self.traceback = fault.traceback
         which = "" if name.startswith(str(code)) else f" ({code})"
         super().__init__(f"The bot '{name}'{which} cannot be loaded: {self.reason}.")
@@ -157,7 +155,7 @@ def module_checksums(code: Code, imported: Iterable[str] = ()) -> dict[str, str]
                 if path.stat().st_size <= _MAX_TEXT:
                     waiting += _imported_paths(path, home) if path.suffix == ".py" else _quoted_paths(path)
     found.pop(Path(os.path.normpath(code.path)), None)
-    return dict(sorted((_relative(path, home), mark) for path, mark in found.items()))
+    return dict(sorted((relative_path(path, home), mark) for path, mark in found.items()))
 
 
 def files_of(code: Code) -> list[Path]:
@@ -172,13 +170,6 @@ def first_edited(code: Code) -> str:
             if _checksum_of(_base_folder(code) / name) != before:
                 return name
     return ""
-
-
-def _relative(path: Path, home: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, home)).as_posix()
-    except ValueError:  # on another drive
-        return path.as_posix()
 
 
 def _is_file(path: Path) -> bool:

@@ -69,6 +69,14 @@ def create_numbered(folder: Path, pattern: str, number: int = 1) -> Path:
         number += 1
 
 
+def relative_path(path: Path, folder: Path) -> str:
+    """Write a path as seen from a folder, so that the two can move together."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # on another drive
+        return path.absolute().as_posix()
+
+
 def is_stream(path: Path) -> bool:
     """Whether a path is a device or a pipe, such as /dev/null, which must be written to and not replaced."""
     return path.is_char_device() or path.is_fifo()
