@@ -46,7 +46,6 @@ True
 (True, False)
 """
 
-import errno
 import os
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -197,8 +196,7 @@ def load_game(path: _File) -> Game:
     namesakes.claim("saves")
     from saves.store import load
 
-    if not Path(path).exists():
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
+    Path(path).stat()  # so that a missing file raises FileNotFoundError
     with _standard_errors():
         return load(Path(path)).game
 

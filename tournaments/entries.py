@@ -50,9 +50,9 @@ class Entries:
     paths: list[Path] = field(default_factory=list)  # each file and subfolder that is an entry, loaded or not
     loaded: list[str] = field(default_factory=list)  # the names of those `bots` that are from the folder
 
-    def keep_only(self, recorded: list[str] | None) -> list[str]:
+    def keep_only(self, recorded: list[str]) -> list[str]:
         """Drop the folder's bots that are not among a run's `recorded` entrants, and return their names."""
-        dropped = [] if recorded is None else [name for name in self.loaded if name not in recorded]
+        dropped = [name for name in self.loaded if name not in recorded]
         self.bots = [bot for bot in self.bots if bot.name not in dropped]
         return dropped
 
