@@ -152,7 +152,7 @@ class _LoadedBot(Bot):
         from ai.external.bots import UserBot
 
         assert spec.code
-        self.spec, self._bot = spec, UserBot(spec.code, 0.0, name=spec.name, debug=True)
+        self.spec, self._bot = spec, UserBot(spec.code, "debug", name=spec.name)
         self._bot.may_replay = True  # a test asks about many positions that have one seed
         weakref.finalize(self, self._bot.close)
 

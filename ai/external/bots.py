@@ -14,7 +14,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 import msgspec
 from mypy_extensions import mypyc_attr
@@ -34,6 +34,9 @@ from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.files.reading import read_python
 from dragonwood_tui.support.text import printable, quoted
 
+# What a user's bot may do with this process's terminal: nothing, print, or also stop at a breakpoint.
+Console = Literal["quiet", "print", "debug"]
+
 LOAD_SECONDS: Final = 30.0
 MAX_FAULT: Final = 300
 FIRST_REPLY_SECONDS: Final = 5.0
@@ -47,27 +50,19 @@ _START: Final = (
 class UserBot(Bot):
     """A user's bot, which runs in a process of its own. A time limit of 0 means no limit.
 
-    The process starts with its first move. A `quiet` bot's prints are dropped. With `debug`, a breakpoint in
-    its code reads this process's keyboard.
+    The process starts with its first move.
     """
 
     def __init__(
-        self,
-        code: Code,
-        time_limit: float,
-        game_time_limit: float = 0.0,
-        *,
-        name: str = "",
-        quiet: bool = False,
-        debug: bool = False,
+        self, code: Code, console: Console, time_limit: float = 0, game_time_limit: float = 0, name: str = ""
     ) -> None:
         self.name = name or str(code)
         self.code = code
         self.time_limit = time_limit or math.inf
         self.game_time_limit = game_time_limit or math.inf
-        self.debug = debug
+        self.console = console
         self.loading = 0.0  # the seconds that it has spent in starting its process
-        self.prints = Prints(self.name, quiet=quiet)
+        self.prints = Prints(self.name, quiet=console == "quiet")
         self.program: ClassProgram | CommandProgram | None = None
         self.closed = False
         self.seconds = 0.0  # how long its last move took
@@ -234,9 +229,8 @@ class ClassProgram(Program):
     def load(self) -> None:
         """Have it find the class."""
         code = self.bot.code
-        breakpoints = "ignore" if self.prints.quiet else "debug" if self.bot.debug else "forfeit"
         where, source = (str(code.path), str(package_root(code.path))), code.pickled or code.source
-        request = ("load", *where, source, code.class_name, json.dumps(code.params), breakpoints)
+        request = ("load", *where, source, code.class_name, json.dumps(code.params), self.bot.console)
         self.found = json.loads(self._call(request, LOAD_SECONDS, TO_LOAD))
 
     def begin(self, view: View) -> None:
@@ -361,7 +355,7 @@ def loaded(name: str, code: Code, folder: Path) -> Code:
     code = replace(code, folder=str(folder.absolute()), modules={})
     if code.file and not code.pickled:
         code = replace(code, source=read_python(code.path))
-    bot = UserBot(code, 0.0, name=name, quiet=True)
+    bot = UserBot(code, "quiet", name=name)
     try:
         program = bot.start()
     except Forfeit as fault:

@@ -78,14 +78,12 @@ class BotHost:
         self.replies.write(f"{reply}\n".encode())
         self.replies.flush()
 
-    def load(
-        self, path: str, root: str, source: str | bytes, name: str, params: str, breakpoints: str
-    ) -> str:
+    def load(self, path: str, root: str, source: str | bytes, name: str, params: str, console: str) -> str:
         """Find the user's class in its `source`, a file's text or a pickle, and describe it in JSON.
 
-        `breakpoints` says what `breakpoint()` does: "ignore", "debug" or "forfeit".
+        The `console` says what `breakpoint()` does: nothing if "quiet", a fault if "print", or "debug".
         """
-        self.path, self.params, self.breakpoints = Path(path), params, breakpoints
+        self.path, self.params, self.console = Path(path), params, console
         if not os.environ.get("PYTHONBREAKPOINT"):
             sys.breakpointhook = self.breakpoint
         self.seeder.seed(0)
@@ -149,7 +147,7 @@ class BotHost:
         if isinstance(error, Forfeit):
             return str(error), ""
         if type(error).__name__ == "BdbQuit":
-            advice = "" if self.breakpoints == "debug" else ". To debug it, use 'tournament check'"
+            advice = "" if self.console == "debug" else ". To debug it, use 'tournament check'"
             return f"stopped at a breakpoint{where}{advice}", ""
         ours = Path(__file__).parent
         report.stack[:] = [each for each in report.stack if Path(each.filename).parent != ours]
@@ -168,9 +166,9 @@ class BotHost:
         import bdb
         import pdb
 
-        if self.breakpoints == "forfeit":
+        if self.console == "print":
             raise bdb.BdbQuit
-        if self.breakpoints == "debug":
+        if self.console == "debug":
             keyboard: Any = self
             # `step` passes over these.
             ours = [__name__, "ai.external.*", "dragonwood_tui.*", "json*", "random"]

@@ -47,7 +47,7 @@ class Bots:
         """Ask a bot for its move. Raises `Forfeit` if a user's bot fails."""
         if spec.code:
             if view.seat not in self._users:
-                self._users[view.seat] = UserBot(spec.code, self.time_limit, quiet=True)
+                self._users[view.seat] = UserBot(spec.code, "quiet", self.time_limit)
             return await in_thread(self._users[view.seat].choose, view)
         if not spec.slow:
             return make_bot(spec, len(view.players)).choose(view)

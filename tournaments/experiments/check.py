@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ai.external.bots import UserBot
+from ai.external.bots import Console, UserBot
 from ai.factory import make_bot, rule_bot
 from ai.rules.bot import blocks, trace
 from ai.rules.wording import describe_rule
@@ -52,7 +52,7 @@ def check(bot: BotSpec, conditions: Conditions) -> Checkup:
     The first fault ends the check. Of the `conditions`, the number of players is not used.
     """
     clock, actions = Thinking(), {}
-    with _process_for(bot, conditions, quiet=False) as user:
+    with _process_for(bot, conditions, "debug") as user:
         for game in _GAMES:
             played = _play(bot, user, game, conditions, clock)
             actions[game] = played.actions
@@ -64,7 +64,7 @@ def check(bot: BotSpec, conditions: Conditions) -> Checkup:
                 return Checkup(f"At the end of a game, it {fault}", fault.traceback)
     mean = clock.seconds / max(1, int(clock.moves))
     speed = f"It takes {duration(mean)} a move, and at most {duration(clock.longest)}."
-    with _process_for(bot, conditions, quiet=True) as user:
+    with _process_for(bot, conditions, "quiet") as user:
         if all(_play(bot, user, g, conditions, Thinking()).actions == actions[g] for g in reversed(_GAMES)):
             return Checkup(f"No fault in {plural(len(_GAMES), 'game')}, and it repeats. {speed}", passed=True)
     advice = "Seed any generator of its own from the game, and carry nothing from one game to the next."
@@ -72,13 +72,13 @@ def check(bot: BotSpec, conditions: Conditions) -> Checkup:
 
 
 def _process_for(
-    bot: BotSpec, conditions: Conditions, *, quiet: bool
+    bot: BotSpec, conditions: Conditions, console: Console
 ) -> AbstractContextManager[UserBot | None]:
     """Give a user's bot one process for all its games, so that whatever it carries between them shows."""
     if not bot.code:
         return nullcontext()
     limits = conditions.time_limit, conditions.game_time_limit
-    return closing(UserBot(bot.code, *limits, name=bot.name, quiet=quiet, debug=not quiet))
+    return closing(UserBot(bot.code, console, *limits, bot.name))
 
 
 def _play(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from ai.external.bots import Console
 from ai.specs import STAND_IN, BotSpec
 from dragonwood_tui.config.settings import Config
 from dragonwood_tui.engine.board import Rules
@@ -13,7 +14,7 @@ from dragonwood_tui.support.files.schema import pick
 from dragonwood_tui.support.text import quoted
 from tournaments.playing.games import Scorer
 from tournaments.playing.referee import deal_seed, seatings
-from tournaments.playing.seating import Console, seated
+from tournaments.playing.seating import seated
 from tournaments.results.standings import Standings
 from tournaments.resuming import runnable
 from tournaments.scheduling.schedule import Lineup

@@ -10,19 +10,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal
 
 from ai.bot import Bot
-from ai.external.bots import UserBot
+from ai.external.bots import Console, UserBot
 from ai.factory import make_bot
 from ai.specs import STAND_IN, BotSpec, built_in
 from dragonwood_tui.engine.board import MAX_PLAYERS
 from dragonwood_tui.support.processes.machine import allow_open_files, use_any_core
 from tournaments.playing.referee import Referee
 from tournaments.scheduling.schedule import MAX_ENTRANTS, Lineup
-
-# What users' bots may do with the terminal: nothing, print, or also stop at a breakpoint.
-Console = Literal["quiet", "print", "debug"]
 
 _IDLE_SECONDS = 600.0  # matters on a cluster's long-lived workers, if a run dies before it calls `dismiss`
 _ALWAYS_KEPT = 2 * MAX_PLAYERS  # this many may wait, however short the memory is
@@ -94,10 +90,7 @@ class Seats:
                     process.bot.loading = 0.0
                 else:
                     _make_room_for(spec.name)
-                    quiet, debug = console == "quiet", console == "debug"
-                    process = _Process(
-                        UserBot(spec.code, *limits, name=spec.name, quiet=quiet, debug=debug), settings
-                    )
+                    process = _Process(UserBot(spec.code, console, *limits, spec.name), settings)
             self.processes.append(process)
             if process.bot.program and process.bot.seconds < _QUICK_SECONDS:
                 process.bot.program.share_our_core()

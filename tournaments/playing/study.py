@@ -12,13 +12,14 @@ from typing import Generic, Protocol, Self, TypeVar
 import msgspec
 
 from ai.external.blame import Shortage
+from ai.external.bots import Console
 from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.processes.machine import one_blas_thread
 from dragonwood_tui.support.version import build_id
 from tournaments.playing.games import Scorer
 from tournaments.playing.referee import Referee
 from tournaments.playing.rows import RowFormat
-from tournaments.playing.seating import Console, keep_fewer, seated
+from tournaments.playing.seating import keep_fewer, seated
 from tournaments.playing.tally import Tally, Thinking
 from tournaments.scheduling.schedule import Lineup
 

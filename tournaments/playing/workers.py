@@ -5,6 +5,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from ai.external.bots import Console
 from dragonwood_tui.engine import build
 from dragonwood_tui.support.errors import Problem, cause
 from dragonwood_tui.support.processes.machine import cores, interrupts_held
@@ -29,7 +30,7 @@ class Workers:
         self.size = 1
         self.depth = 1  # tasks to queue for each worker, so that it never waits for one
         self.why_interpreted = build.WHY_INTERPRETED  # or "" if the workers run compiled
-        self.console: seating.Console = "quiet" if background else "debug" if jobs == 1 else "print"
+        self.console: Console = "quiet" if background else "debug" if jobs == 1 else "print"
         self._may_grow = not (jobs or background)
         if background or jobs > 1:
             try:

@@ -13,5 +13,5 @@ _game.play(Reload())
 LATER_VIEW = _game.view(0)
 
 
-def seated(name, time_limit=30, *, quiet=True, **more):
-    return closing(UserBot(load_config().bot(name).code, time_limit, quiet=quiet, **more))
+def seated(name, time_limit=30, *, console="quiet", **more):
+    return closing(UserBot(load_config().bot(name).code, console, time_limit, **more))

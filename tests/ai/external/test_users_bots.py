@@ -106,7 +106,7 @@ def test_loading_and_blocked_prints_are_not_charged_but_a_games_thinking_is(monk
     write_bot("mine.py", choose, top=think, more="def __init__(self): time.sleep(0.4)")
     monkeypatch.setattr(sys, "stderr", Blocked())
     with (
-        seated("mine.py", quiet=False, game_time_limit=0.3) as bot,
+        seated("mine.py", console="print", game_time_limit=0.3) as bot,
         pytest.raises(Forfeit, match=r"0\.3 s for the game"),
     ):
         while True:
@@ -208,7 +208,7 @@ def test_only_the_config_vouches_for_a_name_in_a_file():
         with pytest.raises(BadInput):
             config.for_guests().bot(name)
     with pytest.raises(Forfeit):
-        UserBot(config.bots["mine"].code, 1).choose(FIRST_VIEW)
+        UserBot(config.bots["mine"].code, "print").choose(FIRST_VIEW)
     assert not Path("ran").exists() and Config().bot("mine.py").code.class_name == "Mine"
 
 
