@@ -170,12 +170,10 @@ def _cluster(address: str, say: Say) -> Iterator[Workers]:
         logging.disable()  # dask logs tracebacks, through many loggers, for errors that we report
         stack.callback(logging.disable, logging.NOTSET)
         client = _connect(distributed, address)
-        stack.callback(_close, client)
-        cluster = _Cluster(client, address, say)
-        yield cluster
-        cluster.close()  # not after a failure, when the scheduler may be lost
-
-
-def _close(client: Any) -> None:
-    with suppress(Exception):
-        client.close(timeout=1)
+        try:
+            cluster = _Cluster(client, address, say)
+            yield cluster
+            cluster.close()  # not after a failure, when the scheduler may be lost
+        finally:
+            with suppress(Exception):
+                client.close(timeout=1)
