@@ -57,7 +57,7 @@ class _Cluster(Workers):
 
     def count(self) -> int:
         """Return how many workers there are now, at least 1. Raises `Problem` if all are gone for long."""
-        if time.monotonic() - self.polled > _POLL_SECONDS:
+        if not self.size or time.monotonic() - self.polled > _POLL_SECONDS:
             before = self.size
             if self._poll() > before:
                 self.say(f"The cluster now has {plural(self.size, 'worker')}.")
