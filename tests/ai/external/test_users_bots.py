@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -13,7 +14,7 @@ import pytest
 from ai.bot import Forfeit
 from ai.external.bots import UserBot
 from ai.external.pipes import ThreadedPipes
-from dragonwood_tui.api import Reload, new_game
+from dragonwood_tui.api import Reload, card, new_game
 from dragonwood_tui.config.settings import Config, load_config
 from dragonwood_tui.support.errors import BadInput
 from tests.ai.external.helpers import FIRST_VIEW, LATER_VIEW, seated
@@ -287,3 +288,22 @@ def test_a_program_that_cannot_start_is_refused(cli):
     cli(*MATCH, "other", "eager").refused("no-such-program", "no such file")
     Path("config.toml").write_text('[bots.other]\ncommand = "node bot.js"\n')
     cli("bots").refused('["node", "bot.js"]')
+
+
+def test_a_program_is_sent_null_for_no_limit_and_names_for_cards(cli):
+    write_program("print(json.dumps({'action': message['actions'][-1]}))")
+    Path("other.py").write_text(Path("other.py").read_text() + "    open('heard', 'a').write(line)\n")
+    cli(*MATCH, "other", "eager", "--time-limit", 30)
+    heard = [json.loads(line) for line in Path("heard").read_text().splitlines()]
+    assert heard[0] == {
+        "type": "hello",
+        "protocol": 1,
+        "params": {},
+        "time_limit": 30,
+        "game_time_limit": None,
+    }
+    history = next(message for message in heard if message["type"] == "end")["view"]["history"]
+    attack = next(event["action"] for event in history if event["kind"] == "attacked")
+    assert attack.keys() == {"target", "attack", "cards", "using"}
+    assert all(card(event["card"]) for event in history if event["kind"] == "discarded")
+    assert all(card(name) for event in history if event["kind"] == "drew" for name in event["cards"])
