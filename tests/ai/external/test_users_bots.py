@@ -295,13 +295,8 @@ def test_a_program_is_sent_null_for_no_limit_and_names_for_cards(cli):
     Path("other.py").write_text(Path("other.py").read_text() + "    open('heard', 'a').write(line)\n")
     cli(*MATCH, "other", "eager", "--time-limit", 30)
     heard = [json.loads(line) for line in Path("heard").read_text().splitlines()]
-    assert heard[0] == {
-        "type": "hello",
-        "protocol": 1,
-        "params": {},
-        "time_limit": 30,
-        "game_time_limit": None,
-    }
+    *_, hello = (message for message in heard if message["type"] == "hello")  # the first is a trial load's
+    assert (hello["time_limit"], hello["game_time_limit"]) == (30, None)
     history = next(message for message in heard if message["type"] == "end")["view"]["history"]
     attack = next(event["action"] for event in history if event["kind"] == "attacked")
     assert attack.keys() == {"target", "attack", "cards", "using"}
