@@ -233,7 +233,7 @@ def games_taken_over(monkeypatch):
     counts, play = [], Tournament.play
 
     def counted(tournament, *arguments, **options):
-        counts.append(tournament.played)
+        counts.append(tournament.run.played)
         return play(tournament, *arguments, **options)
 
     monkeypatch.setattr(Tournament, "play", counted)

@@ -29,7 +29,7 @@ def standings_text(standings: Standings) -> str:
 
 def read_standings(path: Path) -> Standings:
     """Read the standings of a run, finished or not, or raise `BadInput` with what is wrong."""
-    if not os.path.lexists(path) and (journals := leftovers(path)):
+    if not os.path.lexists(path) and (journals := upgrade.leftovers(path)):
         path = journals[0]
     if path.name.endswith(upgrade.JOURNAL):
         return upgrade.read_journal(path)
@@ -67,12 +67,12 @@ def standings_in(path: Path) -> Standings | None:
 
 def has_run(path: Path) -> bool:
     """Whether there is anything at this path to go on from."""
-    return bool(leftovers(path)) or (os.path.isfile(path) and path.stat().st_size > 0)  # noqa: PTH113
+    return bool(upgrade.leftovers(path)) or (os.path.isfile(path) and path.stat().st_size > 0)  # noqa: PTH113
 
 
 def read_run(path: Path) -> Standings:
     """Read the latest games of the run at `path`, in order to go on with it."""
-    journals = leftovers(path)
+    journals = upgrade.leftovers(path)
     return upgrade.read_journal(journals[0], standings_in(path)) if journals else read_standings(path)
 
 
@@ -93,10 +93,3 @@ def runs_in(folder: Path) -> list[Path]:
     """List the paths in a folder that may hold runs."""
     files = (path.name.removesuffix(upgrade.JOURNAL) for path in folder.glob("*.toml*"))
     return [folder / name for name in sorted(set(files)) if name.endswith(".toml")]
-
-
-def leftovers(path: Path) -> list[Path]:
-    """List any other files that belong to the run at `path`."""
-    with suppress(OSError):
-        return [journal] if (journal := upgrade.journal_beside(path)).is_file() else []
-    return []

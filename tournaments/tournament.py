@@ -16,7 +16,7 @@ from dragonwood_tui.support.errors import Problem, trying_to
 from dragonwood_tui.support.files.replacing import CannotWrite, OutputFile, set_aside
 from dragonwood_tui.support.files.writing import is_stream, relative_path
 from dragonwood_tui.support.processes.machine import interrupts_held
-from tournaments import store
+from tournaments import store, upgrade
 from tournaments.playing.cluster import Say, workers_at
 from tournaments.playing.runner import Runner, Stopped
 from tournaments.playing.study import Scoring
@@ -42,7 +42,7 @@ class Tournament:
     of the bots' files, or of the other `inputs`. A run that goes on finds its own `games_file` again.
 
     After `play`, however it ended, `standings` holds whatever was last written, and `notes` has sentences
-    for the user. One thread plays. Any other may call `so_far` and `stop`, and read `played`.
+    for the user. One thread plays. Any other may call `so_far` and `stop`.
     """
 
     def __init__(
@@ -75,11 +75,6 @@ class Tournament:
             for file in self._files:
                 claims.enter_context(file)
             self._claims = claims.pop_all()
-
-    @property
-    def played(self) -> int:
-        """The games so far, with those of a run that this one resumes."""
-        return self.run.played
 
     def so_far(self) -> Standings:
         """The standings after the games that have been played."""
@@ -126,7 +121,7 @@ class Tournament:
             finishing.callback(self._finish)
 
     def _open(self, games: GamesFile) -> None:
-        if self._rows_asked_for and not self.played:
+        if self._rows_asked_for and not self.run.played:
             games.start()
             return
         try:
@@ -192,7 +187,7 @@ class Tournament:
         with interrupts_held():
             if self.games_file:
                 self.games_file.close()
-            if self.played:
+            if self.run.played:
                 self._save()
                 return
             self.standings = None
@@ -210,7 +205,7 @@ class Tournament:
 
     def _clear_leftovers(self, out: Path) -> None:
         """Remove what would be taken for this run's latest games, now that `out` has them."""
-        for file in store.leftovers(out):
+        for file in upgrade.leftovers(out):
             with trying_to(f"move {file}"):
                 if not self.run.continues:
                     self.notes.append(f"{file} is kept as {set_aside(file)}.")

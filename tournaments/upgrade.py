@@ -3,6 +3,7 @@
 Nothing else knows of them. Up to 1.2.0 an unfinished run kept its totals in a journal, FILE.journal.
 """
 
+import os
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -94,10 +95,10 @@ class _Journal(Struct):
     earlier: list[Stage] = []
 
 
-def journal_beside(path: Path) -> Path:
-    """Where an earlier release kept the journal of the run whose standings are at `path`."""
-    real = path.resolve() if path.is_symlink() else path
-    return real.parent / (real.name + JOURNAL)
+def leftovers(path: Path) -> list[Path]:
+    """List any other files that belong to the run at `path`: the journal that an earlier release kept."""
+    real = os.path.realpath(path) if os.path.islink(path) else path  # noqa: PTH114 (pathlib may raise)
+    return [Path(journal)] if os.path.isfile(journal := f"{real}{JOURNAL}") else []  # noqa: PTH113
 
 
 def read_journal(path: Path, beside: Standings | None = None) -> Standings:

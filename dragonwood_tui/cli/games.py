@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -71,8 +72,6 @@ def play(
     friendly: bool | None,
 ) -> None:
     """Go straight to the table for a new game."""
-    from dataclasses import replace
-
     from dragonwood_tui.config.settings import variants_named
     from dragonwood_tui.play.new_game import NewGame
     from dragonwood_tui.ui.launch import launch

@@ -202,7 +202,7 @@ class Request:
 
         total = None if playing.run.settings.is_comparison else playing.run.schedule.total
         try:
-            with one_interrupt(), output.progress("Games", total, playing.played) as advance:
+            with one_interrupt(), output.progress("Games", total, playing.run.played) as advance:
                 playing.play(self.config.tournament.jobs, self.cluster, advance, output.note)
         except KeyboardInterrupt:
             if playing.standings and playing.standings.comparison:
@@ -427,13 +427,12 @@ def game(
     from tournaments.experiments.replay import first_loss, replay_of_run
     from tournaments.store import read_standings
 
-    if number is None and lost_by is None:
-        raise BadInput("Give a game's number, or --lost-by with a bot's name.")
     standings, settings = read_standings(file), options.settings()
     given = [*map(settings.bot, bots), *(read_entries(entries).bots if entries else [])]
     if lost_by is not None:
         number = first_loss(standings, lost_by, settings, given, start=number or 1)
-    assert number is not None
+    elif number is None:
+        raise BadInput("Give a game's number, or --lost-by with a bot's name.")
     played = replay_of_run(standings, number, settings, given, "print")
     record = record_of(played, number, file)
     store = Store.default()

@@ -12,7 +12,8 @@ from dragonwood_tui.support.errors import Problem
 from dragonwood_tui.support.files.locks import sole_writer
 from dragonwood_tui.support.files.writing import create_numbered
 from dragonwood_tui.support.text import local_time, printable, shell_words
-from tournaments.store import has_run, leftovers, read_opening, runs_in
+from tournaments.store import has_run, read_opening, runs_in
+from tournaments.upgrade import leftovers
 
 _NAME = "run-{}.toml"
 _NUMBERED = re.compile(r"run-([1-9][0-9]{0,8})\.toml")

@@ -64,7 +64,7 @@ def variance_of_sum(deals: int, total: float, squares: float) -> float:
     return max(0.0, squares - total * total / deals) * deals / (deals - 1)
 
 
-def seats_filled(strata: Sequence[Stratum]) -> float:
+def _seats_filled(strata: Sequence[Stratum]) -> float:
     """The weighted total of games, in which a game counts once for each place that has weight."""
     return fsum(tally.games * fsum(weights) for tally, weights in strata)
 
@@ -76,7 +76,7 @@ def _wins_of(strata: Sequence[Stratum]) -> float:
 
 def win_rate(strata: Sequence[Stratum], shared: int = 1) -> Measured:
     """A bot's win rate, which is 0 with no games. Each deal is `shared` by this many of the line-ups."""
-    wins, games, deals = _wins_of(strata), seats_filled(strata), _effective_deals(strata) / shared
+    wins, games, deals = _wins_of(strata), _seats_filled(strata), _effective_deals(strata) / shared
     return Measured(wins / (games or 1), *rate_interval(wins, games, deals, variance(strata) * shared))
 
 
@@ -125,17 +125,16 @@ def rate_interval(wins: float, games: float, deals: float, spread: float = inf) 
 
 def told_apart(first: Sequence[Stratum], second: Sequence[Stratum], z: float = Z) -> bool:
     """Whether two win rates are `z` standard errors apart, allowing for the games that the bots shared."""
-    games = seats_filled(first), seats_filled(second)
+    games = _seats_filled(first), _seats_filled(second)
     if not all(games):
         return False
-    weights: dict[int, Stratum] = {}
+    by_tally: dict[int, Stratum] = {}
     for strata, scale in ((first, 1 / games[0]), (second, -1 / games[1])):
         for tally, own in strata:
-            _, before = weights.get(id(tally), (tally, [0.0] * len(own)))
-            weights[id(tally)] = Stratum(
-                tally, [old + scale * new for old, new in zip(before, own, strict=True)]
-            )
-    difference = list(weights.values())
+            _, before = by_tally.get(id(tally), (tally, [0.0] * len(own)))
+            weights = [old + scale * new for old, new in zip(before, own, strict=True)]
+            by_tally[id(tally)] = Stratum(tally, weights)
+    difference = list(by_tally.values())
     deals = min(_effective_deals(first), _effective_deals(second))
     return is_clear(_wins_of(difference), variance(difference), deals, z)
 

@@ -63,7 +63,7 @@ def test_a_stopped_run_has_let_no_line_up_get_far_ahead():
         config, planning.entrants(config, ["tuned", "eager", "random", "easy"]).bots
     )
     tournament = Tournament(schedule, None)
-    tournament.play(1, progress=lambda games: tournament.played > 1000 and tournament.stop())
+    tournament.play(1, progress=lambda games: tournament.run.played > 1000 and tournament.stop())
     games = [match.games for match in tournament.standings.matches]
     assert min(games) >= 198 and max(games) - min(games) <= 99
     deals = [0] * 4
