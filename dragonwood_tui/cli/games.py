@@ -7,7 +7,6 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -15,18 +14,6 @@ from dragonwood_tui.cli import options, output
 from dragonwood_tui.cli.options import command, group
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.text import shell_words
-
-if TYPE_CHECKING:
-    from dragonwood_tui.play.account import Account
-
-
-def _account_without_config() -> "Account":
-    """Load the player's saves, which a fault in the config must not keep from them."""
-    from dragonwood_tui.config.settings import Config
-    from dragonwood_tui.play.account import Account
-    from saves.store import Store
-
-    return Account(Config(), Store.default())
 
 
 @command(
@@ -200,7 +187,7 @@ def show(name: str, *, as_json: bool) -> None:
 @click.argument("file", type=options.FILE)
 def import_save(file: Path) -> None:
     """Copy a save in from elsewhere."""
-    name = _account_without_config().import_save(file)
+    name = options.account(with_config=False).import_save(file)
     output.say(f"It is in your saves. To open it: dragonwood resume {shell_words(name)}")
 
 
@@ -210,7 +197,7 @@ def delete(name: str) -> None:
     """Delete a save and its backup. For an unfinished rated game, that counts as resigning."""
     from dragonwood_tui.words.prompts import DELETING_RESIGNS
 
-    account = _account_without_config()
+    account = options.account(with_config=False)
     note = f" {DELETING_RESIGNS}" if account.delete_save(account.store.find(name)) else ""
     output.say(f"Deleted {name}.{note}")
 

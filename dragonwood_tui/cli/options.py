@@ -64,13 +64,17 @@ def settings() -> "Config":
     return load_config(given().get("config"))
 
 
-def account() -> "Account":
-    """Load the player's settings and saves, with the display flags that were given."""
+def account(*, with_config: bool = True) -> "Account":
+    """Load the player's settings and saves, with the display flags that were given.
+
+    A command that needs only the saves does without the config, since a fault there must not stop it.
+    """
+    from dragonwood_tui.config.settings import Config
     from dragonwood_tui.play.account import Account
     from saves.store import Store
 
     display = {name: value for name, value in given().items() if name != "config"}
-    return Account(settings(), Store.default(), cast("UiOverrides", display))
+    return Account(settings() if with_config else Config(), Store.default(), cast("UiOverrides", display))
 
 
 def tournament_settings(variants: tuple[str, ...], **flags: Any) -> "Config":
