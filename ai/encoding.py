@@ -14,7 +14,7 @@ from dragonwood_tui.engine.attacks import chance_for, groups, objection
 from dragonwood_tui.engine.board import MAX_PLAYERS, OVER, TURN, VARIANTS
 from dragonwood_tui.engine.cards import BOLT, BUNNY, LADYBUGS, POTION, SPELL, STANDARD_DECK, ForestCard
 from dragonwood_tui.engine.errors import IllegalAction
-from dragonwood_tui.engine.hand import count, group_size, index_of, lowest, subsets
+from dragonwood_tui.engine.hand import SPELL_CARDS, count, group_size, index_of, lowest, subsets
 from dragonwood_tui.engine.view import View
 
 # The actions. Those below _BOOST are the cards, by their index.
@@ -194,10 +194,8 @@ def _most_cards(view: View, target: ForestCard, kind: i64) -> i64:
     """The size of the hand's largest group for this attack, without enhancements."""
     if kind != SPELL:
         return group_size(view.held, kind)
-    if not objection(view.board.rules, target, kind, 0):
-        for cards in groups(view.held, kind, 0):
-            return count(cards)
-    return 0
+    can_cast = not objection(view.board.rules, target, kind, 0) and groups(view.held, kind, 0)
+    return i64(SPELL_CARDS if can_cast else 0)
 
 
 def _mark(features: "array[float]", start: i64, cards: i64) -> None:

@@ -77,8 +77,8 @@ class Appraisal:
         creatures: i64 = 0
         for rival in board.players:
             if rival is not me:
-                points = rival.points if rival.points > points else points
-                creatures = rival.creatures if rival.creatures > creatures else creatures
+                points = max(points, rival.points)
+                creatures = max(creatures, rival.creatures)
         gap = float(me.creatures - creatures) + 0.5
         owned = float(me.strike_bonus + me.stomp_bonus + me.scream_bonus) / 3.0
         self.future, self.early = future, early
@@ -157,9 +157,7 @@ def threat(view: View, target: ForestCard) -> float:
     for rival in board.players:
         shown = rival.shown
         if shown & (shown - 1) and rival is not me:
-            kind: i64 = 0
-            while kind < SPELL:
+            for kind in range(SPELL):
                 chance = chance_for(board.rules, rival, target, kind, group_size(shown, kind), 0)
                 best = chance if chance > best else best
-                kind += 1
     return best

@@ -35,22 +35,18 @@ def improvers(hand: i64, kind: i64, size: i64) -> i64:
     if kind == STRIKE:
         numbers = numbers_in(hand)
         found: i64 = 0
-        below: i64 = 0
-        while below <= size:  # the new number has `below` held numbers under it, and the rest above
+        for below in range(size + 1):  # the new number has `below` held numbers under it, and the rest above
             fits: i64 = ALL_NUMBERS
             if below:
                 fits &= run_starts(numbers, below) << below
             if below < size:
                 fits &= run_starts(numbers, size - below) >> 1
             found |= fits
-            below += 1
         return of_numbers(found & ~numbers)
     cards: i64 = 0
-    colour: i64 = 0
-    while colour < COLOUR_COUNT:
+    for colour in range(COLOUR_COUNT):
         if count_numbers(in_colour(hand, colour)) >= size:
             cards |= of_colour(colour)
-        colour += 1
     return cards
 
 
@@ -62,15 +58,10 @@ def anchors(hand: i64, kind: i64, size: i64, *, wild: bool) -> i64:
     if kind == STRIKE and not wild:
         return run_starts(numbers, size)
     found: i64 = 0
-    place: i64 = 0
-    places: i64 = COLOUR_COUNT
-    if kind == STRIKE:
-        places = NUMBERS - size
-    while place < places:
+    for place in range(NUMBERS - size if kind == STRIKE else COLOUR_COUNT):
         held = numbers & run_from(1 << place, size + 1) if kind == STRIKE else in_colour(hand, place)
         if count_numbers(held) >= size:
             found |= 1 << place
-        place += 1
     return found
 
 
@@ -80,14 +71,8 @@ def group_at(hand: i64, kind: i64, size: i64, anchor: i64, keep: i64, *, wild: b
         numbers = numbers_in(hand) & run_from(anchor, size + 1 if wild else size)
         return one_of_each(hand, first_few(numbers, size), keep)
     pool = hand & (of_numbers(anchor) if kind == STOMP else of_colour(count_numbers(anchor - 1)))
-    cards: i64 = 0
-    while size:
-        spare = pool & ~keep
-        card = lowest(spare if spare else pool)
-        cards |= card
-        pool ^= card
-        size -= 1
-    return cards
+    spare = first_few(pool & ~keep, size)
+    return spare | first_few(pool & keep, size - count(spare))
 
 
 def every_group(hand: i64, kind: i64, size: i64, *, wild: bool) -> list[int]:
@@ -171,11 +156,9 @@ def largest_broken(hand: i64, cards: i64) -> i64:
         copies = of_numbers(lowest(played))
         played &= played - 1
         largest = _larger_if_split(largest, count(hand & copies), count(cards & copies))
-    colour: i64 = 0
-    while colour < COLOUR_COUNT:
+    for colour in range(COLOUR_COUNT):
         size = count_numbers(in_colour(hand, colour))
         largest = _larger_if_split(largest, size, count_numbers(in_colour(cards, colour)))
-        colour += 1
     return largest
 
 

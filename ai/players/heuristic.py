@@ -111,20 +111,16 @@ class HeuristicBot(Bot):
             self._weigh_discards(view, view.held & may_give)
             return
         self._weigh_reload(view, me)
-        kind: i64 = 0
-        while kind < SPELL:
+        for kind in range(SPELL):
             largest = group_size(hand, kind)
-            size = largest
-            while size:
+            for size in range(largest, i64(0), -1):
                 if self._could_be_best(self.best_gains[kind * _SIZES + size].exactly):
                     self._weigh_attempts(view, me, kind, size, 0)
-                size -= 1
             boosts = me.boosts
             while boosts:
                 size = largest + 1 if boosts & POTION and kind == STRIKE else largest
                 self._weigh_boosted(view, me, kind, size, boosts)
                 boosts = (boosts - 1) & me.boosts
-            kind += 1
         if board.rules.dragon_spell and any(card.dragon for card in board.landscape):
             self._weigh_attempts(view, me, SPELL, SPELL_CARDS, 0)
 
@@ -140,11 +136,8 @@ class HeuristicBot(Bot):
         for place in range(places):
             priced, prize = prizes[place], worth.prize(view, landscape[place])
             priced.worth, priced.risk = prize, worth.risk_on(prize)
-        kind: i64 = 0
-        while kind < SPELL:
-            most_cards = group_size(view.held, kind)
-            if most_cards < MAX_DICE:
-                most_cards += 1
+        for kind in range(SPELL):
+            most_cards = min(group_size(view.held, kind) + 1, MAX_DICE)
             first = kind * _SIZES
             for size in range(first + 1, first + most_cards + 1):
                 gains = self.best_gains[size]
@@ -153,9 +146,7 @@ class HeuristicBot(Bot):
                 target = landscape[place]
                 need, reroll = need_for(board.rules, me, target, kind, 0), may_reroll(me, target, kind)
                 best = 0.0
-                size = (need + 3) >> 2  # need / 4, rounded up: a die shows at most 4
-                if size < 1:
-                    size = 1
+                size = max((need + 3) >> 2, i64(1))  # need / 4, rounded up: a die shows at most 4
                 if size > most_cards:
                     continue
                 priced = prizes[place]
@@ -166,29 +157,26 @@ class HeuristicBot(Bot):
                     best = gain if gain > best else best
                     gains.note(gain, best, place)
                     size, cards = size + 1, cards + 1.0
-            kind += 1
 
     def _prospect(self, hand: i64, taken: i64) -> float:
         """Return the gain of this hand's best attack, ignoring the Landscape card at index `taken`."""
         best = 0.0
-        kind: i64 = 0
-        while kind < SPELL:
+        for kind in range(SPELL):
             gains = self.best_gains[kind * _SIZES + group_size(hand, kind)]
             gain = gains.second if gains.place == taken else gains.best
             best = gain if gain > best else best
-            kind += 1
         return best
 
     def _draw_worth(self, hand: i64, now: float, drawable: i64) -> float:
         """Return the worth of one more draw: its average rise in the hand's best gain, which is `now`."""
+        if not hand:
+            return 0.0
         total = 0.0
-        kind: i64 = 0
-        while hand and kind < SPELL:
+        for kind in range(SPELL):
             size = group_size(hand, kind)
             better = self.best_gains[kind * _SIZES + size + 1].best - now if size < MAX_DICE else 0.0
             if better > 0.0:
                 total += better * float(count(improvers(hand, kind, size) & drawable))
-            kind += 1
         return self.w.patience * self.worth.future * total / float(count(drawable) + 1)
 
     def _weigh_discards(self, view: View, rest: i64) -> None:
@@ -231,8 +219,7 @@ class HeuristicBot(Bot):
         spent = self.w.thrift * worth.boosts(boosts)
         cards: i64 = -1  # found only when some target is worth it
         broken = 0.0
-        places: i64 = len(board.landscape)
-        for place in range(places):
+        for place in range(i64(len(board.landscape))):
             target: ForestCard = board.landscape[place]
             odds = chance_for(board.rules, me, target, kind, size, boosts)
             if odds == 0.0:

@@ -3,6 +3,8 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from ai.bot import Bot
 from ai.players.yardsticks import RandomBot
 from dragonwood_tui.engine.actions import RELOAD, Action, Capture, giving
@@ -61,7 +63,7 @@ def _tempting_attempt(view: View, least: float, *, greedy: bool) -> Capture | No
     for target in board.landscape:
         if ends_game(board, target) and not wins_with(board, view.seat, target):
             continue
-        for kind in range(SPELL if view.held else 0):
+        for kind in range(SPELL if view.held else i64(0)):
             cards = largest_group(view.held, kind)
             odds = chance_for(board.rules, board.players[view.seat], target, kind, count(cards), 0)
             appeal = odds + float(target.points or _ENHANCEMENT_POINTS) if greedy else odds

@@ -25,7 +25,7 @@ def sensible_moves(view: View) -> list[Action]:
     """List Reload, and the attempts with a largest group that can succeed."""
     board = view.board
     moves: list[Action] = [RELOAD]
-    for kind in range(SPELL if view.held else 0):
+    for kind in range(SPELL if view.held else i64(0)):
         cards = largest_group(view.held, kind)
         for target in board.landscape:
             if chance_for(board.rules, board.players[view.seat], target, kind, count(cards), 0) > 0:
@@ -71,17 +71,11 @@ class RuleOfThumb(Bot):
         best_kind: i64 = 0
         best_target: ForestCard | None = None
         for target in board.landscape:
-            kind: i64 = 0
-            while kind < SPELL:
-                size = scream
-                if kind == STRIKE:
-                    size = strike
-                elif kind == STOMP:
-                    size = stomp
+            for kind in range(SPELL):
+                size = strike if kind == STRIKE else stomp if kind == STOMP else scream
                 merit = self.merit(target, size, need_for(board.rules, player, target, kind, 0))
                 if merit > best:
                     best, best_kind, best_target = merit, kind, target
-                kind += 1
         if best_target is None:
             return RELOAD
         return Capture(best_target, best_kind, largest_group(hand, best_kind), 0)

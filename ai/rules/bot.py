@@ -252,8 +252,7 @@ class RuleBot(Bot):
         self.facts.set_boosts(0)
         me = board.players[view.seat]
         strike, stomp, scream = strike_size(hand), stomp_size(hand), scream_size(hand)
-        places: i64 = len(board.landscape)
-        for place in range(places):
+        for place in range(i64(len(board.landscape))):
             self.trying.place = place
             self._try_target(view, me, board.landscape[place], strike, stomp, scream)
         if best.place == _NO_PLACE:
@@ -310,12 +309,10 @@ class RuleBot(Bot):
     def _open_takes(self) -> bool:
         """Try the gates of the `take` rules. Returns False if no attempt on this target could compete."""
         self.may_take = False
-        tier: i64 = 0
-        while tier <= self.best.tier and tier < self.last_tier:
+        for tier in range(min(self.best.tier + 1, self.last_tier)):
             take = self.takes[tier]
             take.open = take.passes_gate()
             self.may_take = self.may_take or take.open
-            tier += 1
         if self.may_take:
             return True
         return self.best.tier == self.last_tier and not (self.only_favoured and self.first_prefer is None)
@@ -375,9 +372,7 @@ class RuleBot(Bot):
 
     def _groups(self, hand: i64, kind: i64, size: i64, *, wild: bool) -> list[_Group]:
         """List the groups that the rules can tell apart. Of those that they cannot, it has the best."""
-        key = (kind * (MAX_DICE + 1) + size) * 2
-        if wild:
-            key += 1
+        key = (kind * (MAX_DICE + 1) + size) * 2 + i64(wild)
         found = self.groups.get(key)
         if found is None:
             found = self.groups[key] = []

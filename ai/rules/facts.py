@@ -44,13 +44,13 @@ _LASTING: Final[i64] = sum([c.bit for c in STANDARD_DECK.cards if c.kind == "enh
 class Fact(Expression):
     """What a fact means, how a sentence refers to it, and its present `number`."""
 
-    def __init__(self, about: str, kind: str, meaning: str, phrase: str) -> None:
+    def __init__(self, about: str, kind: str, meaning: str, phrase: str, negated: str = "") -> None:
         super().__init__(plain=True)
         self.about = about  # one of SUBJECTS
         self.kind = kind  # "number", which is whole, "chance", "flag", "attack" or "card"
         self.meaning = meaning
         self.phrase = phrase  # a noun, or for a flag a clause
-        self.negated = ""  # for a flag, the opposite clause
+        self.negated = negated  # for a flag, the opposite clause
         self.low, self.high = 0.0, 1.0
         self.used = False  # whether any rule names it, so that a costly fact can be skipped
 
@@ -70,9 +70,7 @@ class _Subject:
         return Fact(self.about, "chance", meaning, phrase)
 
     def flag(self, clause: str, negated: str, meaning: str = "") -> Fact:
-        fact = Fact(self.about, "flag", meaning or clause, clause)
-        fact.negated = negated
-        return fact
+        return Fact(self.about, "flag", meaning or clause, clause, negated)
 
 
 def _own_turns_left(board: Board) -> i64:
@@ -225,10 +223,9 @@ class FactValues:
         for rival in board.players:
             if rival is not me:
                 if self.lead.used:
-                    theirs = score(board.players, rival)
-                    best_score = theirs if theirs > best_score else best_score
-                most_creatures = rival.creatures if rival.creatures > most_creatures else most_creatures
-                most_cards = rival.hand_size if rival.hand_size > most_cards else most_cards
+                    best_score = max(best_score, score(board.players, rival))
+                most_creatures = max(most_creatures, rival.creatures)
+                most_cards = max(most_cards, rival.hand_size)
         if self.lead.used:
             self.lead.number = float(score(board.players, me) - best_score)
         self.creature_lead.number = float(me.creatures - most_creatures)

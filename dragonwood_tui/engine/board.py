@@ -168,9 +168,7 @@ class Board:
 
     def left_of(self, seat: i64) -> i64:
         """Return the seat that plays after this one."""
-        if seat + 1 == self.rules.players:
-            return 0
-        return seat + 1
+        return seat + 1 if seat + 1 < self.rules.players else i64(0)
 
     def right_of(self, seat: i64) -> i64:
         """Return the seat that plays before this one."""

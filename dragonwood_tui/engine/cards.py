@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from dragonwood_tui.engine.errors import CardNotAvailable
 
 COLOURS: Final = ("red", "orange", "green", "blue", "purple")
-COLOUR_COUNT: Final = 5
+COLOUR_COUNT: Final[i64] = 5
 NUMBERS: Final = 12  # cards of each colour
 CARD_COUNT: Final = 60
 LADYBUGS: Final = 4
@@ -21,7 +21,7 @@ LADYBUG: Final = 60  # stands for a Lucky Ladybug in a list of card indexes
 STRIKE: Final = 0
 STOMP: Final = 1
 SCREAM: Final = 2
-SPELL: Final = 3
+SPELL: Final[i64] = 3
 ATTACKS: Final = ("strike", "stomp", "scream", "spell")
 
 # One-use enhancements, as bits of a set of "boosts".
@@ -111,8 +111,8 @@ class ForestCard:
         self.event: bool = kind == "event"
         self.dragon: bool = table.get("dragon", False)
         self.breaks_ties: bool = table.get("breaks_ties", False)
-        self.rerolls: bool = table.get("power") == "reroll"
-        self.boost: i64 = _BOOSTS.get(table.get("power", ""), 0)
+        self.rerolls: bool = self.power == "reroll"
+        self.boost: i64 = _BOOSTS.get(self.power, 0)
         self.surge: i64 = table.get("surge", 0)
         bonus: list[int] = table.get("bonus", [0, 0, 0])
         self.strike_bonus: i64 = bonus[STRIKE]
@@ -148,8 +148,14 @@ class ForestCard:
         return _card_of, (self.deck, self.index)
 
 
+def _figures(table: dict[str, Any]) -> Figures:
+    points, strike, stomp, scream = [table.get(key, 0) for key in ("points", "strike", "stomp", "scream")]
+    return (table["name"], table.get("copies", 1), points, strike, stomp, scream)
+
+
 _DATA: Final = tomli.loads((get_data("dragonwood_tui.engine", "deck.toml") or b"").decode())
 _TABLES: Final[list[tuple[str, dict[str, Any]]]] = [(kind, table) for kind in _DATA for table in _DATA[kind]]
+_STANDARD_FIGURES: Final = tuple([_figures(table) for _, table in _TABLES])
 
 
 class Deck:
@@ -159,9 +165,7 @@ class Deck:
     """
 
     def __init__(self, figures: tuple[Figures, ...]) -> None:
-        if [(table["name"], table.get("copies", 1)) for _, table in _TABLES] != [
-            (f[0], f[1]) for f in figures
-        ]:
+        if [row[:2] for row in figures] != [row[:2] for row in _STANDARD_FIGURES]:
             raise ValueError("the deck does not hold the 42 Dragonwood cards in their order")
         cards: list[ForestCard] = []
         for (kind, table), figure in zip(_TABLES, figures, strict=True):
@@ -189,19 +193,10 @@ def _card_of(deck: Deck, index: int) -> ForestCard:
     return deck.cards[index]
 
 
+@lru_cache(maxsize=8)
 def deck_with(figures: tuple[Figures, ...]) -> Deck:
     """Return the deck with these figures. Recent decks are cached, so their cards are shared."""
-    return STANDARD_DECK if figures == STANDARD_DECK.figures else _other_deck(figures)
+    return STANDARD_DECK if figures == STANDARD_DECK.figures else Deck(figures)
 
 
-@lru_cache(maxsize=8)
-def _other_deck(figures: tuple[Figures, ...]) -> Deck:
-    return Deck(figures)
-
-
-def _figures(table: dict[str, Any]) -> Figures:
-    points, strike, stomp, scream = [table.get(key, 0) for key in ("points", "strike", "stomp", "scream")]
-    return (table["name"], table.get("copies", 1), points, strike, stomp, scream)
-
-
-STANDARD_DECK: Final[Deck] = Deck(tuple([_figures(table) for _, table in _TABLES]))
+STANDARD_DECK: Final[Deck] = Deck(_STANDARD_FIGURES)

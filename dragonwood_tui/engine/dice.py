@@ -69,11 +69,9 @@ class Rng:
 
     def shuffle(self, items: list[T]) -> None:
         """Shuffle a list in place (Fisher-Yates)."""
-        place: i64 = len(items) - 1
-        while place > 0:
+        for place in range(i64(len(items)) - 1, i64(0), -1):
             other = self.below(place + 1)
             items[place], items[other] = items[other], items[place]
-            place -= 1
 
     def state(self) -> list[int]:
         """Return the four words of the generator's state."""
@@ -99,7 +97,7 @@ def checked_seed(seed: SupportsIndex) -> int:
 def _count_ways() -> list[int]:
     """Build the table of odds: how many of the `_OUTCOMES` reach each total.
 
-    It has an entry for each number of dice, with and without a re-roll. `_table_index` finds the entry.
+    It has an entry for each number of dice, with and without a re-roll. `chance` finds the entry.
     """
     ways = [0] * (2 * (MAX_DICE + 1) * _TOTALS)
     rolls: dict[tuple[int, int], int] = {(0, HIGHEST_FACE): 1}  # by total and lowest die
@@ -125,28 +123,23 @@ class _Chance:
         self.value = ways / _OUTCOMES
 
 
-_WAYS: Final = _count_ways()
-_CHANCES: Final = [_Chance(ways) for ways in _WAYS]
+_CHANCES: Final = [_Chance(ways) for ways in _count_ways()]
 
 
-def _table_index(dice: i64, need: i64, *, reroll: bool) -> i64:
+def chance(dice: i64, need: i64, *, reroll: bool) -> float:
+    """Return the chance that the dice total `need` or more, with or without re-rolling the lowest."""
     if need < 0:
         need = 0
     elif need >= _TOTALS:
         need = _TOTALS - 1
     if reroll:
         dice += MAX_DICE + 1
-    return dice * _TOTALS + need
-
-
-def chance(dice: i64, need: i64, *, reroll: bool) -> float:
-    """Return the chance that the dice total `need` or more, with or without re-rolling the lowest."""
-    return _CHANCES[_table_index(dice, need, reroll=reroll)].value
+    return _CHANCES[dice * _TOTALS + need].value
 
 
 def odds(dice: SupportsIndex, need: SupportsIndex, mushroom: object = False) -> Fraction:  # noqa: FBT002 (released as positional)
     """The exact chance that 1 to 6 dice total `need` or more."""
-    if not 1 <= index(dice) <= MAX_DICE:
+    if not 1 <= index(dice) <= int(MAX_DICE):  # `dice` may be too large for an i64
         raise ValueError(f"an attack rolls 1 to {MAX_DICE} dice, not {dice}")
     total = max(0, min(index(need), _TOTALS))
-    return Fraction(_WAYS[_table_index(index(dice), total, reroll=bool(mushroom))], _OUTCOMES)
+    return Fraction(round(chance(index(dice), total, reroll=bool(mushroom)) * _OUTCOMES), _OUTCOMES)

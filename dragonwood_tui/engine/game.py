@@ -176,7 +176,7 @@ class Game:
         faces: list[int] | None = None if self.log is None else []
         total: i64 = 0
         low: i64 = HIGHEST_FACE
-        for _ in range(dice):
+        for _die in range(dice):
             face = self.dice.roll()
             total += face
             low = face if face < low else low
@@ -190,11 +190,11 @@ class Game:
             if faces is not None:
                 faces.remove(low)
                 faces.append(face)
-        if faces is not None:
+        if self.log is not None and faces is not None:
             value = need if action.kind == SPELL else action.target.value(action.kind)
             odds, seat = chance(dice, need, reroll=reroll), self.board.current
             hit = total >= need
-            self._record(ev.Attacked(seat, action, tuple(faces), rerolled, value - need, value, odds, hit))
+            self.log.append(ev.Attacked(seat, action, tuple(faces), rerolled, value - need, value, odds, hit))
         return total >= need
 
     def _give(self, action: Give) -> None:
@@ -208,7 +208,7 @@ class Game:
         else:
             self._discard(seat, bit)
             if self.log is not None:
-                self._record(ev.Discarded(seat, action.card, wound=decision == WOUND))
+                self.log.append(ev.Discarded(seat, action.card, wound=decision == WOUND))
         if decision == WOUND:
             board.wounds -= 1
             self._ask_wound()
@@ -247,7 +247,7 @@ class Game:
             card = self.forest.pop()
             board.forest_left -= 1
             if self.log is not None:
-                self._record(ev.Dealt(card))
+                self.log.append(ev.Dealt(card))
             if not card.event:
                 self._add_to_landscape(card)
             elif self._start_event(card):
@@ -273,7 +273,7 @@ class Game:
             self._remove_from_landscape(card)
             board.forest_discards |= card.bit
             if self.log is not None:
-                self._record(ev.Swept(card))
+                self.log.append(ev.Swept(card))
         return False
 
     def _end_turn(self) -> None:
@@ -290,7 +290,7 @@ class Game:
     def _finish(self) -> None:
         self.board.decision = OVER
         if self.log is not None:
-            self._record(ev.Ended(by_dragons=self.board.dragons_left == 0))
+            self.log.append(ev.Ended(by_dragons=self.board.dragons_left == 0))
 
     # Moving cards. Each of these also updates what the board shows in public.
 
@@ -355,11 +355,12 @@ class Game:
                 drawn += 1
             if not board.deck_left and board.deck_pass == board.rules.passes:
                 board.turns_left = board.rules.players + 1
-                self._record(ev.LastRound())
+                if self.log is not None:
+                    self.log.append(ev.LastRound())
         self.seats[seat].held |= cards
         board.players[seat].hand_size += drawn
         if self.log is not None:
-            self._record(ev.Drew(seat, drawn, ladybugs, tuple(cards_in(cards))))
+            self.log.append(ev.Drew(seat, drawn, ladybugs, tuple(cards_in(cards))))
 
     def _reshuffle(self) -> None:
         board = self.board
@@ -368,7 +369,7 @@ class Game:
         board.discards, board.ladybugs_out = 0, 0
         board.deck_pass += 1
         if self.log is not None:
-            self._record(ev.Reshuffled())
+            self.log.append(ev.Reshuffled())
 
     def _shuffle_deck(self, cards: i64, ladybugs: i64) -> None:
         self.deck = unshuffled_deck(cards, ladybugs)
@@ -409,12 +410,8 @@ class Game:
             player.hand_size = count(view.held)
             player.blown, player.shown = player.shown, 0
             if view.given and self.log is not None:
-                self._record(ev.Passed(view.seat, board.right_of(view.seat), CARDS[index_of(view.given)]))
+                self.log.append(ev.Passed(view.seat, board.right_of(view.seat), CARDS[index_of(view.given)]))
         self.passing = []
-
-    def _record(self, event: ev.Event) -> None:
-        if self.log is not None:
-            self.log.append(event)
 
 
 def _as_seen_by(event: ev.Event, seat: int) -> ev.Event:

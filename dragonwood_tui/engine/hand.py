@@ -3,7 +3,7 @@
 
 A set of *numbers* is 12 bits, small enough to index a table. All the engine's bit tricks are here.
 
-In hot code, `x if test else 0` is written as an `if`: mypyc boxes a choice between an i64 and a literal.
+In hot code, a constant in a `range`, a `min` or a conditional is typed as i64, or mypyc would box the result.
 """
 
 from typing import Final
@@ -15,7 +15,7 @@ from dragonwood_tui.engine.cards import NUMBERS, SCREAM, STOMP, STRIKE
 ALL_CARDS: Final = 0xFFFFFFFFFFFFFFF
 ALL_NUMBERS: Final = 0xFFF
 _ONE_OF_EACH_COLOUR: Final = 0x001001001001001
-MAX_DICE: Final = 6
+MAX_DICE: Final[i64] = 6
 SPELL_CARDS: Final = 3  # the Dragon Spell is a run of this length, in one colour
 
 
@@ -135,15 +135,9 @@ def _drop_one_of_each(cards: i64) -> i64:
     return cards & earlier
 
 
-def _playable(size: i64) -> i64:
-    if size > MAX_DICE:
-        return MAX_DICE
-    return size
-
-
 def strike_size(cards: i64) -> i64:
     """Return the size of the largest playable Strike: the longest run, up to `MAX_DICE`."""
-    return _playable(longest_run(numbers_in(cards)))
+    return min(longest_run(numbers_in(cards)), MAX_DICE)
 
 
 def stomp_size(cards: i64) -> i64:
@@ -157,7 +151,7 @@ def stomp_size(cards: i64) -> i64:
 
 def scream_size(cards: i64) -> i64:
     """Return the size of the largest playable Scream: the most cards of one colour, up to `MAX_DICE`."""
-    return _playable(largest_colour(cards))
+    return min(largest_colour(cards), MAX_DICE)
 
 
 def largest_colour(cards: i64) -> i64:

@@ -71,6 +71,12 @@ def test_odds(dice, need, plain, mushroom):
     assert round(float(odds(dice, need, mushroom=True)), 4) == mushroom
 
 
+@pytest.mark.parametrize("dice", [0, 7, 10**30])
+def test_odds_refuses_an_impossible_number_of_dice(dice):
+    with pytest.raises(ValueError, match="1 to 6 dice"):
+        odds(dice, 1)
+
+
 @pytest.mark.parametrize(("players", "size", "lair"), [(2, 30, 16), (3, 32, 17), (4, 34, 18)])
 def test_set_up(players, size, lair):
     depths, starters, returned = set(), set(), 0
