@@ -14,7 +14,7 @@ from ai.external.code import USERS_KEYS, Code, code_in
 from ai.players.weights import WEIGHTS
 from ai.rules.conditions import Param
 from ai.rules.facts import FACTS
-from ai.rules.rule import KINDS, Rule, check_rules, read_params, read_rules
+from ai.rules.rule import KINDS, MAX_RULES, Rule, read_params, read_rules, rule_error
 from dragonwood_tui.support.errors import BadInput
 from dragonwood_tui.support.files.schema import MAX_NAME, Toml, convert, known_keys, pick
 from dragonwood_tui.support.text import did_you_mean, fold, printable, quoted
@@ -102,31 +102,29 @@ class BotSpec:
         """Whether a move needs a worker. The network alone takes well under a millisecond."""
         return bool(self.playouts or self.code)
 
+    @property
+    def options(self) -> Toml:
+        """The settings of a bot with weights that are not weights themselves."""
+        return {"playouts": self.playouts, "network": self.network, "slips": self.slips}
+
     def table(self) -> Toml:
         """Return these settings as a `[bots.NAME]` table that resolves to them again."""
-        about = {"about": self.about} if self.about else {}
         if self.code:
-            return {**self.code.table(), **about}
+            return self.code.table() | _filled({"about": self.about})
         if self.yardstick:
             return {"extends": self.yardstick}
-        rules = {
-            **({"params": self.params} if self.params and self.rules else {}),
-            **({"rules": [rule.table() for rule in self.rules]} if self.rules else {}),
-        }
+        rules = {"params": self.params, "rules": [rule.table() for rule in self.rules]} if self.rules else {}
         if self.blank:
-            return {"extends": "blank", **about, **rules}
+            return _filled({"extends": "blank", "about": self.about, **rules})
         base = self.weights[SEATS[0]]
         seats = {str(n): {k: v for k, v in self.weights[n].items() if v != base[k]} for n in SEATS}
-        table = {
-            "extends": "tuned",
-            **about,
-            **rules,
-            **({"playouts": self.playouts} if self.playouts else {}),
-            **({"network": True} if self.network else {}),
-            **({"slips": self.slips} if self.slips else {}),
-            **base,
-        }
-        return table | ({"seats": {n: own for n, own in seats.items() if own}} if any(seats.values()) else {})
+        table = _filled({"extends": "tuned", "about": self.about, **rules, **self.options})
+        return table | base | _filled({"seats": _filled(seats)})
+
+
+def _filled(table: Toml) -> Toml:
+    """Return a table without the keys that are empty, 0 or false."""
+    return {key: value for key, value in table.items() if value}
 
 
 @cache
@@ -214,7 +212,11 @@ def with_rules(spec: BotSpec, rules: Sequence[Rule], params: Toml | None = None,
             f"{where} plays {how}, so it cannot use rules. "
             "Extend 'blank' or 'tuned', and set neither 'network' nor 'playouts'."
         )
-    check_rules(rules, params, where, written)
+    if len(rules) > MAX_RULES:
+        raise BadInput(f"{where} has {len(rules):,} rules in all, and the limit is {MAX_RULES}. Remove some.")
+    for number, rule in enumerate(rules, 1):
+        if error := rule_error(rule, params, stored=number > written):
+            raise BadInput(f"{where}, rule {number}: {error}")
     return replace(spec, rules=tuple(rules), params=params if rules else {})
 
 
@@ -267,16 +269,9 @@ def _derive(name: str, base: BotSpec, table: Toml, *, stored: bool = False) -> B
     own = table.get("seats", {})
     weights = {n: {**values, **shared, **own.get(str(n), {})} for n, values in base.weights.items()}
     about = about or (base.about if name == base.name else "")
-    spec = replace(
-        base,
-        base=replace(base, base=None) if base.name else None,
-        name=name,
-        about=about,
-        weights=weights,
-        playouts=table.get("playouts", base.playouts),
-        network=table.get("network", base.network),
-        slips=float(table.get("slips", base.slips)),
-    )
+    options = {key: table[key] for key in base.options if key in table}
+    parent = replace(base, base=None) if base.name else None
+    spec = replace(base, name=name, about=about, weights=weights, base=parent, **options)
     own_rules = read_rules(table.get("rules", []), where)
     rules = own_rules + base.rules
     if table.get("params") and not rules:

@@ -17,6 +17,7 @@ from ai.rules.expressions import Ceiling, Constant, Expression, Operation, ZeroI
 from ai.rules.facts import FACTS, SUBJECTS, TARGET_CODES, FactValues, range_of
 from dragonwood_tui.engine.cards import ATTACKS, STANDARD_DECK
 from dragonwood_tui.support.errors import BadInput
+from dragonwood_tui.support.files.schema import pick
 from dragonwood_tui.support.text import did_you_mean, fold, quoted, suggest
 
 MAX_LENGTH = 500
@@ -301,7 +302,7 @@ class Builder:
                 f"{_shown(left)} and {_shown(right)} cannot be compared. Only attack and target go with "
                 "a name in quotes, as in attack == 'stomp', and numbers take no quotes."
             )
-        code = _attack_code(other) if FACTS[left.id].kind == "attack" else _card_code(other)
+        code = ATTACKS.index(pick(other, ATTACKS, "attack")) if left.id == "attack" else _card_code(other)
         return self._fact(left.id), Constant(float(code))
 
     def _check_chance(self, fact: ast.expr, other: ast.expr) -> None:
@@ -335,16 +336,12 @@ class Builder:
                 raise BadInput(f"{number} stands alone beside '{word}', and is compared with nothing. {fix}")
 
     def _check_for_range(self, item: ast.expr) -> None:
-        if (
-            self.strict
-            and isinstance(item, ast.BinOp)
-            and isinstance(item.op, ast.Sub)
-            and not names_in(item)
-        ):
-            raise BadInput(
-                f"{_shown(item)} in a list is a subtraction. List each value, as in points in [1, 2, 3], "
-                f"or write a range like {ast.unparse(item.left)} <= points <= {ast.unparse(item.right)}."
-            )
+        match item:
+            case ast.BinOp(left=low, op=ast.Sub(), right=high) if self.strict and not names_in(item):
+                raise BadInput(
+                    f"{_shown(item)} in a list is a subtraction. List each value, as in points in [1, 2, 3], "
+                    f"or write a range like {ast.unparse(low)} <= points <= {ast.unparse(high)}."
+                )
 
     def _check_for_foregone(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> None:
         """Refuse to compare a fact with a written number, if the fact's range settles the result."""
@@ -393,12 +390,6 @@ def _joined(operator: int, parts: Sequence[Expression]) -> Expression:
     for part in reversed(parts[:-1]):
         joined = Operation(operator, part, joined)
     return joined
-
-
-def _attack_code(name: str) -> int:
-    if fold(name) not in ATTACKS:
-        raise BadInput(f"there is no attack {quoted(name)}. {suggest(name, ATTACKS)}")
-    return ATTACKS.index(fold(name))
 
 
 def card_key(name: str) -> str:

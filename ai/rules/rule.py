@@ -110,20 +110,8 @@ def _check(rule: Rule, params: tuple[tuple[str, Param], ...], *, stored: bool) -
     rule.live(0, dict(params), FactValues(), strict=not stored)
 
 
-def check_rules(rules: Sequence[Rule], params: Params, where: str, written: int = 0) -> None:
-    """Refuse the first mistaken rule of the bot at `where`, by its number.
-
-    The first `written` of them are newly written, so slips in them are refused too.
-    """
-    if len(rules) > MAX_RULES:
-        raise BadInput(f"{where} has {len(rules):,} rules in all, and the limit is {MAX_RULES}. Remove some.")
-    for number, rule in enumerate(rules, 1):
-        if error := rule_error(rule, params, stored=number > written):
-            raise BadInput(f"{where}, rule {number}: {error}")
-
-
 def read_rules(items: object, where: str) -> tuple[Rule, ...]:
-    """Read the `rules` of the bot at `where`. `check_rules` checks their conditions."""
+    """Read the `rules` of the bot at `where`. `rule_error` checks their conditions."""
     if not isinstance(items, list):
         raise BadInput(f"{where}.rules must be a list, as in rules = [{_EXAMPLE}].")
     rules = []

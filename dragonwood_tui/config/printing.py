@@ -45,10 +45,7 @@ def differences(spec: BotSpec) -> Toml:
         and all(spec.weights[seats][name] == value for seats in SEATS)
     }
     sized = {str(seats): rest for seats, own in by_seats.items() if (rest := _changed(own, shared))}
-    table |= _changed(
-        {"playouts": spec.playouts, "network": spec.network, "slips": spec.slips},
-        {"playouts": base.playouts, "network": base.network, "slips": base.slips},
-    )
+    table |= _changed(spec.options, base.options)
     return table | shared | ({"seats": sized} if sized else {})
 
 

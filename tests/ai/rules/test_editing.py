@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from ai.rules import editing
-from ai.rules.rule import Rule, check_rules
+from ai.rules.rule import Rule, rule_error
 
 
 @pytest.mark.parametrize(
@@ -43,6 +43,6 @@ def test_a_random_walk_keeps_rules_sound_and_few_and_makes_every_kind():
         changes = editing.variations(rules, {}, 4, 5, chance)
         assert len(changes) == 5 and rules not in changes and max(map(len, changes)) <= 4
         rules = chance.choice(changes)
-        check_rules(rules, {}, "it", written=len(rules))
+        assert not any(rule_error(rule, {}) for rule in rules)
         kinds |= {rule.kind for each in changes for rule in each}
     assert len(kinds) == 6
