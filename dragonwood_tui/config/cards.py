@@ -1,8 +1,8 @@
 """Changed cards: the `[cards."NAME"]` tables of a config, which standings record in the same form."""
 
+from itertools import product
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta, Struct
 
 from dragonwood_tui.engine.cards import STANDARD_DECK, Deck, ForestCard, deck_with
@@ -50,7 +50,7 @@ def card_named(name: str) -> ForestCard:
 
 def changed_deck(tables: Toml) -> Deck:
     """Return the deck that these `[cards]` tables describe, or raise `BadInput`."""
-    changes: CardChanges = {}
+    changes: dict[str, _Change] = {}
     for name, table in tables.items():
         if fold(name) in _FIGURES:
             raise BadInput(f'cards.{name} needs a card. Put it under a heading like [cards."Hungry Bear"].')
@@ -59,30 +59,26 @@ def changed_deck(tables: Toml) -> Deck:
             raise BadInput(f"{card} is changed twice, under two names. Keep one.")
         if card.event:
             raise BadInput(f"{card} is an event, which has no points or values to change.")
-        change = convert(table, _Change, "in a changed card", f'cards."{card}"')
+        change = changes[card.name] = convert(table, _Change, "in a changed card", f'cards."{card}"')
         if change.points and not card.creature:
             raise BadInput(
                 f"{card} is an enhancement, which has no points. Change its strike, stomp or scream."
             )
-        changes[card.name] = {key: value for key, value in msgspec.structs.asdict(change).items() if value}
     rows = []
-    for name, copies, *standard in STANDARD_DECK.figures:
-        own = dict(zip(_FIGURES, standard, strict=True)) | changes.get(name, {})
-        rows.append((name, copies, own["points"], own["strike"], own["stomp"], own["scream"]))
+    for name, copies, points, strike, stomp, scream in STANDARD_DECK.figures:
+        own = changes.get(name, _Change())
+        figures = own.points or points, own.strike or strike, own.stomp or stomp, own.scream or scream
+        rows.append((name, copies, *figures))
     return deck_with(tuple(rows))
 
 
 def changes_in(deck: Deck) -> CardChanges:
     """Return how a deck differs from the standard one: the inverse of `changed_deck`."""
-    changes = {
-        card.name: {
-            key: getattr(card, key)
-            for key in _FIGURES
-            if getattr(card, key) != getattr(_STANDARD[card.name], key)
-        }
-        for card in deck.cards
-    }
-    return {name: figures for name, figures in changes.items() if figures}
+    changes: CardChanges = {}
+    for card, key in product(deck.cards, _FIGURES):
+        if getattr(card, key) != getattr(_STANDARD[card.name], key):
+            changes.setdefault(card.name, {})[key] = getattr(card, key)
+    return changes
 
 
 def describe_changes(deck: Deck) -> dict[str, str]:
