@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from os.path import exists, isfile  # which, unlike pathlib, do not raise for a folder that is closed to us
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, get_args
 
@@ -143,7 +144,7 @@ class Config:
     def is_unasked(self, text: str) -> bool:
         """Whether this names code that a `found` config offers, and that the user has never asked for."""
         spec = naming.named(text, self.bots)
-        return bool(self.found and spec.code) and not _exists(self._consent_file(spec))
+        return bool(self.found and spec.code) and not exists(self._consent_file(spec))  # noqa: PTH110
 
     def _consent_file(self, spec: BotSpec) -> Path:
         """Return the empty file that notes that the user has asked for this code, with this config."""
@@ -181,7 +182,7 @@ class Config:
 
     def for_guests(self) -> "Config":
         """Return these settings for a server's guest, who gets no user's code and can name no file."""
-        bots = specs.built_in() | {name: spec for name, spec in self.bots.items() if not spec.code}
+        bots = specs.resolve({}, [spec for spec in self.bots.values() if not spec.code])
         return replace(self, bots=bots, names_only=True)
 
     def kept_bot(self, name: str) -> BotSpec | None:
@@ -214,10 +215,10 @@ class Config:
 
     def with_latest_kept(self) -> "Config":
         """Return these settings with the bots that are kept now, by this copy of the program or another."""
-        own = {name: spec for name, spec in self.bots.items() if name not in self.kept}
-        taken = {fold(name) for name, spec in own.items() if spec != specs.built_in().get(name)}
+        own = [spec for name, spec in self.bots.items() if name not in self.kept]
+        taken = {fold(spec.name) for spec in own if spec != specs.built_in().get(spec.name)}
         kept = {name: spec for name, spec in read_kept(kept_path()).items() if fold(name) not in taken}
-        return replace(self, bots=specs.built_in() | own | kept, kept=frozenset(kept))
+        return replace(self, bots=specs.resolve({}, [*own, *kept.values()]), kept=frozenset(kept))
 
     def table_of(self, spec: BotSpec) -> Toml:
         """Return a bot's whole table, in a form that means the same bot when it is put into this config."""
@@ -264,14 +265,13 @@ def kept_path() -> Path:
 
 def load_config(path: Path | None = None) -> Config:
     """Load the settings of `path`, or else of ./config.toml if it is ours, or else of the user's folder."""
-    all_kept = read_kept(kept_path())
     found = path is None and _is_ours(Path("config.toml"))
     if path is None:
         path = Path("config.toml") if found else user_config_path()
         found = found and path.resolve() != user_config_path().resolve()
-        if not _exists(path):
-            return Config(bots=specs.resolve({}, all_kept.values()), kept=frozenset(all_kept))
-    data = _parse(path)
+        if not exists(path):  # noqa: PTH110
+            return Config().with_latest_kept()
+    all_kept, data = read_kept(kept_path()), _parse(path)
     _check_places(data, path)
     file = convert(data, _File, path)
     try:
@@ -366,16 +366,9 @@ def bot_in(seat: str) -> str | None:
     return name if colon and fold(prefix) == "bot" else None
 
 
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:  # a folder on the way is closed to us
-        return False
-
-
 def _is_ours(path: Path) -> bool:
     """Whether a file has one of our tables. One that is too broken to tell is judged by its headings."""
-    if not _exists(path) or not path.is_file():
+    if not isfile(path):  # noqa: PTH113
         return False
     tables = _File.__struct_fields__
     try:

@@ -79,6 +79,14 @@ def test_a_config_can_extend_a_kept_bot(cli):
     cli("bots", "--forget", "mine").refused("'child' extends 'mine'")
 
 
+def test_a_users_bot_hides_a_built_in_one_that_differs_only_in_case():
+    Path("config.toml").write_text("[bots.Champion]\nrisk = 2")
+    config = load_config()
+    for changed in (config.for_guests(), config.with_latest_kept().for_guests()):
+        assert list(changed.bots) == list(config.bots)
+        assert changed.bot("champion") == config.bot("Champion")
+
+
 def test_the_example_config_is_complete_and_holds_the_defaults():
     defaults = Config().tables(UiSettings())
     assert tomllib.loads((ROOT / "config.toml").read_text().replace("\n# bots = ", "\nbots = ")) == defaults
