@@ -3,8 +3,8 @@
 There is no search, and a whole game is rated in one batch, so hundreds of games take seconds.
 """
 
-from collections.abc import Iterator, Sequence
-from enum import Enum
+from collections.abc import Container, Iterator, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from ai.coach import facts
@@ -24,7 +24,7 @@ POOR_ODDS = 0.5  # and below
 LARGE_GROUP = 3  # cards, or more
 
 
-class Habit(Enum):
+class Habit(StrEnum):
     """A kind of poor decision. Its name, in lower case, is in files, and its value is what a report says."""
 
     ENDS_BEHIND = "Ends the game while behind"
@@ -53,12 +53,14 @@ class Decision(NamedTuple):
     habit: Habit | None  # None if it costs a trifle
 
 
-def judge_game(rules: Rules, seed: int, actions: Sequence[Action], seat: int) -> Iterator[Decision]:
-    """Yield each decision that a seat made in a game that seat 0 began. Only that seat's view is used."""
+def judge_game(
+    rules: Rules, seed: int, actions: Sequence[Action], seats: Container[int]
+) -> Iterator[Decision]:
+    """Yield each decision that these seats made in a game that seat 0 began, each from the seat's own view."""
     game, batch, choices = start(rules, seed, first=0, logged=False), PositionBatch(), []
     for number, played in enumerate(actions, 1):
-        if game.actor == seat:
-            view = game.view(seat)
+        if game.actor in seats:
+            view = game.view(game.actor)
             choices.append((number, view, batch.add(view, [*candidates(view, BREADTH), played])))
         game.play(played)
     if not choices:

@@ -5,7 +5,7 @@ which is costly on paper and loses neither a game. What loses games is the cost 
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from math import sqrt
 from typing import NamedTuple
@@ -235,13 +235,13 @@ class _Totals(Counts):
         self.wins.count_deal((played, played.seating.index(0)) for played in games.values())
         own, rivals = Counter[Habit](), Counter[Habit]()
         for number, played in games.items():
-            for decision in _decisions(played, 0):
-                self._count_decision(number, decision, with_rules)
+            by_seat = {played.seating.index(0): own, played.seating.index(1): rivals}
+            for decision in judge_game(played.game.board.rules, played.seed, played.actions, by_seat):
+                costs = by_seat[decision.view.seat]
+                if costs is own:
+                    self._count_decision(number, decision, with_rules)
                 if decision.habit:
-                    own[decision.habit] += round(decision.cost * CERTAIN)
-            for decision in _decisions(played, 1):
-                if decision.habit:
-                    rivals[decision.habit] += round(decision.cost * CERTAIN)
+                    costs[decision.habit] += round(decision.cost * CERTAIN)
         self.cost.update(own)
         self.rivals_cost.update(rivals)
         for habit in own.keys() | rivals.keys():
@@ -315,10 +315,6 @@ class _Judging:
             if not forfeits:
                 totals.count_deal(games, with_rules)
         return totals
-
-
-def _decisions(played: RefereedGame, place: int) -> Iterator[Decision]:
-    return judge_game(played.game.board.rules, played.seed, played.actions, played.seating.index(place))
 
 
 def _named(view: View, move: Action) -> str:
