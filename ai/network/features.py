@@ -14,7 +14,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from ai.players.appraisal import turns_to_go
 from ai.players.groups import improvers
-from dragonwood_tui.engine.attacks import SPELL_DICE, SPELL_NEED, chance_for, dice_for, may_reroll, need_for
+from dragonwood_tui.engine.attacks import chance_for, dice_for, may_reroll, need_for
 from dragonwood_tui.engine.board import MAX_PLAYERS, THUNDER, TURN, WIND, Player
 from dragonwood_tui.engine.cards import (
     BOLT,
@@ -72,6 +72,8 @@ _CATEGORY_NAMES: Final = [str(c.points) if c.creature else c.name for c in STAND
 _CATEGORY_OF: Final = bytes([list(dict.fromkeys(_CATEGORY_NAMES)).index(name) for name in _CATEGORY_NAMES])
 _CATEGORIES: Final[i64] = len(set(_CATEGORY_NAMES))
 _MOST_POINTS: Final = 5  # of a standard creature that is no dragon
+# The other seats in turn order, by the number of seats and by one's own.
+_RIVALS: Final = [[[*range(own + 1, n), *range(own)] for own in range(n)] for n in range(MAX_PLAYERS + 1)]
 _PERMANENTS_AND_EVENTS: Final = [card for card in STANDARD_DECK.cards if not card.creature and not card.boost]
 
 
@@ -158,7 +160,6 @@ class HandInputs:
         self.hand = hand
         self.row = rows.new_row()
         self.groups = [Group(hand, STRIKE, draws), Group(hand, STOMP, draws), Group(hand, SCREAM, draws)]
-        self.spell = False  # whether the hand could cast the Dragon Spell
         rows.put(12 * count(hand))
         rows.one_of(count(hand), 0, 10)
         outs: i64 = 0
@@ -170,6 +171,7 @@ class HandInputs:
         _describe_sets(rows, hand, draws)
         _describe_colours(rows, hand, draws)
         self._describe_spares(rows, hand)
+        self.spell = False  # whether the hand could cast the Dragon Spell
         for colour in range(i64(COLOUR_COUNT)):
             self.spell = self.spell or longest_run(in_colour(hand, colour)) >= SPELL_CARDS
 
@@ -229,12 +231,10 @@ def _describe_runs(rows: InputRows, hand: i64, draws: i64) -> None:
 
 def _describe_sets(rows: InputRows, hand: i64, draws: i64) -> None:
     """Add how many numbers are held once, twice and three times, and the chance to draw another."""
-    times: i64 = 1
-    while times <= 3:
+    for times in range(i64(1), i64(4)):
         numbers = repeated(hand, times) & ~repeated(hand, times + 1)
         rows.put(16 * times * count_numbers(numbers))
         rows.amount(2.0 * float(times) * _share(of_numbers(numbers) & draws, draws))
-        times += 1
 
 
 def _describe_colours(rows: InputRows, hand: i64, draws: i64) -> None:
@@ -269,8 +269,7 @@ def threat(view: View, seat: i64, target: ForestCard) -> float:
     board = view.board
     rival, known = board.players[seat], view.known_in(seat)
     best = 0.0
-    kind: i64 = 0
-    while kind < SPELL and rival.hand_size:
+    for kind in range(i64(SPELL) if rival.hand_size else i64(0)):
         tenths = 7 + 3 * rival.hand_size
         if kind == STOMP:
             tenths = 8 + 2 * rival.hand_size
@@ -283,7 +282,6 @@ def threat(view: View, seat: i64, target: ForestCard) -> float:
         more = chance_for(board.rules, rival, target, kind, tenths // 10 + 1, 0)
         odds = fewer + (more - fewer) * float(tenths % 10) / 10.0
         best = odds if odds > best else best
-        kind += 1
     return best
 
 
@@ -298,15 +296,12 @@ def _category(card: ForestCard) -> i64:
 class _Target:
     """A Landscape card, and the best chance that any rival seems to have on it."""
 
-    def __init__(self, view: View, card: ForestCard) -> None:
+    def __init__(self, view: View, rivals: list[int], card: ForestCard) -> None:
         self.card = card
         self.category: i64 = _category(card)
         self.threat = 0.0
-        seat = view.board.left_of(view.seat)
-        while seat != view.seat:
-            odds = threat(view, seat, card)
-            self.threat = odds if odds > self.threat else self.threat
-            seat = view.board.left_of(seat)
+        for seat in rivals:
+            self.threat = max(self.threat, threat(view, seat, card))
 
 
 @mypyc_attr(acyclic=True)
@@ -317,7 +312,8 @@ class PositionEncoder:
         self.board = view.board
         self.seat = view.seat
         self.draws = next_draws(view)
-        self.targets = [_Target(view, card) for card in view.board.landscape]
+        self.rivals = _RIVALS[view.board.rules.players][view.seat]
+        self.targets = [_Target(view, self.rivals, card) for card in view.board.landscape]
         self.turns = turns_to_go(view.board)
         self.hands: list[HandInputs] = []
         self.row = rows.new_row()
@@ -394,8 +390,7 @@ class PositionEncoder:
     def _describe_rivals(self, rows: InputRows, view: View) -> None:
         """Add each rival's hand size, known groups and enhancements, in turn order."""
         board = self.board
-        seat = board.left_of(self.seat)
-        while seat != self.seat:
+        for seat in self.rivals:
             rival, known = board.players[seat], view.known_in(seat)
             rows.put(12 * rival.hand_size)
             rows.amount(_nearness(rival.hand_size, 4))
@@ -403,7 +398,6 @@ class PositionEncoder:
                 rows.put(24 * group_size(known, kind))
             _describe_enhancements(rows, rival)
             rows.amount(_power(rival) * self.turns / 64.0)
-            seat = board.left_of(seat)
         rows.skip(_RIVAL_INPUTS * (MAX_PLAYERS - board.rules.players))
 
     def describe_scores(
@@ -417,8 +411,7 @@ class PositionEncoder:
         best: i64 = 0
         best_points: i64 = 0
         most: i64 = 0
-        seat = board.left_of(self.seat)
-        while seat != self.seat:
+        for seat in self.rivals:
             rival = players[seat]
             theirs = score(players, rival)
             rows.put(6 * (me.points - rival.points))
@@ -429,7 +422,6 @@ class PositionEncoder:
             best = theirs if theirs > best else best
             best_points = rival.points if rival.points > best_points else best_points
             most = rival.creatures if rival.creatures > most else most
-            seat = board.left_of(seat)
         rows.skip(_LEAD_INPUTS * (MAX_PLAYERS - board.rules.players))
         lead = mine - best
         rows.put(4 * (me.points - best_points))
@@ -491,7 +483,7 @@ class PositionEncoder:
                     odds = chance(dice, need_for(rules, me, card, group.kind, me.boosts), reroll=reroll)
                     boosted = odds if odds > boosted else boosted
             if hand.spell and card.dragon and rules.dragon_spell:
-                now = max(now, chance(SPELL_DICE, SPELL_NEED, reroll=False))
+                now = max(now, chance_for(rules, me, card, SPELL, 0, 0))
             for group in hand.groups:
                 if group.grown_odds > now:
                     gain += group.growth * (group.grown_odds - now)
@@ -527,9 +519,8 @@ def _nearness(left: i64, span: i64) -> float:
 
 def _power(player: Player) -> float:
     """Return a rough measure of a player's permanent enhancements."""
-    return float(player.strike_bonus + player.stomp_bonus + player.scream_bonus) / 6.0 + (
-        0.4 if player.rerolls else 0.0
-    )
+    bonuses = player.strike_bonus + player.stomp_bonus + player.scream_bonus
+    return float(bonuses) / 6.0 + (0.4 if player.rerolls else 0.0)
 
 
 def _describe_enhancements(rows: InputRows, player: Player) -> None:

@@ -13,7 +13,7 @@ from dragonwood_tui.engine.board import HAND_LIMIT, LIMIT, MAX_PLAYERS, WOUND, B
 from dragonwood_tui.engine.cards import ForestCard
 from dragonwood_tui.engine.game import Game
 from dragonwood_tui.engine.hand import count
-from dragonwood_tui.engine.scoring import ends_game, score, winners
+from dragonwood_tui.engine.scoring import ends_game, scores, winners
 from dragonwood_tui.engine.view import View
 
 # A position's value is each seat's share of the win, and then each seat's final lead in points. Seats
@@ -63,11 +63,11 @@ def best_of(options: list[MoveOutcomes], values: list[float]) -> MoveOutcomes:
 def result(players: list[Player], seat: i64) -> list[float]:
     """Return the exact value of a finished game, laid out like the network's outputs for this seat."""
     value, won = [0.0] * OUTPUTS, winners(players)
-    scores = [int(score(players, player)) for player in players]
+    points = scores(players)
     for each in range(len(players)):
         place = (each - int(seat)) % len(players)
         value[place] = 1.0 / len(won) if each in won else 0.0
-        value[LEAD + place] = float(scores[each] - max(scores[:each] + scores[each + 1 :]))
+        value[LEAD + place] = float(points[each] - max(points[:each] + points[each + 1 :]))
     return value
 
 
@@ -182,8 +182,5 @@ class PositionBatch:
 
 def _pending_after_give(board: Board, hand: i64) -> i64:
     """Return `ONE_WOUND` if another card must be given up after this one, and otherwise `NOTHING`."""
-    if (board.decision == WOUND and board.wounds > 1) or (
-        board.decision == LIMIT and count(hand) > HAND_LIMIT
-    ):
-        return ONE_WOUND
-    return NOTHING
+    over_limit = board.decision == LIMIT and count(hand) > HAND_LIMIT
+    return ONE_WOUND if over_limit or (board.decision == WOUND and board.wounds > 1) else NOTHING
