@@ -6,6 +6,7 @@ from functools import lru_cache
 from statistics import mode
 
 from ai.coach.facts import Group, Hope, Loss, Odds, Stake, is_last_turn
+from ai.network.features import next_draws
 from dragonwood_tui.engine import attacks
 from dragonwood_tui.engine.actions import Capture
 from dragonwood_tui.engine.cards import POTION, SPELL, STRIKE, Card, ForestCard, cards_in
@@ -76,11 +77,8 @@ def _is_now_or_never(view: View, target: ForestCard) -> bool:
 
 def _choose(view: View, target: ForestCard, tries: list[Odds]) -> Odds | None:
     """The cheapest of these with good enough odds, or else the likeliest, or else the nearest to a hit."""
-    rules, player, saving = (
-        view.board.rules,
-        view.board.players[view.seat],
-        not _is_now_or_never(view, target),
-    )
+    rules, player = view.board.rules, view.board.players[view.seat]
+    saving = not _is_now_or_never(view, target)
 
     def merit(odds: Odds) -> tuple[float, int, int, float]:
         kind, size, boosts, chance = odds
@@ -203,7 +201,7 @@ def best_hope(view: View, targets: Iterable[ForestCard]) -> Hope | None:
     """The draw that promises most, by its likelihood and its gain, among the cards that may yet come."""
     if is_last_turn(view):
         return None
-    drawable = cards_in(view.drawable() if view.board.deck_left else view.board.discards)
+    drawable = cards_in(next_draws(view))
     shapes = {card: _shape(view, view.held | card.bit) for card in drawable}
     alike = {shape: view.held | card.bit for card, shape in shapes.items()}  # one of each shape is enough
     by_colour, by_number = defaultdict(list), defaultdict(list)  # the hands that such a draw may bring
@@ -268,13 +266,11 @@ def spare_cards(view: View) -> list[Card]:
 
 def worst_loss(view: View, card: Card) -> Loss | None:
     """The costliest fall in a shown chance if this card goes, or None if no percentage would fall."""
-    changes = [
-        Loss(each, aimed_chance(view, view.held, each), aimed_chance(view, view.held & ~card.bit, each))
-        for each in view.landscape
-    ]
-    losses = [
-        each for each in changes if each.after < each.before and percent(each.after) != percent(each.before)
-    ]
+    losses = []
+    for target in view.landscape:
+        before, after = (aimed_chance(view, hand, target) for hand in (view.held, view.held & ~card.bit))
+        if after < before and percent(after) != percent(before):
+            losses.append(Loss(target, before, after))
     return max(losses, key=lambda loss: (loss.before - loss.after) * worth(loss.target), default=None)
 
 

@@ -139,7 +139,8 @@ class _Pair:
     # One method for each kind of choice
 
     def _against_waiting(self, attack: Capture) -> Iterator[Tested]:
-        view, points, cards = self.view, attack.target.points, count(attack.mask)
+        view, seats = self.view, len(self.view.players)
+        points, cards = attack.target.points, count(attack.mask)
         if self.ending and view.seat not in view.winners() and not view.last_round:
             yield Topic.STALL, self._lead_in(what_if.earlier(view))
         elif self.ending or not self.can_save:
@@ -153,15 +154,10 @@ class _Pair:
             yield from self._for_the_race(attack)
         group = facts.best_group(view.held, without=attack.mask)
         splits = cards == 1 and broken_attack(view, attack.cards[0])
-        if (
-            group
-            and count(group.cards) >= cards > 0
-            and not (splits and count(splits.cards) >= count(group.cards))
-        ):
+        splits_as_large = group and splits and count(splits.cards) >= count(group.cards)
+        if group and count(group.cards) >= cards > 0 and not splits_as_large:
             yield group, lead(what_if.with_cards(view, attack, first_few(group.cards, cards)), self.bad)
-        threats = (
-            threat(view, seat, attack.target) for seat in range(len(view.players)) if seat != view.seat
-        )
+        threats = (threat(view, seat, attack.target) for seat in range(seats) if seat != view.seat)
         if facts.fullest_rival_hand(view) >= _BIG_HAND and max(threats) >= _LIKELY_THREAT:
             yield Topic.THREAT, self._lead_in(what_if.with_rivals_holding_one(view))
         if not self.late:
@@ -177,13 +173,12 @@ class _Pair:
         if is_dear(attack) and (self.can_save or self._may_yet_beat(attack.target)):
             bigger = what_if.with_prize(view, attack, count(attack.mask) + 2, creature=True)
             yield Topic.SMALL_PRIZE, lead(self.good, bigger)
-        targets = worth_having(view)
-        hope = fair_hope(view, [attack.target]) if attack.target in targets else None
+        hope = fair_hope(view, [attack.target]) if attack.target in worth_having(view) else None
         if hope and hope.chance > odds + CLEARLY_LIKELIER:
             yield hope, lead(self.good, what_if.with_odds(view, attack, hope.chance))
         if odds < GOOD_ENOUGH:
             yield self._against_the_risk(attack)
-        yield from self._for_a_bigger_prize([card for card in targets if worth(card) > worth(attack.target)])
+        yield from self._for_a_bigger_prize(above=worth(attack.target))
         if count(view.held) < HAND_LIMIT and odds >= GOOD_ENOUGH and self.can_save:
             yield Topic.SMALL_HAND, self._lead_in(what_if.with_a_full_hand(view))
         if GOOD_ENOUGH <= odds < _HIGH_ODDS or (attack.boosts and GOOD_ENOUGH <= odds < 1):
@@ -205,16 +200,10 @@ class _Pair:
             if cards and left >= self.bad.odds >= _FAIR_ODDS and not ends_game(view.board, better.target):
                 yield Topic.BOTH, lead(what_if.with_cards(view, better, worse.mask), self.bad)
             as_good_a_trade = expected * other_cards >= _ABOUT_AS_MUCH * other_expected * cards
-            if (
-                cards < other_cards
-                and as_good_a_trade
-                and not short_lived
-                and self.good.odds >= min(0.5, self.bad.odds)
-            ):
+            likely_enough = self.good.odds >= min(0.5, self.bad.odds)
+            if cards < other_cards and as_good_a_trade and likely_enough and not short_lived:
                 yield Topic.FEWER_CARDS, lead(self.good, what_if.with_cards(view, worse, better.mask))
-            yield from self._for_a_bigger_prize(
-                [e for e in worth_having(view) if worth(e) > worth(worse.target)]
-            )
+            yield from self._for_a_bigger_prize(above=worth(worse.target))
             if worth(better.target) >= worth(worse.target) and not short_lived:
                 yield from self._for_a_group()
         if points < other_points and self.bad.odds < _HIGH_ODDS:
@@ -229,7 +218,7 @@ class _Pair:
         yield from self._for_better_odds(worse)
         if not facts.is_last_turn(view):
             yield from self._against_its_cost(worse)
-            yield from self._for_a_bigger_prize(worth_having(view))
+            yield from self._for_a_bigger_prize()
             if self.bad.odds < self.good.odds + facts.FAR_LIKELIER:
                 yield from self._for_a_group()
             if count(better.mask) < count(worse.mask):
@@ -237,7 +226,7 @@ class _Pair:
 
     def _between_discards(self) -> Iterator[Tested]:
         if not facts.is_last_turn(self.view):
-            yield from self._for_a_bigger_prize(worth_having(self.view))
+            yield from self._for_a_bigger_prize()
             yield from self._for_a_group()
 
     # Reasons that several kinds of choice share
@@ -266,10 +255,8 @@ class _Pair:
     def _for_the_race(self, attack: Capture) -> Iterator[Tested]:
         (own, most), target = facts.creature_counts(self.view), attack.target
         if target.creature and most and (own in (most - 1, most) or (own == most + 1 and self.late)):
-            yield (
-                Topic.RACE,
-                lead(what_if.with_prize(self.view, attack, target.points, creature=False), self.bad),
-            )
+            uncounted = what_if.with_prize(self.view, attack, target.points, creature=False)
+            yield Topic.RACE, lead(uncounted, self.bad)
 
     def _against_the_risk(self, attack: Capture) -> Tested:
         sure, harmless = what_if.with_odds(self.view, attack, 1.0), replace(self.bad, miss=self.good.worth)
@@ -290,14 +277,14 @@ class _Pair:
         if too_late and pays_sooner:
             yield Topic.LATE_ENHANCEMENT, self._lead_in(what_if.earlier(view))
 
-    def _for_a_bigger_prize(self, targets: list[ForestCard]) -> Iterator[Tested]:
-        """The better move keeps the cards for one of these targets, as they are or with a draw to come."""
+    def _for_a_bigger_prize(self, above: int = 0) -> Iterator[Tested]:
+        """The better move keeps the cards for a prize `above` this worth, as they are or with a draw."""
         view, moves = self.view, (self.better, self.worse)
         kept, other = (view.held & ~facts.cards_spent(move) for move in moves)
         aimed_at = {move.target.name for move in moves if isinstance(move, Capture)}
-        for target in sorted(targets, key=worth, reverse=True):
+        for target in sorted(worth_having(view), key=worth, reverse=True):
             before, after = (best_chance(view, hand, target) for hand in (kept, other))
-            if before <= after or target.name in aimed_at:
+            if worth(target) <= above or before <= after or target.name in aimed_at:
                 continue
             if self.better == RELOAD:
                 hope = best_hope(view, [target])

@@ -199,12 +199,9 @@ def best_group(hand: int, *, without: int = 0) -> Group | None:
 
 def broken_groups(kept: int, other: int) -> list[Group]:
     """The largest groups of the hand `kept` that are larger than any of their kind in the hand `other`."""
-    kinds = [
-        kind for kind in (STOMP, SCREAM, STRIKE) if group_size(kept, kind) > max(1, group_size(other, kind))
-    ]
-    return sorted(
-        (Group(kind, largest_group(kept, kind)) for kind in kinds), key=lambda each: -count(each.cards)
-    )
+    groups = [Group(kind, largest_group(kept, kind)) for kind in (STOMP, SCREAM, STRIKE)]
+    larger = [each for each in groups if count(each.cards) > max(1, group_size(other, each.kind))]
+    return sorted(larger, key=lambda each: -count(each.cards))
 
 
 def differ(one: Action, other: Action) -> bool:

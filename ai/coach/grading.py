@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from itertools import pairwise
 from math import exp, sqrt
 from statistics import fmean
 
 from ai.coach import advice
-from ai.coach.comparing import compare
 from ai.coach.review import GradedMove, Luck, Mistake, Review, Script, TurningPoint
 from ai.coach.what_if import stakes
 from ai.network.candidates import candidates
@@ -37,9 +37,8 @@ def accuracy_of(decisions: Sequence[GradedMove], turns: int) -> float:
     It is rounded as a record keeps it, so that the record and the review show the same percentage.
     """
     regrets = [min(_WORST_REGRET, each.regret or 0.0) for each in decisions]
-    loss = (
-        fmean(regrets, [sqrt(stakes(each.own_chance)) for each in decisions]) * len(decisions) / max(1, turns)
-    )
+    weights = [sqrt(stakes(each.own_chance)) for each in decisions]
+    loss = fmean(regrets, weights) * len(decisions) / max(1, turns)
     return round(exp(-((loss / _LOSS_SCALE) ** 2)), 4)
 
 
@@ -123,12 +122,9 @@ def assemble(
             decisions[view.seat].append(grade)
         if graded and grade.better:
             better, far_behind = read_move(view.board, grade.better), grade.cost < advice.MISTAKE
-            review.mistakes[view.seat].append(
-                Mistake(number, view, action, better, grade.cost, compare, far_behind)
-            )
-            review.chances[number - 1] = _with_own_chance(
-                review.chances[number - 1], view.seat, grade.own_chance
-            )
+            review.mistakes[view.seat].append(Mistake(number, view, action, better, grade.cost, far_behind))
+            before = review.chances[number - 1]
+            review.chances[number - 1] = _with_own_chance(before, view.seat, grade.own_chance)
         first_event = len(game.log or [])
         game.play(action)
         for event in game.events(SPECTATOR, first_event):
@@ -162,17 +158,15 @@ def turning_point(review: Review, rolls: Mapping[int, Attacked], winner: int) ->
     `rolls` are by their moves' numbers. A mistake is credited with no more than it cost.
     """
     chances = review.chances_of(winner)
+    rises = {number: after - before for number, (before, after) in enumerate(pairwise(chances), 1)}
     gains = [
-        (
-            min(chances[each.number] - chances[each.number - 1], each.cost),
-            TurningPoint(each.number, seat, each),
-        )
+        (min(rises[each.number], each.cost), TurningPoint(each.number, seat, each))
         for seat, mistakes in review.mistakes.items()
         for each in mistakes
         if seat != winner
     ]
     gains += [
-        (chances[number] - chances[number - 1], TurningPoint(number, roll.seat, roll))
+        (rises[number], TurningPoint(number, roll.seat, roll))
         for number, roll in rolls.items()
         if roll.hit == (roll.seat == winner)
     ]

@@ -56,7 +56,7 @@ class Decision(NamedTuple):
 def judge_game(
     rules: Rules, seed: int, actions: Sequence[Action], seats: Container[int]
 ) -> Iterator[Decision]:
-    """Yield each decision that these seats made in a game that seat 0 began, each from the seat's own view."""
+    """Yield each decision that these seats made in a game that seat 0 began, each from its own view."""
     game, batch, choices = start(rules, seed, first=0, logged=False), PositionBatch(), []
     for number, played in enumerate(actions, 1):
         if game.actor in seats:
@@ -98,11 +98,8 @@ def _habit_of_attack(attack: Capture, better: Action) -> Habit:
     if _takes_enhancement(attack) and not _takes_enhancement(better):
         return Habit.CHASES_ENHANCEMENTS
     cards = count(attack.mask)
-    if (
-        cards >= LARGE_GROUP
-        and is_dear(attack)
-        and not (other and is_dear(other) and count(other.mask) >= cards)
-    ):
+    other_as_dear = other and is_dear(other) and count(other.mask) >= cards
+    if cards >= LARGE_GROUP and is_dear(attack) and not other_as_dear:
         return Habit.SMALL_PRIZES
     if other is None:
         return Habit.TOO_SOON

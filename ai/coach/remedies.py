@@ -21,15 +21,11 @@ class Remedy:
     without: int = 0  # the number of a rule to remove, from 1
     weights: dict[str, float] = field(default_factory=dict, hash=False)  # with their new values
 
-    def rules_for(self, rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
-        """Return a bot's rules as they are after this change."""
-        kept = tuple(rule for number, rule in enumerate(rules, 1) if number != self.without)
-        return (self.rule, *kept) if self.rule else kept
-
     def applied_to(self, bot: BotSpec) -> BotSpec:
         """Return the changed bot, under the same name."""
         bare = specs.with_rules(bot, ())  # so that no param hides a weight
-        rules = self.rules_for(bot.rules)
+        kept = tuple(rule for number, rule in enumerate(bot.rules, 1) if number != self.without)
+        rules = (self.rule, *kept) if self.rule else kept
         changed = specs.altered(bare, bot.name, dict(self.weights))
         return specs.with_rules(changed, rules, params_in_use(rules, bot.params))
 

@@ -1,11 +1,11 @@
 """What a review of a game holds. `grading.py` works it out."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ai.coach.comparing import compare
 from ai.coach.facts import Comparison
 from dragonwood_tui.engine.actions import Action
 from dragonwood_tui.engine.events import Attacked
@@ -41,13 +41,12 @@ class Mistake:
     played: Action
     better: Action
     cost: float  # in winning chance
-    compare: Callable[[View, Action, Action], Comparison]
     from_far_behind: bool = False  # whether it cost little only because the game was nearly lost
 
     @cached_property
     def comparison(self) -> Comparison:
         """Why the better move is better. That runs the network, so it waits until the mistake is shown."""
-        return self.compare(self.view, self.better, self.played)
+        return compare(self.view, self.better, self.played)
 
     @property
     def turn(self) -> int:

@@ -156,16 +156,15 @@ def search(
 CHANCE_PER_POINT = 0.02  # the winning chance that a point of heuristic score counts as
 
 
-class StyleBias:
+class StyleBias(NamedTuple):
     """Biases the network's choice by how a bot's own weights differ from the usual ones."""
 
-    def __init__(self, own: HeuristicBot, usual: HeuristicBot) -> None:
-        self.own = own
-        self.usual = usual
+    own: HeuristicBot
+    usual: HeuristicBot
 
     def biases(self, view: View, moves: list[Action]) -> dict[Action, float]:
         """Return what to add to each move's worth. Moves that the heuristic does not score are left out."""
-        own, usual = (_scores(bot, view) for bot in (self.own, self.usual))
+        own, usual = ({_move_key(each.action): each.score for each in bot.rank(view)} for bot in self)
         known = [move for move in moves if _move_key(move) in own and _move_key(move) in usual]
         return {move: CHANCE_PER_POINT * (own[_move_key(move)] - usual[_move_key(move)]) for move in known}
 
@@ -173,10 +172,6 @@ class StyleBias:
 def _move_key(move: Action) -> object:
     """Return a key that is equal for moves that differ only in which cards they play."""
     return (move.target.index, move.kind, len(move.cards), move.boosts) if isinstance(move, Capture) else move
-
-
-def _scores(bot: HeuristicBot, view: View) -> dict[object, float]:
-    return {_move_key(option.action): option.score for option in bot.rank(view)}
 
 
 class NetworkBot(BatchBot):

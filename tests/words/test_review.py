@@ -42,7 +42,7 @@ def test_a_mistake_that_is_the_turning_point_says_what_was_wrong(played_move, de
     record = rigged("R5 G5 B5 P5", "R1", landscape="Ogre Bats")
     view = record.game.view(0)
     moves = (read_move(view.board, move) for move in (played_move, "stomp 1 R5 G5 B5 P5"))
-    point = TurningPoint(1, 0, Mistake(1, view, *moves, 0.3, None))
+    point = TurningPoint(1, 0, Mistake(1, view, *moves, 0.3))
     result = Review(chances=[[0.5, 0.5], [0.2, 0.8]], turns=[1, 2], turning_point=point)
     assert turning_point(result, record, 0) == (
         f"On turn 1 Ann {deed}, a mistake: Ann's chance fell from 50% to 20%."

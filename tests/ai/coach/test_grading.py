@@ -66,7 +66,7 @@ def test_random_play_scores_low_and_its_mistakes_go_on_once_the_game_is_lost():
 
 def test_a_turning_point_is_the_winners_capture_or_anothers_miss_or_mistake():
     def turning_move(rolls, cost=None):
-        mistakes = [Mistake(2, None, RELOAD, RELOAD, cost, None)] if cost else []
+        mistakes = [Mistake(2, None, RELOAD, RELOAD, cost)] if cost else []
         review = Review([[chance, 1 - chance] for chance in (0.3, 0.4, 0.8, 1)], mistakes={1: mistakes})
         rolls = {number: SimpleNamespace(seat=seat, hit=hit) for number, (seat, hit) in rolls.items()}
         point = grading.turning_point(review, rolls, winner=0)
