@@ -8,6 +8,7 @@ owner. With no owner those seats would share exactly one win, so all that they w
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ai.specs import BotSpec
 from dragonwood_tui.engine.actions import Capture
@@ -121,13 +122,11 @@ class CardStudy:
         return totals
 
 
-@dataclass(frozen=True)
-class Worth:
+class Worth(NamedTuple):
     """What owning an enhancement from the start adds to the chance of winning."""
 
     card: ForestCard
-    games: int
-    win_rate: float  # of its owner
+    wins: Wins  # of its owner
     gain: Measured
 
 
@@ -159,13 +158,12 @@ def measure(bot: BotSpec, conditions: Conditions, deals: int, runner: Runner) ->
     faults = [fault for totals in results for fault in totals.faults]
     if not (ordinary.seen and all(totals.wins.games for totals in head_starts)):
         raise Problem(f"Forfeits left nothing to measure. First, {bot.name} {faults[0]}")
-    worths = [_worth(card, totals.wins, seats) for card, totals in zip(cards, head_starts, strict=True)]
+    worths = [
+        Worth(card, totals.wins, Measured(*(each - 1 / seats for each in totals.wins.rate)))
+        for card, totals in zip(cards, head_starts, strict=True)
+    ]
     worths.sort(key=lambda worth: -worth.gain.value)
     return CardValues(bot, conditions, deals * seats, worths, ordinary, faults)
-
-
-def _worth(card: ForestCard, wins: Wins, seats: int) -> Worth:
-    return Worth(card, wins.games, wins.rate.value, Measured(*(each - 1 / seats for each in wins.rate)))
 
 
 # The report and the file
@@ -202,13 +200,10 @@ def report_of(values: CardValues) -> Report:
         headline = f"The {best.card} is worth most"
         doubt = f", though its interval overlaps that of the {listed(close)}" if close else ""
         even = 1 / values.conditions.players
-        rest = f"{doubt}. Its owner wins {best.win_rate:.1%} of games, where an even share is {even:.0%}."
-    faults = []
-    if values.faults:
-        games, first = plural(len(values.faults), "game"), values.faults[0]
-        faults.append(
-            Fault(values.bot.name, f"forfeited {games}. Such deals are left out. First, it {first}")
+        rest = (
+            f"{doubt}. Its owner wins {best.wins.rate.value:.1%} of games, where an even share is {even:.0%}."
         )
+    forfeited = f"forfeited {plural(len(values.faults), 'game')}. Such deals are left out."
     sections = [_captures(values), _attacks(values), changed_cards(values.conditions.deck)]
     return Report(
         kind="study of the cards",
@@ -217,7 +212,7 @@ def report_of(values: CardValues) -> Report:
         main=_enhancements(values),
         size=[f"{values.bot.name} in every seat", f"{plural(values.games, 'game')} for each enhancement"],
         conditions=values.conditions.in_words(),
-        faults=faults,
+        faults=[Fault(values.bot.name, f"{forfeited} First, it {first}") for first in values.faults[:1]],
         sections=[section for section in sections if section],
         method="Each enhancement was tried on the same deals, and each deal with every seat as its owner.",
     )
@@ -273,8 +268,8 @@ def file_of(values: CardValues) -> ResultFile:
         {
             "card": worth.card.name,
             **figure_keys("gain", worth.gain),
-            "win_rate": round(worth.win_rate, DIGITS),
-            "games": worth.games,
+            "win_rate": round(worth.wins.rate.value, DIGITS),
+            "games": worth.wins.games,
         }
         for worth in values.worths
     ]

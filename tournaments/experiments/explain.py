@@ -146,12 +146,8 @@ def explain(plan: Plan, runner: Runner) -> Explanation:
     findings = [totals.finding(habit) for habit in Habit if habit in totals.examples]
     findings.sort(key=lambda finding: (-(finding.clear_extra or 0.0), -finding.cost.value))
     if plan.bot.takes_rules:
-        choices = {
-            each.habit: remedies_for(
-                each.habit, plan.bot, plan.conditions.players, totals.culprit(each.habit)
-            )
-            for each in findings[:LISTED]
-        }
+        seats, habits = plan.conditions.players, [each.habit for each in findings[:LISTED]]
+        choices = {habit: remedies_for(habit, plan.bot, seats, totals.culprit(habit)) for habit in habits}
         trials = _helpful(plan, runner, _most_promising(plan, runner, choices))
         findings = [replace(finding, trial=trials.get(finding.habit)) for finding in findings]
     return Explanation(plan, totals, findings)
@@ -276,9 +272,8 @@ class _Totals(Counts):
     def _in_a_game(self, total: int, squares: int) -> Measured:
         """Return the mean of a cost. One deal alone is as uncertain as it is large."""
         deals, games = self.wins.deals, self.wins.games
-        doubt = statistics.Z * sqrt(
-            statistics.variance_of_sum(deals, total, squares) if deals > 1 else squares
-        )
+        variance = statistics.variance_of_sum(deals, total, squares) if deals > 1 else squares
+        doubt = statistics.Z * sqrt(variance)
         return Measured(*(figure / CERTAIN / games for figure in (total, total - doubt, total + doubt)))
 
     def culprit(self, habit: Habit) -> int:
@@ -392,9 +387,8 @@ def _helpful(plan: Plan, runner: Runner, chosen: dict[Habit, Remedy]) -> dict[Ha
                 gain, error = trial.gain.value, trial.error
                 if trial.gain.low > 0 and (gain > _BEYOND_DOUBT * error or number == _ROUNDS_TO_MEASURE):
                     helpful[habit] = trial
-                if habit in helpful or gain + error < statistics.Z * error * sqrt(
-                    number / _ROUNDS_TO_MEASURE
-                ):
+                provable = statistics.Z * error * sqrt(number / _ROUNDS_TO_MEASURE)  # by the last round
+                if habit in helpful or gain + error < provable:
                     del chosen[habit]
     return helpful
 
@@ -422,12 +416,8 @@ def report_of(result: Explanation, *, watch: str = "") -> Report:
     """Report a bot's costliest habits. `watch` is a command that opens a game, given GAME:MOVE after it."""
     plan, findings, others = result.plan, result.findings[:LISTED], result.findings[LISTED:]
     rows = [
-        Row(
-            finding.habit.value,
-            [finding.times, finding.cost.value, finding.cost[1:], finding.clear_extra],
-            rank,
-        )
-        for rank, finding in enumerate(findings, 1)
+        Row(each.habit.value, [each.times, each.cost.value, each.cost.interval, each.clear_extra], rank)
+        for rank, each in enumerate(findings, 1)
     ]
     notes = list(_KEY) if rows else []
     if others:
@@ -508,7 +498,7 @@ def details(result: Explanation, finding: Finding) -> list[Description]:
         "Watch", f"Game {game}, move {move}: {written(played)}.", [f"Better: {written(better)}."]
     )
     if finding.trial:
-        change = describe_remedy(finding.trial.remedy, result.plan.bot)
+        change = _change(finding.trial.remedy, result.plan.bot)
         return [watch, Description("Try", change, [_outcome(finding.trial, result.plan.rivals)])]
     if result.plan.bot.takes_rules:
         return [watch, Description("Try", "No change was found that clearly helps.", [])]
@@ -516,7 +506,7 @@ def details(result: Explanation, finding: Finding) -> list[Description]:
     return [watch, Description("Untried", cure.advice, [f"As a rule: {inline_table(cure.rules[0].table())}"])]
 
 
-def describe_remedy(remedy: Remedy, bot: BotSpec) -> str:
+def _change(remedy: Remedy, bot: BotSpec) -> str:
     """Tell of a change to a bot, in the form that its config takes."""
     if remedy.rule:
         return f"Add {'on top' if bot.rules else 'a rule'}: {inline_table(remedy.rule.table())}"

@@ -1,7 +1,7 @@
 """`tournament tune`: fits a bot's weights and params with CMA-ES, and searches for better rules."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import exp, fsum, log
 from typing import NamedTuple
@@ -56,12 +56,9 @@ def tunable_values(bot: BotSpec, players: int, only: Sequence[str] = ()) -> dict
         usual, possible = given or defaults, defaults | given
     elif not bot.yardstick:
         params = _numbers(params_in_use(bot.rules, bot.params))
-        params |= {
-            name: float(params[name]) for name in params if holds_a_chance(name, bot.rules, bot.params)
-        }
-        weights = {
-            name: value for name, value in bot.weights.get(players, {}).items() if name not in bot.params
-        }
+        params |= {name: float(params[name]) for name in _chances(bot, params)}
+        own = bot.weights.get(players, {})
+        weights = {name: own[name] for name in own if name not in bot.params}
         usual = {name: weights[name] for name in TUNED if name in weights} | params
         possible = usual | {name: weights[name] for name in weights if name != "blunder"}
     else:
@@ -76,6 +73,11 @@ def tunable_values(bot: BotSpec, players: int, only: Sequence[str] = ()) -> dict
 
 def _numbers(params: Toml) -> dict[str, float]:
     return {name: value for name, value in params.items() if type(value) in (int, float)}
+
+
+def _chances(bot: BotSpec, names: Iterable[str]) -> list[str]:
+    """Pick out the names of params that hold a chance."""
+    return [name for name in names if name in bot.params and holds_a_chance(name, bot.rules, bot.params)]
 
 
 def _bots_played(rules: int) -> tuple[int, int]:
@@ -201,11 +203,8 @@ class Search:
         """Play the bot as it was given, and the best so far, on deals that the search never saw."""
         options, best, config = self.options, self.best, self.options.conditions.config
         rules = best.rules if options.rules else ()
-        versions = [
-            best,
-            options.bot,
-            *(replace(best, rules=editing.without(rules, n)) for n in range(len(rules))),
-        ]
+        without_each = [replace(best, rules=editing.without(rules, n)) for n in range(len(rules))]
+        versions = [best, options.bot, *without_each]
         after, before, *lacking = options.play(runner, versions, options.check_deals, "tune", "check")
         games = after.tallies[0].games
         note(f"Checked on {games:,} fresh games against each{f', with {config}' if config else ''}:")
@@ -241,9 +240,7 @@ class Tuner(Search):
         super().__init__(options)
         self.generation = generation
         self.start = tunable_values(options.bot, options.conditions.players, options.only)
-        rules, params = options.bot.rules, options.bot.params
-        self.chances = [name for name in self.start if name in params and holds_a_chance(name, rules, params)]
-        written = sum(len(editing.numbers_in(rule)) for rule in rules) if options.rules else 0
+        written = sum(len(editing.numbers_in(rule)) for rule in options.bot.rules) if options.rules else 0
         chance = random.Random(options.conditions.seed + generation)
         cma, numpy = import_extra("cma", "tune"), import_extra("numpy", "tune")
         cma_options = {
@@ -264,7 +261,7 @@ class Tuner(Search):
         }
         if bot.code:
             return specs.altered(bot, bot.name, moved)
-        moved |= {name: max(0.0, min(1.0, moved[name])) for name in self.chances}
+        moved |= {name: max(0.0, min(1.0, moved[name])) for name in _chances(bot, moved)}
         params = {
             name: max(-MAX_NUMBER, min(MAX_NUMBER, moved.pop(name))) for name in bot.params if name in moved
         }
