@@ -159,7 +159,9 @@ class Tournament:
             return leads
 
         if not isinstance(schedule, Comparison):
-            play_parts(schedule.rounds([tally.deals for tally in self.run.tallies]), self.run.tallies)
+            done = [tally.deals for tally in self.run.tallies]
+            whole = [(0, range(done[0], schedule.deals))]  # a lone line-up has no other to keep level with
+            play_parts(schedule.rounds(done) if done[1:] else whole, self.run.tallies)
             return
         while not (run := self.run).complete:  # games count only once every line-up has reached the next look
             tallies = run.tallies.copy()
