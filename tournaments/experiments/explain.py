@@ -5,7 +5,7 @@ which is costly on paper and loses neither a game. What loses games is the cost 
 """
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from math import sqrt
 from typing import NamedTuple
@@ -351,23 +351,28 @@ class _Trials:
 def _most_promising(plan: Plan, runner: Runner, choices: dict[Habit, list[Remedy]]) -> dict[Habit, Remedy]:
     """Choose for each habit the remedy that gains most, if any gains, and that no earlier habit has.
 
-    After a round, a remedy drops out if one standard error more would not make it the best.
+    After a round, a remedy drops out if one standard error more would not make it the best. The last one
+    left for a habit plays no further.
     """
-    trials, best = _Trials(plan, runner, "choose"), dict[Habit, Remedy]()
-    with runner.counting("Trying remedies", _ROUNDS_TO_CHOOSE * trials.games * (1 + len(_all_of(choices)))):
+    trials, tried = _Trials(plan, runner, "choose"), dict[Remedy, RemedyTrial]()
+    best, playing = dict[Habit, Remedy](), _all_of(choices.values())
+    with runner.counting("Trying remedies", _ROUNDS_TO_CHOOSE * trials.games * (1 + len(playing))):
         for number in range(_ROUNDS_TO_CHOOSE):
-            tried, best = trials.play(number, _all_of(choices)), {}
+            if not playing:
+                break
+            tried, best = tried | trials.play(number, playing), {}
             for habit, remedies in choices.items():
                 gainful = [tried[r] for r in remedies if tried[r].gain.value > 0 and r not in best.values()]
                 if leader := max(gainful, key=_appeal, default=None):
                     best[habit] = leader.remedy
                 to_beat = leader.gain.value if leader else 0.0
                 choices[habit] = [r for r in remedies if tried[r].gain.value + tried[r].error > to_beat]
+            playing = _all_of(remedies for remedies in choices.values() if len(remedies) > 1)
     return best
 
 
-def _all_of(choices: dict[Habit, list[Remedy]]) -> Collection[Remedy]:
-    return dict.fromkeys(remedy for remedies in choices.values() for remedy in remedies)
+def _all_of(choices: Iterable[list[Remedy]]) -> Collection[Remedy]:
+    return dict.fromkeys(remedy for remedies in choices for remedy in remedies)
 
 
 def _helpful(plan: Plan, runner: Runner, chosen: dict[Habit, Remedy]) -> dict[Habit, RemedyTrial]:
