@@ -7,7 +7,7 @@ which is costly on paper and loses neither a game. What loses games is the cost 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from math import sqrt
+from math import ceil, sqrt
 from typing import NamedTuple
 
 from ai.coach.habits import Decision, Habit, judge_game
@@ -57,8 +57,9 @@ from tournaments.scheduling.schedule import Lineup, check_game_count, salt_of
 GAMES = 360  # against each rival, unless the user gives another number
 GAMES_WITH_SEARCH = 24  # the same, if a bot searches
 # Remedies are tried in rounds. A round has as many games for each as were judged, up to a limit.
+# Those that choose have half as many, so that a poor remedy drops out sooner.
 _MOST_ROUND_DEALS = 2000
-_ROUNDS_TO_CHOOSE, _ROUNDS_TO_MEASURE = 2, 12  # at most
+_ROUNDS_TO_CHOOSE, _ROUNDS_TO_MEASURE = 4, 12  # at most
 _BEYOND_DOUBT = 3  # the standard errors of a gain that needs no further rounds
 _CULPRITS_SHARE = 1 / 3  # of a habit's cost
 LISTED = 4  # habits that a report tells of, and for which remedies are tried
@@ -327,10 +328,10 @@ class _Trials:
     A rival that searches plays these many games by its network alone.
     """
 
-    def __init__(self, plan: Plan, runner: Runner, stage: str) -> None:
+    def __init__(self, plan: Plan, runner: Runner, stage: str, deals: int) -> None:
         rivals = [replace(each, playouts=0, network=True) if each.playouts else each for each in plan.rivals]
         self.contest, self.runner, self.stage = replace(plan, rivals=rivals), runner, stage
-        self.deals = min(plan.deals, _MOST_ROUND_DEALS)
+        self.deals = min(deals, _MOST_ROUND_DEALS)
         self.games = plan.games_in(self.deals)  # of one bot in a round
         self.results: dict[Remedy | None, Results] = {}  # None is the bot as it is
 
@@ -354,7 +355,7 @@ def _most_promising(plan: Plan, runner: Runner, choices: dict[Habit, list[Remedy
     After a round, a remedy drops out if one standard error more would not make it the best. The last one
     left for a habit plays no further.
     """
-    trials, tried = _Trials(plan, runner, "choose"), dict[Remedy, RemedyTrial]()
+    trials, tried = _Trials(plan, runner, "choose", ceil(plan.deals / 2)), dict[Remedy, RemedyTrial]()
     best, playing = dict[Habit, Remedy](), _all_of(choices.values())
     with runner.counting("Trying remedies", _ROUNDS_TO_CHOOSE * trials.games * (1 + len(playing))):
         for number in range(_ROUNDS_TO_CHOOSE):
@@ -381,7 +382,7 @@ def _helpful(plan: Plan, runner: Runner, chosen: dict[Habit, Remedy]) -> dict[Ha
     The deals are fresh because the best of several was partly lucky. A trial ends early once its gain is
     beyond doubt, or once all the rounds could not prove a gain that was one standard error larger.
     """
-    trials, helpful = _Trials(plan, runner, "measure"), {}
+    trials, helpful = _Trials(plan, runner, "measure", plan.deals), {}
     with runner.counting("Measuring them", _ROUNDS_TO_MEASURE * trials.games * (1 + len(chosen))):
         for number in range(1, _ROUNDS_TO_MEASURE + 1):
             if not chosen:
