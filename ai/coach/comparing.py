@@ -128,7 +128,7 @@ class _Pair:
             return self._against_waiting(better)
         if isinstance(worse, Capture):
             return self._for_waiting(worse)
-        return self._between_discards()
+        return self._for_the_cards_kept()
 
     def _lead_in(self, changed: View) -> float:
         return lead(prospect(changed, self.better), prospect(changed, self.worse))
@@ -218,18 +218,17 @@ class _Pair:
         yield from self._for_better_odds(worse)
         if not facts.is_last_turn(view):
             yield from self._against_its_cost(worse)
-            yield from self._for_a_bigger_prize()
-            if self.bad.odds < self.good.odds + facts.FAR_LIKELIER:
-                yield from self._for_a_group()
+            yield from self._for_the_cards_kept()
             if count(better.mask) < count(worse.mask):
                 yield Topic.FEWER_CARDS, lead(self.good, what_if.with_cards(view, worse, better.mask))
 
-    def _between_discards(self) -> Iterator[Tested]:
+    # Reasons that several kinds of choice share
+
+    def _for_the_cards_kept(self) -> Iterator[Tested]:
         if not facts.is_last_turn(self.view):
             yield from self._for_a_bigger_prize()
-            yield from self._for_a_group()
-
-    # Reasons that several kinds of choice share
+            if self.bad.odds < self.good.odds + facts.FAR_LIKELIER:
+                yield from self._for_a_group()
 
     def _for_a_bargain(self, attack: Capture) -> Iterator[Tested]:
         if (points := attack.target.points) >= count(attack.mask) > 0:

@@ -1,7 +1,7 @@
 """Grades a game: winning chances through it, luck, accuracy, and the decisions that cost the most."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from itertools import pairwise
 from math import exp, sqrt
 from statistics import fmean
@@ -108,7 +108,7 @@ def assemble(
     rules, seed, starter, moves = script
     game = start(packing.unpack_rules(rules), seed, starter, logged=True)
     review = Review([grades[number].chances for number in range(len(moves) + 1)])
-    review.mistakes = {seat: [] for seat in seats}
+    review.mistakes, review.luck = {seat: [] for seat in seats}, [Luck() for _ in game.seats]
     decisions: dict[int, list[GradedMove]] = {seat: [] for seat in seats}
     turns = Counter[int]()  # that each seat played itself, with or without a real choice
     rolls: dict[int, Attacked] = {}  # by the move's number
@@ -130,11 +130,12 @@ def assemble(
         for event in game.events(SPECTATOR, first_event):
             if isinstance(event, Attacked):
                 rolls[number] = event
+                review.luck[event.seat].attempts += 1
+                review.luck[event.seat].points += (event.hit - event.chance) * int(event.action.target.points)
     review.turns.append(review.turns[-1] if game.over else game.turns + 1)
     if winners:
         review.chances[-1] = [1 / len(winners) if seat in winners else 0.0 for seat in range(len(game.seats))]
         review.turning_point = turning_point(review, rolls, winners[0])
-    review.luck = _luck(rolls.values(), len(game.seats))
     review.decisions = {seat: len(own) for seat, own in decisions.items()}
     review.accuracy = {seat: accuracy_of(own, turns[seat]) for seat, own in decisions.items() if own}
     for own in review.mistakes.values():
@@ -172,11 +173,3 @@ def turning_point(review: Review, rolls: Mapping[int, Attacked], winner: int) ->
     ]
     gain, point = max(gains, key=lambda pair: pair[0], default=(0.0, None))
     return point if gain >= _LEAST_SWING else None
-
-
-def _luck(rolls: Iterable[Attacked], seats: int) -> list[Luck]:
-    lucks = [Luck() for _ in range(seats)]
-    for roll in rolls:
-        lucks[roll.seat].attempts += 1
-        lucks[roll.seat].points += (roll.hit - roll.chance) * int(roll.action.target.points)
-    return lucks

@@ -47,9 +47,8 @@ class Inputs(NamedTuple):
 
     def joined(self) -> Array:
         """Return one matrix, with a row for each position."""
-        return np.hstack(
-            [*(part[rows] for part, rows in zip(self.shared, self.picks, strict=True)), self.own]
-        )
+        shared = [part[rows] for part, rows in zip(self.shared, self.picks, strict=True)]
+        return np.hstack([*shared, self.own])
 
 
 def _matrix(rows: InputRows) -> Array:
@@ -87,10 +86,8 @@ class Network:
     def read(cls, file: IO[bytes]) -> "Network":
         """Load a network from an .npz file."""
         with np.load(file) as saved:
-            depth = len(saved) // 2
-            return cls(
-                [(saved[f"weights{n}"], saved[f"biases{n}"]) for n in range(depth)], float(saved["scale"])
-            )
+            layers = [(saved[f"weights{n}"], saved[f"biases{n}"]) for n in range(len(saved) // 2)]
+            return cls(layers, float(saved["scale"]))
 
     def write(self, file: IO[bytes]) -> None:
         """Save the network as a compressed .npz file."""

@@ -331,9 +331,8 @@ def tune(bot: str, opponents: str | None, rules: int | None, only: str | None, *
     if only is not None and not fitted:
         raise BadInput("--only names nothing. List weights or params, as in --only risk,wound.")
     asked = TuningOptions(subject, rivals, bench.conditions, flags["step"], fitted, rules or 0)
-    tuner = (RuleSearch if rules else Tuner)(
-        asked.lasting(flags["generations"], flags["games"], flags["budget"])
-    )
+    asked = asked.lasting(flags["generations"], flags["games"], flags["budget"])
+    tuner = RuleSearch(asked) if rules else Tuner(asked)
     name = _name_for(subject, settings, flags["name"], keep=keep)
 
     def print_and_keep(worths: Sequence["Measured"] = ()) -> None:
@@ -448,11 +447,8 @@ def train(folder: Path, games: int, seed: int | None, jobs: int | None) -> None:
             output.note(f"Stopped after {training.played:,} games. The same command goes on from there.")
             raise
     network = training.network()
-    for name, rival, players in (
-        ("tuned", None, 2),
-        ("three tuned", None, 4),
-        ("the shipped network", shipped(), 2),
-    ):
+    tests = [("tuned", None, 2), ("three tuned", None, 4), ("the shipped network", shipped(), 2)]
+    for name, rival, players in tests:
         rate = win_rate(network, rival, players, _TEST_GAMES)
         click.echo(f"Against {name}: {rate:.1%} of {_TEST_GAMES:,} games")
     output.say(f"The network is in {folder / WEIGHTS}")
