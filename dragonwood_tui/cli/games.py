@@ -29,12 +29,7 @@ from dragonwood_tui.support.text import shell_words
     help="A person's name, or bot:NAME. Repeat it for each of the 2 to 4 players.",
 )
 @options.seed("The same seed gives the same deal and dice, in a friendly game.")
-@click.option(
-    "--first",
-    type=click.IntRange(1, 4),
-    metavar="SEAT",
-    help="The seat that starts, counting from 1. By default, a random one.",
-)
+@options.count("--first", "The seat that starts, counting from 1. By default, a random one.", most=4)
 @options.variant
 @click.option("--save", metavar="NAME", help="Name the save.")
 @click.option(
@@ -236,7 +231,7 @@ def replay(name: str) -> None:
 
 @command("dragonwood review sunday", "dragonwood review sunday --from-move 41")
 @options.save_name
-@click.option("--seat", type=click.IntRange(1, 4), help="Whose decisions to list; by default the people's.")
+@options.count("--seat", "Whose decisions to list; by default the people's.", most=4)
 @click.option("--from-move", type=int, metavar="N", help="Instead, make a new save from just before move N.")
 @click.option("--save", metavar="NAME", help="Name the save that --from-move makes.")
 @options.anywhere("--plain", is_flag=True, help="Tell it in sentences, with no chart.")
@@ -272,14 +267,7 @@ def review(*, name: str, seat: int | None, from_move: int | None, save: str | No
     reviewer = Reviewer(record, seat=seat and seat - 1)
     listed = reviewer.listed
     with output.progress("Reviewing", len(record.moves)) as advance:
-        counted = 0
-
-        def report(done: int) -> None:
-            nonlocal counted
-            advance(done - counted)
-            counted = done
-
-        result = asyncio.run(reviewer.review(account.analyst, report))
+        result = asyncio.run(reviewer.review(account.analyst, advance))
     if as_json:
         click.echo(json.dumps({"name": path.stem, **review_facts(result, record)}, indent=2))
         return

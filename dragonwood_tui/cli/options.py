@@ -146,7 +146,7 @@ playing: Callable[[Any], Any] = together(
 
 # Of the commands that play bots against each other
 
-players = click.option("--players", type=click.IntRange(2, 4), help="How many bots play in each game.")
+players = count("--players", "How many bots play in each game.", least=2, most=4)
 form = click.option(
     "--format",
     "form",

@@ -19,7 +19,7 @@ SWITCH = "DRAGONWOOD_BACKGROUND_ANALYSIS"  # in the environment; "0" turns it of
 _DEALS_IN_MEMORY = 32
 _MOVES_AT_ONCE = 4  # for someone who is waiting: few enough that their progress shows
 
-Progress = Callable[[int], object]  # is told how many of a game's moves are graded
+Progress = Callable[[int], object]  # is told how many more of a game's moves are graded
 
 
 class Analyst:
@@ -49,20 +49,19 @@ class Analyst:
         return not _missing(script, self.kept(script))
 
     async def review(
-        self, record: Record, seats: Collection[int], report: Progress = lambda done: None
+        self, record: Record, seats: Collection[int], report: Progress = lambda more: None
     ) -> Review:
         """Return a game's analysis, first grading any moves that are not yet. Only `seats` get grades."""
         script, ungraded = record.script(), set(record.stand_in_moves)
         winners = record.outcome().winners if record.over else []
-        kept = self.kept(script)
+        kept, done = self.kept(script), 0
         async with self._turns.setdefault(deal_key(script), asyncio.Lock()):
             while missing := _missing(script, kept):
-                report(max(0, len(script.moves) - len(missing)))
-                # From the end, since any work in the background goes from the start.
-                kept.add_grades(
-                    script, await self._offload_now(grade_moves, script, missing[-_MOVES_AT_ONCE:])
-                )
-        report(len(script.moves))
+                before, done = done, max(0, len(script.moves) - len(missing))
+                report(done - before)
+                latest = missing[-_MOVES_AT_ONCE:]  # since any work in the background goes from the start
+                kept.add_grades(script, await self._offload_now(grade_moves, script, latest))
+        report(len(script.moves) - done)
         return assemble(script, kept.grades(script), seats, ungraded=ungraded, winners=winners)
 
     # In the background
@@ -134,6 +133,6 @@ class Reviewer:
         self.may_play_on = private is None
         self.reveals = record.over and private is None  # whether a replay may show the hands
 
-    async def review(self, analyst: Analyst, report: Progress = lambda done: None) -> Review:
-        """Review the game. `report` is told how many of the moves are done."""
+    async def review(self, analyst: Analyst, report: Progress = lambda more: None) -> Review:
+        """Review the game, and `report` the moves as they are graded."""
         return await analyst.review(self.record, self.graded, report)

@@ -73,8 +73,8 @@ class AnalysisBoard:
     async def analyse(self, on_progress: Callable[[], object] = lambda: None) -> None:
         """Have the coach go through the game, and take in its review."""
 
-        def report(done: int) -> None:
-            self.moves_graded = done
+        def report(more: int) -> None:
+            self.moves_graded += more
             on_progress()
 
         review = self.review = await self.reviewer.review(self.account.analyst, report)
@@ -126,11 +126,9 @@ class AnalysisBoard:
         scene = Scene(step.view, self.names, self.account.config.keys, sort, log, first_new)
         scene.banner, scene.over = "Analysis", self.record.over and step is self.steps[-1]
         scene.characters, scene.percentages = characters_in(self.record.seats), self.figures
-        scene.buttons = [
-            (Do.LEFT, "Back"),
-            (Do.RIGHT, "Next"),
-            *([(Do.CONFIRM, "Try it")] if self.can_try else []),
-        ]
+        scene.buttons = [(Do.LEFT, "Back"), (Do.RIGHT, "Next")]
+        if self.can_try:
+            scene.buttons.append((Do.CONFIRM, "Try it"))
         if mistake := self.mistakes.get(self.index):
             place = list(self.mistakes).index(self.index) + 1
             scene.banner, scene.urgent = f"Mistake {place} of {len(self.mistakes)}", True
