@@ -85,9 +85,7 @@ class Outcome:
     def result(self, seat: int, rival: int) -> float:
         """Return WIN, TIE or LOSS, as a seat finished ahead of a rival, level with it or behind it."""
         own, theirs = self.seats[seat].place, self.seats[rival].place
-        if own == theirs:
-            return TIE
-        return WIN if own < theirs else LOSS
+        return WIN if own < theirs else TIE if own == theirs else LOSS
 
     def why_friendly(self, seat: int) -> Unrated | None:
         """Return why no result of a seat could ever count, or None if the game is a rated one for it."""
@@ -119,11 +117,8 @@ class Outcome:
         if self.rated_results(seat):
             return None
         own = self.seats[seat]
-        return (
-            self.why_friendly(seat)
-            or own.help
-            or (Unrated.NO_RATED_RIVAL if own.resigned else Unrated.STAND_IN)
-        )
+        otherwise = Unrated.NO_RATED_RIVAL if own.resigned else Unrated.STAND_IN
+        return self.why_friendly(seat) or own.help or otherwise
 
     def _rated_rivals(self, seat: int) -> list[int]:
         """Return the seats of the levels and the other people."""

@@ -100,10 +100,8 @@ class Record:
         """Deal a new game. With no seed, one is made up; a `first` below 0 leaves it to chance."""
         seed = fresh_seed() if seed is None else seed
         game = start(Rules(len(seats), variants, deck), seed, first, logged=True)
-        coached = terms.hints and any(seat.person_id for seat in seats)
-        return cls(
-            list(seats), seed, game.actor, game, terms, unrated=Unrated.HINTS_ALLOWED if coached else None
-        )
+        unrated = Unrated.HINTS_ALLOWED if terms.hints and any(seat.person_id for seat in seats) else None
+        return cls(list(seats), seed, game.actor, game, terms, unrated=unrated)
 
     @property
     def names(self) -> list[str]:

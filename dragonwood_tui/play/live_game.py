@@ -145,12 +145,8 @@ class Table:
     @property
     def weakened_seats(self) -> list[int]:
         """The seats of the levels that this build plays below their strength."""
-        seats = self.record.seats
-        return [
-            index
-            for index, seat in enumerate(seats)
-            if seat.bot and is_weakened(seat.bot) and level_of(seat.bot, len(seats))
-        ]
+        bots, size = enumerate(seat.bot for seat in self.record.seats), len(self.record.seats)
+        return [seat for seat, bot in bots if bot and is_weakened(bot) and level_of(bot, size)]
 
     def tell(self, notice: Notice = Notice()) -> None:
         """Tell every watcher of a change."""
@@ -173,10 +169,8 @@ class Table:
                 self.save_news = f"{old} was changed from outside, and is kept. This game is now {new}."
             self.file.write(self.record)
             self.save_error = ""
-        except OSError as error:
+        except (OSError, Problem) as error:
             self.save_error = cause(error)
-        except Problem as error:
-            self.save_error = str(error)
         self._make_lasting()
 
     def _make_lasting(self) -> None:

@@ -54,22 +54,26 @@ class RationedTokenizer(Tokenizer):
         return kept
 
 
-def _has_room(channel: Channel) -> bool:
-    """Return whether the channel is open, and both its SSH window and its socket can take more output."""
-    socket = channel.get_extra_info("socket")
-    if channel.is_closing() or channel.get_write_buffer_size() or socket is None or socket.fileno() < 0:
-        return False
-    with _Selector() as selector:
-        selector.register(socket, selectors.EVENT_WRITE)
-        return bool(selector.select(0))
+class _OnChannel:
+    """What both kinds of terminal do with their channel."""
+
+    channel: Channel
+
+    def send(self, data: bytes) -> None:
+        if not self.channel.is_closing():
+            self.channel.write(data)
+
+    def has_room(self) -> bool:
+        """Return whether the channel is open, and both its SSH window and its socket can take more output."""
+        channel, socket = self.channel, self.channel.get_extra_info("socket")
+        if channel.is_closing() or channel.get_write_buffer_size() or socket is None or socket.fileno() < 0:
+            return False
+        with _Selector() as selector:
+            selector.register(socket, selectors.EVENT_WRITE)
+            return bool(selector.select(0))
 
 
-def _write(channel: Channel, data: bytes) -> None:
-    if not channel.is_closing():
-        channel.write(data)
-
-
-class ChannelTerminal(Terminal):
+class ChannelTerminal(_OnChannel, Terminal):
     """The full-screen terminal. It drops frames while the guest is not reading, and repaints afterwards."""
 
     def __init__(self, channel: Channel, environ: Mapping[str, str], limits: Limits) -> None:
@@ -78,12 +82,9 @@ class ChannelTerminal(Terminal):
         self.tokenizer = RationedTokenizer(limits)
         self.dropping = False
 
-    def send(self, data: bytes) -> None:
-        _write(self.channel, data)
-
     def ready(self) -> bool:
         """Return whether a frame can be sent now. If the channel is full, schedule a repaint."""
-        if self.showing and not self.dropping and not _has_room(self.channel):
+        if self.showing and not self.dropping and not self.has_room():
             self.dropping = True
             asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._retry)
         return self.showing and not self.dropping
@@ -93,7 +94,7 @@ class ChannelTerminal(Terminal):
         self.repaint()
 
 
-class ChannelLineTerminal(LineTerminal):
+class ChannelLineTerminal(_OnChannel, LineTerminal):
     """The line-by-line terminal. It also works when the client has asked for no pty."""
 
     def __init__(self, channel: Channel, environ: Mapping[str, str], limits: Limits) -> None:
@@ -107,8 +108,5 @@ class ChannelLineTerminal(LineTerminal):
         self.tokenizer = RationedTokenizer(limits)
         self.ascii = not names_utf8(environ)
 
-    def send(self, data: bytes) -> None:
-        _write(self.channel, data)
-
     def ready(self) -> bool:
-        return self.channel.is_closing() or _has_room(self.channel)  # never wait for a closed channel
+        return self.channel.is_closing() or self.has_room()  # never wait for a closed channel

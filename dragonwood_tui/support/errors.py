@@ -31,9 +31,9 @@ class BadInput(Problem):
     exit_code = 2
 
 
-def cause(error: OSError) -> str:
-    """Return the reason for an OSError in lower case, to go inside a sentence."""
-    return (error.strerror or str(error)).lower()
+def cause(error: Exception | str) -> str:
+    """Return an error's message. That of an OSError is only its reason, in lower case."""
+    return (error.strerror or str(error)).lower() if isinstance(error, OSError) else str(error)
 
 
 @contextmanager

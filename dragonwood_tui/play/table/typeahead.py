@@ -29,14 +29,11 @@ class RepeatDetector:
     def judge(self, key: str, at: float) -> Press:
         """Note a key's arrival, and say what it may mean."""
         gap = at - self._at if key == self._key else inf
-        if gap < REPEAT_SECONDS and self._may_repeat:
-            press = Press.HELD
-        else:
-            press = (
-                Press.DOUBTFUL if FIRST_REPEAT_SECONDS[0] <= gap <= FIRST_REPEAT_SECONDS[1] else Press.FRESH
-            )
-        self._key, self._at, self._may_repeat = key, at, gap <= FIRST_REPEAT_SECONDS[1]
-        return press
+        held, (earliest, latest) = gap < REPEAT_SECONDS and self._may_repeat, FIRST_REPEAT_SECONDS
+        self._key, self._at, self._may_repeat = key, at, gap <= latest
+        if held:
+            return Press.HELD
+        return Press.DOUBTFUL if earliest <= gap <= latest else Press.FRESH
 
 
 class TypeAheadGuard:

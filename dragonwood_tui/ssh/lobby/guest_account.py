@@ -68,9 +68,8 @@ class GuestAccount(Account):
 
     def last_game(self) -> Table | None:
         """The unfinished game, shared or private, that this guest played in last."""
-        shared = max(
-            self.lobby.unfinished(self.person_id), key=lambda table: table.record.saved, default=None
-        )
+        tables = self.lobby.unfinished(self.person_id)
+        shared = max(tables, key=lambda table: table.record.saved, default=None)
         private = self.store.latest()
         if private and private.summary and (shared is None or private.saved > shared.record.saved):
             return self.resume(private.path)
@@ -84,17 +83,15 @@ class GuestAccount(Account):
 
     def portraits_in(self, record: Record) -> dict[int, str]:
         """Return the portraits of a game's people, by seat, each from its own guest's profile."""
-        guests = {index: seat for index, seat in enumerate(record.seats) if seat.person_id}
-        chosen = {
-            index: self.lobby.profile_of(seat).player(seat.name).portrait for index, seat in guests.items()
-        }
-        return super().portraits_in(record) | chosen
+        portraits = super().portraits_in(record)
+        for index, seat in enumerate(record.seats):
+            if seat.person_id:
+                portraits[index] = self.lobby.profile_of(seat).player(seat.name).portrait
+        return portraits
 
     def explain(self, problem: Exception | str) -> str:
         """Put a problem into words, without the server's paths or a command that only it could run."""
-        if isinstance(problem, Damaged):
-            problem = problem.offer
-        text = cause(problem) if isinstance(problem, OSError) else str(problem)
+        text = problem.offer if isinstance(problem, Damaged) else cause(problem)
         for folder in (self.store.folder, self.lobby.store.folder):
             text = text.replace(f"{folder}{os.sep}", "").replace(str(folder), "this server")
         return text
