@@ -213,10 +213,8 @@ def _not_an_action(returned: object) -> str:
     elif inspect.isroutine(returned):
         what, advice = f"the function {getattr(returned, '__name__', '')}", "Call it, with brackets"
     else:
-        what, advice = (
-            type(returned).__name__,
-            _FOR_VALUES.get(type(returned), "Return one of view.actions()"),
-        )
+        what = type(returned).__name__
+        advice = _FOR_VALUES.get(type(returned), "Return one of view.actions()")
     return f"returned {what}, which is not an action" + (f". {advice}" if advice else "")
 
 

@@ -172,7 +172,7 @@ class HandInputs:
         _describe_colours(rows, hand, draws)
         self._describe_spares(rows, hand)
         self.spell = False  # whether the hand could cast the Dragon Spell
-        for colour in range(i64(COLOUR_COUNT)):
+        for colour in range(COLOUR_COUNT):
             self.spell = self.spell or longest_run(in_colour(hand, colour)) >= SPELL_CARDS
 
     def _describe_spares(self, rows: InputRows, hand: i64) -> None:
@@ -242,7 +242,7 @@ def _describe_colours(rows: InputRows, hand: i64, draws: i64) -> None:
     first: i64 = 0
     second: i64 = 0
     third: i64 = 0
-    for colour in range(i64(COLOUR_COUNT)):
+    for colour in range(COLOUR_COUNT):
         # The cards held are in the high bits, and the cards that could be drawn are in the low four.
         rank = 16 * count_numbers(in_colour(hand, colour)) + count_numbers(in_colour(draws, colour))
         if rank > first:
@@ -269,7 +269,7 @@ def threat(view: View, seat: i64, target: ForestCard) -> float:
     board = view.board
     rival, known = board.players[seat], view.known_in(seat)
     best = 0.0
-    for kind in range(i64(SPELL) if rival.hand_size else i64(0)):
+    for kind in range(SPELL if rival.hand_size else i64(0)):
         tenths = 7 + 3 * rival.hand_size
         if kind == STOMP:
             tenths = 8 + 2 * rival.hand_size
@@ -394,7 +394,7 @@ class PositionEncoder:
             rival, known = board.players[seat], view.known_in(seat)
             rows.put(12 * rival.hand_size)
             rows.amount(_nearness(rival.hand_size, 4))
-            for kind in range(i64(SPELL)):
+            for kind in range(SPELL):
                 rows.put(24 * group_size(known, kind))
             _describe_enhancements(rows, rival)
             rows.amount(_power(rival) * self.turns / 64.0)
@@ -479,7 +479,7 @@ class PositionEncoder:
                 now = odds if odds > now else now
                 group.grown_odds = chance(group.size + 1, need, reroll=reroll) if group.outs else 0.0
                 if me.boosts and card.creature:
-                    dice = min(dice_for(group.kind, group.size, me.boosts), i64(MAX_DICE))
+                    dice = min(dice_for(group.kind, group.size, me.boosts), MAX_DICE)
                     odds = chance(dice, need_for(rules, me, card, group.kind, me.boosts), reroll=reroll)
                     boosted = odds if odds > boosted else boosted
             if hand.spell and card.dragon and rules.dragon_spell:
@@ -524,7 +524,7 @@ def _power(player: Player) -> float:
 
 
 def _describe_enhancements(rows: InputRows, player: Player) -> None:
-    for kind in range(i64(SPELL)):
+    for kind in range(SPELL):
         rows.put(24 * player.bonus(kind))
     rows.flag(on=player.rerolls)
     rows.flag(on=player.boosts & BUNNY != 0)

@@ -181,10 +181,9 @@ class People:
     def _new_person(self, fingerprint: str, name: str) -> Person:
         """List a person with no keys yet. Their id is made from the first key that they use."""
         taken = {*self.data.removed_ids, *(person.id for person in self)}
-        self.data.people.append(
-            Person(next(each for each in numbered(fingerprint) if each not in taken), name)
-        )
-        return self.data.people[-1]
+        person = Person(next(each for each in numbered(fingerprint) if each not in taken), name)
+        self.data.people.append(person)
+        return person
 
     def _drop_invitation(self, name: str) -> None:
         self.data.invitations = [each for each in self.data.invitations if fold(each.name) != fold(name)]

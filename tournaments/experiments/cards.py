@@ -199,10 +199,8 @@ def report_of(values: CardValues) -> Report:
     else:
         headline = f"The {best.card} is worth most"
         doubt = f", though its interval overlaps that of the {listed(close)}" if close else ""
-        even = 1 / values.conditions.players
-        rest = (
-            f"{doubt}. Its owner wins {best.wins.rate.value:.1%} of games, where an even share is {even:.0%}."
-        )
+        even, rate = 1 / values.conditions.players, best.wins.rate.value
+        rest = f"{doubt}. Its owner wins {rate:.1%} of games, where an even share is {even:.0%}."
     forfeited = f"forfeited {plural(len(values.faults), 'game')}. Such deals are left out."
     sections = [_captures(values), _attacks(values), changed_cards(values.conditions.deck)]
     return Report(

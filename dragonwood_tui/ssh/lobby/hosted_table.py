@@ -285,10 +285,8 @@ class HostedTable(Table):
     def awaited(self) -> list[int]:
         """The seats whose people the table is waiting for, to move or to take a seat that is kept."""
         actor = self.game.actor
-        to_move = (
-            self.in_play and actor in self.seated and actor not in self.stand_ins and not self.reload_is_due
-        )
-        return [*([actor] if to_move else []), *self.kept_seats]
+        plays = actor in self.seated and actor not in self.stand_ins and not self.reload_is_due
+        return [*([actor] if self.in_play and plays else []), *self.kept_seats]
 
     def seconds_of_grace(self, seat: int) -> float:
         """Return how much longer a seat's player may stay away before a bot may stand in.
@@ -441,11 +439,8 @@ class HostedTable(Table):
     @property
     def reload_is_due(self) -> bool:
         """Whether the pending decision is a turn whose player has asked to keep reloading."""
-        return (
-            self.in_play
-            and self.game.board.decision == TURN
-            and bool(self.notes.seats[self.game.actor].reloads_at)
-        )
+        is_turn = self.in_play and self.game.board.decision == TURN
+        return is_turn and bool(self.notes.seats[self.game.actor].reloads_at)
 
     async def play_bot(self, spec: BotSpec) -> None:
         if self.reload_is_due:

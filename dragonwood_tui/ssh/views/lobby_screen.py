@@ -133,9 +133,8 @@ class LobbyScreen(BaseScreen[None]):
             self.call_later(self.show_tables)
         elif not self.stale:
             self.stale = True
-            self.call_later(
-                self.set_timer, _REFRESH / (1 if len(self.account.lobby.tables) > 5 else 10), self.show_tables
-            )
+            delay = _REFRESH if len(self.account.lobby.tables) > 5 else _REFRESH / 10
+            self.call_later(self.set_timer, delay, self.show_tables)
 
     def _line(self, table: HostedTable) -> str:
         way = lobbying.way_to_enter(table, self.account)
@@ -165,10 +164,9 @@ class LobbyScreen(BaseScreen[None]):
         # Listed last, since on a busy server they would push everything else out of sight.
         to_watch: list[PickerItem] = []
         for table in tables:
-            entry = PickerItem(
-                self._line(table), partial(run_flow, self, lobbying.visit_table, table), table.record.id
-            )
-            (to_watch if lobbying.way_to_enter(table, account) == "Watch" else to_play).append(entry)
+            visit = partial(run_flow, self, lobbying.visit_table, table)
+            section = to_watch if lobbying.way_to_enter(table, account) == "Watch" else to_play
+            section.append(PickerItem(self._line(table), visit, table.record.id))
         learn = PickerItem(
             " New here? Play a short guided game", lambda: account.start(guided_game(account.player))
         )

@@ -91,9 +91,8 @@ class HostedPlainTable(PlainTable):
         controller, table, dialogue = self.controller, self.controller.table, self.dialogue
         dialogue.say(*(said.text for said in controller.account.heard(self.unsaid)))
         self.unsaid.clear()
-        for_a_bot = (
-            controller.snapshot.stage is Stage.WATCHING and table.game.actor not in table.record.people
-        )
+        watching = controller.snapshot.stage is Stage.WATCHING
+        for_a_bot = watching and table.game.actor not in table.record.people
         prompt = (controller.snapshot.asked, self.announcer.prompt())
         if prompt != self.prompted and not for_a_bot:
             self.prompted, left = prompt, table.seconds_left if controller.snapshot.selection else None

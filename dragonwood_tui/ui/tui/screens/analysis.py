@@ -168,10 +168,6 @@ class AnalysisScreen(BaseScreen[None]):
 
     def action_play_on(self) -> None:
         """Offer to start a new save from the position on show, and go to its table."""
-        record, move = self.board.record, self.board.index
         question = f"Play on from turn {self.board.step.view.board.turn + 1}, as a new save?"
-        choose(
-            self,
-            question,
-            {do_nothing: "Go back", lambda: self.account.start(record.before(move)): "Play on"},
-        )
+        position = self.board.record.before(self.board.index)
+        choose(self, question, {do_nothing: "Go back", lambda: self.account.start(position): "Play on"})

@@ -175,10 +175,7 @@ class GalleryScreen(BaseScreen[Any]):
 
     def show(self) -> None:
         """Fit the frame to the largest portraits that the window has room for."""
-        room = Size(
-            self.app.size.width - FRAME_TRIM.width,
-            self.app.size.height - 1 - self.other_rows - FRAME_TRIM.height,
-        )
+        room = self.app.size - FRAME_TRIM - (0, 1 + self.other_rows)
         portrait = gallery.portrait_size(room)
         size = gallery.tiled_size(portrait) if portrait else Size(room.width, _LIST_ROWS)
         self.canvas.styles.height = max(1, min(size.height + 1, room.height))

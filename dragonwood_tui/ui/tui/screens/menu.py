@@ -79,13 +79,11 @@ class MenuScreen(BaseScreen[None]):
 
     def show(self) -> None:
         """Fit the entries and the title to the window."""
-        entries = self.offered.items()
-        self.picker.show(
-            [
-                PickerItem(f" {name:{_NAME_WIDTH}}", act, name, "" if self.narrow else about)
-                for name, (about, act) in entries
-            ]
-        )
+        entries = [
+            PickerItem(f" {name:{_NAME_WIDTH}}", act, name, "" if self.narrow else about)
+            for name, (about, act) in self.offered.items()
+        ]
+        self.picker.show(entries)
         height = self.app.size.height
         self.banner.fit(height - len(entries) - (_OTHER_ROWS if height >= TALL else _OTHER_ROWS_WHEN_LOW))
 
