@@ -1,7 +1,7 @@
 """Times each feature through each interface, on a small input and on a large one.
 
 WORDS choose the rows whose names hold any of them, such as `hint` or `screen`. With none, it runs every row
-but `guests` and `suite`, in about seven minutes.
+but `guests` and `suite`, in about five minutes.
 """
 
 import asyncio
