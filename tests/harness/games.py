@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from dragonwood_tui.play.table.typeahead import GUARD_SECONDS
-from saves.store import load
+from saves.store import Store, load
 from tests.harness.terminal import DOWN, DRAGONWOOD, ENTER, Pty
 
 _OUR_MOVE = r"Your (turn|wound|discard|pass)|Game over"
@@ -59,5 +59,5 @@ def kills(folder: str, count: int) -> int:
         known = record.moves
         if record.game.over:
             turns, known = turns + record.game.turns, []
-            path.unlink()
+            Store(Path(folder)).delete(path)
     return turns + (load(path).game.turns if path.exists() else 0)
