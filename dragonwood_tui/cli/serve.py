@@ -91,7 +91,7 @@ def serve(max_connections: int, idle_seconds: int, away_seconds: int, **flags: A
 @options.count("--hours", "How long the code lasts.", most=24 * 90, default=48)
 @click.option("--address", metavar="HOST", help="The name or address at which your friend reaches you.")
 @options.count("--port", "The port at that address, if it is not the server's own.", most=65535)
-@click.option("--same-person", is_flag=True, help="Add a key for someone who already plays here.")
+@click.option("--same-person", is_flag=True, help="Invite someone who already plays here.")
 @click.option("--list", "listing", is_flag=True, help="List the invitations, and the keys that took them.")
 @click.option(
     "--withdraw",

@@ -84,8 +84,8 @@ class Chores:
             name = self.people.find(name).name
         elif person := self.people.named(name):
             raise BadInput(
-                f"{quoted(person.name)} already plays here. For a new key of theirs, which gets their seats "
-                "and hands, add --same-person. For someone else, choose another name."
+                f"{quoted(person.name)} already plays here. To invite them, add --same-person: whoever uses "
+                "the code gets their seats and hands. For someone else, choose another name."
             )
         else:
             self._check_name(name, own=name)

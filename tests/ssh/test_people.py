@@ -103,6 +103,16 @@ def test_a_second_key_always_needs_same_person(folder):
     assert [len(person.keys) for person in folder.people] == [2]
 
 
+def test_someone_who_tried_the_server_first_can_be_invited_on_the_same_key(folder):
+    folder.any_key = True
+    assert folder.log_in(DESKTOP, "ann") == "ann"
+    ann, folder.any_key = folder.people.find("ann").id, False
+    assert folder.log_in(DESKTOP, "ann") is None
+    folder.invite("ann").refused("To invite them, add --same-person")
+    assert folder.log_in(DESKTOP, "ann", folder.code("ann", "--same-person")) == "ann"
+    assert [(person.id, len(person.keys)) for person in folder.people] == [(ann, 1)]
+
+
 def test_a_lost_key_is_withdrawn_alone_and_never_leads_back_to_its_person(folder):
     folder.log_in(LAPTOP, "ann", folder.code("ann"))
     folder.log_in(DESKTOP, "ann", folder.code("ann", "--same-person"))
