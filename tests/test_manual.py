@@ -1,10 +1,12 @@
 """The manual, against the program: its examples give the output that it shows."""
 
+import codeop
 import doctest
 import os
 import random
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -61,6 +63,8 @@ def test_output_that_differs_from_the_manuals_is_noticed():
 def test_each_example_prints_what_the_page_shows(page):
     if page.stem == "learning":
         pytest.importorskip("pettingzoo")
+    if page.stem == "README":  # whose reader is in the clone
+        shutil.copy(ROOT / "config.toml", ".")
     for name, text in re.findall(
         r"(?si)save this as `(\w+\.\w+)`.*?```\w+\n(.*?)```", page.read_text("utf-8")
     ):
@@ -99,6 +103,14 @@ def test_the_manuals_protocol_program_plays_a_tournament(cli):
 def test_the_manuals_python_gives_what_it_shows():
     page = ROOT / "docs" / "python.md"
     assert doctest.testfile(str(page), module_relative=False, globs={"__name__": "__main__"}).failed == 0
+
+
+def test_the_manuals_python_can_be_typed_at_the_prompt():
+    """There a block needs a blank line after it, which doctest does not ask for."""
+    for block in blocks("pycon", *PAGES):
+        for statement in re.findall(r"(?m)^>>> .*(?:\n\.\.\..*)*", block):
+            typed = "\n".join(line[4:] for line in statement.splitlines())
+            assert codeop.compile_command(typed), statement
 
 
 def test_the_manuals_monte_carlo_bot_overrules_tuned_now_and_then():
